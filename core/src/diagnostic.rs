@@ -1,0 +1,172 @@
+//! Errors and warnings. The summary is OpenTofu's, so that people can search for it; the rest is ours.
+
+use std::borrow::Cow;
+use std::ops::{Deref, DerefMut};
+
+use crate::source::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Severity {
+    Error,
+    Warning,
+    /// Something OpenTofu would not say, such as a note on a mock. It never fails a command.
+    Advice,
+}
+
+/// Boxed, so that a `Result` holding one stays small on the evaluator's stack.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Diagnostic(Box<Report>);
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Report {
+    pub severity: Severity,
+    pub summary: Cow<'static, str>,
+    /// Whole sentences on what is wrong.
+    pub detail: String,
+    pub span: Option<Span>,
+    /// Other places that explain this one.
+    pub labels: Vec<Label>,
+    /// Next steps, each a sentence.
+    pub hints: Vec<String>,
+    /// Present only where there is one right way to mend the text.
+    pub fix: Option<Fix>,
+    /// The instance being worked on, such as `aws_subnet.a[1]`.
+    pub address: Option<String>,
+    /// A refusal of ours and no verdict of OpenTofu's, so `try`, `can` and unused arms must not hide it.
+    pub fatal: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Label {
+    pub span: Span,
+    pub message: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fix {
+    pub title: String,
+    /// Spans that do not overlap, and the text to put in each.
+    pub edits: Vec<(Span, String)>,
+}
+
+impl Diagnostic {
+    pub fn error(span: impl Into<Option<Span>>, summary: impl Into<Cow<'static, str>>) -> Diagnostic {
+        Diagnostic::new(Severity::Error, span.into(), summary.into())
+    }
+
+    pub fn warning(span: impl Into<Option<Span>>, summary: impl Into<Cow<'static, str>>) -> Diagnostic {
+        Diagnostic::new(Severity::Warning, span.into(), summary.into())
+    }
+
+    pub fn advice(span: impl Into<Option<Span>>, summary: impl Into<Cow<'static, str>>) -> Diagnostic {
+        Diagnostic::new(Severity::Advice, span.into(), summary.into())
+    }
+
+    /// Input went past a bound in [`crate::limits`]. `what` completes "Planpad stops at …".
+    pub fn limit(span: impl Into<Option<Span>>, what: &str) -> Diagnostic {
+        let mut diagnostic = Diagnostic::error(span, "Planpad limit reached")
+            .detail(format!("Planpad stops at {what}. OpenTofu itself may accept this."));
+        diagnostic.fatal = true;
+        diagnostic
+    }
+
+    pub fn detail(mut self, detail: impl Into<String>) -> Diagnostic {
+        self.0.detail = detail.into();
+        self
+    }
+
+    pub fn label(mut self, span: Span, message: impl Into<String>) -> Diagnostic {
+        self.labels.push(Label { span, message: message.into() });
+        self
+    }
+
+    pub fn hint(mut self, hint: impl Into<String>) -> Diagnostic {
+        self.hints.push(hint.into());
+        self
+    }
+
+    pub fn fix(mut self, title: impl Into<String>, edits: Vec<(Span, String)>) -> Diagnostic {
+        self.0.fix = Some(Fix { title: title.into(), edits });
+        self
+    }
+
+    /// Adds "did you mean" if one of `names` is close to `given`, with a fix if `given` is written at `span`.
+    pub fn suggest<S: AsRef<str>>(
+        self,
+        given: &str,
+        span: impl Into<Option<Span>>,
+        names: impl IntoIterator<Item = S>,
+    ) -> Diagnostic {
+        let Some(name) = closest(given, names) else { return self };
+        let name = name.as_ref();
+        let hinted = self.hint(format!("Did you mean `{name}`?"));
+        match span.into().filter(|span| (span.end - span.start) as usize == given.len()) {
+            Some(span) => hinted.fix(format!("Change to `{name}`"), vec![(span, name.to_owned())]),
+            None => hinted,
+        }
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+
+    fn new(severity: Severity, span: Option<Span>, summary: Cow<'static, str>) -> Diagnostic {
+        Diagnostic(Box::new(Report {
+            severity,
+            summary,
+            detail: String::new(),
+            span,
+            labels: Vec::new(),
+            hints: Vec::new(),
+            fix: None,
+            address: None,
+            fatal: false,
+        }))
+    }
+}
+
+impl Deref for Diagnostic {
+    type Target = Report;
+
+    fn deref(&self) -> &Report {
+        &self.0
+    }
+}
+
+impl DerefMut for Diagnostic {
+    fn deref_mut(&mut self) -> &mut Report {
+        &mut self.0
+    }
+}
+
+pub fn has_errors(diagnostics: &[Diagnostic]) -> bool {
+    diagnostics.iter().any(Diagnostic::is_error)
+}
+
+/// The name that `given` is most likely a slip for.
+pub fn closest<S: AsRef<str>>(given: &str, names: impl IntoIterator<Item = S>) -> Option<S> {
+    let allowed = (given.chars().count() / 3).min(3);
+    let lower = given.to_lowercase();
+    names
+        .into_iter()
+        .filter(|name| {
+            name.as_ref() != given && name.as_ref().len().abs_diff(given.len()) <= allowed && given.len() < 200
+        })
+        .map(|name| (strsim::osa_distance(&lower, &name.as_ref().to_lowercase()), name))
+        .filter(|(distance, _)| *distance <= allowed)
+        .min_by(|a, b| (a.0, a.1.as_ref()).cmp(&(b.0, b.1.as_ref())))
+        .map(|(_, name)| name)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::closest;
+
+    #[test]
+    fn only_a_near_name_is_suggested() {
+        assert_eq!(closest("lenght", ["length", "height"]), Some("length"));
+        assert_eq!(closest("Name", ["name"]), Some("name"));
+        assert_eq!(closest("a", ["b"]), None);
+        assert_eq!(closest("region", ["zone"]), None);
+    }
+}

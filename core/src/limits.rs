@@ -1,0 +1,28 @@
+//! Every bound on input and work, in one place.
+//!
+//! Invariant: input past a bound gets a diagnostic that names it, which `try` and `can` do not catch.
+
+/// Bytes in one configuration, variables or template file.
+pub const FILE_BYTES: usize = 4 << 20;
+/// Levels of brackets, blocks, templates, unary operators and conditional arms in one file.
+pub const SYNTAX_DEPTH: usize = 160;
+/// Binary operators in one chain.
+pub const OPERATOR_CHAIN: usize = 1_000;
+/// Levels of evaluation in progress at once, counted across nested templates.
+pub const EVALUATION_DEPTH: usize = 512;
+/// Levels of collections in one value.
+pub const VALUE_DEPTH: usize = 256;
+/// Nodes in one value, counting a shared part each time it occurs.
+pub const VALUE_NODES: usize = 2_000_000;
+/// Bytes in one string.
+pub const STRING_BYTES: usize = 16 << 20;
+/// Digits when a number becomes text or an integer.
+pub const NUMBER_DIGITS: usize = 10_000;
+/// Resource and module instances in one plan.
+pub const INSTANCES: usize = 20_000;
+/// Levels of module calls.
+pub const MODULE_DEPTH: usize = 64;
+/// Module calls loaded.
+pub const MODULE_CALLS: usize = 2_000;
+/// Steps of work in one run: a step is about one expression evaluated or one element handled.
+pub const WORK: u64 = 20_000_000;

@@ -1,0 +1,208 @@
+//! The files of one run, and places in them.
+//!
+//! Invariant: a [`Span`] counts bytes of the file exactly as given, BOM and carriage returns included.
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use serde::Serialize;
+use unicode_segmentation::UnicodeSegmentation;
+
+/// A file's bytes, which need not be UTF-8.
+pub type Bytes = Rc<[u8]>;
+
+/// A workspace: paths with `/` between folders and no leading `./`, and their content.
+pub type Files = BTreeMap<String, Bytes>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct FileId(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Span {
+    pub file: FileId,
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub fn new(file: FileId, start: usize, end: usize) -> Span {
+        Span { file, start: start as u32, end: end as u32 }
+    }
+
+    /// From the start of this span to the end of `last`.
+    pub fn to(self, last: Span) -> Span {
+        Span { end: last.end.max(self.end), ..self }
+    }
+
+    pub fn contains(self, other: Span) -> bool {
+        self.file == other.file && self.start <= other.start && other.end <= self.end
+    }
+}
+
+/// A span as people and editors count.
+#[derive(Clone, Debug, Serialize)]
+pub struct Range {
+    pub filename: Rc<str>,
+    pub start: Position,
+    pub end: Position,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Position {
+    /// From 1.
+    pub line: u32,
+    /// From 1, in grapheme clusters, as OpenTofu counts.
+    pub column: u32,
+    pub byte: u32,
+    /// The offset in a JavaScript string of the file.
+    pub utf16: u32,
+}
+
+/// The workspace's files, and texts met during the run such as a console line or a `-var` value.
+pub struct Sources {
+    by_path: BTreeMap<Rc<str>, FileId>,
+    files: RefCell<Vec<Rc<Source>>>,
+}
+
+pub struct Source {
+    pub id: FileId,
+    pub path: Rc<str>,
+    pub bytes: Bytes,
+    /// Where each line starts: bytes, then UTF-16 units.
+    lines: OnceCell<Vec<(u32, u32)>>,
+}
+
+impl Sources {
+    pub fn new(files: &Files) -> Sources {
+        let mut sources = Sources { by_path: BTreeMap::new(), files: RefCell::default() };
+        for (path, bytes) in files {
+            let source = sources.add(path, bytes.clone());
+            sources.by_path.insert(source.path.clone(), source.id);
+        }
+        sources
+    }
+
+    /// Registers a text that is no file of the workspace, so that spans can point into it.
+    pub fn add(&self, name: &str, bytes: Bytes) -> Rc<Source> {
+        let mut files = self.files.borrow_mut();
+        let id = FileId(files.len() as u32);
+        let source = Rc::new(Source { id, path: name.into(), bytes, lines: OnceCell::new() });
+        files.push(source.clone());
+        source
+    }
+
+    pub fn get(&self, id: FileId) -> Rc<Source> {
+        self.files.borrow()[id.0 as usize].clone()
+    }
+
+    /// The workspace file at a clean path.
+    pub fn find(&self, path: &str) -> Option<Rc<Source>> {
+        self.by_path.get(path).map(|&id| self.get(id))
+    }
+
+    /// The paths of all workspace files at any depth under a clean folder path, in order. The root is `"."`.
+    pub fn under(&self, folder: &str) -> Vec<Rc<str>> {
+        let prefix = if folder == "." { String::new() } else { format!("{folder}/") };
+        let from = (std::ops::Bound::Included(prefix.as_str()), std::ops::Bound::Unbounded);
+        self.by_path
+            .range::<str, _>(from)
+            .map(|(path, _)| path.clone())
+            .take_while(|path| path.starts_with(&prefix))
+            .collect()
+    }
+
+    pub fn text(&self, span: Span) -> String {
+        let source = self.get(span.file);
+        String::from_utf8_lossy(source.bytes.get(span.start as usize..span.end as usize).unwrap_or_default())
+            .into_owned()
+    }
+
+    pub fn range(&self, span: Span) -> Range {
+        let source = self.get(span.file);
+        Range { filename: source.path.clone(), start: source.position(span.start), end: source.position(span.end) }
+    }
+
+    /// `main.tf:12`, for sentences that name a place.
+    pub fn place(&self, span: Span) -> String {
+        let source = self.get(span.file);
+        format!("{}:{}", source.path, source.position(span.start).line)
+    }
+}
+
+impl Source {
+    pub fn position(&self, byte: u32) -> Position {
+        let byte = byte.min(self.bytes.len() as u32);
+        let lines = self.lines.get_or_init(|| line_starts(&self.bytes));
+        let line = lines.partition_point(|&(start, _)| start <= byte);
+        let (start, units) = lines[line - 1];
+        let before = &self.bytes[start as usize..byte as usize];
+        let columns = if before.is_ascii() {
+            before.len()
+        } else {
+            String::from_utf8_lossy(before).trim_start_matches('\u{feff}').graphemes(true).count()
+        };
+        Position { line: line as u32, column: columns as u32 + 1, byte, utf16: units + utf16_length(before) }
+    }
+}
+
+/// Resolves `.`, `..` and doubled slashes by text alone, as Go's `path.Clean` does.
+pub fn clean_path(path: &str) -> String {
+    let rooted = path.starts_with('/');
+    let mut parts: Vec<&str> = Vec::new();
+    for part in path.split('/') {
+        match part {
+            "" | "." => {}
+            ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
+            ".." if rooted => {}
+            _ => parts.push(part),
+        }
+    }
+    match (rooted, parts.is_empty()) {
+        (true, _) => format!("/{}", parts.join("/")),
+        (false, true) => ".".to_owned(),
+        (false, false) => parts.join("/"),
+    }
+}
+
+fn line_starts(bytes: &[u8]) -> Vec<(u32, u32)> {
+    let mut starts = vec![(0, 0)];
+    let (mut byte, mut units) = (0, 0);
+    for line in bytes.split_inclusive(|&b| b == b'\n').filter(|line| line.ends_with(b"\n")) {
+        byte += line.len() as u32;
+        units += utf16_length(line);
+        starts.push((byte, units));
+    }
+    starts
+}
+
+fn utf16_length(bytes: &[u8]) -> u32 {
+    if bytes.is_ascii() { bytes.len() as u32 } else { String::from_utf8_lossy(bytes).encode_utf16().count() as u32 }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn sources(files: &[(&str, &str)]) -> Sources {
+        Sources::new(&files.iter().map(|(path, text)| (path.to_string(), text.as_bytes().into())).collect())
+    }
+
+    #[test]
+    fn a_position_counts_graphemes_bytes_and_utf16_units() {
+        let position = sources(&[("a", "é\r\n😀e\u{301}x")]).get(FileId(0)).position(11);
+        assert_eq!((position.line, position.column, position.byte, position.utf16), (2, 3, 11, 7));
+    }
+
+    #[test]
+    fn a_folder_does_not_hold_its_namesakes() {
+        let sources = sources(&[("m.tf", ""), ("m/a.tf", ""), ("m/n/b.tf", ""), ("m2/c.tf", "")]);
+        assert_eq!(sources.under("m"), ["m/a.tf".into(), "m/n/b.tf".into()]);
+    }
+
+    #[test]
+    fn paths_are_cleaned_by_text() {
+        let cleaned = ["", "./a//b/../c/", "a/../..", "/../a"].map(clean_path);
+        assert_eq!(cleaned, [".", "a/c", "..", "/a"]);
+    }
+}

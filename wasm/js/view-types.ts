@@ -1,0 +1,111 @@
+// What the page asks of the engine besides `run`. Internal: not exported by the package, and free to change.
+// The Rust side is `core/src/view/`.
+import type { Diagnostic, Engine, Range, Request } from "./types.js";
+
+export interface Session extends Engine {
+  /** Plans as far as the text allows, however broken it is. `args` starts with `plan`. */
+  analyze(request: Request): Analysis;
+  /** The diffs of these positions in `entries` of the latest analysis. */
+  diffs(entries: number[]): DiffLine[][];
+  /** The latest analysis as `tofu plan` prints it, or null if it has errors. */
+  planText(): string | null;
+  /** The latest analysis as `tofu show -json` prints it, indented, or null if it has errors. */
+  planJson(): string | null;
+  /** Evaluates an expression in the root module of the latest analysis, planned values included. */
+  evaluate(expression: string): { text: string | null; diagnostics: Diagnostic[] };
+}
+
+export interface Analysis {
+  /** No errors: OpenTofu would give this plan. Otherwise `entries` is the part that no error touches. */
+  ok: boolean;
+  /** Errors first, then by place. */
+  diagnostics: Diagnostic[];
+  advice: Diagnostic[];
+  /** Resources in OpenTofu's order, then root outputs. Without those that do not change. */
+  entries: PlanEntry[];
+  /** As in OpenTofu's last line, where a replacement is one add and one destroy. */
+  totals: { import: number; add: number; change: number; destroy: number; forget: number };
+  graph: Graph;
+  /** Root variables with no default that no variables file sets. Give values through `TF_VAR_name` in `env`. */
+  inputs: { name: string; type: string; description: string; sensitive: boolean; range: Range }[];
+}
+
+export type Action =
+  | "create"
+  | "update"
+  | "delete"
+  | "delete-then-create"
+  | "create-then-delete"
+  | "read"
+  | "forget"
+  /** Only moved or imported. */
+  | "no-op"
+  /** An error here or upstream keeps it from being planned. Never a change. */
+  | "blocked";
+
+export interface PlanEntry {
+  kind: "resource" | "output" | "drift";
+  /** `module.a["x"].random_pet.b[0]`, or an output's name. Unique within its kind. */
+  address: string;
+  action: Action;
+  /** Follows the address: "will be created", "waits for `local.size`, which has an error". */
+  headline: string;
+  /** Further remarks: "config refers to values not yet known". */
+  notes: string[];
+  /** Its block's header. Absent when the configuration no longer has it. */
+  range?: Range;
+  /** The `id` of its node in the graph. */
+  node?: string;
+  /** How far the mock of this resource type can be trusted. */
+  trust?: "checked" | "measured" | "schema-only" | "no-schema";
+  /** Present on the first entries. Ask `diffs` for the others when they come into view. */
+  lines?: DiffLine[];
+}
+
+/** One line of a diff's body. A line followed by deeper ones can fold them. */
+export interface DiffLine {
+  /** From 0. */
+  depth: number;
+  symbol: "" | "+" | "-" | "~";
+  /** Joined, they give the line after its symbol, with the spaces that align `=`. */
+  parts: [kind: PartKind, text: string][];
+}
+
+export type PartKind =
+  | "name"
+  | "plain"
+  | "string"
+  | "number"
+  /** `true`, `false` and `null`. */
+  | "keyword"
+  | "unknown"
+  | "sensitive"
+  | "arrow"
+  | "comment"
+  | "forces-replacement";
+
+/** One node for each declaration, whatever its number of instances. */
+export interface Graph {
+  nodes: GraphNode[];
+  /** `from` is needed by `to`. The range is the reference that makes the edge. */
+  edges: { from: string; to: string; range?: Range; cycle: boolean }[];
+  /** Parents come before their children. */
+  modules: { id: string; label: string; parent?: string; range: Range }[];
+}
+
+export interface GraphNode {
+  /** The full address, which stays the same across edits: `module.net.var.cidr`. */
+  id: string;
+  /** The address within its module: `var.cidr`. */
+  label: string;
+  /** A `module` node stands for a call's own arguments: `count`, `for_each`, `depends_on`. */
+  kind: "variable" | "local" | "resource" | "data" | "ephemeral" | "output" | "provider" | "check" | "module";
+  /** The `id` of its module. Absent in the root. */
+  module?: string;
+  range: Range;
+  status: "ok" | "error" | "blocked" | "skipped";
+  /** The most drastic action among its instances. */
+  action?: Action;
+  /** For a resource with `count` or `for_each`, or inside a repeated module. */
+  instances?: number;
+}

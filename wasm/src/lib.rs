@@ -1,0 +1,1 @@
+//! The engine for JavaScript. Converts types and decides nothing.
