@@ -1,0 +1,347 @@
+//! The language's numbers: binary floats, each with its own precision, as in cty.
+//!
+//! Text is read at 512 bits, counts have 64 and `pow` gives 53; a result takes the larger precision
+//! of its operands. Invariant: the `i64` form is only quicker, and never changes an answer.
+
+mod decimal;
+mod float;
+mod parse;
+#[cfg(test)]
+mod tests;
+
+use std::borrow::Cow;
+use std::cell::OnceCell;
+use std::cmp::Ordering;
+use std::fmt;
+use std::rc::Rc;
+
+use num_bigint::{BigInt, Sign};
+
+pub use self::decimal::Decimal;
+use self::float::{Float, Magnitude};
+use crate::limits::NUMBER_DIGITS;
+
+#[derive(Clone, Debug)]
+pub struct Number(Repr);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NumberError {
+    /// Such as `0 / 0`, or the difference of two infinities.
+    NotANumber,
+    /// The result would have more than [`NUMBER_DIGITS`] digits.
+    TooLarge,
+}
+
+impl Number {
+    /// Reads a decimal, with optional sign and exponent, or `Inf`.
+    pub fn parse(text: &str) -> Option<Number> {
+        parse::parse(text)
+    }
+
+    pub fn infinity(negative: bool) -> Number {
+        Number::from_float(Float { negative, magnitude: Magnitude::Infinite, precision: 0 })
+    }
+
+    /// A number of 53 bits, unless `value` is not a number.
+    pub fn from_f64(value: f64) -> Option<Number> {
+        (!value.is_nan()).then(|| Number::from_float(Float::from_f64(value)))
+    }
+
+    /// The exact integer, with at least 64 bits of precision.
+    pub fn from_integer(integer: BigInt) -> Number {
+        let precision = INTEGER_PRECISION.max(integer.bits() as u32);
+        let (sign, size) = integer.into_parts();
+        Number::from_float(Float::new(sign == Sign::Minus, size, 0, precision))
+    }
+
+    pub fn add(&self, other: &Number) -> Result<Number, NumberError> {
+        self.quickly(other, i64::checked_add)
+            .map_or_else(|| checked(self.float().add(&other.float(), self.shared_precision(other))), Ok)
+    }
+
+    pub fn subtract(&self, other: &Number) -> Result<Number, NumberError> {
+        self.quickly(other, i64::checked_sub).map_or_else(|| self.add(&other.negate()), Ok)
+    }
+
+    /// Unlike the other operations, this one widens its result, up to 512 bits, to keep it exact.
+    pub fn multiply(&self, other: &Number) -> Result<Number, NumberError> {
+        if let Some(product) = self.quickly(other, |a, b| a.checked_mul(b).filter(|&n| n != 0 || a.min(b) == 0)) {
+            return Ok(product);
+        }
+        let product = self.float().multiply(&other.float(), PARSED_PRECISION);
+        checked(product.map(|it| Float { precision: self.shared_precision(other).max(it.significant_bits()), ..it }))
+    }
+
+    pub fn divide(&self, other: &Number) -> Result<Number, NumberError> {
+        self.quickly(other, |a, b| (b > 0 && a % b == 0).then(|| a / b))
+            .map_or_else(|| checked(self.float().divide(&other.float(), self.shared_precision(other))), Ok)
+    }
+
+    /// The remainder has the sign and the precision of `self`, and is `self` when `other` is zero.
+    pub fn modulo(&self, other: &Number) -> Result<Number, NumberError> {
+        match (&self.0, other.as_i64()) {
+            (_, Some(0)) => Ok(self.clone()),
+            (&Repr::Small { value, precision: precision @ INTEGER_PRECISION.. }, Some(divisor)) => {
+                Ok(Number(Repr::Small { value: value.wrapping_rem(divisor), precision }))
+            }
+            _ if self.is_infinite() => Err(NumberError::NotANumber),
+            _ => checked(remainder(&self.float(), &other.float())),
+        }
+    }
+
+    pub fn negate(&self) -> Number {
+        match self.0 {
+            Repr::Small { value, precision } if value != 0 && value != i64::MIN => {
+                Number(Repr::Small { value: -value, precision })
+            }
+            _ => Number::from_float(self.float().negated()),
+        }
+    }
+
+    pub fn absolute(&self) -> Number {
+        if self.has_minus_sign() { self.negate() } else { self.clone() }
+    }
+
+    /// The nearest integer at or below this number, at the same precision.
+    pub fn floor(&self) -> Number {
+        self.to_whole(-1)
+    }
+
+    /// The nearest integer at or above this number, at the same precision.
+    pub fn ceiling(&self) -> Number {
+        self.to_whole(1)
+    }
+
+    /// The order of `<`, which sees every bit.
+    pub fn compare(&self, other: &Number) -> Ordering {
+        match (&self.0, &other.0) {
+            (Repr::Small { value: a, .. }, Repr::Small { value: b, .. }) => a.cmp(b),
+            _ => self.float().compare(&other.float()),
+        }
+    }
+
+    /// The language's `==`: integers must be the same, and fractions must print alike.
+    pub fn equals(&self, other: &Number) -> bool {
+        let by_text = |number: &Number| !number.is_integer() && number.is_printable();
+        if by_text(self) && by_text(other) {
+            self.to_string() == other.to_string()
+        } else {
+            self.compare(other).is_eq()
+        }
+    }
+
+    pub fn is_integer(&self) -> bool {
+        self.big().is_none_or(Float::is_integer)
+    }
+
+    pub fn is_infinite(&self) -> bool {
+        self.big().is_some_and(|float| matches!(float.magnitude, Magnitude::Infinite))
+    }
+
+    /// Less than zero, which `-0` is not.
+    pub fn is_negative(&self) -> bool {
+        self.has_minus_sign() && self.as_i64() != Some(0)
+    }
+
+    /// Less than zero, or `-0`.
+    pub fn has_minus_sign(&self) -> bool {
+        match &self.0 {
+            Repr::Small { value, .. } => *value < 0,
+            Repr::Big(big) => big.float.negative,
+        }
+    }
+
+    /// Whether the first digit is within [`NUMBER_DIGITS`] places of the decimal point.
+    pub fn is_printable(&self) -> bool {
+        self.big().is_none_or(|float| float.top().unsigned_abs() <= PRINTABLE_BITS)
+    }
+
+    /// The value, if it is exactly an `i64`.
+    pub fn as_i64(&self) -> Option<i64> {
+        match &self.0 {
+            Repr::Small { value, .. } => Some(*value),
+            Repr::Big(big) => big.float.to_i64(),
+        }
+    }
+
+    /// The value, if it is exactly a printable integer.
+    pub fn as_integer(&self) -> Option<BigInt> {
+        let float = self.float();
+        match &float.magnitude {
+            Magnitude::Zero => Some(BigInt::ZERO),
+            Magnitude::Finite(mantissa, exponent @ 0..) if self.is_printable() => {
+                Some(BigInt::from_biguint(if float.negative { Sign::Minus } else { Sign::Plus }, mantissa << *exponent))
+            }
+            _ => None,
+        }
+    }
+
+    /// The nearest `f64`, which may be infinite.
+    pub fn to_f64(&self) -> f64 {
+        self.float().to_f64()
+    }
+
+    /// Every digit of a finite, printable number.
+    pub fn exact_digits(&self) -> Option<Decimal> {
+        self.has_digits().then(|| Decimal::exact(&self.float()))
+    }
+
+    /// The fewest digits that identify a finite, printable number at its precision.
+    pub fn shortest_digits(&self) -> Option<Decimal> {
+        self.has_digits().then(|| match &self.0 {
+            Repr::Small { .. } => Decimal::exact(&self.float()),
+            Repr::Big(big) => big.shortest.get_or_init(|| Decimal::shortest(&big.float)).clone(),
+        })
+    }
+
+    /// Ten significant digits, as Go's `%.10g`: the text by which a set orders structures that hold numbers.
+    pub fn hash_text(&self) -> String {
+        if let Repr::Small { value: value @ -9_999_999_999..=9_999_999_999, .. } = self.0 {
+            return value.to_string();
+        }
+        match self.exact_digits() {
+            Some(digits) => format!("{}{}", self.sign(), digits.rounded(10).general(10)),
+            None => self.to_string(),
+        }
+    }
+
+    /// The number as it comes back from a plan file or a provider, which hold it as an `i64`, an `f64` or text.
+    pub fn narrowed(&self) -> Number {
+        if let Some(integer) = self.as_i64() {
+            return integer.into();
+        }
+        match Number::from_f64(self.to_f64()) {
+            Some(float) if !self.is_integer() && float.compare(self).is_eq() => float,
+            _ => Number::parse(&self.to_string()).unwrap_or_else(|| self.clone()),
+        }
+    }
+}
+
+impl From<i64> for Number {
+    fn from(value: i64) -> Number {
+        Number(Repr::Small { value, precision: INTEGER_PRECISION })
+    }
+}
+
+impl From<usize> for Number {
+    fn from(value: usize) -> Number {
+        i64::try_from(value).map_or_else(|_| Number::from_integer(value.into()), Number::from)
+    }
+}
+
+/// The shortest decimal that identifies the number. Only one that is not printable gets an exponent.
+impl fmt::Display for Number {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        if let Repr::Small { value, .. } = self.0 {
+            return write!(out, "{value}");
+        }
+        match self.shortest_digits() {
+            Some(digits) => write!(out, "{}{}", self.sign(), digits.plain()),
+            None if self.is_infinite() => out.write_str(if self.is_negative() { "-Inf" } else { "+Inf" }),
+            None => write!(out, "{}{}", self.sign(), rough_text(&self.float())),
+        }
+    }
+}
+
+const PARSED_PRECISION: u32 = 512;
+const INTEGER_PRECISION: u32 = 64;
+/// A decimal digit is worth 3.322 bits.
+const PRINTABLE_BITS: u64 = NUMBER_DIGITS as u64 * 3322 / 1000;
+
+#[derive(Clone, Debug)]
+enum Repr {
+    /// An integer, other than `-0`, whose every bit lies within its precision.
+    Small {
+        value: i64,
+        precision: u32,
+    },
+    Big(Rc<Big>),
+}
+
+#[derive(Debug)]
+struct Big {
+    float: Float,
+    shortest: OnceCell<Decimal>,
+}
+
+impl Number {
+    fn small(value: i64, precision: u32) -> Option<Number> {
+        (u64::BITS - value.unsigned_abs().leading_zeros() <= precision)
+            .then_some(Number(Repr::Small { value, precision }))
+    }
+
+    fn from_float(float: Float) -> Number {
+        float
+            .to_i64()
+            .filter(|&value| value != 0 || !float.negative)
+            .and_then(|value| Number::small(value, float.precision))
+            .unwrap_or_else(|| Number(Repr::Big(Rc::new(Big { float, shortest: OnceCell::new() }))))
+    }
+
+    fn big(&self) -> Option<&Float> {
+        match &self.0 {
+            Repr::Small { .. } => None,
+            Repr::Big(big) => Some(&big.float),
+        }
+    }
+
+    fn float(&self) -> Cow<'_, Float> {
+        match &self.0 {
+            Repr::Small { value, precision } => Cow::Owned(Float::from_i64(*value, *precision)),
+            Repr::Big(big) => Cow::Borrowed(&big.float),
+        }
+    }
+
+    fn shared_precision(&self, other: &Number) -> u32 {
+        let precision = |number: &Number| match &number.0 {
+            Repr::Small { precision, .. } => *precision,
+            Repr::Big(big) => big.float.precision,
+        };
+        precision(self).max(precision(other))
+    }
+
+    fn quickly(&self, other: &Number, operation: impl Fn(i64, i64) -> Option<i64>) -> Option<Number> {
+        match (&self.0, &other.0) {
+            (Repr::Small { value: a, .. }, Repr::Small { value: b, .. }) => {
+                Number::small(operation(*a, *b)?, self.shared_precision(other))
+            }
+            _ => None,
+        }
+    }
+
+    fn to_whole(&self, direction: i64) -> Number {
+        let Some(float) = self.big() else { return self.clone() };
+        let whole = float.truncated();
+        let falls_short = !float.is_integer() && float.negative == (direction < 0);
+        let step = Float::from_i64(if falls_short { direction } else { 0 }, INTEGER_PRECISION);
+        Number::from_float(whole.add(&step, float.precision).unwrap_or(whole))
+    }
+
+    fn has_digits(&self) -> bool {
+        self.is_printable() && !self.is_infinite()
+    }
+
+    fn sign(&self) -> &'static str {
+        if self.has_minus_sign() { "-" } else { "" }
+    }
+}
+
+fn checked(result: Option<Float>) -> Result<Number, NumberError> {
+    let number = Number::from_float(result.ok_or(NumberError::NotANumber)?);
+    if number.is_printable() { Ok(number) } else { Err(NumberError::TooLarge) }
+}
+
+/// Each step rounds, so `1 % 0.3` is not quite `0.1`. cty: cty/value_ops.go
+fn remainder(dividend: &Float, divisor: &Float) -> Option<Float> {
+    let precision = dividend.precision;
+    let times = dividend.divide(divisor, precision.max(divisor.precision))?.truncated().rounded(precision);
+    dividend.add(&divisor.multiply(&times, precision)?.negated(), precision)
+}
+
+/// About four digits and an exponent, found without expanding the number.
+fn rough_text(float: &Float) -> String {
+    let Magnitude::Finite(mantissa, exponent) = &float.magnitude else { return "0".to_owned() };
+    let fraction = Float::new(false, mantissa.clone(), exponent - float.top(), 53).to_f64();
+    let logarithm = fraction.log10() + float.top() as f64 * std::f64::consts::LOG10_2 + 1e-6;
+    format!("{:.3}e{:+}", 10f64.powf(logarithm - logarithm.floor()), logarithm.floor() as i64)
+}
