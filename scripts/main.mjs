@@ -1,0 +1,105 @@
+// The commands behind `npm run`. Each installs what it needs first.
+import fs from "node:fs";
+import { join, resolve } from "node:path";
+import { buildPackage, bundlePage } from "./build.mjs";
+import { needChromium } from "./chromium.mjs";
+import { announce, Failure, node, packaged, ROOT, run } from "./shell.mjs";
+import { needLinters, needPackages, needTrunk, needWasmTools } from "./tools.mjs";
+
+/** @type {Record<string, (args: string[]) => void | Promise<void>>} */
+const COMMANDS = {
+  async start(args) {
+    await needBuildTools();
+    await trunk(["serve", "--dist", "target/site", ...args]);
+  },
+
+  async build() {
+    await needBuildTools();
+    await trunk(["build", "--release"]);
+  },
+
+  async test() {
+    await needBuildTools();
+    announce("Rust tests");
+    run("cargo", ["test", "--workspace", "--locked"]);
+    await trunk(["build", "--release"]);
+    announce("Conformance tests");
+    node(["--test", "tests/conformance/conformance.test.mjs"]);
+    await testPage([]);
+  },
+
+  "test-page": testPage,
+
+  lint() {
+    needPackages();
+    needLinters();
+    announce("rustfmt");
+    run("cargo", ["fmt", "--all", "--check"]);
+    announce("Clippy");
+    run("cargo", ["clippy", "--workspace", "--all-targets", "--locked", "--", "-D", "warnings"]);
+    announce("Biome");
+    packaged("@biomejs/biome/bin/biome", ["check", "--error-on-warnings"]);
+    announce("TypeScript");
+    packaged("typescript/bin/tsc", ["--project", "."]);
+  },
+
+  async bench(args) {
+    await needBuildTools();
+    await buildPackage();
+    node(["tests/bench/main.mjs", ...args]);
+  },
+
+  conform(args) {
+    run("cargo", ["build", "--package", "planpad-native"]);
+    node(["tests/conformance/conform", "check", "--native", ...(args.length ? args : ["tests/conformance/cases"])]);
+  },
+
+  // Trunk's two hooks.
+  "hook-package": buildPackage,
+  "hook-page"() {
+    const { TRUNK_STAGING_DIR, TRUNK_PROFILE } = process.env;
+    if (!TRUNK_STAGING_DIR) throw new Failure("only Trunk runs hook-page");
+    return bundlePage(TRUNK_STAGING_DIR, TRUNK_PROFILE === "release");
+  },
+};
+
+async function needBuildTools() {
+  needPackages();
+  await needWasmTools();
+}
+
+/** @param {string[]} args */
+async function trunk(args) {
+  await needTrunk();
+  // Trunk refuses NO_COLOR=1, and only the flag keeps it from looking for updates.
+  run("trunk", [...args, "--offline=true"], { NO_COLOR: process.env.NO_COLOR ? "true" : undefined });
+}
+
+/**
+ * Runs unit and browser tests against what was last built.
+ * @param {string[]} files All of them, if empty.
+ */
+async function testPage(files) {
+  needPackages();
+  const PLANPAD_CHROMIUM = await needChromium();
+  announce("Page tests");
+  const all = ["wasm/js", "web", "tests/browser"].flatMap((folder) =>
+    fs
+      .readdirSync(join(ROOT, folder), { recursive: true, encoding: "utf8" })
+      .filter((path) => path.endsWith(".test.ts"))
+      .map((path) => resolve(ROOT, folder, path)),
+  );
+  const flags = ["--import", "tsx", "--test", "--test-reporter=spec"];
+  node([...flags, ...(files.length ? files : all)], { PLANPAD_CHROMIUM });
+}
+
+const [name = "", ...args] = process.argv.slice(2);
+try {
+  const command = COMMANDS[name];
+  if (!command) throw new Failure(`expected one of: ${Object.keys(COMMANDS).join(", ")}`);
+  await command(args);
+} catch (error) {
+  if (!(error instanceof Failure)) throw error;
+  console.error(`\nerror: ${error.message}`);
+  process.exitCode = 1;
+}

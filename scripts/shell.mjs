@@ -1,0 +1,60 @@
+// Runs programs from the repository's root, with the tools of `.tools` first on PATH.
+import { spawnSync } from "node:child_process";
+import { delimiter, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const ROOT = fileURLToPath(new URL("..", import.meta.url));
+export const TOOLS = join(ROOT, ".tools");
+
+/** A failure whose message says all that the developer needs. */
+export class Failure extends Error {}
+
+/** @param {string} message */
+export function announce(message) {
+  console.error(`\n==> ${message}`);
+}
+
+/**
+ * Runs a program with its output shown, and throws unless it succeeds.
+ * @param {string} program
+ * @param {string[]} args
+ * @param {NodeJS.ProcessEnv} [env]
+ */
+export function run(program, args, env) {
+  const { status, signal, error } = spawnSync(program, args, { ...options(env), stdio: "inherit" });
+  if (error) throw new Failure(`could not start ${program}: ${error.message}`);
+  if (status !== 0) throw new Failure(`${program} ${args[0] ?? ""} ended with ${signal ?? `status ${status}`}`);
+}
+
+/**
+ * What a program prints, or undefined if it is missing or fails.
+ * @param {string} program
+ * @param {string[]} args
+ */
+export function ask(program, args) {
+  const { status, stdout } = spawnSync(program, args, { ...options(), encoding: "utf8" });
+  return status === 0 ? stdout.trim() : undefined;
+}
+
+/**
+ * @param {string[]} args
+ * @param {NodeJS.ProcessEnv} [env]
+ */
+export function node(args, env) {
+  run(process.execPath, args, env);
+}
+
+/**
+ * Runs a command that an npm package provides. Going through Node avoids Windows' `.cmd` shims.
+ * @param {string} script Its path under node_modules.
+ * @param {string[]} args
+ */
+export function packaged(script, args) {
+  node([join("node_modules", script), ...args]);
+}
+
+/** @param {NodeJS.ProcessEnv} [env] */
+function options(env) {
+  const PATH = [join(TOOLS, "bin"), process.env.PATH].join(delimiter);
+  return { cwd: ROOT, env: { ...process.env, PATH, ...env } };
+}

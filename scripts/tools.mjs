@@ -1,0 +1,170 @@
+// Installs what is missing into `.tools`, each tool by the quickest route that works on this machine.
+import { createHash } from "node:crypto";
+import fs from "node:fs";
+import { basename, join } from "node:path";
+import { announce, ask, Failure, node, ROOT, run, TOOLS } from "./shell.mjs";
+
+/**
+ * @typedef {object} Tool
+ * @property {string} name
+ * @property {string} version The version to install.
+ * @property {string} accepts A version on PATH will do if it is this one, or a patch release of it.
+ * @property {string} crate
+ * @property {boolean} onCondaForge
+ * @property {(triple: string) => string} release The path of the makers' archive on GitHub.
+ */
+
+const TARGET = "wasm32-unknown-unknown";
+const EXE = process.platform === "win32" ? ".exe" : "";
+
+/** Runs `npm ci` unless node_modules already matches the lock file. */
+export function needPackages() {
+  const stamp = join(ROOT, "node_modules", ".planpad-lock");
+  const lock = createHash("sha256").update(read("package-lock.json")).digest("hex");
+  if (fs.existsSync(stamp) && fs.readFileSync(stamp, "utf8") === lock) return;
+  announce("Installing npm packages");
+  const args = ["ci", "--include=dev", "--no-audit", "--no-fund"];
+  if (process.env.npm_execpath?.endsWith("npm-cli.js")) node([process.env.npm_execpath, ...args]);
+  else run("npm", args);
+  fs.writeFileSync(stamp, lock);
+}
+
+export async function needWasmTools() {
+  const libraries = ask("rustc", ["--print", "target-libdir", "--target", TARGET]);
+  if (libraries === undefined) throw new Failure("Rust is missing. Install it with rustup: https://rustup.rs");
+  if (!fs.existsSync(libraries)) {
+    announce("Installing Rust's WebAssembly target");
+    run("rustup", ["target", "add", TARGET]);
+  }
+  // The command and the crate share a private format, so their versions must be equal.
+  const version = /name = "wasm-bindgen"\r?\nversion = "(.+?)"/.exec(read("Cargo.lock"))?.[1];
+  if (!version) throw new Failure("Cargo.lock does not name wasm-bindgen");
+  await need({
+    name: "wasm-bindgen",
+    version,
+    accepts: version,
+    crate: "wasm-bindgen-cli",
+    onCondaForge: false,
+    release: (triple) =>
+      `wasm-bindgen/wasm-bindgen/releases/download/${version}/wasm-bindgen-${version}-${triple.replace("x86_64-unknown-linux-gnu", "x86_64-unknown-linux-musl")}.tar.gz`,
+  });
+  await need({
+    name: "wasm-pack",
+    version: "0.14.0",
+    accepts: "0.14",
+    crate: "wasm-pack",
+    onCondaForge: true,
+    release: (triple) =>
+      `wasm-bindgen/wasm-pack/releases/download/v0.14.0/wasm-pack-v0.14.0-${triple.replace("linux-gnu", "linux-musl")}.tar.gz`,
+  });
+}
+
+export function needTrunk() {
+  return need({
+    name: "trunk",
+    version: "0.21.14",
+    accepts: "0.21",
+    crate: "trunk",
+    onCondaForge: true,
+    release: (triple) => `trunk-rs/trunk/releases/download/v0.21.14/trunk-${triple}.${EXE ? "zip" : "tar.gz"}`,
+  });
+}
+
+export function needLinters() {
+  if (ask("cargo", ["fmt", "--version"]) && ask("cargo", ["clippy", "--version"])) return;
+  announce("Installing rustfmt and Clippy");
+  run("rustup", ["component", "add", "rustfmt", "clippy"]);
+}
+
+/** @param {Tool} tool */
+async function need(tool) {
+  if (isUsable(tool)) return;
+  /** @type {[string, (tool: Tool) => void | Promise<void>][]} */
+  const routes = [
+    ["from its makers' release", fromRelease],
+    ["from source, which takes a few minutes", fromSource],
+  ];
+  if (tool.onCondaForge && ask("micromamba", ["--version"])) routes.unshift(["from conda-forge", fromCondaForge]);
+  fs.mkdirSync(join(TOOLS, "bin"), { recursive: true });
+  for (const [how, install] of routes) {
+    announce(`Installing ${tool.name} ${tool.version} ${how}`);
+    fs.rmSync(installed(tool), { force: true });
+    try {
+      await install(tool);
+      if (isUsable(tool)) return;
+      console.error("That copy does not run here.");
+    } catch (error) {
+      console.error(`That did not work: ${error instanceof Error ? error.message : error}`);
+    }
+  }
+  throw new Failure(`could not install ${tool.name} ${tool.version}. Put it on PATH and try again.`);
+}
+
+/** @param {Tool} tool */
+function isUsable({ name, accepts }) {
+  const version = ask(name, ["--version"])?.split(" ")[1];
+  return `${version}.`.startsWith(`${accepts}.`);
+}
+
+/** @param {Tool} tool */
+function fromCondaForge(tool) {
+  const prefix = join(TOOLS, "conda", tool.name);
+  const channel = ["--override-channels", "--channel", "conda-forge"];
+  run("micromamba", ["create", "--yes", "--quiet", "--prefix", prefix, ...channel, `${tool.name}=${tool.version}`]);
+  // A link, because the program finds its libraries relative to where it really is.
+  fs.symlinkSync(findProgram(prefix, tool), installed(tool));
+}
+
+/** @param {Tool} tool */
+async function fromRelease(tool) {
+  const triple = /^host: (.+)$/m.exec(ask("rustc", ["-vV"]) ?? "")?.[1] ?? "";
+  const url = `${process.env.PLANPAD_GITHUB_MIRROR ?? "https://github.com"}/${tool.release(triple)}`;
+  const response = await fetch(url, { signal: AbortSignal.timeout(120_000) });
+  if (!response.ok) throw new Failure(`${url} answered ${response.status}`);
+  const folder = fs.mkdtempSync(join(TOOLS, "download-"));
+  try {
+    const archive = join(folder, basename(url));
+    fs.writeFileSync(archive, new Uint8Array(await response.arrayBuffer()));
+    run("tar", ["-xf", archive, "-C", folder]);
+    fs.renameSync(findProgram(folder, tool), installed(tool));
+  } finally {
+    fs.rmSync(folder, { recursive: true });
+  }
+}
+
+/** @param {Tool} tool */
+function fromSource({ name, crate, version }) {
+  // Unoptimised: these tools run for seconds, and compile for minutes.
+  const quickly = ["--debug", "--no-default-features", "--bin", name];
+  const args = ["install", crate, "--version", version, "--root", TOOLS, "--force", ...quickly];
+  const env = { CARGO_PROFILE_DEV_DEBUG: "0" };
+  try {
+    run("cargo", [...args, "--locked"], env);
+  } catch {
+    console.error("Trying again with the newest versions of its dependencies.");
+    run("cargo", args, env);
+  }
+}
+
+/**
+ * @param {string} folder
+ * @param {Tool} tool
+ */
+function findProgram(folder, { name }) {
+  const found = fs
+    .readdirSync(folder, { recursive: true, encoding: "utf8" })
+    .map((path) => join(folder, path))
+    .find((path) => basename(path) === name + EXE && fs.statSync(path).isFile());
+  if (!found) throw new Failure(`the download holds no ${name}`);
+  return found;
+}
+
+/** @param {Tool} tool */
+function installed({ name }) {
+  return join(TOOLS, "bin", name + EXE);
+}
+
+/** @param {string} path */
+function read(path) {
+  return fs.readFileSync(join(ROOT, path), "utf8");
+}

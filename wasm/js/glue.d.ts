@@ -1,0 +1,20 @@
+// The types of `#glue`: what wasm-bindgen generates from `wasm/src`, wrapped by `scripts/build.mjs`.
+// Written by hand so that type checking needs no build.
+import type { Diagnostic, Request, Result } from "./types.js";
+import type { Analysis, DiffLine } from "./view-types.js";
+
+export interface Workspace {
+  run(request: Request): Result;
+  analyze(request: Request): Analysis;
+  diffs(entries: Uint32Array): DiffLine[][];
+  planText(): string | null | undefined;
+  planJson(): string | null | undefined;
+  evaluate(expression: string): { text?: string | null; diagnostics: Diagnostic[] };
+}
+
+/** Each glue can be initialised once, and then serves that one instance. */
+export function createGlue(): {
+  (options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
+  initSync(options: { module: WebAssembly.Module }): unknown;
+  Workspace: new () => Workspace;
+};

@@ -1,0 +1,18 @@
+// The internal entry: the engine with the queries that the page and the benchmarks use.
+import { createGlue } from "#glue";
+import { compileEngine } from "./compile.js";
+import { recoveringSession } from "./recover.js";
+import type { Session } from "./view-types.js";
+
+export type * from "./view-types.js";
+
+export async function openSession(compiled?: WebAssembly.Module): Promise<Session> {
+  const module = compiled ?? (await compileEngine());
+  const glue = createGlue();
+  await glue({ module_or_path: module });
+  return recoveringSession(new glue.Workspace(), () => {
+    const fresh = createGlue();
+    fresh.initSync({ module });
+    return new fresh.Workspace();
+  });
+}
