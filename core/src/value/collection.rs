@@ -1,0 +1,274 @@
+//! Values that hold other values.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use super::{CauseId, Data, Marks, Type, Value, normalize, set};
+use crate::limits;
+
+#[derive(Debug)]
+pub struct Sequence {
+    kind: SequenceKind,
+    /// A tuple's type is built when first asked for.
+    ty: OnceCell<Type>,
+    items: Vec<Value>,
+    summary: Summary,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SequenceKind {
+    List,
+    Set,
+    Tuple,
+}
+
+#[derive(Debug)]
+pub struct Mapping {
+    is_map: bool,
+    /// An object's type is built when first asked for.
+    ty: OnceCell<Type>,
+    keys: Rc<[Rc<str>]>,
+    values: Vec<Value>,
+    summary: Summary,
+}
+
+/// Facts about a value at any depth, cached so that asking costs nothing.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Summary {
+    pub has_unknown: bool,
+    pub has_marks: bool,
+    /// Some unknown in it has no cause yet.
+    pub(super) has_uncaused: bool,
+    pub depth: u32,
+    /// A shared part counts each time it occurs, and a string once for every 32 bytes.
+    pub nodes: u32,
+}
+
+impl Value {
+    pub fn tuple(items: Vec<Value>) -> Value {
+        Sequence::build(SequenceKind::Tuple, None, items)
+    }
+
+    /// Each item must have the type `element`, or be an untyped null or unknown, which then takes that type.
+    pub fn list(element: Type, mut items: Vec<Value>) -> Value {
+        give_type(&mut items, &element);
+        Sequence::build(SequenceKind::List, Some(Type::list(element)), items)
+    }
+
+    /// As [`Value::list`]. Sorts the items, drops repeats and lifts their marks.
+    pub fn set(element: Type, mut items: Vec<Value>) -> Value {
+        let mut marks = Marks::default();
+        for item in items.iter_mut().filter(|item| item.summary().has_marks) {
+            marks.add(&item.deep_marks());
+            *item = item.unmarked_deep();
+        }
+        give_type(&mut items, &element);
+        Sequence::build(SequenceKind::Set, Some(Type::set(element)), set::canonical(items)).marked(&marks)
+    }
+
+    /// As [`Value::list`]. Of two entries with one key, the later stays.
+    pub fn map<K: Into<Rc<str>>>(element: Type, entries: impl IntoIterator<Item = (K, Value)>) -> Value {
+        let (keys, values) = sorted_by_key(normalized_keys(entries));
+        Value::map_of(element, keys, values)
+    }
+
+    /// Of two entries with one key, the later stays.
+    pub fn object<K: Into<Rc<str>>>(entries: impl IntoIterator<Item = (K, Value)>) -> Value {
+        let (keys, values) = sorted_by_key(normalized_keys(entries));
+        Value::object_of(keys, values)
+    }
+
+    /// `keys` must be NFC, sorted and unique, as those of another mapping or of an object type are.
+    pub fn map_of(element: Type, keys: Rc<[Rc<str>]>, mut values: Vec<Value>) -> Value {
+        give_type(&mut values, &element);
+        Mapping::build(Some(Type::map(element)), keys, values)
+    }
+
+    /// As [`Value::map_of`].
+    pub fn object_of(keys: Rc<[Rc<str>]>, values: Vec<Value>) -> Value {
+        Mapping::build(None, keys, values)
+    }
+
+    /// The one type that all `items` have, untyped nulls and unknowns aside. `None` if they differ.
+    pub fn common_type(items: &[Value]) -> Option<Type> {
+        let mut types = items.iter().filter(|item| !item.is_dynamic()).map(Value::ty);
+        let first = types.next().unwrap_or(Type::Dynamic);
+        types.all(|ty| ty == first).then_some(first)
+    }
+
+    /// The same kind of value, with the same keys and marks, around other [`Value::children`].
+    /// A list, set or map takes its element type from them, so they must agree.
+    pub fn with_children(&self, children: Vec<Value>) -> Value {
+        let element = || match children.iter().find(|child| !child.is_dynamic()) {
+            Some(child) => child.ty(),
+            None => self.ty().element().cloned().unwrap_or(Type::Dynamic),
+        };
+        let rebuilt = match &self.data {
+            Data::Sequence(sequence) => match sequence.kind {
+                SequenceKind::List => Value::list(element(), children),
+                SequenceKind::Set => Value::set(element(), children),
+                SequenceKind::Tuple => Value::tuple(children),
+            },
+            Data::Mapping(mapping) if mapping.is_map => Value::map_of(element(), mapping.keys.clone(), children),
+            Data::Mapping(mapping) => Value::object_of(mapping.keys.clone(), children),
+            _ => return self.clone(),
+        };
+        rebuilt.marked(&self.marks)
+    }
+
+    pub fn map_children(&self, change: impl FnMut(&Value) -> Value) -> Value {
+        self.with_children(self.children().iter().map(change).collect())
+    }
+
+    /// This mapping with `value` in place of the one at `key`. Any other value comes back as it is.
+    pub fn with_attribute(&self, key: &str, value: Value) -> Value {
+        let Some(at) = self.as_mapping().and_then(|mapping| mapping.position(key)) else { return self.clone() };
+        let mut children = self.children().to_vec();
+        children[at] = value;
+        self.with_children(children)
+    }
+
+    pub fn summary(&self) -> Summary {
+        let mut summary = match &self.data {
+            Data::Sequence(sequence) => sequence.summary,
+            Data::Mapping(mapping) => mapping.summary,
+            Data::Null(ty) => Summary::of_type(ty),
+            Data::Unknown(unknown) => Summary {
+                has_unknown: true,
+                has_uncaused: unknown.cause == CauseId::NONE,
+                ..Summary::of_type(&unknown.ty)
+            },
+            Data::String(text) => Summary { nodes: 1 + (text.len() / 32) as u32, ..Summary::default() },
+            Data::Bool(_) | Data::Number(_) => Summary { nodes: 1, ..Summary::default() },
+        };
+        summary.has_marks |= !self.marks.is_empty();
+        summary
+    }
+
+    /// The bound in [`crate::limits`] that this value is past, worded for [`crate::diagnostic::Diagnostic::limit`].
+    pub fn exceeded_limit(&self) -> Option<String> {
+        let summary = self.summary();
+        if summary.depth as usize > limits::VALUE_DEPTH {
+            Some(format!("values nested {} levels deep", limits::VALUE_DEPTH))
+        } else if summary.nodes as usize > limits::VALUE_NODES {
+            Some(format!("values of {} elements", limits::VALUE_NODES))
+        } else if self.as_str().is_some_and(|text| text.len() > limits::STRING_BYTES) {
+            Some(format!("strings of {} MB", limits::STRING_BYTES >> 20))
+        } else if self.as_number().is_some_and(|number| !number.is_printable()) {
+            Some(format!("numbers of {} digits", limits::NUMBER_DIGITS))
+        } else {
+            None
+        }
+    }
+}
+
+impl Sequence {
+    pub fn kind(&self) -> SequenceKind {
+        self.kind
+    }
+
+    pub fn is_set(&self) -> bool {
+        self.kind == SequenceKind::Set
+    }
+
+    pub fn items(&self) -> &[Value] {
+        &self.items
+    }
+
+    pub fn ty(&self) -> Type {
+        self.ty.get_or_init(|| Type::tuple(self.items.iter().map(Value::ty).collect())).clone()
+    }
+
+    fn build(kind: SequenceKind, ty: Option<Type>, items: Vec<Value>) -> Value {
+        let summary = Summary::around(&items, ty.as_ref());
+        let ty = ty.map(OnceCell::from).unwrap_or_default();
+        Data::Sequence(Rc::new(Sequence { kind, ty, items, summary })).into()
+    }
+}
+
+impl Mapping {
+    /// A map, as against an object.
+    pub fn is_map(&self) -> bool {
+        self.is_map
+    }
+
+    pub fn keys(&self) -> &Rc<[Rc<str>]> {
+        &self.keys
+    }
+
+    pub fn values(&self) -> &[Value] {
+        &self.values
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&Rc<str>, &Value)> {
+        self.keys.iter().zip(&self.values)
+    }
+
+    pub fn position(&self, key: &str) -> Option<usize> {
+        self.keys.binary_search_by(|own| (**own).cmp(key)).ok()
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Value> {
+        self.position(key).map(|at| &self.values[at])
+    }
+
+    pub fn ty(&self) -> Type {
+        self.ty.get_or_init(|| Type::object_of(self.keys.clone(), self.values.iter().map(Value::ty).collect())).clone()
+    }
+
+    fn build(map_type: Option<Type>, keys: Rc<[Rc<str>]>, values: Vec<Value>) -> Value {
+        let mut summary = Summary::around(&values, map_type.as_ref());
+        summary.nodes = keys.iter().fold(summary.nodes, |nodes, key| nodes.saturating_add((key.len() / 32) as u32));
+        let is_map = map_type.is_some();
+        let ty = map_type.map(OnceCell::from).unwrap_or_default();
+        Data::Mapping(Rc::new(Mapping { is_map, ty, keys, values, summary })).into()
+    }
+}
+
+impl Summary {
+    fn of_type(ty: &Type) -> Summary {
+        let measure = ty.measure();
+        Summary { depth: measure.depth, nodes: measure.nodes, ..Summary::default() }
+    }
+
+    /// An empty collection is as big as its type, which is all there is to walk.
+    fn around(children: &[Value], ty: Option<&Type>) -> Summary {
+        if let Some(ty) = ty.filter(|_| children.is_empty()) {
+            return Summary::of_type(ty);
+        }
+        let start = Summary { depth: 1, nodes: 1, ..Summary::default() };
+        children.iter().map(Value::summary).fold(start, |whole, child| Summary {
+            has_unknown: whole.has_unknown || child.has_unknown,
+            has_marks: whole.has_marks || child.has_marks,
+            has_uncaused: whole.has_uncaused || child.has_uncaused,
+            depth: whole.depth.max(child.depth + 1),
+            nodes: whole.nodes.saturating_add(child.nodes),
+        })
+    }
+}
+
+/// Sorts by key and keeps the last entry of each.
+pub(super) fn sorted_by_key<T>(mut entries: Vec<(Rc<str>, T)>) -> (Rc<[Rc<str>]>, Vec<T>) {
+    if !entries.is_sorted_by(|a, b| a.0 < b.0) {
+        entries.reverse();
+        entries.sort_by(|a, b| a.0.cmp(&b.0));
+        entries.dedup_by(|a, b| a.0 == b.0);
+    }
+    let keys = entries.iter().map(|(key, _)| key.clone()).collect();
+    (keys, entries.into_iter().map(|(_, value)| value).collect())
+}
+
+fn normalized_keys<K: Into<Rc<str>>>(entries: impl IntoIterator<Item = (K, Value)>) -> Vec<(Rc<str>, Value)> {
+    let normal = |key: Rc<str>| if key.is_ascii() { key } else { normalize(&key).as_ref().into() };
+    entries.into_iter().map(|(key, value)| (normal(key.into()), value)).collect()
+}
+
+fn give_type(items: &mut [Value], element: &Type) {
+    if element.is_dynamic() {
+        return;
+    }
+    for item in items.iter_mut().filter(|item| item.is_dynamic()) {
+        let typed = if item.is_null() { Value::null(element.clone()) } else { item.unknown_as(element.clone()) };
+        *item = typed.marked(&item.marks);
+    }
+}

@@ -1,0 +1,182 @@
+//! The language's values: known, null or unknown, each with a type and marks.
+//!
+//! Invariants: strings are NFC; keys are sorted and unique; a set is sorted, holds no two equal elements and
+//! carries its elements' marks itself. There is no `PartialEq`: `==` in the language is [`Value::equals`], which
+//! can be unknown, and structural sameness is [`Value::same`]. Neither looks at causes.
+
+mod collection;
+mod convert;
+mod equality;
+pub mod json;
+mod marks;
+mod path;
+mod set;
+mod text;
+mod types;
+mod unify;
+mod unknown;
+
+use std::rc::Rc;
+
+pub use collection::{Mapping, Sequence, SequenceKind, Summary};
+pub use convert::{Mismatch, convert, is_convertible};
+pub use marks::{Deprecation, Marks};
+pub use path::{Path, PathStep, show_path};
+pub use text::{normalize, quote};
+pub use types::{ObjectType, TupleType, Type};
+pub use unify::{unify, unify_values};
+pub use unknown::{Refinements, Unknown};
+
+pub use crate::number::Number;
+
+/// An index into the run's [`crate::cause::Causes`]: why a value is unknown or marked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CauseId(pub u32);
+
+impl CauseId {
+    /// Not yet attributed. [`Value::blame`] fills it in.
+    pub const NONE: CauseId = CauseId(u32::MAX);
+}
+
+/// Cheap to clone.
+#[derive(Clone, Debug)]
+pub struct Value {
+    data: Data,
+    marks: Marks,
+}
+
+#[derive(Clone, Debug)]
+pub enum Data {
+    Null(Type),
+    Unknown(Rc<Unknown>),
+    Bool(bool),
+    Number(Number),
+    String(Rc<str>),
+    /// A list, set or tuple.
+    Sequence(Rc<Sequence>),
+    /// A map or object.
+    Mapping(Rc<Mapping>),
+}
+
+impl Value {
+    pub fn null(ty: Type) -> Value {
+        Data::Null(ty.without_optional()).into()
+    }
+
+    pub fn bool(value: bool) -> Value {
+        Data::Bool(value).into()
+    }
+
+    pub fn number(value: impl Into<Number>) -> Value {
+        Data::Number(value.into()).into()
+    }
+
+    pub fn string(text: impl AsRef<str>) -> Value {
+        Data::String(normalize(text.as_ref()).as_ref().into()).into()
+    }
+
+    /// A string that is already NFC, such as a key of a [`Mapping`].
+    pub fn shared_string(text: Rc<str>) -> Value {
+        Data::String(text).into()
+    }
+
+    pub fn data(&self) -> &Data {
+        &self.data
+    }
+
+    pub fn ty(&self) -> Type {
+        match &self.data {
+            Data::Null(ty) => ty.clone(),
+            Data::Unknown(unknown) => unknown.ty.clone(),
+            Data::Bool(_) => Type::Bool,
+            Data::Number(_) => Type::Number,
+            Data::String(_) => Type::String,
+            Data::Sequence(sequence) => sequence.ty(),
+            Data::Mapping(mapping) => mapping.ty(),
+        }
+    }
+
+    /// An untyped `null` or an unknown of no type. Unlike asking [`Value::ty`], this builds nothing.
+    pub fn is_dynamic(&self) -> bool {
+        match &self.data {
+            Data::Null(ty) => ty.is_dynamic(),
+            Data::Unknown(unknown) => unknown.ty.is_dynamic(),
+            _ => false,
+        }
+    }
+
+    pub fn is_null(&self) -> bool {
+        matches!(self.data, Data::Null(_))
+    }
+
+    /// Known at the top. Its elements may still be unknown.
+    pub fn is_known(&self) -> bool {
+        !matches!(self.data, Data::Unknown(_))
+    }
+
+    pub fn is_wholly_known(&self) -> bool {
+        !self.summary().has_unknown
+    }
+
+    pub fn as_bool(&self) -> Option<bool> {
+        if let Data::Bool(value) = self.data { Some(value) } else { None }
+    }
+
+    pub fn as_number(&self) -> Option<&Number> {
+        if let Data::Number(value) = &self.data { Some(value) } else { None }
+    }
+
+    pub fn as_str(&self) -> Option<&str> {
+        self.as_shared_str().map(|text| &**text)
+    }
+
+    pub fn as_shared_str(&self) -> Option<&Rc<str>> {
+        if let Data::String(value) = &self.data { Some(value) } else { None }
+    }
+
+    pub fn as_sequence(&self) -> Option<&Sequence> {
+        if let Data::Sequence(value) = &self.data { Some(value) } else { None }
+    }
+
+    pub fn as_mapping(&self) -> Option<&Mapping> {
+        if let Data::Mapping(value) = &self.data { Some(value) } else { None }
+    }
+
+    pub fn as_unknown(&self) -> Option<&Unknown> {
+        if let Data::Unknown(value) = &self.data { Some(value) } else { None }
+    }
+
+    /// The elements of a sequence or the values of a mapping, without this value's own marks. Else none.
+    pub fn children(&self) -> &[Value] {
+        match &self.data {
+            Data::Sequence(sequence) => sequence.items(),
+            Data::Mapping(mapping) => mapping.values(),
+            _ => &[],
+        }
+    }
+
+    /// A mapping's value at `key`, without this value's own marks.
+    pub fn get(&self, key: &str) -> Option<&Value> {
+        self.as_mapping()?.get(key)
+    }
+
+    /// The key that `for` gives the child at `position`. A set's elements are their own keys.
+    pub fn key_at(&self, position: usize) -> Value {
+        match &self.data {
+            Data::Mapping(mapping) => Value::shared_string(mapping.keys()[position].clone()),
+            Data::Sequence(sequence) if sequence.is_set() => sequence.items()[position].clone(),
+            _ => Value::number(position),
+        }
+    }
+
+    /// Words for a sentence, such as "a list of string" or "null". It never shows the content.
+    pub fn describe(&self) -> String {
+        if self.is_null() { "null".to_owned() } else { self.ty().describe() }
+    }
+}
+
+impl From<Data> for Value {
+    fn from(data: Data) -> Value {
+        Value { data, marks: Marks::default() }
+    }
+}

@@ -1,0 +1,52 @@
+//! Places inside a value.
+
+use std::rc::Rc;
+
+use super::{Data, Value, quote};
+
+pub type Path = Vec<PathStep>;
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum PathStep {
+    /// Of an object.
+    Attribute(Rc<str>),
+    /// Of a map.
+    Key(Rc<str>),
+    /// Of a list or tuple.
+    Index(usize),
+}
+
+impl Value {
+    /// The part at `path`, without the marks of what encloses it. An attribute step and a key step find the same.
+    pub fn at(&self, path: &[PathStep]) -> Option<&Value> {
+        path.iter().try_fold(self, |value, step| value.position_of(step).map(|at| &value.children()[at]))
+    }
+
+    /// The step to the child at `position`.
+    pub fn step_to(&self, position: usize) -> PathStep {
+        match self.as_mapping() {
+            Some(mapping) if mapping.is_map() => PathStep::Key(mapping.keys()[position].clone()),
+            Some(mapping) => PathStep::Attribute(mapping.keys()[position].clone()),
+            None => PathStep::Index(position),
+        }
+    }
+
+    /// Which of [`Value::children`] `step` leads to.
+    pub fn position_of(&self, step: &PathStep) -> Option<usize> {
+        match (self.data(), step) {
+            (Data::Mapping(mapping), PathStep::Attribute(key) | PathStep::Key(key)) => mapping.position(key),
+            (Data::Sequence(sequence), PathStep::Index(at)) if *at < sequence.items().len() => Some(*at),
+            _ => None,
+        }
+    }
+}
+
+/// As it would follow a name in an expression: `.rules[0].tags["a"]`.
+pub fn show_path(path: &[PathStep]) -> String {
+    let show = |step: &PathStep| match step {
+        PathStep::Attribute(name) => format!(".{name}"),
+        PathStep::Key(key) => format!("[{}]", quote(key)),
+        PathStep::Index(at) => format!("[{at}]"),
+    };
+    path.iter().map(show).collect()
+}

@@ -1,0 +1,179 @@
+//! Values that are not known yet, and what is known about them all the same.
+
+use std::rc::Rc;
+
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::{CauseId, Data, Number, Type, Value, normalize};
+
+#[derive(Clone, Debug)]
+pub struct Unknown {
+    pub ty: Type,
+    pub refinements: Refinements,
+    pub cause: CauseId,
+}
+
+/// Bounds on what an unknown can turn out to be. All are inclusive.
+#[derive(Clone, Debug, Default)]
+pub struct Refinements {
+    pub not_null: bool,
+    /// A string starts with this.
+    pub prefix: Option<Rc<str>>,
+    pub minimum: Option<Number>,
+    pub maximum: Option<Number>,
+    /// Of a list, set or map.
+    pub shortest: usize,
+    pub longest: Option<usize>,
+}
+
+impl Value {
+    /// An unknown with no cause yet. Whoever knows the cause calls [`Value::blame`].
+    pub fn unknown(ty: Type) -> Value {
+        Value::unknown_because(ty, CauseId::NONE)
+    }
+
+    pub fn unknown_because(ty: Type, cause: CauseId) -> Value {
+        Data::Unknown(Rc::new(Unknown { ty: ty.without_optional(), refinements: Refinements::default(), cause })).into()
+    }
+
+    /// An unmarked unknown that has the cause of the first unknown in this value.
+    pub fn unknown_as(&self, ty: Type) -> Value {
+        Value::unknown_because(ty, self.unknown_cause().unwrap_or(CauseId::NONE))
+    }
+
+    /// The cause of the first unknown at any depth.
+    pub fn unknown_cause(&self) -> Option<CauseId> {
+        let mut value = self;
+        while value.is_known() {
+            value = value.children().iter().find(|child| !child.is_wholly_known())?;
+        }
+        value.as_unknown().map(|unknown| unknown.cause)
+    }
+
+    /// Whether [`Value::blame`] has anything to do.
+    pub fn lacks_cause(&self) -> bool {
+        self.summary().has_uncaused
+    }
+
+    /// Gives `cause` to each unknown, at any depth, that has none.
+    pub fn blame(self, cause: CauseId) -> Value {
+        match &self.data {
+            _ if !self.lacks_cause() || cause == CauseId::NONE => self,
+            Data::Unknown(_) => self.with_cause(cause),
+            _ => self.map_children(|child| child.clone().blame(cause)),
+        }
+    }
+
+    /// Replaces the cause of a value that is itself unknown.
+    pub fn with_cause(mut self, cause: CauseId) -> Value {
+        if let Data::Unknown(unknown) = &mut self.data {
+            Rc::make_mut(unknown).cause = cause;
+        }
+        self
+    }
+
+    /// Null in place of each unknown, at any depth.
+    pub fn unknown_as_null(&self) -> Value {
+        match &self.data {
+            _ if self.is_wholly_known() => self.clone(),
+            Data::Unknown(unknown) => Value::null(unknown.ty.clone()).marked(&self.marks),
+            _ => self.map_children(Value::unknown_as_null),
+        }
+    }
+
+    /// Narrows an unknown, which may make it known. Known values and unknowns of no type stay as they are.
+    pub fn refine(mut self, change: impl FnOnce(&mut Refinements)) -> Value {
+        match &mut self.data {
+            Data::Unknown(unknown) if !unknown.ty.is_dynamic() => {
+                let unknown = Rc::make_mut(unknown);
+                change(&mut unknown.refinements);
+                match unknown.settled() {
+                    Some(known) => known.marked(&self.marks),
+                    None => self,
+                }
+            }
+            _ => self,
+        }
+    }
+
+    pub fn not_null(self) -> Value {
+        if self.could_be_null() { self.refine(|refinements| refinements.not_null = true) } else { self }
+    }
+
+    /// Records how an unknown string starts. The end of `prefix` is left out if what follows could combine with it.
+    pub fn with_prefix(self, prefix: &str) -> Value {
+        let prefix = normalize(prefix);
+        let last = prefix.graphemes(true).next_back().unwrap_or_default();
+        // cty: cty/ctystrings/prefix.go
+        let is_delimiter = last.len() == 1 && "-_:;/\\,.(){}[]|?!~ \t@#$%^&*+\"'".contains(last);
+        let safe = if is_delimiter { &prefix } else { &prefix[..prefix.len() - last.len()] };
+        self.refine(|refinements| refinements.prefix = (!safe.is_empty()).then(|| safe.into()))
+    }
+
+    pub fn could_be_null(&self) -> bool {
+        self.as_unknown().map_or(self.is_null(), |unknown| !unknown.refinements.not_null)
+    }
+
+    /// The bounds of any value: an unknown's refinements, or the tightest ones that a known value meets.
+    pub fn bounds(&self) -> Refinements {
+        let known = Refinements { not_null: true, ..Refinements::default() };
+        match &self.data {
+            Data::Null(_) => Refinements::default(),
+            Data::Unknown(unknown) => unknown.refinements.clone(),
+            Data::String(text) => Refinements { prefix: Some(text.clone()), ..known },
+            Data::Number(number) => {
+                Refinements { minimum: Some(number.clone()), maximum: Some(number.clone()), ..known }
+            }
+            Data::Sequence(_) | Data::Mapping(_) if self.has_known_length() => {
+                Refinements { shortest: self.children().len(), longest: Some(self.children().len()), ..known }
+            }
+            _ => known,
+        }
+    }
+
+    /// False for an unknown, and for a set with unknown members that could turn out equal.
+    pub fn has_known_length(&self) -> bool {
+        match &self.data {
+            Data::Sequence(set) if set.is_set() => set.items().len() == 1 || self.is_wholly_known(),
+            _ => self.is_known(),
+        }
+    }
+
+    /// The number of elements of a collection, tuple or object, with its marks. If unknown, it has bounds.
+    pub fn length(&self) -> Value {
+        let (shortest, longest) = match &self.data {
+            _ if self.has_known_length() => return Value::number(self.children().len()).marked(&self.marks),
+            Data::Unknown(unknown) => match &unknown.ty {
+                Type::Tuple(_) | Type::Object(_) => (unknown.ty.members().len(), Some(unknown.ty.members().len())),
+                _ => (unknown.refinements.shortest, unknown.refinements.longest),
+            },
+            _ => (1, Some(self.children().len())),
+        };
+        self.unknown_as(Type::Number).marked(&self.marks).refine(|refinements| {
+            refinements.not_null = true;
+            refinements.minimum = Some(shortest.into());
+            refinements.maximum = Some(longest.map_or(i64::MAX.into(), Number::from));
+        })
+    }
+}
+
+impl Unknown {
+    /// The one value, or the one shape, that the refinements leave.
+    fn settled(&self) -> Option<Value> {
+        let Refinements { not_null: true, minimum, maximum, shortest, longest, .. } = &self.refinements else {
+            return None;
+        };
+        if let (Some(minimum), Some(maximum)) = (minimum, maximum) {
+            return minimum.equals(maximum).then(|| Value::number(minimum.clone()));
+        }
+        let length = longest.filter(|longest| longest == shortest)?;
+        let element = self.ty.element()?.clone();
+        let items = || vec![Value::unknown_because(element.clone(), self.cause); length];
+        match self.ty {
+            Type::List(_) => Some(Value::list(element.clone(), items())),
+            Type::Set(_) if length <= 1 => Some(Value::set(element.clone(), items())),
+            Type::Map(_) if length == 0 => Some(Value::map_of(element, Rc::default(), Vec::new())),
+            _ => None,
+        }
+    }
+}
