@@ -1,6 +1,13 @@
 //! The OpenTofu language and planner as a pure function. `docs/architecture.md` maps the modules.
 
+pub mod address;
+pub mod cause;
 pub mod diagnostic;
 pub mod limits;
 pub mod number;
+pub mod plan;
+pub mod provider;
+pub mod schema;
 pub mod source;
+pub mod state;
+pub mod value;

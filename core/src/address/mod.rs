@@ -1,0 +1,247 @@
+//! Names for modules, resources and providers. They print, and sort, as in OpenTofu's plans.
+
+use std::cmp::Ordering;
+use std::fmt::{self, Display};
+use std::rc::Rc;
+
+use crate::value::Value;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Mode {
+    Data,
+    Ephemeral,
+    Managed,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum InstanceKey {
+    #[default]
+    None,
+    Index(usize),
+    Name(Rc<str>),
+}
+
+/// A module call's place in the tree, without instance keys. Empty for the root.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ModulePath(pub Rc<[Rc<str>]>);
+
+/// `module.a["x"].module.b`. Empty for the root.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct ModuleInstance(pub Rc<[(Rc<str>, InstanceKey)]>);
+
+/// A resource within its module.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Resource {
+    pub mode: Mode,
+    pub type_name: Rc<str>,
+    pub name: Rc<str>,
+}
+
+/// A resource block, whatever its instances. State records dependencies in these.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ConfigResource {
+    pub module: ModulePath,
+    pub resource: Resource,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ResourceInstance {
+    pub module: ModuleInstance,
+    pub resource: Resource,
+    pub key: InstanceKey,
+}
+
+/// `registry.opentofu.org/hashicorp/random`
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ProviderSource {
+    pub host: Rc<str>,
+    pub namespace: Rc<str>,
+    pub name: Rc<str>,
+}
+
+/// `module.a.provider["registry.opentofu.org/hashicorp/random"].alias["key"]`
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ProviderInstance {
+    pub module: ModulePath,
+    pub source: ProviderSource,
+    pub alias: Option<Rc<str>>,
+    pub key: InstanceKey,
+}
+
+impl Mode {
+    /// As state files and plans spell it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Mode::Data => "data",
+            Mode::Ephemeral => "ephemeral",
+            Mode::Managed => "managed",
+        }
+    }
+
+    /// The keyword of its block.
+    pub fn keyword(self) -> &'static str {
+        if self == Mode::Managed { "resource" } else { self.name() }
+    }
+}
+
+impl InstanceKey {
+    /// `None` unless the value is a string or a whole number from 0.
+    pub fn from_value(value: &Value) -> Option<InstanceKey> {
+        match value.as_shared_str() {
+            Some(name) => Some(InstanceKey::Name(name.clone())),
+            None => usize::try_from(value.as_number()?.as_i64()?).ok().map(InstanceKey::Index),
+        }
+    }
+
+    pub fn to_value(&self) -> Option<Value> {
+        match self {
+            InstanceKey::None => None,
+            InstanceKey::Index(index) => Some(Value::number(*index)),
+            InstanceKey::Name(name) => Some(Value::shared_string(name.clone())),
+        }
+    }
+}
+
+impl ModulePath {
+    pub fn child(&self, name: &Rc<str>) -> ModulePath {
+        ModulePath(self.0.iter().chain([name]).cloned().collect())
+    }
+
+    pub fn is_root(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// `address` as seen from the root.
+    pub fn qualify(&self, address: impl Display) -> String {
+        if self.is_root() { address.to_string() } else { format!("{self}.{address}") }
+    }
+}
+
+impl ModuleInstance {
+    pub fn child(&self, name: &Rc<str>, key: InstanceKey) -> ModuleInstance {
+        ModuleInstance(self.0.iter().cloned().chain([(name.clone(), key)]).collect())
+    }
+
+    pub fn is_root(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn path(&self) -> ModulePath {
+        ModulePath(self.0.iter().map(|(name, _)| name.clone()).collect())
+    }
+
+    /// `address` as seen from the root.
+    pub fn qualify(&self, address: impl Display) -> String {
+        if self.is_root() { address.to_string() } else { format!("{self}.{address}") }
+    }
+}
+
+impl ResourceInstance {
+    pub fn config_resource(&self) -> ConfigResource {
+        ConfigResource { module: self.module.path(), resource: self.resource.clone() }
+    }
+}
+
+impl ProviderSource {
+    pub const DEFAULT_HOST: &str = "registry.opentofu.org";
+
+    /// The provider that a local name means when `required_providers` does not say.
+    pub fn implied(name: &str) -> ProviderSource {
+        let (host, namespace) =
+            if name == "terraform" { ("terraform.io", "builtin") } else { (Self::DEFAULT_HOST, "hashicorp") };
+        ProviderSource { host: host.into(), namespace: namespace.into(), name: name.into() }
+    }
+
+    /// Without the default host: `hashicorp/random`.
+    pub fn short(&self) -> String {
+        if &*self.host == Self::DEFAULT_HOST { format!("{}/{}", self.namespace, self.name) } else { self.to_string() }
+    }
+}
+
+/// Shallower modules come first.
+impl Ord for ModuleInstance {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.0.len().cmp(&other.0.len()).then_with(|| self.0.cmp(&other.0))
+    }
+}
+
+impl PartialOrd for ModuleInstance {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Display for InstanceKey {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            InstanceKey::None => Ok(()),
+            InstanceKey::Index(index) => write!(out, "[{index}]"),
+            InstanceKey::Name(name) => write!(out, "[{}]", source_string(name)),
+        }
+    }
+}
+
+impl Display for ModulePath {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let mut steps = self.0.iter().enumerate();
+        steps.try_for_each(|(at, name)| write!(out, "{}module.{name}", if at > 0 { "." } else { "" }))
+    }
+}
+
+impl Display for ModuleInstance {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let mut steps = self.0.iter().enumerate();
+        steps.try_for_each(|(at, (name, key))| write!(out, "{}module.{name}{key}", if at > 0 { "." } else { "" }))
+    }
+}
+
+impl Display for Resource {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        if self.mode != Mode::Managed {
+            write!(out, "{}.", self.mode.name())?;
+        }
+        write!(out, "{}.{}", self.type_name, self.name)
+    }
+}
+
+impl Display for ConfigResource {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.module.qualify(&self.resource))
+    }
+}
+
+impl Display for ResourceInstance {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}{}{}{}", self.module, if self.module.is_root() { "" } else { "." }, self.resource, self.key)
+    }
+}
+
+impl Display for ProviderSource {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}/{}/{}", self.host, self.namespace, self.name)
+    }
+}
+
+impl Display for ProviderInstance {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.module.qualify(format_args!("provider[\"{}\"]", self.source)))?;
+        self.alias.iter().try_for_each(|alias| write!(out, ".{alias}"))?;
+        self.key.fmt(out)
+    }
+}
+
+/// `text` as a string literal that reads back as the same text.
+pub fn source_string(text: &str) -> String {
+    let mut out = String::from('"');
+    for (at, c) in text.char_indices() {
+        match c {
+            '$' | '%' if text[at + 1..].starts_with('{') => out.extend([c, c]),
+            '"' | '\\' => out.extend(['\\', c]),
+            ' '..='~' => out.push(c),
+            '\0'..='\u{7f}' if !matches!(c, '\n' | '\r' | '\t') => out.push_str(&format!("\\u{:04x}", c as u32)),
+            _ => out.push_str(crate::value::quote(c.encode_utf8(&mut [0; 4])).trim_matches('"')),
+        }
+    }
+    out.push('"');
+    out
+}

@@ -1,0 +1,89 @@
+//! What the engine asks of a provider.
+//!
+//! Invariants: a provider keeps no state between calls, and is given values without marks. The engine owns the
+//! proposed state, `ignore_changes`, marks, causes and the choice of action.
+
+mod world;
+
+use std::rc::Rc;
+
+pub use world::World;
+
+use crate::address::{Mode, ProviderSource};
+use crate::diagnostic::Severity;
+use crate::schema::Schema;
+use crate::value::{Path, Value};
+
+/// Where the engine finds providers. It knows none by name.
+pub trait Registry {
+    fn find(&self, source: &ProviderSource) -> Option<Rc<dyn Provider>>;
+}
+
+pub trait Provider {
+    /// Of the real provider that this one follows.
+    fn version(&self) -> &str;
+    fn type_names(&self, mode: Mode) -> Vec<&str>;
+    fn schema(&self, mode: Mode, type_name: &str) -> Option<Rc<Schema>>;
+    /// Of its `provider` block.
+    fn config_schema(&self) -> Rc<Schema>;
+    /// Checks the values of a block that fits the schema. They may be unknown.
+    fn validate(&self, mode: Mode, type_name: &str, config: &Value) -> Vec<Problem>;
+    /// Plans a create, where `prior` is null, or an update.
+    fn plan(&self, at: Target, request: PlanRequest) -> Reply<Planned>;
+    /// The object as it now is, or null if it is gone.
+    fn read(&self, at: Target, world: &World, prior: &Value) -> Reply<Value>;
+    /// Enough of the object with this id for [`Provider::read`] to find it.
+    fn import(&self, at: Target, world: &World, id: &str) -> Reply<Value>;
+    /// Reads a data source or opens an ephemeral resource. Some data sources write files.
+    fn query(&self, at: Target, mode: Mode, world: &mut World, config: &Value) -> Reply<Value>;
+    /// Creates, updates or, where `planned` is null, deletes. A failure can leave an object as well as errors.
+    fn apply(&self, at: Target, world: &mut World, request: ApplyRequest) -> Reply<Value>;
+    /// Takes over an object of another resource type, for a `moved` block.
+    fn adopt(&self, at: Target, from_provider: &ProviderSource, from_type: &str, object: &Value) -> Reply<Value>;
+}
+
+#[derive(Clone, Copy)]
+pub struct Target<'a> {
+    pub type_name: &'a str,
+    /// The evaluated `provider` block.
+    pub provider_config: &'a Value,
+}
+
+#[derive(Clone, Copy)]
+pub struct PlanRequest<'a> {
+    pub world: &'a World,
+    pub prior: &'a Value,
+    pub config: &'a Value,
+    pub proposed: &'a Value,
+}
+
+pub struct Planned {
+    pub value: Value,
+    /// A change at one of these paths forces replacement.
+    pub replace_paths: Vec<Path>,
+    /// Built on the legacy SDK, whose inconsistencies OpenTofu tolerates.
+    pub legacy: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct ApplyRequest<'a> {
+    pub prior: &'a Value,
+    pub config: &'a Value,
+    pub planned: &'a Value,
+}
+
+/// `value` is absent only beside an error.
+pub struct Reply<T> {
+    pub value: Option<T>,
+    pub problems: Vec<Problem>,
+}
+
+/// The engine turns this into a diagnostic at the argument that `path` leads to.
+#[derive(Clone, Debug)]
+pub struct Problem {
+    pub severity: Severity,
+    pub summary: String,
+    pub detail: String,
+    /// `None` for a problem that OpenTofu reports with no attribute.
+    pub path: Option<Path>,
+}
