@@ -7,6 +7,7 @@ pub mod limits;
 pub mod number;
 pub mod plan;
 pub mod provider;
+pub mod render;
 pub mod schema;
 pub mod source;
 pub mod state;
