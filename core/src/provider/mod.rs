@@ -12,7 +12,7 @@ pub use world::World;
 use crate::address::{Mode, ProviderSource};
 use crate::diagnostic::Severity;
 use crate::schema::Schema;
-use crate::value::{Path, Value};
+use crate::value::{Path, PathStep, Value};
 
 /// Where the engine finds providers. It knows none by name.
 pub trait Registry {
@@ -86,4 +86,57 @@ pub struct Problem {
     pub detail: String,
     /// `None` for a problem that OpenTofu reports with no attribute.
     pub path: Option<Path>,
+}
+
+impl<T> Reply<T> {
+    pub fn ok(value: T) -> Reply<T> {
+        Reply { value: Some(value), problems: Vec::new() }
+    }
+
+    pub fn failed(problem: Problem) -> Reply<T> {
+        Reply { value: None, problems: vec![problem] }
+    }
+
+    pub fn with(mut self, problems: impl IntoIterator<Item = Problem>) -> Reply<T> {
+        self.problems.extend(problems);
+        self
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.problems.iter().any(Problem::is_error)
+    }
+}
+
+impl<T> From<Result<T, Problem>> for Reply<T> {
+    fn from(result: Result<T, Problem>) -> Reply<T> {
+        result.map_or_else(Reply::failed, Reply::ok)
+    }
+}
+
+impl Problem {
+    pub fn error(summary: impl Into<String>, detail: impl Into<String>) -> Problem {
+        Problem { severity: Severity::Error, summary: summary.into(), detail: detail.into(), path: None }
+    }
+
+    pub fn warning(summary: impl Into<String>, detail: impl Into<String>) -> Problem {
+        Problem { severity: Severity::Warning, ..Problem::error(summary, detail) }
+    }
+
+    /// A note that the real provider would not give.
+    pub fn advice(summary: impl Into<String>, detail: impl Into<String>) -> Problem {
+        Problem { severity: Severity::Advice, ..Problem::error(summary, detail) }
+    }
+
+    pub fn at(self, path: Path) -> Problem {
+        Problem { path: Some(path), ..self }
+    }
+
+    /// At a top-level attribute.
+    pub fn at_attribute(self, name: &str) -> Problem {
+        self.at(vec![PathStep::Attribute(name.into())])
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
 }

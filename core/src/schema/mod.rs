@@ -1,9 +1,14 @@
 //! What a provider says its blocks hold, and the rules that follow from that alone.
 
+mod consistency;
+mod legacy;
+mod proposed;
+mod secrets;
+
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use crate::value::Type;
+use crate::value::{PathStep, Type, Value};
 
 #[derive(Debug)]
 pub struct Schema {
@@ -32,6 +37,8 @@ pub struct Block {
     /// Sorted by name.
     pub blocks: Vec<NestedBlock>,
     ty: OnceCell<Type>,
+    empty: OnceCell<Value>,
+    holds: OnceCell<Holds>,
 }
 
 #[derive(Debug)]
@@ -70,11 +77,27 @@ pub enum Nesting {
     Map,
 }
 
+/// What kinds of attribute a block has, at any depth.
+#[derive(Clone, Copy, Debug, Default)]
+struct Holds {
+    computed: bool,
+    sensitive: bool,
+    write_only: bool,
+}
+
 impl Block {
     pub fn new(mut attributes: Vec<Attribute>, mut blocks: Vec<NestedBlock>) -> Block {
         attributes.sort_by(|a, b| a.name.cmp(&b.name));
         blocks.sort_by(|a, b| a.name.cmp(&b.name));
-        Block { attributes, blocks, ty: OnceCell::new() }
+        Block { attributes, blocks, ..Block::default() }
+    }
+
+    /// For [`Trust::NoSchema`]: each attribute of `object`, optional and computed, of any type.
+    pub fn guess(object: &Value) -> Block {
+        let names = object.as_mapping().into_iter().flat_map(|mapping| mapping.keys().iter());
+        let guess =
+            |name: &Rc<str>| Attribute { optional: true, computed: true, ..Attribute::new(name, Type::Dynamic) };
+        Block::new(names.map(guess).collect(), Vec::new())
     }
 
     pub fn attribute(&self, name: &str) -> Option<&Attribute> {
@@ -92,9 +115,107 @@ impl Block {
             Type::object(attributes.chain(self.blocks.iter().map(|own| (own.name.clone(), own.ty()))))
         })
     }
+
+    /// What an empty body decodes to: every attribute null, and no blocks.
+    pub fn empty_value(&self) -> Value {
+        let build = || {
+            let attributes = self.attributes.iter().map(|own| (own.name.clone(), Value::null(own.ty.clone())));
+            let object =
+                Value::object(attributes.chain(self.blocks.iter().map(|own| (own.name.clone(), own.absent()))));
+            match self.ty() {
+                Type::Object(ty) => Value::object_of(ty.names.clone(), object.children().to_vec()),
+                _ => object,
+            }
+        };
+        self.empty.get_or_init(build).clone()
+    }
+
+    /// The attribute that `path` ends at. A path that goes on into an attribute's plain value finds none.
+    pub fn attribute_at(&self, path: &[PathStep]) -> Option<&Attribute> {
+        self.attributes_along(path).pop().filter(|(_, steps_left)| *steps_left == 0).map(|(attribute, _)| attribute)
+    }
+
+    /// The schema of the objects under `name`, be that a nested block or an attribute with nested attributes.
+    pub fn nested(&self, name: &str) -> Option<(Nesting, &Block)> {
+        match self.attribute(name) {
+            Some(attribute) => attribute.nested.as_ref().map(|(nesting, block)| (*nesting, block)),
+            None => self.block(name).map(|own| (own.nesting, &own.block)),
+        }
+    }
+
+    /// The attributes that `path` passes through, outermost first, each with the number of steps after it.
+    fn attributes_along(&self, mut path: &[PathStep]) -> Vec<(&Attribute, usize)> {
+        let (mut block, mut found) = (self, Vec::new());
+        while let [PathStep::Attribute(name) | PathStep::Key(name), rest @ ..] = path {
+            found.extend(block.attribute(name).map(|attribute| (attribute, rest.len())));
+            let Some((nesting, inner)) = block.nested(name) else { break };
+            // A path has no step for an element of a set, and one to all the elements of a list can leave it out too.
+            let names_element = match rest.first() {
+                Some(PathStep::Index(_)) => true,
+                step => step.is_some() && nesting == Nesting::Map,
+            };
+            (block, path) = (inner, &rest[usize::from(names_element)..]);
+        }
+        found
+    }
+
+    fn holds(&self) -> Holds {
+        *self.holds.get_or_init(|| {
+            let own = self.attributes.iter().map(|own| Holds {
+                computed: own.computed,
+                sensitive: own.sensitive,
+                write_only: own.write_only,
+            });
+            let in_attributes = self.attributes.iter().filter_map(|own| own.nested.as_ref()).map(|(_, block)| block);
+            let inner = in_attributes.chain(self.blocks.iter().map(|own| &own.block)).map(Block::holds);
+            own.chain(inner).fold(Holds::default(), |a, b| Holds {
+                computed: a.computed || b.computed,
+                sensitive: a.sensitive || b.sensitive,
+                write_only: a.write_only || b.write_only,
+            })
+        })
+    }
+}
+
+impl Attribute {
+    /// With no flag set.
+    pub fn new(name: &str, ty: Type) -> Attribute {
+        Attribute {
+            name: name.into(),
+            ty,
+            nested: None,
+            required: false,
+            optional: false,
+            computed: false,
+            sensitive: false,
+            write_only: false,
+            deprecated: false,
+        }
+    }
+
+    /// An attribute that holds objects of `block`, with no flag set.
+    pub fn nesting(name: &str, nesting: Nesting, block: Block) -> Attribute {
+        let members = block.attributes.iter().map(|own| (own.name.clone(), (own.ty.clone(), !own.required)));
+        let ty = nesting.around(Type::object_with_optional(members.collect()));
+        Attribute { nested: Some((nesting, block)), ..Attribute::new(name, ty) }
+    }
 }
 
 impl NestedBlock {
+    /// The value when no such block is written.
+    pub fn absent(&self) -> Value {
+        let element = self.block.ty().clone();
+        match self.nesting {
+            Nesting::Single => Value::null(element),
+            Nesting::Group => self.block.empty_value(),
+            Nesting::List if element.has_dynamic() => Value::tuple(Vec::new()),
+            Nesting::Map if element.has_dynamic() => Value::object_of(Rc::default(), Vec::new()),
+            Nesting::List => Value::list(element, Vec::new()),
+            Nesting::Set => Value::set(element, Vec::new()),
+            Nesting::Map => Value::map_of(element, Rc::default(), Vec::new()),
+        }
+    }
+
     /// Blocks that hold an `any` can differ in type, so a list of them is a tuple and a map of them an object.
     pub fn ty(&self) -> Type {
         match self.nesting {
@@ -112,5 +233,45 @@ impl Nesting {
             Nesting::Set => Type::set(object),
             Nesting::Map => Type::map(object),
         }
+    }
+
+    /// Whether the value is one object, as against a collection of them.
+    pub fn is_single(self) -> bool {
+        matches!(self, Nesting::Single | Nesting::Group)
+    }
+
+    /// The objects in a value that is nested this way.
+    pub fn objects(self, value: &Value) -> &[Value] {
+        if self.is_single() { std::slice::from_ref(value) } else { value.children() }
+    }
+
+    /// `value` with what `change` gives for each of its objects.
+    pub fn map_objects(self, value: &Value, mut change: impl FnMut(&Value) -> Value) -> Value {
+        match value.children() {
+            _ if self.is_single() => change(value),
+            [] => value.clone(),
+            _ => value.map_children(change),
+        }
+    }
+}
+
+/// `object` with each attribute for which `change` gives a value replaced. If there is none, it is shared.
+pub fn edit_attributes(object: &Value, mut change: impl FnMut(&Rc<str>, &Value) -> Option<Value>) -> Value {
+    let Some(mapping) = object.as_mapping() else { return object.clone() };
+    let mut edited: Option<Vec<Value>> = None;
+    for (at, (name, value)) in mapping.iter().enumerate() {
+        if let Some(new) = change(name, value) {
+            edited.get_or_insert_with(|| mapping.values().to_vec())[at] = new;
+        }
+    }
+    edited.map_or_else(|| object.clone(), |children| object.with_children(children))
+}
+
+/// What `holder` has at `step`: an unknown of `ty` if `holder` is unknown, and a null if there is nothing there.
+fn part(holder: &Value, step: &PathStep, ty: &Type) -> Value {
+    match holder.position_of(step) {
+        Some(at) => holder.children()[at].clone(),
+        None if holder.is_known() => Value::null(ty.clone()),
+        None => holder.unknown_as(ty.clone()),
     }
 }
