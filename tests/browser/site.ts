@@ -1,0 +1,39 @@
+// Serves `dist/` under a sub-path, as a plain file host would, and starts the browser.
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { extname } from "node:path";
+import { chromium } from "playwright-core";
+
+const DIST = new URL("../../dist/", import.meta.url);
+const SUB_PATH = "/some/sub/path/";
+const TYPES: Record<string, string> = {
+  ".html": "text/html",
+  ".js": "text/javascript",
+  ".css": "text/css",
+  ".svg": "image/svg+xml",
+  ".wasm": "application/wasm",
+};
+
+export type Site = Awaited<ReturnType<typeof startSite>>;
+
+export async function startSite() {
+  const server = createServer(async (request, response) => {
+    const { pathname } = new URL(request.url ?? "", DIST);
+    const name = pathname.slice(SUB_PATH.length) || "index.html";
+    const body = pathname.startsWith(SUB_PATH) && (await readFile(new URL(`./${name}`, DIST)).catch(() => undefined));
+    response.writeHead(body ? 200 : 404, { "content-type": TYPES[extname(name)] ?? "application/octet-stream" });
+    response.end(body || "");
+  });
+  await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
+  server.unref();
+  const browser = await chromium.launch({ executablePath: process.env.PLANPAD_CHROMIUM });
+  return {
+    browser,
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}${SUB_PATH}`,
+    async stop() {
+      await browser.close();
+      server.close();
+    },
+  };
+}

@@ -1,0 +1,45 @@
+// Faults are planted in the running worker, since no input should be able to cause them.
+import assert from "node:assert/strict";
+import { type Playground, pageTest, shows } from "./playground.js";
+
+const TRAP = "Object.fromEntries = () => { throw new WebAssembly.RuntimeError('unreachable') }; 0";
+const SILENCE = "self.onmessage = null";
+
+async function plant(ui: Playground, fault: string): Promise<void> {
+  await ui.create("other.tf", 'output "other" { value = "kept" }');
+  await shows(ui.plan, '"kept"');
+  await ui.button("main.tf").click();
+  const worker = ui.page.workers().find((worker) => worker.url().includes("engine")) ?? assert.fail("no worker");
+  await worker.evaluate(fault);
+}
+
+pageTest("after a trap the text is intact, no old plan shows, and the next edit plans every file", async (ui) => {
+  await plant(ui, TRAP);
+  await ui.write('output "a" { value = 1 + 1 }');
+  await shows(ui.plan, "The engine stopped", "unreachable");
+  assert.equal(await ui.plan.getByRole("article").count(), 0);
+  await ui.holds('output "a" { value = 1 + 1 }');
+  await ui.press("End", "Enter");
+  await shows(ui.plan, "a = 2", '"kept"');
+  await ui.press("ControlOrMeta+z", "ControlOrMeta+z");
+  await shows(ui.plan, "random_pet.cluster");
+});
+
+pageTest("an engine that never answers is ended, and can be tried again", async (ui) => {
+  await plant(ui, SILENCE);
+  await ui.page.clock.install();
+  await ui.write('output "a" { value = 2 + 2 }');
+  await ui.page.clock.fastForward(10_001);
+  await shows(ui.plan, "more than 10 seconds");
+  await ui.holds('output "a" { value = 2 + 2 }');
+  await ui.button("Try again").click();
+  await shows(ui.plan, "a = 4", '"kept"');
+});
+
+pageTest("a failed download of the engine is reported, and can be tried again", async (ui) => {
+  await ui.page.route("**/engine.wasm", (route) => route.fulfill({ status: 503 }), { times: 1 });
+  await ui.page.reload();
+  await shows(ui.plan, "503");
+  await ui.button("Try again").click();
+  await shows(ui.plan, "3 to add");
+});

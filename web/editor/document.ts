@@ -1,0 +1,66 @@
+// Maps between a file's text and CodeMirror's document.
+//
+// Invariant: `textOf` gives back exactly the text that went in. Line ends matter, because a heredoc keeps them.
+// A file whose lines all end in CRLF is edited without the CRs. In any other file a CR is an ordinary, visible character.
+
+import { invertedEffects, isolateHistory } from "@codemirror/commands";
+import { diff } from "@codemirror/merge";
+import { EditorState, type Extension, StateEffect, StateField, type TransactionSpec } from "@codemirror/state";
+
+const setCrlf = StateEffect.define<boolean>();
+
+const crlf = StateField.define<boolean>({
+  create: () => false,
+  update: (value, { effects }) => effects.reduce((now, effect) => (effect.is(setCrlf) ? effect.value : now), value),
+});
+
+const undoableLineEnds = invertedEffects.of(({ startState, effects }) =>
+  effects.some((effect) => effect.is(setCrlf)) ? [setCrlf.of(startState.field(crlf))] : [],
+);
+
+export function createDocument(text: string, extensions: Extension): EditorState {
+  const { doc, isCrlf } = split(text);
+  return EditorState.create({
+    doc,
+    extensions: [EditorState.lineSeparator.of("\n"), crlf.init(() => isCrlf), undoableLineEnds, extensions],
+  });
+}
+
+export function usesCrlf(state: EditorState): boolean {
+  return state.field(crlf);
+}
+
+export function textOf(state: EditorState): string {
+  return state.doc.sliceString(0, state.doc.length, usesCrlf(state) ? "\r\n" : "\n");
+}
+
+/** The document position of an offset in the file's text. */
+export function positionOf(state: EditorState, offset: number): number {
+  const { doc } = state;
+  if (!usesCrlf(state)) return Math.min(offset, doc.length);
+  // Line n has n - 1 hidden CRs before it.
+  let [low, high] = [1, doc.lines];
+  while (low < high) {
+    const middle = Math.ceil((low + high) / 2);
+    if (doc.line(middle).from + middle - 1 <= offset) low = middle;
+    else high = middle - 1;
+  }
+  return Math.min(offset - (low - 1), doc.line(low).to);
+}
+
+/** One undo step that gives the file this text. It touches only what differs, so the cursor and folds stay. */
+export function rewriting(state: EditorState, text: string): TransactionSpec {
+  const { doc, isCrlf } = split(text);
+  const changes = diff(state.doc.toString(), doc, { timeout: 200 }).map(({ fromA, toA, fromB, toB }) => ({
+    from: fromA,
+    to: toA,
+    insert: doc.slice(fromB, toB),
+  }));
+  const effects = isCrlf === usesCrlf(state) ? [] : [setCrlf.of(isCrlf)];
+  return { changes, effects, annotations: isolateHistory.of("full") };
+}
+
+function split(text: string): { doc: string; isCrlf: boolean } {
+  const isCrlf = text.includes("\r\n") && !/(^|[^\r])\n/.test(text);
+  return { doc: isCrlf ? text.replaceAll("\r\n", "\n") : text, isCrlf };
+}

@@ -1,0 +1,52 @@
+// Workspace paths: relative, with `/` between names. A folder exists only as the start of some file's path.
+
+export function folderOf(path: string): string {
+  return path.slice(0, Math.max(0, path.lastIndexOf("/")));
+}
+
+export function nameOf(path: string): string {
+  return path.slice(path.lastIndexOf("/") + 1);
+}
+
+/** Whether `path` is `target` or lies under it. */
+export function isWithin(path: string, target: string): boolean {
+  return path.startsWith(target) && (path.length === target.length || path[target.length] === "/");
+}
+
+export function isConfiguration(path: string): boolean {
+  return /\.(tf|tofu)(\.json)?$/.test(path);
+}
+
+export function isJson(path: string): boolean {
+  return /\.(json|tfstate)$/i.test(path);
+}
+
+const collator = new Intl.Collator("en", { numeric: true });
+
+/** The order of a file tree, with a folder's own files before its subfolders. */
+export function comparePaths(a: string, b: string): number {
+  const [left, right] = [a.split("/"), b.split("/")];
+  for (const [i, name] of left.entries()) {
+    const other = right[i] ?? "";
+    const foldersLast = Number(i < left.length - 1) - Number(i < right.length - 1);
+    if (foldersLast) return foldersLast;
+    if (name !== other) return collator.compare(name, other) || (name < other ? -1 : 1);
+  }
+  return 0;
+}
+
+/** Why `path` cannot join `existing`, if it cannot. */
+export function pathProblem(path: string, existing: readonly string[] = []): string | undefined {
+  const names = path.split("/");
+  if (!path) return "Type a name.";
+  if (path.length > 1024) return "A path can be at most 1,024 characters long.";
+  if (path.includes("\\")) return "Separate folders with `/`.";
+  if (/\p{Cc}/u.test(path)) return "A name cannot hold control characters.";
+  if (path.endsWith("/")) return "End the path with a name. A folder exists once it holds a file.";
+  if (names.some((name) => ["", ".", ".."].includes(name))) {
+    return "Give a path inside the workspace, such as `modules/net/main.tf`.";
+  }
+  const clash = existing.find((other) => isWithin(other, path) || isWithin(path, other));
+  if (clash === undefined) return undefined;
+  return clash.length < path.length ? `\`${clash}\` is a file, not a folder.` : `\`${path}\` already exists.`;
+}

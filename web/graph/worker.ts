@@ -1,0 +1,4 @@
+import { serve } from "../task-worker.js";
+import { place } from "./place.js";
+
+serve(place);

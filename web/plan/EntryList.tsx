@@ -1,0 +1,102 @@
+// The plan's entries, in batches. Only batches near the viewport are rendered, or have their diffs fetched.
+import { type Signal, useSignal } from "@preact/signals";
+import { Fragment } from "preact";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import type { DiffLine, PlanEntry } from "../../wasm/js/view-types.js";
+import { useStore } from "../store/index.js";
+import type { Planned } from "../store/planner.js";
+import { Entry, type Folds } from "./Entry.js";
+
+const BATCH = 20;
+/** Stands for a batch's height until it has been seen. */
+const GUESSED_ENTRY_PX = 140;
+
+const HEADINGS: Record<PlanEntry["kind"], string> = {
+  drift: "Changed outside the configuration",
+  resource: "Resources",
+  output: "Outputs",
+};
+
+export function EntryList({ planned }: { planned: Planned }) {
+  const folds = useSignal<Folds>(new Set());
+  const { entries, ok } = planned;
+  if (!entries.length) {
+    return (
+      <div class="empty">
+        <strong>{ok ? "Nothing to do" : "Nothing can be planned yet"}</strong>
+        <p>{ok ? "Add or change a resource or an output, and it shows up here." : "See Problems, below."}</p>
+      </div>
+    );
+  }
+  return (
+    <div class="scroller entries">
+      {Array.from({ length: Math.ceil(entries.length / BATCH) }, (_, i) => (
+        <Batch key={i} planned={planned} start={i * BATCH} folds={folds} />
+      ))}
+    </div>
+  );
+}
+
+function Batch({ planned, start, folds }: { planned: Planned; start: number; folds: Signal<Folds> }) {
+  const element = useRef<HTMLDivElement>(null);
+  const near = useSignal(start === 0);
+  const height = useRef<number | undefined>(undefined);
+  useLayoutEffect(() => {
+    const observer = new IntersectionObserver(
+      (changes) => {
+        const change = changes.at(-1);
+        // A hidden panel has no size, and should come back as it was.
+        if (!change?.boundingClientRect.width) return;
+        if (!change.isIntersecting) height.current = change.boundingClientRect.height;
+        near.value = change.isIntersecting;
+      },
+      { root: element.current?.parentElement, rootMargin: "800px 0px" },
+    );
+    if (element.current) observer.observe(element.current);
+    return () => observer.disconnect();
+  }, [near]);
+
+  const entries = planned.entries.slice(start, start + BATCH);
+  const linesOf = useDiffs(planned, start, near.value);
+  const complete = near.value && entries.every(linesOf);
+  return (
+    <div
+      ref={element}
+      style={{ minHeight: complete ? "" : `${height.current ?? entries.length * GUESSED_ENTRY_PX}px` }}
+    >
+      {near.value &&
+        entries.map((entry, i) => {
+          const before = planned.entries[start + i - 1]?.kind ?? "resource";
+          return (
+            <Fragment key={keyOf(entry)}>
+              {entry.kind !== before && <h3>{HEADINGS[entry.kind]}</h3>}
+              <Entry id={keyOf(entry)} entry={entry} lines={linesOf(entry) ?? []} folds={folds} />
+            </Fragment>
+          );
+        })}
+    </div>
+  );
+}
+
+/** The diffs of a batch. Those of the previous plan stay for the moment that new ones take, so that nothing jumps. */
+function useDiffs(planned: Planned, start: number, wanted: boolean): (entry: PlanEntry) => DiffLine[] | undefined {
+  const { planner } = useStore();
+  const fetched = useSignal<ReadonlyMap<string, DiffLine[] | undefined>>(new Map());
+  useEffect(() => {
+    const batch = wanted ? [...planned.entries.slice(start, start + BATCH).entries()] : [];
+    const missing = batch.filter(([, entry]) => !entry.lines);
+    if (!missing.length) {
+      if (fetched.value.size) fetched.value = new Map();
+      return;
+    }
+    const positions = missing.map(([i]) => start + i);
+    planner.query(planned, "diffs", positions).then((diffs) => {
+      if (diffs) fetched.value = new Map(missing.map(([, entry], i) => [entry.action + keyOf(entry), diffs[i]]));
+    });
+  }, [planner, planned, start, wanted, fetched]);
+  return (entry) => entry.lines ?? fetched.value.get(entry.action + keyOf(entry));
+}
+
+function keyOf({ kind, address }: PlanEntry): string {
+  return `${kind} ${address}`;
+}

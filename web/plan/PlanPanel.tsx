@@ -1,0 +1,76 @@
+import { useSignal } from "@preact/signals";
+import { useStore } from "../store/index.js";
+import type { Planned } from "../store/planner.js";
+import { Icon } from "../ui/Icon.js";
+import { NoPlan } from "../ui/NoPlan.js";
+import type { PanelProps } from "../ui/Output.js";
+import { usePlanned } from "../ui/usePlanned.js";
+import { EntryList } from "./EntryList.js";
+import { Inputs } from "./Inputs.js";
+import { Printed } from "./Printed.js";
+
+const VIEWS = ["Diff", "Text", "JSON"] as const;
+
+const TOTALS = [
+  ["import", "←", "read"],
+  ["add", "+", "add"],
+  ["change", "~", "change"],
+  ["destroy", "-", "destroy"],
+  ["forget", ".", "destroy"],
+] as const;
+
+export function PlanPanel({ visible }: PanelProps) {
+  const planned = usePlanned(visible);
+  const view = useSignal<(typeof VIEWS)[number]>("Diff");
+  if (!planned) return <NoPlan />;
+  return (
+    <>
+      <div class="toolbar">
+        <Totals planned={planned} />
+        <Busy />
+        <fieldset class="segments" aria-label="Show as">
+          {VIEWS.map((name) => (
+            <button key={name} type="button" aria-pressed={name === view.value} onClick={() => (view.value = name)}>
+              {name}
+            </button>
+          ))}
+        </fieldset>
+      </div>
+      {view.value === "Diff" ? (
+        <EntryList planned={planned} />
+      ) : (
+        <Printed key={view.value} planned={planned} query={view.value === "Text" ? "planText" : "planJson"} />
+      )}
+      {planned.inputs.length > 0 && <Inputs inputs={planned.inputs} />}
+    </>
+  );
+}
+
+function Totals({ planned: { ok, totals, entries } }: { planned: Planned }) {
+  const any = Object.values(totals).some(Boolean);
+  const usual = ["add", "change", "destroy"];
+  const shown = TOTALS.filter(([name]) => totals[name] > 0 || (ok && any && usual.includes(name)));
+  return (
+    <p class="totals" role="status">
+      {!ok && (
+        <strong title="OpenTofu would stop at the errors. Planpad shows the part that they do not touch.">
+          <Icon name="error" /> {any ? "Partial plan" : "The configuration has errors"}
+        </strong>
+      )}
+      {ok && !any && <strong>{entries.length ? "No resources to add, change or destroy" : "No changes"}</strong>}
+      {shown.map(([name, symbol, tone], i) => (
+        <span key={name} class={totals[name] ? `total tone-${tone}` : "total"}>
+          <span class="symbol" aria-hidden="true" data-symbol={symbol} />
+          {totals[name]} to {name}
+          <span class="unseen">{i < shown.length - 1 ? ", " : "."}</span>
+        </span>
+      ))}
+    </p>
+  );
+}
+
+/** Its style keeps it out of sight unless the engine takes a while. */
+function Busy() {
+  const { planner } = useStore();
+  return planner.busy.value ? <span class="busy" title="Planning" /> : null;
+}

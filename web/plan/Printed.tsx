@@ -1,0 +1,48 @@
+// The plan as plain text or JSON.
+import { useSignal } from "@preact/signals";
+import { useEffect } from "preact/hooks";
+import { useStore } from "../store/index.js";
+import type { Planned } from "../store/planner.js";
+
+/** The browser lays out only the blocks in view, which keeps megabytes of text smooth. */
+const BLOCK = /(?:[^\n]*\n|[^\n]+){1,200}/g;
+
+export function Printed({ planned, query }: { planned: Planned; query: "planText" | "planJson" }) {
+  const { planner, notices } = useStore();
+  const text = useSignal("");
+  useEffect(() => {
+    planner.query(planned, query, undefined).then((answer) => {
+      if (answer !== undefined) text.value = answer ?? "";
+    });
+  }, [planner, planned, query, text]);
+
+  if (!planned.ok) {
+    return (
+      <div class="empty">
+        <strong>No plan to print</strong>
+        <p>OpenTofu would stop at the errors. The Diff view shows the part that they do not touch.</p>
+      </div>
+    );
+  }
+  const copy = async () => {
+    try {
+      await navigator.clipboard.writeText(text.value);
+      notices.tell("Copied.");
+    } catch {
+      notices.fail("The browser did not allow copying. Select the text instead.");
+    }
+  };
+  return (
+    <div class="printed">
+      <button type="button" class="button" onClick={copy}>
+        Copy
+      </button>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
+      <pre class="scroller" tabIndex={0}>
+        {text.value.match(BLOCK)?.map((block, i) => (
+          <span key={i}>{block}</span>
+        ))}
+      </pre>
+    </div>
+  );
+}

@@ -1,0 +1,14 @@
+import type { Action } from "../../wasm/js/view-types.js";
+
+/** How each action looks in the plan and the graph. `tone` names a colour, which never appears without its symbol. */
+export const ACTIONS: Record<Action, { symbol: string; tone: string; word: string }> = {
+  create: { symbol: "+", tone: "add", word: "create" },
+  update: { symbol: "~", tone: "change", word: "update" },
+  delete: { symbol: "-", tone: "destroy", word: "destroy" },
+  "delete-then-create": { symbol: "-/+", tone: "destroy", word: "replace" },
+  "create-then-delete": { symbol: "+/-", tone: "destroy", word: "replace" },
+  read: { symbol: "<=", tone: "read", word: "read" },
+  forget: { symbol: ".", tone: "destroy", word: "forget" },
+  "no-op": { symbol: "", tone: "none", word: "no change" },
+  blocked: { symbol: "…", tone: "blocked", word: "blocked by an error" },
+};

@@ -1,0 +1,33 @@
+// Decides which lines of a diff show, given what is folded.
+import type { DiffLine } from "../../wasm/js/view-types.js";
+
+export interface Row {
+  line: DiffLine;
+  /** Names the line by the lines that enclose it, so that a fold survives edits elsewhere. Only if it can fold. */
+  fold?: string;
+  /** How many lines it hides. */
+  hidden: number;
+}
+
+export function visibleRows(lines: readonly DiffLine[], isFolded: (fold: string) => boolean): Row[] {
+  const rows: Row[] = [];
+  const enclosing: string[] = [];
+  const seen = new Map<string, number>();
+  let folded: Row | undefined;
+  for (const [i, line] of lines.entries()) {
+    if (folded && line.depth > folded.line.depth) {
+      folded.hidden += 1;
+      continue;
+    }
+    const row: Row = { line, hidden: 0 };
+    rows.push(row);
+    folded = undefined;
+    if ((lines[i + 1]?.depth ?? 0) <= line.depth) continue;
+    const name = `${enclosing[line.depth - 1] ?? ""}/${line.parts[0]?.[1].trim()}`;
+    const nth = (seen.get(name) ?? 0) + 1;
+    seen.set(name, nth);
+    row.fold = enclosing[line.depth] = `${name}#${nth}`;
+    if (isFolded(row.fold)) folded = row;
+  }
+  return rows;
+}

@@ -1,0 +1,43 @@
+// Short messages about what an action did.
+import { signal } from "@preact/signals";
+
+export interface Notice {
+  id: number;
+  /** Code stands between backticks. */
+  text: string;
+  action?: { title: string; run(): void };
+  failed?: boolean;
+}
+
+const SECONDS_SHOWN = 4;
+
+export class Notices {
+  readonly shown = signal<readonly Notice[]>([]);
+  #nextId = 0;
+
+  /** Goes away by itself. */
+  tell(text: string): void {
+    const id = this.#add({ text });
+    setTimeout(() => this.dismiss(id), SECONDS_SHOWN * 1000);
+  }
+
+  fail(text: string): void {
+    this.#add({ text, failed: true });
+  }
+
+  /** Stays until dismissed, since its action may be the only way back to some text. */
+  offer(text: string, action: Notice["action"]): void {
+    this.#add({ text, action });
+  }
+
+  dismiss(id: number): void {
+    this.shown.value = this.shown.value.filter((notice) => notice.id !== id);
+  }
+
+  #add(notice: Omit<Notice, "id">): number {
+    const id = this.#nextId++;
+    const others = this.shown.value.filter(({ text, action }) => action || text !== notice.text);
+    this.shown.value = [...others, { ...notice, id }];
+    return id;
+  }
+}

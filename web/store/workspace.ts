@@ -1,0 +1,126 @@
+// The user's files, and which one is open.
+//
+// Invariant: no operation drops content without offering to bring it back.
+import type { EditorState } from "@codemirror/state";
+import { batch, computed, signal } from "@preact/signals";
+import type { Content } from "../../wasm/js/types.js";
+import { changesBetween, type Files } from "../engine/client.js";
+import { comparePaths, folderOf, isConfiguration, isWithin, nameOf, pathProblem } from "../files/paths.js";
+import { count } from "../words.js";
+import type { Notices } from "./notices.js";
+
+export interface WorkspaceFile {
+  readonly content: Content;
+  /** Selection and undo history, once the file has been shown. It travels with the file through renames and undo. */
+  readonly editor?: EditorState;
+  /** How the content differs from the bytes that were opened. */
+  readonly note?: { summary: string; detail: string };
+}
+
+/** Undefined removes a file. */
+export type Changes = ReadonlyMap<string, WorkspaceFile | undefined>;
+
+export class Workspace {
+  readonly files = signal<ReadonlyMap<string, WorkspaceFile>>(new Map());
+  /** The path in the editor. Undefined only when there are no files. */
+  readonly active = signal<string | undefined>(undefined);
+  /** What the engine sees. Unlike `files`, it stays the same object while only a cursor moves. */
+  readonly contents = signal<Files>(new Map());
+  readonly paths = computed(() => {
+    const joined = this.#joinedPaths.value;
+    return joined ? joined.split("\0").sort(comparePaths) : [];
+  });
+
+  /** A string, so that `paths` is not sorted again on each keystroke. */
+  readonly #joinedPaths = computed(() => [...this.contents.value.keys()].join("\0"));
+  readonly #notices: Notices;
+  readonly #initial: Files;
+
+  constructor(files: Record<string, Content>, notices: Notices) {
+    this.#notices = notices;
+    this.change(new Map(Object.entries(files).map(([path, content]) => [path, { content }])));
+    this.#initial = this.contents.value;
+  }
+
+  get edited(): boolean {
+    return changesBetween(this.#initial, this.contents.value).length > 0;
+  }
+
+  change(changes: Changes): void {
+    const files = new Map(this.files.peek());
+    let contentChanged = false;
+    for (const [path, file] of changes) {
+      contentChanged ||= files.get(path)?.content !== file?.content;
+      if (file) files.set(path, file);
+      else files.delete(path);
+    }
+    batch(() => {
+      this.files.value = files;
+      if (contentChanged) this.contents.value = new Map([...files].map(([path, file]) => [path, file.content]));
+      if (!files.has(this.active.peek() ?? "")) this.active.value = firstToShow(this.paths.peek());
+    });
+  }
+
+  /** Makes changes that remove or overwrite files, and offers to undo them. */
+  changeWithUndo(changes: Changes, message: string, verb = "Undo"): void {
+    const before = this.#current(changes);
+    const active = this.active.value;
+    this.change(changes);
+    const run = () => {
+      const now = this.#current(changes);
+      const editedSince = [...now].some(([path, file]) => file && file.content !== changes.get(path)?.content);
+      if (editedSince) this.changeWithUndo(before, "That replaced files with newer edits.", "Bring back");
+      else this.change(before);
+      if (active !== undefined && before.get(active)) this.active.value = active;
+    };
+    this.#notices.offer(message, { title: verb, run });
+  }
+
+  /** Returns why it cannot be done, if it cannot. */
+  create(path: string): string | undefined {
+    const problem = pathProblem(path, this.paths.value);
+    if (problem) return problem;
+    this.change(new Map([[path, { content: "" }]]));
+    this.active.value = path;
+    return undefined;
+  }
+
+  /** Renames or moves a file or a folder. Returns why it cannot be done, if it cannot. */
+  rename(from: string, to: string): string | undefined {
+    const moving = this.#within(from);
+    const staying = this.paths.value.filter((path) => !isWithin(path, from));
+    const problem = pathProblem(to, staying);
+    if (problem) return problem;
+    const moved = (path: string) => to + path.slice(from.length);
+    const changes = new Map<string, WorkspaceFile | undefined>(moving.map((path) => [path, undefined]));
+    for (const path of moving) changes.set(moved(path), this.files.value.get(path));
+    const active = this.active.value;
+    batch(() => {
+      this.change(changes);
+      if (active !== undefined && isWithin(active, from)) this.active.value = moved(active);
+    });
+    return undefined;
+  }
+
+  /** Deletes a file or a folder. */
+  remove(target: string): void {
+    const paths = this.#within(target);
+    const inside = this.files.value.has(target) ? "" : ` and its ${count(paths.length, "file")}`;
+    this.changeWithUndo(new Map(paths.map((path) => [path, undefined])), `Deleted \`${target}\`${inside}.`);
+  }
+
+  #within(target: string): string[] {
+    return this.paths.value.filter((path) => isWithin(path, target));
+  }
+
+  #current(changes: Changes): Changes {
+    return new Map([...changes.keys()].map((path) => [path, this.files.value.get(path)]));
+  }
+}
+
+/** The file that a reader would start from. */
+export function firstToShow(paths: readonly string[]): string | undefined {
+  const rank = (path: string) =>
+    (isConfiguration(path) ? 0 : 4) + (folderOf(path) ? 2 : 0) + (nameOf(path) === "main.tf" ? 0 : 1);
+  return [...paths].sort((a, b) => rank(a) - rank(b))[0];
+}

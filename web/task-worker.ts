@@ -1,0 +1,58 @@
+// A worker that answers one message at a time and can be stopped in the middle.
+
+export type WorkerReply = { value: unknown } | { error: string };
+
+/** Why a task was stopped from outside, rather than failing by itself. */
+export class Abandoned extends Error {}
+
+export class TaskWorker {
+  readonly #worker: Worker;
+  #task: { resolve(value: unknown): void; reject(error: Error): void } | undefined;
+  #stopped: Error | undefined;
+
+  constructor(worker: Worker) {
+    this.#worker = worker;
+    worker.onmessage = ({ data }: MessageEvent<WorkerReply>) => {
+      if ("error" in data) this.stop(new Error(data.error));
+      else this.#task?.resolve(data.value);
+    };
+    worker.onerror = (event) => this.stop(new Error(event.message || "its script could not be loaded"));
+  }
+
+  /** Any failure ends the worker for good, since what it holds can no longer be trusted. */
+  get alive(): boolean {
+    return !this.#stopped;
+  }
+
+  /** The caller waits for each answer before it asks again. */
+  async ask(message: unknown, seconds: number): Promise<unknown> {
+    if (this.#stopped) throw this.#stopped;
+    const timer = setTimeout(() => this.stop(new Error(`it took more than ${seconds} seconds`)), seconds * 1000);
+    try {
+      return await new Promise((resolve, reject) => {
+        this.#task = { resolve, reject };
+        this.#worker.postMessage(message);
+      });
+    } finally {
+      clearTimeout(timer);
+      this.#task = undefined;
+    }
+  }
+
+  stop(reason: Error): void {
+    this.#stopped ??= reason;
+    this.#worker.terminate();
+    this.#task?.reject(reason);
+  }
+}
+
+/** The worker's side: replies to each message with what `answer` gives or throws. */
+export function serve<Message>(answer: (message: Message) => unknown): void {
+  self.onmessage = async ({ data }: MessageEvent<Message>) => {
+    try {
+      self.postMessage({ value: await answer(data) } satisfies WorkerReply);
+    } catch (error) {
+      self.postMessage({ error: String(error) } satisfies WorkerReply);
+    }
+  };
+}

@@ -1,0 +1,137 @@
+// The left half: the files of one folder as tabs, the tree of all files, and the editor.
+import { useComputed, useSignal } from "@preact/signals";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { usesCrlf } from "../editor/document.js";
+import { folderOf, nameOf } from "../files/paths.js";
+import { useStore } from "../store/index.js";
+import { count } from "../words.js";
+import { FileTree, useBrokenPaths } from "./FileTree.js";
+import { Icon, IconButton } from "./Icon.js";
+import { type Naming, PathDialog } from "./PathDialog.js";
+
+export function Code() {
+  const { workspace, layout } = useStore();
+  const naming = useSignal<Naming | undefined>(undefined);
+  const active = workspace.active.value;
+  const rename = (path: string) => {
+    naming.value = { renaming: path };
+  };
+  const create = () => {
+    naming.value = { folder: folderOf(active ?? "") };
+  };
+  const toggleTree = () => {
+    layout.treeOpen.value = !layout.treeOpen.value;
+  };
+  return (
+    <section class="code" id="panel-Code" aria-label="Code">
+      <div class="bar">
+        <IconButton icon="sidebar" label="All files" pressed={layout.treeOpen.value} onClick={toggleTree} />
+        {active !== undefined && <FileTabs active={active} onRename={rename} />}
+        <IconButton icon="plus" label="New file" onClick={create} />
+        <span class="spacer" />
+        <LineEnds />
+        {active !== undefined && (
+          <>
+            <IconButton icon="pencil" label="Rename file" onClick={() => rename(active)} />
+            <IconButton icon="bin" label="Delete file" onClick={() => workspace.remove(active)} />
+          </>
+        )}
+      </div>
+      <div class="code-body">
+        {layout.treeOpen.value && <FileTree onRename={rename} />}
+        <FileView onCreate={create} />
+      </div>
+      {naming.value && (
+        <PathDialog
+          naming={naming.value}
+          onClose={() => {
+            naming.value = undefined;
+          }}
+        />
+      )}
+    </section>
+  );
+}
+
+function FileTabs({ active, onRename }: { active: string; onRename(path: string): void }) {
+  const { workspace } = useStore();
+  const broken = useBrokenPaths();
+  const strip = useRef<HTMLElement>(null);
+  useLayoutEffect(() => {
+    if (active) strip.current?.querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" });
+  }, [active]);
+  const folder = folderOf(active);
+  const paths = workspace.paths.value;
+  // A few files all get a tab. Among many, the tree leads to the other folders.
+  const few = paths.length <= 6;
+  return (
+    <nav ref={strip} class="file-tabs" aria-label="Files">
+      {!few && folder && <span class="folder">{folder}/</span>}
+      {paths
+        .filter((path) => few || folderOf(path) === folder)
+        .map((path) => (
+          <button
+            key={path}
+            type="button"
+            class="tab"
+            aria-current={path === active}
+            title={broken.has(path) ? "Has errors" : undefined}
+            onClick={() => {
+              workspace.active.value = path;
+            }}
+            onDblClick={() => onRename(path)}
+          >
+            {few ? path : nameOf(path)}
+            {broken.has(path) && <Icon name="error" />}
+          </button>
+        ))}
+    </nav>
+  );
+}
+
+function LineEnds() {
+  const { workspace } = useStore();
+  const crlf = useComputed(() => {
+    const editor = workspace.files.value.get(workspace.active.value ?? "")?.editor;
+    return editor !== undefined && usesCrlf(editor);
+  });
+  if (!crlf.value) return null;
+  return (
+    <span class="badge" title="This file's lines end in CRLF, and so do the ones you add">
+      CRLF
+    </span>
+  );
+}
+
+function FileView({ onCreate }: { onCreate(): void }) {
+  const { workspace, editor } = useStore();
+  const host = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => host.current?.append(editor.view.dom), [editor]);
+  /** The size of a binary file, or what else is open. */
+  const open = useComputed(() => {
+    const content = workspace.contents.value.get(workspace.active.value ?? "");
+    return content === undefined ? "nothing" : typeof content === "string" ? "text" : content.length;
+  }).value;
+  return (
+    <>
+      <div ref={host} class="editor" hidden={open !== "text"} />
+      {typeof open === "number" && (
+        <div class="empty">
+          <strong>Not a text file</strong>
+          <p>
+            Its {count(open, "byte")} are kept as they are, for functions such as <code>filebase64</code>.
+          </p>
+        </div>
+      )}
+      {open === "nothing" && (
+        <div class="empty">
+          <strong>No files</strong>
+          <p>Drop files, a folder or a zip here.</p>
+          <button type="button" class="button" onClick={onCreate}>
+            Start a file
+          </button>
+        </div>
+      )}
+    </>
+  );
+}

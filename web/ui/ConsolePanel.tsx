@@ -1,0 +1,92 @@
+import { useSignal } from "@preact/signals";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { useStore } from "../store/index.js";
+import { Problem } from "./Problems.js";
+
+const SUGGESTIONS = ['cidrsubnet("10.0.0.0/16", 8, 3)', '[for s in ["a", "b"] : upper(s)]', 'true ? 8080 : "auto"'];
+
+export function ConsolePanel() {
+  const { console } = useStore();
+  const transcript = console.transcript.value;
+  const log = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    if (transcript.length) log.current?.scrollTo(0, log.current.scrollHeight);
+  }, [transcript]);
+  return (
+    <>
+      <div ref={log} class="scroller transcript" role="log" aria-label="Answers">
+        {!transcript.length && (
+          <div class="empty">
+            <strong>Evaluate any expression</strong>
+            <p>It can use the root module's variables, locals and planned resources. Try one:</p>
+            {SUGGESTIONS.map((input) => (
+              <button key={input} type="button" class="link mono" onClick={() => console.submit(input)}>
+                {input}
+              </button>
+            ))}
+          </div>
+        )}
+        {transcript.map(({ id, input, text, diagnostics }) => (
+          <div key={id} class="exchange">
+            <pre class="asked">{input}</pre>
+            {text !== null && <pre class="answer">{text}</pre>}
+            {diagnostics.map((diagnostic, i) => (
+              <Problem key={i} diagnostic={diagnostic} />
+            ))}
+          </div>
+        ))}
+      </div>
+      <div class="prompt">
+        <Prompt />
+        {transcript.length > 0 && (
+          <button type="button" class="button quiet" onClick={() => console.clear()}>
+            Clear
+          </button>
+        )}
+      </div>
+    </>
+  );
+}
+
+function Prompt() {
+  const { console } = useStore();
+  const text = useSignal("");
+  /** How far back in the history the prompt is, and what was typed before going there. */
+  const recall = useRef({ back: 0, draft: "" }).current;
+
+  const step = (by: number) => {
+    const back = Math.min(console.history.length, Math.max(0, recall.back + by));
+    if (recall.back === 0) recall.draft = text.value;
+    recall.back = back;
+    text.value = back ? (console.history.at(-back) ?? "") : recall.draft;
+  };
+  const submit = () => {
+    if (text.value.trim()) console.submit(text.value);
+    text.value = "";
+    recall.back = 0;
+  };
+
+  return (
+    <textarea
+      aria-label="Expression"
+      placeholder="Type an expression. ↑ recalls earlier ones."
+      rows={Math.min(8, text.value.split("\n").length)}
+      value={text.value}
+      spellcheck={false}
+      autocomplete="off"
+      autocapitalize="off"
+      onInput={({ currentTarget }) => {
+        text.value = currentTarget.value;
+      }}
+      onKeyDown={(event) => {
+        if (event.isComposing || event.shiftKey) return;
+        const { value, selectionStart } = event.currentTarget;
+        if (event.key === "Enter") submit();
+        else if (event.key === "ArrowUp" && !value.slice(0, selectionStart).includes("\n")) step(1);
+        else if (event.key === "ArrowDown" && !value.slice(selectionStart).includes("\n")) step(-1);
+        else return;
+        event.preventDefault();
+      }}
+    />
+  );
+}

@@ -1,0 +1,38 @@
+// Makes the whole window take dropped files.
+import { useSignal } from "@preact/signals";
+import { useLayoutEffect } from "preact/hooks";
+import { fromDrop } from "../files/pick.js";
+import { useStore } from "../store/index.js";
+import { openFiles } from "../store/open.js";
+
+export function DropZone() {
+  const store = useStore();
+  // Counted, because moving between elements enters one before it leaves the other.
+  const depth = useSignal(0);
+  useLayoutEffect(() => {
+    const listening = new AbortController();
+    const on = (type: "dragenter" | "dragleave" | "dragover" | "drop", handle?: (transfer: DataTransfer) => void) => {
+      const listener = (event: DragEvent) => {
+        if (!event.dataTransfer?.types.includes("Files")) return;
+        event.preventDefault();
+        handle?.(event.dataTransfer);
+      };
+      addEventListener(type, listener, { signal: listening.signal });
+    };
+    on("dragenter", () => depth.value++);
+    on("dragleave", () => depth.value--);
+    on("dragover");
+    on("drop", (transfer) => {
+      depth.value = 0;
+      openFiles(store, fromDrop(transfer));
+    });
+    return () => listening.abort();
+  }, [store, depth]);
+  if (depth.value <= 0) return null;
+  return (
+    <div class="drop-zone">
+      <strong>Drop files, a folder or a zip</strong>
+      <span>They stay in this browser.</span>
+    </div>
+  );
+}

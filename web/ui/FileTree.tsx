@@ -1,0 +1,79 @@
+import { useComputed, useSignal } from "@preact/signals";
+import { useMemo } from "preact/hooks";
+import { folderOf, isWithin, nameOf } from "../files/paths.js";
+import { useStore } from "../store/index.js";
+import { Chevron, Icon, IconButton } from "./Icon.js";
+
+interface Row {
+  path: string;
+  /** Undefined for a file. */
+  open?: boolean;
+}
+
+/** Up to this many files, every folder starts open. */
+const SMALL_TREE = 30;
+
+export function FileTree({ onRename }: { onRename(path: string): void }) {
+  const { workspace } = useStore();
+  const toggled = useSignal<ReadonlyMap<string, boolean>>(new Map());
+  const broken = useBrokenPaths();
+  const active = workspace.active.value ?? "";
+  const paths = workspace.paths.value;
+  const isOpen = (folder: string) =>
+    toggled.value.get(folder) ?? (paths.length <= SMALL_TREE || isWithin(active, folder));
+  return (
+    <nav class="file-tree" aria-label="File tree">
+      <ul>
+        {visibleRows(paths, isOpen).map(({ path, open }) => (
+          <li key={path} class={path === active ? "current" : undefined}>
+            <button
+              type="button"
+              class="name"
+              style={{ "--depth": path.split("/").length - 1 }}
+              title={path}
+              aria-expanded={open}
+              aria-current={path === active}
+              onClick={() => {
+                if (open === undefined) workspace.active.value = path;
+                else toggled.value = new Map(toggled.value).set(path, !open);
+              }}
+            >
+              <span class="marker">
+                {open === undefined ? broken.has(path) && <Icon name="error" /> : <Chevron open={open} />}
+              </span>
+              <span class="text">{nameOf(path)}</span>
+            </button>
+            <span class="actions">
+              <IconButton icon="pencil" label={`Rename ${path}`} onClick={() => onRename(path)} />
+              <IconButton icon="bin" label={`Delete ${path}`} onClick={() => workspace.remove(path)} />
+            </span>
+          </li>
+        ))}
+      </ul>
+    </nav>
+  );
+}
+
+/** The files that have errors. It renders its component again only when they change. */
+export function useBrokenPaths(): ReadonlySet<string> {
+  const { planner } = useStore();
+  const joined = useComputed(() => {
+    const errors = planner.planned.value?.diagnostics.filter(({ severity }) => severity === "error") ?? [];
+    return [...new Set(errors.map(({ range }) => range?.filename))].join("\0");
+  }).value;
+  return useMemo(() => new Set(joined.split("\0")), [joined]);
+}
+
+function visibleRows(paths: readonly string[], isOpen: (folder: string) => boolean): Row[] {
+  const rows = new Map<string, Row>();
+  /** Lists a folder and its parents as far as they show, and says whether its contents do. */
+  const enter = (folder: string): boolean => {
+    if (!folder) return true;
+    if (!enter(folderOf(folder))) return false;
+    const open = isOpen(folder);
+    rows.set(folder, { path: folder, open });
+    return open;
+  };
+  for (const path of paths) if (enter(folderOf(path))) rows.set(path, { path });
+  return [...rows.values()];
+}

@@ -1,0 +1,20 @@
+import { useStore } from "../store/index.js";
+
+/** Stands in for a panel's content while there is no analysis. */
+export function NoPlan() {
+  const { planner } = useStore();
+  const failure = planner.failure.value;
+  if (failure === undefined) return <p class="empty patient">Starting the engine…</p>;
+  return (
+    <div class="empty" role="alert">
+      <strong>The engine stopped</strong>
+      <p>
+        <code>{failure}</code>
+      </p>
+      <p>Your files are safe, and the next edit starts it again.</p>
+      <button type="button" class="button" disabled={planner.busy.value} onClick={() => planner.replan()}>
+        Try again
+      </button>
+    </div>
+  );
+}

@@ -1,0 +1,35 @@
+import { useStore } from "../store/index.js";
+import { Icon, IconButton } from "./Icon.js";
+import { Prose } from "./Prose.js";
+
+/** Older notices wait their turn behind these. */
+const NOTICES_SHOWN = 3;
+
+export function NoticeList() {
+  const { notices } = useStore();
+  return (
+    <div class="notices" aria-live="polite">
+      {notices.shown.value.slice(-NOTICES_SHOWN).map(({ id, text, action, failed }) => (
+        <div key={id} class="notice">
+          {failed && <Icon name="error" />}
+          <p>
+            <Prose text={text} />
+          </p>
+          {action && (
+            <button
+              type="button"
+              class="link"
+              onClick={() => {
+                notices.dismiss(id);
+                action.run();
+              }}
+            >
+              {action.title}
+            </button>
+          )}
+          <IconButton icon="close" label="Dismiss" onClick={() => notices.dismiss(id)} />
+        </div>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,98 @@
+// The right half: a tab and a panel for each entry of PANELS.
+import { signal } from "@preact/signals";
+import type { ComponentType } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import { PlanPanel } from "../plan/PlanPanel.js";
+import { useStore } from "../store/index.js";
+import { ConsolePanel } from "./ConsolePanel.js";
+
+export interface PanelProps {
+  /** A hidden panel keeps its state, and should do no work. */
+  visible: boolean;
+}
+
+const PANELS: Record<string, ComponentType<PanelProps>> = {
+  Plan: PlanPanel,
+  Graph: onDemand(async () => (await import("../graph/GraphPanel.js")).GraphPanel),
+  Console: ConsolePanel,
+};
+
+/** On a narrow screen the code is one more tab. */
+const narrowScreen = matchMedia("(max-width: 760px)");
+const narrow = signal(narrowScreen.matches);
+narrowScreen.addEventListener("change", () => {
+  narrow.value = narrowScreen.matches;
+});
+
+export function Output() {
+  const { layout } = useStore();
+  const opened = useRef(new Set<string>()).current;
+  const names = [...(narrow.value ? ["Code"] : []), ...Object.keys(PANELS)];
+  const selected = narrow.value && layout.codeInFront.value ? "Code" : layout.panel.value;
+  opened.add(selected);
+
+  const select = (name: string) => {
+    layout.codeInFront.value = name === "Code";
+    if (name !== "Code") layout.panel.value = name;
+  };
+  const onKeyDown = (event: KeyboardEvent) => {
+    const at = names.indexOf(selected);
+    const to = { ArrowLeft: at - 1, ArrowRight: (at + 1) % names.length, Home: 0, End: -1 }[event.key];
+    const name = to === undefined ? undefined : names.at(to);
+    if (!name) return;
+    event.preventDefault();
+    select(name);
+    document.getElementById(`tab-${name}`)?.focus();
+  };
+
+  return (
+    <>
+      <div class="bar output-tabs" role="tablist" aria-label="Output" onKeyDown={onKeyDown}>
+        {names.map((name) => (
+          <button
+            key={name}
+            type="button"
+            class="tab"
+            role="tab"
+            id={`tab-${name}`}
+            aria-controls={`panel-${name}`}
+            aria-selected={name === selected}
+            tabIndex={name === selected ? 0 : -1}
+            onClick={() => select(name)}
+          >
+            {name}
+          </button>
+        ))}
+      </div>
+      {Object.entries(PANELS).map(([name, Panel]) => (
+        <div
+          key={name}
+          class="panel"
+          role="tabpanel"
+          id={`panel-${name}`}
+          aria-labelledby={`tab-${name}`}
+          hidden={name !== selected}
+        >
+          {opened.has(name) && <Panel visible={name === selected} />}
+        </div>
+      ))}
+    </>
+  );
+}
+
+function onDemand(load: () => Promise<ComponentType<PanelProps>>): ComponentType<PanelProps> {
+  const loaded = signal<ComponentType<PanelProps>>(() => null);
+  const Missing = () => <p class="empty">This panel could not be downloaded. Check your connection.</p>;
+  return ({ visible }) => {
+    useEffect(() => {
+      if (!visible) return;
+      load()
+        .catch(() => Missing)
+        .then((component) => {
+          loaded.value = component;
+        });
+    }, [visible]);
+    const Panel = loaded.value;
+    return <Panel visible={visible} />;
+  };
+}

@@ -1,0 +1,114 @@
+// Errors and warnings, which OpenTofu would give too, and below them advice, which is Planpad's own.
+import { useSignal } from "@preact/signals";
+import type { ComponentChildren } from "preact";
+import type { Diagnostic } from "../../wasm/js/types.js";
+import { useStore } from "../store/index.js";
+import { count } from "../words.js";
+import { Explanation, inWorkspace } from "./Explanation.js";
+import { Icon } from "./Icon.js";
+
+const PAGE = 50;
+
+export function Problems() {
+  const { planner, workspace } = useStore();
+  const planned = planner.planned.value;
+  const diagnostics = planned?.diagnostics ?? [];
+  const advice = [...(planned?.advice ?? [])];
+  for (const [filename, { note }] of workspace.files.peek()) {
+    const start = { line: 1, column: 1, byte: 0, utf16: 0 };
+    if (note)
+      advice.push({ severity: "advice", ...note, range: { filename, start, end: start }, labels: [], hints: [] });
+  }
+  const errors = diagnostics.filter(({ severity }) => severity === "error").length;
+  const tallies = [
+    ["error", errors, "error"],
+    ["warning", diagnostics.length - errors, "warning"],
+    ["advice", advice.length, "note"],
+  ] as const;
+  return (
+    <section class="problems" aria-labelledby="problems-title">
+      <header>
+        <h2 id="problems-title">Problems</h2>
+        {tallies.map(
+          ([icon, n, noun]) =>
+            n > 0 && (
+              <span key={icon} class="tally">
+                <Icon name={icon} />
+                {count(n, noun)}
+              </span>
+            ),
+        )}
+      </header>
+      <div class="scroller">
+        {planned && !diagnostics.length && (
+          <p class="all-clear">
+            <Icon name="check" /> No problems found.
+          </p>
+        )}
+        <List diagnostics={diagnostics} />
+        <List diagnostics={advice}>
+          <h3>
+            Advice <span>from Planpad. OpenTofu would not say this.</span>
+          </h3>
+        </List>
+      </div>
+    </section>
+  );
+}
+
+function List({ diagnostics, children }: { diagnostics: Diagnostic[]; children?: ComponentChildren }) {
+  const { planner, editor } = useStore();
+  const shown = useSignal(PAGE);
+  const files = planner.planned.peek()?.files;
+  if (!diagnostics.length) return null;
+  const hidden = diagnostics.length - shown.value;
+  return (
+    <>
+      {children}
+      <ul>
+        {diagnostics.slice(0, shown.value).map((diagnostic, i) => (
+          <li key={i}>
+            <Problem diagnostic={diagnostic} onFix={files && ((fix) => editor.applyFix(fix, files))} />
+          </li>
+        ))}
+      </ul>
+      {hidden > 0 && (
+        <button type="button" class="link more" onClick={() => (shown.value += PAGE)}>
+          Show {Math.min(hidden, PAGE)} more of {hidden}
+        </button>
+      )}
+    </>
+  );
+}
+
+interface ProblemProps {
+  diagnostic: Diagnostic;
+  onFix?(fix: NonNullable<Diagnostic["fix"]>): void;
+}
+
+export function Problem({ diagnostic, onFix }: ProblemProps) {
+  const { reveal } = useStore();
+  const { severity, summary, address, range } = diagnostic;
+  const heading = (
+    <>
+      <span class="unseen">{severity}: </span>
+      <strong>{summary}</strong> {address && <span class="place">{address}</span>}
+    </>
+  );
+  return (
+    <div class="problem">
+      <Icon name={severity} />
+      {range && inWorkspace(range) ? (
+        <button type="button" class="summary" onClick={() => reveal(range)}>
+          {heading}{" "}
+          <span class="place link">
+            {range.filename}:{range.start.line}:{range.start.column}
+          </span>
+        </button>
+      ) : (
+        <p class="summary">{heading}</p>
+      )}
+      <Explanation diagnostic={diagnostic} onReveal={reveal} onFix={onFix} />
+    </div>
+  );
+}
