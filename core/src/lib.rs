@@ -11,4 +11,5 @@ pub mod render;
 pub mod schema;
 pub mod source;
 pub mod state;
+pub mod syntax;
 pub mod value;

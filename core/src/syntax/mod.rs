@@ -1,0 +1,80 @@
+//! Native and JSON syntax: from bytes to the tree in [`ast`], and from bytes to tidy bytes.
+//!
+//! `scanner` cuts tokens. `structure` reads blocks and arguments, `template` reads strings, and `outline` finds
+//! where each bracketed group ends and words its mistakes. `grammar` hands each group to hcl-edit, which gives it
+//! its shape. `recovery` finds where to go on after a mistake.
+//!
+//! Invariant: no hcl-edit type leaves this module. Broken text is ordinary input: every parser returns what it
+//! understood, with diagnostics beside it.
+
+mod ast;
+mod body;
+mod characters;
+mod escapes;
+mod format;
+mod grammar;
+mod json;
+mod json_body;
+mod native_body;
+mod outline;
+mod parser;
+mod reading;
+mod recovery;
+mod scanner;
+mod slips;
+mod structure;
+mod template;
+
+pub use ast::*;
+pub use body::{Block, Body, Content, Shape};
+pub use format::format;
+
+use crate::diagnostic::Diagnostic;
+use crate::limits::FILE_BYTES;
+use crate::source::{Source, Span};
+use parser::Parser;
+
+/// Reads a file as JSON if its path ends in `.json`, and as native syntax otherwise.
+pub fn parse_file(source: &Source) -> (Body, Vec<Diagnostic>) {
+    match refusal(source) {
+        Some(refusal) => (Body::unreadable(Span::new(source.id, 0, 0)), vec![refusal]),
+        None if source.path.ends_with(".json") => json::parse(source),
+        None => Parser::of(source).file(),
+    }
+}
+
+/// Reads a text that is one expression, such as a console line or a `-var` value. Line breaks do not end it.
+pub fn parse_expression(source: &Source) -> (Expr, Vec<Diagnostic>) {
+    match refusal(source) {
+        Some(refusal) => (Expr::broken(Span::new(source.id, 0, 0)), vec![refusal]),
+        None => Parser::of(source).whole(Parser::lone_expression),
+    }
+}
+
+/// Reads a text that is a template with no quotes around it, as `templatefile` does.
+pub fn parse_template(source: &Source) -> (Expr, Vec<Diagnostic>) {
+    match refusal(source) {
+        Some(refusal) => (Expr::broken(Span::new(source.id, 0, 0)), vec![refusal]),
+        None => Parser::of(source).whole(Parser::lone_template),
+    }
+}
+
+/// Whether `text` can be written as a name, without quotes.
+pub fn is_identifier(text: &str) -> bool {
+    let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+    !text.is_empty() && characters::name_end(text.as_bytes(), 0) == text.len()
+}
+
+/// Why a file is not worth reading at all.
+fn refusal(source: &Source) -> Option<Diagnostic> {
+    let start = Span::new(source.id, 0, 0);
+    if source.bytes.len() > FILE_BYTES {
+        return Some(Diagnostic::limit(start, &format!("files of {} MB", FILE_BYTES >> 20)));
+    }
+    matches!(*source.bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]).then(|| {
+        let is_json = source.path.ends_with(".json");
+        Diagnostic::error(start, if is_json { "Invalid start of value" } else { "Invalid character encoding" })
+            .detail("This file is saved as UTF-16, and OpenTofu reads only UTF-8.")
+            .hint("Save it again as UTF-8. The `>` of Windows PowerShell writes UTF-16.")
+    })
+}
