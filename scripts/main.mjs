@@ -3,7 +3,7 @@ import fs from "node:fs";
 import { join, resolve } from "node:path";
 import { buildPackage, bundlePage } from "./build.mjs";
 import { needChromium } from "./chromium.mjs";
-import { announce, Failure, node, packaged, ROOT, run } from "./shell.mjs";
+import { announce, Failure, node, packaged, ROOT, run, supervise } from "./shell.mjs";
 import { needLinters, needPackages, needTrunk, needWasmTools } from "./tools.mjs";
 
 /** @type {Record<string, (args: string[]) => void | Promise<void>>} */
@@ -72,7 +72,7 @@ async function needBuildTools() {
 async function trunk(args) {
   await needTrunk();
   // Trunk refuses NO_COLOR=1, and only the flag keeps it from looking for updates.
-  run("trunk", [...args, "--offline=true"], { NO_COLOR: process.env.NO_COLOR ? "true" : undefined });
+  await supervise("trunk", [...args, "--offline=true"], { NO_COLOR: process.env.NO_COLOR ? "true" : undefined });
 }
 
 /**

@@ -1,10 +1,13 @@
 // Runs programs from the repository's root, with the tools of `.tools` first on PATH.
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const ROOT = fileURLToPath(new URL("..", import.meta.url));
 export const TOOLS = join(ROOT, ".tools");
+
+const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
 
 /** A failure whose message says all that the developer needs. */
 export class Failure extends Error {}
@@ -23,7 +26,22 @@ export function announce(message) {
 export function run(program, args, env) {
   const { status, signal, error } = spawnSync(program, args, { ...options(env), stdio: "inherit" });
   if (error) throw new Failure(`could not start ${program}: ${error.message}`);
-  if (status !== 0) throw new Failure(`${program} ${args[0] ?? ""} ended with ${signal ?? `status ${status}`}`);
+  check(program, args, status, signal);
+}
+
+/**
+ * Like `run`, for a program that may go on for ever: a signal that stops this process stops that one too.
+ * @param {string} program
+ * @param {string[]} args
+ * @param {NodeJS.ProcessEnv} [env]
+ */
+export async function supervise(program, args, env) {
+  const child = spawn(program, args, { ...options(env), stdio: "inherit" });
+  const stop = () => child.kill("SIGINT");
+  for (const signal of STOP_SIGNALS) process.on(signal, stop);
+  const [status, signal] = await once(child, "exit");
+  for (const signal of STOP_SIGNALS) process.off(signal, stop);
+  check(program, args, status, signal);
 }
 
 /**
@@ -51,6 +69,16 @@ export function node(args, env) {
  */
 export function packaged(script, args) {
   node([join("node_modules", script), ...args]);
+}
+
+/**
+ * @param {string} program
+ * @param {string[]} args
+ * @param {number | null} status
+ * @param {string | null} signal
+ */
+function check(program, args, status, signal) {
+  if (status !== 0) throw new Failure(`${program} ${args[0] ?? ""} ended with ${signal ?? `status ${status}`}`);
 }
 
 /** @param {NodeJS.ProcessEnv} [env] */

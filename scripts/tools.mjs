@@ -1,7 +1,7 @@
 // Installs what is missing into `.tools`, each tool by the quickest route that works on this machine.
 import { createHash } from "node:crypto";
 import fs from "node:fs";
-import { basename, join } from "node:path";
+import { basename, join, relative } from "node:path";
 import { announce, ask, Failure, node, ROOT, run, TOOLS } from "./shell.mjs";
 
 /**
@@ -112,7 +112,7 @@ function fromCondaForge(tool) {
   const channel = ["--override-channels", "--channel", "conda-forge"];
   run("micromamba", ["create", "--yes", "--quiet", "--prefix", prefix, ...channel, `${tool.name}=${tool.version}`]);
   // A link, because the program finds its libraries relative to where it really is.
-  fs.symlinkSync(findProgram(prefix, tool), installed(tool));
+  fs.symlinkSync(relative(join(TOOLS, "bin"), findProgram(prefix, tool)), installed(tool));
 }
 
 /** @param {Tool} tool */

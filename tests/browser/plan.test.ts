@@ -17,9 +17,7 @@ pageTest("the page opens on a plan, and names the version that it follows", asyn
 
 pageTest("typing a configuration gives its plan, its graph and a diagnostic", async (ui) => {
   await ui.press("ControlOrMeta+a", "Delete");
-  await ui.page.keyboard.type("locals {\nsize = 6 * 7");
-  await ui.press("ControlOrMeta+End", "Enter");
-  await ui.page.keyboard.type('resource "terraform_data" "typed" {\ninput = local.size');
+  await ui.page.keyboard.type('locals {\nsize = 6 * 7\n}\nresource "terraform_data" "typed" {\ninput = local.size');
   await ui.holds('locals {\n  size = 6 * 7\n}\nresource "terraform_data" "typed" {\n  input = local.size\n}');
   await shows(ui.entry("terraform_data.typed"), "+ input = 42", "(known after apply)");
 
@@ -33,6 +31,21 @@ pageTest("typing a configuration gives its plan, its graph and a diagnostic", as
   await ui.button(/^terraform_data.typed, has an error/, graph).waitFor();
   await ui.editor.locator(".cm-lintRange-error").first().hover();
   await shows(ui.page.locator(".cm-tooltip-lint"), "Reference to undeclared local value");
+});
+
+pageTest("a block typed key by key comes out as written, indented and with each bracket once", async (ui) => {
+  const text = `locals {
+  a = merge({
+    b = [
+      "\${upper("c")}-d",
+    ]
+  }, { e = [1] })
+}
+output "o" {}
+`;
+  await ui.press("ControlOrMeta+a", "Delete");
+  await ui.page.keyboard.type(text.replace(/^ +/gm, ""));
+  await ui.holds(text);
 });
 
 pageTest("the plan can be read as text and as JSON", async (ui) => {

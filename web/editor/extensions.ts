@@ -28,6 +28,7 @@ import {
 import { tagHighlighter, tags } from "@lezer/highlight";
 import { hclLanguage } from "codemirror-lang-hcl";
 import { isJson } from "../files/paths.js";
+import { typeThrough } from "./type-through.js";
 
 /** Spaces and joiners that look like nothing, or like a plain space. CodeMirror marks control characters itself. */
 const INVISIBLE = /[\u00a0\u1680\u180e\u2000-\u200f\u202a-\u202f\u205f-\u2064\u3000]/;
@@ -76,6 +77,7 @@ export const behaviour: Extension = [
   indentOnInput(),
   bracketMatching(),
   closeBrackets(),
+  typeThrough,
   syntaxHighlighting(highlighter),
   tooltips({ position: "fixed" }),
   EditorState.allowMultipleSelections.of(true),

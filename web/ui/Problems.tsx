@@ -45,6 +45,7 @@ export function Problems() {
             <Icon name="check" /> No problems found.
           </p>
         )}
+        {planner.failure.value && <p class="all-clear">The engine stopped, so this text has not been checked.</p>}
         <List diagnostics={diagnostics} />
         <List diagnostics={advice}>
           <h3>
