@@ -39,7 +39,11 @@ export async function supervise(program, args, env) {
   const child = spawn(program, args, { ...options(env), stdio: "inherit" });
   const stop = () => child.kill("SIGINT");
   for (const signal of STOP_SIGNALS) process.on(signal, stop);
+  // npm passes a signal only to the shell in between, which ends without passing it on.
+  const shell = process.ppid;
+  const watch = setInterval(() => process.ppid !== shell && stop(), 500);
   const [status, signal] = await once(child, "exit");
+  clearInterval(watch);
   for (const signal of STOP_SIGNALS) process.off(signal, stop);
   check(program, args, status, signal);
 }
