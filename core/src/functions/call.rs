@@ -1,0 +1,81 @@
+//! What is the same for every call: null, unknown, untyped and marked arguments, causes and limits.
+//!
+//! Invariant: a body sees only the kinds of argument that its parameters accept.
+
+use super::declare::Accepts;
+use super::{CallError, Function, Host, Result};
+use crate::value::{Marks, Type, Value};
+
+impl Function {
+    /// The caller has checked the count and converted each argument to its parameter's type.
+    pub fn call(&self, mut arguments: Vec<Value>, host: &mut dyn Host) -> Result<Value> {
+        let (mut untyped, mut unknown, mut secret) = (false, false, false);
+        let mut marks = Marks::default();
+        let mut work = 0;
+        for (position, argument) in arguments.iter_mut().enumerate() {
+            let accepts = self.accepts(position);
+            // An untyped argument ends the checking, so a null after it goes unnoticed. cty: cty/function/function.go
+            if argument.is_null() && !accepts.null && !untyped {
+                return Err(CallError::Argument(position, "it must not be null".to_owned()));
+            }
+            untyped |= argument.is_dynamic() && !accepts.untyped;
+            unknown |= !argument.is_known() && !accepts.unknown;
+            let summary = argument.summary();
+            let unmark = summary.has_marks && !accepts.marked;
+            if unmark {
+                marks.add(&argument.deep_marks());
+                *argument = argument.unmarked_deep();
+            }
+            if unmark || !(self.traits.shallow || self.traits.instant) {
+                work += summary.nodes as usize / NODES_PER_STEP;
+            }
+            secret |= summary.has_marks;
+        }
+        host.charge(1 + work)?;
+
+        let result = if untyped {
+            Ok(Value::unknown(Type::Dynamic))
+        } else if unknown || (self.traits.impure && host.is_pure()) {
+            (self.result_type)(&arguments).map(Value::unknown)
+        } else {
+            (self.body)(&arguments, host)
+        };
+        let mut result = match result {
+            Ok(result) if self.traits.nullable => result,
+            Ok(result) => result.not_null(),
+            Err(error) if secret => return Err(redacted(error)),
+            Err(error) => return Err(error),
+        };
+
+        if let Some(limit) = result.exceeded_limit() {
+            return Err(CallError::Limit(limit));
+        }
+        if !self.traits.instant {
+            let built = if self.traits.shallow { result.children().len() } else { result.summary().nodes as usize };
+            host.charge(built / NODES_PER_STEP)?;
+        }
+        if result.lacks_cause() {
+            // An argument that is itself unknown is a likelier reason than one that only holds an unknown.
+            let mut suspects = arguments.iter().filter(|argument| !argument.is_known()).chain(&arguments);
+            result = result.blame(suspects.find_map(Value::unknown_cause).unwrap_or_else(|| host.origin()));
+        }
+        Ok(result.marked(&marks))
+    }
+
+    fn accepts(&self, position: usize) -> Accepts {
+        self.declared.get(position).or(self.declared.last()).map_or(Accepts::NONE, |parameter| parameter.accepts)
+    }
+}
+
+/// Passing over an element costs much less than evaluating an expression.
+const NODES_PER_STEP: usize = 4;
+
+/// Messages put double quotes around text from an argument, and around nothing else.
+fn redacted(mut error: CallError) -> CallError {
+    if let CallError::Argument(_, message) | CallError::Call(message) = &mut error
+        && let Some((start, end)) = message.find('"').zip(message.rfind('"'))
+    {
+        message.replace_range(start..=end, "(hidden text)");
+    }
+    error
+}

@@ -1,0 +1,211 @@
+//! Base64, gzip, character sets and URL escapes.
+
+use std::fmt::Write;
+
+use base64::Engine;
+use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
+use miniz_oxide::inflate::TINFLStatus;
+use miniz_oxide::inflate::core::inflate_flags::TINFL_FLAG_USING_NON_WRAPPING_OUTPUT_BUF;
+use miniz_oxide::inflate::core::{DecompressorOxide, decompress};
+
+use super::go::charset::{Charset, CharsetError};
+use super::go::deflate::{crc32, deflate};
+use super::support::{check_bytes, failure, invalid, shown};
+use super::{CallError, Result};
+
+crate::functions! {
+    /// Writes the UTF-8 bytes of a string in Base64.
+    ///
+    /// ```tofu
+    /// > base64encode("tofu?")
+    /// "dG9mdT8="
+    /// ```
+    fn base64encode(
+        /// The string to encode.
+        text: &str,
+    ) -> String {
+        Ok(to_base64(text.as_bytes()))
+    }
+
+    /// Reads Base64 that holds UTF-8 text. Other bytes are an error, since a string cannot hold them.
+    ///
+    /// ```tofu
+    /// > base64decode("dG9mdT8=")
+    /// "tofu?"
+    /// ```
+    fn base64decode(
+        /// Standard Base64, with its `=` padding.
+        encoded: &str,
+    ) -> String {
+        String::from_utf8(from_base64(encoded).map_err(failure)?).map_err(|_| failure("the bytes are not UTF-8 text"))
+    }
+
+    /// Compresses a string with gzip and writes the result in Base64, as cloud-init data often is.
+    ///
+    /// ```tofu
+    /// > length(base64gzip(format("%1000s", "")))
+    /// 52
+    /// ```
+    fn base64gzip[host](
+        /// The string to compress.
+        text: &str,
+    ) -> String {
+        host.charge(500 + text.len())?;
+        let bytes = text.as_bytes();
+        let (checksum, length) = (crc32(bytes).to_le_bytes(), (bytes.len() as u32).to_le_bytes());
+        Ok(to_base64(&[b"\x1f\x8b\x08\0\0\0\0\0\0\xff", &deflate(bytes, true)[..], &checksum, &length].concat()))
+    }
+
+    /// Undoes `base64gzip`.
+    ///
+    /// ```tofu
+    /// > base64gunzip(base64gzip("there and back"))
+    /// "there and back"
+    /// ```
+    fn base64gunzip(
+        /// Gzip data in Base64.
+        encoded: &str,
+    ) -> String {
+        let bytes = from_base64(encoded).map_err(failure)?;
+        let (mut rest, mut out) = (bytes.as_slice(), Vec::new());
+        loop {
+            rest = gunzip(rest, &mut out)?.ok_or_else(|| failure("the bytes are not complete gzip data"))?;
+            if rest.is_empty() {
+                return Ok(String::from_utf8_lossy(&out).into_owned());
+            }
+        }
+    }
+
+    /// Converts a string to another character encoding, and writes those bytes in Base64.
+    ///
+    /// ```tofu
+    /// > textencodebase64("dir", "UTF-16LE")
+    /// "ZABpAHIA"
+    /// ```
+    fn textencodebase64(
+        /// The string to encode.
+        text: &str,
+        /// An IANA name, such as `UTF-16LE` or `ISO-8859-1`.
+        encoding: &str,
+    ) -> String {
+        let bytes = charset(encoding)?.encode(text);
+        Ok(to_base64(&bytes.map_err(|error| charset_error(error, "it has a character that the encoding lacks"))?))
+    }
+
+    /// Reads Base64 that holds text in some character encoding.
+    ///
+    /// ```tofu
+    /// > textdecodebase64("ZABpAHIA", "UTF-16LE")
+    /// "dir"
+    /// ```
+    fn textdecodebase64(
+        /// Standard Base64, with its `=` padding.
+        encoded: &str,
+        /// An IANA name, such as `UTF-16LE` or `ISO-8859-1`.
+        encoding: &str,
+    ) -> String {
+        let text = charset(encoding)?.decode(&from_base64(encoded).map_err(|why| invalid(0, why))?);
+        text.map_err(|error| charset_error(error, "its bytes are not text in that encoding"))
+    }
+
+    /// Escapes a string for the query part of a URL. A space becomes `+`.
+    ///
+    /// ```tofu
+    /// > urlencode("a b&c=é")
+    /// "a+b%26c%3D%C3%A9"
+    /// ```
+    fn urlencode(
+        /// The string to escape.
+        text: &str,
+    ) -> String {
+        let mut out = String::new();
+        for byte in text.bytes() {
+            match byte {
+                b' ' => out.push('+'),
+                _ if byte.is_ascii_alphanumeric() || b"-_.~".contains(&byte) => out.push(byte.into()),
+                _ => drop(write!(out, "%{byte:02X}")),
+            }
+        }
+        Ok(out)
+    }
+
+    /// Undoes the escapes in the query part of a URL. A `+` becomes a space.
+    ///
+    /// ```tofu
+    /// > urldecode("a+b%26c%3D%C3%A9")
+    /// "a b&c=é"
+    /// ```
+    fn urldecode(
+        /// The escaped string.
+        encoded: &str,
+    ) -> String {
+        let spaced = encoded.replace('+', " ");
+        let mut parts = spaced.split('%');
+        let mut bytes = parts.next().unwrap_or_default().as_bytes().to_vec();
+        for part in parts {
+            let byte = part.get(..2).and_then(|digits| u8::from_str_radix(digits, 16).ok());
+            bytes.push(byte.ok_or_else(|| failure("two hexadecimal digits must follow each `%`"))?);
+            bytes.extend_from_slice(&part.as_bytes()[2..]);
+        }
+        Ok(String::from_utf8_lossy(&bytes).into_owned())
+    }
+}
+
+pub fn to_base64(bytes: &[u8]) -> String {
+    BASE64.encode(bytes)
+}
+
+/// As in Go, line breaks are skipped and the unused bits of the last symbol may be anything.
+pub fn from_base64(text: &str) -> Result<Vec<u8>, String> {
+    BASE64
+        .decode(text.replace(['\r', '\n'], ""))
+        .map_err(|_| format!("{} is not standard Base64 with its `=` padding", shown(text)))
+}
+
+static BASE64: GeneralPurpose =
+    GeneralPurpose::new(&base64::alphabet::STANDARD, GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true));
+
+fn charset(name: &str) -> Result<Charset> {
+    Charset::find(name)
+        .ok_or_else(|| invalid(1, format!("{} is not the IANA name of a supported encoding", shown(name))))
+}
+
+fn charset_error(error: CharsetError, unfit: &str) -> CallError {
+    match error {
+        CharsetError::Unfit => invalid(0, unfit),
+        CharsetError::NoTable => CallError::Limit("ASCII text in Chinese, Japanese and Korean encodings".to_owned()),
+    }
+}
+
+/// Adds one gzip member to `out` and gives the bytes after it, unless it is damaged.
+fn gunzip<'a>(bytes: &'a [u8], out: &mut Vec<u8>) -> Result<Option<&'a [u8]>> {
+    let Some(mut rest) = after_gzip_header(bytes) else { return Ok(None) };
+    let (mut state, mut member, mut filled) = (Box::<DecompressorOxide>::default(), vec![0; 256], 0);
+    loop {
+        let (status, read, written) =
+            decompress(&mut state, rest, &mut member, filled, TINFL_FLAG_USING_NON_WRAPPING_OUTPUT_BUF);
+        (rest, filled) = (&rest[read..], filled + written);
+        check_bytes(out.len() + filled)?;
+        match status {
+            TINFLStatus::HasMoreOutput => member.resize(member.len() * 2, 0),
+            TINFLStatus::Done => break,
+            _ => return Ok(None),
+        }
+    }
+    out.extend_from_slice(&member[..filled]);
+    Ok(rest.strip_prefix(&[crc32(&member[..filled]).to_le_bytes(), (filled as u32).to_le_bytes()].concat()[..]))
+}
+
+/// RFC 1952, section 2.3.
+fn after_gzip_header(bytes: &[u8]) -> Option<&[u8]> {
+    let (&[0x1f, 0x8b, 8, flags, ..], mut rest) = bytes.split_first_chunk::<10>()? else { return None };
+    let [has_checksum, has_extra, has_name, has_comment] = [2, 4, 8, 16].map(|flag| flags & flag != 0);
+    if has_extra {
+        rest = rest.get(2 + usize::from(u16::from_le_bytes(*rest.first_chunk()?))..)?;
+    }
+    for _ in [has_name, has_comment].into_iter().filter(|&present| present) {
+        rest = &rest[rest.iter().position(|&byte| byte == 0)? + 1..];
+    }
+    let checksum = crc32(&bytes[..bytes.len() - rest.len()]).to_le_bytes();
+    rest.strip_prefix(if has_checksum { &checksum[..2] } else { &[] })
+}

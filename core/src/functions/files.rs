@@ -1,0 +1,262 @@
+//! Paths, files and templates. The workspace is the only folder there is, at [`WORKING_DIRECTORY`].
+
+use std::rc::Rc;
+
+use super::encoding::to_base64;
+use super::go::glob;
+use super::regex::Regex;
+use super::support::{failure, invalid, is_identifier, needs, shown, text};
+use super::{CallError, HOME, Host, Result, Template, WORKING_DIRECTORY};
+use crate::source::{Source, clean_path};
+use crate::value::{Type, Value};
+
+crate::functions! {
+    /// Makes a path absolute, by text alone. In Planpad the working directory is `/workspace`.
+    ///
+    /// ```tofu
+    /// > abspath("/srv/app/../logs/")
+    /// "/srv/logs"
+    /// ```
+    fn abspath(
+        /// The path, which need not exist.
+        path: &str,
+    ) -> String {
+        Ok(absolute(path))
+    }
+
+    /// Gives the last part of a path.
+    ///
+    /// ```tofu
+    /// > basename("modules/net/main.tf")
+    /// "main.tf"
+    /// ```
+    fn basename(
+        /// The path, which need not exist.
+        path: &str,
+    ) -> String {
+        let last = path.rsplit('/').find(|part| !part.is_empty());
+        Ok(last.unwrap_or(if path.is_empty() { "." } else { "/" }).to_owned())
+    }
+
+    /// Gives a path without its last part.
+    ///
+    /// ```tofu
+    /// > dirname("modules/net/main.tf")
+    /// "modules/net"
+    /// ```
+    fn dirname(
+        /// The path, which need not exist.
+        path: &str,
+    ) -> String {
+        Ok(clean_path(&path[..path.rfind('/').map_or(0, |slash| slash + 1)]))
+    }
+
+    /// Replaces a leading `~` by the home directory. In Planpad that is `/home/user`, and it is empty.
+    ///
+    /// ```tofu
+    /// > startswith(pathexpand("~/.ssh"), "/")
+    /// true
+    /// ```
+    fn pathexpand(
+        /// The path, which need not exist.
+        path: &str,
+    ) -> String {
+        expand_home(path).map_err(failure)
+    }
+
+    /// Reads a UTF-8 text file. It must exist before the run: a resource cannot create it in time.
+    ///
+    /// ```tofu
+    /// > chomp(file("${path.module}/hello.txt"))
+    /// "Hello"
+    /// ```
+    fn file[host](
+        /// The file's path. A relative one starts at the root module, so use `path.module` in others.
+        path: &Value [marked] as Type::String,
+    ) -> Value as super::format::string_type {
+        let source = read(text(path), host, blame_path)?;
+        Ok(Value::string(utf8(&source)?).marked(path.marks()))
+    }
+
+    /// Reads any file, and gives its bytes in Base64.
+    ///
+    /// ```tofu
+    /// > filebase64("hello.txt")
+    /// "SGVsbG8K"
+    /// ```
+    fn filebase64[host](
+        /// The file's path.
+        path: &Value [marked] as Type::String,
+    ) -> Value as super::format::string_type {
+        Ok(Value::string(to_base64(&read(text(path), host, blame_path)?.bytes)).marked(path.marks()))
+    }
+
+    /// Says whether a file exists. A folder at that path is an error.
+    ///
+    /// ```tofu
+    /// > fileexists("hello.txt")
+    /// true
+    /// ```
+    fn fileexists[host](
+        /// The file's path.
+        path: &Value [marked] as Type::String,
+    ) -> Value as bool_type {
+        Ok(Value::bool(locate(text(path), host).map_err(failure)?.is_some()).marked(path.marks()))
+    }
+
+    /// Lists the files under a folder whose paths match a pattern. The paths are relative to that folder.
+    ///
+    /// `*` is any text within one name, `**` any number of folders, `?` one character, `[a-z]` one of a range and
+    /// `{a,b}` either text.
+    ///
+    /// ```tofu
+    /// > fileset("site", "**/*.{html,css}")
+    /// toset([
+    ///   "css/main.css",
+    ///   "index.html",
+    /// ])
+    /// ```
+    fn fileset[host](
+        /// The folder to search.
+        folder: &Value [marked] as Type::String,
+        /// The pattern.
+        pattern: &Value [marked] as Type::String,
+    ) -> Value as paths_type {
+        let paths = matching_paths(&absolute(text(folder)), text(pattern), host)?;
+        Ok(Value::set(Type::String, paths).marked(folder.marks()).marked(pattern.marks()))
+    }
+
+    /// Reads a file and fills it in as a string template. It sees only the given variables, and every function.
+    ///
+    /// Here `greeting.tftpl` holds `Hello, ${name}!`.
+    ///
+    /// ```tofu
+    /// > templatefile("greeting.tftpl", { name = "Ada" })
+    /// "Hello, Ada!"
+    /// ```
+    fn templatefile[host](
+        /// The template's path.
+        path: &Value [marked] as Type::String,
+        /// An object or map with a value for each name that the template uses.
+        variables: &Value,
+    ) -> Value [nullable, instant] {
+        let source = read(text(path), host, blame_path)?;
+        utf8(&source)?;
+        Ok(render(Template::File(source), variables, host)?.marked(path.marks()))
+    }
+
+    /// Fills in a template that is held in a string. Inside quotes, write `$${` to keep `${` for the template.
+    ///
+    /// ```tofu
+    /// > templatestring("Hello, $${name}!", { name = "Ada" })
+    /// "Hello, Ada!"
+    /// ```
+    fn templatestring[host](
+        /// The template.
+        template: &Value [marked] as Type::String,
+        /// An object or map with a value for each name that the template uses.
+        variables: &Value [marked],
+    ) -> Value [nullable, instant] {
+        host.charge(text(template).len() / 8)?;
+        if variables.as_mapping().is_some() && !variables.marks().is_empty() {
+            return Err(failure("OpenTofu cannot take variables that are marked as a whole; mark each value instead"));
+        }
+        Ok(render(Template::Text(text(template).into()), variables, host)?.marked(template.marks()))
+    }
+}
+
+/// The file at `path`. `blame` makes the error if there is none.
+pub fn read(path: &str, host: &mut dyn Host, blame: fn(String) -> CallError) -> Result<Rc<Source>> {
+    let missing = || blame(format!("there is no file {}; only files of the workspace can be read", shown(path)));
+    let source = locate(path, host).map_err(blame)?.ok_or_else(missing)?;
+    host.charge(source.bytes.len() / 32)?;
+    Ok(source)
+}
+
+fn blame_path(message: String) -> CallError {
+    invalid(0, message)
+}
+
+fn bool_type(_: &[Value]) -> Result<Type> {
+    Ok(Type::Bool)
+}
+
+fn paths_type(_: &[Value]) -> Result<Type> {
+    Ok(Type::set(Type::String))
+}
+
+fn utf8(source: &Source) -> Result<&str> {
+    str::from_utf8(&source.bytes)
+        .map_err(|_| failure(format!("{} is not UTF-8 text; `filebase64` reads any file", shown(&source.path))))
+}
+
+fn absolute(path: &str) -> String {
+    if path.starts_with('/') { clean_path(path) } else { clean_path(&format!("{WORKING_DIRECTORY}/{path}")) }
+}
+
+fn expand_home(path: &str) -> Result<String, String> {
+    match path.strip_prefix('~') {
+        None => Ok(path.to_owned()),
+        Some(rest) if rest.is_empty() || rest.starts_with(['/', '\\']) => Ok(clean_path(&format!("{HOME}/{rest}"))),
+        Some(_) => Err("only `~` alone can be expanded, not `~name`".to_owned()),
+    }
+}
+
+/// The workspace's name for an absolute path.
+fn in_workspace(absolute: &str) -> Option<&str> {
+    absolute.strip_prefix(WORKING_DIRECTORY)?.strip_prefix('/')
+}
+
+/// `None` if nothing is at `path`, and an error if something other than a file is.
+fn locate(path: &str, host: &dyn Host) -> Result<Option<Rc<Source>>, String> {
+    let (sources, full) = (host.sources(), absolute(&expand_home(path)?));
+    let is_folder = match in_workspace(&full) {
+        Some(name) => {
+            if let Some(source) = sources.find(name) {
+                return Ok(Some(source));
+            }
+            if name.match_indices('/').any(|(slash, _)| sources.find(&name[..slash]).is_some()) {
+                return Err(format!("{} treats a file as a folder", shown(path)));
+            }
+            !sources.under(name).is_empty()
+        }
+        None => [WORKING_DIRECTORY, HOME, "/"].contains(&full.as_str()),
+    };
+    if is_folder { Err(format!("{} is a folder, not a file", shown(path))) } else { Ok(None) }
+}
+
+fn matching_paths(folder: &str, pattern: &str, host: &mut dyn Host) -> Result<Vec<Value>> {
+    let whole = clean_path(&format!("{folder}/{pattern}"));
+    let malformed = || failure(format!("the pattern {} has a stray bracket, brace or backslash", shown(pattern)));
+    let plain = &whole[..whole.find(['*', '?', '[', '{', '\\']).unwrap_or(whole.len())];
+    let searched = in_workspace(&plain[..plain.rfind('/').unwrap_or(0)]);
+    let candidates = host.sources().under(searched.unwrap_or("."));
+    // A pattern is not even read if its folder does not exist.
+    if candidates.is_empty() {
+        return Ok(Vec::new());
+    }
+    let regex = Regex::get(&glob::to_pattern(&whole).ok_or_else(malformed)?)?.map_err(|_| malformed())?;
+    let mut paths = Vec::new();
+    for name in candidates {
+        let path = format!("{WORKING_DIRECTORY}/{name}");
+        if regex.search(&path, 0, host)?.is_some() {
+            paths.push(Value::string(relative(folder, &path)));
+        }
+    }
+    Ok(paths)
+}
+
+/// The way from one clean absolute path to another.
+fn relative(from: &str, to: &str) -> String {
+    let [from, to] = [from, to].map(|path| path.split('/').filter(|part| !part.is_empty()).collect::<Vec<_>>());
+    let shared = from.iter().zip(&to).take_while(|(a, b)| a == b).count();
+    clean_path(&("../".repeat(from.len() - shared) + &to[shared..].join("/")))
+}
+
+fn render(template: Template, variables: &Value, host: &mut dyn Host) -> Result<Value> {
+    let mapping = variables.as_mapping().ok_or_else(|| invalid(1, needs("an object or map", variables)))?;
+    if let Some(name) = mapping.keys().iter().find(|name| !is_identifier(name)) {
+        return Err(invalid(1, format!("a template could not refer to {}, which is not a valid name", shown(name))));
+    }
+    host.render_template(template, variables)
+}

@@ -1,0 +1,164 @@
+//! The built-in functions, each declared once with its signature, docs and examples.
+//!
+//! Invariants: a function reaches files, time and randomness only through its [`Host`]; it checks
+//! the size of a result before building it; and every unknown that it returns has a cause.
+
+mod call;
+pub mod declare;
+pub mod go;
+
+mod cidr;
+mod conversion;
+mod crypto;
+mod csv;
+mod encoding;
+mod files;
+mod format;
+mod json;
+mod lists;
+mod maps;
+mod numeric;
+mod regex;
+mod search;
+mod sets;
+mod strings;
+mod support;
+mod terraform;
+mod time;
+mod yaml;
+
+use std::rc::Rc;
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
+use self::declare::{Accepts, Traits};
+use crate::diagnostic::Diagnostic;
+use crate::source::{Source, Sources};
+use crate::value::{CauseId, Type, Value};
+
+/// Where the workspace appears to be, for `abspath` and `path.cwd`.
+pub const WORKING_DIRECTORY: &str = "/workspace";
+/// What `~` stands for. It holds no files.
+pub const HOME: &str = "/home/user";
+
+/// Finds a built-in function by its plain name, without `core::`.
+pub fn find(name: &str) -> Option<&'static Function> {
+    static BY_NAME: LazyLock<FxHashMap<&str, &Function>> =
+        LazyLock::new(|| all().map(|function| (function.name, function)).collect());
+    BY_NAME.get(name).copied()
+}
+
+/// Every built-in function, with related ones together.
+pub fn all() -> impl Iterator<Item = &'static Function> {
+    [
+        numeric::FUNCTIONS,
+        strings::FUNCTIONS,
+        format::FUNCTIONS,
+        regex::FUNCTIONS,
+        lists::FUNCTIONS,
+        search::FUNCTIONS,
+        maps::FUNCTIONS,
+        sets::FUNCTIONS,
+        encoding::FUNCTIONS,
+        json::FUNCTIONS,
+        yaml::FUNCTIONS,
+        csv::FUNCTIONS,
+        files::FUNCTIONS,
+        time::FUNCTIONS,
+        crypto::FUNCTIONS,
+        cidr::FUNCTIONS,
+        conversion::FUNCTIONS,
+    ]
+    .into_iter()
+    .flatten()
+}
+
+/// The functions under `provider::terraform::`, by their bare names.
+pub fn terraform_provider_functions() -> &'static [Function] {
+    terraform::FUNCTIONS
+}
+
+/// Made by [`functions!`](crate::functions!).
+pub struct Function {
+    pub name: &'static str,
+    /// Markdown. A `tofu` code block holds examples: a line that starts with `> `, then what `console` prints.
+    pub docs: &'static str,
+    declared: &'static [Parameter],
+    traits: Traits,
+    result_type: fn(&[Value]) -> Result<Type>,
+    body: fn(&[Value], &mut dyn Host) -> Result<Value>,
+}
+
+pub struct Parameter {
+    pub name: &'static str,
+    pub docs: &'static str,
+    ty: fn() -> Type,
+    accepts: Accepts,
+    is_variadic: bool,
+}
+
+/// Why a call failed. A message is a clause that can follow a colon, and never quotes a sensitive argument.
+#[derive(Debug)]
+pub enum CallError {
+    /// The argument at this position is to blame.
+    Argument(usize, String),
+    Call(String),
+    /// Completes "Planpad stops at …".
+    Limit(String),
+    /// Errors inside a template.
+    Nested(Vec<Diagnostic>),
+}
+
+pub type Result<T, E = CallError> = std::result::Result<T, E>;
+
+pub enum Template {
+    File(Rc<Source>),
+    Text(Rc<str>),
+}
+
+/// What a function may ask of the evaluator that calls it.
+pub trait Host {
+    fn sources(&self) -> &Sources;
+    /// `variables` is a known map or object whose keys are identifiers.
+    fn render_template(&mut self, template: Template, variables: &Value) -> Result<Value>;
+    /// The object that a file of constant attributes describes.
+    fn decode_tfvars(&mut self, text: &str) -> Result<Value>;
+    /// True in validate and plan, where `timestamp`, `uuid` and `bcrypt` are unknown.
+    fn is_pure(&self) -> bool;
+    /// In RFC 3339 form.
+    fn now(&self) -> &str;
+    /// `None` in validate.
+    fn plan_time(&self) -> Option<&str>;
+    fn random_bytes(&mut self, into: &mut [u8]);
+    /// A fresh cause that points at this call.
+    fn origin(&mut self) -> CauseId;
+    fn charge(&mut self, steps: usize) -> Result<()>;
+}
+
+impl Function {
+    /// The parameters that every call must fill.
+    pub fn parameters(&self) -> &[Parameter] {
+        &self.declared[..self.declared.len() - usize::from(self.variadic().is_some())]
+    }
+
+    /// The parameter that takes any further arguments.
+    pub fn variadic(&self) -> Option<&Parameter> {
+        self.declared.last().filter(|parameter| parameter.is_variadic)
+    }
+
+    /// `join(separator string, lists... list(string)) string`
+    pub fn signature(&self) -> String {
+        let show = |it: &Parameter| format!("{}{} {}", it.name, if it.is_variadic { "..." } else { "" }, it.ty());
+        let parameters: Vec<String> = self.declared.iter().map(show).collect();
+        let stand_ins: Vec<Value> = self.parameters().iter().map(|it| Value::unknown(it.ty())).collect();
+        let result = (self.result_type)(&stand_ins).unwrap_or(Type::Dynamic);
+        format!("{}({}) {result}", self.name, parameters.join(", "))
+    }
+}
+
+impl Parameter {
+    pub fn ty(&self) -> Type {
+        (self.ty)()
+    }
+}

@@ -1,0 +1,152 @@
+//! Small tools that the bodies of functions share.
+
+use std::hash::{Hash, Hasher};
+
+use rustc_hash::{FxHashMap, FxHasher};
+
+use super::{CallError, Result};
+use crate::limits::{NUMBER_DIGITS, STRING_BYTES, VALUE_DEPTH, VALUE_NODES};
+use crate::value::{Data, Type, Value, convert, quote};
+
+/// An error that blames the call. Which of the two OpenTofu blames decides the diagnostic's summary.
+pub fn failure(message: impl Into<String>) -> CallError {
+    CallError::Call(message.into())
+}
+
+/// An error that blames one argument.
+pub fn invalid(position: usize, message: impl Into<String>) -> CallError {
+    CallError::Argument(position, message.into())
+}
+
+/// Text from an argument, for a message. The call wrapper hides it if the argument is marked.
+pub fn shown(text: &str) -> String {
+    match text.char_indices().nth(60) {
+        Some((end, _)) => quote(&format!("{}…", &text[..end])),
+        None => quote(text),
+    }
+}
+
+/// "a list is needed, not a string"
+pub fn needs(wanted: &str, given: &Value) -> String {
+    format!("{wanted} is needed, not {}", given.ty().describe())
+}
+
+/// Refuses a string of this many bytes, before it is built.
+pub fn check_bytes(bytes: usize) -> Result<()> {
+    if bytes > STRING_BYTES { Err(CallError::Limit(format!("strings of {} MB", STRING_BYTES >> 20))) } else { Ok(()) }
+}
+
+/// Refuses a value of this many elements, before it is built.
+pub fn check_nodes(nodes: usize) -> Result<()> {
+    if nodes > VALUE_NODES { Err(CallError::Limit(format!("values of {VALUE_NODES} elements"))) } else { Ok(()) }
+}
+
+pub fn check_depth(depth: usize) -> Result<()> {
+    if depth > VALUE_DEPTH { Err(CallError::Limit(format!("values nested {VALUE_DEPTH} levels deep"))) } else { Ok(()) }
+}
+
+/// Refuses to gather the elements of all these values if they are too many together.
+pub fn check_total(values: &[Value]) -> Result<()> {
+    check_nodes(values.iter().fold(0, |total, value| total.saturating_add(value.children().len())))
+}
+
+/// Refuses to write out a value that holds a number with too many digits.
+pub fn check_printable(value: &Value) -> Result<()> {
+    match value.as_number() {
+        Some(number) if !number.is_printable() => Err(too_many_digits()),
+        _ => value.children().iter().try_for_each(check_printable),
+    }
+}
+
+pub fn too_many_digits() -> CallError {
+    CallError::Limit(format!("numbers of {NUMBER_DIGITS} digits"))
+}
+
+/// The text of a known string.
+pub fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
+}
+
+pub fn whole(value: &Value) -> Option<i64> {
+    value.as_number()?.as_i64()
+}
+
+pub fn converted(value: &Value, ty: &Type, position: usize) -> Result<Value> {
+    convert(value, ty).map_err(|mismatch| invalid(position, mismatch.to_string()))
+}
+
+/// The element type of a list, set or map.
+pub fn element_type(collection: &Value) -> Type {
+    collection.ty().element().cloned().unwrap_or(Type::Dynamic)
+}
+
+/// A list of `items`, whose own type counts for more than `element` where that holds `any`.
+pub fn list_of(element: Type, items: Vec<Value>) -> Value {
+    let own = items.iter().find(|item| element.has_dynamic() && !item.is_dynamic()).map(Value::ty);
+    Value::list(own.unwrap_or(element), items)
+}
+
+pub fn is_sequence(ty: &Type) -> bool {
+    matches!(ty, Type::List(_) | Type::Set(_) | Type::Tuple(_))
+}
+
+pub fn is_identifier(name: &str) -> bool {
+    let mut characters = name.chars();
+    characters.next().is_some_and(|first| first == '_' || unicode_ident::is_xid_start(first))
+        && characters.all(|character| character == '-' || unicode_ident::is_xid_continue(character))
+}
+
+pub fn string_list() -> Type {
+    Type::list(Type::String)
+}
+
+pub fn any_list() -> Type {
+    Type::list(Type::Dynamic)
+}
+
+pub fn first_type(arguments: &[Value]) -> Result<Type> {
+    Ok(arguments[0].ty())
+}
+
+/// Wholly known values, for asking in constant time whether one is among them.
+#[derive(Default)]
+pub struct Members<'a>(FxHashMap<u64, Vec<&'a Value>>);
+
+impl<'a> Members<'a> {
+    pub fn of(values: &'a [Value]) -> Members<'a> {
+        let mut members = Members::default();
+        for value in values {
+            members.insert(value);
+        }
+        members
+    }
+
+    /// Whether the value is new.
+    pub fn insert(&mut self, value: &'a Value) -> bool {
+        let alike = self.0.entry(fingerprint(value)).or_default();
+        let is_new = !alike.iter().any(|other| value.is_equal(other) == Some(true));
+        if is_new {
+            alike.push(value);
+        }
+        is_new
+    }
+
+    pub fn contains(&self, value: &Value) -> bool {
+        self.0.get(&fingerprint(value)).is_some_and(|alike| alike.iter().any(|it| value.is_equal(it) == Some(true)))
+    }
+}
+
+/// The same for equal values.
+fn fingerprint(value: &Value) -> u64 {
+    let mut hasher = FxHasher::default();
+    match value.data() {
+        Data::Bool(flag) => flag.hash(&mut hasher),
+        Data::String(text) => text.hash(&mut hasher),
+        Data::Number(number) if number.is_integer() => number.as_integer().hash(&mut hasher),
+        Data::Number(number) => number.to_string().hash(&mut hasher),
+        Data::Mapping(mapping) => mapping.keys().hash(&mut hasher),
+        _ => {}
+    }
+    value.children().iter().for_each(|child| hasher.write_u64(fingerprint(child)));
+    hasher.finish()
+}

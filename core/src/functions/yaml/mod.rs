@@ -1,0 +1,47 @@
+//! YAML in and out, as go-cty-yaml does it: libyaml's syntax with its own rules for scalars.
+
+mod read;
+mod scalar;
+mod write;
+
+use super::support::check_printable;
+use crate::value::Value;
+
+crate::functions! {
+    /// Reads one YAML document. Sequences become tuples and mappings become objects.
+    ///
+    /// Unquoted `yes`, `no`, `on`, `off`, `y` and `n` are bools, also as keys.
+    ///
+    /// ```tofu
+    /// > yamldecode("name: web\npublic: yes")
+    /// {
+    ///   "name" = "web"
+    ///   "public" = true
+    /// }
+    /// ```
+    fn yamldecode[host](
+        /// The document. It may use anchors and `<<`, but no custom tags.
+        text: &str,
+    ) -> Value [nullable] {
+        host.charge(text.len() / 2)?;
+        read::document(text)
+    }
+
+    /// Writes a value as YAML in block style, with keys sorted and every string quoted.
+    ///
+    /// ```tofu
+    /// > chomp(yamlencode({ name = "web", ports = [80] }))
+    /// <<EOT
+    /// "name": "web"
+    /// "ports":
+    /// - 80
+    /// EOT
+    /// ```
+    fn yamlencode(
+        /// Any value.
+        value: &Value [null, untyped],
+    ) -> Option<String> [nullable] {
+        check_printable(value)?;
+        value.is_wholly_known().then(|| write::document(value)).transpose()
+    }
+}
