@@ -9,7 +9,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 
 use super::ast::{Attribute, Ident};
-use super::json_body::Json;
+use super::json::Json;
 use super::native_body::{Item, Native};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;

@@ -10,11 +10,11 @@
 mod ast;
 mod body;
 mod characters;
+mod echo;
 mod escapes;
 mod format;
 mod grammar;
 mod json;
-mod json_body;
 mod native_body;
 mod outline;
 mod parser;
@@ -27,6 +27,7 @@ mod template;
 
 pub use ast::*;
 pub use body::{Block, Body, Content, Shape};
+pub use echo::is_echo;
 pub use format::format;
 
 use crate::diagnostic::Diagnostic;

@@ -14,6 +14,9 @@ use crate::diagnostic::Diagnostic;
 use crate::limits::SYNTAX_DEPTH;
 use crate::source::{FileId, Source, Span};
 
+/// Errors after which the rest of a file is given up.
+pub const ERRORS: usize = 100;
+
 /// A mistake after which the rest of the argument or block header cannot be read.
 pub type Parsed<T> = Result<T, Diagnostic>;
 
@@ -194,7 +197,7 @@ impl<'a> Parser<'a> {
     /// Notes a mistake that leaves the rest of the expression readable.
     pub(super) fn spoil(&mut self, diagnostic: Diagnostic) {
         self.is_spoiled = true;
-        self.diagnostics.push(diagnostic);
+if self.diagnostics.len() < ERRORS { self.diagnostics.push(diagnostic); }
     }
 
     /// Notes the mistake that stopped the reading, unless a slip on the same line is its likely cause.

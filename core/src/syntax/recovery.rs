@@ -41,8 +41,9 @@ pub struct Resumption {
     pub hides_items: bool,
 }
 
-/// Passes over the broken item that begins at `start`, in the block whose header begins at `block`.
-pub fn resume(text: &[u8], start: usize, block: Option<usize>) -> Resumption {
+/// Passes over the broken item that begins at `start`, in the block whose header begins at `block`. It was read up
+/// to `reached`.
+pub fn resume(text: &[u8], start: usize, reached: usize, block: Option<usize>) -> Resumption {
     let first = Line::around(text, start);
     let block_indent = block.map(|block| Line::around(text, block).indent());
     let (from, mut hides_items) = match extent(text, start, first.indent()) {
@@ -53,7 +54,10 @@ pub fn resume(text: &[u8], start: usize, block: Option<usize>) -> Resumption {
             return Resumption { at: next.map_or(text.len(), |line| line.start), hides_items: true };
         }
     };
-    for line in lines(text, from) {
+    // Lines that were read well belong to the item, unless it has run on into what follows it.
+    let last = Line::around(text, reached.saturating_sub(1).max(start));
+    let has_overrun = reached == text.len() || (last.starts_item() && last.indent() <= first.indent());
+    for line in lines(text, if has_overrun { from } else { from.max(last.start) }) {
         let closes_block = line.first() == Some(b'}')
             && block_indent.is_some_and(|block| line.indent() <= block || line.indent() < first.indent());
         if closes_block || (line.starts_item() && line.indent() <= first.indent()) {
@@ -85,6 +89,34 @@ pub fn unclosed_brace(text: &[u8], start: usize, end: usize) -> Option<(Line<'_>
         last_end = line.end;
     }
     open.pop().map(|inner| (inner, last_end))
+}
+
+/// After the token at `start`, the first `]` that has no `[`, or the end. `None` if a bad token comes first.
+pub fn unopened_bracket(text: &[u8], start: usize) -> Option<usize> {
+    let mut scanner = Scanner::new(text);
+    scanner.at = start;
+    // For each open string or brace, what its text stands in, or `None` where code comes next.
+    let mut modes: Vec<Option<Fence>> = Vec::new();
+    let mut brackets = 0;
+    loop {
+        let fence = modes.last().copied().flatten();
+        let token = match fence {
+            Some(fence) => scanner.template(fence),
+            None => scanner.code(),
+        };
+        match token.kind {
+            Kind::OpenQuote => modes.push(Some(Fence::Quotes)),
+            Kind::OpenHeredoc => modes.push(Some(Fence::Heredoc(scanner.marker(token)))),
+            Kind::OpenBrace | Kind::OpenInterpolation | Kind::OpenDirective => modes.push(None),
+            Kind::CloseQuote | Kind::CloseHeredoc | Kind::CloseBrace | Kind::CloseSequence => drop(modes.pop()),
+            Kind::OpenBracket => brackets += 1,
+            Kind::CloseBracket if brackets > 0 => brackets -= 1,
+            Kind::CloseBracket | Kind::End => return Some(token.start),
+            Kind::Invalid => return None,
+            Kind::Newline if fence.is_some() => return None,
+            _ => {}
+        }
+    }
 }
 
 /// The lines from the one that starts at `from`.

@@ -76,12 +76,20 @@ pub struct Scanner<'a> {
     pub log: Option<Vec<Token>>,
     /// No `*/` lies beyond this place.
     last_comment_end: usize,
+    has_line_feeds: bool,
 }
 
 impl<'a> Scanner<'a> {
     pub fn new(text: &'a [u8]) -> Scanner<'a> {
         let at = if text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
-        Scanner { text, at, slips: Vec::new(), log: None, last_comment_end: usize::MAX }
+        Scanner {
+            text,
+            at,
+            slips: Vec::new(),
+            log: None,
+            last_comment_end: usize::MAX,
+            has_line_feeds: text.contains(&b'\n'),
+        }
     }
 
     /// The next token outside any template text.
@@ -193,7 +201,7 @@ impl<'a> Scanner<'a> {
         let rest = &self.text[self.at..];
         let (first, length) = char_at(rest, 0)?;
         match first {
-            '\r' => Some((SlipKind::CarriageReturn, 1)),
+            '\r' => (!self.has_line_feeds).then_some((SlipKind::CarriageReturn, 1)),
             ';' => matches!(rest[skip_blanks(rest, 1)..], [] | [b'\r' | b'\n' | b'#', ..] | [b'/', b'/', ..])
                 .then_some((SlipKind::Semicolon, 1)),
             '`' if rest.starts_with(b"```") => {
@@ -202,7 +210,7 @@ impl<'a> Scanner<'a> {
             }
             '`' => Some((SlipKind::Backticks, quoted_length(rest, length, &['`'])?)),
             '\'' => Some((SlipKind::SingleQuotes, quoted_length(rest, length, &['\''])?)),
-            '“' | '”' | '„' => Some((SlipKind::CurlyQuotes, quoted_length(rest, length, &['”', '“', '"'])?)),
+            '“' | '”' | '„' => Some((SlipKind::CurlyQuotes, quoted_length(rest, length, &['”', '“', '„', '"'])?)),
             '‘' | '’' => Some((SlipKind::CurlyQuotes, quoted_length(rest, length, &['’', '‘', '\''])?)),
             _ if first.is_whitespace() || is_zero_width(first) => Some((SlipKind::Invisible, length)),
             _ => None,

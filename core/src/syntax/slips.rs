@@ -75,7 +75,8 @@ impl Parser<'_> {
             '$' => invalid("Names have no `$` in front. An input variable is written `var.name`."),
             '\\' => invalid("A backslash means something only inside a quoted string.")
                 .hint("To spread an expression over several lines, put it in parentheses."),
-            '\r' => invalid("This carriage return has no line feed after it, so it ends no line."),
+            '\r' => invalid("This carriage return has no line feed after it, so it ends no line.")
+                .fix("Change to a line feed", vec![(span, "\n".into())]),
             _ if character.is_control() => {
                 invalid(&format!("The control character U+{:04X} cannot stand here.", character as u32))
             }

@@ -42,8 +42,11 @@ impl<'a> Rewriter<'a, '_> {
                     }
                 }
                 Item::Block { block, .. } => {
+                    let kind = self.advance_to(block.kind.span);
+                    self.words.extend(kind);
                     for label in &block.labels {
-                        self.advance_to(label.span);
+                        // Comments before a label are dropped, as by `tofu fmt`.
+                        self.take_until(label.span.end as usize);
                         let quote = |kind| Word::new(kind, b"\"");
                         let text = Word { kind: Kind::Text, text: escape(&label.name).into_bytes().into() };
                         self.words.extend([quote(Kind::OpenQuote), text, quote(Kind::CloseQuote)]);

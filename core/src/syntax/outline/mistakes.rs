@@ -4,8 +4,9 @@ use super::STAR;
 use crate::diagnostic::Diagnostic;
 use crate::syntax::ast::BinaryOperator;
 use crate::syntax::characters::{line_start, name_end, skip_blanks};
+use crate::syntax::echo::echo;
 use crate::syntax::parser::Parser;
-use crate::syntax::recovery::Line;
+use crate::syntax::recovery::{self, Line};
 use crate::syntax::scanner::{Kind, Token};
 
 const WRAP: &str = "To spread an expression over several lines, put it in parentheses.";
@@ -102,8 +103,20 @@ impl Parser<'_> {
     #[cold]
     pub(super) fn unclosed_index(&mut self, open: Token) -> Diagnostic {
         let is_slice = self.peek().kind == Kind::Colon;
-        let diagnostic = self.still_open(open, "Missing close bracket on index", "An index is one value and then `]`.");
+        let diagnostic =
+            self.missing_bracket(open, "Missing close bracket on index", "An index is one value and then `]`.");
         if is_slice { diagnostic.hint("For a part of a list, use `slice(list, from, to)`.") } else { diagnostic }
+    }
+
+    #[cold]
+    pub(super) fn missing_bracket(&mut self, open: Token, summary: &'static str, detail: &str) -> Diagnostic {
+        let token = self.peek();
+        // OpenTofu blames the next `]` that has no `[`, or the end of the file.
+        let far = recovery::unopened_bracket(self.text(), token.start);
+        if let Some(far) = far.filter(|&far| line_start(self.text(), far) > token.start) {
+            self.diagnostics.push(echo(self.span(far, far), summary));
+        }
+        self.still_open(open, summary, detail)
     }
 
     #[cold]

@@ -209,7 +209,9 @@ impl Parser<'_> {
     #[inline(never)]
     fn full_splat(&mut self, open: Token) -> Parsed<()> {
         let detail = "A splat is written `[*]`, with nothing else between the brackets.";
-        self.expect(Kind::CloseBracket, "Missing close bracket on splat index", detail)?;
+        if self.take_if(Kind::CloseBracket).is_none() {
+            return Err(self.missing_bracket(open, "Missing close bracket on splat index", detail));
+        }
         self.step(Access::Splat(Vec::new(), self.span_from(open.start)), "[*]");
         // The steps that follow nest inside it.
         self.deepen()

@@ -16,14 +16,14 @@ use super::ast::*;
 use super::body::{Block, Body};
 use super::characters::{line_break, skip_blanks};
 use super::native_body::{Item, Native};
-use super::parser::{Parsed, Parser};
+use super::parser::{ERRORS, Parsed, Parser};
 use super::recovery::{self, Line};
 use super::scanner::{Kind, Token};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 
-/// Errors after which the rest of a file is given up.
-const ERRORS: usize = 100;
+/// Recovery may search the rest of the file after each error, so a huge file is given up sooner.
+const SEARCHED_BYTES: usize = 16 << 20;
 const ITEM_REQUIRED: &str = "Argument or block definition required";
 const INVALID_BLOCK: &str = "Invalid block definition";
 const INVALID_ONE_LINER: &str = "Invalid single-argument block definition";
@@ -93,7 +93,7 @@ impl Reader<'_, '_> {
             if token.kind == Kind::End {
                 break;
             }
-            if self.failures.max(self.parser.diagnostics.len()) >= ERRORS {
+            if self.is_exhausted() || self.parser.diagnostics.len() >= ERRORS {
                 draft.lost_items = true;
                 break;
             }
@@ -201,7 +201,7 @@ impl Reader<'_, '_> {
         self.failures += 1;
         self.is_derailed = true;
         let text = self.parser.text();
-        let resumption = recovery::resume(text, start, draft.header);
+        let resumption = recovery::resume(text, start, self.parser.scanner.at, draft.header);
         let end = text[..resumption.at].trim_ascii_end().len().max(start) as u32;
         match draft.items.get_mut(count) {
             Some(Item::Attribute(attribute)) => {
@@ -255,8 +255,7 @@ impl Reader<'_, '_> {
             let diagnostic = Diagnostic::error(name.span, "Attribute redefined")
                 .detail(format!("`{}` is set twice here, and each argument can be set only once.", name.name))
                 .label(earlier, "first set here");
-            self.parser.diagnostics.push(diagnostic);
-            return result;
+            self.parser.spoil(diagnostic); return result;
         }
         draft.names.insert(name.name.clone(), name.span);
         draft.items.push(Item::Attribute(Attribute { span: name.span.to(value.span), name, value: Rc::new(value) }));
@@ -391,7 +390,9 @@ impl Reader<'_, '_> {
             Kind::Newline => {
                 let detail = "An argument stands on the line of the `{`, so the `}` must be on that line too.";
                 let error = self.parser.unexpected(INVALID_ONE_LINER, detail);
-                self.tolerate(error.hint("Move the argument to a line of its own.")).map(|()| false)
+                self.tolerate(error.hint("Move the argument to a line of its own."))?;
+                self.is_derailed = true;
+                Ok(false)
             }
             _ => {
                 let detail = "A block on one line can hold only one argument, and `}` must come right after it.";
@@ -402,8 +403,7 @@ impl Reader<'_, '_> {
 
     fn must_stop(&self, token: Token) -> bool {
         let text = self.parser.text();
-        self.failures >= ERRORS
-            || (Line::indent_before(text, token.start).is_some_and(|indent| indent <= self.margin)
+        self.is_exhausted() || (Line::indent_before(text, token.start).is_some_and(|indent| indent <= self.margin)
                 && Line::around(text, token.start).starts_declaration())
     }
 
@@ -443,7 +443,11 @@ impl Reader<'_, '_> {
         Ok(())
     }
 
-    /// A count that grows with every mistake.
+    fn is_exhausted(&self) -> bool {
+self.failures >= ERRORS || self.failures * self.parser.text().len() > SEARCHED_BYTES
+}
+
+/// A count that grows with every mistake.
     fn troubles(&self) -> usize {
         self.failures + self.parser.diagnostics.len() + self.parser.scanner.slips.len()
     }

@@ -4,11 +4,12 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::ast::{Attribute, Ident};
-use super::body::{Block, Body, Content, Shape};
-use super::json::{Data, Node, Property};
+use super::{Data, Node, Property};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
+use crate::syntax::ast::{Attribute, Ident};
+use crate::syntax::body::{Block, Body, Content, Shape};
+use crate::syntax::echo::echo;
 
 #[derive(Debug)]
 pub struct Json {
@@ -19,6 +20,7 @@ pub struct Json {
 
 /// A property of this name is a comment.
 const COMMENT: &str = "//";
+const WRONG_TYPE: &str = "Incorrect JSON value type";
 
 impl Json {
     pub fn new(node: Rc<Node>) -> Json {
@@ -71,7 +73,7 @@ impl Json {
     }
 
     pub fn just_attributes(&self, diagnostics: &mut Vec<Diagnostic>) -> Vec<Attribute> {
-        if !matches!(self.node.data, Data::Object(_)) {
+        if !matches!(self.node.data, Data::Object(_)) && !self.node.is_dropped {
             diagnostics.extend(wrong_type(
                 &self.node,
                 "An object in `{ }` is needed here, with a property for each argument.",
@@ -117,6 +119,9 @@ impl Blocks<'_> {
     fn unpack(&mut self, node: &Rc<Node>, label_names: &[&str]) {
         let kind = &self.kind.name;
         let Some((label, further)) = label_names.split_first() else {
+            if node.is_dropped && !matches!(node.data, Data::Object(_)) {
+                self.diagnostics.push(echo(node.opening(), WRONG_TYPE));
+            }
             match &node.data {
                 Data::Null => {}
                 Data::Object(_) => self.add(node, node.opening()),
@@ -149,6 +154,9 @@ impl Blocks<'_> {
 
 /// The properties of an object, or of all objects in an array. They are to give `purpose`.
 fn properties<'a>(node: &'a Rc<Node>, purpose: &str, diagnostics: &mut Vec<Diagnostic>) -> Vec<&'a Property> {
+    if node.is_dropped {
+        diagnostics.push(echo(node.opening(), WRONG_TYPE));
+    }
     let objects = match &node.data {
         Data::Null => &[],
         Data::Array(items) => &items[..],
@@ -156,6 +164,9 @@ fn properties<'a>(node: &'a Rc<Node>, purpose: &str, diagnostics: &mut Vec<Diagn
     };
     let mut properties = Vec::new();
     for object in objects {
+        if object.is_dropped && !node.is_dropped {
+            diagnostics.push(echo(object.opening(), WRONG_TYPE));
+        }
         match &object.data {
             Data::Object(own) => properties.extend(own),
             _ => diagnostics
@@ -176,5 +187,5 @@ fn duplicate(summary: &'static str, name: &Ident, first: Span) -> Diagnostic {
 }
 
 fn wrong_type(node: &Node, detail: &str) -> Option<Diagnostic> {
-    (!node.is_damaged).then(|| Diagnostic::error(node.opening(), "Incorrect JSON value type").detail(detail))
+    (!node.is_damaged).then(|| Diagnostic::error(node.opening(), WRONG_TYPE).detail(detail))
 }

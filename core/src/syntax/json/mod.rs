@@ -2,18 +2,23 @@
 //!
 //! Invariant: after an error, all that came before it is kept, and each value around the error is marked damaged.
 
+mod aftermath;
+mod body;
+
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use super::ast::*;
-use super::body::Body;
-use super::characters::{BYTE_ORDER_MARK, char_at};
-use super::escapes::hexadecimal;
-use super::json_body::Json;
-use super::parser::{Parser, too_deep};
+use self::aftermath::{Aftermath, aftermath};
+pub use self::body::Json;
 use crate::diagnostic::Diagnostic;
 use crate::limits::SYNTAX_DEPTH;
 use crate::source::{FileId, Source, Span};
+use crate::syntax::ast::*;
+use crate::syntax::body::Body;
+use crate::syntax::characters::{BYTE_ORDER_MARK, char_at};
+use crate::syntax::echo::echo;
+use crate::syntax::escapes::hexadecimal;
+use crate::syntax::parser::{ERRORS, Parser, too_deep};
 use crate::value::{Number, Type, Value};
 
 #[derive(Debug)]
@@ -21,6 +26,8 @@ pub struct Node {
     pub data: Data,
     pub span: Span,
     pub is_damaged: bool,
+    /// OpenTofu gives the whole value up, because of a syntax error.
+    pub is_dropped: bool,
     /// How many arrays and objects are around it.
     depth: usize,
     expr: OnceCell<Rc<Expr>>,
@@ -44,34 +51,32 @@ pub struct Property {
 }
 
 pub fn parse(source: &Source) -> (Body, Vec<Diagnostic>) {
-    let mut reader = Reader { text: &source.bytes, file: source.id, at: 0, diagnostics: Vec::new(), has_failed: false };
-    if reader.text.starts_with(BYTE_ORDER_MARK) {
-        reader.at = BYTE_ORDER_MARK.len();
-        let span = reader.span(0);
-        reader.diagnostics.push(
-            Diagnostic::error(span, "Invalid start of value")
-                .detail("The file starts with an invisible byte order mark, which JSON does not allow.")
-                .fix("Remove the byte order mark", vec![(span, String::new())]),
-        );
-    }
-    let root = reader.value(0);
-    let has_more = !reader.has_failed && reader.peek().is_some();
-    if has_more {
-        let detail = "The JSON value is complete before this point. There may be a `}` too many above.";
-        reader.fail(Diagnostic::error(reader.next_span(), "Extraneous data after value").detail(detail));
+    const ROOT: &str = "Root value must be object";
+    let mut reader = Reader::new(&source.bytes, source.id);
+    let mut root = reader.file();
+    if let Some(first) = reader.diagnostics.first().filter(|first| !first.fatal) {
+        let Aftermath { dropped, blamed } = aftermath(&source.bytes, source.id);
+        let is_elsewhere = |at: &usize| {
+            first.span.is_some_and(|span| source.position(span.start).line != source.position(*at as u32).line)
+        };
+        let at_root = Some(root.span.start as usize).filter(|at| dropped.contains(at));
+        let places = [(blamed, first.summary.clone()), (at_root, ROOT.into())];
+        let echoes: Vec<_> = places
+            .into_iter()
+            .filter_map(|(at, summary)| at.filter(is_elsewhere).map(|at| echo(Span::new(source.id, at, at), summary)))
+            .collect();
+        reader = Reader { dropped, ..Reader::new(&source.bytes, source.id) };
+        root = reader.file();
+        reader.diagnostics.extend(echoes);
     }
     let body = match root.data {
         Data::Object(_) | Data::Array(_) => {
-            Body::json(Json::new(Rc::new(Node { is_damaged: reader.has_failed, ..root })))
+            Body::json(Json::new(Rc::new(Node { is_damaged: reader.has_failed, is_dropped: false, ..root })))
         }
+        Data::Broken => Body::unreadable(root.span),
         _ => {
-            // OpenTofu drops an object or array with an error directly in it, and then misses the root.
-            if reader.diagnostics.is_empty() || has_more {
-                let detail = "A configuration in JSON is one object in `{ }`, or an array of objects.";
-                reader
-                    .diagnostics
-                    .insert(0, Diagnostic::error(root.opening(), "Root value must be object").detail(detail));
-            }
+            let detail = "A configuration in JSON is one object in `{ }`, or an array of objects.";
+            reader.diagnostics.insert(0, Diagnostic::error(root.span, ROOT).detail(detail));
             Body::unreadable(root.span)
         }
     };
@@ -132,12 +137,34 @@ struct Reader<'a> {
     diagnostics: Vec<Diagnostic>,
     /// Nothing more is read.
     has_failed: bool,
+    /// See [`Aftermath::dropped`].
+    dropped: Vec<usize>,
 }
 
-/// Errors that leave the structure clear, after which the rest of a file is given up all the same.
-const ERRORS: usize = 100;
 
-impl Reader<'_> {
+
+impl<'a> Reader<'a> {
+    fn new(text: &'a [u8], file: FileId) -> Reader<'a> {
+        Reader { text, file, at: 0, diagnostics: Vec::new(), has_failed: false, dropped: Vec::new() }
+    }
+
+    fn file(&mut self) -> Node {
+        if self.text.starts_with(BYTE_ORDER_MARK) {
+            self.at = BYTE_ORDER_MARK.len();
+            self.diagnostics.push(
+                Diagnostic::error(self.span(0), "Invalid start of value")
+                    .detail("The file starts with an invisible byte order mark, which JSON does not allow.")
+                    .fix("Remove the byte order mark", vec![(self.span(0), String::new())]),
+            );
+        }
+        let root = self.value(0);
+        if self.peek().is_some() {
+            let detail = "The JSON value is complete before this point. There may be a `}` too many above.";
+            self.fail(Diagnostic::error(self.next_span(), "Extraneous data after value").detail(detail));
+        }
+        root
+    }
+
     fn value(&mut self, depth: usize) -> Node {
         let first = self.peek();
         let start = self.at;
@@ -148,7 +175,8 @@ impl Reader<'_> {
             _ => self.scalar(),
         };
         let is_damaged = self.has_failed || matches!(data, Data::Broken);
-        Node { data, span: self.span(start), is_damaged, depth, expr: OnceCell::new() }
+        let is_dropped = self.dropped.binary_search(&start).is_ok();
+        Node { data, span: self.span(start), is_damaged, is_dropped, depth, expr: OnceCell::new() }
     }
 
     fn object(&mut self, depth: usize) -> Data {
