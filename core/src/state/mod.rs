@@ -1,12 +1,27 @@
-//! What OpenTofu remembers between runs.
+//! What OpenTofu remembers between runs, and the file that holds it.
+//!
+//! Invariant: reading a file and writing it back loses nothing that the reader did not report.
+
+mod addresses;
+mod attributes;
+pub(crate) mod fields;
+mod place;
+mod read;
+mod write;
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
+
+pub use read::{Schemas, read};
+pub use write::write;
 
 use crate::address::{ConfigResource, ProviderInstance, ResourceInstance};
 use crate::schema::Schema;
 use crate::value::Value;
 use crate::value::json::Json;
+
+/// The release of OpenTofu that states and plans say they come from.
+pub const TOFU_VERSION: &str = "1.11.5";
 
 /// Fields of a state file that we do not use, kept so that writing it back loses nothing.
 pub type Extra = serde_json::Map<String, Json>;
@@ -19,6 +34,7 @@ pub struct State {
     pub outputs: BTreeMap<Rc<str>, Output>,
     pub instances: BTreeMap<ResourceInstance, Instance>,
     pub checks: Vec<Check>,
+    /// Under `outputs`, `resources` and `check_results` are those of each such entry, by its address.
     pub extra: Extra,
 }
 
@@ -81,4 +97,76 @@ pub enum CheckStatus {
     Unknown,
     Fail,
     Error,
+}
+
+impl State {
+    pub fn is_empty(&self) -> bool {
+        self.outputs.is_empty() && self.instances.values().all(|instance| instance.objects().next().is_none())
+    }
+
+    /// The `deprecated` message of a root output.
+    pub fn deprecation(&self, output: &str) -> Option<&str> {
+        self.extra_of("outputs", output)?.get("deprecated")?.as_str()
+    }
+
+    pub fn set_deprecation(&mut self, output: &str, message: Option<&str>) {
+        if self.deprecation(output) == message {
+            return;
+        }
+        let mut extra = self.extra_of("outputs", output).cloned().unwrap_or_default();
+        extra.remove("deprecated");
+        extra.extend(message.map(|message| ("deprecated".to_owned(), message.into())));
+        self.set_extra_of("outputs", output, extra);
+    }
+
+    fn extra_of(&self, section: &str, address: &str) -> Option<&Extra> {
+        self.extra.get(section)?.get(address)?.as_object()
+    }
+
+    fn set_extra_of(&mut self, section: &str, address: &str, extra: Extra) {
+        if let Json::Object(entries) = self.extra.entry(section).or_insert_with(|| Extra::new().into()) {
+            entries.insert(address.to_owned(), extra.into());
+        }
+    }
+}
+
+impl Instance {
+    /// The current object, then the deposed ones with their keys.
+    pub fn objects(&self) -> impl Iterator<Item = (Option<&str>, &Object)> {
+        let deposed = self.deposed.iter().map(|(key, object)| (Some(&**key), object));
+        self.current.iter().map(|object| (None, object)).chain(deposed)
+    }
+}
+
+impl Check {
+    /// Of the block, without instance keys.
+    pub fn address(&self) -> String {
+        self.module.qualify(&self.subject)
+    }
+
+    pub fn address_of(&self, instance: &CheckInstance) -> String {
+        instance.module.qualify(format_args!("{}{}", self.subject, instance.key))
+    }
+}
+
+impl std::fmt::Display for CheckSubject {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            CheckSubject::Resource(resource) => resource.fmt(out),
+            CheckSubject::Output(name) => write!(out, "output.{name}"),
+            CheckSubject::Check(name) => write!(out, "check.{name}"),
+            CheckSubject::Variable(name) => write!(out, "var.{name}"),
+        }
+    }
+}
+
+impl CheckStatus {
+    pub fn name(self) -> &'static str {
+        match self {
+            CheckStatus::Pass => "pass",
+            CheckStatus::Unknown => "unknown",
+            CheckStatus::Fail => "fail",
+            CheckStatus::Error => "error",
+        }
+    }
 }

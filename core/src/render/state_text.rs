@@ -1,0 +1,74 @@
+//! A state as `tofu show`, `tofu state show` and `tofu output` print it. Each text ends with a newline.
+
+use super::console;
+use super::diff::{self, Diff, Pair};
+use super::json::ModuleTree;
+use super::print::{Printer, Style};
+use super::state_json::{Stored, by_module, fully_marked};
+use crate::address::ResourceInstance;
+use crate::state::{Instance, State};
+
+pub fn state_text(state: &State) -> String {
+    if state.is_empty() {
+        return "The state file is empty. No resources are represented.\n".to_owned();
+    }
+    let mut out = String::new();
+    write_module(&by_module(state), true, &mut out);
+    if !state.outputs.is_empty() {
+        out.push_str("\n\nOutputs:\n\n");
+    }
+    for (name, output) in &state.outputs {
+        out.extend([name, " = "]);
+        let pair = Pair::of_values(&output.value, &output.value).sensitive_if(output.sensitive);
+        write_whole(&diff::of_type(&pair, &output.value.ty()), &mut out);
+    }
+    out
+}
+
+/// Its current object alone.
+pub fn instance_text(address: &ResourceInstance, instance: &Instance) -> String {
+    let mut out = String::new();
+    if let Some(object) = &instance.current {
+        write_stored(&Stored { address, instance, deposed: None, object }, &mut out);
+    }
+    out
+}
+
+/// Empty if there are none.
+pub fn outputs_text(state: &State) -> String {
+    let lines = state.outputs.iter().map(|(name, output)| match output.sensitive {
+        true => format!("{name} = <sensitive>\n"),
+        false => format!("{name} = {}\n", console(&output.value)),
+    });
+    lines.collect()
+}
+
+/// `is_first` says that no module around this one has objects, so that no blank lines come before its own.
+fn write_module(tree: &ModuleTree<Stored>, is_first: bool, out: &mut String) {
+    for (at, stored) in tree.members.iter().enumerate() {
+        out.push_str(match (at, is_first) {
+            (0, true) => "",
+            (0, false) => "\n\n",
+            _ => "\n",
+        });
+        write_stored(stored, out);
+    }
+    tree.children.values().for_each(|child| write_module(child, is_first && tree.members.is_empty(), out));
+}
+
+fn write_stored(Stored { address, deposed, object, .. }: &Stored, out: &mut String) {
+    out.push_str(&match deposed {
+        Some(key) => format!("# {address}: (deposed object {key})\n"),
+        None if object.tainted => format!("# {address}: (tainted)\n"),
+        None => format!("# {address}:\n"),
+    });
+    let resource = &address.resource;
+    out.extend([resource.mode.keyword(), " \"", &resource.type_name, "\" \"", &resource.name, "\" "]);
+    let value = fully_marked(object);
+    write_whole(&diff::block(&Pair::of_values(&value, &value), &object.schema.block), out);
+}
+
+fn write_whole(diff: &Diff, out: &mut String) {
+    Printer::to_text(out, false).diff(diff, Style::default().showing_unchanged(true));
+    out.push('\n');
+}
