@@ -9,10 +9,9 @@ use regex_automata::nfa::thompson::pikevm::{Cache, PikeVM};
 use regex_automata::util::captures::Captures;
 use rustc_hash::FxHashMap;
 
-use super::go::pattern::{self, PatternError};
+use super::go::pattern::{self, GROUP_DEPTH, PatternError};
 use super::support::{check_bytes, check_nodes, failure, invalid, shown};
 use super::{CallError, Host, Result};
-use crate::limits::SYNTAX_DEPTH;
 use crate::value::{Type, Value};
 
 crate::functions! {
@@ -110,7 +109,7 @@ impl Regex {
                 return Ok(Err(format!("the pattern {} is not valid: {why}", shown(pattern))));
             }
             Err(PatternError::TooDeep) => {
-                return Err(CallError::Limit(format!("regular expressions nested {SYNTAX_DEPTH} levels deep")));
+                return Err(CallError::Limit(format!("regular expressions nested {GROUP_DEPTH} levels deep")));
             }
         };
         let config = regex_automata::nfa::thompson::Config::new().nfa_size_limit(Some(PROGRAM_BYTES));

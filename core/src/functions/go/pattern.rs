@@ -6,6 +6,9 @@ use regex_syntax::hir::{Capture, Class, ClassUnicode, ClassUnicodeRange, Dot, Hi
 use super::unicode::named_class;
 use crate::limits::SYNTAX_DEPTH;
 
+/// Compiling a group takes several times the stack that a level of the language does.
+pub const GROUP_DEPTH: usize = SYNTAX_DEPTH / 2;
+
 pub struct Pattern {
     pub tree: Hir,
     /// One for each capture group, empty where it has no name.
@@ -71,7 +74,7 @@ struct Parser<'a> {
 impl Parser<'_> {
     /// Reads up to a `)` or the end.
     fn alternatives(&mut self, depth: usize) -> Result<Piece> {
-        if depth > SYNTAX_DEPTH {
+        if depth > GROUP_DEPTH {
             return Err(PatternError::TooDeep);
         }
         let mut branches = vec![self.sequence(depth)?];

@@ -1,5 +1,6 @@
 //! YAML in and out, as go-cty-yaml does it: libyaml's syntax with its own rules for scalars.
 
+mod cursor;
 mod read;
 mod scalar;
 mod write;

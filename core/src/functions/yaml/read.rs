@@ -1,148 +1,349 @@
-//! Builds a value from the events of a YAML parser.
+//! Builds a value from the structure of a YAML document.
 //!
 //! Invariant: an alias shares its anchor's value, and sizes are checked as if it did not.
 
 use std::rc::Rc;
 
-use libyaml_safer::{Event, EventData, Parser, ScalarStyle};
 use rustc_hash::FxHashMap;
 
-use super::scalar::resolve;
+use super::cursor::{Cursor, Problem, TAB, is_break};
+use super::scalar::{STANDARD_TAGS, resolve};
 use crate::functions::support::{check_depth, check_nodes, failure, shown};
 use crate::functions::{CallError, Result};
 use crate::value::{Type, Value, convert};
 
 pub fn document(text: &str) -> Result<Value> {
-    let mut bytes = text.as_bytes();
-    let mut parser = Parser::new();
-    parser.set_input_string(&mut bytes);
-    let mut reader = Reader { parser, anchors: FxHashMap::default(), line: 1, nodes: 0 };
-    reader.next()?;
-    if reader.next()? == EventData::StreamEnd {
-        return Err(failure("the text holds no YAML document"));
+    let text = text.strip_prefix('\u{feff}').unwrap_or(text).replace("\r\n", "\n").replace(['\r', '\u{85}'], "\n");
+    let is_forbidden =
+        |it: char| (it.is_control() && it != '\t' && it != '\n') || "\u{fffe}\u{ffff}".contains(it);
+    if let Some(at) = text.find(is_forbidden) {
+        return Err(failure(format!("on line {}, there is a control character", text[..at].split('\n').count())));
     }
-    let first = reader.next()?;
-    let value = reader.value(first, 0)?;
-    reader.next()?;
-    if reader.next()? != EventData::StreamEnd {
-        return Err(reader.problem("a second document starts; use `split` to read them one by one"));
-    }
-    Ok(value)
+    let (anchors, handles) = Default::default();
+    Reader { cursor: Cursor::new(&text), anchors, handles, depth: 0, nodes: 0 }.document()
 }
 
+/// The most characters from the start of a key to its colon, unless `?` introduces it.
+const LONGEST_KEY: usize = 1024;
+
+#[derive(Clone, Copy, Default)]
+struct Properties<'a> {
+    anchor: Option<&'a str>,
+    tag: Option<&'a str>,
+}
+
+/// A scalar stays as text until it is known whether it is a key.
+enum Node<'a> {
+    Scalar { properties: Properties<'a>, text: String, quoted: bool },
+    Built(Value),
+}
+
+type Entries = Vec<(Rc<str>, Value)>;
+
 struct Reader<'a> {
-    parser: Parser<&'a mut &'a [u8]>,
+    cursor: Cursor<'a>,
     /// `None` while the anchor's own value is being read.
-    anchors: FxHashMap<String, Option<Value>>,
-    line: u64,
+    anchors: FxHashMap<&'a str, Option<Value>>,
+    /// What `%TAG` lines say that `!name!` stands for.
+    handles: FxHashMap<&'a str, &'a str>,
+    depth: usize,
     nodes: usize,
 }
 
-impl Reader<'_> {
-    fn next(&mut self) -> Result<EventData> {
-        match self.parser.parse() {
-            Ok(Event { data, start_mark, .. }) => {
-                self.line = start_mark.line + 1;
-                Ok(data)
+impl<'a> Reader<'a> {
+    fn document(&mut self) -> Result<Value> {
+        let has_directives = self.directives()?;
+        if self.cursor.at_document_edge() && self.cursor.eat("---") {
+            self.cursor.fresh = false;
+        } else if has_directives || self.cursor.at_document_edge() {
+            return Err(failure("the text holds no YAML document"));
+        }
+        let root = self.block_node(-1, false)?;
+        let value = self.value(root)?;
+        self.cursor.skip();
+        while self.cursor.at_document_edge() && self.cursor.eat("...") {
+            self.cursor.fresh = false;
+            self.cursor.skip();
+        }
+        match self.cursor.rest {
+            "" => Ok(value),
+            _ if self.cursor.at_document_edge() => Err(self.problem("a second document starts; `split` them first")),
+            _ => Err(self.unexpected("the end of the document")),
+        }
+    }
+
+    fn directives(&mut self) -> Result<bool> {
+        let mut has_version = false;
+        self.cursor.skip();
+        while self.cursor.column == 0 && self.cursor.rest.starts_with('%') {
+            let words = self.cursor.take_line().split_ascii_whitespace().take_while(|word| !word.starts_with('#'));
+            match words.collect::<Vec<_>>()[..] {
+                ["%YAML", "1.1"] if !has_version => has_version = true,
+                ["%TAG", handle, prefix] if handle.ends_with('!') && self.handles.insert(handle, prefix).is_none() => {}
+                _ => return Err(self.problem("the only directives are `%YAML 1.1` and `%TAG`")),
             }
-            Err(error) => {
-                self.line = error.problem_mark().map_or(self.line, |mark| mark.line + 1);
-                Err(self.problem(&format!("the text is not YAML ({})", error.problem().replace('"', "`"))))
+            self.cursor.skip();
+        }
+        Ok(has_version || !self.handles.is_empty())
+    }
+
+    /// Reads what belongs to a block that is indented by `parent`. Under a key, a sequence need not be indented.
+    fn block_node(&mut self, parent: isize, under_key: bool) -> Result<Node<'a>> {
+        let mut properties = Properties::default();
+        loop {
+            self.cursor.skip();
+            let column = self.cursor.column as isize;
+            let may_start = self.cursor.fresh && (column > parent || (column == parent && under_key));
+            if may_start && self.cursor.at_word("-") {
+                return self.collection(properties, "seq", |reader| reader.block_sequence(column, column == parent));
+            }
+            if column >= parent && self.cursor.rest.starts_with(['|', '>']) {
+                let text = self.scan(|cursor| cursor.block_scalar(parent))?;
+                return Ok(Node::Scalar { properties, text, quoted: false });
+            }
+            if column <= parent || self.cursor.at_document_edge() {
+                return Ok(empty(properties));
+            }
+            let start = self.cursor;
+            let starts_mapping = may_start && (start.at_word("?") || self.implicit_key(parent).is_some());
+            self.cursor = start;
+            if starts_mapping {
+                return self.collection(properties, "map", |reader| reader.block_mapping(column));
+            }
+            if !self.property(&mut properties)? {
+                return self.inline_node(properties, parent);
             }
         }
     }
 
-    fn value(&mut self, event: EventData, depth: usize) -> Result<Value> {
-        check_depth(depth)?;
-        self.count(1)?;
-        let (anchor, value) = match event {
-            EventData::Scalar { anchor, tag, value, style, .. } => (anchor, self.scalar(tag, &value, style)?),
-            EventData::SequenceStart { anchor, tag, .. } => {
-                self.open(&anchor, tag, "tag:yaml.org,2002:seq")?;
-                (anchor, self.sequence(depth)?)
-            }
-            EventData::MappingStart { anchor, tag, .. } => {
-                self.open(&anchor, tag, "tag:yaml.org,2002:map")?;
-                (anchor, self.mapping(depth)?)
-            }
-            EventData::Alias { anchor } => (None, self.alias(&anchor)?),
-            _ => return Err(self.problem("a value is missing")),
-        };
-        self.anchors.extend(anchor.map(|name| (name, Some(value.clone()))));
-        Ok(value)
-    }
-
-    fn sequence(&mut self, depth: usize) -> Result<Value> {
+    fn block_sequence(&mut self, indent: isize, level_with_keys: bool) -> Result<Value> {
         let mut items = Vec::new();
-        loop {
-            match self.next()? {
-                EventData::SequenceEnd => return Ok(Value::tuple(items)),
-                event => items.push(self.value(event, depth + 1)?),
+        while self.continues(indent)? {
+            if self.cursor.eat_word("-") {
+                let item = self.block_node(indent, false)?;
+                items.push(self.value(item)?);
+            } else if level_with_keys {
+                break;
+            } else {
+                return Err(self.unexpected("`- `"));
             }
         }
+        Ok(Value::tuple(items))
     }
 
-    /// The later of two entries stays, even if it comes from a merge.
-    fn mapping(&mut self, depth: usize) -> Result<Value> {
-        let mut entries: Vec<(Rc<str>, Value)> = Vec::new();
-        loop {
-            let key = match self.next()? {
-                EventData::MappingEnd => return Ok(Value::object(entries)),
-                EventData::Scalar { tag: None, value, .. } if value == "<<" => None,
-                event => Some(self.key(event)?),
+    fn block_mapping(&mut self, indent: isize) -> Result<Value> {
+        let mut entries = Entries::new();
+        while self.continues(indent)? {
+            let (key, has_value) = if self.cursor.eat_word("?") {
+                (self.block_node(indent, true)?, self.continues(indent)? && self.cursor.eat_word(":"))
+            } else {
+                (self.implicit_key(indent).ok_or_else(|| self.unexpected("a key and `: `"))?, true)
             };
-            let event = self.next()?;
-            let value = self.value(event, depth + 1)?;
-            match (key, value.as_mapping()) {
-                (Some(key), _) => entries.push((key, value)),
-                (None, Some(merged)) => entries.extend(merged.iter().map(|(key, it)| (key.clone(), it.clone()))),
-                (None, None) => return Err(self.problem("`<<` can merge only one mapping")),
-            }
+            let value = if has_value { self.block_node(indent, true)? } else { empty(Properties::default()) };
+            self.add_entry(key, value, &mut entries)?;
+        }
+        Ok(Value::object(entries))
+    }
+
+    /// Whether another entry of the block at `indent` comes next.
+    fn continues(&mut self, indent: isize) -> Result<bool> {
+        self.cursor.skip();
+        match self.cursor.column as isize {
+            column if column < indent || self.cursor.at_document_edge() => Ok(false),
+            column if column == indent && self.cursor.fresh => Ok(true),
+            _ if self.cursor.fresh => Err(self.unexpected("a line that is indented like the one above")),
+            _ => Err(self.unexpected("the end of the line (a value with `: ` in it needs quotes)")),
         }
     }
 
-    fn key(&self, event: EventData) -> Result<Rc<str>> {
-        let key = match event {
-            EventData::Scalar { tag, value, style, .. } => {
-                convert(&self.scalar(tag, &value, style)?, &Type::String).ok()
+    /// Reads a scalar on one line and the colon after it. If there is none, the cursor is left anywhere.
+    fn implicit_key(&mut self, parent: isize) -> Option<Node<'a>> {
+        let (start, mut properties) = (self.cursor, Properties::default());
+        while self.property(&mut properties).ok()? {
+            self.cursor.take_blanks();
+        }
+        if self.cursor.rest.starts_with(is_break) {
+            return None;
+        }
+        let key = self.scalar(properties, parent).ok()?;
+        self.cursor.take_blanks();
+        (self.cursor.at_word(":") && self.is_short_key(start) && self.cursor.eat(":")).then_some(key)
+    }
+
+    fn is_short_key(&self, start: Cursor) -> bool {
+        let written = &start.rest[..start.rest.len() - self.cursor.rest.len()];
+        start.line == self.cursor.line && !written.is_empty() && written.chars().count() <= LONGEST_KEY
+    }
+
+    fn inline_node(&mut self, properties: Properties<'a>, parent: isize) -> Result<Node<'a>> {
+        if self.cursor.eat("[") {
+            self.collection(properties, "seq", |reader| reader.flow(parent, "]"))
+        } else if self.cursor.eat("{") {
+            self.collection(properties, "map", |reader| reader.flow(parent, "}"))
+        } else if properties.anchor.or(properties.tag).is_none() && self.cursor.eat("*") {
+            self.alias().map(Node::Built)
+        } else {
+            self.scalar(properties, parent)
+        }
+    }
+
+    /// What follows `[` or `{`. In a sequence, `key: value` is a mapping of one entry.
+    fn flow(&mut self, parent: isize, closing: &str) -> Result<Value> {
+        let was_in_flow = std::mem::replace(&mut self.cursor.in_flow, true);
+        let (mut items, mut entries) = (Vec::new(), Entries::new());
+        self.cursor.skip();
+        while !self.cursor.eat(closing) {
+            let start = self.cursor;
+            let is_explicit = self.cursor.eat("?");
+            let first = self.flow_node(parent)?;
+            if self.cursor.rest.len() == start.rest.len() {
+                return Err(self.unexpected(&format!("a value or `{closing}`")));
             }
-            _ => None,
+            let has_value = self.cursor.rest.starts_with(':') && (is_explicit || self.is_short_key(start));
+            if has_value || is_explicit || closing == "}" {
+                let value = if has_value && self.cursor.eat(":") {
+                    self.flow_node(parent)?
+                } else {
+                    empty(Properties::default())
+                };
+                self.add_entry(first, value, &mut entries)?;
+                items.extend((closing == "]").then(|| Value::object(std::mem::take(&mut entries))));
+            } else {
+                items.push(self.value(first)?);
+            }
+            if !self.cursor.eat(",") && !self.cursor.rest.starts_with(closing) {
+                return Err(self.unexpected(&format!("`,` or `{closing}`")));
+            }
+            self.cursor.skip();
+        }
+        (self.cursor.in_flow, self.cursor.fresh) = (was_in_flow, false);
+        Ok(if closing == "]" { Value::tuple(items) } else { Value::object(entries) })
+    }
+
+    fn flow_node(&mut self, parent: isize) -> Result<Node<'a>> {
+        let mut properties = Properties::default();
+        self.cursor.skip();
+        while self.property(&mut properties)? {
+            self.cursor.skip();
+        }
+        let node = self.inline_node(properties, parent)?;
+        self.cursor.skip();
+        Ok(node)
+    }
+
+    fn scalar(&mut self, properties: Properties<'a>, parent: isize) -> Result<Node<'a>> {
+        let (text, quoted) = match self.scan(Cursor::quoted)? {
+            Some(text) => (text, true),
+            None => (self.scan(|cursor| cursor.plain(parent))?.unwrap_or_default(), false),
         };
-        key.and_then(|key| key.as_shared_str().cloned())
-            .ok_or_else(|| self.problem("a key must be a string, number or bool"))
+        Ok(Node::Scalar { properties, text, quoted })
     }
 
-    fn scalar(&self, tag: Option<String>, text: &str, style: ScalarStyle) -> Result<Value> {
-        let quoted = matches!(style, ScalarStyle::SingleQuoted | ScalarStyle::DoubleQuoted);
-        resolve(tag.as_deref(), text, quoted)?.ok_or_else(|| match tag {
-            Some(tag) => self.problem(&format!("{} cannot be read with the tag {}", shown(text), shown(&tag))),
-            None => self.problem(&format!("{} is not a number that the language can hold", shown(text))),
-        })
-    }
-
-    fn open(&mut self, anchor: &Option<String>, tag: Option<String>, usual: &str) -> Result<()> {
-        self.anchors.extend(anchor.clone().map(|name| (name, None)));
-        match tag.filter(|tag| tag != usual) {
-            Some(tag) => Err(self.problem(&format!("the tag {} is not supported here", shown(&tag)))),
-            None => Ok(()),
+    /// Reads an anchor or a tag, if one comes next and the node has none yet.
+    fn property(&mut self, properties: &mut Properties<'a>) -> Result<bool> {
+        if properties.anchor.is_none() && self.cursor.eat("&") {
+            properties.anchor = Some(self.scan(Cursor::anchor)?);
+        } else if properties.tag.is_none() && self.cursor.rest.starts_with('!') {
+            properties.tag = Some(self.cursor.tag());
+        } else {
+            return Ok(false);
         }
+        Ok(true)
     }
 
-    fn alias(&mut self, name: &str) -> Result<Value> {
+    fn collection(
+        &mut self,
+        properties: Properties<'a>,
+        kind: &str,
+        read: impl FnOnce(&mut Self) -> Result<Value>,
+    ) -> Result<Node<'a>> {
+        if let Some(tag) = properties.tag.filter(|tag| self.full_tag(tag).strip_prefix(STANDARD_TAGS) != Some(kind)) {
+            return Err(self.problem(&format!("the tag {} is not supported here", shown(tag))));
+        }
+        self.anchors.extend(properties.anchor.map(|name| (name, None)));
+        self.depth += 1;
+        check_depth(self.depth)?;
+        let value = read(self)?;
+        self.depth -= 1;
+        self.anchors.extend(properties.anchor.map(|name| (name, Some(value.clone()))));
+        Ok(Node::Built(value))
+    }
+
+    fn alias(&mut self) -> Result<Value> {
+        let name = self.scan(Cursor::anchor)?;
         let value = self.anchors.get(name).cloned().flatten();
         let value =
             value.ok_or_else(|| self.problem(&format!("no anchor {} is complete before this alias", shown(name))))?;
         check_depth(value.summary().depth as usize)?;
-        self.count(value.summary().nodes as usize)?;
-        Ok(value)
+        self.nodes += value.summary().nodes as usize;
+        check_nodes(self.nodes).map(|()| value)
     }
 
-    fn count(&mut self, nodes: usize) -> Result<()> {
-        self.nodes = self.nodes.saturating_add(nodes);
-        check_nodes(self.nodes)
+    /// The later of two entries stays, even if it comes from a merge.
+    fn add_entry(&mut self, key: Node<'a>, value: Node<'a>, entries: &mut Entries) -> Result<()> {
+        let value = self.value(value)?;
+        let name = match key {
+            Node::Scalar { properties: Properties { tag: None, .. }, text, .. } if text == "<<" => {
+                let merged = value.as_mapping().ok_or_else(|| self.problem("`<<` can merge only one mapping"))?;
+                entries.extend(merged.iter().map(|(key, value)| (key.clone(), value.clone())));
+                return Ok(());
+            }
+            // An anchor on a key is forgotten.
+            Node::Scalar { properties, text, quoted } => Some(self.resolved(properties.tag, &text, quoted)?),
+            Node::Built(_) => None,
+        };
+        let name = name.and_then(|name| convert(&name, &Type::String).ok()?.as_shared_str().cloned());
+        entries.push((name.ok_or_else(|| self.problem("a key must be a string, number or bool"))?, value));
+        Ok(())
+    }
+
+    fn value(&mut self, node: Node<'a>) -> Result<Value> {
+        self.nodes += 1;
+        check_nodes(self.nodes)?;
+        match node {
+            Node::Built(value) => Ok(value),
+            Node::Scalar { properties, text, quoted } => {
+                let value = self.resolved(properties.tag, &text, quoted)?;
+                self.anchors.extend(properties.anchor.map(|name| (name, Some(value.clone()))));
+                Ok(value)
+            }
+        }
+    }
+
+    fn resolved(&self, tag: Option<&str>, text: &str, quoted: bool) -> Result<Value> {
+        let value = resolve(tag.map(|tag| self.full_tag(tag)).as_deref(), text, quoted)?.ok_or_else(|| match tag {
+            Some(tag) => self.problem(&format!("{} cannot be read with the tag {}", shown(text), shown(tag))),
+            None => self.problem(&format!("{} is not a number that the language can hold", shown(text))),
+        })?;
+        value.exceeded_limit().map_or(Ok(value), |limit| Err(CallError::Limit(limit)))
+    }
+
+    fn full_tag(&self, written: &str) -> String {
+        if let Some(verbatim) = written.strip_prefix("!<").and_then(|rest| rest.strip_suffix('>')) {
+            return verbatim.to_owned();
+        }
+        let (handle, name) = written.split_at(written.rfind('!').map_or(0, |at| at + 1));
+        let usual = if handle == "!!" { STANDARD_TAGS } else { handle };
+        [self.handles.get(handle).copied().unwrap_or(usual), name].concat()
+    }
+
+    fn scan<T>(&mut self, read: impl FnOnce(&mut Cursor<'a>) -> Result<T, Problem>) -> Result<T> {
+        read(&mut self.cursor).map_err(|problem| self.problem(problem))
+    }
+
+    fn unexpected(&self, wanted: &str) -> CallError {
+        if self.cursor.rest.starts_with('\t') {
+            self.problem(TAB)
+        } else {
+            self.problem(&format!("YAML needs {wanted}"))
+        }
     }
 
     fn problem(&self, what: &str) -> CallError {
-        failure(format!("on line {}, {what}", self.line))
+        failure(format!("on line {}, {what}", self.cursor.line))
     }
+}
+
+fn empty(properties: Properties) -> Node {
+    Node::Scalar { properties, text: String::new(), quoted: false }
 }

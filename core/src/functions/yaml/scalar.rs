@@ -6,9 +6,12 @@ use crate::functions::go::time::{Syntax, Timestamp};
 use crate::functions::numeric::parse_integer;
 use crate::value::{Number, Type, Value};
 
+/// What `!!` stands for.
+pub const STANDARD_TAGS: &str = "tag:yaml.org,2002:";
+
 /// `None` if the text does not suit its tag. go-cty-yaml: resolve.go
 pub fn resolve(tag: Option<&str>, text: &str, quoted: bool) -> Result<Option<Value>> {
-    let kind = tag.map_or("", |tag| tag.strip_prefix("tag:yaml.org,2002:").filter(|it| !it.is_empty()).unwrap_or("!"));
+    let kind = tag.map_or("", |tag| tag.strip_prefix(STANDARD_TAGS).filter(|it| !it.is_empty()).unwrap_or("!"));
     let string = || Some(Value::string(text));
     match kind {
         "str" => return Ok(string()),

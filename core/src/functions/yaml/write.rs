@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use super::cursor::is_break;
 use crate::functions::Result;
 use crate::functions::support::check_bytes;
 use crate::value::{Data, Value};
@@ -155,10 +156,6 @@ impl Writer {
 /// A block could not show a space at the end of a line, or a character that needs an escape.
 fn suits_literal(text: &str) -> bool {
     text.contains('\n') && text.chars().all(is_printable) && !text.split(is_break).any(|line| line.ends_with(' '))
-}
-
-fn is_break(character: char) -> bool {
-    matches!(character, '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
 }
 
 /// libyaml's idea of it, which leaves out tabs and emoji.
