@@ -197,7 +197,9 @@ impl<'a> Parser<'a> {
     /// Notes a mistake that leaves the rest of the expression readable.
     pub(super) fn spoil(&mut self, diagnostic: Diagnostic) {
         self.is_spoiled = true;
-if self.diagnostics.len() < ERRORS { self.diagnostics.push(diagnostic); }
+        if self.diagnostics.len() < ERRORS {
+            self.diagnostics.push(diagnostic);
+        }
     }
 
     /// Notes the mistake that stopped the reading, unless a slip on the same line is its likely cause.

@@ -92,12 +92,12 @@ impl<'a> Parser<'a> {
                     if token.end - token.start == 3 {
                         trim_last(pieces);
                     }
-                    let outer = self.enter(false)?;
+                    let outer = std::mem::replace(&mut self.sees_newlines, false);
                     trims_next = match token.kind {
                         Kind::OpenInterpolation => self.interpolation(open, token, pieces)?,
                         _ => self.directive(token, pieces)?,
                     };
-                    self.leave(outer);
+                    self.sees_newlines = outer;
                     match pieces.last() {
                         Some(Piece::Tag(tag, _)) if matches!(**tag, Tag::If(_) | Tag::For(..)) => self.deepen()?,
                         Some(Piece::Tag(tag, _)) if !matches!(**tag, Tag::Else) && self.depth > depth => {
@@ -126,7 +126,7 @@ impl<'a> Parser<'a> {
     /// Reads from after `${`, and tells whether the sequence ended in `~}`.
     #[inline(never)]
     fn interpolation(&mut self, template: Token, open: Token, pieces: &mut Vec<Piece<'a>>) -> Parsed<bool> {
-        pieces.push(Piece::Value(self.expression()?));
+        pieces.push(Piece::Value(self.nested_expression()?));
         self.close_sequence().ok_or_else(|| self.unclosed_interpolation(template, open))
     }
 
@@ -136,18 +136,25 @@ impl<'a> Parser<'a> {
         let tag = match &self.text()[word.start..word.end] {
             b"if" => {
                 self.take();
-                Tag::If(self.expression()?)
+                Tag::If(self.nested_expression()?)
             }
             b"for" => {
                 self.take();
                 let (key, value) = self.loop_names("Invalid 'for' directive")?;
-                Tag::For(key, value, self.expression()?)
+                Tag::For(key, value, self.nested_expression()?)
             }
             _ => self.plain_tag()?,
         };
         let trims_next = self.close_sequence().ok_or_else(|| self.unclosed_directive(word))?;
         pieces.push(Piece::Tag(Box::new(tag), self.span_from(open.start)));
         Ok(trims_next)
+    }
+
+    fn nested_expression(&mut self) -> Parsed<Expr> {
+        self.deepen()?;
+        let expr = self.expression();
+        self.depth -= 1;
+        expr
     }
 
     #[inline(never)]

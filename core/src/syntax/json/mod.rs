@@ -141,8 +141,6 @@ struct Reader<'a> {
     dropped: Vec<usize>,
 }
 
-
-
 impl<'a> Reader<'a> {
     fn new(text: &'a [u8], file: FileId) -> Reader<'a> {
         Reader { text, file, at: 0, diagnostics: Vec::new(), has_failed: false, dropped: Vec::new() }

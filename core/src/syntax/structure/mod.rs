@@ -162,15 +162,15 @@ impl Reader<'_, '_> {
         let orphans = draft.items.iter().rev().take_while(|item| is_indented(item)).count();
         let mut diagnostic =
             Diagnostic::error(self.parser.span_of(brace), ITEM_REQUIRED).detail("This `}` has no `{` to close.");
-        let kept = draft.items.len() - orphans;
-        match draft.items[..kept].last_mut() {
-            Some(Item::Block { block, .. }) if orphans > 0 => {
-                block.body = block.body.with_lost_items();
-                let end = Span { start: block.span.end - 1, ..block.span };
-                diagnostic = diagnostic.label(end, format!("the `{}` block already ends here", block.kind.name));
-                draft.items.truncate(kept);
-            }
-            _ => diagnostic = diagnostic.fix("Remove the `}`", vec![(self.parser.span_of(brace), String::new())]),
+        draft.items.truncate(draft.items.len() - orphans);
+        // Or else they are what is left of a block that has lost its header.
+        draft.lost_items |= orphans > 0;
+        if orphans == 0 {
+            diagnostic = diagnostic.fix("Remove the `}`", vec![(self.parser.span_of(brace), String::new())]);
+        } else if let Some(Item::Block { block, .. }) = draft.items.last_mut() {
+            block.body = block.body.with_lost_items();
+            let end = Span { start: block.span.end - 1, ..block.span };
+            diagnostic = diagnostic.label(end, format!("the `{}` block already ends here", block.kind.name));
         }
         if !self.is_derailed {
             self.parser.report(diagnostic);
@@ -255,7 +255,8 @@ impl Reader<'_, '_> {
             let diagnostic = Diagnostic::error(name.span, "Attribute redefined")
                 .detail(format!("`{}` is set twice here, and each argument can be set only once.", name.name))
                 .label(earlier, "first set here");
-            self.parser.spoil(diagnostic); return result;
+            self.parser.spoil(diagnostic);
+            return result;
         }
         draft.names.insert(name.name.clone(), name.span);
         draft.items.push(Item::Attribute(Attribute { span: name.span.to(value.span), name, value: Rc::new(value) }));
@@ -403,7 +404,8 @@ impl Reader<'_, '_> {
 
     fn must_stop(&self, token: Token) -> bool {
         let text = self.parser.text();
-        self.is_exhausted() || (Line::indent_before(text, token.start).is_some_and(|indent| indent <= self.margin)
+        self.is_exhausted()
+            || (Line::indent_before(text, token.start).is_some_and(|indent| indent <= self.margin)
                 && Line::around(text, token.start).starts_declaration())
     }
 
@@ -416,8 +418,16 @@ impl Reader<'_, '_> {
             self.tolerate(error)?;
         }
         self.is_derailed = true;
-        // Leave a line break to end the block, if there is one.
         let text = self.parser.text();
+        if let Some(Item::Attribute(last)) = draft.items.last_mut() {
+            // An object that ends further left than it began has taken the block's `}`, and so is not what was meant.
+            let indent = |at: u32| Line::around(text, at as usize).indent();
+            if indent(last.span.end) < indent(last.span.start) {
+                last.value = Rc::new(Expr::broken(last.value.span));
+            }
+        }
+        // Leave a line break to end the block, if there is one.
+
         let line = Line::around(text, next.start).start;
         self.parser.jump(if next.kind == Kind::End { next.start } else { line.saturating_sub(1).max(open.end) });
         self.parser.last_end = end.min(self.parser.last_end);
@@ -444,10 +454,10 @@ impl Reader<'_, '_> {
     }
 
     fn is_exhausted(&self) -> bool {
-self.failures >= ERRORS || self.failures * self.parser.text().len() > SEARCHED_BYTES
-}
+        self.failures >= ERRORS || self.failures * self.parser.text().len() > SEARCHED_BYTES
+    }
 
-/// A count that grows with every mistake.
+    /// A count that grows with every mistake.
     fn troubles(&self) -> usize {
         self.failures + self.parser.diagnostics.len() + self.parser.scanner.slips.len()
     }
