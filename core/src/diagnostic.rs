@@ -5,6 +5,8 @@ use std::ops::{Deref, DerefMut};
 
 use crate::source::Span;
 
+const FOLLOW_ON: &str = "Depends on another error";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Severity {
     Error,
@@ -34,6 +36,8 @@ pub struct Report {
     pub address: Option<String>,
     /// A refusal of ours and no verdict of OpenTofu's, so `try`, `can` and unused arms must not hide it.
     pub fatal: bool,
+    /// It objects only to a value being unknown, which validation lets pass.
+    pub from_unknown: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -68,6 +72,20 @@ impl Diagnostic {
             .detail(format!("Planpad stops at {what}. OpenTofu itself may accept this."));
         diagnostic.fatal = true;
         diagnostic
+    }
+
+    /// Fails what is being worked on because of an error that is reported elsewhere. It is not shown beside that one.
+    pub fn follow_on(span: Span) -> Diagnostic {
+        Diagnostic::error(span, FOLLOW_ON).detail("This depends on a part of the configuration that could not be read.")
+    }
+
+    pub fn is_follow_on(&self) -> bool {
+        self.summary == FOLLOW_ON
+    }
+
+    pub fn about_unknown(mut self) -> Diagnostic {
+        self.from_unknown = true;
+        self
     }
 
     pub fn detail(mut self, detail: impl Into<String>) -> Diagnostic {
@@ -121,6 +139,7 @@ impl Diagnostic {
             fix: None,
             address: None,
             fatal: false,
+            from_unknown: false,
         }))
     }
 }

@@ -3,6 +3,7 @@
 pub mod address;
 pub mod cause;
 pub mod diagnostic;
+pub mod eval;
 pub mod functions;
 pub mod limits;
 pub mod number;

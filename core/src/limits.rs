@@ -10,6 +10,8 @@ pub const SYNTAX_DEPTH: usize = 160;
 pub const OPERATOR_CHAIN: usize = 1_000;
 /// Levels of evaluation in progress at once, counted across nested templates.
 pub const EVALUATION_DEPTH: usize = 512;
+/// Templates that call `templatefile`, one inside the other. OpenTofu allows 1,024.
+pub const TEMPLATE_DEPTH: usize = 64;
 /// Levels of collections in one value.
 pub const VALUE_DEPTH: usize = 256;
 /// Nodes in one value, counting a shared part each time it occurs.

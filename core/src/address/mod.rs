@@ -1,8 +1,14 @@
 //! Names for modules, resources and providers. They print, and sort, as in OpenTofu's plans.
 
+mod pattern;
+mod reference;
+
 use std::cmp::Ordering;
 use std::fmt::{self, Display};
 use std::rc::Rc;
+
+pub use pattern::Address;
+pub use reference::{Reference, Subject};
 
 use crate::value::Value;
 

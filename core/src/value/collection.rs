@@ -30,6 +30,8 @@ pub struct Mapping {
     keys: Rc<[Rc<str>]>,
     values: Vec<Value>,
     summary: Summary,
+    /// Set on the object of a resource that has no schema: why any other attribute is unknown.
+    open: Option<CauseId>,
 }
 
 /// Facts about a value at any depth, cached so that asking costs nothing.
@@ -39,6 +41,7 @@ pub struct Summary {
     pub has_marks: bool,
     /// Some unknown in it has no cause yet.
     pub(super) has_uncaused: bool,
+    has_number: bool,
     pub depth: u32,
     /// A shared part counts each time it occurs, and a string once for every 32 bytes.
     pub nodes: u32,
@@ -81,12 +84,18 @@ impl Value {
     /// `keys` must be NFC, sorted and unique, as those of another mapping or of an object type are.
     pub fn map_of(element: Type, keys: Rc<[Rc<str>]>, mut values: Vec<Value>) -> Value {
         give_type(&mut values, &element);
-        Mapping::build(Some(Type::map(element)), keys, values)
+        Mapping::build(Some(Type::map(element)), keys, values, None)
     }
 
     /// As [`Value::map_of`].
     pub fn object_of(keys: Rc<[Rc<str>]>, values: Vec<Value>) -> Value {
-        Mapping::build(None, keys, values)
+        Mapping::build(None, keys, values, None)
+    }
+
+    /// This object, with every attribute that it lacks unknown for `cause` instead of missing.
+    pub fn opened(&self, cause: CauseId) -> Value {
+        let Some(mapping) = self.as_mapping() else { return self.clone() };
+        Mapping::build(None, mapping.keys.clone(), mapping.values.clone(), Some(cause)).marked(&self.marks)
     }
 
     /// The one type that all `items` have, untyped nulls and unknowns aside. `None` if they differ.
@@ -110,7 +119,7 @@ impl Value {
                 SequenceKind::Tuple => Value::tuple(children),
             },
             Data::Mapping(mapping) if mapping.is_map => Value::map_of(element(), mapping.keys.clone(), children),
-            Data::Mapping(mapping) => Value::object_of(mapping.keys.clone(), children),
+            Data::Mapping(mapping) => Mapping::build(None, mapping.keys.clone(), children, mapping.open),
             _ => return self.clone(),
         };
         rebuilt.marked(&self.marks)
@@ -128,6 +137,15 @@ impl Value {
         self.with_children(children)
     }
 
+    /// As it comes back out of a plan, whose encoding keeps less of a number's precision than the language does.
+    pub fn narrowed(&self) -> Value {
+        match &self.data {
+            Data::Number(number) => Value::number(number.narrowed()).marked(&self.marks),
+            _ if self.summary().has_number => self.map_children(Value::narrowed),
+            _ => self.clone(),
+        }
+    }
+
     pub fn summary(&self) -> Summary {
         let mut summary = match &self.data {
             Data::Sequence(sequence) => sequence.summary,
@@ -139,7 +157,8 @@ impl Value {
                 ..Summary::of_type(&unknown.ty)
             },
             Data::String(text) => Summary { nodes: 1 + (text.len() / 32) as u32, ..Summary::default() },
-            Data::Bool(_) | Data::Number(_) => Summary { nodes: 1, ..Summary::default() },
+            Data::Bool(_) => Summary { nodes: 1, ..Summary::default() },
+            Data::Number(_) => Summary { nodes: 1, has_number: true, ..Summary::default() },
         };
         summary.has_marks |= !self.marks.is_empty();
         summary
@@ -212,16 +231,21 @@ impl Mapping {
         self.position(key).map(|at| &self.values[at])
     }
 
+    /// The value of an attribute that is not among the keys. See [`Value::opened`].
+    pub fn unlisted(&self) -> Option<Value> {
+        self.open.map(|cause| Value::unknown_because(Type::Dynamic, cause))
+    }
+
     pub fn ty(&self) -> Type {
         self.ty.get_or_init(|| Type::object_of(self.keys.clone(), self.values.iter().map(Value::ty).collect())).clone()
     }
 
-    fn build(map_type: Option<Type>, keys: Rc<[Rc<str>]>, values: Vec<Value>) -> Value {
+    fn build(map_type: Option<Type>, keys: Rc<[Rc<str>]>, values: Vec<Value>, open: Option<CauseId>) -> Value {
         let mut summary = Summary::around(&values, map_type.as_ref());
         summary.nodes = keys.iter().fold(summary.nodes, |nodes, key| nodes.saturating_add((key.len() / 32) as u32));
         let is_map = map_type.is_some();
         let ty = map_type.map(OnceCell::from).unwrap_or_default();
-        Data::Mapping(Rc::new(Mapping { is_map, ty, keys, values, summary })).into()
+        Data::Mapping(Rc::new(Mapping { is_map, ty, keys, values, summary, open })).into()
     }
 }
 
@@ -241,6 +265,7 @@ impl Summary {
             has_unknown: whole.has_unknown || child.has_unknown,
             has_marks: whole.has_marks || child.has_marks,
             has_uncaused: whole.has_uncaused || child.has_uncaused,
+            has_number: whole.has_number || child.has_number,
             depth: whole.depth.max(child.depth + 1),
             nodes: whole.nodes.saturating_add(child.nodes),
         })

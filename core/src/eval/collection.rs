@@ -1,0 +1,236 @@
+//! Tuple and object constructors, and `for` expressions.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::{Evaluator, mention};
+use crate::diagnostic::Diagnostic;
+use crate::source::Span;
+use crate::syntax::{Expr, ExprKind, For, ObjectItem};
+use crate::value::{Marks, Type, Value, convert};
+
+/// What a constructor has learnt from its keys and conditions.
+#[derive(Default)]
+struct Outline {
+    marks: Marks,
+    /// The first key or condition that was unknown or failed, which leaves the whole result unknown.
+    unknown: Option<Value>,
+}
+
+#[derive(Default)]
+struct Collected {
+    outline: Outline,
+    items: Vec<Value>,
+    entries: BTreeMap<Rc<str>, Vec<Value>>,
+}
+
+impl Evaluator<'_> {
+    #[inline(never)]
+    pub(super) fn tuple(&mut self, items: &[Expr]) -> Value {
+        Value::tuple(items.iter().map(|item| self.value(item)).collect())
+    }
+
+    #[inline(never)]
+    pub(super) fn object(&mut self, items: &[ObjectItem]) -> Value {
+        let mut outline = Outline::default();
+        let mut entries = Vec::with_capacity(items.len());
+        for item in items {
+            let key = self.object_key(item, &mut outline);
+            let value = self.value(&item.value);
+            entries.extend(key.map(|key| (key, value)));
+        }
+        self.finish_object(items, entries, outline)
+    }
+
+    #[inline(never)]
+    pub(super) fn for_each(&mut self, each: &For) -> Value {
+        let collection = self.value(&each.collection);
+        let mut collected = Collected::default();
+        if let Some(early) = self.before_loop(each, &collection) {
+            return early;
+        }
+        let outer = self.bindings.len();
+        for (at, item) in collection.children().iter().enumerate() {
+            self.bindings.extend(each.key_name.iter().map(|name| (name.name.clone(), collection.key_at(at))));
+            self.bindings.push((each.value_name.name.clone(), item.clone()));
+            self.iterate(each, &mut collected);
+            self.bindings.truncate(outer);
+            if self.stopped {
+                break;
+            }
+        }
+        collected.finish(each).marked(collection.marks())
+    }
+
+    #[inline(never)]
+    fn object_key(&mut self, item: &ObjectItem, outline: &mut Outline) -> Option<Rc<str>> {
+        let (start, span) = (self.mark(), item.key.span);
+        let is_json = matches!(item.key.kind, ExprKind::JsonString(_));
+        let summary = |native| if is_json { "Invalid object key expression" } else { native };
+        let key = match &item.key.kind {
+            ExprKind::Reference(traversal) if !traversal.steps.is_empty() => {
+                let text = self.cx.sources.text(span);
+                self.fail(
+                    Diagnostic::error(span, "Ambiguous attribute key")
+                        .detail("This could be a reference, or a key with dots in it.")
+                        .hint(format!(
+                            "Write `({text})` for the reference's value, or put quotes round it for the text."
+                        )),
+                )
+            }
+            _ => self.value(&item.key),
+        };
+        let key = match convert(&key, &Type::String) {
+            _ if self.failed_since(start) => self.failed(Type::String, span),
+            _ if key.is_null() => self.fail(
+                Diagnostic::error(if is_json { span } else { item.value.span }, summary("Null value as key"))
+                    .detail("A key must be a string.")
+                    .label(span, "this is null"),
+            ),
+            Ok(key) => key,
+            Err(problem) => self
+                .fail(Diagnostic::error(span, summary("Incorrect key type")).detail(format!("For a key, {problem}."))),
+        };
+        outline.known(&key)?.as_shared_str().cloned()
+    }
+
+    #[inline(never)]
+    fn finish_object(&mut self, items: &[ObjectItem], entries: Vec<(Rc<str>, Value)>, outline: Outline) -> Value {
+        if let Some(unknown) = outline.unknown {
+            return unknown.unknown_as(Type::Dynamic);
+        }
+        // A repeated key wins in native syntax, and is an error in JSON.
+        if items.first().is_some_and(|item| matches!(item.key.kind, ExprKind::JsonString(_))) {
+            let mut seen = BTreeMap::new();
+            for (item, (key, _)) in items.iter().zip(&entries) {
+                if let Some(first) = seen.insert(key, item.key.span) {
+                    let error = Diagnostic::error(item.key.span, "Duplicate object attribute");
+                    self.diagnostics
+                        .push(error.detail("An object has each key once.").label(first, "first given here"));
+                }
+            }
+        }
+        Value::object(entries).marked(&outline.marks)
+    }
+
+    /// The result, if it is settled without going through any element.
+    #[inline(never)]
+    fn before_loop(&mut self, each: &For, collection: &Value) -> Option<Value> {
+        let span = each.collection.span;
+        if collection.is_null() {
+            return Some(
+                self.fail(
+                    Diagnostic::error(span, "Iteration over null value")
+                        .detail("This is null, so it has no elements to go through.")
+                        .hint("Give a fallback, as in `coalesce(x, [])`."),
+                ),
+            );
+        }
+        if collection.is_dynamic() {
+            return Some(collection.unmarked());
+        }
+        if collection.children().is_empty() && collection.ty().is_primitive() {
+            let error = Diagnostic::error(span, "Iteration over non-iterable value");
+            return Some(self.fail(
+                error.detail(format!("`for` needs a list, set, map, tuple or object, not {}.", collection.describe())),
+            ));
+        }
+        let mut marks = collection.marks().clone();
+        // The condition is tried once on unknowns, so that a bad one fails even where there are no elements.
+        if let Some(condition) = &each.condition {
+            let (start, outer) = (self.mark(), self.bindings.len());
+            let names = each.key_name.iter().chain([&each.value_name]);
+            self.bindings.extend(names.map(|name| (name.name.clone(), Value::unknown(Type::Dynamic))));
+            let trial = self.value(condition);
+            self.bindings.truncate(outer);
+            marks.add(self.as_condition(&trial, condition.span, "Condition is null").marks());
+            if self.failed_since(start) {
+                return Some(self.failed(Type::Dynamic, condition.span));
+            }
+        }
+        (!collection.is_known()).then(|| collection.unknown_as(Type::Dynamic).marked(&marks))
+    }
+
+    fn iterate(&mut self, each: &For, collected: &mut Collected) {
+        if let Some(condition) = &each.condition {
+            let value = self.value(condition);
+            let value = if value.is_known() {
+                self.as_condition(&value, condition.span, "Invalid 'for' condition")
+            } else {
+                value
+            };
+            if collected.outline.known(&value).and_then(Value::as_bool) != Some(true) {
+                return;
+            }
+        }
+        let Some(key_expr) = &each.key else { return collected.items.push(self.value(&each.value)) };
+        let key = self.value(key_expr);
+        let key = self.as_key(key, key_expr.span);
+        let Some(name) = collected.outline.known(&key).and_then(Value::as_shared_str) else { return };
+        let value = self.value(&each.value);
+        let group = collected.entries.entry(name.clone()).or_default();
+        if each.groups || group.is_empty() {
+            group.push(value);
+        } else {
+            self.report_duplicate(&key, key_expr.span);
+        }
+    }
+
+    #[inline(never)]
+    fn as_condition(&mut self, value: &Value, span: Span, null_summary: &'static str) -> Value {
+        match convert(value, &Type::Bool) {
+            _ if value.is_null() => self.fail(
+                Diagnostic::error(span, null_summary).detail("The condition is null, and must be true or false."),
+            ),
+            Ok(value) => value,
+            Err(problem) => self.fail(
+                Diagnostic::error(span, "Invalid 'for' condition").detail(format!("For a condition, {problem}.")),
+            ),
+        }
+    }
+
+    #[inline(never)]
+    fn as_key(&mut self, key: Value, span: Span) -> Value {
+        let problem = match convert(&key, &Type::String) {
+            _ if !key.is_known() => return key,
+            _ if key.is_null() => "a string is needed, not null".to_owned(),
+            Ok(key) => return key,
+            Err(problem) => problem.to_string(),
+        };
+        self.fail(Diagnostic::error(span, "Invalid object key").detail(format!("For a key, {problem}.")))
+    }
+
+    #[inline(never)]
+    fn report_duplicate(&mut self, key: &Value, span: Span) {
+        if self.diagnostics.last().is_none_or(|last| last.span != Some(span)) {
+            self.diagnostics.push(
+                Diagnostic::error(span, "Duplicate object key")
+                    .detail(format!("Two elements give the key {}.", mention(key)))
+                    .hint("Make the keys unique, or put `...` after the value to gather each key's values in a list."),
+            );
+        }
+    }
+}
+
+impl Outline {
+    fn known<'v>(&mut self, value: &'v Value) -> Option<&'v Value> {
+        self.marks.add(value.marks());
+        if !value.is_known() {
+            self.unknown.get_or_insert_with(|| value.clone());
+        }
+        value.is_known().then_some(value)
+    }
+}
+
+impl Collected {
+    #[inline(never)]
+    fn finish(self, each: &For) -> Value {
+        let value_of = |mut group: Vec<Value>| if each.groups { Value::tuple(group) } else { group.swap_remove(0) };
+        let result = match (self.outline.unknown, &each.key) {
+            (Some(unknown), _) => unknown.unknown_as(Type::Dynamic),
+            (None, None) => Value::tuple(self.items),
+            (None, Some(_)) => Value::object(self.entries.into_iter().map(|(key, group)| (key, value_of(group)))),
+        };
+        result.marked(&self.outline.marks)
+    }
+}

@@ -1,0 +1,80 @@
+//! What every evaluation of one run shares.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use crate::cause::Causes;
+use crate::diagnostic::Diagnostic;
+use crate::limits;
+use crate::provider::World;
+use crate::source::{FileId, Files, Sources, Span};
+use crate::syntax::Expr;
+
+pub struct Context {
+    pub sources: Sources,
+    pub causes: Causes,
+    /// The value of `terraform.workspace`.
+    pub workspace: Rc<str>,
+    pub seed: u64,
+    /// RFC 3339.
+    pub now: String,
+    /// False in apply and at the console, where `timestamp`, `uuid` and `bcrypt` have values.
+    pub is_pure: Cell<bool>,
+    /// Whether `plantimestamp` has a value.
+    pub has_plan_time: Cell<bool>,
+    /// The console has no `plantimestamp` at all.
+    pub is_console: Cell<bool>,
+    pub(super) random: RefCell<World>,
+    pub(super) templates: RefCell<FxHashMap<FileId, Rc<ParsedTemplate>>>,
+    pub(super) template_depth: Cell<usize>,
+    pub(super) depth: Cell<usize>,
+    work: Cell<u64>,
+    exhausted_at: Cell<Option<Span>>,
+}
+
+pub(super) type ParsedTemplate = (Expr, Vec<Diagnostic>);
+
+impl Context {
+    pub fn new(files: &Files, workspace: &str, seed: u64, now: &str) -> Context {
+        Context {
+            sources: Sources::new(files),
+            causes: Causes::default(),
+            workspace: workspace.into(),
+            seed,
+            now: now.to_owned(),
+            is_pure: Cell::new(true),
+            has_plan_time: Cell::new(false),
+            is_console: Cell::new(false),
+            random: RefCell::new(World::new(Files::new(), seed, now.to_owned())),
+            templates: RefCell::default(),
+            template_depth: Cell::new(0),
+            depth: Cell::new(0),
+            work: Cell::new(0),
+            exhausted_at: Cell::new(None),
+        }
+    }
+
+    /// Once the run's work is used up, every call fails with the same error, so that it is reported once.
+    pub fn charge(&self, steps: usize, span: Span) -> Result<(), Diagnostic> {
+        self.work.set(self.work.get().saturating_add(steps as u64));
+        if self.work.get() <= limits::WORK {
+            return Ok(());
+        }
+        let span = self.exhausted_at.get().unwrap_or(span);
+        self.exhausted_at.set(Some(span));
+        Err(Diagnostic::limit(span, &format!("{} million steps of work in one run", limits::WORK / 1_000_000)))
+    }
+
+    /// Gives a later query, such as a console line, its own allowance of work.
+    pub fn renew_work(&self) {
+        self.work.set(0);
+        self.exhausted_at.set(None);
+    }
+
+    /// Makes what `uuid` and `bcrypt` give from here on depend on `salt`.
+    pub fn reseed(&self, salt: &str) {
+        self.random.borrow_mut().reseed(self.seed, salt);
+    }
+}
