@@ -235,11 +235,11 @@ fn matching_paths(folder: &str, pattern: &str, host: &mut dyn Host) -> Result<Ve
     if candidates.is_empty() {
         return Ok(Vec::new());
     }
-    let regex = Regex::get(&glob::to_pattern(&whole).ok_or_else(malformed)?)?.map_err(|_| malformed())?;
+    let regex = Regex::get(&glob::to_pattern(&whole).ok_or_else(malformed)?, host)?.map_err(|_| malformed())?;
     let mut paths = Vec::new();
     for name in candidates {
         let path = format!("{WORKING_DIRECTORY}/{name}");
-        if regex.search(&path, 0, host)?.is_some() {
+        if regex.is_match(&path, host)? {
             paths.push(Value::string(relative(folder, &path)));
         }
     }

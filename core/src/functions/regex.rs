@@ -1,14 +1,11 @@
-//! Regular expressions. One search takes time linear in the text, whatever the pattern.
+//! Regular expressions. Finding every match takes time linear in the text, whatever the pattern.
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use regex_automata::Input;
-use regex_automata::nfa::thompson::Compiler;
-use regex_automata::nfa::thompson::pikevm::{Cache, PikeVM};
-use regex_automata::util::captures::Captures;
 use rustc_hash::FxHashMap;
 
+use super::go::matcher::{MEMORY_BYTES, Matcher, Search, TooCostly};
 use super::go::pattern::{self, GROUP_DEPTH, PatternError};
 use super::support::{check_bytes, check_nodes, failure, invalid, shown};
 use super::{CallError, Host, Result};
@@ -35,9 +32,12 @@ crate::functions! {
         /// The string to search.
         text: &str,
     ) -> Value as match_type {
-        let (regex, _) = typed(pattern)?;
-        let found = regex.search(text, 0, host)?;
-        found.map(|found| regex.value(&found, text)).ok_or_else(|| failure("the pattern matches no part of the string"))
+        let (regex, _) = typed(Regex::get(pattern, host)?)?;
+        let mut search = regex.matcher.search(text)?;
+        if !advance(&mut search, host)? {
+            return Err(failure("the pattern matches no part of the string"));
+        }
+        Ok(regex.value(&search, text))
     }
 
     /// Lists every match of a pattern, each in the form that `regex` gives. No match gives an empty list.
@@ -55,117 +55,87 @@ crate::functions! {
         /// The string to search.
         text: &str,
     ) -> Value as matches_type {
-        let (regex, ty) = typed(pattern)?;
-        let mut matches = Vec::new();
-        regex.each_match(text, host, &mut |found| {
-            matches.push(regex.value(found, text));
-            check_nodes(matches.len() * (1 + regex.names.len()))
-        })?;
+        let (regex, ty) = typed(Regex::get(pattern, host)?)?;
+        let (mut search, mut matches) = (regex.matcher.search(text)?, Vec::new());
+        while advance(&mut search, host)? {
+            matches.push(regex.value(&search, text));
+            check_nodes(matches.len() * (1 + regex.names.len()))?;
+        }
         Ok(Value::list(ty, matches))
     }
 }
 
 pub fn replace_matches(text: &str, pattern: &str, replacement: &str, host: &mut dyn Host) -> Result<String> {
-    let regex = Regex::get(pattern)?.map_err(failure)?;
+    let regex = Regex::get(pattern, host)?.map_err(failure)?;
     let parts = replacement_parts(replacement, &regex.names);
-    let (mut out, mut copied, mut work) = (String::new(), 0, 0);
-    regex.each_match(text, host, &mut |found| {
-        let whole = found.get_group(0).map_or(0..0, |span| span.range());
+    let (mut search, mut out, mut copied) = (regex.matcher.search(text)?, String::new(), 0);
+    while advance(&mut search, host)? {
+        let whole = search.group(0).unwrap_or_default();
         out.push_str(&text[std::mem::replace(&mut copied, whole.end)..whole.start]);
-        work += parts.len();
+        search.steps += parts.len();
         for (literal, groups) in &parts {
             out.push_str(literal);
-            out.push_str(groups.iter().find_map(|&group| found.get_group(group)).map_or("", |span| &text[span]));
-            check_bytes(out.len().max(work))?;
+            out.push_str(groups.iter().find_map(|&group| search.group(group)).map_or("", |range| &text[range]));
+            check_bytes(out.len())?;
         }
-        Ok(())
-    })?;
-    host.charge(work / 4)?;
+    }
     Ok(out + &text[copied..])
 }
 
 pub struct Regex {
-    matcher: PikeVM,
-    scratch: RefCell<Cache>,
+    matcher: Matcher,
     names: Vec<String>,
 }
 
 impl Regex {
     /// The outer error is a limit. The inner one says why the pattern is not valid.
-    pub fn get(pattern: &str) -> Result<Result<Rc<Regex>, String>> {
+    pub fn get(pattern: &str, host: &mut dyn Host) -> Result<Result<Rc<Regex>, String>> {
+        let regex = Regex::cached(pattern)?;
+        // The charge is the same whether or not an earlier run left the pattern in the cache.
+        host.charge(regex.as_ref().map_or(0, |regex| regex.matcher.size() / STEPS_PER_CHARGE))?;
+        Ok(regex)
+    }
+
+    pub fn is_match(&self, text: &str, host: &mut dyn Host) -> Result<bool> {
+        advance(&mut self.matcher.search(text)?, host)
+    }
+
+    fn cached(pattern: &str) -> Result<Result<Rc<Regex>, String>> {
         thread_local! {
             static RECENT: RefCell<FxHashMap<Box<str>, Rc<Regex>>> = RefCell::default();
         }
-        if let Some(regex) = RECENT.with_borrow(|recent| recent.get(pattern).cloned()) {
-            return Ok(Ok(regex));
-        }
-        let too_large = || CallError::Limit(format!("regular expressions that take {} MB", PROGRAM_BYTES >> 20));
-        if pattern.len() > PROGRAM_BYTES / 32 || pattern.matches(r"\p").chain(pattern.matches(r"\P")).count() > 512 {
-            return Err(too_large());
-        }
-        let parsed = match pattern::parse(pattern) {
-            Ok(parsed) => parsed,
-            Err(PatternError::Invalid(why)) => {
-                return Ok(Err(format!("the pattern {} is not valid: {why}", shown(pattern))));
-            }
-            Err(PatternError::TooDeep) => {
-                return Err(CallError::Limit(format!("regular expressions nested {GROUP_DEPTH} levels deep")));
-            }
-        };
-        let config = regex_automata::nfa::thompson::Config::new().nfa_size_limit(Some(PROGRAM_BYTES));
-        let program = Compiler::new().configure(config).build_from_hir(&parsed.tree).map_err(|_| too_large())?;
-        // The matcher keeps two tables with both ends of every group for every state.
-        let tables = program.states().len().saturating_mul(32 * (1 + parsed.names.len()));
-        if tables > 2 * PROGRAM_BYTES {
-            return Err(too_large());
-        }
-        let matcher = PikeVM::new_from_nfa(program).map_err(|_| too_large())?;
-        let regex = Rc::new(Regex { scratch: RefCell::new(matcher.create_cache()), matcher, names: parsed.names });
         RECENT.with_borrow_mut(|recent| {
-            let states: usize = recent.values().map(|regex| regex.size() * (1 + regex.names.len())).sum();
-            if recent.len() == RECENT_PATTERNS || states > PROGRAM_BYTES / 32 {
+            if let Some(regex) = recent.get(pattern) {
+                return Ok(Ok(regex.clone()));
+            }
+            let compiled = Regex::compile(pattern)?;
+            let states: usize = recent.values().map(|regex| regex.matcher.size()).sum();
+            if recent.len() == RECENT_PATTERNS || states > RECENT_STATES {
                 recent.clear();
             }
-            recent.insert(pattern.into(), regex.clone());
-        });
-        Ok(Ok(regex))
+            recent.extend(compiled.iter().map(|regex| (pattern.into(), regex.clone())));
+            Ok(compiled)
+        })
     }
 
-    /// The first match that starts at `from` or later.
-    pub fn search(&self, text: &str, from: usize, host: &mut dyn Host) -> Result<Option<Captures>> {
-        if from == 0 {
-            // Few states are live at once, except where a pattern repeats a lot.
-            host.charge(self.size() / 16 + (text.len() / 4).saturating_mul(1 + self.size() / 256))?;
+    fn compile(pattern: &str) -> Result<Result<Rc<Regex>, String>> {
+        // The tree takes about this many bytes for a character, and for a Unicode class.
+        let classes = pattern.matches(r"\p").chain(pattern.matches(r"\P")).count();
+        if pattern.len().saturating_mul(128).max(classes.saturating_mul(8192)) > MEMORY_BYTES {
+            return Err(TooCostly.into());
         }
-        let mut found = self.matcher.create_captures();
-        self.matcher.search(&mut self.scratch.borrow_mut(), &Input::new(text).range(from..), &mut found);
-        Ok(found.is_match().then_some(found))
-    }
-
-    /// Matches do not overlap, and an empty one right after another does not count.
-    fn each_match(
-        &self,
-        text: &str,
-        host: &mut dyn Host,
-        visit: &mut dyn FnMut(&Captures) -> Result<()>,
-    ) -> Result<()> {
-        let (mut from, mut previous_end) = (0, None);
-        while from <= text.len()
-            && let Some(found) = self.search(text, from, host)?
-            && let Some(span) = found.get_group(0)
-        {
-            host.charge(2)?;
-            if previous_end.replace(span.end) != Some(span.end) {
-                visit(&found)?;
+        match pattern::parse(pattern) {
+            Ok(parsed) => Ok(Ok(Rc::new(Regex { matcher: Matcher::new(&parsed.tree)?, names: parsed.names }))),
+            Err(PatternError::Invalid(why)) => Ok(Err(format!("the pattern {} is not valid: {why}", shown(pattern)))),
+            Err(PatternError::TooDeep) => {
+                Err(CallError::Limit(format!("regular expressions nested {GROUP_DEPTH} levels deep")))
             }
-            from =
-                span.end + if span.is_empty() { text[span.end..].chars().next().map_or(1, char::len_utf8) } else { 0 };
         }
-        Ok(())
     }
 
-    fn value(&self, found: &Captures, text: &str) -> Value {
-        let group = |index| found.get_group(index).map_or(Value::null(Type::String), |span| Value::string(&text[span]));
+    fn value(&self, search: &Search, text: &str) -> Value {
+        let group =
+            |number| search.group(number).map_or(Value::null(Type::String), |range| Value::string(&text[range]));
         let groups = (1..=self.names.len()).map(group);
         match self.names.first() {
             None => group(0),
@@ -173,17 +143,27 @@ impl Regex {
             Some(_) => Value::object(self.names.iter().map(String::as_str).zip(groups)),
         }
     }
+}
 
-    fn size(&self) -> usize {
-        self.matcher.get_nfa().states().len()
+impl From<TooCostly> for CallError {
+    fn from(_: TooCostly) -> CallError {
+        CallError::Limit(format!("regular expressions that need {} MB or a whole run's work", MEMORY_BYTES >> 20))
     }
 }
 
-const PROGRAM_BYTES: usize = 16 << 20;
 const RECENT_PATTERNS: usize = 128;
+const RECENT_STATES: usize = 500_000;
+/// A step of the matcher costs much less than evaluating an expression.
+const STEPS_PER_CHARGE: usize = 8;
 
-fn typed(pattern: &str) -> Result<(Rc<Regex>, Type)> {
-    let regex = Regex::get(pattern)?.map_err(|why| invalid(0, why))?;
+fn advance(search: &mut Search, host: &mut dyn Host) -> Result<bool> {
+    let found = search.advance()?;
+    host.charge(1 + std::mem::take(&mut search.steps) / STEPS_PER_CHARGE)?;
+    Ok(found)
+}
+
+fn typed(compiled: Result<Rc<Regex>, String>) -> Result<(Rc<Regex>, Type)> {
+    let regex = compiled.map_err(|why| invalid(0, why))?;
     let ty = match regex.names.iter().filter(|name| !name.is_empty()).count() {
         _ if regex.names.is_empty() => Type::String,
         0 => Type::tuple(vec![Type::String; regex.names.len()]),
@@ -194,7 +174,7 @@ fn typed(pattern: &str) -> Result<(Rc<Regex>, Type)> {
 }
 
 fn match_type(arguments: &[Value]) -> Result<Type> {
-    arguments[0].as_str().map_or(Ok(Type::Dynamic), |pattern| Ok(typed(pattern)?.1))
+    arguments[0].as_str().map_or(Ok(Type::Dynamic), |pattern| Ok(typed(Regex::cached(pattern)?)?.1))
 }
 
 fn matches_type(arguments: &[Value]) -> Result<Type> {

@@ -2,18 +2,12 @@
 
 use std::fmt::Write;
 
-use regex_automata::nfa::thompson::Compiler;
-use regex_automata::nfa::thompson::pikevm::PikeVM;
+use super::matcher::Matcher;
 
-/// A test of whole paths, unless `glob` is malformed or its braces are nested too deeply.
+/// A test of whole paths, unless `glob` is malformed or far too large.
 pub fn matcher(glob: &str) -> Option<impl FnMut(&str) -> bool + use<>> {
-    let tree = super::pattern::parse(&to_pattern(glob)?).ok()?.tree;
-    let matcher = PikeVM::new_from_nfa(Compiler::new().build_from_hir(&tree).ok()?).ok()?;
-    let (mut scratch, mut found) = (matcher.create_cache(), matcher.create_captures());
-    Some(move |path: &str| {
-        matcher.search(&mut scratch, &path.into(), &mut found);
-        found.is_match()
-    })
+    let matcher = Matcher::new(&super::pattern::parse(&to_pattern(glob)?).ok()?.tree).ok()?;
+    Some(move |path: &str| matcher.search(path).and_then(|mut search| search.advance()).unwrap_or(false))
 }
 
 /// An RE2 pattern for the whole paths that `glob` matches, unless it is malformed.

@@ -5,6 +5,7 @@
 pub mod charset;
 pub mod deflate;
 pub mod glob;
+pub mod matcher;
 pub mod math;
 pub mod net;
 pub mod pattern;

@@ -14,8 +14,7 @@ use crate::value::{Type, Value, convert};
 
 pub fn document(text: &str) -> Result<Value> {
     let text = text.strip_prefix('\u{feff}').unwrap_or(text).replace("\r\n", "\n").replace(['\r', '\u{85}'], "\n");
-    let is_forbidden =
-        |it: char| (it.is_control() && it != '\t' && it != '\n') || "\u{fffe}\u{ffff}".contains(it);
+    let is_forbidden = |it: char| (it.is_control() && it != '\t' && it != '\n') || "\u{fffe}\u{ffff}".contains(it);
     if let Some(at) = text.find(is_forbidden) {
         return Err(failure(format!("on line {}, there is a control character", text[..at].split('\n').count())));
     }
