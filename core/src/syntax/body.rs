@@ -52,6 +52,8 @@ enum Form {
     Json(Rc<Json>),
     /// A base and then its overrides, none of them layered itself.
     Layered(Rc<[Body]>),
+    /// Two bodies read as one.
+    Joined(Rc<[Body; 2]>),
 }
 
 const DYNAMIC: Shape = Shape { attributes: &[], required: &[], blocks: &[("dynamic", &["type"])] };
@@ -74,13 +76,7 @@ impl Body {
     /// The items that fit `shape`. Any other is an error.
     pub fn content(&self, shape: Shape, diagnostics: &mut Vec<Diagnostic>) -> Content {
         let (content, rest) = self.partial_content(shape, diagnostics);
-        match &rest.0 {
-            Form::Native(rest) => rest.refuse(shape, &content, diagnostics),
-            Form::Json(rest) => rest.refuse(shape, &content, diagnostics),
-            // Once a block is overridden, OpenTofu passes over whatever it does not expect, in every layer.
-            // OpenTofu: internal/configs/hcl2shim/merge_body.go
-            Form::Layered(_) => {}
-        }
+        rest.refuse(shape, &content, diagnostics);
         content
     }
 
@@ -90,11 +86,18 @@ impl Body {
             Form::Native(native) => native.split(shape, diagnostics),
             Form::Json(json) => json.split(shape, diagnostics),
             Form::Layered(layers) => return split_layers(layers, shape, diagnostics),
+            Form::Joined(halves) => {
+                let [(mut content, first), (more, second)] =
+                    halves.each_ref().map(|half| half.partial_content(Shape { required: &[], ..shape }, diagnostics));
+                content.join(more, diagnostics);
+                (content, first.joined_with(&second))
+            }
         };
+        // OpenTofu does not say which of two joined bodies lacks an argument.
+        let place = Some(self.missing_item_span()).filter(|_| !matches!(self.0, Form::Joined(_)));
         for name in shape.required.iter().filter(|name| content.attribute(name).is_none() && !self.lost_items()) {
             diagnostics.push(
-                Diagnostic::error(self.missing_item_span(), "Missing required argument")
-                    .detail(format!("`{name}` must be set here.")),
+                Diagnostic::error(place, "Missing required argument").detail(format!("`{name}` must be set here.")),
             );
         }
         (content, rest)
@@ -105,6 +108,13 @@ impl Body {
         match &self.0 {
             Form::Native(native) => native.just_attributes(diagnostics),
             Form::Json(json) => json.just_attributes(diagnostics),
+            Form::Joined(halves) => {
+                let [mut content, more] = halves
+                    .each_ref()
+                    .map(|half| Content { attributes: half.just_attributes(diagnostics), blocks: Vec::new() });
+                content.join(more, diagnostics);
+                content.attributes
+            }
             Form::Layered(layers) => layers.iter().fold(Vec::new(), |mut attributes, layer| {
                 override_attributes(&mut attributes, layer.just_attributes(diagnostics));
                 attributes
@@ -118,9 +128,14 @@ impl Body {
         Body(Form::Layered(self.layers().iter().chain(other.layers()).cloned().collect()))
     }
 
-    /// For an overridden body, whether its base is JSON.
+    /// The items of both, as with the `_` block that escapes meta-argument names. An argument in both is an error.
+    pub fn joined_with(&self, other: &Body) -> Body {
+        Body(Form::Joined(Rc::new([self.clone(), other.clone()])))
+    }
+
+    /// For a body made of several, whether the first is JSON.
     pub fn is_json(&self) -> bool {
-        matches!(self.layers()[0].0, Form::Json(_))
+        matches!(self.0, Form::Json(_)) || self.members().first().is_some_and(Body::is_json)
     }
 
     /// Whether a syntax error lies in the body at any depth, so that something may be missing from it.
@@ -128,7 +143,7 @@ impl Body {
         match &self.0 {
             Form::Native(native) => native.is_damaged,
             Form::Json(json) => json.is_damaged(),
-            Form::Layered(layers) => layers.iter().any(Body::is_damaged),
+            _ => self.members().iter().any(Body::is_damaged),
         }
     }
 
@@ -138,7 +153,7 @@ impl Body {
             Form::Native(native) => native.lost_items,
             // Labels nest in JSON, so damage at any depth may have taken a block of this body.
             Form::Json(json) => json.is_damaged(),
-            Form::Layered(layers) => layers.iter().any(Body::lost_items),
+            _ => self.members().iter().any(Body::lost_items),
         }
     }
 
@@ -147,20 +162,15 @@ impl Body {
         match &self.0 {
             Form::Native(native) => native.start,
             Form::Json(json) => json.missing_item_span(),
-            Form::Layered(layers) => layers[0].missing_item_span(),
+            _ => self.members()[0].missing_item_span(),
         }
     }
 
     /// Whether a block of this type, or a `dynamic` block that makes them, is written in native syntax.
     pub fn has_block(&self, kind: &str) -> bool {
-        self.layers().iter().any(|layer| match &layer.0 {
-            Form::Native(native) => native
-                .items
-                .iter()
-                .filter_map(Item::block)
-                .any(|block| &*block.kind.name == kind || made_kind(block) == kind),
-            _ => false,
-        })
+        let mut blocks = self.native_items().iter().filter_map(Item::block);
+        blocks.any(|block| &*block.kind.name == kind || made_kind(block) == kind)
+            || self.members().iter().any(|member| member.has_block(kind))
     }
 
     /// Visits every argument at any depth, with the blocks around it. In JSON every property is an argument.
@@ -206,10 +216,31 @@ impl Body {
         if let Form::Native(native) = &self.0 { &native.items } else { &[] }
     }
 
+    /// The bodies that this one is made of, if any.
+    fn members(&self) -> &[Body] {
+        match &self.0 {
+            Form::Layered(layers) => layers,
+            Form::Joined(halves) => &halves[..],
+            _ => &[],
+        }
+    }
+
     fn layers(&self) -> &[Body] {
         match &self.0 {
             Form::Layered(layers) => layers,
             _ => std::slice::from_ref(self),
+        }
+    }
+
+    /// Reports every item, as the ones left over when `content` was taken.
+    fn refuse(&self, shape: Shape, content: &Content, diagnostics: &mut Vec<Diagnostic>) {
+        match &self.0 {
+            Form::Native(native) => native.refuse(shape, content, diagnostics),
+            Form::Json(json) => json.refuse(shape, content, diagnostics),
+            Form::Joined(halves) => halves.iter().for_each(|half| half.refuse(shape, content, diagnostics)),
+            // Once a block is overridden, OpenTofu passes over whatever it does not expect, in every layer.
+            // OpenTofu: internal/configs/hcl2shim/merge_body.go
+            Form::Layered(_) => {}
         }
     }
 
@@ -218,6 +249,11 @@ impl Body {
         match &self.0 {
             Form::Native(native) => native.written(),
             Form::Json(json) => Content { attributes: json.written(), blocks: Vec::new() },
+            Form::Joined(halves) => {
+                let [mut content, more] = halves.each_ref().map(Body::written);
+                content.join(more, &mut Vec::new());
+                content
+            }
             Form::Layered(layers) => layers.iter().fold(Content::default(), |mut content, layer| {
                 content.override_with(layer.written(), &[]);
                 content
@@ -234,6 +270,16 @@ impl Content {
         for block in &self.blocks {
             block.body.written().visit(&[enclosing, &[block]].concat(), visit);
         }
+    }
+
+    fn join(&mut self, other: Content, diagnostics: &mut Vec<Diagnostic>) {
+        for attribute in other.attributes {
+            match self.attribute(&attribute.name.name) {
+                Some(first) => diagnostics.push(set_twice("Duplicate argument", &attribute.name, first.name.span)),
+                None => self.attributes.push(attribute),
+            }
+        }
+        self.blocks.extend(other.blocks);
     }
 
     /// `dynamic` holds further blocks that replace ours but are not wanted in the result.
@@ -254,6 +300,12 @@ impl Shape<'_> {
     pub(super) fn unset<'a>(&'a self, content: &'a Content) -> impl Iterator<Item = &'a str> {
         self.attributes.iter().copied().filter(|name| content.attribute(name).is_none())
     }
+}
+
+pub(super) fn set_twice(summary: &'static str, name: &Ident, first: Span) -> Diagnostic {
+    Diagnostic::error(name.span, summary)
+        .detail(format!("`{}` is set twice here, and each argument can be set only once.", name.name))
+        .label(first, "first set here")
 }
 
 fn split_layers(layers: &[Body], shape: Shape, diagnostics: &mut Vec<Diagnostic>) -> (Content, Body) {

@@ -32,6 +32,14 @@ pub const OPERATORS: usize = 64;
 /// `None` if hcl-edit refuses the parts, which the outline has ruled out.
 #[inline(never)]
 pub fn parse(parts: Vec<Part>) -> Option<Expr> {
+    if let [Part::Mark("["), items @ .., Part::Close(_, span)] = &parts[..]
+        && items.iter().all(|part| matches!(part, Part::Operand(_) | Part::Mark(",")))
+    {
+        // Lists of plain data can be huge, and leave nothing to decide.
+        let span = *span;
+        let items = parts.into_iter().filter_map(|part| if let Part::Operand(item) = part { Some(item) } else { None });
+        return Some(Expr { kind: ExprKind::Tuple(items.collect()), span });
+    }
     let skeleton: String = parts.iter().map(Part::skeleton).collect();
     let tree = hcl::edit::parser::parse_expr(&skeleton).ok()?;
     Lowering { parts: parts.into_iter() }.lower(&tree)

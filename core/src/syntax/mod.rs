@@ -37,11 +37,19 @@ use parser::Parser;
 
 /// Reads a file as JSON if its path ends in `.json`, and as native syntax otherwise.
 pub fn parse_file(source: &Source) -> (Body, Vec<Diagnostic>) {
-    match refusal(source) {
-        Some(refusal) => (Body::unreadable(Span::new(source.id, 0, 0)), vec![refusal]),
-        None if source.path.ends_with(".json") => json::parse(source),
-        None => Parser::of(source).file(),
+    if source.path.ends_with(".json") {
+        return parse_json(source);
     }
+    refusal(source).map_or_else(
+        || Parser::of(source).file(),
+        |refusal| (Body::unreadable(Span::new(source.id, 0, 0)), vec![refusal]),
+    )
+}
+
+/// Reads a file as JSON, whatever its name.
+pub fn parse_json(source: &Source) -> (Body, Vec<Diagnostic>) {
+    refusal(source)
+        .map_or_else(|| json::parse(source), |refusal| (Body::unreadable(Span::new(source.id, 0, 0)), vec![refusal]))
 }
 
 /// Reads a text that is one expression, such as a console line or a `-var` value. Line breaks do not end it.

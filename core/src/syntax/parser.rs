@@ -93,7 +93,9 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn slice(&self, start: usize, end: usize) -> Cow<'a, str> {
-        String::from_utf8_lossy(&self.text()[start..end])
+        let bytes = &self.text()[start..end];
+        // The strict check is the faster one.
+        std::str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed)
     }
 
     pub(super) fn span(&self, start: usize, end: usize) -> Span {

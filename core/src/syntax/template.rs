@@ -261,8 +261,13 @@ impl<'a> Parser<'a> {
                     .detail(format!("The closing `{name}` of a heredoc needs a line break after it."))
                     .fix("Add a line break", self.insertion(token.start, "\n"));
             }
+            let diagnostic =
+                diagnostic.detail(format!("The heredoc never ends. It needs a line with `{name}` and nothing else."));
+            let Some(at) = find(&self.text()[open.end..], b"${#").map(|index| open.end + index) else {
+                return diagnostic;
+            };
             return diagnostic
-                .detail(format!("The heredoc never ends. It needs a line with `{name}` and nothing else."));
+                .label(self.span(at, at + 3), "this `#` starts a comment; for a shell's `${#`, write `$${#`");
         }
         let summary =
             if token.kind == Kind::End { "Unterminated template string" } else { "Invalid multi-line string" };

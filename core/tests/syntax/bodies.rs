@@ -62,6 +62,20 @@ fn an_override_replaces_arguments_by_name_and_blocks_by_type() {
 }
 
 #[test]
+fn joined_bodies_add_up_and_both_are_checked() {
+    let text = "tags = 1\nrule {}\nx = 1\n_ {\n  name = 2\n  tags = 3\n  rule {}\n  y = 1\n}\n";
+    let mut diagnostics = Vec::new();
+    let (outer, rest) =
+        native(text).0.partial_content(Shape { blocks: &[("_", &[])], ..Shape::default() }, &mut diagnostics);
+    let content = rest.joined_with(&outer.blocks[0].body).content(SHAPE, &mut diagnostics);
+    assert_eq!(summary(&content), ["tags = 1", "name = 2", "rule", "rule"]);
+    assert_eq!(
+        places(text, &diagnostics),
+        ["6: Duplicate argument", "3: Unsupported argument", "8: Unsupported argument"]
+    );
+}
+
+#[test]
 fn a_body_with_no_schema_lists_what_is_written() {
     let body = native("a = 1\nb x {\n  c {\n    d = 2\n  }\n}\nb y {}\ndynamic e {}\n").0;
     assert_eq!(outline::arguments(&body, outline::expr), ["a = 1", "b x > c > d = 2"]);

@@ -8,7 +8,7 @@ use super::{Data, Node, Property};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast::{Attribute, Ident};
-use crate::syntax::body::{Block, Body, Content, Shape};
+use crate::syntax::body::{Block, Body, Content, Shape, set_twice};
 use crate::syntax::echo::echo;
 
 #[derive(Debug)]
@@ -45,7 +45,7 @@ impl Json {
             let name = &property.name;
             if shape.attributes.contains(&&*name.name) {
                 match content.attribute(&name.name) {
-                    Some(first) => diagnostics.push(duplicate("Duplicate argument", name, first.name.span)),
+                    Some(first) => diagnostics.push(set_twice("Duplicate argument", name, first.name.span)),
                     None => content.attributes.push(attribute(property)),
                 }
             } else if let Some(labels) = shape.labels_of(&name.name) {
@@ -94,7 +94,7 @@ impl Json {
             let name = &property.name;
             match *seen.entry(&name.name).or_insert(name.span) {
                 first if first == name.span => attributes.push(attribute(property)),
-                first => diagnostics.push(duplicate("Duplicate attribute definition", name, first)),
+                first => diagnostics.push(set_twice("Duplicate attribute definition", name, first)),
             }
         }
         attributes
@@ -178,12 +178,6 @@ fn properties<'a>(node: &'a Rc<Node>, purpose: &str, diagnostics: &mut Vec<Diagn
 
 fn attribute(Property { name, value }: &Property) -> Attribute {
     Attribute { name: name.clone(), value: value.expr(), span: name.span.to(value.span) }
-}
-
-fn duplicate(summary: &'static str, name: &Ident, first: Span) -> Diagnostic {
-    Diagnostic::error(name.span, summary)
-        .detail(format!("`{}` is set twice here, and each argument can be set only once.", name.name))
-        .label(first, "first set here")
 }
 
 fn wrong_type(node: &Node, detail: &str) -> Option<Diagnostic> {

@@ -13,7 +13,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::ast::*;
-use super::body::{Block, Body};
+use super::body::{Block, Body, set_twice};
 use super::characters::{line_break, skip_blanks};
 use super::native_body::{Item, Native};
 use super::parser::{ERRORS, Parsed, Parser};
@@ -252,10 +252,7 @@ impl Reader<'_, '_> {
         };
         let name = self.parser.ident(name);
         if let Some(&earlier) = draft.names.get(&name.name) {
-            let diagnostic = Diagnostic::error(name.span, "Attribute redefined")
-                .detail(format!("`{}` is set twice here, and each argument can be set only once.", name.name))
-                .label(earlier, "first set here");
-            self.parser.spoil(diagnostic);
+            self.parser.spoil(set_twice("Attribute redefined", &name, earlier));
             return result;
         }
         draft.names.insert(name.name.clone(), name.span);
