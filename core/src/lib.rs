@@ -2,6 +2,7 @@
 
 pub mod address;
 pub mod cause;
+pub mod config;
 pub mod diagnostic;
 pub mod eval;
 pub mod functions;

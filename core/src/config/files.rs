@@ -1,0 +1,94 @@
+//! Decides which files of a folder are loaded, and names those that are passed over by surprise.
+
+use std::rc::Rc;
+
+use crate::diagnostic::Diagnostic;
+use crate::source::{Source, Sources, Span};
+
+const EXTENSIONS: [&str; 4] = [".tf", ".tofu", ".tf.json", ".tofu.json"];
+
+/// The configuration files directly in `folder`, by name. `None` if the workspace has no such folder.
+pub fn configuration(sources: &Sources, folder: &str, advice: &mut Vec<Diagnostic>) -> Option<Vec<Rc<Source>>> {
+    let mut files = Vec::new();
+    for source in listing(sources, folder)? {
+        let name = name(&source);
+        let replacement = split(&source.path)
+            .filter(|(_, extension)| extension.starts_with(".tf"))
+            .and_then(|(stem, extension)| sources.find(&format!("{stem}.tofu{}", &extension[3..])));
+        let reason = match (split(name), replacement) {
+            // macOS leaves these beside the real files in an archive.
+            _ if name.starts_with("._") => continue,
+            (Some(_), _) if name.starts_with('.') => "its name starts with a dot".to_owned(),
+            (Some(_), Some(other)) => format!("`{}` takes its place", other.path),
+            (Some(_), None) => {
+                advice.extend(one_long_comment(&source));
+                files.push(source);
+                continue;
+            }
+            _ if split(&name.to_lowercase()).is_some() => "its extension is not in lower case".to_owned(),
+            _ if name.strip_suffix(".txt").and_then(split).is_some() => "its name ends in `.txt`".to_owned(),
+            _ => continue,
+        };
+        advice.push(ignored(&source, &reason));
+    }
+    Some(files)
+}
+
+/// The variables files that are read without being asked for, the one that wins last.
+pub fn variables(sources: &Sources, asked_for: &[String], advice: &mut Vec<Diagnostic>) -> Vec<Rc<Source>> {
+    let mut files: Vec<_> =
+        ["terraform.tfvars", "terraform.tfvars.json"].iter().filter_map(|name| sources.find(name)).collect();
+    for source in listing(sources, ".").unwrap_or_default() {
+        let name = source.path.strip_suffix(".json").unwrap_or(&source.path);
+        if name.ends_with(".auto.tfvars") {
+            files.push(source);
+        } else if name != "terraform.tfvars"
+            && !name.starts_with('.')
+            && name.to_lowercase().ends_with(".tfvars")
+            && !asked_for.iter().any(|path| **path == *source.path)
+        {
+            let reason = "only `terraform.tfvars` and `*.auto.tfvars` are read without being asked for";
+            advice.push(ignored(&source, reason).hint(format!("Rename it, or pass `-var-file={}`.", source.path)));
+        }
+    }
+    advice.extend(files.iter().filter_map(|source| one_long_comment(source)));
+    files
+}
+
+pub fn is_override(source: &Source) -> bool {
+    split(name(source)).is_some_and(|(stem, _)| stem == "override" || stem.ends_with("_override"))
+}
+
+fn listing(sources: &Sources, folder: &str) -> Option<Vec<Rc<Source>>> {
+    let paths = sources.under(folder);
+    let start = if folder == "." { 0 } else { folder.len() + 1 };
+    let direct = paths.iter().filter(|path| !path[start..].contains('/'));
+    (!paths.is_empty()).then(|| direct.filter_map(|path| sources.find(path)).collect())
+}
+
+fn name(source: &Source) -> &str {
+    source.path.rsplit('/').next().unwrap_or_default()
+}
+
+/// The stem and the extension of a configuration file's name.
+fn split(name: &str) -> Option<(&str, &'static str)> {
+    EXTENSIONS.iter().find_map(|extension| Some((name.strip_suffix(extension)?, *extension)))
+}
+
+fn ignored(source: &Source, reason: &str) -> Diagnostic {
+    Diagnostic::advice(Span::new(source.id, 0, 0), "File is not loaded")
+        .detail(format!("OpenTofu passes over `{}`, because {reason}.", source.path))
+}
+
+/// A carriage return alone ends no line, so a file that starts with a comment never leaves it.
+fn one_long_comment(source: &Source) -> Option<Diagnostic> {
+    let text = source.bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&source.bytes).trim_ascii();
+    if !(text.starts_with(b"#") || text.starts_with(b"//")) || text.contains(&b'\n') || !text.contains(&b'\r') {
+        return None;
+    }
+    let returns = source.bytes.iter().enumerate().filter(|(_, byte)| **byte == b'\r');
+    let edits = returns.map(|(at, _)| (Span::new(source.id, at, at + 1), "\n".to_owned())).collect();
+    let advice = Diagnostic::advice(Span::new(source.id, 0, 0), "The whole file is one comment")
+        .detail("Its lines end in a carriage return alone, which OpenTofu does not take for the end of a line.");
+    Some(advice.fix("Change the line ends", edits))
+}

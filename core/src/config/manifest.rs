@@ -1,0 +1,64 @@
+//! `.terraform/modules/modules.json`, in which `init` records where it put each remote module.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+use serde_json::Value as Json;
+
+use super::Requirement;
+use super::module_source::{self, ModuleSource};
+use crate::address::{ModulePath, ProviderSource};
+use crate::diagnostic::Diagnostic;
+use crate::source::{Sources, Span, clean_path};
+
+const PATH: &str = ".terraform/modules/modules.json";
+
+/// By the names of the calls that lead to the module, with dots between them.
+#[derive(Default)]
+pub struct Manifest(FxHashMap<String, Record>);
+
+struct Record {
+    source: String,
+    version: Option<String>,
+    folder: Rc<str>,
+}
+
+impl Manifest {
+    pub fn read(sources: &Sources, diagnostics: &mut Vec<Diagnostic>) -> Manifest {
+        let Some(source) = sources.find(PATH).filter(|source| !source.bytes.is_empty()) else {
+            return Manifest::default();
+        };
+        let start = Span::new(source.id, 0, 0);
+        let json = serde_json::from_slice::<Json>(&source.bytes).unwrap_or_else(|problem| {
+            diagnostics.push(
+                Diagnostic::error(start, "Failed to read modules manifest file")
+                    .detail(format!("`{PATH}` is not valid JSON: {problem}."))
+                    .hint("Copy it again from a folder where `tofu init` has run, or delete it."),
+            );
+            Json::Null
+        });
+        let record = |entry: &Json| {
+            // Terraform's own registry serves the same modules under the same names.
+            let source = entry["Source"].as_str()?.replacen("registry.terraform.io", ProviderSource::DEFAULT_HOST, 1);
+            let Ok(ModuleSource::Remote(source)) = module_source::parse(&source, false, start) else { return None };
+            let version = entry["Version"].as_str().filter(|version| !version.is_empty()).map(str::to_owned);
+            let folder = clean_path(&entry["Dir"].as_str()?.replace('\\', "/")).into();
+            Some((entry["Key"].as_str()?.to_owned(), Record { source, version, folder }))
+        };
+        Manifest(json["Modules"].as_array().into_iter().flatten().filter_map(record).collect())
+    }
+
+    /// The folder that holds the module called at `path`. The error is a sentence on why there is none.
+    pub fn find(&self, path: &ModulePath, source: &str, version: Option<&Requirement>) -> Result<Rc<str>, String> {
+        let record = self.0.get(&path.0.join(".")).ok_or("The workspace has no copy of it.")?;
+        if record.source != source.replacen("registry.terraform.io", ProviderSource::DEFAULT_HOST, 1) {
+            return Err(format!("The workspace's copy came from another source, `{}`.", record.source));
+        }
+        match (&record.version, version) {
+            (Some(own), Some(required)) if !required.allows(own) => {
+                Err(format!("The workspace's copy is version {own}, which does not meet `{}`.", required.text))
+            }
+            _ => Ok(record.folder.clone()),
+        }
+    }
+}

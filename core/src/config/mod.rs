@@ -1,0 +1,76 @@
+//! Loads a configuration: everything that OpenTofu decides from the text, before it builds a graph.
+//!
+//! `files` picks a folder's files and `decode` reads each one alone. `merge` makes a [`Module`] of them. `tree`
+//! follows the module calls, asking `early` for the values that it needs on the way.
+//!
+//! Invariant: every independent problem is reported once, and none that an earlier error may have caused.
+
+mod backend;
+mod cache;
+mod calls;
+mod constraint;
+mod decode;
+mod early;
+mod encryption;
+mod files;
+mod inputs;
+mod manifest;
+mod merge;
+mod model;
+mod module_source;
+mod provider_rules;
+mod provider_source;
+mod tree;
+mod version;
+
+use std::rc::Rc;
+
+pub use cache::Cache;
+pub use constraint::Constraint;
+pub use inputs::{Given, InputFlag, Inputs};
+pub use model::*;
+use rustc_hash::FxHashSet;
+pub use version::{OPENTOFU_VERSION, Requirement};
+
+use crate::diagnostic::Diagnostic;
+use crate::eval::Context;
+use crate::provider::Registry;
+
+pub struct Loaded {
+    pub config: Config,
+    /// The value that wins for each declared root variable that is given one.
+    pub given: Table<Rc<str>, Given>,
+    /// What `validate` does not report: problems with those values, and with the backend and state encryption.
+    pub input_diagnostics: Vec<Diagnostic>,
+    /// The root folder has a configuration file.
+    pub has_files: bool,
+}
+
+/// Always gives at least an empty root module.
+pub fn load(
+    cx: &Context,
+    cache: &mut Cache,
+    registry: &dyn Registry,
+    inputs: &Inputs,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Loaded {
+    let mut found = Vec::new();
+    let mut input_diagnostics = Vec::new();
+    cache.start_run();
+    let root = cache.folder(cx, registry, ".", &mut found).unwrap_or_default();
+    let values = inputs::read(cx, cache, inputs, &root.module, &mut found, &mut input_diagnostics);
+
+    let mut tree = tree::Tree::new(cx, cache, registry, &values, &root);
+    tree.grow(&mut found);
+    backend::check(&root, &mut tree.early, &mut found, &mut input_diagnostics);
+    encryption::check(&root, &mut tree.early, &mut found, &mut input_diagnostics);
+    let config = tree.early.config;
+    cache.end_run();
+
+    // A folder that is called many times would repeat what is wrong with each call inside it.
+    let mut seen = FxHashSet::default();
+    let mut is_new = |found: &Diagnostic| seen.insert((found.span, found.summary.clone(), found.detail.clone()));
+    diagnostics.extend(found.into_iter().filter(&mut is_new));
+    input_diagnostics.retain(is_new);
+    Loaded { config, given: values.given, input_diagnostics, has_files: root.has_files }
+}
