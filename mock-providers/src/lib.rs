@@ -1,1 +1,36 @@
-//! Stand-ins for OpenTofu providers.
+//! Stand-ins for OpenTofu providers. `docs/providers.md` says what they cover and how to add a type.
+//!
+//! Invariant: as in the engine, there is no IO. Files, the clock and randomness come from the `World`.
+
+mod disk;
+mod encoding;
+mod framework;
+mod object;
+mod providers;
+mod table;
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use planpad_core::address::ProviderSource;
+use planpad_core::provider::{Provider, Registry};
+
+use crate::framework::Mock;
+use crate::providers::ALL;
+
+/// Every mock provider. Each is built on first use and kept, so one of these should outlive many runs.
+#[derive(Default)]
+pub struct Mocks {
+    built: [OnceCell<Rc<Mock>>; ALL.len()],
+}
+
+impl Registry for Mocks {
+    fn find(&self, source: &ProviderSource) -> Option<Rc<dyn Provider>> {
+        let at = ALL.iter().position(|own| own.name == &*source.name && own.namespace == &*source.namespace)?;
+        let hosts: &[&str] = match ALL[at].namespace {
+            "builtin" => &["terraform.io"],
+            _ => &[ProviderSource::DEFAULT_HOST, "registry.terraform.io"],
+        };
+        hosts.contains(&&*source.host).then(|| self.built[at].get_or_init(|| Rc::new(Mock::new(ALL[at]))).clone() as _)
+    }
+}

@@ -11,6 +11,7 @@ pub use world::World;
 
 use crate::address::{Mode, ProviderSource};
 use crate::diagnostic::Severity;
+use crate::functions::Function;
 use crate::schema::Schema;
 use crate::value::{Path, PathStep, Value};
 
@@ -40,6 +41,10 @@ pub trait Provider {
     fn apply(&self, at: Target, world: &mut World, request: ApplyRequest) -> Reply<Value>;
     /// Takes over an object of another resource type, for a `moved` block.
     fn adopt(&self, at: Target, from_provider: &ProviderSource, from_type: &str, object: &Value) -> Reply<Value>;
+    /// What `provider::NAME::` holds, by bare names.
+    fn functions(&self) -> &[Function] {
+        &[]
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -1,0 +1,81 @@
+//! The workspace as a provider sees it: a disk on which it is the folder [`WORKING_DIRECTORY`].
+//!
+//! Invariant: no path leads out of the workspace. The rest of the disk is pretended, under [`OUTSIDE`].
+
+use std::ops::Bound;
+
+use planpad_core::functions::WORKING_DIRECTORY;
+use planpad_core::provider::Problem;
+use planpad_core::source::{Bytes, Files, clean_path};
+
+pub const OUTSIDE: &str = ".planpad/outside";
+
+/// Why a file cannot be written.
+pub enum Obstacle {
+    IsFolder,
+    /// The path of a file that is where a folder is needed.
+    BelowFile(String),
+}
+
+/// The key in [`Files`] for a path that a configuration gives. The root is `"."`.
+pub fn locate(path: &str) -> String {
+    let absolute =
+        if path.starts_with('/') { clean_path(path) } else { clean_path(&format!("{WORKING_DIRECTORY}/{path}")) };
+    match absolute.strip_prefix(WORKING_DIRECTORY) {
+        Some("") => ".".to_owned(),
+        Some(rest) if rest.starts_with('/') => rest[1..].to_owned(),
+        _ => clean_path(&format!("{OUTSIDE}{absolute}")),
+    }
+}
+
+/// The error is a sentence.
+pub fn read<'a>(files: &'a Files, path: &str) -> Result<&'a Bytes, String> {
+    let key = locate(path);
+    files.get(&key).ok_or_else(|| match () {
+        _ if is_folder(files, &key) => format!("`{path}` is a folder, not a file."),
+        _ if key.starts_with(OUTSIDE) => format!("`{path}` is outside the workspace, and Planpad sees no other files."),
+        _ => format!("There is no file `{path}`."),
+    })
+}
+
+pub fn write(files: &mut Files, path: &str, content: &[u8]) -> Result<(), Obstacle> {
+    let key = locate(path);
+    if let Some(file) = key.match_indices('/').map(|(at, _)| &key[..at]).find(|folder| files.contains_key(*folder)) {
+        return Err(Obstacle::BelowFile(file.to_owned()));
+    }
+    if is_folder(files, &key) || key == OUTSIDE || path.ends_with('/') {
+        return Err(Obstacle::IsFolder);
+    }
+    files.insert(key, content.into());
+    Ok(())
+}
+
+/// The files at any depth in the folder with this key, by their paths from it. Planpad's own are left out.
+pub fn under<'a>(files: &'a Files, key: &str) -> impl Iterator<Item = (&'a str, &'a Bytes)> {
+    let prefix = if key == "." { String::new() } else { format!("{key}/") };
+    let from = files.range::<str, _>((Bound::Included(prefix.as_str()), Bound::Unbounded));
+    from.map_while(move |(path, content)| Some((path.strip_prefix(&prefix)?, content)))
+        .filter(|(path, _)| !path.starts_with(".planpad/"))
+}
+
+pub fn is_folder(files: &Files, key: &str) -> bool {
+    key == "." || under(files, key).next().is_some()
+}
+
+/// Advice for a file that was written outside the workspace.
+pub fn note_on_writing(path: &str, attribute: &str) -> Option<Problem> {
+    let key = locate(path);
+    key.starts_with(OUTSIDE).then(|| {
+        let detail = format!("Planpad has no disk beyond the workspace, so it keeps this file in `{OUTSIDE}`.");
+        Problem::advice("File outside the workspace", detail).at_attribute(attribute)
+    })
+}
+
+impl Obstacle {
+    pub fn explain(&self, path: &str) -> String {
+        match self {
+            Obstacle::IsFolder => format!("`{path}` cannot be written, as it is a folder."),
+            Obstacle::BelowFile(file) => format!("`{path}` cannot be written, as `{file}` is a file and not a folder."),
+        }
+    }
+}

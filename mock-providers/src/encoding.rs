@@ -1,0 +1,55 @@
+//! Bytes as text, and their digests.
+
+use base64::Engine;
+use base64::alphabet::{STANDARD, URL_SAFE};
+use base64::engine::general_purpose::{GeneralPurpose, NO_PAD, PAD};
+use md5::Md5;
+use sha1::Sha1;
+use sha2::{Digest, Sha256, Sha512};
+
+/// As Go's decoders do, these take line breaks and unused bits that are not zero.
+pub const BASE64: Base64 = Base64(GeneralPurpose::new(&STANDARD, PAD.with_decode_allow_trailing_bits(true)));
+pub const BASE64_URL: Base64 = Base64(GeneralPurpose::new(&URL_SAFE, NO_PAD.with_decode_allow_trailing_bits(true)));
+
+pub struct Base64(GeneralPurpose);
+
+impl Base64 {
+    pub fn encode(&self, bytes: &[u8]) -> String {
+        self.0.encode(bytes)
+    }
+
+    pub fn decode(&self, text: &str) -> Option<Vec<u8>> {
+        self.0.decode(text.replace(['\r', '\n'], "")).ok()
+    }
+}
+
+pub fn hex(bytes: &[u8]) -> String {
+    bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]).filter_map(|half| char::from_digit(half.into(), 16)).collect()
+}
+
+/// Sixteen bytes in groups of 8, 4, 4, 4 and 12 digits.
+pub fn uuid(bytes: &[u8; 16]) -> String {
+    [0..4, 4..6, 6..8, 8..10, 10..16].map(|group| hex(&bytes[group])).join("-")
+}
+
+pub fn md5(bytes: &[u8]) -> Vec<u8> {
+    Md5::digest(bytes).to_vec()
+}
+
+pub fn sha1(bytes: &[u8]) -> Vec<u8> {
+    Sha1::digest(bytes).to_vec()
+}
+
+pub fn sha256(bytes: &[u8]) -> Vec<u8> {
+    Sha256::digest(bytes).to_vec()
+}
+
+pub fn sha512(bytes: &[u8]) -> Vec<u8> {
+    Sha512::digest(bytes).to_vec()
+}
+
+/// MD5, SHA-1, SHA-256 and SHA-512 in hexadecimal, then the last two in Base64.
+pub fn checksums(bytes: &[u8]) -> [String; 6] {
+    let (short, long) = (sha256(bytes), sha512(bytes));
+    [hex(&md5(bytes)), hex(&sha1(bytes)), hex(&short), hex(&long), BASE64.encode(&short), BASE64.encode(&long)]
+}

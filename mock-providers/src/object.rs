@@ -1,0 +1,48 @@
+//! Reads and writes the attributes of a resource's object.
+
+use planpad_core::schema::edit_attributes;
+use planpad_core::value::Value;
+
+/// What is null, unknown or missing reads as nothing: `None`, false or empty.
+pub trait Object {
+    fn optional_text(&self, name: &str) -> Option<&str>;
+    fn integer(&self, name: &str) -> Option<i64>;
+    fn flag(&self, name: &str) -> bool;
+    fn items(&self, name: &str) -> &[Value];
+    /// Names that the object lacks are passed over, so types that differ a little can share code.
+    fn with<'a>(&self, changes: impl IntoIterator<Item = (&'a str, Value)>) -> Value;
+
+    fn text(&self, name: &str) -> &str {
+        self.optional_text(name).unwrap_or_default()
+    }
+
+    fn with_texts<'a, T: AsRef<str>>(&self, changes: impl IntoIterator<Item = (&'a str, T)>) -> Value {
+        self.with(changes.into_iter().map(|(name, text)| (name, Value::string(text))))
+    }
+}
+
+impl Object for Value {
+    fn optional_text(&self, name: &str) -> Option<&str> {
+        self.get(name)?.as_str()
+    }
+
+    fn integer(&self, name: &str) -> Option<i64> {
+        self.get(name)?.as_number()?.as_i64()
+    }
+
+    fn flag(&self, name: &str) -> bool {
+        self.get(name).and_then(Value::as_bool).unwrap_or_default()
+    }
+
+    fn items(&self, name: &str) -> &[Value] {
+        self.get(name).map_or(&[], Value::children)
+    }
+
+    fn with<'a>(&self, changes: impl IntoIterator<Item = (&'a str, Value)>) -> Value {
+        changed(self, &changes.into_iter().collect::<Vec<_>>())
+    }
+}
+
+fn changed(object: &Value, changes: &[(&str, Value)]) -> Value {
+    edit_attributes(object, |name, _| changes.iter().find(|(own, _)| *own == &**name).map(|(_, value)| value.clone()))
+}

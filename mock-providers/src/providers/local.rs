@@ -1,0 +1,106 @@
+//! hashicorp/local, on the workspace's files. Permissions are checked and stored, but files here have none.
+
+use planpad_core::address::Mode;
+use planpad_core::functions::CallError;
+use planpad_core::provider::{Problem, World};
+use planpad_core::value::Value;
+
+use super::not_simulated;
+use crate::disk;
+use crate::encoding::{BASE64, checksums, hex, sha1};
+use crate::framework::{Definition, Hooks, Outcome};
+use crate::object::Object;
+
+pub const PROVIDER: Definition = Definition {
+    namespace: "hashicorp",
+    name: "local",
+    version: "2.9.0",
+    table: include_str!("../../tables/local.table"),
+    hooks,
+    functions: || FUNCTIONS,
+};
+
+planpad_core::functions! {
+    /// Tells whether a folder exists. In Planpad a folder exists only while it holds a file.
+    ///
+    /// ```tofu
+    /// > provider::local::direxists("nowhere")
+    /// false
+    /// ```
+    fn direxists[host](
+        /// The path, which must not be that of a file.
+        path: &str,
+    ) -> bool [nullable] {
+        let key = disk::locate(path);
+        if host.sources().find(&key).is_some() {
+            return Err(CallError::Argument(0, "this is a file and not a folder".into()));
+        }
+        Ok(key == "." || !host.sources().under(&key).is_empty())
+    }
+}
+
+fn hooks(mode: Mode, name: &str) -> Hooks {
+    let file = Hooks {
+        remarks: |given| disk::note_on_writing(given.text("filename"), "filename").into_iter().collect(),
+        delete: |world, prior| drop(world.files.remove(&disk::locate(prior.text("filename")))),
+        read: refresh,
+        ..Hooks::PLAIN
+    };
+    match (mode, name) {
+        (_, "local_command") => Hooks::creating(|_, _| {
+            let detail = "Planpad runs no commands. Put the command's output in a file or a variable.";
+            Err(not_simulated(detail).at_attribute("command"))
+        }),
+        (Mode::Managed, "local_file") => {
+            Hooks { create: |world, planned| write(world, planned, "Create local file error"), ..file }
+        }
+        (Mode::Managed, _) => {
+            Hooks { create: |world, planned| write(world, planned, "Create local sensitive file error"), ..file }
+        }
+        _ => Hooks::creating(read),
+    }
+}
+
+fn write(world: &mut World, planned: &Value, summary: &str) -> Outcome {
+    let failed = |detail: String| Problem::error(summary, detail);
+    let content = match (planned.optional_text("content_base64"), planned.optional_text("source")) {
+        (Some(encoded), _) => BASE64.decode(encoded).ok_or_else(|| failed("`content_base64` is not Base64.".into()))?,
+        (_, Some(source)) => disk::read(&world.files, source).map_err(failed)?.to_vec(),
+        _ => planned.optional_text("sensitive_content").unwrap_or(planned.text("content")).into(),
+    };
+    let path = planned.text("filename");
+    disk::write(&mut world.files, path, &content).map_err(|obstacle| failed(obstacle.explain(path)))?;
+    Ok(with_checksums(planned, &content))
+}
+
+/// A file with other content counts as gone, so the plan is to create it and not to update it.
+fn refresh(world: &World, prior: &Value) -> Outcome<Option<Value>> {
+    let path = prior.text("filename");
+    match disk::read(&world.files, path) {
+        Ok(content) => Ok((hex(&sha1(content)) == prior.text("id")).then(|| prior.clone())),
+        Err(detail) if disk::is_folder(&world.files, &disk::locate(path)) => {
+            Err(Problem::error("Read local file error", detail))
+        }
+        Err(_) => Ok(None),
+    }
+}
+
+fn read(world: &mut World, config: &Value) -> Outcome {
+    let content = disk::read(&world.files, config.text("filename"))
+        .map_err(|detail| Problem::error("Read local file data source error", detail))?;
+    let texts = [("content", String::from_utf8_lossy(content)), ("content_base64", BASE64.encode(content).into())];
+    Ok(with_checksums(config, content).with_texts(texts))
+}
+
+fn with_checksums(object: &Value, content: &[u8]) -> Value {
+    let [md5, sha1, sha256, sha512, base64sha256, base64sha512] = checksums(content);
+    object.with_texts([
+        ("id", sha1.clone()),
+        ("content_md5", md5),
+        ("content_sha1", sha1),
+        ("content_sha256", sha256),
+        ("content_sha512", sha512),
+        ("content_base64sha256", base64sha256),
+        ("content_base64sha512", base64sha512),
+    ])
+}

@@ -1,0 +1,54 @@
+//! `random_uuid`, which is random throughout, and the two that carry a version.
+
+use planpad_core::provider::{Problem, World};
+use planpad_core::value::Value;
+
+use crate::encoding;
+use crate::framework::{Hooks, Outcome};
+use crate::object::Object;
+use crate::providers::time::clock::{now, unix_nanoseconds};
+
+pub fn hooks(name: &str) -> Hooks {
+    let import = |_: &World, empty: &Value, id: &str| import(empty, unwrapped(id), true);
+    match name {
+        "random_uuid4" => Hooks { import, ..Hooks::creating(|world, planned| create(world, planned, Some(4))) },
+        "random_uuid7" => Hooks { import, ..Hooks::creating(|world, planned| create(world, planned, Some(7))) },
+        _ => Hooks {
+            import: |_, empty, id| self::import(empty, id, false),
+            ..Hooks::creating(|world, planned| create(world, planned, None))
+        },
+    }
+}
+
+fn create(world: &mut World, planned: &Value, version: Option<u8>) -> Outcome {
+    let mut bytes = [0; 16];
+    world.random_bytes(&mut bytes);
+    if version == Some(7) {
+        let milliseconds = (unix_nanoseconds(&now(world)) / 1_000_000) as u64;
+        bytes[..6].copy_from_slice(&milliseconds.to_be_bytes()[2..]);
+    }
+    if let Some(version) = version {
+        (bytes[6], bytes[8]) = (version << 4 | bytes[6] & 0x0f, 0x80 | bytes[8] & 0x3f);
+    }
+    Ok(with_uuid(planned, &bytes))
+}
+
+fn import(empty: &Value, id: &str, may_lack_dashes: bool) -> Outcome {
+    let digits = id.replace('-', "");
+    let number = u128::from_str_radix(&digits, 16).ok().filter(|_| digits.len() == 32 && !digits.starts_with('+'));
+    let is_grouped = id.split('-').map(str::len).eq([8, 4, 4, 4, 12]) || may_lack_dashes && id.len() == 32;
+    match number.filter(|_| is_grouped) {
+        Some(number) => Ok(with_uuid(empty, &number.to_be_bytes())),
+        None => Err(Problem::error("Import Random UUID Error", "The id must be a UUID.")),
+    }
+}
+
+fn unwrapped(id: &str) -> &str {
+    let in_braces = || id.strip_prefix('{')?.strip_suffix('}');
+    id.strip_prefix("urn:uuid:").or_else(in_braces).unwrap_or(id)
+}
+
+fn with_uuid(object: &Value, bytes: &[u8; 16]) -> Value {
+    let text = encoding::uuid(bytes);
+    object.with_texts([("id", &text), ("result", &text)])
+}

@@ -1,0 +1,47 @@
+//! Calendar arithmetic as Go does it.
+
+use planpad_core::functions::go::time::{Syntax, Timestamp};
+use planpad_core::provider::World;
+
+pub const SECOND: i64 = 1_000_000_000;
+pub const MINUTE: i64 = 60 * SECOND;
+pub const HOUR: i64 = 60 * MINUTE;
+
+pub fn parse(text: &str) -> Option<Timestamp> {
+    Timestamp::parse(text, Syntax::Lenient).ok()
+}
+
+/// In UTC.
+pub fn now(world: &World) -> Timestamp {
+    from_unix(parse(&world.now).map_or(0, |now| unix(&now)))
+}
+
+pub fn from_unix(seconds: i64) -> Timestamp {
+    let mut time = Timestamp::default();
+    (time.year, time.month, time.day, time.second) = (1970, 1, 1, seconds.clamp(-1 << 60, 1 << 60));
+    time.after(0)
+}
+
+pub fn unix_nanoseconds(time: &Timestamp) -> i128 {
+    time.instant() - from_unix(0).instant()
+}
+
+pub fn unix(time: &Timestamp) -> i64 {
+    unix_nanoseconds(time).div_euclid(SECOND.into()) as i64
+}
+
+/// A day past the end of its month runs on into the next, so a month after 31 January is early in March.
+pub fn add_date(mut time: Timestamp, [years, months, days]: [i64; 3]) -> Timestamp {
+    // Far past any year that a timestamp can spell, and far from overflow.
+    let bounded = |count: i64| count.clamp(-1 << 32, 1 << 32);
+    let month = time.month - 1 + bounded(months);
+    time.year += bounded(years) + month.div_euclid(12);
+    time.month = month.rem_euclid(12) + 1;
+    time.day += bounded(days);
+    time.after(0)
+}
+
+/// A span of more than 292 years wraps round, as a Go duration does.
+pub fn add(time: Timestamp, count: i64, unit: i64) -> Timestamp {
+    time.after(count.wrapping_mul(unit))
+}

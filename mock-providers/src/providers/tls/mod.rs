@@ -1,0 +1,122 @@
+//! hashicorp/tls. What it makes has the right structure but is no use as a key; what users paste is read for real.
+
+mod der;
+mod ed25519;
+mod key;
+mod name;
+mod signing;
+mod x509;
+
+use planpad_core::address::Mode;
+use planpad_core::provider::{Problem, World};
+use planpad_core::value::{Value, json, quote};
+
+use self::key::{Algorithm, CURVES, PrivateKey, PublicKey};
+use self::x509::Certificate;
+use super::not_simulated;
+use crate::encoding::{BASE64, hex, md5, sha1, sha256};
+use crate::framework::{Definition, Hooks, Outcome};
+use crate::object::Object;
+
+pub const PROVIDER: Definition = Definition {
+    namespace: "hashicorp",
+    name: "tls",
+    version: "4.3.0",
+    table: include_str!("../../../tables/tls.table"),
+    hooks,
+    functions: || &[],
+};
+
+const KEY_FORMS: &str = "an RSA, ECDSA or Ed25519 private key in PEM form, with no passphrase";
+const LARGEST_RSA_KEY: i64 = 16_384;
+
+fn hooks(_: Mode, name: &str) -> Hooks {
+    match name {
+        "tls_cert_request" => signing::REQUEST,
+        "tls_certificate" => Hooks::creating(read_certificate),
+        "tls_locally_signed_cert" => signing::LOCALLY_SIGNED,
+        "tls_private_key" => Hooks::creating(create_key).without_update(),
+        "tls_public_key" => Hooks::creating(read_public_key),
+        _ => signing::SELF_SIGNED,
+    }
+}
+
+fn create_key(world: &mut World, planned: &Value) -> Outcome {
+    let curve = CURVES.iter().find(|curve| planned.text("ecdsa_curve") == format!("P{}", curve.bits));
+    let bits = planned.integer("rsa_bits").unwrap_or_default();
+    let algorithm = match (planned.text("algorithm"), curve) {
+        ("RSA", _) if bits < 1024 => {
+            return Err(Problem::error(
+                "Unable to generate Key from configuration",
+                "`rsa_bits` must be at least 1024.",
+            ));
+        }
+        ("RSA", _) if bits > LARGEST_RSA_KEY => {
+            let detail = format!("Planpad makes keys of up to {LARGEST_RSA_KEY} bits.");
+            return Err(not_simulated(detail).at_attribute("rsa_bits"));
+        }
+        ("RSA", _) => Algorithm::Rsa,
+        ("ECDSA", Some(curve)) => Algorithm::Ecdsa(curve),
+        ("ED25519", _) => Algorithm::Ed25519,
+        _ => return Err(Problem::error("Invalid Key Algorithm", "There is no such algorithm or curve.")),
+    };
+    let key = PrivateKey::fake(world, algorithm, bits as usize);
+    Ok(with_public_half(planned, &key.public).with_texts([
+        ("private_key_pem", key.pem()),
+        ("private_key_pem_pkcs8", key.pkcs8()),
+        ("private_key_openssh", key.openssh().unwrap_or_default()),
+    ]))
+}
+
+fn read_public_key(_: &mut World, config: &Value) -> Outcome {
+    let key = match config.optional_text("private_key_openssh") {
+        Some(text) => PublicKey::of_openssh(text).or_else(|| PublicKey::of_private(text)),
+        None => PublicKey::of_private(config.text("private_key_pem")),
+    };
+    let key = key.ok_or_else(|| Problem::error("Unable to parse private key", format!("It must be {KEY_FORMS}.")))?;
+    Ok(with_public_half(config, &key).with_texts([("algorithm", key.algorithm.name())]))
+}
+
+fn with_public_half(object: &Value, key: &PublicKey) -> Value {
+    let [line, short, long] = key.ssh().map_or_else(Default::default, |(wire, line)| {
+        let short = md5(&wire).chunks(1).map(hex).collect::<Vec<_>>().join(":");
+        [line, short, format!("SHA256:{}", BASE64.encode(&sha256(&wire)).trim_end_matches('='))]
+    });
+    object.with_texts([
+        ("id", id_of(&key.der())),
+        ("public_key_pem", der::to_pem("PUBLIC KEY", &key.der())),
+        ("public_key_openssh", line),
+        ("public_key_fingerprint_md5", short),
+        ("public_key_fingerprint_sha256", long),
+    ])
+}
+
+fn read_certificate(_: &mut World, config: &Value) -> Outcome {
+    let Some(content) = config.optional_text("content") else {
+        let detail = "Planpad makes no connections. Give the certificate's text as `content`.";
+        return Err(not_simulated(detail).at_attribute("url"));
+    };
+    let (label, bytes) = der::from_pem(content).ok_or_else(|| {
+        Problem::error("Failed to decoded PEM", "`content` is not in PEM form.").at_attribute("content")
+    })?;
+    let failed = |summary| Problem::error(summary, "The first PEM block of `content` is not a certificate.");
+    let facts = match label {
+        "CERTIFICATE" => Certificate::read(&bytes).and_then(|certificate| certificate.facts()),
+        "PUBLIC KEY" | "PRIVATE KEY" | "RSA PRIVATE KEY" | "EC PRIVATE KEY" | "CERTIFICATE REQUEST" => {
+            return Err(failed("Unexpected PEM preamble"));
+        }
+        _ => return Err(failed("Failed to identify PEM preamble")),
+    };
+    let facts = facts.ok_or_else(|| failed("Unable to parse certificate"))?;
+    // The id is the digest of how Go prints the list.
+    let printed = facts.each_ref().map(|(_, value)| value.as_str().map_or_else(|| json::to_text(value), quote));
+    let id = id_of(format!("[{{{}}}]", printed.join(" ")).as_bytes());
+    let certificate = Value::object(facts);
+    Ok(config.with([("certificates", Value::list(certificate.ty(), vec![certificate])), ("id", Value::string(id))]))
+}
+
+/// The real provider trims white space first, even from bytes that are not text.
+fn id_of(bytes: &[u8]) -> String {
+    let end = bytes.iter().rposition(|byte| !matches!(byte, b'\t'..=b'\r' | b' ')).map_or(0, |last| last + 1);
+    hex(&sha1(&bytes[..end]))
+}
