@@ -6,10 +6,11 @@ use serde::Serialize;
 use super::attribute_name;
 use super::diff::{self, Diff, Edit, Pair};
 use super::json::write_key;
+use super::marks::for_print;
 use super::print::{DiffLine, Printer, Style};
 use crate::address::{InstanceKey, Mode, ResourceInstance};
 use crate::plan::{Action, Change, OutputChange, Plan, PlanMode, Reason};
-use crate::value::{PathStep, Type};
+use crate::value::{PathStep, Type, Value};
 
 /// As in a plan's last line, where a replacement is one add and one destroy.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -47,7 +48,7 @@ pub fn is_shown(change: &Change) -> bool {
 
 /// The drift that the plan's text has entries for.
 pub fn shown_drift(plan: &Plan) -> Vec<&Change> {
-    drift_diffs(plan).into_iter().map(|(change, _)| change).collect()
+    drift_bodies(plan).into_iter().map(|body| body.change).collect()
 }
 
 /// The words that follow the address, and the remarks under them without their parentheses.
@@ -66,13 +67,13 @@ pub fn headline(change: &Change, is_drift: bool) -> (String, Vec<String>) {
 /// The body of a resource's diff. Of drift it shows all, where the text of a normal plan shows only what matters to
 /// that plan: [`drift_lines`] gives that.
 pub fn change_lines(change: &Change, _is_drift: bool) -> Vec<DiffLine> {
-    body_lines(change, &change_diff(change))
+    Body::of(change).lines()
 }
 
 /// The body of the diff of one of `plan`'s drifted objects, as its text shows it.
 pub fn drift_lines(plan: &Plan, change: &Change) -> Vec<DiffLine> {
     let paths = plan.relevant.iter().filter(|(address, _)| *address == change.address);
-    body_lines(change, &drift_diff(plan, change, paths.map(|(_, path)| path.as_slice()).collect()))
+    Body::of_drift(plan, change, paths.map(|(_, path)| path.as_slice()).collect()).lines()
 }
 
 /// Its `name = value` lines.
@@ -83,8 +84,51 @@ pub fn output_lines(change: &OutputChange) -> Vec<DiffLine> {
     lines
 }
 
-pub(super) fn change_diff(change: &Change) -> Diff<'_> {
-    diff::block(&pair_of(change), &change.schema.block)
+/// The two sides of a change, ready to be compared.
+pub(super) struct Body<'a> {
+    pub change: &'a Change,
+    before: Value,
+    after: Value,
+    /// The paths whose changes are shown. An empty path stands for all.
+    relevant: Vec<&'a [PathStep]>,
+}
+
+impl<'a> Body<'a> {
+    pub fn of(change: &'a Change) -> Body<'a> {
+        let [before, after] = [&change.before, &change.after].map(|side| for_print(&change.schema.block, side));
+        Body { change, before, after, relevant: vec![&[]] }
+    }
+
+    /// From its opening brace to its closing one.
+    pub fn write(&self, out: &mut String) {
+        self.print(Printer::to_text(out, self.change.action != Action::Forget));
+    }
+
+    fn of_drift(plan: &Plan, change: &'a Change, relevant: Vec<&'a [PathStep]>) -> Body<'a> {
+        if plan.mode == PlanMode::RefreshOnly { Body::of(change) } else { Body { relevant, ..Body::of(change) } }
+    }
+
+    fn lines(&self) -> Vec<DiffLine> {
+        let mut lines = Vec::new();
+        self.print(Printer::to_lines(&mut lines, self.change.action != Action::Forget));
+        lines.pop();
+        lines.iter_mut().for_each(|line| line.depth = line.depth.saturating_sub(1));
+        lines
+    }
+
+    fn print(&self, mut printer: Printer) {
+        let style = Style::default().bare(self.change.action == Action::Forget);
+        printer.diff(&self.diff(), style.showing_unchanged(self.change.importing.is_some()));
+    }
+
+    fn differs(&self) -> bool {
+        self.diff().edit != Edit::Keep
+    }
+
+    fn diff(&self) -> Diff<'_> {
+        let pair = Pair::of_values(&self.before, &self.after).replaced_at(&self.change.replace_paths);
+        diff::block(&pair.only_at(self.relevant.clone()), &self.change.schema.block)
+    }
 }
 
 pub(super) fn output_diff(change: &OutputChange) -> Diff<'_> {
@@ -92,7 +136,7 @@ pub(super) fn output_diff(change: &OutputChange) -> Diff<'_> {
 }
 
 /// A refresh-only plan shows all drift. Any other shows what its changes may follow from, and none if it is empty.
-pub(super) fn drift_diffs(plan: &Plan) -> Vec<(&Change, Diff<'_>)> {
+pub(super) fn drift_bodies(plan: &Plan) -> Vec<Body<'_>> {
     let shows_all = plan.mode == PlanMode::RefreshOnly;
     if plan.drift.is_empty() || !shows_all && is_empty(plan) {
         return Vec::new();
@@ -103,15 +147,9 @@ pub(super) fn drift_diffs(plan: &Plan) -> Vec<(&Change, Diff<'_>)> {
     }
     let shown = plan.drift.iter().filter(|change| is_shown(change)).filter_map(|change| {
         let paths = relevant.get(&change.address).cloned().or(shows_all.then(Vec::new))?;
-        let diff = drift_diff(plan, change, paths);
-        (shows_all || diff.edit != Edit::Keep).then_some((change, diff))
+        Some(Body::of_drift(plan, change, paths)).filter(|body| shows_all || body.differs())
     });
     shown.collect()
-}
-
-/// From its opening brace to its closing one.
-pub(super) fn write_body(change: &Change, diff: &Diff, out: &mut String) {
-    Printer::to_text(out, change.action != Action::Forget).diff(diff, style_of(change));
 }
 
 pub(super) fn moved_from(change: &Change) -> Option<&ResourceInstance> {
@@ -194,30 +232,6 @@ fn reason_remark(change: &Change) -> Option<String> {
 
 /// Judged by what can be seen: a replacement that changes no attribute does not count.
 fn is_empty(plan: &Plan) -> bool {
-    let is_seen =
-        |change: &Change| is_shown(change) && (moved_from(change).is_some() || change_diff(change).edit != Edit::Keep);
+    let is_seen = |change: &Change| is_shown(change) && (moved_from(change).is_some() || Body::of(change).differs());
     !plan.changes.iter().any(is_seen) && plan.outputs.iter().all(|output| output_diff(output).edit == Edit::Keep)
-}
-
-fn drift_diff<'a>(plan: &Plan, change: &'a Change, relevant: Vec<&'a [PathStep]>) -> Diff<'a> {
-    match plan.mode {
-        PlanMode::RefreshOnly => change_diff(change),
-        _ => diff::block(&pair_of(change).only_at(relevant), &change.schema.block),
-    }
-}
-
-fn pair_of(change: &Change) -> Pair<'_> {
-    Pair::of_values(&change.before, &change.after).replaced_at(&change.replace_paths)
-}
-
-fn style_of(change: &Change) -> Style {
-    Style::default().bare(change.action == Action::Forget).showing_unchanged(change.importing.is_some())
-}
-
-fn body_lines(change: &Change, diff: &Diff) -> Vec<DiffLine> {
-    let mut lines = Vec::new();
-    Printer::to_lines(&mut lines, change.action != Action::Forget).diff(diff, style_of(change));
-    lines.pop();
-    lines.iter_mut().for_each(|line| line.depth = line.depth.saturating_sub(1));
-    lines
 }

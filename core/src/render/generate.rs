@@ -1,6 +1,6 @@
 //! The `resource` block that `-generate-config-out` writes for an imported object.
 //!
-//! Invariant: no sensitive value reaches the text.
+//! Invariant: no attribute that the schema calls sensitive reaches the text.
 
 use crate::address::{ResourceInstance, source_string};
 use crate::schema::{Attribute, Block, NestedBlock, Nesting, Schema};
@@ -35,11 +35,8 @@ fn write_body(block: &Block, object: &Value, out: &mut String) {
 }
 
 fn write_attribute(attribute: &Attribute, value: Option<&Value>, out: &mut String) {
-    let is_sensitive = |value: &Value| match attribute.nested {
-        Some(_) => value.marks().is_sensitive(),
-        None => value.deep_marks().is_sensitive(),
-    };
-    if attribute.sensitive || value.is_some_and(is_sensitive) {
+    let is_marked = attribute.nested.is_none() && value.is_some_and(|value| value.deep_marks().is_sensitive());
+    if attribute.sensitive || is_marked {
         out.push_str(match attribute.nested {
             Some((Nesting::List | Nesting::Set, _)) => "[] # sensitive",
             Some(_) => "{} # sensitive",

@@ -8,6 +8,7 @@ mod console;
 mod diff;
 mod generate;
 mod json;
+mod marks;
 mod plan_json;
 mod plan_text;
 mod print;

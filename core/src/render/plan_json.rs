@@ -2,6 +2,7 @@
 
 use super::change::moved_from;
 use super::json::{self, ModuleTree, write_known};
+use super::marks::for_print;
 use super::state_json::write_state;
 use crate::address::Mode;
 use crate::plan::{Action, Change, OutputChange, Plan, PlanMode, Reason};
@@ -116,7 +117,7 @@ fn write_resource_change(Named { change, address, provider }: &Named, out: &mut 
     let mut inner = Fields::open(fields.key("change"));
     let is_ephemeral = change.address.resource.mode == Mode::Ephemeral;
     inner.key("actions").push_str(if is_ephemeral { r#"["open"]"# } else { actions(change.action) });
-    let [before, after] = sides(change);
+    let [before, after] = sides(change).map(|side| for_print(&change.schema.block, &side));
     write_sides(&before, &after, "{}", &mut inner);
     json::write_sensitivity(&before, inner.key("before_sensitive"));
     json::write_sensitivity(&after, inner.key("after_sensitive"));

@@ -3,8 +3,8 @@
 use std::fmt::Write;
 
 use super::attribute_name;
-use super::change::{self, IMPORT_WARNING, Totals, is_shown};
-use super::diff::{Diff, Edit};
+use super::change::{self, Body, IMPORT_WARNING, Totals, is_shown};
+use super::diff::Edit;
 use super::print::{Printer, Style};
 use crate::plan::{Action, Change, Plan, PlanMode};
 
@@ -45,7 +45,7 @@ pub fn plan_text(plan: &Plan) -> String {
     }
     if !changes.is_empty() {
         out.push_str("\nOpenTofu will perform the following actions:\n");
-        changes.iter().for_each(|change| write_change(change, &change::change_diff(change), false, &mut out));
+        changes.iter().for_each(|change| write_change(&Body::of(change), false, &mut out));
         out.push_str(&summary(change::totals(plan)));
     }
     if !outputs.is_empty() {
@@ -59,13 +59,13 @@ pub fn plan_text(plan: &Plan) -> String {
 
 /// Says whether there was any to show.
 fn write_drift(plan: &Plan, out: &mut String) -> bool {
-    let drift = change::drift_diffs(plan);
+    let drift = change::drift_bodies(plan);
     if drift.is_empty() {
         return false;
     }
     out.push_str("\nNote: Objects have changed outside of OpenTofu\n\n");
     out.push_str("These objects no longer match the state that the last apply saved:\n");
-    drift.iter().for_each(|(change, diff)| write_change(change, diff, true, out));
+    drift.iter().for_each(|body| write_change(body, true, out));
     out.push_str(match plan.mode {
         PlanMode::RefreshOnly => {
             "\nApplying this refresh-only plan saves these values in the state. It changes no object.\n"
@@ -78,7 +78,8 @@ fn write_drift(plan: &Plan, out: &mut String) -> bool {
     true
 }
 
-fn write_change(change: &Change, diff: &Diff, is_drift: bool, out: &mut String) {
+fn write_change(body: &Body, is_drift: bool, out: &mut String) {
+    let change = body.change;
     let moved_from = change::moved_from(change).filter(|_| change.action == Action::NoOp);
     // Writing to a string cannot fail.
     let _ = match moved_from {
@@ -108,7 +109,7 @@ fn write_change(change: &Change, diff: &Diff, is_drift: bool, out: &mut String) 
         &resource.name,
         "\" ",
     ]);
-    change::write_body(change, diff, out);
+    body.write(out);
     out.push('\n');
 }
 

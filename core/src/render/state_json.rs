@@ -1,12 +1,12 @@
 //! A state as `tofu show -json` and `tofu output -json` print it.
 
 use super::json::{self, ModuleTree};
+use super::marks::for_print;
 use super::spaces;
 use crate::address::{Mode, ResourceInstance};
 use crate::state::fields::Fields;
 use crate::state::{Instance, Object, Output, State, TOFU_VERSION};
 use crate::value::json::{write_object, write_type, write_value};
-use crate::value::{CauseId, Marks, Value};
 
 /// One object of a state.
 #[derive(Clone, Copy)]
@@ -89,11 +89,6 @@ pub(super) fn by_module(state: &State) -> ModuleTree<Stored<'_>> {
     tree
 }
 
-/// An old state does not list the attributes that the schema calls sensitive.
-pub(super) fn fully_marked(object: &Object) -> Value {
-    object.schema.block.mark_sensitive(&object.value, &Marks::sensitive(CauseId::NONE))
-}
-
 fn write_outputs(state: &State, out: &mut String, write_content: fn(&Output, &mut Fields)) {
     write_object(state.outputs.iter().map(|entry| (entry.0, entry)), out, |(name, output), out| {
         let mut fields = Fields::open(out);
@@ -112,7 +107,7 @@ fn write_stored(Stored { address, instance, deposed, object }: &Stored, out: &mu
     if !object.value.children().is_empty() {
         write_value(&object.value, fields.key("values"));
     }
-    json::write_sensitivity(&fully_marked(object), fields.key("sensitive_values"));
+    json::write_sensitivity(&for_print(&object.schema.block, &object.value), fields.key("sensitive_values"));
     fields.texts_if_any("depends_on", &object.dependencies);
     fields.flag_if_set("tainted", object.tainted);
     fields.text_if_any("deposed_key", deposed.unwrap_or_default());

@@ -3,8 +3,9 @@
 use super::console;
 use super::diff::{self, Diff, Pair};
 use super::json::ModuleTree;
+use super::marks::for_print;
 use super::print::{Printer, Style};
-use super::state_json::{Stored, by_module, fully_marked};
+use super::state_json::{Stored, by_module};
 use crate::address::ResourceInstance;
 use crate::state::{Instance, State};
 
@@ -64,7 +65,7 @@ fn write_stored(Stored { address, deposed, object, .. }: &Stored, out: &mut Stri
     });
     let resource = &address.resource;
     out.extend([resource.mode.keyword(), " \"", &resource.type_name, "\" \"", &resource.name, "\" "]);
-    let value = fully_marked(object);
+    let value = for_print(&object.schema.block, &object.value);
     write_whole(&diff::block(&Pair::of_values(&value, &value), &object.schema.block), out);
 }
 
