@@ -2,6 +2,7 @@
 //!
 //! Invariant: as in the engine, there is no IO. Files, the clock and randomness come from the `World`.
 
+pub mod cloud;
 mod disk;
 mod encoding;
 mod framework;

@@ -1,0 +1,98 @@
+//! One cloud provider's measured table. `docs/cloud-tables.md` describes the format.
+//!
+//! Invariant: opening a table only finds its lines. A type is decoded when it is asked for, from its own line and
+//! those of the pooled blocks that it names. Nothing is cached, so a caller keeps the entries that it uses.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use planpad_core::address::Mode;
+use planpad_core::value::json::Json;
+
+use super::table_decode::decode;
+pub use super::table_facts::{Allowed, Entry, Facts, Measured, Relation, RelationKind, Unset, Wording};
+
+pub struct Table {
+    text: Rc<str>,
+    /// Sorted by key.
+    lines: Vec<Line>,
+    name: String,
+    version: String,
+}
+
+/// The error says what is wrong with the table's text.
+pub type Result<T> = std::result::Result<T, String>;
+
+impl Table {
+    pub fn open(text: Rc<str>) -> Result<Table> {
+        let lines = find_lines(&text)?;
+        let mut table = Table { text, lines, name: String::new(), version: String::new() };
+        if !table.lines.is_sorted_by(|a, b| table.key(a) < table.key(b)) {
+            return Err("its lines are out of order".to_owned());
+        }
+        let about = table.line("about")?.filter(|about| about["format"].as_u64() == Some(FORMAT));
+        let about = about.ok_or_else(|| format!("it is not in format {FORMAT}"))?;
+        let field = |name: &str| about[name].as_str().map(str::to_owned).ok_or_else(|| format!("it has no `{name}`"));
+        (table.name, table.version) = (field("name")?, field("version")?);
+        Ok(table)
+    }
+
+    /// Of the provider, such as `aws`.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Of the provider that was measured.
+    pub fn version(&self) -> &str {
+        &self.version
+    }
+
+    /// Sorted.
+    pub fn type_names(&self, mode: Mode) -> Vec<&str> {
+        let prefix = format!("{} ", mode.keyword());
+        let first = self.lines.partition_point(|line| self.key(line) < prefix.as_str());
+        self.lines[first..].iter().map_while(|line| self.key(line).strip_prefix(&prefix)).collect()
+    }
+
+    /// `None` if the provider has no such type.
+    pub fn entry(&self, mode: Mode, type_name: &str) -> Result<Option<Entry>> {
+        self.line(&format!("{} {type_name}", mode.keyword()))?.map(|line| decode(self, &line)).transpose()
+    }
+
+    /// For the `provider` block.
+    pub fn config_entry(&self) -> Result<Entry> {
+        decode(self, &self.line("provider")?.ok_or("it has no `provider` line")?)
+    }
+
+    pub(super) fn line(&self, key: &str) -> Result<Option<Json>> {
+        let Ok(at) = self.lines.binary_search_by(|line| self.key(line).cmp(key)) else { return Ok(None) };
+        serde_json::from_str(&self.text[self.lines[at].value.clone()]).map_err(|error| format!("`{key}`: {error}"))
+    }
+
+    fn key(&self, line: &Line) -> &str {
+        &self.text[line.key.clone()]
+    }
+}
+
+const FORMAT: u64 = 1;
+
+struct Line {
+    key: Range<usize>,
+    value: Range<usize>,
+}
+
+fn find_lines(text: &str) -> Result<Vec<Line>> {
+    if !text.starts_with('{') || text.lines().next_back() != Some("}") {
+        return Err("it is cut short, or is not a table".to_owned());
+    }
+    let (mut lines, mut start) = (Vec::new(), 0);
+    for line in text.split_inclusive('\n') {
+        let content = line.trim_end().trim_end_matches(',');
+        if let Some((key, value)) = content.strip_prefix('"').and_then(|rest| rest.split_once("\":")) {
+            let end = start + content.len();
+            lines.push(Line { key: start + 1..start + 1 + key.len(), value: end - value.len()..end });
+        }
+        start += line.len();
+    }
+    Ok(lines)
+}
