@@ -4,6 +4,7 @@
 //! are ours.
 
 mod change;
+mod configuration;
 mod console;
 mod diff;
 mod generate;
@@ -18,6 +19,7 @@ mod state_text;
 use std::borrow::Cow;
 
 pub use change::{Totals, change_lines, drift_lines, headline, is_shown, output_lines, shown_drift, totals};
+pub use configuration::configuration_json;
 pub use console::{console, console_type};
 pub use generate::generated_config;
 pub use plan_json::plan_json;

@@ -34,6 +34,13 @@ impl<'a> Fields<'a> {
         }
     }
 
+    /// `json` is the text of an object.
+    pub fn object_if_any(&mut self, name: &'static str, json: &str) {
+        if json != "{}" {
+            self.key(name).push_str(json);
+        }
+    }
+
     pub fn flag(&mut self, name: &'static str, flag: bool) {
         self.key(name).push_str(if flag { "true" } else { "false" });
     }
