@@ -3,6 +3,7 @@
 //! Invariant: a body sees only the kinds of argument that its parameters accept.
 
 use super::declare::Accepts;
+use super::support::needs;
 use super::{CallError, Function, Host, Result};
 use crate::value::{Marks, Type, Value};
 
@@ -13,10 +14,17 @@ impl Function {
         let mut marks = Marks::default();
         let mut work = 0;
         for (position, argument) in arguments.iter_mut().enumerate() {
-            let accepts = self.accepts(position);
+            let parameter = self.declared.get(position).or(self.declared.last());
+            let accepts = parameter.map_or(Accepts::NONE, |parameter| parameter.accepts);
             // An untyped argument ends the checking, so a null after it goes unnoticed. cty: cty/function/function.go
             if argument.is_null() && !accepts.null && !untyped {
                 return Err(CallError::Argument(position, "it must not be null".to_owned()));
+            }
+            // Converting a set of unknown length to a list leaves its element type as it was.
+            if let Some(parameter) = parameter.filter(|_| !argument.is_known() && !argument.is_dynamic() && !untyped)
+                && !argument.ty().conforms_to(&parameter.ty())
+            {
+                return Err(CallError::Argument(position, needs(&parameter.ty().describe(), argument)));
             }
             untyped |= argument.is_dynamic() && !accepts.untyped;
             unknown |= !argument.is_known() && !accepts.unknown;
@@ -60,10 +68,6 @@ impl Function {
             result = result.blame(suspects.find_map(Value::unknown_cause).unwrap_or_else(|| host.origin()));
         }
         Ok(result.marked(&marks))
-    }
-
-    fn accepts(&self, position: usize) -> Accepts {
-        self.declared.get(position).or(self.declared.last()).map_or(Accepts::NONE, |parameter| parameter.accepts)
     }
 }
 

@@ -100,6 +100,9 @@ crate::functions! {
         newbits: &[Value] as Type::Number,
     ) -> Vec<String> {
         let network = parse(prefix).map_err(|why| invalid(0, why))?;
+        if !newbits.is_empty() && network.first.unwrapped().width != network.first.width {
+            return Err(invalid(1, "an IPv4 network in IPv6 notation cannot be divided"));
+        }
         let (most, all) = (network.host_bits().min(32), ones(network.first.width));
         let mut last_used = network.first.bits.wrapping_sub(1) & all;
         let mut subnets = Vec::new();

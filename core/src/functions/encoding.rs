@@ -10,8 +10,9 @@ use miniz_oxide::inflate::core::{DecompressorOxide, decompress};
 
 use super::go::charset::{Charset, CharsetError};
 use super::go::deflate::{crc32, deflate};
-use super::support::{check_bytes, failure, invalid, shown};
+use super::support::{check_bytes, failure, invalid, shown, string_type, text};
 use super::{CallError, Result};
+use crate::value::{Type, Value};
 
 crate::functions! {
     /// Writes the UTF-8 bytes of a string in Base64.
@@ -35,9 +36,11 @@ crate::functions! {
     /// ```
     fn base64decode(
         /// Standard Base64, with its `=` padding.
-        encoded: &str,
-    ) -> String {
-        String::from_utf8(from_base64(encoded).map_err(failure)?).map_err(|_| failure("the bytes are not UTF-8 text"))
+        encoded: &Value [marked] as Type::String,
+    ) -> Value as string_type {
+        let bytes = from_base64(text(encoded)).map_err(failure)?;
+        let decoded = str::from_utf8(&bytes).map_err(|_| failure("the bytes are not UTF-8 text"))?;
+        Ok(Value::string(decoded).marked(encoded.marks()))
     }
 
     /// Compresses a string with gzip and writes the result in Base64, as cloud-init data often is.
@@ -64,14 +67,14 @@ crate::functions! {
     /// ```
     fn base64gunzip(
         /// Gzip data in Base64.
-        encoded: &str,
-    ) -> String {
-        let bytes = from_base64(encoded).map_err(failure)?;
+        encoded: &Value [marked] as Type::String,
+    ) -> Value as string_type {
+        let bytes = from_base64(text(encoded)).map_err(failure)?;
         let (mut rest, mut out) = (bytes.as_slice(), Vec::new());
         loop {
             rest = gunzip(rest, &mut out)?.ok_or_else(|| failure("the bytes are not complete gzip data"))?;
             if rest.is_empty() {
-                return Ok(String::from_utf8_lossy(&out).into_owned());
+                return Ok(Value::string(String::from_utf8_lossy(&out)).marked(encoded.marks()));
             }
         }
     }

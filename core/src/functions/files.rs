@@ -5,9 +5,10 @@ use std::rc::Rc;
 use super::encoding::to_base64;
 use super::go::glob;
 use super::regex::Regex;
-use super::support::{failure, invalid, is_identifier, needs, shown, text};
+use super::support::{failure, invalid, needs, shown, string_type, text};
 use super::{CallError, HOME, Host, Result, Template, WORKING_DIRECTORY};
 use crate::source::{Source, clean_path};
+use crate::syntax::is_identifier;
 use crate::value::{Type, Value};
 
 crate::functions! {
@@ -73,7 +74,7 @@ crate::functions! {
     fn file[host](
         /// The file's path. A relative one starts at the root module, so use `path.module` in others.
         path: &Value [marked] as Type::String,
-    ) -> Value as super::format::string_type {
+    ) -> Value as string_type {
         let source = read(text(path), host, blame_path)?;
         Ok(Value::string(utf8(&source)?).marked(path.marks()))
     }
@@ -87,7 +88,7 @@ crate::functions! {
     fn filebase64[host](
         /// The file's path.
         path: &Value [marked] as Type::String,
-    ) -> Value as super::format::string_type {
+    ) -> Value as string_type {
         Ok(Value::string(to_base64(&read(text(path), host, blame_path)?.bytes)).marked(path.marks()))
     }
 
@@ -231,10 +232,6 @@ fn matching_paths(folder: &str, pattern: &str, host: &mut dyn Host) -> Result<Ve
     let plain = &whole[..whole.find(['*', '?', '[', '{', '\\']).unwrap_or(whole.len())];
     let searched = in_workspace(&plain[..plain.rfind('/').unwrap_or(0)]);
     let candidates = host.sources().under(searched.unwrap_or("."));
-    // A pattern is not even read if its folder does not exist.
-    if candidates.is_empty() {
-        return Ok(Vec::new());
-    }
     let regex = Regex::get(&glob::to_pattern(&whole).ok_or_else(malformed)?, host)?.map_err(|_| malformed())?;
     let mut paths = Vec::new();
     for name in candidates {

@@ -2,7 +2,7 @@
 
 use super::json::encode;
 use super::strings::{count_characters, first_characters};
-use super::support::{check_bytes, check_nodes, failure, invalid, is_sequence, shown, text, too_many_digits};
+use super::support::{check_bytes, check_nodes, failure, invalid, is_sequence, shown, string_type, strings_type, text, too_many_digits};
 use super::{CallError, Result};
 use crate::limits::STRING_BYTES;
 use crate::value::{Data, Number, Type, Value, convert, json};
@@ -69,14 +69,6 @@ crate::functions! {
         }
         Ok(Value::list(Type::String, lines))
     }
-}
-
-pub fn string_type(_: &[Value]) -> Result<Type> {
-    Ok(Type::String)
-}
-
-pub fn strings_type(_: &[Value]) -> Result<Type> {
-    Ok(Type::list(Type::String))
 }
 
 /// The one length of the lists among `values`, unless that is unknown.

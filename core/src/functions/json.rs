@@ -5,8 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use super::format::string_type;
-use super::support::{check_depth, check_nodes, check_printable, failure, invalid, shown};
+use super::support::{check_depth, check_nodes, check_printable, failure, invalid, shown, string_type};
 use super::{CallError, Result};
 use crate::value::{Number, Type, Value, json, normalize};
 

@@ -3,10 +3,9 @@
 use std::ops::Range;
 
 use super::Result;
-use super::format::strings_type;
 use super::support::{
     Members, any_list, check_total, converted, element_type, failure, first_type, invalid, is_sequence, list_of, needs,
-    string_list, text, whole,
+    string_list, strings_type, text, whole,
 };
 use crate::value::{Marks, SequenceKind, Type, Value, unify};
 

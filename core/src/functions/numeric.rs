@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use num_bigint::{BigInt, Sign};
 
 use super::go::math;
-use super::support::{failure, invalid, is_sequence, needs, shown, text, too_many_digits, whole};
+use super::support::{failure, invalid, is_sequence, needs, number_type, shown, text, too_many_digits, whole};
 use super::{CallError, Result};
 use crate::limits::NUMBER_DIGITS;
 use crate::number::NumberError;
@@ -216,10 +216,6 @@ crate::functions! {
         }
         Ok(numbers)
     }
-}
-
-pub fn number_type(_: &[Value]) -> Result<Type> {
-    Ok(Type::Number)
 }
 
 /// Reads an optional sign and digits in a base from 2 to 62.

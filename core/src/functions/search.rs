@@ -1,9 +1,8 @@
 //! Functions that pick from, count or test the elements of a list.
 
 use super::Result;
-use super::numeric::number_type;
 use super::strings::count_characters;
-use super::support::{Members, any_list, converted, element_type, failure, invalid, needs, whole};
+use super::support::{Members, any_list, converted, element_type, failure, invalid, needs, number_type, whole};
 use crate::value::{Number, Type, Value, convert, unify};
 
 crate::functions! {

@@ -1,6 +1,6 @@
 //! Functions of sets.
 
-use super::Result;
+use super::{CallError, Result};
 use super::support::{Members, check_nodes, check_total, converted, element_type, failure, invalid, list_of, needs};
 use crate::value::{Marks, Type, Value, convert, unify};
 
@@ -22,7 +22,8 @@ crate::functions! {
         if !sets.iter().all(Value::is_known) {
             return Ok(Value::unknown(ty));
         }
-        Ok(set_of(&ty, sets.iter().flat_map(Value::children).cloned().collect()))
+        check_alike(&sets)?;
+        Ok(set_of(&sets[0].ty(), sets.iter().flat_map(Value::children).cloned().collect()))
     }
 
     /// Gives the elements that are in all of the sets.
@@ -86,7 +87,7 @@ fn common_type(sets: &[Value]) -> Result<Type> {
     let has_say = |set: &&Value| !(set.is_known() && set.children().is_empty() && element_type(set).is_dynamic());
     let types: Vec<Type> = sets.iter().filter(has_say).map(element_type).collect();
     let element = if types.is_empty() { Some(Type::Dynamic) } else { unify(&types) };
-    element.map(Type::set).ok_or_else(|| failure("the elements of the sets cannot be converted to one type"))
+    element.map(Type::set).ok_or_else(mixed_types)
 }
 
 fn unified(first: &Value, others: &[Value]) -> Result<(Type, Vec<Value>)> {
@@ -94,6 +95,15 @@ fn unified(first: &Value, others: &[Value]) -> Result<(Type, Vec<Value>)> {
     let ty = common_type(&sets)?;
     let sets = sets.iter().enumerate().map(|(position, set)| converted(set, &ty, position)).collect::<Result<_>>()?;
     Ok((ty, sets))
+}
+
+/// Converting to a type with `any` in it leaves each set with a type of its own.
+fn check_alike(sets: &[Value]) -> Result<()> {
+    if sets.iter().all(|set| set.ty() == sets[0].ty()) { Ok(()) } else { Err(mixed_types()) }
+}
+
+fn mixed_types() -> CallError {
+    failure("the elements of the sets cannot be converted to one type")
 }
 
 fn set_of(ty: &Type, items: Vec<Value>) -> Value {
@@ -107,12 +117,13 @@ fn sift(first: &Value, others: &[Value], present: bool) -> Result<Value> {
     if !sets.iter().all(Value::is_wholly_known) {
         return Ok(Value::unknown(ty));
     }
+    check_alike(&sets)?;
     let mut kept = sets[0].children().to_vec();
     for other in &sets[1..] {
         let members = Members::of(other.children());
         kept.retain(|item| members.contains(item) == present);
     }
-    Ok(set_of(&ty, kept))
+    Ok(set_of(&sets[0].ty(), kept))
 }
 
 fn product_type(sets: &[Value]) -> Result<Type> {

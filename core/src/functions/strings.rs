@@ -1,7 +1,5 @@
 //! Functions of strings. A "character" is what a reader sees as one: a grapheme cluster.
 
-use unicode_segmentation::UnicodeSegmentation;
-
 use super::Result;
 use super::go::unicode;
 use super::regex::replace_matches;
@@ -216,7 +214,7 @@ crate::functions! {
         /// The string to reverse.
         text: &str,
     ) -> String {
-        Ok(text.graphemes(true).collect::<Vec<_>>().into_iter().rev().collect())
+        Ok(unicode::clusters(text).collect::<Vec<_>>().into_iter().rev().collect())
     }
 
     /// Takes up to `length` characters from `text`, starting at `offset`.
@@ -304,13 +302,13 @@ crate::functions! {
 }
 
 pub fn count_characters(text: &str) -> usize {
-    if is_one_byte_each(text) { text.len() } else { text.graphemes(true).count() }
+    if is_one_byte_each(text) { text.len() } else { unicode::clusters(text).count() }
 }
 
 /// Empty if `count` is negative.
 pub fn first_characters(text: &str, count: i64) -> &str {
     let count = count.clamp(0, text.len() as i64) as usize;
-    &text[..if is_one_byte_each(text) { count } else { text.graphemes(true).take(count).map(str::len).sum() }]
+    &text[..if is_one_byte_each(text) { count } else { unicode::clusters(text).take(count).map(str::len).sum() }]
 }
 
 /// CR and LF together are one character.

@@ -90,18 +90,24 @@ pub fn is_sequence(ty: &Type) -> bool {
     matches!(ty, Type::List(_) | Type::Set(_) | Type::Tuple(_))
 }
 
-pub fn is_identifier(name: &str) -> bool {
-    let mut characters = name.chars();
-    characters.next().is_some_and(|first| first == '_' || unicode_ident::is_xid_start(first))
-        && characters.all(|character| character == '-' || unicode_ident::is_xid_continue(character))
-}
-
 pub fn string_list() -> Type {
     Type::list(Type::String)
 }
 
 pub fn any_list() -> Type {
     Type::list(Type::Dynamic)
+}
+
+pub fn number_type(_: &[Value]) -> Result<Type> {
+    Ok(Type::Number)
+}
+
+pub fn string_type(_: &[Value]) -> Result<Type> {
+    Ok(Type::String)
+}
+
+pub fn strings_type(_: &[Value]) -> Result<Type> {
+    Ok(string_list())
 }
 
 pub fn first_type(arguments: &[Value]) -> Result<Type> {

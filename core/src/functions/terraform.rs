@@ -3,10 +3,10 @@
 use std::fmt::Write;
 
 use super::Result;
-use super::go::unicode::is_printable;
 use super::strings::count_characters;
-use super::support::{check_bytes, check_printable, failure, is_identifier, needs, shown};
-use crate::value::{Data, Mapping, Value};
+use super::support::{check_bytes, check_printable, failure, needs, shown};
+use crate::syntax::is_identifier;
+use crate::value::{Data, Mapping, Value, quote};
 
 crate::functions! {
     /// Writes a value as an expression that would give it.
@@ -20,9 +20,10 @@ crate::functions! {
         value: &Value,
     ) -> String [nullable] {
         check_writable(value)?;
-        let mut out = String::new();
-        write_value(value, 0, &mut out)?;
-        Ok(out)
+        let mut writer = Writer::default();
+        writer.value(value)?;
+        writer.end_line("")?;
+        Ok(writer.out)
     }
 
     /// Writes an object as the text of a `.tfvars` file.
@@ -43,9 +44,9 @@ crate::functions! {
             return Err(failure(format!("{} is not a valid name for a variable", shown(name))));
         }
         check_writable(object)?;
-        let mut out = String::new();
-        write_attributes(mapping, 0, &mut out)?;
-        Ok(out)
+        let mut writer = Writer::default();
+        writer.attributes(mapping)?;
+        Ok(writer.out)
     }
 
     /// Reads the text of a `.tfvars` file into an object. It may hold no references and no calls.
@@ -69,43 +70,75 @@ fn check_writable(value: &Value) -> Result<()> {
     if value.is_wholly_known() { check_printable(value) } else { Err(failure("part of the value is not known yet")) }
 }
 
-fn write_value(value: &Value, depth: usize, out: &mut String) -> Result<()> {
-    match value.data() {
-        Data::Null(_) | Data::Unknown(_) => out.push_str("null"),
-        Data::Bool(flag) => out.push_str(if *flag { "true" } else { "false" }),
-        Data::Number(number) => out.push_str(&number.to_string()),
-        Data::String(text) => out.push_str(&quoted(text)),
-        Data::Sequence(sequence) => {
-            out.push('[');
-            for (position, item) in sequence.items().iter().enumerate() {
-                out.push_str(if position > 0 { ", " } else { "" });
-                write_value(item, depth, out)?;
-            }
-            out.push(']');
-        }
-        Data::Mapping(mapping) if mapping.values().is_empty() => out.push_str("{}"),
-        Data::Mapping(mapping) => {
-            out.push_str("{\n");
-            write_attributes(mapping, depth + 1, out)?;
-            out.extend([&"  ".repeat(depth), "}"]);
-        }
-    }
-    check_bytes(out.len())
+/// Lays text out as `tofu fmt` does, where a line's indent follows from the brackets that it leaves open.
+#[derive(Default)]
+struct Writer {
+    out: String,
+    line: String,
+    /// Brackets opened on this line, less those closed.
+    balance: isize,
+    /// For each level of indent, how many brackets are still open.
+    levels: Vec<isize>,
 }
 
-/// As `tofu fmt` does, this lines up the `=` of neighbours whose values take one line.
-fn write_attributes(mapping: &Mapping, depth: usize, out: &mut String) -> Result<()> {
-    let name = |key: &str| if is_identifier(key) { key.to_owned() } else { quoted(key) };
-    let rows: Vec<_> = mapping.iter().map(|(key, value)| (name(key), value, is_one_line(value))).collect();
-    for run in rows.chunk_by(|a, b| a.2 && b.2) {
-        let width = run.iter().map(|(name, ..)| count_characters(name)).max().unwrap_or(0);
-        for (name, value, _) in run {
-            out.extend([&"  ".repeat(depth), name, &" ".repeat(width - count_characters(name)), " = "] as [&str; 4]);
-            write_value(value, depth, out)?;
-            out.push('\n');
+impl Writer {
+    fn value(&mut self, value: &Value) -> Result<()> {
+        match value.data() {
+            Data::Null(_) | Data::Unknown(_) => self.line.push_str("null"),
+            Data::Bool(flag) => self.line.push_str(if *flag { "true" } else { "false" }),
+            Data::Number(number) => self.line.push_str(&number.to_string()),
+            Data::String(text) => self.line.push_str(&quoted(text)),
+            Data::Sequence(sequence) => {
+                self.bracket('[', 1);
+                for (position, item) in sequence.items().iter().enumerate() {
+                    self.line.push_str(if position > 0 { ", " } else { "" });
+                    self.value(item)?;
+                }
+                self.bracket(']', -1);
+            }
+            Data::Mapping(mapping) if mapping.values().is_empty() => self.line.push_str("{}"),
+            Data::Mapping(mapping) => {
+                self.bracket('{', 1);
+                self.end_line("\n")?;
+                self.attributes(mapping)?;
+                self.bracket('}', -1);
+            }
         }
+        check_bytes(self.line.len())
     }
-    Ok(())
+
+    /// Lines up the `=` of neighbours whose values take one line.
+    fn attributes(&mut self, mapping: &Mapping) -> Result<()> {
+        let name = |key: &str| if is_identifier(key) { key.to_owned() } else { quoted(key) };
+        let rows: Vec<_> = mapping.iter().map(|(key, value)| (name(key), value, is_one_line(value))).collect();
+        for run in rows.chunk_by(|a, b| a.2 && b.2) {
+            let width = run.iter().map(|(name, ..)| count_characters(name)).max().unwrap_or(0);
+            for (name, value, _) in run {
+                self.line = format!("{name}{} = ", " ".repeat(width - count_characters(name)));
+                self.value(value)?;
+                self.end_line("\n")?;
+            }
+        }
+        Ok(())
+    }
+
+    fn bracket(&mut self, bracket: char, change: isize) {
+        self.line.push(bracket);
+        self.balance += change;
+    }
+
+    fn end_line(&mut self, ending: &str) -> Result<()> {
+        let mut balance = std::mem::take(&mut self.balance);
+        while balance < 0
+            && let Some(open) = self.levels.pop()
+        {
+            self.levels.extend(Some(open + balance).filter(|&left| left > 0));
+            balance = (balance + open).min(0);
+        }
+        self.out.extend([&"  ".repeat(self.levels.len()), &std::mem::take(&mut self.line), ending]);
+        self.levels.extend(Some(balance).filter(|&opened| opened > 0));
+        check_bytes(self.out.len())
+    }
 }
 
 fn is_one_line(value: &Value) -> bool {
@@ -122,7 +155,8 @@ fn quoted(text: &str) -> String {
             '\t' => out.write_str("\\t"),
             '"' | '\\' => write!(out, "\\{character}"),
             '$' | '%' if text[at + 1..].starts_with('{') => write!(out, "{character}{character}"),
-            _ if is_printable(character) => out.write_char(character),
+            ' '..='~' => out.write_char(character),
+            _ if !quote(&character.to_string()).contains('\\') => out.write_char(character),
             '\0'..='\u{ffff}' => write!(out, "\\u{:04x}", character as u32),
             _ => write!(out, "\\U{:08x}", character as u32),
         };

@@ -43,7 +43,7 @@ impl Charset {
             Charset::MultiByte if !is_plain_ascii(text.as_bytes()) => Err(CharsetError::NoTable),
             Charset::Utf8 | Charset::MultiByte => Ok(text.into()),
             Charset::Utf16 { big_endian, marked } => {
-                let units = (marked && !text.is_empty()).then_some(0xfeff).into_iter().chain(text.encode_utf16());
+                let units = marked.then_some(0xfeff).into_iter().chain(text.encode_utf16());
                 Ok(units.flat_map(if big_endian { u16::to_be_bytes } else { u16::to_le_bytes }).collect())
             }
             Charset::SingleByte(row) => {

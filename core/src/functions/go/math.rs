@@ -10,7 +10,8 @@ pub fn log(x: f64) -> f64 {
     if x <= 0.0 || !x.is_finite() {
         return x.ln();
     }
-    let (fraction, twos) = split(x);
+    // Go reads the fields of a subnormal number as if it were normal.
+    let (fraction, twos) = fields(x);
     let (offset, twos) =
         if fraction < FRAC_1_SQRT_2 { (fraction * 2.0 - 1.0, twos - 1) } else { (fraction - 1.0, twos) };
     let ratio = offset / (2.0 + offset);
@@ -65,9 +66,13 @@ fn exp(x: f64) -> f64 {
 
 /// A fraction of size in `[0.5, 1)` and a power of two.
 fn split(x: f64) -> (f64, i64) {
-    let (x, boost) = if x.is_subnormal() { (x * 2f64.powi(54), 54) } else { (x, 0) };
-    let biased = (x.to_bits() >> 52 & 0x7ff) as i64;
-    (f64::from_bits(x.to_bits() & !(0x7ff << 52) | 1022 << 52), biased - 1022 - boost)
+    let boost = if x.is_subnormal() { 54 } else { 0 };
+    let (fraction, twos) = fields(x * (1u64 << boost) as f64);
+    (fraction, twos - boost)
+}
+
+fn fields(x: f64) -> (f64, i64) {
+    (f64::from_bits(x.to_bits() & !(0x7ff << 52) | 1022 << 52), (x.to_bits() >> 52 & 0x7ff) as i64 - 1022)
 }
 
 fn scale(x: f64, twos: i64) -> f64 {

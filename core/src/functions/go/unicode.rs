@@ -1,8 +1,8 @@
-//! Letter case one character at a time, so that `ß` has no capital, and Unicode's named classes.
-
-use std::sync::OnceLock;
+//! Unicode as Go sees it: letter case one character at a time, so that `ß` has no capital, grapheme
+//! clusters of version 15.0, and named classes.
 
 use regex_syntax::hir::{Class, ClassUnicode, ClassUnicodeRange, HirKind};
+use unicode_segmentation::UnicodeSegmentation;
 
 pub fn upper(letter: char) -> char {
     let mut capitals = letter.to_uppercase();
@@ -33,22 +33,35 @@ pub fn title(letter: char) -> char {
     }
 }
 
-/// Letters, marks, numbers, punctuation, symbols and the plain space.
-pub fn is_printable(character: char) -> bool {
-    static HIDDEN: OnceLock<Option<ClassUnicode>> = OnceLock::new();
-    if character.is_ascii() {
-        return !character.is_ascii_control();
-    }
-    let hidden = HIDDEN.get_or_init(|| parse_class(r"[\pC\pZ]")).as_ref().map_or(&[][..], ClassUnicode::ranges);
-    hidden.get(hidden.partition_point(|range| range.end() < character)).is_none_or(|range| character < range.start())
+/// Later versions of Unicode join a consonant to the one before it across a virama. This parts them again.
+pub fn clusters(text: &str) -> impl Iterator<Item = &str> {
+    text.graphemes(true).flat_map(|mut rest| {
+        std::iter::from_fn(move || {
+            let starts_anew = |&((before, _), (at, letter)): &((usize, char), (usize, char))| {
+                letter.is_alphabetic() && rest[before..at + letter.len_utf8()].graphemes(true).count() == 2
+            };
+            let boundary = rest.char_indices().zip(rest.char_indices().skip(1)).find(starts_anew);
+            let cluster;
+            (cluster, rest) = rest.split_at(boundary.map_or(rest.len(), |(_, (at, _))| at));
+            (!cluster.is_empty()).then_some(cluster)
+        })
+    })
 }
 
 /// A general category such as `Lu`, or a script such as `Greek`.
 pub fn named_class(name: &str) -> Option<ClassUnicode> {
-    if !name.chars().all(|character| character.is_ascii_alphabetic() || " _-".contains(character)) {
+    let name = name.to_ascii_lowercase();
+    if name.starts_with("is") || !name.chars().all(|it| it.is_ascii_alphabetic() || " _-".contains(it)) {
         return None;
     }
-    parse_class(&format!(r"\p{{gc={name}}}")).or_else(|| parse_class(&format!(r"\p{{sc={name}}}")))
+    // No text holds a surrogate.
+    if name == "cs" {
+        return Some(ClassUnicode::empty());
+    }
+    // Go knows no four-letter codes such as `Latn`, and no script whose name has two words.
+    let is_code = name.len() == 4 && !"ahom cham kawi lisu miao modi newa thai toto".contains(&name);
+    let may_be_script = !is_code && !name.contains('_');
+    parse_class(&format!(r"\p{{gc={name}}}")).or_else(|| parse_class(&format!(r"\p{{sc={name}}}")).filter(|_| may_be_script))
 }
 
 fn parse_class(pattern: &str) -> Option<ClassUnicode> {

@@ -33,8 +33,15 @@ struct Properties<'a> {
 
 /// A scalar stays as text until it is known whether it is a key.
 enum Node<'a> {
-    Scalar { properties: Properties<'a>, text: String, quoted: bool },
+    Scalar { properties: Properties<'a>, text: String, style: Style },
     Built(Value),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Style {
+    Plain,
+    Quoted,
+    Block,
 }
 
 type Entries = Vec<(Rc<str>, Value)>;
@@ -98,7 +105,7 @@ impl<'a> Reader<'a> {
             }
             if column >= parent && self.cursor.rest.starts_with(['|', '>']) {
                 let text = self.scan(|cursor| cursor.block_scalar(parent))?;
-                return Ok(Node::Scalar { properties, text, quoted: false });
+                return Ok(Node::Scalar { properties, text, style: Style::Block });
             }
             if column <= parent || self.cursor.at_document_edge() {
                 return Ok(empty(properties));
@@ -231,11 +238,11 @@ impl<'a> Reader<'a> {
     }
 
     fn scalar(&mut self, properties: Properties<'a>, parent: isize) -> Result<Node<'a>> {
-        let (text, quoted) = match self.scan(Cursor::quoted)? {
-            Some(text) => (text, true),
-            None => (self.scan(|cursor| cursor.plain(parent))?.unwrap_or_default(), false),
+        let (text, style) = match self.scan(Cursor::quoted)? {
+            Some(text) => (text, Style::Quoted),
+            None => (self.scan(|cursor| cursor.plain(parent))?.unwrap_or_default(), Style::Plain),
         };
-        Ok(Node::Scalar { properties, text, quoted })
+        Ok(Node::Scalar { properties, text, style })
     }
 
     /// Reads an anchor or a tag, if one comes next and the node has none yet.
@@ -288,7 +295,7 @@ impl<'a> Reader<'a> {
                 return Ok(());
             }
             // An anchor on a key is forgotten.
-            Node::Scalar { properties, text, quoted } => Some(self.resolved(properties.tag, &text, quoted)?),
+            Node::Scalar { properties, text, style } => Some(self.resolved(properties.tag, &text, style)?),
             Node::Built(_) => None,
         };
         let name = name.and_then(|name| convert(&name, &Type::String).ok()?.as_shared_str().cloned());
@@ -301,16 +308,20 @@ impl<'a> Reader<'a> {
         check_nodes(self.nodes)?;
         match node {
             Node::Built(value) => Ok(value),
-            Node::Scalar { properties, text, quoted } => {
-                let value = self.resolved(properties.tag, &text, quoted)?;
+            Node::Scalar { properties, text, style } => {
+                let mut value = self.resolved(properties.tag, &text, style)?;
+                // A block is first read like a bare word and then made a string, so `yes` in it becomes "true".
+                if style == Style::Block && properties.tag.is_none() {
+                    value = convert(&value, &Type::String).unwrap_or(value);
+                }
                 self.anchors.extend(properties.anchor.map(|name| (name, Some(value.clone()))));
                 Ok(value)
             }
         }
     }
 
-    fn resolved(&self, tag: Option<&str>, text: &str, quoted: bool) -> Result<Value> {
-        let value = resolve(tag.map(|tag| self.full_tag(tag)).as_deref(), text, quoted)?.ok_or_else(|| match tag {
+    fn resolved(&self, tag: Option<&str>, text: &str, style: Style) -> Result<Value> {
+        let value = resolve(tag.map(|tag| self.full_tag(tag)).as_deref(), text, style == Style::Quoted)?.ok_or_else(|| match tag {
             Some(tag) => self.problem(&format!("{} cannot be read with the tag {}", shown(text), shown(tag))),
             None => self.problem(&format!("{} is not a number that the language can hold", shown(text))),
         })?;
@@ -344,5 +355,5 @@ impl<'a> Reader<'a> {
 }
 
 fn empty(properties: Properties) -> Node {
-    Node::Scalar { properties, text: String::new(), quoted: false }
+    Node::Scalar { properties, text: String::new(), style: Style::Plain }
 }

@@ -8,11 +8,12 @@ use crate::functions::support::check_bytes;
 use crate::value::{Data, Value};
 
 pub fn document(value: &Value) -> Result<String> {
+    // Nothing else would show where a document of one bare word ends.
     let is_plain = matches!(value.data(), Data::Null(_) | Data::Bool(_) | Data::Number(_));
-    let mut writer = Writer { out: String::new(), column: 0, open_ended: is_plain };
+    let mut writer = Writer { out: String::new(), column: 0 };
     writer.node(value, Place::Root, 0)?;
     writer.new_line(0)?;
-    Ok(writer.out + if writer.open_ended { "...\n" } else { "" })
+    Ok(writer.out + if is_plain { "...\n" } else { "" })
 }
 
 const WIDTH: usize = 80;
@@ -30,8 +31,6 @@ enum Place {
 struct Writer {
     out: String,
     column: usize,
-    /// A reader could not tell where the document ends, so `...` must say so.
-    open_ended: bool,
 }
 
 impl Writer {
@@ -94,7 +93,6 @@ impl Writer {
             (Some(true), _) => "+",
             _ => "-",
         };
-        self.open_ended = chomping == "+";
         self.put(if text.starts_with(|first| first == ' ' || is_break(first)) { "|2" } else { "|" });
         self.put(chomping);
         self.new_line(0)?;
