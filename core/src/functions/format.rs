@@ -2,7 +2,9 @@
 
 use super::json::encode;
 use super::strings::{count_characters, first_characters};
-use super::support::{check_bytes, check_nodes, failure, invalid, is_sequence, shown, string_type, strings_type, text, too_many_digits};
+use super::support::{
+    check_bytes, check_nodes, failure, invalid, is_sequence, shown, string_type, strings_type, text, too_many_digits,
+};
 use super::{CallError, Result};
 use crate::limits::STRING_BYTES;
 use crate::value::{Data, Number, Type, Value, convert, json};

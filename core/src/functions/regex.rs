@@ -127,6 +127,7 @@ impl Regex {
         match pattern::parse(pattern) {
             Ok(parsed) => Ok(Ok(Rc::new(Regex { matcher: Matcher::new(&parsed.tree)?, names: parsed.names }))),
             Err(PatternError::Invalid(why)) => Ok(Err(format!("the pattern {} is not valid: {why}", shown(pattern)))),
+            Err(PatternError::TooLarge) => Err(TooCostly.into()),
             Err(PatternError::TooDeep) => {
                 Err(CallError::Limit(format!("regular expressions nested {GROUP_DEPTH} levels deep")))
             }

@@ -1,7 +1,7 @@
 //! Functions of sets.
 
-use super::{CallError, Result};
 use super::support::{Members, check_nodes, check_total, converted, element_type, failure, invalid, list_of, needs};
+use super::{CallError, Result};
 use crate::value::{Marks, Type, Value, convert, unify};
 
 crate::functions! {

@@ -50,12 +50,16 @@ pub fn check_total(values: &[Value]) -> Result<()> {
     check_nodes(values.iter().fold(0, |total, value| total.saturating_add(value.children().len())))
 }
 
-/// Refuses to write out a value that holds a number with too many digits.
+/// Refuses to write out a value whose numbers have too many digits, each or together.
 pub fn check_printable(value: &Value) -> Result<()> {
-    match value.as_number() {
-        Some(number) if !number.is_printable() => Err(too_many_digits()),
-        _ => value.children().iter().try_for_each(check_printable),
+    fn digits(value: &Value) -> Result<usize> {
+        match value.as_number() {
+            Some(number) if !number.is_printable() => Err(too_many_digits()),
+            Some(number) => Ok(number.rough_length()),
+            None => value.children().iter().try_fold(0, |total: usize, child| Ok(total.saturating_add(digits(child)?))),
+        }
     }
+    check_bytes(digits(value)?)
 }
 
 pub fn too_many_digits() -> CallError {

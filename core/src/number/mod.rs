@@ -156,6 +156,11 @@ impl Number {
         self.big().is_none_or(|float| float.top().unsigned_abs() <= PRINTABLE_BITS)
     }
 
+    /// About how many digits lie between the first one and the decimal point, found without printing.
+    pub fn rough_length(&self) -> usize {
+        self.big().map_or(1, |float| 1 + (float.top().unsigned_abs() * 3 / 10) as usize)
+    }
+
     /// The value, if it is exactly an `i64`.
     pub fn as_i64(&self) -> Option<i64> {
         match &self.0 {

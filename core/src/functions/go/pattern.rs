@@ -19,11 +19,15 @@ pub enum PatternError {
     /// Completes "the pattern is not valid: …".
     Invalid(String),
     TooDeep,
+    TooLarge,
 }
 
 pub fn parse(text: &str) -> Result<Pattern> {
-    let mut parser = Parser { rest: text, names: Vec::new(), flags: Flags::default() };
+    let mut parser = Parser { rest: text, names: Vec::new(), flags: Flags::default(), folded: 0 };
     let tree = parser.alternatives(0)?.tree;
+    if parser.folded > MOST_FOLDED {
+        return Err(PatternError::TooLarge);
+    }
     if !parser.rest.is_empty() {
         return invalid("a `)` closes no group");
     }
@@ -34,6 +38,9 @@ type Result<T> = std::result::Result<T, PatternError>;
 
 /// The most copies that counted repetitions may ask for, nested ones multiplied.
 const MOST_COPIES: u32 = 1000;
+
+/// All of Unicode, a few times over.
+const MOST_FOLDED: usize = 8 << 20;
 
 const ASCII_CLASSES: [(&str, &[u8]); 14] = [
     ("alnum", b"09AZaz"),
@@ -69,6 +76,8 @@ struct Parser<'a> {
     rest: &'a str,
     names: Vec<String>,
     flags: Flags,
+    /// How many characters have had their other cases looked up, which is done one by one.
+    folded: usize,
 }
 
 impl Parser<'_> {
@@ -317,12 +326,13 @@ impl Parser<'_> {
         code.map_or_else(|| invalid(format!("`\\{first}` does not start a valid escape")), Ok)
     }
 
-    fn literal(&self, code: u32) -> Hir {
+    fn literal(&mut self, code: u32) -> Hir {
         Hir::class(Class::Unicode(self.finish(ClassUnicode::new(range(code, code)), false)))
     }
 
-    fn finish(&self, mut class: ClassUnicode, negated: bool) -> ClassUnicode {
-        if self.flags.any_case {
+    fn finish(&mut self, mut class: ClassUnicode, negated: bool) -> ClassUnicode {
+        if self.flags.any_case && self.folded <= MOST_FOLDED {
+            self.folded += class.ranges().iter().map(ClassUnicodeRange::len).sum::<usize>();
             class.case_fold_simple();
         }
         if negated {

@@ -35,12 +35,12 @@ pub fn title(letter: char) -> char {
 
 /// Later versions of Unicode join a consonant to the one before it across a virama. This parts them again.
 pub fn clusters(text: &str) -> impl Iterator<Item = &str> {
-    text.graphemes(true).flat_map(|mut rest| {
+    let is_mark = |character| String::from_iter(['a', character]).graphemes(true).count() == 1;
+    text.graphemes(true).flat_map(move |mut rest| {
         std::iter::from_fn(move || {
-            let starts_anew = |&((before, _), (at, letter)): &((usize, char), (usize, char))| {
-                letter.is_alphabetic() && rest[before..at + letter.len_utf8()].graphemes(true).count() == 2
-            };
-            let boundary = rest.char_indices().zip(rest.char_indices().skip(1)).find(starts_anew);
+            let mut pairs = rest.chars().zip(rest.char_indices().skip(1));
+            let boundary =
+                pairs.find(|&(before, (_, letter))| letter.is_alphabetic() && is_mark(before) && !is_mark(letter));
             let cluster;
             (cluster, rest) = rest.split_at(boundary.map_or(rest.len(), |(_, (at, _))| at));
             (!cluster.is_empty()).then_some(cluster)
@@ -61,7 +61,8 @@ pub fn named_class(name: &str) -> Option<ClassUnicode> {
     // Go knows no four-letter codes such as `Latn`, and no script whose name has two words.
     let is_code = name.len() == 4 && !"ahom cham kawi lisu miao modi newa thai toto".contains(&name);
     let may_be_script = !is_code && !name.contains('_');
-    parse_class(&format!(r"\p{{gc={name}}}")).or_else(|| parse_class(&format!(r"\p{{sc={name}}}")).filter(|_| may_be_script))
+    parse_class(&format!(r"\p{{gc={name}}}"))
+        .or_else(|| parse_class(&format!(r"\p{{sc={name}}}")).filter(|_| may_be_script))
 }
 
 fn parse_class(pattern: &str) -> Option<ClassUnicode> {

@@ -321,10 +321,13 @@ impl<'a> Reader<'a> {
     }
 
     fn resolved(&self, tag: Option<&str>, text: &str, style: Style) -> Result<Value> {
-        let value = resolve(tag.map(|tag| self.full_tag(tag)).as_deref(), text, style == Style::Quoted)?.ok_or_else(|| match tag {
-            Some(tag) => self.problem(&format!("{} cannot be read with the tag {}", shown(text), shown(tag))),
-            None => self.problem(&format!("{} is not a number that the language can hold", shown(text))),
-        })?;
+        let value =
+            resolve(tag.map(|tag| self.full_tag(tag)).as_deref(), text, style == Style::Quoted)?.ok_or_else(|| {
+                match tag {
+                    Some(tag) => self.problem(&format!("{} cannot be read with the tag {}", shown(text), shown(tag))),
+                    None => self.problem(&format!("{} is not a number that the language can hold", shown(text))),
+                }
+            })?;
         value.exceeded_limit().map_or(Ok(value), |limit| Err(CallError::Limit(limit)))
     }
 
