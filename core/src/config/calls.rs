@@ -7,6 +7,19 @@ use crate::diagnostic::Diagnostic;
 use crate::eval::Context;
 use crate::syntax::Shape;
 
+/// More missing arguments than this in one call are left for when these are mended.
+const MISSING: usize = 50;
+
+/// The steps of work that one call takes to check, in which the called module may have to be copied.
+pub fn cost(call: &ModuleCall, called: &Module) -> usize {
+    let Module { variables, locals, outputs, resources, providers, required_providers, calls, .. } = called;
+    let unknown = call.arguments.iter().filter(|argument| !variables.contains_key(&argument.name.name)).count();
+    let searches = if unknown == 0 { 0 } else { unknown * 4 + call.arguments.len() / 8 };
+    variables.len().saturating_mul(searches + 1).saturating_add(
+        locals.len() + outputs.len() + resources.len() + providers.len() + required_providers.len() + calls.len(),
+    )
+}
+
 pub fn check_arguments(cx: &Context, call: &ModuleCall, called: &Module, diagnostics: &mut Vec<Diagnostic>) {
     let mut set = FxHashSet::default();
     for argument in &call.arguments {
@@ -23,15 +36,16 @@ pub fn check_arguments(cx: &Context, call: &ModuleCall, called: &Module, diagnos
     if call.body.lost_items() {
         return;
     }
-    for (at, (name, variable)) in called.variables.iter().enumerate() {
-        if variable.default.is_none() && !variable.broken && !set.contains(&at) {
-            diagnostics.push(
-                Diagnostic::error(call.body.missing_item_span(), "Missing required argument")
-                    .detail(format!("The module's variable `{name}` has no default, so this call must set it."))
-                    .label(variable.header, "declared here"),
-            );
-        }
-    }
+    let unset = called
+        .variables
+        .values()
+        .enumerate()
+        .filter(|(at, variable)| variable.default.is_none() && !variable.broken && !set.contains(at));
+    diagnostics.extend(unset.take(MISSING).map(|(_, variable)| {
+        Diagnostic::error(call.body.missing_item_span(), "Missing required argument")
+            .detail(format!("The module's variable `{}` has no default, so this call must set it.", variable.name.name))
+            .label(variable.header, "declared here")
+    }));
 }
 
 fn refuse_others(cx: &Context, call: &ModuleCall, called: &Module, diagnostics: &mut Vec<Diagnostic>) {

@@ -1,9 +1,11 @@
 //! A variable's type constraint, and the defaults of its `optional` attributes.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use crate::diagnostic::Diagnostic;
 use crate::eval::{self, Context};
+use crate::limits::VALUE_NODES;
 use crate::syntax::{Expr, ExprKind};
 use crate::value::{Data, Mismatch, SequenceKind, Type, Value, convert, unify_values};
 
@@ -32,10 +34,15 @@ pub(super) struct AttributeDefaults {
 impl Constraint {
     /// Fills in the defaults of optional attributes that are missing or null, and then converts.
     pub fn apply(&self, value: &Value) -> Result<Value, Mismatch> {
-        match &self.defaults {
-            Some(defaults) => convert(&defaults.fill(value), &self.ty),
-            None => convert(value, &self.ty),
+        let Some(defaults) = &self.defaults else { return convert(value, &self.ty) };
+        let room = Cell::new(VALUE_NODES);
+        let filled = defaults.fill(value, &room);
+        if room.get() == 0 {
+            return Err(Mismatch::new(format!(
+                "its defaults add more than {VALUE_NODES} values, which is where Planpad stops"
+            )));
         }
+        convert(&filled, &self.ty)
     }
 
     /// Warns of each attribute written in `expr` that conversion is sure to drop.
@@ -57,9 +64,15 @@ impl From<Type> for Constraint {
 
 impl Defaults {
     /// The value may have any shape: conversion is what refuses a wrong one.
-    fn fill(&self, value: &Value) -> Value {
-        let fill =
-            |defaults: Option<&Rc<Defaults>>, child: &Value| defaults.map_or_else(|| child.clone(), |d| d.fill(child));
+    ///
+    /// Defaults within defaults multiply, so each one takes from `room`, and filling stops when that is used up.
+    fn fill(&self, value: &Value, room: &Cell<usize>) -> Value {
+        if room.get() == 0 {
+            return value.clone();
+        }
+        let fill = |defaults: Option<&Rc<Defaults>>, child: &Value| {
+            defaults.map_or_else(|| child.clone(), |d| d.fill(child, room))
+        };
         let filled = match value.data() {
             Data::Sequence(sequence) if !sequence.items().is_empty() => {
                 let items = sequence.items().iter().enumerate();
@@ -76,9 +89,13 @@ impl Defaults {
                     mapping.iter().map(|(key, item)| (key.clone(), fill(self.at_key(key), item))).collect();
                 for AttributeDefaults { name, value, inside } in self.attributes() {
                     let Some(default) = value else { continue };
+                    let filled = || {
+                        room.set(room.get().saturating_sub(default.summary().nodes as usize));
+                        fill(inside.as_ref(), default)
+                    };
                     match mapping.position(name).map(|at| &mut entries[at].1) {
-                        None => entries.push((name.clone(), fill(inside.as_ref(), default))),
-                        Some(given) if given.is_null() => *given = fill(inside.as_ref(), default),
+                        None => entries.push((name.clone(), filled())),
+                        Some(given) if given.is_null() => *given = filled(),
                         Some(given) if !default.is_null() => *given = given.clone().not_null(),
                         Some(_) => {}
                     }
@@ -127,6 +144,7 @@ fn dropped(cx: &Context, expr: &Expr, ty: &Type, diagnostics: &mut Vec<Diagnosti
     match (&expr.kind, ty) {
         (ExprKind::Object(items), Type::Object(object)) => {
             for (item, name) in items.iter().filter_map(|item| Some((item, name(&item.key)?))) {
+                let suggests = super::is_brief(diagnostics);
                 match object.get(&name) {
                     Some(ty) => dropped(cx, &item.value, ty, diagnostics),
                     None => diagnostics.push(
@@ -134,7 +152,7 @@ fn dropped(cx: &Context, expr: &Expr, ty: &Type, diagnostics: &mut Vec<Diagnosti
                             .detail(format!(
                                 "The variable's type has no attribute `{name}` here, so this value is dropped."
                             ))
-                            .suggest(&name, item.key.span, object.names.iter()),
+                            .suggest(&name, item.key.span, object.names.iter().take_while(|_| suggests)),
                     ),
                 }
             }

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::inputs::Values;
-use super::{Config, Module, ModuleId, Variable};
+use super::{Config, Module, ModuleId, Variable, is_brief};
 use crate::address::{Reference, Subject};
 use crate::cause::Origin;
 use crate::diagnostic::{Diagnostic, has_errors};
@@ -178,9 +178,17 @@ impl<'a> Early<'a> {
             Frame { named, module: id, expr: expr.clone(), place, needs: Vec::new(), next: 0, has_failed: false };
         eval::each_name(expr, &mut |name| {
             let need = match name {
-                Name::Reference(traversal) => {
-                    Reference::parse(traversal).and_then(|reference| self.need(id, &reference, purpose))
-                }
+                Name::Reference(traversal) => Reference::parse(traversal).and_then(|reference| {
+                    self.need(id, &reference, purpose).map_err(|error| match reference.subject {
+                        Subject::Local(name) if is_brief(diagnostics) => {
+                            error.suggest(name, None, self.module(id).locals.keys())
+                        }
+                        Subject::Variable(name) if is_brief(diagnostics) => {
+                            error.suggest(name, None, self.module(id).variables.keys())
+                        }
+                        _ => error,
+                    })
+                }),
                 Name::Function(name) if name.name.starts_with("provider::") => Err(too_early(
                     name.span,
                     "Provider function in static context",
@@ -211,12 +219,12 @@ impl<'a> Early<'a> {
                 .locals
                 .get_index_of(name)
                 .map(|at| Named::Local(id, at))
-                .ok_or_else(|| undefined("Undefined local", name).suggest(name, None, module.locals.keys()))?,
+                .ok_or_else(|| undefined("Undefined local", name))?,
             Subject::Variable(name) => module
                 .variables
                 .get_index_of(name)
                 .map(|at| Named::Variable(id, at))
-                .ok_or_else(|| undefined("Undefined variable", name).suggest(name, None, module.variables.keys()))?,
+                .ok_or_else(|| undefined("Undefined variable", name))?,
             Subject::Path(_) | Subject::Terraform(_) => return self.fixed_value(id, reference).map(|_| None),
             Subject::Module(_) if reference.output().is_some() => {
                 return Err(too_early(

@@ -16,8 +16,15 @@ pub struct Encryption {
     /// By type and name.
     key_providers: Table<(Rc<str>, Rc<str>), Block>,
     methods: Table<(Rc<str>, Rc<str>), Block>,
-    /// `state`, `plan` and each remote state: the `method` of each, and then those of its fallbacks.
-    targets: Table<String, Vec<Result<Rc<Expr>, Span>>>,
+    /// `state`, `plan` and each remote state.
+    targets: Table<String, Target>,
+}
+
+#[derive(Clone, Default)]
+struct Target {
+    /// Its own `method` and then each fallback's, or the place where one is missing.
+    methods: Vec<Result<Rc<Expr>, Span>>,
+    enforced: bool,
 }
 
 const ENCRYPTION: Shape = Shape {
@@ -48,7 +55,7 @@ impl Encryption {
         for kind in ["state", "plan"] {
             let shape = Shape { attributes: &["method", "enforced"], ..TARGET };
             targets.extend(
-                decoder.single(&content, kind).map(|target| (kind.to_owned(), methods(decoder, target, shape))),
+                decoder.single(&content, kind).map(|target| (kind.to_owned(), read_target(decoder, target, shape))),
             );
         }
         if let Some(remote) = decoder.single(&content, "remote_state_data_sources") {
@@ -56,11 +63,11 @@ impl Encryption {
             targets.extend(
                 decoder
                     .single(&remote, "default")
-                    .map(|target| ("default".to_owned(), methods(decoder, target, TARGET))),
+                    .map(|target| ("default".to_owned(), read_target(decoder, target, TARGET))),
             );
             for target in remote.blocks_of("remote_state_data_source") {
                 if targets
-                    .insert(format!("source.{}", target.labels[0].name), methods(decoder, target, TARGET))
+                    .insert(format!("source.{}", target.labels[0].name), read_target(decoder, target, TARGET))
                     .is_some()
                 {
                     decoder.report(duplicate(block, "remote_data_source", target));
@@ -85,21 +92,24 @@ impl Encryption {
                     .or_insert_with(|| block.clone());
             }
         }
-        for (name, methods) in &other.targets {
-            let own = self.targets.entry(name.clone()).or_insert_with(|| methods.clone());
-            if methods.iter().all(Result::is_ok) {
-                own.clone_from(methods);
+        for (name, target) in &other.targets {
+            let own = self.targets.entry(name.clone()).or_insert_with(|| target.clone());
+            own.enforced |= target.enforced;
+            if target.methods.iter().all(Result::is_ok) {
+                own.methods.clone_from(&target.methods);
             }
         }
         self
     }
 
     /// Checks `method` and the key providers that it leads to. OpenTofu looks at no others.
-    fn check_method(&self, method: &Expr, early: &mut Early, diagnostics: &mut Vec<Diagnostic>) {
+    fn check_method(&self, method: &Expr, enforced: bool, early: &mut Early, diagnostics: &mut Vec<Diagnostic>) {
         let Some(traversal) = method.as_traversal() else { return diagnostics.push(not_a_method(method.span)) };
-        let Some(name) = name_of(&traversal).filter(|_| &*traversal.root.name == "method") else {
+        let Some(name) =
+            name_of(&traversal).filter(|_| &*traversal.root.name == "method" && traversal.steps.len() == 2)
+        else {
             return diagnostics.push(
-                Diagnostic::error(method.span, "Invalid encryption method address")
+                Diagnostic::error(method.span, "Invalid encryption method identifier")
                     .detail("A method is named as `method.TYPE.NAME`."),
             );
         };
@@ -110,13 +120,24 @@ impl Encryption {
             let summary = format!("Error fetching encryption method \"{}\"", name.0);
             return diagnostics.push(unknown_type(block, summary, &METHODS));
         }
+        if enforced && &*name.0 == "unencrypted" {
+            diagnostics.push(
+                Diagnostic::error(self.header, "Unencrypted method is forbidden")
+                    .detail("`enforced = true` rules out a method that writes plain text.")
+                    .label(method.span, "used here"),
+            );
+        }
         let mut needed = Table::default();
         self.check_body(&block.body, block.header, &mut needed, early, diagnostics);
         let mut at = 0;
         while let Some((_, &block)) = needed.get_index(at) {
             match KEY_PROVIDERS.contains(&&*block.labels[0].name) {
                 true => self.check_body(&block.body, block.header, &mut needed, early, diagnostics),
-                false => diagnostics.push(unknown_type(block, "Unknown key_provider type".to_owned(), &KEY_PROVIDERS)),
+                false => diagnostics.push(unknown_type(
+                    block,
+                    format!("Error fetching key_provider \"{}\"", block.labels[0].name),
+                    &KEY_PROVIDERS,
+                )),
             }
             at += 1;
         }
@@ -153,26 +174,36 @@ pub fn check(root: &Folder, early: &mut Early, advice: &mut Vec<Diagnostic>, on_
     advice.push(Diagnostic::advice(encryption.header, "The state is not encrypted").detail(
         "Planpad checks this block's outline and references, but derives no key. It writes the state as plain text.",
     ));
-    for method in ["state", "plan"].iter().filter_map(|name| encryption.targets.get(*name)).flatten() {
-        match method {
-            Ok(method) => encryption.check_method(method, early, on_init),
-            Err(span) => on_init.push(not_a_method(*span)),
+    if let Some(block) = encryption.methods.values().find(|block| &*block.labels[0].name == "unencrypted") {
+        on_init.push(
+            Diagnostic::warning(encryption.header, "Unencrypted method configured")
+                .detail("This method reads and writes plain text. It is meant only for moving to or from encryption.")
+                .label(block.header, "declared here"),
+        );
+    }
+    for target in ["state", "plan"].iter().filter_map(|name| encryption.targets.get(*name)) {
+        for method in &target.methods {
+            match method {
+                Ok(method) => encryption.check_method(method, target.enforced, early, on_init),
+                Err(span) => on_init.push(not_a_method(*span)),
+            }
         }
     }
 }
 
-/// The `method` of `target` and of each `fallback` nested in it, or the place where one is missing.
-fn methods(decoder: &mut Decoder, target: &Block, mut shape: Shape) -> Vec<Result<Rc<Expr>, Span>> {
-    let mut found = Vec::new();
-    let mut next = Some(target.body.clone());
+fn read_target(decoder: &mut Decoder, block: &Block, mut shape: Shape) -> Target {
+    let mut target = Target::default();
+    let mut next = Some(block.body.clone());
     while let Some(body) = next {
         let content = decoder.content("encryption", &body, shape);
-        decoder.flag(&content, "enforced");
-        found.push(content.attribute("method").map(|method| method.value.clone()).ok_or(body.missing_item_span()));
+        target.enforced |= decoder.flag(&content, "enforced").unwrap_or(false);
+        target
+            .methods
+            .push(content.attribute("method").map(|method| method.value.clone()).ok_or(body.missing_item_span()));
         next = decoder.single(&content, "fallback").map(|fallback| fallback.body.clone());
         shape = TARGET;
     }
-    found
+    target
 }
 
 fn named(

@@ -100,7 +100,10 @@ pub(super) fn read(
 
 impl ValuesFile {
     pub(super) fn parse(source: &Source) -> ValuesFile {
-        let (body, mut diagnostics) = syntax::parse_file(source);
+        // A file with neither extension is JSON if it looks like it.
+        let looks_like_json = !source.path.ends_with(".tfvars") && source.bytes.trim_ascii_start().starts_with(b"{");
+        let (body, mut diagnostics) =
+            if looks_like_json { syntax::parse_json(source) } else { syntax::parse_file(source) };
         let shape = Shape { blocks: &[("variable", &["name"])], ..Shape::default() };
         let (declarations, rest) = body.partial_content(shape, &mut Vec::new());
         let start = diagnostics.len();
@@ -198,7 +201,8 @@ fn parse_text(cx: &Context, variable: &Variable, text: &str, errors: &mut Vec<Di
     let value = if has_errors(errors) { Value::unknown(Type::Dynamic) } else { eval::constant(cx, &expr, errors) };
     for error in errors {
         error.hints.push(format!(
-            "`var.{}` has the type `{}`, so its value is read as an expression, in which a string needs its own quotes.",
+            "`var.{}` has the type `{}`, so its value is read as an expression, in which a string \
+             needs its own quotes.",
             variable.name.name, variable.constraint.ty
         ));
     }

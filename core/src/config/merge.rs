@@ -258,7 +258,10 @@ impl Merger<'_> {
         if !self.module.incomplete {
             self.decoder.report(
                 Diagnostic::error(span, summary)
-                    .detail(format!("This file is an override file, by its name. It can only change what another file declares, and none declares `{name}`."))
+                    .detail(format!(
+                        "This file is an override file, by its name. It can only change what another \
+                         file declares, and none declares `{name}`."
+                    ))
                     .suggest(&name.to_string(), None, others),
             );
         }
@@ -322,8 +325,10 @@ macro_rules! declarations {
     )*};
 }
 
-declarations!(Variable => header, Local => attribute.span, Output => header, ModuleCall => header, ResourceBlock => header,
-    ProviderBlock => header, CheckBlock => header);
+declarations! {
+    Variable => header, Local => attribute.span, Output => header, ModuleCall => header,
+    ResourceBlock => header, ProviderBlock => header, CheckBlock => header
+}
 
 fn declare<K, V>(table: &mut Table<K, V>, key: &K, declaration: &V, summary: &str) -> Option<Diagnostic>
 where
@@ -389,7 +394,8 @@ fn version_problem(required: &Requirement) -> Option<Diagnostic> {
     }
     (!required.allows(OPENTOFU_VERSION)).then(|| {
         Diagnostic::advice(required.span, "Unsupported OpenTofu Core version").detail(format!(
-            "OpenTofu {OPENTOFU_VERSION} does not meet `{}`, and would stop here. Planpad goes on as that version all the same.",
+            "OpenTofu {OPENTOFU_VERSION} does not meet `{}`, and would stop here. Planpad goes on \
+             as that version all the same.",
             required.text
         ))
     })

@@ -74,3 +74,8 @@ pub fn load(
     input_diagnostics.retain(is_new);
     Loaded { config, given: values.given, input_diagnostics, has_files: root.has_files }
 }
+
+/// Looking for a near name costs a pass over all names, so it is done only while there are few diagnostics.
+fn is_brief(diagnostics: &[Diagnostic]) -> bool {
+    diagnostics.len() < 100
+}

@@ -42,12 +42,19 @@ impl Problem {
         let error = Diagnostic::error(span, "Invalid module source address");
         match self {
             Problem::Malformed(problem) => error.detail(format!("This address cannot be used: {problem}.")),
-            Problem::Unrecognised if text.contains("ssh://") => error
-                .detail("In an `ssh://` URL, a colon after the host starts a port number.")
-                .hint("Write `git::ssh://git@HOST/OWNER/REPO.git` with a slash, or `git@HOST:OWNER/REPO.git` without `ssh://`."),
-            Problem::Unrecognised if text.contains("://") => error.detail("This starts as a URL, but is not a well-formed one."),
+            Problem::Unrecognised if text.contains("ssh://") => {
+                error.detail("In an `ssh://` URL, a colon after the host starts a port number.").hint(
+                    "Write `git::ssh://git@HOST/OWNER/REPO.git` with a slash, or \
+                     `git@HOST:OWNER/REPO.git` without `ssh://`.",
+                )
+            }
+            Problem::Unrecognised if text.contains("://") => {
+                error.detail("This starts as a URL, but is not a well-formed one.")
+            }
             Problem::Unrecognised => error
-                .detail(format!("`{text}` is not a local path, a registry's address (`NAMESPACE/NAME/SYSTEM`) or a URL."))
+                .detail(format!(
+                    "`{text}` is not a local path, a registry's address (`NAMESPACE/NAME/SYSTEM`) or a URL."
+                ))
                 .hint(format!("A local path starts with `./` or `../`, as in `./{text}`.")),
         }
     }

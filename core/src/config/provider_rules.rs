@@ -11,7 +11,7 @@ use crate::address::{Mode, ProviderSource};
 use crate::diagnostic::Diagnostic;
 use crate::provider::Registry;
 use crate::source::Span;
-use crate::syntax::{Access, Expr, ExprKind, Shape, Step, StepKind, TemplatePart};
+use crate::syntax::{Access, Expr, ExprKind, Shape, Step, StepKind, TemplatePart, is_identifier};
 
 /// Gives each resource its provider's source, and checks all that needs no other module.
 pub fn resolve(module: &mut Module, diagnostics: &mut Vec<Diagnostic>) {
@@ -20,6 +20,7 @@ pub fn resolve(module: &mut Module, diagnostics: &mut Vec<Diagnostic>) {
     for resource in resources.values_mut() {
         let local_name = match normal_name(&resource.provider.name.local_name) {
             Ok(name) => name,
+            Err(_) if !is_identifier(&resource.address.type_name) => continue,
             Err(problem) => {
                 resource.broken = true;
                 diagnostics.push(Diagnostic::error(resource.header, "Invalid provider local name").detail(format!(
@@ -41,7 +42,11 @@ pub fn resolve(module: &mut Module, diagnostics: &mut Vec<Diagnostic>) {
         {
             diagnostics.push(
                 Diagnostic::warning(resource.header, "Duplicate required provider")
-                    .detail(format!("By its type this resource uses the local name `{local_name}`, but the module calls `{}` `{other}`.", resource.source.short()))
+                    .detail(format!(
+                        "By its type this resource uses the local name `{local_name}`, but the module \
+                         calls `{}` `{other}`.",
+                        resource.source.short()
+                    ))
                     .label(required.span, format!("named `{other}` here"))
                     .hint(format!("Add `provider = {other}`, or rename the entry to `{local_name}`.")),
             );
@@ -102,9 +107,16 @@ impl Boundary<'_> {
         if let (Some(span), Some((name, block))) = (self.restriction, own) {
             diagnostics.push(
                 Diagnostic::error(span, "Module is incompatible with count, for_each, enabled and depends_on")
-                    .detail(format!("The module in `{}` configures a provider itself. Such a module is called exactly once, and waits for nothing.", called.folder))
+                    .detail(format!(
+                        "The module in `{}` configures a provider itself. Such a module is called \
+                         exactly once, and waits for nothing.",
+                        called.folder
+                    ))
                     .label(block.header, format!("`{name}` is configured here"))
-                    .hint("Move the `provider` block to the root module, and pass it with `providers` if it has an alias."),
+                    .hint(
+                        "Move the `provider` block to the root module, and pass it with `providers` \
+                         if it has an alias.",
+                    ),
             );
         }
         self.check_empty_blocks(diagnostics);
@@ -194,7 +206,11 @@ impl Boundary<'_> {
             for name in required.configuration_aliases.iter().filter(|name| is_missing(name)) {
                 diagnostics.push(
                     Diagnostic::error(call.header, summary)
-                        .detail(format!("The module needs a configuration of `{}` under the name `{name}`. One with an alias is never inherited.", required.source.short()))
+                        .detail(format!(
+                            "The module needs a configuration of `{}` under the name `{name}`. One \
+                             with an alias is never inherited.",
+                            required.source.short()
+                        ))
                         .label(required.span, "asked for here")
                         .hint(hint(name)),
                 );
@@ -217,8 +233,15 @@ impl Boundary<'_> {
             if seen.insert(&name.local_name) {
                 diagnostics.push(
                     Diagnostic::warning(block.header, "Redundant empty provider block")
-                        .detail("An empty `provider` block is the old way for a module to ask its caller for a configuration.")
-                        .hint(format!("Remove it, and give `{}` an entry in `required_providers`, with any aliases in `configuration_aliases`.", name.local_name)),
+                        .detail(
+                            "An empty `provider` block is the old way for a module to ask its caller \
+                             for a configuration.",
+                        )
+                        .hint(format!(
+                            "Remove it, and give `{}` an entry in `required_providers`, with any \
+                             aliases in `configuration_aliases`.",
+                            name.local_name
+                        )),
                 );
             }
         }
@@ -271,9 +294,15 @@ fn check_key(
             {
                 diagnostics.push(
                     Diagnostic::warning(own.span, format!("Provider configuration for_each matches {user}"))
-                        .detail("Removing an element would take away objects and, in the same plan, the provider instance that must destroy them.")
+                        .detail(
+                            "Removing an element would take away objects and, in the same plan, the \
+                             provider instance that must destroy them.",
+                        )
                         .label(instances.span, "the provider repeats over the same value")
-                        .hint("Let the provider repeat over a larger collection, so that each of its instances can outlive its objects."),
+                        .hint(
+                            "Let the provider repeat over a larger collection, so that each of its \
+                             instances can outlive its objects.",
+                        ),
                 );
             }
             return true;

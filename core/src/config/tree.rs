@@ -11,7 +11,7 @@ use super::manifest::Manifest;
 use super::merge::Folder;
 use super::module_source::{self, ModuleSource};
 use super::provider_rules::Boundary;
-use super::{Cache, Child, Module, ModuleCall, ModuleId, ModuleNode, Requirement, calls};
+use super::{Cache, Child, Module, ModuleCall, ModuleId, ModuleNode, Requirement, calls, is_brief};
 use crate::address::ModulePath;
 use crate::diagnostic::{Diagnostic, has_errors};
 use crate::eval::{self, Context};
@@ -29,6 +29,8 @@ pub struct Tree<'a> {
     registry: &'a dyn Registry,
     /// Read when the first remote source is met.
     manifest: Option<Manifest>,
+    /// The calls met so far, loaded or not.
+    calls: usize,
     /// A limit has been reported, and nothing more is loaded.
     is_full: bool,
 }
@@ -54,7 +56,7 @@ impl<'a> Tree<'a> {
         }
         let mut early = Early::new(cx, values);
         early.config.modules.push(node(ModulePath::default(), None, module, false));
-        Tree { early, cx, cache, registry, manifest: None, is_full: false }
+        Tree { early, cx, cache, registry, manifest: None, calls: 0, is_full: false }
     }
 
     pub fn grow(&mut self, diagnostics: &mut Vec<Diagnostic>) {
@@ -96,6 +98,15 @@ impl<'a> Tree<'a> {
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<Child> {
         let call = &self.node(id).module.calls[at].clone();
+        self.calls += 1;
+        let room = match self.calls <= MODULE_CALLS && self.node(id).path.0.len() < MODULE_DEPTH {
+            true => Ok(()),
+            false => Err(Diagnostic::limit(
+                call.header,
+                &format!("{MODULE_CALLS} module calls, and at {MODULE_DEPTH} levels of them"),
+            )),
+        };
+        self.within_limits(room, diagnostics)?;
         let wanted = self.wanted(id, at, call, diagnostics).filter(|_| syntax::is_identifier(&call.name.name))?;
         let path = self.node(id).path.child(&call.name.name);
         let folder = match &wanted.source {
@@ -109,13 +120,7 @@ impl<'a> Tree<'a> {
             diagnostics.push(error);
             return None;
         }
-        if self.is_full || path.0.len() > MODULE_DEPTH || self.early.config.modules.len() > MODULE_CALLS {
-            if !std::mem::replace(&mut self.is_full, true) {
-                let what = format!("{MODULE_CALLS} module calls, and at {MODULE_DEPTH} levels of them");
-                diagnostics.push(Diagnostic::limit(call.header, &what));
-            }
-            return None;
-        }
+        self.within_limits(self.cx.charge(calls::cost(call, &folder.module), call.header), diagnostics)?;
 
         let first_dependency = call.depends_on.first().map(|traversal| traversal.span());
         let restriction = call.repetition.expression().map(|expr| expr.span).or(first_dependency).or(restriction);
@@ -138,6 +143,15 @@ impl<'a> Tree<'a> {
         Some(Child::Loaded(child))
     }
 
+    /// Only the first refusal is reported, and it holds for every later call.
+    fn within_limits(&mut self, room: Result<(), Diagnostic>, diagnostics: &mut Vec<Diagnostic>) -> Option<()> {
+        if let (Err(refusal), false) = (room, self.is_full) {
+            self.is_full = true;
+            diagnostics.push(refusal);
+        }
+        (!self.is_full).then_some(())
+    }
+
     fn wanted(
         &mut self,
         id: ModuleId,
@@ -155,8 +169,14 @@ impl<'a> Tree<'a> {
         let marks = value.deep_marks();
         let text = match marks.is_sensitive() || marks.is_ephemeral() {
             false => suitable(argument, &value, &Type::String),
-            true => Err(Diagnostic::error(span, if marks.is_sensitive() { "Sensitive value not allowed" } else { "Ephemeral value not allowed" })
-                .detail("A module's source is printed and written to disk, so it cannot come from a sensitive or ephemeral value.")),
+            true => Err(Diagnostic::error(
+                span,
+                if marks.is_sensitive() { "Sensitive value not allowed" } else { "Ephemeral value not allowed" },
+            )
+            .detail(
+                "A module's source is printed and written to disk, so it cannot come from a \
+                 sensitive or ephemeral value.",
+            )),
         };
         let text = text.map_err(|error| diagnostics.push(error)).ok()?.as_shared_str()?.clone();
         let source = module_source::parse(&text, !matches!(version, Some(None)), span).map_err(|error| {
@@ -188,7 +208,7 @@ impl<'a> Tree<'a> {
         if folder.is_none() {
             let error = Diagnostic::error(span, "Unreadable module directory");
             let error = error.detail(format!("The workspace has no folder `{path}`."));
-            let files = self.cx.sources.under(".");
+            let files = if is_brief(diagnostics) { self.cx.sources.under(".") } else { Vec::new() };
             diagnostics.push(match () {
                 _ if self.cx.sources.find(&path).is_some() => error.hint("That is a file. A module is a whole folder."),
                 _ if path == ".." || path.starts_with("../") => {
@@ -214,8 +234,14 @@ impl<'a> Tree<'a> {
         });
         let advice = |reason| {
             Diagnostic::advice(wanted.span, "Remote module is not available")
-                .detail(format!("Planpad cannot download this module. {reason} The plan leaves out what it would create, and its outputs are unknown."))
-                .hint("Add the `.terraform/modules` folder that `tofu init` makes, or copy the module's files in and use a local `source`.")
+                .detail(format!(
+                    "Planpad cannot download this module. {reason} The plan leaves out what it would \
+                     create, and its outputs are unknown."
+                ))
+                .hint(
+                    "Add the `.terraform/modules` folder that `tofu init` makes, or copy the module's \
+                     files in and use a local `source`.",
+                )
         };
         folder.map_err(|reason| diagnostics.push(advice(reason))).ok()
     }
@@ -234,7 +260,8 @@ impl<'a> Tree<'a> {
         through.iter().all(|call| is_constant(call)).then(|| {
             let names: Vec<_> = through.iter().rev().map(|call| format!("`module.{}`", call.name.name)).collect();
             let error = Diagnostic::error(span, "Module calls itself").detail(format!(
-                "The module in `{}` calls itself through {}, so loading it would never end. `count = 0` does not help: every call is loaded first.",
+                "The module in `{}` calls itself through {}, so loading it would never end. \
+                 `count = 0` does not help: every call is loaded first.",
                 called.folder,
                 names.join(", then ")
             ));

@@ -153,7 +153,8 @@ fn malformed(clause: &str, span: Span) -> Diagnostic {
             "For any version from 1.2 up to but not including 2.0, write `~> 1.2`."
         }
         _ => {
-            "Write an operator (`=`, `!=`, `>`, `>=`, `<`, `<=` or `~>`) and a version, with commas between several: `>= 1.2, < 2`."
+            "Write an operator (`=`, `!=`, `>`, `>=`, `<`, `<=` or `~>`) and a version, with \
+             commas between several: `>= 1.2, < 2`."
         }
     };
     let detail = match clause {

@@ -115,7 +115,7 @@ impl Decoder<'_> {
     /// `rest` and the content of the `_` block, where a meta-argument's name is an ordinary one.
     pub fn with_escaped(&mut self, content: &Content, rest: Body) -> Body {
         match self.single(content, "_") {
-            Some(block) => rest.overridden_by(&block.body),
+            Some(block) => rest.joined_with(&block.body),
             None => rest,
         }
     }
@@ -140,7 +140,8 @@ impl Decoder<'_> {
     pub fn check_name(&mut self, name: &Ident, summary: &'static str) {
         if !syntax::is_identifier(&name.name) {
             self.report(Diagnostic::error(name.span, summary).detail(format!(
-                "{:?} is not a name. A name starts with a letter or `_`, and goes on with letters, digits, `_` and `-`.",
+                "{:?} is not a name. A name starts with a letter or `_`, and goes on with \
+                 letters, digits, `_` and `-`.",
                 name.name
             )));
         }
@@ -213,7 +214,8 @@ impl Decoder<'_> {
         };
         self.report(Diagnostic::error(expr.span, summary).detail(format!("The text in these quotes is not a {noun}.")));
         self.report(warning);
-        None
+        // OpenTofu goes on with what it could read, which here is nothing.
+        if summary == "Variable name required" { self.traversal(expr) } else { None }
     }
 
     /// What a JSON string holds, where it stands for a native expression and not for a template.

@@ -97,7 +97,8 @@ impl Decoder<'_> {
             |detail: &str| Diagnostic::error(written.span, "Invalid provider configuration reference").detail(detail);
         let form = || {
             invalid(
-                "A provider is named bare, as `NAME`, `NAME.ALIAS` or `NAME.ALIAS[KEY]`. Only the key can be an expression.",
+                "A provider is named bare, as `NAME`, `NAME.ALIAS` or `NAME.ALIAS[KEY]`. Only the \
+                 key can be an expression.",
             )
         };
         let traversal = match expr.kind {
@@ -147,8 +148,10 @@ impl Decoder<'_> {
             }
         } else if self.take(check_local_name(name, expr.span)).is_some() {
             let items = expr.as_map().or_else(|| {
-                let error = Diagnostic::error(expr.span, "Invalid required_providers object")
-                    .detail("An entry is an object that is written out: `{ source = \"NAMESPACE/TYPE\", version = \"~> 1.0\" }`.");
+                let error = Diagnostic::error(expr.span, "Invalid required_providers object").detail(
+                    "An entry is an object that is written out: `{ source = \"NAMESPACE/TYPE\", \
+                     version = \"~> 1.0\" }`.",
+                );
                 self.refuse(expr, error)
             });
             for item in items.unwrap_or_default() {

@@ -80,7 +80,10 @@ impl Decoder<'_> {
             if let Some(traversal) = forbidden {
                 self.report(
                     Diagnostic::error(argument.value.span, "Invalid reference from destroy provisioner")
-                        .detail("When an object is destroyed, other objects may be gone already. Only `self`, `count.index`, `each.key` and `path` are sure to be there.")
+                        .detail(
+                            "When an object is destroyed, other objects may be gone already. Only \
+                             `self`, `count.index`, `each.key` and `path` are sure to be there.",
+                        )
                         .label(traversal.span(), "this is none of them")
                         .hint("Keep the value in one of the resource's own arguments, and read it through `self`."),
                 );

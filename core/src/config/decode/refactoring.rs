@@ -62,8 +62,14 @@ impl Decoder<'_> {
         match destroy {
             None => self.report(
                 Diagnostic::warning(block.header, "Missing lifecycle from the removed block")
-                    .detail(format!("This block does not say what becomes of `{from}`, so OpenTofu forgets it and leaves the real objects be."))
-                    .hint("Add `lifecycle { destroy = false }` to say so, or `destroy = true` to destroy them. Terraform destroys unless told not to."),
+                    .detail(format!(
+                        "This block does not say what becomes of `{from}`, so OpenTofu forgets it and \
+                         leaves the real objects be."
+                    ))
+                    .hint(
+                        "Add `lifecycle { destroy = false }` to say so, or `destroy = true` to \
+                         destroy them. Terraform destroys unless told not to.",
+                    ),
             ),
             Some(false) if !provisioners.is_empty() => self.report(
                 Diagnostic::warning(block.header, "Removed block provisioners will not be executed")
@@ -113,8 +119,15 @@ impl Decoder<'_> {
     }
 
     fn removed_address(&mut self, expr: &Expr) -> Option<Address> {
-        let traversal = self.traversal(expr)?;
-        let address = self.take(Address::from_traversal(&traversal))?;
+        let mut traversal = self.traversal(expr)?;
+        // OpenTofu takes whatever follows a resource's name for a key.
+        let mut address = Address::from_traversal(&traversal);
+        if let (Err(_), Some(last)) = (&address, traversal.steps.last_mut()) {
+            last.kind = StepKind::Index(Value::number(0_usize));
+            address =
+                Address::from_traversal(&traversal).ok().filter(|keyed| keyed.resource.is_some()).map_or(address, Ok);
+        }
+        let address = self.take(address)?;
         let whole = "A `removed` block stands for a block that is gone, and so for all of its instances.";
         let (summary, detail) = match &address.resource {
             _ if address.module.0.iter().any(|(_, key)| *key != InstanceKey::None) => {

@@ -158,7 +158,10 @@ impl Decoder<'_> {
             let all = if self.is_json(span) { "\"all\"" } else { "all" };
             self.report(
                 Diagnostic::error(expr.span, "Invalid ignore_changes wildcard")
-                    .detail("`[\"*\"]` is how Terraform 0.11 ignored every change. It is now written `all`, without brackets.")
+                    .detail(
+                        "`[\"*\"]` is how Terraform 0.11 ignored every change. It is now written \
+                         `all`, without brackets.",
+                    )
                     .fix(format!("Change to `{all}`"), vec![(expr.span, all.to_owned())]),
             );
             if !paths.is_empty() {
@@ -193,8 +196,14 @@ impl Decoder<'_> {
             };
             self.report(
                 Diagnostic::error(expr.span, format!("Invalid {kind} in replace_triggered_by expression"))
-                    .detail("A trigger is a planned change to a resource. Its index may use `count.index` or `each.key`, and nothing else.")
-                    .hint("To replace when a value changes, make it the `input` of a `terraform_data` resource and name that here."),
+                    .detail(
+                        "A trigger is a planned change to a resource. Its index may use `count.index` \
+                         or `each.key`, and nothing else.",
+                    )
+                    .hint(
+                        "To replace when a value changes, make it the `input` of a `terraform_data` \
+                         resource and name that here.",
+                    ),
             );
         }
         if resources != 1 {

@@ -62,7 +62,10 @@ impl Decoder<'_> {
         self.type_and_default(block, &content, &mut variable);
         for validation in content.blocks_of("validation") {
             let Some(rule) = self.condition(validation) else { continue };
-            let is_own = |traversal| matches!(Reference::parse(traversal), Ok(Reference { subject: Subject::Variable(own), .. }) if *own == name.name);
+            let is_own = |traversal| {
+                let subject = Reference::parse(traversal).map(|reference| reference.subject);
+                matches!(subject, Ok(Subject::Variable(own)) if *own == name.name)
+            };
             let is_read = !validation.body.is_damaged() && !matches!(rule.condition.kind, ExprKind::Broken);
             if is_read && !references(&rule.condition).into_iter().any(is_own) {
                 self.report(
@@ -169,12 +172,12 @@ impl Decoder<'_> {
     }
 
     fn fitting(&mut self, default: Result<Value, Mismatch>, nullable: bool, span: Span) -> Option<Value> {
-        let problem = match default {
-            Ok(value) if nullable || !value.is_null() => return Some(value),
+        let problem = match &default {
+            Ok(value) if nullable || !value.is_null() => return default.ok(),
             Ok(_) => "The default is null, but the variable has `nullable = false`.".to_owned(),
             Err(mismatch) => format!("The default does not fit the variable's type: {mismatch}."),
         };
         self.report(Diagnostic::error(span, "Invalid default value for variable").detail(problem));
-        None
+        default.ok()
     }
 }
