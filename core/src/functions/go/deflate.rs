@@ -7,9 +7,24 @@ use std::ops::Range;
 
 /// With `flushed`, the writer is flushed before it is closed, which adds an empty block.
 pub fn deflate(input: &[u8], flushed: bool) -> Vec<u8> {
+    compress(input, 128, flushed)
+}
+
+/// Go's `archive/zip` works one level below the default.
+pub fn deflate_for_zip(input: &[u8]) -> Vec<u8> {
+    compress(input, 32, false)
+}
+
+/// The checksum of gzip and zip.
+pub fn crc32(bytes: &[u8]) -> u32 {
+    let shift = |crc: u32, _| (crc >> 1) ^ (0xedb8_8320 * (crc & 1));
+    !bytes.iter().fold(u32::MAX, |crc, &byte| (0..8).fold(crc ^ u32::from(byte), shift))
+}
+
+fn compress(input: &[u8], effort: usize, flushed: bool) -> Vec<u8> {
     let mut out = Bits::default();
     let mut finder =
-        Finder { input, newest: vec![0; 1 << HASH_BITS], older: vec![0; input.len()], indexed: 0, base: 0 };
+        Finder { input, effort, newest: vec![0; 1 << HASH_BITS], older: vec![0; input.len()], indexed: 0, base: 0 };
     let (mut tokens, mut block_start, mut at) = (Vec::new(), 0, 0);
     let mut here = finder.longest(0);
     while at < input.len() {
@@ -41,19 +56,11 @@ pub fn deflate(input: &[u8], flushed: bool) -> Vec<u8> {
     out.bytes
 }
 
-/// The checksum of gzip and zip.
-pub fn crc32(bytes: &[u8]) -> u32 {
-    let shift = |crc: u32, _| (crc >> 1) ^ (0xedb8_8320 * (crc & 1));
-    !bytes.iter().fold(u32::MAX, |crc, &byte| (0..8).fold(crc ^ u32::from(byte), shift))
-}
-
 const WINDOW: usize = 1 << 15;
 const HASH_BITS: u32 = 17;
 const SHORTEST: usize = 4;
 const LONGEST: usize = 258;
 const LAZY_BELOW: usize = 16;
-const LONG_ENOUGH: usize = 128;
-const CANDIDATES: usize = 128;
 const BLOCK_TOKENS: usize = 1 << 14;
 const END_OF_BLOCK: usize = 256;
 /// RFC 1951, section 3.2.7.
@@ -68,6 +75,8 @@ struct Match {
 /// Chains of earlier places whose four bytes hash alike. A place is stored plus one.
 struct Finder<'a> {
     input: &'a [u8],
+    /// Both how many places to try, and the length at which a match is good enough.
+    effort: usize,
     newest: Vec<u32>,
     older: Vec<u32>,
     indexed: usize,
@@ -91,12 +100,12 @@ impl Finder<'_> {
         let earlier = |&place: &usize| (self.older[place] as usize).checked_sub(1);
         let in_reach = |&place: &usize| place >= self.base && at - place <= WINDOW;
         let mut best: Option<Match> = None;
-        for place in std::iter::successors(earlier(&at), earlier).take(CANDIDATES).take_while(in_reach) {
+        for place in std::iter::successors(earlier(&at), earlier).take(self.effort).take_while(in_reach) {
             let length = wanted.iter().zip(&self.input[place..]).take_while(|(a, b)| a == b).count();
             let worthwhile = length > SHORTEST || (length == SHORTEST && at - place <= 4096);
             if worthwhile && best.is_none_or(|best| length > best.length) {
                 best = Some(Match { length, distance: at - place });
-                if length >= LONG_ENOUGH.min(wanted.len()) {
+                if length >= self.effort.min(wanted.len()) {
                     break;
                 }
             }
