@@ -284,6 +284,7 @@ fn fixes_leave_nothing_to_report() {
         "variable \"a\" {\n type = \"map\"\n}\nvariable \"b\" {\n type = list(strng)\n}",
         "resource a b {\n depends_on = [\"a.c\", \"${a.d}\"]\n lifecycle {\n ignore_changes = [\"*\"]\n }\n}",
         "terraform {\n required_providers {\n a = { sorce = \"b/a\" }\n }\n}",
+        "resource a b {\n depends_on = a.c\n lifecycle {\n ignore_changes = \"all\"\n }\n}",
         "module \"m\" {\n source = \"modules/m\"\n}",
     ] {
         let run = |text: &str| Run::of(&[("main.tf", text), ("modules/m/main.tf", "")]);

@@ -285,8 +285,11 @@ impl<'a> Early<'a> {
             return Slot::Broken;
         }
         let start = diagnostics.len();
+        // No plan has to stay the same yet, so `timestamp` and `uuid` have values.
+        let was_pure = self.cx.is_pure.replace(false);
         let value =
             eval::evaluate(self.cx, &EarlyScope { early: self, module: frame.module }, &frame.expr, diagnostics);
+        self.cx.is_pure.set(was_pure);
         let origin = value.unknown_cause().and_then(|cause| self.cx.causes.root(cause));
         match origin {
             _ if has_errors(&diagnostics[start..]) => Slot::Failed,

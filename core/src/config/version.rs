@@ -90,7 +90,7 @@ enum Operator {
 struct Version {
     numbers: Vec<i64>,
     is_prerelease: bool,
-    /// The rule of semantic versioning that its spelling breaks.
+    /// The rule for providers' versions that its spelling breaks.
     laxity: Option<&'static str>,
 }
 
@@ -141,7 +141,11 @@ fn clause(text: &str) -> Option<(Operator, Version)> {
     ];
     let text = text.trim_ascii();
     let (operator, rest) = OPERATORS.iter().find_map(|(sign, operator)| Some((*operator, text.strip_prefix(sign)?)))?;
-    Some((operator, Version::parse(rest.trim_ascii_start())?))
+    let mut version = Version::parse(rest.trim_ascii_start())?;
+    if rest.starts_with("  ") {
+        version.laxity = Some("has at most one space after its operator");
+    }
+    Some((operator, version))
 }
 
 fn malformed(clause: &str, span: Span) -> Diagnostic {

@@ -164,11 +164,19 @@ impl Decoder<'_> {
     }
 
     pub fn list<'e>(&mut self, expr: &'e Expr) -> &'e [Expr] {
-        let error = || {
-            Diagnostic::error(expr.span, "Invalid expression")
-                .detail("This is read before anything is evaluated, so it must be a list written out in `[ ]`.")
+        if let Some(items) = expr.as_list() {
+            return items;
+        }
+        let error = Diagnostic::error(expr.span, "Invalid expression")
+            .detail("This is read before anything is evaluated, so it must be a list written out in `[ ]`.");
+        // A variable or a local value is more likely meant as the list than as its one item.
+        let error = match expr.as_traversal().filter(|item| !matches!(&*item.root.name, "var" | "local" | "null")) {
+            Some(_) => {
+                error.fix("Put it in brackets", vec![(expr.span, format!("[{}]", self.cx.sources.text(expr.span)))])
+            }
+            None => error,
         };
-        expr.as_list().or_else(|| self.refuse(expr, error())).unwrap_or_default()
+        self.refuse(expr, error).unwrap_or_default()
     }
 
     pub fn traversal(&mut self, expr: &Expr) -> Option<Traversal> {

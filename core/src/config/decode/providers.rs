@@ -159,7 +159,7 @@ impl Decoder<'_> {
             }
         }
         self.diagnostics.extend(required.requirement.as_ref().and_then(Requirement::provider_problem));
-        self.diagnostics.extend(built_in_problem(&required));
+        self.diagnostics.extend(namespace_problem(&required));
         required.version = required.requirement.as_ref().map(|requirement| requirement.text.clone());
         required.broken |= has_errors(&self.diagnostics[start..]);
         required
@@ -229,8 +229,15 @@ impl Decoder<'_> {
     }
 }
 
-fn built_in_problem(required: &RequiredProvider) -> Option<Diagnostic> {
+fn namespace_problem(required: &RequiredProvider) -> Option<Diagnostic> {
     let ProviderSource { host, namespace, name } = &required.source;
+    if &**namespace == "-" {
+        return Some(
+            Diagnostic::error(required.span, "Invalid legacy provider address")
+                .detail("`-` is how Terraform 0.12 recorded a provider whose namespace it did not know.")
+                .hint(format!("Name the namespace, as in `hashicorp/{name}`.")),
+        );
+    }
     let detail = match (&**host, &**namespace, &**name) {
         ("terraform.io", "builtin", "terraform") if required.requirement.is_none() => return None,
         ("terraform.io", "builtin", "terraform") => {

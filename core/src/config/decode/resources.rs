@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::decoder::{Decoder, references};
+use super::decoder::{Decoder, quoted_text, references};
 use crate::address::{InstanceKey, Mode, ProviderSource, Reference, Resource, Subject};
 use crate::config::provider_source::implied_name;
 use crate::config::{IgnoreChanges, ProviderName, ProviderReference, Repetition, ResourceBlock};
@@ -144,6 +144,12 @@ impl Decoder<'_> {
 
     fn ignore_changes(&mut self, expr: &Expr) -> IgnoreChanges {
         if expr.as_keyword().as_deref() == Some("all") {
+            return IgnoreChanges::All;
+        }
+        if quoted_text(expr).is_some_and(|text| &**text == "all") {
+            let error =
+                Diagnostic::error(expr.span, "Invalid expression").detail("`all` is a keyword, so it has no quotes.");
+            self.report(error.fix("Remove the quotes", vec![(expr.span, "all".to_owned())]));
             return IgnoreChanges::All;
         }
         let (mut paths, mut wildcard) = (Vec::new(), None);
