@@ -1,6 +1,6 @@
 //! Zip, tar and gzip with the very bytes that Go writes, since their digests show in plans.
 
-use planpad_core::functions::go::deflate::{crc32, deflate};
+use planpad_core::functions::go::deflate::{crc32, deflate, deflate_for_zip};
 
 pub struct Member<'a> {
     pub name: &'a str,
@@ -20,7 +20,7 @@ pub fn zip(members: &[Member], mode: Option<u32>) -> Vec<u8> {
     let longs = |values: &[u32]| values.iter().flat_map(|value| value.to_le_bytes()).collect::<Vec<u8>>();
     let (mut out, mut directory) = (Vec::new(), Vec::new());
     for member in members {
-        let (name, packed) = (member.name.as_bytes(), deflate(member.content, false));
+        let (name, packed) = (member.name.as_bytes(), deflate_for_zip(member.content));
         let is_unicode = name.iter().any(|&byte| !(b' '..=b'}').contains(&byte) || byte == b'\\');
         let mode = mode.or(member.mode);
         // A file gets Go's zero time, whose year 1 wraps round to 2049, and says that it was made on Unix.
