@@ -1,0 +1,95 @@
+//! Ties each resource block to its provider, its schema and its provider configuration.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use super::{Graph, ProviderConfig, find_provider, guessed_block};
+use crate::address::Mode;
+use crate::config::{Config, ResourceBlock};
+use crate::diagnostic::Diagnostic;
+use crate::eval::Decoder;
+use crate::provider::{Provider, Registry};
+use crate::schema::{Schema, Trust};
+
+pub struct Binding {
+    /// `None` where we have no mock of it. The schema is then a guess.
+    pub provider: Option<Rc<dyn Provider>>,
+    pub schema: Rc<Schema>,
+    pub decoder: Decoder,
+    /// `None` where the block names a configuration that does not exist.
+    pub config: Option<ProviderConfig>,
+    /// The positions of the root's `import` blocks that aim at it.
+    pub imports: Vec<usize>,
+}
+
+pub(super) fn bind_all(graph: &mut Graph, config: &Config, registry: &dyn Registry, diagnostics: &mut Vec<Diagnostic>) {
+    let mut advised = BTreeSet::new();
+    for id in graph.resources().collect::<Vec<_>>() {
+        let block = graph.block(config, id);
+        let provider = registry.find(&block.source);
+        let schema =
+            provider.as_ref().and_then(|provider| provider.schema(block.address.mode, &block.address.type_name));
+        let provider_config =
+            find_provider(graph, config, graph.nodes[id].module, &block.source, block.provider.name.alias.as_ref());
+        match (&provider, &schema) {
+            (Some(provider), None) => {
+                diagnostics.push(unknown_type(&**provider, block));
+                graph.nodes[id].broken = true;
+            }
+            (None, _) if advised.insert(&block.source) => diagnostics.push(no_mock(block)),
+            _ => {}
+        }
+        let provider = provider.filter(|_| schema.is_some());
+        let schema = schema.unwrap_or_else(|| {
+            Rc::new(Schema { version: 0, block: guessed_block(&block.body), trust: Trust::NoSchema })
+        });
+        let decoder = Decoder::new(&block.body, &schema.block);
+        graph.bindings.insert(id, Binding { provider, schema, decoder, config: provider_config, imports: Vec::new() });
+    }
+    for (at, import) in config.modules[0].module.imports.iter().enumerate() {
+        if let Some(id) = graph.find_resource(config, &import.to.block()) {
+            // Without its import, the resource would wrongly be planned as new.
+            graph.nodes[id].broken |= import.broken;
+            graph.bindings.entry(id).and_modify(|binding| binding.imports.push(at));
+        }
+    }
+}
+
+fn unknown_type(provider: &dyn Provider, block: &ResourceBlock) -> Diagnostic {
+    let (mode, name) = (block.address.mode, &*block.address.type_name);
+    let (summary, noun) = match mode {
+        Mode::Managed => ("Invalid resource type", "resource type"),
+        Mode::Data => ("Invalid data source", "data source"),
+        Mode::Ephemeral => ("Invalid ephemeral resource", "ephemeral resource"),
+    };
+    let error = Diagnostic::error(block.type_span, summary)
+        .detail(format!("The provider `{}` has no {noun} called `{name}`.", block.source.short()));
+    match [Mode::Managed, Mode::Data, Mode::Ephemeral].into_iter().find(|other| provider.schema(*other, name).is_some())
+    {
+        Some(other) => error.hint(format!("Declare it with `{}` in place of `{}`.", other.keyword(), mode.keyword())),
+        None => {
+            let unquoted = crate::source::Span {
+                start: block.type_span.start + 1,
+                end: block.type_span.end.saturating_sub(1),
+                ..block.type_span
+            };
+            error.suggest(name, Some(unquoted).filter(|span| span.start <= span.end), provider.type_names(mode))
+        }
+    }
+}
+
+fn no_mock(block: &ResourceBlock) -> Diagnostic {
+    Diagnostic::advice(block.type_span, format!("No schema for provider {}", block.source.short())).detail(
+        "Planpad has no mock of this provider, so it takes arguments as written and treats every other attribute as unknown. \
+         It cannot check names or values, fill in defaults, or tell an update from a replacement.",
+    )
+}
+
+impl crate::config::ImportTarget {
+    pub fn block(&self) -> crate::address::ConfigResource {
+        crate::address::ConfigResource {
+            module: crate::address::ModulePath(self.module.iter().map(|(name, _)| name.clone()).collect()),
+            resource: self.resource.clone(),
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! Which `provider` block a name means: a module's own, one passed to it, or one that it inherits.
+
+use std::rc::Rc;
+
+use super::{Graph, Kind, NodeId};
+use crate::address::{InstanceKey, ModulePath, ProviderInstance, ProviderSource};
+use crate::config::{Config, ModuleId, ProviderName};
+use crate::syntax::Expr;
+
+#[derive(Clone)]
+pub struct ProviderConfig {
+    /// Without an instance key.
+    pub address: ProviderInstance,
+    /// `None` for the empty configuration that the root has of every provider.
+    pub node: Option<NodeId>,
+    /// The module whose call picks one instance of the block, and the key that it does so by.
+    pub passed_key: Option<(ModuleId, Rc<Expr>)>,
+}
+
+/// Only a configuration with no alias is inherited.
+pub fn find_provider(
+    graph: &Graph,
+    config: &Config,
+    mut module: ModuleId,
+    source: &ProviderSource,
+    alias: Option<&Rc<str>>,
+) -> Option<ProviderConfig> {
+    let mut alias = alias.cloned();
+    let mut passed_key = None;
+    loop {
+        let own = &config.modules[module];
+        let is_named =
+            |name: &ProviderName| name.alias == alias && own.module.provider_source(&name.local_name) == *source;
+        let block = own.module.providers.keys().position(is_named);
+        let passed = own.parent.and_then(|(parent, call)| {
+            config.modules[parent].module.calls[call].providers.iter().find(|(name, _)| is_named(name))
+        });
+        // An empty block in a child module only declares a name for the caller to fill.
+        let is_empty = |at: usize| {
+            own.module.providers[at].body.attribute_names().is_empty()
+                && own.module.providers[at].body.block_kinds().is_empty()
+        };
+        let found = |path: &ModulePath, node| {
+            let address = ProviderInstance {
+                module: path.clone(),
+                source: source.clone(),
+                alias: alias.clone(),
+                key: InstanceKey::None,
+            };
+            Some(ProviderConfig { address, node, passed_key: passed_key.clone() })
+        };
+        match (block, passed, own.parent) {
+            (Some(at), _, _) if passed.is_none() || !is_empty(at) => {
+                return found(&own.path, Some(graph.node(module, Kind::Provider, at)));
+            }
+            (_, Some((_, reference)), Some((parent, _))) => {
+                passed_key = passed_key.or(reference.key.clone().map(|key| (module, key)));
+                (module, alias) = (parent, reference.name.alias.clone());
+            }
+            (_, _, Some((parent, _))) if alias.is_none() => module = parent,
+            (_, _, None) if alias.is_none() => return found(&own.path, None),
+            _ => return None,
+        }
+    }
+}
+
+/// The provider and the function's own name in `provider::NAME::FUNCTION` or `provider::NAME::ALIAS::FUNCTION`.
+pub fn split_function(name: &str) -> Option<(ProviderName, &str)> {
+    let (provider, function) = name.strip_prefix("provider::")?.rsplit_once("::")?;
+    let (local_name, alias) =
+        provider.split_once("::").map_or((provider, None), |(name, alias)| (name, Some(alias.into())));
+    Some((ProviderName { local_name: local_name.into(), alias }, function))
+}

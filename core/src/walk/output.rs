@@ -1,0 +1,61 @@
+//! Output values.
+
+use super::{Each, FrameId, Rule, Stage, Walk};
+use crate::diagnostic::{Diagnostic, has_errors};
+use crate::eval::with_cause;
+use crate::graph::NodeId;
+use crate::value::{Deprecation, Marks, Value};
+
+impl Walk {
+    pub(super) fn output(&mut self, id: NodeId, frame: FrameId, diagnostics: &mut Vec<Diagnostic>) -> Option<Value> {
+        let program = self.program.clone();
+        let node = &program.graph.nodes[id];
+        let output = &program.config.modules[node.module].module.outputs[node.index];
+        let name = &output.name.name;
+        self.check_conditions(
+            (id, frame, &Each::default()),
+            Rule::OutputPrecondition,
+            &output.preconditions,
+            None,
+            diagnostics,
+        );
+        if has_errors(diagnostics) {
+            return None;
+        }
+        let value = self.at(frame).value(&output.value, diagnostics);
+        if self.stage == Stage::Validate {
+            self.at(frame).check_depends_on(&output.depends_on, diagnostics);
+        }
+
+        let (marks, is_root) = (value.deep_marks(), frame == 0);
+        // OpenTofu overlooks an ephemeral part for as long as another part is unknown.
+        let ephemeral = marks.ephemeral_cause().filter(|_| value.is_wholly_known() || !value.marks().is_empty());
+        if output.ephemeral && is_root {
+            let error = Diagnostic::error(output.header, "Invalid output configuration");
+            diagnostics
+                .push(error.detail("The root module's outputs are saved in the state, so they cannot be ephemeral."));
+        } else if ephemeral.is_some() && !output.ephemeral {
+            let error = Diagnostic::error(output.value.span, "Output does not allow ephemeral value")
+                .detail(format!("This value is ephemeral, and the output `{name}` is not."))
+                .hint("Leave the ephemeral parts out with `ephemeralasnull(…)`, or in a child module set `ephemeral = true`.");
+            diagnostics.push(with_cause(&program.cx, error, ephemeral));
+        } else if is_root && marks.is_sensitive() && !output.sensitive {
+            let error = Diagnostic::error(output.header, "Output refers to sensitive values")
+                .detail(format!("The value of `{name}` is sensitive, and a root output must say so."))
+                .hint("Add `sensitive = true` to the output.");
+            diagnostics.push(with_cause(&program.cx, error, marks.sensitive_cause()));
+        }
+
+        let value = value.narrowed();
+        let Some((call, key)) = self.frames[frame].address.0.last() else { return Some(value) };
+        if !output.sensitive && !output.ephemeral && output.deprecated.is_none() {
+            return Some(value);
+        }
+        let address = format!("module.{call}{key}.{name}");
+        let mut marks = self.declared_marks(&address, output.header, output.sensitive, output.ephemeral);
+        if let Some(message) = output.deprecated.clone() {
+            marks.add(&Marks::deprecated(Deprecation { address, message, declared: output.header }));
+        }
+        Some(value.marked(&marks))
+    }
+}

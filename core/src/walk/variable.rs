@@ -1,0 +1,146 @@
+//! Input variables: from what was given to the value that references see.
+
+use super::{At, FrameId, Stage, Walk};
+use crate::cause::Origin;
+use crate::config::Variable;
+use crate::diagnostic::{Diagnostic, has_errors};
+use crate::eval::with_cause;
+use crate::graph::NodeId;
+use crate::source::Span;
+use crate::syntax::Expr;
+use crate::value::{Marks, Type, Value};
+
+impl Walk {
+    pub(super) fn variable(&mut self, id: NodeId, frame: FrameId, diagnostics: &mut Vec<Diagnostic>) -> Option<Value> {
+        let program = self.program.clone();
+        let node = &program.graph.nodes[id];
+        let own = &program.config.modules[node.module];
+        let variable = &own.module.variables[node.index];
+        let call = own.parent.map(|(parent, call)| &program.config.modules[parent].module.calls[call]);
+        let argument = call.and_then(|call| call.arguments.iter().find(|given| given.name.name == variable.name.name));
+        let argument = argument.map(|given| &*given.value);
+
+        let (given, span) = match (argument, self.frames[frame].parent) {
+            (Some(argument), Some(parent)) => {
+                (Some(self.argument(variable, argument, frame, parent, diagnostics)?), Some(argument.span))
+            }
+            (_, Some(_)) => (None, None),
+            _ => self.root_value(variable, diagnostics)?,
+        };
+        let marks = self.declared_marks(
+            &format!("var.{}", variable.name.name),
+            variable.header,
+            variable.sensitive,
+            variable.ephemeral,
+        );
+        let value = self.prepared(variable, given, span).map_err(|error| diagnostics.push(error)).ok()?.marked(&marks);
+        self.validate_variable(
+            id,
+            frame,
+            (variable, &value),
+            argument.map(|argument| argument.span).or(span),
+            diagnostics,
+        );
+        Some(if self.stage == Stage::Validate {
+            self.no_value.unknown_as(variable.constraint.ty.clone()).marked(&marks)
+        } else {
+            value
+        })
+    }
+
+    pub(super) fn declared_marks(&self, address: &str, header: Span, sensitive: bool, ephemeral: bool) -> Marks {
+        let cause = || self.program.cx.causes.origin(Origin::Declared(address.into()), header);
+        let mut marks = if sensitive { Marks::sensitive(cause()) } else { Marks::default() };
+        if ephemeral {
+            marks.add(&Marks::ephemeral(cause()));
+        }
+        marks
+    }
+
+    fn argument(
+        &self,
+        variable: &Variable,
+        expr: &Expr,
+        frame: FrameId,
+        parent: FrameId,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<Value> {
+        let mut each = self.frames[frame].each.clone();
+        if self.stage == Stage::Validate {
+            // OpenTofu lets both `count` and `each` pass here, whatever the call sets, and objects in the plan.
+            let unknown = |ty| Some(self.no_value.unknown_as(ty));
+            (each.index, each.name, each.value) =
+                (unknown(Type::Number), unknown(Type::String), unknown(Type::Dynamic));
+        } else if let Some(message) = &variable.deprecated {
+            diagnostics.push(
+                Diagnostic::warning(expr.span, "Variable marked as deprecated by the module author")
+                    .detail(format!("Of `{}`, the module's author says: {message}", variable.name.name))
+                    .label(variable.header, "deprecated here"),
+            );
+        }
+        let value = At { each: Some(&each), ..self.at(parent) }.value(expr, diagnostics);
+        (!has_errors(diagnostics)).then_some(value)
+    }
+
+    /// The given value, if there is one, and its place in a variables file.
+    fn root_value(
+        &self,
+        variable: &Variable,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<(Option<Value>, Option<Span>)> {
+        let name = &variable.name.name;
+        let error = match self.program.given.get(name) {
+            _ if self.stage == Stage::Validate => return Some((Some(self.no_value.clone()), None)),
+            Some(given) if given.failed => Diagnostic::follow_on(variable.header),
+            Some(given) => {
+                if let Some(message) = variable.deprecated.as_ref().filter(|_| self.stage == Stage::Plan) {
+                    let warning = Diagnostic::warning(variable.header, "Deprecated variable used from the root module");
+                    diagnostics
+                        .push(warning.detail(format!("`{name}` is given a value, and its author says: {message}")));
+                }
+                return Some((Some(given.value.clone()), given.span.filter(|_| given.from_file)));
+            }
+            None if variable.default.is_some() => return Some((None, None)),
+            None if self.stage == Stage::Console => return Some((Some(self.no_value.clone()), None)),
+            None => Diagnostic::error(variable.header, "No value for required variable")
+                .detail(format!("`{name}` has no default, and nothing gives it a value."))
+                .hint(format!("Add a `default`, or set it in `terraform.tfvars`, with `-var` or as `TF_VAR_{name}`.")),
+        };
+        diagnostics.push(error);
+        None
+    }
+
+    /// Fills in defaults and converts. `span` is where `given` is written.
+    fn prepared(&self, variable: &Variable, given: Option<Value>, span: Option<Span>) -> Result<Value, Diagnostic> {
+        let name = &variable.name.name;
+        // The loader has reported a call that leaves out a required variable.
+        let Some(given) = given else {
+            return variable.default.clone().ok_or_else(|| Diagnostic::follow_on(variable.header));
+        };
+        let with_declaration =
+            |error: Diagnostic| if span.is_some() { error.label(variable.header, "declared here") } else { error };
+        let place = span.unwrap_or(variable.header);
+        if let Some(cause) = given.deep_marks().ephemeral_cause().filter(|_| !variable.ephemeral) {
+            let error = Diagnostic::error(place, "Variable does not allow ephemeral value")
+                .detail(format!("This value is ephemeral, and `{name}` is not."))
+                .hint("Set `ephemeral = true` on the variable.");
+            return Err(with_cause(&self.program.cx, with_declaration(error), Some(cause)));
+        }
+        let value = variable.constraint.apply(&given).map_err(|problem| {
+            // A secret value must not show in a quoted source line.
+            let is_secret = variable.sensitive || variable.ephemeral;
+            let error =
+                Diagnostic::error(if is_secret { variable.header } else { place }, "Invalid value for input variable");
+            let error = error.detail(format!("The value does not fit the type of `{name}`: {problem}."));
+            if is_secret { error } else { with_declaration(error) }
+        })?;
+        match &variable.default {
+            _ if !value.is_null() || variable.nullable => Ok(value),
+            Some(default) => Ok(default.clone()),
+            None => Err(with_declaration(
+                Diagnostic::error(place, "Required variable not set")
+                    .detail(format!("`{name}` has `nullable = false` and no default, and this is null.")),
+            )),
+        }
+    }
+}
