@@ -1,0 +1,105 @@
+//! The pretend cloud: the objects that remote providers manage, as a file in the workspace.
+//!
+//! Invariant: without that file, or without `objects` in it, the cloud is taken to match the state. So a real
+//! state file can be dropped in, and shows no drift.
+
+mod remote;
+
+use std::collections::BTreeMap;
+
+pub use remote::{Handle, Remote};
+use serde::{Deserialize, Serialize};
+
+use crate::diagnostic::Diagnostic;
+use crate::source::{Source, Span};
+use crate::value::Value;
+use crate::value::json::{self, Json};
+
+pub const CLOUD_FILE: &str = ".planpad/cloud.json";
+const VERSION: u64 = 1;
+
+pub type Attributes = serde_json::Map<String, Json>;
+
+/// `docs/state.md` gives the format.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Cloud {
+    version: u64,
+    /// By type, then by id.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub objects: Option<BTreeMap<String, BTreeMap<String, Attributes>>>,
+    /// What to answer in place of invented values, by the data source's address.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub data: BTreeMap<String, Attributes>,
+    /// Each is used up by the operation that it fails.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub failures: Vec<Failure>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Failure {
+    pub address: String,
+    pub action: Operation,
+    /// A create that fails only after the object exists, which leaves it tainted.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub partial: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Operation {
+    Create,
+    Update,
+    Delete,
+}
+
+impl Cloud {
+    pub fn read(source: &Source) -> Result<Cloud, Diagnostic> {
+        let error = |at: usize, detail: String| {
+            Diagnostic::error(Span::new(source.id, at, at), "Invalid cloud file")
+                .detail(detail)
+                .hint("Mend it, or delete it to make the cloud match the state.")
+        };
+        let cloud: Cloud = serde_json::from_slice(&source.bytes).map_err(|problem| {
+            let lines = source.bytes.split_inclusive(|&byte| byte == b'\n').take(problem.line().saturating_sub(1));
+            error(lines.map(<[u8]>::len).sum(), format!("The pretend cloud cannot be read: {problem}."))
+        })?;
+        match cloud.version {
+            VERSION => Ok(cloud),
+            other => Err(error(
+                0,
+                format!("This is version {other} of the format, and this Planpad reads version {VERSION}."),
+            )),
+        }
+    }
+
+    pub fn write(&self) -> String {
+        serde_json::to_string_pretty(&Cloud { version: VERSION, ..self.clone() }).unwrap_or_default() + "\n"
+    }
+
+    pub fn get(&self, type_name: &str, id: &str) -> Option<&Attributes> {
+        self.objects.as_ref()?.get(type_name)?.get(id)
+    }
+
+    pub fn put(&mut self, type_name: &str, id: &str, object: &Value) {
+        self.objects
+            .get_or_insert_default()
+            .entry(type_name.to_owned())
+            .or_default()
+            .insert(id.to_owned(), attributes_of(object));
+    }
+
+    pub fn remove(&mut self, type_name: &str, id: &str) {
+        let objects = self.objects.get_or_insert_default();
+        objects.get_mut(type_name).map(|of_type| of_type.remove(id));
+        objects.retain(|_, of_type| !of_type.is_empty());
+    }
+}
+
+/// What the cloud knows an object by. One with none of these attributes cannot be told from its state.
+pub fn identity(object: &Value) -> Option<&str> {
+    ["id", "arn", "name"].into_iter().find_map(|name| object.get(name)?.as_str())
+}
+
+pub fn attributes_of(object: &Value) -> Attributes {
+    serde_json::from_str(&json::to_text(object)).unwrap_or_default()
+}
