@@ -1,5 +1,300 @@
 //! Works out what must change for the state to match the configuration.
+//!
+//! Invariant: an error never implies a destroy. What an error touches is left out of the plan and marked as held.
 
+mod data;
+mod destroy;
+mod drift;
+mod guessed;
+mod ignore;
+mod import;
+mod managed;
 mod model;
+mod orphans;
+mod propose;
+mod relevant;
+mod targeting;
+mod triggers;
 
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+pub use data::read_now;
 pub use model::*;
+pub use orphans::removed_block;
+pub use propose::{Instance, Proposal};
+use rustc_hash::FxHashMap;
+
+use crate::address::{Address, ConfigResource, Mode, ModuleInstance, ResourceInstance};
+use crate::cloud::Remote;
+use crate::diagnostic::{Diagnostic, Severity, has_errors};
+use crate::graph::{Kind, NodeId};
+use crate::moves::{self, Moves};
+use crate::state::State;
+use crate::value::Value;
+use crate::walk::{Each, FrameId, ImportRequest, Stage, Status, Walk, gather};
+
+#[derive(Clone, Default)]
+pub struct Options {
+    pub mode: PlanMode,
+    pub skip_refresh: bool,
+    pub targets: Vec<Address>,
+    pub excludes: Vec<Address>,
+    pub replace: Vec<ResourceInstance>,
+    /// Write a block for each imported resource that has none.
+    pub generate_config: bool,
+}
+
+/// A plan, and what explaining or applying it needs.
+pub struct Planner {
+    pub plan: Plan,
+    pub walk: Walk,
+    pub remote: Remote,
+    pub options: Options,
+    /// For each node, whether it or something that needs it sets `create_before_destroy`.
+    pub creates_first: Vec<bool>,
+    /// The instances of each resource in each instance of its module, in order of key.
+    pub expansions: FxHashMap<(NodeId, FrameId), Vec<Each>>,
+    /// Objects in the state that an error keeps us from judging.
+    pub held: Vec<ResourceInstance>,
+    /// For imports that have no resource block.
+    pub generated: Vec<(ResourceInstance, String)>,
+    /// The state after moves, and before refreshing.
+    pub previous: State,
+    moves: Moves,
+    /// The addresses in `previous`, by block. A block's entry is taken out when it is planned.
+    stored: BTreeMap<ConfigResource, Vec<ResourceInstance>>,
+    changes: BTreeMap<(ResourceInstance, Option<Rc<str>>), Change>,
+    /// The module instances in which each resource has something to do.
+    pending: FxHashMap<NodeId, Vec<ModuleInstance>>,
+    imports: BTreeMap<ResourceInstance, ImportRequest>,
+    /// This plan only refreshes the state for a destroy.
+    before_destroy: bool,
+}
+
+/// Plans whatever `validation` found no fault with. The diagnostics are in the result's `walk`.
+pub fn plan(validation: &Walk, state: State, remote: Remote, options: Options) -> Planner {
+    let is_targeted = !options.targets.is_empty() || !options.excludes.is_empty();
+    let mut planner = match options.mode {
+        PlanMode::Destroy => destroy::plan(validation, state, remote, options),
+        _ => Planner::new(validation, state, remote, options).run(),
+    };
+    if is_targeted {
+        planner.walk.diagnostics.push(
+            Diagnostic::warning(None, "Resource targeting is in effect")
+                .detail("`-target` and `-exclude` leave parts of the configuration out, so this plan may not hold every change that is needed."),
+        );
+    }
+    planner.plan.changes = std::mem::take(&mut planner.changes).into_values().collect();
+    planner.plan.drift = planner.drift();
+    planner.plan.relevant = planner.relevant_attributes();
+    planner.plan.variables = planner.root_variables();
+    planner
+}
+
+impl Planner {
+    fn new(validation: &Walk, mut state: State, remote: Remote, options: Options) -> Planner {
+        let program = validation.program.clone();
+        let mut walk = Walk::new(program.clone(), Stage::Plan);
+        walk.inherit_failures(validation);
+        if options.mode != PlanMode::Normal {
+            walk.condition_severity = Severity::Warning;
+        }
+        let moves = moves::apply(&program.cx, &program.config, &mut state);
+        let mut stored: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        state
+            .instances
+            .keys()
+            .for_each(|address| stored.entry(address.config_resource()).or_default().push(address.clone()));
+        let mut planner = Planner {
+            plan: Plan {
+                mode: options.mode,
+                prior: state.clone(),
+                timestamp: program.cx.now.clone(),
+                ..Plan::default()
+            },
+            walk,
+            remote,
+            options,
+            creates_first: Vec::new(),
+            expansions: FxHashMap::default(),
+            held: Vec::new(),
+            generated: Vec::new(),
+            previous: state,
+            moves,
+            stored,
+            changes: BTreeMap::new(),
+            pending: FxHashMap::default(),
+            imports: BTreeMap::new(),
+            before_destroy: false,
+        };
+        planner.select_targets();
+        planner.spread_create_before_destroy();
+        planner
+    }
+
+    fn run(mut self) -> Planner {
+        let program = self.walk.program.clone();
+        self.check_removed_blocks();
+        for &id in &program.graph.order {
+            match program.graph.nodes[id].kind {
+                _ if !self.walk.is_ready(id) => {}
+                Kind::Resource => self.resource(id),
+                _ => self.walk.visit(id),
+            }
+        }
+        self.import_without_blocks();
+        self.leftovers();
+        self.check_moves();
+        self.root_outputs();
+        self.plan.checks = self.walk.check_results();
+        self
+    }
+
+    fn only_refreshes(&self) -> bool {
+        self.options.mode == PlanMode::RefreshOnly
+    }
+
+    /// What an object depends on must outlive it, so it too must be replaced by creating first.
+    fn spread_create_before_destroy(&mut self) {
+        let (graph, config) = (&self.walk.program.graph, &self.walk.program.config);
+        self.creates_first = vec![false; graph.nodes.len()];
+        for id in graph.resources().filter(|&id| self.walk.status[id] != Status::Skipped) {
+            self.creates_first[id] = graph.block(config, id).create_before_destroy == Some(true);
+        }
+        graph.add_needed(&mut self.creates_first);
+    }
+
+    fn resource(&mut self, id: NodeId) {
+        let program = self.walk.program.clone();
+        let block = program.graph.block(&program.config, id);
+        let mut found = Vec::new();
+        self.collect_imports(id, &mut found);
+        for frame in self.walk.frames_for(id) {
+            let instances = self.walk.expand(frame, &block.repetition, block.header, &mut found);
+            self.expansions.extend(instances.map(|instances| ((id, frame), instances)));
+        }
+        if !self.walk.report(id, found) {
+            return;
+        }
+        self.walk.checks.reach(id);
+        let facts = managed::BlockFacts::default();
+        for frame in self.walk.frames_for(id) {
+            let instances = self.expansions.remove(&(id, frame)).unwrap_or_default();
+            self.warn_of_keyless_replace(id, &instances);
+            let mut values = Vec::with_capacity(instances.len());
+            for each in &instances {
+                let address = ResourceInstance {
+                    module: self.walk.frames[frame].address.clone(),
+                    resource: block.address.clone(),
+                    key: each.key.clone(),
+                };
+                let instance = Instance { id, frame, each, address: &address };
+                let mut found = Vec::new();
+                let value = match block.address.mode {
+                    _ if !self.is_selected(Some(id), &address) => self.untargeted(instance),
+                    Mode::Managed => self.managed(instance, &facts, &mut found),
+                    Mode::Data | Mode::Ephemeral => self.data(instance, &facts, &mut found),
+                };
+                values.extend(value.map(|value| (each.key.clone(), value)));
+                found.iter_mut().for_each(|diagnostic| diagnostic.address = Some(address.to_string()));
+                self.walk.report(id, found);
+            }
+            self.walk.set(frame, id, gather(&block.repetition, values, || self.walk.unplanned(id)));
+            self.expansions.insert((id, frame), instances);
+        }
+        self.surplus(id);
+        self.walk.finish(id);
+    }
+
+    /// An instance that targeting leaves out keeps its value from the state, and its conditions stay open.
+    fn untargeted(&mut self, instance: Instance) -> Option<Value> {
+        self.walk.checks.record(
+            instance.id,
+            instance.frame,
+            &instance.each.key,
+            crate::state::CheckStatus::Unknown,
+            None,
+        );
+        Some(self.walk.stored_value(instance.id, self.previous.instances.get(instance.address)?.current.as_ref()?))
+    }
+
+    fn add_change(&mut self, id: Option<NodeId>, mut change: Change) {
+        change.moved_from = self.moves.origins.get(&change.address).cloned();
+        if let Some(id) = id.filter(|_| change.action != Action::NoOp) {
+            let modules = self.pending.entry(id).or_default();
+            if modules.last() != Some(&change.address.module) {
+                modules.push(change.address.module.clone());
+            }
+        }
+        self.changes.insert((change.address.clone(), change.deposed.clone()), change);
+    }
+
+    /// Whether the configuration has `address`: as a block where `whole`, and else as one instance.
+    fn is_declared(&self, address: &Address, whole: bool) -> bool {
+        let (graph, config) = (&self.walk.program.graph, &self.walk.program.config);
+        match (&address.resource, address.module.0.split_last()) {
+            (Some((resource, key)), _) => {
+                let id = graph.find_resource(
+                    config,
+                    &ConfigResource { module: address.module.path(), resource: resource.clone() },
+                );
+                let instances = id.zip(self.walk.find_frame(&address.module)).and_then(|at| self.expansions.get(&at));
+                instances.is_some_and(|instances| whole || instances.binary_search_by(|each| each.key.cmp(key)).is_ok())
+            }
+            (None, Some(((name, _), above))) if whole => {
+                let frame = self.walk.find_frame(&ModuleInstance(above.into()));
+                frame
+                    .is_some_and(|frame| config.modules[self.walk.frames[frame].module].module.calls.contains_key(name))
+            }
+            (None, _) => self.walk.find_frame(&address.module).is_some(),
+        }
+    }
+
+    fn check_moves(&mut self) {
+        let instances = |statement: &moves::Statement| {
+            let frames = self
+                .walk
+                .frames
+                .iter()
+                .filter(|frame| self.walk.program.config.modules[frame.module].path == statement.module);
+            frames.map(|frame| frame.address.clone()).collect()
+        };
+        let mut found =
+            moves::validate(&self.moves.statements, instances, |address, whole| self.is_declared(address, whole));
+        if found.is_empty() {
+            found.extend(self.moves.error.clone());
+        }
+        if has_errors(&found) {
+            // With the moves in doubt, so is everything that looks as if it were no longer wanted.
+            let doubtful =
+                self.changes.extract_if(.., |_, change| change.action == Action::Delete || change.moved_from.is_some());
+            self.held.extend(doubtful.map(|((address, _), _)| address));
+        } else if !self.moves.blocked.is_empty() {
+            let stuck: Vec<_> =
+                self.moves.blocked.iter().map(|(from, to)| format!("`{from}` cannot move to `{to}`")).collect();
+            found.push(
+                Diagnostic::warning(None, "Unresolved resource instance address changes")
+                    .detail(format!(
+                        "The state already has an object at the new address: {}. What stays behind is destroyed.",
+                        stuck.join("; ")
+                    ))
+                    .hint("Sort them out with `state mv` or `state rm`."),
+            );
+        }
+        self.walk.diagnostics.extend(found);
+    }
+
+    fn root_variables(&self) -> Vec<(Rc<str>, Value)> {
+        let program = &self.walk.program;
+        let variables = program.config.modules[0].module.variables.iter().filter(|(_, variable)| !variable.ephemeral);
+        variables
+            .filter_map(|(name, variable)| {
+                Some((
+                    name.clone(),
+                    program.given.get(name).map(|given| &given.value).or(variable.default.as_ref())?.clone(),
+                ))
+            })
+            .collect()
+    }
+}

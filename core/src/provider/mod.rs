@@ -39,6 +39,15 @@ pub trait Provider {
     fn query(&self, at: Target, mode: Mode, world: &mut World, config: &Value) -> Reply<Value>;
     /// Creates, updates or, where `planned` is null, deletes. A failure can leave an object as well as errors.
     fn apply(&self, at: Target, world: &mut World, request: ApplyRequest) -> Reply<Value>;
+    /// Whether its objects live in the pretend cloud. The engine then reads and imports them from there, through
+    /// [`Provider::reconcile`], and stores what [`Provider::apply`] gives.
+    fn is_remote(&self) -> bool {
+        false
+    }
+    /// What a refresh reports when the cloud holds `found`. On import, `prior` has nothing set.
+    fn reconcile(&self, _at: Target, _prior: &Value, found: Value) -> Value {
+        found
+    }
     /// Takes over an object of another resource type, for a `moved` block.
     fn adopt(&self, at: Target, from_provider: &ProviderSource, from_type: &str, object: &Value) -> Reply<Value>;
     /// What `provider::NAME::` holds, by bare names.

@@ -100,6 +100,31 @@ pub enum CheckStatus {
 }
 
 impl State {
+    /// Sets or clears the current object at `address`, or a deposed one. An instance with no object left goes.
+    pub fn set_object(
+        &mut self,
+        address: &ResourceInstance,
+        deposed: Option<&str>,
+        provider: &ProviderInstance,
+        object: Option<Object>,
+    ) {
+        if object.is_some() && !self.instances.contains_key(address) {
+            self.instances.insert(
+                address.clone(),
+                Instance { provider: provider.clone(), current: None, deposed: BTreeMap::new() },
+            );
+        }
+        let Some(instance) = self.instances.get_mut(address) else { return };
+        match (deposed, object) {
+            (None, object) => (instance.current, instance.provider) = (object, provider.clone()),
+            (Some(key), Some(object)) => _ = instance.deposed.insert(key.into(), object),
+            (Some(key), None) => _ = instance.deposed.remove(key),
+        }
+        if instance.current.is_none() && instance.deposed.is_empty() {
+            self.instances.remove(address);
+        }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.outputs.is_empty() && self.instances.values().all(|instance| instance.objects().next().is_none())
     }

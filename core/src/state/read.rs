@@ -228,7 +228,9 @@ impl Reader<'_> {
             "" => instance.current.replace(object),
             key if key.len() == 8 => instance.deposed.insert(key.into(), object),
             _ => {
-                return Err(place.field("deposed").error(METADATA, "The key of a deposed object has eight characters."));
+                return Err(place
+                    .field("deposed")
+                    .error(METADATA, "The key of a deposed object has eight characters."));
             }
         };
         match earlier {

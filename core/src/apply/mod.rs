@@ -1,0 +1,246 @@
+//! Carries out a plan, one operation at a time.
+//!
+//! Invariant: whatever fails, the state tracks every object that exists. A failure stops only what waits for it.
+
+mod operations;
+mod schedule;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+pub use schedule::Schedule;
+use schedule::Task;
+
+use crate::address::{InstanceKey, Mode, ResourceInstance};
+use crate::cloud::Remote;
+use crate::diagnostic::{Diagnostic, has_errors};
+use crate::graph::{Kind, NodeId};
+use crate::plan::{Action, Instance, PlanMode, Planner, read_now};
+use crate::state::State;
+use crate::value::Value;
+use crate::walk::{Each, FrameId, Stage, Status, Walk, gather};
+
+/// An operation waits for at most this many others in [`Step::waits_for`].
+const WAITS_SHOWN: usize = 24;
+
+pub struct Applied {
+    pub state: State,
+    pub remote: Remote,
+    /// Holds the diagnostics.
+    pub walk: Walk,
+    /// Every operation of the plan, in order.
+    pub steps: Vec<Step>,
+}
+
+pub struct Step {
+    pub address: ResourceInstance,
+    /// `Create`, `Update`, `Delete`, `Read` or `Forget`.
+    pub action: Action,
+    pub outcome: Outcome,
+    /// The positions of the nearest earlier steps that it had to wait for.
+    pub waits_for: Vec<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Outcome {
+    Done,
+    Failed,
+    /// Never started: it waited for something that failed, or its own checks did.
+    Skipped,
+}
+
+struct Applier<'p> {
+    planner: &'p Planner,
+    state: State,
+    remote: Remote,
+    walk: Walk,
+    /// The instances of each resource in each module instance, with their latest values.
+    instances: BTreeMap<(NodeId, FrameId), Vec<(Each, Option<Value>)>>,
+    /// Those of them whose value as a whole is out of date.
+    stale: BTreeSet<(NodeId, FrameId)>,
+    /// The key that each `create_before_destroy` replacement deposed its old object under, by the change's position.
+    deposed: BTreeMap<usize, Rc<str>>,
+    /// What the task in hand has started, if anything.
+    started: Option<Action>,
+}
+
+/// `planner` must have no errors.
+pub fn apply(planner: &Planner, schedule: &Schedule) -> Applied {
+    let program = planner.walk.program.clone();
+    let mut applier = Applier {
+        planner,
+        state: planner.plan.prior.clone(),
+        remote: planner.remote.clone(),
+        walk: Walk::new(program.clone(), Stage::Apply),
+        instances: BTreeMap::new(),
+        stale: BTreeSet::new(),
+        deposed: BTreeMap::new(),
+        started: None,
+    };
+    applier.remote.assume(&planner.previous, &*program.registry);
+    applier.skip_unneeded();
+    let steps = if planner.plan.mode == PlanMode::RefreshOnly { Vec::new() } else { applier.run(schedule) };
+    applier.finish(steps)
+}
+
+impl Applier<'_> {
+    /// OpenTofu evaluates again only what something still needs, so an unused local cannot fail an apply.
+    fn skip_unneeded(&mut self) {
+        let (graph, config) = (&self.planner.walk.program.graph, &self.planner.walk.program.config);
+        let is_wanted = |(id, node): (NodeId, &crate::graph::Node)| match node.kind {
+            _ if self.planner.walk.status[id] == Status::Skipped => false,
+            kind if self.planner.plan.mode == PlanMode::Destroy => kind == Kind::Provider,
+            Kind::Output => node.module == 0,
+            Kind::Variable => !config.modules[node.module].module.variables[node.index].validations.is_empty(),
+            kind => matches!(kind, Kind::Resource | Kind::Check | Kind::Provider),
+        };
+        let mut needed: Vec<_> = graph.nodes.iter().enumerate().map(is_wanted).collect();
+        graph.add_needed(&mut needed);
+        self.walk
+            .status
+            .iter_mut()
+            .zip(needed)
+            .filter(|(_, needed)| !needed)
+            .for_each(|(status, _)| *status = Status::Skipped);
+    }
+
+    fn run(&mut self, schedule: &Schedule) -> Vec<Step> {
+        let mut steps = Vec::new();
+        let mut halted = vec![false; schedule.tasks.len()];
+        let mut latest: Vec<Vec<usize>> = vec![Vec::new(); schedule.tasks.len()];
+        for &at in &schedule.order {
+            let (task, needs) = (schedule.tasks[at], &schedule.needs[at]);
+            halted[at] = needs.iter().any(|&other| halted[other]) || !self.perform(task);
+            latest[at] = needs.iter().flat_map(|&other| &latest[other]).copied().collect();
+            latest[at].sort_unstable();
+            latest[at].dedup();
+            latest[at].truncate(WAITS_SHOWN);
+            let (Task::Make(change) | Task::Remove(change)) = task else { continue };
+            let change = &self.planner.plan.changes[change];
+            let planned = match (task, change.action) {
+                (Task::Make(_), action) if action.is_replace() => Action::Create,
+                (_, action) if action.is_replace() => Action::Delete,
+                (_, action) => action,
+            };
+            let outcome = match (self.started.take(), halted[at]) {
+                (Some(_), false) => Outcome::Done,
+                (Some(_), true) => Outcome::Failed,
+                (None, true) if planned != Action::NoOp && change.address.resource.mode != Mode::Ephemeral => {
+                    Outcome::Skipped
+                }
+                (None, _) => continue,
+            };
+            let waits_for = std::mem::replace(&mut latest[at], vec![steps.len()]);
+            steps.push(Step { address: change.address.clone(), action: planned, outcome, waits_for });
+        }
+        steps
+    }
+
+    /// False if it fails.
+    fn perform(&mut self, task: Task) -> bool {
+        let mut found = Vec::new();
+        match task {
+            Task::Join => {}
+            Task::Node(id) if self.walk.status[id] == Status::Skipped => {}
+            Task::Node(id) => {
+                self.publish();
+                if self.walk.program.graph.nodes[id].kind == Kind::Resource {
+                    self.expand(id, &mut found);
+                } else {
+                    self.walk.visit(id);
+                    return self.walk.status[id] != Status::Failed;
+                }
+            }
+            Task::Make(at) => _ = self.make(at, &mut found),
+            Task::Remove(at) => _ = self.remove(at, &mut found),
+        }
+        if let Task::Make(at) | Task::Remove(at) = task {
+            found
+                .iter_mut()
+                .for_each(|diagnostic| diagnostic.address = Some(self.planner.plan.changes[at].address.to_string()));
+        }
+        let succeeded = !has_errors(&found);
+        self.walk.diagnostics.append(&mut found);
+        succeeded
+    }
+
+    /// Each instance starts out as the state has it, and its own step brings it up to date.
+    fn expand(&mut self, id: NodeId, diagnostics: &mut Vec<Diagnostic>) {
+        let program = self.walk.program.clone();
+        let block = program.graph.block(&program.config, id);
+        for frame in self.walk.frames_for(id) {
+            let mut instances = Vec::new();
+            for each in self.walk.expand(frame, &block.repetition, block.header, diagnostics).unwrap_or_default() {
+                let address = ResourceInstance {
+                    module: self.walk.frames[frame].address.clone(),
+                    resource: block.address.clone(),
+                    key: each.key.clone(),
+                };
+                let stored = self.planner.plan.prior.instances.get(&address).and_then(|stored| stored.current.as_ref());
+                let mut value = stored.map(|object| self.walk.stored_value(id, object));
+                if block.address.mode != Mode::Managed && program.graph.binding(id).provider.is_none() {
+                    // With no mock, nothing was read or stored, and the arguments are all there is.
+                    let config = self.walk.arguments(id, frame, &each, diagnostics);
+                    let instance = Instance { id, frame, each: &each, address: &address };
+                    value = config.and_then(|config| {
+                        read_now(&mut self.walk, &mut self.remote, instance, (&config, &config), diagnostics)
+                    });
+                    value = value.map(|value| self.walk.read_value(id, &value));
+                }
+                instances.push((each, value));
+            }
+            self.instances.insert((id, frame), instances);
+            self.stale.insert((id, frame));
+        }
+    }
+
+    fn publish(&mut self) {
+        let program = self.walk.program.clone();
+        for (id, frame) in std::mem::take(&mut self.stale) {
+            let values = self.instances[&(id, frame)]
+                .iter()
+                .filter_map(|(each, value)| Some((each.key.clone(), value.clone()?)));
+            let whole = gather(&program.graph.block(&program.config, id).repetition, values.collect(), || {
+                self.walk.unplanned(id)
+            });
+            self.walk.set(frame, id, whole);
+        }
+    }
+
+    fn find(&mut self, id: NodeId, frame: FrameId, key: &InstanceKey) -> Option<&mut (Each, Option<Value>)> {
+        let instances = self.instances.get_mut(&(id, frame))?;
+        let at = instances.binary_search_by(|(each, _)| each.key.cmp(key)).ok()?;
+        Some(&mut instances[at])
+    }
+
+    fn finish(mut self, steps: Vec<Step>) -> Applied {
+        let (plan, is_targeted) = (&self.planner.plan, self.planner.is_targeted());
+        self.state.checks = plan.checks.clone();
+        match plan.mode {
+            PlanMode::Destroy => self.state.outputs.retain(|_, _| is_targeted),
+            PlanMode::RefreshOnly => self.planner.walk.save_outputs(&mut self.state, is_targeted),
+            PlanMode::Normal => {
+                // The plan has put in outputs that it could foresee, which hold only once their nodes are reached.
+                self.state.outputs = self.planner.previous.outputs.clone();
+                self.walk.save_outputs(&mut self.state, is_targeted);
+                let fresh = self
+                    .state
+                    .checks
+                    .iter_mut()
+                    .zip(self.walk.check_results())
+                    .filter(|(_, fresh)| !fresh.instances.is_empty());
+                fresh.for_each(|(planned, fresh)| *planned = fresh);
+            }
+        }
+        if is_targeted {
+            self.walk.diagnostics.push(
+                Diagnostic::warning(None, "Applied changes may be incomplete")
+                    .detail("`-target` or `-exclude` left parts of the configuration out, so some changes and outputs may still be due.")
+                    .hint("Plan again without them to see."),
+            );
+        }
+        self.remote.save();
+        Applied { state: self.state, remote: self.remote, walk: self.walk, steps }
+    }
+}

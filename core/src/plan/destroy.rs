@@ -1,0 +1,126 @@
+//! Plans to destroy everything in the state.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use super::managed::cannot_destroy;
+use super::{Action, Change, Options, OutputChange, PlanMode, Planner};
+use crate::address::ResourceInstance;
+use crate::cloud::Remote;
+use crate::diagnostic::{Severity, has_errors};
+use crate::graph::Kind;
+use crate::state::State;
+use crate::value::{Type, Value};
+use crate::walk::{Checks, Status, Walk};
+
+pub(super) fn plan(validation: &Walk, state: State, remote: Remote, options: Options) -> Planner {
+    let refreshes = !options.skip_refresh && !state.is_empty();
+    let mut planner = Planner::new(validation, state, remote, Options { mode: PlanMode::Normal, ..options });
+    planner.walk.condition_severity = Severity::Warning;
+    if refreshes {
+        // OpenTofu refreshes by making an ordinary plan and keeping only its state, so that plan's errors count.
+        planner.before_destroy = true;
+        planner = planner.run();
+        planner.changes.clear();
+    } else {
+        planner.configure_providers();
+    }
+    (planner.options.mode, planner.plan.mode) = (PlanMode::Destroy, PlanMode::Destroy);
+    planner.walk.checks = Checks::default();
+    planner.plan.checks = planner.walk.check_results();
+    planner.plan.outputs.clear();
+    if !has_errors(&planner.walk.diagnostics) && !validation.status.contains(&Status::Failed) {
+        planner.destroy_all();
+    }
+    planner
+}
+
+impl Planner {
+    /// Evaluates no more than destroying needs, with resources as the state has them.
+    fn configure_providers(&mut self) {
+        let program = self.walk.program.clone();
+        let graph = &program.graph;
+        let root = &program.config.modules[0].module;
+        let is_unset = |at: usize| {
+            root.variables[at].default.is_none() && !program.given.contains_key(&root.variables[at].name.name)
+        };
+        let mut needed: Vec<_> = graph
+            .nodes
+            .iter()
+            .map(|node| {
+                node.kind == Kind::Provider || node.kind == Kind::Variable && node.module == 0 && is_unset(node.index)
+            })
+            .collect();
+        graph.add_needed(&mut needed);
+        self.walk.run_on_state(&self.previous, |id| needed[id]);
+    }
+
+    fn destroy_all(&mut self) {
+        let program = self.walk.program.clone();
+        for address in self.destroy_targets() {
+            let stored = self.plan.prior.instances[&address].clone();
+            let id = program.graph.find_resource(&program.config, &address.config_resource());
+            let block = id.map(|id| program.graph.block(&program.config, id));
+            if address.resource.mode == crate::address::Mode::Managed {
+                self.walk.diagnostics.extend(self.walk.stored_provider(id, &stored.provider, &address).err());
+            }
+            for (deposed, object) in stored.objects() {
+                match block.filter(|block| block.prevent_destroy && deposed.is_none()) {
+                    Some(block) => self.walk.diagnostics.push(cannot_destroy(&address, block.header)),
+                    None => self.add_change(
+                        id,
+                        Change {
+                            deposed: deposed.map(Rc::from),
+                            ..self.removal(id, &address, &stored.provider, object)
+                        },
+                    ),
+                }
+            }
+        }
+        for (name, output) in self
+            .plan
+            .prior
+            .outputs
+            .iter()
+            .filter(|_| self.options.targets.is_empty() && self.options.excludes.is_empty())
+        {
+            let (before, after) = (output.value.clone(), Value::null(Type::Dynamic));
+            self.plan.outputs.push(OutputChange {
+                name: name.clone(),
+                action: Action::Delete,
+                before,
+                after,
+                sensitive: output.sensitive,
+            });
+        }
+    }
+
+    /// A target takes along whatever depends on it, and an excluded object keeps whatever it depends on.
+    fn destroy_targets(&self) -> Vec<ResourceInstance> {
+        let (instances, options) = (&self.plan.prior.instances, &self.options);
+        let dependencies = |address: &ResourceInstance| {
+            instances[address].objects().flat_map(|(_, object)| object.dependencies.iter())
+        };
+        let named = |address: &ResourceInstance| {
+            options.targets.iter().chain(&options.excludes).any(|own| own.contains(address))
+        };
+        let mut chosen: BTreeSet<_> = instances.keys().filter(|address| named(address)).collect();
+        loop {
+            let blocks: BTreeSet<_> = chosen.iter().map(|address| address.config_resource()).collect();
+            let needed: BTreeSet<_> = chosen.iter().flat_map(|address| dependencies(address)).collect();
+            let follows = |address: &&ResourceInstance| match options.targets.is_empty() {
+                true => needed.contains(&address.config_resource()),
+                false => dependencies(address).any(|block| blocks.contains(block)),
+            };
+            let before = chosen.len();
+            chosen.extend(instances.keys().filter(follows));
+            if chosen.len() == before {
+                return instances
+                    .keys()
+                    .filter(|address| chosen.contains(address) != options.targets.is_empty())
+                    .cloned()
+                    .collect();
+            }
+        }
+    }
+}
