@@ -1,12 +1,17 @@
 //! The OpenTofu language and planner as a pure function. `docs/architecture.md` maps the modules.
 
 pub mod address;
+pub mod apply;
 pub mod cause;
+pub mod cloud;
+pub mod commands;
 pub mod config;
 pub mod diagnostic;
 pub mod eval;
 pub mod functions;
+pub mod graph;
 pub mod limits;
+pub mod moves;
 pub mod number;
 pub mod plan;
 pub mod provider;
@@ -16,3 +21,6 @@ pub mod source;
 pub mod state;
 pub mod syntax;
 pub mod value;
+pub mod view;
+pub mod walk;
+pub mod workspace;

@@ -4,6 +4,12 @@
 
 /// Bytes in one configuration, variables or template file.
 pub const FILE_BYTES: usize = 4 << 20;
+/// Bytes in all files together.
+pub const WORKSPACE_BYTES: usize = 16 << 20;
+/// Files in a workspace.
+pub const FILES: usize = 5_000;
+/// Errors and warnings in one result, and again advice.
+pub const DIAGNOSTICS: usize = 50;
 /// Levels of brackets, blocks, templates, unary operators and conditional arms in one file.
 pub const SYNTAX_DEPTH: usize = 160;
 /// Binary operators in one chain.

@@ -1,1 +1,106 @@
 //! The engine for JavaScript. Converts types and decides nothing.
+
+use std::rc::Rc;
+
+use js_sys::{Array, JSON, Object, Reflect, TypeError, Uint8Array};
+use planpad_core::source::{Bytes, Files};
+use planpad_core::workspace::{self, Request};
+use planpad_mock_providers::Mocks;
+use serde::{Deserialize, Serialize};
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+pub struct Workspace(workspace::Workspace);
+
+/// A request without its files, which are read by hand because they may be text or bytes.
+#[derive(Deserialize)]
+struct Command {
+    args: Vec<String>,
+    env: Option<std::collections::BTreeMap<String, String>>,
+    seed: Option<f64>,
+    now: Option<String>,
+}
+
+#[wasm_bindgen]
+impl Workspace {
+    #[wasm_bindgen(constructor)]
+    #[expect(clippy::new_without_default, reason = "only JavaScript constructs it")]
+    pub fn new() -> Workspace {
+        console_error_panic_hook::set_once();
+        Workspace(workspace::Workspace::new(Rc::new(Mocks::default())))
+    }
+
+    pub fn run(&mut self, request: JsValue) -> Result<JsValue, JsValue> {
+        let response = self.0.run(read_request(request)?);
+        let result = to_js(&response)?;
+        let wrote = response
+            .wrote
+            .iter()
+            .map(|(path, bytes)| Array::of2(&path.into(), &bytes.as_ref().map_or(JsValue::NULL, content)));
+        Reflect::set(&result, &"wrote".into(), &Object::from_entries(&wrote.collect::<Array>())?.into())?;
+        if let Some(plan) = &response.plan {
+            Reflect::set(&result, &"plan".into(), &JSON::parse(plan)?)?;
+        }
+        Ok(result)
+    }
+
+    pub fn analyze(&mut self, request: JsValue) -> Result<JsValue, JsValue> {
+        to_js(&self.0.analyze(read_request(request)?))
+    }
+
+    pub fn diffs(&self, entries: &[u32]) -> Result<JsValue, JsValue> {
+        to_js(&entries.iter().map(|&entry| self.0.diff(entry as usize)).collect::<Vec<_>>())
+    }
+
+    #[wasm_bindgen(js_name = planText)]
+    pub fn plan_text(&self) -> Option<String> {
+        self.0.plan_text()
+    }
+
+    #[wasm_bindgen(js_name = planJson)]
+    pub fn plan_json(&self) -> Option<String> {
+        self.0.plan_json()
+    }
+
+    pub fn evaluate(&self, expression: &str) -> Result<JsValue, JsValue> {
+        to_js(&self.0.evaluate(expression))
+    }
+}
+
+fn read_request(request: JsValue) -> Result<Request, JsValue> {
+    let malformed = |problem: &str| JsValue::from(TypeError::new(&format!("Malformed request: {problem}")));
+    let command: Command =
+        serde_wasm_bindgen::from_value(request.clone()).map_err(|problem| malformed(&problem.to_string()))?;
+    let given = Reflect::get(&request, &"files".into())?
+        .dyn_into::<Object>()
+        .map_err(|_| malformed("`files` must be an object"))?;
+    let mut files = Files::new();
+    for entry in Object::entries(&given).iter().map(Array::unchecked_from_js) {
+        let (path, content): (JsValue, JsValue) = (entry.get(0), entry.get(1));
+        let bytes = content
+            .as_string()
+            .map(String::into_bytes)
+            .or_else(|| content.dyn_ref::<Uint8Array>().map(Uint8Array::to_vec));
+        files.insert(
+            path.as_string().unwrap_or_default(),
+            bytes.ok_or_else(|| malformed("a file must be a string or a Uint8Array"))?.into(),
+        );
+    }
+    let defaults = Request::default();
+    Ok(Request {
+        files,
+        args: command.args,
+        env: command.env.into_iter().flatten().collect(),
+        seed: command.seed.map_or(defaults.seed, |seed| seed as i64 as u64),
+        now: command.now.unwrap_or(defaults.now),
+    })
+}
+
+fn content(bytes: &Bytes) -> JsValue {
+    str::from_utf8(bytes).map_or_else(|_| Uint8Array::from(&**bytes).into(), JsValue::from)
+}
+
+/// One string and the host's own parser are several times quicker than building each object across the boundary.
+fn to_js(value: &impl Serialize) -> Result<JsValue, JsValue> {
+    JSON::parse(&serde_json::to_string(value).map_err(|problem| JsValue::from(problem.to_string()))?)
+}

@@ -1,3 +1,86 @@
-//! The engine as a native program.
+//! The engine as a native program, for a quick loop without the wasm build.
+//!
+//! `planpad-native FOLDER COMMAND...` runs a command on a folder's files and writes nothing.
+//! With no arguments it answers one JSON request a line, which is how `conform check --native` drives it.
 
-fn main() {}
+use std::io::BufRead;
+use std::path::Path;
+use std::process::ExitCode;
+use std::rc::Rc;
+
+use planpad_core::source::Files;
+use planpad_core::workspace::{Request, Response, Workspace};
+use planpad_mock_providers::Mocks;
+use serde_json::{Value, json};
+
+type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
+
+fn main() -> Outcome<ExitCode> {
+    let mut workspace = Workspace::new(Rc::new(Mocks::default()));
+    let mut arguments = std::env::args().skip(1);
+    let Some(folder) = arguments.next() else { return serve(&mut workspace).map(|()| ExitCode::SUCCESS) };
+    let mut files = Files::new();
+    read_folder(Path::new(&folder), "", &mut files)?;
+    let response = workspace.run(Request {
+        files,
+        args: arguments.collect(),
+        env: std::env::vars().collect(),
+        ..Request::default()
+    });
+    print!("{}", response.text);
+    for diagnostic in response.diagnostics.iter().chain(&response.advice) {
+        let place = diagnostic
+            .range
+            .as_ref()
+            .map(|range| format!("{}:{}: ", range.filename, range.start.line))
+            .unwrap_or_default();
+        eprintln!("{place}{}: {}\n  {}", diagnostic.severity, diagnostic.summary, diagnostic.detail);
+        diagnostic
+            .labels
+            .iter()
+            .for_each(|label| eprintln!("  {}:{}: {}", label.range.filename, label.range.start.line, label.message));
+        diagnostic.hints.iter().for_each(|hint| eprintln!("  {hint}"));
+    }
+    Ok(if response.ok { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn serve(workspace: &mut Workspace) -> Outcome<()> {
+    for line in std::io::stdin().lock().lines() {
+        let request: Value = serde_json::from_str(&line?)?;
+        let files = request["files"].as_object().into_iter().flatten();
+        let files =
+            files.map(|(path, text)| (path.clone(), text.as_str().unwrap_or_default().as_bytes().into())).collect();
+        let response = workspace.run(Request {
+            files,
+            args: serde_json::from_value(request["args"].clone())?,
+            ..Request::default()
+        });
+        println!("{}", to_json(&response)?);
+    }
+    Ok(())
+}
+
+fn to_json(response: &Response) -> Outcome<Value> {
+    let mut result = serde_json::to_value(response)?;
+    result["wrote"] = response
+        .wrote
+        .iter()
+        .map(|(path, bytes)| (path.clone(), json!(bytes.as_deref().map(String::from_utf8_lossy))))
+        .collect();
+    // As text, for JavaScript to parse: a plan can nest deeper than this parser goes.
+    result["plan"] = json!(response.plan);
+    Ok(result)
+}
+
+fn read_folder(folder: &Path, prefix: &str, files: &mut Files) -> Outcome<()> {
+    for entry in std::fs::read_dir(folder)? {
+        let path = entry?.path();
+        let name = format!("{prefix}{}", path.file_name().unwrap_or_default().to_string_lossy());
+        if !path.is_dir() {
+            files.insert(name, std::fs::read(&path)?.into());
+        } else if name != ".git" && name != ".terraform/providers" {
+            read_folder(&path, &format!("{name}/"), files)?;
+        }
+    }
+    Ok(())
+}

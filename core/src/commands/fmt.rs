@@ -1,0 +1,61 @@
+//! `fmt`: rewrites files in the canonical style.
+
+use super::Run;
+use super::flags::{Flags, Grammar};
+use crate::diagnostic::Diagnostic;
+use crate::source::clean_path;
+use crate::syntax;
+
+const ENDINGS: [&str; 5] = [".tf", ".tofu", ".tfvars", ".tftest.hcl", ".tofutest.hcl"];
+
+pub fn fmt(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
+    let flags = Flags::parse(arguments, &Grammar { switches: "list write check recursive", options: "" })?;
+    let targets = if flags.rest.is_empty() {
+        vec![".".to_owned()]
+    } else {
+        flags.rest.iter().map(|target| clean_path(target)).collect()
+    };
+    let mut any_changed = false;
+    for target in targets {
+        for source in files_of(run, &target, flags.is_on("recursive"))?
+            .iter()
+            .filter_map(|path| run.cx.sources.find(path))
+            .collect::<Vec<_>>()
+        {
+            let formatted = syntax::format(&source).map_err(|errors| run.diagnostics.extend(errors)).ok();
+            let Some(formatted) = formatted.filter(|formatted| **formatted != *source.bytes) else { continue };
+            any_changed = true;
+            if !flags.is_off("list") {
+                run.text += &format!("{}\n", source.path);
+            }
+            if !flags.is_off("write") && !flags.is_on("check") {
+                run.write(&*source.path, formatted);
+            } else if flags.is_off("list") && !flags.is_on("check") {
+                run.text += &String::from_utf8_lossy(&formatted);
+            }
+        }
+    }
+    run.verdict = (flags.is_on("check") && any_changed).then_some(false);
+    Ok(())
+}
+
+fn files_of(run: &Run, target: &str, recursive: bool) -> Result<Vec<String>, Diagnostic> {
+    let can_format = |path: &str| ENDINGS.iter().any(|ending| path.ends_with(ending));
+    if run.cx.sources.find(target).is_some() {
+        let refusal = || {
+            Diagnostic::error(None, "Only .tf, .tfvars, and .tftest.hcl files can be processed with tofu fmt")
+                .detail(format!("`{target}` is none of these."))
+        };
+        return can_format(target).then(|| vec![target.to_owned()]).ok_or_else(refusal);
+    }
+    let paths = run.cx.sources.under(target);
+    if paths.is_empty() && target != "." {
+        return Err(Diagnostic::error(None, format!("No file or directory at {target}"))
+            .detail("The workspace has nothing at that path."));
+    }
+    let is_wanted = |path: &str| {
+        let inside = if target == "." { path } else { &path[target.len() + 1..] };
+        can_format(path) && (recursive || !inside.contains('/')) && !inside.split('/').any(|name| name.starts_with('.'))
+    };
+    Ok(paths.iter().filter(|path| is_wanted(path)).map(|path| path.to_string()).collect())
+}

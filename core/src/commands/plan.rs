@@ -1,0 +1,246 @@
+//! `validate`, `plan`, `apply` and `destroy`.
+
+use std::rc::Rc;
+
+use super::flags::{Flags, Grammar};
+use super::{Event, Request, Run};
+use crate::address::{Address, Mode};
+use crate::apply::{self, Outcome, Schedule};
+use crate::diagnostic::Diagnostic;
+use crate::plan::{self, Action, Options, PlanMode, Planner};
+use crate::render;
+use crate::source::clean_path;
+use crate::value::quote;
+use crate::walk::{self, Program};
+
+const PLAN: Grammar = Grammar {
+    switches: "destroy refresh refresh-only detailed-exitcode auto-approve show-sensitive",
+    options: "var var-file target exclude replace generate-config-out state out",
+};
+
+/// As far as a plan got.
+pub struct Planned {
+    pub program: Rc<Program>,
+    pub validation: walk::Walk,
+    /// `None` where there is no telling what exists: the state or the cloud is unreadable.
+    pub planner: Option<Planner>,
+}
+
+pub fn validate(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
+    let flags =
+        Flags::parse(arguments, &Grammar { switches: "json no-tests", options: "var var-file test-directory" })?;
+    flags.expect_no_more()?;
+    let program = run.load(&flags).program;
+    run.diagnostics.extend(walk::validate(&program).diagnostics);
+    if !run.has_errors() {
+        run.text = "Success! The configuration is valid.\n".to_owned();
+    }
+    Ok(())
+}
+
+pub fn plan(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
+    if let Some(planner) = plan_only(run, arguments)?.planner.filter(|_| !run.has_errors()) {
+        run.text = render::plan_text(&planner.plan);
+        run.plan_json = Some(plan_json(&planner));
+    }
+    Ok(())
+}
+
+pub fn destroy(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
+    apply(run, &[&["-destroy".to_owned()], arguments].concat())
+}
+
+pub fn apply(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
+    let flags = Flags::parse(arguments, &PLAN)?;
+    if flags.last("generate-config-out").is_some() {
+        return Err(Diagnostic::error(None, "Failed to parse command-line flags")
+            .detail("Only `plan` takes `-generate-config-out`."));
+    }
+    run.events = Some(Vec::new());
+    let Some(planner) = plan_only(run, arguments)?.planner.filter(|_| !run.has_errors()) else { return Ok(()) };
+    // Checks are about to be made again with everything known, so what the plan said of them would only mislead.
+    run.diagnostics.retain(|diagnostic| {
+        !diagnostic.summary.starts_with("Check block assertion") || planner.plan.mode == PlanMode::RefreshOnly
+    });
+    let applied = apply::apply(&planner, &Schedule::new(&planner)?);
+    run.diagnostics.extend(applied.walk.diagnostics);
+    run.keep_files(&applied.remote);
+    run.text = render::plan_text(&planner.plan) + &progress(&applied.steps);
+    if !run.has_errors() {
+        run.text += &closing_lines(&planner, &applied.state);
+    }
+    run.write_state(&flags, applied.state);
+    let started = applied.steps.iter().filter(|step| step.outcome != Outcome::Skipped && step.action != Action::Forget);
+    run.events = Some(started.map(|step| Event { action: step.action, address: step.address.to_string() }).collect());
+    run.steps = applied.steps;
+    Ok(())
+}
+
+/// As `tofu show -json` gives a saved plan.
+pub fn plan_json(planner: &Planner) -> String {
+    let Program { config, cx, registry, .. } = &*planner.walk.program;
+    render::plan_json(&planner.plan, Some(&render::configuration_json(config, cx, &**registry)))
+}
+
+/// Loads, validates and plans, going as far as errors allow.
+pub fn plan_only(run: &mut Run, arguments: &[String]) -> Result<Planned, Diagnostic> {
+    let flags = Flags::parse(arguments, &PLAN)?;
+    flags.expect_no_more()?;
+    let options = options(run, &flags)?;
+    let generated_path = flags.last("generate-config-out").map(clean_path);
+    if let Some(path) = generated_path.as_ref().filter(|path| run.request.files.contains_key(*path)) {
+        return Err(Diagnostic::error(None, "Target generated file already exists")
+            .detail(format!("`{path}` would be overwritten. Name a new file.")));
+    }
+    if flags.last("out").is_some() {
+        run.diagnostics.push(
+            Diagnostic::advice(None, "The plan is not saved")
+                .detail("Planpad writes no plan files. `apply` plans again, with the same result."),
+        );
+    }
+    let planned = plan_with(run, &flags, options);
+    match (generated_path, &planned.planner) {
+        (Some(path), Some(planner)) if !planner.generated.is_empty() && !run.has_errors() => {
+            Ok(plan_generated(run, &flags, planner, path))
+        }
+        _ => Ok(planned),
+    }
+}
+
+fn plan_with(run: &mut Run, flags: &Flags, options: Options) -> Planned {
+    let loaded = run.load(flags);
+    run.diagnostics.extend(loaded.input_diagnostics);
+    let mut validation = walk::validate(&loaded.program);
+    run.diagnostics.append(&mut validation.diagnostics);
+    let (state, remote) = (run.read_state(flags), run.read_remote().map_err(|error| run.diagnostics.push(error)).ok());
+    let is_empty = !loaded.has_files && options.mode != PlanMode::Destroy;
+    if is_empty {
+        let error = Diagnostic::error(None, "No configuration files")
+            .detail("There is no `.tf` or `.tofu` file at the top of the workspace.");
+        run.diagnostics.push(error.hint("To plan to destroy everything, use `-destroy`."));
+    }
+    // OpenTofu would have stopped by now, so a plan made all the same must leave no trace in the files.
+    let would_plan = !run.has_errors();
+    let mut planner =
+        state.zip(remote).filter(|_| !is_empty).map(|(state, remote)| plan::plan(&validation, state, remote, options));
+    if let Some(planner) = &mut planner {
+        run.diagnostics.append(&mut planner.walk.diagnostics);
+        if would_plan {
+            run.keep_files(&planner.remote);
+        }
+        if !run.has_errors() && planner.plan.changes.iter().any(|change| change.action > Action::Forget) {
+            run.diagnostics.extend(Schedule::new(planner).err());
+        }
+    }
+    Planned { program: loaded.program, validation, planner }
+}
+
+/// Writes the generated blocks to `path`, and plans again with that file in the workspace.
+fn plan_generated(run: &mut Run, flags: &Flags, first: &Planner, path: String) -> Planned {
+    let blocks = first.generated.iter().map(|(_, block)| format!("\n{block}\n"));
+    let text = String::from("# Generated from imported objects. Look these over, and move them into your own files.\n")
+        + &blocks.collect::<String>();
+    let mut request = Request::clone(run.request);
+    request.files.insert(path.clone(), text.as_bytes().into());
+    let mut again = Run::new(&request, run.registry, run.cache);
+    let mut planned = plan_with(&mut again, flags, Options { generate_config: false, ..first.options.clone() });
+    (run.cx, run.diagnostics, run.wrote) = (again.cx, again.diagnostics, again.wrote);
+    run.write(path, text);
+    for change in planned.planner.iter_mut().flat_map(|planner| &mut planner.plan.changes) {
+        change.generated_config =
+            first.generated.iter().find(|(address, _)| *address == change.address).map(|(_, block)| block.clone());
+    }
+    let warning = Diagnostic::warning(None, "Config generation is experimental");
+    run.diagnostics.push(warning.detail("A generated block holds every attribute that the provider reports, so it may need trimming before it is valid."));
+    planned
+}
+
+fn options(run: &Run, flags: &Flags) -> Result<Options, Diagnostic> {
+    let refusal = |summary: &'static str, detail: &str| Err(Diagnostic::error(None, summary).detail(detail));
+    let addresses = |flag: &str, noun: &str| -> Result<Vec<Address>, Diagnostic> {
+        let parse = |text| {
+            run.address(text).map_err(|problem| {
+                Diagnostic::error(None, format!("Invalid {noun} {}", quote(text))).detail(problem.detail.clone())
+            })
+        };
+        flags.all(flag).map(parse).collect()
+    };
+    let (targets, excludes) = (addresses("target", "target")?, addresses("exclude", "exclude")?);
+    let replace = addresses("replace", "force-replace address")?.into_iter().map(|address| {
+        address.instance().filter(|instance| instance.resource.mode == Mode::Managed).ok_or_else(|| {
+            Diagnostic::error(None, format!("Invalid force-replace address {}", quote(&address.to_string())))
+                .detail("Only an instance of a `resource` block can be replaced.")
+        })
+    });
+    let replace = replace.collect::<Result<Vec<_>, _>>()?;
+    let skip_refresh = flags.is_off("refresh");
+    let mode = match (flags.is_on("destroy"), flags.is_on("refresh-only")) {
+        (true, true) => {
+            return refusal("Incompatible plan mode options", "Choose one of `-destroy` and `-refresh-only`.");
+        }
+        (_, true) if skip_refresh => {
+            return refusal(
+                "Incompatible refresh options",
+                "`-refresh-only` with `-refresh=false` leaves nothing to do.",
+            );
+        }
+        (true, _) => PlanMode::Destroy,
+        (_, true) => PlanMode::RefreshOnly,
+        _ => PlanMode::Normal,
+    };
+    if !targets.is_empty() && !excludes.is_empty() {
+        return refusal("Invalid combination of arguments", "Choose one of `-target` and `-exclude`.");
+    }
+    if !replace.is_empty() && mode != PlanMode::Normal {
+        return refusal("Unsupported plan mode", "`-replace` cannot go with `-destroy` or `-refresh-only`.");
+    }
+    Ok(Options {
+        mode,
+        skip_refresh,
+        targets,
+        excludes,
+        replace,
+        generate_config: flags.last("generate-config-out").is_some(),
+    })
+}
+
+fn progress(steps: &[apply::Step]) -> String {
+    let line = |step: &apply::Step| {
+        let (starting, finished) = match step.action {
+            Action::Create => ("Creating", "Creation"),
+            Action::Update => ("Modifying", "Modifications"),
+            Action::Read => ("Reading", "Read"),
+            Action::Delete => ("Destroying", "Destruction"),
+            _ => return String::new(),
+        };
+        let address = &step.address;
+        match step.outcome {
+            Outcome::Done => format!("{address}: {starting}...\n{address}: {finished} complete\n"),
+            Outcome::Failed => format!("{address}: {starting}...\n"),
+            Outcome::Skipped => String::new(),
+        }
+    };
+    steps.iter().map(line).collect()
+}
+
+fn closing_lines(planner: &Planner, state: &crate::state::State) -> String {
+    let totals = render::totals(&planner.plan);
+    if planner.plan.mode == PlanMode::Destroy {
+        return format!("\nDestroy complete! Resources: {} destroyed.\n", totals.destroy);
+    }
+    let imported = if totals.import > 0 { format!("{} imported, ", totals.import) } else { String::new() };
+    let forgotten = if totals.forget > 0 { format!(", {} forgotten", totals.forget) } else { String::new() };
+    let outputs =
+        if state.outputs.is_empty() { String::new() } else { format!("\nOutputs:\n\n{}", render::outputs_text(state)) };
+    format!(
+        "\nApply complete! Resources: {imported}{} added, {} changed, {} destroyed{forgotten}.\n{outputs}",
+        totals.add, totals.change, totals.destroy
+    )
+}
+
+impl Planned {
+    /// The latest walk that was made.
+    pub fn walk(&self) -> &walk::Walk {
+        self.planner.as_ref().map_or(&self.validation, |planner| &planner.walk)
+    }
+}

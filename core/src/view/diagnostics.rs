@@ -1,0 +1,103 @@
+//! Diagnostics as callers get them: in order, without repeats, with lines and columns.
+
+use std::borrow::Cow;
+
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::limits;
+use crate::source::{Range, Sources};
+
+/// One mistake in a block of many instances is told for only this many of them.
+const INSTANCES_SHOWN: usize = 8;
+
+#[derive(Serialize)]
+pub struct Shown {
+    pub severity: &'static str,
+    pub summary: Cow<'static, str>,
+    pub detail: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub address: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub range: Option<Range>,
+    pub labels: Vec<ShownLabel>,
+    pub hints: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fix: Option<ShownFix>,
+}
+
+#[derive(Serialize)]
+pub struct ShownLabel {
+    pub message: String,
+    pub range: Range,
+}
+
+#[derive(Serialize)]
+pub struct ShownFix {
+    pub title: String,
+    pub edits: Vec<ShownEdit>,
+}
+
+#[derive(Serialize)]
+pub struct ShownEdit {
+    pub range: Range,
+    pub text: String,
+}
+
+/// Errors and warnings, and then advice.
+pub fn show(sources: &Sources, mut diagnostics: Vec<Diagnostic>) -> (Vec<Shown>, Vec<Shown>) {
+    if diagnostics.iter().any(|diagnostic| diagnostic.is_error() && !diagnostic.is_follow_on()) {
+        diagnostics.retain(|diagnostic| !diagnostic.is_follow_on());
+    }
+    diagnostics.sort_by_key(|diagnostic| (diagnostic.severity, diagnostic.span.is_none(), diagnostic.span));
+    let mut seen: FxHashMap<_, Vec<String>> = FxHashMap::default();
+    diagnostics.retain(|diagnostic| {
+        let details = seen.entry((diagnostic.severity, diagnostic.span, diagnostic.summary.clone())).or_default();
+        let is_new = details.len() < INSTANCES_SHOWN && !details.contains(&diagnostic.detail);
+        details.extend(is_new.then(|| diagnostic.detail.clone()));
+        is_new
+    });
+    let advice =
+        diagnostics.split_off(diagnostics.partition_point(|diagnostic| diagnostic.severity < Severity::Advice));
+    (cut(sources, diagnostics), cut(sources, advice))
+}
+
+fn cut(sources: &Sources, mut diagnostics: Vec<Diagnostic>) -> Vec<Shown> {
+    let rest = diagnostics.split_off(diagnostics.len().min(limits::DIAGNOSTICS));
+    if let Some(first) = rest.first() {
+        let mut note = Diagnostic::error(None, format!("{} more not shown", rest.len()))
+            .detail(format!("Planpad shows the first {}.", limits::DIAGNOSTICS));
+        note.severity = first.severity;
+        diagnostics.push(note);
+    }
+    diagnostics.iter().map(|diagnostic| shown(sources, diagnostic)).collect()
+}
+
+fn shown(sources: &Sources, diagnostic: &Diagnostic) -> Shown {
+    Shown {
+        severity: match diagnostic.severity {
+            Severity::Error => "error",
+            Severity::Warning => "warning",
+            Severity::Advice => "advice",
+        },
+        summary: diagnostic.summary.clone(),
+        detail: diagnostic.detail.clone(),
+        address: diagnostic.address.clone(),
+        range: diagnostic.span.map(|span| sources.range(span)),
+        labels: diagnostic
+            .labels
+            .iter()
+            .map(|label| ShownLabel { message: label.message.clone(), range: sources.range(label.span) })
+            .collect(),
+        hints: diagnostic.hints.clone(),
+        fix: diagnostic.fix.as_ref().map(|fix| ShownFix {
+            title: fix.title.clone(),
+            edits: fix
+                .edits
+                .iter()
+                .map(|(span, text)| ShownEdit { range: sources.range(*span), text: text.clone() })
+                .collect(),
+        }),
+    }
+}

@@ -1,0 +1,50 @@
+//! An analysis as plain data for the page. `wasm/js/view-types.ts` describes each field.
+
+mod diagnostics;
+mod entries;
+mod graph;
+
+pub use diagnostics::{Shown, show};
+pub use entries::{PlanEntry, Subject, entries, lines};
+pub use graph::{GraphView, graph};
+use serde::Serialize;
+
+use crate::render::Totals;
+use crate::source::Range;
+use crate::walk::Program;
+
+#[derive(Serialize)]
+pub struct Analysis {
+    pub ok: bool,
+    pub diagnostics: Vec<Shown>,
+    pub advice: Vec<Shown>,
+    pub entries: Vec<PlanEntry>,
+    pub totals: Totals,
+    pub graph: GraphView,
+    pub inputs: Vec<Input>,
+}
+
+#[derive(Serialize)]
+pub struct Input {
+    name: String,
+    #[serde(rename = "type")]
+    ty: String,
+    description: String,
+    sensitive: bool,
+    range: Range,
+}
+
+pub fn inputs(program: &Program) -> Vec<Input> {
+    let variables = program.config.modules[0].module.variables.iter();
+    let unset = variables.filter(|(name, own)| {
+        !own.broken && own.default.is_none() && program.given.get(*name).is_none_or(|given| !given.from_file)
+    });
+    let input = |(name, own): (&std::rc::Rc<str>, &crate::config::Variable)| Input {
+        name: name.to_string(),
+        ty: own.constraint.ty.to_string(),
+        description: own.description.as_deref().unwrap_or_default().to_owned(),
+        sensitive: own.sensitive,
+        range: program.cx.sources.range(own.header),
+    };
+    unset.map(input).collect()
+}

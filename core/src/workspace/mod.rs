@@ -1,0 +1,160 @@
+//! The engine's public face: commands, and the page's queries over the latest analysis.
+//!
+//! Invariant: a result depends on its request alone. What is kept between calls changes only the speed.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use serde::Serialize;
+
+pub use crate::commands::Request;
+use crate::commands::{self, Event, Planned, Run, TestResult};
+use crate::config::Cache;
+use crate::diagnostic::Diagnostic;
+use crate::functions::go::time::{Syntax, Timestamp};
+use crate::provider::Registry;
+use crate::render::{self, DiffLine};
+use crate::source::{Bytes, clean_path};
+use crate::view::{self, Analysis, Shown, Subject};
+use crate::{limits, syntax};
+
+pub struct Workspace {
+    registry: Rc<dyn Registry>,
+    cache: Cache,
+    latest: Option<Latest>,
+}
+
+#[derive(Serialize)]
+pub struct Response {
+    pub ok: bool,
+    pub diagnostics: Vec<Shown>,
+    pub advice: Vec<Shown>,
+    pub text: String,
+    /// `None` for a file that was removed.
+    #[serde(skip)]
+    pub wrote: BTreeMap<String, Option<Bytes>>,
+    /// The text of `tofu show -json`.
+    #[serde(skip)]
+    pub plan: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub events: Option<Vec<Event>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tests: Option<Vec<TestResult>>,
+}
+
+#[derive(Serialize)]
+pub struct Evaluation {
+    pub text: Option<String>,
+    pub diagnostics: Vec<Shown>,
+}
+
+struct Latest {
+    planned: Planned,
+    ok: bool,
+    subjects: Vec<Subject>,
+}
+
+impl Workspace {
+    pub fn new(registry: Rc<dyn Registry>) -> Workspace {
+        Workspace { registry, cache: Cache::default(), latest: None }
+    }
+
+    /// Runs a command. The latest analysis stays as it is.
+    pub fn run(&mut self, request: Request) -> Response {
+        let (request, refusal) = admitted(request);
+        let mut run = Run::new(&request, &self.registry, &mut self.cache);
+        match refusal {
+            Some(refusal) => run.diagnostics.push(refusal),
+            None => commands::execute(&mut run),
+        }
+        let ok = run.verdict.unwrap_or(!run.has_errors());
+        let (diagnostics, advice) = view::show(&run.cx.sources, run.diagnostics);
+        Response {
+            ok,
+            diagnostics,
+            advice,
+            text: run.text,
+            wrote: run.wrote,
+            plan: run.plan_json,
+            events: run.events,
+            tests: run.tests,
+        }
+    }
+
+    /// Plans as far as the text allows, with the flags that follow `plan` in the request.
+    pub fn analyze(&mut self, request: Request) -> Analysis {
+        self.latest = None;
+        let (request, refusal) = admitted(request);
+        let mut run = Run::new(&request, &self.registry, &mut self.cache);
+        let planned =
+            refusal.map_or_else(|| commands::plan_only(&mut run, request.args.get(1..).unwrap_or_default()), Err);
+        let planned = planned.map_err(|error| run.diagnostics.push(error)).ok();
+        let ok = !run.has_errors();
+        run.diagnostics.retain(|diagnostic| !syntax::is_echo(diagnostic));
+        let (diagnostics, advice) = view::show(&run.cx.sources, run.diagnostics);
+        let planner = planned.as_ref().and_then(|planned| planned.planner.as_ref());
+        let (entries, subjects) = planner.map(view::entries).unwrap_or_default();
+        let analysis = Analysis {
+            ok,
+            diagnostics,
+            advice,
+            entries,
+            totals: planner
+                .map_or_else(|| render::totals(&Default::default()), |planner| render::totals(&planner.plan)),
+            graph: planned.as_ref().map(|planned| view::graph(planned.walk(), planner)).unwrap_or_default(),
+            inputs: planned.as_ref().map(|planned| view::inputs(&planned.program)).unwrap_or_default(),
+        };
+        self.latest = planned.map(|planned| Latest { planned, ok, subjects });
+        analysis
+    }
+
+    /// The diff of the entry at this position of the latest analysis.
+    pub fn diff(&self, entry: usize) -> Vec<DiffLine> {
+        let found =
+            self.latest.as_ref().and_then(|latest| latest.planned.planner.as_ref().zip(latest.subjects.get(entry)));
+        found.map(|(planner, subject)| view::lines(planner, *subject)).unwrap_or_default()
+    }
+
+    pub fn plan_text(&self) -> Option<String> {
+        Some(render::plan_text(&self.sound_plan()?.plan))
+    }
+
+    pub fn plan_json(&self) -> Option<String> {
+        Some(render::indented(&commands::plan_json(self.sound_plan()?)))
+    }
+
+    /// In the root module of the latest analysis, planned values included.
+    pub fn evaluate(&self, line: &str) -> Evaluation {
+        let Some(walk) = self.latest.as_ref().map(|latest| latest.planned.walk()) else {
+            return Evaluation { text: None, diagnostics: Vec::new() };
+        };
+        let mut diagnostics = Vec::new();
+        walk.program.cx.is_pure.set(false);
+        let text = commands::evaluate_line(walk, line, &mut diagnostics);
+        Evaluation { text, diagnostics: view::show(&walk.program.cx.sources, diagnostics).0 }
+    }
+
+    fn sound_plan(&self) -> Option<&crate::plan::Planner> {
+        self.latest.as_ref().filter(|latest| latest.ok)?.planned.planner.as_ref()
+    }
+}
+
+/// The request with its paths cleaned, and the reason if it cannot be run at all.
+fn admitted(mut request: Request) -> (Request, Option<Diagnostic>) {
+    request.files =
+        std::mem::take(&mut request.files).into_iter().map(|(path, bytes)| (clean_path(&path), bytes)).collect();
+    let refusal =
+        if request.files.len() > limits::FILES {
+            Some(Diagnostic::limit(None, &format!("{} files", limits::FILES)))
+        } else if request.files.values().map(|bytes| bytes.len()).sum::<usize>() > limits::WORKSPACE_BYTES {
+            Some(Diagnostic::limit(None, &format!("workspaces of {} MB", limits::WORKSPACE_BYTES >> 20)))
+        } else if Timestamp::parse(&request.now, Syntax::Rfc3339).is_err() {
+            Some(Diagnostic::error(None, "Invalid time").detail(format!(
+                "`now` must be an RFC 3339 time such as `2026-01-01T00:00:00Z`, not `{}`.",
+                request.now
+            )))
+        } else {
+            None
+        };
+    (request, refusal)
+}
