@@ -152,9 +152,9 @@ impl<'a> Pair<'a> {
     }
 
     /// The elements of both sides, paired by position.
-    pub(super) fn by_position(&self) -> Vec<Pair<'a>> {
+    pub(super) fn by_position(&self) -> impl Iterator<Item = Pair<'a>> {
         let count = |side: Side| side.node.map_or(0, |node| node.items().count());
-        (0..count(self.before).max(count(self.after))).map(|at| self.position(at)).collect()
+        (0..count(self.before).max(count(self.after))).map(|at| self.position(at))
     }
 
     pub(super) fn position(&self, at: usize) -> Pair<'a> {
@@ -163,15 +163,15 @@ impl<'a> Pair<'a> {
 
     /// The elements of both sides in order, with equal ones paired. So are neighbours that are `alike`, and strings
     /// that have a line in common.
-    pub(super) fn by_order(&self, alike: &dyn Fn(Node, Node) -> bool) -> Vec<Pair<'a>> {
+    pub(super) fn by_order(&self, alike: impl Fn(Node, Node) -> bool) -> impl Iterator<Item = Pair<'a>> {
         let (before, after) = (self.before.items(), self.after.items());
         let (old, new) = classes(&before, &after);
         let pairs = align(&old, &new, &|x, y| alike(before[x], after[y]) || share_a_line(before[x], after[y]));
-        pairs.into_iter().map(|(x, y)| self.element(x, y)).collect()
+        pairs.into_iter().map(|(x, y)| self.element(x, y))
     }
 
     /// The old elements, each with its equal if it has one, and then the remaining new ones.
-    pub(super) fn by_content(&self) -> Vec<Pair<'a>> {
+    pub(super) fn by_content(&self) -> impl Iterator<Item = Pair<'a>> {
         let (before, after) = (self.before.items(), self.after.items());
         let (old, new) = classes(&before, &after);
         let mut waiting: FxHashMap<u32, VecDeque<usize>> = FxHashMap::default();
@@ -182,11 +182,10 @@ impl<'a> Pair<'a> {
         let mut pairs = Vec::with_capacity(before.len().max(after.len()));
         for (x, class) in old.iter().enumerate() {
             let y = waiting.get_mut(class).and_then(VecDeque::pop_front).inspect(|&y| is_paired[y] = true);
-            pairs.push(self.element(Some(x), y).wholly_relevant());
+            pairs.push((Some(x), y));
         }
-        pairs
-            .extend((0..after.len()).filter(|&y| !is_paired[y]).map(|y| self.element(None, Some(y)).wholly_relevant()));
-        pairs
+        pairs.extend((0..after.len()).filter(|&y| !is_paired[y]).map(|y| (None, Some(y))));
+        pairs.into_iter().map(|(x, y)| self.element(x, y).wholly_relevant())
     }
 
     pub(super) fn wholly_relevant(self) -> Pair<'a> {

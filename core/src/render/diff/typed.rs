@@ -39,8 +39,8 @@ pub fn of_type<'a>(pair: &Pair<'a>, ty: &'a Type) -> Diff<'a> {
         Type::Dynamic => untyped(pair),
         Type::Bool | Type::Number | Type::String => pair.primitive(*ty == Type::String),
         Type::List(element) => {
-            let pairs = pair.by_order(&|_, _| matches!(**element, Type::Object(_)));
-            let items = pairs.into_iter().map(|item| of_type(&item.wholly_relevant(), element)).collect();
+            let pairs = pair.by_order(|_, _| matches!(**element, Type::Object(_)));
+            let items = pairs.map(|item| of_type(&item.wholly_relevant(), element)).collect();
             whole(pair, Shape::List { items, nested: false })
         }
         Type::Tuple(tuple) => {
@@ -48,7 +48,7 @@ pub fn of_type<'a>(pair: &Pair<'a>, ty: &'a Type) -> Diff<'a> {
             whole(pair, Shape::List { items, nested: false })
         }
         Type::Set(element) => {
-            let items = pair.by_content().iter().map(|item| of_type(item, element)).collect();
+            let items = pair.by_content().map(|item| of_type(&item, element)).collect();
             whole(pair, Shape::Set { items, nested: false })
         }
         Type::Map(element) => {
@@ -104,13 +104,13 @@ fn nested_attribute<'a>(pair: &Pair<'a>, nesting: Nesting, schema: &'a Block) ->
     if let Some(diff) = unseen(pair, Some(schema), &|pair| nested_attribute(pair, nesting, schema)) {
         return diff;
     }
-    let object = |pair: &Pair<'a>| nested_attribute(pair, Nesting::Single, schema);
+    let object = |pair: Pair<'a>| nested_attribute(&pair, Nesting::Single, schema);
     let shape = match nesting {
         Nesting::Single | Nesting::Group => Shape::Object { entries: attributes(pair, schema, false).1, nested: true },
-        Nesting::List => Shape::List { items: pair.by_position().iter().map(object).collect(), nested: true },
-        Nesting::Set => Shape::Set { items: pair.by_content().iter().map(object).collect(), nested: true },
+        Nesting::List => Shape::List { items: pair.by_position().map(object).collect(), nested: true },
+        Nesting::Set => Shape::Set { items: pair.by_content().map(object).collect(), nested: true },
         Nesting::Map => {
-            let entries = pair.keys(false).into_iter().map(|key| (key, object(&pair.entry(key)))).collect();
+            let entries = pair.keys(false).into_iter().map(|key| (key, object(pair.entry(key)))).collect();
             Shape::Map { entries, nested: true }
         }
     };
@@ -118,11 +118,11 @@ fn nested_attribute<'a>(pair: &Pair<'a>, nesting: Nesting, schema: &'a Block) ->
 }
 
 fn nested_blocks<'a>(pair: &Pair<'a>, nested: &'a NestedBlock) -> (Edit, Vec<(Option<&'a str>, Diff<'a>)>) {
-    let unlabelled = |pair: &Pair<'a>| (None, block(pair, &nested.block));
+    let unlabelled = |pair: Pair<'a>| (None, block(&pair, &nested.block));
     let items: Vec<_> = match nested.nesting {
-        Nesting::Single | Nesting::Group => vec![unlabelled(pair)],
-        Nesting::List => pair.by_position().iter().map(unlabelled).collect(),
-        Nesting::Set => pair.by_content().iter().map(unlabelled).collect(),
+        Nesting::Single | Nesting::Group => vec![unlabelled(pair.clone())],
+        Nesting::List => pair.by_position().map(unlabelled).collect(),
+        Nesting::Set => pair.by_content().map(unlabelled).collect(),
         Nesting::Map => {
             pair.keys(false).into_iter().map(|key| (Some(key), block(&pair.entry(key), &nested.block))).collect()
         }

@@ -28,8 +28,8 @@ fn of_kind<'a>(pair: &Pair<'a>, kind: Kind) -> (Edit, Shape<'a>) {
             (edit, Shape::Object { entries, nested: false })
         }
         Kind::Array => {
-            let pairs = pair.by_order(&|before, after| before.kind() == Kind::Object && after.kind() == Kind::Object);
-            let items: Vec<_> = pairs.iter().map(untyped).collect();
+            let pairs = pair.by_order(|before, after| before.kind() == Kind::Object && after.kind() == Kind::Object);
+            let items: Vec<_> = pairs.map(|item| untyped(&item)).collect();
             (pair.outer_edit().with_all(&items), Shape::List { items, nested: false })
         }
         _ => {

@@ -10,6 +10,9 @@ use sink::{Margin, Sink};
 use super::diff::{Diff, Edit, Kind, Node, Secret, Shape};
 use crate::value::quote;
 
+/// Names are aligned up to this width, or one huge key would pad every line beside it.
+const WIDEST: usize = 512;
+
 pub struct Printer<'a> {
     sink: &'a mut dyn Sink,
     has_symbols: bool,
@@ -113,7 +116,7 @@ impl<'a> Printer<'a> {
         self.line(style, diff.edit);
         self.sink.part(PartKind::Name, name);
         // Widths are measured in bytes but filled in characters, so names beyond ASCII push `=` further out.
-        let mut padding = width.saturating_sub(name.chars().count());
+        let mut padding = width.min(WIDEST).saturating_sub(name.chars().count());
         while padding > 0 {
             let step = padding.min(super::SPACES.len());
             self.plain(&super::SPACES[..step]);
