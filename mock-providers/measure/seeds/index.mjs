@@ -1,0 +1,26 @@
+// What probes cannot find out by themselves about some types: mostly arguments that must be known for a plan to work.
+import { AWS } from "./aws.mjs";
+import { AZURERM } from "./azurerm.mjs";
+import { GOOGLE } from "./google.mjs";
+import { KUBERNETES } from "./kubernetes.mjs";
+
+/**
+ * @typedef {object} Seed Keys and entries are paths.
+ * @property {Record<string, unknown>} [set] Arguments that every probe has. Their defaults go unmeasured.
+ * @property {string[]} [blocks] Blocks that every probe has.
+ * @property {Record<string, unknown>} [fill] Values for arguments, in place of an unknown, where a probe has them.
+ * @property {Record<string, unknown>} [state] Values for the state, in place of invented ones.
+ * @property {string[]} [omit] Members that no probe has, since they crash the provider or make it call its API.
+ * @property {string[]} [derived] Attributes whose planned values follow from the seed's, and so are not defaults.
+ */
+
+/** @type {Record<string, Seed>} */
+export const SEEDS = { ...AWS, ...AZURERM, ...GOOGLE, ...KUBERNETES };
+
+const SERVICES = `acm alb ami api apigatewayv2 autoscaling cloudfront cloudwatch db default dynamodb ebs ecr ecs efs eip eks
+  elasticache iam instance internet key kms lambda launch lb nat network rds route route53 s3 secretsmanager security
+  sfn sns sqs ssm subnet vpc bigquery cloud compute container dns project pubsub service sql storage kubernetes linux
+  public resource role virtual`;
+
+/** Types that are measured first. */
+export const POPULAR = new RegExp(`^[a-z]+_(${SERVICES.split(/\s+/).join("|")})(_|$)`);

@@ -1,0 +1,2 @@
+/** @type {Record<string, import("./index.mjs").Seed>} */
+export const KUBERNETES = {};
