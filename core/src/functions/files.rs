@@ -68,7 +68,7 @@ crate::functions! {
     /// Reads a UTF-8 text file. It must exist before the run: a resource cannot create it in time.
     ///
     /// ```tofu
-    /// > chomp(file("${path.module}/hello.txt"))
+    /// > chomp(file("hello.txt"))
     /// "Hello"
     /// ```
     fn file[host](
