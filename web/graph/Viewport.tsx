@@ -13,7 +13,7 @@ interface Props {
   children: ComponentChildren;
 }
 
-const MARGIN = 36;
+const MARGIN = 24;
 const ZOOM_STEP = 1.4;
 const PAN_STEP = 60;
 

@@ -55,3 +55,7 @@ test("a folded module takes over its nested modules' edges and most drastic acti
   const { boxes, groups } = outline(graph, detail);
   assert.deepEqual([boxes.find((box) => box.folded)?.action, groups], ["delete", []]);
 });
+
+test("an empty graph can be placed", () => {
+  assert.deepEqual(drawnEdges({ nodes: [], edges: [], modules: [] }, RESOURCES), []);
+});

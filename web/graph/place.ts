@@ -3,21 +3,33 @@ import { Graph, layout } from "@dagrejs/dagre";
 import { edgeKey } from "./outline.js";
 import type { Placement, Point, Rectangle, Shape } from "./shape.js";
 
-/** Labels are wide, so more than a few boxes stack better in columns than in rows. */
-const FEW_BOXES = 16;
+/** Labels are wide, so more boxes than this always stack better in columns than in rows. */
+const FEW_BOXES = 40;
+const TYPICAL_PANEL = { width: 640, height: 480 };
 /** Past this, the best ranking takes too long. */
 const MANY_EDGES = 300;
 
-export function place({ boxes, groups, edges: all }: Shape): Placement {
-  const edges = withoutImplied(all);
+/** Top to bottom, unless left to right is clearly more legible. A near tie would flip while someone types. */
+export function place(whole: Shape): Placement {
+  const shape = { ...whole, edges: withoutImplied(whole.edges) };
+  const rightwards = placeTowards(shape, false);
+  if (shape.boxes.length > FEW_BOXES) return rightwards;
+  const downwards = placeTowards(shape, true);
+  return fittedScale(rightwards) > 1.2 * fittedScale(downwards) ? rightwards : downwards;
+}
+
+function fittedScale({ width, height }: Placement): number {
+  return Math.min(1, TYPICAL_PANEL.width / width, TYPICAL_PANEL.height / height);
+}
+
+function placeTowards({ boxes, groups, edges }: Shape, downwards: boolean): Placement {
   const graph = new Graph({ compound: groups.length > 0 });
-  const downwards = boxes.length <= FEW_BOXES;
   graph.setGraph({
     rankdir: downwards ? "TB" : "LR",
     ranker: edges.length > MANY_EDGES ? "tight-tree" : "network-simplex",
     nodesep: downwards ? 24 : 14,
     edgesep: groups.length ? 16 : 6,
-    ranksep: downwards ? 48 : 64,
+    ranksep: 48,
   });
   // Numbered, because dagre keeps nodes in plain objects, where some names mean something else.
   const numbers = new Map([...groups, ...boxes].map(({ id }, i) => [id, `n${i}`]));

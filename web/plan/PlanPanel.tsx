@@ -54,7 +54,7 @@ function Totals({ planned: { ok, totals, entries } }: { planned: Planned }) {
     <p class="totals" role="status">
       {!ok && (
         <strong title="OpenTofu would stop at the errors. Planpad shows the part that they do not touch.">
-          <Icon name="error" /> {any ? "Partial plan" : "The configuration has errors"}
+          <Icon name="error" /> {entries.length ? "Partial plan" : "No plan"}
         </strong>
       )}
       {ok && !any && <strong>{entries.length ? "No resources to add, change or destroy" : "No changes"}</strong>}

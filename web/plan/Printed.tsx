@@ -34,15 +34,18 @@ export function Printed({ planned, query }: { planned: Planned; query: "planText
   };
   return (
     <div class="printed">
-      <button type="button" class="button" onClick={copy}>
-        Copy
-      </button>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
       <pre class="scroller" tabIndex={0}>
         {text.value.match(BLOCK)?.map((block, i) => (
           <span key={i}>{block}</span>
         ))}
       </pre>
+      <footer>
+        Written by Planpad, in the style of OpenTofu 1.11.
+        <button type="button" class="button" onClick={copy}>
+          Copy
+        </button>
+      </footer>
     </div>
   );
 }

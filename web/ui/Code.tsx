@@ -54,7 +54,7 @@ export function Code() {
 }
 
 function FileTabs({ active, onRename }: { active: string; onRename(path: string): void }) {
-  const { workspace } = useStore();
+  const { workspace, layout } = useStore();
   const broken = useBrokenPaths();
   const strip = useRef<HTMLElement>(null);
   useLayoutEffect(() => {
@@ -62,8 +62,8 @@ function FileTabs({ active, onRename }: { active: string; onRename(path: string)
   }, [active]);
   const folder = folderOf(active);
   const paths = workspace.paths.value;
-  // A few files all get a tab. Among many, the tree leads to the other folders.
-  const few = paths.length <= 6;
+  // A few files all get a tab. Otherwise the tree leads to the other folders.
+  const few = paths.length <= 6 && !layout.treeOpen.value;
   return (
     <nav ref={strip} class="file-tabs" aria-label="Files">
       {!few && folder && <span class="folder">{folder}/</span>}
