@@ -5,6 +5,7 @@ use std::ops::{Deref, DerefMut};
 
 use crate::source::Span;
 
+const ECHO: &str = "OpenTofu reports this only because of another error. It goes away when that is mended.";
 const FOLLOW_ON: &str = "Depends on another error";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -77,6 +78,16 @@ impl Diagnostic {
     /// Fails what is being worked on because of an error that is reported elsewhere. It is not shown beside that one.
     pub fn follow_on(span: Span) -> Diagnostic {
         Diagnostic::error(span, FOLLOW_ON).detail("This depends on a part of the configuration that could not be read.")
+    }
+
+    /// An error that OpenTofu reports only in the wake of another, and often first. A command gives it too, so that
+    /// its answer is OpenTofu's. The page leaves it out. It never comes without the error that caused it.
+    pub fn echo(span: Span, summary: impl Into<Cow<'static, str>>) -> Diagnostic {
+        Diagnostic::error(span, summary).detail(ECHO)
+    }
+
+    pub fn is_echo(&self) -> bool {
+        self.detail == ECHO
     }
 
     pub fn is_follow_on(&self) -> bool {

@@ -93,6 +93,7 @@ fn read_request(request: JsValue) -> Result<Request, JsValue> {
         env: command.env.into_iter().flatten().collect(),
         seed: command.seed.map_or(defaults.seed, |seed| seed as i64 as u64),
         now: command.now.unwrap_or(defaults.now),
+        any_version: defaults.any_version,
     })
 }
 

@@ -35,7 +35,7 @@ impl Address {
                 Diagnostic::error(reader.span(), "Invalid address operator")
                     .detail("`module` must be followed by a dot and the name of a module call.")
             })?;
-            module.push((name, reader.key()?));
+            module.push((name, reader.key("Invalid address operator")?));
         }
         let module = ModuleInstance(module.into());
         if reader.is_done() {
@@ -53,7 +53,7 @@ impl Address {
                 "A resource's address has a type and a name, as in `random_pet.server`.",
             ));
         };
-        let key = reader.key()?;
+        let key = reader.key("Invalid address")?;
         if !reader.is_done() {
             return Err(invalid(reader.span(), "Nothing may follow the resource's name and instance key."));
         }
@@ -143,10 +143,12 @@ impl Reader<'_> {
         self.peek_name().inspect(|_| self.at += 1)
     }
 
-    fn key(&mut self) -> Result<InstanceKey, Diagnostic> {
+    fn key(&mut self, summary: &'static str) -> Result<InstanceKey, Diagnostic> {
         let Some(StepKind::Index(key)) = self.step() else { return Ok(InstanceKey::None) };
         let key = InstanceKey::from_value(key);
-        let key = key.ok_or_else(|| invalid(self.span(), "An instance key is a whole number or a string."))?;
+        let key = key.ok_or_else(|| {
+            Diagnostic::error(self.span(), summary).detail("An instance key is a whole number or a string.")
+        })?;
         self.at += 1;
         Ok(key)
     }

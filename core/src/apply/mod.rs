@@ -61,6 +61,8 @@ struct Applier<'p> {
     stale: BTreeSet<(NodeId, FrameId)>,
     /// The key that each `create_before_destroy` replacement deposed its old object under, by the change's position.
     deposed: BTreeMap<usize, Rc<str>>,
+    /// As in the plan, but spread only from resources that have something to do. This is what the state records.
+    creates_first: Vec<bool>,
     /// What the task in hand has started, if anything.
     started: Option<Action>,
 }
@@ -77,11 +79,29 @@ pub fn apply(planner: &Planner, schedule: &Schedule) -> Applied {
         stale: BTreeSet::new(),
         deposed: BTreeMap::new(),
         started: None,
+        creates_first: spread_create_before_destroy(planner),
     };
     applier.remote.assume(&planner.previous, &*program.registry);
     applier.skip_unneeded();
     let steps = if planner.plan.mode == PlanMode::RefreshOnly { Vec::new() } else { applier.run(schedule) };
     applier.finish(steps)
+}
+
+fn spread_create_before_destroy(planner: &Planner) -> Vec<bool> {
+    let (graph, config) = (&planner.walk.program.graph, &planner.walk.program.config);
+    let mut flags = vec![false; graph.nodes.len()];
+    for change in planner.plan.changes.iter().filter(|change| !matches!(change.action, Action::Delete | Action::Forget))
+    {
+        if let Some(id) = graph.find_resource(config, &change.address.config_resource()) {
+            let block = graph.block(config, id);
+            let has_step =
+                change.action != Action::NoOp || !block.preconditions.is_empty() || !block.postconditions.is_empty();
+            flags[id] |=
+                change.action == Action::CreateThenDelete || has_step && block.create_before_destroy == Some(true);
+        }
+    }
+    graph.add_needed(&mut flags);
+    flags
 }
 
 impl Applier<'_> {
@@ -221,8 +241,7 @@ impl Applier<'_> {
             PlanMode::Destroy => self.state.outputs.retain(|_, _| is_targeted),
             PlanMode::RefreshOnly => self.planner.walk.save_outputs(&mut self.state, is_targeted),
             PlanMode::Normal => {
-                // The plan has put in outputs that it could foresee, which hold only once their nodes are reached.
-                self.state.outputs = self.planner.previous.outputs.clone();
+                // Outputs that the plan could foresee are in the state already, and stay even if apply fails.
                 self.walk.save_outputs(&mut self.state, is_targeted);
                 let fresh = self
                     .state

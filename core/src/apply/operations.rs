@@ -148,7 +148,7 @@ impl Applier<'_> {
             schema,
             tainted: has_errors(diagnostics) && operation == Operation::Create,
             dependencies: self.walk.dependencies(id),
-            create_before_destroy: self.planner.creates_first[id],
+            create_before_destroy: self.creates_first[id],
             extra: prior.map(|object| object.extra.clone()).unwrap_or_default(),
         };
         // The old object steps aside only now, so a create that leaves nothing behind leaves it current.

@@ -9,7 +9,7 @@ use super::flags::Flags;
 use crate::address::Address;
 use crate::cloud::{CLOUD_FILE, Cloud, Remote};
 use crate::config::{self, Cache, InputFlag, Inputs};
-use crate::diagnostic::{Diagnostic, has_errors};
+use crate::diagnostic::{Diagnostic, Severity, has_errors};
 use crate::eval::Context;
 use crate::graph::Graph;
 use crate::provider::{Registry, World};
@@ -25,6 +25,8 @@ pub struct Request {
     pub seed: u64,
     /// RFC 3339.
     pub now: String,
+    /// For the page, which plans whatever `required_version` asks for, and says so as advice.
+    pub any_version: bool,
 }
 
 pub struct Run<'r> {
@@ -74,6 +76,7 @@ impl Default for Request {
             env: Vec::new(),
             seed: 0,
             now: "2026-01-01T00:00:00Z".to_owned(),
+            any_version: false,
         }
     }
 }
@@ -117,6 +120,13 @@ impl<'r> Run<'r> {
         });
         let inputs = Inputs { env: self.request.env.clone(), flags: given.collect() };
         let loaded = config::load(&self.cx, self.cache, &**self.registry, &inputs, &mut self.diagnostics);
+        if !self.request.any_version {
+            let unmet = self
+                .diagnostics
+                .iter_mut()
+                .filter(|diagnostic| diagnostic.summary == "Unsupported OpenTofu Core version");
+            unmet.for_each(|diagnostic| diagnostic.severity = Severity::Error);
+        }
         let graph = Graph::new(&self.cx.sources, &loaded.config, &**self.registry, &mut self.diagnostics);
         let program = Program {
             cx: self.cx.clone(),

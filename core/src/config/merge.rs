@@ -394,7 +394,7 @@ fn version_problem(required: &Requirement) -> Option<Diagnostic> {
     }
     (!required.allows(OPENTOFU_VERSION)).then(|| {
         Diagnostic::advice(required.span, "Unsupported OpenTofu Core version").detail(format!(
-            "OpenTofu {OPENTOFU_VERSION} does not meet `{}`, and would stop here. Planpad goes on \
+            "OpenTofu {OPENTOFU_VERSION} does not meet `{}`, and would stop here. The page goes on \
              as that version all the same.",
             required.text
         ))

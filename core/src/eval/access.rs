@@ -242,6 +242,10 @@ fn index(value: &Value, key: &Value, span: Span) -> Result<Value, Diagnostic> {
     };
     let key = convert(key, if is_named { &Type::String } else { &Type::Number })
         .map_err(|problem| invalid(format!("This cannot be an index into {}: {problem}.", value.describe())))?;
+    // HCL does not look into an unknown object by key, as it does by attribute.
+    if !value.is_known() && matches!(value.ty(), Type::Object(_)) {
+        return Ok(value.unknown_as(Type::Dynamic).marked(value.marks()));
+    }
     if !key.is_known() {
         return Ok(key.unknown_as(value.ty().element().cloned().unwrap_or(Type::Dynamic)).marked(value.marks()));
     }

@@ -109,7 +109,7 @@ impl Item {
 }
 
 impl Evaluator<'_> {
-    /// `marks` are those of the collection that a `dynamic` block made this body from.
+    /// `marks` are those of the collection that a `dynamic` block made this body from. They go to each argument.
     fn body(&mut self, decoder: &Decoder, marks: &Marks) -> Value {
         self.diagnostics.extend(decoder.errors.iter().cloned());
         self.charge(1 + decoder.fields.len() / 4, decoder.missing_item_span);
@@ -118,7 +118,7 @@ impl Evaluator<'_> {
             Field::Attribute(attribute, ty) => self.argument(attribute, ty).marked(marks),
             Field::Blocks(blocks) => self.blocks(blocks, decoder.missing_item_span),
         });
-        let value = Value::object_of(decoder.names.clone(), values.collect()).marked(marks);
+        let value = Value::object_of(decoder.names.clone(), values.collect());
         if let Some(limit) = value.exceeded_limit() {
             self.stop(decoder.missing_item_span, &limit);
         }

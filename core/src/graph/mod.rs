@@ -22,8 +22,8 @@ pub use provisioners::connection_schema;
 pub use provisioners::provisioner_schema;
 use rustc_hash::FxHashMap;
 
-use crate::address::{ConfigResource, InstanceKey};
-use crate::config::{Child, Config, Module, ModuleId, ResourceBlock};
+use crate::address::{ConfigResource, InstanceKey, Mode};
+use crate::config::{Child, Config, Import, Module, ModuleId, ResourceBlock};
 use crate::diagnostic::Diagnostic;
 use crate::provider::Registry;
 use crate::source::{Sources, Span};
@@ -108,6 +108,7 @@ impl Graph {
         for id in 0..config.modules.len() {
             graph.add_module(config, id);
         }
+        providers::check_passed(config, diagnostics);
         binding::bind_all(&mut graph, config, registry, diagnostics);
         for id in 0..graph.nodes.len() {
             graph.nodes[id].needs = edges::of(&graph, config, id);
@@ -154,6 +155,11 @@ impl Graph {
             Kind::Resource,
             config.modules[module].module.resources.get_index_of(&address.resource)?,
         ))
+    }
+
+    /// Only a managed resource can be imported into.
+    pub fn import_target(&self, config: &Config, import: &Import) -> Option<NodeId> {
+        self.find_resource(config, &import.to.block()).filter(|_| import.to.resource.mode == Mode::Managed)
     }
 
     /// The call node that a module's contents wait for. `None` for the root.

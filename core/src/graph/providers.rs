@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use super::{Graph, Kind, NodeId};
 use crate::address::{InstanceKey, ModulePath, ProviderInstance, ProviderSource};
-use crate::config::{Config, ModuleId, ProviderName};
+use crate::config::{Config, ModuleId, ProviderName, RequiredProvider};
+use crate::diagnostic::Diagnostic;
 use crate::syntax::Expr;
 
 #[derive(Clone)]
@@ -70,4 +71,39 @@ pub fn split_function(name: &str) -> Option<(ProviderName, &str)> {
     let (local_name, alias) =
         provider.split_once("::").map_or((provider, None), |(name, alias)| (name, Some(alias.into())));
     Some((ProviderName { local_name: local_name.into(), alias }, function))
+}
+
+/// What a call passes must be declared in the caller, or passed to it by name: an inherited provider will not do.
+pub(super) fn check_passed(config: &Config, diagnostics: &mut Vec<Diagnostic>) {
+    for own in &config.modules {
+        let Some((parent, call)) = own.parent else { continue };
+        let caller = &config.modules[parent];
+        let given =
+            caller.parent.into_iter().flat_map(|(above, call)| &config.modules[above].module.calls[call].providers);
+        let given: Vec<_> = caller.module.providers.keys().chain(given.map(|(name, _)| name)).collect();
+        let call = &caller.module.calls[call];
+        for (name, passed) in call.providers.iter().filter(|_| !call.broken && !caller.module.incomplete) {
+            let (source, alias) = (own.module.provider_source(&name.local_name), &passed.name.alias);
+            let is_it =
+                |name: &ProviderName| name.alias == *alias && caller.module.provider_source(&name.local_name) == source;
+            let is_required = |required: &RequiredProvider| {
+                required.source == source && (alias.is_none() || required.configuration_aliases.iter().any(is_it))
+            };
+            if !given.iter().copied().any(is_it)
+                && !(caller.parent.is_none() && caller.module.required_providers.values().any(is_required))
+            {
+                let address = ProviderInstance {
+                    module: caller.path.clone(),
+                    source: source.clone(),
+                    alias: alias.clone(),
+                    key: InstanceKey::None,
+                };
+                diagnostics.push(
+                    Diagnostic::error(passed.span.unwrap_or(call.header), format!("missing provider {address}"))
+                        .detail(format!("This passes `{}` as a `{}`, and the calling module has no such configuration of its own.", passed.name, source.short()))
+                        .hint("Declare a `provider` block for it, or pass it to this module by name in its own call's `providers`."),
+                );
+            }
+        }
+    }
 }

@@ -111,9 +111,14 @@ impl Planner {
             reason = reason.or(block.check.map(|_| Reason::ReadBecauseCheckNested));
         }
         if (reason.is_some() || block.address.mode == Mode::Ephemeral) && !self.only_refreshes() {
-            let shown = self.walk.with_schema_marks(Some(id), &binding.schema, &after);
-            let change =
-                Change::new(address, provider, binding.schema.clone(), Action::Read, Value::null(Type::Dynamic), shown);
+            let change = Change::new(
+                address,
+                provider,
+                binding.schema.clone(),
+                Action::Read,
+                Value::null(Type::Dynamic),
+                after.clone(),
+            );
             self.add_change(Some(id), Change { reason: reason.filter(|_| block.address.mode == Mode::Data), ..change });
         }
         let value = self.walk.read_value(id, &after);

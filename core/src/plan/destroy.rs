@@ -22,6 +22,9 @@ pub(super) fn plan(validation: &Walk, state: State, remote: Remote, options: Opt
         planner.before_destroy = true;
         planner = planner.run();
         planner.changes.clear();
+        if !has_errors(&planner.walk.diagnostics) {
+            planner.walk.diagnostics.retain(|diagnostic| diagnostic.severity == Severity::Advice);
+        }
     } else {
         planner.configure_providers();
     }

@@ -37,11 +37,7 @@ fn keep(path: &[PathStep], prior: &Value, config: &Value) -> Value {
         [PathStep::Key(key)] => return keep_key(key, prior, config),
         [step, rest @ ..] => (step, rest),
     };
-    // `a.b` reaches only an object's attribute, and `a["b"]` only a map's element.
-    let is_reachable = |value: &Value| {
-        value.as_mapping().is_none_or(|own| own.is_map() == matches!(step, PathStep::Key(_)))
-            && value.as_sequence().is_none_or(|own| !own.is_set())
-    };
+    let is_reachable = |value: &Value| value.at_exactly(&path[..1]).is_some();
     match (prior.position_of(step), config.position_of(step)) {
         (Some(old), Some(new)) if is_reachable(prior) && is_reachable(config) => {
             let mut children = config.children().to_vec();

@@ -35,6 +35,7 @@ impl Walk {
             return None;
         }
         let (schema, value) = fitted(schema, value);
+        let value = self.with_schema_marks(None, &schema, &value);
         Some(Object {
             value,
             schema,
@@ -96,15 +97,14 @@ impl Planner {
         let imports = root.imports.iter().filter(|import| {
             !import.broken && !root.incomplete && self.options.mode == PlanMode::Normal && !self.before_destroy
         });
-        for import in imports
-            .filter(|import| program.graph.find_resource(&program.config, &import.to.block()).is_none())
-            .collect::<Vec<_>>()
+        for import in
+            imports.filter(|import| program.graph.import_target(&program.config, import).is_none()).collect::<Vec<_>>()
         {
             let block = import.to.block();
             let refusal = |summary: &'static str, detail: &str| {
                 Diagnostic::error(import.header, summary).detail(detail).hint("Write the `resource` block yourself.")
             };
-            match (self.options.generate_config, block.module.is_root()) {
+            match (self.options.generate_config && block.resource.mode == Mode::Managed, block.module.is_root()) {
                 (false, true) => found.push(
                     ImportRequest::has_no_target(block, import.header)
                         .hint("Declare it, or have it written with `-generate-config-out=generated.tf`."),

@@ -47,10 +47,11 @@ impl Planner {
         let (provider, provider_config) = self.walk.provider_for(id, frame, each, diagnostics)?;
         self.refuse_self_reference(instance, facts, diagnostics)?;
 
+        // OpenTofu passes over an import whose id is empty.
         let import = self
             .imports
             .get(address)
-            .filter(|_| !self.previous.instances.contains_key(address))
+            .filter(|request| !request.id.is_empty() && !self.previous.instances.contains_key(address))
             .map(|request| request.id.clone());
         let mut object = match &import {
             Some(import) => Some(self.import(instance, &provider_config, import, diagnostics)?),
@@ -104,7 +105,7 @@ impl Planner {
         if let (Action::NoOp, Some(object), Some(dependencies)) = (action, object, declared) {
             self.keep_current(address, &provider, Some(Object { dependencies, ..object }));
         }
-        let value = self.walk.exposed(id, proposal.after.clone());
+        let value = self.walk.exposed(id, self.walk.with_schema_marks(Some(id), &proposal.schema, &proposal.after));
         let reason = if triggered { Some(Reason::ReplaceByTriggers) } else { proposal.reason };
         let change = Change::new(address, provider, proposal.schema, action, proposal.before, proposal.after);
         self.add_change(
@@ -130,10 +131,13 @@ impl Planner {
         let value = self.walk.accept(id, self.remote.read(at, &prior), diagnostics)?;
         Some(match value {
             _ if value.is_null() => None,
-            _ if value.same(&prior) => Some(object.clone()),
+            _ if value.same(&prior) => {
+                Some(Object { value: self.walk.with_schema_marks(id, &object.schema, &object.value), ..object.clone() })
+            }
             _ => {
                 let (schema, value) = fitted(&object.schema, value);
-                Some(Object { value: value.marked_at(&object.value.marked_paths()), schema, ..object.clone() })
+                let value = self.walk.with_schema_marks(id, &schema, &value.marked_at(&object.value.marked_paths()));
+                Some(Object { value, schema, ..object.clone() })
             }
         })
     }

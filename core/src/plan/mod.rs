@@ -52,7 +52,7 @@ pub struct Planner {
     pub remote: Remote,
     pub options: Options,
     /// For each node, whether it or something that needs it sets `create_before_destroy`.
-    pub creates_first: Vec<bool>,
+    creates_first: Vec<bool>,
     /// The instances of each resource in each instance of its module, in order of key.
     pub expansions: FxHashMap<(NodeId, FrameId), Vec<Each>>,
     /// Objects in the state that an error keeps us from judging.

@@ -156,8 +156,11 @@ impl Walk {
             planned = plan(&null, &config.unmarked_deep())?;
         }
 
-        let mut after =
-            self.with_schema_marks(Some(id), &schema, &planned.value.narrowed().marked_at(&wanted.marked_paths()));
+        let mut after = planned.value.narrowed().marked_at(&wanted.marked_paths());
+        // OpenTofu leaves the schema's marks off the second plan of a replacement.
+        if !action.is_replace() || is_tainted {
+            after = self.with_schema_marks(Some(id), &schema, &after);
+        }
         if schema.block.has_write_only() {
             after = schema.block.without_write_only(&after);
         }

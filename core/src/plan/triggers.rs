@@ -60,15 +60,17 @@ impl Planner {
             return Err(error.detail("`replace_triggered_by` names an instance that this plan does not have."));
         }
         let path: Option<Vec<_>> = steps.iter().map(path_step).collect();
-        let differs =
-            |change: &Change| match path.as_deref().map(|path| (path, change.before.at(path), change.after.at(path))) {
-                Some(([], ..)) => true,
-                Some((_, Some(before), Some(after))) => !before.same(after),
-                Some((path, before, after)) => {
-                    before.is_some() || after.is_some() || is_behind_unknown(&change.after, path)
-                }
-                None => false,
-            };
+        let differs = |change: &Change| match path
+            .as_deref()
+            .map(|path| (path, change.before.at_exactly(path), change.after.at_exactly(path)))
+        {
+            Some(([], ..)) => true,
+            Some((_, Some(before), Some(after))) => !before.same(after),
+            Some((path, before, after)) => {
+                before.is_some() || after.is_some() || is_behind_unknown(&change.after, path)
+            }
+            None => false,
+        };
         Ok(changes.any(|change| (change.action == Action::Update || change.action.is_replace()) && differs(change)))
     }
 }

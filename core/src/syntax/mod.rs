@@ -10,7 +10,6 @@
 mod ast;
 mod body;
 mod characters;
-mod echo;
 mod escapes;
 mod format;
 mod grammar;
@@ -27,7 +26,6 @@ mod template;
 
 pub use ast::*;
 pub use body::{Block, Body, Content, Shape};
-pub use echo::is_echo;
 pub use format::format;
 
 use crate::diagnostic::Diagnostic;

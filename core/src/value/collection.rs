@@ -158,7 +158,9 @@ impl Value {
             },
             Data::String(text) => Summary { nodes: 1 + (text.len() / 32) as u32, ..Summary::default() },
             Data::Bool(_) => Summary { nodes: 1, ..Summary::default() },
-            Data::Number(_) => Summary { nodes: 1, has_number: true, ..Summary::default() },
+            Data::Number(number) => {
+                Summary { nodes: 1 + (number.rough_length() / 32) as u32, has_number: true, ..Summary::default() }
+            }
         };
         summary.has_marks |= !self.marks.is_empty();
         summary

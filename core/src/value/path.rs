@@ -22,6 +22,15 @@ impl Value {
         path.iter().try_fold(self, |value, step| value.position_of(step).map(|at| &value.children()[at]))
     }
 
+    /// As [`Value::at`], but `.a` reaches only an object's attribute and `["a"]` only a map's element, and nothing leads
+    /// into a set. This is how `ignore_changes` and `replace_triggered_by` read a path.
+    pub fn at_exactly(&self, path: &[PathStep]) -> Option<&Value> {
+        path.iter().try_fold(self, |value, step| {
+            let at = value.position_of(step).filter(|_| !value.as_sequence().is_some_and(|own| own.is_set()))?;
+            (value.step_to(at) == *step).then(|| &value.children()[at])
+        })
+    }
+
     /// The step to the child at `position`.
     pub fn step_to(&self, position: usize) -> PathStep {
         match self.as_mapping() {

@@ -54,6 +54,11 @@ impl Walk {
             Stage::Validate => {
                 let at = At { check: Some(node.index), ..self.at(frame) };
                 for assert in asserts {
+                    at.echo_bad_references(
+                        &[&assert.condition, &assert.error_message],
+                        &[&assert.error_message],
+                        diagnostics,
+                    );
                     each_name(&assert.condition, &mut |name| at.check(name, diagnostics));
                     at.error_message(&assert.error_message, Severity::Warning, diagnostics);
                 }
@@ -119,6 +124,10 @@ impl At<'_> {
         diagnostics: &mut Vec<Diagnostic>,
     ) -> (CheckStatus, Option<String>) {
         let start = diagnostics.len();
+        if self.unchecked {
+            let both: [&Expr; 2] = [&condition.condition, &condition.error_message];
+            self.echo_bad_references(&both, &both, diagnostics);
+        }
         let message = self.error_message(&condition.error_message, Severity::Warning, diagnostics);
         let message_failed = has_errors(&diagnostics[start..]);
         let (status, value) = self.verdict(&condition.condition, "Invalid condition result", diagnostics);

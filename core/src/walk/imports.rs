@@ -56,7 +56,7 @@ impl Walk {
         let (graph, config) = (&program.graph, &program.config);
         for import in config.modules[0].module.imports.iter().filter(|import| !import.broken) {
             let (block, mut found) = (import.to.block(), Vec::new());
-            let target = graph.find_resource(config, &block);
+            let target = graph.import_target(config, import);
             let is_unreadable = match find_module(config, &block.module.0) {
                 Ok(module) => config.modules[module].module.incomplete,
                 Err((module, call)) => call.is_some() || config.modules[module].module.incomplete,

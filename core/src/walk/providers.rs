@@ -33,6 +33,16 @@ impl Walk {
             diagnostics.push(self.no_such_provider(id));
             return None;
         };
+        let module = &config.modules[graph.nodes[id].module].module;
+        let meta = module.provider_meta.iter().find(|(name, _)| module.provider_source(name) == block.source);
+        // Of the providers that we have mocks of, only clouds take any.
+        if let Some((_, (header, _))) =
+            meta.filter(|_| graph.binding(id).provider.as_ref().is_some_and(|provider| !provider.is_remote()))
+        {
+            let error = Diagnostic::error(*header, format!("Provider {} doesn't support provider_meta", block.source));
+            diagnostics.push(error.detail("This provider takes no `provider_meta` block, so remove it."));
+            return None;
+        }
         let key = match (&block.provider.key, &found.passed_key) {
             (Some(key), _) => self.at(frame).with_each(each).provider_key(key, diagnostics)?,
             (_, Some((module, key))) => {

@@ -3,12 +3,12 @@
 use super::At;
 use crate::address::{Mode, Reference, Resource, Subject};
 use crate::config::Repetition;
-use crate::diagnostic::Diagnostic;
-use crate::eval::take_step;
+use crate::diagnostic::{Diagnostic, has_errors};
+use crate::eval::{Name, each_name, take_step};
 use crate::graph::NodeId;
 use crate::schema::{Block, Nesting, Trust};
 use crate::source::Span;
-use crate::syntax::{Step, StepKind, Traversal, is_identifier};
+use crate::syntax::{Expr, Step, StepKind, Traversal, is_identifier};
 use crate::value::Value;
 
 impl At<'_> {
@@ -28,6 +28,36 @@ impl At<'_> {
                     .err()
                     .map(|error| error.unwrap_or_else(|| Diagnostic::follow_on(reference.span))),
             ),
+        }
+    }
+
+    /// After a bad reference to a resource or module in a condition, OpenTofu evaluates it all the same with no names
+    /// at all, and so also objects to every other reference in what it has `evaluated`.
+    pub(super) fn echo_bad_references(
+        &self,
+        checked: &[&Expr],
+        evaluated: &[&Expr],
+        diagnostics: &mut Vec<Diagnostic>,
+    ) {
+        let each_reference = |exprs: &[&Expr], visit: &mut dyn FnMut(&Traversal)| {
+            for expr in exprs {
+                each_name(expr, &mut |name| {
+                    if let Name::Reference(traversal) = name {
+                        visit(traversal)
+                    }
+                });
+            }
+        };
+        let mut found = Vec::new();
+        each_reference(checked, &mut |traversal| {
+            if !matches!(&*traversal.root.name, "var" | "local" | "count" | "each" | "path" | "terraform" | "tofu") {
+                self.check_reference(traversal, &mut found);
+            }
+        });
+        if has_errors(&found) {
+            each_reference(evaluated, &mut |traversal| {
+                diagnostics.push(Diagnostic::echo(traversal.root.span, "Unknown variable"))
+            });
         }
     }
 

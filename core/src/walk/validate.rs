@@ -100,10 +100,10 @@ impl Walk {
             let before = self.at(frame).with_each(&each);
             let after = At { own: Some((id, &self.no_value)), ..before };
             for (at, conditions) in [(before, &block.preconditions), (after, &block.postconditions)] {
-                conditions
-                    .iter()
-                    .flat_map(|own| [&own.condition, &own.error_message])
-                    .for_each(|expr| _ = at.value(expr, &mut found));
+                for expr in conditions.iter().flat_map(|own| [&own.condition, &own.error_message]) {
+                    at.echo_bad_references(&[expr], &[expr], &mut found);
+                    at.value(expr, &mut found);
+                }
             }
             block.provisioners.iter().for_each(|provisioner| after.provisioner(provisioner, Some(block), &mut found));
             self.report(id, found);

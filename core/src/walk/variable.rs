@@ -91,6 +91,9 @@ impl Walk {
         let name = &variable.name.name;
         let error = match self.program.given.get(name) {
             _ if self.stage == Stage::Validate => return Some((Some(self.no_value.clone()), None)),
+            Some(given) if given.failed && variable.default.is_none() => {
+                Diagnostic::echo(variable.header, "No value for required variable")
+            }
             Some(given) if given.failed => Diagnostic::follow_on(variable.header),
             Some(given) => {
                 if let Some(message) = variable.deprecated.as_ref().filter(|_| self.stage == Stage::Plan) {
@@ -127,12 +130,9 @@ impl Walk {
             return Err(with_cause(&self.program.cx, with_declaration(error), Some(cause)));
         }
         let value = variable.constraint.apply(&given).map_err(|problem| {
-            // A secret value must not show in a quoted source line.
-            let is_secret = variable.sensitive || variable.ephemeral;
-            let error =
-                Diagnostic::error(if is_secret { variable.header } else { place }, "Invalid value for input variable");
-            let error = error.detail(format!("The value does not fit the type of `{name}`: {problem}."));
-            if is_secret { error } else { with_declaration(error) }
+            let error = Diagnostic::error(variable.header, "Invalid value for input variable")
+                .detail(format!("The value does not fit the type of `{name}`: {problem}."));
+            span.into_iter().fold(error, |error, span| error.label(span, "the value is given here"))
         })?;
         match &variable.default {
             _ if !value.is_null() || variable.nullable => Ok(value),

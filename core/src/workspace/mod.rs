@@ -12,11 +12,11 @@ use crate::commands::{self, Event, Planned, Run, TestResult};
 use crate::config::Cache;
 use crate::diagnostic::Diagnostic;
 use crate::functions::go::time::{Syntax, Timestamp};
+use crate::limits;
 use crate::provider::Registry;
 use crate::render::{self, DiffLine};
 use crate::source::{Bytes, clean_path};
 use crate::view::{self, Analysis, Shown, Subject};
-use crate::{limits, syntax};
 
 pub struct Workspace {
     registry: Rc<dyn Registry>,
@@ -84,13 +84,13 @@ impl Workspace {
     /// Plans as far as the text allows, with the flags that follow `plan` in the request.
     pub fn analyze(&mut self, request: Request) -> Analysis {
         self.latest = None;
-        let (request, refusal) = admitted(request);
+        let (request, refusal) = admitted(Request { any_version: true, ..request });
         let mut run = Run::new(&request, &self.registry, &mut self.cache);
         let planned =
             refusal.map_or_else(|| commands::plan_only(&mut run, request.args.get(1..).unwrap_or_default()), Err);
         let planned = planned.map_err(|error| run.diagnostics.push(error)).ok();
         let ok = !run.has_errors();
-        run.diagnostics.retain(|diagnostic| !syntax::is_echo(diagnostic));
+        run.diagnostics.retain(|diagnostic| !diagnostic.is_echo());
         let (diagnostics, advice) = view::show(&run.cx.sources, run.diagnostics);
         let planner = planned.as_ref().and_then(|planned| planned.planner.as_ref());
         let (entries, subjects) = planner.map(view::entries).unwrap_or_default();

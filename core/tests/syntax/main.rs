@@ -11,7 +11,7 @@ use std::rc::Rc;
 
 use planpad_core::diagnostic::{Diagnostic, Fix};
 use planpad_core::source::{Files, Source, Sources};
-use planpad_core::syntax::{Body, is_echo, parse_file};
+use planpad_core::syntax::{Body, parse_file};
 
 fn source(path: &str, text: impl AsRef<[u8]>) -> Rc<Source> {
     Sources::new(&Files::new()).add(path, text.as_ref().into())
@@ -29,7 +29,7 @@ fn json(text: impl AsRef<[u8]>) -> (Body, Vec<Diagnostic>) {
 fn places(text: impl AsRef<[u8]>, diagnostics: &[Diagnostic]) -> Vec<String> {
     let source = source("", text);
     let line = |diagnostic: &Diagnostic| diagnostic.span.map_or(0, |span| source.position(span.start).line);
-    let shown = diagnostics.iter().filter(|diagnostic| !is_echo(diagnostic));
+    let shown = diagnostics.iter().filter(|diagnostic| !diagnostic.is_echo());
     shown.map(|diagnostic| format!("{}: {}", line(diagnostic), diagnostic.summary)).collect()
 }
 

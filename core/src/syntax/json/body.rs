@@ -9,7 +9,6 @@ use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast::{Attribute, Ident};
 use crate::syntax::body::{Block, Body, Content, Shape, set_twice};
-use crate::syntax::echo::echo;
 
 #[derive(Debug)]
 pub struct Json {
@@ -120,7 +119,7 @@ impl Blocks<'_> {
         let kind = &self.kind.name;
         let Some((label, further)) = label_names.split_first() else {
             if node.is_dropped && !matches!(node.data, Data::Object(_)) {
-                self.diagnostics.push(echo(node.opening(), WRONG_TYPE));
+                self.diagnostics.push(Diagnostic::echo(node.opening(), WRONG_TYPE));
             }
             match &node.data {
                 Data::Null => {}
@@ -155,7 +154,7 @@ impl Blocks<'_> {
 /// The properties of an object, or of all objects in an array. They are to give `purpose`.
 fn properties<'a>(node: &'a Rc<Node>, purpose: &str, diagnostics: &mut Vec<Diagnostic>) -> Vec<&'a Property> {
     if node.is_dropped {
-        diagnostics.push(echo(node.opening(), WRONG_TYPE));
+        diagnostics.push(Diagnostic::echo(node.opening(), WRONG_TYPE));
     }
     let objects = match &node.data {
         Data::Null => &[],
@@ -165,7 +164,7 @@ fn properties<'a>(node: &'a Rc<Node>, purpose: &str, diagnostics: &mut Vec<Diagn
     let mut properties = Vec::new();
     for object in objects {
         if object.is_dropped && !node.is_dropped {
-            diagnostics.push(echo(object.opening(), WRONG_TYPE));
+            diagnostics.push(Diagnostic::echo(object.opening(), WRONG_TYPE));
         }
         match &object.data {
             Data::Object(own) => properties.extend(own),

@@ -16,7 +16,6 @@ use crate::source::{FileId, Source, Span};
 use crate::syntax::ast::*;
 use crate::syntax::body::Body;
 use crate::syntax::characters::{BYTE_ORDER_MARK, char_at};
-use crate::syntax::echo::echo;
 use crate::syntax::escapes::hexadecimal;
 use crate::syntax::parser::{ERRORS, Parser, too_deep};
 use crate::value::{Number, Type, Value};
@@ -63,7 +62,9 @@ pub fn parse(source: &Source) -> (Body, Vec<Diagnostic>) {
         let places = [(blamed, first.summary.clone()), (at_root, ROOT.into())];
         let echoes: Vec<_> = places
             .into_iter()
-            .filter_map(|(at, summary)| at.filter(is_elsewhere).map(|at| echo(Span::new(source.id, at, at), summary)))
+            .filter_map(|(at, summary)| {
+                at.filter(is_elsewhere).map(|at| Diagnostic::echo(Span::new(source.id, at, at), summary))
+            })
             .collect();
         reader = Reader { dropped, ..Reader::new(&source.bytes, source.id) };
         root = reader.file();

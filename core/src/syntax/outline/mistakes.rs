@@ -4,7 +4,6 @@ use super::STAR;
 use crate::diagnostic::Diagnostic;
 use crate::syntax::ast::BinaryOperator;
 use crate::syntax::characters::{line_start, name_end, skip_blanks};
-use crate::syntax::echo::echo;
 use crate::syntax::parser::Parser;
 use crate::syntax::recovery::{self, Line};
 use crate::syntax::scanner::{Kind, Token};
@@ -114,7 +113,7 @@ impl Parser<'_> {
         // OpenTofu blames the next `]` that has no `[`, or the end of the file.
         let far = recovery::unopened_bracket(self.text(), token.start);
         if let Some(far) = far.filter(|&far| line_start(self.text(), far) > token.start) {
-            self.diagnostics.push(echo(self.span(far, far), summary));
+            self.diagnostics.push(Diagnostic::echo(self.span(far, far), summary));
         }
         self.still_open(open, summary, detail)
     }
