@@ -40,7 +40,8 @@ pub fn plan_json(plan: &Plan, configuration: Option<&str>) -> String {
         write_object(outputs, fields.key("output_changes"), write_output_change);
     }
     if !plan.prior.is_empty() {
-        write_state(&plan.prior, fields.key("prior_state"));
+        // The results of the last run's conditions are stale once a plan has begun.
+        write_state(&plan.prior, &[], fields.key("prior_state"));
     }
     if let Some(configuration) = configuration {
         fields.key("configuration").push_str(configuration);

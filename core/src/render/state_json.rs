@@ -5,7 +5,7 @@ use super::marks::for_print;
 use super::spaces;
 use crate::address::{Mode, ResourceInstance};
 use crate::state::fields::Fields;
-use crate::state::{Instance, Object, Output, State, TOFU_VERSION};
+use crate::state::{Check, Instance, Object, Output, State, TOFU_VERSION};
 use crate::value::json::{write_object, write_type, write_value};
 
 /// One object of a state.
@@ -20,7 +20,7 @@ pub(super) struct Stored<'a> {
 /// On one line, without a final newline.
 pub fn state_json(state: &State) -> String {
     let mut out = String::new();
-    write_state(state, &mut out);
+    write_state(state, &state.checks, &mut out);
     out
 }
 
@@ -57,7 +57,7 @@ pub fn indented(compact: &str) -> String {
     out
 }
 
-pub(super) fn write_state(state: &State, out: &mut String) {
+pub(super) fn write_state(state: &State, checks: &[Check], out: &mut String) {
     let mut fields = Fields::open(out);
     fields.text("format_version", "1.0");
     if state.is_empty() {
@@ -73,8 +73,8 @@ pub(super) fn write_state(state: &State, out: &mut String) {
     }
     by_module(state).write("", values.key("root_module"), &write_stored);
     values.close();
-    if !state.checks.is_empty() {
-        json::write_checks(&state.checks, fields.key("checks"));
+    if !checks.is_empty() {
+        json::write_checks(checks, fields.key("checks"));
     }
     fields.close();
 }
