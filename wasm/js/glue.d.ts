@@ -1,10 +1,11 @@
 // The types of `#glue`: what wasm-bindgen generates from `wasm/src`, wrapped by `scripts/build.mjs`.
 // Written by hand so that type checking needs no build.
 import type { Diagnostic, Request, Result } from "./types.js";
-import type { Analysis, DiffLine } from "./view-types.js";
+import type { Analysis, ApplyStep, DiffLine, World } from "./view-types.js";
 
 export interface Workspace {
-  run(request: Request): Result;
+  run(request: Request): Result & { steps?: ApplyStep[] };
+  world(): World | null;
   analyze(request: Request): Analysis;
   diffs(entries: Uint32Array): DiffLine[][];
   planText(): string | null | undefined;

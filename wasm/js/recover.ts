@@ -30,6 +30,7 @@ export function recoveringSession(first: Workspace, restart: () => Workspace): S
     },
     analyze: (request) => call((workspace) => workspace.analyze(request)),
     diffs: (entries) => call((workspace) => workspace.diffs(Uint32Array.from(entries))),
+    world: () => call((workspace) => workspace.world()),
     planText: () => call((workspace) => workspace.planText()) ?? null,
     planJson: () => call((workspace) => workspace.planJson()) ?? null,
     evaluate(expression) {

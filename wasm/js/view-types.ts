@@ -1,8 +1,12 @@
 // What the page asks of the engine besides `run`. Internal: not exported by the package, and free to change.
 // The Rust side is `core/src/view/`.
-import type { Diagnostic, Engine, Range, Request } from "./types.js";
+import type { Diagnostic, Engine, Range, Request, Result } from "./types.js";
 
 export interface Session extends Engine {
+  /** With `page`, a command goes on whatever `required_version` asks for, as `analyze` does, and gives its steps. */
+  run(request: Request & { page?: boolean }): Promise<Result & { steps?: ApplyStep[] }>;
+  /** The state and the cloud of the latest analysis, or null if the state is damaged. */
+  world(): World | null;
   /** Plans as far as the text allows, however broken it is. `args` starts with `plan`. */
   analyze(request: Request): Analysis;
   /** The diffs of these positions in `entries` of the latest analysis. */
@@ -108,4 +112,51 @@ export interface GraphNode {
   action?: Action;
   /** For a resource with `count` or `for_each`, or inside a repeated module. */
   instances?: number;
+}
+
+/** One operation of an apply. A replacement is two. */
+export interface ApplyStep {
+  address: string;
+  action: "create" | "update" | "delete" | "read" | "forget";
+  /** `skipped`: never started, because it waited for something that failed. */
+  outcome: "done" | "failed" | "skipped";
+  /** The `id` of its node in the graph, which has none if the configuration no longer has its block. */
+  node: string;
+  /** The positions of the nearest earlier steps that it had to wait for. */
+  waitsFor: number[];
+}
+
+export interface World {
+  serial: number;
+  objects: StateObject[];
+  /** `text` is the value as the console prints it, also where it is sensitive. */
+  outputs: { name: string; text: string; sensitive: boolean }[];
+  /** Spelled out even where no file holds it. Null if its file is damaged, or there is no configuration. */
+  cloud: Cloud | null;
+  /** The attributes of each data source that a cloud provider has read, by address. `Cloud.data` overrides them. */
+  invented: Record<string, Record<string, unknown>>;
+}
+
+export interface StateObject {
+  address: string;
+  mode: "managed" | "data";
+  type: string;
+  /** The key of an object that was replaced and still waits to be destroyed. */
+  deposed?: string;
+  tainted: boolean;
+  /** Its id in the cloud. Absent where its provider keeps nothing there, as `random` and `local` do not. */
+  cloudId?: string;
+  dependencies: string[];
+  /** As `state show` prints it. */
+  text: string;
+}
+
+/** The content of `.planpad/cloud.json`. docs/state.md gives the format. */
+export interface Cloud {
+  version: 1;
+  /** By type, then by id. Without it, the cloud is taken to match the state. */
+  objects?: Record<string, Record<string, Record<string, unknown>>>;
+  data?: Record<string, Record<string, unknown>>;
+  /** Each fails the next such operation on any resource instance, once. A `partial` create leaves a tainted object. */
+  failures?: { address: string; action: "create" | "update" | "delete"; partial?: boolean }[];
 }

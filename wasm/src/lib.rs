@@ -19,6 +19,7 @@ struct Command {
     env: Option<std::collections::BTreeMap<String, String>>,
     seed: Option<f64>,
     now: Option<String>,
+    page: Option<bool>,
 }
 
 #[wasm_bindgen]
@@ -62,6 +63,10 @@ impl Workspace {
         self.0.plan_json()
     }
 
+    pub fn world(&self) -> Result<JsValue, JsValue> {
+        to_js(&self.0.world())
+    }
+
     pub fn evaluate(&self, expression: &str) -> Result<JsValue, JsValue> {
         to_js(&self.0.evaluate(expression))
     }
@@ -93,7 +98,7 @@ fn read_request(request: JsValue) -> Result<Request, JsValue> {
         env: command.env.into_iter().flatten().collect(),
         seed: command.seed.map_or(defaults.seed, |seed| seed as i64 as u64),
         now: command.now.unwrap_or(defaults.now),
-        any_version: defaults.any_version,
+        for_page: command.page.unwrap_or_default(),
     })
 }
 

@@ -93,11 +93,8 @@ fn spread_create_before_destroy(planner: &Planner) -> Vec<bool> {
     for change in planner.plan.changes.iter().filter(|change| !matches!(change.action, Action::Delete | Action::Forget))
     {
         if let Some(id) = graph.find_resource(config, &change.address.config_resource()) {
-            let block = graph.block(config, id);
-            let has_step =
-                change.action != Action::NoOp || !block.preconditions.is_empty() || !block.postconditions.is_empty();
-            flags[id] |=
-                change.action == Action::CreateThenDelete || has_step && block.create_before_destroy == Some(true);
+            let is_set = graph.block(config, id).create_before_destroy == Some(true);
+            flags[id] |= change.action == Action::CreateThenDelete || is_set && schedule::has_work(planner, change);
         }
     }
     graph.add_needed(&mut flags);
@@ -129,8 +126,15 @@ impl Applier<'_> {
         let mut steps = Vec::new();
         let mut halted = vec![false; schedule.tasks.len()];
         let mut latest: Vec<Vec<usize>> = vec![Vec::new(); schedule.tasks.len()];
+        let left_out = schedule.left_out(self.planner);
         for &at in &schedule.order {
             let (task, needs) = (schedule.tasks[at], &schedule.needs[at]);
+            if let (true, Task::Make(change) | Task::Remove(change)) = (left_out[at], task) {
+                halted[at] = true;
+                self.walk.diagnostics.push(Diagnostic::advice(None, "Targeting leaves a planned change undone").detail(format!(
+"The plan has a change for `{}`, but OpenTofu applies only what a target's own operations wait for.", self.planner.plan.changes[change].address)));
+                continue;
+            }
             halted[at] = needs.iter().any(|&other| halted[other]) || !self.perform(task);
             latest[at] = needs.iter().flat_map(|&other| &latest[other]).copied().collect();
             latest[at].sort_unstable();

@@ -53,6 +53,31 @@ impl Schedule {
         Schedule::build(planner, true).or_else(|_| Schedule::build(planner, false))
     }
 
+    /// For each task, whether it is an operation that `-target` drops. OpenTofu narrows the apply to its targets
+    /// again, so a target with nothing to do takes none of its dependencies' changes along.
+    pub fn left_out(&self, planner: &Planner) -> Vec<bool> {
+        let change = |task: &Task| match task {
+            Task::Make(at) | Task::Remove(at) => {
+                Some(&planner.plan.changes[*at]).filter(|change| has_work(planner, change))
+            }
+            _ => None,
+        };
+        let targets = &planner.options.targets;
+        let is_target =
+            |change: &Change| targets.is_empty() || targets.iter().any(|target| target.contains(&change.address));
+        let mut kept: Vec<_> = self.tasks.iter().map(|task| change(task).is_some_and(is_target)).collect();
+        for &at in self.order.iter().rev() {
+            if kept[at] {
+                self.needs[at].iter().for_each(|&other| kept[other] = true);
+            }
+        }
+        self.tasks
+            .iter()
+            .zip(kept)
+            .map(|(task, kept)| !kept && change(task).is_some_and(|change| change.action != Action::NoOp))
+            .collect()
+    }
+
     fn build(planner: &Planner, across_providers: bool) -> Result<Schedule, Diagnostic> {
         let (graph, config) = (&planner.walk.program.graph, &planner.walk.program.config);
         let mut schedule = Schedule {
@@ -215,4 +240,12 @@ fn removal_role(planner: &Planner, change: &Change) -> Role {
         _ => change.deposed.is_some() || stored.is_some_and(|object| object.create_before_destroy),
     };
     if creates_first { Role::RemoveLast } else { Role::RemoveFirst }
+}
+
+/// An instance that does not change is still visited if it has conditions.
+pub(super) fn has_work(planner: &Planner, change: &Change) -> bool {
+    let (graph, config) = (&planner.walk.program.graph, &planner.walk.program.config);
+    let block = || graph.find_resource(config, &change.address.config_resource()).map(|id| graph.block(config, id));
+    change.action != Action::NoOp
+        || block().is_some_and(|block| !block.preconditions.is_empty() || !block.postconditions.is_empty())
 }

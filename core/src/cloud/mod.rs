@@ -21,7 +21,7 @@ const VERSION: u64 = 1;
 pub type Attributes = serde_json::Map<String, Json>;
 
 /// `docs/state.md` gives the format.
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Cloud {
     version: u64,
     /// By type, then by id.
@@ -52,6 +52,12 @@ pub enum Operation {
     Delete,
 }
 
+impl Default for Cloud {
+    fn default() -> Cloud {
+        Cloud { version: VERSION, objects: None, data: BTreeMap::new(), failures: Vec::new() }
+    }
+}
+
 impl Cloud {
     pub fn read(source: &Source) -> Result<Cloud, Diagnostic> {
         let error = |at: usize, detail: String| {
@@ -73,7 +79,7 @@ impl Cloud {
     }
 
     pub fn write(&self) -> String {
-        serde_json::to_string_pretty(&Cloud { version: VERSION, ..self.clone() }).unwrap_or_default() + "\n"
+        serde_json::to_string_pretty(self).unwrap_or_default() + "\n"
     }
 
     pub fn get(&self, type_name: &str, id: &str) -> Option<&Attributes> {

@@ -22,6 +22,8 @@ const PLAN: Grammar = Grammar {
 pub struct Planned {
     pub program: Rc<Program>,
     pub validation: walk::Walk,
+    /// As its file has it. `None` if that is damaged.
+    pub state: Option<crate::state::State>,
     /// `None` where there is no telling what exists: the state or the cloud is unreadable.
     pub planner: Option<Planner>,
 }
@@ -67,7 +69,7 @@ pub fn apply(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     run.keep_files(&applied.remote);
     run.text = render::plan_text(&planner.plan) + &progress(&applied.steps);
     if !run.has_errors() {
-        run.text += &closing_lines(&planner, &applied.state);
+        run.text += &closing_lines(&planner, &applied.steps, &applied.state);
     }
     run.write_state(&flags, applied.state);
     let started = applied.steps.iter().filter(|step| step.outcome != Outcome::Skipped && step.action != Action::Forget);
@@ -121,8 +123,11 @@ fn plan_with(run: &mut Run, flags: &Flags, options: Options) -> Planned {
     }
     // OpenTofu would have stopped by now, so a plan made all the same must leave no trace in the files.
     let would_plan = !run.has_errors();
-    let mut planner =
-        state.zip(remote).filter(|_| !is_empty).map(|(state, remote)| plan::plan(&validation, state, remote, options));
+    let mut planner = state
+        .clone()
+        .zip(remote)
+        .filter(|_| !is_empty)
+        .map(|(state, remote)| plan::plan(&validation, state, remote, options));
     if let Some(planner) = &mut planner {
         run.diagnostics.append(&mut planner.walk.diagnostics);
         if would_plan {
@@ -132,7 +137,7 @@ fn plan_with(run: &mut Run, flags: &Flags, options: Options) -> Planned {
             run.diagnostics.extend(Schedule::new(planner).err());
         }
     }
-    Planned { program: loaded.program, validation, planner }
+    Planned { program: loaded.program, validation, state, planner }
 }
 
 /// Writes the generated blocks to `path`, and plans again with that file in the workspace.
@@ -223,8 +228,15 @@ fn progress(steps: &[apply::Step]) -> String {
     steps.iter().map(line).collect()
 }
 
-fn closing_lines(planner: &Planner, state: &crate::state::State) -> String {
-    let totals = render::totals(&planner.plan);
+fn closing_lines(planner: &Planner, steps: &[apply::Step], state: &crate::state::State) -> String {
+    let done = |action| steps.iter().filter(|step| step.action == action && step.outcome == Outcome::Done).count();
+    let totals = render::Totals {
+        add: done(Action::Create),
+        change: done(Action::Update),
+        destroy: done(Action::Delete),
+        forget: done(Action::Forget),
+        ..render::totals(&planner.plan)
+    };
     if planner.plan.mode == PlanMode::Destroy {
         return format!("\nDestroy complete! Resources: {} destroyed.\n", totals.destroy);
     }

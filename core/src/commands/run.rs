@@ -25,8 +25,8 @@ pub struct Request {
     pub seed: u64,
     /// RFC 3339.
     pub now: String,
-    /// For the page, which plans whatever `required_version` asks for, and says so as advice.
-    pub any_version: bool,
+    /// The page goes on whatever `required_version` asks for, with advice, and is told the steps of an apply.
+    pub for_page: bool,
 }
 
 pub struct Run<'r> {
@@ -76,7 +76,7 @@ impl Default for Request {
             env: Vec::new(),
             seed: 0,
             now: "2026-01-01T00:00:00Z".to_owned(),
-            any_version: false,
+            for_page: false,
         }
     }
 }
@@ -120,7 +120,7 @@ impl<'r> Run<'r> {
         });
         let inputs = Inputs { env: self.request.env.clone(), flags: given.collect() };
         let loaded = config::load(&self.cx, self.cache, &**self.registry, &inputs, &mut self.diagnostics);
-        if !self.request.any_version {
+        if !self.request.for_page {
             let unmet = self
                 .diagnostics
                 .iter_mut()

@@ -85,7 +85,7 @@ impl Evaluator<'_> {
             // A single value stands for a tuple of one, unless it turns out null and stands for an empty one.
             None => match self.follow(source.unmarked(), marker, each, start) {
                 _ if source.could_be_null() => source.unknown_as(Type::Dynamic),
-                _ if self.failed_since(start) => self.failed(Type::Dynamic, marker),
+                item if self.failed_since(start) => self.failed(Type::tuple(vec![item.ty()]), marker),
                 item => Value::tuple(vec![item]),
             },
             Some(_) if !source.is_known() => {

@@ -68,7 +68,8 @@ impl Evaluator<'_> {
             _ if value.is_null() => return self.fail_as(ty, null_operand(span, operand.span)),
             (Some(flag), _) => Value::bool(!flag),
             (_, Some(number)) => Value::number(number.negate()),
-            _ => value.unknown_as(ty).not_null(),
+            // OpenTofu loses the marks of an unknown operand here, though not with a binary operator.
+            _ => return value.unknown_as(ty).not_null(),
         };
         result.marked(value.marks())
     }

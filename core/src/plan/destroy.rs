@@ -22,6 +22,7 @@ pub(super) fn plan(validation: &Walk, state: State, remote: Remote, options: Opt
         planner.before_destroy = true;
         planner = planner.run();
         planner.changes.clear();
+        planner.moves.origins.clear();
         if !has_errors(&planner.walk.diagnostics) {
             planner.walk.diagnostics.retain(|diagnostic| diagnostic.severity == Severity::Advice);
         }

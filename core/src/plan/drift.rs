@@ -18,7 +18,7 @@ impl Walk {
             else {
                 continue;
             };
-            let value = value.unknown_as_null().unmarked_deep();
+            let value = value.unknown_as_null().unmarked_deep().narrowed();
             state.set_deprecation(name, output.deprecated.as_deref().filter(|_| !value.is_null()));
             match value.is_null() {
                 true => state.outputs.remove(name),
@@ -80,6 +80,8 @@ impl Planner {
                 }
                 Some(_) => Action::Update,
             };
+            // It is compared at full precision and stored narrowed, so OpenTofu can see a change on every plan.
+            let after = after.narrowed();
             self.plan.outputs.push(OutputChange {
                 name: name.clone(),
                 action,

@@ -86,7 +86,9 @@ pub fn plan(validation: &Walk, state: State, remote: Remote, options: Options) -
         );
     }
     planner.plan.changes = std::mem::take(&mut planner.changes).into_values().collect();
-    planner.plan.drift = planner.drift();
+    if planner.plan.mode != PlanMode::Destroy {
+        planner.plan.drift = planner.drift();
+    }
     planner.plan.relevant = planner.relevant_attributes();
     planner.plan.variables = planner.root_variables();
     planner

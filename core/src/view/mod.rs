@@ -3,11 +3,13 @@
 mod diagnostics;
 mod entries;
 mod graph;
+mod world;
 
 pub use diagnostics::{Shown, show};
 pub use entries::{PlanEntry, Subject, entries, lines};
 pub use graph::{GraphView, graph};
 use serde::Serialize;
+pub use world::{StepView, WorldView, steps, world};
 
 use crate::render::Totals;
 use crate::source::Range;

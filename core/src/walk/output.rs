@@ -27,6 +27,9 @@ impl Walk {
             self.at(frame).check_depends_on(&output.depends_on, diagnostics);
         }
 
+        if frame == 0 {
+            self.charge_for_keeping(&value, output.header, diagnostics)?;
+        }
         let (marks, is_root) = (value.deep_marks(), frame == 0);
         // OpenTofu overlooks an ephemeral part for as long as another part is unknown.
         let ephemeral = marks.ephemeral_cause().filter(|_| value.is_wholly_known() || !value.marks().is_empty());
@@ -46,8 +49,8 @@ impl Walk {
             diagnostics.push(with_cause(&program.cx, error, marks.sensitive_cause()));
         }
 
-        let value = value.narrowed();
         let Some((call, key)) = self.frames[frame].address.0.last() else { return Some(value) };
+        let value = value.narrowed();
         if !output.sensitive && !output.ephemeral && output.deprecated.is_none() {
             return Some(value);
         }

@@ -13,6 +13,7 @@ use crate::diagnostic::{Diagnostic, has_errors};
 use crate::eval::{Decoder, with_cause};
 use crate::graph::{Kind, NodeId, connection_schema, provisioner_schema};
 use crate::schema::{Block, Trust};
+use crate::source::Span;
 use crate::syntax::{Step, StepKind};
 use crate::value::{Marks, Value, show_path};
 
@@ -45,6 +46,7 @@ impl Walk {
         let (block, binding) = (graph.block(config, id), graph.binding(id));
         let start = diagnostics.len();
         let value = self.at(frame).with_each(each).body(&binding.decoder, diagnostics)?.narrowed();
+        self.charge_for_keeping(&value, block.header, diagnostics)?;
         if block.address.mode != Mode::Ephemeral && binding.schema.trust != Trust::NoSchema {
             self.refuse_ephemeral(&value, &binding.schema.block, &binding.decoder, diagnostics);
         }
@@ -53,6 +55,16 @@ impl Walk {
             diagnostics.extend(problems.into_iter().map(|problem| problem_in(problem, Some(&binding.decoder), None)));
         }
         (!has_errors(&diagnostics[start..])).then_some(value)
+    }
+
+    /// A value that goes into a plan is walked in full several times over, however much of it is shared.
+    pub(super) fn charge_for_keeping(
+        &self,
+        value: &Value,
+        span: Span,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<()> {
+        self.program.cx.charge(value.summary().nodes as usize * 4, span).map_err(|error| diagnostics.push(error)).ok()
     }
 
     /// For the values of the ephemeral resource `id`.

@@ -40,6 +40,9 @@ pub struct Response {
     pub events: Option<Vec<Event>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tests: Option<Vec<TestResult>>,
+    /// Only for the page.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub steps: Option<Vec<view::StepView>>,
 }
 
 #[derive(Serialize)]
@@ -78,13 +81,14 @@ impl Workspace {
             plan: run.plan_json,
             events: run.events,
             tests: run.tests,
+            steps: request.for_page.then(|| view::steps(run.steps)),
         }
     }
 
     /// Plans as far as the text allows, with the flags that follow `plan` in the request.
     pub fn analyze(&mut self, request: Request) -> Analysis {
         self.latest = None;
-        let (request, refusal) = admitted(Request { any_version: true, ..request });
+        let (request, refusal) = admitted(Request { for_page: true, ..request });
         let mut run = Run::new(&request, &self.registry, &mut self.cache);
         let planned =
             refusal.map_or_else(|| commands::plan_only(&mut run, request.args.get(1..).unwrap_or_default()), Err);
@@ -132,6 +136,12 @@ impl Workspace {
         walk.program.cx.is_pure.set(false);
         let text = commands::evaluate_line(walk, line, &mut diagnostics);
         Evaluation { text, diagnostics: view::show(&walk.program.cx.sources, diagnostics).0 }
+    }
+
+    /// The state and the cloud of the latest analysis. `None` if the state is damaged.
+    pub fn world(&self) -> Option<view::WorldView> {
+        let planned = &self.latest.as_ref()?.planned;
+        Some(view::world(&planned.program, planned.state.as_ref()?, planned.planner.as_ref()))
     }
 
     fn sound_plan(&self) -> Option<&crate::plan::Planner> {
