@@ -49,6 +49,12 @@ const COMMANDS = {
     node(["tests/bench/main.mjs", ...args]);
   },
 
+  async differential(args) {
+    await needBuildTools();
+    await buildPackage();
+    node(["tests/differential/main.mjs", ...args]);
+  },
+
   conform(args) {
     run("cargo", ["build", "--package", "planpad-native"]);
     node(["tests/conformance/conform", "check", "--native", ...(args.length ? args : ["tests/conformance/cases"])]);
@@ -83,7 +89,7 @@ async function testPage(files) {
   needPackages();
   const PLANPAD_CHROMIUM = await needChromium();
   announce("Page tests");
-  const all = ["wasm/js", "web", "tests/browser"].flatMap((folder) =>
+  const all = ["wasm/js", "tests/engine", "web", "tests/browser"].flatMap((folder) =>
     fs
       .readdirSync(join(ROOT, folder), { recursive: true, encoding: "utf8" })
       .filter((path) => path.endsWith(".test.ts"))

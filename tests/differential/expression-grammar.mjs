@@ -1,0 +1,96 @@
+// Makes expressions that are well typed or nearly so, with nulls, unknowns and sensitive values among the leaves.
+export const PRELUDE = `resource "terraform_data" "u" { input = { s = "a", n = 1, b = true, l = tolist(["a"]), m = tomap({ a = 1 }), t = toset(["a"]), o = { a = "x", b = 2 } } }
+locals {
+  u    = terraform_data.u.output
+  any  = jsondecode(terraform_data.u.id)
+  rows = tolist([{ a = "x", b = 1 }, { a = "y", b = 2 }])
+}
+`;
+
+const LEAVES = {
+  string: ['"a"', '"b-c"', '""', '"1"', '"true"', '"é"', "local.u.s", '"id-${local.u.s}"', "tostring(null)"],
+  number: ["0", "1", "2", "-1", "0.5", "10", "local.u.n", "length(local.u.l)", "tonumber(null)"],
+  bool: ["true", "false", "true", "false", "local.u.b", "tobool(null)"],
+  sequence: ["[]", '["a", "b"]', "[1, 2]", 'tolist(["a", "b"])', 'toset(["b", "a"])', "tolist([])", "local.u.l", "local.u.t", "local.rows", 'toset([local.u.s, "a"])'],
+  mapping: ["{}", '{ a = 1, b = "x" }', "tomap({ a = 1 })", 'tomap({ b = "x" })', "local.u.m", "local.u.o", "{ a = null }", "{ a = [1] }"],
+};
+const KINDS = Object.keys(LEAVES);
+
+/** Each gives the text of one form, from `e(kind)` for operands and `loop(kind, make)` for a `for`. */
+const FORMS = {
+  string: [
+    ({ e }) => `"x\${${e("string")}}"`,
+    ({ e }) => `"\${${e("string")}}-\${${e("number")}}"`,
+    ({ e }) => `"%{ if ${e("bool")} }y%{ else }\${${e("string")}}%{ endif }"`,
+    ({ e, loop }) => loop((head) => `"%{ ${head} }\${${e("string")}}%{ endfor }"`),
+    ({ e, pick }) => `${pick(["upper", "tostring", "trimspace"])}(${e("string")})`,
+    ({ e }) => `join(",", ${e("sequence")})`,
+    ({ e }) => `format("%v/%s", ${e("any")}, ${e("string")})`,
+    ({ e }) => `jsonencode(${e("any")})`,
+  ],
+  number: [
+    ({ e, pick }) => `(${e("number")} ${pick(["+", "-", "*", "%"])} ${e("number")})`,
+    ({ e }) => `(${e("number")} / 4)`,
+    ({ e }) => `(-${e("number")})`,
+    ({ e, pick }) => `length(${e(pick(["sequence", "mapping", "string"]))})`,
+    ({ e }) => `max(1, ${e("sequence")}...)`,
+  ],
+  bool: [
+    ({ e, pick }) => `(${e("bool")} ${pick(["&&", "||"])} ${e("bool")})`,
+    ({ e, pick }) => `(${e("number")} ${pick(["<", "<=", ">", ">="])} ${e("number")})`,
+    ({ e, pick }, kind = pick(KINDS)) => `(${e(kind)} ${pick(["==", "!="])} ${e(kind)})`,
+    ({ e }) => `(${e("any")} == null)`,
+    ({ e }) => `(!${e("bool")})`,
+    ({ e, pick }) => `${pick(["can", "issensitive"])}(${e("any")})`,
+    ({ e }) => `contains(${e("sequence")}, ${e("string")})`,
+    ({ e }) => `startswith(${e("string")}, "id")`,
+  ],
+  sequence: [
+    ({ e, several, pick }, kind = pick(KINDS)) => `[${several(3, () => e(kind)).join(", ")}]`,
+    ({ e, loop }) => loop((head) => `[${head} : ${e("any")}]`),
+    ({ e, loop }) => loop((head) => `[${head} : ${e("any")} if ${e("bool")}]`),
+    ({ e, pick }) => `${pick(["tolist", "toset", "flatten", "distinct", "compact", "reverse"])}(${e("sequence")})`,
+    ({ e, pick }) => `${pick(["concat", "setunion", "coalescelist"])}(${e("sequence")}, ${e("sequence")})`,
+    ({ e, pick }) => `${pick(["keys", "values"])}(${e("mapping")})`,
+    ({ e, pick }) => `(${e("any")}${pick(["[*]", "[*].a", ".*.b", "[*][0]"])})`,
+  ],
+  mapping: [
+    ({ e }) => `{ a = ${e("any")}, b = ${e("any")} }`,
+    ({ e }) => `{ (${e("string")}) = ${e("any")} }`,
+    ({ e, loop, pick }) => loop((head) => `{ ${head} : ${pick(["k", e("string")])} => ${e("any")}${pick(["", " ..."])} }`),
+    ({ e, loop }) => loop((head) => `{ ${head} : k => ${e("any")} if ${e("bool")} }`),
+    ({ e }) => `tomap(${e("mapping")})`,
+    ({ e }) => `merge(${e("mapping")}, ${e("mapping")})`,
+  ],
+};
+
+/** These give a value of whichever kind is asked for. */
+const GENERAL = [
+  ({ e }, kind) => `(${e("bool")} ? ${e(kind)} : ${e(kind)})`,
+  ({ e }, kind) => `(${e("bool")} ? ${e(kind)} : ${e(kind)})`,
+  ({ e }, kind) => `sensitive(${e(kind)})`,
+  ({ e }, kind) => `sensitive(${e(kind)})`,
+  ({ e, pick }, kind) => `${pick(["try", "coalesce"])}(${e(kind)}, ${e(kind)})`,
+  ({ e }, kind) => `[${e(kind)}, ${e(kind)}][${e("number")}]`,
+  ({ e }, kind) => `{ a = ${e(kind)} }[${e("string")}]`,
+  ({ e, pick }) => `${e("mapping")}${pick([".a", '["a"]'])}`,
+  ({ e }) => `${e("sequence")}[${e("number")}]`,
+  ({ e }, kind) => `lookup(${e("mapping")}, "a", ${e(kind)})`,
+];
+
+export function expression(random, depth, wanted = "any", inLoop = false) {
+  const kind = wanted === "any" || random.chance(0.03) ? random.pick(KINDS) : wanted;
+  if (depth === 0 || random.chance(0.2)) {
+    if (inLoop && random.chance(0.4)) return random.pick(["k", "v", "v"]);
+    return random.chance(0.08) ? random.pick(["null", "local.any", "sensitive(local.any)"]) : random.pick(LEAVES[kind]);
+  }
+  let isBound = inLoop;
+  const e = (inner) => expression(random, depth - 1, inner, isBound);
+  const loop = (make) => {
+    const head = `for k, v in ${e(random.pick(["sequence", "mapping"]))}`;
+    isBound = true;
+    return make(head);
+  };
+  const tools = { ...random, e, loop };
+  return random.chance(0.4) ? random.pick(GENERAL)(tools, kind) : random.pick(FORMS[kind])(tools);
+}
