@@ -20,6 +20,7 @@ pub mod schema;
 pub mod source;
 pub mod state;
 pub mod syntax;
+pub mod testing;
 pub mod value;
 pub mod view;
 pub mod walk;

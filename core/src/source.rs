@@ -61,7 +61,7 @@ pub struct Position {
 
 /// The workspace's files, and texts met during the run such as a console line or a `-var` value.
 pub struct Sources {
-    by_path: BTreeMap<Rc<str>, FileId>,
+    by_path: RefCell<BTreeMap<Rc<str>, FileId>>,
     files: RefCell<Vec<Rc<Source>>>,
 }
 
@@ -75,12 +75,20 @@ pub struct Source {
 
 impl Sources {
     pub fn new(files: &Files) -> Sources {
-        let mut sources = Sources { by_path: BTreeMap::new(), files: RefCell::default() };
-        for (path, bytes) in files {
-            let source = sources.add(path, bytes.clone());
-            sources.by_path.insert(source.path.clone(), source.id);
-        }
+        let sources = Sources { by_path: RefCell::default(), files: RefCell::default() };
+        sources.update(&Files::new(), files);
         sources
+    }
+
+    /// Follows a change of the workspace from `old` to `new`. Spans go on pointing into the text they came from.
+    pub fn update(&self, old: &Files, new: &Files) {
+        let mut by_path = self.by_path.borrow_mut();
+        by_path.retain(|path, _| new.contains_key(&**path));
+        for (path, bytes) in new.iter().filter(|(path, bytes)| old.get(*path).is_none_or(|old| !Rc::ptr_eq(old, bytes)))
+        {
+            let source = self.add(path, bytes.clone());
+            by_path.insert(source.path.clone(), source.id);
+        }
     }
 
     /// Registers a text that is no file of the workspace, so that spans can point into it.
@@ -98,7 +106,7 @@ impl Sources {
 
     /// The workspace file at a clean path.
     pub fn find(&self, path: &str) -> Option<Rc<Source>> {
-        self.by_path.get(path).map(|&id| self.get(id))
+        self.by_path.borrow().get(path).map(|&id| self.get(id))
     }
 
     /// The paths of all workspace files at any depth under a clean folder path, in order. The root is `"."`.
@@ -106,6 +114,7 @@ impl Sources {
         let prefix = if folder == "." { String::new() } else { format!("{folder}/") };
         let from = (std::ops::Bound::Included(prefix.as_str()), std::ops::Bound::Unbounded);
         self.by_path
+            .borrow()
             .range::<str, _>(from)
             .map(|(path, _)| path.clone())
             .take_while(|path| path.starts_with(&prefix))

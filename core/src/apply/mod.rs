@@ -107,6 +107,7 @@ impl Applier<'_> {
         let (graph, config) = (&self.planner.walk.program.graph, &self.planner.walk.program.config);
         let is_wanted = |(id, node): (NodeId, &crate::graph::Node)| match node.kind {
             _ if self.planner.walk.status[id] == Status::Skipped => false,
+            _ if self.planner.options.watched.contains(&id) => true,
             kind if self.planner.plan.mode == PlanMode::Destroy => kind == Kind::Provider,
             Kind::Output => node.module == 0,
             Kind::Variable => !config.modules[node.module].module.variables[node.index].validations.is_empty(),
@@ -239,6 +240,7 @@ impl Applier<'_> {
     }
 
     fn finish(mut self, steps: Vec<Step>) -> Applied {
+        self.publish();
         let (plan, is_targeted) = (&self.planner.plan, self.planner.is_targeted());
         self.state.checks = plan.checks.clone();
         match plan.mode {

@@ -69,7 +69,7 @@ impl Applier<'_> {
                 .stored_provider(id, &change.provider, address)
                 .map_err(|error| diagnostics.push(error))
                 .ok()?;
-            let provider = program.registry.find(&change.provider.source);
+            let provider = self.walk.provider_of(id, &change.provider);
             let handle = Handle {
                 address,
                 provider: provider.as_ref(),

@@ -28,18 +28,6 @@ pub struct Planned {
     pub planner: Option<Planner>,
 }
 
-pub fn validate(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
-    let flags =
-        Flags::parse(arguments, &Grammar { switches: "json no-tests", options: "var var-file test-directory" })?;
-    flags.expect_no_more()?;
-    let program = run.load(&flags).program;
-    run.diagnostics.extend(walk::validate(&program).diagnostics);
-    if !run.has_errors() {
-        run.text = "Success! The configuration is valid.\n".to_owned();
-    }
-    Ok(())
-}
-
 pub fn plan(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     if let Some(planner) = plan_only(run, arguments)?.planner.filter(|_| !run.has_errors()) {
         run.text = render::plan_text(&planner.plan);
@@ -206,6 +194,7 @@ fn options(run: &Run, flags: &Flags) -> Result<Options, Diagnostic> {
         excludes,
         replace,
         generate_config: flags.last("generate-config-out").is_some(),
+        ..Options::default()
     })
 }
 

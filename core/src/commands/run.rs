@@ -112,13 +112,17 @@ impl<'r> Run<'r> {
     }
 
     /// Reads `-var` and `-var-file` from `flags`.
-    pub fn load(&mut self, flags: &Flags) -> Loaded {
+    pub fn inputs(&self, flags: &Flags) -> Inputs {
         let given = flags.iter().filter_map(|(name, value)| match name {
             "var" => Some(InputFlag::Var(value.to_owned())),
             "var-file" => Some(InputFlag::File(value.to_owned())),
             _ => None,
         });
-        let inputs = Inputs { env: self.request.env.clone(), flags: given.collect() };
+        Inputs { env: self.request.env.clone(), flags: given.collect() }
+    }
+
+    pub fn load(&mut self, flags: &Flags) -> Loaded {
+        let inputs = self.inputs(flags);
         let loaded = config::load(&self.cx, self.cache, &**self.registry, &inputs, &mut self.diagnostics);
         if !self.request.for_page {
             let unmet = self

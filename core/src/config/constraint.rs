@@ -45,6 +45,11 @@ impl Constraint {
         convert(&filled, &self.ty)
     }
 
+    /// With those defaults, and not converted.
+    pub fn filled(&self, value: &Value) -> Value {
+        self.defaults.as_ref().map_or_else(|| value.clone(), |defaults| defaults.fill(value, &Cell::new(VALUE_NODES)))
+    }
+
     /// Warns of each attribute written in `expr` that conversion is sure to drop.
     pub(super) fn warn_of_dropped(&self, cx: &Context, expr: &Expr, diagnostics: &mut Vec<Diagnostic>) {
         if !self.ty.members().is_empty() || matches!(self.ty, Type::Object(_)) {

@@ -2,6 +2,7 @@
 //!
 //! Invariant: only the value that wins is evaluated, so a mistake in one that loses goes unnoticed, as in OpenTofu.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -96,6 +97,18 @@ pub(super) fn read(
         report_undeclared(cx, &offers.latest, root, on_values);
     }
     values
+}
+
+/// The value that wins for every name, declared or not, with text left as text. This is `var` in a test file.
+pub fn offered(cx: &Context, inputs: &Inputs, diagnostics: &mut Vec<Diagnostic>) -> BTreeMap<Rc<str>, Value> {
+    let cache = &mut Cache::default();
+    let mut offers = Offers { cx, cache, latest: Table::default(), incomplete: false, diagnostics };
+    offers.gather(inputs);
+    let value = |(name, offer)| match offer {
+        Offer::Environment(text) | Offer::Flag(text) => (name, Value::string(text)),
+        Offer::File(assignment) => (name, eval::constant(cx, &assignment.value, offers.diagnostics)),
+    };
+    offers.latest.into_iter().map(value).collect()
 }
 
 impl ValuesFile {

@@ -27,8 +27,10 @@ use std::rc::Rc;
 
 pub use cache::Cache;
 pub use constraint::Constraint;
-pub use inputs::{Given, InputFlag, Inputs};
+pub(crate) use decode::Decoder;
+pub use inputs::{Given, InputFlag, Inputs, offered};
 pub use model::*;
+pub(crate) use module_source::{ModuleSource, parse as parse_module_source};
 use rustc_hash::FxHashSet;
 pub use version::{OPENTOFU_VERSION, Requirement};
 
@@ -54,10 +56,22 @@ pub fn load(
     inputs: &Inputs,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Loaded {
+    load_folder(cx, cache, registry, ".", inputs, diagnostics)
+}
+
+/// With the module in `folder` as the root, as a test can ask.
+pub fn load_folder(
+    cx: &Context,
+    cache: &mut Cache,
+    registry: &dyn Registry,
+    folder: &str,
+    inputs: &Inputs,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Loaded {
     let mut found = Vec::new();
     let mut input_diagnostics = Vec::new();
     cache.start_run();
-    let root = cache.folder(cx, registry, ".", &mut found).unwrap_or_default();
+    let root = cache.folder(cx, registry, folder, &mut found).unwrap_or_default();
     let values = inputs::read(cx, cache, inputs, &root.module, &mut found, &mut input_diagnostics);
 
     let mut tree = tree::Tree::new(cx, cache, registry, &values, &root);

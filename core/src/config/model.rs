@@ -20,12 +20,13 @@ pub type Table<K, V> = IndexMap<K, V, FxBuildHasher>;
 /// A position in [`Config::modules`].
 pub type ModuleId = usize;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Config {
     /// One for each call, the root first and parents before their children.
     pub modules: Vec<ModuleNode>,
 }
 
+#[derive(Clone)]
 pub struct ModuleNode {
     pub path: ModulePath,
     /// The calling module, and the call's position in its `calls`.
@@ -36,7 +37,7 @@ pub struct ModuleNode {
     /// It, or a module above it, has a source that is not a local path.
     pub is_remote: bool,
     /// The `for_each` of each of the module's `providers`, where it has one that could be evaluated.
-    pub(super) provider_instances: Vec<Option<Vec<(InstanceKey, Value)>>>,
+    pub(crate) provider_instances: Vec<Option<Vec<(InstanceKey, Value)>>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

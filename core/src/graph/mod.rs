@@ -36,6 +36,8 @@ pub struct Graph {
     pub nodes: Vec<Node>,
     /// Each node after all that it needs, cycles aside.
     pub order: Vec<NodeId>,
+    /// The values that a test gives provider blocks, in place of what their bodies would.
+    pub preset_providers: FxHashMap<NodeId, crate::value::Value>,
     /// Where each kind of node starts, for each module.
     starts: Vec<[NodeId; KINDS.len() + 1]>,
     bindings: FxHashMap<NodeId, Binding>,
@@ -101,6 +103,7 @@ impl Graph {
         let mut graph = Graph {
             nodes: Vec::new(),
             order: Vec::new(),
+            preset_providers: FxHashMap::default(),
             starts: Vec::new(),
             bindings: FxHashMap::default(),
             upstream: OnceCell::new(),
@@ -132,6 +135,11 @@ impl Graph {
     /// For a resource node.
     pub fn binding(&self, id: NodeId) -> &Binding {
         &self.bindings[&id]
+    }
+
+    /// Has `provider` serve a resource node, as a test's mocks and overrides do.
+    pub fn rebind(&mut self, id: NodeId, provider: std::rc::Rc<dyn crate::provider::Provider>) {
+        self.bindings.entry(id).and_modify(|binding| binding.provider = Some(provider));
     }
 
     /// For a resource node.

@@ -43,6 +43,8 @@ pub struct Options {
     pub replace: Vec<ResourceInstance>,
     /// Write a block for each imported resource that has none.
     pub generate_config: bool,
+    /// What a test's assertions read. An apply works these out even if nothing else needs them.
+    pub watched: Vec<NodeId>,
 }
 
 /// A plan, and what explaining or applying it needs.

@@ -131,7 +131,7 @@ impl Planner {
         else {
             return self.held.push(address.clone());
         };
-        let provider = self.walk.program.registry.find(&stored.provider.source);
+        let provider = self.walk.provider_of(id, &stored.provider);
         for (deposed, object) in stored.objects().filter(|(deposed, _)| deposed.is_some() || !is_wanted) {
             let at = Handle {
                 address,

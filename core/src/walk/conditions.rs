@@ -107,7 +107,7 @@ impl Walk {
                     if let Some(given) = given.filter(|given| *given != place) {
                         error = error.label(given, "the value is given here");
                     }
-                    diagnostics.push(at.with_operands(error, &validation.condition));
+                    diagnostics.push(with_operands(&self.program.cx, &at, error, &validation.condition));
                 }
             }
             self.checks.record(id, frame, &InstanceKey::None, status, text);
@@ -149,7 +149,7 @@ impl At<'_> {
                 let mut failure = Diagnostic::error(span, format!("{subject} failed"))
                     .detail(message.as_deref().unwrap_or(NO_MESSAGE));
                 failure.severity = severity;
-                diagnostics.push(self.with_operands(failure, &condition.condition));
+                diagnostics.push(with_operands(&self.walk.program.cx, self, failure, &condition.condition));
             }
             _ => {}
         }
@@ -191,7 +191,7 @@ impl At<'_> {
         }
     }
 
-    fn message_text(
+    pub fn message_text(
         &self,
         value: &Value,
         span: Span,
@@ -243,25 +243,22 @@ impl At<'_> {
         );
         Some(plain)
     }
+}
 
-    /// Labels the references in a failed condition with their values.
-    fn with_operands(&self, mut error: Diagnostic, condition: &Expr) -> Diagnostic {
-        let cx = &self.walk.program.cx;
-        let mut seen = Vec::new();
-        each_name(condition, &mut |name| {
-            let Name::Reference(traversal) = name else { return };
-            let (text, (subject, steps)) =
-                (cx.sources.text(traversal.span()), self.resolve(traversal, &mut Vec::new()));
-            let value = steps.iter().try_fold(subject, |value, step| eval::take_step(&value, step));
-            if let Some(value) = value.ok().filter(|value| value.is_known() && seen.len() < 4 && !seen.contains(&text))
-            {
-                error.labels.push(crate::diagnostic::Label {
-                    span: traversal.span(),
-                    message: format!("`{text}` is {}", mention(&value)),
-                });
-                seen.push(text);
-            }
-        });
-        error
-    }
+/// Labels the references in a failed condition with their values.
+pub fn with_operands(cx: &eval::Context, scope: &dyn Scope, mut error: Diagnostic, condition: &Expr) -> Diagnostic {
+    let mut seen = Vec::new();
+    each_name(condition, &mut |name| {
+        let Name::Reference(traversal) = name else { return };
+        let (text, (subject, steps)) = (cx.sources.text(traversal.span()), scope.resolve(traversal, &mut Vec::new()));
+        let value = steps.iter().try_fold(subject, |value, step| eval::take_step(&value, step));
+        if let Some(value) = value.ok().filter(|value| value.is_known() && seen.len() < 4 && !seen.contains(&text)) {
+            error.labels.push(crate::diagnostic::Label {
+                span: traversal.span(),
+                message: format!("`{text}` is {}", mention(&value)),
+            });
+            seen.push(text);
+        }
+    });
+    error
 }

@@ -22,7 +22,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 pub use checks::Checks;
-pub use conditions::Rule;
+pub use conditions::{Rule, with_operands};
 pub use expansion::{Each, gather};
 pub use imports::ImportRequest;
 pub use providers::problem_in;

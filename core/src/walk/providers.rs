@@ -5,7 +5,7 @@ use crate::address::{InstanceKey, ProviderInstance, ResourceInstance};
 use crate::diagnostic::{Diagnostic, has_errors};
 use crate::eval::{Decoder, with_cause};
 use crate::graph::{Link, NodeId, ProviderConfig, find_module, find_provider, guessed_block};
-use crate::provider::Problem;
+use crate::provider::{Problem, Provider};
 use crate::source::Span;
 use crate::syntax::Expr;
 use crate::value::{Type, Value, convert};
@@ -84,6 +84,13 @@ impl Walk {
         self.provider_value(found.node, &ProviderInstance { key, ..found.address }, None)
     }
 
+    /// What serves an object of the state: whatever serves its block `id`, if that still has the same provider.
+    pub fn provider_of(&self, id: Option<NodeId>, stored: &ProviderInstance) -> Option<std::rc::Rc<dyn Provider>> {
+        let super::Program { graph, config, registry, .. } = &*self.program;
+        let own = id.filter(|&id| graph.block(config, id).source == stored.source);
+        own.and_then(|id| graph.binding(id).provider.clone()).or_else(|| registry.find(&stored.source))
+    }
+
     pub fn stored_provider_node(&self, stored: &ProviderInstance) -> Option<NodeId> {
         self.find_stored(stored)?.node
     }
@@ -136,7 +143,8 @@ impl Walk {
             .any(|edge| edge.to == id && edge.link == Link::Provider);
         for each in instances {
             let mut diagnostics = Vec::new();
-            let value = self.at(frame).with_each(&each).body(&decoder, &mut diagnostics);
+            let preset = program.graph.preset_providers.get(&id).cloned();
+            let value = preset.or_else(|| self.at(frame).with_each(&each).body(&decoder, &mut diagnostics));
             if is_used && self.stage != Stage::Console {
                 self.report(id, diagnostics);
             }

@@ -48,7 +48,7 @@ impl Walk {
         })
     }
 
-    pub(super) fn declared_marks(&self, address: &str, header: Span, sensitive: bool, ephemeral: bool) -> Marks {
+    pub fn declared_marks(&self, address: &str, header: Span, sensitive: bool, ephemeral: bool) -> Marks {
         let cause = || self.program.cx.causes.origin(Origin::Declared(address.into()), header);
         let mut marks = if sensitive { Marks::sensitive(cause()) } else { Marks::default() };
         if ephemeral {

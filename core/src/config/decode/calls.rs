@@ -60,7 +60,7 @@ impl Decoder<'_> {
         call
     }
 
-    fn passed_providers(&mut self, expr: &Expr) -> Table<ProviderName, (Span, ProviderReference)> {
+    pub fn passed_providers(&mut self, expr: &Expr) -> Table<ProviderName, (Span, ProviderReference)> {
         let mut passed = Table::default();
         let items = expr.as_map().or_else(|| {
             let error = Diagnostic::error(expr.span, "Invalid expression")

@@ -13,7 +13,7 @@ const CHECK: Shape = Shape { attributes: &[], required: &[], blocks: &[("data", 
 
 impl Decoder<'_> {
     /// A `validation`, `precondition`, `postcondition` or `assert` block.
-    pub(super) fn condition(&mut self, block: &Block) -> Option<Condition> {
+    pub fn condition(&mut self, block: &Block) -> Option<Condition> {
         let kind = &block.kind.name;
         if self.is_override {
             self.report(

@@ -20,7 +20,7 @@ const PROVIDER: Shape = Shape {
 const REQUIREMENT: [&str; 3] = ["source", "version", "configuration_aliases"];
 
 impl Decoder<'_> {
-    pub(super) fn provider(&mut self, block: &Block) -> Option<(ProviderName, ProviderBlock)> {
+    pub fn provider(&mut self, block: &Block) -> Option<(ProviderName, ProviderBlock)> {
         let start = self.mark();
         let (content, rest) = block.body.partial_content(PROVIDER, &mut self.diagnostics);
         let local_name = block.labels[0].name.clone();

@@ -68,7 +68,7 @@ impl Decoder<'_> {
     }
 
     /// `None` also for null, which asks for nothing.
-    pub(super) fn version_argument(&mut self, argument: &Attribute) -> Option<Requirement> {
+    pub fn version_argument(&mut self, argument: &Attribute) -> Option<Requirement> {
         let value = self.constant(&argument.value)?;
         self.take(Requirement::from_value(argument, &value))?
     }

@@ -1,0 +1,164 @@
+//! `graph`: the graph that a plan walks, in Graphviz's DOT language, with the names that OpenTofu gives its nodes.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Run;
+use super::flags::{Flags, Grammar};
+use crate::address::{InstanceKey, ProviderInstance};
+use crate::diagnostic::Diagnostic;
+use crate::graph::{Kind, Link, NodeId};
+use crate::value::quote;
+use crate::walk::Program;
+
+/// Leaving out implied edges takes a bit of memory for each pair of nodes.
+const NODES: usize = 20_000;
+
+pub fn graph(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
+    let grammar = Grammar { switches: "draw-cycles verbose", options: "type module-depth var var-file" };
+    let flags = Flags::parse(arguments, &grammar)?;
+    flags.expect_no_more()?;
+    let summary = match flags.last("type") {
+        None | Some("" | "plan" | "plan-refresh-only") => None,
+        Some("eval" | "validate") => Some("Graph type no longer available"),
+        Some(_) => Some("Unsupported graph type"),
+    };
+    if let Some(summary) = summary {
+        return Err(Diagnostic::error(None, summary).detail("Planpad draws the types `plan` and `plan-refresh-only`."));
+    }
+    let program = run.load(&flags).program;
+    if !run.has_errors() {
+        run.text = Drawing::of(&program).to_dot()?;
+    }
+    Ok(())
+}
+
+#[derive(Default)]
+struct Drawing {
+    /// What each node waits for, by name.
+    needs: BTreeMap<String, BTreeSet<String>>,
+    /// The label and the shape of the nodes that have them.
+    shapes: BTreeMap<String, (String, &'static str)>,
+}
+
+impl Drawing {
+    fn of(program: &Program) -> Drawing {
+        let Program { graph, config, .. } = program;
+        let mut drawing = Drawing::default();
+        let edges = graph.nodes.iter().flat_map(|node| &node.needs);
+        let used: BTreeSet<_> = edges.filter(|edge| edge.link == Link::Provider).map(|edge| edge.to).collect();
+        let is_drawn = |id: NodeId| graph.nodes[id].kind != Kind::Provider || used.contains(&id);
+        for (id, node) in graph.nodes.iter().enumerate().filter(|(id, _)| is_drawn(*id)) {
+            let (name, address) = (name_of(program, id), graph.name(config, id));
+            drawing.needs.entry(name.clone()).or_default();
+            // A variable is two nodes: one takes its value, and one validates it.
+            let mut input = name.clone();
+            match node.kind {
+                Kind::Variable if node.module == 0 => {
+                    drawing.shapes.insert(address.clone(), (address.clone(), "note"));
+                    drawing.link(&name, &address);
+                }
+                Kind::Variable => {
+                    input = format!("{address} (expand, input)");
+                    drawing.link(&name, &input);
+                }
+                Kind::Check => drawing.link(&name, &format!("{address} (report)")),
+                Kind::Provider => drawing.uses_provider(&name, &name),
+                Kind::Resource => {
+                    drawing.shapes.insert(name.clone(), (address, "box"));
+                    if let Some(provider) = &graph.binding(id).config {
+                        drawing.link(&name, &provider.address.to_string());
+                        drawing.uses_provider(&name, &provider.address.to_string());
+                    }
+                }
+                _ => {}
+            }
+            for edge in node.needs.iter().filter(|edge| is_drawn(edge.to)) {
+                let (from, to) = (
+                    if graph.nodes[edge.to].module == node.module { &name } else { &input },
+                    name_of(program, edge.to),
+                );
+                drawing.link(from, &to);
+                if edge.link == Link::Provider {
+                    drawing.uses_provider(from, &to);
+                }
+            }
+        }
+        let needed: BTreeSet<_> = drawing.needs.values().flatten().collect();
+        let tops = drawing.needs.keys().filter(|name| !needed.contains(name)).cloned().collect();
+        drawing.needs.insert("root".to_owned(), tops);
+        drawing
+    }
+
+    fn link(&mut self, from: &str, to: &str) {
+        self.needs.entry(to.to_owned()).or_default();
+        self.needs.entry(from.to_owned()).or_default().insert(to.to_owned());
+    }
+
+    fn uses_provider(&mut self, user: &str, provider: &str) {
+        self.shapes.insert(provider.to_owned(), (provider.to_owned(), "diamond"));
+        self.link(&format!("{provider} (close)"), user);
+    }
+
+    fn to_dot(&self) -> Result<String, Diagnostic> {
+        if self.needs.len() > NODES {
+            return Err(Diagnostic::limit(None, &format!("drawing {NODES} nodes")));
+        }
+        let names: Vec<_> = self.needs.keys().collect();
+        let positions =
+            |needs: &BTreeSet<String>| needs.iter().filter_map(|name| names.binary_search(&name).ok()).collect();
+        let needs = reduced(self.needs.values().map(positions).collect());
+        let id = |name: &str| quote(&format!("[root] {name}"));
+        let shape = |(name, (label, shape)): (&String, &(String, &str))| {
+            format!("\t\t{} [label = {}, shape = \"{shape}\"]\n", id(name), quote(label))
+        };
+        let mut shapes: Vec<_> = self.shapes.iter().map(shape).collect();
+        let pairs = needs.iter().enumerate().flat_map(|(from, own)| own.iter().map(move |&to| (from, to)));
+        let mut edges: Vec<_> =
+            pairs.map(|(from, to)| format!("\t\t{} -> {}\n", id(names[from]), id(names[to]))).collect();
+        shapes.sort();
+        edges.sort();
+        let (shapes, edges) = (shapes.concat(), edges.concat());
+        Ok(format!(
+            "digraph {{\n\tcompound = \"true\"\n\tnewrank = \"true\"\n\tsubgraph \"root\" {{\n{shapes}{edges}\t}}\n}}\n\n"
+        ))
+    }
+}
+
+/// Of the node that others refer to.
+fn name_of(Program { graph, config, .. }: &Program, id: NodeId) -> String {
+    let (node, address) = (&graph.nodes[id], graph.name(config, id));
+    let own = &config.modules[node.module];
+    match (node.kind, own.module.providers.get_index(node.index)) {
+        (Kind::Provider, Some((name, _))) => {
+            let source = own.module.provider_source(&name.local_name);
+            ProviderInstance { module: own.path.clone(), source, alias: name.alias.clone(), key: InstanceKey::None }
+                .to_string()
+        }
+        (Kind::Variable, _) => format!("{address} (expand, reference)"),
+        (Kind::CallEnd, _) => format!("{address} (close)"),
+        _ => format!("{address} (expand)"),
+    }
+}
+
+/// Without the edges that a longer path implies. There are no cycles.
+fn reduced(mut needs: Vec<Vec<usize>>) -> Vec<Vec<usize>> {
+    let mut users = vec![Vec::new(); needs.len()];
+    needs.iter().enumerate().for_each(|(from, own)| own.iter().for_each(|&to| users[to].push(from)));
+    let mut waiting: Vec<_> = needs.iter().map(Vec::len).collect();
+    let mut ready: Vec<_> = (0..needs.len()).filter(|&at| waiting[at] == 0).collect();
+    let mut reach: Vec<Vec<u64>> = vec![Vec::new(); needs.len()];
+    while let Some(at) = ready.pop() {
+        let mut beyond = vec![0u64; needs.len().div_ceil(64)];
+        for &to in &needs[at] {
+            beyond.iter_mut().zip(&reach[to]).for_each(|(own, theirs)| *own |= theirs);
+        }
+        needs[at].retain(|&to| beyond[to / 64] >> (to % 64) & 1 == 0);
+        needs[at].iter().for_each(|&to| beyond[to / 64] |= 1 << (to % 64));
+        reach[at] = beyond;
+        for &user in &users[at] {
+            waiting[user] -= 1;
+            ready.extend((waiting[user] == 0).then_some(user));
+        }
+    }
+    needs
+}

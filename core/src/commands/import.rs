@@ -1,0 +1,117 @@
+//! `import` and `refresh`: bring the state into line with what exists, and change nothing else.
+
+use super::flags::{Flags, Grammar};
+use super::stored::operands;
+use super::{Run, plan};
+use crate::address::{Mode, ResourceInstance};
+use crate::diagnostic::Diagnostic;
+use crate::graph::{Kind, NodeId, find_module};
+use crate::plan::Instance;
+use crate::render;
+use crate::state::State;
+use crate::value::quote;
+use crate::walk::{self, Each, Program, Stage, Walk};
+
+pub fn import(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
+    let grammar = Grammar { switches: "ignore-remote-version", options: "state state-out backup var var-file" };
+    let flags = Flags::parse(arguments, &grammar)?;
+    let [address, id] = operands(&flags, "The import command expects two arguments.", "import ADDRESS ID")?;
+    let address = &run.instance(address)?;
+    if address.resource.mode != Mode::Managed {
+        return Err(Diagnostic::error(None, "A managed resource address is required")
+            .detail("Only an instance of a `resource` block can take over an object."));
+    }
+    let loaded = run.load(&flags);
+    if !loaded.has_files {
+        return Err(Diagnostic::error(None, "No OpenTofu configuration files")
+            .detail("An object is imported into a `resource` block, and there is no `.tf` or `.tofu` file."));
+    }
+    run.diagnostics.extend(loaded.input_diagnostics);
+    let Some(mut state) = run.read_state(&flags).filter(|_| !run.has_errors()) else { return Ok(()) };
+    let program = &loaded.program;
+    let node = block_for(program, address)?;
+    run.diagnostics.extend(walk::validate(program).diagnostics);
+    if run.has_errors() {
+        return Ok(());
+    }
+    if state.instances.get(address).is_some_and(|instance| instance.current.is_some()) {
+        return Err(Diagnostic::error(None, "Resource already managed by OpenTofu")
+            .detail(format!("The state already has an object at `{address}`."))
+            .hint("To import another in its place, take it out with `state rm` first."));
+    }
+
+    let evaluated = |state: &State| {
+        let mut walk = Walk::new(program.clone(), Stage::Plan);
+        walk.run_on_state(state, |id| program.graph.nodes[id].kind != Kind::Check);
+        walk
+    };
+    let (mut walk, found) = (evaluated(&state), &mut run.diagnostics);
+    found.append(&mut walk.diagnostics);
+    if crate::diagnostic::has_errors(found) {
+        return Ok(());
+    }
+    let frame = walk.find_frame(&address.module).ok_or_else(|| no_module(address))?;
+    let block = program.graph.block(&program.config, node);
+    let Some(instances) = walk.expand(frame, &block.repetition, block.header, found) else { return Ok(()) };
+    let each = instances.into_iter().find(|each| each.key == address.key);
+    let each = &each.unwrap_or(Each { key: address.key.clone(), ..Each::default() });
+    let Some((provider, provider_config)) = walk.provider_for(node, frame, each, found) else { return Ok(()) };
+
+    let mut remote = run.read_remote()?;
+    remote.assume(&state, &**run.registry);
+    let handle = walk.handle(Instance { id: node, frame, each, address }, &provider_config);
+    let schema = &program.graph.binding(node).schema;
+    let Some(object) = walk.imported(&remote, handle, schema, id, &mut run.diagnostics) else { return Ok(()) };
+    let refreshing = refreshing(address, &object.value);
+    state.set_object(address, None, &provider, Some(object));
+    evaluated(&state).save_outputs(&mut state, true);
+    if run.write_state_out(&flags, state)? {
+        run.text = format!(
+            "{address}: Importing from ID {}...\n{address}: Import prepared!\n  Prepared {} for import\n{refreshing}\n\
+             Import successful!\n",
+            quote(id),
+            address.resource.type_name
+        );
+    }
+    Ok(())
+}
+
+pub fn refresh(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
+    let flags = Flags::parse(arguments, &Grammar { switches: "", options: "state target exclude var var-file" })?;
+    let Some(state) = run.read_state(&flags) else { return Ok(()) };
+    let managed = || state.instances.iter().filter(|(address, _)| address.resource.mode == Mode::Managed);
+    if managed().next().is_none() {
+        run.diagnostics
+            .push(Diagnostic::warning(None, "Empty or non-existent state").detail("It tracks no objects to refresh."));
+    }
+    let arguments = [&["-refresh-only".to_owned()], arguments].concat();
+    let Some(planner) = plan::plan_only(run, &arguments)?.planner.filter(|_| !run.has_errors()) else { return Ok(()) };
+    let applied = crate::apply::apply(&planner, &crate::apply::Schedule::new(&planner)?);
+    run.diagnostics.extend(applied.walk.diagnostics);
+    if !applied.state.outputs.is_empty() {
+        run.text = format!("\nOutputs:\n\n{}", render::outputs_text(&applied.state));
+    }
+    run.write_state(&flags, applied.state);
+    Ok(())
+}
+
+fn refreshing(address: &ResourceInstance, object: &crate::value::Value) -> String {
+    let id = object.get("id").and_then(|id| id.as_str()).map(|id| format!(" [id={id}]")).unwrap_or_default();
+    format!("{address}: Refreshing state...{id}\n")
+}
+
+fn block_for(program: &Program, address: &ResourceInstance) -> Result<NodeId, Diagnostic> {
+    let block = address.config_resource();
+    find_module(&program.config, &block.module.0).map_err(|_| no_module(address))?;
+    program.graph.find_resource(&program.config, &block).ok_or_else(|| {
+        let summary = format!("resource address {} does not exist in the configuration.", quote(&address.to_string()));
+        let (type_name, name) = (&block.resource.type_name, &block.resource.name);
+        Diagnostic::error(None, summary)
+            .detail(format!("Write its block first: `resource \"{type_name}\" \"{name}\" {{ … }}`."))
+    })
+}
+
+fn no_module(address: &ResourceInstance) -> Diagnostic {
+    Diagnostic::error(None, "Import to non-existent module")
+        .detail(format!("The configuration has no `{}`.", address.module))
+}

@@ -1,0 +1,70 @@
+//! `show` and `output`: print the state, and its outputs.
+
+use super::Run;
+use super::flags::{Flags, Grammar};
+use crate::diagnostic::Diagnostic;
+use crate::render;
+use crate::value::{Type, convert, json, quote};
+
+pub fn show(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
+    let flags = Flags::parse(arguments, &Grammar { switches: "json state", options: "var var-file" })?;
+    // Here `-state` is a switch, and a file is named after the flags.
+    let place = match &flags.rest[..] {
+        [path] if !flags.is_on("state") => super::stored::state_at(path)?,
+        _ => flags.expect_no_more().and_then(|()| Flags::parse(&[], &Grammar { switches: "", options: "" }))?,
+    };
+    if !run.has_state(&place) {
+        if let Some(path) = flags.rest.first() {
+            return Err(Diagnostic::error(None, "Failed to read the given file as a state or plan file")
+                .detail(format!("The workspace has no state in `{path}`, and Planpad has no plan files.")));
+        }
+        run.text = if flags.is_on("json") { "{\"format_version\":\"1.0\"}\n" } else { "No state.\n" }.to_owned();
+    } else if let Some(state) = run.read_state(&place) {
+        run.text = if flags.is_on("json") { render::state_json(&state) + "\n" } else { render::state_text(&state) };
+    }
+    Ok(())
+}
+
+pub fn output(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
+    let flags =
+        Flags::parse(arguments, &Grammar { switches: "json raw show-sensitive", options: "state var var-file" })?;
+    let (is_json, is_raw) = (flags.is_on("json"), flags.is_on("raw"));
+    let refusal = |summary: &'static str, detail: &str| Err(Diagnostic::error(None, summary).detail(detail));
+    match flags.rest.len() {
+        2.. => return refusal("Unexpected argument", "`output` takes at most one name, after any flags."),
+        _ if is_json && is_raw => return refusal("Invalid output format", "Choose one of `-json` and `-raw`."),
+        0 if is_raw => return refusal("Output name required", "`-raw` prints one output, so it needs its name."),
+        _ => {}
+    }
+    let Some(mut state) = run.read_state(&flags) else { return Ok(()) };
+    if state.outputs.is_empty() && !is_json {
+        return Err(Diagnostic::warning(None, "No outputs found").detail(
+            "The state has no outputs. They get there when `output` blocks are applied, unless they are null.",
+        ));
+    }
+    let Some(name) = flags.rest.first() else {
+        if flags.is_on("show-sensitive") && !is_json {
+            state.outputs.values_mut().for_each(|output| output.sensitive = false);
+        }
+        run.text = if is_json { render::outputs_json(&state) } else { render::outputs_text(&state) };
+        return Ok(());
+    };
+    let output = state.outputs.get(name.as_str()).ok_or_else(|| {
+        Diagnostic::error(None, format!("Output {} not found", quote(name)))
+            .detail("The state has no such output. A new one gets there when it is applied, unless it is null.")
+            .suggest(name, None, state.outputs.keys())
+    })?;
+    run.text = match convert(&output.value, &Type::String).ok().as_ref().and_then(|text| text.as_str()) {
+        _ if is_json => json::to_text(&output.value) + "\n",
+        _ if !is_raw => render::console(&output.value) + "\n",
+        Some(text) => text.to_owned(),
+        None => {
+            let detail =
+                format!("`-raw` prints a string, a number or a bool, and this is {}.", output.value.describe());
+            return Err(Diagnostic::error(None, "Unsupported value for raw output")
+                .detail(detail)
+                .hint("Use `-json`."));
+        }
+    };
+    Ok(())
+}

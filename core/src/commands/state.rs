@@ -1,0 +1,133 @@
+//! `state list`, `state show`, `state rm`, `taint` and `untaint`. None of them needs the configuration.
+
+use super::Run;
+use super::flags::{Flags, Grammar};
+use super::stored::operands;
+use crate::address::{InstanceKey, Mode, ResourceInstance};
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::render;
+use crate::state::State;
+
+pub fn list(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
+    let flags = Flags::parse(arguments, &Grammar { switches: "", options: "state id var var-file" })?;
+    let Some(state) = run.existing_state(&flags)? else { return Ok(()) };
+    let mut addresses: Vec<_> = state.instances.keys().filter(|_| flags.rest.is_empty()).cloned().collect();
+    for text in &flags.rest {
+        let found = matching(run, &state, text)?;
+        if found.is_empty() {
+            let summary = match run.address(text)?.resource {
+                None => "Unknown module",
+                Some((_, InstanceKey::None)) => "Unknown resource",
+                Some(_) => "Unknown resource instance",
+            };
+            return Err(not_in_state(summary, text, &state));
+        }
+        addresses.extend(found);
+    }
+    let id_of = |address| state.instances.get(address)?.current.as_ref()?.value.get("id")?.as_str();
+    let wanted = flags.last("id").filter(|id| !id.is_empty());
+    let shown = addresses.iter().filter(|address| wanted.is_none() || id_of(*address) == wanted);
+    run.text = shown.map(|address| format!("{address}\n")).collect();
+    Ok(())
+}
+
+pub fn show(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
+    let flags = Flags::parse(arguments, &Grammar { switches: "", options: "state var var-file" })?;
+    let [text] = operands(&flags, "Exactly one argument expected.", "state show ADDRESS")?;
+    let address = run.instance(text)?;
+    let Some(state) = run.existing_state(&flags)? else { return Ok(()) };
+    let instance = state.instances.get(&address).filter(|instance| instance.current.is_some());
+    let instance = instance.ok_or_else(|| not_in_state("No instance found for the given address!", text, &state))?;
+    run.text = render::instance_text(&address, instance);
+    Ok(())
+}
+
+pub fn remove(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
+    let grammar = Grammar { switches: "dry-run ignore-remote-version", options: "state backup var var-file" };
+    let flags = Flags::parse(arguments, &grammar)?;
+    let Some(first) = flags.rest.first() else {
+        return Err(Diagnostic::error(None, "At least one address is required.").detail("Write `state rm ADDRESS…`."));
+    };
+    let Some(mut state) = run.existing_state(&flags)? else { return Ok(()) };
+    let addresses = flags.rest.iter().map(|text| matching(run, &state, text)).collect::<Result<Vec<_>, _>>()?.concat();
+    let lines = |verb: &str| addresses.iter().map(|address| format!("{verb} {address}\n")).collect::<String>();
+    match (flags.is_on("dry-run"), addresses.len()) {
+        (true, 0) => run.text = "Would have removed nothing.\n".to_owned(),
+        (true, _) => run.text = lines("Would remove"),
+        (false, 0) => return Err(not_in_state("Invalid target address", first, &state)),
+        (false, count) => {
+            run.keep_cloud(&state)?;
+            run.text = format!("{}Successfully removed {count} resource instance(s).\n", lines("Removed"));
+            addresses.iter().for_each(|address| _ = state.instances.remove(address));
+            run.write_state(&flags, state);
+        }
+    }
+    Ok(())
+}
+
+pub fn taint(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
+    set_tainted(run, arguments, true)
+}
+
+pub fn untaint(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
+    set_tainted(run, arguments, false)
+}
+
+pub fn not_in_state(summary: &'static str, text: &str, state: &State) -> Diagnostic {
+    Diagnostic::error(None, summary)
+        .detail(format!("The state has nothing at `{text}`."))
+        .suggest(text, None, state.instances.keys().map(ToString::to_string))
+        .hint("`state list` shows what it has.")
+}
+
+fn set_tainted(run: &mut Run, arguments: &[String], tainted: bool) -> Result<(), Diagnostic> {
+    let grammar =
+        Grammar { switches: "allow-missing ignore-remote-version", options: "state state-out backup var var-file" };
+    let flags = Flags::parse(arguments, &grammar)?;
+    let [text] = match tainted {
+        true => operands(&flags, "The taint command expects exactly one argument.", "taint ADDRESS")?,
+        false => operands(&flags, "The untaint command expects exactly one argument.", "untaint ADDRESS")?,
+    };
+    let address = run.instance(text)?;
+    if tainted && address.resource.mode != Mode::Managed {
+        return Err(Diagnostic::error(None, format!("Resource instance {address} cannot be tainted"))
+            .detail("Tainting asks for a replacement, and only an instance of a `resource` block can be replaced."));
+    }
+    let Some(mut state) = run.read_state(&flags) else { return Ok(()) };
+    let Some(object) = state.instances.get_mut(&address).and_then(|instance| instance.current.as_mut()) else {
+        let mut missing = not_in_state("No such resource instance", text, &state);
+        if flags.is_on("allow-missing") && !state.instances.contains_key(&address) {
+            missing.severity = Severity::Warning;
+        }
+        return Err(missing);
+    };
+    if !tainted && !object.tainted {
+        return Err(Diagnostic::error(None, "Resource instance is not tainted")
+            .detail(format!("`{address}` has no taint to take away.")));
+    }
+    object.tainted = tainted;
+    if run.write_state_out(&flags, state)? {
+        let outcome = if tainted { "marked as tainted" } else { "successfully untainted" };
+        run.text = format!("Resource instance {address} has been {outcome}.\n");
+    }
+    Ok(())
+}
+
+fn matching(run: &Run, state: &State, text: &str) -> Result<Vec<ResourceInstance>, Diagnostic> {
+    let pattern = run.address(text)?;
+    Ok(state.instances.keys().filter(|address| pattern.contains(address)).cloned().collect())
+}
+
+impl Run<'_> {
+    /// A cloud that is only taken to match `state` is written out, so that what the state forgets goes on existing.
+    pub(super) fn keep_cloud(&mut self, state: &State) -> Result<(), Diagnostic> {
+        let mut remote = self.read_remote()?;
+        if remote.cloud.objects.is_none() {
+            remote.assume(state, &**self.registry);
+            if remote.cloud.objects.as_ref().is_some_and(|objects| !objects.is_empty()) {
+                self.write(crate::cloud::CLOUD_FILE, remote.cloud.write());
+            }
+        }
+        Ok(())
+    }
+}

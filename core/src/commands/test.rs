@@ -1,0 +1,91 @@
+//! `test`, and the part of `validate` that concerns test files.
+
+use super::flags::{Flags, Grammar};
+use super::{Run, TestResult};
+use crate::cloud::CLOUD_FILE;
+use crate::config::{self, Cache, InputFlag};
+use crate::diagnostic::Diagnostic;
+use crate::source::clean_path;
+use crate::testing::{self, Runner, Status, Suite};
+use crate::value::quote;
+
+pub fn test(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
+    let grammar = Grammar { switches: "verbose", options: "filter test-directory var var-file" };
+    let flags = Flags::parse(arguments, &grammar)?;
+    flags.expect_no_more()?;
+    run.tests = Some(Vec::new());
+    let (cx, registry, folder) = (run.cx.clone(), run.registry, folder(&flags));
+    let mut inputs = run.inputs(&flags);
+    let own_files = testing::variables_files(&cx.sources, &folder);
+    inputs.flags.extend(own_files.iter().map(|path| InputFlag::File(path.to_string())));
+    let main = config::load(&cx, run.cache, &**registry, &inputs, &mut run.diagnostics);
+    let suite = Suite::load(&cx, &**registry, &inputs, &folder, &mut run.diagnostics);
+    suite.check_provider_types(&main.config, &mut run.diagnostics);
+    let offered = config::offered(&cx, &inputs, &mut run.diagnostics);
+    if run.has_errors() {
+        return Ok(());
+    }
+
+    let is_filtered = flags.last("filter").is_some();
+    let files = suite.files.iter().filter(|file| !is_filtered || flags.all("filter").any(|path| *path == *file.path));
+    let files: Vec<_> = files.collect();
+    if let Some(path) = flags.last("filter").filter(|_| files.is_empty()) {
+        run.diagnostics.push(
+            Diagnostic::warning(None, "No tests were found")
+                .detail("No `-filter` is the path of a test file, as seen from the root module.")
+                .suggest(path, None, suite.files.iter().map(|file| &file.path)),
+        );
+    }
+    let mut remote = run.read_remote()?;
+    // Those are meant for the next apply.
+    remote.cloud.failures.clear();
+    let mut runner = Runner::new((&cx, registry), &suite, &main, offered, remote);
+    runner.is_verbose = flags.is_on("verbose");
+    let (mut results, mut statuses) = (Vec::new(), Vec::new());
+    for file in files {
+        let outcomes = runner.file(file, &mut run.diagnostics);
+        let status = outcomes.iter().map(|outcome| outcome.status).fold(Status::Pass, Status::max);
+        run.text += &format!("{}... {}\n", file.path, word(status));
+        for (block, outcome) in file.runs.iter().zip(outcomes) {
+            run.text += &format!("  run {}... {}\n{}", quote(&block.name), word(outcome.status), outcome.shown);
+            let (file, name) = (file.path.to_string(), block.name.to_string());
+            results.push(TestResult { file, run: name, status: outcome.status.name() });
+            statuses.push(outcome.status);
+        }
+    }
+    run.keep_files(&runner.remote);
+    run.wrote.remove(CLOUD_FILE);
+    run.text += &conclusion(&statuses);
+    run.verdict = Some(statuses.iter().all(|status| *status <= Status::Pass));
+    run.tests = Some(results);
+    Ok(())
+}
+
+pub fn validate(run: &mut Run, flags: &Flags) {
+    let (cx, registry, inputs) = (run.cx.clone(), &**run.registry, run.inputs(flags));
+    let suite = Suite::load(&cx, registry, &inputs, &folder(flags), &mut run.diagnostics);
+    if suite.has_providers() {
+        let main = config::load(&cx, &mut Cache::default(), registry, &inputs, &mut Vec::new());
+        suite.check_provider_types(&main.config, &mut run.diagnostics);
+    }
+    suite.validate(&cx, run.registry, &mut run.diagnostics);
+}
+
+fn folder(flags: &Flags) -> String {
+    clean_path(flags.last("test-directory").unwrap_or(testing::DEFAULT_FOLDER))
+}
+
+/// In text, an error reads as a failure too.
+fn word(status: Status) -> &'static str {
+    status.min(Status::Fail).name()
+}
+
+fn conclusion(statuses: &[Status]) -> String {
+    let count = |wanted: Status| statuses.iter().filter(|status| **status == wanted).count();
+    let (passed, failed) = (count(Status::Pass), count(Status::Fail) + count(Status::Error));
+    let skipped = match count(Status::Skip) {
+        0 => String::new(),
+        count => format!(", {count} skipped"),
+    };
+    format!("\n{}! {passed} passed, {failed} failed{skipped}.\n", if failed == 0 { "Success" } else { "Failure" })
+}

@@ -1,0 +1,146 @@
+//! `workspace`: several states for one configuration, kept as the local backend keeps them.
+
+use std::collections::BTreeSet;
+
+use super::Run;
+use super::flags::{Flags, Grammar};
+use super::stored::{operands, state_at};
+use crate::address::Mode;
+use crate::diagnostic::Diagnostic;
+use crate::value::quote;
+
+const FOLDER: &str = "terraform.tfstate.d";
+const DEFAULT: &str = "default";
+const ONE_NAME: &str = "Expected a single argument: NAME.";
+
+pub fn list(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
+    Flags::parse(arguments, &Grammar { switches: "", options: "var var-file" })?.expect_no_more()?;
+    let line = |name: String| format!("{} {name}\n", if *name == *run.cx.workspace { '*' } else { ' ' });
+    run.text = names(run).into_iter().map(line).collect::<String>() + "\n";
+    if is_overridden(run) {
+        run.text += "`TF_WORKSPACE` decides which one is in use.\n";
+    }
+    Ok(())
+}
+
+pub fn show(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
+    Flags::parse(arguments, &Grammar { switches: "", options: "var var-file" })?;
+    run.text = format!("{}\n", run.cx.workspace);
+    Ok(())
+}
+
+pub fn new(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
+    let flags = Flags::parse(arguments, &Grammar { switches: "", options: "state var var-file" })?;
+    let [name] = operands(&flags, ONE_NAME, "workspace new NAME")?;
+    check_name(name)?;
+    if is_overridden(run) && **name != *run.cx.workspace {
+        return Err(overridden());
+    }
+    if names(run).contains(name) {
+        return Err(Diagnostic::error(None, format!("Workspace {} already exists", quote(name)))
+            .detail(format!("To use it, run `workspace select {name}`.")));
+    }
+    if flags.last("state").is_none() {
+        create(run, name);
+    } else if let Some(state) = run.existing_state(&flags)? {
+        create(run, name);
+        run.write_state(&state_at(&state_path(name))?, state);
+    }
+    Ok(())
+}
+
+pub fn select(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
+    let flags = Flags::parse(arguments, &Grammar { switches: "or-create", options: "var var-file" })?;
+    let [name] = operands(&flags, ONE_NAME, "workspace select NAME")?;
+    if is_overridden(run) {
+        return Err(overridden());
+    }
+    check_name(name)?;
+    match names(run).contains(name) {
+        _ if **name == *run.cx.workspace => {}
+        true => {
+            run.write(Run::WORKSPACE_FILE, name);
+            run.text = format!("Switched to workspace {}.\n", quote(name));
+        }
+        false if flags.is_on("or-create") => create(run, name),
+        false => return Err(missing(run, name).hint("Make it with `workspace new`, or add `-or-create`.")),
+    }
+    Ok(())
+}
+
+pub fn delete(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
+    let flags = Flags::parse(arguments, &Grammar { switches: "force", options: "var var-file" })?;
+    let [name] = operands(&flags, ONE_NAME, "workspace delete NAME")?;
+    if !names(run).contains(name) {
+        return Err(missing(run, name));
+    }
+    if **name == *run.cx.workspace {
+        return Err(Diagnostic::error(None, format!("Workspace {} is your active workspace.", quote(name)))
+            .detail("Select another one first."));
+    }
+    if name == DEFAULT {
+        return Err(Diagnostic::error(None, "cannot delete default state").detail("`default` always exists."));
+    }
+    let Some(state) = run.read_state(&state_at(&state_path(name))?) else { return Ok(()) };
+    let mut tracked = state.instances.keys().filter(|address| address.resource.mode == Mode::Managed);
+    let first = tracked.next();
+    if let Some(first) = first.filter(|_| !flags.is_on("force")) {
+        let others = match tracked.count() {
+            0 => String::new(),
+            count => format!(" and {count} more"),
+        };
+        return Err(Diagnostic::error(None, "Workspace is not empty")
+            .detail(format!("Its state tracks `{first}`{others}, which nothing would manage any longer."))
+            .hint("Select it and run `destroy` first, or add `-force`."));
+    }
+    run.wrote.extend(run.cx.sources.under(&format!("{FOLDER}/{name}")).iter().map(|path| (path.to_string(), None)));
+    run.text = format!("Deleted workspace {}!\n", quote(name));
+    if first.is_some() {
+        run.text += &format!("WARNING: {} was non-empty.\nIts objects still exist, in no state.\n", quote(name));
+    }
+    Ok(())
+}
+
+/// `default`, and then the others in order.
+fn names(run: &Run) -> Vec<String> {
+    let paths = run.cx.sources.under(FOLDER);
+    let folders: BTreeSet<_> =
+        paths.iter().filter_map(|path| Some(path[FOLDER.len() + 1..].split_once('/')?.0)).collect();
+    [DEFAULT].into_iter().chain(folders).map(str::to_owned).collect()
+}
+
+/// A folder exists only through its files, so a new workspace gets an empty one for its state.
+fn create(run: &mut Run, name: &str) {
+    run.write(state_path(name), "");
+    run.write(Run::WORKSPACE_FILE, name);
+    run.text = format!("Created and switched to workspace {}!\n\nIt has a state of its own.\n", quote(name));
+}
+
+fn state_path(name: &str) -> String {
+    format!("{FOLDER}/{name}/terraform.tfstate")
+}
+
+/// The name must be the same when it is escaped as one segment of a URL's path.
+fn check_name(name: &str) -> Result<(), Diagnostic> {
+    let is_allowed = |c: char| c.is_ascii_alphanumeric() || "-_.~$&+=:@".contains(c);
+    if name.chars().all(is_allowed) && !matches!(name, "" | "." | "..") {
+        return Ok(());
+    }
+    Err(Diagnostic::error(None, format!("The workspace name {} is not allowed.", quote(name)))
+        .detail("It names a folder, and can hold letters, digits and any of `-_.~$&+=:@`."))
+}
+
+fn is_overridden(run: &Run) -> bool {
+    run.request.env.iter().any(|(name, value)| name == "TF_WORKSPACE" && !value.is_empty())
+}
+
+fn overridden() -> Diagnostic {
+    Diagnostic::error(None, "The workspace is overridden by TF_WORKSPACE")
+        .detail("While that environment variable is set, no other workspace can be selected.")
+}
+
+fn missing(run: &Run, name: &str) -> Diagnostic {
+    Diagnostic::error(None, format!("Workspace {} doesn't exist.", quote(name)))
+        .detail("`workspace list` shows those that do.")
+        .suggest(name, None, names(run))
+}

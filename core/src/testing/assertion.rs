@@ -1,0 +1,156 @@
+//! A run's `assert` blocks. They stand in the root module, and can also read its outputs and the test's variables.
+
+use super::Status;
+use super::expected::named;
+use super::overrides::Values;
+use super::variables::failed;
+use crate::address::{Reference, Subject};
+use crate::config::{Condition, Module};
+use crate::diagnostic::{Diagnostic, Severity, has_errors};
+use crate::eval::{self, Name, Scope, mention, with_cause};
+use crate::functions::Function;
+use crate::graph::Kind;
+use crate::syntax::{Ident, Step, Traversal};
+use crate::value::{Type, Value, convert};
+use crate::walk::{Walk, with_operands};
+
+pub struct Results<'w> {
+    pub walk: &'w Walk,
+    pub variables: &'w Values,
+}
+
+/// The references in a condition and in its message.
+pub fn references(assert: &Condition) -> Vec<&Traversal> {
+    let mut found = Vec::new();
+    for expr in [&assert.condition, &assert.error_message] {
+        eval::each_name(expr, &mut |name| {
+            if let Name::Reference(traversal) = name {
+                found.push(traversal);
+            }
+        });
+    }
+    found
+}
+
+impl Results<'_> {
+    pub fn judge(&self, assert: &Condition, diagnostics: &mut Vec<Diagnostic>) -> Status {
+        let (cx, start, span) = (&self.walk.program.cx, diagnostics.len(), assert.condition.span);
+        if !self.check_resources(assert, diagnostics) {
+            return Status::Error;
+        }
+        let message = eval::evaluate(cx, self, &assert.error_message, diagnostics);
+        let message = (!has_errors(&diagnostics[start..]))
+            .then(|| self.walk.at(0).message_text(&message, assert.error_message.span, Severity::Warning, diagnostics));
+        let value = eval::evaluate(cx, self, &assert.condition, diagnostics);
+        diagnostics.extend(value.deep_marks().deprecations().iter().map(|own| {
+            Diagnostic::warning(span, "Value derived from a deprecated source")
+                .detail(format!("This uses `{}`, whose author says: {}", own.address, own.message))
+        }));
+        let (status, error) = match convert(&value, &Type::Bool).ok().and_then(|value| value.as_bool()) {
+            _ if has_errors(&diagnostics[start..]) => return Status::Error,
+            Some(true) => return Status::Pass,
+            Some(false) => {
+                let error =
+                    Diagnostic::error(span, "Test assertion failed").detail(message.flatten().unwrap_or_default());
+                (Status::Fail, with_operands(cx, self, error, &assert.condition))
+            }
+            None if value.is_known() => {
+                let detail = format!("A condition must be true or false, and this is {}.", mention(&value));
+                (Status::Error, Diagnostic::error(span, "Invalid condition run").detail(detail))
+            }
+            None => {
+                let error = Diagnostic::error(span, "Unknown condition run")
+                    .detail("This rests on a value that the run does not know.")
+                    .hint("For a value that is known only after apply, use `command = apply` or an override.");
+                (Status::Error, with_cause(cx, error, value.unknown_cause()))
+            }
+        };
+        diagnostics.push(error);
+        status
+    }
+
+    /// False after an error. OpenTofu then evaluates with no names at all, and so objects to each once more.
+    fn check_resources(&self, assert: &Condition, diagnostics: &mut Vec<Diagnostic>) -> bool {
+        let (start, traversals) = (diagnostics.len(), references(assert));
+        for traversal in traversals.iter().filter(|own| &*own.root.name != "output") {
+            let subject = Reference::parse(traversal).map(|reference| reference.subject);
+            if named("check", traversal).is_some() {
+                diagnostics.push(
+                    Diagnostic::error(traversal.span(), "Reference to \"check\" in invalid context")
+                        .detail("A `check` block has no value. Only `expect_failures` can name one."),
+                );
+            } else if matches!(subject, Ok(Subject::Resource(_) | Subject::Module(_))) {
+                self.walk.at(0).check(Name::Reference(traversal), diagnostics);
+            }
+            if let Some(error) = diagnostics[start..].last_mut().filter(|_| &*traversal.root.name == "run") {
+                error.hints = vec!["An assertion cannot read `run`. Pass the value in through `variables`.".to_owned()];
+            }
+        }
+        let is_sound = !has_errors(&diagnostics[start..]);
+        diagnostics.extend(traversals.iter().filter(|_| !is_sound).map(|traversal| {
+            Diagnostic::error(traversal.root.span, "Unknown variable")
+                .detail("No name in this assertion has a value, because one of its references has an error.")
+        }));
+        is_sound
+    }
+
+    /// `None` for a name that means what it does in the module.
+    fn own_name(&self, traversal: &Traversal) -> Option<Result<Value, Diagnostic>> {
+        if let Some(name) = named("output", traversal) {
+            return Some(self.output(name).ok_or_else(|| {
+                Diagnostic::error(traversal.span(), "Reference to undeclared output value")
+                    .detail(format!("The module under test has no output called `{name}`."))
+                    .suggest(name, None, self.root().outputs.keys())
+            }));
+        }
+        let name = named("var", traversal)?;
+        let marks = self
+            .root()
+            .variables
+            .get(name)
+            .map(|own| self.walk.declared_marks(&format!("var.{name}"), own.header, own.sensitive, own.ephemeral));
+        Some(Ok(self.variables.get(name)?.clone().marked(&marks.unwrap_or_default())))
+    }
+
+    /// Null if the run did not get as far as working it out.
+    fn output(&self, name: &str) -> Option<Value> {
+        let (at, _, output) = self.root().outputs.get_full(name)?;
+        let value = self.walk.get(0, self.walk.program.graph.node(0, Kind::Output, at));
+        let marks = self.walk.declared_marks(&format!("output.{name}"), output.header, output.sensitive, false);
+        Some(value.map_or(Value::null(Type::Dynamic), Value::unmarked_deep).marked(&marks))
+    }
+
+    fn root(&self) -> &Module {
+        &self.walk.program.config.modules[0].module
+    }
+}
+
+impl Scope for Results<'_> {
+    fn resolve<'t>(&self, traversal: &'t Traversal, diagnostics: &mut Vec<Diagnostic>) -> (Value, &'t [Step]) {
+        match self.own_name(traversal) {
+            Some(Ok(value)) => (value, &traversal.steps[1..]),
+            // `check` has reported it.
+            Some(Err(_)) => (failed(&self.walk.program.cx, traversal), &[]),
+            None => self.walk.at(0).resolve(traversal, diagnostics),
+        }
+    }
+
+    fn check(&self, name: Name, diagnostics: &mut Vec<Diagnostic>) {
+        let own = match name {
+            Name::Reference(traversal) => self.own_name(traversal),
+            Name::Function(_) => None,
+        };
+        match own {
+            Some(value) => diagnostics.extend(value.err()),
+            None => self.walk.at(0).check(name, diagnostics),
+        }
+    }
+
+    fn wants_check(&self) -> bool {
+        true
+    }
+
+    fn provider_function(&self, name: &Ident, call: &mut dyn FnMut(&Function)) -> Result<(), Diagnostic> {
+        self.walk.at(0).provider_function(name, call)
+    }
+}

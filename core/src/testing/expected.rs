@@ -1,0 +1,133 @@
+//! `expect_failures`: sets aside the failures that a run expects, and makes errors of those that it does not.
+
+use crate::address::{InstanceKey, Reference, Resource, Subject};
+use crate::config::{Condition, Module};
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::source::Span;
+use crate::state::{Check, CheckSubject};
+use crate::syntax::{StepKind, Traversal};
+use crate::walk::Walk;
+
+/// Something of the root module that has conditions.
+pub struct Expected {
+    subject: CheckSubject,
+    /// Without one, any instance will do.
+    key: InstanceKey,
+    span: Span,
+}
+
+impl Expected {
+    pub fn parse(traversal: &Traversal) -> Result<Expected, Diagnostic> {
+        let (reference, span) = (Reference::parse(traversal)?, traversal.span());
+        let (subject, key) = match (&*traversal.root.name, &reference.subject) {
+            ("output", Subject::Resource(named)) => (CheckSubject::Output(named.name.clone()), InstanceKey::None),
+            ("check", Subject::Resource(named)) => (CheckSubject::Check(named.name.clone()), InstanceKey::None),
+            (_, Subject::Variable(name)) => (CheckSubject::Variable((*name).clone()), InstanceKey::None),
+            (_, Subject::Resource(resource)) => (CheckSubject::Resource(resource.clone()), reference.split_key().0),
+            _ => {
+                return Err(Diagnostic::error(span, "Invalid `expect_failures` reference")
+                    .detail("Only a variable, an output, a resource or a `check` block of the root module can fail."));
+            }
+        };
+        Ok(Expected { subject, key, span })
+    }
+
+    fn covers(&self, subject: &CheckSubject, failure: &Diagnostic) -> bool {
+        self.subject == *subject
+            && (self.key == InstanceKey::None || failure.address == Some(format!("{subject}{}", self.key)))
+    }
+}
+
+/// The name in `output.NAME` or `check.NAME`, as `root` says.
+pub fn named<'t>(root: &str, traversal: &'t Traversal) -> Option<&'t str> {
+    match &traversal.steps.first().filter(|_| &*traversal.root.name == root)?.kind {
+        StepKind::Attribute(name) => Some(name),
+        StepKind::Index(_) => None,
+    }
+}
+
+/// For the diagnostics of `walk`, which is the plan of a `plan` run or the apply of an `apply` run.
+pub fn sift(expected: &[Expected], walk: &Walk, mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let (root, results) = (&walk.program.config.modules[0].module, walk.check_results());
+    let mut has_failed = vec![false; expected.len()];
+    diagnostics.retain_mut(|diagnostic| {
+        // A `check` block only warns elsewhere, but it fails a test, even if its result is merely not known yet.
+        if is_from_check(diagnostic, &results) {
+            diagnostic.severity = Severity::Error;
+        }
+        let Some(subject) = subject_of(diagnostic, root).filter(|_| diagnostic.is_error()) else { return true };
+        let covering = (0..expected.len()).filter(|&at| expected[at].covers(&subject, diagnostic));
+        let closest = covering.max_by_key(|&at| expected[at].key != InstanceKey::None);
+        closest.inspect(|&at| has_failed[at] = true).is_none()
+    });
+    let is_met = |own: &Expected| {
+        let mut all = expected.iter().zip(&has_failed);
+        all.any(|(other, failed)| *failed && other.subject == own.subject && other.key == own.key)
+    };
+    diagnostics.extend(expected.iter().filter(|own| !is_met(own)).map(|own| {
+        Diagnostic::error(own.span, "Missing expected failure")
+            .detail(format!("The run expects a condition of `{}{}` to fail, and none did.", own.subject, own.key))
+    }));
+    diagnostics
+}
+
+/// For the diagnostics of `walk`, which is the plan of an `apply` run. Nothing is expected to fail yet.
+pub fn before_apply(expected: &[Expected], walk: &Walk, mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    if !crate::diagnostic::has_errors(&diagnostics) {
+        let results = walk.check_results();
+        diagnostics.retain(|diagnostic| !is_from_check(diagnostic, &results));
+        return diagnostics;
+    }
+    let root = &walk.program.config.modules[0].module;
+    let mut warnings = Vec::new();
+    for failure in diagnostics.iter_mut().filter(|diagnostic| diagnostic.is_error()) {
+        let subject = subject_of(failure, root);
+        let Some(subject) = subject.filter(|subject| expected.iter().any(|own| own.covers(subject, failure))) else {
+            continue;
+        };
+        failure.hints.push("To expect a failure during the plan, set `command = plan` in the run.".to_owned());
+        if matches!(subject, CheckSubject::Variable(_)) {
+            warnings.push(Diagnostic::warning(None, "Invalid Variable in test file").detail(format!(
+                "`{subject}` failed as expected, but that stopped the plan, so the run could not apply."
+            )));
+        }
+    }
+    diagnostics.append(&mut warnings);
+    diagnostics
+}
+
+/// Whether it is about an assertion or the data source of a `check` block, in any module.
+fn is_from_check(diagnostic: &Diagnostic, results: &[Check]) -> bool {
+    let checks = results.iter().filter(|result| matches!(result.subject, CheckSubject::Check(_)));
+    let mut messages = checks.flat_map(|result| &result.instances).flat_map(|instance| &instance.messages);
+    let as_recorded = format!("{}: {}", diagnostic.summary, diagnostic.detail);
+    diagnostic.summary.starts_with("Check block assertion") || messages.any(|message| *message == as_recorded)
+}
+
+/// What in the root module has a condition that `diagnostic` reports as failed.
+fn subject_of(diagnostic: &Diagnostic, root: &Module) -> Option<CheckSubject> {
+    let holds = |conditions: &[Condition]| conditions.iter().any(|own| Some(own.condition.span) == diagnostic.span);
+    let is_at = |resource: &Resource| diagnostic.address == Some(resource.to_string());
+    match &*diagnostic.summary {
+        "Invalid value for variable" => {
+            let variable = root.variables.values().find(|own| Some(own.header) == diagnostic.span)?;
+            Some(CheckSubject::Variable(variable.name.name.clone()))
+        }
+        "Module output value precondition failed" => {
+            let output = root.outputs.values().find(|own| holds(&own.preconditions))?;
+            Some(CheckSubject::Output(output.name.name.clone()))
+        }
+        "Resource precondition failed" | "Resource postcondition failed" => {
+            let resource =
+                root.resources.values().find(|own| holds(&own.preconditions) || holds(&own.postconditions))?;
+            Some(CheckSubject::Resource(resource.address.clone()))
+        }
+        summary => {
+            let at = match summary.starts_with("Check block assertion") {
+                true => root.checks.values().position(|own| holds(&own.asserts)),
+                false => root.resources.values().find(|own| own.check.is_some() && is_at(&own.address))?.check,
+            };
+            Some(CheckSubject::Check(root.checks[at?].name.name.clone()))
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! `tofu test`: finds and reads test files, and plays their `run` blocks against states of their own.
+//!
+//! `file` and `overrides` read a test file. For each run, `variables` works out the inputs, `setup` puts the file's
+//! providers and overrides into a copy of the configuration, `runner` plans and applies it, and `expected` and
+//! `assertion` judge the result.
+//!
+//! Invariant: a test never reads or writes the workspace's state, and works on a copy of its cloud.
+
+mod assertion;
+mod expected;
+mod file;
+mod mock;
+mod overrides;
+mod runner;
+mod setup;
+mod variables;
+
+use std::rc::Rc;
+
+pub use file::TestFile;
+pub use runner::{Outcome, Runner, Status};
+
+use crate::config::{self, Cache, Config, Inputs, Loaded, Table};
+use crate::diagnostic::Diagnostic;
+use crate::eval::Context;
+use crate::graph::Graph;
+use crate::provider::Registry;
+use crate::source::{Source, Sources};
+use crate::walk::{self, Program};
+
+pub const DEFAULT_FOLDER: &str = "tests";
+
+const EXTENSIONS: [&str; 4] = [".tftest.hcl", ".tofutest.hcl", ".tftest.json", ".tofutest.json"];
+
+pub struct Suite {
+    /// By path.
+    pub files: Vec<TestFile>,
+    /// What `module` blocks name, by folder.
+    modules: Table<Rc<str>, Loaded>,
+}
+
+impl Suite {
+    /// Reads the test files in the root and in `folder`, and the modules that they name.
+    pub fn load(
+        cx: &Context,
+        registry: &dyn Registry,
+        inputs: &Inputs,
+        folder: &str,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Suite {
+        let sources = discover(&cx.sources, folder, diagnostics);
+        let files: Vec<_> = sources.iter().map(|source| TestFile::read(cx, source, diagnostics)).collect();
+        let mut modules = Table::default();
+        for module in files.iter().flat_map(|file| &file.runs).filter_map(|run| run.module.as_ref()) {
+            let Some(folder) = module.folder.as_ref().filter(|folder| !modules.contains_key(*folder)) else { continue };
+            if cx.sources.under(folder).is_empty() {
+                diagnostics.push(
+                    Diagnostic::error(module.span, "Unreadable module directory")
+                        .detail(format!("The workspace has no folder `{folder}`."))
+                        .hint("The path starts from the root module, and not from the test file."),
+                );
+                continue;
+            }
+            let loaded = config::load_folder(cx, &mut Cache::default(), registry, folder, inputs, diagnostics);
+            modules.insert(folder.clone(), loaded);
+        }
+        Suite { files, modules }
+    }
+
+    pub fn has_providers(&self) -> bool {
+        self.files.iter().any(|file| !file.providers.is_empty())
+    }
+
+    /// Within one file, a provider's name must mean the same provider to every module that it is given to.
+    pub fn check_provider_types(&self, main: &Config, diagnostics: &mut Vec<Diagnostic>) {
+        for file in &self.files {
+            let mut meanings = Table::default();
+            for run in &file.runs {
+                let config = match &run.module {
+                    Some(module) => self.module(module).map(|loaded| &loaded.config),
+                    None => Some(main),
+                };
+                let Some(root) = config.map(|config| &config.modules[0].module) else { continue };
+                for (inner, outer, span) in file.passed_to(run) {
+                    let name = &inner.local_name;
+                    let is_named = !run.providers.is_empty()
+                        || root.required_providers.contains_key(name)
+                        || root.providers.contains_key(inner);
+                    if !is_named || !file.providers.contains_key(outer) {
+                        continue;
+                    }
+                    let source = root.provider_source(name);
+                    let first = meanings.entry(&outer.local_name).or_insert_with(|| source.clone());
+                    if *first != source {
+                        diagnostics.push(Diagnostic::error(span, "Provider type mismatch").detail(format!(
+                            "An earlier run uses `{outer}` as `{}`, and `{}` uses it as `{}`.",
+                            first.short(),
+                            run.name,
+                            source.short()
+                        )));
+                    }
+                }
+            }
+        }
+    }
+
+    /// All that can be checked without running anything.
+    pub fn validate(self, cx: &Rc<Context>, registry: &Rc<dyn Registry>, diagnostics: &mut Vec<Diagnostic>) {
+        for file in &self.files {
+            file.overrides.refuse_repeats(diagnostics);
+            file.runs.iter().for_each(|run| run.validate(diagnostics));
+        }
+        for Loaded { config, given, .. } in self.modules.into_values() {
+            let graph = Graph::new(&cx.sources, &config, &**registry, diagnostics);
+            let program = Program { cx: cx.clone(), config, graph, given, registry: registry.clone() };
+            diagnostics.extend(walk::validate(&Rc::new(program)).diagnostics);
+        }
+    }
+
+    fn module(&self, module: &file::ModuleBlock) -> Option<&Loaded> {
+        self.modules.get(module.folder.as_ref()?)
+    }
+}
+
+/// The variables files in the tests' folder, the one that wins last. They beat even `-var`.
+pub fn variables_files(sources: &Sources, folder: &str) -> Vec<Rc<str>> {
+    let files = directly_in(sources, folder);
+    let named = |is_wanted: fn(&str) -> bool| {
+        files.iter().filter(move |(_, name)| is_wanted(name.strip_suffix(".json").unwrap_or(name)))
+    };
+    let found = named(|name| name == "terraform.tfvars").chain(named(|name| name.ends_with(".auto.tfvars")));
+    found.map(|(path, _)| path.clone()).collect()
+}
+
+fn discover(sources: &Sources, folder: &str, diagnostics: &mut Vec<Diagnostic>) -> Vec<Rc<Source>> {
+    if folder != DEFAULT_FOLDER && folder != "." && sources.under(folder).is_empty() {
+        diagnostics.push(
+            Diagnostic::warning(None, "Test directory does not exist")
+                .detail(format!("The workspace has no folder `{folder}`.")),
+        );
+    }
+    let mut files = [directly_in(sources, "."), directly_in(sources, folder)].concat();
+    files.sort();
+    files.dedup();
+    let is_read = |(path, name): &&(Rc<str>, String)| {
+        let Some(extension) = EXTENSIONS.iter().find(|extension| name.ends_with(*extension)) else { return false };
+        let stem = &path[..path.len() - extension.len()];
+        let replacement = extension.strip_prefix(".tf").and_then(|rest| sources.find(&format!("{stem}.tofu{rest}")));
+        !name.starts_with('.') && replacement.is_none()
+    };
+    files.iter().filter(is_read).filter_map(|(path, _)| sources.find(path)).collect()
+}
+
+/// Each file's path and name.
+fn directly_in(sources: &Sources, folder: &str) -> Vec<(Rc<str>, String)> {
+    let start = if folder == "." { 0 } else { folder.len() + 1 };
+    let files = sources.under(folder).into_iter().filter(|path| !path[start..].contains('/'));
+    files.map(|path| (path.clone(), path[start..].to_owned())).collect()
+}

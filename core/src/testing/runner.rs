@@ -1,0 +1,308 @@
+//! Plays the runs of a test file in order, and then destroys what they made.
+
+use std::rc::Rc;
+
+use super::Suite;
+use super::assertion::{Results, references};
+use super::expected::{self, Expected};
+use super::file::{RunBlock, TestFile};
+use super::overrides::Values;
+use super::setup::{InForce, Setup};
+use super::variables::Names;
+use crate::address::{Address, Mode, Reference};
+use crate::apply::{self, Applied, Schedule};
+use crate::cloud::Remote;
+use crate::config::{Loaded, Table};
+use crate::diagnostic::{Diagnostic, has_errors};
+use crate::eval::Context;
+use crate::graph::Kind;
+use crate::plan::{self, Options, PlanMode, Planner};
+use crate::provider::Registry;
+use crate::render;
+use crate::state::State;
+use crate::value::Value;
+use crate::walk::{self, Program, Walk};
+
+/// Of several, the greatest stands for all.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    Skip,
+    Pass,
+    /// An assertion is false. Later runs still go ahead.
+    Fail,
+    /// The rest of the file is skipped.
+    Error,
+}
+
+pub struct Outcome {
+    pub status: Status,
+    /// The plan or the state as text, if that is asked for.
+    pub shown: String,
+}
+
+pub struct Runner<'s> {
+    /// A copy of the workspace's cloud and files, as the runs so far have left them.
+    pub remote: Remote,
+    pub is_verbose: bool,
+    cx: Rc<Context>,
+    registry: Rc<dyn Registry>,
+    suite: &'s Suite,
+    main: &'s Loaded,
+    offered: Values,
+    /// For the main module. One that a `module` block names starts afresh with each run.
+    overrides: InForce,
+    /// How many applies there have been, which keeps their ids apart.
+    serial: u64,
+    /// For the file in hand, by a `module` block's folder. The one applied last comes last.
+    states: Table<Option<Rc<str>>, Kept>,
+    provider_names: Option<Names>,
+}
+
+/// A module's state, and the run that left it so.
+struct Kept {
+    run: Rc<str>,
+    state: State,
+    validation: Walk,
+}
+
+impl Status {
+    pub fn name(self) -> &'static str {
+        match self {
+            Status::Skip => "skip",
+            Status::Pass => "pass",
+            Status::Fail => "fail",
+            Status::Error => "error",
+        }
+    }
+}
+
+impl<'s> Runner<'s> {
+    /// `offered` is every value from the environment, variables files and flags.
+    pub fn new(
+        (cx, registry): (&Rc<Context>, &Rc<dyn Registry>),
+        suite: &'s Suite,
+        main: &'s Loaded,
+        offered: Values,
+        remote: Remote,
+    ) -> Runner<'s> {
+        Runner {
+            remote,
+            is_verbose: false,
+            cx: cx.clone(),
+            registry: registry.clone(),
+            suite,
+            main,
+            offered,
+            overrides: InForce::default(),
+            serial: 0,
+            states: Table::default(),
+            provider_names: None,
+        }
+    }
+
+    /// One outcome for each of its runs.
+    pub fn file(&mut self, file: &TestFile, diagnostics: &mut Vec<Diagnostic>) -> Vec<Outcome> {
+        let mut outcomes: Vec<Outcome> = Vec::new();
+        for run in &file.runs {
+            if outcomes.last().is_some_and(|last| matches!(last.status, Status::Error | Status::Skip)) {
+                outcomes.push(Outcome { status: Status::Skip, shown: String::new() });
+                continue;
+            }
+            let mut found = Vec::new();
+            let mut overrides =
+                if run.module.is_none() { std::mem::take(&mut self.overrides) } else { InForce::default() };
+            let outcome = self.run(file, run, &mut overrides, &mut found);
+            if run.module.is_none() {
+                overrides.leave(run);
+                self.overrides = overrides;
+            }
+            outcomes.push(outcome.unwrap_or(Outcome { status: Status::Error, shown: String::new() }));
+            for error in found.iter_mut().filter(|own| own.is_error()) {
+                if error.span.is_none_or(|span| span.file != run.header.file) {
+                    *error = error.clone().label(run.header, "in this run");
+                }
+            }
+            diagnostics.append(&mut found);
+        }
+        self.provider_names = None;
+        for kept in std::mem::take(&mut self.states).into_values().rev().filter(|kept| !kept.state.is_empty()) {
+            self.destroy(kept, diagnostics);
+        }
+        outcomes
+    }
+
+    /// `None` after an error that keeps it from getting to its assertions.
+    fn run(
+        &mut self,
+        file: &TestFile,
+        run: &RunBlock,
+        overrides: &mut InForce,
+        found: &mut Vec<Diagnostic>,
+    ) -> Option<Outcome> {
+        let (mut validation, variables) = self.prepare(file, run, overrides, found)?;
+        found.append(&mut validation.diagnostics);
+        go_on(found)?;
+        let options = options(run, &validation.program, found);
+        go_on(found)?;
+
+        let key = run.module.as_ref().and_then(|module| module.folder.clone());
+        let mut state = self.states.get(&key).map(|kept| kept.state.clone()).unwrap_or_default();
+        // What an earlier run made in a module that is now overridden is neither changed nor destroyed.
+        let hidden: Vec<_> = state.instances.extract_if(.., |at, _| overrides.hides(&at.module.path())).collect();
+        let expected: Vec<_> = run.expect_failures.iter().filter_map(|own| Expected::parse(own).ok()).collect();
+        let mut planner = self.plan(&validation, state, options);
+        let planned = std::mem::take(&mut planner.walk.diagnostics);
+        let (mut walk, state, shown);
+        if run.applies {
+            found.extend(expected::before_apply(&expected, &planner.walk, planned));
+            go_on(found)?;
+            let mut applied = self.apply(&planner, found)?;
+            found.extend(expected::sift(&expected, &applied.walk, applied.walk.diagnostics.clone()));
+            applied.state.instances.extend(hidden);
+            self.states.shift_remove(&key);
+            self.states.insert(key, Kept { run: run.name.clone(), state: applied.state.clone(), validation });
+            shown = self.is_verbose.then(|| render::state_text(&applied.state));
+            walk = if run.options.mode == PlanMode::RefreshOnly { planner.walk } else { applied.walk };
+            state = applied.state;
+        } else {
+            found.extend(expected::sift(&expected, &planner.walk, planned));
+            shown = self.is_verbose.then(|| render::plan_text(&planner.plan));
+            (walk, state) = (planner.walk, planner.plan.prior);
+        }
+        go_on(found)?;
+
+        take_untargeted(&mut walk, &state);
+        let results = Results { walk: &walk, variables: &variables };
+        let status = run.asserts.iter().map(|assert| results.judge(assert, found)).fold(Status::Pass, Status::max);
+        Some(Outcome { status, shown: shown.unwrap_or_default() })
+    }
+
+    /// The validated configuration, and what `var` means in assertions.
+    fn prepare(
+        &mut self,
+        file: &TestFile,
+        run: &RunBlock,
+        overrides: &mut InForce,
+        found: &mut Vec<Diagnostic>,
+    ) -> Option<(Walk, Values)> {
+        file.overrides.refuse_repeats(found);
+        run.validate(found);
+        go_on(found)?;
+        let subject = match &run.module {
+            None => self.main,
+            Some(module) => self.suite.module(module).or_else(|| {
+                let error = Diagnostic::error(module.span, "Remote module is not available")
+                    .detail("Planpad cannot download this module, and OpenTofu itself may accept this.");
+                found.push(error.hint("Copy its files in, and use a local `source`."));
+                None
+            })?,
+        };
+        let (cx, root) = (&self.cx, &subject.config.modules[0].module);
+        cx.is_pure.set(false);
+        cx.reseed(&format!("{} {}", file.path, run.name));
+        let outputs =
+            |kept: &Kept| Value::object(kept.state.outputs.iter().map(|(name, own)| (name.clone(), own.value.clone())));
+        let runs = self.states.values().map(|kept| (kept.run.clone(), outputs(kept))).collect();
+        let mut names = Names::new(cx, root, &self.offered, runs);
+        let (given, variables) = (names.inputs(subject, (file, run), found), names.for_assertions(root, file, run));
+        go_on(found)?;
+
+        let set = given.iter().filter(|(_, given)| !given.value.is_null());
+        names.variables.extend(set.map(|(name, given)| (name.clone(), given.value.clone())));
+        // OpenTofu ties a file's providers for good to the first outputs that there are, unless the run lists them.
+        if !names.runs.is_empty() && run.providers.is_empty() {
+            self.provider_names.get_or_insert_with(|| names.clone());
+        }
+        let provider_names = self.provider_names.as_ref().or((!names.runs.is_empty()).then_some(&names));
+        overrides.enter(file, run, found);
+        let setup = Setup { file, run, names: &names, provider_names, registry: &*self.registry, overrides };
+        let (config, graph) = setup.build(&subject.config, found)?;
+        cx.charge(graph.nodes.len() * 16, run.header).map_err(|error| found.push(error)).ok()?;
+        let program = Program { cx: cx.clone(), config, graph, given, registry: self.registry.clone() };
+        Some((walk::validate(&Rc::new(program)), variables))
+    }
+
+    fn plan(&mut self, validation: &Walk, mut state: State, options: Options) -> Planner {
+        self.serial += 1;
+        state.serial = self.serial;
+        let planner = plan::plan(validation, state, self.remote.clone(), options);
+        self.follow(&planner.remote);
+        planner
+    }
+
+    fn apply(&mut self, planner: &Planner, found: &mut Vec<Diagnostic>) -> Option<Applied> {
+        let applied = apply::apply(planner, &Schedule::new(planner).map_err(|error| found.push(error)).ok()?);
+        self.follow(&applied.remote);
+        Some(applied)
+    }
+
+    /// Its errors are reported, but fail no run.
+    fn destroy(&mut self, kept: Kept, diagnostics: &mut Vec<Diagnostic>) {
+        let mut planner =
+            self.plan(&kept.validation, kept.state, Options { mode: PlanMode::Destroy, ..Options::default() });
+        let mut found = std::mem::take(&mut planner.walk.diagnostics);
+        if let Some(mut applied) = go_on(&found).and_then(|()| self.apply(&planner, &mut found)) {
+            found.append(&mut applied.walk.diagnostics);
+        }
+        if has_errors(&found) {
+            found.push(Diagnostic::advice(None, "The test could not clean up").detail(format!(
+                "What the run `{}` made would be left behind, and listed in `errored_test.tfstate`.",
+                kept.run
+            )));
+        }
+        diagnostics.append(&mut found);
+    }
+
+    /// Functions such as `file` see from here on what providers have written.
+    fn follow(&mut self, remote: &Remote) {
+        self.cx.sources.update(&self.remote.world.files, &remote.world.files);
+        self.remote = remote.clone();
+    }
+}
+
+fn go_on(found: &[Diagnostic]) -> Option<()> {
+    (!has_errors(found)).then_some(())
+}
+
+fn options(run: &RunBlock, program: &Program, found: &mut Vec<Diagnostic>) -> Options {
+    let (mode, skip_refresh) = (run.options.mode, run.options.skip_refresh);
+    let mut options = Options { mode, skip_refresh, ..Options::default() };
+    for traversal in &run.options.target {
+        options.targets.extend(Address::from_traversal(traversal).map_err(|error| found.push(error)));
+    }
+    for traversal in &run.options.replace {
+        let refusal = |summary: &'static str| {
+            Diagnostic::error(traversal.span(), summary)
+                .detail("Only an instance of a `resource` block can be replaced.")
+        };
+        match Address::from_traversal(traversal).map(|address| address.instance()) {
+            Ok(Some(instance)) if instance.resource.mode == Mode::Managed => options.replace.push(instance),
+            Ok(Some(_)) => found.push(refusal("Can only target managed resources for forced replacements.")),
+            Ok(None) => found.push(refusal("Invalid address")),
+            Err(error) => found.push(error),
+        }
+    }
+    if !options.replace.is_empty() && mode != PlanMode::Normal {
+        found.push(
+            Diagnostic::error(None, "Unsupported plan mode").detail("`replace` cannot go with `mode = refresh-only`."),
+        );
+    }
+    for traversal in run.asserts.iter().flat_map(references) {
+        match Reference::parse(traversal) {
+            Ok(reference) => options.watched.extend(program.graph.target(&program.config, 0, &reference)),
+            Err(error) => found.push(error),
+        }
+    }
+    options
+}
+
+/// A resource that targeting left out is as the state has it.
+fn take_untargeted(walk: &mut Walk, state: &State) {
+    let nodes = walk.program.graph.nodes.iter().zip(&walk.status);
+    let left_out: Vec<_> =
+        nodes.map(|(node, status)| node.kind == Kind::Resource && *status == walk::Status::Skipped).collect();
+    for (status, _) in walk.status.iter_mut().zip(&left_out).filter(|(_, left_out)| **left_out) {
+        *status = walk::Status::Waiting;
+    }
+    walk.run_on_state(state, |id| left_out[id]);
+}

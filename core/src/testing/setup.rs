@@ -1,0 +1,282 @@
+//! Puts a test file's providers and overrides into a copy of the configuration.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::rc::Rc;
+
+use super::file::{RunBlock, TestFile};
+use super::mock::StandIn;
+use super::overrides::{Mock, Override, Values};
+use super::variables::Names;
+use crate::address::{ConfigResource, Mode, ModulePath};
+use crate::config::{Child, Config, Module, ModuleId, ModuleNode, Output, ProviderBlock, Repetition};
+use crate::diagnostic::{Diagnostic, has_errors};
+use crate::eval::{self, Decoder, Name};
+use crate::graph::{Graph, Kind, Link, find_module, guessed_block};
+use crate::provider::Registry;
+use crate::source::Span;
+use crate::syntax::{Body, Expr, ExprKind, Ident};
+use crate::value::{Type, Value};
+
+/// The overrides that hold for a run.
+#[derive(Default)]
+pub struct InForce {
+    resources: BTreeMap<ConfigResource, Override<ConfigResource>>,
+    modules: BTreeMap<ModulePath, Override<ModulePath>>,
+}
+
+pub struct Setup<'t> {
+    pub file: &'t TestFile,
+    pub run: &'t RunBlock,
+    pub names: &'t Names,
+    /// What `provider` blocks are evaluated with once a run has outputs. Until then they stand in the module.
+    pub provider_names: Option<&'t Names>,
+    pub registry: &'t dyn Registry,
+    pub overrides: &'t InForce,
+}
+
+/// A provider block of the root whose body the walk does not evaluate.
+enum Preset<'t> {
+    Mock(&'t Mock),
+    Body(&'t Body, &'t Names),
+}
+
+impl InForce {
+    pub fn enter(&mut self, file: &TestFile, run: &RunBlock, diagnostics: &mut Vec<Diagnostic>) {
+        enter(&mut self.resources, &file.overrides.resources, &run.overrides.resources, run, diagnostics);
+        enter(&mut self.modules, &file.overrides.modules, &run.overrides.modules, run, diagnostics);
+    }
+
+    /// OpenTofu undoes only a run's own overrides, so those of a file go on into later files.
+    pub fn leave(&mut self, run: &RunBlock) {
+        run.overrides.resources.iter().for_each(|own| _ = self.resources.remove(&own.target));
+        run.overrides.modules.iter().for_each(|own| _ = self.modules.remove(&own.target));
+    }
+
+    /// Whether `path` is an overridden module or lies in one.
+    pub fn hides(&self, path: &ModulePath) -> bool {
+        self.modules.keys().any(|module| path.0.starts_with(&module.0))
+    }
+}
+
+impl<'t> Setup<'t> {
+    pub fn build(&self, original: &Config, diagnostics: &mut Vec<Diagnostic>) -> Option<(Config, Graph)> {
+        let mut config = original.clone();
+        let presets = self.add_providers(&mut config, diagnostics);
+        self.overrides.resources.values().for_each(|own| diagnostics.extend(check_target(original, own).err()));
+        self.override_modules(original, &mut config, diagnostics);
+        if has_errors(diagnostics) {
+            return None;
+        }
+        let mut graph = Graph::new(&self.names.cx.sources, &config, self.registry, diagnostics);
+        self.preset_providers(&config, &mut graph, &presets, diagnostics);
+        for id in graph.resources().collect::<Vec<_>>() {
+            let (address, binding) = (graph.config_resource(&config, id), graph.binding(id));
+            let provider = binding.config.as_ref().and_then(|found| found.node).map(|node| &graph.nodes[node]);
+            let preset = provider.filter(|node| node.module == 0).and_then(|node| presets.get(&node.index));
+            let values = match (self.overrides.resources.get(&address), preset) {
+                (Some(own), _) => own.values.clone(),
+                (None, Some(Preset::Mock(mock))) => mock.values_for(&address),
+                _ => continue,
+            };
+            let stand_in = StandIn { real: binding.provider.clone(), schema: binding.schema.clone(), values };
+            graph.rebind(id, Rc::new(stand_in));
+        }
+        Some((config, graph))
+    }
+
+    /// The presets are by position among the root's providers.
+    fn add_providers(&self, config: &mut Config, diagnostics: &mut Vec<Diagnostic>) -> BTreeMap<usize, Preset<'t>> {
+        let (root, mut presets) = (&mut config.modules[0], BTreeMap::new());
+        for (inner, outer, span) in self.file.passed_to(self.run) {
+            let (block, preset) = match (self.file.providers.get(outer), self.file.mocks.get(outer)) {
+                (written, Some(mock)) if written.is_none() || self.run.providers.is_empty() => {
+                    (&mock.block, Some(Preset::Mock(mock)))
+                }
+                (Some(block), _) => (block, self.provider_names.map(|names| Preset::Body(&block.body, names))),
+                _ => {
+                    diagnostics.push(
+                        Diagnostic::error(span, format!("Missing provider definition for {outer}"))
+                            .detail(format!("The test file has no `provider` or `mock_provider` called `{outer}`.")),
+                    );
+                    continue;
+                }
+            };
+            let instances = block.for_each.as_ref().and_then(|expr| {
+                let (cx, start) = (&self.names.cx, diagnostics.len());
+                let value = eval::evaluate(cx, self.names, expr, diagnostics);
+                let entries = (!has_errors(&diagnostics[start..])).then_some(value)?;
+                eval::for_each_entries(cx, &entries, expr.span, false).map_err(|error| diagnostics.push(error)).ok()
+            });
+            let body = if preset.is_some() { Body::empty(block.header) } else { block.body.clone() };
+            let providers = &mut Rc::make_mut(&mut root.module).providers;
+            let (at, _) = providers.insert_full(inner.clone(), ProviderBlock { body, ..block.clone() });
+            root.provider_instances.resize(providers.len(), None);
+            root.provider_instances[at] = instances;
+            presets.extend(preset.map(|preset| (at, preset)));
+        }
+        presets
+    }
+
+    fn preset_providers(
+        &self,
+        config: &Config,
+        graph: &mut Graph,
+        presets: &BTreeMap<usize, Preset>,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) {
+        let root = &config.modules[0].module;
+        for (at, name) in root.providers.keys().enumerate() {
+            let Some(preset) = presets.get(&at) else { continue };
+            let id = graph.node(0, Kind::Provider, at);
+            let mut edges = graph.nodes.iter().flat_map(|node| &node.needs);
+            let value = match preset {
+                Preset::Body(body, names) if edges.any(|edge| edge.to == id && edge.link == Link::Provider) => {
+                    let decoder = match self.registry.find(&root.provider_source(&name.local_name)) {
+                        Some(provider) => Decoder::new(body, &provider.config_schema().block),
+                        None => Decoder::new(body, &guessed_block(body)),
+                    };
+                    decoder.evaluate(&names.cx, *names, diagnostics)
+                }
+                _ => Value::null(Type::Dynamic),
+            };
+            graph.preset_providers.insert(id, value);
+        }
+    }
+
+    fn override_modules(&self, original: &Config, config: &mut Config, diagnostics: &mut Vec<Diagnostic>) {
+        for own in self.overrides.modules.values() {
+            match find_module(original, &own.target.0) {
+                Ok(id) => {
+                    let outputs = &original.modules[id].module.outputs;
+                    diagnostics.extend(own.values.keys().filter(|name| !outputs.contains_key(*name)).map(|name| {
+                        Diagnostic::warning(own.span, format!("Output not found: {name}"))
+                            .detail(format!("`{}` has no such output, so this value is not used.", own.target))
+                            .suggest(name, None, outputs.keys())
+                    }));
+                    hollow(&mut config.modules[id], &own.values);
+                }
+                Err((parent, Some(call))) if original.modules[parent].path.0.len() + 1 == own.target.0.len() => {
+                    add_absent(config, (parent, call), own)
+                }
+                Err(_) => diagnostics.push(no_module(&own.target, own.span)),
+            }
+        }
+    }
+}
+
+fn enter<T: Clone + Ord + Display>(
+    in_force: &mut BTreeMap<T, Override<T>>,
+    of_file: &[Override<T>],
+    of_run: &[Override<T>],
+    run: &RunBlock,
+    diagnostics: &mut Vec<Diagnostic>,
+) {
+    in_force.extend(of_file.iter().map(|own| (own.target.clone(), own.clone())));
+    for own in of_run {
+        let hidden = in_force.insert(own.target.clone(), own.clone());
+        diagnostics.extend(hidden.filter(|hidden| hidden.span.file == own.span.file).map(|hidden| {
+            Diagnostic::warning(hidden.span, format!("Multiple `{}` blocks for the same address", hidden.kind))
+                .detail(format!("The run `{}` overrides `{}` too, so it does not use this.", run.name, own.target))
+                .label(own.span, "this one is used")
+        }));
+    }
+    diagnostics.extend(in_force.values().filter(|own| own.span.file != run.header.file).map(|own| {
+        Diagnostic::advice(own.span, "This override also holds in later test files")
+            .detail("OpenTofu 1.11 does not undo an override at the top of a test file when that file ends.")
+            .hint("To keep it to this file, move it into the `run` blocks.")
+    }));
+}
+
+fn check_target(config: &Config, own: &Override<ConfigResource>) -> Result<(), Diagnostic> {
+    let ConfigResource { module, resource } = &own.target;
+    let resources = match find_module(config, &module.0) {
+        Ok(id) => &config.modules[id].module.resources,
+        // The module is remote, and nothing in it is planned.
+        Err((_, Some(_))) => return Ok(()),
+        Err(_) => return Err(no_module(module, own.span)),
+    };
+    if !resources.contains_key(resource) {
+        return Err(Diagnostic::error(own.span, format!("Resource not found: {}", own.target))
+            .detail("The configuration under test has no such block.")
+            .suggest(&resource.to_string(), None, resources.keys().map(ToString::to_string)));
+    }
+    let (mode, other) = if &*own.kind == "override_data" { (Mode::Data, "resource") } else { (Mode::Managed, "data") };
+    if resource.mode != mode {
+        return Err(Diagnostic::error(own.span, format!("Unsupported `{other}` target in `{}` block", own.kind))
+            .detail("`override_resource` is for `resource` blocks, and `override_data` for `data` blocks."));
+    }
+    Ok(())
+}
+
+fn no_module(path: &ModulePath, span: Span) -> Diagnostic {
+    Diagnostic::error(span, format!("Module not found: {path}"))
+        .detail("The configuration under test has no such module call.")
+}
+
+/// Leaves a module its variables and outputs, and no instance of anything else. An output with no value is null.
+fn hollow(node: &mut ModuleNode, values: &Values) {
+    let module = Rc::make_mut(&mut node.module);
+    module.resources.clear();
+    module.locals.clear();
+    module.checks.clear();
+    module.moved.clear();
+    module.removed.clear();
+    for variable in module.variables.values_mut() {
+        variable
+            .validations
+            .retain(|rule| [&rule.condition, &rule.error_message].into_iter().all(|expr| reads_only_variables(expr)));
+    }
+    for provider in module.providers.values_mut() {
+        provider.body = Body::empty(provider.header);
+    }
+    for (name, output) in &mut module.outputs {
+        output.value = literal(values.get(name).cloned().unwrap_or(Value::null(Type::Dynamic)), output.value.span);
+        output.depends_on.clear();
+        output.preconditions.clear();
+    }
+    for call in module.calls.values_mut() {
+        call.repetition = Repetition::Count(literal(Value::number(0usize), call.header));
+        call.arguments.iter_mut().for_each(|own| own.value = literal(Value::unknown(Type::Dynamic), own.value.span));
+        call.providers.iter_mut().for_each(|(_, passed)| passed.key = None);
+        call.depends_on.clear();
+    }
+}
+
+/// A remote module that the workspace lacks has just the outputs that the override gives it.
+fn add_absent(config: &mut Config, (parent, call): (ModuleId, usize), own: &Override<ModulePath>) {
+    let output = |(name, value): (&Rc<str>, &Value)| {
+        let output = Output {
+            name: Ident { name: name.clone(), span: own.span },
+            header: own.span,
+            value: literal(value.clone(), own.span),
+            description: None,
+            sensitive: false,
+            ephemeral: false,
+            deprecated: None,
+            depends_on: Vec::new(),
+            preconditions: Vec::new(),
+            broken: false,
+        };
+        (name.clone(), output)
+    };
+    config.modules[parent].children[call] = Child::Loaded(config.modules.len());
+    config.modules.push(ModuleNode {
+        path: own.target.clone(),
+        parent: Some((parent, call)),
+        module: Rc::new(Module { outputs: own.values.iter().map(output).collect(), ..Module::default() }),
+        children: Vec::new(),
+        is_remote: true,
+        provider_instances: Vec::new(),
+    });
+}
+
+fn reads_only_variables(expr: &Expr) -> bool {
+    let mut only = true;
+    eval::each_name(expr, &mut |name| only &= !matches!(name, Name::Reference(own) if &*own.root.name != "var"));
+    only
+}
+
+fn literal(value: Value, span: Span) -> Rc<Expr> {
+    Rc::new(Expr { kind: ExprKind::Literal(value), span })
+}

@@ -1,0 +1,122 @@
+//! The values of a run's variables, and the scope in which a test file's own expressions stand.
+
+use std::rc::Rc;
+
+use super::file::{RunBlock, TestFile};
+use super::overrides::Values;
+use crate::cause::Origin;
+use crate::config::{Given, Loaded, Module, Table};
+use crate::diagnostic::{Diagnostic, has_errors};
+use crate::eval::{self, Context, Scope};
+use crate::syntax::{Attribute, Step, Traversal};
+use crate::value::{Type, Value};
+
+/// What `var` and `run` mean in `variables` and `provider` blocks.
+#[derive(Clone)]
+pub struct Names {
+    pub cx: Rc<Context>,
+    pub variables: Values,
+    /// The outputs of the latest run to apply each module, by the run's name.
+    pub runs: Values,
+}
+
+impl Names {
+    /// `var` holds what is `offered` from outside the test file, as it is written, and the module's defaults.
+    pub fn new(cx: &Rc<Context>, root: &Module, offered: &Values, runs: Values) -> Names {
+        let defaults = root.variables.iter().filter_map(|(name, own)| Some((name.clone(), own.default.clone()?)));
+        let offered = offered.iter().map(|(name, value)| (name.clone(), with_defaults(root, name, value)));
+        Names { cx: cx.clone(), variables: defaults.chain(offered).collect(), runs }
+    }
+
+    /// The values for the variables that the module declares.
+    pub fn inputs(
+        &self,
+        subject: &Loaded,
+        (file, run): (&TestFile, &RunBlock),
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Table<Rc<str>, Given> {
+        let assignments = assignments(file, run);
+        let mut inputs = Table::default();
+        for (name, variable) in &subject.config.modules[0].module.variables {
+            let given = match (assignments.get(name), subject.given.get(name)) {
+                (Some(assignment), _) => {
+                    let start = diagnostics.len();
+                    let value = eval::evaluate(&self.cx, self, &assignment.value, diagnostics);
+                    let failed = has_errors(&diagnostics[start..]);
+                    Some(Given { value, span: Some(assignment.value.span), from_file: false, failed })
+                }
+                (None, Some(given)) if given.failed => {
+                    diagnostics.extend(subject.input_diagnostics.iter().filter(|own| is_about_a_value(own)).cloned());
+                    None
+                }
+                (None, given) => given.map(|given| Given { value: given.value.clone(), ..*given }),
+            };
+            match given.filter(|given| !given.failed) {
+                Some(given) => drop(inputs.insert(name.clone(), given)),
+                None if variable.default.is_some() => {}
+                None => diagnostics.push(
+                    Diagnostic::error(variable.header, "No value for required variable")
+                        .detail(format!("`{name}` has no default, and the run `{}` has no value for it.", run.name))
+                        .hint("Set it in a `variables` block of the run or of the test file."),
+                ),
+            }
+        }
+        inputs
+    }
+
+    /// What `var` holds in assertions: also what the module does not declare, and nothing converted to its type.
+    pub fn for_assertions(&self, root: &Module, file: &TestFile, run: &RunBlock) -> Values {
+        let mut variables = self.variables.clone();
+        for (name, assignment) in assignments(file, run) {
+            // OpenTofu drops the errors of a value that the module has no use for.
+            let value = eval::evaluate(&self.cx, self, &assignment.value, &mut Vec::new());
+            variables.insert(name.clone(), with_defaults(root, name, &value));
+        }
+        variables
+    }
+}
+
+impl Scope for Names {
+    fn resolve<'t>(&self, traversal: &'t Traversal, diagnostics: &mut Vec<Diagnostic>) -> (Value, &'t [Step]) {
+        let root = &traversal.root;
+        let (values, hint) = match &*root.name {
+            "var" => (
+                &self.variables,
+                "Here `var` holds the module's defaults and what comes from outside, not what the test file sets.",
+            ),
+            "run" => (&self.runs, "Only the latest run to apply each module has outputs that can be read."),
+            name => {
+                let detail = format!("Nothing here is called `{name}`. This can refer only to `var` and `run`.");
+                diagnostics.push(Diagnostic::error(root.span, "Unknown variable").detail(detail));
+                return (failed(&self.cx, traversal), &[]);
+            }
+        };
+        let whole = Value::object(values.clone());
+        let Some((first, rest)) = traversal.steps.split_first() else { return (whole, &[]) };
+        match eval::take_step(&whole, first) {
+            Ok(value) => (value, rest),
+            Err(error) => {
+                diagnostics.push(error.hint(hint));
+                (failed(&self.cx, traversal), &[])
+            }
+        }
+    }
+}
+
+/// What a reference that has an error reads as.
+pub fn failed(cx: &Context, traversal: &Traversal) -> Value {
+    Value::unknown_because(Type::Dynamic, cx.causes.origin(Origin::Error, traversal.span()))
+}
+
+fn assignments<'f>(file: &'f TestFile, run: &'f RunBlock) -> Table<&'f Rc<str>, &'f Attribute> {
+    file.variables.iter().chain(&run.variables).map(|assignment| (&assignment.name.name, assignment)).collect()
+}
+
+fn with_defaults(root: &Module, name: &str, value: &Value) -> Value {
+    root.variables.get(name).map_or_else(|| value.clone(), |variable| variable.constraint.filled(value))
+}
+
+/// A value that one module does not declare may be meant for another.
+fn is_about_a_value(diagnostic: &Diagnostic) -> bool {
+    diagnostic.is_error() && diagnostic.summary != "Value for undeclared variable"
+}
