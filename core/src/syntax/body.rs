@@ -2,13 +2,14 @@
 //!
 //! JSON cannot tell an argument from a block, so a body gives up its content only when told what [`Shape`] to expect.
 //!
-//! Invariant: what a syntax error may have caused is not reported again here.
+//! Invariant: what a syntax error may have caused is reported here only as an echo.
 
 use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
 use super::ast::{Attribute, Ident};
+use super::echo::echo;
 use super::json::Json;
 use super::native_body::{Item, Native};
 use crate::diagnostic::Diagnostic;
@@ -56,6 +57,7 @@ enum Form {
     Joined(Rc<[Body; 2]>),
 }
 
+const MISSING: &str = "Missing required argument";
 const DYNAMIC: Shape = Shape { attributes: &[], required: &[], blocks: &[("dynamic", &["type"])] };
 
 impl Content {
@@ -70,7 +72,13 @@ impl Content {
 
 impl Body {
     pub fn empty(span: Span) -> Body {
-        Body::native(Native { items: Vec::new(), start: span, is_damaged: false, lost_items: false })
+        Body::native(Native {
+            items: Vec::new(),
+            start: span,
+            is_damaged: false,
+            lost_items: false,
+            hidden: Vec::new(),
+        })
     }
 
     /// The items that fit `shape`. Any other is an error.
@@ -95,10 +103,15 @@ impl Body {
         };
         // OpenTofu does not say which of two joined bodies lacks an argument.
         let place = Some(self.missing_item_span()).filter(|_| !matches!(self.0, Form::Joined(_)));
-        for name in shape.required.iter().filter(|name| content.attribute(name).is_none() && !self.lost_items()) {
-            diagnostics.push(
-                Diagnostic::error(place, "Missing required argument").detail(format!("`{name}` must be set here.")),
-            );
+        let hidden = if let Form::Native(native) = &self.0 { &native.hidden[..] } else { &[] };
+        for name in shape.required {
+            let is_echo = match content.attribute(name) {
+                Some(attribute) if hidden.iter().any(|range| range.contains(&(attribute.span.start as usize))) => true,
+                Some(_) => continue,
+                None => self.lost_items(),
+            };
+            let missing = || Diagnostic::error(place, MISSING).detail(format!("`{name}` must be set here."));
+            diagnostics.push(if is_echo { echo(self.missing_item_span(), MISSING) } else { missing() });
         }
         (content, rest)
     }

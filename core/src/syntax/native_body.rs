@@ -1,5 +1,7 @@
 //! Holds a body in native syntax against a [`Shape`].
 
+use std::ops::Range;
+
 use super::ast::{Attribute, ExprKind, Ident};
 use super::body::{Block, Body, Content, Shape};
 use crate::diagnostic::Diagnostic;
@@ -12,6 +14,8 @@ pub struct Native {
     pub start: Span,
     pub is_damaged: bool,
     pub lost_items: bool,
+    /// Where a syntax error hides the body's items from OpenTofu, though not from us.
+    pub hidden: Vec<Range<usize>>,
 }
 
 #[derive(Clone, Debug)]
@@ -54,7 +58,7 @@ impl Native {
                 },
             }
         }
-        (content, Body::native(Native { items: rest, ..*self }))
+        (content, Body::native(Native { items: rest, hidden: self.hidden.clone(), ..*self }))
     }
 
     /// Reports every item, as the ones left over when `content` was taken.

@@ -39,6 +39,8 @@ pub struct Resumption {
     pub at: usize,
     /// The text passed over may hold other items.
     pub hides_items: bool,
+    /// The item closes every bracket and string that it opens.
+    pub is_closed: bool,
 }
 
 /// Passes over the broken item that begins at `start`, in the block whose header begins at `block`. It was read up
@@ -46,12 +48,14 @@ pub struct Resumption {
 pub fn resume(text: &[u8], start: usize, reached: usize, block: Option<usize>) -> Resumption {
     let first = Line::around(text, start);
     let block_indent = block.map(|block| Line::around(text, block).indent());
-    let (from, mut hides_items) = match extent(text, start, first.indent()) {
-        Extent::Balanced { end, assignments } => (end, assignments > 1),
+    let extent = extent(text, start, first.indent());
+    let is_closed = matches!(extent, Extent::Balanced { has_open_string: false, .. });
+    let (from, mut hides_items) = match extent {
+        Extent::Balanced { end, assignments, .. } => (end, assignments > 1),
         Extent::Unbalanced => (first.end, text[start..first.end].iter().filter(|&&byte| byte == b'=').count() > 1),
         Extent::EndlessHeredoc => {
             let next = lines(text, first.end).find(|line| line.indent() == 0 && line.starts_declaration());
-            return Resumption { at: next.map_or(text.len(), |line| line.start), hides_items: true };
+            return Resumption { at: next.map_or(text.len(), |line| line.start), hides_items: true, is_closed };
         }
     };
     // Lines that were read well belong to the item, unless it has run on into what follows it.
@@ -61,12 +65,12 @@ pub fn resume(text: &[u8], start: usize, reached: usize, block: Option<usize>) -
         let closes_block = line.first() == Some(b'}')
             && block_indent.is_some_and(|block| line.indent() <= block || line.indent() < first.indent());
         if closes_block || (line.starts_item() && line.indent() <= first.indent()) {
-            return Resumption { at: line.start, hides_items };
+            return Resumption { at: line.start, hides_items, is_closed };
         }
         hides_items |=
             line.starts_item() || (line.indent() <= first.indent() && name_end(text, line.content) > line.content);
     }
-    Resumption { at: text.len(), hides_items }
+    Resumption { at: text.len(), hides_items, is_closed }
 }
 
 /// By indentation, the line in `start..end` whose `{` lacks its `}`, and the place where that `}` belongs.
@@ -195,6 +199,7 @@ enum Extent {
     Balanced {
         end: usize,
         assignments: usize,
+        has_open_string: bool,
     },
     Unbalanced,
     EndlessHeredoc,
@@ -238,7 +243,7 @@ fn extent(text: &[u8], start: usize, indent: usize) -> Extent {
                     open.truncate(outermost.map_or(open.len() - 1, |index| here + index));
                 }
                 if open.is_empty() {
-                    return Extent::Balanced { end: token.end, assignments };
+                    return Extent::Balanced { end: token.end, assignments, has_open_string: is_in_string };
                 }
                 line_start = token.end;
                 let next = Line {

@@ -8,17 +8,19 @@
 
 mod mistakes;
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
 use super::ast::*;
 use super::body::{Block, Body, set_twice};
-use super::characters::{line_break, skip_blanks};
+use super::characters::{line_break, name_end, next_line, skip_blanks};
 use super::native_body::{Item, Native};
 use super::parser::{ERRORS, Parsed, Parser};
 use super::recovery::{self, Line};
 use super::scanner::{Kind, Token};
+use super::slips::SlipKind;
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 
@@ -45,6 +47,7 @@ struct Draft {
     items: Vec<Item>,
     names: FxHashMap<Rc<str>, Span>,
     lost_items: bool,
+    hidden: Vec<Range<usize>>,
     /// Where the header of its block begins. `None` for the file.
     header: Option<usize>,
 }
@@ -78,7 +81,7 @@ impl Parser<'_> {
 impl Draft {
     fn finish(self, start: Span, is_damaged: bool) -> Body {
         let is_damaged = is_damaged || self.lost_items;
-        Body::native(Native { items: self.items, start, is_damaged, lost_items: self.lost_items })
+        Body::native(Native { items: self.items, start, is_damaged, lost_items: self.lost_items, hidden: self.hidden })
     }
 }
 
@@ -202,6 +205,9 @@ impl Reader<'_, '_> {
         self.is_derailed = true;
         let text = self.parser.text();
         let resumption = recovery::resume(text, start, self.parser.scanner.at, draft.header);
+        if !resumption.is_closed || name_end(text, start) == start {
+            draft.hidden.push(start + 1..usize::MAX);
+        }
         let end = text[..resumption.at].trim_ascii_end().len().max(start) as u32;
         match draft.items.get_mut(count) {
             Some(Item::Attribute(attribute)) => {
@@ -233,8 +239,14 @@ impl Reader<'_, '_> {
         let Some(name) = self.parser.take_if(Kind::Name) else { return Err(self.parser.not_an_item()) };
         match self.parser.peek().kind {
             Kind::Equals => {
+                let is_glued = self.parser.scanner.slips.last().is_some_and(|slip| slip.start >= name.end);
                 self.attribute(draft, name)?;
-                self.end_attribute()
+                let (end, failures) = (self.parser.last_end, self.failures);
+                self.end_attribute()?;
+                // OpenTofu loses a name with a stray character after it, and a second argument on the line.
+                draft.hidden.extend(is_glued.then_some(name.start..name.end));
+                draft.hidden.extend((self.failures > failures).then(|| end..next_line(self.parser.text(), end)));
+                Ok(())
             }
             Kind::OpenBrace | Kind::OpenQuote | Kind::Name | Kind::Misquoted => self.block(draft, name),
             _ => Err(self.parser.lone_name(name)),
@@ -364,6 +376,13 @@ impl Reader<'_, '_> {
             }
             if token.kind == Kind::End || (self.recovers && self.must_stop(token)) {
                 return self.unclosed(draft, open, end, token);
+            }
+            let slip = self.parser.scanner.slips.last();
+            if slip.is_some_and(|slip| slip.start >= end && slip.kind == SlipKind::Invisible)
+                && self.parser.last_end > end
+                && draft.hidden.is_empty()
+            {
+                draft.hidden.push(token.start..usize::MAX);
             }
             self.item_or_skip(draft)?;
         }
