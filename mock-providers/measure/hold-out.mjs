@@ -2,9 +2,10 @@
 //
 // Only top-level attributes are compared, and the values are plain, so this understates how much a provider rewrites.
 import { isDeepStrictEqual } from "node:util";
+import { literal } from "./literal.mjs";
 import { UNKNOWN } from "./msgpack.mjs";
 import { Inventor, objectFor, restingValue } from "./prior.mjs";
-import { attributesOf, lastName, parent } from "./schema.mjs";
+import { attributesOf, parent } from "./schema.mjs";
 
 /**
  * @typedef {import("./subject.mjs").Subject} Subject
@@ -80,24 +81,4 @@ async function tryChange(subject, before, name) {
  */
 async function planIfValid(subject, shape, plan) {
   return (await subject.validate(shape)).length > 0 ? undefined : (await plan()).change;
-}
-
-/**
- * @param {Subject} subject
- * @param {string} path
- * @param {0 | 1} which
- * @returns {unknown}
- */
-function literal(subject, path, which, type = subject.attribute(path)?.type) {
-  if (Array.isArray(type)) {
-    const element = type[0] === "object" ? null : literal(subject, path, which, type[1]);
-    return type[0] === "map" ? { key: element } : [element];
-  }
-  const { among, range } = subject.findings.facts.get(path) ?? {};
-  if (among) return among.filter(Boolean)[which] ?? among[0];
-  if (type === "bool") return which === 1;
-  if (type === "number") return Math.max(1, range?.[0] ?? 1) + which;
-  const word = which === 0 ? "first" : "second";
-  if (/(^|_)arns?$/.test(lastName(path))) return `arn:aws:iam::123456789012:role/${word}`;
-  return word;
 }

@@ -73,7 +73,9 @@ export class Inventor {
   #correct(said) {
     const [quoted] = /\bold\d+x\b/.exec(said) ?? [];
     const [path] = [...this.#strings].find(([, text]) => text === quoted) ?? [];
-    const better = /Valid Values: \[([^ \]]+)/.exec(said)?.[1] ?? FORMATS.find(([pattern]) => pattern.test(said))?.[1];
+    const better =
+      /Valid (?:Values|values are): \[([^ \]]+)/.exec(said)?.[1] ??
+      FORMATS.find(([pattern]) => pattern.test(said))?.[1];
     if (path && better) this.#strings.set(path, better);
     return Boolean(path && better);
   }

@@ -8,9 +8,6 @@ import { attributesOf, blocksOf, child, parent } from "./schema.mjs";
  * @typedef {(path: string) => unknown} Fill Gives a value for an argument.
  */
 
-/** @type {Fill} */
-export const unknowns = () => UNKNOWN;
-
 /**
  * `start` with `paths`, the blocks around them, and whatever the schema then requires.
  * @param {Block} root

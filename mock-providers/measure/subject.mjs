@@ -1,9 +1,10 @@
 // One type that is being measured: which of its members are probed, and how a probe of it is made valid and run.
 import { needs, relation } from "./complaints.mjs";
 import { Findings } from "./findings.mjs";
+import { UNKNOWN } from "./msgpack.mjs";
 import { attributeAt, attributesOf, blocksOf, child, isWithin, lastName, nestedAt } from "./schema.mjs";
 import { POPULAR, SEEDS } from "./seeds/index.mjs";
-import { extended, unknowns, written } from "./shape.mjs";
+import { extended, written } from "./shape.mjs";
 
 /**
  * @typedef {import("./shape.mjs").Shape} Shape
@@ -54,17 +55,16 @@ export class Subject {
   }
 
   /**
-   * The seed's arguments, and `paths` as unknowns. A seed inside a block counts only where that block is written.
+   * What the seed asks for, and `paths` as unknowns.
    * @param {string[]} paths
    */
   shapeWith(paths) {
-    const { set = {}, blocks = [], fill = {} } = this.seed;
-    return extended(
-      this.root,
-      new Map(Object.entries(set)),
-      [...blocks, ...paths],
-      (path) => fill[path] ?? unknowns(path),
+    const { set = {}, blocks = [], together = [], fill = {} } = this.seed;
+    const partners = together.flatMap(([first, second]) =>
+      paths.some((path) => isWithin(path, first)) ? [second] : [],
     );
+    const all = [...blocks, ...paths, ...partners];
+    return extended(this.root, new Map(Object.entries(set)), all, (path) => fill[path] ?? UNKNOWN);
   }
 
   /** @param {Shape} shape */

@@ -15,19 +15,39 @@ export const AWS = {
   aws_cloudcontrolapi_resource: { set: { schema: '{"typeName":"A::B::C"}' } },
   aws_cloudwatch_log_delivery_destination: { blocks: ["delivery_destination_configuration"] },
   aws_dynamodb_table: {
+    set: { hash_key: "key", "attribute.name": "key", "attribute.type": "S" },
     fill: {
+      range_key: "key",
       "global_secondary_index.name": "index",
       "global_secondary_index.hash_key": "key",
-      "global_secondary_index.range_key": "range",
+      "global_secondary_index.range_key": "key",
+      "local_secondary_index.range_key": "key",
     },
+    together: [["global_secondary_index", "global_secondary_index.hash_key"]],
     omit: ["global_secondary_index.key_schema"],
+  },
+  aws_ecr_repository: {
+    together: [["image_tag_mutability_exclusion_filter", "image_tag_mutability"]],
+    fill: { image_tag_mutability: "MUTABLE_WITH_EXCLUSION" },
+  },
+  aws_elasticache_cluster: {
+    fill: { engine_version: "1.6.17" },
+    state: { engine_version: "1.6.12", engine_version_actual: "1.6.12" },
+  },
+  aws_sns_topic_subscription: {
+    together: [["filter_policy_scope", "filter_policy"]],
+    fill: { filter_policy: '{"a":["b"]}' },
   },
   aws_ecs_capacity_provider: { blocks: ["auto_scaling_group_provider"] },
   aws_elasticache_global_replication_group: {
     fill: { engine_version: "7.0" },
     state: { engine_version: "6.2", engine_version_actual: "6.2.6" },
   },
-  aws_elasticache_replication_group: { fill: { "node_group_configuration.node_group_id": "0001" } },
+  aws_elasticache_replication_group: {
+    fill: { engine_version: "7.0" },
+    state: { engine_version: "6.2", engine_version_actual: "6.2.6" },
+    omit: ["node_group_configuration"],
+  },
   aws_instance: { omit: ["launch_template"] },
   aws_iot_authorizer: { set: { token_key_name: "name", token_signing_public_keys: { key: "new" } } },
   aws_iot_ca_certificate: { set: { verification_certificate_pem: "pem" } },
@@ -36,6 +56,9 @@ export const AWS = {
   aws_lambda_function: {
     set: { handler: "new.handler", runtime: "python3.13" },
     fill: {
+      "environment.variables": { key: "new" },
+      "vpc_config.subnet_ids": ["new"],
+      "vpc_config.security_group_ids": ["new"],
       "image_config.command": ["new"],
       "image_config.entry_point": ["new"],
       "image_config.working_directory": "/new",
@@ -48,7 +71,19 @@ export const AWS = {
   aws_odb_network_peering_connection: { set: { odb_network_id: "network" } },
   aws_route53_resolver_firewall_rule: { set: { firewall_domain_list_id: "list" } },
   aws_sagemaker_app_image_config: { blocks: ["code_editor_app_image_config"] },
-  aws_sagemaker_domain: { fill: { "domain_settings.trusted_identity_propagation_settings.status": "ENABLED" } },
+  aws_sagemaker_domain: { omit: ["domain_settings"] },
+  aws_api_gateway_integration: { fill: { timeout_milliseconds: 1000 } },
+  aws_cloudwatch_metric_alarm: { set: { comparison_operator: "LessThanThreshold", evaluation_periods: 2 } },
+  aws_directory_service_trust: { state: { trust_direction: "Two-Way" } },
+  aws_ecs_service: { fill: { force_new_deployment: true } },
+  aws_elasticache_serverless_cache: { fill: { major_engine_version: "8" }, state: { major_engine_version: "7" } },
+  aws_ssmincidents_replication_set: { blocks: ["regions"] },
+  aws_verifiedpermissions_policy: {
+    omit: ["definition.template_linked"],
+    fill: { "definition.static.statement": "permit (principal, action, resource);" },
+    state: { "definition.static.statement": "forbid (principal, action, resource);" },
+  },
+  aws_workspaces_directory: { set: { directory_id: "d-1234567890" } },
   aws_vpc_ipam: IPAM,
   aws_vpc_ipam_resource_discovery: IPAM,
 };

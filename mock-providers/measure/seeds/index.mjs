@@ -8,6 +8,7 @@ import { KUBERNETES } from "./kubernetes.mjs";
  * @typedef {object} Seed Keys and entries are paths.
  * @property {Record<string, unknown>} [set] Arguments that every probe has. Their defaults go unmeasured.
  * @property {string[]} [blocks] Blocks that every probe has.
+ * @property {[string, string][]} [together] A probe that has the first of a pair gets the second too.
  * @property {Record<string, unknown>} [fill] Values for arguments, in place of an unknown, where a probe has them.
  * @property {Record<string, unknown>} [state] Values for the state, in place of invented ones.
  * @property {string[]} [omit] Members that no probe has, since they crash the provider or make it call its API.

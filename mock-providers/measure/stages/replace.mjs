@@ -1,5 +1,7 @@
 // Measures which changes force replacement, by making arguments unknown and reading the paths that the provider names.
+import { isDeepStrictEqual } from "node:util";
 import { cover } from "../cover.mjs";
+import { literal } from "../literal.mjs";
 import { Inventor, objectFor, restingValue } from "../prior.mjs";
 import { isWithin, nestedAt, parent } from "../schema.mjs";
 
@@ -15,7 +17,39 @@ const OTHER_REGION = "eu-west-1";
 /** @param {Subject} subject */
 export async function measureReplace(subject) {
   const seen = await Promise.all([measure(subject, "replaceOnChange"), measure(subject, "replaceOnAdd")]);
-  if (seen.includes(true)) subject.findings.measured.add("replace");
+  if (!seen.includes(true)) return;
+  const { findings } = subject;
+  findings.measured.add("replace");
+  const attributes = [...findings.facts].filter(([path]) => subject.attribute(path));
+  // The SDK can see no change from a value to an unknown, as in a computed set, where another value would be one.
+  for (const [, facts] of attributes) if (findings.sdk && facts.replaceOnAdd) facts.replaceOnChange = true;
+  const doubtful = attributes.filter(([, facts]) => facts.replaceOnChange && facts.replaceOnAdd === false);
+  await Promise.all(doubtful.map(([path]) => measureWithLiteral(subject, path)));
+}
+
+/**
+ * A provider's own rules read an unknown as `""`, 0 or false, so where the two states disagree, a known value decides.
+ * @param {Subject} subject
+ * @param {string} path
+ */
+async function measureWithLiteral(subject, path) {
+  const { shape, errors } = await subject.repaired([path]);
+  const isBool = subject.attribute(path)?.type === "bool";
+  const [old, next] = [literal(subject, path, isBool ? 1 : 0), literal(subject, path, 1)];
+  if (errors.length > 0 || (!isBool && isDeepStrictEqual(old, next))) return;
+
+  /** @type {(from: unknown, to: unknown) => Promise<boolean | undefined>} */
+  const replaces = async (from, to) => {
+    const known = new Map(shape).set(path, to);
+    if ((await subject.validate(known)).length > 0) return undefined;
+    const inventor = new Inventor(subject);
+    const build = () => fullState(subject, known, inventor, { [path]: from });
+    return (await inventor.plan(known, build)).change?.replacePaths.some((named) => isWithin(named, path));
+  };
+  const [onChange, onAdd] = await Promise.all([replaces(old, isBool ? false : next), replaces(null, next)]);
+  const facts = subject.findings.at(path);
+  facts.replaceOnChange = onChange ?? facts.replaceOnChange;
+  facts.replaceOnAdd = onAdd ?? facts.replaceOnAdd;
 }
 
 /**
@@ -57,13 +91,14 @@ async function measure(subject, fact) {
  * @param {Subject} subject
  * @param {Shape} shape
  * @param {Inventor} inventor
+ * @param {Record<string, unknown>} [given] Values that are not to be invented, by path.
  */
-function fullState(subject, shape, inventor) {
-  return objectFor(subject.root, shape, (path, own) =>
-    shape.has(path) && !own.write_only
-      ? inventor.value(path, own.type, shape.get(path))
-      : restingValue(subject, path, own),
-  );
+function fullState(subject, shape, inventor, given = {}) {
+  return objectFor(subject.root, shape, (path, own) => {
+    if (path in given) return given[path];
+    const isChanged = shape.has(path) && !own.write_only;
+    return isChanged ? inventor.value(path, own.type, shape.get(path)) : restingValue(subject, path, own);
+  });
 }
 
 /**

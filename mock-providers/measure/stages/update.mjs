@@ -19,10 +19,11 @@ export async function measureUpdate(subject, [bare, ...nested]) {
   if (!bare) return;
   const { findings } = subject;
   const changeable = subject.members().filter((path) => !parent(path) && updatesInPlace(subject, path));
-  if (changeable.length === 0) return void findings.measured.add("update");
+  const [first] = changeable;
+  if (!first) return void findings.measured.add("update");
 
   const together = await unknownAfter(subject, bare.shape, changeable);
-  const [sample = ""] = changeable.includes("tags") ? ["tags"] : changeable.filter((path) => subject.attribute(path));
+  const sample = changeable.includes("tags") ? "tags" : (changeable.find((path) => subject.attribute(path)) ?? first);
   // The framework treats every update alike, unless the type has code of its own.
   const isAlike =
     together?.length === 0 ||
@@ -40,7 +41,7 @@ export async function measureUpdate(subject, [bare, ...nested]) {
     else findings.at(path).unknownWhen = causes.sort();
   }
 
-  if (findings.sdk || !sample) return;
+  if (findings.sdk) return;
   const withComputed = nested.filter(({ shape }) =>
     [...findings.facts].some(([path, facts]) => facts.unknownOnCreate && shape.has(parent(path))),
   );

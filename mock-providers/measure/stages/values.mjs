@@ -97,7 +97,7 @@ function record(subject, path, mark, errors) {
  */
 function readLimit({ summary, detail }, path, isNumber) {
   const said = `${summary}\n${detail}`;
-  const [, list] = /(?:be one of:?|Valid Values:) \[(.*)\](?:, got|\s*$)/s.exec(said) ?? [];
+  const [, list] = /(?:be one of:?|Valid Values:|Valid values are:) \[(.*)\](?:, got|\s*$)/s.exec(said) ?? [];
   if (list !== undefined) {
     const words = list.startsWith('"')
       ? (list.match(/"(?:[^"\\]|\\.)*"/g) ?? []).map((word) => JSON.parse(word))
@@ -141,7 +141,9 @@ async function measureCase(subject, shape, paths) {
   const errors = await subject.validate(swapped);
   if (errors.some(({ line }) => line === undefined)) return;
   for (const { path, text } of trials) {
-    const quotes = (/** @type {Complaint} */ { summary, detail }) => `${summary} ${detail}`.includes(text);
-    subject.findings.at(path).anyCase = !errors.some((error) => isWithin(path, error.path) && quotes(error));
+    // By its text, since the SDK often blames a neighbour's line for an argument deep in a block.
+    const facts = subject.findings.at(path);
+    const quoted = errors.filter(({ summary, detail }) => `${summary} ${detail}`.includes(text));
+    facts.anyCase = !quoted.some((error) => error.path === path || readLimit(error, path, false));
   }
 }
