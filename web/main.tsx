@@ -7,7 +7,7 @@ const store = createStore(EXAMPLE);
 
 // Nothing is saved, so leaving loses the edits.
 addEventListener("beforeunload", (event) => {
-  if (store.workspace.edited) event.preventDefault();
+  if (store.workspace.edited || store.timeline.branches.value.some(({ steps }) => steps.length)) event.preventDefault();
 });
 
 render(

@@ -187,7 +187,10 @@ pageTest("the keyboard can leave the editor and reach each panel", async (ui) =>
   await ui.press("Escape", "Tab");
   for (const key of ["Tab", "ArrowLeft"]) await ui.page.keyboard.press(key);
   await ui.page.getByRole("tabpanel", { name: "Console" }).waitFor();
-  await ui.page.keyboard.press("ArrowLeft");
+  for (const name of ["Cloud", "State", "Graph"]) {
+    await ui.page.keyboard.press("ArrowLeft");
+    await ui.page.getByRole("tabpanel", { name }).waitFor();
+  }
   await ui.button("var.zones").press("Enter");
   await ui.selects('variable "zones"');
 });

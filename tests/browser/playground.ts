@@ -39,12 +39,14 @@ export class Playground {
   readonly editor: Locator;
   readonly plan: Locator;
   readonly problems: Locator;
+  readonly timeline: Locator;
   readonly notices: Locator;
 
   constructor(readonly page: Page) {
     this.editor = page.getByRole("textbox", { name: "Editor" });
     this.plan = page.getByRole("tabpanel", { name: "Plan" });
     this.problems = page.getByRole("region", { name: "Problems" });
+    this.timeline = page.getByRole("region", { name: "Timeline" });
     this.notices = page.locator(".notices");
   }
 
@@ -97,6 +99,40 @@ export class Playground {
   async name(path: string): Promise<void> {
     await this.page.getByRole("textbox", { name: "Path" }).fill(path);
     await this.page.keyboard.press("Enter");
+  }
+
+  /** A step of the timeline, such as "2 edit, apply" or "now". */
+  step(name: string): Locator {
+    return this.timeline.getByRole("radio", { name, exact: true });
+  }
+
+  /** Presses Apply, and waits for the step that it makes. */
+  async apply(step: string): Promise<void> {
+    await this.button("Apply").click();
+    await this.step(step).waitFor();
+  }
+
+  /** A row of the State or the Cloud tab. */
+  async row(tab: string, name: string | RegExp): Promise<Locator> {
+    return (await this.tab(tab)).getByRole("article", { name, exact: true });
+  }
+
+  /** Fills in the open dialog, by the start of each field's label, and presses one of its buttons. */
+  async answer(fields: Record<string, string>, button: string): Promise<void> {
+    const dialog = this.page.getByRole("dialog");
+    for (const [label, text] of Object.entries(fields)) await dialog.getByLabel(new RegExp(`^${label}`)).fill(text);
+    await this.button(button, dialog).click();
+  }
+
+  /** Types a line into the console, and gives its exchange. */
+  async type(line: string): Promise<Locator> {
+    const panel = await this.tab("Console");
+    const earlier = await panel.locator(".exchange").count();
+    await panel.getByRole("textbox").fill(line);
+    await this.page.keyboard.press("Enter");
+    const exchange = panel.locator(".exchange").nth(earlier);
+    await exchange.waitFor();
+    return exchange;
   }
 
   async create(path: string, text: string): Promise<void> {

@@ -6,7 +6,7 @@ import type { Session } from "../../wasm/js/view-types.js";
 export type Command = Omit<Request, "files">;
 
 export interface Calls extends Omit<Session, "run" | "analyze"> {
-  run(command: Command): ReturnType<Session["run"]>;
+  run(command: Command & { page?: boolean }): ReturnType<Session["run"]>;
   analyze(command: Command): ReturnType<Session["analyze"]>;
 }
 

@@ -1,5 +1,7 @@
 // Workspace paths: relative, with `/` between names. A folder exists only as the start of some file's path.
 
+export const CLOUD_FILE = ".planpad/cloud.json";
+
 export function folderOf(path: string): string {
   return path.slice(0, Math.max(0, path.lastIndexOf("/")));
 }
@@ -15,6 +17,15 @@ export function isWithin(path: string, target: string): boolean {
 
 export function isConfiguration(path: string): boolean {
   return /\.(tf|tofu)(\.json)?$/.test(path);
+}
+
+export function isTest(path: string): boolean {
+  return /\.(tf|tofu)test\.(hcl|json)$/.test(path);
+}
+
+/** A file that commands keep for themselves: a state, the cloud, or the name of the workspace in use. */
+export function isBookkeeping(path: string): boolean {
+  return path === CLOUD_FILE || path === ".terraform/environment" || nameOf(path) === "terraform.tfstate";
 }
 
 export function isJson(path: string): boolean {

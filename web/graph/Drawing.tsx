@@ -10,13 +10,20 @@ import { CHARACTER_WIDTH, isSlim, type Placement, type Point, type Rectangle, sh
 interface Props {
   outline: Outline;
   placement: Placement;
-  onFold(module: string, folded: boolean): void;
+  onFold?(module: string, folded: boolean): void;
+  /** Replaces going to a box's source. */
+  onPress?(box: Box): void;
+  /** The box whose incoming arrows are lit while none is pointed at. */
+  current?: string;
+  /** A further class for a box. */
+  classOf?(box: Box): string;
 }
 
-export function Drawing({ outline, placement: { rectangles, routes }, onFold }: Props) {
+export function Drawing({ outline, placement: { rectangles, routes }, onFold, onPress, current, classOf }: Props) {
   const { reveal } = useStore();
   const pointed = useSignal<string | undefined>(undefined);
-  const touches = ({ from, to }: Outline["edges"][number]) => from === pointed.value || to === pointed.value;
+  const touches = ({ from, to }: Outline["edges"][number]) =>
+    from === pointed.value || to === (pointed.value ?? current);
   const groups = outline.groups.flatMap((group) => {
     const rectangle = rectangles.get(groupKey(group.id));
     return rectangle ? [{ ...group, rectangle }] : [];
@@ -48,7 +55,7 @@ export function Drawing({ outline, placement: { rectangles, routes }, onFold }: 
           label={`Fold ${id}`}
           x={x + 10}
           y={y - 9}
-          onPress={() => onFold(id, true)}
+          onPress={() => onFold?.(id, true)}
         >
           <rect width={shortLabel({ label }).length * CHARACTER_WIDTH + 26} height={18} rx={5} />
           <path d="m7 7.5 3.5 3.5L14 7.5" />
@@ -59,9 +66,21 @@ export function Drawing({ outline, placement: { rectangles, routes }, onFold }: 
       ))}
       {outline.boxes.map((box) => {
         const rectangle = rectangles.get(box.id);
-        const press = () => (box.folded ? onFold(moduleOfGroup(box.id), false) : reveal(box.range));
+        const press = () =>
+          box.folded ? onFold?.(moduleOfGroup(box.id), false) : onPress ? onPress(box) : reveal(box.range);
         const point = (on: boolean) => (pointed.value = on ? box.id : undefined);
-        return rectangle && <BoxShape key={box.id} box={box} rectangle={rectangle} onPress={press} onPoint={point} />;
+        return (
+          rectangle && (
+            <BoxShape
+              key={box.id}
+              box={box}
+              rectangle={rectangle}
+              mark={classOf?.(box)}
+              onPress={press}
+              onPoint={point}
+            />
+          )
+        );
       })}
     </>
   );
@@ -74,13 +93,13 @@ interface Handlers {
   onPoint?(pointed: boolean): void;
 }
 
-function BoxShape({ box, rectangle, ...handlers }: { box: Box; rectangle: Rectangle } & Handlers) {
+function BoxShape({ box, rectangle, mark, ...handlers }: { box: Box; rectangle: Rectangle; mark?: string } & Handlers) {
   const { x, y, width, height } = rectangle;
   const { symbol, tone, word } = lookOf(box);
   const instances = box.instances === undefined ? "" : count(box.instances, "instance");
-  const name = box.folded ? `Unfold ${moduleOfGroup(box.id)}` : box.id;
+  const name = box.folded ? `Unfold ${moduleOfGroup(box.id)}` : (box.name ?? box.id);
   const label = [name, word, instances].filter(Boolean).join(", ");
-  const classes = ["box", isSlim(box) ? "slim" : box.kind, `tone-${tone}`, box.status].join(" ");
+  const classes = ["box", isSlim(box) ? "slim" : box.kind, `tone-${tone}`, box.status, mark].join(" ");
   const badge = box.instances === undefined ? "" : `×${box.instances}`;
   return (
     <Pressable class={classes} label={label} x={x} y={y} {...handlers}>

@@ -1,14 +1,16 @@
 // The Graph tab. Loaded on demand.
 import { useSignal } from "@preact/signals";
-import { useEffect, useMemo, useRef } from "preact/hooks";
+import type { ComponentChildren } from "preact";
+import { useEffect, useMemo } from "preact/hooks";
 import type { Graph } from "../../wasm/js/view-types.js";
 import { NoPlan } from "../ui/NoPlan.js";
 import type { PanelProps } from "../ui/Output.js";
 import { usePlanned } from "../ui/usePlanned.js";
 import { count } from "../words.js";
 import { Drawing } from "./Drawing.js";
-import { Layouter } from "./layouter.js";
+import { useLayouter } from "./layouter.js";
 import { type Detail, isUnused, isValue, outline, suitableDetail } from "./outline.js";
+import { Stepper } from "./Stepper.js";
 import { Viewport } from "./Viewport.js";
 
 /** What the user has decided. The rest follows the graph's size. */
@@ -24,8 +26,28 @@ const SWITCHES = [
 ] as const;
 
 export function GraphPanel({ visible }: PanelProps) {
+  const stepping = useSignal(false);
+  const toggle = (
+    <button
+      type="button"
+      class="button small"
+      title="Follow an apply one operation at a time"
+      aria-pressed={stepping.value}
+      onClick={() => (stepping.value = !stepping.value)}
+    >
+      Step through
+    </button>
+  );
+  return stepping.value ? (
+    <Stepper visible={visible}>{toggle}</Stepper>
+  ) : (
+    <Declarations visible={visible}>{toggle}</Declarations>
+  );
+}
+
+function Declarations({ visible, children }: PanelProps & { children: ComponentChildren }) {
   const graph = usePlanned(visible)?.graph;
-  const layouter = useRef(new Layouter()).current;
+  const layouter = useLayouter();
   const choices = useSignal<Choices>({ folded: new Map() });
   const chosen = choices.value;
   const detail = useMemo(() => graph && detailFor(graph, chosen), [graph, chosen]);
@@ -58,6 +80,7 @@ export function GraphPanel({ visible }: PanelProps) {
             {label}
           </label>
         ))}
+        {children}
       </div>
       {drawn?.outline.boxes.length ? (
         <Viewport width={drawn.placement.width} height={drawn.placement.height} subject={chosen}>

@@ -1,5 +1,6 @@
 // The page's side of the layout worker: newest shape only, and no work for a shape that is already placed.
 import { signal } from "@preact/signals";
+import { useEffect, useMemo } from "preact/hooks";
 import { Abandoned, TaskWorker } from "../task-worker.js";
 import { messageOf } from "../words.js";
 import type { Outline } from "./outline.js";
@@ -8,6 +9,13 @@ import { type Placement, type Shape, shapeOf } from "./shape.js";
 const SECONDS = 30;
 /** A layout that has run for this long gives way to a newer shape. */
 const PATIENCE_MS = 300;
+
+/** A layouter whose worker ends with the component. */
+export function useLayouter(): Layouter {
+  const layouter = useMemo(() => new Layouter(), []);
+  useEffect(() => () => layouter.stop(), [layouter]);
+  return layouter;
+}
 
 export class Layouter {
   /** The latest outline whose shape has been placed, so the two always belong together. */
@@ -27,6 +35,11 @@ export class Layouter {
     else if (this.#placing.key !== this.#wanted.key && performance.now() - this.#placing.since > PATIENCE_MS) {
       this.#worker?.stop(new Abandoned());
     }
+  }
+
+  stop(): void {
+    this.#wanted = undefined;
+    this.#worker?.stop(new Abandoned());
   }
 
   async #catchUp(): Promise<void> {

@@ -15,6 +15,8 @@ export interface Detail {
 export interface Box extends GraphNode {
   /** It stands for a whole module. */
   folded?: boolean;
+  /** What to call it, where its id would mean nothing to a reader. */
+  name?: string;
 }
 
 export interface Outline {

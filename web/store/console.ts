@@ -1,13 +1,19 @@
 // The console's transcript and history.
 import { signal } from "@preact/signals";
-import type { Diagnostic } from "../../wasm/js/types.js";
+import type { Diagnostic, Result } from "../../wasm/js/types.js";
+import { messageOf } from "../words.js";
+import { commandLine, parseCommand } from "./command-line.js";
 import type { Planner } from "./planner.js";
+import { type Ran, type Runner, refusal } from "./runner.js";
 
 export interface Exchange {
   id: number;
   input: string;
   text: string | null;
   diagnostics: Diagnostic[];
+  tests?: Result["tests"];
+  /** The paths that a command changed. */
+  wrote?: string[];
 }
 
 const EXCHANGES_KEPT = 200;
@@ -25,27 +31,51 @@ export class Console {
   /** Oldest first. It outlives a cleared transcript. */
   readonly history: string[] = [];
   readonly #planner: Planner;
+  readonly #runner: Runner;
   #nextId = 0;
 
-  constructor(planner: Planner) {
+  constructor(planner: Planner, runner: Runner) {
+    this.#runner = runner;
     this.#planner = planner;
   }
 
   async submit(input: string): Promise<void> {
     if (this.history.at(-1) !== input) this.history.push(input);
-    const answer = (await this.#evaluate(input)) ?? { text: null, diagnostics: [NO_ANSWER] };
-    const exchange = { id: this.#nextId++, input, ...answer };
-    this.transcript.value = [...this.transcript.value, exchange].slice(-EXCHANGES_KEPT);
+    let args: string[] | undefined;
+    try {
+      args = parseCommand(input);
+    } catch (error) {
+      return this.#add(input, answerOf(refusal("Unfinished command", messageOf(error))));
+    }
+    if (args) await this.run(args, input);
+    else this.#add(input, (await this.#evaluate(input)) ?? { text: null, diagnostics: [NO_ANSWER] });
+  }
+
+  async run(args: string[], input = `tofu ${commandLine(args)}`): Promise<Ran> {
+    const result = await this.#runner.run(args);
+    this.#add(input, answerOf(result));
+    return result;
   }
 
   clear(): void {
     this.transcript.value = [];
   }
 
+  #add(input: string, answer: Omit<Exchange, "id" | "input">): void {
+    const exchange = { id: this.#nextId++, input, ...answer };
+    this.transcript.value = [...this.transcript.value, exchange].slice(-EXCHANGES_KEPT);
+  }
+
   async #evaluate(input: string) {
+    await this.#runner.idle();
     if (this.#planner.failure.value) this.#planner.replan();
     await this.#planner.settled();
     const planned = this.#planner.planned.value;
     return planned && this.#planner.query(planned, "evaluate", input);
   }
+}
+
+function answerOf({ text, diagnostics, advice, tests, wrote }: Ran): Omit<Exchange, "id" | "input"> {
+  const trimmed = text.replace(/^\n+/, "").trimEnd();
+  return { text: trimmed || null, diagnostics: [...diagnostics, ...advice], tests, wrote: Object.keys(wrote) };
 }

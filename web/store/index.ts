@@ -8,6 +8,8 @@ import { EngineClient } from "../engine/client.js";
 import { Console } from "./console.js";
 import { Notices } from "./notices.js";
 import { Planner } from "./planner.js";
+import { Runner } from "./runner.js";
+import { Timeline } from "./timeline.js";
 import { Workspace } from "./workspace.js";
 
 export type Store = ReturnType<typeof createStore>;
@@ -33,6 +35,9 @@ export function createStore(files: Record<string, string>) {
     treeOpen: signal(false),
   };
   const editor = new Editor(workspace, planner, notices, reveal);
+  const timeline = new Timeline(workspace, planner, notices);
+  const runner = new Runner({ engine, workspace, planner, editor, timeline, notices });
+  const console = new Console(planner, runner);
 
   /** Shows a place in the source. */
   function reveal(range: Range): void {
@@ -41,5 +46,29 @@ export function createStore(files: Record<string, string>) {
     editor.reveal(range);
   }
 
-  return { notices, workspace, engine, planner, editor, layout, reveal, console: new Console(planner) };
+  function showFile(path: string): void {
+    if (!workspace.files.value.has(path)) return;
+    layout.codeInFront.value = true;
+    workspace.active.value = path;
+  }
+
+  function showPanel(name: string): void {
+    layout.codeInFront.value = false;
+    layout.panel.value = name;
+  }
+
+  return {
+    notices,
+    workspace,
+    engine,
+    planner,
+    editor,
+    timeline,
+    runner,
+    console,
+    layout,
+    reveal,
+    showFile,
+    showPanel,
+  };
 }

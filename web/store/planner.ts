@@ -7,17 +7,27 @@ import type { EngineClient, Files } from "../engine/client.js";
 import type { Answer, Calls } from "../engine/protocol.js";
 import { Abandoned } from "../task-worker.js";
 import { messageOf } from "../words.js";
+import type { Flags } from "./flags.js";
 
 /** An analysis, with the files that its ranges refer to. */
 export interface Planned extends Analysis {
   files: Files;
 }
 
-export type Query = "diffs" | "planText" | "planJson" | "evaluate";
+export type Query = "diffs" | "planText" | "planJson" | "evaluate" | "world";
 
 type Engine = Pick<EngineClient, "call" | "abandonAnalysisAfter" | "hasAnalysis">;
-type Values = ReadonlyMap<string, string>;
+export type Values = ReadonlyMap<string, string>;
 
+interface Question {
+  files: Files;
+  values: Values;
+  flags: Flags;
+  now: string;
+}
+
+/** The engine's own default. */
+const START_OF_TIME = "2026-01-01T00:00:00Z";
 /** A restart costs the engine its caches, so an edit interrupts only an analysis that has run this long. */
 const PATIENCE_MS = 2000;
 
@@ -29,9 +39,12 @@ export class Planner {
   readonly busy = signal(false);
   /** What the user typed for variables that have no value. */
   readonly values = signal<Values>(new Map());
+  readonly flags = signal<Flags>([]);
+  /** The pretend clock, in RFC 3339. It moves only when told to. */
+  readonly now = signal(START_OF_TIME);
 
   readonly #engine: Engine;
-  #wanted: { files: Files; values: Values } | undefined;
+  #wanted: Question | undefined;
   #running: Promise<void> = Promise.resolve();
   readonly #files: ReadonlySignal<Files>;
 
@@ -41,8 +54,18 @@ export class Planner {
     effect(() => this.replan());
   }
 
+  /** The variables that `planned` was made with. */
+  get environment(): Record<string, string> {
+    return environment(this.planned.peek(), this.values.peek());
+  }
+
   replan(): void {
-    this.#wanted = { files: this.#files.value, values: this.values.value };
+    this.#wanted = {
+      files: this.#files.value,
+      values: this.values.value,
+      flags: this.flags.value,
+      now: this.now.value,
+    };
     untracked(() => {
       if (this.busy.value) this.#engine.abandonAnalysisAfter(PATIENCE_MS);
       else this.#running = this.#catchUp();
@@ -81,10 +104,10 @@ export class Planner {
   async #catchUp(): Promise<void> {
     this.busy.value = true;
     while (this.#wanted) {
-      const { files, values } = this.#wanted;
+      const question = this.#wanted;
       this.#wanted = undefined;
       try {
-        this.#publish({ ...(await this.#analyze(files, values)), files }, undefined);
+        this.#publish({ ...(await this.#analyze(question)), files: question.files }, undefined);
       } catch (error) {
         if (!(error instanceof Abandoned)) this.#publish(undefined, messageOf(error));
       }
@@ -93,8 +116,9 @@ export class Planner {
   }
 
   // A value counts only while its input is on screen. Otherwise it would silently beat a default added later.
-  async #analyze(files: Files, values: Values): Promise<Analysis> {
-    const analyze = (env: Record<string, string>) => this.#engine.call("analyze", { args: ["plan"], env }, files);
+  async #analyze({ files, values, flags, now }: Question): Promise<Analysis> {
+    const analyze = (env: Record<string, string>) =>
+      this.#engine.call("analyze", { args: ["plan", ...flags], env, now }, files);
     const guessed = environment(this.planned.peek(), values);
     const analysis = await analyze(guessed);
     const needed = environment(analysis, values);

@@ -1,6 +1,9 @@
 // The page's frame. Its regions keep their size whatever they hold, so nothing moves while someone types.
 import { useSignal } from "@preact/signals";
 import { useStore } from "../store/index.js";
+import { Actions } from "../time/Actions.js";
+import { ActiveOptions } from "../time/Options.js";
+import { TimelineBar } from "../time/TimelineBar.js";
 import { Code } from "./Code.js";
 import { DropZone } from "./DropZone.js";
 import { Header } from "./Header.js";
@@ -12,7 +15,7 @@ import { Splitter } from "./Splitter.js";
 export function App() {
   const { layout } = useStore();
   const across = useSignal(50);
-  const down = useSignal(78);
+  const down = useSignal(76);
   return (
     <>
       <Header />
@@ -22,9 +25,13 @@ export function App() {
       >
         <Code />
         <Splitter label="Width of the code" orientation="vertical" percent={across} />
-        <Output />
+        <Output>
+          <Actions />
+          <ActiveOptions />
+        </Output>
         <Splitter label="Height of the code" orientation="horizontal" percent={down} />
         <Problems />
+        <TimelineBar />
       </main>
       <NoticeList />
       <DropZone />

@@ -2,7 +2,7 @@
 import { useComputed, useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { usesCrlf } from "../editor/document.js";
-import { folderOf, nameOf } from "../files/paths.js";
+import { folderOf, isBookkeeping, nameOf } from "../files/paths.js";
 import { useStore } from "../store/index.js";
 import { count } from "../words.js";
 import { FileTree, useBrokenPaths } from "./FileTree.js";
@@ -60,15 +60,16 @@ function FileTabs({ active, onRename }: { active: string; onRename(path: string)
   useLayoutEffect(() => {
     if (active) strip.current?.querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" });
   }, [active]);
-  const folder = folderOf(active);
-  const paths = workspace.paths.value;
+  // The cloud file has a folder to itself, which would leave no tab to go back by.
+  const folder = isBookkeeping(active) ? "" : folderOf(active);
+  const paths = workspace.paths.value.filter((path) => path === active || !isBookkeeping(path));
   // A few files all get a tab. Otherwise the tree leads to the other folders.
   const few = paths.length <= 6 && !layout.treeOpen.value;
   return (
     <nav ref={strip} class="file-tabs" aria-label="Files">
       {!few && folder && <span class="folder">{folder}/</span>}
       {paths
-        .filter((path) => few || folderOf(path) === folder)
+        .filter((path) => few || path === active || folderOf(path) === folder)
         .map((path) => (
           <button
             key={path}

@@ -2,8 +2,15 @@ import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { useStore } from "../store/index.js";
 import { Problem } from "./Problems.js";
+import { TestResults } from "./TestResults.js";
 
-const SUGGESTIONS = ['cidrsubnet("10.0.0.0/16", 8, 3)', '[for s in ["a", "b"] : upper(s)]', 'true ? 8080 : "auto"'];
+const PATHS_SHOWN = 8;
+const SUGGESTIONS = [
+  'cidrsubnet("10.0.0.0/16", 8, 3)',
+  '[for s in ["a", "b"] : upper(s)]',
+  'true ? 8080 : "auto"',
+  "tofu help",
+];
 
 export function ConsolePanel() {
   const { console } = useStore();
@@ -17,8 +24,8 @@ export function ConsolePanel() {
       <div ref={log} class="scroller transcript" role="log" aria-label="Answers">
         {!transcript.length && (
           <div class="empty">
-            <strong>Evaluate any expression</strong>
-            <p>It can use the root module's variables, locals and planned resources. Try one:</p>
+            <strong>Evaluate an expression, or run a command</strong>
+            <p>An expression can use the root module's variables, locals and planned resources. Try one:</p>
             {SUGGESTIONS.map((input) => (
               <button key={input} type="button" class="link mono" onClick={() => console.submit(input)}>
                 {input}
@@ -26,13 +33,18 @@ export function ConsolePanel() {
             ))}
           </div>
         )}
-        {transcript.map(({ id, input, text, diagnostics }) => (
+        {transcript.map(({ id, input, text, diagnostics, tests, wrote }) => (
           <div key={id} class="exchange">
             <pre class="asked">{input}</pre>
-            {text !== null && <pre class="answer">{text}</pre>}
+            {tests?.length ? (
+              <TestResults tests={tests} text={text} />
+            ) : (
+              text !== null && <pre class="answer">{text}</pre>
+            )}
             {diagnostics.map((diagnostic, i) => (
               <Problem key={i} diagnostic={diagnostic} />
             ))}
+            {wrote?.length ? <Wrote paths={wrote} /> : null}
           </div>
         ))}
       </div>
@@ -45,6 +57,21 @@ export function ConsolePanel() {
         )}
       </div>
     </>
+  );
+}
+
+function Wrote({ paths }: { paths: string[] }) {
+  const { showFile } = useStore();
+  return (
+    <p class="wrote">
+      Changed
+      {paths.slice(0, PATHS_SHOWN).map((path) => (
+        <button key={path} type="button" class="link place" onClick={() => showFile(path)}>
+          {path}
+        </button>
+      ))}
+      {paths.length > PATHS_SHOWN && `and ${paths.length - PATHS_SHOWN} more`}
+    </p>
   );
 }
 
@@ -69,7 +96,7 @@ function Prompt() {
   return (
     <textarea
       aria-label="Expression"
-      placeholder="Type an expression. ↑ recalls earlier ones."
+      placeholder="An expression or a command. ↑ recalls earlier ones."
       rows={Math.min(8, text.value.split("\n").length)}
       value={text.value}
       spellcheck={false}

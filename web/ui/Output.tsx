@@ -1,9 +1,11 @@
 // The right half: a tab and a panel for each entry of PANELS.
 import { signal } from "@preact/signals";
-import type { ComponentType } from "preact";
+import type { ComponentChildren, ComponentType } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { PlanPanel } from "../plan/PlanPanel.js";
 import { useStore } from "../store/index.js";
+import { CloudPanel } from "../world/CloudPanel.js";
+import { StatePanel } from "../world/StatePanel.js";
 import { ConsolePanel } from "./ConsolePanel.js";
 
 export interface PanelProps {
@@ -14,6 +16,8 @@ export interface PanelProps {
 const PANELS: Record<string, ComponentType<PanelProps>> = {
   Plan: PlanPanel,
   Graph: onDemand(async () => (await import("../graph/GraphPanel.js")).GraphPanel),
+  State: StatePanel,
+  Cloud: CloudPanel,
   Console: ConsolePanel,
 };
 
@@ -24,7 +28,8 @@ narrowScreen.addEventListener("change", () => {
   narrow.value = narrowScreen.matches;
 });
 
-export function Output() {
+/** `children` stand between the tabs and the panel. */
+export function Output({ children }: { children: ComponentChildren }) {
   const { layout } = useStore();
   const opened = useRef(new Set<string>()).current;
   const names = [...(narrow.value ? ["Code"] : []), ...Object.keys(PANELS)];
@@ -64,6 +69,7 @@ export function Output() {
           </button>
         ))}
       </div>
+      {children}
       {Object.entries(PANELS).map(([name, Panel]) => (
         <div
           key={name}

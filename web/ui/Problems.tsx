@@ -2,7 +2,9 @@
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import type { Diagnostic } from "../../wasm/js/types.js";
+import type { Files } from "../engine/client.js";
 import { useStore } from "../store/index.js";
+import { contentsOf } from "../store/timeline.js";
 import { count } from "../words.js";
 import { Explanation, inWorkspace } from "./Explanation.js";
 import { Icon } from "./Icon.js";
@@ -10,7 +12,7 @@ import { Icon } from "./Icon.js";
 const PAGE = 50;
 
 export function Problems() {
-  const { planner, workspace } = useStore();
+  const { planner, workspace, timeline } = useStore();
   const planned = planner.planned.value;
   const diagnostics = planned?.diagnostics ?? [];
   const advice = [...(planned?.advice ?? [])];
@@ -19,10 +21,14 @@ export function Problems() {
     if (note)
       advice.push({ severity: "advice", ...note, range: { filename, start, end: start }, labels: [], hints: [] });
   }
-  const errors = diagnostics.filter(({ severity }) => severity === "error").length;
+  const step = timeline.latest.value;
+  const live = new Set(diagnostics.map(gist));
+  const fromStep = step?.command?.result.diagnostics.filter((diagnostic) => !live.has(gist(diagnostic))) ?? [];
+  const all = [...fromStep, ...diagnostics];
+  const errors = all.filter(({ severity }) => severity === "error").length;
   const tallies = [
     ["error", errors, "error"],
-    ["warning", diagnostics.length - errors, "warning"],
+    ["warning", all.length - errors, "warning"],
     ["advice", advice.length, "note"],
   ] as const;
   return (
@@ -40,13 +46,21 @@ export function Problems() {
         )}
       </header>
       <div class="scroller">
-        {planned && !diagnostics.length && (
+        {planned && !all.length && (
           <p class="all-clear">
             <Icon name="check" /> No problems found.
           </p>
         )}
         {planner.failure.value && <p class="all-clear">The engine stopped, so this text has not been checked.</p>}
         <List diagnostics={diagnostics} />
+        {step && (
+          <List diagnostics={fromStep} files={fromStep.length ? contentsOf(step.before) : undefined}>
+            <h3>
+              From step {timeline.steps.value.indexOf(step) + 1}, {step.label}{" "}
+              {step.command?.result.ok === false && <span>What it had done by then is kept.</span>}
+            </h3>
+          </List>
+        )}
         <List diagnostics={advice}>
           <h3>
             Advice <span>from Planpad. OpenTofu would not say this.</span>
@@ -57,10 +71,21 @@ export function Problems() {
   );
 }
 
-function List({ diagnostics, children }: { diagnostics: Diagnostic[]; children?: ComponentChildren }) {
+function gist({ summary, detail, address }: Diagnostic): string {
+  return [summary, detail, address].join("\0");
+}
+
+interface ListProps {
+  diagnostics: Diagnostic[];
+  /** The files that they are about, if not those of the latest analysis. */
+  files?: Files;
+  children?: ComponentChildren;
+}
+
+function List({ diagnostics, files: given, children }: ListProps) {
   const { planner, editor } = useStore();
   const shown = useSignal(PAGE);
-  const files = planner.planned.peek()?.files;
+  const files = given ?? planner.planned.peek()?.files;
   if (!diagnostics.length) return null;
   const hidden = diagnostics.length - shown.value;
   return (

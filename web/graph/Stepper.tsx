@@ -1,0 +1,157 @@
+// Follows an apply one operation at a time. The engine is pure, so the next apply can be run and thrown away.
+import { useSignal } from "@preact/signals";
+import type { ComponentChildren } from "preact";
+import { useEffect, useMemo } from "preact/hooks";
+import type { ApplyStep } from "../../wasm/js/view-types.js";
+import { ACTIONS } from "../plan/actions.js";
+import { applyArguments } from "../store/flags.js";
+import { useStore } from "../store/index.js";
+import type { Planned } from "../store/planner.js";
+import type { Ran } from "../store/runner.js";
+import { IconButton } from "../ui/Icon.js";
+import { NoPlan } from "../ui/NoPlan.js";
+import type { PanelProps } from "../ui/Output.js";
+import { usePlanned } from "../ui/usePlanned.js";
+import { Drawing } from "./Drawing.js";
+import { useLayouter } from "./layouter.js";
+import { OPERATIONS_DRAWN, operationsOutline } from "./operations.js";
+import type { Box } from "./outline.js";
+import { Viewport } from "./Viewport.js";
+
+/** A preview costs more than a plan, so it waits for a pause in typing. */
+const PAUSE_MS = 150;
+const WAITS_NAMED = 6;
+
+const OUTCOMES = { done: "", failed: "fails", skipped: "never starts" };
+
+/** `children` end the toolbar. */
+export function Stepper({ visible, children }: PanelProps & { children: ComponentChildren }) {
+  const { timeline } = useStore();
+  const planned = usePlanned(visible);
+  const preview = usePreview(planned);
+  const latest = timeline.latest.value;
+  const replay = preview?.ok && !preview.steps?.length ? latest?.command?.result.steps : undefined;
+  const steps = replay ?? preview?.steps;
+  const title =
+    latest && replay?.length
+      ? `Step ${timeline.steps.value.indexOf(latest) + 1}, as it ran`
+      : "Preview of the next apply";
+  return (
+    <>
+      <div class="toolbar">
+        <p class="totals">{title}</p>
+        {children}
+      </div>
+      {!planned ? (
+        <NoPlan />
+      ) : !preview ? (
+        <p class="empty patient">Trying the apply…</p>
+      ) : steps?.length ? (
+        <Operations key={title} steps={steps} planned={planned} />
+      ) : (
+        <div class="empty">
+          <strong>Nothing to step through</strong>
+          <p>
+            {preview.ok
+              ? "The plan has no operations."
+              : `The apply would not start: ${preview.diagnostics.find(({ severity }) => severity === "error")?.summary}.`}
+          </p>
+        </div>
+      )}
+    </>
+  );
+}
+
+function usePreview(planned: Planned | undefined): Ran | undefined {
+  const { planner, runner } = useStore();
+  const preview = useSignal<Ran | undefined>(undefined);
+  useEffect(() => {
+    if (!planned) return;
+    let wanted = true;
+    const timer = setTimeout(async () => {
+      const result = await runner.preview(applyArguments(planner.flags.value));
+      if (wanted) preview.value = result;
+    }, PAUSE_MS);
+    return () => {
+      wanted = false;
+      clearTimeout(timer);
+    };
+  }, [planner, runner, planned, preview]);
+  return preview.value;
+}
+
+function Operations({ steps, planned }: { steps: ApplyStep[]; planned: Planned }) {
+  const { reveal } = useStore();
+  const layouter = useLayouter();
+  const cursor = useSignal(0);
+  const at = Math.min(cursor.value, steps.length - 1);
+  const page = Math.floor(at / OPERATIONS_DRAWN);
+  const outline = useMemo(() => operationsOutline(steps, page), [steps, page]);
+  useEffect(() => layouter.show(outline), [layouter, outline]);
+  const step = steps[at];
+  if (!step) return null;
+
+  const go = (to: number) => (cursor.value = Math.max(0, Math.min(steps.length - 1, to)));
+  const classOf = ({ id }: Box) => {
+    const i = Number(id);
+    return i > at ? "ahead" : `${steps[i]?.outcome} ${i === at ? "current" : ""}`;
+  };
+  const drawn = layouter.drawn.value;
+  const range = planned.graph.nodes.find(({ id }) => id === step.node)?.range;
+  const more = step.waitsFor.length - WAITS_NAMED;
+  return (
+    <>
+      {drawn ? (
+        <Viewport width={drawn.placement.width} height={drawn.placement.height} subject={page}>
+          <Drawing {...drawn} current={String(at)} classOf={classOf} onPress={({ id }) => go(Number(id))} />
+        </Viewport>
+      ) : (
+        <p class="empty patient">{layouter.failure.value ?? "Laying out…"}</p>
+      )}
+      <div class="stepper">
+        <div class="transport">
+          <IconButton icon="back" label="Previous operation" onClick={() => go(at - 1)} />
+          <IconButton icon="forward" label="Next operation" onClick={() => go(at + 1)} />
+          <input
+            type="range"
+            aria-label="Operation"
+            min={1}
+            max={steps.length}
+            value={at + 1}
+            onInput={({ currentTarget }) => go(currentTarget.valueAsNumber - 1)}
+          />
+          {at + 1} of {steps.length}
+        </div>
+        <div role="status">
+          <p>
+            <strong class="mono">{describe(step)}</strong>{" "}
+            {step.outcome !== "done" && <span class="badge tone-destroy">{OUTCOMES[step.outcome]}</span>}{" "}
+            {range ? (
+              <button type="button" class="link place" onClick={() => reveal(range)}>
+                {range.filename}:{range.start.line}
+              </button>
+            ) : (
+              "Its block is no longer in the configuration."
+            )}
+          </p>
+          <p>
+            {step.waitsFor.length ? "Waits for " : "Waits for nothing, so it can start at once."}
+            {step.waitsFor.slice(0, WAITS_NAMED).map((i, nth) => (
+              <span key={i}>
+                {nth > 0 && ", "}
+                <button type="button" class="link place" onClick={() => go(i)}>
+                  {describe(steps[i] ?? step)}
+                </button>
+              </span>
+            ))}
+            {more > 0 && ` and ${more} more`}
+          </p>
+        </div>
+      </div>
+    </>
+  );
+}
+
+function describe({ action, address }: ApplyStep): string {
+  return `${ACTIONS[action].word} ${address}`;
+}

@@ -1,0 +1,38 @@
+// Tells a command from an expression, and splits it as a POSIX shell would. Nothing is ever expanded.
+
+/** None of these is an expression when it stands alone or before a space. */
+const COMMANDS = new Set(
+  `validate plan apply destroy console fmt graph output show import refresh taint untaint state workspace test
+   version 0.12upgrade init help why inspect`.split(/\s+/),
+);
+
+const PIECE = /(\s+)|\\\n|'([^']*)'|"((?:[^"\\]|\\.)*)"|\\(.)|([^\s'"\\]+)/sy;
+
+/** The arguments after `tofu`, or undefined for an expression. Throws if a quote is left open. */
+export function parseCommand(input: string): string[] | undefined {
+  const line = input.trim().replace(/^(tofu|terraform)(\s+|$)/, "");
+  if (line === input.trim() && !COMMANDS.has(line.split(/\s/, 1)[0] ?? "")) return undefined;
+  // An expression that is not quoted as a whole keeps its own quotes and spaces.
+  const expression = /^console\s+([^\s'"-].*)/s.exec(line)?.[1];
+  return expression ? ["console", expression] : split(line);
+}
+
+/** The line that `parseCommand` reads as these arguments. */
+export function commandLine(args: readonly string[]): string {
+  const quoted = (word: string) => (/^[\w=./:,@+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+  return args.map(quoted).join(" ");
+}
+
+function split(line: string): string[] {
+  const words: string[] = [];
+  let inWord = false;
+  for (PIECE.lastIndex = 0; PIECE.lastIndex < line.length; ) {
+    const piece = PIECE.exec(line);
+    if (!piece) throw new Error("A quote is never closed, or the line ends in a backslash.");
+    const [, space, single, double, escaped, plain] = piece;
+    const text = single ?? double?.replace(/\\(["\\$`])/g, "$1") ?? escaped ?? plain;
+    if (text !== undefined) words.push((inWord ? words.pop() : "") + text);
+    inWord = text !== undefined || (inWord && !space);
+  }
+  return words;
+}

@@ -1,0 +1,32 @@
+// The buttons that run a command. Each leaves the command and its answer in the console, as if it had been typed.
+import { applyArguments, destroyArguments, GENERATE, valueOfFlag } from "./flags.js";
+import type { Store } from "./index.js";
+import type { Ran } from "./runner.js";
+
+export async function apply(store: Store): Promise<void> {
+  const flags = store.planner.flags.value;
+  // The plan on screen includes the generated blocks, so they must exist first.
+  if (valueOfFlag(flags, GENERATE) !== undefined && !(await generate(store)).ok) return;
+  await press(store, applyArguments(flags));
+}
+
+export function destroy(store: Store): Promise<Ran> {
+  return press(store, destroyArguments(store.planner.flags.value));
+}
+
+export async function generate(store: Store): Promise<Ran> {
+  const result = await press(store, ["plan", ...store.planner.flags.value]);
+  if (result.ok && !Object.keys(result.wrote).length) {
+    store.notices.tell("Nothing to generate: no `import` block lacks its resource.");
+  }
+  return result;
+}
+
+export async function press({ console, notices }: Store, args: string[]): Promise<Ran> {
+  const result = await console.run(args);
+  const error = result.diagnostics.find(({ severity }) => severity === "error");
+  const closing = /^(Apply|Destroy) complete!.*/m.exec(result.text)?.[0];
+  if (error) notices.tell(`\`${args[0]}\` failed: ${error.summary}.`);
+  else if (closing) notices.tell(closing);
+  return result;
+}

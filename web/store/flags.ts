@@ -1,0 +1,42 @@
+// Plan options, kept as the flags that would follow `tofu plan`.
+
+export type Flags = readonly string[];
+
+export const GENERATE = "-generate-config-out";
+
+/** OpenTofu refuses each of these together with any of its list. */
+const CLASHES: Record<string, string[]> = {
+  "-destroy": ["-refresh-only", "-replace"],
+  "-refresh-only": ["-destroy", "-replace", "-refresh"],
+  "-refresh": ["-refresh-only"],
+  "-replace": ["-destroy", "-refresh-only"],
+  "-target": ["-exclude"],
+  "-exclude": ["-target"],
+  [GENERATE]: [GENERATE],
+};
+
+/** Adds a flag, in place of those that cannot go with it. */
+export function withFlag(flags: Flags, flag: string): Flags {
+  return [...without(flags, ...(CLASHES[nameOfFlag(flag)] ?? [])).filter((other) => other !== flag), flag];
+}
+
+export function without(flags: Flags, ...names: string[]): Flags {
+  return flags.filter((flag) => !names.includes(nameOfFlag(flag)));
+}
+
+export function valueOfFlag(flags: Flags, name: string): string | undefined {
+  return flags.find((flag) => nameOfFlag(flag) === name)?.slice(name.length + 1);
+}
+
+/** Only `plan` generates configuration. */
+export function applyArguments(flags: Flags): string[] {
+  return ["apply", ...without(flags, GENERATE)];
+}
+
+export function destroyArguments(flags: Flags): string[] {
+  return ["destroy", ...without(flags, GENERATE, "-destroy", "-refresh-only", "-replace")];
+}
+
+function nameOfFlag(flag: string): string {
+  return flag.split("=", 1)[0] ?? flag;
+}

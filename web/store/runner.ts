@@ -1,0 +1,152 @@
+// Takes steps: runs a command, edits the cloud or moves the clock, and notes it on the timeline.
+//
+// Invariant: one step at a time, each starting from what the last one wrote.
+import { batch, computed, signal } from "@preact/signals";
+import type { Content } from "../../wasm/js/types.js";
+import type { Cloud } from "../../wasm/js/view-types.js";
+import type { Editor } from "../editor/editor.js";
+import type { EngineClient } from "../engine/client.js";
+import type { Answer } from "../engine/protocol.js";
+import { CLOUD_FILE, isBookkeeping } from "../files/paths.js";
+import { count, messageOf } from "../words.js";
+import { GENERATE, valueOfFlag, without } from "./flags.js";
+import type { Notices } from "./notices.js";
+import type { Planner } from "./planner.js";
+import { contentsOf, type Moment, type Step, type Timeline, withWritten } from "./timeline.js";
+import type { Workspace, WorkspaceFile } from "./workspace.js";
+
+export type Ran = Answer<"run">;
+
+interface Parts {
+  engine: EngineClient;
+  workspace: Workspace;
+  planner: Planner;
+  editor: Editor;
+  timeline: Timeline;
+  notices: Notices;
+}
+
+export class Runner {
+  readonly #pending = signal(0);
+  readonly busy = computed(() => this.#pending.value > 0);
+  readonly #parts: Parts;
+  #queue: Promise<unknown> = Promise.resolve();
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+  }
+
+  /** Runs a command with the page's inputs and clock, and keeps what it wrote, also if it failed. */
+  run(args: string[]): Promise<Ran> {
+    const { planner, timeline, workspace } = this.#parts;
+    return this.#inTurn(async () => {
+      const [before, env] = [timeline.capture(), planner.environment];
+      const result = await this.#ask(args, env, before);
+      const applied = result.ok && result.events !== undefined;
+      if (!applied && !Object.keys(result.wrote).length) return result;
+
+      const generated = valueOfFlag(args, GENERATE) === undefined ? undefined : newFile(result, before);
+      // Left on, these would replace the new object again, or refuse to overwrite the new file.
+      const created = result.steps?.filter(({ action, outcome }) => action === "create" && outcome === "done");
+      const spent = new Set(created?.map(({ address }) => `-replace=${address}`));
+      const unspent = (flags: Moment["flags"]) =>
+        (generated ? without(flags, GENERATE) : flags).filter((flag) => !spent.has(flag));
+      const after = { ...withWritten(before, result.wrote), flags: unspent(before.flags) };
+      batch(() => {
+        this.#take({ label: labelOf(args), before, after, command: { args, env, result } }, result.wrote);
+        planner.flags.value = planner.flags.value === before.flags ? after.flags : unspent(planner.flags.value);
+        if (generated) workspace.active.value = generated;
+      });
+      return result;
+    });
+  }
+
+  /** What a command would do. Nothing is kept. */
+  preview(args: string[]): Promise<Ran> {
+    return this.#ask(args, this.#parts.planner.environment, this.#parts.timeline.capture());
+  }
+
+  /** `change` gets the cloud with its objects spelled out, and returns the fields to write. */
+  editCloud(label: string, change: (cloud: Cloud) => Partial<Cloud>): Promise<void> {
+    const { planner, timeline, notices } = this.#parts;
+    return this.#inTurn(async () => {
+      const before = timeline.capture();
+      const planned = planner.planned.value;
+      const cloud = planned && (await planner.query(planned, "world", undefined))?.cloud;
+      if (!cloud) return notices.fail("The cloud could not be read, so it was left as it is.");
+      // A cloud that follows the state goes on doing so until its objects are edited.
+      const file = before.files.get(CLOUD_FILE)?.content;
+      const written: Cloud = typeof file === "string" ? JSON.parse(file) : { version: 1 };
+      const wrote = { [CLOUD_FILE]: `${JSON.stringify({ ...written, ...change(cloud) }, null, 2)}\n` };
+      batch(() => this.#take({ label, before, after: withWritten(before, wrote) }, wrote));
+    });
+  }
+
+  moveClock(to: (now: string) => string): Promise<void> {
+    const { planner, timeline } = this.#parts;
+    return this.#inTurn(async () => {
+      const before = timeline.capture();
+      const now = to(before.now);
+      if (now === before.now) return;
+      batch(() => {
+        timeline.record({ label: "clock", before, after: { ...before, now } });
+        planner.now.value = now;
+      });
+    });
+  }
+
+  /** Resolves when the steps asked for so far have been taken. */
+  async idle(): Promise<void> {
+    await this.#queue;
+  }
+
+  #inTurn<T>(step: () => Promise<T>): Promise<T> {
+    this.#pending.value += 1;
+    const done = this.#queue
+      .then(() => this.#parts.planner.settled())
+      .then(step)
+      .finally(() => (this.#pending.value -= 1));
+    this.#queue = done.catch(() => undefined);
+    return done;
+  }
+
+  async #ask(args: string[], env: Record<string, string>, moment: Moment): Promise<Ran> {
+    try {
+      return await this.#parts.engine.call("run", { args, env, now: moment.now, page: true }, contentsOf(moment));
+    } catch (error) {
+      return refusal("The engine stopped", `${messageOf(error)}. Your files are unchanged.`);
+    }
+  }
+
+  #take(step: Step, wrote: Record<string, Content | null>): void {
+    const { workspace, timeline, editor } = this.#parts;
+    timeline.record(step);
+    const plain = new Map<string, WorkspaceFile | undefined>();
+    const editedMeanwhile = new Map<string, WorkspaceFile | undefined>();
+    for (const [path, content] of Object.entries(wrote)) {
+      const current = workspace.contents.value.get(path);
+      const file = content === null ? undefined : { content };
+      if (current !== step.before.files.get(path)?.content) editedMeanwhile.set(path, file);
+      else if (typeof current !== "string" || typeof content !== "string" || isBookkeeping(path)) plain.set(path, file);
+      else editor.rewrite(path, content);
+    }
+    workspace.change(plain);
+    if (!editedMeanwhile.size) return;
+    const message = `That overwrote ${count(editedMeanwhile.size, "file")} that you edited while it ran.`;
+    workspace.changeWithUndo(editedMeanwhile, message, "Bring back");
+  }
+}
+
+/** The result of a command that the page could not put to the engine. */
+export function refusal(summary: string, detail: string): Ran {
+  const diagnostic = { severity: "error" as const, summary, detail, labels: [], hints: [] };
+  return { ok: false, text: "", diagnostics: [diagnostic], advice: [], wrote: {} };
+}
+
+function newFile({ wrote }: Ran, before: Moment): string | undefined {
+  return Object.keys(wrote).find((path) => !before.files.has(path) && /\.(tf|tofu)$/.test(path));
+}
+
+function labelOf([command = "", second]: string[]): string {
+  return command === "state" || command === "workspace" ? `${command} ${second}` : command;
+}

@@ -1,0 +1,152 @@
+// The steps taken so far, and the way back to each.
+//
+// Invariant: steps never change, and nothing is dropped. Leaving the present saves it with its branch, and a change
+// made while visiting a step starts a new branch.
+import { batch, computed, effect, type Signal, signal, untracked } from "@preact/signals";
+import type { Content } from "../../wasm/js/types.js";
+import { changesBetween, type Files } from "../engine/client.js";
+import type { Answer } from "../engine/protocol.js";
+import type { Flags } from "./flags.js";
+import type { Notices } from "./notices.js";
+import type { Values } from "./planner.js";
+import type { Workspace, WorkspaceFile } from "./workspace.js";
+
+/** All that the engine's answers depend on. */
+export interface Moment {
+  files: ReadonlyMap<string, WorkspaceFile>;
+  now: string;
+  flags: Flags;
+  values: Values;
+}
+
+/**
+ * As a scenario, a step is the files that differ between the last step's `after` and its own `before`, and then its
+ * `command`. One with no command is itself only a change to the files or the clock.
+ */
+export interface Step {
+  label: string;
+  before: Moment;
+  after: Moment;
+  command?: { args: string[]; env: Record<string, string>; result: Answer<"run"> };
+}
+
+export interface Branch {
+  /** Those before the fork are shared with the branch that it came from. */
+  steps: readonly Step[];
+  /** Its work in progress, as it was when last left. */
+  present?: Moment;
+}
+
+export interface Visit {
+  index: number;
+  side: "before" | "after";
+}
+
+type Settings = { [Name in "now" | "flags" | "values"]: Signal<Moment[Name]> };
+
+export class Timeline {
+  readonly branches = signal<readonly Branch[]>([{ steps: [] }]);
+  /** A position in `branches`. */
+  readonly branch = signal(0);
+  /** Undefined in the present. */
+  readonly visit = signal<Visit | undefined>(undefined);
+  readonly steps = computed(() => this.branches.value[this.branch.value]?.steps ?? []);
+  /** The step that led to what is on screen. */
+  readonly latest = computed(() => this.steps.value[this.#stepsBehind() - 1]);
+
+  readonly #workspace: Workspace;
+  readonly #settings: Settings;
+  readonly #notices: Notices;
+
+  constructor(workspace: Workspace, settings: Settings, notices: Notices) {
+    this.#workspace = workspace;
+    this.#settings = settings;
+    this.#notices = notices;
+    effect(() => {
+      const [contents, visited] = [workspace.contents.value, this.#visited()];
+      if (visited && changesBetween(contentsOf(visited), contents).length) untracked(() => this.#branchOff());
+    });
+  }
+
+  capture(): Moment {
+    const { now, flags, values } = this.#settings;
+    return { files: this.#workspace.files.peek(), now: now.peek(), flags: flags.peek(), values: values.peek() };
+  }
+
+  /** Call it before making the step's changes. */
+  record(step: Step): void {
+    this.#branchOff();
+    this.#update({ steps: [...this.steps.value, step] });
+  }
+
+  /** Without a visit, goes to the branch's present. */
+  go(visit: Visit | undefined, branch = this.branch.value): void {
+    batch(() => {
+      if (!this.visit.value) this.#update({ present: this.capture() });
+      this.branch.value = branch;
+      this.visit.value = visit;
+      const moment = this.#visited() ?? this.branches.value[branch]?.present;
+      if (moment) this.#restore(moment);
+    });
+  }
+
+  #visited(): Moment | undefined {
+    const visit = this.visit.value;
+    return visit && this.steps.value[visit.index]?.[visit.side];
+  }
+
+  #stepsBehind(): number {
+    const visit = this.visit.value;
+    return visit ? visit.index + Number(visit.side === "after") : this.steps.value.length;
+  }
+
+  #branchOff(): void {
+    const visited = this.#visited();
+    if (!visited) return;
+    const from = this.branch.value;
+    const steps = this.steps.value.slice(0, this.#stepsBehind());
+    const present = this.branches.value[from]?.present;
+    const isPresent = steps.length === this.steps.value.length && present && isSame(present, visited);
+    batch(() => {
+      this.visit.value = undefined;
+      if (isPresent) return;
+      this.branch.value = this.branches.value.length;
+      this.branches.value = [...this.branches.value, { steps }];
+      this.#notices.tell(`Started branch ${this.branch.value + 1}. Your later work stays in branch ${from + 1}.`);
+    });
+  }
+
+  #update(change: Partial<Branch>): void {
+    const at = this.branch.value;
+    this.branches.value = this.branches.value.map((branch, i) => (i === at ? { ...branch, ...change } : branch));
+  }
+
+  #restore({ files, now, flags, values }: Moment): void {
+    const gone = this.#workspace.paths.value.map((path) => [path, undefined] as const);
+    this.#workspace.change(new Map<string, WorkspaceFile | undefined>([...gone, ...files]));
+    this.#settings.now.value = now;
+    this.#settings.flags.value = flags;
+    this.#settings.values.value = values;
+  }
+}
+
+export function contentsOf({ files }: Moment): Files {
+  return new Map([...files].map(([path, file]) => [path, file.content]));
+}
+
+export function withWritten(moment: Moment, wrote: Record<string, Content | null>): Moment {
+  const files = new Map(moment.files);
+  for (const [path, content] of Object.entries(wrote)) {
+    if (content === null) files.delete(path);
+    else files.set(path, { content });
+  }
+  return { ...moment, files };
+}
+
+export function filesDiffer(a: Moment, b: Moment): boolean {
+  return changesBetween(contentsOf(a), contentsOf(b)).length > 0;
+}
+
+function isSame(a: Moment, b: Moment): boolean {
+  return !filesDiffer(a, b) && a.now === b.now && a.flags === b.flags && a.values === b.values;
+}

@@ -1,0 +1,122 @@
+// Plan options: the dialog that sets them, and the strip that shows them while any is on.
+import { isConfiguration, pathProblem } from "../files/paths.js";
+import { generate } from "../store/commands.js";
+import { type Flags, GENERATE, valueOfFlag, withFlag } from "../store/flags.js";
+import { useStore } from "../store/index.js";
+import { FormDialog, VERBATIM } from "../ui/FormDialog.js";
+import { IconButton } from "../ui/Icon.js";
+
+const SWITCHES = [
+  ["-destroy", "Plan to destroy everything"],
+  ["-refresh-only", "Only bring the state up to date"],
+  ["-refresh=false", "Trust the state, and look for no drift"],
+] as const;
+
+const LISTS = [
+  ["-target", "Only these, and what they need"],
+  ["-exclude", "Not these, nor what needs them"],
+  ["-replace", "Replace these instances"],
+] as const;
+
+export function ActiveOptions() {
+  const store = useStore();
+  const { flags } = store.planner;
+  const generated = valueOfFlag(flags.value, GENERATE);
+  if (!flags.value.length) return null;
+  return (
+    <section class="options" aria-label="Active options">
+      {flags.value.map((flag) => (
+        <span key={flag} class="chip">
+          <span class="mono">{flag}</span>
+          <IconButton
+            icon="close"
+            label={`Remove ${flag}`}
+            onClick={() => (flags.value = flags.value.filter((other) => other !== flag))}
+          />
+        </span>
+      ))}
+      {generated !== undefined && (
+        <button type="button" class="link" onClick={() => store.runner.busy.value || generate(store)}>
+          Write {generated}
+        </button>
+      )}
+    </section>
+  );
+}
+
+export function OptionsDialog({ onClose }: { onClose(): void }) {
+  const { planner, workspace } = useStore();
+  const flags = planner.flags.peek();
+  const submit = (field: (name: string) => string) => {
+    const path = field(GENERATE).trim();
+    const problem = path && pathProblem(path, workspace.paths.value);
+    if (problem) throw new Error(problem);
+    if (path && !isConfiguration(path)) throw new Error("Give the generated file a name that ends in `.tf`.");
+    const lines = (name: string) =>
+      field(name)
+        .split("\n")
+        .map((line) => line.trim());
+    planner.flags.value = compatible([
+      ...SWITCHES.map(([flag]) => flag).filter(field),
+      ...LISTS.flatMap(([name]) =>
+        lines(name)
+          .filter(Boolean)
+          .map((address) => `${name}=${address}`),
+      ),
+      ...(path ? [`${GENERATE}=${path}`] : []),
+    ]);
+  };
+  return (
+    <FormDialog
+      title="Plan options"
+      help="One address a line. The live plan and Apply both use these."
+      verb="Set"
+      onSubmit={submit}
+      onClose={onClose}
+    >
+      {SWITCHES.map(([flag, meaning]) => (
+        <label key={flag} class="labelled flag">
+          <span class="switch mono">
+            <input type="checkbox" name={flag} defaultChecked={flags.includes(flag)} />
+            {flag}
+          </span>
+          {meaning}
+        </label>
+      ))}
+      {LISTS.map(([name, meaning]) => (
+        <label key={name} class="labelled flag">
+          <span class="mono">{name}</span>
+          <textarea
+            class="field"
+            name={name}
+            rows={1}
+            placeholder={meaning}
+            defaultValue={flags.flatMap((flag) => valueOfFlag([flag], name) ?? []).join("\n")}
+            {...VERBATIM}
+          />
+        </label>
+      ))}
+      <label class="labelled flag">
+        <span class="mono">{GENERATE}</span>
+        <input
+          class="field"
+          name={GENERATE}
+          placeholder="generated.tf"
+          defaultValue={valueOfFlag(flags, GENERATE)}
+          {...VERBATIM}
+        />
+      </label>
+    </FormDialog>
+  );
+}
+
+function compatible(wanted: Flags): Flags {
+  let flags: Flags = [];
+  for (const flag of wanted) {
+    const next = withFlag(flags, flag);
+    const displaced = flags.find((other) => !next.includes(other));
+    if (displaced) throw new Error(`\`${flag}\` cannot go with \`${displaced}\`.`);
+    flags = next;
+  }
+  return flags;
+}

@@ -1,0 +1,205 @@
+// The forms of the Cloud tab.
+import { useSignal } from "@preact/signals";
+import type { Cloud, World } from "../../wasm/js/view-types.js";
+import { pathProblem } from "../files/paths.js";
+import { GENERATE, withFlag } from "../store/flags.js";
+import { useStore } from "../store/index.js";
+import { Field, FormDialog, VERBATIM } from "../ui/FormDialog.js";
+import {
+  type Attributes,
+  type CloudObject,
+  type Failure,
+  importBlock,
+  objectsOf,
+  parseAttributes,
+  withData,
+  withObject,
+} from "./cloud.js";
+
+const IMPORTS_FILE = "imports.tf";
+const NAME = /^[\p{L}_][\p{L}\p{N}_-]*$/u;
+const INSTANCE = /^(module\.[^\s.[]+(\[(\d+|".*")\])?\.)*[^\s.[]+\.[^\s.[]+(\[(\d+|".*")\])?$/;
+
+const FAILURES: Record<string, Omit<Failure, "address">> = {
+  create: { action: "create" },
+  "create, after the object exists": { action: "create", partial: true },
+  update: { action: "update" },
+  delete: { action: "delete" },
+};
+
+interface Closable {
+  onClose(): void;
+}
+
+export function EditObject({ object: { type, id, attributes }, onClose }: { object: CloudObject } & Closable) {
+  const { runner } = useStore();
+  const submit = (field: (name: string) => string) => {
+    const edited = parseAttributes(field("Attributes"));
+    runner.editCloud("cloud edit", (cloud) => withObject(cloud, type, id, edited));
+  };
+  return (
+    <FormDialog
+      title={`${type} ${id}`}
+      help="As if someone changed it by hand. The next plan sees the drift."
+      verb="Save"
+      onSubmit={submit}
+      onClose={onClose}
+    >
+      <AttributesField initial={attributes} />
+    </FormDialog>
+  );
+}
+
+export function AddObject({ cloud, onClose }: { cloud: Cloud } & Closable) {
+  const { runner, planner } = useStore();
+  const types = planner.planned
+    .peek()
+    ?.graph.nodes.flatMap(({ kind, label }) => (kind === "resource" ? label.split(".", 1) : []));
+  const submit = (field: (name: string) => string) => {
+    const [type, id] = [field("Type").trim(), field("Id").trim()];
+    if (!NAME.test(type)) throw new Error("Give a resource type, such as `aws_vpc`.");
+    if (!id) throw new Error("Give the id that an import will ask for.");
+    if (objectsOf(cloud).some((other) => other.type === type && other.id === id))
+      throw new Error("The cloud has that object already.");
+    const attributes = parseAttributes(field("Attributes"));
+    runner.editCloud("cloud add", (cloud) => withObject(cloud, type, id, attributes));
+  };
+  return (
+    <FormDialog
+      title="Add an object"
+      help="It exists without the state knowing, until you import it."
+      verb="Add"
+      onSubmit={submit}
+      onClose={onClose}
+    >
+      <Field label="Type" placeholder="aws_vpc" suggestions={types} />
+      <Field label="Id" placeholder="vpc-0a1b2c3d" />
+      <AttributesField initial={{}} />
+    </FormDialog>
+  );
+}
+
+export function ImportObject({ object: { type, id }, onClose }: { object: CloudObject } & Closable) {
+  const { workspace, planner, editor, showPanel } = useStore();
+  const planned = planner.planned.peek();
+  const waiting =
+    planned?.entries
+      .filter(({ action, address }) => action === "create" && `.${address}`.includes(`.${type}.`))
+      .map(({ address }) => address) ?? [];
+  const initial = waiting[0] ?? `${type}.imported`;
+  const address = useSignal(initial);
+  const block = importBlock(address.value, id);
+  const submit = () => {
+    if (!INSTANCE.test(address.value)) throw new Error(`Give an address such as \`${type}.main\`.`);
+    const old = workspace.contents.value.get(IMPORTS_FILE);
+    const problem = typeof old !== "string" && workspace.create(IMPORTS_FILE);
+    if (problem) throw new Error(problem);
+    editor.rewrite(IMPORTS_FILE, old ? `${old}\n${block}` : block);
+    workspace.active.value = IMPORTS_FILE;
+    const declaration = address.value.replace(/\[(\d+|"([^"\\]|\\.)*")\]/g, "");
+    if (!planned?.graph.nodes.some((node) => node.id === declaration)) {
+      let path = "generated.tf";
+      for (let n = 2; pathProblem(path, workspace.paths.value); n++) path = `generated-${n}.tf`;
+      planner.flags.value = withFlag(planner.flags.value, `${GENERATE}=${path}`);
+    }
+    showPanel("Plan");
+  };
+  return (
+    <FormDialog
+      title={`Import ${id}`}
+      help={`If no block has this address, \`${GENERATE}\` is turned on to write one.`}
+      verb={`Add to ${IMPORTS_FILE}`}
+      onSubmit={submit}
+      onClose={onClose}
+    >
+      <div onInput={({ target }) => target instanceof HTMLInputElement && (address.value = target.value.trim())}>
+        <Field label="Address" initial={initial} suggestions={waiting} />
+      </div>
+      <pre class="field">{block}</pre>
+    </FormDialog>
+  );
+}
+
+export function EditData({ address, shown, onClose }: { address: string; shown: Attributes } & Closable) {
+  const { runner } = useStore();
+  const submit = (field: (name: string) => string) => {
+    const edited = parseAttributes(field("Attributes"));
+    runner.editCloud("cloud data", (cloud) => withData(cloud, address, shown, edited));
+  };
+  return (
+    <FormDialog
+      title={address}
+      help="What you change replaces the invented value from now on."
+      verb="Save"
+      onSubmit={submit}
+      onClose={onClose}
+    >
+      <AttributesField initial={shown} />
+    </FormDialog>
+  );
+}
+
+export function AddFailure({ world, onClose }: { world: World } & Closable) {
+  const { runner, planner } = useStore();
+  const planned =
+    planner.planned.peek()?.entries.filter(({ kind, action }) => kind === "resource" && action !== "read") ?? [];
+  const addresses = [...planned, ...world.objects.filter(({ mode }) => mode === "managed")].map(
+    ({ address }) => address,
+  );
+  const submit = (field: (name: string) => string) => {
+    const address = field("Instance").trim();
+    if (!INSTANCE.test(address)) throw new Error("Give the address of an instance, such as `aws_subnet.a[0]`.");
+    const failure: Failure = { address, action: "create", ...FAILURES[field("Operation")] };
+    runner.editCloud("cloud failure", ({ failures = [] }) => ({ failures: [...failures, failure] }));
+  };
+  return (
+    <FormDialog
+      title="Make an operation fail"
+      help="It fails once, with any provider. A create that fails after the object exists leaves it tainted."
+      verb="Add"
+      onSubmit={submit}
+      onClose={onClose}
+    >
+      <Field label="Instance" placeholder={addresses[0]} suggestions={addresses} />
+      <label class="labelled">
+        Operation
+        <select class="field" name="Operation">
+          {Object.keys(FAILURES).map((name) => (
+            <option key={name}>{name}</option>
+          ))}
+        </select>
+      </label>
+    </FormDialog>
+  );
+}
+
+export function SetClock({ onClose }: Closable) {
+  const { runner, planner } = useStore();
+  const submit = (field: (name: string) => string) => {
+    const now = field("Time").trim();
+    // `Date` takes 30 February for a day in March.
+    if (!/^\d{4}-/.test(now) || new Date(now).toJSON() !== now.replace(/Z$/, ".000Z")) {
+      throw new Error("Give a time in UTC, such as `2026-03-01T12:00:00Z`.");
+    }
+    runner.moveClock(() => now);
+  };
+  return (
+    <FormDialog
+      title="Set the clock"
+      help="`timestamp()`, `plantimestamp()` and the `time` provider read it."
+      verb="Set"
+      onSubmit={submit}
+      onClose={onClose}
+    >
+      <Field label="Time" initial={planner.now.peek()} />
+    </FormDialog>
+  );
+}
+
+function AttributesField({ initial }: { initial: Attributes }) {
+  const text = JSON.stringify(initial, null, 2);
+  const rows = Math.min(18, Math.max(4, text.split("\n").length + 1));
+  return (
+    <textarea class="field" name="Attributes" aria-label="Attributes" rows={rows} defaultValue={text} {...VERBATIM} />
+  );
+}

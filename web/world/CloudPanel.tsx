@@ -1,0 +1,237 @@
+// The Cloud tab: the world outside the state, and the ways to disturb it.
+import { useSignal } from "@preact/signals";
+import type { ComponentChildren } from "preact";
+import type { Cloud, StateObject, World } from "../../wasm/js/view-types.js";
+import { CLOUD_FILE } from "../files/paths.js";
+import { useStore } from "../store/index.js";
+import { NoPlan } from "../ui/NoPlan.js";
+import type { PanelProps } from "../ui/Output.js";
+import { usePlanned } from "../ui/usePlanned.js";
+import { AddFailure, AddObject, EditData, EditObject, ImportObject, SetClock } from "./CloudDialogs.js";
+import { objectsOf, withData, withObject, withoutFailure } from "./cloud.js";
+import { Action, FileLink, Paged, Row, Unreadable } from "./parts.js";
+import { useWorld } from "./useWorld.js";
+
+const LEAPS = { "+1 hour": 1, "+1 day": 24, "+30 days": 720 };
+const LAST_SECOND = Date.parse("9999-12-31T23:59:59Z");
+
+interface SectionProps {
+  world: World;
+  cloud: Cloud;
+  open(dialog: ComponentChildren): void;
+  close(): void;
+}
+
+export function CloudPanel({ visible }: PanelProps) {
+  const { planner, runner } = useStore();
+  const world = useWorld(usePlanned(visible));
+  const dialog = useSignal<ComponentChildren>(null);
+  const open = (form: ComponentChildren) => (dialog.value = form);
+  const close = () => open(null);
+  const section = world?.cloud && { world, cloud: world.cloud, open, close };
+  return (
+    <>
+      <div class="toolbar">
+        <p class="totals">
+          <span class="roomy">Clock</span>
+          <button
+            type="button"
+            class="link mono"
+            title="Set the clock"
+            onClick={() => open(<SetClock onClose={close} />)}
+          >
+            {planner.now.value}
+          </button>
+        </p>
+        <fieldset class="segments" aria-label="Move the clock">
+          {Object.entries(LEAPS).map(([name, hours]) => (
+            <button key={name} type="button" onClick={() => runner.moveClock((now) => later(now, hours))}>
+              {name}
+            </button>
+          ))}
+        </fieldset>
+      </div>
+      {section ? (
+        <div class="scroller world">
+          <Objects {...section} />
+          <DataSources {...section} />
+          <Failures {...section} />
+          <Elsewhere {...section} />
+          <p class="aside">
+            <FileLink path={CLOUD_FILE} />
+          </p>
+        </div>
+      ) : world === undefined ? (
+        <NoPlan />
+      ) : (
+        <Unreadable what="cloud" path={CLOUD_FILE} />
+      )}
+      {dialog.value}
+    </>
+  );
+}
+
+function Objects({ world, cloud, open, close }: SectionProps) {
+  const { runner } = useStore();
+  const objects = objectsOf(cloud);
+  const managed = world.objects.filter(({ cloudId }) => cloudId !== undefined);
+  const owners = new Map(managed.map(({ type, cloudId, address }) => [`${type} ${cloudId}`, address]));
+  const existing = new Set(objects.map(({ type, id }) => `${type} ${id}`));
+  const gone = [...owners].filter(([name]) => !existing.has(name));
+  return (
+    <>
+      <Heading title="Objects">
+        <Action name="Add an object" onClick={() => open(<AddObject cloud={cloud} onClose={close} />)} />
+      </Heading>
+      {!objects.length && !gone.length && (
+        <p class="aside">None. Resources of a cloud provider, or of one with no mock, appear here once applied.</p>
+      )}
+      <Paged items={objects}>
+        {(object) => {
+          const { type, id, attributes } = object;
+          const name = `${type} ${id}`;
+          const owner = owners.get(name);
+          const actions = (
+            <>
+              {!owner && (
+                <Action name="Import" onClick={() => open(<ImportObject object={object} onClose={close} />)} />
+              )}
+              <Action name="Edit" onClick={() => open(<EditObject object={object} onClose={close} />)} />
+              <Action
+                name="Delete"
+                onClick={() => runner.editCloud("cloud delete", (cloud) => withObject(cloud, type, id))}
+              />
+            </>
+          );
+          const marks = owner ? (
+            <span class="place">{owner}</span>
+          ) : (
+            <span class="badge tone-read">not in the state</span>
+          );
+          return (
+            <Row key={name} name={name} marks={marks} actions={actions} details={JSON.stringify(attributes, null, 2)} />
+          );
+        }}
+      </Paged>
+      <Paged items={gone}>
+        {([name, owner]) => (
+          <Row
+            key={name}
+            name={name}
+            marks={
+              <>
+                <span class="place">{owner}</span>{" "}
+                <span class="badge tone-destroy">deleted, but still in the state</span>
+              </>
+            }
+          />
+        )}
+      </Paged>
+    </>
+  );
+}
+
+function DataSources({ world: { invented }, cloud: { data = {} }, open, close }: SectionProps) {
+  const { runner } = useStore();
+  const addresses = Object.keys({ ...invented, ...data });
+  if (!addresses.length) return null;
+  return (
+    <>
+      <Heading title="Data sources" />
+      <Paged items={addresses}>
+        {(address) => {
+          const shown = { ...invented[address], ...data[address] };
+          const edited = Object.hasOwn(data, address);
+          const actions = (
+            <>
+              {edited && (
+                <Action
+                  name="Reset"
+                  onClick={() => runner.editCloud("cloud data", (cloud) => withData(cloud, address, {}, {}))}
+                />
+              )}
+              <Action name="Edit" onClick={() => open(<EditData address={address} shown={shown} onClose={close} />)} />
+            </>
+          );
+          const marks = <span class="badge">{edited ? "edited" : "invented"}</span>;
+          return (
+            <Row
+              key={address}
+              name={address}
+              marks={marks}
+              actions={actions}
+              details={JSON.stringify(shown, null, 2)}
+            />
+          );
+        }}
+      </Paged>
+    </>
+  );
+}
+
+function Failures({ world, cloud: { failures = [] }, open, close }: SectionProps) {
+  const { runner } = useStore();
+  return (
+    <>
+      <Heading title="Failures">
+        <Action name="Add a failure" onClick={() => open(<AddFailure world={world} onClose={close} />)} />
+      </Heading>
+      {!failures.length && (
+        <p class="aside">None. Make a create, update or delete fail to see what an apply leaves behind.</p>
+      )}
+      {failures.map((failure, i) => (
+        <Row
+          key={i}
+          name={failure.address}
+          marks={
+            <span class="badge tone-destroy">
+              next {failure.action} fails{failure.partial && " after the object exists"}
+            </span>
+          }
+          actions={
+            <Action
+              name="Remove"
+              onClick={() => runner.editCloud("cloud failure", (cloud) => withoutFailure(cloud, failure))}
+            />
+          }
+        />
+      ))}
+    </>
+  );
+}
+
+function Elsewhere({ world }: SectionProps) {
+  const objects = world.objects.filter(
+    ({ mode, cloudId, deposed }) => mode === "managed" && cloudId === undefined && !deposed,
+  );
+  if (!objects.length) return null;
+  return (
+    <>
+      <Heading title="Not in the cloud" />
+      <Paged items={objects}>
+        {(object) => (
+          <Row key={object.address} name={object.address} marks={<span class="remark">{howItDrifts(object)}</span>} />
+        )}
+      </Paged>
+    </>
+  );
+}
+
+function Heading({ title, children }: { title: string; children?: ComponentChildren }) {
+  return (
+    <div class="heading">
+      <h3>{title}</h3>
+      {children}
+    </div>
+  );
+}
+
+function howItDrifts({ type }: StateObject): string {
+  if (/^(local|archive)_/.test(type)) return "is a file of the workspace. Edit or delete that file to cause drift.";
+  if (type === "time_rotating") return "is only in the state. Move the clock past its rotation to cause drift.";
+  return "is only in the state, so it cannot drift.";
+}
+
+function later(now: string, hours: number): string {
+  return new Date(Math.min(LAST_SECOND, Date.parse(now) + hours * 3_600_000)).toISOString().replace(".000", "");
+}

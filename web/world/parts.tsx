@@ -1,0 +1,90 @@
+// What the State and Cloud tabs are both made of.
+import { useSignal } from "@preact/signals";
+import type { ComponentChildren } from "preact";
+import { useStore } from "../store/index.js";
+import { Chevron } from "../ui/Icon.js";
+
+const PAGE = 100;
+
+interface RowProps {
+  name: string;
+  /** Badges and remarks after the name. */
+  marks?: ComponentChildren;
+  actions?: ComponentChildren;
+  /** Shown while the row is unfolded. */
+  details?: string;
+  startsOpen?: boolean;
+}
+
+export function Row({ name, marks, actions, details, startsOpen = false }: RowProps) {
+  const toggled = useSignal<boolean | undefined>(undefined);
+  const open = toggled.value ?? startsOpen;
+  return (
+    <article class="row" aria-label={name}>
+      <header>
+        {details !== undefined && (
+          <button
+            type="button"
+            class="fold"
+            aria-expanded={open}
+            aria-label={`Details of ${name}`}
+            onClick={() => (toggled.value = !open)}
+          >
+            <Chevron open={open} />
+          </button>
+        )}
+        <p>
+          <span class="address">{name}</span> {marks}
+        </p>
+        {actions}
+      </header>
+      {open && details !== undefined && <pre>{details}</pre>}
+    </article>
+  );
+}
+
+export function Action({ name, hint, onClick }: { name: string; hint?: string; onClick(): void }) {
+  return (
+    <button type="button" class="link" title={hint} onClick={onClick}>
+      {name}
+    </button>
+  );
+}
+
+/** Renders a long list a page at a time. */
+export function Paged<T>({ items, children }: { items: readonly T[]; children(item: T): ComponentChildren }) {
+  const shown = useSignal(PAGE);
+  const hidden = items.length - shown.value;
+  return (
+    <>
+      {items.slice(0, shown.value).map((item) => children(item))}
+      {hidden > 0 && (
+        <button type="button" class="link aside" onClick={() => (shown.value += PAGE)}>
+          Show {Math.min(hidden, PAGE)} more of {hidden}
+        </button>
+      )}
+    </>
+  );
+}
+
+/** Opens a file that has no tab of its own, if it exists. */
+export function FileLink({ path }: { path: string }) {
+  const { workspace, showFile } = useStore();
+  const exists = workspace.paths.value.includes(path);
+  if (!exists) return null;
+  return (
+    <button type="button" class="link place" title="Open the file" onClick={() => showFile(path)}>
+      {path}
+    </button>
+  );
+}
+
+export function Unreadable({ what, path }: { what: string; path: string }) {
+  return (
+    <div class="empty">
+      <strong>The {what} cannot be shown</strong>
+      <p>See Problems, below.</p>
+      <FileLink path={path} />
+    </div>
+  );
+}
