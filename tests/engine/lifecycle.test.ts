@@ -44,18 +44,32 @@ async function assertSettled(files) {
   assert.deepEqual([analysis.ok, actions(analysis)], [true, []], files["main.tf"]);
 }
 
+/** OpenTofu refuses some of these edits too (cases/lifecycle/inherited-create-first-is-lost), before it does anything. */
+function isRefusedWhole({ diagnostics, events, wrote }) {
+  if (!diagnostics[0]?.summary.startsWith("Cycle: ")) return false;
+  assert.deepEqual([events ?? [], wrote], [[], {}]);
+  return true;
+}
+
 test("a plan after an apply is empty, and destroy empties the state and the cloud", async () => {
+  let applied = 0;
   for (const seed of SEEDS) {
     const random = seeded(seed);
     let files = {};
     for (let round = 0; round < 3; round++) {
-      files = await after({ ...files, "main.tf": configuration(random) }, "apply");
+      const edited = { ...files, "main.tf": configuration(random) };
+      const result = await run(edited, "apply");
+      if (isRefusedWhole(result)) continue;
+      assert.deepEqual(result.diagnostics, []);
+      files = withWritten(edited, result);
+      applied += 1;
       assertTracked(files);
       await assertSettled(files);
     }
     files = await after(files, "destroy");
     assert.deepEqual([objects(files), cloud(files).objects ?? {}], [[], {}]);
   }
+  assert.ok(applied > 100);
 });
 
 test("a failure at any step loses track of no object, and a second apply converges", async () => {
@@ -63,7 +77,9 @@ test("a failure at any step loses track of no object, and a second apply converg
   for (const seed of SEEDS) {
     const random = seeded(seed);
     const start = { ...(await after(configuration(random), "apply")), "main.tf": configuration(random) };
-    for (const { action, address } of (await run(start, "apply")).events) {
+    const whole = await run(start, "apply");
+    if (isRefusedWhole(whole)) continue;
+    for (const { action, address } of whole.events) {
       for (const partial of action === "create" ? [false, true] : [false]) {
         const armed = withCloud(start, { failures: [{ address, action, partial }] });
         const result = await run(armed, "apply");

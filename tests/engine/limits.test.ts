@@ -17,7 +17,7 @@ const RUNAWAY = {
   "values that deepen": chain(400, "1", (last) => `[${last}]`),
   "strings that double": chain(60, '"ab"', (last) => `"\${${last}}\${${last}}"`),
   "numbers that square": chain(60, "99", (last) => `${last} * ${last}`),
-  "a huge exponent": output('"${1e999999999}!"'),
+  "a huge exponent": output('"${1e99999999}!"'),
   "a huge count": 'resource "terraform_data" "a" {\n  count = 1e15\n}\n',
   "loops in loops": output("length([for a in range(999) : [for b in range(999) : [for c in range(999) : c if false]]])"),
   "a limit inside try": chain(18, "[1]", (last) => `[${last}, ${last}]`) + output("try(length([for i in range(999) : local.v18]), 0)"),

@@ -50,7 +50,10 @@ pub fn evaluate_line(walk: &Walk, line: &str, diagnostics: &mut Vec<Diagnostic>)
     cx.is_console.set(walk.stage == Stage::Console);
     let value = (!has_errors(&found)).then(|| walk.at(0).unchecked().value(typed.unwrap_or(&expr), &mut found));
     let value = value.filter(|_| !has_errors(&found));
-    diagnostics.append(&mut found);
+    // OpenTofu's console shows warnings only beside an error.
+    if value.is_none() {
+        diagnostics.append(&mut found);
+    }
     value.map(|value| if typed.is_some() { render::console_type(&value.ty()) } else { render::console(&value) })
 }
 

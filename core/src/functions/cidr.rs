@@ -70,7 +70,8 @@ crate::functions! {
     ) -> String {
         let (number, network) = (integer(netnum)?, parse(prefix).map_err(failure)?);
         if newbits > network.host_bits().into() {
-            return Err(failure(format!("a /{} prefix can grow by at most {} bits", network.length, network.host_bits())));
+            let (length, most) = (network.length, network.host_bits());
+            return Err(failure(format!("a /{length} prefix can grow by at most {most} bits")));
         }
         let no_room = || failure(format!("{newbits} new bits are too few for that network number"));
         // Negative numbers get no check of their own in OpenTofu, and give odd results.
@@ -137,7 +138,8 @@ crate::functions! {
         inner: &str,
     ) -> bool [nullable] {
         let outer = parse(prefix).map_err(failure)?;
-        let ends = Address::parse(inner).map(|it| (it, it)).or_else(|| Network::parse(inner).map(|it| (it.first, it.last())));
+        let single = Address::parse(inner).map(|address| (address, address));
+        let ends = single.or_else(|| Network::parse(inner).map(|it| (it.first, it.last())));
         let (first, last) = ends.ok_or_else(|| failure(format!("{} is not an address or a network", shown(inner))))?;
         if first.unwrapped().width != outer.first.unwrapped().width {
             return Err(failure("one is IPv4 and the other is IPv6"));

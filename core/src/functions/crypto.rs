@@ -245,7 +245,8 @@ crate::functions! {
         key: &str,
     ) -> String {
         let bytes = from_base64(ciphertext).map_err(|why| invalid(0, why))?;
-        let key = PrivateKey::parse(key).ok_or_else(|| invalid(1, "it is not an unencrypted RSA private key in PEM form"))?;
+        let key = PrivateKey::parse(key)
+            .ok_or_else(|| invalid(1, "it is not an unencrypted RSA private key in PEM form"))?;
         host.charge((key.bits() / 64).saturating_pow(3))?;
         let plain = key.decrypt(&bytes).ok_or_else(|| failure("this key cannot decrypt the text"))?;
         Ok(String::from_utf8_lossy(&plain).into_owned())

@@ -1,7 +1,7 @@
 //! `csvdecode`, with the strictness of Go's reader: quotes must enclose a whole field.
 
 use super::Result;
-use super::support::{check_nodes, failure, shown};
+use super::support::{check_nodes, failure, shown, whole};
 use crate::value::{Type, Value};
 
 crate::functions! {
@@ -32,7 +32,7 @@ crate::functions! {
         }
         let columns = Value::object(header.iter().enumerate().map(|(at, name)| (name.as_str(), Value::number(at))));
         let keys = columns.as_mapping().map(|mapping| mapping.keys().clone()).unwrap_or_default();
-        let order: Vec<usize> = columns.children().iter().filter_map(|at| Some(at.as_number()?.as_i64()? as usize)).collect();
+        let order: Vec<usize> = columns.children().iter().filter_map(whole).map(|at| at as usize).collect();
         let mut rows = Vec::new();
         while let Some(fields) = reader.record()? {
             if fields.len() != header.len() {

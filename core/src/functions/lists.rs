@@ -22,7 +22,8 @@ crate::functions! {
         /// The length of each part, or 0 for one part.
         size: &Value [marked] as Type::Number,
     ) -> Value as chunks_type {
-        let length = whole(size).filter(|&it| it >= 0).ok_or_else(|| failure("the size must be a whole number from 0"))?;
+        let length = whole(size).filter(|&length| length >= 0);
+        let length = length.ok_or_else(|| failure("the size must be a whole number from 0"))?;
         let length = usize::try_from(length).ok().filter(|&length| length > 0).unwrap_or(usize::MAX);
         let chunks = list.children().chunks(length).map(|chunk| Value::list(element_type(list), chunk.to_vec()));
         Ok(Value::list(list.ty(), chunks.collect()).marked(list.marks()).marked(size.marks()))

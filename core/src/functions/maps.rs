@@ -47,7 +47,8 @@ crate::functions! {
     ) -> Value [shallow] as values_type {
         let mapping = map.as_mapping().ok_or_else(|| failure(needs("a map or object", map)))?;
         let items = mapping.values().to_vec();
-        Ok(if mapping.is_map() { Value::list(element_type(map), items) } else { Value::tuple(items) }.marked(map.marks()))
+        let values = if mapping.is_map() { Value::list(element_type(map), items) } else { Value::tuple(items) };
+        Ok(values.marked(map.marks()))
     }
 
     /// Gives the value at `key`, or `default` if there is no such key. A value that is null is still returned.

@@ -174,7 +174,7 @@ crate::functions! {
         /// The string to change.
         text: &str,
     ) -> String {
-        let separates = |it: char| if it.is_ascii() { !it.is_ascii_alphanumeric() && it != '_' } else { it.is_whitespace() };
+        let separates = |it: char| it.is_whitespace() || (it.is_ascii() && !it.is_ascii_alphanumeric() && it != '_');
         let pairs = std::iter::once(' ').chain(text.chars()).zip(text.chars());
         Ok(pairs.map(|(before, letter)| if separates(before) { unicode::title(letter) } else { letter }).collect())
     }

@@ -42,7 +42,7 @@ crate::functions! {
     ) -> String [nullable] {
         let time = parse(time, Syntax::Rfc3339).map_err(failure)?;
         let nanoseconds = parse_duration(duration).ok_or_else(|| {
-            failure(format!("{} is not a duration such as `1h30m`, in hours at most and under 292 years", shown(duration)))
+            failure(format!("{} is not a duration such as `1h30m`; the largest unit is `h`", shown(duration)))
         })?;
         Ok(time.after(nanoseconds).to_string())
     }
@@ -59,7 +59,8 @@ crate::functions! {
         /// The time to compare it with.
         second: &str,
     ) -> Number {
-        let instant = |position, time| parse(time, Syntax::Lenient).map(|it| it.instant()).map_err(|why| invalid(position, why));
+        let instant =
+            |position, time| parse(time, Syntax::Lenient).map(|it| it.instant()).map_err(|why| invalid(position, why));
         Ok(Number::from(instant(0, first)?.cmp(&instant(1, second)?) as i64))
     }
 
@@ -88,7 +89,7 @@ crate::functions! {
                 let after = rest.trim_start_matches(first);
                 let code = &rest[..rest.len() - after.len()];
                 out += &field(code, &time).ok_or_else(|| {
-                    invalid(0, format!("{} stands for no part of a date; put plain letters in single quotes", shown(code)))
+                    invalid(0, format!("{} is no part of a date; put plain letters in single quotes", shown(code)))
                 })?;
                 after
             } else {

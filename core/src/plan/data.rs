@@ -101,14 +101,21 @@ impl Planner {
         if has_errors(diagnostics) {
             return None;
         }
-        let after = read.clone().unwrap_or_else(|| {
+        let after = read.unwrap_or_else(|| {
             let pending = binding.schema.block.deferred_read(&config.unmarked_deep()).marked_at(&config.marked_paths());
             self.walk.blame(instance, Origin::DeferredRead, pending)
         });
         if block.address.mode == Mode::Data {
-            let object = read.filter(|_| binding.provider.is_some()).map(|value| self.walk.data_object(id, value));
+            // A read that failed inside a `check` block leaves its arguments behind.
+            let kept = reason.is_none().then(|| after.unknown_as_null()).filter(|_| binding.provider.is_some());
+            let object = kept.map(|value| self.walk.data_object(id, value));
             self.keep_current(address, &provider, object);
             reason = reason.or(block.check.map(|_| Reason::ReadBecauseCheckNested));
+        }
+        if block.address.mode == Mode::Ephemeral && reason.is_none() && self.only_refreshes() {
+            diagnostics.push(Diagnostic::error(block.header, "Invalid refresh-only plan")
+.detail("OpenTofu 1.11 counts opening an ephemeral resource as a change, and then refuses its own plan.")
+.hint("Leave this block out with `-exclude`."));
         }
         if (reason.is_some() || block.address.mode == Mode::Ephemeral) && !self.only_refreshes() {
             let change = Change::new(

@@ -175,6 +175,10 @@ impl Planner {
         let mut found = Vec::new();
         self.collect_imports(id, &mut found);
         for frame in self.walk.frames_for(id) {
+            // A block that names itself sees no instances yet.
+            if block.repetition.is_keyed() {
+                self.walk.set(frame, id, gather(&block.repetition, Vec::new(), || self.walk.unplanned(id)));
+            }
             let instances = self.walk.expand(frame, &block.repetition, block.header, &mut found);
             self.expansions.extend(instances.map(|instances| ((id, frame), instances)));
         }

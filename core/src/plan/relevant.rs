@@ -60,15 +60,7 @@ impl Planner {
                     .filter(|given| given.name.name == own.module.variables[node.index].name.name)
                     .for_each(|given| each_name(&given.value, &mut on_name));
             }
-            (Kind::Resource, None) => {
-                graph
-                    .block(config, *id)
-                    .repetition
-                    .expression()
-                    .into_iter()
-                    .for_each(|expr| each_name(expr, &mut on_name));
-                graph.binding(*id).decoder.each_name(&mut on_name);
-            }
+            (Kind::Resource, None) => graph.binding(*id).decoder.each_name(&mut on_name),
             (Kind::Resource, Some(step)) => {
                 graph
                     .binding(*id)

@@ -55,7 +55,11 @@ impl Walk {
             return Some(value);
         }
         let address = format!("module.{call}{key}.{name}");
-        let mut marks = self.declared_marks(&address, output.header, output.sensitive, output.ephemeral);
+        // Until apply, OpenTofu lets each of these three take the place of the ones before it.
+        let keeps_all = self.stage == Stage::Apply;
+        let ephemeral = output.ephemeral && (keeps_all || output.deprecated.is_none());
+        let sensitive = output.sensitive && (keeps_all || !output.ephemeral && output.deprecated.is_none());
+        let mut marks = self.declared_marks(&address, output.header, sensitive, ephemeral);
         if let Some(message) = output.deprecated.clone() {
             marks.add(&Marks::deprecated(Deprecation { address, message, declared: output.header }));
         }

@@ -45,8 +45,9 @@ impl Walk {
         let (graph, config) = (&self.program.graph, &self.program.config);
         let (block, binding) = (graph.block(config, id), graph.binding(id));
         let start = diagnostics.len();
-        let value = self.at(frame).with_each(each).body(&binding.decoder, diagnostics)?.narrowed();
+        let value = self.at(frame).with_each(each).body(&binding.decoder, diagnostics)?;
         self.charge_for_keeping(&value, block.header, diagnostics)?;
+        let value = value.narrowed();
         if block.address.mode != Mode::Ephemeral && binding.schema.trust != Trust::NoSchema {
             self.refuse_ephemeral(&value, &binding.schema.block, &binding.decoder, diagnostics);
         }
@@ -143,7 +144,7 @@ impl At<'_> {
     ) {
         let kind = &provisioner.kind;
         let Some(schema) = provisioner_schema(&kind.name) else {
-            let error = Diagnostic::error(kind.span, format!("unavailable provisioner \"{}\"", kind.name));
+            let error = Diagnostic::error(kind.span, "Missing required provisioner plugin");
             return diagnostics.push(error.detail("The provisioners are `local-exec`, `remote-exec` and `file`."));
         };
         if let Some(value) = self.body(&Decoder::new(&provisioner.body, &schema), diagnostics) {

@@ -28,7 +28,7 @@ impl Walk {
             _ => self.root_value(variable, diagnostics)?,
         };
         let marks = self.declared_marks(
-            &format!("var.{}", variable.name.name),
+            format_args!("var.{}", variable.name.name),
             variable.header,
             variable.sensitive,
             variable.ephemeral,
@@ -48,8 +48,14 @@ impl Walk {
         })
     }
 
-    pub fn declared_marks(&self, address: &str, header: Span, sensitive: bool, ephemeral: bool) -> Marks {
-        let cause = || self.program.cx.causes.origin(Origin::Declared(address.into()), header);
+    pub fn declared_marks(
+        &self,
+        address: impl std::fmt::Display,
+        header: Span,
+        sensitive: bool,
+        ephemeral: bool,
+    ) -> Marks {
+        let cause = || self.program.cx.causes.origin(Origin::Declared(address.to_string().into()), header);
         let mut marks = if sensitive { Marks::sensitive(cause()) } else { Marks::default() };
         if ephemeral {
             marks.add(&Marks::ephemeral(cause()));
