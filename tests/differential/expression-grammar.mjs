@@ -11,8 +11,28 @@ const LEAVES = {
   string: ['"a"', '"b-c"', '""', '"1"', '"true"', '"é"', "local.u.s", '"id-${local.u.s}"', "tostring(null)"],
   number: ["0", "1", "2", "-1", "0.5", "10", "local.u.n", "length(local.u.l)", "tonumber(null)"],
   bool: ["true", "false", "true", "false", "local.u.b", "tobool(null)"],
-  sequence: ["[]", '["a", "b"]', "[1, 2]", 'tolist(["a", "b"])', 'toset(["b", "a"])', "tolist([])", "local.u.l", "local.u.t", "local.rows", 'toset([local.u.s, "a"])'],
-  mapping: ["{}", '{ a = 1, b = "x" }', "tomap({ a = 1 })", 'tomap({ b = "x" })', "local.u.m", "local.u.o", "{ a = null }", "{ a = [1] }"],
+  sequence: [
+    "[]",
+    '["a", "b"]',
+    "[1, 2]",
+    'tolist(["a", "b"])',
+    'toset(["b", "a"])',
+    "tolist([])",
+    "local.u.l",
+    "local.u.t",
+    "local.rows",
+    'toset([local.u.s, "a"])',
+  ],
+  mapping: [
+    "{}",
+    '{ a = 1, b = "x" }',
+    "tomap({ a = 1 })",
+    'tomap({ b = "x" })',
+    "local.u.m",
+    "local.u.o",
+    "{ a = null }",
+    "{ a = [1] }",
+  ],
 };
 const KINDS = Object.keys(LEAVES);
 
@@ -57,7 +77,8 @@ const FORMS = {
   mapping: [
     ({ e }) => `{ a = ${e("any")}, b = ${e("any")} }`,
     ({ e }) => `{ (${e("string")}) = ${e("any")} }`,
-    ({ e, loop, pick }) => loop((head) => `{ ${head} : ${pick(["k", e("string")])} => ${e("any")}${pick(["", " ..."])} }`),
+    ({ e, loop, pick }) =>
+      loop((head) => `{ ${head} : ${pick(["k", e("string")])} => ${e("any")}${pick(["", " ..."])} }`),
     ({ e, loop }) => loop((head) => `{ ${head} : k => ${e("any")} if ${e("bool")} }`),
     ({ e }) => `tomap(${e("mapping")})`,
     ({ e }) => `merge(${e("mapping")}, ${e("mapping")})`,

@@ -27,7 +27,9 @@ const random = seeded(Number(options.seed));
 
 const disagreements = [];
 for (let done = 0; done < Number(options.expressions); done += BATCH) {
-  disagreements.push(...(await compareExpressions(oracle, engine, random, Math.min(BATCH, options.expressions - done))));
+  disagreements.push(
+    ...(await compareExpressions(oracle, engine, random, Math.min(BATCH, options.expressions - done))),
+  );
 }
 for (const { text, expected, got } of disagreements.toSorted((a, b) => a.text.length - b.text.length)) {
   console.log(`${text}\n  OpenTofu: ${JSON.stringify(expected)}\n  Planpad:  ${JSON.stringify(got)}`);
@@ -41,13 +43,16 @@ for (let number = 0; number < Number(options.stories); number++) {
   writeFileSync(path, story(random));
   execFileSync(process.execPath, [join(project, "tests/conformance/lib/main.mjs"), "record", path]);
   const failures = [];
-  for await (const step of check(path, engine)) failures.push(...step.problems.slice(0, 3).map((line) => `  #${step.number} ${step.step.line}: ${line}`));
+  for await (const step of check(path, engine))
+    failures.push(...step.problems.slice(0, 3).map((line) => `  #${step.number} ${step.step.line}: ${line}`));
   if (failures.length) console.log(`${path}\n${failures.join("\n")}`);
-  else [path, recordOf(path)].forEach((file) => rmSync(file));
+  else for (const file of [path, recordOf(path)]) rmSync(file);
   failedStories += Number(failures.length > 0);
 }
 if (!failedStories) rmSync(folder, { recursive: true });
 
 engine.close?.();
-console.log(`seed ${options.seed}: ${disagreements.length} of ${options.expressions} expressions and ${failedStories} of ${options.stories} stories disagree`);
+console.log(
+  `seed ${options.seed}: ${disagreements.length} of ${options.expressions} expressions and ${failedStories} of ${options.stories} stories disagree`,
+);
 process.exitCode = Number(disagreements.length + failedStories > 0);

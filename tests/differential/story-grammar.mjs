@@ -1,6 +1,25 @@
 // Makes stories: a configuration of resources and modules, edited between applies, as the text of a case.
-const REPETITIONS = ["", "", "count = 1", "count = 2", "count = 0", 'for_each = toset(["x"])', 'for_each = toset(["x", "y"])', "enabled = false", "enabled = true"];
-const LIFECYCLES = ["", "", "", "create_before_destroy = true", "create_before_destroy = true", "ignore_changes = [input]", "ignore_changes = all", "trigger"];
+const REPETITIONS = [
+  "",
+  "",
+  "count = 1",
+  "count = 2",
+  "count = 0",
+  'for_each = toset(["x"])',
+  'for_each = toset(["x", "y"])',
+  "enabled = false",
+  "enabled = true",
+];
+const LIFECYCLES = [
+  "",
+  "",
+  "",
+  "create_before_destroy = true",
+  "create_before_destroy = true",
+  "ignore_changes = [input]",
+  "ignore_changes = all",
+  "trigger",
+];
 
 /** A block refers only to earlier ones, so that there is no cycle. */
 function newBlock(random, blocks, serial) {
@@ -21,18 +40,31 @@ const addressOf = ({ kind, name }) => (kind === "data" ? `data.null_data_source.
 
 function idsOf(block) {
   const attribute = block.kind === "data" ? "outputs" : "id";
-  return block.repetition.startsWith("for_each") ? `values(${addressOf(block)})[*].${attribute}` : `${addressOf(block)}[*].${attribute}`;
+  return block.repetition.startsWith("for_each")
+    ? `values(${addressOf(block)})[*].${attribute}`
+    : `${addressOf(block)}[*].${attribute}`;
 }
 
 function blockText(block, blocks) {
-  const [uses, keyedBy, after] = [block.uses, block.keyedBy, block.after].map((other) => (blocks.includes(other) ? other : undefined));
-  const joined = (own, other) => `"${own}${other ? `\${jsonencode(${idsOf(other)}) == "" ? "" : length(${idsOf(other)})}` : ""}"`;
+  const [uses, keyedBy, after] = [block.uses, block.keyedBy, block.after].map((other) =>
+    blocks.includes(other) ? other : undefined,
+  );
+  const joined = (own, other) =>
+    `"${own}${other ? `\${jsonencode(${idsOf(other)}) == "" ? "" : length(${idsOf(other)})}` : ""}"`;
   const input = block.secret ? `sensitive(${joined(block.text, uses)})` : joined(block.text, uses);
   const trigger = joined(block.trigger, keyedBy);
   const isManaged = block.kind !== "module" && block.kind !== "data";
-  const watched = after && after.kind !== "module" && after.kind !== "data" && !/0|false/.test(after.repetition) ? `replace_triggered_by = [${addressOf(after)}]` : "";
-  const rule = block.lifecycle === "trigger" ? watched : block.lifecycle.replace("input", block.kind === "null_resource" ? "triggers" : "input");
-  const lifecycle = [block.repetition.startsWith("enabled") ? block.repetition : "", isManaged ? rule : ""].filter(Boolean);
+  const watched =
+    after && after.kind !== "module" && after.kind !== "data" && !/0|false/.test(after.repetition)
+      ? `replace_triggered_by = [${addressOf(after)}]`
+      : "";
+  const rule =
+    block.lifecycle === "trigger"
+      ? watched
+      : block.lifecycle.replace("input", block.kind === "null_resource" ? "triggers" : "input");
+  const lifecycle = [block.repetition.startsWith("enabled") ? block.repetition : "", isManaged ? rule : ""].filter(
+    Boolean,
+  );
   const [header, ...body] = {
     terraform_data: [`resource "terraform_data" "${block.name}"`, `input = ${input}`, `triggers_replace = ${trigger}`],
     null_resource: [`resource "null_resource" "${block.name}"`, `triggers = { a = ${input}, b = ${trigger} }`],
@@ -42,7 +74,10 @@ function blockText(block, blocks) {
   if (!block.repetition.startsWith("enabled")) body.push(block.repetition);
   if (after) body.push(`depends_on = [${addressOf(after)}]`);
   if (lifecycle.length) body.push("lifecycle {", ...lifecycle.map((line) => `  ${line}`), "}");
-  return `${header} {\n${body.filter(Boolean).map((line) => `  ${line}\n`).join("")}}\n`;
+  return `${header} {\n${body
+    .filter(Boolean)
+    .map((line) => `  ${line}\n`)
+    .join("")}}\n`;
 }
 
 const moduleText = (random) => `variable "input" {}
@@ -65,20 +100,38 @@ function edit(random, blocks, serial) {
   const block = random.pick(blocks);
   const from = addressOf(block);
   switch (random.below(9)) {
-    case 0: block.text += 1; break;
-    case 1: block.trigger += 1; break;
-    case 2: block.repetition = random.pick(REPETITIONS); break;
-    case 3: pickLifecycle(random, block); break;
-    case 4: pickLink(random, block, blocks); break;
-    case 5: block.secret = !block.secret; break;
-    case 6: blocks.push(newBlock(random, blocks, serial)); break;
+    case 0:
+      block.text += 1;
+      break;
+    case 1:
+      block.trigger += 1;
+      break;
+    case 2:
+      block.repetition = random.pick(REPETITIONS);
+      break;
+    case 3:
+      pickLifecycle(random, block);
+      break;
+    case 4:
+      pickLink(random, block, blocks);
+      break;
+    case 5:
+      block.secret = !block.secret;
+      break;
+    case 6:
+      blocks.push(newBlock(random, blocks, serial));
+      break;
     case 7:
       block.name = `b${serial}`;
-      return block.kind !== "data" && random.chance(0.8) ? `moved {\n  from = ${from}\n  to   = ${addressOf(block)}\n}\n` : "";
+      return block.kind !== "data" && random.chance(0.8)
+        ? `moved {\n  from = ${from}\n  to   = ${addressOf(block)}\n}\n`
+        : "";
     default:
       if (blocks.length === 1) break;
       blocks.splice(blocks.indexOf(block), 1);
-      return block.kind !== "data" && random.chance(0.4) ? `removed {\n  from = ${from}\n  lifecycle {\n    destroy = ${random.pick([true, false])}\n  }\n}\n` : "";
+      return block.kind !== "data" && random.chance(0.4)
+        ? `removed {\n  from = ${from}\n  lifecycle {\n    destroy = ${random.pick([true, false])}\n  }\n}\n`
+        : "";
   }
   return "";
 }
@@ -87,12 +140,24 @@ export function story(random) {
   const blocks = [];
   let serial = 0;
   for (let left = 2 + random.below(3); left > 0; left--) blocks.push(newBlock(random, blocks, serial++));
-  const main = (extra) => `-- main.tf --\n${blocks.map((block) => blockText(block, blocks)).join("")}${extra}output "last" { value = length(${idsOf(blocks.at(-1))}) }\n`;
+  const main = (extra) =>
+    `-- main.tf --\n${blocks.map((block) => blockText(block, blocks)).join("")}${extra}output "last" { value = length(${idsOf(blocks.at(-1))}) }\n`;
   let text = `A generated story.\n-- m/main.tf --\n${moduleText(random)}${main("")}$ apply\n`;
   for (let round = 0; round < 2; round++) {
     const extra = Array.from({ length: 1 + random.below(3) }, () => edit(random, blocks, serial++)).join("");
     const address = addressOf(random.pick(blocks));
-    const flags = random.pick(["", "", "", "", ` -target=${address}`, ` -exclude=${address}`, " -refresh=false", " -destroy", ` -destroy -target=${address}`, " -refresh-only"]);
+    const flags = random.pick([
+      "",
+      "",
+      "",
+      "",
+      ` -target=${address}`,
+      ` -exclude=${address}`,
+      " -refresh=false",
+      " -destroy",
+      ` -destroy -target=${address}`,
+      " -refresh-only",
+    ]);
     text += `${main(extra)}$ plan${flags}\n${round === 0 ? `$ apply${flags}\n` : ""}`;
   }
   return text;

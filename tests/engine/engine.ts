@@ -16,7 +16,10 @@ export const withWritten = (files, { wrote }) =>
 /** The files after a command that must succeed. */
 export async function after(given, ...args) {
   const result = await run(given, ...args);
-  assert.deepEqual(result.diagnostics.filter(({ severity }) => severity === "error"), []);
+  assert.deepEqual(
+    result.diagnostics.filter(({ severity }) => severity === "error"),
+    [],
+  );
   return withWritten(filesOf(given), result);
 }
 

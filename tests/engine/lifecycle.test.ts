@@ -30,7 +30,9 @@ function configuration(random) {
 }
 
 const objects = (files, type) =>
-  JSON.parse(files[STATE] ?? '{"resources":[]}').resources.filter((own) => !type || own.type === type).flatMap((own) => own.instances);
+  JSON.parse(files[STATE] ?? '{"resources":[]}')
+    .resources.filter((own) => !type || own.type === type)
+    .flatMap((own) => own.instances);
 const cloud = (files) => JSON.parse(files[CLOUD] ?? '{"version":1}');
 const withCloud = (files, change) => ({ ...files, [CLOUD]: JSON.stringify({ ...cloud(files), ...change }) });
 
@@ -83,12 +85,20 @@ test("a failure at any step loses track of no object, and a second apply converg
       for (const partial of action === "create" ? [false, true] : [false]) {
         const armed = withCloud(start, { failures: [{ address, action, partial }] });
         const result = await run(armed, "apply");
-        assert.deepEqual(result.diagnostics.map(({ summary }) => summary), ["Simulated failure"]);
+        assert.deepEqual(
+          result.diagnostics.map(({ summary }) => summary),
+          ["Simulated failure"],
+        );
         const failed = withWritten(armed, result);
         assertTracked(failed);
         // Whatever was started and not destroyed is in the state, those that live nowhere else included.
         const count = (kind) => result.events.filter((event) => event.action === kind).length;
-        const expected = objects(start).length + count("create") - count("delete") + (action === "delete") - (action === "create" && !partial);
+        const expected =
+          objects(start).length +
+          count("create") -
+          count("delete") +
+          (action === "delete") -
+          (action === "create" && !partial);
         assert.equal(objects(failed).length, expected);
         const mended = await after(failed, "apply");
         assertTracked(mended);
@@ -106,7 +116,10 @@ test("an edit to the cloud is drift, and a deleted object is created again", asy
   const files = await after(BOX, "apply");
   const [[id, box]] = Object.entries(cloud(files).objects.acme_box);
   const edited = await run(withCloud(files, { objects: { acme_box: { [id]: { ...box, size: 5 } } } }), "plan");
-  assert.deepEqual([edited.plan.resource_drift[0].change.after.size, edited.plan.resource_changes[0].change.actions], [5, ["update"]]);
+  assert.deepEqual(
+    [edited.plan.resource_drift[0].change.after.size, edited.plan.resource_changes[0].change.actions],
+    [5, ["update"]],
+  );
   assert.deepEqual(actions(await analyze(withCloud(files, { objects: {} }))), ["create acme_box.a"]);
   await assertSettled({ "main.tf": BOX, [STATE]: files[STATE] });
 });
@@ -115,7 +128,10 @@ test("an import finds only what the cloud has", async () => {
   const files = { "main.tf": `${BOX}import {\n  to = acme_box.a\n  id = "old"\n}\n` };
   assert.equal((await run(files, "plan")).diagnostics[0].summary, "Cannot import non-existent remote object");
   const imported = await after(withCloud(files, { objects: { acme_box: { old: { size: 1 } } } }), "apply");
-  assert.deepEqual(objects(imported).map(({ attributes }) => attributes), [{ id: "old", size: 1 }]);
+  assert.deepEqual(
+    objects(imported).map(({ attributes }) => attributes),
+    [{ id: "old", size: 1 }],
+  );
 });
 
 test("a damaged state or cloud gets an error with its place, and nothing is written", async () => {

@@ -4,7 +4,8 @@ import { test } from "node:test";
 import { run } from "./engine.js";
 
 const lines = (count, line) => Array.from({ length: count }, (_, i) => line(i)).join("\n");
-const chain = (count, first, next) => `locals {\nv0 = ${first}\n${lines(count, (i) => `v${i + 1} = ${next(`local.v${i}`)}`)}\n}\n`;
+const chain = (count, first, next) =>
+  `locals {\nv0 = ${first}\n${lines(count, (i) => `v${i + 1} = ${next(`local.v${i}`)}`)}\n}\n`;
 const output = (value) => `output "o" {\n  value = ${value}\n}\n`;
 const nested = (depth, open, inner, close) => open.repeat(depth) + inner + close.repeat(depth);
 
@@ -19,8 +20,11 @@ const RUNAWAY = {
   "numbers that square": chain(60, "99", (last) => `${last} * ${last}`),
   "a huge exponent": output('"${1e99999999}!"'),
   "a huge count": 'resource "terraform_data" "a" {\n  count = 1e15\n}\n',
-  "loops in loops": output("length([for a in range(999) : [for b in range(999) : [for c in range(999) : c if false]]])"),
-  "a limit inside try": chain(18, "[1]", (last) => `[${last}, ${last}]`) + output("try(length([for i in range(999) : local.v18]), 0)"),
+  "loops in loops": output(
+    "length([for a in range(999) : [for b in range(999) : [for c in range(999) : c if false]]])",
+  ),
+  "a limit inside try":
+    chain(18, "[1]", (last) => `[${last}, ${last}]`) + output("try(length([for i in range(999) : local.v18]), 0)"),
   "a limit in an unused arm": output('true ? "a" : format("%999999999s", "")'),
   "modules that multiply": {
     "main.tf": 'module "m" {\n  source = "./m"\n  count  = 1000\n}\n',
@@ -49,7 +53,10 @@ for (const [name, files] of Object.entries(RUNAWAY)) {
 const LEGITIMATE = {
   "128 levels of brackets": [output(`length(flatten(${nested(126, "[", "1", "]")}))`), 1],
   "128 levels of calls": [output(nested(128, "abs(", "1", ")")), 1],
-  "a 1 MB map": [`locals {\n m = {\n${lines(40000, (i) => `  "key-${i}" = "value-${i}"`)}\n }\n}\n${output("length(local.m)")}`, 40000],
+  "a 1 MB map": [
+    `locals {\n m = {\n${lines(40000, (i) => `  "key-${i}" = "value-${i}"`)}\n }\n}\n${output("length(local.m)")}`,
+    40000,
+  ],
   "5,000 chained locals": [chain(5000, "0", (last) => `${last} + 1`) + output("local.v5000"), 5000],
   "5,000 instances that refer to 5,000 others": [
     `resource "terraform_data" "a" {\n  count = 5000\n  input = count.index\n}
@@ -58,13 +65,19 @@ resource "terraform_data" "b" {\n  count = 5000\n  input = terraform_data.a[coun
   ],
   "30 nested modules": [
     Object.fromEntries([
-      ...Array.from({ length: 30 }, (_, i) => [`${"m/".repeat(i)}main.tf`, `module "m" {\n  source = "./m"\n}\n${output("module.m.o + 1")}`]),
+      ...Array.from({ length: 30 }, (_, i) => [
+        `${"m/".repeat(i)}main.tf`,
+        `module "m" {\n  source = "./m"\n}\n${output("module.m.o + 1")}`,
+      ]),
       [`${"m/".repeat(30)}main.tf`, output("0")],
     ]),
     30,
   ],
   "a recursive template that ends": [
-    { "main.tf": output('templatefile("t", { n = 3 })'), t: '%{ if n > 0 }${n}${templatefile("t", { n = n - 1 })}%{ endif }' },
+    {
+      "main.tf": output('templatefile("t", { n = 3 })'),
+      t: '%{ if n > 0 }${n}${templatefile("t", { n = n - 1 })}%{ endif }',
+    },
     "321",
   ],
 };

@@ -34,13 +34,21 @@ test("no syntax error anywhere shows up as a destroy", async () => {
   let broken = 0;
   for (const [path, text] of Object.entries(STORY)) {
     for (let at = 0; at < text.length; at++) {
-      for (const edited of [text.slice(0, at) + text.slice(at + 1), `${text.slice(0, at)}{${text.slice(at)}`, `${text.slice(0, at)}"${text.slice(at)}`]) {
+      for (const edited of [
+        text.slice(0, at) + text.slice(at + 1),
+        `${text.slice(0, at)}{${text.slice(at)}`,
+        `${text.slice(0, at)}"${text.slice(at)}`,
+      ]) {
         const files = { ...STORY, [path]: edited };
         if ((await run(files, "fmt", "-recursive")).ok) continue;
         broken += 1;
         const analysis = await analyze({ ...files, "terraform.tfstate": state });
         assert.equal(analysis.ok, false);
-        assert.deepEqual(actions(analysis).filter((line) => /delete|forget/.test(line)), [], edited);
+        assert.deepEqual(
+          actions(analysis).filter((line) => /delete|forget/.test(line)),
+          [],
+          edited,
+        );
       }
     }
   }
@@ -82,10 +90,10 @@ test("an unknown count names the resource that it comes from", async () => {
 locals { id = upper(random_pet.name.id) }
 resource "terraform_data" "b" { count = length(local.id) }
 `);
-  assert.deepEqual(diagnostics[0].labels.map(({ range, message }) => `${range.start.line} ${message}`), [
-    "2 it comes through `random_pet.name.id`",
-    "1 `random_pet.name` gets this value during apply",
-  ]);
+  assert.deepEqual(
+    diagnostics[0].labels.map(({ range, message }) => `${range.start.line} ${message}`),
+    ["2 it comes through `random_pet.name.id`", "1 `random_pet.name` gets this value during apply"],
+  );
 });
 
 test("a sensitive output names the variable that it comes from", async () => {
@@ -107,9 +115,18 @@ test("a cycle is reported by the line of each reference, and drawn", async () =>
 }
 resource "terraform_data" "c" { input = local.a }
 `);
-  assert.deepEqual(diagnostics.map(({ summary }) => summary), ["Cycle: local.a, local.b, terraform_data.c"]);
-  assert.deepEqual(diagnostics[0].labels.map(({ range }) => range.start.line), [2, 3, 6]);
-  assert.deepEqual(graph.edges.filter(({ cycle }) => !cycle).map(({ to }) => to), ["local.free"]);
+  assert.deepEqual(
+    diagnostics.map(({ summary }) => summary),
+    ["Cycle: local.a, local.b, terraform_data.c"],
+  );
+  assert.deepEqual(
+    diagnostics[0].labels.map(({ range }) => range.start.line),
+    [2, 3, 6],
+  );
+  assert.deepEqual(
+    graph.edges.filter(({ cycle }) => !cycle).map(({ to }) => to),
+    ["local.free"],
+  );
 });
 
 test("a required_version that is not met stops a command and not the page", async () => {
@@ -140,7 +157,9 @@ test("a remote module's outputs are unknown, unless the workspace has its files"
   const main = 'module "m" {\n  source = "acme/box/aws"\n}\noutput "o" { value = module.m.o }\n';
   const absent = await run(main, "plan");
   assert.deepEqual([absent.plan.output_changes.o.after_unknown, absent.advice.length], [true, 1]);
-  const manifest = { Modules: [{ Key: "m", Source: "registry.opentofu.org/acme/box/aws", Dir: ".terraform/modules/m" }] };
+  const manifest = {
+    Modules: [{ Key: "m", Source: "registry.opentofu.org/acme/box/aws", Dir: ".terraform/modules/m" }],
+  };
   const files = {
     "main.tf": main,
     ".terraform/modules/modules.json": JSON.stringify(manifest),

@@ -20,8 +20,8 @@ pub use plan::{Planned, plan_json, plan_only};
 pub use run::{Event, Request, Run, TestResult};
 
 use self::flags::{Flags, Grammar};
+use crate::config::OPENTOFU_VERSION;
 use crate::diagnostic::Diagnostic;
-use crate::state::TOFU_VERSION;
 
 /// An `Err` ends the command, and joins its diagnostics.
 type Command = fn(&mut Run, &[String]) -> Result<(), Diagnostic>;
@@ -112,7 +112,7 @@ fn version(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     let own = env!("CARGO_PKG_VERSION");
     let flags = Flags::parse(arguments, &Grammar { switches: "json", options: "" })?;
     if !flags.is_on("json") {
-        run.text = format!("Planpad {own}, following OpenTofu v{TOFU_VERSION}\n");
+        run.text = format!("Planpad {own}, following OpenTofu v{OPENTOFU_VERSION}\n");
         return Ok(());
     }
     let program = run.load(&flags).program;
@@ -128,7 +128,7 @@ fn version(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
         .filter_map(|source| Some((source.to_string(), run.registry.find(&source)?.version().to_owned())))
         .collect();
     let json = format!(
-        r#"{{"terraform_version":"{TOFU_VERSION}","planpad_version":"{own}","platform":"js_wasm","provider_selections":{}}}"#,
+        r#"{{"terraform_version":"{OPENTOFU_VERSION}","planpad_version":"{own}","platform":"js_wasm","provider_selections":{}}}"#,
         serde_json::to_string(&selections).unwrap_or_default()
     );
     run.text = crate::render::indented(&json) + "\n";

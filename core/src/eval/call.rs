@@ -161,6 +161,8 @@ impl Host for CallHost<'_, '_> {
     }
 
     fn render_template(&mut self, template: Template, variables: &Value) -> Result<Value, CallError> {
+        // Setting up a template's scope, and describing its failure, costs about as much as this many expressions.
+        self.charge(60)?;
         if let Template::Text(text) = &template {
             self.charge(text.len())?;
         }

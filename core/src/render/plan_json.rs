@@ -5,8 +5,8 @@ use super::json::{self, ModuleTree, write_known};
 use super::marks::for_print;
 use super::state_json::write_state;
 use crate::address::Mode;
+use crate::config::OPENTOFU_VERSION;
 use crate::plan::{Action, Change, OutputChange, Plan, PlanMode, Reason};
-use crate::state::TOFU_VERSION;
 use crate::state::fields::Fields;
 use crate::value::json::{write_array, write_object, write_string, write_type};
 use crate::value::{Type, Value};
@@ -21,7 +21,7 @@ pub fn plan_json(plan: &Plan, configuration: Option<&str>) -> String {
     let mut out = String::with_capacity(1024 * (1 + changes.len()));
     let mut fields = Fields::open(&mut out);
     fields.text("format_version", "1.2");
-    fields.text("terraform_version", TOFU_VERSION);
+    fields.text("terraform_version", OPENTOFU_VERSION);
     if !plan.variables.is_empty() {
         let mut variables: Vec<_> = plan.variables.iter().map(|(name, value)| (&**name, value)).collect();
         variables.sort_by_key(|(name, _)| *name);

@@ -4,8 +4,9 @@ use super::json::{self, ModuleTree};
 use super::marks::for_print;
 use super::spaces;
 use crate::address::{Mode, ResourceInstance};
+use crate::config::OPENTOFU_VERSION;
 use crate::state::fields::Fields;
-use crate::state::{Check, Instance, Object, Output, State, TOFU_VERSION};
+use crate::state::{Check, Instance, Object, Output, State};
 use crate::value::json::{write_object, write_type, write_value};
 
 /// One object of a state.
@@ -63,7 +64,7 @@ pub(super) fn write_state(state: &State, checks: &[Check], out: &mut String) {
     if state.is_empty() {
         return fields.close();
     }
-    fields.text("terraform_version", TOFU_VERSION);
+    fields.text("terraform_version", OPENTOFU_VERSION);
     let mut values = Fields::open(fields.key("values"));
     if !state.outputs.is_empty() {
         write_outputs(state, values.key("outputs"), |output, fields| {

@@ -20,9 +20,6 @@ use crate::schema::Schema;
 use crate::value::Value;
 use crate::value::json::Json;
 
-/// The release of OpenTofu that states and plans say they come from.
-pub const TOFU_VERSION: &str = "1.11.5";
-
 /// Fields of a state file that we do not use, kept so that writing it back loses nothing.
 pub type Extra = serde_json::Map<String, Json>;
 

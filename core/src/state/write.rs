@@ -1,8 +1,9 @@
 //! Writes a state file: version 4, on one line and in OpenTofu's order, so that equal states are equal bytes.
 
 use super::fields::{Fields, write_key};
-use super::{Check, CheckSubject, Instance, Object, State, TOFU_VERSION};
+use super::{Check, CheckSubject, Instance, Object, State};
 use crate::address::{InstanceKey, Mode, ResourceInstance};
+use crate::config::OPENTOFU_VERSION;
 use crate::schema::Trust;
 use crate::value::PathStep;
 use crate::value::json::{Json, write_array, write_object, write_string, write_type, write_typed, write_value};
@@ -13,7 +14,7 @@ pub fn write(state: &State) -> String {
     let mut out = String::new();
     let mut fields = Fields::open(&mut out);
     fields.number("version", 4);
-    fields.text("terraform_version", TOFU_VERSION);
+    fields.text("terraform_version", OPENTOFU_VERSION);
     fields.number("serial", state.serial);
     fields.text("lineage", &state.lineage);
     let outputs = state.outputs.iter().map(|(name, output)| (name, (name, output)));

@@ -9,7 +9,6 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 
 use super::ast::{Attribute, Ident};
-use super::echo::echo;
 use super::json::Json;
 use super::native_body::{Item, Native};
 use crate::diagnostic::Diagnostic;
@@ -111,7 +110,7 @@ impl Body {
                 None => self.lost_items(),
             };
             let missing = || Diagnostic::error(place, MISSING).detail(format!("`{name}` must be set here."));
-            diagnostics.push(if is_echo { echo(self.missing_item_span(), MISSING) } else { missing() });
+            diagnostics.push(if is_echo { Diagnostic::echo(self.missing_item_span(), MISSING) } else { missing() });
         }
         (content, rest)
     }
