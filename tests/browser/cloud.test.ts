@@ -84,7 +84,7 @@ pageTest("importing to an address with no block generates one, which opens as a 
 pageTest("a failed apply says why and keeps its partial state, and the next one mends it", async (ui) => {
   await ui.write(CHAIN);
   await ui.button("Add a failure", await ui.tab("Cloud")).click();
-  await ui.page.getByLabel("Operation").selectOption("create, after the object exists");
+  await ui.page.getByRole("combobox", { name: "Operation" }).selectOption("create, after the object exists");
   await ui.answer({ Instance: "terraform_data.second" }, "Add");
 
   const graph = await ui.tab("Graph");
@@ -109,7 +109,7 @@ pageTest("an object whose delete fails after its replacement exists is marked as
   await ui.apply("1 apply");
   await ui.write(version(2));
   await ui.button("Add a failure", await ui.tab("Cloud")).click();
-  await ui.page.getByLabel("Operation").selectOption("delete");
+  await ui.page.getByRole("combobox", { name: "Operation" }).selectOption("delete");
   await ui.answer({ Instance: "terraform_data.a" }, "Add");
   await ui.apply("3 apply failed");
   await shows(await ui.tab("State"), "2 objects", "terraform_data.a deposed");
@@ -155,4 +155,14 @@ pageTest("an invented value of a data source can be edited and reset", async (ui
   await ui.tab("Cloud");
   await ui.button("Reset", source).click();
   await shows(source, "invented");
+});
+
+pageTest("a change to one object of the cloud leaves the long numbers of another exact", async (ui) => {
+  await ui.write('resource "acme_box" "a" { size = 9007199254740993 }\n');
+  await ui.apply("1 apply");
+  await ui.button("Add an object", await ui.tab("Cloud")).click();
+  await ui.answer({ Type: "acme_box", Id: "other" }, "Add");
+  await ui.step("2 cloud add").waitFor();
+  await ui.button(".planpad/cloud.json").click();
+  await shows(ui.editor, '"other"', '"size": 9007199254740993');
 });

@@ -1,7 +1,7 @@
 // The Graph tab. Loaded on demand.
-import { useSignal } from "@preact/signals";
+import { type Signal, useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import { useEffect, useMemo } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Graph } from "../../wasm/js/view-types.js";
 import { NoPlan } from "../ui/NoPlan.js";
 import type { PanelProps } from "../ui/Output.js";
@@ -26,13 +26,20 @@ const SWITCHES = [
 ] as const;
 
 export function GraphPanel({ visible }: PanelProps) {
-  const stepping = useSignal(false);
+  const stepping = useSignal<boolean | undefined>(undefined);
+  const choices = useSignal<Choices>({ folded: new Map() });
+  // The button moves to the other view's toolbar, which would drop the keyboard's focus.
+  const button = useRef<HTMLButtonElement>(null);
+  useLayoutEffect(() => {
+    if (stepping.value !== undefined) button.current?.focus();
+  }, [stepping.value]);
   const toggle = (
     <button
+      ref={button}
       type="button"
       class="button small"
       title="Follow an apply one operation at a time"
-      aria-pressed={stepping.value}
+      aria-pressed={stepping.value === true}
       onClick={() => (stepping.value = !stepping.value)}
     >
       Step through
@@ -41,14 +48,21 @@ export function GraphPanel({ visible }: PanelProps) {
   return stepping.value ? (
     <Stepper visible={visible}>{toggle}</Stepper>
   ) : (
-    <Declarations visible={visible}>{toggle}</Declarations>
+    <Declarations visible={visible} choices={choices}>
+      {toggle}
+    </Declarations>
   );
 }
 
-function Declarations({ visible, children }: PanelProps & { children: ComponentChildren }) {
+interface DeclarationsProps extends PanelProps {
+  choices: Signal<Choices>;
+  /** They end the toolbar. */
+  children: ComponentChildren;
+}
+
+function Declarations({ visible, choices, children }: DeclarationsProps) {
   const graph = usePlanned(visible)?.graph;
   const layouter = useLayouter();
-  const choices = useSignal<Choices>({ folded: new Map() });
   const chosen = choices.value;
   const detail = useMemo(() => graph && detailFor(graph, chosen), [graph, chosen]);
   useEffect(() => {

@@ -14,6 +14,7 @@ interface Props {
 }
 
 const MARGIN = 24;
+const ROOM_FOR_BUTTONS = 22;
 const ZOOM_STEP = 1.4;
 const PAN_STEP = 60;
 
@@ -84,7 +85,7 @@ function createCamera(svg: SVGSVGElement, content: SVGGElement) {
 
   function fit(): void {
     fitted = true;
-    const [across, down] = [svg.clientWidth, svg.clientHeight];
+    const [across, down] = [svg.clientWidth, svg.clientHeight - ROOM_FOR_BUTTONS];
     if (across <= 2 * MARGIN || down <= 2 * MARGIN) return;
     const k = Math.min(1.15, (across - 2 * MARGIN) / size.width, (down - 2 * MARGIN) / size.height);
     const centred = zoomIdentity.translate((across - k * size.width) / 2, (down - k * size.height) / 2);

@@ -32,5 +32,5 @@ export function operationsOutline(steps: readonly ApplyStep[], page: number): Ou
   const edges = entries.flatMap(([i, { waitsFor }]) =>
     waitsFor.filter((from) => drawn.has(from)).map((from) => ({ from: String(from), to: String(i), cycle: false })),
   );
-  return { boxes, edges, groups: [], orderOnly: false };
+  return { boxes, edges, groups: [], orderOnly: true };
 }

@@ -7,6 +7,7 @@ import type { Cloud } from "../../wasm/js/view-types.js";
 import type { Editor } from "../editor/editor.js";
 import type { EngineClient } from "../engine/client.js";
 import type { Answer } from "../engine/protocol.js";
+import { parseExactly } from "../files/json.js";
 import { CLOUD_FILE, isBookkeeping } from "../files/paths.js";
 import { count, messageOf } from "../words.js";
 import { GENERATE, valueOfFlag, without } from "./flags.js";
@@ -76,8 +77,9 @@ export class Runner {
       if (!cloud) return notices.fail("The cloud could not be read, so it was left as it is.");
       // A cloud that follows the state goes on doing so until its objects are edited.
       const file = before.files.get(CLOUD_FILE)?.content;
-      const written: Cloud = typeof file === "string" ? JSON.parse(file) : { version: 1 };
-      const wrote = { [CLOUD_FILE]: `${JSON.stringify({ ...written, ...change(cloud) }, null, 2)}\n` };
+      const written = (typeof file === "string" ? parseExactly(file) : { version: 1 }) as Cloud;
+      const changed = change({ ...written, objects: written.objects ?? cloud.objects });
+      const wrote = { [CLOUD_FILE]: `${JSON.stringify({ ...written, ...changed }, null, 2)}\n` };
       batch(() => this.#take({ label, before, after: withWritten(before, wrote) }, wrote));
     });
   }

@@ -34,7 +34,7 @@ export function TimelineBar() {
           >
             {branches.map((branch, i) => (
               <option key={i} value={i}>
-                {`Branch ${i + 1}: ${count(branch.steps.length, "step")}`}
+                {`Branch ${i + 1} (${count(branch.steps.length, "step")})`}
               </option>
             ))}
           </select>

@@ -1,6 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { useStore } from "../store/index.js";
+import type { PanelProps } from "./Output.js";
 import { Problem } from "./Problems.js";
 import { TestResults } from "./TestResults.js";
 
@@ -12,13 +13,13 @@ const SUGGESTIONS = [
   "tofu help",
 ];
 
-export function ConsolePanel() {
+export function ConsolePanel({ visible }: PanelProps) {
   const { console } = useStore();
   const transcript = console.transcript.value;
   const log = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
-    if (transcript.length) log.current?.scrollTo(0, log.current.scrollHeight);
-  }, [transcript]);
+    if (visible && transcript.length) log.current?.scrollTo(0, log.current.scrollHeight);
+  }, [visible, transcript]);
   return (
     <>
       <div ref={log} class="scroller transcript" role="log" aria-label="Answers">
@@ -96,7 +97,7 @@ function Prompt() {
   return (
     <textarea
       aria-label="Expression"
-      placeholder="An expression or a command. ↑ recalls earlier ones."
+      placeholder="An expression or a command"
       rows={Math.min(8, text.value.split("\n").length)}
       value={text.value}
       spellcheck={false}

@@ -4,7 +4,7 @@ import type { ComponentChildren } from "preact";
 import type { Diagnostic } from "../../wasm/js/types.js";
 import type { Files } from "../engine/client.js";
 import { useStore } from "../store/index.js";
-import { contentsOf } from "../store/timeline.js";
+import { contentsOf, type Step } from "../store/timeline.js";
 import { count } from "../words.js";
 import { Explanation, inWorkspace } from "./Explanation.js";
 import { Icon } from "./Icon.js";
@@ -21,7 +21,8 @@ export function Problems() {
     if (note)
       advice.push({ severity: "advice", ...note, range: { filename, start, end: start }, labels: [], hints: [] });
   }
-  const step = timeline.latest.value;
+  const dismissed = useSignal<Step | undefined>(undefined);
+  const step = timeline.latest.value === dismissed.value ? undefined : timeline.latest.value;
   const live = new Set(diagnostics.map(gist));
   const fromStep = step?.command?.result.diagnostics.filter((diagnostic) => !live.has(gist(diagnostic))) ?? [];
   const all = [...fromStep, ...diagnostics];
@@ -56,8 +57,11 @@ export function Problems() {
         {step && (
           <List diagnostics={fromStep} files={fromStep.length ? contentsOf(step.before) : undefined}>
             <h3>
-              From step {timeline.steps.value.indexOf(step) + 1}, {step.label}{" "}
-              {step.command?.result.ok === false && <span>What it had done by then is kept.</span>}
+              From step {timeline.steps.value.indexOf(step) + 1}, {step.label}.{" "}
+              {step.command?.result.ok === false && <span>What it had done by then is kept.</span>}{" "}
+              <button type="button" class="link" onClick={() => (dismissed.value = step)}>
+                Hide
+              </button>
             </h3>
           </List>
         )}

@@ -8,7 +8,7 @@ import { NoPlan } from "../ui/NoPlan.js";
 import type { PanelProps } from "../ui/Output.js";
 import { usePlanned } from "../ui/usePlanned.js";
 import { AddFailure, AddObject, EditData, EditObject, ImportObject, SetClock } from "./CloudDialogs.js";
-import { objectsOf, withData, withObject, withoutFailure } from "./cloud.js";
+import { type CloudObject, objectsOf, withData, withObject, withoutFailure } from "./cloud.js";
 import { Action, FileLink, Paged, Row, Unreadable } from "./parts.js";
 import { useWorld } from "./useWorld.js";
 
@@ -73,9 +73,12 @@ export function CloudPanel({ visible }: PanelProps) {
 
 function Objects({ world, cloud, open, close }: SectionProps) {
   const { runner } = useStore();
-  const objects = objectsOf(cloud);
   const managed = world.objects.filter(({ cloudId }) => cloudId !== undefined);
   const owners = new Map(managed.map(({ type, cloudId, address }) => [`${type} ${cloudId}`, address]));
+  // Ids are arbitrary, so the order is the state's, after the objects that it does not know.
+  const rank = new Map([...owners.keys()].map((name, i) => [name, i]));
+  const rankOf = ({ type, id }: CloudObject) => rank.get(`${type} ${id}`) ?? -1;
+  const objects = objectsOf(cloud).sort((a, b) => rankOf(a) - rankOf(b));
   const existing = new Set(objects.map(({ type, id }) => `${type} ${id}`));
   const gone = [...owners].filter(([name]) => !existing.has(name));
   return (

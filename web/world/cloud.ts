@@ -1,5 +1,6 @@
 // Edits to the pretend cloud, each giving the fields of its file that change.
 import type { Cloud } from "../../wasm/js/view-types.js";
+import { parseExactly } from "../files/json.js";
 import { messageOf } from "../words.js";
 
 export type Attributes = Record<string, unknown>;
@@ -41,11 +42,11 @@ export function withoutFailure({ failures = [] }: Cloud, { address, action }: Fa
 export function parseAttributes(text: string): Attributes {
   let value: unknown;
   try {
-    value = JSON.parse(text);
+    value = parseExactly(text);
   } catch (error) {
     throw new Error(`This is not JSON: ${messageOf(error)}.`);
   }
-  if (typeof value === "object" && value && !Array.isArray(value)) return value as Attributes;
+  if (text.trimStart().startsWith("{")) return value as Attributes;
   throw new Error('Give an object, such as `{ "size": 1 }`.');
 }
 
