@@ -12,6 +12,7 @@ const QUICK = {
   CARGO_PROFILE_RELEASE_INCREMENTAL: "true",
 };
 const PKG = join(ROOT, "wasm", "pkg");
+const TABLES = join(ROOT, "mock-providers", "tables");
 const LIB = join(ROOT, "wasm", "lib");
 
 export async function buildPackage() {
@@ -44,7 +45,7 @@ export function bundlePage(outdir, minify) {
 }
 
 /**
- * Every chunk lands beside the wasm file, since the code finds it and the workers relative to itself.
+ * Every chunk lands beside the wasm file, since the code finds it, the tables and the workers relative to itself.
  * @param {import("esbuild").BuildOptions & { outdir: string }} options
  */
 async function bundle(options) {
@@ -60,4 +61,8 @@ async function bundle(options) {
     ...options,
   });
   fs.copyFileSync(join(PKG, "engine_bg.wasm"), join(options.outdir, "engine.wasm"));
+  fs.mkdirSync(join(options.outdir, "tables"), { recursive: true });
+  for (const name of fs.readdirSync(TABLES).filter((own) => own.endsWith(".json"))) {
+    fs.copyFileSync(join(TABLES, name), join(options.outdir, "tables", name));
+  }
 }

@@ -16,6 +16,7 @@ use std::rc::Rc;
 use planpad_core::address::ProviderSource;
 use planpad_core::provider::{Provider, Registry};
 
+use crate::cloud::Tables;
 use crate::framework::Mock;
 use crate::providers::ALL;
 
@@ -23,14 +24,20 @@ use crate::providers::ALL;
 #[derive(Default)]
 pub struct Mocks {
     built: [OnceCell<Rc<Mock>>; ALL.len()],
+    pub tables: Tables,
 }
 
 impl Registry for Mocks {
     fn find(&self, source: &ProviderSource) -> Option<Rc<dyn Provider>> {
+        let public = [ProviderSource::DEFAULT_HOST, "registry.terraform.io"];
+        let is_official = &*source.namespace == "hashicorp" && public.contains(&&*source.host);
+        if let Some(cloud) = is_official.then(|| self.tables.find(&source.name)).flatten() {
+            return Some(cloud);
+        }
         let at = ALL.iter().position(|own| own.name == &*source.name && own.namespace == &*source.namespace)?;
         let hosts: &[&str] = match ALL[at].namespace {
             "builtin" => &["terraform.io"],
-            _ => &[ProviderSource::DEFAULT_HOST, "registry.terraform.io"],
+            _ => &public,
         };
         hosts.contains(&&*source.host).then(|| self.built[at].get_or_init(|| Rc::new(Mock::new(ALL[at]))).clone() as _)
     }

@@ -7,6 +7,8 @@ export interface Workspace {
   run(request: Request): Result & { steps?: ApplyStep[] };
   world(): World | null;
   analyze(request: Request): Analysis;
+  missingTables(): string[];
+  loadTable(name: string, text: string): void;
   diffs(entries: Uint32Array): DiffLine[][];
   planText(): string | null | undefined;
   planJson(): string | null | undefined;

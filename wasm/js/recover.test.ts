@@ -7,8 +7,10 @@ const request = { files: {}, args: ["plan"] };
 
 /** A workspace whose every call ends as `answer` does. */
 function workspace(answer: () => unknown): Workspace {
-  return new Proxy({} as Workspace, { get: () => answer });
+  return new Proxy({} as Workspace, { get: (_, name) => (name === "missingTables" ? () => [] : answer) });
 }
+
+const noTable = () => assert.fail("fetched a table");
 
 function failing(error: Error): Workspace {
   return workspace(() => {
@@ -18,7 +20,7 @@ function failing(error: Error): Workspace {
 
 for (const trap of [new WebAssembly.RuntimeError("unreachable"), new RangeError("Maximum call stack size exceeded")]) {
   test(`run answers a ${trap.name} with a diagnostic, then uses a fresh instance`, async () => {
-    const session = recoveringSession(failing(trap), () => workspace(() => ({ ok: true })));
+    const session = recoveringSession(failing(trap), () => workspace(() => ({ ok: true })), noTable);
     const result = await session.run(request);
     assert.equal(result.ok, false);
     assert.match(result.diagnostics[0]?.summary ?? "", /internal error/);
@@ -27,13 +29,46 @@ for (const trap of [new WebAssembly.RuntimeError("unreachable"), new RangeError(
 }
 
 test("a query throws its trap, then uses a fresh instance", () => {
-  const session = recoveringSession(failing(new WebAssembly.RuntimeError()), () => workspace(() => undefined));
+  const session = recoveringSession(failing(new WebAssembly.RuntimeError()), () => workspace(() => undefined), noTable);
   assert.throws(() => session.planText(), WebAssembly.RuntimeError);
   assert.equal(session.planText(), null);
 });
 
 test("a malformed request is the caller's fault, and keeps the instance", async () => {
-  const session = recoveringSession(failing(new TypeError("no files")), () => assert.fail("restarted"));
+  const session = recoveringSession(failing(new TypeError("no files")), () => assert.fail("restarted"), noTable);
   await assert.rejects(session.run(request), TypeError);
   await assert.rejects(session.run(request), TypeError);
+});
+
+/** A workspace that is `ok` either way, and whose text is the table that it was given. */
+function needingTable(): Workspace {
+  let table: string | undefined;
+  const answer = () => ({ ok: true, text: table, diagnostics: [] });
+  return {
+    run: answer,
+    analyze: answer,
+    missingTables: () => (table ? [] : ["aws"]),
+    loadTable: (_: string, text: string) => {
+      table = text;
+    },
+  } as unknown as Workspace;
+}
+
+test("a table is fetched once, and the answer is worked out again with it", async () => {
+  let fetches = 0;
+  const session = recoveringSession(needingTable(), needingTable, async (name) => `${name} ${++fetches}`);
+  assert.equal((await session.run(request)).text, "aws 1");
+  assert.equal((await session.run(request)).text, "aws 1");
+});
+
+test("a failed fetch is an error, and the next call tries again", async () => {
+  let isOnline = false;
+  const fetchTable = async () => (isOnline ? "table" : Promise.reject(new Error("offline")));
+  const session = recoveringSession(needingTable(), needingTable, fetchTable);
+  for (const answer of [await session.run(request), await session.analyze(request)]) {
+    assert.equal(answer.ok, false);
+    assert.match(answer.diagnostics[0]?.detail ?? "", /`aws`.*offline/);
+  }
+  isOnline = true;
+  assert.equal((await session.run(request)).text, "table");
 });

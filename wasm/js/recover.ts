@@ -1,12 +1,17 @@
-// Keeps a session usable across traps.
+// Keeps a session usable across traps, and loads the cloud tables that its calls turn out to need.
 //
-// Invariant: an instance that trapped is never called again. Nothing in it was unwound, so its answers could be wrong.
+// Invariants: an answer that was worked out without a table that it needed is never given.
+// An instance that trapped is never called again. Nothing in it was unwound, so its answers could be wrong.
 import type { Workspace } from "#glue";
-import type { Result } from "./types.js";
+import type { Diagnostic, Result } from "./types.js";
 import type { Session } from "./view-types.js";
 
 /** After a trap `run` answers with a diagnostic, and the queries throw. Either way the latest analysis is gone. */
-export function recoveringSession(first: Workspace, restart: () => Workspace): Session {
+export function recoveringSession(
+  first: Workspace,
+  restart: () => Workspace,
+  fetchTable: (name: string) => Promise<string>,
+): Session {
   let workspace: Workspace | undefined = first;
 
   function call<T>(query: (workspace: Workspace) => T): T {
@@ -19,16 +24,41 @@ export function recoveringSession(first: Workspace, restart: () => Workspace): S
     }
   }
 
+  /** Asks again for as long as a table is missing. `failed` gives the answer if one cannot be had. */
+  async function withTables<T>(query: (workspace: Workspace) => T, failed: (error: Diagnostic) => T): Promise<T> {
+    for (;;) {
+      const answer = call(query);
+      const missing = call((workspace) => workspace.missingTables());
+      if (missing.length === 0) return answer;
+      for (const name of missing) {
+        try {
+          const text = await fetchTable(name);
+          call((workspace) => workspace.loadTable(name, text));
+        } catch (error) {
+          if (isTrap(error)) throw error;
+          const detail = `Planpad could not load what it knows about the provider \`${name}\`: ${error}. The next run tries again.`;
+          return failed(errorOf("Provider table could not be loaded", detail));
+        }
+      }
+    }
+  }
+
+  /** Analysing no files at all fails, and so puts the void analysis out of reach of the queries. */
+  function noAnalysis(error: Diagnostic) {
+    const empty = call((workspace) => workspace.analyze({ files: {}, args: ["plan"] }));
+    return { ...empty, ok: false, diagnostics: [error] };
+  }
+
   return {
     async run(request) {
       try {
-        return call((workspace) => workspace.run(request));
+        return await withTables((workspace) => workspace.run(request), failure);
       } catch (error) {
         if (isTrap(error)) return internalError(error);
         throw error;
       }
     },
-    analyze: (request) => call((workspace) => workspace.analyze(request)),
+    analyze: (request) => withTables((workspace) => workspace.analyze(request), noAnalysis),
     diffs: (entries) => call((workspace) => workspace.diffs(Uint32Array.from(entries))),
     world: () => call((workspace) => workspace.world()),
     planText: () => call((workspace) => workspace.planText()) ?? null,
@@ -47,12 +77,14 @@ function isTrap(error: unknown): error is Error {
 }
 
 function internalError(error: Error): Result {
-  const diagnostic = {
-    severity: "error" as const,
-    summary: "Planpad internal error",
-    detail: `The engine stopped with \`${error}\`. This is a fault in Planpad, and says nothing about the configuration.`,
-    labels: [],
-    hints: [],
-  };
-  return { ok: false, diagnostics: [diagnostic], text: "", advice: [], wrote: {} };
+  const detail = `The engine stopped with \`${error}\`. This is a fault in Planpad, and says nothing about the configuration.`;
+  return failure(errorOf("Planpad internal error", detail));
+}
+
+function errorOf(summary: string, detail: string): Diagnostic {
+  return { severity: "error", summary, detail, labels: [], hints: [] };
+}
+
+function failure(error: Diagnostic): Result {
+  return { ok: false, diagnostics: [error], text: "", advice: [], wrote: {} };
 }

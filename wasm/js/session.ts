@@ -2,6 +2,7 @@
 import { createGlue } from "#glue";
 import { compileEngine } from "./compile.js";
 import { recoveringSession } from "./recover.js";
+import { fetchTable } from "./tables.js";
 import type { Session } from "./view-types.js";
 
 export type * from "./view-types.js";
@@ -10,9 +11,10 @@ export async function openSession(compiled?: WebAssembly.Module): Promise<Sessio
   const module = compiled ?? (await compileEngine());
   const glue = createGlue();
   await glue({ module_or_path: module });
-  return recoveringSession(new glue.Workspace(), () => {
+  const restart = () => {
     const fresh = createGlue();
     fresh.initSync({ module });
     return new fresh.Workspace();
-  });
+  };
+  return recoveringSession(new glue.Workspace(), restart, fetchTable);
 }

@@ -8,7 +8,7 @@ export interface Session extends Engine {
   /** The state and the cloud of the latest analysis, or null if the state is damaged. */
   world(): World | null;
   /** Plans as far as the text allows, however broken it is. `args` starts with `plan`. */
-  analyze(request: Request): Analysis;
+  analyze(request: Request): Promise<Analysis>;
   /** The diffs of these positions in `entries` of the latest analysis. */
   diffs(entries: number[]): DiffLine[][];
   /** The latest analysis as `tofu plan` prints it, or null if it has errors. */

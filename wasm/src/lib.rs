@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
-pub struct Workspace(workspace::Workspace);
+pub struct Workspace(workspace::Workspace, Rc<Mocks>);
 
 /// A request without its files, which are read by hand because they may be text or bytes.
 #[derive(Deserialize)]
@@ -28,7 +28,19 @@ impl Workspace {
     #[expect(clippy::new_without_default, reason = "only JavaScript constructs it")]
     pub fn new() -> Workspace {
         console_error_panic_hook::set_once();
-        Workspace(workspace::Workspace::new(Rc::new(Mocks::default())))
+        let mocks = Rc::new(Mocks::default());
+        Workspace(workspace::Workspace::new(mocks.clone()), mocks)
+    }
+
+    /// The cloud providers whose tables the last call lacked. If there are any, its answer is void.
+    #[wasm_bindgen(js_name = missingTables)]
+    pub fn missing_tables(&self) -> Vec<String> {
+        self.1.tables.take_missing().into_iter().map(str::to_owned).collect()
+    }
+
+    #[wasm_bindgen(js_name = loadTable)]
+    pub fn load_table(&self, name: &str, text: &str) -> Result<(), JsError> {
+        self.1.tables.load(name, text).map_err(|problem| JsError::new(&problem))
     }
 
     pub fn run(&mut self, request: JsValue) -> Result<JsValue, JsValue> {

@@ -16,7 +16,8 @@ use serde_json::{Value, json};
 type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
 fn main() -> Outcome<ExitCode> {
-    let mut workspace = Workspace::new(Rc::new(Mocks::default()));
+    let mocks = Rc::new(Mocks::default());
+    let mut workspace = Engine { workspace: Workspace::new(mocks.clone()), mocks };
     let mut arguments = std::env::args().skip(1);
     let Some(folder) = arguments.next() else { return serve(&mut workspace).map(|()| ExitCode::SUCCESS) };
     let mut files = Files::new();
@@ -26,7 +27,7 @@ fn main() -> Outcome<ExitCode> {
         args: arguments.collect(),
         env: std::env::vars().collect(),
         ..Request::default()
-    });
+    })?;
     print!("{}", response.text);
     for diagnostic in response.diagnostics.iter().chain(&response.advice) {
         let place = diagnostic
@@ -44,7 +45,30 @@ fn main() -> Outcome<ExitCode> {
     Ok(if response.ok { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-fn serve(workspace: &mut Workspace) -> Outcome<()> {
+struct Engine {
+    workspace: Workspace,
+    mocks: Rc<Mocks>,
+}
+
+impl Engine {
+    /// Runs again for as long as a run turns out to need a cloud's table.
+    fn run(&mut self, request: Request) -> Outcome<Response> {
+        loop {
+            let response = self.workspace.run(request.clone());
+            let missing = self.mocks.tables.take_missing();
+            if missing.is_empty() {
+                return Ok(response);
+            }
+            for name in missing {
+                let path = format!("{}/../../mock-providers/tables/{name}.json", env!("CARGO_MANIFEST_DIR"));
+                let text = std::fs::read_to_string(&path).map_err(|problem| format!("{path}: {problem}"))?;
+                self.mocks.tables.load(name, &text).map_err(|problem| format!("{path}: {problem}"))?;
+            }
+        }
+    }
+}
+
+fn serve(workspace: &mut Engine) -> Outcome<()> {
     for line in std::io::stdin().lock().lines() {
         let request: Value = serde_json::from_str(&line?)?;
         let files = request["files"].as_object().into_iter().flatten();
@@ -54,7 +78,7 @@ fn serve(workspace: &mut Workspace) -> Outcome<()> {
             files,
             args: serde_json::from_value(request["args"].clone())?,
             ..Request::default()
-        });
+        })?;
         println!("{}", to_json(&response)?);
     }
     Ok(())

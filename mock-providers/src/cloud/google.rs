@@ -1,0 +1,129 @@
+//! What the Google provider does for every type, which is labels, and its data sources that need no API.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+use planpad_core::functions::go::deflate::crc32;
+use planpad_core::provider::Problem;
+use planpad_core::value::{Type, Value, json};
+
+use super::provider::{Cloud, Context};
+use crate::object::Object;
+
+pub const GOOGLE: Cloud = Cloud {
+    name: "google",
+    rules: include_str!("rules/google.rules"),
+    fallbacks: &[("project", "example-project")],
+    derive,
+    settle: |cx, object| labelled(cx, &object, object.clone(), true),
+    compute,
+    word: |cx, object, name| (name == "scope").then(|| scope(cx, object)),
+    ..Cloud::PLAIN
+};
+
+const ATTRIBUTION: &str = "goog-terraform-provisioned";
+
+type Entries = BTreeMap<Rc<str>, Value>;
+
+/// The part of an id that says where the object is.
+fn scope(cx: Context, object: &Value) -> String {
+    let places = [("zone", "us-central1-a"), ("location", "us-central1"), ("region", "us-central1")];
+    let Some((name, usual)) = places.into_iter().find(|(name, _)| object.get(name).is_some()) else {
+        return if cx.kind.name.starts_with("google_compute_") { "global/" } else { "" }.to_owned();
+    };
+    let place = object.optional_text(name).or_else(|| cx.written(name)?.as_str()).unwrap_or(usual);
+    format!("{name}s/{place}/")
+}
+
+fn derive(cx: Context, prior: &Value, planned: Value) -> Value {
+    let names = planned.optional_text("account_id").zip(planned.optional_text("project"));
+    if let Some((account, project)) = names.filter(|_| &*cx.kind.name == "google_service_account" && prior.is_null()) {
+        let email = format!("{account}@{project}.iam.gserviceaccount.com");
+        return planned.with_texts([("member", format!("serviceAccount:{email}")), ("email", email)]);
+    }
+    match planned.get("metadata").filter(|own| own.as_sequence().is_some() && own.children().len() == 1) {
+        Some(metadata) => {
+            let before = prior.items("metadata").first().unwrap_or(prior);
+            planned.with([("metadata", metadata.map_children(|own| labelled(cx, before, own.clone(), false)))])
+        }
+        None => labelled(cx, prior, planned, false),
+    }
+}
+
+/// `terraform_labels` is all that the configuration asks for, and `effective_labels` adds what others have set.
+fn labelled(cx: Context, prior: &Value, mut object: Value, is_final: bool) -> Value {
+    let own = ["labels", "resource_labels", "user_labels"].iter().find_map(|name| object.get(name)).cloned();
+    if let Some(own) = own.filter(|_| object.get("terraform_labels").is_some()) {
+        let mut wanted = entries(cx.written("default_labels"));
+        let is_attributed = cx.written("add_terraform_attribution_label").and_then(Value::as_bool) != Some(false);
+        if is_attributed && (prior.is_null() || entries(prior.get("effective_labels")).contains_key(ATTRIBUTION)) {
+            wanted.insert(ATTRIBUTION.into(), Value::string("true"));
+        }
+        wanted.extend(entries(Some(&own)));
+        let effective = merged(prior, "effective_labels", "terraform_labels", &wanted);
+        for (name, all) in [("terraform_labels", wanted), ("effective_labels", effective)] {
+            object = with_map(object, name, &own, all, is_final);
+        }
+    }
+    if let Some(own) = object.get("annotations").filter(|_| object.get("effective_annotations").is_some()).cloned() {
+        let effective = merged(prior, "effective_annotations", "annotations", &entries(Some(&own)));
+        object = with_map(object, "effective_annotations", &own, effective, is_final);
+    }
+    object
+}
+
+fn merged(prior: &Value, effective: &str, managed: &str, wanted: &Entries) -> Entries {
+    let (mut all, managed) = (entries(prior.get(effective)), entries(prior.get(managed)));
+    all.retain(|key, _| !managed.contains_key(key));
+    all.extend(wanted.clone());
+    all
+}
+
+fn with_map(object: Value, name: &str, source: &Value, all: Entries, is_final: bool) -> Value {
+    match source.is_wholly_known() {
+        false => object.with([(name, source.unknown_as(Type::map(Type::String)))]),
+        // To the SDK, an empty computed map is one that is still to come.
+        true if all.is_empty() && object.items(name).is_empty() && !is_final => object,
+        true => object.with([(name, Value::map(Type::String, all))]),
+    }
+}
+
+fn entries(map: Option<&Value>) -> Entries {
+    let all = map.and_then(Value::as_mapping).into_iter().flat_map(|own| own.iter());
+    all.filter(|(_, value)| !value.is_null()).map(|(key, value)| (key.clone(), value.clone())).collect()
+}
+
+fn compute(cx: Context, config: &Value) -> Option<Result<Value, Problem>> {
+    (&*cx.kind.name == "google_iam_policy").then(|| {
+        let data = json::to_text(&policy(config));
+        Ok(config.with_texts([("id", crc32(data.as_bytes()).to_string()), ("policy_data", data)]))
+    })
+}
+
+/// Bindings of one role and condition are joined. Empty fields are left out, as Google's API types do.
+fn policy(config: &Value) -> Value {
+    let object = |fields: Vec<(&str, Value)>| {
+        Value::object(fields.into_iter().filter(|(_, own)| !own.is_null() && !super::plan::is_empty(own)))
+    };
+    let field = |block: &Value, name: &str| block.get(name).cloned().unwrap_or_else(|| Value::null(Type::String));
+    let mut bindings: BTreeMap<(&str, [&str; 3]), BTreeSet<&str>> = BTreeMap::new();
+    for block in config.items("binding") {
+        let condition = block.items("condition").first();
+        let condition = ["expression", "title", "description"].map(|name| condition.map_or("", |own| own.text(name)));
+        let members = block.items("members").iter().filter_map(Value::as_str);
+        bindings.entry((block.text("role"), condition)).or_default().extend(members);
+    }
+    let bindings = bindings.into_iter().map(|((role, condition), members)| {
+        let condition = ["expression", "title", "description"].into_iter().zip(condition.map(Value::string));
+        let members = Value::tuple(members.into_iter().map(Value::string).collect());
+        object(vec![("condition", object(condition.collect())), ("members", members), ("role", Value::string(role))])
+    });
+    let log = |own: &Value| {
+        object(vec![("exemptedMembers", field(own, "exempted_members")), ("logType", field(own, "log_type"))])
+    };
+    let audits = config.items("audit_config").iter().map(|own| {
+        let logs = Value::tuple(own.items("audit_log_configs").iter().map(log).collect());
+        object(vec![("auditLogConfigs", logs), ("service", field(own, "service"))])
+    });
+    object(vec![("auditConfigs", Value::tuple(audits.collect())), ("bindings", Value::tuple(bindings.collect()))])
+}

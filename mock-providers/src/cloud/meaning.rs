@@ -1,0 +1,174 @@
+//! Strings that a provider rewrites, takes as equal although they are spelt differently, or checks for their form.
+
+use planpad_core::functions::go::net::{Address, Network};
+use planpad_core::value::json::{self, Json};
+use planpad_core::value::{Value, quote};
+
+use super::aws_policy;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Meaning {
+    Exact,
+    Lower,
+    Upper,
+    AnyCase,
+    /// Planned without spaces and with sorted keys.
+    Json,
+    /// Planned as written.
+    AnyJson,
+    Policy,
+    AnyPolicy,
+    /// `West Europe` is `westeurope`.
+    Location,
+    /// Of a security group's rule: `ALL` is `-1`, and `6` is `tcp`.
+    Protocol,
+    /// A Google name equals any link that ends in it.
+    Link,
+    /// A domain name, planned in lower case and without its final dot.
+    Domain,
+    /// Of Kubernetes: `1000m` equals `1`.
+    Quantity,
+}
+
+#[derive(Clone, Copy)]
+pub enum Format {
+    /// A network with no host bits set.
+    Network,
+    Cidr,
+    Arn,
+    Json,
+}
+
+impl Meaning {
+    pub fn named(name: &str) -> Option<Meaning> {
+        Some(match name {
+            "exact" => Meaning::Exact,
+            "lower" => Meaning::Lower,
+            "upper" => Meaning::Upper,
+            "any-case" => Meaning::AnyCase,
+            "json" => Meaning::Json,
+            "any-json" => Meaning::AnyJson,
+            "policy" => Meaning::Policy,
+            "any-policy" => Meaning::AnyPolicy,
+            "location" => Meaning::Location,
+            "protocol" => Meaning::Protocol,
+            "link" => Meaning::Link,
+            "domain" => Meaning::Domain,
+            "quantity" => Meaning::Quantity,
+            _ => return None,
+        })
+    }
+
+    /// As the provider plans it.
+    pub fn rewrite(self, value: &Value) -> Value {
+        value.as_str().and_then(|text| self.rewritten(text)).map_or_else(|| value.clone(), Value::string)
+    }
+
+    pub fn same(self, a: &Value, b: &Value) -> bool {
+        let (Some(a), Some(b)) = (a.as_str(), b.as_str()) else { return a.is_equal(b) == Some(true) };
+        fn agree<T: PartialEq>(a: Option<T>, b: Option<T>) -> bool {
+            a.is_some() && a == b
+        }
+        a == b
+            || match self {
+                Meaning::AnyCase => a.eq_ignore_ascii_case(b),
+                Meaning::AnyJson => agree(minified(a), minified(b)),
+                Meaning::Policy | Meaning::AnyPolicy => agree(aws_policy::essence(a), aws_policy::essence(b)),
+                Meaning::Link => is_link_to(a, b) || is_link_to(b, a),
+                Meaning::Quantity => agree(quantity(a), quantity(b)),
+                _ => agree(self.rewritten(a), self.rewritten(b)),
+            }
+    }
+
+    fn rewritten(self, text: &str) -> Option<String> {
+        Some(match self {
+            Meaning::Lower => text.to_lowercase(),
+            Meaning::Upper => text.to_uppercase(),
+            Meaning::Json | Meaning::Policy => minified(text)?,
+            Meaning::Location => text.to_lowercase().replace(' ', ""),
+            Meaning::Domain => text.strip_suffix('.').filter(|rest| !rest.is_empty()).unwrap_or(text).to_lowercase(),
+            Meaning::Protocol => match text.to_lowercase().as_str() {
+                "all" => "-1",
+                "1" => "icmp",
+                "6" => "tcp",
+                "17" => "udp",
+                "58" => "icmpv6",
+                other => other,
+            }
+            .to_owned(),
+            _ => return None,
+        })
+    }
+}
+
+impl Format {
+    pub fn named(name: &str) -> Option<Format> {
+        Some(match name {
+            "network" => Format::Network,
+            "cidr" => Format::Cidr,
+            "arn" => Format::Arn,
+            "json" => Format::Json,
+            _ => return None,
+        })
+    }
+
+    /// The provider's summary and our detail, if `text` is not in this format.
+    pub fn complaint(self, path: &str, text: &str) -> Option<(String, &'static str)> {
+        const NETWORK: &str = "Write a network as its first address and a prefix length, such as `10.0.0.0/16`.";
+        const ARN: &str =
+            "An ARN has the form `arn:PARTITION:SERVICE:REGION:ACCOUNT:RESOURCE`. Is this a name or an id?";
+        let summary = match self {
+            Format::Network => match Network::parse(text) {
+                None => format!("{} is not a valid CIDR block: invalid CIDR address: {text}", quote(text)),
+                Some(network) if Address::parse(text.split('/').next()?)?.bits != network.first.bits => {
+                    format!("{} is not a valid CIDR block; did you mean {}?", quote(text), quote(&network.to_string()))
+                }
+                Some(_) => return None,
+            },
+            Format::Cidr if Network::parse(text).is_some() => return None,
+            Format::Cidr => {
+                format!("expected {} to be a valid CIDR Value, got {text}: invalid CIDR address: {text}", quote(path))
+            }
+            Format::Arn => {
+                let fault = match text.starts_with("arn:") {
+                    false => "invalid prefix",
+                    true if text.split(':').count() < 6 => "not enough sections",
+                    true => return None,
+                };
+                return Some((format!("{} ({text}) is an invalid ARN: arn: {fault}", quote(path)), ARN));
+            }
+            Format::Json if serde_json::from_str::<Json>(text).is_ok() => return None,
+            Format::Json => {
+                let summary = format!("{} contains an invalid JSON", quote(path));
+                return Some((summary, "This must be JSON text. `jsonencode` always writes it correctly."));
+            }
+        };
+        Some((summary, NETWORK))
+    }
+}
+
+/// As Go writes it again after reading it.
+pub fn minified(text: &str) -> Option<String> {
+    Some(json::to_text(&json::read_untyped(&serde_json::from_str(text).ok()?).ok()?))
+}
+
+fn is_link_to(link: &str, name: &str) -> bool {
+    let name = name.find("projects/").map_or(name, |at| &name[at..]);
+    link.strip_suffix(name).is_some_and(|rest| rest.ends_with('/'))
+}
+
+/// In thousandths.
+fn quantity(text: &str) -> Option<i128> {
+    let (digits, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let power = |letter: &str| Some(["K", "M", "G", "T", "P"].iter().position(|own| *own == letter)? as i32 + 1);
+    let factor = match unit {
+        "" => 1.0,
+        "m" => 0.001,
+        "k" => 1000.0,
+        _ => match unit.strip_suffix('i') {
+            Some(letter) => 1024_f64.powi(power(letter)?),
+            None => 1000_f64.powi(power(unit)?),
+        },
+    };
+    Some((digits.parse::<f64>().ok()? * factor * 1000.0).round() as i128)
+}

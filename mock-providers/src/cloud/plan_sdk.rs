@@ -1,0 +1,164 @@
+//! Plans as the legacy SDK does, which works on flat strings and so cannot tell null from empty.
+//!
+//! Invariant: a difference that the SDK cannot see is no change, although it shows in a plan that has other changes.
+
+use planpad_core::schema::Nesting;
+use planpad_core::value::{Type, Value};
+
+use super::kind::Member;
+use super::plan::{inherited, is_empty, is_zero, present, unrefined};
+use super::provider::Context;
+use super::table::Unset;
+
+/// The planned object, and whether the SDK sees a change in it.
+pub fn draft(cx: Context, prior: Option<&Value>, config: &Value) -> (Value, bool) {
+    let mut diff = Diff { cx, is_create: prior.is_none(), is_changed: false };
+    (diff.object(&cx.kind.members, prior, config, Place::Plain), diff.is_changed)
+}
+
+/// The SDK writes out every element of a set that changes, and unset members then come out in odd ways.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Place {
+    Plain,
+    NewElement,
+    KeptElement,
+    /// Only to learn whether two elements are the same one.
+    Trial,
+}
+
+struct Diff<'a> {
+    cx: Context<'a>,
+    is_create: bool,
+    is_changed: bool,
+}
+
+impl Diff<'_> {
+    fn object(&mut self, members: &[Member], prior: Option<&Value>, config: &Value, place: Place) -> Value {
+        let Some(written) = config.as_mapping() else { return self.change(unrefined(config)) };
+        let values = members.iter().zip(written.values()).enumerate().map(|(at, (member, config))| {
+            self.member(member, prior.and_then(|own| own.children().get(at)).and_then(present), config, place)
+        });
+        Value::object_of(written.keys().clone(), values.collect())
+    }
+
+    fn member(&mut self, member: &Member, prior: Option<&Value>, config: &Value, place: Place) -> Value {
+        match member.nesting {
+            _ if member.write_only => member.null(),
+            // Only `timeouts` is nested so, and it is no part of the diff.
+            Some(Nesting::Single | Nesting::Group) => unrefined(config),
+            _ if !config.is_known() => self.change(config.unknown_as(member.ty.clone())),
+            _ if !member.ty.is_collection() => self.primitive(member, prior, config, place),
+            _ if config.children().is_empty() => self.nothing(member, prior, config, place),
+            Some(Nesting::Set) => self.set(member, prior, config, place),
+            Some(_) => {
+                let before = prior.map_or(&[][..], Value::children);
+                self.is_changed |= before.len() != config.children().len();
+                let elements = config.children().iter().enumerate();
+                member
+                    .collect(elements.map(|(at, own)| self.object(&member.inner, before.get(at), own, place)).collect())
+            }
+            None => self.collection(member, prior, config),
+        }
+    }
+
+    fn primitive(&mut self, member: &Member, prior: Option<&Value>, config: &Value, place: Place) -> Value {
+        let wanted = match (present(config).filter(|own| !(member.computed && is_empty(own))), &member.facts.unset) {
+            (Some(written), _) => Some(member.meaning.rewrite(written)),
+            (None, Unset::Default(_)) if member.computed && prior.is_some() => None,
+            (None, Unset::Default(default)) => Some(default.clone()).filter(|own| !is_empty(own)),
+            (None, _) => inherited(self.cx, member, prior),
+        };
+        match (prior, wanted) {
+            (Some(prior), Some(wanted)) if member.meaning.same(prior, &wanted) => prior.clone(),
+            (None, Some(wanted)) if is_empty(&wanted) || place == Place::Trial && is_zero(&wanted) => wanted,
+            (_, Some(wanted)) => self.change(wanted),
+            (Some(prior), None) if member.computed && place == Place::KeptElement && is_empty(prior) => {
+                member.unknown()
+            }
+            (Some(prior), None) if member.computed || member.kept => prior.clone(),
+            (Some(prior), None) if is_zero(prior) && place == Place::KeptElement => member.null(),
+            (Some(prior), None) if is_zero(prior) => prior.clone(),
+            (Some(_), None) => self.change(member.null()),
+            (None, None) => {
+                let is_element = matches!(place, Place::NewElement | Place::KeptElement);
+                match member.facts.unset {
+                    Unset::Unknown if self.is_create || is_element => member.unknown(),
+                    _ if is_element && member.ty == Type::String => member.zero(),
+                    _ => member.null(),
+                }
+            }
+        }
+    }
+
+    /// A collection or a kind of block that is left out or empty.
+    fn nothing(&mut self, member: &Member, prior: Option<&Value>, config: &Value, place: Place) -> Value {
+        let (is_left_out, is_map) = (config.is_null() || member.is_block, matches!(member.ty, Type::Map(_)));
+        match (prior, &member.facts.unset) {
+            (Some(prior), _) if is_empty(prior) => prior.clone(),
+            (Some(prior), _) if (member.computed || member.kept) && (is_left_out || is_map) => prior.clone(),
+            (Some(_), _) => self.change(if is_map && is_left_out { member.null() } else { member.zero() }),
+            (None, _) if place == Place::Trial => member.null(),
+            (None, Unset::Unknown) if is_left_out || !matches!(member.ty, Type::List(_)) => {
+                self.change(member.unknown())
+            }
+            (None, Unset::Default(default)) if is_left_out && self.is_create => default.clone(),
+            (None, _) if member.is_block || !is_left_out && matches!(member.ty, Type::List(_)) => member.zero(),
+            (None, _) if place != Place::Plain && !is_map => member.zero(),
+            (None, _) => member.null(),
+        }
+    }
+
+    /// Of plain values. One unknown element hides all the others.
+    fn collection(&mut self, member: &Member, prior: Option<&Value>, config: &Value) -> Value {
+        if !config.is_wholly_known() {
+            return self.change(config.unknown_as(member.ty.clone()));
+        }
+        let wanted = match (config.as_mapping(), member.ty.element()) {
+            (Some(map), Some(element)) if map.values().iter().any(Value::is_null) => {
+                let entries = map.iter().filter(|(_, value)| !value.is_null());
+                Value::map(element.clone(), entries.map(|(key, value)| (key.clone(), value.clone())))
+            }
+            _ => config.clone(),
+        };
+        let is_same = |prior: &&Value| {
+            prior.children().len() == wanted.children().len()
+                && prior.as_mapping().map(|own| own.keys()) == wanted.as_mapping().map(|own| own.keys())
+                && prior.children().iter().zip(wanted.children()).all(|(a, b)| member.meaning.same(a, b))
+        };
+        match prior.filter(is_same) {
+            Some(prior) => prior.clone(),
+            None if prior.is_none() && is_empty(&wanted) => member.null(),
+            None => self.change(wanted),
+        }
+    }
+
+    fn set(&mut self, member: &Member, prior: Option<&Value>, config: &Value, place: Place) -> Value {
+        let before = prior.map_or(&[][..], Value::children);
+        let partner = |element: &Value| {
+            before.iter().position(|candidate| {
+                let mut trial = Diff { cx: self.cx, is_create: false, is_changed: false };
+                trial.object(&member.inner, Some(candidate), element, Place::Trial);
+                !trial.is_changed
+            })
+        };
+        let partners: Vec<_> = config.children().iter().map(partner).collect();
+        let is_same = !partners.contains(&None) && (0..before.len()).all(|at| partners.contains(&Some(at)));
+        if let Some(prior) = prior.filter(|_| is_same) {
+            return prior.clone();
+        }
+        self.is_changed = true;
+        if place == Place::Trial {
+            return member.null();
+        }
+        let elements = config.children().iter().zip(partners).map(|(element, partner)| match partner {
+            Some(at) => self.object(&member.inner, before.get(at), element, Place::KeptElement),
+            None => self.object(&member.inner, None, element, Place::NewElement),
+        });
+        member.collect(elements.collect())
+    }
+
+    fn change(&mut self, value: Value) -> Value {
+        self.is_changed = true;
+        value
+    }
+}

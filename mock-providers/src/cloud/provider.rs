@@ -1,0 +1,194 @@
+//! A provider over a cloud's table and its hand-written rules.
+//!
+//! Invariant: a type is decoded on first use and kept. Its objects live in the pretend cloud, which the engine keeps.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use planpad_core::address::{Mode, ProviderSource};
+use planpad_core::functions::Function;
+use planpad_core::provider::{ApplyRequest, PlanRequest, Planned, Problem, Provider, Reply, Target, World};
+use planpad_core::schema::Schema;
+use planpad_core::value::Value;
+
+use super::kind::Kind;
+use super::rules::Rules;
+use super::table::Table;
+use super::{invent, plan, validate};
+
+/// What sets one cloud apart, beyond its table.
+pub struct Cloud {
+    pub name: &'static str,
+    pub rules: &'static str,
+    /// For settings that the real provider would take from its environment.
+    pub fallbacks: &'static [(&'static str, &'static str)],
+    /// Sets the attributes of a planned object that follow from others. `prior` is null for a create.
+    pub derive: fn(Context, prior: &Value, planned: Value) -> Value,
+    /// The same for an object that is being stored or was edited in the cloud, where nothing may stay unknown.
+    pub settle: fn(Context, Value) -> Value,
+    /// The data sources that need no API.
+    pub compute: fn(Context, config: &Value) -> Option<Result<Value, Problem>>,
+    /// Sets what an invented answer must have in order to fit its question.
+    pub suggest: fn(Context, Value) -> Value,
+    /// Further names for the templates of the rules.
+    pub word: fn(Context, object: &Value, name: &str) -> Option<String>,
+    pub functions: &'static [Function],
+}
+
+impl Cloud {
+    pub const PLAIN: Cloud = Cloud {
+        name: "",
+        rules: "",
+        fallbacks: &[],
+        derive: |_, _, planned| planned,
+        settle: |_, object| object,
+        compute: |_, _| None,
+        suggest: |_, object| object,
+        word: |_, _, _| None,
+        functions: &[],
+    };
+}
+
+/// One type under one `provider` block.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub cloud: &'a Cloud,
+    pub kind: &'a Kind,
+    pub settings: &'a Value,
+}
+
+impl<'a> Context<'a> {
+    /// As written in the `provider` block. It may be unknown.
+    pub fn written(&self, name: &str) -> Option<&'a Value> {
+        self.settings.get(name).filter(|value| !value.is_null() && value.as_str() != Some(""))
+    }
+
+    pub fn setting(&self, name: &str) -> Option<Value> {
+        let fallback =
+            || self.cloud.fallbacks.iter().find(|(own, _)| *own == name).map(|(_, text)| Value::string(text));
+        self.written(name).map(plan::unrefined).or_else(fallback)
+    }
+}
+
+pub struct CloudMock {
+    cloud: &'static Cloud,
+    table: Table,
+    rules: Rules,
+    config_schema: Rc<Schema>,
+    /// One map for each mode.
+    kinds: [RefCell<BTreeMap<Rc<str>, Rc<Kind>>>; 3],
+}
+
+impl CloudMock {
+    pub fn new(cloud: &'static Cloud, table: Table) -> Result<CloudMock, String> {
+        let (rules, config_schema) = (Rules::parse(cloud.rules)?, table.config_entry()?.schema);
+        Ok(CloudMock { cloud, table, rules, config_schema, kinds: Default::default() })
+    }
+
+    fn kind(&self, mode: Mode, type_name: &str) -> Option<Rc<Kind>> {
+        let kinds = &self.kinds[mode as usize];
+        if let Some(known) = kinds.borrow().get(type_name) {
+            return Some(known.clone());
+        }
+        let kind = Rc::new(Kind::new(mode, type_name, self.table.entry(mode, type_name).ok()??, &self.rules));
+        kinds.borrow_mut().insert(kind.name.clone(), kind.clone());
+        Some(kind)
+    }
+
+    fn serve<T>(&self, at: Target, mode: Mode, answer: impl FnOnce(Context) -> Reply<T>) -> Reply<T> {
+        match self.kind(mode, at.type_name) {
+            Some(kind) => answer(Context { cloud: self.cloud, kind: &kind, settings: at.provider_config }),
+            None => Reply::failed(Problem::error(
+                "Invalid resource type",
+                format!("Version {} of `{}` has no `{}`.", self.version(), self.cloud.name, at.type_name),
+            )),
+        }
+    }
+}
+
+impl Provider for CloudMock {
+    fn version(&self) -> &str {
+        self.table.version()
+    }
+
+    fn type_names(&self, mode: Mode) -> Vec<&str> {
+        self.table.type_names(mode)
+    }
+
+    fn schema(&self, mode: Mode, type_name: &str) -> Option<Rc<Schema>> {
+        self.kind(mode, type_name).map(|kind| kind.schema.clone())
+    }
+
+    fn config_schema(&self) -> Rc<Schema> {
+        self.config_schema.clone()
+    }
+
+    fn validate(&self, mode: Mode, type_name: &str, config: &Value) -> Vec<Problem> {
+        self.kind(mode, type_name).map(|kind| validate::problems(&kind, mode, config)).unwrap_or_default()
+    }
+
+    fn plan(&self, at: Target, request: PlanRequest) -> Reply<Planned> {
+        self.serve(at, Mode::Managed, |cx| Reply::ok(plan::plan(cx, request.prior, request.config)))
+    }
+
+    /// Reached only for an object that the cloud cannot tell from its state.
+    fn read(&self, _: Target, _: &World, prior: &Value) -> Reply<Value> {
+        Reply::ok(prior.clone())
+    }
+
+    fn import(&self, at: Target, _: &World, _: &str) -> Reply<Value> {
+        self.serve(at, Mode::Managed, |cx| Reply::ok(Value::null(cx.kind.schema.block.ty().clone())))
+    }
+
+    fn query(&self, at: Target, mode: Mode, world: &mut World, config: &Value) -> Reply<Value> {
+        self.serve(at, mode, |cx| match (self.cloud.compute)(cx, config) {
+            Some(result) => result.into(),
+            None => {
+                let detail = format!(
+                    "The real `{}` asks the cloud. These values are made up, and you can edit them in the Cloud tab.",
+                    at.type_name
+                );
+                Reply::ok(invent::answer(cx, world, config)).with([Problem::advice("Invented data", detail)])
+            }
+        })
+    }
+
+    fn apply(&self, at: Target, world: &mut World, request: ApplyRequest) -> Reply<Value> {
+        if request.planned.is_null() {
+            return Reply::ok(request.planned.clone());
+        }
+        self.serve(at, Mode::Managed, |cx| Reply::ok(invent::object(cx, world, request.prior, request.planned)))
+    }
+
+    fn is_remote(&self) -> bool {
+        true
+    }
+
+    fn reconcile(&self, at: Target, prior: &Value, found: Value) -> Value {
+        let reply = self.serve(at, Mode::Managed, |cx| {
+            let is_import = prior.same(&cx.kind.schema.block.empty_value());
+            let found = if is_import { invent::imported(cx, &found) } else { found.clone() };
+            let is_relabelled = ["tags", "labels"].iter().any(|name| match (prior.get(name), found.get(name)) {
+                (Some(before), Some(now)) => !before.same(now),
+                _ => false,
+            });
+            Reply::ok(if is_import || is_relabelled { (self.cloud.settle)(cx, found) } else { found })
+        });
+        reply.value.unwrap_or(found)
+    }
+
+    fn adopt(&self, at: Target, _: &ProviderSource, from_type: &str, _: &Value) -> Reply<Value> {
+        self.serve(at, Mode::Managed, |cx| {
+            let (summary, detail) = match cx.kind.sdk {
+                true => ("Move Resource State Not Supported", "The provider cannot"),
+                false => ("Not simulated", "Planpad does not know whether the provider can"),
+            };
+            Reply::failed(Problem::error(summary, format!("{detail} turn a `{from_type}` into a `{}`.", at.type_name)))
+        })
+    }
+
+    fn functions(&self) -> &[Function] {
+        self.cloud.functions
+    }
+}

@@ -1,0 +1,225 @@
+//! The checks that a cloud provider makes on a block that fits its schema.
+//!
+//! Invariant: what is unknown passes, and a sensitive attribute's value is never quoted.
+
+use planpad_core::address::Mode;
+use planpad_core::provider::Problem;
+use planpad_core::value::{Path, PathStep, Value, json, quote};
+
+use super::kind::{Kind, Member, find};
+use super::plan::is_written;
+use super::table::{Allowed, Relation, RelationKind, Wording};
+
+pub fn problems(kind: &Kind, mode: Mode, config: &Value) -> Vec<Problem> {
+    let mut check = Check { sdk: kind.sdk, trail: Vec::new(), found: Vec::new() };
+    if kind.deprecated {
+        let summary = if kind.sdk { "Deprecated Resource" } else { "Deprecated" };
+        check.found.push(Problem::warning(summary, format!("The provider means to remove `{}`.", kind.name)));
+    }
+    let is_added_by_sdk = |id: &Member| kind.sdk && mode == Mode::Managed && id.computed && id.configurable;
+    if find(&kind.members, "id").is_some_and(is_added_by_sdk) && config.get("id").is_some_and(|id| !id.is_null()) {
+        let problem = Problem::error("Invalid or unknown key", "The cloud chooses `id`, so it cannot be set.");
+        check.found.push(problem.at_attribute("id"));
+    }
+    check.object(&kind.members, config);
+    kind.relations.iter().for_each(|relation| check.relation(&kind.members, relation, config));
+    check.found
+}
+
+struct Check<'a> {
+    sdk: bool,
+    /// Each value on the way down, and the position of the next in it.
+    trail: Vec<(&'a Value, usize)>,
+    found: Vec<Problem>,
+}
+
+impl<'a> Check<'a> {
+    fn object(&mut self, members: &[Member], object: &'a Value) {
+        for (at, (member, value)) in members.iter().zip(object.children()).enumerate() {
+            if is_written(member, value) {
+                self.trail.push((object, at));
+                self.member(member, value);
+                self.trail.pop();
+            }
+        }
+    }
+
+    fn member(&mut self, member: &Member, value: &'a Value) {
+        if !member.configurable {
+            let summary = if self.sdk {
+                "Value for unconfigurable attribute"
+            } else {
+                "Invalid Configuration for Read-Only Attribute"
+            };
+            return self
+                .refuse(summary.to_owned(), format!("The provider decides `{}`, so it cannot be set.", member.name));
+        }
+        if !value.is_known() {
+            return;
+        }
+        if member.facts.deprecated {
+            let summary = match (self.sdk, member.is_block) {
+                (true, _) => "Argument is deprecated",
+                (false, true) => "Block Deprecated",
+                (false, false) => "Attribute Deprecated",
+            };
+            let detail =
+                format!("The provider means to remove `{}`. Its documentation names what to use.", member.name);
+            self.found.push(Problem::warning(summary, detail).at(self.path()));
+        }
+        match member.nesting {
+            Some(nesting) if nesting.is_single() => self.object(&member.inner, value),
+            None if !member.ty.is_collection() => self.plain(member, value),
+            nesting => {
+                for (at, element) in value.children().iter().enumerate() {
+                    self.trail.push((value, at));
+                    match nesting {
+                        Some(_) => self.object(&member.inner, element),
+                        None => self.plain(member, element),
+                    }
+                    self.trail.pop();
+                }
+            }
+        }
+    }
+
+    fn plain(&mut self, member: &Member, value: &Value) {
+        // Many checks let `""` through, and the tables do not say which.
+        if value.is_null() || !value.is_known() || value.as_str() == Some("") || member.sensitive {
+            return;
+        }
+        if let Some(allowed) = member.facts.allowed.as_ref().filter(|allowed| !allows(allowed, value)) {
+            let choices: Vec<_> = allowed.values.iter().map(json::to_text).collect();
+            let usual =
+                |name: &str| format!("expected {name} to be one of [{}], got {}", choices.join(" "), bare(value));
+            let summary = match allowed.wording {
+                Wording::Path => usual(&self.flat_path()),
+                Wording::Name => usual(&member.name),
+                Wording::Match => "Invalid Attribute Value Match".to_owned(),
+                Wording::Enum => "Invalid String Enum Value".to_owned(),
+            };
+            self.refuse(summary, format!("`{}` takes one of `{}`.", member.name, choices.join("`, `")));
+        }
+        if let Some(number) = value.as_number() {
+            self.range(member, value, |bound| bound.as_number().map(|bound| number.compare(bound)));
+        }
+        if let Some((format, text)) = member.format.zip(value.as_str()).filter(|_| self.sdk)
+            && format.complaint("", text).is_some()
+            && let Some((summary, detail)) = format.complaint(&self.flat_path(), text)
+        {
+            self.refuse(summary, detail.to_owned());
+        }
+    }
+
+    fn range(&mut self, member: &Member, value: &Value, compare: impl Fn(&Value) -> Option<std::cmp::Ordering>) {
+        let (least, most) = &member.facts.range;
+        let is_low = least.as_ref().and_then(&compare).is_some_and(|order| order.is_lt());
+        if !is_low && !most.as_ref().and_then(&compare).is_some_and(|order| order.is_gt()) {
+            return;
+        }
+        let bounds = match (least.as_ref().map(bare), most.as_ref().map(bare)) {
+            (Some(least), Some(most)) => format!("in the range ({least} - {most})"),
+            (Some(least), None) => format!("at least ({least})"),
+            (None, most) => format!("at most ({})", most.unwrap_or_default()),
+        };
+        let summary = match self.sdk {
+            true => format!("expected {} to be {bounds}, got {}", self.flat_path(), bare(value)),
+            false => "Invalid Attribute Value".to_owned(),
+        };
+        self.refuse(summary, format!("`{}` must be {}.", member.name, bounds.replace(['(', ')'], "")));
+    }
+
+    fn relation(&mut self, members: &[Member], relation: &Relation, config: &Value) {
+        let states: Vec<_> = relation.paths.iter().map(|path| state(members, config, path)).collect();
+        let count = |wanted: State| states.iter().filter(|own| **own == wanted).count();
+        let is_idle = count(State::NoParent) == states.len();
+        let (summary, advice) = match (relation.kind, count(State::Set)) {
+            _ if is_idle || count(State::Unknown) > 0 => return,
+            (RelationKind::Conflicts, 2..) => ("Conflicting configuration arguments", "Set only one of"),
+            (RelationKind::ExactlyOne, 0 | 2..) => ("Invalid combination of arguments", "Set exactly one of"),
+            (RelationKind::AtLeastOne, 0) => ("Missing required argument", "Set at least one of"),
+            (RelationKind::Requires, set) if states[0] == State::Set && set < states.len() => {
+                ("Missing required argument", "Set all of")
+            }
+            _ => return,
+        };
+        let summary = if self.sdk { summary } else { "Invalid Attribute Combination" };
+        let detail = format!("{advice} `{}`.", relation.paths.join("`, `"));
+        let blamed = if relation.kind == RelationKind::Requires { 1 } else { states.len() };
+        for path in &relation.paths[..blamed] {
+            self.found.push(Problem::error(summary, &detail).at(through_first_blocks(config, path)));
+        }
+    }
+
+    fn refuse(&mut self, summary: String, detail: String) {
+        self.found.push(Problem::error(summary, detail).at(self.path()));
+    }
+
+    /// A path cannot go into a set.
+    fn path(&self) -> Path {
+        let outside = self.trail.iter().take_while(|(holder, _)| !holder.as_sequence().is_some_and(|own| own.is_set()));
+        outside.map(|(holder, at)| holder.step_to(*at)).collect()
+    }
+
+    /// As the SDK spells it: `rule.0.action`.
+    fn flat_path(&self) -> String {
+        let step = |(holder, at): &(&Value, usize)| {
+            holder.as_mapping().map_or(at.to_string(), |own| own.keys()[*at].to_string())
+        };
+        self.trail.iter().map(step).collect::<Vec<_>>().join(".")
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum State {
+    Set,
+    Unset,
+    Unknown,
+    NoParent,
+}
+
+/// Relations reach only into blocks of which there can be one.
+fn state(members: &[Member], object: &Value, path: &str) -> State {
+    let (name, rest) = path.split_once('.').unwrap_or((path, ""));
+    let Some((member, value)) = find(members, name).zip(object.get(name)) else { return State::Unknown };
+    match member.nesting {
+        _ if !value.is_known() || rest.is_empty() && !value.is_wholly_known() && !member.is_block => State::Unknown,
+        _ if !is_written(member, value) => {
+            if rest.is_empty() {
+                State::Unset
+            } else {
+                State::NoParent
+            }
+        }
+        Some(nesting) if !rest.is_empty() => {
+            nesting.objects(value).first().map_or(State::NoParent, |first| state(&member.inner, first, rest))
+        }
+        _ => State::Set,
+    }
+}
+
+fn through_first_blocks(config: &Value, names: &str) -> Path {
+    let mut path = Path::new();
+    for name in names.split('.') {
+        let list = config.at(&path).filter(|own| own.as_sequence().is_some_and(|own| !own.items().is_empty()));
+        path.extend(list.map(|list| list.step_to(0)));
+        path.push(PathStep::Attribute(name.into()));
+    }
+    path
+}
+
+fn allows(allowed: &Allowed, value: &Value) -> bool {
+    allowed.values.iter().any(|own| match own.as_str().zip(value.as_str()) {
+        Some((own, text)) => own == text || allowed.any_case && own.eq_ignore_ascii_case(text),
+        None => bare(own) == bare(value),
+    })
+}
+
+/// On one line, as it goes into a summary.
+fn bare(value: &Value) -> String {
+    match value.as_str() {
+        Some(text) if text.contains('\n') => quote(text),
+        Some(text) => text.to_owned(),
+        None => json::to_text(value),
+    }
+}
