@@ -10,7 +10,7 @@ use crate::plan::Instance;
 use crate::render;
 use crate::state::State;
 use crate::value::quote;
-use crate::walk::{self, Each, Program, Stage, Walk};
+use crate::walk::{self, Program, Stage, Walk};
 
 pub fn import(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     let grammar = Grammar { switches: "ignore-remote-version", options: "state state-out backup var var-file" };
@@ -18,8 +18,11 @@ pub fn import(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     let [address, id] = operands(&flags, "The import command expects two arguments.", "import ADDRESS ID")?;
     let address = &run.instance(address)?;
     if address.resource.mode != Mode::Managed {
-        return Err(Diagnostic::error(None, "A managed resource address is required")
-            .detail("Only an instance of a `resource` block can take over an object."));
+        let what = if address.resource.mode == Mode::Data { "a data" } else { "an ephemeral" };
+        let summary = format!("A managed resource address is required. Importing into {what} resource is not allowed.");
+        return Err(
+            Diagnostic::error(None, summary).detail("Only an instance of a `resource` block can take over an object.")
+        );
     }
     let loaded = run.load(&flags);
     if !loaded.has_files {
@@ -50,11 +53,14 @@ pub fn import(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     if crate::diagnostic::has_errors(found) {
         return Ok(());
     }
-    let frame = walk.find_frame(&address.module).ok_or_else(|| no_module(address))?;
+    let undeclared = || {
+        let error = Diagnostic::error(None, "Configuration for import target does not exist");
+        error.detail(format!("The block is there, but `count` and `for_each` give it no instance `{address}`."))
+    };
+    let frame = walk.find_frame(&address.module).ok_or_else(undeclared)?;
     let block = program.graph.block(&program.config, node);
     let Some(instances) = walk.expand(frame, &block.repetition, block.header, found) else { return Ok(()) };
-    let each = instances.into_iter().find(|each| each.key == address.key);
-    let each = &each.unwrap_or(Each { key: address.key.clone(), ..Each::default() });
+    let each = instances.iter().find(|each| each.key == address.key).ok_or_else(undeclared)?;
     let Some((provider, provider_config)) = walk.provider_for(node, frame, each, found) else { return Ok(()) };
 
     let mut remote = run.read_remote()?;
@@ -102,16 +108,14 @@ fn refreshing(address: &ResourceInstance, object: &crate::value::Value) -> Strin
 
 fn block_for(program: &Program, address: &ResourceInstance) -> Result<NodeId, Diagnostic> {
     let block = address.config_resource();
-    find_module(&program.config, &block.module.0).map_err(|_| no_module(address))?;
+    find_module(&program.config, &block.module.0).map_err(|_| {
+        Diagnostic::error(None, "Import to non-existent module")
+            .detail(format!("The configuration has no `{}`.", block.module))
+    })?;
     program.graph.find_resource(&program.config, &block).ok_or_else(|| {
         let summary = format!("resource address {} does not exist in the configuration.", quote(&address.to_string()));
         let (type_name, name) = (&block.resource.type_name, &block.resource.name);
         Diagnostic::error(None, summary)
             .detail(format!("Write its block first: `resource \"{type_name}\" \"{name}\" {{ … }}`."))
     })
-}
-
-fn no_module(address: &ResourceInstance) -> Diagnostic {
-    Diagnostic::error(None, "Import to non-existent module")
-        .detail(format!("The configuration has no `{}`.", address.module))
 }

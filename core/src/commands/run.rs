@@ -124,13 +124,7 @@ impl<'r> Run<'r> {
     pub fn load(&mut self, flags: &Flags) -> Loaded {
         let inputs = self.inputs(flags);
         let loaded = config::load(&self.cx, self.cache, &**self.registry, &inputs, &mut self.diagnostics);
-        if !self.request.for_page {
-            let unmet = self
-                .diagnostics
-                .iter_mut()
-                .filter(|diagnostic| diagnostic.summary == "Unsupported OpenTofu Core version");
-            unmet.for_each(|diagnostic| diagnostic.severity = Severity::Error);
-        }
+        self.refuse_unmet_versions();
         let graph = Graph::new(&self.cx.sources, &loaded.config, &**self.registry, &mut self.diagnostics);
         let program = Program {
             cx: self.cx.clone(),
@@ -140,6 +134,17 @@ impl<'r> Run<'r> {
             registry: self.registry.clone(),
         };
         Loaded { program: Rc::new(program), input_diagnostics: loaded.input_diagnostics, has_files: loaded.has_files }
+    }
+
+    /// The loader gives an unmet `required_version` as advice, which is all that the page makes of it.
+    pub fn refuse_unmet_versions(&mut self) {
+        if !self.request.for_page {
+            let unmet = self
+                .diagnostics
+                .iter_mut()
+                .filter(|diagnostic| diagnostic.summary == "Unsupported OpenTofu Core version");
+            unmet.for_each(|diagnostic| diagnostic.severity = Severity::Error);
+        }
     }
 
     pub fn state_path(&self, flags: &Flags) -> String {

@@ -22,6 +22,7 @@ pub fn test(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     let suite = Suite::load(&cx, &**registry, &inputs, &folder, &mut run.diagnostics);
     suite.check_provider_types(&main.config, &mut run.diagnostics);
     let offered = config::offered(&cx, &inputs, &mut run.diagnostics);
+    run.refuse_unmet_versions();
     if run.has_errors() {
         return Ok(());
     }

@@ -112,12 +112,11 @@ impl Results<'_> {
         Some(Ok(self.variables.get(name)?.clone().marked(&marks.unwrap_or_default())))
     }
 
-    /// Null if the run did not get as far as working it out.
     fn output(&self, name: &str) -> Option<Value> {
         let (at, _, output) = self.root().outputs.get_full(name)?;
         let value = self.walk.get(0, self.walk.program.graph.node(0, Kind::Output, at));
         let marks = self.walk.declared_marks(&format!("output.{name}"), output.header, output.sensitive, false);
-        Some(value.map_or(Value::null(Type::Dynamic), Value::unmarked_deep).marked(&marks))
+        Some(value?.unmarked_deep().marked(&marks))
     }
 
     fn root(&self) -> &Module {

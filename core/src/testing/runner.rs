@@ -16,11 +16,11 @@ use crate::config::{Loaded, Table};
 use crate::diagnostic::{Diagnostic, has_errors};
 use crate::eval::Context;
 use crate::graph::Kind;
-use crate::plan::{self, Options, PlanMode, Planner};
+use crate::plan::{self, Options, Plan, PlanMode, Planner};
 use crate::provider::Registry;
 use crate::render;
 use crate::state::State;
-use crate::value::Value;
+use crate::value::{Type, Value};
 use crate::walk::{self, Program, Walk};
 
 /// Of several, the greatest stands for all.
@@ -152,6 +152,7 @@ impl<'s> Runner<'s> {
         let expected: Vec<_> = run.expect_failures.iter().filter_map(|own| Expected::parse(own).ok()).collect();
         let mut planner = self.plan(&validation, state, options);
         let planned = std::mem::take(&mut planner.walk.diagnostics);
+        found.extend(marked_variables(&planner.plan));
         let (mut walk, state, shown);
         if run.applies {
             found.extend(expected::before_apply(&expected, &planner.walk, planned));
@@ -171,7 +172,7 @@ impl<'s> Runner<'s> {
         }
         go_on(found)?;
 
-        take_untargeted(&mut walk, &state);
+        fill_from_state(&mut walk, &state);
         let results = Results { walk: &walk, variables: &variables };
         let status = run.asserts.iter().map(|assert| results.judge(assert, found)).fold(Status::Pass, Status::max);
         Some(Outcome { status, shown: shown.unwrap_or_default() })
@@ -296,13 +297,35 @@ fn options(run: &RunBlock, program: &Program, found: &mut Vec<Diagnostic>) -> Op
     options
 }
 
-/// A resource that targeting left out is as the state has it.
-fn take_untargeted(walk: &mut Walk, state: &State) {
-    let nodes = walk.program.graph.nodes.iter().zip(&walk.status);
-    let left_out: Vec<_> =
-        nodes.map(|(node, status)| node.kind == Kind::Resource && *status == walk::Status::Skipped).collect();
-    for (status, _) in walk.status.iter_mut().zip(&left_out).filter(|(_, left_out)| **left_out) {
-        *status = walk::Status::Waiting;
+/// What targeting or an expected failure kept the walk from is as the state has it.
+fn fill_from_state(walk: &mut Walk, state: &State) {
+    let program = walk.program.clone();
+    let root = &program.config.modules[0].module;
+    for id in program.graph.nodes_of(0).filter(|&id| walk.get(0, id).is_none()).collect::<Vec<_>>() {
+        let node = &program.graph.nodes[id];
+        let value = match node.kind {
+            Kind::Resource => {
+                let block = &root.resources[node.index];
+                let own = state.instances.iter().filter(|(at, _)| at.module.is_root() && at.resource == block.address);
+                let values =
+                    own.filter_map(|(at, own)| Some((at.key.clone(), walk.stored_value(id, own.current.as_ref()?))));
+                walk::gather(&block.repetition, values.collect(), || walk.unplanned(id))
+            }
+            Kind::Output => {
+                let stored = state.outputs.get(&root.outputs[node.index].name.name);
+                stored.map_or(Value::null(Type::Dynamic), |output| output.value.clone())
+            }
+            _ => continue,
+        };
+        walk.set(0, id, value);
     }
-    walk.run_on_state(state, |id| left_out[id]);
+}
+
+/// A plan holds the values of the variables, and OpenTofu cannot store one that has marks.
+fn marked_variables(plan: &Plan) -> impl Iterator<Item = Diagnostic> {
+    plan.variables.iter().filter(|(_, value)| value.summary().has_marks).map(|(name, _)| {
+        Diagnostic::error(None, "Failed to prepare variable value for plan")
+            .detail(format!("The test gives `{name}` a sensitive value, which OpenTofu 1.11 cannot put in a plan."))
+            .hint("Give it a plain value, and set `sensitive = true` on the variable.")
+    })
 }
