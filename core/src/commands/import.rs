@@ -90,14 +90,14 @@ pub fn refresh(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
         run.diagnostics
             .push(Diagnostic::warning(None, "Empty or non-existent state").detail("It tracks no objects to refresh."));
     }
-    let arguments = [&["-refresh-only".to_owned()], arguments].concat();
-    let Some(planner) = plan::plan_only(run, &arguments)?.planner.filter(|_| !run.has_errors()) else { return Ok(()) };
-    let applied = crate::apply::apply(&planner, &crate::apply::Schedule::new(&planner)?);
-    run.diagnostics.extend(applied.walk.diagnostics);
-    if !applied.state.outputs.is_empty() {
-        run.text = format!("\nOutputs:\n\n{}", render::outputs_text(&applied.state));
+    // Unlike `apply -refresh-only`, this makes an ordinary plan and keeps only its state, so that plan's errors count.
+    let Some(planner) = plan::plan_only(run, arguments)?.planner.filter(|_| !run.has_errors()) else { return Ok(()) };
+    let mut state = planner.plan.prior.clone();
+    planner.walk.save_outputs(&mut state, planner.is_targeted());
+    if !state.outputs.is_empty() {
+        run.text = format!("\nOutputs:\n\n{}", render::outputs_text(&state));
     }
-    run.write_state(&flags, applied.state);
+    run.write_state(&flags, state);
     Ok(())
 }
 
