@@ -87,10 +87,9 @@ impl Results<'_> {
             }
         }
         let is_sound = !has_errors(&diagnostics[start..]);
-        diagnostics.extend(traversals.iter().filter(|_| !is_sound).map(|traversal| {
-            Diagnostic::error(traversal.root.span, "Unknown variable")
-                .detail("No name in this assertion has a value, because one of its references has an error.")
-        }));
+        diagnostics.extend(
+            traversals.iter().filter(|_| !is_sound).map(|own| Diagnostic::echo(own.root.span, "Unknown variable")),
+        );
         is_sound
     }
 
