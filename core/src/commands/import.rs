@@ -70,7 +70,7 @@ pub fn import(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     let Some(object) = walk.imported(&remote, handle, schema, id, &mut run.diagnostics) else { return Ok(()) };
     let refreshing = refreshing(address, &object.value);
     state.set_object(address, None, &provider, Some(object));
-    evaluated(&state).save_outputs(&mut state, true);
+    evaluated(&state).save_outputs(&mut state, false);
     if run.write_state_out(&flags, state)? {
         run.text = format!(
             "{address}: Importing from ID {}...\n{address}: Import prepared!\n  Prepared {} for import\n{refreshing}\n\
@@ -92,8 +92,7 @@ pub fn refresh(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     }
     // Unlike `apply -refresh-only`, this makes an ordinary plan and keeps only its state, so that plan's errors count.
     let Some(planner) = plan::plan_only(run, arguments)?.planner.filter(|_| !run.has_errors()) else { return Ok(()) };
-    let mut state = planner.plan.prior.clone();
-    planner.walk.save_outputs(&mut state, planner.is_targeted());
+    let state = planner.plan.prior;
     if !state.outputs.is_empty() {
         run.text = format!("\nOutputs:\n\n{}", render::outputs_text(&state));
     }

@@ -393,3 +393,13 @@ fn help_lists_commands_that_exist_and_are_documented() {
     assert_eq!(version["terraform_version"], "1.11.5");
     assert!(version["provider_selections"]["registry.opentofu.org/hashicorp/random"].is_string());
 }
+
+#[test]
+fn an_output_that_is_no_longer_declared_outlasts_refresh_but_not_import() {
+    let mut folder = Folder::applied();
+    folder.files.insert("main.tf".to_owned(), MAIN.replace("output \"text\"", "output \"new\"").as_bytes().into());
+    assert!(folder.text("refresh").ends_with("new = \"hi\"\nsecret = <sensitive>\ntext = \"hi\"\n"));
+    folder.text("state rm terraform_data.n");
+    folder.text("import terraform_data.n[0] abc");
+    folder.refuses(&[("output text", "Output \"text\" not found")]);
+}
