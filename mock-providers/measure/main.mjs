@@ -1,4 +1,5 @@
 // Measures cloud providers and writes their tables. `docs/cloud-tables.md` is the manual.
+import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
@@ -77,7 +78,9 @@ function unlessNotMeasured(error) {
  * @param {Subject[]} subjects
  */
 async function checkSample(lab, subjects) {
-  const sample = subjects.filter(({ findings }, at) => at % SAMPLE === 0 && findings.measured.has("replace"));
+  const isDrawn = (/** @type {string} */ type) =>
+    createHash("sha1").update(type).digest().readUInt32BE() % SAMPLE === 0;
+  const sample = subjects.filter(({ type, findings }) => isDrawn(type) && findings.measured.has("replace"));
   const ofType = async (/** @type {Subject} */ subject) =>
     (await holdOut(subject)).map((trial) => ({ ...trial, type: subject.type }));
   const [trials] = await Promise.all([Promise.all(sample.map(ofType)), lab.work()]);

@@ -12,6 +12,7 @@ export const AWS = {
   aws_api_gateway_authorizer: { set: { authorizer_uri: "uri" }, fill: { type: "REQUEST" } },
   aws_api_gateway_domain_name: ENDPOINT,
   aws_api_gateway_rest_api: ENDPOINT,
+  aws_bedrockagent_flow: { omit: ["definition.node.configuration", "definition.connection.configuration"] },
   aws_cloudcontrolapi_resource: { set: { schema: '{"typeName":"A::B::C"}' } },
   aws_cloudwatch_log_delivery_destination: { blocks: ["delivery_destination_configuration"] },
   aws_dynamodb_table: {
@@ -78,12 +79,8 @@ export const AWS = {
   aws_ecs_service: { fill: { force_new_deployment: true } },
   aws_elasticache_serverless_cache: { fill: { major_engine_version: "8" }, state: { major_engine_version: "7" } },
   aws_ssmincidents_replication_set: { blocks: ["regions"] },
-  aws_verifiedpermissions_policy: {
-    omit: ["definition.template_linked"],
-    fill: { "definition.static.statement": "permit (principal, action, resource);" },
-    state: { "definition.static.statement": "forbid (principal, action, resource);" },
-  },
   aws_workspaces_directory: { set: { directory_id: "d-1234567890" } },
+  aws_verifiedpermissions_policy: { omit: ["definition.static"] },
   aws_vpc_ipam: IPAM,
   aws_vpc_ipam_resource_discovery: IPAM,
 };
