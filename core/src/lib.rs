@@ -25,3 +25,6 @@ pub mod value;
 pub mod view;
 pub mod walk;
 pub mod workspace;
+
+/// The version of OpenTofu whose answers the engine gives.
+pub const OPENTOFU_VERSION: &str = "1.11.5";

@@ -20,7 +20,7 @@ pub use plan::{Planned, plan_json, plan_only};
 pub use run::{Event, Request, Run, TestResult};
 
 use self::flags::{Flags, Grammar};
-use crate::config::OPENTOFU_VERSION;
+use crate::OPENTOFU_VERSION;
 use crate::diagnostic::Diagnostic;
 
 /// An `Err` ends the command, and joins its diagnostics.

@@ -21,7 +21,6 @@ pub fn configuration(sources: &Sources, folder: &str, advice: &mut Vec<Diagnosti
             (Some(_), _) if name.starts_with('.') => "its name starts with a dot".to_owned(),
             (Some(_), Some(other)) => format!("`{}` takes its place", other.path),
             (Some(_), None) => {
-                advice.extend(one_long_comment(&source));
                 files.push(source);
                 continue;
             }
@@ -51,7 +50,6 @@ pub fn variables(sources: &Sources, asked_for: &[String], advice: &mut Vec<Diagn
             advice.push(ignored(&source, reason).hint(format!("Rename it, or pass `-var-file={}`.", source.path)));
         }
     }
-    advice.extend(files.iter().filter_map(|source| one_long_comment(source)));
     files
 }
 
@@ -78,17 +76,4 @@ fn split(name: &str) -> Option<(&str, &'static str)> {
 fn ignored(source: &Source, reason: &str) -> Diagnostic {
     Diagnostic::advice(Span::new(source.id, 0, 0), "File is not loaded")
         .detail(format!("OpenTofu passes over `{}`, because {reason}.", source.path))
-}
-
-/// A carriage return alone ends no line, so a file that starts with a comment never leaves it.
-fn one_long_comment(source: &Source) -> Option<Diagnostic> {
-    let text = source.bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&source.bytes).trim_ascii();
-    if !(text.starts_with(b"#") || text.starts_with(b"//")) || text.contains(&b'\n') || !text.contains(&b'\r') {
-        return None;
-    }
-    let returns = source.bytes.iter().enumerate().filter(|(_, byte)| **byte == b'\r');
-    let edits = returns.map(|(at, _)| (Span::new(source.id, at, at + 1), "\n".to_owned())).collect();
-    let advice = Diagnostic::advice(Span::new(source.id, 0, 0), "The whole file is one comment")
-        .detail("Its lines end in a carriage return alone, which OpenTofu does not take for the end of a line.");
-    Some(advice.fix("Change the line ends", edits))
 }

@@ -32,7 +32,7 @@ pub use inputs::{Given, InputFlag, Inputs, offered};
 pub use model::*;
 pub(crate) use module_source::{ModuleSource, parse as parse_module_source};
 use rustc_hash::FxHashSet;
-pub use version::{OPENTOFU_VERSION, Requirement};
+pub use version::Requirement;
 
 use crate::diagnostic::Diagnostic;
 use crate::eval::Context;

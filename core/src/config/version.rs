@@ -8,9 +8,6 @@ use crate::source::Span;
 use crate::syntax::Attribute;
 use crate::value::{Type, Value, convert};
 
-/// The version of OpenTofu whose answers the engine gives.
-pub const OPENTOFU_VERSION: &str = "1.11.5";
-
 /// A well-formed constraint. A version meets it if it meets every clause.
 #[derive(Clone)]
 pub struct Requirement {

@@ -3,8 +3,8 @@
 use super::json::{self, ModuleTree};
 use super::marks::for_print;
 use super::spaces;
+use crate::OPENTOFU_VERSION;
 use crate::address::{Mode, ResourceInstance};
-use crate::config::OPENTOFU_VERSION;
 use crate::state::fields::Fields;
 use crate::state::{Check, Instance, Object, Output, State};
 use crate::value::json::{write_object, write_type, write_value};

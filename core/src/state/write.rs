@@ -2,8 +2,8 @@
 
 use super::fields::{Fields, write_key};
 use super::{Check, CheckSubject, Instance, Object, State};
+use crate::OPENTOFU_VERSION;
 use crate::address::{InstanceKey, Mode, ResourceInstance};
-use crate::config::OPENTOFU_VERSION;
 use crate::schema::Trust;
 use crate::value::PathStep;
 use crate::value::json::{Json, write_array, write_object, write_string, write_type, write_typed, write_value};

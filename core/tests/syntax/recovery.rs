@@ -153,7 +153,8 @@ fn one_fix_mends_each_slip() {
 
 #[test]
 fn one_fix_mends_each_slip_in_json() {
-    for broken in ["{\"a\": 1,}", "\u{feff}{\"a\": 1}", "{\"a\"= 1}", "{\"a\": 1 \"b\": 2}", "{\"a\": True}"] {
+    let fenced = "```json\r\n{\"a\": 1}\r\n```\r\n";
+    for broken in [fenced, "{\"a\": 1,}", "\u{feff}{\"a\": 1}", "{\"a\"= 1}", "{\"a\": 1 \"b\": 2}", "{\"a\": True}"] {
         let diagnostics = json(broken).1;
         assert_eq!(json(apply(broken, diagnostics[0].fix.as_ref().unwrap())).1, [], "{broken}");
     }

@@ -3,9 +3,10 @@
 use std::rc::Rc;
 
 use super::decoder::Decoder;
+use crate::OPENTOFU_VERSION;
 use crate::config::encryption::Encryption;
 use crate::config::provider_source::check_local_name;
-use crate::config::{OPENTOFU_VERSION, RequiredProvider, Requirement, Table};
+use crate::config::{RequiredProvider, Requirement, Table};
 use crate::diagnostic::{Diagnostic, has_errors};
 use crate::source::Span;
 use crate::syntax::{Attribute, Block, Expr, Shape};

@@ -156,12 +156,32 @@ impl<'a> Reader<'a> {
                     .fix("Remove the byte order mark", vec![(self.span(0), String::new())]),
             );
         }
+        self.skip_markdown_fence();
         let root = self.value(0);
         if self.peek().is_some() {
             let detail = "The JSON value is complete before this point. There may be a `}` too many above.";
             self.fail(Diagnostic::error(self.next_span(), "Extraneous data after value").detail(detail));
         }
         root
+    }
+
+    /// Reports a code fence around the whole file, and reads on between its two lines.
+    fn skip_markdown_fence(&mut self) {
+        if self.peek().is_none() || !self.text[self.at..].starts_with(b"```") {
+            return;
+        }
+        let start = self.at;
+        self.at += self.text[start..].iter().position(|&byte| byte == b'\n').map_or(3, |length| length + 1);
+        let mut edits = vec![(self.span(start), String::new())];
+        if let Some(inside) = self.text.trim_ascii_end().strip_suffix(b"```").filter(|inside| inside.len() >= self.at) {
+            edits.push((Span::new(self.file, inside.len(), self.text.len()), String::new()));
+            self.text = inside;
+        }
+        self.diagnostics.push(
+            Diagnostic::error(Span::new(self.file, start, start + 3), "Invalid start of value")
+                .detail("These backticks are a Markdown code fence and no part of the JSON.")
+                .fix("Remove the Markdown fence", edits),
+        );
     }
 
     fn value(&mut self, depth: usize) -> Node {
