@@ -21,7 +21,7 @@ fn row(module: &str) -> Option<usize> {
     ROWS.iter().position(|row| row.split(' ').any(|name| name == module))
 }
 
-#[expect(clippy::disallowed_methods, reason = "this test reads the crate's own source")]
+#[expect(clippy::disallowed_methods, clippy::unwrap_used, reason = "this test reads the crate's own source")]
 fn violations(path: &Path, module: &str, found: &mut Vec<String>) {
     if path.is_dir() {
         return std::fs::read_dir(path).unwrap().for_each(|entry| violations(&entry.unwrap().path(), module, found));

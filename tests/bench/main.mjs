@@ -31,11 +31,13 @@ if (!oracle.isInstalled()) {
 const [engine, session] = [await load(), await openSession()];
 const rows = {};
 const tofuTimes = new Map();
-for (const { name, target, needs, make } of WORKLOADS) {
+const wanted = WORKLOADS.filter(({ name }) => name.includes(process.argv[2] ?? ""));
+for (const { name, target, needs, make } of wanted) {
   if (needs?.()) {
     console.log(`Not measured: ${name}. ${needs()}`);
     continue;
   }
+  console.log(`Measuring ${name}`);
   const workload = make();
   const key = JSON.stringify(workload.files);
   if (!tofuTimes.has(key)) tofuTimes.set(key, median(oracle.timePlans(workload.files, TOFU_RUNS)));

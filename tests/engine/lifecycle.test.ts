@@ -46,7 +46,10 @@ async function assertSettled(files) {
   assert.deepEqual([analysis.ok, actions(analysis)], [true, []], files["main.tf"]);
 }
 
-/** OpenTofu refuses some of these edits too (cases/lifecycle/inherited-create-first-is-lost), before it does anything. */
+/**
+ * OpenTofu has these cycles too, and finds them before it does anything. An edit or a half-done create can take an
+ * inherited `create_before_destroy` from an object: see cases/lifecycle/inherited-create-first-is-lost.
+ */
 function isRefusedWhole({ diagnostics, events, wrote }) {
   if (!diagnostics[0]?.summary.startsWith("Cycle: ")) return false;
   assert.deepEqual([events ?? [], wrote], [[], {}]);
@@ -100,7 +103,10 @@ test("a failure at any step loses track of no object, and a second apply converg
           (action === "delete") -
           (action === "create" && !partial);
         assert.equal(objects(failed).length, expected);
-        const mended = await after(failed, "apply");
+        const second = await run(failed, "apply");
+        if (partial && isRefusedWhole(second)) continue;
+        assert.deepEqual(second.diagnostics, []);
+        const mended = withWritten(failed, second);
         assertTracked(mended);
         await assertSettled(mended);
         injected += 1;

@@ -50,13 +50,16 @@ pub enum Outcome {
     Skipped,
 }
 
+/// An instance, and its value once it has one.
+type Latest = (Each, Option<Value>);
+
 struct Applier<'p> {
     planner: &'p Planner,
     state: State,
     remote: Remote,
     walk: Walk,
     /// The instances of each resource in each module instance, with their latest values.
-    instances: BTreeMap<(NodeId, FrameId), Vec<(Each, Option<Value>)>>,
+    instances: BTreeMap<(NodeId, FrameId), Vec<Latest>>,
     /// Those of them whose value as a whole is out of date.
     stale: BTreeSet<(NodeId, FrameId)>,
     /// The key that each `create_before_destroy` replacement deposed its old object under, by the change's position.

@@ -120,12 +120,11 @@ impl Remote {
         let address = at.address.to_string();
         self.world.reseed(self.seed, &address);
         let mut reply = provider.query(at.target(), at.address.resource.mode, &mut self.world, config);
-        match (&reply.value, self.cloud.data.get(&address).filter(|_| at.is_remote())) {
-            (Some(value), Some(edits)) => match decode(at, value, edits, false) {
+        if let (Some(value), Some(edits)) = (&reply.value, self.cloud.data.get(&address).filter(|_| at.is_remote())) {
+            match decode(at, value, edits, false) {
                 Ok(edited) => reply.value = Some(edited),
                 Err(problem) => reply = Reply::failed(problem),
-            },
-            _ => {}
+            }
         }
         reply
     }

@@ -89,9 +89,8 @@ pub(super) fn check_passed(config: &Config, diagnostics: &mut Vec<Diagnostic>) {
             let is_required = |required: &RequiredProvider| {
                 required.source == source && (alias.is_none() || required.configuration_aliases.iter().any(is_it))
             };
-            if !given.iter().copied().any(is_it)
-                && !(caller.parent.is_none() && caller.module.required_providers.values().any(is_required))
-            {
+            let is_implied = caller.parent.is_none() && caller.module.required_providers.values().any(is_required);
+            if !is_implied && !given.iter().copied().any(is_it) {
                 let address = ProviderInstance {
                     module: caller.path.clone(),
                     source: source.clone(),

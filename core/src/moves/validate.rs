@@ -13,7 +13,8 @@ pub fn validate(
     is_declared: impl Fn(&Address, bool) -> bool,
 ) -> Vec<Diagnostic> {
     let mut errors = Vec::new();
-    let mut seen: [FxHashMap<(Address, bool), (Address, &Statement)>; 2] = Default::default();
+    type Seen<'s> = FxHashMap<(Address, bool), (Address, &'s Statement)>;
+    let mut seen: [Seen; 2] = Default::default();
     for statement in statements {
         let error = |summary: &'static str, detail: String| Diagnostic::error(statement.header, summary).detail(detail);
         for module in instances(statement) {

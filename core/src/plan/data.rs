@@ -88,8 +88,8 @@ impl Planner {
 
         // Without a mock nothing is read, so an argument that only we cannot know is no reason to say "during apply".
         let origin = config.unknown_cause().and_then(|cause| program.cx.causes.root(cause));
-        let is_unknown = !config.is_wholly_known()
-            && !(binding.provider.is_none() && matches!(origin, Some((Origin::NoSchema(_), _))));
+        let only_to_us = binding.provider.is_none() && matches!(origin, Some((Origin::NoSchema(_), _)));
+        let is_unknown = !config.is_wholly_known() && !only_to_us;
         let mut reason = match is_unknown {
             true => Some(Reason::ReadBecauseConfigUnknown),
             false => self.waits_for_changes(instance, facts).then_some(Reason::ReadBecauseDependencyPending),

@@ -107,14 +107,14 @@ impl Results<'_> {
             .root()
             .variables
             .get(name)
-            .map(|own| self.walk.declared_marks(&format!("var.{name}"), own.header, own.sensitive, own.ephemeral));
+            .map(|own| self.walk.declared_marks(format!("var.{name}"), own.header, own.sensitive, own.ephemeral));
         Some(Ok(self.variables.get(name)?.clone().marked(&marks.unwrap_or_default())))
     }
 
     fn output(&self, name: &str) -> Option<Value> {
         let (at, _, output) = self.root().outputs.get_full(name)?;
         let value = self.walk.get(0, self.walk.program.graph.node(0, Kind::Output, at));
-        let marks = self.walk.declared_marks(&format!("output.{name}"), output.header, output.sensitive, false);
+        let marks = self.walk.declared_marks(format!("output.{name}"), output.header, output.sensitive, false);
         Some(value?.unmarked_deep().marked(&marks))
     }
 

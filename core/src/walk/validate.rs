@@ -58,14 +58,17 @@ impl Walk {
         (!has_errors(&diagnostics[start..])).then_some(value)
     }
 
-    /// A value that goes into a plan is walked in full several times over, however much of it is shared.
+    /// A value that goes into a plan is walked in full several times over, however much of it is shared, and each
+    /// of its lines is indented by its depth.
     pub(super) fn charge_for_keeping(
         &self,
         value: &Value,
         span: Span,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<()> {
-        self.program.cx.charge(value.summary().nodes as usize * 4, span).map_err(|error| diagnostics.push(error)).ok()
+        let summary = value.summary();
+        let steps = (summary.nodes as usize).saturating_mul(2 + 2 * summary.depth as usize);
+        self.program.cx.charge(steps, span).map_err(|error| diagnostics.push(error)).ok()
     }
 
     /// For the values of the ephemeral resource `id`.
