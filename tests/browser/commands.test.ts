@@ -41,7 +41,7 @@ pageTest("the console runs commands as a shell would split them, and those that 
   await shows(await ui.type("tofu apply -auto-approve"), "Apply complete!", "Changed terraform.tfstate");
   await shows(await ui.type("state list"), "random_pet.cluster", EAST);
   await shows(await ui.type(`state rm '${EAST}'`), "Removed");
-  await shows(await ui.type(`plan -var 'zones=["east", "west", "north"]'`), "2 to add");
+  await shows(await ui.type(`plan -destroy -target 'terraform_data.server["west"]'`), "1 to destroy");
   await shows(await ui.type('console upper("a b")'), '"A B"');
   await shows(await ui.type("terraform.workspace"), '"default"');
   await shows(await ui.type("tofu aply"), "no command named");
