@@ -104,6 +104,21 @@ pub enum RelationKind {
     Requires,
 }
 
+impl Allowed {
+    /// `value` is a known string or number.
+    pub fn permits(&self, value: &Value) -> bool {
+        let Some(text) = value.as_str() else {
+            return self.values.iter().any(|own| own.is_equal(value) == Some(true));
+        };
+        // This wording lists the values with only spaces between them, so one that holds a space was read as several.
+        let words: Vec<&str> = if self.wording == Wording::Enum { text.split(' ').collect() } else { vec![text] };
+        let is_same = |(own, word): (&Value, &&str)| {
+            own.as_str().is_some_and(|own| own == *word || self.any_case && own.eq_ignore_ascii_case(word))
+        };
+        self.values.windows(words.len()).any(|run| run.iter().zip(&words).all(is_same))
+    }
+}
+
 impl Facts {
     pub fn member(&self, name: &str) -> Option<&Facts> {
         self.inner.binary_search_by(|own| (*own.name).cmp(name)).ok().map(|at| &self.inner[at])

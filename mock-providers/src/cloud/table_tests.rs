@@ -34,12 +34,7 @@ fn unset(facts: &Facts, path: &str) -> String {
 }
 
 fn committed(name: &str) -> Table {
-    open(match name {
-        "aws" => include_str!("../../tables/aws.json"),
-        "google" => include_str!("../../tables/google.json"),
-        "azurerm" => include_str!("../../tables/azurerm.json"),
-        _ => include_str!("../../tables/kubernetes.json"),
-    })
+    open(&std::fs::read_to_string(format!("{}/tables/{name}.json", env!("CARGO_MANIFEST_DIR"))).unwrap())
 }
 
 #[test]
@@ -84,6 +79,8 @@ fn a_line_gives_facts_at_every_depth() {
     let allowed = at("kind").allowed.as_ref().unwrap();
     assert_eq!(allowed.values.iter().filter_map(Value::as_str).collect::<Vec<_>>(), ["a", "b"]);
     assert_eq!((allowed.any_case, allowed.wording), (true, Wording::Enum));
+    let permitted = ["b", "B", "a b", "b a", "c", ""].map(|text| allowed.permits(&Value::string(text)));
+    assert_eq!(permitted, [true, true, true, false, false, false]);
     assert_eq!(relations[0].kind, RelationKind::Conflicts);
     assert_eq!(relations[0].paths, ["kind".into(), "rule.port".into()]);
 }
@@ -131,5 +128,42 @@ fn every_committed_type_decodes() {
                 assert!(table.entry(mode, type_name).expect(type_name).is_some());
             }
         }
+    }
+}
+
+#[test]
+fn nearly_every_committed_resource_type_is_measured() {
+    for table in ["aws", "google", "azurerm", "kubernetes"].map(committed) {
+        let names = table.type_names(Mode::Managed);
+        let measured = names.iter().filter(|name| resource(&table, name).schema.trust == Trust::Measured).count();
+        assert!(measured * 100 >= names.len() * 97, "{}: {measured} of {}", table.name(), names.len());
+    }
+}
+
+/// These guard the measuring tool: a table that loses one of them was measured wrongly.
+#[test]
+fn committed_tables_hold_well_known_facts() {
+    let facts = [
+        ("aws_instance", "availability_zone", "Unknown", true),
+        ("aws_instance", "monitoring", "Unknown", false),
+        ("aws_instance", "root_block_device", "Unknown", false),
+        ("aws_instance", "root_block_device.delete_on_termination", "true", false),
+        ("aws_instance", "root_block_device.encrypted", "Unknown", true),
+        ("aws_lambda_function", "memory_size", "128", false),
+        ("aws_security_group", "description", "\"Managed by Terraform\"", true),
+        ("aws_subnet", "region", "Setting(\"region\")", true),
+        ("aws_subnet", "tags", "Null", false),
+        ("azurerm_resource_group", "location", "Null", true),
+        ("azurerm_storage_account", "https_traffic_only_enabled", "true", false),
+        ("google_service_account", "project", "Setting(\"project\")", true),
+        ("google_storage_bucket", "storage_class", "\"STANDARD\"", false),
+        ("kubernetes_namespace_v1", "metadata.name", "Unknown", true),
+        ("kubernetes_service_v1", "spec.type", "\"ClusterIP\"", false),
+    ];
+    for (name, path, planned, replaces) in facts {
+        let Entry { facts, .. } = resource(&committed(name.split('_').next().unwrap()), name);
+        let own = facts.at(path).unwrap();
+        assert!(own.unset_measured && own.replace_measured, "{name}.{path}");
+        assert_eq!((&*unset(&facts, path), own.replace_on_change), (planned, replaces), "{name}.{path}");
     }
 }
