@@ -1,6 +1,10 @@
 // A worker that answers one message at a time and can be stopped in the middle.
 
-export type WorkerReply = { value: unknown } | { error: string };
+export type WorkerReply = { value: unknown } | { error: string } | { waiting: true };
+
+const PULSE_MS = 500;
+/** Two minutes of them, so that a download that has stalled still runs out of time. */
+const PULSES = 240;
 
 /** Why a task was stopped from outside, rather than failing by itself. */
 export class Abandoned extends Error {}
@@ -9,11 +13,14 @@ export class TaskWorker {
   readonly #worker: Worker;
   #task: { resolve(value: unknown): void; reject(error: Error): void } | undefined;
   #stopped: Error | undefined;
+  #heardAt = 0;
+  #restartTimer: (() => void) | undefined;
 
   constructor(worker: Worker) {
     this.#worker = worker;
     worker.onmessage = ({ data }: MessageEvent<WorkerReply>) => {
       if ("error" in data) this.stop(new Error(data.error));
+      else if ("waiting" in data) this.#restartTimer?.();
       else this.#task?.resolve(data.value);
     };
     worker.onerror = (event) => this.stop(new Error(event.message || "its script could not be loaded"));
@@ -24,10 +31,21 @@ export class TaskWorker {
     return !this.#stopped;
   }
 
-  /** The caller waits for each answer before it asks again. */
+  /** For how long the task has been computing without a break. */
+  get busyMilliseconds(): number {
+    return this.#task ? performance.now() - this.#heardAt : 0;
+  }
+
+  /** The caller waits for each answer before it asks again. Time spent waiting for a download does not count. */
   async ask(message: unknown, seconds: number): Promise<unknown> {
     if (this.#stopped) throw this.#stopped;
-    const timer = setTimeout(() => this.stop(new Error(`it took more than ${seconds} seconds`)), seconds * 1000);
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    this.#restartTimer = () => {
+      this.#heardAt = performance.now();
+      clearTimeout(timer);
+      timer = setTimeout(() => this.stop(new Error(`it took more than ${seconds} seconds`)), seconds * 1000);
+    };
+    this.#restartTimer();
     try {
       return await new Promise((resolve, reject) => {
         this.#task = { resolve, reject };
@@ -36,6 +54,7 @@ export class TaskWorker {
     } finally {
       clearTimeout(timer);
       this.#task = undefined;
+      this.#restartTimer = undefined;
     }
   }
 
@@ -49,10 +68,15 @@ export class TaskWorker {
 /** The worker's side: replies to each message with what `answer` gives or throws. */
 export function serve<Message>(answer: (message: Message) => unknown): void {
   self.onmessage = async ({ data }: MessageEvent<Message>) => {
+    // A timer cannot fire while the worker computes, so a pulse proves that it is only waiting.
+    let left = PULSES;
+    const pulse = setInterval(() => left-- > 0 && self.postMessage({ waiting: true } satisfies WorkerReply), PULSE_MS);
     try {
       self.postMessage({ value: await answer(data) } satisfies WorkerReply);
     } catch (error) {
       self.postMessage({ error: String(error) } satisfies WorkerReply);
+    } finally {
+      clearInterval(pulse);
     }
   };
 }

@@ -1,5 +1,6 @@
 // Faults are planted in the running worker, since no input should be able to cause them.
 import assert from "node:assert/strict";
+import { setTimeout as sleep } from "node:timers/promises";
 import { type Playground, pageTest, shows } from "./playground.js";
 
 const TRAP = "Object.fromEntries = () => { throw new WebAssembly.RuntimeError('unreachable') }; 0";
@@ -42,4 +43,19 @@ pageTest("a failed download of the engine is reported, and can be tried again", 
   await shows(ui.plan, "503");
   await ui.button("Try again").click();
   await shows(ui.plan, "3 to add");
+});
+
+pageTest("a slow download of a cloud's table outlasts both an edit and the limit on a call", async (ui) => {
+  let downloads = 0;
+  await ui.page.context().route("**/tables/aws.json", async (route) => {
+    downloads += 1;
+    await sleep(11_000);
+    await route.continue();
+  });
+  const vpc = (block: string) => `resource "aws_vpc" "a" { cidr_block = "${block}" }`;
+  await ui.write(vpc("10.1.0.0/16"));
+  await sleep(3000);
+  await ui.write(vpc("10.2.0.0/16"));
+  await shows(ui.entry("aws_vpc.a"), '"10.2.0.0/16"', "default_route_table_id");
+  assert.equal(downloads, 1);
 });

@@ -15,7 +15,7 @@ export class EngineClient {
   /** The files that the worker holds. */
   #sent: Files = new Map();
   #queue: Promise<unknown> = Promise.resolve();
-  #analyzingSince: number | undefined;
+  #analyzing = false;
   #hasAnalysis = false;
 
   /** False after a restart, which takes the latest analysis with it. */
@@ -30,10 +30,10 @@ export class EngineClient {
     return answer as Promise<Answer<M>>;
   }
 
-  /** Stops an analysis that has run for this long. Its call rejects with `Abandoned`. */
+  /** Stops an analysis that has computed for this long. Its call rejects with `Abandoned`. */
   abandonAnalysisAfter(milliseconds: number): void {
-    if (this.#analyzingSince !== undefined && performance.now() - this.#analyzingSince > milliseconds) {
-      this.#worker?.stop(new Abandoned());
+    if (this.#analyzing && this.#worker && this.#worker.busyMilliseconds > milliseconds) {
+      this.#worker.stop(new Abandoned());
     }
   }
 
@@ -41,13 +41,13 @@ export class EngineClient {
     const worker = this.#worker?.alive ? this.#worker : await this.#start();
     const changes = files ? changesBetween(this.#sent, files) : [];
     if (files) this.#sent = files;
-    if (method === "analyze") this.#analyzingSince = performance.now();
+    this.#analyzing = method === "analyze";
     try {
       const answer = await worker.ask({ method, argument, changes } satisfies Message, CALL_SECONDS);
       if (method === "analyze") this.#hasAnalysis = true;
       return answer;
     } finally {
-      this.#analyzingSince = undefined;
+      this.#analyzing = false;
     }
   }
 
