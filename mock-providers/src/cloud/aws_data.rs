@@ -4,6 +4,7 @@ use planpad_core::provider::Problem;
 use planpad_core::value::{Type, Value};
 
 use super::aws::{partition, region, with_default_tags};
+use super::aws_functions::split_arn;
 use super::aws_policy;
 use super::provider::Context;
 use crate::object::Object;
@@ -108,7 +109,7 @@ fn describe_region(config: &Value, current: &str) -> Result<Value, Problem> {
 
 fn arn(config: &Value) -> Result<Value, Problem> {
     let text = config.text("arn");
-    let ["arn", partition, service, region, account, resource] = text.splitn(6, ':').collect::<Vec<_>>()[..] else {
+    let Some([partition, service, region, account, resource]) = split_arn(text) else {
         let detail = "An ARN has the form `arn:PARTITION:SERVICE:REGION:ACCOUNT:RESOURCE`.";
         return Err(Problem::error("Invalid ARN Value", detail).at_attribute("arn"));
     };

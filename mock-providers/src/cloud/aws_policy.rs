@@ -206,6 +206,7 @@ fn principals(blocks: &[Value]) -> Option<Node> {
     for block in blocks {
         groups.entry(block.text("type")).or_default().extend(descending(block, "identifiers"));
     }
+    groups.values_mut().for_each(|identifiers| identifiers.sort_by(|a, b| b.cmp(a)));
     Some(Node::of_groups(groups))
 }
 

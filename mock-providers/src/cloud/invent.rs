@@ -1,6 +1,6 @@
 //! Makes up what only the cloud would know: from a rule's template if there is one, and else from the member's type.
 //!
-//! Invariant: nothing that is already known changes, and nothing stays unknown.
+//! Invariant: no value that is already there changes, and nothing stays unknown.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -19,7 +19,23 @@ use crate::encoding::{BASE64, uuid};
 pub fn object(cx: Context, world: &mut World, prior: &Value, planned: &Value) -> Value {
     let planned = if planned.is_wholly_known() { planned.clone() } else { (cx.cloud.settle)(cx, planned.clone()) };
     let now = world.now.clone();
-    Inventor { cx, world, prior, draft: &planned, now: &now, is_data: false, done: BTreeMap::new() }.finish()
+    let made =
+        Inventor { cx, world, prior, draft: &planned, now: &now, is_data: false, done: BTreeMap::new() }.finish();
+    if cx.kind.sdk { with_zeros(&cx.kind.members, &made, false) } else { made }
+}
+
+/// The SDK stores a value for every member of a nested block.
+fn with_zeros(members: &[Member], object: &Value, is_nested: bool) -> Value {
+    edit_attributes(object, |name, value| {
+        let member = find(members, name).filter(|own| !own.write_only)?;
+        match member.nesting {
+            _ if value.is_null() => is_nested.then(|| member.zero()),
+            Some(nesting @ (Nesting::List | Nesting::Set)) => {
+                Some(nesting.map_objects(value, |element| with_zeros(&member.inner, element, true)))
+            }
+            _ => None,
+        }
+    })
 }
 
 /// What a data source might have found. It is the same on every run, so the clock has no part in it.

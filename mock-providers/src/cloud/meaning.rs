@@ -17,6 +17,8 @@ pub enum Meaning {
     /// Planned as written.
     AnyJson,
     Policy,
+    /// With its `Version` first.
+    InlinePolicy,
     AnyPolicy,
     /// `West Europe` is `westeurope`.
     Location,
@@ -34,7 +36,6 @@ pub enum Meaning {
 pub enum Format {
     /// A network with no host bits set.
     Network,
-    Cidr,
     Arn,
     Json,
 }
@@ -49,6 +50,7 @@ impl Meaning {
             "json" => Meaning::Json,
             "any-json" => Meaning::AnyJson,
             "policy" => Meaning::Policy,
+            "inline-policy" => Meaning::InlinePolicy,
             "any-policy" => Meaning::AnyPolicy,
             "location" => Meaning::Location,
             "protocol" => Meaning::Protocol,
@@ -73,7 +75,9 @@ impl Meaning {
             || match self {
                 Meaning::AnyCase => a.eq_ignore_ascii_case(b),
                 Meaning::AnyJson => agree(minified(a), minified(b)),
-                Meaning::Policy | Meaning::AnyPolicy => agree(aws_policy::essence(a), aws_policy::essence(b)),
+                Meaning::Policy | Meaning::InlinePolicy | Meaning::AnyPolicy => {
+                    agree(aws_policy::essence(a), aws_policy::essence(b))
+                }
                 Meaning::Link => is_link_to(a, b) || is_link_to(b, a),
                 Meaning::Quantity => agree(quantity(a), quantity(b)),
                 _ => agree(self.rewritten(a), self.rewritten(b)),
@@ -85,6 +89,13 @@ impl Meaning {
             Meaning::Lower => text.to_lowercase(),
             Meaning::Upper => text.to_uppercase(),
             Meaning::Json | Meaning::Policy => minified(text)?,
+            Meaning::InlinePolicy => {
+                let sorted = minified(text)?;
+                let parts =
+                    sorted.strip_prefix('{').and_then(|own| own.strip_suffix('}')?.rsplit_once(",\"Version\":"));
+                let parts = parts.filter(|(_, version)| !version.contains([',', '}']));
+                parts.map(|(rest, version)| format!("{{\"Version\":{version},{rest}}}")).unwrap_or(sorted)
+            }
             Meaning::Location => text.to_lowercase().replace(' ', ""),
             Meaning::Domain => text.strip_suffix('.').filter(|rest| !rest.is_empty()).unwrap_or(text).to_lowercase(),
             Meaning::Protocol => match text.to_lowercase().as_str() {
@@ -105,7 +116,6 @@ impl Format {
     pub fn named(name: &str) -> Option<Format> {
         Some(match name {
             "network" => Format::Network,
-            "cidr" => Format::Cidr,
             "arn" => Format::Arn,
             "json" => Format::Json,
             _ => return None,
@@ -125,10 +135,6 @@ impl Format {
                 }
                 Some(_) => return None,
             },
-            Format::Cidr if Network::parse(text).is_some() => return None,
-            Format::Cidr => {
-                format!("expected {} to be a valid CIDR Value, got {text}: invalid CIDR address: {text}", quote(path))
-            }
             Format::Arn => {
                 let fault = match text.starts_with("arn:") {
                     false => "invalid prefix",

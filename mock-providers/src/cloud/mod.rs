@@ -4,6 +4,7 @@
 
 mod aws;
 mod aws_data;
+mod aws_functions;
 mod aws_policy;
 mod google;
 mod invent;
@@ -19,6 +20,8 @@ mod table_decode;
 mod table_facts;
 #[cfg(test)]
 mod table_tests;
+#[cfg(test)]
+mod tests;
 mod validate;
 
 use std::cell::{Cell, OnceCell};

@@ -72,7 +72,8 @@ pub fn inherited(cx: Context, member: &Member, prior: Option<&Value>) -> Option<
     Some(kept.or_else(|| cx.setting(name)).unwrap_or_else(|| member.unknown()))
 }
 
-fn differs(legacy: bool, before: Option<&Value>, after: Option<&Value>) -> bool {
+/// To the legacy SDK, null is the same as an empty value.
+pub fn differs(legacy: bool, before: Option<&Value>, after: Option<&Value>) -> bool {
     match (before.and_then(present), after.and_then(present)) {
         (Some(before), Some(after)) => !after.is_wholly_known() || !before.same(after),
         (Some(before), None) => !(legacy && is_zero(before)),

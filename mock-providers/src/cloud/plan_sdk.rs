@@ -5,14 +5,14 @@
 use planpad_core::schema::Nesting;
 use planpad_core::value::{Type, Value};
 
-use super::kind::Member;
+use super::kind::{Member, find};
 use super::plan::{inherited, is_empty, is_zero, present, unrefined};
 use super::provider::Context;
 use super::table::Unset;
 
 /// The planned object, and whether the SDK sees a change in it.
 pub fn draft(cx: Context, prior: Option<&Value>, config: &Value) -> (Value, bool) {
-    let mut diff = Diff { cx, is_create: prior.is_none(), is_changed: false };
+    let mut diff = Diff { cx, config, is_create: prior.is_none(), is_changed: false };
     (diff.object(&cx.kind.members, prior, config, Place::Plain), diff.is_changed)
 }
 
@@ -28,6 +28,7 @@ enum Place {
 
 struct Diff<'a> {
     cx: Context<'a>,
+    config: &'a Value,
     is_create: bool,
     is_changed: bool,
 }
@@ -36,7 +37,10 @@ impl Diff<'_> {
     fn object(&mut self, members: &[Member], prior: Option<&Value>, config: &Value, place: Place) -> Value {
         let Some(written) = config.as_mapping() else { return self.change(unrefined(config)) };
         let values = members.iter().zip(written.values()).enumerate().map(|(at, (member, config))| {
-            self.member(member, prior.and_then(|own| own.children().get(at)).and_then(present), config, place)
+            // Reading a state, the SDK gives every member of a nested block a value.
+            let zero = prior.filter(|_| !std::ptr::eq(members, &*self.cx.kind.members)).map(|_| member.zero());
+            let before = prior.and_then(|own| own.children().get(at)).and_then(present);
+            self.member(member, before.or(zero.as_ref().and_then(present)), config, place)
         });
         Value::object_of(written.keys().clone(), values.collect())
     }
@@ -44,6 +48,9 @@ impl Diff<'_> {
     fn member(&mut self, member: &Member, prior: Option<&Value>, config: &Value, place: Place) -> Value {
         match member.nesting {
             _ if member.write_only => member.null(),
+            _ if member.only_with.is_some_and(|(name, values)| self.rules_out(name, values)) => {
+                prior.cloned().unwrap_or_else(|| if member.computed { member.unknown() } else { member.null() })
+            }
             // Only `timeouts` is nested so, and it is no part of the diff.
             Some(Nesting::Single | Nesting::Group) => unrefined(config),
             _ if !config.is_known() => self.change(config.unknown_as(member.ty.clone())),
@@ -64,13 +71,13 @@ impl Diff<'_> {
     fn primitive(&mut self, member: &Member, prior: Option<&Value>, config: &Value, place: Place) -> Value {
         let wanted = match (present(config).filter(|own| !(member.computed && is_empty(own))), &member.facts.unset) {
             (Some(written), _) => Some(member.meaning.rewrite(written)),
-            (None, Unset::Default(_)) if member.computed && prior.is_some() => None,
+            (None, Unset::Default(_)) if member.computed && prior.is_some_and(|own| !is_empty(own)) => None,
             (None, Unset::Default(default)) => Some(default.clone()).filter(|own| !is_empty(own)),
             (None, _) => inherited(self.cx, member, prior),
         };
         match (prior, wanted) {
             (Some(prior), Some(wanted)) if member.meaning.same(prior, &wanted) => prior.clone(),
-            (None, Some(wanted)) if is_empty(&wanted) || place == Place::Trial && is_zero(&wanted) => wanted,
+            (None, Some(wanted)) if is_empty(&wanted) => wanted,
             (_, Some(wanted)) => self.change(wanted),
             (Some(prior), None) if member.computed && place == Place::KeptElement && is_empty(prior) => {
                 member.unknown()
@@ -97,7 +104,7 @@ impl Diff<'_> {
             (Some(prior), _) if is_empty(prior) => prior.clone(),
             (Some(prior), _) if (member.computed || member.kept) && (is_left_out || is_map) => prior.clone(),
             (Some(_), _) => self.change(if is_map && is_left_out { member.null() } else { member.zero() }),
-            (None, _) if place == Place::Trial => member.null(),
+            (None, _) if !is_left_out && member.nesting.is_some() => member.zero(),
             (None, Unset::Unknown) if is_left_out || !matches!(member.ty, Type::List(_)) => {
                 self.change(member.unknown())
             }
@@ -136,7 +143,7 @@ impl Diff<'_> {
         let before = prior.map_or(&[][..], Value::children);
         let partner = |element: &Value| {
             before.iter().position(|candidate| {
-                let mut trial = Diff { cx: self.cx, is_create: false, is_changed: false };
+                let mut trial = Diff { cx: self.cx, config: self.config, is_create: false, is_changed: false };
                 trial.object(&member.inner, Some(candidate), element, Place::Trial);
                 !trial.is_changed
             })
@@ -155,6 +162,16 @@ impl Diff<'_> {
             None => self.object(&member.inner, None, element, Place::NewElement),
         });
         member.collect(elements.collect())
+    }
+
+    /// Whether the top-level argument `name` has none of `values`.
+    fn rules_out(&self, name: &str, values: &str) -> bool {
+        let default = match find(&self.cx.kind.members, name).map(|own| &own.facts.unset) {
+            Some(Unset::Default(default)) => Some(default),
+            _ => None,
+        };
+        let actual = self.config.get(name).and_then(present).or(default).and_then(Value::as_str);
+        !values.split(',').any(|own| Some(own) == actual)
     }
 
     fn change(&mut self, value: Value) -> Value {

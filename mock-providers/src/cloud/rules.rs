@@ -4,10 +4,10 @@
 
 use super::meaning::{Format, Meaning};
 
-pub struct Rules(Vec<Section>);
+pub struct Rules(pub Vec<Section>);
 
 pub struct Section {
-    types: Vec<&'static str>,
+    pub types: Vec<&'static str>,
     pub checked: bool,
     pub lines: Vec<Line>,
 }
@@ -26,6 +26,10 @@ pub enum Word {
     Replace(Replace),
     /// As JSON, or a bare string.
     Default(&'static str),
+    /// It defaults to this argument of the `provider` block.
+    From(&'static str),
+    /// It is ignored unless this top-level argument has one of these values, joined by commas.
+    OnlyWith(&'static str, &'static str),
     Computed,
     /// Leaving it out keeps what is there.
     Kept,
@@ -95,6 +99,8 @@ fn word(text: &'static str) -> Option<Word> {
     Some(match text.split_once('=').unwrap_or((text, "")) {
         ("default", value) => Word::Default(value),
         ("unknown-when", names) => Word::UnknownWhen(names),
+        ("from", name) => Word::From(name),
+        ("only-with", test) => test.split_once(':').map(|(name, values)| Word::OnlyWith(name, values))?,
         ("computed", "") => Word::Computed,
         ("kept", "") => Word::Kept,
         ("replace", "") => Word::Replace(Replace::Always),
