@@ -96,7 +96,9 @@ fn derive(cx: Context, prior: &Value, planned: Value) -> Value {
 
 /// The names to validate are known in the plan, so that they can be the keys of a `for_each`.
 fn certificate(cx: Context, prior: &Value, planned: Value) -> Value {
-    let Some(domain) = planned.get("domain_name").filter(|own| own.as_str().is_some()) else { return planned };
+    let Some(domain) = planned.get("domain_name").filter(|own| own.as_str().is_some_and(|own| !own.is_empty())) else {
+        return planned;
+    };
     let names =
         Value::set(Type::String, [planned.items("subject_alternative_names"), std::slice::from_ref(domain)].concat());
     let is_dns = prior.is_null() && planned.text("validation_method") == "DNS";

@@ -86,7 +86,9 @@ const FIELDS: [&str; 8] =
 impl Policy {
     fn read(text: &str) -> Result<Policy, Problem> {
         let invalid = |detail: String| Problem::error("writing IAM Policy Document: merging document", detail);
-        let json: Json = serde_json::from_str(text).map_err(|error| invalid(format!("It is not JSON: {error}.")))?;
+        let mut json: Json =
+            serde_json::from_str(text).map_err(|error| invalid(format!("It is not JSON: {error}.")))?;
+        json.get_mut("Statement").and_then(Json::as_array_mut).into_iter().flatten().for_each(sort_principals);
         let listed = match &json["Statement"] {
             Json::Array(listed) => &listed[..],
             Json::Null => &[],
@@ -178,6 +180,14 @@ impl Node {
     }
 }
 
+/// The provider does this only to a document that it reads.
+fn sort_principals(statement: &mut Json) {
+    for name in ["Principal", "NotPrincipal"] {
+        let groups = statement.get_mut(name).and_then(Json::as_object_mut).into_iter().flat_map(|own| own.values_mut());
+        groups.filter_map(Json::as_array_mut).for_each(|own| own.sort_by(|a, b| b.as_str().cmp(&a.as_str())));
+    }
+}
+
 fn statement(block: &Value) -> Statement {
     let listed = |name| Some(descending(block, name)).filter(|own| !own.is_empty()).map(Node::of_texts);
     let fields = [
@@ -206,7 +216,6 @@ fn principals(blocks: &[Value]) -> Option<Node> {
     for block in blocks {
         groups.entry(block.text("type")).or_default().extend(descending(block, "identifiers"));
     }
-    groups.values_mut().for_each(|identifiers| identifiers.sort_by(|a, b| b.cmp(a)));
     Some(Node::of_groups(groups))
 }
 

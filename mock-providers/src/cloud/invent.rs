@@ -11,6 +11,7 @@ use planpad_core::value::{Type, Value, json};
 
 use super::kind::{Member, find};
 use super::plan::{inherited, is_empty, is_written, present};
+use super::plan_sdk::with_zeros;
 use super::provider::Context;
 use super::table::Unset;
 use crate::encoding::{BASE64, uuid};
@@ -22,20 +23,6 @@ pub fn object(cx: Context, world: &mut World, prior: &Value, planned: &Value) ->
     let made =
         Inventor { cx, world, prior, draft: &planned, now: &now, is_data: false, done: BTreeMap::new() }.finish();
     if cx.kind.sdk { with_zeros(&cx.kind.members, &made, false) } else { made }
-}
-
-/// The SDK stores a value for every member of a nested block.
-fn with_zeros(members: &[Member], object: &Value, is_nested: bool) -> Value {
-    edit_attributes(object, |name, value| {
-        let member = find(members, name).filter(|own| !own.write_only)?;
-        match member.nesting {
-            _ if value.is_null() => is_nested.then(|| member.zero()),
-            Some(nesting @ (Nesting::List | Nesting::Set)) => {
-                Some(nesting.map_objects(value, |element| with_zeros(&member.inner, element, true)))
-            }
-            _ => None,
-        }
-    })
 }
 
 /// What a data source might have found. It is the same on every run, so the clock has no part in it.

@@ -31,6 +31,7 @@ pub struct Member {
     pub is_block: bool,
     pub holds_one: bool,
     pub configurable: bool,
+    pub required: bool,
     pub computed: bool,
     pub sensitive: bool,
     pub write_only: bool,
@@ -154,6 +155,7 @@ impl Builder<'_> {
                 holds_one: nested_block.is_some_and(|own| own.max_items == 1),
                 configurable,
                 computed: attribute.is_some_and(|own| own.computed) || matches!(facts.unset, Unset::Unknown),
+                required: attribute.is_some_and(|own| own.required),
                 sensitive: attribute.is_some_and(|own| own.sensitive),
                 write_only: attribute.is_some_and(|own| own.write_only),
                 kept: false,
@@ -185,6 +187,7 @@ impl Builder<'_> {
                     Word::Computed => (member.computed, member.facts.unset) = (true, Unset::Unknown),
                     Word::From(name) => member.facts.unset = Unset::Setting(name.into()),
                     Word::OnlyWith(name, values) => member.only_with = Some((name, values)),
+                    Word::Steady => (member.facts.unknown_on_update, member.facts.unknown_when) = (false, Vec::new()),
                     Word::Kept => member.kept = true,
                     Word::UnknownWhen(names) => member.facts.unknown_when.extend(names.split(',').map(Rc::from)),
                 }

@@ -20,6 +20,8 @@ pub enum Meaning {
     /// With its `Version` first.
     InlinePolicy,
     AnyPolicy,
+    /// The JSON of ECS containers, planned in the order of their names.
+    Containers,
     /// `West Europe` is `westeurope`.
     Location,
     /// Of a security group's rule: `ALL` is `-1`, and `6` is `tcp`.
@@ -52,6 +54,7 @@ impl Meaning {
             "policy" => Meaning::Policy,
             "inline-policy" => Meaning::InlinePolicy,
             "any-policy" => Meaning::AnyPolicy,
+            "containers" => Meaning::Containers,
             "location" => Meaning::Location,
             "protocol" => Meaning::Protocol,
             "link" => Meaning::Link,
@@ -96,6 +99,7 @@ impl Meaning {
                 let parts = parts.filter(|(_, version)| !version.contains([',', '}']));
                 parts.map(|(rest, version)| format!("{{\"Version\":{version},{rest}}}")).unwrap_or(sorted)
             }
+            Meaning::Containers => containers(text)?,
             Meaning::Location => text.to_lowercase().replace(' ', ""),
             Meaning::Domain => text.strip_suffix('.').filter(|rest| !rest.is_empty()).unwrap_or(text).to_lowercase(),
             Meaning::Protocol => match text.to_lowercase().as_str() {
@@ -156,6 +160,19 @@ impl Format {
 /// As Go writes it again after reading it.
 pub fn minified(text: &str) -> Option<String> {
     Some(json::to_text(&json::read_untyped(&serde_json::from_str(text).ok()?).ok()?))
+}
+
+fn containers(text: &str) -> Option<String> {
+    let by_name = |list: &mut Vec<Json>| list.sort_by(|a, b| a["name"].as_str().cmp(&b["name"].as_str()));
+    let mut all: Vec<Json> = serde_json::from_str(text).ok()?;
+    by_name(&mut all);
+    for container in all.iter_mut().filter_map(Json::as_object_mut) {
+        container.retain(|_, value| !value.is_null());
+        for name in ["environment", "secrets"] {
+            container.get_mut(name).and_then(Json::as_array_mut).into_iter().for_each(by_name);
+        }
+    }
+    minified(&Json::Array(all).to_string())
 }
 
 fn is_link_to(link: &str, name: &str) -> bool {

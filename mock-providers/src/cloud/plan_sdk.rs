@@ -2,8 +2,8 @@
 //!
 //! Invariant: a difference that the SDK cannot see is no change, although it shows in a plan that has other changes.
 
-use planpad_core::schema::Nesting;
-use planpad_core::value::{Type, Value};
+use planpad_core::schema::{Nesting, edit_attributes};
+use planpad_core::value::{Type, Value, json};
 
 use super::kind::{Member, find};
 use super::plan::{inherited, is_empty, is_zero, present, unrefined};
@@ -12,8 +12,22 @@ use super::table::Unset;
 
 /// The planned object, and whether the SDK sees a change in it.
 pub fn draft(cx: Context, prior: Option<&Value>, config: &Value) -> (Value, bool) {
-    let mut diff = Diff { cx, config, is_create: prior.is_none(), is_changed: false };
+    let mut diff = Diff { cx, is_create: prior.is_none(), is_changed: false };
     (diff.object(&cx.kind.members, prior, config, Place::Plain), diff.is_changed)
+}
+
+/// The SDK stores a value for every member of a nested block.
+pub fn with_zeros(members: &[Member], object: &Value, is_nested: bool) -> Value {
+    edit_attributes(object, |name, value| {
+        let member = find(members, name).filter(|own| !own.write_only)?;
+        match member.nesting {
+            _ if value.is_null() => is_nested.then(|| member.zero()),
+            Some(nesting @ (Nesting::List | Nesting::Set)) => {
+                Some(nesting.map_objects(value, |element| with_zeros(&member.inner, element, true)))
+            }
+            _ => None,
+        }
+    })
 }
 
 /// The SDK writes out every element of a set that changes, and unset members then come out in odd ways.
@@ -28,7 +42,6 @@ enum Place {
 
 struct Diff<'a> {
     cx: Context<'a>,
-    config: &'a Value,
     is_create: bool,
     is_changed: bool,
 }
@@ -36,11 +49,15 @@ struct Diff<'a> {
 impl Diff<'_> {
     fn object(&mut self, members: &[Member], prior: Option<&Value>, config: &Value, place: Place) -> Value {
         let Some(written) = config.as_mapping() else { return self.change(unrefined(config)) };
-        let values = members.iter().zip(written.values()).enumerate().map(|(at, (member, config))| {
+        let values = members.iter().zip(written.values()).enumerate().map(|(at, (member, own))| {
             // Reading a state, the SDK gives every member of a nested block a value.
             let zero = prior.filter(|_| !std::ptr::eq(members, &*self.cx.kind.members)).map(|_| member.zero());
             let before = prior.and_then(|own| own.children().get(at)).and_then(present);
-            self.member(member, before.or(zero.as_ref().and_then(present)), config, place)
+            let before = before.or(zero.as_ref().and_then(present));
+            if member.only_with.is_some_and(|(name, values)| rules_out(members, config, name, values)) {
+                return before.cloned().unwrap_or_else(|| ignored(member));
+            }
+            self.member(member, before, own, place)
         });
         Value::object_of(written.keys().clone(), values.collect())
     }
@@ -48,9 +65,6 @@ impl Diff<'_> {
     fn member(&mut self, member: &Member, prior: Option<&Value>, config: &Value, place: Place) -> Value {
         match member.nesting {
             _ if member.write_only => member.null(),
-            _ if member.only_with.is_some_and(|(name, values)| self.rules_out(name, values)) => {
-                prior.cloned().unwrap_or_else(|| if member.computed { member.unknown() } else { member.null() })
-            }
             // Only `timeouts` is nested so, and it is no part of the diff.
             Some(Nesting::Single | Nesting::Group) => unrefined(config),
             _ if !config.is_known() => self.change(config.unknown_as(member.ty.clone())),
@@ -103,8 +117,7 @@ impl Diff<'_> {
         match (prior, &member.facts.unset) {
             (Some(prior), _) if is_empty(prior) => prior.clone(),
             (Some(prior), _) if (member.computed || member.kept) && (is_left_out || is_map) => prior.clone(),
-            (Some(_), _) => self.change(if is_map && is_left_out { member.null() } else { member.zero() }),
-            (None, _) if !is_left_out && member.nesting.is_some() => member.zero(),
+            (Some(_), _) => self.change(member.zero()),
             (None, Unset::Unknown) if is_left_out || !matches!(member.ty, Type::List(_)) => {
                 self.change(member.unknown())
             }
@@ -143,7 +156,7 @@ impl Diff<'_> {
         let before = prior.map_or(&[][..], Value::children);
         let partner = |element: &Value| {
             before.iter().position(|candidate| {
-                let mut trial = Diff { cx: self.cx, config: self.config, is_create: false, is_changed: false };
+                let mut trial = Diff { cx: self.cx, is_create: false, is_changed: false };
                 trial.object(&member.inner, Some(candidate), element, Place::Trial);
                 !trial.is_changed
             })
@@ -151,7 +164,7 @@ impl Diff<'_> {
         let partners: Vec<_> = config.children().iter().map(partner).collect();
         let is_same = !partners.contains(&None) && (0..before.len()).all(|at| partners.contains(&Some(at)));
         if let Some(prior) = prior.filter(|_| is_same) {
-            return prior.clone();
+            return prior.map_children(|element| with_zeros(&member.inner, element, true));
         }
         self.is_changed = true;
         if place == Place::Trial {
@@ -164,18 +177,27 @@ impl Diff<'_> {
         member.collect(elements.collect())
     }
 
-    /// Whether the top-level argument `name` has none of `values`.
-    fn rules_out(&self, name: &str, values: &str) -> bool {
-        let default = match find(&self.cx.kind.members, name).map(|own| &own.facts.unset) {
-            Some(Unset::Default(default)) => Some(default),
-            _ => None,
-        };
-        let actual = self.config.get(name).and_then(present).or(default).and_then(Value::as_str);
-        !values.split(',').any(|own| Some(own) == actual)
-    }
-
     fn change(&mut self, value: Value) -> Value {
         self.is_changed = true;
         value
+    }
+}
+
+/// Whether the argument `name` of `object` has none of `values`.
+fn rules_out(members: &[Member], object: &Value, name: &str, values: &str) -> bool {
+    let default = match find(members, name).map(|own| &own.facts.unset) {
+        Some(Unset::Default(default)) => Some(default),
+        _ => None,
+    };
+    let actual = object.get(name).and_then(present).or(default).filter(|own| own.is_known()).map(json::to_text);
+    !values.split(',').any(|own| Some(own) == actual.as_deref().map(|text| text.trim_matches('"')))
+}
+
+/// A required argument cannot be null, even where the provider pays it no heed.
+fn ignored(member: &Member) -> Value {
+    match (member.computed, member.required) {
+        (true, _) => member.unknown(),
+        (false, true) => member.zero(),
+        (false, false) => member.null(),
     }
 }

@@ -28,11 +28,13 @@ pub enum Word {
     Default(&'static str),
     /// It defaults to this argument of the `provider` block.
     From(&'static str),
-    /// It is ignored unless this top-level argument has one of these values, joined by commas.
+    /// It is ignored unless this argument beside it has one of these values, joined by commas.
     OnlyWith(&'static str, &'static str),
     Computed,
     /// Leaving it out keeps what is there.
     Kept,
+    /// An update leaves it known, whatever was measured.
+    Steady,
     /// Names joined by commas.
     UnknownWhen(&'static str),
 }
@@ -102,6 +104,7 @@ fn word(text: &'static str) -> Option<Word> {
         ("from", name) => Word::From(name),
         ("only-with", test) => test.split_once(':').map(|(name, values)| Word::OnlyWith(name, values))?,
         ("computed", "") => Word::Computed,
+        ("steady", "") => Word::Steady,
         ("kept", "") => Word::Kept,
         ("replace", "") => Word::Replace(Replace::Always),
         ("update", "") => Word::Replace(Replace::Never),
