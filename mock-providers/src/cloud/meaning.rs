@@ -38,6 +38,8 @@ pub enum Meaning {
 pub enum Format {
     /// A network with no host bits set.
     Network,
+    /// The same, from /16 to /28.
+    VpcNetwork,
     Arn,
     Json,
 }
@@ -120,6 +122,7 @@ impl Format {
     pub fn named(name: &str) -> Option<Format> {
         Some(match name {
             "network" => Format::Network,
+            "vpc-network" => Format::VpcNetwork,
             "arn" => Format::Arn,
             "json" => Format::Json,
             _ => return None,
@@ -139,6 +142,20 @@ impl Format {
                 }
                 Some(_) => return None,
             },
+            Format::VpcNetwork => match Network::parse(text) {
+                None => format!(
+                    "expected {path} to contain a valid Value, got: {text} with err: invalid CIDR address: {text}"
+                ),
+                Some(network) if network.to_string() != text => {
+                    format!("expected {path} to contain a valid network Value, expected {network}, got {text}")
+                }
+                Some(Network { length: 16..=28, .. }) => return None,
+                Some(Network { length, .. }) => {
+                    let wanted = "a network Value with between 16 and 28 significant bits";
+                    let summary = format!("expected {} to contain {wanted}, got: {length}", quote(path));
+                    return Some((summary, "A VPC's prefix length must be from 16 to 28."));
+                }
+            },
             Format::Arn => {
                 let fault = match text.starts_with("arn:") {
                     false => "invalid prefix",
@@ -149,7 +166,8 @@ impl Format {
             }
             Format::Json if serde_json::from_str::<Json>(text).is_ok() => return None,
             Format::Json => {
-                let summary = format!("{} contains an invalid JSON", quote(path));
+                let fault = if text.trim_start().starts_with('{') { "" } else { ": not a JSON object" };
+                let summary = format!("{} contains an invalid JSON policy{fault}", quote(path));
                 return Some((summary, "This must be JSON text. `jsonencode` always writes it correctly."));
             }
         };

@@ -115,6 +115,12 @@ impl Search<'_> {
                 }
             }
             Some(Nesting::Single | Nesting::Group) if is_known => self.object(&member.inner, before, after),
+            Some(Nesting::Set) if self.legacy => {
+                let as_read = before.map(|own| own.map_children(|own| plan_sdk::with_zeros(&member.inner, own, true)));
+                if !differs(true, as_read.as_ref(), after) {
+                    return;
+                }
+            }
             _ => {}
         }
         let is_list = member.nesting == Some(Nesting::List) && member.is_block;
