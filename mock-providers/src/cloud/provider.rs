@@ -1,4 +1,4 @@
-//! A provider over a cloud's table and its hand-written rules.
+//! A provider over a cloud's table and its rules.
 //!
 //! Invariant: a type is decoded on first use and kept. Its objects live in the pretend cloud, which the engine keeps.
 
