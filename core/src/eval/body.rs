@@ -153,6 +153,7 @@ impl Evaluator<'_> {
                 blocks.empty.map_children(|child| unknown.unknown_as(child.ty()))
             }
             Some(unknown) => unknown.unknown_as(blocks.ty.clone()),
+            None if blocks.is_attribute && found.is_empty() => Value::null(blocks.ty.clone()),
             None => {
                 if !self.failed_since(start) {
                     self.diagnostics.extend(blocks.check_number(&found, missing));

@@ -118,6 +118,7 @@ impl Diff<'_> {
             (Some(prior), _) if is_empty(prior) => prior.clone(),
             (Some(prior), _) if (member.computed || member.kept) && (is_left_out || is_map) => prior.clone(),
             (Some(_), _) => self.change(member.zero()),
+            (None, _) if !is_left_out && member.nesting.is_some() => member.zero(),
             (None, Unset::Unknown) if is_left_out || !matches!(member.ty, Type::List(_)) => {
                 self.change(member.unknown())
             }

@@ -21,6 +21,8 @@ pub(super) struct Blocks {
     pub nesting: Nesting,
     pub min_items: usize,
     pub max_items: usize,
+    /// They stand for an attribute, which is null if they come to none.
+    pub is_attribute: bool,
     /// Of all of them together.
     pub ty: Type,
     /// The value of one block with nothing in it.
@@ -88,6 +90,7 @@ impl Decoder {
                         nesting,
                         min_items,
                         max_items,
+                        is_attribute: is_block(name),
                         ty: ty.clone(),
                         empty: nested.block.empty_value(),
                         items,
