@@ -111,6 +111,24 @@ pub struct Output {
     pub broken: bool,
 }
 
+impl Output {
+    /// One that sets nothing but its value.
+    pub fn new(name: Ident, header: Span, value: Rc<Expr>) -> Output {
+        Output {
+            name,
+            header,
+            value,
+            description: None,
+            sensitive: false,
+            ephemeral: false,
+            deprecated: None,
+            depends_on: Vec::new(),
+            preconditions: Vec::new(),
+            broken: false,
+        }
+    }
+}
+
 /// A `validation`, `precondition`, `postcondition` or `assert` block.
 #[derive(Clone)]
 pub struct Condition {

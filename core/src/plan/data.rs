@@ -1,7 +1,5 @@
 //! Data sources and ephemeral resources: read during the plan where that can be trusted, and else put off.
 
-use std::rc::Rc;
-
 use super::managed::BlockFacts;
 use super::{Action, Change, Instance, Planner, Reason};
 use crate::address::Mode;
@@ -58,14 +56,7 @@ impl Walk {
     /// As the state keeps a data source.
     pub fn data_object(&self, id: crate::graph::NodeId, value: Value) -> Object {
         let (schema, value) = super::managed::fitted(&self.program.graph.binding(id).schema, value);
-        Object {
-            value,
-            schema,
-            tainted: false,
-            dependencies: Rc::default(),
-            create_before_destroy: false,
-            extra: Rc::default(),
-        }
+        Object::new(value, schema)
     }
 }
 

@@ -36,14 +36,7 @@ impl Walk {
         }
         let (schema, value) = fitted(schema, value);
         let value = self.with_schema_marks(None, &schema, &value);
-        Some(Object {
-            value,
-            schema,
-            tainted: false,
-            dependencies: Rc::default(),
-            create_before_destroy: false,
-            extra: Rc::default(),
-        })
+        Some(Object::new(value, schema))
     }
 }
 

@@ -61,6 +61,20 @@ pub struct Object {
     pub extra: Rc<Extra>,
 }
 
+impl Object {
+    /// One with no history: not tainted, and with no dependencies.
+    pub fn new(value: Value, schema: Rc<Schema>) -> Object {
+        Object {
+            value,
+            schema,
+            tainted: false,
+            dependencies: Rc::default(),
+            create_before_destroy: false,
+            extra: Rc::default(),
+        }
+    }
+}
+
 /// The outcome of all conditions of one block.
 #[derive(Clone, Debug)]
 pub struct Check {

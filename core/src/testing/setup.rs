@@ -246,18 +246,8 @@ fn hollow(node: &mut ModuleNode, values: &Values) {
 /// A remote module that the workspace lacks has just the outputs that the override gives it.
 fn add_absent(config: &mut Config, (parent, call): (ModuleId, usize), own: &Override<ModulePath>) {
     let output = |(name, value): (&Rc<str>, &Value)| {
-        let output = Output {
-            name: Ident { name: name.clone(), span: own.span },
-            header: own.span,
-            value: literal(value.clone(), own.span),
-            description: None,
-            sensitive: false,
-            ephemeral: false,
-            deprecated: None,
-            depends_on: Vec::new(),
-            preconditions: Vec::new(),
-            broken: false,
-        };
+        let output =
+            Output::new(Ident { name: name.clone(), span: own.span }, own.span, literal(value.clone(), own.span));
         (name.clone(), output)
     };
     config.modules[parent].children[call] = Child::Loaded(config.modules.len());

@@ -98,18 +98,8 @@ impl Decoder<'_> {
         let shape = if self.is_override { Shape { required: &[], ..OUTPUT } } else { OUTPUT };
         let content = self.content("output", &block.body, shape);
         self.check_name(&block.labels[0], "Invalid output name");
-        let mut output = base.unwrap_or_else(|| Output {
-            name: block.labels[0].clone(),
-            header: block.header,
-            value: required(&content, "value", block),
-            description: None,
-            sensitive: false,
-            ephemeral: false,
-            deprecated: None,
-            depends_on: Vec::new(),
-            preconditions: Vec::new(),
-            broken: false,
-        });
+        let mut output = base
+            .unwrap_or_else(|| Output::new(block.labels[0].clone(), block.header, required(&content, "value", block)));
         if let Some(argument) = content.attribute("value") {
             output.value = argument.value.clone();
         }
