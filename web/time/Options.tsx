@@ -3,8 +3,9 @@ import { isConfiguration, pathProblem } from "../files/paths.js";
 import { generate } from "../store/commands.js";
 import { type Flags, GENERATE, valueOfFlag, withFlag } from "../store/flags.js";
 import { useStore } from "../store/index.js";
-import { FormDialog, VERBATIM } from "../ui/FormDialog.js";
+import { FormDialog } from "../ui/FormDialog.js";
 import { IconButton } from "../ui/Icon.js";
+import { VERBATIM } from "../ui/ModalForm.js";
 
 const SWITCHES = [
   ["-destroy", "Plan to destroy everything"],

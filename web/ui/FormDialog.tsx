@@ -1,12 +1,8 @@
-// A modal form that stays open, with what was typed, for as long as it is refused.
+// A dialog of named fields.
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
 import { messageOf } from "../words.js";
-import { Prose } from "./Prose.js";
-
-/** For fields that hold code. */
-export const VERBATIM = { spellcheck: false, autocomplete: "off", autocapitalize: "off" } as const;
+import { ModalForm, VERBATIM } from "./ModalForm.js";
 
 interface Props {
   title: string;
@@ -18,40 +14,19 @@ interface Props {
   children: ComponentChildren;
 }
 
-export function FormDialog({ title, help, verb, onSubmit, onClose, children }: Props) {
-  const dialog = useRef<HTMLDialogElement>(null);
+export function FormDialog({ onSubmit, ...rest }: Props) {
   const problem = useSignal<string | undefined>(undefined);
-  useLayoutEffect(() => dialog.current?.showModal(), []);
-  return (
-    <dialog ref={dialog} class="wide" aria-label={title} onClose={onClose}>
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          const data = new FormData(event.currentTarget);
-          try {
-            onSubmit((name) => String(data.get(name) ?? ""));
-            dialog.current?.close();
-          } catch (error) {
-            problem.value = messageOf(error);
-          }
-        }}
-      >
-        <h2>{title}</h2>
-        {children}
-        <p class={problem.value ? "refusal" : undefined} aria-live="polite">
-          <Prose text={problem.value ?? help} />
-        </p>
-        <footer>
-          <button type="button" class="button" onClick={() => dialog.current?.close()}>
-            Cancel
-          </button>
-          <button type="submit" class="button primary">
-            {verb}
-          </button>
-        </footer>
-      </form>
-    </dialog>
-  );
+  const submit = (form: HTMLFormElement) => {
+    const data = new FormData(form);
+    try {
+      onSubmit((name) => String(data.get(name) ?? ""));
+      return true;
+    } catch (error) {
+      problem.value = messageOf(error);
+      return false;
+    }
+  };
+  return <ModalForm {...rest} wide refusal={problem.value} onSubmit={submit} />;
 }
 
 interface FieldProps {

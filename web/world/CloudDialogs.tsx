@@ -4,7 +4,8 @@ import type { Cloud, World } from "../../wasm/js/view-types.js";
 import { pathProblem } from "../files/paths.js";
 import { GENERATE, withFlag } from "../store/flags.js";
 import { useStore } from "../store/index.js";
-import { Field, FormDialog, VERBATIM } from "../ui/FormDialog.js";
+import { Field, FormDialog } from "../ui/FormDialog.js";
+import { VERBATIM } from "../ui/ModalForm.js";
 import {
   type Attributes,
   type CloudObject,

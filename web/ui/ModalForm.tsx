@@ -1,0 +1,52 @@
+// A modal form that stays open, with what was typed, for as long as it is refused.
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { Prose } from "./Prose.js";
+
+/** For fields that hold code. */
+export const VERBATIM = { spellcheck: false, autocomplete: "off", autocapitalize: "off" } as const;
+
+/** The id of the line that shows the help or the refusal. Only one modal is open at a time. */
+export const HELP_ID = "modal-help";
+
+interface Props {
+  title: string;
+  help: string;
+  /** Shown in place of the help. */
+  refusal: string | undefined;
+  verb: string;
+  wide?: boolean;
+  /** Gives whether the form is accepted, which closes it. */
+  onSubmit(form: HTMLFormElement): boolean;
+  onClose(): void;
+  children: ComponentChildren;
+}
+
+export function ModalForm({ title, help, refusal, verb, wide, onSubmit, onClose, children }: Props) {
+  const dialog = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => dialog.current?.showModal(), []);
+  return (
+    <dialog ref={dialog} class={wide ? "wide" : undefined} aria-label={title} onClose={onClose}>
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          if (onSubmit(event.currentTarget)) dialog.current?.close();
+        }}
+      >
+        <h2>{title}</h2>
+        {children}
+        <p id={HELP_ID} class={refusal ? "refusal" : undefined} aria-live="polite">
+          <Prose text={refusal ?? help} />
+        </p>
+        <footer>
+          <button type="button" class="button" onClick={() => dialog.current?.close()}>
+            Cancel
+          </button>
+          <button type="submit" class="button primary">
+            {verb}
+          </button>
+        </footer>
+      </form>
+    </dialog>
+  );
+}
