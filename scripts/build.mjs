@@ -21,6 +21,11 @@ export async function buildPackage() {
   const flags = ["--release", "--target", "no-modules", "--mode", "no-install", "--no-pack", "--no-typescript"];
   run("wasm-pack", ["build", "wasm", ...flags, "--out-name", "engine", "--", "--locked"], quick ? QUICK : {});
 
+  await bundlePackage();
+}
+
+/** Needs the output of wasm-pack. */
+export async function bundlePackage() {
   // wasm-bindgen's glue serves one instance for good. Inside a function, it can be had afresh after a trap.
   const glue = fs.readFileSync(join(PKG, "engine.js"), "utf8");
   fs.writeFileSync(join(PKG, "glue.js"), `export function createGlue() {\n${glue}\nreturn wasm_bindgen;\n}\n`);

@@ -1,14 +1,15 @@
 import { render } from "preact";
-import { EXAMPLE } from "./example.js";
-import { createStore, StoreContext } from "./store/index.js";
+import { installAssist } from "./assist/install.js";
+import { installInspect } from "./inspect/install.js";
+import { workOffline } from "./offline/register.js";
+import { startPlayground } from "./share/start.js";
+import { StoreContext } from "./store/index.js";
 import { App } from "./ui/App.js";
 
-const store = createStore(EXAMPLE);
-
-// Nothing is saved, so leaving loses the edits.
-addEventListener("beforeunload", (event) => {
-  if (store.workspace.edited || store.timeline.branches.value.some(({ steps }) => steps.length)) event.preventDefault();
-});
+const store = await startPlayground();
+installAssist(store);
+installInspect(store);
+workOffline();
 
 render(
   <StoreContext.Provider value={store}>

@@ -2,14 +2,17 @@
 
 pub mod address;
 pub mod apply;
+pub mod assist;
 pub mod cause;
 pub mod cloud;
 pub mod commands;
 pub mod config;
 pub mod diagnostic;
 pub mod eval;
+pub mod explain;
 pub mod functions;
 pub mod graph;
+pub mod inspect;
 pub mod limits;
 pub mod moves;
 pub mod number;
@@ -21,6 +24,8 @@ pub mod source;
 pub mod state;
 pub mod syntax;
 pub mod testing;
+pub mod traps;
+pub mod upgrade;
 pub mod value;
 pub mod view;
 pub mod walk;

@@ -10,6 +10,7 @@ export interface Workspace {
   missingTables(): string[];
   loadTable(name: string, text: string): void;
   diffs(entries: Uint32Array): DiffLine[][];
+  ask(name: string, argument: string): string;
   planText(): string | null | undefined;
   planJson(): string | null | undefined;
   evaluate(expression: string): { text?: string | null; diagnostics: Diagnostic[] };

@@ -59,6 +59,13 @@ export function recoveringSession(
       }
     },
     analyze: (request) => withTables((workspace) => workspace.analyze(request), noAnalysis),
+    ask: ([name, argument]) =>
+      withTables(
+        (workspace) => JSON.parse(workspace.ask(name, JSON.stringify(argument ?? null))),
+        (error) => {
+          throw new Error(error.detail);
+        },
+      ),
     diffs: (entries) => call((workspace) => workspace.diffs(Uint32Array.from(entries))),
     world: () => call((workspace) => workspace.world()),
     planText: () => call((workspace) => workspace.planText()) ?? null,

@@ -1,5 +1,6 @@
 // What the page asks of the engine besides `run`. Internal: not exported by the package, and free to change.
 // The Rust side is `core/src/view/`.
+import type { QueryAnswer, QueryArgument, QueryName } from "./queries/index.js";
 import type { Diagnostic, Engine, Range, Request, Result } from "./types.js";
 
 export interface Session extends Engine {
@@ -9,6 +10,8 @@ export interface Session extends Engine {
   world(): World | null;
   /** Plans as far as the text allows, however broken it is. `args` starts with `plan`. */
   analyze(request: Request): Promise<Analysis>;
+  /** Asks about the latest analysis. */
+  ask<N extends QueryName>(query: [name: N, argument: QueryArgument<N>]): Promise<QueryAnswer<N>>;
   /** The diffs of these positions in `entries` of the latest analysis. */
   diffs(entries: number[]): DiffLine[][];
   /** The latest analysis as `tofu plan` prints it, or null if it has errors. */

@@ -79,6 +79,10 @@ impl Workspace {
         to_js(&self.0.world())
     }
 
+    pub fn ask(&self, name: &str, argument: &str) -> Result<String, JsError> {
+        self.0.ask(name, argument).map_err(|problem| JsError::new(&problem))
+    }
+
     pub fn evaluate(&self, expression: &str) -> Result<JsValue, JsValue> {
         to_js(&self.0.evaluate(expression))
     }

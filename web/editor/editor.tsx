@@ -1,8 +1,14 @@
 // The one CodeMirror view, which shows the workspace's active file and writes each edit back to it.
 import { type Diagnostic as Squiggle, setDiagnostics } from "@codemirror/lint";
-import { Compartment, type EditorState, type StateEffect, type TransactionSpec } from "@codemirror/state";
+import {
+  Compartment,
+  type EditorState,
+  type Extension,
+  type StateEffect,
+  type TransactionSpec,
+} from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
-import { effect, untracked } from "@preact/signals";
+import { effect, signal, untracked } from "@preact/signals";
 import { render } from "preact";
 import type { Diagnostic, Range } from "../../wasm/js/types.js";
 import type { Files } from "../engine/client.js";
@@ -14,10 +20,14 @@ import { createDocument, positionOf, rewriting, textOf, usesCrlf } from "./docum
 import { behaviour, languageFor } from "./extensions.js";
 
 const language = new Compartment();
+const added = new Compartment();
 const SQUIGGLES_SHOWN = 500;
 
 export class Editor {
   readonly view: EditorView;
+  /** `offset` counts UTF-16 units of the file's exact text, as the engine's ranges do. */
+  readonly cursor = signal<{ path: string; offset: number } | undefined>(undefined);
+  readonly #extensions: Extension[] = [];
   readonly #workspace: Workspace;
   readonly #notices: Notices;
   readonly #onReveal: (range: Range) => void;
@@ -33,7 +43,9 @@ export class Editor {
     this.view = new EditorView({
       dispatchTransactions: (transactions, view) => {
         view.update(transactions);
-        if (this.#shown !== undefined) this.#save(this.#shown, view.state);
+        if (this.#shown === undefined) return;
+        this.#save(this.#shown, view.state);
+        this.#trackCursor(this.#shown, view.state);
       },
     });
     effect(() => {
@@ -51,6 +63,12 @@ export class Editor {
         if (current && planned !== this.#squiggled) this.#squiggle(path, planned);
       });
     });
+  }
+
+  /** Adds an extension to every file. */
+  extend(extension: Extension): void {
+    this.#extensions.push(extension);
+    this.view.dispatch({ effects: added.reconfigure([...this.#extensions]) });
   }
 
   reveal({ filename, start, end }: Range): void {
@@ -103,7 +121,9 @@ export class Editor {
     this.view.setState(saved ?? stateFor(path, content));
     // A rename may have changed the language, and the squiggles are from when the file was last shown.
     const scroll = (saved && this.#scrolls.get(path)) || EditorView.scrollIntoView(0);
-    this.view.dispatch({ effects: [language.reconfigure(languageFor(path)), scroll] });
+    this.view.dispatch({
+      effects: [language.reconfigure(languageFor(path)), added.reconfigure([...this.#extensions]), scroll],
+    });
     this.view.dispatch(setDiagnostics(this.view.state, []));
   }
 
@@ -113,6 +133,13 @@ export class Editor {
     const content =
       file.editor?.doc === editor.doc && usesCrlf(file.editor) === usesCrlf(editor) ? file.content : textOf(editor);
     this.#workspace.change(new Map([[path, { ...file, content, editor }]]));
+  }
+
+  #trackCursor(path: string, state: EditorState): void {
+    const { head } = state.selection.main;
+    const offset = head + (usesCrlf(state) ? state.doc.lineAt(head).number - 1 : 0);
+    const before = this.cursor.peek();
+    if (before?.path !== path || before.offset !== offset) this.cursor.value = { path, offset };
   }
 
   #squiggle(path: string, planned: Planned | undefined): void {
@@ -146,5 +173,5 @@ export class Editor {
 }
 
 function stateFor(path: string, text: string): EditorState {
-  return createDocument(text, [behaviour, language.of(languageFor(path))]);
+  return createDocument(text, [behaviour, language.of(languageFor(path)), added.of([])]);
 }

@@ -1,5 +1,6 @@
 // The page's side of the engine: a queue of calls to a worker that is replaced whenever one fails.
 import { compileEngine } from "../../wasm/js/compile.js";
+import type { QueryAnswer, QueryArgument, QueryName } from "../../wasm/js/queries/index.js";
 import type { Content } from "../../wasm/js/types.js";
 import { Abandoned, TaskWorker } from "../task-worker.js";
 import type { Answer, Calls, FileChanges, Message, Method } from "./protocol.js";
@@ -28,6 +29,11 @@ export class EngineClient {
     const answer = this.#queue.then(() => this.#send(method, argument, files));
     this.#queue = answer.catch(() => undefined);
     return answer as Promise<Answer<M>>;
+  }
+
+  /** Asks about the latest analysis, after the calls that are already waiting. */
+  ask<N extends QueryName>(name: N, argument: QueryArgument<N>): Promise<QueryAnswer<N>> {
+    return this.call("ask", [name, argument] as never) as Promise<QueryAnswer<N>>;
   }
 
   /** Stops an analysis that has computed for this long. Its call rejects with `Abandoned`. */

@@ -1,5 +1,6 @@
 import { useRef } from "preact/hooks";
 import { fromInput } from "../files/pick.js";
+import { ShareButton } from "../share/ShareButton.js";
 import { formatFiles } from "../store/format.js";
 import { useStore } from "../store/index.js";
 import { openFiles } from "../store/open.js";
@@ -24,6 +25,7 @@ export function Header() {
       <button type="button" class="button" title="Format every file" onClick={() => formatFiles(store)}>
         Format
       </button>
+      <ShareButton />
       <IconButton icon="theme" label="Switch between light and dark" onClick={switchTheme} />
     </header>
   );

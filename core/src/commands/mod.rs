@@ -5,6 +5,7 @@ mod flags;
 mod fmt;
 mod graph;
 mod import;
+mod inspect;
 mod plan;
 mod run;
 mod show;
@@ -12,7 +13,9 @@ mod state;
 mod state_move;
 mod stored;
 mod test;
+mod upgrade;
 mod validate;
+mod why;
 mod workspace;
 
 pub use console::evaluate_line;
@@ -34,6 +37,9 @@ const COMMANDS: &[(&str, Command, &str)] = &[
     ("destroy", plan::destroy, "Destroy everything in the state"),
     ("test", test::test, "Run the test files"),
     ("console", console::console, "Evaluate an expression"),
+    ("why", why::why, "Trace an unknown value, a sensitive one or a change back to its origin"),
+    ("inspect", inspect::inspect, "Print the value of the expression at a place"),
+    ("0.12upgrade", upgrade::upgrade, "Rewrite the syntax of Terraform 0.11"),
     ("fmt", fmt::fmt, "Rewrite files in the canonical style"),
     ("graph", graph::graph, "Print the dependency graph for Graphviz"),
     ("output", show::output, "Print the outputs in the state"),

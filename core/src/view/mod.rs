@@ -3,11 +3,13 @@
 mod diagnostics;
 mod entries;
 mod graph;
+mod query;
 mod world;
 
 pub use diagnostics::{Shown, show};
 pub use entries::{PlanEntry, Subject, entries, lines};
 pub use graph::{GraphView, graph};
+pub use query::{Latest, Query, Reply};
 use serde::Serialize;
 pub use world::{StepView, WorldView, steps, world};
 

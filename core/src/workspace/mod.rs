@@ -8,7 +8,7 @@ use std::rc::Rc;
 use serde::Serialize;
 
 pub use crate::commands::Request;
-use crate::commands::{self, Event, Planned, Run, TestResult};
+use crate::commands::{self, Event, Run, TestResult};
 use crate::config::Cache;
 use crate::diagnostic::Diagnostic;
 use crate::functions::go::time::{Syntax, Timestamp};
@@ -16,7 +16,7 @@ use crate::limits;
 use crate::provider::Registry;
 use crate::render::{self, DiffLine};
 use crate::source::{Bytes, clean_path};
-use crate::view::{self, Analysis, Shown, Subject};
+use crate::view::{self, Analysis, Latest, Query, Reply, Shown};
 
 pub struct Workspace {
     registry: Rc<dyn Registry>,
@@ -49,12 +49,6 @@ pub struct Response {
 pub struct Evaluation {
     pub text: Option<String>,
     pub diagnostics: Vec<Shown>,
-}
-
-struct Latest {
-    planned: Planned,
-    ok: bool,
-    subjects: Vec<Subject>,
 }
 
 impl Workspace {
@@ -142,6 +136,20 @@ impl Workspace {
     pub fn world(&self) -> Option<view::WorldView> {
         let planned = &self.latest.as_ref()?.planned;
         Some(view::world(&planned.program, planned.state.as_ref()?, planned.planner.as_ref()))
+    }
+
+    /// Answers the query `TOPIC.NAME`. `wasm/js/queries/` describes each.
+    pub fn ask(&self, name: &str, argument: &str) -> Reply {
+        let (topic, name) = name.split_once('.').unwrap_or(("", name));
+        let query = Query { name, argument, latest: self.latest.as_ref(), registry: &self.registry };
+        match topic {
+            "explain" => crate::explain::answer(&query),
+            "inspect" => crate::inspect::answer(&query),
+            "assist" => crate::assist::answer(&query),
+            "traps" => crate::traps::answer(&query),
+            "upgrade" => crate::upgrade::answer(&query),
+            _ => query.unknown(),
+        }
     }
 
     fn sound_plan(&self) -> Option<&crate::plan::Planner> {

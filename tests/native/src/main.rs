@@ -1,6 +1,7 @@
 //! The engine as a native program, for a quick loop without the wasm build.
 //!
 //! `planpad-native FOLDER COMMAND...` runs a command on a folder's files and writes nothing.
+//! `planpad-native FOLDER ask TOPIC.NAME JSON` answers one of the page's queries about them.
 //! With no arguments it answers one JSON request a line, which is how `conform check --native` drives it.
 
 use std::io::BufRead;
@@ -22,12 +23,19 @@ fn main() -> Outcome<ExitCode> {
     let Some(folder) = arguments.next() else { return serve(&mut workspace).map(|()| ExitCode::SUCCESS) };
     let mut files = Files::new();
     read_folder(Path::new(&folder), "", &mut files)?;
-    let response = workspace.run(Request {
-        files,
-        args: arguments.collect(),
-        env: std::env::vars().collect(),
-        ..Request::default()
-    })?;
+    let args: Vec<String> = arguments.collect();
+    if let [ask, name, argument] = &args[..]
+        && ask == "ask"
+    {
+        let request = Request { files, args: vec!["plan".to_owned()], ..Request::default() };
+        let reply = workspace.with_tables(|own| {
+            own.analyze(request.clone());
+            own.ask(name, argument)
+        })?;
+        println!("{}", reply?);
+        return Ok(ExitCode::SUCCESS);
+    }
+    let response = workspace.run(Request { files, args, env: std::env::vars().collect(), ..Request::default() })?;
     print!("{}", response.text);
     for diagnostic in response.diagnostics.iter().chain(&response.advice) {
         let place = diagnostic
@@ -51,10 +59,14 @@ struct Engine {
 }
 
 impl Engine {
-    /// Runs again for as long as a run turns out to need a cloud's table.
     fn run(&mut self, request: Request) -> Outcome<Response> {
+        self.with_tables(|workspace| workspace.run(request.clone()))
+    }
+
+    /// Calls again for as long as a call turns out to need a cloud's table.
+    fn with_tables<T>(&mut self, call: impl Fn(&mut Workspace) -> T) -> Outcome<T> {
         loop {
-            let response = self.workspace.run(request.clone());
+            let response = call(&mut self.workspace);
             let missing = self.mocks.tables.take_missing();
             if missing.is_empty() {
                 return Ok(response);

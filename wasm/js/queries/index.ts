@@ -1,0 +1,11 @@
+// What `Session.ask` answers. Each query is a function type from its argument to its answer, both JSON.
+import type { AssistQueries } from "./assist.js";
+import type { ExplainQueries } from "./explain.js";
+import type { InspectQueries } from "./inspect.js";
+import type { RewriteQueries } from "./rewrite.js";
+
+type Queries = AssistQueries & ExplainQueries & InspectQueries & RewriteQueries;
+
+export type QueryName = keyof Queries;
+export type QueryArgument<N extends QueryName> = Queries[N] extends (argument: infer A) => unknown ? A : never;
+export type QueryAnswer<N extends QueryName> = Queries[N] extends (argument: never) => infer R ? R : never;

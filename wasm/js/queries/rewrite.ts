@@ -1,0 +1,2 @@
+// Each entry is `"topic.name": (argument: A) => Answer`.
+export type RewriteQueries = Record<never, never>;

@@ -1,0 +1,3 @@
+import type { Store } from "../store/index.js";
+
+export function installAssist(_store: Store): void {}
