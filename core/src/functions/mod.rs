@@ -49,29 +49,23 @@ pub fn find(name: &str) -> Option<&'static Function> {
     BY_NAME.get(name).copied()
 }
 
+/// The built-in functions by subject, in the order of the reference.
+pub static GROUPS: [(&str, &[&[Function]]); 10] = [
+    ("Numbers", &[numeric::FUNCTIONS]),
+    ("Strings", &[strings::FUNCTIONS, format::FUNCTIONS, regex::FUNCTIONS]),
+    ("Collections", &[lists::FUNCTIONS, search::FUNCTIONS, maps::FUNCTIONS]),
+    ("Sets", &[sets::FUNCTIONS]),
+    ("Encoding", &[encoding::FUNCTIONS, json::FUNCTIONS, yaml::FUNCTIONS, csv::FUNCTIONS]),
+    ("Files and templates", &[files::FUNCTIONS]),
+    ("Dates and times", &[time::FUNCTIONS]),
+    ("Hashes and cryptography", &[crypto::FUNCTIONS]),
+    ("IP networks", &[cidr::FUNCTIONS]),
+    ("Types and errors", &[conversion::FUNCTIONS]),
+];
+
 /// Every built-in function, with related ones together.
 pub fn all() -> impl Iterator<Item = &'static Function> {
-    [
-        numeric::FUNCTIONS,
-        strings::FUNCTIONS,
-        format::FUNCTIONS,
-        regex::FUNCTIONS,
-        lists::FUNCTIONS,
-        search::FUNCTIONS,
-        maps::FUNCTIONS,
-        sets::FUNCTIONS,
-        encoding::FUNCTIONS,
-        json::FUNCTIONS,
-        yaml::FUNCTIONS,
-        csv::FUNCTIONS,
-        files::FUNCTIONS,
-        time::FUNCTIONS,
-        crypto::FUNCTIONS,
-        cidr::FUNCTIONS,
-        conversion::FUNCTIONS,
-    ]
-    .into_iter()
-    .flatten()
+    GROUPS.iter().flat_map(|(_, parts)| parts.iter().copied().flatten())
 }
 
 /// The functions under `provider::terraform::`, by their bare names.
