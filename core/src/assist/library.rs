@@ -1,0 +1,86 @@
+//! The functions as plain data, read from their declarations.
+
+use serde::Serialize;
+
+use crate::functions::{self, Function};
+use crate::provider::Registry;
+
+#[derive(Serialize)]
+pub struct FunctionDocs {
+    /// As it is called: `join` or `provider::NAME::FUNCTION`.
+    pub name: String,
+    pub group: String,
+    pub signature: String,
+    pub parameters: Vec<ParameterDocs>,
+    /// Paragraphs, without the examples.
+    pub docs: String,
+    pub examples: Vec<Example>,
+}
+
+#[derive(Serialize)]
+pub struct ParameterDocs {
+    pub name: &'static str,
+    #[serde(rename = "type")]
+    pub ty: String,
+    pub variadic: bool,
+    pub docs: String,
+}
+
+#[derive(Serialize)]
+pub struct Example {
+    pub expression: &'static str,
+    pub result: &'static str,
+}
+
+/// The built-in functions by group, and then those of each provider.
+pub fn list(_registry: &dyn Registry) -> Vec<FunctionDocs> {
+    let mut list = Vec::new();
+    for (group, parts) in functions::GROUPS {
+        list.extend(parts.iter().copied().flatten().map(|function| FunctionDocs::new("", group, function)));
+    }
+    let own = functions::terraform_provider_functions().iter();
+    list.extend(own.map(|function| FunctionDocs::new("provider::terraform::", "Provider terraform", function)));
+    list
+}
+
+impl FunctionDocs {
+    pub fn new(namespace: &str, group: &str, function: &'static Function) -> FunctionDocs {
+        let (mut prose, mut examples) = (String::new(), Vec::new());
+        for (at, part) in function.docs.split("```").enumerate() {
+            if at % 2 == 0 {
+                prose.push_str(part);
+                continue;
+            }
+            let shown = part.trim_end().split("\n> ").skip(1).filter_map(|example| example.split_once('\n'));
+            examples.extend(shown.map(|(expression, result)| Example { expression, result }));
+        }
+        let parameters = function.parameters().iter().map(|own| (own, false));
+        let parameters = parameters.chain(function.variadic().map(|own| (own, true))).map(|(own, variadic)| {
+            ParameterDocs { name: own.name, ty: own.ty().to_string(), variadic, docs: unwrapped(own.docs) }
+        });
+        FunctionDocs {
+            name: format!("{namespace}{}", function.name),
+            group: group.to_owned(),
+            signature: format!("{namespace}{}", function.signature()),
+            parameters: parameters.collect(),
+            docs: unwrapped(&prose),
+            examples,
+        }
+    }
+}
+
+/// One line for each paragraph, and a blank line between paragraphs.
+fn unwrapped(text: &str) -> String {
+    let mut out = String::new();
+    for paragraph in text.split("\n\n").map(str::trim).filter(|paragraph| !paragraph.is_empty()) {
+        for (at, line) in paragraph.lines().map(str::trim).enumerate() {
+            out.push_str(match at {
+                0 if out.is_empty() => "",
+                0 => "\n\n",
+                _ => " ",
+            });
+            out.push_str(line);
+        }
+    }
+    out
+}
