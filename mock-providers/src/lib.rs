@@ -14,6 +14,7 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use planpad_core::address::ProviderSource;
+use planpad_core::functions::Function;
 use planpad_core::provider::{Provider, Registry};
 
 use crate::cloud::Tables;
@@ -40,5 +41,10 @@ impl Registry for Mocks {
             _ => &public,
         };
         hosts.contains(&&*source.host).then(|| self.built[at].get_or_init(|| Rc::new(Mock::new(ALL[at]))).clone() as _)
+    }
+
+    fn sources(&self) -> Vec<(ProviderSource, &'static [Function])> {
+        let all = ALL.iter().map(|own| (own.name, (own.functions)())).chain(Tables::functions());
+        all.map(|(name, functions)| (ProviderSource::implied(name), functions)).collect()
     }
 }

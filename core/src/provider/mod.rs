@@ -18,6 +18,10 @@ use crate::value::{Path, PathStep, Value};
 /// Where the engine finds providers. It knows none by name.
 pub trait Registry {
     fn find(&self, source: &ProviderSource) -> Option<Rc<dyn Provider>>;
+    /// Every provider that [`Registry::find`] knows, with its functions. Listing them loads no table.
+    fn sources(&self) -> Vec<(ProviderSource, &'static [Function])> {
+        Vec::new()
+    }
 }
 
 pub trait Provider {
@@ -54,6 +58,31 @@ pub trait Provider {
     fn functions(&self) -> &[Function] {
         &[]
     }
+    /// For the editor. `path` is names from the top of the type, with no indexes.
+    fn remarks(&self, _mode: Mode, _type_name: &str, _path: &[&str]) -> Remarks {
+        Remarks::default()
+    }
+}
+
+/// What a provider knows about an attribute or a nested block that its schema does not hold.
+#[derive(Default)]
+pub struct Remarks {
+    pub default: Option<Value>,
+    /// Empty where any value will do. For a list or a set, they are for each element.
+    pub allowed: Vec<Value>,
+    pub replaces: Replaces,
+    /// The provider wants such a block, whatever its schema says.
+    pub is_required: bool,
+}
+
+/// Whether a change forces replacement.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Replaces {
+    #[default]
+    NotKnown,
+    Never,
+    Sometimes,
+    Always,
 }
 
 #[derive(Clone, Copy)]

@@ -5,6 +5,7 @@
 use std::rc::Rc;
 
 use planpad_core::address::Mode;
+use planpad_core::provider::{Remarks, Replaces};
 use planpad_core::schema::{Block, Nesting, Schema, Trust};
 use planpad_core::value::{Type, Value, json};
 
@@ -62,6 +63,20 @@ impl Kind {
             members,
             relations: entry.relations,
         }
+    }
+
+    pub fn remarks(&self, path: &[&str]) -> Option<Remarks> {
+        let top = find(&self.members, path.first()?)?;
+        let Member { facts, replace, .. } = path[1..].iter().try_fold(top, |outer, name| find(&outer.inner, name))?;
+        let replaces = match (replace, facts.replace_on_change, facts.replace_on_add) {
+            (Replace::Always, ..) | (Replace::AsMeasured, true, true) => Replaces::Always,
+            (Replace::AsMeasured, false, false) if !facts.replace_measured => Replaces::NotKnown,
+            (Replace::Never, ..) | (Replace::AsMeasured, false, false) => Replaces::Never,
+            _ => Replaces::Sometimes,
+        };
+        let default = if let Unset::Default(value) = &facts.unset { Some(value.clone()) } else { None };
+        let allowed = facts.allowed.as_ref().map(|allowed| allowed.values.clone()).unwrap_or_default();
+        Some(Remarks { default, allowed, replaces, is_required: false })
     }
 }
 

@@ -27,6 +27,7 @@ mod validate;
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
+use planpad_core::functions::Function;
 use planpad_core::provider::Provider;
 
 use self::provider::{Cloud, CloudMock};
@@ -57,6 +58,10 @@ impl Tables {
         let mock = CloudMock::new(CLOUDS[at], table)?;
         self.loaded[at].get_or_init(|| Rc::new(mock));
         Ok(())
+    }
+
+    pub(crate) fn functions() -> [(&'static str, &'static [Function]); CLOUDS.len()] {
+        CLOUDS.map(|cloud| (cloud.name, cloud.functions))
     }
 
     pub(crate) fn find(&self, name: &str) -> Option<Rc<dyn Provider>> {

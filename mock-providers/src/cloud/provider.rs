@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use planpad_core::address::{Mode, ProviderSource};
 use planpad_core::functions::Function;
-use planpad_core::provider::{ApplyRequest, PlanRequest, Planned, Problem, Provider, Reply, Target, World};
+use planpad_core::provider::{ApplyRequest, PlanRequest, Planned, Problem, Provider, Remarks, Reply, Target, World};
 use planpad_core::schema::Schema;
 use planpad_core::value::Value;
 
@@ -122,6 +122,10 @@ impl Provider for CloudMock {
 
     fn config_schema(&self) -> Rc<Schema> {
         self.config_schema.clone()
+    }
+
+    fn remarks(&self, mode: Mode, type_name: &str, path: &[&str]) -> Remarks {
+        self.kind(mode, type_name).and_then(|kind| kind.remarks(path)).unwrap_or_default()
     }
 
     fn validate(&self, mode: Mode, type_name: &str, config: &Value) -> Vec<Problem> {

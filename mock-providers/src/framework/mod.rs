@@ -9,7 +9,7 @@ use std::rc::Rc;
 pub use plan::plan;
 use planpad_core::address::{Mode, ProviderSource};
 use planpad_core::functions::Function;
-use planpad_core::provider::{ApplyRequest, PlanRequest, Planned, Problem, Provider, Reply, Target, World};
+use planpad_core::provider::{ApplyRequest, PlanRequest, Planned, Problem, Provider, Remarks, Reply, Target, World};
 use planpad_core::schema::{Block, Schema, Trust};
 use planpad_core::value::Value;
 pub use validate::validate;
@@ -179,6 +179,10 @@ impl Provider for Mock {
         self.with(Mode::Managed, at, |table, hooks| {
             (hooks.adopt)(&table.schema.block.empty_value(), from_type, object).into()
         })
+    }
+
+    fn remarks(&self, mode: Mode, type_name: &str, path: &[&str]) -> Remarks {
+        self.find(mode, type_name).ok().and_then(|(table, _)| table.remarks(path)).unwrap_or_default()
     }
 
     fn functions(&self) -> &[Function] {

@@ -7,6 +7,7 @@ mod parse;
 use std::rc::Rc;
 
 pub use parse::{decode, sections};
+use planpad_core::provider::{Remarks, Replaces};
 use planpad_core::schema::Schema;
 use planpad_core::value::Value;
 
@@ -75,3 +76,17 @@ pub enum Format {
 }
 
 pub type Names = Vec<Rc<str>>;
+
+impl Table {
+    pub fn remarks(&self, path: &[&str]) -> Option<Remarks> {
+        let top = self.rules.iter().find(|rule| path.first() == Some(&&*rule.name))?;
+        let rule = path[1..].iter().try_fold(top, |outer, name| outer.inner.iter().find(|own| &*own.name == *name))?;
+        let among = rule.checks.iter().flat_map(|check| if let Check::Among(names) = check { &names[..] } else { &[] });
+        Some(Remarks {
+            default: rule.default.clone(),
+            allowed: among.map(Value::string).collect(),
+            replaces: if rule.replace.is_some() { Replaces::Always } else { Replaces::Never },
+            is_required: rule.checks.iter().any(|check| matches!(check, Check::Present)),
+        })
+    }
+}
