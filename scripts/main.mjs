@@ -1,10 +1,14 @@
 // The commands behind `npm run`. Each installs what it needs first.
 import fs from "node:fs";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { buildPackage, bundlePage } from "./build.mjs";
 import { needChromium } from "./chromium.mjs";
 import { announce, Failure, node, packaged, ROOT, run, supervise } from "./shell.mjs";
 import { needLinters, needPackages, needTrunk, needWasmTools } from "./tools.mjs";
+
+const GENERATED = /^(\..*|node_modules|target|dist)$/;
+/** These build the engine again, so they run by themselves. */
+const INSTALL_TESTS = join("tests", "install");
 
 /** @type {Record<string, (args: string[]) => void | Promise<void>>} */
 const COMMANDS = {
@@ -89,14 +93,27 @@ async function testPage(files) {
   needPackages();
   const PLANPAD_CHROMIUM = await needChromium();
   announce("Page tests");
-  const all = ["wasm/js", "tests/engine", "web", "tests/browser"].flatMap((folder) =>
-    fs
-      .readdirSync(join(ROOT, folder), { recursive: true, encoding: "utf8" })
-      .filter((path) => path.endsWith(".test.ts"))
-      .map((path) => resolve(ROOT, folder, path)),
-  );
-  const flags = ["--import", "tsx", "--test", "--test-reporter=spec"];
-  node([...flags, ...(files.length ? files : all)], { PLANPAD_CHROMIUM });
+  runTests(files.length ? files : testsIn(".").filter((path) => !path.startsWith(INSTALL_TESTS)), { PLANPAD_CHROMIUM });
+}
+
+/**
+ * @param {string[]} files
+ * @param {NodeJS.ProcessEnv} [env]
+ */
+function runTests(files, env) {
+  node(["--import", "tsx", "--test", "--test-reporter=spec", ...files], env);
+}
+
+/**
+ * @param {string} folder From the repository's root.
+ * @returns {string[]}
+ */
+function testsIn(folder) {
+  return fs.readdirSync(join(ROOT, folder), { withFileTypes: true }).flatMap((entry) => {
+    const path = join(folder, entry.name);
+    if (entry.isDirectory()) return GENERATED.test(entry.name) ? [] : testsIn(path);
+    return /\.test\.tsx?$/.test(path) ? [path] : [];
+  });
 }
 
 const [name = "", ...args] = process.argv.slice(2);

@@ -9,6 +9,13 @@ const PULSES = 240;
 /** Why a task was stopped from outside, rather than failing by itself. */
 export class Abandoned extends Error {}
 
+/** A browser starts no worker from another origin, but lets one of this origin import it. */
+export function startWorker(script: URL): Worker {
+  if (script.origin === origin) return new Worker(script, { type: "module" });
+  const importer = new Blob([`import ${JSON.stringify(script.href)};`], { type: "text/javascript" });
+  return new Worker(URL.createObjectURL(importer), { type: "module" });
+}
+
 export class TaskWorker {
   readonly #worker: Worker;
   #task: { resolve(value: unknown): void; reject(error: Error): void } | undefined;

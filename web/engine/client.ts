@@ -1,34 +1,36 @@
-// The page's side of the engine: a queue of calls to a worker that is replaced whenever one fails.
-import { compileEngine } from "../../wasm/js/compile.js";
+// One workspace's view of the engine. All the clients of a page share one worker.
+//
+// Invariant: a question is answered from this client's latest analysis, whatever other clients have asked since.
 import type { QueryAnswer, QueryArgument, QueryName } from "../../wasm/js/queries/index.js";
-import type { Content } from "../../wasm/js/types.js";
-import { Abandoned, TaskWorker } from "../task-worker.js";
-import type { Answer, Calls, FileChanges, Message, Method } from "./protocol.js";
+import { type Analysed, EngineHost, type Files } from "./host.js";
+import type { Answer, Calls, Method } from "./protocol.js";
 
-export type Files = ReadonlyMap<string, Content>;
+export { changesBetween, type Files } from "./host.js";
 
-const CALL_SECONDS = 10;
-/** Starting includes a download. */
-const START_SECONDS = 120;
+const sharedHost = new EngineHost();
 
 export class EngineClient {
-  #worker: TaskWorker | undefined;
-  /** The files that the worker holds. */
-  #sent: Files = new Map();
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #host: EngineHost;
+  #latest: Analysed | undefined;
   #analyzing = false;
-  #hasAnalysis = false;
 
-  /** False after a restart, which takes the latest analysis with it. */
+  constructor(host = sharedHost) {
+    this.#host = host;
+  }
+
+  /** False before the first analysis, and after one that failed. */
   get hasAnalysis(): boolean {
-    return this.#hasAnalysis && this.#worker?.alive === true;
+    return this.#latest !== undefined;
   }
 
   /** `run` and `analyze` need `files`. */
   call<M extends Method>(method: M, argument: Parameters<Calls[M]>[0], files?: Files): Promise<Answer<M>> {
-    const answer = this.#queue.then(() => this.#send(method, argument, files));
-    this.#queue = answer.catch(() => undefined);
-    return answer as Promise<Answer<M>>;
+    return this.#host.inTurn(async () => {
+      if (method === "run") return this.#host.send(method, argument, files);
+      if (method === "analyze") return this.#analyze({ command: argument, files });
+      await this.#host.restore(this.#latest);
+      return this.#host.send(method, argument);
+    }) as Promise<Answer<M>>;
   }
 
   /** Asks about the latest analysis, after the calls that are already waiting. */
@@ -36,45 +38,20 @@ export class EngineClient {
     return this.call("ask", [name, argument] as never) as Promise<QueryAnswer<N>>;
   }
 
-  /** Stops an analysis that has computed for this long. Its call rejects with `Abandoned`. */
+  /** Stops this client's analysis if it has computed for this long. Its call rejects with `Abandoned`. */
   abandonAnalysisAfter(milliseconds: number): void {
-    if (this.#analyzing && this.#worker && this.#worker.busyMilliseconds > milliseconds) {
-      this.#worker.stop(new Abandoned());
-    }
+    if (this.#analyzing) this.#host.abandonAfter(milliseconds);
   }
 
-  async #send(method: Method, argument: unknown, files: Files | undefined): Promise<unknown> {
-    const worker = this.#worker?.alive ? this.#worker : await this.#start();
-    const changes = files ? changesBetween(this.#sent, files) : [];
-    if (files) this.#sent = files;
-    this.#analyzing = method === "analyze";
+  async #analyze(analysed: Analysed): Promise<unknown> {
+    this.#latest = undefined;
+    this.#analyzing = true;
     try {
-      const answer = await worker.ask({ method, argument, changes } satisfies Message, CALL_SECONDS);
-      if (method === "analyze") this.#hasAnalysis = true;
-      return answer;
+      const analysis = await this.#host.analyze(analysed);
+      this.#latest = analysed;
+      return analysis;
     } finally {
       this.#analyzing = false;
     }
   }
-
-  async #start(): Promise<TaskWorker> {
-    this.#sent = new Map();
-    this.#hasAnalysis = false;
-    const worker = new TaskWorker(new Worker(new URL("./engine-worker.js", import.meta.url), { type: "module" }));
-    try {
-      // Compiled here, so that a restart neither downloads nor compiles the engine again.
-      await worker.ask({ module: await compileEngine() } satisfies Message, START_SECONDS);
-    } catch (error) {
-      worker.stop(new Abandoned());
-      throw error;
-    }
-    this.#worker = worker;
-    return worker;
-  }
-}
-
-export function changesBetween(before: Files, after: Files): FileChanges {
-  const changes: FileChanges = [...after].filter(([path, content]) => before.get(path) !== content);
-  for (const path of before.keys()) if (!after.has(path)) changes.push([path, null]);
-  return changes;
 }

@@ -1,0 +1,90 @@
+// What the builds of the package and of the site have in common. Everything is built in memory first.
+import fs from "node:fs";
+import { dirname, join, relative } from "node:path";
+import { Failure, ROOT } from "./shell.mjs";
+
+/** @typedef {[path: string, content: Uint8Array | string][]} Built */
+
+export const PKG = join(ROOT, "wasm", "pkg");
+const TABLES = join(ROOT, "mock-providers", "tables");
+
+/**
+ * The chunks must stay beside `engineFiles`, since the code finds those and the workers relative to itself.
+ * @param {import("esbuild").BuildOptions} options
+ */
+export async function bundle(options) {
+  const { build } = await import("esbuild");
+  const { outputFiles, metafile } = await build({
+    absWorkingDir: ROOT,
+    bundle: true,
+    format: "esm",
+    target: "es2022",
+    external: ["node:*"],
+    loader: { ".md": "text", ".tf": "text", ".scenario": "text" },
+    plugins: [folders, constructedStyles],
+    logLevel: "warning",
+    ...options,
+    outdir: ".",
+    write: false,
+    metafile: true,
+  });
+  /** @type {Built} */
+  const files = outputFiles.map(({ path, contents }) => [relative(ROOT, path), contents]);
+  return { files, outputs: metafile.outputs };
+}
+
+/** @returns {Built} */
+export function engineFiles() {
+  const tables = fs.readdirSync(TABLES).filter((name) => name.endsWith(".json"));
+  /** @type {Built} */
+  const files = [["engine.wasm", fs.readFileSync(join(PKG, "engine_bg.wasm"))]];
+  for (const name of tables.sort()) files.push([`tables/${name}`, fs.readFileSync(join(TABLES, name))]);
+  return files;
+}
+
+/**
+ * @param {string} folder
+ * @param {Built} files
+ */
+export function writeAll(folder, files) {
+  for (const [path, content] of files) {
+    fs.mkdirSync(dirname(join(folder, path)), { recursive: true });
+    fs.writeFileSync(join(folder, path), content);
+  }
+}
+
+/**
+ * `import texts from "folder:web/learn/lessons"` gives the text of each file in that folder, by name.
+ * @type {import("esbuild").Plugin}
+ */
+const folders = {
+  name: "folders",
+  setup(build) {
+    build.onResolve({ filter: /^folder:/ }, ({ path }) => ({ path: path.replace("folder:", ""), namespace: "folder" }));
+    build.onLoad({ filter: /./, namespace: "folder" }, ({ path }) => {
+      const entries = fs.readdirSync(join(ROOT, path), { withFileTypes: true });
+      const names = entries.filter((entry) => entry.isFile()).map(({ name }) => name);
+      const texts = names
+        .sort()
+        .map((name) => [name, fs.readFileSync(join(ROOT, path, name), "utf8").replaceAll("\r\n", "\n")]);
+      return { contents: JSON.stringify(Object.fromEntries(texts)), loader: "json" };
+    });
+  },
+};
+
+/**
+ * CodeMirror styles a document with a `<style>` element, which the Content-Security-Policy forbids. This makes it
+ * construct a sheet instead, as it does for a shadow root. It has no setting for that.
+ * @type {import("esbuild").Plugin}
+ */
+const constructedStyles = {
+  name: "constructed-styles",
+  setup(build) {
+    build.onLoad({ filter: /[\\/]style-mod\.js$/ }, ({ path }) => {
+      const source = fs.readFileSync(path, "utf8");
+      const contents = source.replace("!root.head && root.adoptedStyleSheets", "root.adoptedStyleSheets");
+      if (contents === source) throw new Failure("style-mod has changed how it picks between elements and sheets");
+      return { contents };
+    });
+  },
+};

@@ -1,0 +1,70 @@
+// Builds the site around the `index.html` that Trunk has written.
+//
+// Invariant: all code and data lie in `v/RELEASE/`, named after their content, and find each other only relative to
+// themselves. The few files with lasting names each point into one such folder. So no cache can mix two releases.
+import { createHash } from "node:crypto";
+import fs from "node:fs";
+import { join } from "node:path";
+import { bundle, engineFiles, writeAll } from "./bundle.mjs";
+
+const ENTRIES = {
+  main: "web/main.tsx",
+  style: "web/styles/index.css",
+  "engine-worker": "web/engine/worker.ts",
+  "layout-worker": "web/graph/worker.ts",
+};
+
+const POLICY = [
+  "default-src 'none'",
+  "script-src 'self' 'wasm-unsafe-eval'",
+  "worker-src 'self'",
+  "connect-src 'self'",
+  "style-src 'self'",
+  "img-src 'self' data: blob:",
+  "base-uri 'none'",
+  "form-action 'none'",
+].join("; ");
+
+/**
+ * @param {string} outdir
+ * @param {boolean} forRelease Otherwise nothing is minified or kept for offline use, and Trunk's own script may run.
+ * @param {string} [salt] Makes the same sources another release, for tests of an update.
+ */
+export async function bundlePage(outdir, forRelease, salt = "") {
+  const style = { minify: forRelease, define: { FOR_RELEASE: String(forRelease) } };
+  const code = await bundle({ ...style, entryPoints: ENTRIES, splitting: true, sourcemap: !forRelease });
+  const files = [...code.files, ...engineFiles()];
+  const index = fs.readFileSync(join(outdir, "index.html"), "utf8");
+
+  const hash = createHash("sha256").update(salt).update(index);
+  for (const [path, content] of files) hash.update(path).update(content);
+  const release = hash.digest("hex").slice(0, 12);
+
+  /**
+   * @param {string} html
+   * @param {string} entry
+   */
+  const page = (html, entry) =>
+    html
+      .replace(/<!-- The build fills.*\s*/, "")
+      .replace(/<meta [^>]*"POLICY"[^>]*>/, (tag) => (forRelease ? tag.replace("POLICY", POLICY) : ""))
+      .replace("</head>", `${preloads(code.outputs, entry)}</head>`)
+      .replaceAll("v/RELEASE/", `v/${release}/`);
+  const define = { RELEASE: `"${release}"`, RELEASE_FILES: JSON.stringify(files.map(([path]) => path)) };
+  const entryPoints = { sw: "web/offline/service-worker.ts" };
+  const scripts = await bundle({ entryPoints, format: "iife", minify: forRelease, define });
+
+  fs.rmSync(join(outdir, "v"), { recursive: true, force: true });
+  writeAll(join(outdir, "v", release), files);
+  writeAll(outdir, [...scripts.files, ["index.html", page(index, "main.js")]]);
+}
+
+/**
+ * Tags for the chunks that `entry` cannot start without, so that they do not wait for it to arrive.
+ * @param {import("esbuild").Metafile["outputs"]} outputs
+ * @param {string} entry
+ */
+function preloads(outputs, entry) {
+  const chunks = outputs[entry]?.imports.filter(({ kind }) => kind === "import-statement") ?? [];
+  return chunks.map(({ path }) => `  <link rel="modulepreload" href="./v/RELEASE/${path}">\n  `).join("");
+}
