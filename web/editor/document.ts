@@ -48,6 +48,11 @@ export function positionOf(state: EditorState, offset: number): number {
   return Math.min(offset - (low - 1), doc.line(low).to);
 }
 
+/** The offset in the file's text of a document position. */
+export function offsetOf(state: EditorState, position: number): number {
+  return position + (usesCrlf(state) ? state.doc.lineAt(position).number - 1 : 0);
+}
+
 /** One undo step that gives the file this text. It touches only what differs, so the cursor and folds stay. */
 export function rewriting(state: EditorState, text: string): TransactionSpec {
   const { doc, isCrlf } = split(text);

@@ -1,14 +1,8 @@
 // The one CodeMirror view, which shows the workspace's active file and writes each edit back to it.
 import { type Diagnostic as Squiggle, setDiagnostics } from "@codemirror/lint";
-import {
-  Compartment,
-  type EditorState,
-  type Extension,
-  type StateEffect,
-  type TransactionSpec,
-} from "@codemirror/state";
+import { Compartment, EditorState, type Extension, type StateEffect, type Transaction } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
-import { effect, signal, untracked } from "@preact/signals";
+import { batch, effect, signal, untracked } from "@preact/signals";
 import { render } from "preact";
 import type { Diagnostic, Range } from "../../wasm/js/types.js";
 import type { Files } from "../engine/client.js";
@@ -16,8 +10,10 @@ import type { Notices } from "../store/notices.js";
 import type { Planned, Planner } from "../store/planner.js";
 import type { Workspace } from "../store/workspace.js";
 import { Explanation } from "../ui/Explanation.js";
-import { createDocument, positionOf, rewriting, textOf, usesCrlf } from "./document.js";
+import { createDocument, offsetOf, positionOf, rewriting, textOf, usesCrlf } from "./document.js";
 import { behaviour, languageFor } from "./extensions.js";
+import { light, setLight } from "./light.js";
+import { follow, type Linked, link, linkedBy, undoableLinks } from "./linked.js";
 
 const language = new Compartment();
 const added = new Compartment();
@@ -46,6 +42,7 @@ export class Editor {
         if (this.#shown === undefined) return;
         this.#save(this.#shown, view.state);
         this.#trackCursor(this.#shown, view.state);
+        for (const transaction of transactions) this.#followInOtherFiles(transaction);
       },
     });
     effect(() => {
@@ -71,8 +68,35 @@ export class Editor {
     this.view.dispatch({ effects: added.reconfigure([...this.#extensions]) });
   }
 
+  /** Puts the editor into an element, which may be in a shadow root. */
+  mount(host: Element): void {
+    host.append(this.view.dom);
+    const root = host.getRootNode();
+    if (root instanceof ShadowRoot) this.view.setRoot(root);
+  }
+
+  /** From now on the text can be selected and explored, but not edited. */
+  makeReadOnly(): void {
+    this.extend([EditorState.readOnly.of(true), EditorView.contentAttributes.of({ inputmode: "none" })]);
+  }
+
+  /**
+   * Lights up the ranges that lie in the open file, until the next edit or call. Cursor and focus stay.
+   * With `show`, the first range's file is opened and scrolled to it.
+   */
+  light(ranges: readonly Range[], { show = false } = {}): void {
+    const first = show ? ranges[0] : undefined;
+    if (first && this.#workspace.files.peek().has(first.filename)) this.#open(first.filename);
+    const { state } = this.view;
+    const here = ranges
+      .filter(({ filename }) => filename === this.#shown)
+      .map(({ start, end }) => ({ from: positionOf(state, start.utf16), to: positionOf(state, end.utf16) }));
+    const scroll = first && here[0] ? [EditorView.scrollIntoView(here[0].from, { yMargin: 60 })] : [];
+    this.view.dispatch({ effects: [setLight.of(here), ...scroll] });
+  }
+
   reveal({ filename, start, end }: Range): void {
-    this.#workspace.active.value = filename;
+    this.#open(filename);
     if (this.#shown !== filename) return;
     const [anchor, head] = [positionOf(this.view.state, start.utf16), positionOf(this.view.state, end.utf16)];
     this.view.dispatch({ selection: { anchor, head } });
@@ -87,31 +111,73 @@ export class Editor {
 
   /** Gives a text file new text, as one step of its undo history. */
   rewrite(path: string, text: string): void {
-    const file = this.#workspace.files.value.get(path);
-    if (typeof file?.content !== "string") return;
-    const state = file.editor ?? stateFor(path, file.content);
-    const change: TransactionSpec = rewriting(state, text);
-    if (path === this.#shown) this.view.dispatch(change);
-    else this.#save(path, state.update(change).state);
+    this.#rewrite(path, text, []);
   }
 
-  /** Applies a fix that was worked out for `files`. */
-  applyFix({ edits }: NonNullable<Diagnostic["fix"]>, files: Files): void {
+  /** Gives files new text, and makes those that are missing. One undo, in any of them, takes all of it back. */
+  rewriteAll(texts: ReadonlyMap<string, string>): void {
+    const steps: Linked = [...texts].flatMap(([path, to]) => {
+      const from = this.#workspace.contents.peek().get(path) ?? "";
+      return typeof from === "string" && from !== to ? [{ path, from, to }] : [];
+    });
+    batch(() => {
+      for (const { path, to } of steps) {
+        if (!this.#workspace.files.peek().has(path)) this.#workspace.change(new Map([[path, { content: "" }]]));
+        this.#rewrite(path, to, steps.length > 1 ? [link.of(steps)] : []);
+      }
+    });
+  }
+
+  /** Applies edits that were worked out for `files`, as `rewriteAll` does. False if the text has changed since. */
+  applyEdits(edits: readonly { range: Range; text: string }[], files: Files): boolean {
     const texts = new Map<string, string>();
     // From the end, so that each edit leaves the offsets of the others true.
-    const ordered = [...edits].sort((a, b) => a.range.start.utf16 - b.range.start.utf16).reverse();
-    for (const { range, text } of ordered) {
-      const original = files.get(range.filename);
-      if (typeof original !== "string" || original !== this.#workspace.contents.value.get(range.filename)) {
-        this.#notices.tell("The text has changed since that fix was offered.");
-        return;
+    for (const { range, text } of [...edits].sort((a, b) => a.range.start.utf16 - b.range.start.utf16).reverse()) {
+      const original = files.get(range.filename) ?? "";
+      if (typeof original !== "string" || original !== (this.#workspace.contents.peek().get(range.filename) ?? "")) {
+        return false;
       }
       const before = texts.get(range.filename) ?? original;
       texts.set(range.filename, before.slice(0, range.start.utf16) + text + before.slice(range.end.utf16));
     }
-    for (const [path, text] of texts) this.rewrite(path, text);
-    const first = ordered.at(-1)?.range;
+    this.rewriteAll(texts);
+    return true;
+  }
+
+  /** Applies a fix that was worked out for `files`. */
+  applyFix({ edits }: NonNullable<Diagnostic["fix"]>, files: Files): void {
+    if (this.view.state.readOnly) return;
+    if (!this.applyEdits(edits, files)) {
+      this.#notices.tell("The text has changed since that fix was offered.");
+      return;
+    }
+    const first = [...edits].sort((a, b) => a.range.start.utf16 - b.range.start.utf16)[0]?.range;
     if (first) this.#onReveal({ ...first, end: first.start });
+  }
+
+  /** Shows a file at once, also inside a batch of signal changes. */
+  #open(path: string): void {
+    this.#workspace.active.value = path;
+    const file = this.#workspace.files.peek().get(path);
+    if (path !== this.#shown && typeof file?.content === "string") this.#show(path, file.content, file.editor);
+  }
+
+  #rewrite(path: string, text: string, effects: StateEffect<unknown>[]): void {
+    const file = this.#workspace.files.peek().get(path);
+    if (typeof file?.content !== "string") return;
+    const state = file.editor ?? stateFor(path, file.content);
+    const transaction = state.update(rewriting(state, text), { effects });
+    if (state === this.view.state && path === this.#shown) this.view.dispatch(transaction);
+    else this.#save(path, transaction.state);
+  }
+
+  #followInOtherFiles(leader: Transaction): void {
+    for (const { path, from, to } of linkedBy(leader)) {
+      const file = this.#workspace.files.peek().get(path);
+      if (path === this.#shown || !file || file.content === to) continue;
+      if (file.content === from) this.#save(path, follow(file.editor ?? stateFor(path, from), leader, to));
+      else this.#notices.tell(`\`${path}\` has been edited since, so it was left as it is.`);
+    }
   }
 
   #show(path: string, content: string, saved: EditorState | undefined): void {
@@ -122,7 +188,12 @@ export class Editor {
     // A rename may have changed the language, and the squiggles are from when the file was last shown.
     const scroll = (saved && this.#scrolls.get(path)) || EditorView.scrollIntoView(0);
     this.view.dispatch({
-      effects: [language.reconfigure(languageFor(path)), added.reconfigure([...this.#extensions]), scroll],
+      effects: [
+        language.reconfigure(languageFor(path)),
+        added.reconfigure([...this.#extensions]),
+        setLight.of([]),
+        scroll,
+      ],
     });
     this.view.dispatch(setDiagnostics(this.view.state, []));
   }
@@ -136,8 +207,7 @@ export class Editor {
   }
 
   #trackCursor(path: string, state: EditorState): void {
-    const { head } = state.selection.main;
-    const offset = head + (usesCrlf(state) ? state.doc.lineAt(head).number - 1 : 0);
+    const offset = offsetOf(state, state.selection.main.head);
     const before = this.cursor.peek();
     if (before?.path !== path || before.offset !== offset) this.cursor.value = { path, offset };
   }
@@ -173,5 +243,5 @@ export class Editor {
 }
 
 function stateFor(path: string, text: string): EditorState {
-  return createDocument(text, [behaviour, language.of(languageFor(path)), added.of([])]);
+  return createDocument(text, [behaviour, light, undoableLinks, language.of(languageFor(path)), added.of([])]);
 }
