@@ -15,6 +15,7 @@ use crate::syntax::Expr;
 pub struct Context {
     pub sources: Sources,
     pub causes: Causes,
+    pub comparisons: super::Comparisons,
     /// The value of `terraform.workspace`.
     pub workspace: Rc<str>,
     pub seed: u64,
@@ -41,6 +42,7 @@ impl Context {
         Context {
             sources: Sources::new(files),
             causes: Causes::default(),
+            comparisons: super::Comparisons::default(),
             workspace: workspace.into(),
             seed,
             now: now.to_owned(),

@@ -7,6 +7,7 @@ mod access;
 mod body;
 mod call;
 mod collection;
+mod comparisons;
 mod conditional;
 mod context;
 mod names;
@@ -18,6 +19,7 @@ use std::rc::Rc;
 
 pub use access::take_step;
 pub use body::Decoder;
+pub use comparisons::{Comparisons, Mismatched};
 pub use context::Context;
 pub use names::{Name, each_name, each_name_in_body};
 pub use repetition::{count_of, for_each_entries, is_enabled, with_cause};
