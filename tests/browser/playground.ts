@@ -17,7 +17,11 @@ after(() => site.stop());
 
 export function pageTest(name: string, body: (ui: Playground) => Promise<void>, options?: BrowserContextOptions) {
   test(name, async () => {
-    const context = await site.browser.newContext({ viewport: { width: 1280, height: 800 }, ...options });
+    const context = await site.browser.newContext({
+      viewport: { width: 1280, height: 800 },
+      serviceWorkers: "block",
+      ...options,
+    });
     context.setDefaultTimeout(PATIENCE_MS);
     const faults: string[] = [];
     context.on("weberror", (error) => faults.push(String(error.error().stack)));
