@@ -1,0 +1,89 @@
+// Looks for text that resembles a credential in all that a scenario holds, earlier versions of its files included.
+//
+// Invariant: a finding never repeats the secret. Every pattern is bounded, so a long line costs linear time.
+import type { Scenario } from "./scenario.js";
+
+export interface Finding {
+  /** Such as "an AWS access key". */
+  what: string;
+  /** Such as "`main.tf:3`". Code stands between backticks. */
+  where: string;
+}
+
+const FINDINGS_GIVEN = 20;
+
+const SHAPES: [what: string, pattern: RegExp][] = [
+  ["a private key", /-----BEGIN [A-Z ]{0,20}PRIVATE KEY|\bAGE-SECRET-KEY-1/],
+  ["an AWS access key", /\b(AKIA|ASIA)[A-Z\d]{16}\b/],
+  ["a GitHub token", /\b(gh[pousr]_[A-Za-z\d]{30}|github_pat_\w{22})/],
+  ["a GitLab token", /\bglpat-[\w-]{20}/],
+  ["a Slack token", /\bxox[a-z]-[\w-]{10}|hooks\.slack\.com\/services\/T\w{6}/],
+  ["a Google key", /\bAIza[\w-]{35}|\bya29\.[\w-]{20}/],
+  ["an Azure key", /\b(AccountKey|SharedAccessKey)=[A-Za-z\d+/]{20}|[?&]sig=[\w%]{30}/],
+  ["an HCP Terraform token", /\.atlasv1\.[\w-]{20}/],
+  ["a Vault token", /\bhv[sb]\.[\w-]{24}/],
+  ["an API key", /\b([sr]k_live_\w{16}|sk-[\w-]{32}|dop_v1_[a-f\d]{32}|npm_[A-Za-z\d]{36})/],
+  ["a signed token", /\beyJ[\w-]{10,400}\.eyJ[\w-]{10}|\bBearer [\w.~+/-]{20}/],
+  ["a password in an address", /:\/\/[^\s/:@"]{1,100}:[^\s/@"${]{3,100}@/],
+];
+
+const SECRET_NAME = /(passw(or)?d|passphrase|secret|token|credentials?|(api|access|private|secret|account)[_-]?key)$/i;
+/** `name = "text"`, `"name": "text"`, or a whole line of YAML or of an environment file. */
+const ASSIGNMENT = /\b([\w-]{1,80})"?\s{0,40}[=:]\s{0,40}"([^"]{1,4000})"|^\s*([\w-]{1,80})(?:=|: )([^\s"]+)\s*$/g;
+const NOT_A_SECRET = /[$%]\{|^(.{0,3}|true|false|null|[x*.]+|<.*>|(var|local|data|module|each)\..*|arn:.*)$/i;
+
+export function findCredentials({ steps }: Scenario): Finding[] {
+  const latest = new Map(steps.flatMap((step) => ("path" in step ? [[step.path, step] as const] : [])));
+  const findings = new Map<string, Finding>();
+  const add = (what: string | undefined, where: string) => {
+    if (what && findings.size < FINDINGS_GIVEN) findings.set(what + where, { what, where });
+  };
+  // The present text first: a secret that is still there needs no second mention for each earlier version.
+  const seen = new Set<string>();
+  for (const step of [...steps].reverse()) {
+    if (step.kind === "write" && typeof step.content === "string") {
+      const earlier = latest.get(step.path) === step ? "" : ", as it was at an earlier step";
+      for (const { what, line, text } of inFile(step.content)) {
+        if (!seen.has(step.path + text)) add(what, `\`${step.path}:${line}\`${earlier}`);
+        seen.add(step.path + text);
+      }
+    } else if (step.kind === "env" || step.kind === "input") {
+      add(inSetting(step.name, step.value ?? ""), `the value of \`${step.name}\``);
+    } else if (step.kind === "run" || step.kind === "options") {
+      for (const word of step.kind === "run" ? step.args : step.flags) {
+        const [name = "", ...value] = word.replace(/^--?var=/, "").split("=");
+        add(inLine(word) ?? inSetting(name, value.join("=")), step.kind === "run" ? "a command" : "the plan options");
+      }
+    }
+  }
+  return [...findings.values()];
+}
+
+function* inFile(content: string): Generator<{ what: string; line: number; text: string }> {
+  let variable = "";
+  for (const [index, text] of content.split("\n").entries()) {
+    variable = /^\s*variable\s+"([\w-]+)"/.exec(text)?.[1] ?? (text.startsWith("}") ? "" : variable);
+    const what = inLine(text, variable);
+    if (what) yield { what, line: index + 1, text };
+  }
+}
+
+/** `variable` names the block that the line is in, and so its `default`. */
+function inLine(text: string, variable = ""): string | undefined {
+  const shape = SHAPES.find(([, pattern]) => pattern.test(text));
+  if (shape) return shape[0];
+  for (const [, quotedName, quoted, bareName, bare] of text.matchAll(ASSIGNMENT)) {
+    const name = quotedName ?? bareName ?? "";
+    const what = byName(name === "default" ? variable : name, quoted ?? bare ?? "");
+    if (what) return what;
+  }
+  return undefined;
+}
+
+function inSetting(name: string, value: string): string | undefined {
+  return inLine(value) ?? byName(name, value);
+}
+
+function byName(name: string, value: string): string | undefined {
+  return SECRET_NAME.test(name) && !NOT_A_SECRET.test(value) ? "a password or key" : undefined;
+}

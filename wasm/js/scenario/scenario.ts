@@ -1,0 +1,85 @@
+// A scenario is files and commands in order: what a link, an embed, a lesson and an export all hold.
+//
+// Invariant: nothing in this folder uses the DOM or Node, and only `play` needs an engine.
+import type { Content } from "../types.js";
+
+export interface Scenario {
+  /** The text above the first file. */
+  description?: string;
+  /** For ids and random values. */
+  seed?: number;
+  steps: Step[];
+  /** The output panel that is open, such as `Graph`. */
+  tab?: string;
+  /** The path in the editor. */
+  file?: string;
+  /** The step of the timeline that is on screen, from 1. Without it, the end is. */
+  visit?: { step: number; side: "before" | "after" };
+}
+
+export type Step = (Write | Remove | Run | Clock | Mark | Variable | Options) & {
+  /** Its line in the notation, from 1, if it was parsed. */
+  line?: number;
+};
+
+export interface Write {
+  kind: "write";
+  path: string;
+  content: Content;
+}
+
+export interface Remove {
+  kind: "remove";
+  path: string;
+}
+
+export interface Run {
+  kind: "run";
+  /** As typed after `tofu`. */
+  args: string[];
+  /** The `digestOf` its result when it was shared, by which a later release can tell that it answers differently. */
+  digest?: string;
+  /** What the lines below it state about its result. Playing does not check them. */
+  claims?: Claim[];
+}
+
+export interface Claim {
+  word: "expect" | "says" | "as" | "before";
+  text: string;
+  line?: number;
+}
+
+/** Before any file, it sets the clock. After one, it moves the clock as a step of the timeline. */
+export interface Clock {
+  kind: "clock";
+  /** RFC 3339. */
+  now: string;
+}
+
+/** Makes the write just before it a step of the timeline, as an edit to the cloud is. */
+export interface Mark {
+  kind: "mark";
+  label: string;
+}
+
+/** `env` sets an environment variable. `input` fills in the page's input for a variable, as `TF_VAR_name` would. */
+export interface Variable {
+  kind: "env" | "input";
+  name: string;
+  /** Null takes it away. */
+  value: string | null;
+}
+
+/** Sets the flags of the live plan. Commands carry their own. */
+export interface Options {
+  kind: "options";
+  flags: string[];
+}
+
+/** The engine's own default. */
+export const START_OF_TIME = "2026-01-01T00:00:00Z";
+
+/** A scenario that only writes these files. */
+export function scenarioOfFiles(files: Record<string, Content>): Scenario {
+  return { steps: Object.entries(files).map(([path, content]) => ({ kind: "write", path, content })) };
+}
