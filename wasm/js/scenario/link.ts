@@ -1,0 +1,162 @@
+// A scenario as the fragment of an address: `#s1.`, then a header and the deflated notation, in base 62.
+//
+// The header is the length of the rest in 3 bytes, a byte that checks those, and the CRC-32 of the rest. With it a
+// link that was cut off is told from one that was changed, and whatever a chat tool added at the end is ignored.
+//
+// Invariants: every later release reads version 1. A link that `encodeLink` gives, `decodeLink` accepts.
+import { deflateSync, Inflate } from "fflate";
+import { BLOCK_BYTES, BLOCK_DIGITS, digitsFor, fromBase62, toBase62 } from "./base62.js";
+import { crc32 } from "./checksum.js";
+import { DICTIONARY } from "./dictionary.js";
+import { isLinkFragment } from "./fragment.js";
+import { parseScenario } from "./parse.js";
+import { printScenario } from "./print.js";
+import type { Scenario } from "./scenario.js";
+
+export type LinkProblem = "cut-off" | "damaged" | "oversized" | "newer";
+
+/** Its message is for the user. */
+export class LinkError extends Error {
+  readonly problem: LinkProblem;
+
+  constructor(problem: LinkProblem, message: string) {
+    super(message);
+    this.name = "LinkError";
+    this.problem = problem;
+  }
+}
+
+const VERSION = 1;
+/** Chromium opens no address over 2 MiB. */
+const MAX_DIGITS = 2_000_000;
+const MAX_NOTATION_BYTES = 32 << 20;
+/** Those of a workspace. */
+const MAX_FILES = 5000;
+const MAX_FILES_LENGTH = 16 << 20;
+const MAX_TURNS = 1000;
+const MAX_STEPS = 50_000;
+/** Deflate expands at most 1,032 times, so the limit is never passed by more than about 4 MB. */
+const INFLATED_AT_ONCE = 4096;
+
+const dictionary = new TextEncoder().encode(DICTIONARY);
+
+/** The fragment, with its `#`, to put after the page's address. Throws an `oversized` `LinkError`. */
+export function encodeLink(scenario: Scenario): string {
+  checkSize(scenario);
+  const notation = new TextEncoder().encode(printScenario(scenario));
+  if (notation.length > MAX_NOTATION_BYTES) throw oversized("32 MB of text");
+  const packed = deflateSync(notation, { level: 9, dictionary });
+  if (digitsFor(packed.length) > MAX_DIGITS) throw oversized("2,000,000 characters");
+  return frame(packed);
+}
+
+/** Takes a whole address or its fragment. Throws only `LinkError`. */
+export function decodeLink(link: string): Scenario {
+  const notation = inflate(unframe(link.slice(Math.max(0, link.indexOf("#")))));
+  let scenario: Scenario;
+  try {
+    scenario = parseScenario(new TextDecoder("utf-8", { fatal: true }).decode(notation));
+  } catch {
+    throw damaged();
+  }
+  checkSize(scenario);
+  for (const step of scenario.steps) delete step.line;
+  return scenario;
+}
+
+/** Puts the version and the header before deflated bytes. */
+export function frame(packed: Uint8Array): string {
+  const header = new Uint8Array(BLOCK_BYTES);
+  const view = new DataView(header.buffer);
+  view.setUint32(0, packed.length << 8);
+  view.setUint8(3, crc32(header.subarray(0, 3)));
+  view.setUint32(4, crc32(packed));
+  return `#s${VERSION}.${toBase62(header)}${toBase62(packed)}`;
+}
+
+function unframe(fragment: string): Uint8Array {
+  if (!isLinkFragment(fragment)) throw new LinkError("damaged", "This is not a Planpad link.");
+  const dot = fragment.indexOf(".");
+  const version = Number(fragment.slice(2, dot < 0 ? undefined : dot));
+  if (version > VERSION) {
+    throw new LinkError("newer", "This link was made by a newer version of Planpad. Reload the page to update it.");
+  }
+  if (dot < 0) throw cutOff("Almost all of it is missing");
+  if (version !== VERSION) throw damaged();
+  if (fragment.length > MAX_DIGITS * 1.04) throw oversized("2,000,000 characters");
+
+  // Mail breaks long lines, and a tool that shortens an address ends it with dots.
+  const text = fragment.slice(dot + 1).replace(/\s|%(20|0A|0D)/gi, "");
+  const digits = /^[\da-z]*/i.exec(text)?.[0] ?? "";
+  const goesOn = /[\da-z]/i.test(text.slice(digits.length).replace(/%[\da-f]{2}/gi, ""));
+  if (digits.length < BLOCK_DIGITS) throw goesOn ? damaged() : cutOff("Almost all of it is missing");
+  const header = fromBase62(digits, BLOCK_BYTES);
+  if (!header || header[3] !== (crc32(header.subarray(0, 3)) & 0xff)) throw damaged();
+
+  const view = new DataView(header.buffer);
+  const length = view.getUint32(0) >>> 8;
+  if (digitsFor(length) > MAX_DIGITS) throw oversized("2,000,000 characters");
+  const missing = BLOCK_DIGITS + digitsFor(length) - digits.length;
+  if (missing > 0 && !goesOn) {
+    throw cutOff(missing === 1 ? "1 character is missing" : `${missing.toLocaleString("en")} characters are missing`);
+  }
+  const packed = fromBase62(digits.slice(BLOCK_DIGITS), length);
+  if (!packed || crc32(packed) !== view.getUint32(4)) throw damaged();
+  return packed;
+}
+
+function inflate(packed: Uint8Array): Uint8Array {
+  const chunks: Uint8Array[] = [];
+  let length = 0;
+  const stream = new Inflate({ dictionary }, (chunk) => {
+    chunks.push(chunk);
+    length += chunk.length;
+  });
+  for (let at = 0; at < packed.length; at += INFLATED_AT_ONCE) {
+    const end = at + INFLATED_AT_ONCE;
+    try {
+      stream.push(packed.subarray(at, end), end >= packed.length);
+    } catch {
+      throw damaged();
+    }
+    if (length > MAX_NOTATION_BYTES) throw oversized("32 MB of text");
+  }
+  const whole = new Uint8Array(length);
+  chunks.reduce((at, chunk) => {
+    whole.set(chunk, at);
+    return at + chunk.length;
+  }, 0);
+  return whole;
+}
+
+function checkSize({ steps }: Scenario): void {
+  const lengths = new Map<string, number>();
+  let [total, turns] = [0, 0];
+  const checkFiles = () => {
+    if (lengths.size > MAX_FILES || total > MAX_FILES_LENGTH) throw oversized("5,000 files and 16 MB at one time");
+  };
+  for (const step of steps) {
+    if (step.kind === "write" || step.kind === "remove") {
+      total += (step.kind === "write" ? step.content.length : 0) - (lengths.get(step.path) ?? 0);
+      if (step.kind === "write") lengths.set(step.path, step.content.length);
+      else lengths.delete(step.path);
+    } else if (step.kind === "run" || step.kind === "clock" || step.kind === "mark") {
+      turns += 1;
+      checkFiles();
+    }
+  }
+  checkFiles();
+  if (turns > MAX_TURNS || steps.length > MAX_STEPS) throw oversized("1,000 steps and 50,000 edits");
+}
+
+function cutOff(missing: string): LinkError {
+  return new LinkError("cut-off", `This link is cut off. ${missing}: copy all of it, or ask for it as a file.`);
+}
+
+function damaged(): LinkError {
+  return new LinkError("damaged", "This link is damaged: some of its characters have changed. Ask for it again.");
+}
+
+function oversized(limit: string): LinkError {
+  return new LinkError("oversized", `This link is too large. A link holds at most ${limit}.`);
+}
