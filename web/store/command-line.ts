@@ -1,16 +1,12 @@
 // Tells a command from an expression, and splits it as a POSIX shell would. Nothing is ever expanded.
-
-/** None of these is an expression when it stands alone or before a space. */
-const COMMANDS = new Set(
-  `validate plan apply destroy console fmt graph output show import refresh taint untaint state workspace test
-   version 0.12upgrade init help why inspect`.split(/\s+/),
-);
+import { COMMANDS } from "../../wasm/js/scenario/scenario.js";
 
 const PIECE = /(\s+)|\\\n|'([^']*)'|"((?:[^"\\]|\\.)*)"|\\(.)|([^\s'"\\]+)/sy;
 
 /** The arguments after `tofu`, or undefined for an expression. Throws if a quote is left open. */
 export function parseCommand(input: string): string[] | undefined {
   const line = input.trim().replace(/^(tofu|terraform)(\s+|$)/, "");
+  // No command's name is an expression when it stands alone or before a space.
   if (line === input.trim() && !COMMANDS.has(line.split(/\s/, 1)[0] ?? "")) return undefined;
   // An expression that is not quoted as a whole keeps its own quotes and spaces.
   const expression = /^console\s+([^\s'"-].*)/s.exec(line)?.[1];

@@ -51,10 +51,15 @@ export class Console {
     else this.#add(input, (await this.#evaluate(input)) ?? { text: null, diagnostics: [NO_ANSWER] });
   }
 
-  async run(args: string[], input = `tofu ${commandLine(args)}`): Promise<Ran> {
+  async run(args: string[], input?: string): Promise<Ran> {
     const result = await this.#runner.run(args);
-    this.#add(input, answerOf(result));
+    this.show(args, result, input);
     return result;
+  }
+
+  /** Adds a command that has run already. */
+  show(args: string[], result: Ran, input = `tofu ${commandLine(args)}`): void {
+    this.#add(input, answerOf(result));
   }
 
   clear(): void {

@@ -2,12 +2,14 @@
 import { signal } from "@preact/signals";
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
-import type { Range } from "../../wasm/js/types.js";
+import type { Scenario } from "../../wasm/js/scenario/scenario.js";
+import type { Content, Range } from "../../wasm/js/types.js";
 import { Editor } from "../editor/editor.js";
 import { EngineClient } from "../engine/client.js";
 import { Console } from "./console.js";
 import { Notices } from "./notices.js";
 import { Planner } from "./planner.js";
+import { replay } from "./replay.js";
 import { Runner } from "./runner.js";
 import { Timeline } from "./timeline.js";
 import { Workspace } from "./workspace.js";
@@ -22,11 +24,17 @@ export function useStore(): Store {
   return store;
 }
 
-export function createStore(files: Record<string, string>) {
+/** It touches neither the address nor any storage, so a page can have many. */
+export function createStore(files: Record<string, Content>, engine = new EngineClient()) {
   const notices = new Notices();
   const workspace = new Workspace(files, notices);
-  const engine = new EngineClient();
-  const planner = new Planner(engine, workspace.contents);
+  /** A scenario whose files are on screen, and whose commands wait for the engine. There is no plan meanwhile. */
+  const unplayed = signal<Scenario | undefined>(undefined);
+  const planner: Planner = new Planner(engine, workspace.contents, async () => {
+    // The first call comes before the other parts exist.
+    await undefined;
+    if (unplayed.peek()) await replay({ engine, workspace, timeline, console, notices, unplayed });
+  });
   const layout = {
     /** The output panel that is open. */
     panel: signal("Plan"),
@@ -36,7 +44,7 @@ export function createStore(files: Record<string, string>) {
   };
   const editor = new Editor(workspace, planner, notices, reveal);
   const timeline = new Timeline(workspace, planner, notices);
-  const runner = new Runner({ engine, workspace, planner, editor, timeline, notices });
+  const runner = new Runner({ engine, workspace, planner, editor, timeline, notices, unplayed });
   const console = new Console(planner, runner);
 
   /** Shows a place in the source. */
@@ -67,8 +75,11 @@ export function createStore(files: Record<string, string>) {
     runner,
     console,
     layout,
+    unplayed,
     reveal,
     showFile,
     showPanel,
+    /** For a store that leaves the page for good. Its effects watch only its own signals, and go with it. */
+    dispose: () => editor.view.destroy(),
   };
 }

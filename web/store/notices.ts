@@ -34,6 +34,11 @@ export class Notices {
     this.shown.value = this.shown.value.filter((notice) => notice.id !== id);
   }
 
+  /** For when other work replaces the files, on which an old action must not run. */
+  clear(): void {
+    this.shown.value = [];
+  }
+
   #add(notice: Omit<Notice, "id">): number {
     const id = this.#nextId++;
     const others = this.shown.value.filter(({ text, action }) => action || text !== notice.text);

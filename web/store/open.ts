@@ -20,7 +20,7 @@ export async function openFiles({ workspace, notices, layout }: Store, picking: 
       return;
     }
 
-    const replaces = whole || (!workspace.edited && paths.some(isConfiguration));
+    const replaces = whole || (workspace.untouched && paths.some(isConfiguration));
     // A path cannot be both a file and a folder.
     const inTheWay = (old: string) => paths.some((path) => isWithin(path, old) || isWithin(old, path));
     const removed = new Set(workspace.paths.value.filter((old) => replaces || inTheWay(old)));

@@ -2,6 +2,8 @@
 //
 // Invariant: at most one analysis runs and one waits, so typing faster than the engine builds no backlog.
 import { batch, effect, type ReadonlySignal, signal, untracked } from "@preact/signals";
+import { environmentOf } from "../../wasm/js/scenario/play.js";
+import { START_OF_TIME } from "../../wasm/js/scenario/scenario.js";
 import type { Analysis } from "../../wasm/js/view-types.js";
 import type { EngineClient, Files } from "../engine/client.js";
 import type { Answer, Calls } from "../engine/protocol.js";
@@ -22,12 +24,12 @@ export type Values = ReadonlyMap<string, string>;
 interface Question {
   files: Files;
   values: Values;
+  env: Values;
   flags: Flags;
   now: string;
+  seed: number | undefined;
 }
 
-/** The engine's own default. */
-const START_OF_TIME = "2026-01-01T00:00:00Z";
 /** A restart costs the engine its caches, so an edit interrupts only an analysis that has run this long. */
 const PATIENCE_MS = 2000;
 
@@ -39,16 +41,24 @@ export class Planner {
   readonly busy = signal(false);
   /** What the user typed for variables that have no value. */
   readonly values = signal<Values>(new Map());
+  /** Environment variables, which only a scenario sets. */
+  readonly env = signal<Values>(new Map());
   readonly flags = signal<Flags>([]);
   /** The pretend clock, in RFC 3339. It moves only when told to. */
   readonly now = signal(START_OF_TIME);
+  readonly seed = signal<number | undefined>(undefined);
 
   readonly #engine: Engine;
   #wanted: Question | undefined;
   #running: Promise<void> = Promise.resolve();
   readonly #files: ReadonlySignal<Files>;
+  readonly #prepare: (() => Promise<void>) | undefined;
+  /** Counts the workspaces that the planner has had. */
+  #era = 0;
 
-  constructor(engine: Engine, files: ReadonlySignal<Files>) {
+  /** `prepare` runs before each analysis, and may change the files. If it throws, there is no plan. */
+  constructor(engine: Engine, files: ReadonlySignal<Files>, prepare?: () => Promise<void>) {
+    this.#prepare = prepare;
     this.#engine = engine;
     this.#files = files;
     effect(() => this.replan());
@@ -56,15 +66,30 @@ export class Planner {
 
   /** The variables that `planned` was made with. */
   get environment(): Record<string, string> {
-    return environment(this.planned.peek(), this.values.peek());
+    return environment(this.planned.peek(), { values: this.values.peek(), env: this.env.peek() });
+  }
+
+  /** The values whose inputs are on screen. Without an analysis to say which those are, all that were typed. */
+  get inputs(): Values {
+    const planned = this.planned.peek();
+    return planned ? counted(planned, this.values.peek()) : new Map([...this.values.peek()].filter(([, text]) => text));
+  }
+
+  /** Takes the plan off the screen, and any that is on its way, when other work replaces the files. */
+  forget(): void {
+    this.#era += 1;
+    this.#publish(undefined, undefined);
+    untracked(() => this.replan());
   }
 
   replan(): void {
     this.#wanted = {
       files: this.#files.value,
       values: this.values.value,
+      env: this.env.value,
       flags: this.flags.value,
       now: this.now.value,
+      seed: this.seed.value,
     };
     untracked(() => {
       if (this.busy.value) this.#engine.abandonAnalysisAfter(PATIENCE_MS);
@@ -104,24 +129,33 @@ export class Planner {
   async #catchUp(): Promise<void> {
     this.busy.value = true;
     while (this.#wanted) {
-      const question = this.#wanted;
-      this.#wanted = undefined;
+      const era = this.#era;
       try {
-        this.#publish({ ...(await this.#analyze(question)), files: question.files }, undefined);
+        if (this.#prepare) await this.#prepare().catch((error) => this.#giveUp(era, error));
+        if (era !== this.#era) continue;
+        const question = this.#wanted;
+        this.#wanted = undefined;
+        const analysis = await this.#analyze(question);
+        if (era === this.#era) this.#publish({ ...analysis, files: question.files }, undefined);
       } catch (error) {
-        if (!(error instanceof Abandoned)) this.#publish(undefined, messageOf(error));
+        if (era === this.#era && !(error instanceof Abandoned)) this.#publish(undefined, messageOf(error));
       }
     }
     this.busy.value = false;
   }
 
-  // A value counts only while its input is on screen. Otherwise it would silently beat a default added later.
-  async #analyze({ files, values, flags, now }: Question): Promise<Analysis> {
+  #giveUp(era: number, error: unknown): never {
+    if (era === this.#era) this.#wanted = undefined;
+    throw error;
+  }
+
+  async #analyze(question: Question): Promise<Analysis> {
+    const { files, flags, now, seed } = question;
     const analyze = (env: Record<string, string>) =>
-      this.#engine.call("analyze", { args: ["plan", ...flags], env, now }, files);
-    const guessed = environment(this.planned.peek(), values);
+      this.#engine.call("analyze", { args: ["plan", ...flags], env, now, seed }, files);
+    const guessed = environment(this.planned.peek(), question);
     const analysis = await analyze(guessed);
-    const needed = environment(analysis, values);
+    const needed = environment(analysis, question);
     return JSON.stringify(needed) === JSON.stringify(guessed) ? analysis : analyze(needed);
   }
 
@@ -133,11 +167,16 @@ export class Planner {
   }
 }
 
-function environment(analysis: Analysis | undefined, values: Values): Record<string, string> {
-  const env: Record<string, string> = {};
+function environment(analysis: Analysis | undefined, { values, env }: Pick<Question, "values" | "env">) {
+  return environmentOf({ env, inputs: counted(analysis, values) });
+}
+
+// A value counts only while its input is on screen. Otherwise it would silently beat a default added later.
+function counted(analysis: Analysis | undefined, values: Values): Values {
+  const inputs = new Map<string, string>();
   for (const { name } of analysis?.inputs ?? []) {
     const text = values.get(name);
-    if (text) env[`TF_VAR_${name}`] = text;
+    if (text) inputs.set(name, text);
   }
-  return env;
+  return inputs;
 }

@@ -1,7 +1,7 @@
 // Takes steps: runs a command, edits the cloud or moves the clock, and notes it on the timeline.
 //
 // Invariant: one step at a time, each starting from what the last one wrote.
-import { batch, computed, signal } from "@preact/signals";
+import { batch, computed, type ReadonlySignal, signal } from "@preact/signals";
 import type { Content } from "../../wasm/js/types.js";
 import type { Cloud } from "../../wasm/js/view-types.js";
 import type { Editor } from "../editor/editor.js";
@@ -10,10 +10,10 @@ import type { Answer } from "../engine/protocol.js";
 import { parseExactly } from "../files/json.js";
 import { CLOUD_FILE, isBookkeeping } from "../files/paths.js";
 import { count, messageOf } from "../words.js";
-import { GENERATE, valueOfFlag, without } from "./flags.js";
+import { type Flags, GENERATE, valueOfFlag, without } from "./flags.js";
 import type { Notices } from "./notices.js";
 import type { Planner } from "./planner.js";
-import { contentsOf, type Moment, type Step, type Timeline, withWritten } from "./timeline.js";
+import { type Command, contentsOf, type Moment, type Step, type Timeline, withWritten } from "./timeline.js";
 import type { Workspace, WorkspaceFile } from "./workspace.js";
 
 export type Ran = Answer<"run">;
@@ -25,13 +25,18 @@ interface Parts {
   editor: Editor;
   timeline: Timeline;
   notices: Notices;
+  unplayed: ReadonlySignal<unknown>;
 }
+
+const NOT_REPLAYED = "The earlier steps have not been replayed, so no new one can follow them. The Plan tab says why.";
 
 export class Runner {
   readonly #pending = signal(0);
   readonly busy = computed(() => this.#pending.value > 0);
   readonly #parts: Parts;
   #queue: Promise<unknown> = Promise.resolve();
+  /** Counts the workspaces that the runner has had. */
+  #era = 0;
 
   constructor(parts: Parts) {
     this.#parts = parts;
@@ -40,22 +45,18 @@ export class Runner {
   /** Runs a command with the page's inputs and clock, and keeps what it wrote, also if it failed. */
   run(args: string[]): Promise<Ran> {
     const { planner, timeline, workspace } = this.#parts;
-    return this.#inTurn(async () => {
+    return this.#inTurn(async (era) => {
+      if (!this.#ready(era)) return refusal("The engine stopped", NOT_REPLAYED);
       const [before, env] = [timeline.capture(), planner.environment];
       const result = await this.#ask(args, env, before);
-      const applied = result.ok && result.events !== undefined;
-      if (!applied && !Object.keys(result.wrote).length) return result;
+      if (!isStep(result) || era !== this.#era) return result;
 
-      const generated = valueOfFlag(args, GENERATE) === undefined ? undefined : newFile(result, before);
-      // Left on, these would replace the new object again, or refuse to overwrite the new file.
-      const created = result.steps?.filter(({ action, outcome }) => action === "create" && outcome === "done");
-      const spent = new Set(created?.map(({ address }) => `-replace=${address}`));
-      const unspent = (flags: Moment["flags"]) =>
-        (generated ? without(flags, GENERATE) : flags).filter((flag) => !spent.has(flag));
-      const after = { ...withWritten(before, result.wrote), flags: unspent(before.flags) };
+      const generated = generatedFile(args, result, before);
+      const step = stepOf(before, { args, env, result });
       batch(() => {
-        this.#take({ label: labelOf(args), before, after, command: { args, env, result } }, result.wrote);
-        planner.flags.value = planner.flags.value === before.flags ? after.flags : unspent(planner.flags.value);
+        this.#take(step, result.wrote);
+        const { flags } = planner;
+        flags.value = flags.value === before.flags ? step.after.flags : unspent(flags.value, result, generated);
         if (generated) workspace.active.value = generated;
       });
       return result;
@@ -70,10 +71,11 @@ export class Runner {
   /** `change` gets the cloud with its objects spelled out, and returns the fields to write. */
   editCloud(label: string, change: (cloud: Cloud) => Partial<Cloud>): Promise<void> {
     const { planner, timeline, notices } = this.#parts;
-    return this.#inTurn(async () => {
+    return this.#inTurn(async (era) => {
       const before = timeline.capture();
       const planned = planner.planned.value;
       const cloud = planned && (await planner.query(planned, "world", undefined))?.cloud;
+      if (era !== this.#era) return;
       if (!cloud) return notices.fail("The cloud could not be read, so it was left as it is.");
       // A cloud that follows the state goes on doing so until its objects are edited.
       const file = before.files.get(CLOUD_FILE)?.content;
@@ -85,8 +87,9 @@ export class Runner {
   }
 
   moveClock(to: (now: string) => string): Promise<void> {
-    const { planner, timeline } = this.#parts;
-    return this.#inTurn(async () => {
+    const { planner, timeline, notices } = this.#parts;
+    return this.#inTurn(async (era) => {
+      if (!this.#ready(era)) return notices.fail(NOT_REPLAYED);
       const before = timeline.capture();
       const now = to(before.now);
       if (now === before.now) return;
@@ -102,19 +105,31 @@ export class Runner {
     await this.#queue;
   }
 
-  #inTurn<T>(step: () => Promise<T>): Promise<T> {
+  /** Keeps the steps that are under way from changing the work that has replaced theirs. */
+  forget(): void {
+    this.#era += 1;
+  }
+
+  #ready(era: number): boolean {
+    return era === this.#era && !this.#parts.unplayed.peek();
+  }
+
+  #inTurn<T>(step: (era: number) => Promise<T>): Promise<T> {
+    const era = this.#era;
     this.#pending.value += 1;
     const done = this.#queue
       .then(() => this.#parts.planner.settled())
-      .then(step)
+      .then(() => step(era))
       .finally(() => (this.#pending.value -= 1));
     this.#queue = done.catch(() => undefined);
     return done;
   }
 
   async #ask(args: string[], env: Record<string, string>, moment: Moment): Promise<Ran> {
+    const { engine, planner } = this.#parts;
     try {
-      return await this.#parts.engine.call("run", { args, env, now: moment.now, page: true }, contentsOf(moment));
+      const command = { args, env, now: moment.now, seed: planner.seed.peek(), page: true };
+      return await engine.call("run", command, contentsOf(moment));
     } catch (error) {
       return refusal("The engine stopped", `${messageOf(error)}. Your files are unchanged.`);
     }
@@ -145,7 +160,26 @@ export function refusal(summary: string, detail: string): Ran {
   return { ok: false, text: "", diagnostics: [diagnostic], advice: [], wrote: {} };
 }
 
-function newFile({ wrote }: Ran, before: Moment): string | undefined {
+/** Whether a command belongs on the timeline: it applied a plan, or wrote a file. */
+export function isStep({ ok, events, wrote }: Ran): boolean {
+  return (ok && events !== undefined) || Object.keys(wrote).length > 0;
+}
+
+export function stepOf(before: Moment, command: Command): Step {
+  const { args, result } = command;
+  const flags = unspent(before.flags, result, generatedFile(args, result, before));
+  return { label: labelOf(args), before, after: { ...withWritten(before, result.wrote), flags }, command };
+}
+
+// Left on, these would replace the new object again, or refuse to overwrite the new file.
+function unspent(flags: Flags, { steps }: Ran, generated: string | undefined): Flags {
+  const created = steps?.filter(({ action, outcome }) => action === "create" && outcome === "done");
+  const spent = new Set(created?.map(({ address }) => `-replace=${address}`));
+  return (generated ? without(flags, GENERATE) : flags).filter((flag) => !spent.has(flag));
+}
+
+function generatedFile(args: string[], { wrote }: Ran, before: Moment): string | undefined {
+  if (valueOfFlag(args, GENERATE) === undefined) return undefined;
   return Object.keys(wrote).find((path) => !before.files.has(path) && /\.(tf|tofu)$/.test(path));
 }
 

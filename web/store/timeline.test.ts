@@ -11,7 +11,12 @@ function setUp() {
   const notices = new Notices();
   notices.tell = () => {};
   const workspace = new Workspace({ "main.tf": "" }, notices);
-  const settings = { now: signal("noon"), flags: signal<Flags>([]), values: signal<Values>(new Map()) };
+  const settings = {
+    now: signal("noon"),
+    flags: signal<Flags>([]),
+    values: signal<Values>(new Map()),
+    env: signal<Values>(new Map()),
+  };
   const timeline = new Timeline(workspace, settings, notices);
   const write = (path: string, content: string) => workspace.change(new Map([[path, { content }]]));
   const step = (label: string) => {

@@ -17,6 +17,7 @@ export interface Moment {
   now: string;
   flags: Flags;
   values: Values;
+  env: Values;
 }
 
 /**
@@ -27,7 +28,15 @@ export interface Step {
   label: string;
   before: Moment;
   after: Moment;
-  command?: { args: string[]; env: Record<string, string>; result: Answer<"run"> };
+  command?: Command;
+}
+
+export interface Command {
+  args: string[];
+  env: Record<string, string>;
+  result: Answer<"run">;
+  /** Read back from saved work, so the engine that gave the result may not be this one. */
+  restored?: boolean;
 }
 
 export interface Branch {
@@ -42,7 +51,15 @@ export interface Visit {
   side: "before" | "after";
 }
 
-type Settings = { [Name in "now" | "flags" | "values"]: Signal<Moment[Name]> };
+/** All that a timeline holds. `current` is what is on screen. */
+export interface History {
+  branches: readonly Branch[];
+  branch: number;
+  visit: Visit | undefined;
+  current: Moment;
+}
+
+type Settings = { [Name in "now" | "flags" | "values" | "env"]: Signal<Moment[Name]> };
 
 export class Timeline {
   readonly branches = signal<readonly Branch[]>([{ steps: [] }]);
@@ -69,8 +86,28 @@ export class Timeline {
   }
 
   capture(): Moment {
-    const { now, flags, values } = this.#settings;
-    return { files: this.#workspace.files.peek(), now: now.peek(), flags: flags.peek(), values: values.peek() };
+    const { now, flags, values, env } = this.#settings;
+    const files = this.#workspace.files.peek();
+    return { files, now: now.peek(), flags: flags.peek(), values: values.peek(), env: env.peek() };
+  }
+
+  get history(): History {
+    return {
+      branches: this.branches.value,
+      branch: this.branch.value,
+      visit: this.visit.value,
+      current: this.capture(),
+    };
+  }
+
+  /** Puts another history in the place of this one. */
+  reset({ branches, branch, visit, current }: History): void {
+    batch(() => {
+      this.branches.value = branches;
+      this.branch.value = branch;
+      this.visit.value = visit;
+      this.#restore(current);
+    });
   }
 
   /** Call it before making the step's changes. */
@@ -121,12 +158,13 @@ export class Timeline {
     this.branches.value = this.branches.value.map((branch, i) => (i === at ? { ...branch, ...change } : branch));
   }
 
-  #restore({ files, now, flags, values }: Moment): void {
+  #restore({ files, now, flags, values, env }: Moment): void {
     const gone = this.#workspace.paths.value.map((path) => [path, undefined] as const);
     this.#workspace.change(new Map<string, WorkspaceFile | undefined>([...gone, ...files]));
     this.#settings.now.value = now;
     this.#settings.flags.value = flags;
     this.#settings.values.value = values;
+    this.#settings.env.value = env;
   }
 }
 
@@ -147,6 +185,7 @@ export function filesDiffer(a: Moment, b: Moment): boolean {
   return changesBetween(contentsOf(a), contentsOf(b)).length > 0;
 }
 
-function isSame(a: Moment, b: Moment): boolean {
-  return !filesDiffer(a, b) && a.now === b.now && a.flags === b.flags && a.values === b.values;
+export function isSame(a: Moment, b: Moment): boolean {
+  const settings = ({ now, flags, values, env }: Moment) => JSON.stringify([now, flags, [...values], [...env]]);
+  return !filesDiffer(a, b) && settings(a) === settings(b);
 }

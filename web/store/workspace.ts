@@ -34,7 +34,8 @@ export class Workspace {
   /** A string, so that `paths` is not sorted again on each keystroke. */
   readonly #joinedPaths = computed(() => [...this.contents.value.keys()].join("\0"));
   readonly #notices: Notices;
-  readonly #initial: Files;
+  #initial: Files;
+  #expendable = true;
 
   constructor(files: Record<string, Content>, notices: Notices) {
     this.#notices = notices;
@@ -44,6 +45,17 @@ export class Workspace {
 
   get edited(): boolean {
     return changesBetween(this.#initial, this.contents.value).length > 0;
+  }
+
+  /** Whether these are still the files that the page began with, which opened files may replace unasked. */
+  get untouched(): boolean {
+    return this.#expendable && !this.edited;
+  }
+
+  /** Starts counting edits afresh, for files that came from elsewhere. */
+  adopt(): void {
+    this.#initial = this.contents.peek();
+    this.#expendable = false;
   }
 
   change(changes: Changes): void {

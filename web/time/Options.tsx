@@ -21,20 +21,20 @@ const LISTS = [
 
 export function ActiveOptions() {
   const store = useStore();
-  const { flags } = store.planner;
+  const { flags, env } = store.planner;
   const generated = valueOfFlag(flags.value, GENERATE);
-  if (!flags.value.length) return null;
+  if (!flags.value.length && !env.value.size) return null;
   return (
     <section class="options" aria-label="Active options">
       {flags.value.map((flag) => (
-        <span key={flag} class="chip">
-          <span class="mono">{flag}</span>
-          <IconButton
-            icon="close"
-            label={`Remove ${flag}`}
-            onClick={() => (flags.value = flags.value.filter((other) => other !== flag))}
-          />
-        </span>
+        <Chip key={flag} text={flag} onRemove={() => (flags.value = flags.value.filter((other) => other !== flag))} />
+      ))}
+      {[...env.value].map(([name, value]) => (
+        <Chip
+          key={name}
+          text={`${name}=${value}`}
+          onRemove={() => (env.value = new Map([...env.value].filter(([other]) => other !== name)))}
+        />
       ))}
       {generated !== undefined && (
         <button type="button" class="link" onClick={() => store.runner.busy.value || generate(store)}>
@@ -42,6 +42,15 @@ export function ActiveOptions() {
         </button>
       )}
     </section>
+  );
+}
+
+function Chip({ text, onRemove }: { text: string; onRemove(): void }) {
+  return (
+    <span class="chip">
+      <span class="mono">{text}</span>
+      <IconButton icon="close" label={`Remove ${text}`} onClick={onRemove} />
+    </span>
   );
 }
 

@@ -2,7 +2,7 @@
 //
 // Invariant: links and embeds hold this notation, so text that parses today means the same for ever.
 import { FORMS, readBody } from "./body.js";
-import type { Claim, Run, Scenario, Step } from "./scenario.js";
+import { type Claim, COMMANDS, type Run, type Scenario, type Step } from "./scenario.js";
 import { readQuoted, splitWords } from "./words.js";
 
 export class NotationError extends Error {
@@ -18,12 +18,6 @@ export class NotationError extends Error {
     this.reason = reason;
   }
 }
-
-/** Those that need no `tofu` before them. */
-export const COMMANDS: ReadonlySet<string> = new Set(
-  `validate plan apply destroy console fmt graph output show import refresh taint untaint state workspace test
-   version 0.12upgrade init help why inspect`.split(/\s+/),
-);
 
 export interface ParseOptions {
   /** Takes the text above the first header or `$` line as this file, and not as a description. */

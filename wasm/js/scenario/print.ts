@@ -1,7 +1,7 @@
 // Writes a scenario in the notation that `parseScenario` reads.
 import { printBody } from "./body.js";
-import { COMMANDS, startsStep } from "./parse.js";
-import type { Run, Scenario, Step } from "./scenario.js";
+import { startsStep } from "./parse.js";
+import { COMMANDS, type Run, type Scenario, type Step } from "./scenario.js";
 import { FRAGILE, fitsOnLine, joinWords, quoted } from "./words.js";
 
 /** Steps and settings survive exactly. A description is prose: a line of it that looks like a step is indented. */

@@ -79,6 +79,12 @@ export interface Options {
 /** The engine's own default. */
 export const START_OF_TIME = "2026-01-01T00:00:00Z";
 
+/** The commands that need no `tofu` before them. */
+export const COMMANDS: ReadonlySet<string> = new Set(
+  `validate plan apply destroy console fmt graph output show import refresh taint untaint state workspace test
+   version 0.12upgrade init help why inspect`.split(/\s+/),
+);
+
 /** A scenario that only writes these files. */
 export function scenarioOfFiles(files: Record<string, Content>): Scenario {
   return { steps: Object.entries(files).map(([path, content]) => ({ kind: "write", path, content })) };

@@ -1,0 +1,67 @@
+// Puts other work into a store: a scenario, or a workspace as it was saved.
+//
+// Invariant: nothing of the earlier work is left to act on the new, whether a plan, a command or an offer to undo.
+import { batch } from "@preact/signals";
+import { asWritten } from "../../wasm/js/scenario/play.js";
+import type { Scenario } from "../../wasm/js/scenario/scenario.js";
+import type { EngineClient } from "../engine/client.js";
+import { folderOf, isBookkeeping } from "../files/paths.js";
+import { createStore, type Store } from "./index.js";
+import { momentOf } from "./replay.js";
+import type { History } from "./timeline.js";
+import { firstToShow } from "./workspace.js";
+
+/** All of a store that is worth keeping. */
+export interface Work {
+  history: History;
+  seed: number | undefined;
+  unplayed: Scenario | undefined;
+  tab: string | undefined;
+  file: string | undefined;
+}
+
+const TABS = ["Plan", "Graph", "State", "Cloud", "Console"];
+
+/** A store that saves nothing. Its files are there at once, and its timeline when `planner.settled()` resolves. */
+export function storeFrom(scenario: Scenario, engine?: EngineClient): Store {
+  const store = createStore({}, engine);
+  loadScenario(store, scenario);
+  return store;
+}
+
+/** Drops what the store holds, with no way back. */
+export function loadScenario(store: Store, scenario: Scenario): void {
+  const { steps, seed, tab, file } = scenario;
+  const history = { branches: [{ steps: [] }], branch: 0, visit: undefined, current: momentOf(asWritten(scenario)) };
+  const hasTurns = steps.some(({ kind }) => kind === "run" || kind === "clock" || kind === "mark");
+  // A copy, so that a replay of the same scenario that is under way does not pass for this one's.
+  loadWork(store, { history, seed, unplayed: hasTurns ? { ...scenario } : undefined, tab, file });
+}
+
+export function loadWork(store: Store, { history, seed, unplayed, tab, file }: Work): void {
+  const { workspace, planner, layout } = store;
+  batch(() => {
+    store.runner.forget();
+    store.notices.clear();
+    store.console.clear();
+    store.timeline.reset(history);
+    workspace.adopt();
+    const paths = workspace.paths.peek();
+    workspace.active.value = file !== undefined && paths.includes(file) ? file : firstToShow(paths);
+    layout.panel.value = tab !== undefined && TABS.includes(tab) ? tab : "Plan";
+    layout.treeOpen.value = paths.some((path) => folderOf(path) && !isBookkeeping(path));
+    planner.seed.value = seed;
+    store.unplayed.value = unplayed;
+    planner.forget();
+  });
+}
+
+export function workOf({ timeline, planner, unplayed, layout, workspace }: Store): Work {
+  return {
+    history: timeline.history,
+    seed: planner.seed.value,
+    unplayed: unplayed.value,
+    tab: layout.panel.value,
+    file: workspace.active.value,
+  };
+}

@@ -1,0 +1,109 @@
+// Plays the commands of the scenario on screen, and makes its timeline.
+//
+// Invariants: what the user typed meanwhile stays. If the engine cannot be had, nothing changes, and the next
+// analysis tries again.
+import { batch, type Signal } from "@preact/signals";
+import { digestOf } from "../../wasm/js/scenario/checksum.js";
+import { asWritten, environmentOf, type Played, play, type Situation, type Turn } from "../../wasm/js/scenario/play.js";
+import type { Scenario } from "../../wasm/js/scenario/scenario.js";
+import type { Content, Request } from "../../wasm/js/types.js";
+import { changesBetween, type EngineClient, type Files } from "../engine/client.js";
+import { messageOf } from "../words.js";
+import type { Console } from "./console.js";
+import type { Notices } from "./notices.js";
+import { isStep, type Ran, refusal, stepOf } from "./runner.js";
+import { contentsOf, type Moment, type Step, type Timeline, withWritten } from "./timeline.js";
+import type { Workspace } from "./workspace.js";
+
+interface Parts {
+  engine: EngineClient;
+  workspace: Workspace;
+  timeline: Timeline;
+  console: Console;
+  notices: Notices;
+  unplayed: Signal<Scenario | undefined>;
+}
+
+const NO_TABLE = "Provider table could not be loaded";
+
+export async function replay(parts: Parts): Promise<void> {
+  const { engine, unplayed, notices } = parts;
+  const scenario = unplayed.peek();
+  if (!scenario) return;
+  // Once the engine has answered anything, a failure is a step's own, and trying again would not help.
+  await runOnPage(engine, { files: {}, args: ["version"] });
+  let stopped: string | undefined;
+  const run = async (request: Request): Promise<Ran> => {
+    if (stopped !== undefined || unplayed.peek() !== scenario) return refusal("Not run", "An earlier step stopped.");
+    const result = await runOnPage(engine, request).catch((error) => {
+      stopped = messageOf(error);
+      return refusal("The engine stopped", `${stopped}.`);
+    });
+    if (result.diagnostics[0]?.summary === NO_TABLE) throw new Error("a provider's table could not be downloaded");
+    return result;
+  };
+  const played = await play({ run }, scenario);
+  if (unplayed.peek() !== scenario) return;
+
+  const turns = played.turns.filter(({ step, result }) => !result || isStep(result) || "digest" in step);
+  batch(() => {
+    finish(parts, scenario, { ...played, turns });
+    for (const { step, result } of played.turns)
+      if (step.kind === "run" && result) parts.console.show(step.args, result);
+  });
+  const differing = turns.findIndex(differs) + 1;
+  if (stopped !== undefined) {
+    notices.fail(`The engine stopped in an earlier step (${stopped}), so the state lacks what that step would write.`);
+  } else if (differing) {
+    notices.fail(
+      `Step ${differing} comes out differently in this release of Planpad than when it was shared, so the state and the plan may differ from the sender's.`,
+    );
+  }
+}
+
+/** Runs a command as the page does, which is whatever `required_version` asks for. */
+export function runOnPage(engine: EngineClient, { files, ...command }: Request): Promise<Ran> {
+  return engine.call("run", { ...command, page: true }, new Map(Object.entries(files)));
+}
+
+export function momentOf({ files, now, options, inputs, env }: Situation): Moment {
+  const withContent = [...files].map(([path, content]) => [path, { content }] as const);
+  return { files: new Map(withContent), now, flags: options, values: inputs, env };
+}
+
+/** The changes from `before` to `after`. Unlike `changesBetween`, it looks into bytes that were read twice. */
+export function editsBetween(before: Files, after: Files): [string, Content | null][] {
+  return changesBetween(before, after).filter(([path, content]) => !sameBytes(before.get(path), content));
+}
+
+function finish({ workspace, timeline, unplayed }: Parts, scenario: Scenario, { turns, end }: Played<Ran>): void {
+  const written = asWritten(scenario).files;
+  const shown = timeline.capture();
+  const edited = new Set(editsBetween(written, contentsOf(shown)).map(([path]) => path));
+  const wrote = changesBetween(written, end.files).filter(([path]) => !edited.has(path));
+  const steps = turns.map(timelineStep);
+  const current = withWritten(shown, Object.fromEntries(wrote));
+  timeline.reset({ branches: [{ steps }], branch: 0, visit: undefined, current });
+  unplayed.value = undefined;
+  if (edited.size) return;
+  const { visit, file } = scenario;
+  if (visit && visit.step <= steps.length) timeline.go({ index: visit.step - 1, side: visit.side });
+  if (file !== undefined && !written.has(file) && workspace.files.peek().has(file)) workspace.active.value = file;
+  workspace.adopt();
+}
+
+function timelineStep({ step, before, after, result }: Turn<Ran>): Step {
+  if (step.kind === "run" && result) {
+    return stepOf(momentOf(before), { args: step.args, env: environmentOf(before), result });
+  }
+  return { label: step.kind === "mark" ? step.label : "clock", before: momentOf(before), after: momentOf(after) };
+}
+
+function differs({ step, result }: Turn<Ran>): boolean {
+  return step.kind === "run" && step.digest !== undefined && result !== undefined && step.digest !== digestOf(result);
+}
+
+function sameBytes(a: Content | undefined, b: Content | null): boolean {
+  if (!(a instanceof Uint8Array && b instanceof Uint8Array)) return false;
+  return a.length === b.length && a.every((byte, at) => byte === b[at]);
+}

@@ -1,0 +1,118 @@
+// Takes a scenario from a store: the steps of the branch on screen, and then its present.
+//
+// Invariant: playing it with this engine gives the store's files. What a command wrote is left to the replay, unless
+// an earlier release may have written it.
+import { digestOf } from "../../wasm/js/scenario/checksum.js";
+import { asWritten, type Situation } from "../../wasm/js/scenario/play.js";
+import type { Scenario, Step as ScenarioStep } from "../../wasm/js/scenario/scenario.js";
+import { changesBetween } from "../engine/client.js";
+import type { Store } from "./index.js";
+import type { Values } from "./planner.js";
+import { editsBetween, runOnPage } from "./replay.js";
+import { type Command, contentsOf, isSame, type Moment, type Step } from "./timeline.js";
+import { firstToShow } from "./workspace.js";
+
+/** Restored commands that this engine has been seen to answer in the same way. */
+const confirmed = new WeakSet<Command>();
+
+/** It needs no engine. With `endAtVisit`, the steps after the one on screen are left out. */
+export function scenarioOf(store: Store, { endAtVisit = false } = {}): Scenario {
+  const { timeline, planner, workspace, layout } = store;
+  const { branches, branch, visit, current } = timeline.history;
+  const unplayed = store.unplayed.value;
+  const script = new Script(unplayed ?? { steps: [] });
+  const scenario: Scenario = { steps: script.steps };
+
+  const steps = timeline.steps.value;
+  const visited = visit && steps[visit.index]?.[visit.side];
+  const present = branches[branch]?.present;
+  if (visit && visited && present && !endAtVisit && isSame(visited, current)) {
+    for (const step of steps) script.add(step);
+    script.reach(present, typed(present.values));
+    scenario.visit = { step: visit.index + 1, side: visit.side };
+  } else {
+    for (const step of visit ? steps.slice(0, visit.index + Number(visit.side === "after")) : steps) script.add(step);
+    script.reach(current, planner.inputs);
+    if (unplayed?.visit && !endAtVisit && script.steps.length === unplayed.steps.length)
+      scenario.visit = unplayed.visit;
+  }
+
+  if (planner.seed.value !== undefined) scenario.seed = planner.seed.value;
+  if (layout.panel.value !== "Plan") scenario.tab = layout.panel.value;
+  const file = workspace.active.value;
+  if (file !== undefined && (visit || file !== firstToShow(workspace.paths.value))) scenario.file = file;
+  return scenario;
+}
+
+/** Runs the branch's restored commands again, so that `scenarioOf` can leave out what they wrote. Never throws. */
+export async function confirmSteps({ timeline, planner, engine }: Store): Promise<void> {
+  for (const { before, command } of timeline.steps.value) {
+    if (!command?.restored || confirmed.has(command)) continue;
+    const { args, env, result } = command;
+    const request = { files: Object.fromEntries(contentsOf(before)), args, env, now: before.now };
+    const again = await runOnPage(engine, { ...request, seed: planner.seed.value }).catch(() => undefined);
+    if (!again) return;
+    if (digestOf(again) === digestOf(result)) confirmed.add(command);
+  }
+}
+
+/** Steps, and the situation that they lead to. */
+class Script {
+  readonly steps: ScenarioStep[];
+  #at: Situation;
+
+  constructor(start: Scenario) {
+    this.steps = [...start.steps];
+    this.#at = asWritten(start);
+    this.#lastingOptions = start.steps.findLast((step) => step.kind === "options")?.flags ?? [];
+  }
+
+  /** Those that hold once another step follows: the flags of a `plan` count only while it is the last. */
+  #lastingOptions: readonly string[];
+
+  add({ label, before, after, command }: Step): void {
+    const values = typed(before.values);
+    const given = [...values].filter(([name, text]) => !command || command.env[`TF_VAR_${name}`] === text);
+    this.reach(before, new Map(given));
+    if (command) {
+      const trusted = !command.restored || confirmed.has(command);
+      this.steps.push({ kind: "run", args: command.args, ...(trusted && { digest: digestOf(command.result) }) });
+      if (!trusted) this.#edit(changesBetween(contentsOf(before), contentsOf(after)));
+    } else if (before.now !== after.now) {
+      this.steps.push({ kind: "clock", now: after.now });
+    } else {
+      this.#edit(changesBetween(contentsOf(before), contentsOf(after)));
+      this.steps.push({ kind: "mark", label });
+    }
+    this.#at = { ...this.#at, files: contentsOf(after), now: after.now };
+  }
+
+  reach(moment: Moment, inputs: Values): void {
+    const { now, flags, env } = moment;
+    const [at, files, length] = [this.#at, contentsOf(moment), this.steps.length];
+    if (now !== at.now) this.steps.push({ kind: "clock", now });
+    this.#edit(editsBetween(at.files, files));
+    this.#set("env", at.env, env);
+    this.#set("input", at.inputs, inputs);
+    const options = this.steps.length === length ? at.options : this.#lastingOptions;
+    if (JSON.stringify(flags) !== JSON.stringify(options)) this.steps.push({ kind: "options", flags: [...flags] });
+    this.#lastingOptions = flags;
+    this.#at = { files, now, env, inputs, options: flags };
+  }
+
+  #edit(changes: ReturnType<typeof changesBetween>): void {
+    for (const [path, content] of changes) {
+      this.steps.push(content === null ? { kind: "remove", path } : { kind: "write", path, content });
+    }
+  }
+
+  #set(kind: "env" | "input", before: Values, after: Values): void {
+    for (const name of new Set([...before.keys(), ...after.keys()])) {
+      if (before.get(name) !== after.get(name)) this.steps.push({ kind, name, value: after.get(name) ?? null });
+    }
+  }
+}
+
+function typed(values: Values): Values {
+  return new Map([...values].filter(([, text]) => text));
+}
