@@ -32,7 +32,11 @@ export async function bundlePackage() {
   fs.writeFileSync(join(PKG, "glue.js"), `export function createGlue() {\n${glue}\nreturn wasm_bindgen;\n}\n`);
 
   fs.rmSync(LIB, { recursive: true, force: true });
-  const { files } = await bundle({ entryPoints: ["wasm/js/index.ts", "wasm/js/session.ts"], splitting: true });
-  writeAll(LIB, [...files, ...engineFiles()]);
+  const library = await bundle({ entryPoints: ["wasm/js/index.ts", "wasm/js/session.ts"], splitting: true });
+  // The program's own libraries go inside it, so that the package depends on nothing. Some of them call `require`.
+  const banner = { js: 'const require = (await import("node:module")).createRequire(import.meta.url);' };
+  const program = await bundle({ entryPoints: { cli: "wasm/js/cli/main.ts" }, platform: "node", banner });
+  writeAll(LIB, [...library.files, ...program.files, ...engineFiles()]);
+  fs.chmodSync(join(LIB, "cli.js"), 0o755);
   packaged("typescript/bin/tsc", ["--project", "wasm/js"]);
 }

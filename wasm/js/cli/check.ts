@@ -1,0 +1,141 @@
+// `check`: runs the examples in Markdown files, and fails where one no longer gives what is stated.
+//
+// Invariant: it writes nothing, and an example sees none of the disk or the environment.
+import fs from "node:fs";
+import { globSync } from "tinyglobby";
+import { exampleOf } from "../blocks.js";
+import { NotationError, play, requestOf, type Situation } from "../scenario/index.js";
+import type { Engine, Result } from "../types.js";
+import { type Command, Refusal } from "./command.js";
+import { type Setting, withWritten } from "./folder.js";
+import { type Part, type Placed, partsOf } from "./markdown.js";
+import { harmless } from "./terminal.js";
+import { type Exchange, exchangesOf, Mismatch, verify } from "./transcript.js";
+
+const OUTPUT_LINES = 40;
+
+export async function check({ engine, terminal }: Setting, command: Command): Promise<number> {
+  if (command.flags.length) throw new Refusal("Failed to parse command-line flags", "`check` takes only paths.");
+  const paths = [...new Set(command.operands.flatMap(expanded))];
+  let [examples, failures] = [0, 0];
+  for (const path of paths) {
+    for (const story of storiesOf(partsOf(fs.readFileSync(path, "utf8")))) {
+      examples += 1;
+      try {
+        await checkStory(engine, story);
+      } catch (error) {
+        if (!(error instanceof Mismatch)) throw error;
+        failures += 1;
+        process.stderr.write(harmless(`${path}:${error.line}: ${error.message}\n${quotedOutput(error.output)}`));
+      }
+    }
+  }
+  if (!examples) {
+    throw new Refusal(
+      "No examples found",
+      "Name Markdown files that have a `<plan-pad>` element, or a fence with `planpad` after its language.",
+      "`planpad check 'docs/**/*.md'` checks all under `docs`.",
+    );
+  }
+  const files = `${paths.length} file${paths.length === 1 ? "" : "s"}`;
+  terminal.text(`${failures ? "Failure" : "Success"}! ${examples - failures} passed, ${failures} failed, in ${files}.\n`, true);
+  return failures ? 1 : 0;
+}
+
+/** Shells differ on `**`, and npm's on Windows expands nothing. */
+function expanded(pattern: string): string[] {
+  const stat = fs.statSync(pattern, { throwIfNoEntry: false });
+  if (stat?.isFile()) return [pattern];
+  const options = { ignore: "**/node_modules/**", expandDirectories: false };
+  const found = stat
+    ? globSync("**/*.{md,mdx}", { ...options, cwd: pattern }).map((path) => `${pattern.replace(/\/$/, "")}/${path}`)
+    : globSync(pattern, options);
+  if (!found.length) throw new Refusal("No such file", `No Markdown file matches \`${pattern}\`.`);
+  return found.sort();
+}
+
+/** Each is an example with all that follows it, up to the next one that does not continue it. */
+function storiesOf(parts: Part[]): Part[][] {
+  const stories: Part[][] = [];
+  for (const part of parts) {
+    const last = stories.at(-1);
+    if (last && (part.kind !== "example" || part.continues)) last.push(part);
+    else stories.push([part]);
+  }
+  return stories;
+}
+
+async function checkStory(engine: Engine, story: Part[]): Promise<void> {
+  const fault = story.find((part) => part.kind === "fault");
+  if (fault) throw new Mismatch(fault.line, fault.message);
+  let situation = (await play(engine, { steps: [] })).end;
+  /** The line in the document of each file's first line. */
+  const starts = new Map<string, number>();
+  const judge = (exchange: Exchange, result: Result) => verify(placed(exchange, result, starts), result);
+  const run = async (exchange: Exchange) => {
+    const result = await engine.run(requestOf(situation, exchange.args));
+    const files = withWritten(Object.fromEntries(situation.files), result.wrote);
+    situation = { ...situation, files: new Map(Object.entries(files)) };
+    judge(exchange, result);
+  };
+
+  for (const [at, part] of story.entries()) {
+    if (part.kind === "transcript") for (const exchange of exchangesOf(part.text, part.line)) await run(exchange);
+    if (part.kind !== "example") continue;
+    if (!part.blocks.length) throw new Mismatch(part.line, "this `<plan-pad>` has no code block");
+    const { scenario, origins } = parsed(part.blocks);
+    const lineOf = (step: (typeof scenario.steps)[number], line = step.line ?? 1) =>
+      (part.blocks[origins.get(step) ?? 0]?.line ?? part.line) + line - 1;
+    for (const step of scenario.steps) {
+      const hasHeader = step.line && part.blocks[origins.get(step) ?? 0]?.text.split("\n")[step.line - 1]?.startsWith("-- ");
+      if (step.kind === "write") starts.set(step.path, lineOf(step) + (hasHeader ? 1 : 0));
+    }
+    const played = await play(engine, { seed: situation.seed, ...scenario, steps: [...stepsTo(situation), ...scenario.steps] });
+    situation = played.end;
+    for (const { step, result } of played.turns) {
+      if (step.kind !== "run" || !result) continue;
+      const stated = (step.claims ?? []).map(({ word, text, line }) => {
+        if (word !== "expect" && word !== "says") throw new Mismatch(lineOf(step, line), `\`$ ${word}\` is not checked here`);
+        return { line: lineOf(step, line), text: word === "says" ? `...${text}...` : text };
+      });
+      verify({ line: lineOf(step), typed: step.args.join(" "), args: step.args, stated }, result);
+    }
+    const isDone = at < story.length - 1 || scenario.steps.at(-1)?.kind === "run";
+    if (!isDone) await run({ line: part.line, typed: "tofu plan", args: ["plan", ...situation.options], stated: [] });
+  }
+}
+
+function parsed(blocks: Placed[]) {
+  try {
+    return exampleOf(blocks);
+  } catch (error) {
+    if (!(error instanceof NotationError)) throw error;
+    // Each block parses by itself, so the one at fault is the first that fails alone.
+    const [first, ...rest] = blocks;
+    if (first && rest.length) for (const block of blocks) parsed([block]);
+    throw new Mismatch((first?.line ?? 1) + error.line - 1, error.reason);
+  }
+}
+
+/** Steps that bring an empty stage to this situation. */
+function stepsTo({ files, now, env, inputs }: Situation) {
+  return [
+    { kind: "clock" as const, now },
+    ...[...files].map(([path, content]) => ({ kind: "write" as const, path, content })),
+    ...[...env].map(([name, value]) => ({ kind: "env" as const, name, value })),
+    ...[...inputs].map(([name, value]) => ({ kind: "input" as const, name, value })),
+  ];
+}
+
+/** An error that nothing states is reported at the line of the example that causes it. */
+function placed(exchange: Exchange, { diagnostics }: Result, starts: Map<string, number>): Exchange {
+  const range = diagnostics.find(({ severity }) => severity === "error")?.range;
+  const start = range && starts.get(range.filename);
+  return range && start ? { ...exchange, line: start + range.start.line - 1 } : exchange;
+}
+
+function quotedOutput(output: string): string {
+  const lines = output.trim() ? output.replace(/^\n+/, "").trimEnd().split("\n") : [];
+  const shown = lines.length > OUTPUT_LINES ? ["…", ...lines.slice(-OUTPUT_LINES)] : lines;
+  return shown.map((line) => `  | ${line}\n`).join("");
+}

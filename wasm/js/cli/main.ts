@@ -1,0 +1,86 @@
+#!/usr/bin/env node
+// The `planpad` program: OpenTofu's command line over the engine, and `share` and `check`.
+import fs from "node:fs";
+import { load } from "../index.js";
+import { Command, messageOf, Refusal, shellWords } from "./command.js";
+import { openConsole } from "./console.js";
+import { format } from "./fmt.js";
+import type { Setting } from "./folder.js";
+import { runCommand } from "./run.js";
+import { Terminal } from "./terminal.js";
+
+const COMMANDS = new Map<string, (setting: Setting, command: Command) => Promise<number>>([
+  ["console", openConsole],
+  ["fmt", format],
+  ["share", async (...given) => (await import("./share.js")).share(...given)],
+  ["check", async (...given) => (await import("./check.js")).check(...given)],
+]);
+
+const USAGE = "Usage: planpad [GLOBAL FLAGS] COMMAND [FLAGS] [ARGUMENTS]\n";
+const MORE_HELP = `  share             Print a link that opens this folder in the playground
+  check FILE...     Run the examples in Markdown files
+
+Global flags, before the command:
+  -chdir=FOLDER     Work in that folder
+  -seed=NUMBER      Give other ids and random values
+  -now=TIME         Set the clock, as in 2026-01-01T00:00:00Z
+
+Commands take OpenTofu's flags, and never prompt. Providers are mocks: no cloud is ever called.
+`;
+
+async function main(args: string[], terminal: Terminal): Promise<number> {
+  const globals = takeGlobals(args);
+  const command = new Command(withEnvironmentFlags(args));
+  terminal.allowsColour = !command.takeSwitch("no-color");
+  const engine = await load();
+  const wantsHelp = [command.name, ...command.flags].some((word) => /^(help|--?help|-h)$/.test(word));
+  if (wantsHelp || !args.length) {
+    const { text } = await engine.run({ files: {}, args: ["help"] });
+    terminal.text(text.replace(/.*\n/, USAGE) + MORE_HELP);
+    return wantsHelp ? 0 : 127;
+  }
+  const variables = Object.entries(process.env).filter(([name]) => /^TF_(VAR_.|WORKSPACE$)/.test(name));
+  const env = Object.fromEntries(variables.map(([name, value]) => [name, value ?? ""]));
+  return (COMMANDS.get(command.name) ?? runCommand)({ engine, terminal, env, ...globals }, command);
+}
+
+function takeGlobals(args: string[]): Pick<Setting, "root" | "seed" | "now"> {
+  const given: Record<string, string> = {};
+  for (let found: RegExpExecArray | null; (found = /^--?(chdir|seed|now)(?:=(.*))?$/s.exec(args[0] ?? "")); ) {
+    const [, name = "", value] = found;
+    if (!value) throw new Refusal(`Invalid -${name} option`, `Write it with an equals sign: \`-${name}=VALUE\`.`);
+    given[name] = value;
+    args.shift();
+  }
+  const seed = given.seed === undefined ? undefined : Number(given.seed);
+  if (seed !== undefined && !Number.isSafeInteger(seed)) {
+    throw new Refusal("Invalid -seed option", `\`${given.seed}\` is not a whole number below 2^53.`);
+  }
+  try {
+    if (given.chdir) process.chdir(given.chdir);
+    return { root: fs.realpathSync.native("."), seed, now: given.now };
+  } catch (error) {
+    throw new Refusal("Error handling -chdir option", `${messageOf(error)}.`);
+  }
+}
+
+/** Those of `TF_CLI_ARGS` and `TF_CLI_ARGS_name` come first, so that typed ones win. */
+function withEnvironmentFlags(args: string[]): string[] {
+  const words = new Command(args).name.split(" ");
+  const names = ["TF_CLI_ARGS", ["TF_CLI_ARGS", ...words].join("_")];
+  return args.length ? args.toSpliced(words.length, 0, ...names.flatMap((name) => shellWords(process.env[name] ?? ""))) : [];
+}
+
+// A reader such as `head` may stop early.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+});
+const terminal = new Terminal();
+try {
+  process.exitCode = await main(process.argv.slice(2), terminal);
+} catch (error) {
+  const isSystem = error instanceof Error && "syscall" in error;
+  if (!(error instanceof Refusal || isSystem)) throw error;
+  terminal.diagnostics([(error instanceof Refusal ? error : new Refusal("Failed to use a file", error.message)).diagnostic]);
+  process.exitCode = 1;
+}

@@ -1,0 +1,34 @@
+// The parts of `tofu show -json` that the command line reads.
+
+export interface PlanJson {
+  resource_changes?: ResourceChange[];
+  resource_drift?: ResourceChange[];
+  output_changes?: Record<string, Change>;
+}
+
+export interface ResourceChange {
+  address: string;
+  previous_address?: string;
+  action_reason?: string;
+  change: Change;
+}
+
+export interface Change {
+  actions: string[];
+  after_sensitive?: unknown;
+  importing?: { id?: string };
+  generated_config?: string;
+}
+
+export function isChange({ change, previous_address }: ResourceChange): boolean {
+  return change.actions[0] !== "no-op" || previous_address !== undefined || change.importing !== undefined;
+}
+
+/** Whether there is anything to apply. Drift counts only where recording it is the plan's whole purpose. */
+export function hasChanges(plan: PlanJson, isRefreshOnly: boolean): boolean {
+  return (
+    (plan.resource_changes ?? []).some(isChange) ||
+    Object.values(plan.output_changes ?? {}).some(({ actions }) => actions[0] !== "no-op") ||
+    (isRefreshOnly && (plan.resource_drift ?? []).length > 0)
+  );
+}
