@@ -43,8 +43,9 @@ export function exampleOf(blocks: readonly Block[]): Example {
 
 /** Whether it has a step's line where HCL could not: outside heredocs and comments. */
 export function isNotation(text: string): boolean {
-  const code = text.replace(/^(?:-- .*|\$ .*)|<<-?([\w-]+)\r?\n[\s\S]*?^\s*\1\s*$|^[ \t]*\/\*[\s\S]*?\*\//gm, (found) =>
-    startsStep(found) ? found : "",
+  const code = text.replace(
+    /^(?:-- .*|\$ .*)|<<-?([\w-]+)\r?\n[\s\S]*?^\s*\1\s*$|^[ \t]*\/\*[\s\S]*?\*\//gm,
+    (found) => (startsStep(found) ? found : ""),
   );
   return code.split("\n").some(startsStep);
 }
@@ -59,7 +60,13 @@ function scenarioOf({ text, file, hidden }: Block, written: ReadonlySet<string>)
 
 /** The text of a `<pre>` without the blank lines around it, and without the indentation of the HTML around it. */
 export function tidied(text: string): string {
-  const lines = text.replace(/^\s*\n/, "").trimEnd().split("\n");
-  const indent = lines.reduce((least, line) => (line.trim() ? Math.min(least, line.search(/[^ \t]/)) : least), Infinity);
+  const lines = text
+    .replace(/^\s*\n/, "")
+    .trimEnd()
+    .split("\n");
+  const indent = lines.reduce(
+    (least, line) => (line.trim() ? Math.min(least, line.search(/[^ \t]/)) : least),
+    Infinity,
+  );
   return lines.map((line) => line.slice(indent)).join("\n");
 }

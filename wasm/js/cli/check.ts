@@ -38,7 +38,10 @@ export async function check({ engine, terminal }: Setting, command: Command): Pr
     );
   }
   const files = `${paths.length} file${paths.length === 1 ? "" : "s"}`;
-  terminal.text(`${failures ? "Failure" : "Success"}! ${examples - failures} passed, ${failures} failed, in ${files}.\n`, true);
+  terminal.text(
+    `${failures ? "Failure" : "Success"}! ${examples - failures} passed, ${failures} failed, in ${files}.\n`,
+    true,
+  );
   return failures ? 1 : 0;
 }
 
@@ -87,15 +90,21 @@ async function checkStory(engine: Engine, story: Part[]): Promise<void> {
     const lineOf = (step: (typeof scenario.steps)[number], line = step.line ?? 1) =>
       (part.blocks[origins.get(step) ?? 0]?.line ?? part.line) + line - 1;
     for (const step of scenario.steps) {
-      const hasHeader = step.line && part.blocks[origins.get(step) ?? 0]?.text.split("\n")[step.line - 1]?.startsWith("-- ");
+      const hasHeader =
+        step.line && part.blocks[origins.get(step) ?? 0]?.text.split("\n")[step.line - 1]?.startsWith("-- ");
       if (step.kind === "write") starts.set(step.path, lineOf(step) + (hasHeader ? 1 : 0));
     }
-    const played = await play(engine, { seed: situation.seed, ...scenario, steps: [...stepsTo(situation), ...scenario.steps] });
+    const played = await play(engine, {
+      seed: situation.seed,
+      ...scenario,
+      steps: [...stepsTo(situation), ...scenario.steps],
+    });
     situation = played.end;
     for (const { step, result } of played.turns) {
       if (step.kind !== "run" || !result) continue;
       const stated = (step.claims ?? []).map(({ word, text, line }) => {
-        if (word !== "expect" && word !== "says") throw new Mismatch(lineOf(step, line), `\`$ ${word}\` is not checked here`);
+        if (word !== "expect" && word !== "says")
+          throw new Mismatch(lineOf(step, line), `\`$ ${word}\` is not checked here`);
         return { line: lineOf(step, line), text: word === "says" ? `...${text}...` : text };
       });
       verify({ line: lineOf(step), typed: step.args.join(" "), args: step.args, stated }, result);

@@ -49,7 +49,10 @@ export class Command {
     if (!flag) return undefined;
     const value = flag[1] ?? "true";
     if (!/^(true|t|1|false|f|0)$/i.test(value)) {
-      throw new Refusal("Failed to parse command-line flags", `\`-${name}\` is \`true\` or \`false\`, not \`${value}\`.`);
+      throw new Refusal(
+        "Failed to parse command-line flags",
+        `\`-${name}\` is \`true\` or \`false\`, not \`${value}\`.`,
+      );
     }
     return /^[t1]/i.test(value);
   }

@@ -68,7 +68,9 @@ function takeGlobals(args: string[]): Pick<Setting, "root" | "seed" | "now"> {
 function withEnvironmentFlags(args: string[]): string[] {
   const words = new Command(args).name.split(" ");
   const names = ["TF_CLI_ARGS", ["TF_CLI_ARGS", ...words].join("_")];
-  return args.length ? args.toSpliced(words.length, 0, ...names.flatMap((name) => shellWords(process.env[name] ?? ""))) : [];
+  return args.length
+    ? args.toSpliced(words.length, 0, ...names.flatMap((name) => shellWords(process.env[name] ?? "")))
+    : [];
 }
 
 // A reader such as `head` may stop early.
@@ -81,6 +83,8 @@ try {
 } catch (error) {
   const isSystem = error instanceof Error && "syscall" in error;
   if (!(error instanceof Refusal || isSystem)) throw error;
-  terminal.diagnostics([(error instanceof Refusal ? error : new Refusal("Failed to use a file", error.message)).diagnostic]);
+  terminal.diagnostics([
+    (error instanceof Refusal ? error : new Refusal("Failed to use a file", error.message)).diagnostic,
+  ]);
   process.exitCode = 1;
 }

@@ -41,7 +41,12 @@ export function partsOf(markdown: string): Part[] {
     if (words.has("planpad") && isTranscript && !block.file) parts.push({ ...block, kind: "transcript" });
     else if (elements.isOpen && !comment) elements.add(block);
     else if (words.has("planpad")) {
-      parts.push({ kind: "example", line: at + 1, blocks: [{ ...block, hidden: false }], continues: words.has("continue") });
+      parts.push({
+        kind: "example",
+        line: at + 1,
+        blocks: [{ ...block, hidden: false }],
+        continues: words.has("continue"),
+      });
     }
     at = end;
   }
@@ -96,7 +101,12 @@ class Elements {
     const inner = this.#open.slice(1);
     const file = inner.findLast((attributes) => "data-file" in attributes)?.["data-file"];
     const blank = /^\s*\n/.exec(text)?.[0].split("\n").length ?? 1;
-    this.#blocks.push({ text: tidied(text), line: line + blank - 1, file, hidden: inner.some((own) => "hidden" in own) });
+    this.#blocks.push({
+      text: tidied(text),
+      line: line + blank - 1,
+      file,
+      hidden: inner.some((own) => "hidden" in own),
+    });
   }
 
   #start(): void {

@@ -90,7 +90,9 @@ class Reader {
   }
 
   addEssentials(named: readonly string[]): void {
-    const workspaces = this.#names("terraform.tfstate.d").map((name) => `terraform.tfstate.d/${name}/terraform.tfstate`);
+    const workspaces = this.#names("terraform.tfstate.d").map(
+      (name) => `terraform.tfstate.d/${name}/terraform.tfstate`,
+    );
     for (const path of [...BOOKKEEPING, ...workspaces]) if (this.#stat(path)?.isFile()) this.add(path);
     this.#addModule(".");
     for (const path of ["tests", ...named]) {

@@ -59,7 +59,10 @@ async function applySaved(setting: Setting, folder: Folder, given: Command, isSt
   const [path = ""] = given.operands;
   const saved = readSavedPlan(path, folder.files[path]);
   if (given.values("var").length || given.values("var-file").length) {
-    throw new Refusal("Can't set variables when applying a saved plan", "The plan holds the values that it was made with.");
+    throw new Refusal(
+      "Can't set variables when applying a saved plan",
+      "The plan holds the values that it was made with.",
+    );
   }
   const asSaved = { ...setting, env: saved.env ?? {}, seed: saved.seed, now: saved.now };
   const plan = new Command(["plan", ...saved.flags]);
@@ -86,7 +89,9 @@ async function send(folder: Folder, command: Command, result: Result): Promise<v
   const isApply = command.name === "apply" || command.name === "destroy";
   // The engine is a pure function, so this is the plan that was applied.
   const mode = command.name === "destroy" ? ["-destroy"] : [];
-  const plan = isApply ? (await folder.ask(["plan", ...mode, ...command.flags, ...command.operands])).plan : result.plan;
+  const plan = isApply
+    ? (await folder.ask(["plan", ...mode, ...command.flags, ...command.operands])).plan
+    : result.plan;
   if (plan) stream.sendPlan(plan);
   if (plan && isApply) stream.sendApply(result, plan);
   if (result.tests && result.text) stream.sendTests(result);

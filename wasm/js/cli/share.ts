@@ -14,7 +14,10 @@ export async function share(setting: Setting, command: Command): Promise<number>
   const named = command.takeValue("site") ?? process.env.PLANPAD_SITE;
   const site = siteOf(named || LOCAL_SITE);
   if (command.operands.length) {
-    throw new Refusal("Too many command line arguments", "To share another folder, write `planpad -chdir=FOLDER share`.");
+    throw new Refusal(
+      "Too many command line arguments",
+      "To share another folder, write `planpad -chdir=FOLDER share`.",
+    );
   }
   const folder = new Folder(setting, command);
   const paths = await pathsNeeded(folder, command);
@@ -46,7 +49,9 @@ async function pathsNeeded(folder: Folder, command: Command): Promise<string[]> 
   const args = ["plan", ...command.flags];
   const gist = ({ plan, diagnostics }: Result) => JSON.stringify([plan, diagnostics.map(({ summary }) => summary)]);
   const whole = await folder.ask(args);
-  const fatal = whole.diagnostics.find(({ summary }) => /^(No configuration files|Failed to parse command)/.test(summary));
+  const fatal = whole.diagnostics.find(({ summary }) =>
+    /^(No configuration files|Failed to parse command)/.test(summary),
+  );
   if (fatal) throw new Refusal(fatal.summary, fatal.detail, ...fatal.hints);
   const suffices = async (paths: string[]) => {
     const files = Object.fromEntries(paths.map((path) => [path, folder.files[path] ?? ""]));
@@ -69,7 +74,10 @@ async function pathsNeeded(folder: Folder, command: Command): Promise<string[]> 
   const paths = [...kept, ...spare].sort();
   const outside = paths.find((path) => path.startsWith("../"));
   if (outside) {
-    throw new Refusal("The plan needs files outside the folder", `A link cannot hold \`${outside}\`. Copy it in first.`);
+    throw new Refusal(
+      "The plan needs files outside the folder",
+      `A link cannot hold \`${outside}\`. Copy it in first.`,
+    );
   }
   return paths;
 }

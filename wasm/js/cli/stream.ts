@@ -19,7 +19,10 @@ const VERBS: Record<string, [string, string]> = {
   read: ["Refreshing", "Refresh"],
 };
 const KEY = String.raw`\[(?:\d+|"(?:[^"\\]|\\.)*")\]`;
-const ADDRESS = new RegExp(String.raw`^((?:module\.[^.[]+(?:${KEY})?\.)*)((?:data\.)?([^.]+)\.([^.[]+)(?:\[(.*)\])?)$`, "s");
+const ADDRESS = new RegExp(
+  String.raw`^((?:module\.[^.[]+(?:${KEY})?\.)*)((?:data\.)?([^.]+)\.([^.[]+)(?:\[(.*)\])?)$`,
+  "s",
+);
 
 /** `version` is what `version -json` printed. */
 export function sendVersion(version: string): void {
@@ -115,7 +118,12 @@ export function diagnosticJson({ severity, summary, detail, address, range }: Di
 }
 
 function send(type: string, message: string, fields: object): void {
-  const common = { "@level": "info", "@message": message, "@module": "tofu.ui", "@timestamp": new Date().toISOString() };
+  const common = {
+    "@level": "info",
+    "@message": message,
+    "@module": "tofu.ui",
+    "@timestamp": new Date().toISOString(),
+  };
   process.stdout.write(`${JSON.stringify({ ...common, ...fields, type })}\n`);
 }
 

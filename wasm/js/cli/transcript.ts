@@ -75,7 +75,8 @@ export function verify({ line, typed, stated, isExact }: Exchange, result: Resul
       throw wrong(line, `${isEarlier ? "prints this line earlier" : "does not print this line"}: ${text.trim()}`);
     }
   }
-  if (isExact && result.ok && next < printed.length) throw wrong(stated.at(-1)?.line ?? line, "prints more than is stated");
+  if (isExact && result.ok && next < printed.length)
+    throw wrong(stated.at(-1)?.line ?? line, "prints more than is stated");
 }
 
 /** Runs of spaces count as one, except inside quotes, and `...` stands for anything. */
