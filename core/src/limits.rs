@@ -32,5 +32,27 @@ pub const INSTANCES: usize = 20_000;
 pub const MODULE_DEPTH: usize = 64;
 /// Module calls loaded.
 pub const MODULE_CALLS: usize = 2_000;
-/// Steps of work in one run: a step is about one expression evaluated or one element handled.
+/// Steps of work in one run: a step is about one expression evaluated.
 pub const WORK: u64 = 20_000_000;
+
+/// What things cost in steps. A step is a little under 100 ns of wasm, and at most 16 bytes that stay allocated.
+pub mod cost {
+    /// A round of a `for`, besides its expressions.
+    pub const ITERATION: usize = 1;
+    /// Making a collection, a string or a key.
+    pub const ALLOCATION: usize = 3;
+    /// A call, besides its arguments and result.
+    pub const CALL: usize = 8;
+    /// Wording an error, which `try` may then throw away.
+    pub const ERROR: usize = 24;
+
+    /// Going over text once. Outside ASCII, that means normalising it and finding where its characters end.
+    pub fn of_text(text: &str) -> usize {
+        text.len() / if text.is_ascii() { 16 } else { 1 }
+    }
+
+    /// Going over this many elements of a value.
+    pub fn of_nodes(nodes: u32) -> usize {
+        nodes as usize / 2
+    }
+}

@@ -5,6 +5,7 @@
 use super::declare::Accepts;
 use super::support::needs;
 use super::{CallError, Function, Host, Result};
+use crate::limits::cost;
 use crate::value::{Marks, Type, Value};
 
 impl Function {
@@ -35,11 +36,11 @@ impl Function {
                 *argument = argument.unmarked_deep();
             }
             if unmark || !(self.traits.shallow || self.traits.instant) {
-                work += summary.nodes as usize / NODES_PER_STEP;
+                work += cost_of(argument);
             }
             secret |= summary.has_marks;
         }
-        host.charge(1 + work)?;
+        host.charge(work + if self.traits.instant { 1 } else { cost::CALL })?;
 
         let result = if untyped {
             Ok(Value::unknown(Type::Dynamic))
@@ -59,8 +60,7 @@ impl Function {
             return Err(CallError::Limit(limit));
         }
         if !self.traits.instant {
-            let built = if self.traits.shallow { result.children().len() } else { result.summary().nodes as usize };
-            host.charge(built / NODES_PER_STEP)?;
+            host.charge(if self.traits.shallow { result.children().len() } else { cost_of(&result) })?;
         }
         if result.lacks_cause() {
             // An argument that is itself unknown is a likelier reason than one that only holds an unknown.
@@ -71,8 +71,14 @@ impl Function {
     }
 }
 
-/// Passing over an element costs much less than evaluating an expression.
-const NODES_PER_STEP: usize = 4;
+/// The steps to read or make all of `value`.
+fn cost_of(value: &Value) -> usize {
+    match (value.as_str(), value.as_number()) {
+        (Some(text), _) => cost::of_text(text),
+        (_, Some(number)) => number.cost(),
+        _ => value.summary().nodes as usize,
+    }
+}
 
 /// Messages put double quotes around text from an argument, and around nothing else.
 fn redacted(mut error: CallError) -> CallError {

@@ -33,6 +33,7 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 use self::declare::{Accepts, Traits};
+pub use self::regex::RECENT_PATTERNS;
 use crate::diagnostic::Diagnostic;
 use crate::source::{Source, Sources};
 use crate::value::{CauseId, Type, Value};
@@ -128,6 +129,10 @@ pub trait Host {
     /// A fresh cause that points at this call.
     fn origin(&mut self) -> CauseId;
     fn charge(&mut self, steps: usize) -> Result<()>;
+    /// Whether this run has lately used `pattern`, which then counts as compiled whatever earlier runs left behind.
+    fn has_used(&mut self, _pattern: &str) -> bool {
+        true
+    }
 }
 
 impl Function {

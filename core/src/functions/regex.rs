@@ -92,7 +92,9 @@ impl Regex {
     pub fn get(pattern: &str, host: &mut dyn Host) -> Result<Result<Rc<Regex>, String>> {
         let regex = Regex::cached(pattern)?;
         // The charge is the same whether or not an earlier run left the pattern in the cache.
-        host.charge(regex.as_ref().map_or(0, |regex| regex.matcher.size() / STEPS_PER_CHARGE))?;
+        let states = regex.as_ref().map_or(0, |regex| regex.matcher.size());
+        let compiling = if host.has_used(pattern) { 0 } else { 100 + 4 * pattern.len() + 2 * states };
+        host.charge(compiling + states / STEPS_PER_CHARGE)?;
         Ok(regex)
     }
 
@@ -152,7 +154,7 @@ impl From<TooCostly> for CallError {
     }
 }
 
-const RECENT_PATTERNS: usize = 128;
+pub const RECENT_PATTERNS: usize = 128;
 const RECENT_STATES: usize = 500_000;
 /// A step of the matcher costs much less than evaluating an expression.
 const STEPS_PER_CHARGE: usize = 8;

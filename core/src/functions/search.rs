@@ -162,7 +162,7 @@ crate::functions! {
         let count = match value.ty() {
             Type::Dynamic => Value::unknown(Type::Number),
             Type::String => {
-                host.charge(value.summary().nodes as usize / 4)?;
+                host.charge(value.as_str().map_or(0, crate::limits::cost::of_text))?;
                 let known = Number::from(count_characters(&value.bounds().prefix.unwrap_or_default()));
                 match value.is_known() {
                     true => Value::number(known),

@@ -161,6 +161,11 @@ impl Number {
         self.big().map_or(1, |float| 1 + (float.top().unsigned_abs() * 3 / 10) as usize)
     }
 
+    /// The steps of work to make and later print this number. A small integer costs nothing.
+    pub fn cost(&self) -> usize {
+        self.big().map_or(0, |_| 200 + 2 * self.rough_length())
+    }
+
     /// The value, if it is exactly an `i64`.
     pub fn as_i64(&self) -> Option<i64> {
         match &self.0 {

@@ -42,6 +42,8 @@ pub struct Summary {
     /// Some unknown in it has no cause yet.
     pub(super) has_uncaused: bool,
     has_number: bool,
+    /// JSON has no infinity, so a state cannot hold such a value.
+    pub has_infinity: bool,
     pub depth: u32,
     /// A shared part counts each time it occurs, and a string once for every 32 bytes.
     pub nodes: u32,
@@ -158,9 +160,12 @@ impl Value {
             },
             Data::String(text) => Summary { nodes: 1 + (text.len() / 32) as u32, ..Summary::default() },
             Data::Bool(_) => Summary { nodes: 1, ..Summary::default() },
-            Data::Number(number) => {
-                Summary { nodes: 1 + (number.rough_length() / 32) as u32, has_number: true, ..Summary::default() }
-            }
+            Data::Number(number) => Summary {
+                nodes: 1 + (number.rough_length() / 32) as u32,
+                has_number: true,
+                has_infinity: number.is_infinite(),
+                ..Summary::default()
+            },
         };
         summary.has_marks |= !self.marks.is_empty();
         summary
@@ -268,6 +273,7 @@ impl Summary {
             has_marks: whole.has_marks || child.has_marks,
             has_uncaused: whole.has_uncaused || child.has_uncaused,
             has_number: whole.has_number || child.has_number,
+            has_infinity: whole.has_infinity || child.has_infinity,
             depth: whole.depth.max(child.depth + 1),
             nodes: whole.nodes.saturating_add(child.nodes),
         })
