@@ -221,7 +221,16 @@ fn locate(path: &str, host: &dyn Host) -> Result<Option<Rc<Source>>, String> {
             }
             !sources.under(name).is_empty()
         }
-        None => [WORKING_DIRECTORY, HOME, "/"].contains(&full.as_str()),
+        // The command line also gives files beside its folder, under names such as `../modules/net/main.tf`.
+        None => {
+            let beside = sources.under("..");
+            let named = beside.iter().find(|name| absolute(name) == full);
+            if let Some(source) = sources.find(&clean_path(path)).or_else(|| sources.find(named?)) {
+                return Ok(Some(source));
+            }
+            [WORKING_DIRECTORY, HOME, "/"].contains(&full.as_str())
+                || beside.iter().any(|name| absolute(name).starts_with(&format!("{full}/")))
+        }
     };
     if is_folder { Err(format!("{} is a folder, not a file", shown(path))) } else { Ok(None) }
 }
@@ -235,7 +244,7 @@ fn matching_paths(folder: &str, pattern: &str, host: &mut dyn Host) -> Result<Ve
     let regex = Regex::get(&glob::to_pattern(&whole).ok_or_else(malformed)?, host)?.map_err(|_| malformed())?;
     let mut paths = Vec::new();
     for name in candidates {
-        let path = format!("{WORKING_DIRECTORY}/{name}");
+        let path = absolute(&name);
         if regex.is_match(&path, host)? {
             paths.push(Value::string(relative(folder, &path)));
         }
