@@ -96,8 +96,8 @@ export interface Graph {
   nodes: GraphNode[];
   /** `from` is needed by `to`. The range is the reference that makes the edge. */
   edges: { from: string; to: string; range?: Range; cycle: boolean }[];
-  /** Parents come before their children. */
-  modules: { id: string; label: string; parent?: string; range: Range }[];
+  /** Parents come before their children. `instances` is absent where there is plainly one. */
+  modules: { id: string; label: string; parent?: string; range: Range; instances?: number }[];
 }
 
 export interface GraphNode {

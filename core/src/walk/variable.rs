@@ -14,6 +14,25 @@ impl Walk {
     pub(super) fn variable(&mut self, id: NodeId, frame: FrameId, diagnostics: &mut Vec<Diagnostic>) -> Option<Value> {
         let program = self.program.clone();
         let node = &program.graph.nodes[id];
+        let variable = &program.config.modules[node.module].module.variables[node.index];
+        let (value, span, marks) = self.unvalidated(id, frame, diagnostics)?;
+        self.validate_variable(id, frame, (variable, &value), span, diagnostics);
+        Some(if self.stage == Stage::Validate {
+            self.no_value.unknown_as(variable.constraint.ty.clone()).marked(&marks)
+        } else {
+            value
+        })
+    }
+
+    /// The value that the validations of the variable `id` see, where it is written, and the marks that it declares.
+    pub fn unvalidated(
+        &self,
+        id: NodeId,
+        frame: FrameId,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<(Value, Option<Span>, Marks)> {
+        let program = &self.program;
+        let node = &program.graph.nodes[id];
         let own = &program.config.modules[node.module];
         let variable = &own.module.variables[node.index];
         let call = own.parent.map(|(parent, call)| &program.config.modules[parent].module.calls[call]);
@@ -34,18 +53,7 @@ impl Walk {
             variable.ephemeral,
         );
         let value = self.prepared(variable, given, span).map_err(|error| diagnostics.push(error)).ok()?.marked(&marks);
-        self.validate_variable(
-            id,
-            frame,
-            (variable, &value),
-            argument.map(|argument| argument.span).or(span),
-            diagnostics,
-        );
-        Some(if self.stage == Stage::Validate {
-            self.no_value.unknown_as(variable.constraint.ty.clone()).marked(&marks)
-        } else {
-            value
-        })
+        Some((value, span, marks))
     }
 
     pub fn declared_marks(
