@@ -2,14 +2,20 @@
 //!
 //! Values carry only an index into this arena, which belongs to one run: state and caches hold no index.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use crate::source::Span;
+use crate::source::{FileId, Span};
 use crate::value::CauseId;
 
 #[derive(Default)]
-pub struct Causes(RefCell<Vec<Cause>>);
+pub struct Causes {
+    /// Each with the first of its ids.
+    causes: RefCell<Vec<(CauseId, Cause)>>,
+    next: Cell<u32>,
+    /// The file that [`Origin::State`] means.
+    pub state_file: Cell<Option<FileId>>,
+}
 
 #[derive(Clone, Debug)]
 pub enum Cause {
@@ -58,27 +64,42 @@ impl Causes {
         self.add(Cause::Hop { from, span })
     }
 
+    /// A further id for the cause that was added last. It takes no room, and tells one attribute from the next.
+    pub fn again(&self) -> CauseId {
+        CauseId(self.next.replace(self.next.get() + 1))
+    }
+
     /// From the effect back to its origin, which is last. Empty for [`CauseId::NONE`].
-    pub fn chain(&self, id: CauseId) -> Vec<Cause> {
-        let causes = self.0.borrow();
-        let earlier = |cause: &&Cause| match cause {
-            Cause::Hop { from, .. } => causes.get(from.0 as usize),
+    pub fn history(&self, id: CauseId) -> impl Iterator<Item = (CauseId, Cause)> {
+        let earlier = |(_, cause): &(CauseId, Cause)| match cause {
+            Cause::Hop { from, .. } => self.get(*from),
             Cause::Origin { .. } => None,
         };
-        std::iter::successors(causes.get(id.0 as usize), earlier).cloned().collect()
+        std::iter::successors(self.get(id), earlier)
+    }
+
+    /// [`Causes::history`] without the ids.
+    pub fn chain(&self, id: CauseId) -> Vec<Cause> {
+        self.history(id).map(|(_, cause)| cause).collect()
     }
 
     pub fn root(&self, id: CauseId) -> Option<(Origin, Option<Span>)> {
-        match self.chain(id).pop()? {
+        match self.history(id).last()?.1 {
             Cause::Origin { kind, span } => Some((kind, span)),
             Cause::Hop { .. } => None,
         }
     }
 
+    fn get(&self, id: CauseId) -> Option<(CauseId, Cause)> {
+        let causes = self.causes.borrow();
+        let at = causes.partition_point(|(first, _)| first.0 <= id.0).checked_sub(1)?;
+        (id.0 < self.next.get()).then(|| (id, causes[at].1.clone()))
+    }
+
     fn add(&self, cause: Cause) -> CauseId {
-        let mut causes = self.0.borrow_mut();
-        causes.push(cause);
-        CauseId(causes.len() as u32 - 1)
+        let id = self.again();
+        self.causes.borrow_mut().push((id, cause));
+        id
     }
 }
 
@@ -94,7 +115,7 @@ impl Origin {
             }
             Origin::Function(name) if &**name == "sensitive" => "`sensitive` marks the value here".to_owned(),
             Origin::Function(name) => format!("`{name}` gives its result only during apply"),
-            Origin::Declared(address) => format!("`{address}` is declared so here"),
+            Origin::Declared(address) => format!("it comes from `{address}`, as declared here"),
             Origin::Schema(address) => format!("the provider calls this attribute of `{address}` sensitive"),
             Origin::State(address) => format!("the state records this attribute of `{address}` as sensitive"),
             Origin::NotPlanned => "only a plan works this value out".to_owned(),

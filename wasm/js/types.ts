@@ -35,6 +35,15 @@ export interface Result {
   events?: { action: string; address: string }[];
   /** From `test`. */
   tests?: { file: string; run: string; status: string }[];
+  /** From `why`: from the effect back to its origin. Where there are several reasons, their chains follow in turn. */
+  causes?: Cause[];
+}
+
+/** One link of an explanation. */
+export interface Cause {
+  /** One sentence, with code between backticks. */
+  message: string;
+  range?: Range;
 }
 
 /** The shape of `tofu validate -json`, plus labels, hints and a fix. */

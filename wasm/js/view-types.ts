@@ -65,6 +65,8 @@ export interface PlanEntry {
   node?: string;
   /** How far the mock of this resource type can be trusted. */
   trust?: "checked" | "measured" | "schema-only" | "no-schema";
+  /** It has `create_before_destroy` only because something that depends on it does. */
+  inherits?: true;
   /** Present on the first entries. Ask `diffs` for the others when they come into view. */
   lines?: DiffLine[];
 }
@@ -76,6 +78,8 @@ export interface DiffLine {
   symbol: "" | "+" | "-" | "~";
   /** Joined, they give the line after its symbol, with the spaces that align `=`. */
   parts: [kind: PartKind, text: string][];
+  /** On a line that has a Why?: the path to its value, as in `.rules[0].id`. */
+  path?: string;
 }
 
 export type PartKind =
@@ -89,7 +93,9 @@ export type PartKind =
   | "sensitive"
   | "arrow"
   | "comment"
-  | "forces-replacement";
+  | "forces-replacement"
+  /** A line of its own after the diff: a sentence on a difference that the diff does not show. */
+  | "unseen";
 
 /** One node for each declaration, whatever its number of instances. */
 export interface Graph {

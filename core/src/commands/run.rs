@@ -46,6 +46,7 @@ pub struct Run<'r> {
     /// Every operation of an apply, for the page.
     pub steps: Vec<crate::apply::Step>,
     pub tests: Option<Vec<TestResult>>,
+    pub causes: Option<Vec<crate::explain::ShownLink>>,
 }
 
 #[derive(Serialize)]
@@ -104,6 +105,7 @@ impl<'r> Run<'r> {
             events: None,
             steps: Vec::new(),
             tests: None,
+            causes: None,
         }
     }
 
@@ -158,6 +160,7 @@ impl<'r> Run<'r> {
     /// `None` if the file is damaged. It must then not be written either.
     pub fn read_state(&mut self, flags: &Flags) -> Option<State> {
         let Some(source) = self.cx.sources.find(&self.state_path(flags)) else { return Some(State::default()) };
+        self.cx.causes.state_file.set(Some(source.id));
         let schemas = |provider: &_, mode, type_name: &str| self.registry.find(provider)?.schema(mode, type_name);
         state::read(&source, &schemas, &self.cx.causes, &mut self.diagnostics)
     }

@@ -1,7 +1,91 @@
-//! Why a value is unknown or sensitive, and why a resource changes as it does.
+//! Why a value is unknown or sensitive, why a resource changes as it does, and how it was planned.
+//!
+//! Everything here is worked out on request from a finished plan, so a keystroke pays for none of it.
+//!
+//! Invariants: each link of a chain is true by itself, and none shows a value that the plan hides.
 
+mod actions;
+mod changed;
+mod cursor;
+mod failures;
+mod places;
+mod question;
+mod removals;
+mod site;
+mod stages;
+mod target;
+mod trace;
+mod values;
+mod waiting;
+mod words;
+
+use std::rc::Rc;
+
+pub use failures::annotate;
+use serde::Serialize;
+pub use target::explain;
+pub use trace::Chain;
+
+use self::trace::Quality;
+use crate::graph::NodeId;
+use crate::plan::Planner;
+use crate::source::{Range, Sources};
+use crate::syntax::Expr;
+use crate::value::Value;
 use crate::view::{Query, Reply};
+use crate::walk::At;
 
+/// One link of a chain, as callers get it.
+#[derive(Serialize)]
+pub struct ShownLink {
+    pub message: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub range: Option<Range>,
+}
+
+#[derive(Serialize)]
+pub struct ShownChain {
+    pub links: Vec<ShownLink>,
+    end: trace::End,
+}
+
+/// `wasm/js/queries/explain.ts` describes each query.
 pub fn answer(query: &Query) -> Reply {
-    query.unknown()
+    let planner = query.latest.and_then(|latest| latest.planned.planner.as_ref());
+    match query.name {
+        "why" => query.reply(|(entry, path, is_prior): (usize, Option<String>, bool)| {
+            let (planner, subject) = planner.zip(query.latest?.subjects.get(entry))?;
+            let chains = trace::Tracer::new(planner).about_entry(*subject, path.as_deref(), is_prior);
+            Some(chains.into_iter().map(|chain| chain.show(&planner.walk.program.cx.sources)).collect::<Vec<_>>())
+        }),
+        "instances" => query.reply(|(): ()| planner.map(stages::instances).unwrap_or_default()),
+        "stages" => query.reply(|address: String| stages::of(&trace::Tracer::new(planner?), &address)),
+        "block" => query.reply(|(path, offset): (String, u32)| cursor::block_at(planner?, &path, offset)),
+        _ => query.unknown(),
+    }
+}
+
+/// A chain for each of unknown, sensitive and ephemeral that `value` is at any depth. It must have been evaluated at
+/// `at` from `whole` or a part of that. `owner` is the resource or module call that gives `at` its `each`, if any.
+pub fn of_expression(
+    planner: &Planner,
+    at: At,
+    owner: Option<NodeId>,
+    whole: &Rc<Expr>,
+    value: &Value,
+) -> Vec<ShownChain> {
+    let (tracer, site) = (trace::Tracer::new(planner), site::Site::of_expression(at, owner, whole));
+    let chain = |quality: Quality| {
+        Some(tracer.in_expression(&site, whole.span, quality, quality.parts(value, &[], 1).pop()?.1))
+    };
+    let chains = [Quality::Unknown, Quality::Sensitive, Quality::Ephemeral].into_iter().filter_map(chain);
+    chains.map(|chain| chain.show(&tracer.cx.sources)).collect()
+}
+
+impl Chain {
+    pub fn show(self, sources: &Sources) -> ShownChain {
+        let show =
+            |link: trace::Link| ShownLink { message: link.message, range: link.span.map(|span| sources.range(span)) };
+        ShownChain { links: self.links.into_iter().map(show).collect(), end: self.end }
+    }
 }

@@ -2,11 +2,11 @@
 
 use super::managed::BlockFacts;
 use super::{Action, Change, Instance, Planner, Reason};
-use crate::address::Mode;
+use crate::address::{Mode, ResourceInstance};
 use crate::cause::Origin;
 use crate::cloud::Remote;
 use crate::diagnostic::{Diagnostic, Severity, has_errors};
-use crate::graph::Kind;
+use crate::graph::{Kind, NodeId};
 use crate::state::{CheckStatus, Object};
 use crate::value::{Type, Value};
 use crate::walk::{Rule, Walk};
@@ -44,7 +44,7 @@ pub fn read_now(
 
 impl Walk {
     /// What references see of a value that was read, or planned to be read, for the block `id`.
-    pub fn read_value(&self, id: crate::graph::NodeId, value: &Value) -> Value {
+    pub fn read_value(&self, id: NodeId, value: &Value) -> Value {
         let value = self.exposed(id, self.with_schema_marks(Some(id), &self.program.graph.binding(id).schema, value));
         if self.program.graph.block(&self.program.config, id).address.mode == Mode::Ephemeral {
             value.marked(&self.ephemeral_mark(id))
@@ -54,7 +54,7 @@ impl Walk {
     }
 
     /// As the state keeps a data source.
-    pub fn data_object(&self, id: crate::graph::NodeId, value: Value) -> Object {
+    pub fn data_object(&self, id: NodeId, value: Value) -> Object {
         let (schema, value) = super::managed::fitted(&self.program.graph.binding(id).schema, value);
         Object::new(value, schema)
     }
@@ -130,16 +130,18 @@ impl Planner {
         Some(value)
     }
 
+    /// Whether the changes of the resource `other` put off reading `address`, whose block `id` waits for it.
+    pub fn puts_off(&self, other: NodeId, id: NodeId, address: &ResourceInstance) -> bool {
+        let (graph, config) = (&self.walk.program.graph, &self.walk.program.config);
+        // Another instance of this same module is nothing to wait for.
+        let is_here = graph.nodes[other].module == graph.nodes[id].module;
+        graph.block(config, other).address.mode != address.resource.mode
+            && self.pending.get(&other).is_some_and(|modules| !is_here || modules.contains(&address.module))
+    }
+
     fn waits_for_changes(&self, instance: Instance, facts: &BlockFacts) -> bool {
         let (graph, config) = (&self.walk.program.graph, &self.walk.program.config);
         let deferring = facts.deferring.get_or_init(|| graph.deferring_resources(config, instance.id));
-        let others = deferring
-            .iter()
-            .filter(|&&other| graph.block(config, other).address.mode != instance.address.resource.mode);
-        others.into_iter().any(|other| {
-            // Another instance of this same module is nothing to wait for.
-            let is_here = graph.nodes[*other].module == graph.nodes[instance.id].module;
-            self.pending.get(other).is_some_and(|modules| !is_here || modules.contains(&instance.address.module))
-        })
+        deferring.iter().any(|&other| self.puts_off(other, instance.id, instance.address))
     }
 }

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::managed::cannot_destroy;
 use super::{Action, Change, Options, OutputChange, PlanMode, Planner};
 use crate::address::ResourceInstance;
 use crate::cloud::Remote;
@@ -22,6 +21,7 @@ pub(super) fn plan(validation: &Walk, state: State, remote: Remote, options: Opt
         planner.before_destroy = true;
         planner = planner.run();
         planner.changes.clear();
+        planner.triggers.clear();
         planner.moves.origins.clear();
         if !has_errors(&planner.walk.diagnostics) {
             planner.walk.diagnostics.retain(|diagnostic| diagnostic.severity == Severity::Advice);
@@ -69,15 +69,14 @@ impl Planner {
                 self.walk.diagnostics.extend(self.walk.stored_provider(id, &stored.provider, &address).err());
             }
             for (deposed, object) in stored.objects() {
+                let change =
+                    Change { deposed: deposed.map(Rc::from), ..self.removal(id, &address, &stored.provider, object) };
                 match block.filter(|block| block.prevent_destroy && deposed.is_none()) {
-                    Some(block) => self.walk.diagnostics.push(cannot_destroy(&address, block.header)),
-                    None => self.add_change(
-                        id,
-                        Change {
-                            deposed: deposed.map(Rc::from),
-                            ..self.removal(id, &address, &stored.provider, object)
-                        },
-                    ),
+                    Some(block) => {
+                        let error = self.refuse(change, block.header);
+                        self.walk.diagnostics.push(error);
+                    }
+                    None => self.add_change(id, change),
                 }
             }
         }

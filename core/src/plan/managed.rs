@@ -98,20 +98,18 @@ impl Planner {
         } else {
             proposal.action
         };
-        if action.is_replace() && block.prevent_destroy {
-            diagnostics.push(cannot_destroy(address, block.header));
-            return None;
-        }
         if let (Action::NoOp, Some(object), Some(dependencies)) = (action, object, declared) {
             self.keep_current(address, &provider, Some(Object { dependencies, ..object }));
         }
         let value = self.walk.exposed(id, self.walk.with_schema_marks(Some(id), &proposal.schema, &proposal.after));
         let reason = if triggered { Some(Reason::ReplaceByTriggers) } else { proposal.reason };
         let change = Change::new(address, provider, proposal.schema, action, proposal.before, proposal.after);
-        self.add_change(
-            Some(id),
-            Change { reason, replace_paths: proposal.replace_paths, importing: import, ..change },
-        );
+        let change = Change { reason, replace_paths: proposal.replace_paths, importing: import, ..change };
+        if action.is_replace() && block.prevent_destroy {
+            diagnostics.push(self.refuse(change, block.header));
+            return None;
+        }
+        self.add_change(Some(id), change);
         self.walk.check_conditions(site, Rule::Postcondition, &block.postconditions, Some(&value), diagnostics);
         Some(value)
     }
@@ -279,10 +277,4 @@ pub(super) fn fitted(schema: &Rc<Schema>, value: Value) -> (Rc<Schema>, Value) {
         }
         _ => (schema.clone(), schema.block.normalized(&value)),
     }
-}
-
-pub(super) fn cannot_destroy(address: &ResourceInstance, header: Span) -> Diagnostic {
-    Diagnostic::error(header, "Instance cannot be destroyed")
-        .detail(format!("The plan would destroy `{address}`, and its `lifecycle` sets `prevent_destroy`."))
-        .hint("Undo the change that calls for it, take `prevent_destroy` away, or leave the instance out with `-exclude`.")
 }

@@ -24,12 +24,14 @@ pub use model::*;
 pub use orphans::removed_block;
 pub use propose::{Instance, Proposal};
 use rustc_hash::FxHashMap;
+pub use triggers::{Trigger, path_step};
 
 use crate::address::{Address, ConfigResource, Mode, ModuleInstance, ResourceInstance};
 use crate::cloud::Remote;
 use crate::diagnostic::{Diagnostic, Severity, has_errors};
 use crate::graph::{Kind, NodeId};
 use crate::moves::{self, Moves};
+use crate::source::Span;
 use crate::state::State;
 use crate::value::Value;
 use crate::walk::{Each, FrameId, ImportRequest, Stage, Status, Walk, gather};
@@ -54,7 +56,7 @@ pub struct Planner {
     pub remote: Remote,
     pub options: Options,
     /// For each node, whether it or something that needs it sets `create_before_destroy`.
-    creates_first: Vec<bool>,
+    pub creates_first: Vec<bool>,
     /// The instances of each resource in each instance of its module, in order of key.
     pub expansions: FxHashMap<(NodeId, FrameId), Vec<Each>>,
     /// Objects in the state that an error keeps us from judging.
@@ -63,7 +65,11 @@ pub struct Planner {
     pub generated: Vec<(ResourceInstance, String)>,
     /// The state after moves, and before refreshing.
     pub previous: State,
-    moves: Moves,
+    pub moves: Moves,
+    /// What `prevent_destroy` has kept out of the plan.
+    pub refused: Vec<Change>,
+    /// What fired each `replace_triggered_by`.
+    pub triggers: BTreeMap<ResourceInstance, Trigger>,
     /// The addresses in `previous`, by block. A block's entry is taken out when it is planned.
     stored: BTreeMap<ConfigResource, Vec<ResourceInstance>>,
     changes: BTreeMap<(ResourceInstance, Option<Rc<str>>), Change>,
@@ -126,6 +132,8 @@ impl Planner {
             generated: Vec::new(),
             previous: state,
             moves,
+            refused: Vec::new(),
+            triggers: BTreeMap::new(),
             stored,
             changes: BTreeMap::new(),
             pending: FxHashMap::default(),
@@ -153,6 +161,15 @@ impl Planner {
         self.root_outputs();
         self.plan.checks = self.walk.check_results();
         self
+    }
+
+    /// Keeps a change out of the plan, because the block at `header` sets `prevent_destroy`.
+    fn refuse(&mut self, change: Change, header: Span) -> Diagnostic {
+        let error = Diagnostic::error(header, "Instance cannot be destroyed")
+            .detail(format!("The plan would destroy `{}`, and its `lifecycle` sets `prevent_destroy`.", change.address))
+            .hint("Undo the change that calls for it, take `prevent_destroy` away, or leave the instance out with `-exclude`.");
+        self.refused.push(change);
+        error
     }
 
     fn only_refreshes(&self) -> bool {

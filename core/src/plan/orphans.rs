@@ -5,7 +5,6 @@
 
 use std::rc::Rc;
 
-use super::managed::cannot_destroy;
 use super::{Action, Change, Planner, Reason};
 use crate::address::{Address, ConfigResource, InstanceKey, Mode, ModuleInstance, ResourceInstance};
 use crate::cloud::Handle;
@@ -189,7 +188,7 @@ impl Planner {
                 _ => Reason::DeleteBecauseWrongRepetition,
             });
             if let Some(block) = block.filter(|block| block.prevent_destroy) {
-                return diagnostics.push(cannot_destroy(address, block.header));
+                return diagnostics.push(self.refuse(change, block.header));
             }
         }
         self.add_change(id, change);

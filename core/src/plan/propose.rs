@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{Action, Reason, guessed, ignore};
 use crate::address::ResourceInstance;
-use crate::cause::Origin;
+use crate::cause::{Causes, Origin};
 use crate::cloud::Handle;
 use crate::diagnostic::Diagnostic;
 use crate::graph::NodeId;
@@ -31,6 +31,10 @@ pub struct Proposal {
     pub after: Value,
     /// The arguments as written, write-only ones included.
     pub config: Value,
+    /// `config` after `ignore_changes`.
+    pub wanted: Value,
+    /// The provider's answer to `wanted`, without marks. A replacement throws it away.
+    pub first_plan: Value,
     pub replace_paths: Vec<Path>,
     pub schema: Rc<Schema>,
     pub legacy: bool,
@@ -83,12 +87,10 @@ impl Walk {
         }
         let block = id.map(|id| self.program.graph.block(&self.program.config, id));
         let name = block.map(|block| block.address.to_string()).unwrap_or_default();
-        schema.block.mark_sensitive(
-            value,
-            &Marks::sensitive(
-                self.program.cx.causes.origin(Origin::Schema(name.into()), block.map(|block| block.header)),
-            ),
-        )
+        let causes = &self.program.cx.causes;
+        let shared = causes.origin(Origin::Schema(name.into()), block.map(|block| block.header));
+        let own = |marks: &Marks| marks.map_causes(|cause| if cause == shared { causes.again() } else { cause });
+        schema.block.mark_sensitive(value, &Marks::sensitive(shared)).map_marks(&own)
     }
 
     /// Gives the unknowns that a provider left in `value` their origin.
@@ -97,7 +99,8 @@ impl Walk {
             return value;
         }
         let header = self.program.graph.block(&self.program.config, instance.id).header;
-        value.blame(self.program.cx.causes.origin(origin(instance.address.to_string().into()), header))
+        self.program.cx.causes.origin(origin(instance.address.to_string().into()), header);
+        blame_each(value, &self.program.cx.causes)
     }
 
     pub fn propose(
@@ -151,6 +154,7 @@ impl Walk {
             Some(true) => (Action::NoOp, None),
             _ => (Action::Update, None),
         };
+        let first_plan = planned.value.clone();
         if action.is_replace() && !is_tainted {
             // Plan again from the configuration as written: the new object has nothing for `ignore_changes` to keep.
             planned = plan(&null, &config.unmarked_deep())?;
@@ -171,7 +175,8 @@ impl Walk {
             action = Action::Update;
         }
         let after = self.blame(instance, Origin::Computed, after);
-        Some(Proposal { action, reason, before, after, config, replace_paths, schema, legacy: planned.legacy })
+        let legacy = planned.legacy;
+        Some(Proposal { action, reason, before, after, config, wanted, first_plan, replace_paths, schema, legacy })
     }
 
     fn ask(
@@ -194,6 +199,15 @@ impl Walk {
                 .detail(format!("The provider's plan for `{}` breaks the rules: {problem}.", at.address))
         }));
         problems.is_empty().then_some(planned)
+    }
+}
+
+/// Each unknown gets an id of its own, so that an explanation can find the attribute again.
+fn blame_each(value: Value, causes: &Causes) -> Value {
+    match value.is_known() {
+        _ if !value.lacks_cause() => value,
+        true => value.map_children(|child| blame_each(child.clone(), causes)),
+        false => value.with_cause(causes.again()),
     }
 }
 

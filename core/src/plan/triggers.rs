@@ -3,15 +3,27 @@
 use super::{Action, Change, Instance, Planner};
 use crate::address::{InstanceKey, Reference, ResourceInstance, Subject};
 use crate::diagnostic::{Diagnostic, has_errors};
+use crate::source::Span;
 use crate::syntax::{Access, Expr, ExprKind, Step, StepKind, Traversal};
-use crate::value::{PathStep, Value};
+use crate::value::{Path, PathStep, Value};
+
+/// An element of `replace_triggered_by`, and the change that it found.
+pub struct Trigger {
+    pub span: Span,
+    pub target: ResourceInstance,
+    /// Empty where any change to the target counts.
+    pub path: Path,
+}
 
 impl Planner {
-    pub(super) fn is_triggered(&self, instance: Instance, diagnostics: &mut Vec<Diagnostic>) -> Option<bool> {
-        let block = self.walk.program.graph.block(&self.walk.program.config, instance.id);
+    pub(super) fn is_triggered(&mut self, instance: Instance, diagnostics: &mut Vec<Diagnostic>) -> Option<bool> {
+        let program = self.walk.program.clone();
+        let block = program.graph.block(&program.config, instance.id);
         for expr in &block.replace_triggered_by {
             let traversal = self.with_keys(expr, instance, diagnostics).filter(|_| !has_errors(diagnostics))?;
-            if self.has_changed(&traversal, instance).map_err(|error| diagnostics.push(error)).ok()? {
+            let fired = self.change_named(&traversal, instance).map_err(|error| diagnostics.push(error)).ok()?;
+            if let Some((target, path)) = fired {
+                self.triggers.insert(instance.address.clone(), Trigger { span: expr.span, target, path });
                 return Some(true);
             }
         }
@@ -37,9 +49,13 @@ impl Planner {
         Some(traversal)
     }
 
-    fn has_changed(&self, traversal: &Traversal, instance: Instance) -> Result<bool, Diagnostic> {
+    fn change_named(
+        &self,
+        traversal: &Traversal,
+        instance: Instance,
+    ) -> Result<Option<(ResourceInstance, Path)>, Diagnostic> {
         let reference = Reference::parse(traversal)?;
-        let Subject::Resource(resource) = &reference.subject else { return Ok(false) };
+        let Subject::Resource(resource) = &reference.subject else { return Ok(None) };
         let program = &self.walk.program;
         if program.graph.target(&program.config, self.walk.frames[instance.frame].module, &reference).is_none() {
             let error = Diagnostic::error(traversal.span(), "Reference to undeclared resource");
@@ -71,11 +87,13 @@ impl Planner {
             }
             None => false,
         };
-        Ok(changes.any(|change| (change.action == Action::Update || change.action.is_replace()) && differs(change)))
+        let found =
+            changes.find(|change| (change.action == Action::Update || change.action.is_replace()) && differs(change));
+        Ok(found.map(|change| change.address.clone()).zip(path))
     }
 }
 
-pub(super) fn path_step(step: &Step) -> Option<PathStep> {
+pub fn path_step(step: &Step) -> Option<PathStep> {
     Some(match &step.kind {
         StepKind::Attribute(name) => PathStep::Attribute(name.clone()),
         StepKind::Index(key) => match InstanceKey::from_value(key)? {

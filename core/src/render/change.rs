@@ -7,7 +7,7 @@ use super::attribute_name;
 use super::diff::{self, Diff, Edit, Pair};
 use super::json::write_key;
 use super::marks::for_print;
-use super::print::{DiffLine, Printer, Style};
+use super::print::{DiffLine, Lines, Printer, Style};
 use crate::address::{InstanceKey, Mode, ResourceInstance};
 use crate::plan::{Action, Change, OutputChange, Plan, PlanMode, Reason};
 use crate::value::{PathStep, Type, Value};
@@ -78,10 +78,10 @@ pub fn drift_lines(plan: &Plan, change: &Change) -> Vec<DiffLine> {
 
 /// Its `name = value` lines.
 pub fn output_lines(change: &OutputChange) -> Vec<DiffLine> {
-    let mut lines = Vec::new();
+    let mut out = Lines::default();
     let diff = output_diff(change);
-    Printer::to_lines(&mut lines, true).assignment(&attribute_name(&change.name), 0, &diff, Style::default());
-    lines
+    Printer::to_lines(&mut out, true).assignment(&attribute_name(&change.name), 0, &diff, Style::default());
+    out.lines
 }
 
 /// The two sides of a change, ready to be compared.
@@ -109,8 +109,9 @@ impl<'a> Body<'a> {
     }
 
     fn lines(&self) -> Vec<DiffLine> {
-        let mut lines = Vec::new();
-        self.print(Printer::to_lines(&mut lines, self.change.action != Action::Forget));
+        let mut out = Lines::default();
+        self.print(Printer::to_lines(&mut out, self.change.action != Action::Forget));
+        let mut lines = out.lines;
         lines.pop();
         lines.iter_mut().for_each(|line| line.depth = line.depth.saturating_sub(1));
         lines

@@ -15,18 +15,37 @@ mod plan_text;
 mod print;
 mod state_json;
 mod state_text;
+mod unseen;
 
 use std::borrow::Cow;
+
+use crate::value::PathStep;
 
 pub use change::{Totals, change_lines, drift_lines, headline, is_shown, output_lines, shown_drift, totals};
 pub use configuration::configuration_json;
 pub use console::{console, console_type};
 pub use generate::generated_config;
+pub use marks::for_print;
 pub use plan_json::plan_json;
 pub use plan_text::plan_text;
 pub use print::{DiffLine, PartKind};
 pub use state_json::{indented, outputs_json, state_json};
 pub use state_text::{instance_text, outputs_text, state_text};
+pub use unseen::{unseen_in_change, unseen_in_output};
+
+/// As it would follow a name in an expression, and reads back the same: `.rules[0].tags["a b"]`.
+pub fn path_text(path: &[PathStep]) -> String {
+    let mut text = String::new();
+    for step in path {
+        let step = match step {
+            PathStep::Attribute(name) => print::Step::Attribute(name),
+            PathStep::Key(key) => print::Step::Key(key),
+            PathStep::Index(at) => print::Step::Position(Some(*at)),
+        };
+        step.write(&mut text);
+    }
+    text
+}
 
 const SPACES: &str = "                                ";
 

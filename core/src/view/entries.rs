@@ -27,6 +27,9 @@ pub struct PlanEntry {
     node: Option<Rc<str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     trust: Option<Trust>,
+    /// It creates first only because something that depends on it does.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    inherits: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     lines: Option<Vec<DiffLine>>,
 }
@@ -45,7 +48,9 @@ pub enum Subject {
     Drift(usize),
     Change(usize),
     Output(usize),
-    Blocked,
+    Blocked(NodeId),
+    /// In [`Planner::held`].
+    Held(usize),
 }
 
 pub fn entries(planner: &Planner) -> (Vec<PlanEntry>, Vec<Subject>) {
@@ -66,6 +71,7 @@ pub fn entries(planner: &Planner) -> (Vec<PlanEntry>, Vec<Subject>) {
         range,
         node,
         trust: None,
+        inherits: false,
         lines: None,
     };
 
@@ -84,7 +90,9 @@ pub fn entries(planner: &Planner) -> (Vec<PlanEntry>, Vec<Subject>) {
         .collect::<Vec<_>>()
         .chunk_by(|a, b| a.1.address.resource == b.1.address.resource && a.1.address.module == b.1.address.module)
     {
-        let place = place(graph.find_resource(config, &run[0].1.address.config_resource()));
+        let id = graph.find_resource(config, &run[0].1.address.config_resource());
+        let (place, is_written) =
+            (place(id), id.is_some_and(|id| graph.block(config, id).create_before_destroy == Some(true)));
         for (subject, change) in run {
             let is_drift = matches!(subject, Subject::Drift(_));
             let address = change
@@ -98,7 +106,8 @@ pub fn entries(planner: &Planner) -> (Vec<PlanEntry>, Vec<Subject>) {
                 render::headline(change, is_drift),
                 place.clone(),
             );
-            found.push((PlanEntry { trust: Some(change.schema.trust), ..own }, *subject));
+            let inherits = change.action == Action::CreateThenDelete && !is_written;
+            found.push((PlanEntry { trust: Some(change.schema.trust), inherits, ..own }, *subject));
         }
     }
 
@@ -113,15 +122,15 @@ pub fn entries(planner: &Planner) -> (Vec<PlanEntry>, Vec<Subject>) {
         let name = graph.name(config, id);
         // A change that was planned before its own postcondition failed is listed already.
         if !found.iter().take(WITH_LINES * 16).any(|(entry, _)| entry.address == name) {
-            found.push((entry("resource", name, EntryAction::Blocked, words, place(Some(id))), Subject::Blocked));
+            found.push((entry("resource", name, EntryAction::Blocked, words, place(Some(id))), Subject::Blocked(id)));
         }
     }
-    for address in &planner.held {
+    for (at, address) in planner.held.iter().enumerate() {
         let words =
             ("is left as it is, since the configuration cannot be read well enough to judge it".to_owned(), Vec::new());
         found.push((
             entry("resource", address.to_string(), EntryAction::Blocked, words, (None, None)),
-            Subject::Blocked,
+            Subject::Held(at),
         ));
     }
 
@@ -146,7 +155,7 @@ pub fn entries(planner: &Planner) -> (Vec<PlanEntry>, Vec<Subject>) {
     }
     for (name, id) in outputs.keys().enumerate().map(|(index, name)| (name, graph.node(0, Kind::Output, index))) {
         found.extend(blocked(id).map(|words| {
-            (entry("output", name.to_string(), EntryAction::Blocked, words, place(Some(id))), Subject::Blocked)
+            (entry("output", name.to_string(), EntryAction::Blocked, words, place(Some(id))), Subject::Blocked(id))
         }));
     }
     found.iter_mut().take(WITH_LINES).for_each(|(entry, subject)| entry.lines = Some(lines(planner, *subject)));
@@ -155,10 +164,19 @@ pub fn entries(planner: &Planner) -> (Vec<PlanEntry>, Vec<Subject>) {
 
 pub fn lines(planner: &Planner, subject: Subject) -> Vec<DiffLine> {
     let plan = &planner.plan;
-    match subject {
-        Subject::Drift(at) => render::drift_lines(plan, &plan.drift[at]),
-        Subject::Change(at) => render::change_lines(&plan.changes[at], false),
-        Subject::Output(at) => render::output_lines(&plan.outputs[at]),
-        Subject::Blocked => Vec::new(),
-    }
+    let (mut lines, unseen) = match subject {
+        Subject::Drift(at) => (render::drift_lines(plan, &plan.drift[at]), render::unseen_in_change(&plan.drift[at])),
+        Subject::Change(at) => {
+            (render::change_lines(&plan.changes[at], false), render::unseen_in_change(&plan.changes[at]))
+        }
+        Subject::Output(at) => {
+            let (change, root) = (&plan.outputs[at], &planner.walk.program.config.modules[0].module);
+            let was = planner.previous.outputs.get(&change.name).map(|stored| stored.sensitive);
+            let sensitivity = was.zip(root.outputs.get(&change.name).map(|output| output.sensitive));
+            (render::output_lines(change), render::unseen_in_output(change, sensitivity))
+        }
+        Subject::Blocked(_) | Subject::Held(_) => Default::default(),
+    };
+    lines.extend(unseen);
+    lines
 }

@@ -32,7 +32,7 @@ pub use validate::validate;
 use crate::address::{InstanceKey, ModuleInstance};
 use crate::cause::Origin;
 use crate::config::{Config, Given, ModuleId, Table};
-use crate::diagnostic::{Diagnostic, Severity, has_errors};
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::eval::Context;
 use crate::graph::{Graph, Kind, NodeId};
 use crate::provider::Registry;
@@ -56,6 +56,8 @@ pub struct Walk {
     /// One for each node.
     pub status: Vec<Status>,
     pub diagnostics: Vec<Diagnostic>,
+    /// The first error of each node that failed in this walk or in validation.
+    pub failures: BTreeMap<NodeId, Diagnostic>,
     pub checks: Checks,
     /// A plan that changes nothing reports failed conditions of resources and outputs as warnings.
     pub condition_severity: Severity,
@@ -118,6 +120,7 @@ impl Walk {
                 .map(|node| if node.broken || node.cycle.is_some() { Status::Failed } else { Status::Waiting })
                 .collect(),
             diagnostics: Vec::new(),
+            failures: BTreeMap::new(),
             checks: Checks::default(),
             condition_severity: Severity::Error,
             frames_of: vec![Vec::new(); program.config.modules.len()],
@@ -132,6 +135,7 @@ impl Walk {
 
     /// Leaves out what failed in an earlier walk, whose errors are already reported.
     pub fn inherit_failures(&mut self, earlier: &Walk) {
+        self.failures = earlier.failures.clone();
         for (own, theirs) in self.status.iter_mut().zip(&earlier.status) {
             if *theirs == Status::Failed {
                 *own = Status::Failed;
@@ -182,9 +186,11 @@ impl Walk {
 
     /// Keeps the diagnostics of a node, and fails it if there is an error among them. True if there is none.
     pub fn report(&mut self, id: NodeId, mut diagnostics: Vec<Diagnostic>) -> bool {
-        let failed = has_errors(&diagnostics);
-        if failed {
+        let error = diagnostics.iter().filter(|own| own.is_error()).min_by_key(|error| error.is_echo());
+        let failed = error.is_some();
+        if let Some(error) = error {
             self.status[id] = Status::Failed;
+            self.failures.entry(id).or_insert_with(|| error.clone());
         }
         self.diagnostics.append(&mut diagnostics);
         !failed

@@ -40,6 +40,8 @@ pub struct Response {
     pub events: Option<Vec<Event>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tests: Option<Vec<TestResult>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub causes: Option<Vec<crate::explain::ShownLink>>,
     /// Only for the page.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub steps: Option<Vec<view::StepView>>,
@@ -75,6 +77,7 @@ impl Workspace {
             plan: run.plan_json,
             events: run.events,
             tests: run.tests,
+            causes: run.causes,
             steps: request.for_page.then(|| view::steps(run.steps)),
         }
     }
@@ -146,8 +149,6 @@ impl Workspace {
             "explain" => crate::explain::answer(&query),
             "inspect" => crate::inspect::answer(&query),
             "assist" => crate::assist::answer(&query),
-            "traps" => crate::traps::answer(&query),
-            "upgrade" => crate::upgrade::answer(&query),
             _ => query.unknown(),
         }
     }

@@ -18,6 +18,8 @@ pub use untyped::untyped;
 pub struct Diff<'a> {
     pub edit: Edit,
     pub forces_replacement: bool,
+    /// Of an element: its position in the new value, or else in the old.
+    pub position: Option<usize>,
     pub shape: Shape<'a>,
 }
 

@@ -16,6 +16,7 @@ pub struct Pair<'a> {
     pub is_unknown: bool,
     /// A whole object becomes unknown, so each attribute of this schema does.
     pub unknown_attributes: Option<&'a Block>,
+    pub position: Option<usize>,
     /// Inside a sensitive value, where further marks say nothing.
     ignores_marks: bool,
     /// What is left of each path that forces replacement.
@@ -95,7 +96,7 @@ impl<'a> Pair<'a> {
     }
 
     pub(super) fn diff(&self, edit: Edit, shape: Shape<'a>) -> Diff<'a> {
-        Diff { edit, forces_replacement: self.forces_replacement(), shape }
+        Diff { edit, forces_replacement: self.forces_replacement(), position: self.position, shape }
     }
 
     /// Of a collection, before its members are counted.
@@ -195,7 +196,7 @@ impl<'a> Pair<'a> {
     fn element(&self, old: Option<usize>, new: Option<usize>) -> Pair<'a> {
         let (before, after) = (old.and_then(|x| self.before.node?.item(x)), new.and_then(|y| self.after.node?.item(y)));
         let at = if before.is_some() { old } else { new };
-        self.follow(self.inner(before, after), &|step| match step {
+        self.follow(Pair { position: new.or(old), ..self.inner(before, after) }, &|step| match step {
             PathStep::Index(index) => Some(*index) == at,
             PathStep::Attribute(text) | PathStep::Key(text) => text.parse().ok() == at,
         })

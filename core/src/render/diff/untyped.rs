@@ -17,7 +17,7 @@ pub fn untyped<'a>(pair: &Pair<'a>) -> Diff<'a> {
     } else {
         of_kind(pair, if before == Kind::Null { after } else { before })
     };
-    Diff { edit, forces_replacement: false, shape }
+    Diff { edit, forces_replacement: false, position: pair.position, shape }
 }
 
 fn of_kind<'a>(pair: &Pair<'a>, kind: Kind) -> (Edit, Shape<'a>) {

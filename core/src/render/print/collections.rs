@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Margin, PartKind, Printer, Style};
+use super::{Margin, PartKind, Printer, Step, Style};
 use crate::render::attribute_name;
 use crate::render::diff::{Blocks, Diff, Edit, Entry, Shape};
 use crate::value::quote;
@@ -56,9 +56,11 @@ impl Printer<'_> {
             &mut |printer| {
                 let keys: Vec<_> = entries.iter().map(|(key, _)| quote(key)).collect();
                 let width = keys.iter().map(String::len).max().filter(|_| !nested).unwrap_or(0);
-                for (key, (_, item)) in keys.iter().zip(entries).filter(|(_, (_, item))| !style.hides(item)) {
+                for (key, (name, item)) in keys.iter().zip(entries).filter(|(_, (_, item))| !style.hides(item)) {
                     printer.warning(item, inner);
+                    printer.sink.enter(Step::Key(name));
                     printer.assignment(key, width, item, inner);
+                    printer.sink.leave();
                     if let Shape::Object { .. } = item.shape {
                         printer.plain(",");
                     }
@@ -103,21 +105,27 @@ impl Printer<'_> {
             self.quoted(label);
             self.plain(" ");
         }
+        self.sink.enter(Step::Attribute(name));
+        self.sink.enter(label.map_or(Step::Position(diff.position), Step::Key));
         self.diff(diff, style);
+        self.sink.leave();
+        self.sink.leave();
     }
 
     fn attributes(&mut self, entries: &[Entry], style: Style) {
         let names: Vec<Cow<str>> = entries.iter().map(|(name, _)| attribute_name(name)).collect();
         let width = names.iter().map(|name| name.len()).max().unwrap_or(0);
         let mut hidden = 0;
-        for (name, (_, item)) in names.iter().zip(entries) {
+        for (name, (key, item)) in names.iter().zip(entries) {
             let style = style.showing_unchanged(style.shows_unchanged || ALWAYS_SHOWN.contains(&&**name));
             if style.hides(item) {
                 hidden += 1;
                 continue;
             }
             self.warning(item, style);
+            self.sink.enter(Step::Attribute(key));
             self.assignment(name, width, item, style);
+            self.sink.leave();
         }
         self.hidden(hidden, "attribute", style);
     }
@@ -125,7 +133,9 @@ impl Printer<'_> {
     fn element(&mut self, diff: &Diff, style: Style) {
         self.warning(diff, style);
         self.line(style, diff.edit);
+        self.sink.enter(Step::Position(diff.position));
         self.diff(diff, style);
+        self.sink.leave();
         self.plain(",");
     }
 

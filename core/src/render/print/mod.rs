@@ -4,7 +4,7 @@ mod collections;
 mod sink;
 mod strings;
 
-pub use sink::{DiffLine, PartKind};
+pub use sink::{DiffLine, Lines, PartKind, Step};
 use sink::{Margin, Sink};
 
 use super::diff::{Diff, Edit, Kind, Node, Secret, Shape};
@@ -56,7 +56,7 @@ impl<'a> Printer<'a> {
         Printer { sink: out, has_symbols }
     }
 
-    pub fn to_lines(out: &'a mut Vec<DiffLine>, has_symbols: bool) -> Printer<'a> {
+    pub fn to_lines(out: &'a mut Lines, has_symbols: bool) -> Printer<'a> {
         Printer { sink: out, has_symbols }
     }
 
@@ -79,11 +79,11 @@ impl<'a> Printer<'a> {
             Shape::Object { entries, nested } => self.object(diff, entries, *nested, style),
             Shape::Block { attributes, blocks } => self.block(diff, attributes, blocks, style),
             Shape::Sensitive(_) => {
-                self.sink.part(PartKind::Sensitive, "(sensitive value)");
+                self.explainable(PartKind::Sensitive, "(sensitive value)");
                 self.ending(diff, style);
             }
             Shape::SensitiveBlock(_) => {
-                self.plain("{");
+                self.explainable(PartKind::Plain, "{");
                 self.replacement(diff.forces_replacement, style);
                 let depth = style.depth + usize::from(self.has_symbols);
                 self.remark(depth, "# At least one attribute in this block is (or was) sensitive,");
@@ -99,12 +99,12 @@ impl<'a> Printer<'a> {
                     }
                     self.arrow();
                 }
-                self.sink.part(PartKind::Unknown, "(known after apply)");
+                self.explainable(PartKind::Unknown, "(known after apply)");
                 self.replacement(diff.forces_replacement, style);
             }
             Shape::Retyped(sides) => self.retyped(sides, style),
             Shape::WriteOnly => {
-                self.sink.part(PartKind::Sensitive, "(write-only attribute)");
+                self.explainable(PartKind::Sensitive, "(write-only attribute)");
                 self.replacement(diff.forces_replacement, style);
                 self.removal(diff, style);
             }
@@ -182,7 +182,7 @@ impl<'a> Printer<'a> {
     fn replacement(&mut self, forces_replacement: bool, style: Style) {
         if forces_replacement || style.forces_replacement {
             self.plain(" ");
-            self.sink.part(PartKind::ForcesReplacement, "# forces replacement");
+            self.explainable(PartKind::ForcesReplacement, "# forces replacement");
         }
     }
 
@@ -193,6 +193,11 @@ impl<'a> Printer<'a> {
     fn remark(&mut self, depth: usize, text: &str) {
         self.sink.start_line(depth, Margin::Remark);
         self.sink.part(PartKind::Comment, text);
+    }
+
+    fn explainable(&mut self, kind: PartKind, text: &str) {
+        self.sink.part(kind, text);
+        self.sink.offer_why();
     }
 
     fn arrow(&mut self) {

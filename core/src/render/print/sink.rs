@@ -2,8 +2,10 @@
 
 use serde::Serialize;
 
+use crate::address::source_string;
 use crate::render::diff::Edit;
 use crate::render::spaces;
+use crate::syntax::is_identifier;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct DiffLine {
@@ -12,6 +14,26 @@ pub struct DiffLine {
     pub symbol: &'static str,
     /// Joined, they give the line after its symbol.
     pub parts: Vec<(PartKind, String)>,
+    /// On a line with something to explain: the path to its value, as in `.rules[0].id`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub path: Option<String>,
+}
+
+#[derive(Default)]
+pub struct Lines {
+    pub lines: Vec<DiffLine>,
+    path: String,
+    /// The length that `path` had before each of its steps.
+    lengths: Vec<usize>,
+}
+
+/// From a value to one of its members.
+#[derive(Clone, Copy)]
+pub enum Step<'a> {
+    Attribute(&'a str),
+    Key(&'a str),
+    /// `None` for a block that stands alone.
+    Position(Option<usize>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -27,6 +49,8 @@ pub enum PartKind {
     Arrow,
     Comment,
     ForcesReplacement,
+    /// A sentence on a difference that the lines above it do not show.
+    Unseen,
 }
 
 /// What stands between a line's indentation and its text.
@@ -44,6 +68,10 @@ pub enum Margin {
 pub trait Sink {
     fn start_line(&mut self, depth: usize, margin: Margin);
     fn part(&mut self, kind: PartKind, text: &str);
+    fn enter(&mut self, _step: Step) {}
+    fn leave(&mut self) {}
+    /// Notes that the present line has something to explain.
+    fn offer_why(&mut self) {}
 }
 
 impl Sink for String {
@@ -68,17 +96,44 @@ impl Sink for String {
 }
 
 /// Text that comes before the first line is dropped.
-impl Sink for Vec<DiffLine> {
+impl Sink for Lines {
     fn start_line(&mut self, depth: usize, margin: Margin) {
         let symbol = if let Margin::Symbol(edit) = margin { symbol(edit) } else { "" };
-        self.push(DiffLine { depth, symbol, parts: Vec::new() });
+        self.lines.push(DiffLine { depth, symbol, parts: Vec::new(), path: None });
     }
 
     fn part(&mut self, kind: PartKind, text: &str) {
-        let Some(line) = self.last_mut().filter(|_| !text.is_empty()) else { return };
+        let Some(line) = self.lines.last_mut().filter(|_| !text.is_empty()) else { return };
         match line.parts.last_mut() {
             Some((last, joined)) if *last == kind => joined.push_str(text),
             _ => line.parts.push((kind, text.to_owned())),
+        }
+    }
+
+    fn enter(&mut self, step: Step) {
+        self.lengths.push(self.path.len());
+        step.write(&mut self.path);
+    }
+
+    fn leave(&mut self) {
+        self.path.truncate(self.lengths.pop().unwrap_or(0));
+    }
+
+    fn offer_why(&mut self) {
+        if let Some(line) = self.lines.last_mut() {
+            line.path = Some(self.path.clone());
+        }
+    }
+}
+
+impl Step<'_> {
+    /// In a form that reads back as an expression.
+    pub fn write(self, out: &mut String) {
+        match self {
+            Step::Attribute(name) if is_identifier(name) => out.extend([".", name]),
+            Step::Attribute(key) | Step::Key(key) => out.extend(["[", &source_string(key), "]"]),
+            Step::Position(Some(at)) => out.extend(["[", &at.to_string(), "]"]),
+            Step::Position(None) => {}
         }
     }
 }

@@ -11,7 +11,7 @@ impl Printer<'_> {
         let levels = limits::VALUE_DEPTH.checked_sub(style.depth);
         let [old, new] = [before, after].map(|text| Document::parse(text?, levels?));
         if diff.edit == Edit::Change && old.is_some() != new.is_some() {
-            let side = |edit, shape| Diff { edit, forces_replacement: false, shape };
+            let side = |edit, shape| Diff { edit, forces_replacement: false, position: None, shape };
             let sides = [side(Edit::Remove, Shape::String(before, None)), side(Edit::Add, Shape::String(None, after))];
             self.retyped(&sides, style);
         } else if old.is_some() || new.is_some() {
@@ -56,7 +56,7 @@ impl Printer<'_> {
         let is_only_whitespace = diff.edit == Edit::Change && content.edit == Edit::Keep;
         let inner = style.inner().bare(true).showing_unchanged(style.shows_unchanged || is_only_whitespace);
         let comment = |printer: &mut Self| match (is_only_whitespace, diff.forces_replacement) {
-            (true, true) => printer.sink.part(PartKind::ForcesReplacement, " # whitespace changes force replacement"),
+            (true, true) => printer.explainable(PartKind::ForcesReplacement, " # whitespace changes force replacement"),
             (true, false) => printer.sink.part(PartKind::Comment, " # whitespace changes"),
             (false, forces_replacement) => printer.replacement(forces_replacement, style),
         };

@@ -1,0 +1,167 @@
+//! Why an instance is created, updated or replaced.
+
+use super::changed::first_difference;
+use super::trace::{Chain, End, Quality, Step, Tracer};
+use super::words::{self, part};
+use crate::cause::Origin;
+use crate::plan::{Action, Change, Reason};
+use crate::render::for_print;
+use crate::value::{Path, PathStep, Value};
+
+impl<'p> Tracer<'p> {
+    /// Where there are several reasons, the first.
+    pub(super) fn action(&self, chain: &mut Chain, change: &'p Change) -> Step<'p> {
+        let (address, header) = (&change.address, self.place_of(&change.address, &[]));
+        let (span, predicate, end) = match (change.action, change.reason) {
+            (Action::Delete | Action::Forget, _) => return self.removal(chain, change),
+            (Action::Read, _) => return self.deferral(chain, change),
+            (_, Some(Reason::ReplaceByTriggers)) => return self.triggered(chain, change),
+            (_, Some(Reason::ReplaceBecauseTainted)) => (
+                self.in_state(address),
+                "is replaced because the state marks it as tainted, by `taint` or a failed create",
+                End::State,
+            ),
+            (_, Some(Reason::ReplaceByRequest)) => {
+                (header, "is replaced because the plan was given `-replace` for it", End::Option)
+            }
+            (Action::Create, _)
+                if self.planner.previous.instances.get(address).is_some_and(|own| own.current.is_some()) =>
+            {
+                (
+                    header,
+                    "is created again because refreshing found that the object in the state no longer exists",
+                    End::Drift,
+                )
+            }
+            (Action::Create, _) => {
+                (header, "is created because the state has no object at this address", End::Creation)
+            }
+            (Action::NoOp, _) => return self.relocation(chain, change),
+            _ => match self.reasons(change).first() {
+                Some(path) => return self.by_argument(chain, change, path),
+                None => {
+                    (header, "is updated because its provider plans a change with no argument changed", End::Schema)
+                }
+            },
+        };
+        chain.say(span, format!("`{address}` {predicate}"));
+        Step::End(end)
+    }
+
+    /// The attributes that call for an update or a replacement. What the provider then works out anew is left out.
+    pub(super) fn reasons(&self, change: &Change) -> Vec<Path> {
+        if change.action.is_replace() {
+            let is_forced = change.reason == Some(Reason::ReplaceBecauseCannotUpdate);
+            return if is_forced { change.replace_paths.clone() } else { Vec::new() };
+        }
+        let config = self.spot_of(&change.address, Path::new()).and_then(|spot| self.written_value(&spot));
+        let sides = sides(change);
+        let paths = (0..change.after.children().len())
+            .filter(|_| change.action == Action::Update)
+            .map(|at| vec![change.after.step_to(at)]);
+        let differing: Vec<_> = paths.filter(|path| differs(&part(&sides.0, path), &part(&sides.1, path))).collect();
+        let is_argument = |path: &&Path| {
+            config.as_ref().is_some_and(|own| !part(own, path).is_null()) || part(&change.after, path).is_null()
+        };
+        let is_known = |path: &&Path| part(&change.after, path).is_wholly_known();
+        let arguments: Vec<_> = differing.iter().filter(is_argument).cloned().collect();
+        if arguments.is_empty() { differing.iter().filter(is_known).cloned().collect() } else { arguments }
+    }
+
+    /// `path` is one of [`Tracer::reasons`], or lies inside one.
+    pub(super) fn by_argument(&self, chain: &mut Chain, change: &'p Change, path: &[PathStep]) -> Step<'p> {
+        let (path, words) = self.difference(chain, change, path);
+        let (address, name) = (&change.address, words::argument(&path));
+        let message = match change.action.is_replace() {
+            true => format!(
+                "`{address}` must be replaced because {name} {words}, and the provider cannot change it in place"
+            ),
+            false => format!("`{address}` is updated because {name} {words}"),
+        };
+        chain.say(self.place_of(address, &path), message);
+        self.new_value(change, path)
+    }
+
+    /// The innermost path that differs, and words for how.
+    pub(super) fn difference(&self, chain: &mut Chain, change: &Change, path: &[PathStep]) -> (Path, String) {
+        if change.schema.block.is_write_only(path) {
+            chain.is_secret = true;
+            return (path.to_vec(), "is given a write-only value".to_owned());
+        }
+        let (before, after) = sides(change);
+        let path = [path, &first_difference(&part(&before, path), &part(&after, path))].concat();
+        let words = chain.show_change(&part(&before, &path), &part(&after, &path));
+        (path, words)
+    }
+
+    /// The step that accounts for what the plan has at `path`.
+    pub(super) fn new_value(&self, change: &'p Change, path: Path) -> Step<'p> {
+        let Some(mut spot) = self.spot_of(&change.address, path) else { return Step::End(End::State) };
+        let (before, after) = (part(&change.before, &spot.path), part(&change.after, &spot.path));
+        // The second plan of a replacement leaves unknown what the provider would fill in, which is no reason for it.
+        let source = if change.action.is_replace() { self.written_value(&spot) } else { None };
+        let quality = if before.same(&after) { Quality::Sensitive } else { Quality::Unknown };
+        let source = source.as_ref().unwrap_or(&change.after);
+        let is_own = |cause| matches!(self.cx.causes.root(cause), Some((Origin::Computed(own), _)) if *own == change.address.to_string());
+        let found = quality.parts(source, &spot.path, 64).into_iter().find(|(_, cause)| !is_own(*cause));
+        match found {
+            Some((path, cause)) => {
+                spot.path = path;
+                Step::Has(spot, quality, cause)
+            }
+            None => Step::Changed(spot, Some(before)),
+        }
+    }
+
+    fn triggered(&self, chain: &mut Chain, change: &'p Change) -> Step<'p> {
+        let trigger = self.planner.triggers.get(&change.address);
+        let Some((trigger, target)) = trigger.and_then(|own| Some((own, self.change(&own.target)?))) else {
+            return Step::End(End::Lost);
+        };
+        let words = match target.action {
+            _ if !trigger.path.is_empty() => self.difference(chain, target, &trigger.path).1,
+            Action::Update => "is updated".to_owned(),
+            _ => "is replaced".to_owned(),
+        };
+        let name = words::attribute(&trigger.target, &trigger.path);
+        let message =
+            format!("`{}` is replaced because its `replace_triggered_by` names {name}, which {words}", change.address);
+        chain.say(Some(trigger.span), message);
+        let unknown = Quality::Unknown.parts(&target.after, &trigger.path, 1).pop();
+        match unknown.and_then(|(path, cause)| Some((self.spot_of(&target.address, path)?, cause))) {
+            _ if trigger.path.is_empty() => Step::Action(target),
+            Some((spot, cause)) => Step::Has(spot, Quality::Unknown, cause),
+            None => self.new_value(target, trigger.path.clone()),
+        }
+    }
+
+    /// For an instance that is only imported or moved.
+    fn relocation(&self, chain: &mut Chain, change: &Change) -> Step<'p> {
+        let address = &change.address;
+        if let Some(id) = &change.importing {
+            let imports = self.node_of(address).map_or(&[][..], |node| &self.graph.binding(node).imports);
+            let span = imports.first().map(|&at| self.config.modules[0].module.imports[at].header);
+            chain.say(span, format!("`{address}` is imported because an `import` block gives it the id `{id}`, and the state has no object here"));
+        } else if let Some(from) = &change.moved_from {
+            let span = self.move_of(from);
+            let is_implied = span.is_none_or(|span| {
+                self.config.modules.iter().flat_map(|own| &own.module.moved).all(|own| own.header != span)
+            });
+            let reason = if is_implied { "`count` was added or taken away" } else { "a `moved` block says so" };
+            chain.say(span, format!("`{from}` moves to `{address}` because {reason}"));
+        }
+        Step::End(End::Written)
+    }
+}
+
+/// Before and after, with all that the plan hides marked.
+pub(super) fn sides(change: &Change) -> (Value, Value) {
+    (for_print(&change.schema.block, &change.before), for_print(&change.schema.block, &change.after))
+}
+
+/// In content, or in where the sensitive parts are.
+pub(super) fn differs(before: &Value, after: &Value) -> bool {
+    let secrets = |value| Quality::Sensitive.parts(value, &[], usize::MAX).into_iter().map(|(path, _)| path);
+    !before.same(after) && !(before.is_null() && after.is_null() && before.is_dynamic())
+        || !secrets(before).eq(secrets(after))
+}

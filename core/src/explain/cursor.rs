@@ -1,0 +1,53 @@
+//! Finds the block that the cursor is in, so that the page can light up its entries in the plan.
+
+use crate::graph::Kind;
+use crate::plan::Planner;
+use crate::source::{Files, Sources, Span};
+use crate::syntax::{Block, Shape, parse_file};
+
+/// The name of each resource, module call and root output whose block has the UTF-16 `offset` of the file at `path`.
+/// A module that is called several times gives several.
+pub fn block_at(planner: &Planner, path: &str, offset: u32) -> Option<Vec<String>> {
+    let (graph, config) = (&planner.walk.program.graph, &planner.walk.program.config);
+    let source = planner.walk.program.cx.sources.find(path)?;
+    let byte = std::str::from_utf8(&source.bytes).ok()?.chars().scan(0, |units, c| {
+        *units += c.len_utf16() as u32;
+        (*units <= offset).then_some(c.len_utf8() as u32)
+    });
+    let byte: u32 = byte.sum();
+    // Only declarations keep their place, so the cursor is in the last one that starts before it, unless that has ended.
+    let headers = (0..graph.nodes.len()).map(|id| (id, graph.describe(config, id).1));
+    let before: Vec<_> = headers.filter(|(_, header)| header.file == source.id && header.start <= byte).collect();
+    let header: Span = before.iter().map(|(_, header)| *header).max()?;
+    let between = &source.bytes[header.start as usize..byte as usize];
+    if has_ended(between) {
+        return None;
+    }
+    let has_entries = |id: usize| matches!(graph.nodes[id].kind, Kind::Resource | Kind::Call | Kind::Output);
+    Some(
+        before
+            .into_iter()
+            .filter(|(id, own)| *own == header && has_entries(*id))
+            .map(|(id, _)| graph.name(config, id))
+            .collect(),
+    )
+}
+
+/// Whether `text`, which starts with a block's header, goes on past the line of its closing brace.
+fn has_ended(text: &[u8]) -> bool {
+    let source = Sources::new(&Files::new()).add("", text.into());
+    let labels: [&[&str]; 2] = [&["type", "name"], &["name"]];
+    let blocks = [
+        ("resource", labels[0]),
+        ("data", labels[0]),
+        ("ephemeral", labels[0]),
+        ("module", labels[1]),
+        ("output", labels[1]),
+    ];
+    let content =
+        parse_file(&source).0.partial_content(Shape { blocks: &blocks, ..Shape::default() }, &mut Vec::new()).0;
+    let is_behind = |block: &Block| {
+        !block.body.is_damaged() && text.get(block.span.end as usize..).is_some_and(|rest| rest.contains(&b'\n'))
+    };
+    content.blocks.first().is_some_and(is_behind)
+}

@@ -1,0 +1,100 @@
+//! Why a declaration has no plan: its own error, or one that it waits for.
+
+use super::trace::{Chain, End, Quality, Spot, Step, Tracer};
+use crate::diagnostic::{Diagnostic, Label};
+use crate::graph::{Kind, NodeId};
+use crate::plan::Planner;
+use crate::walk::Status;
+
+/// Errors past this many keep the shorter labels that evaluation gave them.
+const ANNOTATED: usize = 20;
+
+/// Gives each error that objects to an unknown, a mark or a destroy its whole chain as labels.
+pub fn annotate(planner: &Planner, diagnostics: &mut [Diagnostic]) {
+    for (&id, failure) in planner.walk.failures.iter().take(ANNOTATED).filter(|(_, failure)| !failure.fatal) {
+        let is_same = |own: &&mut Diagnostic| {
+            own.span == failure.span && own.summary == failure.summary && own.address == failure.address
+        };
+        let Some(diagnostic) = diagnostics.iter_mut().find(is_same) else { continue };
+        let tracer = Tracer::new(planner);
+        let chain = tracer.chain("", &mut |chain| tracer.objection(chain, id).unwrap_or(Step::End(End::Lost)));
+        if !matches!(chain.end, End::Lost | End::Error) {
+            diagnostic.labels = chain
+                .links
+                .into_iter()
+                .filter_map(|link| Some(Label { span: link.span?, message: link.message }))
+                .collect();
+        }
+    }
+}
+
+impl<'p> Tracer<'p> {
+    pub(super) fn has_failed(&self, id: NodeId) -> bool {
+        matches!(self.walk.status[id], Status::Failed | Status::Blocked(_))
+    }
+
+    pub(super) fn failure(&self, chain: &mut Chain, id: NodeId) -> Step<'p> {
+        let (name, header) = (self.graph.name(self.config, id), self.graph.describe(self.config, id).1);
+        if let Status::Blocked(by) = self.walk.status[id] {
+            chain.open_with("cannot be worked out because it ");
+            self.tell_route(chain, &self.route(id, &|other| other == by, false).unwrap_or_default());
+            return Step::Failure(by);
+        }
+        if self.graph.nodes[id].cycle.is_some() {
+            chain.say(Some(header), format!("`{name}` is part of a cycle, so nothing in it can come first"));
+            self.tell_route(chain, &self.route(id, &|other| other == id, false).unwrap_or_default());
+            return Step::End(End::Error);
+        }
+        let refused = self.planner.refused.iter().find(|change| self.node_of(&change.address) == Some(id));
+        if refused.is_some() {
+            let message = format!("`{name}` sets `prevent_destroy`, which forbids what the plan would do");
+            chain.say(Some(self.argument_in(header, "prevent_destroy")), message);
+        }
+        self.objection(chain, id).unwrap_or_else(|| {
+            let error = self.walk.failures.get(&id).filter(|error| !error.is_follow_on());
+            let summary = error
+                .map_or(" in its declaration".to_owned(), |error| format!(": {}", error.summary.trim_end_matches('.')));
+            chain.say(error.and_then(|error| error.span).or(Some(header)), format!("`{name}` has an error{summary}"));
+            Step::End(End::Error)
+        })
+    }
+
+    /// The first step towards the origin of what the error of `id` objects to, if that has one.
+    fn objection(&self, chain: &mut Chain, id: NodeId) -> Option<Step<'p>> {
+        if let Some(change) = self.planner.refused.iter().find(|change| self.node_of(&change.address) == Some(id)) {
+            return Some(Step::Action(change));
+        }
+        let (error, kind) = (self.walk.failures.get(&id)?, self.graph.nodes[id].kind);
+        let is_repetition = matches!(kind, Kind::Resource | Kind::Call)
+            && self.repetition(id).expression().is_some_and(|expr| Some(expr.span) == error.span);
+        let wanted: &[(Quality, &str)] = match &*error.summary {
+            _ if is_repetition && error.from_unknown => &[(Quality::Unknown, "must be known during the plan, but it ")],
+            // A list is refused whatever its marks, and then has no labels.
+            _ if is_repetition && error.hints.iter().any(|hint| hint.starts_with("This value is")) => &[
+                (Quality::Sensitive, "must not be sensitive, but it "),
+                (Quality::Ephemeral, "must not be ephemeral, but it "),
+            ],
+            "Output refers to sensitive values" => &[(Quality::Sensitive, "does not set `sensitive = true`, but it ")],
+            "Output does not allow ephemeral value" | "Variable does not allow ephemeral value" => {
+                &[(Quality::Ephemeral, "does not set `ephemeral = true`, but it ")]
+            }
+            _ => return None,
+        };
+        self.walk.frames_for(id).into_iter().find_map(|frame| {
+            let spot = Spot { is_repetition, ..Spot::new(frame, id) };
+            let value = self.written_value(&spot)?;
+            // The values of a map may be anything: only its keys make instances.
+            let is_map = is_repetition && value.as_mapping().is_some();
+            wanted.iter().find_map(|&(quality, opening)| {
+                let (path, cause) =
+                    quality.parts(&value, &[], 1).pop().filter(|(path, _)| !is_map || path.is_empty())?;
+                chain.open_with(opening);
+                Some(Step::Has(
+                    Spot { path: if is_repetition { Vec::new() } else { path }, ..spot.clone() },
+                    quality,
+                    cause,
+                ))
+            })
+        })
+    }
+}

@@ -1,0 +1,232 @@
+//! Decides what there is to explain about an instance, an attribute or a value: one chain for each thing.
+
+use super::actions::{differs, sides};
+use super::changed::first_difference;
+use super::site::name_of;
+use super::trace::{Chain, End, Quality, Spot, Step, Tracer};
+use super::words::{self, part};
+use crate::config::IgnoreChanges;
+use crate::graph::Kind;
+use crate::plan::{Action, Change, PlanMode};
+use crate::render;
+use crate::value::{CauseId, Path, PathStep, Value};
+use crate::view::Subject;
+
+/// Of the reasons for one change, or the parts of one value, this many get a chain.
+pub(super) const MOST_CHAINS: usize = 6;
+
+impl<'p> Tracer<'p> {
+    /// `path` is as a line of the entry's diff has it. With `is_prior` that line is about the old value alone.
+    pub(super) fn about_entry(&self, subject: Subject, path: Option<&str>, is_prior: bool) -> Vec<Chain> {
+        let (plan, path) = (&self.planner.plan, path.map(|text| self.read_path(text)));
+        match (subject, path) {
+            (Subject::Change(at), None) => self.about_change(&plan.changes[at]),
+            (Subject::Change(at), Some(path)) => self.about_attribute(&plan.changes[at], &path, is_prior),
+            (Subject::Drift(at), Some(path)) => self.about_attribute(&plan.drift[at], &path, true),
+            (Subject::Drift(at), None) => {
+                let Change { address, action, .. } = &plan.drift[at];
+                let found =
+                    if *action == Action::Delete { "no longer exists" } else { "is no longer as the state has it" };
+                match action {
+                    Action::NoOp => self.about_change(&plan.drift[at]),
+                    _ => vec![self.single(
+                        self.in_state(address),
+                        End::Drift,
+                        format!("refreshing found that `{address}` {found}"),
+                    )],
+                }
+            }
+            (Subject::Output(at), path) => self.about_output(&plan.outputs[at].name, &path.unwrap_or_default()),
+            (Subject::Blocked(id), _) => vec![self.chain("", &mut |_| Step::Failure(id))],
+            (Subject::Held(at), _) => vec![self.about_held(&self.planner.held[at])],
+        }
+    }
+
+    pub(super) fn about_change(&self, change: &'p Change) -> Vec<Chain> {
+        let reasons = self.reasons(change);
+        let mut chains: Vec<_> = reasons
+            .iter()
+            .take(MOST_CHAINS)
+            .map(|path| self.chain("", &mut |chain| self.by_argument(chain, change, path)))
+            .collect();
+        if chains.is_empty() && (change.action != Action::NoOp || render::is_shown(change)) {
+            chains.push(self.chain("", &mut |_| Step::Action(change)));
+        }
+        let inherits = |id: &usize| {
+            change.action == Action::CreateThenDelete
+                && self.graph.block(self.config, *id).create_before_destroy != Some(true)
+        };
+        if let Some(id) = self.node_of(&change.address).filter(inherits) {
+            chains.push(self.chain("", &mut |chain| self.creates_first(chain, &format!("`{}`", change.address), id)));
+        }
+        chains
+    }
+
+    pub(super) fn about_attribute(&self, change: &'p Change, path: &[PathStep], is_prior: bool) -> Vec<Chain> {
+        let (address, schema, (before, after)) = (&change.address, &change.schema.block, sides(change));
+        let mut chains = Vec::new();
+        let forcing = change.replace_paths.iter().filter(|own| {
+            own.iter().zip(path).all(|(a, b)| a == b || name_of(a).is_some() && name_of(a) == name_of(b))
+        });
+        for own in forcing.take(MOST_CHAINS) {
+            let is_inside = path.len() > own.len() && !is_prior && differs(&part(&before, path), &part(&after, path));
+            if is_inside || path.len() <= own.len() || is_prior {
+                chains.push(
+                    self.chain("", &mut |chain| self.by_argument(chain, change, if is_inside { path } else { own })),
+                );
+            }
+        }
+        let is_forcing = !chains.is_empty();
+        let is_asked = |(found, _): &(Path, CauseId)| !is_forcing || found.len() <= path.len();
+        let secrets = |side: &Value| {
+            Quality::Sensitive.parts(side, path, MOST_CHAINS).into_iter().filter(is_asked).collect::<Vec<_>>()
+        };
+        let planned = if is_prior { Vec::new() } else { secrets(&after) };
+        let stored = if planned.is_empty() { secrets(&before) } else { Vec::new() };
+        let write_only = schema.is_write_only(path).then(|| (path.to_vec(), CauseId::NONE));
+        for ((path, cause), is_planned) in planned
+            .into_iter()
+            .map(|own| (own, true))
+            .chain(stored.into_iter().chain(write_only).map(|own| (own, false)))
+        {
+            chains.push(self.chain(Quality::Sensitive.opening(), &mut |chain| {
+                match self.spot_of(address, path.clone()) {
+                    Some(spot) if is_planned => Step::Has(spot, Quality::Sensitive, cause),
+                    _ => self
+                        .by_schema(chain, address, schema, &path)
+                        .unwrap_or_else(|| self.by_state(chain, address, schema, &path)),
+                }
+            }));
+        }
+        let Some(spot) = self.spot_of(address, path.to_vec()).filter(|_| !is_prior) else { return chains };
+        // An argument that forces replacement by being unknown has just been followed.
+        let is_followed =
+            is_forcing && self.written_value(&spot).is_some_and(|config| !part(&config, path).is_wholly_known());
+        if !is_followed && (!is_forcing || !part(&after, path).is_known()) {
+            chains.extend(self.about_parts(&spot, &self.walk.exposed(spot.id, change.after.clone()), Quality::Unknown));
+        }
+        if chains.is_empty()
+            && !change.before.is_null()
+            && !change.after.is_null()
+            && differs(&part(&before, path), &part(&after, path))
+        {
+            chains.push(self.chain("", &mut |chain| {
+                let (path, words) = self.difference(chain, change, path);
+                chain.say(self.place_of(address, &path), format!("{} {words}", words::attribute(address, &path)));
+                self.new_value(change, path)
+            }));
+        }
+        if chains.is_empty() {
+            chains.extend(self.about_ignoring(&spot, change));
+        }
+        chains
+    }
+
+    pub(super) fn about_output(&self, name: &str, path: &[PathStep]) -> Vec<Chain> {
+        let root = &self.config.modules[0].module;
+        let change = self.planner.plan.outputs.iter().find(|change| *change.name == *name);
+        let stored =
+            |words: &str| self.single(self.output_in_state(name), End::State, format!("`output.{name}` {words}"));
+        let was_sensitive = self.planner.previous.outputs.get(name).is_some_and(|own| own.sensitive);
+        let secrecy = || was_sensitive.then(|| stored("is hidden because the state records it as sensitive"));
+        let found = root.outputs.get_full(name).filter(|_| change.is_none_or(|change| change.action != Action::Delete));
+        let Some((index, _, output)) = found else {
+            let reason = if self.planner.plan.mode == PlanMode::Destroy {
+                "this plan was made with `-destroy`"
+            } else {
+                "the configuration no longer has its block"
+            };
+            return [stored(&format!("is removed because {reason}"))].into_iter().chain(secrecy()).collect();
+        };
+        let spot = Spot { path: path.to_vec(), ..Spot::new(0, self.graph.node(0, Kind::Output, index)) };
+        let mut chains = self.about_value(&spot);
+        if output.sensitive
+            && !self.has_failed(spot.id)
+            && self.walk.get(0, spot.id).is_none_or(|value| Quality::Sensitive.parts(value, path, 1).is_empty())
+        {
+            chains.insert(
+                0,
+                self.chain(Quality::Sensitive.opening(), &mut |_| {
+                    Step::Has(spot.clone(), Quality::Sensitive, CauseId::NONE)
+                }),
+            );
+        }
+        chains.extend(secrecy().filter(|_| !output.sensitive));
+        let changed = change.filter(|own| {
+            own.action == Action::Update && chains.is_empty() && !part(&own.before, path).same(&part(&own.after, path))
+        });
+        chains.extend(changed.map(|change| {
+            let path = [path, &first_difference(&part(&change.before, path), &part(&change.after, path))].concat();
+            let (before, after, spot) =
+                (part(&change.before, &path), part(&change.after, &path), Spot { path, ..spot });
+            self.chain("", &mut |chain| {
+                let words = chain.show_change(&before, &after);
+                chain.say(Some(output.header), format!("{} {words}", self.name(&spot)));
+                Step::Changed(spot.clone(), Some(before.clone()))
+            })
+        }));
+        chains
+    }
+
+    /// For a variable, a local value or an output.
+    pub(super) fn about_value(&self, spot: &Spot) -> Vec<Chain> {
+        match self.walk.get(spot.frame, spot.id) {
+            Some(value) => self.about_qualities(spot, value),
+            None => Vec::from_iter(self.has_failed(spot.id).then(|| self.chain("", &mut |_| Step::Failure(spot.id)))),
+        }
+    }
+
+    pub(super) fn about_qualities(&self, spot: &Spot, value: &Value) -> Vec<Chain> {
+        [Quality::Sensitive, Quality::Ephemeral, Quality::Unknown]
+            .into_iter()
+            .flat_map(|quality| self.about_parts(spot, value, quality))
+            .collect()
+    }
+
+    pub(super) fn about_held(&self, address: &crate::address::ResourceInstance) -> Chain {
+        let message = format!(
+            "`{address}` is left as it is because part of the configuration cannot be read, and may still declare or move it"
+        );
+        self.single(self.in_state(address), End::Error, message)
+    }
+
+    pub(super) fn single(&self, span: Option<crate::source::Span>, end: End, message: String) -> Chain {
+        let mut chain = Chain::default();
+        chain.say(span, message);
+        chain.end = end;
+        chain
+    }
+
+    fn about_parts(&self, spot: &Spot, value: &Value, quality: Quality) -> Vec<Chain> {
+        let chain = |(path, cause): (Path, CauseId)| {
+            self.chain(quality.opening(), &mut |_| {
+                Step::Has(Spot { path: path.clone(), ..spot.clone() }, quality, cause)
+            })
+        };
+        quality.parts(value, &spot.path, MOST_CHAINS).into_iter().map(chain).collect()
+    }
+
+    /// For an attribute that does not become what is written.
+    fn about_ignoring(&self, spot: &Spot, change: &Change) -> Option<Chain> {
+        let (block, written) = (self.graph.block(self.config, spot.id), part(&self.written_value(spot)?, &spot.path));
+        let span = match &block.ignore_changes {
+            _ if change.before.is_null() || change.action.is_replace() || written.is_null() => return None,
+            _ if written.same(&part(&change.after, &spot.path)) => return None,
+            IgnoreChanges::All => self.argument_in(block.header, "ignore_changes"),
+            IgnoreChanges::Paths(paths) => paths
+                .iter()
+                .find(|(_, own)| own.iter().zip(&spot.path).all(|(a, b)| name_of(a) == name_of(b)))?
+                .0
+                .span(),
+        };
+        let message =
+            format!("{} keeps its value, whatever its block says, because `ignore_changes` covers it", self.name(spot));
+        Some(self.single(Some(span), End::Written, message))
+    }
+
+    fn read_path(&self, text: &str) -> Path {
+        let source = self.cx.sources.add("<address>", format!("value{text}").as_bytes().into());
+        let traversal = crate::syntax::parse_expression(&source).0.as_traversal();
+        traversal.iter().flat_map(|own| &own.steps).map_while(crate::plan::path_step).collect()
+    }
+}

@@ -1,0 +1,352 @@
+//! How one instance was planned: its prior state, configuration, proposed new state and the provider's plan, in rows.
+//!
+//! The planner keeps none of these, so the instance is planned once more. Invariant: a place that is sensitive or
+//! ephemeral in any column is hidden in all of them.
+
+use serde::Serialize;
+
+use super::trace::Tracer;
+use super::words::{inline, noun};
+use crate::address::{Mode, ResourceInstance};
+use crate::plan::{Action, Change, Instance, PlanMode, Planner, Reason};
+use crate::render::{PartKind, for_print, path_text};
+use crate::schema::{Attribute, Block, Nesting, Trust};
+use crate::source::Range;
+use crate::value::{Data, Path, PathStep, Value};
+
+const MOST_ROWS: usize = 2_000;
+/// Pairing takes quadratic time, so a larger set is one row.
+const LARGEST_SET: usize = 300;
+/// Bytes in a cell.
+const ROOM: usize = 400;
+
+const PRIOR: usize = 0;
+const CONFIG: usize = 1;
+const PROPOSED: usize = 2;
+const PLANNED: usize = 3;
+/// The configuration after `ignore_changes`, which has no column.
+const WANTED: usize = 4;
+
+/// One place in each stage. `None` where a stage has nothing there.
+type Sides = [Option<Value>; 5];
+
+#[derive(Serialize)]
+pub struct Stages {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    range: Option<Range>,
+    passes: Vec<Pass>,
+}
+
+#[derive(Serialize)]
+struct Pass {
+    summary: String,
+    rows: Vec<Row>,
+    cut: bool,
+}
+
+#[derive(Serialize)]
+struct Row {
+    depth: usize,
+    label: String,
+    cells: Vec<Option<(PartKind, String)>>,
+    /// The columns do not all say the same.
+    differs: bool,
+    forces: bool,
+    note: String,
+}
+
+/// Of every resource instance that has stages, changed or not.
+pub fn instances(planner: &Planner) -> Vec<String> {
+    changes(planner).map(label).collect()
+}
+
+pub fn of(tracer: &Tracer, address: &str) -> Option<Stages> {
+    let change = changes(tracer.planner).find(|change| label(change) == address)?;
+    let header = tracer.node_of(&change.address).map(|id| tracer.graph.block(tracer.config, id).header);
+    let plain = || {
+        let config = tracer.spot_of(&change.address, Path::new()).and_then(|spot| tracer.written_value(&spot));
+        match change.action {
+            Action::Read => {
+                let summary = "It is not read until apply, so the provider is not asked. OpenTofu takes the configuration, and leaves what is computed unknown.";
+                pass(change, summary, [None, config.clone(), Some(change.after.clone()), None, config], &[])
+            }
+            _ => pass(
+                change,
+                "Nothing is proposed for an object that goes.",
+                [Some(change.before.clone()), None, None, None, None],
+                &[],
+            ),
+        }
+    };
+    let passes = planned_again(tracer, change).unwrap_or_else(|| vec![plain()]);
+    Some(Stages { range: header.map(|header| tracer.cx.sources.range(header)), passes })
+}
+
+fn changes(planner: &Planner) -> impl Iterator<Item = &Change> {
+    let all = planner.plan.changes.iter().chain(&planner.refused);
+    all.filter(|change| change.address.resource.mode == Mode::Managed || crate::render::is_shown(change))
+}
+
+fn label(Change { address, deposed, .. }: &Change) -> String {
+    deposed.as_ref().map_or_else(|| address.to_string(), |key| format!("{address} (deposed object {key})"))
+}
+
+fn planned_again(tracer: &Tracer, change: &Change) -> Option<Vec<Pass>> {
+    let address: &ResourceInstance = &change.address;
+    let is_proposed = address.resource.mode == Mode::Managed
+        && !change.after.is_null()
+        && tracer.planner.plan.mode == PlanMode::Normal;
+    let spot = tracer.spot_of(address, Path::new()).filter(|_| is_proposed)?;
+    let (walk, each, ignored) = (tracer.walk, tracer.each_of(&spot), &mut Vec::new());
+    let instance = Instance { id: spot.id, frame: spot.frame, each: &each, address };
+    let (_, provider_config) = walk.provider_for(spot.id, spot.frame, &each, ignored)?;
+    let stored = tracer.planner.plan.prior.instances.get(address).and_then(|own| own.current.as_ref());
+    let proposal = walk.propose(
+        walk.handle(instance, &provider_config),
+        instance,
+        &tracer.planner.remote.world,
+        stored,
+        false,
+        ignored,
+    )?;
+
+    let schema = &tracer.graph.binding(spot.id).schema;
+    let stage = |summary: &str, prior: Option<&Value>, wanted: &Value, planned: &Value, forcing: &[Path]| {
+        let bare = prior.map_or(Value::null(schema.block.ty().clone()), Value::unmarked_deep);
+        let proposed = (schema.trust != Trust::NoSchema).then(|| schema.block.proposed(&bare, &wanted.unmarked_deep()));
+        let sides =
+            [prior.cloned(), Some(proposal.config.clone()), proposed, Some(planned.clone()), Some(wanted.clone())];
+        pass(change, summary, sides, forcing)
+    };
+    let create = |summary| stage(summary, None, &proposal.config, &change.after, &[]);
+    let update =
+        |summary| stage(summary, Some(&change.before), &proposal.wanted, &proposal.first_plan, &change.replace_paths);
+    Some(match (change.action, change.reason) {
+        (Action::Create, _) => vec![create("There is no prior state, so the plan is to create it.")],
+        (_, Some(Reason::ReplaceBecauseTainted)) => {
+            vec![create("The object is tainted, so it is planned as if there were none, and replaced.")]
+        }
+        (Action::NoOp, _) => vec![update("The provider's plan equals the prior state, so nothing changes.")],
+        (Action::Update, _) => vec![update(
+            "The plan differs from the prior state, and nothing forces replacement, so it is updated in place.",
+        )],
+        (_, reason) => vec![
+            update(match reason {
+                Some(Reason::ReplaceBecauseCannotUpdate) => {
+                    "First it is planned as an update, and the provider says that it cannot make that in place."
+                }
+                _ => "First it is planned as an update, although it is to be replaced whatever the provider says.",
+            }),
+            create(
+                "Then it is planned again with no prior state, and without `ignore_changes`. The diff shows this plan.",
+            ),
+        ],
+    })
+}
+
+fn pass(change: &Change, summary: &str, sides: Sides, forcing: &[Path]) -> Pass {
+    let mut table =
+        Table { rows: Vec::new(), path: Path::new(), forcing, is_guessed: change.schema.trust == Trust::NoSchema };
+    table.members(&sides, Some(&change.schema.block), 0);
+    let caveat =
+        if table.is_guessed { " With no schema nothing can be proposed, and the plan is Planpad's guess." } else { "" };
+    Pass { summary: format!("{summary}{caveat}"), cut: table.rows.len() >= MOST_ROWS, rows: table.rows }
+}
+
+struct Table<'a> {
+    rows: Vec<Row>,
+    path: Path,
+    forcing: &'a [Path],
+    is_guessed: bool,
+}
+
+/// What the schema says of one place.
+#[derive(Clone, Copy, Default)]
+struct Shape<'s> {
+    attribute: Option<&'s Attribute>,
+    nested: Option<(Nesting, &'s Block)>,
+}
+
+impl Table<'_> {
+    /// A row for each attribute, key or position that any side has.
+    fn members(&mut self, sides: &Sides, schema: Option<&Block>, depth: usize) {
+        self.members_shaped(sides, depth, &|step| match (schema, step) {
+            (Some(schema), PathStep::Attribute(name)) => {
+                Shape { attribute: schema.attribute(name), nested: schema.nested(name) }
+            }
+            _ => Shape::default(),
+        });
+    }
+
+    fn members_shaped<'s>(&mut self, sides: &Sides, depth: usize, shape: &dyn Fn(&PathStep) -> Shape<'s>) {
+        let mut steps: Vec<PathStep> = Vec::new();
+        for side in sides.iter().flatten() {
+            let is_new = |step: &PathStep| !steps.iter().any(|own| side.position_of(own) == side.position_of(step));
+            let fresh: Vec<_> =
+                (0..side.children().len().min(MOST_ROWS)).map(|at| side.step_to(at)).filter(is_new).collect();
+            steps.extend(fresh);
+        }
+        steps.sort();
+        for step in steps {
+            let inner = sides.each_ref().map(|side| side.as_ref()?.at(std::slice::from_ref(&step)).cloned());
+            let is_empty =
+                |value: &Value| value.is_null() || value.as_sequence().is_some() && value.children().is_empty();
+            let shape = shape(&step);
+            if shape.attribute.is_none() && shape.nested.is_none()
+                || !inner.iter().flatten().all(|own| own.is_null() || shape.attribute.is_none() && is_empty(own))
+            {
+                let label = path_text(std::slice::from_ref(&step)).trim_start_matches('.').to_owned();
+                self.path.push(step);
+                self.row(label, &inner, shape, depth, None);
+                self.path.pop();
+            }
+        }
+    }
+
+    fn row(&mut self, label: String, sides: &Sides, shape: Shape, depth: usize, pairing: Option<String>) {
+        if self.rows.len() >= MOST_ROWS {
+            return;
+        }
+        let is_marked = |value: &Value| value.marks().is_sensitive() || value.marks().is_ephemeral();
+        let is_hidden =
+            sides.iter().flatten().any(is_marked) || shape.attribute.is_some_and(|own| own.sensitive || own.write_only);
+        let mut present = sides[..WANTED].iter().flatten();
+        let differs = present.next().is_some_and(|first| present.any(|other| !other.same(first)))
+            || pairing.is_some() && sides[..WANTED].iter().any(Option::is_none);
+        self.rows.push(Row {
+            depth,
+            label,
+            cells: sides[..WANTED].iter().map(|side| Some(cell(side.as_ref()?, is_hidden))).collect(),
+            differs,
+            forces: self.forcing.contains(&self.path) && pairing.is_none(),
+            note: pairing.unwrap_or_else(|| self.note(sides, shape).to_owned()),
+        });
+        let is_set = |value: &Value| value.as_sequence().is_some_and(|own| own.is_set());
+        match shape.nested {
+            _ if is_hidden => {}
+            Some((nesting, block)) if nesting.is_single() => self.members(sides, Some(block), depth + 1),
+            nested if sides.iter().flatten().any(is_set) => {
+                self.elements(sides, nested.map(|(_, block)| block), depth + 1)
+            }
+            nested => {
+                let element = Shape { attribute: None, nested: nested.map(|(_, block)| (Nesting::Single, block)) };
+                self.members_shaped(sides, depth + 1, &|_| element);
+            }
+        }
+    }
+
+    /// A row for each element of the configuration's set, with its partners, and then for each that has none.
+    fn elements(&mut self, sides: &Sides, schema: Option<&Block>, depth: usize) {
+        let all = sides.each_ref().map(|side| side.as_ref().map_or(&[][..], Value::children));
+        if all.iter().any(|elements| elements.len() > LARGEST_SET) {
+            return;
+        }
+        let partners = match (schema, &sides[PRIOR], &sides[WANTED]) {
+            (Some(schema), Some(prior), Some(wanted)) => schema.pair_elements(prior, wanted),
+            _ => all[WANTED].iter().map(|own| all[PRIOR].iter().position(|prior| prior.same(own))).collect(),
+        };
+        let mut free = all.map(|elements| elements.iter().map(Some).collect::<Vec<_>>());
+        let mut rows: Vec<Sides> = Vec::new();
+        for (at, partner) in partners.into_iter().enumerate() {
+            let (prior, wanted) = (partner.and_then(|at| free[PRIOR][at].take()).cloned(), &all[WANTED][at]);
+            let proposed =
+                schema.zip(prior.as_ref()).map_or(wanted.clone(), |(schema, prior)| schema.proposed(prior, wanted));
+            let config = take(&mut free[CONFIG], wanted, true);
+            rows.push([prior, config, take(&mut free[PROPOSED], &proposed, false), None, Some(wanted.clone())]);
+        }
+        rows.extend(free[CONFIG].iter().flatten().map(|&own| [None, Some(own.clone()), None, None, None]));
+        rows.extend(free[PRIOR].iter().flatten().map(|&own| [Some(own.clone()), None, None, None, None]));
+        // Nothing says which element of its plan a provider made from which, so equal ones go first, and then like ones.
+        for (column, exactly) in [(PROPOSED, true), (PLANNED, true), (PLANNED, false)] {
+            for row in rows.iter_mut().filter(|row| row[column].is_none()) {
+                let model = row[PROPOSED].as_ref().or(row[WANTED].as_ref()).or(row[PRIOR].as_ref().filter(|_| exactly));
+                row[column] = model.and_then(|model| take(&mut free[column], model, exactly));
+            }
+        }
+        rows.extend(free[PLANNED].iter().flatten().map(|&own| [None, None, None, Some(own.clone()), None]));
+        for (at, row) in rows.iter().enumerate() {
+            let pairing = match (&row[PRIOR], &row[WANTED], &row[PLANNED]) {
+                (Some(prior), Some(wanted), _) if prior.same(wanted) => "paired with the prior element that equals it",
+                (Some(_), Some(_), _) => {
+                    "paired with the first prior element that agrees in all that is written, whose computed values it keeps"
+                }
+                (None, Some(_), _) if all[PRIOR].is_empty() => "new",
+                (None, Some(_), _) => {
+                    "new: elements of a set have no keys, and no prior one agrees in all that is written"
+                }
+                (Some(_), None, Some(_)) => "not in the configuration, and kept",
+                (Some(_), None, None) => "paired with nothing in the configuration, so it goes",
+                (None, None, Some(_)) => "added by the provider",
+                (None, None, None) => "left out by `ignore_changes`",
+            };
+            // The schema's marks may be missing from a column, and a set keeps none on its elements.
+            let row = row
+                .each_ref()
+                .map(|side| side.as_ref().map(|own| schema.map_or(own.clone(), |schema| for_print(schema, own))));
+            let shape = Shape { attribute: None, nested: schema.map(|block| (Nesting::Single, block)) };
+            self.path.push(PathStep::Index(usize::MAX));
+            self.row(format!("element {}", at + 1), &row, shape, depth, Some(pairing.to_owned()));
+            self.path.pop();
+        }
+    }
+
+    /// What happened between the columns, where they do not say it themselves.
+    fn note(&self, sides: &Sides, shape: Shape) -> &'static str {
+        let set = |at: usize| sides[at].as_ref().filter(|value| !value.is_null());
+        let same =
+            |a: usize, b: usize| set(a).zip(set(b)).map_or(set(a).is_none() && set(b).is_none(), |(a, b)| a.same(b));
+        let is_leaf = sides.iter().flatten().all(|value| value.children().is_empty());
+        match (set(WANTED), set(PROPOSED), set(PLANNED)) {
+            _ if shape.attribute.is_some_and(|own| own.write_only) => {
+                "write-only: the provider gets it, and nothing keeps it"
+            }
+            _ if is_leaf && !same(CONFIG, WANTED) && shape.attribute.is_none_or(|own| own.optional || own.required) => {
+                "`ignore_changes` puts the prior value in place of what is written"
+            }
+            _ if self.is_guessed || shape.attribute.is_none() || sides[PLANNED].is_none() => "",
+            (None, _, Some(planned)) if !planned.is_known() => "the provider decides it during apply",
+            (None, Some(_), _) if same(PROPOSED, PLANNED) => "computed and not set, so the prior value carries over",
+            (None, _, Some(_)) if same(PRIOR, PLANNED) => "not set, and the provider keeps the prior value",
+            (None, _, Some(_)) => "not set, so the provider fills it in",
+            (Some(_), ..) if is_leaf && !same(PROPOSED, PLANNED) && same(PRIOR, PLANNED) => {
+                "the provider takes what is written to mean the prior value"
+            }
+            (Some(_), ..) if is_leaf && !same(PROPOSED, PLANNED) => {
+                "the provider plans another value than the one written"
+            }
+            _ => "",
+        }
+    }
+}
+
+/// Takes the free element that equals `model` or, unless `exactly`, the one that has most in common with it.
+fn take(free: &mut [Option<&Value>], model: &Value, exactly: bool) -> Option<Value> {
+    let likeness = |own: &Value| match own.same(model) {
+        true => Some(usize::MAX),
+        false if exactly || own.children().is_empty() => None,
+        false => Some(own.children().iter().zip(model.children()).filter(|(a, b)| a.same(b)).count()),
+    };
+    let best = free
+        .iter_mut()
+        .rev()
+        .filter_map(|slot| Some((likeness((*slot)?)?, slot)))
+        .max_by_key(|(likeness, _)| *likeness);
+    best?.1.take().cloned()
+}
+
+/// A collection is only named, since its members have rows of their own.
+fn cell(value: &Value, is_hidden: bool) -> (PartKind, String) {
+    let shown = || inline(value, ROOM);
+    match value.data() {
+        Data::Unknown(_) => (PartKind::Unknown, "(known after apply)".to_owned()),
+        Data::Null(_) => (PartKind::Keyword, "null".to_owned()),
+        _ if is_hidden => (PartKind::Sensitive, "(sensitive value)".to_owned()),
+        Data::String(text) => {
+            let start = || crate::value::quote(&text[..text.floor_char_boundary(ROOM)]) + "…";
+            (PartKind::String, shown().unwrap_or_else(start))
+        }
+        Data::Bool(_) | Data::Number(_) => (PartKind::Number, shown().unwrap_or_else(|| "a long number".to_owned())),
+        _ if noun(value) == "object" => (PartKind::Plain, "object".to_owned()),
+        _ => (PartKind::Plain, format!("{} of {}", noun(value), value.children().len())),
+    }
+}

@@ -1,0 +1,435 @@
+//! Reads the address that `why` is given, and finds what it names in the plan.
+
+use std::rc::Rc;
+
+use super::question::MOST_CHAINS;
+use super::site::name_of;
+use super::trace::{Chain, End, Spot, Step, Tracer};
+use super::words::{self, part};
+use crate::address::{InstanceKey, Mode, ModuleInstance, Resource, ResourceInstance};
+use crate::config::{Child, ModuleId};
+use crate::diagnostic::Diagnostic;
+use crate::graph::{Kind, NodeId, find_module};
+use crate::plan::{Action, Change, Planner, path_step};
+use crate::render::{for_print, path_text};
+use crate::syntax;
+use crate::value::{Path, PathStep, Value};
+use crate::walk::{FrameId, Status};
+
+/// Of the instances of a block or a module, this many are explained.
+const MOST_INSTANCES: usize = 20;
+
+#[derive(Default)]
+pub struct Answer {
+    pub chains: Vec<Chain>,
+    /// Sentences that are no part of a chain, such as that there is nothing to explain.
+    pub remarks: Vec<String>,
+}
+
+pub fn explain(planner: &Planner, text: &str) -> Result<Answer, Diagnostic> {
+    let tracer = Tracer::new(planner);
+    let (expr, errors) = syntax::parse_expression(&tracer.cx.sources.add("<address>", text.trim().as_bytes().into()));
+    let steps = expr.as_traversal().filter(|_| errors.is_empty()).and_then(|own| {
+        std::iter::once(Some(PathStep::Attribute(own.root.name)))
+            .chain(own.steps.iter().map(path_step))
+            .collect::<Option<Path>>()
+    });
+    let steps = steps.ok_or_else(|| {
+        invalid(format!("`{text}` is not an address, which is made of names, dots and constant keys."))
+            .hint("A string key needs its quotes, which a shell takes away unless you write `'a.b[\"key\"]'`.")
+    })?;
+    let (mut module, mut rest) = (Vec::new(), &steps[..]);
+    while let [PathStep::Attribute(word), PathStep::Attribute(name), after @ ..] = rest
+        && &**word == "module"
+    {
+        let key;
+        (key, rest) = split_key(after);
+        module.push((name.clone(), key));
+    }
+    let mut asker =
+        Asker { tracer: &tracer, module: ModuleInstance(module.into()), text: text.trim(), answer: Answer::default() };
+    asker.ask(rest)?;
+    Ok(asker.answer)
+}
+
+struct Asker<'t, 'p> {
+    tracer: &'t Tracer<'p>,
+    /// A step without a key stands for every instance.
+    module: ModuleInstance,
+    text: &'t str,
+    answer: Answer,
+}
+
+impl Asker<'_, '_> {
+    fn ask(&mut self, steps: &[PathStep]) -> Result<(), Diagnostic> {
+        let (config, graph) = (self.tracer.config, self.tracer.graph);
+        let module = find_module(config, &self.module.path().0);
+        let own = module.ok().map(|module| (module, &config.modules[module].module));
+        let word =
+            |at: usize| if let Some(PathStep::Attribute(name)) = steps.get(at) { Some(name.clone()) } else { None };
+        let value = |kind, name: &str| {
+            let (module, own) = own?;
+            let index = match kind {
+                Kind::Variable => own.variables.get_index_of(name),
+                Kind::Local => own.locals.get_index_of(name),
+                _ => own.outputs.get_index_of(name),
+            };
+            Some(graph.node(module, kind, index?))
+        };
+        let resource = |mode, at: usize| {
+            word(at).zip(word(at + 1)).map(|(type_name, name)| (Resource { mode, type_name, name }, &steps[at + 2..]))
+        };
+        let named = match (word(0).as_deref(), word(1)) {
+            _ if steps.is_empty() => return self.about_module(module),
+            (Some("var"), Some(name)) => value(Kind::Variable, &name).map(|id| (id, &steps[2..])),
+            (Some("local"), Some(name)) => value(Kind::Local, &name).map(|id| (id, &steps[2..])),
+            (Some("output"), Some(name))
+                if self.module.is_root()
+                    && self.tracer.planner.previous.outputs.contains_key(&name)
+                    && value(Kind::Output, &name).is_none() =>
+            {
+                self.answer.chains = self.tracer.about_output(&name, &[]);
+                return Ok(());
+            }
+            (Some("output"), Some(name)) => value(Kind::Output, &name).map(|id| (id, &steps[2..])),
+            _ => None,
+        };
+        let resource = match word(0).as_deref() {
+            Some("data") => resource(Mode::Data, 1),
+            Some("ephemeral") => resource(Mode::Ephemeral, 1),
+            Some("resource") => resource(Mode::Managed, 1),
+            _ => resource(Mode::Managed, 0),
+        };
+        let resource = resource.filter(|(resource, _)| {
+            own.is_some_and(|(_, own)| own.resources.contains_key(resource)) || !self.stored(resource).is_empty()
+        });
+        let output = word(0).and_then(|name| value(Kind::Output, &name)).map(|id| (id, &steps[1..]));
+        match (named, resource, output) {
+            (None, Some((resource, rest)), _) => self.about_resource(resource, rest),
+            (Some((id, path)), ..) | (.., Some((id, path))) => self.about_value(id, path),
+            _ => self.about_nothing(module, steps),
+        }
+    }
+
+    fn about_value(&mut self, id: NodeId, path: &[PathStep]) -> Result<(), Diagnostic> {
+        let tracer = self.tracer;
+        for frame in self.frames(id)?.into_iter().take(MOST_INSTANCES) {
+            let (spot, value) = (Spot { path: path.to_vec(), ..Spot::new(frame, id) }, tracer.walk.get(frame, id));
+            value.map(|value| self.check_path(&[value], path)).transpose()?;
+            let node = &tracer.graph.nodes[id];
+            let chains = match frame == 0 && node.kind == Kind::Output {
+                true => tracer.about_output(&tracer.config.modules[0].module.outputs[node.index].name.name, path),
+                false => tracer.about_value(&spot),
+            };
+            self.add(chains, &tracer.name(&spot), value.map(|value| part(value, path)));
+        }
+        Ok(())
+    }
+
+    fn about_resource(&mut self, resource: Resource, steps: &[PathStep]) -> Result<(), Diagnostic> {
+        let (tracer, (key, path)) = (self.tracer, split_key(steps));
+        let block = ResourceInstance { module: self.module.clone(), resource, key: InstanceKey::None };
+        let (id, mut addresses) = (tracer.node_of(&block), self.stored(&block.resource));
+        for (id, frame) in
+            id.into_iter().flat_map(|id| tracer.walk.frames_for(id).into_iter().map(move |frame| (id, frame)))
+        {
+            let (module, instances) = (&tracer.walk.frames[frame].address, tracer.planner.expansions.get(&(id, frame)));
+            let address = |each: &crate::walk::Each| ResourceInstance {
+                module: module.clone(),
+                key: each.key.clone(),
+                ..block.clone()
+            };
+            addresses.extend(instances.into_iter().flatten().filter(|_| self.covers(module)).map(address));
+        }
+        addresses.sort();
+        addresses.dedup();
+        let keys: Vec<_> = addresses.iter().take(8).map(|address| format!("`{address}`")).collect();
+        addresses.retain(|address| key == InstanceKey::None || address.key == key);
+
+        let meta = path
+            .first()
+            .and_then(name_of)
+            .filter(|_| path.len() == 1 || path.first().and_then(name_of) == Some("lifecycle"));
+        if let (Some(id), Some(name)) = (id, meta.and(path.last()).and_then(name_of))
+            && tracer.graph.binding(id).schema.block.attribute(name).is_none()
+            && self.about_meta(id, name)?
+        {
+            return Ok(());
+        }
+        let is_planned = |address: &ResourceInstance| {
+            tracer.change(address).is_some() && tracer.planner.refused.iter().all(|own| own.address != *address)
+        };
+        if let Some(id) = id.filter(|&id| tracer.has_failed(id) && !addresses.iter().any(is_planned)) {
+            self.answer.chains.push(tracer.chain("", &mut |_| Step::Failure(id)));
+            return Ok(());
+        }
+        match id {
+            Some(id) if addresses.is_empty() && keys.is_empty() => return self.about_no_instances(id),
+            _ if addresses.is_empty() => {
+                return Err(self.absent().hint(format!("The instances include {}.", words::list(&keys))));
+            }
+            _ => {}
+        }
+        // Those that change come first, as the likelier reason for asking.
+        addresses.sort_by_key(|address| tracer.change(address).is_none_or(|change| change.action == Action::NoOp));
+        self.each_of(&addresses, path)?;
+        let failed = id.filter(|&id| tracer.has_failed(id) && path.is_empty() && key == InstanceKey::None);
+        self.answer.chains.extend(failed.map(|id| tracer.chain("", &mut |_| Step::Failure(id))));
+        Ok(())
+    }
+
+    fn each_of(&mut self, addresses: &[ResourceInstance], path: &[PathStep]) -> Result<(), Diagnostic> {
+        for address in addresses.iter().take(MOST_INSTANCES) {
+            self.about_instance(address, path)?;
+        }
+        let more = addresses.len().saturating_sub(MOST_INSTANCES);
+        self.answer
+            .remarks
+            .extend((more > 0).then(|| format!("That leaves out {more} more. Name an instance to ask about it.")));
+        Ok(())
+    }
+
+    fn about_instance(&mut self, address: &ResourceInstance, path: &[PathStep]) -> Result<(), Diagnostic> {
+        let (tracer, plan) = (self.tracer, &self.tracer.planner.plan);
+        let (change, spot) = (tracer.change(address), tracer.spot_of(address, path.to_vec()));
+        if tracer.planner.held.contains(address) {
+            self.answer.chains.push(tracer.about_held(address));
+        } else if path.is_empty() {
+            let is_deposed = |own: &&Change| own.address == *address && own.deposed.is_some();
+            let changes = change.into_iter().chain(plan.changes.iter().filter(is_deposed));
+            let chains: Vec<_> = changes.flat_map(|change| tracer.about_change(change)).collect();
+            let reason = match change {
+                Some(_) => "has no changes",
+                None if tracer.planner.is_targeted() && !plan.prior.instances.contains_key(address)
+                    || address.resource.mode == Mode::Managed =>
+                {
+                    "is left out of this plan"
+                }
+                None => "is read during the plan",
+            };
+            self.answer
+                .remarks
+                .extend(chains.is_empty().then(|| format!("There is nothing to explain: `{address}` {reason}.")));
+            self.answer.chains.extend(chains);
+        } else if let Some(change) = change.filter(|_| address.resource.mode != Mode::Ephemeral) {
+            let after = spot.map_or(change.after.clone(), |spot| tracer.walk.exposed(spot.id, change.after.clone()));
+            self.check_path(&[&after, &change.before], path)?;
+            let (mut chains, is_gone) = (tracer.about_attribute(change, path, false), change.after.is_null());
+            if chains.is_empty() && is_gone {
+                chains = tracer.about_change(change);
+            }
+            self.add(
+                chains,
+                &words::attribute(address, path),
+                Some(part(&for_print(&change.schema.block, &after), path)),
+            );
+        } else {
+            let key = address.key.to_value().and_then(|key| {
+                path_step(&syntax::Step { kind: syntax::StepKind::Index(key), span: tracer.place_of(address, &[])? })
+            });
+            let value = spot.as_ref().and_then(|spot| tracer.walk.get(spot.frame, spot.id)?.at(key.as_slice()));
+            value.map(|value| self.check_path(&[value], path)).transpose()?;
+            let chains = spot.zip(value).map(|(spot, value)| tracer.about_qualities(&spot, value)).unwrap_or_default();
+            self.add(chains, &words::attribute(address, path), value.map(|value| part(value, path)));
+        }
+        Ok(())
+    }
+
+    /// False unless `name` is an argument that every resource has.
+    fn about_meta(&mut self, id: NodeId, name: &str) -> Result<bool, Diagnostic> {
+        let (tracer, repetition) = (self.tracer, self.tracer.repetition(id));
+        let block = format!("`{}`", tracer.graph.name(tracer.config, id));
+        if name == "create_before_destroy" && tracer.planner.creates_first[id] {
+            self.answer.chains.push(tracer.chain("", &mut |chain| tracer.creates_first(chain, &block, id)));
+        } else if name == "create_before_destroy" {
+            self.answer.remarks.push(format!(
+                "There is nothing to explain: {block} neither sets nor inherits `create_before_destroy`."
+            ));
+        } else if name != words::keyword(repetition) || repetition.expression().is_none() {
+            return Ok(false);
+        } else if tracer.has_failed(id) {
+            self.answer.chains.push(tracer.chain("", &mut |_| Step::Failure(id)));
+        } else {
+            for spot in self.frames(id)?.into_iter().take(MOST_CHAINS).map(|frame| Spot::repetition(frame, id)) {
+                let value = tracer.written_value(&spot);
+                let chains = value.as_ref().map(|value| tracer.about_qualities(&spot, value)).unwrap_or_default();
+                self.add(chains, &tracer.name(&spot), value);
+            }
+        }
+        Ok(true)
+    }
+
+    fn about_no_instances(&mut self, id: NodeId) -> Result<(), Diagnostic> {
+        let tracer = self.tracer;
+        if tracer.walk.status[id] == Status::Skipped || tracer.walk.status[id] == Status::Waiting {
+            self.answer.remarks.push(format!("There is nothing to explain: `{}` is left out of this plan.", self.text));
+            return Ok(());
+        }
+        for spot in self.frames(id)?.into_iter().take(1).map(|frame| Spot::repetition(frame, id)) {
+            let repetition = tracer.repetition(id);
+            self.answer.chains.push(tracer.chain("", &mut |chain| {
+                let message = format!(
+                    "`{}` has no instances because its `{}` gives none",
+                    tracer.graph.name(tracer.config, id),
+                    words::keyword(repetition)
+                );
+                chain.say(repetition.expression().map(|expr| expr.span), message);
+                Step::Changed(spot.clone(), None)
+            }));
+        }
+        Ok(())
+    }
+
+    fn about_module(&mut self, module: Result<ModuleId, (ModuleId, Option<usize>)>) -> Result<(), Diagnostic> {
+        let tracer = self.tracer;
+        let is_inside = |change: &&Change| {
+            change.address.module.0.len() >= self.module.0.len()
+                && self.covers(&change.address.module)
+                && change.action != Action::NoOp
+        };
+        let mut addresses: Vec<_> =
+            tracer.planner.plan.changes.iter().filter(is_inside).map(|change| change.address.clone()).collect();
+        addresses.dedup();
+        let call = module.ok().and_then(|module| tracer.graph.call_of(tracer.config, module));
+        if addresses.is_empty() {
+            let Some(call) = call else { return self.about_nothing(module, &[]) };
+            if !tracer.has_failed(call)
+                && !tracer.walk.frames.iter().any(|frame| module == Ok(frame.module) && self.covers(&frame.address))
+            {
+                let has_key = self.module.0.last().is_some_and(|(_, key)| *key != InstanceKey::None);
+                return if has_key { Err(self.absent()) } else { self.about_no_instances(call) };
+            }
+        }
+        self.each_of(&addresses, &[])?;
+        let inside = module.into_iter().flat_map(|module| tracer.graph.nodes_of(module));
+        let failed = call.into_iter().chain(inside).find(|&id| tracer.has_failed(id));
+        self.answer.chains.extend(failed.map(|id| tracer.chain("", &mut |_| Step::Failure(id))));
+        if self.answer.chains.is_empty() {
+            self.answer.remarks.push(format!("There is nothing to explain: nothing in `{}` changes.", self.text));
+        }
+        Ok(())
+    }
+
+    /// The address is in a module that could not be loaded, or names nothing.
+    fn about_nothing(
+        &mut self,
+        module: Result<ModuleId, (ModuleId, Option<usize>)>,
+        steps: &[PathStep],
+    ) -> Result<(), Diagnostic> {
+        let (tracer, config) = (self.tracer, self.tracer.config);
+        if let Err((parent, Some(index))) = module {
+            let (id, call) =
+                (tracer.graph.node(parent, Kind::Call, index), &config.modules[parent].module.calls[index]);
+            self.answer.chains.push(match config.modules[parent].children[index] {
+                Child::Absent => tracer.single(
+                    Some(call.header),
+                    End::Limit,
+                    format!("`{}` comes from `{}`, which Planpad cannot download", self.text, call.source),
+                ),
+                _ => tracer.chain("", &mut |_| Step::Failure(id)),
+            });
+            return Ok(());
+        }
+        if steps.len() == 1 && self.module.is_root() {
+            return Err(invalid(format!("`{}` is only the start of an address.", self.text)).hint(EXAMPLES));
+        }
+        let names = (0..tracer.graph.nodes.len()).map(|id| tracer.graph.name(config, id));
+        let length = if matches!(steps.first().and_then(name_of), Some("data" | "ephemeral")) { 3 } else { 2 };
+        let given = format!("{}{}", self.module.path(), path_text(&steps[..steps.len().min(length)]));
+        let error = self.absent().suggest(given.trim_start_matches('.'), None, names);
+        Err(if error.hints.is_empty() { error.hint(EXAMPLES) } else { error })
+    }
+
+    /// The instances of the module of `id` that are asked about. With none, the answer says why.
+    fn frames(&mut self, id: NodeId) -> Result<Vec<FrameId>, Diagnostic> {
+        let (tracer, all) = (self.tracer, self.tracer.walk.frames_for(id));
+        let frames: Vec<_> =
+            all.iter().copied().filter(|&frame| self.covers(&tracer.walk.frames[frame].address)).collect();
+        match tracer.graph.call_of(tracer.config, tracer.graph.nodes[id].module) {
+            _ if !frames.is_empty() => {}
+            _ if tracer.has_failed(id) => self.answer.chains.push(tracer.chain("", &mut |_| Step::Failure(id))),
+            Some(call) if all.is_empty() => self.about_no_instances(call)?,
+            _ => return Err(self.absent()),
+        }
+        Ok(frames)
+    }
+
+    /// Whether `module` is one that is asked about, or lies in one. A step that either lacks is passed over.
+    fn covers(&self, module: &ModuleInstance) -> bool {
+        let fits = |(own, other): (&(Rc<str>, InstanceKey), &(Rc<str>, InstanceKey))| {
+            own.0 == other.0 && (own.1 == InstanceKey::None || own.1 == other.1)
+        };
+        self.module.0.iter().zip(module.0.iter()).all(fits)
+    }
+
+    /// In the state, under the address that they have after moves.
+    fn stored(&self, resource: &Resource) -> Vec<ResourceInstance> {
+        let is_named = |own: &&ResourceInstance| {
+            own.module.0.len() == self.module.0.len() && self.covers(&own.module) && own.resource == *resource
+        };
+        self.tracer.planner.previous.instances.keys().filter(is_named).cloned().collect()
+    }
+
+    /// Refuses a path that none of `values` has, as far as they are known and may be shown.
+    fn check_path(&self, values: &[&Value], path: &[PathStep]) -> Result<(), Diagnostic> {
+        let reach = |value: &Value| {
+            let is_opaque = |own: &Value| {
+                !own.is_known()
+                    || !own.marks().is_empty()
+                    || own.as_mapping().is_some_and(|own| own.unlisted().is_some())
+            };
+            let missing = (0..path.len()).find(|&at| value.at(&path[..=at]).is_none());
+            missing.filter(|&at| !is_opaque(&part(value, &path[..at]))).unwrap_or(path.len())
+        };
+        let Some((at, value)) =
+            values.iter().map(|value| (reach(value), value)).max_by_key(|(at, value)| (*at, !value.is_null()))
+        else {
+            return Ok(());
+        };
+        let Some(step) = path.get(at) else { return Ok(()) };
+        let holder = part(value, &path[..at]);
+        let error = Diagnostic::error(None, "No such attribute").detail(format!(
+            "In `{}`, there is nothing at `{}`.",
+            self.text,
+            path_text(&path[at..=at])
+        ));
+        Err(error.suggest(
+            name_of(step).unwrap_or_default(),
+            None,
+            holder.as_mapping().into_iter().flat_map(|own| own.keys().iter()),
+        ))
+    }
+
+    fn add(&mut self, chains: Vec<Chain>, name: &str, value: Option<Value>) {
+        if chains.is_empty() {
+            let words =
+                match value.map(|value| Chain::default().show_value(&value).filter(|shown| shown.starts_with('`'))) {
+                    Some(Some(shown)) => format!("is {shown}, which is known and not sensitive"),
+                    Some(None) => "is known and not sensitive".to_owned(),
+                    None => "is left out of this plan".to_owned(),
+                };
+            self.answer.remarks.push(format!("There is nothing to explain: {name} {words}."));
+        }
+        self.answer.chains.extend(chains);
+    }
+
+    fn absent(&self) -> Diagnostic {
+        Diagnostic::error(None, "No such address")
+            .detail(format!("Neither the configuration nor the state has `{}`.", self.text))
+    }
+}
+
+const EXAMPLES: &str =
+    "Addresses look like `random_pet.name.id`, `module.net.local.zones`, `var.size` and `output.url`.";
+
+fn split_key(steps: &[PathStep]) -> (InstanceKey, &[PathStep]) {
+    match steps {
+        [PathStep::Index(at), rest @ ..] => (InstanceKey::Index(*at), rest),
+        [PathStep::Key(name), rest @ ..] => (InstanceKey::Name(name.clone()), rest),
+        _ => (InstanceKey::None, steps),
+    }
+}
+
+fn invalid(detail: String) -> Diagnostic {
+    Diagnostic::error(None, "Invalid address").detail(detail)
+}

@@ -1,0 +1,315 @@
+//! Follows an unknown or a mark from one declaration to the next.
+//!
+//! A cause records only the references that gave it bare, and none that carried it inside a collection. So the next
+//! declaration is found by looking into what each reference holds, for a cause that this one descends from.
+
+use super::site::{Mention, Site};
+use super::trace::{Chain, End, Quality, Spot, Step, Tracer};
+use crate::address::ResourceInstance;
+use crate::cause::{Cause, Origin};
+use crate::graph::Kind;
+use crate::plan::{Action, PlanMode};
+use crate::schema::{Block, Trust};
+use crate::source::Span;
+use crate::value::{CauseId, PathStep};
+
+/// More than the references that one expression can pass a value through.
+const NEAR_CAUSES: usize = 256;
+
+/// The reference that brings a cause into an expression.
+struct Carrier {
+    span: Span,
+    is_whole: bool,
+    spot: Spot,
+    cause: CauseId,
+}
+
+impl<'p> Tracer<'p> {
+    pub(super) fn has(&self, chain: &mut Chain, spot: Spot, quality: Quality, mut cause: CauseId) -> Step<'p> {
+        if self.is_resource(&spot)
+            && let Some(step) = self.in_resource(chain, &spot, quality, &mut cause)
+        {
+            return step;
+        }
+        let carrier = self.carrier(&spot, quality, cause);
+        if let Some(span) = self.declaration_of(&spot, quality) {
+            let word = if quality == Quality::Sensitive { "sensitive" } else { "ephemeral" };
+            chain.tell(
+                Some(span),
+                &self.name(&Spot { path: Vec::new(), ..spot.clone() }),
+                &format!("is declared with `{word} = true`"),
+            );
+            if carrier.is_none() {
+                return Step::End(End::Written);
+            }
+            chain.open_with("also ");
+        }
+        let Some(carrier) = carrier else {
+            let is_missing = matches!(self.cx.causes.root(cause), Some((Origin::NotPlanned, _)));
+            if is_missing && self.has_failed(spot.id) {
+                return Step::Failure(spot.id);
+            }
+            return self.origin(chain, &self.name(&spot), self.graph.describe(self.config, spot.id).1, cause);
+        };
+        self.link(chain, &spot, carrier.span, carrier.is_whole, &carrier.spot);
+        Step::Has(carrier.spot, quality, carrier.cause)
+    }
+
+    /// For a value that the one expression of `site`, or a part of it, has given.
+    pub(super) fn in_expression(&self, site: &Site, span: Span, quality: Quality, cause: CauseId) -> Chain {
+        self.chain(quality.opening(), &mut |chain| {
+            let Some(carrier) = self.carrier_in(site, false, quality, cause) else {
+                return self.origin(chain, "this", span, cause);
+            };
+            chain.tell(Some(carrier.span), "this", &format!("uses {}", self.name(&carrier.spot)));
+            Step::Has(carrier.spot, quality, carrier.cause)
+        })
+    }
+
+    pub(super) fn link(&self, chain: &mut Chain, from: &Spot, span: Span, is_whole: bool, to: &Spot) {
+        let verb = if is_whole { "comes from" } else { "is worked out from" };
+        chain.tell(Some(span), &self.name(from), &format!("{verb} {}", self.name(to)));
+    }
+
+    /// The reason for a mark that the configuration does not give, where there is one.
+    pub(super) fn by_schema(
+        &self,
+        chain: &mut Chain,
+        address: &ResourceInstance,
+        schema: &Block,
+        path: &[PathStep],
+    ) -> Option<Step<'p>> {
+        let (length, attribute) = (1..=path.len()).find_map(|length| {
+            Some((length, schema.attribute_at(&path[..length]).filter(|own| own.sensitive || own.write_only)?))
+        })?;
+        let (name, span) = (super::words::attribute(address, &path[..length]), self.place_of(address, &path[..length]));
+        match attribute.write_only {
+            true => chain.say(
+                span,
+                format!("{name} is write-only in the provider's schema, so neither the plan nor the state keeps it"),
+            ),
+            false => chain.tell(span, &name, "is marked sensitive in the provider's schema"),
+        }
+        Some(Step::End(End::Schema))
+    }
+
+    /// For a sensitive part of a stored object, or one that is so only for what it holds.
+    pub(super) fn by_state(
+        &self,
+        chain: &mut Chain,
+        address: &ResourceInstance,
+        schema: &Block,
+        path: &[PathStep],
+    ) -> Step<'p> {
+        let name = super::words::attribute(address, path);
+        let inner =
+            path.iter().filter_map(super::site::name_of).try_fold(schema, |block, name| Some(block.nested(name)?.1));
+        if inner.is_some_and(Block::has_sensitive) && !path.is_empty() {
+            chain.tell(
+                self.place_of(address, path),
+                &name,
+                "holds an attribute that is marked sensitive in the provider's schema",
+            );
+            return Step::End(End::Schema);
+        }
+        chain.tell(
+            self.in_state(address),
+            &name,
+            "was given a sensitive value when it was last applied, as the state records",
+        );
+        Step::End(End::State)
+    }
+
+    /// `None` where the block's own text is the next place to look, for `cause` as this leaves it.
+    fn in_resource(&self, chain: &mut Chain, spot: &Spot, quality: Quality, cause: &mut CauseId) -> Option<Step<'p>> {
+        let (address, block) = (self.address_of(spot), self.graph.block(self.config, spot.id));
+        let schema = &self.graph.binding(spot.id).schema.block;
+        if quality == Quality::Sensitive
+            && let Some(step) = self.by_schema(chain, &address, schema, &spot.path)
+        {
+            return Some(step);
+        }
+        let Some((_, Cause::Origin { kind, span })) = self.cx.causes.history(*cause).next() else { return None };
+        let is_own = span == Some(block.header);
+        match kind {
+            Origin::Schema(_) if is_own => Some(self.by_state(chain, &address, schema, &spot.path)),
+            Origin::State(own) if *own == address.to_string() || self.carrier(spot, quality, *cause).is_none() => {
+                Some(self.by_state(chain, &address, schema, &spot.path))
+            }
+            Origin::Declared(_) if is_own => {
+                chain.tell(span, &self.name(spot), "belongs to an `ephemeral` block");
+                Some(Step::End(End::Written))
+            }
+            Origin::NoSchema(name) if is_own => {
+                chain.tell(
+                    span,
+                    &self.name(spot),
+                    &format!("is not written in its block, and Planpad has no schema for `{name}`"),
+                );
+                Some(Step::End(End::Limit))
+            }
+            Origin::Computed(own) | Origin::DeferredRead(own) if *own == address.to_string() => {
+                // A provider may answer an unknown argument with an unknown of its own.
+                let written = self.written_value(spot).map(|config| Quality::Unknown.parts(&config, &spot.path, 1));
+                match written.and_then(|mut parts| parts.pop()) {
+                    Some((_, written)) => {
+                        *cause = written;
+                        None
+                    }
+                    None => Some(self.by_provider(chain, spot, &address)),
+                }
+            }
+            _ => None,
+        }
+    }
+
+    fn by_provider(&self, chain: &mut Chain, spot: &Spot, address: &ResourceInstance) -> Step<'p> {
+        let (header, schema) = (self.graph.block(self.config, spot.id).header, &self.graph.binding(spot.id).schema);
+        let is_optional =
+            schema.trust != Trust::NoSchema && schema.block.attribute_at(&spot.path).is_some_and(|own| own.optional);
+        let is_unset = is_optional && self.site(spot).written.is_empty();
+        let decided =
+            if is_unset { "is not set, and so is decided by the provider" } else { "is decided by the provider" };
+        let mut tell = |when: &str| chain.tell(Some(header), &self.name(spot), &format!("{decided} when {when}"));
+        // A plan to destroy is preceded by an ordinary one, whose changes are not kept.
+        let Some(change) = self.change(address).filter(|_| self.planner.plan.mode == PlanMode::Normal) else {
+            tell("the plan is applied");
+            return Step::End(End::Creation);
+        };
+        match change.action {
+            Action::Read => tell("the data is read, which waits until apply"),
+            Action::Update => tell("it updates the object"),
+            Action::Create => {
+                tell("it creates the object");
+                if !self.planner.previous.instances.get(address).is_some_and(|stored| stored.current.is_some()) {
+                    return Step::End(End::Creation);
+                }
+            }
+            _ => tell("it creates the replacement"),
+        }
+        Step::Action(change)
+    }
+
+    /// Where a variable or an output asks for the mark.
+    fn declaration_of(&self, spot: &Spot, quality: Quality) -> Option<Span> {
+        let node = &self.graph.nodes[spot.id];
+        let module = &self.config.modules[node.module].module;
+        let (header, sensitive, ephemeral) = match node.kind {
+            Kind::Variable => {
+                module.variables.get_index(node.index).map(|(_, own)| (own.header, own.sensitive, own.ephemeral))?
+            }
+            Kind::Output => {
+                module.outputs.get_index(node.index).map(|(_, own)| (own.header, own.sensitive, own.ephemeral))?
+            }
+            _ => return None,
+        };
+        match quality {
+            Quality::Sensitive if sensitive => Some(self.argument_in(header, "sensitive")),
+            Quality::Ephemeral if ephemeral => Some(self.argument_in(header, "ephemeral")),
+            _ => None,
+        }
+    }
+
+    fn carrier(&self, spot: &Spot, quality: Quality, cause: CauseId) -> Option<Carrier> {
+        let search = |spot: &Spot, narrows| self.carrier_in(&self.site(spot), narrows, quality, cause);
+        // An arm that is not taken still gives its marks, and a provider may copy one argument into another.
+        search(spot, true)
+            .or_else(|| search(spot, false))
+            .or_else(|| search(&Spot { path: Vec::new(), ..spot.clone() }, false))
+    }
+
+    fn carrier_in(&self, site: &Site, narrows: bool, quality: Quality, cause: CauseId) -> Option<Carrier> {
+        let history: Vec<_> = self.cx.causes.history(cause).take(NEAR_CAUSES).collect();
+        let mut found = Vec::new();
+        for (expr, path) in &site.written {
+            let expr = if narrows { site.narrow(self.walk, expr, path, true).0 } else { expr };
+            let mentions = site.mentions(self.walk, expr);
+            found.extend(mentions.iter().filter_map(|mention| self.carried(site, mention, quality, &history)));
+        }
+        found.into_iter().min_by_key(|(rank, _)| *rank).map(|(_, carrier)| carrier)
+    }
+
+    /// The nearest cause of `history` that `mention` holds. A lower rank is better.
+    fn carried(
+        &self,
+        site: &Site,
+        mention: &Mention,
+        quality: Quality,
+        history: &[(CauseId, Cause)],
+    ) -> Option<((usize, bool), Carrier)> {
+        let (value, taken) = mention.subject(site.at(self.walk));
+        let mut best: Option<(usize, Vec<PathStep>)> = None;
+        quality.search(&value, &mention.path[taken..], &mut |path, cause| {
+            let rank = history.iter().position(|(id, _)| *id == cause);
+            if let Some(rank) = rank.filter(|rank| best.as_ref().is_none_or(|(best, _)| rank < best)) {
+                best = Some((rank, [&mention.path[..taken], path].concat()));
+            }
+            rank != Some(0)
+        });
+        // These leave nothing in a value to find: the objects have no such attribute, or there is no object.
+        let (rank, path) = best.or_else(|| match history.last()? {
+            (_, Cause::Origin { kind: Origin::NoSchema(_) | Origin::RemoteModule(_), span }) => {
+                let id = self.spot_in(site, mention, &mention.path)?.id;
+                (Some(self.graph.describe(self.config, id).1) == *span)
+                    .then(|| (history.len() - 1, mention.path.clone()))
+            }
+            _ => None,
+        })?;
+        let is_recorded = history[..rank]
+            .iter()
+            .any(|(_, own)| matches!(own, Cause::Hop { span, .. } if mention.span.contains(*span)));
+        let spot = self.spot_in(site, mention, &path)?;
+        Some((
+            (rank, !is_recorded),
+            Carrier { span: mention.span, is_whole: mention.is_whole, spot, cause: history[rank].0 },
+        ))
+    }
+
+    /// No reference brings the cause in, so it starts here.
+    fn origin(&self, chain: &mut Chain, name: &str, header: Span, cause: CauseId) -> Step<'p> {
+        let Some((kind, span)) = self.cx.causes.root(cause) else {
+            chain.tell(Some(header), name, "has an origin that Planpad has lost track of");
+            return Step::End(End::Lost);
+        };
+        let (predicate, end) = match &kind {
+            Origin::Function(own) if own.ends_with("sensitive") => {
+                ("is passed through `sensitive` here".to_owned(), End::Function)
+            }
+            Origin::Function(own) => {
+                (format!("calls `{own}`, which gives its result only during apply"), End::Function)
+            }
+            Origin::NoSchema(own) if own.contains("::") => {
+                (format!("calls `{own}`, whose provider Planpad has no mock of"), End::Limit)
+            }
+            Origin::RemoteModule(source) => {
+                (format!("comes from `{source}`, which Planpad cannot download"), End::Limit)
+            }
+            Origin::Declared(own) if &**own == "terraform.applying" => {
+                ("uses `terraform.applying`, which is always ephemeral".to_owned(), End::Written)
+            }
+            Origin::NotPlanned => {
+                ("has nothing in the state, and this plan does not create it".to_owned(), End::Option)
+            }
+            Origin::Error => ("has an error".to_owned(), End::Error),
+            // As when a provider's own block hands the value over.
+            _ => {
+                let hop = self
+                    .cx
+                    .causes
+                    .history(cause)
+                    .find_map(|(_, own)| if let Cause::Hop { span, .. } = own { Some(span) } else { None });
+                chain.tell(
+                    hop.or(Some(header)),
+                    name,
+                    &hop.map_or("is passed on by its provider".to_owned(), |hop| {
+                        format!("gets part of its value from `{}`", self.cx.sources.text(hop))
+                    }),
+                );
+                chain.say(span.or(Some(header)), kind.describe());
+                return Step::End(End::Lost);
+            }
+        };
+        chain.tell(span.or(Some(header)), name, &predicate);
+        Step::End(end)
+    }
+}

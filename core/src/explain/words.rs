@@ -1,0 +1,132 @@
+//! How sentences name things and show values.
+
+use super::trace::{Chain, Spot, Tracer};
+use crate::address::{ResourceInstance, source_string};
+use crate::config::Repetition;
+use crate::graph::Kind;
+use crate::render::path_text;
+use crate::value::{Data, PathStep, Type, Value, quote};
+
+/// Characters of a value in a sentence.
+const ROOM: usize = 60;
+
+impl Tracer<'_> {
+    /// As `why` takes it, in backticks.
+    pub(super) fn name(&self, spot: &Spot) -> String {
+        let (module, path) = (&self.walk.frames[spot.frame].address, path_text(&spot.path));
+        let own = self.graph.describe(self.config, spot.id).0;
+        if spot.is_repetition {
+            let whole = format!("the `{}` of `{}`", keyword(self.repetition(spot.id)), module.qualify(own));
+            return if path.is_empty() { whole } else { format!("`{path}` in {whole}") };
+        }
+        match self.graph.nodes[spot.id].kind {
+            Kind::Output if !module.is_root() => format!("`{module}{}{path}`", &own["output".len()..]),
+            _ => format!("`{}{}{path}`", module.qualify(own), spot.key),
+        }
+    }
+}
+
+impl Chain {
+    /// `None` for what must stay hidden, as everything after it in this chain then does.
+    pub(super) fn show_value(&mut self, value: &Value) -> Option<String> {
+        self.is_secret |= is_hidden(value);
+        let text = inline(value, ROOM).filter(|text| !text.contains('`') && value.is_wholly_known());
+        (!self.is_secret).then(|| text.map_or_else(|| format!("a longer {}", noun(value)), |text| format!("`{text}`")))
+    }
+
+    /// Words for after the name of what changes.
+    pub(super) fn show_change(&mut self, before: &Value, after: &Value) -> String {
+        self.is_secret |= is_hidden(before) || is_hidden(after);
+        let is_short = |value| inline(value, ROOM).is_some_and(|text| !text.contains('`'));
+        match (self.show_value(before), self.show_value(after)) {
+            _ if !after.is_wholly_known() => "gets a value that is not known until apply".to_owned(),
+            _ if before.same(after) => "changes in sensitivity alone".to_owned(),
+            (Some(old), Some(new)) if is_short(before) && is_short(after) && old == new => {
+                format!("changes type from `{}` to `{}`", before.ty(), after.ty())
+            }
+            (Some(old), Some(new)) if is_short(before) && is_short(after) => format!("changes from {old} to {new}"),
+            _ => "changes".to_owned(),
+        }
+    }
+}
+
+pub(super) fn keyword(repetition: &Repetition) -> &'static str {
+    match repetition {
+        Repetition::Count(_) => "count",
+        Repetition::ForEach(_) => "for_each",
+        Repetition::Single | Repetition::Enabled(_) => "enabled",
+    }
+}
+
+pub(super) fn attribute(address: &ResourceInstance, path: &[PathStep]) -> String {
+    format!("`{address}{}`", path_text(path))
+}
+
+/// Without the resource that it belongs to.
+pub(super) fn argument(path: &[PathStep]) -> String {
+    format!("`{}`", path_text(path).trim_start_matches('.'))
+}
+
+/// "a, b and c"
+pub(super) fn list(items: &[String]) -> String {
+    match items {
+        [most @ .., last] if !most.is_empty() => format!("{} and {last}", most.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+/// The part at `path`, with the marks of what encloses it. It is unknown inside an unknown, and else null if absent.
+pub(super) fn part(value: &Value, path: &[PathStep]) -> Value {
+    path.iter().fold(value.clone(), |value, step| {
+        let inner = match value.position_of(step) {
+            Some(at) => value.children()[at].clone(),
+            None if value.is_known() => Value::null(Type::Dynamic),
+            None => value.clone(),
+        };
+        inner.marked(value.marks())
+    })
+}
+
+/// At any depth.
+pub(super) fn is_hidden(value: &Value) -> bool {
+    let marks = value.deep_marks();
+    marks.is_sensitive() || marks.is_ephemeral()
+}
+
+/// On one line, marks aside. `None` if that takes more than `room` bytes.
+pub(super) fn inline(value: &Value, room: usize) -> Option<String> {
+    let members = |keys: Option<&[std::rc::Rc<str>]>| {
+        let member = |(at, child): (usize, &Value)| {
+            let key = keys.map(|keys| &keys[at]).map(|key| {
+                if crate::syntax::is_identifier(key) { format!("{key} = ") } else { source_string(key) + " = " }
+            });
+            Some(key.unwrap_or_default() + &inline(child, room)?)
+        };
+        Some(value.children().iter().enumerate().map(member).collect::<Option<Vec<_>>>()?.join(", "))
+    };
+    let text = match value.data() {
+        Data::Null(_) => "null".to_owned(),
+        Data::Unknown(_) => "(known after apply)".to_owned(),
+        Data::Bool(flag) => flag.to_string(),
+        Data::Number(number) => number.to_string(),
+        Data::String(text) => quote(Some(text).filter(|text| text.len() <= room)?),
+        _ if !value.children().is_empty() && value.summary().nodes as usize > room => return None,
+        Data::Sequence(_) => format!("[{}]", members(None)?),
+        Data::Mapping(mapping) if mapping.keys().is_empty() => "{}".to_owned(),
+        Data::Mapping(mapping) => format!("{{ {} }}", members(Some(mapping.keys()))?),
+    };
+    Some(text).filter(|text| text.len() <= room)
+}
+
+pub(super) fn noun(value: &Value) -> &'static str {
+    match value.ty() {
+        Type::String => "string",
+        Type::Number => "number",
+        Type::List(_) => "list",
+        Type::Set(_) => "set",
+        Type::Tuple(_) => "tuple",
+        Type::Map(_) => "map",
+        Type::Object(_) => "object",
+        _ => "value",
+    }
+}
