@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::{Deref, DerefMut};
 
-use crate::source::Span;
+use crate::source::{Source, Span};
 
 const ECHO: &str = "OpenTofu reports this only because of another error. It goes away when that is mended.";
 const FOLLOW_ON: &str = "Depends on another error";
@@ -171,6 +171,16 @@ impl DerefMut for Diagnostic {
 
 pub fn has_errors(diagnostics: &[Diagnostic]) -> bool {
     diagnostics.iter().any(Diagnostic::is_error)
+}
+
+/// The one edit that gives a file the text `new`. It leaves out what the two start and end with.
+pub fn edit_between(source: &Source, new: &str) -> (Span, String) {
+    let (old, bytes) = (&*source.bytes, new.as_bytes());
+    let same_start = old.iter().zip(bytes).take_while(|(a, b)| a == b).count();
+    let start = (0..=same_start).rfind(|&at| new.is_char_boundary(at)).unwrap_or(0);
+    let same_end = old[start..].iter().rev().zip(bytes[start..].iter().rev()).take_while(|(a, b)| a == b).count();
+    let kept = (0..=same_end).rfind(|&length| new.is_char_boundary(new.len() - length)).unwrap_or(0);
+    (Span::new(source.id, start, old.len() - kept), new[start..new.len() - kept].to_owned())
 }
 
 /// The name that `given` is most likely a slip for.

@@ -10,6 +10,7 @@ use crate::diagnostic::Diagnostic;
 use crate::plan::{self, Action, Options, PlanMode, Planner};
 use crate::render;
 use crate::source::clean_path;
+use crate::traps;
 use crate::value::quote;
 use crate::walk::{self, Program};
 
@@ -47,7 +48,8 @@ pub fn apply(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
             .detail("Only `plan` takes `-generate-config-out`."));
     }
     run.events = Some(Vec::new());
-    let Some(planner) = plan_only(run, arguments)?.planner.filter(|_| !run.has_errors()) else { return Ok(()) };
+    let planned = plan_without_advice(run, arguments)?;
+    let Some(planner) = planned.planner.filter(|_| !run.has_errors()) else { return Ok(()) };
     // Checks are about to be made again with everything known, so what the plan said of them would only mislead.
     run.diagnostics.retain(|diagnostic| {
         !diagnostic.summary.starts_with("Check block assertion") || planner.plan.mode == PlanMode::RefreshOnly
@@ -72,8 +74,22 @@ pub fn plan_json(planner: &Planner) -> String {
     render::plan_json(&planner.plan, Some(&render::configuration_json(config, cx, &**registry)))
 }
 
-/// Loads, validates and plans, going as far as errors allow.
+/// Loads, validates and plans, going as far as errors allow, and then looks for traps.
 pub fn plan_only(run: &mut Run, arguments: &[String]) -> Result<Planned, Diagnostic> {
+    let planned = plan_without_advice(run, arguments)?;
+    let Some(planner) = &planned.planner else { return Ok(planned) };
+    let (flags, is_sound) = (Flags::parse(arguments, &PLAN)?, !run.has_errors());
+    let advice = traps::find(planner, is_sound, &mut |edited| {
+        let mut request = Request::clone(run.request);
+        request.files.extend(edited);
+        let mut trial = Run::new(&request, run.registry, run.cache);
+        plan_with(&mut trial, &flags, planner.options.clone()).planner.filter(|_| !trial.has_errors())
+    });
+    run.diagnostics.extend(advice);
+    Ok(planned)
+}
+
+fn plan_without_advice(run: &mut Run, arguments: &[String]) -> Result<Planned, Diagnostic> {
     let flags = Flags::parse(arguments, &PLAN)?;
     flags.expect_no_more()?;
     let options = options(run, &flags)?;

@@ -1,0 +1,224 @@
+//! A destroy and a create that look like one object under a new name.
+//!
+//! Invariant: it is called a rename only if a plan with the `moved` blocks keeps the object.
+
+use std::collections::BTreeMap;
+
+use super::draft::{self, Edit};
+use super::likeness::{agrees, is_blank};
+use super::{Trials, current_changes};
+use crate::address::{Address, InstanceKey, ModuleInstance, ResourceInstance};
+use crate::config::{Config, ModuleId};
+use crate::diagnostic::Diagnostic;
+use crate::eval::{Name, each_name_in_body};
+use crate::graph::find_module;
+use crate::plan::{Action, Change, Planner, removed_block};
+
+/// Objects compared with each other in one pass.
+const COMPARISONS: usize = 100_000;
+/// Each keystroke plans these blocks, and their cost grows with the square of their number.
+pub const MOVED_BLOCKS: usize = 200;
+
+#[derive(Clone, Copy)]
+struct Pair<'p> {
+    old: &'p Change,
+    new: &'p Change,
+    /// Some argument that is written has the old object's value.
+    has_evidence: bool,
+}
+
+/// A `moved` block, and the module that holds it.
+#[derive(PartialEq)]
+struct Move {
+    module: ModuleId,
+    from: Address,
+    to: Address,
+}
+
+pub fn find(trials: &mut Trials, explained: &[ResourceInstance]) -> Option<Diagnostic> {
+    let planner = trials.planner;
+    let config = &planner.walk.program.config;
+    let doing = |action| current_changes(planner).filter(move |own| own.action == action && !explained.contains(&own.address));
+    let is_meant = |change: &&Change| removed_block(config, &change.address.config_resource()).is_some();
+    let deleted: Vec<_> = doing(Action::Delete).filter(|change| !is_meant(change)).collect();
+    if deleted.is_empty() {
+        return None;
+    }
+    let mut pairs = pair_up(planner, deleted, doing(Action::Create).collect());
+    let mut joins_modules = true;
+    while !pairs.is_empty() {
+        let moves = statements(config, &pairs, joins_modules);
+        let edits = edits(trials, &moves)?;
+        let after = trials.plan_after(&edits);
+        let actions: BTreeMap<_, _> = after.iter().flat_map(current_changes).map(|own| (&own.address, own.action)).collect();
+        let is_kept = |pair: &Pair| match actions.get(&pair.new.address) {
+            Some(Action::Update) => pair.has_evidence,
+            action => action == Some(&Action::NoOp),
+        };
+        if pairs.iter().all(is_kept) {
+            return Some(advise(trials, &moves, &edits));
+        }
+        // A module cannot move as a whole to where something already is, though its resources can.
+        if !std::mem::take(&mut joins_modules) || moves.iter().all(|own| own.from.resource.is_some()) {
+            pairs.retain(is_kept);
+        }
+    }
+    None
+}
+
+fn pair_up<'p>(planner: &Planner, mut deleted: Vec<&'p Change>, mut created: Vec<&'p Change>) -> Vec<Pair<'p>> {
+    // The less of the address that changed, the likelier the pair.
+    let passes: [fn(&ResourceInstance) -> String; 4] = [
+        |own| format!("{} {:?}{}", own.resource, own.module.0.iter().map(|step| &step.1).collect::<Vec<_>>(), own.key),
+        |own| format!("{} {}{}", own.resource.type_name, own.module, own.key),
+        |own| own.resource.to_string(),
+        |own| own.resource.type_name.to_string(),
+    ];
+    let mut pairs = Vec::new();
+    for (is_exact, bucket_of) in [true, false].into_iter().flat_map(|is_exact| passes.map(|pass| (is_exact, pass))) {
+        let mut buckets: BTreeMap<String, [Vec<&Change>; 2]> = BTreeMap::new();
+        for (side, changes) in [&deleted, &created].into_iter().enumerate() {
+            changes.iter().for_each(|change| buckets.entry(bucket_of(&change.address)).or_default()[side].push(change));
+        }
+        (deleted, created) = (Vec::new(), Vec::new());
+        for [mut old, mut new] in buckets.into_values() {
+            if old.len() * new.len() <= if is_exact { COMPARISONS } else { 1 } && !old.is_empty() {
+                new.retain(|&new| {
+                    let found = best_match(planner, &old, new, is_exact);
+                    pairs.extend(found.map(|(at, has_evidence)| Pair { old: old.remove(at), new, has_evidence }));
+                    found.is_none()
+                });
+            }
+            deleted.append(&mut old);
+            created.append(&mut new);
+        }
+    }
+    pairs
+}
+
+/// The position of the first of `old` that `new` may be, and whether a written argument says so.
+fn best_match(planner: &Planner, old: &[&Change], new: &Change, is_exact: bool) -> Option<(usize, bool)> {
+    let (graph, config) = (&planner.walk.program.graph, &planner.walk.program.config);
+    let body = &graph.block(config, graph.find_resource(config, &new.address.config_resource())?).body;
+    let written = body.attribute_names();
+    let mut uses_each = false;
+    each_name_in_body(body, &mut |name| uses_each |= matches!(name, Name::Reference(own) if &*own.root.name == "each"));
+    let attributes = new.after.as_mapping()?;
+    old.iter().enumerate().find_map(|(at, old)| {
+        let (mut same, mut different) = (0, 0);
+        for (name, value) in attributes.iter() {
+            if !old.before.get(name).map_or(is_blank(value), |before| agrees(before, value)) {
+                different += 1;
+            } else if value.is_wholly_known() && (written.iter().any(|own| own.name == *name) || body.has_block(name)) {
+                same += 1;
+            }
+        }
+        let is_same_block = old.address.config_resource() == new.address.config_resource();
+        // One key for another is how `for_each` says that an object is swapped, unless the same values moved over.
+        let is_swap = is_same_block && key_kinds(&old.address) == key_kinds(&new.address);
+        let fits = match is_exact {
+            true => different == 0 && (!is_swap || same > 0 && (uses_each || old.address.key == new.address.key && has_inputs(config, new))),
+            false => !is_swap && same >= different,
+        };
+        fits.then_some((at, same > 0))
+    })
+}
+
+fn key_kinds(address: &ResourceInstance) -> Vec<std::mem::Discriminant<InstanceKey>> {
+    address.module.0.iter().map(|step| &step.1).chain([&address.key]).map(std::mem::discriminant).collect()
+}
+
+/// Whether the call of the module that `change` is in passes on `each.value`, and not the key that changed.
+fn has_inputs(config: &Config, change: &Change) -> bool {
+    let parent = find_module(config, &change.address.module.path().0).ok().and_then(|own| config.modules[own].parent);
+    let mut roots = Vec::new();
+    if let Some((parent, call)) = parent {
+        each_name_in_body(&config.modules[parent].module.calls[call].body, &mut |name| {
+            if let Name::Reference(own) = name
+                && &*own.root.name == "each"
+            {
+                roots.extend(own.steps.first().map(|step| matches!(&step.kind, crate::syntax::StepKind::Attribute(name) if &**name == "value")));
+            }
+        });
+    }
+    !roots.is_empty() && roots.iter().all(|is_value| *is_value)
+}
+
+/// As few blocks as say it all: one for a whole module or resource where its instances keep their keys.
+fn statements(config: &Config, pairs: &[Pair], joins_modules: bool) -> Vec<Move> {
+    let keeps_keys = |like: &Pair| {
+        let mut same_block = pairs.iter().filter(|pair| {
+            pair.old.address.resource == like.old.address.resource && pair.old.address.module == like.old.address.module
+        });
+        same_block.all(|pair| pair.old.address.key == pair.new.address.key && pair.new.address.resource == like.new.address.resource)
+    };
+    let mut moves = Vec::new();
+    for pair in pairs {
+        let (old, new) = (&pair.old.address, &pair.new.address);
+        let (mut from, mut to) = (old.module.0.to_vec(), new.module.0.to_vec());
+        let shared = from.iter().zip(&to).take_while(|(a, b)| a == b).count();
+        let mut resources = [old, new].map(|own| Some((own.resource.clone(), own.key.clone())));
+        let is_inner = |from: &Vec<_>, to: &Vec<_>| from.len() > shared && to.len() > shared;
+        if joins_modules && resources[0] == resources[1] && is_inner(&from, &to) {
+            resources = [None, None];
+            while from.len().min(to.len()) > shared + 1 && from.last() == to.last() {
+                _ = (from.pop(), to.pop());
+            }
+            let is_gone = find_module(config, &old.module.path().0[..from.len()]).is_err();
+            if let (Some(a), Some(b)) = (from.last_mut(), to.last_mut())
+                && is_gone
+                && a.1 == b.1
+            {
+                (a.1, b.1) = (InstanceKey::None, InstanceKey::None);
+            }
+        } else if pair.old.reason == Some(crate::plan::Reason::DeleteBecauseNoResourceConfig) && keeps_keys(pair) {
+            resources.iter_mut().flatten().for_each(|own| own.1 = InstanceKey::None);
+        }
+        let end = |steps: &[_], resource: &Option<_>| Address { module: ModuleInstance(steps.into()), resource: resource.clone() };
+        let ends = |skip: usize| (end(&from[skip..], &resources[0]), end(&to[skip..], &resources[1]));
+        // A new name belongs to the module, for all of its instances. Keys come from the caller, so the root has those.
+        let (local_from, local_to) = ends(shared);
+        let holder = find_module(config, &new.module.path().0[..shared]).ok();
+        let found = match holder.filter(|&own| !config.modules[own].is_remote && !local_from.has_keys() && !local_to.has_keys()) {
+            Some(module) => Move { module, from: local_from, to: local_to },
+            None => Move { module: 0, from: ends(0).0, to: ends(0).1 },
+        };
+        let is_same_text = |other: &Move| {
+            (&other.from, &other.to) == (&found.from, &found.to)
+                && config.modules[other.module].module.folder == config.modules[found.module].module.folder
+        };
+        if !moves.iter().any(is_same_text) && moves.len() <= MOVED_BLOCKS {
+            moves.push(found);
+        }
+    }
+    moves
+}
+
+fn edits(trials: &Trials, moves: &[Move]) -> Option<Vec<Edit>> {
+    let mut by_header: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for own in moves {
+        let header = draft::header_of(&trials.planner.walk.program.config, own.module, &own.to)?;
+        by_header.entry(header).or_default().push((own.from.clone(), own.to.clone()));
+    }
+    let edits = by_header.iter().map(|(header, moves)| draft::moved_blocks(trials.sources(), *header, moves));
+    edits.collect::<Option<_>>().filter(|_| moves.len() <= MOVED_BLOCKS)
+}
+
+fn advise(trials: &Trials, moves: &[Move], edits: &[Edit]) -> Diagnostic {
+    let config = &trials.planner.walk.program.config;
+    let header = |own: &Move| draft::header_of(config, own.module, &own.to);
+    let names = |own: &Move| [&own.from, &own.to].map(|end| config.modules[own.module].path.qualify(end));
+    let [from, to] = names(&moves[0]);
+    let mut advice = Diagnostic::advice(header(&moves[0]), "This looks like a rename").detail(format!(
+        "The plan destroys `{from}` and creates `{to}`, which is much the same. OpenTofu knows an object only by its address, so it keeps this one only if a `moved` block says where it went."
+    ));
+    for own in moves.iter().skip(1).take(4) {
+        let [from, to] = names(own);
+        advice = header(own).into_iter().fold(advice, |advice, span| advice.label(span, format!("likewise `{from}` and `{to}`")));
+    }
+    let title = match moves.len() {
+        1 => "Add a `moved` block".to_owned(),
+        count => format!("Add {count} `moved` blocks"),
+    };
+    advice.fix(title, draft::tidied(trials.sources(), edits))
+}

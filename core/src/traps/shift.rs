@@ -1,0 +1,202 @@
+//! Items of a list that changed places under `count`, so that instances take over each other's values.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::likeness::each_difference;
+use super::{Trials, current_changes, draft, keyed};
+use crate::address::{Address, InstanceKey, ModuleInstance, ResourceInstance};
+use crate::config::{Config, ModuleId, Repetition};
+use crate::diagnostic::Diagnostic;
+use crate::graph::find_module;
+use crate::plan::{Action, Change};
+use crate::source::Span;
+use crate::syntax::{Body, Expr, ExprKind};
+use crate::value::{Path, Value, json};
+
+/// A resource or a module call that has `count`.
+#[derive(Clone)]
+pub struct Counted<'c> {
+    /// Within its module, without a key.
+    pub address: Address,
+    pub header: Span,
+    pub count: &'c Expr,
+    pub body: &'c Body,
+}
+
+/// The instances of one block in one instance of its module, and where their values went.
+pub struct Shift<'c> {
+    pub module: ModuleId,
+    pub frame: ModuleInstance,
+    pub block: Counted<'c>,
+    /// The new index of the item at each old one. An item that left the list has none.
+    pub places: BTreeMap<usize, usize>,
+    replaced: usize,
+    updated: usize,
+}
+
+/// What identifies a value within an instance: the rest of its resource's address, and its path.
+type Slot = (String, Path);
+
+pub fn find(trials: &mut Trials, advice: &mut Vec<Diagnostic>) {
+    let planner = trials.planner;
+    let config = &planner.walk.program.config;
+    let mut suspects = BTreeMap::new();
+    for change in current_changes(planner).filter(|change| is_altered(change)) {
+        for (depth, _) in indexes(&change.address) {
+            suspects.entry(group_of(&change.address, depth)).or_insert_with(|| {
+                let (module, block) = counted_at(config, &change.address, depth)?;
+                picks_by_index(block.body).then(|| (module, ModuleInstance(change.address.module.0[..depth].into()), block, Vec::new()))
+            });
+        }
+    }
+    if suspects.values().all(Option::is_none) {
+        return;
+    }
+    for change in current_changes(planner) {
+        for (depth, index) in indexes(&change.address) {
+            if let Some(Some((.., changes))) = suspects.get_mut(&group_of(&change.address, depth)) {
+                changes.push((index, rest_of(&change.address, depth), change));
+            }
+        }
+    }
+    let shift_of = |(module, frame, block, changes): (_, _, _, Vec<(usize, String, &Change)>)| {
+        let places = places(&changes, false).or_else(|| places(&changes, true))?;
+        let count = |wanted: fn(Action) -> bool| changes.iter().filter(|(.., change)| wanted(change.action)).count();
+        Some(Shift { module, frame, block, places, replaced: count(Action::is_replace), updated: count(|own| own == Action::Update) })
+    };
+    let shifts: Vec<_> = suspects.into_values().flatten().filter_map(shift_of).collect();
+    let mut told = BTreeSet::new();
+    for shift in &shifts {
+        if !told.insert(shift.block.header) {
+            continue;
+        }
+        let mut found = advise(shift);
+        found = match keyed::rewrite(trials, shift, &shifts) {
+            Some((family, edits)) => {
+                for other in family.iter().filter(|other| told.insert(other.header)) {
+                    found = found.label(other.count.span, format!("`{}` follows the same list", other.address));
+                }
+                found.fix("Use `for_each`, with `moved` blocks", edits)
+            }
+            None => found.hint("With `for_each`, an instance is known by its item and not by its place. Until then, add and remove items only at the end."),
+        };
+        advice.push(found);
+    }
+}
+
+/// The blocks of a module that have `count`, other than data sources.
+pub fn counted_in(config: &Config, module: ModuleId) -> Vec<Counted<'_>> {
+    let module = &config.modules[module].module;
+    let root = ModuleInstance::default();
+    let resources = module.resources.values().filter(|block| block.address.mode == crate::address::Mode::Managed).map(|block| {
+        let address = Address { module: root.clone(), resource: Some((block.address.clone(), InstanceKey::None)) };
+        (address, block.header, &block.repetition, &block.body)
+    });
+    let calls = module.calls.values().map(|call| {
+        let address = Address { module: root.child(&call.name.name, InstanceKey::None), resource: None };
+        (address, call.header, &call.repetition, &call.body)
+    });
+    let counted = resources.chain(calls).filter_map(|(address, header, repetition, body)| match repetition {
+        Repetition::Count(count) => Some(Counted { address, header, count, body }),
+        _ => None,
+    });
+    counted.collect()
+}
+
+/// Whether the body takes an item of some collection by `count.index`.
+pub fn picks_by_index(body: &Body) -> bool {
+    fn picks(expr: &Expr) -> bool {
+        let keys = match &expr.kind {
+            ExprKind::Access(_, steps) => draft::keys_in(steps),
+            ExprKind::Call(call) if &*call.name.name == "element" => call.arguments.iter().skip(1).collect(),
+            _ => Vec::new(),
+        };
+        keys.into_iter().any(|key| draft::is_name(key, "count", "index")) || draft::parts(expr).into_iter().any(picks)
+    }
+    let mut found = false;
+    body.each_expression(&mut |attribute, _| found = found || picks(&attribute.value));
+    found
+}
+
+fn is_altered(change: &Change) -> bool {
+    change.action == Action::Update || change.action.is_replace()
+}
+
+/// Each index in an address, with the number of module steps before the block that it belongs to.
+fn indexes(address: &ResourceInstance) -> impl Iterator<Item = (usize, usize)> {
+    let keys = address.module.0.iter().map(|step| &step.1).chain([&address.key]).enumerate();
+    keys.filter_map(|(depth, key)| if let InstanceKey::Index(index) = key { Some((depth, *index)) } else { None })
+}
+
+fn group_of(address: &ResourceInstance, depth: usize) -> String {
+    let above = ModuleInstance(address.module.0[..depth].into());
+    match address.module.0.get(depth) {
+        Some((name, _)) => above.qualify(format_args!("module.{name}")),
+        None => above.qualify(&address.resource),
+    }
+}
+
+fn rest_of(address: &ResourceInstance, depth: usize) -> String {
+    let below = address.module.0.get(depth + 1..);
+    below.map(|steps| ResourceInstance { module: ModuleInstance(steps.into()), ..address.clone() }.to_string()).unwrap_or_default()
+}
+
+fn counted_at<'c>(config: &'c Config, address: &ResourceInstance, depth: usize) -> Option<(ModuleId, Counted<'c>)> {
+    let module = find_module(config, &address.module.path().0[..depth]).ok()?;
+    let own = &config.modules[module].module;
+    let header = match address.module.0.get(depth) {
+        Some((name, _)) => own.calls.get(name)?.header,
+        None => own.resources.get(&address.resource)?.header,
+    };
+    Some((module, counted_in(config, module).into_iter().find(|block| block.header == header)?))
+}
+
+/// Pairs old and new indexes by the values that passed from one instance to another. `None` if none did. A value
+/// may hold the index beside the item, as `web-0` does, which `without_digits` looks past.
+fn places(changes: &[(usize, String, &Change)], without_digits: bool) -> Option<BTreeMap<usize, usize>> {
+    let mut slots: BTreeSet<Slot> = BTreeSet::new();
+    for (_, rest, change) in changes.iter().filter(|(.., change)| is_altered(change)) {
+        each_difference(&change.before, &change.after, &mut Vec::new(), &mut |path| _ = slots.insert((rest.clone(), path.clone())));
+    }
+    // For each index, the values in the slots that identify an item: before, and after.
+    let mut marks: [BTreeMap<usize, String>; 2] = Default::default();
+    for (rest, path) in slots.iter().take(64) {
+        let within = || changes.iter().filter(|(_, own, _)| own == rest);
+        let text = |value: &Value| {
+            let mut text = value.at(path).filter(|own| own.is_wholly_known()).map(|own| json::to_text(&own.unmarked_deep()))?;
+            text.retain(|c| !without_digits || !c.is_ascii_digit());
+            Some(text)
+        };
+        let sides: [BTreeMap<usize, String>; 2] = [|own: &Change| own.before.clone(), |own: &Change| own.after.clone()]
+            .map(|side| within().filter_map(|(index, _, change)| Some((*index, text(&side(change))?))).collect());
+        let left: BTreeSet<_> = sides[0].iter().filter(|(index, old)| sides[1].get(index) != Some(old)).map(|(_, old)| old).collect();
+        if sides[1].iter().any(|(index, new)| sides[0].get(index) != Some(new) && left.contains(new)) {
+            for (marks, side) in marks.iter_mut().zip(&sides) {
+                side.iter().for_each(|(index, text)| *marks.entry(*index).or_default() += &format!("{text}\n"));
+            }
+        }
+    }
+    // A mark that two instances share identifies neither.
+    let [old, new] = marks.each_ref().map(|marks| {
+        let mut by_mark = BTreeMap::new();
+        marks.iter().for_each(|(index, mark)| _ = by_mark.entry(mark).and_modify(|own| *own = None).or_insert(Some(*index)));
+        by_mark
+    });
+    let place = |(index, mark): (&usize, &String)| match marks[1].get(index) == Some(mark) {
+        true => Some((*index, *index)),
+        false => old.get(mark).and_then(|own| *own).zip(*new.get(mark)?),
+    };
+    let places: BTreeMap<_, _> = marks[0].iter().filter_map(place).collect();
+    places.iter().any(|(old, new)| old != new).then_some(places)
+}
+
+fn advise(shift: &Shift) -> Diagnostic {
+    let name = shift.frame.qualify(&shift.block.address);
+    let (old, new) = shift.places.iter().find(|(old, new)| old != new).map_or((0, 0), |(old, new)| (*old, *new));
+    let effects = [("replaces", shift.replaced), ("updates", shift.updated)].into_iter().filter(|(_, count)| *count > 0);
+    let effects: Vec<_> = effects.map(|(verb, count)| format!("{verb} {count} object{}", if count == 1 { "" } else { "s" })).collect();
+    Diagnostic::advice(shift.block.count.span, "Instances shift to other indexes").detail(format!(
+        "`count` knows an instance only by its number, and items have changed places: `{name}[{new}]` takes over the values of `{name}[{old}]`. So the plan {} that could have stayed.",
+        effects.join(" and ")
+    ))
+}
