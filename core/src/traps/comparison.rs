@@ -29,7 +29,10 @@ fn advise(cx: &Context, comparison: &Mismatched) -> Option<Diagnostic> {
     let types = [left.value.ty(), right.value.ty()];
     // A value of no fixed type is often compared with one of another type on purpose, to see which it has.
     let is_accident = comparison.is_declared || is_near_miss(left.value, right.value);
-    if !draft::is_own(&cx.sources, &source) || !is_accident || is_probe(cx, &left, &right) || is_probe(cx, &right, &left)
+    if !draft::is_own(&cx.sources, &source)
+        || !is_accident
+        || is_probe(cx, &left, &right)
+        || is_probe(cx, &right, &left)
     {
         return None;
     }
@@ -48,7 +51,9 @@ fn advise(cx: &Context, comparison: &Mismatched) -> Option<Diagnostic> {
         .or_else(|| spell_out(&right, &left));
     Some(match mended.filter(|_| draft::is_editable(&cx.sources, &source)) {
         Some((title, edits)) => advice.fix(title, edits),
-        None => advice.hint("Convert one side to the type of the other, with a function such as `tostring` or `tolist`."),
+        None => {
+            advice.hint("Convert one side to the type of the other, with a function such as `tostring` or `tolist`.")
+        }
     })
 }
 
@@ -88,7 +93,8 @@ fn is_probe(cx: &Context, side: &Side, other: &Side) -> bool {
 fn mend(other: &Side, written: &Side, operator: &str, met_null: bool) -> Option<(String, Vec<Edit>)> {
     let wanted = other.value.ty();
     let replace = |text: String| Some((format!("Compare with `{}`", brief(&text)), vec![(written.span, text)]));
-    let is_empty = written.value.is_known() && written.value.children().is_empty() && !written.value.ty().is_primitive();
+    let is_empty =
+        written.value.is_known() && written.value.children().is_empty() && !written.value.ty().is_primitive();
     let is_constant = matches!(written.text.as_str(), "[]" | "{}" | "tolist([])" | "toset([])" | "tomap({})");
     match &written.expr.kind {
         ExprKind::Literal(value) if wanted.is_primitive() => {
@@ -98,7 +104,8 @@ fn mend(other: &Side, written: &Side, operator: &str, met_null: bool) -> Option<
         _ if is_empty && is_constant && !wanted.is_primitive() => {
             // `length` refuses null, where the comparison did not.
             let text = format!("length({}) {operator} 0", other.text);
-            let whole = if other.span < written.span { other.span.to(written.span) } else { written.span.to(other.span) };
+            let whole =
+                if other.span < written.span { other.span.to(written.span) } else { written.span.to(other.span) };
             (!met_null).then(|| ("Test the length".to_owned(), vec![(whole, text)]))
         }
         ExprKind::Tuple(_) | ExprKind::Object(_) | ExprKind::For(_) => {

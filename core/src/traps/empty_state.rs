@@ -18,7 +18,9 @@ pub fn find(trials: &mut Trials, advice: &mut Vec<Diagnostic>) {
     let program = &trials.planner.walk.program;
     let mut told = Vec::new();
     for (id, error) in failures(trials.planner) {
-        let Some((repetition, span)) = repetition(program, id).filter(|(_, span)| !told.contains(span)) else { continue };
+        let Some((repetition, span)) = repetition(program, id).filter(|(_, span)| !told.contains(span)) else {
+            continue;
+        };
         told.push(span);
         let name = match repetition {
             Repetition::Count(_) => "count",
@@ -51,7 +53,8 @@ pub fn failures(planner: &Planner) -> Vec<(NodeId, Diagnostic)> {
     }
     let mut touched = graph.needing(&stored);
     touched.iter_mut().zip(&stored).for_each(|(touched, stored)| *touched |= stored);
-    let suspects: Vec<_> = (0..graph.nodes.len()).filter(|&id| read_by_repetition(program, id).any(|to| touched[to])).collect();
+    let suspects: Vec<_> =
+        (0..graph.nodes.len()).filter(|&id| read_by_repetition(program, id).any(|to| touched[to])).collect();
     let doubtful = if suspects.is_empty() { suspects } else { in_doubt(planner, suspects, &touched) };
     if doubtful.is_empty() {
         return Vec::new();
@@ -66,7 +69,9 @@ pub fn failures(planner: &Planner) -> Vec<(NodeId, Diagnostic)> {
     let errors = plan::plan(&mask, State::default(), planner.remote.clone(), Options::default()).walk.diagnostics;
     let failure = |id| {
         let span = repetition(program, id)?.1;
-        let is_own = |error: &&Diagnostic| error.from_unknown && error.span == Some(span) && error.summary.starts_with("Invalid");
+        let is_own = |error: &&Diagnostic| {
+            error.from_unknown && error.span == Some(span) && error.summary.starts_with("Invalid")
+        };
         Some((id, errors.iter().find(is_own)?.clone()))
     };
     doubtful.into_iter().filter_map(failure).collect()
@@ -98,7 +103,8 @@ fn in_doubt(planner: &Planner, suspects: Vec<NodeId>, touched: &[bool]) -> Vec<N
     let graph = &program.graph;
     let mut needed = vec![false; graph.nodes.len()];
     let calls_above = |id: NodeId| graph.call_of(&program.config, graph.nodes[id].module);
-    let mut pending: Vec<_> = suspects.iter().flat_map(|&id| read_by_repetition(program, id).chain(calls_above(id))).collect();
+    let mut pending: Vec<_> =
+        suspects.iter().flat_map(|&id| read_by_repetition(program, id).chain(calls_above(id))).collect();
     while let Some(id) = pending.pop() {
         if !std::mem::replace(&mut needed[id], true) {
             let node = &graph.nodes[id];
@@ -110,7 +116,9 @@ fn in_doubt(planner: &Planner, suspects: Vec<NodeId>, touched: &[bool]) -> Vec<N
     let mut walk = Walk::new(program.clone(), Stage::Plan);
     for &id in graph.order.iter().filter(|&&id| needed[id]) {
         let kind = graph.nodes[id].kind;
-        if kind == Kind::Call || touched[id] && matches!(kind, Kind::Variable | Kind::Local | Kind::Output | Kind::CallEnd) {
+        if kind == Kind::Call
+            || touched[id] && matches!(kind, Kind::Variable | Kind::Local | Kind::Output | Kind::CallEnd)
+        {
             walk.visit(id);
             continue;
         }

@@ -24,12 +24,14 @@ pub fn rewrite<'c>(trials: &mut Trials<'c, '_>, shift: &Shift, all: &[Shift]) ->
     let list = List::counted_by(module, shift.block.count, 0)?;
     let mut family = counted_in(config, shift.module);
     family.retain(|block| {
-        List::counted_by(module, block.count, 0).is_some_and(|own| own.guarded(sources, "") == list.guarded(sources, ""))
+        List::counted_by(module, block.count, 0)
+            .is_some_and(|own| own.guarded(sources, "") == list.guarded(sources, ""))
             && picks_by_index(block.body)
     });
 
     // The text serves every instance of every call of this folder, so each needs keys and moves of its own.
-    let frames = (0..walk.frames.len()).filter(|&at| config.modules[walk.frames[at].module].module.folder == module.folder);
+    let frames =
+        (0..walk.frames.len()).filter(|&at| config.modules[walk.frames[at].module].module.folder == module.folder);
     let values: Vec<_> = frames.map(|frame| (frame, walk.at(frame).value(list.items, &mut Vec::new()))).collect();
     let keying = Keying::for_values(&values)?;
     let mut moves: BTreeMap<Span, Vec<_>> = BTreeMap::new();
@@ -75,7 +77,8 @@ pub fn rewrite<'c>(trials: &mut Trials<'c, '_>, shift: &Shift, all: &[Shift]) ->
 
 fn stored_indexes(trials: &Trials, block: &Address) -> BTreeSet<usize> {
     let stored = trials.planner.previous.instances.keys().filter(|address| block.contains(address));
-    let keys = stored.map(|own| if block.resource.is_some() { &own.key } else { &own.module.0[block.module.0.len() - 1].1 });
+    let keys =
+        stored.map(|own| if block.resource.is_some() { &own.key } else { &own.module.0[block.module.0.len() - 1].1 });
     keys.filter_map(|key| if let InstanceKey::Index(index) = key { Some(*index) } else { None }).collect()
 }
 
@@ -94,7 +97,9 @@ impl<'c> List<'c> {
             _ if depth > 16 => None,
             ExprKind::Parentheses(inner) | ExprKind::Interpolation(inner) => follow(inner),
             ExprKind::Reference(traversal) => match Reference::parse(traversal).ok()? {
-                Reference { subject: Subject::Local(name), rest: [], .. } => follow(&module.locals.get(name)?.attribute.value),
+                Reference { subject: Subject::Local(name), rest: [], .. } => {
+                    follow(&module.locals.get(name)?.attribute.value)
+                }
                 _ => None,
             },
             ExprKind::Conditional(choice) => {
@@ -109,11 +114,12 @@ impl<'c> List<'c> {
                     ExprKind::Access(source, steps) if matches!(&steps[..], [Access::Splat(..)]) => source,
                     _ => items,
                 };
-                let repetition = as_reference(whole).filter(|own| own.rest.is_empty()).and_then(|own| match &own.subject {
-                    Subject::Resource(resource) => Some(&module.resources.get(resource)?.repetition),
-                    Subject::Module(name) => Some(&module.calls.get(*name)?.repetition),
-                    _ => None,
-                });
+                let repetition =
+                    as_reference(whole).filter(|own| own.rest.is_empty()).and_then(|own| match &own.subject {
+                        Subject::Resource(resource) => Some(&module.resources.get(resource)?.repetition),
+                        Subject::Module(name) => Some(&module.calls.get(*name)?.repetition),
+                        _ => None,
+                    });
                 // Keys that come from a managed resource might not be known in a first plan.
                 let mut is_managed = false;
                 each_name(items, &mut |name| {
@@ -157,7 +163,8 @@ impl Keying {
         let first = values.iter().find_map(|(_, value)| value.children().first())?;
         let own = first.as_mapping().into_iter().flat_map(|mapping| mapping.keys().iter().cloned());
         let names = ["name", "key", "id"].into_iter().map(Rc::from).chain(own).filter(|name| is_identifier(name));
-        let mut choices = [Keying::Map, Keying::Strings, Keying::Numbers].into_iter().chain(names.map(Keying::Attribute));
+        let mut choices =
+            [Keying::Map, Keying::Strings, Keying::Numbers].into_iter().chain(names.map(Keying::Attribute));
         choices.find(|keying| values.iter().all(|(_, value)| value.is_null() || keying.keys(value).is_some()))
     }
 
@@ -226,7 +233,11 @@ impl<'a> Mender<'a> {
         match (&*outer.kind.name, &*attribute.name.name) {
             ("moved" | "removed", _) => {}
             (_, "count") if self.is_inside && blocks.len() == 1 => {
-                self.edits.extend([(attribute.name.span, "for_each".to_owned()), (attribute.value.span, self.for_each.clone())]);
+                // The longer name takes its room from the padding, where there is enough.
+                let padded = Span { end: attribute.name.span.end + 3, ..attribute.name.span };
+                let has_room = self.sources.text(attribute.span).starts_with("count    ");
+                let name = if has_room { padded } else { attribute.name.span };
+                self.edits.extend([(name, "for_each".to_owned()), (attribute.value.span, self.for_each.clone())]);
             }
             // These take no expressions. To wait for all instances is to wait for the one.
             (_, name @ ("depends_on" | "replace_triggered_by")) => {
@@ -259,7 +270,8 @@ impl<'a> Mender<'a> {
                 match reference.rest.first() {
                     Some(step) => {
                         let StepKind::Index(index) = &step.kind else { return None };
-                        self.edits.push((step.span, format!("[{}[{}]{}]", self.items, index.as_number()?, self.to_key)));
+                        self.edits
+                            .push((step.span, format!("[{}[{}]{}]", self.items, index.as_number()?, self.to_key)));
                     }
                     None => self.in_order(expr.span, expr.span, expr.span, &[]),
                 }

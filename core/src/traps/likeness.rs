@@ -35,7 +35,9 @@ pub fn each_difference(before: &Value, after: &Value, path: &mut Path, visit: &m
     }
     let is_set = after.as_sequence().is_some_and(|own| own.is_set());
     if is_set || after.children().is_empty() || before.children().len() != after.children().len() {
-        return if after.is_wholly_known() { visit(path) };
+        return if after.is_wholly_known() {
+            visit(path)
+        };
     }
     for (at, own) in after.children().iter().enumerate() {
         path.push(after.step_to(at));

@@ -60,7 +60,9 @@ impl<'p> Trials<'p, '_> {
     fn plan_after(&mut self, edits: &[Edit]) -> Option<Planner> {
         self.left = self.left.checked_sub(1)?;
         let edited = draft::applied(self.sources(), edits)?;
-        (self.replan)(edited.into_iter().map(|(source, text)| (source.path.to_string(), text.as_bytes().into())).collect())
+        (self.replan)(
+            edited.into_iter().map(|(source, text)| (source.path.to_string(), text.as_bytes().into())).collect(),
+        )
     }
 
     /// What the plan at hand does with each object that `other` destroys or replaces.

@@ -35,17 +35,21 @@ pub fn rewrite(trials: &mut Trials, id: NodeId) -> Option<Vec<Edit>> {
     let name = block.to_string();
     let edges = graph.nodes.iter().flat_map(|own| &own.needs).filter(|edge| edge.link == Link::Reference);
     let mut written = edges.filter_map(|edge| edge.span).map(|own| sources.text(own));
-    if written.any(|text| text.strip_prefix(&name).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))) {
+    if written.any(|text| text.strip_prefix(&name).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '['])))
+    {
         return None;
     }
 
     let rekeyed = Rekeyed::of(sources, expr)?;
     let old_keys = syntax::parse_expression(&sources.add("<keys>", rekeyed.old_keys.as_bytes().into())).0;
     let mut moves: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for (at, frame) in walk.frames.iter().enumerate().filter(|(_, own)| config.modules[own.module].module.folder == module.folder) {
+    for (at, frame) in
+        walk.frames.iter().enumerate().filter(|(_, own)| config.modules[own.module].module.folder == module.folder)
+    {
         for (new, old) in walk.at(at).value(&old_keys, &mut Vec::new()).as_mapping()?.iter() {
             let old = convert(old, &Type::String).ok()?.as_shared_str()?.clone();
-            let [from, to] = [old, new.clone()].map(|key| draft::instance_of(&frame.address, &block, InstanceKey::Name(key)));
+            let [from, to] =
+                [old, new.clone()].map(|key| draft::instance_of(&frame.address, &block, InstanceKey::Name(key)));
             if from != to && trials.planner.previous.instances.keys().any(|stored| from.contains(stored)) {
                 moves.entry(draft::header_of(config, 0, &to)?).or_default().push((from, to));
             }
@@ -95,19 +99,28 @@ impl Rekeyed {
         let items = match &expr.kind {
             ExprKind::For(each) if !each.groups => {
                 let (old, value) = (text(each.key.as_ref()?), text(&each.value));
-                let steps = old.strip_prefix(&value).filter(|rest| rest.is_empty() || rest.starts_with('.') && !rest.contains(' '));
+                let steps = old
+                    .strip_prefix(&value)
+                    .filter(|rest| rest.is_empty() || rest.starts_with('.') && !rest.contains(' '));
                 let each_key = steps.map(|steps| format!("each.value{steps}"));
-                return Some(Rekeyed { for_each: over(each, &each.value), old_keys: over(each, each.key.as_ref()?), each_key });
+                return Some(Rekeyed {
+                    for_each: over(each, &each.value),
+                    old_keys: over(each, each.key.as_ref()?),
+                    each_key,
+                });
             }
             ExprKind::Call(call) if &*call.name.name == "toset" => call.arguments.first()?,
             _ => return None,
         };
         let item = draft::fresh_name("item", &text(expr));
-        let plain = |collection: &Expr, steps: &str| format!("{{ for {key}, {item} in {} : {key} => {item}{steps} }}", text(collection));
+        let plain = |collection: &Expr, steps: &str| {
+            format!("{{ for {key}, {item} in {} : {key} => {item}{steps} }}", text(collection))
+        };
         let for_each = match &items.kind {
             ExprKind::For(each) if each.key.is_none() => over(each, &each.value),
             ExprKind::Tuple(items) => {
-                let names: Vec<_> = items.iter().map(name_of).collect::<Option<BTreeSet<_>>>().into_iter().flatten().collect();
+                let names: Vec<_> =
+                    items.iter().map(name_of).collect::<Option<BTreeSet<_>>>().into_iter().flatten().collect();
                 let entry = |(at, own)| match name_of(own).filter(|_| names.len() == items.len()) {
                     Some(name) => format!("{name} = {}", text(own)),
                     None => format!("\"{at}\" = {}", text(own)),

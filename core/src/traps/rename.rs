@@ -38,7 +38,8 @@ struct Move {
 pub fn find(trials: &mut Trials, explained: &[ResourceInstance]) -> Option<Diagnostic> {
     let planner = trials.planner;
     let config = &planner.walk.program.config;
-    let doing = |action| current_changes(planner).filter(move |own| own.action == action && !explained.contains(&own.address));
+    let doing =
+        |action| current_changes(planner).filter(move |own| own.action == action && !explained.contains(&own.address));
     let is_meant = |change: &&Change| removed_block(config, &change.address.config_resource()).is_some();
     let deleted: Vec<_> = doing(Action::Delete).filter(|change| !is_meant(change)).collect();
     if deleted.is_empty() {
@@ -50,7 +51,8 @@ pub fn find(trials: &mut Trials, explained: &[ResourceInstance]) -> Option<Diagn
         let moves = statements(config, &pairs, joins_modules);
         let edits = edits(trials, &moves)?;
         let after = trials.plan_after(&edits);
-        let actions: BTreeMap<_, _> = after.iter().flat_map(current_changes).map(|own| (&own.address, own.action)).collect();
+        let actions: BTreeMap<_, _> =
+            after.iter().flat_map(current_changes).map(|own| (&own.address, own.action)).collect();
         let is_kept = |pair: &Pair| match actions.get(&pair.new.address) {
             Some(Action::Update) => pair.has_evidence,
             action => action == Some(&Action::NoOp),
@@ -117,7 +119,11 @@ fn best_match(planner: &Planner, old: &[&Change], new: &Change, is_exact: bool) 
         // One key for another is how `for_each` says that an object is swapped, unless the same values moved over.
         let is_swap = is_same_block && key_kinds(&old.address) == key_kinds(&new.address);
         let fits = match is_exact {
-            true => different == 0 && (!is_swap || same > 0 && (uses_each || old.address.key == new.address.key && has_inputs(config, new))),
+            true => {
+                different == 0
+                    && (!is_swap
+                        || same > 0 && (uses_each || old.address.key == new.address.key && has_inputs(config, new)))
+            }
             false => !is_swap && same >= different,
         };
         fits.then_some((at, same > 0))
@@ -137,7 +143,11 @@ fn has_inputs(config: &Config, change: &Change) -> bool {
             if let Name::Reference(own) = name
                 && &*own.root.name == "each"
             {
-                roots.extend(own.steps.first().map(|step| matches!(&step.kind, crate::syntax::StepKind::Attribute(name) if &**name == "value")));
+                roots.extend(
+                    own.steps.first().map(
+                        |step| matches!(&step.kind, crate::syntax::StepKind::Attribute(name) if &**name == "value"),
+                    ),
+                );
             }
         });
     }
@@ -150,7 +160,9 @@ fn statements(config: &Config, pairs: &[Pair], joins_modules: bool) -> Vec<Move>
         let mut same_block = pairs.iter().filter(|pair| {
             pair.old.address.resource == like.old.address.resource && pair.old.address.module == like.old.address.module
         });
-        same_block.all(|pair| pair.old.address.key == pair.new.address.key && pair.new.address.resource == like.new.address.resource)
+        same_block.all(|pair| {
+            pair.old.address.key == pair.new.address.key && pair.new.address.resource == like.new.address.resource
+        })
     };
     let mut moves = Vec::new();
     for pair in pairs {
@@ -174,12 +186,17 @@ fn statements(config: &Config, pairs: &[Pair], joins_modules: bool) -> Vec<Move>
         } else if pair.old.reason == Some(crate::plan::Reason::DeleteBecauseNoResourceConfig) && keeps_keys(pair) {
             resources.iter_mut().flatten().for_each(|own| own.1 = InstanceKey::None);
         }
-        let end = |steps: &[_], resource: &Option<_>| Address { module: ModuleInstance(steps.into()), resource: resource.clone() };
+        let end = |steps: &[_], resource: &Option<_>| Address {
+            module: ModuleInstance(steps.into()),
+            resource: resource.clone(),
+        };
         let ends = |skip: usize| (end(&from[skip..], &resources[0]), end(&to[skip..], &resources[1]));
         // A new name belongs to the module, for all of its instances. Keys come from the caller, so the root has those.
         let (local_from, local_to) = ends(shared);
         let holder = find_module(config, &new.module.path().0[..shared]).ok();
-        let found = match holder.filter(|&own| !config.modules[own].is_remote && !local_from.has_keys() && !local_to.has_keys()) {
+        let found = match holder
+            .filter(|&own| !config.modules[own].is_remote && !local_from.has_keys() && !local_to.has_keys())
+        {
             Some(module) => Move { module, from: local_from, to: local_to },
             None => Move { module: 0, from: ends(0).0, to: ends(0).1 },
         };
@@ -214,7 +231,9 @@ fn advise(trials: &Trials, moves: &[Move], edits: &[Edit]) -> Diagnostic {
     ));
     for own in moves.iter().skip(1).take(4) {
         let [from, to] = names(own);
-        advice = header(own).into_iter().fold(advice, |advice, span| advice.label(span, format!("likewise `{from}` and `{to}`")));
+        advice = header(own)
+            .into_iter()
+            .fold(advice, |advice, span| advice.label(span, format!("likewise `{from}` and `{to}`")));
     }
     let title = match moves.len() {
         1 => "Add a `moved` block".to_owned(),

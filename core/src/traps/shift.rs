@@ -45,7 +45,8 @@ pub fn find(trials: &mut Trials, advice: &mut Vec<Diagnostic>) {
         for (depth, _) in indexes(&change.address) {
             suspects.entry(group_of(&change.address, depth)).or_insert_with(|| {
                 let (module, block) = counted_at(config, &change.address, depth)?;
-                picks_by_index(block.body).then(|| (module, ModuleInstance(change.address.module.0[..depth].into()), block, Vec::new()))
+                picks_by_index(block.body)
+                    .then(|| (module, ModuleInstance(change.address.module.0[..depth].into()), block, Vec::new()))
             });
         }
     }
@@ -62,7 +63,14 @@ pub fn find(trials: &mut Trials, advice: &mut Vec<Diagnostic>) {
     let shift_of = |(module, frame, block, changes): (_, _, _, Vec<(usize, String, &Change)>)| {
         let places = places(&changes, false).or_else(|| places(&changes, true))?;
         let count = |wanted: fn(Action) -> bool| changes.iter().filter(|(.., change)| wanted(change.action)).count();
-        Some(Shift { module, frame, block, places, replaced: count(Action::is_replace), updated: count(|own| own == Action::Update) })
+        Some(Shift {
+            module,
+            frame,
+            block,
+            places,
+            replaced: count(Action::is_replace),
+            updated: count(|own| own == Action::Update),
+        })
     };
     let shifts: Vec<_> = suspects.into_values().flatten().filter_map(shift_of).collect();
     let mut told = BTreeSet::new();
@@ -88,10 +96,11 @@ pub fn find(trials: &mut Trials, advice: &mut Vec<Diagnostic>) {
 pub fn counted_in(config: &Config, module: ModuleId) -> Vec<Counted<'_>> {
     let module = &config.modules[module].module;
     let root = ModuleInstance::default();
-    let resources = module.resources.values().filter(|block| block.address.mode == crate::address::Mode::Managed).map(|block| {
-        let address = Address { module: root.clone(), resource: Some((block.address.clone(), InstanceKey::None)) };
-        (address, block.header, &block.repetition, &block.body)
-    });
+    let resources =
+        module.resources.values().filter(|block| block.address.mode == crate::address::Mode::Managed).map(|block| {
+            let address = Address { module: root.clone(), resource: Some((block.address.clone(), InstanceKey::None)) };
+            (address, block.header, &block.repetition, &block.body)
+        });
     let calls = module.calls.values().map(|call| {
         let address = Address { module: root.child(&call.name.name, InstanceKey::None), resource: None };
         (address, call.header, &call.repetition, &call.body)
@@ -138,7 +147,9 @@ fn group_of(address: &ResourceInstance, depth: usize) -> String {
 
 fn rest_of(address: &ResourceInstance, depth: usize) -> String {
     let below = address.module.0.get(depth + 1..);
-    below.map(|steps| ResourceInstance { module: ModuleInstance(steps.into()), ..address.clone() }.to_string()).unwrap_or_default()
+    below
+        .map(|steps| ResourceInstance { module: ModuleInstance(steps.into()), ..address.clone() }.to_string())
+        .unwrap_or_default()
 }
 
 fn counted_at<'c>(config: &'c Config, address: &ResourceInstance, depth: usize) -> Option<(ModuleId, Counted<'c>)> {
@@ -156,20 +167,24 @@ fn counted_at<'c>(config: &'c Config, address: &ResourceInstance, depth: usize) 
 fn places(changes: &[(usize, String, &Change)], without_digits: bool) -> Option<BTreeMap<usize, usize>> {
     let mut slots: BTreeSet<Slot> = BTreeSet::new();
     for (_, rest, change) in changes.iter().filter(|(.., change)| is_altered(change)) {
-        each_difference(&change.before, &change.after, &mut Vec::new(), &mut |path| _ = slots.insert((rest.clone(), path.clone())));
+        each_difference(&change.before, &change.after, &mut Vec::new(), &mut |path| {
+            _ = slots.insert((rest.clone(), path.clone()))
+        });
     }
     // For each index, the values in the slots that identify an item: before, and after.
     let mut marks: [BTreeMap<usize, String>; 2] = Default::default();
     for (rest, path) in slots.iter().take(64) {
         let within = || changes.iter().filter(|(_, own, _)| own == rest);
         let text = |value: &Value| {
-            let mut text = value.at(path).filter(|own| own.is_wholly_known()).map(|own| json::to_text(&own.unmarked_deep()))?;
+            let mut text =
+                value.at(path).filter(|own| own.is_wholly_known()).map(|own| json::to_text(&own.unmarked_deep()))?;
             text.retain(|c| !without_digits || !c.is_ascii_digit());
             Some(text)
         };
         let sides: [BTreeMap<usize, String>; 2] = [|own: &Change| own.before.clone(), |own: &Change| own.after.clone()]
             .map(|side| within().filter_map(|(index, _, change)| Some((*index, text(&side(change))?))).collect());
-        let left: BTreeSet<_> = sides[0].iter().filter(|(index, old)| sides[1].get(index) != Some(old)).map(|(_, old)| old).collect();
+        let left: BTreeSet<_> =
+            sides[0].iter().filter(|(index, old)| sides[1].get(index) != Some(old)).map(|(_, old)| old).collect();
         if sides[1].iter().any(|(index, new)| sides[0].get(index) != Some(new) && left.contains(new)) {
             for (marks, side) in marks.iter_mut().zip(&sides) {
                 side.iter().for_each(|(index, text)| *marks.entry(*index).or_default() += &format!("{text}\n"));
@@ -179,7 +194,9 @@ fn places(changes: &[(usize, String, &Change)], without_digits: bool) -> Option<
     // A mark that two instances share identifies neither.
     let [old, new] = marks.each_ref().map(|marks| {
         let mut by_mark = BTreeMap::new();
-        marks.iter().for_each(|(index, mark)| _ = by_mark.entry(mark).and_modify(|own| *own = None).or_insert(Some(*index)));
+        marks
+            .iter()
+            .for_each(|(index, mark)| _ = by_mark.entry(mark).and_modify(|own| *own = None).or_insert(Some(*index)));
         by_mark
     });
     let place = |(index, mark): (&usize, &String)| match marks[1].get(index) == Some(mark) {
@@ -193,8 +210,10 @@ fn places(changes: &[(usize, String, &Change)], without_digits: bool) -> Option<
 fn advise(shift: &Shift) -> Diagnostic {
     let name = shift.frame.qualify(&shift.block.address);
     let (old, new) = shift.places.iter().find(|(old, new)| old != new).map_or((0, 0), |(old, new)| (*old, *new));
-    let effects = [("replaces", shift.replaced), ("updates", shift.updated)].into_iter().filter(|(_, count)| *count > 0);
-    let effects: Vec<_> = effects.map(|(verb, count)| format!("{verb} {count} object{}", if count == 1 { "" } else { "s" })).collect();
+    let effects =
+        [("replaces", shift.replaced), ("updates", shift.updated)].into_iter().filter(|(_, count)| *count > 0);
+    let effects: Vec<_> =
+        effects.map(|(verb, count)| format!("{verb} {count} object{}", if count == 1 { "" } else { "s" })).collect();
     Diagnostic::advice(shift.block.count.span, "Instances shift to other indexes").detail(format!(
         "`count` knows an instance only by its number, and items have changed places: `{name}[{new}]` takes over the values of `{name}[{old}]`. So the plan {} that could have stayed.",
         effects.join(" and ")

@@ -48,12 +48,15 @@ pub fn moves(trials: &mut Trials, advice: &mut Vec<Diagnostic>) -> Vec<ResourceI
         }
         let doing = |action| current_changes(planner).filter(move |change| change.action == action);
         let is_inside = |change: &&Change| change.address.module.path().0.starts_with(&own.path.0);
-        let [created, deleted]: [Vec<_>; 2] = [Action::Create, Action::Delete].map(|action| doing(action).filter(is_inside).collect());
+        let [created, deleted]: [Vec<_>; 2] =
+            [Action::Create, Action::Delete].map(|action| doing(action).filter(is_inside).collect());
         for moved in &own.module.moved {
             let back = Statement::new(own.path.clone(), &moved.to, &moved.from, moved.header);
             let is_at_end = |address: &ResourceInstance| back.destination(address).is_some();
-            let lost: Vec<_> = deleted.iter().filter(|own| own.moved_from.is_some() && is_at_end(&own.address)).collect();
-            let is_new = created.iter().any(|own| is_at_end(&own.address)) && !planner.previous.instances.keys().any(is_at_end);
+            let lost: Vec<_> =
+                deleted.iter().filter(|own| own.moved_from.is_some() && is_at_end(&own.address)).collect();
+            let is_new =
+                created.iter().any(|own| is_at_end(&own.address)) && !planner.previous.instances.keys().any(is_at_end);
             let alike = |changes: &[&Change], end: &Address| -> Vec<Address> {
                 changes.iter().filter_map(|change| shaped_like(end, &change.address, own.path.0.len())).collect()
             };
@@ -107,7 +110,11 @@ fn advise(trials: &mut Trials, moved: &Moved, end: &str, candidates: &[Address],
     let edits = vec![(span, meant.clone())];
     let destroyed = current_changes(trials.planner).filter(|change| super::destroys(change)).count();
     let helps = trials.plan_after(&edits).is_some_and(|after| trials.lost_in(&after).len() < destroyed.max(1));
-    Some(if helps { advice.hint(format!("Did you mean `{meant}`?")).fix(format!("Change to `{meant}`"), edits) } else { advice })
+    Some(if helps {
+        advice.hint(format!("Did you mean `{meant}`?")).fix(format!("Change to `{meant}`"), edits)
+    } else {
+        advice
+    })
 }
 
 fn address_of(instance: &ResourceInstance) -> Address {
@@ -188,7 +195,8 @@ fn may_be_declared(planner: &Planner, frame: FrameId, address: &Address, depth: 
         return has_block(&walk.program.config, 0, address);
     }
     let takes_any = *key == InstanceKey::None && depth + 1 == address.module.0.len() && address.resource.is_none();
-    let mut children = walk.frames[frame].children[call].iter().filter(|&&child| takes_any || walk.frames[child].each.key == *key);
+    let mut children =
+        walk.frames[frame].children[call].iter().filter(|&&child| takes_any || walk.frames[child].each.key == *key);
     children.any(|&child| may_be_declared(planner, child, address, depth + 1))
 }
 
@@ -197,15 +205,18 @@ fn meant(planner: &Planner, address: &Address) -> Option<String> {
     let (graph, config) = (&planner.walk.program.graph, &planner.walk.program.config);
     let planned = planner.plan.changes.iter().map(|change| &change.address).chain(planner.previous.instances.keys());
     let mut instances: Vec<_> = planned.map(address_of).collect();
-    instances.extend(planner.walk.frames[1..].iter().map(|frame| Address { module: frame.address.clone(), resource: None }));
+    instances
+        .extend(planner.walk.frames[1..].iter().map(|frame| Address { module: frame.address.clone(), resource: None }));
     let written = address.to_string();
     let same_block = instances.iter().filter(|own| without_keys(own) == without_keys(address));
     let by_key = same_block.map(Address::to_string).min_by_key(|name| strsim::osa_distance(name, &written));
     let blocks: Vec<_> = graph.resources().map(|id| graph.config_resource(config, id)).collect();
-    let names = blocks.iter().map(ToString::to_string).chain(config.modules[1..].iter().map(|own| own.path.to_string()));
+    let names =
+        blocks.iter().map(ToString::to_string).chain(config.modules[1..].iter().map(|own| own.path.to_string()));
     let names = names.chain(instances.iter().map(Address::to_string));
     let elsewhere = || {
-        let mut same_name = blocks.iter().filter(|block| address.resource.as_ref().is_some_and(|own| own.0 == block.resource));
+        let mut same_name =
+            blocks.iter().filter(|block| address.resource.as_ref().is_some_and(|own| own.0 == block.resource));
         same_name.find(|block| block.module != address.module.path()).map(ToString::to_string)
     };
     by_key.or_else(elsewhere).or_else(|| closest(&written, names))

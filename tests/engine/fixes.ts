@@ -1,0 +1,30 @@
+// Advice, and the files and plans that its fixes lead to.
+import assert from "node:assert/strict";
+import { run } from "./engine.ts";
+
+/** The advice of a plan, without the notes on mocks and files. */
+export async function traps(files, ...flags) {
+  const { advice } = await run(files, "plan", ...flags);
+  return advice.filter(({ summary }) => /^(This |Instances shift|The \S+ address)/.test(summary));
+}
+
+export function fixed(files, { summary, fix }) {
+  assert.ok(fix, `"${summary}" has no fix`);
+  const result = { ...files };
+  for (const { range, text } of fix.edits.toSorted((a, b) => b.range.start.utf16 - a.range.start.utf16)) {
+    const before = result[range.filename];
+    result[range.filename] = before.slice(0, range.start.utf16) + text + before.slice(range.end.utf16);
+  }
+  return result;
+}
+
+/** What a plan that must succeed does to resources, moves aside. */
+export async function changes(files) {
+  const { diagnostics, plan } = await run(files, "plan");
+  assert.deepEqual(
+    diagnostics.filter(({ severity }) => severity === "error"),
+    [],
+  );
+  const all = (plan.resource_changes ?? []).map(({ address, change }) => `${change.actions.join("+")} ${address}`);
+  return all.filter((line) => !line.startsWith("no-op"));
+}
