@@ -104,10 +104,12 @@ function LineEnds() {
   );
 }
 
-function FileView({ onCreate }: { onCreate(): void }) {
+export function FileView({ onCreate }: { onCreate(): void }) {
   const { workspace, editor } = useStore();
   const host = useRef<HTMLDivElement>(null);
-  useLayoutEffect(() => host.current?.append(editor.view.dom), [editor]);
+  useLayoutEffect(() => {
+    if (host.current) editor.mount(host.current);
+  }, [editor]);
   /** The size of a binary file, or what else is open. */
   const open = useComputed(() => {
     const content = workspace.contents.value.get(workspace.active.value ?? "");

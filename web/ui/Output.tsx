@@ -28,12 +28,13 @@ narrowScreen.addEventListener("change", () => {
   narrow.value = narrowScreen.matches;
 });
 
-/** `children` stand between the tabs and the panel. */
-export function Output({ children }: { children: ComponentChildren }) {
+/** `children` stand between the tabs and the panel. With `codeStays`, the code is never one of the tabs. */
+export function Output({ children, codeStays }: { children: ComponentChildren; codeStays?: boolean }) {
   const { layout } = useStore();
   const opened = useRef(new Set<string>()).current;
-  const names = [...(narrow.value ? ["Code"] : []), ...Object.keys(PANELS)];
-  const selected = narrow.value && layout.codeInFront.value ? "Code" : layout.panel.value;
+  const hasCodeTab = narrow.value && !codeStays;
+  const names = [...(hasCodeTab ? ["Code"] : []), ...Object.keys(PANELS)];
+  const selected = hasCodeTab && layout.codeInFront.value ? "Code" : layout.panel.value;
   opened.add(selected);
 
   const select = (name: string) => {
@@ -47,7 +48,7 @@ export function Output({ children }: { children: ComponentChildren }) {
     if (!name) return;
     event.preventDefault();
     select(name);
-    document.getElementById(`tab-${name}`)?.focus();
+    (event.currentTarget as HTMLElement).querySelector<HTMLElement>(`#tab-${name}`)?.focus();
   };
 
   return (
