@@ -1,0 +1,61 @@
+// A goal is a short scenario that runs on a copy of the learner's files, with claims about each command's result.
+//
+// Invariant: it sees only results, never the configuration's text, so any answer that works passes.
+import { parseScenario } from "../../wasm/js/scenario/parse.js";
+import { play, type Situation } from "../../wasm/js/scenario/play.js";
+import { type Run, type Step, scenarioOfFiles } from "../../wasm/js/scenario/scenario.js";
+import type { Content, Engine } from "../../wasm/js/types.js";
+import { isBookkeeping } from "../files/paths.js";
+import { firstUnmet } from "./claims.js";
+
+export interface Goal {
+  label: string;
+  steps: Step[];
+  /** The `>` lines, each with the line of the command that it introduces. */
+  settings: ReadonlyMap<number, string>;
+  /** Whether it sees the learner's own state and cloud. */
+  present: boolean;
+}
+
+export type Files = Situation["files"];
+
+/** The script is a scenario. Its description is the label, `? CLAIM` follows a command, and `> WORDS` leads one. */
+export function readGoal(script: string, present: boolean): Goal {
+  const lines = script.split("\n");
+  const settings = new Map(
+    lines.flatMap((line, i) => (line.startsWith("> ") ? [[i + 2, line.slice(2)] as const] : [])),
+  );
+  const { description: label = "", steps } = parseScenario(
+    script.replace(/^> .*/gm, "").replace(/^\? /gm, "$$ expect "),
+  );
+  if (!steps.some(({ kind }) => kind === "run")) throw new Error(`the check "${label}" runs no command`);
+  return { label, steps, settings, present };
+}
+
+/**
+ * What a goal runs on. Unless it asks for the present, that is the learner's configuration over the state and cloud
+ * of the start: applying a destructive plan leaves a clean one, which must not count as having avoided it.
+ */
+export function filesFor(goal: Goal, now: Files, atStart: Files): Record<string, Content> {
+  if (goal.present) return Object.fromEntries(now);
+  const own = [...now].filter(([path]) => !isBookkeeping(path));
+  return Object.fromEntries([...own, ...[...atStart].filter(([path]) => isBookkeeping(path))]);
+}
+
+/** What is still missing, as a sentence with code between backticks. Undefined if the goal is met. */
+export async function shortfall(engine: Engine, goal: Goal, files: Record<string, Content>) {
+  const { turns } = await play(engine, { steps: [...scenarioOfFiles(files).steps, ...goal.steps] });
+  for (const { step, result } of turns) {
+    if (step.kind !== "run" || !result) continue;
+    const unmet = firstUnmet(step.claims?.map(({ text }) => text) ?? [], step.args[0] ?? "", result);
+    if (unmet === undefined) continue;
+    const setting = goal.settings.get(step.line ?? 0) ?? variablesOf(step);
+    return setting ? `${setting}, ${unmet}.` : `${unmet.charAt(0).toUpperCase()}${unmet.slice(1)}.`;
+  }
+  return undefined;
+}
+
+function variablesOf({ args }: Run): string {
+  const values = args.flatMap((word) => (word.startsWith("-var=") ? `\`${word.slice(5).replace("=", " = ")}\`` : []));
+  return values.length ? `With ${values.join(" and ")}` : "";
+}
