@@ -7,7 +7,7 @@ mod layout;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-pub(super) use layout::iterator_of;
+pub use layout::iterator_of;
 use layout::{Blocks, Dynamic, Field, Item};
 
 use super::{Context, Evaluator, Name, Scope, each_name};
@@ -44,10 +44,19 @@ impl Decoder {
         for field in &self.fields {
             match field {
                 Field::Absent(_) => {}
-                Field::Attribute(attribute, _) => each_name(&attribute.value, visit),
+                Field::Attribute(attribute, ..) => each_name(&attribute.value, visit),
                 Field::Blocks(blocks) => blocks.items.iter().for_each(|item| item.each_name(visit)),
             }
         }
+    }
+
+    /// Whether one of the expressions that it evaluates holds `span`, or that is the header of a `dynamic` block.
+    pub fn covers(&self, span: Span) -> bool {
+        self.fields.iter().any(|field| match field {
+            Field::Absent(_) => false,
+            Field::Attribute(attribute, ..) => attribute.value.span.contains(span),
+            Field::Blocks(blocks) => blocks.items.iter().any(|item| item.covers(span)),
+        })
     }
 
     /// The place that OpenTofu gives for a provider's problem at `path`: the value of the last attribute on the
@@ -59,7 +68,7 @@ impl Decoder {
             _ => return self.missing_item_span,
         };
         let body = self.enclosing(path).0;
-        let Some(Field::Attribute(attribute, _)) = body.field(last) else { return body.missing_item_span };
+        let Some(Field::Attribute(attribute, ..)) = body.field(last) else { return body.missing_item_span };
         key.and_then(|key| part_of(&attribute.value, key)).unwrap_or(&attribute.value).span
     }
 
@@ -67,7 +76,7 @@ impl Decoder {
     pub fn argument(&self, path: &[PathStep]) -> Option<&Attribute> {
         match self.enclosing(path) {
             (body, [PathStep::Attribute(name), ..]) => match body.field(name)? {
-                Field::Attribute(attribute, _) => Some(attribute),
+                Field::Attribute(attribute, ..) => Some(attribute),
                 _ => None,
             },
             _ => None,
@@ -96,6 +105,13 @@ impl Decoder {
 }
 
 impl Item {
+    fn covers(&self, span: Span) -> bool {
+        let is_own = |dynamic: &Dynamic| {
+            self.header == span || dynamic.label.iter().chain([&*dynamic.for_each]).any(|own| own.span.contains(span))
+        };
+        self.dynamic.as_ref().is_some_and(is_own) || self.body.covers(span)
+    }
+
     fn each_name<'d>(&'d self, visit: &mut dyn FnMut(Name<'d>)) {
         let Some(dynamic) = &self.dynamic else { return self.body.each_name(visit) };
         each_name(&dynamic.for_each, visit);
@@ -110,12 +126,12 @@ impl Item {
 
 impl Evaluator<'_> {
     /// `marks` are those of the collection that a `dynamic` block made this body from. They go to each argument.
-    fn body(&mut self, decoder: &Decoder, marks: &Marks) -> Value {
+    pub(super) fn body(&mut self, decoder: &Decoder, marks: &Marks) -> Value {
         self.diagnostics.extend(decoder.errors.iter().cloned());
         self.charge(1 + decoder.fields.len() / 4, decoder.missing_item_span);
         let values = decoder.fields.iter().map(|field| match field {
             Field::Absent(value) => value.clone(),
-            Field::Attribute(attribute, ty) => self.argument(attribute, ty).marked(marks),
+            Field::Attribute(attribute, ty, is_secret) => self.argument(attribute, ty, *is_secret).marked(marks),
             Field::Blocks(blocks) => self.blocks(blocks, decoder.missing_item_span),
         });
         let value = Value::object_of(decoder.names.clone(), values.collect());
@@ -125,12 +141,17 @@ impl Evaluator<'_> {
         value
     }
 
-    fn argument(&mut self, attribute: &Attribute, ty: &Type) -> Value {
+    fn argument(&mut self, attribute: &Attribute, ty: &Type, is_secret: bool) -> Value {
+        let seen = self.seen();
         let value = self.whole(&attribute.value);
-        convert(&value, ty).unwrap_or_else(|problem| {
+        let value = convert(&value, ty).unwrap_or_else(|problem| {
             let error = Diagnostic::error(attribute.value.span, "Incorrect attribute value type");
             self.fail_as(ty.clone(), error.detail(format!("For `{}`, {problem}.", attribute.name.name)))
-        })
+        });
+        if self.probe.is_some() {
+            self.note_argument(attribute, &value, is_secret, seen);
+        }
+        value
     }
 
     fn blocks(&mut self, blocks: &Blocks, missing: Span) -> Value {
@@ -174,19 +195,42 @@ impl Evaluator<'_> {
                     .hint("For one block or none, write `condition ? [1] : []`."),
             );
         }
+        let first = self.seen();
+        let unknown = self.repeat(item, dynamic, &collection, start, found);
+        if self.probe.is_some() {
+            self.note_blocks(dynamic.span, dynamic.for_each.span, &collection, first);
+        }
+        unknown
+    }
+
+    /// `start` marks the diagnostics from before `collection` was evaluated.
+    fn repeat(
+        &mut self,
+        item: &Item,
+        dynamic: &Dynamic,
+        collection: &Value,
+        start: usize,
+        found: &mut Vec<Nested>,
+    ) -> Option<Value> {
         let iterator = |key, value| (dynamic.iterator.clone(), Value::object([("key", key), ("value", value)]));
         if self.failed_since(start) || !collection.is_known() {
             // The content is still checked for its shape and its references, but it is not evaluated.
             let unknown = collection.unknown_as(Type::Dynamic);
             self.bindings.push(iterator(unknown.clone(), unknown.clone()));
+            let was_paused = self.pause(true);
             self.check_only(&item.body);
+            self.pause(was_paused);
             self.bindings.pop();
             return Some(unknown);
         }
         for (at, element) in collection.children().iter().enumerate() {
             self.bindings.push(iterator(collection.key_at(at), element.clone()));
+            let seen = self.seen();
             let label = dynamic.label.as_ref().and_then(|label| self.label(label));
             found.push(Nested { label, value: self.body(&item.body, collection.marks()), header: item.header });
+            if self.probe.is_some() {
+                self.note_block(item.header, seen);
+            }
             self.bindings.pop();
             if self.stopped || self.failed_since(start) {
                 break;
@@ -200,7 +244,7 @@ impl Evaluator<'_> {
         for field in &decoder.fields {
             match field {
                 Field::Absent(_) => {}
-                Field::Attribute(attribute, _) => _ = self.check_names(&attribute.value),
+                Field::Attribute(attribute, ..) => _ = self.check_names(&attribute.value),
                 Field::Blocks(blocks) => {
                     for item in &blocks.items {
                         match &item.dynamic {

@@ -6,7 +6,7 @@ use crate::diagnostic::Diagnostic;
 use crate::functions::{self, CallError, Function, Host, Template};
 use crate::source::{Sources, Span};
 use crate::syntax::{Call, Expr, Ident};
-use crate::value::{CauseId, Type, Value, convert};
+use crate::value::{CauseId, Marks, Type, Value, convert};
 
 impl Evaluator<'_> {
     #[inline(never)]
@@ -61,7 +61,12 @@ impl Evaluator<'_> {
         if self.stopped || self.failed_since(start) {
             return self.failed(Type::Dynamic, call.name.span);
         }
-        match function.call(arguments, &mut CallHost { evaluator: self, call }) {
+        let watch = self.probe.is_some().then(|| (marks_of(&arguments), self.seen()));
+        let result = function.call(arguments, &mut CallHost { evaluator: self, call });
+        if let Some((marks, seen)) = watch {
+            self.note_secret(&marks, seen);
+        }
+        match result {
             Ok(value) => value,
             Err(error) => self.report_call(function, call, error),
         }
@@ -210,6 +215,13 @@ impl Host for CallHost<'_, '_> {
         // The evaluator has reported the limit, so the function only needs to give up.
         if self.evaluator.stopped { Err(CallError::Nested(Vec::new())) } else { Ok(()) }
     }
+}
+
+#[cold]
+fn marks_of(arguments: &[Value]) -> Marks {
+    let mut marks = Marks::default();
+    arguments.iter().for_each(|argument| marks.add(&argument.deep_marks()));
+    marks
 }
 
 fn call_failed(call: &Call) -> Diagnostic {

@@ -46,20 +46,25 @@ impl Evaluator<'_> {
     pub(super) fn for_each(&mut self, each: &For) -> Value {
         let collection = self.value(&each.collection);
         let mut collected = Collected::default();
-        if let Some(early) = self.before_loop(each, &collection) {
-            return early;
-        }
-        let outer = self.bindings.len();
-        for (at, item) in collection.children().iter().enumerate() {
+        let early = self.before_loop(each, &collection);
+        let (outer, first) = (self.bindings.len(), self.seen());
+        for (at, item) in collection.children().iter().enumerate().filter(|_| early.is_none()) {
             self.bindings.extend(each.key_name.iter().map(|name| (name.name.clone(), collection.key_at(at))));
             self.bindings.push((each.value_name.name.clone(), item.clone()));
-            self.iterate(each, &mut collected);
+            let seen = self.seen();
+            let stop = self.iterate(each, &mut collected);
+            if self.probe.is_some() {
+                self.note_round(each, outer, seen, stop);
+            }
             self.bindings.truncate(outer);
             if self.stopped {
                 break;
             }
         }
-        collected.finish(each).marked(collection.marks())
+        if self.probe.is_some() {
+            self.note_loop(each, &collection, &collected.outline.marks, first);
+        }
+        early.unwrap_or_else(|| collected.finish(each).marked(collection.marks()))
     }
 
     #[inline(never)]
@@ -141,7 +146,9 @@ impl Evaluator<'_> {
             let (start, outer) = (self.mark(), self.bindings.len());
             let names = each.key_name.iter().chain([&each.value_name]);
             self.bindings.extend(names.map(|name| (name.name.clone(), Value::unknown(Type::Dynamic))));
+            let was_paused = self.pause(true);
             let trial = self.value(condition);
+            self.pause(was_paused);
             self.bindings.truncate(outer);
             marks.add(self.as_condition(&trial, condition.span, "Condition is null").marks());
             if self.failed_since(start) {
@@ -151,7 +158,8 @@ impl Evaluator<'_> {
         (!collection.is_known()).then(|| collection.unknown_as(Type::Dynamic).marked(&marks))
     }
 
-    fn iterate(&mut self, each: &For, collected: &mut Collected) {
+    /// Gives the condition or the key, if that ends the iteration early.
+    fn iterate(&mut self, each: &For, collected: &mut Collected) -> Option<Value> {
         if let Some(condition) = &each.condition {
             let value = self.value(condition);
             let value = if value.is_known() {
@@ -160,13 +168,16 @@ impl Evaluator<'_> {
                 value
             };
             if collected.outline.known(&value).and_then(Value::as_bool) != Some(true) {
-                return;
+                return Some(value);
             }
         }
-        let Some(key_expr) = &each.key else { return collected.items.push(self.value(&each.value)) };
+        let Some(key_expr) = &each.key else {
+            collected.items.push(self.value(&each.value));
+            return None;
+        };
         let key = self.value(key_expr);
         let key = self.as_key(key, key_expr.span);
-        let Some(name) = collected.outline.known(&key).and_then(Value::as_shared_str) else { return };
+        let Some(name) = collected.outline.known(&key).and_then(Value::as_shared_str) else { return Some(key) };
         let value = self.value(&each.value);
         let group = collected.entries.entry(name.clone()).or_default();
         if each.groups || group.is_empty() {
@@ -174,6 +185,7 @@ impl Evaluator<'_> {
         } else {
             self.report_duplicate(&key, key_expr.span);
         }
+        None
     }
 
     #[inline(never)]

@@ -9,10 +9,13 @@ impl Evaluator<'_> {
     #[inline(never)]
     pub(super) fn conditional(&mut self, choice: &Conditional) -> Value {
         let condition = self.value(&choice.condition);
-        let start = self.mark();
+        let (start, seen) = (self.mark(), self.seen());
         let if_true = self.value(&choice.if_true);
-        let middle = self.mark();
+        let (middle, seen) = (self.mark(), [seen, self.seen()]);
         let if_false = self.value(&choice.if_false);
+        if self.probe.is_some() {
+            self.note_arms(choice, &condition, seen);
+        }
         self.choose(choice, &condition, [&if_true, &if_false], [start, middle])
     }
 

@@ -12,16 +12,18 @@ mod conditional;
 mod context;
 mod names;
 mod operator;
+mod probe;
 mod repetition;
 mod template;
 
 use std::rc::Rc;
 
 pub use access::take_step;
-pub use body::Decoder;
+pub use body::{Decoder, iterator_of};
 pub use comparisons::{Comparisons, Mismatched};
 pub use context::Context;
 pub use names::{Name, each_name, each_name_in_body};
+pub use probe::{Keeper, Outcome, Probe, Round, Sighting, Target};
 pub use repetition::{count_of, for_each_entries, is_enabled, with_cause};
 
 use crate::cause::Origin;
@@ -69,11 +71,12 @@ struct Evaluator<'a> {
     bindings: Vec<(Rc<str>, Value)>,
     /// A limit was reached, so nothing more is evaluated.
     stopped: bool,
+    probe: Option<&'a mut Probe>,
 }
 
 impl<'a> Evaluator<'a> {
     fn new(cx: &'a Context, scope: Option<&'a dyn Scope>, diagnostics: &'a mut Vec<Diagnostic>) -> Evaluator<'a> {
-        Evaluator { cx, scope, diagnostics, bindings: Vec::new(), stopped: false }
+        Evaluator { cx, scope, diagnostics, bindings: Vec::new(), stopped: false, probe: None }
     }
 
     /// An expression that is not part of another.
@@ -92,7 +95,12 @@ impl<'a> Evaluator<'a> {
         !self.failed_since(start)
     }
 
+    #[inline(always)]
     fn value(&mut self, expr: &Expr) -> Value {
+        if self.probe.is_some() { self.watched(expr) } else { self.compute(expr) }
+    }
+
+    fn compute(&mut self, expr: &Expr) -> Value {
         if !self.enter(expr.span) {
             return self.failed(Type::Dynamic, expr.span);
         }

@@ -94,7 +94,9 @@ impl Evaluator<'_> {
             _ if self.failed_since(left.start) => self.failed(gives, span),
             (_, Equal | NotEqual) => {
                 self.charge(a.summary().nodes.min(b.summary().nodes) as usize / 8, span);
-                self.cx.comparisons.note([left.span, right.span], [&a, &b], !self.cx.has_plan_time.get());
+                if self.probe.is_none() {
+                    self.cx.comparisons.note([left.span, right.span], [&a, &b], !self.cx.has_plan_time.get());
+                }
                 let equal = a.equals(&b);
                 equal
                     .as_bool()

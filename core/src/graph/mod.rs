@@ -179,22 +179,32 @@ impl Graph {
     pub fn describe(&self, config: &Config, id: NodeId) -> (String, Span) {
         let Node { module, kind, index, .. } = self.nodes[id];
         let module = &config.modules[module].module;
-        match kind {
-            Kind::Variable => (format!("var.{}", module.variables[index].name.name), module.variables[index].header),
-            Kind::Local => (
-                format!("local.{}", module.locals[index].attribute.name.name),
-                module.locals[index].attribute.name.span,
-            ),
-            Kind::Resource => (module.resources[index].address.to_string(), module.resources[index].header),
-            Kind::Call | Kind::CallEnd => {
-                (format!("module.{}", module.calls[index].name.name), module.calls[index].header)
-            }
-            Kind::Check => (format!("check.{}", module.checks[index].name.name), module.checks[index].header),
-            Kind::Output => (format!("output.{}", module.outputs[index].name.name), module.outputs[index].header),
+        let address = match kind {
+            Kind::Variable => format!("var.{}", module.variables[index].name.name),
+            Kind::Local => format!("local.{}", module.locals[index].attribute.name.name),
+            Kind::Resource => module.resources[index].address.to_string(),
+            Kind::Call | Kind::CallEnd => format!("module.{}", module.calls[index].name.name),
+            Kind::Check => format!("check.{}", module.checks[index].name.name),
+            Kind::Output => format!("output.{}", module.outputs[index].name.name),
             Kind::Provider => {
-                let name = module.providers.keys().nth(index).map(ToString::to_string).unwrap_or_default();
-                (format!("provider.{name}"), module.providers[index].header)
+                format!("provider.{}", module.providers.keys().nth(index).map(ToString::to_string).unwrap_or_default())
             }
+        };
+        (address, self.header(config, id))
+    }
+
+    /// Where it is declared: a block's header, or a local value's name.
+    pub fn header(&self, config: &Config, id: NodeId) -> Span {
+        let Node { module, kind, index, .. } = self.nodes[id];
+        let module = &config.modules[module].module;
+        match kind {
+            Kind::Variable => module.variables[index].header,
+            Kind::Local => module.locals[index].attribute.name.span,
+            Kind::Resource => module.resources[index].header,
+            Kind::Call | Kind::CallEnd => module.calls[index].header,
+            Kind::Check => module.checks[index].header,
+            Kind::Output => module.outputs[index].header,
+            Kind::Provider => module.providers[index].header,
         }
     }
 

@@ -11,7 +11,8 @@ use crate::value::{Type, Value};
 
 pub(super) enum Field {
     Absent(Value),
-    Attribute(Attribute, Type),
+    /// With its type, and whether the provider keeps any of it secret.
+    Attribute(Attribute, Type, bool),
     Blocks(Blocks),
 }
 
@@ -38,6 +39,8 @@ pub(super) struct Item {
 }
 
 pub(super) struct Dynamic {
+    /// The whole block.
+    pub span: Span,
     pub for_each: Rc<Expr>,
     pub iterator: Rc<str>,
     pub label: Option<Expr>,
@@ -97,7 +100,12 @@ impl Decoder {
                     })
                 }
                 (None, Some(attribute)) => {
-                    Field::Attribute(attribute.clone(), schema.attribute(name).map_or(ty, |own| &own.ty).clone())
+                    let own = schema.attribute(name);
+                    Field::Attribute(
+                        attribute.clone(),
+                        own.map_or(ty, |own| &own.ty).clone(),
+                        own.is_some_and(is_secret),
+                    )
                 }
                 (None, None) => Field::Absent(Value::null(ty.clone())),
             }
@@ -113,6 +121,11 @@ pub fn iterator_of(block: &Block) -> Option<Rc<str>> {
     let (content, _) =
         block.body.partial_content(Shape { attributes: &["iterator"], ..Shape::default() }, &mut Vec::new());
     content.attribute("iterator").and_then(|iterator| iterator.value.as_keyword()).or(Some(label.name.clone()))
+}
+
+fn is_secret(attribute: &schema::Attribute) -> bool {
+    let holds_one = attribute.nested.as_ref().is_some_and(|(_, block)| block.has_sensitive() || block.has_write_only());
+    attribute.sensitive || attribute.write_only || holds_one
 }
 
 fn generated_kind(block: &Block) -> &Rc<str> {
@@ -163,6 +176,7 @@ fn item(block: &Block, nested: &schema::NestedBlock, errors: &mut Vec<Diagnostic
         ),
         [only] => {
             let dynamic = Dynamic {
+                span: block.span,
                 for_each: content.attribute("for_each")?.value.clone(),
                 iterator: iterator_of(block)?,
                 label,
