@@ -105,13 +105,22 @@ impl Evaluator<'_> {
         self.charge(source.children().len(), marker);
         let mut items = Vec::with_capacity(source.children().len());
         for item in source.children() {
-            items.push(self.follow(item.clone(), marker, each, start));
-            if self.stopped || self.failed_since(start) {
-                let after = self.mark();
-                let ty = self.splat_type(source, each, marker);
-                self.discard(after..self.mark());
-                return self.failed(ty, marker);
+            let own = self.mark();
+            items.push(self.follow(item.clone(), marker, each, own));
+            // Each way of failing is told once, however many elements fail in it.
+            let (earlier, fresh) = self.diagnostics[start..].split_at(own - start);
+            if fresh.iter().all(|error| earlier.iter().any(|told| told.summary == error.summary)) {
+                self.discard(own..self.mark());
             }
+            if self.stopped {
+                break;
+            }
+        }
+        if self.stopped || self.failed_since(start) {
+            let after = self.mark();
+            let ty = self.splat_type(source, each, marker);
+            self.discard(after..self.mark());
+            return self.failed(ty, marker);
         }
         match (kind, Value::common_type(if kind == SequenceKind::Tuple { &[] } else { &items })) {
             (SequenceKind::Tuple, _) => Value::tuple(items),

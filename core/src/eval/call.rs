@@ -3,7 +3,7 @@
 use super::Evaluator;
 use crate::cause::Origin;
 use crate::diagnostic::Diagnostic;
-use crate::functions::{self, CallError, Function, Host, Template};
+use crate::functions::{self, CallError, Function, Host, RECENT_PATTERNS, Template};
 use crate::source::{Sources, Span};
 use crate::syntax::{Call, Expr, Ident};
 use crate::value::{CauseId, Marks, Type, Value, convert};
@@ -208,6 +208,14 @@ impl Host for CallHost<'_, '_> {
     fn origin(&mut self) -> CauseId {
         let call = self.call;
         self.evaluator.cx.causes.origin(Origin::Function(call.name.name.clone()), call.name.span.to(call.parentheses))
+    }
+
+    fn has_used(&mut self, pattern: &str) -> bool {
+        let mut used = self.evaluator.cx.patterns.borrow_mut();
+        if used.len() == RECENT_PATTERNS {
+            used.clear();
+        }
+        used.contains(pattern) || !used.insert(pattern.into())
     }
 
     fn charge(&mut self, steps: usize) -> Result<(), CallError> {

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::{Evaluator, mention};
 use crate::diagnostic::Diagnostic;
+use crate::limits::cost;
 use crate::source::Span;
 use crate::syntax::{Expr, ExprKind, For, ObjectItem};
 use crate::value::{Marks, Type, Value, convert};
@@ -27,12 +28,14 @@ struct Collected {
 impl Evaluator<'_> {
     #[inline(never)]
     pub(super) fn tuple(&mut self, items: &[Expr]) -> Value {
+        self.cx.spend(cost::ALLOCATION);
         Value::tuple(items.iter().map(|item| self.value(item)).collect())
     }
 
     #[inline(never)]
     pub(super) fn object(&mut self, items: &[ObjectItem]) -> Value {
         let mut outline = Outline::default();
+        self.cx.spend(cost::ALLOCATION * (1 + items.len()));
         let mut entries = Vec::with_capacity(items.len());
         for item in items {
             let key = self.object_key(item, &mut outline);
@@ -48,7 +51,10 @@ impl Evaluator<'_> {
         let mut collected = Collected::default();
         let early = self.before_loop(each, &collection);
         let (outer, first) = (self.bindings.len(), self.seen());
-        for (at, item) in collection.children().iter().enumerate().filter(|_| early.is_none()) {
+        let items = if early.is_none() { collection.children() } else { &[] };
+        let each_round = cost::ITERATION + if each.key.is_some() { 3 * cost::ALLOCATION } else { 0 };
+        self.cx.spend(each_round * items.len());
+        for (at, item) in items.iter().enumerate() {
             self.bindings.extend(each.key_name.iter().map(|name| (name.name.clone(), collection.key_at(at))));
             self.bindings.push((each.value_name.name.clone(), item.clone()));
             let seen = self.seen();
@@ -163,7 +169,9 @@ impl Evaluator<'_> {
         if let Some(condition) = &each.condition {
             let value = self.value(condition);
             let value = if value.is_known() {
-                self.as_condition(&value, condition.span, "Invalid 'for' condition")
+                self.unless_unknown(collected, |own| {
+                    own.as_condition(&value, condition.span, "Invalid 'for' condition")
+                })
             } else {
                 value
             };
@@ -176,7 +184,7 @@ impl Evaluator<'_> {
             return None;
         };
         let key = self.value(key_expr);
-        let key = self.as_key(key, key_expr.span);
+        let key = self.unless_unknown(collected, |own| own.as_key(key, key_expr.span));
         let Some(name) = collected.outline.known(&key).and_then(Value::as_shared_str) else { return Some(key) };
         let value = self.value(&each.value);
         let group = collected.entries.entry(name.clone()).or_default();
@@ -186,6 +194,17 @@ impl Evaluator<'_> {
             self.report_duplicate(&key, key_expr.span);
         }
         None
+    }
+
+    /// Once an element has made the result unknown, a bad condition or key of a later one goes unreported.
+    /// HCL: hclsyntax/expression.go
+    fn unless_unknown(&mut self, collected: &Collected, check: impl FnOnce(&mut Self) -> Value) -> Value {
+        let start = self.mark();
+        let value = check(self);
+        if collected.outline.unknown.is_some() {
+            self.discard(start..self.mark());
+        }
+        value
     }
 
     #[inline(never)]

@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::cause::Causes;
 use crate::diagnostic::Diagnostic;
@@ -29,6 +29,7 @@ pub struct Context {
     pub is_console: Cell<bool>,
     pub(super) random: RefCell<World>,
     pub(super) templates: RefCell<FxHashMap<FileId, Rc<ParsedTemplate>>>,
+    pub(super) patterns: RefCell<FxHashSet<Box<str>>>,
     pub(super) template_depth: Cell<usize>,
     pub(super) depth: Cell<usize>,
     work: Cell<u64>,
@@ -51,6 +52,7 @@ impl Context {
             is_console: Cell::new(false),
             random: RefCell::new(World::new(Files::new(), seed, now.to_owned())),
             templates: RefCell::default(),
+            patterns: RefCell::default(),
             template_depth: Cell::new(0),
             depth: Cell::new(0),
             work: Cell::new(0),
@@ -58,9 +60,14 @@ impl Context {
         }
     }
 
+    /// Counts work that has no place of its own. The next [`Context::charge`] reports it if it was too much.
+    pub fn spend(&self, steps: usize) {
+        self.work.set(self.work.get().saturating_add(steps as u64));
+    }
+
     /// Once the run's work is used up, every call fails with the same error, so that it is reported once.
     pub fn charge(&self, steps: usize, span: Span) -> Result<(), Diagnostic> {
-        self.work.set(self.work.get().saturating_add(steps as u64));
+        self.spend(steps);
         if self.work.get() <= limits::WORK {
             return Ok(());
         }

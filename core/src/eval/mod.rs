@@ -190,7 +190,9 @@ impl<'a> Evaluator<'a> {
 
     /// Takes out the diagnostics between two marks, other than fatal ones.
     fn discard(&mut self, between: std::ops::Range<usize>) -> Vec<Diagnostic> {
-        self.diagnostics.extract_if(between, |diagnostic| !diagnostic.fatal).collect()
+        let discarded: Vec<_> = self.diagnostics.extract_if(between, |diagnostic| !diagnostic.fatal).collect();
+        self.cx.spend(discarded.len() * limits::cost::ERROR);
+        discarded
     }
 }
 

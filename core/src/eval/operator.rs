@@ -78,6 +78,7 @@ impl Evaluator<'_> {
     fn apply_binary(&mut self, operator: BinaryOperator, left: &Operand, right: &Operand) -> Value {
         use BinaryOperator::*;
         let span = left.span.to(right.span);
+        self.cx.spend(1);
         let (takes, gives) = match operator {
             And | Or => (Type::Bool, Type::Bool),
             Equal | NotEqual => (Type::Dynamic, Type::Bool),
@@ -93,7 +94,7 @@ impl Evaluator<'_> {
             (Some(result), _) => result,
             _ if self.failed_since(left.start) => self.failed(gives, span),
             (_, Equal | NotEqual) => {
-                self.charge(a.summary().nodes.min(b.summary().nodes) as usize / 8, span);
+                self.charge(limits::cost::of_nodes(a.summary().nodes.min(b.summary().nodes)), span);
                 if self.probe.is_none() {
                     self.cx.comparisons.note([left.span, right.span], [&a, &b], !self.cx.has_plan_time.get());
                 }
@@ -113,7 +114,10 @@ impl Evaluator<'_> {
             }
             _ => match a.as_number().zip(b.as_number()).map(|(a, b)| calculate(operator, a, b)) {
                 None => unknown_from(&a, &b, gives),
-                Some(Ok(number)) => Value::number(number),
+                Some(Ok(number)) => {
+                    self.cx.spend(number.cost());
+                    Value::number(number)
+                }
                 Some(Err(NumberError::TooLarge)) => {
                     self.stop(span, &format!("numbers of {} digits", limits::NUMBER_DIGITS));
                     self.failed(gives, span)

@@ -6,7 +6,7 @@ use super::context::ParsedTemplate;
 use super::{Evaluator, Name, each_name};
 use crate::diagnostic::{Diagnostic, has_errors};
 use crate::functions::{CallError, Template};
-use crate::limits;
+use crate::limits::{self, cost};
 use crate::source::Span;
 use crate::syntax::{self, JsonString, TemplatePart};
 use crate::value::{Marks, Type, Value, convert};
@@ -41,7 +41,7 @@ impl Evaluator<'_> {
                 }
             }
         }
-        self.charge(builder.text.len() / 32, span);
+        self.charge(cost::ALLOCATION * parts.len() + cost::of_text(&builder.text), span);
         builder.finish(self.failed_since(start))
     }
 
@@ -113,7 +113,9 @@ impl Evaluator<'_> {
     #[inline(never)]
     fn append(&mut self, builder: &mut Builder, value: &Value, span: Span) {
         let invalid = || Diagnostic::error(span, "Invalid template interpolation value");
-        builder.marks.add(value.marks());
+        if !value.is_null() {
+            builder.marks.add(value.marks());
+        }
         match convert(value, &Type::String) {
             _ if value.is_null() => self.diagnostics.push(
                 invalid()
@@ -147,6 +149,7 @@ impl Evaluator<'_> {
             builder.marks.add(results.marks());
         }
         if results.is_wholly_known() {
+            self.cx.spend(results.children().len());
             results.children().iter().for_each(|result| self.append(builder, result, span));
         } else {
             builder.unknown.get_or_insert_with(|| results.clone());
