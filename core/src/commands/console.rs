@@ -1,12 +1,13 @@
-//! `console EXPRESSION`: evaluates one expression in the root module, with resources as the state has them.
+//! `console EXPRESSION`: evaluates one expression in the root module or the `-module`, with resources as the state has them.
 
 use super::Run;
 use super::flags::{Flags, Grammar};
+use crate::address::Address;
 use crate::diagnostic::{Diagnostic, has_errors};
 use crate::eval::{Name, each_name};
 use crate::render;
 use crate::syntax::{self, Expr, ExprKind};
-use crate::walk::{Stage, Walk};
+use crate::walk::{FrameId, Stage, Walk};
 
 pub fn console(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     // The expression is always last, so that one such as `-1` is not taken for a flag.
@@ -14,7 +15,7 @@ pub fn console(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
         return Err(Diagnostic::error(None, "No expression")
             .detail("Give the expression as the last argument, as in `console \"1 + 2\"`."));
     };
-    let flags = Flags::parse(arguments, &Grammar { switches: "", options: "var var-file state" })?;
+    let flags = Flags::parse(arguments, &Grammar { switches: "", options: "var var-file state module" })?;
     flags.expect_no_more()?;
     let loaded = run.load(&flags);
     run.diagnostics.extend(loaded.input_diagnostics);
@@ -28,14 +29,50 @@ pub fn console(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
             Diagnostic::warning(None, "Due to the problems above, some expressions may produce unexpected results.");
         run.diagnostics.push(warning.detail("Whatever has an error reads as unknown."));
     }
-    let text = evaluate_line(&walk, line, &mut run.diagnostics);
+    let frame = find_scope(&walk, flags.last("module").unwrap_or_default())?;
+    let text = evaluate_in(&walk, frame, line, &mut run.diagnostics);
     run.verdict = Some(text.is_some());
     run.text = text.map(|text| text + "\n").unwrap_or_default();
     Ok(())
 }
 
-/// `None` if the line has an error.
+/// The address of each module instance but the root.
+pub fn module_instances(walk: &Walk) -> Vec<String> {
+    let mut found = Vec::new();
+    let mut pending = vec![0];
+    while let Some(frame) = pending.pop() {
+        found.extend((frame != 0).then(|| walk.frames[frame].address.to_string()));
+        pending.extend(walk.frames[frame].children.iter().flatten().rev());
+    }
+    found
+}
+
+/// The module instance at `address`, which is empty for the root.
+pub fn find_scope(walk: &Walk, address: &str) -> Result<FrameId, Diagnostic> {
+    if address.is_empty() {
+        return Ok(0);
+    }
+    let parsed = Address::parse(&walk.program.cx.sources.add("<address>", address.as_bytes().into())).ok();
+    let frame = parsed.filter(|parsed| parsed.resource.is_none()).and_then(|parsed| walk.find_frame(&parsed.module));
+    frame.ok_or_else(|| {
+        let all = module_instances(walk);
+        let error = Diagnostic::error(None, "No such module instance")
+            .detail(format!("`{address}` is not the address of a module instance here."));
+        match all.len() {
+            0 => error.hint("There is only the root module."),
+            1..=8 => error.hint(format!("The instances are `{}`.", all.join("`, `"))),
+            count => error.hint(format!("The instances are `{}` and {} more.", all[..6].join("`, `"), count - 6)),
+        }
+    })
+}
+
+/// In the root module.
 pub fn evaluate_line(walk: &Walk, line: &str, diagnostics: &mut Vec<Diagnostic>) -> Option<String> {
+    evaluate_in(walk, 0, line, diagnostics)
+}
+
+/// `None` if the line has an error.
+pub fn evaluate_in(walk: &Walk, frame: FrameId, line: &str, diagnostics: &mut Vec<Diagnostic>) -> Option<String> {
     let cx = &walk.program.cx;
     let (expr, mut found) = syntax::parse_expression(&cx.sources.add("<console-input>", line.trim().as_bytes().into()));
     let typed = argument_of_type(&expr);
@@ -48,7 +85,7 @@ pub fn evaluate_line(walk: &Walk, line: &str, diagnostics: &mut Vec<Diagnostic>)
     });
     cx.renew_work();
     cx.is_console.set(walk.stage == Stage::Console);
-    let value = (!has_errors(&found)).then(|| walk.at(0).unchecked().value(typed.unwrap_or(&expr), &mut found));
+    let value = (!has_errors(&found)).then(|| walk.at(frame).unchecked().value(typed.unwrap_or(&expr), &mut found));
     let value = value.filter(|_| !has_errors(&found));
     // OpenTofu's console shows warnings only beside an error.
     if value.is_none() {

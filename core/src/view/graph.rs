@@ -49,6 +49,8 @@ struct ModuleView {
     #[serde(skip_serializing_if = "Option::is_none")]
     parent: Option<Rc<str>>,
     range: Range,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    instances: Option<usize>,
 }
 
 /// `walk` is the latest that was made: the planner's if there is one.
@@ -119,14 +121,20 @@ pub fn graph(walk: &Walk, planner: Option<&Planner>) -> GraphView {
         });
     }
 
-    for (own, id) in config.modules.iter().zip(&module_ids) {
+    let mut frames = vec![0; config.modules.len()];
+    walk.frames.iter().for_each(|frame| frames[frame.module] += 1);
+    for ((own, id), count) in config.modules.iter().zip(&module_ids).zip(frames) {
         if let (Some((parent, call)), Some(id)) = (own.parent, id) {
-            let (label, header) = graph.describe(config, graph.node(parent, Kind::Call, call));
+            let node = graph.node(parent, Kind::Call, call);
+            let (label, header) = graph.describe(config, node);
+            let is_repeated = count != 1 || config.modules[parent].module.calls[call].repetition.is_keyed();
+            let is_counted = planner.is_some() && walk.status[node] == Status::Done;
             view.modules.push(ModuleView {
                 id: id.clone(),
                 label,
                 parent: module_ids[parent].clone(),
                 range: sources.range(header),
+                instances: (is_repeated && is_counted).then_some(count),
             });
         }
     }

@@ -1,0 +1,277 @@
+//! Puts what a probe saw into words.
+//!
+//! Invariant: unless secrets are asked for, no row depends on one: not its value, its label, its notes, or the
+//! number of rows.
+
+use std::rc::Rc;
+
+use serde::Serialize;
+
+use super::print::{Parts, Printer, is_secret, joined, outline, placeholder};
+use super::replay::{Absence, Seen};
+use crate::cause::{Cause, Origin};
+use crate::commands::Planned;
+use crate::config::Repetition;
+use crate::eval::{Keeper, Outcome, Sighting};
+use crate::graph::{Kind, NodeId};
+use crate::source::{Range, Span};
+use crate::value::{CauseId, Marks, Type, Value, convert, quote};
+use crate::walk::Status;
+
+/// Bytes of one value, and of one that a loop binds.
+const VALUE_BYTES: usize = 20_000;
+const LABEL_BYTES: usize = 40;
+/// Of the references between a value and its origin, this many are named.
+const HOPS: usize = 10;
+
+#[derive(Default, Serialize)]
+pub struct Row {
+    pub instance: Rc<str>,
+    /// What the loops around it bind, outermost first.
+    pub iteration: String,
+    pub value: Option<Parts>,
+    #[serde(rename = "type")]
+    pub ty: Option<String>,
+    pub notes: Vec<Note>,
+    /// Each is a chain from an unknown or a secret in the value back to its origin.
+    pub origins: Vec<Vec<Note>>,
+    /// Asking for secrets would show more.
+    pub hides: bool,
+}
+
+#[derive(Serialize)]
+pub struct Note {
+    pub message: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub range: Option<Range>,
+}
+
+pub struct Writer<'p> {
+    pub planned: &'p Planned,
+    pub printer: Printer<'p>,
+}
+
+impl Writer<'_> {
+    /// Whether `later` adds nothing to the row for `earlier`.
+    pub fn repeats(&self, earlier: &Seen, later: &Seen) -> bool {
+        let (Some(a), Some(b)) = (&earlier.sighting, &later.sighting) else { return false };
+        let is_same_round = || a.rounds.iter().map(Rc::as_ptr).eq(b.rounds.iter().map(Rc::as_ptr));
+        earlier.instance == later.instance
+            && (self.hides(&a.secret) && self.hides(&b.secret) || is_same_round() && is_same_value(a, b))
+    }
+
+    /// Whether two rows would differ in nothing but their labels.
+    pub fn agree(&self, first: &Seen, other: &Seen) -> bool {
+        let plain = |seen: &'_ Seen| {
+            let is_plain = |own: &&Sighting| own.passed_over.is_none() && !is_secret(&own.secret);
+            seen.absence.is_none() && seen.secret == first.secret && seen.sighting.as_ref().filter(is_plain).is_some()
+        };
+        let is_settled = |own: &Sighting| matches!(&own.outcome, Outcome::Value(value) if value.is_wholly_known() && !value.summary().has_marks);
+        let pair = first.sighting.as_ref().zip(other.sighting.as_ref());
+        plain(first) && plain(other) && pair.is_some_and(|(a, b)| is_settled(a) && is_settled(b) && is_same_value(a, b))
+    }
+
+    pub fn iteration(&self, seen: &Seen) -> String {
+        let Some(sighting) = seen.sighting.as_ref().filter(|own| !self.hides(&own.secret)) else {
+            return String::new();
+        };
+        let is_hidden = seen.secret.is_some() || sighting.keeper.is_some();
+        let names = sighting.rounds.iter().rev().flat_map(|round| round.iter());
+        let binding = |(name, value): &(Rc<str>, Value)| match is_hidden && !self.printer.reveals {
+            true => format!("{name} = …"),
+            false => format!("{name} = {}", joined(&self.printer.line(value, LABEL_BYTES))),
+        };
+        names.map(binding).collect::<Vec<_>>().join(", ")
+    }
+
+    pub fn row(&self, seen: &Seen) -> Row {
+        let mut row = Row { instance: seen.instance.clone(), iteration: self.iteration(seen), ..Row::default() };
+        row.notes.extend(seen.absence.map(|absence| self.absence(absence)));
+        let Some(sighting) = &seen.sighting else { return row };
+        if self.hides(&sighting.secret) {
+            row.notes
+                .push(self.note("It is worked out from something secret, such as the collection of its loop.", None));
+            self.trace_marks(&sighting.secret, &mut row);
+            return Row { value: Some(placeholder(sighting.secret.is_sensitive())), hides: true, ..row };
+        }
+        match &sighting.passed_over {
+            Some((_, condition)) if self.hides(condition.marks()) => row.hides = true,
+            Some((span, condition)) => row.notes.push(self.note(arm(condition), *span)),
+            None => {}
+        }
+        row.hides |=
+            sighting.rounds.iter().flat_map(|round| round.iter()).any(|(_, own)| self.hides(&own.deep_marks()));
+        let taker = self.taker(seen, sighting);
+        row.hides |= taker.is_some() && !self.printer.reveals;
+        match &sighting.outcome {
+            Outcome::Value(value) => match taker.filter(|_| !self.printer.reveals) {
+                Some((is_sensitive, note)) => {
+                    (row.value, row.ty) = (Some(placeholder(is_sensitive)), Some(outline(&value.ty())));
+                    row.origins.push(vec![note]);
+                }
+                None => self.value(value, &mut row),
+            },
+            Outcome::Failed { error, is_caught, met_marks } => {
+                let is_hidden = (*met_marks || taker.is_some()) && !self.printer.reveals;
+                let start = if *is_caught { "This fails, and `try` or `can` catches it" } else { "This fails" };
+                let detail = if is_hidden { "" } else { &error.detail };
+                row.notes.push(self.note(format!("{start}: {}. {detail}", error.summary).trim_end(), error.span));
+                row.hides |= is_hidden;
+            }
+            Outcome::NoRounds(collection) if collection.is_known() => {
+                let is_empty = !collection.is_null() && !collection.ty().is_primitive();
+                let problem = if is_empty { "is empty" } else { "is no list, set or map" };
+                row.notes.push(self.note(format!("Not evaluated: the collection of its loop {problem}."), None));
+            }
+            Outcome::NoRounds(collection) => self.unknown("the collection of its loop", collection, &mut row),
+            Outcome::Dropped(stop) if stop.is_known() => {
+                row.notes.push(self.note("Not evaluated: the `if` leaves this element out.", None))
+            }
+            Outcome::Dropped(stop) => self.unknown("the condition or the key for this element", stop, &mut row),
+            Outcome::NotTried => {
+                row.notes.push(self.note("Not evaluated: an earlier argument of `try` succeeds.", None))
+            }
+            Outcome::NotReached => {
+                row.notes.push(self.note("Not evaluated: the expression around it stops before it comes here.", None))
+            }
+        }
+        row
+    }
+
+    /// Why the plan did not finish the declaration `node`, if it did not.
+    pub fn status(&self, node: NodeId) -> Option<Note> {
+        let name = self.name(node);
+        let (message, place) = match self.planned.walk().status[node] {
+            _ if self.planned.planner.is_none() => ("There is no plan, so only validation has run.".to_owned(), node),
+            Status::Done => return None,
+            Status::Failed => (format!("`{name}` has an error."), node),
+            Status::Blocked(by) => (format!("`{name}` waits for `{}`, which has an error.", self.name(by)), by),
+            Status::Skipped => (format!("`-target` or `-exclude` leaves `{name}` out of this plan."), node),
+            Status::Waiting => (format!("This plan has no need of `{name}`."), node),
+        };
+        Some(self.note(message, self.header(place)))
+    }
+
+    pub fn note(&self, message: impl Into<String>, span: impl Into<Option<Span>>) -> Note {
+        Note { message: message.into(), range: span.into().map(|span| self.planned.program.cx.sources.range(span)) }
+    }
+
+    fn hides(&self, marks: &Marks) -> bool {
+        !self.printer.reveals && is_secret(marks)
+    }
+
+    fn value(&self, value: &Value, row: &mut Row) {
+        let marks = value.deep_marks();
+        (row.value, row.ty) = (Some(self.printer.lines(value, VALUE_BYTES)), Some(self.printer.type_of(value)));
+        row.hides |= self.hides(&marks);
+        if let Some(unknown) = value.as_unknown().filter(|_| !self.hides(&marks)) {
+            let prefix = unknown.refinements.prefix.as_ref().filter(|prefix| !prefix.is_empty());
+            row.notes.extend(prefix.map(|prefix| self.note(format!("It starts with `{}`.", quote(prefix)), None)));
+        }
+        self.trace(value.unknown_cause(), "unknown", row);
+        self.trace_marks(&marks, row);
+    }
+
+    fn unknown(&self, what: &str, value: &Value, row: &mut Row) {
+        let state = if self.printer.is_unplanned(value) { "has no value" } else { "is not known until apply" };
+        row.notes.push(self.note(format!("Not evaluated: {what} {state}."), None));
+        self.trace(value.unknown_cause(), "unknown", row);
+    }
+
+    /// What makes a secret of the value once it has it: whether that is sensitive, and a sentence on it.
+    fn taker(&self, seen: &Seen, sighting: &Sighting) -> Option<(bool, Note)> {
+        let Some(node) = seen.secret else {
+            let message = match sighting.keeper? {
+                Keeper::Provider => "It goes into an argument that the provider keeps secret.",
+                Keeper::Function => "It goes into a call of `sensitive`.",
+            };
+            return Some((true, self.note(message, None)));
+        };
+        let is_sensitive = super::sites::secrecy(&self.planned.program, node).0;
+        let message =
+            format!("`{}` is declared {}.", self.name(node), if is_sensitive { "sensitive" } else { "ephemeral" });
+        Some((is_sensitive, self.note(message, self.header(node))))
+    }
+
+    fn trace_marks(&self, marks: &Marks, row: &mut Row) {
+        let quality = if marks.is_sensitive() { "sensitive" } else { "ephemeral" };
+        self.trace(marks.sensitive_cause().or(marks.ephemeral_cause()), quality, row);
+    }
+
+    /// Adds the references that a value which is `quality` came through, and its origin.
+    fn trace(&self, cause: Option<CauseId>, quality: &str, row: &mut Row) {
+        let program = &self.planned.program;
+        let mut chain = cause.map(|cause| program.cx.causes.chain(cause)).unwrap_or_default();
+        let origin = match chain.pop() {
+            Some(Cause::Origin { kind: Origin::NotPlanned, span }) => {
+                span.and_then(|span| super::sites::declared_at(program, span).find_map(|node| self.status(node)))
+            }
+            Some(Cause::Origin { kind: Origin::Declared(name), span }) => {
+                Some(self.note(format!("`{name}` is declared {quality}."), span))
+            }
+            Some(Cause::Origin { kind, span }) => {
+                let mut clause = kind.describe();
+                clause.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+                Some(self.note(clause + ".", span))
+            }
+            _ => None,
+        };
+        let hop = |(at, link): (usize, &Cause)| match link {
+            Cause::Hop { span, .. } if at < HOPS => {
+                Some(self.note(format!("It comes through `{}`.", program.cx.sources.text(*span)), *span))
+            }
+            _ => (at == HOPS).then(|| self.note(format!("It comes through {} more.", chain.len() - HOPS), None)),
+        };
+        row.origins.extend(origin.map(|origin| chain.iter().enumerate().filter_map(hop).chain([origin]).collect()));
+    }
+
+    fn absence(&self, absence: Absence) -> Note {
+        let (Absence::None(node) | Absence::Unknown(node)) = absence;
+        let Some(node) = node else {
+            let state = if matches!(absence, Absence::None(_)) { "is empty" } else { "has no usable value" };
+            return self.note(format!("The `for_each` of this block {state}, so the plan does not use this."), None);
+        };
+        let (program, name) = (&self.planned.program, self.name(node));
+        let (own, module) =
+            (&program.graph.nodes[node], &program.config.modules[program.graph.nodes[node].module].module);
+        let repetition = match own.kind {
+            Kind::Resource => &module.resources[own.index].repetition,
+            Kind::Call => &module.calls[own.index].repetition,
+            _ => &Repetition::Single,
+        };
+        let (argument, state) = match repetition {
+            Repetition::Count(_) => ("count", "0"),
+            Repetition::Enabled(_) => ("enabled", "false"),
+            _ => ("for_each", "empty"),
+        };
+        let place = repetition.expression().map_or(self.header(node), |expr| expr.span);
+        match (absence, self.status(node)) {
+            (Absence::None(_), _) => self.note(
+                format!("`{name}` has no instances, because its `{argument}` is {state}. The plan does not use this."),
+                place,
+            ),
+            (_, Some(status)) => Note { message: format!("The instances are not known. {}", status.message), ..status },
+            _ => self.note(format!("The instances of `{name}` are not known."), place),
+        }
+    }
+
+    fn name(&self, node: NodeId) -> String {
+        self.planned.program.graph.name(&self.planned.program.config, node)
+    }
+
+    fn header(&self, node: NodeId) -> Span {
+        self.planned.program.graph.header(&self.planned.program.config, node)
+    }
+}
+
+fn is_same_value(a: &Sighting, b: &Sighting) -> bool {
+    matches!((&a.outcome, &b.outcome), (Outcome::Value(a), Outcome::Value(b)) if a.same(b))
+}
+
+fn arm(condition: &Value) -> String {
+    match convert(condition, &Type::Bool).ok().and_then(|truth| truth.as_bool()) {
+        Some(truth) => format!("This arm is not taken: the condition is {truth}."),
+        None if condition.is_known() => "Neither arm is taken: the condition is not true or false.".to_owned(),
+        None => "This arm may not be taken: the condition is not known.".to_owned(),
+    }
+}
