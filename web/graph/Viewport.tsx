@@ -1,15 +1,19 @@
 // Pans and zooms its content, by pointer, touch or keyboard. It keeps the content fitted until the user moves it.
 import { select } from "d3-selection";
-import { type D3ZoomEvent, zoom, zoomIdentity } from "d3-zoom";
+import { type D3ZoomEvent, zoom, zoomIdentity, zoomTransform } from "d3-zoom";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { IconButton } from "../ui/Icon.js";
+import { download, svgFile } from "./export.js";
+import type { Rectangle } from "./shape.js";
 
 interface Props {
   width: number;
   height: number;
   /** When this changes, the view is fitted again even if the user has moved it. */
   subject: unknown;
+  /** What to keep in sight. The view moves when this does, and only as far as it must. */
+  spot?: Rectangle & { reason: unknown };
   children: ComponentChildren;
 }
 
@@ -17,8 +21,11 @@ const MARGIN = 24;
 const ROOM_FOR_BUTTONS = 22;
 const ZOOM_STEP = 1.4;
 const PAN_STEP = 60;
+/** Labels are hard to read at any smaller scale, so only Fit to view goes below it. */
+const LEGIBLE = 0.6;
+const CLOSE_UP = 0.8;
 
-export function Viewport({ width, height, subject, children }: Props) {
+export function Viewport({ width, height, subject, spot, children }: Props) {
   const svg = useRef<SVGSVGElement>(null);
   const content = useRef<SVGGElement>(null);
   const camera = useRef<Camera | undefined>(undefined);
@@ -29,7 +36,9 @@ export function Viewport({ width, height, subject, children }: Props) {
     return camera.current.dispose;
   }, []);
   useLayoutEffect(() => camera.current?.frame(width, height), [width, height]);
-  useLayoutEffect(() => camera.current?.fit(), [subject]);
+  useLayoutEffect(() => camera.current?.reset(), [subject]);
+  useLayoutEffect(() => camera.current?.keepInSight(spot), [spot?.x, spot?.y, spot?.reason]);
+  const save = () => content.current && download("graph.svg", svgFile(content.current, { width, height }));
 
   const onKeyDown = (event: KeyboardEvent) => {
     const { current } = camera;
@@ -59,6 +68,15 @@ export function Viewport({ width, height, subject, children }: Props) {
         <IconButton icon="plus" label="Zoom in" onClick={() => camera.current?.scale(ZOOM_STEP)} />
         <IconButton icon="minus" label="Zoom out" onClick={() => camera.current?.scale(1 / ZOOM_STEP)} />
         <IconButton icon="fit" label="Fit to view" onClick={() => camera.current?.fit()} />
+        <button
+          type="button"
+          class="button quiet small"
+          aria-label="Export as SVG"
+          title="Export as SVG"
+          onClick={save}
+        >
+          SVG
+        </button>
       </div>
     </div>
   );
@@ -68,7 +86,9 @@ type Camera = ReturnType<typeof createCamera>;
 
 function createCamera(svg: SVGSVGElement, content: SVGGElement) {
   let size = { width: 1, height: 1 };
-  let fitted = true;
+  /** Whether the view follows the content, and whether it then shows all of it however small that makes it. */
+  let mode: "free" | "legible" | "whole" = "legible";
+  let spot: Rectangle | undefined;
   const selection = select(svg);
   const behaviour = zoom<SVGSVGElement, unknown>()
     .extent(() => [
@@ -79,21 +99,43 @@ function createCamera(svg: SVGSVGElement, content: SVGGElement) {
     .clickDistance(4)
     .on("zoom", ({ transform, sourceEvent }: D3ZoomEvent<SVGSVGElement, unknown>) => {
       content.setAttribute("transform", transform.toString());
-      if (sourceEvent) fitted = false;
+      if (sourceEvent) mode = "free";
     });
   selection.call(behaviour).on("dblclick.zoom", null);
 
-  function fit(): void {
-    fitted = true;
+  function follow(): void {
     const [across, down] = [svg.clientWidth, svg.clientHeight - ROOM_FOR_BUTTONS];
-    if (across <= 2 * MARGIN || down <= 2 * MARGIN) return;
-    const k = Math.min(1.15, (across - 2 * MARGIN) / size.width, (down - 2 * MARGIN) / size.height);
-    const centred = zoomIdentity.translate((across - k * size.width) / 2, (down - k * size.height) / 2);
-    behaviour.transform(selection, centred.scale(k));
+    if (mode === "free" || across <= 2 * MARGIN || down <= 2 * MARGIN) return;
+    const whole = Math.min(1.15, (across - 2 * MARGIN) / size.width, (down - 2 * MARGIN) / size.height);
+    const k = mode === "whole" || whole >= LEGIBLE ? whole : CLOSE_UP;
+    const offset = (room: number, length: number, middle: number) =>
+      k * length <= room - MARGIN
+        ? (room - k * length) / 2
+        : Math.min(MARGIN, Math.max(room - MARGIN - k * length, room / 2 - k * middle));
+    const [x, y] = spot ? [spot.x + spot.width / 2, spot.y + spot.height / 2] : [0, 0];
+    const moved = zoomIdentity.translate(offset(across, size.width, x), offset(down, size.height, y));
+    behaviour.transform(selection, moved.scale(k));
+  }
+
+  function follows(wanted: typeof mode): void {
+    mode = wanted;
+    follow();
+  }
+
+  function keepInSight(wanted: Rectangle | undefined): void {
+    spot = wanted ?? spot;
+    if (!wanted) return;
+    const { k, x, y } = zoomTransform(svg);
+    const fits = (start: number, length: number, room: number) => start >= 0 && start + k * length <= room;
+    const isInSight =
+      fits(x + k * wanted.x, wanted.width, svg.clientWidth) && fits(y + k * wanted.y, wanted.height, svg.clientHeight);
+    if (isInSight) return;
+    if (mode === "free") behaviour.translateTo(selection, wanted.x + wanted.width / 2, wanted.y + wanted.height / 2);
+    else follow();
   }
 
   function pan(x: number, y: number): void {
-    fitted = false;
+    mode = "free";
     const k = content.getCTM()?.a ?? 1;
     behaviour.translateBy(selection, x / k, y / k);
   }
@@ -105,19 +147,21 @@ function createCamera(svg: SVGSVGElement, content: SVGGElement) {
     if (box.left >= view.left && box.right <= view.right && box.top >= view.top && box.bottom <= view.bottom) return;
     pan((view.left + view.right - box.left - box.right) / 2, (view.top + view.bottom - box.top - box.bottom) / 2);
   });
-  const resizes = new ResizeObserver(() => fitted && fit());
+  const resizes = new ResizeObserver(follow);
   resizes.observe(svg);
 
   return {
-    fit,
+    fit: () => follows("whole"),
+    reset: () => follows("legible"),
+    keepInSight,
     pan,
     scale(factor: number): void {
-      fitted = false;
+      mode = "free";
       behaviour.scaleBy(selection, factor);
     },
     frame(width: number, height: number): void {
       size = { width, height };
-      if (fitted) fit();
+      follow();
     },
     dispose: () => resizes.disconnect(),
   };

@@ -1,7 +1,7 @@
 // The page's side of the layout worker: newest shape only, and no work for a shape that is already placed.
 import { signal } from "@preact/signals";
 import { useEffect, useMemo } from "preact/hooks";
-import { Abandoned, TaskWorker } from "../task-worker.js";
+import { Abandoned, startWorker, TaskWorker } from "../task-worker.js";
 import { messageOf } from "../words.js";
 import type { Outline } from "./outline.js";
 import { type Placement, type Shape, shapeOf } from "./shape.js";
@@ -48,7 +48,7 @@ export class Layouter {
       this.busy.value = true;
       this.#placing = { key, since: performance.now() };
       if (!this.#worker?.alive) {
-        this.#worker = new TaskWorker(new Worker(new URL("./layout-worker.js", import.meta.url), { type: "module" }));
+        this.#worker = new TaskWorker(startWorker(new URL("./layout-worker.js", import.meta.url)));
       }
       try {
         this.#placed = { key, placement: (await this.#worker.ask(shape, SECONDS)) as Placement };

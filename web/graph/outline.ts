@@ -1,6 +1,7 @@
 // Reduces the engine's graph to what is drawn.
 //
 // Invariant: hiding a node never hides a dependency through it, an error or a cycle.
+import type { Instance } from "../../wasm/js/queries/inspect.js";
 import type { Graph, GraphNode } from "../../wasm/js/view-types.js";
 
 export interface Detail {
@@ -10,6 +11,14 @@ export interface Detail {
   unused: boolean;
   /** Modules that are drawn as one box. */
   folded: ReadonlySet<string>;
+  /** The resources that are drawn with their instances. */
+  listings?: ReadonlyMap<string, Listing>;
+}
+
+export interface Listing {
+  listed: Instance[];
+  /** Those that are not listed included. */
+  count: number;
 }
 
 export interface Box extends GraphNode {
@@ -17,18 +26,23 @@ export interface Box extends GraphNode {
   folded?: boolean;
   /** What to call it, where its id would mean nothing to a reader. */
   name?: string;
+  listing?: Listing;
 }
 
 export interface Outline {
   boxes: Box[];
   edges: Graph["edges"];
   groups: Graph["modules"];
+  /** For each node and module that is inside a folded module, the id of that one's box. */
+  foldedInto?: ReadonlyMap<string, string>;
   /** Edges are no longer the references as written, so those that others imply can be left out. */
   orderOnly: boolean;
 }
 
 /** Up to this many nodes, everything is drawn at first. */
 const SMALL_GRAPH = 60;
+/** A neighbourhood grows by a further step only if it then has no more nodes than this. */
+const NEIGHBOURS = 16;
 const BY_WEIGHT = ["delete", "delete-then-create", "create-then-delete", "forget", "update", "create", "read"] as const;
 
 export function isValue({ kind }: GraphNode): boolean {
@@ -49,8 +63,8 @@ export function suitableDetail({ nodes, modules }: Graph): Detail {
 
 export function outline(graph: Graph, detail: Detail): Outline {
   const foldedInto = new Map<string | undefined, Box>();
-  for (const { id, label, parent, range } of graph.modules) {
-    const box: Box = { id: groupKey(id), label, kind: "module", module: parent, range, status: "ok", folded: true };
+  for (const { id, parent, ...rest } of graph.modules) {
+    const box: Box = { ...rest, id: groupKey(id), kind: "module", module: parent, status: "ok", folded: true };
     const into = foldedInto.get(parent) ?? (detail.folded.has(id) ? box : undefined);
     if (into) foldedInto.set(id, into);
   }
@@ -61,14 +75,42 @@ export function outline(graph: Graph, detail: Detail): Outline {
     const into = foldedInto.get(node.module);
     const wanted = isValue(node) ? detail.values : detail.unused || !isUnused(node);
     if (into) absorb(into, node);
-    if (into || wanted || node.status === "error" || inCycle.has(node.id)) boxOf.set(node.id, into ?? node);
+    if (!into && !wanted && node.status !== "error" && !inCycle.has(node.id)) continue;
+    boxOf.set(node.id, into ?? { ...node, listing: detail.listings?.get(node.id) });
   }
 
   const boxes = [...new Set(boxOf.values())];
   const occupied = new Set(boxes.map((box) => box.module));
   for (const { id, parent } of [...graph.modules].reverse()) if (occupied.has(id)) occupied.add(parent);
   const groups = graph.modules.filter(({ id }) => occupied.has(id));
-  return { boxes, edges: connect(graph, boxOf), groups, orderOnly: !detail.values };
+  const inside = [...foldedInto, ...boxOf].filter(([, box]) => box.folded);
+  return {
+    boxes,
+    edges: connect(graph, boxOf),
+    groups,
+    foldedInto: new Map(inside.map(([id = "", box]) => [id, box.id])),
+    orderOnly: !detail.values,
+  };
+}
+
+/** The nodes or modules `ids`, with what they need and what needs them: one step each way, or more while that is few. */
+export function neighbourhood(graph: Graph, ids: readonly string[]): Graph {
+  const own = graph.nodes.filter(({ id }) => ids.includes(id));
+  const start = own.length ? own : graph.nodes.filter(({ module }) => module !== undefined && ids.includes(module));
+  let needed = new Set(start.map(({ id }) => id));
+  let needing = needed;
+  for (let step = 0; step < NEIGHBOURS; step++) {
+    const before = new Set([...needed, ...graph.edges.filter(({ to }) => needed.has(to)).map(({ from }) => from)]);
+    const after = new Set([...needing, ...graph.edges.filter(({ from }) => needing.has(from)).map(({ to }) => to)]);
+    if (step > 0 && before.size + after.size > NEIGHBOURS) break;
+    [needed, needing] = [before, after];
+  }
+  const isNear = (id: string) => needed.has(id) || needing.has(id);
+  return {
+    nodes: graph.nodes.filter(({ id }) => isNear(id)),
+    edges: graph.edges.filter(({ from, to }) => isNear(from) && isNear(to)),
+    modules: graph.modules,
+  };
 }
 
 /** A module's own box. The plain id may belong to the node for its call's arguments. */

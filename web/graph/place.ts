@@ -1,7 +1,7 @@
 // Lays out a shape with dagre. It can take seconds, so only the layout worker calls it.
 import { Graph, layout } from "@dagrejs/dagre";
 import { edgeKey } from "./outline.js";
-import type { Placement, Point, Rectangle, Shape } from "./shape.js";
+import { type Placement, type Point, type Rectangle, ROW_HEIGHT, type Shape } from "./shape.js";
 
 /** Labels are wide, so more boxes than this always stack better in columns than in rows. */
 const FEW_BOXES = 40;
@@ -38,7 +38,9 @@ function placeTowards({ boxes, groups, edges }: Shape, downwards: boolean): Plac
   for (const { id, width, height } of boxes) graph.setNode(number(id), { width, height });
   for (const { id, parent } of [...groups, ...boxes]) if (parent) graph.setParent(number(id), number(parent));
   const between = edges.filter(({ from, to }) => from !== to);
-  for (const { from, to } of between) graph.setEdge(number(from), number(to), {});
+  for (const { from, to, label } of between) {
+    graph.setEdge(number(from), number(to), label ? { width: label, height: ROW_HEIGHT, labelpos: "c" } : {});
+  }
   layout(graph);
 
   const rectangles = new Map<string, Rectangle>();
@@ -47,14 +49,20 @@ function placeTowards({ boxes, groups, edges }: Shape, downwards: boolean): Plac
     rectangles.set(id, { x: x - width / 2, y: y - height / 2, width, height });
   }
   const routes = new Map<string, Point[]>();
+  const labels = new Map<string, Point>();
   for (const edge of edges) {
     const [from, to] = [rectangles.get(edge.from), rectangles.get(edge.to)];
     if (!from || !to) continue;
-    const points: Point[] = from === to ? loop(from) : graph.edge(number(edge.from), number(edge.to)).points;
-    routes.set(edgeKey(edge), from === to ? points : squared(points, from, to, downwards));
+    if (from === to) {
+      routes.set(edgeKey(edge), loop(from));
+      continue;
+    }
+    const { points, x, y } = graph.edge(number(edge.from), number(edge.to));
+    routes.set(edgeKey(edge), squared(points, from, to, downwards));
+    if (edge.label) labels.set(edgeKey(edge), { x, y });
   }
   const { width = 0, height = 0 } = graph.graph();
-  return { width, height, rectangles, routes };
+  return { width, height, rectangles, routes, labels };
 }
 
 /** Removes optional edges one at a time, so that what can be reached stays the same even around a loop. */

@@ -4,8 +4,8 @@ import { type Box, groupKey, isValue, type Outline } from "./outline.js";
 export interface Shape {
   boxes: { id: string; width: number; height: number; parent?: string }[];
   groups: { id: string; parent?: string }[];
-  /** An optional edge is left out if other edges lead the same way. */
-  edges: { from: string; to: string; optional: boolean }[];
+  /** An optional edge is left out if other edges lead the same way. `label` is the width of the room for one. */
+  edges: { from: string; to: string; optional: boolean; label?: number }[];
 }
 
 export interface Point {
@@ -25,10 +25,15 @@ export interface Placement {
   rectangles: Map<string, Rectangle>;
   /** By `edgeKey`, for the edges that were not left out. */
   routes: Map<string, Point[]>;
+  /** By `edgeKey`, the middle of each edge's label. */
+  labels: Map<string, Point>;
 }
 
 /** Of the 12px monospace font that labels use. */
 export const CHARACTER_WIDTH = 7.25;
+export const BOX_HEIGHT = 34;
+/** Of an instance in a box, and of an edge's label. */
+export const ROW_HEIGHT = 18;
 const LABEL_LENGTH = 56;
 
 export function shapeOf({ boxes, groups, edges, orderOnly }: Outline): Shape {
@@ -37,13 +42,27 @@ export function shapeOf({ boxes, groups, edges, orderOnly }: Outline): Shape {
     boxes: boxes.map((box) => ({
       id: box.id,
       // Room for the symbol is always there, so that a change of action moves nothing.
-      width: Math.ceil(shortLabel(box).length * CHARACTER_WIDTH) + (isSlim(box) ? 24 : 46),
-      height: isSlim(box) ? 26 : 34,
+      width: widthOf([box, ...(box.listing?.listed ?? [])]) + (isSlim(box) ? 24 : 46),
+      height: isSlim(box) ? 26 : BOX_HEIGHT + listingHeight(box),
       parent: parent(box.module),
     })),
     groups: groups.map((group) => ({ id: groupKey(group.id), parent: parent(group.parent) })),
-    edges: edges.map(({ from, to, cycle }) => ({ from, to, optional: orderOnly && !cycle })),
+    edges: edges.map(({ from, to, cycle, range }) => ({
+      from,
+      to,
+      optional: orderOnly && !cycle,
+      // Room for any line's number, so that a new line above moves nothing.
+      label: cycle && range ? widthOf([{ label: placeLabel(range.filename, 9999) }]) : undefined,
+    })),
   };
+}
+
+export function placeLabel(filename: string, line: number): string {
+  return `${shortLabel({ label: filename.slice(filename.lastIndexOf("/") + 1) })}:${line}`;
+}
+
+export function widthOf(labelled: { label: string }[]): number {
+  return Math.ceil(Math.max(...labelled.map((own) => cellsOf(shortLabel(own)))) * CHARACTER_WIDTH);
 }
 
 export function isSlim(box: Box): boolean {
@@ -51,5 +70,16 @@ export function isSlim(box: Box): boolean {
 }
 
 export function shortLabel({ label }: { label: string }): string {
-  return label.length > LABEL_LENGTH ? `${label.slice(0, LABEL_LENGTH - 1)}…` : label;
+  const characters = [...label];
+  return characters.length > LABEL_LENGTH ? `${characters.slice(0, LABEL_LENGTH - 1).join("")}…` : label;
+}
+
+/** Chinese, Japanese and Korean characters are about twice as wide as others. An emoji has two units anyway. */
+function cellsOf(text: string): number {
+  return text.length + (text.match(/[\u2e80-\ud7a3]/g)?.length ?? 0);
+}
+
+function listingHeight({ listing }: Box): number {
+  if (!listing?.count) return 0;
+  return (listing.listed.length + Number(listing.count > listing.listed.length)) * ROW_HEIGHT + 8;
 }

@@ -1,0 +1,9 @@
+// Loaded on demand.
+import type { Store } from "../store/index.js";
+import { cards } from "./cards.js";
+import { inlineValues, keepInlineValues } from "./inline.js";
+
+export function showValues(store: Store): void {
+  store.editor.extend([cards(store), inlineValues]);
+  keepInlineValues(store);
+}
