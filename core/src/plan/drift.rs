@@ -10,17 +10,21 @@ use crate::walk::{Status, Walk};
 impl Walk {
     /// Puts the root's outputs that have been worked out into `state`, and takes out those that are gone.
     pub fn save_outputs(&self, state: &mut State, is_targeted: bool) {
+        self.save_outputs_as(state, is_targeted, self.stage == crate::walk::Stage::Apply);
+    }
+
+    /// With `is_final`, outputs that are not known are saved too.
+    pub fn save_outputs_as(&self, state: &mut State, is_targeted: bool, is_final: bool) {
         let root = &self.program.config.modules[0].module;
         state.outputs.retain(|name, _| root.outputs.contains_key(name) || root.incomplete || is_targeted);
         for (at, (name, output)) in root.outputs.iter().enumerate() {
             let value = self.get(0, self.program.graph.node(0, Kind::Output, at));
-            let Some(value) = value.filter(|value| value.is_wholly_known() || self.stage == crate::walk::Stage::Apply)
-            else {
-                continue;
-            };
+            let Some(value) = value.filter(|value| value.is_wholly_known() || is_final) else { continue };
+            // A null is left out, but what is still unknown is kept as a null.
+            let is_null = value.is_null();
             let value = value.unknown_as_null().unmarked_deep().narrowed();
-            state.set_deprecation(name, output.deprecated.as_deref().filter(|_| !value.is_null()));
-            match value.is_null() {
+            state.set_deprecation(name, output.deprecated.as_deref().filter(|_| !is_null));
+            match is_null {
                 true => state.outputs.remove(name),
                 false => state.outputs.insert(name.clone(), state::Output { value, sensitive: output.sensitive }),
             };

@@ -29,6 +29,11 @@ impl Walk {
 
         if frame == 0 {
             self.charge_for_keeping(&value, output.header, diagnostics)?;
+            if self.stage == Stage::Apply && value.summary().has_infinity {
+                diagnostics
+                    .push(Diagnostic::error(output.header, "Failed to save state").detail(super::validate::INFINITY));
+                return None;
+            }
         }
         let (marks, is_root) = (value.deep_marks(), frame == 0);
         // OpenTofu overlooks an ephemeral part for as long as another part is unknown.

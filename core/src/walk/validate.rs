@@ -33,6 +33,8 @@ pub fn validate(program: &Rc<Program>) -> Walk {
     walk
 }
 
+pub(super) const INFINITY: &str = "This holds an infinite number, as `1 / 0` gives, and a state file cannot.";
+
 impl Walk {
     /// The arguments of one instance of the resource `id`, checked by the engine and then by the provider.
     pub fn arguments(
@@ -47,6 +49,11 @@ impl Walk {
         let start = diagnostics.len();
         let value = self.at(frame).with_each(each).body(&binding.decoder, diagnostics)?;
         self.charge_for_keeping(&value, block.header, diagnostics)?;
+        if value.summary().has_infinity && block.address.mode == Mode::Managed && self.stage != super::Stage::Validate {
+            let summary = format!("failed to encode {} in state", block.address);
+            diagnostics.push(Diagnostic::error(block.header, summary).detail(INFINITY));
+            return None;
+        }
         let value = value.narrowed();
         if block.address.mode != Mode::Ephemeral && binding.schema.trust != Trust::NoSchema {
             self.refuse_ephemeral(&value, &binding.schema.block, &binding.decoder, diagnostics);
