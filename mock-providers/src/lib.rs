@@ -3,6 +3,7 @@
 //! Invariant: as in the engine, there is no IO. Files, the clock and randomness come from the `World`.
 
 pub mod cloud;
+mod declared;
 mod disk;
 mod encoding;
 mod framework;
@@ -13,9 +14,10 @@ mod table;
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use planpad_core::address::ProviderSource;
+use planpad_core::address::{Mode, ProviderSource};
 use planpad_core::functions::Function;
 use planpad_core::provider::{Provider, Registry};
+use planpad_core::source::Files;
 
 use crate::cloud::Tables;
 use crate::framework::Mock;
@@ -26,6 +28,7 @@ use crate::providers::ALL;
 pub struct Mocks {
     built: [OnceCell<Rc<Mock>>; ALL.len()],
     pub tables: Tables,
+    declared: declared::Cache,
 }
 
 impl Registry for Mocks {
@@ -43,8 +46,27 @@ impl Registry for Mocks {
         hosts.contains(&&*source.host).then(|| self.built[at].get_or_init(|| Rc::new(Mock::new(ALL[at]))).clone() as _)
     }
 
+    fn with_declared(self: Rc<Self>, files: &Files, now: &str) -> Option<Rc<dyn Registry>> {
+        self.declared.registry(self.clone(), files, now)
+    }
+
     fn sources(&self) -> Vec<(ProviderSource, &'static [Function])> {
         let all = ALL.iter().map(|own| (own.name, (own.functions)())).chain(Tables::functions());
         all.map(|(name, functions)| (ProviderSource::implied(name), functions)).collect()
     }
+}
+
+/// Of a type of one of HashiCorp's providers.
+fn docs_url(provider: &str, version: &str, mode: Mode, type_name: &str) -> String {
+    let section = match mode {
+        Mode::Managed => "resources",
+        Mode::Data => "data-sources",
+        Mode::Ephemeral => "ephemeral-resources",
+    };
+    let page = type_name.split_once('_').map_or(type_name, |(_, rest)| rest);
+    // One page covers each trio of Google's IAM types.
+    let trio = ["_binding", "_member", "_policy"].into_iter().find_map(|end| page.strip_suffix(end));
+    let trio = trio.filter(|stem| provider == "google" && mode == Mode::Managed && stem.ends_with("_iam"));
+    let page = trio.unwrap_or(page);
+    format!("https://registry.terraform.io/providers/hashicorp/{provider}/{version}/docs/{section}/{page}")
 }

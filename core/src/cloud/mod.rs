@@ -17,6 +17,7 @@ use crate::value::json::{self, Json};
 
 pub const CLOUD_FILE: &str = ".planpad/cloud.json";
 const VERSION: u64 = 1;
+const IDENTITIES: [&str; 3] = ["id", "arn", "name"];
 
 pub type Attributes = serde_json::Map<String, Json>;
 
@@ -103,7 +104,7 @@ impl Cloud {
 
 /// What the cloud knows an object by. One with none of these attributes cannot be told from its state.
 pub fn identity(object: &Value) -> Option<&str> {
-    ["id", "arn", "name"].into_iter().find_map(|name| object.get(name)?.as_str())
+    IDENTITIES.into_iter().find_map(|name| object.get(name)?.as_str())
 }
 
 pub fn attributes_of(object: &Value) -> Attributes {

@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
-use super::{Attributes, CLOUD_FILE, Cloud, Operation, identity};
+use super::{Attributes, CLOUD_FILE, Cloud, IDENTITIES, Operation, identity};
 use crate::address::{Mode, ResourceInstance};
+use crate::diagnostic::{Severity, closest};
 use crate::provider::{ApplyRequest, Problem, Provider, Registry, Reply, Target, World};
 use crate::schema::{Schema, Trust, edit_attributes};
 use crate::state::State;
@@ -82,7 +83,7 @@ impl Remote {
             return Reply::ok(Value::null(prior.ty()));
         };
         match (decode(at, prior, attributes, true), at.provider) {
-            (Ok(found), Some(provider)) => Reply::ok(provider.reconcile(at.target(), prior, found)),
+            (Ok(found), Some(provider)) => provider.reconcile(at.target(), prior, found),
             (Ok(found), None) => Reply::ok(found),
             (Err(problem), _) => Reply::failed(problem),
         }
@@ -101,11 +102,11 @@ impl Remote {
                 } else {
                     Value::object([("id", Value::null(Type::String))])
                 };
-                return match decode(at, &empty.with_attribute("id", Value::string(id)), attributes, false) {
-                    Ok(found) => Reply::ok(
-                        at.provider.map_or(found.clone(), |provider| provider.reconcile(at.target(), &empty, found)),
-                    ),
-                    Err(problem) => Reply::failed(problem),
+                let key = IDENTITIES.into_iter().find(|name| empty.get(name).is_some_and(|own| own.ty() == Type::String));
+                let stub = empty.with_attribute(key.unwrap_or_default(), Value::string(id));
+                return match (decode(at, &stub, attributes, false), at.provider) {
+                    (Ok(found), Some(provider)) => provider.reconcile(at.target(), &empty, found),
+                    (found, _) => found.into(),
                 };
             }
         };
@@ -119,14 +120,21 @@ impl Remote {
     pub fn query(&mut self, at: Handle, provider: &dyn Provider, config: &Value) -> Reply<Value> {
         let address = at.address.to_string();
         self.world.reseed(self.seed, &address);
-        let mut reply = provider.query(at.target(), at.address.resource.mode, &mut self.world, config);
-        if let (Some(value), Some(edits)) = (&reply.value, self.cloud.data.get(&address).filter(|_| at.is_remote())) {
-            match decode(at, value, edits, false) {
-                Ok(edited) => reply.value = Some(edited),
-                Err(problem) => reply = Reply::failed(problem),
-            }
+        let mode = at.address.resource.mode;
+        let mut reply = provider.query(at.target(), mode, &mut self.world, config);
+        let edits = self.cloud.data.get(&address).or_else(|| self.cloud.data.get(&at.address.config_resource().to_string()));
+        let edits = edits.filter(|_| provider.invents(mode, &at.address.resource.type_name));
+        let Some((invented, edits)) = reply.value.as_ref().zip(edits) else { return reply };
+        if let Some(stray) = edits.keys().find(|name| invented.get(name).is_none()) {
+            let names = invented.as_mapping().into_iter().flat_map(|own| own.keys().iter());
+            let hint = closest(stray, names).map(|near| format!(" Did you mean `{near}`?")).unwrap_or_default();
+            let detail = format!("The cloud sets `{stray}` for `{address}`, which has no such attribute.{hint}");
+            return Reply::failed(Problem::error("Invalid object in the cloud", detail));
         }
-        reply
+        let edited = decode(at, invented, edits, false).map(|edited| provider.amend(at.target(), invented, edited));
+        // The advice was that nobody has said what the answer is.
+        reply.problems.retain(|problem| problem.severity != Severity::Advice);
+        Reply::from(edited).with(reply.problems)
     }
 
     /// `salt` sets this apply apart from earlier ones, so that a replacement gets a new id.

@@ -27,7 +27,7 @@ use std::rc::Rc;
 
 pub use cache::Cache;
 pub use constraint::Constraint;
-pub(crate) use decode::Decoder;
+pub use decode::Decoder;
 pub use inputs::{Given, InputFlag, Inputs, offered};
 pub use model::*;
 pub(crate) use module_source::{ModuleSource, parse as parse_module_source};
@@ -56,7 +56,10 @@ pub fn load(
     inputs: &Inputs,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Loaded {
-    load_folder(cx, cache, registry, ".", inputs, diagnostics)
+    diagnostics.extend(registry.problems(&cx.sources));
+    let loaded = load_folder(cx, cache, registry, ".", inputs, diagnostics);
+    provider_rules::advise_on_assumptions(&loaded.config, registry, diagnostics);
+    loaded
 }
 
 /// With the module in `folder` as the root, as a test can ask.

@@ -10,7 +10,8 @@ use std::rc::Rc;
 pub use world::World;
 
 use crate::address::{Mode, ProviderSource};
-use crate::diagnostic::Severity;
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::source::{Files, Sources};
 use crate::functions::Function;
 use crate::schema::Schema;
 use crate::value::{Path, PathStep, Value};
@@ -22,10 +23,23 @@ pub trait Registry {
     fn sources(&self) -> Vec<(ProviderSource, &'static [Function])> {
         Vec::new()
     }
+    /// This registry with the providers that a workspace's own files declare, for one run. `None` if they declare none.
+    fn with_declared(self: Rc<Self>, _files: &Files, _now: &str) -> Option<Rc<dyn Registry>> {
+        None
+    }
+    /// What is wrong with those files.
+    fn problems(&self, _sources: &Sources) -> Vec<Diagnostic> {
+        Vec::new()
+    }
+}
+
+/// Whether the file declares a provider of the user's own.
+pub fn is_mock_file(path: &str) -> bool {
+    path.ends_with(".mock.hcl") && !path.rsplit('/').next().is_some_and(|name| name.starts_with('.'))
 }
 
 pub trait Provider {
-    /// Of the real provider that this one follows.
+    /// Of the real provider that this one follows. Empty if it follows none.
     fn version(&self) -> &str;
     fn type_names(&self, mode: Mode) -> Vec<&str>;
     fn schema(&self, mode: Mode, type_name: &str) -> Option<Rc<Schema>>;
@@ -49,14 +63,34 @@ pub trait Provider {
         false
     }
     /// What a refresh reports when the cloud holds `found`. On import, `prior` has nothing set.
-    fn reconcile(&self, _at: Target, _prior: &Value, found: Value) -> Value {
-        found
+    fn reconcile(&self, _at: Target, _prior: &Value, found: Value) -> Reply<Value> {
+        Reply::ok(found)
+    }
+    /// Whether [`Provider::query`] makes up its answer for this type. The user can then replace parts of it.
+    fn invents(&self, _mode: Mode, _type_name: &str) -> bool {
+        false
+    }
+    /// Brings the rest of an answer into line with the parts that the user has replaced.
+    fn amend(&self, _at: Target, _invented: &Value, edited: Value) -> Value {
+        edited
+    }
+    /// Arguments of its `provider` block that the real provider would find in its environment, and what stands in.
+    fn assumptions(&self) -> &[(&str, &str)] {
+        &[]
+    }
+    /// The real provider's page on this type.
+    fn docs_url(&self, _mode: Mode, _type_name: &str) -> Option<String> {
+        None
     }
     /// Takes over an object of another resource type, for a `moved` block.
     fn adopt(&self, at: Target, from_provider: &ProviderSource, from_type: &str, object: &Value) -> Reply<Value>;
     /// What `provider::NAME::` holds, by bare names.
     fn functions(&self) -> &[Function] {
         &[]
+    }
+    /// If not, a call of any other function gives an unknown and no error.
+    fn knows_its_functions(&self) -> bool {
+        true
     }
     /// For the editor. `path` is names from the top of the type, with no indexes.
     fn remarks(&self, _mode: Mode, _type_name: &str, _path: &[&str]) -> Remarks {

@@ -25,6 +25,8 @@ pub enum Trust {
     Checked,
     /// Its defaults and replacement rules were measured from the real provider.
     Measured,
+    /// It does what a `*.mock.hcl` file of the workspace says.
+    Declared,
     SchemaOnly,
     /// The schema is a guess from what the configuration or the state holds.
     NoSchema,
@@ -128,6 +130,15 @@ impl Block {
             }
         };
         self.empty.get_or_init(build).clone()
+    }
+
+    /// `object` with no blocks in place of each null kind of block, as an object that was typed in has them.
+    pub fn with_absent_blocks(&self, object: &Value) -> Value {
+        edit_attributes(object, |name, member| {
+            let nested = self.block(name)?;
+            let inside = || nested.nesting.map_objects(member, |own| nested.block.with_absent_blocks(own));
+            Some(if member.is_null() { nested.absent() } else { inside() })
+        })
     }
 
     /// The attribute that `path` ends at. A path that goes on into an attribute's plain value finds none.

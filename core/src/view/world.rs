@@ -90,7 +90,8 @@ pub fn world(program: &Program, state: &State, planner: Option<&Planner>) -> Wor
         remote.assume(state, &*program.registry);
         view.cloud = Some(remote.cloud);
         let read = planner.plan.prior.instances.iter().filter(|(address, own)| {
-            address.resource.mode == Mode::Data && find(&own.provider).is_some_and(|own| own.is_remote())
+            address.resource.mode == Mode::Data
+                && find(&own.provider).is_some_and(|own| own.invents(Mode::Data, &address.resource.type_name))
         });
         view.invented = read
             .filter_map(|(address, own)| {

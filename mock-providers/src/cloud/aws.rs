@@ -15,12 +15,13 @@ use crate::object::Object;
 pub const AWS: Cloud = Cloud {
     name: "aws",
     rules: include_str!("rules/aws.rules"),
-    fallbacks: &[("account", "123456789012"), ("region", "us-east-1")],
+    fallbacks: &[("region", "us-east-1"), ("account", "123456789012")],
     derive,
     settle: |cx, object| match all_tags(cx, &object) {
         Some(all) => object.with([("tags_all", all)]),
         None => object,
     },
+    computed: aws_data::COMPUTED,
     compute: aws_data::compute,
     suggest: aws_data::suggest,
     word: |cx, object, name| match name {

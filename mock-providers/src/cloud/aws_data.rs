@@ -9,13 +9,23 @@ use super::aws_policy;
 use super::provider::Context;
 use crate::object::Object;
 
-pub fn compute(cx: Context, config: &Value) -> Option<Result<Value, Problem>> {
+pub const COMPUTED: &[&str] = &[
+    "aws_arn",
+    "aws_billing_service_account",
+    "aws_default_tags",
+    "aws_iam_policy_document",
+    "aws_partition",
+    "aws_region",
+    "aws_service_principal",
+];
+
+pub fn compute(cx: Context, config: &Value) -> Result<Value, Problem> {
     let region = region(cx, config);
     let (partition, suffix) = partition(&region);
-    Some(Ok(match &*cx.kind.name {
-        "aws_iam_policy_document" => return Some(aws_policy::document(config)),
-        "aws_arn" => return Some(arn(config)),
-        "aws_region" => return Some(describe_region(config, &region)),
+    Ok(match &*cx.kind.name {
+        "aws_iam_policy_document" => return aws_policy::document(config),
+        "aws_arn" => return arn(config),
+        "aws_region" => return describe_region(config, &region),
         "aws_partition" => {
             let reversed = suffix.rsplit('.').collect::<Vec<_>>().join(".");
             config.with_texts([
@@ -36,8 +46,8 @@ pub fn compute(cx: Context, config: &Value) -> Option<Result<Value, Problem>> {
         "aws_billing_service_account" => {
             config.with_texts([("id", "386209384616"), ("arn", &format!("arn:{partition}:iam::386209384616:root"))])
         }
-        _ => return None,
-    }))
+        _ => config.clone(),
+    })
 }
 
 pub fn suggest(cx: Context, draft: Value) -> Value {

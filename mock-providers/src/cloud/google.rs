@@ -16,6 +16,7 @@ pub const GOOGLE: Cloud = Cloud {
     fallbacks: &[("project", "example-project")],
     derive,
     settle: |cx, object| labelled(cx, &object, object.clone(), true),
+    computed: &["google_iam_policy"],
     compute,
     word: |cx, object, name| (name == "scope").then(|| scope(cx, object)),
     ..Cloud::PLAIN
@@ -93,11 +94,9 @@ fn entries(map: Option<&Value>) -> Entries {
     all.filter(|(_, value)| !value.is_null()).map(|(key, value)| (key.clone(), value.clone())).collect()
 }
 
-fn compute(cx: Context, config: &Value) -> Option<Result<Value, Problem>> {
-    (&*cx.kind.name == "google_iam_policy").then(|| {
-        let data = json::to_text(&policy(config));
-        Ok(config.with_texts([("id", crc32(data.as_bytes()).to_string()), ("policy_data", data)]))
-    })
+fn compute(_: Context, config: &Value) -> Result<Value, Problem> {
+    let data = json::to_text(&policy(config));
+    Ok(config.with_texts([("id", crc32(data.as_bytes()).to_string()), ("policy_data", data)]))
 }
 
 /// Bindings of one role and condition are joined. Empty fields are left out, as Google's API types do.

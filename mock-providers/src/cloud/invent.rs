@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use planpad_core::provider::World;
+use planpad_core::provider::{Problem, World};
 use planpad_core::schema::{Nesting, edit_attributes};
 use planpad_core::value::{Type, Value, json};
 
@@ -31,9 +31,21 @@ pub fn answer(cx: Context, world: &mut World, config: &Value) -> Value {
         let member = find(&cx.kind.members, name)?;
         (member.computed && !is_written(member, value)).then(|| member.unknown())
     });
-    let (draft, prior) = ((cx.cloud.suggest)(cx, draft), Value::null(Type::Dynamic));
-    let now = "2025-06-01T12:00:00Z";
-    Inventor { cx, world, prior: &prior, draft: &draft, now, is_data: true, done: BTreeMap::new() }.finish()
+    found(cx, world, &(cx.cloud.suggest)(cx, draft))
+}
+
+/// The same, for the unknowns in `draft`.
+pub fn found(cx: Context, world: &mut World, draft: &Value) -> Value {
+    let (prior, now) = (&Value::null(Type::Dynamic), "2025-06-01T12:00:00Z");
+    Inventor { cx, world, prior, draft, now, is_data: true, done: BTreeMap::new() }.finish()
+}
+
+/// Goes with every answer that is made up.
+pub fn remark(type_name: &str) -> Problem {
+    let detail = format!(
+        "The real `{type_name}` asks the cloud. These values are made up, and you can edit them in the Cloud tab."
+    );
+    Problem::advice("Invented data", detail)
 }
 
 /// An object that was written into the cloud by hand has the defaults for whatever it leaves out.

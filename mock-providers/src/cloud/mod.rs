@@ -7,22 +7,22 @@ mod aws_data;
 mod aws_functions;
 mod aws_policy;
 mod google;
-mod invent;
-mod kind;
+pub(crate) mod invent;
+pub(crate) mod kind;
 mod meaning;
-mod plan;
-mod plan_framework;
-mod plan_sdk;
-mod provider;
-mod rules;
+pub(crate) mod plan;
+pub(crate) mod plan_framework;
+pub(crate) mod plan_sdk;
+pub(crate) mod provider;
+pub(crate) mod rules;
 pub mod table;
-mod table_decode;
+pub(crate) mod table_decode;
 mod table_facts;
 #[cfg(test)]
 mod table_tests;
 #[cfg(test)]
 mod tests;
-mod validate;
+pub(crate) mod validate;
 
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
@@ -78,8 +78,8 @@ const AZURERM: Cloud = Cloud {
     name: "azurerm",
     rules: include_str!("rules/azurerm.rules"),
     fallbacks: &[
-        ("location", "westeurope"),
         ("subscription_id", "11111111-1111-1111-1111-111111111111"),
+        ("location", "westeurope"),
         ("tenant_id", "22222222-2222-2222-2222-222222222222"),
     ],
     word: |cx, object, name| {

@@ -21,14 +21,16 @@ use super::{invent, plan, validate};
 pub struct Cloud {
     pub name: &'static str,
     pub rules: &'static str,
-    /// For settings that the real provider would take from its environment.
+    /// For settings that the real provider would take from its environment. Advice names the first.
     pub fallbacks: &'static [(&'static str, &'static str)],
     /// Sets the attributes of a planned object that follow from others. `prior` is null for a create.
     pub derive: fn(Context, prior: &Value, planned: Value) -> Value,
     /// The same for an object that is being stored or was edited in the cloud, where nothing may stay unknown.
     pub settle: fn(Context, Value) -> Value,
     /// The data sources that need no API.
-    pub compute: fn(Context, config: &Value) -> Option<Result<Value, Problem>>,
+    pub computed: &'static [&'static str],
+    /// Reads one of them.
+    pub compute: fn(Context, config: &Value) -> Result<Value, Problem>,
     /// Sets what an invented answer must have in order to fit its question.
     pub suggest: fn(Context, Value) -> Value,
     /// Further names for the templates of the rules.
@@ -43,7 +45,8 @@ impl Cloud {
         fallbacks: &[],
         derive: |_, _, planned| planned,
         settle: |_, object| object,
-        compute: |_, _| None,
+        computed: &[],
+        compute: |_, config| Ok(config.clone()),
         suggest: |_, object| object,
         word: |_, _, _| None,
         functions: &[],
@@ -146,16 +149,22 @@ impl Provider for CloudMock {
     }
 
     fn query(&self, at: Target, mode: Mode, world: &mut World, config: &Value) -> Reply<Value> {
-        self.serve(at, mode, |cx| match (self.cloud.compute)(cx, config) {
-            Some(result) => result.into(),
-            None => {
-                let detail = format!(
-                    "The real `{}` asks the cloud. These values are made up, and you can edit them in the Cloud tab.",
-                    at.type_name
-                );
-                Reply::ok(invent::answer(cx, world, config)).with([Problem::advice("Invented data", detail)])
-            }
+        self.serve(at, mode, |cx| match self.invents(mode, at.type_name) {
+            true => Reply::ok(invent::answer(cx, world, config)).with([invent::remark(at.type_name)]),
+            false => (self.cloud.compute)(cx, config).into(),
         })
+    }
+
+    fn invents(&self, _: Mode, type_name: &str) -> bool {
+        !self.cloud.computed.contains(&type_name)
+    }
+
+    fn assumptions(&self) -> &[(&str, &str)] {
+        self.cloud.fallbacks.get(..1).unwrap_or_default()
+    }
+
+    fn docs_url(&self, mode: Mode, type_name: &str) -> Option<String> {
+        self.kind(mode, type_name).map(|_| crate::docs_url(self.cloud.name, self.version(), mode, type_name))
     }
 
     fn apply(&self, at: Target, world: &mut World, request: ApplyRequest) -> Reply<Value> {
@@ -169,17 +178,16 @@ impl Provider for CloudMock {
         true
     }
 
-    fn reconcile(&self, at: Target, prior: &Value, found: Value) -> Value {
-        let reply = self.serve(at, Mode::Managed, |cx| {
+    fn reconcile(&self, at: Target, prior: &Value, found: Value) -> Reply<Value> {
+        self.serve(at, Mode::Managed, |cx| {
             let is_import = prior.same(&cx.kind.schema.block.empty_value());
-            let found = if is_import { invent::imported(cx, &found) } else { found.clone() };
+            let found = if is_import { invent::imported(cx, &found) } else { found };
             let is_relabelled = ["tags", "labels"].iter().any(|name| match (prior.get(name), found.get(name)) {
                 (Some(before), Some(now)) => !before.same(now),
                 _ => false,
             });
             Reply::ok(if is_import || is_relabelled { (self.cloud.settle)(cx, found) } else { found })
-        });
-        reply.value.unwrap_or(found)
+        })
     }
 
     fn adopt(&self, at: Target, _: &ProviderSource, from_type: &str, _: &Value) -> Reply<Value> {

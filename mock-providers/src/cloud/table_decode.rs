@@ -156,7 +156,7 @@ fn with_flags(attribute: Attribute, flags: &str) -> Attribute {
     }
 }
 
-fn nesting(json: &Json) -> Option<Nesting> {
+pub fn nesting(json: &Json) -> Option<Nesting> {
     Some(match json.as_str()? {
         "single" => Nesting::Single,
         "group" => Nesting::Group,

@@ -36,11 +36,15 @@ struct Check<'a> {
 impl<'a> Check<'a> {
     fn object(&mut self, members: &[Member], object: &'a Value) {
         for (at, (member, value)) in members.iter().zip(object.children()).enumerate() {
+            self.trail.push((object, at));
             if is_written(member, value) {
-                self.trail.push((object, at));
                 self.member(member, value);
-                self.trail.pop();
+            } else if member.required {
+                let summary =
+                    if self.sdk { "Missing required argument" } else { "Missing Configuration for Required Attribute" };
+                self.refuse(summary.to_owned(), format!("`{}` is required, so it cannot be null.", member.name));
             }
+            self.trail.pop();
         }
     }
 

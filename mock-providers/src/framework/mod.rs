@@ -44,6 +44,8 @@ pub struct Hooks {
     pub import: fn(&World, &Value, &str) -> Outcome,
     /// Fills in an empty object from one of the named type.
     pub adopt: fn(&Value, &str, &Value) -> Outcome,
+    /// For a type whose answer the user sets: given the stand-in answer and the edited one, the answer.
+    pub amend: Option<fn(&Value, Value) -> Value>,
 }
 
 pub struct Mock {
@@ -76,6 +78,7 @@ impl Hooks {
             let detail = format!("This type cannot take over a `{from_type}`.");
             Err(Problem::error("Unable to Move Resource State", detail))
         },
+        amend: None,
     };
 
     pub fn creating(create: fn(&mut World, &Value) -> Outcome) -> Hooks {
@@ -183,6 +186,23 @@ impl Provider for Mock {
 
     fn remarks(&self, mode: Mode, type_name: &str, path: &[&str]) -> Remarks {
         self.find(mode, type_name).ok().and_then(|(table, _)| table.remarks(path)).unwrap_or_default()
+    }
+
+    fn invents(&self, mode: Mode, type_name: &str) -> bool {
+        self.find(mode, type_name).is_ok_and(|(_, hooks)| hooks.amend.is_some())
+    }
+
+    fn amend(&self, at: Target, invented: &Value, edited: Value) -> Value {
+        match self.find(Mode::Data, at.type_name).ok().and_then(|(_, hooks)| hooks.amend) {
+            Some(amend) => amend(invented, edited),
+            None => edited,
+        }
+    }
+
+    fn docs_url(&self, mode: Mode, type_name: &str) -> Option<String> {
+        let Definition { namespace, name, version, .. } = *self.definition;
+        (namespace == "hashicorp" && self.find(mode, type_name).is_ok())
+            .then(|| crate::docs_url(name, version, mode, type_name))
     }
 
     fn functions(&self) -> &[Function] {

@@ -110,6 +110,12 @@ fn check_member(check: &Check, name: &str, block: &Block, object: &Value) -> Opt
         Check::Conflicts(others) if own && all_known(others) && !set_among(others).is_empty() => {
             (COMBINATION, format!("`{name}` cannot be set together with {}.", listed(&set_among(others), "or")))
         }
+        Check::With(others) if own && set_among(others).len() < others.len() => {
+            (COMBINATION, format!("`{name}` needs {} to be set too.", listed(others, "and")))
+        }
+        Check::NotNone if own && value.children().is_empty() => {
+            (VALUE, format!("`{name}` needs at least one element."))
+        }
         Check::OrTrue(others) if !value.as_bool()? => {
             let all_false = others.iter().all(|other| object.get(other).and_then(Value::as_bool) == Some(false));
             (COMBINATION, all_false.then(|| format!("At least one of {} must be true.", with_own(others, "or")))?)

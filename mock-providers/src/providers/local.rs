@@ -5,7 +5,7 @@ use planpad_core::functions::CallError;
 use planpad_core::provider::{Problem, World};
 use planpad_core::value::Value;
 
-use super::not_simulated;
+use super::no_result;
 use crate::disk;
 use crate::encoding::{BASE64, checksums, hex, sha1};
 use crate::framework::{Definition, Hooks, Outcome};
@@ -47,10 +47,13 @@ fn hooks(mode: Mode, name: &str) -> Hooks {
         ..Hooks::PLAIN
     };
     match (mode, name) {
-        (_, "local_command") => Hooks::creating(|_, _| {
-            let detail = "Planpad runs no commands. Put the command's output in a file or a variable.";
-            Err(not_simulated(detail).at_attribute("command"))
-        }),
+        (_, "local_command") => Hooks {
+            remarks: |_| vec![no_result("runs no commands", "this one succeeds and prints nothing", "`stdout`")],
+            amend: Some(|_, edited| edited),
+            ..Hooks::creating(|_, config| {
+                Ok(config.with_texts([("stdout", ""), ("stderr", "")]).with([("exit_code", Value::number(0_i64))]))
+            })
+        },
         (Mode::Managed, "local_file") => {
             Hooks { create: |world, planned| write(world, planned, "Create local file error"), ..file }
         }

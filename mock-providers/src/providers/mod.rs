@@ -2,6 +2,8 @@
 
 mod archive;
 mod cloudinit;
+mod external;
+mod http;
 mod local;
 mod null;
 mod random;
@@ -13,10 +15,12 @@ use planpad_core::provider::Problem;
 
 use crate::framework::Definition;
 
-pub const ALL: [&Definition; 8] = [
+pub const ALL: [&Definition; 10] = [
     &terraform::PROVIDER,
     &archive::PROVIDER,
     &cloudinit::PROVIDER,
+    &external::PROVIDER,
+    &http::PROVIDER,
     &local::PROVIDER,
     &null::PROVIDER,
     &random::PROVIDER,
@@ -27,4 +31,11 @@ pub const ALL: [&Definition; 8] = [
 /// For what the real provider would do and a mock cannot.
 fn not_simulated(detail: impl Into<String>) -> Problem {
     Problem::error("Not simulated", detail)
+}
+
+/// For an answer that stands in until the user sets one. `meanwhile` says what it is, and `names` what to set.
+fn no_result(refusal: &str, meanwhile: &str, names: &str) -> Problem {
+    let detail =
+        format!("Planpad {refusal}, so for now {meanwhile}. Set {names} in the Cloud tab, under Data sources.");
+    Problem::advice("No result is set", detail)
 }

@@ -54,15 +54,18 @@ pub enum Check {
     Covers(Names),
     Among(Names),
     NotEmpty,
+    /// A list has an element.
+    NotNone,
     Format(Format),
     /// There must be such a block.
     Present,
     /// At most so many blocks.
     Most(usize),
-    /// These three and the next relate the attribute to others of its block.
+    /// These four and the next relate the attribute to others of its block.
     ExactlyOne(Names),
     AnyOf(Names),
     Conflicts(Names),
+    With(Names),
     /// It cannot be false if all of these are.
     OrTrue(Names),
 }

@@ -150,6 +150,8 @@ fn read_check(key: &str, argument: &str, own_name: &str) -> Option<Check> {
         ("exactly-one", _) => Check::ExactlyOne(others()),
         ("any-of", _) => Check::AnyOf(others()),
         ("conflicts", _) => Check::Conflicts(others()),
+        ("with", _) => Check::With(others()),
+        ("not-none", "") => Check::NotNone,
         ("or-true", _) => Check::OrTrue(others()),
         _ => return None,
     })

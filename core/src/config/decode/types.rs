@@ -29,7 +29,7 @@ const SYNONYMS: [(&[&str], &str); 5] = [
 ];
 
 impl Decoder<'_> {
-    pub(super) fn variable_type(&mut self, expr: &Expr) -> Option<Constraint> {
+    pub fn variable_type(&mut self, expr: &Expr) -> Option<Constraint> {
         if expr.is_quoted() {
             self.constant(expr)?;
             return self.refuse(expr, quoted(expr));

@@ -1,0 +1,158 @@
+//! Reads what `tofu providers schema -json` prints.
+//!
+//! Invariant: such a file holds no defaults and no replacement rules, so its types are "schema only".
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use planpad_core::address::{Mode, ProviderSource};
+use planpad_core::diagnostic::Diagnostic;
+use planpad_core::schema::{Nesting, Schema, Trust};
+use planpad_core::source::{Source, Span};
+use planpad_core::value::Type;
+use planpad_core::value::json::{Json, read_type};
+
+use super::model::{self, Declaration, DeclaredType, Field};
+
+/// It can have any name, so it is known by how it starts.
+pub fn is_schema(path: &str, bytes: &[u8]) -> bool {
+    path.ends_with(".json") && !path.ends_with(".tf.json") && position(&bytes[..bytes.len().min(200)], KEY).is_some()
+}
+
+/// Providers that are `built_in` are passed over, since their mocks know more than a schema does.
+pub fn read(source: &Source, built_in: &[ProviderSource], diagnostics: &mut Vec<Diagnostic>) -> Vec<Declaration> {
+    let bytes = source.bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&source.bytes);
+    let place = |key: &str| {
+        let at = position(&source.bytes, key);
+        Span::new(source.id, at.unwrap_or(0), at.map_or(0, |at| at + key.len() + 2))
+    };
+    let error = |span: Span, detail: String| {
+        Diagnostic::error(span, "Invalid provider schema")
+            .detail(detail)
+            .hint("Save all that `tofu providers schema -json` prints, unchanged.")
+    };
+    let json: Json = match serde_json::from_slice(bytes) {
+        Ok(json) => json,
+        Err(problem) => {
+            let lines = source.bytes.split_inclusive(|&byte| byte == b'\n').take(problem.line().saturating_sub(1));
+            let at = lines.map(<[u8]>::len).sum();
+            diagnostics.push(error(Span::new(source.id, at, at), format!("This cannot be read as JSON: {problem}.")));
+            return Vec::new();
+        }
+    };
+    if !json[KEY].is_object() {
+        diagnostics.push(error(place(KEY), format!("`{KEY}` must be an object, with a key for each provider.")));
+    }
+    let mut declarations = Vec::new();
+    for (address, schemas) in entries(&json[KEY]) {
+        let mut parts = address.rsplit('/');
+        let (name, namespace) = (parts.next().unwrap_or_default(), parts.next().unwrap_or("hashicorp"));
+        if built_in.iter().any(|own| &*own.name == name && &*own.namespace == namespace) {
+            diagnostics.push(Diagnostic::advice(place(address), "Schema is not used").detail(format!(
+                "Planpad has a mock of `{namespace}/{name}`, which also knows its defaults and replacements."
+            )));
+            continue;
+        }
+        let mut declaration = Declaration::new(&name.to_lowercase(), Some(&namespace.to_lowercase()));
+        let mut fields_of = |key: &str, schema: &Json| {
+            let refuse = |fault| diagnostics.push(error(place(key), format!("In the schema of `{key}`, {fault}.")));
+            fields(&schema["block"]).map_err(refuse).ok()
+        };
+        if let Some(fields) = schemas.get("provider").and_then(|schema| fields_of(address, schema)) {
+            let schema = Schema { version: 0, block: model::block(&fields), trust: Trust::SchemaOnly };
+            declaration.config = Some((Rc::new(schema), Span::new(source.id, 0, 0)));
+        }
+        for (mode, key) in SECTIONS {
+            for (name, schema) in entries(&schemas[key]) {
+                let Some(fields) = fields_of(name, schema) else { continue };
+                let declared = DeclaredType {
+                    header: Span::new(source.id, 0, 0),
+                    trust: Trust::SchemaOnly,
+                    version: schema["version"].as_u64().unwrap_or(0),
+                    legacy: looks_legacy(&fields),
+                    deprecated: schema["block"]["deprecated"] == true,
+                    fields,
+                    kind: OnceCell::new(),
+                };
+                declaration.types[mode as usize].insert(name.as_str().into(), declared);
+            }
+        }
+        declarations.push(declaration);
+    }
+    declarations
+}
+
+const KEY: &str = "provider_schemas";
+const SECTIONS: [(Mode, &str); 3] = [
+    (Mode::Managed, "resource_schemas"),
+    (Mode::Data, "data_source_schemas"),
+    (Mode::Ephemeral, "ephemeral_resource_schemas"),
+];
+
+/// Its depth is bounded by that of the JSON parser.
+fn fields(block: &Json) -> Result<Vec<Field>, String> {
+    if !block.is_object() {
+        return Err("a `block` is missing".to_owned());
+    }
+    let attributes = entries(&block["attributes"]).map(|(name, own)| field(name, own, own.get("nested_type")));
+    attributes.chain(entries(&block["block_types"]).map(|(name, own)| nested_block(name, own))).collect()
+}
+
+fn field(name: &str, json: &Json, nested: Option<&Json>) -> Result<Field, String> {
+    let flag = |key: &str| json[key] == true;
+    let ty = || read_type(&json["type"]).ok_or_else(|| format!("`{name}` has no valid `type`"));
+    Ok(Field {
+        name: name.into(),
+        ty: nested.is_none().then(ty).transpose()?,
+        nesting: nested.map(|own| nesting(name, own)).transpose()?,
+        inner: nested.map(fields).transpose()?.unwrap_or_default().into_iter().filter(|own| !own.is_block).collect(),
+        required: flag("required"),
+        optional: flag("optional"),
+        computed: flag("computed"),
+        sensitive: flag("sensitive"),
+        write_only: flag("write_only"),
+        deprecated: flag("deprecated"),
+        is_steady: true,
+        ..Field::default()
+    })
+}
+
+fn nested_block(name: &str, json: &Json) -> Result<Field, String> {
+    let count = |key: &str| json[key].as_u64().unwrap_or(0) as usize;
+    Ok(Field {
+        name: name.into(),
+        nesting: Some(nesting(name, json)?),
+        inner: fields(&json["block"])?,
+        is_block: true,
+        min_items: count("min_items"),
+        max_items: count("max_items"),
+        deprecated: json["block"]["deprecated"] == true,
+        ..Field::default()
+    })
+}
+
+fn nesting(name: &str, json: &Json) -> Result<Nesting, String> {
+    let nesting = json["nesting_mode"].as_str().and_then(model::nesting_named);
+    nesting.ok_or_else(|| format!("`{name}` has no valid `nesting_mode`"))
+}
+
+/// The SDK adds an optional, computed `id` to every type, and has few of the shapes that the framework has.
+fn looks_legacy(fields: &[Field]) -> bool {
+    let is_modern = |own: &Field| match own.nesting {
+        None => own.ty.as_ref().is_some_and(Type::has_dynamic),
+        Some(Nesting::List | Nesting::Set) => !own.is_block,
+        Some(_) => !own.is_block || &*own.name != "timeouts",
+    };
+    model::find(fields, "id").is_some_and(|id| id.optional && id.computed)
+        && !fields.iter().any(|own| own.holds(is_modern))
+}
+
+fn entries(json: &Json) -> impl Iterator<Item = (&String, &Json)> {
+    json.as_object().into_iter().flatten()
+}
+
+/// Of the opening quote of the first `"key"`.
+fn position(bytes: &[u8], key: &str) -> Option<usize> {
+    let quoted = format!("\"{key}\"");
+    bytes.windows(quoted.len()).position(|window| window == quoted.as_bytes())
+}

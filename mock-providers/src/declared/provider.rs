@@ -1,0 +1,223 @@
+//! A provider over a declaration. It hands the types that it does not declare to the provider beneath it.
+
+use std::rc::Rc;
+
+use planpad_core::address::{Mode, ProviderSource};
+use planpad_core::eval;
+use planpad_core::functions::Function;
+use planpad_core::provider::{
+    ApplyRequest, PlanRequest, Planned, Problem, Provider, Remarks, Replaces, Reply, Target, World,
+};
+use planpad_core::schema::{Block, Schema, Trust, edit_attributes};
+use planpad_core::syntax::ExprKind;
+use planpad_core::value::Value;
+
+use super::formula::{Change, Formulas};
+use super::model::{Declaration, DeclaredType, Field, find};
+use super::plan;
+use crate::cloud::provider::{Cloud, Context};
+use crate::cloud::{invent, validate};
+
+pub struct Declared {
+    pub declaration: Rc<Declaration>,
+    pub base: Option<Rc<dyn Provider>>,
+    /// That of the declaring files.
+    pub cx: Rc<eval::Context>,
+}
+
+impl Declared {
+    fn declared(&self, mode: Mode, type_name: &str) -> Option<&DeclaredType> {
+        self.declaration.types[mode as usize].get(type_name)
+    }
+
+    fn serve<'a>(&'a self, at: Target<'a>, mode: Mode) -> Option<(Context<'a>, &'a [Field])> {
+        let own = self.declared(mode, at.type_name)?;
+        let kind = own.kind(mode, at.type_name);
+        Some((Context { cloud: &Cloud::PLAIN, kind, settings: at.provider_config }, &own.fields))
+    }
+
+    fn beneath<T>(&self, ask: impl FnOnce(&dyn Provider) -> Reply<T>) -> Reply<T> {
+        let lacking = || Reply::failed(Problem::error("Invalid resource type", "The mock declares no such type."));
+        self.base.as_deref().map_or_else(lacking, ask)
+    }
+
+    /// `draft` with what `backend` gives, and then with what `invent` makes up for the rest.
+    fn complete(
+        &self,
+        (at, fields): (Target, &[Field]),
+        world: &mut World,
+        [prior, config, draft]: [&Value; 3],
+        invent: &dyn Fn(&mut World, &Value) -> Value,
+    ) -> Reply<Value> {
+        let invented = invent(world, draft);
+        let draft = edit_attributes(draft, |name, drafted| {
+            let field = find(fields, name).filter(|_| !drafted.is_wholly_known())?;
+            // The cloud knows an object by its id, so an update keeps it.
+            let kept = prior.get(name).filter(|own| &**name == "id" && !own.is_null());
+            kept.or(invented.get(name).filter(|_| !field.holds(|own| own.backend.is_some()))).cloned()
+        });
+        let sent = edit_attributes(&draft, |name, _| config.get(name).filter(|_| is_write_only(fields, name)).cloned());
+        let mut formulas = Formulas::new(&self.cx, at.provider_config, &sent);
+        self.cx.reseed(&world.random().to_string());
+        self.cx.is_pure.set(false);
+        let stored = invent(world, &plan::filled(fields, &mut formulas, prior, &draft));
+        self.cx.is_pure.set(true);
+        formulas.root = stored.clone();
+        let value = plan::read(fields, &formulas, &draft, &stored);
+        formulas.reply(value)
+    }
+}
+
+impl Provider for Declared {
+    fn version(&self) -> &str {
+        self.declaration.version.as_deref().or(self.base.as_ref().map(|base| base.version())).unwrap_or_default()
+    }
+
+    fn type_names(&self, mode: Mode) -> Vec<&str> {
+        let mut names = self.base.as_ref().map(|base| base.type_names(mode)).unwrap_or_default();
+        names.retain(|name| self.declared(mode, name).is_none());
+        names.extend(self.declaration.types[mode as usize].keys().map(|name| &**name));
+        names
+    }
+
+    fn schema(&self, mode: Mode, type_name: &str) -> Option<Rc<Schema>> {
+        let own = self.declared(mode, type_name).map(|own| own.kind(mode, type_name).schema.clone());
+        own.or_else(|| self.base.as_ref()?.schema(mode, type_name))
+    }
+
+    fn config_schema(&self) -> Rc<Schema> {
+        match (&self.declaration.config, &self.base) {
+            (Some((own, _)), _) if !own.block.attributes.is_empty() || !own.block.blocks.is_empty() => own.clone(),
+            (_, Some(base)) => base.config_schema(),
+            _ => Rc::new(Schema { version: 0, block: Block::default(), trust: Trust::NoSchema }),
+        }
+    }
+
+    fn validate(&self, mode: Mode, type_name: &str, config: &Value) -> Vec<Problem> {
+        match self.declared(mode, type_name) {
+            Some(own) => validate::problems(own.kind(mode, type_name), mode, config),
+            None => self.base.as_ref().map(|base| base.validate(mode, type_name, config)).unwrap_or_default(),
+        }
+    }
+
+    fn plan(&self, at: Target, request: PlanRequest) -> Reply<Planned> {
+        let Some((cx, fields)) = self.serve(at, Mode::Managed) else {
+            return self.beneath(|base| base.plan(at, request));
+        };
+        let formulas = Formulas::new(&self.cx, at.provider_config, request.proposed);
+        let planned = plan::plan(cx, fields, &formulas, request.prior, request.config);
+        formulas.reply(planned)
+    }
+
+    fn read(&self, at: Target, world: &World, prior: &Value) -> Reply<Value> {
+        match self.declared(Mode::Managed, at.type_name) {
+            Some(_) => Reply::ok(prior.clone()),
+            None => self.beneath(|base| base.read(at, world, prior)),
+        }
+    }
+
+    fn import(&self, at: Target, world: &World, id: &str) -> Reply<Value> {
+        match self.serve(at, Mode::Managed) {
+            Some((cx, _)) => Reply::ok(Value::null(cx.kind.schema.block.ty().clone())),
+            None => self.beneath(|base| base.import(at, world, id)),
+        }
+    }
+
+    fn query(&self, at: Target, mode: Mode, world: &mut World, config: &Value) -> Reply<Value> {
+        let Some((cx, fields)) = self.serve(at, mode) else {
+            return self.beneath(|base| base.query(at, mode, world, config));
+        };
+        let draft = plan::edit(fields, None, config, &|field, Change { new, .. }| {
+            let unknown = || field.computed.then(|| Value::unknown(new.ty().without_optional()));
+            new.is_null().then(|| field.default.clone().or_else(unknown))?
+        });
+        let prior = Value::null(config.ty());
+        let is_invented =
+            fields.iter().any(|own| own.holds(|own| own.computed && own.backend.is_none() && own.default.is_none()));
+        self.complete((at, fields), world, [&prior, config, &draft], &|world, draft| invent::found(cx, world, draft))
+            .with(is_invented.then(|| invent::remark(at.type_name)))
+    }
+
+    fn invents(&self, mode: Mode, type_name: &str) -> bool {
+        self.declared(mode, type_name).is_some() || self.base.as_ref().is_some_and(|own| own.invents(mode, type_name))
+    }
+
+    fn amend(&self, at: Target, invented: &Value, edited: Value) -> Value {
+        match self.base.as_ref().filter(|_| self.declared(Mode::Data, at.type_name).is_none()) {
+            Some(base) => base.amend(at, invented, edited),
+            None => edited,
+        }
+    }
+
+    fn apply(&self, at: Target, world: &mut World, request: ApplyRequest) -> Reply<Value> {
+        let ApplyRequest { prior, config, planned } = request;
+        match self.serve(at, Mode::Managed) {
+            None => self.beneath(|base| base.apply(at, world, request)),
+            Some(_) if planned.is_null() => Reply::ok(planned.clone()),
+            Some((cx, fields)) => self.complete((at, fields), world, [prior, config, planned], &|world, draft| {
+                invent::object(cx, world, prior, draft)
+            }),
+        }
+    }
+
+    fn is_remote(&self) -> bool {
+        self.base.as_ref().is_none_or(|base| base.is_remote())
+    }
+
+    fn reconcile(&self, at: Target, prior: &Value, found: Value) -> Reply<Value> {
+        let Some((cx, fields)) = self.serve(at, Mode::Managed) else {
+            return self.beneath(|base| base.reconcile(at, prior, found));
+        };
+        let formulas = Formulas::new(&self.cx, at.provider_config, &found);
+        let value = plan::read(fields, &formulas, prior, &cx.kind.schema.block.with_absent_blocks(&found));
+        formulas.reply(value)
+    }
+
+    fn adopt(&self, at: Target, from_provider: &ProviderSource, from_type: &str, object: &Value) -> Reply<Value> {
+        if self.declared(Mode::Managed, at.type_name).is_none() {
+            return self.beneath(|base| base.adopt(at, from_provider, from_type, object));
+        }
+        let detail = format!("A mock cannot say how to turn a `{from_type}` into a `{}`.", at.type_name);
+        Reply::failed(Problem::error("Not simulated", detail))
+    }
+
+    fn functions(&self) -> &[Function] {
+        self.base.as_ref().map_or(&[], |base| base.functions())
+    }
+
+    fn knows_its_functions(&self) -> bool {
+        self.base.as_ref().is_some_and(|base| base.knows_its_functions())
+    }
+
+    fn assumptions(&self) -> &[(&str, &str)] {
+        self.base.as_ref().map_or(&[], |base| base.assumptions())
+    }
+
+    fn docs_url(&self, mode: Mode, type_name: &str) -> Option<String> {
+        self.base.as_ref()?.docs_url(mode, type_name)
+    }
+
+    fn remarks(&self, mode: Mode, type_name: &str, path: &[&str]) -> Remarks {
+        let Some(own) = self.declared(mode, type_name) else {
+            return self.base.as_ref().map(|base| base.remarks(mode, type_name, path)).unwrap_or_default();
+        };
+        let top = path.first().and_then(|name| find(&own.fields, name));
+        let field = top.and_then(|top| path[1..].iter().try_fold(top, |outer, name| find(&outer.inner, name)));
+        let remarks = |field: &Field| Remarks {
+            default: field.default.clone(),
+            allowed: field.allowed.clone(),
+            replaces: match field.forces_replacement.as_ref().map(|formula| &formula.value.kind) {
+                _ if own.trust != Trust::Declared => Replaces::NotKnown,
+                None => Replaces::Never,
+                Some(ExprKind::Literal(_)) => Replaces::Always,
+                Some(_) => Replaces::Sometimes,
+            },
+            is_required: false,
+        };
+        field.map(remarks).unwrap_or_default()
+    }
+}
+
+fn is_write_only(fields: &[Field], name: &str) -> bool {
+    find(fields, name).is_some_and(|field| field.write_only)
+}
