@@ -102,7 +102,8 @@ impl Remote {
                 } else {
                     Value::object([("id", Value::null(Type::String))])
                 };
-                let key = IDENTITIES.into_iter().find(|name| empty.get(name).is_some_and(|own| own.ty() == Type::String));
+                let key =
+                    IDENTITIES.into_iter().find(|name| empty.get(name).is_some_and(|own| own.ty() == Type::String));
                 let stub = empty.with_attribute(key.unwrap_or_default(), Value::string(id));
                 return match (decode(at, &stub, attributes, false), at.provider) {
                     (Ok(found), Some(provider)) => provider.reconcile(at.target(), &empty, found),
@@ -122,7 +123,8 @@ impl Remote {
         self.world.reseed(self.seed, &address);
         let mode = at.address.resource.mode;
         let mut reply = provider.query(at.target(), mode, &mut self.world, config);
-        let edits = self.cloud.data.get(&address).or_else(|| self.cloud.data.get(&at.address.config_resource().to_string()));
+        let edits =
+            self.cloud.data.get(&address).or_else(|| self.cloud.data.get(&at.address.config_resource().to_string()));
         let edits = edits.filter(|_| provider.invents(mode, &at.address.resource.type_name));
         let Some((invented, edits)) = reply.value.as_ref().zip(edits) else { return reply };
         if let Some(stray) = edits.keys().find(|name| invented.get(name).is_none()) {

@@ -10,8 +10,8 @@ use super::provider_source::{implied_name, normal_name};
 use crate::address::{Mode, ProviderSource};
 use crate::diagnostic::Diagnostic;
 use crate::provider::Registry;
-use crate::syntax::Body;
 use crate::source::Span;
+use crate::syntax::Body;
 use crate::syntax::{Access, Expr, ExprKind, Shape, Step, StepKind, TemplatePart, is_identifier};
 
 /// Gives each resource its provider's source, and checks all that needs no other module.
@@ -81,7 +81,10 @@ pub fn advise_on_versions(module: &Module, registry: &dyn Registry, diagnostics:
     for (name, required) in entries.chain(blocks) {
         let Some(required) = required else { continue };
         let source = module.provider_source(name);
-        if let Some(provider) = registry.find(&source).filter(|provider| !provider.version().is_empty() && !required.allows(provider.version())) {
+        if let Some(provider) = registry
+            .find(&source)
+            .filter(|provider| !provider.version().is_empty() && !required.allows(provider.version()))
+        {
             diagnostics.push(Diagnostic::advice(required.span, "Another provider version stands in").detail(format!(
                 "Planpad follows `{}` {}, which does not meet `{}`. The version that you ask for may behave otherwise.",
                 source.short(),
@@ -104,7 +107,8 @@ pub fn advise_on_assumptions(config: &Config, registry: &dyn Registry, diagnosti
         let Some(provider) = registry.find(&resource.source) else { continue };
         let mut blocks = Vec::new();
         for module in modules() {
-            let own = module.providers.iter().filter(|(name, _)| module.provider_source(&name.local_name) == resource.source);
+            let own =
+                module.providers.iter().filter(|(name, _)| module.provider_source(&name.local_name) == resource.source);
             blocks.extend(own.map(|(_, block)| block));
         }
         for (setting, value) in provider.assumptions() {
@@ -113,7 +117,8 @@ pub fn advise_on_assumptions(config: &Config, registry: &dyn Registry, diagnosti
             let relying = modules().flat_map(|module| module.resources.values());
             let relying = relying.into_iter().find(|own| own.source == resource.source && !sets(&own.body));
             let Some(relying) = relying.filter(|_| blocks.is_empty() || lacking.is_some()) else { continue };
-            let advice = Diagnostic::advice(lacking.map_or(relying.type_span, |own| own.header), format!("Assumed {setting}"));
+            let advice =
+                Diagnostic::advice(lacking.map_or(relying.type_span, |own| own.header), format!("Assumed {setting}"));
             diagnostics.push(
                 advice
                     .detail(format!("The real provider would look for its `{setting}` in the environment. Planpad takes it to be `{value}`."))

@@ -11,9 +11,9 @@ pub use world::World;
 
 use crate::address::{Mode, ProviderSource};
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::source::{Files, Sources};
 use crate::functions::Function;
 use crate::schema::Schema;
+use crate::source::{Files, Sources};
 use crate::value::{Path, PathStep, Value};
 
 /// Where the engine finds providers. It knows none by name.
