@@ -6,12 +6,17 @@ import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { join } from "node:path";
 import { bundle, engineFiles, writeAll } from "./bundle.mjs";
+import { ROOT } from "./shell.mjs";
 
 const ENTRIES = {
   main: "web/main.tsx",
   style: "web/styles/index.css",
   "engine-worker": "web/engine/worker.ts",
   "layout-worker": "web/graph/worker.ts",
+  "embed-app": "web/embed/app.tsx",
+  "embed-style": "web/embed/embed.css",
+  "embed-frame": "web/embed/frame.ts",
+  "embed-frame-style": "web/embed/frame.css",
 };
 
 const POLICY = [
@@ -35,8 +40,9 @@ export async function bundlePage(outdir, forRelease, salt = "") {
   const code = await bundle({ ...style, entryPoints: ENTRIES, splitting: true, sourcemap: !forRelease });
   const files = [...code.files, ...engineFiles()];
   const index = fs.readFileSync(join(outdir, "index.html"), "utf8");
+  const frame = fs.readFileSync(join(ROOT, "web", "embed", "embed.html"), "utf8");
 
-  const hash = createHash("sha256").update(salt).update(index);
+  const hash = createHash("sha256").update(salt).update(index).update(frame);
   for (const [path, content] of files) hash.update(path).update(content);
   const release = hash.digest("hex").slice(0, 12);
 
@@ -51,12 +57,17 @@ export async function bundlePage(outdir, forRelease, salt = "") {
       .replace("</head>", `${preloads(code.outputs, entry)}</head>`)
       .replaceAll("v/RELEASE/", `v/${release}/`);
   const define = { RELEASE: `"${release}"`, RELEASE_FILES: JSON.stringify(files.map(([path]) => path)) };
-  const entryPoints = { sw: "web/offline/service-worker.ts" };
+  const entryPoints = { embed: "web/embed/loader.ts", sw: "web/offline/service-worker.ts" };
   const scripts = await bundle({ entryPoints, format: "iife", minify: forRelease, define });
 
   fs.rmSync(join(outdir, "v"), { recursive: true, force: true });
   writeAll(join(outdir, "v", release), files);
-  writeAll(outdir, [...scripts.files, ["index.html", page(index, "main.js")]]);
+  writeAll(outdir, [
+    ...scripts.files,
+    ["latest.js", `export * from "./v/${release}/embed-app.js";\n`],
+    ["embed.html", page(frame, "embed-frame.js")],
+    ["index.html", page(index, "main.js")],
+  ]);
 }
 
 /**

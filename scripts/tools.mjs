@@ -10,6 +10,7 @@ import { announce, ask, Failure, node, ROOT, run, TOOLS } from "./shell.mjs";
  * @property {string} version The version to install.
  * @property {string} accepts A version on PATH will do if it is this one, or a patch release of it.
  * @property {string} crate
+ * @property {string} [features] Those of the crate that are needed.
  * @property {boolean} onCondaForge
  * @property {(triple: string) => string} release The path of the makers' archive on GitHub.
  */
@@ -70,6 +71,23 @@ export function needTrunk() {
   });
 }
 
+/** For the test of the recipe in docs/embedding.md. Gives the program's path or name. */
+export async function needMdBook() {
+  /** @type {Tool} */
+  const tool = {
+    name: "mdbook",
+    version: "0.5.2",
+    accepts: "0.5",
+    crate: "mdbook",
+    features: "search",
+    onCondaForge: true,
+    release: (triple) =>
+      `rust-lang/mdBook/releases/download/v0.5.2/mdbook-v0.5.2-${triple.replace("linux-gnu", "linux-musl")}.${EXE ? "zip" : "tar.gz"}`,
+  };
+  await need(tool);
+  return fs.existsSync(installed(tool)) ? installed(tool) : tool.name;
+}
+
 export function needLinters() {
   if (ask("cargo", ["fmt", "--version"]) && ask("cargo", ["clippy", "--version"])) return;
   announce("Installing rustfmt and Clippy");
@@ -102,7 +120,7 @@ async function need(tool) {
 
 /** @param {Tool} tool */
 function isUsable({ name, accepts }) {
-  const version = ask(name, ["--version"])?.split(" ")[1];
+  const version = ask(name, ["--version"])?.split(" ")[1]?.replace(/^v/, "");
   return `${version}.`.startsWith(`${accepts}.`);
 }
 
@@ -133,9 +151,9 @@ async function fromRelease(tool) {
 }
 
 /** @param {Tool} tool */
-function fromSource({ name, crate, version }) {
+function fromSource({ name, crate, version, features = "" }) {
   // Unoptimised: these tools run for seconds, and compile for minutes.
-  const quickly = ["--debug", "--no-default-features", "--bin", name];
+  const quickly = ["--debug", "--no-default-features", `--features=${features}`, "--bin", name];
   const args = ["install", crate, "--version", version, "--root", TOOLS, "--force", ...quickly];
   const env = { CARGO_PROFILE_DEV_DEBUG: "0" };
   try {

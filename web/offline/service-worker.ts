@@ -21,7 +21,7 @@ const { scope } = self.registration;
 const PREFIX = `planpad ${scope} `;
 const PAGE = "index.html";
 /** The files whose names outlast a release. The page is stored last. */
-const LASTING = ["icon.svg", PAGE];
+const LASTING = ["icon.svg", "embed.js", "latest.js", "embed.html", PAGE];
 /** For how long a connection that gives no answer is waited for, when there is a copy to fall back on. */
 const PATIENCE_MS = 3000;
 

@@ -1,0 +1,195 @@
+import assert from "node:assert/strict";
+import { decodeLink, encodeLink, parseScenario } from "../../wasm/js/scenario/index.js";
+import { embedSnippets } from "../../web/embed/snippets.js";
+import { hostTest, plans, retype, type Visit } from "./hosts.js";
+
+const output = (value: string | number) => `output "o" { value = "${value}" }`;
+const PET = (length: number) => `resource "random_pet" "a" {\n  length = ${length}\n}`;
+const STORY = parseScenario(`-- main.tf --\n${PET(1)}\n$ apply\n-- main.tf --\n${PET(3)}\n\n# </pre> & <b>\n`);
+
+async function visit({ page, site, other }: Visit, body: string, attributes = "defer") {
+  other.pages["index.html"] = `<!doctype html><script ${attributes} src="${site.url}embed.js"></script><body>${body}`;
+  await page.goto(other.url);
+  return page.locator("plan-pad");
+}
+
+hostTest("20 embeds on another origin share one download and one worker, and each keeps its own answers", async (v) => {
+  const examples = Array.from({ length: 20 }, (_, at) => `locals { n = ${at} }\n${output(`number ${at}.`)}`);
+  const pads = await visit(v, examples.map((text) => `<plan-pad><pre>${text}</pre></plan-pad>`).join(""));
+  for (const at of examples.keys()) {
+    await pads.nth(at).scrollIntoViewIfNeeded();
+    await plans(pads.nth(at), `number ${at}.`);
+  }
+  assert.equal(v.site.asked.filter((name) => name.endsWith("/engine.wasm")).length, 1);
+  assert.equal(new Set(v.site.asked).size, v.site.asked.length);
+  assert.equal(v.page.workers().length, 1);
+
+  await retype(pads.nth(7), output("edited"));
+  await plans(pads.nth(7), "edited");
+  await pads.nth(2).getByRole("button", { name: "Text", exact: true }).click();
+  await plans(pads.nth(2), /Changes to Outputs.*number 2\./s);
+  await pads.nth(11).getByRole("tab", { name: "Console" }).click();
+  await pads.nth(11).getByRole("textbox", { name: "Expression" }).fill("local.n * 101");
+  await v.page.keyboard.press("Enter");
+  await pads.nth(11).getByText("1111").waitFor();
+});
+
+hostTest(
+  "nothing but the loader is fetched until an example nears the viewport, and it never scrolls the page",
+  async (v) => {
+    const pad = await visit(v, `<div style="height: 5000px"></div><plan-pad><pre>${output("far")}</pre></plan-pad>`);
+    await v.page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve, 300))));
+    assert.deepEqual(v.site.asked, ["embed.js"]);
+    assert.ok(await pad.locator("pre").isVisible());
+    await v.page.evaluate(() => scrollTo(0, 4000));
+    await plans(pad, "far");
+    assert.equal(await v.page.evaluate(() => scrollY), 4000);
+  },
+);
+
+hostTest(
+  "without JavaScript the code is there to read",
+  async (v) => {
+    await visit(v, `<plan-pad><pre hidden>set-up</pre><pre>${output("a")}</pre></plan-pad>`);
+    assert.equal(await v.page.locator("body").innerText(), output("a"));
+  },
+  { javaScriptEnabled: false },
+);
+
+hostTest("a module script works, for elements that are added, moved and changed later", async (v) => {
+  const pad = await visit(v, "<main></main><aside></aside>", 'type="module"');
+  await v.page.evaluate((text) => {
+    const added = document.createElement("plan-pad");
+    document.querySelector("main")?.append(added);
+    added.append(Object.assign(document.createElement("pre"), { textContent: text }));
+  }, output("late"));
+  await plans(pad, "late");
+  await retype(pad, output("edited"));
+  await pad.evaluate((element) => document.querySelector("aside")?.append(element));
+  await plans(pad, "edited");
+  await pad.evaluate((element, text) => element.firstChild?.firstChild?.replaceWith(text), output("another"));
+  await plans(pad, "another");
+});
+
+hostTest(
+  "files, hidden set-up and earlier steps make one example, which resets and opens in the playground",
+  async (v) => {
+    const pad = await visit(
+      v,
+      `<plan-pad>
+      <pre hidden>locals { greeting = "hello" }</pre>
+      <pre hidden>${PET(1)}\n$ apply</pre>
+      <pre data-file="main.tf">${PET(2)}</pre>
+      <div data-file="outputs.tf"><pre><code>${output("${local.greeting}")}</code><button>Copy</button></pre></div>
+    </plan-pad>`,
+    );
+    await plans(pad, /forces replacement.*"hello"/s);
+    assert.deepEqual(await pad.locator(".file-tabs button").allInnerTexts(), ["main.tf", "outputs.tf"]);
+    const { height } = (await pad.boundingBox()) ?? assert.fail();
+    await retype(pad, `${"\n".repeat(30)}nonsense`);
+    await pad.getByRole("region", { name: "Problems" }).getByText("1 error").waitFor();
+    assert.equal((await pad.boundingBox())?.height, height);
+
+    await pad.getByRole("button", { name: "Reset" }).click();
+    await plans(pad, /length\s+= 1 -> 2/);
+    await retype(pad, PET(5));
+    const [playground] = await Promise.all([
+      v.page.context().waitForEvent("page"),
+      pad.getByRole("link", { name: "Open in playground" }).click(),
+    ]);
+    await plans(playground, /length\s+= 1 -> 5.*"hello"/s);
+  },
+);
+
+hostTest("attributes choose the panel and forbid edits, and the graph's worker starts across origins", async (v) => {
+  const pad = await visit(v, `<plan-pad panel="graph" readonly><pre>${PET(2)}</pre></plan-pad>`);
+  await pad
+    .getByRole("tabpanel", { name: "Graph" })
+    .getByRole("button", { name: /random_pet\.a/ })
+    .waitFor();
+  await retype(pad, "gone");
+  assert.match(await pad.getByRole("textbox", { name: "Editor" }).innerText(), /length = 2/);
+  assert.equal(await pad.getByRole("button", { name: "Apply" }).count(), 0);
+});
+
+hostTest("neither side's styles or keys leak, and the theme follows the page", async (v) => {
+  const style = `<style>
+    body { letter-spacing: 9px; text-transform: uppercase; --ink: red; font: italic 30px serif }
+    button, .tab, div { color: red !important } .dark { background: oklch(20% 0 0); color: white }</style>`;
+  const pad = await visit(v, `${style}<p class="bar">Host</p><plan-pad><pre>${output("a")}</pre></plan-pad>`);
+  await plans(pad, '"a"');
+  const tab = pad.getByRole("tab", { name: "Plan" });
+  const look = await tab.evaluate((element) => {
+    const { letterSpacing, textTransform, color, fontStyle } = getComputedStyle(element.parentElement ?? element);
+    return [letterSpacing, textTransform, color, fontStyle];
+  });
+  assert.deepEqual(look, ["normal", "none", "rgb(29, 34, 48)", "normal"]);
+  assert.equal(await v.page.evaluate(() => document.styleSheets.length + document.adoptedStyleSheets.length), 1);
+
+  await v.page.evaluate(() => addEventListener("keydown", () => (document.title = "heard")));
+  await retype(pad, "x");
+  assert.equal(await v.page.title(), "");
+
+  const paper = async (expected: string) =>
+    v.page.waitForFunction(([element, colour]) => element && getComputedStyle(element).backgroundColor === colour, [
+      await pad.locator(".planpad").elementHandle(),
+      expected,
+    ] as const);
+  await v.page.emulateMedia({ colorScheme: "dark" });
+  await paper("rgb(255, 255, 255)");
+  await v.page.evaluate(() => document.body.classList.add("dark"));
+  await paper("rgb(22, 24, 29)");
+  await pad.evaluate((element) => element.setAttribute("theme", "light"));
+  await paper("rgb(255, 255, 255)");
+});
+
+hostTest("an example that cannot be read says why, and one that cannot load stays text", async (v) => {
+  const pad = await visit(v, "<plan-pad><pre>-- main.tf --\n$ aply</pre></plan-pad>");
+  await pad
+    .getByRole("alert")
+    .filter({ hasText: /Line 2.*aply/ })
+    .waitFor();
+  await v.page.route("**/engine.wasm", (route) => route.fulfill({ status: 503 }));
+  v.site.pages["docs.html"] = `<script src="embed.js"></script><plan-pad><pre>${output("a")}</pre></plan-pad>`;
+  await v.page.goto(`${v.site.url}docs.html`);
+  await pad.getByText("could not be loaded").waitFor();
+  assert.ok(await pad.locator("pre").isVisible());
+});
+
+hostTest("from a host that sends no CORS header, the element falls back on a frame", async (v) => {
+  v.site.headers = {};
+  const pad = await visit(v, `<plan-pad><pre>${output("framed")}</pre></plan-pad>`);
+  await plans(pad.frameLocator("iframe"), "framed");
+  assert.ok(!(await pad.locator("pre").isVisible()));
+});
+
+hostTest("the element works under the policy that the manual gives", async (v) => {
+  const from = new URL(v.site.url).origin;
+  v.other.headers["content-security-policy"] =
+    `default-src 'self'; script-src ${from} 'wasm-unsafe-eval'; connect-src ${from}; worker-src blob: ${from}`;
+  await plans(await visit(v, '<plan-pad><pre>resource "aws_vpc" "a" {}</pre></plan-pad>'), "default_route_table_id");
+});
+
+hostTest("both snippets play a story as it was shared", async ({ page, site, other }) => {
+  const { element, iframe } = await embedSnippets(STORY, site.url);
+  other.pages["index.html"] = `<!doctype html>${element}${iframe}`;
+  await page.goto(other.url);
+  for (const within of [page.locator("plan-pad"), page.frameLocator("body > iframe")]) {
+    await plans(within, /length\s+= 1 -> 3/);
+    const link = within.getByRole("link", { name: "Open in playground" });
+    await link.focus();
+    const last = decodeLink((await link.getAttribute("href")) ?? "").steps.at(-1);
+    assert.deepEqual(last, { kind: "write", path: "main.tf", content: `${PET(3)}\n\n# </pre> & <b>\n` });
+  }
+});
+
+hostTest("the iframe form takes its options from its address, and names a cut-off link", async ({ page, site }) => {
+  const link = encodeLink(parseScenario(`-- main.tf --\n${PET(1)}\n-- setup.tf --\n$ apply`));
+  await page.goto(`${site.url}embed.html?panel=state&readonly&theme=dark&hide=setup.tf${link}`);
+  await page.getByRole("tabpanel", { name: "State" }).getByText("random_pet.a").waitFor();
+  assert.deepEqual(await page.locator(".file-tabs button").allInnerTexts(), ["main.tf"]);
+  assert.equal(await page.locator(".planpad").evaluate((own) => getComputedStyle(own).colorScheme), "dark");
+  await page.getByText("Read-only").waitFor();
+  await page.goto(`${site.url}embed.html${link.slice(0, -9)}`);
+  await page.getByRole("alert").filter({ hasText: "cut off" }).waitFor();
+});

@@ -1,0 +1,144 @@
+// An embed's frame. Its height is fixed from the start, so the page around it never moves while someone types.
+import { useComputed } from "@preact/signals";
+import { useEffect } from "preact/hooks";
+import { encodeLink } from "../../wasm/js/scenario/link.js";
+import { StoreContext, useStore } from "../store/index.js";
+import { loadScenario } from "../store/load.js";
+import { scenarioOf } from "../store/scenario-of.js";
+import { Actions } from "../time/Actions.js";
+import { ActiveOptions } from "../time/Options.js";
+import { TimelineBar } from "../time/TimelineBar.js";
+import { FileView } from "../ui/Code.js";
+import { useBrokenPaths } from "../ui/FileTree.js";
+import { Icon } from "../ui/Icon.js";
+import { NoticeList } from "../ui/NoticeList.js";
+import { Output } from "../ui/Output.js";
+import { Problems } from "../ui/Problems.js";
+import { Prose } from "../ui/Prose.js";
+import { messageOf } from "../words.js";
+import { type Opened, panelName } from "./open.js";
+import type { Spec } from "./spec.js";
+
+/** This code lies in `v/RELEASE/`. */
+const PLAYGROUND = new URL("../../", import.meta.url).href;
+const ABOUT =
+  "Planpad is a separate engine that follows OpenTofu 1.11. Providers are mocks, and it runs in your browser.";
+
+/** A string says why the example could not be opened. */
+export function Embed({ opened, spec }: { opened: Opened | string; spec: Spec }) {
+  if (typeof opened === "string") {
+    return (
+      <div class="planpad unreadable">
+        <p role="alert">
+          <Icon name="error" /> <strong>This example cannot be opened.</strong> <Prose text={opened} />
+        </p>
+        {spec.blocks.map(({ text, hidden }, at) => !hidden && <pre key={at}>{text}</pre>)}
+      </div>
+    );
+  }
+  return (
+    <StoreContext.Provider value={opened.store}>
+      <Frame opened={opened} spec={spec} />
+    </StoreContext.Provider>
+  );
+}
+
+function Frame({ opened, spec }: { opened: Opened; spec: Spec }) {
+  const { store, scenario, shown, codeHeight } = opened;
+  const panel = panelName(spec.panel);
+  useEffect(() => () => store.dispose(), [store]);
+  useEffect(() => {
+    if (panel) store.showPanel(panel);
+  }, [store, panel]);
+  const problems = useComputed(() => {
+    const planned = store.planner.planned.value;
+    const ofStep = store.timeline.latest.value?.command?.result.diagnostics.length;
+    return planned?.diagnostics.length || ofStep ? "some" : planned?.advice.length ? "advice" : "none";
+  });
+  const height = spec.height === "window" ? "100dvh" : spec.height && `${spec.height}px`;
+  return (
+    <div class="planpad" id="app">
+      {/* biome-ignore lint/a11y/useSemanticElements: a section would be one more landmark for each example */}
+      <div
+        class="embed"
+        role="group"
+        aria-label="Planpad example"
+        data-problems={problems.value}
+        style={{ "--code": `${codeHeight}px`, "--height": height }}
+      >
+        <div class="bar embed-files">
+          <Tabs shown={shown} />
+          <span class="spacer" />
+          {spec.readonly && <span class="badge">Read-only</span>}
+          <button
+            type="button"
+            class="button quiet"
+            onClick={() => loadScenario(store, { ...scenario, tab: panel ?? scenario.tab })}
+          >
+            Reset
+          </button>
+          <PlaygroundLink />
+        </div>
+        <div class="code-body">
+          <FileView onCreate={() => store.workspace.create("main.tf")} />
+        </div>
+        <Output codeStays>
+          <p class="bar embed-about" title={ABOUT}>
+            Planpad follows OpenTofu 1.11
+          </p>
+          <ActiveOptions />
+        </Output>
+        <Problems />
+        <TimelineBar />
+        {!spec.readonly && <Actions />}
+        <NoticeList />
+      </div>
+    </div>
+  );
+}
+
+/** A hidden file has a tab only while it is open, as when a problem has led there. */
+function Tabs({ shown }: { shown: string[] }) {
+  const { workspace, showFile } = useStore();
+  const broken = useBrokenPaths();
+  const active = workspace.active.value;
+  const paths = [...new Set([...shown, active ?? ""])].filter((path) => workspace.paths.value.includes(path));
+  return (
+    <div class="file-tabs">
+      {paths.map((path) => (
+        <button key={path} type="button" class="tab" aria-current={path === active} onClick={() => showFile(path)}>
+          {path}
+          {broken.has(path) && <Icon name="error" />}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+/** A real link, so that it can be copied or opened elsewhere. Its address is brought up to date just before. */
+function PlaygroundLink() {
+  const store = useStore();
+  const address = () => PLAYGROUND + encodeLink(scenarioOf(store));
+  const update = (event: Event) => {
+    try {
+      (event.currentTarget as HTMLAnchorElement).href = address();
+    } catch (error) {
+      if (event.type !== "click") return;
+      event.preventDefault();
+      store.notices.fail(messageOf(error));
+    }
+  };
+  return (
+    <a
+      class="button quiet"
+      href={PLAYGROUND}
+      target="_blank"
+      rel="noopener"
+      onPointerEnter={update}
+      onFocus={update}
+      onClick={update}
+    >
+      Open in playground
+    </a>
+  );
+}

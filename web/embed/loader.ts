@@ -1,0 +1,162 @@
+// `embed.js`: defines `<plan-pad>`, and fetches the rest when one nears the viewport.
+//
+// Invariants: it runs as a classic script and as a module, so it has no `import.meta`. The element's own children are
+// never changed, and show until the playground can take their place.
+import { specOf } from "./markup.js";
+import { type App, frameHeight, type Posted, type Spec } from "./spec.js";
+import { themeAround, watchTheme } from "./theme.js";
+
+/** Known only to a classic script. In a module, `import()` is relative to the script anyway. */
+const script = (document.currentScript as HTMLScriptElement | null)?.src;
+
+const STYLE = `
+:host { display: block; margin-block: 1em }
+:host([hidden]), [hidden] { display: none !important }
+.stage { all: initial; display: block; direction: ltr }
+.probe { position: absolute; transition: color 1ms }
+.stage > iframe { display: block; width: 100%; border: 0 }
+.failure { margin: .5em 0; font-size: .85em; opacity: .8 }`;
+
+const sheet = new CSSStyleSheet();
+const started = new Set<PlanPad>();
+const nearing = new IntersectionObserver(
+  (entries) => {
+    for (const { target, isIntersecting } of entries) if (isIntersecting) (target as PlanPad).start();
+  },
+  { rootMargin: "400px" },
+);
+const parsed = new Promise<void>((resolve) => {
+  if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", () => resolve());
+  else resolve();
+});
+let loading: Promise<App | undefined> | undefined;
+
+class PlanPad extends HTMLElement {
+  static observedAttributes = ["panel", "readonly", "height", "theme"];
+
+  readonly #original = document.createElement("slot");
+  readonly #stage = part("div", "stage");
+  readonly #probe = part("span", "probe");
+  readonly #failure = part("p", "failure");
+  readonly #changes = new MutationObserver(() => this.#show());
+  #app: App | undefined;
+  #frame: HTMLIFrameElement | undefined;
+
+  constructor() {
+    super();
+    const root = this.attachShadow({ mode: "open" });
+    root.adoptedStyleSheets = [sheet];
+    root.append(this.#probe, this.#original, this.#stage, this.#failure);
+    this.#failure.hidden = true;
+    // Its colour is inherited, so this tells of a change of theme however the page makes it.
+    this.#probe.addEventListener("transitionend", () => this.followTheme());
+    // To the page, typing here does not look like typing in a field, and would set off its shortcuts.
+    for (const type of ["keydown", "keypress", "keyup"])
+      root.addEventListener(type, (event) => event.stopPropagation());
+  }
+
+  connectedCallback(): void {
+    if (started.has(this)) this.followTheme();
+    else nearing.observe(this);
+  }
+
+  disconnectedCallback(): void {
+    nearing.unobserve(this);
+    // An element that is only being moved keeps its edits.
+    setTimeout(() => {
+      if (this.isConnected || !started.delete(this)) return;
+      this.#changes.disconnect();
+      if (this.#app) this.#app.show(this.#stage);
+      this.#frame?.remove();
+      this.#app = this.#frame = undefined;
+      this.#original.hidden = false;
+    });
+  }
+
+  attributeChangedCallback(): void {
+    this.#show();
+  }
+
+  async start(): Promise<void> {
+    nearing.unobserve(this);
+    started.add(this);
+    loading ??= loadApp();
+    const [app] = await Promise.all([loading, parsed]);
+    if (!started.has(this) || this.#app || this.#frame) return;
+    this.#changes.observe(this, { subtree: true, childList: true, characterData: true });
+    this.#app = app;
+    this.#failure.hidden = app !== undefined;
+    this.#failure.textContent = "This example is not live, because Planpad could not be loaded.";
+    if (app) this.#show();
+    else if (script && new URL(script).origin !== origin) this.#standIn(script);
+    else loading = undefined;
+  }
+
+  followTheme(): void {
+    const chosen = this.getAttribute("theme");
+    const theme = chosen === "light" || chosen === "dark" ? chosen : themeAround(this, this.#probe);
+    this.#stage.style.colorScheme = theme;
+    if (!this.#frame || this.#frame.hidden) return;
+    const posted: Posted = { spec: { ...specOf(this), height: "window" }, theme };
+    this.#frame.contentWindow?.postMessage(posted, new URL(this.#frame.src).origin);
+  }
+
+  #show(): void {
+    if (!this.#app && (!this.#frame || this.#frame.hidden)) return;
+    const spec = specOf(this);
+    this.followTheme();
+    this.#original.hidden = true;
+    if (this.#app) this.#app.show(this.#stage, spec);
+    else if (this.#frame) this.#frame.height = String(heightOf(spec));
+  }
+
+  /** A host that sends no CORS header lets other origins load none of its modules, but still lets them frame it. */
+  #standIn(script: string): void {
+    const frame = Object.assign(document.createElement("iframe"), { title: "Planpad example", hidden: true });
+    frame.src = new URL("embed.html", script).href;
+    this.#failure.hidden = true;
+    this.#frame = frame;
+    const ready = ({ source }: MessageEvent) => {
+      if (this.#frame !== frame) return removeEventListener("message", ready);
+      if (source !== frame.contentWindow) return;
+      frame.hidden = false;
+      this.#show();
+    };
+    addEventListener("message", ready);
+    this.#stage.append(frame);
+  }
+}
+
+/** This script may be older than the host's release. Then nothing of its own release is used. */
+async function loadApp(): Promise<App | undefined> {
+  for (const path of [`./v/${RELEASE}/embed-app.js`, `./latest.js?${Date.now()}`]) {
+    try {
+      const app: App = await import(script ? new URL(path, script).href : path);
+      await app.prepare();
+      return app;
+    } catch (error) {
+      console.warn(`Planpad could not load ${path}`, error);
+    }
+  }
+  return undefined;
+}
+
+function heightOf({ height, blocks }: Spec): number {
+  return typeof height === "number"
+    ? height
+    : frameHeight(blocks.flatMap(({ hidden, text }) => (hidden ? [] : [text])));
+}
+
+function part(tag: string, className: string): HTMLElement {
+  return Object.assign(document.createElement(tag), { className });
+}
+
+if (!customElements.get("plan-pad")) {
+  sheet.replaceSync(STYLE);
+  customElements.define("plan-pad", PlanPad);
+  parsed.then(() =>
+    watchTheme(() => {
+      for (const element of started) element.followTheme();
+    }),
+  );
+}

@@ -1,0 +1,64 @@
+// Makes an embed's store.
+import { EditorView } from "@codemirror/view";
+import { exampleOf } from "../../wasm/js/blocks.js";
+import { decodeLink } from "../../wasm/js/scenario/link.js";
+import { asWritten } from "../../wasm/js/scenario/play.js";
+import type { Scenario } from "../../wasm/js/scenario/scenario.js";
+import { installAssist } from "../assist/install.js";
+import { isBookkeeping } from "../files/paths.js";
+import { installInspect } from "../inspect/install.js";
+import type { Store } from "../store/index.js";
+import { storeFrom } from "../store/load.js";
+import { firstToShow } from "../store/workspace.js";
+import { codeHeight, type Spec } from "./spec.js";
+
+export interface Opened {
+  store: Store;
+  scenario: Scenario;
+  /** The paths that have a tab, in order. */
+  shown: string[];
+  codeHeight: number;
+}
+
+/** Throws if the example cannot be read, with a message for its author. */
+export function open(spec: Spec): Opened {
+  const example = spec.link === undefined ? exampleOf(spec.blocks) : linked(spec.link, spec.hide ?? []);
+  const { files } = asWritten(example.scenario);
+  if (!example.scenario.steps.length) throw new Error("Put the code in a `<pre>` inside `<plan-pad>`.");
+  const { shown } = example;
+  const file = example.scenario.file ?? firstToShow(shown);
+  const scenario = { ...example.scenario, file, tab: panelName(spec.panel) ?? example.scenario.tab };
+
+  // CodeMirror styles the document until it is told of the shadow root, and the document is not ours.
+  const sheets = [...document.adoptedStyleSheets];
+  const store = storeFrom(scenario);
+  store.editor.extend(keepPageStill);
+  if (spec.readonly) store.editor.makeReadOnly();
+  installAssist(store);
+  installInspect(store);
+  document.adoptedStyleSheets = sheets;
+
+  const texts = shown.map((path) => files.get(path)).filter((content) => typeof content === "string");
+  return { store, scenario, shown, codeHeight: Math.max(codeHeight(""), ...texts.map(codeHeight)) };
+}
+
+/** `graph` becomes `Graph`. */
+export function panelName(attribute: string | undefined): string | undefined {
+  return ["Plan", "Graph", "State", "Cloud", "Console"].find((name) => name.toLowerCase() === attribute?.toLowerCase());
+}
+
+function linked(link: string, hide: string[]): { scenario: Scenario; shown: string[] } {
+  const scenario = decodeLink(link);
+  const paths = [...asWritten(scenario).files.keys()];
+  return { scenario, shown: paths.filter((path) => !hide.includes(path) && !isBookkeeping(path)) };
+}
+
+/** CodeMirror would scroll the whole page to its text. That is right only for someone who is typing there. */
+const keepPageStill = EditorView.scrollHandler.of((view, range) => {
+  if (view.hasFocus) return false;
+  const { scrollDOM } = view;
+  const { top, bottom } = view.lineBlockAt(range.head);
+  const isInView = top >= scrollDOM.scrollTop && bottom <= scrollDOM.scrollTop + scrollDOM.clientHeight;
+  if (!isInView) scrollDOM.scrollTop = top - scrollDOM.clientHeight / 2;
+  return true;
+});
