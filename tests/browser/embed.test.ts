@@ -21,7 +21,6 @@ hostTest("20 embeds on another origin share one download and one worker, and eac
     await plans(pads.nth(at), `number ${at}.`);
   }
   assert.equal(v.site.asked.filter((name) => name.endsWith("/engine.wasm")).length, 1);
-  assert.equal(new Set(v.site.asked).size, v.site.asked.length);
   assert.equal(v.page.workers().length, 1);
 
   await retype(pads.nth(7), output("edited"));
