@@ -6,6 +6,8 @@ import { needChromium } from "./chromium.mjs";
 import { announce, Failure, node, packaged, ROOT, run, supervise } from "./shell.mjs";
 import { needLinters, needPackages, needTrunk, needWasmTools } from "./tools.mjs";
 
+/** The npm commands for which a checkout's `prepare` builds. */
+const PACKING = ["pack", "publish", "link", "run", "run-script"];
 const GENERATED = /^(\..*|node_modules|target|dist)$/;
 /** These build the engine again, so they run by themselves. */
 const INSTALL_TESTS = join("tests", "install");
@@ -30,6 +32,25 @@ const COMMANDS = {
     announce("Conformance tests");
     node(["--test", "tests/conformance/conformance.test.mjs"]);
     await testPage([]);
+    testInstall();
+  },
+
+  async "test-install"() {
+    await needBuildTools();
+    await buildPackage();
+    testInstall();
+  },
+
+  // npm runs this before it packs the package or installs it from Git, and also after it installs a checkout's own
+  // dependencies, where nothing is wanted.
+  async prepare() {
+    const { npm_command = "", npm_config_local_prefix = ROOT } = process.env;
+    const isOwnProject = fs.realpathSync(npm_config_local_prefix) === fs.realpathSync(ROOT);
+    if (isOwnProject && !PACKING.includes(npm_command)) return;
+    // In a clone of its own making, npm has installed them already.
+    if (isOwnProject || !fs.existsSync(join(ROOT, "node_modules", "esbuild"))) needPackages();
+    await needWasmTools();
+    await buildPackage();
   },
 
   "test-page": testPage,
@@ -94,6 +115,11 @@ async function testPage(files) {
   const PLANPAD_CHROMIUM = await needChromium();
   announce("Page tests");
   runTests(files.length ? files : testsIn(".").filter((path) => !path.startsWith(INSTALL_TESTS)), { PLANPAD_CHROMIUM });
+}
+
+function testInstall() {
+  announce("Install tests");
+  runTests(testsIn(INSTALL_TESTS));
 }
 
 /**

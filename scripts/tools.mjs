@@ -24,7 +24,8 @@ export function needPackages() {
   const lock = createHash("sha256").update(read("package-lock.json")).digest("hex");
   if (fs.existsSync(stamp) && fs.readFileSync(stamp, "utf8") === lock) return;
   announce("Installing npm packages");
-  const args = ["ci", "--include=dev", "--no-audit", "--no-fund"];
+  // The settings of an npm that runs this, such as `npm pack --dry-run` or `npm install --global`, would carry over.
+  const args = ["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund", "--no-dry-run", "--no-global"];
   if (process.env.npm_execpath?.endsWith("npm-cli.js")) node([process.env.npm_execpath, ...args]);
   else run("npm", args);
   fs.writeFileSync(stamp, lock);

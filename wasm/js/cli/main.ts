@@ -6,6 +6,7 @@ import { Command, messageOf, Refusal, shellWords } from "./command.js";
 import { openConsole } from "./console.js";
 import { format } from "./fmt.js";
 import type { Setting } from "./folder.js";
+import { help } from "./help.js";
 import { runCommand } from "./run.js";
 import { Terminal } from "./terminal.js";
 
@@ -16,18 +17,6 @@ const COMMANDS = new Map<string, (setting: Setting, command: Command) => Promise
   ["check", async (...given) => (await import("./check.js")).check(...given)],
 ]);
 
-const USAGE = "Usage: planpad [GLOBAL FLAGS] COMMAND [FLAGS] [ARGUMENTS]\n";
-const MORE_HELP = `  share             Print a link that opens this folder in the playground
-  check FILE...     Run the examples in Markdown files
-
-Global flags, before the command:
-  -chdir=FOLDER     Work in that folder
-  -seed=NUMBER      Give other ids and random values
-  -now=TIME         Set the clock, as in 2026-01-01T00:00:00Z
-
-Commands take OpenTofu's flags, and never prompt. Providers are mocks: no cloud is ever called.
-`;
-
 async function main(args: string[], terminal: Terminal): Promise<number> {
   const globals = takeGlobals(args);
   const command = new Command(withEnvironmentFlags(args));
@@ -36,7 +25,7 @@ async function main(args: string[], terminal: Terminal): Promise<number> {
   const wantsHelp = [command.name, ...command.flags].some((word) => /^(help|--?help|-h)$/.test(word));
   if (wantsHelp || !args.length) {
     const { text } = await engine.run({ files: {}, args: ["help"] });
-    terminal.text(text.replace(/.*\n/, USAGE) + MORE_HELP);
+    terminal.text(help(text, command.name === "help" ? command.operands.join(" ") : command.name));
     return wantsHelp ? 0 : 127;
   }
   const variables = Object.entries(process.env).filter(([name]) => /^TF_(VAR_.|WORKSPACE$)/.test(name));

@@ -1,0 +1,127 @@
+// The exit codes and formats here are those of OpenTofu 1.11.5 for the same commands.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { decodeLink } from "../../wasm/js/scenario/index.js";
+import { planpad, Scratch } from "./program.js";
+
+const MAIN = `variable "a" { default = "x" }
+resource "terraform_data" "x" { input = var.a }
+output "o" { value = terraform_data.x.output }
+`;
+const BROKEN = 'output "b" {\n  value = ["é", var.nope]\n}\n';
+
+const messages = (stdout: string) =>
+  stdout
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+
+test("plan, apply and destroy keep their state in the folder, and -detailed-exitcode tells of changes", (t) => {
+  const folder = new Scratch(t, { "main.tf": MAIN });
+  assert.equal(folder.run("plan").status, 0);
+  assert.equal(folder.run("plan -detailed-exitcode").status, 2);
+  assert.ok(!folder.has("terraform.tfstate"));
+  assert.match(folder.run("apply -auto-approve", { env: { TF_VAR_a: "y" } }).stdout, /1 added/);
+  assert.equal(planpad(folder.around, ["-chdir=work", "output", "-raw", "o"]).stdout, "y");
+  assert.equal(folder.run("plan -var a=y -detailed-exitcode").status, 0);
+  assert.equal(folder.run("plan -detailed-exitcode", { env: { TF_CLI_ARGS_plan: "-var 'a=y'" } }).status, 0);
+  assert.match(folder.run("destroy").stdout, /1 destroyed/);
+  assert.equal(folder.run("state list").stdout, "");
+});
+
+test("an error goes to stderr with its source, and in colour only where that is wanted", (t) => {
+  const folder = new Scratch(t, { "main.tf": BROKEN });
+  const { status, stdout, stderr } = folder.run("plan -detailed-exitcode");
+  assert.deepEqual([status, stdout], [1, ""]);
+  const start = '\nError: Reference to undeclared input variable\n\n  on main.tf line 2, in output "b":\n';
+  assert.ok(stderr.startsWith(`${start}   2:   value = ["é", var.nope]\n`), stderr);
+  const env = { FORCE_COLOR: "1" };
+  assert.ok(folder.run("validate", { env }).stderr.includes("\u001b[4mvar.nope\u001b[0m"));
+  assert.equal(folder.run("plan -no-color", { env }).stderr, stderr);
+  const [{ snippet }] = JSON.parse(folder.run("validate -json").stdout).diagnostics;
+  assert.deepEqual([snippet.context, snippet.highlight_start_offset], ['output "b"', 17]);
+
+  folder.write({ "main.tf": MAIN });
+  assert.ok(folder.run("plan", { env }).stdout.includes("\u001b[32m+\u001b[0m resource"));
+});
+
+test("a wrong command line gets OpenTofu's exit code", (t) => {
+  const folder = new Scratch(t, { "main.tf": MAIN });
+  const statuses = ["nosuch", "plan -nosuch", "-chdir=nowhere plan", "-chdir work", "-help", []].map(
+    (args) => folder.run(args).status,
+  );
+  assert.deepEqual(statuses, [1, 1, 1, 1, 0, 127]);
+  assert.match(folder.run("plan -help").stdout, /-target.*-detailed-exitcode/s);
+});
+
+test("-json gives a stream of messages", (t) => {
+  const keyed = 'resource "terraform_data" "k" { for_each = toset(["a.$${b}"]) }';
+  const failing = 'run "r" {\n  assert {\n    condition = var.a == "q"\n    error_message = "no"\n  }\n}';
+  const folder = new Scratch(t, { "main.tf": MAIN, "m/main.tf": keyed, "a.tftest.hcl": failing });
+  const applied = messages(folder.run("apply -json -auto-approve").stdout);
+  assert.equal(
+    applied.map(({ type }) => type).join(" "),
+    "version planned_change change_summary outputs apply_start apply_complete change_summary outputs",
+  );
+  assert.deepEqual(applied.at(-1).outputs, { o: { sensitive: false, type: "string", value: "x" } });
+  assert.equal(messages(folder.run("test -json").stdout).find((own) => own.test_summary).test_summary.failed, 1);
+
+  folder.write({ "module.tf": 'module "m" { source = "./m" }' });
+  const planned = messages(folder.run("plan -json -replace=terraform_data.x").stdout);
+  const [nested, replaced] = planned.flatMap(({ change }) => change ?? []).sort((a, b) => a.action.localeCompare(b.action));
+  assert.deepEqual([replaced.action, replaced.reason], ["replace", "requested"]);
+  assert.deepEqual([nested.resource.module, nested.resource.resource_key], ["module.m", "a.${b}"]);
+
+  folder.write({ "main.tf": BROKEN });
+  const failed = folder.run("plan -json");
+  assert.deepEqual([failed.status, messages(failed.stdout)[1].diagnostic.range.start.line], [1, 2]);
+});
+
+test("a saved plan can be shown, and applied once", (t) => {
+  const folder = new Scratch(t, { "main.tf": MAIN });
+  folder.run("plan -out saved -var=a=kept");
+  assert.equal(JSON.parse(folder.run("show -json saved").stdout).resource_changes[0].change.after.input, "kept");
+  assert.match(folder.run("apply saved").stdout, /o = "kept"/);
+  assert.match(folder.run("apply saved").stderr, /Saved plan is stale/);
+  assert.equal(folder.run("plan -out=main.tf").status, 1);
+  assert.equal(folder.read("main.tf"), MAIN);
+});
+
+test("console reads stdin until the first error", (t) => {
+  const folder = new Scratch(t, { "main.tf": MAIN });
+  const { status, stdout } = folder.run("console -var a=y", { input: '-1\nvar.a\nmax(1,\n  2)\n"("\nnope\n3\n' });
+  assert.deepEqual([status, stdout], [1, '-1\n"y"\n2\n"("\n']);
+  assert.equal(folder.run(["console", "1 + 2"]).stdout, "3\n");
+});
+
+test("fmt checks, shows and writes, and tells those from an error", (t) => {
+  const folder = new Scratch(t, { "a.tf": "a   = 1\n", "m/b.tf": "b   = 1\n" });
+  assert.deepEqual(folder.run("fmt -check"), { status: 3, stdout: "a.tf\n", stderr: "" });
+  assert.match(folder.run("fmt -check -diff m").stdout, /^m\/b.tf\n--- old\/m\/b.tf\n.*-b {3}= 1\n\+b = 1\n$/s);
+  assert.equal(folder.run("fmt -", { input: "c   = 1\n" }).stdout, "c = 1\n");
+  assert.equal(folder.run("fmt -recursive").status, 0);
+  assert.equal(folder.read("m/b.tf"), "b = 1\n");
+  folder.write({ "a.tf": "a =" });
+  assert.equal(folder.run("fmt -check").status, 2);
+});
+
+test("share puts in the link what the plan needs, and nothing else", (t) => {
+  const folder = new Scratch(t, {
+    "main.tf": `${MAIN}output "t" { value = file("data/a.txt") }`,
+    "data/a.txt": "needed",
+    "data/b.txt": "not needed",
+    "prod.tfvars": 'a = "prod"',
+    ".env": "TOKEN=1",
+  });
+  const { stdout, stderr } = folder.run("share -site=https://example.com/pad/ -destroy", {
+    env: { TF_VAR_a: "1", TF_VAR_other_project: "2" },
+  });
+  assert.match(stdout, /^https:\/\/example.com\/pad\/#s1\.\w+\n$/);
+  const { steps } = decodeLink(stdout.trim());
+  const names = steps.map((step) => ("path" in step ? step.path : "name" in step ? step.name : step.kind));
+  assert.deepEqual(names, ["data/a.txt", "main.tf", "TF_VAR_a", "options"]);
+  assert.doesNotMatch(stderr, /credentials/);
+
+  folder.write({ "more.tf": 'locals { password = "correct horse" }' });
+  assert.match(folder.run("share").stderr, /may hold credentials.*more\.tf:1/s);
+});
