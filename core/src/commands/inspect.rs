@@ -5,7 +5,8 @@ use unicode_segmentation::UnicodeSegmentation;
 use super::Run;
 use super::plan::plan_only;
 use crate::diagnostic::Diagnostic;
-use crate::inspect::{self, Inspection, Note, Wish, joined};
+use crate::explain::ShownLink;
+use crate::inspect::{self, Inspection, Wish, joined};
 use crate::source::{Sources, Span, clean_path};
 
 /// More rows than this are only counted.
@@ -93,7 +94,7 @@ fn text(sources: &Sources, at: Span, found: &Inspection) -> String {
     out
 }
 
-fn line(start: &str, Note { message, range }: &Note) -> String {
+fn line(start: &str, ShownLink { message, range }: &ShownLink) -> String {
     let place = range.as_ref().map(|range| format!(" ({}:{})", range.filename, range.start.line));
     format!("{start}{message}{}\n", place.unwrap_or_default())
 }

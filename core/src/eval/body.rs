@@ -50,12 +50,12 @@ impl Decoder {
         }
     }
 
-    /// Whether one of the expressions that it evaluates holds `span`, or that is the header of a `dynamic` block.
-    pub fn covers(&self, span: Span) -> bool {
-        self.fields.iter().any(|field| match field {
-            Field::Absent(_) => false,
-            Field::Attribute(attribute, ..) => attribute.value.span.contains(span),
-            Field::Blocks(blocks) => blocks.items.iter().any(|item| item.covers(span)),
+    /// The expression that holds `span`. For the header of a `dynamic` block, its `for_each`.
+    pub fn expression_at(&self, span: Span) -> Option<Rc<Expr>> {
+        self.fields.iter().find_map(|field| match field {
+            Field::Absent(_) => None,
+            Field::Attribute(attribute, ..) => attribute.value.span.contains(span).then(|| attribute.value.clone()),
+            Field::Blocks(blocks) => blocks.items.iter().find_map(|item| item.expression_at(span)),
         })
     }
 
@@ -105,11 +105,14 @@ impl Decoder {
 }
 
 impl Item {
-    fn covers(&self, span: Span) -> bool {
-        let is_own = |dynamic: &Dynamic| {
-            self.header == span || dynamic.label.iter().chain([&*dynamic.for_each]).any(|own| own.span.contains(span))
-        };
-        self.dynamic.as_ref().is_some_and(is_own) || self.body.covers(span)
+    fn expression_at(&self, span: Span) -> Option<Rc<Expr>> {
+        match &self.dynamic {
+            Some(Dynamic { for_each, .. }) if self.header == span || for_each.span.contains(span) => {
+                Some(for_each.clone())
+            }
+            Some(Dynamic { label: Some(label), .. }) if label.span.contains(span) => Some(Rc::new(label.clone())),
+            _ => self.body.expression_at(span),
+        }
     }
 
     fn each_name<'d>(&'d self, visit: &mut dyn FnMut(Name<'d>)) {

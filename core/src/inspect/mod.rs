@@ -15,7 +15,7 @@ mod rows;
 mod sites;
 
 pub use print::joined;
-pub use rows::{Note, Row};
+pub use rows::Row;
 use serde::{Deserialize, Serialize};
 
 use self::locate::{FileKind, Focus, Written};
@@ -24,9 +24,13 @@ use self::rows::Writer;
 use self::sites::Site;
 use crate::commands::{self, Planned};
 use crate::eval::Target;
+use crate::explain::ShownLink as Note;
 use crate::source::{Range, Source, Span};
 use crate::view::{self, Query, Reply};
 use crate::walk::Status;
+
+/// Of the rows in one answer, this many get whole chains.
+const TRACED: usize = 20;
 
 /// Which of the values at a place to give.
 #[derive(Default, Deserialize)]
@@ -143,7 +147,13 @@ pub fn inspect(planned: &Planned, at: Span, wish: &Wish) -> Option<Inspection> {
         matching: found.len(),
         capped: total >= replay::MOST_VALUES,
         merged,
-        rows: found.iter().skip(wish.skip).take(wish.take).map(|seen| writer.row(seen)).collect(),
+        rows: found
+            .iter()
+            .skip(wish.skip)
+            .take(wish.take)
+            .enumerate()
+            .map(|(at, seen)| writer.row(seen, at < TRACED))
+            .collect(),
     })
 }
 

@@ -13,7 +13,7 @@ use crate::diagnostic::{Diagnostic, has_errors};
 use crate::eval::{self, Outcome, Probe, Scope, Sighting, Target};
 use crate::functions::Function;
 use crate::graph::{Kind, NodeId};
-use crate::syntax::{Ident, Step, Traversal};
+use crate::syntax::{Expr, Ident, Step, Traversal};
 use crate::value::{Type, Value};
 use crate::walk::{At, Each, FrameId, Stage, Status, Walk};
 
@@ -29,6 +29,16 @@ pub struct Seen {
     pub absence: Option<Absence>,
     /// As [`Site::secret`].
     pub secret: Option<NodeId>,
+    pub setting: Option<Rc<Setting>>,
+}
+
+/// What explaining a value needs.
+pub struct Setting {
+    pub frame: FrameId,
+    pub each: Each,
+    /// The block that `each` belongs to.
+    pub owner: Option<NodeId>,
+    pub whole: Rc<Expr>,
 }
 
 /// Why a block is evaluated for no real instance.
@@ -43,19 +53,27 @@ pub enum Absence {
 pub fn replay(planned: &Planned, site: &Site, target: &Target, found: &mut Vec<Seen>) {
     let walk = planned.walk();
     let program = &walk.program;
-    let mut add = |instance: String, absence, watch: &mut dyn FnMut(&mut Probe)| {
+    let mut add = |instance: String, absence, setting: Option<Rc<Setting>>, watch: &mut dyn FnMut(&mut Probe)| {
         let mut probe = Probe::new(target.clone(), MOST_VALUES.saturating_sub(found.len()));
         if found.len() < MOST_VALUES {
             watch(&mut probe);
         }
         let instance: Rc<str> = instance.into();
-        let seen = |sighting| Seen { instance: instance.clone(), sighting, absence, secret: site.secret };
+        let seen = |sighting| Seen {
+            instance: instance.clone(),
+            sighting,
+            absence,
+            secret: site.secret,
+            setting: setting.clone(),
+        };
         found.extend(probe.sightings.into_iter().map(Some).map(seen));
     };
     if let (Repeat::Constant, Code::Expression(expr)) = (site.repeat, &site.code) {
-        return add(String::new(), None, &mut |probe| probe.watch(&program.cx, None, expr));
+        return add(String::new(), None, None, &mut |probe| probe.watch(&program.cx, None, expr));
     }
     let frames: Vec<_> = (0..walk.frames.len()).filter(|&frame| walk.frames[frame].module == site.module).collect();
+    let whole = site.expression_at(target.span());
+    let owner = site.node.filter(|&node| matches!(program.graph.nodes[node].kind, Kind::Resource | Kind::Call));
     for &frame in &frames {
         let (instances, absence) = instances(planned, site, frame);
         let variable = site.node.filter(|_| site.repeat == Repeat::Validation).map(|node| {
@@ -74,21 +92,30 @@ pub fn replay(planned: &Planned, site: &Site, target: &Target, found: &mut Vec<S
                 ..walk.at(frame)
             };
             let scope = Slots { at, planned };
-            add(address(walk, site, frame, each, target), absence, &mut |probe| match &site.code {
-                Code::Expression(expr) => probe.watch(&program.cx, Some(&scope), expr),
-                Code::Body(decoder) => probe.watch_body(&program.cx, &scope, decoder),
-                Code::OwnBody(decoder) => probe.watch_body(&program.cx, &scope, decoder),
-                Code::Name => {
-                    let slot = |node| walk.get(frame, node).cloned().unwrap_or_else(|| unplanned(walk, node));
-                    let value = at.own.map(|(_, value)| value.clone()).or(site.node.map(slot));
-                    probe.sightings.extend(value.map(|value| Outcome::Value(value).into()));
+            let setting = |whole| Rc::new(Setting { frame, each: each.clone(), owner, whole });
+            add(address(walk, site, frame, each, whole.is_none()), absence, whole.clone().map(setting), &mut |probe| {
+                match &site.code {
+                    Code::Expression(expr) => probe.watch(&program.cx, Some(&scope), expr),
+                    Code::Body(decoder) => probe.watch_body(&program.cx, &scope, decoder),
+                    Code::OwnBody(decoder) => probe.watch_body(&program.cx, &scope, decoder),
+                    Code::Name => {
+                        let slot = |node| walk.get(frame, node).cloned().unwrap_or_else(|| unplanned(walk, node));
+                        let value = at.own.map(|(_, value)| value.clone()).or(site.node.map(slot));
+                        probe.sightings.extend(value.map(|value| Outcome::Value(value).into()));
+                    }
                 }
             });
         }
     }
     if frames.is_empty() {
         let instance = program.config.modules[site.module].path.to_string().into();
-        found.push(Seen { instance, sighting: None, absence: Some(no_frames(walk, site)), secret: None });
+        found.push(Seen {
+            instance,
+            sighting: None,
+            absence: Some(no_frames(walk, site)),
+            secret: None,
+            setting: None,
+        });
     }
 }
 
@@ -223,11 +250,11 @@ fn no_frames(walk: &Walk, site: &Site) -> Absence {
     }
 }
 
-fn address(walk: &Walk, site: &Site, frame: FrameId, each: &Each, target: &Target) -> String {
+fn address(walk: &Walk, site: &Site, frame: FrameId, each: &Each, is_elsewhere: bool) -> String {
     let (module, program) = (&walk.frames[frame].address, &walk.program);
     let is_repeated = matches!(site.repeat, Repeat::Instances | Repeat::Objects);
     // In a template, only the caller tells one value from another.
-    let is_called = !matches!(site.code, Code::Name) && !site.covers(target.span());
+    let is_called = is_elsewhere && !matches!(site.code, Code::Name);
     match site.node.filter(|_| is_repeated || is_called) {
         Some(node) => module.qualify(format!("{}{}", program.graph.describe(&program.config, node).0, each.key)),
         None if each.key != InstanceKey::None => format!("import{}", each.key),

@@ -8,21 +8,20 @@ use std::rc::Rc;
 use serde::Serialize;
 
 use super::print::{Parts, Printer, is_secret, joined, outline, placeholder};
-use super::replay::{Absence, Seen};
-use crate::cause::{Cause, Origin};
+use super::replay::{Absence, Seen, Setting};
+use crate::cause::Origin;
 use crate::commands::Planned;
 use crate::config::Repetition;
 use crate::eval::{Keeper, Outcome, Sighting};
+use crate::explain::{self, ShownLink as Note};
 use crate::graph::{Kind, NodeId};
-use crate::source::{Range, Span};
+use crate::source::Span;
 use crate::value::{CauseId, Marks, Type, Value, convert, quote};
 use crate::walk::Status;
 
 /// Bytes of one value, and of one that a loop binds.
 const VALUE_BYTES: usize = 20_000;
 const LABEL_BYTES: usize = 40;
-/// Of the references between a value and its origin, this many are named.
-const HOPS: usize = 10;
 
 #[derive(Default, Serialize)]
 pub struct Row {
@@ -37,13 +36,6 @@ pub struct Row {
     pub origins: Vec<Vec<Note>>,
     /// Asking for secrets would show more.
     pub hides: bool,
-}
-
-#[derive(Serialize)]
-pub struct Note {
-    pub message: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub range: Option<Range>,
 }
 
 pub struct Writer<'p> {
@@ -84,14 +76,16 @@ impl Writer<'_> {
         names.map(binding).collect::<Vec<_>>().join(", ")
     }
 
-    pub fn row(&self, seen: &Seen) -> Row {
+    /// Without `traces`, a chain is only its origin, which costs far less.
+    pub fn row(&self, seen: &Seen, traces: bool) -> Row {
+        let setting = seen.setting.as_deref().filter(|_| traces);
         let mut row = Row { instance: seen.instance.clone(), iteration: self.iteration(seen), ..Row::default() };
         row.notes.extend(seen.absence.map(|absence| self.absence(absence)));
         let Some(sighting) = &seen.sighting else { return row };
         if self.hides(&sighting.secret) {
             row.notes
                 .push(self.note("It is worked out from something secret, such as the collection of its loop.", None));
-            self.trace_marks(&sighting.secret, &mut row);
+            self.trace(&Value::bool(true).marked(&sighting.secret), setting, &mut row);
             return Row { value: Some(placeholder(sighting.secret.is_sensitive())), hides: true, ..row };
         }
         match &sighting.passed_over {
@@ -109,7 +103,7 @@ impl Writer<'_> {
                     (row.value, row.ty) = (Some(placeholder(is_sensitive)), Some(outline(&value.ty())));
                     row.origins.push(vec![note]);
                 }
-                None => self.value(value, &mut row),
+                None => self.value(value, setting, &mut row),
             },
             Outcome::Failed { error, is_caught, met_marks } => {
                 let is_hidden = (*met_marks || taker.is_some()) && !self.printer.reveals;
@@ -123,11 +117,13 @@ impl Writer<'_> {
                 let problem = if is_empty { "is empty" } else { "is no list, set or map" };
                 row.notes.push(self.note(format!("Not evaluated: the collection of its loop {problem}."), None));
             }
-            Outcome::NoRounds(collection) => self.unknown("the collection of its loop", collection, &mut row),
+            Outcome::NoRounds(collection) => self.unknown("the collection of its loop", collection, setting, &mut row),
             Outcome::Dropped(stop) if stop.is_known() => {
                 row.notes.push(self.note("Not evaluated: the `if` leaves this element out.", None))
             }
-            Outcome::Dropped(stop) => self.unknown("the condition or the key for this element", stop, &mut row),
+            Outcome::Dropped(stop) => {
+                self.unknown("the condition or the key for this element", stop, setting, &mut row)
+            }
             Outcome::NotTried => {
                 row.notes.push(self.note("Not evaluated: an earlier argument of `try` succeeds.", None))
             }
@@ -160,7 +156,7 @@ impl Writer<'_> {
         !self.printer.reveals && is_secret(marks)
     }
 
-    fn value(&self, value: &Value, row: &mut Row) {
+    fn value(&self, value: &Value, setting: Option<&Setting>, row: &mut Row) {
         let marks = value.deep_marks();
         (row.value, row.ty) = (Some(self.printer.lines(value, VALUE_BYTES)), Some(self.printer.type_of(value)));
         row.hides |= self.hides(&marks);
@@ -168,14 +164,13 @@ impl Writer<'_> {
             let prefix = unknown.refinements.prefix.as_ref().filter(|prefix| !prefix.is_empty());
             row.notes.extend(prefix.map(|prefix| self.note(format!("It starts with `{}`.", quote(prefix)), None)));
         }
-        self.trace(value.unknown_cause(), "unknown", row);
-        self.trace_marks(&marks, row);
+        self.trace(value, setting, row);
     }
 
-    fn unknown(&self, what: &str, value: &Value, row: &mut Row) {
+    fn unknown(&self, what: &str, value: &Value, setting: Option<&Setting>, row: &mut Row) {
         let state = if self.printer.is_unplanned(value) { "has no value" } else { "is not known until apply" };
         row.notes.push(self.note(format!("Not evaluated: {what} {state}."), None));
-        self.trace(value.unknown_cause(), "unknown", row);
+        self.trace(value, setting, row);
     }
 
     /// What makes a secret of the value once it has it: whether that is sensitive, and a sentence on it.
@@ -193,36 +188,32 @@ impl Writer<'_> {
         Some((is_sensitive, self.note(message, self.header(node))))
     }
 
-    fn trace_marks(&self, marks: &Marks, row: &mut Row) {
-        let quality = if marks.is_sensitive() { "sensitive" } else { "ephemeral" };
-        self.trace(marks.sensitive_cause().or(marks.ephemeral_cause()), quality, row);
+    /// Adds a chain for each of unknown, sensitive and ephemeral that `value` is.
+    fn trace(&self, value: &Value, setting: Option<&Setting>, row: &mut Row) {
+        let is_planned = !self.printer.is_unplanned(value);
+        if let (Some(planner), Some(setting), true) = (&self.planned.planner, setting, is_planned) {
+            let at = planner.walk.at(setting.frame).with_each(&setting.each);
+            let chains = explain::of_expression(planner, at, setting.owner, &setting.whole, value);
+            return row.origins.extend(chains.into_iter().map(|chain| chain.links));
+        }
+        let marks = value.deep_marks();
+        let causes = [value.unknown_cause(), marks.sensitive_cause().or(marks.ephemeral_cause())];
+        let mark = if marks.is_sensitive() { "sensitive" } else { "ephemeral" };
+        row.origins.extend(causes.into_iter().filter_map(|cause| Some(vec![self.origin(cause?, mark)?])));
     }
 
-    /// Adds the references that a value which is `quality` came through, and its origin.
-    fn trace(&self, cause: Option<CauseId>, quality: &str, row: &mut Row) {
+    /// The end of a chain alone. `mark` names what a declaration there gives.
+    fn origin(&self, cause: CauseId, mark: &str) -> Option<Note> {
         let program = &self.planned.program;
-        let mut chain = cause.map(|cause| program.cx.causes.chain(cause)).unwrap_or_default();
-        let origin = match chain.pop() {
-            Some(Cause::Origin { kind: Origin::NotPlanned, span }) => {
-                span.and_then(|span| super::sites::declared_at(program, span).find_map(|node| self.status(node)))
-            }
-            Some(Cause::Origin { kind: Origin::Declared(name), span }) => {
-                Some(self.note(format!("`{name}` is declared {quality}."), span))
-            }
-            Some(Cause::Origin { kind, span }) => {
+        match program.cx.causes.root(cause)? {
+            (Origin::NotPlanned, span) => super::sites::declared_at(program, span?).find_map(|node| self.status(node)),
+            (Origin::Declared(name), span) => Some(self.note(format!("`{name}` is declared {mark}."), span)),
+            (kind, span) => {
                 let mut clause = kind.describe();
                 clause.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
                 Some(self.note(clause + ".", span))
             }
-            _ => None,
-        };
-        let hop = |(at, link): (usize, &Cause)| match link {
-            Cause::Hop { span, .. } if at < HOPS => {
-                Some(self.note(format!("It comes through `{}`.", program.cx.sources.text(*span)), *span))
-            }
-            _ => (at == HOPS).then(|| self.note(format!("It comes through {} more.", chain.len() - HOPS), None)),
-        };
-        row.origins.extend(origin.map(|origin| chain.iter().enumerate().filter_map(hop).chain([origin]).collect()));
+        }
     }
 
     fn absence(&self, absence: Absence) -> Note {

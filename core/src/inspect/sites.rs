@@ -60,11 +60,16 @@ const PROVISIONER: &str = "A provisioner is evaluated during apply. This is as m
 
 impl Site<'_> {
     pub fn covers(&self, span: Span) -> bool {
+        self.expression_at(span).is_some()
+    }
+
+    /// The whole of the expression that holds `span`.
+    pub fn expression_at(&self, span: Span) -> Option<Rc<Expr>> {
         match &self.code {
-            Code::Expression(expr) => expr.span.contains(span),
-            Code::Body(decoder) => decoder.covers(span),
-            Code::OwnBody(decoder) => decoder.covers(span),
-            Code::Name => false,
+            Code::Expression(expr) => expr.span.contains(span).then(|| expr.clone()),
+            Code::Body(decoder) => decoder.expression_at(span),
+            Code::OwnBody(decoder) => decoder.expression_at(span),
+            Code::Name => None,
         }
     }
 
