@@ -46,6 +46,10 @@ impl Registry for Mocks {
         hosts.contains(&&*source.host).then(|| self.built[at].get_or_init(|| Rc::new(Mock::new(ALL[at]))).clone() as _)
     }
 
+    fn would_load(&self, source: &ProviderSource) -> bool {
+        self.tables.lacks(&source.name)
+    }
+
     fn with_declared(self: Rc<Self>, files: &Files, now: &str) -> Option<Rc<dyn Registry>> {
         self.declared.registry(self.clone(), files, now)
     }

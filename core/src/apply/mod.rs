@@ -248,7 +248,7 @@ impl Applier<'_> {
         self.state.checks = plan.checks.clone();
         match plan.mode {
             PlanMode::Destroy => self.state.outputs.retain(|_, _| is_targeted),
-            PlanMode::RefreshOnly => self.planner.walk.save_outputs(&mut self.state, is_targeted),
+            PlanMode::RefreshOnly => self.planner.walk.save_outputs_as(&mut self.state, is_targeted, true),
             PlanMode::Normal => {
                 // Outputs that the plan could foresee are in the state already, and stay even if apply fails.
                 self.walk.save_outputs(&mut self.state, is_targeted);

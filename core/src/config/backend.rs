@@ -8,7 +8,7 @@ use crate::diagnostic::Diagnostic;
 use crate::syntax::{Block, Ident, Shape};
 
 /// A backend's type, its arguments with spaces between them, and its nested block.
-type Backend = (&'static str, &'static str, Option<&'static str>);
+pub type Backend = (&'static str, &'static str, Option<&'static str>);
 
 /// `validate` does not look into the block, so errors go to `on_init`.
 pub fn check(root: &Folder, early: &mut Early, advice: &mut Vec<Diagnostic>, on_init: &mut Vec<Diagnostic>) {
@@ -60,9 +60,9 @@ fn unsupported(kind: &Ident) -> Diagnostic {
     }
 }
 
-const CLOUD: Backend = ("cloud", "hostname organization token", Some("workspaces"));
+pub const CLOUD: Backend = ("cloud", "hostname organization token", Some("workspaces"));
 
-const BACKENDS: &[Backend] = &[
+pub const BACKENDS: &[Backend] = &[
     (
         "azurerm",
         "access_key client_certificate client_certificate_password client_certificate_path client_id \

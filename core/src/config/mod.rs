@@ -25,6 +25,7 @@ mod version;
 
 use std::rc::Rc;
 
+pub(crate) use backend::{BACKENDS, CLOUD};
 pub use cache::Cache;
 pub use constraint::Constraint;
 pub use decode::Decoder;

@@ -23,6 +23,10 @@ pub trait Registry {
     fn sources(&self) -> Vec<(ProviderSource, &'static [Function])> {
         Vec::new()
     }
+    /// Whether finding this provider would have a table loaded first.
+    fn would_load(&self, _source: &ProviderSource) -> bool {
+        false
+    }
     /// This registry with the providers that a workspace's own files declare, for one run. `None` if they declare none.
     fn with_declared(self: Rc<Self>, _files: &Files, _now: &str) -> Option<Rc<dyn Registry>> {
         None

@@ -64,6 +64,10 @@ impl Tables {
         CLOUDS.map(|cloud| (cloud.name, cloud.functions))
     }
 
+    pub(crate) fn lacks(&self, name: &str) -> bool {
+        position(name).is_some_and(|at| self.loaded[at].get().is_none())
+    }
+
     pub(crate) fn find(&self, name: &str) -> Option<Rc<dyn Provider>> {
         let at = position(name)?;
         let found = self.loaded[at].get();

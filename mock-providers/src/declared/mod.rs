@@ -101,6 +101,10 @@ impl Registry for Workspace {
         all
     }
 
+    fn would_load(&self, source: &ProviderSource) -> bool {
+        self.base.would_load(source)
+    }
+
     fn problems(&self, sources: &Sources) -> Vec<Diagnostic> {
         let mut diagnostics = self.reading.diagnostics.clone();
         let carry = |span: &mut Span| {
