@@ -6,7 +6,7 @@ use crate::diagnostic::Diagnostic;
 use crate::source::clean_path;
 use crate::syntax;
 
-const ENDINGS: [&str; 5] = [".tf", ".tofu", ".tfvars", ".tftest.hcl", ".tofutest.hcl"];
+const ENDINGS: [&str; 6] = [".mock.hcl", ".tf", ".tofu", ".tfvars", ".tftest.hcl", ".tofutest.hcl"];
 
 pub fn fmt(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     let flags = Flags::parse(arguments, &Grammar { switches: "list write check recursive", options: "" })?;

@@ -132,6 +132,7 @@ fn version(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     let selections: std::collections::BTreeMap<_, _> = sources
         .filter(|source| &*source.namespace != "builtin")
         .filter_map(|source| Some((source.to_string(), run.registry.find(&source)?.version().to_owned())))
+        .filter(|(_, version)| !version.is_empty())
         .collect();
     let json = format!(
         r#"{{"terraform_version":"{OPENTOFU_VERSION}","planpad_version":"{own}","platform":"js_wasm","provider_selections":{}}}"#,
