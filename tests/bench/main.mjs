@@ -1,58 +1,15 @@
-// Times a warm re-plan in wasm after an edit, beside `tofu plan` on the same files, in one run.
-import { execFileSync } from "node:child_process";
-import { fileURLToPath } from "node:url";
-import { load } from "../../wasm/lib/index.js";
-import { openSession } from "../../wasm/lib/session.js";
-import { oracle } from "../conformance/lib/oracle.mjs";
-import { WORKLOADS } from "./workloads.mjs";
+// The benchmarks. Each gives the rows of a table, and a row that has a target says whether it is met.
+import { edits, growth, refusals } from "./growth.mjs";
+import { firstPlan, scrolling, typing } from "./page.mjs";
+import { replan } from "./replan.mjs";
 
-const WARM_UP = 40;
-const EDITS = 60;
-const TOFU_RUNS = 5;
-const median = (times) => times.toSorted((a, b) => a - b)[times.length >> 1];
+const BENCHMARKS = { replan, growth, edits, refusals, typing, scrolling, "first-plan": firstPlan };
 
-/** Each edit changes the file, so that nothing can be answered from the last result. */
-async function timeEdits(plan, { files, edited }) {
-  const times = [];
-  for (let edit = 0; edit < WARM_UP + EDITS; edit++) {
-    const request = { files: { ...files, [edited]: `locals { edit = ${edit} }\n${files[edited]}` }, args: ["plan"] };
-    const start = performance.now();
-    const result = await plan(request);
-    times.push(performance.now() - start);
-    if (!result.ok) throw new Error(`the plan failed: ${JSON.stringify(result.diagnostics[0])}`);
-  }
-  return median(times.slice(WARM_UP));
+const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
+for (const name of wanted) {
+  if (!Object.hasOwn(BENCHMARKS, name)) throw new Error(`expected one of: ${Object.keys(BENCHMARKS).join(", ")}`);
+  console.log(`\n${name}`);
+  const rows = await BENCHMARKS[name]();
+  console.table(rows);
+  if (Object.values(rows).some(({ met }) => met === false)) process.exitCode = 1;
 }
-
-if (!oracle.isInstalled()) {
-  console.log("Installing OpenTofu to compare with. This needs micromamba.");
-  execFileSync(fileURLToPath(new URL("../conformance/install-oracle", import.meta.url)), { stdio: "inherit" });
-}
-const [engine, session] = [await load(), await openSession()];
-const rows = {};
-const tofuTimes = new Map();
-const wanted = WORKLOADS.filter(({ name }) => name.includes(process.argv[2] ?? ""));
-for (const { name, target, needs, make } of wanted) {
-  if (needs?.()) {
-    console.log(`Not measured: ${name}. ${needs()}`);
-    continue;
-  }
-  console.log(`Measuring ${name}`);
-  const workload = make();
-  const key = JSON.stringify(workload.files);
-  if (!tofuTimes.has(key)) tofuTimes.set(key, median(oracle.timePlans(workload.files, TOFU_RUNS)));
-  const tofu = tofuTimes.get(key);
-  const run = await timeEdits((request) => engine.run(request), workload);
-  const page = await timeEdits((request) => session.analyze(request), workload);
-  const ratio = Math.floor(tofu / run);
-  rows[name] = {
-    "tofu plan, ms": Math.round(tofu),
-    "run, ms": Number(run.toFixed(2)),
-    "times faster": ratio,
-    target,
-    met: ratio >= target,
-    "page's analysis, ms": Number(page.toFixed(2)),
-  };
-}
-console.table(rows);
-process.exitCode = Number(Object.values(rows).some(({ met }) => !met));

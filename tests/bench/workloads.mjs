@@ -35,19 +35,23 @@ resource "terraform_data" "host" {
 
 const single = (text) => () => ({ files: { "main.tf": text }, edited: "main.tf" });
 
+/** With no `edited`, the largest file of the module is. */
 const real = (name, edited) => () => {
   const [{ edits }] = readCase(fileURLToPath(new URL(`../conformance/cases/real/${name}.case`, import.meta.url)));
-  return { files: edits, edited };
+  const bySize = Object.keys(edits)
+    .filter((path) => /^m\/[^/]+\.tf$/.test(path))
+    .sort((a, b) => edits[b].length - edits[a].length);
+  return { files: edits, edited: edited ?? bySize[0] };
 };
 
 const needsModules = () => (process.env.PLANPAD_MODULES ? undefined : "Set PLANPAD_MODULES: see docs/testing.md.");
 const needsAws = () => needsModules() ?? (oracle.hasProvider("aws") ? undefined : "Run install-oracle --clouds.");
 
 export const WORKLOADS = [
-  { name: "4 resources", target: 100, make: single(FOUR_RESOURCES) },
-  { name: "1,000 for_each instances", target: 30, make: single(THOUSAND_INSTANCES) },
-  { name: "null-label", target: 20, needs: needsModules, make: real("null-label", "main.tf") },
-  { name: "null-label, editing the module", target: 20, needs: needsModules, make: real("null-label", "m/main.tf") },
-  { name: "aws-vpc", target: 150, needs: needsAws, make: real("aws-vpc", "main.tf") },
-  { name: "aws-vpc, editing the module", target: 150, needs: needsAws, make: real("aws-vpc", "m/main.tf") },
+  { name: "4 resources", target: 200, make: single(FOUR_RESOURCES) },
+  { name: "1,000 for_each instances", target: 60, make: single(THOUSAND_INSTANCES) },
+  { name: "null-label", target: 40, needs: needsModules, make: real("null-label", "main.tf") },
+  { name: "null-label, editing its largest file", target: 40, needs: needsModules, make: real("null-label") },
+  { name: "aws-vpc", target: 260, needs: needsAws, make: real("aws-vpc", "main.tf") },
+  { name: "aws-vpc, editing its largest file", target: 260, needs: needsAws, make: real("aws-vpc") },
 ];

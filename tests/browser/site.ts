@@ -17,23 +17,33 @@ const TYPES: Record<string, string> = {
 
 export type Site = Awaited<ReturnType<typeof startSite>>;
 
-export async function startSite() {
-  const server = createServer(async (request, response) => {
-    const { pathname } = new URL(request.url ?? "", DIST);
-    const name = pathname.slice(SUB_PATH.length) || "index.html";
-    const body = pathname.startsWith(SUB_PATH) && (await readFile(new URL(`./${name}`, DIST)).catch(() => undefined));
-    response.writeHead(body ? 200 : 404, { "content-type": TYPES[extname(name)] ?? "application/octet-stream" });
-    response.end(body || "");
-  });
-  await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
-  server.unref();
+/** What goes out for a file, and in which encoding. It may take its time. */
+export type Send = (name: string, body: Buffer) => Promise<{ body: Buffer; encoding?: string }>;
+
+export async function startSite(send?: Send) {
+  const { url, close } = await serveSite(send);
   const browser = await chromium.launch({ executablePath: process.env.PLANPAD_CHROMIUM });
   return {
     browser,
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}${SUB_PATH}`,
+    url,
     async stop() {
       await browser.close();
-      server.close();
+      close();
     },
   };
+}
+
+export async function serveSite(send: Send = async (_, body) => ({ body })) {
+  const server = createServer(async (request, response) => {
+    const { pathname } = new URL(request.url ?? "", DIST);
+    const name = pathname.slice(SUB_PATH.length) || "index.html";
+    const file = pathname.startsWith(SUB_PATH) && (await readFile(new URL(`./${name}`, DIST)).catch(() => undefined));
+    const sent = file ? await send(name, file) : undefined;
+    if (sent?.encoding) response.setHeader("content-encoding", sent.encoding);
+    response.writeHead(sent ? 200 : 404, { "content-type": TYPES[extname(name)] ?? "application/octet-stream" });
+    response.end(sent?.body);
+  });
+  await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
+  server.unref();
+  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}${SUB_PATH}`, close: () => server.close() };
 }

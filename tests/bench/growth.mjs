@@ -1,0 +1,65 @@
+// How time and memory grow with the number of instances and of edits, and what a refusal costs.
+import { execFileSync } from "node:child_process";
+import { fileURLToPath } from "node:url";
+import { RUNAWAY } from "../engine/extremes.mjs";
+
+/** Ten times the instances may cost this many times as much. A sort is a little more than linear. */
+const LINEAR = 14;
+const REFUSAL_MB = 512;
+/** The slowest refusal, against the plainest way to use up the budget: a step must cost about the same however it is spent. */
+const REFUSAL_SPREAD = 2;
+
+const SHAPES = {
+  count: (n) => `resource "terraform_data" "a" {\n  count = ${n}\n  input = count.index\n}\n`,
+  for_each: (n) => `resource "terraform_data" "a" {
+  for_each = { for pair in setproduct(range(${n / 100}), range(100)) : join("-", pair) => pair }
+  input    = each.value
+}\n`,
+  "half refer to the other half": (n) =>
+    `${SHAPES.count(n / 2)}resource "terraform_data" "b" {\n  count = ${n / 2}\n  input = terraform_data.a[count.index].id\n}\n`,
+  "separate blocks": (n) =>
+    Array.from({ length: n }, (_, i) => `resource "terraform_data" "a${i}" {\n  input = ${i}\n}\n`).join(""),
+};
+
+/** Each in a process of its own, since wasm memory never shrinks. */
+function measure(files, args, runs) {
+  const script = fileURLToPath(new URL("measure.mjs", import.meta.url));
+  const input = JSON.stringify({ files: typeof files === "string" ? { "main.tf": files } : files, args, runs });
+  return JSON.parse(execFileSync(process.execPath, [script], { input }));
+}
+
+export function growth() {
+  const rows = {};
+  for (const [name, make] of Object.entries(SHAPES)) {
+    const [small, large] = [1000, 10000].map((n) => measure(make(n), ["plan"], n === 1000 ? 40 : 9));
+    const [time, memory] = [large.ms / small.ms, large.grownMb / small.grownMb];
+    rows[name] = {
+      "1,000, ms": Math.round(small.ms),
+      "10,000, ms": Math.round(large.ms),
+      "time grows": Number(time.toFixed(1)),
+      "1,000, MB": Math.round(small.grownMb),
+      "10,000, MB": Math.round(large.grownMb),
+      "memory grows": Number(memory.toFixed(1)),
+      met: small.ok && large.ok && time <= LINEAR && memory <= LINEAR,
+    };
+  }
+  return rows;
+}
+
+export function edits() {
+  const [few, many] = [500, 5000].map((runs) => measure(SHAPES["half refer to the other half"](20), ["plan"], runs));
+  const met = many.ok && many.memoryMb <= few.memoryMb * 1.02;
+  return { "20 instances": { "after 500 edits, MB": few.memoryMb, "after 5,000, MB": many.memoryMb, met } };
+}
+
+export function refusals() {
+  const all = Object.entries(RUNAWAY).map(([name, files]) => ({ name, ...measure(files, ["apply"], 1) }));
+  const plainest = all.find(({ name }) => name === "loops in loops");
+  const worst = all.toSorted((a, b) => b.ms - a.ms).slice(0, 8);
+  const biggest = all.toSorted((a, b) => b.memoryMb - a.memoryMb).slice(0, 3);
+  const row = ({ name, ms, memoryMb }) => [
+    name,
+    { ms: Math.round(ms), MB: Math.round(memoryMb), met: ms <= REFUSAL_SPREAD * plainest.ms && memoryMb < REFUSAL_MB },
+  ];
+  return Object.fromEntries([plainest, ...worst, ...biggest].map(row));
+}

@@ -1,0 +1,121 @@
+// The page in Chromium: from a key to the painted plan, scrolling a long plan, and a cold start on a slow line.
+import { setTimeout as sleep } from "node:timers/promises";
+import { brotliCompressSync } from "node:zlib";
+import { encodeLink, scenarioOfFiles } from "../../wasm/js/scenario/index.ts";
+import { EXAMPLE } from "../../web/example.ts";
+import { startSite } from "../browser/site.ts";
+import { WORKLOADS } from "./workloads.mjs";
+
+const [WARM_UP, KEYS] = [30, 100];
+const FRAME_MS = 1000 / 60;
+/** Lighthouse's slow 4G, and an ordinary one. */
+const LINES = { "1.6 Mbit/s, 150 ms": [1.6e6, 150], "9 Mbit/s, 60 ms": [9e6, 60] };
+
+const percentile = (times, share) =>
+  Number(times.toSorted((a, b) => a - b)[Math.floor(times.length * share)].toFixed(1));
+
+async function open(site, files) {
+  const context = await site.browser.newContext({ viewport: { width: 1280, height: 800 }, serviceWorkers: "block" });
+  const page = await context.newPage();
+  await page.goto(site.url + (files ? encodeLink(scenarioOfFiles(files)) : ""), { waitUntil: "commit" });
+  await page.getByRole("tabpanel", { name: "Plan" }).getByRole("article").first().waitFor({ timeout: 120_000 });
+  return page;
+}
+
+/** In the page: the times from the next key until the plan holds `text`, and until the frame with that is painted. */
+function watchPlan(text) {
+  const panel = document.getElementById("panel-Plan");
+  window.timing = new Promise((resolve) => {
+    let pressed;
+    addEventListener("keydown", (event) => (pressed = event.timeStamp), { once: true, capture: true });
+    const observer = new MutationObserver(() => {
+      if (!panel.textContent.includes(text)) return;
+      observer.disconnect();
+      const updated = performance.now() - pressed;
+      // A message posted in a frame's callback arrives once that frame is painted.
+      const { port1, port2 } = new MessageChannel();
+      port1.onmessage = () => resolve({ updated, painted: performance.now() - pressed });
+      requestAnimationFrame(() => port2.postMessage(0));
+    });
+    observer.observe(panel, { subtree: true, childList: true, characterData: true });
+  });
+}
+
+export async function typing() {
+  const vpc = WORKLOADS.find(({ name }) => name === "aws-vpc");
+  const subjects = [["the opening example", EXAMPLE, 16]];
+  if (process.env.PLANPAD_MODULES) subjects.push(["aws-vpc", vpc.make().files, 50]);
+  const site = await startSite();
+  const rows = {};
+  for (const [name, files, aim] of subjects) {
+    const page = await open(site, files);
+    await page.getByRole("textbox", { name: "Editor" }).getByText('"demo"').click();
+    await page.keyboard.press("End");
+    await page.keyboard.press("ArrowLeft");
+    await sleep(3000);
+    const times = [];
+    for (let key = 0; key < WARM_UP + KEYS; key++) {
+      await page.evaluate(watchPlan, key % 2 ? '"demo"' : '"demox"');
+      await page.keyboard.press(key % 2 ? "Backspace" : "x");
+      times.push(await page.evaluate(() => window.timing));
+      // A quick typist's pace, out of step with the frames.
+      await sleep(100 + ((key * 7) % 17));
+    }
+    const [updated, painted] = ["updated", "painted"].map((end) => times.slice(WARM_UP).map((own) => own[end]));
+    rows[name] = {
+      "updated, median": percentile(updated, 0.5),
+      "updated, 95th": percentile(updated, 0.95),
+      "painted, median": percentile(painted, 0.5),
+      "painted, 95th": percentile(painted, 0.95),
+      "aim, ms": aim,
+    };
+    await page.context().close();
+  }
+  await site.stop();
+  return rows;
+}
+
+export async function scrolling() {
+  const site = await startSite();
+  const text = 'resource "terraform_data" "a" {\n  count = 2000\n  input = { index = count.index }\n}\n';
+  const page = await open(site, { "main.tf": text });
+  await sleep(3000);
+  const frames = await page.evaluate(async () => {
+    const scroller = document.querySelector("#panel-Plan .entries");
+    const stamps = [];
+    for (let frame = 0; frame < 600; frame++) {
+      scroller.scrollTop += 100;
+      stamps.push(await new Promise(requestAnimationFrame));
+    }
+    return stamps.slice(1).map((stamp, i) => stamp - stamps[i]);
+  });
+  await site.stop();
+  const late = frames.filter((ms) => ms > 1.5 * FRAME_MS).length;
+  return { "2,000 entries, 100 px a frame": { frames: frames.length, late, "95th, ms": percentile(frames, 0.95) } };
+}
+
+export async function firstPlan() {
+  const compressed = new Map();
+  let [line, busyUntil, bytes] = [undefined, 0, 0];
+  const site = await startSite(async (name, file) => {
+    if (!compressed.has(name)) compressed.set(name, brotliCompressSync(file));
+    const body = compressed.get(name);
+    bytes += body.length;
+    if (line) {
+      // One line for all requests, on which each waits its turn.
+      busyUntil = Math.max(busyUntil, performance.now() + line[1]) + (8000 * body.length) / line[0];
+      await sleep(busyUntil - performance.now());
+    }
+    return { body, encoding: "br" };
+  });
+  const rows = {};
+  for (const [name, own] of [["to fill the server's cache"], ...Object.entries(LINES)]) {
+    [line, busyUntil, bytes] = [own, 0, 0];
+    const page = await open(site);
+    const seconds = Number(((await page.evaluate(() => performance.now())) / 1000).toFixed(1));
+    if (line) rows[name] = { seconds, kB: Math.round(bytes / 1000) };
+    await page.context().close();
+  }
+  await site.stop();
+  return rows;
+}
