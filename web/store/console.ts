@@ -1,6 +1,8 @@
 // The console's transcript and history.
 import { signal } from "@preact/signals";
 import type { Diagnostic, Result } from "../../wasm/js/types.js";
+import type { EngineClient } from "../engine/client.js";
+import { askNow } from "../inspect/ask.js";
 import { messageOf } from "../words.js";
 import { commandLine, parseCommand } from "./command-line.js";
 import type { Planner } from "./planner.js";
@@ -9,6 +11,8 @@ import { type Ran, type Runner, refusal } from "./runner.js";
 export interface Exchange {
   id: number;
   input: string;
+  /** The module instance that an expression was evaluated in, unless that is the root. */
+  module?: string;
   text: string | null;
   diagnostics: Diagnostic[];
   tests?: Result["tests"];
@@ -18,23 +22,23 @@ export interface Exchange {
 
 const EXCHANGES_KEPT = 200;
 
-const NO_ANSWER: Diagnostic = {
-  severity: "error",
-  summary: "The engine gave no answer",
-  detail: "It stopped before it could evaluate this. The Plan tab says why.",
-  labels: [],
-  hints: [],
-};
+const NO_ANSWER = answerOf(
+  refusal("The engine gave no answer", "It stopped before it could evaluate this. The Plan tab says why."),
+);
 
 export class Console {
   readonly transcript = signal<readonly Exchange[]>([]);
   /** Oldest first. It outlives a cleared transcript. */
   readonly history: string[] = [];
+  /** The address of the module instance that expressions are evaluated in. Empty for the root. */
+  readonly module = signal("");
+  readonly #engine: EngineClient;
   readonly #planner: Planner;
   readonly #runner: Runner;
   #nextId = 0;
 
-  constructor(planner: Planner, runner: Runner) {
+  constructor(planner: Planner, runner: Runner, engine: EngineClient) {
+    this.#engine = engine;
     this.#runner = runner;
     this.#planner = planner;
   }
@@ -47,8 +51,9 @@ export class Console {
     } catch (error) {
       return this.#add(input, answerOf(refusal("Unfinished command", messageOf(error))));
     }
+    const module = this.module.value;
     if (args) await this.run(args, input);
-    else this.#add(input, (await this.#evaluate(input)) ?? { text: null, diagnostics: [NO_ANSWER] });
+    else this.#add(input, { module, ...((await this.#evaluate(module, input)) ?? NO_ANSWER) });
   }
 
   async run(args: string[], input?: string): Promise<Ran> {
@@ -71,12 +76,10 @@ export class Console {
     this.transcript.value = [...this.transcript.value, exchange].slice(-EXCHANGES_KEPT);
   }
 
-  async #evaluate(input: string) {
+  async #evaluate(module: string, input: string) {
     await this.#runner.idle();
     if (this.#planner.failure.value) this.#planner.replan();
-    await this.#planner.settled();
-    const planned = this.#planner.planned.value;
-    return planned && this.#planner.query(planned, "evaluate", input);
+    return askNow({ engine: this.#engine, planner: this.#planner }, "inspect.evaluate", [module, input]);
   }
 }
 

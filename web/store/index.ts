@@ -45,7 +45,7 @@ export function createStore(files: Record<string, Content>, engine = new EngineC
   const editor = new Editor(workspace, planner, notices, reveal);
   const timeline = new Timeline(workspace, planner, notices);
   const runner = new Runner({ engine, workspace, planner, editor, timeline, notices, unplayed });
-  const console = new Console(planner, runner);
+  const console = new Console(planner, runner, engine);
 
   /** Shows a place in the source. */
   function reveal(range: Range): void {
