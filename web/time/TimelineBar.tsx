@@ -18,7 +18,7 @@ export function TimelineBar() {
   const labels = useMemo(() => steps.map((step, i) => labelOf(step, steps[i - 1])), [steps]);
   const strip = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
-    strip.current?.querySelector("label:has(:checked)")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    if (strip.current) revealChecked(strip.current);
   }, [steps, visit]);
   return (
     <section class={visit ? "timeline visiting" : "timeline"} aria-labelledby="timeline-title">
@@ -99,6 +99,13 @@ function Stop({ title, checked, onPick, children }: StopProps) {
       {children}
     </label>
   );
+}
+
+/** `scrollIntoView` would also scroll the page around an embed. */
+function revealChecked(strip: HTMLElement): void {
+  const stop = strip.querySelector("label:has(:checked)")?.getBoundingClientRect();
+  const { left, right } = strip.getBoundingClientRect();
+  if (stop) strip.scrollLeft += Math.min(0, stop.left - left) || Math.max(0, stop.right - right);
 }
 
 function labelOf(step: Step, previous: Step | undefined): string {
