@@ -29,7 +29,8 @@ const SHAPES: [what: string, pattern: RegExp][] = [
 
 const SECRET_NAME = /(passw(or)?d|passphrase|secret|token|credentials?|(api|access|private|secret|account)[_-]?key)$/i;
 /** `name = "text"`, `"name": "text"`, or a whole line of YAML or of an environment file. */
-const ASSIGNMENT = /\b([\w-]{1,80})"?\s{0,40}[=:]\s{0,40}"([^"]{1,4000})"|^\s*([\w-]{1,80})(?:=|: )([^\s"]+)\s*$/g;
+const ASSIGNMENT =
+  /\b([\w-]{1,80})"?\s{0,40}[=:]\s{0,40}"([^"]{1,4000})"|^\s*(?:export )?([\w-]{1,80})(?:=|: )([^\s"]+)\s*$/g;
 const NOT_A_SECRET = /[$%]\{|^(.{0,3}|true|false|null|[x*.]+|<.*>|(var|local|data|module|each)\..*|arn:.*)$/i;
 
 export function findCredentials({ steps }: Scenario): Finding[] {

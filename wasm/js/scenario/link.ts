@@ -150,7 +150,7 @@ function checkSize({ steps }: Scenario): void {
 }
 
 function cutOff(missing: string): LinkError {
-  return new LinkError("cut-off", `This link is cut off. ${missing}: copy all of it, or ask for it as a file.`);
+  return new LinkError("cut-off", `This link is cut off. ${missing}: copy all of it, or ask for it again.`);
 }
 
 function damaged(): LinkError {
