@@ -1,6 +1,9 @@
 // Tells a command from an expression, and splits it as a POSIX shell would. Nothing is ever expanded.
 import { COMMANDS } from "../../wasm/js/scenario/scenario.js";
 
+/** Gives the line that `parseCommand` reads as its arguments. */
+export { commandLine } from "../../wasm/js/scenario/export/shell.js";
+
 const PIECE = /(\s+)|\\\n|'([^']*)'|"((?:[^"\\]|\\.)*)"|\\(.)|([^\s'"\\]+)/sy;
 
 /** The arguments after `tofu`, or undefined for an expression. Throws if a quote is left open. */
@@ -11,12 +14,6 @@ export function parseCommand(input: string): string[] | undefined {
   // An expression that is not quoted as a whole keeps its own quotes and spaces.
   const expression = /^console\s+([^\s'"-].*)/s.exec(line)?.[1];
   return expression ? ["console", expression] : split(line);
-}
-
-/** The line that `parseCommand` reads as these arguments. */
-export function commandLine(args: readonly string[]): string {
-  const quoted = (word: string) => (/^[\w=./:,@+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
-  return args.map(quoted).join(" ");
 }
 
 function split(line: string): string[] {

@@ -1,0 +1,199 @@
+// Writes the shell script that replays a scenario on real OpenTofu.
+//
+// Invariants: nothing from the scenario is ever shell code or a comment: text is copied from files, and names and
+// arguments are quoted words. No command is given a path outside the script's folder, or an environment variable
+// other than `TF_VAR_name` and `TF_WORKSPACE`. Whatever is left out, the script says so.
+import type { Content } from "../../types.js";
+import { asWritten, environmentOf } from "../play.js";
+import type { Scenario, Step } from "../scenario.js";
+import { PathSet } from "./path-set.js";
+import { commandLine, leavesFolder, shellWord } from "./shell.js";
+
+export interface Replay {
+  script: string;
+  /** What the script copies, by its path beside the script. */
+  files: Map<string, Content>;
+  /** What it cannot do as Planpad did. */
+  omissions: string[];
+}
+
+const REAL_COMMAND =
+  /^(validate|plan|apply|destroy|console|fmt|graph|output|show|import|refresh|(un)?taint|state|workspace|test|version)$/;
+const CHANGES_STATE = /^(apply|destroy|import|refresh|(un)?taint|state|workspace)$/;
+/** Flags whose value is no path. */
+const NOT_A_PATH = /^--?(var|target|exclude|replace|id)(=|$)/;
+const STATE = /(^|\/)terraform\.tfstate$/;
+const CLOUD = ".planpad/cloud.json";
+const LOCAL_BACKEND = 'terraform {\n  backend "local" {}\n}\n';
+
+const START = `#!/bin/sh
+# Replays a Planpad scenario on real OpenTofu, in a new folder beside this script.
+# Usage: sh replay.sh [--yes]. Set TOFU to the path of another program, such as terraform.
+set -u
+here=$(CDPATH='' cd -- "$(dirname -- "$0")" && pwd) || exit 1
+program=$(command -v "\${TOFU:-tofu}") || { echo "Install OpenTofu, or set TOFU to its path." >&2; exit 1; }
+case $program in /*) ;; *) program=$PWD/$program ;; esac
+
+say() { printf '\\n== %s\\n' "$1"; }
+put() { mkdir -p "./$2" && cp "$here/steps/$1/$3" "./$3" || exit 1; }
+drop() { rm -f "./$1" || exit 1; }
+keep() { [ ! -e "./$2" ] || mv "./$2" "./$2.before-step-$1" || exit 1; }
+tofu() { command "$program" "$@"; }
+`;
+
+const CONSENT = `
+if [ "\${1:-}" != --yes ]; then
+  echo "Planpad used mocks. OpenTofu uses real providers with your credentials, and runs provisioners."
+  echo "These steps may create, change or destroy real things, and cost money. Read the files in steps/ first."
+  printf 'Type yes to go on: '
+  read -r answer && [ "$answer" = yes ] || { echo "Nothing was run."; exit 1; }
+fi
+`;
+
+const ENTER = `
+work=$(mktemp -d "$here/work.XXXXXX") && cd "$work" || exit 1
+say "Working in $work"
+`;
+
+/** It ends with the live plan, whose exit status is the script's. A step that fails does not stop it. */
+export function replayScript(scenario: Scenario): Replay {
+  const writer = new Writer();
+  for (const step of scenario.steps) writer.take(step);
+  const last = scenario.steps.at(-1);
+  if (last?.kind !== "run" || last.args[0] !== "plan") {
+    writer.take({ kind: "run", args: ["plan", ...asWritten(scenario).options] });
+  }
+  const harmless = scenario.steps.every((step) => step.kind !== "write" || touchesNothing(step.path, step.content));
+  const script = `${START}${harmless ? "" : CONSENT}${ENTER}${writer.lines.join("\n")}\n`;
+  return { script, files: writer.files, omissions: [...writer.omissions] };
+}
+
+class Writer {
+  readonly lines: string[] = [];
+  readonly files = new Map<string, Content>();
+  readonly omissions = new Set<string>();
+  readonly #paths = new PathSet();
+  readonly #variables = { env: new Map<string, string>(), input: new Map<string, string>() };
+  /** The folder under `steps/` that writes go into. */
+  #folder = 1;
+  #needsInit = true;
+  #hasRealState = false;
+
+  take(step: Step): void {
+    if (step.kind === "write") this.#write(step.path, step.content);
+    else if (step.kind === "remove") this.#remove(step.path);
+    else if (step.kind === "run") this.#run(step.args);
+    else if (step.kind === "clock") this.#omit(`setting the clock to ${step.now}. OpenTofu uses the real time`);
+    else if (step.kind === "env" || step.kind === "input") {
+      if (step.value === null) this.#variables[step.kind].delete(step.name);
+      else this.#variables[step.kind].set(step.name, step.value);
+    }
+  }
+
+  #write(path: string, content: Content): void {
+    if (path === CLOUD) {
+      this.#omit("an edit to Planpad's pretend cloud. Make the same change to the real objects by hand");
+    } else if (STATE.test(path) && this.#hasRealState) {
+      this.#omit(`an edit to ${JSON.stringify(path)}, which would put made-up ids in the place of real ones`);
+    } else if (!this.#paths.add(path)) {
+      this.#omit(`the file ${JSON.stringify(path)}, whose path is not safe to write`);
+    } else {
+      this.#copy(path, content);
+      // Planpad keeps the state in a local file, and a replay must not reach somebody's real one.
+      const backend = typeof content === "string" && /^[^/]*\.(tf|tofu)(\.json)?$/.test(path) && BACKEND.test(content);
+      if (backend && this.#paths.add("zz_planpad_override.tf")) this.#copy("zz_planpad_override.tf", LOCAL_BACKEND);
+    }
+  }
+
+  #copy(path: string, content: Content): void {
+    this.files.set(`steps/${this.#folder}/${path}`, content);
+    this.lines.push(`put ${this.#folder} ${commandLine([path.slice(0, path.lastIndexOf("/") + 1), path])}`);
+    this.#needsInit = true;
+  }
+
+  #remove(path: string): void {
+    if (path === CLOUD || !this.#paths.delete(path)) return;
+    // A state is the only record of what exists.
+    this.lines.push(STATE.test(path) ? `keep ${this.#folder} ${shellWord(path)}` : `drop ${shellWord(path)}`);
+    this.#needsInit = true;
+    // A file may now take the name of a folder, which one folder of the zip cannot hold.
+    if (this.files.has(`steps/${this.#folder}/${path}`)) this.#folder += 1;
+  }
+
+  #run(args: string[]): void {
+    const [command = "", ...rest] = args;
+    if (command === "init") return;
+    const shown = `tofu ${commandLine(args)}`;
+    const problem = REAL_COMMAND.test(command) ? argumentProblem(args) : "OpenTofu has no such command";
+    if (problem) {
+      this.#omit(`${shown}, since ${problem}`);
+      return;
+    }
+    const exports = this.#environment();
+    const expression = command === "console" ? rest.pop() : undefined;
+    const flags = [
+      ...(/^(plan|apply|destroy|import|refresh)$/.test(command) ? ["-input=false"] : []),
+      ...(/^(apply|destroy)$/.test(command) ? ["-auto-approve"] : []),
+    ];
+    // `env` can set a variable whose name the shell cannot, such as one with a hyphen.
+    const program = exports.length ? `env ${commandLine(exports)} "$program"` : "tofu";
+    const input = expression === undefined ? "" : `printf '%s\\n' ${shellWord(expression)} | `;
+    if (this.#needsInit) this.lines.push("", "say 'tofu init'", `${program} init -input=false -upgrade >/dev/null`);
+    this.lines.push("", `say ${shellWord(printable(shown))}`);
+    this.lines.push(`${input}${program} ${commandLine([command, ...flags, ...rest])}`, "");
+    this.#needsInit = false;
+    this.#hasRealState ||= CHANGES_STATE.test(command);
+    this.#folder += 1;
+  }
+
+  #environment(): string[] {
+    const all = Object.entries(environmentOf({ env: this.#variables.env, inputs: this.#variables.input }));
+    return all.flatMap(([name, value]) => {
+      const safe = name === "TF_WORKSPACE" ? /^\w[\w.-]*$/.test(value) : /^TF_VAR_[^=\0]+$/.test(name);
+      if (safe && !value.includes("\0")) return [`${name}=${value}`];
+      this.#omit(`the environment variable ${JSON.stringify(name)}`);
+      return [];
+    });
+  }
+
+  #omit(what: string): void {
+    this.omissions.add(printable(what));
+    this.lines.push(`say ${shellWord(`Not replayed: ${printable(what)}.`)}`);
+  }
+}
+
+function argumentProblem(args: string[]): string | undefined {
+  if (args.some((word) => word.includes("\0"))) return "an argument holds a NUL";
+  const [command] = args;
+  // The last word of these is an expression or an id.
+  const words = command === "console" || command === "import" ? args.slice(0, -1) : args;
+  const escapes = words.some((word, i) => {
+    const before = words[i - 1] ?? "";
+    if (NOT_A_PATH.test(word) || (NOT_A_PATH.test(before) && !before.includes("="))) return false;
+    return leavesFolder(word.replace(/^-[^=]*=/, ""));
+  });
+  const disguised = command === "import" && args.at(-1)?.startsWith("-");
+  return escapes || disguised ? "it names a path outside the folder" : undefined;
+}
+
+const BACKEND = /\bbackend"?\s*[:"]|\bcloud"?\s*[:{]/;
+const INERT = /^(resource|data|ephemeral) "(terraform_data|(random|null|time|tls)_(?!certificate)\w+)"/;
+const INERT_SOURCE = /^source\s*=\s*"(\.\/[\w/-]*|hashicorp\/(random|null|time|tls))"/;
+
+/** Errs towards no: any word that could bring in a real provider, a command or a download must be a known use. */
+function touchesNothing(path: string, content: Content): boolean {
+  if (path === CLOUD || /\.(tfvars|tftpl|tpl|txt|md|ya?ml|csv)$/.test(path)) return true;
+  if (typeof content !== "string" || !/\.(tf|tofu|hcl)$/.test(path)) return false;
+  const uses = content.matchAll(
+    /\b(resource|data|ephemeral|source|provider|provisioner|backend|cloud|import|encryption)\b/g,
+  );
+  return [...uses].every(({ index }) => {
+    const use = content.slice(index, index + 200);
+    return INERT.test(use) || INERT_SOURCE.test(use);
+  });
+}
+
+/** Without the control characters by which text can command a terminal. */
+function printable(text: string): string {
+  return text.replace(/\p{Cc}/gu, "\uFFFD");
+}
