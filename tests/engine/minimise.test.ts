@@ -1,0 +1,100 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { parseScenario, printScenario } from "../../wasm/js/scenario/index.js";
+import { goalsOf } from "../../wasm/js/scenario/minimise/goals.js";
+import { cut, itemsOf } from "../../wasm/js/scenario/minimise/items.js";
+import { minimise } from "../../wasm/js/scenario/minimise/minimise.js";
+import { session } from "./engine.js";
+
+async function minimised(text, title, options) {
+  const scenario = parseScenario(text);
+  const goals = await goalsOf(session, scenario);
+  const goal =
+    goals.find((own) => own.title.startsWith(title)) ?? assert.fail(goals.map((own) => own.title).join("\n"));
+  const result = await minimise(session, scenario, goal, options);
+  assert.deepEqual(scenario, parseScenario(text));
+  return printScenario(result);
+}
+
+const story = (length, input) => `-- main.tf --
+# The name.
+resource "random_pet" "name" {
+  prefix = "demo"
+  length = ${length}
+}
+
+resource "terraform_data" "server" {
+  input = {
+    size = "${input}"
+    tags = ["a", "b"]
+  }
+}
+
+output "name" {
+  value = random_pet.name.id
+}
+`;
+const STORY = `-- notes.md --\nhello\n${story(2, "small")}$ apply\n$ clock 2027-01-01T00:00:00Z\n$ apply\n${story(3, "large")}`;
+
+test("a replacement keeps its step and the argument that forces it", async () => {
+  const pet = (body) => `-- main.tf --\nresource "random_pet" "name" {\n${body}}\n`;
+  assert.equal(await minimised(STORY, "replace `random_pet.name`"), `${pet("")}$ apply\n${pet("  length = 3\n")}`);
+});
+
+test("an error keeps the elements that cause it, and loses the steps", async () => {
+  const text = `${STORY}-- net.tf --
+locals {
+  unused = <<-EOT
+    a } [ "
+  EOT
+  ranges = ["10.0.0.0/16", "nonsense", "10.\${1 + 1}.0.0/16"]
+  hosts = [for range in local.ranges : cidrhost(range, 1)]
+}`;
+  assert.equal(
+    await minimised(text, "Error in function call"),
+    '-- net.tf --\nlocals {\n  ranges = ["nonsense"]\n  hosts = [for range in local.ranges : cidrhost(range, 1)]\n}\n',
+  );
+});
+
+test("another error with the same summary does not pass for the chosen one", async () => {
+  const text = `-- main.tf --
+output "b" { value = var.missing }
+variable "declared" { default = 1 }
+output "a" { value = var.declared }`;
+  assert.equal(await minimised(text, "Reference to undeclared"), '-- main.tf --\noutput "b" { value = var.missing }\n');
+});
+
+test("an error of an apply keeps that apply, and a module keeps its call", async () => {
+  const check = `resource "random_pet" "a" {
+  lifecycle {
+    postcondition {
+      condition     = self.id == ""
+      error_message = "no"
+    }
+  }
+}
+`;
+  const call = '-- main.tf --\nmodule "m" {\n  source = "./m"\n}\n';
+  const text = `${call}resource "random_pet" "b" {}\n-- m/main.tf --\n${check}$ apply -refresh=false\n-- main.tf --\n`;
+  assert.equal(await minimised(text, "Resource postcondition failed"), `${call}-- m/main.tf --\n${check}$ apply\n`);
+});
+
+test("stopping gives the best so far, which still shows the goal", async () => {
+  const controller = new AbortController();
+  let last = 0;
+  const onProgress = ({ tries }) => (last = tries) === 8 && controller.abort();
+  const partial = await minimised(STORY, "update `terraform_data.server`", { signal: controller.signal, onProgress });
+  assert.equal(last, 8);
+  assert.ok(partial.length < STORY.length);
+  const titles = (await goalsOf(session, parseScenario(partial))).map(({ title }) => title);
+  assert.ok(titles.includes("update `terraform_data.server`"));
+});
+
+test("JSON stays JSON whichever item is cut", () => {
+  const value = { a: [1, { b: "x, ]" }, 3], c: { d: null, e: [] } };
+  for (const text of [JSON.stringify(value), JSON.stringify(value, null, 2)]) {
+    const inner = itemsOf(text).filter(({ depth }) => depth > 0);
+    const results = inner.map((item) => JSON.stringify(JSON.parse(cut(text, new Set([item])))));
+    assert.equal(new Set(results).size, 8);
+  }
+});

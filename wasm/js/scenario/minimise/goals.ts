@@ -1,0 +1,108 @@
+// What a scenario shows that a smaller one could keep: a diagnostic, or an action of the final plan.
+//
+// Invariant: a goal is met only by the same thing for the same reason. Cutting text easily causes another error with
+// the same summary, or another update of the same object, and a scenario that showed that instead would mislead.
+import type { Diagnostic, Engine, Result } from "../../types.js";
+import { play, requestOf, type Situation } from "../play.js";
+import type { Scenario } from "../scenario.js";
+
+export interface Goal {
+  id: string;
+  /** Its id without the command that shows it. */
+  subject: string;
+  kind: Diagnostic["severity"] | "action";
+  /** Code stands between backticks. */
+  title: string;
+  /** For an update, the attributes that change. For a replacement, those that force it. */
+  reasons: string[];
+}
+
+/** The part of `tofu show -json` that is read here. */
+interface Change {
+  actions: string[];
+  before?: Record<string, unknown> | null;
+  after?: Record<string, unknown> | null;
+  replace_paths?: unknown[][];
+  importing?: unknown;
+}
+interface ResourceChange {
+  address: string;
+  previous_address?: string;
+  action_reason?: string;
+  change: Change;
+}
+interface Plan {
+  resource_changes?: ResourceChange[];
+  resource_drift?: ResourceChange[];
+  output_changes?: Record<string, Change>;
+}
+
+/** Plays the scenario and plans at its end. Diagnostics come first, and the final plan's before those of steps. */
+export async function goalsOf(engine: Engine, scenario: Scenario): Promise<Goal[]> {
+  const { turns, end } = await play(engine, scenario);
+  const final = await engine.run(requestOf(end, ["plan", ...end.options]));
+  const goals = [
+    ...diagnosticGoals(final, end, "plan"),
+    ...turns.flatMap(({ step, before, result }) =>
+      step.kind === "run" && result ? diagnosticGoals(result, before, step.args[0] ?? "") : [],
+    ),
+    ...actionGoals(final.plan ?? {}),
+  ];
+  const first = new Map<string, Goal>();
+  for (const goal of goals) if (!first.has(goal.id)) first.set(goal.id, goal);
+  return [...first.values()];
+}
+
+/** Whether `found` has the goal, and no error that `original` lacked. */
+export function keeps(goal: Goal, found: Goal[], original: Goal[]): boolean {
+  const same = found.find(({ id }) => id === goal.id);
+  if (!same?.reasons.every((reason) => goal.reasons.includes(reason))) return false;
+  const known = new Set(original.map(({ subject }) => subject));
+  return found.every(({ subject, kind }) => kind !== "error" || known.has(subject));
+}
+
+function diagnosticGoals({ diagnostics, advice }: Result, { files }: Situation, command: string): Goal[] {
+  return [...diagnostics, ...advice].map(({ severity, summary, detail, range }) => {
+    // Lines move as text is cut, so a place is known by its first words, and a cause by the first name given.
+    const content = range && files.get(range.filename);
+    const source = typeof content === "string" ? content.slice(range?.start.utf16, range?.end.utf16) : "";
+    const words = /^[\w." -]*/.exec(source)?.[0].trim();
+    const name = /`[^`]*`/.exec(detail)?.[0].replace(/:\d+/g, "");
+    const place = range ? ` at \`${range.filename}:${range.start.line}\`` : "";
+    const subject = JSON.stringify([severity, summary, range?.filename, words, name]);
+    return {
+      id: command + subject,
+      subject,
+      kind: severity,
+      title: `${summary}${place}${command === "plan" ? "" : `, in \`${command}\``}`,
+      reasons: [],
+    };
+  });
+}
+
+function actionGoals(plan: Plan): Goal[] {
+  const goal = (verb: string, address: string, why: unknown, reasons: string[]): Goal[] => {
+    const id = JSON.stringify([verb, address, why]);
+    return verb === "no-op" ? [] : [{ id, subject: id, kind: "action", title: `${verb} \`${address}\``, reasons }];
+  };
+  const resource = (prefix: string) => (own: ResourceChange) => {
+    const { actions, importing } = own.change;
+    const idle = importing ? "import" : own.previous_address ? "move" : "no-op";
+    const verb = actions.length > 1 ? "replace" : actions[0] === "no-op" ? idle : actions[0];
+    return goal(prefix + verb, own.address, [actions, own.action_reason], reasonsOf(own.change));
+  };
+  return [
+    ...(plan.resource_changes ?? []).flatMap(resource("")),
+    ...(plan.resource_drift ?? []).flatMap(resource("drift: ")),
+    ...Object.entries(plan.output_changes ?? {}).flatMap(([name, { actions }]) =>
+      goal(actions.join(), `output.${name}`, null, []),
+    ),
+  ];
+}
+
+function reasonsOf({ actions, before, after, replace_paths }: Change): string[] {
+  if (actions.length > 1) return (replace_paths ?? []).map(([name]) => String(name));
+  if (actions[0] !== "update") return [];
+  const names = new Set([...Object.keys(before ?? {}), ...Object.keys(after ?? {})]);
+  return [...names].filter((name) => JSON.stringify(before?.[name]) !== JSON.stringify(after?.[name]));
+}
