@@ -143,18 +143,3 @@ pageTest("Format rewrites files in every folder, and undo takes it back", async 
   await shows(ui.notices, "Could not format main.tf");
   await ui.holds("locals {\na=\n");
 });
-
-pageTest("leaving asks first, but only after an edit", async (ui) => {
-  const asked: string[] = [];
-  ui.page.on("dialog", (dialog) => {
-    asked.push(dialog.type());
-    dialog.accept();
-  });
-  await ui.editor.click();
-  await ui.page.reload();
-  assert.deepEqual(asked, []);
-  await ui.editor.click();
-  await ui.press("x");
-  await ui.page.reload();
-  assert.deepEqual(asked, ["beforeunload"]);
-});

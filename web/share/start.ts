@@ -1,13 +1,9 @@
 // Makes the playground's store.
-import { EXAMPLE } from "../example.js";
-import { createStore, type Store } from "../store/index.js";
+import type { Store } from "../store/index.js";
+import { playground } from "./playground.js";
 
+/** Resolves once the store holds the link in the address, or else the visitor's saved work. It needs no engine. */
 export async function startPlayground(): Promise<Store> {
-  const store = createStore(EXAMPLE);
-  // Nothing is saved, so leaving loses the edits.
-  addEventListener("beforeunload", (event) => {
-    if (store.workspace.edited || store.timeline.branches.value.some(({ steps }) => steps.length))
-      event.preventDefault();
-  });
-  return store;
+  await playground().start();
+  return playground().store;
 }

@@ -21,8 +21,9 @@ export class Notices {
     setTimeout(() => this.dismiss(id), SECONDS_SHOWN * 1000);
   }
 
-  fail(text: string): void {
-    this.#add({ text, failed: true });
+  /** Stays until dismissed. Gives its id. */
+  fail(text: string): number {
+    return this.#add({ text, failed: true });
   }
 
   /** Stays until dismissed, since its action may be the only way back to some text. */

@@ -76,7 +76,7 @@ export class Runner {
       const planned = planner.planned.value;
       const cloud = planned && (await planner.query(planned, "world", undefined))?.cloud;
       if (era !== this.#era) return;
-      if (!cloud) return notices.fail("The cloud could not be read, so it was left as it is.");
+      if (!cloud) return void notices.fail("The cloud could not be read, so it was left as it is.");
       // A cloud that follows the state goes on doing so until its objects are edited.
       const file = before.files.get(CLOUD_FILE)?.content;
       const written = (typeof file === "string" ? parseExactly(file) : { version: 1 }) as Cloud;
@@ -89,7 +89,7 @@ export class Runner {
   moveClock(to: (now: string) => string): Promise<void> {
     const { planner, timeline, notices } = this.#parts;
     return this.#inTurn(async (era) => {
-      if (!this.#ready(era)) return notices.fail(NOT_REPLAYED);
+      if (!this.#ready(era)) return void notices.fail(NOT_REPLAYED);
       const before = timeline.capture();
       const now = to(before.now);
       if (now === before.now) return;

@@ -15,12 +15,19 @@ import { firstToShow } from "./workspace.js";
 /** Restored commands that this engine has been seen to answer in the same way. */
 const confirmed = new WeakSet<Command>();
 
-/** It needs no engine. With `endAtVisit`, the steps after the one on screen are left out. */
-export function scenarioOf(store: Store, { endAtVisit = false } = {}): Scenario {
+interface Options {
+  /** Leaves out the steps after the one on screen. */
+  endAtVisit?: boolean;
+  /** Whether to follow a command with the files that it wrote, for a player that cannot run it. */
+  spellOut?(args: string[]): boolean;
+}
+
+/** It needs no engine. */
+export function scenarioOf(store: Store, { endAtVisit, spellOut }: Options = {}): Scenario {
   const { timeline, planner, workspace, layout } = store;
   const { branches, branch, visit, current } = timeline.history;
   const unplayed = store.unplayed.value;
-  const script = new Script(unplayed ?? { steps: [] });
+  const script = new Script(unplayed ?? { steps: [] }, spellOut);
   const scenario: Scenario = { steps: script.steps };
 
   const steps = timeline.steps.value;
@@ -60,15 +67,16 @@ export async function confirmSteps({ timeline, planner, engine }: Store): Promis
 class Script {
   readonly steps: ScenarioStep[];
   #at: Situation;
+  /** Those that hold once another step follows: the flags of a `plan` count only while it is the last. */
+  #lastingOptions: readonly string[];
+  readonly #spellOut: Options["spellOut"];
 
-  constructor(start: Scenario) {
+  constructor(start: Scenario, spellOut: Options["spellOut"]) {
+    this.#spellOut = spellOut;
     this.steps = [...start.steps];
     this.#at = asWritten(start);
     this.#lastingOptions = start.steps.findLast((step) => step.kind === "options")?.flags ?? [];
   }
-
-  /** Those that hold once another step follows: the flags of a `plan` count only while it is the last. */
-  #lastingOptions: readonly string[];
 
   add({ label, before, after, command }: Step): void {
     const values = typed(before.values);
@@ -77,7 +85,7 @@ class Script {
     if (command) {
       const trusted = !command.restored || confirmed.has(command);
       this.steps.push({ kind: "run", args: command.args, ...(trusted && { digest: digestOf(command.result) }) });
-      if (!trusted) this.#edit(changesBetween(contentsOf(before), contentsOf(after)));
+      if (!trusted || this.#spellOut?.(command.args)) this.#edit(changesBetween(contentsOf(before), contentsOf(after)));
     } else if (before.now !== after.now) {
       this.steps.push({ kind: "clock", now: after.now });
     } else {
