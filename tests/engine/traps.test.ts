@@ -300,6 +300,8 @@ describe("a rename", () => {
     for (const [first, second] of [
       [pet("a"), pet("b", '  prefix = "x"\n')],
       [plain('["k"]'), plain('["l"]')],
+      [keyed('{ k = "p", l = "p" }'), keyed('{ k = "p", m = "p" }')],
+      ['resource "terraform_data" "a" {}', 'resource "terraform_data" "b" { count = 2 }'],
       [keyed('toset(["k"])'), keyed('toset(["l"])')],
       [pet("a"), `${pet("b")}removed {\n  from = random_pet.a\n  lifecycle {\n    destroy = true\n  }\n}\n`],
     ])

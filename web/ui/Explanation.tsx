@@ -1,15 +1,19 @@
 // Everything that a diagnostic says below its summary. The Problems list, hovers and the console share it.
 import type { Diagnostic, Range } from "../../wasm/js/types.js";
+import type { Files } from "../engine/client.js";
+import { FixButton } from "../fixes/FixButton.js";
 import { Prose } from "./Prose.js";
 
 interface Props {
-  diagnostic: Omit<Diagnostic, "severity" | "summary">;
+  diagnostic: Omit<Diagnostic, "severity" | "summary"> & Partial<Pick<Diagnostic, "severity">>;
+  /** The files that its ranges refer to. With them, the fix of a piece of advice is shown before it is made. */
+  files?: Files;
   onReveal(range: Range): void;
   /** Without it, no fix is offered. */
   onFix?(fix: NonNullable<Diagnostic["fix"]>): void;
 }
 
-export function Explanation({ diagnostic: { detail, labels, hints, fix }, onReveal, onFix }: Props) {
+export function Explanation({ diagnostic: { severity, detail, labels, hints, fix }, files, onReveal, onFix }: Props) {
   return (
     <div class="explanation">
       {detail && (
@@ -32,11 +36,7 @@ export function Explanation({ diagnostic: { detail, labels, hints, fix }, onReve
           <span class="hint">Hint</span> <Prose text={hint} />
         </p>
       ))}
-      {fix && onFix && (
-        <button type="button" class="button fix" onClick={() => onFix(fix)}>
-          Fix: <Prose text={fix.title} />
-        </button>
-      )}
+      {fix && onFix && <FixButton fix={fix} files={severity === "advice" ? files : undefined} onFix={onFix} />}
     </div>
   );
 }

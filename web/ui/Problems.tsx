@@ -10,6 +10,8 @@ import { Explanation, inWorkspace } from "./Explanation.js";
 import { Icon } from "./Icon.js";
 
 const PAGE = 50;
+/** The offer to upgrade goes first, because it mends many of the errors below it at once. */
+const UPGRADE = "This looks like Terraform 0.11";
 
 export function Problems() {
   const { planner, workspace, timeline } = useStore();
@@ -47,12 +49,13 @@ export function Problems() {
         )}
       </header>
       <div class="scroller">
-        {planned && !all.length && (
+        {planned && !all.length && !advice.some(({ fix }) => fix) && (
           <p class="all-clear">
             <Icon name="check" /> No problems found.
           </p>
         )}
         {planner.failure.value && <p class="all-clear">The engine stopped, so this text has not been checked.</p>}
+        <List diagnostics={advice.filter(({ summary }) => summary === UPGRADE)} />
         <List diagnostics={diagnostics} />
         {step && (
           <List diagnostics={fromStep} files={fromStep.length ? contentsOf(step.before) : undefined}>
@@ -65,7 +68,7 @@ export function Problems() {
             </h3>
           </List>
         )}
-        <List diagnostics={advice}>
+        <List diagnostics={advice.filter(({ summary }) => summary !== UPGRADE)}>
           <h3>
             Advice <span>from Planpad. OpenTofu would not say this.</span>
           </h3>
@@ -98,7 +101,7 @@ function List({ diagnostics, files: given, children }: ListProps) {
       <ul>
         {diagnostics.slice(0, shown.value).map((diagnostic, i) => (
           <li key={i}>
-            <Problem diagnostic={diagnostic} onFix={files && ((fix) => editor.applyFix(fix, files))} />
+            <Problem diagnostic={diagnostic} files={files} onFix={files && ((fix) => editor.applyFix(fix, files))} />
           </li>
         ))}
       </ul>
@@ -113,10 +116,11 @@ function List({ diagnostics, files: given, children }: ListProps) {
 
 interface ProblemProps {
   diagnostic: Diagnostic;
+  files?: Files;
   onFix?(fix: NonNullable<Diagnostic["fix"]>): void;
 }
 
-export function Problem({ diagnostic, onFix }: ProblemProps) {
+export function Problem({ diagnostic, files, onFix }: ProblemProps) {
   const { reveal } = useStore();
   const { severity, summary, address, range } = diagnostic;
   const heading = (
@@ -138,7 +142,7 @@ export function Problem({ diagnostic, onFix }: ProblemProps) {
       ) : (
         <p class="summary">{heading}</p>
       )}
-      <Explanation diagnostic={diagnostic} onReveal={reveal} onFix={onFix} />
+      <Explanation diagnostic={diagnostic} files={files} onReveal={reveal} onFix={onFix} />
     </div>
   );
 }

@@ -1,0 +1,33 @@
+// Offers a fix: at once for a small slip, and behind a preview where it reshapes the configuration.
+import type { Diagnostic } from "../../wasm/js/types.js";
+import type { Files } from "../engine/client.js";
+import { Prose } from "../ui/Prose.js";
+
+export type Fix = NonNullable<Diagnostic["fix"]>;
+
+interface Props {
+  fix: Fix;
+  /** The files that its edits refer to. Without them there is no preview. */
+  files: Files | undefined;
+  onFix(fix: Fix): void;
+}
+
+export function FixButton({ fix, files, onFix }: Props) {
+  async function press(button: HTMLElement) {
+    if (!files) return onFix(fix);
+    // Taken now, because the button may be in a hover that closes while the preview loads.
+    const root = button.getRootNode();
+    const { openPreview } = await import("./Preview.js");
+    openPreview(root instanceof Document ? root.body : root, fix, files, () => onFix(fix));
+  }
+  return (
+    <button
+      type="button"
+      class="button fix"
+      aria-haspopup={files && "dialog"}
+      onClick={(event) => press(event.currentTarget)}
+    >
+      {files ? "Preview" : "Fix"}: <Prose text={fix.title} />
+    </button>
+  );
+}
