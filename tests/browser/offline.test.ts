@@ -35,7 +35,10 @@ async function useWhatLoadsLater(page: Page): Promise<void> {
   await retype(page, 'resource "google_compute_network" "a" { name = "a" }');
   await plans(page, "gateway_ipv4");
   await page.getByRole("tab", { name: "Graph" }).click();
-  await page.getByRole("tabpanel", { name: "Graph" }).getByText("google_compute_network").first().waitFor();
+  await page
+    .getByRole("tabpanel", { name: "Graph" })
+    .getByRole("button", { name: /google_compute_network/ })
+    .waitFor();
 }
 
 function releasesUsedBy(page: Page): Set<string> {
