@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 
+use crate::address::ProviderSource;
+use crate::config::Module;
 use crate::functions::{self, Function};
 use crate::provider::Registry;
 
@@ -33,14 +35,34 @@ pub struct Example {
 }
 
 /// The built-in functions by group, and then those of each provider.
-pub fn list(_registry: &dyn Registry) -> Vec<FunctionDocs> {
+pub fn list(registry: &dyn Registry) -> Vec<FunctionDocs> {
     let mut list = Vec::new();
     for (group, parts) in functions::GROUPS {
         list.extend(parts.iter().copied().flatten().map(|function| FunctionDocs::new("", group, function)));
     }
-    let own = functions::terraform_provider_functions().iter();
-    list.extend(own.map(|function| FunctionDocs::new("provider::terraform::", "Provider terraform", function)));
+    for (source, functions) in registry.sources() {
+        let (namespace, group) = (format!("provider::{}::", source.name), format!("Provider {}", source.name));
+        list.extend(functions.iter().map(|function| FunctionDocs::new(&namespace, &group, function)));
+    }
     list
+}
+
+/// The function that a name calls in a module.
+pub fn find(registry: &dyn Registry, module: &Module, name: &str) -> Option<FunctionDocs> {
+    let (namespace, bare) = name.split_at(name.rfind("::").map_or(0, |at| at + 2));
+    let function = match namespace.split("::").collect::<Vec<_>>()[..] {
+        [""] | ["core", ""] => functions::find(bare),
+        ["provider", provider, _, ..] => provided(registry, module, provider).iter().find(|own| own.name == bare),
+        _ => None,
+    };
+    Some(FunctionDocs::new(namespace, "", function?))
+}
+
+/// The functions of the provider that has this local name.
+pub fn provided(registry: &dyn Registry, module: &Module, local_name: &str) -> &'static [Function] {
+    let wanted = module.provider_source(local_name);
+    let is_wanted = |source: &ProviderSource| source.name == wanted.name && source.namespace == wanted.namespace;
+    registry.sources().into_iter().find(|(source, _)| is_wanted(source)).map_or(&[], |(_, functions)| functions)
 }
 
 impl FunctionDocs {

@@ -2,7 +2,7 @@
 //!
 //! `scanner` cuts tokens. `structure` reads blocks and arguments, `template` reads strings, and `outline` finds
 //! where each bracketed group ends and words its mistakes. `grammar` hands each group to hcl-edit, which gives it
-//! its shape. `recovery` finds where to go on after a mistake.
+//! its shape. `recovery` finds where to go on after a mistake. [`sketch`] is a looser reading, for the editor.
 //!
 //! Invariant: no hcl-edit type leaves this module. Broken text is ordinary input: every parser returns what it
 //! understood, with diagnostics beside it.
@@ -20,6 +20,7 @@ mod parser;
 mod reading;
 mod recovery;
 mod scanner;
+pub mod sketch;
 mod slips;
 mod structure;
 mod template;

@@ -1,0 +1,299 @@
+//! The documentation of a name, for hovers and beside completions.
+
+use serde::Serialize;
+
+use super::library::{self, Example, FunctionDocs};
+use super::members::{choices, module_at};
+use super::mention::mention_at;
+use super::place::Place;
+use super::project::Project;
+use super::symbol::{About, Symbol, SymbolKind};
+use super::typed::{Owner, Typed};
+use crate::address::{Mode, source_string};
+use crate::config::{Module, Repetition};
+use crate::graph::Kind;
+use crate::provider::Replaces;
+use crate::render::console;
+use crate::schema::Trust;
+use crate::source::Range;
+use crate::value::{Type, Value};
+
+#[derive(Serialize)]
+pub struct Hover {
+    range: Range,
+    docs: Docs,
+    actions: Vec<&'static str>,
+}
+
+#[derive(Default, Serialize)]
+pub struct Docs {
+    pub title: String,
+    pub flags: Vec<&'static str>,
+    pub paragraphs: Vec<String>,
+    pub examples: Vec<Example>,
+    pub link: Option<String>,
+}
+
+/// Characters of a type or of a default.
+const BRIEF: usize = 160;
+/// Allowed values that are named.
+const LISTED: usize = 16;
+
+pub fn hover(project: &Project, place: &Place) -> Option<Hover> {
+    let mention = mention_at(project, place)?;
+    let mut actions = match &mention.about {
+        About::File(_) => vec!["definition"],
+        About::Symbol(symbol) => match (symbol.declaration(project), &symbol.kind) {
+            (None, SymbolKind::Provider) => Vec::new(),
+            (None, _) => return None,
+            (Some(_), SymbolKind::Provider) => vec!["definition"],
+            (Some(_), _) => vec!["definition", "references", "rename"],
+        },
+        About::Value(Type::Dynamic) => return None,
+        _ => Vec::new(),
+    };
+    actions.retain(|action| *action != "definition" || !mention.usage.declares());
+    let name = project.cx.sources.text(mention.span);
+    let docs = docs(project, &module_at(project, place), &name, &mention.about)?;
+    Some(Hover { range: project.cx.sources.range(mention.span), docs, actions })
+}
+
+pub fn docs(project: &Project, module: &Module, name: &str, about: &About) -> Option<Docs> {
+    Some(match about {
+        About::Symbol(symbol) => of_symbol(project, symbol)?,
+        About::Schema(typed) if typed.path.is_empty() => of_type(typed)?,
+        About::Schema(typed) => of_member(typed),
+        About::Function(name) => of_function(library::find(project.registry, module, name)?),
+        About::Value(ty) => titled(with_type(name, ty)),
+        About::File(path) => titled(path.to_string()),
+        About::Language(entry) => {
+            let labels: String = entry.labels().iter().map(|label| format!(" \"{}\"", label.to_uppercase())).collect();
+            let is_block = entry.has("block");
+            Docs {
+                title: if is_block { format!("{name}{labels} {{ … }}") } else { with_type(name, &entry.ty()) },
+                flags: flags(&[(entry.has("required"), "required")]),
+                paragraphs: vec![entry.docs.to_owned()],
+                ..Docs::default()
+            }
+        }
+    })
+}
+
+/// A few words for beside a name in a list.
+pub fn detail(project: &Project, about: &About) -> String {
+    let ty = match about {
+        About::Symbol(symbol) => type_of(project, symbol).unwrap_or(Type::Dynamic),
+        About::Schema(typed) if typed.nested_block().is_some() => return "block".to_owned(),
+        About::Schema(typed) if !typed.path.is_empty() => typed.ty(),
+        About::Language(entry) if entry.has("block") => return "block".to_owned(),
+        About::Language(entry) => entry.ty(),
+        About::Value(ty) => ty.clone(),
+        _ => Type::Dynamic,
+    };
+    if ty.is_dynamic() { String::new() } else { outline(&ty) }
+}
+
+/// As it would be written in a file.
+pub fn literal(value: &Value) -> String {
+    match value.as_str() {
+        Some(text) => source_string(text),
+        None if value.is_null() => "null".to_owned(),
+        None if value.ty().is_primitive() => console(value).trim_end().to_owned(),
+        None => {
+            let items = value.children().iter().take(LISTED + 1).map(literal);
+            match value.as_mapping() {
+                Some(own) if own.keys().is_empty() => "{}".to_owned(),
+                Some(own) => {
+                    let pairs = own.keys().iter().zip(items).map(|(key, item)| format!("{key} = {item}"));
+                    brief(format!("{{ {} }}", listed(pairs.collect())))
+                }
+                None => brief(format!("[{}]", listed(items.collect()))),
+            }
+        }
+    }
+}
+
+fn of_function(FunctionDocs { signature, docs, examples, .. }: FunctionDocs) -> Docs {
+    Docs { title: signature, paragraphs: docs.split("\n\n").map(str::to_owned).collect(), examples, ..Docs::default() }
+}
+
+fn of_symbol(project: &Project, symbol: &Symbol) -> Option<Docs> {
+    let (module, name) = (project.module(&symbol.folder), &*symbol.name);
+    let mut docs = titled(with_type(&symbol.address(), &type_of(project, symbol).unwrap_or(Type::Dynamic)));
+    let deprecated = |message: &str| format!("Deprecated: {message}");
+    match &symbol.kind {
+        SymbolKind::Variable => {
+            let own = module.variables.get(name)?;
+            docs.flags = flags(&[
+                (own.default.is_none() && !own.broken, "required"),
+                (own.sensitive, "sensitive"),
+                (own.ephemeral, "ephemeral"),
+                (!own.nullable, "not nullable"),
+            ]);
+            docs.paragraphs.extend(own.description.as_deref().map(|text| text.trim().to_owned()));
+            docs.paragraphs.extend(own.deprecated.as_deref().map(deprecated));
+            docs.paragraphs.extend(own.default.as_ref().filter(|_| !own.sensitive).map(default));
+            docs.paragraphs.extend(allowed(&choices(own)));
+        }
+        SymbolKind::Output => {
+            let own = module.outputs.get(name)?;
+            docs.flags = flags(&[(own.sensitive, "sensitive"), (own.ephemeral, "ephemeral")]);
+            docs.paragraphs.extend(own.description.as_deref().map(|text| text.trim().to_owned()));
+            docs.paragraphs.extend(own.deprecated.as_deref().map(deprecated));
+        }
+        SymbolKind::Call => {
+            let own = module.calls.get(name)?;
+            docs.paragraphs.extend((!own.source.is_empty()).then(|| format!("Calls `{}`.", own.source)));
+            docs.paragraphs.extend(repetition(&own.repetition));
+        }
+        SymbolKind::Resource(..) => {
+            docs.paragraphs.extend(repetition(&module.resources.get(&symbol.resource()?)?.repetition));
+        }
+        SymbolKind::Provider | SymbolKind::Alias(_) => {
+            let local_name = if let SymbolKind::Alias(provider) = &symbol.kind { provider } else { name };
+            let source = module.provider_source(local_name);
+            docs.paragraphs.push(format!("The provider `{}`.", source.short()));
+        }
+        SymbolKind::Iterator(span) => {
+            docs.paragraphs.push(format!("An iterator, declared at `{}`.", project.cx.sources.place(*span)));
+        }
+        SymbolKind::Local | SymbolKind::Check | SymbolKind::Run(_) => {}
+    }
+    Some(docs)
+}
+
+fn type_of(project: &Project, symbol: &Symbol) -> Option<Type> {
+    let (module, name) = (project.module(&symbol.folder), &*symbol.name);
+    let (kind, index) = match symbol.kind {
+        SymbolKind::Variable => return Some(module.variables.get(name)?.constraint.ty.clone()),
+        SymbolKind::Local => (Kind::Local, module.locals.get_index_of(name)?),
+        SymbolKind::Output => (Kind::Output, module.outputs.get_index_of(name)?),
+        _ => return None,
+    };
+    let value = project.planned(&module, kind, index)?;
+    // The type of an object names its keys.
+    (value.ty().is_primitive() || !value.deep_marks().is_sensitive()).then(|| value.ty())
+}
+
+fn of_type(typed: &Typed) -> Option<Docs> {
+    let Owner { provider, source, resource: Some((mode, name)) } = typed.owner.as_deref()? else { return None };
+    let noun = match mode {
+        Mode::Managed => "A resource type",
+        Mode::Data => "A data source",
+        Mode::Ephemeral => "An ephemeral resource type",
+    };
+    let trust = match typed.schema.trust {
+        Trust::Checked => "Its mock is checked against the real provider.",
+        Trust::Measured => "Its defaults and replacement rules were measured from the real provider.",
+        Trust::Declared => "A file of this workspace declares how it behaves.",
+        _ => "Planpad knows only its schema.",
+    };
+    let mut paragraphs =
+        vec![format!("{noun} of {}. {trust}", format!("`{}` {}", source.short(), provider.version()).trim_end())];
+    let required = typed.members(None).into_iter().filter(Typed::is_required).map(|own| format!("`{}`", own.name()));
+    let required: Vec<String> = required.collect();
+    paragraphs.extend((!required.is_empty()).then(|| format!("It needs {}.", listed(required))));
+    Some(Docs { title: name.to_string(), paragraphs, link: page(typed), ..Docs::default() })
+}
+
+fn of_member(typed: &Typed) -> Docs {
+    let (remarks, name) = (typed.remarks(), typed.name());
+    let mut docs = Docs { link: page(typed), ..titled(with_type(name, &typed.ty())) };
+    if let Some(own) = typed.attribute() {
+        docs.flags = flags(&[
+            (own.required, "required"),
+            (own.optional && typed.is_settable(), "optional"),
+            (!typed.is_settable(), "read-only"),
+            (own.computed && typed.is_settable() && remarks.default.is_none(), "computed if not set"),
+            (own.sensitive, "sensitive"),
+            (own.write_only, "write-only"),
+            (own.deprecated, "deprecated"),
+        ]);
+    }
+    if let Some(own) = typed.nested_block() {
+        docs.title = format!("{name} {{ … }}");
+        docs.flags = flags(&[
+            (typed.is_required(), "required"),
+            (!typed.is_required(), "optional"),
+            (own.nesting.is_single() || own.max_items == 1, "at most one"),
+        ]);
+    }
+    if typed.is_settable() && matches!(typed.owner.as_deref(), Some(Owner { resource: Some((Mode::Managed, _)), .. })) {
+        docs.flags.extend(flags(&[
+            (remarks.replaces == Replaces::Always, "forces replacement"),
+            (remarks.replaces == Replaces::Sometimes, "can force replacement"),
+            (remarks.replaces == Replaces::NotKnown, "replacement not measured"),
+        ]));
+    }
+    docs.paragraphs.extend(remarks.default.as_ref().map(default));
+    docs.paragraphs.extend(allowed(&remarks.allowed));
+    docs
+}
+
+fn page(typed: &Typed) -> Option<String> {
+    let Owner { provider, resource: Some((mode, name)), .. } = typed.owner.as_deref()? else { return None };
+    provider.docs_url(*mode, name)
+}
+
+fn repetition(repetition: &Repetition) -> Option<String> {
+    Some(String::from(match repetition {
+        Repetition::Single => return None,
+        Repetition::Count(_) => "It has `count`, so it is a list. Pick an instance with `[0]`, or all with `[*]`.",
+        Repetition::ForEach(_) => "It has `for_each`, so it is a map. Pick an instance with `[\"key\"]`.",
+        Repetition::Enabled(_) => "It has `enabled`, so it is `null` while that is `false`.",
+    }))
+}
+
+fn default(value: &Value) -> String {
+    format!("Defaults to `{}`.", brief(literal(value)))
+}
+
+fn allowed(values: &[Value]) -> Option<String> {
+    let shown = values.iter().take(LISTED + 1).map(|value| format!("`{}`", literal(value)));
+    (!values.is_empty()).then(|| format!("One of {}.", listed(shown.collect())))
+}
+
+fn listed(mut items: Vec<String>) -> String {
+    if items.len() > LISTED {
+        items.truncate(LISTED);
+        items.push("…".to_owned());
+    }
+    items.join(", ")
+}
+
+fn with_type(name: &str, ty: &Type) -> String {
+    match ty {
+        Type::Dynamic => name.to_owned(),
+        _ if is_small(ty, &mut 40) => format!("{name} {}", brief(ty.to_string())),
+        _ => format!("{name} {}", outline(ty)),
+    }
+}
+
+/// Shared parts can make a type far too big to print.
+fn is_small(ty: &Type, room: &mut usize) -> bool {
+    *room = room.saturating_sub(1);
+    *room > 0 && ty.members().iter().all(|member| is_small(member, room))
+}
+
+/// A type without the members of its objects and tuples.
+fn outline(ty: &Type) -> String {
+    match ty {
+        Type::List(element) => format!("list({})", outline(element)),
+        Type::Set(element) => format!("set({})", outline(element)),
+        Type::Map(element) => format!("map({})", outline(element)),
+        Type::Dynamic => "any".to_owned(),
+        _ => ty.name(),
+    }
+}
+
+fn brief(text: String) -> String {
+    text.char_indices().nth(BRIEF).map_or(text.clone(), |(end, _)| format!("{}…", &text[..end]))
+}
+
+fn flags(all: &[(bool, &'static str)]) -> Vec<&'static str> {
+    all.iter().filter(|(holds, _)| *holds).map(|(_, flag)| *flag).collect()
+}
+
+fn titled(title: String) -> Docs {
+    Docs { title, ..Docs::default() }
+}

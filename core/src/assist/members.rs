@@ -1,0 +1,329 @@
+//! What can be written in a body or in an object, and what the value at a place is expected to be.
+
+use std::rc::Rc;
+
+use super::language::{self, Entry, Role};
+use super::mention::address_at;
+use super::place::{Item, Level, Place, ends_operand};
+use super::project::{FileKind, Project};
+use super::symbol::{About, Symbol, SymbolKind, mode_of};
+use super::typed::Typed;
+use crate::address::Mode;
+use crate::config::{self, Module, Variable};
+use crate::graph::{connection_schema, provisioner_schema};
+use crate::schema::{Attribute, Block, NestedBlock, Nesting};
+use crate::syntax::ExprKind;
+use crate::syntax::sketch::Kind;
+use crate::value::{Type, Value};
+
+/// An argument, a block, an attribute of an object or an element. It may have members of its own.
+#[derive(Clone)]
+pub struct Member {
+    pub name: Rc<str>,
+    pub about: About,
+    pub is_block: bool,
+    pub is_required: bool,
+    pub repeats: bool,
+    pub ty: Type,
+    pub role: Role,
+    /// The section of the language that holds its members.
+    pub section: &'static str,
+    /// The schema that holds its members.
+    pub typed: Option<Typed>,
+    /// The module whose variables are its members, or its outputs for [`Role::Outputs`].
+    pub module: Option<Rc<Module>>,
+}
+
+impl Member {
+    /// The innermost body around a place.
+    pub fn body_at(project: &Project, place: &Place) -> Member {
+        let file = match place.file.kind {
+            FileKind::Configuration => Member { section: "file", ..Member::unknown() },
+            FileKind::Mock => Member { section: "mock", ..Member::unknown() },
+            FileKind::Test => Member { section: "test", ..Member::unknown() },
+            FileKind::Variables => Member { module: Some(module_at(project, place)), ..Member::unknown() },
+        };
+        place
+            .blocks()
+            .into_iter()
+            .fold(Member { is_block: true, ..file }, |outer, block| outer.enter(project, place, block))
+    }
+
+    /// What the innermost brackets around a place in a value are expected to hold.
+    pub fn value_at(project: &Project, place: &Place) -> Member {
+        let statement = place.statement();
+        let mut member = Member::argument_at(project, place);
+        let (mut outer, mut start) = (statement, 2);
+        for &level in &place.levels[place.bodies..] {
+            member = match level.group.kind {
+                // A default in a type, and an index in an address, are values like any other.
+                Kind::OpenParenthesis if member.role == Role::Type && level.part > 0 => Member::constant(),
+                _ if member.role == Role::Type => member,
+                Kind::OpenBracket if ends_operand(place.sketch(), outer.before()) => member.part_of_expression(),
+                _ if level.group.is_for || !is_whole_operand(outer, start) => member.part_of_expression(),
+                Kind::OpenBracket => {
+                    Member { ty: member.ty.members().first().cloned().unwrap_or(Type::Dynamic), ..member }
+                }
+                Kind::OpenBrace if level.is_at_key() || member.role == Role::Providers => member,
+                Kind::OpenBrace => member.value_of(place.item(level.nodes).name()),
+                _ => member.part_of_expression(),
+            };
+            (outer, start) = (level, if level.group.kind == Kind::OpenBrace { 2 } else { 0 });
+        }
+        member
+    }
+
+    /// With `only`, at most the one of that name.
+    pub fn members(&self, only: Option<&str>) -> Vec<Member> {
+        let wanted = |name: &str| only.is_none_or(|only| only == name);
+        let entries = language::entries(self.section).into_iter().filter(|entry| wanted(entry.name));
+        let mut members: Vec<Member> = entries.map(Member::of_entry).collect();
+        let inner = Member {
+            role: if self.role == Role::Constant { self.role } else { Role::Expression },
+            ..Member::unknown()
+        };
+        match (&self.typed, &self.module, &self.ty) {
+            // The schema of a `dynamic` block is that of its `content`.
+            _ if self.section == "dynamic" => {}
+            (_, _, Type::List(_) | Type::Set(_) | Type::Map(_)) if !self.is_block => {}
+            (Some(typed), ..) => members.extend(typed.members(only).into_iter().map(|own| self.of_schema(own))),
+            (_, Some(module), _) if self.role == Role::Outputs => {
+                members.extend(module.outputs.keys().filter(|name| wanted(name)).map(|name| Member {
+                    name: name.clone(),
+                    about: About::Symbol(Symbol::new(module, SymbolKind::Output, name)),
+                    ..Member::unknown()
+                }));
+            }
+            (_, Some(module), _) => {
+                let role = if self.section.is_empty() { Role::Constant } else { Role::Expression };
+                members.extend(module.variables.iter().filter(|(name, _)| wanted(name)).map(|(name, own)| Member {
+                    name: name.clone(),
+                    about: About::Symbol(Symbol::new(module, SymbolKind::Variable, name)),
+                    is_required: own.default.is_none() && !own.broken,
+                    ty: own.constraint.ty.clone(),
+                    role,
+                    ..Member::unknown()
+                }));
+            }
+            (.., Type::Object(object)) => {
+                let attributes = object.iter().enumerate().filter(|(_, (name, _))| wanted(name));
+                members.extend(attributes.map(|(at, (name, ty))| Member {
+                    name: name.clone(),
+                    about: About::Value(ty.clone()),
+                    is_required: !object.is_optional(at),
+                    ty: ty.clone(),
+                    ..inner.clone()
+                }));
+            }
+            _ => {}
+        }
+        members
+    }
+
+    pub fn member(&self, name: &str) -> Option<Member> {
+        self.members(Some(name)).into_iter().next()
+    }
+
+    /// The body of a nested block, as far as that does not depend on its labels.
+    pub fn body_of(&self, member: &Member) -> Member {
+        match member.about {
+            About::Language(_) if self.section == "dynamic" => Member { typed: self.typed.clone(), ..member.clone() },
+            About::Language(_) => member.clone(),
+            _ => Member { section: "nested", is_block: true, ..member.clone() },
+        }
+    }
+
+    pub fn entry(&self) -> Option<&'static Entry> {
+        if let About::Language(entry) = self.about { Some(entry) } else { None }
+    }
+
+    /// Empty where any value will do.
+    pub fn allowed(&self, project: &Project) -> Vec<Value> {
+        match &self.about {
+            About::Schema(typed) => typed.remarks().allowed,
+            About::Symbol(symbol) if symbol.kind == SymbolKind::Variable => {
+                project.module(&symbol.folder).variables.get(&symbol.name).map(choices).unwrap_or_default()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn argument_at(project: &Project, place: &Place) -> Member {
+        let body = Member::body_at(project, place);
+        let mut member = body.value_of(place.item(place.statement().nodes).name());
+        let (module, block) = (module_at(project, place), place.blocks().pop());
+        let target = || address_at(project, place, block?.argument("target")?).pop();
+        match (member.role, block) {
+            _ if body.section == "requirements" => (member.section, member.role) = ("requirement", Role::Constant),
+            _ if place.file.kind == FileKind::Variables => member.role = Role::Constant,
+            (Role::Default, Some(block)) => {
+                let name = block.label(0).unwrap_or_default();
+                member.ty = module.variables.get(name).map_or(Type::Dynamic, |own| own.constraint.ty.clone());
+                member.about = About::Symbol(Symbol::new(&module, SymbolKind::Variable, name));
+                member.role = Role::Constant;
+            }
+            (Role::Results, Some(block)) => {
+                let mode = if block.name().ends_with("data") { Mode::Data } else { Mode::Managed };
+                let targeted = target().and_then(|(symbol, _)| symbol.resource()).map(|own| own.type_name);
+                let name = block.label(0).or(targeted.as_deref()).unwrap_or_default();
+                member.typed = Typed::resource(project, &module, mode, name, None);
+            }
+            (Role::Outputs, _) => {
+                member.module =
+                    target().and_then(|(call, _)| project.callee(&project.module(&call.folder), &call.name));
+            }
+            (Role::Attributes, _) => member.typed = resource_at(project, place),
+            (Role::Providers, Some(block)) => member.module = callee_of(project, place, block).or(Some(module)),
+            _ => {}
+        }
+        member
+    }
+
+    fn enter(self, project: &Project, place: &Place, block: Item) -> Member {
+        let Some(member) = self.member(block.name()) else {
+            return match block.name() {
+                // This block escapes the names of meta-arguments.
+                "_" => Member { section: if self.module.is_some() { "variables" } else { "nested" }, ..self },
+                _ if language::entry(self.section, "dynamic").is_some() => self.body_of(&Member::unknown()),
+                _ => Member::unknown(),
+            };
+        };
+        let mut body = self.body_of(&member);
+        let (module, label) = (|| module_at(project, place), block.label(0).unwrap_or_default());
+        match body.section {
+            "resource" | "data" | "ephemeral" => body.typed = typed_of(project, &module(), block),
+            "provider" => body.typed = Typed::provider(project, &module(), label),
+            "provisioner" => body.typed = provisioner_schema(label).map(Typed::built_in),
+            "connection" => body.typed = Some(Typed::built_in(connection_schema())),
+            "backend" => body.typed = backend_schema(block.label(0).unwrap_or("cloud")).map(Typed::built_in),
+            "dynamic" => body.typed = self.member(label).and_then(|made| made.typed),
+            "module" => body.module = callee_of(project, place, block),
+            "variables" => body.module = Some(module()),
+            _ => {}
+        }
+        body
+    }
+
+    /// What is expected after `name =` in it.
+    fn value_of(&self, name: &str) -> Member {
+        match (self.member(name), &self.ty) {
+            (Some(member), _) => Member { is_block: false, ..member },
+            (None, Type::Map(element)) => Member { ty: (**element).clone(), ..self.clone() },
+            (None, _) => self.part_of_expression(),
+        }
+    }
+
+    fn part_of_expression(&self) -> Member {
+        if self.role == Role::Constant { Member::constant() } else { Member::unknown() }
+    }
+
+    fn of_entry(entry: &'static Entry) -> Member {
+        Member {
+            name: entry.name.into(),
+            about: About::Language(entry),
+            is_block: entry.has("block"),
+            is_required: entry.has("required"),
+            repeats: entry.has("block") && !entry.has("once"),
+            ty: entry.ty(),
+            role: entry.role(),
+            section: entry.word("block").unwrap_or_default(),
+            ..Member::unknown()
+        }
+    }
+
+    fn of_schema(&self, typed: Typed) -> Member {
+        let repeats = |own: &NestedBlock| !own.nesting.is_single() && own.max_items != 1;
+        let is_block = self.is_block && (typed.nested_block().is_some() || typed.is_attribute_as_blocks());
+        Member {
+            name: typed.name().into(),
+            is_block,
+            is_required: typed.is_required() && self.role != Role::Results,
+            repeats: is_block && typed.nested_block().is_none_or(repeats),
+            ty: typed.ty(),
+            about: About::Schema(typed.clone()),
+            typed: Some(typed),
+            ..Member::unknown()
+        }
+    }
+
+    fn constant() -> Member {
+        Member { role: Role::Constant, ..Member::unknown() }
+    }
+
+    fn unknown() -> Member {
+        Member {
+            name: "".into(),
+            about: About::Value(Type::Dynamic),
+            is_block: false,
+            is_required: false,
+            repeats: false,
+            ty: Type::Dynamic,
+            role: Role::Expression,
+            section: "",
+            typed: None,
+            module: None,
+        }
+    }
+}
+
+/// The module whose names count at a place. In a test's run, that is the one which the run tests.
+pub fn module_at(project: &Project, place: &Place) -> Rc<Module> {
+    let run = place.blocks().into_iter().next().filter(|_| place.file.kind == FileKind::Test);
+    run.and_then(|run| subject_of(project, place, run)).unwrap_or_else(|| project.module(&place.file.folder))
+}
+
+/// The module that a run names in place of the root.
+pub fn subject_of(project: &Project, place: &Place, run: Item) -> Option<Rc<Module>> {
+    let source = run.items().find(|item| item.name() == "module")?.argument_word("source")?;
+    project.module_at(&place.file.folder, source)
+}
+
+/// The schema of the resource that a place is in.
+pub fn resource_at(project: &Project, place: &Place) -> Option<Typed> {
+    let block = place.blocks().into_iter().find(|block| mode_of(block.name()).is_some())?;
+    typed_of(project, &module_at(project, place), block)
+}
+
+pub fn typed_of(project: &Project, module: &Module, block: Item) -> Option<Typed> {
+    Typed::resource(project, module, mode_of(block.name())?, block.label(0)?, block.argument_word("provider"))
+}
+
+/// The text is asked first, because the analysis may have lost the `source` of a block that is being typed.
+pub fn callee_of(project: &Project, place: &Place, block: Item) -> Option<Rc<Module>> {
+    let folder = &place.file.folder;
+    let written = block.argument_word("source").and_then(|source| project.module_at(folder, source));
+    written.or_else(|| project.callee(&project.module(folder), block.label(0).filter(|_| block.name() == "module")?))
+}
+
+/// The values that a validation of the form `contains([…], var.NAME)` lets through.
+pub fn choices(variable: &Variable) -> Vec<Value> {
+    let listed = variable.validations.iter().find_map(|validation| {
+        let call = validation.condition.as_call().filter(|call| &*call.name.name == "contains")?;
+        let [list, tested] = &call.arguments[..] else { return None };
+        tested.as_traversal().filter(|own| &*own.root.name == "var" && own.steps.len() == 1)?;
+        let literals = list.as_list()?.iter().map(|item| match &item.kind {
+            ExprKind::Literal(value) => Some(value.clone()),
+            _ => None,
+        });
+        literals.collect()
+    });
+    listed.unwrap_or_default()
+}
+
+/// Whether the node at a level is all of a value that starts at `start`, or one arm of a conditional that is.
+pub fn is_whole_operand(level: Level, start: usize) -> bool {
+    level.at == start || level.before().last().is_some_and(|node| matches!(node.kind, Kind::Question | Kind::Colon))
+}
+
+fn backend_schema(kind: &str) -> Option<Block> {
+    let (_, names, nested) = config::BACKENDS.iter().chain([&config::CLOUD]).find(|backend| backend.0 == kind)?;
+    let attributes = names.split(' ').map(|name| Attribute { optional: true, ..Attribute::new(name, Type::Dynamic) });
+    let block = |name: &str| NestedBlock {
+        name: name.into(),
+        nesting: Nesting::Single,
+        block: Block::default(),
+        min_items: 0,
+        max_items: 1,
+    };
+    Some(Block::new(attributes.collect(), nested.map(block).into_iter().collect()))
+}

@@ -1,0 +1,176 @@
+//! The workspace as one query sees it: files as sketches, and folders as modules.
+//!
+//! Invariant: every folder has a module, whether or not anything calls it.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::things::Thing;
+use crate::config::{self, Cache, Child, Inputs, Module};
+use crate::eval::Context;
+use crate::graph;
+use crate::limits::FILE_BYTES;
+use crate::provider::{Provider, Registry, is_mock_file};
+use crate::source::{Source, Span, clean_path};
+use crate::syntax::ExprKind;
+use crate::syntax::sketch::Sketch;
+use crate::value::Value;
+use crate::view::Latest;
+
+pub struct Project<'q> {
+    pub cx: &'q Context,
+    pub registry: &'q dyn Registry,
+    pub latest: &'q Latest,
+    /// What is known of local values, by where each is declared.
+    pub locals: RefCell<FxHashMap<Span, Thing>>,
+    /// How many expressions are being followed, one through the other.
+    pub depth: Cell<usize>,
+    files: RefCell<FxHashMap<Rc<str>, Rc<File>>>,
+    modules: RefCell<FxHashMap<Rc<str>, Rc<Module>>>,
+}
+
+pub struct File {
+    pub source: Rc<Source>,
+    pub sketch: Sketch,
+    pub kind: FileKind,
+    /// Of the module that it belongs to, gives values to or tests.
+    pub folder: Rc<str>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum FileKind {
+    Configuration,
+    Variables,
+    Test,
+    /// It declares a provider.
+    Mock,
+}
+
+impl<'q> Project<'q> {
+    pub fn new(latest: &'q Latest) -> Project<'q> {
+        let program = &latest.planned.program;
+        program.cx.renew_work();
+        let modules = program.config.modules.iter().map(|node| (node.module.folder.clone(), node.module.clone()));
+        Project {
+            cx: &program.cx,
+            registry: &*program.registry,
+            latest,
+            locals: RefCell::default(),
+            depth: Cell::new(0),
+            files: RefCell::default(),
+            modules: RefCell::new(modules.collect()),
+        }
+    }
+
+    /// `None` unless the source is text in the native syntax.
+    pub fn file(&self, source: &Rc<Source>) -> Option<Rc<File>> {
+        if let Some(known) = self.files.borrow().get(&source.path).filter(|known| known.source.id == source.id) {
+            return Some(known.clone());
+        }
+        let kind = FileKind::of(&source.path).filter(|_| source.bytes.len() <= FILE_BYTES)?;
+        let sketch = Sketch::new(str::from_utf8(&source.bytes).ok()?.into());
+        let file = Rc::new(File { source: source.clone(), sketch, kind, folder: self.folder_of(&source.path, kind) });
+        self.files.borrow_mut().insert(source.path.clone(), file.clone());
+        Some(file)
+    }
+
+    /// The module that a file of this kind is about.
+    pub fn folder_of(&self, path: &str, kind: FileKind) -> Rc<str> {
+        let mut folder = parent(path);
+        if kind == FileKind::Test && folder.rsplit('/').next() == Some("tests") {
+            folder = parent(folder);
+        }
+        while kind != FileKind::Configuration && folder != "." && !self.has_configuration(folder) {
+            folder = parent(folder);
+        }
+        folder.into()
+    }
+
+    pub fn module(&self, folder: &str) -> Rc<Module> {
+        if let Some(known) = self.modules.borrow().get(folder) {
+            return known.clone();
+        }
+        let (cache, inputs) = (&mut Cache::default(), &Inputs::default());
+        let loaded = config::load_folder(self.cx, cache, self.registry, folder, inputs, &mut Vec::new());
+        let module = loaded.config.modules[0].module.clone();
+        self.modules.borrow_mut().insert(folder.into(), module.clone());
+        module
+    }
+
+    /// The module that a `source` leads to, if that is a folder of the workspace.
+    pub fn module_at(&self, from: &str, source: &str) -> Option<Rc<Module>> {
+        let folder = clean_path(&format!("{from}/{source}"));
+        let is_known = self.modules.borrow().contains_key(&*folder);
+        let is_local = source.starts_with("./") || source.starts_with("../");
+        (is_local && (is_known || self.has_configuration(&folder))).then(|| self.module(&folder))
+    }
+
+    pub fn callee(&self, caller: &Module, name: &str) -> Option<Rc<Module>> {
+        let (index, _, call) = caller.calls.get_full(name)?;
+        let nodes = &self.latest.planned.program.config.modules;
+        let child =
+            nodes.iter().find(|node| node.module.folder == caller.folder).and_then(|node| node.children.get(index));
+        match (child, call.source_argument.as_ref().map(|argument| &argument.value.kind)) {
+            (Some(Child::Loaded(id)), _) => Some(nodes[*id].module.clone()),
+            (_, Some(ExprKind::Literal(source))) => self.module_at(&caller.folder, source.as_str()?),
+            _ => self.module_at(&caller.folder, &call.source),
+        }
+    }
+
+    /// It is a copy of a module from elsewhere.
+    pub fn is_remote(&self, folder: &str) -> bool {
+        folder.split('/').any(|name| name == ".terraform")
+    }
+
+    pub fn provider(&self, module: &Module, local_name: &str) -> Option<Rc<dyn Provider>> {
+        self.registry.find(&module.provider_source(local_name))
+    }
+
+    /// What the plan gave a declaration, in the first instance of its module that has a value for it.
+    pub fn planned(&self, module: &Module, kind: graph::Kind, index: usize) -> Option<Value> {
+        let walk = self.latest.planned.walk();
+        let mut nodes = walk.program.config.modules.iter().enumerate();
+        nodes.find_map(|(id, node)| {
+            let id = std::ptr::eq(&*node.module, module).then(|| walk.program.graph.node(id, kind, index))?;
+            walk.frames_for(id).into_iter().find_map(|frame| walk.get(frame, id).cloned())
+        })
+    }
+
+    /// The configuration files directly in a folder.
+    pub fn configuration(&self, folder: &str) -> Vec<Rc<str>> {
+        let mut paths = self.cx.sources.under(folder);
+        paths.retain(|path| parent(path) == folder && is_configuration(path));
+        paths
+    }
+
+    fn has_configuration(&self, folder: &str) -> bool {
+        !self.configuration(folder).is_empty()
+    }
+}
+
+impl File {
+    pub fn span(&self, start: usize, end: usize) -> Span {
+        Span::new(self.source.id, start, end)
+    }
+}
+
+impl FileKind {
+    pub fn of(path: &str) -> Option<FileKind> {
+        match path.rsplit_once('.')? {
+            (_, "tf" | "tofu") => Some(FileKind::Configuration),
+            (_, "tfvars") => Some(FileKind::Variables),
+            (stem, "hcl") if stem.ends_with(".tftest") || stem.ends_with(".tofutest") => Some(FileKind::Test),
+            _ => is_mock_file(path).then_some(FileKind::Mock),
+        }
+    }
+}
+
+pub fn is_configuration(path: &str) -> bool {
+    FileKind::of(path.strip_suffix(".json").unwrap_or(path)) == Some(FileKind::Configuration)
+}
+
+pub fn parent(path: &str) -> &str {
+    path.rsplit_once('/').map_or(".", |(folder, _)| folder)
+}

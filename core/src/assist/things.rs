@@ -1,0 +1,287 @@
+//! What an expression is known to give, as far as that tells which names can follow it.
+//!
+//! A value alone is not enough: while someone types there is often none, and an empty collection does not show what
+//! its elements would hold. So a [`Thing`] also says where it comes from, and that is followed through the text.
+//!
+//! Invariant: each binding and each local value is followed at most once.
+
+use std::rc::Rc;
+
+use super::language;
+use super::members::resource_at;
+use super::place::{Place, chain};
+use super::scope::{Binding, BindingKind, For, Scope, unpaired_colon};
+use super::symbol::mode_of;
+use super::typed::Typed;
+use crate::address::Mode;
+use crate::config::{Local, Module};
+use crate::diagnostic::Diagnostic;
+use crate::eval;
+use crate::syntax::sketch::{Kind, Node};
+use crate::syntax::{BinaryOperator, Step, StepKind, Traversal, parse_expression};
+use crate::value::{Type, Value};
+
+#[derive(Clone)]
+pub struct Thing {
+    pub value: Value,
+    pub origin: Origin,
+}
+
+#[derive(Clone)]
+pub enum Origin {
+    Plain,
+    /// `var`, `local`, `module`, `output`, `run`, or a section of the language such as `path`.
+    Namespace(&'static str),
+    /// `data`, and with a type `data.TYPE`.
+    Resources(Mode, Option<Rc<str>>),
+    /// `each` or the iterator of a `dynamic` block: a section of the language, and the element.
+    Pair(&'static str, Rc<Thing>),
+    /// One object of a schema.
+    Object(Typed),
+    /// One instance of a module.
+    Outputs(Rc<Module>),
+    /// A collection of things like this one.
+    Many(Rc<Thing>),
+    /// What `[*]` gives: further steps apply to this element.
+    Splat(Rc<Thing>),
+}
+
+/// Expressions that are followed one through the other.
+const DEPTH: usize = 48;
+/// Elements whose attributes are pooled to stand for any element.
+const SAMPLE: usize = 64;
+
+impl Thing {
+    pub fn unknown() -> Thing {
+        Thing::of_type(Type::Dynamic)
+    }
+
+    pub fn of_type(ty: Type) -> Thing {
+        Thing::plain(Value::unknown(ty))
+    }
+
+    /// The keys of a sensitive value are secret too.
+    pub fn plain(value: Value) -> Thing {
+        let value = if value.marks().is_sensitive() { Value::unknown(value.ty()) } else { value };
+        Thing { value, origin: Origin::Plain }
+    }
+
+    pub fn with(self, origin: Origin) -> Thing {
+        Thing { origin, ..self }
+    }
+
+    /// A collection whose elements have this origin.
+    pub fn of_many(self, origin: Origin) -> Thing {
+        let element = self.element().with(origin);
+        self.with(Origin::Many(Rc::new(element)))
+    }
+
+    /// What stands for any of its elements.
+    pub fn element(&self) -> Thing {
+        let children = &self.value.children()[..self.value.children().len().min(SAMPLE)];
+        let objects: Vec<_> =
+            children.iter().filter(|own| own.marks().is_empty()).filter_map(Value::as_mapping).collect();
+        let own = match children.first() {
+            _ if objects.iter().any(|own| !own.is_map()) => {
+                let attributes = objects.iter().rev().flat_map(|own| own.iter());
+                Thing::plain(Value::object(
+                    attributes.map(|(name, value)| (name.clone(), value.clone())).collect::<Vec<_>>(),
+                ))
+            }
+            Some(first) => Thing::plain(first.clone()),
+            None => Thing::of_type(self.value.ty().members().first().cloned().unwrap_or(Type::Dynamic)),
+        };
+        match &self.origin {
+            Origin::Many(element) | Origin::Splat(element) => own.or((**element).clone()),
+            _ => own,
+        }
+    }
+
+    /// Its own value if that says anything, with the other's origin.
+    pub fn or(self, other: Thing) -> Thing {
+        if self.says_something() { self.with(other.origin) } else { other }
+    }
+
+    pub fn is_sequence(&self) -> bool {
+        matches!(self.value.ty(), Type::List(_) | Type::Set(_) | Type::Tuple(_))
+    }
+
+    fn says_something(&self) -> bool {
+        let ty = self.value.ty();
+        ty.is_primitive() || !self.value.children().is_empty() || ty.members().iter().any(|own| !own.is_dynamic())
+    }
+
+    fn is_useful(&self) -> bool {
+        self.says_something() || !matches!(self.origin, Origin::Plain)
+    }
+
+    fn many(element: Thing) -> Thing {
+        Thing::unknown().with(Origin::Many(Rc::new(element)))
+    }
+}
+
+impl<'s> Scope<'s> {
+    pub fn thing(&self, nodes: &'s [Node]) -> Thing {
+        let depth = self.project.depth.replace(self.project.depth.get() + 1);
+        let thing = if depth < DEPTH { self.expression(nodes) } else { Thing::unknown() };
+        self.project.depth.set(depth);
+        thing
+    }
+
+    /// What a bare name means.
+    pub fn root(&self, name: &str) -> Thing {
+        if let Some(binding) = self.binding(name) {
+            return binding.thing.get_or_init(|| self.bound(binding)).clone();
+        }
+        let known = language::entry("roots", name).map(|entry| entry.name);
+        Thing::unknown().with(match known.filter(|name| self.is_test() || !matches!(*name, "run" | "output")) {
+            Some("each" | "count") => Origin::Plain,
+            Some("self") => {
+                let own = resource_at(self.project, self.place).filter(|_| self.has_self());
+                own.map_or(Origin::Plain, Origin::Object)
+            }
+            Some("terraform" | "tofu") => Origin::Namespace("facts"),
+            Some(name) => mode_of(name).map_or(Origin::Namespace(name), |mode| Origin::Resources(mode, None)),
+            None => Origin::Resources(Mode::Managed, Some(name.into())),
+        })
+    }
+
+    /// What the text of a local value gives.
+    pub fn local(&self, local: &Local) -> Thing {
+        let (project, span) = (self.project, local.attribute.name.span);
+        if let Some(known) = project.locals.borrow().get(&span) {
+            return known.clone();
+        }
+        let Some(file) = project.file(&project.cx.sources.get(span.file)) else { return Thing::unknown() };
+        // A local value that needs itself then finds this.
+        project.locals.borrow_mut().insert(span, Thing::unknown());
+        let place = Place::new(&file, span.start as usize);
+        let thing = Scope::new(project, &place).thing(place.item(place.statement().nodes).value().unwrap_or_default());
+        project.locals.borrow_mut().insert(span, thing.clone());
+        thing
+    }
+
+    fn bound(&self, binding: &Binding<'s>) -> Thing {
+        let outer = Scope { bindings: self.bindings[..binding.outer].to_vec(), ..self.clone() };
+        let element = || outer.thing(binding.collection).element();
+        match binding.kind {
+            BindingKind::Count => Thing::unknown().with(Origin::Namespace("count")),
+            BindingKind::Key => Thing::unknown(),
+            BindingKind::Value => element(),
+            BindingKind::Pair => {
+                let section = if binding.start.is_some() { "iterator" } else { "each" };
+                Thing::unknown().with(Origin::Pair(section, Rc::new(element())))
+            }
+        }
+    }
+
+    fn expression(&self, nodes: &'s [Node]) -> Thing {
+        if let Some(question) = nodes.iter().position(|node| node.kind == Kind::Question) {
+            let arms = &nodes[question + 1..];
+            let (first, rest) = arms.split_at(unpaired_colon(arms).unwrap_or(arms.len()));
+            let arms =
+                [first, rest.get(1..).unwrap_or_default()].into_iter().map(|arm| chain(self.place.sketch(), arm));
+            return arms.map(|arm| self.operand(arm)).find(Thing::is_useful).unwrap_or_else(Thing::unknown);
+        }
+        if chain(self.place.sketch(), nodes).len() == nodes.len() { self.operand(nodes) } else { self.evaluate(nodes) }
+    }
+
+    /// `nodes` are one operand and its steps.
+    fn operand(&self, nodes: &'s [Node]) -> Thing {
+        let sketch = self.place.sketch();
+        let name = nodes.iter().take_while(|node| matches!(node.kind, Kind::Name | Kind::DoubleColon)).count();
+        let (mut thing, mut steps) = match (nodes, nodes.get(name)) {
+            ([], _) => return Thing::unknown(),
+            (_, Some(arguments)) if name > 0 && arguments.kind == Kind::OpenParenthesis => {
+                (self.call(&nodes[..=name], arguments), &nodes[name + 1..])
+            }
+            ([first, steps @ ..], _) if first.is_for => (self.comprehension(first), steps),
+            ([first, steps @ ..], _) if first.kind == Kind::OpenParenthesis => (self.thing(first.inside()), steps),
+            ([first, steps @ ..], _) if name > 0 && language::entry("literals", sketch.text(first)).is_none() => {
+                (self.root(sketch.text(first)), steps)
+            }
+            ([_, steps @ ..], _) => (self.evaluate(&nodes[..1]), steps),
+        };
+        let mut is_splat = false;
+        while let [first, rest @ ..] = steps {
+            let is_dot = first.kind == Kind::Dot;
+            let key = if is_dot { rest.get(..1).unwrap_or_default() } else { first.inside() };
+            steps = rest.get(usize::from(is_dot)..).unwrap_or_default();
+            thing = match key {
+                [star] if star.kind == Kind::Operator(BinaryOperator::Multiply) => {
+                    is_splat = true;
+                    // A single object is taken as a list of one.
+                    if matches!(thing.origin, Origin::Many(_)) || thing.is_sequence() { thing.element() } else { thing }
+                }
+                [name] if is_dot && name.kind == Kind::Name => self.step(&thing, sketch.text(name)),
+                [text] if text.kind == Kind::OpenQuote && !matches!(thing.origin, Origin::Many(_)) => {
+                    let field = sketch.word(text).and_then(|(name, _)| self.field(&thing, name));
+                    field.map_or_else(|| thing.element(), |field| self.follow(&field))
+                }
+                _ => thing.element(),
+            };
+        }
+        if is_splat { Thing::unknown().with(Origin::Splat(Rc::new(thing))) } else { thing }
+    }
+
+    fn step(&self, thing: &Thing, name: &str) -> Thing {
+        match self.field(thing, name) {
+            Some(field) => self.follow(&field),
+            None if matches!(thing.origin, Origin::Many(_)) || matches!(thing.value.ty(), Type::Map(_)) => {
+                thing.element()
+            }
+            None => Thing::unknown(),
+        }
+    }
+
+    fn call(&self, nodes: &'s [Node], arguments: &'s Node) -> Thing {
+        let first = || self.thing(arguments.inside());
+        let like = match self.place.sketch().text(&nodes[0]) {
+            "try" | "coalesce" | "sensitive" | "nonsensitive" => first(),
+            "one" | "element" | "lookup" => first().element(),
+            "toset" | "tolist" | "tomap" | "values" | "merge" | "concat" | "distinct" | "reverse" | "slice" => {
+                Thing::many(first().element())
+            }
+            "flatten" => {
+                let mut element = first().element();
+                while matches!(element.origin, Origin::Many(_) | Origin::Splat(_)) || element.is_sequence() {
+                    element = element.element();
+                }
+                Thing::many(element)
+            }
+            _ => return self.evaluate(nodes),
+        };
+        self.evaluate(nodes).or(like)
+    }
+
+    fn comprehension(&self, group: &'s Node) -> Thing {
+        let (sketch, nodes) = (self.place.sketch(), group.inside());
+        let result = nodes.get(For::read(sketch, nodes).colon + 1..).unwrap_or_default();
+        let result = result.rsplit(|node| node.kind == Kind::Arrow).next().unwrap_or_default();
+        let end = result.iter().position(|node| node.kind == Kind::Ellipsis || sketch.is_name(node, "if"));
+        let mut inner = self.clone();
+        inner.bind_for(nodes);
+        let element = inner.thing(&result[..end.unwrap_or(result.len())]);
+        let groups = end.is_some_and(|end| result[end].kind == Kind::Ellipsis);
+        self.evaluate(std::slice::from_ref(group)).or(Thing::many(if groups { Thing::many(element) } else { element }))
+    }
+
+    fn evaluate(&self, nodes: &[Node]) -> Thing {
+        let (cx, text) = (self.project.cx, self.place.sketch().span_text(nodes));
+        if cx.charge(text.len(), self.place.file.span(0, 0)).is_err() {
+            return Thing::unknown();
+        }
+        let source = cx.sources.add("<editor>", format!("{text}\n").as_bytes().into());
+        Thing::plain(eval::evaluate(cx, self, &parse_expression(&source).0, &mut Vec::new()))
+    }
+}
+
+impl eval::Scope for Scope<'_> {
+    fn resolve<'t>(&self, traversal: &'t Traversal, _: &mut Vec<Diagnostic>) -> (Value, &'t [Step]) {
+        let (mut thing, mut steps) = (self.root(&traversal.root.name), &traversal.steps[..]);
+        while let [Step { kind: StepKind::Attribute(name), .. }, rest @ ..] = steps {
+            (thing, steps) = (self.step(&thing, name), rest);
+        }
+        (thing.value, steps)
+    }
+}

@@ -1,0 +1,123 @@
+//! A place in a provider's schema: a resource type, or an attribute or a block at any depth in one.
+
+use std::rc::Rc;
+
+use super::project::Project;
+use crate::address::{Mode, ProviderSource};
+use crate::config::Module;
+use crate::provider::{Provider, Remarks};
+use crate::schema::{Attribute, Block, NestedBlock, Schema, Trust};
+use crate::value::Type;
+
+#[derive(Clone)]
+pub struct Typed {
+    pub schema: Rc<Schema>,
+    /// `None` for a schema of the language's own, such as a provisioner's.
+    pub owner: Option<Rc<Owner>>,
+    /// Names, with no indexes.
+    pub path: Vec<Rc<str>>,
+}
+
+pub struct Owner {
+    pub provider: Rc<dyn Provider>,
+    pub source: ProviderSource,
+    /// `None` for the `provider` block.
+    pub resource: Option<(Mode, Rc<str>)>,
+}
+
+impl Typed {
+    /// `provider` is the local name that the block gives, if any.
+    pub fn resource(
+        project: &Project,
+        module: &Module,
+        mode: Mode,
+        name: &str,
+        provider: Option<&str>,
+    ) -> Option<Typed> {
+        let source = module.provider_source(provider.or(name.split('_').next())?);
+        let provider = project.registry.find(&source)?;
+        let schema = provider.schema(mode, name)?;
+        let owner = Owner { provider, source, resource: Some((mode, name.into())) };
+        Some(Typed { schema, owner: Some(Rc::new(owner)), path: Vec::new() })
+    }
+
+    pub fn provider(project: &Project, module: &Module, local_name: &str) -> Option<Typed> {
+        let source = module.provider_source(local_name);
+        let provider = project.registry.find(&source)?;
+        let schema = provider.config_schema();
+        Some(Typed { schema, owner: Some(Rc::new(Owner { provider, source, resource: None })), path: Vec::new() })
+    }
+
+    pub fn built_in(block: Block) -> Typed {
+        Typed { schema: Rc::new(Schema { version: 0, block, trust: Trust::Checked }), owner: None, path: Vec::new() }
+    }
+
+    pub fn name(&self) -> &str {
+        self.path.last().map_or("", |name| name)
+    }
+
+    /// The attributes and blocks of its objects. With `only`, at most the one of that name.
+    pub fn members(&self, only: Option<&str>) -> Vec<Typed> {
+        let Type::Object(object) = self.object_type() else { return Vec::new() };
+        let names = object.names.iter().filter(|name| only.is_none_or(|only| only == &***name));
+        names
+            .map(|name| Typed { path: [&self.path[..], std::slice::from_ref(name)].concat(), ..self.clone() })
+            .collect()
+    }
+
+    pub fn attribute(&self) -> Option<&Attribute> {
+        self.holder()?.attribute(self.name())
+    }
+
+    pub fn nested_block(&self) -> Option<&NestedBlock> {
+        self.holder()?.block(self.name())
+    }
+
+    pub fn ty(&self) -> Type {
+        let Some((name, outer)) = self.path.split_last() else { return self.schema.block.ty().clone() };
+        let outer = Typed { path: outer.to_vec(), ..self.clone() };
+        outer.object_type().attribute(name).cloned().unwrap_or(Type::Dynamic)
+    }
+
+    pub fn remarks(&self) -> Remarks {
+        let Some(Owner { provider, resource: Some((mode, name)), .. }) = self.owner.as_deref() else {
+            return Remarks::default();
+        };
+        provider.remarks(*mode, name, &self.path.iter().map(|name| &**name).collect::<Vec<_>>())
+    }
+
+    pub fn is_required(&self) -> bool {
+        let block = |own: &NestedBlock| own.min_items > 0 || self.remarks().is_required;
+        self.attribute().is_some_and(|own| own.required) || self.nested_block().is_some_and(block)
+    }
+
+    /// The old SDK gives every type an optional `id`, which only the provider ever sets.
+    pub fn is_settable(&self) -> bool {
+        let is_own_id = |own: &Attribute| self.path.len() == 1 && &*own.name == "id" && own.computed;
+        let is_managed = matches!(self.owner.as_deref(), Some(Owner { resource: Some((Mode::Managed, _)), .. }));
+        self.attribute().is_none_or(|own| own.required || own.optional && !(is_managed && is_own_id(own)))
+    }
+
+    /// The old SDK lets a list or a set of plain objects be written as blocks.
+    pub fn is_attribute_as_blocks(&self) -> bool {
+        let is_objects = matches!(self.ty(), Type::List(own) | Type::Set(own) if matches!(*own, Type::Object(_)));
+        is_objects && self.attribute().is_none_or(|own| own.nested.is_none())
+    }
+
+    /// The type of one of its objects, or of its elements.
+    fn object_type(&self) -> Type {
+        let mut ty = block_at(&self.schema.block, &self.path).map_or_else(|| self.ty(), |block| block.ty().clone());
+        while let Some(element) = ty.element().cloned() {
+            ty = element;
+        }
+        ty
+    }
+
+    fn holder(&self) -> Option<&Block> {
+        block_at(&self.schema.block, self.path.split_last()?.1)
+    }
+}
+
+fn block_at<'s>(top: &'s Block, path: &[Rc<str>]) -> Option<&'s Block> {
+    path.iter().try_fold(top, |block, name| Some(block.nested(name)?.1))
+}
