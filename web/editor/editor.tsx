@@ -23,6 +23,8 @@ export class Editor {
   readonly view: EditorView;
   /** `offset` counts UTF-16 units of the file's exact text, as the engine's ranges do. */
   readonly cursor = signal<{ path: string; offset: number } | undefined>(undefined);
+  /** For buttons that act on the text. The frame gives it a place. */
+  readonly tools = document.createElement("div");
   readonly #extensions: Extension[] = [];
   readonly #workspace: Workspace;
   readonly #notices: Notices;

@@ -33,7 +33,7 @@ import { typeThrough } from "./type-through.js";
 /** Spaces and joiners that look like nothing, or like a plain space. CodeMirror marks control characters itself. */
 const INVISIBLE = /[\u00a0\u1680\u180e\u2000-\u200f\u202a-\u202f\u205f-\u2064\u3000]/;
 
-const highlighter = tagHighlighter([
+export const highlighter = tagHighlighter([
   { tag: [tags.typeName, tags.keyword], class: "tok-keyword" },
   { tag: [tags.bool, tags.null, tags.number], class: "tok-number" },
   { tag: tags.string, class: "tok-string" },
@@ -61,7 +61,12 @@ const PLAIN: Extension = [];
 
 export function languageFor(path: string): Extension {
   if (isJson(path)) return JSON_SYNTAX;
-  return /\.(tf|tofu|tfvars|hcl)$/i.test(path) ? HCL : PLAIN;
+  return isNative(path) ? HCL : PLAIN;
+}
+
+/** Whether a file is in the language's native syntax. */
+export function isNative(path: string): boolean {
+  return /\.(tf|tofu|tfvars|hcl)$/i.test(path);
 }
 
 export const behaviour: Extension = [

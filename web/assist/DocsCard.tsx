@@ -1,0 +1,42 @@
+// The documentation of one name.
+import { type ComponentChildren, render, type VNode } from "preact";
+import type { Docs } from "../../wasm/js/queries/assist.js";
+import { Prose } from "../ui/Prose.js";
+
+export function DocsCard({ docs, children }: { docs: Docs; children?: ComponentChildren }) {
+  return (
+    <div class="docs-card">
+      <p class="mono">{docs.title}</p>
+      {docs.flags.length > 0 && (
+        <p class="flags">
+          {docs.flags.map((flag) => (
+            <span key={flag} class={/force|deprecated/.test(flag) ? "badge tone-destroy" : "badge"}>
+              {flag}
+            </span>
+          ))}
+        </p>
+      )}
+      {docs.paragraphs.map((text) => (
+        <p key={text}>
+          <Prose text={text} />
+        </p>
+      ))}
+      {docs.examples.slice(0, 2).map(({ expression, result }) => (
+        <pre key={expression}>{`> ${expression}\n${result}`}</pre>
+      ))}
+      {docs.link && (
+        <a class="link" href={docs.link} target="_blank" rel="noreferrer">
+          Provider documentation
+        </a>
+      )}
+      {children}
+    </div>
+  );
+}
+
+/** For CodeMirror's tooltips, which take an element. */
+export function rendered(content: VNode): HTMLElement {
+  const element = document.createElement("div");
+  render(content, element);
+  return element;
+}
