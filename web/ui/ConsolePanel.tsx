@@ -1,9 +1,11 @@
 import { useSignal } from "@preact/signals";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { askNow } from "../inspect/ask.js";
 import { useStore } from "../store/index.js";
 import type { PanelProps } from "./Output.js";
 import { Problem } from "./Problems.js";
 import { TestResults } from "./TestResults.js";
+import { usePlanned } from "./usePlanned.js";
 
 const PATHS_SHOWN = 8;
 const SUGGESTIONS = [
@@ -26,7 +28,7 @@ export function ConsolePanel({ visible }: PanelProps) {
         {!transcript.length && (
           <div class="empty">
             <strong>Evaluate an expression, or run a command</strong>
-            <p>An expression can use the root module's variables, locals and planned resources. Try one:</p>
+            <p>An expression can use a module's variables, locals and planned resources. Try one:</p>
             {SUGGESTIONS.map((input) => (
               <button key={input} type="button" class="link mono" onClick={() => console.submit(input)}>
                 {input}
@@ -34,8 +36,9 @@ export function ConsolePanel({ visible }: PanelProps) {
             ))}
           </div>
         )}
-        {transcript.map(({ id, input, text, diagnostics, tests, wrote }) => (
+        {transcript.map(({ id, input, module, text, diagnostics, tests, wrote }) => (
           <div key={id} class="exchange">
+            {module && <span class="badge asked-in">in {module}</span>}
             <pre class="asked">{input}</pre>
             {tests?.length ? (
               <TestResults tests={tests} text={text} />
@@ -51,6 +54,7 @@ export function ConsolePanel({ visible }: PanelProps) {
       </div>
       <div class="prompt">
         <Prompt />
+        <Scope visible={visible} />
         {transcript.length > 0 && (
           <button type="button" class="button quiet" onClick={() => console.clear()}>
             Clear
@@ -58,6 +62,38 @@ export function ConsolePanel({ visible }: PanelProps) {
         )}
       </div>
     </>
+  );
+}
+
+/** Offered only where there is more than the root module. */
+function Scope({ visible }: PanelProps) {
+  const store = useStore();
+  const planned = usePlanned(visible);
+  const modules = useSignal<string[]>([]);
+  useEffect(() => {
+    if (!planned?.graph.modules.length) modules.value = [];
+    else askNow(store, "inspect.scopes", null).then((found) => found && (modules.value = found));
+  }, [store, planned, modules]);
+  const chosen = store.console.module;
+  // An edit may take the chosen instance away for a moment, which must not move later questions to the root.
+  const offered =
+    !chosen.value || modules.value.includes(chosen.value) ? modules.value : [chosen.value, ...modules.value];
+  if (!offered.length) return null;
+  return (
+    <select
+      class="field scope"
+      aria-label="Scope"
+      title="The module instance that expressions are evaluated in"
+      value={chosen.value}
+      onChange={({ currentTarget }) => (chosen.value = currentTarget.value)}
+    >
+      <option value="">root module</option>
+      {offered.map((address) => (
+        <option key={address} value={address}>
+          {address}
+        </option>
+      ))}
+    </select>
   );
 }
 
