@@ -64,7 +64,7 @@ export interface PlanEntry {
   /** The `id` of its node in the graph. */
   node?: string;
   /** How far the mock of this resource type can be trusted. */
-  trust?: "checked" | "measured" | "schema-only" | "no-schema";
+  trust?: "checked" | "measured" | "declared" | "schema-only" | "no-schema";
   /** It has `create_before_destroy` only because something that depends on it does. */
   inherits?: true;
   /** Present on the first entries. Ask `diffs` for the others when they come into view. */

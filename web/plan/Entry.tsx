@@ -17,6 +17,7 @@ const MORE_ROWS = 2000;
 const TRUST: Record<NonNullable<PlanEntry["trust"]>, [label: string, meaning: string]> = {
   checked: ["checked", "This type's mock is checked against the real provider."],
   measured: ["measured", "This type's defaults and replacement rules were measured from the real provider."],
+  declared: ["declared", "This type does what your .mock.hcl file says. No real provider was asked."],
   "schema-only": ["schema only", "Only this type's schema is known. Defaults and replacements may differ for real."],
   "no-schema": ["no schema", "Planpad does not know this type. Its arguments are taken as written, unchecked."],
 };

@@ -126,7 +126,7 @@ impl Walk {
         };
         let schema =
             program.registry.find(&module.provider_source(&name.local_name)).map(|provider| provider.config_schema());
-        let decoder = match &schema {
+        let decoder = match schema.filter(|schema| schema.trust != crate::schema::Trust::NoSchema) {
             Some(schema) => Decoder::new(&block.body, &schema.block),
             None => Decoder::new(&block.body, &guessed_block(&block.body)),
         };

@@ -216,7 +216,7 @@ impl Scope for At<'_> {
         match provider.functions().iter().find(|own| own.name == function) {
             Some(function) => call(function),
             // A real provider can add functions once it is configured, so validation lets any name pass.
-            None if self.walk.stage == Stage::Validate => {}
+            None if self.walk.stage == Stage::Validate || !provider.knows_its_functions() => {}
             None => {
                 let error = Diagnostic::error(name.span, "Function not found in provider");
                 let error =

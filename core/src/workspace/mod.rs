@@ -61,7 +61,8 @@ impl Workspace {
     /// Runs a command. The latest analysis stays as it is.
     pub fn run(&mut self, request: Request) -> Response {
         let (request, refusal) = admitted(request);
-        let mut run = Run::new(&request, &self.registry, &mut self.cache);
+        let registry = self.registry_for(&request, refusal.is_some());
+        let mut run = Run::new(&request, &registry, &mut self.cache);
         match refusal {
             Some(refusal) => run.diagnostics.push(refusal),
             None => commands::execute(&mut run),
@@ -86,7 +87,8 @@ impl Workspace {
     pub fn analyze(&mut self, request: Request) -> Analysis {
         self.latest = None;
         let (request, refusal) = admitted(Request { for_page: true, ..request });
-        let mut run = Run::new(&request, &self.registry, &mut self.cache);
+        let registry = self.registry_for(&request, refusal.is_some());
+        let mut run = Run::new(&request, &registry, &mut self.cache);
         let planned =
             refusal.map_or_else(|| commands::plan_only(&mut run, request.args.get(1..).unwrap_or_default()), Err);
         let planned = planned.map_err(|error| run.diagnostics.push(error)).ok();
@@ -144,13 +146,20 @@ impl Workspace {
     /// Answers the query `TOPIC.NAME`. `wasm/js/queries/` describes each.
     pub fn ask(&self, name: &str, argument: &str) -> Reply {
         let (topic, name) = name.split_once('.').unwrap_or(("", name));
-        let query = Query { name, argument, latest: self.latest.as_ref(), registry: &self.registry };
+        let registry = self.latest.as_ref().map_or(&self.registry, |latest| &latest.planned.program.registry);
+        let query = Query { name, argument, latest: self.latest.as_ref(), registry };
         match topic {
             "explain" => crate::explain::answer(&query),
             "inspect" => crate::inspect::answer(&query),
             "assist" => crate::assist::answer(&query),
             _ => query.unknown(),
         }
+    }
+
+    /// With the providers that the request's own files declare.
+    fn registry_for(&self, request: &Request, is_refused: bool) -> Rc<dyn Registry> {
+        let declared = (!is_refused).then(|| self.registry.clone().with_declared(&request.files, &request.now));
+        declared.flatten().unwrap_or_else(|| self.registry.clone())
     }
 
     fn sound_plan(&self) -> Option<&crate::plan::Planner> {
