@@ -1,22 +1,26 @@
 import assert from "node:assert/strict";
 import { encodeLink, scenarioOfFiles } from "../../wasm/js/scenario/index.js";
+import { frozen } from "../frozen/samples.js";
 import { eventually, type Playground, pageTest, shows } from "./playground.js";
 import { inFreshProfile, newTab, share, siteOf, withoutEngine } from "./visitors.js";
 
 const pet = (length: number) => `resource "random_pet" "a" {\nlength = ${length}\n}\n`;
 
 /** Every record of a table, as JSON. With `put`, it first writes those. */
-function records(ui: Playground, table: string, put: [IDBValidKey, unknown][] = []): Promise<string> {
-  const script = `new Promise((resolve) => {
-    const request = indexedDB.open("planpad");
-    request.onsuccess = () => {
-      const table = request.result.transaction(${JSON.stringify(table)}, "readwrite").objectStore(${JSON.stringify(table)});
-      for (const [key, value] of ${JSON.stringify(put)}) table.put(value, key);
-      const [keys, values] = [table.getAllKeys(), table.getAll()];
-      table.transaction.oncomplete = () => resolve(JSON.stringify(keys.result.map((key, i) => [key, values.result[i]])));
-    };
-  })`;
-  return ui.page.evaluate(script);
+function records(ui: Playground, table: string, put: [string | [string, number], unknown][] = []): Promise<string> {
+  return ui.page.evaluate(
+    async ([name, entries]) => {
+      const opening = indexedDB.open("planpad");
+      await new Promise((resolve) => opening.addEventListener("success", resolve));
+      const store = opening.result.transaction(name, "readwrite").objectStore(name);
+      for (const [key, value] of entries) store.put(value, key);
+      const [keys, values] = [store.getAllKeys(), store.getAll()];
+      await new Promise((resolve) => store.transaction.addEventListener("complete", resolve));
+      opening.result.close();
+      return JSON.stringify(keys.result.map((key, i) => [key, values.result[i]]));
+    },
+    [table, put] as const,
+  );
 }
 
 const isSaved = (ui: Playground, text: string) =>
@@ -159,9 +163,31 @@ pageTest("a blocked store is reported, and a link still does not cost the work",
 pageTest("saving goes on after the site's data is cleared", async (ui) => {
   await ui.write(pet(2));
   await ui.apply("1 apply");
+  await eventually(async () => assert.match(await records(ui, "parts"), /lineage/));
   await ui.page.evaluate(`new Promise((done) => { indexedDB.deleteDatabase("planpad").onsuccess = done; })`);
   await ui.write(pet(3));
+  // The page must be the first to open the new database.
+  await (await savedList(ui)).getByRole("listitem").waitFor();
   await eventually(async () => assert.match(await records(ui, "parts"), /lineage/));
   await ui.page.reload();
   await shows(ui.plan, "2 -> 3");
+});
+
+pageTest("work from a release with other ids opens as it was, and is shared as it is", async (ui) => {
+  const { summary, parts } = frozen("saved-1.json").branched as { summary: unknown; parts: [number, unknown][] };
+  const older = (part: unknown) => (typeof part === "string" ? part.replace("kind-falcon", "older-pet") : part);
+  await records(
+    ui,
+    "parts",
+    parts.map(([number, part]) => [["old", number], older(part)]),
+  );
+  await records(ui, "summaries", [["old", summary]]);
+  await ui.page.reload();
+  await shows(ui.editor, "# branch");
+  await shows(ui.page.getByRole("tabpanel", { name: "State" }), "random_pet.a");
+  await inFreshProfile(ui, await share(ui), async (receiver) => {
+    await receiver.step("2 edit, clock").waitFor();
+    assert.match(await (await receiver.type("random_pet.a.id")).innerText(), /older-pet/);
+    assert.equal(await receiver.notices.innerText(), "");
+  });
 });
