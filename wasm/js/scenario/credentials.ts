@@ -27,7 +27,8 @@ const SHAPES: [what: string, pattern: RegExp][] = [
   ["a password in an address", /:\/\/[^\s/:@"]{1,100}:[^\s/@"${]{3,100}@/],
 ];
 
-const SECRET_NAME = /(passw(or)?d|passphrase|secret|token|credentials?|(api|access|private|secret|account)[_-]?key)$/i;
+const SECRET_NAME =
+  /(passw(or)?d|passphrase|[_-](pass|pwd)|secret|token|credentials?|(api|access|private|secret|account)[_-]?key)$/i;
 /** `name = "text"`, `"name": "text"`, or a whole line of YAML or of an environment file. */
 const ASSIGNMENT =
   /\b([\w-]{1,80})"?\s{0,40}[=:]\s{0,40}"([^"]{1,4000})"|^\s*(?:export )?([\w-]{1,80})(?:=|: )([^\s"]+)\s*$/g;

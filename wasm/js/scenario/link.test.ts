@@ -135,9 +135,11 @@ test("a later version is called newer, whatever follows it", () => {
 });
 
 test("a link that is too long, or inflates to too much, is refused", () => {
-  assert.equal(problemOf(frame(deflateRawSync(Buffer.alloc(200 << 20, "a"), { level: 1 }))), "oversized");
+  assert.equal(problemOf(frame(deflateRawSync(Buffer.alloc(40 << 20, "a"), { level: 1 }))), "oversized");
   assert.equal(problemOf(frame(deflateRawSync("$ apply\n".repeat(1001)))), "oversized");
   assert.equal(problemOf(frame(deflateRawSync(`-- a --\n${"a".repeat(17 << 20)}`))), "oversized");
+  const manyFiles = Array.from({ length: 5000 }, (_, i) => `-- ${i} --\n`).join("");
+  assert.equal(problemOf(frame(deflateRawSync(manyFiles + "$ apply\n".repeat(200)))), "oversized");
   assert.equal(problemOf(LINK + "a".repeat(3_000_000)), "oversized");
   assert.throws(() => encodeLink(scenarioOfFiles({ noise: randomBytes(1_600_000) })), { problem: "oversized" });
 });

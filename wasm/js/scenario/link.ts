@@ -34,7 +34,9 @@ const MAX_NOTATION_BYTES = 32 << 20;
 const MAX_FILES = 5000;
 const MAX_FILES_LENGTH = 16 << 20;
 const MAX_TURNS = 1000;
-const MAX_STEPS = 50_000;
+const MAX_SETTINGS = 1000;
+/** The timeline lists every file and variable at every step. */
+const MAX_REMEMBERED = 501 * (MAX_TURNS + 1);
 /** Deflate expands at most 1,032 times, so the limit is never passed by more than about 4 MB. */
 const INFLATED_AT_ONCE = 4096;
 
@@ -131,22 +133,28 @@ function inflate(packed: Uint8Array): Uint8Array {
 
 function checkSize({ steps }: Scenario): void {
   const lengths = new Map<string, number>();
-  let [total, turns] = [0, 0];
-  const checkFiles = () => {
+  const variables = new Set<string>();
+  let [total, turns, remembered] = [0, 0, 0];
+  const checkMoment = () => {
     if (lengths.size > MAX_FILES || total > MAX_FILES_LENGTH) throw oversized("5,000 files and 16 MB at one time");
+    remembered += lengths.size + variables.size;
   };
   for (const step of steps) {
     if (step.kind === "write" || step.kind === "remove") {
       total += (step.kind === "write" ? step.content.length : 0) - (lengths.get(step.path) ?? 0);
       if (step.kind === "write") lengths.set(step.path, step.content.length);
       else lengths.delete(step.path);
-    } else if (step.kind === "run" || step.kind === "clock" || step.kind === "mark") {
+    } else if (step.kind === "env" || step.kind === "input") {
+      variables.add(step.name);
+    } else if (step.kind !== "options") {
       turns += 1;
-      checkFiles();
+      checkMoment();
     }
+    const words = step.kind === "run" ? step.args : step.kind === "options" ? step.flags : [];
+    if (Math.max(variables.size, words.length) > MAX_SETTINGS) throw oversized("1,000 variables or flags");
   }
-  checkFiles();
-  if (turns > MAX_TURNS || steps.length > MAX_STEPS) throw oversized("1,000 steps and 50,000 edits");
+  checkMoment();
+  if (turns > MAX_TURNS || remembered > MAX_REMEMBERED) throw oversized("1,000 steps, and fewer with over 500 files");
 }
 
 function cutOff(missing: string): LinkError {
