@@ -88,7 +88,7 @@ export function ShareDialog({ shared: { scenario, link, refusal, credentials }, 
           </p>
         )}
         <h3>Report a bug</h3>
-        <Copyable label="Markdown" text={markdown} onCopy={say} />
+        <Copyable label="Markdown" text={markdown} rows={3} onCopy={say} />
         <div class="share-actions">
           <button
             type="button"
@@ -105,7 +105,7 @@ export function ShareDialog({ shared: { scenario, link, refusal, credentials }, 
         {link && (
           <>
             <h3>Embed in a page</h3>
-            <Copyable label="Element" text={snippets.value?.element ?? ""} onCopy={say} />
+            <Copyable label="Element" text={snippets.value?.element ?? ""} rows={3} onCopy={say} />
             <Copyable label="Iframe" text={snippets.value?.iframe ?? ""} onCopy={say} />
           </>
         )}
@@ -138,11 +138,13 @@ function Warning({ findings }: { findings: Finding[] }) {
 interface CopyableProps {
   label: string;
   text: string;
+  rows?: number;
+  /** It takes the focus when the dialog opens. */
   first?: boolean;
   onCopy(status: string): void;
 }
 
-function Copyable({ label, text, first, onCopy }: CopyableProps) {
+function Copyable({ label, text, rows = 1, first, onCopy }: CopyableProps) {
   const field = useRef<HTMLTextAreaElement>(null);
   const press = async () => {
     if (await copy(Promise.resolve(text))) return onCopy(`${label} copied.`);
@@ -157,7 +159,7 @@ function Copyable({ label, text, first, onCopy }: CopyableProps) {
           ref={field}
           class="field"
           readOnly
-          rows={first ? 1 : 2}
+          rows={rows}
           wrap="off"
           value={text}
           onFocus={({ currentTarget }) => currentTarget.select()}

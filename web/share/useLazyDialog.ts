@@ -1,6 +1,6 @@
 // A dialog whose code is downloaded when it is first opened.
 import { useSignal } from "@preact/signals";
-import type { ComponentChild } from "preact";
+import { type ComponentChild, createPortal } from "preact";
 import { useStore } from "../store/index.js";
 
 /** `open` takes a function that loads the dialog and renders it. `shown` goes into the caller's own output. */
@@ -17,5 +17,6 @@ export function useLazyDialog() {
       notices.fail("That dialog could not be downloaded. Check your connection.");
     }
   };
-  return { shown: shown.value, open };
+  // Outside the header, whose styles are for its own children.
+  return { shown: shown.value && createPortal(shown.value, document.body), open };
 }
