@@ -1,19 +1,12 @@
 import { render } from "preact";
-import { installAssist } from "./assist/install.js";
-import { installInspect } from "./inspect/install.js";
 import { workOffline } from "./offline/register.js";
 import { startPlayground } from "./share/start.js";
-import { StoreContext } from "./store/index.js";
 import { App } from "./ui/App.js";
+import { equip } from "./ui/equip.js";
+import { followAddress } from "./ui/pages.js";
 
-const store = await startPlayground();
-installAssist(store);
-installInspect(store);
+const shown = followAddress();
+const own = equip(await startPlayground());
 workOffline();
 
-render(
-  <StoreContext.Provider value={store}>
-    <App />
-  </StoreContext.Provider>,
-  document.getElementById("app") ?? document.body,
-);
+render(<App own={own} shown={shown} />, document.getElementById("app") ?? document.body);

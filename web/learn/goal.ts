@@ -17,6 +17,8 @@ export interface Goal {
   present: boolean;
 }
 
+const STATE_FILE = "terraform.tfstate";
+
 export type Files = Situation["files"];
 
 /** The script is a scenario. Its description is the label, `? CLAIM` follows a command, and `> WORDS` leads one. */
@@ -40,6 +42,11 @@ export function filesFor(goal: Goal, now: Files, atStart: Files): Record<string,
   if (goal.present) return Object.fromEntries(now);
   const own = [...now].filter(([path]) => !isBookkeeping(path));
   return Object.fromEntries([...own, ...[...atStart].filter(([path]) => isBookkeeping(path))]);
+}
+
+/** Whether the goal sees another state than the one on screen, which its feedback must then say. */
+export function isRewound(goal: Goal, now: Files, atStart: Files): boolean {
+  return !goal.present && now.get(STATE_FILE) !== atStart.get(STATE_FILE);
 }
 
 /** What is still missing, as a sentence with code between backticks. Undefined if the goal is met. */

@@ -44,6 +44,22 @@ export function readPieces(files: Record<string, string>): Piece[] {
     });
 }
 
+export function plainTitle({ title }: Piece): string {
+  return title.replaceAll("`", "");
+}
+
+/** Its first paragraph. */
+export function summaryOf({ lead }: Piece): Token[] {
+  return lead.text.slice(0, 1);
+}
+
+/** What a search looks through, most telling first. */
+export function textsOf({ title, group, keywords, lead, sections, start }: Piece): string[] {
+  const prose = [lead, ...sections].flatMap(({ heading, text }) => [heading, ...text.map(({ raw }) => raw)]);
+  const code = start.steps.flatMap((step) => (step.kind === "write" ? step.content : []));
+  return [title, `${group} ${keywords}`, prose.join(" "), code.join(" ")];
+}
+
 export function sectionOf(piece: Piece, heading: string): Section | undefined {
   return piece.sections.find((section) => section.heading === heading);
 }

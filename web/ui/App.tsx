@@ -1,6 +1,6 @@
 // The page's frame. Its regions keep their size whatever they hold, so nothing moves while someone types.
-import { useSignal } from "@preact/signals";
-import { useStore } from "../store/index.js";
+import { type ReadonlySignal, useSignal } from "@preact/signals";
+import { type Store, StoreContext, useStore } from "../store/index.js";
 import { Actions } from "../time/Actions.js";
 import { ActiveOptions } from "../time/Options.js";
 import { TimelineBar } from "../time/TimelineBar.js";
@@ -10,31 +10,54 @@ import { Header } from "./Header.js";
 import { NoticeList } from "./NoticeList.js";
 import { Output } from "./Output.js";
 import { Problems } from "./Problems.js";
+import type { Shown } from "./pages.js";
 import { Splitter } from "./Splitter.js";
 
-export function App() {
+/** `own` is the visitor's store. A lesson or an example brings another. */
+export function App({ own, shown }: { own: Store; shown: ReadonlySignal<Shown> }) {
+  const page = shown.value;
+  const store = page ? page.store : own;
+  if (!store) {
+    return (
+      <StoreContext.Provider value={undefined}>
+        <Header area={page?.area} hasStore={false} />
+        {page?.view}
+      </StoreContext.Provider>
+    );
+  }
+  return (
+    <StoreContext.Provider value={store}>
+      <Header area={page?.area} hasStore />
+      {/* The key gives each store components of its own, which hold on to their first store's signals. */}
+      <div key={store} class={page ? "stage guided" : "stage"}>
+        {page?.view}
+        <Playground />
+        <NoticeList />
+        <DropZone />
+      </div>
+    </StoreContext.Provider>
+  );
+}
+
+function Playground() {
   const { layout } = useStore();
   const across = useSignal(50);
   const down = useSignal(76);
   return (
-    <>
-      <Header />
-      <main
-        data-front={layout.codeInFront.value ? "code" : "output"}
-        style={{ "--across": `${across.value}%`, "--down": `${down.value}%` }}
-      >
-        <Code />
-        <Splitter label="Width of the code" orientation="vertical" percent={across} />
-        <Output>
-          <Actions />
-          <ActiveOptions />
-        </Output>
-        <Splitter label="Height of the code" orientation="horizontal" percent={down} />
-        <Problems />
-        <TimelineBar />
-      </main>
-      <NoticeList />
-      <DropZone />
-    </>
+    <main
+      class="playground"
+      data-front={layout.codeInFront.value ? "code" : "output"}
+      style={{ "--across": `${across.value}%`, "--down": `${down.value}%` }}
+    >
+      <Code />
+      <Splitter label="Width of the code" orientation="vertical" percent={across} />
+      <Output>
+        <Actions />
+        <ActiveOptions />
+      </Output>
+      <Splitter label="Height of the code" orientation="horizontal" percent={down} />
+      <Problems />
+      <TimelineBar />
+    </main>
   );
 }

@@ -40,6 +40,7 @@ export function Code() {
       <div class="code-body">
         {layout.treeOpen.value && <FileTree onRename={rename} />}
         <FileView onCreate={create} />
+        <WayOut />
       </div>
       {naming.value && (
         <PathDialog
@@ -88,6 +89,23 @@ function FileTabs({ active, onRename }: { active: string; onRename(path: string)
         ))}
     </nav>
   );
+}
+
+/** Tab indents in the editor, so whoever arrives by Tab is told how to go on. */
+function WayOut() {
+  const { view } = useStore().editor;
+  const shown = useSignal(false);
+  useLayoutEffect(() => {
+    const listening = new AbortController();
+    const on = (type: string, listener: (event: KeyboardEvent) => void) =>
+      view.contentDOM.addEventListener(type, listener as EventListener, { signal: listening.signal });
+    let pressedHere = false;
+    on("keydown", () => (pressedHere = true));
+    on("keyup", ({ key }) => (shown.value ||= key === "Tab" && !pressedHere));
+    on("blur", () => (shown.value = pressedHere = false));
+    return () => listening.abort();
+  }, [view, shown]);
+  return shown.value ? <p class="way-out">Esc, then Tab, leaves the editor</p> : null;
 }
 
 function LineEnds() {

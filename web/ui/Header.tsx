@@ -1,33 +1,78 @@
 import { useRef } from "preact/hooks";
 import { fromInput } from "../files/pick.js";
 import { ShareButton } from "../share/ShareButton.js";
+import { WorkspacesButton } from "../share/WorkspacesButton.js";
 import { formatFiles } from "../store/format.js";
 import { useStore } from "../store/index.js";
 import { openFiles } from "../store/open.js";
 import { IconButton } from "./Icon.js";
+import { AREAS, addressOf, PLAYGROUND } from "./route.js";
 
 const ABOUT =
   "Planpad is a separate engine that follows OpenTofu 1.11. Providers are mocks, and nothing you type leaves this browser.";
 
-export function Header() {
-  const store = useStore();
+/** `area` is that of the page on screen, and undefined in the visitor's own playground. */
+export function Header({ area, hasStore }: { area: string | undefined; hasStore: boolean }) {
   return (
     <header class="masthead">
-      <h1>
-        <img src="./icon.svg" alt="" width={22} height={22} />
-        Planpad
-      </h1>
-      <p title={ABOUT}>
-        Follows OpenTofu 1.11<span class="roomy"> · mock providers · runs in your browser</span>
-      </p>
-      <Picker what="files" hint="Open files or a zip. You can also drop them on the page." />
-      <Picker what="folder" hint="Replace the workspace with a folder" />
-      <button type="button" class="button" title="Format every file" onClick={() => formatFiles(store)}>
-        Format
-      </button>
-      <ShareButton />
-      <IconButton icon="theme" label="Switch between light and dark" onClick={switchTheme} />
+      {hasStore && <SkipToEditor />}
+      <div class="brand">
+        <h1>
+          <a href={PLAYGROUND}>
+            <img src="./icon.svg" alt="" width={22} height={22} />
+            Planpad
+          </a>
+        </h1>
+        <p title={ABOUT}>Follows OpenTofu 1.11</p>
+      </div>
+      <nav aria-label="Planpad">
+        {AREAS.map(([own, name]) => (
+          <a key={own} class="tab" href={addressOf(own)} aria-current={own === area}>
+            {name}
+          </a>
+        ))}
+      </nav>
+      <div class="work">
+        {area === undefined ? (
+          <>
+            <WorkspacesButton />
+            <Picker what="files" hint="Open files or a zip. You can also drop them on the page." />
+            <Picker what="folder" hint="Replace the workspace with a folder" />
+          </>
+        ) : (
+          <a class="button quiet" href={PLAYGROUND} title="Your own work, as you left it">
+            Back to playground
+          </a>
+        )}
+      </div>
+      <div class="tools">
+        {hasStore && <Format />}
+        {hasStore && <ShareButton />}
+        <IconButton icon="theme" label="Switch between light and dark" onClick={switchTheme} />
+      </div>
     </header>
+  );
+}
+
+function SkipToEditor() {
+  const store = useStore();
+  const skip = () => {
+    store.layout.codeInFront.value = true;
+    requestAnimationFrame(() => store.editor.view.focus());
+  };
+  return (
+    <button type="button" class="button skip" onClick={skip}>
+      Skip to the code
+    </button>
+  );
+}
+
+function Format() {
+  const store = useStore();
+  return (
+    <button type="button" class="button" title="Format every file" onClick={() => formatFiles(store)}>
+      Format
+    </button>
   );
 }
 

@@ -31,11 +31,7 @@ const OFFLINE: Record<string, string[]> = {
     "skip_requesting_account_id = true",
   ],
   google: ['access_token = "x"'],
-  azurerm: [
-    'subscription_id = "11111111-1111-1111-1111-111111111111"',
-    "use_cli = true",
-    'resource_provider_registrations = "none"',
-  ],
+  azurerm: ["use_cli = true", 'resource_provider_registrations = "none"'],
   kubernetes: [],
 };
 
@@ -138,7 +134,6 @@ function argsOf({ step }: Turn): string[] {
 
 function offlineSettings(cloud: string, configuration: string): Step[] {
   const aliases = [...configuration.matchAll(/alias += ("\w+")/g)].map(([, name]) => [`alias = ${name}`]);
-  const region = cloud === "aws" && !configuration.includes('provider "aws"') ? ['region = "us-east-1"'] : [];
   const block = (own: string[]) => `provider "${cloud}" {\n  ${[...own, ...OFFLINE[cloud]].join("\n  ")}\n}\n`;
-  return scenarioOfFiles({ "offline_override.tf": [region, ...aliases].map(block).join("") }).steps;
+  return scenarioOfFiles({ "offline_override.tf": [[], ...aliases].map(block).join("") }).steps;
 }

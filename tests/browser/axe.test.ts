@@ -1,0 +1,111 @@
+// axe-core finds no serious or critical fault on any kind of page, in either theme, wide or narrow.
+import assert from "node:assert/strict";
+import axe from "axe-core";
+import { type Playground, pageTest, shows } from "./playground.js";
+
+/** Waits for each state that is to be examined, and calls `look` in it. */
+type Walk = (ui: Playground, look: (where: string) => Promise<void>, narrow: boolean) => Promise<void>;
+
+const visit = (ui: Playground, fragment: string) => ui.page.goto(new URL(fragment, ui.page.url()).href);
+
+async function inDialog(ui: Playground, button: string, look: (where: string) => Promise<void>): Promise<void> {
+  await ui.button(button).click();
+  await ui.page.getByRole("dialog").waitFor();
+  await look(`the dialog of ${button}`);
+  await ui.page.keyboard.press("Escape");
+}
+
+const playground: Walk = async (ui, look) => {
+  await look("the first screen");
+  for (const button of ["New file", "Options", "Share", "Saved work"]) await inDialog(ui, button, look);
+  await ui.tab("Plan");
+  await ui.plan
+    .getByRole("button", { name: /^Why\?/ })
+    .first()
+    .click();
+  await look("Why?");
+  await ui.apply("1 apply");
+  await (await ui.tab("Graph")).getByText("random_pet.cluster").first().waitFor();
+  await look("the graph");
+  await shows(await ui.tab("State"), "random_pet.cluster");
+  await look("the state");
+  await shows(await ui.tab("Cloud"), "2026");
+  await look("the cloud");
+  await shows(await ui.type("local.nothing"), "undeclared");
+  await look("the console");
+};
+
+const editor: Walk = async (ui, look) => {
+  await ui.button("All files").click();
+  await ui.write('variable "needed" {}\nresource "random_pet" "a" {\n  lenght = 2\n}\noutput "b" {\n  value = ');
+  await shows(ui.problems, "Unclosed");
+  await look("errors");
+  await ui.page.keyboard.type("cidr");
+  await ui.page.getByRole("listbox").waitFor();
+  await look("completion");
+};
+
+const learning: Walk = async (ui, look, narrow) => {
+  await visit(ui, "#/learn");
+  await shows(ui.page.getByRole("main"), "Start the tour");
+  await look("the tour's contents");
+  await visit(ui, "#/learn/moved");
+  for (const part of ["Hint", "Solution"]) await ui.page.getByText(part, { exact: true }).click();
+  await look("a lesson");
+  await ui.button("Use this solution").click();
+  await shows(ui.page.getByRole("complementary"), "Solved.");
+  await look("a solved lesson");
+
+  await visit(ui, "#/examples");
+  await shows(ui.page.getByRole("main"), "The index shift");
+  await look("the gallery");
+  await visit(ui, "#/examples/index-shift");
+  await shows(ui.plan, "must be replaced");
+  await look("an example");
+  if (narrow) await ui.button("Text").click();
+  if (narrow) await look("an example's text");
+
+  await visit(ui, "#/functions");
+  await shows(ui.page.getByRole("main"), "cidrsubnet");
+  await look("the functions");
+  await visit(ui, "#/functions/join");
+  await ui.page.getByRole("textbox", { name: "Example 1" }).fill("join()");
+  await shows(ui.page.getByRole("main"), "Not enough function arguments");
+  await look("a function");
+};
+
+for (const colorScheme of ["light", "dark"] as const) {
+  for (const width of [1280, 390]) {
+    for (const [name, walk] of Object.entries({ playground, editor, learning })) {
+      const body = async (ui: Playground) => {
+        const faults: string[] = [];
+        const look = async (where: string) => {
+          faults.push(...(await seriousFaults(ui)).map((fault) => `${where}: ${fault}`));
+        };
+        await walk(ui, look, width < 760);
+        assert.deepEqual(faults, []);
+      };
+      pageTest(`${name}, ${colorScheme}, ${width} px wide`, body, { colorScheme, viewport: { width, height: 800 } });
+    }
+  }
+}
+
+pageTest("the check notices a fault", async (ui) => {
+  await ui.page.evaluate(() => document.querySelector("header")?.append(document.createElement("button")));
+  assert.match((await seriousFaults(ui)).join(), /button-name/);
+});
+
+async function seriousFaults({ page }: Playground): Promise<string[]> {
+  // The debugger may evaluate what the page's own policy would refuse as a script.
+  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);
+  return page.evaluate(async () => {
+    // Text that is still fading in would be measured at a colour that it does not keep.
+    for (const animation of document.getAnimations()) {
+      if (Number.isFinite(animation.effect?.getComputedTiming().endTime)) animation.finish();
+    }
+    const { violations } = await (window as unknown as { axe: typeof axe }).axe.run({ resultTypes: ["violations"] });
+    return violations
+      .filter(({ impact }) => impact === "serious" || impact === "critical")
+      .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id} ${html} ${failureSummary}`));
+  });
+}

@@ -1,0 +1,85 @@
+// The column beside the playground that holds a lesson or an example. On a narrow screen it either covers the
+// playground or folds into a strip above it.
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { Chevron, Icon } from "../ui/Icon.js";
+import { Prose } from "../ui/Prose.js";
+import { addressOf } from "../ui/route.js";
+import { Heading } from "./Heading.js";
+import type { Piece } from "./piece.js";
+import type { Sandbox } from "./sandbox.js";
+
+interface Props {
+  area: "learn" | "examples";
+  pieces: readonly Piece[];
+  piece: Piece;
+  sandbox: Sandbox;
+  /** What the strip says. */
+  brief: ComponentChildren;
+  /** The button that leads from the text to the playground. */
+  exit: ComponentChildren;
+  onReset?(): void;
+  children: ComponentChildren;
+}
+
+export function Guide({ area, pieces, piece, sandbox, brief, exit, onReset, children }: Props) {
+  const noun = area === "learn" ? "Lesson" : "Example";
+  const at = pieces.indexOf(piece);
+  const { reading } = sandbox;
+  const fold = useRef<HTMLButtonElement>(null);
+  const covering = reading.value;
+  // Folding hides the button that asked for it, and the focus would be lost with it.
+  useLayoutEffect(() => {
+    if (!covering) fold.current?.focus();
+  }, [covering]);
+  const reset = () => {
+    sandbox.replace(piece.start, "Back at the start.");
+    onReset?.();
+  };
+  const neighbour = (other: Piece | undefined, word: string, icon: "back" | "forward") =>
+    other ? (
+      <a class="icon-button" href={addressOf(area, other.slug)} aria-label={`${word} ${noun.toLowerCase()}`}>
+        <Icon name={icon} />
+      </a>
+    ) : (
+      <span class="icon-button" />
+    );
+  return (
+    <aside class="guide" aria-label={noun} data-reading={String(reading.value)}>
+      <div class="bar">
+        {neighbour(pieces[at - 1], "Previous", "back")}
+        <a class="place" href={addressOf(area)} title={`All ${noun.toLowerCase()}s`}>
+          {noun} {at + 1} of {pieces.length}
+        </a>
+        {neighbour(pieces[at + 1], "Next", "forward")}
+        <span class="spacer" />
+        <button
+          type="button"
+          class="button quiet"
+          title={`Go back to the start of this ${noun.toLowerCase()}`}
+          onClick={reset}
+        >
+          Reset
+        </button>
+        <button
+          ref={fold}
+          type="button"
+          class="button quiet fold"
+          aria-expanded={reading.value}
+          onClick={() => (reading.value = !reading.value)}
+        >
+          Text <Chevron open={reading.value} />
+        </button>
+      </div>
+      <div class="brief">{brief}</div>
+      <div class="scroller reading">
+        <p class="kicker">{piece.group}</p>
+        <Heading key={piece.slug}>
+          <Prose text={piece.title} />
+        </Heading>
+        {children}
+      </div>
+      <div class="exit">{exit}</div>
+    </aside>
+  );
+}

@@ -1,0 +1,123 @@
+// One lesson: its text, its task with the goals ticked off as they are met, a hint and a solution.
+import { useLayoutEffect } from "preact/hooks";
+import { Icon } from "../ui/Icon.js";
+import { Prose } from "../ui/Prose.js";
+import { addressOf } from "../ui/route.js";
+import { Guide } from "./Guide.js";
+import type { Goal } from "./goal.js";
+import { Markdown } from "./Markdown.js";
+import { type Piece, plainTitle, scenarioAfter, sectionOf } from "./piece.js";
+import type { Sandbox } from "./sandbox.js";
+import { useVerdicts, type Verdicts } from "./useVerdicts.js";
+
+interface Props {
+  lessons: readonly Piece[];
+  lesson: Piece;
+  sandbox: Sandbox;
+  onSolved(): void;
+}
+
+const NO_GOALS: Goal[] = [];
+
+export function Lesson({ lessons, lesson, sandbox, onSolved }: Props) {
+  const { store, reading, edited } = sandbox;
+  const [task, hint, solution] = ["Task", "Hint", "Solution"].map((heading) => sectionOf(lesson, heading));
+  const goals = sectionOf(lesson, "Goals")?.goals ?? NO_GOALS;
+  const verdicts = useVerdicts(store, lesson.start, goals).value;
+  const missing = verdicts?.find(Boolean);
+  const solved = verdicts !== undefined && missing === undefined;
+  useLayoutEffect(() => {
+    if (solved) onSolved();
+  }, [solved, onSolved]);
+
+  const next = lessons[lessons.indexOf(lesson) + 1];
+  // Before the first edit, a list of what is wrong would only repeat the task.
+  const outcome = solved ? <Solved next={next} /> : edited.value && missing && <Missing text={missing} />;
+  const toCode = ({ detail }: MouseEvent) => {
+    reading.value = false;
+    store.layout.codeInFront.value = true;
+    // Only for a key press: after a tap, the screen's keyboard would cover the code before it has been read.
+    if (detail === 0) requestAnimationFrame(() => store.editor.view.focus());
+  };
+  const solve = () => {
+    if (solution) sandbox.replace(scenarioAfter(lesson, solution), "The solution replaced your edits.", true);
+    reading.value = false;
+  };
+  return (
+    <Guide
+      area="learn"
+      pieces={lessons}
+      piece={lesson}
+      sandbox={sandbox}
+      brief={<div role="status">{outcome || <Markdown tokens={task?.text} />}</div>}
+      exit={
+        <button type="button" class="button primary" onClick={toCode}>
+          Go to the code
+        </button>
+      }
+    >
+      <Markdown tokens={lesson.lead.text} />
+      <section class={solved ? "task solved" : "task"} aria-label="Task">
+        <h3>Your task</h3>
+        <Markdown tokens={task?.text} />
+        <Goals goals={goals} verdicts={verdicts} />
+        <div class="outcome" role="status">
+          {outcome || <p class="waiting">These are checked as you work.</p>}
+        </div>
+      </section>
+      <details>
+        <summary>Hint</summary>
+        <Markdown tokens={hint?.text} />
+      </details>
+      <details>
+        <summary>Solution</summary>
+        <Markdown tokens={solution?.text} />
+        <button type="button" class="button" onClick={solve}>
+          Use this solution
+        </button>
+      </details>
+    </Guide>
+  );
+}
+
+function Goals({ goals, verdicts }: { goals: readonly Goal[]; verdicts: Verdicts }) {
+  return (
+    <ul class="goals" aria-label="Goals">
+      {goals.map(({ label }, i) => (
+        <li key={label}>
+          <Tick done={verdicts !== undefined && verdicts[i] === undefined} />
+          <span>
+            <Prose text={label} />
+          </span>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+export function Tick({ done }: { done: boolean }) {
+  return (
+    <span class={done ? "tick done" : "tick"} role="img" aria-label={done ? "Done:" : "To do:"}>
+      {done && <Icon name="check" />}
+    </span>
+  );
+}
+
+function Missing({ text }: { text: string }) {
+  return (
+    <p>
+      <strong>Not yet.</strong> <Prose text={text} />
+    </p>
+  );
+}
+
+function Solved({ next }: { next: Piece | undefined }) {
+  return (
+    <p class="onward">
+      <strong>{next ? "Solved." : "Solved, and that was the last one."}</strong>
+      <a class="button primary" href={next ? addressOf("learn", next.slug) : addressOf("examples")}>
+        {next ? `Next: ${plainTitle(next)}` : "See the examples"}
+      </a>
+    </p>
+  );
+}

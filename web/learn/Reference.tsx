@@ -1,0 +1,206 @@
+// The function reference. Its text comes from the engine's own declarations, and so does every result.
+import { signal, useSignal } from "@preact/signals";
+import type { ComponentChildren } from "preact";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import type { FunctionDocs } from "../../wasm/js/queries/assist.js";
+import { parseScenario } from "../../wasm/js/scenario/parse.js";
+import { asWritten } from "../../wasm/js/scenario/play.js";
+import type { Engine } from "../../wasm/js/types.js";
+import { EngineClient } from "../engine/client.js";
+import { runOnPage } from "../store/replay.js";
+import { Icon } from "../ui/Icon.js";
+import { VERBATIM } from "../ui/ModalForm.js";
+import { Prose } from "../ui/Prose.js";
+import type { Page } from "../ui/pages.js";
+import { addressOf } from "../ui/route.js";
+import { messageOf } from "../words.js";
+import { type Answer, calculate } from "./calculate.js";
+import { Finder } from "./Finder.js";
+import { Heading } from "./Heading.js";
+import samplesText from "./samples.scenario";
+
+const LEDE = "Every function of OpenTofu 1.11, and those of the mock providers, each with examples that you can edit.";
+const PAUSE_MS = 60;
+
+const client = new EngineClient();
+const engine: Engine = { run: (request) => runOnPage(client, request) };
+const samples = Object.fromEntries(asWritten(parseScenario(samplesText)).files);
+const functions = signal<FunctionDocs[] | undefined>(undefined);
+const failure = signal<string | undefined>(undefined);
+const query = signal("");
+
+export function pageOf(name: string): Page {
+  if (!functions.value) load();
+  return { title: name || "Functions", view: <Reference name={name.replace(/^core::/, "")} /> };
+}
+
+async function load(): Promise<void> {
+  failure.value = undefined;
+  try {
+    functions.value = await client.ask("assist.functions", null);
+  } catch (error) {
+    failure.value = messageOf(error);
+  }
+}
+
+function Reference({ name }: { name: string }) {
+  const all = functions.value;
+  if (!all) return <Waiting />;
+  const current = all.find((own) => own.name === name);
+  const finder = (
+    <Finder
+      noun="function"
+      placeholder="A name, or what it does"
+      query={query}
+      items={all}
+      current={current}
+      fieldsOf={(own) => [own.name, summaryOf(own), own.group, own.docs]}
+      addressOf={(own) => addressOf("functions", own.name)}
+    >
+      {(own) => (
+        <>
+          <span class="mono">{own.name}</span>
+          {!current && (
+            <span>
+              <Prose text={summaryOf(own)} />
+            </span>
+          )}
+        </>
+      )}
+    </Finder>
+  );
+  if (current) return <Entry current={current}>{finder}</Entry>;
+  return (
+    <main class="page">
+      <div class="sheet rows">
+        <Heading>Functions</Heading>
+        <p class="lede">
+          <Prose text={name ? `There is no function \`${name}\`. These are all that there are.` : LEDE} />
+        </p>
+        {finder}
+      </div>
+    </main>
+  );
+}
+
+function Waiting() {
+  if (!failure.value) {
+    return (
+      <main class="empty">
+        <p class="patient">Starting the engine…</p>
+      </main>
+    );
+  }
+  return (
+    <main class="empty">
+      <strong>The engine could not be started</strong>
+      <p>{failure.value}</p>
+      <button type="button" class="button" onClick={load}>
+        Try again
+      </button>
+    </main>
+  );
+}
+
+function Entry({ current, children }: { current: FunctionDocs; children: ComponentChildren }) {
+  const { name, group, signature, docs, parameters, examples } = current;
+  const list = useRef<HTMLElement>(null);
+  useLayoutEffect(() => {
+    if (name) list.current?.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
+  }, [name]);
+  const readsFiles = examples.some(({ expression }) => /file\w*\(/.test(expression));
+  return (
+    <div class="reference">
+      <nav ref={list} aria-label="Functions">
+        {children}
+      </nav>
+      <main key={name} class="page">
+        <div class="sheet reading">
+          <p class="kicker">
+            <a href={addressOf("functions")}>Functions</a> › {group}
+          </p>
+          <Heading>{name}</Heading>
+          <pre>{signature}</pre>
+          {docs.split("\n\n").map((paragraph) => (
+            <p key={paragraph}>
+              <Prose text={paragraph} />
+            </p>
+          ))}
+          {parameters.length > 0 && <Parameters parameters={parameters} />}
+          <h3>Examples</h3>
+          {examples.map(({ expression }, i) => (
+            <Trial key={expression} label={`Example ${i + 1}`} start={expression} />
+          ))}
+          <p class="waiting">
+            Edit an example, and its result follows.{" "}
+            {readsFiles && <Prose text={`Files to read: \`${Object.keys(samples).join("`, `")}\`.`} />}
+          </p>
+        </div>
+      </main>
+    </div>
+  );
+}
+
+function Parameters({ parameters }: Pick<FunctionDocs, "parameters">) {
+  return (
+    <>
+      <h3>Parameters</h3>
+      <dl>
+        {parameters.map(({ name, type, variadic, docs }) => (
+          <div key={name}>
+            <dt class="mono">
+              {name}
+              {variadic && "..."} <span class="tok-keyword">{type}</span>
+            </dt>
+            <dd>
+              <Prose text={docs} />
+            </dd>
+          </div>
+        ))}
+      </dl>
+    </>
+  );
+}
+
+function Trial({ label, start }: { label: string; start: string }) {
+  const expression = useSignal(start);
+  const answer = useSignal<Answer | undefined>(undefined);
+  const text = expression.value;
+  useEffect(() => {
+    let stale = false;
+    // Typing on builds no queue behind a slow expression.
+    const timer = setTimeout(async () => {
+      const stopped = (error: unknown) => ({ ok: false, text: `The engine stopped: ${messageOf(error)}.` });
+      const found = text.trim() ? await calculate(engine, samples, text).catch(stopped) : undefined;
+      if (!stale) answer.value = found;
+    }, PAUSE_MS);
+    return () => {
+      stale = true;
+      clearTimeout(timer);
+    };
+  }, [text, answer]);
+  return (
+    <div class="trial">
+      <textarea
+        aria-label={label}
+        rows={text.split("\n").length}
+        value={text}
+        onInput={({ currentTarget }) => (expression.value = currentTarget.value)}
+        {...VERBATIM}
+      />
+      <output aria-label={`Result of ${label.toLowerCase()}`} class={answer.value?.ok ? "mono" : undefined}>
+        {answer.value?.ok === false ? (
+          <>
+            <Icon name="error" /> <Prose text={answer.value.text} />
+          </>
+        ) : (
+          answer.value?.text
+        )}
+      </output>
+    </div>
+  );
+}
+
+function summaryOf({ docs }: FunctionDocs): string {
+  return docs.split("\n\n")[0] ?? "";
+}

@@ -1,0 +1,110 @@
+// The store in which one lesson or example runs, and the saving of its edits.
+//
+// Invariant: it never touches the visitor's own workspace. What replaces the learner's edits offers to bring them back.
+import { signal } from "@preact/signals";
+import { parseScenario } from "../../wasm/js/scenario/parse.js";
+import { printScenario } from "../../wasm/js/scenario/print.js";
+import type { Scenario } from "../../wasm/js/scenario/scenario.js";
+import { watchWork } from "../share/changes.js";
+import type { Store } from "../store/index.js";
+import { loadScenario, loadWork, storeFrom, workOf } from "../store/load.js";
+import { scenarioOf } from "../store/scenario-of.js";
+import { equip } from "../ui/equip.js";
+import type { Piece } from "./piece.js";
+import type { Progress } from "./progress.js";
+
+const SAVE_AFTER_MS = 400;
+
+export class Sandbox {
+  readonly store: Store;
+  /** Whether it holds work of the learner's, and not just the start or one of the piece's own variations. */
+  readonly edited = signal(false);
+  /** Where the guide cannot stand beside the playground, whether it covers it. */
+  readonly reading = signal(false);
+
+  readonly #piece: Piece;
+  readonly #progress: Progress;
+  readonly #listening = new AbortController();
+  #stopWatching = () => {};
+  #timer: ReturnType<typeof setTimeout> | undefined;
+  #warned = false;
+
+  constructor(piece: Piece, progress: Progress) {
+    this.#piece = piece;
+    this.#progress = progress;
+    const saved = readable(progress.read(piece.slug).work);
+    this.store = equip(storeFrom(saved ?? piece.start));
+    this.#begin(saved !== undefined);
+    const { signal } = this.#listening;
+    addEventListener("pagehide", () => this.#flush(), { signal });
+    document.addEventListener("visibilitychange", () => this.#flush(), { signal });
+  }
+
+  /** Puts a scenario in place of the work. With `keep`, it counts as the learner's own. */
+  replace(scenario: Scenario, message: string, keep = false): void {
+    const [earlier, wasEdited] = [workOf(this.store), this.edited.value];
+    this.#load(() => loadScenario(this.store, scenario), keep);
+    if (wasEdited) this.#offerBack(earlier, message, "Undo");
+  }
+
+  leave(): void {
+    this.#flush();
+    this.#stopWatching();
+    this.#listening.abort();
+    this.store.dispose();
+  }
+
+  #offerBack(work: ReturnType<typeof workOf>, message: string, title: string): void {
+    const run = () => {
+      const [since, wasEdited] = [workOf(this.store), this.edited.value];
+      this.#load(() => loadWork(this.store, work), true);
+      if (wasEdited) this.#offerBack(since, "Your earlier edits are back.", "Redo");
+    };
+    this.store.notices.offer(message, { title, run });
+  }
+
+  #load(load: () => void, edited: boolean): void {
+    this.#stopWatching();
+    load();
+    this.#begin(edited);
+    this.#save();
+  }
+
+  #begin(edited: boolean): void {
+    this.edited.value = edited;
+    // The guide has taken the room that the tree would need, and these few files all get a tab.
+    this.store.layout.treeOpen.value = false;
+    this.#stopWatching = watchWork(this.store, (changed) => {
+      if (!changed) return;
+      this.edited.value = true;
+      this.#timer ??= setTimeout(() => this.#save(), SAVE_AFTER_MS);
+    });
+  }
+
+  #flush(): void {
+    if (this.#timer !== undefined) this.#save();
+  }
+
+  #save(): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    const work = this.edited.value ? printScenario(withoutDigests(scenarioOf(this.store))) : undefined;
+    if (this.#progress.update(this.#piece.slug, { work }) || this.#warned) return;
+    this.#warned = true;
+    this.store.notices.fail("Your edits here could not be saved. They last until this page closes.");
+  }
+}
+
+function readable(work: string | undefined): Scenario | undefined {
+  try {
+    return work === undefined ? undefined : parseScenario(work);
+  } catch {
+    return undefined;
+  }
+}
+
+/** They warn the reader of a link that a later release answers differently, which a learner need not know. */
+function withoutDigests(scenario: Scenario): Scenario {
+  const steps = scenario.steps.map((step) => (step.kind === "run" ? { ...step, digest: undefined } : step));
+  return { ...scenario, steps };
+}

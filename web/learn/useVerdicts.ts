@@ -1,0 +1,52 @@
+// Checks a lesson's goals whenever the learner pauses.
+import { effect, type ReadonlySignal, useSignal } from "@preact/signals";
+import { useEffect } from "preact/hooks";
+import { play } from "../../wasm/js/scenario/play.js";
+import type { Scenario } from "../../wasm/js/scenario/scenario.js";
+import type { Engine } from "../../wasm/js/types.js";
+import type { Store } from "../store/index.js";
+import { runOnPage } from "../store/replay.js";
+import { messageOf } from "../words.js";
+import { type Files, filesFor, type Goal, isRewound, shortfall } from "./goal.js";
+
+/** For each goal, what is missing, or undefined if it is met. Undefined as a whole before the first check. */
+export type Verdicts = readonly (string | undefined)[] | undefined;
+
+/** Long enough that half a word is not judged, and that the check never delays a keystroke's plan. */
+const PAUSE_MS = 350;
+const REWOUND = "That is with the state from before your own steps, which Reset brings back.";
+
+export function useVerdicts(store: Store, start: Scenario, goals: readonly Goal[]): ReadonlySignal<Verdicts> {
+  const verdicts = useSignal<Verdicts>(undefined);
+  useEffect(() => {
+    const engine: Engine = { run: (request) => runOnPage(store.engine, request) };
+    let atStart: Files | undefined;
+    const check = async (files: Files, isStale: () => boolean) => {
+      atStart ??= (await play(engine, start)).end.files;
+      const found: (string | undefined)[] = [];
+      for (const goal of goals) {
+        if (isStale()) break;
+        const missing = await shortfall(engine, goal, filesFor(goal, files, atStart));
+        found.push(missing && isRewound(goal, files, atStart) ? `${missing} ${REWOUND}` : missing);
+      }
+      return found;
+    };
+    return effect(() => {
+      const { planned, failure } = store.planner;
+      if (failure.value) verdicts.value = goals.map(() => "The engine gave no plan. The Plan tab says why.");
+      const files = planned.value?.files;
+      if (!files) return;
+      let stale = false;
+      const timer = setTimeout(async () => {
+        const stopped = (error: unknown) => goals.map(() => `The check stopped: ${messageOf(error)}.`);
+        const found = await check(files, () => stale).catch(stopped);
+        if (!stale) verdicts.value = found;
+      }, PAUSE_MS);
+      return () => {
+        stale = true;
+        clearTimeout(timer);
+      };
+    });
+  }, [store, start, goals, verdicts]);
+  return verdicts;
+}
