@@ -1,6 +1,6 @@
 // The left half: the files of one folder as tabs, the tree of all files, and the editor.
 import { useComputed, useSignal } from "@preact/signals";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useCallback, useLayoutEffect, useRef } from "preact/hooks";
 import { usesCrlf } from "../editor/document.js";
 import { folderOf, isBookkeeping, nameOf } from "../files/paths.js";
 import { useStore } from "../store/index.js";
@@ -10,7 +10,7 @@ import { Icon, IconButton } from "./Icon.js";
 import { type Naming, PathDialog } from "./PathDialog.js";
 
 export function Code() {
-  const { workspace, layout } = useStore();
+  const { workspace, layout, editor } = useStore();
   const naming = useSignal<Naming | undefined>(undefined);
   const active = workspace.active.value;
   const rename = (path: string) => {
@@ -19,6 +19,7 @@ export function Code() {
   const create = () => {
     naming.value = { folder: folderOf(active ?? "") };
   };
+  const placeTools = useCallback((slot: HTMLElement | null) => slot?.append(editor.tools), [editor]);
   const toggleTree = () => {
     layout.treeOpen.value = !layout.treeOpen.value;
   };
@@ -32,6 +33,7 @@ export function Code() {
         <LineEnds />
         {active !== undefined && (
           <>
+            <div ref={placeTools} />
             <IconButton icon="pencil" label="Rename file" onClick={() => rename(active)} />
             <IconButton icon="bin" label="Delete file" onClick={() => workspace.remove(active)} />
           </>
