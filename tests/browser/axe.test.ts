@@ -62,7 +62,7 @@ const learning: Walk = async (ui, look, narrow) => {
   await visit(ui, "#/examples/index-shift");
   await shows(ui.plan, "must be replaced");
   await look("an example");
-  if (narrow) await ui.button("Text").click();
+  if (narrow) await ui.button("Read").click();
   if (narrow) await look("an example's text");
 
   await visit(ui, "#/functions");

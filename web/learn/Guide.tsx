@@ -48,7 +48,7 @@ export function Guide({ area, pieces, piece, sandbox, brief, exit, onReset, chil
     <aside class="guide" aria-label={noun} data-reading={String(reading.value)}>
       <div class="bar">
         {neighbour(pieces[at - 1], "Previous", "back")}
-        <a class="place" href={addressOf(area)} title={`All ${noun.toLowerCase()}s`}>
+        <a class="position" href={addressOf(area)} title={`All ${noun.toLowerCase()}s`}>
           {noun} {at + 1} of {pieces.length}
         </a>
         {neighbour(pieces[at + 1], "Next", "forward")}
@@ -64,11 +64,11 @@ export function Guide({ area, pieces, piece, sandbox, brief, exit, onReset, chil
         <button
           ref={fold}
           type="button"
-          class="button quiet fold"
+          class="button quiet unfolder"
           aria-expanded={reading.value}
           onClick={() => (reading.value = !reading.value)}
         >
-          Text <Chevron open={reading.value} />
+          Read <Chevron open={reading.value} />
         </button>
       </div>
       <div class="brief">{brief}</div>

@@ -1,5 +1,7 @@
 // The tour: its table of contents, and a page for each lesson.
 import files from "folder:web/learn/lessons";
+import { EditorView } from "@codemirror/view";
+import { narrow } from "../ui/Output.js";
 import { Prose } from "../ui/Prose.js";
 import type { Page } from "../ui/pages.js";
 import { addressOf } from "../ui/route.js";
@@ -19,6 +21,8 @@ export function pageOf(slug: string): Page | undefined {
   if (!lesson) return undefined;
   const sandbox = new Sandbox(lesson, progress);
   sandbox.reading.value = true;
+  // The line to be changed is often a long one, and a phone makes it hard to scroll sideways while typing.
+  if (narrow.value) sandbox.store.editor.extend(EditorView.lineWrapping);
   const onSolved = () => progress.update(slug, { solved: true });
   return {
     title: plainTitle(lesson),

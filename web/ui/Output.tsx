@@ -23,7 +23,7 @@ const PANELS: Record<string, ComponentType<PanelProps>> = {
 
 /** On a narrow screen the code is one more tab. */
 const narrowScreen = matchMedia("(max-width: 760px)");
-const narrow = signal(narrowScreen.matches);
+export const narrow = signal(narrowScreen.matches);
 narrowScreen.addEventListener("change", () => {
   narrow.value = narrowScreen.matches;
 });

@@ -3,3 +3,8 @@ declare module "folder:*" {
   const files: Record<string, string>;
   export default files;
 }
+
+declare module "*.scenario" {
+  const text: string;
+  export default text;
+}
