@@ -129,11 +129,12 @@ test("no path leaves the folder, and all that is left out is named", (t) => {
   const { steps } = scenarioOfFiles({ "main.tf": "", ...Object.fromEntries(paths.map((path) => [path, "x"])) });
   const later = parseScenario(`$ rm ../replay.sh\n$ env EVIL=1\n$ env TF_CLI_ARGS=-state=../up\n$ env TF_WORKSPACE=../up
 $ apply -backup=../up\n$ apply -state ~/up\n$ fmt ..\n$ tofu -chdir=.. plan\n$ workspace new ../up\n$ why a.b
-$ apply -var a=/not/a/path\n$ clock 2030-01-01T00:00:00Z\n-- .planpad/cloud.json --\n{}\n-- terraform.tfstate --\n{}`);
+$ taint -state-out -var=a/../../up a.b
+$ apply -var a=/not/../a/path\n$ clock 2030-01-01T00:00:00Z\n-- .planpad/cloud.json --\n{}\n-- terraform.tfstate --\n{}`);
   const zip = unpacked(t, { steps: [...steps, ...later.steps] });
   const { stdout, calls } = withFakeTofu(zip, ["--yes"]);
   assert.deepEqual(calls, [
-    { args: ["apply", "-input=false", "-auto-approve", "-var", "a=/not/a/path"], env: {} },
+    { args: ["apply", "-input=false", "-auto-approve", "-var", "a=/not/../a/path"], env: {} },
     { args: ["plan", "-input=false"], env: {} },
   ]);
   assert.deepEqual(fs.readdirSync(zip.work()), ["main.tf"]);

@@ -67,11 +67,11 @@ export function ShareDialog({ shared: { scenario, link, refusal, credentials }, 
         aria-label="Share"
         onToggle={({ newState }) => newState === "closed" && !minimising.current && onClose()}
       >
-        <header>
+        <div class="share-title">
           <h2>Share</h2>
           <p role="status">{status.value}</p>
           <IconButton icon="close" label="Close" onClick={hide} />
-        </header>
+        </div>
         {credentials.length > 0 && <Warning findings={credentials} />}
         {link ? (
           <>

@@ -44,6 +44,7 @@ export function loadWork(store: Store, { history, seed, unplayed, tab, file }: W
     store.runner.forget();
     store.notices.clear();
     store.console.clear();
+    store.console.module.value = "";
     store.timeline.reset(history);
     workspace.adopt();
     const paths = workspace.paths.peek();

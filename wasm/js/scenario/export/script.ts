@@ -167,9 +167,11 @@ function argumentProblem(args: string[]): string | undefined {
   const [command] = args;
   // The last word of these is an expression or an id.
   const words = command === "console" || command === "import" ? args.slice(0, -1) : args;
+  // A word after a bare flag may be that flag's value, whatever it looks like.
+  const mayBeValue = (i: number) => /^-[^=]*$/.test(words[i - 1] ?? "");
+  const isNoPathFlag = (i: number) => NOT_A_PATH.test(words[i] ?? "") && !mayBeValue(i);
   const escapes = words.some((word, i) => {
-    const before = words[i - 1] ?? "";
-    if (NOT_A_PATH.test(word) || (NOT_A_PATH.test(before) && !before.includes("="))) return false;
+    if (isNoPathFlag(i) || (mayBeValue(i) && isNoPathFlag(i - 1) && !word.startsWith("-"))) return false;
     return leavesFolder(word.replace(/^-[^=]*=/, ""));
   });
   const disguised = command === "import" && args.at(-1)?.startsWith("-");
