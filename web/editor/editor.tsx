@@ -236,7 +236,12 @@ export class Editor {
     render(
       <>
         <strong>{diagnostic.summary}</strong>
-        <Explanation diagnostic={diagnostic} onReveal={this.#onReveal} onFix={(fix) => this.applyFix(fix, files)} />
+        <Explanation
+          diagnostic={diagnostic}
+          files={files}
+          onReveal={this.#onReveal}
+          onFix={(fix) => this.applyFix(fix, files)}
+        />
       </>,
       hover,
     );
