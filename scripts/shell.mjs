@@ -24,7 +24,12 @@ export function announce(message) {
  * @param {NodeJS.ProcessEnv} [env]
  */
 export function run(program, args, env) {
-  const { status, signal, error } = spawnSync(program, args, { ...options(env), stdio: "inherit" });
+  // Programs read what `npm pack` prints, so its `prepare` must keep off stdout.
+  const stdout = process.env.npm_lifecycle_event === "prepare" ? process.stderr : "inherit";
+  const { status, signal, error } = spawnSync(program, args, {
+    ...options(env),
+    stdio: ["inherit", stdout, "inherit"],
+  });
   if (error) throw new Failure(`could not start ${program}: ${error.message}`);
   check(program, args, status, signal);
 }

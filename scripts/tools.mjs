@@ -25,7 +25,16 @@ export function needPackages() {
   if (fs.existsSync(stamp) && fs.readFileSync(stamp, "utf8") === lock) return;
   announce("Installing npm packages");
   // The settings of an npm that runs this, such as `npm pack --dry-run` or `npm install --global`, would carry over.
-  const args = ["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund", "--no-dry-run", "--no-global"];
+  const args = [
+    "ci",
+    "--include=dev",
+    "--ignore-scripts",
+    "--no-audit",
+    "--no-fund",
+    "--no-dry-run",
+    "--no-global",
+    "--no-json",
+  ];
   if (process.env.npm_execpath?.endsWith("npm-cli.js")) node([process.env.npm_execpath, ...args]);
   else run("npm", args);
   fs.writeFileSync(stamp, lock);
