@@ -65,6 +65,8 @@ export interface PlanEntry {
   node?: string;
   /** How far the mock of this resource type can be trusted. */
   trust?: "checked" | "measured" | "declared" | "schema-only" | "no-schema";
+  /** The real provider's page for this type. */
+  docs?: string;
   /** It has `create_before_destroy` only because something that depends on it does. */
   inherits?: true;
   /** Present on the first entries. Ask `diffs` for the others when they come into view. */

@@ -1,6 +1,7 @@
 //! `why ADDRESS[.ATTRIBUTE]`: plans, and then explains one thing in the plan.
 
-use super::{Run, plan_only};
+use super::Run;
+use super::plan::plan_without_advice;
 use crate::diagnostic::Diagnostic;
 use crate::explain;
 
@@ -16,7 +17,7 @@ pub fn why(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
             ));
         }
     };
-    let planned = plan_only(run, flags)?;
+    let planned = plan_without_advice(run, flags)?;
     // Asking changes nothing, even where planning would write a file.
     run.wrote.clear();
     let Some(planner) = &planned.planner else { return Ok(()) };

@@ -74,7 +74,7 @@ impl<'p> Tracer<'p> {
         let (address, name) = (&change.address, words::argument(&path));
         let message = match change.action.is_replace() {
             true => format!(
-                "`{address}` must be replaced because {name} {words}, and the provider cannot change it in place"
+                "`{address}` must be replaced because {name}, which the provider cannot change in place, {words}"
             ),
             false => format!("`{address}` is updated because {name} {words}"),
         };

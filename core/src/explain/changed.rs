@@ -184,7 +184,7 @@ impl<'p> Tracer<'p> {
         let name = &self.config.modules[node.module].module.variables[node.index].name.name;
         let (span, source) = match self.walk.program.given.get(name).filter(|_| spot.frame == 0).map(|given| given.span)
         {
-            Some(Some(span)) => (span, format!("set in `{}`", self.cx.sources.get(span.file).path)),
+            Some(Some(span)) => (self.assignment_of(span), format!("set in `{}`", self.cx.sources.get(span.file).path)),
             Some(None) => (header, format!("given by `-var` or `TF_VAR_{name}`")),
             None => (self.argument_in(header, "default"), "taken from its default".to_owned()),
         };

@@ -30,6 +30,12 @@ impl Tracer<'_> {
         found
     }
 
+    /// The whole line of a variables file that has `value`.
+    pub(super) fn assignment_of(&self, value: Span) -> Span {
+        let source = self.cx.sources.get(value.file);
+        if source.path.ends_with(".json") { value } else { with_name(&syntax::parse_file(&source).0, value) }
+    }
+
     /// What is written for `path`, or else the instance's block, or else its entry in the state.
     pub(super) fn place_of(&self, address: &ResourceInstance, path: &[PathStep]) -> Option<Span> {
         let Some(id) = self.node_of(address) else { return self.in_state(address) };
@@ -41,7 +47,8 @@ impl Tracer<'_> {
                 Some(if first.span.file == last.span.file { first.span.to(last.span) } else { last.span })
             }
         });
-        written.or(Some(self.graph.block(self.config, id).header))
+        let block = self.graph.block(self.config, id);
+        Some(written.map_or(block.header, |value| with_name(&block.body, value)))
     }
 
     /// The name of its resource in the state file.
@@ -78,6 +85,17 @@ impl Tracer<'_> {
         let start = text.as_ptr().addr() - file.as_ptr().addr();
         Some(Span::new(source.id, start, start + if text.starts_with('{') { 1 } else { text.len() }))
     }
+}
+
+/// If `value` is the whole value of an argument, that argument.
+fn with_name(body: &syntax::Body, value: Span) -> Span {
+    let mut found = value;
+    body.each_expression(&mut |attribute, _| {
+        if attribute.value.span == value {
+            found = attribute.span;
+        }
+    });
+    found
 }
 
 type Fields<'t> = BTreeMap<String, &'t RawValue>;

@@ -21,6 +21,9 @@ impl<'p> Tracer<'p> {
         let (plan, path) = (&self.planner.plan, path.map(|text| self.read_path(text)));
         match (subject, path) {
             (Subject::Change(at), None) => self.about_change(&plan.changes[at]),
+            (Subject::Change(at), Some(path)) if path == [PathStep::Attribute("create_before_destroy".into())] => {
+                Vec::from_iter(self.about_inheritance(&plan.changes[at]))
+            }
             (Subject::Change(at), Some(path)) => self.about_attribute(&plan.changes[at], &path, is_prior),
             (Subject::Drift(at), Some(path)) => self.about_attribute(&plan.drift[at], &path, true),
             (Subject::Drift(at), None) => {
@@ -52,14 +55,15 @@ impl<'p> Tracer<'p> {
         if chains.is_empty() && (change.action != Action::NoOp || render::is_shown(change)) {
             chains.push(self.chain("", &mut |_| Step::Action(change)));
         }
-        let inherits = |id: &usize| {
-            change.action == Action::CreateThenDelete
-                && self.graph.block(self.config, *id).create_before_destroy != Some(true)
-        };
-        if let Some(id) = self.node_of(&change.address).filter(inherits) {
-            chains.push(self.chain("", &mut |chain| self.creates_first(chain, &format!("`{}`", change.address), id)));
-        }
+        chains.extend(self.about_inheritance(change));
         chains
+    }
+
+    fn about_inheritance(&self, change: &Change) -> Option<Chain> {
+        let id = self.node_of(&change.address).filter(|_| change.action == Action::CreateThenDelete)?;
+        let is_written = self.graph.block(self.config, id).create_before_destroy == Some(true);
+        (!is_written)
+            .then(|| self.chain("", &mut |chain| self.creates_first(chain, &format!("`{}`", change.address), id)))
     }
 
     pub(super) fn about_attribute(&self, change: &'p Change, path: &[PathStep], is_prior: bool) -> Vec<Chain> {

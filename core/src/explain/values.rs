@@ -5,12 +5,14 @@
 
 use super::site::{Mention, Site};
 use super::trace::{Chain, End, Quality, Spot, Step, Tracer};
+use super::words::BECOMES_UNKNOWN;
 use crate::address::ResourceInstance;
 use crate::cause::{Cause, Origin};
 use crate::graph::Kind;
 use crate::plan::{Action, PlanMode};
 use crate::schema::{Block, Trust};
 use crate::source::Span;
+use crate::syntax::ExprKind;
 use crate::value::{CauseId, PathStep};
 
 /// More than the references that one expression can pass a value through.
@@ -42,7 +44,11 @@ impl<'p> Tracer<'p> {
             if carrier.is_none() {
                 return Step::End(End::Written);
             }
-            chain.open_with("also ");
+            chain.open_with(if quality == Quality::Sensitive {
+                "would be sensitive in any case, because it "
+            } else {
+                ""
+            });
         }
         let Some(carrier) = carrier else {
             let is_missing = matches!(self.cx.causes.root(cause), Some((Origin::NotPlanned, _)));
@@ -51,7 +57,15 @@ impl<'p> Tracer<'p> {
             }
             return self.origin(chain, &self.name(&spot), self.graph.describe(self.config, spot.id).1, cause);
         };
-        self.link(chain, &spot, carrier.span, carrier.is_whole, &carrier.spot);
+        if self.is_in_unused_arm(&spot, carrier.span) {
+            let predicate = format!(
+                "has {} in an arm that is not chosen, whose marks count all the same",
+                self.name(&carrier.spot)
+            );
+            chain.tell(Some(carrier.span), &self.name(&spot), &predicate);
+        } else {
+            self.link(chain, &spot, carrier.span, carrier.is_whole, &carrier.spot);
+        }
         Step::Has(carrier.spot, quality, carrier.cause)
     }
 
@@ -68,7 +82,14 @@ impl<'p> Tracer<'p> {
 
     pub(super) fn link(&self, chain: &mut Chain, from: &Spot, span: Span, is_whole: bool, to: &Spot) {
         let verb = if is_whole { "comes from" } else { "is worked out from" };
-        chain.tell(Some(span), &self.name(from), &format!("{verb} {}", self.name(to)));
+        let (predicate, ending) = (format!("{verb} {}", self.name(to)), format!("{BECOMES_UNKNOWN}."));
+        let last = chain.links.last_mut().filter(|last| last.span.is_some_and(|own| own.contains(span)));
+        match last.and_then(|last| Some((last.message.strip_suffix(&ending)?.len(), last))) {
+            Some((length, last)) => {
+                last.message.replace_range(length.., &format!("{predicate}, which is not known until apply."))
+            }
+            None => chain.tell(Some(span), &self.name(from), &predicate),
+        }
     }
 
     /// The reason for a mark that the configuration does not give, where there is one.
@@ -168,8 +189,7 @@ impl<'p> Tracer<'p> {
         let is_optional =
             schema.trust != Trust::NoSchema && schema.block.attribute_at(&spot.path).is_some_and(|own| own.optional);
         let is_unset = is_optional && self.site(spot).written.is_empty();
-        let decided =
-            if is_unset { "is not set, and so is decided by the provider" } else { "is decided by the provider" };
+        let decided = if is_unset { "is not set, so the provider decides it" } else { "is decided by the provider" };
         let mut tell = |when: &str| chain.tell(Some(header), &self.name(spot), &format!("{decided} when {when}"));
         // A plan to destroy is preceded by an ordinary one, whose changes are not kept.
         let Some(change) = self.change(address).filter(|_| self.planner.plan.mode == PlanMode::Normal) else {
@@ -208,6 +228,15 @@ impl<'p> Tracer<'p> {
             Quality::Ephemeral if ephemeral => Some(self.argument_in(header, "ephemeral")),
             _ => None,
         }
+    }
+
+    fn is_in_unused_arm(&self, spot: &Spot, span: Span) -> bool {
+        let site = self.site(spot);
+        site.written.iter().any(|(expr, path)| {
+            let ExprKind::Conditional(choice) = &site.narrow(self.walk, expr, path, false).0.kind else { return false };
+            let truth = site.at(self.walk).value(&choice.condition, &mut Vec::new()).as_bool();
+            truth.is_some_and(|truth| if truth { &choice.if_false } else { &choice.if_true }.span.contains(span))
+        })
     }
 
     fn carrier(&self, spot: &Spot, quality: Quality, cause: CauseId) -> Option<Carrier> {

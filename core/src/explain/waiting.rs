@@ -29,7 +29,7 @@ impl<'p> Tracer<'p> {
         if let Some((path, cause)) = unknown.filter(|_| change.reason != Some(Reason::ReadBecauseDependencyPending)) {
             chain.say(
                 self.place_of(address, &path),
-                format!("{start} its argument {} is not known yet", words::argument(&path)),
+                format!("{start} {} {}", words::argument(&path), words::BECOMES_UNKNOWN),
             );
             spot.path = path;
             return Step::Has(spot, Quality::Unknown, cause);

@@ -7,6 +7,8 @@ use crate::graph::Kind;
 use crate::render::path_text;
 use crate::value::{Data, PathStep, Type, Value, quote};
 
+/// Where a link ends with this, the next is written into it.
+pub(super) const BECOMES_UNKNOWN: &str = "gets a value that is not known until apply";
 /// Characters of a value in a sentence.
 const ROOM: usize = 60;
 
@@ -39,7 +41,7 @@ impl Chain {
         self.is_secret |= is_hidden(before) || is_hidden(after);
         let is_short = |value| inline(value, ROOM).is_some_and(|text| !text.contains('`'));
         match (self.show_value(before), self.show_value(after)) {
-            _ if !after.is_wholly_known() => "gets a value that is not known until apply".to_owned(),
+            _ if !after.is_wholly_known() => BECOMES_UNKNOWN.to_owned(),
             _ if before.same(after) => "changes in sensitivity alone".to_owned(),
             (Some(old), Some(new)) if is_short(before) && is_short(after) && old == new => {
                 format!("changes type from `{}` to `{}`", before.ty(), after.ty())

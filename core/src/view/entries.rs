@@ -27,6 +27,8 @@ pub struct PlanEntry {
     node: Option<Rc<str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     trust: Option<Trust>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    docs: Option<Rc<str>>,
     /// It creates first only because something that depends on it does.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     inherits: bool,
@@ -71,6 +73,7 @@ pub fn entries(planner: &Planner) -> (Vec<PlanEntry>, Vec<Subject>) {
         range,
         node,
         trust: None,
+        docs: None,
         inherits: false,
         lines: None,
     };
@@ -93,6 +96,8 @@ pub fn entries(planner: &Planner) -> (Vec<PlanEntry>, Vec<Subject>) {
         let id = graph.find_resource(config, &run[0].1.address.config_resource());
         let (place, is_written) =
             (place(id), id.is_some_and(|id| graph.block(config, id).create_before_destroy == Some(true)));
+        let (provider, resource) = (planner.walk.provider_of(id, &run[0].1.provider), &run[0].1.address.resource);
+        let docs = provider.and_then(|own| own.docs_url(resource.mode, &resource.type_name)).map(Rc::from);
         for (subject, change) in run {
             let is_drift = matches!(subject, Subject::Drift(_));
             let address = change
@@ -107,7 +112,7 @@ pub fn entries(planner: &Planner) -> (Vec<PlanEntry>, Vec<Subject>) {
                 place.clone(),
             );
             let inherits = change.action == Action::CreateThenDelete && !is_written;
-            found.push((PlanEntry { trust: Some(change.schema.trust), inherits, ..own }, *subject));
+            found.push((PlanEntry { trust: Some(change.schema.trust), docs: docs.clone(), inherits, ..own }, *subject));
         }
     }
 
