@@ -23,7 +23,7 @@ pub use body::{Decoder, iterator_of};
 pub use comparisons::{Comparisons, Mismatched};
 pub use context::Context;
 pub use names::{Name, each_name, each_name_in_body};
-pub use probe::{Keeper, Outcome, Probe, Round, Sighting, Target};
+pub use probe::{Arm, Keeper, Outcome, Probe, Round, Sighting, Target};
 pub use repetition::{count_of, for_each_entries, is_enabled, with_cause};
 
 use crate::cause::Origin;

@@ -42,9 +42,17 @@ pub struct Sighting {
     /// The marks of whatever decided those iterations. Elements do not carry their collection's marks, so even the
     /// number of sightings is as secret as this.
     pub secret: Marks,
-    /// The condition of the innermost `? :` that does not pick the arm with the target, or may not.
-    pub passed_over: Option<(Span, Value)>,
+    /// The arms of conditionals that it is in, innermost first.
+    pub arms: Vec<Arm>,
     pub keeper: Option<Keeper>,
+}
+
+pub struct Arm {
+    pub condition: Span,
+    pub value: Value,
+    /// `None` if the condition is not true or false.
+    pub truth: Option<bool>,
+    pub is_taken: bool,
 }
 
 /// What makes a secret of the expression that the target is in.
@@ -109,7 +117,7 @@ impl Target {
 
 impl From<Outcome> for Sighting {
     fn from(outcome: Outcome) -> Sighting {
-        Sighting { outcome, rounds: Vec::new(), secret: Marks::default(), passed_over: None, keeper: None }
+        Sighting { outcome, rounds: Vec::new(), secret: Marks::default(), arms: Vec::new(), keeper: None }
     }
 }
 
@@ -140,16 +148,10 @@ impl Evaluator<'_> {
     #[cold]
     pub(super) fn note_arms(&mut self, choice: &Conditional, condition: &Value, seen: [usize; 2]) {
         let Some(probe) = self.active() else { return };
-        let passed = match convert(condition, &Type::Bool).ok().and_then(|truth| truth.as_bool()) {
-            Some(true) => &mut probe.sightings[seen[1]..],
-            Some(false) => &mut probe.sightings[seen[0]..seen[1]],
-            None => &mut probe.sightings[seen[0]..],
-        };
-        for sighting in passed {
-            // An arm that is surely not taken says more than one that may not be.
-            if sighting.passed_over.as_ref().is_none_or(|(_, inner)| !inner.is_known() && condition.is_known()) {
-                sighting.passed_over = Some((choice.condition.span, condition.clone()));
-            }
+        let truth = convert(condition, &Type::Bool).ok().and_then(|truth| truth.as_bool());
+        for (at, sighting) in probe.sightings.iter_mut().enumerate().skip(seen[0]) {
+            let is_taken = truth == Some(at < seen[1]);
+            sighting.arms.push(Arm { condition: choice.condition.span, value: condition.clone(), truth, is_taken });
         }
     }
 

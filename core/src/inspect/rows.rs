@@ -12,11 +12,11 @@ use super::replay::{Absence, Seen, Setting};
 use crate::cause::Origin;
 use crate::commands::Planned;
 use crate::config::Repetition;
-use crate::eval::{Keeper, Outcome, Sighting};
+use crate::eval::{Arm, Keeper, Outcome, Sighting};
 use crate::explain::{self, ShownLink as Note};
 use crate::graph::{Kind, NodeId};
 use crate::source::Span;
-use crate::value::{CauseId, Marks, Type, Value, convert, quote};
+use crate::value::{CauseId, Marks, Value, quote};
 use crate::walk::Status;
 
 /// Bytes of one value, and of one that a loop binds.
@@ -55,7 +55,9 @@ impl Writer<'_> {
     /// Whether two rows would differ in nothing but their labels.
     pub fn agree(&self, first: &Seen, other: &Seen) -> bool {
         let plain = |seen: &'_ Seen| {
-            let is_plain = |own: &&Sighting| own.passed_over.is_none() && !is_secret(&own.secret);
+            let is_plain = |own: &&Sighting| {
+                !is_secret(&own.secret) && own.arms.iter().all(|arm| arm.is_taken && !is_secret(arm.value.marks()))
+            };
             seen.absence.is_none() && seen.secret == first.secret && seen.sighting.as_ref().filter(is_plain).is_some()
         };
         let is_settled = |own: &Sighting| matches!(&own.outcome, Outcome::Value(value) if value.is_wholly_known() && !value.summary().has_marks);
@@ -88,11 +90,11 @@ impl Writer<'_> {
             self.trace(&Value::bool(true).marked(&sighting.secret), setting, &mut row);
             return Row { value: Some(placeholder(sighting.secret.is_sensitive())), hides: true, ..row };
         }
-        match &sighting.passed_over {
-            Some((_, condition)) if self.hides(condition.marks()) => row.hides = true,
-            Some((span, condition)) => row.notes.push(self.note(arm(condition), *span)),
-            None => {}
-        }
+        row.hides = sighting.arms.iter().any(|arm| self.hides(arm.value.marks()));
+        // An arm that is surely not taken says more than one that may not be.
+        let passed = sighting.arms.iter().filter(|arm| !arm.is_taken && !self.hides(arm.value.marks()));
+        row.notes
+            .extend(passed.min_by_key(|arm| arm.truth.is_none()).map(|arm| self.note(passed_over(arm), arm.condition)));
         row.hides |=
             sighting.rounds.iter().flat_map(|round| round.iter()).any(|(_, own)| self.hides(&own.deep_marks()));
         let taker = self.taker(seen, sighting);
@@ -259,10 +261,10 @@ fn is_same_value(a: &Sighting, b: &Sighting) -> bool {
     matches!((&a.outcome, &b.outcome), (Outcome::Value(a), Outcome::Value(b)) if a.same(b))
 }
 
-fn arm(condition: &Value) -> String {
-    match convert(condition, &Type::Bool).ok().and_then(|truth| truth.as_bool()) {
+fn passed_over(arm: &Arm) -> String {
+    match arm.truth {
         Some(truth) => format!("This arm is not taken: the condition is {truth}."),
-        None if condition.is_known() => "Neither arm is taken: the condition is not true or false.".to_owned(),
+        None if arm.value.is_known() => "Neither arm is taken: the condition is not true or false.".to_owned(),
         None => "This arm may not be taken: the condition is not known.".to_owned(),
     }
 }
