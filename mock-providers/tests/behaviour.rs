@@ -141,7 +141,6 @@ fn a_file_outside_the_workspace_is_kept_apart_with_advice() {
 #[test]
 fn what_cannot_be_simulated_says_so() {
     for (mode, name, config) in [
-        (Mode::Data, "tls_certificate", json!({"url": "https://example.test"})),
         (Mode::Data, "terraform_remote_state", json!({"backend": "s3"})),
         (Mode::Managed, "random_string", json!({"length": 100_001})),
     ] {

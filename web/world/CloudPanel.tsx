@@ -1,6 +1,7 @@
 // The Cloud tab: the world outside the state, and the ways to disturb it.
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
+import { useMemo } from "preact/hooks";
 import type { Cloud, StateObject, World } from "../../wasm/js/view-types.js";
 import { CLOUD_FILE } from "../files/paths.js";
 import { useStore } from "../store/index.js";
@@ -8,7 +9,7 @@ import { NoPlan } from "../ui/NoPlan.js";
 import type { PanelProps } from "../ui/Output.js";
 import { usePlanned } from "../ui/usePlanned.js";
 import { AddFailure, AddObject, EditData, EditObject, ImportObject, SetClock } from "./CloudDialogs.js";
-import { type CloudObject, objectsOf, withData, withObject, withoutFailure } from "./cloud.js";
+import { asWritten, type CloudObject, objectsOf, withData, withObject, withoutFailure } from "./cloud.js";
 import { Action, FileLink, Paged, Row, Unreadable } from "./parts.js";
 import { useWorld } from "./useWorld.js";
 
@@ -23,12 +24,14 @@ interface SectionProps {
 }
 
 export function CloudPanel({ visible }: PanelProps) {
-  const { planner, runner } = useStore();
+  const { planner, runner, workspace } = useStore();
   const world = useWorld(usePlanned(visible));
   const dialog = useSignal<ComponentChildren>(null);
   const open = (form: ComponentChildren) => (dialog.value = form);
   const close = () => open(null);
-  const section = world?.cloud && { world, cloud: world.cloud, open, close };
+  const file = visible ? workspace.contents.value.get(CLOUD_FILE) : undefined;
+  const cloud = useMemo(() => world?.cloud && asWritten(world.cloud, file), [world, file]);
+  const section = world && cloud && { world, cloud, open, close };
   return (
     <>
       <div class="toolbar">
@@ -87,7 +90,9 @@ function Objects({ world, cloud, open, close }: SectionProps) {
         <Action name="Add an object" onClick={() => open(<AddObject cloud={cloud} onClose={close} />)} />
       </Heading>
       {!objects.length && !gone.length && (
-        <p class="aside">None. Resources of a cloud provider, or of one with no mock, appear here once applied.</p>
+        <p class="aside">
+          None. Resources of a cloud, of your own provider or of one with no mock appear here once applied.
+        </p>
       )}
       <Paged items={objects}>
         {(object) => {

@@ -18,6 +18,18 @@ export function objectsOf({ objects = {} }: Cloud): CloudObject[] {
   );
 }
 
+/** `cloud` with its numbers as its file has them, since the engine's answer has been through doubles. */
+export function asWritten(cloud: Cloud, file: unknown): Cloud {
+  if (typeof file !== "string" || !/\d{16}/.test(file)) return cloud;
+  try {
+    const { objects, data } = parseExactly(file) as Cloud;
+    return { ...cloud, objects: objects ?? cloud.objects, data: data ?? cloud.data };
+  } catch {
+    // The file is being edited, and the next analysis says what is wrong with it.
+    return cloud;
+  }
+}
+
 /** Without attributes, deletes the object. `objects` stays even when empty, or the cloud would follow the state again. */
 export function withObject({ objects = {} }: Cloud, type: string, id: string, attributes?: Attributes): Partial<Cloud> {
   const ofType = withEntry(objects[type] ?? {}, id, attributes);

@@ -3,13 +3,12 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use planpad_core::schema::edit_attributes;
 use planpad_core::value::{Type, Value};
 
-use super::kind::{Member, find};
-use super::plan::{differs, is_empty};
+use super::kind::find;
+use super::plan::is_empty;
 use super::provider::{Cloud, Context};
-use super::{aws_data, aws_functions};
+use super::{aws_data, aws_functions, aws_types};
 use crate::object::Object;
 
 pub const AWS: Cloud = Cloud {
@@ -33,6 +32,7 @@ pub const AWS: Cloud = Cloud {
         _ => None,
     },
     functions: aws_functions::FUNCTIONS,
+    has_every_function: true,
 };
 
 pub fn region(cx: Context, object: &Value) -> String {
@@ -78,11 +78,7 @@ fn all_tags(cx: Context, object: &Value) -> Option<Value> {
 }
 
 fn derive(cx: Context, prior: &Value, planned: Value) -> Value {
-    let planned = match &*cx.kind.name {
-        "aws_acm_certificate" => certificate(cx, prior, planned),
-        "aws_lambda_function" => published(prior, planned),
-        _ => planned,
-    };
+    let planned = aws_types::derive(cx, prior, planned);
     let Some(all) = all_tags(cx, &planned) else { return planned };
     let before = prior.get("tags_all");
     let all = match before {
@@ -93,38 +89,4 @@ fn derive(cx: Context, prior: &Value, planned: Value) -> Value {
         _ => all,
     };
     planned.with([("tags_all", all)])
-}
-
-/// The names to validate are known in the plan, so that they can be the keys of a `for_each`.
-fn certificate(cx: Context, prior: &Value, planned: Value) -> Value {
-    let Some(domain) = planned.get("domain_name").filter(|own| own.as_str().is_some_and(|own| !own.is_empty())) else {
-        return planned;
-    };
-    let names =
-        Value::set(Type::String, [planned.items("subject_alternative_names"), std::slice::from_ref(domain)].concat());
-    let is_dns = prior.is_null() && planned.text("validation_method") == "DNS";
-    let options = find(&cx.kind.members, "domain_validation_options").filter(|_| is_dns).map(|member| {
-        let option = |name: &Value| {
-            let value = |own: &Member| if &*own.name == "domain_name" { name.clone() } else { own.unknown() };
-            Value::object(member.inner.iter().map(|own| (own.name.clone(), value(own))))
-        };
-        ("domain_validation_options", member.collect(names.children().iter().map(option).collect()))
-    });
-    planned.with(options).with([("subject_alternative_names", names)])
-}
-
-/// With `publish`, a change to the code or the settings makes a new version.
-fn published(prior: &Value, planned: Value) -> Value {
-    const UNVERSIONED: [&str; 5] = ["reserved_concurrent_executions", "skip_destroy", "tags", "tags_all", "timeouts"];
-    let is_changed = |(name, value): (&Rc<str>, &Value)| {
-        !UNVERSIONED.contains(&&**name) && differs(true, prior.get(name), Some(value))
-    };
-    if prior.is_null()
-        || !planned.flag("publish")
-        || !planned.as_mapping().is_some_and(|own| own.iter().any(is_changed))
-    {
-        return planned;
-    }
-    let versioned = ["qualified_arn", "qualified_invoke_arn", "version"];
-    edit_attributes(&planned, |name, _| versioned.contains(&&**name).then(|| Value::unknown(Type::String)))
 }

@@ -10,10 +10,18 @@ use super::provider::Context;
 use crate::object::Object;
 
 pub const COMPUTED: &[&str] = &[
+    "aws_apprunner_hosted_zone_id",
     "aws_arn",
     "aws_billing_service_account",
+    "aws_cloudfront_log_delivery_canonical_user_id",
+    "aws_cloudtrail_service_account",
     "aws_default_tags",
+    "aws_ecr_lifecycle_policy_document",
+    "aws_elastic_beanstalk_hosted_zone",
+    "aws_elb_hosted_zone_id",
+    "aws_elb_service_account",
     "aws_iam_policy_document",
+    "aws_lb_hosted_zone_id",
     "aws_partition",
     "aws_region",
     "aws_service_principal",
@@ -26,6 +34,26 @@ pub fn compute(cx: Context, config: &Value) -> Result<Value, Problem> {
         "aws_iam_policy_document" => return aws_policy::document(config),
         "aws_arn" => return arn(config),
         "aws_region" => return describe_region(config, &region),
+        "aws_apprunner_hosted_zone_id" => of_region(config, &region, "apprunner_zone", "App Runner")?,
+        "aws_cloudtrail_service_account" => {
+            of_region(config, &region, "cloudtrail_account", "CloudTrail Service Account")?
+        }
+        "aws_elastic_beanstalk_hosted_zone" => of_region(config, &region, "beanstalk_zone", "Elastic Beanstalk")?,
+        "aws_elb_hosted_zone_id" => of_region(config, &region, "elb_zone", "ELB")?,
+        "aws_elb_service_account" => of_region(config, &region, "elb_account", "ELB Service Account")?,
+        "aws_lb_hosted_zone_id" => {
+            let kind = config.optional_text("load_balancer_type").unwrap_or("application");
+            let column = if kind == "network" { "nlb_zone" } else { "elb_zone" };
+            of_region(config, &region, column, "ELBv2")?.with_texts([("load_balancer_type", kind)])
+        }
+        "aws_cloudfront_log_delivery_canonical_user_id" => {
+            let id = match partition {
+                "aws-cn" => "a52cb28745c0c06e84ec548334e44bfa7fc2a85c54af20cd59e4969344b7af56",
+                _ => "c4c1ede66af53448b93c283ce9448c4ba468c9432aa01d700d3878632f77d2d0",
+            };
+            config.with_texts([("id", id)])
+        }
+        "aws_ecr_lifecycle_policy_document" => aws_policy::lifecycle(config),
         "aws_partition" => {
             let reversed = suffix.rsplit('.').collect::<Vec<_>>().join(".");
             config.with_texts([
@@ -77,22 +105,25 @@ pub fn suggest(cx: Context, draft: Value) -> Value {
     }
 }
 
-const REGIONS: &str = "af-south-1 Africa (Cape Town);ap-east-1 Asia Pacific (Hong Kong);ap-east-2 Asia Pacific (Taipei);\
-    ap-northeast-1 Asia Pacific (Tokyo);ap-northeast-2 Asia Pacific (Seoul);ap-northeast-3 Asia Pacific (Osaka);\
-    ap-south-1 Asia Pacific (Mumbai);ap-south-2 Asia Pacific (Hyderabad);ap-southeast-1 Asia Pacific (Singapore);\
-    ap-southeast-2 Asia Pacific (Sydney);ap-southeast-3 Asia Pacific (Jakarta);ap-southeast-4 Asia Pacific (Melbourne);\
-    ap-southeast-5 Asia Pacific (Malaysia);ap-southeast-6 Asia Pacific (New Zealand);\
-    ap-southeast-7 Asia Pacific (Thailand);ca-central-1 Canada (Central);ca-west-1 Canada West (Calgary);\
-    cn-north-1 China (Beijing);cn-northwest-1 China (Ningxia);eu-central-1 Europe (Frankfurt);\
-    eu-central-2 Europe (Zurich);eu-north-1 Europe (Stockholm);eu-south-1 Europe (Milan);eu-south-2 Europe (Spain);\
-    eu-west-1 Europe (Ireland);eu-west-2 Europe (London);eu-west-3 Europe (Paris);il-central-1 Israel (Tel Aviv);\
-    me-central-1 Middle East (UAE);me-south-1 Middle East (Bahrain);mx-central-1 Mexico (Central);\
-    sa-east-1 South America (Sao Paulo);us-east-1 US East (N. Virginia);us-east-2 US East (Ohio);\
-    us-gov-east-1 AWS GovCloud (US-East);us-gov-west-1 AWS GovCloud (US-West);us-west-1 US West (N. California);\
-    us-west-2 US West (Oregon)";
+/// What the real provider knows about each region. The first line names the columns.
+const REGIONS: &str = include_str!("rules/aws-regions.csv");
 
 fn regions<'a>() -> impl Iterator<Item = (&'a str, &'a str)> {
-    REGIONS.split(';').filter_map(|entry| entry.split_once(' '))
+    REGIONS.lines().skip(1).filter_map(|line| line.split(',').next().zip(line.split(',').nth(1)))
+}
+
+/// The entry of `region` in a column, as the data source's `id`. `noun` is the provider's name for it.
+fn of_region(config: &Value, region: &str, column: &str, noun: &str) -> Result<Value, Problem> {
+    let row = |name: &str| REGIONS.lines().map(|line| line.split(',')).find(|row| row.clone().next() == Some(name));
+    let entry = || row("region")?.zip(row(region)?).find(|(name, own)| *name == column && !own.is_empty());
+    let (_, id) = entry().ok_or_else(|| {
+        Problem::error(
+            format!("unsupported {noun} Region ({region})"),
+            "The provider has no such value for this region.",
+        )
+    })?;
+    let arn = format!("arn:{}:iam::{id}:root", partition(region).0);
+    Ok(config.with_texts([("id", id), ("region", region), ("arn", &arn)]))
 }
 
 /// `ap-southeast-2` gives `apse2`.

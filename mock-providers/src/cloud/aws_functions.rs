@@ -1,4 +1,4 @@
-//! The functions under `provider::aws::` that work on ARNs.
+//! The functions under `provider::aws::`.
 
 use planpad_core::functions::{CallError, Result};
 use planpad_core::value::{Type, Value};
@@ -53,6 +53,27 @@ planpad_core::functions! {
                 Ok(format!("arn:{partition}:iam::{account}:role/{}", role.rsplit('/').next().unwrap_or_default()))
             }
             _ => Err(invalid("the ARN of an IAM role")),
+        }
+    }
+
+    /// Writes one product for a `User-Agent` header.
+    ///
+    /// ```tofu
+    /// > provider::aws::user_agent("network", "1.2.0", "by ops")
+    /// "network/1.2.0 (by ops)"
+    /// ```
+    fn user_agent(
+        /// It cannot be empty.
+        product_name: &str,
+        /// It may be empty.
+        product_version: &str,
+        /// It may be empty.
+        comment: &str,
+    ) -> String [nullable] {
+        let around = |start, text: &str, end| if text.is_empty() { String::new() } else { [start, text, end].concat() };
+        match product_name {
+            "" => Err(invalid("a name")),
+            name => Ok([name, &around("/", product_version, ""), &around(" (", comment, ")")].concat()),
         }
     }
 }

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use planpad_core::functions::go::deflate::crc32;
 use planpad_core::provider::Problem;
 use planpad_core::value::Value;
-use planpad_core::value::json::{Json, write_string};
+use planpad_core::value::json::{Json, to_text, write_string};
 
+use super::plan::is_empty;
 use crate::object::Object;
 
 /// The same text for policies that differ only in order, or in having one value for a list of one.
@@ -56,6 +57,39 @@ pub fn document(config: &Value) -> Result<Value, Problem> {
     Ok(config
         .with_texts([("id", &*id), ("json", &json), ("minified_json", &minified), ("version", version)])
         .with(statements))
+}
+
+/// The `aws_ecr_lifecycle_policy_document` data source.
+pub fn lifecycle(config: &Value) -> Value {
+    let members = |block: &Value, names: &[(&str, &str)]| -> Vec<(String, Node)> {
+        let member = |(key, name): &(&str, &str)| {
+            let value = block.get(name).filter(|own| !own.is_null() && !is_empty(own))?;
+            Some((key.to_string(), Node::of(&serde_json::from_str(&to_text(value)).ok()?)))
+        };
+        names.iter().filter_map(member).collect()
+    };
+    let rule = |block: &Value| {
+        let selection = [
+            ("tagStatus", "tag_status"),
+            ("tagPatternList", "tag_pattern_list"),
+            ("tagPrefixList", "tag_prefix_list"),
+            ("storageClass", "storage_class"),
+            ("countType", "count_type"),
+            ("countUnit", "count_unit"),
+            ("countNumber", "count_number"),
+        ];
+        let selection = members(block.items("selection").first().unwrap_or(block), &selection);
+        let expire = Value::object([("type", Value::string("expire"))]);
+        let action = block.items("action").first().unwrap_or(&expire);
+        let action = members(action, &[("type", "type"), ("targetStorageClass", "target_storage_class")]);
+        let mut all = members(block, &[("rulePriority", "priority"), ("description", "description")]);
+        all.extend([("selection".to_owned(), Node::Object(selection)), ("action".to_owned(), Node::Object(action))]);
+        Node::Object(all)
+    };
+    let mut text = String::new();
+    let rules = Node::List(config.items("rule").iter().map(rule).collect());
+    Node::Object(vec![("rules".to_owned(), rules)]).write(Some(0), &mut text);
+    config.with_texts([("json", text)])
 }
 
 /// JSON whose objects keep their order.

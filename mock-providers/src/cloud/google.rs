@@ -16,9 +16,12 @@ pub const GOOGLE: Cloud = Cloud {
     fallbacks: &[("project", "example-project")],
     derive,
     settle: |cx, object| labelled(cx, &object, object.clone(), true),
-    computed: &["google_iam_policy"],
+    computed: &["google_compute_lb_ip_ranges", "google_iam_policy"],
+    suggest,
     compute,
     word: |cx, object, name| (name == "scope").then(|| scope(cx, object)),
+    functions: super::google_functions::FUNCTIONS,
+    has_every_function: true,
     ..Cloud::PLAIN
 };
 
@@ -94,9 +97,58 @@ fn entries(map: Option<&Value>) -> Entries {
     all.filter(|(_, value)| !value.is_null()).map(|(key, value)| (key.clone(), value.clone())).collect()
 }
 
-fn compute(_: Context, config: &Value) -> Result<Value, Problem> {
+fn compute(cx: Context, config: &Value) -> Result<Value, Problem> {
+    if &*cx.kind.name == "google_compute_lb_ip_ranges" {
+        let ranges = [
+            ("http_ssl_tcp_internal", "130.211.0.0/22 35.191.0.0/16"),
+            ("network", "209.85.152.0/22 209.85.204.0/22 35.191.0.0/16"),
+        ];
+        let ranges = ranges.map(|(name, all)| (name, texts(all.split(' '))));
+        return Ok(config.with(ranges).with_texts([("id", "compute-lb-ip-ranges")]));
+    }
     let data = json::to_text(&policy(config));
     Ok(config.with_texts([("id", crc32(data.as_bytes()).to_string()), ("policy_data", data)]))
+}
+
+/// The real provider has these built in, and downloads the other lists.
+const NETBLOCKS: [(&str, &str); 6] = [
+    ("dns-forwarders", "35.199.192.0/19"),
+    ("health-checkers", "35.191.0.0/16 130.211.0.0/22"),
+    ("iap-forwarders", "35.235.240.0/20"),
+    ("legacy-health-checkers", "35.191.0.0/16 209.85.152.0/22 209.85.204.0/22"),
+    ("private-googleapis", "199.36.153.8/30 2600:2d00:0002:2000::/64"),
+    ("restricted-googleapis", "199.36.153.4/30 2600:2d00:0002:1000::/64"),
+];
+
+fn suggest(cx: Context, draft: Value) -> Value {
+    match &*cx.kind.name {
+        "google_netblock_ip_ranges" => {
+            let kind = draft.optional_text("range_type").unwrap_or("cloud-netblocks");
+            let all =
+                NETBLOCKS.iter().find(|(name, _)| *name == kind).map_or("203.0.113.0/24 2001:db8::/32", |own| own.1);
+            let of = |is_v6: bool| match texts(all.split(' ').filter(|own| own.contains(':') == is_v6)) {
+                none if none.children().is_empty() => Value::null(none.ty()),
+                some => some,
+            };
+            let lists = [
+                ("cidr_blocks", texts(all.split(' '))),
+                ("cidr_blocks_ipv4", of(false)),
+                ("cidr_blocks_ipv6", of(true)),
+            ];
+            draft.with(lists).with_texts([("id", &*format!("netblock-ip-ranges-{kind}")), ("range_type", kind)])
+        }
+        "google_client_config" => {
+            let labels = Value::map(Type::String, entries(cx.written("default_labels")));
+            let token =
+                cx.written("access_token").filter(|own| own.is_known()).map(|own| ("access_token", own.clone()));
+            draft.with([("default_labels", labels)]).with(token)
+        }
+        _ => draft,
+    }
+}
+
+fn texts<'a>(all: impl Iterator<Item = &'a str>) -> Value {
+    Value::list(Type::String, all.map(Value::string).collect())
 }
 
 /// Bindings of one role and condition are joined. Empty fields are left out, as Google's API types do.

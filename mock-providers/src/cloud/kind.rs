@@ -11,6 +11,7 @@ use planpad_core::value::{Type, Value, json};
 
 use super::meaning::{Format, Meaning};
 use super::rules::{Line, Replace, Rules, Word, matches};
+use super::shape::Shape;
 use super::table::{Entry, Facts, Relation, Unset};
 
 pub struct Kind {
@@ -40,6 +41,7 @@ pub struct Member {
     pub only_with: Option<(&'static str, &'static str)>,
     pub meaning: Meaning,
     pub format: Option<Format>,
+    pub shapes: Vec<Shape>,
     pub replace: Replace,
     pub template: Option<&'static str>,
 }
@@ -177,6 +179,7 @@ impl Builder<'_> {
                 only_with: None,
                 meaning: Meaning::Exact,
                 format: None,
+                shapes: Vec::new(),
                 replace: Replace::AsMeasured,
                 template: None,
                 facts,
@@ -197,6 +200,8 @@ impl Builder<'_> {
                     Word::Template(template) => member.template = Some(template),
                     Word::Meaning(meaning) => member.meaning = meaning,
                     Word::Format(format) => member.format = Some(format),
+                    Word::Shape(_) if self.is_data => {}
+                    Word::Shape(rule) => member.shapes.push(Shape::new(rule)),
                     Word::Replace(replace) => member.replace = replace,
                     Word::Default(text) => member.facts.unset = member.read(text).map_or(Unset::Null, Unset::Default),
                     Word::Computed => (member.computed, member.facts.unset) = (true, Unset::Unknown),

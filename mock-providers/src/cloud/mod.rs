@@ -6,7 +6,10 @@ mod aws;
 mod aws_data;
 mod aws_functions;
 mod aws_policy;
+mod aws_types;
+mod azure_functions;
 mod google;
+mod google_functions;
 pub(crate) mod invent;
 pub(crate) mod kind;
 mod meaning;
@@ -15,6 +18,7 @@ pub(crate) mod plan_framework;
 pub(crate) mod plan_sdk;
 pub(crate) mod provider;
 pub(crate) mod rules;
+mod shape;
 pub mod table;
 pub(crate) mod table_decode;
 mod table_facts;
@@ -91,6 +95,7 @@ const AZURERM: Cloud = Cloud {
         let group = object.optional_text("resource_group_name").unwrap_or("example");
         Some(format!("/subscriptions/{}/resourceGroups/{group}", subscription.as_str()?))
     },
+    functions: azure_functions::FUNCTIONS,
     ..Cloud::PLAIN
 };
 

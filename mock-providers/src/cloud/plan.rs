@@ -130,6 +130,12 @@ impl Search<'_> {
             Replace::Never => false,
             Replace::If(name) => self.top.flag(name),
             Replace::UnlessTo(text) => after.and_then(Value::as_str) != Some(text),
+            Replace::Across(values) => {
+                let is_among =
+                    |own: Option<&Value>| values.split(',').any(|value| own.and_then(Value::as_str) == Some(value));
+                is_known && is_among(before) != is_among(after)
+            }
+            Replace::From(text) => before.and_then(Value::as_str) == Some(text),
             Replace::IfShrunk => before.zip(after).is_some_and(|(before, after)| is_shrunk(before, after)),
             // A state from before the provider had this attribute has not moved anywhere.
             Replace::AsMeasured if before.is_none() && matches!(facts.unset, Unset::Setting(_)) => false,

@@ -36,6 +36,7 @@ pub struct Cloud {
     /// Further names for the templates of the rules.
     pub word: fn(Context, object: &Value, name: &str) -> Option<String>,
     pub functions: &'static [Function],
+    pub has_every_function: bool,
 }
 
 impl Cloud {
@@ -50,6 +51,7 @@ impl Cloud {
         suggest: |_, object| object,
         word: |_, _, _| None,
         functions: &[],
+        has_every_function: false,
     };
 }
 
@@ -202,5 +204,9 @@ impl Provider for CloudMock {
 
     fn functions(&self) -> &[Function] {
         self.cloud.functions
+    }
+
+    fn knows_its_functions(&self) -> bool {
+        self.cloud.has_every_function
     }
 }

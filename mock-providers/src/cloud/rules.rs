@@ -23,6 +23,8 @@ pub enum Word {
     Template(&'static str),
     Meaning(Meaning),
     Format(Format),
+    /// A pattern, and what it asks for.
+    Shape(&'static str),
     Replace(Replace),
     /// As JSON, or a bare string.
     Default(&'static str),
@@ -50,6 +52,10 @@ pub enum Replace {
     If(&'static str),
     /// The new value is not this one.
     UnlessTo(&'static str),
+    /// One of the two values is among these, joined by commas, and the other is not.
+    Across(&'static str),
+    /// The old value is this one.
+    From(&'static str),
     /// A number falls, or a network no longer holds the old one.
     IfShrunk,
 }
@@ -72,6 +78,7 @@ impl Rules {
                     continue;
                 }
                 (_, Some(template)) => vec![Word::Template(template.trim_start())],
+                (_, None) if rest.starts_with("~ ") => vec![Word::Shape(&rest[2..])],
                 (_, None) => rest.split(' ').map(word).collect::<Option<_>>().ok_or_else(wrong)?,
             };
             section.lines.push(Line { paths: paths.split(',').collect(), words });
@@ -110,6 +117,8 @@ fn word(text: &'static str) -> Option<Word> {
         ("update", "") => Word::Replace(Replace::Never),
         ("replace-if", name) => Word::Replace(Replace::If(name)),
         ("replace-unless-to", value) => Word::Replace(Replace::UnlessTo(value)),
+        ("replace-across", values) => Word::Replace(Replace::Across(values)),
+        ("replace-from", value) => Word::Replace(Replace::From(value)),
         ("replace-if-shrunk", "") => Word::Replace(Replace::IfShrunk),
         ("format", name) => Word::Format(Format::named(name)?),
         _ => Word::Meaning(Meaning::named(text)?),

@@ -6,7 +6,8 @@ use planpad_core::schema::{Block, edit_attributes};
 use planpad_core::value::{Type, Value};
 
 use super::kind::{Kind, Member, find};
-use super::rules::Rules;
+use super::rules::{Rules, Word};
+use super::shape::Shape;
 use super::table::Table;
 use super::{CLOUDS, Tables};
 
@@ -54,6 +55,11 @@ fn rules_name_only_what_exists() {
                 let found: Vec<_> = [Mode::Managed, Mode::Data].into_iter().filter_map(entry).collect();
                 strays.extend(found.is_empty().then(|| name.to_owned()));
                 kinds.extend(found);
+            }
+            for word in section.lines.iter().flat_map(|line| &line.words) {
+                if let Word::Shape(rule) = word {
+                    strays.extend(Shape::new(rule).fits("").is_none().then(|| rule.to_string()));
+                }
             }
             let paths = section.lines.iter().flat_map(|line| &line.paths).filter(|path| !path.contains('*'));
             let missing = paths.filter(|path| !kinds.iter().any(|kind| has(&kind.members, path)));

@@ -107,6 +107,15 @@ impl<'a> Check<'a> {
         if let Some(number) = value.as_number() {
             self.range(member, value, |bound| bound.as_number().map(|bound| number.compare(bound)));
         }
+        if let Some(shape) =
+            member.shapes.iter().find(|own| value.as_str().and_then(|text| own.fits(text)) == Some(false))
+        {
+            let summary = match self.sdk {
+                true => format!("invalid value for {}", self.flat_path()),
+                false => "Invalid Attribute Value".to_owned(),
+            };
+            self.refuse(summary, format!("`{}` must {}.", member.name, shape.wanted));
+        }
         if let Some((format, text)) = member.format.zip(value.as_str()).filter(|_| self.sdk)
             && format.complaint("", text).is_some()
             && let Some((summary, detail)) = format.complaint(&self.flat_path(), text)

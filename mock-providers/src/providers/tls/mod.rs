@@ -13,7 +13,7 @@ use planpad_core::value::{Value, json, quote};
 
 use self::key::{Algorithm, CURVES, PrivateKey, PublicKey};
 use self::x509::Certificate;
-use super::not_simulated;
+use super::{no_result, not_simulated};
 use crate::encoding::{BASE64, hex, md5, sha1, sha256};
 use crate::framework::{Definition, Hooks, Outcome};
 use crate::object::Object;
@@ -33,7 +33,14 @@ const LARGEST_RSA_KEY: i64 = 16_384;
 fn hooks(_: Mode, name: &str) -> Hooks {
     match name {
         "tls_cert_request" => signing::REQUEST,
-        "tls_certificate" => Hooks::creating(read_certificate),
+        "tls_certificate" => Hooks {
+            remarks: |config| {
+                let remark = || no_result("makes no connections", "the certificate is made up", "`certificates`");
+                config.optional_text("url").map(|_| remark()).into_iter().collect()
+            },
+            amend: Some(|_, edited| edited),
+            ..Hooks::creating(read_certificate)
+        },
         "tls_locally_signed_cert" => signing::LOCALLY_SIGNED,
         "tls_private_key" => Hooks::creating(create_key).without_update(),
         "tls_public_key" => Hooks::creating(read_public_key),
@@ -93,8 +100,7 @@ fn with_public_half(object: &Value, key: &PublicKey) -> Value {
 
 fn read_certificate(_: &mut World, config: &Value) -> Outcome {
     let Some(content) = config.optional_text("content") else {
-        let detail = "Planpad makes no connections. Give the certificate's text as `content`.";
-        return Err(not_simulated(detail).at_attribute("url"));
+        return Ok(served(config));
     };
     let (label, bytes) = der::from_pem(content).ok_or_else(|| {
         Problem::error("Failed to decoded PEM", "`content` is not in PEM form.").at_attribute("content")
@@ -113,6 +119,28 @@ fn read_certificate(_: &mut World, config: &Value) -> Outcome {
     let id = id_of(format!("[{{{}}}]", printed.join(" ")).as_bytes());
     let certificate = Value::object(facts);
     Ok(config.with([("certificates", Value::list(certificate.ty(), vec![certificate])), ("id", Value::string(id))]))
+}
+
+/// What the server at `url` might present.
+fn served(config: &Value) -> Value {
+    let url = config.text("url");
+    let host = url.split(['/', ':']).nth(3).unwrap_or_default();
+    let texts = [
+        ("cert_pem", der::to_pem("CERTIFICATE", b"FAKE")),
+        ("issuer", "CN=Fake Authority".to_owned()),
+        ("not_after", "2099-01-01T00:00:00Z".to_owned()),
+        ("not_before", "2025-01-01T00:00:00Z".to_owned()),
+        ("public_key_algorithm", "RSA".to_owned()),
+        ("serial_number", "1".to_owned()),
+        ("sha1_fingerprint", hex(&sha1(host.as_bytes()))),
+        ("signature_algorithm", "SHA256-RSA".to_owned()),
+        ("subject", format!("CN={host}")),
+    ];
+    let others =
+        [("is_ca", Value::bool(false)), ("max_path_length", Value::number(-1_i64)), ("version", Value::number(3_i64))];
+    let certificate = Value::object(texts.into_iter().map(|(name, text)| (name, Value::string(text))).chain(others));
+    let id = Value::string(id_of(url.as_bytes()));
+    config.with([("certificates", Value::list(certificate.ty(), vec![certificate])), ("id", id)])
 }
 
 /// The real provider trims white space first, even from bytes that are not text.
