@@ -79,9 +79,7 @@ const RULES: Rule[] = [
   about(/is (known|unknown)/, (found, wanted) =>
     found.unknown === (wanted === "unknown") ? undefined : `is ${shown(found)}, but should be ${wanted} in the plan`,
   ),
-  about(/is (sensitive|visible)/, ({ sensitive }, wanted) =>
-    sensitive === (wanted === "sensitive") ? undefined : sensitive ? "is hidden" : "shows in the plan",
-  ),
+  about(/is sensitive/, ({ sensitive }) => (sensitive ? undefined : "shows in the plan")),
   about(/counts (\d+)/, ({ value }, wanted) => {
     const { length } = Object.keys(value ?? {});
     return length === Number(wanted) ? undefined : `has ${length}, but should have ${wanted}`;
