@@ -24,7 +24,8 @@ export interface Opened {
 export function open(spec: Spec): Opened {
   const example = spec.link === undefined ? exampleOf(spec.blocks) : linked(spec.link, spec.hide ?? []);
   const { files } = asWritten(example.scenario);
-  if (!example.scenario.steps.length) throw new Error("Put the code in a `<pre>` inside `<plan-pad>`.");
+  if (!example.scenario.steps.length)
+    throw new Error("Put the code in a `<pre>` inside `<plan-pad>`, and that outside any `<p>`.");
   const { shown } = example;
   const file = example.scenario.file ?? firstToShow(shown);
   const scenario = { ...example.scenario, file, tab: panelName(spec.panel) ?? example.scenario.tab };
