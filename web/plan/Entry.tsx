@@ -1,15 +1,20 @@
-// One resource or output of the plan: a heading that leads to its source, and its diff.
-import { type Signal, useSignal } from "@preact/signals";
+// One resource or output of the plan: a heading that leads to its source, its diff, and Why? wherever there is a why.
+import { useSignal } from "@preact/signals";
+import { type ComponentChildren, Fragment } from "preact";
+import { useRef } from "preact/hooks";
 import type { DiffLine, PlanEntry } from "../../wasm/js/view-types.js";
+import { onDemand } from "../explain/onDemand.js";
 import { useStore } from "../store/index.js";
+import type { Planned } from "../store/planner.js";
 import { Chevron } from "../ui/Icon.js";
 import { Prose } from "../ui/Prose.js";
 import { count } from "../words.js";
 import { ACTIONS } from "./actions.js";
+import { isAtCursor } from "./cursor.js";
 import { type Row, visibleRows } from "./rows.js";
+import type { PlanView } from "./view.js";
 
-/** The entries and lines that are folded. */
-export type Folds = ReadonlySet<string>;
+const Why = onDemand(async () => (await import("../explain/Why.js")).Why);
 
 const ROWS_AT_FIRST = 200;
 const MORE_ROWS = 2000;
@@ -26,22 +31,59 @@ const LINE_TONES = { "": "none", "+": "add", "-": "destroy", "~": "change" };
 
 interface Props {
   id: string;
+  planned: Planned;
+  /** In `planned.entries`. */
+  position: number;
   entry: PlanEntry;
   lines: DiffLine[];
-  folds: Signal<Folds>;
+  view: PlanView;
 }
 
-export function Entry({ id, entry: { action, address, headline, notes, range, trust }, lines, folds }: Props) {
-  const { reveal } = useStore();
+export function Entry({ id, planned, position, entry, lines, view: { folds, asked, blocks, showStages } }: Props) {
+  const { kind, action, address, headline, notes, range, trust, docs, inherits } = entry;
+  const { editor, reveal } = useStore();
   const limit = useSignal(ROWS_AT_FIRST);
+  const opener = useRef<HTMLElement>(null);
   const toggle = (fold: string) => {
     const next = new Set(folds.value);
     if (!next.delete(fold)) next.add(fold);
     folds.value = next;
   };
+  const close = () => {
+    asked.value = undefined;
+    opener.current?.focus();
+  };
+  /** A button, and the answer that it has opened. */
+  const why = (path: string | null, prior = false): [ComponentChildren, ComponentChildren] => {
+    const key = JSON.stringify([id, path, prior]);
+    const subject = address + (path ?? "");
+    const isOpen = asked.value === key;
+    return [
+      <button
+        key="button"
+        type="button"
+        class="link ask"
+        title={`Explain ${subject}`}
+        aria-expanded={isOpen}
+        onClick={({ currentTarget }) => {
+          opener.current = currentTarget;
+          asked.value = isOpen ? undefined : key;
+        }}
+        onKeyDown={(event) => event.key === "Escape" && isOpen && close()}
+      >
+        Why?
+      </button>,
+      isOpen && <Why planned={planned} question={[position, path, prior]} label={`Why ${subject}`} onClose={close} />,
+    ];
+  };
+  // An open answer has the light.
+  const light = (on: boolean) => !asked.peek() && range && editor.light(on ? [range] : []);
+
   const open = !folds.value.has(id);
   const rows = open ? visibleRows(lines, (fold) => folds.value.has(id + fold)) : [];
   const { symbol, tone } = ACTIONS[action];
+  const [button, answer] = kind === "output" && action === "create" ? [] : why(null);
+  const [inheritsButton, inheritsAnswer] = inherits ? why(".create_before_destroy") : [];
   const title = (
     <>
       <span class="symbol">{symbol}</span> <span class="address">{address}</span>{" "}
@@ -51,8 +93,12 @@ export function Entry({ id, entry: { action, address, headline, notes, range, tr
     </>
   );
   return (
-    <article class={`entry tone-${tone}`} aria-label={address}>
-      <header>
+    <article
+      class={`entry tone-${tone}`}
+      aria-label={address}
+      aria-current={isAtCursor(entry, blocks.value) || undefined}
+    >
+      <header onPointerEnter={() => light(true)} onPointerLeave={() => light(false)}>
         {lines.length > 0 && <Fold open={open} label={`Details of ${address}`} onClick={() => toggle(id)} />}
         {range ? (
           <button
@@ -60,28 +106,65 @@ export function Entry({ id, entry: { action, address, headline, notes, range, tr
             class="title"
             title={`Go to ${range.filename}:${range.start.line}`}
             onClick={() => reveal(range)}
+            onFocus={() => light(true)}
+            onBlur={() => light(false)}
           >
             {title}
           </button>
         ) : (
           <p class="title">{title}</p>
         )}
-        {trust && (
-          <span class={`badge trust-${trust}`} title={TRUST[trust][1]}>
-            {TRUST[trust][0]}
-          </span>
-        )}
+        <span class="aside">
+          {button}
+          {kind === "resource" && action !== "blocked" && (
+            <button
+              type="button"
+              class="link ask"
+              title={`How ${address} was planned`}
+              onClick={() => showStages(address)}
+            >
+              How?
+            </button>
+          )}
+          {docs && (
+            <a class="link ask" href={docs} target="_blank" rel="noreferrer" title="The provider's page for this type">
+              Docs
+            </a>
+          )}
+          {trust && (
+            <span class={`badge trust-${trust}`} title={TRUST[trust][1]}>
+              {TRUST[trust][0]}
+            </span>
+          )}
+        </span>
       </header>
+      {answer}
       {notes.map((note, i) => (
         <p key={i} class="remark">
           <Prose text={note} />
         </p>
       ))}
+      {inherits && (
+        <p class="remark">
+          inherits <code>create_before_destroy</code>
+          {inheritsButton}
+        </p>
+      )}
+      {inheritsAnswer}
       {rows.length > 0 && (
         <div class="diff">
-          {rows.slice(0, limit.value).map((row, i) => (
-            <Line key={i} row={row} onFold={(fold) => toggle(id + fold)} />
-          ))}
+          {rows.slice(0, limit.value).map((row, i) => {
+            const { path, symbol } = row.line;
+            const [button, answer] = path === undefined ? [] : why(path, symbol === "-");
+            return (
+              <Fragment key={path === undefined ? i : symbol + path}>
+                <Line row={row} onFold={(fold) => toggle(id + fold)}>
+                  {button}
+                </Line>
+                {answer}
+              </Fragment>
+            );
+          })}
           {rows.length > limit.value && (
             <button type="button" class="link more" onClick={() => (limit.value += MORE_ROWS)}>
               Show more: {count(rows.length - limit.value, "line")} left
@@ -93,11 +176,24 @@ export function Entry({ id, entry: { action, address, headline, notes, range, tr
   );
 }
 
-function Line({ row: { line, fold, hidden }, onFold }: { row: Row; onFold(fold: string): void }) {
-  const label = `Contents of ${line.parts[0]?.[1].trim()}`;
+interface LineProps {
+  row: Row;
+  onFold(fold: string): void;
+  children: ComponentChildren;
+}
+
+function Line({ row: { line, fold, hidden }, onFold, children }: LineProps) {
+  const [first, text = ""] = line.parts[0] ?? [];
+  if (first === "unseen") {
+    return (
+      <p class="subtle">
+        <strong>Easy to miss:</strong> <Prose text={text} />
+      </p>
+    );
+  }
   return (
     <div class={`line tone-${LINE_TONES[line.symbol]}`} style={{ "--depth": line.depth }}>
-      {fold !== undefined && <Fold open={!hidden} label={label} onClick={() => onFold(fold)} />}
+      {fold !== undefined && <Fold open={!hidden} label={`Contents of ${text.trim()}`} onClick={() => onFold(fold)} />}
       <span class="symbol">{line.symbol || " "} </span>
       {line.parts.map(([kind, text], i) => (
         <span key={i} class={`tok-${kind === "keyword" ? "number" : kind}`}>
@@ -105,6 +201,7 @@ function Line({ row: { line, fold, hidden }, onFold }: { row: Row; onFold(fold: 
         </span>
       ))}
       {hidden > 0 && <span class="badge">{count(hidden, "line")}</span>}
+      {children}
     </div>
   );
 }

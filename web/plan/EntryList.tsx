@@ -1,11 +1,13 @@
 // The plan's entries, in batches. Only batches near the viewport are rendered, or have their diffs fetched.
-import { type Signal, useSignal } from "@preact/signals";
+import { useSignal } from "@preact/signals";
 import { Fragment } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import type { DiffLine, PlanEntry } from "../../wasm/js/view-types.js";
 import { useStore } from "../store/index.js";
 import type { Planned } from "../store/planner.js";
-import { Entry, type Folds } from "./Entry.js";
+import { isAtCursor } from "./cursor.js";
+import { Entry } from "./Entry.js";
+import type { PlanView } from "./view.js";
 
 const BATCH = 20;
 /** Stands for a batch's height until it has been seen. */
@@ -17,9 +19,16 @@ const HEADINGS: Record<PlanEntry["kind"], string> = {
   output: "Outputs",
 };
 
-export function EntryList({ planned }: { planned: Planned }) {
-  const folds = useSignal<Folds>(new Set());
+export function EntryList({ planned, view }: { planned: Planned; view: PlanView }) {
   const { entries, ok } = planned;
+  const list = useRef<HTMLDivElement>(null);
+  const blocks = view.blocks.value;
+  // It scrolls when the cursor enters a block, never for an edit.
+  useEffect(() => {
+    const position = entries.findIndex((entry) => isAtCursor(entry, blocks));
+    // Whoever has an answer open is reading it, and its links move the cursor.
+    if (list.current && position >= 0 && !view.asked.peek()) return scrollToCurrent(list.current, position);
+  }, [blocks]);
   if (!entries.length) {
     return (
       <div class="empty">
@@ -29,15 +38,30 @@ export function EntryList({ planned }: { planned: Planned }) {
     );
   }
   return (
-    <div class="scroller entries">
+    <div ref={list} class="scroller entries">
       {Array.from({ length: Math.ceil(entries.length / BATCH) }, (_, i) => (
-        <Batch key={i} planned={planned} start={i * BATCH} folds={folds} />
+        <Batch key={i} planned={planned} start={i * BATCH} view={view} />
       ))}
     </div>
   );
 }
 
-function Batch({ planned, start, folds }: { planned: Planned; start: number; folds: Signal<Folds> }) {
+/** Scrolls this list alone, and only if no entry at the cursor is in sight. Gives a way to call that off. */
+function scrollToCurrent(list: HTMLElement, position: number): () => void {
+  const topOf = (element: Element) => element.getBoundingClientRect().top - list.getBoundingClientRect().top;
+  const scroll = () => {
+    const current = [...list.querySelectorAll("[aria-current]")];
+    const isSeen = (entry: Element) => topOf(entry) + entry.clientHeight > 40 && topOf(entry) < list.clientHeight - 40;
+    const target = current[0] ?? list.children[Math.floor(position / BATCH)];
+    if (target && !current.some(isSeen)) list.scrollTop += topOf(target);
+  };
+  scroll();
+  // A batch that was out of sight has its entries, and their true heights, only a moment later.
+  const timer = setTimeout(scroll, 250);
+  return () => clearTimeout(timer);
+}
+
+function Batch({ planned, start, view }: { planned: Planned; start: number; view: PlanView }) {
   const element = useRef<HTMLDivElement>(null);
   const near = useSignal(start === 0);
   const height = useRef<number | undefined>(undefined);
@@ -70,7 +94,14 @@ function Batch({ planned, start, folds }: { planned: Planned; start: number; fol
           return (
             <Fragment key={keyOf(entry)}>
               {entry.kind !== before && <h3>{HEADINGS[entry.kind]}</h3>}
-              <Entry id={keyOf(entry)} entry={entry} lines={linesOf(entry) ?? []} folds={folds} />
+              <Entry
+                id={keyOf(entry)}
+                planned={planned}
+                position={start + i}
+                entry={entry}
+                lines={linesOf(entry) ?? []}
+                view={view}
+              />
             </Fragment>
           );
         })}

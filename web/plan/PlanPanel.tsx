@@ -1,15 +1,21 @@
-import { useSignal } from "@preact/signals";
+import { useSignal, useSignalEffect } from "@preact/signals";
+import { useRef } from "preact/hooks";
+import { onDemand } from "../explain/onDemand.js";
 import { useStore } from "../store/index.js";
 import type { Planned } from "../store/planner.js";
 import { Icon } from "../ui/Icon.js";
 import { NoPlan } from "../ui/NoPlan.js";
 import type { PanelProps } from "../ui/Output.js";
 import { usePlanned } from "../ui/usePlanned.js";
+import { belongsTo, useBlocksAtCursor } from "./cursor.js";
 import { EntryList } from "./EntryList.js";
 import { Inputs } from "./Inputs.js";
 import { Printed } from "./Printed.js";
+import type { PlanView } from "./view.js";
 
-const VIEWS = ["Diff", "Text", "JSON"] as const;
+const StagesView = onDemand(async () => (await import("../explain/StagesView.js")).StagesView);
+
+const VIEWS = ["Diff", "Stages", "Text", "JSON"] as const;
 
 const TOTALS = [
   ["import", "←", "read"],
@@ -22,13 +28,30 @@ const TOTALS = [
 export function PlanPanel({ visible }: PanelProps) {
   const planned = usePlanned(visible);
   const view = useSignal<(typeof VIEWS)[number]>("Diff");
+  const chosen = useSignal<string | undefined>(undefined);
+  const segments = useRef<HTMLFieldSetElement>(null);
+  const shared: PlanView = {
+    folds: useSignal(new Set()),
+    asked: useSignal(undefined),
+    blocks: useBlocksAtCursor(),
+    showStages(address) {
+      chosen.value = address;
+      view.value = "Stages";
+      // The button that was pressed is about to go.
+      segments.current?.querySelectorAll("button")[VIEWS.indexOf("Stages")]?.focus();
+    },
+  };
+  useSignalEffect(() => {
+    const block = shared.blocks.value.find((name) => !/(^|\.)output\.[^.]+$/.test(name));
+    if (block && !belongsTo(chosen.peek() ?? "", block)) chosen.value = block;
+  });
   if (!planned) return <NoPlan />;
   return (
     <>
       <div class="toolbar">
         <Totals planned={planned} />
         <Busy />
-        <fieldset class="segments" aria-label="Show as">
+        <fieldset ref={segments} class="segments" aria-label="Show as">
           {VIEWS.map((name) => (
             <button key={name} type="button" aria-pressed={name === view.value} onClick={() => (view.value = name)}>
               {name}
@@ -36,9 +59,9 @@ export function PlanPanel({ visible }: PanelProps) {
           ))}
         </fieldset>
       </div>
-      {view.value === "Diff" ? (
-        <EntryList planned={planned} />
-      ) : (
+      {view.value === "Diff" && <EntryList planned={planned} view={shared} />}
+      {view.value === "Stages" && <StagesView planned={planned} chosen={chosen} />}
+      {(view.value === "Text" || view.value === "JSON") && (
         <Printed key={view.value} planned={planned} query={view.value === "Text" ? "planText" : "planJson"} />
       )}
       {planned.inputs.length > 0 && <Inputs inputs={planned.inputs} />}

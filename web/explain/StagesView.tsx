@@ -1,0 +1,121 @@
+// How one instance was planned: prior state, configuration, proposed new state and the provider's plan, side by side.
+import { type Signal, useSignal } from "@preact/signals";
+import type { StageRow, Stages } from "../../wasm/js/queries/explain.js";
+import { belongsTo } from "../plan/cursor.js";
+import { useStore } from "../store/index.js";
+import type { Planned } from "../store/planner.js";
+import { Prose } from "../ui/Prose.js";
+import { useAnswer } from "./useAnswer.js";
+
+const COLUMNS = [
+  ["Prior state", "The object as refreshing found it."],
+  ["Configuration", "What its block says. An argument that is not set is null."],
+  [
+    "Proposed",
+    "The proposed new state: the configuration, with prior values for computed attributes that it leaves out.",
+  ],
+  ["Provider's plan", "The provider's answer to the other three."],
+] as const;
+
+interface Props {
+  planned: Planned;
+  /** An instance, or a block whose first instance is meant. */
+  chosen: Signal<string | undefined>;
+}
+
+export function StagesView({ planned, chosen }: Props) {
+  const instances = useAnswer(planned, "explain.instances", null);
+  const onlyDiffering = useSignal(false);
+  const wanted = chosen.value ?? "";
+  const address =
+    instances?.find((own) => own === wanted) ??
+    instances?.find((own) => belongsTo(own, wanted)) ??
+    planned.entries.find((entry) => instances?.includes(entry.address))?.address ??
+    instances?.[0];
+  const stages = useAnswer(planned, "explain.stages", address ?? "");
+  if (!instances) return <div class="scroller" />;
+  if (!address) {
+    return (
+      <div class="empty">
+        <strong>No resource is planned</strong>
+        <p>This view shows how the plan of one resource came about.</p>
+      </div>
+    );
+  }
+  return (
+    <div class="scroller stages">
+      <div class="choice">
+        <select
+          class="field"
+          aria-label="Resource"
+          value={address}
+          onChange={({ currentTarget }) => (chosen.value = currentTarget.value)}
+        >
+          {instances.map((own) => (
+            <option key={own}>{own}</option>
+          ))}
+        </select>
+        <Source stages={stages} />
+        <label>
+          <input
+            type="checkbox"
+            checked={onlyDiffering.value}
+            onChange={({ currentTarget }) => (onlyDiffering.value = currentTarget.checked)}
+          />{" "}
+          Only differences
+        </label>
+      </div>
+      {stages?.passes.map(({ summary, rows, cut }, i) => (
+        <table key={i}>
+          <caption>
+            <Prose text={summary} /> {cut && `Only the first ${rows.length} rows are shown.`}
+          </caption>
+          <thead>
+            <tr>
+              {COLUMNS.map(([name, meaning]) => (
+                <th key={name} scope="col" title={meaning}>
+                  {name}
+                </th>
+              ))}
+            </tr>
+          </thead>
+          {rows.map((row, j) => (row.differs || !onlyDiffering.value) && <Row key={j} row={row} />)}
+        </table>
+      ))}
+    </div>
+  );
+}
+
+function Source({ stages }: { stages: Stages | null | undefined }) {
+  const { reveal } = useStore();
+  const range = stages?.range;
+  if (!range) return null;
+  return (
+    <button type="button" class="link place" onClick={() => reveal(range)}>
+      {range.filename}:{range.start.line}
+    </button>
+  );
+}
+
+/** Two lines, so that four values have the whole width. */
+function Row({ row: { depth, label, cells, differs, forces, note } }: { row: StageRow }) {
+  return (
+    <tbody class={differs ? "differs" : undefined} style={{ "--depth": depth }}>
+      <tr>
+        <th scope="rowgroup" colSpan={cells.length}>
+          <span class="mono">{label}</span> {forces && <span class="tok-forces-replacement">forces replacement </span>}
+          <span class="note">
+            <Prose text={note} />
+          </span>
+        </th>
+      </tr>
+      <tr>
+        {cells.map((cell, i) => (
+          <td key={i} class={cell ? `tok-${cell[0] === "keyword" ? "plain" : cell[0]}` : "tok-plain"}>
+            {cell?.[1] ?? "–"}
+          </td>
+        ))}
+      </tr>
+    </tbody>
+  );
+}
