@@ -185,3 +185,29 @@ pageTest("minimising opens the result beside the original", async (ui) => {
   await ui.button("Back to my work").click();
   await ui.holds(original);
 });
+
+pageTest("an example is shared, minimised and copied to the playground beside the visitor's work", async (ui) => {
+  const site = siteOf(ui);
+  await ui.write("# mine\n");
+  await ui.page.goto(`${site}#/examples/index-shift`);
+  await shows(ui.plan, "to destroy");
+  const text = await ui.text();
+  await inFreshProfile(ui, await share(ui), async (receiver) => {
+    await receiver.holds(text);
+    await shows(receiver.plan, "to destroy");
+  });
+  await ui.button("Minimise…").click();
+  await ui.button("Minimise", ui.page.getByRole("dialog")).click();
+  await ui.button("Open the result").click();
+  await ui.button("Back to my work").click();
+  await ui.holds("# mine\n");
+
+  await ui.page.goto(`${site}#/examples/index-shift`);
+  await share(ui);
+  await ui.page.keyboard.press("Escape");
+  await ui.button("Copy to the playground").click();
+  await ui.button("Back to my work").waitFor();
+  await ui.holds(text);
+  await ui.button("Back to my work").click();
+  await ui.holds("# mine\n");
+});

@@ -1,7 +1,7 @@
 // The visitor's own store: which workspace it holds, the saving of it, and the address that leads back to it.
 //
 // Invariants: work leaves the store only once it is saved, or is kept in memory and offered back. The address holds a
-// link only for as long as the link describes the work on screen. Fragments that start with `#/` are routes.
+// link only for as long as the link describes the work on screen. A route is left alone.
 import { signal } from "@preact/signals";
 import { crc32 } from "../../wasm/js/scenario/checksum.js";
 import { isLinkFragment } from "../../wasm/js/scenario/fragment.js";
@@ -10,7 +10,7 @@ import { EXAMPLE } from "../example.js";
 import { createStore, type Store } from "../store/index.js";
 import { loadScenario, loadWork, type Work, workOf } from "../store/load.js";
 import { messageOf } from "../words.js";
-import { showFragment, wasReloaded } from "./address.js";
+import { endStandIn, isRoute, showFragment, wasReloaded } from "./address.js";
 import { whenEdited } from "./changes.js";
 import { autosave, failureText } from "./saved/autosave.js";
 import { Saver } from "./saved/saver.js";
@@ -140,12 +140,13 @@ export class Playground {
   }
 
   async #follow(from: string): Promise<void> {
-    const to = location.hash;
-    if (to.startsWith("#/") || to === this.#fragment) return;
+    const [to, fromRoute] = [location.hash, isRoute(from)];
+    endStandIn();
+    if (isRoute(to) || to === this.#fragment) return;
     if (isLinkFragment(to)) {
       const problem = await this.#openLink(to);
       if (problem !== undefined) this.store.notices.fail(problem);
-    } else if (from.startsWith("#/")) {
+    } else if (fromRoute) {
       this.#showAddress();
     } else if (to === EDITED || (!to && this.saver.value.fromLink)) {
       await this.#resume(to === EDITED);
@@ -232,7 +233,7 @@ export class Playground {
   }
 
   #showAddress(): void {
-    if (!location.hash.startsWith("#/")) showFragment(this.#fragment);
+    if (!isRoute(location.hash)) showFragment(this.#fragment);
   }
 }
 

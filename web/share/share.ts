@@ -7,7 +7,7 @@ import type { Scenario } from "../../wasm/js/scenario/scenario.js";
 import type { Store } from "../store/index.js";
 import { confirmSteps, scenarioOf } from "../store/scenario-of.js";
 import { messageOf } from "../words.js";
-import { showFragment, siteUrl } from "./address.js";
+import { endStandIn, siteUrl, standInForRoute } from "./address.js";
 import { whenEdited } from "./changes.js";
 import { playground } from "./playground.js";
 
@@ -68,10 +68,12 @@ async function livePlan({ planner }: Store): Promise<Outcome | undefined> {
 }
 
 function showLink(store: Store, fragment: string): void {
-  const route = location.hash;
-  if (store === playground().store) playground().showLink(fragment);
-  else if (route.startsWith("#/")) whenEdited(store, () => location.hash === fragment && showFragment(route));
-  showFragment(fragment);
+  if (store === playground().store) {
+    playground().showLink(fragment);
+  } else {
+    standInForRoute(fragment);
+    whenEdited(store, endStandIn);
+  }
 }
 
 function forAWhile(work: Promise<unknown>): Promise<unknown> {
