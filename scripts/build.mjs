@@ -1,7 +1,7 @@
 // Builds the package into `wasm/lib`. The tools must be installed already.
 import fs from "node:fs";
 import { join } from "node:path";
-import { bundle, engineFiles, PKG, writeAll } from "./bundle.mjs";
+import { bundle, PKG, readEngine, tableFiles, writeAll } from "./bundle.mjs";
 import { announce, packaged, ROOT, run } from "./shell.mjs";
 
 export { bundlePage } from "./site.mjs";
@@ -36,7 +36,7 @@ export async function bundlePackage() {
   // The program's own libraries go inside it, so that the package depends on nothing. Some of them call `require`.
   const banner = { js: 'const require = (await import("node:module")).createRequire(import.meta.url);' };
   const program = await bundle({ entryPoints: { cli: "wasm/js/cli/main.ts" }, platform: "node", banner });
-  writeAll(LIB, [...library.files, ...program.files, ...engineFiles()]);
+  writeAll(LIB, [...library.files, ...program.files, ["engine.wasm", readEngine()], ...tableFiles()]);
   fs.chmodSync(join(LIB, "cli.js"), 0o755);
   packaged("typescript/bin/tsc", ["--project", "wasm/js"]);
 }

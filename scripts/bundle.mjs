@@ -9,7 +9,7 @@ export const PKG = join(ROOT, "wasm", "pkg");
 const TABLES = join(ROOT, "mock-providers", "tables");
 
 /**
- * The chunks must stay beside `engineFiles`, since the code finds those and the workers relative to itself.
+ * The chunks must stay beside the engine and its tables, since the code finds those and the workers relative to itself.
  * @param {import("esbuild").BuildOptions} options
  */
 export async function bundle(options) {
@@ -33,13 +33,12 @@ export async function bundle(options) {
   return { files, outputs: metafile.outputs };
 }
 
+export const readEngine = () => fs.readFileSync(join(PKG, "engine_bg.wasm"));
+
 /** @returns {Built} */
-export function engineFiles() {
+export function tableFiles() {
   const tables = fs.readdirSync(TABLES).filter((name) => name.endsWith(".json"));
-  /** @type {Built} */
-  const files = [["engine.wasm", fs.readFileSync(join(PKG, "engine_bg.wasm"))]];
-  for (const name of tables.sort()) files.push([`tables/${name}`, fs.readFileSync(join(TABLES, name))]);
-  return files;
+  return tables.sort().map((name) => [`tables/${name}`, fs.readFileSync(join(TABLES, name))]);
 }
 
 /**

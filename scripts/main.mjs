@@ -3,6 +3,7 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { buildPackage, bundlePage } from "./build.mjs";
 import { needChromium } from "./chromium.mjs";
+import { findFirefox } from "./firefox.mjs";
 import { announce, Failure, node, packaged, ROOT, run, supervise } from "./shell.mjs";
 import { needLinters, needPackages, needTrunk, needWasmTools } from "./tools.mjs";
 
@@ -70,8 +71,8 @@ const COMMANDS = {
 
   async bench(args) {
     await needBuildTools();
-    await buildPackage();
-    node(["tests/bench/main.mjs", ...args]);
+    await trunk(["build", "--release"]);
+    node(["--import", "tsx", "tests/bench/main.mjs", ...args], { PLANPAD_CHROMIUM: await needChromium() });
   },
 
   async differential(args) {
@@ -113,8 +114,12 @@ async function trunk(args) {
 async function testPage(files) {
   needPackages();
   const PLANPAD_CHROMIUM = await needChromium();
+  const PLANPAD_FIREFOX = findFirefox();
   announce("Page tests");
-  runTests(files.length ? files : testsIn(".").filter((path) => !path.startsWith(INSTALL_TESTS)), { PLANPAD_CHROMIUM });
+  runTests(files.length ? files : testsIn(".").filter((path) => !path.startsWith(INSTALL_TESTS)), {
+    PLANPAD_CHROMIUM,
+    PLANPAD_FIREFOX,
+  });
 }
 
 function testInstall() {

@@ -5,8 +5,9 @@
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { join } from "node:path";
-import { bundle, engineFiles, writeAll } from "./bundle.mjs";
+import { bundle, readEngine, tableFiles, writeAll } from "./bundle.mjs";
 import { ROOT } from "./shell.mjs";
+import { splitEngine } from "./split-engine.mjs";
 
 const ENTRIES = {
   main: "web/main.tsx",
@@ -38,7 +39,7 @@ const POLICY = [
 export async function bundlePage(outdir, forRelease, salt = "") {
   const style = { minify: forRelease, define: { FOR_RELEASE: String(forRelease) } };
   const code = await bundle({ ...style, entryPoints: ENTRIES, splitting: true, sourcemap: !forRelease });
-  const files = [...code.files, ...engineFiles()];
+  const files = [...code.files, ...(await splitEngine(readEngine())), ...tableFiles()];
   const index = fs.readFileSync(join(outdir, "index.html"), "utf8");
   const frame = fs.readFileSync(join(ROOT, "web", "embed", "embed.html"), "utf8");
 

@@ -1,24 +1,30 @@
 // Finds and compiles the wasm file, which the build puts beside this code.
 
-let compiled: Promise<WebAssembly.Module> | undefined;
+export const compileEngine = once(async () => {
+  const url = new URL("./engine.wasm", import.meta.url);
+  if (url.protocol !== "file:") return compileResponse(await fetchFound(url));
+  const { readFile } = await import(/* webpackIgnore: true */ /* @vite-ignore */ "node:fs/promises");
+  return WebAssembly.compile(new Uint8Array(await readFile(url)));
+});
 
-/** Compiles once. A failure is not remembered, so a later call tries again. */
-export function compileEngine(): Promise<WebAssembly.Module> {
-  compiled ??= compile(new URL("./engine.wasm", import.meta.url)).catch((error: unknown) => {
-    compiled = undefined;
-    throw error;
-  });
-  return compiled;
+/** Shares one result among all calls. A failure is not remembered, so a later call tries again. */
+export function once<T>(make: () => Promise<T>): () => Promise<T> {
+  let made: Promise<T> | undefined;
+  return () =>
+    (made ??= make().catch((error: unknown) => {
+      made = undefined;
+      throw error;
+    }));
 }
 
-async function compile(url: URL): Promise<WebAssembly.Module> {
-  if (url.protocol === "file:") {
-    const { readFile } = await import(/* webpackIgnore: true */ /* @vite-ignore */ "node:fs/promises");
-    return WebAssembly.compile(new Uint8Array(await readFile(url)));
-  }
+export async function fetchFound(url: URL): Promise<Response> {
   const response = await fetch(url);
   if (!response.ok) throw new Error(`${url} answered with status ${response.status}`);
-  // Streaming is quicker, but is refused unless the host sends the right type.
+  return response;
+}
+
+/** Streaming is quicker, but is refused unless the host sends the right type. */
+export async function compileResponse(response: Response): Promise<WebAssembly.Module> {
   return response.headers.get("content-type") === "application/wasm"
     ? WebAssembly.compileStreaming(response)
     : WebAssembly.compile(await response.arrayBuffer());

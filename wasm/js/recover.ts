@@ -6,6 +6,9 @@ import type { Workspace } from "#glue";
 import type { Diagnostic, Result } from "./types.js";
 import type { Session } from "./view-types.js";
 
+/** The summary of what `run` says of a trap. */
+export const INTERNAL_ERROR = "Planpad internal error";
+
 /** After a trap `run` answers with a diagnostic, and the queries throw. Either way the latest analysis is gone. */
 export function recoveringSession(
   first: Workspace,
@@ -85,7 +88,7 @@ function isTrap(error: unknown): error is Error {
 
 function internalError(error: Error): Result {
   const detail = `The engine stopped with \`${error}\`. This is a fault in Planpad, and says nothing about the configuration.`;
-  return failure(errorOf("Planpad internal error", detail));
+  return failure(errorOf(INTERNAL_ERROR, detail));
 }
 
 function errorOf(summary: string, detail: string): Diagnostic {

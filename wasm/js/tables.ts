@@ -1,12 +1,12 @@
 // Fetches a cloud provider's table, which the build puts beside this code.
 
+import { fetchFound } from "./compile.js";
+
 export async function fetchTable(name: string): Promise<string> {
   const url = new URL(`./tables/${name}.json`, import.meta.url);
   if (url.protocol === "file:") {
     const { readFile } = await import(/* webpackIgnore: true */ /* @vite-ignore */ "node:fs/promises");
     return readFile(url, "utf8");
   }
-  const response = await fetch(url);
-  if (!response.ok) throw new Error(`${url} answered with status ${response.status}`);
-  return response.text();
+  return (await fetchFound(url)).text();
 }

@@ -1,7 +1,10 @@
 // The page's side of the engine: a queue of calls to a worker that is replaced whenever one fails.
-import { compileEngine } from "../../wasm/js/compile.js";
-import type { Content } from "../../wasm/js/types.js";
+//
+// The worker starts on the first part of the engine. A call that traps there is made again on the whole.
+import { INTERNAL_ERROR } from "../../wasm/js/recover.js";
+import type { Content, Result } from "../../wasm/js/types.js";
 import { Abandoned, startWorker, TaskWorker } from "../task-worker.js";
+import { firstPart, wholeEngine } from "./download.js";
 import type { FileChanges, Message, Method } from "./protocol.js";
 
 export type Files = ReadonlyMap<string, Content>;
@@ -16,6 +19,9 @@ const CALL_SECONDS = 10;
 /** Starting includes a download. */
 const START_SECONDS = 120;
 
+/** Leaves the line to what the first plan still needs, such as a table. */
+const REST_AFTER_MS = 1000;
+
 const NOTHING: Analysed = { command: { args: ["plan"] }, files: new Map() };
 
 export class EngineHost {
@@ -25,6 +31,8 @@ export class EngineHost {
   /** The analysis that the worker holds. */
   #held: Analysed | undefined;
   #queue: Promise<unknown> = Promise.resolve();
+  #whole: WebAssembly.Module | undefined;
+  #hasAskedForRest = false;
 
   /** Only work that has its turn may send anything. */
   inTurn<T>(work: () => Promise<T>): Promise<T> {
@@ -34,10 +42,19 @@ export class EngineHost {
   }
 
   async send(method: Method, argument: unknown, files?: Files): Promise<unknown> {
-    const worker = this.#worker?.alive ? this.#worker : await this.#start();
-    const changes = files ? changesBetween(this.#sent, files) : [];
-    if (files) this.#sent = files;
-    return worker.ask({ method, argument, changes } satisfies Message, CALL_SECONDS);
+    if (this.#whole) return this.#ask(method, argument, files);
+    const held = files ? undefined : this.#held;
+    try {
+      const answer = await this.#ask(method, argument, files);
+      if (method !== "run" || (answer as Result).diagnostics[0]?.summary !== INTERNAL_ERROR) {
+        this.#fetchRestSoon();
+        return answer;
+      }
+    } catch (error) {
+      if (!(error instanceof Error && error.message.startsWith("RuntimeError"))) throw error;
+    }
+    await this.#goWhole(held);
+    return this.#ask(method, argument, files);
   }
 
   async analyze(analysed: Analysed): Promise<unknown> {
@@ -55,13 +72,40 @@ export class EngineHost {
     if (this.#worker?.alive && this.#worker.busyMilliseconds > milliseconds) this.#worker.stop(new Abandoned());
   }
 
+  async #ask(method: Method, argument: unknown, files: Files | undefined): Promise<unknown> {
+    const worker = this.#worker?.alive ? this.#worker : await this.#start();
+    const changes = files ? changesBetween(this.#sent, files) : [];
+    if (files) this.#sent = files;
+    return worker.ask({ method, argument, changes } satisfies Message, CALL_SECONDS);
+  }
+
+  /** If this fails, the first call that needs the rest fetches it, and reports what goes wrong. */
+  #fetchRestSoon(): void {
+    if (this.#hasAskedForRest) return;
+    this.#hasAskedForRest = true;
+    const change = () => this.inTurn(async () => this.#whole ?? this.#goWhole(this.#held));
+    setTimeout(
+      () =>
+        wholeEngine()
+          .then(change)
+          .catch(() => undefined),
+      REST_AFTER_MS,
+    );
+  }
+
+  async #goWhole(held: Analysed | undefined): Promise<void> {
+    this.#worker?.stop(new Abandoned());
+    this.#whole = await wholeEngine();
+    if (held) await this.analyze(held);
+  }
+
   async #start(): Promise<TaskWorker> {
     this.#sent = new Map();
     this.#held = undefined;
     const worker = new TaskWorker(startWorker(new URL("./engine-worker.js", import.meta.url)));
     try {
       // Compiled here, so that a restart neither downloads nor compiles the engine again.
-      await worker.ask({ module: await compileEngine() } satisfies Message, START_SECONDS);
+      await worker.ask({ module: this.#whole ?? (await firstPart()).module } satisfies Message, START_SECONDS);
     } catch (error) {
       worker.stop(new Abandoned());
       throw error;
