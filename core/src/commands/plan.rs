@@ -11,6 +11,7 @@ use crate::plan::{self, Action, Options, PlanMode, Planner};
 use crate::render;
 use crate::source::clean_path;
 use crate::traps;
+use crate::upgrade;
 use crate::value::quote;
 use crate::walk::{self, Program};
 
@@ -74,9 +75,10 @@ pub fn plan_json(planner: &Planner) -> String {
     render::plan_json(&planner.plan, Some(&render::configuration_json(config, cx, &**registry)))
 }
 
-/// Loads, validates and plans, going as far as errors allow, and then looks for traps.
+/// Loads, validates and plans, going as far as errors allow, and then looks for old syntax and for traps.
 pub fn plan_only(run: &mut Run, arguments: &[String]) -> Result<Planned, Diagnostic> {
     let planned = plan_without_advice(run, arguments)?;
+    run.diagnostics.extend(upgrade::offer(&planned.program, &run.diagnostics));
     let Some(planner) = &planned.planner else { return Ok(planned) };
     let (flags, is_sound) = (Flags::parse(arguments, &PLAN)?, !run.has_errors());
     let advice = traps::find(planner, is_sound, &mut |edited| {
@@ -134,6 +136,7 @@ fn plan_with(run: &mut Run, flags: &Flags, options: Options) -> Planned {
         .map(|(state, remote)| plan::plan(&validation, state, remote, options));
     if let Some(planner) = &mut planner {
         run.diagnostics.append(&mut planner.walk.diagnostics);
+        crate::explain::annotate(planner, &mut run.diagnostics);
         if would_plan {
             run.keep_files(&planner.remote);
         }

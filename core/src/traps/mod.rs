@@ -8,6 +8,7 @@ mod draft;
 mod empty_state;
 mod keyed;
 mod likeness;
+mod mender;
 mod rekey;
 mod rename;
 mod shift;
@@ -85,9 +86,4 @@ fn first_address(change: &Change) -> &ResourceInstance {
 
 fn destroys(change: &Change) -> bool {
     change.action == Action::Delete || change.action.is_replace()
-}
-
-/// Traps come with the analysis, so this topic has no queries.
-pub fn answer(query: &crate::view::Query) -> crate::view::Reply {
-    query.unknown()
 }

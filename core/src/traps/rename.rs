@@ -7,12 +7,14 @@ use std::collections::BTreeMap;
 use super::draft::{self, Edit};
 use super::likeness::{agrees, is_blank};
 use super::{Trials, current_changes};
-use crate::address::{Address, InstanceKey, ModuleInstance, ResourceInstance};
+use crate::address::{Address, InstanceKey, ModuleInstance, Reference, ResourceInstance, Subject};
 use crate::config::{Config, ModuleId};
 use crate::diagnostic::Diagnostic;
 use crate::eval::{Name, each_name_in_body};
 use crate::graph::find_module;
-use crate::plan::{Action, Change, Planner, removed_block};
+use crate::plan::{Action, Change, Planner, Reason, removed_block};
+use crate::syntax::Body;
+use crate::value::Value;
 
 /// Objects compared with each other in one pass.
 const COMPARISONS: usize = 100_000;
@@ -102,56 +104,64 @@ fn pair_up<'p>(planner: &Planner, mut deleted: Vec<&'p Change>, mut created: Vec
 fn best_match(planner: &Planner, old: &[&Change], new: &Change, is_exact: bool) -> Option<(usize, bool)> {
     let (graph, config) = (&planner.walk.program.graph, &planner.walk.program.config);
     let body = &graph.block(config, graph.find_resource(config, &new.address.config_resource())?).body;
-    let written = body.attribute_names();
-    let mut uses_each = false;
-    each_name_in_body(body, &mut |name| uses_each |= matches!(name, Name::Reference(own) if &*own.root.name == "each"));
-    let attributes = new.after.as_mapping()?;
-    old.iter().enumerate().find_map(|(at, old)| {
+    let (written, attributes) = (body.attribute_names(), new.after.as_mapping()?);
+    let tally = |before: &Value| {
         let (mut same, mut different) = (0, 0);
         for (name, value) in attributes.iter() {
-            if !old.before.get(name).map_or(is_blank(value), |before| agrees(before, value)) {
+            if !before.get(name).map_or(is_blank(value), |before| agrees(before, value)) {
                 different += 1;
             } else if value.is_wholly_known() && (written.iter().any(|own| own.name == *name) || body.has_block(name)) {
                 same += 1;
             }
         }
+        (same, different)
+    };
+    let siblings = || {
+        let is_sibling = |own: &ResourceInstance| {
+            own.resource == new.address.resource && own.module.path() == new.address.module.path()
+        };
+        current_changes(planner).filter(move |own| !own.before.is_null() && is_sibling(&own.address))
+    };
+    old.iter().enumerate().find_map(|(at, old)| {
+        let (same, different) = tally(&old.before);
         let is_same_block = old.address.config_resource() == new.address.config_resource();
-        // One key for another is how `for_each` says that an object is swapped, unless the same values moved over.
-        let is_swap = is_same_block && key_kinds(&old.address) == key_kinds(&new.address);
-        let fits = match is_exact {
-            true => {
-                different == 0
-                    && (!is_swap
-                        || same > 0 && (uses_each || old.address.key == new.address.key && has_inputs(config, new)))
+        let is_keyed_alike = key_kinds(&old.address) == key_kinds(&new.address);
+        let is_gone = old.reason == Some(Reason::DeleteBecauseNoResourceConfig);
+        let fits = match (is_same_block, is_keyed_alike) {
+            _ if different > if is_exact { 0 } else { same } => false,
+            // One key for another is how `for_each` swaps an object, unless values that are its own came along.
+            (true, true) => {
+                let is_its_own = || siblings().filter(|own| tally(&own.before).1 == 0).nth(1).is_none();
+                is_exact && same > 0 && passes_values(config, body, old, new) && is_its_own()
             }
-            false => !is_swap && same >= different,
+            (true, false) => true,
+            // With no arguments to go by, only one whole block in place of another counts.
+            (false, _) => same > 0 || is_gone && is_keyed_alike && siblings().next().is_none(),
         };
         fits.then_some((at, same > 0))
     })
 }
 
 fn key_kinds(address: &ResourceInstance) -> Vec<std::mem::Discriminant<InstanceKey>> {
-    address.module.0.iter().map(|step| &step.1).chain([&address.key]).map(std::mem::discriminant).collect()
+    let keys = address.module.0.iter().map(|step| &step.1).chain([&address.key]);
+    keys.filter(|key| **key != InstanceKey::None).map(std::mem::discriminant).collect()
 }
 
-/// Whether the call of the module that `change` is in passes on `each.value`, and not the key that changed.
-fn has_inputs(config: &Config, change: &Change) -> bool {
-    let parent = find_module(config, &change.address.module.path().0).ok().and_then(|own| config.modules[own].parent);
-    let mut roots = Vec::new();
-    if let Some((parent, call)) = parent {
-        each_name_in_body(&config.modules[parent].module.calls[call].body, &mut |name| {
-            if let Name::Reference(own) = name
-                && &*own.root.name == "each"
-            {
-                roots.extend(
-                    own.steps.first().map(
-                        |step| matches!(&step.kind, crate::syntax::StepKind::Attribute(name) if &**name == "value"),
-                    ),
-                );
-            }
-        });
-    }
-    !roots.is_empty() && roots.iter().all(|is_value| *is_value)
+/// Whether the block whose key changed reads `each`. A module must not be given the key, which its other resources
+/// might use.
+fn passes_values(config: &Config, body: &Body, old: &Change, new: &Change) -> bool {
+    let is_own_key = old.address.key != new.address.key;
+    let parent = find_module(config, &new.address.module.path().0).ok().and_then(|own| config.modules[own].parent);
+    let call = parent.filter(|_| !is_own_key).map(|(parent, call)| &config.modules[parent].module.calls[call].body);
+    let mut read = Vec::new();
+    each_name_in_body(call.unwrap_or(body), &mut |name| {
+        if let Name::Reference(traversal) = name
+            && let Ok(Reference { subject: Subject::Each(name), .. }) = Reference::parse(traversal)
+        {
+            read.push(&**name == "value");
+        }
+    });
+    !read.is_empty() && (is_own_key || !read.contains(&false))
 }
 
 /// As few blocks as say it all: one for a whole module or resource where its instances keep their keys.
@@ -183,7 +193,7 @@ fn statements(config: &Config, pairs: &[Pair], joins_modules: bool) -> Vec<Move>
             {
                 (a.1, b.1) = (InstanceKey::None, InstanceKey::None);
             }
-        } else if pair.old.reason == Some(crate::plan::Reason::DeleteBecauseNoResourceConfig) && keeps_keys(pair) {
+        } else if pair.old.reason == Some(Reason::DeleteBecauseNoResourceConfig) && keeps_keys(pair) {
             resources.iter_mut().flatten().for_each(|own| own.1 = InstanceKey::None);
         }
         let end = |steps: &[_], resource: &Option<_>| Address {

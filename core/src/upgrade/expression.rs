@@ -1,0 +1,307 @@
+//! Writes what was inside `${ }` in today's syntax, so that it keeps its value.
+//!
+//! Where the original upgrader is right, the text is the same as its own, down to where calls are broken over lines.
+
+use super::facts::is_among;
+use super::hil::{Expr, OPERATORS};
+use super::writer::{Age, Writer};
+use crate::syntax::is_identifier;
+use crate::value::Type;
+
+/// Arguments that take more bytes than this go on lines of their own.
+const ONE_LINE: usize = 60;
+const CONDITIONAL: usize = 0;
+const UNARY: usize = OPERATORS.len() + 1;
+const TERM: usize = UNARY + 1;
+
+/// Conversions that HIL had under `__builtin_`, as an outer and an inner call.
+const CONVERSIONS: [(&str, &str, &str); 6] = [
+    ("BoolToString", "tostring", "tobool"),
+    ("FloatToString", "tostring", "tonumber"),
+    ("IntToString", "tostring", "floor"),
+    ("StringToInt", "floor", "tostring"),
+    ("StringToFloat", "tonumber", "tostring"),
+    ("StringToBool", "tobool", "tostring"),
+];
+
+/// An expression's text, and how tightly its outermost operator binds.
+struct Printed(String, usize);
+
+impl Printed {
+    fn within(self, level: usize) -> String {
+        if self.1 < level { format!("({})", self.0) } else { self.0 }
+    }
+}
+
+impl Writer<'_> {
+    pub(super) fn expression(&mut self, expr: &Expr) -> String {
+        self.printed(expr).0
+    }
+
+    /// A name alone would be taken as the key itself.
+    pub(super) fn key(&mut self, expr: &Expr) -> String {
+        let text = self.printed(expr).within(TERM);
+        let is_reference = matches!(expr, Expr::Name(_) | Expr::Index(..)) || text.ends_with(']');
+        if is_reference { format!("({text})") } else { text }
+    }
+
+    /// The inside of a quoted string or of a heredoc.
+    pub(super) fn template(&mut self, expr: &Expr, is_quoted: bool) -> String {
+        let parts = if let Expr::Template(parts) = expr { &parts[..] } else { std::slice::from_ref(expr) };
+        let mut out = String::new();
+        for part in parts {
+            if let Expr::Text(text) = part {
+                out += &escaped(text, is_quoted);
+                continue;
+            }
+            // A `$` right before `${` would escape it.
+            let dollars = out.split_off(out.trim_end_matches('$').len());
+            if !dollars.is_empty() {
+                out += &format!("${{\"{dollars}\"}}");
+            }
+            out += &format!("${{{}}}", self.expression(part));
+        }
+        out
+    }
+
+    fn printed(&mut self, expr: &Expr) -> Printed {
+        let text = match expr {
+            Expr::Text(_) | Expr::Template(_) => format!("\"{}\"", self.template(expr, true)),
+            Expr::Number(digits, _) => digits.clone(),
+            Expr::Bool(flag) => flag.to_string(),
+            Expr::Name(name) => self.reference(name, None),
+            Expr::Index(name, key) => {
+                let key = self.expression(key);
+                self.reference(name, Some(key))
+            }
+            Expr::Call(name, arguments) => self.call(name, arguments),
+            Expr::Negate(inner) => return Printed(format!("-{}", self.number(inner).within(UNARY)), UNARY),
+            Expr::Not(inner) => {
+                let (operand, is_bool) = (self.printed(inner), self.facts.type_of(inner) == Type::Bool);
+                // The original's spelling is right only for a bool: `!` converts a string, and `==` does not.
+                return match is_bool && operand.1 == TERM && !self.is_lenient {
+                    true => Printed(format!("false == {}", operand.0), level_of("==")),
+                    false => Printed(format!("!{}", operand.within(UNARY)), UNARY),
+                };
+            }
+            Expr::Binary(operator, sides) => return self.binary(operator, sides, true),
+            Expr::Conditional(parts) => {
+                let [condition, if_true, if_false] = parts.each_ref().map(|part| self.printed(part));
+                let condition = condition.within(CONDITIONAL + 1);
+                return Printed(format!("{condition} ? {} : {}", if_true.0, if_false.0), CONDITIONAL);
+            }
+        };
+        Printed(text, TERM)
+    }
+
+    /// In `count`, a bool variable was the number 1 or 0.
+    pub(super) fn count(&mut self, expr: &Expr) -> String {
+        self.is_in_count = true;
+        let text = self.number(expr).0;
+        self.is_in_count = false;
+        text
+    }
+
+    fn number(&mut self, expr: &Expr) -> Printed {
+        let printed = self.printed(expr);
+        match self.is_in_count && self.facts.type_of(expr) == Type::Bool {
+            true => Printed(format!("{} ? 1 : 0", printed.within(CONDITIONAL + 1)), CONDITIONAL),
+            false => printed,
+        }
+    }
+
+    fn binary(&mut self, operator: &str, [left, right]: &[Expr; 2], may_round: bool) -> Printed {
+        let level = level_of(operator);
+        let [a, b] =
+            [left, right].map(|side| if level >= level_of("+") { self.number(side) } else { self.printed(side) });
+        if operator == "-" && a.0 == "0" {
+            return Printed(format!("-{}", b.within(UNARY)), UNARY);
+        }
+        let regroups = matches!(operator, "+" | "&&" | "||") || operator == "*" && !b.0.contains(['/', '%']);
+        let text = format!("{} {operator} {}", a.within(level), b.within(if regroups { level } else { level + 1 }));
+        if level == level_of("==") {
+            self.flag_comparison(left, right, &text);
+        }
+        let whole = |side: &Expr| if let Expr::Number(digits, _) = side { digits.parse::<u64>().ok() } else { None };
+        let is_exact = whole(left).zip(whole(right)).is_some_and(|(a, b)| a.checked_rem(b) == Some(0));
+        let is_whole = !self.facts.is_fraction(left) && !self.facts.is_fraction(right);
+        if operator == "/" && may_round && is_whole && !is_exact && !self.is_among_modern {
+            self.changes_meaning = true;
+            return Printed(format!("floor({text})"), TERM);
+        }
+        Printed(text, level)
+    }
+
+    /// `==` used to convert one side to the type of the other, and now calls them different.
+    fn flag_comparison(&mut self, left: &Expr, right: &Expr, text: &str) {
+        let is_suspect = |value: &Expr, literal: &Expr| {
+            let variable = if let Expr::Name(name) = value { name.strip_prefix("var.") } else { None };
+            let declared = variable.and_then(|name| self.facts.variables.get(name));
+            let is_open = declared.is_some_and(|body| body.get("type").is_none() && body.get("default").is_none());
+            match (self.facts.type_of(value), literal) {
+                // Only a declared type keeps a caller from giving a bool.
+                (ty, Expr::Text(word)) if matches!(word.as_str(), "true" | "false") => {
+                    ty != Type::String || declared.is_some_and(|body| body.get("type").is_none())
+                }
+                (Type::Bool | Type::Number, Expr::Text(word)) => word.parse::<i64>().is_ok(),
+                (Type::String, Expr::Bool(_) | Expr::Number(..)) => !is_open,
+                (Type::Bool, Expr::Number(..)) | (Type::Number, Expr::Bool(_)) => true,
+                _ => false,
+            }
+        };
+        if (is_suspect(left, right) || is_suspect(right, left)) && !self.is_among_modern {
+            self.todo(format!(
+                "Values of different types are no longer equal: `true` is not `\"true\"`, and `1` is not `\"1\"`. Make sure that both sides of `{}` have one type.",
+                text.replace('\n', "")
+            ));
+        }
+    }
+
+    fn call(&mut self, name: &str, arguments: &[Expr]) -> String {
+        match (name, arguments) {
+            // `file` now refuses what is not text, and these hash any bytes.
+            (_, [Expr::Call(inner, path)])
+                if inner == "file" && is_among(name, "base64sha256 base64sha512 md5 sha1 sha256 sha512") =>
+            {
+                return self.call(&format!("file{name}"), path);
+            }
+            ("floor", [Expr::Binary("/", sides)]) => {
+                return enclosed("floor(", vec![self.binary("/", sides, false).0], ")");
+            }
+            ("lookup", [map, key]) => {
+                self.note_collection(map);
+                return format!("{}[{}]", self.printed(map).within(TERM), self.expression(key));
+            }
+            ("map", _) if arguments.len().is_multiple_of(2) => {
+                self.date(Age::Obsolete);
+                let entries =
+                    arguments.chunks(2).map(|pair| format!("{} = {}\n", self.key(&pair[0]), self.expression(&pair[1])));
+                return if arguments.is_empty() {
+                    "{}".to_owned()
+                } else {
+                    format!("{{\n{}}}", entries.collect::<String>())
+                };
+            }
+            _ => {}
+        }
+        let collections = match name {
+            "join" => arguments.get(1..).unwrap_or_default(),
+            "lookup" | "element" | "contains" | "index" | "slice" => arguments.get(..1).unwrap_or_default(),
+            _ if is_among(name, "coalescelist compact concat distinct keys merge sort values zipmap") => arguments,
+            _ => &[],
+        };
+        collections.iter().for_each(|own| self.note_collection(own));
+        if let ("transpose" | "flatten", [whole]) = (name, arguments) {
+            self.note_nested(whole);
+        }
+        let mut texts: Vec<_> = arguments.iter().map(|own| self.expression(own)).collect();
+        let builtin = name.strip_prefix("__builtin_");
+        match (name, CONVERSIONS.iter().find(|own| Some(own.0) == builtin)) {
+            ("list", _) => {
+                self.date(Age::Obsolete);
+                enclosed("[", texts, "]")
+            }
+            (_, Some((_, outer, inner))) => format!("{outer}({inner}({}))", texts.join(", ")),
+            ("__builtin_FloatToInt" | "__builtin_IntToFloat", _) => enclosed("floor(", texts, ")"),
+            _ => {
+                if name == "element"
+                    && arguments.first().is_some_and(|own| matches!(self.facts.type_of(own), Type::Set(_)))
+                {
+                    texts[0] = format!("tolist({})", texts[0]);
+                }
+                enclosed(&format!("{name}("), texts, ")")
+            }
+        }
+    }
+
+    /// `expr` is used as a list or a map. If it is an element of a variable, that variable holds no strings.
+    fn note_collection(&mut self, expr: &Expr) {
+        match expr {
+            Expr::Index(name, _) => self.nested.extend(name.strip_prefix("var.").map(str::to_owned)),
+            Expr::Call(name, arguments) if is_among(name, "element lookup") => {
+                arguments.iter().take(1).for_each(|own| self.note_nested(own));
+            }
+            _ => {}
+        }
+    }
+
+    /// The elements of `expr` are lists or maps.
+    pub(super) fn note_nested(&mut self, expr: &Expr) {
+        match expr {
+            Expr::Name(name) => self.nested.extend(name.strip_prefix("var.").map(str::to_owned)),
+            Expr::Call(name, arguments) if is_among(name, "coalescelist concat distinct merge slice values") => {
+                arguments.iter().for_each(|own| self.note_nested(own));
+            }
+            _ => {}
+        }
+    }
+
+    fn reference(&mut self, name: &str, mut key: Option<String>) -> String {
+        let mut parts: Vec<_> = name.split('.').collect();
+        if parts.get(if parts[0] == "data" { 2 } else { 1 }).is_some_and(|own| !is_identifier(own))
+            && parts[0] != "self"
+        {
+            let summary = format!("Invalid address ({name}) in ./{}", self.path);
+            self.fail(summary, "A name can no longer start with a digit. Rename it where it is declared and wherever it is used, and then upgrade.");
+        }
+        let mut instance = None;
+        if let Some((resource, at)) = self.facts.resource(&parts).filter(|(_, at)| *at < parts.len()) {
+            let is_key = parts[at] == "*" || parts[at].parse::<usize>().is_ok();
+            match (resource.has_count, &parts[at..]) {
+                (true, ["count"]) => return format!("length({})", parts[..at].join(".")),
+                (false, ["count"]) => return "1".to_owned(),
+                (true, ["*", _]) if key.is_some() => instance = key.take().map(|key| (at, key)),
+                (true, _) if !is_key => parts.insert(at, "0"),
+                (false, ["0", ..]) => _ = parts.remove(at),
+                _ => {}
+            }
+            // A state's outputs stood directly on the data source that reads it.
+            let attribute =
+                at + usize::from(parts.get(at).is_some_and(|own| *own == "*" || own.parse::<usize>().is_ok()));
+            if let (Some(schema), Some(first)) = (&resource.schema, parts.get(attribute))
+                && schema.block.attribute("outputs").is_some_and(|own| own.ty.is_dynamic())
+                && schema.block.attribute(first).is_none()
+            {
+                parts.insert(attribute, "outputs");
+            }
+        }
+        let mut text = parts[0].to_owned();
+        let is_set = |length: usize| matches!(self.facts.name_type(&parts[..length].join(".")), Type::Set(_));
+        for (at, part) in parts.iter().enumerate().skip(1) {
+            match (&instance, part.parse::<usize>()) {
+                (Some((place, key)), _) if *place == at => text += &format!("[{key}]"),
+                // After `.*`, brackets would index the whole result and not each element.
+                _ if *part == "*" || is_identifier(part) || parts[..at].contains(&"*") => text += &format!(".{part}"),
+                (_, Ok(index)) if is_set(at) => text = format!("tolist({text})[{index}]"),
+                (_, Ok(index)) => text += &format!("[{index}]"),
+                _ => text += &format!("[\"{part}\"]"),
+            }
+        }
+        match key {
+            Some(key) if is_set(parts.len()) => format!("tolist({text})[{key}]"),
+            Some(key) => format!("{text}[{key}]"),
+            None => text,
+        }
+    }
+}
+
+/// `text` as it must be written to stay only text.
+pub fn escaped(text: &str, is_quoted: bool) -> String {
+    let text = text.replace("${", "$${").replace("%{", "%%{");
+    match is_quoted {
+        true => text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n").replace('\r', "\\r"),
+        false => text,
+    }
+}
+
+fn level_of(operator: &str) -> usize {
+    OPERATORS.iter().position(|own| own.contains(&operator)).map_or(TERM, |at| at + 1)
+}
+
+fn enclosed(open: &str, items: Vec<String>, close: &str) -> String {
+    let line = items.join(", ");
+    match line.len() > ONE_LINE || line.contains('\n') {
+        true => format!("{open}\n{},\n{close}", items.join(",\n")),
+        false => format!("{open}{line}{close}"),
+    }
+}

@@ -1,0 +1,72 @@
+//! Writes what used to be quoted and no longer is: types, keywords and the references of meta-arguments.
+
+use super::blocks::{MAPS, is_argument_name};
+use super::expression::escaped;
+use super::facts::is_among;
+use super::hcl1::{Item, Kind, Node};
+use super::writer::{Age, Reading, Writer};
+use crate::syntax::is_identifier;
+use crate::value::Type;
+
+impl Writer<'_> {
+    pub(super) fn variable_type(&mut self, variable: &str, node: &Node) -> String {
+        let ty = self.facts.variable_type(variable);
+        let is_nested = ty.element() == Some(&Type::String) && self.nested.contains(variable);
+        self.unquoted(node, &|word| match word {
+            // `list(any)` would still want one type for all elements, which maps with different keys may not have.
+            "list" | "map" if is_nested || ty.has_dynamic() => Some("any".to_owned()),
+            "list" | "map" => Some(ty.to_string()),
+            _ => is_identifier(word).then(|| word.to_owned()),
+        })
+    }
+
+    pub(super) fn unquoted(&mut self, node: &Node, convert: &dyn Fn(&str) -> Option<String>) -> String {
+        let bare = node.as_str().and_then(convert).inspect(|_| self.date(Age::Obsolete));
+        bare.unwrap_or_else(|| self.value(node, Reading::Plain))
+    }
+
+    pub(super) fn references(&mut self, item: &Item, convert: fn(&str) -> Option<String>) -> String {
+        let Kind::List(items) = &item.value.kind else {
+            self.fail(format!("Invalid {} argument", item.name()), "It must be a list of strings.");
+            return String::new();
+        };
+        if item.name() == "ignore_changes" && items.iter().any(|own| own.as_str() == Some("*")) {
+            self.date(Age::Obsolete);
+            return "all".to_owned();
+        }
+        let mut out = String::new();
+        for own in items {
+            out += &self.comments_before(own.start);
+            out +=
+                &format!("{}{},{}\n", self.lifted(own.end), self.unquoted(own, &convert), self.comments_after(own.end));
+        }
+        out += &self.comments_before(item.value.end);
+        match out.strip_suffix(",\n").filter(|line| items.len() == 1 && !line.contains('\n')) {
+            _ if out.is_empty() => "[]".to_owned(),
+            Some(line) if !line.contains(['#', '/']) => format!("[{line}]"),
+            _ => format!("[\n{out}]"),
+        }
+    }
+}
+
+/// `depends_on` names an object, or one instance of it, and no attribute.
+pub fn dependency(text: &str) -> Option<String> {
+    let text = text.strip_prefix("${").and_then(|inner| inner.strip_suffix('}')).unwrap_or(text);
+    let parts: Vec<_> = text.trim().split('.').collect();
+    let most = if matches!(parts[0], "data" | "module") { 3 } else { 2 };
+    let names = parts.iter().take(most).take_while(|own| is_identifier(own)).count();
+    let index = parts.get(names).and_then(|own| own.parse::<usize>().ok()).map(|index| format!("[{index}]"));
+    (names > 1).then(|| parts[..names].join(".") + &index.unwrap_or_default())
+}
+
+/// A flat path such as `tags.%` or `disk.0.size`.
+pub fn ignored(text: &str) -> Option<String> {
+    let mut parts = text.split('.').take_while(|own| !matches!(*own, "%" | "#" | "*" | ""));
+    let root = parts.next().filter(|own| is_identifier(own))?;
+    Some(parts.fold(root.to_owned(), |path, part| match part.parse::<usize>() {
+        Ok(index) => format!("{path}[{index}]"),
+        // A key of a map is ignored only if it is written in brackets.
+        _ if is_among(&path, MAPS) || !is_argument_name(part) => format!("{path}[\"{}\"]", escaped(part, true)),
+        _ => format!("{path}.{part}"),
+    }))
+}

@@ -1,0 +1,58 @@
+//! Notices Terraform 0.11 in a workspace that is being planned, and offers the upgrade as a fix.
+//!
+//! This runs on every keystroke, so a file is read in full only after a cheap sign of its age.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{TODO, Upgrader, hcl1};
+use crate::diagnostic::{Diagnostic, Severity, edit_between};
+use crate::source::Source;
+use crate::walk::Program;
+
+/// `diagnostics` are those of the plan.
+pub fn offer(program: &Program, diagnostics: &[Diagnostic]) -> Option<Diagnostic> {
+    let upgrader = Upgrader { sources: &program.cx.sources, registry: &*program.registry, is_lenient: true };
+    let own = program.config.modules.iter().filter(|own| !own.is_remote);
+    let folders: BTreeSet<_> = own.map(|own| &*own.module.folder).collect();
+    let is_suspect = |source: &Source| {
+        let is_here =
+            |own: &Diagnostic| own.severity < Severity::Advice && own.span.is_some_and(|span| span.file == source.id);
+        std::str::from_utf8(&source.bytes).is_ok_and(|text| may_be_old(text, diagnostics.iter().any(is_here)))
+    };
+    let suspects =
+        folders.into_iter().filter(|folder| upgrader.listing(folder, ".tf").iter().any(|own| is_suspect(own)));
+    let (mut place, mut edits, mut leaves_notes) = (None, Vec::new(), false);
+    for file in suspects.flat_map(|folder| upgrader.folder(folder)) {
+        let Some((evidence, text)) = file.evidence.zip(file.rewritten()) else { continue };
+        place = place.or(Some(evidence));
+        leaves_notes |= text.matches(TODO).count() > String::from_utf8_lossy(&file.source.bytes).matches(TODO).count();
+        edits.push(edit_between(&file.source, text));
+    }
+    let advice = Diagnostic::advice(place?, "This looks like Terraform 0.11")
+        .detail("The language changed with version 0.12, in 2019. Planpad can rewrite the old syntax, and keeps your comments.")
+        .fix("Upgrade to today's syntax", edits);
+    Some(match leaves_notes {
+        false => advice,
+        true => advice.hint(format!("Where it cannot decide, it leaves a `{TODO}` comment.")),
+    })
+}
+
+fn may_be_old(text: &str, has_problems: bool) -> bool {
+    let is_wrapped = |(at, _): (usize, &str)| {
+        let line = text[at + 3..].lines().next().unwrap_or_default();
+        line.split_once('}').is_none_or(|(inside, after)| after.starts_with('"') || inside.contains("${"))
+    };
+    let has_wrapping = text.match_indices("\"${").any(is_wrapped);
+    let has_quoted_type = || {
+        text.lines().any(|line| {
+            line.split_once('=').is_some_and(|(name, value)| {
+                name.trim_end().ends_with("type")
+                    && ["\"string\"", "\"list\"", "\"map\""].iter().any(|own| value.trim_start().starts_with(own))
+            })
+        })
+    };
+    // Today's syntax stops this parser at its first bare reference.
+    let is_old_throughout =
+        || hcl1::parse(&text.trim_start_matches('\u{feff}').replace("\r\n", "\n"), &BTreeMap::new()).is_ok();
+    (has_wrapping || has_problems) && is_old_throughout() || has_problems && (has_wrapping || has_quoted_type())
+}
