@@ -145,12 +145,14 @@ function Declarations({ visible, choices, children }: DeclarationsProps) {
         <Blank failure={layouter.failure.value} ready={drawn !== undefined} isNear={chosen.near} />
       )}
       {hidden && (
-        <p class="graph-hint patient">
-          <code>{hidden.label}</code> is hidden.{" "}
-          <button type="button" class="link" onClick={() => choose({ near: true })}>
-            Show what is near it
-          </button>
-        </p>
+        <div class="graph-hint patient">
+          <p>
+            <code>{hidden.label}</code> is hidden.{" "}
+            <button type="button" class="link" onClick={() => choose({ near: true })}>
+              Show what is near it
+            </button>
+          </p>
+        </div>
       )}
     </>
   );

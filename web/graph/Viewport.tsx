@@ -22,7 +22,7 @@ const ROOM_FOR_BUTTONS = 22;
 const ZOOM_STEP = 1.4;
 const PAN_STEP = 60;
 /** Labels are hard to read at any smaller scale, so only Fit to view goes below it. */
-const LEGIBLE = 0.6;
+const LEGIBLE = 0.5;
 const CLOSE_UP = 0.8;
 
 export function Viewport({ width, height, subject, spot, children }: Props) {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import type { Graph, GraphNode } from "../../wasm/js/view-types.js";
-import { type Detail, outline } from "./outline.js";
+import { type Detail, neighbourhood, outline } from "./outline.js";
 import { place } from "./place.js";
 import { shapeOf } from "./shape.js";
 
@@ -58,4 +58,25 @@ test("a folded module takes over its nested modules' edges and most drastic acti
 
 test("an empty graph can be placed", () => {
   assert.deepEqual(drawnEdges({ nodes: [], edges: [], modules: [] }, RESOURCES), []);
+});
+
+test("boxes that nothing joins are packed side by side, and none overlaps another", () => {
+  const nodes = Array.from(
+    { length: 200 },
+    (_, i): GraphNode => ({ id: `r${i}`, label: `resource.r${i}`, kind: "resource", range, status: "ok" }),
+  );
+  const { width, height, rectangles } = place(shapeOf(outline({ ...graphOf("A>B"), nodes, edges: [] }, RESOURCES)));
+  assert.ok(width / height > 1 && width / height < 2.5);
+  for (const a of rectangles.values()) {
+    const touched = [...rectangles.values()].filter(
+      (b) => a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height,
+    );
+    assert.deepEqual(touched, [a]);
+  }
+});
+
+test("a neighbourhood has what a node needs and what needs it, and not their other neighbours", () => {
+  const { nodes, edges } = neighbourhood(graphOf("A>B B>C C>D B>E F>D B>D"), ["C"]);
+  assert.equal(nodes.map(({ id }) => id).join(""), "ABCD");
+  assert.deepEqual(edges.map(({ from, to }) => from + to).sort(), ["AB", "BC", "CD"]);
 });

@@ -41,8 +41,8 @@ export interface Outline {
 
 /** Up to this many nodes, everything is drawn at first. */
 const SMALL_GRAPH = 60;
-/** A neighbourhood grows by a further step only if it then has no more nodes than this. */
-const NEIGHBOURS = 16;
+/** A neighbourhood grows by a further step only if it then has no more edges than this. */
+const NEIGHBOURS = 12;
 const BY_WEIGHT = ["delete", "delete-then-create", "create-then-delete", "forget", "update", "create", "read"] as const;
 
 export function isValue({ kind }: GraphNode): boolean {
@@ -97,20 +97,20 @@ export function outline(graph: Graph, detail: Detail): Outline {
 export function neighbourhood(graph: Graph, ids: readonly string[]): Graph {
   const own = graph.nodes.filter(({ id }) => ids.includes(id));
   const start = own.length ? own : graph.nodes.filter(({ module }) => module !== undefined && ids.includes(module));
-  let needed = new Set(start.map(({ id }) => id));
-  let needing = needed;
+  const ownIds = start.map(({ id }) => id);
+  const [needed, needing] = [new Set(ownIds), new Set(ownIds)];
+  let edges: Graph["edges"] = [];
   for (let step = 0; step < NEIGHBOURS; step++) {
-    const before = new Set([...needed, ...graph.edges.filter(({ to }) => needed.has(to)).map(({ from }) => from)]);
-    const after = new Set([...needing, ...graph.edges.filter(({ from }) => needing.has(from)).map(({ to }) => to)]);
-    if (step > 0 && before.size + after.size > NEIGHBOURS) break;
-    [needed, needing] = [before, after];
+    const [into, outOf] = [
+      graph.edges.filter(({ to }) => needed.has(to)),
+      graph.edges.filter(({ from }) => needing.has(from)),
+    ];
+    if (step > 0 && into.length + outOf.length > NEIGHBOURS) break;
+    for (const { from } of into) needed.add(from);
+    for (const { to } of outOf) needing.add(to);
+    edges = [...new Set([...into, ...outOf])];
   }
-  const isNear = (id: string) => needed.has(id) || needing.has(id);
-  return {
-    nodes: graph.nodes.filter(({ id }) => isNear(id)),
-    edges: graph.edges.filter(({ from, to }) => isNear(from) && isNear(to)),
-    modules: graph.modules,
-  };
+  return { nodes: graph.nodes.filter(({ id }) => needed.has(id) || needing.has(id)), edges, modules: graph.modules };
 }
 
 /** A module's own box. The plain id may belong to the node for its call's arguments. */

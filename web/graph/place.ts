@@ -1,5 +1,6 @@
 // Lays out a shape with dagre. It can take seconds, so only the layout worker calls it.
 import { Graph, layout } from "@dagrejs/dagre";
+import { islandsOf, packed } from "./islands.js";
 import { edgeKey } from "./outline.js";
 import { type Placement, type Point, type Rectangle, ROW_HEIGHT, type Shape } from "./shape.js";
 
@@ -12,9 +13,15 @@ const MANY_EDGES = 300;
 /** Top to bottom, unless left to right is clearly more legible. A near tie would flip while someone types. */
 export function place(whole: Shape): Placement {
   const shape = { ...whole, edges: withoutImplied(whole.edges) };
-  const rightwards = placeTowards(shape, false);
-  if (shape.boxes.length > FEW_BOXES) return rightwards;
-  const downwards = placeTowards(shape, true);
+  const islands = islandsOf(shape);
+  const towards = (downwards: boolean) =>
+    packed(
+      islands.map((island) => placeTowards(island, downwards)),
+      TYPICAL_PANEL.width / TYPICAL_PANEL.height,
+    );
+  const rightwards = towards(false);
+  if (islands.some(({ boxes }) => boxes.length > FEW_BOXES)) return rightwards;
+  const downwards = towards(true);
   return fittedScale(rightwards) > 1.2 * fittedScale(downwards) ? rightwards : downwards;
 }
 
@@ -58,7 +65,8 @@ function placeTowards({ boxes, groups, edges }: Shape, downwards: boolean): Plac
       continue;
     }
     const { points, x, y } = graph.edge(number(edge.from), number(edge.to));
-    routes.set(edgeKey(edge), squared(points, from, to, downwards));
+    const route = edge.label || groups.length ? points : direct(points, downwards ? "x" : "y");
+    routes.set(edgeKey(edge), squared(route, from, to, downwards));
     if (edge.label) labels.set(edgeKey(edge), { x, y });
   }
   const { width = 0, height = 0 } = graph.graph();
@@ -90,6 +98,14 @@ function loop({ x, y, width, height }: Rectangle): Point[] {
     { x: right + 22, y: middle + 16 },
     { x: right, y: middle + 6 },
   ];
+}
+
+/** Every other point of a route lies between two ranks, where there is nothing to go round, yet dagre may detour. */
+function direct(points: Point[], across: keyof Point): Point[] {
+  return points.map((point, i) => {
+    const [before, after] = [points[i - 1], points[i + 1]];
+    return i % 2 && before && after ? { ...point, [across]: (before[across] + after[across]) / 2 } : point;
+  });
 }
 
 /** Makes a route leave and arrive at right angles, on the sides that face along the ranks. */

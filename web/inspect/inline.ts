@@ -1,7 +1,7 @@
 // The values of locals and outputs, at the ends of their lines.
 //
-// Invariant: they are drawn in a layer over the text, and cut off at the edge of the view. So they move nothing, make
-// nothing scroll, and are no part of what is copied or read out.
+// Invariant: they are drawn in a layer over the text, and cut off at the edge of the view. So they move nothing, add
+// no scroll bar, and are no part of what is copied or read out.
 import { type Extension, StateEffect, StateField } from "@codemirror/state";
 import { type EditorView, type LayerMarker, layer } from "@codemirror/view";
 import { effect } from "@preact/signals";
@@ -18,6 +18,8 @@ interface Hint {
 const PAUSE_MS = 120;
 const GAP = 18;
 const LEAST_ROOM = 40;
+/** Where the text scrolls sideways anyway, even its longest line has room for a value. */
+const ROOM_PAST_LONG_LINES = 320;
 
 const setHints = StateEffect.define<Hint[]>();
 
@@ -66,7 +68,8 @@ function markers(view: EditorView): Marker[] {
   const { scrollDOM, contentDOM, state } = view;
   const frame = scrollDOM.getBoundingClientRect();
   const [originX, originY] = [frame.left - scrollDOM.scrollLeft, frame.top - scrollDOM.scrollTop];
-  const edge = contentDOM.getBoundingClientRect().right;
+  const { right } = contentDOM.getBoundingClientRect();
+  const edge = right - originX > scrollDOM.clientWidth + 1 ? right + ROOM_PAST_LONG_LINES : right;
   const byLine = new Map<number, string>();
   for (const { position, text } of state.field(hints, false) ?? []) {
     if (!view.visibleRanges.some(({ from, to }) => from <= position && position <= to)) continue;
