@@ -105,8 +105,13 @@ export function Drawing({ outline, placement, onFold, onList, onPress, current, 
       })}
       {outline.boxes.map((box) => {
         const rectangle = rectangles.get(box.id);
-        const press = () =>
-          box.folded ? onFold?.(moduleOfGroup(box.id), false) : onPress ? onPress(box) : reveal(box.range);
+        const point = pointing(box.id, box.range);
+        const press = () => {
+          if (!box.folded) return onPress ? onPress(box) : reveal(box.range);
+          // The box is about to go, and the pointer will never leave it.
+          point(false);
+          onFold?.(moduleOfGroup(box.id), false);
+        };
         return (
           rectangle && (
             <BoxShape
@@ -117,7 +122,7 @@ export function Drawing({ outline, placement, onFold, onList, onPress, current, 
               isLinked={linked.includes(box.id)}
               onList={onList}
               onPress={press}
-              onPoint={pointing(box.id, box.range)}
+              onPoint={point}
             />
           )
         );
