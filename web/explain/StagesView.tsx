@@ -62,7 +62,7 @@ export function StagesView({ planned, chosen }: Props) {
             checked={onlyDiffering.value}
             onChange={({ currentTarget }) => (onlyDiffering.value = currentTarget.checked)}
           />{" "}
-          Only differences
+          Only changes
         </label>
       </div>
       {stages?.passes.map(({ summary, rows, cut }, i) => (

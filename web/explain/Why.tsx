@@ -77,5 +77,6 @@ function Link({ link: { message, range }, onLeave }: { link: Cause; onLeave(): v
 }
 
 function rangesOf(chains: readonly Chain[]): Range[] {
-  return chains.flatMap(({ links }) => links.flatMap(({ range }) => range ?? []));
+  const all = chains.flatMap(({ links }) => links.flatMap(({ range }) => range ?? []));
+  return [...new Map(all.map((range) => [`${range.filename} ${range.start.byte} ${range.end.byte}`, range])).values()];
 }

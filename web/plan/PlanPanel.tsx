@@ -84,7 +84,8 @@ function Totals({ planned: { ok, totals, entries } }: { planned: Planned }) {
       {shown.map(([name, symbol, tone], i) => (
         <span key={name} class={totals[name] ? `total tone-${tone}` : "total"}>
           <span class="symbol" aria-hidden="true" data-symbol={symbol} />
-          {totals[name]} to {name}
+          {totals[name]}
+          <span class="verb"> to {name}</span>
           <span class="unseen">{i < shown.length - 1 ? ", " : "."}</span>
         </span>
       ))}

@@ -70,7 +70,15 @@ impl<'p> Tracer<'p> {
 
     /// `path` is one of [`Tracer::reasons`], or lies inside one.
     pub(super) fn by_argument(&self, chain: &mut Chain, change: &'p Change, path: &[PathStep]) -> Step<'p> {
-        let (path, words) = self.difference(chain, change, path);
+        // It is the first plan of a replacement that calls for it. The second differs wherever the provider decides.
+        let proposal = change.action.is_replace().then(|| self.proposal(change)).flatten();
+        let first = proposal.as_ref().map(|own| own.first_plan.marked_at(&own.wanted.marked_paths()));
+        let compared = Change { after: first.unwrap_or_else(|| change.after.clone()), ..change.clone() };
+        let (path, mut words) = self.difference(chain, &compared, path);
+        let config = || self.written_value(&self.spot_of(&change.address, Path::new())?);
+        if words == words::BECOMES_UNKNOWN && config().is_some_and(|config| part(&config, &path).is_wholly_known()) {
+            words = words::CHANGES.to_owned();
+        }
         let (address, name) = (&change.address, words::argument(&path));
         let message = match change.action.is_replace() {
             true => format!(

@@ -128,7 +128,7 @@ impl<'p> Tracer<'p> {
             // The value that changed is known, so it takes nothing from a part that is not.
             let earlier = earlier
                 .filter(|earlier| !earlier.same(&now) && part(&now, &first_difference(earlier, &now)).is_known());
-            if now.is_known() && found.iter().all(|other| self.name(&other.spot) != self.name(&spot)) {
+            if now.is_known() && found.iter().all(|other| other.spot != spot) {
                 found.push(Suspect { mention, spot, now, earlier });
             }
         }

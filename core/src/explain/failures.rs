@@ -54,7 +54,10 @@ impl<'p> Tracer<'p> {
             let error = self.walk.failures.get(&id).filter(|error| !error.is_follow_on());
             let summary = error
                 .map_or(" in its declaration".to_owned(), |error| format!(": {}", error.summary.trim_end_matches('.')));
-            chain.say(error.and_then(|error| error.span).or(Some(header)), format!("`{name}` has an error{summary}"));
+            chain.say(
+                error.and_then(|error| error.span).filter(|span| span.start < span.end).or(Some(header)),
+                format!("`{name}` has an error{summary}"),
+            );
             Step::End(End::Error)
         })
     }

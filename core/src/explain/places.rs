@@ -39,15 +39,17 @@ impl Tracer<'_> {
     /// What is written for `path`, or else the instance's block, or else its entry in the state.
     pub(super) fn place_of(&self, address: &ResourceInstance, path: &[PathStep]) -> Option<Span> {
         let Some(id) = self.node_of(address) else { return self.in_state(address) };
+        let block = self.graph.block(self.config, id);
         let site = self.spot_of(address, path.to_vec()).filter(|_| !path.is_empty()).map(|spot| self.site(&spot));
         let written = site.as_ref().and_then(|site| match &site.written[..] {
             [] => None,
             [(expr, rest)] => Some(site.narrow(self.walk, expr, rest, false).0.span),
-            [(first, _), .., (last, _)] => {
-                Some(if first.span.file == last.span.file { first.span.to(last.span) } else { last.span })
-            }
+            [(first, _), .., (last, _)] => Some(if first.span.file == last.span.file {
+                with_name(&block.body, first.span).to(last.span)
+            } else {
+                last.span
+            }),
         });
-        let block = self.graph.block(self.config, id);
         Some(written.map_or(block.header, |value| with_name(&block.body, value)))
     }
 

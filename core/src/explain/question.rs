@@ -87,7 +87,10 @@ impl<'p> Tracer<'p> {
         };
         let planned = if is_prior { Vec::new() } else { secrets(&after) };
         let stored = if planned.is_empty() { secrets(&before) } else { Vec::new() };
-        let write_only = schema.is_write_only(path).then(|| (path.to_vec(), CauseId::NONE));
+        // OpenTofu prints a block that becomes unknown with the attributes of the block around it.
+        let stray = if part(&after, path).is_known() { &[] } else { &path[path.len().saturating_sub(1)..] };
+        let write_only =
+            [path, stray].into_iter().find(|own| schema.is_write_only(own)).map(|own| (own.to_vec(), CauseId::NONE));
         for ((path, cause), is_planned) in planned
             .into_iter()
             .map(|own| (own, true))

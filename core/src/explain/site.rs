@@ -61,6 +61,16 @@ impl Tracer<'_> {
         site
     }
 
+    /// The `provider` block of a resource, whose values can end up in its plan, as default tags do.
+    pub(super) fn provider_site(&self, spot: &Spot) -> Option<Site> {
+        let config = self.is_resource(spot).then(|| self.graph.binding(spot.id).config.as_ref())??;
+        let (id, mut written) = (config.node?, Vec::new());
+        let node = &self.graph.nodes[id];
+        let body = &self.config.modules[node.module].module.providers[node.index].body;
+        body.each_expression(&mut |attribute, _| written.push((attribute.value.clone(), Path::new())));
+        Some(Site { frame: *self.walk.frames_for(id).first()?, each: Each::default(), owner: None, written })
+    }
+
     /// For a resource or a module call.
     pub(super) fn repetition(&self, id: NodeId) -> &Repetition {
         let node = &self.graph.nodes[id];

@@ -7,8 +7,8 @@ use serde::Serialize;
 
 use super::trace::Tracer;
 use super::words::{inline, noun};
-use crate::address::{Mode, ResourceInstance};
-use crate::plan::{Action, Change, Instance, PlanMode, Planner, Reason};
+use crate::address::Mode;
+use crate::plan::{Action, Change, Instance, PlanMode, Planner, Proposal, Reason};
 use crate::render::{PartKind, for_print, path_text};
 use crate::schema::{Attribute, Block, Nesting, Trust};
 use crate::source::Range;
@@ -49,7 +49,7 @@ struct Row {
     depth: usize,
     label: String,
     cells: Vec<Option<(PartKind, String)>>,
-    /// The columns do not all say the same.
+    /// The plan is not the prior value, or not the written one.
     differs: bool,
     forces: bool,
     note: String,
@@ -91,26 +91,24 @@ fn label(Change { address, deposed, .. }: &Change) -> String {
     deposed.as_ref().map_or_else(|| address.to_string(), |key| format!("{address} (deposed object {key})"))
 }
 
-fn planned_again(tracer: &Tracer, change: &Change) -> Option<Vec<Pass>> {
-    let address: &ResourceInstance = &change.address;
-    let is_proposed = address.resource.mode == Mode::Managed
-        && !change.after.is_null()
-        && tracer.planner.plan.mode == PlanMode::Normal;
-    let spot = tracer.spot_of(address, Path::new()).filter(|_| is_proposed)?;
-    let (walk, each, ignored) = (tracer.walk, tracer.each_of(&spot), &mut Vec::new());
-    let instance = Instance { id: spot.id, frame: spot.frame, each: &each, address };
-    let (_, provider_config) = walk.provider_for(spot.id, spot.frame, &each, ignored)?;
-    let stored = tracer.planner.plan.prior.instances.get(address).and_then(|own| own.current.as_ref());
-    let proposal = walk.propose(
-        walk.handle(instance, &provider_config),
-        instance,
-        &tracer.planner.remote.world,
-        stored,
-        false,
-        ignored,
-    )?;
+impl Tracer<'_> {
+    /// Plans a declared instance of a managed resource once more.
+    pub(super) fn proposal(&self, change: &Change) -> Option<Proposal> {
+        let (planner, address) = (self.planner, &change.address);
+        let is_proposed =
+            address.resource.mode == Mode::Managed && !change.after.is_null() && planner.plan.mode == PlanMode::Normal;
+        let spot = self.spot_of(address, Path::new()).filter(|_| is_proposed)?;
+        let (each, ignored) = (self.each_of(&spot), &mut Vec::new());
+        let instance = Instance { id: spot.id, frame: spot.frame, each: &each, address };
+        let (_, provider_config) = self.walk.provider_for(spot.id, spot.frame, &each, ignored)?;
+        let stored = planner.plan.prior.instances.get(address).and_then(|own| own.current.as_ref());
+        let at = self.walk.handle(instance, &provider_config);
+        self.walk.propose(at, instance, &planner.remote.world, stored, false, ignored)
+    }
+}
 
-    let schema = &tracer.graph.binding(spot.id).schema;
+fn planned_again(tracer: &Tracer, change: &Change) -> Option<Vec<Pass>> {
+    let (proposal, schema) = (tracer.proposal(change)?, &tracer.graph.binding(tracer.node_of(&change.address)?).schema);
     let stage = |summary: &str, prior: Option<&Value>, wanted: &Value, planned: &Value, forcing: &[Path]| {
         let bare = prior.map_or(Value::null(schema.block.ty().clone()), Value::unmarked_deep);
         let proposed = (schema.trust != Trust::NoSchema).then(|| schema.block.proposed(&bare, &wanted.unmarked_deep()));
@@ -210,9 +208,14 @@ impl Table<'_> {
         let is_marked = |value: &Value| value.marks().is_sensitive() || value.marks().is_ephemeral();
         let is_hidden =
             sides.iter().flatten().any(is_marked) || shape.attribute.is_some_and(|own| own.sensitive || own.write_only);
-        let mut present = sides[..WANTED].iter().flatten();
-        let differs = present.next().is_some_and(|first| present.any(|other| !other.same(first)))
-            || pairing.is_some() && sides[..WANTED].iter().any(Option::is_none);
+        let set = |at: usize| sides[at].as_ref().filter(|value| !value.is_null());
+        let is_planned = |at: usize| {
+            set(at)
+                .zip(set(PLANNED))
+                .map_or(set(at).is_none() && set(PLANNED).is_none(), |(own, planned)| own.same(planned))
+        };
+        let differs =
+            !is_planned(PRIOR) || set(CONFIG).is_some_and(|own| own.children().is_empty() && !is_planned(CONFIG));
         self.rows.push(Row {
             depth,
             label,
@@ -347,6 +350,7 @@ fn cell(value: &Value, is_hidden: bool) -> (PartKind, String) {
         }
         Data::Bool(_) | Data::Number(_) => (PartKind::Number, shown().unwrap_or_else(|| "a long number".to_owned())),
         _ if noun(value) == "object" => (PartKind::Plain, "object".to_owned()),
+        _ if value.children().is_empty() => (PartKind::Plain, format!("empty {}", noun(value))),
         _ => (PartKind::Plain, format!("{} of {}", noun(value), value.children().len())),
     }
 }

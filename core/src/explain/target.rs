@@ -107,7 +107,10 @@ impl Asker<'_, '_> {
         match (named, resource, output) {
             (None, Some((resource, rest)), _) => self.about_resource(resource, rest),
             (Some((id, path)), ..) | (.., Some((id, path))) => self.about_value(id, path),
-            _ => self.about_nothing(module, steps),
+            _ => match (module.ok().and_then(|module| graph.call_of(config, module)), word(0)) {
+                (Some(call), Some(name)) if steps.len() == 1 && self.about_repetition(call, &name)? => Ok(()),
+                _ => self.about_nothing(module, steps),
+            },
         }
     }
 
@@ -237,15 +240,25 @@ impl Asker<'_, '_> {
 
     /// False unless `name` is an argument that every resource has.
     fn about_meta(&mut self, id: NodeId, name: &str) -> Result<bool, Diagnostic> {
-        let (tracer, repetition) = (self.tracer, self.tracer.repetition(id));
+        if name != "create_before_destroy" {
+            return self.about_repetition(id, name);
+        }
+        let tracer = self.tracer;
         let block = format!("`{}`", tracer.graph.name(tracer.config, id));
-        if name == "create_before_destroy" && tracer.planner.creates_first[id] {
+        if tracer.planner.creates_first[id] {
             self.answer.chains.push(tracer.chain("", &mut |chain| tracer.creates_first(chain, &block, id)));
-        } else if name == "create_before_destroy" {
+        } else {
             self.answer.remarks.push(format!(
                 "There is nothing to explain: {block} neither sets nor inherits `create_before_destroy`."
             ));
-        } else if name != words::keyword(repetition) || repetition.expression().is_none() {
+        }
+        Ok(true)
+    }
+
+    /// False unless `name` is the `count`, `for_each` or `enabled` that the resource or module call `id` has.
+    fn about_repetition(&mut self, id: NodeId, name: &str) -> Result<bool, Diagnostic> {
+        let (tracer, repetition) = (self.tracer, self.tracer.repetition(id));
+        if name != words::keyword(repetition) || repetition.expression().is_none() {
             return Ok(false);
         } else if tracer.has_failed(id) {
             self.answer.chains.push(tracer.chain("", &mut |_| Step::Failure(id)));
@@ -332,6 +345,14 @@ impl Asker<'_, '_> {
         }
         if steps.len() == 1 && self.module.is_root() {
             return Err(invalid(format!("`{}` is only the start of an address.", self.text)).hint(EXAMPLES));
+        }
+        let is_named = |from: &ResourceInstance| {
+            self.text.strip_prefix(&from.to_string()).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+        };
+        if let Some((to, from)) = tracer.planner.moves.origins.iter().find(|(_, from)| is_named(from)) {
+            let message = format!("`{from}` moves to `{to}`, which is its address in this plan");
+            self.answer.chains.push(tracer.single(tracer.move_of(from), End::Written, message));
+            return Ok(());
         }
         let names = (0..tracer.graph.nodes.len()).map(|id| tracer.graph.name(config, id));
         let length = if matches!(steps.first().and_then(name_of), Some("data" | "ephemeral")) { 3 } else { 2 };

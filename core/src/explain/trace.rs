@@ -59,7 +59,7 @@ pub(super) enum End {
 }
 
 /// A part of the value of one instance of a declaration.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(super) struct Spot {
     pub frame: FrameId,
     pub id: NodeId,

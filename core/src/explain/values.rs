@@ -245,6 +245,7 @@ impl<'p> Tracer<'p> {
         search(spot, true)
             .or_else(|| search(spot, false))
             .or_else(|| search(&Spot { path: Vec::new(), ..spot.clone() }, false))
+            .or_else(|| self.carrier_in(&self.provider_site(spot)?, false, quality, cause))
     }
 
     fn carrier_in(&self, site: &Site, narrows: bool, quality: Quality, cause: CauseId) -> Option<Carrier> {
@@ -320,7 +321,6 @@ impl<'p> Tracer<'p> {
                 ("has nothing in the state, and this plan does not create it".to_owned(), End::Option)
             }
             Origin::Error => ("has an error".to_owned(), End::Error),
-            // As when a provider's own block hands the value over.
             _ => {
                 let hop = self
                     .cx

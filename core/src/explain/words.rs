@@ -9,6 +9,8 @@ use crate::value::{Data, PathStep, Type, Value, quote};
 
 /// Where a link ends with this, the next is written into it.
 pub(super) const BECOMES_UNKNOWN: &str = "gets a value that is not known until apply";
+/// For a change that cannot be shown.
+pub(super) const CHANGES: &str = "gets a new value";
 /// Characters of a value in a sentence.
 const ROOM: usize = 60;
 
@@ -47,7 +49,7 @@ impl Chain {
                 format!("changes type from `{}` to `{}`", before.ty(), after.ty())
             }
             (Some(old), Some(new)) if is_short(before) && is_short(after) => format!("changes from {old} to {new}"),
-            _ => "changes".to_owned(),
+            _ => CHANGES.to_owned(),
         }
     }
 }

@@ -34,6 +34,7 @@ export interface StageRow {
   label: string;
   /** Prior state, configuration, proposed new state and the provider's plan. Null where one has nothing. */
   cells: ([kind: PartKind, text: string] | null)[];
+  /** The plan is not the prior value, or not the written one. */
   differs: boolean;
   forces: boolean;
   /** What happened between the columns or, for an element of a set, how it was paired. May be empty. */
