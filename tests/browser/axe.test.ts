@@ -38,7 +38,7 @@ const playground: Walk = async (ui, look) => {
 const editor: Walk = async (ui, look) => {
   await ui.button("All files").click();
   await ui.write('variable "needed" {}\nresource "random_pet" "a" {\n  lenght = 2\n}\noutput "b" {\n  value = ');
-  await shows(ui.problems, "Unclosed");
+  await shows(ui.problems, "Unsupported argument");
   await look("errors");
   await ui.page.keyboard.type("cidr");
   await ui.page.getByRole("listbox").waitFor();

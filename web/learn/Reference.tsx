@@ -5,9 +5,7 @@ import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import type { FunctionDocs } from "../../wasm/js/queries/assist.js";
 import { parseScenario } from "../../wasm/js/scenario/parse.js";
 import { asWritten } from "../../wasm/js/scenario/play.js";
-import type { Engine } from "../../wasm/js/types.js";
 import { EngineClient } from "../engine/client.js";
-import { runOnPage } from "../store/replay.js";
 import { Icon } from "../ui/Icon.js";
 import { VERBATIM } from "../ui/ModalForm.js";
 import { Prose } from "../ui/Prose.js";
@@ -22,8 +20,6 @@ import samplesText from "./samples.scenario";
 const LEDE = "Every function of OpenTofu 1.11, and those of the mock providers, each with examples that you can edit.";
 const PAUSE_MS = 60;
 
-const client = new EngineClient();
-const engine: Engine = { run: (request) => runOnPage(client, request) };
 const samples = Object.fromEntries(asWritten(parseScenario(samplesText)).files);
 const functions = signal<FunctionDocs[] | undefined>(undefined);
 const failure = signal<string | undefined>(undefined);
@@ -37,7 +33,7 @@ export function pageOf(name: string): Page {
 async function load(): Promise<void> {
   failure.value = undefined;
   try {
-    functions.value = await client.ask("assist.functions", null);
+    functions.value = await new EngineClient().ask("assist.functions", null);
   } catch (error) {
     failure.value = messageOf(error);
   }
@@ -171,7 +167,7 @@ function Trial({ label, start }: { label: string; start: string }) {
     // Typing on builds no queue behind a slow expression.
     const timer = setTimeout(async () => {
       const stopped = (error: unknown) => ({ ok: false, text: `The engine stopped: ${messageOf(error)}.` });
-      const found = text.trim() ? await calculate(engine, samples, text).catch(stopped) : undefined;
+      const found = text.trim() ? await compute(text).catch(stopped) : undefined;
       if (!stale) answer.value = found;
     }, PAUSE_MS);
     return () => {
@@ -198,6 +194,19 @@ function Trial({ label, start }: { label: string; start: string }) {
         )}
       </output>
     </div>
+  );
+}
+
+/** A client keeps its own analysis, so examples that are computed at once do not mix. */
+function compute(expression: string): Promise<Answer> {
+  const client = new EngineClient();
+  return calculate(
+    {
+      analyze: ({ files, args }) => client.call("analyze", { args }, new Map(Object.entries(files))),
+      ask: (question) => client.ask(...question),
+    },
+    samples,
+    expression,
   );
 }
 

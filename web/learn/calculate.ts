@@ -1,5 +1,7 @@
 // Evaluates one expression of the function reference, in a small workspace that has what the examples need.
-import type { Content, Engine } from "../../wasm/js/types.js";
+
+import type { QueryAnswer, QueryArgument } from "../../wasm/js/queries/index.js";
+import type { Content, Request } from "../../wasm/js/types.js";
 
 export interface Answer {
   ok: boolean;
@@ -7,11 +9,23 @@ export interface Answer {
   text: string;
 }
 
-export async function calculate(engine: Engine, samples: Record<string, Content>, expression: string): Promise<Answer> {
-  const files = { ...samples, "main.tf": requiring(expression) };
-  const { ok, text, diagnostics } = await engine.run({ files, args: ["console", expression] });
+interface Evaluator {
+  analyze(request: Request): Promise<unknown>;
+  ask(query: ["inspect.evaluate", QueryArgument<"inspect.evaluate">]): Promise<QueryAnswer<"inspect.evaluate">>;
+}
+
+/** It evaluates over a plan, as the Console tab does: the `console` command has no `plantimestamp`. */
+export async function calculate(
+  engine: Evaluator,
+  samples: Record<string, Content>,
+  expression: string,
+): Promise<Answer> {
+  await engine.analyze({ files: { ...samples, "main.tf": requiring(expression) }, args: ["plan"] });
+  const answer = await engine.ask(["inspect.evaluate", ["", expression]]);
+  if (!answer) throw new Error("it has no plan to evaluate in");
+  const { text, diagnostics } = answer;
   const error = diagnostics.find(({ severity }) => severity === "error");
-  return { ok, text: error ? `${error.summary}. ${error.detail}` : text.trimEnd() };
+  return error ? { ok: false, text: `${error.summary}. ${error.detail}` } : { ok: true, text: text ?? "" };
 }
 
 /** A provider's functions can be called only where it is required. Naming no others keeps their tables unloaded. */

@@ -50,7 +50,7 @@ export async function caseOf(piece: Piece): Promise<string | undefined> {
 
 /** A recorded state stays valid when the mocks come to invent other ids. */
 export function withoutStates(text: string): string {
-  return text.replace(/^-- terraform\.tfstate --\n.*?^}\n/gms, "(state)\n");
+  return text.replace(/^(-- terraform\.tfstate --\n)((?!-- |\$ ).*\n)*/gm, "$1");
 }
 
 /** The start, the solution or each variation, and every check of them. */
