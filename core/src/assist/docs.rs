@@ -8,6 +8,7 @@ use super::mention::mention_at;
 use super::place::Place;
 use super::project::Project;
 use super::symbol::{About, Symbol, SymbolKind};
+use super::things::open_type;
 use super::typed::{Owner, Typed};
 use crate::address::{Mode, source_string};
 use crate::config::{Module, Repetition};
@@ -170,9 +171,7 @@ fn type_of(project: &Project, symbol: &Symbol) -> Option<Type> {
         SymbolKind::Output => (Kind::Output, module.outputs.get_index_of(name)?),
         _ => return None,
     };
-    let value = project.planned(&module, kind, index)?;
-    // The type of an object names its keys.
-    (value.ty().is_primitive() || !value.deep_marks().is_sensitive()).then(|| value.ty())
+    project.planned(&module, kind, index).as_ref().map(open_type)
 }
 
 fn of_type(typed: &Typed) -> Option<Docs> {

@@ -6,7 +6,7 @@ use super::language;
 use super::members::subject_of;
 use super::scope::Scope;
 use super::symbol::{About, Symbol, SymbolKind};
-use super::things::{Origin, Thing};
+use super::things::{Origin, Thing, open_type};
 use super::typed::Typed;
 use crate::address::Mode;
 use crate::config::Module;
@@ -159,7 +159,7 @@ impl Scope<'_> {
                     let own = part(thing, name);
                     let thing =
                         if let Origin::Many(element) = &thing.origin { own.or((**element).clone()) } else { own };
-                    Field { name: name.clone(), about: About::Value(thing.value.ty()), thing }
+                    Field { name: name.clone(), about: About::Value(open_type(&thing.value)), thing }
                 };
                 names.iter().filter(|name| wanted(name)).map(field).collect()
             }

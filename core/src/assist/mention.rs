@@ -28,8 +28,10 @@ pub enum Usage {
     Label,
     /// It is given a value.
     Assignment,
-    /// An end of a `moved` block, or what a `removed` block is about.
-    History,
+    /// In an end of a `moved` block.
+    Move,
+    /// In what a `removed` block is about.
+    Removal,
     Reference,
 }
 
@@ -161,7 +163,7 @@ fn in_value(project: &Project, place: &Place, word: &str, span: &mut Span) -> Me
             let names: Vec<&str> = steps.iter().step_by(2).map(|node| place.sketch().text(node)).collect();
             provider_name(&scope, &expected, is_key, &names)
         }
-        _ if is_key && level.at == 0 && level.nodes.get(1).is_none_or(|next| next.kind != Kind::Dot) => {
+        _ if is_key && level.is_plain_key() => {
             Some((expected.member(word).filter(|_| expected.role != Role::Type)?.about, Usage::Assignment))
         }
         Role::Type => Some((About::Language(language::entry("types", word)?), Usage::Reference)),
@@ -173,9 +175,13 @@ fn in_value(project: &Project, place: &Place, word: &str, span: &mut Span) -> Me
             Some((About::Schema(typed?), Usage::Reference))
         }
         Role::Addresses | Role::Former => {
-            let is_history = matches!(place.blocks().pop()?.name(), "moved" | "removed");
+            let usage = match place.blocks().pop()?.name() {
+                "moved" => Usage::Move,
+                "removed" => Usage::Removal,
+                _ => Usage::Reference,
+            };
             let (symbol, _) = address_at(project, place, steps).pop().filter(|(_, at)| at + 1 == steps.len())?;
-            Some((About::Symbol(symbol), if is_history { Usage::History } else { Usage::Reference }))
+            Some((About::Symbol(symbol), usage))
         }
         Role::Failures if steps.len() == 3 && place.sketch().is_name(&steps[0], "check") => {
             symbol(SymbolKind::Check, Usage::Reference)

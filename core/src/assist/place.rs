@@ -122,6 +122,11 @@ impl<'f> Level<'f> {
         self.nodes.get(self.at + 1).is_some_and(|node| node.kind == kind)
     }
 
+    /// It is at a key that is one word, and so is taken as text.
+    pub fn is_plain_key(&self) -> bool {
+        self.is_at_key() && self.at == 0 && self.nodes.get(1).is_none_or(is_assignment)
+    }
+
     /// It is in the braces of an object, and before the `=` or `:` of an item.
     pub fn is_at_key(&self) -> bool {
         self.group.kind == Kind::OpenBrace && !self.group.is_for && !self.before().iter().any(is_assignment)

@@ -119,11 +119,6 @@ impl<'q> Project<'q> {
         }
     }
 
-    /// It is a copy of a module from elsewhere.
-    pub fn is_remote(&self, folder: &str) -> bool {
-        folder.split('/').any(|name| name == ".terraform")
-    }
-
     pub fn provider(&self, module: &Module, local_name: &str) -> Option<Rc<dyn Provider>> {
         self.registry.find(&module.provider_source(local_name))
     }
@@ -169,6 +164,11 @@ impl FileKind {
 
 pub fn is_configuration(path: &str) -> bool {
     FileKind::of(path.strip_suffix(".json").unwrap_or(path)) == Some(FileKind::Configuration)
+}
+
+/// It holds a copy of a module from elsewhere.
+pub fn is_downloaded(folder: &str) -> bool {
+    folder.split('/').any(|name| name == ".terraform")
 }
 
 pub fn parent(path: &str) -> &str {

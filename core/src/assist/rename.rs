@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::language;
 use super::mention::{Usage, mention_at};
 use super::place::Place;
-use super::project::{File, Project, parent};
+use super::project::{File, Project, is_downloaded, parent};
 use super::references::{Found, candidates, mentions, words};
 use super::scope::{For, Scope};
 use super::symbol::{About, Symbol, SymbolKind};
@@ -58,13 +58,13 @@ fn check_symbol(project: &Project, symbol: &Symbol) -> Result<(), String> {
     if symbol.declaration(project).is_none() {
         return Err(format!("`{address}` is not declared."));
     }
-    if project.is_remote(&symbol.folder) {
+    if is_downloaded(&symbol.folder) {
         return Err(format!("`{address}` belongs to a downloaded module, which the next `init` would overwrite."));
     }
     for source in candidates(project, symbol) {
         let path = &source.path;
         match project.file(&source) {
-            Some(file) if !file.sketch.is_balanced => {
+            Some(file) if !file.sketch.is_balanced && could_name(project, &file.folder, symbol) => {
                 return Err(format!("`{path}` has a bracket or a quote without its partner. Mend that first."));
             }
             None if !path.ends_with(".tfvars.json") && could_name(project, parent(path), symbol) => {
@@ -100,7 +100,7 @@ fn edits(project: &Project, old: &Symbol, new: &Symbol, moved: bool) -> Result<E
     for Found { span, usage } in found.iter().filter(|own| !removed.iter().any(|block| block.contains(own.span))) {
         match usage {
             // The new block goes on from where the earlier ones end. Two moves to one address would be an error.
-            Usage::History if moved => {}
+            Usage::Move if moved => {}
             Usage::Label => edits.extend(iterator_argument(project, *span, &new.name)),
             _ => edits.push((*span, new.name.to_string())),
         }
@@ -108,6 +108,8 @@ fn edits(project: &Project, old: &Symbol, new: &Symbol, moved: bool) -> Result<E
     if moved {
         edits.extend(old.declaration(project).and_then(|declared| moved_block(project, declared, old, new)));
     }
+    // The new block can start where a dropped one does, and must then come first.
+    edits.sort_by_key(|(span, _)| *span);
     Ok(edits)
 }
 
@@ -146,7 +148,8 @@ fn free_name(project: &Project, old: &Symbol, new: &Symbol) -> Result<Edits, Str
         at = step.to.to_string();
     }
     let back = blocks.first().filter(|_| at == old.address()).and_then(|header| whole_block(project, *header));
-    match found.iter().find(|own| own.usage == Usage::History && !back.is_some_and(|block| block.contains(own.span))) {
+    let mut history = found.iter().filter(|own| matches!(own.usage, Usage::Move | Usage::Removal));
+    match history.find(|own| !back.is_some_and(|block| block.contains(own.span))) {
         Some(other) => {
             Err(format!("The block at `{}` already says what became of `{address}`.", sources.place(other.span)))
         }
@@ -186,7 +189,7 @@ fn is_bare_reference(place: &Place) -> bool {
     let is_step = level.before().last().is_some_and(|node| matches!(node.kind, Kind::Dot | Kind::DoubleColon));
     let is_call = level.is_followed_by(Kind::OpenParenthesis) || level.is_followed_by(Kind::DoubleColon);
     let declares = level.group.is_for && level.at < For::read(place.sketch(), level.nodes).header;
-    place.name().is_some() && place.is_in_value() && !(is_step || is_call || declares || level.is_at_key())
+    place.name().is_some() && place.is_in_value() && !(is_step || is_call || declares || level.is_plain_key())
 }
 
 /// The label of a `dynamic` block has to stay, so the block gets an `iterator`, after its `for_each`.

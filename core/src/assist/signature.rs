@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::language::Role;
 use super::library::{self, FunctionDocs};
 use super::members::{Member, module_at};
 use super::mention::called_name;
@@ -30,7 +31,7 @@ pub fn signature(project: &Project, place: &Place, explicit: bool) -> Option<Sig
         }
         let name = outer.at.checked_sub(1).filter(|_| level.group.kind == Kind::OpenParenthesis);
         let Some((name, nodes)) = name.and_then(|at| called_name(place, outer.nodes, at)) else { continue };
-        if Member::value_at(project, place).role == super::language::Role::Type {
+        if Member::value_at(project, place).role == Role::Type {
             return None;
         }
         let function = library::find(project.registry, &module_at(project, place), &name)?;

@@ -60,9 +60,8 @@ impl Thing {
         Thing::plain(Value::unknown(ty))
     }
 
-    /// The keys of a sensitive value are secret too.
     pub fn plain(value: Value) -> Thing {
-        let value = if value.marks().is_sensitive() { Value::unknown(value.ty()) } else { value };
+        let value = if value.marks().is_sensitive() { Value::unknown(open_type(&value)) } else { value };
         Thing { value, origin: Origin::Plain }
     }
 
@@ -118,6 +117,13 @@ impl Thing {
     fn many(element: Thing) -> Thing {
         Thing::unknown().with(Origin::Many(Rc::new(element)))
     }
+}
+
+/// The type of a value, unless that could name the keys of something sensitive.
+pub fn open_type(value: &Value) -> Type {
+    let ty = value.ty();
+    let is_flat = ty.element().unwrap_or(&ty).is_primitive();
+    if is_flat || !value.deep_marks().is_sensitive() { ty } else { Type::Dynamic }
 }
 
 impl<'s> Scope<'s> {

@@ -29,13 +29,7 @@ impl<'s> Offer<'s> {
         };
         let takes_calls =
             !matches!(block.map(|block| block.name()), Some("import" | "override_resource" | "override_data"));
-        let own = self.scope.place.blocks().into_iter().next().filter(|_| role == Role::Dependencies);
-        let own = own.map(|block| {
-            block.label(1).map_or_else(
-                || format!("{}.{}", block.name(), block.label(0).unwrap_or_default()),
-                |name| format!("{}.{}.{name}", block.name(), block.label(0).unwrap_or_default()),
-            )
-        });
+        let own = self.own_address();
         let mut modules = vec![(ModulePath::default(), module.clone())];
         while let Some((path, inner)) = modules.pop().filter(|_| self.items.len() < ADDRESSES) {
             let resources = inner.resources.keys().filter(|own| modes.contains(&own.mode));
@@ -44,7 +38,7 @@ impl<'s> Offer<'s> {
             symbols.extend(calls.map(|name| Symbol::new(&inner, SymbolKind::Call, name)));
             for symbol in symbols {
                 let address = path.qualify(symbol.address());
-                if own.as_deref().is_none_or(|own| own.strip_prefix("resource.").unwrap_or(own) != address) {
+                if address != own {
                     self.add_about(&address, &About::Symbol(symbol), if path.is_root() { LIKELY } else { USUAL });
                 }
             }

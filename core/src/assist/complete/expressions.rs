@@ -137,12 +137,7 @@ impl Offer<'_> {
             }
             return;
         }
-        let own_block = place.blocks().into_iter().next().filter(|block| block.name() != "variable");
-        let own = own_block.map(|block| match block.name() {
-            "locals" => format!("local.{}", place.item(place.statement().nodes).name()),
-            "resource" => format!("{}.{}", block.label(0).unwrap_or_default(), block.label(1).unwrap_or_default()),
-            keyword => [keyword].into_iter().chain(block.label(0)).chain(block.label(1)).collect::<Vec<_>>().join("."),
-        });
+        let own = self.own_address();
         let resources =
             module.resources.keys().filter(|own| scope.sees_module() && (!only_managed || own.mode == Mode::Managed));
         let mut symbols: Vec<Symbol> = resources.map(|own| Symbol::of_resource(module, own)).collect();
@@ -154,7 +149,7 @@ impl Offer<'_> {
         for field in roots.into_iter().filter(|_| !only_managed).flat_map(|root| scope.fields(&scope.root(root))) {
             symbols.extend(if let About::Symbol(symbol) = field.about { Some(symbol) } else { None });
         }
-        for symbol in symbols.into_iter().filter(|symbol| Some(symbol.address()) != own) {
+        for symbol in symbols.into_iter().filter(|symbol| symbol.address() != own) {
             let rank = if matches!(symbol.kind, SymbolKind::Variable | SymbolKind::Local) { USUAL + 1 } else { USUAL };
             self.add_about(&symbol.address(), &About::Symbol(symbol), rank);
         }

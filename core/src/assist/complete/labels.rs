@@ -6,7 +6,7 @@ use super::statements::is_nested_block;
 use super::{LIKELY, Offer, USUAL, verbatim};
 use crate::address::Mode;
 use crate::assist::members::Member;
-use crate::assist::project::{is_configuration, parent};
+use crate::assist::project::{is_configuration, is_downloaded, parent};
 use crate::assist::symbol::mode_of;
 use crate::config::BACKENDS;
 
@@ -18,7 +18,15 @@ impl Offer<'_> {
         match labels.unwrap_or_default().get(position).copied().unwrap_or_default() {
             "type" if block.name() == "mock_data" => self.resource_types(Mode::Data),
             "type" => self.resource_types(mode_of(block.name()).unwrap_or(Mode::Managed)),
-            "provider" => self.providers().iter().for_each(|(name, rank)| _ = self.add(name, "type", *rank)),
+            "provider" => {
+                let is_known = |name: &str| project.registry.sources().iter().any(|(own, _)| *own.name == *name);
+                for (name, rank) in self.providers() {
+                    // The block that is being typed makes the module use whatever its label says so far.
+                    if block.label(0) != Some(&name) || is_known(&name) {
+                        self.add(&name, "type", rank);
+                    }
+                }
+            }
             "backend" => BACKENDS.iter().for_each(|backend| _ = self.add(backend.0, "type", USUAL)),
             "provisioner" => {
                 ["local-exec", "remote-exec", "file"].iter().for_each(|name| _ = self.add(name, "type", USUAL));
@@ -38,7 +46,7 @@ impl Offer<'_> {
         let paths = self.scope.project.cx.sources.under(".");
         let mut folders: Vec<&str> =
             paths.iter().filter(|path| is_configuration(path)).map(|path| parent(path)).collect();
-        folders.retain(|folder| *folder != own && !self.scope.project.is_remote(folder));
+        folders.retain(|folder| *folder != own && !is_downloaded(folder));
         folders.sort_unstable();
         folders.dedup();
         folders.into_iter().for_each(|folder| _ = self.add(&relative(own, folder), "value", USUAL));

@@ -151,6 +151,21 @@ impl Offer<'_> {
         }
     }
 
+    /// That of the resource, module call or local value that is being written, which cannot refer to itself.
+    fn own_address(&self) -> String {
+        let place = self.scope.place;
+        let block = place.item(place.levels[0].nodes);
+        let labels = [block.label(0), block.label(1)].into_iter().flatten();
+        match block.name() {
+            "locals" => format!("local.{}", place.item(place.statement().nodes).name()),
+            "resource" => labels.collect::<Vec<_>>().join("."),
+            keyword @ ("data" | "ephemeral" | "module") => {
+                [keyword].into_iter().chain(labels).collect::<Vec<_>>().join(".")
+            }
+            _ => String::new(),
+        }
+    }
+
     fn typed(&self) -> &str {
         self.scope.place.sketch().text.get(self.from..self.scope.place.offset).unwrap_or_default()
     }

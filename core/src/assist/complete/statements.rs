@@ -144,6 +144,7 @@ fn blank(member: &Member) -> &'static str {
         _ if member.entry().is_some_and(|entry| entry.is_list()) => "[${}]",
         Role::Providers | Role::Results | Role::Outputs => "{ ${} }",
         Role::Alias | Role::ModuleSource | Role::ProviderSource => "\"${}\"",
+        Role::Constant if member.entry().is_some() && member.ty == Type::String => "\"${}\"",
         _ => "${}",
     }
 }
