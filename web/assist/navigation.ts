@@ -1,6 +1,7 @@
 // Go to definition, find references and rename, each from a position in the open file.
 import { diff } from "@codemirror/merge";
 import { ChangeSet } from "@codemirror/state";
+import { closeHoverTooltips } from "@codemirror/view";
 import { signal } from "@preact/signals";
 import type { References, Renaming } from "../../wasm/js/queries/assist.js";
 import type { Range } from "../../wasm/js/types.js";
@@ -30,7 +31,9 @@ export class Navigation {
   }
 
   async rename(position: number): Promise<void> {
-    if (this.asker.store.editor.view.state.readOnly) return;
+    const { view } = this.asker.store.editor;
+    if (view.state.readOnly) return;
+    view.dispatch({ effects: closeHoverTooltips });
     const renaming = await this.asker.ask("assist.rename", position);
     if (!renaming) this.#tell("Only names that you declare can be renamed.");
     else if (renaming.refusal) this.#tell(renaming.refusal);
