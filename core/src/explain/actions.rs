@@ -170,6 +170,6 @@ pub(super) fn sides(change: &Change) -> (Value, Value) {
 /// In content, or in where the sensitive parts are.
 pub(super) fn differs(before: &Value, after: &Value) -> bool {
     let secrets = |value| Quality::Sensitive.parts(value, &[], usize::MAX).into_iter().map(|(path, _)| path);
-    !before.same(after) && !(before.is_null() && after.is_null() && before.is_dynamic())
+    !(before.same(after) || before.is_null() && after.is_null() && before.is_dynamic())
         || !secrets(before).eq(secrets(after))
 }

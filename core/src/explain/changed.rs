@@ -211,7 +211,7 @@ pub(super) fn first_difference(before: &Value, after: &Value) -> Path {
         let sides = steps
             .map(|step| (part(&before, std::slice::from_ref(&step)), part(&after, std::slice::from_ref(&step)), step));
         // A known difference is certain, where an unknown may turn out the same.
-        let differing = sides.filter(|(old, new, _)| !old.same(new) && !(old.is_null() && new.is_null()));
+        let differing = sides.filter(|(old, new, _)| !(old.same(new) || old.is_null() && new.is_null()));
         let Some((old, new, step)) = differing.min_by_key(|(_, new, _)| !new.is_wholly_known()) else { break };
         (before, after) = (old, new);
         path.push(step);

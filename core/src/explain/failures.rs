@@ -77,9 +77,11 @@ impl<'p> Tracer<'p> {
                 (Quality::Sensitive, "must not be sensitive, but it "),
                 (Quality::Ephemeral, "must not be ephemeral, but it "),
             ],
-            "Output refers to sensitive values" => &[(Quality::Sensitive, "does not set `sensitive = true`, but it ")],
+            "Output refers to sensitive values" => {
+                &[(Quality::Sensitive, "must not be sensitive without `sensitive = true`, but it ")]
+            }
             "Output does not allow ephemeral value" | "Variable does not allow ephemeral value" => {
-                &[(Quality::Ephemeral, "does not set `ephemeral = true`, but it ")]
+                &[(Quality::Ephemeral, "must not be ephemeral without `ephemeral = true`, but it ")]
             }
             _ => return None,
         };

@@ -21,7 +21,8 @@ const NEAR_CAUSES: usize = 256;
 /// The reference that brings a cause into an expression.
 struct Carrier {
     span: Span,
-    is_whole: bool,
+    /// If it is the whole expression, how many steps further in the cause is.
+    depth: Option<usize>,
     spot: Spot,
     cause: CauseId,
 }
@@ -64,7 +65,13 @@ impl<'p> Tracer<'p> {
             );
             chain.tell(Some(carrier.span), &self.name(&spot), &predicate);
         } else {
-            self.link(chain, &spot, carrier.span, carrier.is_whole, &carrier.spot);
+            self.link(
+                chain,
+                &spot,
+                carrier.span,
+                carrier.depth.is_some_and(|depth| depth <= spot.path.len()),
+                &carrier.spot,
+            );
         }
         Step::Has(carrier.spot, quality, carrier.cause)
     }
@@ -201,7 +208,7 @@ impl<'p> Tracer<'p> {
             Action::Update => tell("it updates the object"),
             Action::Create => {
                 tell("it creates the object");
-                if !self.planner.previous.instances.get(address).is_some_and(|stored| stored.current.is_some()) {
+                if self.planner.previous.instances.get(address).is_none_or(|stored| stored.current.is_none()) {
                     return Step::End(End::Creation);
                 }
             }
@@ -288,11 +295,9 @@ impl<'p> Tracer<'p> {
         let is_recorded = history[..rank]
             .iter()
             .any(|(_, own)| matches!(own, Cause::Hop { span, .. } if mention.span.contains(*span)));
+        let depth = mention.is_whole.then(|| path.len().saturating_sub(mention.path.len()));
         let spot = self.spot_in(site, mention, &path)?;
-        Some((
-            (rank, !is_recorded),
-            Carrier { span: mention.span, is_whole: mention.is_whole, spot, cause: history[rank].0 },
-        ))
+        Some(((rank, !is_recorded), Carrier { span: mention.span, depth, spot, cause: history[rank].0 }))
     }
 
     /// No reference brings the cause in, so it starts here.

@@ -1,20 +1,19 @@
 //! Reads the address that `why` is given, and finds what it names in the plan.
 
-use std::rc::Rc;
+mod instances;
 
-use super::question::MOST_CHAINS;
 use super::site::name_of;
 use super::trace::{Chain, End, Spot, Step, Tracer};
-use super::words::{self, part};
+use super::words::part;
 use crate::address::{InstanceKey, Mode, ModuleInstance, Resource, ResourceInstance};
 use crate::config::{Child, ModuleId};
 use crate::diagnostic::Diagnostic;
 use crate::graph::{Kind, NodeId, find_module};
 use crate::plan::{Action, Change, Planner, path_step};
-use crate::render::{for_print, path_text};
+use crate::render::path_text;
 use crate::syntax;
 use crate::value::{Path, PathStep, Value};
-use crate::walk::{FrameId, Status};
+use crate::walk::FrameId;
 
 /// Of the instances of a block or a module, this many are explained.
 const MOST_INSTANCES: usize = 20;
@@ -129,170 +128,6 @@ impl Asker<'_, '_> {
         Ok(())
     }
 
-    fn about_resource(&mut self, resource: Resource, steps: &[PathStep]) -> Result<(), Diagnostic> {
-        let (tracer, (key, path)) = (self.tracer, split_key(steps));
-        let block = ResourceInstance { module: self.module.clone(), resource, key: InstanceKey::None };
-        let (id, mut addresses) = (tracer.node_of(&block), self.stored(&block.resource));
-        for (id, frame) in
-            id.into_iter().flat_map(|id| tracer.walk.frames_for(id).into_iter().map(move |frame| (id, frame)))
-        {
-            let (module, instances) = (&tracer.walk.frames[frame].address, tracer.planner.expansions.get(&(id, frame)));
-            let address = |each: &crate::walk::Each| ResourceInstance {
-                module: module.clone(),
-                key: each.key.clone(),
-                ..block.clone()
-            };
-            addresses.extend(instances.into_iter().flatten().filter(|_| self.covers(module)).map(address));
-        }
-        addresses.sort();
-        addresses.dedup();
-        let keys: Vec<_> = addresses.iter().take(8).map(|address| format!("`{address}`")).collect();
-        addresses.retain(|address| key == InstanceKey::None || address.key == key);
-
-        let meta = path
-            .first()
-            .and_then(name_of)
-            .filter(|_| path.len() == 1 || path.first().and_then(name_of) == Some("lifecycle"));
-        if let (Some(id), Some(name)) = (id, meta.and(path.last()).and_then(name_of))
-            && tracer.graph.binding(id).schema.block.attribute(name).is_none()
-            && self.about_meta(id, name)?
-        {
-            return Ok(());
-        }
-        let is_planned = |address: &ResourceInstance| {
-            tracer.change(address).is_some() && tracer.planner.refused.iter().all(|own| own.address != *address)
-        };
-        if let Some(id) = id.filter(|&id| tracer.has_failed(id) && !addresses.iter().any(is_planned)) {
-            self.answer.chains.push(tracer.chain("", &mut |_| Step::Failure(id)));
-            return Ok(());
-        }
-        match id {
-            Some(id) if addresses.is_empty() && keys.is_empty() => return self.about_no_instances(id),
-            _ if addresses.is_empty() => {
-                return Err(self.absent().hint(format!("The instances include {}.", words::list(&keys))));
-            }
-            _ => {}
-        }
-        // Those that change come first, as the likelier reason for asking.
-        addresses.sort_by_key(|address| tracer.change(address).is_none_or(|change| change.action == Action::NoOp));
-        self.each_of(&addresses, path)?;
-        let failed = id.filter(|&id| tracer.has_failed(id) && path.is_empty() && key == InstanceKey::None);
-        self.answer.chains.extend(failed.map(|id| tracer.chain("", &mut |_| Step::Failure(id))));
-        Ok(())
-    }
-
-    fn each_of(&mut self, addresses: &[ResourceInstance], path: &[PathStep]) -> Result<(), Diagnostic> {
-        for address in addresses.iter().take(MOST_INSTANCES) {
-            self.about_instance(address, path)?;
-        }
-        let more = addresses.len().saturating_sub(MOST_INSTANCES);
-        self.answer
-            .remarks
-            .extend((more > 0).then(|| format!("That leaves out {more} more. Name an instance to ask about it.")));
-        Ok(())
-    }
-
-    fn about_instance(&mut self, address: &ResourceInstance, path: &[PathStep]) -> Result<(), Diagnostic> {
-        let (tracer, plan) = (self.tracer, &self.tracer.planner.plan);
-        let (change, spot) = (tracer.change(address), tracer.spot_of(address, path.to_vec()));
-        if tracer.planner.held.contains(address) {
-            self.answer.chains.push(tracer.about_held(address));
-        } else if path.is_empty() {
-            let is_deposed = |own: &&Change| own.address == *address && own.deposed.is_some();
-            let changes = change.into_iter().chain(plan.changes.iter().filter(is_deposed));
-            let chains: Vec<_> = changes.flat_map(|change| tracer.about_change(change)).collect();
-            let reason = match change {
-                Some(_) => "has no changes",
-                None if tracer.planner.is_targeted() && !plan.prior.instances.contains_key(address)
-                    || address.resource.mode == Mode::Managed =>
-                {
-                    "is left out of this plan"
-                }
-                None => "is read during the plan",
-            };
-            self.answer
-                .remarks
-                .extend(chains.is_empty().then(|| format!("There is nothing to explain: `{address}` {reason}.")));
-            self.answer.chains.extend(chains);
-        } else if let Some(change) = change.filter(|_| address.resource.mode != Mode::Ephemeral) {
-            let after = spot.map_or(change.after.clone(), |spot| tracer.walk.exposed(spot.id, change.after.clone()));
-            self.check_path(&[&after, &change.before], path)?;
-            let (mut chains, is_gone) = (tracer.about_attribute(change, path, false), change.after.is_null());
-            if chains.is_empty() && is_gone {
-                chains = tracer.about_change(change);
-            }
-            self.add(
-                chains,
-                &words::attribute(address, path),
-                Some(part(&for_print(&change.schema.block, &after), path)),
-            );
-        } else {
-            let key = address.key.to_value().and_then(|key| {
-                path_step(&syntax::Step { kind: syntax::StepKind::Index(key), span: tracer.place_of(address, &[])? })
-            });
-            let value = spot.as_ref().and_then(|spot| tracer.walk.get(spot.frame, spot.id)?.at(key.as_slice()));
-            value.map(|value| self.check_path(&[value], path)).transpose()?;
-            let chains = spot.zip(value).map(|(spot, value)| tracer.about_qualities(&spot, value)).unwrap_or_default();
-            self.add(chains, &words::attribute(address, path), value.map(|value| part(value, path)));
-        }
-        Ok(())
-    }
-
-    /// False unless `name` is an argument that every resource has.
-    fn about_meta(&mut self, id: NodeId, name: &str) -> Result<bool, Diagnostic> {
-        if name != "create_before_destroy" {
-            return self.about_repetition(id, name);
-        }
-        let tracer = self.tracer;
-        let block = format!("`{}`", tracer.graph.name(tracer.config, id));
-        if tracer.planner.creates_first[id] {
-            self.answer.chains.push(tracer.chain("", &mut |chain| tracer.creates_first(chain, &block, id)));
-        } else {
-            self.answer.remarks.push(format!(
-                "There is nothing to explain: {block} neither sets nor inherits `create_before_destroy`."
-            ));
-        }
-        Ok(true)
-    }
-
-    /// False unless `name` is the `count`, `for_each` or `enabled` that the resource or module call `id` has.
-    fn about_repetition(&mut self, id: NodeId, name: &str) -> Result<bool, Diagnostic> {
-        let (tracer, repetition) = (self.tracer, self.tracer.repetition(id));
-        if name != words::keyword(repetition) || repetition.expression().is_none() {
-            return Ok(false);
-        } else if tracer.has_failed(id) {
-            self.answer.chains.push(tracer.chain("", &mut |_| Step::Failure(id)));
-        } else {
-            for spot in self.frames(id)?.into_iter().take(MOST_CHAINS).map(|frame| Spot::repetition(frame, id)) {
-                let value = tracer.written_value(&spot);
-                let chains = value.as_ref().map(|value| tracer.about_qualities(&spot, value)).unwrap_or_default();
-                self.add(chains, &tracer.name(&spot), value);
-            }
-        }
-        Ok(true)
-    }
-
-    fn about_no_instances(&mut self, id: NodeId) -> Result<(), Diagnostic> {
-        let tracer = self.tracer;
-        if tracer.walk.status[id] == Status::Skipped || tracer.walk.status[id] == Status::Waiting {
-            self.answer.remarks.push(format!("There is nothing to explain: `{}` is left out of this plan.", self.text));
-            return Ok(());
-        }
-        for spot in self.frames(id)?.into_iter().take(1).map(|frame| Spot::repetition(frame, id)) {
-            let repetition = tracer.repetition(id);
-            self.answer.chains.push(tracer.chain("", &mut |chain| {
-                let message = format!(
-                    "`{}` has no instances because its `{}` gives none",
-                    tracer.graph.name(tracer.config, id),
-                    words::keyword(repetition)
-                );
-                chain.say(repetition.expression().map(|expr| expr.span), message);
-                Step::Changed(spot.clone(), None)
-            }));
-        }
-        Ok(())
-    }
-
     fn about_module(&mut self, module: Result<ModuleId, (ModuleId, Option<usize>)>) -> Result<(), Diagnostic> {
         let tracer = self.tracer;
         let is_inside = |change: &&Change| {
@@ -377,10 +212,8 @@ impl Asker<'_, '_> {
 
     /// Whether `module` is one that is asked about, or lies in one. A step that either lacks is passed over.
     fn covers(&self, module: &ModuleInstance) -> bool {
-        let fits = |(own, other): (&(Rc<str>, InstanceKey), &(Rc<str>, InstanceKey))| {
-            own.0 == other.0 && (own.1 == InstanceKey::None || own.1 == other.1)
-        };
-        self.module.0.iter().zip(module.0.iter()).all(fits)
+        let mut steps = self.module.0.iter().zip(module.0.iter());
+        steps.all(|(own, other)| own.0 == other.0 && (own.1 == InstanceKey::None || own.1 == other.1))
     }
 
     /// In the state, under the address that they have after moves.
