@@ -64,6 +64,8 @@ function Frame({ opened, spec }: { opened: Opened; spec: Spec }) {
         role="group"
         aria-label="Planpad example"
         data-problems={problems.value}
+        data-readonly={String(spec.readonly)}
+        onWheelCapture={leaveWheelToPage}
         style={{ "--code": `${codeHeight}px`, "--height": height }}
       >
         <div class="bar embed-files">
@@ -95,6 +97,11 @@ function Frame({ opened, spec }: { opened: Opened; spec: Spec }) {
       </div>
     </div>
   );
+}
+
+/** The graph would take it, and trap a reader who is scrolling past. With Ctrl or ⌘ it still zooms. */
+function leaveWheelToPage(event: WheelEvent): void {
+  if (!event.ctrlKey && !event.metaKey) event.stopPropagation();
 }
 
 /** A hidden file has a tab only while it is open, as when a problem has led there. */

@@ -12,10 +12,10 @@ const script = (document.currentScript as HTMLScriptElement | null)?.src;
 const STYLE = `
 :host { display: block; margin-block: 1em }
 :host([hidden]), [hidden] { display: none !important }
-.stage { all: initial; display: block; direction: ltr }
-.probe { position: absolute; transition: color 1ms }
-.stage > iframe { display: block; width: 100%; border: 0 }
-.failure { margin: .5em 0; font-size: .85em; opacity: .8 }`;
+.loader-stage { all: initial; display: block; direction: ltr }
+.loader-probe { position: absolute; transition: color 1ms }
+.loader-stage > iframe { display: block; width: 100%; border: 0 }
+.loader-failure { margin: .5em 0; font-size: .85em; opacity: .8 }`;
 
 const sheet = new CSSStyleSheet();
 const started = new Set<PlanPad>();
@@ -35,9 +35,9 @@ class PlanPad extends HTMLElement {
   static observedAttributes = ["panel", "readonly", "height", "theme"];
 
   readonly #original = document.createElement("slot");
-  readonly #stage = part("div", "stage");
-  readonly #probe = part("span", "probe");
-  readonly #failure = part("p", "failure");
+  readonly #stage = part("div", "loader-stage");
+  readonly #probe = part("span", "loader-probe");
+  readonly #failure = part("p", "loader-failure");
   readonly #changes = new MutationObserver(() => this.#show());
   #app: App | undefined;
   #frame: HTMLIFrameElement | undefined;

@@ -4,12 +4,11 @@ import { exampleOf } from "../../wasm/js/blocks.js";
 import { decodeLink } from "../../wasm/js/scenario/link.js";
 import { asWritten } from "../../wasm/js/scenario/play.js";
 import type { Scenario } from "../../wasm/js/scenario/scenario.js";
-import { installAssist } from "../assist/install.js";
 import { isBookkeeping } from "../files/paths.js";
-import { installInspect } from "../inspect/install.js";
 import type { Store } from "../store/index.js";
 import { storeFrom } from "../store/load.js";
 import { firstToShow } from "../store/workspace.js";
+import { equip } from "../ui/equip.js";
 import { codeHeight, type Spec } from "./spec.js";
 
 export interface Opened {
@@ -35,8 +34,7 @@ export function open(spec: Spec): Opened {
   const store = storeFrom(scenario);
   store.editor.extend(keepPageStill);
   if (spec.readonly) store.editor.makeReadOnly();
-  installAssist(store);
-  installInspect(store);
+  equip(store);
   document.adoptedStyleSheets = sheets;
 
   const texts = shown.map((path) => files.get(path)).filter((content) => typeof content === "string");

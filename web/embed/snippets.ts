@@ -67,7 +67,7 @@ function standsAsItIs({ path, content }: Write): boolean {
 /** In Markdown, a blank line would end the HTML. */
 function pre(attributes: string, text: string): string {
   const body = escaped(text.replace(/\n$/, ""), /[&<]/g).replace(/\n([ \t]*)(?=\n)/g, "&#10;$1");
-  return `<pre${attributes}>\n${body}\n</pre>`;
+  return `<pre${attributes}>${body && `\n${body}\n`}</pre>`;
 }
 
 function escaped(text: string, special = /[&<>"\n]/g): string {

@@ -21,13 +21,15 @@ export class Command {
   constructor(args: readonly string[]) {
     const rest = [...args];
     this.name = rest.splice(0, GROUPS.includes(rest[0] ?? "") ? 2 : 1).join(" ");
+    // `why` takes flags after its address too.
+    const early = this.name === "why" && !rest[0]?.startsWith("-") ? rest.splice(0, 1) : [];
     for (let found: RegExpExecArray | null; (found = FLAG.exec(rest[0] ?? "")); ) {
       const [, name = "", value] = found;
       rest.shift();
       const isValued = VALUED.includes(name) && !(this.name === "show" && name === "state");
       this.#flags.push([name, value ?? (isValued ? rest.shift() : undefined)]);
     }
-    this.operands = rest;
+    this.operands = [...early, ...rest];
   }
 
   /** As the engine takes them. */

@@ -39,7 +39,12 @@ export function readWorkspace(root: string, named: readonly string[], recursive 
   const reader = new Reader(root);
   reader.addEssentials(named);
   const others = reader.findOthers();
-  if (recursive) for (const { path } of others) if (isParsed(path)) reader.add(path);
+  if (recursive) {
+    const isPlain = (path: string) => !/(^|\/)(\.[^./]|node_modules\/)/.test(path);
+    const unseen = reader.leftOut.find(isPlain);
+    if (unseen) throw new Refusal("Planpad limit reached", `\`${unseen}\` cannot be listed. Name a smaller folder.`);
+    for (const { path } of others) if (isParsed(path) && isPlain(path)) reader.add(path);
+  }
   const essential = new Set(reader.files.keys());
 
   const text = reader.texts.join("\n");
@@ -122,8 +127,8 @@ class Reader {
   }
 
   addIfRoom(path: string, size: number): void {
-    // Part of a module would give a wrong plan, so a folder's configuration files go together.
     if (this.files.has(path)) return;
+    // Part of a module would give a wrong plan, so a folder's configuration files go together.
     const group = CONFIGURATION.test(path) ? this.#parsedIn(posix.dirname(path)) : [{ path, size }];
     const bytes = group.reduce((sum, file) => sum + file.size, this.#bytes);
     try {
