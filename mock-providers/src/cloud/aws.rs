@@ -16,6 +16,7 @@ pub const AWS: Cloud = Cloud {
     rules: include_str!("rules/aws.rules"),
     fallbacks: &[("region", "us-east-1"), ("account", "123456789012")],
     derive,
+    refuse: aws_types::refuse,
     settle: |cx, object| match all_tags(cx, &object) {
         Some(all) => object.with([("tags_all", all)]),
         None => object,

@@ -1,7 +1,9 @@
 //! What single AWS types do to a plan with code of their own, where no rule can say it.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use planpad_core::provider::Problem;
 use planpad_core::schema::edit_attributes;
 use planpad_core::value::{Type, Value};
 
@@ -25,6 +27,58 @@ pub fn derive(cx: Context, prior: &Value, planned: Value) -> Value {
         }
         _ => planned,
     }
+}
+
+pub fn refuse(cx: Context, config: &Value, planned: &Value) -> Option<Problem> {
+    let is_unset = |name: &str| config.get(name).is_some_and(|own| own.is_null() || is_empty(own));
+    let is_known = |name: &str| config.get(name).is_some_and(Value::is_wholly_known);
+    match &*cx.kind.name {
+        "aws_sqs_queue" => misnamed(planned, "queue", 80),
+        "aws_sns_topic" => misnamed(planned, "topic", 256),
+        "aws_lambda_function"
+            if planned.text("package_type") == "Zip" && (is_unset("handler") || is_unset("runtime")) =>
+        {
+            let summary = "handler and runtime must be set when PackageType is Zip";
+            Some(Problem::error(summary, "Set both, or set `package_type = \"Image\"` for a container image."))
+        }
+        "aws_dynamodb_table" => {
+            let parts = ["attribute", "global_secondary_index", "hash_key", "local_secondary_index", "range_key"];
+            (parts.into_iter().all(is_known) && !is_unset("hash_key")).then(|| unindexed(config))?
+        }
+        _ => None,
+    }
+}
+
+/// The name of a FIFO queue or topic ends in `.fifo`, and no other has a dot.
+fn misnamed(planned: &Value, noun: &str, longest: usize) -> Option<Problem> {
+    let (name, is_fifo) = (planned.optional_text("name")?, planned.get(&format!("fifo_{noun}"))?.as_bool()?);
+    let stem = if is_fifo { name.strip_suffix(".fifo") } else { Some(name) };
+    let is_plain = |stem: &str| stem.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
+    let detail = format!(
+        "A {noun}'s name has at most {longest} letters, digits, dashes and underscores. It ends in `.fifo` exactly when `fifo_{noun}` is true."
+    );
+    (!stem.is_some_and(is_plain) || name.len() > longest)
+        .then(|| Problem::error(format!("invalid {noun} name: {name}"), detail))
+}
+
+/// A table's `attribute` blocks must be exactly its keys and those of its indexes.
+fn unindexed(config: &Value) -> Option<Problem> {
+    let indexes = || config.items("global_secondary_index").iter().chain(config.items("local_secondary_index"));
+    let keys = indexes().chain([config]).flat_map(|own| ["hash_key", "range_key"].map(|name| own.text(name)));
+    let schemas = indexes().flat_map(|own| own.items("key_schema")).map(|own| own.text("attribute_name"));
+    let keys: BTreeSet<&str> = keys.chain(schemas).filter(|name| !name.is_empty()).collect();
+    let declared: BTreeSet<&str> = config.items("attribute").iter().map(|own| own.text("name")).collect();
+    let (unused, unmatched): (Vec<_>, Vec<_>) =
+        (declared.difference(&keys).collect(), keys.difference(&declared).collect());
+    let summary = match (unused.is_empty(), unmatched.is_empty()) {
+        (false, _) => format!("all attributes must be indexed. Unused attributes: {unused:?}"),
+        (true, false) => format!("all indexes must match a defined attribute. Unmatched indexes: {unmatched:?}"),
+        (true, true) => return None,
+    };
+    Some(Problem::error(
+        summary,
+        "Write an `attribute` block for each key of the table or of an index, and for nothing else.",
+    ))
 }
 
 /// The names to validate are known in the plan, so that they can be the keys of a `for_each`.

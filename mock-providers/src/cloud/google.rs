@@ -7,7 +7,9 @@ use planpad_core::functions::go::deflate::crc32;
 use planpad_core::provider::Problem;
 use planpad_core::value::{Type, Value, json};
 
+use super::kind::find;
 use super::provider::{Cloud, Context};
+use super::table::Unset;
 use crate::object::Object;
 
 pub const GOOGLE: Cloud = Cloud {
@@ -15,6 +17,7 @@ pub const GOOGLE: Cloud = Cloud {
     rules: include_str!("rules/google.rules"),
     fallbacks: &[("project", "example-project")],
     derive,
+    refuse,
     settle: |cx, object| labelled(cx, &object, object.clone(), true),
     computed: &["google_compute_lb_ip_ranges", "google_iam_policy"],
     suggest,
@@ -54,12 +57,25 @@ fn derive(cx: Context, prior: &Value, planned: Value) -> Value {
     }
 }
 
+fn refuse(cx: Context, config: &Value, _: &Value) -> Option<Problem> {
+    let is_null = |name: &str| config.get(name).is_some_and(Value::is_null);
+    let is_sourceless = &*cx.kind.name == "google_compute_firewall"
+        && (is_null("direction") || config.text("direction") == "INGRESS")
+        && ["source_ranges", "source_service_accounts", "source_tags"].into_iter().all(is_null);
+    let summary = "one of source_tags, source_ranges, or source_service_accounts must be defined";
+    is_sourceless.then(|| Problem::error(summary, "A rule for incoming traffic must say where that comes from."))
+}
+
 /// `terraform_labels` is all that the configuration asks for, and `effective_labels` adds what others have set.
 fn labelled(cx: Context, prior: &Value, mut object: Value, is_final: bool) -> Value {
     let own = ["labels", "resource_labels", "user_labels"].iter().find_map(|name| object.get(name)).cloned();
     if let Some(own) = own.filter(|_| object.get("terraform_labels").is_some()) {
         let mut wanted = entries(cx.written("default_labels"));
-        let is_attributed = cx.written("add_terraform_attribution_label").and_then(Value::as_bool) != Some(false);
+        // A few types refuse labels in some of their forms, and so never get this one.
+        let is_exempt =
+            find(&cx.kind.members, "terraform_labels").is_some_and(|own| matches!(own.facts.unset, Unset::Unknown));
+        let is_attributed =
+            !is_exempt && cx.written("add_terraform_attribution_label").and_then(Value::as_bool) != Some(false);
         if is_attributed && (prior.is_null() || entries(prior.get("effective_labels")).contains_key(ATTRIBUTION)) {
             wanted.insert(ATTRIBUTION.into(), Value::string("true"));
         }

@@ -38,6 +38,7 @@ pub struct Member {
     pub sensitive: bool,
     pub write_only: bool,
     pub kept: bool,
+    pub idle: Option<&'static str>,
     pub only_with: Option<(&'static str, &'static str)>,
     pub meaning: Meaning,
     pub format: Option<Format>,
@@ -176,6 +177,7 @@ impl Builder<'_> {
                 sensitive: attribute.is_some_and(|own| own.sensitive),
                 write_only: attribute.is_some_and(|own| own.write_only),
                 kept: false,
+                idle: None,
                 only_with: None,
                 meaning: Meaning::Exact,
                 format: None,
@@ -208,6 +210,7 @@ impl Builder<'_> {
                     Word::From(name) => member.facts.unset = Unset::Setting(name.into()),
                     Word::OnlyWith(name, values) => member.only_with = Some((name, values)),
                     Word::Steady => (member.facts.unknown_on_update, member.facts.unknown_when) = (false, Vec::new()),
+                    Word::Idle(value) => member.idle = Some(value),
                     Word::Kept => member.kept = true,
                     Word::UnknownWhen(names) => member.facts.unknown_when.extend(names.split(',').map(Rc::from)),
                 }

@@ -180,12 +180,25 @@ pub fn minified(text: &str) -> Option<String> {
     Some(json::to_text(&json::read_untyped(&serde_json::from_str(text).ok()?).ok()?))
 }
 
+const CONTAINER_KEYS: &str = "command cpu credentialSpecs dependsOn disableNetworking dnsSearchDomains dnsServers \
+    dockerLabels dockerSecurityOptions entryPoint environment environmentFiles essential extraHosts \
+    firelensConfiguration healthCheck hostname image interactive links linuxParameters logConfiguration memory \
+    memoryReservation mountPoints name portMappings privileged pseudoTerminal readonlyRootFilesystem \
+    repositoryCredentials resourceRequirements restartPolicy secrets startTimeout stopTimeout systemControls ulimits \
+    user versionConsistency volumesFrom workingDirectory";
+
 fn containers(text: &str) -> Option<String> {
     let by_name = |list: &mut Vec<Json>| list.sort_by(|a, b| a["name"].as_str().cmp(&b["name"].as_str()));
     let mut all: Vec<Json> = serde_json::from_str(text).ok()?;
     by_name(&mut all);
     for container in all.iter_mut().filter_map(Json::as_object_mut) {
         container.retain(|_, value| !value.is_null());
+        // Go reads a key in any case, and writes it in its own.
+        for key in CONTAINER_KEYS.split(' ') {
+            let written = container.keys().find(|own| own.eq_ignore_ascii_case(key)).cloned();
+            let value = written.and_then(|own| container.remove(&own));
+            container.extend(value.map(|value| (key.to_owned(), value)));
+        }
         for name in ["environment", "secrets"] {
             container.get_mut(name).and_then(Json::as_array_mut).into_iter().for_each(by_name);
         }

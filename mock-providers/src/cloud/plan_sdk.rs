@@ -6,6 +6,7 @@ use planpad_core::schema::{Nesting, edit_attributes};
 use planpad_core::value::{Type, Value, json};
 
 use super::kind::{Member, find};
+use super::meaning::Meaning;
 use super::plan::{inherited, is_empty, is_zero, present, unrefined};
 use super::provider::Context;
 use super::table::Unset;
@@ -83,6 +84,13 @@ impl Diff<'_> {
     }
 
     fn primitive(&mut self, member: &Member, prior: Option<&Value>, config: &Value, place: Place) -> Value {
+        if member.idle.is_some_and(|idle| config.as_str() == Some(idle)) && prior.is_none_or(is_empty) {
+            return prior.cloned().unwrap_or_else(|| member.null());
+        }
+        // Its comparison finds `""` equal to nothing, so there is no diff to mark it as computed.
+        if member.meaning == Meaning::AnyCase && prior.is_none() && is_empty(config) {
+            return config.clone();
+        }
         let wanted = match (present(config).filter(|own| !(member.computed && is_empty(own))), &member.facts.unset) {
             (Some(written), _) => Some(member.meaning.rewrite(written)),
             (None, Unset::Default(_)) if member.computed && prior.is_some_and(|own| !is_empty(own)) => None,

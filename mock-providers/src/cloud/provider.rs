@@ -25,7 +25,9 @@ pub struct Cloud {
     pub fallbacks: &'static [(&'static str, &'static str)],
     /// Sets the attributes of a planned object that follow from others. `prior` is null for a create.
     pub derive: fn(Context, prior: &Value, planned: Value) -> Value,
-    /// The same for an object that is being stored or was edited in the cloud, where nothing may stay unknown.
+    /// What the provider's own code refuses in a planned object.
+    pub refuse: fn(Context, config: &Value, planned: &Value) -> Option<Problem>,
+    /// As `derive`, for an object that is being stored or was edited in the cloud, where nothing may stay unknown.
     pub settle: fn(Context, Value) -> Value,
     /// The data sources that need no API.
     pub computed: &'static [&'static str],
@@ -45,6 +47,7 @@ impl Cloud {
         rules: "",
         fallbacks: &[],
         derive: |_, _, planned| planned,
+        refuse: |_, _, _| None,
         settle: |_, object| object,
         computed: &[],
         compute: |_, config| Ok(config.clone()),
@@ -138,7 +141,10 @@ impl Provider for CloudMock {
     }
 
     fn plan(&self, at: Target, request: PlanRequest) -> Reply<Planned> {
-        self.serve(at, Mode::Managed, |cx| Reply::ok(plan::plan(cx, request.prior, request.config)))
+        self.serve(at, Mode::Managed, |cx| {
+            let planned = plan::plan(cx, request.prior, request.config);
+            (self.cloud.refuse)(cx, request.config, &planned.value).map_or(Reply::ok(planned), Reply::failed)
+        })
     }
 
     /// Reached only for an object that the cloud cannot tell from its state.

@@ -32,6 +32,8 @@ pub enum Word {
     From(&'static str),
     /// It is ignored unless this argument beside it has one of these values, joined by commas.
     OnlyWith(&'static str, &'static str),
+    /// Writing this value is the same as leaving it out.
+    Idle(&'static str),
     Computed,
     /// Leaving it out keeps what is there.
     Kept,
@@ -108,6 +110,7 @@ fn word(text: &'static str) -> Option<Word> {
     Some(match text.split_once('=').unwrap_or((text, "")) {
         ("default", value) => Word::Default(value),
         ("unknown-when", names) => Word::UnknownWhen(names),
+        ("idle", value) => Word::Idle(value),
         ("from", name) => Word::From(name),
         ("only-with", test) => test.split_once(':').map(|(name, values)| Word::OnlyWith(name, values))?,
         ("computed", "") => Word::Computed,

@@ -7,6 +7,7 @@ use planpad_core::provider::Problem;
 use planpad_core::value::{Path, PathStep, Value, json, quote};
 
 use super::kind::{Kind, Member, find};
+use super::meaning::Format;
 use super::plan::is_written;
 use super::table::{Allowed, Relation, RelationKind, Wording};
 
@@ -116,11 +117,16 @@ impl<'a> Check<'a> {
             };
             self.refuse(summary, format!("`{}` must {}.", member.name, shape.wanted));
         }
-        if let Some((format, text)) = member.format.zip(value.as_str()).filter(|_| self.sdk)
+        if let Some((format, text)) = member.format.zip(value.as_str())
             && format.complaint("", text).is_some()
             && let Some((summary, detail)) = format.complaint(&self.flat_path(), text)
         {
-            self.refuse(summary, detail.to_owned());
+            match format {
+                _ if self.sdk => self.refuse(summary, detail.to_owned()),
+                Format::Network => self.refuse("Invalid Attribute Value".to_owned(), detail.to_owned()),
+                // The framework words these in many ways.
+                _ => {}
+            }
         }
     }
 
@@ -147,13 +153,14 @@ impl<'a> Check<'a> {
         let count = |wanted: State| states.iter().filter(|own| **own == wanted).count();
         let is_idle = count(State::NoParent) == states.len();
         let (summary, advice) = match (relation.kind, count(State::Set)) {
+            // What is needed counts as set even while it is unknown.
+            (RelationKind::Requires, set) if states[0] == State::Set && set + count(State::Unknown) < states.len() => {
+                ("Missing required argument", "Set all of")
+            }
             _ if is_idle || count(State::Unknown) > 0 => return,
             (RelationKind::Conflicts, 2..) => ("Conflicting configuration arguments", "Set only one of"),
             (RelationKind::ExactlyOne, 0 | 2..) => ("Invalid combination of arguments", "Set exactly one of"),
             (RelationKind::AtLeastOne, 0) => ("Missing required argument", "Set at least one of"),
-            (RelationKind::Requires, set) if states[0] == State::Set && set < states.len() => {
-                ("Missing required argument", "Set all of")
-            }
             _ => return,
         };
         let summary = if self.sdk { summary } else { "Invalid Attribute Combination" };
