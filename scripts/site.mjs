@@ -26,6 +26,8 @@ const POLICY = [
   "worker-src 'self'",
   "connect-src 'self'",
   "style-src 'self'",
+  // Chromium itself makes a styled span when someone types over highlighted code.
+  "style-src-attr 'unsafe-inline'",
   "img-src 'self' data: blob:",
   "base-uri 'none'",
   "form-action 'none'",
