@@ -71,7 +71,10 @@ export function Guide({ area, pieces, piece, sandbox, brief, exit, onReset, chil
           Read <Chevron open={reading.value} />
         </button>
       </div>
-      <div class="brief">{brief}</div>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it can scroll, which a keyboard must be able to do. */}
+      <section class="brief" aria-label="In short" tabIndex={0}>
+        {brief}
+      </section>
       <div class="scroller reading">
         <p class="kicker">{piece.group}</p>
         <Heading key={piece.slug}>

@@ -1,5 +1,5 @@
 // One lesson: its text, its task with the goals ticked off as they are met, a hint and a solution.
-import { useLayoutEffect } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { Icon } from "../ui/Icon.js";
 import { Prose } from "../ui/Prose.js";
 import { addressOf } from "../ui/route.js";
@@ -33,6 +33,14 @@ export function Lesson({ lessons, lesson, sandbox, onSolved }: Props) {
   const next = lessons[lessons.indexOf(lesson) + 1];
   // Before the first edit, a list of what is wrong would only repeat the task.
   const outcome = solved ? <Solved next={next} /> : edited.value && missing && <Missing text={missing} />;
+  const report = useRef<HTMLDivElement>(null);
+  const hasOutcome = Boolean(outcome);
+  // In a short window the end of a long lesson is out of sight.
+  useLayoutEffect(() => {
+    if (hasOutcome && report.current?.closest(".guide:not(:focus-within)")) {
+      report.current.scrollIntoView({ block: "nearest" });
+    }
+  }, [hasOutcome, solved]);
   const toCode = ({ detail }: MouseEvent) => {
     reading.value = false;
     store.layout.codeInFront.value = true;
@@ -49,7 +57,12 @@ export function Lesson({ lessons, lesson, sandbox, onSolved }: Props) {
       pieces={lessons}
       piece={lesson}
       sandbox={sandbox}
-      brief={<div role="status">{outcome || <Markdown tokens={task?.text} />}</div>}
+      brief={
+        <>
+          {!solved && <Markdown tokens={task?.text} />}
+          <div role="status">{outcome}</div>
+        </>
+      }
       exit={
         <button type="button" class="button primary" onClick={toCode}>
           Go to the code
@@ -61,7 +74,7 @@ export function Lesson({ lessons, lesson, sandbox, onSolved }: Props) {
         <h3>Your task</h3>
         <Markdown tokens={task?.text} />
         <Goals goals={goals} verdicts={verdicts} />
-        <div class="outcome" role="status">
+        <div ref={report} class="outcome" role="status">
           {outcome || <p class="waiting">These are checked as you work.</p>}
         </div>
       </section>

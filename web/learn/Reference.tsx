@@ -16,6 +16,7 @@ import { type Answer, calculate } from "./calculate.js";
 import { Finder } from "./Finder.js";
 import { Heading } from "./Heading.js";
 import samplesText from "./samples.scenario";
+import { grouped } from "./search.js";
 
 const LEDE = "Every function of OpenTofu 1.11, and those of the mock providers, each with examples that you can edit.";
 const PAUSE_MS = 60;
@@ -33,7 +34,8 @@ export function pageOf(name: string): Page {
 async function load(): Promise<void> {
   failure.value = undefined;
   try {
-    functions.value = await new EngineClient().ask("assist.functions", null);
+    const groups = grouped(await new EngineClient().ask("assist.functions", null));
+    functions.value = groups.flatMap(([, members]) => members.sort((a, b) => a.name.localeCompare(b.name, "en")));
   } catch (error) {
     failure.value = messageOf(error);
   }
