@@ -153,6 +153,7 @@ completes(
 completes("keys of a known object", `locals {\n  a = merge({ b = 1 }, { c = 2 })\n}\n${output("local.a.‸")}`, "b c");
 completes("keys in an index", `locals {\n  a = { "b c" = 1 }\n}\n${output('local.a["‸"]')}`, "b c");
 completes("no keys of a sensitive map", `locals {\n  a = sensitive(tomap({ b = 1 }))\n}\n${output("local.a.‸")}`, "");
+completes("no keys of a sensitive object", `locals {\n  a = sensitive({ b = 1 })\n}\n${output("local.a.‸")}`, "");
 completes("each only with for_each", 'resource "random_pet" "a" {\n  prefix = each‸\n}', "");
 completes(
   "each.value, from a type alone",
@@ -234,6 +235,7 @@ test("a new block comes with what it requires, and an existing one keeps what it
     "validation {\n\tcondition     = ${}\n\terror_message = ${}\n}",
   );
   assert.equal(await snippet('resource "random_integer" "a" {\n  ‸\n}'), "max = ${}\nmin = ${}");
+  assert.equal(await snippet(`${PET}resource "random_pet" "b" {\n  depends_on = ‸\n}`), "[random_pet.a${}]");
   assert.equal(await snippet('resource "random_pet" "a" {\n  pre‸ = 1\n}'), null);
   assert.equal(
     await snippet(`resource "random_pet" "a" { count = 1 }\n${output("random_pet.a.i‸")}`),

@@ -220,6 +220,14 @@ test("with the moved block, a renamed resource or module is not destroyed", asyn
   }
 });
 
+test("what a removed block forgets is still forgotten after its module is renamed", async () => {
+  const applied = await after(STACK, "apply");
+  const removed = "removed {\n  from = module.m.random_pet.inner\n  lifecycle { destroy = false }\n}\n";
+  const files = { ...applied, "m/main.tf": 'variable "prefix" {}', "removed.tf": removed };
+  assert.match((await relabel(files, "m", "n"))["removed.tf"] ?? "", /module\.n\.random_pet\.inner/);
+  assert.doesNotMatch(actions(await analyze(await relabel(files, "m", "n"))).join(), /delete/);
+});
+
 test("renames chain, and can go back, whichever of them were applied", async () => {
   const applied = await after(STACK, "apply");
   const once = await relabel(applied, "a", "b");

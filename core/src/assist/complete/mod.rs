@@ -149,6 +149,11 @@ impl Offer<'_> {
             Role::Dependencies | Role::Failures | Role::Addresses | Role::Former => self.addresses(expected.role),
             _ => self.expression(expected),
         }
+        if place.levels.len() == place.bodies && expected.entry().is_some_and(|entry| entry.is_list()) {
+            for item in self.items.iter_mut().filter(|item| item.kind != "keyword") {
+                item.snippet = Some(format!("[{}${{}}]", verbatim(&item.label)));
+            }
+        }
     }
 
     /// That of the resource, module call or local value that is being written, which cannot refer to itself.
