@@ -1,5 +1,5 @@
 // Opens a card with the values of the expression under the pointer or, by key, at the cursor.
-import { type EditorState, type Extension, StateEffect, StateField } from "@codemirror/state";
+import { type EditorState, type Extension, Prec, StateEffect, StateField } from "@codemirror/state";
 import { closeHoverTooltips, EditorView, hoverTooltip, keymap, showTooltip, type Tooltip } from "@codemirror/view";
 import { render } from "preact";
 import { offsetOf } from "../editor/document.js";
@@ -44,7 +44,8 @@ export function cards(store: Store): Extension {
   };
   return [
     pinned,
-    hoverTooltip(hover, { hideOnChange: true }),
+    // Above the documentation, which can be long.
+    Prec.high(hoverTooltip(hover, { hideOnChange: true })),
     keymap.of([{ key: "Mod-e", run: open }]),
     EditorView.domEventHandlers({ focus: (_, view) => close(view) }),
   ];
