@@ -8,7 +8,11 @@ type Walk = (ui: Playground, look: (where: string) => Promise<void>, narrow: boo
 
 const visit = (ui: Playground, fragment: string) => ui.page.goto(new URL(fragment, ui.page.url()).href);
 
-async function inDialog(ui: Playground, button: string, look: (where: string) => Promise<void>): Promise<void> {
+async function inDialog(
+  ui: Playground,
+  button: string | RegExp,
+  look: (where: string) => Promise<void>,
+): Promise<void> {
   await ui.button(button).click();
   await ui.page.getByRole("dialog").waitFor();
   await look(`the dialog of ${button}`);
@@ -23,7 +27,11 @@ const playground: Walk = async (ui, look) => {
     .getByRole("button", { name: /^Why\?/ })
     .first()
     .click();
+  await ui.plan.getByRole("region", { name: /^Why / }).waitFor();
   await look("Why?");
+  await ui.button("How?").first().click();
+  await shows(ui.plan, "prefix");
+  await look("the stages");
   await ui.apply("1 apply");
   await (await ui.tab("Graph")).getByText("random_pet.cluster").first().waitFor();
   await look("the graph");
@@ -43,6 +51,24 @@ const editor: Walk = async (ui, look) => {
   await ui.page.keyboard.type("cidr");
   await ui.page.getByRole("listbox").waitFor();
   await look("completion");
+
+  await ui.write('locals {\n  a = [for n in range(7) : n + 10]\n}\noutput "b" {\n  value = local.a\n}');
+  await shows(ui.problems, "No problems");
+  await ui.press("ArrowUp", "End", "ControlOrMeta+e");
+  await ui.page.getByRole("dialog", { name: "Value" }).waitFor();
+  await look("a value");
+  await ui.page.keyboard.press("Escape");
+  await ui.press("F1");
+  await ui.page.locator(".docs-card").waitFor();
+  await look("documentation");
+  await ui.press("Escape", "Shift+F12");
+  await ui.page.getByRole("region", { name: "References" }).waitFor();
+  await ui.button("Code actions").click();
+  await ui.page.getByRole("menu").waitFor();
+  await look("references and the menu");
+  await ui.page.getByRole("menuitem", { name: "Rename symbol" }).click();
+  await ui.page.getByRole("dialog", { name: /^Rename/ }).waitFor();
+  await look("a rename");
 };
 
 const learning: Walk = async (ui, look, narrow) => {
@@ -62,6 +88,7 @@ const learning: Walk = async (ui, look, narrow) => {
   await visit(ui, "#/examples/index-shift");
   await shows(ui.plan, "must be replaced");
   await look("an example");
+  await inDialog(ui, /^Preview: /, look);
   if (narrow) await ui.button("Read").click();
   if (narrow) await look("an example's text");
 
