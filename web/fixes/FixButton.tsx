@@ -16,9 +16,9 @@ export function FixButton({ fix, files, onFix }: Props) {
   async function press(button: HTMLElement) {
     if (!files) return onFix(fix);
     // Taken now, because the button may be in a hover that closes while the preview loads.
-    const root = button.getRootNode();
+    const parent = button.closest(".planpad") ?? document.body;
     const { openPreview } = await import("./Preview.js");
-    openPreview(root instanceof Document ? root.body : root, fix, files, () => onFix(fix));
+    openPreview(parent, fix, files, () => onFix(fix));
   }
   return (
     <button

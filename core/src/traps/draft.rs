@@ -13,11 +13,12 @@ pub type Edit = (Span, String);
 
 /// Each file that `edits` touch, with its new text. `None` if one is not the user's own native syntax.
 pub fn applied(sources: &Sources, edits: &[Edit]) -> Option<Vec<(Rc<Source>, String)>> {
-    let mut by_place = BTreeMap::new();
+    type InOrder<'e> = BTreeMap<(u32, usize), (u32, &'e String)>;
+    let mut by_place: BTreeMap<_, InOrder> = BTreeMap::new();
     for (order, (span, text)) in edits.iter().enumerate() {
-        by_place.entry(span.file).or_insert_with(BTreeMap::new).insert((span.start, order), (span.end, text));
+        by_place.entry(span.file).or_default().insert((span.start, order), (span.end, text));
     }
-    let rewrite = |(file, edits): (_, BTreeMap<(u32, usize), (u32, &String)>)| {
+    let rewrite = |(file, edits): (_, InOrder)| {
         let source = sources.get(file);
         let old = std::str::from_utf8(&source.bytes).ok().filter(|_| is_editable(sources, &source))?;
         let line_end = if old.contains("\r\n") { "\r\n" } else { "\n" };

@@ -46,7 +46,13 @@ pub fn rewrite(trials: &mut Trials, id: NodeId) -> Option<Vec<Edit>> {
     for (at, frame) in
         walk.frames.iter().enumerate().filter(|(_, own)| config.modules[own.module].module.folder == module.folder)
     {
-        for (new, old) in walk.at(at).value(&old_keys, &mut Vec::new()).as_mapping()?.iter() {
+        for (new, old) in walk
+            .at(at)
+            .value(&old_keys, &mut Vec::new())
+            .as_mapping()
+            .filter(|own| own.keys().len() <= MOVED_BLOCKS)?
+            .iter()
+        {
             let old = convert(old, &Type::String).ok()?.as_shared_str()?.clone();
             let [from, to] =
                 [old, new.clone()].map(|key| draft::instance_of(&frame.address, &block, InstanceKey::Name(key)));

@@ -16,6 +16,8 @@ use crate::plan::{Action, Change, Planner, Reason, removed_block};
 use crate::syntax::Body;
 use crate::value::Value;
 
+/// A plan that destroys more than this is not searched.
+const OBJECTS: usize = 2_000;
 /// Objects compared with each other in one pass.
 const COMPARISONS: usize = 100_000;
 /// Each keystroke plans these blocks, and their cost grows with the square of their number.
@@ -44,7 +46,7 @@ pub fn find(trials: &mut Trials, explained: &[ResourceInstance]) -> Option<Diagn
         |action| current_changes(planner).filter(move |own| own.action == action && !explained.contains(&own.address));
     let is_meant = |change: &&Change| removed_block(config, &change.address.config_resource()).is_some();
     let deleted: Vec<_> = doing(Action::Delete).filter(|change| !is_meant(change)).collect();
-    if deleted.is_empty() {
+    if deleted.is_empty() || deleted.len() > OBJECTS {
         return None;
     }
     let mut pairs = pair_up(planner, deleted, doing(Action::Create).collect());

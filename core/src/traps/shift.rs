@@ -74,7 +74,8 @@ pub fn find(trials: &mut Trials, advice: &mut Vec<Diagnostic>) {
     };
     let shifts: Vec<_> = suspects.into_values().flatten().filter_map(shift_of).collect();
     let mut told = BTreeSet::new();
-    for shift in &shifts {
+    let in_source_order: BTreeMap<_, _> = shifts.iter().rev().map(|shift| (shift.block.header, shift)).collect();
+    for shift in in_source_order.into_values() {
         if !told.insert(shift.block.header) {
             continue;
         }

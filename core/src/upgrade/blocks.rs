@@ -87,11 +87,24 @@ impl Writer<'_> {
         let above = self.comments_before(body.start) + &self.take_todos(item.start());
         let labels: String = item.labels().iter().map(|label| format!(" \"{}\"", escaped(label, true))).collect();
         let equals = if matches!(place, Place::Providers) { " =" } else { "" };
-        // The original moves a comment on the opening line down, and one on the closing line up.
-        let opening = if self.is_lenient { self.comments_after(body.start + 1) } else { String::new() };
+        // The original moves a comment on the opening line down to the first argument, and one on the closing line up.
+        let is_plain = |own: &Item| {
+            matches!(own.value.kind, Kind::String(_) | Kind::Number(_) | Kind::Bool(_))
+                && !self.has_comment_after(own.value.end)
+        };
+        let moves_down = !self.is_lenient && body.items().first().is_some_and(is_plain);
+        let mut opening = String::new();
+        if moves_down {
+            let comments = self.comments_after(body.start + 1);
+            self.carried += &comments;
+        } else if self.is_lenient || body.items().is_empty() {
+            opening = self.comments_after(body.start + 1);
+        }
         let inside = self.body(body, place);
-        let closing = self.comments_after(body.end);
-        let (opening, closing) = if self.is_lenient { (opening, closing) } else { (closing, opening) };
+        let mut closing = self.comments_after(body.end);
+        if !self.is_lenient && opening.is_empty() {
+            std::mem::swap(&mut opening, &mut closing);
+        }
         format!("{above}{}{labels}{equals} {{{opening}\n{first}{inside}}}{closing}\n", item.name())
     }
 
@@ -105,6 +118,8 @@ impl Writer<'_> {
             let (first, last) = (&group[0], &group[group.len() - 1]);
             out += &self.comments_before(first.value.start);
             self.at = first.start();
+            // The original sets apart an argument that took over the comment of the opening line.
+            let takes_comment = !self.carried.is_empty();
             out += &match group {
                 [item] => self.item(item, place),
                 // Repeating a name made a list of the maps.
@@ -117,7 +132,7 @@ impl Writer<'_> {
                 }
             };
             let is_followed = groups.peek().is_some() || self.comments.first().is_some_and(|own| own.0 < body.end);
-            if is_followed && !out.ends_with("\n\n") && self.is_set_apart(&last.value) {
+            if is_followed && !out.ends_with("\n\n") && (takes_comment || self.is_set_apart(&last.value)) {
                 out.push('\n');
             }
         }

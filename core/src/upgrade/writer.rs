@@ -125,7 +125,11 @@ impl Writer<'_> {
         out
     }
 
-    /// The same, to go on a line above. The original drops these, so its lines stay as it writes them.
+    pub(super) fn has_comment_after(&self, end: usize) -> bool {
+        self.text[end..].trim_start_matches([' ', '\t', ',']).starts_with(['#', '/'])
+    }
+
+    /// The comments beside a value, to go on a line above. The original drops these, so its lines stay as it writes them.
     pub(super) fn lifted(&mut self, end: usize) -> String {
         let comments = if self.is_lenient { String::new() } else { self.comments_after(end) };
         if comments.is_empty() { comments } else { format!("{}\n", comments.trim_start()) }
@@ -196,7 +200,13 @@ impl Writer<'_> {
             let (text, mut beside) = (write(self, item), self.comments_after(item.end));
             // Where no comma stands between the last item and its comment, the original takes it to be the list's.
             let is_bare = !self.text[item.end..].trim_start_matches([' ', '\t']).starts_with(',');
-            if !self.is_lenient && is_bare && std::ptr::eq(item, &items[items.len() - 1]) && !beside.contains('\n') {
+            if !self.is_lenient
+                && is_bare
+                && std::ptr::eq(item, &items[items.len() - 1])
+                && !beside.contains('\n')
+                && self.carried.is_empty()
+                && !self.has_comment_after(node.end)
+            {
                 self.carried += &std::mem::take(&mut beside);
             }
             out += &format!("{text},{beside}\n");
