@@ -33,7 +33,10 @@ const playground: Walk = async (ui, look) => {
   await shows(ui.plan, "prefix");
   await look("the stages");
   await ui.apply("1 apply");
-  await (await ui.tab("Graph")).getByText("random_pet.cluster").first().waitFor();
+  await (await ui.tab("Graph"))
+    .getByRole("button", { name: /random_pet\.cluster/ })
+    .first()
+    .waitFor();
   await look("the graph");
   await shows(await ui.tab("State"), "random_pet.cluster");
   await look("the state");
