@@ -243,7 +243,7 @@ impl<'s> Scope<'s> {
     fn call(&self, nodes: &'s [Node], arguments: &'s Node) -> Thing {
         let first = || self.thing(arguments.inside());
         let like = match self.place.sketch().text(&nodes[0]) {
-            "try" | "coalesce" | "sensitive" | "nonsensitive" => first(),
+            "try" | "coalesce" | "nonsensitive" => first(),
             "one" | "element" | "lookup" => first().element(),
             "toset" | "tolist" | "tomap" | "values" | "merge" | "concat" | "distinct" | "reverse" | "slice" => {
                 Thing::many(first().element())
