@@ -210,6 +210,7 @@ for (const [members, expected] of [
   [attribute("a", "optional = true", "suppress_diff = olde == new"), "4 Unknown variable"],
   [attribute("a", "optional = true", "suppress_diff = [old]"), "4 Unsuitable value type"],
   [attribute("a", "computed = true", "backend = self.b"), "4 Unsupported attribute"],
+  [attribute("a", "optional = true", "type = object({ b = optional(number, 1) })"), "4 Invalid mock declaration"],
   [attribute("count", "optional = true"), "2 Invalid mock declaration"],
   [block("a", "nesting = tree"), "3 Invalid mock declaration"],
   [block("a", "min_items = -1"), "3 Invalid mock declaration"],

@@ -32,6 +32,10 @@ pub(super) struct AttributeDefaults {
 }
 
 impl Constraint {
+    pub fn has_defaults(&self) -> bool {
+        self.defaults.is_some()
+    }
+
     /// Fills in the defaults of optional attributes that are missing or null, and then converts.
     pub fn apply(&self, value: &Value) -> Result<Value, Mismatch> {
         let Some(defaults) = &self.defaults else { return convert(value, &self.ty) };

@@ -5,6 +5,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use planpad_core::address::Mode;
 use planpad_core::provider::{Problem, World};
 use planpad_core::schema::{Nesting, edit_attributes};
 use planpad_core::value::{Type, Value, json};
@@ -41,10 +42,9 @@ pub fn found(cx: Context, world: &mut World, draft: &Value) -> Value {
 }
 
 /// Goes with every answer that is made up.
-pub fn remark(type_name: &str) -> Problem {
-    let detail = format!(
-        "The real `{type_name}` asks the cloud. These values are made up, and you can edit them in the Cloud tab."
-    );
+pub fn remark(mode: Mode, type_name: &str) -> Problem {
+    let place = if mode == Mode::Data { ", and you can edit them in the Cloud tab" } else { "" };
+    let detail = format!("The real `{type_name}` asks the cloud. These values are made up{place}.");
     Problem::advice("Invented data", detail)
 }
 

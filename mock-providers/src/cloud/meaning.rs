@@ -89,6 +89,11 @@ impl Meaning {
             }
     }
 
+    /// Whether the provider takes `text` to be the same as none.
+    pub fn is_blank(self, text: &str) -> bool {
+        matches!(self, Meaning::Policy | Meaning::InlinePolicy | Meaning::AnyPolicy) && text.trim() == "{}"
+    }
+
     fn rewritten(self, text: &str) -> Option<String> {
         Some(match self {
             Meaning::Lower => text.to_lowercase(),
@@ -192,7 +197,7 @@ fn containers(text: &str) -> Option<String> {
     let mut all: Vec<Json> = serde_json::from_str(text).ok()?;
     by_name(&mut all);
     for container in all.iter_mut().filter_map(Json::as_object_mut) {
-        container.retain(|_, value| !value.is_null());
+        container.retain(|key, value| !value.is_null() && (key != "cpu" || *value != 0));
         // Go reads a key in any case, and writes it in its own.
         for key in CONTAINER_KEYS.split(' ') {
             let written = container.keys().find(|own| own.eq_ignore_ascii_case(key)).cloned();

@@ -92,9 +92,11 @@ struct Search<'a> {
 
 impl Search<'_> {
     fn object(&mut self, members: &[Member], before: Option<&Value>, after: Option<&Value>) {
+        // Reading a state, the SDK gives every member of a nested block a value.
+        let has_zeros = self.legacy && before.is_some() && !self.path.is_empty();
         for member in members {
             let [before, after] = [before, after].map(|own| own?.get(&member.name).and_then(present));
-            if differs(self.legacy, before, after) {
+            if differs(self.legacy, before, after) && !(has_zeros && before.is_none() && after.is_some_and(is_zero)) {
                 self.path.push(PathStep::Attribute(member.name.clone()));
                 self.member(member, before, after);
                 self.path.pop();

@@ -91,6 +91,9 @@ impl Diff<'_> {
         if member.meaning == Meaning::AnyCase && prior.is_none() && is_empty(config) {
             return config.clone();
         }
+        if prior.is_none() && config.as_str().is_some_and(|text| member.meaning.is_blank(text)) {
+            return ignored(member);
+        }
         let wanted = match (present(config).filter(|own| !(member.computed && is_empty(own))), &member.facts.unset) {
             (Some(written), _) => Some(member.meaning.rewrite(written)),
             (None, Unset::Default(_)) if member.computed && prior.is_some_and(|own| !is_empty(own)) => None,

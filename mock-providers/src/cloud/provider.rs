@@ -158,7 +158,7 @@ impl Provider for CloudMock {
 
     fn query(&self, at: Target, mode: Mode, world: &mut World, config: &Value) -> Reply<Value> {
         self.serve(at, mode, |cx| match self.invents(mode, at.type_name) {
-            true => Reply::ok(invent::answer(cx, world, config)).with([invent::remark(at.type_name)]),
+            true => Reply::ok(invent::answer(cx, world, config)).with([invent::remark(mode, at.type_name)]),
             false => (self.cloud.compute)(cx, config).into(),
         })
     }

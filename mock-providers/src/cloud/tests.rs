@@ -71,7 +71,7 @@ fn rules_name_only_what_exists() {
 
 #[test]
 fn every_type_applies_and_then_plans_no_change() {
-    let (tables, mut faults) = (Tables::default(), Vec::new());
+    let (tables, mut faults, mut refused) = (Tables::default(), Vec::new(), Vec::new());
     let mut world = World::new(Default::default(), 1, "2026-01-01T00:00:00Z".to_owned());
     for cloud in CLOUDS {
         tables.load(cloud.name, &text(cloud.name)).unwrap();
@@ -91,18 +91,23 @@ fn every_type_applies_and_then_plans_no_change() {
             }
             let plan = |world: &World, prior| {
                 let proposed = &schema.block.proposed(prior, config);
-                provider.plan(at, PlanRequest { world, prior, config, proposed }).value.unwrap()
+                provider.plan(at, PlanRequest { world, prior, config, proposed }).value
             };
-            let first = plan(&world, null);
+            let Some(first) = plan(&world, null) else {
+                refused.push(type_name.to_owned());
+                continue;
+            };
             let request = ApplyRequest { prior: null, config, planned: &first.value };
             let applied = provider.apply(at, &mut world, request).value.unwrap();
             let is_honest = first.legacy
                 || schema.block.plan_problems(null, config, &first.value).is_empty()
                     && schema.block.result_problems(&first.value, &applied).is_empty();
-            if !is_honest || !is_whole(&applied) || !plan(&world, &applied).value.same(&applied) {
+            if !is_honest || !is_whole(&applied) || !plan(&world, &applied).unwrap().value.same(&applied) {
                 faults.push(type_name.to_owned());
             }
         }
     }
     assert_eq!(faults, [""; 0]);
+    // Their required arguments are not enough for the real providers either.
+    assert_eq!(refused, ["aws_lambda_function", "google_compute_firewall"]);
 }

@@ -59,7 +59,8 @@ impl<'a> Check<'a> {
             return self
                 .refuse(summary.to_owned(), format!("The provider decides `{}`, so it cannot be set.", member.name));
         }
-        if !value.is_known() {
+        // The SDK puts off every check of a block or a list until all of it is known.
+        if !value.is_known() || self.sdk && !value.is_wholly_known() {
             return;
         }
         if member.facts.deprecated {

@@ -186,7 +186,15 @@ impl Reader<'_> {
     /// Its type, its default and its allowed values.
     fn values(&mut self, field: &mut Field, content: &Content) {
         field.ty = match content.attribute("type") {
-            Some(argument) => self.decoder.variable_type(&argument.value).map(|own| own.ty),
+            Some(argument) => self.decoder.variable_type(&argument.value).map(|own| {
+                if own.has_defaults() {
+                    self.refuse(
+                        argument.value.span,
+                        "A provider's type holds no defaults. Use nested attributes, each with a `default`.",
+                    );
+                }
+                own.ty
+            }),
             None => field.nesting.is_none().then_some(Type::String),
         };
         let ty = field.attribute().ty;

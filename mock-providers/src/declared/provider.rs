@@ -135,7 +135,7 @@ impl Provider for Declared {
         let is_invented =
             fields.iter().any(|own| own.holds(|own| own.computed && own.backend.is_none() && own.default.is_none()));
         self.complete((at, fields), world, [&prior, config, &draft], &|world, draft| invent::found(cx, world, draft))
-            .with(is_invented.then(|| invent::remark(at.type_name)))
+            .with(is_invented.then(|| invent::remark(mode, at.type_name)))
     }
 
     fn invents(&self, mode: Mode, type_name: &str) -> bool {
