@@ -103,27 +103,29 @@ test("a replacement has two passes, and the second forgets ignore_changes", asyn
 });
 
 test("stages show how the elements of a set were paired", async () => {
-  const disk = (name, size) => `ebs_block_device {\n device_name = "${name}"\n volume_size = ${size}\n}\n`;
-  const server = (...disks) =>
-    `provider "aws" { region = "us-east-1" }\nresource "aws_instance" "a" {\n ami = "ami-1"\n instance_type = "t3.micro"\n${disks.join("")}}`;
-  const files = await edited(
-    server(disk("/dev/a", 1), disk("/dev/b", 2)),
-    server(disk("/dev/a", 1), disk("/dev/b", 3)),
+  const mock = `resource "acme_wall" {
+  attribute "id" { computed = true }
+  block "rule" {
+    nesting = set
+    attribute "port" { required = true }
+    attribute "uid" { computed = true }
+  }
+}`;
+  const wall = (...ports) =>
+    `resource "acme_wall" "a" {\n${ports.map((port) => `rule { port = ${port} }\n`).join("")}}`;
+  const [rows] = await stages(
+    await edited({ "acme.mock.hcl": mock, "main.tf": wall(1, 2) }, wall(1, 3)),
+    "acme_wall.a",
   );
-  const [rows] = await stages(files, "aws_instance.a");
-  const elements = rows.slice(rows.findIndex((row) => row.startsWith("ebs_block_device")));
   assert.deepEqual(
-    elements
-      .filter((row) => /^(element|device_name)/.test(row))
-      .slice(0, 6)
-      .map((row) => row.replace(/[:,].*/, "")),
+    rows.filter((row) => /^(element|port)/.test(row)),
     [
-      "element 1 | object | object | object | object | paired with the first prior element that agrees in all that is written",
-      'device_name | "/dev/a" | "/dev/a" | "/dev/a" | "/dev/a" | ',
-      "element 2 | - | object | object | object | new",
-      'device_name | - | "/dev/b" | "/dev/b" | "/dev/b" | ',
+      "element 1 | object | object | object | object | paired with the first prior element that differs only in computed attributes, which carry over",
+      'port | "1" | "1" | "1" | "1" | ',
+      "element 2 | - | object | object | object | paired with nothing: the nearest prior element differs in `port`",
+      'port | - | "3" | "3" | "3" | ',
       "element 3 | object | - | - | - | paired with nothing in the configuration",
-      'device_name | "/dev/b" | - | - | - | ',
+      'port | "2" | - | - | - | ',
     ],
   );
 });
@@ -143,7 +145,7 @@ test("the cursor is in a block from its header to the line of its closing brace"
   await analyze({ "main.tf": text, "m/main.tf": `resource "random_pet" "b" {}` });
   const at = (piece, path = "main.tf") => session.ask(["explain.block", [path, text.indexOf(piece) + piece.length]]);
   assert.deepEqual(
-    [await at("😀"), await at("😀\n"), await at('"}" }\n}'), await at("\n}\n"), await at("source"), await at("x =")],
+    [await at("😀"), await at("😀\n"), await at('"}" }\n}'), await at("\n}\n"), await at("{ source"), await at("x =")],
     [null, ["random_pet.a"], ["random_pet.a"], null, ["module.m"], []],
   );
   assert.deepEqual(await at("#", "m/main.tf"), ["module.m.random_pet.b"]);

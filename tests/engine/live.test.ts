@@ -92,7 +92,11 @@ resource "terraform_data" "b" { count = length(local.id) }
 `);
   assert.deepEqual(
     diagnostics[0].labels.map(({ range, message }) => `${range.start.line} ${message}`),
-    ["2 it comes through `random_pet.name.id`", "1 `random_pet.name` gets this value during apply"],
+    [
+      "3 The `count` of `terraform_data.b` must be known during the plan, but it is worked out from `local.id`.",
+      "2 `local.id` is worked out from `random_pet.name.id`.",
+      "1 `random_pet.name.id` is decided by the provider when it creates the object.",
+    ],
   );
 });
 
@@ -104,7 +108,8 @@ test("a sensitive output names the variable that it comes from", async () => {
 output "url" { value = { a = "https://\${var.token}" } }
 `);
   assert.equal(diagnostics[0].summary, "Output refers to sensitive values");
-  assert.equal(diagnostics[0].labels.at(-1).range.start.line, 1);
+  const { range, message } = diagnostics[0].labels.at(-1);
+  assert.deepEqual([range.start.line, message], [3, "`var.token` is declared with `sensitive = true`."]);
 });
 
 test("a cycle is reported by the line of each reference, and drawn", async () => {

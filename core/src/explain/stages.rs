@@ -6,13 +6,13 @@
 use serde::Serialize;
 
 use super::trace::Tracer;
-use super::words::{inline, noun};
+use super::words::{inline, list, noun};
 use crate::address::Mode;
 use crate::plan::{Action, Change, Instance, PlanMode, Planner, Proposal, Reason};
 use crate::render::{PartKind, for_print, path_text};
 use crate::schema::{Attribute, Block, Nesting, Trust};
 use crate::source::Range;
-use crate::value::{Data, Path, PathStep, Value};
+use crate::value::{Data, Path, PathStep, Type, Value};
 
 const MOST_ROWS: usize = 2_000;
 /// Pairing takes quadratic time, so a larger set is one row.
@@ -268,27 +268,14 @@ impl Table<'_> {
         }
         rows.extend(free[PLANNED].iter().flatten().map(|&own| [None, None, None, Some(own.clone()), None]));
         for (at, row) in rows.iter().enumerate() {
-            let pairing = match (&row[PRIOR], &row[WANTED], &row[PLANNED]) {
-                (Some(prior), Some(wanted), _) if prior.same(wanted) => "paired with the prior element that equals it",
-                (Some(_), Some(_), _) => {
-                    "paired with the first prior element that agrees in all that is written, whose computed values it keeps"
-                }
-                (None, Some(_), _) if all[PRIOR].is_empty() => "new",
-                (None, Some(_), _) => {
-                    "new: elements of a set have no keys, and no prior one agrees in all that is written"
-                }
-                (Some(_), None, Some(_)) => "not in the configuration, and kept",
-                (Some(_), None, None) => "paired with nothing in the configuration, so it goes",
-                (None, None, Some(_)) => "added by the provider",
-                (None, None, None) => "left out by `ignore_changes`",
-            };
+            let pairing = pairing(row, schema, &free[PRIOR]);
             // The schema's marks may be missing from a column, and a set keeps none on its elements.
             let row = row
                 .each_ref()
                 .map(|side| side.as_ref().map(|own| schema.map_or(own.clone(), |schema| for_print(schema, own))));
             let shape = Shape { attribute: None, nested: schema.map(|block| (Nesting::Single, block)) };
             self.path.push(PathStep::Index(usize::MAX));
-            self.row(format!("element {}", at + 1), &row, shape, depth, Some(pairing.to_owned()));
+            self.row(format!("element {}", at + 1), &row, shape, depth, Some(pairing));
             self.path.pop();
         }
     }
@@ -320,6 +307,40 @@ impl Table<'_> {
             _ => "",
         }
     }
+}
+
+/// How the elements of one row came together. `unpaired` holds the prior elements that nothing continues.
+fn pairing(row: &Sides, schema: Option<&Block>, unpaired: &[Option<&Value>]) -> String {
+    let words = match (&row[PRIOR], &row[WANTED], &row[PLANNED]) {
+        (Some(prior), Some(wanted), _) if prior.same(wanted) => "paired with the prior element that equals it",
+        (Some(_), Some(_), _) => {
+            "paired with the first prior element that differs only in computed attributes, which carry over"
+        }
+        (None, Some(wanted), _) => {
+            let hindrances = |prior: &&Value| {
+                let is_free = |name: &str| {
+                    wanted.get(name).is_some_and(|own| own.is_null() && !matches!(own.ty(), Type::Set(_)))
+                        && schema.and_then(|own| own.attribute(name)).is_some_and(|own| own.computed)
+                };
+                let differing = prior
+                    .as_mapping()?
+                    .iter()
+                    .filter(|(name, old)| !is_free(name) && wanted.get(name).is_none_or(|new| !new.same(old)));
+                Some(differing.map(|(name, _)| format!("`{name}`")).collect::<Vec<_>>())
+            };
+            return match unpaired.iter().flatten().filter_map(hindrances).min_by_key(Vec::len) {
+                Some(names) if !names.is_empty() => {
+                    format!("paired with nothing: the nearest prior element differs in {}", list(&names))
+                }
+                _ => "new".to_owned(),
+            };
+        }
+        (Some(_), None, Some(_)) => "paired with nothing in the configuration, and kept by the provider",
+        (Some(_), None, None) => "paired with nothing in the configuration",
+        (None, None, Some(_)) => "added by the provider",
+        (None, None, None) => "left out by `ignore_changes`",
+    };
+    words.to_owned()
 }
 
 /// Takes the free element that equals `model` or, unless `exactly`, the one that has most in common with it.
