@@ -33,6 +33,7 @@ async function visitOnce(page: Page, url: string): Promise<void> {
 /** Needs the graph's chunk, its worker and a cloud's table, none of which a first plan loads. */
 async function useWhatLoadsLater(page: Page): Promise<void> {
   await retype(page, 'resource "google_compute_network" "a" { name = "a" }');
+  await page.getByRole("tab", { name: "Plan" }).click();
   await plans(page, "gateway_ipv4");
   await page.getByRole("tab", { name: "Graph" }).click();
   await page
