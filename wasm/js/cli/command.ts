@@ -21,8 +21,8 @@ export class Command {
   constructor(args: readonly string[]) {
     const rest = [...args];
     this.name = rest.splice(0, GROUPS.includes(rest[0] ?? "") ? 2 : 1).join(" ");
-    // `why` takes flags after its address too.
-    const early = this.name === "why" && !rest[0]?.startsWith("-") ? rest.splice(0, 1) : [];
+    // These take flags after their argument too.
+    const early = ["why", "inspect"].includes(this.name) && !rest[0]?.startsWith("-") ? rest.splice(0, 1) : [];
     for (let found: RegExpExecArray | null; (found = FLAG.exec(rest[0] ?? "")); ) {
       const [, name = "", value] = found;
       rest.shift();

@@ -45,10 +45,12 @@ async function run(setting: Setting, given: Command, isStream: boolean): Promise
     result.text += `\nSaved the plan to: ${out}\n`;
   }
   const advice = folder.keep(result.wrote);
-  if (isStream) await send(folder, given, result);
-  else print(setting, folder, given, result);
+  // A diagnostic can point into what the command wrote, such as an upgraded file.
+  const files = withWritten(folder.files, result.wrote);
+  if (isStream) await send(folder, given, result, files);
+  else print(setting, given, result, files);
   const about = ADVISING.includes(given.name) || !result.ok ? [...result.advice, ...folder.workspace.advice] : [];
-  terminal.diagnostics([...about, ...advice], folder.files);
+  terminal.diagnostics([...about, ...advice], files);
 
   if (!result.ok) return 1;
   const isDetailed = result.plan && given.switch("detailed-exitcode");
@@ -71,7 +73,7 @@ async function applySaved(setting: Setting, folder: Folder, given: Command, isSt
   return run(asSaved, new Command(["apply", ...plan.flags]), isStream);
 }
 
-function print({ terminal }: Setting, { files }: Folder, command: Command, result: Result): void {
+function print({ terminal }: Setting, command: Command, result: Result, files: Request["files"]): void {
   const { text, diagnostics } = result;
   if (command.name === "validate" && command.switch("json") && text) {
     const report = { ...JSON.parse(text), diagnostics: diagnostics.map((own) => stream.diagnosticJson(own, files)) };
@@ -85,7 +87,7 @@ function print({ terminal }: Setting, { files }: Folder, command: Command, resul
   }
 }
 
-async function send(folder: Folder, command: Command, result: Result): Promise<void> {
+async function send(folder: Folder, command: Command, result: Result, files: Request["files"]): Promise<void> {
   const isApply = command.name === "apply" || command.name === "destroy";
   // The engine is a pure function, so this is the plan that was applied.
   const mode = command.name === "destroy" ? ["-destroy"] : [];
@@ -95,10 +97,9 @@ async function send(folder: Folder, command: Command, result: Result): Promise<v
   if (plan) stream.sendPlan(plan);
   if (plan && isApply) stream.sendApply(result, plan);
   if (result.tests && result.text) stream.sendTests(result);
-  stream.sendDiagnostics(result.diagnostics, folder.files);
+  stream.sendDiagnostics(result.diagnostics, files);
   if (result.ok && (command.name === "apply" || command.name === "refresh")) {
-    const after: Partial<Request> = { files: withWritten(folder.files, result.wrote) };
     const state = command.values("state").map((path) => `-state=${path}`);
-    stream.sendOutputs((await folder.ask(["output", "-json", ...state], after)).text);
+    stream.sendOutputs((await folder.ask(["output", "-json", ...state], { files })).text);
   }
 }
