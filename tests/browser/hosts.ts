@@ -59,7 +59,7 @@ export function hostTest(name: string, body: (visit: Visit) => Promise<void>, op
       ...options,
     });
     t.after(() => context.close());
-    context.setDefaultTimeout(Number(process.env.EMBED_WAIT ?? 60_000));
+    context.setDefaultTimeout(60_000);
     const faults: string[] = [];
     const origins = [site, other].map(({ url }) => new URL(url).origin);
     context.on("weberror", (error) => faults.push(String(error.error().stack)));
