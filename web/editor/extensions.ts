@@ -93,6 +93,8 @@ export const behaviour: Extension = [
   EditorView.domEventHandlers({ drop: (event) => event.dataTransfer?.types.includes("Files") }),
   EditorView.contentAttributes.of({
     "aria-label": "Editor",
+    // It is focusable anyway, but checkers see a region that scrolls and no way into it.
+    tabindex: "0",
     "aria-description": "Tab indents. To leave, press Escape and then Tab.",
   }),
   keymap.of([
