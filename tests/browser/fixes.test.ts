@@ -35,7 +35,8 @@ pageTest("an index shift has a fix that is previewed, spans files and is undone 
 
   await ui.press("ControlOrMeta+z");
   await shows(ui.problems, "Instances shift to other indexes");
-  await ui.holds(users('["a", "b", "c"]'));
+  await shows(ui.plan, "random_pet.user[0] must be replaced");
+  await ui.holds(OUTPUT);
 });
 
 pageTest("pasted Terraform 0.11 gets an offer to upgrade it", async (ui) => {
