@@ -27,7 +27,10 @@ test("true statements pass, in every way of writing an example", (t) => {
     "deep/er/c.md": `!!! note\n\n${states("Plan: 1 to add...").replace(/^/gm, "    ")}`,
     "d.md": states("$ plan -nosuch", "Error: Failed to parse command-line flags").replace(/^/gm, "> "),
     "e.md": `<plan-pad>\n<pre hidden>locals { a = 1 &lt; 2 }</pre>\n\n${fence("hcl", 'output "o" { value = local.a }')}\n</plan-pad>\n${fence("text planpad", "+ o = true")}`,
-    "f.md": fence("{.hcl .planpad}", "-- main.tf --", PET(1), "$ apply", "$ expect Apply complete!...").replaceAll("\n", "\r\n"),
+    "f.md": fence("{.hcl .planpad}", "-- main.tf --", PET(1), "$ apply", "$ expect Apply complete!...").replaceAll(
+      "\n",
+      "\r\n",
+    ),
     "ignored.md": `${fence("hcl", "not checked")}\`\`\`\`md\n${fence("hcl planpad", "only quoted")}\`\`\`\``,
     "node_modules/theirs.md": fence("hcl planpad", "not ours"),
   };

@@ -68,7 +68,9 @@ test("-json gives a stream of messages", (t) => {
 
   folder.write({ "module.tf": 'module "m" { source = "./m" }' });
   const planned = messages(folder.run("plan -json -replace=terraform_data.x").stdout);
-  const [nested, replaced] = planned.flatMap(({ change }) => change ?? []).sort((a, b) => a.action.localeCompare(b.action));
+  const [nested, replaced] = planned
+    .flatMap(({ change }) => change ?? [])
+    .sort((a, b) => a.action.localeCompare(b.action));
   assert.deepEqual([replaced.action, replaced.reason], ["replace", "requested"]);
   assert.deepEqual([nested.resource.module, nested.resource.resource_key], ["module.m", "a.${b}"]);
 

@@ -10,7 +10,10 @@ const STATE = '{"version":4,"terraform_version":"1.11.5","serial":3,"lineage":"r
 
 test("a state that Planpad did not make is read, and never written or removed", (t) => {
   const states = ["terraform.tfstate", "other.json", "terraform.tfstate.d/prod/terraform.tfstate"];
-  const folder = new Scratch(t, { "main.tf": DATA(1) + FILE("made.txt"), ...Object.fromEntries(states.map((path) => [path, STATE])) });
+  const folder = new Scratch(t, {
+    "main.tf": DATA(1) + FILE("made.txt"),
+    ...Object.fromEntries(states.map((path) => [path, STATE])),
+  });
   assert.equal(folder.run("plan").status, 0);
   for (const args of ["apply", "apply -state=other.json", "workspace delete -force prod"]) {
     const { status, stdout, stderr } = folder.run(args);
@@ -29,7 +32,7 @@ test("its own state stops being its own once anything else has written it", (t) 
   folder.run("apply");
   folder.write({ "main.tf": DATA(2) });
   assert.equal(folder.run("apply").status, 0);
-  const theirs = folder.read("terraform.tfstate").replace('"serial": 2', '"serial": 3').replace('"serial":2', '"serial":3');
+  const theirs = folder.read("terraform.tfstate").replace(/"serial": ?2/, '"serial":3');
   folder.write({ "terraform.tfstate": theirs });
   assert.match(folder.run("destroy").stderr, /has been changed since Planpad wrote it/);
   assert.equal(folder.read("terraform.tfstate"), theirs);
@@ -47,7 +50,8 @@ test("nothing is written outside the folder", (t) => {
     refused("apply");
   }
   folder.write({ "main.tf": DATA(1) });
-  for (const args of ["apply -state=../beside/s", "plan -out=linked/p", "fmt ../beside", "fmt -recursive"]) refused(args);
+  for (const args of ["apply -state=../beside/s", "plan -out=linked/p", "fmt ../beside", "fmt -recursive"])
+    refused(args);
 
   fs.linkSync(join(folder.around, "beside", "kept.txt"), join(folder.path, "hard.txt"));
   for (const path of ["hard.txt", "../beside/kept.txt", join(folder.around, "beside", "new.txt")]) {
@@ -85,7 +89,8 @@ test("a real folder plans, with its downloads, its history, its big files and it
 
 test("modules, their templates and variables files can lie beside the folder", (t) => {
   const folder = new Scratch(t, {
-    "main.tf": 'variable "v" {}\nmodule "m" { source = "../modules/m" }\noutput "o" { value = "${module.m.o} ${var.v}" }',
+    "main.tf":
+      'variable "v" {}\nmodule "m" { source = "../modules/m" }\noutput "o" { value = "${module.m.o} ${var.v}" }',
     "../modules/m/main.tf": 'output "o" { value = templatefile("${path.module}/t/a.tftpl", { n = 1 }) }',
     "../modules/m/t/a.tftpl": "n is ${n}",
     "../shared.tfvars": 'v = "shared"',

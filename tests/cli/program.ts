@@ -49,6 +49,11 @@ export class Scratch {
 
 export function planpad(cwd: string, args: string[], { input = "", env = {} } = {}) {
   const program = join(ROOT, "wasm", "lib", "cli.js");
-  const { status, stdout, stderr } = spawnSync(process.execPath, [program, ...args], { cwd, env, input, encoding: "utf8" });
+  const { status, stdout, stderr } = spawnSync(process.execPath, [program, ...args], {
+    cwd,
+    env,
+    input,
+    encoding: "utf8",
+  });
   return { status, stdout, stderr };
 }

@@ -17,7 +17,9 @@ export const wrong = () => engine.run({ args: [] });
 
 /** Without what an npm that runs these tests has set. A clone builds with this checkout's tools and compiled crates. */
 const env = {
-  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(npm_(?!config_registry)|INIT_CWD|NODE_TEST)/.test(name))),
+  ...Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !/^(npm_(?!config_registry)|INIT_CWD|NODE_TEST)/.test(name)),
+  ),
   PATH: [join(ROOT, ".tools", "bin"), process.env.PATH].join(delimiter),
   CARGO_TARGET_DIR: process.env.CARGO_TARGET_DIR ?? join(ROOT, "target"),
 };
@@ -36,7 +38,10 @@ test("it installs from a Git URL, while a checkout's own `npm ci` builds nothing
   for (const name of names) if (name && fs.existsSync(join(ROOT, name))) fs.cpSync(join(ROOT, name), join(path, name));
   run(path, "git", "init", "--quiet");
   run(path, "git", "add", "--all");
-  const identity = ["user.name=Test", "user.email=test@example.com", "commit.gpgsign=false"].flatMap((own) => ["-c", own]);
+  const identity = ["user.name=Test", "user.email=test@example.com", "commit.gpgsign=false"].flatMap((own) => [
+    "-c",
+    own,
+  ]);
   run(path, "git", ...identity, "commit", "--quiet", "--no-verify", "--message=Copy");
 
   run(path, "npm", "ci", "--no-audit");
@@ -53,7 +58,10 @@ function installAndUse(t: TestContext, source: string): void {
   });
   const inProject = (program: string, ...args: string[]) => run(project.path, program, ...args);
   inProject("npm", "install", "--no-audit", source);
-  assert.deepEqual(fs.readdirSync(join(project.path, "node_modules")).filter((name) => name[0] !== "."), ["planpad"]);
+  assert.deepEqual(
+    fs.readdirSync(join(project.path, "node_modules")).filter((name) => name[0] !== "."),
+    ["planpad"],
+  );
 
   const compiler = join(ROOT, "node_modules", "typescript", "bin", "tsc");
   inProject(process.execPath, compiler, "--strict", "--module", "nodenext", "--target", "es2022", "program.ts");
