@@ -113,7 +113,7 @@ for (const colorScheme of ["light", "dark"] as const) {
           faults.push(...(await seriousFaults(ui)).map((fault) => `${where}: ${fault}`));
         };
         await walk(ui, look, width < 760);
-        assert.deepEqual(faults, []);
+        assert.ok(!faults.length, faults.map((fault) => fault.replace(/\s+/g, " ")).join("\n"));
       };
       pageTest(`${name}, ${colorScheme}, ${width} px wide`, body, { colorScheme, viewport: { width, height: 800 } });
     }
@@ -136,6 +136,8 @@ async function seriousFaults({ page }: Playground): Promise<string[]> {
     const { violations } = await (window as unknown as { axe: typeof axe }).axe.run({ resultTypes: ["violations"] });
     return violations
       .filter(({ impact }) => impact === "serious" || impact === "critical")
-      .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id} ${html} ${failureSummary}`));
+      .flatMap(({ id, nodes }) =>
+        nodes.slice(0, 3).map(({ html, failureSummary }) => `${id} ${html} ${failureSummary}`),
+      );
   });
 }
