@@ -25,7 +25,6 @@ pub const GOOGLE: Cloud = Cloud {
     word: |cx, object, name| (name == "scope").then(|| scope(cx, object)),
     functions: super::google_functions::FUNCTIONS,
     has_every_function: true,
-    ..Cloud::PLAIN
 };
 
 const ATTRIBUTION: &str = "goog-terraform-provisioned";
@@ -48,6 +47,8 @@ fn derive(cx: Context, prior: &Value, planned: Value) -> Value {
         let email = format!("{account}@{project}.iam.gserviceaccount.com");
         return planned.with_texts([("member", format!("serviceAccount:{email}")), ("email", email)]);
     }
+    let planned =
+        if &*cx.kind.name == "google_sql_database_instance" { with_grown_disk(prior, planned) } else { planned };
     match planned.get("metadata").filter(|own| own.as_sequence().is_some() && own.children().len() == 1) {
         Some(metadata) => {
             let before = prior.items("metadata").first().unwrap_or(prior);
@@ -55,6 +56,18 @@ fn derive(cx: Context, prior: &Value, planned: Value) -> Value {
         }
         None => labelled(cx, prior, planned, false),
     }
+}
+
+/// A disk that grows by itself is expected to outgrow the size that is written.
+fn with_grown_disk(prior: &Value, planned: Value) -> Value {
+    let grown = prior.items("settings").first().and_then(|own| own.integer("disk_size"));
+    let keep = |own: &Value| match own.integer("disk_size").zip(grown) {
+        Some((size, grown)) if size < grown && own.flag("disk_autoresize") => {
+            own.with([("disk_size", Value::number(grown))])
+        }
+        _ => own.clone(),
+    };
+    planned.with(planned.get("settings").map(|settings| ("settings", settings.map_children(keep))))
 }
 
 fn refuse(cx: Context, config: &Value, _: &Value) -> Option<Problem> {

@@ -196,8 +196,9 @@ fn containers(text: &str) -> Option<String> {
     let by_name = |list: &mut Vec<Json>| list.sort_by(|a, b| a["name"].as_str().cmp(&b["name"].as_str()));
     let mut all: Vec<Json> = serde_json::from_str(text).ok()?;
     by_name(&mut all);
+    all.iter_mut().for_each(drop_nulls);
     for container in all.iter_mut().filter_map(Json::as_object_mut) {
-        container.retain(|key, value| !value.is_null() && (key != "cpu" || *value != 0));
+        container.retain(|key, value| key != "cpu" || *value != 0);
         // Go reads a key in any case, and writes it in its own.
         for key in CONTAINER_KEYS.split(' ') {
             let written = container.keys().find(|own| own.eq_ignore_ascii_case(key)).cloned();
@@ -209,6 +210,17 @@ fn containers(text: &str) -> Option<String> {
         }
     }
     minified(&Json::Array(all).to_string())
+}
+
+fn drop_nulls(json: &mut Json) {
+    match json {
+        Json::Array(items) => items.iter_mut().for_each(drop_nulls),
+        Json::Object(members) => {
+            members.retain(|_, own| !own.is_null());
+            members.values_mut().for_each(drop_nulls);
+        }
+        _ => {}
+    }
 }
 
 fn is_link_to(link: &str, name: &str) -> bool {
