@@ -80,7 +80,7 @@ function Totals({ planned: { ok, totals, entries } }: { planned: Planned }) {
           <Icon name="error" /> {entries.length ? "Partial plan" : "No plan"}
         </strong>
       )}
-      {ok && !any && <strong>{entries.length ? "No resources to add, change or destroy" : "No changes"}</strong>}
+      {ok && !any && <strong>{entries.length ? "No resource changes" : "No changes"}</strong>}
       {shown.map(([name, symbol, tone], i) => (
         <span key={name} class={totals[name] ? `total tone-${tone}` : "total"}>
           <span class="symbol" aria-hidden="true" data-symbol={symbol} />
