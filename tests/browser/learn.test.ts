@@ -18,6 +18,8 @@ pageTest("a lesson says what is missing, is solved by its result, and is remembe
   await link(ui, "Learn").click();
   await link(ui, "Start the tour").click();
   await titled(ui, "Blocks and values");
+  await ui.write(minutes("var.hour"));
+  await shows(task(ui), "Not yet. The Problems list has an error: Reference to undeclared input variable.");
   await ui.write(minutes("1440"));
   await shows(task(ui), "Not yet. With hours = 3, the output minutes is 1440, but should be 180.");
   assert.equal(await task(ui).getByRole("img", { name: "Done:" }).count(), 1);
@@ -151,17 +153,20 @@ pageTest("the playground downloads none of it", async (ui) => {
 pageTest(
   "on a phone the header fits, and the task stays in sight while typing",
   async (ui) => {
-    const controls = ui.page.getByRole("banner").locator("a:visible, button:visible");
-    const faults = await controls.evaluateAll((all) =>
-      all
-        .filter((control) => !control.matches(".skip"))
-        .filter((control) => {
-          const { left, right, top, height } = control.getBoundingClientRect();
-          return [left + 3, right - 3].some((x) => !control.contains(document.elementFromPoint(x, top + height / 2)));
-        })
-        .map(({ outerHTML }) => outerHTML),
-    );
-    assert.deepEqual(faults, []);
+    for (const width of [881, 780, 360, 390]) {
+      await ui.page.setViewportSize({ width, height: 740 });
+      const controls = ui.page.getByRole("banner").locator("a:visible, button:visible");
+      const faults = await controls.evaluateAll((all) =>
+        all
+          .filter((control) => !control.matches(".skip"))
+          .filter((control) => {
+            const { left, right, top, height } = control.getBoundingClientRect();
+            return [left + 3, right - 3].some((x) => !control.contains(document.elementFromPoint(x, top + height / 2)));
+          })
+          .map(({ outerHTML }) => outerHTML),
+      );
+      assert.deepEqual(faults, [], `${width} px`);
+    }
     await ui.button("Share").waitFor();
 
     await visit(ui, "#/learn/values");

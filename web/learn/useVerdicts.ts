@@ -36,11 +36,15 @@ export function useVerdicts(store: Store, start: Scenario, goals: readonly Goal[
       if (failure.value) verdicts.value = goals.map(() => "The engine gave no plan. The Plan tab says why.");
       const files = planned.value?.files;
       if (!files) return;
+      const error = planned.value?.diagnostics.find(({ severity }) => severity === "error");
       let stale = false;
       const timer = setTimeout(async () => {
-        const stopped = (error: unknown) => goals.map(() => `The check stopped: ${messageOf(error)}.`);
+        const stopped = (reason: unknown) => goals.map(() => `The check stopped: ${messageOf(reason)}.`);
         const found = await check(files, () => stale).catch(stopped);
-        if (!stale) verdicts.value = found;
+        // An error that is on screen has nothing to do with the values that a goal happened to try.
+        const plainer = (missing?: string) =>
+          error && missing?.includes(error.summary) ? `The Problems list has an error: ${error.summary}.` : missing;
+        if (!stale) verdicts.value = found.map(plainer);
       }, PAUSE_MS);
       return () => {
         stale = true;
