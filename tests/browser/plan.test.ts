@@ -162,6 +162,8 @@ output "o" { value = tonumber("${markup}") }
   await ui.editor.locator(".cm-lintRange-error").last().hover();
   await ui.page.locator(".cm-tooltip-lint").waitFor();
   assert.equal(await ui.page.locator("img[src=x]").count(), 0);
+  // The tooltip can lie over the tabs for as long as the pointer stays.
+  await ui.page.mouse.move(0, 0);
   await ui.button(/^terraform_data.a/, await ui.tab("Graph")).waitFor();
   const panel = await ui.tab("Console");
   await panel.getByRole("textbox").fill(`upper("${markup}")`);
