@@ -51,9 +51,9 @@ pageTest("a resource unfolds into its instances", async (ui) => {
   const graph = await ui.tab("Graph");
   const lists = (...names: string[]) =>
     eventually(async () => assert.deepEqual(await graph.locator(".instance title").allTextContents(), names));
-  await ui.button("Show the instances of terraform_data.a").click();
+  await ui.button(/Show the instances of terraform_data\.a$/).click();
   await lists("terraform_data.a[0], no change", "terraform_data.a[1], create");
-  await ui.button("Hide the instances of terraform_data.a").click();
+  await ui.button(/Hide the instances of terraform_data\.a$/).click();
   await lists();
 });
 
@@ -76,7 +76,7 @@ pageTest("the exported SVG stands alone, and a user's text in it is only text", 
   const key = "</text><script>alert(1)</script>&";
   await ui.write(`resource "terraform_data" "a" { for_each = toset(["${key}"]) }\nlocals { b = terraform_data.a }`);
   await ui.tab("Graph");
-  await ui.button("Show the instances of terraform_data.a").click();
+  await ui.button(/Show the instances of terraform_data\.a$/).click();
   await ui.page.locator(".instance").waitFor();
   const [download] = await Promise.all([ui.page.waitForEvent("download"), ui.button("Export as SVG").click()]);
   const file = await readFile(await download.path(), "utf8");

@@ -204,7 +204,7 @@ function BoxShape({ box, rectangle, mark, isLinked, onList, ...handlers }: BoxPr
       {box.instances === undefined ? null : canList ? (
         <Pressable
           class="count"
-          label={`${box.listing ? "Hide" : "Show"} the instances of ${box.id}`}
+          label={`×${box.instances}: ${box.listing ? "Hide" : "Show"} the instances of ${box.id}`}
           {...corner}
           onPress={() => onList(box.id)}
         >
