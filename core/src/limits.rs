@@ -40,19 +40,24 @@ pub mod cost {
     /// A round of a `for`, besides its expressions.
     pub const ITERATION: usize = 1;
     /// Making a collection, a string or a key.
-    pub const ALLOCATION: usize = 3;
+    pub const ALLOCATION: usize = 5;
     /// A call, besides its arguments and result.
-    pub const CALL: usize = 8;
+    pub const CALL: usize = 16;
     /// Wording an error, which `try` may then throw away.
     pub const ERROR: usize = 24;
 
     /// Going over text once. Outside ASCII, that means normalising it and finding where its characters end.
     pub fn of_text(text: &str) -> usize {
-        text.len() / if text.is_ascii() { 16 } else { 1 }
+        text.len() / if text.is_ascii() { 12 } else { 1 }
     }
 
-    /// Going over this many elements of a value.
-    pub fn of_nodes(nodes: u32) -> usize {
-        nodes as usize / 2
+    /// Comparing two values of this many nodes, and their types.
+    pub fn of_comparing(nodes: u32) -> usize {
+        2 * (nodes as usize).saturating_sub(1)
+    }
+
+    /// Looking for an element among this many nodes. Most differ at once.
+    pub fn of_searching(nodes: u32) -> usize {
+        nodes as usize / 4
     }
 }

@@ -99,6 +99,16 @@ export const LEGITIMATE = {
     chain(250, "1", (last) => `[${last}]`) + output("length(yamldecode(jsonencode(local.v250)))"),
     1,
   ],
+  "3,000 searches among 3,000": [
+    `locals {\n  all = flatten([for a in range(3) : [for b in range(1000) : "\${a}-\${b}"]])\n}\n${output("length([for one in local.all : one if contains(local.all, one)])")}`,
+    3000,
+  ],
+  "20,000 rows through functions": [
+    output(
+      'length(flatten([for a in range(20) : [for b in range(1000) : merge({ a = a }, { net = cidrsubnet("10.0.0.0/8", 12, b), hash = sha256(jsonencode([a, b])), digits = regex("[0-9]+", "n${b}") })]]))',
+    ),
+    20000,
+  ],
   "a 1 MB map": [
     `locals {\n m = {\n${lines(40000, (i) => `  "key-${i}" = "value-${i}"`)}\n }\n}\n${output("length(local.m)")}`,
     40000,

@@ -131,7 +131,7 @@ impl Evaluator<'_> {
     /// `marks` are those of the collection that a `dynamic` block made this body from. They go to each argument.
     pub(super) fn body(&mut self, decoder: &Decoder, marks: &Marks) -> Value {
         self.diagnostics.extend(decoder.errors.iter().cloned());
-        self.charge(1 + decoder.fields.len() / 4, decoder.missing_item_span);
+        self.charge(crate::limits::cost::ALLOCATION + decoder.fields.len() / 2, decoder.missing_item_span);
         let values = decoder.fields.iter().map(|field| match field {
             Field::Absent(value) => value.clone(),
             Field::Attribute(attribute, ty, is_secret) => self.argument(attribute, ty, *is_secret).marked(marks),

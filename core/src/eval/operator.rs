@@ -94,7 +94,7 @@ impl Evaluator<'_> {
             (Some(result), _) => result,
             _ if self.failed_since(left.start) => self.failed(gives, span),
             (_, Equal | NotEqual) => {
-                self.charge(limits::cost::of_nodes(a.summary().nodes.min(b.summary().nodes)), span);
+                self.charge(limits::cost::of_comparing(a.summary().nodes.min(b.summary().nodes)), span);
                 if self.probe.is_none() {
                     self.cx.comparisons.note([left.span, right.span], [&a, &b], !self.cx.has_plan_time.get());
                 }

@@ -130,9 +130,7 @@ pub trait Host {
     fn origin(&mut self) -> CauseId;
     fn charge(&mut self, steps: usize) -> Result<()>;
     /// Whether this run has lately used `pattern`, which then counts as compiled whatever earlier runs left behind.
-    fn has_used(&mut self, _pattern: &str) -> bool {
-        true
-    }
+    fn has_used(&mut self, pattern: &str) -> bool;
 }
 
 impl Function {

@@ -93,7 +93,7 @@ impl Regex {
         let regex = Regex::cached(pattern)?;
         // The charge is the same whether or not an earlier run left the pattern in the cache.
         let states = regex.as_ref().map_or(0, |regex| regex.matcher.size());
-        let compiling = if host.has_used(pattern) { 0 } else { 100 + 4 * pattern.len() + 2 * states };
+        let compiling = if host.has_used(pattern) { 0 } else { 200 + 8 * (pattern.len() + states) };
         host.charge(compiling + states / STEPS_PER_CHARGE)?;
         Ok(regex)
     }

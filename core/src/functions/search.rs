@@ -3,6 +3,7 @@
 use super::Result;
 use super::strings::count_characters;
 use super::support::{Members, any_list, converted, element_type, failure, invalid, needs, number_type, whole};
+use crate::limits::cost;
 use crate::value::{Number, Type, Value, convert, unify};
 
 crate::functions! {
@@ -87,12 +88,13 @@ crate::functions! {
     /// > contains([80, 443], "80")
     /// false
     /// ```
-    fn contains(
+    fn contains[host](
         /// A list, set or tuple.
         list: &Value,
         /// The value to look for.
         value: &Value,
-    ) -> Option<bool> {
+    ) -> Option<bool> [instant] {
+        host.charge(cost::of_searching(list.summary().nodes))?;
         let items = list.as_sequence().ok_or_else(|| failure(needs("a list, set or tuple", list)))?.items();
         let mut answer = Some(false);
         for item in items {
@@ -130,12 +132,13 @@ crate::functions! {
     /// > index(["dev", "test", "prod"], "prod")
     /// 2
     /// ```
-    fn index(
+    fn index[host](
         /// A list or tuple.
         list: &Value,
         /// The value to look for.
         value: &Value,
-    ) -> Option<Number> {
+    ) -> Option<Number> [instant] {
+        host.charge(cost::of_searching(list.summary().nodes))?;
         let sequence = list.as_sequence().filter(|sequence| !sequence.is_set());
         let items = sequence.ok_or_else(|| failure(needs("a list or tuple", list)))?.items();
         let mut verdicts = items.iter().map(|item| item.is_equal(value)).enumerate();
@@ -162,7 +165,7 @@ crate::functions! {
         let count = match value.ty() {
             Type::Dynamic => Value::unknown(Type::Number),
             Type::String => {
-                host.charge(value.as_str().map_or(0, crate::limits::cost::of_text))?;
+                host.charge(value.as_str().map_or(0, cost::of_text))?;
                 let known = Number::from(count_characters(&value.bounds().prefix.unwrap_or_default()));
                 match value.is_known() {
                     true => Value::number(known),

@@ -163,7 +163,7 @@ impl Number {
 
     /// The steps of work to make and later print this number. A small integer costs nothing.
     pub fn cost(&self) -> usize {
-        self.big().map_or(0, |_| 200 + 2 * self.rough_length())
+        self.big().map_or(0, |_| 300 + 2 * self.rough_length())
     }
 
     /// The value, if it is exactly an `i64`.

@@ -26,6 +26,11 @@ pub fn write_typed(value: &Value, constraint: &Type, out: &mut String) {
 /// Escapes as Go does, `<`, `>` and `&` included.
 pub fn write_string(text: &str, out: &mut String) {
     out.push('"');
+    // Most text needs no escape. U+2028 and U+2029 start with 0xe2.
+    if !text.bytes().any(|byte| matches!(byte, ..0x20 | b'"' | b'\\' | b'<' | b'>' | b'&' | 0xe2)) {
+        out.push_str(text);
+        return out.push('"');
+    }
     let mut copied = 0;
     for (at, c) in text.char_indices() {
         if !matches!(c, '\0'..='\u{1f}' | '"' | '\\' | '<' | '>' | '&' | '\u{2028}' | '\u{2029}') {
