@@ -1,4 +1,6 @@
 // Makes expressions that are well typed or nearly so, with nulls, unknowns and sensitive values among the leaves.
+import { CALLS } from "./call-grammar.mjs";
+
 export const PRELUDE = `resource "terraform_data" "u" { input = { s = "a", n = 1, b = true, l = tolist(["a"]), m = tomap({ a = 1 }), t = toset(["a"]), o = { a = "x", b = 2 } } }
 locals {
   u    = terraform_data.u.output
@@ -8,8 +10,36 @@ locals {
 `;
 
 const LEAVES = {
-  string: ['"a"', '"b-c"', '""', '"1"', '"true"', '"é"', "local.u.s", '"id-${local.u.s}"', "tostring(null)"],
-  number: ["0", "1", "2", "-1", "0.5", "10", "local.u.n", "length(local.u.l)", "tonumber(null)"],
+  string: [
+    '"a"',
+    '"b-c"',
+    '""',
+    '"1"',
+    '"true"',
+    '"é"',
+    "local.u.s",
+    '"id-${local.u.s}"',
+    "tostring(null)",
+    '"Ab c\\n"',
+    '" x,y "',
+    '"-1.50"',
+    'sensitive("s")',
+  ],
+  number: [
+    "0",
+    "1",
+    "2",
+    "-1",
+    "0.5",
+    "10",
+    "local.u.n",
+    "length(local.u.l)",
+    "tonumber(null)",
+    "3",
+    "-2.5",
+    "0.1",
+    "1e20",
+  ],
   bool: ["true", "false", "true", "false", "local.u.b", "tobool(null)"],
   sequence: [
     "[]",
@@ -22,6 +52,15 @@ const LEAVES = {
     "local.u.t",
     "local.rows",
     'toset([local.u.s, "a"])',
+    '[local.u.s, "a"]',
+    '["a", null]',
+    '[sensitive("s"), "a"]',
+    "tolist([3, 1, 3])",
+    "[true, false]",
+    '[["a"], ["b", "c"]]',
+    "toset([{ a = 1 }])",
+    '[1, "a"]',
+    'split(",", local.u.s)',
   ],
   mapping: [
     "{}",
@@ -32,6 +71,11 @@ const LEAVES = {
     "local.u.o",
     "{ a = null }",
     "{ a = [1] }",
+    '{ a = local.u.s, b = "x" }',
+    '{ a = sensitive("s"), b = "x" }',
+    'tomap({ a = ["x"], b = ["x", "y"] })',
+    "{ a = { b = 1 } }",
+    "tomap({})",
   ],
 };
 const KINDS = Object.keys(LEAVES);
@@ -99,8 +143,39 @@ const GENERAL = [
   ({ e }, kind) => `lookup(${e("mapping")}, "a", ${e(kind)})`,
 ];
 
+/** Brackets around each sub-expression, with its kind, so that shrinking knows the tree. */
+const [OPEN, KIND, CLOSE] = ["\u0001", "\u0002", "\u0003"];
+
+export const textOf = (marked) => marked.replace(new RegExp(`${OPEN}\\w+${KIND}|${CLOSE}`, "g"), "");
+
+/** Gives marked text. */
 export function expression(random, depth, wanted = "any", inLoop = false) {
   const kind = wanted === "any" || random.chance(0.03) ? random.pick(KINDS) : wanted;
+  return `${OPEN}${kind}${KIND}${form(random, depth, kind, inLoop)}${CLOSE}`;
+}
+
+/** Every expression that is one cut smaller: a part replaced by a part of it, or by the simplest leaf of its kind. */
+export function smaller(marked) {
+  const nodes = [];
+  const open = [];
+  for (let at = 0; at < marked.length; at++) {
+    if (marked[at] === OPEN) open.push(at);
+    if (marked[at] === CLOSE) nodes.push({ start: open.pop(), end: at + 1 });
+  }
+  const cuts = nodes.flatMap(({ start, end }) => {
+    const kind = marked.slice(start + 1, marked.indexOf(KIND, start));
+    const parts = nodes.filter((own) => own.start > start && own.end < end);
+    const others = [
+      `${OPEN}${kind}${KIND}${LEAVES[kind][0]}${CLOSE}`,
+      ...parts.map((own) => marked.slice(own.start, own.end)),
+    ];
+    return others.map((other) => marked.slice(0, start) + other + marked.slice(end));
+  });
+  const size = (own) => textOf(own).length;
+  return [...new Set(cuts)].filter((cut) => size(cut) < size(marked)).sort((a, b) => size(a) - size(b));
+}
+
+function form(random, depth, kind, inLoop) {
   if (depth === 0 || random.chance(0.2)) {
     if (inLoop && random.chance(0.4)) return random.pick(["k", "v", "v"]);
     return random.chance(0.08) ? random.pick(["null", "local.any", "sensitive(local.any)"]) : random.pick(LEAVES[kind]);
@@ -113,5 +188,6 @@ export function expression(random, depth, wanted = "any", inLoop = false) {
     return make(head);
   };
   const tools = { ...random, e, loop };
-  return random.chance(0.4) ? random.pick(GENERAL)(tools, kind) : random.pick(FORMS[kind])(tools);
+  if (random.chance(0.3)) return random.pick(GENERAL)(tools, kind);
+  return random.pick(random.chance(0.45) ? CALLS[kind] : FORMS[kind])(tools);
 }

@@ -9,6 +9,8 @@ const REPETITIONS = [
   'for_each = toset(["x", "y"])',
   "enabled = false",
   "enabled = true",
+  "count = 3",
+  "for_each = { y = 1, z = 2 }",
 ];
 const LIFECYCLES = [
   "",
@@ -19,12 +21,16 @@ const LIFECYCLES = [
   "ignore_changes = [input]",
   "ignore_changes = all",
   "trigger",
+  "trigger",
+  "prevent_destroy = true",
+  "ignore_changes = [triggers_replace]",
 ];
 
 /** A block refers only to earlier ones, so that there is no cycle. */
 function newBlock(random, blocks, serial) {
   const kind = random.pick(["terraform_data", "terraform_data", "null_resource", "module", "data"]);
   const block = { kind, name: `b${serial}`, repetition: random.pick(REPETITIONS), text: 0, trigger: 0, secret: false };
+  block.isKeyed = random.chance(0.3);
   for (const change of [pickLifecycle, pickLink, pickLink]) change(random, block, blocks);
   return block;
 }
@@ -52,7 +58,8 @@ function blockText(block, blocks) {
   const joined = (own, other) =>
     `"${own}${other ? `\${jsonencode(${idsOf(other)}) == "" ? "" : length(${idsOf(other)})}` : ""}"`;
   const input = block.secret ? `sensitive(${joined(block.text, uses)})` : joined(block.text, uses);
-  const trigger = joined(block.trigger, keyedBy);
+  const key = { count: "${count.index}", for_e: "${each.key}" }[block.repetition.slice(0, 5)] ?? "";
+  const trigger = joined(`${block.trigger}${block.isKeyed ? key : ""}`, keyedBy);
   const isManaged = block.kind !== "module" && block.kind !== "data";
   const watched =
     after && after.kind !== "module" && after.kind !== "data" && !/0|false/.test(after.repetition)
@@ -61,7 +68,9 @@ function blockText(block, blocks) {
   const rule =
     block.lifecycle === "trigger"
       ? watched
-      : block.lifecycle.replace("input", block.kind === "null_resource" ? "triggers" : "input");
+      : block.lifecycle.replace(/input|triggers_replace/, (name) =>
+          block.kind === "null_resource" ? "triggers" : name,
+        );
   const lifecycle = [block.repetition.startsWith("enabled") ? block.repetition : "", isManaged ? rule : ""].filter(
     Boolean,
   );
@@ -92,8 +101,22 @@ resource "terraform_data" "b" {
     create_before_destroy = ${random.pick(["true", "false"])}
   }
 }
-output "id" { value = terraform_data.${random.pick(["a", "b"])}.id }
+${random.chance(0.3) ? `module "n" {\n  source = "./n"\n  key = ${random.pick(["var.key", "terraform_data.a.id"])}\n  ${random.pick(["count = 1", "depends_on = [terraform_data.b]"])}\n}\n` : ""}output "id" { value = terraform_data.${random.pick(["a", "b"])}.id }
 `;
+
+const INNER_MODULE = `variable "key" {}
+resource "terraform_data" "c" {
+  triggers_replace = var.key
+}
+`;
+
+/** The key of one instance, or nothing where the block has no keys. */
+function keyOf(random, { repetition }) {
+  if (repetition.startsWith("count")) return `[${random.below(2)}]`;
+  return repetition.startsWith("for_each") ? `["${random.pick(["x", "y"])}"]` : "";
+}
+
+const moved = (from, to) => (from === to ? "" : `moved {\n  from = ${from}\n  to   = ${to}\n}\n`);
 
 /** Gives the `moved` or `removed` block that goes with the edit, if any. */
 function edit(random, blocks, serial) {
@@ -106,9 +129,11 @@ function edit(random, blocks, serial) {
     case 1:
       block.trigger += 1;
       break;
-    case 2:
+    case 2: {
+      const old = from + keyOf(random, block);
       block.repetition = random.pick(REPETITIONS);
-      break;
+      return block.kind !== "data" && random.chance(0.5) ? moved(old, from + keyOf(random, block)) : "";
+    }
     case 3:
       pickLifecycle(random, block);
       break;
@@ -123,9 +148,7 @@ function edit(random, blocks, serial) {
       break;
     case 7:
       block.name = `b${serial}`;
-      return block.kind !== "data" && random.chance(0.8)
-        ? `moved {\n  from = ${from}\n  to   = ${addressOf(block)}\n}\n`
-        : "";
+      return block.kind !== "data" && random.chance(0.8) ? moved(from, addressOf(block)) : "";
     default:
       if (blocks.length === 1) break;
       blocks.splice(blocks.indexOf(block), 1);
@@ -142,10 +165,12 @@ export function story(random) {
   for (let left = 2 + random.below(3); left > 0; left--) blocks.push(newBlock(random, blocks, serial++));
   const main = (extra) =>
     `-- main.tf --\n${blocks.map((block) => blockText(block, blocks)).join("")}${extra}output "last" { value = length(${idsOf(blocks.at(-1))}) }\n`;
-  let text = `A generated story.\n-- m/main.tf --\n${moduleText(random)}${main("")}$ apply\n`;
+  let text = `A generated story.\n-- m/n/main.tf --\n${INNER_MODULE}-- m/main.tf --\n${moduleText(random)}${main("")}$ apply\n`;
   for (let round = 0; round < 2; round++) {
     const extra = Array.from({ length: 1 + random.below(3) }, () => edit(random, blocks, serial++)).join("");
-    const address = addressOf(random.pick(blocks));
+    const chosen = random.pick(blocks);
+    const address = addressOf(chosen);
+    const instance = address + keyOf(random, chosen) + (chosen.kind === "module" ? ".terraform_data.a" : "");
     const flags = random.pick([
       "",
       "",
@@ -157,7 +182,11 @@ export function story(random) {
       " -destroy",
       ` -destroy -target=${address}`,
       " -refresh-only",
+      ` '-target=${instance}'`,
+      chosen.kind === "data" ? "" : ` '-replace=${instance}'`,
+      "",
     ]);
+    if (random.chance(0.15)) text += `-- m/main.tf --\n${moduleText(random)}`;
     text += `${main(extra)}$ plan${flags}\n${round === 0 ? `$ apply${flags}\n` : ""}`;
   }
   return text;
