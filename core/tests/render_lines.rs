@@ -48,9 +48,9 @@ fn each_part_of_a_line_has_its_kind() {
     let mut change = change(Action::DeleteThenCreate, Type::map(Type::Number), before, after);
     change.replace_paths.push(vec![PathStep::Attribute("input".into())]);
     let expected = json!([
-        { "depth": 0, "symbol": "~", "parts": [["name", "input"], ["plain", " = { "], ["forces-replacement", "# forces replacement"]] },
-        { "depth": 1, "symbol": "~", "parts": [["name", "\"a\""], ["plain", "    = "], ["number", "1"], ["arrow", " -> "], ["unknown", "(known after apply)"]] },
-        { "depth": 1, "symbol": "-", "parts": [["name", "\"gone\""], ["plain", " = "], ["sensitive", "(sensitive value)"], ["arrow", " -> "], ["keyword", "null"]] },
+        { "depth": 0, "symbol": "~", "path": ".input", "parts": [["name", "input"], ["plain", " = { "], ["forces-replacement", "# forces replacement"]] },
+        { "depth": 1, "symbol": "~", "path": ".input[\"a\"]", "parts": [["name", "\"a\""], ["plain", "    = "], ["number", "1"], ["arrow", " -> "], ["unknown", "(known after apply)"]] },
+        { "depth": 1, "symbol": "-", "path": ".input[\"gone\"]", "parts": [["name", "\"gone\""], ["plain", " = "], ["sensitive", "(sensitive value)"], ["arrow", " -> "], ["keyword", "null"]] },
         { "depth": 1, "symbol": "", "parts": [["comment", "# (1 unchanged element hidden)"]] },
         { "depth": 0, "symbol": "", "parts": [["plain", "}"]] },
     ]);
