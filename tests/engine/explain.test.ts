@@ -58,7 +58,7 @@ test("a chain goes through JSON syntax", async () => {
 
 test("the console does not disturb an explanation", async () => {
   await analyze(data("timestamp()"));
-  session.evaluate("timestamp()");
+  await session.ask(["inspect.evaluate", ["", "timestamp()"]]);
   const [{ end }] = await session.ask(["explain.why", [0, ".input", false]]);
   assert.equal(end, "function");
 });

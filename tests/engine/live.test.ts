@@ -174,8 +174,9 @@ test("a remote module's outputs are unknown, unless the workspace has its files"
 });
 
 test("the page's console sees planned values", async () => {
+  const evaluate = (line) => session.ask(["inspect.evaluate", ["", line]]);
   await analyze('resource "terraform_data" "a" { input = "here" }\n');
-  assert.equal(session.evaluate("upper(terraform_data.a.input)").text, '"HERE"');
-  assert.equal(session.evaluate("terraform_data.a.id").text, "(known after apply)");
-  assert.deepEqual(places(session.evaluate("terraform_data.b")), ["1 Reference to undeclared resource"]);
+  assert.equal((await evaluate("upper(terraform_data.a.input)")).text, '"HERE"');
+  assert.equal((await evaluate("terraform_data.a.id")).text, "(known after apply)");
+  assert.deepEqual(places(await evaluate("terraform_data.b")), ["1 Reference to undeclared resource"]);
 });

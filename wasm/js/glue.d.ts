@@ -1,6 +1,6 @@
 // The types of `#glue`: what wasm-bindgen generates from `wasm/src`, wrapped by `scripts/build.mjs`.
 // Written by hand so that type checking needs no build.
-import type { Diagnostic, Request, Result } from "./types.js";
+import type { Request, Result } from "./types.js";
 import type { Analysis, ApplyStep, DiffLine, World } from "./view-types.js";
 
 export interface Workspace {
@@ -13,7 +13,6 @@ export interface Workspace {
   ask(name: string, argument: string): string;
   planText(): string | null | undefined;
   planJson(): string | null | undefined;
-  evaluate(expression: string): { text?: string | null; diagnostics: Diagnostic[] };
 }
 
 /** Each glue can be initialised once, and then serves that one instance. */

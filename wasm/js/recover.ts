@@ -73,10 +73,6 @@ export function recoveringSession(
     world: () => call((workspace) => workspace.world()),
     planText: () => call((workspace) => workspace.planText()) ?? null,
     planJson: () => call((workspace) => workspace.planJson()) ?? null,
-    evaluate(expression) {
-      const { text, diagnostics } = call((workspace) => workspace.evaluate(expression));
-      return { text: text ?? null, diagnostics };
-    },
   };
 }
 

@@ -18,8 +18,6 @@ export interface Session extends Engine {
   planText(): string | null;
   /** The latest analysis as `tofu show -json` prints it, indented, or null if it has errors. */
   planJson(): string | null;
-  /** Evaluates an expression in the root module of the latest analysis, planned values included. */
-  evaluate(expression: string): { text: string | null; diagnostics: Diagnostic[] };
 }
 
 export interface Analysis {

@@ -82,10 +82,6 @@ impl Workspace {
     pub fn ask(&self, name: &str, argument: &str) -> Result<String, JsError> {
         self.0.ask(name, argument).map_err(|problem| JsError::new(&problem))
     }
-
-    pub fn evaluate(&self, expression: &str) -> Result<JsValue, JsValue> {
-        to_js(&self.0.evaluate(expression))
-    }
 }
 
 fn read_request(request: JsValue) -> Result<Request, JsValue> {

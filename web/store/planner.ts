@@ -16,7 +16,7 @@ export interface Planned extends Analysis {
   files: Files;
 }
 
-export type Query = "diffs" | "planText" | "planJson" | "evaluate" | "world";
+export type Query = "diffs" | "planText" | "planJson" | "world";
 
 type Engine = Pick<EngineClient, "call" | "abandonAnalysisAfter" | "hasAnalysis">;
 export type Values = ReadonlyMap<string, string>;

@@ -66,11 +66,6 @@ pub fn find_scope(walk: &Walk, address: &str) -> Result<FrameId, Diagnostic> {
     })
 }
 
-/// In the root module.
-pub fn evaluate_line(walk: &Walk, line: &str, diagnostics: &mut Vec<Diagnostic>) -> Option<String> {
-    evaluate_in(walk, 0, line, diagnostics)
-}
-
 /// `None` if the line has an error.
 pub fn evaluate_in(walk: &Walk, frame: FrameId, line: &str, diagnostics: &mut Vec<Diagnostic>) -> Option<String> {
     let cx = &walk.program.cx;

@@ -18,7 +18,7 @@ mod validate;
 mod why;
 mod workspace;
 
-pub use console::{evaluate_in, evaluate_line, find_scope, module_instances};
+pub use console::{evaluate_in, find_scope, module_instances};
 pub use plan::{Planned, plan_json, plan_only};
 pub use run::{Event, Request, Run, TestResult};
 

@@ -47,12 +47,6 @@ pub struct Response {
     pub steps: Option<Vec<view::StepView>>,
 }
 
-#[derive(Serialize)]
-pub struct Evaluation {
-    pub text: Option<String>,
-    pub diagnostics: Vec<Shown>,
-}
-
 impl Workspace {
     pub fn new(registry: Rc<dyn Registry>) -> Workspace {
         Workspace { registry, cache: Cache::default(), latest: None }
@@ -124,17 +118,6 @@ impl Workspace {
 
     pub fn plan_json(&self) -> Option<String> {
         Some(render::indented(&commands::plan_json(self.sound_plan()?)))
-    }
-
-    /// In the root module of the latest analysis, planned values included.
-    pub fn evaluate(&self, line: &str) -> Evaluation {
-        let Some(walk) = self.latest.as_ref().map(|latest| latest.planned.walk()) else {
-            return Evaluation { text: None, diagnostics: Vec::new() };
-        };
-        let mut diagnostics = Vec::new();
-        walk.program.cx.is_pure.set(false);
-        let text = commands::evaluate_line(walk, line, &mut diagnostics);
-        Evaluation { text, diagnostics: view::show(&walk.program.cx.sources, diagnostics).0 }
     }
 
     /// The state and the cloud of the latest analysis. `None` if the state is damaged.
