@@ -190,6 +190,7 @@ pageTest("an example is shared, minimised and copied to the playground beside th
   const site = siteOf(ui);
   await ui.write("# mine\n");
   await ui.page.goto(`${site}#/examples/index-shift`);
+  await shows(ui.editor, "var.users");
   await shows(ui.plan, "to destroy");
   const text = await ui.text();
   await inFreshProfile(ui, await share(ui), async (receiver) => {

@@ -6,11 +6,12 @@ import { type Playground, pageTest, shows } from "./playground.js";
 const TRAP = "Object.fromEntries = () => { throw new WebAssembly.RuntimeError('unreachable') }; 0";
 const SILENCE = "self.onmessage = null";
 
+/** `yamldecode` needs the whole engine, so no new worker takes the place of the one with the fault. */
 async function plant(ui: Playground, fault: string): Promise<void> {
-  await ui.create("other.tf", 'output "other" { value = "kept" }');
+  await ui.create("other.tf", 'output "other" { value = yamldecode("kept") }');
   await shows(ui.plan, '"kept"');
   await ui.button("main.tf").click();
-  const worker = ui.page.workers().find((worker) => worker.url().includes("engine")) ?? assert.fail("no worker");
+  const worker = ui.page.workers().findLast((worker) => worker.url().includes("engine")) ?? assert.fail("no worker");
   await worker.evaluate(fault);
 }
 
