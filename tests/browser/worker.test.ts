@@ -4,7 +4,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type Playground, pageTest, shows } from "./playground.js";
 
 const TRAP = "Object.fromEntries = () => { throw new WebAssembly.RuntimeError('unreachable') }; 0";
-const SILENCE = "self.onmessage = null";
+/** Only for an analysis. Any other call that went unanswered would just bring a new worker for the next one. */
+const SILENCE = "const answer = self.onmessage; self.onmessage = (e) => e.data.method === 'analyze' || answer(e); 0";
 
 /** `yamldecode` needs the whole engine, so no new worker takes the place of the one with the fault. */
 async function plant(ui: Playground, fault: string): Promise<void> {
