@@ -44,16 +44,29 @@ pub mod cost {
     /// A call, besides its arguments and result.
     pub const CALL: usize = 16;
     /// Wording an error, which `try` may then throw away.
-    pub const ERROR: usize = 24;
+    pub const ERROR: usize = 40;
+    /// For each node of a value that changes its type.
+    pub const CONVERTING: usize = 2;
+    /// For each node of a value that becomes a set.
+    pub const SORTING: usize = 10;
+    /// Holding a misspelt name against one that exists.
+    pub const SUGGESTING: usize = 12;
+    /// For each dependency that an object has in the state.
+    pub const DEPENDENCY: usize = 3;
 
     /// Going over text once. Outside ASCII, that means normalising it and finding where its characters end.
     pub fn of_text(text: &str) -> usize {
         text.len() / if text.is_ascii() { 12 } else { 1 }
     }
 
+    /// Parsing a template or a variables file of this many bytes, and keeping its tree. The densest text sets the rate.
+    pub fn of_parsing(bytes: usize) -> usize {
+        4 * bytes
+    }
+
     /// Comparing two values of this many nodes, and their types.
     pub fn of_comparing(nodes: u32) -> usize {
-        2 * (nodes as usize).saturating_sub(1)
+        3 * (nodes as usize).saturating_sub(1)
     }
 
     /// Looking for an element among this many nodes. Most differ at once.

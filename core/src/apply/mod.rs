@@ -2,6 +2,7 @@
 //!
 //! Invariant: whatever fails, the state tracks every object that exists. A failure stops only what waits for it.
 
+mod needed;
 mod operations;
 mod schedule;
 
@@ -85,7 +86,9 @@ pub fn apply(planner: &Planner, schedule: &Schedule) -> Applied {
         creates_first: spread_create_before_destroy(planner),
     };
     applier.remote.assume(&planner.previous, &*program.registry);
-    applier.skip_unneeded();
+    for (status, _) in applier.walk.status.iter_mut().zip(needed::nodes(planner)).filter(|(_, needed)| !needed) {
+        *status = Status::Skipped;
+    }
     let steps = if planner.plan.mode == PlanMode::RefreshOnly { Vec::new() } else { applier.run(schedule) };
     applier.finish(steps)
 }
@@ -105,27 +108,6 @@ fn spread_create_before_destroy(planner: &Planner) -> Vec<bool> {
 }
 
 impl Applier<'_> {
-    /// OpenTofu evaluates again only what something still needs, so an unused local cannot fail an apply.
-    fn skip_unneeded(&mut self) {
-        let (graph, config) = (&self.planner.walk.program.graph, &self.planner.walk.program.config);
-        let is_wanted = |(id, node): (NodeId, &crate::graph::Node)| match node.kind {
-            _ if self.planner.walk.status[id] == Status::Skipped => false,
-            _ if self.planner.options.watched.contains(&id) => true,
-            kind if self.planner.plan.mode == PlanMode::Destroy => kind == Kind::Provider,
-            Kind::Output => node.module == 0,
-            Kind::Variable => !config.modules[node.module].module.variables[node.index].validations.is_empty(),
-            kind => matches!(kind, Kind::Resource | Kind::Check | Kind::Provider),
-        };
-        let mut needed: Vec<_> = graph.nodes.iter().enumerate().map(is_wanted).collect();
-        graph.add_needed(&mut needed);
-        self.walk
-            .status
-            .iter_mut()
-            .zip(needed)
-            .filter(|(_, needed)| !needed)
-            .for_each(|(status, _)| *status = Status::Skipped);
-    }
-
     fn run(&mut self, schedule: &Schedule) -> Vec<Step> {
         let mut steps = Vec::new();
         let mut halted = vec![false; schedule.tasks.len()];

@@ -7,6 +7,7 @@ use crate::address::Mode;
 use crate::cloud::{Handle, Operation};
 use crate::diagnostic::{Diagnostic, has_errors};
 use crate::eval::with_cause;
+use crate::limits::cost;
 use crate::plan::{Action, Change, Instance, Proposal, read_now};
 use crate::provider::ApplyRequest;
 use crate::schema::{Block, Schema, Trust};
@@ -118,6 +119,9 @@ impl Applier<'_> {
             return prior.map(|object| self.walk.stored_value(id, object));
         }
 
+        let dependencies = self.walk.dependencies(id).map_err(|error| diagnostics.push(error)).ok()?;
+        // Writing them out costs more than finding them.
+        self.walk.program.cx.spend(dependencies.len() * cost::DEPENDENCY);
         let (before, planned) = (proposal.before.unmarked_deep(), proposal.after.unmarked_deep());
         let operation = if prior.is_some() { Operation::Update } else { Operation::Create };
         self.started = Some(proposal.action);
@@ -147,7 +151,7 @@ impl Applier<'_> {
             value: self.walk.with_schema_marks(Some(id), &schema, &result.marked_at(&proposal.after.marked_paths())),
             schema,
             tainted: has_errors(diagnostics) && operation == Operation::Create,
-            dependencies: self.walk.dependencies(id),
+            dependencies,
             create_before_destroy: self.creates_first[id],
             extra: prior.map(|object| object.extra.clone()).unwrap_or_default(),
         };

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::address::{ConfigResource, InstanceKey, Mode, ModuleInstance};
+use crate::address::{ConfigResource, InstanceKey, Mode, ModuleInstance, ProviderInstance};
 use crate::diagnostic::Diagnostic;
 use crate::graph::{Kind, NodeId, components};
 use crate::plan::{Action, Change, Planner};
@@ -38,11 +38,10 @@ enum Role {
     RemoveLast,
 }
 
-/// The steps of one role for one block in one module instance, between two joins.
+/// The steps of one role for one block, between two joins.
 struct Group<'p> {
-    module: &'p ModuleInstance,
     role: Role,
-    provider: &'p crate::address::ProviderInstance,
+    provider: &'p ProviderInstance,
     begin: usize,
     end: usize,
 }
@@ -121,7 +120,7 @@ impl Schedule {
                 }
             }
         }
-        schedule.order_removals(planner, &steps, across_providers);
+        schedule.order_removals(planner, &steps, across_providers)?;
         schedule.sort(planner)
     }
 
@@ -131,27 +130,29 @@ impl Schedule {
         self.tasks.len() - 1
     }
 
-    fn order_removals(&mut self, planner: &Planner, steps: &[(usize, Role, &Change)], across_providers: bool) {
+    fn order_removals(
+        &mut self,
+        planner: &Planner,
+        steps: &[(usize, Role, &Change)],
+        across_providers: bool,
+    ) -> Result<(), Diagnostic> {
         if steps.iter().all(|(_, role, _)| *role == Role::Make) {
-            return;
+            return Ok(());
         }
-        let mut groups: BTreeMap<ConfigResource, Vec<Group>> = BTreeMap::new();
+        // Each step is grouped twice: within its module instance, and across all of them.
+        let mut groups: BTreeMap<(ConfigResource, Option<&ModuleInstance>), Vec<Group>> = BTreeMap::new();
         for &(step, role, change) in steps {
-            let (module, of_block) =
-                (&change.address.module, groups.entry(change.address.config_resource()).or_default());
-            let known = of_block
-                .iter()
-                .rev()
-                .take_while(|group| group.module == module)
-                .find(|group| group.role == role)
-                .map(|group| (group.begin, group.end));
-            let (begin, end) = known.unwrap_or_else(|| {
-                let (begin, end) = (self.add(Task::Join, Vec::new()), self.add(Task::Join, Vec::new()));
-                of_block.push(Group { module, role, provider: &change.provider, begin, end });
-                (begin, end)
-            });
-            self.needs[step].push(begin);
-            self.needs[end].push(step);
+            for within in [Some(&change.address.module), None] {
+                let of_block = groups.entry((change.address.config_resource(), within)).or_default();
+                let known = of_block.iter().find(|group| group.role == role).map(|group| (group.begin, group.end));
+                let (begin, end) = known.unwrap_or_else(|| {
+                    let (begin, end) = (self.add(Task::Join, Vec::new()), self.add(Task::Join, Vec::new()));
+                    of_block.push(Group { role, provider: &change.provider, begin, end });
+                    (begin, end)
+                });
+                self.needs[step].push(begin);
+                self.needs[end].push(step);
+            }
         }
         for same_address in steps.chunk_by(|a, b| a.2.address == b.2.address) {
             let Some(&(make, ..)) = same_address.iter().find(|(_, role, _)| *role == Role::Make) else { continue };
@@ -175,15 +176,16 @@ impl Schedule {
                 .program
                 .graph
                 .find_resource(&planner.walk.program.config, &change.address.config_resource());
-            let dependencies = stored
-                .map(|object| object.dependencies.clone())
-                .or_else(|| id.map(|id| planner.walk.dependencies(id)))
-                .unwrap_or_default();
-            for block in dependencies.iter().filter(|block| **block != change.address.config_resource()) {
-                let is_sibling = |group: &&Group| {
-                    block.module == change.address.module.path() && *group.module != change.address.module
-                };
-                for group in groups.get(block).into_iter().flatten().filter(|group| !is_sibling(group)) {
+            let dependencies = match (stored, id) {
+                (Some(object), _) => object.dependencies.clone(),
+                (None, Some(id)) => planner.walk.dependencies(id)?,
+                (None, None) => continue,
+            };
+            let own = change.address.config_resource();
+            for block in dependencies.iter().filter(|block| **block != own) {
+                // Another instance of the same module is nothing to wait for.
+                let within = (block.module == own.module).then_some(&change.address.module);
+                for group in groups.get(&(block.clone(), within)).into_iter().flatten() {
                     match (role, group.role) {
                         (Role::Make, Role::Make) => {}
                         (Role::Make, Role::RemoveFirst) => self.needs[step].push(group.end),
@@ -195,6 +197,7 @@ impl Schedule {
                 }
             }
         }
+        Ok(())
     }
 
     fn sort(mut self, planner: &Planner) -> Result<Schedule, Diagnostic> {

@@ -147,7 +147,7 @@ impl Evaluator<'_> {
     fn argument(&mut self, attribute: &Attribute, ty: &Type, is_secret: bool) -> Value {
         let seen = self.seen();
         let value = self.whole(&attribute.value);
-        let value = convert(&value, ty).unwrap_or_else(|problem| {
+        let value = self.cx.convert(&value, ty).unwrap_or_else(|problem| {
             let error = Diagnostic::error(attribute.value.span, "Incorrect attribute value type");
             self.fail_as(ty.clone(), error.detail(format!("For `{}`, {problem}.", attribute.name.name)))
         });

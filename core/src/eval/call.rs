@@ -4,9 +4,10 @@ use super::Evaluator;
 use crate::cause::Origin;
 use crate::diagnostic::Diagnostic;
 use crate::functions::{self, CallError, Function, Host, RECENT_PATTERNS, Template};
+use crate::limits::cost;
 use crate::source::{Sources, Span};
 use crate::syntax::{Call, Expr, Ident};
-use crate::value::{CauseId, Marks, Type, Value, convert};
+use crate::value::{CauseId, Marks, Type, Value};
 
 impl Evaluator<'_> {
     #[inline(never)]
@@ -81,6 +82,7 @@ impl Evaluator<'_> {
             return Err(self.failed(Type::Dynamic, expr.span));
         }
         if value.as_sequence().is_some() {
+            self.cx.spend(3 * value.children().len());
             return Ok(value.children().iter().map(|item| item.clone().marked(value.marks())).collect());
         }
         if !value.is_known() && matches!(value.ty(), Type::Dynamic | Type::List(_) | Type::Set(_) | Type::Tuple(_)) {
@@ -94,7 +96,7 @@ impl Evaluator<'_> {
     fn fit_arguments(&mut self, function: &Function, call: &Call, arguments: &mut [Value]) {
         for (at, argument) in arguments.iter_mut().enumerate() {
             let Some(parameter) = function.parameters().get(at).or(function.variadic()) else { continue };
-            match convert(argument, &parameter.ty()) {
+            match self.cx.convert(argument, &parameter.ty()) {
                 Ok(converted) => *argument = converted,
                 Err(problem) => self.diagnostics.push(bad_argument(function, call, at, &problem.to_string())),
             }
@@ -107,7 +109,9 @@ impl Evaluator<'_> {
         let mut success = None;
         for argument in written {
             let start = self.mark();
+            self.attempts += 1;
             let value = self.value(argument);
+            self.attempts -= 1;
             if !self.failed_since(start) || self.stopped {
                 success = Some(value);
                 break;
@@ -168,14 +172,17 @@ impl Host for CallHost<'_, '_> {
     fn render_template(&mut self, template: Template, variables: &Value) -> Result<Value, CallError> {
         // Setting up a template's scope, and describing its failure, costs about as much as this many expressions.
         self.charge(60)?;
-        if let Template::Text(text) = &template {
-            self.charge(text.len())?;
-        }
+        let unparsed = match &template {
+            Template::File(source) if self.evaluator.cx.templates.borrow().contains_key(&source.id) => 0,
+            Template::File(source) => source.bytes.len(),
+            Template::Text(text) => text.len(),
+        };
+        self.charge(cost::of_parsing(unparsed))?;
         self.evaluator.render(template, variables)
     }
 
     fn decode_tfvars(&mut self, text: &str) -> Result<Value, CallError> {
-        self.charge(text.len())?;
+        self.charge(cost::of_parsing(text.len()))?;
         let cx = self.evaluator.cx;
         let (body, mut errors) = crate::syntax::parse_file(&cx.sources.add("<tfvars>", text.as_bytes().into()));
         let attributes = body.just_attributes(&mut errors);
@@ -202,6 +209,7 @@ impl Host for CallHost<'_, '_> {
     }
 
     fn random_bytes(&mut self, into: &mut [u8]) {
+        self.evaluator.varies = true;
         self.evaluator.cx.random.borrow_mut().random_bytes(into);
     }
 

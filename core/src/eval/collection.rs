@@ -91,7 +91,8 @@ impl Evaluator<'_> {
             }
             _ => self.value(&item.key),
         };
-        let key = match convert(&key, &Type::String) {
+        self.cx.spend(key.as_str().map_or(0, cost::of_text));
+        let key = match self.cx.convert(&key, &Type::String) {
             _ if self.failed_since(start) => self.failed(Type::String, span),
             _ if key.is_null() => self.fail(
                 Diagnostic::error(if is_json { span } else { item.value.span }, summary("Null value as key"))
@@ -222,7 +223,8 @@ impl Evaluator<'_> {
 
     #[inline(never)]
     fn as_key(&mut self, key: Value, span: Span) -> Value {
-        let problem = match convert(&key, &Type::String) {
+        self.cx.spend(key.as_str().map_or(0, cost::of_text));
+        let problem = match self.cx.convert(&key, &Type::String) {
             _ if !key.is_known() => return key,
             _ if key.is_null() => "a string is needed, not null".to_owned(),
             Ok(key) => return key,

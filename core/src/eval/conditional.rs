@@ -2,8 +2,9 @@
 
 use super::Evaluator;
 use crate::diagnostic::Diagnostic;
+use crate::limits::cost;
 use crate::syntax::Conditional;
-use crate::value::{Number, Type, Value, convert, unify};
+use crate::value::{Mismatch, Number, Type, Value, convert, misses_a_step, unify};
 
 impl Evaluator<'_> {
     #[inline(never)]
@@ -22,7 +23,9 @@ impl Evaluator<'_> {
     #[inline(never)]
     fn choose(&mut self, choice: &Conditional, condition: &Value, arms: [&Value; 2], starts: [usize; 2]) -> Value {
         let end = self.mark();
-        self.charge(arms.iter().map(|arm| arm.summary().nodes as usize / 16).sum(), choice.condition.span);
+        let nodes: usize = arms.iter().map(|arm| arm.summary().nodes as usize).sum();
+        let must_unify = arms.iter().all(|arm| !arm.is_dynamic()) && arms[0].ty() != arms[1].ty();
+        self.charge(if must_unify { nodes * cost::CONVERTING } else { nodes / 16 }, choice.condition.span);
         let ty = result_type(arms[0], arms[1]);
         let truth = convert(condition, &Type::Bool);
         let chosen = truth.as_ref().ok().and_then(Value::as_bool).filter(|_| ty.is_some());
@@ -55,9 +58,17 @@ impl Evaluator<'_> {
                 return self.fail_as(ty, error);
             }
             (chosen, _) => {
-                let (arm, span) =
-                    if chosen == Some(true) { (arms[0], choice.if_true.span) } else { (arms[1], choice.if_false.span) };
-                convert(arm, &ty).unwrap_or_else(|problem| {
+                let ([arm, other], span) = match chosen {
+                    Some(true) => (arms, choice.if_true.span),
+                    _ => ([arms[1], arms[0]], choice.if_false.span),
+                };
+                let converted = match other.ty() {
+                    Type::List(_) | Type::Map(_) if !arm.children().is_empty() && misses_a_step(&arm.ty(), &ty) => {
+                        Err(Mismatch::new("its elements must all have the very same type"))
+                    }
+                    _ => self.cx.convert(arm, &ty),
+                };
+                converted.unwrap_or_else(|problem| {
                     self.fail_as(ty, inconsistent(span).detail(format!("To match the other result, {problem}.")))
                 })
             }

@@ -11,6 +11,10 @@ use crate::limits;
 use crate::provider::World;
 use crate::source::{FileId, Files, Sources, Span};
 use crate::syntax::Expr;
+use crate::value::{Mismatch, Type, Value, conversion_cost, convert};
+
+/// Enough for each diagnostic that is shown to search 5,000 names.
+const SUGGESTIONS: usize = limits::DIAGNOSTICS * 5_000;
 
 pub struct Context {
     pub sources: Sources,
@@ -32,6 +36,8 @@ pub struct Context {
     pub(super) patterns: RefCell<FxHashSet<Box<str>>>,
     pub(super) template_depth: Cell<usize>,
     pub(super) depth: Cell<usize>,
+    /// How many more names may be tried for a "did you mean".
+    suggestions: Cell<usize>,
     work: Cell<u64>,
     exhausted_at: Cell<Option<Span>>,
 }
@@ -55,6 +61,7 @@ impl Context {
             patterns: RefCell::default(),
             template_depth: Cell::new(0),
             depth: Cell::new(0),
+            suggestions: Cell::new(SUGGESTIONS),
             work: Cell::new(0),
             exhausted_at: Cell::new(None),
         }
@@ -76,9 +83,28 @@ impl Context {
         Err(Diagnostic::limit(span, &format!("{} million steps of work in one run", limits::WORK / 1_000_000)))
     }
 
+    /// The steps of work so far.
+    pub fn spent(&self) -> u64 {
+        self.work.get()
+    }
+
+    /// Converts, and counts the work.
+    pub fn convert(&self, value: &Value, to: &Type) -> Result<Value, Mismatch> {
+        self.spend(conversion_cost(value, to));
+        convert(value, to)
+    }
+
+    /// The names to search for a "did you mean": all of them, or none once many errors have had their turn.
+    pub fn rationed<I: ExactSizeIterator>(&self, names: I) -> std::iter::Take<I> {
+        let left = self.suggestions.get().checked_sub(names.len());
+        self.suggestions.set(left.unwrap_or_default());
+        names.take(if left.is_some() { usize::MAX } else { 0 })
+    }
+
     /// Gives a later query, such as a console line, its own allowance of work.
     pub fn renew_work(&self) {
         self.work.set(0);
+        self.suggestions.set(SUGGESTIONS);
         self.exhausted_at.set(None);
     }
 

@@ -14,17 +14,21 @@ mod names;
 mod operator;
 mod probe;
 mod repetition;
+mod shared;
+mod step;
 mod template;
 
 use std::rc::Rc;
 
-pub use access::take_step;
 pub use body::{Decoder, iterator_of};
 pub use comparisons::{Comparisons, Mismatched};
 pub use context::Context;
 pub use names::{Name, each_name, each_name_in_body};
 pub use probe::{Arm, Keeper, Outcome, Probe, Round, Sighting, Target};
 pub use repetition::{count_of, for_each_entries, is_enabled, with_cause};
+
+pub use shared::{Share, Shared};
+pub use step::take_step;
 
 use crate::cause::Origin;
 use crate::diagnostic::{Diagnostic, has_errors};
@@ -45,6 +49,11 @@ pub trait Scope {
     /// Whether [`Scope::check`] has anything to say. Later phases skip what validation has been through.
     fn wants_check(&self) -> bool {
         false
+    }
+
+    /// Where to keep what is the same in all instances of the block.
+    fn share(&self) -> Option<Share<'_>> {
+        None
     }
 
     /// Hands `call` the function `provider::…` that `name` names. `Ok` without calling means that it cannot be known.
@@ -71,12 +80,31 @@ struct Evaluator<'a> {
     bindings: Vec<(Rc<str>, Value)>,
     /// A limit was reached, so nothing more is evaluated.
     stopped: bool,
+    /// The diagnostics before this position have been paid for.
+    paid: usize,
+    /// How many calls of `try` and `can` this is inside.
+    attempts: usize,
+    share: Option<Share<'a>>,
+    /// Something has been read that differs between instances.
+    varies: bool,
     probe: Option<&'a mut Probe>,
 }
 
 impl<'a> Evaluator<'a> {
     fn new(cx: &'a Context, scope: Option<&'a dyn Scope>, diagnostics: &'a mut Vec<Diagnostic>) -> Evaluator<'a> {
-        Evaluator { cx, scope, diagnostics, bindings: Vec::new(), stopped: false, probe: None }
+        let (paid, share) = (diagnostics.len(), scope.and_then(Scope::share));
+        Evaluator {
+            cx,
+            scope,
+            diagnostics,
+            bindings: Vec::new(),
+            stopped: false,
+            paid,
+            attempts: 0,
+            share,
+            varies: false,
+            probe: None,
+        }
     }
 
     /// An expression that is not part of another.
@@ -88,8 +116,11 @@ impl<'a> Evaluator<'a> {
         let start = self.mark();
         if let Some(scope) = self.scope.filter(|scope| scope.wants_check()) {
             each_name(expr, &mut |name| match name {
-                Name::Reference(traversal) if self.binding(&traversal.root.name).is_some() => {}
-                _ => scope.check(name, self.diagnostics),
+                Name::Reference(traversal) if self.stopped || self.binding(&traversal.root.name).is_some() => {}
+                _ => {
+                    scope.check(name, self.diagnostics);
+                    self.charge(1, expr.span);
+                }
             });
         }
         !self.failed_since(start)
@@ -97,7 +128,11 @@ impl<'a> Evaluator<'a> {
 
     #[inline(always)]
     fn value(&mut self, expr: &Expr) -> Value {
-        if self.probe.is_some() { self.watched(expr) } else { self.compute(expr) }
+        match (&self.probe, self.share) {
+            (None, None) => self.compute(expr),
+            (None, Some(share)) => self.shared(share, expr),
+            (Some(_), _) => self.watched(expr),
+        }
     }
 
     fn compute(&mut self, expr: &Expr) -> Value {
@@ -146,11 +181,20 @@ impl<'a> Evaluator<'a> {
     }
 
     fn charge(&mut self, steps: usize, span: Span) {
+        if self.paid != self.diagnostics.len() {
+            self.pay_for_diagnostics();
+        }
         if let Err(error) = self.cx.charge(steps, span)
             && !std::mem::replace(&mut self.stopped, true)
         {
             self.diagnostics.push(error);
         }
+    }
+
+    #[cold]
+    fn pay_for_diagnostics(&mut self) {
+        let fresh = self.diagnostics.iter().skip(std::mem::replace(&mut self.paid, self.diagnostics.len()));
+        self.cx.spend(fresh.map(|diagnostic| limits::cost::ERROR + diagnostic.detail.len() / 8).sum());
     }
 
     fn stop(&mut self, span: Span, limit: &str) {
@@ -190,8 +234,12 @@ impl<'a> Evaluator<'a> {
 
     /// Takes out the diagnostics between two marks, other than fatal ones.
     fn discard(&mut self, between: std::ops::Range<usize>) -> Vec<Diagnostic> {
+        if between.is_empty() {
+            return Vec::new();
+        }
+        self.pay_for_diagnostics();
         let discarded: Vec<_> = self.diagnostics.extract_if(between, |diagnostic| !diagnostic.fatal).collect();
-        self.cx.spend(discarded.len() * limits::cost::ERROR);
+        self.paid = self.diagnostics.len();
         discarded
     }
 }

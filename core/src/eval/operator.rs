@@ -8,7 +8,7 @@ use crate::limits;
 use crate::number::{Number, NumberError};
 use crate::source::Span;
 use crate::syntax::{BinaryOperator, Expr, UnaryOperator};
-use crate::value::{Type, Value, convert};
+use crate::value::{Type, Value};
 
 /// A value, where it is written, and the mark from before it was evaluated.
 struct Operand {
@@ -41,7 +41,7 @@ impl Evaluator<'_> {
     }
 
     fn converted(&mut self, operand: &Operand, ty: &Type) -> Option<Value> {
-        let refusal = match convert(&operand.value, ty) {
+        let refusal = match self.cx.convert(&operand.value, ty) {
             Ok(value) => return Some(value),
             Err(problem) => {
                 Diagnostic::error(operand.span, "Invalid operand").detail(format!("For this operator, {problem}."))
@@ -94,7 +94,13 @@ impl Evaluator<'_> {
             (Some(result), _) => result,
             _ if self.failed_since(left.start) => self.failed(gives, span),
             (_, Equal | NotEqual) => {
-                self.charge(limits::cost::of_comparing(a.summary().nodes.min(b.summary().nodes)), span);
+                let (left_size, right_size) = (a.summary(), b.summary());
+                // Marks and unknowns are looked for in the whole of each side.
+                let is_plain = [left_size, right_size].iter().all(|own| !own.has_marks && !own.has_unknown);
+                let nodes = left_size.nodes.min(right_size.nodes);
+                let searched =
+                    if is_plain { 0 } else { limits::cost::of_searching(left_size.nodes.max(right_size.nodes)) };
+                self.charge(limits::cost::of_comparing(nodes) + searched, span);
                 if self.probe.is_none() {
                     self.cx.comparisons.note([left.span, right.span], [&a, &b], !self.cx.has_plan_time.get());
                 }

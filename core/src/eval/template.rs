@@ -9,7 +9,7 @@ use crate::functions::{CallError, Template};
 use crate::limits::{self, cost};
 use crate::source::Span;
 use crate::syntax::{self, JsonString, TemplatePart};
-use crate::value::{Marks, Type, Value, convert};
+use crate::value::{Marks, Type, Value};
 
 /// OpenTofu keeps this many bytes of what an unknown template starts with.
 const KEPT_PREFIX: usize = 128;
@@ -65,6 +65,8 @@ impl Evaluator<'_> {
             return Err(CallError::Nested(errors.clone()));
         }
         let mut missing = None;
+        // Looking for names goes through arms and loops that evaluation may not.
+        self.cx.spend((expr.span.end - expr.span.start) as usize / 16 + variables.children().len());
         each_name(expr, &mut |name| match name {
             Name::Reference(traversal) if variables.get(&traversal.root.name).is_none() => {
                 _ = missing.get_or_insert(&traversal.root)
@@ -116,7 +118,7 @@ impl Evaluator<'_> {
         if !value.is_null() {
             builder.marks.add(value.marks());
         }
-        match convert(value, &Type::String) {
+        match self.cx.convert(value, &Type::String) {
             _ if value.is_null() => self.diagnostics.push(
                 invalid()
                     .detail("This is null, which has no form as text.")

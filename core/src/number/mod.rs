@@ -215,6 +215,11 @@ impl Number {
         }
     }
 
+    /// Whether [`Number::narrowed`] is sure to change nothing.
+    pub fn is_narrow(&self) -> bool {
+        matches!(self.0, Repr::Small { precision: INTEGER_PRECISION, .. })
+    }
+
     /// The number as it comes back from a plan file or a provider, which hold it as an `i64`, an `f64` or text.
     pub fn narrowed(&self) -> Number {
         if let Some(integer) = self.as_i64() {

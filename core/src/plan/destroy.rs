@@ -1,10 +1,10 @@
 //! Plans to destroy everything in the state.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::{Action, Change, Options, OutputChange, PlanMode, Planner};
-use crate::address::ResourceInstance;
+use crate::address::{ConfigResource, Mode, ResourceInstance};
 use crate::cloud::Remote;
 use crate::diagnostic::{Severity, has_errors};
 use crate::graph::Kind;
@@ -65,7 +65,7 @@ impl Planner {
             let stored = self.plan.prior.instances[&address].clone();
             let id = program.graph.find_resource(&program.config, &address.config_resource());
             let block = id.map(|id| program.graph.block(&program.config, id));
-            if address.resource.mode == crate::address::Mode::Managed {
+            if address.resource.mode == Mode::Managed {
                 self.walk.diagnostics.extend(self.walk.stored_provider(id, &stored.provider, &address).err());
             }
             for (deposed, object) in stored.objects() {
@@ -101,29 +101,29 @@ impl Planner {
     /// A target takes along whatever depends on it, and an excluded object keeps whatever it depends on.
     fn destroy_targets(&self) -> Vec<ResourceInstance> {
         let (instances, options) = (&self.plan.prior.instances, &self.options);
-        let dependencies = |address: &ResourceInstance| {
-            instances[address].objects().flat_map(|(_, object)| object.dependencies.iter())
-        };
-        let named = |address: &ResourceInstance| {
+        let is_named = |address: &ResourceInstance| {
             options.targets.iter().chain(&options.excludes).any(|own| own.contains(address))
         };
-        let mut chosen: BTreeSet<_> = instances.keys().filter(|address| named(address)).collect();
-        loop {
-            let blocks: BTreeSet<_> = chosen.iter().map(|address| address.config_resource()).collect();
-            let needed: BTreeSet<_> = chosen.iter().flat_map(|address| dependencies(address)).collect();
-            let follows = |address: &&ResourceInstance| match options.targets.is_empty() {
-                true => needed.contains(&address.config_resource()),
-                false => dependencies(address).any(|block| blocks.contains(block)),
-            };
-            let before = chosen.len();
-            chosen.extend(instances.keys().filter(follows));
-            if chosen.len() == before {
-                return instances
-                    .keys()
-                    .filter(|address| chosen.contains(address) != options.targets.is_empty())
-                    .cloned()
-                    .collect();
+        let is_targeting = !options.targets.is_empty();
+        // The instances that follow from each block being reached: those that depend on it, or else its own.
+        let mut following: BTreeMap<ConfigResource, Vec<&ResourceInstance>> = BTreeMap::new();
+        let own = |address: &ResourceInstance| vec![address.config_resource()];
+        let needed = |address: &ResourceInstance| {
+            instances[address].objects().flat_map(|(_, object)| object.dependencies.iter().cloned()).collect::<Vec<_>>()
+        };
+        for address in instances.keys() {
+            for block in if is_targeting { needed(address) } else { own(address) } {
+                following.entry(block).or_default().push(address);
             }
         }
+        let mut queue: Vec<_> = instances.keys().filter(|address| is_named(address)).collect();
+        let mut chosen = BTreeSet::new();
+        while let Some(address) = queue.pop() {
+            if chosen.insert(address) {
+                let reached = if is_targeting { own(address) } else { needed(address) };
+                queue.extend(reached.iter().filter_map(|block| following.remove(block)).flatten());
+            }
+        }
+        instances.keys().filter(|address| chosen.contains(address) == is_targeting).cloned().collect()
     }
 }

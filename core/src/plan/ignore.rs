@@ -12,6 +12,15 @@ pub fn apply(rule: &IgnoreChanges, schema: &Block, prior: &Value, config: &Value
     }
 }
 
+/// The steps of work to apply `rule`: each path rebuilds the collections that it passes through.
+pub fn cost(rule: &IgnoreChanges, config: &Value) -> usize {
+    let IgnoreChanges::Paths(paths) = rule else { return 0 };
+    let passed = |path: &[PathStep]| {
+        (0..path.len()).filter_map(|length| config.at(&path[..length])).map(|part| part.children().len()).sum::<usize>()
+    };
+    paths.iter().map(|(_, path)| 1 + passed(path)).fold(0, usize::saturating_add)
+}
+
 pub fn after_legacy_plan(rule: &IgnoreChanges, prior: &Value, planned: &Value) -> Value {
     match rule {
         IgnoreChanges::All if !prior.is_null() => prior.clone(),

@@ -1,38 +1,32 @@
 //! Refreshes and plans one declared instance of a managed resource.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
+
+use super::triggers::Fired;
 use super::{Action, Change, Instance, Planner, Reason};
 use crate::address::{ConfigResource, InstanceKey, ProviderInstance, Reference, ResourceInstance, Subject};
 use crate::cloud::Handle;
 use crate::diagnostic::{Diagnostic, has_errors};
 use crate::eval::Name;
 use crate::graph::NodeId;
+use crate::limits::cost;
 use crate::schema::{Block, Schema, Trust};
 use crate::source::Span;
 use crate::state::{self, Object};
 use crate::value::Value;
-use crate::walk::{Each, Rule, Walk};
+use crate::walk::{Each, FrameId, Rule};
 
 /// What holds for all instances of a block, worked out when first needed.
 #[derive(Default)]
 pub(super) struct BlockFacts {
-    dependencies: OnceCell<Rc<[ConfigResource]>>,
+    /// What each `replace_triggered_by` with no `count` or `each` in it has found, in each module instance.
+    pub triggers: RefCell<FxHashMap<(Span, FrameId), Option<Fired>>>,
     pub deferring: OnceCell<Vec<NodeId>>,
     /// Each reference of the body to its own block, and the instance that it names.
     own_references: OnceCell<Vec<(InstanceKey, Span)>>,
-}
-
-impl Walk {
-    /// As the state records them.
-    pub fn dependencies(&self, id: NodeId) -> Rc<[ConfigResource]> {
-        let (graph, config) = (&self.program.graph, &self.program.config);
-        let mut found: Vec<_> =
-            graph.upstream_resources(id).map(|other| graph.config_resource(config, other)).collect();
-        found.sort_by_cached_key(ConfigResource::to_string);
-        found.into()
-    }
 }
 
 impl Planner {
@@ -57,13 +51,14 @@ impl Planner {
             Some(import) => Some(self.import(instance, &provider_config, import, diagnostics)?),
             None => self.current(instance, &provider, &provider_config, diagnostics)?,
         };
-        let dependencies = || facts.dependencies.get_or_init(|| self.walk.dependencies(id)).clone();
-        let declared = object.as_ref().map(|_| dependencies());
+        let declared = object.as_ref().map(|_| self.walk.dependencies(id));
+        let declared = declared.transpose().map_err(|error| diagnostics.push(error)).ok()?;
         if let Some((object, declared)) = object.as_mut().zip(declared.as_ref()) {
             object.create_before_destroy = self.creates_first[id];
             // Until the object is changed, it may still rely on what it depended on before.
             if !self.options.skip_refresh && import.is_none() && object.dependencies != *declared {
                 let mut merged = [&*object.dependencies, &**declared].concat();
+                program.cx.spend(merged.len() * cost::SORTING);
                 merged.sort_by_cached_key(ConfigResource::to_string);
                 merged.dedup();
                 object.dependencies = merged.into();
@@ -72,7 +67,7 @@ impl Planner {
         self.keep_current(address, &provider, object.clone());
 
         let site = (id, frame, each);
-        let triggered = !self.only_refreshes() && self.is_triggered(instance, diagnostics)?;
+        let triggered = !self.only_refreshes() && self.is_triggered(instance, facts, diagnostics)?;
         self.walk.check_conditions(site, Rule::Precondition, &block.preconditions, None, diagnostics);
         if has_errors(diagnostics) {
             return None;

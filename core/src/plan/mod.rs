@@ -23,17 +23,17 @@ pub use data::read_now;
 pub use model::*;
 pub use orphans::removed_block;
 pub use propose::{Instance, Proposal};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 pub use triggers::{Trigger, path_step};
 
 use crate::address::{Address, ConfigResource, Mode, ModuleInstance, ResourceInstance};
 use crate::cloud::Remote;
 use crate::diagnostic::{Diagnostic, Severity, has_errors};
-use crate::graph::{Kind, NodeId};
+use crate::graph::{Kind, NodeId, find_module};
 use crate::moves::{self, Moves};
 use crate::source::Span;
 use crate::state::State;
-use crate::value::Value;
+use crate::value::{Type, Value};
 use crate::walk::{Each, FrameId, ImportRequest, Stage, Status, Walk, gather};
 
 #[derive(Clone, Default)]
@@ -73,8 +73,9 @@ pub struct Planner {
     /// The addresses in `previous`, by block. A block's entry is taken out when it is planned.
     stored: BTreeMap<ConfigResource, Vec<ResourceInstance>>,
     changes: BTreeMap<(ResourceInstance, Option<Rc<str>>), Change>,
-    /// The module instances in which each resource has something to do.
-    pending: FxHashMap<NodeId, Vec<ModuleInstance>>,
+    /// The module instances in which each resource has something to do, other than to a deposed object.
+    pending: FxHashMap<NodeId, FxHashSet<ModuleInstance>>,
+    removed: orphans::RemovedBlocks,
     imports: BTreeMap<ResourceInstance, ImportRequest>,
     /// This plan only refreshes the state for a destroy.
     before_destroy: bool,
@@ -137,6 +138,7 @@ impl Planner {
             stored,
             changes: BTreeMap::new(),
             pending: FxHashMap::default(),
+            removed: orphans::RemovedBlocks::new(&program.config),
             imports: BTreeMap::new(),
             before_destroy: false,
         };
@@ -225,7 +227,14 @@ impl Planner {
                 found.iter_mut().for_each(|diagnostic| diagnostic.address = Some(address.to_string()));
                 self.walk.report(id, found);
             }
-            self.walk.set(frame, id, gather(&block.repetition, values, || self.walk.unplanned(id)));
+            let absent = || match self.walk.unplanned(id) {
+                // OpenTofu gives a type to a gap among instances, but none to a block that has no object at all.
+                unknown if self.only_refreshes() && block.repetition.expression().is_none() => {
+                    unknown.unknown_as(Type::Dynamic)
+                }
+                unknown => unknown,
+            };
+            self.walk.set(frame, id, gather(&block.repetition, values, absent));
             self.expansions.insert((id, frame), instances);
         }
         self.surplus(id);
@@ -246,11 +255,8 @@ impl Planner {
 
     fn add_change(&mut self, id: Option<NodeId>, mut change: Change) {
         change.moved_from = self.moves.origins.get(&change.address).cloned();
-        if let Some(id) = id.filter(|_| change.action != Action::NoOp) {
-            let modules = self.pending.entry(id).or_default();
-            if modules.last() != Some(&change.address.module) {
-                modules.push(change.address.module.clone());
-            }
+        if let Some(id) = id.filter(|_| change.action != Action::NoOp && change.deposed.is_none()) {
+            self.pending.entry(id).or_default().insert(change.address.module.clone());
         }
         self.changes.insert((change.address.clone(), change.deposed.clone()), change);
     }
@@ -278,12 +284,9 @@ impl Planner {
 
     fn check_moves(&mut self) {
         let instances = |statement: &moves::Statement| {
-            let frames = self
-                .walk
-                .frames
-                .iter()
-                .filter(|frame| self.walk.program.config.modules[frame.module].path == statement.module);
-            frames.map(|frame| frame.address.clone()).collect()
+            let module = find_module(&self.walk.program.config, &statement.module.0).into_iter();
+            let frames = module.flat_map(|module| self.walk.frames_of(module));
+            frames.map(|&frame| self.walk.frames[frame].address.clone()).collect()
         };
         let mut found =
             moves::validate(&self.moves.statements, instances, |address, whole| self.is_declared(address, whole));

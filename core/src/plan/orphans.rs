@@ -5,10 +5,12 @@
 
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
+
 use super::{Action, Change, Planner, Reason};
 use crate::address::{Address, ConfigResource, InstanceKey, Mode, ModuleInstance, ResourceInstance};
 use crate::cloud::Handle;
-use crate::config::{Child, Config, Removed, Repetition};
+use crate::config::{Child, Config, ModuleId, Removed, Repetition};
 use crate::diagnostic::Diagnostic;
 use crate::graph::{NodeId, find_module};
 use crate::state::Object;
@@ -18,6 +20,20 @@ use crate::walk::Status;
 /// The last `removed` block that covers `block`.
 pub fn removed_block<'c>(config: &'c Config, block: &ConfigResource) -> Option<&'c Removed> {
     all_removed(config).filter(|(from, _)| from.covers(block)).last().map(|(_, removed)| removed)
+}
+
+/// For the address of each `removed` block as seen from the root, its module and its position there.
+pub(super) struct RemovedBlocks(FxHashMap<Address, (ModuleId, usize)>);
+
+impl RemovedBlocks {
+    pub fn new(config: &Config) -> RemovedBlocks {
+        let places = config
+            .modules
+            .iter()
+            .enumerate()
+            .flat_map(|(id, own)| (0..own.module.removed.len()).map(move |at| (id, at)));
+        RemovedBlocks(all_removed(config).map(|(from, _)| from).zip(places).collect())
+    }
 }
 
 /// Each with its address as seen from the root.
@@ -36,6 +52,19 @@ fn all_removed(config: &Config) -> impl Iterator<Item = (Address, &Removed)> {
 }
 
 impl Planner {
+    /// The last `removed` block that covers `block`.
+    pub fn removed_block(&self, block: &ConfigResource) -> Option<&Removed> {
+        if self.removed.0.is_empty() {
+            return None;
+        }
+        let steps: Vec<_> = block.module.0.iter().map(|name| (name.clone(), InstanceKey::None)).collect();
+        let module = |length: usize| ModuleInstance(steps[..length].into());
+        let own = Address { module: module(steps.len()), resource: Some((block.resource.clone(), InstanceKey::None)) };
+        let covering = (1..=steps.len()).map(|length| Address { module: module(length), resource: None }).chain([own]);
+        let &(module, at) = covering.filter_map(|address| self.removed.0.get(&address)).max()?;
+        Some(&self.walk.program.config.modules[module].module.removed[at])
+    }
+
     pub(super) fn check_removed_blocks(&mut self) {
         let program = self.walk.program.clone();
         for (from, removed) in all_removed(&program.config).filter(|_| self.options.mode == super::PlanMode::Normal) {
@@ -168,9 +197,7 @@ impl Planner {
     fn decide_removal(&mut self, id: Option<NodeId>, mut change: Change, diagnostics: &mut Vec<Diagnostic>) {
         let (program, address) = (self.walk.program.clone(), &change.address);
         let block = id.map(|id| program.graph.block(&program.config, id));
-        if block.is_none()
-            && removed_block(&program.config, &address.config_resource()).is_some_and(|removed| !removed.destroy)
-        {
+        if block.is_none() && self.removed_block(&address.config_resource()).is_some_and(|removed| !removed.destroy) {
             change.action = Action::Forget;
             diagnostics.push(
                 Diagnostic::warning(None, "Resource going to be removed from the state")

@@ -120,6 +120,8 @@ impl Walk {
         // A tainted object is planned as if it were not there, and then replaced.
         let is_tainted = stored.is_some_and(|object| object.tainted);
         let prior = if is_tainted { &null } else { &before };
+        let steps = if prior.is_null() { 0 } else { ignore::cost(&block.ignore_changes, &config) };
+        self.program.cx.charge(steps, block.header).map_err(|error| diagnostics.push(error)).ok()?;
         let wanted = ignore::apply(&block.ignore_changes, &schema.block, prior, &config);
         let bare_prior = prior.unmarked_deep();
         let mut plan = |prior: &Value, config: &Value| match at.provider {

@@ -18,9 +18,19 @@ type Source = (FrameId, NodeId, Option<PathStep>);
 impl Planner {
     pub(super) fn relevant_attributes(&self) -> Vec<(ResourceInstance, Path)> {
         let (graph, config) = (&self.walk.program.graph, &self.walk.program.config);
-        let resources = self.pending.iter().flat_map(|(&id, modules)| {
-            modules.iter().filter_map(move |module| Some((self.walk.find_frame(module)?, id, None)))
-        });
+        let blocks = self
+            .plan
+            .changes
+            .chunk_by(|a, b| a.address.resource == b.address.resource && a.address.module == b.address.module);
+        let resources =
+            blocks.filter(|changes| changes.iter().any(|change| change.action != Action::NoOp)).filter_map(|changes| {
+                let address = &changes[0].address;
+                Some((
+                    self.walk.find_frame(&address.module)?,
+                    graph.find_resource(config, &address.config_resource())?,
+                    None,
+                ))
+            });
         let outputs = self.plan.outputs.iter().filter(|output| output.action != Action::NoOp);
         let outputs = outputs.filter_map(|output| {
             Some((0, graph.node(0, Kind::Output, config.modules[0].module.outputs.get_index_of(&output.name)?), None))

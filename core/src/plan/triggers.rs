@@ -1,5 +1,6 @@
 //! `replace_triggered_by`: fires when its target is updated or replaced, and not when it is created.
 
+use super::managed::BlockFacts;
 use super::{Action, Change, Instance, Planner};
 use crate::address::{InstanceKey, Reference, ResourceInstance, Subject};
 use crate::diagnostic::{Diagnostic, has_errors};
@@ -15,13 +16,27 @@ pub struct Trigger {
     pub path: Path,
 }
 
+/// The instance that changes, and the path into it that was named.
+pub(super) type Fired = (ResourceInstance, Path);
+
 impl Planner {
-    pub(super) fn is_triggered(&mut self, instance: Instance, diagnostics: &mut Vec<Diagnostic>) -> Option<bool> {
+    pub(super) fn is_triggered(
+        &mut self,
+        instance: Instance,
+        facts: &BlockFacts,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<bool> {
         let program = self.walk.program.clone();
         let block = program.graph.block(&program.config, instance.id);
         for expr in &block.replace_triggered_by {
             let traversal = self.with_keys(expr, instance, diagnostics).filter(|_| !has_errors(diagnostics))?;
-            let fired = self.change_named(&traversal, instance).map_err(|error| diagnostics.push(error)).ok()?;
+            let key = (expr.span, instance.frame);
+            let known = facts.triggers.borrow().get(&key).cloned();
+            let fired = known.map_or_else(|| self.change_named(&traversal, instance), Ok);
+            let fired = fired.map_err(|error| diagnostics.push(error)).ok()?;
+            if matches!(expr.kind, ExprKind::Reference(_)) {
+                facts.triggers.borrow_mut().insert(key, fired.clone());
+            }
             if let Some((target, path)) = fired {
                 self.triggers.insert(instance.address.clone(), Trigger { span: expr.span, target, path });
                 return Some(true);
@@ -49,11 +64,7 @@ impl Planner {
         Some(traversal)
     }
 
-    fn change_named(
-        &self,
-        traversal: &Traversal,
-        instance: Instance,
-    ) -> Result<Option<(ResourceInstance, Path)>, Diagnostic> {
+    fn change_named(&self, traversal: &Traversal, instance: Instance) -> Result<Option<Fired>, Diagnostic> {
         let reference = Reference::parse(traversal)?;
         let Subject::Resource(resource) = &reference.subject else { return Ok(None) };
         let program = &self.walk.program;

@@ -38,10 +38,13 @@ pub struct Mapping {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Summary {
     pub has_unknown: bool,
+    /// Of the first unknown, if there is one.
+    pub(super) cause: CauseId,
     pub has_marks: bool,
     /// Some unknown in it has no cause yet.
     pub(super) has_uncaused: bool,
-    has_number: bool,
+    /// Some number in it has more precision than a plan keeps.
+    pub has_wide_number: bool,
     /// JSON has no infinity, so a state cannot hold such a value.
     pub has_infinity: bool,
     pub depth: u32,
@@ -143,7 +146,7 @@ impl Value {
     pub fn narrowed(&self) -> Value {
         match &self.data {
             Data::Number(number) => Value::number(number.narrowed()).marked(&self.marks),
-            _ if self.summary().has_number => self.map_children(Value::narrowed),
+            _ if self.summary().has_wide_number => self.map_children(Value::narrowed),
             _ => self.clone(),
         }
     }
@@ -156,13 +159,14 @@ impl Value {
             Data::Unknown(unknown) => Summary {
                 has_unknown: true,
                 has_uncaused: unknown.cause == CauseId::NONE,
+                cause: unknown.cause,
                 ..Summary::of_type(&unknown.ty)
             },
             Data::String(text) => Summary { nodes: 1 + (text.len() / 32) as u32, ..Summary::default() },
             Data::Bool(_) => Summary { nodes: 1, ..Summary::default() },
             Data::Number(number) => Summary {
                 nodes: 1 + (number.rough_length() / 32) as u32,
-                has_number: true,
+                has_wide_number: !number.is_narrow(),
                 has_infinity: number.is_infinite(),
                 ..Summary::default()
             },
@@ -272,7 +276,8 @@ impl Summary {
             has_unknown: whole.has_unknown || child.has_unknown,
             has_marks: whole.has_marks || child.has_marks,
             has_uncaused: whole.has_uncaused || child.has_uncaused,
-            has_number: whole.has_number || child.has_number,
+            has_wide_number: whole.has_wide_number || child.has_wide_number,
+            cause: if whole.has_unknown { whole.cause } else { child.cause },
             has_infinity: whole.has_infinity || child.has_infinity,
             depth: whole.depth.max(child.depth + 1),
             nodes: whole.nodes.saturating_add(child.nodes),

@@ -7,6 +7,7 @@ use std::fmt;
 use std::rc::Rc;
 
 use super::{Data, Number, ObjectType, Path, PathStep, Type, Value, show_path, unify, unify_values};
+use crate::limits::cost;
 
 /// Why a value does not fit. It never quotes the value, which may be sensitive.
 #[derive(Clone, Debug)]
@@ -25,6 +26,21 @@ pub fn convert(value: &Value, to: &Type) -> Result<Value, Mismatch> {
     }
     check(&from, to)?;
     cast(value, to)
+}
+
+/// The steps of work that [`convert`] takes.
+pub fn conversion_cost(value: &Value, to: &Type) -> usize {
+    match value.data() {
+        _ if to.is_dynamic() => 0,
+        Data::Bool(_) => 0,
+        Data::String(_) if *to == Type::String => 0,
+        Data::String(text) => cost::of_text(text),
+        Data::Number(_) if *to == Type::Number => 0,
+        Data::Number(number) => cost::ALLOCATION + number.cost(),
+        _ if value.ty() == *to => 0,
+        _ if value.children().len() > 1 && to.measure().has_set => value.summary().nodes as usize * cost::SORTING,
+        _ => value.summary().nodes as usize * cost::CONVERTING + to.measure().nodes as usize / 4,
+    }
 }
 
 /// Whether some value of the type `from` can be converted.

@@ -19,12 +19,12 @@ mod unknown;
 use std::rc::Rc;
 
 pub use collection::{Mapping, Sequence, SequenceKind, Summary};
-pub use convert::{Mismatch, convert, is_convertible};
+pub use convert::{Mismatch, conversion_cost, convert, is_convertible};
 pub use marks::{Deprecation, Marks};
 pub use path::{Path, PathStep, show_path};
 pub use text::{normalize, quote};
 pub use types::{ObjectType, TupleType, Type};
-pub use unify::{unify, unify_values};
+pub use unify::{misses_a_step, unify, unify_values};
 pub use unknown::{Refinements, Unknown};
 
 pub use crate::number::Number;
@@ -36,6 +36,12 @@ pub struct CauseId(pub u32);
 impl CauseId {
     /// Not yet attributed. [`Value::blame`] fills it in.
     pub const NONE: CauseId = CauseId(u32::MAX);
+}
+
+impl Default for CauseId {
+    fn default() -> CauseId {
+        CauseId::NONE
+    }
 }
 
 /// Cheap to clone.

@@ -42,6 +42,7 @@ pub(super) struct Measure {
     pub depth: u32,
     has_dynamic: bool,
     has_optional: bool,
+    pub has_set: bool,
 }
 
 impl Type {
@@ -180,6 +181,7 @@ impl Type {
             Type::Object(object) => object.measure,
             Type::Dynamic => Measure { nodes: 1, has_dynamic: true, ..Measure::default() },
             Type::Bool | Type::Number | Type::String => Measure { nodes: 1, ..Measure::default() },
+            Type::Set(_) => Measure { has_set: true, ..Measure::around(self.members()) },
             _ => Measure::around(self.members()),
         }
     }
@@ -217,6 +219,7 @@ impl Measure {
             depth: whole.depth.max(member.depth + 1),
             has_dynamic: whole.has_dynamic || member.has_dynamic,
             has_optional: whole.has_optional || member.has_optional,
+            has_set: whole.has_set || member.has_set,
         })
     }
 }

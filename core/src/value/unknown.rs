@@ -43,11 +43,8 @@ impl Value {
 
     /// The cause of the first unknown at any depth.
     pub fn unknown_cause(&self) -> Option<CauseId> {
-        let mut value = self;
-        while value.is_known() {
-            value = value.children().iter().find(|child| !child.is_wholly_known())?;
-        }
-        value.as_unknown().map(|unknown| unknown.cause)
+        let summary = self.summary();
+        summary.has_unknown.then_some(summary.cause)
     }
 
     /// Whether [`Value::blame`] has anything to do.

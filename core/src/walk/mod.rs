@@ -7,6 +7,7 @@
 
 mod checks;
 mod conditions;
+mod dependencies;
 mod expansion;
 mod imports;
 mod module;
@@ -18,6 +19,7 @@ mod stored;
 mod validate;
 mod variable;
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -26,6 +28,7 @@ pub use conditions::{Rule, with_operands};
 pub use expansion::{Each, gather};
 pub use imports::ImportRequest;
 pub use providers::problem_in;
+use rustc_hash::FxHashSet;
 pub use scope::At;
 pub use validate::validate;
 
@@ -33,7 +36,7 @@ use crate::address::{InstanceKey, ModuleInstance};
 use crate::cause::Origin;
 use crate::config::{Config, Given, ModuleId, Table};
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::eval::Context;
+use crate::eval::{Context, Shared};
 use crate::graph::{Graph, Kind, NodeId};
 use crate::provider::Registry;
 use crate::value::{Type, Value};
@@ -64,6 +67,10 @@ pub struct Walk {
     frames_of: Vec<Vec<FrameId>>,
     provider_values: BTreeMap<(NodeId, InstanceKey), Value>,
     instance_count: usize,
+    shared: Shared,
+    dependencies: dependencies::Dependencies,
+    /// The provider blocks that something uses.
+    used_providers: OnceCell<FxHashSet<NodeId>>,
     /// What a node reads as while it has no value.
     no_value: Value,
 }
@@ -126,6 +133,9 @@ impl Walk {
             frames_of: vec![Vec::new(); program.config.modules.len()],
             provider_values: BTreeMap::new(),
             instance_count: 0,
+            shared: Shared::default(),
+            dependencies: Default::default(),
+            used_providers: OnceCell::new(),
             no_value: Value::unknown_because(Type::Dynamic, cx.causes.origin(Origin::NotPlanned, None)),
             program,
         };
@@ -200,6 +210,10 @@ impl Walk {
         if self.status[id] == Status::Waiting {
             self.status[id] = Status::Done;
         }
+    }
+
+    pub fn frames_of(&self, module: ModuleId) -> &[FrameId] {
+        &self.frames_of[module]
     }
 
     /// The instances of the module that `id` is in.

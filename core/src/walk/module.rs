@@ -5,6 +5,7 @@ use crate::cause::Origin;
 use crate::config::{Child, Repetition};
 use crate::diagnostic::Diagnostic;
 use crate::graph::{Kind, NodeId};
+use crate::limits::cost;
 use crate::value::{Type, Value};
 
 impl Walk {
@@ -32,7 +33,8 @@ impl Walk {
                 self.frames[frame].children[node.index].push(child);
             }
         }
-        None
+        // Validation's stand-in for the module is the same for every reference, so it is made once.
+        (self.stage == Stage::Validate).then(|| self.module_value(frame, node.index))
     }
 
     pub(super) fn end_call(&self, id: NodeId, frame: FrameId, diagnostics: &mut Vec<Diagnostic>) -> Option<Value> {
@@ -69,6 +71,7 @@ impl Walk {
             });
         }
         let object = |child| {
+            program.cx.spend(cost::ALLOCATION + called.outputs.len());
             let outputs = called.outputs.keys().enumerate();
             Value::object(
                 outputs

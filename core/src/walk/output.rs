@@ -4,6 +4,7 @@ use super::{Each, FrameId, Rule, Stage, Walk};
 use crate::diagnostic::{Diagnostic, has_errors};
 use crate::eval::with_cause;
 use crate::graph::NodeId;
+use crate::limits::cost;
 use crate::value::{Deprecation, Marks, Value};
 
 impl Walk {
@@ -55,6 +56,10 @@ impl Walk {
         }
 
         let Some((call, key)) = self.frames[frame].address.0.last() else { return Some(value) };
+        if value.summary().has_wide_number {
+            let steps = value.summary().nodes as usize * cost::CONVERTING;
+            program.cx.charge(steps, output.header).map_err(|error| diagnostics.push(error)).ok()?;
+        }
         let value = value.narrowed();
         if !output.sensitive && !output.ephemeral && output.deprecated.is_none() {
             return Some(value);

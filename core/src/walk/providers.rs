@@ -135,12 +135,8 @@ impl Walk {
             None => vec![Each::default()],
         };
         // OpenTofu never looks inside a block that nothing uses.
-        let is_used = program
-            .graph
-            .nodes
-            .iter()
-            .flat_map(|node| &node.needs)
-            .any(|edge| edge.to == id && edge.link == Link::Provider);
+        let edges = program.graph.nodes.iter().flat_map(|node| &node.needs).filter(|edge| edge.link == Link::Provider);
+        let is_used = self.used_providers.get_or_init(|| edges.map(|edge| edge.to).collect()).contains(&id);
         for each in instances {
             let mut diagnostics = Vec::new();
             let preset = program.graph.preset_providers.get(&id).cloned();

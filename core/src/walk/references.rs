@@ -83,7 +83,7 @@ impl At<'_> {
     }
 
     pub(super) fn undeclared(&self, reference: &Reference) -> Diagnostic {
-        let module = self.module();
+        let (module, cx) = (self.module(), &self.walk.program.cx);
         let name_span =
             |name: &str| Span { start: reference.span.end.saturating_sub(name.len() as u32), ..reference.span };
         let error = |summary: &'static str, what: &str, name: &str| {
@@ -95,7 +95,7 @@ impl At<'_> {
                     .fix(format!("Change to `local.{name}`"), vec![(reference.span, format!("local.{name}"))])
             }
             Subject::Variable(name) => error("Reference to undeclared input variable", "variable", name)
-                .suggest(name, name_span(name), module.variables.keys())
+                .suggest(name, name_span(name), cx.rationed(module.variables.keys()))
                 .hint(format!("Declare it with `variable \"{name}\" {{}}`.")),
             Subject::Local(name) if module.variables.contains_key(*name) => {
                 error("Reference to undeclared local value", "local value", name)
@@ -104,12 +104,12 @@ impl At<'_> {
             Subject::Local(name) => error("Reference to undeclared local value", "local value", name).suggest(
                 name,
                 name_span(name),
-                module.locals.keys(),
+                cx.rationed(module.locals.keys()),
             ),
             Subject::Module(name) => error("Reference to undeclared module", "module call", name).suggest(
                 name,
                 name_span(name),
-                module.calls.keys(),
+                cx.rationed(module.calls.keys()),
             ),
             Subject::Resource(resource) => {
                 let error = error("Reference to undeclared resource", "resource", &resource.to_string());
@@ -127,7 +127,7 @@ impl At<'_> {
                     None => error.suggest(
                         &resource.to_string(),
                         reference.span,
-                        module.resources.keys().map(Resource::to_string),
+                        cx.rationed(module.resources.keys()).map(Resource::to_string),
                     ),
                 }
             }

@@ -3,15 +3,16 @@
 use std::rc::Rc;
 
 use super::{Each, FrameId, Stage, Walk};
-use crate::address::{Mode, Reference, Subject};
+use crate::address::{InstanceKey, Mode, Reference, Subject};
 use crate::cause::Origin;
 use crate::config::Module;
 use crate::diagnostic::{Diagnostic, has_errors};
-use crate::eval::{self, Decoder, Name, Scope};
+use crate::eval::{self, Decoder, Name, Scope, Share};
 use crate::functions::{self, Function};
 use crate::graph::{Kind, NodeId, split_function};
+use crate::limits::cost;
 use crate::source::Span;
-use crate::syntax::{Expr, Ident, Step, Traversal};
+use crate::syntax::{Expr, Ident, Step, StepKind, Traversal};
 use crate::value::{Marks, PathStep, Type, Value};
 
 #[derive(Clone, Copy)]
@@ -29,18 +30,35 @@ pub struct At<'w> {
     pub check: Option<usize>,
     /// Validation has not been through the expressions here, so their references still need checking.
     pub unchecked: bool,
+    /// The same expressions are evaluated here for many instances.
+    pub is_repeated: bool,
 }
 
 impl Walk {
     pub fn at(&self, frame: FrameId) -> At<'_> {
         let unchecked = matches!(self.stage, Stage::Validate | Stage::Console);
-        At { walk: self, frame, each: None, own: None, variable: None, local: None, check: None, unchecked }
+        At {
+            walk: self,
+            frame,
+            each: None,
+            own: None,
+            variable: None,
+            local: None,
+            check: None,
+            unchecked,
+            is_repeated: false,
+        }
     }
 }
 
 impl<'w> At<'w> {
     pub fn with_each(self, each: &'w Each) -> At<'w> {
         At { each: Some(each), ..self }
+    }
+
+    /// For the arguments of one instance of a block, which can share work with its siblings.
+    pub(super) fn for_instance(self, each: &'w Each) -> At<'w> {
+        At { each: Some(each), is_repeated: each.key != InstanceKey::None, ..self }
     }
 
     pub fn unchecked(self) -> At<'w> {
@@ -50,14 +68,14 @@ impl<'w> At<'w> {
     /// Using a deprecated value warns here, once, and the result is deprecated no longer.
     pub fn value(&self, expr: &Expr, diagnostics: &mut Vec<Diagnostic>) -> Value {
         let value = eval::evaluate(&self.walk.program.cx, self, expr, diagnostics);
-        warn_of_deprecation(value, |_| expr.span, diagnostics)
+        self.warn_of_deprecation(value, |_| expr.span, diagnostics)
     }
 
     /// `None` if the body has an error.
     pub fn body(&self, decoder: &Decoder, diagnostics: &mut Vec<Diagnostic>) -> Option<Value> {
         let start = diagnostics.len();
         let value = decoder.evaluate(&self.walk.program.cx, self, diagnostics);
-        let value = warn_of_deprecation(value, |path| decoder.place_of(path), diagnostics);
+        let value = self.warn_of_deprecation(value, |path| decoder.place_of(path), diagnostics);
         (!has_errors(&diagnostics[start..])).then_some(value)
     }
 
@@ -89,6 +107,29 @@ impl<'w> At<'w> {
         Ok((value, reference.rest))
     }
 
+    fn warn_of_deprecation(
+        &self,
+        value: Value,
+        place: impl Fn(&[PathStep]) -> Span,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Value {
+        if !value.summary().has_marks {
+            return value;
+        }
+        self.walk.program.cx.spend(cost::of_searching(value.summary().nodes));
+        if value.deep_marks().deprecations().is_empty() {
+            return value;
+        }
+        for (path, marks) in value.marked_paths() {
+            diagnostics.extend(marks.deprecations().iter().map(|deprecation| {
+                Diagnostic::warning(place(&path), "Value derived from a deprecated source")
+                    .detail(format!("This uses `{}`, whose author says: {}", deprecation.address, deprecation.message))
+                    .label(deprecation.declared, "deprecated here")
+            }));
+        }
+        value.map_marks(&Marks::without_deprecated)
+    }
+
     fn declared(&self, id: NodeId) -> Value {
         let program = &self.walk.program;
         match self.variable {
@@ -114,12 +155,14 @@ impl<'w> At<'w> {
         let value = match (node.kind, walk.child_frame(self.frame, call, &key)) {
             (Kind::Output, Some(child))
                 if walk.stage != Stage::Validate
-                    && !matches!(reference.rest, [Step { kind: crate::syntax::StepKind::Index(_), .. }, ..] if key == crate::address::InstanceKey::None) =>
+                    && !matches!(reference.rest, [Step { kind: StepKind::Index(_), .. }, ..] if key == InstanceKey::None) =>
             {
                 return (walk.read(child, id), &steps[1..]);
             }
             (Kind::CallEnd, _) => walk.get(self.frame, id).cloned(),
-            _ => None,
+            _ => {
+                walk.get(self.frame, walk.program.graph.node(walk.frames[self.frame].module, Kind::Call, call)).cloned()
+            }
         };
         (value.unwrap_or_else(|| walk.module_value(self.frame, call)), reference.rest)
     }
@@ -200,6 +243,10 @@ impl Scope for At<'_> {
         }
     }
 
+    fn share(&self) -> Option<Share<'_>> {
+        self.is_repeated.then_some(Share { values: &self.walk.shared, frame: self.frame })
+    }
+
     fn wants_check(&self) -> bool {
         self.unchecked
     }
@@ -226,18 +273,4 @@ impl Scope for At<'_> {
         }
         Ok(())
     }
-}
-
-fn warn_of_deprecation(value: Value, place: impl Fn(&[PathStep]) -> Span, diagnostics: &mut Vec<Diagnostic>) -> Value {
-    if !value.summary().has_marks || value.deep_marks().deprecations().is_empty() {
-        return value;
-    }
-    for (path, marks) in value.marked_paths() {
-        diagnostics.extend(marks.deprecations().iter().map(|deprecation| {
-            Diagnostic::warning(place(&path), "Value derived from a deprecated source")
-                .detail(format!("This uses `{}`, whose author says: {}", deprecation.address, deprecation.message))
-                .label(deprecation.declared, "deprecated here")
-        }));
-    }
-    value.map_marks(&Marks::without_deprecated)
 }

@@ -19,6 +19,11 @@ use crate::value::{Marks, Value, show_path};
 
 pub fn validate(program: &Rc<Program>) -> Walk {
     let mut walk = Walk::new(program.clone(), Stage::Validate);
+    if let Err(refusal) = charge_for_graph(program) {
+        walk.status.fill(Status::Failed);
+        walk.diagnostics.push(refusal);
+        return walk;
+    }
     for &id in &program.graph.order {
         let node = &program.graph.nodes[id];
         match node.kind {
@@ -31,6 +36,14 @@ pub fn validate(program: &Rc<Program>) -> Walk {
     }
     walk.validate_imports();
     walk
+}
+
+/// [`crate::graph::Graph::upstream_resources`] keeps a bit for each pair of a node and a resource.
+fn charge_for_graph(program: &Program) -> Result<(), Diagnostic> {
+    let graph = &program.graph;
+    let Some(last) = graph.resources().last() else { return Ok(()) };
+    let rows: usize = graph.nodes.iter().map(|node| 16 + node.needs.len()).sum();
+    program.cx.charge((rows / 32).saturating_mul(graph.resources().count() / 64), graph.header(&program.config, last))
 }
 
 pub(super) const INFINITY: &str = "This holds an infinite number, as `1 / 0` gives, and a state file cannot.";
@@ -47,10 +60,13 @@ impl Walk {
         let (graph, config) = (&self.program.graph, &self.program.config);
         let (block, binding) = (graph.block(config, id), graph.binding(id));
         let start = diagnostics.len();
-        let value = self.at(frame).with_each(each).body(&binding.decoder, diagnostics)?;
+        let value = self.at(frame).for_instance(each).body(&binding.decoder, diagnostics)?;
         self.charge_for_keeping(&value, block.header, diagnostics)?;
         if value.summary().has_infinity && block.address.mode == Mode::Managed && self.stage != super::Stage::Validate {
-            let summary = format!("failed to encode {} in state", block.address);
+            let address = self.frames[frame].address.qualify(format_args!("{}{}", block.address, each.key));
+            let summary = format!(
+                "failed to encode {address} in state: failed to serialize value: cannot serialize infinity as JSON"
+            );
             diagnostics.push(Diagnostic::error(block.header, summary).detail(INFINITY));
             return None;
         }

@@ -1,14 +1,15 @@
 //! Input variables: from what was given to the value that references see.
 
-use super::{At, FrameId, Stage, Walk};
+use super::{FrameId, Stage, Walk};
 use crate::cause::Origin;
 use crate::config::Variable;
 use crate::diagnostic::{Diagnostic, has_errors};
 use crate::eval::with_cause;
 use crate::graph::NodeId;
+use crate::limits::cost;
 use crate::source::Span;
 use crate::syntax::Expr;
-use crate::value::{Marks, Type, Value};
+use crate::value::{Marks, Type, Value, conversion_cost};
 
 impl Walk {
     pub(super) fn variable(&mut self, id: NodeId, frame: FrameId, diagnostics: &mut Vec<Diagnostic>) -> Option<Value> {
@@ -92,7 +93,7 @@ impl Walk {
                     .label(variable.header, "deprecated here"),
             );
         }
-        let value = At { each: Some(&each), ..self.at(parent) }.value(expr, diagnostics);
+        let value = self.at(parent).for_instance(&each).value(expr, diagnostics);
         (!has_errors(diagnostics)).then_some(value)
     }
 
@@ -143,11 +144,15 @@ impl Walk {
                 .hint("Set `ephemeral = true` on the variable.");
             return Err(with_cause(&self.program.cx, with_declaration(error), Some(cause)));
         }
+        let steps = conversion_cost(&given, &variable.constraint.ty);
+        self.program.cx.charge(steps, place)?;
         let value = variable.constraint.apply(&given).map_err(|problem| {
             let error = Diagnostic::error(variable.header, "Invalid value for input variable")
                 .detail(format!("The value does not fit the type of `{name}`: {problem}."));
             span.into_iter().fold(error, |error, span| error.label(span, "the value is given here"))
         })?;
+        // The defaults of optional attributes can make it much bigger.
+        self.program.cx.spend(value.summary().nodes.saturating_sub(given.summary().nodes) as usize * cost::CONVERTING);
         match &variable.default {
             _ if !value.is_null() || variable.nullable => Ok(value),
             Some(default) => Ok(default.clone()),
