@@ -48,8 +48,14 @@ struct Group<'p> {
 
 impl Schedule {
     pub fn new(planner: &Planner) -> Result<Schedule, Diagnostic> {
-        // A provider configured from another provider's resource can close a circle that OpenTofu breaks this way.
-        Schedule::build(planner, true).or_else(|_| Schedule::build(planner, false))
+        // A provider configured from another provider's resource can close a circle, which OpenTofu breaks by not
+        // ordering destroys across providers. It looks for that circle before `create_before_destroy` turns edges round.
+        Schedule::build(planner, removal_role, true).or_else(|cycle| {
+            match Schedule::build(planner, |_, _| Role::RemoveFirst, true) {
+                Ok(_) => Err(cycle),
+                Err(_) => Schedule::build(planner, removal_role, false),
+            }
+        })
     }
 
     /// For each task, whether it is an operation that `-target` drops. OpenTofu narrows the apply to its targets
@@ -77,7 +83,11 @@ impl Schedule {
             .collect()
     }
 
-    fn build(planner: &Planner, across_providers: bool) -> Result<Schedule, Diagnostic> {
+    fn build(
+        planner: &Planner,
+        role_of: fn(&Planner, &Change) -> Role,
+        across_providers: bool,
+    ) -> Result<Schedule, Diagnostic> {
         let (graph, config) = (&planner.walk.program.graph, &planner.walk.program.config);
         let mut schedule = Schedule {
             tasks: (0..graph.nodes.len()).map(Task::Node).collect(),
@@ -93,7 +103,7 @@ impl Schedule {
             if matches!(change.action, Action::Delete | Action::Forget) || change.action.is_replace() {
                 let provider = planner.walk.stored_provider_node(&change.provider);
                 let step = schedule.add(Task::Remove(at), provider.into_iter().collect());
-                steps.extend((change.action != Action::Forget).then(|| (step, removal_role(planner, change), change)));
+                steps.extend((change.action != Action::Forget).then(|| (step, role_of(planner, change), change)));
             }
             if let Some(id) = id.filter(|_| !matches!(change.action, Action::Delete | Action::Forget)) {
                 let step = schedule.add(Task::Make(at), vec![id]);
