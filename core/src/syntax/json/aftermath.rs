@@ -3,7 +3,8 @@
 //! It gives up the array or object that holds the mistake, skips to some closing bracket and carries on out of step,
 //! which can cost it the enclosing values too. Each of those then counts as having the wrong type.
 
-use super::{Data, Reader};
+use super::Data;
+use super::reader::Reader;
 use crate::source::FileId;
 
 #[derive(Default)]
@@ -43,7 +44,8 @@ enum Outcome {
 }
 
 pub fn aftermath(text: &[u8], file: FileId) -> Aftermath {
-    let mut walk = Walk { reader: Reader::new(text, file), open: Vec::new(), aftermath: Aftermath::default() };
+    let mut walk =
+        Walk { reader: Reader::new(text, file, Vec::new()), open: Vec::new(), aftermath: Aftermath::default() };
     'items: loop {
         let Some(mut item) = walk.item() else { continue };
         while let Some(mut open) = walk.open.pop() {
