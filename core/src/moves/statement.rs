@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
-use crate::address::{Address, InstanceKey, ModuleInstance, ModulePath, Resource, ResourceInstance};
+use crate::address::{Address, InstanceKey, Mode, ModuleInstance, ModulePath, Resource, ResourceInstance};
 use crate::source::Span;
+use crate::state::State;
 
 pub struct Statement {
     /// It holds in every instance of this module, and its ends are relative to that.
@@ -13,6 +14,15 @@ pub struct Statement {
     /// Neither end has a key on its last step, so all instances move and keep their keys.
     pub whole: bool,
     pub header: Span,
+}
+
+/// A module call or a resource in an address, with its key. A key of `None` matches any.
+pub(super) type Part<'s> = (Name<'s>, Option<&'s InstanceKey>);
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Name<'s> {
+    Call(&'s Rc<str>),
+    Resource(&'s Resource),
 }
 
 /// A step of a module's address. A key of `None` matches any.
@@ -65,20 +75,24 @@ impl Statement {
         Some(ResourceInstance { module: ModuleInstance(module.into()), resource, key })
     }
 
-    /// The part of an address that this statement moves as one.
-    pub(super) fn unit(&self, address: &ResourceInstance) -> (ModuleInstance, Option<Resource>, Option<InstanceKey>) {
-        let resource = self.from.resource.as_ref().map(|_| address.resource.clone());
-        let key = resource.as_ref().filter(|_| !self.whole).map(|_| address.key.clone());
-        (address.module.clone(), resource, key)
+    /// Whether the state has something where this statement would put an object. A whole resource or module moves
+    /// only to where nothing of it is, so instances never get mixed.
+    pub(super) fn is_blocked(&self, to: &ResourceInstance, state: &State) -> bool {
+        let resource = match &self.from.resource {
+            Some(_) if !self.whole => return state.instances.contains_key(to),
+            Some(_) => to.resource.clone(),
+            // It sorts before every resource.
+            None => Resource { mode: Mode::Data, type_name: "".into(), name: "".into() },
+        };
+        let first = ResourceInstance { module: to.module.clone(), resource, key: InstanceKey::None };
+        state.instances.range(first..).next().is_some_and(|(next, _)| {
+            next.module == to.module && (self.from.resource.is_none() || next.resource == to.resource)
+        })
     }
 
-    /// Whether an end is in `module` itself and, if one is given, names `resource`.
-    pub(super) fn mentions(&self, module: &ModuleInstance, resource: Option<&Resource>) -> bool {
-        [&self.from, &self.to].map(|end| self.end(end)).iter().any(|end| {
-            end.steps.len() == module.0.len()
-                && starts_with(&exact(module), &end.steps)
-                && (resource.is_none() || end.resource.map(|own| own.0) == resource)
-        })
+    /// Of `from` and `to`, seen from the root.
+    pub(super) fn paths(&self) -> [Vec<Part<'_>>; 2] {
+        [&self.from, &self.to].map(|address| self.end(address).path())
     }
 
     /// Whether `other` must happen first: it moves things to where this one takes them from, or one is within the other.
@@ -111,7 +125,12 @@ impl Statement {
     }
 }
 
-impl End<'_> {
+impl<'s> End<'s> {
+    fn path(&self) -> Vec<Part<'s>> {
+        let calls = self.steps.iter().map(|&(name, key)| (Name::Call(name), key));
+        calls.chain(self.resource.map(|(resource, key)| (Name::Resource(resource), key))).collect()
+    }
+
     fn is_same(&self, other: &End) -> bool {
         self.resource == other.resource
             && self.steps.len() == other.steps.len()
@@ -127,6 +146,13 @@ impl End<'_> {
         };
         fits && starts_with(&self.steps, &other.steps)
     }
+}
+
+pub(super) fn path_of<'s>(
+    module: &'s ModuleInstance,
+    resource: Option<(&'s Resource, Option<&'s InstanceKey>)>,
+) -> Vec<Part<'s>> {
+    End { steps: exact(module), resource }.path()
 }
 
 fn exact(module: &ModuleInstance) -> Vec<Step<'_>> {
