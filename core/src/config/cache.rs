@@ -10,7 +10,7 @@ use super::decode::{self, File};
 use super::files;
 use super::inputs::ValuesFile;
 use super::merge::{self, Folder};
-use super::provider_rules;
+use super::provider_advice;
 use crate::diagnostic::Diagnostic;
 use crate::eval::Context;
 use crate::provider::Registry;
@@ -53,7 +53,7 @@ impl Cache {
         let path: Rc<str> = path.into();
         let folder = files::configuration(&cx.sources, &path, diagnostics).map(|sources| {
             let folder = self.merged(cx, &path, &sources, diagnostics);
-            provider_rules::advise_on_versions(&folder.module, registry, diagnostics);
+            provider_advice::on_versions(&folder.module, registry, diagnostics);
             folder
         });
         self.visited.insert(path, folder.clone());

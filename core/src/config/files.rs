@@ -10,11 +10,13 @@ const EXTENSIONS: [&str; 4] = [".tf", ".tofu", ".tf.json", ".tofu.json"];
 /// The configuration files directly in `folder`, by name. `None` if the workspace has no such folder.
 pub fn configuration(sources: &Sources, folder: &str, advice: &mut Vec<Diagnostic>) -> Option<Vec<Rc<Source>>> {
     let mut files = Vec::new();
-    for source in listing(sources, folder)? {
+    let listed = directly_in(sources, folder);
+    if listed.is_empty() && sources.under(folder).is_empty() {
+        return None;
+    }
+    for source in listed {
         let name = name(&source);
-        let replacement = split(&source.path)
-            .filter(|(_, extension)| extension.starts_with(".tf"))
-            .and_then(|(stem, extension)| sources.find(&format!("{stem}.tofu{}", &extension[3..])));
+        let replacement = split(name).and_then(|(_, extension)| replacement(sources, &source.path, extension));
         let reason = match (split(name), replacement) {
             // macOS leaves these beside the real files in an archive.
             _ if name.starts_with("._") => continue,
@@ -37,7 +39,7 @@ pub fn configuration(sources: &Sources, folder: &str, advice: &mut Vec<Diagnosti
 pub fn variables(sources: &Sources, asked_for: &[String], advice: &mut Vec<Diagnostic>) -> Vec<Rc<Source>> {
     let mut files: Vec<_> =
         ["terraform.tfvars", "terraform.tfvars.json"].iter().filter_map(|name| sources.find(name)).collect();
-    for source in listing(sources, ".").unwrap_or_default() {
+    for source in directly_in(sources, ".") {
         let name = source.path.strip_suffix(".json").unwrap_or(&source.path);
         if name.ends_with(".auto.tfvars") {
             files.push(source);
@@ -57,14 +59,20 @@ pub fn is_override(source: &Source) -> bool {
     split(name(source)).is_some_and(|(stem, _)| stem == "override" || stem.ends_with("_override"))
 }
 
-fn listing(sources: &Sources, folder: &str) -> Option<Vec<Rc<Source>>> {
-    let paths = sources.under(folder);
+/// The files of any kind in `folder` itself, by name.
+pub fn directly_in(sources: &Sources, folder: &str) -> Vec<Rc<Source>> {
     let start = if folder == "." { 0 } else { folder.len() + 1 };
-    let direct = paths.iter().filter(|path| !path[start..].contains('/'));
-    (!paths.is_empty()).then(|| direct.filter_map(|path| sources.find(path)).collect())
+    let paths = sources.under(folder);
+    paths.iter().filter(|path| !path[start..].contains('/')).filter_map(|path| sources.find(path)).collect()
 }
 
-fn name(source: &Source) -> &str {
+/// The file that is read in place of the one at `path`: its namesake with `.tofu` for the `.tf` in `extension`.
+pub fn replacement(sources: &Sources, path: &str, extension: &str) -> Option<Rc<Source>> {
+    sources.find(&format!("{}.tofu{}", path.strip_suffix(extension)?, extension.strip_prefix(".tf")?))
+}
+
+/// Without its folder.
+pub fn name(source: &Source) -> &str {
     source.path.rsplit('/').next().unwrap_or_default()
 }
 

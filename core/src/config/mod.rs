@@ -12,12 +12,13 @@ mod constraint;
 mod decode;
 mod early;
 mod encryption;
-mod files;
+pub(crate) mod files;
 mod inputs;
 mod manifest;
 mod merge;
 mod model;
 mod module_source;
+mod provider_advice;
 mod provider_rules;
 mod provider_source;
 mod tree;
@@ -29,6 +30,7 @@ pub(crate) use backend::{BACKENDS, CLOUD};
 pub use cache::Cache;
 pub use constraint::Constraint;
 pub use decode::Decoder;
+pub(crate) use decode::{declarations, references};
 pub use inputs::{Given, InputFlag, Inputs, offered};
 pub use model::*;
 pub(crate) use module_source::{ModuleSource, parse as parse_module_source};
@@ -59,7 +61,7 @@ pub fn load(
 ) -> Loaded {
     diagnostics.extend(registry.problems(&cx.sources));
     let loaded = load_folder(cx, cache, registry, ".", inputs, diagnostics);
-    provider_rules::advise_on_assumptions(&loaded.config, registry, diagnostics);
+    provider_advice::on_assumptions(&loaded.config, registry, diagnostics);
     loaded
 }
 

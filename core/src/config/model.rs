@@ -247,9 +247,8 @@ pub struct ProviderBlock {
 pub struct RequiredProvider {
     pub span: Span,
     pub source: ProviderSource,
-    pub version: Option<Rc<str>>,
     pub configuration_aliases: Vec<ProviderName>,
-    /// `version`, parsed.
+    /// Its `version`.
     pub requirement: Option<Requirement>,
     /// `source` is a guess, so the blocks that use it are broken too.
     pub broken: bool,
@@ -269,6 +268,8 @@ pub struct Moved {
     pub header: Span,
     pub from: Address,
     pub to: Address,
+    pub from_span: Span,
+    pub to_span: Span,
 }
 
 #[derive(Clone)]

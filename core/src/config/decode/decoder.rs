@@ -97,16 +97,23 @@ impl Decoder<'_> {
 
     /// The first block of a type that may occur once.
     pub fn single<'c>(&mut self, content: &'c Content, kind: &'c str) -> Option<&'c Block> {
+        self.single_or(content, kind, |kind| format!("Duplicate {} block", if kind == "_" { "escaping" } else { kind }))
+    }
+
+    /// As [`Decoder::single`], where OpenTofu has another `summary` for each further block of the type.
+    pub fn single_or<'c>(
+        &mut self,
+        content: &'c Content,
+        kind: &'c str,
+        summary: fn(&str) -> String,
+    ) -> Option<&'c Block> {
         let mut blocks = content.blocks_of(kind);
         let first = blocks.next()?;
         for block in blocks {
             self.report(
-                Diagnostic::error(
-                    block.header,
-                    format!("Duplicate {} block", if kind == "_" { "escaping" } else { kind }),
-                )
-                .detail(format!("There can be only one `{kind}` block here."))
-                .label(first.header, "the first one is here"),
+                Diagnostic::error(block.header, summary(kind))
+                    .detail(format!("There can be only one `{kind}` block here."))
+                    .label(first.header, "the first one is here"),
             );
         }
         Some(first)
@@ -280,7 +287,7 @@ impl Decoder<'_> {
         }
     }
 
-    /// Says that OpenTofu accepts `span` in an override file and then does nothing with it.
+    /// Says that OpenTofu accepts the argument `name` in an override file and then does nothing with it.
     pub fn advise_unmerged(&mut self, content: &Content, name: &str) {
         if let Some(argument) = content.attribute(name).filter(|_| self.is_override) {
             self.report(Diagnostic::advice(argument.name.span, "This override has no effect").detail(format!(

@@ -24,7 +24,7 @@ use super::model::*;
 use crate::diagnostic::{Diagnostic, has_errors};
 use crate::eval::Context;
 use crate::source::Source;
-use crate::syntax::{self, Block, Shape};
+use crate::syntax::{self, Block, Body, Shape};
 
 #[derive(Default)]
 pub struct File {
@@ -80,6 +80,11 @@ pub fn file(cx: &Context, source: &Source, is_override: bool) -> File {
         file.add(&mut decoder, block);
     }
     File { diagnostics: decoder.diagnostics, ..file }
+}
+
+/// The top-level blocks of a configuration file, for whoever reads its text again. Mistakes are passed over.
+pub fn declarations(body: &Body) -> Vec<Block> {
+    body.partial_content(FILE, &mut Vec::new()).0.blocks
 }
 
 impl File {

@@ -133,7 +133,6 @@ impl Decoder<'_> {
         let mut required = RequiredProvider {
             span: expr.span,
             source: ProviderSource::implied(&normal_name(name).unwrap_or_default()),
-            version: None,
             configuration_aliases: Vec::new(),
             requirement: None,
             broken: matches!(expr.kind, ExprKind::Broken),
@@ -160,7 +159,6 @@ impl Decoder<'_> {
         }
         self.diagnostics.extend(required.requirement.as_ref().and_then(Requirement::provider_problem));
         self.diagnostics.extend(namespace_problem(&required));
-        required.version = required.requirement.as_ref().map(|requirement| requirement.text.clone());
         required.broken |= has_errors(&self.diagnostics[start..]);
         required
     }

@@ -24,7 +24,8 @@ impl Decoder<'_> {
         let start = self.mark();
         let content = self.content("moved", &block.body, MOVED);
         let (from, to) = (self.move_end(block, &content, "from"), self.move_end(block, &content, "to"));
-        let moved = Moved { header: block.header, from: from?, to: to? };
+        let [from_span, to_span] = ["from", "to"].map(|end| required(&content, end, block).span);
+        let moved = Moved { header: block.header, from: from?, to: to?, from_span, to_span };
         if moved.from.resource.is_some() != moved.to.resource.is_some() {
             self.report(Diagnostic::error(block.header, "Invalid \"moved\" addresses").detail(format!(
                 "One of `{}` and `{}` is a module and the other a resource. A move cannot turn one into the other.",

@@ -2,22 +2,25 @@
 //!
 //! Invariant: of two declarations with one name the first is kept, and is broken, since we cannot tell which is meant.
 
+mod imports;
+mod overrides;
+
 use std::hash::Hash;
 use std::rc::Rc;
 
 use indexmap::map::Entry;
 use rustc_hash::FxHashMap;
 
-use super::decode::{Decoder, File, Settings, resource_address};
+use super::decode::{Decoder, File, Settings};
 use super::encryption::Encryption;
 use super::model::*;
 use super::{Requirement, provider_rules};
 use crate::OPENTOFU_VERSION;
-use crate::address::{Address, InstanceKey, Mode, ModuleInstance};
+use crate::address::Mode;
 use crate::diagnostic::Diagnostic;
 use crate::eval::Context;
 use crate::source::Span;
-use crate::syntax::{Block, Expr, ExprKind, Ident};
+use crate::syntax::Block;
 
 #[derive(Default)]
 pub struct Folder {
@@ -180,130 +183,6 @@ impl Merger<'_> {
         module.removed.extend_from_slice(&file.removed);
         module.imports.extend_from_slice(&file.imports);
     }
-
-    fn apply_override(&mut self, file: &File) {
-        let settings = &file.settings;
-        if !settings.required_versions.is_empty() {
-            self.versions = settings.required_versions.clone();
-        }
-        self.module.required_providers.extend(settings.requirements.iter().flat_map(|(_, entries)| entries.clone()));
-        let (backend, cloud, encryption) = self.state_settings(&[settings]);
-        self.backend = cloud.or(backend).cloned().or(self.backend.take());
-        if let Some(encryption) = encryption {
-            self.encryption =
-                Some(self.encryption.take().map_or_else(|| encryption.clone(), |base| base.overridden_by(encryption)));
-        }
-        for (name, provider) in &file.providers {
-            match self.module.providers.get_mut(name) {
-                Some(base) => {
-                    base.body = base.body.overridden_by(&provider.body);
-                    base.version = provider.version.clone().or(base.version.take());
-                    base.broken |= provider.broken;
-                }
-                // The default configuration is there even if no block says so.
-                None if name.alias.is_none() => drop(self.module.providers.insert(name.clone(), provider.clone())),
-                None => self.lacks_base(
-                    provider.header,
-                    "Missing base provider configuration for override",
-                    name,
-                    Vec::new(),
-                ),
-            }
-        }
-        for local in &file.locals {
-            let Ident { name, .. } = &local.attribute.name;
-            match self.module.locals.get_mut(name) {
-                Some(base) => *base = local.clone(),
-                None => self.lacks_base(
-                    local.attribute.span,
-                    "Missing base local value definition to override",
-                    name,
-                    names(&self.module.locals),
-                ),
-            }
-        }
-        file.overrides.iter().for_each(|block| self.override_block(block));
-    }
-
-    fn override_block(&mut self, block: &Block) {
-        let Merger { module, decoder, .. } = self;
-        let name = &block.labels[0].name;
-        let (missing, summary) = match &*block.kind.name {
-            "variable" => (
-                change(&mut module.variables, name, |base| decoder.variable(block, base)),
-                "Missing base variable declaration to override",
-            ),
-            "output" => (
-                change(&mut module.outputs, name, |base| decoder.output(block, base)),
-                "Missing base output definition to override",
-            ),
-            "module" => {
-                (change(&mut module.calls, name, |base| decoder.call(block, base)), "Missing module call to override")
-            }
-            _ => {
-                let address = resource_address(block);
-                let summary = match address.mode {
-                    Mode::Managed => "Missing resource to override",
-                    Mode::Data => "Missing data resource to override",
-                    Mode::Ephemeral => "Missing ephemeral resource to override",
-                };
-                (change(&mut module.resources, &address, |base| decoder.resource(block, base)), summary)
-            }
-        };
-        if let Some((name, others)) = missing {
-            self.lacks_base(block.header, summary, &name, others);
-        }
-    }
-
-    fn lacks_base(&mut self, span: Span, summary: &'static str, name: &dyn std::fmt::Display, others: Vec<String>) {
-        if !self.module.incomplete {
-            self.decoder.report(
-                Diagnostic::error(span, summary)
-                    .detail(format!(
-                        "This file is an override file, by its name. It can only change what another \
-                         file declares, and none declares `{name}`."
-                    ))
-                    .suggest(&name.to_string(), None, others),
-            );
-        }
-    }
-
-    fn check_imports(&mut self) {
-        let mut seen = FxHashMap::default();
-        for import in &mut self.module.imports {
-            let start = self.decoder.mark();
-            if let Some(address) = constant_address(&import.to)
-                && let Some(first) = seen.insert(address.clone(), import.header)
-            {
-                let summary =
-                    format!("Duplicate import configuration for {}", crate::value::quote(&address.to_string()));
-                self.decoder.report(
-                    Diagnostic::error(import.header, summary)
-                        .detail("One resource instance can stand for only one imported object.")
-                        .label(first, "also imported here"),
-                );
-            }
-            let target = self.module.resources.get(&import.to.resource).filter(|_| import.to.module.is_empty());
-            if let (Some(span), Some(target)) = (import.provider.span, target)
-                && !target.broken
-                && (target.provider.span.is_none() || target.provider.name != import.provider.name)
-            {
-                self.decoder.report(
-                    Diagnostic::error(span, "Invalid import provider argument")
-                        .detail(format!(
-                            "`{}` has a block, so that block must also say `provider = {}`.",
-                            target.address, import.provider.name
-                        ))
-                        .label(
-                            target.provider.span.unwrap_or(target.header),
-                            format!("this uses `{}`", target.provider.name),
-                        )
-                        .hint("Or remove `provider` here: an import uses the provider of its resource."),
-                );
-            }
-            import.broken |= self.decoder.mark() > start;
-        }
-    }
 }
 
 /// What all declarations have, for the error about a second one.
@@ -357,33 +236,6 @@ fn declare_resource(module: &mut Module, resource: &ResourceBlock) -> Option<Dia
         if resource.address.mode == Mode::Ephemeral { "ephemeral resource" } else { resource.address.mode.keyword() };
     error.summary = format!("Duplicate {kind} \"{}\" configuration", resource.address.type_name).into();
     Some(error)
-}
-
-/// Where there is nothing to change, the block is still checked, and its name comes back with those that there are.
-fn change<K, V>(table: &mut Table<K, V>, key: &K, read: impl FnOnce(Option<V>) -> V) -> Option<(String, Vec<String>)>
-where
-    K: Hash + Eq + std::fmt::Display,
-    V: Clone,
-{
-    let changed = read(table.get(key).cloned());
-    let Some(base) = table.get_mut(key) else { return Some((key.to_string(), names(table))) };
-    *base = changed;
-    None
-}
-
-/// Candidates for "did you mean". Their number is bounded, so that many misses in a large module stay cheap.
-fn names<K: std::fmt::Display, V>(table: &Table<K, V>) -> Vec<String> {
-    table.keys().take(300).map(K::to_string).collect()
-}
-
-fn constant_address(target: &ImportTarget) -> Option<Address> {
-    let key = |key: &Option<Rc<Expr>>| match key.as_ref().map(|key| &key.kind) {
-        None => Some(InstanceKey::None),
-        Some(ExprKind::Literal(value)) => InstanceKey::from_value(value),
-        Some(_) => None,
-    };
-    let module = target.module.iter().map(|(name, own)| Some((name.clone(), key(own)?))).collect::<Option<_>>()?;
-    Some(Address { module: ModuleInstance(module), resource: Some((target.resource.clone(), key(&target.key)?)) })
 }
 
 fn version_problem(required: &Requirement) -> Option<Diagnostic> {
