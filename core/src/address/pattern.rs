@@ -79,7 +79,7 @@ impl Address {
     }
 
     /// Whether this names `module` or a module above it.
-    pub fn contains_module(&self, module: &ModuleInstance) -> bool {
+    fn contains_module(&self, module: &ModuleInstance) -> bool {
         let last = self.module.0.len().saturating_sub(1);
         let fits = |at: usize| {
             let (own, other) = (&self.module.0[at], &module.0[at]);

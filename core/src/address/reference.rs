@@ -120,9 +120,3 @@ fn incomplete(traversal: &Traversal, at: usize) -> Diagnostic {
         )),
     }
 }
-
-impl Traversal {
-    pub fn span(&self) -> Span {
-        self.steps.last().map_or(self.root.span, |step| self.root.span.to(step.span))
-    }
-}

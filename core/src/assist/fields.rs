@@ -115,7 +115,7 @@ impl Scope<'_> {
         })
     }
 
-    pub fn schema_of(&self, module: &Module, symbol: &Symbol) -> Option<Typed> {
+    fn schema_of(&self, module: &Module, symbol: &Symbol) -> Option<Typed> {
         let resource = symbol.resource()?;
         let provider = module.resources.get(&resource).map(|own| &*own.provider.name.local_name);
         Typed::resource(self.project, module, resource.mode, &resource.type_name, provider)

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::things::Thing;
-use crate::config::{self, Cache, Child, Inputs, Module};
+use crate::config::{self, Cache, Child, Inputs, Module, files};
 use crate::eval::Context;
 use crate::graph;
 use crate::limits::FILE_BYTES;
@@ -135,9 +135,8 @@ impl<'q> Project<'q> {
 
     /// The configuration files directly in a folder.
     pub fn configuration(&self, folder: &str) -> Vec<Rc<str>> {
-        let mut paths = self.cx.sources.under(folder);
-        paths.retain(|path| parent(path) == folder && is_configuration(path));
-        paths
+        let paths = files::directly_in(&self.cx.sources, folder).into_iter().map(|source| source.path.clone());
+        paths.filter(|path| is_configuration(path)).collect()
     }
 
     fn has_configuration(&self, folder: &str) -> bool {

@@ -107,7 +107,7 @@ impl Block {
     }
 
     pub fn block(&self, name: &str) -> Option<&NestedBlock> {
-        self.blocks.iter().find(|own| &*own.name == name)
+        self.blocks.binary_search_by(|own| (*own.name).cmp(name)).ok().map(|at| &self.blocks[at])
     }
 
     /// The object type of this block's values.
@@ -134,10 +134,16 @@ impl Block {
 
     /// `object` with no blocks in place of each null kind of block, as an object that was typed in has them.
     pub fn with_absent_blocks(&self, object: &Value) -> Value {
+        if self.blocks.is_empty() {
+            return object.clone();
+        }
         edit_attributes(object, |name, member| {
             let nested = self.block(name)?;
-            let inside = || nested.nesting.map_objects(member, |own| nested.block.with_absent_blocks(own));
-            Some(if member.is_null() { nested.absent() } else { inside() })
+            if member.is_null() {
+                return Some(nested.absent());
+            }
+            let has_blocks = !nested.block.blocks.is_empty();
+            has_blocks.then(|| nested.nesting.map_objects(member, |own| nested.block.with_absent_blocks(own)))
         })
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Extra;
-use crate::schema::{Block, edit_attributes};
+use crate::schema::Block;
 use crate::value::json::{Json, read_typed, read_untyped};
 use crate::value::{Mismatch, Type, Value};
 
@@ -17,7 +17,8 @@ pub fn read(json: &Json, block: &Block, is_lenient: bool, dropped: &mut Dropped)
         result => result?,
     };
     note_surplus(json, block.ty(), &mut Vec::new(), dropped);
-    Ok(with_absent_blocks(&value, block))
+    // A kind of block that is new to the schema reads as no such blocks, as it does when a provider upgrades a state.
+    Ok(block.with_absent_blocks(&value))
 }
 
 /// With no schema there are no types: the value has the attributes of `block`, and the others come back apart.
@@ -72,19 +73,4 @@ fn note_surplus<'a>(json: &'a Json, ty: &Type, names: &mut Vec<&'a str>, dropped
         }
         _ => {}
     }
-}
-
-/// A kind of block that is new to the schema reads as no such blocks, as it does when a provider upgrades a state.
-fn with_absent_blocks(object: &Value, block: &Block) -> Value {
-    if block.blocks.is_empty() {
-        return object.clone();
-    }
-    edit_attributes(object, |name, member| {
-        let nested = block.block(name)?;
-        if member.is_null() {
-            return Some(nested.absent());
-        }
-        let has_blocks = !nested.block.blocks.is_empty();
-        has_blocks.then(|| nested.nesting.map_objects(member, |inner| with_absent_blocks(inner, &nested.block)))
-    })
 }

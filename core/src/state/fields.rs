@@ -95,7 +95,7 @@ pub fn write_key(key: &InstanceKey, out: &mut String) {
     }
 }
 
-pub fn write_json(json: &Json, out: &mut String) {
+fn write_json(json: &Json, out: &mut String) {
     match json {
         Json::Null => out.push_str("null"),
         Json::Bool(flag) => out.push_str(if *flag { "true" } else { "false" }),

@@ -6,7 +6,7 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::ast::{Attribute, Ident};
 use super::json::Json;
@@ -285,9 +285,11 @@ impl Content {
     }
 
     fn join(&mut self, other: Content, diagnostics: &mut Vec<Diagnostic>) {
+        let own: FxHashMap<Rc<str>, Span> =
+            self.attributes.iter().map(|attribute| (attribute.name.name.clone(), attribute.name.span)).collect();
         for attribute in other.attributes {
-            match self.attribute(&attribute.name.name) {
-                Some(first) => diagnostics.push(set_twice("Duplicate argument", &attribute.name, first.name.span)),
+            match own.get(&attribute.name.name) {
+                Some(&first) => diagnostics.push(set_twice("Duplicate argument", &attribute.name, first)),
                 None => self.attributes.push(attribute),
             }
         }

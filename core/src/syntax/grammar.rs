@@ -204,7 +204,7 @@ impl Lowering {
         let mut is_in_attribute_splat = false;
         for operator in &tree.operators {
             let Part::Access(access, _) = self.next()? else { return None };
-            let (Access::Step(Step { span: last, .. }) | Access::Index(_, last) | Access::Splat(_, last)) = access;
+            let last = access.span();
             span = span.to(last);
             match operator.value() {
                 TraversalOperator::AttrSplat(_) => is_in_attribute_splat = true,

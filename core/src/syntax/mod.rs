@@ -17,6 +17,7 @@ mod json;
 mod native_body;
 mod outline;
 mod parser;
+mod parts;
 mod reading;
 mod recovery;
 mod scanner;
@@ -32,45 +33,49 @@ pub use format::format;
 use crate::diagnostic::Diagnostic;
 use crate::limits::FILE_BYTES;
 use crate::source::{Source, Span};
-use parser::Parser;
+use parser::{Parsed, Parser};
 
 /// Reads a file as JSON if its path ends in `.json`, and as native syntax otherwise.
 pub fn parse_file(source: &Source) -> (Body, Vec<Diagnostic>) {
     if source.path.ends_with(".json") {
         return parse_json(source);
     }
-    refusal(source).map_or_else(
-        || Parser::of(source).file(),
-        |refusal| (Body::unreadable(Span::new(source.id, 0, 0)), vec![refusal]),
-    )
+    body(source, |source| Parser::of(source).file())
 }
 
 /// Reads a file as JSON, whatever its name.
 pub fn parse_json(source: &Source) -> (Body, Vec<Diagnostic>) {
-    refusal(source)
-        .map_or_else(|| json::parse(source), |refusal| (Body::unreadable(Span::new(source.id, 0, 0)), vec![refusal]))
+    body(source, json::parse)
 }
 
 /// Reads a text that is one expression, such as a console line or a `-var` value. Line breaks do not end it.
 pub fn parse_expression(source: &Source) -> (Expr, Vec<Diagnostic>) {
-    match refusal(source) {
-        Some(refusal) => (Expr::broken(Span::new(source.id, 0, 0)), vec![refusal]),
-        None => Parser::of(source).whole(Parser::lone_expression),
-    }
+    expression(source, Parser::lone_expression)
 }
 
 /// Reads a text that is a template with no quotes around it, as `templatefile` does.
 pub fn parse_template(source: &Source) -> (Expr, Vec<Diagnostic>) {
-    match refusal(source) {
-        Some(refusal) => (Expr::broken(Span::new(source.id, 0, 0)), vec![refusal]),
-        None => Parser::of(source).whole(Parser::lone_template),
-    }
+    expression(source, Parser::lone_template)
 }
 
 /// Whether `text` can be written as a name, without quotes.
 pub fn is_identifier(text: &str) -> bool {
     let text = text.strip_prefix('\u{feff}').unwrap_or(text);
     !text.is_empty() && characters::name_end(text.as_bytes(), 0) == text.len()
+}
+
+fn body(source: &Source, read: fn(&Source) -> (Body, Vec<Diagnostic>)) -> (Body, Vec<Diagnostic>) {
+    match refusal(source) {
+        Some(refusal) => (Body::unreadable(Span::new(source.id, 0, 0)), vec![refusal]),
+        None => read(source),
+    }
+}
+
+fn expression<'a>(source: &'a Source, read: fn(&mut Parser<'a>) -> Parsed<Expr>) -> (Expr, Vec<Diagnostic>) {
+    match refusal(source) {
+        Some(refusal) => (Expr::broken(Span::new(source.id, 0, 0)), vec![refusal]),
+        None => Parser::of(source).whole(read),
+    }
 }
 
 /// Why a file is not worth reading at all.

@@ -149,6 +149,11 @@ impl<'a> Line<'a> {
         &self.text[self.start..self.content]
     }
 
+    /// The kind that it ends in, for a fix to use as well.
+    pub fn line_break(&self) -> &'static str {
+        if self.text[..self.end].ends_with(b"\r\n") { "\r\n" } else { "\n" }
+    }
+
     pub fn trimmed(&self) -> &'a [u8] {
         self.text[self.content..self.end].trim_ascii_end()
     }

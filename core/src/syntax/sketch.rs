@@ -5,7 +5,7 @@
 
 use std::rc::Rc;
 
-use super::characters::{name_end, next_line, skip_blanks};
+use super::characters::{name_end, skip_blanks};
 pub use super::scanner::Kind;
 use super::scanner::{Fence, Scanner, Token, closing_line};
 use crate::limits::SYNTAX_DEPTH;
@@ -288,7 +288,7 @@ fn goes_on_as_for(rest: &str) -> bool {
 fn statement_at(text: &[u8], at: usize) -> Option<bool> {
     let end = name_end(text, at);
     let name = &text[at..end];
-    match text[skip_blanks(text, end)..next_line(text, end)] {
+    match text[skip_blanks(text, end)..] {
         _ if name.is_empty() => None,
         [b'=', b'=' | b'>', ..] => None,
         [b'=', ..] => Some(false),

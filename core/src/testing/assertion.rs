@@ -5,7 +5,7 @@ use super::expected::named;
 use super::overrides::Values;
 use super::variables::failed;
 use crate::address::{Reference, Subject};
-use crate::config::{Condition, Module};
+use crate::config::{self, Condition, Module};
 use crate::diagnostic::{Diagnostic, Severity, has_errors};
 use crate::eval::{self, Name, Scope, mention, with_cause};
 use crate::functions::Function;
@@ -21,15 +21,7 @@ pub struct Results<'w> {
 
 /// The references in a condition and in its message.
 pub fn references(assert: &Condition) -> Vec<&Traversal> {
-    let mut found = Vec::new();
-    for expr in [&assert.condition, &assert.error_message] {
-        eval::each_name(expr, &mut |name| {
-            if let Name::Reference(traversal) = name {
-                found.push(traversal);
-            }
-        });
-    }
-    found
+    [&assert.condition, &assert.error_message].into_iter().flat_map(|expr| config::references(expr)).collect()
 }
 
 impl Results<'_> {

@@ -178,14 +178,7 @@ fn module(decoder: &mut Decoder, block: &Block) -> Option<ModuleBlock> {
 
 /// The first block of a type that may occur once.
 fn only<'c>(decoder: &mut Decoder, content: &'c Content, kind: &'c str) -> Option<&'c Block> {
-    let mut blocks = content.blocks_of(kind);
-    let first = blocks.next()?;
-    decoder.diagnostics.extend(blocks.map(|block| {
-        Diagnostic::error(block.header, format!("Multiple \"{kind}\" blocks"))
-            .detail(format!("There can be only one `{kind}` block here."))
-            .label(first.header, "the first one is here")
-    }));
-    Some(first)
+    decoder.single_or(content, kind, |kind| format!("Multiple \"{kind}\" blocks"))
 }
 
 /// Whether the argument `name` is the keyword `other`, as against `usual` or nothing.

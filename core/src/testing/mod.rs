@@ -15,12 +15,13 @@ mod runner;
 mod setup;
 mod variables;
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 pub use file::TestFile;
 pub use runner::{Outcome, Runner, Status};
 
-use crate::config::{self, Cache, Config, Inputs, Loaded, Table};
+use crate::config::{self, Cache, Config, Inputs, Loaded, Table, files};
 use crate::diagnostic::Diagnostic;
 use crate::eval::Context;
 use crate::graph::Graph;
@@ -124,12 +125,15 @@ impl Suite {
 
 /// The variables files in the tests' folder, the one that wins last. They beat even `-var`.
 pub fn variables_files(sources: &Sources, folder: &str) -> Vec<Rc<str>> {
-    let files = directly_in(sources, folder);
+    let listed = files::directly_in(sources, folder);
     let named = |is_wanted: fn(&str) -> bool| {
-        files.iter().filter(move |(_, name)| is_wanted(name.strip_suffix(".json").unwrap_or(name)))
+        listed.iter().filter(move |source| {
+            let name = files::name(source);
+            is_wanted(name.strip_suffix(".json").unwrap_or(name))
+        })
     };
     let found = named(|name| name == "terraform.tfvars").chain(named(|name| name.ends_with(".auto.tfvars")));
-    found.map(|(path, _)| path.clone()).collect()
+    found.map(|source| source.path.clone()).collect()
 }
 
 fn discover(sources: &Sources, folder: &str, diagnostics: &mut Vec<Diagnostic>) -> Vec<Rc<Source>> {
@@ -139,21 +143,13 @@ fn discover(sources: &Sources, folder: &str, diagnostics: &mut Vec<Diagnostic>) 
                 .detail(format!("The workspace has no folder `{folder}`.")),
         );
     }
-    let mut files = [directly_in(sources, "."), directly_in(sources, folder)].concat();
-    files.sort();
-    files.dedup();
-    let is_read = |(path, name): &&(Rc<str>, String)| {
-        let Some(extension) = EXTENSIONS.iter().find(|extension| name.ends_with(*extension)) else { return false };
-        let stem = &path[..path.len() - extension.len()];
-        let replacement = extension.strip_prefix(".tf").and_then(|rest| sources.find(&format!("{stem}.tofu{rest}")));
-        !name.starts_with('.') && replacement.is_none()
-    };
-    files.iter().filter(is_read).filter_map(|(path, _)| sources.find(path)).collect()
-}
-
-/// Each file's path and name.
-fn directly_in(sources: &Sources, folder: &str) -> Vec<(Rc<str>, String)> {
-    let start = if folder == "." { 0 } else { folder.len() + 1 };
-    let files = sources.under(folder).into_iter().filter(|path| !path[start..].contains('/'));
-    files.map(|path| (path.clone(), path[start..].to_owned())).collect()
+    let mut by_path = BTreeMap::new();
+    for source in [".", folder].into_iter().flat_map(|folder| files::directly_in(sources, folder)) {
+        let extension = EXTENSIONS.iter().find(|extension| source.path.ends_with(*extension));
+        let is_read = extension.is_some_and(|extension| files::replacement(sources, &source.path, extension).is_none());
+        if is_read && !files::name(&source).starts_with('.') {
+            by_path.insert(source.path.clone(), source.id);
+        }
+    }
+    by_path.into_values().map(|id| sources.get(id)).collect()
 }

@@ -9,9 +9,9 @@ use super::mock::StandIn;
 use super::overrides::{Mock, Override, Values};
 use super::variables::Names;
 use crate::address::{ConfigResource, Mode, ModulePath};
-use crate::config::{Child, Config, Module, ModuleId, ModuleNode, Output, ProviderBlock, Repetition};
+use crate::config::{Child, Config, Module, ModuleId, ModuleNode, Output, ProviderBlock, Repetition, references};
 use crate::diagnostic::{Diagnostic, has_errors};
-use crate::eval::{self, Decoder, Name};
+use crate::eval::{self, Decoder};
 use crate::graph::{Graph, Kind, Link, find_module, guessed_block};
 use crate::provider::Registry;
 use crate::source::Span;
@@ -262,9 +262,7 @@ fn add_absent(config: &mut Config, (parent, call): (ModuleId, usize), own: &Over
 }
 
 fn reads_only_variables(expr: &Expr) -> bool {
-    let mut only = true;
-    eval::each_name(expr, &mut |name| only &= !matches!(name, Name::Reference(own) if &*own.root.name != "var"));
-    only
+    references(expr).iter().all(|own| &*own.root.name == "var")
 }
 
 fn literal(value: Value, span: Span) -> Rc<Expr> {

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use super::facts::{Facts, shape};
 use super::hcl1::{self, File, Item, Node};
 use super::{Failure, Upgrader};
+use crate::config::files;
 use crate::diagnostic::Diagnostic;
 use crate::limits;
 use crate::source::{Source, Span, clean_path};
@@ -48,10 +49,9 @@ impl OldFile {
 impl Upgrader<'_> {
     /// The files directly in `folder` whose names end in `ending`.
     pub fn listing(&self, folder: &str, ending: &str) -> Vec<Rc<Source>> {
-        let start = if folder == "." { 0 } else { folder.len() + 1 };
-        let is_listed =
-            |path: &&Rc<str>| path.ends_with(ending) && !path[start..].contains('/') && !path[start..].starts_with('.');
-        self.sources.under(folder).iter().filter(is_listed).filter_map(|path| self.sources.find(path)).collect()
+        let mut listed = files::directly_in(self.sources, folder);
+        listed.retain(|source| source.path.ends_with(ending) && !files::name(source).starts_with('.'));
+        listed
     }
 
     pub(super) fn read(&self, source: Rc<Source>) -> OldFile {

@@ -136,6 +136,9 @@ impl<'t> Parser<'t> {
             return Err("An expression is missing.");
         }
         let name = self.take(|c, before| c.is_alphanumeric() || "_-.".contains(c) || c == '*' && before.ends_with('.'));
+        if name.split('.').count() > limits::SYNTAX_DEPTH {
+            return Err("A name has more dots than Planpad can follow.");
+        }
         if self.eat("(") {
             let mut arguments = Vec::new();
             while !self.eat(")") {

@@ -39,8 +39,9 @@ pub fn offer(program: &Program, diagnostics: &[Diagnostic]) -> Option<Diagnostic
 
 fn may_be_old(text: &str, has_problems: bool) -> bool {
     let is_wrapped = |(at, _): (usize, &str)| {
-        let line = text[at + 3..].lines().next().unwrap_or_default();
-        line.split_once('}').is_none_or(|(inside, after)| after.starts_with('"') || inside.contains("${"))
+        let rest = &text[at + 3..];
+        let (inside, after) = rest.split_at(rest.find(['}', '\n']).unwrap_or(rest.len()));
+        after.strip_prefix('}').is_none_or(|after| after.starts_with('"') || inside.contains("${"))
     };
     let has_wrapping = text.match_indices("\"${").any(is_wrapped);
     let has_quoted_type = || {

@@ -2,6 +2,8 @@
 //!
 //! An address is offered whole, dots and all, since there are few of them and any part may be the one remembered.
 
+use rustc_hash::FxHashSet;
+
 use super::{Enter, LIKELY, Offer, RARE, REQUIRED, USUAL, verbatim};
 use crate::address::{Mode, ModulePath};
 use crate::assist::language::Role;
@@ -118,6 +120,7 @@ impl<'s> Offer<'s> {
         let planned = &self.scope.project.latest.planned;
         let node = planned.program.config.modules.iter().find(|node| node.module.folder == module.folder);
         let Some((node, state)) = node.zip(planned.state.as_ref()) else { return };
+        let mut offered: FxHashSet<String> = self.items.iter().map(|item| item.label.clone()).collect();
         for instance in state.instances.keys().filter(|own| own.resource.mode == Mode::Managed).take(ADDRESSES) {
             let path = instance.module.path();
             let Some(inner) = path.0.strip_prefix(&node.path.0[..]) else { continue };
@@ -130,7 +133,7 @@ impl<'s> Offer<'s> {
             for (address, rank) in
                 call.into_iter().chain([(whole.clone(), REQUIRED), (format!("{whole}{}", instance.key), RARE)])
             {
-                if self.items.iter().all(|item| item.label != address) {
+                if offered.insert(address.clone()) {
                     let item = self.add(&address, "resource", rank);
                     (item.detail, item.snippet) = ("in the state".to_owned(), Some(verbatim(&address)));
                 }

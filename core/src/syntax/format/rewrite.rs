@@ -1,10 +1,12 @@
 //! The spellings that `tofu fmt` changes: labels get quotes, `"${x}"` loses them, and old type constraints are renewed.
 
 use super::Word;
+use crate::address::source_string;
 use crate::source::Span;
 use crate::syntax::body::Body;
 use crate::syntax::native_body::Item;
 use crate::syntax::scanner::{Kind, Token};
+use crate::value::normalize;
 
 /// The file's tokens, rewritten. A `"${ }"` of several lines is unwrapped only if `unwraps_lines`.
 pub fn rewrite<'a>(text: &'a [u8], tokens: &[Token], body: &Body, unwraps_lines: bool) -> Vec<Word<'a>> {
@@ -121,21 +123,6 @@ fn unwrap(words: Vec<Word>, unwraps_lines: bool) -> Vec<Word> {
 
 /// A label as it is written between quotes.
 fn escape(label: &str) -> String {
-    let label: String = unicode_normalization::UnicodeNormalization::nfc(label).collect();
-    let mut escaped = String::new();
-    for (at, character) in label.char_indices() {
-        match character {
-            '\n' | '\r' | '\t' | '"' | '\\' => escaped.extend(character.escape_default()),
-            '$' | '%' if label[at + 1..].starts_with('{') => escaped.extend([character, character]),
-            _ if is_printable(character) => escaped.push(character),
-            '\0'..='\u{ffff}' => escaped.push_str(&format!("\\u{:04x}", character as u32)),
-            _ => escaped.push_str(&format!("\\U{:08x}", character as u32)),
-        }
-    }
-    escaped
-}
-
-/// Rust's debug escapes leave alone the same characters as Go prints, apart from a mark at the very start.
-fn is_printable(character: char) -> bool {
-    character == '\'' || format!("a{character}").escape_debug().count() == 2
+    let quoted = source_string(&normalize(label));
+    quoted[1..quoted.len() - 1].to_owned()
 }

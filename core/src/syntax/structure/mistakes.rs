@@ -155,7 +155,7 @@ impl Parser<'_> {
             let brace = line.start + line.indent() + line.trimmed().len() - 1;
             diagnostic = diagnostic.label(self.span(brace, brace + 1), "by the indentation, this `{` lacks its `}`");
         }
-        let newline = if text[..line.end].ends_with(b"\r\n") { "\r\n" } else { "\n" };
+        let newline = line.line_break();
         let before = if text[..place].ends_with(b"\n") { "" } else { newline };
         let indentation = String::from_utf8_lossy(line.indentation());
         diagnostic.fix("Add the closing `}`", self.insertion(place, format!("{before}{indentation}}}{newline}")))
@@ -175,8 +175,7 @@ impl Parser<'_> {
     /// An edit that turns all from `start` to the next token into a line break.
     fn break_line(&mut self, start: usize) -> Vec<(crate::source::Span, String)> {
         let line = Line::around(self.text(), start);
-        let newline = if self.text()[..line.end].ends_with(b"\r\n") { "\r\n" } else { "\n" };
         let end = self.peek().start;
-        vec![(self.span(start, end), format!("{newline}{}", String::from_utf8_lossy(line.indentation())))]
+        vec![(self.span(start, end), format!("{}{}", line.line_break(), String::from_utf8_lossy(line.indentation())))]
     }
 }

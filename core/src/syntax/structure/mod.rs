@@ -443,7 +443,6 @@ impl Reader<'_, '_> {
             }
         }
         // Leave a line break to end the block, if there is one.
-
         let line = Line::around(text, next.start).start;
         self.parser.jump(if next.kind == Kind::End { next.start } else { line.saturating_sub(1).max(open.end) });
         self.parser.last_end = end.min(self.parser.last_end);
