@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use crate::address::{Address, InstanceKey, ModuleInstance};
-use crate::config::Config;
-use crate::source::{Source, Sources, Span};
-use crate::syntax::{self, Access, Block, Body, Expr, ExprKind, For, Shape, TemplatePart};
+use crate::address::Reference;
+use crate::config::{self, files};
+use crate::source::{FileId, Source, Sources, Span};
+use crate::syntax::{self, Block, Body, Expr, ExprKind};
 
 /// Edits that start at one place apply in the order given.
 pub type Edit = (Span, String);
@@ -56,55 +56,15 @@ pub fn is_editable(sources: &Sources, source: &Source) -> bool {
     is_own(sources, source) && !source.path.ends_with(".json")
 }
 
-/// The configuration files directly in `folder`.
+/// The files that the module in `folder` is loaded from.
 pub fn bodies(sources: &Sources, folder: &str) -> Vec<Body> {
-    let start = if folder == "." { 0 } else { folder.len() + 1 };
-    let is_loaded = |path: &&Rc<str>| {
-        let (name, stem) = (&path[start..], path.trim_end_matches(".json"));
-        !name.contains('/') && !name.starts_with('.') && (stem.ends_with(".tf") || stem.ends_with(".tofu"))
-    };
-    let paths = sources.under(folder);
-    paths.iter().filter(is_loaded).filter_map(|path| sources.find(path)).map(|own| syntax::parse_file(&own).0).collect()
+    let loaded = files::configuration(sources, folder, &mut Vec::new()).unwrap_or_default();
+    loaded.iter().map(|source| syntax::parse_file(source).0).collect()
 }
 
-/// The `resource`, `data`, `module` or `moved` block with this header.
-pub fn block_at(sources: &Sources, header: Span) -> Option<Block> {
-    const LABELS: &[&str] = &["type", "name"];
-    let blocks: &[(&str, &[&str])] = &[("resource", LABELS), ("data", LABELS), ("module", &["name"]), ("moved", &[])];
-    let body = syntax::parse_file(&sources.get(header.file)).0;
-    let content = body.partial_content(Shape { blocks, ..Shape::default() }, &mut Vec::new()).0;
-    content.blocks.into_iter().find(|block| block.header == header)
-}
-
-/// Adds a `moved` block for each pair, below the block with this header.
-pub fn moved_blocks(sources: &Sources, header: Span, moves: &[(Address, Address)]) -> Option<Edit> {
-    let end = block_at(sources, header)?.span.end as usize;
-    let bytes = &sources.get(header.file).bytes;
-    // A comment after the brace stays beside it.
-    let rest = bytes[end..].iter().take_while(|byte| !matches!(byte, b'\r' | b'\n')).count();
-    let end = if bytes[end..end + rest].windows(2).any(|pair| pair == b"/*") { end } else { end + rest };
-    let blocks = moves.iter().map(|(from, to)| format!("\n\nmoved {{\n  from = {from}\n  to   = {to}\n}}"));
-    Some((Span::new(header.file, end, end), blocks.collect()))
-}
-
-/// The header of the block in `module` that `address` starts with.
-pub fn header_of(config: &Config, module: usize, address: &Address) -> Option<Span> {
-    let module = &config.modules[module].module;
-    match (address.module.0.first(), &address.resource) {
-        (Some((name, _)), _) => module.calls.get(name).map(|call| call.header),
-        (None, Some((resource, _))) => module.resources.get(resource).map(|block| block.header),
-        (None, None) => None,
-    }
-}
-
-/// One instance of the block at `relative`, in an instance of its module.
-pub fn instance_of(module: &ModuleInstance, relative: &Address, key: InstanceKey) -> Address {
-    match (relative.module.0.first(), &relative.resource) {
-        (Some((name, _)), _) => Address { module: module.child(name, key), resource: None },
-        (None, resource) => {
-            Address { module: module.clone(), resource: resource.clone().map(|(resource, _)| (resource, key)) }
-        }
-    }
+/// The top-level blocks of a file, which is parsed anew.
+pub fn blocks(sources: &Sources, file: FileId) -> Vec<Block> {
+    config::declarations(&syntax::parse_file(&sources.get(file)).0)
 }
 
 pub fn start_of(span: Span) -> Span {
@@ -113,6 +73,11 @@ pub fn start_of(span: Span) -> Span {
 
 pub fn end_of(span: Span) -> Span {
     Span { start: span.end, ..span }
+}
+
+pub fn as_reference(expr: &Expr) -> Option<Reference<'_>> {
+    let ExprKind::Reference(traversal) = &expr.kind else { return None };
+    Reference::parse(traversal).ok()
 }
 
 /// Whether `expr` is just `root.name`, as `count.index` is.
@@ -125,43 +90,6 @@ pub fn is_name(expr: &Expr, root: &str, name: &str) -> bool {
         }
         _ => false,
     }
-}
-
-/// The expressions directly inside `expr`.
-pub fn parts(expr: &Expr) -> Vec<&Expr> {
-    fn of_for(each: &For) -> impl Iterator<Item = &Expr> {
-        [&each.collection].into_iter().chain(&each.key).chain([&each.value]).chain(&each.condition)
-    }
-    match &expr.kind {
-        ExprKind::Literal(_) | ExprKind::Reference(_) | ExprKind::Broken => Vec::new(),
-        ExprKind::Access(source, steps) => [vec![&**source], keys_in(steps)].concat(),
-        ExprKind::Parentheses(inner) | ExprKind::Interpolation(inner) | ExprKind::Unary(_, inner) => vec![inner],
-        ExprKind::Binary(first, rest) => [&**first].into_iter().chain(rest.iter().map(|(_, own)| own)).collect(),
-        ExprKind::Conditional(choice) => vec![&choice.condition, &choice.if_true, &choice.if_false],
-        ExprKind::Call(call) => call.arguments.iter().collect(),
-        ExprKind::Tuple(items) => items.iter().collect(),
-        ExprKind::Object(items) => items.iter().flat_map(|item| [&item.key, &item.value]).collect(),
-        ExprKind::For(each) => of_for(each).collect(),
-        ExprKind::Template(pieces) => pieces.iter().fold(Vec::new(), |mut found, piece| {
-            match piece {
-                TemplatePart::Text(_) => {}
-                TemplatePart::Value(value) => found.push(value),
-                TemplatePart::For(each, _) => found.extend(of_for(each)),
-            }
-            found
-        }),
-        ExprKind::JsonString(string) => string.template.iter().collect(),
-    }
-}
-
-/// The keys in `steps` that must be evaluated.
-pub fn keys_in(steps: &[Access]) -> Vec<&Expr> {
-    let of_step = |step| match step {
-        &Access::Step(_) => Vec::new(),
-        Access::Index(key, _) => vec![key],
-        Access::Splat(each, _) => keys_in(each),
-    };
-    steps.iter().flat_map(of_step).collect()
 }
 
 /// A name for a `for` to bind, which hides none in `text`.

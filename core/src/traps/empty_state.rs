@@ -3,6 +3,8 @@
 //! Three steps, each dearer and rarer than the last: the graph says which depend on a stored object; those are
 //! evaluated with every such object unknown; and only what that leaves in doubt is planned from an empty state.
 
+use std::collections::BTreeSet;
+
 use super::{Trials, rekey};
 use crate::address::Mode;
 use crate::config::Repetition;
@@ -16,12 +18,11 @@ use crate::walk::{Program, Stage, Status, Walk, gather};
 
 pub fn find(trials: &mut Trials, advice: &mut Vec<Diagnostic>) {
     let program = &trials.planner.walk.program;
-    let mut told = Vec::new();
+    let mut told = BTreeSet::new();
     for (id, error) in failures(trials.planner) {
-        let Some((repetition, span)) = repetition(program, id).filter(|(_, span)| !told.contains(span)) else {
+        let Some((repetition, span)) = repetition(program, id).filter(|(_, span)| told.insert(*span)) else {
             continue;
         };
-        told.push(span);
         let name = match repetition {
             Repetition::Count(_) => "count",
             Repetition::ForEach(_) => "for_each",

@@ -5,20 +5,21 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use super::draft::{self, Edit};
-use super::mender::{Mender, as_reference};
-use super::rename::MOVED_BLOCKS;
-use super::shift::{Counted, Shift, counted_in, picks_by_index};
+use super::draft::{self, Edit, as_reference};
+use super::mender::Mender;
+use super::moving::{self, MOVED_BLOCKS, Move};
+use super::shift::{Counted, Shift, counted_in, group_of, indexes, picks_by_index};
 use super::{Trials, destroys};
-use crate::address::{Address, InstanceKey, Mode, Reference, Subject};
-use crate::config::{Module, Repetition};
-use crate::eval::{Name, each_name};
-use crate::source::{Sources, Span};
-use crate::syntax::{Access, Expr, ExprKind, is_identifier};
+use crate::address::{InstanceKey, Mode, Reference, ResourceInstance, Subject};
+use crate::config::{Module, Repetition, references};
+use crate::plan::Planner;
+use crate::source::Sources;
+use crate::syntax::{Access, Expr, ExprKind, Traversal, is_identifier};
 use crate::value::{Type, Value, convert};
 
 /// The blocks that change, and the edits. `None` unless a plan shows that the shifted objects stay.
 pub fn rewrite<'c>(trials: &mut Trials<'c, '_>, shift: &Shift, all: &[Shift]) -> Option<(Vec<Counted<'c>>, Vec<Edit>)> {
+    trials.start_rewrite()?;
     let (planner, sources) = (trials.planner, trials.sources());
     let (walk, config) = (&planner.walk, &planner.walk.program.config);
     let module = &config.modules[shift.module].module;
@@ -35,52 +36,88 @@ pub fn rewrite<'c>(trials: &mut Trials<'c, '_>, shift: &Shift, all: &[Shift]) ->
         (0..walk.frames.len()).filter(|&at| config.modules[walk.frames[at].module].module.folder == module.folder);
     let values: Vec<_> = frames.map(|frame| (frame, walk.at(frame).value(list.items, &mut Vec::new()))).collect();
     let keying = Keying::for_values(&values)?;
-    let mut moves: BTreeMap<Span, Vec<_>> = BTreeMap::new();
-    let (mut kept, mut dropped) = (Vec::new(), Vec::new());
-    for (frame, value) in &values {
-        let (frame, keys) = (&walk.frames[*frame].address, keying.keys(value).unwrap_or_default());
-        let here = || all.iter().filter(|own| own.frame == *frame);
-        let shared = here().find(|own| family.iter().any(|block| block.header == own.block.header));
-        for block in &family {
-            let shift = here().find(|own| own.block.header == block.header).or(shared);
-            for old in stored_indexes(trials, &draft::instance_of(frame, &block.address, InstanceKey::None)) {
-                let from = draft::instance_of(frame, &block.address, InstanceKey::Index(old));
-                let new = shift.map_or(Some(old), |shift| shift.places.get(&old).copied());
-                let Some(key) = new.and_then(|new| keys.get(new)) else {
-                    dropped.push(from);
-                    continue;
-                };
-                let to = draft::instance_of(frame, &block.address, InstanceKey::Name(key.clone()));
-                kept.extend(shift.map(|_| from.clone()));
-                moves.entry(draft::header_of(config, 0, &to)?).or_default().push((from, to));
-            }
-        }
-    }
-    if moves.values().map(Vec::len).sum::<usize>() > MOVED_BLOCKS {
-        return None;
-    }
+    let Fates { moves, kept, dropped } = Fates::of(planner, &family, all, &keying, &values)?;
 
     let mut mender = Mender::new(sources, &family, &list, &keying);
     for body in draft::bodies(sources, &module.folder) {
         body.each_expression(&mut |attribute, blocks| mender.attribute(attribute, blocks));
     }
     let mut edits = mender.edits;
-    for (header, moves) in &moves {
-        edits.push(draft::moved_blocks(sources, *header, moves)?);
-    }
+    edits.extend(moving::edits(sources, config, &moves)?);
     let after = trials.plan_after(&edits)?;
-    let is_fair = trials.lost_in(&after).iter().all(|change| {
-        let is_in = |addresses: &[Address]| addresses.iter().any(|address| address.contains(&change.address));
-        is_in(&dropped) || destroys(change) && !is_in(&kept)
-    });
+    let is_fair = trials
+        .lost_in(&after)
+        .iter()
+        .all(|change| dropped.holds(&change.address) || destroys(change) && !kept.holds(&change.address));
     is_fair.then(|| (family, draft::tidied(sources, &edits)))
 }
 
-fn stored_indexes(trials: &Trials, block: &Address) -> BTreeSet<usize> {
-    let stored = trials.planner.previous.instances.keys().filter(|address| block.contains(address));
-    let keys =
-        stored.map(|own| if block.resource.is_some() { &own.key } else { &own.module.0[block.module.0.len() - 1].1 });
-    keys.filter_map(|key| if let InstanceKey::Index(index) = key { Some(*index) } else { None }).collect()
+/// What becomes of the stored instances of the blocks that change.
+#[derive(Default)]
+struct Fates {
+    moves: Vec<Move>,
+    /// Those that have shifted, and that the moves are meant to save.
+    kept: Instances,
+    /// Those whose item has left the list.
+    dropped: Instances,
+}
+
+impl Fates {
+    /// `values` holds the list in each frame. `None` if there are too many moves.
+    fn of(
+        planner: &Planner,
+        family: &[Counted],
+        shifts: &[Shift],
+        keying: &Keying,
+        values: &[(usize, Value)],
+    ) -> Option<Fates> {
+        let (mut fates, mut stored) = (Fates::default(), Instances::default());
+        for address in planner.previous.instances.keys() {
+            indexes(address).for_each(|(depth, index)| stored.add(group_of(address, depth), index));
+        }
+        for (frame, value) in values {
+            let (frame, keys) = (&planner.walk.frames[*frame].address, keying.keys(value).unwrap_or_default());
+            let here: Vec<_> = shifts.iter().filter(|own| own.frame == *frame).collect();
+            let shared = here.iter().find(|own| family.iter().any(|block| block.header == own.block.header));
+            for block in family {
+                let shift = here.iter().find(|own| own.block.header == block.header).or(shared);
+                let group = frame.qualify(&block.address);
+                for &old in stored.0.get(&group).into_iter().flatten() {
+                    let new = shift.map_or(Some(old), |shift| shift.places.get(&old).copied());
+                    let Some(key) = new.and_then(|new| keys.get(new)) else {
+                        fates.dropped.add(group.clone(), old);
+                        continue;
+                    };
+                    if shift.is_some() {
+                        fates.kept.add(group.clone(), old);
+                    }
+                    let [from, to] = [InstanceKey::Index(old), InstanceKey::Name(key.clone())]
+                        .map(|key| moving::instance_of(frame, &block.address, key));
+                    fates.moves.push(Move { module: 0, from, to });
+                }
+                if fates.moves.len() > MOVED_BLOCKS {
+                    return None;
+                }
+            }
+        }
+        Some(fates)
+    }
+}
+
+/// Instances of blocks that have `count`: their indexes, by [`group_of`].
+#[derive(Default)]
+struct Instances(BTreeMap<String, BTreeSet<usize>>);
+
+impl Instances {
+    fn add(&mut self, group: String, index: usize) {
+        self.0.entry(group).or_default().insert(index);
+    }
+
+    /// Whether `address` is one of them, or lies in one.
+    fn holds(&self, address: &ResourceInstance) -> bool {
+        indexes(address)
+            .any(|(depth, index)| self.0.get(&group_of(address, depth)).is_some_and(|own| own.contains(&index)))
+    }
 }
 
 /// What a `count` counts.
@@ -122,10 +159,7 @@ impl<'c> List<'c> {
                         _ => None,
                     });
                 // Keys that come from a managed resource might not be known in a first plan.
-                let mut is_managed = false;
-                each_name(items, &mut |name| {
-                    is_managed |= matches!(name, Name::Reference(own) if matches!(Reference::parse(own), Ok(Reference { subject: Subject::Resource(own), .. }) if own.mode == Mode::Managed));
-                });
+                let is_managed = references(items).into_iter().any(is_managed_resource);
                 match repetition {
                     Some(Repetition::Count(count)) => follow(count),
                     _ => (!is_managed).then_some(List { items, condition: None }),
@@ -185,4 +219,9 @@ impl Keying {
         let keys: Vec<_> = collection.as_sequence()?.items().iter().map(key_of).collect::<Option<_>>()?;
         (keys.iter().collect::<BTreeSet<_>>().len() == keys.len()).then_some(keys)
     }
+}
+
+fn is_managed_resource(traversal: &Traversal) -> bool {
+    let subject = Reference::parse(traversal).map(|reference| reference.subject);
+    matches!(subject, Ok(Subject::Resource(resource)) if resource.mode == Mode::Managed)
 }

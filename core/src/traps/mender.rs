@@ -2,12 +2,12 @@
 //!
 //! Invariant: every reference keeps its value, order included.
 
-use super::draft::{self, Edit, end_of, start_of};
+use super::draft::{self, Edit, as_reference, end_of, start_of};
 use super::keyed::{Keying, List};
 use super::shift::Counted;
 use crate::address::{Reference, Subject};
 use crate::source::{Sources, Span};
-use crate::syntax::{Access, Attribute, Block, Expr, ExprKind, StepKind, Traversal};
+use crate::syntax::{Access, Attribute, Block, Expr, ExprKind, StepKind};
 
 pub struct Mender<'a> {
     sources: &'a Sources,
@@ -78,7 +78,7 @@ impl<'a> Mender<'a> {
 
     fn expression(&mut self, expr: &Expr) {
         if self.whole(expr).is_none() {
-            draft::parts(expr).into_iter().for_each(|part| self.expression(part));
+            expr.parts().into_iter().for_each(|part| self.expression(part));
         }
     }
 
@@ -130,19 +130,19 @@ impl<'a> Mender<'a> {
                 rest
             }
             [Access::Splat(each, star), Access::Index(key, brackets), rest @ ..]
-                if is_member && self.is_index(key) && draft::keys_in(each).is_empty() =>
+                if is_member && self.is_index(key) && Access::keys(each).is_empty() =>
             {
                 self.edits.extend([(*star, "[each.key]".to_owned()), (*brackets, String::new())]);
                 rest
             }
             [Access::Splat(each, star), rest @ ..] if is_member => {
-                let end = rest.first().map_or(expr.span.end, |next| place_of(next).start);
+                let end = rest.first().map_or(expr.span.end, |next| next.span().start);
                 self.in_order(source.span, source.span.to(*star), Span { end, ..expr.span }, each);
                 rest
             }
             _ => return None,
         };
-        draft::keys_in(rest).into_iter().for_each(|key| self.expression(key));
+        Access::keys(rest).into_iter().for_each(|key| self.expression(key));
         Some(())
     }
 
@@ -151,7 +151,7 @@ impl<'a> Mender<'a> {
         let wanted = if self.to_key.is_empty() { "key" } else { "item" };
         let (item, name) = (draft::fresh_name(wanted, &self.sources.text(whole)), self.sources.text(name));
         self.edits.push((head, format!("[for {item} in {} : {name}[{item}{}]", self.present, self.to_key)));
-        draft::keys_in(steps).into_iter().for_each(|key| self.expression(key));
+        Access::keys(steps).into_iter().for_each(|key| self.expression(key));
         self.edits.push((end_of(whole), "]".to_owned()));
     }
 
@@ -165,7 +165,7 @@ impl<'a> Mender<'a> {
     fn own_instance(&self, collection: &Expr) -> Option<String> {
         let (source, after) = match &collection.kind {
             ExprKind::Access(source, steps) => match &steps[..] {
-                [Access::Splat(each, star)] if draft::keys_in(each).is_empty() => (&**source, star.end),
+                [Access::Splat(each, star)] if Access::keys(each).is_empty() => (&**source, star.end),
                 _ => return None,
             },
             _ => (collection, collection.span.end),
@@ -188,17 +188,5 @@ impl<'a> Mender<'a> {
                 _ => false,
             })
         })
-    }
-}
-
-pub fn as_reference(expr: &Expr) -> Option<Reference<'_>> {
-    let traversal: &Traversal = if let ExprKind::Reference(own) = &expr.kind { own } else { return None };
-    Reference::parse(traversal).ok()
-}
-
-fn place_of(step: &Access) -> Span {
-    match step {
-        Access::Step(step) => step.span,
-        Access::Index(_, span) | Access::Splat(_, span) => *span,
     }
 }

@@ -2,6 +2,9 @@
 //!
 //! Invariants: this runs on every keystroke, so each trap starts from a cheap sign in the plan at hand, and plans
 //! again only once it has seen one. A fix that moves objects is offered only after a plan has shown that it works.
+//!
+//! The traps are `comparison`, `unmatched`, `shift`, `rename` and `empty_state`. `keyed` and `mender` write the fix for
+//! a shift, and `rekey` that for an empty state. `draft`, `moving` and `likeness` serve several.
 
 mod comparison;
 mod draft;
@@ -9,6 +12,7 @@ mod empty_state;
 mod keyed;
 mod likeness;
 mod mender;
+mod moving;
 mod rekey;
 mod rename;
 mod shift;
@@ -19,6 +23,7 @@ use std::collections::BTreeMap;
 use self::draft::Edit;
 use crate::address::ResourceInstance;
 use crate::diagnostic::Diagnostic;
+use crate::limits;
 use crate::plan::{Action, Change, PlanMode, Planner};
 use crate::source::{Files, Sources};
 
@@ -33,7 +38,7 @@ pub fn find(planner: &Planner, is_sound: bool, replan: Replan) -> Vec<Diagnostic
     }
     unmatched::flags(planner, &mut advice);
     if planner.plan.mode == PlanMode::Normal && !planner.is_targeted() {
-        let mut trials = Trials { planner, replan, left: TRIALS };
+        let mut trials = Trials { planner, replan, left: TRIALS, rewrites_left: limits::DIAGNOSTICS };
         let explained = unmatched::moves(&mut trials, &mut advice);
         shift::find(&mut trials, &mut advice);
         advice.extend(rename::find(&mut trials, &explained));
@@ -50,11 +55,18 @@ struct Trials<'p, 'r> {
     planner: &'p Planner,
     replan: Replan<'r>,
     left: usize,
+    rewrites_left: usize,
 }
 
 impl<'p> Trials<'p, '_> {
     fn sources(&self) -> &'p Sources {
         &self.planner.walk.program.cx.sources
+    }
+
+    /// `None` where drafting one is in vain, since no plan is left to try it or its advice would not be shown.
+    fn start_rewrite(&mut self) -> Option<()> {
+        self.rewrites_left = self.rewrites_left.checked_sub(1)?;
+        (self.left > 0).then_some(())
     }
 
     /// The plan after `edits`, unless it fails.

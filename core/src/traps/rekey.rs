@@ -1,35 +1,29 @@
 //! Gives a `for_each` keys that the configuration knows, in place of keys that only apply decides.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use super::draft::{self, Edit};
 use super::empty_state::{failures, repetition};
-use super::rename::MOVED_BLOCKS;
+use super::moving::{self, MOVED_BLOCKS, Move};
 use super::{Trials, destroys};
-use crate::address::{Address, InstanceKey, ModuleInstance, Reference, Subject};
-use crate::config::Repetition;
-use crate::eval::{Name, each_name};
+use crate::address::{Address, InstanceKey, Reference, Subject};
+use crate::config::{Repetition, references};
 use crate::graph::{Kind, Link, NodeId};
-use crate::source::Sources;
+use crate::source::{Sources, Span};
 use crate::syntax::{self, Access, Expr, ExprKind, StepKind};
 use crate::value::{Type, convert};
 
 /// `None` unless plans show that every object stays, and that an empty state no longer fails here.
 pub fn rewrite(trials: &mut Trials, id: NodeId) -> Option<Vec<Edit>> {
+    trials.start_rewrite()?;
     let (walk, sources) = (&trials.planner.walk, trials.sources());
     let (graph, config) = (&walk.program.graph, &walk.program.config);
     let (Repetition::ForEach(expr), span) = repetition(&walk.program, id)? else { return None };
     let (node, (_, header)) = (&graph.nodes[id], graph.describe(config, id));
     let module = &config.modules[node.module].module;
     let block = match node.kind {
-        Kind::Call => Address {
-            module: ModuleInstance::default().child(&module.calls[node.index].name.name, InstanceKey::None),
-            resource: None,
-        },
-        _ => Address {
-            module: ModuleInstance::default(),
-            resource: Some((module.resources[node.index].address.clone(), InstanceKey::None)),
-        },
+        Kind::Call => moving::call(&module.calls[node.index].name.name),
+        _ => moving::resource(&module.resources[node.index].address),
     };
     // Whatever reads the block would see other keys.
     let name = block.to_string();
@@ -41,47 +35,53 @@ pub fn rewrite(trials: &mut Trials, id: NodeId) -> Option<Vec<Edit>> {
     }
 
     let rekeyed = Rekeyed::of(sources, expr)?;
-    let old_keys = syntax::parse_expression(&sources.add("<keys>", rekeyed.old_keys.as_bytes().into())).0;
-    let mut moves: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for (at, frame) in
-        walk.frames.iter().enumerate().filter(|(_, own)| config.modules[own.module].module.folder == module.folder)
-    {
-        for (new, old) in walk
-            .at(at)
-            .value(&old_keys, &mut Vec::new())
-            .as_mapping()
-            .filter(|own| own.keys().len() <= MOVED_BLOCKS)?
-            .iter()
-        {
-            let old = convert(old, &Type::String).ok()?.as_shared_str()?.clone();
-            let [from, to] =
-                [old, new.clone()].map(|key| draft::instance_of(&frame.address, &block, InstanceKey::Name(key)));
-            if from != to && trials.planner.previous.instances.keys().any(|stored| from.contains(stored)) {
-                moves.entry(draft::header_of(config, 0, &to)?).or_default().push((from, to));
-            }
-        }
-    }
+    let moves = moves(trials, &module.folder, &block, &rekeyed.old_keys)?;
     let mut edits = vec![(span, rekeyed.for_each)];
-    let mut keys = Vec::new();
-    draft::block_at(sources, header)?.body.each_expression(&mut |attribute, _| {
-        each_name(&attribute.value, &mut |name| {
-            if let Name::Reference(traversal) = name
-                && let Ok(Reference { subject: Subject::Each(name), span, .. }) = Reference::parse(traversal)
-                && &**name == "key"
-            {
-                keys.push(span);
-            }
-        });
-    });
-    for span in keys {
+    for span in uses_of_key(sources, header)? {
         edits.push((span, rekeyed.each_key.clone()?));
     }
-    for (header, moves) in &moves {
-        edits.push(draft::moved_blocks(sources, *header, moves).filter(|_| moves.len() <= MOVED_BLOCKS)?);
-    }
+    edits.extend(moving::edits(sources, config, &moves)?);
     let after = trials.plan_after(&edits)?;
     let works = trials.lost_in(&after).into_iter().all(destroys) && failures(&after).iter().all(|(own, _)| *own != id);
     works.then(|| draft::tidied(sources, &edits))
+}
+
+/// For the stored instances of `block`, in every instance of the module in `folder`. `None` if they are too many.
+fn moves(trials: &Trials, folder: &str, block: &Address, old_keys: &str) -> Option<Vec<Move>> {
+    let (walk, stored) = (&trials.planner.walk, &trials.planner.previous.instances);
+    let old_keys = syntax::parse_expression(&trials.sources().add("<keys>", old_keys.as_bytes().into())).0;
+    let mut moves = Vec::new();
+    for (at, frame) in walk.frames.iter().enumerate() {
+        if *walk.program.config.modules[frame.module].module.folder != *folder {
+            continue;
+        }
+        let keys = walk.at(at).value(&old_keys, &mut Vec::new());
+        for (new, old) in keys.as_mapping().filter(|own| own.keys().len().max(moves.len()) <= MOVED_BLOCKS)?.iter() {
+            let old = convert(old, &Type::String).ok()?.as_shared_str()?.clone();
+            let [from, to] =
+                [old, new.clone()].map(|key| moving::instance_of(&frame.address, block, InstanceKey::Name(key)));
+            if from != to && stored.keys().any(|address| from.contains(address)) {
+                moves.push(Move { module: 0, from, to });
+            }
+        }
+    }
+    Some(moves)
+}
+
+/// Each `each.key` in the block with this header.
+fn uses_of_key(sources: &Sources, header: Span) -> Option<Vec<Span>> {
+    let block = draft::blocks(sources, header.file).into_iter().find(|block| block.header == header)?;
+    let mut uses = Vec::new();
+    block.body.each_expression(&mut |attribute, _| {
+        for traversal in references(&attribute.value) {
+            if let Ok(Reference { subject: Subject::Each(name), span, .. }) = Reference::parse(traversal)
+                && &**name == "key"
+            {
+                uses.push(span);
+            }
+        }
+    });
+    Some(uses)
 }
 
 struct Rekeyed {
@@ -139,7 +139,7 @@ impl Rekeyed {
                         ExprKind::Call(call) if &*call.name.name == "values" => call.arguments.first()?,
                         _ => source,
                     };
-                    plain(collection, &sources.text(crate::source::Span { start: star.end, ..items.span }))
+                    plain(collection, &sources.text(Span { start: star.end, ..items.span }))
                 }
                 _ => plain(items, ""),
             },
@@ -151,8 +151,7 @@ impl Rekeyed {
 
 /// The name of the resource or module that `expr` reads.
 fn name_of(expr: &Expr) -> Option<String> {
-    let ExprKind::Reference(traversal) = &expr.kind else { return None };
-    let reference = Reference::parse(traversal).ok()?;
+    let reference = draft::as_reference(expr)?;
     let is_whole = !matches!(reference.rest.first()?.kind, StepKind::Index(_));
     match reference.subject {
         Subject::Resource(resource) if is_whole => Some(resource.name.to_string()),

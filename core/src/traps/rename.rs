@@ -2,13 +2,16 @@
 //!
 //! Invariant: it is called a rename only if a plan with the `moved` blocks keeps the object.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+
+use rustc_hash::FxHashMap;
 
 use super::draft::{self, Edit};
 use super::likeness::{agrees, is_blank};
+use super::moving::{self, MOVED_BLOCKS, Move};
 use super::{Trials, current_changes};
-use crate::address::{Address, InstanceKey, ModuleInstance, Reference, ResourceInstance, Subject};
-use crate::config::{Config, ModuleId};
+use crate::address::{Address, ConfigResource, InstanceKey, ModuleInstance, Reference, ResourceInstance, Subject};
+use crate::config::Config;
 use crate::diagnostic::Diagnostic;
 use crate::eval::{Name, each_name_in_body};
 use crate::graph::find_module;
@@ -20,8 +23,6 @@ use crate::value::Value;
 const OBJECTS: usize = 2_000;
 /// Objects compared with each other in one pass.
 const COMPARISONS: usize = 100_000;
-/// Each keystroke plans these blocks, and their cost grows with the square of their number.
-pub const MOVED_BLOCKS: usize = 200;
 
 #[derive(Clone, Copy)]
 struct Pair<'p> {
@@ -31,15 +32,10 @@ struct Pair<'p> {
     has_evidence: bool,
 }
 
-/// A `moved` block, and the module that holds it.
-#[derive(PartialEq)]
-struct Move {
-    module: ModuleId,
-    from: Address,
-    to: Address,
-}
+/// The changes to objects that the state has, by their block.
+type Existing<'p> = BTreeMap<ConfigResource, Vec<&'p Change>>;
 
-pub fn find(trials: &mut Trials, explained: &[ResourceInstance]) -> Option<Diagnostic> {
+pub fn find(trials: &mut Trials, explained: &BTreeSet<ResourceInstance>) -> Option<Diagnostic> {
     let planner = trials.planner;
     let config = &planner.walk.program.config;
     let doing =
@@ -53,7 +49,7 @@ pub fn find(trials: &mut Trials, explained: &[ResourceInstance]) -> Option<Diagn
     let mut joins_modules = true;
     while !pairs.is_empty() {
         let moves = statements(config, &pairs, joins_modules);
-        let edits = edits(trials, &moves)?;
+        let edits = moving::edits(trials.sources(), config, &moves)?;
         let after = trials.plan_after(&edits);
         let actions: BTreeMap<_, _> =
             after.iter().flat_map(current_changes).map(|own| (&own.address, own.action)).collect();
@@ -80,6 +76,10 @@ fn pair_up<'p>(planner: &Planner, mut deleted: Vec<&'p Change>, mut created: Vec
         |own| own.resource.to_string(),
         |own| own.resource.type_name.to_string(),
     ];
+    let mut existing = Existing::new();
+    for change in current_changes(planner).filter(|change| !change.before.is_null()) {
+        existing.entry(change.address.config_resource()).or_default().push(change);
+    }
     let mut pairs = Vec::new();
     for (is_exact, bucket_of) in [true, false].into_iter().flat_map(|is_exact| passes.map(|pass| (is_exact, pass))) {
         let mut buckets: BTreeMap<String, [Vec<&Change>; 2]> = BTreeMap::new();
@@ -90,7 +90,7 @@ fn pair_up<'p>(planner: &Planner, mut deleted: Vec<&'p Change>, mut created: Vec
         for [mut old, mut new] in buckets.into_values() {
             if old.len() * new.len() <= if is_exact { COMPARISONS } else { 1 } && !old.is_empty() {
                 new.retain(|&new| {
-                    let found = best_match(planner, &old, new, is_exact);
+                    let found = best_match(planner, &existing, &old, new, is_exact);
                     pairs.extend(found.map(|(at, has_evidence)| Pair { old: old.remove(at), new, has_evidence }));
                     found.is_none()
                 });
@@ -103,7 +103,13 @@ fn pair_up<'p>(planner: &Planner, mut deleted: Vec<&'p Change>, mut created: Vec
 }
 
 /// The position of the first of `old` that `new` may be, and whether a written argument says so.
-fn best_match(planner: &Planner, old: &[&Change], new: &Change, is_exact: bool) -> Option<(usize, bool)> {
+fn best_match(
+    planner: &Planner,
+    existing: &Existing,
+    old: &[&Change],
+    new: &Change,
+    is_exact: bool,
+) -> Option<(usize, bool)> {
     let (graph, config) = (&planner.walk.program.graph, &planner.walk.program.config);
     let body = &graph.block(config, graph.find_resource(config, &new.address.config_resource())?).body;
     let (written, attributes) = (body.attribute_names(), new.after.as_mapping()?);
@@ -118,12 +124,7 @@ fn best_match(planner: &Planner, old: &[&Change], new: &Change, is_exact: bool) 
         }
         (same, different)
     };
-    let siblings = || {
-        let is_sibling = |own: &ResourceInstance| {
-            own.resource == new.address.resource && own.module.path() == new.address.module.path()
-        };
-        current_changes(planner).filter(move |own| !own.before.is_null() && is_sibling(&own.address))
-    };
+    let siblings = existing.get(&new.address.config_resource()).map_or(&[][..], Vec::as_slice);
     old.iter().enumerate().find_map(|(at, old)| {
         let (same, different) = tally(&old.before);
         let is_same_block = old.address.config_resource() == new.address.config_resource();
@@ -133,12 +134,12 @@ fn best_match(planner: &Planner, old: &[&Change], new: &Change, is_exact: bool) 
             _ if different > if is_exact { 0 } else { same } => false,
             // One key for another is how `for_each` swaps an object, unless values that are its own came along.
             (true, true) => {
-                let is_its_own = || siblings().filter(|own| tally(&own.before).1 == 0).nth(1).is_none();
+                let is_its_own = || siblings.iter().filter(|own| tally(&own.before).1 == 0).nth(1).is_none();
                 is_exact && same > 0 && passes_values(config, body, old, new) && is_its_own()
             }
             (true, false) => true,
             // With no arguments to go by, only one whole block in place of another counts.
-            (false, _) => same > 0 || is_gone && is_keyed_alike && siblings().next().is_none(),
+            (false, _) => same > 0 || is_gone && is_keyed_alike && siblings.is_empty(),
         };
         fits.then_some((at, same > 0))
     })
@@ -168,50 +169,16 @@ fn passes_values(config: &Config, body: &Body, old: &Change, new: &Change) -> bo
 
 /// As few blocks as say it all: one for a whole module or resource where its instances keep their keys.
 fn statements(config: &Config, pairs: &[Pair], joins_modules: bool) -> Vec<Move> {
-    let keeps_keys = |like: &Pair| {
-        let mut same_block = pairs.iter().filter(|pair| {
-            pair.old.address.resource == like.old.address.resource && pair.old.address.module == like.old.address.module
-        });
-        same_block.all(|pair| {
-            pair.old.address.key == pair.new.address.key && pair.new.address.resource == like.new.address.resource
-        })
-    };
+    // An old resource moves as a whole only if all its instances go to one new resource, under the keys that they had.
+    let mut wholes = FxHashMap::default();
+    for (old, new) in pairs.iter().map(|pair| (&pair.old.address, &pair.new.address)) {
+        let (successor, is_whole) = wholes.entry((&old.module, &old.resource)).or_insert((&new.resource, true));
+        *is_whole &= old.key == new.key && **successor == new.resource;
+    }
     let mut moves = Vec::new();
     for pair in pairs {
-        let (old, new) = (&pair.old.address, &pair.new.address);
-        let (mut from, mut to) = (old.module.0.to_vec(), new.module.0.to_vec());
-        let shared = from.iter().zip(&to).take_while(|(a, b)| a == b).count();
-        let mut resources = [old, new].map(|own| Some((own.resource.clone(), own.key.clone())));
-        let is_inner = |from: &Vec<_>, to: &Vec<_>| from.len() > shared && to.len() > shared;
-        if joins_modules && resources[0] == resources[1] && is_inner(&from, &to) {
-            resources = [None, None];
-            while from.len().min(to.len()) > shared + 1 && from.last() == to.last() {
-                _ = (from.pop(), to.pop());
-            }
-            let is_gone = find_module(config, &old.module.path().0[..from.len()]).is_err();
-            if let (Some(a), Some(b)) = (from.last_mut(), to.last_mut())
-                && is_gone
-                && a.1 == b.1
-            {
-                (a.1, b.1) = (InstanceKey::None, InstanceKey::None);
-            }
-        } else if pair.old.reason == Some(Reason::DeleteBecauseNoResourceConfig) && keeps_keys(pair) {
-            resources.iter_mut().flatten().for_each(|own| own.1 = InstanceKey::None);
-        }
-        let end = |steps: &[_], resource: &Option<_>| Address {
-            module: ModuleInstance(steps.into()),
-            resource: resource.clone(),
-        };
-        let ends = |skip: usize| (end(&from[skip..], &resources[0]), end(&to[skip..], &resources[1]));
-        // A new name belongs to the module, for all of its instances. Keys come from the caller, so the root has those.
-        let (local_from, local_to) = ends(shared);
-        let holder = find_module(config, &new.module.path().0[..shared]).ok();
-        let found = match holder
-            .filter(|&own| !config.modules[own].is_remote && !local_from.has_keys() && !local_to.has_keys())
-        {
-            Some(module) => Move { module, from: local_from, to: local_to },
-            None => Move { module: 0, from: ends(0).0, to: ends(0).1 },
-        };
+        let keeps_keys = wholes[&(&pair.old.address.module, &pair.old.address.resource)].1;
+        let found = statement(config, pair, joins_modules, keeps_keys);
         let is_same_text = |other: &Move| {
             (&other.from, &other.to) == (&found.from, &found.to)
                 && config.modules[other.module].module.folder == config.modules[found.module].module.folder
@@ -223,19 +190,45 @@ fn statements(config: &Config, pairs: &[Pair], joins_modules: bool) -> Vec<Move>
     moves
 }
 
-fn edits(trials: &Trials, moves: &[Move]) -> Option<Vec<Edit>> {
-    let mut by_header: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for own in moves {
-        let header = draft::header_of(&trials.planner.walk.program.config, own.module, &own.to)?;
-        by_header.entry(header).or_default().push((own.from.clone(), own.to.clone()));
+/// The widest move that takes the old object of `pair` to the new one.
+fn statement(config: &Config, pair: &Pair, joins_modules: bool, keeps_keys: bool) -> Move {
+    let (old, new) = (&pair.old.address, &pair.new.address);
+    let (mut from, mut to) = (old.module.0.to_vec(), new.module.0.to_vec());
+    let shared = from.iter().zip(&to).take_while(|(a, b)| a == b).count();
+    let mut resources = [old, new].map(|own| Some((own.resource.clone(), own.key.clone())));
+    let is_inner = |from: &Vec<_>, to: &Vec<_>| from.len() > shared && to.len() > shared;
+    if joins_modules && resources[0] == resources[1] && is_inner(&from, &to) {
+        resources = [None, None];
+        while from.len().min(to.len()) > shared + 1 && from.last() == to.last() {
+            _ = (from.pop(), to.pop());
+        }
+        let is_gone = find_module(config, &old.module.path().0[..from.len()]).is_err();
+        if let (Some(a), Some(b)) = (from.last_mut(), to.last_mut())
+            && is_gone
+            && a.1 == b.1
+        {
+            (a.1, b.1) = (InstanceKey::None, InstanceKey::None);
+        }
+    } else if pair.old.reason == Some(Reason::DeleteBecauseNoResourceConfig) && keeps_keys {
+        resources.iter_mut().flatten().for_each(|own| own.1 = InstanceKey::None);
     }
-    let edits = by_header.iter().map(|(header, moves)| draft::moved_blocks(trials.sources(), *header, moves));
-    edits.collect::<Option<_>>().filter(|_| moves.len() <= MOVED_BLOCKS)
+    let end = |steps: &[_], resource: &Option<_>| Address {
+        module: ModuleInstance(steps.into()),
+        resource: resource.clone(),
+    };
+    let ends = |skip: usize| (end(&from[skip..], &resources[0]), end(&to[skip..], &resources[1]));
+    // A new name belongs to the module, for all of its instances. Keys come from the caller, so the root has those.
+    let (local_from, local_to) = ends(shared);
+    let holder = find_module(config, &new.module.path().0[..shared]).ok();
+    match holder.filter(|&own| !config.modules[own].is_remote && !local_from.has_keys() && !local_to.has_keys()) {
+        Some(module) => Move { module, from: local_from, to: local_to },
+        None => Move { module: 0, from: ends(0).0, to: ends(0).1 },
+    }
 }
 
 fn advise(trials: &Trials, moves: &[Move], edits: &[Edit]) -> Diagnostic {
     let config = &trials.planner.walk.program.config;
-    let header = |own: &Move| draft::header_of(config, own.module, &own.to);
+    let header = |own: &Move| own.header(config);
     let names = |own: &Move| [&own.from, &own.to].map(|end| config.modules[own.module].path.qualify(end));
     let [from, to] = names(&moves[0]);
     let mut advice = Diagnostic::advice(header(&moves[0]), "This looks like a rename").detail(format!(

@@ -3,14 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::likeness::each_difference;
-use super::{Trials, current_changes, draft, keyed};
-use crate::address::{Address, InstanceKey, ModuleInstance, ResourceInstance};
-use crate::config::{Config, ModuleId, Repetition};
+use super::{Trials, current_changes, draft, keyed, moving};
+use crate::address::{Address, InstanceKey, Mode, ModuleInstance, ResourceInstance};
+use crate::config::{Config, ModuleCall, ModuleId, Repetition, ResourceBlock};
 use crate::diagnostic::Diagnostic;
 use crate::graph::find_module;
-use crate::plan::{Action, Change};
+use crate::plan::{Action, Change, Planner};
 use crate::source::Span;
-use crate::syntax::{Body, Expr, ExprKind};
+use crate::syntax::{Access, Body, Expr, ExprKind};
 use crate::value::{Path, Value, json};
 
 /// A resource or a module call that has `count`.
@@ -38,41 +38,7 @@ pub struct Shift<'c> {
 type Slot = (String, Path);
 
 pub fn find(trials: &mut Trials, advice: &mut Vec<Diagnostic>) {
-    let planner = trials.planner;
-    let config = &planner.walk.program.config;
-    let mut suspects = BTreeMap::new();
-    for change in current_changes(planner).filter(|change| is_altered(change)) {
-        for (depth, _) in indexes(&change.address) {
-            suspects.entry(group_of(&change.address, depth)).or_insert_with(|| {
-                let (module, block) = counted_at(config, &change.address, depth)?;
-                picks_by_index(block.body)
-                    .then(|| (module, ModuleInstance(change.address.module.0[..depth].into()), block, Vec::new()))
-            });
-        }
-    }
-    if suspects.values().all(Option::is_none) {
-        return;
-    }
-    for change in current_changes(planner) {
-        for (depth, index) in indexes(&change.address) {
-            if let Some(Some((.., changes))) = suspects.get_mut(&group_of(&change.address, depth)) {
-                changes.push((index, rest_of(&change.address, depth), change));
-            }
-        }
-    }
-    let shift_of = |(module, frame, block, changes): (_, _, _, Vec<(usize, String, &Change)>)| {
-        let places = places(&changes, false).or_else(|| places(&changes, true))?;
-        let count = |wanted: fn(Action) -> bool| changes.iter().filter(|(.., change)| wanted(change.action)).count();
-        Some(Shift {
-            module,
-            frame,
-            block,
-            places,
-            replaced: count(Action::is_replace),
-            updated: count(|own| own == Action::Update),
-        })
-    };
-    let shifts: Vec<_> = suspects.into_values().flatten().filter_map(shift_of).collect();
+    let shifts = shifts(trials.planner);
     let mut told = BTreeSet::new();
     let in_source_order: BTreeMap<_, _> = shifts.iter().rev().map(|shift| (shift.block.header, shift)).collect();
     for shift in in_source_order.into_values() {
@@ -93,35 +59,71 @@ pub fn find(trials: &mut Trials, advice: &mut Vec<Diagnostic>) {
     }
 }
 
+fn shifts(planner: &Planner) -> Vec<Shift<'_>> {
+    let config = &planner.walk.program.config;
+    let mut suspects = BTreeMap::new();
+    for change in current_changes(planner).filter(|change| is_altered(change)) {
+        for (depth, _) in indexes(&change.address) {
+            suspects.entry(group_of(&change.address, depth)).or_insert_with(|| {
+                let (module, block) = counted_at(config, &change.address, depth)?;
+                picks_by_index(block.body)
+                    .then(|| (module, ModuleInstance(change.address.module.0[..depth].into()), block, Vec::new()))
+            });
+        }
+    }
+    if suspects.values().all(Option::is_none) {
+        return Vec::new();
+    }
+    for change in current_changes(planner) {
+        for (depth, index) in indexes(&change.address) {
+            if let Some(Some((.., changes))) = suspects.get_mut(&group_of(&change.address, depth)) {
+                changes.push((index, rest_of(&change.address, depth), change));
+            }
+        }
+    }
+    let shift_of = |(module, frame, block, changes): (_, _, _, Vec<(usize, String, &Change)>)| {
+        let places = places(&changes, false).or_else(|| places(&changes, true))?;
+        let count = |wanted: fn(Action) -> bool| changes.iter().filter(|(.., change)| wanted(change.action)).count();
+        Some(Shift {
+            module,
+            frame,
+            block,
+            places,
+            replaced: count(Action::is_replace),
+            updated: count(|own| own == Action::Update),
+        })
+    };
+    suspects.into_values().flatten().filter_map(shift_of).collect()
+}
+
 /// The blocks of a module that have `count`, other than data sources.
 pub fn counted_in(config: &Config, module: ModuleId) -> Vec<Counted<'_>> {
     let module = &config.modules[module].module;
-    let root = ModuleInstance::default();
-    let resources =
-        module.resources.values().filter(|block| block.address.mode == crate::address::Mode::Managed).map(|block| {
-            let address = Address { module: root.clone(), resource: Some((block.address.clone(), InstanceKey::None)) };
-            (address, block.header, &block.repetition, &block.body)
-        });
-    let calls = module.calls.values().map(|call| {
-        let address = Address { module: root.child(&call.name.name, InstanceKey::None), resource: None };
-        (address, call.header, &call.repetition, &call.body)
-    });
-    let counted = resources.chain(calls).filter_map(|(address, header, repetition, body)| match repetition {
-        Repetition::Count(count) => Some(Counted { address, header, count, body }),
-        _ => None,
-    });
-    counted.collect()
+    let resources = module.resources.values().filter_map(Counted::resource);
+    resources.chain(module.calls.values().filter_map(Counted::call)).collect()
+}
+
+impl<'c> Counted<'c> {
+    fn resource(block: &'c ResourceBlock) -> Option<Counted<'c>> {
+        let (Repetition::Count(count), Mode::Managed) = (&block.repetition, block.address.mode) else { return None };
+        Some(Counted { address: moving::resource(&block.address), header: block.header, count, body: &block.body })
+    }
+
+    fn call(call: &'c ModuleCall) -> Option<Counted<'c>> {
+        let Repetition::Count(count) = &call.repetition else { return None };
+        Some(Counted { address: moving::call(&call.name.name), header: call.header, count, body: &call.body })
+    }
 }
 
 /// Whether the body takes an item of some collection by `count.index`.
 pub fn picks_by_index(body: &Body) -> bool {
     fn picks(expr: &Expr) -> bool {
         let keys = match &expr.kind {
-            ExprKind::Access(_, steps) => draft::keys_in(steps),
+            ExprKind::Access(_, steps) => Access::keys(steps),
             ExprKind::Call(call) if &*call.name.name == "element" => call.arguments.iter().skip(1).collect(),
             _ => Vec::new(),
         };
-        keys.into_iter().any(|key| draft::is_name(key, "count", "index")) || draft::parts(expr).into_iter().any(picks)
+        keys.into_iter().any(|key| draft::is_name(key, "count", "index")) || expr.parts().into_iter().any(picks)
     }
     let mut found = false;
     body.each_expression(&mut |attribute, _| found = found || picks(&attribute.value));
@@ -133,12 +135,13 @@ fn is_altered(change: &Change) -> bool {
 }
 
 /// Each index in an address, with the number of module steps before the block that it belongs to.
-fn indexes(address: &ResourceInstance) -> impl Iterator<Item = (usize, usize)> {
+pub fn indexes(address: &ResourceInstance) -> impl Iterator<Item = (usize, usize)> {
     let keys = address.module.0.iter().map(|step| &step.1).chain([&address.key]).enumerate();
     keys.filter_map(|(depth, key)| if let InstanceKey::Index(index) = key { Some((depth, *index)) } else { None })
 }
 
-fn group_of(address: &ResourceInstance, depth: usize) -> String {
+/// The address, without a key, of the block that comes after `depth` module steps of `address`.
+pub fn group_of(address: &ResourceInstance, depth: usize) -> String {
     let above = ModuleInstance(address.module.0[..depth].into());
     match address.module.0.get(depth) {
         Some((name, _)) => above.qualify(format_args!("module.{name}")),
@@ -146,6 +149,7 @@ fn group_of(address: &ResourceInstance, depth: usize) -> String {
     }
 }
 
+/// What `address` names inside that block, if the block is a module call.
 fn rest_of(address: &ResourceInstance, depth: usize) -> String {
     let below = address.module.0.get(depth + 1..);
     below
@@ -156,11 +160,11 @@ fn rest_of(address: &ResourceInstance, depth: usize) -> String {
 fn counted_at<'c>(config: &'c Config, address: &ResourceInstance, depth: usize) -> Option<(ModuleId, Counted<'c>)> {
     let module = find_module(config, &address.module.path().0[..depth]).ok()?;
     let own = &config.modules[module].module;
-    let header = match address.module.0.get(depth) {
-        Some((name, _)) => own.calls.get(name)?.header,
-        None => own.resources.get(&address.resource)?.header,
+    let block = match address.module.0.get(depth) {
+        Some((name, _)) => Counted::call(own.calls.get(name)?),
+        None => Counted::resource(own.resources.get(&address.resource)?),
     };
-    Some((module, counted_in(config, module).into_iter().find(|block| block.header == header)?))
+    Some((module, block?))
 }
 
 /// Pairs old and new indexes by the values that passed from one instance to another. `None` if none did. A value

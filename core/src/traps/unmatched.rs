@@ -3,14 +3,17 @@
 //! A `moved` block that finds nothing to move is normal once it has been applied, and in a new workspace. It is
 //! reported only where its `to` leads nowhere, or where the plan creates what it was meant to bring.
 
-use super::{Trials, current_changes, draft};
+use std::collections::BTreeSet;
+
+use super::{Trials, current_changes};
 use crate::address::{Address, InstanceKey, ModuleInstance, ResourceInstance};
 use crate::config::{Child, Config, ModuleId, Moved};
 use crate::diagnostic::{Diagnostic, closest};
 use crate::graph::{Kind, find_module};
-use crate::moves::Statement;
-use crate::plan::{Action, Change, Planner};
-use crate::syntax::Shape;
+use crate::limits;
+use crate::moves::{Statement, matches};
+use crate::plan::{Action, Planner};
+use crate::source::Span;
 use crate::walk::{FrameId, Status};
 
 pub fn flags(planner: &Planner, advice: &mut Vec<Diagnostic>) {
@@ -38,83 +41,116 @@ pub fn flags(planner: &Planner, advice: &mut Vec<Diagnostic>) {
 }
 
 /// Gives the addresses whose destroy or create the advice accounts for.
-pub fn moves(trials: &mut Trials, advice: &mut Vec<Diagnostic>) -> Vec<ResourceInstance> {
+pub fn moves(trials: &mut Trials, advice: &mut Vec<Diagnostic>) -> BTreeSet<ResourceInstance> {
     let planner = trials.planner;
-    let config = &planner.walk.program.config;
-    let mut explained = Vec::new();
-    for (module, own) in config.modules.iter().enumerate().filter(|(_, own)| !own.is_remote) {
-        if own.module.moved.is_empty() {
-            continue;
-        }
-        let doing = |action| current_changes(planner).filter(move |change| change.action == action);
-        let is_inside = |change: &&Change| change.address.module.path().0.starts_with(&own.path.0);
-        let [created, deleted]: [Vec<_>; 2] =
-            [Action::Create, Action::Delete].map(|action| doing(action).filter(is_inside).collect());
-        for moved in &own.module.moved {
-            let back = Statement::new(own.path.clone(), &moved.to, &moved.from, moved.header);
-            let is_at_end = |address: &ResourceInstance| back.destination(address).is_some();
-            let lost: Vec<_> =
-                deleted.iter().filter(|own| own.moved_from.is_some() && is_at_end(&own.address)).collect();
-            let is_new =
-                created.iter().any(|own| is_at_end(&own.address)) && !planner.previous.instances.keys().any(is_at_end);
-            let alike = |changes: &[&Change], end: &Address| -> Vec<Address> {
-                changes.iter().filter_map(|change| shaped_like(end, &change.address, own.path.0.len())).collect()
-            };
-            let (end, candidates, detail) = if !has_block(config, module, &moved.to) && !moves_on(config, moved) {
-                let effect = if lost.is_empty() { "nothing can move there" } else { "what moves there is destroyed" };
-                let mut candidates = alike(&created, &moved.to);
-                if lost.is_empty() {
-                    let names = candidates.iter().map(Address::to_string);
-                    let near = closest(&moved.to.to_string(), names);
-                    candidates.retain(|own| Some(own.to_string()) == near);
-                }
-                ("to", candidates, format!("The configuration does not declare `{}`, so {effect}.", moved.to))
-            } else if !lost.is_empty() {
-                let mut candidates = alike(&created, &moved.to);
-                candidates.retain(|own| without_keys(own) == without_keys(&moved.to));
-                if candidates.is_empty() || !moved.to.has_keys() {
-                    continue;
-                }
-                ("to", candidates, format!("There is no instance `{}`, so what moves there is destroyed.", moved.to))
-            } else if is_new {
-                let candidates = alike(&deleted, &moved.from);
-                // Inside a module, or with `count`, a block that was switched off until now looks just the same.
-                let is_plain = module == 0 && is_single(config, &moved.to) && !planner.previous.instances.is_empty();
-                if candidates.is_empty() && !is_plain {
-                    continue;
-                }
-                let detail = format!("The state has nothing at `{}`, so `{}` is created anew.", moved.from, moved.to);
-                ("from", candidates, detail)
-            } else {
-                continue;
-            };
-            explained.extend(lost.iter().map(|change| change.address.clone()));
-            explained.extend(created.iter().map(|change| change.address.clone()).filter(is_at_end));
-            advice.extend(advise(trials, moved, end, &candidates, detail));
-        }
+    let modules = &planner.walk.program.config.modules;
+    let own = modules.iter().enumerate().filter(|(_, own)| !own.is_remote);
+    let blocks: Vec<_> = own.flat_map(|(id, own)| own.module.moved.iter().map(move |moved| (id, moved))).collect();
+    let mut explained = BTreeSet::new();
+    if blocks.is_empty() {
+        return explained;
+    }
+    // What lies at the `to` of a block is what the opposite move would take.
+    let back = |&(id, moved): &(ModuleId, &Moved)| {
+        Statement::new(modules[id].path.clone(), &moved.to, &moved.from, moved.header)
+    };
+    let backs: Vec<_> = blocks.iter().map(back).collect();
+    let doing = |action| current_changes(planner).filter(move |change| change.action == action);
+    let [created, deleted]: [Vec<_>; 2] =
+        [Action::Create, Action::Delete].map(|action| doing(action).map(|change| &change.address).collect());
+    let lost =
+        matches(&backs, &mut doing(Action::Delete).filter(|own| own.moved_from.is_some()).map(|own| &own.address));
+    let new = matches(&backs, &mut created.iter().copied());
+    let stored = matches(&backs, &mut planner.previous.instances.keys());
+    let misses = blocks.iter().enumerate().filter_map(|(at, &(module, moved))| {
+        let (is_lost, is_new) = (!lost[at].is_empty(), !new[at].is_empty() && stored[at].is_empty());
+        let arrival = Arrival { planner, module, moved, is_lost, is_new, created: &created, deleted: &deleted };
+        Some((at, arrival.miss()?))
+    });
+    for (at, miss) in misses.take(limits::DIAGNOSTICS) {
+        explained.extend(lost[at].iter().chain(&new[at]).map(|&address| address.clone()));
+        advice.push(advise(trials, miss));
     }
     explained
 }
 
-fn advise(trials: &mut Trials, moved: &Moved, end: &str, candidates: &[Address], detail: String) -> Option<Diagnostic> {
-    let block = draft::block_at(trials.sources(), moved.header);
-    let shape = Shape { attributes: &[end], ..Shape::default() };
-    let content = block.map(|block| block.body.partial_content(shape, &mut Vec::new()).0).unwrap_or_default();
-    let span = content.attribute(end).map_or(moved.header, |attribute| attribute.value.span);
+/// A `moved` block, and what the plan does at its `to`.
+struct Arrival<'p> {
+    planner: &'p Planner,
+    module: ModuleId,
+    moved: &'p Moved,
+    /// Something that has moved there is destroyed.
+    is_lost: bool,
+    /// Something is created there, and the state has nothing there.
+    is_new: bool,
+    /// By the whole plan.
+    created: &'p [&'p ResourceInstance],
+    deleted: &'p [&'p ResourceInstance],
+}
+
+/// The end of a `moved` block that matches nothing.
+struct Miss {
+    span: Span,
+    written: String,
+    /// What may have been meant.
+    candidates: Vec<Address>,
+    detail: String,
+}
+
+impl Arrival<'_> {
+    fn miss(&self) -> Option<Miss> {
+        let (config, Moved { from, to, from_span, to_span, .. }) = (&self.planner.walk.program.config, self.moved);
+        if !has_block(config, self.module, to) && !moves_on(config, self.moved) {
+            let mut candidates = self.alike(self.created, to);
+            if !self.is_lost {
+                let near = closest(&to.to_string(), candidates.iter().map(Address::to_string));
+                candidates.retain(|own| Some(own.to_string()) == near);
+            }
+            let effect = if self.is_lost { "what moves there is destroyed" } else { "nothing can move there" };
+            let detail = format!("The configuration does not declare `{to}`, so {effect}.");
+            Some(Miss { span: *to_span, written: to.to_string(), candidates, detail })
+        } else if self.is_lost {
+            let (mut candidates, block) = (to.has_keys().then(|| self.alike(self.created, to))?, without_keys(to));
+            candidates.retain(|own| without_keys(own) == block);
+            let detail = format!("There is no instance `{to}`, so what moves there is destroyed.");
+            (!candidates.is_empty()).then(|| Miss { span: *to_span, written: to.to_string(), candidates, detail })
+        } else {
+            let candidates = self.is_new.then(|| self.alike(self.deleted, from))?;
+            // Inside a module, or with `count`, a block that was switched off until now looks just the same.
+            let is_plain = self.module == 0 && is_single(config, to) && !self.planner.previous.instances.is_empty();
+            let detail = format!("The state has nothing at `{from}`, so `{to}` is created anew.");
+            (is_plain || !candidates.is_empty()).then(|| Miss {
+                span: *from_span,
+                written: from.to_string(),
+                candidates,
+                detail,
+            })
+        }
+    }
+
+    /// Those of `instances` that lie in the block's module, as addresses of the same kind as `end`.
+    fn alike(&self, instances: &[&ResourceInstance], end: &Address) -> Vec<Address> {
+        let path = &self.planner.walk.program.config.modules[self.module].path.0;
+        let inside =
+            instances.iter().filter(|own| own.module.0.iter().map(|step| &step.0).take(path.len()).eq(path.iter()));
+        inside.filter_map(|own| shaped_like(end, own, path.len())).collect()
+    }
+}
+
+fn advise(trials: &mut Trials, Miss { span, written, candidates, detail }: Miss) -> Diagnostic {
     let advice = Diagnostic::advice(span, "The moved address matches nothing").detail(detail);
-    let written = if end == "to" { &moved.to } else { &moved.from }.to_string();
     let names = candidates.iter().map(Address::to_string);
     let Some(meant) = names.min_by_key(|name| strsim::osa_distance(name, &written)) else {
-        return Some(advice.hint("Correct the address, or delete the block if it has served its purpose."));
+        return advice.hint("Correct the address, or delete the block if it has served its purpose.");
     };
     let edits = vec![(span, meant.clone())];
     let destroyed = current_changes(trials.planner).filter(|change| super::destroys(change)).count();
     let helps = trials.plan_after(&edits).is_some_and(|after| trials.lost_in(&after).len() < destroyed.max(1));
-    Some(if helps {
+    if helps {
         advice.hint(format!("Did you mean `{meant}`?")).fix(format!("Change to `{meant}`"), edits)
     } else {
         advice
-    })
+    }
 }
 
 fn address_of(instance: &ResourceInstance) -> Address {
