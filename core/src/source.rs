@@ -69,8 +69,8 @@ pub struct Source {
     pub id: FileId,
     pub path: Rc<str>,
     pub bytes: Bytes,
-    /// Where each line starts: bytes, then UTF-16 units.
-    lines: OnceCell<Vec<(u32, u32)>>,
+    /// Where each line starts, and places along a long one: generated JSON can be a single line.
+    landmarks: OnceCell<Vec<Position>>,
 }
 
 impl Sources {
@@ -95,7 +95,7 @@ impl Sources {
     pub fn add(&self, name: &str, bytes: Bytes) -> Rc<Source> {
         let mut files = self.files.borrow_mut();
         let id = FileId(files.len() as u32);
-        let source = Rc::new(Source { id, path: name.into(), bytes, lines: OnceCell::new() });
+        let source = Rc::new(Source { id, path: name.into(), bytes, landmarks: OnceCell::new() });
         files.push(source.clone());
         source
     }
@@ -140,18 +140,36 @@ impl Sources {
 }
 
 impl Source {
+    /// The byte at which the file has had `units` UTF-16 units.
+    pub fn byte_at(&self, units: u32) -> usize {
+        let mut passed = 0;
+        let is_there = |&byte: &u8| {
+            let starts_character = byte & 0xc0 != 0x80;
+            let is_there = starts_character && passed >= units;
+            passed += u32::from(starts_character) + u32::from(byte >= 0xf0);
+            is_there
+        };
+        self.bytes.iter().position(is_there).unwrap_or(self.bytes.len())
+    }
+
     pub fn position(&self, byte: u32) -> Position {
         let byte = byte.min(self.bytes.len() as u32);
-        let lines = self.lines.get_or_init(|| line_starts(&self.bytes));
-        let line = lines.partition_point(|&(start, _)| start <= byte);
-        let (start, units) = lines[line - 1];
-        let before = &self.bytes[start as usize..byte as usize];
-        let columns = if before.is_ascii() {
-            before.len()
+        let landmarks = self.landmarks.get_or_init(|| landmarks(&self.bytes));
+        let nearest = landmarks[landmarks.partition_point(|landmark| landmark.byte <= byte) - 1];
+        nearest.after(&self.bytes[nearest.byte as usize..byte as usize])
+    }
+}
+
+impl Position {
+    /// `text` follows this position on its line.
+    fn after(self, text: &[u8]) -> Position {
+        let columns = if text.is_ascii() {
+            text.len()
         } else {
-            String::from_utf8_lossy(before).trim_start_matches('\u{feff}').graphemes(true).count()
+            String::from_utf8_lossy(text).trim_start_matches('\u{feff}').graphemes(true).count()
         };
-        Position { line: line as u32, column: columns as u32 + 1, byte, utf16: units + utf16_length(before) }
+        let (byte, utf16) = (self.byte + text.len() as u32, self.utf16 + utf16_length(text));
+        Position { line: self.line, column: self.column + columns as u32, byte, utf16 }
     }
 }
 
@@ -174,15 +192,24 @@ pub fn clean_path(path: &str) -> String {
     }
 }
 
-fn line_starts(bytes: &[u8]) -> Vec<(u32, u32)> {
-    let mut starts = vec![(0, 0)];
-    let (mut byte, mut units) = (0, 0);
-    for line in bytes.split_inclusive(|&b| b == b'\n').filter(|line| line.ends_with(b"\n")) {
-        byte += line.len() as u32;
-        units += utf16_length(line);
-        starts.push((byte, units));
+fn landmarks(bytes: &[u8]) -> Vec<Position> {
+    const STRIDE: usize = 256;
+    let mut at = Position { line: 1, column: 1, byte: 0, utf16: 0 };
+    let mut found = vec![at];
+    for mut rest in bytes.split_inclusive(|&byte| byte == b'\n') {
+        // No grapheme cluster spans two such bytes.
+        while let Some(cut) = (STRIDE..rest.len()).find(|&cut| rest[cut - 1].is_ascii_graphic() && rest[cut].is_ascii())
+        {
+            (at, rest) = (at.after(&rest[..cut]), &rest[cut..]);
+            found.push(at);
+        }
+        if rest.ends_with(b"\n") {
+            let (byte, utf16) = (at.byte + rest.len() as u32, at.utf16 + utf16_length(rest));
+            at = Position { line: at.line + 1, column: 1, byte, utf16 };
+            found.push(at);
+        }
     }
-    starts
+    found
 }
 
 fn utf16_length(bytes: &[u8]) -> u32 {
@@ -201,6 +228,18 @@ mod tests {
     fn a_position_counts_graphemes_bytes_and_utf16_units() {
         let position = sources(&[("a", "é\r\n😀e\u{301}x")]).get(FileId(0)).position(11);
         assert_eq!((position.line, position.column, position.byte, position.utf16), (2, 3, 11, 7));
+    }
+
+    /// Counting each from the start of the line would go over 50 GB.
+    #[test]
+    fn positions_along_one_long_line_are_exact() {
+        let source = sources(&[("a", &format!("\n{}\nz", "ab😀e\u{301}c".repeat(100_000)))]).get(FileId(0));
+        for n in 0..=100_000 {
+            let position = source.position(1 + 10 * n);
+            assert_eq!((position.line, position.column, position.utf16), (2, 1 + 5 * n, 1 + 7 * n));
+        }
+        let last = source.position(1_000_003);
+        assert_eq!((last.line, last.column, last.utf16), (3, 2, 700_003));
     }
 
     #[test]

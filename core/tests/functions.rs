@@ -147,6 +147,27 @@ fn runaway_calls_are_refused_even_inside_try() {
     }
 }
 
+/// Each call does far more than its arguments and its result show, and a loop repeats it.
+#[test]
+fn work_that_leaves_no_trace_in_the_result_is_charged() {
+    let zeros = console(&value("base64gzip(format(\"%0400000d\", 0))"));
+    let keys: String = (0..100).map(|n| format!("k{n}: 1, ")).collect();
+    let calls = [
+        "format(\"%1000000s%d\", \"\")".to_owned(),
+        format!("base64gunzip(\"{}\")", &zeros[1..281]),
+        format!("yamldecode(\"a: &a {{{keys}}}\\nb: {{{}}}\")", "<<: *a, ".repeat(200)),
+        "regex(\"a{1000}${n}\", var.first)".to_owned(),
+        "regex(\"(?i)[a-\\\\x{1ffff}]${n}\", \"\")".to_owned(),
+        "matchkeys(range(250), range(250), concat(range(250), [length(var.first)]))".to_owned(),
+    ];
+    for call in calls {
+        let context = context();
+        context.spend(planpad_core::limits::WORK as usize - 100_000);
+        let error = run(&context, &format!("[for n in range(20) : can({call})]")).err();
+        assert_eq!(error.as_ref().map(|error| &*error.summary), Some("Planpad limit reached"), "{call}");
+    }
+}
+
 /// Searching afresh after each match would take five billion steps here, far past the limit on work.
 #[test]
 fn all_matches_of_a_pattern_are_found_in_linear_time() {

@@ -54,7 +54,7 @@ fn each_part_of_a_line_has_its_kind() {
         { "depth": 1, "symbol": "", "parts": [["comment", "# (1 unchanged element hidden)"]] },
         { "depth": 0, "symbol": "", "parts": [["plain", "}"]] },
     ]);
-    assert_eq!(json!(render::change_lines(&change, false)), expected);
+    assert_eq!(json!(render::change_lines(&change)), expected);
 }
 
 #[test]

@@ -380,6 +380,7 @@ test("a place leads to its nodes, and a resource to its instances", async () => 
   assert.deepEqual(await nodes(local("1‸")), ["local.v"]);
   assert.deepEqual(await nodes(`${PET}‸\n${DATA}`), []);
   assert.deepEqual(await nodes(calls(COUNTED.replace("+", "‸+"))), ["module.m.var.n", "module.m"]);
+  assert.deepEqual(await nodes(`variable "id" { default = 1 }\nimport {\n  to = a.b\n  id = "‸x"\n}`), []);
 
   const counted = (count) => `resource "terraform_data" "a" { count = ${count} }`;
   await analyze({ ...(await after(counted(2), "apply")), "main.tf": counted(1) });

@@ -78,6 +78,13 @@ impl Flags {
         self.last(name) == Some("false")
     }
 
+    /// What follows the flags, which must be just what `usage` names.
+    pub fn operands<const N: usize>(&self, summary: &'static str, usage: &str) -> Result<&[String; N], Diagnostic> {
+        let refusal =
+            |_| Diagnostic::error(None, summary).detail(format!("Write `{usage}`, with any flags before the rest."));
+        self.rest.as_slice().try_into().map_err(refusal)
+    }
+
     pub fn expect_no_more(&self) -> Result<(), Diagnostic> {
         match self.rest.first() {
             None => Ok(()),

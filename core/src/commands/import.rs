@@ -1,7 +1,6 @@
 //! `import` and `refresh`: bring the state into line with what exists, and change nothing else.
 
 use super::flags::{Flags, Grammar};
-use super::stored::operands;
 use super::{Run, plan};
 use crate::address::{Mode, ResourceInstance};
 use crate::diagnostic::Diagnostic;
@@ -15,7 +14,7 @@ use crate::walk::{self, Program, Stage, Walk};
 pub fn import(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     let grammar = Grammar { switches: "ignore-remote-version", options: "state state-out backup var var-file" };
     let flags = Flags::parse(arguments, &grammar)?;
-    let [address, id] = operands(&flags, "The import command expects two arguments.", "import ADDRESS ID")?;
+    let [address, id] = flags.operands("The import command expects two arguments.", "import ADDRESS ID")?;
     let address = &run.instance(address)?;
     if address.resource.mode != Mode::Managed {
         let what = if address.resource.mode == Mode::Data { "a data" } else { "an ephemeral" };
@@ -71,7 +70,7 @@ pub fn import(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     let refreshing = refreshing(address, &object.value);
     state.set_object(address, None, &provider, Some(object));
     evaluated(&state).save_outputs(&mut state, false);
-    if run.write_state_out(&flags, state)? {
+    if run.write_state_out(&flags, state) {
         run.text = format!(
             "{address}: Importing from ID {}...\n{address}: Import prepared!\n  Prepared {} for import\n{refreshing}\n\
              Import successful!\n",

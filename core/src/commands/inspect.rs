@@ -5,7 +5,6 @@ use unicode_segmentation::UnicodeSegmentation;
 use super::Run;
 use super::plan::plan_only;
 use crate::diagnostic::Diagnostic;
-use crate::explain::ShownLink;
 use crate::inspect::{self, Inspection, Wish, joined};
 use crate::source::{Sources, Span, clean_path};
 
@@ -72,7 +71,7 @@ fn text(sources: &Sources, at: Span, found: &Inspection) -> String {
         out += &format!(": {first}{}", if first.len() < written.len() { " …" } else { "" });
     }
     out.push('\n');
-    found.notes.iter().for_each(|note| out += &line("  note:  ", note));
+    found.notes.iter().for_each(|note| out += &format!("  note:  {note}\n"));
     for row in rows {
         let label = [&*row.instance, &row.iteration].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>();
         if !label.is_empty() || rows.len() > 1 {
@@ -80,9 +79,9 @@ fn text(sources: &Sources, at: Span, found: &Inspection) -> String {
         }
         row.value.iter().for_each(|value| out += &format!("  value: {}\n", joined(value).replace('\n', "\n  ")));
         row.ty.iter().for_each(|ty| out += &format!("  type:  {ty}\n"));
-        row.notes.iter().for_each(|note| out += &line("  note:  ", note));
+        row.notes.iter().for_each(|note| out += &format!("  note:  {note}\n"));
         for (at, link) in row.origins.iter().flat_map(|chain| chain.iter().enumerate()) {
-            out += &line(if at == 0 { "  why:   " } else { "         " }, link);
+            out += &format!("  {:7}{link}\n", if at == 0 { "why:" } else { "" });
         }
     }
     if found.total > rows.len() {
@@ -92,9 +91,4 @@ fn text(sources: &Sources, at: Span, found: &Inspection) -> String {
         out += "\n`-show-sensitive` shows what is hidden.\n";
     }
     out
-}
-
-fn line(start: &str, ShownLink { message, range }: &ShownLink) -> String {
-    let place = range.as_ref().map(|range| format!(" ({}:{})", range.filename, range.start.line));
-    format!("{start}{message}{}\n", place.unwrap_or_default())
 }

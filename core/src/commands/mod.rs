@@ -1,5 +1,8 @@
 //! The commands, as typed after `tofu`. Each reads the workspace's files and fills in a [`Run`].
+//!
+//! Invariant: no command changes its request. What it would write is listed in [`Run::wrote`].
 
+mod apply;
 mod console;
 mod flags;
 mod fmt;
@@ -10,8 +13,8 @@ mod plan;
 mod run;
 mod show;
 mod state;
+mod state_file;
 mod state_move;
-mod stored;
 mod test;
 mod upgrade;
 mod validate;
@@ -33,8 +36,8 @@ type Command = fn(&mut Run, &[String]) -> Result<(), Diagnostic>;
 const COMMANDS: &[(&str, Command, &str)] = &[
     ("validate", validate::validate, "Check the configuration and its test files"),
     ("plan", plan::plan, "Show what must change"),
-    ("apply", plan::apply, "Make those changes"),
-    ("destroy", plan::destroy, "Destroy everything in the state"),
+    ("apply", apply::apply, "Make those changes"),
+    ("destroy", apply::destroy, "Destroy everything in the state"),
     ("test", test::test, "Run the test files"),
     ("console", console::console, "Evaluate an expression"),
     ("why", why::why, "Trace an unknown value, a sensitive one or a change back to its origin"),

@@ -1,11 +1,13 @@
-//! `validate`, `plan`, `apply` and `destroy`.
+//! `plan`, and the planning that `apply`, `refresh`, `why`, `inspect` and the page share.
 
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
+
 use super::flags::{Flags, Grammar};
-use super::{Event, Request, Run};
+use super::{Request, Run};
 use crate::address::{Address, Mode};
-use crate::apply::{self, Outcome, Schedule};
+use crate::apply::Schedule;
 use crate::diagnostic::Diagnostic;
 use crate::plan::{self, Action, Options, PlanMode, Planner};
 use crate::render;
@@ -15,7 +17,7 @@ use crate::upgrade;
 use crate::value::quote;
 use crate::walk::{self, Program};
 
-const PLAN: Grammar = Grammar {
+pub(super) const PLAN: Grammar = Grammar {
     switches: "destroy refresh refresh-only detailed-exitcode auto-approve show-sensitive",
     options: "var var-file target exclude replace generate-config-out state out",
 };
@@ -30,42 +32,18 @@ pub struct Planned {
     pub planner: Option<Planner>,
 }
 
+impl Planned {
+    /// The latest walk that was made.
+    pub fn walk(&self) -> &walk::Walk {
+        self.planner.as_ref().map_or(&self.validation, |planner| &planner.walk)
+    }
+}
+
 pub fn plan(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     if let Some(planner) = plan_only(run, arguments)?.planner.filter(|_| !run.has_errors()) {
         run.text = render::plan_text(&planner.plan);
         run.plan_json = Some(plan_json(&planner));
     }
-    Ok(())
-}
-
-pub fn destroy(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
-    apply(run, &[&["-destroy".to_owned()], arguments].concat())
-}
-
-pub fn apply(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
-    let flags = Flags::parse(arguments, &PLAN)?;
-    if flags.last("generate-config-out").is_some() {
-        return Err(Diagnostic::error(None, "Failed to parse command-line flags")
-            .detail("Only `plan` takes `-generate-config-out`."));
-    }
-    run.events = Some(Vec::new());
-    let planned = plan_without_advice(run, arguments)?;
-    let Some(planner) = planned.planner.filter(|_| !run.has_errors()) else { return Ok(()) };
-    // Checks are about to be made again with everything known, so what the plan said of them would only mislead.
-    run.diagnostics.retain(|diagnostic| {
-        !diagnostic.summary.starts_with("Check block assertion") || planner.plan.mode == PlanMode::RefreshOnly
-    });
-    let applied = apply::apply(&planner, &Schedule::new(&planner)?);
-    run.diagnostics.extend(applied.walk.diagnostics);
-    run.keep_files(&applied.remote);
-    run.text = render::plan_text(&planner.plan) + &progress(&applied.steps);
-    if !run.has_errors() {
-        run.text += &closing_lines(&planner, &applied.steps, &applied.state);
-    }
-    run.write_state(&flags, applied.state);
-    let started = applied.steps.iter().filter(|step| step.outcome != Outcome::Skipped && step.action != Action::Forget);
-    run.events = Some(started.map(|step| Event { action: step.action, address: step.address.to_string() }).collect());
-    run.steps = applied.steps;
     Ok(())
 }
 
@@ -158,9 +136,9 @@ fn plan_generated(run: &mut Run, flags: &Flags, first: &Planner, path: String) -
     let mut planned = plan_with(&mut again, flags, Options { generate_config: false, ..first.options.clone() });
     (run.cx, run.diagnostics, run.wrote) = (again.cx, again.diagnostics, again.wrote);
     run.write(path, text);
+    let blocks: FxHashMap<_, _> = first.generated.iter().map(|(address, block)| (address, block)).collect();
     for change in planned.planner.iter_mut().flat_map(|planner| &mut planner.plan.changes) {
-        change.generated_config =
-            first.generated.iter().find(|(address, _)| *address == change.address).map(|(_, block)| block.clone());
+        change.generated_config = blocks.get(&change.address).copied().cloned();
     }
     let warning = Diagnostic::warning(None, "Config generation is experimental");
     run.diagnostics.push(warning.detail("A generated block holds every attribute that the provider reports, so it may need trimming before it is valid."));
@@ -215,52 +193,4 @@ fn options(run: &Run, flags: &Flags) -> Result<Options, Diagnostic> {
         generate_config: flags.last("generate-config-out").is_some(),
         ..Options::default()
     })
-}
-
-fn progress(steps: &[apply::Step]) -> String {
-    let line = |step: &apply::Step| {
-        let (starting, finished) = match step.action {
-            Action::Create => ("Creating", "Creation"),
-            Action::Update => ("Modifying", "Modifications"),
-            Action::Read => ("Reading", "Read"),
-            Action::Delete => ("Destroying", "Destruction"),
-            _ => return String::new(),
-        };
-        let address = &step.address;
-        match step.outcome {
-            Outcome::Done => format!("{address}: {starting}...\n{address}: {finished} complete\n"),
-            Outcome::Failed => format!("{address}: {starting}...\n"),
-            Outcome::Skipped => String::new(),
-        }
-    };
-    steps.iter().map(line).collect()
-}
-
-fn closing_lines(planner: &Planner, steps: &[apply::Step], state: &crate::state::State) -> String {
-    let done = |action| steps.iter().filter(|step| step.action == action && step.outcome == Outcome::Done).count();
-    let totals = render::Totals {
-        add: done(Action::Create),
-        change: done(Action::Update),
-        destroy: done(Action::Delete),
-        forget: done(Action::Forget),
-        ..render::totals(&planner.plan)
-    };
-    if planner.plan.mode == PlanMode::Destroy {
-        return format!("\nDestroy complete! Resources: {} destroyed.\n", totals.destroy);
-    }
-    let imported = if totals.import > 0 { format!("{} imported, ", totals.import) } else { String::new() };
-    let forgotten = if totals.forget > 0 { format!(", {} forgotten", totals.forget) } else { String::new() };
-    let outputs =
-        if state.outputs.is_empty() { String::new() } else { format!("\nOutputs:\n\n{}", render::outputs_text(state)) };
-    format!(
-        "\nApply complete! Resources: {imported}{} added, {} changed, {} destroyed{forgotten}.\n{outputs}",
-        totals.add, totals.change, totals.destroy
-    )
-}
-
-impl Planned {
-    /// The latest walk that was made.
-    pub fn walk(&self) -> &walk::Walk {
-        self.planner.as_ref().map_or(&self.validation, |planner| &planner.walk)
-    }
 }

@@ -6,7 +6,8 @@ use std::rc::Rc;
 use serde::Serialize;
 
 use super::flags::Flags;
-use crate::address::Address;
+use super::workspace;
+use crate::address::{Address, ResourceInstance};
 use crate::cloud::{CLOUD_FILE, Cloud, Remote};
 use crate::config::{self, Cache, InputFlag, Inputs};
 use crate::diagnostic::{Diagnostic, Severity, has_errors};
@@ -14,7 +15,6 @@ use crate::eval::Context;
 use crate::graph::Graph;
 use crate::provider::{Registry, World};
 use crate::source::{Bytes, Files};
-use crate::state::{self, State};
 use crate::walk::Program;
 
 #[derive(Clone)]
@@ -83,18 +83,10 @@ impl Default for Request {
 }
 
 impl<'r> Run<'r> {
-    /// Where `workspace select` keeps its choice.
-    pub const WORKSPACE_FILE: &'static str = ".terraform/environment";
-
     pub fn new(request: &'r Request, registry: &'r Rc<dyn Registry>, cache: &'r mut Cache) -> Run<'r> {
-        let chosen = request.env.iter().find(|(name, _)| name == "TF_WORKSPACE").map(|(_, value)| value.clone());
-        let chosen = chosen.or_else(|| {
-            request.files.get(Run::WORKSPACE_FILE).map(|bytes| String::from_utf8_lossy(bytes).trim().to_owned())
-        });
-        let workspace = chosen.as_deref().filter(|name| !name.is_empty()).unwrap_or("default");
         Run {
             request,
-            cx: Rc::new(Context::new(&request.files, workspace, request.seed, &request.now)),
+            cx: Rc::new(Context::new(&request.files, &workspace::in_use(request), request.seed, &request.now)),
             registry,
             cache,
             diagnostics: Vec::new(),
@@ -149,38 +141,6 @@ impl<'r> Run<'r> {
         }
     }
 
-    pub fn state_path(&self, flags: &Flags) -> String {
-        match (flags.last("state"), &*self.cx.workspace) {
-            (Some(path), _) => crate::source::clean_path(path),
-            (None, "default") => "terraform.tfstate".to_owned(),
-            (None, name) => format!("terraform.tfstate.d/{name}/terraform.tfstate"),
-        }
-    }
-
-    /// `None` if the file is damaged. It must then not be written either.
-    pub fn read_state(&mut self, flags: &Flags) -> Option<State> {
-        let Some(source) = self.cx.sources.find(&self.state_path(flags)) else { return Some(State::default()) };
-        self.cx.causes.state_file.set(Some(source.id));
-        let schemas = |provider: &_, mode, type_name: &str| self.registry.find(provider)?.schema(mode, type_name);
-        state::read(&source, &schemas, &self.cx.causes, &mut self.diagnostics)
-    }
-
-    /// Writes `state` with the next serial, unless the file says the same already.
-    pub fn write_state(&mut self, flags: &Flags, mut state: State) {
-        let path = self.state_path(flags);
-        if self.request.files.get(&path).is_some_and(|old| **old == *state::write(&state).as_bytes()) {
-            return;
-        }
-        if state.lineage.is_empty() {
-            let mut world = self.world();
-            world.reseed(self.request.seed, &path);
-            let hex = format!("{:016x}{:016x}", world.random(), world.random());
-            state.lineage = [&hex[..8], &hex[8..12], &hex[12..16], &hex[16..20], &hex[20..]].join("-");
-        }
-        state.serial = state.serial.saturating_add(1);
-        self.write(path, state::write(&state));
-    }
-
     pub fn read_remote(&self) -> Result<Remote, Diagnostic> {
         let cloud = self.cx.sources.find(CLOUD_FILE).map_or(Ok(Cloud::default()), |source| Cloud::read(&source))?;
         Ok(Remote::new(self.world(), cloud, self.request.seed))
@@ -205,7 +165,15 @@ impl<'r> Run<'r> {
         Address::parse(&self.cx.sources.add("<address>", text.as_bytes().into()))
     }
 
-    fn world(&self) -> World {
+    /// One instance of a resource, given on the command line.
+    pub fn instance(&self, text: &str) -> Result<ResourceInstance, Diagnostic> {
+        self.address(text)?.instance().ok_or_else(|| {
+            Diagnostic::error(None, "Invalid address")
+                .detail(format!("`{text}` is a module, and this needs one instance of a resource."))
+        })
+    }
+
+    pub(super) fn world(&self) -> World {
         World::new(self.request.files.clone(), self.request.seed, self.request.now.clone())
     }
 }

@@ -1,25 +1,26 @@
 //! `show` and `output`: print the state, and its outputs.
 
-use super::Run;
 use super::flags::{Flags, Grammar};
+use super::{Run, workspace};
 use crate::diagnostic::Diagnostic;
 use crate::render;
+use crate::source::clean_path;
 use crate::value::{Type, convert, json, quote};
 
 pub fn show(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     let flags = Flags::parse(arguments, &Grammar { switches: "json state", options: "var var-file" })?;
     // Here `-state` is a switch, and a file is named after the flags.
-    let place = match &flags.rest[..] {
-        [path] if !flags.is_on("state") => super::stored::state_at(path)?,
-        _ => flags.expect_no_more().and_then(|()| Flags::parse(&[], &Grammar { switches: "", options: "" }))?,
+    let path = match &flags.rest[..] {
+        [path] if !flags.is_on("state") => clean_path(path),
+        _ => flags.expect_no_more().map(|()| workspace::state_path(&run.cx.workspace))?,
     };
-    if !run.has_state(&place) {
+    if !run.has_state_at(&path) {
         if let Some(path) = flags.rest.first() {
             return Err(Diagnostic::error(None, "Failed to read the given file as a state or plan file")
                 .detail(format!("The workspace has no state in `{path}`, and Planpad has no plan files.")));
         }
         run.text = if flags.is_on("json") { "{\"format_version\":\"1.0\"}\n" } else { "No state.\n" }.to_owned();
-    } else if let Some(state) = run.read_state(&place) {
+    } else if let Some(state) = run.read_state_at(&path) {
         run.text = if flags.is_on("json") { render::state_json(&state) + "\n" } else { render::state_text(&state) };
     }
     Ok(())

@@ -2,7 +2,6 @@
 
 use super::Run;
 use super::flags::{Flags, Grammar};
-use super::stored::operands;
 use crate::address::{InstanceKey, Mode, ResourceInstance};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::render;
@@ -33,7 +32,7 @@ pub fn list(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
 
 pub fn show(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     let flags = Flags::parse(arguments, &Grammar { switches: "", options: "state var var-file" })?;
-    let [text] = operands(&flags, "Exactly one argument expected.", "state show ADDRESS")?;
+    let [text] = flags.operands("Exactly one argument expected.", "state show ADDRESS")?;
     let address = run.instance(text)?;
     let Some(state) = run.existing_state(&flags)? else { return Ok(()) };
     let instance = state.instances.get(&address).filter(|instance| instance.current.is_some());
@@ -85,8 +84,8 @@ fn set_tainted(run: &mut Run, arguments: &[String], tainted: bool) -> Result<(),
         Grammar { switches: "allow-missing ignore-remote-version", options: "state state-out backup var var-file" };
     let flags = Flags::parse(arguments, &grammar)?;
     let [text] = match tainted {
-        true => operands(&flags, "The taint command expects exactly one argument.", "taint ADDRESS")?,
-        false => operands(&flags, "The untaint command expects exactly one argument.", "untaint ADDRESS")?,
+        true => flags.operands("The taint command expects exactly one argument.", "taint ADDRESS")?,
+        false => flags.operands("The untaint command expects exactly one argument.", "untaint ADDRESS")?,
     };
     let address = run.instance(text)?;
     if tainted && address.resource.mode != Mode::Managed {
@@ -106,7 +105,7 @@ fn set_tainted(run: &mut Run, arguments: &[String], tainted: bool) -> Result<(),
             .detail(format!("`{address}` has no taint to take away.")));
     }
     object.tainted = tainted;
-    if run.write_state_out(&flags, state)? {
+    if run.write_state_out(&flags, state) {
         let outcome = if tainted { "marked as tainted" } else { "successfully untainted" };
         run.text = format!("Resource instance {address} has been {outcome}.\n");
     }
@@ -116,18 +115,4 @@ fn set_tainted(run: &mut Run, arguments: &[String], tainted: bool) -> Result<(),
 fn matching(run: &Run, state: &State, text: &str) -> Result<Vec<ResourceInstance>, Diagnostic> {
     let pattern = run.address(text)?;
     Ok(state.instances.keys().filter(|address| pattern.contains(address)).cloned().collect())
-}
-
-impl Run<'_> {
-    /// A cloud that is only taken to match `state` is written out, so that what the state forgets goes on existing.
-    pub(super) fn keep_cloud(&mut self, state: &State) -> Result<(), Diagnostic> {
-        let mut remote = self.read_remote()?;
-        if remote.cloud.objects.is_none() {
-            remote.assume(state, &**self.registry);
-            if remote.cloud.objects.as_ref().is_some_and(|objects| !objects.is_empty()) {
-                self.write(crate::cloud::CLOUD_FILE, remote.cloud.write());
-            }
-        }
-        Ok(())
-    }
 }

@@ -2,14 +2,14 @@
 //!
 //! Invariant: it moves all that the source names or nothing, and never onto an object that is there.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Run;
 use super::flags::{Flags, Grammar};
 use super::state::not_in_state;
-use super::stored::{operands, state_at};
 use crate::address::{Address, InstanceKey, Mode, ModuleInstance, ResourceInstance};
 use crate::diagnostic::Diagnostic;
+use crate::source::clean_path;
 use crate::state::State;
 use crate::value::quote;
 
@@ -26,12 +26,12 @@ pub fn state_move(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic>
         options: "state state-out backup backup-out var var-file",
     };
     let flags = Flags::parse(arguments, &grammar)?;
-    let [from, to] = operands(&flags, "Exactly two arguments expected.", "state mv SOURCE DESTINATION")?;
+    let [from, to] = flags.operands("Exactly two arguments expected.", "state mv SOURCE DESTINATION")?;
     let Some(mut state) = run.existing_state(&flags)? else { return Ok(()) };
-    let out = flags.last("state-out").map(state_at).transpose()?;
-    let out = out.filter(|out| run.state_path(out) != run.state_path(&flags));
-    let Some(mut other) = out.as_ref().map_or(Some(None), |out| run.read_state(out).map(Some)) else { return Ok(()) };
-
+    let out = flags.last("state-out").map(clean_path).filter(|out| *out != run.state_path(&flags));
+    let Some(mut other) = out.as_ref().map_or(Some(None), |out| run.read_state_at(out).map(Some)) else {
+        return Ok(());
+    };
     let (from, to) = (run.address(from)?, run.address(to)?);
     let destination = other.as_ref().unwrap_or(&state);
     let moves = match from.instance() {
@@ -59,7 +59,7 @@ pub fn state_move(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic>
         }
     }
     if let Some((out, other)) = out.zip(other) {
-        run.write_state(&out, other);
+        run.write_state_at(&out, other);
     }
     run.write_state(&flags, state);
     run.text += &format!("Successfully moved {} object(s).\n", moves.len());
@@ -73,10 +73,12 @@ fn module_moves(
     from: &ModuleInstance,
     to: &Address,
 ) -> Result<Vec<Move>, Diagnostic> {
-    let modules: BTreeSet<_> =
-        state.instances.keys().map(|own| &own.module).filter(|own| own.0.starts_with(&from.0)).collect();
+    let mut modules: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for own in state.instances.keys().filter(|own| own.module.0.starts_with(&from.0)) {
+        modules.entry(&own.module).or_default().push(own);
+    }
     let taken: BTreeSet<_> = destination.instances.keys().map(|own| &own.module).collect();
-    let one = |old: &ModuleInstance| {
+    let one = |(old, inside): (&ModuleInstance, Vec<&ResourceInstance>)| {
         if to.resource.is_some() {
             return Err(bad_target(format!("`{old}` is a module, so it can move only to another module's address.")));
         }
@@ -85,9 +87,10 @@ fn module_moves(
             return Err(Diagnostic::error(None, "Error moving state: destination module already exists")
                 .detail(format!("The state already has objects in `{new}`.")));
         }
-        let inside = state.instances.keys().filter(|own| own.module == *old);
-        let instances =
-            inside.map(|own| (own.clone(), ResourceInstance { module: new.clone(), ..own.clone() })).collect();
+        let instances = inside
+            .into_iter()
+            .map(|own| (own.clone(), ResourceInstance { module: new.clone(), ..own.clone() }))
+            .collect();
         Ok(Move { from: old.to_string(), to: new.to_string(), instances })
     };
     modules.into_iter().map(one).collect()

@@ -62,6 +62,7 @@ pub fn test(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     Ok(())
 }
 
+/// What `validate` checks of test files.
 pub fn validate(run: &mut Run, flags: &Flags) {
     let (cx, registry, inputs) = (run.cx.clone(), &**run.registry, run.inputs(flags));
     let suite = Suite::load(&cx, registry, &inputs, &folder(flags), &mut run.diagnostics);

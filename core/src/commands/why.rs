@@ -25,10 +25,7 @@ pub fn why(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     let (mut paragraphs, mut causes) = (Vec::new(), Vec::new());
     for chain in answer.chains {
         let links = chain.show(&run.cx.sources).links;
-        let lines = links.iter().enumerate().map(|(at, link)| {
-            let place = link.range.as_ref().map(|range| format!(" ({}:{})", range.filename, range.start.line));
-            format!("{}. {}{}\n", at + 1, link.message, place.unwrap_or_default())
-        });
+        let lines = links.iter().enumerate().map(|(at, link)| format!("{}. {link}\n", at + 1));
         paragraphs.push(lines.collect::<String>());
         causes.extend(links);
     }

@@ -2,14 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use super::Run;
 use super::flags::{Flags, Grammar};
-use super::stored::{operands, state_at};
+use super::{Request, Run};
 use crate::address::Mode;
 use crate::diagnostic::Diagnostic;
 use crate::value::quote;
 
 const FOLDER: &str = "terraform.tfstate.d";
+/// Where `workspace select` keeps its choice.
+const CHOICE_FILE: &str = ".terraform/environment";
 const DEFAULT: &str = "default";
 const ONE_NAME: &str = "Expected a single argument: NAME.";
 
@@ -17,7 +18,7 @@ pub fn list(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     Flags::parse(arguments, &Grammar { switches: "", options: "var var-file" })?.expect_no_more()?;
     let line = |name: String| format!("{} {name}\n", if *name == *run.cx.workspace { '*' } else { ' ' });
     run.text = names(run).into_iter().map(line).collect::<String>() + "\n";
-    if is_overridden(run) {
+    if overriding(run.request).is_some() {
         run.text += "`TF_WORKSPACE` decides which one is in use.\n";
     }
     Ok(())
@@ -31,9 +32,9 @@ pub fn show(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
 
 pub fn new(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     let flags = Flags::parse(arguments, &Grammar { switches: "", options: "state var var-file" })?;
-    let [name] = operands(&flags, ONE_NAME, "workspace new NAME")?;
+    let [name] = flags.operands(ONE_NAME, "workspace new NAME")?;
     check_name(name)?;
-    if is_overridden(run) && **name != *run.cx.workspace {
+    if overriding(run.request).is_some_and(|chosen| chosen != name) {
         return Err(overridden());
     }
     if names(run).contains(name) {
@@ -44,22 +45,22 @@ pub fn new(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
         create(run, name);
     } else if let Some(state) = run.existing_state(&flags)? {
         create(run, name);
-        run.write_state(&state_at(&state_path(name))?, state);
+        run.write_state_at(&state_path(name), state);
     }
     Ok(())
 }
 
 pub fn select(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     let flags = Flags::parse(arguments, &Grammar { switches: "or-create", options: "var var-file" })?;
-    let [name] = operands(&flags, ONE_NAME, "workspace select NAME")?;
-    if is_overridden(run) {
+    let [name] = flags.operands(ONE_NAME, "workspace select NAME")?;
+    if overriding(run.request).is_some() {
         return Err(overridden());
     }
     check_name(name)?;
     match names(run).contains(name) {
         _ if **name == *run.cx.workspace => {}
         true => {
-            run.write(Run::WORKSPACE_FILE, name);
+            run.write(CHOICE_FILE, name);
             run.text = format!("Switched to workspace {}.\n", quote(name));
         }
         false if flags.is_on("or-create") => create(run, name),
@@ -70,7 +71,7 @@ pub fn select(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
 
 pub fn delete(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     let flags = Flags::parse(arguments, &Grammar { switches: "force", options: "var var-file" })?;
-    let [name] = operands(&flags, ONE_NAME, "workspace delete NAME")?;
+    let [name] = flags.operands(ONE_NAME, "workspace delete NAME")?;
     if !names(run).contains(name) {
         return Err(missing(run, name));
     }
@@ -81,7 +82,7 @@ pub fn delete(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     if name == DEFAULT {
         return Err(Diagnostic::error(None, "cannot delete default state").detail("`default` always exists."));
     }
-    let Some(state) = run.read_state(&state_at(&state_path(name))?) else { return Ok(()) };
+    let Some(state) = run.read_state_at(&state_path(name)) else { return Ok(()) };
     let mut tracked = state.instances.keys().filter(|address| address.resource.mode == Mode::Managed);
     let first = tracked.next();
     if let Some(first) = first.filter(|_| !flags.is_on("force")) {
@@ -101,6 +102,17 @@ pub fn delete(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     Ok(())
 }
 
+/// The name of the workspace that a request's command runs in.
+pub fn in_use(request: &Request) -> String {
+    let selected = request.files.get(CHOICE_FILE).map(|bytes| String::from_utf8_lossy(bytes));
+    let selected = selected.as_deref().map(str::trim).filter(|name| !name.is_empty());
+    overriding(request).or(selected).unwrap_or(DEFAULT).to_owned()
+}
+
+pub fn state_path(name: &str) -> String {
+    if name == DEFAULT { "terraform.tfstate".to_owned() } else { format!("{FOLDER}/{name}/terraform.tfstate") }
+}
+
 /// `default`, and then the others in order.
 fn names(run: &Run) -> Vec<String> {
     let paths = run.cx.sources.under(FOLDER);
@@ -112,12 +124,8 @@ fn names(run: &Run) -> Vec<String> {
 /// A folder exists only through its files, so a new workspace gets an empty one for its state.
 fn create(run: &mut Run, name: &str) {
     run.write(state_path(name), "");
-    run.write(Run::WORKSPACE_FILE, name);
+    run.write(CHOICE_FILE, name);
     run.text = format!("Created and switched to workspace {}!\n\nIt has a state of its own.\n", quote(name));
-}
-
-fn state_path(name: &str) -> String {
-    format!("{FOLDER}/{name}/terraform.tfstate")
 }
 
 /// The name must be the same when it is escaped as one segment of a URL's path.
@@ -130,8 +138,9 @@ fn check_name(name: &str) -> Result<(), Diagnostic> {
         .detail("It names a folder, and can hold letters, digits and any of `-_.~$&+=:@`."))
 }
 
-fn is_overridden(run: &Run) -> bool {
-    run.request.env.iter().any(|(name, value)| name == "TF_WORKSPACE" && !value.is_empty())
+/// An empty `TF_WORKSPACE` counts as unset.
+fn overriding(request: &Request) -> Option<&str> {
+    request.env.iter().find(|(name, value)| name == "TF_WORKSPACE" && !value.is_empty()).map(|(_, value)| &**value)
 }
 
 fn overridden() -> Diagnostic {

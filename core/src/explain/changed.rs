@@ -137,9 +137,9 @@ impl<'p> Tracer<'p> {
     fn earlier(&self) -> &Walk {
         self.earlier.get_or_init(|| {
             let mut walk = Walk::new(self.walk.program.clone(), Stage::Console);
-            self.evaluate_as_planned();
+            super::resume(self.walk);
             walk.run_on_state(&self.planner.previous, |_| true);
-            self.evaluate_as_planned();
+            super::resume(self.walk);
             walk
         })
     }
@@ -173,7 +173,7 @@ impl<'p> Tracer<'p> {
     }
 
     fn not_written(&self, chain: &mut Chain, spot: &Spot, shown: Option<String>) -> Step<'p> {
-        let (node, header) = (&self.graph.nodes[spot.id], self.graph.describe(self.config, spot.id).1);
+        let (node, header) = (&self.graph.nodes[spot.id], self.graph.header(self.config, spot.id));
         if node.kind != Kind::Variable {
             let change = self.is_resource(spot).then(|| self.change(&self.address_of(spot))).flatten();
             let is_filled = change.is_some_and(|change| !part(&change.after, &spot.path).is_null());

@@ -10,13 +10,9 @@ use crate::syntax::{Block, Shape, parse_file};
 pub fn block_at(planner: &Planner, path: &str, offset: u32) -> Option<Vec<String>> {
     let (graph, config) = (&planner.walk.program.graph, &planner.walk.program.config);
     let source = planner.walk.program.cx.sources.find(path)?;
-    let byte = std::str::from_utf8(&source.bytes).ok()?.chars().scan(0, |units, c| {
-        *units += c.len_utf16() as u32;
-        (*units <= offset).then_some(c.len_utf8() as u32)
-    });
-    let byte: u32 = byte.sum();
+    let byte = source.byte_at(offset) as u32;
     // Only declarations keep their place, so the cursor is in the last one that starts before it, unless that has ended.
-    let headers = (0..graph.nodes.len()).map(|id| (id, graph.describe(config, id).1));
+    let headers = (0..graph.nodes.len()).map(|id| (id, graph.header(config, id)));
     let before: Vec<_> = headers.filter(|(_, header)| header.file == source.id && header.start <= byte).collect();
     let header: Span = before.iter().map(|(_, header)| *header).max()?;
     let between = &source.bytes[header.start as usize..byte as usize];

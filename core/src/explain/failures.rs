@@ -3,7 +3,7 @@
 use super::trace::{Chain, End, Quality, Spot, Step, Tracer};
 use crate::diagnostic::{Diagnostic, Label};
 use crate::graph::{Kind, NodeId};
-use crate::plan::Planner;
+use crate::plan::{Change, Planner};
 use crate::walk::Status;
 
 /// Errors past this many keep the shorter labels that evaluation gave them.
@@ -11,12 +11,14 @@ const ANNOTATED: usize = 20;
 
 /// Gives each error that objects to an unknown, a mark or a destroy its whole chain as labels.
 pub fn annotate(planner: &Planner, diagnostics: &mut [Diagnostic]) {
+    // One tracer, so that all the chains share one allowance of work.
+    let mut tracer = None;
     for (&id, failure) in planner.walk.failures.iter().take(ANNOTATED).filter(|(_, failure)| !failure.fatal) {
         let is_same = |own: &&mut Diagnostic| {
             own.span == failure.span && own.summary == failure.summary && own.address == failure.address
         };
         let Some(diagnostic) = diagnostics.iter_mut().find(is_same) else { continue };
-        let tracer = Tracer::new(planner);
+        let tracer = tracer.get_or_insert_with(|| Tracer::new(planner));
         let chain = tracer.chain("", &mut |chain| tracer.objection(chain, id).unwrap_or(Step::End(End::Lost)));
         if !matches!(chain.end, End::Lost | End::Error) {
             diagnostic.labels = chain
@@ -34,7 +36,7 @@ impl<'p> Tracer<'p> {
     }
 
     pub(super) fn failure(&self, chain: &mut Chain, id: NodeId) -> Step<'p> {
-        let (name, header) = (self.graph.name(self.config, id), self.graph.describe(self.config, id).1);
+        let (name, header) = (self.graph.name(self.config, id), self.graph.header(self.config, id));
         if let Status::Blocked(by) = self.walk.status[id] {
             chain.open_with("cannot be worked out because it ");
             self.tell_route(chain, &self.route(id, &|other| other == by, false).unwrap_or_default());
@@ -45,8 +47,7 @@ impl<'p> Tracer<'p> {
             self.tell_route(chain, &self.route(id, &|other| other == id, false).unwrap_or_default());
             return Step::End(End::Error);
         }
-        let refused = self.planner.refused.iter().find(|change| self.node_of(&change.address) == Some(id));
-        if refused.is_some() {
+        if self.refusal(id).is_some() {
             let message = format!("`{name}` sets `prevent_destroy`, which forbids what the plan would do");
             chain.say(Some(self.argument_in(header, "prevent_destroy")), message);
         }
@@ -62,9 +63,14 @@ impl<'p> Tracer<'p> {
         })
     }
 
+    /// A change to the resource `id` that its `prevent_destroy` forbids.
+    fn refusal(&self, id: NodeId) -> Option<&'p Change> {
+        self.planner.refused.iter().find(|change| self.node_of(&change.address) == Some(id))
+    }
+
     /// The first step towards the origin of what the error of `id` objects to, if that has one.
     fn objection(&self, chain: &mut Chain, id: NodeId) -> Option<Step<'p>> {
-        if let Some(change) = self.planner.refused.iter().find(|change| self.node_of(&change.address) == Some(id)) {
+        if let Some(change) = self.refusal(id) {
             return Some(Step::Action(change));
         }
         let (error, kind) = (self.walk.failures.get(&id)?, self.graph.nodes[id].kind);

@@ -33,7 +33,7 @@ use crate::source::{Range, Sources};
 use crate::syntax::Expr;
 use crate::value::Value;
 use crate::view::{Query, Reply};
-use crate::walk::At;
+use crate::walk::{At, Stage, Walk};
 
 /// One link of a chain, as callers get it.
 #[derive(Serialize)]
@@ -82,10 +82,28 @@ pub fn of_expression(
     chains.map(|chain| chain.show(&tracer.cx.sources)).collect()
 }
 
+/// Readies the context for evaluating as `walk` did, with a fresh allowance of work. The console and other walks share
+/// it, and leave it as it suits them.
+pub fn resume(walk: &Walk) {
+    let cx = &walk.program.cx;
+    cx.is_pure.set(true);
+    cx.has_plan_time.set(walk.stage == Stage::Plan);
+    cx.is_console.set(false);
+    cx.renew_work();
+}
+
 impl Chain {
     pub fn show(self, sources: &Sources) -> ShownChain {
         let show =
             |link: trace::Link| ShownLink { message: link.message, range: link.span.map(|span| sources.range(span)) };
         ShownChain { links: self.links.into_iter().map(show).collect(), end: self.end }
+    }
+}
+
+/// The message and its place, as a command prints them.
+impl std::fmt::Display for ShownLink {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str(&self.message)?;
+        self.range.as_ref().map_or(Ok(()), |range| write!(out, " ({}:{})", range.filename, range.start.line))
     }
 }

@@ -4,7 +4,7 @@ use super::trace::{Chain, End, Spot, Step, Tracer};
 use super::words::keyword;
 use crate::address::{InstanceKey, ModuleInstance, ResourceInstance};
 use crate::config::Repetition;
-use crate::graph::Kind;
+use crate::graph::{Kind, NodeId};
 use crate::plan::{Action, Change, PlanMode, removed_block};
 use crate::source::Span;
 
@@ -39,36 +39,51 @@ impl<'p> Tracer<'p> {
             return Step::End(End::Written);
         }
         let Some(id) = self.node_of(address) else {
-            let removed = removed_block(self.config, &address.config_resource());
-            let missing = self.missing_module(&address.module).filter(|(_, _, call)| call.is_none());
-            let (span, reason, end) = match (removed, self.planner.moves.origins.get(address), missing) {
-                (Some(removed), ..) if removed.destroy => {
-                    (Some(removed.header), "a `removed` block names it with `destroy = true`".to_owned(), End::Written)
-                }
-                (Some(removed), ..) => (
-                    Some(removed.header),
-                    "a `removed` block names it without `destroy = true`".to_owned(),
-                    End::Written,
-                ),
-                (_, Some(from), _) => (
-                    self.move_of(from),
-                    format!("a `moved` block takes `{from}` to this address, which the configuration does not have"),
-                    End::Written,
-                ),
-                (.., Some((module, ..))) => (
-                    self.in_state(address),
-                    format!("it is in the state, and the configuration no longer calls `{}`", module.path()),
-                    End::State,
-                ),
-                _ => (
-                    self.in_state(address),
-                    "it is in the state, and the configuration no longer has its block".to_owned(),
-                    End::State,
-                ),
-            };
+            let (span, reason, end) = self.undeclared(address);
             say(chain, span, &reason);
             return Step::End(end);
         };
+        let (span, reason, next) = self.no_instance(chain, address, id);
+        say(chain, span, &reason);
+        next
+    }
+
+    /// The place and the reason, for an object whose block is gone.
+    fn undeclared(&self, address: &ResourceInstance) -> (Option<Span>, String, End) {
+        let removed = removed_block(self.config, &address.config_resource());
+        let missing = self.missing_module(&address.module).filter(|(_, _, call)| call.is_none());
+        match (removed, self.planner.moves.origins.get(address), missing) {
+            (Some(removed), ..) if removed.destroy => {
+                (Some(removed.header), "a `removed` block names it with `destroy = true`".to_owned(), End::Written)
+            }
+            (Some(removed), ..) => {
+                (Some(removed.header), "a `removed` block names it without `destroy = true`".to_owned(), End::Written)
+            }
+            (_, Some(from), _) => (
+                self.move_of(from),
+                format!("a `moved` block takes `{from}` to this address, which the configuration does not have"),
+                End::Written,
+            ),
+            (.., Some((module, ..))) => (
+                self.in_state(address),
+                format!("it is in the state, and the configuration no longer calls `{}`", module.path()),
+                End::State,
+            ),
+            _ => (
+                self.in_state(address),
+                "it is in the state, and the configuration no longer has its block".to_owned(),
+                End::State,
+            ),
+        }
+    }
+
+    /// The place and the reason, for an object whose block `id` no longer gives its key, or its module's.
+    fn no_instance(
+        &self,
+        chain: &mut Chain,
+        address: &ResourceInstance,
+        id: NodeId,
+    ) -> (Option<Span>, String, Step<'p>) {
         let (spot, key) = match self.missing_module(&address.module) {
             Some((_, key, Some(call))) => (call, key),
             _ => (Spot::repetition(self.walk.find_frame(&address.module).unwrap_or(0), id), address.key.clone()),
@@ -98,14 +113,15 @@ impl<'p> Tracer<'p> {
                 } else {
                     "now has neither `count` nor `for_each`".to_owned()
                 };
-                let span =
-                    repetition.expression().map_or(self.graph.describe(self.config, spot.id).1, |expr| expr.span);
-                say(chain, Some(span), &format!("the state has it with {was}, and {block} {now}"));
-                return Step::End(End::Written);
+                let span = repetition.expression().map_or(self.graph.header(self.config, spot.id), |expr| expr.span);
+                return (
+                    Some(span),
+                    format!("the state has it with {was}, and {block} {now}"),
+                    Step::End(End::Written),
+                );
             }
         };
-        say(chain, repetition.expression().map(|expr| expr.span), &reason);
-        Step::Changed(spot, None)
+        (repetition.expression().map(|expr| expr.span), reason, Step::Changed(spot, None))
     }
 
     /// The statement that takes the object at `from` elsewhere.

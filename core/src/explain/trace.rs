@@ -6,6 +6,7 @@ use std::cell::OnceCell;
 
 use serde::Serialize;
 
+use super::resume;
 use crate::address::{InstanceKey, ResourceInstance};
 use crate::config::Config;
 use crate::eval::Context;
@@ -100,17 +101,8 @@ impl<'p> Tracer<'p> {
     pub fn new(planner: &'p Planner) -> Tracer<'p> {
         let (walk, program) = (&planner.walk, &*planner.walk.program);
         let (graph, config, cx) = (&program.graph, &program.config, &*program.cx);
-        let tracer = Tracer { planner, walk, graph, config, cx, earlier: OnceCell::new() };
-        tracer.evaluate_as_planned();
-        tracer
-    }
-
-    /// The console and other walks share the context, and leave it as it suits them.
-    pub fn evaluate_as_planned(&self) {
-        self.cx.is_pure.set(true);
-        self.cx.has_plan_time.set(true);
-        self.cx.is_console.set(false);
-        self.cx.renew_work();
+        resume(walk);
+        Tracer { planner, walk, graph, config, cx, earlier: OnceCell::new() }
     }
 
     /// `opening` is as in [`Chain::tell`].

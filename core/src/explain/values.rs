@@ -56,7 +56,7 @@ impl<'p> Tracer<'p> {
             if is_missing && self.has_failed(spot.id) {
                 return Step::Failure(spot.id);
             }
-            return self.origin(chain, &self.name(&spot), self.graph.describe(self.config, spot.id).1, cause);
+            return self.origin(chain, &self.name(&spot), self.graph.header(self.config, spot.id), cause);
         };
         if self.is_in_unused_arm(&spot, carrier.span) {
             let predicate = format!(
@@ -287,8 +287,7 @@ impl<'p> Tracer<'p> {
         let (rank, path) = best.or_else(|| match history.last()? {
             (_, Cause::Origin { kind: Origin::NoSchema(_) | Origin::RemoteModule(_), span }) => {
                 let id = self.spot_in(site, mention, &mention.path)?.id;
-                (Some(self.graph.describe(self.config, id).1) == *span)
-                    .then(|| (history.len() - 1, mention.path.clone()))
+                (Some(self.graph.header(self.config, id)) == *span).then(|| (history.len() - 1, mention.path.clone()))
             }
             _ => None,
         })?;

@@ -137,7 +137,7 @@ impl<'p> Tracer<'p> {
                 Link::Containment if self.graph.nodes[*from].kind == Kind::CallEnd => format!("holds `{other}`"),
                 Link::Containment => format!("is inside `{other}`"),
             };
-            let span = edge.span.unwrap_or(self.graph.describe(self.config, edge.to).1);
+            let span = edge.span.unwrap_or(self.graph.header(self.config, edge.to));
             chain.tell(Some(span), &format!("`{own}`"), &verb);
         }
     }

@@ -8,7 +8,7 @@ use md5::Md5;
 use sha1::Sha1;
 use sha2::{Digest, Sha256, Sha512};
 
-use super::encoding::{from_base64, to_base64};
+use super::encoding::{from_base64, hex, to_base64, uuid_text};
 use super::files::read;
 use super::go::rsa::PrivateKey;
 use super::support::{failure, invalid, shown, whole};
@@ -253,17 +253,8 @@ crate::functions! {
     }
 }
 
-fn hex(bytes: &[u8]) -> String {
-    bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]).filter_map(|it| char::from_digit(it.into(), 16)).collect()
-}
-
 fn content(path: &str, host: &mut dyn Host) -> Result<Bytes> {
     Ok(read(path, host, failure)?.bytes.clone())
-}
-
-fn uuid_text(bits: u128) -> String {
-    let digits = hex(&bits.to_be_bytes());
-    [0..8, 8..12, 12..16, 16..20, 20..32].map(|range| &digits[range]).join("-")
 }
 
 fn parse_namespace(text: &str) -> Option<u128> {

@@ -1,4 +1,4 @@
-//! Base64, gzip, character sets and URL escapes.
+//! Base64, hexadecimal, gzip, character sets and URL escapes.
 
 use std::fmt::Write;
 
@@ -9,9 +9,9 @@ use miniz_oxide::inflate::core::inflate_flags::TINFL_FLAG_USING_NON_WRAPPING_OUT
 use miniz_oxide::inflate::core::{DecompressorOxide, decompress};
 
 use super::go::charset::{Charset, CharsetError};
-use super::go::deflate::{crc32, deflate};
+use super::go::deflate::{crc32, gzip};
 use super::support::{check_bytes, failure, invalid, shown, string_type, text};
-use super::{CallError, Result};
+use super::{CallError, Host, Result};
 use crate::value::{Type, Value};
 
 crate::functions! {
@@ -54,9 +54,7 @@ crate::functions! {
         text: &str,
     ) -> String {
         host.charge(500 + text.len())?;
-        let bytes = text.as_bytes();
-        let (checksum, length) = (crc32(bytes).to_le_bytes(), (bytes.len() as u32).to_le_bytes());
-        Ok(to_base64(&[b"\x1f\x8b\x08\0\0\0\0\0\0\xff", &deflate(bytes, true)[..], &checksum, &length].concat()))
+        Ok(to_base64(&gzip(text.as_bytes(), true)))
     }
 
     /// Undoes `base64gzip`.
@@ -65,14 +63,14 @@ crate::functions! {
     /// > base64gunzip(base64gzip("there and back"))
     /// "there and back"
     /// ```
-    fn base64gunzip(
+    fn base64gunzip[host](
         /// Gzip data in Base64.
         encoded: &Value [marked] as Type::String,
     ) -> Value as string_type {
         let bytes = from_base64(text(encoded)).map_err(failure)?;
         let (mut rest, mut out) = (bytes.as_slice(), Vec::new());
         loop {
-            rest = gunzip(rest, &mut out)?.ok_or_else(|| failure("the bytes are not complete gzip data"))?;
+            rest = gunzip(rest, &mut out, host)?.ok_or_else(|| failure("the bytes are not complete gzip data"))?;
             if rest.is_empty() {
                 return Ok(Value::string(String::from_utf8_lossy(&out)).marked(encoded.marks()));
             }
@@ -154,6 +152,17 @@ crate::functions! {
     }
 }
 
+/// Two small letters or digits for each byte.
+pub fn hex(bytes: &[u8]) -> String {
+    bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]).filter_map(|it| char::from_digit(it.into(), 16)).collect()
+}
+
+/// Hexadecimal digits in groups of 8, 4, 4, 4 and 12.
+pub fn uuid_text(bits: u128) -> String {
+    let digits = hex(&bits.to_be_bytes());
+    [0..8, 8..12, 12..16, 16..20, 20..32].map(|range| &digits[range]).join("-")
+}
+
 pub fn to_base64(bytes: &[u8]) -> String {
     BASE64.encode(bytes)
 }
@@ -181,7 +190,7 @@ fn charset_error(error: CharsetError, unfit: &str) -> CallError {
 }
 
 /// Adds one gzip member to `out` and gives the bytes after it, unless it is damaged.
-fn gunzip<'a>(bytes: &'a [u8], out: &mut Vec<u8>) -> Result<Option<&'a [u8]>> {
+fn gunzip<'a>(bytes: &'a [u8], out: &mut Vec<u8>, host: &mut dyn Host) -> Result<Option<&'a [u8]>> {
     let Some(mut rest) = after_gzip_header(bytes) else { return Ok(None) };
     let (mut state, mut member, mut filled) = (Box::<DecompressorOxide>::default(), vec![0; 256], 0);
     loop {
@@ -189,6 +198,7 @@ fn gunzip<'a>(bytes: &'a [u8], out: &mut Vec<u8>) -> Result<Option<&'a [u8]>> {
             decompress(&mut state, rest, &mut member, filled, TINFL_FLAG_USING_NON_WRAPPING_OUTPUT_BUF);
         (rest, filled) = (&rest[read..], filled + written);
         check_bytes(out.len() + filled)?;
+        host.charge(written / 32)?;
         match status {
             TINFLStatus::HasMoreOutput => member.resize(member.len() * 2, 0),
             TINFLStatus::Done => break,

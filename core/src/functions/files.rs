@@ -191,7 +191,8 @@ fn utf8(source: &Source) -> Result<&str> {
         .map_err(|_| failure(format!("{} is not UTF-8 text; `filebase64` reads any file", shown(&source.path))))
 }
 
-fn absolute(path: &str) -> String {
+/// Clean, and under [`WORKING_DIRECTORY`] if it was relative.
+pub fn absolute(path: &str) -> String {
     if path.starts_with('/') { clean_path(path) } else { clean_path(&format!("{WORKING_DIRECTORY}/{path}")) }
 }
 

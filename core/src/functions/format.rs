@@ -5,7 +5,7 @@ use super::strings::{count_characters, first_characters};
 use super::support::{
     check_bytes, check_nodes, failure, invalid, is_sequence, shown, string_type, strings_type, text, too_many_digits,
 };
-use super::{CallError, Result};
+use super::{CallError, Host, Result};
 use crate::limits::STRING_BYTES;
 use crate::value::{Data, Number, Type, Value, convert, json};
 
@@ -22,14 +22,14 @@ crate::functions! {
     /// > format("%.1f%% of %[2]v", 99.94, ["a"])
     /// "99.9% of [\"a\"]"
     /// ```
-    fn format(
+    fn format[host](
         /// Text with verbs in it.
         layout: &str,
         /// A value for each verb.
         values: &[Value] [null, unknown, untyped],
     ) -> Value as string_type {
         if values.iter().all(Value::is_wholly_known) {
-            return fill(layout, values).map(Value::string);
+            return fill(layout, values, host).map(Value::string);
         }
         Ok(Value::unknown(Type::String).with_prefix(&layout[..layout.find('%').unwrap_or(0)]))
     }
@@ -50,7 +50,7 @@ crate::functions! {
         values: &[Value] [null, unknown, untyped],
     ) -> Value as strings_type {
         if values.is_empty() {
-            return Ok(Value::list(Type::String, vec![Value::string(fill(layout, values)?)]));
+            return Ok(Value::list(Type::String, vec![Value::string(fill(layout, values, host)?)]));
         }
         let Some(rounds) = count_rounds(values)? else { return Ok(Value::unknown(Type::list(Type::String))) };
         host.charge(rounds.saturating_mul(1 + layout.len() / 32 + values.len()))?;
@@ -63,7 +63,7 @@ crate::functions! {
                 if cell.is_wholly_known() { Ok(cell.clone()) } else { Err(cell.unknown_as(Type::String).not_null()) }
             });
             lines.push(match row.collect::<Result<Vec<Value>, Value>>() {
-                Ok(row) => Value::string(fill(layout, &row).map_err(|error| in_round(error, round))?),
+                Ok(row) => Value::string(fill(layout, &row, host).map_err(|error| in_round(error, round))?),
                 Err(unknown) => unknown,
             });
             bytes += text(&lines[round]).len();
@@ -102,7 +102,7 @@ fn in_round(error: CallError, round: usize) -> CallError {
     }
 }
 
-fn fill(layout: &str, values: &[Value]) -> Result<String> {
+fn fill(layout: &str, values: &[Value], host: &mut dyn Host) -> Result<String> {
     let mut out = String::with_capacity(layout.len() + 16);
     let (mut rest, mut previous, mut highest) = (layout, 0, 0);
     while let Some(start) = rest.find('%') {
@@ -121,8 +121,11 @@ fn fill(layout: &str, values: &[Value]) -> Result<String> {
         highest = highest.max(previous);
         let value = values.get(previous - 1).ok_or_else(|| problem("has no value to go with it"))?;
         check_bytes(verb.width)?;
+        let length = out.len();
         verb.write(value, &mut out, &problem)?;
         check_bytes(out.len())?;
+        // If a later verb fails, there is no result to charge for.
+        host.charge((out.len() - length) / 64)?;
     }
     if highest < values.len() {
         return Err(invalid(highest + 1, "no verb uses this value"));

@@ -33,6 +33,8 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 use self::declare::{Accepts, Traits};
+pub use self::encoding::{hex, uuid_text};
+pub use self::files::absolute;
 pub use self::regex::RECENT_PATTERNS;
 use crate::diagnostic::Diagnostic;
 use crate::source::{Source, Sources};

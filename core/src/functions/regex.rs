@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::go::matcher::{MEMORY_BYTES, Matcher, Search, TooCostly};
 use super::go::pattern::{self, GROUP_DEPTH, PatternError};
-use super::support::{check_bytes, check_nodes, failure, invalid, shown};
+use super::support::{any_list, check_bytes, check_nodes, failure, invalid, shown};
 use super::{CallError, Host, Result};
 use crate::value::{Type, Value};
 
@@ -30,9 +30,10 @@ crate::functions! {
         /// The pattern, without slashes around it.
         pattern: &str,
         /// The string to search.
-        text: &str,
-    ) -> Value as match_type {
-        let (regex, _) = typed(Regex::get(pattern, host)?)?;
+        text: &Value [unknown] as Type::String,
+    ) -> Value {
+        let (regex, ty) = typed(Regex::get(pattern, host)?)?;
+        let Some(text) = text.as_str() else { return Ok(Value::unknown(ty)) };
         let mut search = regex.matcher.search(text)?;
         if !advance(&mut search, host)? {
             return Err(failure("the pattern matches no part of the string"));
@@ -53,9 +54,10 @@ crate::functions! {
         /// The pattern, in RE2 syntax.
         pattern: &str,
         /// The string to search.
-        text: &str,
+        text: &Value [unknown] as Type::String,
     ) -> Value as matches_type {
         let (regex, ty) = typed(Regex::get(pattern, host)?)?;
+        let Some(text) = text.as_str() else { return Ok(Value::unknown(Type::list(ty))) };
         let (mut search, mut matches) = (regex.matcher.search(text)?, Vec::new());
         while advance(&mut search, host)? {
             matches.push(regex.value(&search, text));
@@ -67,13 +69,14 @@ crate::functions! {
 
 pub fn replace_matches(text: &str, pattern: &str, replacement: &str, host: &mut dyn Host) -> Result<String> {
     let regex = Regex::get(pattern, host)?.map_err(failure)?;
+    host.charge(replacement.matches('$').count().saturating_mul(regex.names.len()) / STEPS_PER_CHARGE)?;
     let parts = replacement_parts(replacement, &regex.names);
     let (mut search, mut out, mut copied) = (regex.matcher.search(text)?, String::new(), 0);
     while advance(&mut search, host)? {
         let whole = search.group(0).unwrap_or_default();
         out.push_str(&text[std::mem::replace(&mut copied, whole.end)..whole.start]);
-        search.steps += parts.len();
         for (literal, groups) in &parts {
+            search.steps += groups.len().max(1);
             out.push_str(literal);
             out.push_str(groups.iter().find_map(|&group| search.group(group)).map_or("", |range| &text[range]));
             check_bytes(out.len())?;
@@ -85,15 +88,18 @@ pub fn replace_matches(text: &str, pattern: &str, replacement: &str, host: &mut 
 pub struct Regex {
     matcher: Matcher,
     names: Vec<String>,
+    /// How many characters had their other cases looked up.
+    folded: usize,
 }
 
 impl Regex {
     /// The outer error is a limit. The inner one says why the pattern is not valid.
     pub fn get(pattern: &str, host: &mut dyn Host) -> Result<Result<Rc<Regex>, String>> {
         let regex = Regex::cached(pattern)?;
-        // The charge is the same whether or not an earlier run left the pattern in the cache.
-        let states = regex.as_ref().map_or(0, |regex| regex.matcher.size());
-        let compiling = if host.has_used(pattern) { 0 } else { 200 + 8 * (pattern.len() + states) };
+        // The charge is the same whether or not an earlier run left the pattern in the cache, which holds no invalid one.
+        let (states, folded) = regex.as_ref().map_or((0, 0), |regex| (regex.matcher.size(), regex.folded));
+        let is_compiled = regex.is_ok() && host.has_used(pattern);
+        let compiling = if is_compiled { 0 } else { 200 + 8 * (pattern.len() + states) + folded / 16 };
         host.charge(compiling + states / STEPS_PER_CHARGE)?;
         Ok(regex)
     }
@@ -127,7 +133,11 @@ impl Regex {
             return Err(TooCostly.into());
         }
         match pattern::parse(pattern) {
-            Ok(parsed) => Ok(Ok(Rc::new(Regex { matcher: Matcher::new(&parsed.tree)?, names: parsed.names }))),
+            Ok(parsed) => Ok(Ok(Rc::new(Regex {
+                matcher: Matcher::new(&parsed.tree)?,
+                names: parsed.names,
+                folded: parsed.folded,
+            }))),
             Err(PatternError::Invalid(why)) => Ok(Err(format!("the pattern {} is not valid: {why}", shown(pattern)))),
             Err(PatternError::TooLarge) => Err(TooCostly.into()),
             Err(PatternError::TooDeep) => {
@@ -176,12 +186,8 @@ fn typed(compiled: Result<Rc<Regex>, String>) -> Result<(Rc<Regex>, Type)> {
     Ok((regex, ty))
 }
 
-fn match_type(arguments: &[Value]) -> Result<Type> {
-    arguments[0].as_str().map_or(Ok(Type::Dynamic), |pattern| Ok(typed(Regex::cached(pattern)?)?.1))
-}
-
-fn matches_type(arguments: &[Value]) -> Result<Type> {
-    match_type(arguments).map(Type::list)
+fn matches_type(_: &[Value]) -> Result<Type> {
+    Ok(any_list())
 }
 
 /// Literal texts, each followed by the groups that a reference names. `$1x` names the group `1x`, as in Go.

@@ -184,7 +184,7 @@ crate::functions! {
     /// > join(" ", matchkeys(["web", "db", "api"], ["public", "private", "public"], ["public"]))
     /// "web api"
     /// ```
-    fn matchkeys(
+    fn matchkeys[host](
         /// The list to choose from.
         values: &Value as any_list(),
         /// A key for each of the values.
@@ -204,10 +204,13 @@ crate::functions! {
         let members = Members::of(if wanted.is_wholly_known() { wanted.children() } else { &[] });
         let mut kept = Vec::new();
         for (value, key) in values.children().iter().zip(keys.children()) {
-            let mut verdicts = wanted.children().iter().map(|other| key.is_equal(other));
             let verdict = match wanted.is_wholly_known() {
                 true => Some(members.contains(key)),
-                false => verdicts.find(|&equal| equal != Some(false)).unwrap_or(Some(false)),
+                false => {
+                    host.charge(cost::of_searching(wanted.summary().nodes))?;
+                    let mut verdicts = wanted.children().iter().map(|other| key.is_equal(other));
+                    verdicts.find(|&equal| equal != Some(false)).unwrap_or(Some(false))
+                }
             };
             // Where it cannot tell, OpenTofu gives an empty list and not an unknown one.
             let Some(is_wanted) = verdict else { return Ok(Value::list(element_type(values), Vec::new())) };

@@ -86,6 +86,9 @@ crate::functions! {
         }
         let spaces = usize::try_from(spaces).unwrap_or(usize::MAX);
         check_bytes(spaces)?;
+        if !text.contains('\n') {
+            return Ok(text.to_owned());
+        }
         replace_text(text, "\n", &format!("\n{}", " ".repeat(spaces)))
     }
 

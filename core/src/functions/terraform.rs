@@ -1,12 +1,11 @@
 //! The functions of the built-in provider, which write and read values as source text.
 
-use std::fmt::Write;
-
 use super::Result;
 use super::strings::count_characters;
 use super::support::{check_bytes, check_printable, failure, needs, shown};
+use crate::address::source_string;
 use crate::syntax::is_identifier;
-use crate::value::{Data, Mapping, Value, quote};
+use crate::value::{Data, Mapping, Value};
 
 crate::functions! {
     /// Writes a value as an expression that would give it.
@@ -87,7 +86,7 @@ impl Writer {
             Data::Null(_) | Data::Unknown(_) => self.line.push_str("null"),
             Data::Bool(flag) => self.line.push_str(if *flag { "true" } else { "false" }),
             Data::Number(number) => self.line.push_str(&number.to_string()),
-            Data::String(text) => self.line.push_str(&quoted(text)),
+            Data::String(text) => self.line.push_str(&source_string(text)),
             Data::Sequence(sequence) => {
                 self.bracket('[', 1);
                 for (position, item) in sequence.items().iter().enumerate() {
@@ -109,7 +108,7 @@ impl Writer {
 
     /// Lines up the `=` of neighbours whose values take one line.
     fn attributes(&mut self, mapping: &Mapping) -> Result<()> {
-        let name = |key: &str| if is_identifier(key) { key.to_owned() } else { quoted(key) };
+        let name = |key: &str| if is_identifier(key) { key.to_owned() } else { source_string(key) };
         let rows: Vec<_> = mapping.iter().map(|(key, value)| (name(key), value, is_one_line(value))).collect();
         for run in rows.chunk_by(|a, b| a.2 && b.2) {
             let width = run.iter().map(|(name, ..)| count_characters(name)).max().unwrap_or(0);
@@ -143,23 +142,4 @@ impl Writer {
 
 fn is_one_line(value: &Value) -> bool {
     value.children().iter().all(|child| value.as_mapping().is_none() && is_one_line(child))
-}
-
-fn quoted(text: &str) -> String {
-    let mut out = String::from('"');
-    for (at, character) in text.char_indices() {
-        // Writing to a string cannot fail.
-        let _ = match character {
-            '\n' => out.write_str("\\n"),
-            '\r' => out.write_str("\\r"),
-            '\t' => out.write_str("\\t"),
-            '"' | '\\' => write!(out, "\\{character}"),
-            '$' | '%' if text[at + 1..].starts_with('{') => write!(out, "{character}{character}"),
-            ' '..='~' => out.write_char(character),
-            _ if !quote(&character.to_string()).contains('\\') => out.write_char(character),
-            '\0'..='\u{ffff}' => write!(out, "\\u{:04x}", character as u32),
-            _ => write!(out, "\\U{:08x}", character as u32),
-        };
-    }
-    out + "\""
 }

@@ -101,9 +101,6 @@ crate::functions! {
     }
 }
 
-const MONTHS: &str = "January February March April May June July August September October November December";
-const WEEKDAYS: &str = "Sunday Monday Tuesday Wednesday Thursday Friday Saturday";
-
 fn parse(text: &str, syntax: Syntax) -> Result<Timestamp, String> {
     Timestamp::parse(text, syntax)
         .map_err(|part| format!("{} is not a time such as `2031-03-07T16:05:00Z`: check its {part}", shown(text)))
@@ -130,15 +127,14 @@ fn quoted<'a>(mut rest: &'a str, out: &mut String) -> Option<&'a str> {
 
 fn field(code: &str, time: &Timestamp) -> Option<String> {
     let number = |value: i64| format!("{value:0width$}", width = code.len());
-    let name =
-        |names: &str, at| names.split(' ').nth(at).map(|it| if code.len() == 3 { &it[..3] } else { it }.to_owned());
+    let name = |whole: &str| if code.len() == 3 { &whole[..3] } else { whole }.to_owned();
     Some(match code {
         "YYYY" => number(time.year),
         "YY" => number(time.year % 100),
         "M" | "MM" => number(time.month),
-        "MMM" | "MMMM" => name(MONTHS, time.month as usize - 1)?,
+        "MMM" | "MMMM" => name(time.month_name()),
         "D" | "DD" => number(time.day),
-        "EEE" | "EEEE" => name(WEEKDAYS, time.weekday())?,
+        "EEE" | "EEEE" => name(time.weekday_name()),
         "h" | "hh" => number(time.hour),
         "H" | "HH" => number((time.hour + 11) % 12 + 1),
         "AA" => if time.hour < 12 { "AM" } else { "PM" }.to_owned(),

@@ -30,12 +30,12 @@ fn report(graph: &Graph, sources: &Sources, config: &Config, start: NodeId) -> D
     let name = |id| graph.name(config, id);
     let mut names: Vec<_> = round.iter().take(SHOWN).map(|(id, _)| name(*id)).collect();
     names.dedup();
-    let span = round.iter().find_map(|(_, edge)| edge.span).unwrap_or(graph.describe(config, start).1);
+    let span = round.iter().find_map(|(_, edge)| edge.span).unwrap_or(graph.header(config, start));
     let mut error =
         Diagnostic::error(span, format!("Cycle: {}{}", names.join(", "), if round.len() > SHOWN { ", …" } else { "" }))
             .detail("Each of these waits for the next, and the last waits for the first, so none can start.");
     for (id, edge) in round.iter().take(SHOWN) {
-        let span = edge.span.unwrap_or(graph.describe(config, *id).1);
+        let span = edge.span.unwrap_or(graph.header(config, *id));
         let relation = match (edge.link, graph.nodes[*id].kind) {
             (Link::Reference, _) => "refers to",
             (Link::DependsOn, _) => "depends on",

@@ -4,18 +4,14 @@ use super::{Edge, Graph, Kind, Link, NodeId, find_provider};
 use crate::address::{InstanceKey, Reference, Subject};
 use crate::config::{Child, Condition, Config, ModuleId};
 use crate::eval::{Name, each_name, each_name_in_body};
+use crate::source::Span;
 use crate::syntax::{Expr, Traversal};
 
 pub(super) fn of(graph: &Graph, config: &Config, id: NodeId) -> Vec<Edge> {
     let node = &graph.nodes[id];
     let mut finder = Finder { graph, config, module: node.module, edges: Vec::new() };
     finder.declaration(id);
-    finder.edges.extend(graph.call_of(config, node.module).map(|to| Edge {
-        to,
-        link: Link::Containment,
-        key: InstanceKey::None,
-        span: None,
-    }));
+    finder.edges.extend(graph.call_of(config, node.module).map(|to| Edge::new(to, Link::Containment, None)));
     // A block that refers to itself gets an error of its own, where it is one at all.
     finder.edges.retain(|edge| edge.to != id);
     finder.edges
@@ -45,6 +41,13 @@ impl Graph {
             _ => return None,
         };
         Some(self.node(module, kind, index))
+    }
+}
+
+impl Edge {
+    /// To every instance.
+    fn new(to: NodeId, link: Link, span: Option<Span>) -> Edge {
+        Edge { to, link, key: InstanceKey::None, span }
     }
 }
 
@@ -92,24 +95,18 @@ impl Finder<'_> {
                     }
                 };
                 let inside = contents.chain([graph.node(self.module, Kind::Call, index)]);
-                self.edges.extend(inside.map(|to| Edge {
-                    to,
-                    link: Link::Containment,
-                    key: InstanceKey::None,
-                    span: None,
-                }));
+                self.edges.extend(inside.map(|to| Edge::new(to, Link::Containment, None)));
             }
             Kind::Check => {
                 self.conditions(&module.checks[index].asserts);
                 for (at, resource) in
                     module.resources.values().enumerate().filter(|(_, resource)| resource.check == Some(index))
                 {
-                    self.edges.push(Edge {
-                        to: graph.node(self.module, Kind::Resource, at),
-                        link: Link::Reference,
-                        key: InstanceKey::None,
-                        span: Some(resource.header),
-                    });
+                    self.edges.push(Edge::new(
+                        graph.node(self.module, Kind::Resource, at),
+                        Link::Reference,
+                        Some(resource.header),
+                    ));
                 }
             }
             Kind::Output => {
@@ -137,12 +134,7 @@ impl Finder<'_> {
             each_name_in_body(body, &mut |name| self.name(name));
         }
         let provider = binding.config.as_ref().and_then(|config| config.node);
-        self.edges.extend(provider.map(|to| Edge {
-            to,
-            link: Link::Provider,
-            key: InstanceKey::None,
-            span: block.provider.span,
-        }));
+        self.edges.extend(provider.map(|to| Edge::new(to, Link::Provider, block.provider.span)));
 
         self.module = 0;
         for import in binding.imports.iter().map(|&at| &self.config.modules[0].module.imports[at]) {
@@ -173,12 +165,7 @@ impl Finder<'_> {
                 let source = self.config.modules[self.module].module.provider_source(&provider.local_name);
                 let node = find_provider(self.graph, self.config, self.module, &source, provider.alias.as_ref())
                     .and_then(|found| found.node);
-                self.edges.extend(node.map(|to| Edge {
-                    to,
-                    link: Link::Provider,
-                    key: InstanceKey::None,
-                    span: Some(function.span),
-                }));
+                self.edges.extend(node.map(|to| Edge::new(to, Link::Provider, Some(function.span))));
             }
         }
     }

@@ -18,8 +18,7 @@ pub use binding::Binding;
 pub use guess::guessed_block;
 pub use order::components;
 pub use providers::{ProviderConfig, find_provider, split_function};
-pub use provisioners::connection_schema;
-pub use provisioners::provisioner_schema;
+pub use provisioners::{connection_schema, provisioner_schema};
 use rustc_hash::FxHashMap;
 
 use crate::address::{ConfigResource, InstanceKey, Mode};

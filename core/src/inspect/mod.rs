@@ -24,8 +24,8 @@ use self::rows::Writer;
 use self::sites::Site;
 use crate::commands::{self, Planned};
 use crate::eval::Target;
-use crate::explain::ShownLink as Note;
-use crate::source::{Range, Source, Span};
+use crate::explain::{self, ShownLink as Note};
+use crate::source::{Range, Span};
 use crate::view::{self, Query, Reply};
 use crate::walk::Status;
 
@@ -84,8 +84,8 @@ pub fn answer(query: &Query) -> Reply {
     let planned = query.latest.map(|latest| &latest.planned);
     let place = |Question { path, start, end, .. }: &Question| {
         let source = planned?.program.cx.sources.find(path)?;
-        let start = byte_of(&source, *start);
-        Some((planned?, Span::new(source.id, start, byte_of(&source, *end).max(start + 1))))
+        let start = source.byte_at(*start);
+        Some((planned?, Span::new(source.id, start, source.byte_at(*end).max(start + 1))))
     };
     match query.name {
         "at" => query.reply(|own: Question| place(&own).and_then(|(planned, at)| inspect(planned, at, &own.wish))),
@@ -115,7 +115,7 @@ pub fn inspect(planned: &Planned, at: Span, wish: &Wish) -> Option<Inspection> {
     let (sites, foci) = sites_and_foci(planned, locate::written_at(&source, kind, at), at)?;
     let focus = foci.get(wish.level).or(foci.last())?;
 
-    replay::prepare(planned.walk());
+    explain::resume(planned.walk());
     let mut found = Vec::new();
     sites.iter().for_each(|site| replay::replay(planned, site, &focus.target, &mut found));
     let printer = Printer { causes: &program.cx.causes, reveals: wish.reveal };
@@ -173,21 +173,9 @@ fn sites_and_foci(planned: &Planned, written: Written, at: Span) -> Option<(Vec<
 
 fn evaluate(planned: &Planned, module: &str, line: &str) -> Evaluation {
     let (walk, mut diagnostics) = (planned.walk(), Vec::new());
-    replay::prepare(walk);
+    explain::resume(walk);
     walk.program.cx.is_pure.set(false);
     let frame = commands::find_scope(walk, module).map_err(|error| diagnostics.push(error)).ok();
     let text = frame.and_then(|frame| commands::evaluate_in(walk, frame, line, &mut diagnostics));
     Evaluation { text, diagnostics: view::show(&walk.program.cx.sources, diagnostics).0 }
-}
-
-/// The byte at which the file has had `units` UTF-16 units.
-fn byte_of(source: &Source, units: u32) -> usize {
-    let mut passed = 0;
-    let is_there = |&byte: &u8| {
-        let starts_character = byte & 0xc0 != 0x80;
-        let is_there = starts_character && passed >= units;
-        passed += u32::from(starts_character) + u32::from(byte >= 0xf0);
-        is_there
-    };
-    source.bytes.iter().position(is_there).unwrap_or(source.bytes.len())
 }

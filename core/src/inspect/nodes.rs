@@ -39,7 +39,10 @@ pub fn at(planned: &Planned, at: Span) -> Vec<String> {
     let mut nodes: Vec<NodeId> = match &written.block {
         Some(block) if &*block.kind.name != "locals" => declared_at(program, block.header).collect(),
         Some(_) => argument.into_iter().flat_map(|name| declared_at(program, name.span)).collect(),
-        None => argument.and_then(|name| variable(program, 0, &name.name)).into_iter().collect(),
+        None if kind == FileKind::Variables => {
+            argument.and_then(|name| variable(program, 0, &name.name)).into_iter().collect()
+        }
+        None => Vec::new(),
     };
     nodes.retain(|&node| graph.nodes[node].kind != Kind::CallEnd);
     let set_by = |&node: &NodeId| match &graph.nodes[node] {

@@ -15,7 +15,7 @@ use crate::functions::Function;
 use crate::graph::{Kind, NodeId};
 use crate::syntax::{Expr, Ident, Step, Traversal};
 use crate::value::{Type, Value};
-use crate::walk::{At, Each, FrameId, Stage, Status, Walk};
+use crate::walk::{At, Each, FrameId, Status, Walk};
 
 /// An inspection keeps no more values than this.
 pub const MOST_VALUES: usize = 50_000;
@@ -117,15 +117,6 @@ pub fn replay(planned: &Planned, site: &Site, target: &Target, found: &mut Vec<S
             setting: None,
         });
     }
-}
-
-/// Gives the functions that depend on the stage what they gave in the plan, and a fresh allowance of work.
-pub fn prepare(walk: &Walk) {
-    let cx = &walk.program.cx;
-    cx.is_pure.set(true);
-    cx.has_plan_time.set(walk.stage == Stage::Plan);
-    cx.is_console.set(false);
-    cx.renew_work();
 }
 
 /// A scope in which whatever the plan did not finish is unknown.

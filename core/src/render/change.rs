@@ -46,9 +46,14 @@ pub fn is_shown(change: &Change) -> bool {
     }
 }
 
-/// The drift that the plan's text has entries for.
-pub fn shown_drift(plan: &Plan) -> Vec<&Change> {
-    drift_bodies(plan).into_iter().map(|body| body.change).collect()
+/// The positions of the drift that the plan's text has entries for.
+pub fn shown_drift(plan: &Plan) -> Vec<usize> {
+    drift_bodies(plan).into_iter().map(|(at, _)| at).collect()
+}
+
+/// Its address, and its key if it is deposed.
+pub fn object_name(Change { address, deposed, .. }: &Change) -> String {
+    deposed.as_ref().map_or_else(|| address.to_string(), |key| format!("{address} (deposed object {key})"))
 }
 
 /// The words that follow the address, and the remarks under them without their parentheses.
@@ -64,9 +69,8 @@ pub fn headline(change: &Change, is_drift: bool) -> (String, Vec<String>) {
     (words, remarks(change))
 }
 
-/// The body of a resource's diff. Of drift it shows all, where the text of a normal plan shows only what matters to
-/// that plan: [`drift_lines`] gives that.
-pub fn change_lines(change: &Change, _is_drift: bool) -> Vec<DiffLine> {
+/// The body of a resource's diff.
+pub fn change_lines(change: &Change) -> Vec<DiffLine> {
     Body::of(change).lines()
 }
 
@@ -137,7 +141,7 @@ pub(super) fn output_diff(change: &OutputChange) -> Diff<'_> {
 }
 
 /// A refresh-only plan shows all drift. Any other shows what its changes may follow from, and none if it is empty.
-pub(super) fn drift_bodies(plan: &Plan) -> Vec<Body<'_>> {
+pub(super) fn drift_bodies(plan: &Plan) -> Vec<(usize, Body<'_>)> {
     let shows_all = plan.mode == PlanMode::RefreshOnly;
     if plan.drift.is_empty() || !shows_all && is_empty(plan) {
         return Vec::new();
@@ -146,9 +150,9 @@ pub(super) fn drift_bodies(plan: &Plan) -> Vec<Body<'_>> {
     for (address, path) in &plan.relevant {
         relevant.entry(address).or_default().push(path);
     }
-    let shown = plan.drift.iter().filter(|change| is_shown(change)).filter_map(|change| {
+    let shown = plan.drift.iter().enumerate().filter(|(_, change)| is_shown(change)).filter_map(|(at, change)| {
         let paths = relevant.get(&change.address).cloned().or(shows_all.then(Vec::new))?;
-        Some(Body::of_drift(plan, change, paths)).filter(|body| shows_all || body.differs())
+        Some((at, Body::of_drift(plan, change, paths))).filter(|(_, body)| shows_all || body.differs())
     });
     shown.collect()
 }

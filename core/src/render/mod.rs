@@ -21,7 +21,9 @@ use std::borrow::Cow;
 
 use crate::value::PathStep;
 
-pub use change::{Totals, change_lines, drift_lines, headline, is_shown, output_lines, shown_drift, totals};
+pub use change::{
+    Totals, change_lines, drift_lines, headline, is_shown, object_name, output_lines, shown_drift, totals,
+};
 pub use configuration::configuration_json;
 pub use console::{console, console_type};
 pub use generate::generated_config;

@@ -65,7 +65,7 @@ fn write_drift(plan: &Plan, out: &mut String) -> bool {
     }
     out.push_str("\nNote: Objects have changed outside of OpenTofu\n\n");
     out.push_str("These objects no longer match the state that the last apply saved:\n");
-    drift.iter().for_each(|body| write_change(body, true, out));
+    drift.iter().for_each(|(_, body)| write_change(body, true, out));
     out.push_str(match plan.mode {
         PlanMode::RefreshOnly => {
             "\nApplying this refresh-only plan saves these values in the state. It changes no object.\n"

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use crate::graph::{Kind, NodeId};
@@ -9,12 +10,12 @@ use crate::plan::{Action, Planner};
 use crate::render::{self, DiffLine};
 use crate::schema::Trust;
 use crate::source::Range;
-use crate::walk::Status;
+use crate::walk::{Program, Status};
 
 /// The page asks for the diffs of later entries as they come into view.
 const WITH_LINES: usize = 60;
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct PlanEntry {
     kind: &'static str,
     address: String,
@@ -55,125 +56,23 @@ pub enum Subject {
     Held(usize),
 }
 
+/// Drift, then resources, then outputs.
 pub fn entries(planner: &Planner) -> (Vec<PlanEntry>, Vec<Subject>) {
-    let (plan, program) = (&planner.plan, &planner.walk.program);
-    let (graph, config) = (&program.graph, &program.config);
-    let place = |id: Option<NodeId>| {
-        (
-            id.map(|id| program.cx.sources.range(graph.describe(config, id).1)),
-            id.map(|id| Rc::from(graph.name(config, id))),
-        )
-    };
-    let entry = |kind: &'static str, address: String, action, (headline, notes), (range, node)| PlanEntry {
-        kind,
-        address,
-        action,
-        headline,
-        notes,
-        range,
-        node,
-        trust: None,
-        docs: None,
-        inherits: false,
-        lines: None,
-    };
-
-    let shown_drift = render::shown_drift(plan);
-    let drift = plan
-        .drift
-        .iter()
-        .enumerate()
-        .filter(|(_, change)| shown_drift.iter().any(|shown| std::ptr::eq(*shown, *change)));
-    let changes = plan.changes.iter().enumerate().filter(|(_, change)| render::is_shown(change));
-    let changes = drift
-        .map(|(at, change)| (Subject::Drift(at), change))
-        .chain(changes.map(|(at, change)| (Subject::Change(at), change)));
-    let mut found = Vec::new();
-    for run in changes
-        .collect::<Vec<_>>()
-        .chunk_by(|a, b| a.1.address.resource == b.1.address.resource && a.1.address.module == b.1.address.module)
-    {
-        let id = graph.find_resource(config, &run[0].1.address.config_resource());
-        let (place, is_written) =
-            (place(id), id.is_some_and(|id| graph.block(config, id).create_before_destroy == Some(true)));
-        let (provider, resource) = (planner.walk.provider_of(id, &run[0].1.provider), &run[0].1.address.resource);
-        let docs = provider.and_then(|own| own.docs_url(resource.mode, &resource.type_name)).map(Rc::from);
-        for (subject, change) in run {
-            let is_drift = matches!(subject, Subject::Drift(_));
-            let address = change
-                .deposed
-                .as_ref()
-                .map_or_else(|| change.address.to_string(), |key| format!("{} (deposed object {key})", change.address));
-            let own = entry(
-                if is_drift { "drift" } else { "resource" },
-                address,
-                EntryAction::Planned(change.action),
-                render::headline(change, is_drift),
-                place.clone(),
-            );
-            let inherits = change.action == Action::CreateThenDelete && !is_written;
-            found.push((PlanEntry { trust: Some(change.schema.trust), docs: docs.clone(), inherits, ..own }, *subject));
-        }
+    let mut list = List { planner, program: &planner.walk.program, found: Vec::new() };
+    list.add_changes();
+    list.add_blocked_resources();
+    list.add_outputs();
+    for (entry, subject) in list.found.iter_mut().take(WITH_LINES) {
+        entry.lines = Some(lines(planner, *subject));
     }
-
-    let blocked = |id: NodeId| match planner.walk.status[id] {
-        Status::Failed => Some(("has an error".to_owned(), Vec::new())),
-        Status::Blocked(by) => {
-            Some((format!("waits for `{}`, which has an error", graph.name(config, by)), Vec::new()))
-        }
-        _ => None,
-    };
-    for (id, words) in graph.resources().filter_map(|id| Some((id, blocked(id)?))) {
-        let name = graph.name(config, id);
-        // A change that was planned before its own postcondition failed is listed already.
-        if !found.iter().take(WITH_LINES * 16).any(|(entry, _)| entry.address == name) {
-            found.push((entry("resource", name, EntryAction::Blocked, words, place(Some(id))), Subject::Blocked(id)));
-        }
-    }
-    for (at, address) in planner.held.iter().enumerate() {
-        let words =
-            ("is left as it is, since the configuration cannot be read well enough to judge it".to_owned(), Vec::new());
-        found.push((
-            entry("resource", address.to_string(), EntryAction::Blocked, words, (None, None)),
-            Subject::Held(at),
-        ));
-    }
-
-    let outputs = &config.modules[0].module.outputs;
-    for (at, change) in plan.outputs.iter().enumerate().filter(|(_, change)| change.action != Action::NoOp) {
-        let id = outputs.get_index_of(&change.name).map(|index| graph.node(0, Kind::Output, index));
-        let headline = match change.action {
-            Action::Create => "will be set",
-            Action::Delete => "will be removed",
-            _ => "will change",
-        };
-        found.push((
-            entry(
-                "output",
-                change.name.to_string(),
-                EntryAction::Planned(change.action),
-                (headline.to_owned(), Vec::new()),
-                place(id),
-            ),
-            Subject::Output(at),
-        ));
-    }
-    for (name, id) in outputs.keys().enumerate().map(|(index, name)| (name, graph.node(0, Kind::Output, index))) {
-        found.extend(blocked(id).map(|words| {
-            (entry("output", name.to_string(), EntryAction::Blocked, words, place(Some(id))), Subject::Blocked(id))
-        }));
-    }
-    found.iter_mut().take(WITH_LINES).for_each(|(entry, subject)| entry.lines = Some(lines(planner, *subject)));
-    found.into_iter().unzip()
+    list.found.into_iter().unzip()
 }
 
 pub fn lines(planner: &Planner, subject: Subject) -> Vec<DiffLine> {
     let plan = &planner.plan;
     let (mut lines, unseen) = match subject {
         Subject::Drift(at) => (render::drift_lines(plan, &plan.drift[at]), render::unseen_in_change(&plan.drift[at])),
-        Subject::Change(at) => {
-            (render::change_lines(&plan.changes[at], false), render::unseen_in_change(&plan.changes[at]))
-        }
+        Subject::Change(at) => (render::change_lines(&plan.changes[at]), render::unseen_in_change(&plan.changes[at])),
         Subject::Output(at) => {
             let (change, root) = (&plan.outputs[at], &planner.walk.program.config.modules[0].module);
             let was = planner.previous.outputs.get(&change.name).map(|stored| stored.sensitive);
@@ -184,4 +83,112 @@ pub fn lines(planner: &Planner, subject: Subject) -> Vec<DiffLine> {
     };
     lines.extend(unseen);
     lines
+}
+
+struct List<'a> {
+    planner: &'a Planner,
+    program: &'a Program,
+    found: Vec<(PlanEntry, Subject)>,
+}
+
+impl List<'_> {
+    fn add_changes(&mut self) {
+        let (plan, Program { graph, config, .. }) = (&self.planner.plan, self.program);
+        let drift = render::shown_drift(plan).into_iter().map(|at| (Subject::Drift(at), &plan.drift[at]));
+        let changes = plan.changes.iter().enumerate().filter(|(_, change)| render::is_shown(change));
+        let all: Vec<_> = drift.chain(changes.map(|(at, change)| (Subject::Change(at), change))).collect();
+        // What the instances of one block have in common is looked up once.
+        for run in all.chunk_by(|(_, a), (_, b)| super::is_same_resource(a, b)) {
+            let (first, resource) = (run[0].1, &run[0].1.address.resource);
+            let id = graph.find_resource(config, &first.address.config_resource());
+            let asks_to_create_first = id.is_some_and(|id| graph.block(config, id).create_before_destroy == Some(true));
+            let provider = self.planner.walk.provider_of(id, &first.provider);
+            let docs = provider.and_then(|own| own.docs_url(resource.mode, &resource.type_name)).map(Rc::from);
+            let common = PlanEntry { docs, ..self.entry("resource", String::new(), String::new(), id) };
+            for &(subject, change) in run {
+                let is_drift = matches!(subject, Subject::Drift(_));
+                let (headline, notes) = render::headline(change, is_drift);
+                let entry = PlanEntry {
+                    kind: if is_drift { "drift" } else { "resource" },
+                    address: render::object_name(change),
+                    action: EntryAction::Planned(change.action),
+                    headline,
+                    notes,
+                    trust: Some(change.schema.trust),
+                    inherits: change.action == Action::CreateThenDelete && !asks_to_create_first,
+                    ..common.clone()
+                };
+                self.found.push((entry, subject));
+            }
+        }
+    }
+
+    fn add_blocked_resources(&mut self) {
+        let Program { graph, config, .. } = self.program;
+        let blocked = |id| {
+            let headline = self.obstacle(id)?;
+            Some((self.entry("resource", graph.name(config, id), headline, Some(id)), Subject::Blocked(id)))
+        };
+        let mut blocked: Vec<_> = graph.resources().filter_map(blocked).collect();
+        if !blocked.is_empty() {
+            // A change that was planned before its own postcondition failed is listed already.
+            let listed: FxHashSet<&str> = self.found.iter().map(|(entry, _)| &*entry.address).collect();
+            blocked.retain(|(entry, _)| !listed.contains(&*entry.address));
+        }
+        self.found.append(&mut blocked);
+        for (at, address) in self.planner.held.iter().enumerate() {
+            let headline = "is left as it is, since the configuration cannot be read well enough to judge it";
+            self.found
+                .push((self.entry("resource", address.to_string(), headline.to_owned(), None), Subject::Held(at)));
+        }
+    }
+
+    fn add_outputs(&mut self) {
+        let Program { graph, config, .. } = self.program;
+        let (outputs, node) = (&config.modules[0].module.outputs, |index| graph.node(0, Kind::Output, index));
+        for (at, change) in self.planner.plan.outputs.iter().enumerate() {
+            let headline = match change.action {
+                Action::NoOp => continue,
+                Action::Create => "will be set",
+                Action::Delete => "will be removed",
+                _ => "will change",
+            };
+            let id = outputs.get_index_of(&change.name).map(node);
+            let entry = self.entry("output", change.name.to_string(), headline.to_owned(), id);
+            self.found.push((PlanEntry { action: EntryAction::Planned(change.action), ..entry }, Subject::Output(at)));
+        }
+        for (name, id) in outputs.keys().zip((0..).map(node)) {
+            if let Some(headline) = self.obstacle(id) {
+                self.found.push((self.entry("output", name.to_string(), headline, Some(id)), Subject::Blocked(id)));
+            }
+        }
+    }
+
+    /// The headline of a node that an error has kept from being planned.
+    fn obstacle(&self, id: NodeId) -> Option<String> {
+        let Program { graph, config, .. } = self.program;
+        match self.planner.walk.status[id] {
+            Status::Failed => Some("has an error".to_owned()),
+            Status::Blocked(by) => Some(format!("waits for `{}`, which has an error", graph.name(config, by))),
+            _ => None,
+        }
+    }
+
+    /// With no planned action. `id` is its declaration, if it still has one.
+    fn entry(&self, kind: &'static str, address: String, headline: String, id: Option<NodeId>) -> PlanEntry {
+        let Program { cx, graph, config, .. } = self.program;
+        PlanEntry {
+            kind,
+            address,
+            action: EntryAction::Blocked,
+            headline,
+            notes: Vec::new(),
+            range: id.map(|id| cx.sources.range(graph.header(config, id))),
+            node: id.map(|id| graph.name(config, id).into()),
+            trust: None,
+            docs: None,
+            inherits: false,
+            lines: None,
+        }
+    }
 }

@@ -5,11 +5,11 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
-use crate::address::Mode;
-use crate::graph::{Kind, Link, NodeId};
+use crate::config::Child;
+use crate::graph::{Graph, Kind, Link, NodeId};
 use crate::plan::{Action, Planner};
 use crate::source::Range;
-use crate::walk::{Status, Walk};
+use crate::walk::{Program, Status, Walk};
 
 #[derive(Default, Serialize)]
 pub struct GraphView {
@@ -55,41 +55,54 @@ struct ModuleView {
 
 /// `walk` is the latest that was made: the planner's if there is one.
 pub fn graph(walk: &Walk, planner: Option<&Planner>) -> GraphView {
-    let (sources, graph, config) = (&walk.program.cx.sources, &walk.program.graph, &walk.program.config);
+    let Program { graph, config, .. } = &*walk.program;
     let module_ids: Vec<Option<Rc<str>>> =
         config.modules.iter().map(|own| own.parent.map(|_| own.path.to_string().into())).collect();
     let ids: Vec<Rc<str>> = (0..graph.nodes.len()).map(|id| graph.name(config, id).into()).collect();
-    let mut view = GraphView::default();
+    let edges = edges(&walk.program, &ids);
+    let nodes = nodes(walk, planner, &ids, &module_ids, &edges);
+    GraphView { nodes, edges, modules: modules(walk, planner.is_some(), &module_ids) }
+}
 
-    let mut drawn = FxHashSet::default();
-    let mut linked = FxHashSet::default();
+/// One for each pair of nodes. A call and its end have one id.
+fn edges(Program { cx, graph, .. }: &Program, ids: &[Rc<str>]) -> Vec<EdgeView> {
+    let (mut edges, mut drawn) = (Vec::new(), FxHashSet::default());
+    // The last node that was found to need each, so that a repeated reference to a module costs nothing.
+    let mut needed_by = vec![None; graph.nodes.len()];
     for (id, node) in graph.nodes.iter().enumerate() {
         for edge in &node.needs {
             let cycle = node.cycle.is_some() && node.cycle == graph.nodes[edge.to].cycle;
-            for from in drawn_for(walk, edge.to).into_iter().filter(|_| edge.link != Link::Containment || cycle) {
+            if (edge.link == Link::Containment && !cycle) || needed_by[edge.to].replace(id) == Some(id) {
+                continue;
+            }
+            for from in drawn_for(graph, edge.to) {
                 if ids[from] != ids[id] && drawn.insert((&ids[from], &ids[id])) {
-                    linked.extend([&ids[from], &ids[id]]);
-                    view.edges.push(EdgeView {
-                        from: ids[from].clone(),
-                        to: ids[id].clone(),
-                        range: edge.span.map(|span| sources.range(span)),
-                        cycle,
-                    });
+                    let range = edge.span.map(|span| cx.sources.range(span));
+                    edges.push(EdgeView { from: ids[from].clone(), to: ids[id].clone(), range, cycle });
                 }
             }
         }
     }
+    edges
+}
 
+fn nodes(
+    walk: &Walk,
+    planner: Option<&Planner>,
+    ids: &[Rc<str>],
+    module_ids: &[Option<Rc<str>>],
+    edges: &[EdgeView],
+) -> Vec<NodeView> {
+    let Program { cx, graph, config, .. } = &*walk.program;
+    let linked: FxHashSet<_> = edges.iter().flat_map(|edge| [&edge.from, &edge.to]).collect();
     let (actions, counts) = planner.map(tally).unwrap_or_default();
+    let mut nodes = Vec::new();
     for (id, node) in graph.nodes.iter().enumerate() {
         let own = &config.modules[node.module];
         let kind = match node.kind {
             Kind::CallEnd => continue,
             // A plain call is drawn as the box round its contents alone.
-            Kind::Call
-                if !linked.contains(&ids[id])
-                    && matches!(own.children[node.index], crate::config::Child::Loaded(_)) =>
-            {
+            Kind::Call if !linked.contains(&ids[id]) && matches!(own.children[node.index], Child::Loaded(_)) => {
                 continue;
             }
             Kind::Call => "module",
@@ -98,7 +111,7 @@ pub fn graph(walk: &Walk, planner: Option<&Planner>) -> GraphView {
             Kind::Provider => "provider",
             Kind::Check => "check",
             Kind::Output => "output",
-            Kind::Resource => Mode::keyword(graph.block(config, id).address.mode),
+            Kind::Resource => graph.block(config, id).address.mode.keyword(),
         };
         let (label, header) = graph.describe(config, id);
         let status = match walk.status[id] {
@@ -109,41 +122,46 @@ pub fn graph(walk: &Walk, planner: Option<&Planner>) -> GraphView {
         };
         let is_repeated = |count: &usize| *count != 1 || graph.block(config, id).repetition.is_keyed();
         let (action, instances) = (actions.get(&id).copied(), counts.get(&id).copied().filter(is_repeated));
-        view.nodes.push(NodeView {
+        nodes.push(NodeView {
             id: ids[id].clone(),
             label,
             kind,
             module: module_ids[node.module].clone(),
-            range: sources.range(header),
+            range: cx.sources.range(header),
             status,
             action,
             instances,
         });
     }
+    nodes
+}
 
+fn modules(walk: &Walk, is_planned: bool, module_ids: &[Option<Rc<str>>]) -> Vec<ModuleView> {
+    let Program { cx, graph, config, .. } = &*walk.program;
+    let mut modules = Vec::new();
     let mut frames = vec![0; config.modules.len()];
     walk.frames.iter().for_each(|frame| frames[frame.module] += 1);
-    for ((own, id), count) in config.modules.iter().zip(&module_ids).zip(frames) {
+    for ((own, id), count) in config.modules.iter().zip(module_ids).zip(frames) {
         if let (Some((parent, call)), Some(id)) = (own.parent, id) {
             let node = graph.node(parent, Kind::Call, call);
             let (label, header) = graph.describe(config, node);
             let is_repeated = count != 1 || config.modules[parent].module.calls[call].repetition.is_keyed();
-            let is_counted = planner.is_some() && walk.status[node] == Status::Done;
-            view.modules.push(ModuleView {
+            let is_counted = is_planned && walk.status[node] == Status::Done;
+            modules.push(ModuleView {
                 id: id.clone(),
                 label,
                 parent: module_ids[parent].clone(),
-                range: sources.range(header),
+                range: cx.sources.range(header),
                 instances: (is_repeated && is_counted).then_some(count),
             });
         }
     }
-    view
+    modules
 }
 
 /// A reference to a whole module is drawn from each of its outputs, or from its call if it has none.
-fn drawn_for(walk: &Walk, id: NodeId) -> Vec<NodeId> {
-    let (graph, node) = (&walk.program.graph, &walk.program.graph.nodes[id]);
+fn drawn_for(graph: &Graph, id: NodeId) -> Vec<NodeId> {
+    let node = &graph.nodes[id];
     if node.kind != Kind::CallEnd || node.cycle.is_some() {
         return vec![id];
     }
@@ -161,7 +179,7 @@ fn tally(planner: &Planner) -> (FxHashMap<NodeId, Action>, FxHashMap<NodeId, usi
     let (graph, config) = (&planner.walk.program.graph, &planner.walk.program.config);
     let (mut actions, mut counts) = (FxHashMap::default(), FxHashMap::default());
     let shown: Vec<_> = planner.plan.changes.iter().filter(|change| crate::render::is_shown(change)).collect();
-    for run in shown.chunk_by(|a, b| a.address.resource == b.address.resource && a.address.module == b.address.module) {
+    for run in shown.chunk_by(|a, b| super::is_same_resource(a, b)) {
         if let Some(id) = graph.find_resource(config, &run[0].address.config_resource()) {
             let most = actions.entry(id).or_insert(Action::NoOp);
             *most = run.iter().map(|change| change.action).fold(*most, Action::max);

@@ -13,6 +13,7 @@ pub use query::{Latest, Query, Reply};
 use serde::Serialize;
 pub use world::{StepView, WorldView, steps, world};
 
+use crate::plan::Change;
 use crate::render::Totals;
 use crate::source::Range;
 use crate::walk::Program;
@@ -38,6 +39,7 @@ pub struct Input {
     range: Range,
 }
 
+/// The root variables that have no default, and that no file gives a value.
 pub fn inputs(program: &Program) -> Vec<Input> {
     let variables = program.config.modules[0].module.variables.iter();
     let unset = variables.filter(|(name, own)| {
@@ -51,4 +53,9 @@ pub fn inputs(program: &Program) -> Vec<Input> {
         range: program.cx.sources.range(own.header),
     };
     unset.map(input).collect()
+}
+
+/// Whether both are instances of one resource in one module instance.
+fn is_same_resource(a: &Change, b: &Change) -> bool {
+    a.address.resource == b.address.resource && a.address.module == b.address.module
 }

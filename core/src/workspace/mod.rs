@@ -96,8 +96,7 @@ impl Workspace {
             diagnostics,
             advice,
             entries,
-            totals: planner
-                .map_or_else(|| render::totals(&Default::default()), |planner| render::totals(&planner.plan)),
+            totals: planner.map(|planner| render::totals(&planner.plan)).unwrap_or_default(),
             graph: planned.as_ref().map(|planned| view::graph(planned.walk(), planner)).unwrap_or_default(),
             inputs: planned.as_ref().map(|planned| view::inputs(&planned.program)).unwrap_or_default(),
         };

@@ -41,8 +41,8 @@ fn structured_lines_are_those_of_the_text() {
     check(|record| {
         let (plan, whole) = (plan_of(record), text(&record["planText"]).lines().map(normal).collect::<String>());
         let changes = plan.changes.iter().filter(|change| render::is_shown(change) && change.action != Action::Forget);
-        let drift = render::shown_drift(&plan).into_iter().map(|change| render::drift_lines(&plan, change));
-        let bodies = changes.map(|change| render::change_lines(change, false)).chain(drift).map(as_text);
+        let drift = render::shown_drift(&plan).into_iter().map(|at| render::drift_lines(&plan, &plan.drift[at]));
+        let bodies = changes.map(render::change_lines).chain(drift).map(as_text);
         let missing = bodies.filter(|body| !body.is_empty() && !whole.contains(&format!(" {{\n{body}    }}\n")));
         (missing.collect(), String::new())
     });

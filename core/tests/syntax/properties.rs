@@ -1,5 +1,6 @@
 //! Properties over seeded random files, and over every small edit of a sample.
 
+use planpad_core::provider::World;
 use planpad_core::syntax::*;
 
 use crate::{apply, json, native, outline, source};
@@ -33,15 +34,11 @@ const FILE: Shape = Shape {
     blocks: &[("variable", &["name"]), ("resource", &["type", "name"]), ("output", &["name"])],
 };
 
-/// SplitMix64.
-struct Random(u64);
+struct Random(World);
 
 impl Random {
     fn below(&mut self, bound: usize) -> usize {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-        ((mixed ^ (mixed >> 31)) % bound as u64) as usize
+        (self.0.random() % bound as u64) as usize
     }
 
     fn pick(&mut self, choices: &[&'static str]) -> &'static str {
@@ -123,7 +120,7 @@ fn formatting_keeps_the_meaning_and_is_idempotent() {
     let mut changed = 0;
     for seed in 0..1_500 {
         let mut text = String::new();
-        Random(seed).fill("B", 4, &mut text);
+        Random(World::new(Default::default(), seed, String::new())).fill("B", 4, &mut text);
         let formatted = format(&source("", &text)).unwrap_or_else(|errors| panic!("{text}\n{errors:?}"));
         let (body, diagnostics) = native(&formatted);
         assert_eq!(diagnostics, [], "{text}");

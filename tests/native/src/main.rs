@@ -18,9 +18,9 @@ type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
 fn main() -> Outcome<ExitCode> {
     let mocks = Rc::new(Mocks::default());
-    let mut workspace = Engine { workspace: Workspace::new(mocks.clone()), mocks };
+    let mut engine = Engine { workspace: Workspace::new(mocks.clone()), mocks };
     let mut arguments = std::env::args().skip(1);
-    let Some(folder) = arguments.next() else { return serve(&mut workspace).map(|()| ExitCode::SUCCESS) };
+    let Some(folder) = arguments.next() else { return serve(&mut engine).map(|()| ExitCode::SUCCESS) };
     let mut files = Files::new();
     read_folder(Path::new(&folder), "", &mut files)?;
     let args: Vec<String> = arguments.collect();
@@ -28,14 +28,14 @@ fn main() -> Outcome<ExitCode> {
         && ask == "ask"
     {
         let request = Request { files, args: vec!["plan".to_owned()], ..Request::default() };
-        let reply = workspace.with_tables(|own| {
+        let reply = engine.with_tables(|own| {
             own.analyze(request.clone());
             own.ask(name, argument)
         })?;
         println!("{}", reply?);
         return Ok(ExitCode::SUCCESS);
     }
-    let response = workspace.run(Request { files, args, env: std::env::vars().collect(), ..Request::default() })?;
+    let response = engine.run(Request { files, args, env: std::env::vars().collect(), ..Request::default() })?;
     print!("{}", response.text);
     for diagnostic in response.diagnostics.iter().chain(&response.advice) {
         let place = diagnostic
@@ -53,6 +53,7 @@ fn main() -> Outcome<ExitCode> {
     Ok(if response.ok { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
+/// A workspace that reads each cloud's table from the repository when it is first needed.
 struct Engine {
     workspace: Workspace,
     mocks: Rc<Mocks>,
@@ -80,13 +81,13 @@ impl Engine {
     }
 }
 
-fn serve(workspace: &mut Engine) -> Outcome<()> {
+fn serve(engine: &mut Engine) -> Outcome<()> {
     for line in std::io::stdin().lock().lines() {
         let request: Value = serde_json::from_str(&line?)?;
         let files = request["files"].as_object().into_iter().flatten();
         let files =
             files.map(|(path, text)| (path.clone(), text.as_str().unwrap_or_default().as_bytes().into())).collect();
-        let response = workspace.run(Request {
+        let response = engine.run(Request {
             files,
             args: serde_json::from_value(request["args"].clone())?,
             ..Request::default()

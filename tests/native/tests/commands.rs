@@ -287,6 +287,10 @@ fn each_workspace_has_its_own_state() {
     folder.env.push(("TF_WORKSPACE".to_owned(), "ci".to_owned()));
     assert_eq!(folder.text("workspace show"), "ci\n");
     assert!(!folder.run("workspace select default").ok);
+
+    folder.env[0].1.clear();
+    folder.text("workspace new other");
+    assert_eq!(folder.text("workspace show"), "other\n");
 }
 
 #[test]

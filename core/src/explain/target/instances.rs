@@ -1,6 +1,7 @@
 //! What `why` says of a resource block, of its instances, and of how many it has.
 
-use super::{Asker, MOST_INSTANCES, split_key};
+use super::address::split_key;
+use super::{Asker, MOST_INSTANCES};
 use crate::address::{InstanceKey, Mode, Resource, ResourceInstance};
 use crate::diagnostic::Diagnostic;
 use crate::explain::question::MOST_CHAINS;

@@ -1,7 +1,9 @@
-//! Reads the address that `why` is given, and finds what it names in the plan.
+//! Finds what the address that `why` is given names in the plan, and answers for values and modules.
 
+mod address;
 mod instances;
 
+use self::address::{EXAMPLES, invalid};
 use super::site::name_of;
 use super::trace::{Chain, End, Spot, Step, Tracer};
 use super::words::part;
@@ -9,10 +11,9 @@ use crate::address::{InstanceKey, Mode, ModuleInstance, Resource, ResourceInstan
 use crate::config::{Child, ModuleId};
 use crate::diagnostic::Diagnostic;
 use crate::graph::{Kind, NodeId, find_module};
-use crate::plan::{Action, Change, Planner, path_step};
+use crate::plan::{Action, Change, Planner};
 use crate::render::path_text;
-use crate::syntax;
-use crate::value::{Path, PathStep, Value};
+use crate::value::{PathStep, Value};
 use crate::walk::FrameId;
 
 /// Of the instances of a block or a module, this many are explained.
@@ -27,27 +28,9 @@ pub struct Answer {
 
 pub fn explain(planner: &Planner, text: &str) -> Result<Answer, Diagnostic> {
     let tracer = Tracer::new(planner);
-    let (expr, errors) = syntax::parse_expression(&tracer.cx.sources.add("<address>", text.trim().as_bytes().into()));
-    let steps = expr.as_traversal().filter(|_| errors.is_empty()).and_then(|own| {
-        std::iter::once(Some(PathStep::Attribute(own.root.name)))
-            .chain(own.steps.iter().map(path_step))
-            .collect::<Option<Path>>()
-    });
-    let steps = steps.ok_or_else(|| {
-        invalid(format!("`{text}` is not an address, which is made of names, dots and constant keys."))
-            .hint("A string key needs its quotes, which a shell takes away unless you write `'a.b[\"key\"]'`.")
-    })?;
-    let (mut module, mut rest) = (Vec::new(), &steps[..]);
-    while let [PathStep::Attribute(word), PathStep::Attribute(name), after @ ..] = rest
-        && &**word == "module"
-    {
-        let key;
-        (key, rest) = split_key(after);
-        module.push((name.clone(), key));
-    }
-    let mut asker =
-        Asker { tracer: &tracer, module: ModuleInstance(module.into()), text: text.trim(), answer: Answer::default() };
-    asker.ask(rest)?;
+    let (module, rest) = address::read(&tracer.cx.sources, text)?;
+    let mut asker = Asker { tracer: &tracer, module, text: text.trim(), answer: Answer::default() };
+    asker.ask(&rest)?;
     Ok(asker.answer)
 }
 
@@ -271,19 +254,4 @@ impl Asker<'_, '_> {
         Diagnostic::error(None, "No such address")
             .detail(format!("Neither the configuration nor the state has `{}`.", self.text))
     }
-}
-
-const EXAMPLES: &str =
-    "Addresses look like `random_pet.name.id`, `module.net.local.zones`, `var.size` and `output.url`.";
-
-fn split_key(steps: &[PathStep]) -> (InstanceKey, &[PathStep]) {
-    match steps {
-        [PathStep::Index(at), rest @ ..] => (InstanceKey::Index(*at), rest),
-        [PathStep::Key(name), rest @ ..] => (InstanceKey::Name(name.clone()), rest),
-        _ => (InstanceKey::None, steps),
-    }
-}
-
-fn invalid(detail: String) -> Diagnostic {
-    Diagnostic::error(None, "Invalid address").detail(detail)
 }

@@ -6,8 +6,9 @@
 use std::ops::Range;
 
 /// With `flushed`, the writer is flushed before it is closed, which adds an empty block.
-pub fn deflate(input: &[u8], flushed: bool) -> Vec<u8> {
-    compress(input, 128, flushed)
+pub fn gzip(input: &[u8], flushed: bool) -> Vec<u8> {
+    let trailer = [crc32(input), input.len() as u32].map(u32::to_le_bytes).concat();
+    [&b"\x1f\x8b\x08\0\0\0\0\0\0\xff"[..], &compress(input, 128, flushed), &trailer].concat()
 }
 
 /// Go's `archive/zip` works one level below the default.

@@ -13,6 +13,8 @@ pub struct Pattern {
     pub tree: Hir,
     /// One for each capture group, empty where it has no name.
     pub names: Vec<String>,
+    /// How many characters had their other cases looked up.
+    pub folded: usize,
 }
 
 pub enum PatternError {
@@ -23,7 +25,7 @@ pub enum PatternError {
 }
 
 pub fn parse(text: &str) -> Result<Pattern> {
-    let mut parser = Parser { rest: text, names: Vec::new(), flags: Flags::default(), folded: 0 };
+    let mut parser = Parser { rest: text, names: Vec::new(), flags: Flags::default(), folded: 0, may_name_class: true };
     let tree = parser.alternatives(0)?.tree;
     if parser.folded > MOST_FOLDED {
         return Err(PatternError::TooLarge);
@@ -31,7 +33,7 @@ pub fn parse(text: &str) -> Result<Pattern> {
     if !parser.rest.is_empty() {
         return invalid("a `)` closes no group");
     }
-    Ok(Pattern { tree, names: parser.names })
+    Ok(Pattern { tree, names: parser.names, folded: parser.folded })
 }
 
 type Result<T> = std::result::Result<T, PatternError>;
@@ -78,6 +80,8 @@ struct Parser<'a> {
     flags: Flags,
     /// How many characters have had their other cases looked up, which is done one by one.
     folded: usize,
+    /// False once a search for `:]` has failed, so that each `[:` does not search the rest again.
+    may_name_class: bool,
 }
 
 impl Parser<'_> {
@@ -264,7 +268,9 @@ impl Parser<'_> {
     }
 
     fn bracketed_class(&mut self) -> Result<Option<ClassUnicode>> {
-        let Some((name, rest)) = self.rest.strip_prefix("[:").and_then(|rest| rest.split_once(":]")) else {
+        let opened = self.rest.strip_prefix("[:").filter(|_| self.may_name_class);
+        let Some((name, rest)) = opened.and_then(|rest| rest.split_once(":]")) else {
+            self.may_name_class &= opened.is_none();
             return self.escaped_class();
         };
         let bare = name.strip_prefix('^').unwrap_or(name);

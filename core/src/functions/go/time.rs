@@ -70,6 +70,14 @@ impl Timestamp {
         (self.days() + 6).rem_euclid(7) as usize
     }
 
+    pub fn weekday_name(&self) -> &'static str {
+        WEEKDAYS.split(' ').nth(self.weekday()).unwrap_or_default()
+    }
+
+    pub fn month_name(&self) -> &'static str {
+        MONTHS.split(' ').nth(self.month as usize - 1).unwrap_or_default()
+    }
+
     pub fn after(&self, nanoseconds: i64) -> Timestamp {
         let total = i128::from(self.nanosecond) + i128::from(nanoseconds);
         let seconds = self.local_seconds() + total.div_euclid(NANOSECONDS) as i64;
@@ -146,6 +154,8 @@ pub fn parse_duration(text: &str) -> Option<i64> {
     }
 }
 
+const MONTHS: &str = "January February March April May June July August September October November December";
+const WEEKDAYS: &str = "Sunday Monday Tuesday Wednesday Thursday Friday Saturday";
 const NANOSECONDS: i128 = 1_000_000_000;
 
 /// Days from the start of the year 0, which was a Saturday.

@@ -25,7 +25,7 @@ crate::functions! {
         text: &str,
     ) -> Value [nullable] {
         host.charge(text.len() / 2)?;
-        read::document(text)
+        read::document(text, host)
     }
 
     /// Writes a value as YAML in block style, with keys sorted and every string quoted.

@@ -9,17 +9,17 @@ use rustc_hash::FxHashMap;
 use super::cursor::{Cursor, Problem, TAB, is_break};
 use super::scalar::{STANDARD_TAGS, resolve};
 use crate::functions::support::{check_depth, check_nodes, failure, shown};
-use crate::functions::{CallError, Result};
+use crate::functions::{CallError, Host, Result};
 use crate::value::{Type, Value, convert};
 
-pub fn document(text: &str) -> Result<Value> {
+pub fn document(text: &str, host: &mut dyn Host) -> Result<Value> {
     let text = text.strip_prefix('\u{feff}').unwrap_or(text).replace("\r\n", "\n").replace(['\r', '\u{85}'], "\n");
     let is_forbidden = |it: char| (it.is_control() && it != '\t' && it != '\n') || "\u{fffe}\u{ffff}".contains(it);
     if let Some(at) = text.find(is_forbidden) {
         return Err(failure(format!("on line {}, there is a control character", text[..at].split('\n').count())));
     }
     let (anchors, handles) = Default::default();
-    Reader { cursor: Cursor::new(&text), anchors, handles, depth: 0, nodes: 0 }.document()
+    Reader { cursor: Cursor::new(&text), host, anchors, handles, depth: 0, nodes: 0 }.document()
 }
 
 /// The most characters from the start of a key to its colon, unless `?` introduces it.
@@ -48,6 +48,7 @@ type Entries = Vec<(Rc<str>, Value)>;
 
 struct Reader<'a> {
     cursor: Cursor<'a>,
+    host: &'a mut dyn Host,
     /// `None` while the anchor's own value is being read.
     anchors: FxHashMap<&'a str, Option<Value>>,
     /// What `%TAG` lines say that `!name!` stands for.
@@ -291,6 +292,7 @@ impl<'a> Reader<'a> {
         let name = match key {
             Node::Scalar { properties: Properties { tag: None, .. }, text, .. } if text == "<<" => {
                 let merged = value.as_mapping().ok_or_else(|| self.problem("`<<` can merge only one mapping"))?;
+                self.host.charge(merged.keys().len())?;
                 entries.extend(merged.iter().map(|(key, value)| (key.clone(), value.clone())));
                 return Ok(());
             }

@@ -1,17 +1,13 @@
-//! How one instance was planned: its prior state, configuration, proposed new state and the provider's plan, in rows.
+//! Lays the stages of one plan side by side, with a row for each place in the object.
 //!
-//! The planner keeps none of these, so the instance is planned once more. Invariant: a place that is sensitive or
-//! ephemeral in any column is hidden in all of them.
+//! Invariant: a place that is sensitive or ephemeral in any column is hidden in all of them.
 
 use serde::Serialize;
 
-use super::trace::Tracer;
-use super::words::{inline, list, noun};
-use crate::address::Mode;
-use crate::plan::{Action, Change, Instance, PlanMode, Planner, Proposal, Reason};
+use crate::explain::words::{inline, list, noun};
+use crate::plan::Change;
 use crate::render::{PartKind, for_print, path_text};
 use crate::schema::{Attribute, Block, Nesting, Trust};
-use crate::source::Range;
 use crate::value::{Data, Path, PathStep, Type, Value};
 
 const MOST_ROWS: usize = 2_000;
@@ -31,14 +27,7 @@ const WANTED: usize = 4;
 type Sides = [Option<Value>; 5];
 
 #[derive(Serialize)]
-pub struct Stages {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    range: Option<Range>,
-    passes: Vec<Pass>,
-}
-
-#[derive(Serialize)]
-struct Pass {
+pub struct Pass {
     summary: String,
     rows: Vec<Row>,
     cut: bool,
@@ -55,94 +44,7 @@ struct Row {
     note: String,
 }
 
-/// Of every resource instance that has stages, changed or not.
-pub fn instances(planner: &Planner) -> Vec<String> {
-    changes(planner).map(label).collect()
-}
-
-pub fn of(tracer: &Tracer, address: &str) -> Option<Stages> {
-    let change = changes(tracer.planner).find(|change| label(change) == address)?;
-    let header = tracer.node_of(&change.address).map(|id| tracer.graph.block(tracer.config, id).header);
-    let plain = || {
-        let config = tracer.spot_of(&change.address, Path::new()).and_then(|spot| tracer.written_value(&spot));
-        match change.action {
-            Action::Read => {
-                let summary = "It is not read until apply, so the provider is not asked. OpenTofu takes the configuration, and leaves what is computed unknown.";
-                pass(change, summary, [None, config.clone(), Some(change.after.clone()), None, config], &[])
-            }
-            _ => pass(
-                change,
-                "Nothing is proposed for an object that goes.",
-                [Some(change.before.clone()), None, None, None, None],
-                &[],
-            ),
-        }
-    };
-    let passes = planned_again(tracer, change).unwrap_or_else(|| vec![plain()]);
-    Some(Stages { range: header.map(|header| tracer.cx.sources.range(header)), passes })
-}
-
-fn changes(planner: &Planner) -> impl Iterator<Item = &Change> {
-    let all = planner.plan.changes.iter().chain(&planner.refused);
-    all.filter(|change| change.address.resource.mode == Mode::Managed || crate::render::is_shown(change))
-}
-
-fn label(Change { address, deposed, .. }: &Change) -> String {
-    deposed.as_ref().map_or_else(|| address.to_string(), |key| format!("{address} (deposed object {key})"))
-}
-
-impl Tracer<'_> {
-    /// Plans a declared instance of a managed resource once more.
-    pub(super) fn proposal(&self, change: &Change) -> Option<Proposal> {
-        let (planner, address) = (self.planner, &change.address);
-        let is_proposed =
-            address.resource.mode == Mode::Managed && !change.after.is_null() && planner.plan.mode == PlanMode::Normal;
-        let spot = self.spot_of(address, Path::new()).filter(|_| is_proposed)?;
-        let (each, ignored) = (self.each_of(&spot), &mut Vec::new());
-        let instance = Instance { id: spot.id, frame: spot.frame, each: &each, address };
-        let (_, provider_config) = self.walk.provider_for(spot.id, spot.frame, &each, ignored)?;
-        let stored = planner.plan.prior.instances.get(address).and_then(|own| own.current.as_ref());
-        let at = self.walk.handle(instance, &provider_config);
-        self.walk.propose(at, instance, &planner.remote.world, stored, false, ignored)
-    }
-}
-
-fn planned_again(tracer: &Tracer, change: &Change) -> Option<Vec<Pass>> {
-    let (proposal, schema) = (tracer.proposal(change)?, &tracer.graph.binding(tracer.node_of(&change.address)?).schema);
-    let stage = |summary: &str, prior: Option<&Value>, wanted: &Value, planned: &Value, forcing: &[Path]| {
-        let bare = prior.map_or(Value::null(schema.block.ty().clone()), Value::unmarked_deep);
-        let proposed = (schema.trust != Trust::NoSchema).then(|| schema.block.proposed(&bare, &wanted.unmarked_deep()));
-        let sides =
-            [prior.cloned(), Some(proposal.config.clone()), proposed, Some(planned.clone()), Some(wanted.clone())];
-        pass(change, summary, sides, forcing)
-    };
-    let create = |summary| stage(summary, None, &proposal.config, &change.after, &[]);
-    let update =
-        |summary| stage(summary, Some(&change.before), &proposal.wanted, &proposal.first_plan, &change.replace_paths);
-    Some(match (change.action, change.reason) {
-        (Action::Create, _) => vec![create("There is no prior state, so the plan is to create it.")],
-        (_, Some(Reason::ReplaceBecauseTainted)) => {
-            vec![create("The object is tainted, so it is planned as if there were none, and replaced.")]
-        }
-        (Action::NoOp, _) => vec![update("The provider's plan equals the prior state, so nothing changes.")],
-        (Action::Update, _) => vec![update(
-            "The plan differs from the prior state, and nothing forces replacement, so it is updated in place.",
-        )],
-        (_, reason) => vec![
-            update(match reason {
-                Some(Reason::ReplaceBecauseCannotUpdate) => {
-                    "First it is planned as an update, and the provider says that it cannot make that in place."
-                }
-                _ => "First it is planned as an update, although it is to be replaced whatever the provider says.",
-            }),
-            create(
-                "Then it is planned again with no prior state, and without `ignore_changes`. The diff shows this plan.",
-            ),
-        ],
-    })
-}
-
-fn pass(change: &Change, summary: &str, sides: Sides, forcing: &[Path]) -> Pass {
+pub fn pass(change: &Change, summary: &str, sides: Sides, forcing: &[Path]) -> Pass {
     let mut table =
         Table { rows: Vec::new(), path: Path::new(), forcing, is_guessed: change.schema.trust == Trust::NoSchema };
     table.members(&sides, Some(&change.schema.block), 0);
@@ -179,10 +81,9 @@ impl Table<'_> {
     fn members_shaped<'s>(&mut self, sides: &Sides, depth: usize, shape: &dyn Fn(&PathStep) -> Shape<'s>) {
         let mut steps: Vec<PathStep> = Vec::new();
         for side in sides.iter().flatten() {
-            let is_new = |step: &PathStep| !steps.iter().any(|own| side.position_of(own) == side.position_of(step));
-            let fresh: Vec<_> =
-                (0..side.children().len().min(MOST_ROWS)).map(|at| side.step_to(at)).filter(is_new).collect();
-            steps.extend(fresh);
+            let mut is_listed = vec![false; side.children().len()];
+            steps.iter().filter_map(|step| side.position_of(step)).for_each(|at| is_listed[at] = true);
+            steps.extend((0..is_listed.len().min(MOST_ROWS)).filter(|&at| !is_listed[at]).map(|at| side.step_to(at)));
         }
         steps.sort();
         for step in steps {
@@ -208,14 +109,8 @@ impl Table<'_> {
         let is_marked = |value: &Value| value.marks().is_sensitive() || value.marks().is_ephemeral();
         let is_hidden =
             sides.iter().flatten().any(is_marked) || shape.attribute.is_some_and(|own| own.sensitive || own.write_only);
-        let set = |at: usize| sides[at].as_ref().filter(|value| !value.is_null());
-        let is_planned = |at: usize| {
-            set(at)
-                .zip(set(PLANNED))
-                .map_or(set(at).is_none() && set(PLANNED).is_none(), |(own, planned)| own.same(planned))
-        };
-        let differs =
-            !is_planned(PRIOR) || set(CONFIG).is_some_and(|own| own.children().is_empty() && !is_planned(CONFIG));
+        let differs = !agree(sides, PRIOR, PLANNED)
+            || given(sides, CONFIG).is_some_and(|own| own.children().is_empty() && !agree(sides, CONFIG, PLANNED));
         self.rows.push(Row {
             depth,
             label,
@@ -282,9 +177,7 @@ impl Table<'_> {
 
     /// What happened between the columns, where they do not say it themselves.
     fn note(&self, sides: &Sides, shape: Shape) -> &'static str {
-        let set = |at: usize| sides[at].as_ref().filter(|value| !value.is_null());
-        let same =
-            |a: usize, b: usize| set(a).zip(set(b)).map_or(set(a).is_none() && set(b).is_none(), |(a, b)| a.same(b));
+        let (set, same) = (|at| given(sides, at), |a, b| agree(sides, a, b));
         let is_leaf = sides.iter().flatten().all(|value| value.children().is_empty());
         match (set(WANTED), set(PROPOSED), set(PLANNED)) {
             _ if shape.attribute.is_some_and(|own| own.write_only) => {
@@ -306,6 +199,18 @@ impl Table<'_> {
             }
             _ => "",
         }
+    }
+}
+
+/// Neither absent nor null.
+fn given(sides: &Sides, at: usize) -> Option<&Value> {
+    sides[at].as_ref().filter(|value| !value.is_null())
+}
+
+fn agree(sides: &Sides, a: usize, b: usize) -> bool {
+    match (given(sides, a), given(sides, b)) {
+        (Some(a), Some(b)) => a.same(b),
+        (a, b) => a.is_none() && b.is_none(),
     }
 }
 

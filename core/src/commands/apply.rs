@@ -1,0 +1,82 @@
+//! `apply` and `destroy`: plan, carry the plan out, and write the state even if a step failed.
+
+use super::flags::Flags;
+use super::plan::{PLAN, plan_without_advice};
+use super::{Event, Run};
+use crate::apply::{self, Outcome, Schedule};
+use crate::diagnostic::Diagnostic;
+use crate::plan::{Action, PlanMode, Planner};
+use crate::render;
+use crate::state::State;
+
+pub fn destroy(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
+    apply(run, &[&["-destroy".to_owned()], arguments].concat())
+}
+
+pub fn apply(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
+    let flags = Flags::parse(arguments, &PLAN)?;
+    if flags.last("generate-config-out").is_some() {
+        return Err(Diagnostic::error(None, "Failed to parse command-line flags")
+            .detail("Only `plan` takes `-generate-config-out`."));
+    }
+    run.events = Some(Vec::new());
+    let planned = plan_without_advice(run, arguments)?;
+    let Some(planner) = planned.planner.filter(|_| !run.has_errors()) else { return Ok(()) };
+    // Checks are about to be made again with everything known, so what the plan said of them would only mislead.
+    run.diagnostics.retain(|diagnostic| {
+        !diagnostic.summary.starts_with("Check block assertion") || planner.plan.mode == PlanMode::RefreshOnly
+    });
+    let applied = apply::apply(&planner, &Schedule::new(&planner)?);
+    run.diagnostics.extend(applied.walk.diagnostics);
+    run.keep_files(&applied.remote);
+    run.text = render::plan_text(&planner.plan) + &progress(&applied.steps);
+    if !run.has_errors() {
+        run.text += &closing_lines(&planner, &applied.steps, &applied.state);
+    }
+    run.write_state(&flags, applied.state);
+    let started = applied.steps.iter().filter(|step| step.outcome != Outcome::Skipped && step.action != Action::Forget);
+    run.events = Some(started.map(|step| Event { action: step.action, address: step.address.to_string() }).collect());
+    run.steps = applied.steps;
+    Ok(())
+}
+
+fn progress(steps: &[apply::Step]) -> String {
+    let line = |step: &apply::Step| {
+        let (starting, finished) = match step.action {
+            Action::Create => ("Creating", "Creation"),
+            Action::Update => ("Modifying", "Modifications"),
+            Action::Read => ("Reading", "Read"),
+            Action::Delete => ("Destroying", "Destruction"),
+            _ => return String::new(),
+        };
+        let address = &step.address;
+        match step.outcome {
+            Outcome::Done => format!("{address}: {starting}...\n{address}: {finished} complete\n"),
+            Outcome::Failed => format!("{address}: {starting}...\n"),
+            Outcome::Skipped => String::new(),
+        }
+    };
+    steps.iter().map(line).collect()
+}
+
+fn closing_lines(planner: &Planner, steps: &[apply::Step], state: &State) -> String {
+    let done = |action| steps.iter().filter(|step| step.action == action && step.outcome == Outcome::Done).count();
+    let totals = render::Totals {
+        add: done(Action::Create),
+        change: done(Action::Update),
+        destroy: done(Action::Delete),
+        forget: done(Action::Forget),
+        ..render::totals(&planner.plan)
+    };
+    if planner.plan.mode == PlanMode::Destroy {
+        return format!("\nDestroy complete! Resources: {} destroyed.\n", totals.destroy);
+    }
+    let imported = if totals.import > 0 { format!("{} imported, ", totals.import) } else { String::new() };
+    let forgotten = if totals.forget > 0 { format!(", {} forgotten", totals.forget) } else { String::new() };
+    let outputs =
+        if state.outputs.is_empty() { String::new() } else { format!("\nOutputs:\n\n{}", render::outputs_text(state)) };
+    format!(
+        "\nApply complete! Resources: {imported}{} added, {} changed, {} destroyed{forgotten}.\n{outputs}",
+        totals.add, totals.change, totals.destroy
+    )
+}

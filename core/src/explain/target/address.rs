@@ -1,0 +1,46 @@
+//! Reads the address that `why` is given, by its text alone.
+
+use crate::address::{InstanceKey, ModuleInstance};
+use crate::diagnostic::Diagnostic;
+use crate::plan::path_step;
+use crate::source::Sources;
+use crate::syntax;
+use crate::value::{Path, PathStep};
+
+/// The module steps that it starts with, and the steps after them.
+pub fn read(sources: &Sources, text: &str) -> Result<(ModuleInstance, Path), Diagnostic> {
+    let (expr, errors) = syntax::parse_expression(&sources.add("<address>", text.trim().as_bytes().into()));
+    let steps = expr.as_traversal().filter(|_| errors.is_empty()).and_then(|own| {
+        std::iter::once(Some(PathStep::Attribute(own.root.name)))
+            .chain(own.steps.iter().map(path_step))
+            .collect::<Option<Path>>()
+    });
+    let steps = steps.ok_or_else(|| {
+        invalid(format!("`{text}` is not an address, which is made of names, dots and constant keys."))
+            .hint("A string key needs its quotes, which a shell takes away unless you write `'a.b[\"key\"]'`.")
+    })?;
+    let (mut module, mut rest) = (Vec::new(), &steps[..]);
+    while let [PathStep::Attribute(word), PathStep::Attribute(name), after @ ..] = rest
+        && &**word == "module"
+    {
+        let key;
+        (key, rest) = split_key(after);
+        module.push((name.clone(), key));
+    }
+    Ok((ModuleInstance(module.into()), rest.to_vec()))
+}
+
+pub const EXAMPLES: &str =
+    "Addresses look like `random_pet.name.id`, `module.net.local.zones`, `var.size` and `output.url`.";
+
+pub fn split_key(steps: &[PathStep]) -> (InstanceKey, &[PathStep]) {
+    match steps {
+        [PathStep::Index(at), rest @ ..] => (InstanceKey::Index(*at), rest),
+        [PathStep::Key(name), rest @ ..] => (InstanceKey::Name(name.clone()), rest),
+        _ => (InstanceKey::None, steps),
+    }
+}
+
+pub fn invalid(detail: String) -> Diagnostic {
+    Diagnostic::error(None, "Invalid address").detail(detail)
+}
