@@ -4,11 +4,11 @@
 
 use std::ops::Bound;
 
-use planpad_core::functions::WORKING_DIRECTORY;
+use planpad_core::functions::{WORKING_DIRECTORY, absolute};
 use planpad_core::provider::Problem;
 use planpad_core::source::{Bytes, Files, clean_path};
 
-pub const OUTSIDE: &str = ".planpad/outside";
+const OUTSIDE: &str = ".planpad/outside";
 
 /// Why a file cannot be written.
 pub enum Obstacle {
@@ -19,8 +19,7 @@ pub enum Obstacle {
 
 /// The key in [`Files`] for a path that a configuration gives. The root is `"."`.
 pub fn locate(path: &str) -> String {
-    let absolute =
-        if path.starts_with('/') { clean_path(path) } else { clean_path(&format!("{WORKING_DIRECTORY}/{path}")) };
+    let absolute = absolute(path);
     match absolute.strip_prefix(WORKING_DIRECTORY) {
         Some("") => ".".to_owned(),
         Some(rest) if rest.starts_with('/') => rest[1..].to_owned(),

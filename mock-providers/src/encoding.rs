@@ -4,6 +4,8 @@ use base64::Engine;
 use base64::alphabet::{STANDARD, URL_SAFE};
 use base64::engine::general_purpose::{GeneralPurpose, NO_PAD, PAD};
 use md5::Md5;
+pub use planpad_core::functions::{hex, uuid_text};
+use planpad_core::provider::World;
 use sha1::Sha1;
 use sha2::{Digest, Sha256, Sha512};
 
@@ -23,13 +25,11 @@ impl Base64 {
     }
 }
 
-pub fn hex(bytes: &[u8]) -> String {
-    bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]).filter_map(|half| char::from_digit(half.into(), 16)).collect()
-}
-
-/// Sixteen bytes in groups of 8, 4, 4, 4 and 12 digits.
-pub fn uuid(bytes: &[u8; 16]) -> String {
-    [0..4, 4..6, 6..8, 8..10, 10..16].map(|group| hex(&bytes[group])).join("-")
+/// Random throughout, with no version.
+pub fn random_uuid(world: &mut World) -> String {
+    let mut bytes = [0; 16];
+    world.random_bytes(&mut bytes);
+    uuid_text(u128::from_be_bytes(bytes))
 }
 
 pub fn md5(bytes: &[u8]) -> Vec<u8> {

@@ -1,4 +1,4 @@
-//! Reads and writes the attributes of a resource's object.
+//! Reads and writes the attributes of a resource's object, and tells the kinds of nothing apart.
 
 use planpad_core::schema::edit_attributes;
 use planpad_core::value::Value;
@@ -40,6 +40,29 @@ impl Object for Value {
 
     fn with<'a>(&self, changes: impl IntoIterator<Item = (&'a str, Value)>) -> Value {
         changed(self, &changes.into_iter().collect::<Vec<_>>())
+    }
+}
+
+pub fn present(value: &Value) -> Option<&Value> {
+    Some(value).filter(|value| !value.is_null())
+}
+
+/// `""`, or a known collection with no elements.
+pub fn is_empty(value: &Value) -> bool {
+    value.as_str() == Some("")
+        || (value.as_sequence().is_some() || value.as_mapping().is_some()) && value.children().is_empty()
+}
+
+pub fn is_zero(value: &Value) -> bool {
+    is_empty(value) || value.as_bool() == Some(false) || value.as_number().is_some_and(|own| own.as_i64() == Some(0))
+}
+
+/// What is known about an unknown does not survive the trip through a plugin.
+pub fn unrefined(value: &Value) -> Value {
+    match value.is_known() {
+        true if value.is_wholly_known() => value.clone(),
+        true => value.map_children(unrefined),
+        false => value.unknown_as(value.ty()),
     }
 }
 

@@ -140,12 +140,21 @@ fn a_file_outside_the_workspace_is_kept_apart_with_advice() {
 
 #[test]
 fn what_cannot_be_simulated_says_so() {
-    for (mode, name, config) in [
-        (Mode::Data, "terraform_remote_state", json!({"backend": "s3"})),
-        (Mode::Managed, "random_string", json!({"length": 100_001})),
+    let reply = attempt(&mut world(), Mode::Data, "terraform_remote_state", json!({"backend": "s3"}));
+    assert_eq!((reply.value.is_none(), &*reply.problems[0].summary), (true, "Not simulated"));
+}
+
+#[test]
+fn a_value_too_large_to_make_is_past_a_limit() {
+    let long = "-".repeat(100_000);
+    for (name, config) in [
+        ("random_string", json!({"length": 100_001})),
+        ("random_pet", json!({"length": 100_000, "separator": long})),
+        ("random_shuffle", json!({"result_count": 100_000, "input": [long]})),
+        ("tls_private_key", json!({"algorithm": "RSA", "rsa_bits": 16_385})),
     ] {
-        let reply = attempt(&mut world(), mode, name, config);
-        assert_eq!((reply.value.is_none(), &*reply.problems[0].summary), (true, "Not simulated"), "{name}");
+        let reply = attempt(&mut world(), Mode::Managed, name, config);
+        assert_eq!((reply.value.is_none(), &*reply.problems[0].summary), (true, "Planpad limit reached"), "{name}");
     }
 }
 

@@ -6,10 +6,9 @@ use std::rc::Rc;
 use planpad_core::value::{Type, Value};
 
 use super::kind::find;
-use super::plan::is_empty;
 use super::provider::{Cloud, Context};
 use super::{aws_data, aws_functions, aws_types};
-use crate::object::Object;
+use crate::object::{Object, is_empty};
 
 pub const AWS: Cloud = Cloud {
     name: "aws",

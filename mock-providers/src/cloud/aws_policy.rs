@@ -7,8 +7,7 @@ use planpad_core::provider::Problem;
 use planpad_core::value::Value;
 use planpad_core::value::json::{Json, to_text, write_string};
 
-use super::plan::is_empty;
-use crate::object::Object;
+use crate::object::{Object, is_empty};
 
 /// The same text for policies that differ only in order, or in having one value for a list of one.
 pub fn essence(text: &str) -> Option<String> {
@@ -36,16 +35,21 @@ pub fn document(config: &Value) -> Result<Value, Problem> {
     let mut policy = Policy::default();
     for text in texts(config, "source_policy_documents").filter(|text| !text.is_empty()) {
         let source = Policy::read(text)?;
-        if let Some(sid) = repeated_sid(policy.statements.iter().chain(&source.statements)) {
+        if let Some(sid) = repeated_sid(&policy, &source.statements) {
             return Err(duplicate(format!("merging source document: duplicate Sid ({sid})")));
         }
         policy.merge(source);
     }
     let statements: Vec<_> = config.items("statement").iter().map(statement).collect();
-    if let Some(sid) = repeated_sid(statements.iter()) {
+    if let Some(sid) = repeated_sid(&Policy::default(), &statements) {
         return Err(duplicate(format!("duplicate Sid ({sid}). Remove the Sid or ensure the Sid is unique.")));
     }
-    policy.merge(Policy { version: version.to_owned(), id: config.text("policy_id").to_owned(), statements });
+    policy.merge(Policy {
+        version: version.to_owned(),
+        id: config.text("policy_id").to_owned(),
+        statements,
+        ..Policy::default()
+    });
     for text in texts(config, "override_policy_documents").filter(|text| !text.is_empty()) {
         policy.merge(Policy::read(text)?);
     }
@@ -106,6 +110,8 @@ struct Policy {
     version: String,
     id: String,
     statements: Vec<Statement>,
+    /// Of the statements that were merged into it, by their `Sid`.
+    positions: BTreeMap<String, usize>,
 }
 
 struct Statement {
@@ -137,6 +143,7 @@ impl Policy {
             version: text(&json["Version"]),
             id: text(&json["Id"]),
             statements: listed.iter().map(statement).collect(),
+            ..Policy::default()
         })
     }
 
@@ -147,7 +154,13 @@ impl Policy {
         }
         self.version = other.version.max(self.version.clone());
         for statement in other.statements {
-            match self.statements.iter_mut().find(|own| !own.sid.is_empty() && own.sid == statement.sid) {
+            let end = self.statements.len();
+            let at = if statement.sid.is_empty() {
+                end
+            } else {
+                *self.positions.entry(statement.sid.clone()).or_insert(end)
+            };
+            match self.statements.get_mut(at) {
                 Some(own) => *own = statement,
                 None => self.statements.push(statement),
             }
@@ -284,9 +297,11 @@ fn with_variables(text: &str) -> String {
     text.replace("&{", "${")
 }
 
-fn repeated_sid<'a>(statements: impl Iterator<Item = &'a Statement>) -> Option<&'a str> {
+/// The first that `earlier` has too, or that occurs twice.
+fn repeated_sid<'a>(earlier: &Policy, statements: &'a [Statement]) -> Option<&'a str> {
     let mut seen = std::collections::BTreeSet::new();
-    statements.map(|own| own.sid.as_str()).find(|sid| !sid.is_empty() && !seen.insert(*sid))
+    let mut sids = statements.iter().map(|own| own.sid.as_str()).filter(|sid| !sid.is_empty());
+    sids.find(|sid| earlier.positions.contains_key(*sid) || !seen.insert(*sid))
 }
 
 fn duplicate(clause: String) -> Problem {

@@ -8,9 +8,9 @@ use planpad_core::schema::edit_attributes;
 use planpad_core::value::{Type, Value};
 
 use super::kind::{Member, find};
-use super::plan::{differs, is_empty};
+use super::plan::differs;
 use super::provider::Context;
-use crate::object::Object;
+use crate::object::{Object, is_empty};
 
 pub fn derive(cx: Context, prior: &Value, planned: Value) -> Value {
     match &*cx.kind.name {

@@ -10,7 +10,7 @@ use planpad_core::value::{Type, Value, json};
 use super::kind::find;
 use super::provider::{Cloud, Context};
 use super::table::Unset;
-use crate::object::Object;
+use crate::object::{Object, is_empty};
 
 pub const GOOGLE: Cloud = Cloud {
     name: "google",
@@ -183,7 +183,7 @@ fn texts<'a>(all: impl Iterator<Item = &'a str>) -> Value {
 /// Bindings of one role and condition are joined. Empty fields are left out, as Google's API types do.
 fn policy(config: &Value) -> Value {
     let object = |fields: Vec<(&str, Value)>| {
-        Value::object(fields.into_iter().filter(|(_, own)| !own.is_null() && !super::plan::is_empty(own)))
+        Value::object(fields.into_iter().filter(|(_, own)| !own.is_null() && !is_empty(own)))
     };
     let field = |block: &Value, name: &str| block.get(name).cloned().unwrap_or_else(|| Value::null(Type::String));
     let mut bindings: BTreeMap<(&str, [&str; 3]), BTreeSet<&str>> = BTreeMap::new();

@@ -11,11 +11,12 @@ use planpad_core::schema::{Nesting, edit_attributes};
 use planpad_core::value::{Type, Value, json};
 
 use super::kind::{Member, find};
-use super::plan::{inherited, is_empty, is_written, present};
+use super::plan::{inherited, is_written};
 use super::plan_sdk::with_zeros;
 use super::provider::Context;
 use super::table::Unset;
-use crate::encoding::{BASE64, uuid};
+use crate::encoding::{BASE64, random_uuid};
+use crate::object::{is_empty, present};
 
 /// The result of a create or an update.
 pub fn object(cx: Context, world: &mut World, prior: &Value, planned: &Value) -> Value {
@@ -169,11 +170,7 @@ impl Inventor<'_> {
             ("dashed", name) => self.word(member, name)?.replace('.', "-"),
             ("trimmed", name) => self.word(member, name)?.trim_start_matches('/').to_owned(),
             ("base64", text) => BASE64.encode(text.as_bytes()),
-            ("uuid", _) => {
-                let mut bytes = [0; 16];
-                self.world.random_bytes(&mut bytes);
-                uuid(&bytes)
-            }
+            ("uuid", _) => random_uuid(self.world),
             ("octet", _) => (self.world.random() % 250 + 4).to_string(),
             ("now", _) => self.now.to_owned(),
             ("stamp", _) => self.now.chars().filter(char::is_ascii_digit).take(14).collect(),

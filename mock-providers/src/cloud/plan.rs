@@ -10,7 +10,7 @@ use super::provider::Context;
 use super::rules::Replace;
 use super::table::Unset;
 use super::{plan_framework, plan_sdk};
-use crate::object::Object;
+use crate::object::{Object, is_empty, is_zero, present};
 
 pub fn plan(cx: Context, prior: &Value, config: &Value) -> Planned {
     let (legacy, before) = (cx.kind.sdk, present(prior));
@@ -37,32 +37,9 @@ pub fn plan(cx: Context, prior: &Value, config: &Value) -> Planned {
     Planned { value, replace_paths, legacy }
 }
 
-pub fn present(value: &Value) -> Option<&Value> {
-    Some(value).filter(|value| !value.is_null())
-}
-
 /// A block that is left out is an empty collection, where an argument is null.
 pub fn is_written(member: &Member, value: &Value) -> bool {
     !(value.is_null() || member.is_block && is_empty(value))
-}
-
-/// `""`, or a known collection with no elements.
-pub fn is_empty(value: &Value) -> bool {
-    value.as_str() == Some("")
-        || (value.as_sequence().is_some() || value.as_mapping().is_some()) && value.children().is_empty()
-}
-
-pub fn is_zero(value: &Value) -> bool {
-    is_empty(value) || value.as_bool() == Some(false) || value.as_number().is_some_and(|own| own.as_i64() == Some(0))
-}
-
-/// What is known about an unknown does not survive the trip through a plugin.
-pub fn unrefined(value: &Value) -> Value {
-    match value.is_known() {
-        true if value.is_wholly_known() => value.clone(),
-        true => value.map_children(unrefined),
-        false => value.unknown_as(value.ty()),
-    }
 }
 
 /// What the `provider` block gives a member that is left out. A mere fallback never moves an object that exists.

@@ -6,9 +6,10 @@ use planpad_core::schema::Nesting;
 use planpad_core::value::Value;
 
 use super::kind::Member;
-use super::plan::{inherited, present, unrefined};
+use super::plan::inherited;
 use super::provider::Context;
 use super::table::Unset;
+use crate::object::{present, unrefined};
 
 /// The planned object with computed attributes as they were, and whether it differs from `prior`.
 pub fn draft(cx: Context, prior: Option<&Value>, config: &Value) -> (Value, bool) {

@@ -2,14 +2,17 @@
 //!
 //! Invariant: a difference that the SDK cannot see is no change, although it shows in a plan that has other changes.
 
+use std::collections::BTreeMap;
+
 use planpad_core::schema::{Nesting, edit_attributes};
 use planpad_core::value::{Type, Value, json};
 
 use super::kind::{Member, find};
 use super::meaning::Meaning;
-use super::plan::{inherited, is_empty, is_zero, present, unrefined};
+use super::plan::inherited;
 use super::provider::Context;
 use super::table::Unset;
+use crate::object::{is_empty, is_zero, present, unrefined};
 
 /// The planned object, and whether the SDK sees a change in it.
 pub fn draft(cx: Context, prior: Option<&Value>, config: &Value) -> (Value, bool) {
@@ -40,6 +43,9 @@ enum Place {
     /// Only to learn whether two elements are the same one.
     Trial,
 }
+
+/// A set of up to this many is quicker to pair without keys.
+const FEW_ELEMENTS: usize = 4;
 
 struct Diff<'a> {
     cx: Context<'a>,
@@ -166,15 +172,22 @@ impl Diff<'_> {
 
     fn set(&mut self, member: &Member, prior: Option<&Value>, config: &Value, place: Place) -> Value {
         let before = prior.map_or(&[][..], Value::children);
+        // Only elements with one key can be partners, which spares a large set from trying every pair.
+        let key =
+            |element: &Value| if before.len() > FEW_ELEMENTS { key_of(&member.inner, element) } else { String::new() };
+        let mut candidates: BTreeMap<String, Vec<usize>> = BTreeMap::new();
+        before.iter().enumerate().for_each(|(at, own)| candidates.entry(key(own)).or_default().push(at));
         let partner = |element: &Value| {
-            before.iter().position(|candidate| {
+            candidates.get(&key(element))?.iter().copied().find(|&at| {
                 let mut trial = Diff { cx: self.cx, is_create: false, is_changed: false };
-                trial.object(&member.inner, Some(candidate), element, Place::Trial);
+                trial.object(&member.inner, before.get(at), element, Place::Trial);
                 !trial.is_changed
             })
         };
         let partners: Vec<_> = config.children().iter().map(partner).collect();
-        let is_same = !partners.contains(&None) && (0..before.len()).all(|at| partners.contains(&Some(at)));
+        let mut is_continued = vec![false; before.len()];
+        partners.iter().flatten().for_each(|&at| is_continued[at] = true);
+        let is_same = !partners.contains(&None) && !is_continued.contains(&false);
         if let Some(prior) = prior.filter(|_| is_same) {
             return prior.map_children(|element| with_zeros(&member.inner, element, true));
         }
@@ -193,6 +206,22 @@ impl Diff<'_> {
         self.is_changed = true;
         value
     }
+}
+
+/// The members of a set's element in which any difference is a change, as text.
+fn key_of(members: &[Member], element: &Value) -> String {
+    let is_plain = |member: &Member| {
+        let has_rule =
+            member.computed || member.kept || member.write_only || member.idle.is_some() || member.only_with.is_some();
+        !has_rule
+            && member.meaning == Meaning::Exact
+            && matches!(member.facts.unset, Unset::Null)
+            && member.nesting.is_none()
+            && !matches!(member.ty, Type::Map(_))
+    };
+    let values = members.iter().zip(element.children()).filter(|(member, _)| is_plain(member));
+    let text = |value: &Value| if value.is_null() || is_zero(value) { String::new() } else { json::to_text(value) };
+    values.map(|(_, value)| text(value) + ",").collect()
 }
 
 /// Whether the argument `name` of `object` has none of `values`.

@@ -16,6 +16,7 @@ use super::kind::Kind;
 use super::rules::Rules;
 use super::table::Table;
 use super::{invent, plan, validate};
+use crate::object::unrefined;
 
 /// What sets one cloud apart, beyond its table.
 pub struct Cloud {
@@ -75,7 +76,7 @@ impl<'a> Context<'a> {
     pub fn setting(&self, name: &str) -> Option<Value> {
         let fallback =
             || self.cloud.fallbacks.iter().find(|(own, _)| *own == name).map(|(_, text)| Value::string(text));
-        self.written(name).map(plan::unrefined).or_else(fallback)
+        self.written(name).map(unrefined).or_else(fallback)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use planpad_core::schema::Schema;
-use planpad_core::value::Value;
+use planpad_core::value::{Value, json};
 
 pub struct Entry {
     /// `Trust::Measured` if both `measured.create` and `measured.replace`, and otherwise `Trust::SchemaOnly`.
@@ -107,15 +107,17 @@ pub enum RelationKind {
 impl Allowed {
     /// `value` is a known string or number.
     pub fn permits(&self, value: &Value) -> bool {
-        let Some(text) = value.as_str() else {
-            return self.values.iter().any(|own| own.is_equal(value) == Some(true));
+        let has = |text: &str| {
+            self.values.iter().any(|own| match own.as_str() {
+                Some(own) => own == text || self.any_case && own.eq_ignore_ascii_case(text),
+                None => json::to_text(own) == text,
+            })
         };
-        // This wording lists the values with only spaces between them, so one that holds a space was read as several.
-        let words: Vec<&str> = if self.wording == Wording::Enum { text.split(' ').collect() } else { vec![text] };
-        let is_same = |(own, word): (&Value, &&str)| {
-            own.as_str().is_some_and(|own| own == *word || self.any_case && own.eq_ignore_ascii_case(word))
-        };
-        self.values.windows(words.len()).any(|run| run.iter().zip(&words).all(is_same))
+        match value.as_str() {
+            // This wording lists the values with only spaces between them, so a table holds the words of each.
+            Some(text) => has(text) || self.wording == Wording::Enum && text.split(' ').all(has),
+            None => has(&json::to_text(value)),
+        }
     }
 }
 
@@ -125,6 +127,7 @@ impl Facts {
     }
 
     /// `path` is names joined by dots, with no indexes.
+    #[cfg(test)]
     pub fn at(&self, path: &str) -> Option<&Facts> {
         path.split('.').try_fold(self, Facts::member)
     }

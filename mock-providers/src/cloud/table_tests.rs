@@ -79,7 +79,7 @@ fn a_line_gives_facts_at_every_depth() {
     let allowed = at("kind").allowed.as_ref().unwrap();
     assert_eq!(allowed.values.iter().filter_map(Value::as_str).collect::<Vec<_>>(), ["a", "b"]);
     assert_eq!((allowed.any_case, allowed.wording), (true, Wording::Enum));
-    let permitted = ["b", "B", "a b", "b a", "c", ""].map(|text| allowed.permits(&Value::string(text)));
+    let permitted = ["b", "B", "a b", "b c", "c", ""].map(|text| allowed.permits(&Value::string(text)));
     assert_eq!(permitted, [true, true, true, false, false, false]);
     assert_eq!(relations[0].kind, RelationKind::Conflicts);
     assert_eq!(relations[0].paths, ["kind".into(), "rule.port".into()]);

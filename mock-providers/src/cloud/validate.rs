@@ -9,7 +9,7 @@ use planpad_core::value::{Path, PathStep, Value, json, quote};
 use super::kind::{Kind, Member, find};
 use super::meaning::Format;
 use super::plan::is_written;
-use super::table::{Allowed, Relation, RelationKind, Wording};
+use super::table::{Relation, RelationKind, Wording};
 
 pub fn problems(kind: &Kind, mode: Mode, config: &Value) -> Vec<Problem> {
     let mut check = Check { sdk: kind.sdk, trail: Vec::new(), found: Vec::new() };
@@ -94,7 +94,7 @@ impl<'a> Check<'a> {
         if value.is_null() || !value.is_known() || value.as_str() == Some("") || member.sensitive {
             return;
         }
-        if let Some(allowed) = member.facts.allowed.as_ref().filter(|allowed| !allows(allowed, value)) {
+        if let Some(allowed) = member.facts.allowed.as_ref().filter(|allowed| !allowed.permits(value)) {
             let choices: Vec<_> = allowed.values.iter().map(json::to_text).collect();
             let usual =
                 |name: &str| format!("expected {name} to be one of [{}], got {}", choices.join(" "), bare(value));
@@ -227,13 +227,6 @@ fn through_first_blocks(config: &Value, names: &str) -> Path {
         path.push(PathStep::Attribute(name.into()));
     }
     path
-}
-
-fn allows(allowed: &Allowed, value: &Value) -> bool {
-    allowed.values.iter().any(|own| match own.as_str().zip(value.as_str()) {
-        Some((own, text)) => own == text || allowed.any_case && own.eq_ignore_ascii_case(text),
-        None => bare(own) == bare(value),
-    })
 }
 
 /// On one line, as it goes into a summary.

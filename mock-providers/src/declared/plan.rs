@@ -9,9 +9,10 @@ use planpad_core::value::{Path, PathStep, Type, Value};
 
 use super::formula::{Change, Formulas};
 use super::model::{Field, find};
-use crate::cloud::plan::{differs, is_zero, present};
+use crate::cloud::plan::differs;
 use crate::cloud::provider::Context;
 use crate::cloud::{plan_framework, plan_sdk};
+use crate::object::{is_zero, present};
 
 pub fn plan(cx: Context, fields: &[Field], formulas: &Formulas, prior: &Value, config: &Value) -> Planned {
     let legacy = cx.kind.sdk;

@@ -7,13 +7,13 @@ use planpad_core::schema::{Block, Nesting, edit_attributes};
 use planpad_core::value::{Path, PathStep, Value};
 
 use super::Outcome;
+use crate::object::unrefined;
 use crate::table::{Replace, Rule, Table};
 
 pub fn plan(table: &Table, request: PlanRequest) -> Outcome<Planned> {
     let PlanRequest { prior, config, proposed, .. } = request;
     let (block, rules) = (&table.schema.block, &table.rules);
-    let mut value =
-        fill_unset(block, rules, config, None, &without_bounds(proposed), &|rule, _, _| rule.default.clone());
+    let mut value = fill_unset(block, rules, config, None, &unrefined(proposed), &|rule, _, _| rule.default.clone());
     let mut replace_paths = Vec::new();
     if !value.same(prior) {
         value = fill_unset(block, rules, config, Some(prior), &value, &|rule, block, before| {
@@ -54,15 +54,6 @@ fn fill_unset(
             fill_unset(&nested.block, &rule.inner, written.next().unwrap_or(object), before.next(), object, fill)
         }))
     })
-}
-
-/// The framework knows nothing of refinements, so they do not survive a plan.
-fn without_bounds(value: &Value) -> Value {
-    match value.as_unknown() {
-        _ if value.is_wholly_known() => value.clone(),
-        Some(unknown) => value.unknown_as(unknown.ty.clone()),
-        None => value.map_children(without_bounds),
-    }
 }
 
 fn find_replacements(

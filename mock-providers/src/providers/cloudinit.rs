@@ -1,10 +1,9 @@
 //! hashicorp/cloudinit: a multi-part MIME document, byte for byte as the real provider writes it.
 
-use planpad_core::functions::go::deflate::crc32;
+use planpad_core::functions::go::deflate::{crc32, gzip};
 use planpad_core::provider::{Problem, World};
 use planpad_core::value::Value;
 
-use super::archive::gzip;
 use crate::encoding::BASE64;
 use crate::framework::{self, Definition, Hooks, Outcome};
 use crate::object::Object;
@@ -53,7 +52,7 @@ fn render(_: &mut World, config: &Value) -> Outcome {
     }
     document += &format!("--{boundary}--\r\n");
     let rendered = match (config.flag("gzip"), config.flag("base64_encode")) {
-        (true, _) => BASE64.encode(&gzip(document.as_bytes())),
+        (true, _) => BASE64.encode(&gzip(document.as_bytes(), false)),
         (false, true) => BASE64.encode(document.as_bytes()),
         (false, false) => document,
     };

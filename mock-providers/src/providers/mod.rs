@@ -11,6 +11,7 @@ mod terraform;
 mod time;
 mod tls;
 
+use planpad_core::diagnostic::Diagnostic;
 use planpad_core::provider::Problem;
 
 use crate::framework::Definition;
@@ -28,9 +29,10 @@ pub const ALL: [&Definition; 10] = [
     &tls::PROVIDER,
 ];
 
-/// For what the real provider would do and a mock cannot.
-fn not_simulated(detail: impl Into<String>) -> Problem {
-    Problem::error("Not simulated", detail)
+/// `what` completes "Planpad stops at …".
+fn limit(what: &str) -> Problem {
+    let worded = Diagnostic::limit(None, what);
+    Problem::error(&*worded.summary, &worded.detail)
 }
 
 /// For an answer that stands in until the user sets one. `meanwhile` says what it is, and `names` what to set.

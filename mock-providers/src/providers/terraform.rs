@@ -8,7 +8,6 @@ use planpad_core::schema::edit_attributes;
 use planpad_core::value::json::{self, Json};
 use planpad_core::value::{PathStep, Type, Value, convert};
 
-use super::not_simulated;
 use crate::framework::{Definition, Hooks, Outcome};
 use crate::object::Object;
 use crate::table::Table;
@@ -66,11 +65,7 @@ fn plan_data(_: &Table, PlanRequest { prior, proposed, .. }: PlanRequest) -> Out
 fn apply_data(world: &mut World, planned: &Value) -> Outcome {
     Ok(edit_attributes(planned, |name, value| match &**name {
         "output" if !value.is_known() => planned.get("input").cloned(),
-        "id" if !value.is_known() => {
-            let mut bytes = [0; 16];
-            world.random_bytes(&mut bytes);
-            Some(Value::string(encoding::uuid(&bytes)))
-        }
+        "id" if !value.is_known() => Some(Value::string(encoding::random_uuid(world))),
         _ => None,
     }))
 }
@@ -117,7 +112,7 @@ fn read_remote_state(world: &mut World, config: &Value) -> Outcome {
             "Planpad cannot reach the `{backend}` backend. Put the state in a file of the workspace, and read that \
              with `backend = \"local\"` and `config = {{ path = ... }}`."
         );
-        return Err(not_simulated(detail).at_attribute("backend"));
+        return Err(Problem::error("Not simulated", detail).at_attribute("backend"));
     }
     let settings = local_settings(config)?;
     let path = match (settings.optional_text("path"), config.text("workspace")) {

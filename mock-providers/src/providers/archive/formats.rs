@@ -1,17 +1,12 @@
-//! Zip, tar and gzip with the very bytes that Go writes, since their digests show in plans.
+//! Zip and tar with the very bytes that Go writes, since their digests show in plans.
 
-use planpad_core::functions::go::deflate::{crc32, deflate, deflate_for_zip};
+use planpad_core::functions::go::deflate::{crc32, deflate_for_zip};
 
 pub struct Member<'a> {
     pub name: &'a str,
     pub content: &'a [u8],
     /// `None` for text that comes from the configuration.
     pub mode: Option<u32>,
-}
-
-pub fn gzip(bytes: &[u8]) -> Vec<u8> {
-    let trailer = [crc32(bytes), bytes.len() as u32].map(u32::to_le_bytes).concat();
-    [&b"\x1f\x8b\x08\0\0\0\0\0\0\xff"[..], &deflate(bytes, false), &trailer].concat()
 }
 
 /// `mode` overrides that of each member.

@@ -2,7 +2,7 @@
 
 mod formats;
 
-pub use formats::gzip;
+use planpad_core::functions::go::deflate::gzip;
 use planpad_core::functions::go::glob;
 use planpad_core::provider::{Problem, World};
 use planpad_core::source::Files;
@@ -47,7 +47,7 @@ fn build(files: &Files, object: &Value) -> Outcome<Vec<u8>> {
             Ok(formats::zip(&members(files, object)?, None))
         }
         "zip" => Ok(formats::zip(&members(files, object)?, mode.transpose()?)),
-        "tar.gz" => Ok(gzip(&formats::tar(&members(files, object)?, mode.transpose()?))),
+        "tar.gz" => Ok(gzip(&formats::tar(&members(files, object)?, mode.transpose()?), false)),
         _ => Err(failed("`type` must be `zip` or `tar.gz`.")),
     }
 }

@@ -7,10 +7,12 @@ mod uuid;
 
 use num_bigint::BigUint;
 use planpad_core::address::Mode;
+use planpad_core::limits::STRING_BYTES;
 use planpad_core::provider::{Problem, World};
 use planpad_core::value::{Type, Value};
 
 use self::seeded::Dice;
+use super::limit;
 use crate::encoding::{BASE64, BASE64_URL, hex};
 use crate::framework::{Definition, Hooks, Outcome};
 use crate::object::Object;
@@ -44,8 +46,13 @@ fn amount(planned: &Value, name: &str) -> Outcome<usize> {
     match planned.integer(name).unwrap_or_default() {
         ..0 => Err(crash(format!("`{name}` is negative."))),
         amount @ ..=LONGEST => Ok(amount as usize),
-        _ => Err(super::not_simulated(format!("Planpad takes a `{name}` of up to {LONGEST}.")).at_attribute(name)),
+        _ => Err(limit(&format!("a `{name}` of {LONGEST}")).at_attribute(name)),
     }
+}
+
+/// Refuses a result with this many bytes of text, before it is built.
+fn check_bytes(bytes: usize) -> Outcome<()> {
+    if bytes > STRING_BYTES { Err(limit(&format!("random values of {} MB", STRING_BYTES >> 20))) } else { Ok(()) }
 }
 
 /// For arguments that the real provider does not check, and dies of.
@@ -123,7 +130,8 @@ fn create_shuffle(world: &mut World, planned: &Value) -> Outcome {
     };
     let mut dice = Dice::new(world, planned.text("seed"));
     let rounds = std::iter::repeat_with(|| dice.permutation(input.len())).flatten();
-    let result = rounds.take(count).map(|at| input[at].clone()).collect();
+    let result: Vec<_> = rounds.take(count).map(|at| input[at].clone()).collect();
+    check_bytes(result.iter().filter_map(Value::as_str).map(str::len).fold(0, usize::saturating_add))?;
     Ok(planned.with([("id", Value::string("-")), ("result", Value::list(Type::String, result))]))
 }
 

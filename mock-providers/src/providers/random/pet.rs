@@ -3,7 +3,7 @@
 use planpad_core::provider::World;
 use planpad_core::value::Value;
 
-use super::{amount, without_empty};
+use super::{amount, check_bytes, without_empty};
 use crate::framework::Outcome;
 use crate::object::Object;
 
@@ -16,6 +16,7 @@ pub fn create(world: &mut World, planned: &Value) -> Outcome {
         list[(world.random() % list.len() as u64) as usize]
     });
     let (prefix, separator) = (planned.text("prefix"), planned.text("separator"));
+    check_bytes(separator.len().saturating_mul(length - 1))?;
     let name = words.collect::<Vec<_>>().join(separator).to_lowercase();
     let id = if prefix.is_empty() { name } else { format!("{prefix}{separator}{name}") };
     Ok(without_empty(&planned.with_texts([("id", id)]), "prefix"))

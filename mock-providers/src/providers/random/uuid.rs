@@ -30,7 +30,7 @@ fn create(world: &mut World, planned: &Value, version: Option<u8>) -> Outcome {
     if let Some(version) = version {
         (bytes[6], bytes[8]) = (version << 4 | bytes[6] & 0x0f, 0x80 | bytes[8] & 0x3f);
     }
-    Ok(with_uuid(planned, &bytes))
+    Ok(with_uuid(planned, u128::from_be_bytes(bytes)))
 }
 
 fn import(empty: &Value, id: &str, may_lack_dashes: bool) -> Outcome {
@@ -38,7 +38,7 @@ fn import(empty: &Value, id: &str, may_lack_dashes: bool) -> Outcome {
     let number = u128::from_str_radix(&digits, 16).ok().filter(|_| digits.len() == 32 && !digits.starts_with('+'));
     let is_grouped = id.split('-').map(str::len).eq([8, 4, 4, 4, 12]) || may_lack_dashes && id.len() == 32;
     match number.filter(|_| is_grouped) {
-        Some(number) => Ok(with_uuid(empty, &number.to_be_bytes())),
+        Some(number) => Ok(with_uuid(empty, number)),
         None => Err(Problem::error("Import Random UUID Error", "The id must be a UUID.")),
     }
 }
@@ -48,7 +48,7 @@ fn unwrapped(id: &str) -> &str {
     id.strip_prefix("urn:uuid:").or_else(in_braces).unwrap_or(id)
 }
 
-fn with_uuid(object: &Value, bytes: &[u8; 16]) -> Value {
-    let text = encoding::uuid(bytes);
+fn with_uuid(object: &Value, bits: u128) -> Value {
+    let text = encoding::uuid_text(bits);
     object.with_texts([("id", &text), ("result", &text)])
 }

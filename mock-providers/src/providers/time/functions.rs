@@ -48,9 +48,6 @@ planpad_core::functions! {
     }
 }
 
-const MONTHS: &str = "January February March April May June July August September October November December";
-const WEEKDAYS: &str = "Sunday Monday Tuesday Wednesday Thursday Friday Saturday";
-
 fn invalid(wanted: &str) -> CallError {
     CallError::Argument(0, format!("{wanted} is needed"))
 }
@@ -102,8 +99,8 @@ fn parts(time: Timestamp) -> impl Iterator<Item = (&'static str, Value)> {
         ("iso_year", thursday.year),
         ("iso_week", (year_day(thursday) + 6) / 7),
     ];
-    let names = [("month_name", MONTHS, time.month - 1), ("weekday_name", WEEKDAYS, weekday)]
-        .map(|(name, words, at)| (name, Value::string(words.split(' ').nth(at as usize).unwrap_or_default())));
+    let names = [("month_name", time.month_name()), ("weekday_name", time.weekday_name())]
+        .map(|(name, word)| (name, Value::string(word)));
     numbers.map(|(name, number)| (name, Value::number(number))).into_iter().chain(names)
 }
 

@@ -13,7 +13,7 @@ use planpad_core::value::{Value, json, quote};
 
 use self::key::{Algorithm, CURVES, PrivateKey, PublicKey};
 use self::x509::Certificate;
-use super::{no_result, not_simulated};
+use super::{limit, no_result};
 use crate::encoding::{BASE64, hex, md5, sha1, sha256};
 use crate::framework::{Definition, Hooks, Outcome};
 use crate::object::Object;
@@ -59,8 +59,7 @@ fn create_key(world: &mut World, planned: &Value) -> Outcome {
             ));
         }
         ("RSA", _) if bits > LARGEST_RSA_KEY => {
-            let detail = format!("Planpad makes keys of up to {LARGEST_RSA_KEY} bits.");
-            return Err(not_simulated(detail).at_attribute("rsa_bits"));
+            return Err(limit(&format!("RSA keys of {LARGEST_RSA_KEY} bits")).at_attribute("rsa_bits"));
         }
         ("RSA", _) => Algorithm::Rsa,
         ("ECDSA", Some(curve)) => Algorithm::Ecdsa(curve),
