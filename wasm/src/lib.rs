@@ -9,6 +9,11 @@ use planpad_mock_providers::Mocks;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
+/// A plan is mostly small allocations, at which this is quicker than the default, and no bigger.
+#[cfg(target_family = "wasm")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
 #[wasm_bindgen]
 pub struct Workspace(workspace::Workspace, Rc<Mocks>);
 
