@@ -51,8 +51,12 @@ pub mod cost {
     pub const SORTING: usize = 10;
     /// Holding a misspelt name against one that exists.
     pub const SUGGESTING: usize = 12;
+    /// One object to import, or the error for having nowhere to put it.
+    pub const IMPORT: usize = 100;
     /// For each dependency that an object has in the state.
     pub const DEPENDENCY: usize = 3;
+    /// Writing one of them out.
+    pub const SAVING_DEPENDENCY: usize = 16;
 
     /// Going over text once. Outside ASCII, that means normalising it and finding where its characters end.
     pub fn of_text(text: &str) -> usize {

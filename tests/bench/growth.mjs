@@ -17,6 +17,8 @@ const SHAPES = {
 }\n`,
   "half refer to the other half": (n) =>
     `${SHAPES.count(n / 2)}resource "terraform_data" "b" {\n  count = ${n / 2}\n  input = terraform_data.a[count.index].id\n}\n`,
+  "half pick from a splat of the other half": (n) =>
+    `${SHAPES.count(n / 2)}resource "terraform_data" "b" {\n  count = ${n / 2}\n  input = element(terraform_data.a[*].id, count.index)\n}\n`,
   "separate blocks": (n) =>
     Array.from({ length: n }, (_, i) => `resource "terraform_data" "a${i}" {\n  input = ${i}\n}\n`).join(""),
 };

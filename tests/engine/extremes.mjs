@@ -5,6 +5,15 @@ const chain = (count, first, next) =>
 const output = (value) => `output "o" {\n  value = ${value}\n}\n`;
 const nested = (depth, open, inner, close) => open.repeat(depth) + inner + close.repeat(depth);
 
+const resource = (name, body = "") => `resource "terraform_data" "${name}" {\n${body}\n}\n`;
+const WIDE = `locals {
+  list = flatten([for a in range(100) : [for b in range(1000) : "\${a}-\${b}"]])
+  map  = { for key in local.list : key => key }
+}\n`;
+const tried = (expression) => output(`length([for a in range(999) : [for b in range(999) : b if can(${expression})]])`);
+const longText = (first) => chain(22, first, (last) => `"\${${last}}\${${last}}"`);
+const called = (count, argument) => `module "m" {\n  source = "./m"\n  count = ${count}\n  v = ${argument}\n}\n`;
+
 export const RUNAWAY = {
   "deep brackets": output(nested(5000, "[", "1", "]")),
   "deep templates": output(nested(5000, '"${', "1", '}"')),
@@ -79,6 +88,25 @@ export const RUNAWAY = {
   ),
   "values kept in many locals": `locals {\n${lines(200, (i) => `v${i} = [for a in range(999) : [for b in range(400) : "\${a}-\${b}-${i}"]]`)}\n}\n`,
   "dynamic blocks in loops": `data "cloudinit_config" "a" {\n  count = 1000\n  dynamic "part" {\n    for_each = flatten([for a in range(99) : range(999)])\n    content {\n      content = part.value\n    }\n  }\n}\n`,
+  "a splat that fails for each element": WIDE + tried("local.list[*].x"),
+  "missing keys in loops": WIDE + tried("local.map.nope"),
+  "conversions of an arm in loops": WIDE + tried("a > 1 ? local.list : []"),
+  "spread arguments in loops": WIDE + tried("coalesce(local.list...)"),
+  "a big unknown value in loops": `${WIDE}locals {\n  late = concat(local.list, [timestamp()])\n}\n${tried("try(local.late)")}`,
+  "a big string as a number": longText('"x"') + tried("local.v22 + 1"),
+  "a big string as a key": longText('"é"') + tried("{ (local.v22) = 1 }"),
+  "a big string as an instance key": longText('"x"') + resource("a", "for_each = toset([local.v22])"),
+  "a big set for each module instance": {
+    "main.tf": WIDE + called(10000, "local.list"),
+    "m/main.tf": 'variable "v" {\n  type = set(string)\n}\n',
+  },
+  "a big output from each module instance": {
+    "main.tf": called(10000, "flatten([for a in range(500) : [for b in range(1000) : 1]])"),
+    "m/main.tf": `variable "v" {}\n${output("var.v")}`,
+  },
+  "10,000 resources that each need the last": lines(10000, (i) =>
+    resource(`a${i}`, i ? `input = terraform_data.a${i - 1}.id` : ""),
+  ),
   "a costly password hash": 'resource "terraform_data" "a" {\n  input = bcrypt("a", 31)\n}\n',
   "modules that call modules twice": Object.fromEntries(
     Array.from({ length: 40 }, (_, i) => [
@@ -118,6 +146,24 @@ export const LEGITIMATE = {
     `resource "terraform_data" "a" {\n  count = 5000\n  input = count.index\n}
 resource "terraform_data" "b" {\n  count = 5000\n  input = terraform_data.a[count.index].input\n}\n${output("terraform_data.b[4999].input")}`,
     4999,
+  ],
+  "5,000 instances that pick from a splat of 5,000": [
+    resource("a", "count = 5000\ninput = count.index") +
+      resource("b", "count = 5000\ninput = element(terraform_data.a[*].input, count.index)") +
+      output("terraform_data.b[4999].input"),
+    4999,
+  ],
+  "3,000 module instances that pick from 3,000 others": [
+    {
+      "main.tf": `${called(3000, "count.index")}${called(3000, "element(module.m[*].o, count.index)").replace('"m"', '"n"')}${output("module.n[2999].o")}`,
+      "m/main.tf": `variable "v" {}\n${output("var.v")}`,
+    },
+    2999,
+  ],
+  "2,000 resources that each need the last": [
+    lines(2000, (i) => resource(`a${i}`, `input = ${i ? `terraform_data.a${i - 1}.input` : 7}`)) +
+      output("terraform_data.a1999.input"),
+    7,
   ],
   "30 nested modules": [
     Object.fromEntries([

@@ -120,8 +120,7 @@ impl Applier<'_> {
         }
 
         let dependencies = self.walk.dependencies(id).map_err(|error| diagnostics.push(error)).ok()?;
-        // Writing them out costs more than finding them.
-        self.walk.program.cx.spend(dependencies.len() * cost::DEPENDENCY);
+        self.walk.program.cx.spend(dependencies.len() * cost::SAVING_DEPENDENCY);
         let (before, planned) = (proposal.before.unmarked_deep(), proposal.after.unmarked_deep());
         let operation = if prior.is_some() { Operation::Update } else { Operation::Create };
         self.started = Some(proposal.action);

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::triggers::path_step;
 use super::{Action, Planner};
-use crate::address::{Reference, ResourceInstance, Subject};
+use crate::address::{InstanceKey, Reference, ResourceInstance, Subject};
 use crate::eval::{Name, each_name};
 use crate::graph::{Kind, NodeId};
 use crate::value::{Path, PathStep};
@@ -38,10 +38,15 @@ impl Planner {
         let mut queue: Vec<Source> = resources.chain(outputs).collect();
         let (mut seen, mut found) = (FxHashSet::default(), BTreeSet::new());
         while let Some(source) = queue.pop() {
-            if seen.insert(source.clone()) {
-                self.each_reference(&source, &mut |frame, reference| {
+            let (frame, node) = (source.0, &graph.nodes[source.1]);
+            match node.kind {
+                _ if !seen.insert(source.clone()) => {}
+                Kind::CallEnd => queue.extend(
+                    self.walk.frames[frame].children[node.index].iter().flat_map(|&child| self.outputs_of(child)),
+                ),
+                _ => self.each_reference(&source, &mut |frame, reference| {
                     self.follow(frame, reference, &mut queue, &mut found)
-                });
+                }),
             }
         }
         found.into_iter().collect()
@@ -83,6 +88,12 @@ impl Planner {
         }
     }
 
+    fn outputs_of(&self, frame: FrameId) -> impl Iterator<Item = Source> {
+        let (graph, module) = (&self.walk.program.graph, self.walk.frames[frame].module);
+        let outputs = 0..self.walk.program.config.modules[module].module.outputs.len();
+        outputs.map(move |at| (frame, graph.node(module, Kind::Output, at), None))
+    }
+
     fn follow(
         &self,
         frame: FrameId,
@@ -101,23 +112,14 @@ impl Planner {
                 found.insert((ResourceInstance { module: own.address.clone(), resource: resource.clone(), key }, path));
             }
             Subject::Module(name) => {
-                let children = config.modules[own.module]
-                    .module
-                    .calls
-                    .get_index_of(*name)
-                    .into_iter()
-                    .flat_map(|call| &own.children[call]);
-                for &child in
-                    children.filter(|&&child| key == Default::default() || self.walk.frames[child].each.key == key)
-                {
-                    let outputs = graph
-                        .nodes_of(self.walk.frames[child].module)
-                        .filter(|&other| graph.nodes[other].kind == Kind::Output);
-                    queue.extend(
-                        outputs
-                            .filter(|&other| other == id || graph.nodes[id].kind == Kind::CallEnd)
-                            .map(|output| (child, output, None)),
-                    );
+                let Some(call) = config.modules[own.module].module.calls.get_index_of(*name) else { return };
+                let named = self.walk.child_frame(frame, call, &key);
+                let children = if key == InstanceKey::None { &own.children[call] } else { named.as_slice() };
+                match graph.nodes[id].kind {
+                    Kind::Output => queue.extend(children.iter().map(|&child| (child, id, None))),
+                    Kind::CallEnd if key == InstanceKey::None => queue.push((frame, id, None)),
+                    Kind::CallEnd => queue.extend(children.iter().flat_map(|&child| self.outputs_of(child))),
+                    _ => {}
                 }
             }
             _ => queue.push((frame, id, None)),

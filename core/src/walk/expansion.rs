@@ -8,6 +8,7 @@ use crate::diagnostic::{Diagnostic, has_errors};
 use crate::eval::{count_of, for_each_entries, is_enabled};
 use crate::limits;
 use crate::source::Span;
+use crate::syntax::Expr;
 use crate::value::{Type, Value};
 
 /// One instance of a block: its key, and what `count.index`, `each.key` and `each.value` are in it.
@@ -70,33 +71,16 @@ impl Walk {
             self.validate_repetition(frame, repetition, diagnostics);
             return Some(vec![self.stand_in(repetition)]);
         }
-        let Some(expr) = repetition.expression() else {
-            return self
-                .count_instances(1, header)
-                .map_err(|error| diagnostics.push(error))
-                .ok()
-                .map(|()| vec![Each::default()]);
+        let instances = match repetition.expression() {
+            None => vec![Each::default()],
+            Some(expr) => self.repeat(frame, repetition, expr, diagnostics)?,
         };
-        let (program, start) = (self.program.clone(), diagnostics.len());
-        let value = self.at(frame).unchecked().value(expr, diagnostics);
-        if has_errors(&diagnostics[start..]) {
-            return None;
-        }
-        let instances = match repetition {
-            Repetition::Count(_) => count_of(&program.cx, &value, expr.span).and_then(|count| {
-                self.count_instances(count, expr.span)?;
-                Ok((0..count).map(|index| Each::of_key(InstanceKey::Index(index))).collect())
-            }),
-            Repetition::ForEach(_) => for_each_entries(&program.cx, &value, expr.span, false).and_then(|entries| {
-                self.count_instances(entries.len(), expr.span)?;
-                Ok(entries.into_iter().map(Each::of_entry).collect())
-            }),
-            _ => is_enabled(&program.cx, &value, expr.span).and_then(|enabled| {
-                self.count_instances(usize::from(enabled), expr.span)?;
-                Ok(enabled.then(Each::default).into_iter().collect())
-            }),
-        };
-        instances.map_err(|error| diagnostics.push(self.own_up(error, &value))).ok()
+        let span = repetition.expression().map_or(header, |expr| expr.span);
+        let admitted =
+            self.has_room(instances.len(), span).and_then(|()| self.charge_for_addresses(frame, header, &instances));
+        admitted.map_err(|error| diagnostics.push(error)).ok()?;
+        self.instance_count += instances.len();
+        Some(instances)
     }
 
     pub(super) fn stand_in(&self, repetition: &Repetition) -> Each {
@@ -115,6 +99,7 @@ impl Walk {
         let (Repetition::Count(expr) | Repetition::ForEach(expr)) = repetition else { return };
         let start = diagnostics.len();
         let value = self.at(frame).value(expr, diagnostics);
+        self.program.cx.spend(value.children().len());
         let verdict = match repetition {
             Repetition::Count(_) => count_of(&self.program.cx, &value, expr.span).err(),
             _ => for_each_entries(&self.program.cx, &value, expr.span, false).err(),
@@ -124,12 +109,45 @@ impl Walk {
         }
     }
 
-    fn count_instances(&mut self, more: usize, span: Span) -> Result<(), Diagnostic> {
-        if self.instance_count.saturating_add(more) > limits::INSTANCES {
-            return Err(Diagnostic::limit(span, &format!("{} resource and module instances", limits::INSTANCES)));
+    fn repeat(
+        &self,
+        frame: FrameId,
+        repetition: &Repetition,
+        expr: &Expr,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<Vec<Each>> {
+        let (cx, start) = (&self.program.cx, diagnostics.len());
+        let value = self.at(frame).unchecked().value(expr, diagnostics);
+        if has_errors(&diagnostics[start..]) {
+            return None;
         }
-        self.instance_count += more;
-        Ok(())
+        cx.spend(value.children().len());
+        let instances = match repetition {
+            Repetition::Count(_) => count_of(cx, &value, expr.span).and_then(|count| {
+                self.has_room(count, expr.span)?;
+                Ok((0..count).map(|index| Each::of_key(InstanceKey::Index(index))).collect())
+            }),
+            Repetition::ForEach(_) => for_each_entries(cx, &value, expr.span, false)
+                .map(|entries| entries.into_iter().map(Each::of_entry).collect()),
+            _ => is_enabled(cx, &value, expr.span).map(|enabled| enabled.then(Each::default).into_iter().collect()),
+        };
+        instances.map_err(|error| diagnostics.push(self.own_up(error, &value))).ok()
+    }
+
+    fn has_room(&self, more: usize, span: Span) -> Result<(), Diagnostic> {
+        match self.instance_count.saturating_add(more) <= limits::INSTANCES {
+            true => Ok(()),
+            false => Err(Diagnostic::limit(span, &format!("{} resource and module instances", limits::INSTANCES))),
+        }
+    }
+
+    /// An address is written out several times over, and a key or a name in it can be very long.
+    fn charge_for_addresses(&self, frame: FrameId, header: Span, instances: &[Each]) -> Result<(), Diagnostic> {
+        let length = |key: &InstanceKey| if let InstanceKey::Name(name) = key { name.len() } else { 0 };
+        let module: usize = self.frames[frame].address.0.iter().map(|(name, key)| name.len() + length(key)).sum();
+        let shared = module + (header.end - header.start) as usize;
+        let bytes = instances.iter().map(|each| shared + length(&each.key)).fold(0, usize::saturating_add);
+        self.program.cx.charge(bytes, header)
     }
 
     /// Where a value is unknown only to us, OpenTofu may have no objection, so its words must not be used.

@@ -8,6 +8,7 @@ use crate::config::{Import, Repetition};
 use crate::diagnostic::{Diagnostic, has_errors};
 use crate::eval::{Name, each_name, for_each_entries, with_cause};
 use crate::graph::{NodeId, find_module};
+use crate::limits;
 use crate::source::Span;
 use crate::syntax::Expr;
 use crate::value::{Type, Value, convert};
@@ -48,6 +49,11 @@ impl Walk {
             let (id, address) = (at.import_id(&import.id, diagnostics), at.import_address(import, diagnostics));
             Some(ImportRequest { address: address?, id: id?, header: import.header })
         };
+        if instances.len() > limits::INSTANCES {
+            diagnostics.push(Diagnostic::limit(import.header, &format!("{} imports", limits::INSTANCES)));
+            return Vec::new();
+        }
+        self.program.cx.spend(instances.len() * limits::cost::IMPORT);
         instances.iter().filter_map(request).collect()
     }
 

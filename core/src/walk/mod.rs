@@ -242,7 +242,7 @@ impl Walk {
         self.get(frame, id).unwrap_or(&self.no_value).clone()
     }
 
-    fn child_frame(&self, frame: FrameId, call: usize, key: &InstanceKey) -> Option<FrameId> {
+    pub fn child_frame(&self, frame: FrameId, call: usize, key: &InstanceKey) -> Option<FrameId> {
         let children = &self.frames[frame].children[call];
         children.binary_search_by(|&child| self.frames[child].each.key.cmp(key)).ok().map(|at| children[at])
     }
