@@ -1,9 +1,8 @@
 // The commands behind `npm run`. Each installs what it needs first.
 import fs from "node:fs";
 import { join } from "node:path";
+import { findFirefox, needChromium } from "./browsers.mjs";
 import { buildPackage, bundlePage } from "./build.mjs";
-import { needChromium } from "./chromium.mjs";
-import { findFirefox } from "./firefox.mjs";
 import { announce, Failure, node, packaged, ROOT, run, supervise } from "./shell.mjs";
 import { needLinters, needPackages, needTrunk, needWasmTools } from "./tools.mjs";
 

@@ -72,6 +72,17 @@ export function node(args, env) {
 }
 
 /**
+ * Installs packages, and runs none of their scripts.
+ * @param {string[]} args
+ */
+export function npm(args) {
+  // The settings of an npm that runs this, such as `npm pack --dry-run` or `npm install --global`, would carry over.
+  const all = [...args, "--ignore-scripts", "--no-audit", "--no-fund", "--no-dry-run", "--no-global", "--no-json"];
+  if (process.env.npm_execpath?.endsWith("npm-cli.js")) node([process.env.npm_execpath, ...all]);
+  else run("npm", all);
+}
+
+/**
  * Runs a command that an npm package provides. Going through Node avoids Windows' `.cmd` shims.
  * @param {string} script Its path under node_modules.
  * @param {string[]} args

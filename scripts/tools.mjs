@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { basename, join, relative } from "node:path";
-import { announce, ask, Failure, node, ROOT, run, TOOLS } from "./shell.mjs";
+import { announce, ask, Failure, npm, ROOT, run, TOOLS } from "./shell.mjs";
 
 /**
  * @typedef {object} Tool
@@ -24,19 +24,7 @@ export function needPackages() {
   const lock = createHash("sha256").update(read("package-lock.json")).digest("hex");
   if (fs.existsSync(stamp) && fs.readFileSync(stamp, "utf8") === lock) return;
   announce("Installing npm packages");
-  // The settings of an npm that runs this, such as `npm pack --dry-run` or `npm install --global`, would carry over.
-  const args = [
-    "ci",
-    "--include=dev",
-    "--ignore-scripts",
-    "--no-audit",
-    "--no-fund",
-    "--no-dry-run",
-    "--no-global",
-    "--no-json",
-  ];
-  if (process.env.npm_execpath?.endsWith("npm-cli.js")) node([process.env.npm_execpath, ...args]);
-  else run("npm", args);
+  npm(["ci", "--include=dev"]);
   fs.writeFileSync(stamp, lock);
 }
 
