@@ -1,6 +1,6 @@
 // Advice, and the files and plans that its fixes lead to.
 import assert from "node:assert/strict";
-import { run } from "./engine.ts";
+import { after, filesOf, run } from "./engine.ts";
 
 /** The advice of a plan, without the notes on mocks and files. */
 export async function traps(files, ...flags) {
@@ -27,4 +27,26 @@ export async function changes(files) {
   );
   const all = (plan.resource_changes ?? []).map(({ address, change }) => `${change.actions.join("+")} ${address}`);
   return all.filter((line) => !line.startsWith("no-op"));
+}
+
+/** The state that `first` leaves, with the files of `second`. */
+export const edited = async (first, second) => ({ ...(await after(first, "apply")), ...filesOf(second) });
+
+export const summaries = async (files, ...flags) => (await traps(files, ...flags)).map(({ summary }) => summary);
+
+/** The files after the fix of the one trap, which has this summary and is then gone. */
+export async function mended(files, summary) {
+  const found = await traps(files);
+  assert.deepEqual(
+    found.map((advice) => advice.summary),
+    [summary],
+  );
+  const result = fixed(filesOf(files), found[0]);
+  assert.deepEqual(await summaries(result), []);
+  return result;
+}
+
+export async function outputs(files) {
+  const { plan } = await run(files, "plan");
+  return Object.fromEntries(Object.entries(plan.output_changes).map(([name, change]) => [name, change.after]));
 }
