@@ -1,12 +1,14 @@
+// The page's entry. It shows the link in the address, or else the visitor's saved work, without waiting for the engine.
 import { render } from "preact";
 import { workOffline } from "./offline/register.js";
-import { startPlayground } from "./share/start.js";
+import { playground } from "./share/playground.js";
 import { App } from "./ui/App.js";
 import { equip } from "./ui/equip.js";
 import { followAddress } from "./ui/pages.js";
 
 const shown = followAddress();
-const own = equip(await startPlayground());
+await playground().start();
+const own = equip(playground().store);
 workOffline();
 
 render(<App own={own} shown={shown} />, document.getElementById("app") ?? document.body);

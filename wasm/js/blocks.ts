@@ -42,7 +42,7 @@ export function exampleOf(blocks: readonly Block[]): Example {
 }
 
 /** Whether it has a step's line where HCL could not: outside heredocs and comments. */
-export function isNotation(text: string): boolean {
+function isNotation(text: string): boolean {
   const code = text.replace(
     /^(?:-- .*|\$ .*)|<<-?([\w-]+)\r?\n[\s\S]*?^\s*\1\s*$|^[ \t]*\/\*[\s\S]*?\*\//gm,
     (found) => (startsStep(found) ? found : ""),

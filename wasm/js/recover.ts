@@ -3,11 +3,9 @@
 // Invariants: an answer that was worked out without a table that it needed is never given.
 // An instance that trapped is never called again. Nothing in it was unwound, so its answers could be wrong.
 import type { Workspace } from "#glue";
-import type { Diagnostic, Result } from "./types.js";
+import { diagnosticOf, INTERNAL_ERROR, NO_TABLE, refusal } from "./diagnostics.js";
+import type { Result } from "./types.js";
 import type { Session } from "./view-types.js";
-
-/** The summary of what `run` says of a trap. */
-export const INTERNAL_ERROR = "Planpad internal error";
 
 /** After a trap `run` answers with a diagnostic, and the queries throw. Either way the latest analysis is gone. */
 export function recoveringSession(
@@ -28,7 +26,7 @@ export function recoveringSession(
   }
 
   /** Asks again for as long as a table is missing. `failed` gives the answer if one cannot be had. */
-  async function withTables<T>(query: (workspace: Workspace) => T, failed: (error: Diagnostic) => T): Promise<T> {
+  async function withTables<T>(query: (workspace: Workspace) => T, failed: (detail: string) => T): Promise<T> {
     for (;;) {
       const answer = call(query);
       const missing = call((workspace) => workspace.missingTables());
@@ -40,22 +38,25 @@ export function recoveringSession(
         } catch (error) {
           if (isTrap(error)) throw error;
           const detail = `Planpad could not load what it knows about the provider \`${name}\`: ${error}. The next run tries again.`;
-          return failed(errorOf("Provider table could not be loaded", detail));
+          return failed(detail);
         }
       }
     }
   }
 
   /** Analysing no files at all fails, and so puts the void analysis out of reach of the queries. */
-  function noAnalysis(error: Diagnostic) {
+  function noAnalysis(detail: string) {
     const empty = call((workspace) => workspace.analyze({ files: {}, args: ["plan"] }));
-    return { ...empty, ok: false, diagnostics: [error] };
+    return { ...empty, ok: false, diagnostics: [diagnosticOf("error", NO_TABLE, detail)] };
   }
 
   return {
     async run(request) {
       try {
-        return await withTables((workspace) => workspace.run(request), failure);
+        return await withTables(
+          (workspace) => workspace.run(request),
+          (detail) => refusal(NO_TABLE, detail),
+        );
       } catch (error) {
         if (isTrap(error)) return internalError(error);
         throw error;
@@ -65,8 +66,8 @@ export function recoveringSession(
     ask: ([name, argument]) =>
       withTables(
         (workspace) => JSON.parse(workspace.ask(name, JSON.stringify(argument ?? null))),
-        (error) => {
-          throw new Error(error.detail);
+        (detail) => {
+          throw new Error(detail);
         },
       ),
     diffs: (entries) => call((workspace) => workspace.diffs(Uint32Array.from(entries))),
@@ -84,13 +85,5 @@ function isTrap(error: unknown): error is Error {
 
 function internalError(error: Error): Result {
   const detail = `The engine stopped with \`${error}\`. This is a fault in Planpad, and says nothing about the configuration.`;
-  return failure(errorOf(INTERNAL_ERROR, detail));
-}
-
-function errorOf(summary: string, detail: string): Diagnostic {
-  return { severity: "error", summary, detail, labels: [], hints: [] };
-}
-
-function failure(error: Diagnostic): Result {
-  return { ok: false, diagnostics: [error], text: "", advice: [], wrote: {} };
+  return refusal(INTERNAL_ERROR, detail);
 }

@@ -60,7 +60,18 @@ export interface Diagnostic {
   labels: { message: string; range: Range }[];
   hints: string[];
   /** Present only where there is one right way to mend the text. */
-  fix?: { title: string; edits: { range: Range; text: string }[] };
+  fix?: Fix;
+}
+
+export interface Fix {
+  title: string;
+  edits: Edit[];
+}
+
+/** Puts `text` in the place of `range`. */
+export interface Edit {
+  range: Range;
+  text: string;
 }
 
 export interface Range {

@@ -1,5 +1,5 @@
 // The documentation of one name.
-import { type ComponentChildren, render, type VNode } from "preact";
+import type { ComponentChildren } from "preact";
 import type { Docs } from "../../wasm/js/queries/assist.js";
 import { Prose } from "../ui/Prose.js";
 
@@ -32,11 +32,4 @@ export function DocsCard({ docs, children }: { docs: Docs; children?: ComponentC
       {children}
     </div>
   );
-}
-
-/** For CodeMirror's tooltips, which take an element. */
-export function rendered(content: VNode): HTMLElement {
-  const element = document.createElement("div");
-  render(content, element);
-  return element;
 }

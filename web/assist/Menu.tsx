@@ -2,6 +2,7 @@
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Editor } from "../editor/editor.js";
+import { Icon } from "../ui/Icon.js";
 import { type Command, KEYS, keyOf } from "./commands.js";
 
 export function Menu({ editor, commands }: { editor: Editor; commands: Record<Command, () => unknown> }) {
@@ -45,9 +46,7 @@ export function Menu({ editor, commands }: { editor: Editor; commands: Record<Co
           else open.value = true;
         }}
       >
-        <svg class="icon" viewBox="0 0 16 16" aria-hidden="true">
-          <path d="M5 4.5 1.8 8 5 11.5m6-7L14.2 8 11 11.5M9 3 7 13" />
-        </svg>
+        <Icon name="code" />
       </button>
       {isOpen && (
         <div

@@ -2,7 +2,7 @@
 import { useSignal } from "@preact/signals";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import type { Renaming } from "../../wasm/js/queries/assist.js";
-import { HELP_ID, ModalForm, VERBATIM } from "../ui/ModalForm.js";
+import { ModalForm, soleField } from "../ui/ModalForm.js";
 import { extent, type Navigation } from "./navigation.js";
 
 export function RenameDialog({ navigation }: { navigation: Navigation }) {
@@ -60,15 +60,12 @@ function Form({ navigation, renaming }: { navigation: Navigation; renaming: Rena
     >
       <input
         ref={input}
-        class="field"
         aria-label="New name"
-        aria-describedby={HELP_ID}
-        aria-invalid={refusal !== undefined}
         value={name.value}
         onInput={({ currentTarget }) => {
           name.value = currentTarget.value;
         }}
-        {...VERBATIM}
+        {...soleField(refusal)}
       />
       {renaming.movable && (
         <label class="switch">

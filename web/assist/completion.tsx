@@ -16,8 +16,9 @@ import { type Extension, Prec, type Text } from "@codemirror/state";
 import { type Command, type EditorView, keymap } from "@codemirror/view";
 import type { Completions, Completion as Item } from "../../wasm/js/queries/assist.js";
 import { positionOf } from "../editor/document.js";
+import { rendered } from "../ui/rendered.js";
 import type { Asker } from "./asker.js";
-import { DocsCard, rendered } from "./DocsCard.js";
+import { DocsCard } from "./DocsCard.js";
 
 interface Option extends Completion {
   from: number;

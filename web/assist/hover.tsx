@@ -2,9 +2,10 @@
 import type { Extension } from "@codemirror/state";
 import { activateHover, closeHoverTooltips, EditorView, hoverTooltip, keymap, type Tooltip } from "@codemirror/view";
 import { positionOf } from "../editor/document.js";
+import { rendered } from "../ui/rendered.js";
 import type { Asker } from "./asker.js";
 import { KEYS, keyOf } from "./commands.js";
-import { DocsCard, rendered } from "./DocsCard.js";
+import { DocsCard } from "./DocsCard.js";
 import type { Navigation } from "./navigation.js";
 
 export function hoverDocs(

@@ -1,11 +1,11 @@
 // Go to definition, find references and rename, each from a position in the open file.
-import { diff } from "@codemirror/merge";
 import { ChangeSet } from "@codemirror/state";
 import { closeHoverTooltips } from "@codemirror/view";
 import { signal } from "@preact/signals";
 import type { References, Renaming } from "../../wasm/js/queries/assist.js";
 import type { Range } from "../../wasm/js/types.js";
-import type { Files } from "../engine/client.js";
+import { changesFrom } from "../editor/document.js";
+import type { Files } from "../files/contents.js";
 import { count } from "../words.js";
 import type { Asker } from "./asker.js";
 
@@ -70,12 +70,7 @@ export class Navigation {
     const { workspace, reveal } = this.asker.store;
     const [then, now] = [this.found.peek()?.files.get(range.filename), workspace.contents.peek().get(range.filename)];
     if (typeof then !== "string" || typeof now !== "string") return;
-    const edits = diff(then, now, { timeout: 200 }).map(({ fromA, toA, fromB, toB }) => ({
-      from: fromA,
-      to: toA,
-      insert: now.slice(fromB, toB),
-    }));
-    const changes = ChangeSet.of(edits, then.length, "\n");
+    const changes = ChangeSet.of(changesFrom(then, now), then.length, "\n");
     const start = { ...range.start, utf16: changes.mapPos(range.start.utf16, 1) };
     reveal({ ...range, start, end: { ...range.end, utf16: Math.max(start.utf16, changes.mapPos(range.end.utf16)) } });
   }

@@ -6,8 +6,8 @@ import { Fragment } from "preact";
 import type { Signature } from "../../wasm/js/queries/assist.js";
 import { positionOf } from "../editor/document.js";
 import { Prose } from "../ui/Prose.js";
+import { rendered } from "../ui/rendered.js";
 import type { Asker } from "./asker.js";
-import { rendered } from "./DocsCard.js";
 
 const show = StateEffect.define<Tooltip | null>();
 

@@ -5,7 +5,14 @@
 
 import { invertedEffects, isolateHistory } from "@codemirror/commands";
 import { diff } from "@codemirror/merge";
-import { EditorState, type Extension, StateEffect, StateField, type TransactionSpec } from "@codemirror/state";
+import {
+  type ChangeSpec,
+  EditorState,
+  type Extension,
+  StateEffect,
+  StateField,
+  type TransactionSpec,
+} from "@codemirror/state";
 
 const setCrlf = StateEffect.define<boolean>();
 
@@ -56,13 +63,15 @@ export function offsetOf(state: EditorState, position: number): number {
 /** One undo step that gives the file this text. It touches only what differs, so the cursor and folds stay. */
 export function rewriting(state: EditorState, text: string): TransactionSpec {
   const { doc, isCrlf } = split(text);
-  const changes = diff(state.doc.toString(), doc, { timeout: 200 }).map(({ fromA, toA, fromB, toB }) => ({
-    from: fromA,
-    to: toA,
-    insert: doc.slice(fromB, toB),
-  }));
+  const changes = changesFrom(state.doc.toString(), doc);
   const effects = isCrlf === usesCrlf(state) ? [] : [setCrlf.of(isCrlf)];
   return { changes, effects, annotations: isolateHistory.of("full") };
+}
+
+/** Few and small changes that make `after` of `before`. */
+export function changesFrom(before: string, after: string): ChangeSpec {
+  const changes = diff(before, after, { timeout: 200 });
+  return changes.map(({ fromA, toA, fromB, toB }) => ({ from: fromA, to: toA, insert: after.slice(fromB, toB) }));
 }
 
 function split(text: string): { doc: string; isCrlf: boolean } {

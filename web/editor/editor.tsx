@@ -3,13 +3,13 @@ import { type Diagnostic as Squiggle, setDiagnostics } from "@codemirror/lint";
 import { Compartment, EditorState, type Extension, type StateEffect, type Transaction } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { batch, effect, signal, untracked } from "@preact/signals";
-import { render } from "preact";
-import type { Diagnostic, Range } from "../../wasm/js/types.js";
-import type { Files } from "../engine/client.js";
+import type { Diagnostic, Edit, Fix, Range } from "../../wasm/js/types.js";
+import { type Files, withEdits } from "../files/contents.js";
 import type { Notices } from "../store/notices.js";
 import type { Planned, Planner } from "../store/planner.js";
 import type { Workspace } from "../store/workspace.js";
 import { Explanation } from "../ui/Explanation.js";
+import { rendered } from "../ui/rendered.js";
 import { createDocument, offsetOf, positionOf, rewriting, textOf, usesCrlf } from "./document.js";
 import { behaviour, languageFor } from "./extensions.js";
 import { light, setLight } from "./light.js";
@@ -116,38 +116,19 @@ export class Editor {
     this.#rewrite(path, text, []);
   }
 
-  /** Gives files new text, and makes those that are missing. One undo, in any of them, takes all of it back. */
-  rewriteAll(texts: ReadonlyMap<string, string>): void {
-    const steps: Linked = [...texts].flatMap(([path, to]) => {
-      const from = this.#workspace.contents.peek().get(path) ?? "";
-      return typeof from === "string" && from !== to ? [{ path, from, to }] : [];
-    });
-    batch(() => {
-      for (const { path, to } of steps) {
-        if (!this.#workspace.files.peek().has(path)) this.#workspace.change(new Map([[path, { content: "" }]]));
-        this.#rewrite(path, to, steps.length > 1 ? [link.of(steps)] : []);
-      }
-    });
-  }
-
-  /** Applies edits that were worked out for `files`, as `rewriteAll` does. False if the text has changed since. */
-  applyEdits(edits: readonly { range: Range; text: string }[], files: Files): boolean {
-    const texts = new Map<string, string>();
-    // From the end, so that each edit leaves the offsets of the others true.
-    for (const { range, text } of [...edits].sort((a, b) => a.range.start.utf16 - b.range.start.utf16).reverse()) {
-      const original = files.get(range.filename) ?? "";
-      if (typeof original !== "string" || original !== (this.#workspace.contents.peek().get(range.filename) ?? "")) {
-        return false;
-      }
-      const before = texts.get(range.filename) ?? original;
-      texts.set(range.filename, before.slice(0, range.start.utf16) + text + before.slice(range.end.utf16));
-    }
-    this.rewriteAll(texts);
+  /**
+   * Applies edits that were worked out for `files`. One undo, in any of the files, takes all of it back.
+   * False if the text has changed since.
+   */
+  applyEdits(edits: readonly Edit[], files: Files): boolean {
+    const edited = withEdits(files, edits);
+    if (edited.some(({ path, before }) => before !== (this.#workspace.contents.peek().get(path) ?? ""))) return false;
+    this.#rewriteAll(new Map(edited.map(({ path, after }) => [path, after])));
     return true;
   }
 
   /** Applies a fix that was worked out for `files`. */
-  applyFix({ edits }: NonNullable<Diagnostic["fix"]>, files: Files): void {
+  applyFix({ edits }: Fix, files: Files): void {
     if (this.view.state.readOnly) return;
     if (!this.applyEdits(edits, files)) {
       this.#notices.tell("The text has changed since that fix was offered.");
@@ -171,6 +152,20 @@ export class Editor {
     const transaction = state.update(rewriting(state, text), { effects });
     if (state === this.view.state && path === this.#shown) this.view.dispatch(transaction);
     else this.#save(path, transaction.state);
+  }
+
+  /** Gives files new text, and makes those that are missing. */
+  #rewriteAll(texts: ReadonlyMap<string, string>): void {
+    const steps: Linked = [...texts].flatMap(([path, to]) => {
+      const from = this.#workspace.contents.peek().get(path) ?? "";
+      return typeof from === "string" && from !== to ? [{ path, from, to }] : [];
+    });
+    batch(() => {
+      for (const { path, to } of steps) {
+        if (!this.#workspace.files.peek().has(path)) this.#workspace.change(new Map([[path, { content: "" }]]));
+        this.#rewrite(path, to, steps.length > 1 ? [link.of(steps)] : []);
+      }
+    });
   }
 
   #followInOtherFiles(leader: Transaction): void {
@@ -232,8 +227,7 @@ export class Editor {
   }
 
   #hover(diagnostic: Diagnostic, files: Files): HTMLElement {
-    const hover = document.createElement("div");
-    render(
+    return rendered(
       <>
         <strong>{diagnostic.summary}</strong>
         <Explanation
@@ -243,9 +237,7 @@ export class Editor {
           onFix={(fix) => this.applyFix(fix, files)}
         />
       </>,
-      hover,
     );
-    return hover;
   }
 }
 

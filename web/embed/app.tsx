@@ -1,5 +1,6 @@
 // All of an embed but its loader: the page's own store, editor and panels, in a shadow root.
 import { render } from "preact";
+import { fetchFound } from "../../wasm/js/compile.js";
 import { firstPart } from "../engine/download.js";
 import { messageOf } from "../words.js";
 import { Embed } from "./Embed.js";
@@ -10,8 +11,7 @@ const sheet = new CSSStyleSheet();
 const examples = new WeakMap<HTMLElement, { key: string; opened: Opened | string } | undefined>();
 
 export const prepare: App["prepare"] = async () => {
-  const [response] = await Promise.all([fetch(new URL("./embed-style.css", import.meta.url)), firstPart()]);
-  if (!response.ok) throw new Error(`${response.url} answered with status ${response.status}`);
+  const [response] = await Promise.all([fetchFound(new URL("./embed-style.css", import.meta.url)), firstPart()]);
   await sheet.replace(await response.text());
 };
 

@@ -5,7 +5,7 @@ import { decodeLink } from "../../wasm/js/scenario/link.js";
 import { asWritten } from "../../wasm/js/scenario/play.js";
 import type { Scenario } from "../../wasm/js/scenario/scenario.js";
 import { isBookkeeping } from "../files/paths.js";
-import type { Store } from "../store/index.js";
+import { PANEL_NAMES, type Store } from "../store/index.js";
 import { storeFrom } from "../store/load.js";
 import { firstToShow } from "../store/workspace.js";
 import { equip } from "../ui/equip.js";
@@ -43,7 +43,7 @@ export function open(spec: Spec): Opened {
 
 /** `graph` becomes `Graph`. */
 export function panelName(attribute: string | undefined): string | undefined {
-  return ["Plan", "Graph", "State", "Cloud", "Console"].find((name) => name.toLowerCase() === attribute?.toLowerCase());
+  return PANEL_NAMES.find((name) => name.toLowerCase() === attribute?.toLowerCase());
 }
 
 function linked(link: string, hide: string[]): { scenario: Scenario; shown: string[] } {

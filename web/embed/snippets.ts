@@ -5,7 +5,7 @@ import { tidied } from "../../wasm/js/blocks.js";
 import { encodeLink } from "../../wasm/js/scenario/link.js";
 import { asWritten } from "../../wasm/js/scenario/play.js";
 import { printScenario } from "../../wasm/js/scenario/print.js";
-import type { Scenario, Step, Write } from "../../wasm/js/scenario/scenario.js";
+import { lastByPath, type Scenario, type Step, type Write } from "../../wasm/js/scenario/scenario.js";
 import { FRAGILE } from "../../wasm/js/scenario/words.js";
 import { isBookkeeping, isConfiguration } from "../files/paths.js";
 import { frameHeight } from "./spec.js";
@@ -30,7 +30,7 @@ export async function embedSnippets(scenario: Scenario, site: string): Promise<S
 
 /** The last text of each file is a block that shows. All the other steps lie hidden between those. */
 function blocksOf({ steps, seed, file, visit }: Scenario): string[] {
-  const last = new Map(steps.flatMap((step) => ("path" in step ? [[step.path, step] as const] : [])));
+  const last = lastByPath(steps);
   const blocks: string[] = [];
   let hidden: Step[] = [];
   const flush = (settings?: Partial<Scenario>) => {

@@ -2,10 +2,10 @@
 //
 // Invariant: a question is answered from this client's latest analysis, whatever other clients have asked since.
 import type { QueryAnswer, QueryArgument, QueryName } from "../../wasm/js/queries/index.js";
-import { type Analysed, EngineHost, type Files } from "./host.js";
+import type { Request } from "../../wasm/js/types.js";
+import type { Files } from "../files/contents.js";
+import { type Analysed, EngineHost } from "./host.js";
 import type { Answer, Calls, Method } from "./protocol.js";
-
-export { changesBetween, type Files } from "./host.js";
 
 const sharedHost = new EngineHost();
 
@@ -31,6 +31,11 @@ export class EngineClient {
       await this.#host.restore(this.#latest);
       return this.#host.send(method, argument);
     }) as Promise<Answer<M>>;
+  }
+
+  /** Runs a command as the page does, which is whatever `required_version` asks for. */
+  run({ files, ...command }: Request): Promise<Answer<"run">> {
+    return this.call("run", { ...command, page: true }, new Map(Object.entries(files)));
   }
 
   /** Asks about the latest analysis, after the calls that are already waiting. */

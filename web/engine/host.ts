@@ -1,13 +1,12 @@
 // The page's side of the engine: a queue of calls to a worker that is replaced whenever one fails.
 //
 // The worker starts on the first part of the engine. A call that traps there is made again on the whole.
-import { INTERNAL_ERROR } from "../../wasm/js/recover.js";
-import type { Content, Result } from "../../wasm/js/types.js";
+import { INTERNAL_ERROR } from "../../wasm/js/diagnostics.js";
+import type { Result } from "../../wasm/js/types.js";
+import { changesBetween, type Files } from "../files/contents.js";
 import { Abandoned, startWorker, TaskWorker } from "../task-worker.js";
 import { firstPart, wholeEngine } from "./download.js";
-import type { FileChanges, Message, Method } from "./protocol.js";
-
-export type Files = ReadonlyMap<string, Content>;
+import type { Message, Method } from "./protocol.js";
 
 /** All that an analysis depends on. The engine is a pure function, so this is enough to have it again. */
 export interface Analysed {
@@ -113,10 +112,4 @@ export class EngineHost {
     this.#worker = worker;
     return worker;
   }
-}
-
-export function changesBetween(before: Files, after: Files): FileChanges {
-  const changes: FileChanges = [...after].filter(([path, content]) => before.get(path) !== content);
-  for (const path of before.keys()) if (!after.has(path)) changes.push([path, null]);
-  return changes;
 }

@@ -1,6 +1,7 @@
 // The messages between the page and the engine's worker. Each call gets exactly one reply, in order.
-import type { Content, Request } from "../../wasm/js/types.js";
+import type { Request } from "../../wasm/js/types.js";
 import type { Session } from "../../wasm/js/view-types.js";
+import type { FileChanges } from "../files/contents.js";
 
 /** A request without its files: the worker holds those, so that a keystroke copies only the file that changed. */
 export type Command = Omit<Request, "files">;
@@ -12,8 +13,5 @@ export interface Calls extends Omit<Session, "run" | "analyze"> {
 
 export type Method = keyof Calls;
 export type Answer<M extends Method> = Awaited<ReturnType<Calls[M]>>;
-
-/** Null removes a file. */
-export type FileChanges = [path: string, content: Content | null][];
 
 export type Message = { module: WebAssembly.Module } | { method: Method; argument: unknown; changes: FileChanges };

@@ -1,9 +1,10 @@
 // How one instance was planned: prior state, configuration, proposed new state and the provider's plan, side by side.
 import { type Signal, useSignal } from "@preact/signals";
-import type { StageRow, Stages } from "../../wasm/js/queries/explain.js";
+import type { StageRow } from "../../wasm/js/queries/explain.js";
 import { belongsTo } from "../plan/cursor.js";
 import { useStore } from "../store/index.js";
 import type { Planned } from "../store/planner.js";
+import { Place } from "../ui/Place.js";
 import { Prose } from "../ui/Prose.js";
 import { useAnswer } from "./useAnswer.js";
 
@@ -24,6 +25,7 @@ interface Props {
 }
 
 export function StagesView({ planned, chosen }: Props) {
+  const { reveal } = useStore();
   const instances = useAnswer(planned, "explain.instances", null);
   const onlyDiffering = useSignal(false);
   const wanted = chosen.value ?? "";
@@ -55,7 +57,7 @@ export function StagesView({ planned, chosen }: Props) {
             <option key={own}>{own}</option>
           ))}
         </select>
-        <Source stages={stages} />
+        {stages?.range && <Place range={stages.range} onReveal={reveal} />}
         <label>
           <input
             type="checkbox"
@@ -83,17 +85,6 @@ export function StagesView({ planned, chosen }: Props) {
         </table>
       ))}
     </div>
-  );
-}
-
-function Source({ stages }: { stages: Stages | null | undefined }) {
-  const { reveal } = useStore();
-  const range = stages?.range;
-  if (!range) return null;
-  return (
-    <button type="button" class="link place" onClick={() => reveal(range)}>
-      {range.filename}:{range.start.line}
-    </button>
   );
 }
 

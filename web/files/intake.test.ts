@@ -5,6 +5,9 @@ import { decodeFile } from "./decode.js";
 import { MAX_FILE_BYTES, MAX_FILES, readPicked } from "./intake.js";
 import { pathProblem } from "./paths.js";
 
+/** Where an entry of the directory has these. */
+const [CHECKSUM, SIZE] = [16, 24];
+
 const readZip = (bytes: Uint8Array<ArrayBuffer>) => readPicked([{ path: "a.zip", blob: new Blob([bytes]) }]);
 
 test("text is converted only where it is parsed, and always with a note", () => {
@@ -52,13 +55,22 @@ test("a zip loses its wrapping folder and clutter, and what is left out is named
 test("a zip that understates a size, is damaged or is cut short is refused", async () => {
   const zip = Buffer.from(await zipOf({ "main.tf": new Uint8Array(1 << 20) }));
   const directory = zip.lastIndexOf("PK\x01\x02");
-  const [CHECKSUM, SIZE] = [16, 24];
   for (const field of [CHECKSUM, SIZE]) {
     const altered = Buffer.from(zip);
     altered.writeUInt32LE(10, directory + field);
     await assert.rejects(readZip(altered), /`main.tf` in this zip cannot be read/);
   }
   await assert.rejects(readZip(zip.subarray(0, directory)), /this zip cannot be read/);
+});
+
+test("a zip that says that it inflates too far is refused before anything is inflated", async () => {
+  const zip = Buffer.from(await zipOf(Object.fromEntries([1, 2, 3, 4, 5].map((n) => [`${n}.tf`, "a"]))));
+  for (const { index } of zip.toString("latin1").matchAll(/PK\cA\cB/g)) {
+    zip.writeUInt32LE(MAX_FILE_BYTES, index + SIZE);
+    // Reading any entry would now fail in other words.
+    zip.writeUInt32LE(0, index + CHECKSUM);
+  }
+  await assert.rejects(readZip(zip), /that makes 20 MB/);
 });
 
 test("a zip among other files is data", async () => {

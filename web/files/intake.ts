@@ -7,7 +7,7 @@ import { decodeFile } from "./decode.js";
 import { folderOf, pathProblem } from "./paths.js";
 
 export const MAX_FILE_BYTES = 4 << 20;
-export const MAX_WORKSPACE_BYTES = 16 << 20;
+const MAX_WORKSPACE_BYTES = 16 << 20;
 export const MAX_FILES = 5000;
 
 export interface Picked {

@@ -1,6 +1,5 @@
 // Workspace paths: relative, with `/` between names. A folder exists only as the start of some file's path.
-
-export const CLOUD_FILE = ".planpad/cloud.json";
+import { CLOUD_FILE } from "../../wasm/js/scenario/scenario.js";
 
 export function folderOf(path: string): string {
   return path.slice(0, Math.max(0, path.lastIndexOf("/")));

@@ -1,9 +1,7 @@
 // Offers a fix: at once for a small slip, and behind a preview where it reshapes the configuration.
-import type { Diagnostic } from "../../wasm/js/types.js";
-import type { Files } from "../engine/client.js";
+import type { Fix } from "../../wasm/js/types.js";
+import type { Files } from "../files/contents.js";
 import { Prose } from "../ui/Prose.js";
-
-export type Fix = NonNullable<Diagnostic["fix"]>;
 
 interface Props {
   fix: Fix;

@@ -1,10 +1,10 @@
 // Shows what a fix would change, and makes it only when asked to.
 import { render } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Files } from "../engine/client.js";
+import type { Fix } from "../../wasm/js/types.js";
+import type { Files } from "../files/contents.js";
+import { useModal } from "../ui/ModalForm.js";
 import { Prose } from "../ui/Prose.js";
 import { count } from "../words.js";
-import type { Fix } from "./FixButton.js";
 import { previewOf, type Row } from "./rows.js";
 
 const ROWS_SHOWN = 3000;
@@ -23,8 +23,7 @@ export function openPreview(parent: Node, fix: Fix, files: Files, onAccept: () =
 }
 
 function Preview({ fix, files, onClose }: { fix: Fix; files: Files; onClose(isAccepted: boolean): void }) {
-  const dialog = useRef<HTMLDialogElement>(null);
-  useLayoutEffect(() => dialog.current?.showModal(), []);
+  const dialog = useModal();
   const changed = previewOf(fix, files);
   return (
     <dialog

@@ -1,7 +1,7 @@
 // What a fix does to each file, as the rows of a unified diff.
 import { diff } from "@codemirror/merge";
-import type { Files } from "../engine/client.js";
-import type { Fix } from "./FixButton.js";
+import type { Fix } from "../../wasm/js/types.js";
+import { type Files, withEdits } from "../files/contents.js";
 
 export interface Row {
   /** A gap stands for unchanged lines that are left out. */
@@ -14,19 +14,10 @@ export interface Row {
 const CONTEXT = 2;
 
 export function previewOf({ edits }: Fix, files: Files): { path: string; rows: Row[] }[] {
-  const paths = [...new Set(edits.map(({ range }) => range.filename))];
-  return paths.map((path) => {
-    const content = files.get(path);
-    const before = typeof content === "string" ? content : "";
-    const own = edits.filter(({ range }) => range.filename === path);
-    const after = own
-      .sort((a, b) => a.range.start.utf16 - b.range.start.utf16)
-      .reduceRight(
-        (all, { range, text }) => all.slice(0, range.start.utf16) + text + all.slice(range.end.utf16),
-        before,
-      );
-    return { path, rows: withGaps(rowsBetween(before, after)) };
-  });
+  return withEdits(files, edits).map(({ path, before, after }) => ({
+    path,
+    rows: withGaps(rowsBetween(before, after)),
+  }));
 }
 
 function rowsBetween(before: string, after: string): Row[] {

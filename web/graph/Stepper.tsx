@@ -2,7 +2,9 @@
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useEffect, useMemo } from "preact/hooks";
+import { firstError } from "../../wasm/js/diagnostics.js";
 import type { ApplyStep } from "../../wasm/js/view-types.js";
+import { afterPause } from "../pause.js";
 import { ACTIONS } from "../plan/actions.js";
 import { applyArguments } from "../store/flags.js";
 import { useStore } from "../store/index.js";
@@ -11,6 +13,7 @@ import type { Ran } from "../store/runner.js";
 import { IconButton } from "../ui/Icon.js";
 import { NoPlan } from "../ui/NoPlan.js";
 import type { PanelProps } from "../ui/Output.js";
+import { Place } from "../ui/Place.js";
 import { usePlanned } from "../ui/usePlanned.js";
 import { Drawing } from "./Drawing.js";
 import { useLayouter } from "./layouter.js";
@@ -54,7 +57,7 @@ export function Stepper({ visible, children }: PanelProps & { children: Componen
           <p>
             {preview.ok
               ? "The plan has no operations."
-              : `The apply would not start: ${preview.diagnostics.find(({ severity }) => severity === "error")?.summary}.`}
+              : `The apply would not start: ${firstError(preview.diagnostics)?.summary}.`}
           </p>
         </div>
       )}
@@ -67,15 +70,10 @@ function usePreview(planned: Planned | undefined): Ran | undefined {
   const preview = useSignal<Ran | undefined>(undefined);
   useEffect(() => {
     if (!planned) return;
-    let wanted = true;
-    const timer = setTimeout(async () => {
+    return afterPause(PAUSE_MS, async (isWanted) => {
       const result = await runner.preview(applyArguments(planner.flags.value));
-      if (wanted) preview.value = result;
-    }, PAUSE_MS);
-    return () => {
-      wanted = false;
-      clearTimeout(timer);
-    };
+      if (isWanted()) preview.value = result;
+    });
   }, [planner, runner, planned, preview]);
   return preview.value;
 }
@@ -126,13 +124,7 @@ function Operations({ steps, planned }: { steps: ApplyStep[]; planned: Planned }
           <p>
             <strong class="mono">{describe(step)}</strong>{" "}
             {step.outcome !== "done" && <span class="badge tone-destroy">{OUTCOMES[step.outcome]}</span>}{" "}
-            {range ? (
-              <button type="button" class="link place" onClick={() => reveal(range)}>
-                {range.filename}:{range.start.line}
-              </button>
-            ) : (
-              "Its block is no longer in the configuration."
-            )}
+            {range ? <Place range={range} onReveal={reveal} /> : "Its block is no longer in the configuration."}
           </p>
           <p>
             {step.waitsFor.length ? "Waits for " : "Waits for nothing, so it can start at once."}

@@ -1,10 +1,10 @@
-// Pans and zooms its content, by pointer, touch or keyboard. It keeps the content fitted until the user moves it.
-import { select } from "d3-selection";
-import { type D3ZoomEvent, zoom, zoomIdentity, zoomTransform } from "d3-zoom";
+// Pans and zooms its content, by pointer, touch or keyboard.
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { download } from "../files/download.js";
 import { IconButton } from "../ui/Icon.js";
-import { download, svgFile } from "./export.js";
+import { type Camera, createCamera } from "./camera.js";
+import { svgFile } from "./export.js";
 import type { Rectangle } from "./shape.js";
 
 interface Props {
@@ -17,13 +17,8 @@ interface Props {
   children: ComponentChildren;
 }
 
-const MARGIN = 24;
-const ROOM_FOR_BUTTONS = 22;
 const ZOOM_STEP = 1.4;
 const PAN_STEP = 60;
-/** Labels are hard to read at any smaller scale, so only Fit to view goes below it. */
-const LEGIBLE = 0.5;
-const CLOSE_UP = 0.8;
 
 export function Viewport({ width, height, subject, spot, children }: Props) {
   const svg = useRef<SVGSVGElement>(null);
@@ -38,7 +33,8 @@ export function Viewport({ width, height, subject, spot, children }: Props) {
   useLayoutEffect(() => camera.current?.frame(width, height), [width, height]);
   useLayoutEffect(() => camera.current?.reset(), [subject]);
   useLayoutEffect(() => camera.current?.keepInSight(spot), [spot?.x, spot?.y, spot?.reason]);
-  const save = () => content.current && download("graph.svg", svgFile(content.current, { width, height }));
+  const save = () =>
+    content.current && download("graph.svg", "image/svg+xml", svgFile(content.current, { width, height }));
 
   const onKeyDown = (event: KeyboardEvent) => {
     const { current } = camera;
@@ -80,89 +76,4 @@ export function Viewport({ width, height, subject, spot, children }: Props) {
       </div>
     </div>
   );
-}
-
-type Camera = ReturnType<typeof createCamera>;
-
-function createCamera(svg: SVGSVGElement, content: SVGGElement) {
-  let size = { width: 1, height: 1 };
-  /** Whether the view follows the content, and whether it then shows all of it however small that makes it. */
-  let mode: "free" | "legible" | "whole" = "legible";
-  let spot: Rectangle | undefined;
-  const selection = select(svg);
-  const behaviour = zoom<SVGSVGElement, unknown>()
-    .extent(() => [
-      [0, 0],
-      [svg.clientWidth, svg.clientHeight],
-    ])
-    .scaleExtent([0.01, 3])
-    .clickDistance(4)
-    .on("zoom", ({ transform, sourceEvent }: D3ZoomEvent<SVGSVGElement, unknown>) => {
-      content.setAttribute("transform", transform.toString());
-      if (sourceEvent) mode = "free";
-    });
-  selection.call(behaviour).on("dblclick.zoom", null);
-
-  function follow(): void {
-    const [across, down] = [svg.clientWidth, svg.clientHeight - ROOM_FOR_BUTTONS];
-    if (mode === "free" || across <= 2 * MARGIN || down <= 2 * MARGIN) return;
-    const whole = Math.min(1.15, (across - 2 * MARGIN) / size.width, (down - 2 * MARGIN) / size.height);
-    const k = mode === "whole" || whole >= LEGIBLE ? whole : CLOSE_UP;
-    const offset = (room: number, length: number, middle: number) =>
-      k * length <= room - MARGIN
-        ? (room - k * length) / 2
-        : Math.min(MARGIN, Math.max(room - MARGIN - k * length, room / 2 - k * middle));
-    const [x, y] = spot ? [spot.x + spot.width / 2, spot.y + spot.height / 2] : [0, 0];
-    const moved = zoomIdentity.translate(offset(across, size.width, x), offset(down, size.height, y));
-    behaviour.transform(selection, moved.scale(k));
-  }
-
-  function follows(wanted: typeof mode): void {
-    mode = wanted;
-    follow();
-  }
-
-  function keepInSight(wanted: Rectangle | undefined): void {
-    spot = wanted ?? spot;
-    if (!wanted) return;
-    const { k, x, y } = zoomTransform(svg);
-    const fits = (start: number, length: number, room: number) => start >= 0 && start + k * length <= room;
-    const isInSight =
-      fits(x + k * wanted.x, wanted.width, svg.clientWidth) && fits(y + k * wanted.y, wanted.height, svg.clientHeight);
-    if (isInSight) return;
-    if (mode === "free") behaviour.translateTo(selection, wanted.x + wanted.width / 2, wanted.y + wanted.height / 2);
-    else follow();
-  }
-
-  function pan(x: number, y: number): void {
-    mode = "free";
-    const k = content.getCTM()?.a ?? 1;
-    behaviour.translateBy(selection, x / k, y / k);
-  }
-
-  // Tabbing to a box that is out of sight brings it to the middle.
-  svg.addEventListener("focusin", ({ target }) => {
-    if (!(target instanceof SVGGElement) || !target.matches(":focus-visible")) return;
-    const [box, view] = [target.getBoundingClientRect(), svg.getBoundingClientRect()];
-    if (box.left >= view.left && box.right <= view.right && box.top >= view.top && box.bottom <= view.bottom) return;
-    pan((view.left + view.right - box.left - box.right) / 2, (view.top + view.bottom - box.top - box.bottom) / 2);
-  });
-  const resizes = new ResizeObserver(follow);
-  resizes.observe(svg);
-
-  return {
-    fit: () => follows("whole"),
-    reset: () => follows("legible"),
-    keepInSight,
-    pan,
-    scale(factor: number): void {
-      mode = "free";
-      behaviour.scaleBy(selection, factor);
-    },
-    frame(width: number, height: number): void {
-      size = { width, height };
-      follow();
-    },
-    dispose: () => resizes.disconnect(),
-  };
 }

@@ -35,14 +35,6 @@ export function svgFile(drawing: SVGGElement, size: { width: number; height: num
   return `${new XMLSerializer().serializeToString(svg).replace(NOT_IN_XML, "\ufffd")}\n`;
 }
 
-export function download(name: string, text: string): void {
-  const link = document.createElement("a");
-  link.download = name;
-  link.href = URL.createObjectURL(new Blob([text], { type: "image/svg+xml" }));
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-}
-
 function styleOf(element: Element): [name: string, value: string][] {
   const style = getComputedStyle(element);
   const others = element.localName === "text" ? OF_TEXT : OF_SHAPES;

@@ -17,7 +17,7 @@ export function useLayouter(): Layouter {
   return layouter;
 }
 
-export class Layouter {
+class Layouter {
   /** The latest outline whose shape has been placed, so the two always belong together. */
   readonly drawn = signal<{ outline: Outline; placement: Placement } | undefined>(undefined);
   readonly failure = signal<string | undefined>(undefined);

@@ -2,14 +2,13 @@
 //
 // The graph of declarations could not show it: there a replacement is one box, a destroy runs against the arrows, and
 // a block that was deleted has no box at all.
+
+import { startOf } from "../../wasm/js/diagnostics.js";
 import type { ApplyStep } from "../../wasm/js/view-types.js";
 import type { Box, Outline } from "./outline.js";
 
 /** A longer apply is drawn this many operations at a time, with some of those that they wait for. */
 export const OPERATIONS_DRAWN = 40;
-
-const START = { line: 1, column: 1, byte: 0, utf16: 0 };
-const NOWHERE = { filename: "", start: START, end: START };
 
 /** A box's id is the position of its step. `page` counts runs of `OPERATIONS_DRAWN` steps. */
 export function operationsOutline(steps: readonly ApplyStep[], page: number): Outline {
@@ -24,7 +23,7 @@ export function operationsOutline(steps: readonly ApplyStep[], page: number): Ou
       name: `${i + 1}. ${address}`,
       label: address,
       kind: "resource",
-      range: NOWHERE,
+      range: startOf(""),
       status: "ok",
       action,
     }),

@@ -30,7 +30,7 @@ export interface Placement {
 }
 
 /** Of the 12px monospace font that labels use. */
-export const CHARACTER_WIDTH = 7.25;
+const CHARACTER_WIDTH = 7.25;
 export const BOX_HEIGHT = 34;
 /** Of an instance in a box, and of an edge's label. */
 export const ROW_HEIGHT = 18;

@@ -4,6 +4,7 @@ import { useEffect, useRef } from "preact/hooks";
 import type { Inspection, Note, Row, Wish } from "../../wasm/js/queries/inspect.js";
 import { useStore } from "../store/index.js";
 import { IconButton } from "../ui/Icon.js";
+import { Place } from "../ui/Place.js";
 import { Prose } from "../ui/Prose.js";
 import { askNow } from "./ask.js";
 
@@ -182,12 +183,7 @@ function Notes({ notes }: { notes: Note[] }) {
     <>
       {notes.map(({ message, range }, i) => (
         <p key={i} class="value-note">
-          <Prose text={message} />{" "}
-          {range && (
-            <button type="button" class="link place" onClick={() => reveal(range)}>
-              {range.filename}:{range.start.line}
-            </button>
-          )}
+          <Prose text={message} /> {range && <Place range={range} onReveal={reveal} />}
         </p>
       ))}
     </>

@@ -6,6 +6,7 @@ import { type Extension, StateEffect, StateField } from "@codemirror/state";
 import { type EditorView, type LayerMarker, layer } from "@codemirror/view";
 import { effect } from "@preact/signals";
 import { positionOf } from "../editor/document.js";
+import { afterPause } from "../pause.js";
 import type { Store } from "../store/index.js";
 import { askNow } from "./ask.js";
 
@@ -49,18 +50,13 @@ export function keepInlineValues(store: Store): void {
   const { editor, planner, workspace } = store;
   effect(() => {
     const [path, planned] = [workspace.active.value, planner.planned.value];
-    let wanted = true;
-    const timer = setTimeout(async () => {
+    return afterPause(PAUSE_MS, async (isWanted) => {
       const found = planned && path !== undefined ? await askNow(store, "inspect.inline", { path }) : [];
       const { state } = editor.view;
-      if (!wanted || !found || !(found.length || state.field(hints, false)?.length)) return;
+      if (!isWanted() || !found || !(found.length || state.field(hints, false)?.length)) return;
       const placed = found.map(({ offset, text }) => ({ position: positionOf(state, offset), text }));
       editor.view.dispatch({ effects: setHints.of(placed) });
-    }, PAUSE_MS);
-    return () => {
-      wanted = false;
-      clearTimeout(timer);
-    };
+    });
   });
 }
 

@@ -1,4 +1,4 @@
-// Loaded on demand.
+// Puts value cards and inline values into one store's editor. Loaded on demand.
 import type { Store } from "../store/index.js";
 import { cards } from "./cards.js";
 import { inlineValues, keepInlineValues } from "./inline.js";

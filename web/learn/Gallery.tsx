@@ -1,7 +1,7 @@
 // The gallery: the searchable list of examples, and a page for each.
 import files from "folder:web/learn/examples";
 import { signal, useSignal } from "@preact/signals";
-import { openInPlayground } from "../share/playground.js";
+import { playground } from "../share/playground.js";
 import { scenarioOf } from "../store/scenario-of.js";
 import { Prose } from "../ui/Prose.js";
 import type { Page } from "../ui/pages.js";
@@ -71,7 +71,7 @@ function Example({ example, sandbox }: { example: Piece; sandbox: Sandbox }) {
     tried.value = section;
   };
   const keep = async () => {
-    await openInPlayground(scenarioOf(store));
+    await playground().openScenario(scenarioOf(store));
     location.hash = "";
   };
   return (

@@ -12,7 +12,7 @@ export function Markdown({ tokens }: { tokens: readonly Token[] | undefined }) {
   return <>{tokens?.map((token) => draw(token as MarkedToken))}</>;
 }
 
-export function Highlighted({ code }: { code: string }) {
+function Highlighted({ code }: { code: string }) {
   const pieces: ComponentChildren[] = [];
   const add = (text: string, classes: string) => pieces.push(classes ? <span class={classes}>{text}</span> : text);
   highlightCode(code, hclLanguage.parser.parse(code), highlighter, add, () => pieces.push("\n"));

@@ -6,6 +6,7 @@ import type { FunctionDocs } from "../../wasm/js/queries/assist.js";
 import { parseScenario } from "../../wasm/js/scenario/parse.js";
 import { asWritten } from "../../wasm/js/scenario/play.js";
 import { EngineClient } from "../engine/client.js";
+import { afterPause } from "../pause.js";
 import { Icon } from "../ui/Icon.js";
 import { VERBATIM } from "../ui/ModalForm.js";
 import { Prose } from "../ui/Prose.js";
@@ -165,17 +166,12 @@ function Trial({ label, start }: { label: string; start: string }) {
   const answer = useSignal<Answer | undefined>(undefined);
   const text = expression.value;
   useEffect(() => {
-    let stale = false;
     // Typing on builds no queue behind a slow expression.
-    const timer = setTimeout(async () => {
+    return afterPause(PAUSE_MS, async (isWanted) => {
       const stopped = (error: unknown) => ({ ok: false, text: `The engine stopped: ${messageOf(error)}.` });
       const found = text.trim() ? await compute(text).catch(stopped) : undefined;
-      if (!stale) answer.value = found;
-    }, PAUSE_MS);
-    return () => {
-      stale = true;
-      clearTimeout(timer);
-    };
+      if (isWanted()) answer.value = found;
+    });
   }, [text, answer]);
   return (
     <div class="trial">

@@ -1,5 +1,6 @@
 // Evaluates one expression of the function reference, in a small workspace that has what the examples need.
 
+import { firstError } from "../../wasm/js/diagnostics.js";
 import type { QueryAnswer, QueryArgument } from "../../wasm/js/queries/index.js";
 import type { Content, Request } from "../../wasm/js/types.js";
 
@@ -24,7 +25,7 @@ export async function calculate(
   const answer = await engine.ask(["inspect.evaluate", ["", expression]]);
   if (!answer) throw new Error("it has no plan to evaluate in");
   const { text, diagnostics } = answer;
-  const error = diagnostics.find(({ severity }) => severity === "error");
+  const error = firstError(diagnostics);
   return error ? { ok: false, text: `${error.summary}. ${error.detail}` } : { ok: true, text: text ?? "" };
 }
 

@@ -1,10 +1,12 @@
 // Holds claims such as `create random_pet.a` or `output.x = 3` against a command's result. docs/learning.md lists them.
+
+import { firstError } from "../../wasm/js/diagnostics.js";
 import type { Diagnostic, Result } from "../../wasm/js/types.js";
 import { changesOf, effectsOf, type Found, find } from "./planned.js";
 
 /** A clause that says how the first false claim falls short. A command must succeed unless a claim says otherwise. */
 export function firstUnmet(claims: readonly string[], command: string, result: Result): string | undefined {
-  const error = result.diagnostics.find(({ severity }) => severity === "error");
+  const error = firstError(result.diagnostics);
   const mayFail = claims.some((claim) => /^(error |tests )/.test(claim));
   if (!result.ok && !mayFail) return `the ${command} fails: ${describe(error)}`;
   for (const claim of claims) {

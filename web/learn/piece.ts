@@ -5,6 +5,7 @@ import { Lexer, type Token, type Tokens } from "marked";
 import { parseScenario } from "../../wasm/js/scenario/parse.js";
 import { asWritten } from "../../wasm/js/scenario/play.js";
 import type { Scenario, Step } from "../../wasm/js/scenario/scenario.js";
+import { messageOf } from "../words.js";
 import { type Goal, readGoal } from "./goal.js";
 import { patched } from "./patch.js";
 
@@ -39,7 +40,7 @@ export function readPieces(files: Record<string, string>): Piece[] {
       try {
         return readPiece(stem.replace(/^\d+-/, ""), files[name] ?? "", files[`${stem}.scenario`]);
       } catch (error) {
-        throw new Error(`${name}: ${error instanceof Error ? error.message : error}`);
+        throw new Error(`${name}: ${messageOf(error)}`);
       }
     });
 }

@@ -1,13 +1,7 @@
 // Reads what a plan does, and the values that it leaves, from the shape of `tofu show -json`.
-import type { Result } from "../../wasm/js/types.js";
 
-export interface Change {
-  actions: string[];
-  after?: unknown;
-  after_unknown?: unknown;
-  after_sensitive?: unknown;
-  importing?: unknown;
-}
+import type { Change, PlanJson } from "../../wasm/js/plan-json.js";
+import type { Result } from "../../wasm/js/types.js";
 
 export interface Found {
   value: unknown;
@@ -16,14 +10,9 @@ export interface Found {
   sensitive: boolean;
 }
 
-interface Plan {
-  resource_changes?: { address: string; previous_address?: string; change: Change }[];
-  output_changes?: Record<string, Change>;
-}
-
 /** By address, with outputs as `output.NAME`. What does not change is there too. */
 export function changesOf(result: Result): Map<string, Change> {
-  const { resource_changes = [], output_changes = {} }: Plan = result.plan ?? {};
+  const { resource_changes = [], output_changes = {} }: PlanJson = result.plan ?? {};
   return new Map([
     ...resource_changes.map(({ address, change }) => [address, change] as const),
     ...Object.entries(output_changes).map(([name, change]) => [`output.${name}`, change] as const),
@@ -32,7 +21,7 @@ export function changesOf(result: Result): Map<string, Change> {
 
 /** What happens to resources. An object that is moved and updated has two. */
 export function effectsOf(result: Result): { verb: string; address: string }[] {
-  const { resource_changes = [] }: Plan = result.plan ?? {};
+  const { resource_changes = [] }: PlanJson = result.plan ?? {};
   return resource_changes.flatMap(({ address, previous_address, change }) => {
     const action = change.actions.length > 1 ? "replace" : change.actions[0];
     const verbs = [action !== "no-op" && action, previous_address && "move", Boolean(change.importing) && "import"];

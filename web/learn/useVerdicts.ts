@@ -1,11 +1,11 @@
 // Checks a lesson's goals whenever the learner pauses.
 import { effect, type ReadonlySignal, useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
+import { firstError } from "../../wasm/js/diagnostics.js";
 import { play } from "../../wasm/js/scenario/play.js";
 import type { Scenario } from "../../wasm/js/scenario/scenario.js";
-import type { Engine } from "../../wasm/js/types.js";
+import { afterPause } from "../pause.js";
 import type { Store } from "../store/index.js";
-import { runOnPage } from "../store/replay.js";
 import { messageOf } from "../words.js";
 import { type Files, filesFor, type Goal, isRewound, shortfall } from "./goal.js";
 
@@ -19,13 +19,13 @@ const REWOUND = "That is with the state from before your own steps, which Reset 
 export function useVerdicts(store: Store, start: Scenario, goals: readonly Goal[]): ReadonlySignal<Verdicts> {
   const verdicts = useSignal<Verdicts>(undefined);
   useEffect(() => {
-    const engine: Engine = { run: (request) => runOnPage(store.engine, request) };
+    const { engine } = store;
     let atStart: Files | undefined;
-    const check = async (files: Files, isStale: () => boolean) => {
+    const check = async (files: Files, isWanted: () => boolean) => {
       atStart ??= (await play(engine, start)).end.files;
       const found: (string | undefined)[] = [];
       for (const goal of goals) {
-        if (isStale()) break;
+        if (!isWanted()) break;
         const missing = await shortfall(engine, goal, filesFor(goal, files, atStart));
         found.push(missing && isRewound(goal, files, atStart) ? `${missing} ${REWOUND}` : missing);
       }
@@ -36,20 +36,15 @@ export function useVerdicts(store: Store, start: Scenario, goals: readonly Goal[
       if (failure.value) verdicts.value = goals.map(() => "The engine gave no plan. The Plan tab says why.");
       const files = planned.value?.files;
       if (!files) return;
-      const error = planned.value?.diagnostics.find(({ severity }) => severity === "error");
-      let stale = false;
-      const timer = setTimeout(async () => {
+      const error = firstError(planned.value?.diagnostics ?? []);
+      return afterPause(PAUSE_MS, async (isWanted) => {
         const stopped = (reason: unknown) => goals.map(() => `The check stopped: ${messageOf(reason)}.`);
-        const found = await check(files, () => stale).catch(stopped);
+        const found = await check(files, isWanted).catch(stopped);
         // An error that is on screen has nothing to do with the values that a goal happened to try.
         const plainer = (missing?: string) =>
           error && missing?.includes(error.summary) ? `The Problems list has an error: ${error.summary}.` : missing;
-        if (!stale) verdicts.value = found.map(plainer);
-      }, PAUSE_MS);
-      return () => {
-        stale = true;
-        clearTimeout(timer);
-      };
+        if (isWanted()) verdicts.value = found.map(plainer);
+      });
     });
   }, [store, start, goals, verdicts]);
   return verdicts;

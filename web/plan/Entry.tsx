@@ -3,10 +3,10 @@ import { useSignal } from "@preact/signals";
 import { type ComponentChildren, Fragment } from "preact";
 import { useRef } from "preact/hooks";
 import type { DiffLine, PlanEntry } from "../../wasm/js/view-types.js";
-import { onDemand } from "../explain/onDemand.js";
 import { useStore } from "../store/index.js";
 import type { Planned } from "../store/planner.js";
-import { Chevron } from "../ui/Icon.js";
+import { Fold } from "../ui/Icon.js";
+import { onDemand } from "../ui/onDemand.js";
 import { Prose } from "../ui/Prose.js";
 import { count } from "../words.js";
 import { ACTIONS } from "./actions.js";
@@ -203,13 +203,5 @@ function Line({ row: { line, fold, hidden }, onFold, children }: LineProps) {
       {hidden > 0 && <span class="badge">{count(hidden, "line")}</span>}
       {children}
     </div>
-  );
-}
-
-function Fold({ open, label, onClick }: { open: boolean; label: string; onClick(): void }) {
-  return (
-    <button type="button" class="fold" aria-expanded={open} aria-label={label} onClick={onClick}>
-      <Chevron open={open} />
-    </button>
   );
 }

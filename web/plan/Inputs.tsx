@@ -1,6 +1,7 @@
 // Fields for the variables that OpenTofu would prompt for.
 import type { Analysis } from "../../wasm/js/view-types.js";
 import { useStore } from "../store/index.js";
+import { VERBATIM } from "../ui/ModalForm.js";
 
 export function Inputs({ inputs }: Pick<Analysis, "inputs">) {
   const { planner, reveal } = useStore();
@@ -21,9 +22,7 @@ export function Inputs({ inputs }: Pick<Analysis, "inputs">) {
               aria-label={`Value of var.${name}`}
               placeholder={type}
               value={planner.values.value.get(name) ?? ""}
-              spellcheck={false}
-              autocomplete="off"
-              autocapitalize="off"
+              {...VERBATIM}
               onInput={({ currentTarget }) => planner.setValue(name, currentTarget.value)}
             />
             {description && <p>{description}</p>}

@@ -1,11 +1,12 @@
+// The Plan tab: its totals, the choice of view, and the inputs for variables.
 import { useSignal, useSignalEffect } from "@preact/signals";
 import { useRef } from "preact/hooks";
-import { onDemand } from "../explain/onDemand.js";
 import { useStore } from "../store/index.js";
 import type { Planned } from "../store/planner.js";
 import { Icon } from "../ui/Icon.js";
 import { NoPlan } from "../ui/NoPlan.js";
 import type { PanelProps } from "../ui/Output.js";
+import { onDemand } from "../ui/onDemand.js";
 import { usePlanned } from "../ui/usePlanned.js";
 import { belongsTo, useBlocksAtCursor } from "./cursor.js";
 import { EntryList } from "./EntryList.js";

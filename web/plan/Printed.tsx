@@ -1,6 +1,7 @@
 // The plan as plain text or JSON.
 import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
+import { copy } from "../share/clipboard.js";
 import { useStore } from "../store/index.js";
 import type { Planned } from "../store/planner.js";
 
@@ -24,13 +25,9 @@ export function Printed({ planned, query }: { planned: Planned; query: "planText
       </div>
     );
   }
-  const copy = async () => {
-    try {
-      await navigator.clipboard.writeText(text.value);
-      notices.tell("Copied.");
-    } catch {
-      notices.fail("The browser did not allow copying. Select the text instead.");
-    }
+  const press = async () => {
+    if (await copy(Promise.resolve(text.value))) notices.tell("Copied.");
+    else notices.fail("The browser did not allow copying. Select the text instead.");
   };
   return (
     <div class="printed">
@@ -42,7 +39,7 @@ export function Printed({ planned, query }: { planned: Planned; query: "planText
       </pre>
       <footer>
         Written by Planpad, in the style of OpenTofu 1.11.
-        <button type="button" class="button" onClick={copy}>
+        <button type="button" class="button" onClick={press}>
           Copy
         </button>
       </footer>

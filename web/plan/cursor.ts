@@ -1,6 +1,7 @@
 // Ties the editor's cursor to the plan's entries.
 import { type ReadonlySignal, useSignal, useSignalEffect } from "@preact/signals";
 import type { PlanEntry } from "../../wasm/js/view-types.js";
+import { afterPause } from "../pause.js";
 import { useStore } from "../store/index.js";
 
 /** The question waits for a pause, so that it never stands between a keystroke and its plan. */
@@ -13,15 +14,10 @@ export function useBlocksAtCursor(): ReadonlySignal<readonly string[]> {
   useSignalEffect(() => {
     const [cursor, planned] = [editor.cursor.value, planner.planned.value];
     if (!cursor || !planned || planner.busy.value) return;
-    let wanted = true;
-    const timer = setTimeout(async () => {
+    return afterPause(PAUSE_MS, async (isWanted) => {
       const found = (await engine.ask("explain.block", [cursor.path, cursor.offset]).catch(() => null)) ?? [];
-      if (wanted && String(found) !== String(blocks.peek())) blocks.value = found;
-    }, PAUSE_MS);
-    return () => {
-      wanted = false;
-      clearTimeout(timer);
-    };
+      if (isWanted() && String(found) !== String(blocks.peek())) blocks.value = found;
+    });
   });
   return blocks;
 }
@@ -32,5 +28,10 @@ export function isAtCursor({ node }: PlanEntry, blocks: readonly string[]): bool
 
 /** Whether the instance at `address` is of `block`, or inside it. */
 export function belongsTo(address: string, block: string): boolean {
-  return `${address.replace(/\[("([^"\\]|\\.)*"|\d+)\]/g, "")}.`.startsWith(`${block}.`);
+  return `${withoutKeys(address)}.`.startsWith(`${block}.`);
+}
+
+/** The block that an instance is of. */
+export function withoutKeys(address: string): string {
+  return address.replace(/\[("([^"\\]|\\.)*"|\d+)\]/g, "");
 }

@@ -9,8 +9,8 @@ import type { Scenario } from "../../wasm/js/scenario/scenario.js";
 import type { Engine } from "../../wasm/js/types.js";
 import { EngineClient } from "../engine/client.js";
 import { type Store, useStore } from "../store/index.js";
-import { runOnPage } from "../store/replay.js";
 import { scenarioOf } from "../store/scenario-of.js";
+import { useModal } from "../ui/ModalForm.js";
 import { count, messageOf } from "../words.js";
 import { playground } from "./playground.js";
 
@@ -24,7 +24,7 @@ const PREVIEW_LENGTH = 20_000;
 
 export function MinimiseDialog({ onClose }: { onClose(): void }) {
   const store = useStore();
-  const dialog = useRef<HTMLDialogElement>(null);
+  const dialog = useModal();
   const choice = useRef<HTMLSelectElement>(null);
   const [engine, original] = useMemo(() => [pageEngine(), scenarioOf(store, { endAtVisit: true })] as const, []);
   const goals = useSignal<Goal[] | undefined>(undefined);
@@ -34,7 +34,6 @@ export function MinimiseDialog({ onClose }: { onClose(): void }) {
   const refusal = useSignal<string | undefined>(undefined);
   const refuse = (error: unknown) => (refusal.value = `It cannot be minimised: ${messageOf(error)}.`);
 
-  useLayoutEffect(() => dialog.current?.showModal(), []);
   useLayoutEffect(() => choice.current?.focus(), [goals.value]);
   useEffect(() => {
     goalsOf(engine, original).then((found) => (goals.value = found), refuse);
@@ -132,7 +131,7 @@ function pageEngine(): Engine {
   const client = new EngineClient();
   return {
     async run(request) {
-      const result = await runOnPage(client, request);
+      const result = await client.run(request);
       if (result.ok || request.args[0] !== "plan") return result;
       const { files, ...command } = request;
       const { diagnostics, advice } = await client.call("analyze", command, new Map(Object.entries(files)));

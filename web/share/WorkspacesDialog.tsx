@@ -2,6 +2,7 @@
 import { useSignal } from "@preact/signals";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { IconButton } from "../ui/Icon.js";
+import { useModal } from "../ui/ModalForm.js";
 import { count, messageOf } from "../words.js";
 import { playground } from "./playground.js";
 import { failureText } from "./saved/autosave.js";
@@ -11,7 +12,7 @@ import type { Listed } from "./saved/shelf.js";
 const PROBLEMS = { newer: "Saved by a newer version of Planpad", damaged: "Damaged" };
 
 export function WorkspacesDialog({ onClose }: { onClose(): void }) {
-  const dialog = useRef<HTMLDialogElement>(null);
+  const dialog = useModal();
   const listed = useSignal<Listed[] | undefined>(undefined);
   const refusal = useSignal<string | undefined>(undefined);
   const saver = playground().saver.value;
@@ -23,7 +24,6 @@ export function WorkspacesDialog({ onClose }: { onClose(): void }) {
       refusal.value = failureText(error);
     }
   };
-  useLayoutEffect(() => dialog.current?.showModal(), []);
   useEffect(() => void refresh(), []);
 
   const close = () => dialog.current?.close();

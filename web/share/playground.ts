@@ -28,11 +28,6 @@ export function playground(): Playground {
   return only;
 }
 
-/** Opens a scenario as a new workspace. What the visitor had open stays saved. */
-export async function openInPlayground(scenario: Scenario): Promise<void> {
-  await playground().openScenario(scenario);
-}
-
 export class Playground {
   readonly store: Store = createStore(EXAMPLE);
   readonly shelf = new Shelf();
@@ -66,7 +61,7 @@ export class Playground {
     this.store.notices.fail(problem);
   }
 
-  /** A link is saved only once it is edited: until then the address holds it. */
+  /** Opens a new workspace, and keeps the old one. A link is saved only once edited: until then the address holds it. */
   async openScenario(scenario: Scenario, link?: string): Promise<void> {
     const turn = ++this.#turn;
     const [last, next] = [this.saver.value, new Saver(this.shelf, link !== undefined)];

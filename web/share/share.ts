@@ -4,6 +4,7 @@ import { type Finding, findCredentials } from "../../wasm/js/scenario/credential
 import type { Outcome, Report } from "../../wasm/js/scenario/export/markdown.js";
 import { encodeLink } from "../../wasm/js/scenario/link.js";
 import type { Scenario } from "../../wasm/js/scenario/scenario.js";
+import { download } from "../files/download.js";
 import type { Store } from "../store/index.js";
 import { confirmSteps, scenarioOf } from "../store/scenario-of.js";
 import { messageOf } from "../words.js";
@@ -55,9 +56,7 @@ export function reportNow(store: Store, link: string | undefined, plan?: Outcome
 export async function downloadZip(store: Store, report: Report): Promise<void> {
   const { exportZip } = await import("../../wasm/js/scenario/export/zip.js");
   const bytes = exportZip(report, store.workspace.contents.value) as Uint8Array<ArrayBuffer>;
-  const href = URL.createObjectURL(new Blob([bytes], { type: "application/zip" }));
-  Object.assign(document.createElement("a"), { href, download: "planpad-scenario.zip" }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  download("planpad-scenario.zip", "application/zip", bytes);
 }
 
 async function livePlan({ planner }: Store): Promise<Outcome | undefined> {

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { commandLine, parseCommand } from "./command-line.js";
+import { commandLine } from "../../wasm/js/shell.js";
+import { parseCommand } from "./command-line.js";
 
 test("a line is a command only if its first word names one", () => {
   for (const expression of ["terraform.workspace", "plan.id", 'format("x")', "tofu_box.a", '"plan"', "state_x.a"]) {

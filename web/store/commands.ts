@@ -1,4 +1,6 @@
 // The buttons that run a command. Each leaves the command and its answer in the console, as if it had been typed.
+
+import { firstError } from "../../wasm/js/diagnostics.js";
 import { applyArguments, destroyArguments, GENERATE, valueOfFlag } from "./flags.js";
 import type { Store } from "./index.js";
 import type { Ran } from "./runner.js";
@@ -24,7 +26,7 @@ export async function generate(store: Store): Promise<Ran> {
 
 export async function press({ console, notices }: Store, args: string[]): Promise<Ran> {
   const result = await console.run(args);
-  const error = result.diagnostics.find(({ severity }) => severity === "error");
+  const error = firstError(result.diagnostics);
   const closing = /^(Apply|Destroy) complete!.*/m.exec(result.text)?.[0];
   if (error) notices.tell(`\`${args[0]}\` failed: ${error.summary}.`);
   else if (closing) notices.tell(closing);

@@ -1,12 +1,14 @@
 // The console's transcript and history.
 import { signal } from "@preact/signals";
+import { refusal } from "../../wasm/js/diagnostics.js";
+import { commandLine } from "../../wasm/js/shell.js";
 import type { Diagnostic, Result } from "../../wasm/js/types.js";
 import type { EngineClient } from "../engine/client.js";
 import { askNow } from "../inspect/ask.js";
 import { messageOf } from "../words.js";
-import { commandLine, parseCommand } from "./command-line.js";
+import { parseCommand } from "./command-line.js";
 import type { Planner } from "./planner.js";
-import { type Ran, type Runner, refusal } from "./runner.js";
+import type { Ran, Runner } from "./runner.js";
 
 export interface Exchange {
   id: number;

@@ -1,4 +1,6 @@
 // The Format button: `fmt -recursive`, applied as one undoable edit in each file.
+
+import { firstError } from "../../wasm/js/diagnostics.js";
 import { count, messageOf } from "../words.js";
 import type { Store } from "./index.js";
 
@@ -18,7 +20,7 @@ export async function formatFiles({ engine, workspace, editor, notices }: Store)
     }
     if (formatted) notices.tell(`Formatted ${count(formatted, "file")}.`);
     else if (ok && !Object.keys(wrote).length) notices.tell("Already formatted.");
-    const error = diagnostics.find(({ severity }) => severity === "error");
+    const error = firstError(diagnostics);
     if (error) {
       const place = error.range ? ` \`${error.range.filename}:${error.range.start.line}\`` : "";
       notices.tell(`Could not format${place}: ${error.summary}.`);

@@ -3,10 +3,10 @@
 // Invariant: nothing of the earlier work is left to act on the new, whether a plan, a command or an offer to undo.
 import { batch } from "@preact/signals";
 import { asWritten } from "../../wasm/js/scenario/play.js";
-import type { Scenario } from "../../wasm/js/scenario/scenario.js";
+import { isTurn, type Scenario } from "../../wasm/js/scenario/scenario.js";
 import type { EngineClient } from "../engine/client.js";
 import { folderOf, isBookkeeping } from "../files/paths.js";
-import { createStore, type Store } from "./index.js";
+import { createStore, PANEL_NAMES, type Store } from "./index.js";
 import { momentOf } from "./replay.js";
 import type { History } from "./timeline.js";
 import { firstToShow } from "./workspace.js";
@@ -20,8 +20,6 @@ export interface Work {
   file: string | undefined;
 }
 
-const TABS = ["Plan", "Graph", "State", "Cloud", "Console"];
-
 /** A store that saves nothing. Its files are there at once, and its timeline when `planner.settled()` resolves. */
 export function storeFrom(scenario: Scenario, engine?: EngineClient): Store {
   const store = createStore({}, engine);
@@ -33,9 +31,8 @@ export function storeFrom(scenario: Scenario, engine?: EngineClient): Store {
 export function loadScenario(store: Store, scenario: Scenario): void {
   const { steps, seed, tab, file } = scenario;
   const history = { branches: [{ steps: [] }], branch: 0, visit: undefined, current: momentOf(asWritten(scenario)) };
-  const hasTurns = steps.some(({ kind }) => kind === "run" || kind === "clock" || kind === "mark");
   // A copy, so that a replay of the same scenario that is under way does not pass for this one's.
-  loadWork(store, { history, seed, unplayed: hasTurns ? { ...scenario } : undefined, tab, file });
+  loadWork(store, { history, seed, unplayed: steps.some(isTurn) ? { ...scenario } : undefined, tab, file });
 }
 
 export function loadWork(store: Store, { history, seed, unplayed, tab, file }: Work): void {
@@ -49,7 +46,7 @@ export function loadWork(store: Store, { history, seed, unplayed, tab, file }: W
     workspace.adopt();
     const paths = workspace.paths.peek();
     workspace.active.value = file !== undefined && paths.includes(file) ? file : firstToShow(paths);
-    layout.panel.value = tab !== undefined && TABS.includes(tab) ? tab : "Plan";
+    layout.panel.value = PANEL_NAMES.find((name) => name === tab) ?? "Plan";
     layout.treeOpen.value = paths.some((path) => folderOf(path) && !isBookkeeping(path));
     planner.seed.value = seed;
     store.unplayed.value = unplayed;

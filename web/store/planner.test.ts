@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { signal } from "@preact/signals";
-import type { EngineClient, Files } from "../engine/client.js";
+import type { EngineClient } from "../engine/client.js";
+import type { Files } from "../files/contents.js";
 import { Planner } from "./planner.js";
 
 /** A planner whose engine notes each text that it analyzes. A text other than "defaulted" needs `var.v`. */

@@ -5,8 +5,9 @@ import { batch, effect, type ReadonlySignal, signal, untracked } from "@preact/s
 import { environmentOf } from "../../wasm/js/scenario/play.js";
 import { START_OF_TIME } from "../../wasm/js/scenario/scenario.js";
 import type { Analysis } from "../../wasm/js/view-types.js";
-import type { EngineClient, Files } from "../engine/client.js";
+import type { EngineClient } from "../engine/client.js";
 import type { Answer, Calls } from "../engine/protocol.js";
+import type { Files } from "../files/contents.js";
 import { Abandoned } from "../task-worker.js";
 import { messageOf } from "../words.js";
 import type { Flags } from "./flags.js";
@@ -72,7 +73,7 @@ export class Planner {
   /** The values whose inputs are on screen. Without an analysis to say which those are, all that were typed. */
   get inputs(): Values {
     const planned = this.planned.peek();
-    return planned ? counted(planned, this.values.peek()) : new Map([...this.values.peek()].filter(([, text]) => text));
+    return planned ? counted(planned, this.values.peek()) : typed(this.values.peek());
   }
 
   /** Takes the plan off the screen, and any that is on its way, when other work replaces the files. */
@@ -165,6 +166,11 @@ export class Planner {
       this.failure.value = failure;
     });
   }
+}
+
+/** Without the inputs that were emptied again. */
+export function typed(values: Values): Values {
+  return new Map([...values].filter(([, text]) => text));
 }
 
 function environment(analysis: Analysis | undefined, { values, env }: Pick<Question, "values" | "env">) {

@@ -3,15 +3,17 @@
 // Invariants: what the user typed meanwhile stays. If the engine cannot be had, nothing changes, and the next
 // analysis tries again.
 import { batch, type Signal } from "@preact/signals";
+import { NO_TABLE, refusal } from "../../wasm/js/diagnostics.js";
 import { digestOf } from "../../wasm/js/scenario/checksum.js";
 import { asWritten, environmentOf, type Played, play, type Situation, type Turn } from "../../wasm/js/scenario/play.js";
 import type { Scenario } from "../../wasm/js/scenario/scenario.js";
-import type { Content, Request } from "../../wasm/js/types.js";
-import { changesBetween, type EngineClient, type Files } from "../engine/client.js";
+import type { Request } from "../../wasm/js/types.js";
+import type { EngineClient } from "../engine/client.js";
+import { changesBetween, editsBetween } from "../files/contents.js";
 import { messageOf } from "../words.js";
 import type { Console } from "./console.js";
 import type { Notices } from "./notices.js";
-import { isStep, type Ran, refusal, stepOf } from "./runner.js";
+import { isStep, type Ran, stepOf } from "./runner.js";
 import { contentsOf, type Moment, type Step, type Timeline, withWritten } from "./timeline.js";
 import type { Workspace } from "./workspace.js";
 
@@ -24,18 +26,16 @@ interface Parts {
   unplayed: Signal<Scenario | undefined>;
 }
 
-const NO_TABLE = "Provider table could not be loaded";
-
 export async function replay(parts: Parts): Promise<void> {
   const { engine, unplayed, notices } = parts;
   const scenario = unplayed.peek();
   if (!scenario) return;
   // Once the engine has answered anything, a failure is a step's own, and trying again would not help.
-  await runOnPage(engine, { files: {}, args: ["version"] });
+  await engine.run({ files: {}, args: ["version"] });
   let stopped: string | undefined;
   const run = async (request: Request): Promise<Ran> => {
     if (stopped !== undefined || unplayed.peek() !== scenario) return refusal("Not run", "An earlier step stopped.");
-    const result = await runOnPage(engine, request).catch((error) => {
+    const result = await engine.run(request).catch((error) => {
       stopped = messageOf(error);
       return refusal("The engine stopped", `${stopped}.`);
     });
@@ -61,19 +61,9 @@ export async function replay(parts: Parts): Promise<void> {
   }
 }
 
-/** Runs a command as the page does, which is whatever `required_version` asks for. */
-export function runOnPage(engine: EngineClient, { files, ...command }: Request): Promise<Ran> {
-  return engine.call("run", { ...command, page: true }, new Map(Object.entries(files)));
-}
-
 export function momentOf({ files, now, options, inputs, env }: Situation): Moment {
   const withContent = [...files].map(([path, content]) => [path, { content }] as const);
   return { files: new Map(withContent), now, flags: options, values: inputs, env };
-}
-
-/** The changes from `before` to `after`. Unlike `changesBetween`, it looks into bytes that were read twice. */
-export function editsBetween(before: Files, after: Files): [string, Content | null][] {
-  return changesBetween(before, after).filter(([path, content]) => !sameBytes(before.get(path), content));
 }
 
 function finish({ workspace, timeline, unplayed }: Parts, scenario: Scenario, { turns, end }: Played<Ran>): void {
@@ -101,9 +91,4 @@ function timelineStep({ step, before, after, result }: Turn<Ran>): Step {
 
 function differs({ step, result }: Turn<Ran>): boolean {
   return step.kind === "run" && step.digest !== undefined && result !== undefined && step.digest !== digestOf(result);
-}
-
-function sameBytes(a: Content | undefined, b: Content | null): boolean {
-  if (!(a instanceof Uint8Array && b instanceof Uint8Array)) return false;
-  return a.length === b.length && a.every((byte, at) => byte === b[at]);
 }

@@ -2,13 +2,15 @@
 //
 // Invariant: one step at a time, each starting from what the last one wrote.
 import { batch, computed, type ReadonlySignal, signal } from "@preact/signals";
+import { refusal } from "../../wasm/js/diagnostics.js";
+import { CLOUD_FILE } from "../../wasm/js/scenario/scenario.js";
 import type { Content } from "../../wasm/js/types.js";
 import type { Cloud } from "../../wasm/js/view-types.js";
 import type { Editor } from "../editor/editor.js";
 import type { EngineClient } from "../engine/client.js";
 import type { Answer } from "../engine/protocol.js";
 import { parseExactly } from "../files/json.js";
-import { CLOUD_FILE, isBookkeeping } from "../files/paths.js";
+import { isBookkeeping } from "../files/paths.js";
 import { count, messageOf } from "../words.js";
 import { type Flags, GENERATE, valueOfFlag, without } from "./flags.js";
 import type { Notices } from "./notices.js";
@@ -152,12 +154,6 @@ export class Runner {
     const message = `That overwrote ${count(editedMeanwhile.size, "file")} that you edited while it ran.`;
     workspace.changeWithUndo(editedMeanwhile, message, "Bring back");
   }
-}
-
-/** The result of a command that the page could not put to the engine. */
-export function refusal(summary: string, detail: string): Ran {
-  const diagnostic = { severity: "error" as const, summary, detail, labels: [], hints: [] };
-  return { ok: false, text: "", diagnostics: [diagnostic], advice: [], wrote: {} };
 }
 
 /** Whether a command belongs on the timeline: it applied a plan, or wrote a file. */

@@ -5,10 +5,9 @@
 import { digestOf } from "../../wasm/js/scenario/checksum.js";
 import { asWritten, type Situation } from "../../wasm/js/scenario/play.js";
 import type { Scenario, Step as ScenarioStep } from "../../wasm/js/scenario/scenario.js";
-import { changesBetween } from "../engine/client.js";
+import { changesBetween, editsBetween, type FileChanges } from "../files/contents.js";
 import type { Store } from "./index.js";
-import type { Values } from "./planner.js";
-import { editsBetween, runOnPage } from "./replay.js";
+import { typed, type Values } from "./planner.js";
 import { type Command, contentsOf, isSame, type Moment, type Step } from "./timeline.js";
 import { firstToShow } from "./workspace.js";
 
@@ -57,7 +56,7 @@ export async function confirmSteps({ timeline, planner, engine }: Store): Promis
     if (!command?.restored || confirmed.has(command)) continue;
     const { args, env, result } = command;
     const request = { files: Object.fromEntries(contentsOf(before)), args, env, now: before.now };
-    const again = await runOnPage(engine, { ...request, seed: planner.seed.value }).catch(() => undefined);
+    const again = await engine.run({ ...request, seed: planner.seed.value }).catch(() => undefined);
     if (!again) return;
     if (digestOf(again) === digestOf(result)) confirmed.add(command);
   }
@@ -108,7 +107,7 @@ class Script {
     this.#at = { files, now, env, inputs, options: flags };
   }
 
-  #edit(changes: ReturnType<typeof changesBetween>): void {
+  #edit(changes: FileChanges): void {
     for (const [path, content] of changes) {
       this.steps.push(content === null ? { kind: "remove", path } : { kind: "write", path, content });
     }
@@ -119,8 +118,4 @@ class Script {
       if (before.get(name) !== after.get(name)) this.steps.push({ kind, name, value: after.get(name) ?? null });
     }
   }
-}
-
-function typed(values: Values): Values {
-  return new Map([...values].filter(([, text]) => text));
 }

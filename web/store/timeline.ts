@@ -4,8 +4,8 @@
 // made while visiting a step starts a new branch.
 import { batch, computed, effect, type Signal, signal, untracked } from "@preact/signals";
 import type { Content } from "../../wasm/js/types.js";
-import { changesBetween, type Files } from "../engine/client.js";
 import type { Answer } from "../engine/protocol.js";
+import { changesBetween, type Files } from "../files/contents.js";
 import type { Flags } from "./flags.js";
 import type { Notices } from "./notices.js";
 import type { Values } from "./planner.js";

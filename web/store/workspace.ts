@@ -4,7 +4,7 @@
 import type { EditorState } from "@codemirror/state";
 import { batch, computed, signal } from "@preact/signals";
 import type { Content } from "../../wasm/js/types.js";
-import { changesBetween, type Files } from "../engine/client.js";
+import { changesBetween, type Files } from "../files/contents.js";
 import { comparePaths, folderOf, isConfiguration, isWithin, nameOf, pathProblem } from "../files/paths.js";
 import { count } from "../words.js";
 import type { Notices } from "./notices.js";

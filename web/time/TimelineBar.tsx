@@ -1,7 +1,7 @@
 // The steps of the current branch, ending in the present.
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { commandLine } from "../store/command-line.js";
+import { commandLine } from "../../wasm/js/shell.js";
 import { useStore } from "../store/index.js";
 import { filesDiffer, type Step } from "../store/timeline.js";
 import { Icon } from "../ui/Icon.js";

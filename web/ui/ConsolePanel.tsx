@@ -1,7 +1,9 @@
+// The Console tab: the transcript, the prompt, and the choice of module instance.
 import { useSignal } from "@preact/signals";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { askNow } from "../inspect/ask.js";
 import { useStore } from "../store/index.js";
+import { VERBATIM } from "./ModalForm.js";
 import type { PanelProps } from "./Output.js";
 import { Problem } from "./Problems.js";
 import { TestResults } from "./TestResults.js";
@@ -136,9 +138,7 @@ function Prompt() {
       placeholder="An expression or a command"
       rows={Math.min(8, text.value.split("\n").length)}
       value={text.value}
-      spellcheck={false}
-      autocomplete="off"
-      autocapitalize="off"
+      {...VERBATIM}
       onInput={({ currentTarget }) => {
         text.value = currentTarget.value;
       }}

@@ -1,7 +1,8 @@
 // Everything that a diagnostic says below its summary. The Problems list, hovers and the console share it.
-import type { Diagnostic, Range } from "../../wasm/js/types.js";
-import type { Files } from "../engine/client.js";
+import type { Diagnostic, Fix, Range } from "../../wasm/js/types.js";
+import type { Files } from "../files/contents.js";
 import { FixButton } from "../fixes/FixButton.js";
+import { Place } from "./Place.js";
 import { Prose } from "./Prose.js";
 
 interface Props {
@@ -10,7 +11,7 @@ interface Props {
   files?: Files;
   onReveal(range: Range): void;
   /** Without it, no fix is offered. */
-  onFix?(fix: NonNullable<Diagnostic["fix"]>): void;
+  onFix?(fix: Fix): void;
 }
 
 export function Explanation({ diagnostic: { severity, detail, labels, hints, fix }, files, onReveal, onFix }: Props) {
@@ -23,12 +24,7 @@ export function Explanation({ diagnostic: { severity, detail, labels, hints, fix
       )}
       {labels.map(({ message, range }, i) => (
         <p key={i}>
-          {inWorkspace(range) && (
-            <button type="button" class="link place" onClick={() => onReveal(range)}>
-              {range.filename}:{range.start.line}
-            </button>
-          )}{" "}
-          <Prose text={message} />
+          {inWorkspace(range) && <Place range={range} onReveal={onReveal} />} <Prose text={message} />
         </p>
       ))}
       {hints.map((hint, i) => (

@@ -1,6 +1,7 @@
+// The tree of all files, and which of them have errors.
 import { useComputed, useSignal } from "@preact/signals";
 import { useMemo } from "preact/hooks";
-import { folderOf, isWithin, nameOf } from "../files/paths.js";
+import { isWithin, nameOf } from "../files/paths.js";
 import { useStore } from "../store/index.js";
 import { Chevron, Icon, IconButton } from "./Icon.js";
 
@@ -12,6 +13,8 @@ interface Row {
 
 /** Up to this many files, every folder starts open. */
 const SMALL_TREE = 30;
+/** A link can hold a path of any depth. Folders below this one get no row. */
+const DEEPEST = 32;
 
 export function FileTree({ onRename }: { onRename(path: string): void }) {
   const { workspace } = useStore();
@@ -29,7 +32,7 @@ export function FileTree({ onRename }: { onRename(path: string): void }) {
             <button
               type="button"
               class="name"
-              style={{ "--depth": path.split("/").length - 1 }}
+              style={{ "--depth": path.split("/", DEEPEST + 1).length - 1 }}
               title={path}
               aria-expanded={open}
               aria-current={path === active}
@@ -66,14 +69,14 @@ export function useBrokenPaths(): ReadonlySet<string> {
 
 function visibleRows(paths: readonly string[], isOpen: (folder: string) => boolean): Row[] {
   const rows = new Map<string, Row>();
-  /** Lists a folder and its parents as far as they show, and says whether its contents do. */
-  const enter = (folder: string): boolean => {
-    if (!folder) return true;
-    if (!enter(folderOf(folder))) return false;
-    const open = isOpen(folder);
-    rows.set(folder, { path: folder, open });
-    return open;
-  };
-  for (const path of paths) if (enter(folderOf(path))) rows.set(path, { path });
+  for (const path of paths) {
+    const names = path.split("/", DEEPEST + 1);
+    const folders = names.slice(1).map((_, depth) => names.slice(0, depth + 1).join("/"));
+    const isShown = folders.filter(Boolean).every((folder) => {
+      rows.set(folder, { path: folder, open: isOpen(folder) });
+      return isOpen(folder);
+    });
+    if (isShown) rows.set(path, { path });
+  }
   return [...rows.values()];
 }

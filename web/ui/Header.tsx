@@ -1,3 +1,4 @@
+// The bar at the top of every page.
 import { useRef } from "preact/hooks";
 import { fromInput } from "../files/pick.js";
 import { ShareButton } from "../share/ShareButton.js";

@@ -1,3 +1,5 @@
+// The icons, and the buttons that show only one.
+
 const PATHS = {
   plus: "M8 3.5v9M3.5 8h9",
   minus: "M3.5 8h9",
@@ -12,6 +14,7 @@ const PATHS = {
   advice: "M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2zm0 5.5V11m0-5.8v.1",
   back: "M10 3.5 5.5 8l4.5 4.5",
   forward: "M6 3.5 10.5 8 6 12.5",
+  code: "M5 4.5 1.8 8 5 11.5m6-7L14.2 8 11 11.5M9 3 7 13",
   check: "m3.5 8.5 3 3 6-7",
 };
 
@@ -42,4 +45,12 @@ export function IconButton({ icon, label, pressed, onClick }: ButtonProps) {
 
 export function Chevron({ open }: { open: boolean }) {
   return <span class={open ? "chevron open" : "chevron"} />;
+}
+
+export function Fold({ open, label, onClick }: { open: boolean; label: string; onClick(): void }) {
+  return (
+    <button type="button" class="fold" aria-expanded={open} aria-label={label} onClick={onClick}>
+      <Chevron open={open} />
+    </button>
+  );
 }

@@ -7,7 +7,19 @@ import { Prose } from "./Prose.js";
 export const VERBATIM = { spellcheck: false, autocomplete: "off", autocapitalize: "off" } as const;
 
 /** The id of the line that shows the help or the refusal. Only one modal is open at a time. */
-export const HELP_ID = "modal-help";
+const HELP_ID = "modal-help";
+
+/** For a form's one field, which the help or the refusal is about. */
+export function soleField(refusal: string | undefined) {
+  return { class: "field", "aria-describedby": HELP_ID, "aria-invalid": refusal !== undefined, ...VERBATIM };
+}
+
+/** The ref for a `<dialog>` that opens as a modal when it is first rendered. */
+export function useModal() {
+  const dialog = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => dialog.current?.showModal(), []);
+  return dialog;
+}
 
 interface Props {
   title: string;
@@ -23,8 +35,7 @@ interface Props {
 }
 
 export function ModalForm({ title, help, refusal, verb, wide, onSubmit, onClose, children }: Props) {
-  const dialog = useRef<HTMLDialogElement>(null);
-  useLayoutEffect(() => dialog.current?.showModal(), []);
+  const dialog = useModal();
   return (
     <dialog ref={dialog} class={wide ? "wide" : undefined} aria-label={title} onClose={onClose}>
       <form

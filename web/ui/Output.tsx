@@ -1,21 +1,22 @@
 // The right half: a tab and a panel for each entry of PANELS.
 import { signal } from "@preact/signals";
 import type { ComponentChildren, ComponentType } from "preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useRef } from "preact/hooks";
 import { PlanPanel } from "../plan/PlanPanel.js";
-import { useStore } from "../store/index.js";
+import { PANEL_NAMES, useStore } from "../store/index.js";
 import { CloudPanel } from "../world/CloudPanel.js";
 import { StatePanel } from "../world/StatePanel.js";
 import { ConsolePanel } from "./ConsolePanel.js";
+import { onDemand } from "./onDemand.js";
 
 export interface PanelProps {
   /** A hidden panel keeps its state, and should do no work. */
   visible: boolean;
 }
 
-const PANELS: Record<string, ComponentType<PanelProps>> = {
+const PANELS: Record<(typeof PANEL_NAMES)[number], ComponentType<PanelProps>> = {
   Plan: PlanPanel,
-  Graph: onDemand(async () => (await import("../graph/GraphPanel.js")).GraphPanel),
+  Graph: onDemand(async () => (await import("../graph/GraphPanel.js")).GraphPanel, "empty"),
   State: StatePanel,
   Cloud: CloudPanel,
   Console: ConsolePanel,
@@ -33,7 +34,7 @@ export function Output({ children, codeStays }: { children: ComponentChildren; c
   const { layout } = useStore();
   const opened = useRef(new Set<string>()).current;
   const hasCodeTab = narrow.value && !codeStays;
-  const names = [...(hasCodeTab ? ["Code"] : []), ...Object.keys(PANELS)];
+  const names = [...(hasCodeTab ? ["Code"] : []), ...PANEL_NAMES];
   const selected = hasCodeTab && layout.codeInFront.value ? "Code" : layout.panel.value;
   opened.add(selected);
 
@@ -85,21 +86,4 @@ export function Output({ children, codeStays }: { children: ComponentChildren; c
       ))}
     </>
   );
-}
-
-function onDemand(load: () => Promise<ComponentType<PanelProps>>): ComponentType<PanelProps> {
-  const loaded = signal<ComponentType<PanelProps>>(() => null);
-  const Missing = () => <p class="empty">This panel could not be downloaded. Check your connection.</p>;
-  return ({ visible }) => {
-    useEffect(() => {
-      if (!visible) return;
-      load()
-        .catch(() => Missing)
-        .then((component) => {
-          loaded.value = component;
-        });
-    }, [visible]);
-    const Panel = loaded.value;
-    return <Panel visible={visible} />;
-  };
 }

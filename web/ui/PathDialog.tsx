@@ -3,7 +3,7 @@ import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { nameOf } from "../files/paths.js";
 import { useStore } from "../store/index.js";
-import { HELP_ID, ModalForm, VERBATIM } from "./ModalForm.js";
+import { ModalForm, soleField } from "./ModalForm.js";
 
 export type Naming = { renaming: string } | { folder: string };
 
@@ -40,13 +40,10 @@ export function PathDialog({ naming, onClose }: { naming: Naming; onClose(): voi
     >
       <input
         ref={input}
-        class="field"
         aria-label="Path"
-        aria-describedby={HELP_ID}
-        aria-invalid={problem.value !== undefined}
         defaultValue={initial}
         placeholder="variables.tf"
-        {...VERBATIM}
+        {...soleField(problem.value)}
       />
     </ModalForm>
   );

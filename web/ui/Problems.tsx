@@ -1,8 +1,9 @@
 // Errors and warnings, which OpenTofu would give too, and below them advice, which is Planpad's own.
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import type { Diagnostic } from "../../wasm/js/types.js";
-import type { Files } from "../engine/client.js";
+import { diagnosticOf, startOf } from "../../wasm/js/diagnostics.js";
+import type { Diagnostic, Fix } from "../../wasm/js/types.js";
+import type { Files } from "../files/contents.js";
 import { useStore } from "../store/index.js";
 import { contentsOf, type Step } from "../store/timeline.js";
 import { count } from "../words.js";
@@ -19,9 +20,7 @@ export function Problems() {
   const diagnostics = planned?.diagnostics ?? [];
   const advice = [...(planned?.advice ?? [])];
   for (const [filename, { note }] of workspace.files.peek()) {
-    const start = { line: 1, column: 1, byte: 0, utf16: 0 };
-    if (note)
-      advice.push({ severity: "advice", ...note, range: { filename, start, end: start }, labels: [], hints: [] });
+    if (note) advice.push({ ...diagnosticOf("advice", note.summary, note.detail), range: startOf(filename) });
   }
   const dismissed = useSignal<Step | undefined>(undefined);
   const step = timeline.latest.value === dismissed.value ? undefined : timeline.latest.value;
@@ -117,7 +116,7 @@ function List({ diagnostics, files: given, children }: ListProps) {
 interface ProblemProps {
   diagnostic: Diagnostic;
   files?: Files;
-  onFix?(fix: NonNullable<Diagnostic["fix"]>): void;
+  onFix?(fix: Fix): void;
 }
 
 export function Problem({ diagnostic, files, onFix }: ProblemProps) {

@@ -2,6 +2,7 @@
 import { useSignal } from "@preact/signals";
 import type { Cloud, World } from "../../wasm/js/view-types.js";
 import { pathProblem } from "../files/paths.js";
+import { withoutKeys } from "../plan/cursor.js";
 import { GENERATE, withFlag } from "../store/flags.js";
 import { useStore } from "../store/index.js";
 import { Field, FormDialog } from "../ui/FormDialog.js";
@@ -97,8 +98,7 @@ export function ImportObject({ object: { type, id }, onClose }: { object: CloudO
     if (problem) throw new Error(problem);
     editor.rewrite(IMPORTS_FILE, old ? `${old}\n${block}` : block);
     workspace.active.value = IMPORTS_FILE;
-    const declaration = address.value.replace(/\[(\d+|"([^"\\]|\\.)*")\]/g, "");
-    if (!planned?.graph.nodes.some((node) => node.id === declaration)) {
+    if (!planned?.graph.nodes.some((node) => node.id === withoutKeys(address.value))) {
       let path = "generated.tf";
       for (let n = 2; pathProblem(path, workspace.paths.value); n++) path = `generated-${n}.tf`;
       planner.flags.value = withFlag(planner.flags.value, `${GENERATE}=${path}`);

@@ -2,8 +2,8 @@
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
+import { CLOUD_FILE } from "../../wasm/js/scenario/scenario.js";
 import type { Cloud, StateObject, World } from "../../wasm/js/view-types.js";
-import { CLOUD_FILE } from "../files/paths.js";
 import { useStore } from "../store/index.js";
 import { NoPlan } from "../ui/NoPlan.js";
 import type { PanelProps } from "../ui/Output.js";

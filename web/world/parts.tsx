@@ -2,7 +2,7 @@
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useStore } from "../store/index.js";
-import { Chevron } from "../ui/Icon.js";
+import { Fold } from "../ui/Icon.js";
 
 const PAGE = 100;
 
@@ -23,15 +23,7 @@ export function Row({ name, marks, actions, details, startsOpen = false }: RowPr
     <article class="row" aria-label={name}>
       <header>
         {details !== undefined && (
-          <button
-            type="button"
-            class="fold"
-            aria-expanded={open}
-            aria-label={`Details of ${name}`}
-            onClick={() => (toggled.value = !open)}
-          >
-            <Chevron open={open} />
-          </button>
+          <Fold open={open} label={`Details of ${name}`} onClick={() => (toggled.value = !open)} />
         )}
         <p>
           <span class="address">{name}</span> {marks}

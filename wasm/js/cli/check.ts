@@ -4,6 +4,7 @@
 import fs from "node:fs";
 import { globSync } from "tinyglobby";
 import { exampleOf } from "../blocks.js";
+import { firstError } from "../diagnostics.js";
 import { NotationError, play, requestOf, type Situation } from "../scenario/index.js";
 import type { Engine, Result } from "../types.js";
 import { type Command, Refusal } from "./command.js";
@@ -138,7 +139,7 @@ function stepsTo({ files, now, env, inputs }: Situation) {
 
 /** An error that nothing states is reported at the line of the example that causes it. */
 function placed(exchange: Exchange, { diagnostics }: Result, starts: Map<string, number>): Exchange {
-  const range = diagnostics.find(({ severity }) => severity === "error")?.range;
+  const range = firstError(diagnostics)?.range;
   const start = range && starts.get(range.filename);
   return range && start ? { ...exchange, line: start + range.start.line - 1 } : exchange;
 }

@@ -82,15 +82,6 @@ export class Command {
   }
 }
 
-/** Splits as a POSIX shell would, but expands nothing. */
-export function shellWords(line: string): string[] {
-  const word = /(?:'[^']*'|"(?:[^"\\]|\\.)*"|\\.|[^\s'"\\])+/gs;
-  if (line.replace(word, "").trim()) throw new Refusal("Unfinished command", "A quote is never closed.");
-  const unquote = (_: string, single?: string, double?: string, escaped?: string) =>
-    single ?? escaped ?? double?.replace(/\\(["\\$`])/g, "$1") ?? "";
-  return (line.match(word) ?? []).map((text) => text.replace(/'([^']*)'|"((?:[^"\\]|\\.)*)"|\\(.)/gs, unquote));
-}
-
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

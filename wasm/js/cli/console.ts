@@ -40,7 +40,7 @@ export async function openConsole(setting: Setting, command: Command): Promise<n
 }
 
 /** Whether more lines belong to this one: it has an open bracket or heredoc. */
-export function isUnfinished(text: string): boolean {
+function isUnfinished(text: string): boolean {
   const code = text.replace(/"(?:[^"\\\n]|\\.)*"|(?:#|\/\/).*|<<-?(\w+)\n(?:.*\n)*?[ \t]*\1$/gm, "");
   return /<<-?\w+$/m.test(code) || code.split(/[([{]/).length > code.split(/[)\]}]/).length;
 }

@@ -1,6 +1,7 @@
 // `fmt`, with what only a terminal has: `-diff`, `-` for stdin, and exit codes of its own.
 import { buffer } from "node:stream/consumers";
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
+import { firstError } from "../diagnostics.js";
 import type { Content, Result } from "../types.js";
 import type { Command } from "./command.js";
 import { Folder, type Setting } from "./folder.js";
@@ -45,7 +46,7 @@ function diff(path: string, before: Content | undefined, after: Content | null):
 }
 
 function exitCode({ ok, diagnostics }: Result): number {
-  const error = diagnostics.find(({ severity }) => severity === "error");
+  const error = firstError(diagnostics);
   if (error) return error.summary === "Failed to parse command-line flags" ? 1 : 2;
   return ok ? 0 : 3;
 }

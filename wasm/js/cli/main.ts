@@ -2,7 +2,8 @@
 // The `planpad` program: OpenTofu's command line over the engine, and `share` and `check`.
 import fs from "node:fs";
 import { load } from "../index.js";
-import { Command, messageOf, Refusal, shellWords } from "./command.js";
+import { shellWords } from "../shell.js";
+import { Command, messageOf, Refusal } from "./command.js";
 import { openConsole } from "./console.js";
 import { format } from "./fmt.js";
 import type { Setting } from "./folder.js";
@@ -55,11 +56,15 @@ function takeGlobals(args: string[]): Pick<Setting, "root" | "seed" | "now"> {
 
 /** Those of `TF_CLI_ARGS` and `TF_CLI_ARGS_name` come first, so that typed ones win. */
 function withEnvironmentFlags(args: string[]): string[] {
+  if (!args.length) return [];
   const words = new Command(args).name.split(" ");
   const names = ["TF_CLI_ARGS", ["TF_CLI_ARGS", ...words].join("_")];
-  return args.length
-    ? args.toSpliced(words.length, 0, ...names.flatMap((name) => shellWords(process.env[name] ?? "")))
-    : [];
+  const flags = names.flatMap((name) => {
+    const given = shellWords(process.env[name] ?? "");
+    if (!given) throw new Refusal("Unfinished command", "A quote is never closed.");
+    return given;
+  });
+  return args.toSpliced(words.length, 0, ...flags);
 }
 
 // A reader such as `head` may stop early.

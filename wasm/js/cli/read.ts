@@ -4,6 +4,8 @@
 // files, there is advice that says so.
 import fs from "node:fs";
 import { posix, relative, resolve, sep } from "node:path";
+import { diagnosticOf } from "../diagnostics.js";
+import { CLOUD_FILE } from "../scenario/scenario.js";
 import type { Content, Diagnostic } from "../types.js";
 import { messageOf, Refusal } from "./command.js";
 
@@ -26,7 +28,7 @@ const MAX_ENTRIES = 20_000;
 const CONFIGURATION = /\.(tf|tofu|(tf|tofu)test\.hcl|(tf|tofu|tftest|tofutest)\.json)$/;
 const VARIABLES = /\.tfvars(\.json)?$/;
 const MANIFEST = ".terraform/modules/modules.json";
-const BOOKKEEPING = ["terraform.tfstate", ".terraform/environment", ".planpad/cloud.json", MANIFEST];
+const BOOKKEEPING = ["terraform.tfstate", ".terraform/environment", CLOUD_FILE, MANIFEST];
 /** Version control, providers' programs, other root modules' downloads, and the command line's own record. */
 const CLUTTER = /(^|\/)\.(git|hg|svn)$|^\.terraform\/(?!modules(\/|$))|\/\.terraform$|^\.planpad\/made\.json$/;
 const LOCAL_SOURCE = /\bsource"?\s*[=:]\s*"(\.\.?(?:\/[^"$]*)?)"/g;
@@ -219,11 +221,9 @@ function isParsed(path: string): boolean {
 function leftOutAdvice(paths: string[]): Diagnostic {
   const named = paths.slice(0, 3).map((path) => `\`${path}\``);
   const more = paths.length > named.length ? ` and ${paths.length - named.length} more` : "";
-  return {
-    severity: "advice",
-    summary: "Some files were left out",
-    detail: `Planpad takes at most 5,000 readable files and 16 MB, and goes on as if there were no ${named.join(", ")}${more}. If the configuration reads or lists any of them, the result is not OpenTofu's.`,
-    labels: [],
-    hints: [],
-  };
+  return diagnosticOf(
+    "advice",
+    "Some files were left out",
+    `Planpad takes at most 5,000 readable files and 16 MB, and goes on as if there were no ${named.join(", ")}${more}. If the configuration reads or lists any of them, the result is not OpenTofu's.`,
+  );
 }

@@ -1,8 +1,9 @@
 // Runs one of the engine's commands on a folder, and gives OpenTofu's exit code.
+
+import { hasChanges } from "../plan-json.js";
 import type { Request, Result } from "../types.js";
 import { Command, Refusal } from "./command.js";
 import { Folder, type Setting, withWritten } from "./folder.js";
-import { hasChanges } from "./plan-json.js";
 import { checkFresh, isSavedPlan, printSavedPlan, readSavedPlan } from "./saved-plan.js";
 import * as stream from "./stream.js";
 

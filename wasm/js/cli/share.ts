@@ -1,8 +1,10 @@
 // `share`: turns a folder into a link.
 //
 // Invariant: the link plans as the folder does, with as few other files as that takes, and names each that it holds.
+
+import { diagnosticOf } from "../diagnostics.js";
 import { encodeLink, findCredentials, LinkError, type Scenario, scenarioOfFiles } from "../scenario/index.js";
-import type { Diagnostic, Result } from "../types.js";
+import type { Result } from "../types.js";
 import { type Command, Refusal } from "./command.js";
 import { Folder, type Setting } from "./folder.js";
 import { harmless } from "./terminal.js";
@@ -33,11 +35,17 @@ export async function share(setting: Setting, command: Command): Promise<number>
   const notes = [...folder.workspace.advice];
   const findings = findCredentials(scenario).map(({ what, where }) => `  ${where}: ${what}`);
   if (findings.length) {
-    notes.push(advice("The link may hold credentials", `Anyone who has it can read them.\n${findings.join("\n")}`));
+    notes.push(
+      diagnosticOf(
+        "advice",
+        "The link may hold credentials",
+        `Anyone who has it can read them.\n${findings.join("\n")}`,
+      ),
+    );
   }
   if (!named) {
     const detail = "It opens where `npm start` serves Planpad. Name a hosted copy with `-site=URL` or `PLANPAD_SITE`.";
-    notes.push(advice("The link is to this computer", detail));
+    notes.push(diagnosticOf("advice", "The link is to this computer", detail));
   }
   setting.terminal.diagnostics(notes);
   setting.terminal.text(`${site}${fragment}\n`);
@@ -102,8 +110,4 @@ function siteOf(text: string): string {
     throw new Refusal("Invalid site", `\`${text}\` is not an address such as \`${LOCAL_SITE}\`.`);
   }
   return new URL(text).href.replace(/#.*/s, "");
-}
-
-function advice(summary: string, detail: string): Diagnostic {
-  return { severity: "advice", summary, detail, labels: [], hints: [] };
 }

@@ -1,6 +1,7 @@
 // Prints results for programs: OpenTofu's machine-readable output, one JSON message a line.
+
+import { isChange, type PlanJson, type ResourceChange } from "../plan-json.js";
 import type { Content, Diagnostic, Position, Result } from "../types.js";
-import { isChange, type PlanJson, type ResourceChange } from "./plan-json.js";
 import { snippetOf } from "./snippet.js";
 import { headlineOf } from "./terminal.js";
 

@@ -50,7 +50,7 @@ export function harmless(text: string): string {
   return text.replaceAll("\r\n", "\n").replace(/[^\P{Cc}\t\n]/gu, "\uFFFD");
 }
 
-export function printDiagnostic(diagnostic: Diagnostic, files: Files, hasColour: boolean): string {
+function printDiagnostic(diagnostic: Diagnostic, files: Files, hasColour: boolean): string {
   const paint: Paint = hasColour ? ansi : (_, text) => text;
   const [word, tone] = SEVERITIES[diagnostic.severity];
   const { summary, address, range, detail, labels, hints } = diagnostic;

@@ -1,6 +1,7 @@
 // What a document states about its example: commands, each with lines that its output must have.
+
+import { shellWords } from "../shell.js";
 import type { Result } from "../types.js";
-import { messageOf, shellWords } from "./command.js";
 import { headlineOf } from "./terminal.js";
 
 export interface Exchange {
@@ -95,10 +96,7 @@ function matches(stated: string, printed: string): boolean {
 }
 
 function argumentsOf(typed: string, line: number): string[] {
-  try {
-    const words = shellWords(typed);
-    return ["tofu", "terraform", "planpad"].includes(words[0] ?? "") ? words.slice(1) : words;
-  } catch (error) {
-    throw new Mismatch(line, `${messageOf(error).toLowerCase()}: a quote is never closed`);
-  }
+  const words = shellWords(typed);
+  if (!words) throw new Mismatch(line, "unfinished command: a quote is never closed");
+  return ["tofu", "terraform", "planpad"].includes(words[0] ?? "") ? words.slice(1) : words;
 }

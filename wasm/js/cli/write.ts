@@ -5,6 +5,7 @@
 import { createHash, randomUUID } from "node:crypto";
 import fs from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { diagnosticOf } from "../diagnostics.js";
 import type { Content, Diagnostic } from "../types.js";
 import { messageOf, Refusal } from "./command.js";
 
@@ -41,13 +42,11 @@ export function writeFiles(
   return isFirst && made.size ? [PRETEND_STATE] : [];
 }
 
-const PRETEND_STATE: Diagnostic = {
-  severity: "advice",
-  summary: "The state holds pretend objects",
-  detail: "Nothing was made in any real cloud. Delete the state file before you run OpenTofu itself in this folder.",
-  labels: [],
-  hints: [],
-};
+const PRETEND_STATE = diagnosticOf(
+  "advice",
+  "The state holds pretend objects",
+  "Nothing was made in any real cloud. Delete the state file before you run OpenTofu itself in this folder.",
+);
 
 /** Where a write to `path` would really land. */
 function placeOf(root: string, path: string): string {

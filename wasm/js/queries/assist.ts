@@ -1,5 +1,5 @@
 // What the editor asks. Each entry is `"topic.name": (argument: A) => Answer`. Null means that there is nothing to say.
-import type { Range } from "../types.js";
+import type { Edit, Range } from "../types.js";
 
 export type AssistQueries = {
   /** Every function, those of providers included, with each group's together. It needs no analysis. */
@@ -111,5 +111,5 @@ export interface Renaming {
   movable: boolean;
   /** Why there are no edits. Code stands between backticks. */
   refusal: string | null;
-  edits: { range: Range; text: string }[];
+  edits: Edit[];
 }

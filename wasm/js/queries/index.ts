@@ -2,9 +2,8 @@
 import type { AssistQueries } from "./assist.js";
 import type { ExplainQueries } from "./explain.js";
 import type { InspectQueries } from "./inspect.js";
-import type { RewriteQueries } from "./rewrite.js";
 
-type Queries = AssistQueries & ExplainQueries & InspectQueries & RewriteQueries;
+type Queries = AssistQueries & ExplainQueries & InspectQueries;
 
 export type QueryName = keyof Queries;
 export type QueryArgument<N extends QueryName> = Queries[N] extends (argument: infer A) => unknown ? A : never;

@@ -1,7 +1,7 @@
 // Looks for text that resembles a credential in all that a scenario holds, earlier versions of its files included.
 //
 // Invariant: a finding never repeats the secret. Every pattern is bounded, so a long line costs linear time.
-import type { Scenario } from "./scenario.js";
+import { lastByPath, type Scenario, wordsOf } from "./scenario.js";
 
 export interface Finding {
   /** Such as "an AWS access key". */
@@ -35,7 +35,7 @@ const ASSIGNMENT =
 const NOT_A_SECRET = /[$%]\{|^(.{0,3}|true|false|null|[x*.]+|<.*>|(var|local|data|module|each)\..*|arn:.*)$/i;
 
 export function findCredentials({ steps }: Scenario): Finding[] {
-  const latest = new Map(steps.flatMap((step) => ("path" in step ? [[step.path, step] as const] : [])));
+  const latest = lastByPath(steps);
   const findings = new Map<string, Finding>();
   const add = (what: string | undefined, where: string) => {
     if (what && findings.size < FINDINGS_GIVEN) findings.set(what + where, { what, where });
@@ -52,7 +52,7 @@ export function findCredentials({ steps }: Scenario): Finding[] {
     } else if (step.kind === "env" || step.kind === "input") {
       add(inSetting(step.name, step.value ?? ""), `the value of \`${step.name}\``);
     } else if (step.kind === "run" || step.kind === "options") {
-      for (const word of step.kind === "run" ? step.args : step.flags) {
+      for (const word of wordsOf(step)) {
         const [name = "", ...value] = word.replace(/^--?var=/, "").split("=");
         add(inLine(word) ?? inSetting(name, value.join("=")), step.kind === "run" ? "a command" : "the plan options");
       }

@@ -85,6 +85,11 @@ test("any steps and settings come through a link, which is only letters and digi
   fc.assert(fc.property(scenario, survives), { numRuns: 1000 });
 });
 
+test("a claim keeps a carriage return in its middle", () => {
+  const [run] = decodeLink(encodeLink(parseScenario("$ plan\n$ says a\rb"))).steps;
+  assert.equal(run?.kind === "run" && run.claims?.[0]?.text, "a\rb");
+});
+
 test("garbage gets one of our errors, also behind a true checksum", () => {
   const dictionary = Buffer.from(DICTIONARY);
   const packed = deflateRawSync(DICTIONARY.slice(0, 3000).toUpperCase(), { dictionary });
@@ -142,6 +147,23 @@ test("a link that is too long, or inflates to too much, is refused", () => {
   assert.equal(problemOf(frame(deflateRawSync(manyFiles + "$ apply\n".repeat(200)))), "oversized");
   assert.equal(problemOf(LINK + "a".repeat(3_000_000)), "oversized");
   assert.throws(() => encodeLink(scenarioOfFiles({ noise: randomBytes(1_600_000) })), { problem: "oversized" });
+});
+
+test("a short link that inflates to millions of steps, words, lines or escapes is refused unread", () => {
+  // Reading would end at the last line, and call the link damaged.
+  const linkOf = (start: string, piece: string) =>
+    frame(deflateRawSync(`${start}${piece.repeat(2_100_000)}\n$ nonsense`));
+  const floods = [
+    ["", "$ rm a\n"],
+    ["", "-- a --\n"],
+    ["\uFEFF$ plan", " a"],
+    ["a\n-- a (", "bom,"],
+    ["-- a (crlf) --", "\n"],
+    ["-- a (escaped) --\n", "\\n"],
+  ] as const;
+  for (const [start, piece] of floods) assert.equal(problemOf(linkOf(start, piece)), "oversized", piece);
+  assert.equal(problemOf(linkOf("-- a --\n", "ab")), "damaged");
+  assert.throws(() => encodeLink(scenarioOfFiles({ a: "a\n".repeat(2_100_000) })), { problem: "oversized" });
 });
 
 test("a link survives Markdown, punctuation after it, and a line break", () => {

@@ -11,7 +11,7 @@ import { DICTIONARY } from "./dictionary.js";
 import { isLinkFragment } from "./fragment.js";
 import { parseScenario } from "./parse.js";
 import { printScenario } from "./print.js";
-import type { Scenario } from "./scenario.js";
+import { isTurn, type Scenario, wordsOf } from "./scenario.js";
 
 export type LinkProblem = "cut-off" | "damaged" | "oversized" | "newer";
 
@@ -30,6 +30,9 @@ const VERSION = 1;
 /** Chromium opens no address over 2 MiB. */
 const MAX_DIGITS = 2_000_000;
 const MAX_NOTATION_BYTES = 32 << 20;
+/** Reading costs far more for these than for a byte of a file. */
+const MAX_LINES_AND_ESCAPES = 2_000_000;
+const MAX_STEP_BYTES = 2 << 20;
 /** Those of a workspace. */
 const MAX_FILES = 5000;
 const MAX_FILES_LENGTH = 16 << 20;
@@ -46,7 +49,7 @@ const dictionary = new TextEncoder().encode(DICTIONARY);
 export function encodeLink(scenario: Scenario): string {
   checkSize(scenario);
   const notation = new TextEncoder().encode(printScenario(scenario));
-  if (notation.length > MAX_NOTATION_BYTES) throw oversized("32 MB of text");
+  checkNotation(notation);
   const packed = deflateSync(notation, { level: 9, dictionary });
   if (digitsFor(packed.length) > MAX_DIGITS) throw oversized("2,000,000 characters");
   return frame(packed);
@@ -55,6 +58,7 @@ export function encodeLink(scenario: Scenario): string {
 /** Takes a whole address or its fragment. Throws only `LinkError`. */
 export function decodeLink(link: string): Scenario {
   const notation = inflate(unframe(link.slice(Math.max(0, link.indexOf("#")))));
+  checkNotation(notation);
   let scenario: Scenario;
   try {
     scenario = parseScenario(new TextDecoder("utf-8", { fatal: true }).decode(notation));
@@ -131,6 +135,24 @@ function inflate(packed: Uint8Array): Uint8Array {
   return whole;
 }
 
+/** Bounds the time and memory that reading it takes. A link of 50 kB can inflate to millions of steps. */
+function checkNotation(notation: Uint8Array): void {
+  if (notation.length > MAX_NOTATION_BYTES) throw oversized("32 MB of text");
+  const [newline, backslash, dollar, dash, space] = new TextEncoder().encode("\n\\$- ");
+  const startsStep = (at: number) =>
+    (notation[at] === dollar && notation[at + 1] === space) ||
+    (notation[at] === dash && notation[at + 1] === dash && notation[at + 2] === space);
+  // A byte order mark can hide a step at the very start, so that line always counts.
+  let [pieces, stepBytes, inStep] = [0, 0, true];
+  for (let at = 0; at < notation.length; at++) {
+    const byte = notation[at];
+    if (inStep && ++stepBytes > MAX_STEP_BYTES) throw oversized("2 MB of paths, commands and settings");
+    if (byte !== newline && byte !== backslash) continue;
+    if (++pieces > MAX_LINES_AND_ESCAPES) throw oversized("2,000,000 lines and backslashes");
+    if (byte === newline) inStep = startsStep(at + 1);
+  }
+}
+
 function checkSize({ steps }: Scenario): void {
   const lengths = new Map<string, number>();
   const variables = new Set<string>();
@@ -146,12 +168,11 @@ function checkSize({ steps }: Scenario): void {
       else lengths.delete(step.path);
     } else if (step.kind === "env" || step.kind === "input") {
       variables.add(step.name);
-    } else if (step.kind !== "options") {
+    } else if (isTurn(step)) {
       turns += 1;
       checkMoment();
     }
-    const words = step.kind === "run" ? step.args : step.kind === "options" ? step.flags : [];
-    if (Math.max(variables.size, words.length) > MAX_SETTINGS) throw oversized("1,000 variables or flags");
+    if (Math.max(variables.size, wordsOf(step).length) > MAX_SETTINGS) throw oversized("1,000 variables or flags");
   }
   checkMoment();
   if (turns > MAX_TURNS || remembered > MAX_REMEMBERED) throw oversized("1,000 steps, and fewer with over 500 files");

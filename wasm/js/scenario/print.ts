@@ -31,7 +31,7 @@ function printStep(step: Step): string[] {
       return [
         printCommand(step),
         ...(step.digest === undefined ? [] : [line("gave", step.digest)]),
-        ...(step.claims ?? []).map(({ word, text }) => `$ ${word} ${text.replace(/[\r\n]+/g, " ")}`),
+        ...(step.claims ?? []).map(({ word, text }) => `$ ${word} ${text.replaceAll("\n", " ")}`),
       ];
     case "clock":
       return [line("clock", step.now)];

@@ -79,6 +79,8 @@ export interface Options {
 /** The engine's own default. */
 export const START_OF_TIME = "2026-01-01T00:00:00Z";
 
+export const CLOUD_FILE = ".planpad/cloud.json";
+
 /** The commands that need no `tofu` before them. */
 export const COMMANDS: ReadonlySet<string> = new Set(
   `validate plan apply destroy console fmt graph output show import refresh taint untaint state workspace test
@@ -88,4 +90,19 @@ export const COMMANDS: ReadonlySet<string> = new Set(
 /** A scenario that only writes these files. */
 export function scenarioOfFiles(files: Record<string, Content>): Scenario {
   return { steps: Object.entries(files).map(([path, content]) => ({ kind: "write", path, content })) };
+}
+
+/** Whether it can become a step of the timeline. */
+export function isTurn({ kind }: Step): boolean {
+  return kind === "run" || kind === "clock" || kind === "mark";
+}
+
+/** A command's arguments, or the options that are set. */
+export function wordsOf(step: Step): string[] {
+  return step.kind === "run" ? step.args : step.kind === "options" ? step.flags : [];
+}
+
+/** The last step that writes or removes each path. */
+export function lastByPath(steps: readonly Step[]): Map<string, Step> {
+  return new Map(steps.flatMap((step) => ("path" in step ? [[step.path, step] as const] : [])));
 }

@@ -2,11 +2,11 @@
 //
 // Invariant: every name and text from the scenario is inside code, behind more backticks than it holds.
 
+import { commandLine } from "../../shell.js";
 import type { Content, Diagnostic, Result } from "../../types.js";
 import { digestOf } from "../checksum.js";
 import { asWritten } from "../play.js";
-import type { Scenario, Step } from "../scenario.js";
-import { commandLine } from "./shell.js";
+import { CLOUD_FILE, type Scenario, type Step } from "../scenario.js";
 
 export type Outcome = Pick<Result, "ok" | "text" | "diagnostics">;
 
@@ -90,7 +90,7 @@ function describe(step: Step, resultOf: (digest: string | undefined) => Outcome 
 function file(path: string, content: Content): string {
   if (typeof content !== "string") return `(${content.length} bytes that are not text)`;
   const block = fenced(content, LANGUAGES.find(([ending]) => ending.test(path))?.[1] ?? "text");
-  if (path !== ".planpad/cloud.json") return block;
+  if (path !== CLOUD_FILE) return block;
   return `This file is Planpad's pretend cloud. It stands for changes made outside OpenTofu.\n\n${block}`;
 }
 

@@ -3,11 +3,12 @@
 // Invariants: nothing from the scenario is ever shell code or a comment: text is copied from files, and names and
 // arguments are quoted words. No command is given a path outside the script's folder, or an environment variable
 // other than `TF_VAR_name` and `TF_WORKSPACE`. Whatever is left out, the script says so.
+
+import { commandLine, shellWord } from "../../shell.js";
 import type { Content } from "../../types.js";
 import { asWritten, environmentOf } from "../play.js";
-import type { Scenario, Step } from "../scenario.js";
-import { PathSet } from "./path-set.js";
-import { commandLine, leavesFolder, shellWord } from "./shell.js";
+import { CLOUD_FILE, type Scenario, type Step } from "../scenario.js";
+import { leavesFolder, PathSet } from "./path-set.js";
 
 export interface Replay {
   script: string;
@@ -23,7 +24,6 @@ const CHANGES_STATE = /^(apply|destroy|import|refresh|(un)?taint|state|workspace
 /** Flags whose value is no path. */
 const NOT_A_PATH = /^--?(var|target|exclude|replace|id)(=|$)/;
 const STATE = /(^|\/)terraform\.tfstate$/;
-const CLOUD = ".planpad/cloud.json";
 const LOCAL_BACKEND = 'terraform {\n  backend "local" {}\n}\n';
 
 const START = `#!/bin/sh
@@ -91,7 +91,7 @@ class Writer {
   }
 
   #write(path: string, content: Content): void {
-    if (path === CLOUD) {
+    if (path === CLOUD_FILE) {
       this.#omit("an edit to Planpad's pretend cloud. Make the same change to the real objects by hand");
     } else if (STATE.test(path) && this.#hasRealState) {
       this.#omit(`an edit to ${JSON.stringify(path)}, which would put made-up ids in the place of real ones`);
@@ -112,7 +112,7 @@ class Writer {
   }
 
   #remove(path: string): void {
-    if (path === CLOUD || !this.#paths.delete(path)) return;
+    if (path === CLOUD_FILE || !this.#paths.delete(path)) return;
     // A state is the only record of what exists.
     this.lines.push(STATE.test(path) ? `keep ${this.#folder} ${shellWord(path)}` : `drop ${shellWord(path)}`);
     this.#needsInit = true;
@@ -184,7 +184,7 @@ const INERT_SOURCE = /^source\s*=\s*"(\.\/[\w/-]*|hashicorp\/(random|null|time|t
 
 /** Errs towards no: any word that could bring in a real provider, a command or a download must be a known use. */
 function touchesNothing(path: string, content: Content): boolean {
-  if (path === CLOUD || /\.(tfvars|tftpl|tpl|txt|md|ya?ml|csv)$/.test(path)) return true;
+  if (path === CLOUD_FILE || /\.(tfvars|tftpl|tpl|txt|md|ya?ml|csv)$/.test(path)) return true;
   if (typeof content !== "string" || !/\.(tf|tofu|hcl)$/.test(path)) return false;
   const uses = content.matchAll(
     /\b(resource|data|ephemeral|source|provider|provisioner|backend|cloud|import|encryption)\b/g,

@@ -2,6 +2,8 @@
 //
 // Invariant: a goal is met only by the same thing for the same reason. Cutting text easily causes another error with
 // the same summary, or another update of the same object, and a scenario that showed that instead would mislead.
+
+import type { Change, PlanJson, ResourceChange } from "../../plan-json.js";
 import type { Diagnostic, Engine, Result } from "../../types.js";
 import { play, requestOf, type Situation } from "../play.js";
 import type { Scenario } from "../scenario.js";
@@ -15,26 +17,6 @@ export interface Goal {
   title: string;
   /** For an update, the attributes that change. For a replacement, those that force it. */
   reasons: string[];
-}
-
-/** The part of `tofu show -json` that is read here. */
-interface Change {
-  actions: string[];
-  before?: Record<string, unknown> | null;
-  after?: Record<string, unknown> | null;
-  replace_paths?: unknown[][];
-  importing?: unknown;
-}
-interface ResourceChange {
-  address: string;
-  previous_address?: string;
-  action_reason?: string;
-  change: Change;
-}
-interface Plan {
-  resource_changes?: ResourceChange[];
-  resource_drift?: ResourceChange[];
-  output_changes?: Record<string, Change>;
 }
 
 /** Plays the scenario and plans at its end. Diagnostics come first, and the final plan's before those of steps. */
@@ -80,7 +62,7 @@ function diagnosticGoals({ diagnostics, advice }: Result, { files }: Situation, 
   });
 }
 
-function actionGoals(plan: Plan): Goal[] {
+function actionGoals(plan: PlanJson): Goal[] {
   const goal = (verb: string, address: string, why: unknown, reasons: string[]): Goal[] => {
     const id = JSON.stringify([verb, address, why]);
     return verb === "no-op" ? [] : [{ id, subject: id, kind: "action", title: `${verb} \`${address}\``, reasons }];
@@ -103,6 +85,7 @@ function actionGoals(plan: Plan): Goal[] {
 function reasonsOf({ actions, before, after, replace_paths }: Change): string[] {
   if (actions.length > 1) return (replace_paths ?? []).map(([name]) => String(name));
   if (actions[0] !== "update") return [];
+  const [old, now] = [before, after].map((object) => new Map(Object.entries(object ?? {})));
   const names = new Set([...Object.keys(before ?? {}), ...Object.keys(after ?? {})]);
-  return [...names].filter((name) => JSON.stringify(before?.[name]) !== JSON.stringify(after?.[name]));
+  return [...names].filter((name) => JSON.stringify(old?.get(name)) !== JSON.stringify(now?.get(name)));
 }

@@ -4,7 +4,7 @@
 // Invariants: the scenario that is given is never changed. Every scenario that is reported has been played, and keeps
 // the goal, so stopping at any time leaves a true result.
 import type { Engine } from "../../types.js";
-import type { Scenario, Step } from "../scenario.js";
+import { isTurn, type Scenario, type Step, wordsOf } from "../scenario.js";
 import { type Goal, goalsOf, keeps } from "./goals.js";
 import { cut, type Item, itemsOf } from "./items.js";
 
@@ -62,7 +62,7 @@ export function sizeOf({ steps }: Scenario): Size {
   return {
     files: new Set(writes.map(({ path }) => path)).size,
     lines: lines.reduce((sum, count) => sum + count, 0),
-    steps: steps.filter(({ kind }) => kind === "run" || kind === "clock" || kind === "mark").length,
+    steps: steps.filter(isTurn).length,
   };
 }
 
@@ -118,7 +118,6 @@ function except(steps: Step[], unwanted: (step: Step) => boolean): Step[] {
 
 function dropFlags(search: Search): Promise<void> {
   const { steps } = search.best;
-  const wordsOf = (step: Step) => (step.kind === "run" ? step.args : step.kind === "options" ? step.flags : []);
   const flags = new Set(steps.flatMap(wordsOf).filter((word) => /^-[a-z]/.test(word)));
   return search.drop([...flags], (dropped) =>
     steps.map((step) => {

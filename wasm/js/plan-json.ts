@@ -1,4 +1,4 @@
-// The parts of `tofu show -json` that the command line reads.
+// The parts of `tofu show -json` that TypeScript reads.
 
 export interface PlanJson {
   resource_changes?: ResourceChange[];
@@ -15,7 +15,11 @@ export interface ResourceChange {
 
 export interface Change {
   actions: string[];
+  before?: unknown;
+  after?: unknown;
+  after_unknown?: unknown;
   after_sensitive?: unknown;
+  replace_paths?: unknown[][];
   importing?: { id?: string };
   generated_config?: string;
 }

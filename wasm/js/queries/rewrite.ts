@@ -1,2 +1,0 @@
-// Each entry is `"topic.name": (argument: A) => Answer`.
-export type RewriteQueries = Record<never, never>;
