@@ -6,8 +6,6 @@ import { type Playground, pageTest, shows } from "./playground.js";
 /** Waits for each state that is to be examined, and calls `look` in it. */
 type Walk = (ui: Playground, look: (where: string) => Promise<void>, narrow: boolean) => Promise<void>;
 
-const visit = (ui: Playground, fragment: string) => ui.page.goto(new URL(fragment, ui.page.url()).href);
-
 async function inDialog(
   ui: Playground,
   button: string | RegExp,
@@ -75,30 +73,30 @@ const editor: Walk = async (ui, look) => {
 };
 
 const learning: Walk = async (ui, look, narrow) => {
-  await visit(ui, "#/learn");
+  await ui.visit("#/learn");
   await shows(ui.page.getByRole("main"), "Start the tour");
   await look("the tour's contents");
-  await visit(ui, "#/learn/moved");
+  await ui.visit("#/learn/moved");
   for (const part of ["Hint", "Solution"]) await ui.page.getByText(part, { exact: true }).click();
   await look("a lesson");
   await ui.button("Use this solution").click();
   await shows(ui.page.getByRole("complementary"), "Solved.");
   await look("a solved lesson");
 
-  await visit(ui, "#/examples");
+  await ui.visit("#/examples");
   await shows(ui.page.getByRole("main"), "The index shift");
   await look("the gallery");
-  await visit(ui, "#/examples/index-shift");
+  await ui.visit("#/examples/index-shift");
   await shows(ui.plan, "must be replaced");
   await look("an example");
   await inDialog(ui, /^Preview: /, look);
   if (narrow) await ui.button("Read").click();
   if (narrow) await look("an example's text");
 
-  await visit(ui, "#/functions");
+  await ui.visit("#/functions");
   await shows(ui.page.getByRole("main"), "cidrsubnet");
   await look("the functions");
-  await visit(ui, "#/functions/join");
+  await ui.visit("#/functions/join");
   await ui.page.getByRole("textbox", { name: "Example 1" }).fill("join()");
   await shows(ui.page.getByRole("main"), "Not enough function arguments");
   await look("a function");

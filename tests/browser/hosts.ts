@@ -8,17 +8,11 @@ import { extname, join } from "node:path";
 import { after, before, type TestContext, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { type Browser, type BrowserContextOptions, chromium, type Locator, type Page } from "playwright-core";
+import { faultsOf, TYPES } from "./site.js";
 
 export const DIST = fileURLToPath(new URL("../../dist/", import.meta.url));
 
 const SUB_PATH = "/a/sub/path/";
-const TYPES: Record<string, string> = {
-  ".html": "text/html; charset=utf-8",
-  ".js": "text/javascript",
-  ".css": "text/css",
-  ".svg": "image/svg+xml",
-  ".wasm": "application/wasm",
-};
 
 export interface Host {
   url: string;
@@ -60,11 +54,8 @@ export function hostTest(name: string, body: (visit: Visit) => Promise<void>, op
     });
     t.after(() => context.close());
     context.setDefaultTimeout(60_000);
-    const faults: string[] = [];
     const origins = [site, other].map(({ url }) => new URL(url).origin);
-    context.on("weberror", (error) => faults.push(String(error.error().stack)));
-    context.on("console", (message) => /Content.Security.Policy/.test(message.text()) && faults.push(message.text()));
-    context.on("request", (request) => origins.includes(new URL(request.url()).origin) || faults.push(request.url()));
+    const faults = faultsOf(context, (url) => origins.includes(new URL(url).origin));
     await body({ page: await context.newPage(), site, other, faults, t });
     assert.deepEqual(faults, []);
   });

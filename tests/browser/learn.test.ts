@@ -10,10 +10,6 @@ const link = (ui: Playground, name: string | RegExp) => ui.page.getByRole("link"
 const task = (ui: Playground) => ui.page.getByRole("region", { name: "Task" });
 const titled = (ui: Playground, name: string) => ui.page.getByRole("heading", { name, exact: true }).waitFor();
 
-async function visit(ui: Playground, fragment: string): Promise<void> {
-  await ui.page.goto(new URL(fragment, ui.page.url()).href);
-}
-
 pageTest("a lesson says what is missing, is solved by its result, and is remembered", async (ui) => {
   await link(ui, "Learn").click();
   await link(ui, "Start the tour").click();
@@ -37,7 +33,7 @@ pageTest("a lesson says what is missing, is solved by its result, and is remembe
 });
 
 pageTest("a reset and the solution can both be undone", async (ui) => {
-  await visit(ui, "#/learn/values");
+  await ui.visit("#/learn/values");
   await titled(ui, "Blocks and values");
   await ui.write(minutes("7"));
   await ui.page.getByText("Solution", { exact: true }).click();
@@ -55,7 +51,7 @@ pageTest("a reset and the solution can both be undone", async (ui) => {
 });
 
 pageTest("a lesson's history is on its timeline, and applying the bad plan does not solve it", async (ui) => {
-  await visit(ui, "#/learn/moved");
+  await ui.visit("#/learn/moved");
   await shows(ui.entry("random_pet.thing"), "will be destroyed");
   await ui.apply("2 edit, apply");
   await shows(task(ui), "Not yet.", "should move an object to random_pet.database", "before your own steps");
@@ -66,11 +62,11 @@ pageTest("a lesson's history is on its timeline, and applying the bad plan does 
 pageTest("no page touches the visitor's own work", async (ui) => {
   await ui.write(OWN);
   await ui.apply("1 apply");
-  await visit(ui, "#/learn/state");
+  await ui.visit("#/learn/state");
   await titled(ui, "Apply and the state");
   await ui.apply("1 apply");
   await shows(task(ui), "Solved.");
-  await visit(ui, "#/examples/cycle");
+  await ui.visit("#/examples/cycle");
   await titled(ui, "A cycle");
   await ui.write("# gone");
   await ui.page.reload();
@@ -99,7 +95,7 @@ pageTest("an example is found by a search, and is one click from its plan", asyn
 
 pageTest("an example is copied to the playground beside the visitor's work", async (ui) => {
   await ui.write(OWN);
-  await visit(ui, "#/examples/never-equal");
+  await ui.visit("#/examples/never-equal");
   await ui.button("Copy to the playground").click();
   await ui.button("Open files").waitFor();
   await shows(ui.plan, "has_no_admins");
@@ -121,7 +117,7 @@ pageTest("a function has an address, and its examples follow edits", async (ui) 
   await example.fill('cidrsubnet("x", 4, 2)');
   await shows(result, "Error in function call");
 
-  await visit(ui, "#/functions/provider%3A%3Aterraform%3A%3Aencode_expr");
+  await ui.visit("#/functions/provider%3A%3Aterraform%3A%3Aencode_expr");
   await titled(ui, "provider::terraform::encode_expr");
   await shows(result, "null");
 });
@@ -132,7 +128,7 @@ pageTest("a mistyped address says so", async (ui) => {
     ["#/functions/%zz", "There is no function %zz"],
     ["#/constructor", "No such page"],
   ] as const) {
-    await visit(ui, fragment);
+    await ui.visit(fragment);
     await shows(ui.page.getByRole("main"), words);
   }
 });
@@ -169,7 +165,7 @@ pageTest(
     }
     await ui.button("Share").waitFor();
 
-    await visit(ui, "#/learn/values");
+    await ui.visit("#/learn/values");
     await ui.button("Go to the code").click();
     const guide = ui.page.getByRole("complementary", { name: "Lesson" });
     await shows(guide, "Replace the 0");
@@ -181,7 +177,7 @@ pageTest(
     await link(ui, "Next: Types").click();
     await titled(ui, "Types");
 
-    await visit(ui, "#/examples/index-shift");
+    await ui.visit("#/examples/index-shift");
     await eventually(async () => assert.ok(await ui.entry("terraform_data.user[0]").isVisible()));
   },
   PHONE,

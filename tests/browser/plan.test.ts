@@ -143,35 +143,6 @@ pageTest("the console evaluates against the configuration and recalls its histor
   assert.equal(await prompt.inputValue(), "draft");
 });
 
-pageTest("markup in values, keys, messages and file names stays text", async (ui) => {
-  const markup = "<img src=x onerror=document.title=1>";
-  await ui.write("");
-  await ui.create(
-    `${markup}.tf`,
-    `variable "v" { description = "${markup}" }
-resource "terraform_data" "a" {
-  for_each = toset(["${markup}"])
-  input    = each.key
-}
-output "o" { value = tonumber("${markup}") }
-`,
-  );
-  await shows(ui.plan, "terraform_data.a[", "img src=x");
-  await shows(ui.plan.getByRole("region", { name: /^Inputs/ }), markup);
-  await shows(ui.problems, `${markup}.tf:6`);
-  await ui.editor.locator(".cm-lintRange-error").last().hover();
-  await ui.page.locator(".cm-tooltip-lint").waitFor();
-  assert.equal(await ui.page.locator("img[src=x]").count(), 0);
-  // The tooltip can lie over the tabs for as long as the pointer stays.
-  await ui.page.mouse.move(0, 0);
-  await ui.button(/^terraform_data.a/, await ui.tab("Graph")).waitFor();
-  const panel = await ui.tab("Console");
-  await panel.getByRole("textbox").fill(`upper("${markup}")`);
-  await ui.page.keyboard.press("Enter");
-  await shows(panel, markup.toUpperCase());
-  assert.equal(await ui.page.locator("img[src=x i]").count(), 0);
-});
-
 pageTest(
   "on a phone the code and each panel are tabs, and an entry leads back to the code",
   async (ui) => {

@@ -1,11 +1,11 @@
 // Drives the page as a user does, by roles and names.
 //
-// Every test also checks that the page threw nothing and asked for nothing outside its own sub-path.
+// Every test also checks that the page threw nothing, kept to its policy, and asked for nothing outside its own sub-path.
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { BrowserContextOptions, Locator, Page } from "playwright-core";
-import { type Site, startSite } from "./site.js";
+import { faultsOf, type Site, startSite } from "./site.js";
 
 const PATIENCE_MS = 30_000;
 
@@ -23,9 +23,7 @@ export function pageTest(name: string, body: (ui: Playground) => Promise<void>, 
       ...options,
     });
     context.setDefaultTimeout(PATIENCE_MS);
-    const faults: string[] = [];
-    context.on("weberror", (error) => faults.push(String(error.error().stack)));
-    context.on("request", (request) => request.url().startsWith(site.url) || faults.push(request.url()));
+    const faults = faultsOf(context, (url) => url.startsWith(site.url));
     context.on("response", (response) => response.status() === 404 && faults.push(`missing: ${response.url()}`));
     try {
       const ui = new Playground(await context.newPage());
@@ -60,6 +58,10 @@ export class Playground {
 
   entry(address: string): Locator {
     return this.plan.getByRole("article", { name: address, exact: true });
+  }
+
+  async visit(fragment: string): Promise<void> {
+    await this.page.goto(new URL(fragment, this.page.url()).href);
   }
 
   async tab(name: string): Promise<Locator> {

@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
+import { deflateRawSync } from "node:zlib";
 import { strFromU8, unzipSync } from "fflate";
 import { encodeLink, parseScenario, scenarioOfFiles } from "../../wasm/js/scenario/index.js";
+import { frame } from "../../wasm/js/scenario/link.js";
 import { eventually, type Playground, pageTest, shows } from "./playground.js";
 import { inFreshProfile, share, siteOf, withoutEngine } from "./visitors.js";
 
@@ -130,6 +132,16 @@ pageTest("a link that cannot be opened says why, and leaves the work on screen",
     await shows(ui.notices, message);
     await ui.holds("# mine\n");
   }
+});
+
+pageTest("a link that inflates too far is refused, and one with a bottomless path opens", async (ui) => {
+  await ui.write("# mine\n");
+  await ui.visit(frame(deflateRawSync(Buffer.alloc(40 << 20, "\n"), { level: 1 })));
+  await shows(ui.notices, "too large", "32 MB");
+  await ui.holds("# mine\n");
+  await ui.visit(encodeLink(scenarioOfFiles({ "main.tf": pet(2), [`${"a/".repeat(50_000)}deep.txt`]: "" })));
+  await shows(ui.page.getByRole("navigation", { name: "File tree" }), "deep.txt");
+  await shows(ui.plan, "1 to add");
 });
 
 pageTest("a step that this release answers differently is pointed out", async (ui) => {

@@ -3,12 +3,12 @@ import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { extname } from "node:path";
-import { chromium } from "playwright-core";
+import { type BrowserContext, chromium } from "playwright-core";
 
 const DIST = new URL("../../dist/", import.meta.url);
 const SUB_PATH = "/some/sub/path/";
-const TYPES: Record<string, string> = {
-  ".html": "text/html",
+export const TYPES: Record<string, string> = {
+  ".html": "text/html; charset=utf-8",
   ".js": "text/javascript",
   ".css": "text/css",
   ".svg": "image/svg+xml",
@@ -31,6 +31,15 @@ export async function startSite(send?: Send) {
       close();
     },
   };
+}
+
+/** A list that grows by each uncaught error, violation of a Content-Security-Policy, and request that is not allowed. */
+export function faultsOf(context: BrowserContext, isAllowed: (url: string) => boolean): string[] {
+  const faults: string[] = [];
+  context.on("weberror", (error) => faults.push(String(error.error().stack)));
+  context.on("console", (message) => /Content.Security.Policy/.test(message.text()) && faults.push(message.text()));
+  context.on("request", (request) => isAllowed(request.url()) || faults.push(request.url()));
+  return faults;
 }
 
 export async function serveSite(send: Send = async (_, body) => ({ body })) {

@@ -1,6 +1,7 @@
 // Other tabs and other people, for the tests of links and saved work.
 import assert from "node:assert/strict";
 import { Playground } from "./playground.js";
+import { faultsOf } from "./site.js";
 
 export function siteOf(ui: Playground): string {
   return ui.page.url().split("#")[0] ?? "";
@@ -17,8 +18,7 @@ export async function share(ui: Playground): Promise<string> {
 export async function inFreshProfile(ui: Playground, url: string, body: (visitor: Playground) => Promise<void>) {
   const browser = ui.page.context().browser() ?? assert.fail("no browser");
   const context = await browser.newContext({ viewport: ui.page.viewportSize(), serviceWorkers: "block" });
-  const faults: unknown[] = [];
-  context.on("weberror", (error) => faults.push(error.error()));
+  const faults = faultsOf(context, (asked) => asked.startsWith(siteOf(ui)));
   try {
     const visitor = new Playground(await context.newPage());
     await visitor.page.goto(url);

@@ -25,6 +25,7 @@ test("plan, apply and destroy keep their state in the folder, and -detailed-exit
   assert.equal(planpad(folder.around, ["-chdir=work", "output", "-raw", "o"]).stdout, "y");
   assert.equal(folder.run("plan -var a=y -detailed-exitcode").status, 0);
   assert.equal(folder.run("plan -detailed-exitcode", { env: { TF_CLI_ARGS_plan: "-var 'a=y'" } }).status, 0);
+  assert.match(folder.run("console var.a", { env: { TF_CLI_ARGS: "-var=a=x\\\ny" } }).stdout, /x\ny/);
   assert.match(folder.run("destroy").stdout, /1 destroyed/);
   assert.equal(folder.run("state list").stdout, "");
 });
@@ -126,4 +127,15 @@ test("share puts in the link what the plan needs, and nothing else", (t) => {
 
   folder.write({ "more.tf": 'locals { password = "correct horse" }' });
   assert.match(folder.run("share").stderr, /may hold credentials.*more\.tf:1/s);
+});
+
+test("control characters in a file never reach the terminal as they are", (t) => {
+  const title = "\u001b]0;title\u0007";
+  const folder = new Scratch(t, { "main.tf": `output "o" { value = "${title}" }` });
+  const planned = folder.run("plan").stdout;
+  folder.write({ [`${title}.tf`]: `output "p" { value = tonumber("${title}") } # ${title}` });
+  for (const printed of [planned, folder.run("plan").stderr]) {
+    assert.match(printed, /\]0;title/);
+    assert.doesNotMatch(printed, /[^\P{Cc}\n]/u);
+  }
 });

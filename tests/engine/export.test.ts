@@ -197,3 +197,16 @@ test("the Markdown has the link, files, steps, result and version, and all text 
   for (const part of [...parts, "Planpad 1.2.3, not of OpenTofu"]) assert.ok(html.includes(part), part);
   assert.deepEqual([html.match(/<li>/g).length, html.match(/<pre>/g).length], [3, 4]);
 });
+
+test("in DOT, a name stays one quoted string, and no key or value is there at all", async () => {
+  const main = `resource "aws_vpc" "é" { for_each = { "\\"]; <b>" = 1 } }\nmodule "m" { source = "./\\"]; <b>" }\n`;
+  const files = { "main.tf": main, '"]; <b>/main.tf': 'output "o" { value = "\\"]; <b>" }' };
+  const { text } = await session.run({ files, args: ["graph"] });
+  for (const name of ["aws_vpc.é", 'provider[\\"registry.opentofu.org/hashicorp/aws\\"]'])
+    assert.ok(text.includes(name));
+  const statements = text.replace(/"(?:[^"\\\n]|\\.)*"/g, "S").match(/(?<=^\t\t).*/gm);
+  assert.deepEqual(new Set(statements), new Set(["S [label = S, shape = S]", "S -> S"]));
+  assert.doesNotMatch(text, /<b>/);
+  const named = await session.run({ files: { "main.tf": 'resource "aws_vpc" "\\"]; <b>" {}' }, args: ["graph"] });
+  assert.deepEqual([named.ok, named.text], [false, ""]);
+});
