@@ -1,0 +1,79 @@
+// The fuzz targets for what is parsed in TypeScript. Each takes any bytes, and throws if a promise is broken.
+import assert from "node:assert/strict";
+import { deflateRawSync } from "node:zlib";
+import { exampleOf, tidied } from "../../../wasm/js/blocks.js";
+import { markdownReport } from "../../../wasm/js/scenario/export/markdown.js";
+import { replayScript } from "../../../wasm/js/scenario/export/script.js";
+import {
+  decodeLink,
+  encodeLink,
+  findCredentials,
+  LinkError,
+  NotationError,
+  parseScenario,
+  printScenario,
+  type Scenario,
+  type Step,
+} from "../../../wasm/js/scenario/index.js";
+import { frame } from "../../../wasm/js/scenario/link.js";
+
+/** The first byte says whether the rest is notation, or text in UTF-8 or UTF-16 that a scenario has to carry. */
+export function scenario(data: Buffer): void {
+  const [use, rest] = [(data[0] ?? 0) % 3, data.subarray(1)];
+  // Only UTF-16 can spell half a surrogate pair.
+  const text = rest.toString(use === 2 ? "utf16le" : "utf8");
+  const given = use ? carrying(text, new Uint8Array(rest)) : unlessRefused(NotationError, () => parseScenario(text));
+  if (given) assertSame(parseScenario(printScenario(given)), given);
+  if (use) return;
+  unlessRefused(NotationError, () => exampleOf([{ text: tidied(text) }]));
+  if (!given) return;
+  findCredentials(given);
+  replayScript(given);
+  markdownReport({ scenario: given, link: undefined, version: "0", results: [], plan: undefined });
+}
+
+/** The first byte says at which layer of a link the rest enters, since no mutation gets past a checksum by luck. */
+export function link(data: Buffer): void {
+  const rest = data.subarray(1);
+  const layers = [() => rest.toString(), () => frame(rest), () => frame(deflateRawSync(rest, { level: 0 }))];
+  const fragment = layers[(data[0] ?? 0) % layers.length]?.() ?? "";
+  const decoded = unlessRefused(LinkError, () => decodeLink(fragment));
+  if (decoded) assertSame(decodeLink(encodeLink(decoded)), decoded);
+}
+
+function unlessRefused<T>(refusal: typeof NotationError | typeof LinkError, read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    // The notation's reader makes a refusal of whatever is thrown inside it. Only its own messages are sentences.
+    if (error instanceof refusal && error.message.endsWith(".")) return undefined;
+    throw error;
+  }
+}
+
+/** A scenario with this text in every place that takes any. */
+function carrying(text: string, bytes: Uint8Array): Scenario {
+  const [path, name] = [text.replaceAll("\0", "") || "a", text.replaceAll("=", "") || "a"];
+  const steps: Step[] = [
+    { kind: "write", path, content: text },
+    { kind: "write", path: "bytes", content: bytes },
+    { kind: "mark", label: path },
+    { kind: "remove", path },
+    { kind: "input", name, value: text },
+    { kind: "options", flags: text.split(",") },
+    { kind: "run", args: ["console", text], digest: text },
+    { kind: "run", args: text.split(" ") },
+  ];
+  return { steps, tab: text, file: text };
+}
+
+/** Line numbers may differ, and so may the spacing of the description, which is prose. */
+function assertSame(actual: Scenario, expected: Scenario): void {
+  const unplaced = <T extends { line?: number }>({ line: _, ...rest }: T) => rest;
+  const gist = ({ description, steps, ...settings }: Scenario) => ({
+    ...settings,
+    description: description?.split(/\s+/),
+    steps: steps.map((step) => unplaced(step.kind === "run" ? { ...step, claims: step.claims?.map(unplaced) } : step)),
+  });
+  assert.deepEqual(gist(actual), gist(expected));
+}
