@@ -15,7 +15,10 @@ use wasm_bindgen::prelude::*;
 static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
 #[wasm_bindgen]
-pub struct Workspace(workspace::Workspace, Rc<Mocks>);
+pub struct Workspace {
+    engine: workspace::Workspace,
+    mocks: Rc<Mocks>,
+}
 
 /// A request without its files, which are read by hand because they may be text or bytes.
 #[derive(Deserialize)]
@@ -34,22 +37,22 @@ impl Workspace {
     pub fn new() -> Workspace {
         console_error_panic_hook::set_once();
         let mocks = Rc::new(Mocks::default());
-        Workspace(workspace::Workspace::new(mocks.clone()), mocks)
+        Workspace { engine: workspace::Workspace::new(mocks.clone()), mocks }
     }
 
     /// The cloud providers whose tables the last call lacked. If there are any, its answer is void.
     #[wasm_bindgen(js_name = missingTables)]
     pub fn missing_tables(&self) -> Vec<String> {
-        self.1.tables.take_missing().into_iter().map(str::to_owned).collect()
+        self.mocks.tables.take_missing().into_iter().map(str::to_owned).collect()
     }
 
     #[wasm_bindgen(js_name = loadTable)]
     pub fn load_table(&self, name: &str, text: &str) -> Result<(), JsError> {
-        self.1.tables.load(name, text).map_err(|problem| JsError::new(&problem))
+        self.mocks.tables.load(name, text).map_err(|problem| JsError::new(&problem))
     }
 
     pub fn run(&mut self, request: JsValue) -> Result<JsValue, JsValue> {
-        let response = self.0.run(read_request(request)?);
+        let response = self.engine.run(read_request(request)?);
         let result = to_js(&response)?;
         let wrote = response
             .wrote
@@ -63,29 +66,29 @@ impl Workspace {
     }
 
     pub fn analyze(&mut self, request: JsValue) -> Result<JsValue, JsValue> {
-        to_js(&self.0.analyze(read_request(request)?))
+        to_js(&self.engine.analyze(read_request(request)?))
     }
 
     pub fn diffs(&self, entries: &[u32]) -> Result<JsValue, JsValue> {
-        to_js(&entries.iter().map(|&entry| self.0.diff(entry as usize)).collect::<Vec<_>>())
+        to_js(&entries.iter().map(|&entry| self.engine.diff(entry as usize)).collect::<Vec<_>>())
     }
 
     #[wasm_bindgen(js_name = planText)]
     pub fn plan_text(&self) -> Option<String> {
-        self.0.plan_text()
+        self.engine.plan_text()
     }
 
     #[wasm_bindgen(js_name = planJson)]
     pub fn plan_json(&self) -> Option<String> {
-        self.0.plan_json()
+        self.engine.plan_json()
     }
 
     pub fn world(&self) -> Result<JsValue, JsValue> {
-        to_js(&self.0.world())
+        to_js(&self.engine.world())
     }
 
     pub fn ask(&self, name: &str, argument: &str) -> Result<String, JsError> {
-        self.0.ask(name, argument).map_err(|problem| JsError::new(&problem))
+        self.engine.ask(name, argument).map_err(|problem| JsError::new(&problem))
     }
 }
 
