@@ -57,7 +57,7 @@ impl Writer<'_> {
         fields.flag_if_set("sensitive", output.sensitive);
         fields.flag_if_set("ephemeral", output.ephemeral);
         fields.text_if_any("deprecated", output.deprecated.as_deref().unwrap_or_default());
-        fields.key("expression").push_str(&self.expressions.one(&output.value));
+        self.expressions.write(&output.value, fields.key("expression"));
         fields.texts_if_any("depends_on", &expressions::subjects(&output.depends_on));
         fields.text_if_any("description", output.description.as_deref().unwrap_or_default());
         fields.close();
@@ -80,12 +80,12 @@ impl Writer<'_> {
             write_array(&resource.provisioners, fields.key("provisioners"), |provisioner, out| {
                 let mut fields = Fields::open(out);
                 fields.text("type", &provisioner.kind.name);
-                fields.object_if_any("expressions", &self.expressions.of_body(&provisioner.body, None));
+                self.expressions.add_body(&provisioner.body, None, &mut fields);
                 fields.close();
             });
         }
         let block = schema.as_ref().map(|schema| &schema.block);
-        fields.object_if_any("expressions", &self.expressions.of_body(&resource.body, block));
+        self.expressions.add_body(&resource.body, block, &mut fields);
         fields.number("schema_version", schema.map_or(0, |schema| schema.version));
         self.repetition(&resource.repetition, &mut fields);
         fields.texts_if_any("depends_on", &expressions::subjects(&resource.depends_on));
@@ -95,7 +95,7 @@ impl Writer<'_> {
     fn call(&self, call: &ModuleCall, child: Child, out: &mut String) {
         let mut fields = Fields::open(out);
         fields.text_if_any("source", &call.source);
-        fields.object_if_any("expressions", &self.expressions.of_arguments(&call.arguments));
+        self.expressions.add_arguments(&call.arguments, &mut fields);
         self.repetition(&call.repetition, &mut fields);
         if let Child::Loaded(id) = child {
             self.module(id, fields.key("module"));
@@ -106,11 +106,14 @@ impl Writer<'_> {
     }
 
     fn repetition(&self, repetition: &Repetition, fields: &mut Fields) {
-        match repetition {
-            Repetition::Count(expr) => fields.object_if_any("count_expression", &self.expressions.one(expr)),
-            Repetition::ForEach(expr) => fields.object_if_any("for_each_expression", &self.expressions.one(expr)),
-            Repetition::Single | Repetition::Enabled(_) => {}
-        }
+        let (key, expr) = match repetition {
+            Repetition::Count(expr) => ("count_expression", expr),
+            Repetition::ForEach(expr) => ("for_each_expression", expr),
+            Repetition::Single | Repetition::Enabled(_) => return,
+        };
+        let mut text = String::new();
+        self.expressions.write(expr, &mut text);
+        fields.object_if_any(key, &text);
     }
 }
 

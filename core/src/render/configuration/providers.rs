@@ -1,5 +1,6 @@
 //! The `provider_config` of a plan's JSON: each provider configuration that is not inherited from another module.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
@@ -45,18 +46,21 @@ impl<'a> Providers<'a> {
             return;
         }
         let own = self.0.iter().filter(|(_, entry)| entry.origin.is_none());
+        let constraints = RefCell::new(BTreeMap::new());
         write_object(own, fields.key("provider_config"), |entry, out| {
             let mut fields = Fields::open(out);
             fields.text("name", &entry.name);
             fields.text("full_name", &entry.source.to_string());
             fields.text_if_any("alias", entry.block.and_then(|(alias, _)| alias).unwrap_or_default());
             if entry.has_constraint {
-                fields.text_if_any("version_constraint", &constraint(&entry.node.module, &entry.source));
+                let mut known = constraints.borrow_mut();
+                let of_module = known.entry(&entry.node.path).or_insert_with(|| constraints_of(&entry.node.module));
+                fields.text_if_any("version_constraint", of_module.get(&entry.source).map_or("", String::as_str));
             }
             fields.text_if_any("module_address", &entry.node.path.to_string());
             if let Some((_, body)) = entry.block {
                 let schema = registry.find(&entry.source).map(|provider| provider.config_schema());
-                fields.object_if_any("expressions", &expressions.of_body(body, schema.as_ref().map(|own| &own.block)));
+                expressions.add_body(body, schema.as_ref().map(|own| &own.block), &mut fields);
             }
             fields.close();
         });
@@ -115,15 +119,21 @@ fn key(module: &ModulePath, name: impl Display) -> String {
     if module.is_root() { name.to_string() } else { format!("{module}:{name}") }
 }
 
-/// All that `module` asks of a provider's version: each clause once, in full, and the lowest version first.
-fn constraint(module: &Module, source: &ProviderSource) -> String {
-    let required = module.required_providers.values().filter(|own| own.source == *source).map(|own| &own.requirement);
-    let blocks = module.providers.iter().filter(|(name, _)| module.provider_source(&name.local_name) == *source);
-    let requirements = required.chain(blocks.map(|(_, block)| &block.version)).flatten();
-    let mut clauses: Vec<_> = requirements.flat_map(|own| own.text.split(',')).map(clause).collect();
-    clauses.sort();
-    clauses.dedup();
-    clauses.into_iter().map(|(_, text)| text).collect::<Vec<_>>().join(", ")
+/// All that `module` asks of each provider's version: each clause once, in full, and the lowest version first.
+fn constraints_of(module: &Module) -> BTreeMap<ProviderSource, String> {
+    let required = module.required_providers.values().map(|own| (own.source.clone(), &own.requirement));
+    let blocks =
+        module.providers.iter().map(|(name, block)| (module.provider_source(&name.local_name), &block.version));
+    let mut by_source: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for (source, requirement) in required.chain(blocks) {
+        by_source.entry(source).or_default().extend(requirement.iter().flat_map(|own| own.text.split(',')).map(clause));
+    }
+    let joined = |(source, mut clauses): (_, Vec<(_, String)>)| {
+        clauses.sort();
+        clauses.dedup();
+        (source, clauses.into_iter().map(|(_, text)| text).collect::<Vec<_>>().join(", "))
+    };
+    by_source.into_iter().map(joined).collect()
 }
 
 /// Where it sorts, and its text.
