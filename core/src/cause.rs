@@ -5,6 +5,8 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
+
 use crate::source::{FileId, Span};
 use crate::value::CauseId;
 
@@ -13,6 +15,8 @@ pub struct Causes {
     /// Each with the first of its ids.
     causes: RefCell<Vec<(CauseId, Cause)>>,
     next: Cell<u32>,
+    /// The origin of each hop that [`Causes::root`] has passed, so that no chain is followed twice.
+    roots: RefCell<FxHashMap<u32, CauseId>>,
     /// The file that [`Origin::State`] means.
     pub state_file: Cell<Option<FileId>>,
 }
@@ -84,10 +88,19 @@ impl Causes {
     }
 
     pub fn root(&self, id: CauseId) -> Option<(Origin, Option<Span>)> {
-        match self.history(id).last()?.1 {
-            Cause::Origin { kind, span } => Some((kind, span)),
-            Cause::Hop { .. } => None,
-        }
+        let (mut roots, mut passed, mut at) = (self.roots.borrow_mut(), Vec::new(), id);
+        let found = loop {
+            match self.get(at) {
+                Some((_, Cause::Hop { from, .. })) => {
+                    passed.push(at.0);
+                    at = roots.get(&at.0).copied().unwrap_or(from);
+                }
+                Some((_, Cause::Origin { kind, span })) => break Some((kind, span)),
+                None => break None,
+            }
+        };
+        roots.extend(passed.into_iter().map(|hop| (hop, at)));
+        found
     }
 
     fn get(&self, id: CauseId) -> Option<(CauseId, Cause)> {

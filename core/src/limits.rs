@@ -49,6 +49,8 @@ pub mod cost {
     pub const CONVERTING: usize = 2;
     /// For each node of a value that becomes a set.
     pub const SORTING: usize = 10;
+    /// For each node of a value that a function hashes, compares with others or writes out.
+    pub const VISITING: usize = 6;
     /// Holding a misspelt name against one that exists.
     pub const SUGGESTING: usize = 12;
     /// One object to import, or the error for having nowhere to put it.

@@ -37,6 +37,11 @@ pub fn read<'a>(files: &'a Files, path: &str) -> Result<&'a Bytes, String> {
     })
 }
 
+/// In bytes, and 0 where there is no file.
+pub fn size(files: &Files, path: &str) -> usize {
+    files.get(&locate(path)).map_or(0, |content| content.len())
+}
+
 pub fn write(files: &mut Files, path: &str, content: &[u8]) -> Result<(), Obstacle> {
     let key = locate(path);
     if let Some(file) = key.match_indices('/').map(|(at, _)| &key[..at]).find(|folder| files.contains_key(*folder)) {

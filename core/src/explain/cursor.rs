@@ -1,9 +1,10 @@
 //! Finds the block that the cursor is in, so that the page can light up its entries in the plan.
 
+use crate::config::declarations;
 use crate::graph::Kind;
 use crate::plan::Planner;
 use crate::source::{Files, Sources, Span};
-use crate::syntax::{Block, Shape, parse_file};
+use crate::syntax::{Block, parse_file};
 
 /// The name of each resource, module call and root output whose block has the UTF-16 `offset` of the file at `path`.
 /// A module that is called several times gives several.
@@ -32,18 +33,8 @@ pub fn block_at(planner: &Planner, path: &str, offset: u32) -> Option<Vec<String
 /// Whether `text`, which starts with a block's header, goes on past the line of its closing brace.
 fn has_ended(text: &[u8]) -> bool {
     let source = Sources::new(&Files::new()).add("", text.into());
-    let labels: [&[&str]; 2] = [&["type", "name"], &["name"]];
-    let blocks = [
-        ("resource", labels[0]),
-        ("data", labels[0]),
-        ("ephemeral", labels[0]),
-        ("module", labels[1]),
-        ("output", labels[1]),
-    ];
-    let content =
-        parse_file(&source).0.partial_content(Shape { blocks: &blocks, ..Shape::default() }, &mut Vec::new()).0;
     let is_behind = |block: &Block| {
         !block.body.is_damaged() && text.get(block.span.end as usize..).is_some_and(|rest| rest.contains(&b'\n'))
     };
-    content.blocks.first().is_some_and(is_behind)
+    declarations(&parse_file(&source).0).first().is_some_and(is_behind)
 }

@@ -5,7 +5,7 @@ use super::words::keyword;
 use crate::address::{InstanceKey, ModuleInstance, ResourceInstance};
 use crate::config::Repetition;
 use crate::graph::{Kind, NodeId};
-use crate::plan::{Action, Change, PlanMode, removed_block};
+use crate::plan::{Action, Change, PlanMode};
 use crate::source::Span;
 
 impl<'p> Tracer<'p> {
@@ -50,7 +50,7 @@ impl<'p> Tracer<'p> {
 
     /// The place and the reason, for an object whose block is gone.
     fn undeclared(&self, address: &ResourceInstance) -> (Option<Span>, String, End) {
-        let removed = removed_block(self.config, &address.config_resource());
+        let removed = self.planner.removed_block(&address.config_resource());
         let missing = self.missing_module(&address.module).filter(|(_, _, call)| call.is_none());
         match (removed, self.planner.moves.origins.get(address), missing) {
             (Some(removed), ..) if removed.destroy => {

@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
+
 use super::trace::{Spot, Tracer};
 use crate::address::{InstanceKey, Reference, Subject};
 use crate::config::Repetition;
@@ -9,7 +11,7 @@ use crate::eval::{Name, Scope, each_name};
 use crate::graph::{Kind, NodeId};
 use crate::plan::path_step;
 use crate::source::Span;
-use crate::syntax::{Access, Expr, ExprKind, Step, StepKind, TemplatePart, Traversal};
+use crate::syntax::{Access, Expr, ExprKind, Step, StepKind, Traversal};
 use crate::value::{Path, PathStep, Value};
 use crate::walk::{At, Each, FrameId, Walk};
 
@@ -239,14 +241,13 @@ impl Site {
     }
 
     pub fn mentions<'e>(&self, walk: &Walk, expr: &'e Expr) -> Vec<Mention<'e>> {
-        let mut accesses = Vec::new();
+        let mut accesses = FxHashMap::default();
         collect_accesses(expr, &mut accesses);
         let mut found = Vec::new();
         each_name(expr, &mut |name| {
             let Name::Reference(traversal) = name else { return };
             let Ok(reference) = Reference::parse(traversal) else { return };
-            let around = accesses.iter().find(|(source, ..)| source.start == traversal.root.span.start);
-            let (span, further) = around.map_or((traversal.span(), &[][..]), |&(_, whole, steps)| (whole, steps));
+            let (span, further) = accesses.get(&traversal.root.span.start).copied().unwrap_or((traversal.span(), &[]));
             let further = further.iter().map(|access| match access {
                 Access::Step(step) => path_step(step),
                 Access::Index(key, span) => {
@@ -280,34 +281,12 @@ pub(super) fn name_of(step: &PathStep) -> Option<&str> {
     }
 }
 
-/// Each reference that has further steps: its span, the span with those steps, and the steps.
-fn collect_accesses<'e>(expr: &'e Expr, found: &mut Vec<(Span, Span, &'e [Access])>) {
-    let of_for = |each: &'e crate::syntax::For| {
-        [&each.collection, &each.value].into_iter().chain(&each.key).chain(&each.condition)
-    };
-    let inner: Vec<&Expr> = match &expr.kind {
-        ExprKind::Literal(_) | ExprKind::Reference(_) | ExprKind::Broken => return,
-        ExprKind::Access(source, steps) => {
-            found.extend(matches!(source.kind, ExprKind::Reference(_)).then_some((source.span, expr.span, &steps[..])));
-            let keys = steps.iter().filter_map(|step| if let Access::Index(key, _) = step { Some(key) } else { None });
-            keys.chain([&**source]).collect()
-        }
-        ExprKind::Parentheses(inner) | ExprKind::Interpolation(inner) | ExprKind::Unary(_, inner) => vec![inner],
-        ExprKind::Binary(first, rest) => rest.iter().map(|(_, operand)| operand).chain([&**first]).collect(),
-        ExprKind::Conditional(choice) => vec![&choice.condition, &choice.if_true, &choice.if_false],
-        ExprKind::Call(call) => call.arguments.iter().collect(),
-        ExprKind::Tuple(items) => items.iter().collect(),
-        ExprKind::Object(items) => items.iter().flat_map(|item| [&item.key, &item.value]).collect(),
-        ExprKind::For(each) => of_for(each).collect(),
-        ExprKind::Template(parts) => {
-            let of_part = |part: &'e TemplatePart| match part {
-                TemplatePart::Text(_) => Vec::new(),
-                TemplatePart::Value(value) => vec![value],
-                TemplatePart::For(each, _) => of_for(each).collect(),
-            };
-            parts.iter().flat_map(of_part).collect()
-        }
-        ExprKind::JsonString(string) => string.template.iter().collect(),
-    };
-    inner.into_iter().for_each(|inner| collect_accesses(inner, found));
+/// Each reference that has further steps, by its start: the span with those steps, and the steps.
+fn collect_accesses<'e>(expr: &'e Expr, found: &mut FxHashMap<u32, (Span, &'e [Access])>) {
+    if let ExprKind::Access(source, steps) = &expr.kind
+        && matches!(source.kind, ExprKind::Reference(_))
+    {
+        found.insert(source.span.start, (expr.span, steps));
+    }
+    expr.parts().into_iter().for_each(|inner| collect_accesses(inner, found));
 }

@@ -6,14 +6,14 @@ use super::declare::Accepts;
 use super::support::needs;
 use super::{CallError, Function, Host, Result};
 use crate::limits::cost;
-use crate::value::{Marks, Type, Value};
+use crate::value::{Marks, Number, Type, Value};
 
 impl Function {
     /// The caller has checked the count and converted each argument to its parameter's type.
     pub fn call(&self, mut arguments: Vec<Value>, host: &mut dyn Host) -> Result<Value> {
         let (mut untyped, mut unknown, mut secret) = (false, false, false);
         let mut marks = Marks::default();
-        let mut work = 0;
+        let mut work = if self.traits.instant { 1 } else { cost::CALL };
         for (position, argument) in arguments.iter_mut().enumerate() {
             let parameter = self.declared.get(position).or(self.declared.last());
             let accepts = parameter.map_or(Accepts::NONE, |parameter| parameter.accepts);
@@ -35,12 +35,14 @@ impl Function {
                 marks.add(&argument.deep_marks());
                 *argument = argument.unmarked_deep();
             }
-            if unmark || !(self.traits.shallow || self.traits.instant) {
-                work += cost_of(argument);
+            if self.traits.thorough {
+                host.charge(cost_of_visiting(argument))?;
+            } else if unmark || !(self.traits.shallow || self.traits.instant) {
+                work = work.saturating_add(cost_of(argument));
             }
             secret |= summary.has_marks;
         }
-        host.charge(work + if self.traits.instant { 1 } else { cost::CALL })?;
+        host.charge(work)?;
 
         let result = if untyped {
             Ok(Value::unknown(Type::Dynamic))
@@ -78,6 +80,14 @@ fn cost_of(value: &Value) -> usize {
         (_, Some(number)) => number.cost(),
         _ => value.summary().nodes as usize,
     }
+}
+
+/// A number is hashed and compared by its digits, so one with a fraction costs as much as printing it.
+fn cost_of_visiting(value: &Value) -> usize {
+    fn of_numbers(value: &Value) -> usize {
+        value.as_number().map_or_else(|| value.children().iter().map(of_numbers).sum(), Number::cost)
+    }
+    value.summary().nodes as usize * cost::VISITING + of_numbers(value)
 }
 
 /// Messages put double quotes around text from an argument, and around nothing else.

@@ -72,7 +72,7 @@ crate::functions! {
     fn toset(
         /// A list, set or tuple.
         value: &Value [null, untyped, marked],
-    ) -> Value [nullable] as set_target {
+    ) -> Value [thorough, nullable] as set_target {
         converted(value, &Type::set(Type::Dynamic), 0)
     }
 

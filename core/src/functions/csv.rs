@@ -2,6 +2,7 @@
 
 use super::Result;
 use super::support::{check_nodes, failure, shown, whole};
+use crate::limits::cost;
 use crate::value::{Type, Value};
 
 crate::functions! {
@@ -18,7 +19,7 @@ crate::functions! {
     ///   },
     /// ])
     /// ```
-    fn csvdecode(
+    fn csvdecode[host](
         /// A header line, then rows with as many fields.
         text: &str,
     ) -> Value {
@@ -41,6 +42,7 @@ crate::functions! {
             }
             rows.push(Value::object_of(keys.clone(), order.iter().map(|&at| Value::string(&fields[at])).collect()));
             check_nodes(rows.len() * (1 + header.len()))?;
+            host.charge((1 + header.len()) * cost::CONVERTING)?;
         }
         Ok(Value::list(Type::object_of(keys, vec![Type::String; order.len()]), rows))
     }

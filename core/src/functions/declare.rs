@@ -95,6 +95,8 @@ pub struct Traits {
     pub shallow: bool,
     /// The work does not grow with the arguments.
     pub instant: bool,
+    /// Every node of the arguments is hashed, sorted or written out, which costs several times as much as passing it.
+    pub thorough: bool,
 }
 
 impl Accepts {
@@ -102,7 +104,7 @@ impl Accepts {
 }
 
 impl Traits {
-    pub const NONE: Traits = Traits { nullable: false, impure: false, shallow: false, instant: false };
+    pub const NONE: Traits = Traits { nullable: false, impure: false, shallow: false, instant: false, thorough: false };
 }
 
 /// `&str`, `&Number`, `i64`, `bool`, `&Value`, or `&[Value]` for all remaining arguments.

@@ -1,7 +1,5 @@
 //! Base64, hexadecimal, gzip, character sets and URL escapes.
 
-use std::fmt::Write;
-
 use base64::Engine;
 use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
 use miniz_oxide::inflate::TINFLStatus;
@@ -124,7 +122,10 @@ crate::functions! {
             match byte {
                 b' ' => out.push('+'),
                 _ if byte.is_ascii_alphanumeric() || b"-_.~".contains(&byte) => out.push(byte.into()),
-                _ => drop(write!(out, "%{byte:02X}")),
+                _ => {
+                    let digit = |half: u8| char::from(b"0123456789ABCDEF"[usize::from(half)]);
+                    out.extend(['%', digit(byte >> 4), digit(byte & 15)]);
+                }
             }
         }
         Ok(out)

@@ -166,6 +166,9 @@ crate::functions! {
     }
 }
 
+/// Working out the path of one file that `fileset` looks at.
+const FILE_STEPS: usize = 20;
+
 /// The file at `path`. `blame` makes the error if there is none.
 pub fn read(path: &str, host: &mut dyn Host, blame: fn(String) -> CallError) -> Result<Rc<Source>> {
     let missing = || blame(format!("there is no file {}; only files of the workspace can be read", shown(path)));
@@ -242,6 +245,7 @@ fn matching_paths(folder: &str, pattern: &str, host: &mut dyn Host) -> Result<Ve
     let plain = &whole[..whole.find(['*', '?', '[', '{', '\\']).unwrap_or(whole.len())];
     let searched = in_workspace(&plain[..plain.rfind('/').unwrap_or(0)]);
     let candidates = host.sources().under(searched.unwrap_or("."));
+    host.charge(candidates.len() * FILE_STEPS)?;
     let regex = Regex::get(&glob::to_pattern(&whole).ok_or_else(malformed)?, host)?.map_err(|_| malformed())?;
     let mut paths = Vec::new();
     for name in candidates {

@@ -53,7 +53,7 @@ crate::functions! {
             return Ok(Value::list(Type::String, vec![Value::string(fill(layout, values, host)?)]));
         }
         let Some(rounds) = count_rounds(values)? else { return Ok(Value::unknown(Type::list(Type::String))) };
-        host.charge(rounds.saturating_mul(1 + layout.len() / 32 + values.len()))?;
+        host.charge(rounds.saturating_mul(4 + layout.len() / 32 + values.len()))?;
         let mut columns: Vec<_> = values.iter().map(|value| value.as_sequence().map(|it| it.items().iter())).collect();
         let (mut lines, mut bytes) = (Vec::with_capacity(rounds), 0);
         for round in 0..rounds {

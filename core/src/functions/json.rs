@@ -3,10 +3,12 @@
 //! The reader is our own because the rules are Go's and cty's: a lone surrogate is replaced, a repeated key
 //! must keep its type, and numbers keep every digit.
 
-use std::collections::BTreeMap;
+use std::borrow::Cow;
+use std::rc::Rc;
 
 use super::support::{check_depth, check_nodes, check_printable, failure, invalid, shown, string_type};
 use super::{CallError, Result};
+use crate::limits::cost;
 use crate::value::{Number, Type, Value, json, normalize};
 
 crate::functions! {
@@ -19,7 +21,7 @@ crate::functions! {
     fn jsonencode(
         /// Any value. Lists, sets and tuples become arrays.
         value: &Value [null, unknown, untyped],
-    ) -> Value as string_type {
+    ) -> Value [thorough] as string_type {
         if value.is_wholly_known() {
             return encode(value).map(Value::string);
         }
@@ -39,12 +41,14 @@ crate::functions! {
     /// > jsondecode("{\"ports\": [80, 443]}").ports[1]
     /// 443
     /// ```
-    fn jsondecode(
+    fn jsondecode[host](
         /// One JSON value.
         text: &str,
     ) -> Value [nullable] as decoded_type {
-        let mut reader = Reader { text, rest: text, nodes: 0 };
-        let value = reader.value(0)?;
+        let mut reader = Reader { text, rest: text, nodes: 0, keys: 0 };
+        let value = reader.value(0);
+        host.charge(reader.nodes * cost::CONVERTING + reader.keys * cost::SORTING)?;
+        let value = value?;
         // Go's decoder takes a closing bracket for the end of its input.
         if reader.peek().is_some_and(|next| next != b']' && next != b'}') {
             return Err(reader.expected("nothing more"));
@@ -80,9 +84,10 @@ struct Reader<'a> {
     text: &'a str,
     rest: &'a str,
     nodes: usize,
+    keys: usize,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
     fn value(&mut self, depth: usize) -> Result<Value> {
         self.nodes += 1;
         check_nodes(self.nodes)?;
@@ -101,17 +106,18 @@ impl Reader<'_> {
     }
 
     fn object(&mut self, depth: usize) -> Result<Value> {
-        let mut entries: BTreeMap<String, Value> = BTreeMap::new();
+        let mut entries: Vec<(Rc<str>, Value)> = Vec::new();
         while self.has_more("}", entries.is_empty())? {
-            let key = normalize(&self.string()?).into_owned();
+            let key = normalize(&self.string()?).as_ref().into();
+            self.keys += 1;
             if !self.eat(":") {
                 return Err(self.expected("`:`"));
             }
-            let value = self.value(depth + 1)?;
-            if entries.get(&key).is_some_and(|earlier| earlier.ty() != value.ty()) {
-                return Err(failure(format!("the key {} occurs twice, with values of different types", shown(&key))));
-            }
-            entries.insert(key, value);
+            entries.push((key, self.value(depth + 1)?));
+        }
+        entries.sort_by(|a, b| a.0.cmp(&b.0));
+        if let Some(pair) = entries.windows(2).find(|pair| pair[0].0 == pair[1].0 && pair[0].1.ty() != pair[1].1.ty()) {
+            return Err(failure(format!("the key {} occurs twice, with values of different types", shown(&pair[0].0))));
         }
         Ok(Value::object(entries))
     }
@@ -152,20 +158,25 @@ impl Reader<'_> {
         Some(number)
     }
 
-    fn string(&mut self) -> Result<String> {
+    fn string(&mut self) -> Result<Cow<'a, str>> {
         if !self.eat("\"") {
             return Err(self.expected("a key in double quotes"));
         }
         let mut out = String::new();
         loop {
             let plain = self.rest.bytes().take_while(|&byte| byte != b'"' && byte != b'\\' && byte >= b' ').count();
-            out.push_str(&self.rest[..plain]);
-            self.rest = &self.rest[plain..];
+            let (text, rest) = self.rest.split_at(plain);
+            if let Some(rest) = rest.strip_prefix('"').filter(|_| out.is_empty()) {
+                self.rest = rest;
+                return Ok(text.into());
+            }
+            out.push_str(text);
+            self.rest = rest;
             let units: Vec<u16> = std::iter::from_fn(|| self.escape()).collect();
             out.push_str(&String::from_utf16_lossy(&units));
             if let Some(rest) = self.rest.strip_prefix('"') {
                 self.rest = rest;
-                return Ok(out);
+                return Ok(out.into());
             }
             if plain == 0 && units.is_empty() {
                 return Err(self.expected("a closing quote or a valid escape"));

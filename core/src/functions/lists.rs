@@ -84,7 +84,7 @@ crate::functions! {
     fn distinct(
         /// The list to clean.
         list: &Value as any_list(),
-    ) -> Value as first_type {
+    ) -> Value [thorough] as first_type {
         let mut seen = Members::default();
         Ok(filtered(list, |item| seen.insert(item)))
     }
@@ -153,7 +153,7 @@ crate::functions! {
     fn sort(
         /// The strings to sort, with no null among them.
         list: &Value [unknown] as string_list(),
-    ) -> Value as strings_type {
+    ) -> Value [thorough] as strings_type {
         if !list.is_wholly_known() {
             let bounds = list.bounds();
             let unknown = Value::unknown(string_list());

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::support::{check_total, element_type, failure, invalid, needs, shown, string_list, text};
 use super::{CallError, Result};
+use crate::limits::cost;
 use crate::value::{Mapping, Marks, Type, Value, convert};
 
 crate::functions! {
@@ -17,10 +18,11 @@ crate::functions! {
     ///   "web",
     /// ]
     /// ```
-    fn keys(
+    fn keys[host](
         /// A map or object.
         map: &Value [unknown, marked],
     ) -> Value [shallow] {
+        host.charge(map.children().len())?;
         let strings = |keys: &[Rc<str>]| keys.iter().cloned().map(Value::shared_string).collect();
         let keys = match (map.as_mapping(), map.as_unknown().map(|unknown| &unknown.ty)) {
             (Some(known), _) if known.is_map() => Value::list(Type::String, strings(known.keys())),
@@ -82,13 +84,15 @@ crate::functions! {
     ///   "team" = "web"
     /// }
     /// ```
-    fn merge(
+    fn merge[host](
         /// Maps or objects. A null is skipped. To merge a list of them, put `...` after it.
         maps: &[Value] [null, untyped, marked],
     ) -> Value [shallow] as merged_type {
         check_total(maps)?;
         check_mergeable(maps)?;
-        let mut entries = Vec::with_capacity(maps.iter().map(|map| map.children().len()).sum());
+        let total = maps.iter().map(|map| map.children().len()).sum();
+        host.charge(total * cost::CONVERTING)?;
+        let mut entries = Vec::with_capacity(total);
         let mut marks = Marks::default();
         for map in maps.iter().filter(|map| !map.is_null()) {
             let unfit = || failure(needs("a map or object", map));
@@ -119,7 +123,7 @@ crate::functions! {
     fn transpose(
         /// A map of lists of strings, with no nulls.
         map: &Value as Type::map(string_list()),
-    ) -> Value as transposed_type {
+    ) -> Value [thorough] as transposed_type {
         if !map.is_wholly_known() {
             return Ok(Value::unknown(Type::map(string_list())));
         }
@@ -143,12 +147,13 @@ crate::functions! {
     ///   "web" = 80
     /// }
     /// ```
-    fn zipmap(
+    fn zipmap[host](
         /// The keys.
         keys: &Value [marked] as string_list(),
         /// A list or tuple of the same length.
         values: &Value [marked],
     ) -> Value [shallow] as zipped_type {
+        host.charge(keys.summary().nodes as usize * (cost::ALLOCATION + cost::SORTING))?;
         let ty = zipped_type(&[keys.clone(), values.clone()])?;
         if !keys.is_wholly_known() {
             return Ok(keys.unknown_as(ty).marked(keys.marks()).marked(values.marks()));

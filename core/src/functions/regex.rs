@@ -62,6 +62,7 @@ crate::functions! {
         while advance(&mut search, host)? {
             matches.push(regex.value(&search, text));
             check_nodes(matches.len() * (1 + regex.names.len()))?;
+            host.charge(2 * (1 + regex.names.len()))?;
         }
         Ok(Value::list(ty, matches))
     }
@@ -88,8 +89,8 @@ pub fn replace_matches(text: &str, pattern: &str, replacement: &str, host: &mut 
 pub struct Regex {
     matcher: Matcher,
     names: Vec<String>,
-    /// How many characters had their other cases looked up.
-    folded: usize,
+    /// The steps that compiling it takes, besides those for its text.
+    cost: usize,
 }
 
 impl Regex {
@@ -97,9 +98,9 @@ impl Regex {
     pub fn get(pattern: &str, host: &mut dyn Host) -> Result<Result<Rc<Regex>, String>> {
         let regex = Regex::cached(pattern)?;
         // The charge is the same whether or not an earlier run left the pattern in the cache, which holds no invalid one.
-        let (states, folded) = regex.as_ref().map_or((0, 0), |regex| (regex.matcher.size(), regex.folded));
+        let (states, cost) = regex.as_ref().map_or((0, 0), |regex| (regex.matcher.size(), regex.cost));
         let is_compiled = regex.is_ok() && host.has_used(pattern);
-        let compiling = if is_compiled { 0 } else { 200 + 8 * (pattern.len() + states) + folded / 16 };
+        let compiling = if is_compiled { 0 } else { 200 + 8 * pattern.len() + cost };
         host.charge(compiling + states / STEPS_PER_CHARGE)?;
         Ok(regex)
     }
@@ -133,11 +134,11 @@ impl Regex {
             return Err(TooCostly.into());
         }
         match pattern::parse(pattern) {
-            Ok(parsed) => Ok(Ok(Rc::new(Regex {
-                matcher: Matcher::new(&parsed.tree)?,
-                names: parsed.names,
-                folded: parsed.folded,
-            }))),
+            Ok(parsed) => {
+                let matcher = Matcher::new(&parsed.tree)?;
+                let cost = 12 * matcher.size() + 3_000 * classes + parsed.folded / 16;
+                Ok(Ok(Rc::new(Regex { matcher, names: parsed.names, cost })))
+            }
             Err(PatternError::Invalid(why)) => Ok(Err(format!("the pattern {} is not valid: {why}", shown(pattern)))),
             Err(PatternError::TooLarge) => Err(TooCostly.into()),
             Err(PatternError::TooDeep) => {

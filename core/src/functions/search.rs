@@ -191,7 +191,7 @@ crate::functions! {
         keys: &Value as any_list(),
         /// The keys to keep.
         wanted: &Value as any_list(),
-    ) -> Value as matched_type {
+    ) -> Value [thorough] as matched_type {
         let ty = key_type(keys, wanted)?;
         if values.children().len() != keys.children().len() {
             return Err(failure("there must be as many keys as values"));

@@ -1,7 +1,8 @@
 //! Functions of sets.
 
 use super::support::{Members, check_nodes, check_total, converted, element_type, failure, invalid, list_of, needs};
-use super::{CallError, Result};
+use super::{CallError, Host, Result};
+use crate::limits::cost;
 use crate::value::{Marks, Type, Value, convert, unify};
 
 crate::functions! {
@@ -11,13 +12,13 @@ crate::functions! {
     /// > join(" ", setunion(["b", "a"], ["c", "b"]))
     /// "a b c"
     /// ```
-    fn setunion(
+    fn setunion[host](
         /// A set, or a list to use as one.
         first: &Value as any_set(),
         /// More sets, with elements of a like type.
         others: &[Value] as any_set(),
-    ) -> Value as common_type {
-        let (ty, sets) = unified(first, others)?;
+    ) -> Value [thorough] as common_type {
+        let (ty, sets) = unified(first, others, host)?;
         check_total(&sets)?;
         if !sets.iter().all(Value::is_known) {
             return Ok(Value::unknown(ty));
@@ -34,13 +35,13 @@ crate::functions! {
     ///   "b",
     /// ])
     /// ```
-    fn setintersection(
+    fn setintersection[host](
         /// A set, or a list to use as one.
         first: &Value as any_set(),
         /// More sets, with elements of a like type.
         others: &[Value] as any_set(),
-    ) -> Value as common_type {
-        sift(first, others, true)
+    ) -> Value [thorough] as common_type {
+        sift(first, others, true, host)
     }
 
     /// Gives the elements of `first` that are not in `second`.
@@ -51,13 +52,13 @@ crate::functions! {
     ///   "a",
     /// ])
     /// ```
-    fn setsubtract(
+    fn setsubtract[host](
         /// The set to take from.
         first: &Value as any_set(),
         /// The elements to leave out.
         second: &Value as any_set(),
-    ) -> Value as common_type {
-        sift(first, std::slice::from_ref(second), false)
+    ) -> Value [thorough] as common_type {
+        sift(first, std::slice::from_ref(second), false, host)
     }
 
     /// Gives every way to pick one element from each argument. The result is a list unless one of them is a set.
@@ -66,7 +67,7 @@ crate::functions! {
     /// > join(" ", [for pair in setproduct(["dev", "prod"], [1, 2]) : join("-", pair)])
     /// "dev-1 dev-2 prod-1 prod-2"
     /// ```
-    fn setproduct(
+    fn setproduct[host](
         /// Two or more lists or sets.
         sets: &[Value] [unknown, marked],
     ) -> Value as product_type {
@@ -74,7 +75,7 @@ crate::functions! {
         let mut marks = Marks::default();
         sets.iter().for_each(|set| marks.add(set.marks()));
         let known = sets.iter().all(Value::has_known_length);
-        Ok(if known { product(sets, &ty)? } else { unknown_product(sets, ty) }.marked(&marks))
+        Ok(if known { product(sets, &ty, host)? } else { unknown_product(sets, ty) }.marked(&marks))
     }
 }
 
@@ -90,9 +91,13 @@ fn common_type(sets: &[Value]) -> Result<Type> {
     element.map(Type::set).ok_or_else(mixed_types)
 }
 
-fn unified(first: &Value, others: &[Value]) -> Result<(Type, Vec<Value>)> {
+fn unified(first: &Value, others: &[Value], host: &mut dyn Host) -> Result<(Type, Vec<Value>)> {
     let sets = [std::slice::from_ref(first), others].concat();
     let ty = common_type(&sets)?;
+    // Elements that are collections are sorted by their text.
+    if !ty.members()[0].is_primitive() {
+        sets.iter().try_for_each(|set| host.charge(set.summary().nodes as usize * cost::VISITING))?;
+    }
     let sets = sets.iter().enumerate().map(|(position, set)| converted(set, &ty, position)).collect::<Result<_>>()?;
     Ok((ty, sets))
 }
@@ -112,8 +117,8 @@ fn set_of(ty: &Type, items: Vec<Value>) -> Value {
 }
 
 /// Keeps the elements of `first` whose presence in each other set is as `present` says.
-fn sift(first: &Value, others: &[Value], present: bool) -> Result<Value> {
-    let (ty, sets) = unified(first, others)?;
+fn sift(first: &Value, others: &[Value], present: bool, host: &mut dyn Host) -> Result<Value> {
+    let (ty, sets) = unified(first, others, host)?;
     if !sets.iter().all(Value::is_wholly_known) {
         return Ok(Value::unknown(ty));
     }
@@ -142,7 +147,7 @@ fn product_type(sets: &[Value]) -> Result<Type> {
     Ok(if sets.iter().any(|set| matches!(set.ty(), Type::Set(_))) { Type::set(row) } else { Type::list(row) })
 }
 
-fn product(sets: &[Value], ty: &Type) -> Result<Value> {
+fn product(sets: &[Value], ty: &Type, host: &mut dyn Host) -> Result<Value> {
     let row_type = &ty.members()[0];
     let total = sets.iter().fold(1usize, |total, set| total.saturating_mul(set.children().len()));
     check_nodes(total.saturating_mul(1 + sets.len()))?;
@@ -161,7 +166,9 @@ fn product(sets: &[Value], ty: &Type) -> Result<Value> {
     };
     let rows: Vec<Value> = (0..total).map(row).collect();
     // Sorting a set walks every row, shared parts included.
-    check_nodes(rows.iter().fold(0, |nodes, row| nodes.saturating_add(row.summary().nodes as usize)))?;
+    let nodes = rows.iter().fold(0, |nodes: usize, row| nodes.saturating_add(row.summary().nodes as usize));
+    check_nodes(nodes)?;
+    host.charge(if let Type::Set(_) = ty { nodes * cost::VISITING } else { total * cost::CONVERTING })?;
     if row_type.has_dynamic() && Value::common_type(&rows).is_none() {
         return Err(failure("the elements of each argument must have one type"));
     }

@@ -4,6 +4,7 @@ use super::Result;
 use super::go::unicode;
 use super::regex::replace_matches;
 use super::support::{check_bytes, check_nodes, failure, invalid, string_list};
+use crate::limits::cost;
 use crate::value::{Type, Value};
 
 crate::functions! {
@@ -130,14 +131,16 @@ crate::functions! {
     ///   "16",
     /// ])
     /// ```
-    fn split(
+    fn split[host](
         /// Where to cut. If it is empty, each code point becomes an element.
         separator: &str,
         /// The string to cut.
         text: &str,
     ) -> Vec<String> {
         let parts = || text.split(separator).filter(|part| !(separator.is_empty() && part.is_empty()));
-        check_nodes(parts().count())?;
+        let count = parts().count();
+        check_nodes(count)?;
+        host.charge(count * cost::CONVERTING)?;
         Ok(parts().map(str::to_owned).collect())
     }
 

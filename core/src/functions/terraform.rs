@@ -17,7 +17,7 @@ crate::functions! {
     fn encode_expr(
         /// A value with no unknown parts.
         value: &Value,
-    ) -> String [nullable] {
+    ) -> String [thorough, nullable] {
         check_writable(value)?;
         let mut writer = Writer::default();
         writer.value(value)?;
@@ -37,7 +37,7 @@ crate::functions! {
     fn encode_tfvars(
         /// An object whose attribute names are valid variable names.
         object: &Value,
-    ) -> String [nullable] {
+    ) -> String [thorough, nullable] {
         let mapping = object.as_mapping().filter(|it| !it.is_map()).ok_or_else(|| failure(needs("an object", object)))?;
         if let Some(name) = mapping.keys().iter().find(|name| !is_identifier(name)) {
             return Err(failure(format!("{} is not a valid name for a variable", shown(name))));

@@ -8,6 +8,7 @@ use crate::address::Mode;
 use crate::config::{Config, ResourceBlock};
 use crate::diagnostic::Diagnostic;
 use crate::eval::Decoder;
+use crate::limits::DIAGNOSTICS;
 use crate::provider::{Provider, Registry};
 use crate::schema::{Schema, Trust};
 
@@ -23,7 +24,7 @@ pub struct Binding {
 }
 
 pub(super) fn bind_all(graph: &mut Graph, config: &Config, registry: &dyn Registry, diagnostics: &mut Vec<Diagnostic>) {
-    let mut advised = BTreeSet::new();
+    let (mut advised, mut unknown_types) = (BTreeSet::new(), 0);
     for id in graph.resources().collect::<Vec<_>>() {
         let block = graph.block(config, id);
         let provider = registry.find(&block.source);
@@ -33,7 +34,8 @@ pub(super) fn bind_all(graph: &mut Graph, config: &Config, registry: &dyn Regist
             find_provider(graph, config, graph.nodes[id].module, &block.source, block.provider.name.alias.as_ref());
         match (&provider, &schema) {
             (Some(provider), None) => {
-                diagnostics.push(unknown_type(&**provider, block));
+                unknown_types += 1;
+                diagnostics.push(unknown_type(&**provider, block, unknown_types <= DIAGNOSTICS));
                 graph.nodes[id].broken = true;
             }
             (None, _) if advised.insert(&block.source) => diagnostics.push(no_mock(block)),
@@ -55,7 +57,8 @@ pub(super) fn bind_all(graph: &mut Graph, config: &Config, registry: &dyn Regist
     }
 }
 
-fn unknown_type(provider: &dyn Provider, block: &ResourceBlock) -> Diagnostic {
+/// Finding a near name is costly, so an error that will not be shown goes without.
+fn unknown_type(provider: &dyn Provider, block: &ResourceBlock, suggests: bool) -> Diagnostic {
     let (mode, name) = (block.address.mode, &*block.address.type_name);
     let (summary, noun) = match mode {
         Mode::Managed => ("Invalid resource type", "resource type"),
@@ -67,6 +70,7 @@ fn unknown_type(provider: &dyn Provider, block: &ResourceBlock) -> Diagnostic {
     match [Mode::Managed, Mode::Data, Mode::Ephemeral].into_iter().find(|other| provider.schema(*other, name).is_some())
     {
         Some(other) => error.hint(format!("Declare it with `{}` in place of `{}`.", other.keyword(), mode.keyword())),
+        None if !suggests => error,
         None => {
             let unquoted = crate::source::Span {
                 start: block.type_span.start + 1,

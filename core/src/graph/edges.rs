@@ -7,10 +7,29 @@ use crate::eval::{Name, each_name, each_name_in_body};
 use crate::source::Span;
 use crate::syntax::{Expr, Traversal};
 
-pub(super) fn of(graph: &Graph, config: &Config, id: NodeId) -> Vec<Edge> {
+/// Each variable with the position of its argument in the call, and each check with that of its data source. Sorted.
+pub(super) fn parts_elsewhere(graph: &Graph, config: &Config) -> Vec<(NodeId, usize)> {
+    let mut parts = Vec::new();
+    for (id, own) in config.modules.iter().enumerate() {
+        let arguments =
+            own.parent.iter().flat_map(|&(parent, call)| &config.modules[parent].module.calls[call].arguments);
+        for (at, given) in arguments.enumerate() {
+            let variable = own.module.variables.get_index_of(&given.name.name);
+            parts.extend(variable.map(|index| (graph.node(id, Kind::Variable, index), at)));
+        }
+        for (at, resource) in own.module.resources.values().enumerate() {
+            parts.extend(resource.check.map(|index| (graph.node(id, Kind::Check, index), at)));
+        }
+    }
+    parts.sort_unstable();
+    parts
+}
+
+pub(super) fn of(graph: &Graph, config: &Config, parts: &[(NodeId, usize)], id: NodeId) -> Vec<Edge> {
     let node = &graph.nodes[id];
     let mut finder = Finder { graph, config, module: node.module, edges: Vec::new() };
-    finder.declaration(id);
+    let own = parts[parts.partition_point(|(node, _)| *node < id)..].iter().take_while(|(node, _)| *node == id);
+    finder.declaration(id, own.map(|(_, at)| *at));
     finder.edges.extend(graph.call_of(config, node.module).map(|to| Edge::new(to, Link::Containment, None)));
     // A block that refers to itself gets an error of its own, where it is one at all.
     finder.edges.retain(|edge| edge.to != id);
@@ -60,7 +79,7 @@ struct Finder<'a> {
 }
 
 impl Finder<'_> {
-    fn declaration(&mut self, id: NodeId) {
+    fn declaration(&mut self, id: NodeId, parts: impl Iterator<Item = usize>) {
         let (graph, config) = (self.graph, self.config);
         let (own, index) = (&config.modules[self.module], graph.nodes[id].index);
         let module = &own.module;
@@ -70,10 +89,8 @@ impl Finder<'_> {
                 self.conditions(&variable.validations);
                 if let Some((parent, call)) = own.parent {
                     self.module = parent;
-                    let arguments = config.modules[parent].module.calls[call].arguments.iter();
-                    arguments
-                        .filter(|given| given.name.name == variable.name.name)
-                        .for_each(|given| self.expression(&given.value));
+                    let arguments = &config.modules[parent].module.calls[call].arguments;
+                    parts.for_each(|at| self.expression(&arguments[at].value));
                 }
             }
             Kind::Local => self.expression(&module.locals[index].attribute.value),
@@ -99,13 +116,11 @@ impl Finder<'_> {
             }
             Kind::Check => {
                 self.conditions(&module.checks[index].asserts);
-                for (at, resource) in
-                    module.resources.values().enumerate().filter(|(_, resource)| resource.check == Some(index))
-                {
+                for at in parts {
                     self.edges.push(Edge::new(
                         graph.node(self.module, Kind::Resource, at),
                         Link::Reference,
-                        Some(resource.header),
+                        Some(module.resources[at].header),
                     ));
                 }
             }

@@ -40,6 +40,7 @@ pub struct Graph {
     /// Where each kind of node starts, for each module.
     starts: Vec<[NodeId; KINDS.len() + 1]>,
     bindings: FxHashMap<NodeId, Binding>,
+    provider_names: providers::ProviderNames,
     upstream: OnceCell<upstream::Upstream>,
 }
 
@@ -105,15 +106,17 @@ impl Graph {
             preset_providers: FxHashMap::default(),
             starts: Vec::new(),
             bindings: FxHashMap::default(),
+            provider_names: providers::ProviderNames::of(config),
             upstream: OnceCell::new(),
         };
         for id in 0..config.modules.len() {
             graph.add_module(config, id);
         }
-        providers::check_passed(config, diagnostics);
+        providers::check_passed(&graph.provider_names, config, diagnostics);
         binding::bind_all(&mut graph, config, registry, diagnostics);
+        let parts = edges::parts_elsewhere(&graph, config);
         for id in 0..graph.nodes.len() {
-            graph.nodes[id].needs = edges::of(&graph, config, id);
+            graph.nodes[id].needs = edges::of(&graph, config, &parts, id);
         }
         cycles::sort(&mut graph, sources, config, diagnostics);
         graph

@@ -1,5 +1,6 @@
 //! Which `provider` block a name means: a module's own, one passed to it, or one that it inherits.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::{Graph, Kind, NodeId};
@@ -18,6 +19,39 @@ pub struct ProviderConfig {
     pub passed_key: Option<(ModuleId, Rc<Expr>)>,
 }
 
+/// Every provider configuration that a module has a name for, by source and alias.
+#[derive(Default)]
+pub(super) struct ProviderNames(BTreeMap<(ModuleId, Option<Rc<str>>, ProviderSource), Named>);
+
+/// Positions among the module's `provider` blocks, and in the `providers` of its call. Of several, the first.
+#[derive(Clone, Copy, Default)]
+struct Named {
+    block: Option<usize>,
+    passed: Option<usize>,
+}
+
+impl ProviderNames {
+    pub fn of(config: &Config) -> ProviderNames {
+        let mut names = ProviderNames::default();
+        for (id, own) in config.modules.iter().enumerate() {
+            let key = |name: &ProviderName| (id, name.alias.clone(), own.module.provider_source(&name.local_name));
+            for (at, name) in own.module.providers.keys().enumerate() {
+                names.0.entry(key(name)).or_default().block.get_or_insert(at);
+            }
+            let passed =
+                own.parent.iter().flat_map(|&(parent, call)| &config.modules[parent].module.calls[call].providers);
+            for (at, (name, _)) in passed.enumerate() {
+                names.0.entry(key(name)).or_default().passed.get_or_insert(at);
+            }
+        }
+        names
+    }
+
+    fn get(&self, module: ModuleId, source: &ProviderSource, alias: Option<&Rc<str>>) -> Named {
+        self.0.get(&(module, alias.cloned(), source.clone())).copied().unwrap_or_default()
+    }
+}
+
 /// Only a configuration with no alias is inherited.
 pub fn find_provider(
     graph: &Graph,
@@ -30,12 +64,9 @@ pub fn find_provider(
     let mut passed_key = None;
     loop {
         let own = &config.modules[module];
-        let is_named =
-            |name: &ProviderName| name.alias == alias && own.module.provider_source(&name.local_name) == *source;
-        let block = own.module.providers.keys().position(is_named);
-        let passed = own.parent.and_then(|(parent, call)| {
-            config.modules[parent].module.calls[call].providers.iter().find(|(name, _)| is_named(name))
-        });
+        let Named { block, passed } = graph.provider_names.get(module, source, alias.as_ref());
+        let passed =
+            own.parent.zip(passed).map(|((parent, call), at)| &config.modules[parent].module.calls[call].providers[at]);
         // An empty block in a child module only declares a name for the caller to fill.
         let is_empty = |at: usize| {
             own.module.providers[at].body.attribute_names().is_empty()
@@ -74,13 +105,10 @@ pub fn split_function(name: &str) -> Option<(ProviderName, &str)> {
 }
 
 /// What a call passes must be declared in the caller, or passed to it by name: an inherited provider will not do.
-pub(super) fn check_passed(config: &Config, diagnostics: &mut Vec<Diagnostic>) {
+pub(super) fn check_passed(names: &ProviderNames, config: &Config, diagnostics: &mut Vec<Diagnostic>) {
     for own in &config.modules {
         let Some((parent, call)) = own.parent else { continue };
         let caller = &config.modules[parent];
-        let given =
-            caller.parent.into_iter().flat_map(|(above, call)| &config.modules[above].module.calls[call].providers);
-        let given: Vec<_> = caller.module.providers.keys().chain(given.map(|(name, _)| name)).collect();
         let call = &caller.module.calls[call];
         for (name, passed) in call.providers.iter().filter(|_| !call.broken && !caller.module.incomplete) {
             let (source, alias) = (own.module.provider_source(&name.local_name), &passed.name.alias);
@@ -89,8 +117,9 @@ pub(super) fn check_passed(config: &Config, diagnostics: &mut Vec<Diagnostic>) {
             let is_required = |required: &RequiredProvider| {
                 required.source == source && (alias.is_none() || required.configuration_aliases.iter().any(is_it))
             };
-            let is_implied = caller.parent.is_none() && caller.module.required_providers.values().any(is_required);
-            if !is_implied && !given.iter().copied().any(is_it) {
+            let is_implied = || caller.parent.is_none() && caller.module.required_providers.values().any(is_required);
+            let named = names.get(parent, &source, alias.as_ref());
+            if named.block.or(named.passed).is_none() && !is_implied() {
                 let address = ProviderInstance {
                     module: caller.path.clone(),
                     source: source.clone(),

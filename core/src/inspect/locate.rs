@@ -6,9 +6,7 @@ use std::rc::Rc;
 
 use crate::eval::Target;
 use crate::source::{Source, Span};
-use crate::syntax::{
-    self, Access, Attribute, Block, Body, Expr, ExprKind, For, ObjectItem, Shape, TemplatePart, Traversal,
-};
+use crate::syntax::{self, Access, Attribute, Block, Body, Expr, ExprKind, For, ObjectItem, TemplatePart, Traversal};
 
 /// Something that has a value.
 pub struct Focus {
@@ -36,23 +34,6 @@ pub struct Written {
     /// Innermost first.
     pub foci: Vec<Focus>,
 }
-
-const DECLARATIONS: Shape = Shape {
-    attributes: &[],
-    required: &[],
-    blocks: &[
-        ("terraform", &[]),
-        ("provider", &["name"]),
-        ("variable", &["name"]),
-        ("locals", &[]),
-        ("output", &["name"]),
-        ("module", &["name"]),
-        ("resource", &["type", "name"]),
-        ("data", &["type", "name"]),
-        ("ephemeral", &["type", "name"]),
-        ("check", &["name"]),
-    ],
-};
 
 /// The first names of references that are no values by themselves, and how many steps they take to become one.
 const PREFIXES: [(&str, usize); 4] = [("self", 0), ("data", 2), ("ephemeral", 2), ("resource", 2)];
@@ -87,7 +68,7 @@ pub fn written_at(source: &Source, kind: FileKind, at: Span) -> Written {
         finder.expression(&template);
     } else {
         let body = syntax::parse_file(source).0;
-        let blocks = body.partial_content(DECLARATIONS, &mut Vec::new()).0.blocks;
+        let blocks = crate::config::declarations(&body);
         written.block = blocks.into_iter().find(|block| kind == FileKind::Configuration && holds(block, at));
         let block_kind = written.block.as_ref().map_or("", |block| &block.kind.name);
         let is_flat = matches!(block_kind, "variable" | "locals");
@@ -239,7 +220,7 @@ impl Finder {
             if span != whole {
                 self.part(whole, span, ExprKind::Access(Box::new(source.clone()), kept), true);
             }
-            return self.keys(steps);
+            return Access::keys(steps).into_iter().for_each(|key| self.expression(key));
         }
         if let ExprKind::Reference(traversal) = &source.kind
             && traversal.steps.iter().take_while(|step| step.span.start < self.at.end).count()
@@ -256,27 +237,17 @@ impl Finder {
     fn steps_so_far(&self, steps: &[Access], span: &mut Span) -> Vec<Access> {
         let mut kept = Vec::new();
         for step in steps {
-            let (Access::Step(syntax::Step { span: own, .. }) | Access::Index(_, own) | Access::Splat(_, own)) = step;
+            let own = step.span();
             if own.start >= self.at.end {
                 break;
             }
-            *span = span.to(*own);
+            *span = span.to(own);
             kept.push(match step {
                 Access::Splat(each, marker) => Access::Splat(self.steps_so_far(each, span), *marker),
                 _ => step.clone(),
             });
         }
         kept
-    }
-
-    fn keys(&mut self, steps: &[Access]) {
-        for step in steps {
-            match step {
-                Access::Step(_) => {}
-                Access::Index(key, _) => self.expression(key),
-                Access::Splat(each, _) => self.keys(each),
-            }
-        }
     }
 
     fn part(&mut self, whole: Span, span: Span, kind: ExprKind, is_step: bool) {

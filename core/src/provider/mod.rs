@@ -61,6 +61,10 @@ pub trait Provider {
     fn query(&self, at: Target, mode: Mode, world: &mut World, config: &Value) -> Reply<Value>;
     /// Creates, updates or, where `planned` is null, deletes. A failure can leave an object as well as errors.
     fn apply(&self, at: Target, world: &mut World, request: ApplyRequest) -> Reply<Value>;
+    /// The steps that it takes to apply, query or refresh `object`, where that is more than its size shows.
+    fn steps(&self, _at: Target, _mode: Mode, _world: &World, _object: &Value) -> usize {
+        0
+    }
     /// Whether its objects live in the pretend cloud. The engine then reads and imports them from there, through
     /// [`Provider::reconcile`], and stores what [`Provider::apply`] gives.
     fn is_remote(&self) -> bool {

@@ -160,6 +160,11 @@ impl Provider for Declared {
         }
     }
 
+    fn steps(&self, at: Target, mode: Mode, world: &World, object: &Value) -> usize {
+        let base = self.base.as_ref().filter(|_| self.declared(mode, at.type_name).is_none());
+        base.map_or(0, |base| base.steps(at, mode, world, object))
+    }
+
     fn is_remote(&self) -> bool {
         self.base.as_ref().is_none_or(|base| base.is_remote())
     }

@@ -34,6 +34,9 @@ pub struct Hooks {
     pub plan: fn(&Table, PlanRequest) -> Outcome<Planned>,
     /// Fills in a planned object or, for a data source or ephemeral resource, a configuration with its defaults.
     pub create: fn(&mut World, &Value) -> Outcome,
+    /// What `create` costs, and what `read` does. See [`Provider::steps`].
+    pub create_steps: fn(&World, &Value) -> usize,
+    pub read_steps: fn(&World, &Value) -> usize,
     /// Warnings and advice about what `create` is given.
     pub remarks: fn(&Value) -> Vec<Problem>,
     pub update: fn(&mut World, ApplyRequest) -> Outcome,
@@ -67,6 +70,8 @@ impl Hooks {
         validate,
         plan,
         create: |_, planned| Ok(planned.unknown_as_null()),
+        create_steps: |_, _| 0,
+        read_steps: |_, _| 0,
         remarks: |_| Vec::new(),
         update: |_, request| Ok(request.planned.clone()),
         delete: |_, _| {},
@@ -176,6 +181,12 @@ impl Provider for Mock {
                     .map_or_else(|problem| Reply::ok(request.prior.clone()).with([problem]), Reply::ok)
             }
         })
+    }
+
+    fn steps(&self, at: Target, mode: Mode, world: &World, object: &Value) -> usize {
+        let Ok((_, hooks)) = self.find(mode, at.type_name) else { return 0 };
+        let exists = mode == Mode::Managed && object.is_wholly_known();
+        (if exists { hooks.read_steps } else { hooks.create_steps })(world, object)
     }
 
     fn adopt(&self, at: Target, _: &ProviderSource, from_type: &str, object: &Value) -> Reply<Value> {

@@ -14,7 +14,7 @@ pub const PROVIDER: Definition = Definition {
     name: "cloudinit",
     version: "2.4.0",
     table: include_str!("../../tables/cloudinit.table"),
-    hooks: |_, _| Hooks { validate, ..Hooks::creating(render).without_update() },
+    hooks: |_, _| Hooks { validate, create_steps, ..Hooks::creating(render).without_update() },
     functions: || &[],
 };
 
@@ -26,6 +26,15 @@ fn validate(table: &Table, config: &Value) -> Vec<Problem> {
         problems.push(Problem::error("Invalid Attribute Configuration", detail).at_attribute("base64_encode"));
     }
     problems
+}
+
+fn create_steps(_: &World, config: &Value) -> usize {
+    let is_compressed = config.get("gzip").and_then(Value::as_bool) != Some(false);
+    if is_compressed {
+        500 + config.items("part").iter().map(|part| part.text("content").len()).sum::<usize>()
+    } else {
+        0
+    }
 }
 
 fn render(_: &mut World, config: &Value) -> Outcome {

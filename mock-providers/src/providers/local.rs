@@ -44,6 +44,8 @@ fn hooks(mode: Mode, name: &str) -> Hooks {
         remarks: |given| disk::note_on_writing(given.text("filename"), "filename").into_iter().collect(),
         delete: |world, prior| drop(world.files.remove(&disk::locate(prior.text("filename")))),
         read: refresh,
+        create_steps: steps,
+        read_steps: steps,
         ..Hooks::PLAIN
     };
     match (mode, name) {
@@ -60,8 +62,15 @@ fn hooks(mode: Mode, name: &str) -> Hooks {
         (Mode::Managed, _) => {
             Hooks { create: |world, planned| write(world, planned, "Create local sensitive file error"), ..file }
         }
-        _ => Hooks::creating(read),
+        _ => Hooks { create_steps: steps, ..Hooks::creating(read) },
     }
+}
+
+/// Every byte goes through four digests, and a copy of it is kept.
+fn steps(world: &World, object: &Value) -> usize {
+    let given = ["content", "content_base64", "sensitive_content"].map(|name| object.text(name).len());
+    let stored = ["source", "filename"].map(|name| disk::size(&world.files, object.text(name)));
+    given.into_iter().chain(stored).max().unwrap_or(0) / 3
 }
 
 fn write(world: &mut World, planned: &Value, summary: &str) -> Outcome {

@@ -36,7 +36,11 @@ fn hooks(mode: Mode, _: &str) -> Hooks {
             adopt: adopt_null_resource,
             ..Hooks::PLAIN
         },
-        _ => Hooks { validate: validate_remote_state, ..Hooks::creating(read_remote_state) },
+        _ => Hooks {
+            validate: validate_remote_state,
+            create_steps: |world, config| local_path(config).map_or(0, |path| disk::size(&world.files, &path)),
+            ..Hooks::creating(read_remote_state)
+        },
     }
 }
 
@@ -114,15 +118,7 @@ fn read_remote_state(world: &mut World, config: &Value) -> Outcome {
         );
         return Err(Problem::error("Not simulated", detail).at_attribute("backend"));
     }
-    let settings = local_settings(config)?;
-    let path = match (settings.optional_text("path"), config.text("workspace")) {
-        (Some(path), "" | "default") => path.to_owned(),
-        (None, "" | "default") => "terraform.tfstate".to_owned(),
-        (_, workspace) => {
-            let folder = settings.optional_text("workspace_dir").unwrap_or("terraform.tfstate.d");
-            format!("{folder}/{workspace}/terraform.tfstate")
-        }
-    };
+    let path = local_path(config)?;
     let missing = |detail| Problem::error("Unable to find remote state", detail).at_attribute("workspace");
     let content = disk::read(&world.files, &path).map_err(missing)?;
     if content.is_empty() {
@@ -134,6 +130,18 @@ fn read_remote_state(world: &mut World, config: &Value) -> Outcome {
     let defaults = config.get("defaults").and_then(Value::as_mapping).into_iter().flat_map(|defaults| defaults.iter());
     let outputs = defaults.map(|(name, value)| (name.to_string(), value.clone())).chain(stored);
     Ok(config.with([("outputs", Value::object(outputs))]))
+}
+
+fn local_path(config: &Value) -> Outcome<String> {
+    let settings = local_settings(config)?;
+    Ok(match (settings.optional_text("path"), config.text("workspace")) {
+        (Some(path), "" | "default") => path.to_owned(),
+        (None, "" | "default") => "terraform.tfstate".to_owned(),
+        (_, workspace) => {
+            let folder = settings.optional_text("workspace_dir").unwrap_or("terraform.tfstate.d");
+            format!("{folder}/{workspace}/terraform.tfstate")
+        }
+    })
 }
 
 /// Outputs lose their sensitivity on the way.

@@ -3,6 +3,7 @@
 //! The library's own matchers forget what failed between one match and the next, so listing all matches can
 //! take quadratic time, and they cannot report their work. Invariant: every step is counted.
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use regex_automata::nfa::thompson::{Compiler, Config, NFA, State};
@@ -39,8 +40,15 @@ pub struct Search<'a> {
 
 impl Matcher {
     pub fn new(tree: &Hir) -> Result<Matcher, TooCostly> {
+        thread_local! {
+            /// A new compiler sets up its tables for UTF-8, which takes far longer than most patterns do.
+            static IDLE: Cell<Option<Compiler>> = const { Cell::new(None) };
+        }
+        let mut compiler = IDLE.take().unwrap_or_else(Compiler::new);
         let config = Config::new().nfa_size_limit(Some(MEMORY_BYTES));
-        let program = Compiler::new().configure(config).build_from_hir(tree).map_err(|_| TooCostly)?;
+        let program = compiler.configure(config).build_from_hir(tree).map_err(|_| TooCostly)?;
+        // It keeps the room that its largest program took.
+        IDLE.set(Some(compiler).filter(|_| program.memory_usage() < MEMORY_BYTES / 32));
         let (mut branch_numbers, mut branches) = (Vec::new(), 0);
         for state in program.states() {
             branch_numbers.push(branches);

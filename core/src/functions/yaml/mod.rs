@@ -41,7 +41,7 @@ crate::functions! {
     fn yamlencode(
         /// Any value.
         value: &Value [null, untyped],
-    ) -> Option<String> [nullable] {
+    ) -> Option<String> [thorough, nullable] {
         check_printable(value)?;
         value.is_wholly_known().then(|| write::document(value)).transpose()
     }

@@ -22,6 +22,8 @@ pub const PROVIDER: Definition = Definition {
     hooks: |_, _| Hooks {
         remarks: |given| disk::note_on_writing(given.text("output_path"), "output_path").into_iter().collect(),
         read: |world, prior| Ok(Some(described(prior, &build(&world.files, prior)?))),
+        create_steps: steps,
+        read_steps: steps,
         ..Hooks::creating(create).without_update()
     },
     functions: || &[],
@@ -34,6 +36,22 @@ fn create(world: &mut World, object: &Value) -> Outcome {
         Obstacle::IsFolder => failed(obstacle.explain(path)),
     })?;
     Ok(described(object, &archive))
+}
+
+/// Each member is compressed by itself, and each file of a folder is held against each pattern.
+fn steps(world: &World, object: &Value) -> usize {
+    let patterns = object.items("excludes").len();
+    let of_file = |content: &[u8]| 500 + 20 * patterns + 2 * content.len();
+    match object.optional_text("source_dir") {
+        Some(folder) => disk::under(&world.files, &disk::locate(folder))
+            .map(|(_, content)| of_file(content))
+            .fold(500 * patterns, usize::saturating_add),
+        None => members(&world.files, object)
+            .iter()
+            .flatten()
+            .map(|member| of_file(member.content))
+            .fold(0, usize::saturating_add),
+    }
 }
 
 fn build(files: &Files, object: &Value) -> Outcome<Vec<u8>> {

@@ -30,7 +30,7 @@ pub const PROVIDER: Definition = Definition {
 const LONGEST: i64 = 100_000;
 
 fn hooks(_: Mode, name: &str) -> Hooks {
-    match name {
+    let own = match name {
         "random_bytes" => Hooks { import: import_bytes, ..Hooks::creating(create_bytes) },
         "random_id" => Hooks { import: import_id, ..Hooks::creating(create_id) },
         "random_integer" => Hooks { import: import_integer, ..Hooks::creating(create_integer) },
@@ -38,7 +38,16 @@ fn hooks(_: Mode, name: &str) -> Hooks {
         "random_pet" => Hooks::creating(pet::create),
         "random_shuffle" => Hooks::creating(create_shuffle),
         _ => uuid::hooks(name),
-    }
+    };
+    Hooks { create_steps, ..own }
+}
+
+fn create_steps(_: &World, planned: &Value) -> usize {
+    let [length, count, id_bytes] =
+        ["length", "result_count", "byte_length"].map(|name| amount(planned, name).unwrap_or(0));
+    let seeding = if planned.text("seed").is_empty() { 0 } else { 500 };
+    // An id is also written in decimal, which takes quadratic time.
+    3 * (length + count + planned.items("input").len()) + id_bytes + (id_bytes / 80).pow(2) + seeding
 }
 
 /// The argument `name`, which says how much to make.

@@ -4,6 +4,9 @@ use num_bigint::BigUint;
 
 use crate::encoding::sha512;
 
+/// What [`public_half`] costs.
+pub const STEPS: usize = 50_000;
+
 pub fn public_half(seed: &[u8]) -> Vec<u8> {
     let number = |value: u32| BigUint::from(value);
     let prime = (number(1) << 255) - 19u32;

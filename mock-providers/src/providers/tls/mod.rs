@@ -31,7 +31,7 @@ const KEY_FORMS: &str = "an RSA, ECDSA or Ed25519 private key in PEM form, with 
 const LARGEST_RSA_KEY: i64 = 16_384;
 
 fn hooks(_: Mode, name: &str) -> Hooks {
-    match name {
+    let own = match name {
         "tls_cert_request" => signing::REQUEST,
         "tls_certificate" => Hooks {
             remarks: |config| {
@@ -45,7 +45,20 @@ fn hooks(_: Mode, name: &str) -> Hooks {
         "tls_private_key" => Hooks::creating(create_key).without_update(),
         "tls_public_key" => Hooks::creating(read_public_key),
         _ => signing::SELF_SIGNED,
-    }
+    };
+    Hooks { create_steps, ..own }
+}
+
+fn create_steps(_: &World, given: &Value) -> usize {
+    let made = match given.text("algorithm") {
+        "RSA" => given.integer("rsa_bits").unwrap_or_default().clamp(0, LARGEST_RSA_KEY) as usize,
+        "ED25519" => ed25519::STEPS,
+        _ => 1_000,
+    };
+    // No other kind of key is this short.
+    let is_ed25519 = |name: &&str| (1..160).contains(&given.text(name).len());
+    made + ["private_key_pem", "private_key_openssh", "ca_private_key_pem"].into_iter().filter(is_ed25519).count()
+        * ed25519::STEPS
 }
 
 fn create_key(world: &mut World, planned: &Value) -> Outcome {
