@@ -8,7 +8,7 @@ use crate::graph::{Kind, NodeId, find_module};
 use crate::plan::Instance;
 use crate::render;
 use crate::state::State;
-use crate::value::quote;
+use crate::value::{Value, quote};
 use crate::walk::{self, Program, Stage, Walk};
 
 pub fn import(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
@@ -99,7 +99,7 @@ pub fn refresh(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-fn refreshing(address: &ResourceInstance, object: &crate::value::Value) -> String {
+fn refreshing(address: &ResourceInstance, object: &Value) -> String {
     let id = object.get("id").and_then(|id| id.as_str()).map(|id| format!(" [id={id}]")).unwrap_or_default();
     format!("{address}: Refreshing state...{id}\n")
 }

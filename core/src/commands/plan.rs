@@ -12,6 +12,7 @@ use crate::diagnostic::Diagnostic;
 use crate::plan::{self, Action, Options, PlanMode, Planner};
 use crate::render;
 use crate::source::clean_path;
+use crate::state::State;
 use crate::traps;
 use crate::upgrade;
 use crate::value::quote;
@@ -27,7 +28,7 @@ pub struct Planned {
     pub program: Rc<Program>,
     pub validation: walk::Walk,
     /// As its file has it. `None` if that is damaged.
-    pub state: Option<crate::state::State>,
+    pub state: Option<State>,
     /// `None` where there is no telling what exists: the state or the cloud is unreadable.
     pub planner: Option<Planner>,
 }

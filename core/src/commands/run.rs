@@ -8,11 +8,14 @@ use serde::Serialize;
 use super::flags::Flags;
 use super::workspace;
 use crate::address::{Address, ResourceInstance};
+use crate::apply::Step;
 use crate::cloud::{CLOUD_FILE, Cloud, Remote};
 use crate::config::{self, Cache, InputFlag, Inputs};
 use crate::diagnostic::{Diagnostic, Severity, has_errors};
 use crate::eval::Context;
+use crate::explain::ShownLink;
 use crate::graph::Graph;
+use crate::plan::Action;
 use crate::provider::{Registry, World};
 use crate::source::{Bytes, Files};
 use crate::walk::Program;
@@ -44,14 +47,14 @@ pub struct Run<'r> {
     pub plan_json: Option<String>,
     pub events: Option<Vec<Event>>,
     /// Every operation of an apply, for the page.
-    pub steps: Vec<crate::apply::Step>,
+    pub steps: Vec<Step>,
     pub tests: Option<Vec<TestResult>>,
-    pub causes: Option<Vec<crate::explain::ShownLink>>,
+    pub causes: Option<Vec<ShownLink>>,
 }
 
 #[derive(Serialize)]
 pub struct Event {
-    pub action: crate::plan::Action,
+    pub action: Action,
     pub address: String,
 }
 

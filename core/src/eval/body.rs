@@ -14,7 +14,7 @@ use super::{Context, Evaluator, Name, Scope, each_name};
 use crate::diagnostic::Diagnostic;
 use crate::schema::Nesting;
 use crate::source::Span;
-use crate::syntax::{Attribute, Expr};
+use crate::syntax::{Attribute, Expr, ExprKind};
 use crate::value::{Marks, PathStep, Type, Value, convert};
 
 /// A body matched against a schema.
@@ -339,8 +339,7 @@ fn part_of<'e>(expr: &'e Expr, key: &PathStep) -> Option<&'e Expr> {
     match key {
         PathStep::Index(at) => expr.as_list()?.get(*at),
         PathStep::Key(name) | PathStep::Attribute(name) => {
-            let is_named =
-                |key: &Expr| matches!(&key.kind, crate::syntax::ExprKind::Literal(key) if key.as_str() == Some(name));
+            let is_named = |key: &Expr| matches!(&key.kind, ExprKind::Literal(key) if key.as_str() == Some(name));
             expr.as_map()?.iter().find(|item| is_named(&item.key)).map(|item| &item.value)
         }
     }

@@ -80,13 +80,8 @@ impl Planner {
                 }
             }
         }
-        for (name, output) in self
-            .plan
-            .prior
-            .outputs
-            .iter()
-            .filter(|_| self.options.targets.is_empty() && self.options.excludes.is_empty())
-        {
+        let is_targeted = self.is_targeted();
+        for (name, output) in self.plan.prior.outputs.iter().filter(|_| !is_targeted) {
             let (before, after) = (output.value.clone(), Value::null(Type::Dynamic));
             self.plan.outputs.push(OutputChange {
                 name: name.clone(),

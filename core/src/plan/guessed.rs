@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use crate::cause::Origin;
 use crate::eval::Context;
-use crate::schema::{Attribute, Block, Schema, Trust};
+use crate::schema::{Attribute, Block, NestedBlock, Schema, Trust};
 use crate::value::{Type, Value, convert, json};
 
 /// A new object is its arguments and an unknown `id`. An existing one is its prior self with the arguments laid over.
@@ -43,11 +43,7 @@ pub fn finish(written: &Rc<Schema>, before: Value, after: Value) -> (Rc<Schema>,
 fn copy(block: &Block) -> Block {
     let attributes =
         block.attributes.iter().map(|own| Attribute { optional: true, ..Attribute::new(&own.name, Type::Dynamic) });
-    let blocks = block.blocks.iter().map(|own| crate::schema::NestedBlock {
-        name: own.name.clone(),
-        block: copy(&own.block),
-        ..*own
-    });
+    let blocks = block.blocks.iter().map(|own| NestedBlock { name: own.name.clone(), block: copy(&own.block), ..*own });
     Block::new(attributes.collect(), blocks.collect())
 }
 

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::managed::fitted;
 use super::{Instance, PlanMode, Planner};
-use crate::address::{Address, InstanceKey, Mode};
+use crate::address::{InstanceKey, Mode, ProviderInstance};
 use crate::cloud::{Handle, Remote};
 use crate::config::Import;
 use crate::diagnostic::Diagnostic;
@@ -78,11 +78,8 @@ impl Planner {
         let mut found = Vec::new();
         for (address, request) in &self.imports {
             let id = program.graph.find_resource(&program.config, &address.config_resource());
-            let whole = Address {
-                module: address.module.clone(),
-                resource: Some((address.resource.clone(), address.key.clone())),
-            };
-            if id.is_some_and(|id| self.walk.status[id] == Status::Done) && !self.is_declared(&whole, false) {
+
+            if id.is_some_and(|id| self.walk.status[id] == Status::Done) && !self.has_instance(address) {
                 found.push(ImportRequest::has_no_target(address, request.header));
             }
         }
@@ -144,7 +141,7 @@ impl Planner {
         let source = program.config.modules[0].module.provider_source(&name.local_name);
         let config =
             find_provider(&program.graph, &program.config, 0, &source, name.alias.as_ref()).map(|found| found.address);
-        let stored = config.unwrap_or(crate::address::ProviderInstance {
+        let stored = config.unwrap_or(ProviderInstance {
             module: Default::default(),
             source: source.clone(),
             alias: name.alias.clone(),

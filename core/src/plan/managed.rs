@@ -237,33 +237,6 @@ impl Planner {
     }
 }
 
-impl Change {
-    pub(super) fn new(
-        address: &ResourceInstance,
-        provider: ProviderInstance,
-        schema: Rc<Schema>,
-        action: Action,
-        before: Value,
-        after: Value,
-    ) -> Change {
-        let address = address.clone();
-        Change {
-            address,
-            moved_from: None,
-            deposed: None,
-            provider,
-            schema,
-            action,
-            reason: None,
-            before,
-            after,
-            replace_paths: Vec::new(),
-            importing: None,
-            generated_config: None,
-        }
-    }
-}
-
 /// What a provider gave, and a schema that it fits.
 pub(super) fn fitted(schema: &Rc<Schema>, value: Value) -> (Rc<Schema>, Value) {
     match schema.trust {

@@ -3,6 +3,7 @@
 //! Invariant: an error never implies a destroy. What an error touches is left out of the plan and marked as held.
 
 mod data;
+mod declared;
 mod destroy;
 mod drift;
 mod guessed;
@@ -11,6 +12,7 @@ mod import;
 mod managed;
 mod model;
 mod orphans;
+mod outputs;
 mod propose;
 mod relevant;
 mod targeting;
@@ -28,11 +30,11 @@ pub use triggers::{Trigger, path_step};
 
 use crate::address::{Address, ConfigResource, Mode, ModuleInstance, ResourceInstance};
 use crate::cloud::Remote;
-use crate::diagnostic::{Diagnostic, Severity, has_errors};
-use crate::graph::{Kind, NodeId, find_module};
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::graph::{Kind, NodeId};
 use crate::moves::{self, Moves};
 use crate::source::Span;
-use crate::state::State;
+use crate::state::{CheckStatus, State};
 use crate::value::{Type, Value};
 use crate::walk::{Each, FrameId, ImportRequest, Stage, Status, Walk, gather};
 
@@ -83,12 +85,11 @@ pub struct Planner {
 
 /// Plans whatever `validation` found no fault with. The diagnostics are in the result's `walk`.
 pub fn plan(validation: &Walk, state: State, remote: Remote, options: Options) -> Planner {
-    let is_targeted = !options.targets.is_empty() || !options.excludes.is_empty();
     let mut planner = match options.mode {
         PlanMode::Destroy => destroy::plan(validation, state, remote, options),
         _ => Planner::new(validation, state, remote, options).run(),
     };
-    if is_targeted {
+    if planner.is_targeted() {
         planner.walk.diagnostics.push(
             Diagnostic::warning(None, "Resource targeting is in effect")
                 .detail("`-target` and `-exclude` leave parts of the configuration out, so this plan may not hold every change that is needed."),
@@ -243,13 +244,7 @@ impl Planner {
 
     /// An instance that targeting leaves out keeps its value from the state, and its conditions stay open.
     fn untargeted(&mut self, instance: Instance) -> Option<Value> {
-        self.walk.checks.record(
-            instance.id,
-            instance.frame,
-            &instance.each.key,
-            crate::state::CheckStatus::Unknown,
-            None,
-        );
+        self.walk.checks.record(instance.id, instance.frame, &instance.each.key, CheckStatus::Unknown, None);
         Some(self.walk.stored_value(instance.id, self.previous.instances.get(instance.address)?.current.as_ref()?))
     }
 
@@ -259,58 +254,6 @@ impl Planner {
             self.pending.entry(id).or_default().insert(change.address.module.clone());
         }
         self.changes.insert((change.address.clone(), change.deposed.clone()), change);
-    }
-
-    /// Whether the configuration has `address`: as a block where `whole`, and else as one instance.
-    fn is_declared(&self, address: &Address, whole: bool) -> bool {
-        let (graph, config) = (&self.walk.program.graph, &self.walk.program.config);
-        match (&address.resource, address.module.0.split_last()) {
-            (Some((resource, key)), _) => {
-                let id = graph.find_resource(
-                    config,
-                    &ConfigResource { module: address.module.path(), resource: resource.clone() },
-                );
-                let instances = id.zip(self.walk.find_frame(&address.module)).and_then(|at| self.expansions.get(&at));
-                instances.is_some_and(|instances| whole || instances.binary_search_by(|each| each.key.cmp(key)).is_ok())
-            }
-            (None, Some(((name, _), above))) if whole => {
-                let frame = self.walk.find_frame(&ModuleInstance(above.into()));
-                frame
-                    .is_some_and(|frame| config.modules[self.walk.frames[frame].module].module.calls.contains_key(name))
-            }
-            (None, _) => self.walk.find_frame(&address.module).is_some(),
-        }
-    }
-
-    fn check_moves(&mut self) {
-        let instances = |statement: &moves::Statement| {
-            let module = find_module(&self.walk.program.config, &statement.module.0).into_iter();
-            let frames = module.flat_map(|module| self.walk.frames_of(module));
-            frames.map(|&frame| self.walk.frames[frame].address.clone()).collect()
-        };
-        let mut found =
-            moves::validate(&self.moves.statements, instances, |address, whole| self.is_declared(address, whole));
-        if found.is_empty() {
-            found.extend(self.moves.error.clone());
-        }
-        if has_errors(&found) {
-            // With the moves in doubt, so is everything that looks as if it were no longer wanted.
-            let doubtful =
-                self.changes.extract_if(.., |_, change| change.action == Action::Delete || change.moved_from.is_some());
-            self.held.extend(doubtful.map(|((address, _), _)| address));
-        } else if !self.moves.blocked.is_empty() {
-            let stuck: Vec<_> =
-                self.moves.blocked.iter().map(|(from, to)| format!("`{from}` cannot move to `{to}`")).collect();
-            found.push(
-                Diagnostic::warning(None, "Unresolved resource instance address changes")
-                    .detail(format!(
-                        "The state already has an object at the new address: {}. What stays behind is destroyed.",
-                        stuck.join("; ")
-                    ))
-                    .hint("Sort them out with `state mv` or `state rm`."),
-            );
-        }
-        self.walk.diagnostics.extend(found);
     }
 
     fn root_variables(&self) -> Vec<(Rc<str>, Value)> {

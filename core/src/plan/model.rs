@@ -97,6 +97,33 @@ pub enum Reason {
     ReadBecauseCheckNested,
 }
 
+impl Change {
+    pub(super) fn new(
+        address: &ResourceInstance,
+        provider: ProviderInstance,
+        schema: Rc<Schema>,
+        action: Action,
+        before: Value,
+        after: Value,
+    ) -> Change {
+        let address = address.clone();
+        Change {
+            address,
+            moved_from: None,
+            deposed: None,
+            provider,
+            schema,
+            action,
+            reason: None,
+            before,
+            after,
+            replace_paths: Vec::new(),
+            importing: None,
+            generated_config: None,
+        }
+    }
+}
+
 impl Action {
     pub fn is_replace(self) -> bool {
         matches!(self, Action::CreateThenDelete | Action::DeleteThenCreate)

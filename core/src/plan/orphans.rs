@@ -8,7 +8,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::{Action, Change, Planner, Reason};
-use crate::address::{Address, ConfigResource, InstanceKey, Mode, ModuleInstance, ResourceInstance};
+use crate::address::{Address, ConfigResource, InstanceKey, Mode, ModuleInstance, ProviderInstance, ResourceInstance};
 use crate::cloud::Handle;
 use crate::config::{Child, Config, ModuleId, Removed, Repetition};
 use crate::diagnostic::Diagnostic;
@@ -89,11 +89,7 @@ impl Planner {
     pub(super) fn surplus(&mut self, id: NodeId) {
         let program = self.walk.program.clone();
         for address in self.stored.remove(&program.graph.config_resource(&program.config, id)).unwrap_or_default() {
-            let whole = Address {
-                module: address.module.clone(),
-                resource: Some((address.resource.clone(), address.key.clone())),
-            };
-            let is_wanted = self.is_declared(&whole, false);
+            let is_wanted = self.has_instance(&address);
             let mut found = Vec::new();
             self.retire(Some(id), &address, is_wanted, &mut found);
             self.walk.report(id, found);
@@ -180,7 +176,7 @@ impl Planner {
         &self,
         id: Option<NodeId>,
         address: &ResourceInstance,
-        provider: &crate::address::ProviderInstance,
+        provider: &ProviderInstance,
         object: &Object,
     ) -> Change {
         let before = self.walk.with_schema_marks(id, &object.schema, &object.value);

@@ -11,7 +11,7 @@ use crate::graph::NodeId;
 use crate::provider::{PlanRequest, Planned, Provider, Reply, World};
 use crate::schema::{Schema, Trust};
 use crate::state::Object;
-use crate::value::{Marks, Path, Value};
+use crate::value::{Marks, Path, Type, Value};
 use crate::walk::{Each, FrameId, Walk, problem_in};
 
 /// One instance that the configuration declares.
@@ -67,7 +67,7 @@ impl Walk {
     /// What stands for an instance of the resource `id` that has neither a plan nor an object.
     pub fn unplanned(&self, id: NodeId) -> Value {
         let schema = &self.program.graph.binding(id).schema;
-        let ty = if schema.trust == Trust::NoSchema { crate::value::Type::Dynamic } else { schema.block.ty().clone() };
+        let ty = if schema.trust == Trust::NoSchema { Type::Dynamic } else { schema.block.ty().clone() };
         Value::unknown_because(ty, self.program.cx.causes.origin(Origin::NotPlanned, None))
     }
 

@@ -13,6 +13,7 @@ pub use query::{Latest, Query, Reply};
 use serde::Serialize;
 pub use world::{StepView, WorldView, steps, world};
 
+use crate::config::Variable;
 use crate::plan::Change;
 use crate::render::Totals;
 use crate::source::Range;
@@ -45,7 +46,7 @@ pub fn inputs(program: &Program) -> Vec<Input> {
     let unset = variables.filter(|(name, own)| {
         !own.broken && own.default.is_none() && program.given.get(*name).is_none_or(|given| !given.from_file)
     });
-    let input = |(name, own): (&std::rc::Rc<str>, &crate::config::Variable)| Input {
+    let input = |(name, own): (&std::rc::Rc<str>, &Variable)| Input {
         name: name.to_string(),
         ty: own.constraint.ty.to_string(),
         description: own.description.as_deref().unwrap_or_default().to_owned(),

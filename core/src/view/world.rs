@@ -9,7 +9,7 @@ use crate::apply::{Outcome, Step};
 use crate::cloud::{self, Attributes, Cloud};
 use crate::plan::{Action, Planner};
 use crate::render;
-use crate::state::{Instance, State};
+use crate::state::{Instance, Output, State};
 use crate::walk::Program;
 
 #[derive(Default, Serialize)]
@@ -79,7 +79,7 @@ pub fn world(program: &Program, state: &State, planner: Option<&Planner>) -> Wor
             });
         }
     }
-    let output = |(name, own): (&std::rc::Rc<str>, &crate::state::Output)| OutputView {
+    let output = |(name, own): (&std::rc::Rc<str>, &Output)| OutputView {
         name: name.to_string(),
         text: render::console(&own.value),
         sensitive: own.sensitive,

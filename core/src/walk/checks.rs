@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{FrameId, Walk};
 use crate::address::InstanceKey;
-use crate::graph::{Kind, NodeId};
+use crate::graph::{Kind, Node, NodeId};
 use crate::state::{Check, CheckInstance, CheckStatus, CheckSubject};
 
 #[derive(Default)]
@@ -44,7 +44,7 @@ impl Walk {
     /// One for each block that has conditions.
     pub fn check_results(&self) -> Vec<Check> {
         let (graph, config) = (&self.program.graph, &self.program.config);
-        let result = |(id, node): (NodeId, &crate::graph::Node)| {
+        let result = |(id, node): (NodeId, &Node)| {
             let own = &config.modules[node.module];
             let (module, at) = (&own.module, node.index);
             let subject = match node.kind {

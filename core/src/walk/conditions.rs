@@ -3,7 +3,7 @@
 use super::{At, Each, FrameId, Stage, Walk};
 use crate::address::InstanceKey;
 use crate::config::{Condition, Variable};
-use crate::diagnostic::{Diagnostic, Severity, has_errors};
+use crate::diagnostic::{Diagnostic, Label, Severity, has_errors};
 use crate::eval::{self, Name, Scope, each_name, mention, with_cause};
 use crate::graph::NodeId;
 use crate::source::Span;
@@ -253,10 +253,7 @@ pub fn with_operands(cx: &eval::Context, scope: &dyn Scope, mut error: Diagnosti
         let (text, (subject, steps)) = (cx.sources.text(traversal.span()), scope.resolve(traversal, &mut Vec::new()));
         let value = steps.iter().try_fold(subject, |value, step| eval::take_step(&value, step));
         if let Some(value) = value.ok().filter(|value| value.is_known() && seen.len() < 4 && !seen.contains(&text)) {
-            error.labels.push(crate::diagnostic::Label {
-                span: traversal.span(),
-                message: format!("`{text}` is {}", mention(&value)),
-            });
+            error.labels.push(Label { span: traversal.span(), message: format!("`{text}` is {}", mention(&value)) });
             seen.push(text);
         }
     });

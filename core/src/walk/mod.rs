@@ -5,6 +5,7 @@
 //! Invariant: outside validation, a node that fails blocks everything that needs it. Nothing is planned from a
 //! value that an error made up, and one mistake gives one diagnostic.
 
+mod arguments;
 mod checks;
 mod conditions;
 mod dependencies;
@@ -13,6 +14,7 @@ mod imports;
 mod module;
 mod output;
 mod providers;
+mod provisioners;
 mod references;
 mod scope;
 mod stored;
@@ -37,7 +39,7 @@ use crate::cause::Origin;
 use crate::config::{Config, Given, ModuleId, Table};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::eval::{Context, Shared};
-use crate::graph::{Graph, Kind, NodeId};
+use crate::graph::{Edge, Graph, Kind, NodeId};
 use crate::provider::Registry;
 use crate::value::{Type, Value};
 
@@ -155,7 +157,7 @@ impl Walk {
 
     /// Whether `id` can be visited now. If it needs a node that failed, it is marked as blocked.
     pub fn is_ready(&mut self, id: NodeId) -> bool {
-        let blocker = |edge: &crate::graph::Edge| match self.status[edge.to] {
+        let blocker = |edge: &Edge| match self.status[edge.to] {
             Status::Failed => Some(edge.to),
             Status::Blocked(by) => Some(by),
             _ => None,

@@ -1,5 +1,6 @@
 //! Output values.
 
+use super::arguments::INFINITY;
 use super::{Each, FrameId, Rule, Stage, Walk};
 use crate::diagnostic::{Diagnostic, has_errors};
 use crate::eval::with_cause;
@@ -31,8 +32,7 @@ impl Walk {
         if frame == 0 {
             self.charge_for_keeping(&value, output.header, diagnostics)?;
             if self.stage == Stage::Apply && value.summary().has_infinity {
-                diagnostics
-                    .push(Diagnostic::error(output.header, "Failed to save state").detail(super::validate::INFINITY));
+                diagnostics.push(Diagnostic::error(output.header, "Failed to save state").detail(INFINITY));
                 return None;
             }
         }

@@ -6,6 +6,7 @@ use crate::diagnostic::{Diagnostic, has_errors};
 use crate::eval::{Decoder, with_cause};
 use crate::graph::{Link, NodeId, ProviderConfig, find_module, find_provider, guessed_block};
 use crate::provider::{Problem, Provider};
+use crate::schema::Trust;
 use crate::source::Span;
 use crate::syntax::Expr;
 use crate::value::{Type, Value, convert};
@@ -126,7 +127,7 @@ impl Walk {
         };
         let schema =
             program.registry.find(&module.provider_source(&name.local_name)).map(|provider| provider.config_schema());
-        let decoder = match schema.filter(|schema| schema.trust != crate::schema::Trust::NoSchema) {
+        let decoder = match schema.filter(|schema| schema.trust != Trust::NoSchema) {
             Some(schema) => Decoder::new(&block.body, &schema.block),
             None => Decoder::new(&block.body, &guessed_block(&block.body)),
         };

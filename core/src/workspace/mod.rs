@@ -11,8 +11,10 @@ pub use crate::commands::Request;
 use crate::commands::{self, Event, Run, TestResult};
 use crate::config::Cache;
 use crate::diagnostic::Diagnostic;
+use crate::explain::ShownLink;
 use crate::functions::go::time::{Syntax, Timestamp};
 use crate::limits;
+use crate::plan::Planner;
 use crate::provider::Registry;
 use crate::render::{self, DiffLine};
 use crate::source::{Bytes, clean_path};
@@ -41,7 +43,7 @@ pub struct Response {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tests: Option<Vec<TestResult>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub causes: Option<Vec<crate::explain::ShownLink>>,
+    pub causes: Option<Vec<ShownLink>>,
     /// Only for the page.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub steps: Option<Vec<view::StepView>>,
@@ -144,7 +146,7 @@ impl Workspace {
         declared.flatten().unwrap_or_else(|| self.registry.clone())
     }
 
-    fn sound_plan(&self) -> Option<&crate::plan::Planner> {
+    fn sound_plan(&self) -> Option<&Planner> {
         self.latest.as_ref().filter(|latest| latest.ok)?.planned.planner.as_ref()
     }
 }

@@ -1,0 +1,86 @@
+//! The arguments of one resource instance, evaluated and checked. Validation, plan and apply all get them here.
+
+use super::{Each, FrameId, Stage, Walk, problem_in};
+use crate::address::Mode;
+use crate::cause::Origin;
+use crate::diagnostic::{Diagnostic, has_errors};
+use crate::eval::{Decoder, with_cause};
+use crate::graph::NodeId;
+use crate::schema::{Block, Trust};
+use crate::source::Span;
+use crate::value::{Marks, PathStep, Value, show_path};
+
+pub(super) const INFINITY: &str = "This holds an infinite number, as `1 / 0` gives, and a state file cannot.";
+
+impl Walk {
+    /// The arguments of one instance of the resource `id`, checked by the engine and then by the provider.
+    pub fn arguments(
+        &self,
+        id: NodeId,
+        frame: FrameId,
+        each: &Each,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<Value> {
+        let (graph, config) = (&self.program.graph, &self.program.config);
+        let (block, binding) = (graph.block(config, id), graph.binding(id));
+        let start = diagnostics.len();
+        let value = self.at(frame).for_instance(each).body(&binding.decoder, diagnostics)?;
+        self.charge_for_keeping(&value, block.header, diagnostics)?;
+        if value.summary().has_infinity && block.address.mode == Mode::Managed && self.stage != Stage::Validate {
+            let address = self.frames[frame].address.qualify(format_args!("{}{}", block.address, each.key));
+            let summary = format!(
+                "failed to encode {address} in state: failed to serialize value: cannot serialize infinity as JSON"
+            );
+            diagnostics.push(Diagnostic::error(block.header, summary).detail(INFINITY));
+            return None;
+        }
+        let value = value.narrowed();
+        if block.address.mode != Mode::Ephemeral && binding.schema.trust != Trust::NoSchema {
+            self.refuse_ephemeral(&value, &binding.schema.block, &binding.decoder, diagnostics);
+        }
+        if let Some(provider) = binding.provider.as_ref().filter(|_| !has_errors(&diagnostics[start..])) {
+            let problems = provider.validate(block.address.mode, &block.address.type_name, &value.unmarked_deep());
+            diagnostics.extend(problems.into_iter().map(|problem| problem_in(problem, Some(&binding.decoder), None)));
+        }
+        (!has_errors(&diagnostics[start..])).then_some(value)
+    }
+
+    /// A value that goes into a plan is walked in full several times over, however much of it is shared, and each
+    /// of its lines is indented by its depth.
+    pub(super) fn charge_for_keeping(
+        &self,
+        value: &Value,
+        span: Span,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<()> {
+        let summary = value.summary();
+        let steps = (summary.nodes as usize).saturating_mul(2 + 2 * summary.depth as usize);
+        self.program.cx.charge(steps, span).map_err(|error| diagnostics.push(error)).ok()
+    }
+
+    /// For the values of the ephemeral resource `id`.
+    pub fn ephemeral_mark(&self, id: NodeId) -> Marks {
+        let block = self.program.graph.block(&self.program.config, id);
+        Marks::ephemeral(
+            self.program.cx.causes.origin(Origin::Declared(block.address.to_string().into()), block.header),
+        )
+    }
+
+    fn refuse_ephemeral(&self, value: &Value, schema: &Block, decoder: &Decoder, diagnostics: &mut Vec<Diagnostic>) {
+        for (path, marks) in
+            value.marked_paths().into_iter().filter(|(path, marks)| marks.is_ephemeral() && !schema.is_write_only(path))
+        {
+            let is_attribute = |length: &usize| {
+                matches!(path[length - 1], PathStep::Attribute(_)) && schema.attribute_at(&path[..*length]).is_some()
+            };
+            let argument = &path[..(1..=path.len()).find(is_attribute).unwrap_or(path.len())];
+            let error = Diagnostic::error(decoder.place_of(argument), "Ephemeral value used in non-ephemeral context")
+                .detail(format!(
+                    "`{}` is saved in the plan and the state, so it cannot take an ephemeral value.",
+                    show_path(argument).trim_start_matches('.')
+                ))
+                .hint("Only a write-only argument can. Its name usually ends in `_wo`.");
+            diagnostics.push(with_cause(&self.program.cx, error, marks.ephemeral_cause()));
+        }
+    }
+}
