@@ -90,6 +90,10 @@ test("a claim keeps a carriage return in its middle", () => {
   assert.equal(run?.kind === "run" && run.claims?.[0]?.text, "a\rb");
 });
 
+test("a seed of -0 is the seed 0", () => {
+  assert.equal(parseScenario("$ seed -0").seed, 0);
+});
+
 test("garbage gets one of our errors, also behind a true checksum", () => {
   const dictionary = Buffer.from(DICTIONARY);
   const packed = deflateRawSync(DICTIONARY.slice(0, 3000).toUpperCase(), { dictionary });

@@ -100,7 +100,8 @@ function readLine(scenario: Scenario, text: string, line: number): Step | undefi
       return { kind: word, name, value: value.length ? value.join("=") : null };
     }
     case "seed":
-      scenario.seed = Number(one("42", /^-?\d+$/));
+      // Adding zero makes 0 of -0, which would print as 0.
+      scenario.seed = Number(one("42", /^-?\d+$/)) + 0;
       if (!Number.isSafeInteger(scenario.seed)) throw new Error("A seed must be smaller than 2^53.");
       return undefined;
     case "tab":
