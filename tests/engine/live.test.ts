@@ -113,7 +113,7 @@ output "url" { value = { a = "https://\${var.token}" } }
 });
 
 test("a cycle is reported by the line of each reference, and drawn", async () => {
-  const { diagnostics, graph } = await analyze(`locals {
+  const { diagnostics } = await analyze(`locals {
   a = local.b
   b = true ? 1 : terraform_data.c.id
   free = local.a
@@ -129,7 +129,10 @@ resource "terraform_data" "c" { input = local.a }
     [2, 3, 6],
   );
   assert.deepEqual(
-    graph.edges.filter(({ cycle }) => !cycle).map(({ to }) => to),
+    session
+      .graph()
+      .edges.filter(({ cycle }) => !cycle)
+      .map(({ to }) => to),
     ["local.free"],
   );
 });

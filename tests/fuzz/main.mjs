@@ -7,9 +7,12 @@ import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { findCases, readCase } from "../conformance/lib/case.mjs";
 import { recordOf } from "../conformance/lib/check.mjs";
+import { fuzzScript } from "./js/run.mjs";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const LONGEST = 4096;
+/** The targets that are TypeScript. */
+const SCRIPTS = ["scenario", "link"];
 
 const cases = findCases([join(ROOT, "tests/conformance/cases")]).filter((path) => !/[\\/]real[\\/]/.test(path));
 const steps = cases.flatMap(readCase);
@@ -41,7 +44,13 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { seconds: { type: "string", default: "600" } },
 });
-for (const target of positionals.length ? positionals : Object.keys(SEEDS)) {
+for (const target of positionals.length ? positionals : [...Object.keys(SEEDS), ...SCRIPTS]) {
+  if (!SCRIPTS.includes(target) && !Object.hasOwn(SEEDS, target))
+    throw new Error(`there is no target called ${target}`);
+  if (!(SCRIPTS.includes(target) ? fuzzScript : fuzzRust)(target, values.seconds)) process.exitCode = 1;
+}
+
+function fuzzRust(target, seconds) {
   const corpus = join(ROOT, "target/fuzz", target);
   mkdirSync(corpus, { recursive: true });
   for (const seed of SEEDS[target].filter((text) => text.length <= LONGEST))
@@ -54,7 +63,7 @@ for (const target of positionals.length ? positionals : Object.keys(SEEDS)) {
     "--debug-assertions",
     "--release",
   ];
-  const limits = [`-max_total_time=${values.seconds}`, `-max_len=${LONGEST}`, "-timeout=30", "-rss_limit_mb=2048"];
+  const limits = [`-max_total_time=${seconds}`, `-max_len=${LONGEST}`, "-timeout=30", "-rss_limit_mb=2048"];
   const flags = [...limits, `-artifact_prefix=${corpus}-`, "-print_final_stats=1"];
   const env = { ...process.env, CARGO_PROFILE_RELEASE_LTO: "off", CARGO_PROFILE_RELEASE_OPT_LEVEL: "2" };
   const { status } = spawnSync("cargo", ["fuzz", "run", ...build, target, corpus, "--", ...flags], {
@@ -62,5 +71,5 @@ for (const target of positionals.length ? positionals : Object.keys(SEEDS)) {
     env,
     stdio: "inherit",
   });
-  if (status !== 0) process.exitCode = 1;
+  return status === 0;
 }

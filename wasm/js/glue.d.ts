@@ -1,11 +1,12 @@
 // The types of `#glue`: what wasm-bindgen generates from `wasm/src`, wrapped by `scripts/build.mjs`.
 // Written by hand so that type checking needs no build.
 import type { Request, Result } from "./types.js";
-import type { Analysis, ApplyStep, DiffLine, World } from "./view-types.js";
+import type { Analysis, ApplyStep, DiffLine, Graph, World } from "./view-types.js";
 
 export interface Workspace {
   run(request: Request): Result & { steps?: ApplyStep[] };
   world(): World | null;
+  graph(): Graph;
   analyze(request: Request): Analysis;
   missingTables(): string[];
   loadTable(name: string, text: string): void;

@@ -72,6 +72,7 @@ export function recoveringSession(
       ),
     diffs: (entries) => call((workspace) => workspace.diffs(Uint32Array.from(entries))),
     world: () => call((workspace) => workspace.world()),
+    graph: () => call((workspace) => workspace.graph()),
     planText: () => call((workspace) => workspace.planText()) ?? null,
     planJson: () => call((workspace) => workspace.planJson()) ?? null,
   };

@@ -8,6 +8,8 @@ export interface Session extends Engine {
   run(request: Request & { page?: boolean }): Promise<Result & { steps?: ApplyStep[] }>;
   /** The state and the cloud of the latest analysis, or null if the state is damaged. */
   world(): World | null;
+  /** The graph of the latest analysis. */
+  graph(): Graph;
   /** Plans as far as the text allows, however broken it is. `args` starts with `plan`. */
   analyze(request: Request): Promise<Analysis>;
   /** Asks about the latest analysis. */
@@ -30,7 +32,8 @@ export interface Analysis {
   entries: PlanEntry[];
   /** As in OpenTofu's last line, where a replacement is one add and one destroy. */
   totals: { import: number; add: number; change: number; destroy: number; forget: number };
-  graph: Graph;
+  /** The address of each `resource` block, with no instance keys. */
+  resources: string[];
   /** Root variables with no default that no variables file sets. Give values through `TF_VAR_name` in `env`. */
   inputs: { name: string; type: string; description: string; sensitive: boolean; range: Range }[];
 }

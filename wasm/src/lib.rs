@@ -87,6 +87,10 @@ impl Workspace {
         to_js(&self.engine.world())
     }
 
+    pub fn graph(&self) -> Result<JsValue, JsValue> {
+        to_js(&self.engine.graph())
+    }
+
     pub fn ask(&self, name: &str, argument: &str) -> Result<String, JsError> {
         self.engine.ask(name, argument).map_err(|problem| JsError::new(&problem))
     }

@@ -12,6 +12,7 @@ import { useLayouter } from "./layouter.js";
 import { useIdsAtCursor, useListings } from "./link.js";
 import { type Detail, groupKey, isUnused, isValue, neighbourhood, outline, suitableDetail } from "./outline.js";
 import { Stepper } from "./Stepper.js";
+import { useGraph } from "./useGraph.js";
 import { Viewport } from "./Viewport.js";
 
 /** What the user has decided. The rest follows the graph's size. */
@@ -70,7 +71,7 @@ interface DeclarationsProps extends PanelProps {
 
 function Declarations({ visible, choices, children }: DeclarationsProps) {
   const planned = usePlanned(visible);
-  const whole = planned?.graph;
+  const whole = useGraph(planned);
   const layouter = useLayouter();
   const chosen = choices.value;
   const atCursor = useIdsAtCursor(visible, planned);
@@ -86,7 +87,8 @@ function Declarations({ visible, choices, children }: DeclarationsProps) {
   }, [layouter, graph, detail]);
   /** What the user last pressed, which the view keeps in sight until the cursor moves on. */
   const pressed = useSignal<{ ids: string[]; atCursor: unknown } | undefined>(undefined);
-  if (!whole || !graph || !detail) return <NoPlan />;
+  if (!planned) return <NoPlan />;
+  if (!whole || !graph || !detail) return <Blank failure={undefined} ready={false} isNear={false} />;
 
   const drawn = layouter.drawn.value;
   const choose = (more: Partial<Choices>, ...ids: string[]) => {

@@ -19,6 +19,7 @@ import { Drawing } from "./Drawing.js";
 import { useLayouter } from "./layouter.js";
 import { OPERATIONS_DRAWN, operationsOutline } from "./operations.js";
 import type { Box } from "./outline.js";
+import { useGraph } from "./useGraph.js";
 import { Viewport } from "./Viewport.js";
 
 /** A preview costs more than a plan, so it waits for a pause in typing. */
@@ -87,6 +88,7 @@ function Operations({ steps, planned }: { steps: ApplyStep[]; planned: Planned }
   const outline = useMemo(() => operationsOutline(steps, page), [steps, page]);
   useEffect(() => layouter.show(outline), [layouter, outline]);
   const step = steps[at];
+  const graph = useGraph(planned);
   if (!step) return null;
 
   const go = (to: number) => (cursor.value = Math.max(0, Math.min(steps.length - 1, to)));
@@ -95,7 +97,7 @@ function Operations({ steps, planned }: { steps: ApplyStep[]; planned: Planned }
     return i > at ? "ahead" : `${steps[i]?.outcome} ${i === at ? "current" : ""}`;
   };
   const drawn = layouter.drawn.value;
-  const range = planned.graph.nodes.find(({ id }) => id === step.node)?.range;
+  const range = graph?.nodes.find(({ id }) => id === step.node)?.range;
   const more = step.waitsFor.length - WAITS_NAMED;
   return (
     <>

@@ -12,6 +12,7 @@ import { count } from "../words.js";
 import { ACTIONS } from "./actions.js";
 import { isAtCursor } from "./cursor.js";
 import { type Row, visibleRows } from "./rows.js";
+import { useReuse } from "./useReuse.js";
 import type { PlanView } from "./view.js";
 
 const Why = onDemand(async () => (await import("../explain/Why.js")).Why);
@@ -44,6 +45,7 @@ export function Entry({ id, planned, position, entry, lines, view: { folds, aske
   const { editor, reveal } = useStore();
   const limit = useSignal(ROWS_AT_FIRST);
   const opener = useRef<HTMLElement>(null);
+  const reused = useReuse();
   const toggle = (fold: string) => {
     const next = new Set(folds.value);
     if (!next.delete(fold)) next.add(fold);
@@ -155,15 +157,20 @@ export function Entry({ id, planned, position, entry, lines, view: { folds, aske
         <div class="diff">
           {rows.slice(0, limit.value).map((row, i) => {
             const { path, symbol } = row.line;
-            const [button, answer] = path === undefined ? [] : why(path, symbol === "-");
-            return (
-              <Fragment key={path === undefined ? i : symbol + path}>
-                <Line row={row} onFold={(fold) => toggle(id + fold)}>
-                  {button}
-                </Line>
-                {answer}
-              </Fragment>
-            );
+            const key = path === undefined ? i : symbol + path;
+            const draw = () => {
+              const [button, answer] = path === undefined ? [] : why(path, symbol === "-");
+              return (
+                <Fragment key={key}>
+                  <Line row={row} onFold={(fold) => toggle(id + fold)}>
+                    {button}
+                  </Line>
+                  {answer}
+                </Fragment>
+              );
+            };
+            // An open answer depends on the whole plan.
+            return asked.value === undefined ? reused(JSON.stringify([i, row]), draw) : draw();
           })}
           {rows.length > limit.value && (
             <button type="button" class="link more" onClick={() => (limit.value += MORE_ROWS)}>

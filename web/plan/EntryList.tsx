@@ -9,7 +9,7 @@ import { isAtCursor } from "./cursor.js";
 import { Entry } from "./Entry.js";
 import type { PlanView } from "./view.js";
 
-const BATCH = 20;
+const BATCH = 10;
 /** Stands for a batch's height until it has been seen. */
 const GUESSED_ENTRY_PX = 140;
 

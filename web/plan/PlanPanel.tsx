@@ -1,6 +1,7 @@
 // The Plan tab: its totals, the choice of view, and the inputs for variables.
 import { useSignal, useSignalEffect } from "@preact/signals";
 import { useRef } from "preact/hooks";
+import { afterPause } from "../pause.js";
 import { useStore } from "../store/index.js";
 import type { Planned } from "../store/planner.js";
 import { Icon } from "../ui/Icon.js";
@@ -16,6 +17,7 @@ import type { PlanView } from "./view.js";
 
 const StagesView = onDemand(async () => (await import("../explain/StagesView.js")).StagesView);
 
+const SLOW_MS = 100;
 const VIEWS = ["Diff", "Stages", "Text", "JSON"] as const;
 
 const TOTALS = [
@@ -94,8 +96,13 @@ function Totals({ planned: { ok, totals, entries } }: { planned: Planned }) {
   );
 }
 
-/** Its style keeps it out of sight unless the engine takes a while. */
+/** It appears only if the engine takes a while, so that most keystrokes have nothing to lay out for it. */
 function Busy() {
   const { planner } = useStore();
-  return planner.busy.value ? <span class="busy" title="Planning" /> : null;
+  const isSlow = useSignal(false);
+  useSignalEffect(() => {
+    isSlow.value = false;
+    if (planner.busy.value) return afterPause(SLOW_MS, () => (isSlow.value = true));
+  });
+  return isSlow.value ? <span class="busy" title="Planning" /> : null;
 }

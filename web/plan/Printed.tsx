@@ -4,9 +4,7 @@ import { useEffect } from "preact/hooks";
 import { copy } from "../share/clipboard.js";
 import { useStore } from "../store/index.js";
 import type { Planned } from "../store/planner.js";
-
-/** The browser lays out only the blocks in view, which keeps megabytes of text smooth. */
-const BLOCK = /(?:[^\n]*\n|[^\n]+){1,200}/g;
+import { LongText } from "../ui/LongText.js";
 
 export function Printed({ planned, query }: { planned: Planned; query: "planText" | "planJson" }) {
   const { planner, notices } = useStore();
@@ -33,9 +31,7 @@ export function Printed({ planned, query }: { planned: Planned; query: "planText
     <div class="printed">
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
       <pre class="scroller" tabIndex={0}>
-        {text.value.match(BLOCK)?.map((block, i) => (
-          <span key={i}>{block}</span>
-        ))}
+        <LongText text={text.value} />
       </pre>
       <footer>
         Written by Planpad, in the style of OpenTofu 1.11.

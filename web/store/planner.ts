@@ -17,7 +17,7 @@ export interface Planned extends Analysis {
   files: Files;
 }
 
-export type Query = "diffs" | "planText" | "planJson" | "world";
+export type Query = "diffs" | "planText" | "planJson" | "world" | "graph";
 
 type Engine = Pick<EngineClient, "call" | "abandonAnalysisAfter" | "hasAnalysis">;
 export type Values = ReadonlyMap<string, string>;

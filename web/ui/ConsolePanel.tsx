@@ -3,6 +3,7 @@ import { useSignal } from "@preact/signals";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { askNow } from "../inspect/ask.js";
 import { useStore } from "../store/index.js";
+import { LongText } from "./LongText.js";
 import { VERBATIM } from "./ModalForm.js";
 import type { PanelProps } from "./Output.js";
 import { Problem } from "./Problems.js";
@@ -45,7 +46,11 @@ export function ConsolePanel({ visible }: PanelProps) {
             {tests?.length ? (
               <TestResults tests={tests} text={text} />
             ) : (
-              text !== null && <pre class="answer">{text}</pre>
+              text !== null && (
+                <pre class="answer">
+                  <LongText text={text} />
+                </pre>
+              )
             )}
             {diagnostics.map((diagnostic, i) => (
               <Problem key={i} diagnostic={diagnostic} />
@@ -73,7 +78,7 @@ function Scope({ visible }: PanelProps) {
   const planned = usePlanned(visible);
   const modules = useSignal<string[]>([]);
   useEffect(() => {
-    if (!planned?.graph.modules.length) modules.value = [];
+    if (!planned) modules.value = [];
     else askNow(store, "inspect.scopes", null).then((found) => found && (modules.value = found));
   }, [store, planned, modules]);
   const chosen = store.console.module;

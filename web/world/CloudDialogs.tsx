@@ -54,9 +54,7 @@ export function EditObject({ object: { type, id, attributes }, onClose }: { obje
 
 export function AddObject({ cloud, onClose }: { cloud: Cloud } & Closable) {
   const { runner, planner } = useStore();
-  const types = planner.planned
-    .peek()
-    ?.graph.nodes.flatMap(({ kind, label }) => (kind === "resource" ? label.split(".", 1) : []));
+  const types = planner.planned.peek()?.resources.flatMap((address) => address.split(".").at(-2) ?? []);
   const submit = (field: (name: string) => string) => {
     const [type, id] = [field("Type").trim(), field("Id").trim()];
     if (!NAME.test(type)) throw new Error("Give a resource type, such as `aws_vpc`.");
@@ -98,7 +96,7 @@ export function ImportObject({ object: { type, id }, onClose }: { object: CloudO
     if (problem) throw new Error(problem);
     editor.rewrite(IMPORTS_FILE, old ? `${old}\n${block}` : block);
     workspace.active.value = IMPORTS_FILE;
-    if (!planned?.graph.nodes.some((node) => node.id === withoutKeys(address.value))) {
+    if (!planned?.resources.includes(withoutKeys(address.value))) {
       let path = "generated.tf";
       for (let n = 2; pathProblem(path, workspace.paths.value); n++) path = `generated-${n}.tf`;
       planner.flags.value = withFlag(planner.flags.value, `${GENERATE}=${path}`);

@@ -123,6 +123,7 @@ impl Applier<'_> {
         self.walk.program.cx.spend(dependencies.len() * cost::SAVING_DEPENDENCY);
         let (before, planned) = (proposal.before.unmarked_deep(), proposal.after.unmarked_deep());
         let operation = if prior.is_some() { Operation::Update } else { Operation::Create };
+        self.walk.charge_for_provider(Some(id), handle, &self.remote.world, &planned, diagnostics)?;
         self.started = Some(proposal.action);
         let mut result = Some(planned.clone());
         // A change of sensitivity alone is nothing to the provider.
@@ -133,6 +134,7 @@ impl Applier<'_> {
             self.walk.accept(Some(id), reply, diagnostics);
         }
         let result = result?.unknown_as_null();
+        self.walk.charge_for_growth(&planned, &result);
         if !has_errors(diagnostics) && !proposal.legacy {
             let problems = proposal.schema.block.result_problems(&planned, &result);
             diagnostics.extend(self.inconsistencies(

@@ -215,9 +215,9 @@ impl Evaluator<'_> {
                 Diagnostic::error(span, null_summary).detail("The condition is null, and must be true or false."),
             ),
             Ok(value) => value,
-            Err(problem) => self.fail(
-                Diagnostic::error(span, "Invalid 'for' condition").detail(format!("For a condition, {problem}.")),
-            ),
+            Err(problem) => self
+                .fail(Diagnostic::error(span, "Invalid 'for' condition").detail(format!("For a condition, {problem}.")))
+                .marked(value.marks()),
         }
     }
 
@@ -230,7 +230,8 @@ impl Evaluator<'_> {
             Ok(key) => return key,
             Err(problem) => problem.to_string(),
         };
-        self.fail(Diagnostic::error(span, "Invalid object key").detail(format!("For a key, {problem}.")))
+        let failed = self.fail(Diagnostic::error(span, "Invalid object key").detail(format!("For a key, {problem}.")));
+        if key.is_null() { failed } else { failed.marked(key.marks()) }
     }
 
     #[inline(never)]

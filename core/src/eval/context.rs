@@ -73,14 +73,21 @@ impl Context {
     }
 
     /// Once the run's work is used up, every call fails with the same error, so that it is reported once.
-    pub fn charge(&self, steps: usize, span: Span) -> Result<(), Diagnostic> {
+    pub fn charge(&self, steps: usize, span: impl Into<Option<Span>>) -> Result<(), Diagnostic> {
         self.spend(steps);
         if self.work.get() <= limits::WORK {
             return Ok(());
         }
-        let span = self.exhausted_at.get().unwrap_or(span);
-        self.exhausted_at.set(Some(span));
-        Err(Diagnostic::limit(span, &format!("{} million steps of work in one run", limits::WORK / 1_000_000)))
+        Err(self.exhausted(span.into()))
+    }
+
+    #[cold]
+    fn exhausted(&self, span: Option<Span>) -> Diagnostic {
+        self.exhausted_at.set(self.exhausted_at.get().or(span));
+        Diagnostic::limit(
+            self.exhausted_at.get(),
+            &format!("{} million steps of work in one run", limits::WORK / 1_000_000),
+        )
     }
 
     /// The steps of work so far.

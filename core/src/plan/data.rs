@@ -21,8 +21,11 @@ pub fn read_now(
 ) -> Option<Value> {
     let at = walk.handle(instance, provider_config);
     let Some(provider) = at.provider else { return Some(config.clone()) };
+    let bare = config.unmarked_deep();
+    walk.charge_for_provider(Some(instance.id), at, &remote.world, &bare, diagnostics)?;
     let start = diagnostics.len();
-    let value = walk.accept(Some(instance.id), remote.query(at, &**provider, &config.unmarked_deep()), diagnostics);
+    let value = walk.accept(Some(instance.id), remote.query(at, &**provider, &bare), diagnostics);
+    value.iter().for_each(|value| walk.charge_for_growth(config, value));
     let value = value.map(|value| value.narrowed().marked_at(&config.marked_paths()));
 
     let (graph, found) = (&walk.program.graph, &mut diagnostics[start..]);

@@ -121,6 +121,7 @@ impl Planner {
             return Some(Some(object.clone()));
         }
         let prior = object.value.unmarked_deep();
+        self.walk.charge_for_provider(id, at, &self.remote.world, &prior, diagnostics)?;
         let value = self.walk.accept(id, self.remote.read(at, &prior), diagnostics)?;
         Some(match value {
             _ if value.is_null() => None,

@@ -8,6 +8,7 @@ use crate::cause::{Causes, Origin};
 use crate::cloud::Handle;
 use crate::diagnostic::Diagnostic;
 use crate::graph::NodeId;
+use crate::limits::cost;
 use crate::provider::{PlanRequest, Planned, Provider, Reply, World};
 use crate::schema::{Schema, Trust};
 use crate::state::Object;
@@ -49,6 +50,22 @@ impl Walk {
             provider_config,
             schema: &binding.schema,
         }
+    }
+
+    /// Charges for the provider's work on `object`, before it is asked to do it.
+    pub fn charge_for_provider(
+        &self,
+        id: Option<NodeId>,
+        at: Handle,
+        world: &World,
+        object: &Value,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<()> {
+        let steps = at.provider.map_or(0, |own| own.steps(at.target(), at.address.resource.mode, world, object));
+        let (cx, header) = (&self.program.cx, id.map(|id| self.program.graph.header(&self.program.config, id)));
+        cx.charge(steps + cost::PROVIDER_CALL + object.children().len(), header)
+            .map_err(|error| diagnostics.push(error))
+            .ok()
     }
 
     /// Reports a provider's problems in the body of the resource `id`, and gives the value if none is an error.

@@ -13,7 +13,7 @@ use crate::source::Range;
 use crate::walk::{Program, Status};
 
 /// The page asks for the diffs of later entries as they come into view.
-const WITH_LINES: usize = 60;
+const WITH_LINES: usize = 20;
 
 #[derive(Clone, Serialize)]
 pub struct PlanEntry {

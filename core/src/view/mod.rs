@@ -13,6 +13,7 @@ pub use query::{Latest, Query, Reply};
 use serde::Serialize;
 pub use world::{StepView, WorldView, steps, world};
 
+use crate::address::Mode;
 use crate::config::Variable;
 use crate::plan::Change;
 use crate::render::Totals;
@@ -26,7 +27,7 @@ pub struct Analysis {
     pub advice: Vec<Shown>,
     pub entries: Vec<PlanEntry>,
     pub totals: Totals,
-    pub graph: GraphView,
+    pub resources: Vec<String>,
     pub inputs: Vec<Input>,
 }
 
@@ -41,6 +42,13 @@ pub struct Input {
 }
 
 /// The root variables that have no default, and that no file gives a value.
+/// The address of each `resource` block.
+pub fn resources(program: &Program) -> Vec<String> {
+    let (graph, config) = (&program.graph, &program.config);
+    let managed = graph.resources().filter(|&id| graph.block(config, id).address.mode == Mode::Managed);
+    managed.map(|id| graph.name(config, id)).collect()
+}
+
 pub fn inputs(program: &Program) -> Vec<Input> {
     let variables = program.config.modules[0].module.variables.iter();
     let unset = variables.filter(|(name, own)| {

@@ -58,6 +58,12 @@ impl Walk {
         self.program.cx.charge(steps, span).map_err(|error| diagnostics.push(error)).ok()
     }
 
+    /// As [`Walk::charge_for_keeping`], for what a provider has added to `given`. The next charge reports an excess.
+    pub fn charge_for_growth(&self, given: &Value, result: &Value) {
+        let added = result.summary().nodes.saturating_sub(given.summary().nodes) as usize;
+        self.program.cx.spend(added.saturating_mul(2 + 2 * result.summary().depth as usize));
+    }
+
     /// For the values of the ephemeral resource `id`.
     pub fn ephemeral_mark(&self, id: NodeId) -> Marks {
         let block = self.program.graph.block(&self.program.config, id);

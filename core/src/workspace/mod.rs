@@ -99,7 +99,7 @@ impl Workspace {
             advice,
             entries,
             totals: planner.map(|planner| render::totals(&planner.plan)).unwrap_or_default(),
-            graph: planned.as_ref().map(|planned| view::graph(planned.walk(), planner)).unwrap_or_default(),
+            resources: planned.as_ref().map(|planned| view::resources(&planned.program)).unwrap_or_default(),
             inputs: planned.as_ref().map(|planned| view::inputs(&planned.program)).unwrap_or_default(),
         };
         self.latest = planned.map(|planned| Latest { planned, ok, subjects });
@@ -119,6 +119,12 @@ impl Workspace {
 
     pub fn plan_json(&self) -> Option<String> {
         Some(render::indented(&commands::plan_json(self.sound_plan()?)))
+    }
+
+    /// The graph of the latest analysis.
+    pub fn graph(&self) -> view::GraphView {
+        let planned = self.latest.as_ref().map(|latest| &latest.planned);
+        planned.map(|planned| view::graph(planned.walk(), planned.planner.as_ref())).unwrap_or_default()
     }
 
     /// The state and the cloud of the latest analysis. `None` if the state is damaged.
