@@ -1,8 +1,8 @@
 // Definitions, references and renaming. In a fixture, `«»` marks each place that names the symbol.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { ask, edited, type Files, type Fixture, read } from "./assist.js";
-import { actions, after, analyze, filesOf, places } from "./engine.js";
+import { ask, type Files, type Fixture, read } from "./assist.js";
+import { actions, after, analyze, filesOf, patched, places } from "./engine.js";
 
 const mapped = (files: Files, change: (text: string) => string): Files =>
   Object.fromEntries(Object.entries(files).map(([path, text]) => [path, change(text)]));
@@ -40,7 +40,7 @@ function names(rule: string, fixture: Fixture): void {
 async function renamed(fixture: Fixture, name: string, moved = false): Promise<Files> {
   const renaming = await ask("assist.rename", fixture, { name, moved });
   assert.equal(renaming?.refusal, null);
-  return edited(read(fixture).files, renaming?.edits ?? []);
+  return patched(read(fixture).files, renaming?.edits ?? []);
 }
 
 names("a root variable, with its values and tests", {

@@ -1,7 +1,6 @@
 // Asks the editor's queries about a fixture, in which `‸` marks the cursor.
 import assert from "node:assert/strict";
 import type { QueryAnswer, QueryName } from "../../wasm/js/queries/index.js";
-import type { Range } from "../../wasm/js/types.js";
 import { analyze, filesOf, session } from "./engine.js";
 
 export type Files = Record<string, string>;
@@ -18,13 +17,4 @@ export async function ask<N extends QueryName>(name: N, fixture: Fixture, more =
   const { files, path, offset } = read(fixture);
   await analyze(files);
   return session.ask([name, { path, offset, ...more }] as never) as Promise<QueryAnswer<N>>;
-}
-
-export function edited(files: Files, edits: { range: Range; text: string }[]): Files {
-  const result = { ...files };
-  for (const { range, text } of [...edits].sort((a, b) => a.range.start.utf16 - b.range.start.utf16).reverse()) {
-    const before = result[range.filename] ?? "";
-    result[range.filename] = before.slice(0, range.start.utf16) + text + before.slice(range.end.utf16);
-  }
-  return result;
 }

@@ -1,6 +1,7 @@
 // The built engine, and short ways to ask it things.
 import assert from "node:assert/strict";
 import { openSession } from "../../wasm/lib/session.js";
+import { withEdits } from "../../web/files/contents.js";
 
 export const session = await openSession();
 
@@ -12,6 +13,12 @@ export const analyze = async (given, ...flags) => session.analyze({ files: files
 
 export const withWritten = (files, { wrote }) =>
   Object.fromEntries(Object.entries({ ...files, ...wrote }).filter(([, content]) => content !== null));
+
+/** The files after a fix or a rename, as the page would leave them. */
+export function patched(files, edits) {
+  const edited = withEdits(new Map(Object.entries(files)), edits);
+  return { ...files, ...Object.fromEntries(edited.map(({ path, after }) => [path, after])) };
+}
 
 /** The files after a command that must succeed. */
 export async function after(given, ...args) {

@@ -1,6 +1,6 @@
 // Advice, and the files and plans that its fixes lead to.
 import assert from "node:assert/strict";
-import { after, filesOf, run } from "./engine.ts";
+import { after, filesOf, patched, run } from "./engine.ts";
 
 /** The advice of a plan, without the notes on mocks and files. */
 export async function traps(files, ...flags) {
@@ -10,12 +10,7 @@ export async function traps(files, ...flags) {
 
 export function fixed(files, { summary, fix }) {
   assert.ok(fix, `"${summary}" has no fix`);
-  const result = { ...files };
-  for (const { range, text } of fix.edits.toSorted((a, b) => b.range.start.utf16 - a.range.start.utf16)) {
-    const before = result[range.filename];
-    result[range.filename] = before.slice(0, range.start.utf16) + text + before.slice(range.end.utf16);
-  }
-  return result;
+  return patched(files, fix.edits);
 }
 
 /** What a plan that must succeed does to resources, moves aside. */
