@@ -10,6 +10,8 @@ pub const WORKSPACE_BYTES: usize = 16 << 20;
 pub const FILES: usize = 5_000;
 /// Errors and warnings in one result, and again advice.
 pub const DIAGNOSTICS: usize = 50;
+/// Bytes in a name, a label or an instance key.
+pub const NAME_BYTES: usize = 1_000;
 /// Levels of brackets, blocks, templates, unary operators and conditional arms in one file.
 pub const SYNTAX_DEPTH: usize = 160;
 /// Binary operators in one chain.
@@ -32,6 +34,12 @@ pub const INSTANCES: usize = 20_000;
 pub const MODULE_DEPTH: usize = 64;
 /// Module calls loaded.
 pub const MODULE_CALLS: usize = 2_000;
+/// Times that override files change one block.
+pub const OVERRIDES: usize = 100;
+/// Values in a state file or another JSON file of data. An object takes the room of eight.
+pub const JSON_VALUES: usize = 2_000_000;
+/// Steps of work in parsing one text. They count towards [`WORK`] too.
+pub const PARSING: usize = 12_000_000;
 /// Steps of work in one run: a step is about one expression evaluated.
 pub const WORK: u64 = 20_000_000;
 
@@ -61,6 +69,21 @@ pub mod cost {
     pub const DEPENDENCY: usize = 3;
     /// Writing one of them out.
     pub const SAVING_DEPENDENCY: usize = 16;
+
+    /// Scanning a token, and keeping its text.
+    pub const TOKEN: usize = 5;
+    /// A leaf or a bracket in an expression's tree, or a value in a JSON file.
+    pub const OPERAND: usize = 14;
+    /// An argument or a block in a file's tree.
+    pub const ITEM: usize = 40;
+    /// For each operator and operand that hcl-edit has to put in order.
+    pub const GRAMMAR: usize = 24;
+    /// Reading a top-level block into a declaration.
+    pub const DECODING: usize = 100;
+    /// A declaration in one call of its module: its node in the graph, and its validation.
+    pub const DECLARATION: usize = 40;
+    /// The same for a resource, which also needs a decoder for its schema.
+    pub const RESOURCE: usize = 300;
 
     /// Going over text once. Outside ASCII, that means normalising it and finding where its characters end.
     pub fn of_text(text: &str) -> usize {

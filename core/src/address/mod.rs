@@ -10,6 +10,9 @@ use std::rc::Rc;
 pub use pattern::Address;
 pub use reference::{Reference, Subject};
 
+use crate::diagnostic::Diagnostic;
+use crate::limits::NAME_BYTES;
+use crate::source::Span;
 use crate::value::Value;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -234,6 +237,15 @@ impl Display for ProviderInstance {
         self.alias.iter().try_for_each(|alias| write!(out, ".{alias}"))?;
         self.key.fmt(out)
     }
+}
+
+/// A name or a key is copied into the address of every instance below it, so its length is bounded.
+pub fn check_length(name: &str, span: Span) -> Result<(), Diagnostic> {
+    if name.len() <= NAME_BYTES { Ok(()) } else { Err(too_long(span)) }
+}
+
+pub fn too_long(span: Span) -> Diagnostic {
+    Diagnostic::limit(span, &format!("names of {NAME_BYTES} bytes"))
 }
 
 /// `text` as a string literal that reads back as the same text.

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 use std::rc::Rc;
 
-use super::{ConfigResource, InstanceKey, Mode, ModuleInstance, Resource, ResourceInstance};
+use super::{ConfigResource, InstanceKey, Mode, ModuleInstance, Resource, ResourceInstance, check_length};
 use crate::diagnostic::Diagnostic;
 use crate::source::{Source, Span};
 use crate::syntax::{self, StepKind, Traversal};
@@ -27,6 +27,13 @@ impl Address {
     }
 
     pub fn from_traversal(traversal: &Traversal) -> Result<Address, Diagnostic> {
+        check_length(&traversal.root.name, traversal.root.span)?;
+        for step in &traversal.steps {
+            match &step.kind {
+                StepKind::Attribute(name) => check_length(name, step.span)?,
+                StepKind::Index(key) => check_length(key.as_str().unwrap_or_default(), step.span)?,
+            }
+        }
         let mut reader = Reader { traversal, at: 0 };
         let mut module = Vec::new();
         while reader.peek_name().is_some_and(|name| &*name == "module") {

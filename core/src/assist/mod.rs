@@ -77,17 +77,6 @@ pub fn answer(query: &Query) -> Reply {
             _ => analysed?,
         };
         let file = project.file(&source)?;
-        ask(&project, &Place::new(&file, byte_offset(&file.sketch.text, question.offset)), &question)
+        ask(&project, &Place::new(&file, source.byte_at(u32::try_from(question.offset).unwrap_or(u32::MAX))), &question)
     })
-}
-
-/// An offset inside a character counts as its end.
-fn byte_offset(text: &str, utf16: usize) -> usize {
-    let mut units = 0;
-    let reached = text.char_indices().find(|(_, character)| {
-        let before = units;
-        units += character.len_utf16();
-        before >= utf16
-    });
-    reached.map_or(text.len(), |(at, _)| at)
 }

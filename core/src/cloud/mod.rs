@@ -6,6 +6,7 @@
 mod remote;
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 pub use remote::{Handle, Remote};
 use serde::{Deserialize, Serialize};
@@ -27,10 +28,10 @@ pub struct Cloud {
     version: u64,
     /// By type, then by id.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub objects: Option<BTreeMap<String, BTreeMap<String, Attributes>>>,
+    pub objects: Option<BTreeMap<String, BTreeMap<String, Rc<Attributes>>>>,
     /// What to answer in place of invented values, by the data source's address.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub data: BTreeMap<String, Attributes>,
+    pub data: BTreeMap<String, Rc<Attributes>>,
     /// Each is used up by the operation that it fails.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub failures: Vec<Failure>,
@@ -66,6 +67,7 @@ impl Cloud {
                 .detail(detail)
                 .hint("Mend it, or delete it to make the cloud match the state.")
         };
+        crate::state::check_size(source)?;
         let cloud: Cloud = serde_json::from_slice(&source.bytes).map_err(|problem| {
             let lines = source.bytes.split_inclusive(|&byte| byte == b'\n').take(problem.line().saturating_sub(1));
             error(lines.map(<[u8]>::len).sum(), format!("The pretend cloud cannot be read: {problem}."))
@@ -84,7 +86,7 @@ impl Cloud {
     }
 
     pub fn get(&self, type_name: &str, id: &str) -> Option<&Attributes> {
-        self.objects.as_ref()?.get(type_name)?.get(id)
+        self.objects.as_ref()?.get(type_name)?.get(id).map(|own| &**own)
     }
 
     pub fn put(&mut self, type_name: &str, id: &str, object: &Value) {
@@ -92,7 +94,7 @@ impl Cloud {
             .get_or_insert_default()
             .entry(type_name.to_owned())
             .or_default()
-            .insert(id.to_owned(), attributes_of(object));
+            .insert(id.to_owned(), Rc::new(attributes_of(object)));
     }
 
     pub fn remove(&mut self, type_name: &str, id: &str) {

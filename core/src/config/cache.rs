@@ -1,6 +1,7 @@
 //! Keeps decoded files and merged folders from one run to the next.
 //!
-//! Invariants: it changes only speed. It holds only what the latest run used, and no `CauseId`.
+//! Invariants: it changes only speed, so what is kept costs a run the steps of work that making it did. It holds only
+//! what the latest run used, and no `CauseId`.
 
 use std::rc::Rc;
 
@@ -13,6 +14,7 @@ use super::merge::{self, Folder};
 use super::provider_advice;
 use crate::diagnostic::Diagnostic;
 use crate::eval::Context;
+use crate::limits::WORK;
 use crate::provider::Registry;
 use crate::source::{Bytes, FileId, Source};
 
@@ -26,7 +28,7 @@ pub struct Cache {
 }
 
 /// A folder, and the files that it was made of.
-type Merged = (Vec<Rc<File>>, Rc<Folder>);
+type Merged = (Vec<Rc<File>>, Made<Folder>);
 
 impl Cache {
     pub(super) fn start_run(&mut self) {
@@ -60,8 +62,8 @@ impl Cache {
         folder
     }
 
-    pub(super) fn values_file(&mut self, source: &Source) -> Rc<ValuesFile> {
-        self.values.get(source, || (ValuesFile::parse(source), true))
+    pub(super) fn values_file(&mut self, cx: &Context, source: &Source) -> Rc<ValuesFile> {
+        self.values.get(cx, source, || ValuesFile::parse(cx, source))
     }
 
     fn merged(
@@ -71,28 +73,42 @@ impl Cache {
         sources: &[Rc<Source>],
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Rc<Folder> {
-        let decoded = |source: &Rc<Source>| {
-            self.files.get(source, || {
-                let file = decode::file(cx, source, files::is_override(source));
-                let lasts = is_lasting(&file.diagnostics);
-                (file, lasts)
-            })
-        };
+        let decoded =
+            |source: &Rc<Source>| self.files.get(cx, source, || decode::file(cx, source, files::is_override(source)));
         let files: Vec<Rc<File>> = sources.iter().map(decoded).collect();
         diagnostics.extend(files.iter().flat_map(|file| &file.diagnostics).cloned());
-        let kept = self.folders.get(path).filter(|(kept, folder)| {
-            kept.iter().map(Rc::as_ptr).eq(files.iter().map(Rc::as_ptr)) && is_lasting(&folder.diagnostics)
-        });
-        let folder = kept.map_or_else(|| Rc::new(merge::folder(cx, path, &files)), |(_, folder)| folder.clone());
+        let kept =
+            self.folders.get(path).filter(|(kept, _)| kept.iter().map(Rc::as_ptr).eq(files.iter().map(Rc::as_ptr)));
+        let made = kept
+            .and_then(|(_, made)| made.reuse(cx))
+            .unwrap_or_else(|| Made::new(cx, || merge::folder(cx, path, &files)));
+        let folder = made.content.clone();
         diagnostics.extend(folder.diagnostics.iter().cloned());
-        self.folders.insert(path.clone(), (files, folder.clone()));
+        self.folders.insert(path.clone(), (files, made));
         folder
     }
 }
 
-/// The budget of work belongs to the run, so a refusal may be another file's doing.
-fn is_lasting(diagnostics: &[Diagnostic]) -> bool {
-    !diagnostics.iter().any(|diagnostic| diagnostic.fatal)
+/// A result, and the steps of work that it took.
+struct Made<T> {
+    content: Rc<T>,
+    /// `None` if the run's work gave out on the way, which may be another file's doing.
+    steps: Option<u64>,
+}
+
+impl<T> Made<T> {
+    fn new(cx: &Context, make: impl FnOnce() -> T) -> Made<T> {
+        let before = cx.spent();
+        let content = Rc::new(make());
+        Made { content, steps: (cx.spent() <= WORK).then(|| cx.spent() - before) }
+    }
+
+    /// `None` if the run cannot pay for it. Making it again then runs into the limit, just as with no cache.
+    fn reuse(&self, cx: &Context) -> Option<Made<T>> {
+        let steps = self.steps.filter(|steps| cx.spent().saturating_add(*steps) <= WORK)?;
+        cx.spend(steps as usize);
+        Some(Made { content: self.content.clone(), steps: self.steps })
+    }
 }
 
 struct FileCache<T>(FxHashMap<Rc<str>, Entry<T>>);
@@ -101,7 +117,7 @@ struct Entry<T> {
     /// Spans hold it, so a file that has moved in the list is read again.
     id: FileId,
     bytes: Bytes,
-    content: Rc<T>,
+    made: Made<T>,
     is_used: bool,
 }
 
@@ -112,19 +128,18 @@ impl<T> Default for FileCache<T> {
 }
 
 impl<T> FileCache<T> {
-    /// `read` also says whether its result is worth keeping.
-    fn get(&mut self, source: &Source, read: impl FnOnce() -> (T, bool)) -> Rc<T> {
+    fn get(&mut self, cx: &Context, source: &Source, read: impl FnOnce() -> T) -> Rc<T> {
         if let Some(entry) = self.0.get_mut(&source.path)
             && entry.id == source.id
             && (Rc::ptr_eq(&entry.bytes, &source.bytes) || entry.bytes == source.bytes)
+            && let Some(made) = entry.made.reuse(cx)
         {
             entry.is_used = true;
-            return entry.content.clone();
+            return made.content;
         }
-        let (content, is_used) = read();
-        let content = Rc::new(content);
-        let entry = Entry { id: source.id, bytes: source.bytes.clone(), content: content.clone(), is_used };
-        self.0.insert(source.path.clone(), entry);
+        let made = Made::new(cx, read);
+        let content = made.content.clone();
+        self.0.insert(source.path.clone(), Entry { id: source.id, bytes: source.bytes.clone(), made, is_used: true });
         content
     }
 

@@ -2,22 +2,28 @@
 
 use rustc_hash::FxHashSet;
 
+use super::merge::Folder;
 use super::{Module, ModuleCall};
 use crate::diagnostic::Diagnostic;
 use crate::eval::Context;
+use crate::limits::cost;
 use crate::syntax::Shape;
 
 /// More missing arguments than this in one call are left for when these are mended.
 const MISSING: usize = 50;
 
-/// The steps of work that one call takes to check, in which the called module may have to be copied.
-pub fn cost(call: &ModuleCall, called: &Module) -> usize {
-    let Module { variables, locals, outputs, resources, providers, required_providers, calls, .. } = called;
+/// The steps of work for one call: its check, and the graph and the validation of all that is in the called module.
+pub fn cost(call: &ModuleCall, called: &Folder) -> usize {
+    let Module { variables, locals, outputs, resources, providers, required_providers, calls, checks, .. } =
+        &*called.module;
+    let Module { moved, removed, .. } = &*called.module;
     let unknown = call.arguments.iter().filter(|argument| !variables.contains_key(&argument.name.name)).count();
     let searches = if unknown == 0 { 0 } else { unknown * 4 + call.arguments.len() / 8 };
-    variables.len().saturating_mul(searches + 1).saturating_add(
-        locals.len() + outputs.len() + resources.len() + providers.len() + required_providers.len() + calls.len(),
-    )
+    let named = variables.len() + locals.len() + outputs.len() + calls.len() + checks.len();
+    let others = providers.len() + required_providers.len() + moved.len() + removed.len();
+    // Finding the edges goes over every expression, at a fraction of what parsing it took.
+    let contents = (named + others) * cost::DECLARATION + resources.len() * cost::RESOURCE + called.steps / 8;
+    variables.len().saturating_mul(searches).saturating_add(contents)
 }
 
 pub fn check_arguments(cx: &Context, call: &ModuleCall, called: &Module, diagnostics: &mut Vec<Diagnostic>) {

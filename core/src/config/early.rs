@@ -136,7 +136,7 @@ impl<'a> Early<'a> {
         let missing = match (self.config.modules[id].parent, self.values.given.get(name)) {
             (Some((parent, at)), _) => {
                 let call = &self.module(parent).calls[at];
-                match call.arguments.iter().find(|argument| argument.name.name == *name) {
+                match call.argument(name) {
                     Some(argument) => return Ok((parent, argument.clone())),
                     None if call.body.lost_items() => return Err(Slot::Broken),
                     None => {

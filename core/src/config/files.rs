@@ -3,7 +3,9 @@
 use std::rc::Rc;
 
 use crate::diagnostic::Diagnostic;
+use crate::eval::Context;
 use crate::source::{Source, Sources, Span};
+use crate::syntax::{self, Tree};
 
 const EXTENSIONS: [&str; 4] = [".tf", ".tofu", ".tf.json", ".tofu.json"];
 
@@ -53,6 +55,15 @@ pub fn variables(sources: &Sources, asked_for: &[String], advice: &mut Vec<Diagn
         }
     }
     files
+}
+
+/// Parses a file at the run's expense, or refuses it once the run's work is used up.
+pub fn parse(cx: &Context, source: &Source, looks_like_json: bool) -> Tree {
+    let start = Span::new(source.id, 0, 0);
+    let tree =
+        cx.charge(0, start).map(|()| syntax::parse_tree(source, looks_like_json || source.path.ends_with(".json")));
+    let paid = tree.and_then(|tree| cx.charge(tree.steps, start).map(|()| tree));
+    paid.unwrap_or_else(|refusal| Tree::refused(source, refusal))
 }
 
 pub fn is_override(source: &Source) -> bool {

@@ -12,7 +12,7 @@ use crate::cause::Origin;
 use crate::diagnostic::{Diagnostic, has_errors};
 use crate::eval::{self, Context};
 use crate::source::{Source, Span, clean_path};
-use crate::syntax::{self, Attribute, Shape};
+use crate::syntax::{self, Attribute, Shape, Tree};
 use crate::value::{Type, Value};
 
 #[derive(Default)]
@@ -112,11 +112,10 @@ pub fn offered(cx: &Context, inputs: &Inputs, diagnostics: &mut Vec<Diagnostic>)
 }
 
 impl ValuesFile {
-    pub(super) fn parse(source: &Source) -> ValuesFile {
+    pub(super) fn parse(cx: &Context, source: &Source) -> ValuesFile {
         // A file with neither extension is JSON if it looks like it.
         let looks_like_json = !source.path.ends_with(".tfvars") && source.bytes.trim_ascii_start().starts_with(b"{");
-        let (body, mut diagnostics) =
-            if looks_like_json { syntax::parse_json(source) } else { syntax::parse_file(source) };
+        let Tree { body, mut diagnostics, .. } = files::parse(cx, source, looks_like_json);
         let shape = Shape { blocks: &[("variable", &["name"])], ..Shape::default() };
         let (declarations, rest) = body.partial_content(shape, &mut Vec::new());
         let start = diagnostics.len();
@@ -187,7 +186,7 @@ impl<'a> Offers<'a> {
     }
 
     fn add_file(&mut self, source: &Source) {
-        let file = self.cache.values_file(source);
+        let file = self.cache.values_file(self.cx, source);
         self.diagnostics.extend_from_slice(&file.diagnostics);
         self.incomplete |= file.incomplete;
         self.latest.extend(

@@ -28,6 +28,10 @@ impl Manifest {
         let Some(source) = sources.find(PATH).filter(|source| !source.bytes.is_empty()) else {
             return Manifest::default();
         };
+        if let Err(refusal) = crate::state::check_size(&source) {
+            diagnostics.push(refusal);
+            return Manifest::default();
+        }
         let start = Span::new(source.id, 0, 0);
         let json = serde_json::from_slice::<Json>(&source.bytes).unwrap_or_else(|problem| {
             diagnostics.push(

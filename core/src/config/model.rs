@@ -6,7 +6,7 @@
 use std::rc::Rc;
 
 use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Constraint, Requirement};
 use crate::address::{Address, InstanceKey, ModulePath, ProviderSource, Resource};
@@ -204,6 +204,8 @@ pub struct ModuleCall {
     pub version: Option<Rc<str>>,
     /// The input variables. The loader has held them against those that the module declares.
     pub arguments: Vec<Attribute>,
+    /// Of each of `arguments`, by name.
+    pub(super) positions: Rc<FxHashMap<Rc<str>, usize>>,
     pub repetition: Repetition,
     pub depends_on: Vec<Traversal>,
     /// The name in the called module, and what the caller passes for it.
@@ -314,6 +316,18 @@ impl Module {
         self.required_providers
             .get(local_name)
             .map_or_else(|| ProviderSource::implied(local_name), |r| r.source.clone())
+    }
+}
+
+impl ModuleCall {
+    /// What the call gives the variable of this name.
+    pub fn argument(&self, name: &str) -> Option<&Attribute> {
+        self.arguments.get(*self.positions.get(name)?)
+    }
+
+    pub(super) fn set_arguments(&mut self, arguments: Vec<Attribute>) {
+        self.positions = Rc::new(arguments.iter().enumerate().map(|(at, own)| (own.name.name.clone(), at)).collect());
+        self.arguments = arguments;
     }
 }
 

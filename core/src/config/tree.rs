@@ -15,7 +15,7 @@ use super::{Cache, Child, Module, ModuleCall, ModuleId, ModuleNode, Requirement,
 use crate::address::ModulePath;
 use crate::diagnostic::{Diagnostic, has_errors};
 use crate::eval::{self, Context};
-use crate::limits::{MODULE_CALLS, MODULE_DEPTH};
+use crate::limits::{MODULE_CALLS, MODULE_DEPTH, NAME_BYTES};
 use crate::provider::Registry;
 use crate::source::{Span, clean_path};
 use crate::syntax;
@@ -107,7 +107,8 @@ impl<'a> Tree<'a> {
             )),
         };
         self.within_limits(room, diagnostics)?;
-        let wanted = self.wanted(id, at, call, diagnostics).filter(|_| syntax::is_identifier(&call.name.name))?;
+        let is_named = call.name.name.len() <= NAME_BYTES && syntax::is_identifier(&call.name.name);
+        let wanted = self.wanted(id, at, call, diagnostics).filter(|_| is_named)?;
         let path = self.node(id).path.child(&call.name.name);
         let folder = match &wanted.source {
             ModuleSource::Local(relative) => self.local_folder(id, relative, wanted.span, diagnostics)?,
@@ -120,7 +121,7 @@ impl<'a> Tree<'a> {
             diagnostics.push(error);
             return None;
         }
-        self.within_limits(self.cx.charge(calls::cost(call, &folder.module), call.header), diagnostics)?;
+        self.within_limits(self.cx.charge(calls::cost(call, &folder), call.header), diagnostics)?;
 
         let first_dependency = call.depends_on.first().map(|traversal| traversal.span());
         let restriction = call.repetition.expression().map(|expr| expr.span).or(first_dependency).or(restriction);
@@ -132,7 +133,9 @@ impl<'a> Tree<'a> {
         {
             let call = &mut self.edit(id).calls[at];
             call.broken |= is_broken;
-            call.arguments.retain(|argument| folder.module.variables.contains_key(&argument.name.name));
+            let mut declared = std::mem::take(&mut call.arguments);
+            declared.retain(|argument| folder.module.variables.contains_key(&argument.name.name));
+            call.set_arguments(declared);
         }
         refuse_root_only(&folder, diagnostics);
 

@@ -61,8 +61,10 @@ pub fn matches<'a>(
     matches
 }
 
-/// Steps of work that it takes to hold a statement against an address or against another statement.
-const COMPARISON: usize = 4;
+/// Steps of work that it takes to hold a statement against another.
+const COMPARISON: usize = 8;
+/// Steps of work that it takes to hold a statement against an object, and to move that.
+const MOVE: usize = 64;
 
 impl Moves {
     fn run(&mut self, cx: &Context, statements: &[Statement], state: &mut State) -> Result<(), Diagnostic> {
@@ -73,7 +75,7 @@ impl Moves {
         let arrive = |reached: &mut [BTreeSet<ResourceInstance>], address: &ResourceInstance| {
             let (found, steps) = index.around_instance(address);
             found.iter().for_each(|&at| _ = reached[at].insert(address.clone()));
-            cx.charge(steps + found.len() * COMPARISON, statements[0].header)
+            cx.charge(steps + found.len() * MOVE, statements[0].header)
         };
         state.instances.keys().try_for_each(|address| arrive(&mut reached, address))?;
         for at in order {

@@ -104,12 +104,12 @@ impl Cursor<'_> {
         let text = if std::mem::take(&mut self.is_at_start) { self.rest } else { self.rest.strip_prefix('.')? };
         let (name, rest) = text.split_at(text.find(['.', '[']).unwrap_or(text.len()));
         self.rest = rest;
-        is_identifier(name).then(|| name.into())
+        (name.len() <= limits::NAME_BYTES && is_identifier(name)).then(|| name.into())
     }
 
     fn key(&mut self) -> Option<InstanceKey> {
         if let Some(quoted) = self.rest.strip_prefix("[\"") {
-            let (name, rest) = unquote(quoted)?;
+            let (name, rest) = unquote(quoted).filter(|(name, _)| name.len() <= limits::NAME_BYTES)?;
             self.rest = rest.strip_prefix(']')?;
             return Some(InstanceKey::Name(normalize(&name).as_ref().into()));
         }

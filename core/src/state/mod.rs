@@ -7,12 +7,14 @@ mod attributes;
 pub(crate) mod fields;
 mod place;
 mod read;
+mod size;
 mod write;
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 pub use read::{Schemas, read};
+pub(crate) use size::check_size;
 pub use write::write;
 
 use crate::address::{ConfigResource, ProviderInstance, ResourceInstance};
@@ -32,7 +34,7 @@ pub struct State {
     pub instances: BTreeMap<ResourceInstance, Instance>,
     pub checks: Vec<Check>,
     /// Under `outputs`, `resources` and `check_results` are those of each such entry, by its address.
-    pub extra: Extra,
+    pub extra: Rc<Extra>,
 }
 
 #[derive(Clone, Debug)]
@@ -160,7 +162,9 @@ impl State {
     }
 
     fn set_extra_of(&mut self, section: &str, address: &str, extra: Extra) {
-        if let Json::Object(entries) = self.extra.entry(section).or_insert_with(|| Extra::new().into()) {
+        if let Json::Object(entries) =
+            Rc::make_mut(&mut self.extra).entry(section).or_insert_with(|| Extra::new().into())
+        {
             entries.insert(address.to_owned(), extra.into());
         }
     }

@@ -7,17 +7,13 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::Extra;
+use super::{Extra, check_size};
 use crate::diagnostic::Diagnostic;
-use crate::limits;
 use crate::source::{Source, Span};
 use crate::value::json::Json;
 
 pub const UNSUPPORTED: &str = "Unsupported state file format";
 pub const INVALID: &str = "Invalid state file format";
-
-/// A type takes two levels of JSON for each of its own, and lies a few levels into the file.
-const DEPTH: usize = 2 * limits::VALUE_DEPTH + 16;
 
 /// A part of the file. A field that is absent reads as null.
 #[derive(Clone, Copy)]
@@ -34,10 +30,7 @@ enum Step<'a> {
 }
 
 pub fn parse(source: &Source) -> Result<Json, Diagnostic> {
-    if let Some(at) = too_deep_at(&source.bytes) {
-        let what = format!("values nested {} levels deep", limits::VALUE_DEPTH);
-        return Err(Diagnostic::limit(Span::new(source.id, at, at + 1), &what));
-    }
+    check_size(source)?;
     let mut parser = serde_json::Deserializer::from_slice(&source.bytes);
     parser.disable_recursion_limit();
     Json::deserialize(&mut parser).and_then(|json| parser.end().map(|()| json)).map_err(|error| {
@@ -136,19 +129,4 @@ impl<'a> Place<'a> {
             self.error(INVALID, format!("{subject} must be {wanted}."))
         })
     }
-}
-
-fn too_deep_at(bytes: &[u8]) -> Option<usize> {
-    let (mut depth, mut is_in_string, mut is_escaped) = (0usize, false, false);
-    bytes.iter().position(|byte| {
-        match byte {
-            _ if is_escaped => is_escaped = false,
-            b'"' => is_in_string = !is_in_string,
-            _ if is_in_string => is_escaped = *byte == b'\\',
-            b'[' | b'{' => depth += 1,
-            b']' | b'}' => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        depth > DEPTH
-    })
 }

@@ -10,7 +10,9 @@ use rustc_hash::FxHashMap;
 use super::attributes::{self, Dropped};
 use super::place::{self, INVALID, Place, UNSUPPORTED};
 use super::{Check, CheckInstance, CheckStatus, Extra, Instance, Object, Output, State, addresses};
-use crate::address::{ConfigResource, InstanceKey, Mode, ProviderInstance, ProviderSource, Resource, ResourceInstance};
+use crate::address::{
+    ConfigResource, InstanceKey, Mode, ProviderInstance, ProviderSource, Resource, ResourceInstance, too_long,
+};
 use crate::cause::{Causes, Origin};
 use crate::diagnostic::Diagnostic;
 use crate::limits;
@@ -75,7 +77,7 @@ struct SchemaDrift {
 impl Reader<'_> {
     fn file(&mut self, file: &Place) -> Result<(), Diagnostic> {
         let known = ["version", "terraform_version", "serial", "lineage", "outputs", "resources", "check_results"];
-        self.state.extra = file.extra(&known)?;
+        self.state.extra = Rc::new(file.extra(&known)?);
         check_version(file)?;
         self.state.serial = file.field("serial").count()?;
         self.state.lineage = file.field("lineage").text()?.to_owned();
@@ -316,6 +318,7 @@ fn check_version(file: &Place) -> Result<(), Diagnostic> {
 fn name_at(resource: &Place, field: &str) -> Result<Rc<str>, Diagnostic> {
     let place = resource.field(field);
     match place.text()? {
+        name if name.len() > limits::NAME_BYTES => Err(too_long(place.span())),
         name if crate::syntax::is_identifier(name) => Ok(name.into()),
         _ => Err(place.error(INVALID, format!("A resource needs a `{field}` of letters, digits, `_` and `-`."))),
     }

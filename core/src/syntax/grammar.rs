@@ -9,6 +9,7 @@
 use hcl::edit::expr::{BinaryOp, Expression, ForExpr, FuncCall, Traversal as Steps, TraversalOperator};
 
 use super::ast::*;
+use crate::limits::cost;
 use crate::source::Span;
 
 /// What a group is made of, once the groups inside it have been parsed.
@@ -32,17 +33,25 @@ pub const OPERATORS: usize = 64;
 /// `None` if hcl-edit refuses the parts, which the outline has ruled out.
 #[inline(never)]
 pub fn parse(parts: Vec<Part>) -> Option<Expr> {
-    if let [Part::Mark("["), items @ .., Part::Close(_, span)] = &parts[..]
-        && items.iter().all(|part| matches!(part, Part::Operand(_) | Part::Mark(",")))
-    {
+    if let Some(span) = plain_list(&parts) {
         // Lists of plain data can be huge, and leave nothing to decide.
-        let span = *span;
         let items = parts.into_iter().filter_map(|part| if let Part::Operand(item) = part { Some(item) } else { None });
         return Some(Expr { kind: ExprKind::Tuple(items.collect()), span });
     }
     let skeleton: String = parts.iter().map(Part::skeleton).collect();
     let tree = hcl::edit::parser::parse_expr(&skeleton).ok()?;
     Lowering { parts: parts.into_iter() }.lower(&tree)
+}
+
+/// The steps of work that it takes to parse `parts`.
+pub fn cost(parts: &[Part]) -> usize {
+    if plain_list(parts).is_some() { cost::OPERAND } else { parts.len() * cost::GRAMMAR }
+}
+
+/// The span of a list whose items are all single operands.
+fn plain_list(parts: &[Part]) -> Option<Span> {
+    let [Part::Mark("["), items @ .., Part::Close(_, span)] = parts else { return None };
+    items.iter().all(|part| matches!(part, Part::Operand(_) | Part::Mark(","))).then_some(*span)
 }
 
 /// Parses operands and operators of any number, by cutting a long chain at its loosest operators.

@@ -35,17 +35,36 @@ use crate::limits::FILE_BYTES;
 use crate::source::{Source, Span};
 use parser::{Parsed, Parser};
 
+/// A file as far as it was understood.
+pub struct Tree {
+    pub body: Body,
+    pub diagnostics: Vec<Diagnostic>,
+    /// The work that parsing took, which depends only on the text.
+    pub steps: usize,
+}
+
+pub fn parse_tree(source: &Source, is_json: bool) -> Tree {
+    match refusal(source) {
+        Some(refusal) => Tree::refused(source, refusal),
+        None if is_json => json::parse(source),
+        None => {
+            let mut parser = Parser::of(source);
+            let (body, diagnostics) = parser.file();
+            Tree { body, diagnostics, steps: parser.scanner.steps }
+        }
+    }
+}
+
 /// Reads a file as JSON if its path ends in `.json`, and as native syntax otherwise.
 pub fn parse_file(source: &Source) -> (Body, Vec<Diagnostic>) {
-    if source.path.ends_with(".json") {
-        return parse_json(source);
-    }
-    body(source, |source| Parser::of(source).file())
+    let Tree { body, diagnostics, .. } = parse_tree(source, source.path.ends_with(".json"));
+    (body, diagnostics)
 }
 
 /// Reads a file as JSON, whatever its name.
 pub fn parse_json(source: &Source) -> (Body, Vec<Diagnostic>) {
-    body(source, json::parse)
+    let Tree { body, diagnostics, .. } = parse_tree(source, true);
+    (body, diagnostics)
 }
 
 /// Reads a text that is one expression, such as a console line or a `-var` value. Line breaks do not end it.
@@ -64,10 +83,10 @@ pub fn is_identifier(text: &str) -> bool {
     !text.is_empty() && characters::name_end(text.as_bytes(), 0) == text.len()
 }
 
-fn body(source: &Source, read: fn(&Source) -> (Body, Vec<Diagnostic>)) -> (Body, Vec<Diagnostic>) {
-    match refusal(source) {
-        Some(refusal) => (Body::unreadable(Span::new(source.id, 0, 0)), vec![refusal]),
-        None => read(source),
+impl Tree {
+    /// That of a file which is not read.
+    pub fn refused(source: &Source, refusal: Diagnostic) -> Tree {
+        Tree { body: Body::unreadable(Span::new(source.id, 0, 0)), diagnostics: vec![refusal], steps: 0 }
     }
 }
 

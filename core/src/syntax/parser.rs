@@ -11,7 +11,7 @@ use super::grammar::Part;
 use super::scanner::{Kind, Scanner, Token};
 use super::slips::SlipKind;
 use crate::diagnostic::Diagnostic;
-use crate::limits::SYNTAX_DEPTH;
+use crate::limits::{PARSING, SYNTAX_DEPTH};
 use crate::source::{FileId, Source, Span};
 
 /// Errors after which the rest of a file is given up.
@@ -78,8 +78,11 @@ impl<'a> Parser<'a> {
         (expr.filter(|_| diagnostics.is_empty()).unwrap_or_else(|| Expr::broken(span)), diagnostics)
     }
 
-    /// All errors, in the order of the text.
+    /// All errors, in the order of the text. If the text was cut short, only the refusal.
     pub(super) fn finish(&mut self) -> Vec<Diagnostic> {
+        if self.scanner.steps > PARSING {
+            return vec![too_dense(self.span(0, 0))];
+        }
         let slips = std::mem::take(&mut self.scanner.slips);
         let mut diagnostics = self.describe_slips(slips);
         diagnostics.append(&mut self.diagnostics);
@@ -242,4 +245,9 @@ impl<'a> Parser<'a> {
 #[cold]
 pub fn too_deep(span: Span) -> Diagnostic {
     Diagnostic::limit(span, &format!("{SYNTAX_DEPTH} levels of nesting"))
+}
+
+#[cold]
+pub fn too_dense(span: Span) -> Diagnostic {
+    Diagnostic::limit(span, &format!("{} million steps of work to read one file", PARSING / 1_000_000))
 }

@@ -6,6 +6,7 @@
 use super::ast::BinaryOperator;
 use super::characters::{BYTE_ORDER_MARK, char_at, find, is_zero_width, line_break, name_end, next_line, skip_blanks};
 use super::slips::{Slip, SlipKind};
+use crate::limits::{PARSING, cost};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -74,6 +75,8 @@ pub struct Scanner<'a> {
     pub slips: Vec<Slip>,
     /// Every token so far, if the formatter wants them.
     pub log: Option<Vec<Token>>,
+    /// The work so far, the parser's included. Past [`PARSING`] the text seems to end.
+    pub steps: usize,
     /// No `*/` lies beyond this place.
     last_comment_end: usize,
     has_line_feeds: bool,
@@ -87,6 +90,7 @@ impl<'a> Scanner<'a> {
             at,
             slips: Vec::new(),
             log: None,
+            steps: 0,
             last_comment_end: usize::MAX,
             has_line_feeds: text.contains(&b'\n'),
         }
@@ -95,6 +99,7 @@ impl<'a> Scanner<'a> {
     /// The next token outside any template text.
     pub fn code(&mut self) -> Token {
         loop {
+            self.count_token();
             self.at = skip_blanks(self.text, self.at);
             if let Some((kind, length)) = self.symbol().or_else(|| self.word()) {
                 return self.take(kind, length);
@@ -115,6 +120,7 @@ impl<'a> Scanner<'a> {
 
     /// The next token in a template's text.
     pub fn template(&mut self, fence: Fence) -> Token {
+        self.count_token();
         let rest = &self.text[self.at..];
         if let Fence::Heredoc(marker) = fence
             && self.text[self.at - 1] == b'\n'
@@ -140,6 +146,13 @@ impl<'a> Scanner<'a> {
     pub fn marker(&self, open: Token) -> &'a [u8] {
         let after = &self.text[open.start + 2..open.end];
         after.strip_prefix(b"-").unwrap_or(after).trim_ascii_end()
+    }
+
+    fn count_token(&mut self) {
+        self.steps += cost::TOKEN;
+        if self.steps > PARSING {
+            self.at = self.text.len();
+        }
     }
 
     fn take(&mut self, kind: Kind, length: usize) -> Token {

@@ -4,12 +4,12 @@ use std::rc::Rc;
 
 use super::expected::Expected;
 use super::overrides::{self, Mock, Overrides};
-use crate::config::{Condition, Decoder, ModuleSource, ProviderBlock, ProviderName, Table, parse_module_source};
+use crate::config::{Condition, Decoder, ModuleSource, ProviderBlock, ProviderName, Table, files, parse_module_source};
 use crate::diagnostic::Diagnostic;
 use crate::eval::Context;
 use crate::plan::PlanMode;
 use crate::source::{Source, Span, clean_path};
-use crate::syntax::{self, Attribute, Block, Content, Shape, Traversal};
+use crate::syntax::{Attribute, Block, Content, Shape, Traversal, Tree};
 
 pub struct TestFile {
     pub path: Rc<str>,
@@ -83,7 +83,7 @@ const MODULE: Shape = Shape { attributes: &["source", "version"], required: &[],
 
 impl TestFile {
     pub(super) fn read(cx: &Context, source: &Source, diagnostics: &mut Vec<Diagnostic>) -> TestFile {
-        let (body, found) = syntax::parse_file(source);
+        let Tree { body, diagnostics: found, .. } = files::parse(cx, source, false);
         let decoder = &mut Decoder { cx, is_override: false, diagnostics: found };
         let content = decoder.content("test", &body, FILE);
         let file = TestFile {

@@ -1,5 +1,6 @@
 //! Plays the runs of a test file in order, and then destroys what they made.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::Suite;
@@ -16,12 +17,18 @@ use crate::config::{Loaded, Table};
 use crate::diagnostic::{Diagnostic, has_errors};
 use crate::eval::Context;
 use crate::graph::Kind;
+use crate::limits::cost;
 use crate::plan::{self, Options, Plan, PlanMode, Planner};
 use crate::provider::Registry;
 use crate::render;
 use crate::state::State;
 use crate::value::{Type, Value};
 use crate::walk::{self, Program, Walk};
+
+/// Steps of work for a run itself. A single plan leaves them uncounted, but all runs share the work of one command.
+const RUN: usize = 1_500;
+/// Likewise for each instance in each plan and each apply.
+const INSTANCE: usize = 200;
 
 /// Of several, the greatest stands for all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -186,6 +193,10 @@ impl<'s> Runner<'s> {
         overrides: &mut InForce,
         found: &mut Vec<Diagnostic>,
     ) -> Option<(Walk, Values)> {
+        // Each plan and each apply works on its own copy of the files and of the cloud.
+        let objects: usize = self.remote.cloud.objects.iter().flat_map(BTreeMap::values).map(BTreeMap::len).sum();
+        let copied = self.remote.world.files.len() + self.remote.cloud.data.len() + objects;
+        self.cx.charge(RUN + copied * cost::DECLARATION, run.header).map_err(|error| found.push(error)).ok()?;
         file.overrides.refuse_repeats(found);
         run.validate(found);
         go_on(found)?;
@@ -218,7 +229,10 @@ impl<'s> Runner<'s> {
         overrides.enter(file, run, found);
         let setup = Setup { file, run, names: &names, provider_names, registry: &*self.registry, overrides };
         let (config, graph) = setup.build(&subject.config, found)?;
-        cx.charge(graph.nodes.len() * 16, run.header).map_err(|error| found.push(error)).ok()?;
+        let nodes: usize = graph.nodes.iter().map(|node| cost::DECLARATION + node.needs.len() * cost::DEPENDENCY).sum();
+        cx.charge(nodes + graph.resources().count() * cost::RESOURCE, run.header)
+            .map_err(|error| found.push(error))
+            .ok()?;
         let program = Program { cx: cx.clone(), config, graph, given, registry: self.registry.clone() };
         Some((walk::validate(&Rc::new(program)), variables))
     }
@@ -227,12 +241,14 @@ impl<'s> Runner<'s> {
         self.serial += 1;
         state.serial = self.serial;
         let planner = plan::plan(validation, state, self.remote.clone(), options);
+        self.cx.spend(planner.plan.changes.len().max(planner.previous.instances.len()) * INSTANCE);
         self.follow(&planner.remote);
         planner
     }
 
     fn apply(&mut self, planner: &Planner, found: &mut Vec<Diagnostic>) -> Option<Applied> {
         let applied = apply::apply(planner, &Schedule::new(planner).map_err(|error| found.push(error)).ok()?);
+        self.cx.spend(planner.plan.changes.len() * INSTANCE);
         self.follow(&applied.remote);
         Some(applied)
     }

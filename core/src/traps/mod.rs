@@ -38,7 +38,10 @@ pub fn find(planner: &Planner, is_sound: bool, replan: Replan) -> Vec<Diagnostic
     }
     unmatched::flags(planner, &mut advice);
     if planner.plan.mode == PlanMode::Normal && !planner.is_targeted() {
-        let mut trials = Trials { planner, replan, left: TRIALS, rewrites_left: limits::DIAGNOSTICS };
+        // A trial takes about as much work as the plan at hand did, and all together get no more than one run does.
+        let affordable = limits::WORK / planner.walk.program.cx.spent().max(1);
+        let left = TRIALS.min(affordable.saturating_sub(1) as usize);
+        let mut trials = Trials { planner, replan, left, rewrites_left: limits::DIAGNOSTICS };
         let explained = unmatched::moves(&mut trials, &mut advice);
         shift::find(&mut trials, &mut advice);
         advice.extend(rename::find(&mut trials, &explained));

@@ -15,7 +15,7 @@ use crate::config::Config;
 use crate::diagnostic::Diagnostic;
 use crate::eval::{Name, each_name_in_body};
 use crate::graph::find_module;
-use crate::plan::{Action, Change, Planner, Reason, removed_block};
+use crate::plan::{Action, Change, Planner, Reason};
 use crate::syntax::Body;
 use crate::value::Value;
 
@@ -40,7 +40,7 @@ pub fn find(trials: &mut Trials, explained: &BTreeSet<ResourceInstance>) -> Opti
     let config = &planner.walk.program.config;
     let doing =
         |action| current_changes(planner).filter(move |own| own.action == action && !explained.contains(&own.address));
-    let is_meant = |change: &&Change| removed_block(config, &change.address.config_resource()).is_some();
+    let is_meant = |change: &&Change| planner.removed_block(&change.address.config_resource()).is_some();
     let deleted: Vec<_> = doing(Action::Delete).filter(|change| !is_meant(change)).collect();
     if deleted.is_empty() || deleted.len() > OBJECTS {
         return None;

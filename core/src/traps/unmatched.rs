@@ -4,6 +4,9 @@
 //! reported only where its `to` leads nowhere, or where the plan creates what it was meant to bring.
 
 use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
 
 use super::{Trials, current_changes};
 use crate::address::{Address, InstanceKey, ModuleInstance, ResourceInstance};
@@ -62,9 +65,10 @@ pub fn moves(trials: &mut Trials, advice: &mut Vec<Diagnostic>) -> BTreeSet<Reso
         matches(&backs, &mut doing(Action::Delete).filter(|own| own.moved_from.is_some()).map(|own| &own.address));
     let new = matches(&backs, &mut created.iter().copied());
     let stored = matches(&backs, &mut planner.previous.instances.keys());
+    let starts = &Starts::new(&planner.walk.program.config);
     let misses = blocks.iter().enumerate().filter_map(|(at, &(module, moved))| {
         let (is_lost, is_new) = (!lost[at].is_empty(), !new[at].is_empty() && stored[at].is_empty());
-        let arrival = Arrival { planner, module, moved, is_lost, is_new, created: &created, deleted: &deleted };
+        let arrival = Arrival { planner, starts, module, moved, is_lost, is_new, created: &created, deleted: &deleted };
         Some((at, arrival.miss()?))
     });
     for (at, miss) in misses.take(limits::DIAGNOSTICS) {
@@ -77,6 +81,7 @@ pub fn moves(trials: &mut Trials, advice: &mut Vec<Diagnostic>) -> BTreeSet<Reso
 /// A `moved` block, and what the plan does at its `to`.
 struct Arrival<'p> {
     planner: &'p Planner,
+    starts: &'p Starts,
     module: ModuleId,
     moved: &'p Moved,
     /// Something that has moved there is destroyed.
@@ -100,7 +105,7 @@ struct Miss {
 impl Arrival<'_> {
     fn miss(&self) -> Option<Miss> {
         let (config, Moved { from, to, from_span, to_span, .. }) = (&self.planner.walk.program.config, self.moved);
-        if !has_block(config, self.module, to) && !moves_on(config, self.moved) {
+        if !has_block(config, self.module, to) && !self.starts.moves_on(self.moved) {
             let mut candidates = self.alike(self.created, to);
             if !self.is_lost {
                 let near = closest(&to.to_string(), candidates.iter().map(Address::to_string));
@@ -200,19 +205,44 @@ fn is_single(config: &Config, address: &Address) -> bool {
     repetition.is_some_and(|repetition| repetition.expression().is_none())
 }
 
-/// Whether another `moved` block, or a `removed` block, may take over where this one ends. Names alone decide,
-/// because each block sees addresses from its own module.
-fn moves_on(config: &Config, moved: &Moved) -> bool {
-    let to = &moved.to;
-    let takes_over = |from: &Address| match (&from.resource, from.module.0.last()) {
-        (Some((resource, _)), _) if to.resource.as_ref().is_some_and(|own| own.0 == *resource) => true,
-        (None, Some((name, _))) => to.module.0.iter().any(|step| step.0 == *name),
-        (_, _) => to.resource.is_none() && from.module.path().0.starts_with(&to.module.path().0),
-    };
-    config.modules.iter().any(|own| {
-        let others = own.module.moved.iter().filter(|other| other.header != moved.header).map(|other| &other.from);
-        others.chain(own.module.removed.iter().map(|removed| &removed.from)).any(takes_over)
-    })
+/// Where `moved` and `removed` blocks start. Names alone decide, because each block sees addresses from its own module.
+#[derive(Default)]
+struct Starts(FxHashMap<String, Option<Span>>);
+
+impl Starts {
+    /// By a resource, by `module.NAME` for a call, and by a path and a dot for what lies in that module. Each has the
+    /// place of its block, unless there are several.
+    fn new(config: &Config) -> Starts {
+        let mut starts = Starts::default();
+        for own in &config.modules {
+            let moved = own.module.moved.iter().map(|moved| (&moved.from, moved.from_span));
+            for (from, span) in moved.chain(own.module.removed.iter().map(|removed| (&removed.from, removed.header))) {
+                let calls = from.module.path().0;
+                let names = match &from.resource {
+                    Some((resource, _)) => {
+                        (1..=calls.len()).map(|depth| inside(&calls[..depth])).chain([resource.to_string()]).collect()
+                    }
+                    None => Vec::from_iter(calls.last().map(|name| format!("module.{name}"))),
+                };
+                for name in names {
+                    starts.0.entry(name).or_insert(Some(span)).take_if(|first| *first != span);
+                }
+            }
+        }
+        starts
+    }
+
+    /// Whether another block may take over where this one ends.
+    fn moves_on(&self, moved: &Moved) -> bool {
+        let calls = moved.to.module.path().0;
+        let own = moved.to.resource.as_ref().map_or_else(|| inside(&calls), |(resource, _)| resource.to_string());
+        let mut names = calls.iter().map(|name| format!("module.{name}")).chain([own]);
+        names.any(|name| self.0.get(&name).is_some_and(|span| *span != Some(moved.from_span)))
+    }
+}
+
+fn inside(calls: &[Rc<str>]) -> String {
+    calls.join(".") + "."
 }
 
 /// Whether the steps of `address` from `depth` on can match in `frame`. What was not planned can.

@@ -11,6 +11,10 @@ use crate::walk::Program;
 
 /// `diagnostics` are those of the plan.
 pub fn offer(program: &Program, diagnostics: &[Diagnostic]) -> Option<Diagnostic> {
+    // What was too much to plan is too much to read again.
+    if diagnostics.iter().any(|own| own.fatal) {
+        return None;
+    }
     let upgrader = Upgrader { sources: &program.cx.sources, registry: &*program.registry, is_lenient: true };
     let own = program.config.modules.iter().filter(|own| !own.is_remote);
     let folders: BTreeSet<_> = own.map(|own| &*own.module.folder).collect();

@@ -30,6 +30,7 @@ impl Decoder<'_> {
                 source: "".into(),
                 version: None,
                 arguments: Vec::new(),
+                positions: Default::default(),
                 repetition: Repetition::Single,
                 depends_on: Vec::new(),
                 providers: Vec::new(),
@@ -40,7 +41,7 @@ impl Decoder<'_> {
                 broken: false,
             },
         };
-        call.arguments = call.body.just_attributes(&mut Vec::new());
+        call.set_arguments(call.body.just_attributes(&mut Vec::new()));
         call.source_argument = content.attribute("source").cloned().or(call.source_argument);
         call.version_argument = content.attribute("version").cloned().or(call.version_argument);
         // These are nearly always plain text, so that all calls of this folder can share one `Module`.

@@ -4,6 +4,7 @@
 
 use std::rc::Rc;
 
+use crate::address::check_length;
 use crate::config::Repetition;
 use crate::diagnostic::{Diagnostic, has_errors};
 use crate::eval::{self, Context, Name};
@@ -145,7 +146,7 @@ impl Decoder<'_> {
     }
 
     pub fn check_name(&mut self, name: &Ident, summary: &'static str) {
-        if !syntax::is_identifier(&name.name) {
+        if self.take(check_length(&name.name, name.span)).is_some() && !syntax::is_identifier(&name.name) {
             self.report(Diagnostic::error(name.span, summary).detail(format!(
                 "{:?} is not a name. A name starts with a letter or `_`, and goes on with \
                  letters, digits, `_` and `-`.",

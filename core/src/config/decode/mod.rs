@@ -20,11 +20,13 @@ pub use decoder::{Decoder, references, suitable};
 pub use resources::resource_address;
 pub use settings::Settings;
 
+use super::files;
 use super::model::*;
 use crate::diagnostic::{Diagnostic, has_errors};
 use crate::eval::Context;
+use crate::limits::cost;
 use crate::source::Source;
-use crate::syntax::{self, Block, Body, Shape};
+use crate::syntax::{Block, Body, Shape, Tree};
 
 #[derive(Default)]
 pub struct File {
@@ -45,6 +47,8 @@ pub struct File {
     pub overrides: Vec<Block>,
     /// As [`Module::incomplete`].
     pub incomplete: bool,
+    /// The work of parsing it, as a measure of its size.
+    pub steps: usize,
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -70,13 +74,17 @@ const FILE: Shape = Shape {
 };
 
 pub fn file(cx: &Context, source: &Source, is_override: bool) -> File {
-    let (body, diagnostics) = syntax::parse_file(source);
+    let Tree { body, diagnostics, steps } = files::parse(cx, source, false);
     let mut decoder = Decoder { cx, is_override, diagnostics };
     let start = decoder.mark();
     let content = decoder.content("", &body, FILE);
     let incomplete = body.lost_items() || has_errors(&decoder.diagnostics[start..]);
-    let mut file = File { is_override, incomplete, ..File::default() };
+    let mut file = File { is_override, incomplete, steps, ..File::default() };
     for block in content.blocks {
+        if decoder.take(cx.charge(cost::DECODING, block.header)).is_none() {
+            file.incomplete = true;
+            break;
+        }
         file.add(&mut decoder, block);
     }
     File { diagnostics: decoder.diagnostics, ..file }

@@ -112,7 +112,9 @@ impl Decoder<'_> {
             Some(Address { resource: Some((resource, _)), .. }) if resource.mode == Mode::Ephemeral => {
                 format!("`{resource}` is ephemeral, so the state holds nothing to move.")
             }
-            None if !block.body.is_damaged() => format!("`{name}` must be the address of a resource or a module."),
+            None if !block.body.is_damaged() && !self.diagnostics.last().is_some_and(|last| last.fatal) => {
+                format!("`{name}` must be the address of a resource or a module.")
+            }
             address => return address,
         };
         self.report(Diagnostic::error(block.header, "Invalid \"moved\" address").detail(detail));

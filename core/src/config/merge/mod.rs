@@ -26,6 +26,8 @@ use crate::syntax::Block;
 pub struct Folder {
     pub module: Rc<Module>,
     pub has_files: bool,
+    /// The work of parsing its files, as a measure of their size.
+    pub steps: usize,
     /// A `backend` or `cloud` block.
     pub backend: Option<Block>,
     pub encryption: Option<Encryption>,
@@ -44,6 +46,7 @@ pub fn folder(cx: &Context, path: &Rc<str>, files: &[Rc<File>]) -> Folder {
         versions: Vec::new(),
         backend: None,
         encryption: None,
+        overridden: FxHashMap::default(),
     };
     let (overrides, ordinary): (Vec<&File>, Vec<&File>) =
         files.iter().map(|file| &**file).partition(|file| file.is_override);
@@ -53,10 +56,11 @@ pub fn folder(cx: &Context, path: &Rc<str>, files: &[Rc<File>]) -> Folder {
     merger.add_provider_meta(ordinary.iter().flat_map(|file| &file.settings.provider_meta));
     merger.check_imports();
 
-    let Merger { mut module, decoder: Decoder { mut diagnostics, .. }, versions, backend, encryption } = merger;
+    let Merger { mut module, decoder: Decoder { mut diagnostics, .. }, versions, backend, encryption, .. } = merger;
     diagnostics.extend(versions.iter().filter_map(version_problem));
     provider_rules::resolve(&mut module, &mut diagnostics);
-    Folder { module: Rc::new(module), has_files: !files.is_empty(), backend, encryption, diagnostics }
+    let steps = files.iter().map(|file| file.steps).sum();
+    Folder { module: Rc::new(module), has_files: !files.is_empty(), steps, backend, encryption, diagnostics }
 }
 
 struct Merger<'a> {
@@ -66,6 +70,8 @@ struct Merger<'a> {
     versions: Vec<Requirement>,
     backend: Option<Block>,
     encryption: Option<Encryption>,
+    /// How often each block has been overridden.
+    overridden: FxHashMap<String, usize>,
 }
 
 impl Merger<'_> {

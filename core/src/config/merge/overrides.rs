@@ -9,6 +9,7 @@ use crate::address::Mode;
 use crate::config::Table;
 use crate::config::decode::{File, resource_address};
 use crate::diagnostic::Diagnostic;
+use crate::limits::OVERRIDES;
 use crate::source::Span;
 use crate::syntax::{Block, Ident};
 
@@ -26,6 +27,9 @@ impl Merger<'_> {
                 Some(self.encryption.take().map_or_else(|| encryption.clone(), |base| base.overridden_by(encryption)));
         }
         for (name, provider) in &file.providers {
+            if !self.may_override(format!("provider {name}"), provider.header) {
+                continue;
+            }
             match self.module.providers.get_mut(name) {
                 Some(base) => {
                     base.body = base.body.overridden_by(&provider.body);
@@ -58,6 +62,10 @@ impl Merger<'_> {
     }
 
     fn override_block(&mut self, block: &Block) {
+        let words: Vec<&str> = [&block.kind].into_iter().chain(&block.labels).map(|word| &*word.name).collect();
+        if !self.may_override(words.join(" "), block.header) {
+            return;
+        }
         let Merger { module, decoder, .. } = self;
         let name = &block.labels[0].name;
         let (missing, summary) = match &*block.kind.name {
@@ -85,6 +93,17 @@ impl Merger<'_> {
         if let Some((name, others)) = missing {
             self.lacks_base(block.header, summary, &name, others);
         }
+    }
+
+    /// Each override copies all that came before it, so their number is bounded.
+    fn may_override(&mut self, block: String, header: Span) -> bool {
+        let times = self.overridden.entry(block).or_default();
+        *times += 1;
+        if *times == OVERRIDES + 1 {
+            self.module.incomplete = true;
+            self.decoder.report(Diagnostic::limit(header, &format!("{OVERRIDES} overrides of one block")));
+        }
+        *times <= OVERRIDES
     }
 
     fn lacks_base(&mut self, span: Span, summary: &'static str, name: &dyn std::fmt::Display, others: Vec<String>) {

@@ -16,6 +16,7 @@ pub use self::body::Json;
 use self::reader::Reader;
 use crate::diagnostic::Diagnostic;
 use crate::source::{Source, Span};
+use crate::syntax::Tree;
 use crate::syntax::ast::*;
 use crate::syntax::body::Body;
 use crate::syntax::parser::Parser;
@@ -50,7 +51,7 @@ pub struct Property {
     pub value: Rc<Node>,
 }
 
-pub fn parse(source: &Source) -> (Body, Vec<Diagnostic>) {
+pub fn parse(source: &Source) -> Tree {
     const ROOT: &str = "Root value must be object";
     let mut reader = Reader::new(&source.bytes, source.id, Vec::new());
     let mut root = reader.file();
@@ -82,7 +83,7 @@ pub fn parse(source: &Source) -> (Body, Vec<Diagnostic>) {
             Body::unreadable(root.span)
         }
     };
-    (body, reader.diagnostics)
+    Tree { body, diagnostics: reader.diagnostics, steps: reader.steps }
 }
 
 impl Node {

@@ -7,12 +7,12 @@ use std::rc::Rc;
 
 use super::{Data, Node, Property};
 use crate::diagnostic::Diagnostic;
-use crate::limits::SYNTAX_DEPTH;
+use crate::limits::{PARSING, SYNTAX_DEPTH, cost};
 use crate::source::{FileId, Span};
 use crate::syntax::ast::Ident;
 use crate::syntax::characters::{BYTE_ORDER_MARK, char_at};
 use crate::syntax::escapes::hexadecimal;
-use crate::syntax::parser::{ERRORS, too_deep};
+use crate::syntax::parser::{ERRORS, too_deep, too_dense};
 use crate::value::{Number, Value};
 
 pub struct Reader<'a> {
@@ -22,13 +22,15 @@ pub struct Reader<'a> {
     pub diagnostics: Vec<Diagnostic>,
     /// Nothing more is read.
     pub has_failed: bool,
+    /// The work so far.
+    pub steps: usize,
     /// See [`super::aftermath::Aftermath::dropped`].
     dropped: Vec<usize>,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(text: &'a [u8], file: FileId, dropped: Vec<usize>) -> Reader<'a> {
-        Reader { text, file, at: 0, diagnostics: Vec::new(), has_failed: false, dropped }
+        Reader { text, file, at: 0, diagnostics: Vec::new(), has_failed: false, steps: 0, dropped }
     }
 
     pub fn file(&mut self) -> Node {
@@ -71,7 +73,9 @@ impl<'a> Reader<'a> {
     fn value(&mut self, depth: usize) -> Node {
         let first = self.peek();
         let start = self.at;
+        self.steps += cost::TOKEN + cost::OPERAND;
         let data = match first {
+            _ if self.steps > PARSING => self.fail(too_dense(self.next_span())),
             Some(b'{' | b'[') if depth >= SYNTAX_DEPTH => self.fail(too_deep(self.next_span())),
             Some(b'{') => self.object(depth),
             Some(b'[') => self.array(depth),
@@ -241,6 +245,9 @@ impl<'a> Reader<'a> {
             let (character, length) = match self.text[self.at..] {
                 [b'"', ..] => {
                     self.at += 1;
+                    // A template is parsed only when it is needed, but is paid for here, as if each byte were an operand.
+                    self.steps += cost::OPERAND
+                        + if text.contains("${") || text.contains("%{") { text.len() * cost::OPERAND } else { 0 };
                     return Data::String(text.into());
                 }
                 [] | [b'\n' | b'\r', ..] => break "This string has no closing `\"` on its line.",

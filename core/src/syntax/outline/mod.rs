@@ -14,7 +14,7 @@ use super::grammar::{self, OPERATORS, Part};
 use super::parser::{Parsed, Parser};
 use super::scanner::{Kind, Token};
 use crate::diagnostic::Diagnostic;
-use crate::limits::OPERATOR_CHAIN;
+use crate::limits::{OPERATOR_CHAIN, PARSING, cost};
 use crate::value::{Number, Type, Value};
 
 const STAR: Kind = Kind::Operator(BinaryOperator::Multiply);
@@ -241,6 +241,7 @@ impl Parser<'_> {
 
     /// Adds an operand that reaches from `start` to the last token taken.
     pub(super) fn operand(&mut self, kind: ExprKind, start: usize) {
+        self.scanner.steps += cost::OPERAND;
         self.parts.push(Part::Operand(Expr { kind, span: self.span_from(start) }));
     }
 
@@ -260,7 +261,10 @@ impl Parser<'_> {
     #[inline(never)]
     fn fold(&mut self, start: usize, parse: fn(Vec<Part>) -> Option<Expr>) -> Parsed<()> {
         if !matches!(self.parts[start..], [Part::Operand(_)]) {
-            let expr = parse(self.parts.split_off(start)).ok_or_else(|| self.unreadable())?;
+            let parts = self.parts.split_off(start);
+            self.scanner.steps += grammar::cost(&parts);
+            let expr =
+                (self.scanner.steps <= PARSING).then_some(parts).and_then(parse).ok_or_else(|| self.unreadable())?;
             self.parts.push(Part::Operand(expr));
         }
         Ok(())

@@ -22,6 +22,7 @@ use super::recovery::{self, Line};
 use super::scanner::{Kind, Token};
 use super::slips::SlipKind;
 use crate::diagnostic::Diagnostic;
+use crate::limits::{PARSING, cost};
 use crate::source::Span;
 
 /// Recovery may search the rest of the file after each error, so a huge file is given up sooner.
@@ -58,6 +59,9 @@ impl Parser<'_> {
         let mut reader = Reader { parser: self, recovers: false, is_derailed: false, margin: 0, failures: 0 };
         let draft = reader.file();
         let mut diagnostics = self.finish();
+        if self.scanner.steps > PARSING {
+            return (Body::unreadable(start), diagnostics);
+        }
         let body = draft.finish(start, !diagnostics.is_empty());
         diagnostics.extend(self.swallowed_by_comment());
         (body, diagnostics)
@@ -236,6 +240,7 @@ impl Reader<'_, '_> {
     }
 
     fn item(&mut self, draft: &mut Draft) -> Parsed<()> {
+        self.parser.scanner.steps += cost::ITEM;
         let Some(name) = self.parser.take_if(Kind::Name) else { return Err(self.parser.not_an_item()) };
         match self.parser.peek().kind {
             Kind::Equals => {

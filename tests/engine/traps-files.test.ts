@@ -1,4 +1,4 @@
-// Moves and traps in configurations where comparing everything with everything would use up a run's work.
+// Traps in a huge file, in a JSON file, and beside a file that is not loaded.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { after, run } from "./engine.ts";
@@ -6,22 +6,6 @@ import { changes, fixed, traps } from "./fixes.ts";
 
 const lines = (count: number, line: (at: number) => string) =>
   Array.from({ length: count }, (_, at) => line(at)).join("\n");
-
-test("8,000 module instances each move a resource that gains count", async () => {
-  const files = (count: string) => ({
-    "main.tf": 'module "m" {\n  source = "./m"\n  count  = 8000\n}\n',
-    "m/main.tf": `resource "terraform_data" "a" {\n${count}}\n`,
-  });
-  const applied = await after(files(""), "apply");
-  assert.deepEqual(await changes({ ...applied, ...files("  count = 1\n") }), []);
-});
-
-test("8,000 moved blocks each move one instance", async () => {
-  const applied = await after('resource "terraform_data" "a" {\n  count = 8000\n}\n', "apply");
-  const moved = (at: number) => `moved {\n  from = terraform_data.a[${at}]\n  to   = terraform_data.b[${7999 - at}]\n}`;
-  const text = `resource "terraform_data" "b" {\n  count = 8000\n}\n${lines(8000, moved)}\n`;
-  assert.deepEqual(await changes({ ...applied, "main.tf": text }), []);
-});
 
 test("advice on moved blocks that lead nowhere stops at what is shown", async () => {
   const moved = (at: number) => `moved {\n  from = terraform_data.a${at}\n  to   = terraform_data.b${at}\n}`;

@@ -1,0 +1,35 @@
+//! Refuses a JSON file of data before it is parsed, if its tree would be too deep or too large.
+
+use crate::diagnostic::Diagnostic;
+use crate::limits::{JSON_VALUES, VALUE_DEPTH};
+use crate::source::{Source, Span};
+
+/// A type takes two levels of JSON for each of its own, and lies a few levels into the file.
+const DEPTH: usize = 2 * VALUE_DEPTH + 16;
+/// The values whose room even the smallest object takes.
+const OBJECT: usize = 8;
+
+pub fn check_size(source: &Source) -> Result<(), Diagnostic> {
+    let (mut depth, mut values, mut is_in_string, mut is_escaped) = (0usize, 0, false, false);
+    let past = source.bytes.iter().position(|byte| {
+        match byte {
+            _ if is_escaped => is_escaped = false,
+            b'"' => is_in_string = !is_in_string,
+            _ if is_in_string => is_escaped = *byte == b'\\',
+            b'[' => (depth, values) = (depth + 1, values + 1),
+            b'{' => (depth, values) = (depth + 1, values + OBJECT),
+            b',' => values += 1,
+            b']' | b'}' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        depth > DEPTH || values > JSON_VALUES
+    });
+    let Some(at) = past else { return Ok(()) };
+    let what = match depth > DEPTH {
+        true => format!("values nested {VALUE_DEPTH} levels deep"),
+        false => {
+            format!("{} million values in a JSON file, where an object counts as {OBJECT}", JSON_VALUES / 1_000_000)
+        }
+    };
+    Err(Diagnostic::limit(Span::new(source.id, at, at + 1), &what))
+}
