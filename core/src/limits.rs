@@ -61,8 +61,12 @@ pub mod cost {
     pub const VISITING: usize = 6;
     /// Holding a misspelt name against one that exists.
     pub const SUGGESTING: usize = 12;
-    /// Asking a provider to refresh, read or change an object, and keeping its answer.
+    /// Asking a provider to refresh, read, plan or change an object, and keeping its answer.
     pub const PROVIDER_CALL: usize = 100;
+    /// An argument of a resource instance, on its way through the provider and into the plan.
+    pub const ARGUMENT: usize = 16;
+    /// Checking a `moved` block in one instance of its module.
+    pub const CHECKING_MOVE: usize = 30;
     /// One object to import, or the error for having nowhere to put it.
     pub const IMPORT: usize = 100;
     /// For each dependency that an object has in the state.

@@ -1,7 +1,7 @@
 // How time and memory grow with the number of instances and of edits, and what a refusal costs.
 import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
-import { RUNAWAY } from "../engine/extremes.mjs";
+import { RUNAWAY } from "../engine/extremes/index.mjs";
 
 /** Ten times the instances may cost this many times as much. A sort is a little more than linear. */
 const LINEAR = 14;
@@ -55,7 +55,7 @@ export function edits() {
 }
 
 export function refusals() {
-  const all = Object.entries(RUNAWAY).map(([name, files]) => ({ name, ...measure(files, ["apply"], 1) }));
+  const all = RUNAWAY.map(({ name, files, args }) => ({ name, ...measure(files, args, 1) }));
   const plainest = all.find(({ name }) => name === "loops in loops");
   const worst = all.toSorted((a, b) => b.ms - a.ms).slice(0, 8);
   const biggest = all.toSorted((a, b) => b.memoryMb - a.memoryMb).slice(0, 3);

@@ -14,7 +14,7 @@ let ok = true;
 for (let edit = 0; edit < runs; edit++) {
   const start = performance.now();
   ok &&= workspace.run({
-    files: { ...files, "main.tf": `locals { e${edit} = "${edit}" }\n${files["main.tf"]}` },
+    files: { ...files, "main.tf": `locals { e${edit} = "${edit}" }\n${files["main.tf"] ?? ""}` },
     args,
   }).ok;
   times.push(performance.now() - start);

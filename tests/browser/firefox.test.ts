@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { after, before, describe, test } from "node:test";
 import { type Browser, launch, type Page } from "puppeteer-core";
 import { encodeLink, scenarioOfFiles } from "../../wasm/js/scenario/index.js";
-import { DEEP } from "../engine/extremes.mjs";
+import { DEEP } from "../engine/extremes/index.mjs";
 import { serveSite } from "./site.js";
 
 const executablePath = process.env.PLANPAD_FIREFOX;

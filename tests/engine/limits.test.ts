@@ -2,21 +2,21 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { run } from "./engine.js";
-import { LEGITIMATE, RUNAWAY } from "./extremes.mjs";
+import { LEGITIMATE, RUNAWAY } from "./extremes/index.mjs";
 
-for (const [name, files] of Object.entries(RUNAWAY)) {
+for (const { name, files, args } of RUNAWAY) {
   test(`refuses ${name}`, async () => {
-    const { ok, diagnostics } = await run(files, "apply");
+    const { ok, diagnostics } = await run(files, ...args);
     assert.equal(ok, false);
     assert.equal(diagnostics[0].summary, "Planpad limit reached");
     assert.ok(diagnostics[0].range);
   });
 }
 
-for (const [name, [files, expected]] of Object.entries(LEGITIMATE)) {
+for (const { name, files, value } of LEGITIMATE) {
   test(`plans ${name}`, async () => {
     const { diagnostics, plan } = await run(files, "plan");
     assert.deepEqual(diagnostics, []);
-    assert.equal(plan.output_changes.o.after, expected);
+    assert.equal(plan.output_changes.o.after, value);
   });
 }

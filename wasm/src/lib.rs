@@ -1,5 +1,9 @@
 //! The engine for JavaScript. Converts types and decides nothing.
 
+#[cfg(target_arch = "wasm32")]
+#[expect(unsafe_code, reason = "an allocator cannot be given memory without it")]
+mod allocator;
+
 use std::rc::Rc;
 
 use js_sys::{Array, JSON, Object, Reflect, TypeError, Uint8Array};
@@ -8,11 +12,6 @@ use planpad_core::workspace::{self, Request};
 use planpad_mock_providers::Mocks;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
-
-/// A plan is mostly small allocations, at which this is quicker than the default, and no bigger.
-#[cfg(target_family = "wasm")]
-#[global_allocator]
-static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
 #[wasm_bindgen]
 pub struct Workspace {

@@ -4,7 +4,8 @@ use super::{Action, Planner};
 use crate::address::{Address, ConfigResource, ModuleInstance, ResourceInstance};
 use crate::diagnostic::{Diagnostic, has_errors};
 use crate::graph::find_module;
-use crate::moves;
+use crate::limits::cost;
+use crate::moves::{self, Statement};
 
 impl Planner {
     pub(super) fn has_instance(&self, address: &ResourceInstance) -> bool {
@@ -34,13 +35,22 @@ impl Planner {
     }
 
     pub(super) fn check_moves(&mut self) {
-        let instances = |statement: &moves::Statement| {
-            let module = find_module(&self.walk.program.config, &statement.module.0).into_iter();
-            let frames = module.flat_map(|module| self.walk.frames_of(module));
-            frames.map(|&frame| self.walk.frames[frame].address.clone()).collect()
+        let frames = |statement: &Statement| {
+            find_module(&self.walk.program.config, &statement.module.0)
+                .map_or(&[][..], |module| self.walk.frames_of(module))
         };
-        let mut found =
-            moves::validate(&self.moves.statements, instances, |address, whole| self.is_declared(address, whole));
+        let instances = |statement: &Statement| {
+            frames(statement).iter().map(|&frame| self.walk.frames[frame].address.clone()).collect()
+        };
+        let charge = |statement: &Statement| {
+            self.walk.program.cx.charge(frames(statement).len() * cost::CHECKING_MOVE, statement.header)
+        };
+        let mut found = match self.moves.statements.iter().try_for_each(charge) {
+            Ok(()) => {
+                moves::validate(&self.moves.statements, instances, |address, whole| self.is_declared(address, whole))
+            }
+            Err(refusal) => vec![refusal],
+        };
         if found.is_empty() {
             found.extend(self.moves.error.clone());
         }

@@ -23,7 +23,7 @@ use std::rc::Rc;
 
 pub use data::read_now;
 pub use model::*;
-pub use orphans::removed_block;
+
 pub use propose::{Instance, Proposal};
 use rustc_hash::{FxHashMap, FxHashSet};
 pub use triggers::{Trigger, path_step};

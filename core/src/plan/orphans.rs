@@ -17,11 +17,6 @@ use crate::state::Object;
 use crate::value::Value;
 use crate::walk::Status;
 
-/// The last `removed` block that covers `block`.
-pub fn removed_block<'c>(config: &'c Config, block: &ConfigResource) -> Option<&'c Removed> {
-    all_removed(config).filter(|(from, _)| from.covers(block)).last().map(|(_, removed)| removed)
-}
-
 /// For the address of each `removed` block as seen from the root, its module and its position there.
 pub(super) struct RemovedBlocks(FxHashMap<Address, (ModuleId, usize)>);
 

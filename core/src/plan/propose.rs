@@ -138,7 +138,11 @@ impl Walk {
         let is_tainted = stored.is_some_and(|object| object.tainted);
         let prior = if is_tainted { &null } else { &before };
         let steps = if prior.is_null() { 0 } else { ignore::cost(&block.ignore_changes, &config) };
-        self.program.cx.charge(steps, block.header).map_err(|error| diagnostics.push(error)).ok()?;
+        self.program
+            .cx
+            .charge(steps + cost::PROVIDER_CALL, block.header)
+            .map_err(|error| diagnostics.push(error))
+            .ok()?;
         let wanted = ignore::apply(&block.ignore_changes, &schema.block, prior, &config);
         let bare_prior = prior.unmarked_deep();
         let mut plan = |prior: &Value, config: &Value| match at.provider {

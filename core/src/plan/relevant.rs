@@ -67,13 +67,10 @@ impl Planner {
             (Kind::Local, _) => each_name(&own.module.locals[node.index].attribute.value, &mut on_name),
             (Kind::Output, _) => each_name(&own.module.outputs[node.index].value, &mut on_name),
             (Kind::Variable, _) => {
-                let arguments = own
-                    .parent
-                    .into_iter()
-                    .flat_map(|(parent, call)| &config.modules[parent].module.calls[call].arguments);
-                arguments
-                    .filter(|given| given.name.name == own.module.variables[node.index].name.name)
-                    .for_each(|given| each_name(&given.value, &mut on_name));
+                let name = &own.module.variables[node.index].name.name;
+                let given =
+                    own.parent.and_then(|(parent, call)| config.modules[parent].module.calls[call].argument(name));
+                given.into_iter().for_each(|given| each_name(&given.value, &mut on_name));
             }
             (Kind::Resource, None) => graph.binding(*id).decoder.each_name(&mut on_name),
             (Kind::Resource, Some(step)) => {

@@ -6,11 +6,19 @@ use crate::cause::Origin;
 use crate::diagnostic::{Diagnostic, has_errors};
 use crate::eval::{Decoder, with_cause};
 use crate::graph::NodeId;
+use crate::limits::cost;
 use crate::schema::{Block, Trust};
-use crate::source::Span;
-use crate::value::{Marks, PathStep, Value, show_path};
+
+use crate::value::{Marks, PathStep, Type, Value, show_path};
 
 pub(super) const INFINITY: &str = "This holds an infinite number, as `1 / 0` gives, and a state file cannot.";
+
+/// A value that goes into a plan is walked in full several times over, however much of it is shared, and each
+/// of its lines is indented by its depth.
+pub(super) fn cost_of_keeping(value: &Value) -> usize {
+    let summary = value.summary();
+    (summary.nodes as usize).saturating_mul(4 + 2 * summary.depth as usize)
+}
 
 impl Walk {
     /// The arguments of one instance of the resource `id`, checked by the engine and then by the provider.
@@ -25,7 +33,21 @@ impl Walk {
         let (block, binding) = (graph.block(config, id), graph.binding(id));
         let start = diagnostics.len();
         let value = self.at(frame).for_instance(each).body(&binding.decoder, diagnostics)?;
-        self.charge_for_keeping(&value, block.header, diagnostics)?;
+        // An argument that is left out costs little however big its type is, so long as the schema fixes that type.
+        let cost_of = |(own, ty): (&Value, &Type)| match own.children().is_empty()
+            && !own.ty().is_primitive()
+            && !ty.has_dynamic()
+        {
+            true => cost::ARGUMENT,
+            false => cost::ARGUMENT + cost_of_keeping(own),
+        };
+        let steps = value
+            .children()
+            .iter()
+            .zip(binding.schema.block.ty().members())
+            .map(cost_of)
+            .fold(0, usize::saturating_add);
+        self.program.cx.charge(steps, block.header).map_err(|error| diagnostics.push(error)).ok()?;
         if value.summary().has_infinity && block.address.mode == Mode::Managed && self.stage != Stage::Validate {
             let address = self.frames[frame].address.qualify(format_args!("{}{}", block.address, each.key));
             let summary = format!(
@@ -45,20 +67,7 @@ impl Walk {
         (!has_errors(&diagnostics[start..])).then_some(value)
     }
 
-    /// A value that goes into a plan is walked in full several times over, however much of it is shared, and each
-    /// of its lines is indented by its depth.
-    pub(super) fn charge_for_keeping(
-        &self,
-        value: &Value,
-        span: Span,
-        diagnostics: &mut Vec<Diagnostic>,
-    ) -> Option<()> {
-        let summary = value.summary();
-        let steps = (summary.nodes as usize).saturating_mul(2 + 2 * summary.depth as usize);
-        self.program.cx.charge(steps, span).map_err(|error| diagnostics.push(error)).ok()
-    }
-
-    /// As [`Walk::charge_for_keeping`], for what a provider has added to `given`. The next charge reports an excess.
+    /// Charges for keeping what a provider has added to `given`. The next charge reports an excess.
     pub fn charge_for_growth(&self, given: &Value, result: &Value) {
         let added = result.summary().nodes.saturating_sub(given.summary().nodes) as usize;
         self.program.cx.spend(added.saturating_mul(2 + 2 * result.summary().depth as usize));

@@ -6,6 +6,7 @@ use crate::config::{Condition, Variable};
 use crate::diagnostic::{Diagnostic, Label, Severity, has_errors};
 use crate::eval::{self, Name, Scope, each_name, mention, with_cause};
 use crate::graph::NodeId;
+use crate::limits::cost;
 use crate::source::Span;
 use crate::state::CheckStatus;
 use crate::syntax::Expr;
@@ -101,6 +102,7 @@ impl Walk {
                     text = message.and_then(|message| {
                         at.message_text(&message, validation.error_message.span, Severity::Error, diagnostics)
                     });
+                    self.program.cx.spend(4 * cost::ERROR + text.as_ref().map_or(0, String::len));
                     let mut error = Diagnostic::error(place, "Invalid value for variable")
                         .detail(text.as_deref().unwrap_or(NO_MESSAGE))
                         .label(validation.condition.span, "this condition is false");
@@ -146,6 +148,7 @@ impl At<'_> {
                 diagnostics.push(with_cause(&self.walk.program.cx, warning, value.unknown_cause()));
             }
             CheckStatus::Fail => {
+                self.walk.program.cx.spend(4 * cost::ERROR + message.as_ref().map_or(0, String::len));
                 let mut failure = Diagnostic::error(span, format!("{subject} failed"))
                     .detail(message.as_deref().unwrap_or(NO_MESSAGE));
                 failure.severity = severity;

@@ -1,6 +1,6 @@
 //! Output values.
 
-use super::arguments::INFINITY;
+use super::arguments::{INFINITY, cost_of_keeping};
 use super::{Each, FrameId, Rule, Stage, Walk};
 use crate::diagnostic::{Diagnostic, has_errors};
 use crate::eval::with_cause;
@@ -30,7 +30,7 @@ impl Walk {
         }
 
         if frame == 0 {
-            self.charge_for_keeping(&value, output.header, diagnostics)?;
+            program.cx.charge(cost_of_keeping(&value), output.header).map_err(|error| diagnostics.push(error)).ok()?;
             if self.stage == Stage::Apply && value.summary().has_infinity {
                 diagnostics.push(Diagnostic::error(output.header, "Failed to save state").detail(INFINITY));
                 return None;

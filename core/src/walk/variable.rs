@@ -37,7 +37,7 @@ impl Walk {
         let own = &program.config.modules[node.module];
         let variable = &own.module.variables[node.index];
         let call = own.parent.map(|(parent, call)| &program.config.modules[parent].module.calls[call]);
-        let argument = call.and_then(|call| call.arguments.iter().find(|given| given.name.name == variable.name.name));
+        let argument = call.and_then(|call| call.argument(&variable.name.name));
         let argument = argument.map(|given| &*given.value);
 
         let (given, span) = match (argument, self.frames[frame].parent) {

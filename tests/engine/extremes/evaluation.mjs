@@ -1,11 +1,10 @@
-// Input at and past the limits, for the tests in Node and Firefox and for the benchmark.
-const lines = (count, line) => Array.from({ length: count }, (_, i) => line(i)).join("\n");
+// Expressions and instances, at and past the limits.
+import { lines, output, resource } from "./text.mjs";
+
 const chain = (count, first, next) =>
   `locals {\nv0 = ${first}\n${lines(count, (i) => `v${i + 1} = ${next(`local.v${i}`)}`)}\n}\n`;
-const output = (value) => `output "o" {\n  value = ${value}\n}\n`;
 const nested = (depth, open, inner, close) => open.repeat(depth) + inner + close.repeat(depth);
 
-const resource = (name, body = "") => `resource "terraform_data" "${name}" {\n${body}\n}\n`;
 const WIDE = `locals {
   list = flatten([for a in range(100) : [for b in range(1000) : "\${a}-\${b}"]])
   map  = { for key in local.list : key => key }
@@ -183,16 +182,3 @@ resource "terraform_data" "b" {\n  count = 5000\n  input = terraform_data.a[coun
     "321",
   ],
 };
-
-const asFiles = (files) => (typeof files === "string" ? { "main.tf": files } : files);
-const isDeep = ([name]) => /deep|levels|chain|recursive|nested/.test(name);
-
-/** Those that take the most stack, each with a name, its files and what the page then shows. */
-export const DEEP = [
-  ...Object.entries(RUNAWAY)
-    .filter(isDeep)
-    .map(([name, files]) => [`refuses ${name}`, asFiles(files), "Planpad limit reached"]),
-  ...Object.entries(LEGITIMATE)
-    .filter(isDeep)
-    .map(([name, [files]]) => [`plans ${name}`, asFiles(files), "No problems"]),
-];

@@ -1,7 +1,6 @@
-// Files, modules, states and tests at and past the limits, in the form of extremes.mjs. `args` names another command.
-const lines = (count, line) => `${Array.from({ length: count }, (_, i) => line(i)).join("\n")}\n`;
-const output = (value) => `output "o" {\n  value = ${value}\n}\n`;
-const resource = (name, body = "") => `resource "terraform_data" "${name}" {\n${body}\n}\n`;
+// Files, modules, states and tests, at and past the limits.
+import { lines, output, resource } from "./text.mjs";
+
 const calls = (count) => lines(count, (i) => `module "m${i}" { source = "./m" }`);
 const moved = (from, to) => `moved {\n  from = terraform_data.${from}\n  to   = terraform_data.${to}\n}`;
 const fourFiles = (extension, text) => Object.fromEntries([0, 1, 2, 3].map((i) => [`f${i}.${extension}`, text(i)]));

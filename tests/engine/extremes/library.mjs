@@ -1,6 +1,6 @@
-// Input that strains the functions, the mocks and the graph, in the form of `extremes.mjs`.
-const lines = (count, line) => `${Array.from({ length: count }, (_, i) => line(i)).join("\n")}\n`;
-const output = (value) => `output "o" {\n  value = ${value}\n}\n`;
+// Functions, mocks and the graph, at and past the limits.
+import { lines, output } from "./text.mjs";
+
 const loop = (call) => output(`length([for a in range(999) : [for b in range(999) : 1 if can([a, b, ${call}])]])`);
 const many = (count, type, body) => `resource "${type}" "a" {\n  count = ${count}\n${body}\n}\n`;
 
@@ -35,10 +35,6 @@ export const RUNAWAY = {
     "main.tf": loop('fileset(".", "**")'),
     ...Object.fromEntries(Array.from({ length: 4000 }, (_, i) => [`d/f${i}.txt`, "x"])),
   },
-};
-
-/** These pass a limit only when they are applied. */
-export const RUNAWAY_IN_APPLY = {
   "a huge random string": many(1, "random_string", "length = 1000000"),
   "a pet with a huge separator": many(1, "random_pet", 'length = 100000\nseparator = format("%100000s", "")'),
   "many long random strings": many(2000, "random_string", "length = 100000"),
@@ -53,6 +49,10 @@ export const RUNAWAY_IN_APPLY = {
 
 /** Each with the value of its output `o`. */
 export const LEGITIMATE = {
+  "10,000 cloud instances": [
+    many(10000, "aws_instance", 'ami = "ami-1"\ninstance_type = "t3.micro"') + output("length(aws_instance.a)"),
+    10000,
+  ],
   "20,000 keys through the costly functions": [
     WIDE + output(`length([${Object.values(CALLS).join(", ")}])`),
     Object.keys(CALLS).length,
@@ -63,13 +63,6 @@ export const LEGITIMATE = {
       (i) => `provider "null" { alias = "a${i}" }\nresource "null_resource" "a${i}" { provider = null.a${i} }`,
     ) + output("1"),
     1,
-  ],
-  "a module with 20,000 arguments": [
-    {
-      "main.tf": `module "m" {\nsource = "./m"\n${lines(20000, (i) => `v${i} = ${i}`)}}\n${output("module.m.o")}`,
-      "m/main.tf": lines(20000, (i) => `variable "v${i}" {}`) + output("var.v19999"),
-    },
-    19999,
   ],
   "a policy of 5,000 statements": [
     `data "aws_iam_policy_document" "a" {
