@@ -10,7 +10,7 @@ pub const WORKSPACE_BYTES: usize = 16 << 20;
 pub const FILES: usize = 5_000;
 /// Errors and warnings in one result, and again advice.
 pub const DIAGNOSTICS: usize = 50;
-/// Bytes in a name, a label or an instance key.
+/// Bytes in a name or a label, and in an instance key of a `moved` block or a flag.
 pub const NAME_BYTES: usize = 1_000;
 /// Levels of brackets, blocks, templates, unary operators and conditional arms in one file.
 pub const SYNTAX_DEPTH: usize = 160;

@@ -33,7 +33,7 @@ function measure(files, args, runs) {
 export function growth() {
   const rows = {};
   for (const [name, make] of Object.entries(SHAPES)) {
-    const [small, large] = [1000, 10000].map((n) => measure(make(n), ["plan"], n === 1000 ? 40 : 9));
+    const [small, large] = [1000, 10000].map((n) => measure(make(n), ["plan"], 200_000 / n));
     const [time, memory] = [large.ms / small.ms, large.grownMb / small.grownMb];
     rows[name] = {
       "1,000, ms": Math.round(small.ms),

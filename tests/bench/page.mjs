@@ -6,7 +6,7 @@ import { EXAMPLE } from "../../web/example.ts";
 import { startSite } from "../browser/site.ts";
 import { WORKLOADS } from "./workloads.mjs";
 
-const [WARM_UP, KEYS] = [30, 100];
+const [WARM_UP, KEYS] = [40, 200];
 const FRAME_MS = 1000 / 60;
 /** Lighthouse's slow 4G, and an ordinary one. */
 const LINES = { "1.6 Mbit/s, 150 ms": [1.6e6, 150], "9 Mbit/s, 60 ms": [9e6, 60] };
@@ -22,20 +22,27 @@ async function open(site, files) {
   return page;
 }
 
-/** In the page: the times from the next key until the plan holds `text`, and until the frame with that is painted. */
+/** In the page: the times from the next key until it is painted itself, the plan holds `text`, and that is painted. */
 function watchPlan(text) {
   const panel = document.getElementById("panel-Plan");
+  // A message posted in a frame's callback arrives once that frame is painted.
+  const nextPaint = () =>
+    new Promise((resolve) => {
+      const { port1, port2 } = new MessageChannel();
+      port1.onmessage = () => resolve(performance.now());
+      requestAnimationFrame(() => port2.postMessage(0));
+    });
   window.timing = new Promise((resolve) => {
-    let pressed;
-    addEventListener("keydown", (event) => (pressed = event.timeStamp), { once: true, capture: true });
-    const observer = new MutationObserver(() => {
+    let pressed, echoed;
+    addEventListener("keydown", (event) => ([pressed, echoed] = [event.timeStamp, nextPaint()]), {
+      once: true,
+      capture: true,
+    });
+    const observer = new MutationObserver(async () => {
       if (!panel.textContent.includes(text)) return;
       observer.disconnect();
-      const updated = performance.now() - pressed;
-      // A message posted in a frame's callback arrives once that frame is painted.
-      const { port1, port2 } = new MessageChannel();
-      port1.onmessage = () => resolve({ updated, painted: performance.now() - pressed });
-      requestAnimationFrame(() => port2.postMessage(0));
+      const [updated, painted] = [performance.now(), await nextPaint()];
+      resolve({ key: (await echoed) - pressed, updated: updated - pressed, painted: painted - pressed });
     });
     observer.observe(panel, { subtree: true, childList: true, characterData: true });
   });
@@ -61,10 +68,14 @@ export async function typing() {
       // A quick typist's pace, out of step with the frames.
       await sleep(100 + ((key * 7) % 17));
     }
-    const [updated, painted] = ["updated", "painted"].map((end) => times.slice(WARM_UP).map((own) => own[end]));
+    const [key, updated, painted] = ["key", "updated", "painted"].map((end) =>
+      times.slice(WARM_UP).map((own) => own[end]),
+    );
     rows[name] = {
+      "key painted, median": percentile(key, 0.5),
+      "key painted, 95th": percentile(key, 0.95),
       "updated, median": percentile(updated, 0.5),
-      "updated, 95th": percentile(updated, 0.95),
+
       "painted, median": percentile(painted, 0.5),
       "painted, 95th": percentile(painted, 0.95),
       "aim, ms": aim,

@@ -6,22 +6,23 @@ import { openSession } from "../../wasm/lib/session.js";
 import { oracle } from "../conformance/lib/oracle.mjs";
 import { WORKLOADS } from "./workloads.mjs";
 
-const WARM_UP = 40;
-const EDITS = 60;
+/** Long enough for the wasm to be optimised, and then for a burst of other load not to decide the median. */
+const [WARM_UP_MS, MEASURED_MS] = [2000, 4000];
 const TOFU_RUNS = 5;
 const median = (times) => times.toSorted((a, b) => a - b)[times.length >> 1];
 
 /** Each edit changes the file, so that nothing can be answered from the last result. */
 async function timeEdits(plan, { files, edited }) {
   const times = [];
-  for (let edit = 0; edit < WARM_UP + EDITS; edit++) {
+  const from = performance.now() + WARM_UP_MS;
+  for (let edit = 0; performance.now() < from + MEASURED_MS; edit++) {
     const request = { files: { ...files, [edited]: `locals { edit = ${edit} }\n${files[edited]}` }, args: ["plan"] };
     const start = performance.now();
     const result = await plan(request);
-    times.push(performance.now() - start);
+    if (start >= from) times.push(performance.now() - start);
     if (!result.ok) throw new Error(`the plan failed: ${JSON.stringify(result.diagnostics[0])}`);
   }
-  return median(times.slice(WARM_UP));
+  return median(times);
 }
 
 export async function replan() {

@@ -126,8 +126,9 @@ impl Applier<'_> {
         self.walk.charge_for_provider(Some(id), handle, &self.remote.world, &planned, diagnostics)?;
         self.started = Some(proposal.action);
         let mut result = Some(planned.clone());
-        // A change of sensitivity alone is nothing to the provider.
-        if before.is_equal(&planned) != Some(true) {
+        // A change of sensitivity alone is nothing to the provider, and the object keeps its `create_before_destroy`.
+        let unchanged = prior.filter(|_| before.is_equal(&planned) == Some(true));
+        if unchanged.is_none() {
             let request = ApplyRequest { prior: &before, config: &proposal.config.unmarked_deep(), planned: &planned };
             let mut reply = self.remote.apply(handle, operation, request, self.state.serial);
             result = reply.value.take().filter(|value| !value.is_null());
@@ -153,7 +154,7 @@ impl Applier<'_> {
             schema,
             tainted: has_errors(diagnostics) && operation == Operation::Create,
             dependencies,
-            create_before_destroy: self.creates_first[id],
+            create_before_destroy: unchanged.map_or(self.creates_first[id], |object| object.create_before_destroy),
             extra: prior.map(|object| object.extra.clone()).unwrap_or_default(),
         };
         // The old object steps aside only now, so a create that leaves nothing behind leaves it current.

@@ -109,7 +109,7 @@ impl Cursor<'_> {
 
     fn key(&mut self) -> Option<InstanceKey> {
         if let Some(quoted) = self.rest.strip_prefix("[\"") {
-            let (name, rest) = unquote(quoted).filter(|(name, _)| name.len() <= limits::NAME_BYTES)?;
+            let (name, rest) = unquote(quoted)?;
             self.rest = rest.strip_prefix(']')?;
             return Some(InstanceKey::Name(normalize(&name).as_ref().into()));
         }

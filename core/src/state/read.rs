@@ -29,8 +29,14 @@ pub fn read(source: &Source, schemas: &Schemas, causes: &Causes, diagnostics: &m
     if source.bytes.trim_ascii().is_empty() {
         return Some(State::default());
     }
-    let mut reader =
-        Reader { schemas, causes, state: State::default(), drifts: BTreeMap::new(), seen: FxHashMap::default() };
+    let mut reader = Reader {
+        schemas,
+        causes,
+        state: State::default(),
+        drifts: BTreeMap::new(),
+        seen: FxHashMap::default(),
+        module_bytes: 0,
+    };
     match place::parse(source).and_then(|json| reader.file(&Place::root(&json, source))) {
         Ok(()) => {
             diagnostics.extend(reader.drifts.into_iter().filter_map(|(name, drift)| drift.advice(&name)));
@@ -64,6 +70,7 @@ struct Reader<'a> {
     drifts: BTreeMap<Rc<str>, SchemaDrift>,
     /// Dependencies repeat from instance to instance.
     seen: FxHashMap<String, ConfigResource>,
+    module_bytes: usize,
 }
 
 /// How the stored objects of one type differ from its schema.
@@ -119,7 +126,15 @@ impl Reader<'_> {
         self.keep("resources", || module.qualify(&resource), extra);
         let shared = provider_at(place)?;
         let mut schema = None;
+        let module_bytes = place.field("module").text()?.len();
         for stored in place.field("instances").items()? {
+            // The file has it once, and a plan has it in the address of each instance.
+            self.module_bytes += module_bytes;
+            if self.module_bytes > limits::WORKSPACE_BYTES {
+                let what =
+                    format!("{} MB of module addresses, counted for each instance", limits::WORKSPACE_BYTES >> 20);
+                return Err(Diagnostic::limit(place.field("module").span(), &what));
+            }
             let address =
                 ResourceInstance { module: module.clone(), resource: resource.clone(), key: key_of(&stored)? };
             let Some(provider) = provider_at(&stored)?.or_else(|| shared.clone()) else {

@@ -65,6 +65,10 @@ export const RUNAWAY = {
     "main.tf": "\n",
     "terraform.tfstate": state([stored("a".repeat(1_000_000), { count: 5000 })]),
   },
+  "a huge module key in the state": {
+    "main.tf": "\n",
+    "terraform.tfstate": state([{ ...stored("a", { count: 5000 }), module: `module.m["${"k".repeat(1_000_000)}"]` }]),
+  },
   "many instances through a long chain of moves": {
     "main.tf": resource("a5000", "count = 2000") + lines(5000, (i) => moved(`a${i}`, `a${i + 1}`)),
     "terraform.tfstate": state([stored("a0", { count: 2000 })]),
@@ -84,6 +88,14 @@ export const LEGITIMATE = {
       "m/main.tf": lines(20_000, (i) => `variable "v${i}" {}`) + output("var.v19999"),
     },
     19_999,
+  ],
+  "a state with a module key of 5,000 bytes": [
+    {
+      "main.tf": `module "m" {\n  source = "./m"\n  for_each = toset(["${"k".repeat(5000)}"])\n}\n${output("values(module.m)[0].o")}`,
+      "m/main.tf": resource("a") + output("terraform_data.a.id"),
+      "terraform.tfstate": state([{ ...stored("a"), module: `module.m["${"k".repeat(5000)}"]` }]),
+    },
+    "a-0",
   ],
   "10,000 independent moves": [
     {

@@ -94,7 +94,10 @@ export const RUNAWAY = {
   "a big unknown value in loops": `${WIDE}locals {\n  late = concat(local.list, [timestamp()])\n}\n${tried("try(local.late)")}`,
   "a big string as a number": longText('"x"') + tried("local.v22 + 1"),
   "a big string as a key": longText('"é"') + tried("{ (local.v22) = 1 }"),
-  "a big string as an instance key": longText('"x"') + resource("a", "for_each = toset([local.v22])"),
+  "a big string as a module's key": {
+    "main.tf": `${longText('"x"')}module "m" {\n  source = "./m"\n  for_each = toset([local.v20])\n}\n`,
+    "m/main.tf": resource("a", "count = 10000"),
+  },
   "a big set for each module instance": {
     "main.tf": WIDE + called(10000, "local.list"),
     "m/main.tf": 'variable "v" {\n  type = set(string)\n}\n',
