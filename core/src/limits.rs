@@ -8,6 +8,14 @@ pub const FILE_BYTES: usize = 4 << 20;
 pub const WORKSPACE_BYTES: usize = 16 << 20;
 /// Files in a workspace.
 pub const FILES: usize = 5_000;
+/// Bytes of a plan or a state as text, and of a formatted file.
+pub const TEXT_BYTES: usize = 32 << 20;
+/// Bytes in a string that a plan prints as the JSON that it holds. A longer one is printed as a string.
+pub const JSON_STRING_BYTES: usize = 1 << 20;
+/// Bytes of configuration that one run upgrades from Terraform 0.11.
+pub const UPGRADE_BYTES: usize = 2 << 20;
+/// Different arguments and kinds of block in a body whose provider has no mock.
+pub const GUESSED_NAMES: usize = 1_000;
 /// Errors and warnings in one result, and again advice.
 pub const DIAGNOSTICS: usize = 50;
 /// Bytes in a name or a label, and in an instance key of a `moved` block or a flag.

@@ -167,3 +167,12 @@ pageTest("the keyboard can leave the editor and reach each panel", async (ui) =>
   await ui.button("var.zones").press("Enter");
   await ui.selects('variable "zones"');
 });
+
+pageTest("the console shows the first 5 MB of an answer, and says what it cut", async (ui) => {
+  const panel = await ui.tab("Console");
+  await panel.getByRole("textbox").fill('join("\\n", [for a in range(1000) : format("%6000d", a)])');
+  await ui.press("Enter");
+  await panel
+    .getByText(/^Planpad shows the first 5 MB. 1,00\d,\d{3} more characters are cut/)
+    .waitFor({ state: "attached" });
+});

@@ -20,3 +20,16 @@ for (const { name, files, value } of LEGITIMATE) {
     assert.equal(plan.output_changes.o.after, value);
   });
 }
+
+test("text past 32 MB is cut, and says so", async () => {
+  const lines = { value: "x\n".repeat(100_000), type: "string" };
+  const deep = Array(100)
+    .fill()
+    .reduce(({ value, type }) => ({ value: [value], type: ["list", type] }), lines);
+
+  const state = JSON.stringify({ version: 4, serial: 1, lineage: "x", outputs: { a: deep }, resources: [] });
+  const { ok, text } = await run({ "main.tf": "\n", "terraform.tfstate": state }, "plan");
+  assert.equal(ok, true);
+  assert.ok(text.length < 33 << 20);
+  assert.match(text.slice(-100), /Planpad prints the first 32 MB/);
+});

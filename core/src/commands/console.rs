@@ -7,7 +7,7 @@ use crate::diagnostic::{Diagnostic, has_errors};
 use crate::eval::{Name, each_name};
 use crate::render;
 use crate::syntax::{self, Expr, ExprKind};
-use crate::walk::{FrameId, Stage, Walk};
+use crate::walk::{FrameId, Stage, Walk, cost_of_keeping};
 
 pub fn console(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     // The expression is always last, so that one such as `-1` is not taken for a flag.
@@ -81,6 +81,7 @@ pub fn evaluate_in(walk: &Walk, frame: FrameId, line: &str, diagnostics: &mut Ve
     cx.renew_work();
     cx.is_console.set(walk.stage == Stage::Console);
     let value = (!has_errors(&found)).then(|| walk.at(frame).unchecked().value(typed.unwrap_or(&expr), &mut found));
+    found.extend(value.as_ref().and_then(|value| cx.charge(cost_of_keeping(value), expr.span).err()));
     let value = value.filter(|_| !has_errors(&found));
     // OpenTofu's console shows warnings only beside an error.
     if value.is_none() {

@@ -3,6 +3,7 @@
 use super::Run;
 use super::flags::{Flags, Grammar};
 use crate::diagnostic::Diagnostic;
+use crate::limits::UPGRADE_BYTES;
 use crate::source::{Source, Span, clean_path};
 use crate::syntax::{self, ExprKind};
 use crate::upgrade::{TODO, Upgrader, is_json};
@@ -28,6 +29,14 @@ pub fn upgrade(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
         let is_missing = folder != "." && cx.sources.under(&folder).is_empty();
         let summary = if is_missing { "Module directory not found" } else { "Not a module directory" };
         return Err(Diagnostic::error(None, summary).detail(format!("There is no `.tf` file in `{folder}`.")));
+    }
+    if let Some(last) =
+        native.last().filter(|_| native.iter().map(|source| source.bytes.len()).sum::<usize>() > UPGRADE_BYTES)
+    {
+        return Err(Diagnostic::limit(
+            Span::new(last.id, 0, 0),
+            &format!("upgrading modules of {} MB", UPGRADE_BYTES >> 20),
+        ));
     }
     let constraint = native.iter().find_map(|source| modern_constraint(source));
     if let Some(span) = constraint.filter(|_| !upgrader.is_lenient) {

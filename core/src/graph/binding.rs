@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::{Graph, ProviderConfig, find_provider, guessed_block};
+use super::{Graph, ProviderConfig, find_provider, guessed};
 use crate::address::Mode;
 use crate::config::{Config, ResourceBlock};
 use crate::diagnostic::Diagnostic;
@@ -42,10 +42,13 @@ pub(super) fn bind_all(graph: &mut Graph, config: &Config, registry: &dyn Regist
             _ => {}
         }
         let provider = provider.filter(|_| schema.is_some());
-        let schema = schema.unwrap_or_else(|| {
-            Rc::new(Schema { version: 0, block: guessed_block(&block.body), trust: Trust::NoSchema })
-        });
-        let decoder = Decoder::new(&block.body, &schema.block);
+        let (decoder, schema) = match schema {
+            Some(schema) => (Decoder::new(&block.body, &schema.block), schema),
+            None => {
+                let (block, decoder) = guessed(&block.body);
+                (decoder, Rc::new(Schema { version: 0, block, trust: Trust::NoSchema }))
+            }
+        };
         graph.bindings.insert(id, Binding { provider, schema, decoder, config: provider_config, imports: Vec::new() });
     }
     for (at, import) in config.modules[0].module.imports.iter().enumerate() {

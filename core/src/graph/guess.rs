@@ -3,27 +3,43 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use crate::diagnostic::Diagnostic;
+use crate::eval::Decoder;
+use crate::limits::GUESSED_NAMES;
 use crate::schema::{Attribute, Block, NestedBlock, Nesting};
 use crate::syntax::{Body, Shape};
 use crate::value::Type;
 
-pub fn guessed_block(body: &Body) -> Block {
-    guess(std::slice::from_ref(body))
+/// The schema, and `body` matched against it.
+pub fn guessed(body: &Body) -> (Block, Decoder) {
+    match guess(std::slice::from_ref(body)) {
+        Some(block) => {
+            let decoder = Decoder::new(body, &block);
+            (block, decoder)
+        }
+        None => {
+            let what = format!("{GUESSED_NAMES} different arguments and blocks where it has no schema");
+            (Block::default(), Decoder::refusing(body, Diagnostic::limit(body.missing_item_span(), &what)))
+        }
+    }
 }
 
-/// One schema for all of `bodies`, which are blocks of one type.
-fn guess(bodies: &[Body]) -> Block {
+/// One schema for all of `bodies`, which are blocks of one type. `None` if they have too many names.
+fn guess(bodies: &[Body]) -> Option<Block> {
     let mut nested: BTreeMap<Rc<str>, (bool, Vec<Body>)> = BTreeMap::new();
-    let blocks_in = |body: &Body, kind: &str, labels: usize| {
-        let labels = vec!["label"; labels];
-        body.partial_content(Shape { blocks: &[(kind, &labels)], ..Shape::default() }, &mut Vec::new()).0.blocks
+    let blocks_in = |body: &Body, blocks: &[(&str, &[&str])]| {
+        body.partial_content(Shape { blocks, ..Shape::default() }, &mut Vec::new()).0.blocks
     };
     for body in bodies {
-        let kinds: BTreeMap<_, _> = body.block_kinds().into_iter().map(|(kind, labels)| (kind.name, labels)).collect();
-        for block in kinds.iter().flat_map(|(kind, labels)| blocks_in(body, kind, *labels)) {
+        let kinds: Vec<_> =
+            body.block_kinds().into_iter().map(|(kind, labels)| (kind.name, vec!["label"; labels])).collect();
+        if kinds.len() > GUESSED_NAMES {
+            return None;
+        }
+        for block in blocks_in(body, &kinds.iter().map(|(kind, labels)| (&**kind, &labels[..])).collect::<Vec<_>>()) {
             match block.labels.first() {
                 Some(label) if &*block.kind.name == "dynamic" => {
-                    let contents = blocks_in(&block.body, "content", 0).into_iter().map(|content| content.body);
+                    let contents = blocks_in(&block.body, &[("content", &[])]).into_iter().map(|content| content.body);
                     nested.entry(label.name.clone()).or_default().1.extend(contents);
                 }
                 label => {
@@ -38,12 +54,15 @@ fn guess(bodies: &[Body]) -> Block {
     names.sort();
     names.dedup();
     names.retain(|name| !nested.contains_key(name));
+    if names.len() + nested.len() > GUESSED_NAMES {
+        return None;
+    }
     let blocks = nested.into_iter().map(|(name, (labelled, bodies))| {
         let nesting = if labelled { Nesting::Map } else { Nesting::List };
-        NestedBlock { name, nesting, block: guess(&bodies), min_items: 0, max_items: 0 }
+        Some(NestedBlock { name, nesting, block: guess(&bodies)?, min_items: 0, max_items: 0 })
     });
-    Block::new(
+    Some(Block::new(
         names.iter().map(|name| Attribute { optional: true, ..Attribute::new(name, Type::Dynamic) }).collect(),
-        blocks.collect(),
-    )
+        blocks.collect::<Option<_>>()?,
+    ))
 }

@@ -15,7 +15,7 @@ mod upstream;
 use std::cell::OnceCell;
 
 pub use binding::Binding;
-pub use guess::guessed_block;
+pub use guess::guessed;
 pub use order::components;
 pub use providers::{ProviderConfig, find_provider, split_function};
 pub use provisioners::{connection_schema, provisioner_schema};

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::locate::{FileKind, Written};
 use crate::config::{Child, Condition, Module, ModuleId};
 use crate::eval::{Decoder, Name, each_name};
-use crate::graph::{Kind, NodeId, connection_schema, guessed_block, provisioner_schema};
+use crate::graph::{Kind, NodeId, connection_schema, guessed, provisioner_schema};
 use crate::source::Span;
 use crate::syntax::{Attribute, Block, Expr};
 use crate::walk::Program;
@@ -180,7 +180,7 @@ fn of_node<'p>(program: &'p Program, node: NodeId, keep: &mut dyn FnMut(Site<'p>
             let Some((name, block)) = module.providers.get_index(index) else { return };
             let decoder = match program.registry.find(&module.provider_source(&name.local_name)) {
                 Some(provider) => Decoder::new(&block.body, &provider.config_schema().block),
-                None => Decoder::new(&block.body, &guessed_block(&block.body)),
+                None => guessed(&block.body).1,
             };
             block.for_each.iter().for_each(|expr| keep(site(Repeat::Module, expr)));
             keep(body(Repeat::Instances, Code::OwnBody(Rc::new(decoder))));

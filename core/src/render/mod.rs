@@ -35,6 +35,8 @@ pub use state_json::{indented, outputs_json, state_json};
 pub use state_text::{instance_text, outputs_text, state_text};
 pub use unseen::{unseen_in_change, unseen_in_output};
 
+use crate::limits::TEXT_BYTES;
+
 /// As it would follow a name in an expression, and reads back the same: `.rules[0].tags["a b"]`.
 pub fn path_text(path: &[PathStep]) -> String {
     let mut text = String::new();
@@ -45,6 +47,15 @@ pub fn path_text(path: &[PathStep]) -> String {
             PathStep::Index(at) => print::Step::Position(Some(*at)),
         };
         step.write(&mut text);
+    }
+    text
+}
+
+/// `text`, or as much of it as the limit allows and a line that says so.
+pub fn cut(mut text: String) -> String {
+    if text.len() > TEXT_BYTES {
+        text.truncate(text.floor_char_boundary(TEXT_BYTES));
+        text += &format!("\n\nPlanpad prints the first {} MB. The rest is cut.\n", TEXT_BYTES >> 20);
     }
     text
 }

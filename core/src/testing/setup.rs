@@ -12,7 +12,7 @@ use crate::address::{ConfigResource, Mode, ModulePath};
 use crate::config::{Child, Config, Module, ModuleId, ModuleNode, Output, ProviderBlock, Repetition, references};
 use crate::diagnostic::{Diagnostic, has_errors};
 use crate::eval::{self, Decoder};
-use crate::graph::{Graph, Kind, Link, find_module, guessed_block};
+use crate::graph::{Graph, Kind, Link, find_module, guessed};
 use crate::provider::Registry;
 use crate::source::Span;
 use crate::syntax::{Body, Expr, ExprKind, Ident};
@@ -134,7 +134,7 @@ impl<'t> Setup<'t> {
                 Preset::Body(body, names) if edges.any(|edge| edge.to == id && edge.link == Link::Provider) => {
                     let decoder = match self.registry.find(&root.provider_source(&name.local_name)) {
                         Some(provider) => Decoder::new(body, &provider.config_schema().block),
-                        None => Decoder::new(body, &guessed_block(body)),
+                        None => guessed(body).1,
                     };
                     decoder.evaluate(&names.cx, *names, diagnostics)
                 }

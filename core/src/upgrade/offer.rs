@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{TODO, Upgrader, hcl1};
 use crate::diagnostic::{Diagnostic, Severity, edit_between};
+use crate::limits::UPGRADE_BYTES;
 use crate::source::Source;
 use crate::walk::Program;
 
@@ -23,8 +24,16 @@ pub fn offer(program: &Program, diagnostics: &[Diagnostic]) -> Option<Diagnostic
             |own: &Diagnostic| own.severity < Severity::Advice && own.span.is_some_and(|span| span.file == source.id);
         std::str::from_utf8(&source.bytes).is_ok_and(|text| may_be_old(text, diagnostics.iter().any(is_here)))
     };
-    let suspects =
-        folders.into_iter().filter(|folder| upgrader.listing(folder, ".tf").iter().any(|own| is_suspect(own)));
+    // Upgrading any folder reads the root as well.
+    let size = |folder| upgrader.listing(folder, ".tf").iter().map(|own| own.bytes.len()).sum::<usize>();
+    let mut room = UPGRADE_BYTES;
+    let suspects = folders.into_iter().filter(|folder| {
+        let is_wanted = size(folder) <= room && upgrader.listing(folder, ".tf").iter().any(|own| is_suspect(own));
+        if is_wanted {
+            room = room.saturating_sub(size(folder) + size("."));
+        }
+        is_wanted
+    });
     let (mut place, mut edits, mut leaves_notes) = (None, Vec::new(), false);
     for file in suspects.flat_map(|folder| upgrader.folder(folder)) {
         let Some((evidence, text)) = file.evidence.zip(file.rewritten()) else { continue };

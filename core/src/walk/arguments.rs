@@ -1,24 +1,18 @@
 //! The arguments of one resource instance, evaluated and checked. Validation, plan and apply all get them here.
 
+use super::keeping::cost_of_arguments;
 use super::{Each, FrameId, Stage, Walk, problem_in};
 use crate::address::Mode;
 use crate::cause::Origin;
 use crate::diagnostic::{Diagnostic, has_errors};
 use crate::eval::{Decoder, with_cause};
 use crate::graph::NodeId;
-use crate::limits::cost;
+
 use crate::schema::{Block, Trust};
 
-use crate::value::{Marks, PathStep, Type, Value, show_path};
+use crate::value::{Marks, PathStep, Value, show_path};
 
 pub(super) const INFINITY: &str = "This holds an infinite number, as `1 / 0` gives, and a state file cannot.";
-
-/// A value that goes into a plan is walked in full several times over, however much of it is shared, and each
-/// of its lines is indented by its depth.
-pub(super) fn cost_of_keeping(value: &Value) -> usize {
-    let summary = value.summary();
-    (summary.nodes as usize).saturating_mul(4 + 2 * summary.depth as usize)
-}
 
 impl Walk {
     /// The arguments of one instance of the resource `id`, checked by the engine and then by the provider.
@@ -33,20 +27,7 @@ impl Walk {
         let (block, binding) = (graph.block(config, id), graph.binding(id));
         let start = diagnostics.len();
         let value = self.at(frame).for_instance(each).body(&binding.decoder, diagnostics)?;
-        // An argument that is left out costs little however big its type is, so long as the schema fixes that type.
-        let cost_of = |(own, ty): (&Value, &Type)| match own.children().is_empty()
-            && !own.ty().is_primitive()
-            && !ty.has_dynamic()
-        {
-            true => cost::ARGUMENT,
-            false => cost::ARGUMENT + cost_of_keeping(own),
-        };
-        let steps = value
-            .children()
-            .iter()
-            .zip(binding.schema.block.ty().members())
-            .map(cost_of)
-            .fold(0, usize::saturating_add);
+        let steps = cost_of_arguments(&value, binding.schema.block.ty());
         self.program.cx.charge(steps, block.header).map_err(|error| diagnostics.push(error)).ok()?;
         if value.summary().has_infinity && block.address.mode == Mode::Managed && self.stage != Stage::Validate {
             let address = self.frames[frame].address.qualify(format_args!("{}{}", block.address, each.key));

@@ -1,7 +1,7 @@
 //! Output values.
 
-use super::arguments::{INFINITY, cost_of_keeping};
-use super::{Each, FrameId, Rule, Stage, Walk};
+use super::arguments::INFINITY;
+use super::{Each, FrameId, Rule, Stage, Walk, cost_of_keeping};
 use crate::diagnostic::{Diagnostic, has_errors};
 use crate::eval::with_cause;
 use crate::graph::NodeId;

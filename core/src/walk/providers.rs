@@ -4,7 +4,7 @@ use super::{At, Each, FrameId, Stage, Walk};
 use crate::address::{InstanceKey, ProviderInstance, ResourceInstance};
 use crate::diagnostic::{Diagnostic, has_errors};
 use crate::eval::{Decoder, with_cause};
-use crate::graph::{Link, NodeId, ProviderConfig, find_module, find_provider, guessed_block};
+use crate::graph::{Link, NodeId, ProviderConfig, find_module, find_provider, guessed};
 use crate::provider::{Problem, Provider};
 use crate::schema::Trust;
 use crate::source::Span;
@@ -129,7 +129,7 @@ impl Walk {
             program.registry.find(&module.provider_source(&name.local_name)).map(|provider| provider.config_schema());
         let decoder = match schema.filter(|schema| schema.trust != Trust::NoSchema) {
             Some(schema) => Decoder::new(&block.body, &schema.block),
-            None => Decoder::new(&block.body, &guessed_block(&block.body)),
+            None => guessed(&block.body).1,
         };
         let instances = match program.config.provider_instances(node.module, node.index) {
             Some(entries) => entries.iter().cloned().map(Each::of_entry).collect(),

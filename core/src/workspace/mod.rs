@@ -69,7 +69,7 @@ impl Workspace {
             ok,
             diagnostics,
             advice,
-            text: run.text,
+            text: render::cut(run.text),
             wrote: run.wrote,
             plan: run.plan_json,
             events: run.events,
@@ -114,7 +114,7 @@ impl Workspace {
     }
 
     pub fn plan_text(&self) -> Option<String> {
-        Some(render::plan_text(&self.sound_plan()?.plan))
+        Some(render::cut(render::plan_text(&self.sound_plan()?.plan)))
     }
 
     pub fn plan_json(&self) -> Option<String> {

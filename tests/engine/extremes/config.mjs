@@ -56,6 +56,15 @@ export const RUNAWAY = {
     "main.tf": 'module "m" { source = "a/b/c" }\n',
     ".terraform/modules/modules.json": list("[1]", 15_000_000),
   },
+  "a huge name to line up with": {
+    "main.tf": `locals {\n${"a".repeat(500_000)} = 1\n${lines(20_000, (i) => `b${i} = 1`)}}\n`,
+    args: ["fmt"],
+  },
+  "a huge module to upgrade": {
+    ...fourFiles("tf", (i) => `locals {\n  l${i} = ${list('"${1}"', 3_500_000)}\n}\n`),
+    args: ["0.12upgrade"],
+  },
+  "40,000 kinds of block with no schema": `resource "foo_bar" "a" {\n${lines(40_000, (i) => `b${i} {}`)}}\n`,
   "a huge name": resource("a".repeat(1_000_000), "count = 20000"),
   "a huge name in a move": {
     "main.tf": `${moved("a", "b".repeat(1_000_000))}\n`,

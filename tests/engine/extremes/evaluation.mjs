@@ -109,6 +109,17 @@ export const RUNAWAY = {
   "10,000 resources that each need the last": lines(10000, (i) =>
     resource(`a${i}`, i ? `input = terraform_data.a${i - 1}.id` : ""),
   ),
+  "JSON in a string, far indented":
+    chain(18, '"1,"', (last) => `"\${${last}}\${${last}}"`) +
+    resource("a", `input = "${nested(200, "[", "${local.v18}1", "]")}"`),
+  "a big value to print at the console": {
+    "main.tf": chain(19, "[1]", (last) => `[${last}, ${last}]`),
+    args: ["console", nested(150, "[", "local.v19", "]")],
+  },
+  "a huge set of blocks": resource(
+    "a",
+    'name = "abc"\ndynamic "global_secondary_index" {\nfor_each = flatten([for a in range(8) : range(1000)])\ncontent {\nname = "index${global_secondary_index.key}"\nhash_key = "a"\nprojection_type = "ALL"\n}\n}',
+  ).replace("terraform_data", "aws_dynamodb_table"),
   "a costly password hash": 'resource "terraform_data" "a" {\n  input = bcrypt("a", 31)\n}\n',
   "modules that call modules twice": Object.fromEntries(
     Array.from({ length: 40 }, (_, i) => [

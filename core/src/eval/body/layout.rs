@@ -52,6 +52,16 @@ const LABELLED_DYNAMIC: Shape =
     Shape { attributes: &["for_each", "iterator", "labels"], required: &["for_each", "labels"], ..DYNAMIC };
 
 impl Decoder {
+    /// Reads nothing of `body`, and reports `error` when it is evaluated.
+    pub fn refusing(body: &Body, error: Diagnostic) -> Decoder {
+        Decoder {
+            names: Rc::default(),
+            fields: Vec::new(),
+            errors: vec![error],
+            missing_item_span: body.missing_item_span(),
+        }
+    }
+
     pub fn new(body: &Body, schema: &schema::Block) -> Decoder {
         let mut errors = Vec::new();
         let as_blocks: Vec<_> =

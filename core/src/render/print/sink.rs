@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use crate::address::source_string;
+use crate::limits::TEXT_BYTES;
 use crate::render::diff::Edit;
 use crate::render::spaces;
 use crate::syntax::is_identifier;
@@ -74,8 +75,12 @@ pub trait Sink {
     fn offer_why(&mut self) {}
 }
 
+/// It takes nothing more once it is past the limit, which [`crate::render::cut`] then says.
 impl Sink for String {
     fn start_line(&mut self, depth: usize, margin: Margin) {
+        if self.len() > TEXT_BYTES {
+            return;
+        }
         self.push('\n');
         match margin {
             Margin::Symbol(Edit::Keep) => spaces(4 * depth + 4, self),
@@ -91,7 +96,9 @@ impl Sink for String {
     }
 
     fn part(&mut self, _: PartKind, text: &str) {
-        self.push_str(text);
+        if self.len() <= TEXT_BYTES {
+            self.push_str(text);
+        }
     }
 }
 

@@ -9,7 +9,8 @@ use crate::render::diff::{Diff, Document, Edit, Node, Pair, Shape, align, untype
 impl Printer<'_> {
     pub(super) fn string(&mut self, diff: &Diff, before: Option<&str>, after: Option<&str>, style: Style) {
         let levels = limits::VALUE_DEPTH.checked_sub(style.depth);
-        let [old, new] = [before, after].map(|text| Document::parse(text?, levels?));
+        let [old, new] = [before, after]
+            .map(|text| Document::parse(text.filter(|text| text.len() <= limits::JSON_STRING_BYTES)?, levels?));
         if diff.edit == Edit::Change && old.is_some() != new.is_some() {
             let side = |edit, shape| Diff { edit, forces_replacement: false, position: None, shape };
             let sides = [side(Edit::Remove, Shape::String(before, None)), side(Edit::Add, Shape::String(None, after))];

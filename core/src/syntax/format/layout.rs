@@ -7,21 +7,26 @@ use std::ops::Range;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::Word;
+use crate::limits::TEXT_BYTES;
 use crate::syntax::ast::BinaryOperator;
 use crate::syntax::scanner::Kind;
 
-pub fn print(words: &[Word]) -> Vec<u8> {
+/// `None` if lining up to one very long name would make it too big.
+pub fn print(words: &[Word]) -> Option<Vec<u8>> {
     let mut page = Page { words, spaces: vec![0; words.len()], lines: lines(words) };
     page.space();
     page.indent();
     page.align(|line| line.equals);
     page.align(|line| line.comment);
+    if page.spaces.iter().copied().fold(0, usize::saturating_add) > TEXT_BYTES {
+        return None;
+    }
     let mut text = Vec::new();
     for (word, &spaces) in words.iter().zip(&page.spaces) {
         text.resize(text.len() + spaces, b' ');
         text.extend_from_slice(&word.text);
     }
-    text
+    Some(text)
 }
 
 struct Page<'a> {
