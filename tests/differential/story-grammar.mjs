@@ -31,6 +31,8 @@ function newBlock(random, blocks, serial) {
   const kind = random.pick(["terraform_data", "terraform_data", "null_resource", "module", "data"]);
   const block = { kind, name: `b${serial}`, repetition: random.pick(REPETITIONS), text: 0, trigger: 0, secret: false };
   block.isKeyed = random.chance(0.3);
+  block.hasLocal = random.chance(0.25);
+  block.hasCondition = random.chance(0.15);
   for (const change of [pickLifecycle, pickLink, pickLink]) change(random, block, blocks);
   return block;
 }
@@ -51,12 +53,14 @@ function idsOf(block) {
     : `${addressOf(block)}[*].${attribute}`;
 }
 
+const read = (block) => (block.hasLocal ? `local.${block.name}` : idsOf(block));
+
 function blockText(block, blocks) {
   const [uses, keyedBy, after] = [block.uses, block.keyedBy, block.after].map((other) =>
     blocks.includes(other) ? other : undefined,
   );
   const joined = (own, other) =>
-    `"${own}${other ? `\${jsonencode(${idsOf(other)}) == "" ? "" : length(${idsOf(other)})}` : ""}"`;
+    `"${own}${other ? `\${jsonencode(${read(other)}) == "" ? "" : length(${read(other)})}` : ""}"`;
   const input = block.secret ? `sensitive(${joined(block.text, uses)})` : joined(block.text, uses);
   const key = { count: "${count.index}", for_e: "${each.key}" }[block.repetition.slice(0, 5)] ?? "";
   const trigger = joined(`${block.trigger}${block.isKeyed ? key : ""}`, keyedBy);
@@ -80,13 +84,15 @@ function blockText(block, blocks) {
     data: [`data "null_data_source" "${block.name}"`, `inputs = { a = ${input} }`, 'has_computed_default = "x"'],
     module: [`module "${block.name}"`, 'source = "./m"', `input = ${input}`, `key = ${trigger}`],
   }[block.kind];
+  if (block.hasCondition && block.kind !== "module")
+    lifecycle.push("precondition {", '  condition = path.module == "."', '  error_message = "No."', "}");
   if (!block.repetition.startsWith("enabled")) body.push(block.repetition);
   if (after) body.push(`depends_on = [${addressOf(after)}]`);
   if (lifecycle.length) body.push("lifecycle {", ...lifecycle.map((line) => `  ${line}`), "}");
   return `${header} {\n${body
     .filter(Boolean)
     .map((line) => `  ${line}\n`)
-    .join("")}}\n`;
+    .join("")}}\n${block.hasLocal ? `locals { ${block.name} = ${idsOf(block)} }\n` : ""}`;
 }
 
 const moduleText = (random) => `variable "input" {}
@@ -164,7 +170,7 @@ export function story(random) {
   let serial = 0;
   for (let left = 2 + random.below(3); left > 0; left--) blocks.push(newBlock(random, blocks, serial++));
   const main = (extra) =>
-    `-- main.tf --\n${blocks.map((block) => blockText(block, blocks)).join("")}${extra}output "last" { value = length(${idsOf(blocks.at(-1))}) }\n`;
+    `-- main.tf --\n${blocks.map((block) => blockText(block, blocks)).join("")}${extra}output "last" { value = length(${idsOf(blocks.at(-1))}) }\noutput "ends" { value = [${[blocks[0], blocks.at(-1)].map((own) => `length(${read(own)})`).join(", ")}, ${serial}] }\n`;
   let text = `A generated story.\n-- m/n/main.tf --\n${INNER_MODULE}-- m/main.tf --\n${moduleText(random)}${main("")}$ apply\n`;
   for (let round = 0; round < 2; round++) {
     const extra = Array.from({ length: 1 + random.below(3) }, () => edit(random, blocks, serial++)).join("");
@@ -175,7 +181,7 @@ export function story(random) {
       "",
       "",
       "",
-      "",
+      ` -target=${address}`,
       ` -target=${address}`,
       ` -exclude=${address}`,
       " -refresh=false",

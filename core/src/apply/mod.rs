@@ -18,7 +18,7 @@ use crate::diagnostic::{Diagnostic, has_errors};
 use crate::graph::{Kind, NodeId};
 use crate::plan::{Action, Instance, PlanMode, Planner, read_now};
 use crate::state::State;
-use crate::value::Value;
+use crate::value::{Type, Value};
 use crate::walk::{Each, FrameId, Stage, Status, Walk, gather};
 
 /// An operation waits for at most this many others in [`Step::waits_for`].
@@ -86,8 +86,11 @@ pub fn apply(planner: &Planner, schedule: &Schedule) -> Applied {
         creates_first: spread_create_before_destroy(planner),
     };
     applier.remote.assume(&planner.previous, &*program.registry);
-    for (status, _) in applier.walk.status.iter_mut().zip(needed::nodes(planner)).filter(|(_, needed)| !needed) {
+    for (status, _) in applier.walk.status.iter_mut().zip(needed::evaluated(planner)).filter(|(_, needed)| !needed) {
         *status = Status::Skipped;
+    }
+    if planner.is_targeted() {
+        applier.read_untargeted();
     }
     let steps = if planner.plan.mode == PlanMode::RefreshOnly { Vec::new() } else { applier.run(schedule) };
     applier.finish(steps)
@@ -108,6 +111,30 @@ fn spread_create_before_destroy(planner: &Planner) -> Vec<bool> {
 }
 
 impl Applier<'_> {
+    /// A root output may read these, and finds them as the state has them.
+    fn read_untargeted(&mut self) {
+        let program = self.walk.program.clone();
+        let mut stored: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for (address, instance) in self.state.instances.iter().filter(|(address, _)| address.module.0.is_empty()) {
+            stored
+                .entry(&address.resource)
+                .or_default()
+                .extend(instance.current.iter().map(|object| (&address.key, object)));
+        }
+        for id in program
+            .graph
+            .resources()
+            .filter(|&id| program.graph.nodes[id].module == 0 && self.planner.walk.status[id] == Status::Skipped)
+        {
+            let block = program.graph.block(&program.config, id);
+            let objects = stored.remove(&block.address).unwrap_or_default();
+            let values = objects.into_iter().map(|(key, object)| (key.clone(), self.walk.stored_value(id, object)));
+            let whole =
+                gather(&block.repetition, values.collect(), || self.walk.unplanned(id).unknown_as(Type::Dynamic));
+            self.walk.set(0, id, whole);
+        }
+    }
+
     fn run(&mut self, schedule: &Schedule) -> Vec<Step> {
         let mut steps = Vec::new();
         let mut halted = vec![false; schedule.tasks.len()];

@@ -1,20 +1,23 @@
 //! Picks the nodes that an apply evaluates again. OpenTofu drops those that nothing reads, so an unused local cannot
-//! fail an apply, and only then applies `-target`, which can let in an output that the plan left out.
+//! fail an apply, and only then applies `-target` once more. That can let in an output that the plan left out.
 //! OpenTofu: internal/tofu/graph_builder_apply.go
 
+use super::schedule::has_work;
 use crate::graph::{Graph, Kind, Node, NodeId};
-use crate::plan::{PlanMode, Planner};
+use crate::plan::{Action, PlanMode, Planner};
 use crate::walk::Status;
 
-/// One flag for each node.
-pub fn nodes(planner: &Planner) -> Vec<bool> {
-    let (graph, config) = (&planner.walk.program.graph, &planner.walk.program.config);
+/// For each node, whether the apply evaluates it.
+pub fn evaluated(planner: &Planner) -> Vec<bool> {
+    let graph = &planner.walk.program.graph;
     let is_skipped = |id: NodeId| planner.walk.status[id] == Status::Skipped;
+    let is_kept = kept(planner);
     let (mut reads_resource, mut reads_skipped) = (vec![false; graph.nodes.len()], vec![false; graph.nodes.len()]);
-    for &id in &graph.order {
-        let is_resource = graph.nodes[id].kind == Kind::Resource;
-        reads_resource[id] = is_resource || read_by(graph, id).any(|other| reads_resource[other]);
-        reads_skipped[id] = is_resource && is_skipped(id) || read_by(graph, id).any(|other| reads_skipped[other]);
+    for &id in graph.order.iter().filter(|&&id| is_kept[id]) {
+        let Node { kind, needs, .. } = &graph.nodes[id];
+        let is_resource = *kind == Kind::Resource;
+        reads_resource[id] = is_resource || needs.iter().any(|edge| reads_resource[edge.to]);
+        reads_skipped[id] = is_resource && is_skipped(id) || needs.iter().any(|edge| reads_skipped[edge.to]);
     }
 
     let is_wanted = |(id, node): (NodeId, &Node)| match node.kind {
@@ -24,17 +27,46 @@ pub fn nodes(planner: &Planner) -> Vec<bool> {
         _ if is_skipped(id) => false,
         _ if planner.options.watched.contains(&id) => true,
         kind if planner.plan.mode == PlanMode::Destroy => kind == Kind::Provider,
-        Kind::Output => node.module == 0,
-        Kind::Variable => !config.modules[node.module].module.variables[node.index].validations.is_empty(),
-        kind => matches!(kind, Kind::Resource | Kind::Check | Kind::Provider),
+        kind => kind == Kind::Resource || is_always_kept(planner, node),
     };
     let mut needed: Vec<_> = graph.nodes.iter().enumerate().map(is_wanted).collect();
     for &id in graph.order.iter().rev() {
         if needed[id] {
-            read_by(graph, id).for_each(|other| needed[other] = true);
+            let is_left_out = |other: &NodeId| graph.nodes[*other].kind == Kind::Resource && is_skipped(*other);
+            read_by(graph, id).filter(|other| !is_left_out(other)).for_each(|other| needed[other] = true);
         }
     }
     needed
+}
+
+/// For each node, whether it is in OpenTofu's graph of the apply. A resource with nothing to do is there only if
+/// something other than a root output reads it.
+pub fn kept(planner: &Planner) -> Vec<bool> {
+    let (graph, config) = (&planner.walk.program.graph, &planner.walk.program.config);
+    let mut kept: Vec<_> = graph.nodes.iter().map(|node| is_always_kept(planner, node)).collect();
+    let makes = planner.plan.changes.iter().filter(|change| !matches!(change.action, Action::Delete | Action::Forget));
+    for change in makes.filter(|change| has_work(planner, change)) {
+        graph.find_resource(config, &change.address.config_resource()).into_iter().for_each(|id| kept[id] = true);
+    }
+    for &id in graph.order.iter().rev() {
+        let node = &graph.nodes[id];
+        let keeps_resources = node.kind != Kind::CallEnd && (node.kind != Kind::Output || node.module != 0);
+        if kept[id] {
+            for other in read_by(graph, id) {
+                kept[other] |= keeps_resources || graph.nodes[other].kind != Kind::Resource;
+            }
+        }
+    }
+    kept
+}
+
+fn is_always_kept(planner: &Planner, node: &Node) -> bool {
+    let module = &planner.walk.program.config.modules[node.module].module;
+    match node.kind {
+        Kind::Output => node.module == 0,
+        Kind::Variable => !module.variables[node.index].validations.is_empty(),
+        kind => matches!(kind, Kind::Check | Kind::Provider),
+    }
 }
 
 /// A module as a whole waits for its variables and locals, but does not read them.

@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 
+use super::needed;
 use crate::address::{ConfigResource, InstanceKey, Mode, ModuleInstance, ProviderInstance};
 use crate::diagnostic::Diagnostic;
 use crate::graph::{Kind, NodeId, components};
@@ -59,7 +60,7 @@ impl Schedule {
     }
 
     /// For each task, whether it is an operation that `-target` drops. OpenTofu narrows the apply to its targets
-    /// again, so a target with nothing to do takes none of its dependencies' changes along.
+    /// again, so a target that has dropped out of its graph takes none of its dependencies' changes along.
     pub fn left_out(&self, planner: &Planner) -> Vec<bool> {
         let change = |task: &Task| match task {
             Task::Make(at) | Task::Remove(at) => {
@@ -70,9 +71,17 @@ impl Schedule {
         let targets = &planner.options.targets;
         let is_target =
             |change: &Change| targets.is_empty() || targets.iter().any(|target| target.contains(&change.address));
-        let mut kept: Vec<_> = self.tasks.iter().map(|task| change(task).is_some_and(is_target)).collect();
+        let (graph, config, is_in_graph) =
+            (&planner.walk.program.graph, &planner.walk.program.config, needed::kept(planner));
+        let is_wanted = |task: &Task| match *task {
+            Task::Node(id) if graph.nodes[id].kind == Kind::Resource => {
+                targets.iter().any(|target| target.covers(&graph.config_resource(config, id)))
+            }
+            _ => change(task).is_some_and(is_target),
+        };
+        let mut kept: Vec<_> = self.tasks.iter().map(is_wanted).collect();
         for &at in self.order.iter().rev() {
-            if kept[at] {
+            if kept[at] && is_in_graph.get(at) != Some(&false) {
                 self.needs[at].iter().for_each(|&other| kept[other] = true);
             }
         }
