@@ -172,7 +172,5 @@ pageTest("the console shows the first 5 MB of an answer, and says what it cut", 
   const panel = await ui.tab("Console");
   await panel.getByRole("textbox").fill('join("\\n", [for a in range(1000) : format("%6000d", a)])');
   await ui.press("Enter");
-  await panel
-    .getByText(/^Planpad shows the first 5 MB. 1,00\d,\d{3} more characters are cut/)
-    .waitFor({ state: "attached" });
+  await shows(panel.locator(".answer strong"), "Planpad shows the first 5 MB. 1,001,009 more characters are cut.");
 });

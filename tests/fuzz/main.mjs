@@ -55,7 +55,7 @@ function fuzzRust(target, seconds) {
   mkdirSync(corpus, { recursive: true });
   for (const seed of SEEDS[target].filter((text) => text.length <= LONGEST))
     writeFileSync(join(corpus, createHash("sha1").update(seed).digest("hex")), seed);
-  // The engine has no unsafe code, so it needs no sanitizer, and hence no nightly compiler.
+  // What is fuzzed has no unsafe code, so it needs no sanitizer, and hence no nightly compiler.
   const build = [
     "--fuzz-dir=tests/fuzz",
     "--features=libfuzzer",

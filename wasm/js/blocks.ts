@@ -44,7 +44,7 @@ export function exampleOf(blocks: readonly Block[]): Example {
 /** Whether it has a step's line where HCL could not: outside heredocs and comments. */
 function isNotation(text: string): boolean {
   const code = text.replace(
-    /^(?:-- .*|\$ .*)|<<-?([\w-]+)\r?\n[\s\S]*?^\s*\1\s*$|^[ \t]*\/\*[\s\S]*?\*\//gm,
+    /^(?:-- .*|\$ .*)|<<-?([\w-]+)\r?\n[\s\S]*?^[ \t]*\1[ \t\r]*$|^[ \t]*\/\*[\s\S]*?\*\//gm,
     (found) => (startsStep(found) ? found : ""),
   );
   return code.split("\n").some(startsStep);
