@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { findFirefox, needChromium } from "./browsers.mjs";
 import { buildPackage, bundlePage } from "./build.mjs";
 import { announce, Failure, node, packaged, ROOT, run, supervise } from "./shell.mjs";
-import { needLinters, needPackages, needTrunk, needWasmTools } from "./tools.mjs";
+import { needLinters, needPackages, needTrunk, needWasmTools, TARGET } from "./tools.mjs";
 
 /** The npm commands for which a checkout's `prepare` builds. */
 const PACKING = ["pack", "publish", "link", "run", "run-script"];
@@ -62,6 +62,8 @@ const COMMANDS = {
     run("cargo", ["fmt", "--all", "--check"]);
     announce("Clippy");
     run("cargo", ["clippy", "--workspace", "--all-targets", "--locked", "--", "-D", "warnings"]);
+    // The allocator is compiled for wasm alone.
+    run("cargo", ["clippy", "--package", "planpad-wasm", "--target", TARGET, "--locked", "--", "-D", "warnings"]);
     announce("Biome");
     packaged("@biomejs/biome/bin/biome", ["check", "--error-on-warnings"]);
     announce("TypeScript");

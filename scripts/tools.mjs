@@ -15,7 +15,7 @@ import { announce, ask, Failure, npm, ROOT, run, TOOLS } from "./shell.mjs";
  * @property {(triple: string) => string} release The path of the makers' archive on GitHub.
  */
 
-const TARGET = "wasm32-unknown-unknown";
+export const TARGET = "wasm32-unknown-unknown";
 const EXE = process.platform === "win32" ? ".exe" : "";
 
 /** Runs `npm ci` unless node_modules already matches the lock file. */
@@ -29,12 +29,7 @@ export function needPackages() {
 }
 
 export async function needWasmTools() {
-  const libraries = ask("rustc", ["--print", "target-libdir", "--target", TARGET]);
-  if (libraries === undefined) throw new Failure("Rust is missing. Install it with rustup: https://rustup.rs");
-  if (!fs.existsSync(libraries)) {
-    announce("Installing Rust's WebAssembly target");
-    run("rustup", ["target", "add", TARGET]);
-  }
+  needWasmTarget();
   // The command and the crate share a private format, so their versions must be equal.
   const version = /name = "wasm-bindgen"\r?\nversion = "(.+?)"/.exec(read("Cargo.lock"))?.[1];
   if (!version) throw new Failure("Cargo.lock does not name wasm-bindgen");
@@ -86,7 +81,17 @@ export async function needMdBook() {
   return fs.existsSync(installed(tool)) ? installed(tool) : tool.name;
 }
 
+function needWasmTarget() {
+  const libraries = ask("rustc", ["--print", "target-libdir", "--target", TARGET]);
+  if (libraries === undefined) throw new Failure("Rust is missing. Install it with rustup: https://rustup.rs");
+  if (!fs.existsSync(libraries)) {
+    announce("Installing Rust's WebAssembly target");
+    run("rustup", ["target", "add", TARGET]);
+  }
+}
+
 export function needLinters() {
+  needWasmTarget();
   if (ask("cargo", ["fmt", "--version"]) && ask("cargo", ["clippy", "--version"])) return;
   announce("Installing rustfmt and Clippy");
   run("rustup", ["component", "add", "rustfmt", "clippy"]);

@@ -171,6 +171,6 @@ pageTest("the keyboard can leave the editor and reach each panel", async (ui) =>
 pageTest("the console shows the first 5 MB of an answer, and says what it cut", async (ui) => {
   const panel = await ui.tab("Console");
   await panel.getByRole("textbox").fill('join("\\n", [for a in range(1000) : format("%6000d", a)])');
-  await ui.press("Enter");
+  await panel.getByRole("textbox").press("Enter");
   await shows(panel.locator(".answer strong"), "Planpad shows the first 5 MB. 1,001,009 more characters are cut.");
 });

@@ -105,6 +105,7 @@ impl Evaluator<'_> {
 
     /// `try` and `can`. A result that holds any unknown might yet fail, so nothing is known of it.
     fn attempt(&mut self, is_can: bool, call: &Call, written: &[Expr], spread: Vec<Value>) -> Value {
+        self.cx.spend(cost::ALLOCATION);
         let mut failures = Vec::new();
         let mut success = None;
         for argument in written {
