@@ -9,23 +9,35 @@ use crate::walk::Status;
 
 /// For each node, whether the apply evaluates it.
 pub fn evaluated(planner: &Planner) -> Vec<bool> {
-    let graph = &planner.walk.program.graph;
+    let (graph, config) = (&planner.walk.program.graph, &planner.walk.program.config);
     let is_skipped = |id: NodeId| planner.walk.status[id] == Status::Skipped;
-    let is_kept = kept(planner);
-    let (mut reads_resource, mut reads_skipped) = (vec![false; graph.nodes.len()], vec![false; graph.nodes.len()]);
+    let (is_kept, targets) = (kept(planner), &planner.options.targets);
+    let is_target = |id: NodeId| {
+        graph.nodes[id].kind == Kind::Resource
+            && targets.iter().any(|own| own.covers(&graph.config_resource(config, id)))
+    };
+    let mut is_selected: Vec<_> =
+        (0..graph.nodes.len()).map(|id| if targets.is_empty() { !is_skipped(id) } else { is_target(id) }).collect();
+    for &id in graph.order.iter().rev() {
+        if is_selected[id] && is_kept[id] {
+            graph.nodes[id].needs.iter().for_each(|edge| is_selected[edge.to] = true);
+        }
+    }
+    let (mut reads_resource, mut reads_unselected) = (vec![false; graph.nodes.len()], vec![false; graph.nodes.len()]);
     for &id in graph.order.iter().filter(|&&id| is_kept[id]) {
         let Node { kind, needs, .. } = &graph.nodes[id];
         let is_resource = *kind == Kind::Resource;
         reads_resource[id] = is_resource || needs.iter().any(|edge| reads_resource[edge.to]);
-        reads_skipped[id] = is_resource && is_skipped(id) || needs.iter().any(|edge| reads_skipped[edge.to]);
+        reads_unselected[id] = is_resource && !is_selected[id] || needs.iter().any(|edge| reads_unselected[edge.to]);
     }
 
     let is_wanted = |(id, node): (NodeId, &Node)| match node.kind {
-        Kind::Output if is_skipped(id) && planner.plan.mode == PlanMode::Normal => {
-            node.module == 0 && reads_resource[id] && !reads_skipped[id]
+        _ if planner.options.watched.contains(&id) && !is_skipped(id) => true,
+        Kind::Output if planner.is_targeted() && planner.plan.mode == PlanMode::Normal => {
+            node.module == 0 && reads_resource[id] && !reads_unselected[id]
         }
         _ if is_skipped(id) => false,
-        _ if planner.options.watched.contains(&id) => true,
+
         kind if planner.plan.mode == PlanMode::Destroy => kind == Kind::Provider,
         kind => kind == Kind::Resource || is_always_kept(planner, node),
     };

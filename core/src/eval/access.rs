@@ -101,7 +101,9 @@ impl Evaluator<'_> {
             // A single value stands for a tuple of one, unless it turns out null and stands for an empty one.
             None => match self.follow(source.unmarked(), marker, each, start) {
                 _ if source.could_be_null() => source.unknown_as(Type::Dynamic),
-                item if self.failed_since(start) => self.failed(Type::tuple(vec![item.ty()]), marker),
+                _ if self.failed_since(start) => {
+                    self.failed_splat(&Value::tuple(vec![source.unmarked()]), each, marker)
+                }
                 item => Value::tuple(vec![item]),
             },
             Some(_) if !source.is_known() => {
@@ -133,14 +135,8 @@ impl Evaluator<'_> {
                 break;
             }
         }
-        if self.stopped {
-            return self.failed(Type::Dynamic, marker);
-        }
-        if self.failed_since(start) {
-            let after = self.mark();
-            let ty = self.splat_type(source, each, marker);
-            self.discard(after..self.mark());
-            return self.failed(ty, marker);
+        if self.stopped || self.failed_since(start) {
+            return self.failed_splat(source, each, marker);
         }
         match (kind, Value::common_type(if kind == SequenceKind::Tuple { &[] } else { &items })) {
             (SequenceKind::Tuple, _) => Value::tuple(items),
@@ -152,6 +148,14 @@ impl Evaluator<'_> {
                     .hint("Use a `for` expression, which gives a tuple."),
             ),
         }
+    }
+
+    /// It has the type that it would have had, which can make an error of what is round it too.
+    fn failed_splat(&mut self, source: &Value, each: &[Access], marker: Span) -> Value {
+        let after = self.mark();
+        let ty = if self.stopped { Type::Dynamic } else { self.splat_type(source, each, marker) };
+        self.discard(after..self.mark());
+        self.failed(ty, marker)
     }
 
     /// The type that a splat gives, from the source's type alone.

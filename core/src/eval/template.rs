@@ -28,6 +28,7 @@ impl Evaluator<'_> {
         let start = self.mark();
         let mut builder = Builder::default();
         for part in parts {
+            let before = builder.text.len();
             match part {
                 TemplatePart::Text(text) if builder.unknown.is_none() => builder.text.push_str(text),
                 TemplatePart::Text(_) => {}
@@ -39,6 +40,11 @@ impl Evaluator<'_> {
                     let results = self.for_each(each);
                     self.append_all(&mut builder, &results, *span);
                 }
+            }
+            // From its first error on, a template is still checked, but its text grows no more.
+            if self.failed_since(start) {
+                self.cx.spend(cost::of_text(&builder.text[before..]));
+                builder.text.truncate(before);
             }
         }
         self.charge(cost::ALLOCATION * parts.len() + cost::of_text(&builder.text), span);
