@@ -57,6 +57,8 @@ pub mod cost {
     pub const ITERATION: usize = 1;
     /// Making a collection, a string or a key.
     pub const ALLOCATION: usize = 5;
+    /// A round of a `dynamic` block, besides its content.
+    pub const DYNAMIC_BLOCK: usize = 60;
     /// A call, besides its arguments and result.
     pub const CALL: usize = 16;
     /// Wording an error, which `try` may then throw away.

@@ -1,6 +1,7 @@
 // How time and memory grow with the number of instances and of edits, and what a refusal costs.
 import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
+import { load } from "../../wasm/lib/index.js";
 import { RUNAWAY } from "../engine/extremes/index.mjs";
 
 /** Ten times the instances may cost this many times as much. A sort is a little more than linear. */
@@ -30,14 +31,29 @@ function measure(files, args, runs) {
   return JSON.parse(execFileSync(process.execPath, [script], { input }));
 }
 
-export function growth() {
-  const rows = {};
+/** The two sizes take turns, so that a change in the machine's speed meets both. */
+async function timeBySize(engine, make) {
+  const times = { 1000: [], 10000: [] };
+  for (let round = -2; round < 15; round++) {
+    for (const size of [1000, 1000, 1000, 10000]) {
+      const files = { "main.tf": `locals { edit = ${performance.now()} }\n${make(size)}` };
+      const start = performance.now();
+      await engine.run({ files, args: ["plan"] });
+      if (round >= 0) times[size].push(performance.now() - start);
+    }
+  }
+  return Object.values(times).map((own) => own.toSorted((a, b) => a - b)[own.length >> 1]);
+}
+
+export async function growth() {
+  const [rows, engine] = [{}, await load()];
   for (const [name, make] of Object.entries(SHAPES)) {
-    const [small, large] = [1000, 10000].map((n) => measure(make(n), ["plan"], 200_000 / n));
-    const [time, memory] = [large.ms / small.ms, large.grownMb / small.grownMb];
+    const [small, large] = [1000, 10000].map((n) => measure(make(n), ["plan"], 3));
+    const [smallMs, largeMs] = await timeBySize(engine, make);
+    const [time, memory] = [largeMs / smallMs, large.grownMb / small.grownMb];
     rows[name] = {
-      "1,000, ms": Math.round(small.ms),
-      "10,000, ms": Math.round(large.ms),
+      "1,000, ms": Math.round(smallMs),
+      "10,000, ms": Math.round(largeMs),
       "time grows": Number(time.toFixed(1)),
       "1,000, MB": Math.round(small.grownMb),
       "10,000, MB": Math.round(large.grownMb),

@@ -12,6 +12,7 @@ use layout::{Blocks, Dynamic, Field, Item};
 
 use super::{Context, Evaluator, Name, Scope, each_name};
 use crate::diagnostic::Diagnostic;
+use crate::limits::cost;
 use crate::schema::Nesting;
 use crate::source::Span;
 use crate::syntax::{Attribute, Expr, ExprKind};
@@ -131,7 +132,7 @@ impl Evaluator<'_> {
     /// `marks` are those of the collection that a `dynamic` block made this body from. They go to each argument.
     pub(super) fn body(&mut self, decoder: &Decoder, marks: &Marks) -> Value {
         self.diagnostics.extend(decoder.errors.iter().cloned());
-        self.charge(crate::limits::cost::ALLOCATION + decoder.fields.len() / 2, decoder.missing_item_span);
+        self.charge(cost::ALLOCATION + decoder.fields.len() / 2, decoder.missing_item_span);
         let values = decoder.fields.iter().map(|field| match field {
             Field::Absent(value) => value.clone(),
             Field::Attribute(attribute, ty, is_secret) => self.argument(attribute, ty, *is_secret).marked(marks),
@@ -227,6 +228,7 @@ impl Evaluator<'_> {
             return Some(unknown);
         }
         for (at, element) in collection.children().iter().enumerate() {
+            self.cx.spend(cost::DYNAMIC_BLOCK);
             self.bindings.push(iterator(collection.key_at(at), element.clone()));
             let seen = self.seen();
             let label = dynamic.label.as_ref().and_then(|label| self.label(label));

@@ -167,7 +167,7 @@ crate::functions! {
 }
 
 /// Working out the path of one file that `fileset` looks at.
-const FILE_STEPS: usize = 20;
+const FILE_STEPS: usize = 40;
 
 /// The file at `path`. `blame` makes the error if there is none.
 pub fn read(path: &str, host: &mut dyn Host, blame: fn(String) -> CallError) -> Result<Rc<Source>> {

@@ -136,7 +136,7 @@ impl Regex {
         match pattern::parse(pattern) {
             Ok(parsed) => {
                 let matcher = Matcher::new(&parsed.tree)?;
-                let cost = 12 * matcher.size() + 3_000 * classes + parsed.folded / 16;
+                let cost = 12 * matcher.size() + 3_000 * classes + parsed.folded / 8;
                 Ok(Ok(Rc::new(Regex { matcher, names: parsed.names, cost })))
             }
             Err(PatternError::Invalid(why)) => Ok(Err(format!("the pattern {} is not valid: {why}", shown(pattern)))),

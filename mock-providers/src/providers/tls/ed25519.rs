@@ -5,7 +5,7 @@ use num_bigint::BigUint;
 use crate::encoding::sha512;
 
 /// What [`public_half`] costs.
-pub const STEPS: usize = 50_000;
+pub const STEPS: usize = 75_000;
 
 pub fn public_half(seed: &[u8]) -> Vec<u8> {
     let number = |value: u32| BigUint::from(value);
