@@ -4,10 +4,12 @@
 
 /// Bytes in one configuration, variables or template file.
 pub const FILE_BYTES: usize = 4 << 20;
-/// Bytes in all files together.
-pub const WORKSPACE_BYTES: usize = 16 << 20;
-/// Files in a workspace.
-pub const FILES: usize = 5_000;
+/// Bytes in all files together. `wasm/js/scenario/scenario.ts` repeats this and [`FILES`].
+pub const WORKSPACE_BYTES: usize = 128 << 20;
+/// Files in a workspace: one for each of [`INSTANCES`], and room for the configuration.
+pub const FILES: usize = 30_000;
+/// Bytes of module addresses in a state, counted for each instance.
+pub const MODULE_ADDRESS_BYTES: usize = 16 << 20;
 /// Bytes of a plan or a state as text, and of a formatted file.
 pub const TEXT_BYTES: usize = 32 << 20;
 /// Bytes in a string that a plan prints as the JSON that it holds. A longer one is printed as a string.
@@ -45,7 +47,7 @@ pub const MODULE_CALLS: usize = 2_000;
 /// Times that override files change one block.
 pub const OVERRIDES: usize = 100;
 /// Values in a state file or another JSON file of data. An object takes the room of eight.
-pub const JSON_VALUES: usize = 2_000_000;
+pub const JSON_VALUES: usize = 7_000_000;
 /// Steps of work in parsing one text. They count towards [`WORK`] too.
 pub const PARSING: usize = 12_000_000;
 /// Steps of work in one run: a step is about one expression evaluated.

@@ -130,9 +130,9 @@ impl Reader<'_> {
         for stored in place.field("instances").items()? {
             // The file has it once, and a plan has it in the address of each instance.
             self.module_bytes += module_bytes;
-            if self.module_bytes > limits::WORKSPACE_BYTES {
+            if self.module_bytes > limits::MODULE_ADDRESS_BYTES {
                 let what =
-                    format!("{} MB of module addresses, counted for each instance", limits::WORKSPACE_BYTES >> 20);
+                    format!("{} MB of module addresses, counted for each instance", limits::MODULE_ADDRESS_BYTES >> 20);
                 return Err(Diagnostic::limit(place.field("module").span(), &what));
             }
             let address =
