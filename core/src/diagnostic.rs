@@ -39,6 +39,8 @@ pub struct Report {
     pub fatal: bool,
     /// It objects only to a value being unknown, which validation lets pass.
     pub from_unknown: bool,
+    /// Advice on something that the answer had to leave out or cannot tell. It makes the answer incomplete.
+    pub is_gap: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -99,6 +101,12 @@ impl Diagnostic {
         self
     }
 
+    /// Marks it as a reason why the answer is incomplete.
+    pub fn gap(mut self) -> Diagnostic {
+        self.is_gap = true;
+        self
+    }
+
     pub fn detail(mut self, detail: impl Into<String>) -> Diagnostic {
         self.0.detail = detail.into();
         self
@@ -151,6 +159,7 @@ impl Diagnostic {
             address: None,
             fatal: false,
             from_unknown: false,
+            is_gap: false,
         }))
     }
 }

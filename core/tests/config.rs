@@ -180,14 +180,13 @@ fn a_remote_module_is_used_only_if_the_manifest_has_the_one_asked_for() {
     let found = run("acme/net/aws", "~> 5.0");
     assert_eq!((found.said(), &*found.module(2).folder), (vec![], ".terraform/modules/net/inner"));
     assert_eq!(found.loaded.config.modules.iter().map(|node| node.is_remote).collect::<Vec<_>>(), [false, true, true]);
-    for (absent, reason) in
-        [(run("acme/net/aws", ">= 6"), "version 5.1.0"), (run("acme/dns/aws", "5.1.0"), "another source")]
-    {
-        assert_eq!(absent.said(), ["Advice main.tf:2 Remote module is not available"]);
-        assert!(
-            absent.diagnostics[0].detail.contains(reason)
-                && absent.loaded.config.modules[0].children == [Child::Absent]
-        );
+    for (outdated, said, reason) in [
+        (run("acme/net/aws", ">= 6"), "Error main.tf:2 Module version requirements have changed", "version 5.1.0"),
+        (run("acme/dns/aws", "5.1.0"), "Error main.tf:2 Module source has changed", "another source"),
+    ] {
+        assert_eq!(outdated.said(), [said]);
+        assert!(outdated.diagnostics[0].detail.contains(reason));
+        assert!(outdated.loaded.config.modules[0].children == [Child::Failed]);
     }
 }
 

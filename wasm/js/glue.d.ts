@@ -4,7 +4,8 @@ import type { Request, Result } from "./types.js";
 import type { Analysis, ApplyStep, DiffLine, Graph, World } from "./view-types.js";
 
 export interface Workspace {
-  run(request: Request): Result & { steps?: ApplyStep[] };
+  /** The plan is JSON text. */
+  run(request: Request): Omit<Result, "plan"> & { plan?: string; steps?: ApplyStep[] };
   world(): World | null;
   graph(): Graph;
   analyze(request: Request): Analysis;

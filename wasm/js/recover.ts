@@ -4,6 +4,7 @@
 // An instance that trapped is never called again. Nothing in it was unwound, so its answers could be wrong.
 import type { Workspace } from "#glue";
 import { diagnosticOf, INTERNAL_ERROR, NO_TABLE, refusal } from "./diagnostics.js";
+import { parseJson } from "./json.js";
 import type { Result } from "./types.js";
 import type { Session } from "./view-types.js";
 
@@ -54,7 +55,7 @@ export function recoveringSession(
     async run(request) {
       try {
         return await withTables(
-          (workspace) => workspace.run(request),
+          (workspace) => withParsedPlan(workspace.run(request)),
           (detail) => refusal(NO_TABLE, detail),
         );
       } catch (error) {
@@ -76,6 +77,10 @@ export function recoveringSession(
     planText: () => call((workspace) => workspace.planText()) ?? null,
     planJson: () => call((workspace) => workspace.planJson()) ?? null,
   };
+}
+
+function withParsedPlan({ plan, ...result }: ReturnType<Workspace["run"]>): Result {
+  return plan === undefined ? result : { ...result, plan: parseJson(plan) as object };
 }
 
 function isTrap(error: unknown): error is Error {

@@ -27,9 +27,11 @@ export interface Result {
   text: string;
   /** What OpenTofu would not say, such as notes on mocks. */
   advice: Diagnostic[];
+  /** The advice on what this answer had to leave out or cannot tell. Absent if there is nothing. */
+  incomplete?: Diagnostic[];
   /** Files that changed. Null means removed. */
   wrote: Record<string, Content | null>;
-  /** From a `plan` that succeeded: the shape of `tofu show -json`. */
+  /** From a `plan` that succeeded: the shape of `tofu show -json`. An integer beyond 2^53 is a BigInt. */
   plan?: object;
   /** From `apply` and `destroy`: operations in order, a failed one included. */
   events?: { action: string; address: string }[];

@@ -28,6 +28,8 @@ export interface Analysis {
   /** Errors first, then by place. */
   diagnostics: Diagnostic[];
   advice: Diagnostic[];
+  /** The advice on what the plan had to leave out or cannot tell. With any, it does not show that nothing changes. */
+  incomplete: Diagnostic[];
   /** Resources in OpenTofu's order, then root outputs. Without those that do not change. */
   entries: PlanEntry[];
   /** As in OpenTofu's last line, where a replacement is one add and one destroy. */

@@ -58,8 +58,9 @@ impl Workspace {
             .iter()
             .map(|(path, bytes)| Array::of2(&path.into(), &bytes.as_ref().map_or(JsValue::NULL, content)));
         Reflect::set(&result, &"wrote".into(), &Object::from_entries(&wrote.collect::<Array>())?.into())?;
+        // As text, because the host's parser would round large integers.
         if let Some(plan) = &response.plan {
-            Reflect::set(&result, &"plan".into(), &JSON::parse(plan)?)?;
+            Reflect::set(&result, &"plan".into(), &plan.into())?;
         }
         Ok(result)
     }

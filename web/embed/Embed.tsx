@@ -53,7 +53,8 @@ function Frame({ opened, spec }: { opened: Opened; spec: Spec }) {
   const problems = useComputed(() => {
     const planned = store.planner.planned.value;
     const ofStep = store.timeline.latest.value?.command?.result.diagnostics.length;
-    return planned?.diagnostics.length || ofStep ? "some" : planned?.advice.length ? "advice" : "none";
+    if (planned?.diagnostics.length || planned?.incomplete.length || ofStep) return "some";
+    return planned?.advice.length ? "advice" : "none";
   });
   const height = spec.height === "window" ? "100dvh" : spec.height && `${spec.height}px`;
   return (

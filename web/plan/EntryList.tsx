@@ -20,7 +20,7 @@ const HEADINGS: Record<PlanEntry["kind"], string> = {
 };
 
 export function EntryList({ planned, view }: { planned: Planned; view: PlanView }) {
-  const { entries, ok } = planned;
+  const { entries } = planned;
   const list = useRef<HTMLDivElement>(null);
   const blocks = view.blocks.value;
   // It scrolls when the cursor enters a block, never for an edit.
@@ -29,19 +29,26 @@ export function EntryList({ planned, view }: { planned: Planned; view: PlanView 
     // Whoever has an answer open is reading it, and its links move the cursor.
     if (list.current && position >= 0 && !view.asked.peek()) return scrollToCurrent(list.current, position);
   }, [blocks]);
-  if (!entries.length) {
-    return (
-      <div class="empty">
-        <strong>{ok ? "Nothing to do" : "Nothing can be planned yet"}</strong>
-        <p>{ok ? "Add or change a resource or an output, and it shows up here." : "See Problems, below."}</p>
-      </div>
-    );
-  }
+  if (!entries.length) return <NoEntries planned={planned} />;
   return (
     <div ref={list} class="scroller entries">
       {Array.from({ length: Math.ceil(entries.length / BATCH) }, (_, i) => (
         <Batch key={i} planned={planned} start={i * BATCH} view={view} />
       ))}
+    </div>
+  );
+}
+
+function NoEntries({ planned: { ok, incomplete } }: { planned: Planned }) {
+  const [title, next] = !ok
+    ? ["Nothing can be planned yet", "See Problems, below."]
+    : incomplete.length
+      ? ["Planpad cannot tell what would change", "It lacks a module or a provider's schema. See Problems, below."]
+      : ["Nothing to do", "Add or change a resource or an output, and it shows up here."];
+  return (
+    <div class="empty">
+      <strong>{title}</strong>
+      <p>{next}</p>
     </div>
   );
 }

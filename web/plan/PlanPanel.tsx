@@ -72,7 +72,7 @@ export function PlanPanel({ visible }: PanelProps) {
   );
 }
 
-function Totals({ planned: { ok, totals, entries } }: { planned: Planned }) {
+function Totals({ planned: { ok, totals, entries, incomplete } }: { planned: Planned }) {
   const any = Object.values(totals).some(Boolean);
   const usual = ["add", "change", "destroy"];
   const shown = TOTALS.filter(([name]) => totals[name] > 0 || (ok && any && usual.includes(name)));
@@ -83,7 +83,12 @@ function Totals({ planned: { ok, totals, entries } }: { planned: Planned }) {
           <Icon name="error" /> {entries.length ? "Partial plan" : "No plan"}
         </strong>
       )}
-      {ok && !any && <strong>{entries.length ? "No resource changes" : "No changes"}</strong>}
+      {ok && incomplete.length > 0 && (
+        <strong title="Planpad had to leave something out, so OpenTofu may have more to do. See Problems.">
+          <Icon name="warning" /> Incomplete plan
+        </strong>
+      )}
+      {ok && !any && !incomplete.length && <strong>{entries.length ? "No resource changes" : "No changes"}</strong>}
       {shown.map(([name, symbol, tone], i) => (
         <span key={name} class={totals[name] ? `total tone-${tone}` : "total"}>
           <span class="symbol" aria-hidden="true" data-symbol={symbol} />

@@ -18,7 +18,9 @@ export function Problems() {
   const { planner, workspace, timeline } = useStore();
   const planned = planner.planned.value;
   const diagnostics = planned?.diagnostics ?? [];
-  const advice = [...(planned?.advice ?? [])];
+  const gaps = planned?.incomplete ?? [];
+  const gapGists = new Set(gaps.map(gist));
+  const advice = (planned?.advice ?? []).filter((diagnostic) => !gapGists.has(gist(diagnostic)));
   for (const [filename, { note }] of workspace.files.peek()) {
     if (note) advice.push({ ...diagnosticOf("advice", note.summary, note.detail), range: startOf(filename) });
   }
@@ -31,7 +33,7 @@ export function Problems() {
   const tallies = [
     ["error", errors, "error"],
     ["warning", all.length - errors, "warning"],
-    ["advice", advice.length, "note"],
+    ["advice", advice.length + gaps.length, "note"],
   ] as const;
   return (
     <section class="problems" aria-labelledby="problems-title">
@@ -48,7 +50,7 @@ export function Problems() {
         )}
       </header>
       <div class="scroller">
-        {planned && !all.length && !advice.some(({ fix }) => fix) && (
+        {planned && !all.length && !gaps.length && !advice.some(({ fix }) => fix) && (
           <p class="all-clear">
             <Icon name="check" /> No problems found.
           </p>
@@ -67,6 +69,11 @@ export function Problems() {
             </h3>
           </List>
         )}
+        <List diagnostics={gaps}>
+          <h3>
+            The plan is incomplete. <span>OpenTofu may have more to do.</span>
+          </h3>
+        </List>
         <List diagnostics={advice.filter(({ summary }) => summary !== UPGRADE)}>
           <h3>
             Advice <span>from Planpad. OpenTofu would not say this.</span>

@@ -16,6 +16,8 @@ use crate::source::{Source, Span};
 use crate::value::Value;
 use crate::value::json::{self, Json};
 
+/// How an `id` starts that Planpad made up for an object whose provider has no schema.
+pub const INVENTED_ID: &str = "invented-";
 pub const CLOUD_FILE: &str = ".planpad/cloud.json";
 const VERSION: u64 = 1;
 const IDENTITIES: [&str; 3] = ["id", "arn", "name"];

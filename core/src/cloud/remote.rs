@@ -158,7 +158,7 @@ impl Remote {
         let reply = match at.provider {
             Some(provider) => provider.apply(at.target(), &mut self.world, request),
             None if request.planned.get("id").is_some_and(|id| !id.is_known()) => {
-                let id = Value::string(format!("invented-{:08x}", self.world.random() as u32));
+                let id = Value::string(format!("{}{:08x}", super::INVENTED_ID, self.world.random() as u32));
                 Reply::ok(request.planned.with_attribute("id", id).unknown_as_null())
             }
             None => Reply::ok(request.planned.unknown_as_null()),

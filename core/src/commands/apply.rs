@@ -6,7 +6,7 @@ use super::{Event, Run};
 use crate::apply::{self, Outcome, Schedule};
 use crate::diagnostic::Diagnostic;
 use crate::plan::{Action, PlanMode, Planner};
-use crate::render;
+use crate::render::{self, Secrets};
 use crate::state::State;
 
 pub fn destroy(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
@@ -73,8 +73,12 @@ fn closing_lines(planner: &Planner, steps: &[apply::Step], state: &State) -> Str
     }
     let imported = if totals.import > 0 { format!("{} imported, ", totals.import) } else { String::new() };
     let forgotten = if totals.forget > 0 { format!(", {} forgotten", totals.forget) } else { String::new() };
-    let outputs =
-        if state.outputs.is_empty() { String::new() } else { format!("\nOutputs:\n\n{}", render::outputs_text(state)) };
+    let secrets = Secrets::shown_if(planner.plan.shows_sensitive);
+    let outputs = if state.outputs.is_empty() {
+        String::new()
+    } else {
+        format!("\nOutputs:\n\n{}", render::outputs_text(state, secrets))
+    };
     format!(
         "\nApply complete! Resources: {imported}{} added, {} changed, {} destroyed{forgotten}.\n{outputs}",
         totals.add, totals.change, totals.destroy

@@ -93,7 +93,7 @@ pub fn refresh(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     let Some(planner) = plan::plan_only(run, arguments)?.planner.filter(|_| !run.has_errors()) else { return Ok(()) };
     let state = planner.plan.prior;
     if !state.outputs.is_empty() {
-        run.text = format!("\nOutputs:\n\n{}", render::outputs_text(&state));
+        run.text = format!("\nOutputs:\n\n{}", render::outputs_text(&state, render::Secrets::Hidden));
     }
     run.write_state(&flags, state);
     Ok(())

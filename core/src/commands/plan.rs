@@ -192,6 +192,7 @@ fn options(run: &Run, flags: &Flags) -> Result<Options, Diagnostic> {
         excludes,
         replace,
         generate_config: flags.last("generate-config-out").is_some(),
+        shows_sensitive: flags.is_on("show-sensitive"),
         ..Options::default()
     })
 }

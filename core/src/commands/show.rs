@@ -3,12 +3,12 @@
 use super::flags::{Flags, Grammar};
 use super::{Run, workspace};
 use crate::diagnostic::Diagnostic;
-use crate::render;
+use crate::render::{self, Secrets};
 use crate::source::clean_path;
 use crate::value::{Type, convert, json, quote};
 
 pub fn show(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
-    let flags = Flags::parse(arguments, &Grammar { switches: "json state", options: "var var-file" })?;
+    let flags = Flags::parse(arguments, &Grammar { switches: "json state show-sensitive", options: "var var-file" })?;
     // Here `-state` is a switch, and a file is named after the flags.
     let path = match &flags.rest[..] {
         [path] if !flags.is_on("state") => clean_path(path),
@@ -21,7 +21,9 @@ pub fn show(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
         }
         run.text = if flags.is_on("json") { "{\"format_version\":\"1.0\"}\n" } else { "No state.\n" }.to_owned();
     } else if let Some(state) = run.read_state_at(&path) {
-        run.text = if flags.is_on("json") { render::state_json(&state) + "\n" } else { render::state_text(&state) };
+        let secrets = Secrets::shown_if(flags.is_on("show-sensitive"));
+        run.text =
+            if flags.is_on("json") { render::state_json(&state) + "\n" } else { render::state_text(&state, secrets) };
     }
     Ok(())
 }
@@ -37,17 +39,15 @@ pub fn output(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
         0 if is_raw => return refusal("Output name required", "`-raw` prints one output, so it needs its name."),
         _ => {}
     }
-    let Some(mut state) = run.read_state(&flags) else { return Ok(()) };
+    let Some(state) = run.read_state(&flags) else { return Ok(()) };
     if state.outputs.is_empty() && !is_json {
         return Err(Diagnostic::warning(None, "No outputs found").detail(
             "The state has no outputs. They get there when `output` blocks are applied, unless they are null.",
         ));
     }
     let Some(name) = flags.rest.first() else {
-        if flags.is_on("show-sensitive") && !is_json {
-            state.outputs.values_mut().for_each(|output| output.sensitive = false);
-        }
-        run.text = if is_json { render::outputs_json(&state) } else { render::outputs_text(&state) };
+        let secrets = Secrets::shown_if(flags.is_on("show-sensitive"));
+        run.text = if is_json { render::outputs_json(&state) } else { render::outputs_text(&state, secrets) };
         return Ok(());
     };
     let output = state.outputs.get(name.as_str()).ok_or_else(|| {

@@ -4,7 +4,7 @@ use super::Run;
 use super::flags::{Flags, Grammar};
 use crate::address::{InstanceKey, Mode, ResourceInstance};
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::render;
+use crate::render::{self, Secrets};
 use crate::state::State;
 
 pub fn list(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
@@ -31,13 +31,13 @@ pub fn list(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
 }
 
 pub fn show(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
-    let flags = Flags::parse(arguments, &Grammar { switches: "", options: "state var var-file" })?;
+    let flags = Flags::parse(arguments, &Grammar { switches: "show-sensitive", options: "state var var-file" })?;
     let [text] = flags.operands("Exactly one argument expected.", "state show ADDRESS")?;
     let address = run.instance(text)?;
     let Some(state) = run.existing_state(&flags)? else { return Ok(()) };
     let instance = state.instances.get(&address).filter(|instance| instance.current.is_some());
     let instance = instance.ok_or_else(|| not_in_state("No instance found for the given address!", text, &state))?;
-    run.text = render::instance_text(&address, instance);
+    run.text = render::instance_text(&address, instance, Secrets::shown_if(flags.is_on("show-sensitive")));
     Ok(())
 }
 

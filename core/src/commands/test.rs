@@ -54,6 +54,9 @@ pub fn test(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
             statuses.push(outcome.status);
         }
     }
+    if !runner.has_missed_module {
+        run.diagnostics.iter_mut().for_each(|diagnostic| diagnostic.is_gap = false);
+    }
     run.keep_files(&runner.remote);
     run.wrote.remove(CLOUD_FILE);
     run.text += &conclusion(&statuses);

@@ -52,17 +52,32 @@ impl Manifest {
         Manifest(json["Modules"].as_array().into_iter().flatten().filter_map(record).collect())
     }
 
-    /// The folder that holds the module called at `path`. The error is a sentence on why there is none.
-    pub fn find(&self, path: &ModulePath, source: &str, version: Option<&Requirement>) -> Result<Rc<str>, String> {
-        let record = self.0.get(&path.0.join(".")).ok_or("The workspace has no copy of it.")?;
+    /// The folder that holds the module called at `path`, or `None` if it was never installed.
+    ///
+    /// A copy of another source or version is an error, as in OpenTofu. `span` is that of the call's `source`.
+    pub fn find(
+        &self,
+        path: &ModulePath,
+        source: &str,
+        version: Option<&Requirement>,
+        span: Span,
+    ) -> Result<Option<Rc<str>>, Diagnostic> {
+        const REINSTALL: &str = "Run `tofu init` again, and bring in the `.terraform/modules` folder that it makes.";
+        let Some(record) = self.0.get(&path.0.join(".")) else { return Ok(None) };
         if record.source != source.replacen("registry.terraform.io", ProviderSource::DEFAULT_HOST, 1) {
-            return Err(format!("The workspace's copy came from another source, `{}`.", record.source));
+            return Err(Diagnostic::error(span, "Module source has changed")
+                .detail(format!("The installed copy of this module came from another source, `{}`.", record.source))
+                .hint(REINSTALL));
         }
-        match (&record.version, version) {
-            (Some(own), Some(required)) if !required.allows(own) => {
-                Err(format!("The workspace's copy is version {own}, which does not meet `{}`.", required.text))
-            }
-            _ => Ok(record.folder.clone()),
+        let unmet = version.filter(|required| record.version.as_ref().is_none_or(|found| !required.allows(found)));
+        if let Some(required) = unmet {
+            let found =
+                record.version.as_ref().map_or("has no version".to_owned(), |found| format!("is version {found}"));
+            return Err(Diagnostic::error(span, "Module version requirements have changed")
+                .detail(format!("The installed copy of this module {found}, so it does not meet `{}`.", required.text))
+                .label(required.span, "the version is asked for here")
+                .hint(REINSTALL));
         }
+        Ok(Some(record.folder.clone()))
     }
 }

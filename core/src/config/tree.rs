@@ -113,8 +113,8 @@ impl<'a> Tree<'a> {
         let folder = match &wanted.source {
             ModuleSource::Local(relative) => self.local_folder(id, relative, wanted.span, diagnostics)?,
             ModuleSource::Remote(source) => match self.remote_folder(&path, source, &wanted, diagnostics) {
-                Some(folder) => folder,
-                None => return Some(Child::Absent),
+                Ok(folder) => folder,
+                Err(child) => return Some(child),
             },
         };
         if let Some(error) = self.cycle(id, call, &folder.module, wanted.span) {
@@ -223,19 +223,27 @@ impl<'a> Tree<'a> {
         folder
     }
 
+    /// The installed copy of a remote module. Without one, the error is what becomes of the call.
     fn remote_folder(
         &mut self,
         path: &ModulePath,
         source: &str,
         wanted: &Wanted,
         diagnostics: &mut Vec<Diagnostic>,
-    ) -> Option<Rc<Folder>> {
+    ) -> Result<Rc<Folder>, Child> {
         let manifest = self.manifest.get_or_insert_with(|| Manifest::read(&self.cx.sources, diagnostics));
-        let folder = manifest.find(path, source, wanted.version.as_ref()).and_then(|folder| {
-            let found = self.cache.folder(self.cx, self.registry, &folder, diagnostics);
-            found.ok_or_else(|| format!("`modules.json` places it in `{folder}`, which the workspace lacks."))
-        });
-        let advice = |reason| {
+        let reason = match manifest.find(path, source, wanted.version.as_ref(), wanted.span) {
+            Ok(Some(folder)) => match self.cache.folder(self.cx, self.registry, &folder, diagnostics) {
+                Some(found) => return Ok(found),
+                None => format!("`modules.json` places it in `{folder}`, which the workspace lacks."),
+            },
+            Ok(None) => "The workspace has no copy of it.".to_owned(),
+            Err(outdated) => {
+                diagnostics.push(outdated);
+                return Err(Child::Failed);
+            }
+        };
+        diagnostics.push(
             Diagnostic::advice(wanted.span, "Remote module is not available")
                 .detail(format!(
                     "Planpad cannot download this module. {reason} The plan leaves out what it would \
@@ -245,8 +253,9 @@ impl<'a> Tree<'a> {
                     "Add the `.terraform/modules` folder that `tofu init` makes, or copy the module's \
                      files in and use a local `source`.",
                 )
-        };
-        folder.map_err(|reason| diagnostics.push(advice(reason))).ok()
+                .gap(),
+        );
+        Err(Child::Absent)
     }
 
     /// Calls whose sources are constant would go round for ever. With a variable in one, they may yet end.

@@ -1,16 +1,16 @@
 //! Ties each resource block to its provider, its schema and its provider configuration.
 
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::{Graph, ProviderConfig, find_provider, guessed};
-use crate::address::Mode;
+use crate::address::{Mode, ProviderSource};
 use crate::config::{Config, ResourceBlock};
 use crate::diagnostic::Diagnostic;
 use crate::eval::Decoder;
 use crate::limits::DIAGNOSTICS;
 use crate::provider::{Provider, Registry};
 use crate::schema::{Schema, Trust};
+use crate::source::Span;
 
 pub struct Binding {
     /// `None` where we have no mock of it. The schema is then a guess.
@@ -24,7 +24,7 @@ pub struct Binding {
 }
 
 pub(super) fn bind_all(graph: &mut Graph, config: &Config, registry: &dyn Registry, diagnostics: &mut Vec<Diagnostic>) {
-    let (mut advised, mut unknown_types) = (BTreeSet::new(), 0);
+    let mut unknown_types = 0;
     for id in graph.resources().collect::<Vec<_>>() {
         let block = graph.block(config, id);
         let provider = registry.find(&block.source);
@@ -38,7 +38,7 @@ pub(super) fn bind_all(graph: &mut Graph, config: &Config, registry: &dyn Regist
                 diagnostics.push(unknown_type(&**provider, block, unknown_types <= DIAGNOSTICS));
                 graph.nodes[id].broken = true;
             }
-            (None, _) if advised.insert(&block.source) => diagnostics.push(no_mock(block)),
+            (None, _) => graph.note_unmocked(&block.source, block.type_span),
             _ => {}
         }
         let provider = provider.filter(|_| schema.is_some());
@@ -75,7 +75,7 @@ fn unknown_type(provider: &dyn Provider, block: &ResourceBlock, suggests: bool) 
         Some(other) => error.hint(format!("Declare it with `{}` in place of `{}`.", other.keyword(), mode.keyword())),
         None if !suggests => error,
         None => {
-            let unquoted = crate::source::Span {
+            let unquoted = Span {
                 start: block.type_span.start + 1,
                 end: block.type_span.end.saturating_sub(1),
                 ..block.type_span
@@ -85,8 +85,9 @@ fn unknown_type(provider: &dyn Provider, block: &ResourceBlock, suggests: bool) 
     }
 }
 
-fn no_mock(block: &ResourceBlock) -> Diagnostic {
-    Diagnostic::advice(block.type_span, format!("No schema for provider {}", block.source.short())).detail(
+/// Says what Planpad does with a provider that it has no mock of.
+pub fn no_schema_advice(source: &ProviderSource, span: Option<Span>) -> Diagnostic {
+    Diagnostic::advice(span, format!("No schema for provider {}", source.short())).detail(
         "Planpad has no mock of this provider, so it takes arguments as written and treats every other attribute as unknown. \
          It cannot check names or values, fill in defaults, or tell an update from a replacement.",
     )

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Edge, Graph, Kind, Link, NodeId, components};
 use crate::config::Config;
@@ -13,7 +13,10 @@ use crate::source::Sources;
 const SHOWN: usize = 12;
 
 pub(super) fn sort(graph: &mut Graph, sources: &Sources, config: &Config, diagnostics: &mut Vec<Diagnostic>) {
-    let found = components(graph.nodes.len(), |node, n| graph.nodes[node].needs.get(n).map(|edge| edge.to));
+    let mut found = components_of(graph);
+    if drop_assumptions(graph, &found) {
+        found = components_of(graph);
+    }
     for (number, mut members) in found.into_iter().enumerate() {
         if members.len() > 1 {
             // By position, so that a module's call comes before its contents and they can still be validated.
@@ -23,6 +26,33 @@ pub(super) fn sort(graph: &mut Graph, sources: &Sources, config: &Config, diagno
         }
         graph.order.extend(members);
     }
+}
+
+fn components_of(graph: &Graph) -> Vec<Vec<NodeId>> {
+    components(graph.nodes.len(), |node, n| graph.nodes[node].needs.get(n).map(|edge| edge.to))
+}
+
+/// An output of a missing module is assumed to wait for all of the call's arguments. Where that closes a cycle, it is
+/// far likelier that the assumption is wrong, so the reference waits only for the call's instances. True if any did.
+fn drop_assumptions(graph: &mut Graph, components: &[Vec<NodeId>]) -> bool {
+    let mut has_dropped = false;
+    for cycle in components.iter().filter(|members| members.len() > 1) {
+        let members: FxHashSet<NodeId> = cycle.iter().copied().collect();
+        for &id in cycle {
+            let mut needs = std::mem::take(&mut graph.nodes[id].needs);
+            for edge in needs.iter_mut().filter(|edge| edge.is_assumed && members.contains(&edge.to)) {
+                let call = &graph.nodes[edge.to];
+                let instances = graph.node(call.module, Kind::Call, call.index);
+                // A call whose own `count` reads one of its outputs is a cycle whatever the module holds.
+                if instances != id {
+                    edge.to = instances;
+                    has_dropped = true;
+                }
+            }
+            graph.nodes[id].needs = needs;
+        }
+    }
+    has_dropped
 }
 
 fn report(graph: &Graph, sources: &Sources, config: &Config, start: NodeId) -> Diagnostic {

@@ -1,7 +1,7 @@
 //! What each node waits for.
 
 use super::{Edge, Graph, Kind, Link, NodeId, find_provider};
-use crate::address::{InstanceKey, Reference, Subject};
+use crate::address::{InstanceKey, ProviderSource, Reference, Subject};
 use crate::config::{Child, Condition, Config, ModuleId};
 use crate::eval::{Name, each_name, each_name_in_body};
 use crate::source::Span;
@@ -25,15 +25,22 @@ pub(super) fn parts_elsewhere(graph: &Graph, config: &Config) -> Vec<(NodeId, us
     parts
 }
 
-pub(super) fn of(graph: &Graph, config: &Config, parts: &[(NodeId, usize)], id: NodeId) -> Vec<Edge> {
+/// What one declaration needs.
+pub(super) struct Needs {
+    pub edges: Vec<Edge>,
+    /// The provider of each function that it calls, and the call.
+    pub function_providers: Vec<(ProviderSource, Span)>,
+}
+
+pub(super) fn of(graph: &Graph, config: &Config, parts: &[(NodeId, usize)], id: NodeId) -> Needs {
     let node = &graph.nodes[id];
-    let mut finder = Finder { graph, config, module: node.module, edges: Vec::new() };
+    let mut finder = Finder { graph, config, module: node.module, edges: Vec::new(), function_providers: Vec::new() };
     let own = parts[parts.partition_point(|(node, _)| *node < id)..].iter().take_while(|(node, _)| *node == id);
     finder.declaration(id, own.map(|(_, at)| *at));
     finder.edges.extend(graph.call_of(config, node.module).map(|to| Edge::new(to, Link::Containment, None)));
     // A block that refers to itself gets an error of its own, where it is one at all.
     finder.edges.retain(|edge| edge.to != id);
-    finder.edges
+    Needs { edges: finder.edges, function_providers: finder.function_providers }
 }
 
 impl Graph {
@@ -66,7 +73,7 @@ impl Graph {
 impl Edge {
     /// To every instance.
     fn new(to: NodeId, link: Link, span: Option<Span>) -> Edge {
-        Edge { to, link, key: InstanceKey::None, span }
+        Edge { to, link, key: InstanceKey::None, span, is_assumed: false }
     }
 }
 
@@ -76,6 +83,7 @@ struct Finder<'a> {
     /// Where names are looked up.
     module: ModuleId,
     edges: Vec<Edge>,
+    function_providers: Vec<(ProviderSource, Span)>,
 }
 
 impl Finder<'_> {
@@ -181,6 +189,7 @@ impl Finder<'_> {
                 let node = find_provider(self.graph, self.config, self.module, &source, provider.alias.as_ref())
                     .and_then(|found| found.node);
                 self.edges.extend(node.map(|to| Edge::new(to, Link::Provider, Some(function.span))));
+                self.function_providers.push((source, function.span));
             }
         }
     }
@@ -189,7 +198,9 @@ impl Finder<'_> {
         if let Ok(reference) = Reference::parse(traversal)
             && let Some(to) = self.graph.target(self.config, self.module, &reference)
         {
-            self.edges.push(Edge { to, link, key: reference.split_key().0, span: Some(traversal.span()) });
+            // The outputs of a loaded module are nodes of their own.
+            let is_assumed = self.graph.nodes[to].kind == Kind::CallEnd && reference.output().is_some();
+            self.edges.push(Edge { to, link, key: reference.split_key().0, span: Some(traversal.span()), is_assumed });
         }
     }
 }

@@ -13,15 +13,16 @@ mod provisioners;
 mod upstream;
 
 use std::cell::OnceCell;
+use std::collections::BTreeMap;
 
-pub use binding::Binding;
+pub use binding::{Binding, no_schema_advice};
 pub use guess::guessed;
 pub use order::components;
 pub use providers::{ProviderConfig, find_provider, split_function};
 pub use provisioners::{connection_schema, provisioner_schema};
 use rustc_hash::FxHashMap;
 
-use crate::address::{ConfigResource, InstanceKey, Mode};
+use crate::address::{ConfigResource, InstanceKey, Mode, ProviderSource};
 use crate::config::{Child, Config, Import, Module, ModuleId, ResourceBlock};
 use crate::diagnostic::Diagnostic;
 use crate::provider::Registry;
@@ -37,6 +38,8 @@ pub struct Graph {
     pub order: Vec<NodeId>,
     /// The values that a test gives provider blocks, in place of what their bodies would.
     pub preset_providers: FxHashMap<NodeId, crate::value::Value>,
+    /// The advice on each provider in use that Planpad has no schema of.
+    pub unmocked: BTreeMap<ProviderSource, Diagnostic>,
     /// Where each kind of node starts, for each module.
     starts: Vec<[NodeId; KINDS.len() + 1]>,
     bindings: FxHashMap<NodeId, Binding>,
@@ -82,6 +85,8 @@ pub struct Edge {
     pub key: InstanceKey,
     /// The reference that makes it.
     pub span: Option<Span>,
+    /// It names one output of a module that the workspace lacks, which may or may not wait for the call's arguments.
+    is_assumed: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -104,6 +109,7 @@ impl Graph {
             nodes: Vec::new(),
             order: Vec::new(),
             preset_providers: FxHashMap::default(),
+            unmocked: BTreeMap::new(),
             starts: Vec::new(),
             bindings: FxHashMap::default(),
             provider_names: providers::ProviderNames::of(config),
@@ -116,8 +122,15 @@ impl Graph {
         binding::bind_all(&mut graph, config, registry, diagnostics);
         let parts = edges::parts_elsewhere(&graph, config);
         for id in 0..graph.nodes.len() {
-            graph.nodes[id].needs = edges::of(&graph, config, &parts, id);
+            let found = edges::of(&graph, config, &parts, id);
+            graph.nodes[id].needs = found.edges;
+            for (source, span) in found.function_providers {
+                if registry.find(&source).is_none() {
+                    graph.note_unmocked(&source, span);
+                }
+            }
         }
+        diagnostics.extend(graph.unmocked.values().cloned());
         cycles::sort(&mut graph, sources, config, diagnostics);
         graph
     }
@@ -213,6 +226,13 @@ impl Graph {
     /// Its address as seen from the root.
     pub fn name(&self, config: &Config, id: NodeId) -> String {
         config.modules[self.nodes[id].module].path.qualify(self.describe(config, id).0)
+    }
+
+    /// The advice stands at the first use of the provider.
+    fn note_unmocked(&mut self, source: &ProviderSource, span: Span) {
+        if !self.unmocked.contains_key(source) {
+            self.unmocked.insert(source.clone(), no_schema_advice(source, Some(span)));
+        }
     }
 
     fn add_module(&mut self, config: &Config, id: ModuleId) {

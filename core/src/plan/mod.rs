@@ -6,6 +6,7 @@ mod data;
 mod declared;
 mod destroy;
 mod drift;
+mod gaps;
 mod guessed;
 mod ignore;
 mod import;
@@ -47,6 +48,8 @@ pub struct Options {
     pub replace: Vec<ResourceInstance>,
     /// Write a block for each imported resource that has none.
     pub generate_config: bool,
+    /// Print sensitive values in the plan's text.
+    pub shows_sensitive: bool,
     /// What a test's assertions read. An apply works these out even if nothing else needs them.
     pub watched: Vec<NodeId>,
 }
@@ -101,6 +104,7 @@ pub fn plan(validation: &Walk, state: State, remote: Remote, options: Options) -
     }
     planner.plan.relevant = planner.relevant_attributes();
     planner.plan.variables = planner.root_variables();
+    planner.find_gaps();
     planner
 }
 
@@ -123,6 +127,7 @@ impl Planner {
                 mode: options.mode,
                 prior: state.clone(),
                 timestamp: program.cx.now.clone(),
+                shows_sensitive: options.shows_sensitive,
                 ..Plan::default()
             },
             walk,

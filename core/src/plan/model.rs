@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::address::{ProviderInstance, ResourceInstance};
+use crate::address::{ModulePath, ProviderInstance, ProviderSource, ResourceInstance};
 use crate::schema::Schema;
 use crate::state::{Check, State};
 use crate::value::{Path, Value};
@@ -25,6 +25,19 @@ pub struct Plan {
     pub prior: State,
     /// RFC 3339.
     pub timestamp: String,
+    /// What it had to leave out or cannot tell. With any, it must never claim that nothing changes.
+    pub gaps: Vec<Gap>,
+    /// Its text shows sensitive values, as `-show-sensitive` asks.
+    pub shows_sensitive: bool,
+}
+
+/// A reason why a plan is incomplete.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Gap {
+    /// The workspace lacks the remote module that is called at this path.
+    MissingModule(ModulePath),
+    /// Nothing seems to change, but this provider has no schema to tell by.
+    NoSchema(ProviderSource),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

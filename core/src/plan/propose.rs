@@ -143,7 +143,10 @@ impl Walk {
             .charge(steps + cost::PROVIDER_CALL, block.header)
             .map_err(|error| diagnostics.push(error))
             .ok()?;
-        let wanted = ignore::apply(&block.ignore_changes, &schema.block, prior, &config);
+        let wanted = match schema.trust {
+            Trust::NoSchema => guessed::ignoring(&block.ignore_changes, prior, &config),
+            _ => ignore::apply(&block.ignore_changes, &schema.block, prior, &config),
+        };
         let bare_prior = prior.unmarked_deep();
         let mut plan = |prior: &Value, config: &Value| match at.provider {
             Some(provider) => self.ask(
@@ -154,7 +157,7 @@ impl Walk {
                 diagnostics,
             ),
             None => Some(Planned {
-                value: guessed::plan(&self.program.cx, prior, config),
+                value: guessed::plan(&self.program.cx, &schema.block, prior, config),
                 replace_paths: Vec::new(),
                 legacy: true,
             }),

@@ -83,7 +83,7 @@ pub fn drift_lines(plan: &Plan, change: &Change) -> Vec<DiffLine> {
 /// Its `name = value` lines.
 pub fn output_lines(change: &OutputChange) -> Vec<DiffLine> {
     let mut out = Lines::default();
-    let diff = output_diff(change);
+    let diff = output_diff(change, change.sensitive);
     Printer::to_lines(&mut out, true).assignment(&attribute_name(&change.name), 0, &diff, Style::default());
     out.lines
 }
@@ -101,6 +101,11 @@ impl<'a> Body<'a> {
     pub fn of(change: &'a Change) -> Body<'a> {
         let [before, after] = [&change.before, &change.after].map(|side| for_print(&change.schema.block, side));
         Body { change, before, after, relevant: vec![&[]] }
+    }
+
+    /// With sensitive values in the clear.
+    pub fn revealed(self) -> Body<'a> {
+        Body { before: self.change.before.unmarked_deep(), after: self.change.after.unmarked_deep(), ..self }
     }
 
     /// From its opening brace to its closing one.
@@ -136,8 +141,8 @@ impl<'a> Body<'a> {
     }
 }
 
-pub(super) fn output_diff(change: &OutputChange) -> Diff<'_> {
-    diff::of_type(&Pair::of_values(&change.before, &change.after).sensitive_if(change.sensitive), &Type::Dynamic)
+pub(super) fn output_diff(change: &OutputChange, is_hidden: bool) -> Diff<'_> {
+    diff::of_type(&Pair::of_values(&change.before, &change.after).sensitive_if(is_hidden), &Type::Dynamic)
 }
 
 /// A refresh-only plan shows all drift. Any other shows what its changes may follow from, and none if it is empty.
@@ -238,5 +243,6 @@ fn reason_remark(change: &Change) -> Option<String> {
 /// Judged by what can be seen: a replacement that changes no attribute does not count.
 fn is_empty(plan: &Plan) -> bool {
     let is_seen = |change: &Change| is_shown(change) && (moved_from(change).is_some() || Body::of(change).differs());
-    !plan.changes.iter().any(is_seen) && plan.outputs.iter().all(|output| output_diff(output).edit == Edit::Keep)
+    !plan.changes.iter().any(is_seen)
+        && plan.outputs.iter().all(|output| output_diff(output, output.sensitive).edit == Edit::Keep)
 }

@@ -32,7 +32,7 @@ pub use plan_json::plan_json;
 pub use plan_text::plan_text;
 pub use print::{DiffLine, PartKind};
 pub use state_json::{indented, outputs_json, state_json};
-pub use state_text::{instance_text, outputs_text, state_text};
+pub use state_text::{Secrets, instance_text, outputs_text, state_text};
 pub use unseen::{unseen_in_change, unseen_in_output};
 
 use crate::limits::TEXT_BYTES;

@@ -6,7 +6,7 @@ use super::attribute_name;
 use super::change::{self, Body, IMPORT_WARNING, Totals, is_shown};
 use super::diff::Edit;
 use super::print::{Printer, Style};
-use crate::plan::{Action, Change, Plan, PlanMode};
+use crate::plan::{Action, Change, Gap, Plan, PlanMode};
 
 /// In the order of the legend.
 const SYMBOLS: [(Action, &str, &str); 7] = [
@@ -19,7 +19,12 @@ const SYMBOLS: [(Action, &str, &str); 7] = [
     (Action::Forget, "  .", "forget"),
 ];
 
+/// The text of an incomplete plan ends with its gaps, and never says that there are no changes.
 pub fn plan_text(plan: &Plan) -> String {
+    changes_text(plan) + &gaps_text(plan)
+}
+
+fn changes_text(plan: &Plan) -> String {
     let mut out = String::new();
     let changes: Vec<&Change> = plan.changes.iter().filter(|change| is_shown(change)).collect();
     let outputs = outputs_text(plan);
@@ -33,7 +38,9 @@ pub fn plan_text(plan: &Plan) -> String {
         out.push('\n');
     }
     if is_empty {
-        out.push_str(no_changes(plan.mode));
+        if plan.gaps.is_empty() {
+            out.push_str(no_changes(plan.mode));
+        }
         return out;
     }
     let acts = changes.iter().any(|change| change.action != Action::NoOp);
@@ -45,7 +52,7 @@ pub fn plan_text(plan: &Plan) -> String {
     }
     if !changes.is_empty() {
         out.push_str("\nOpenTofu will perform the following actions:\n");
-        changes.iter().for_each(|change| write_change(&Body::of(change), false, &mut out));
+        changes.iter().for_each(|change| write_change(Body::of(change), plan, false, &mut out));
         out.push_str(&summary(change::totals(plan)));
     }
     if !outputs.is_empty() {
@@ -65,7 +72,7 @@ fn write_drift(plan: &Plan, out: &mut String) -> bool {
     }
     out.push_str("\nNote: Objects have changed outside of OpenTofu\n\n");
     out.push_str("These objects no longer match the state that the last apply saved:\n");
-    drift.iter().for_each(|(_, body)| write_change(body, true, out));
+    drift.into_iter().for_each(|(_, body)| write_change(body, plan, true, out));
     out.push_str(match plan.mode {
         PlanMode::RefreshOnly => {
             "\nApplying this refresh-only plan saves these values in the state. It changes no object.\n"
@@ -78,7 +85,21 @@ fn write_drift(plan: &Plan, out: &mut String) -> bool {
     true
 }
 
-fn write_change(body: &Body, is_drift: bool, out: &mut String) {
+fn gaps_text(plan: &Plan) -> String {
+    if plan.gaps.is_empty() {
+        return String::new();
+    }
+    let line = |gap: &Gap| match gap {
+        Gap::MissingModule(path) => format!("  - {path} is not available, so all that it holds is left out.\n"),
+        Gap::NoSchema(source) => {
+            format!("  - The provider {} has no schema here, so a change may go unseen.\n", source.short())
+        }
+    };
+    format!("\nIncomplete plan. OpenTofu may have more to do:\n{}", plan.gaps.iter().map(line).collect::<String>())
+}
+
+fn write_change(body: Body, plan: &Plan, is_drift: bool, out: &mut String) {
+    let body = if plan.shows_sensitive { body.revealed() } else { body };
     let change = body.change;
     let moved_from = change::moved_from(change).filter(|_| change.action == Action::NoOp);
     // Writing to a string cannot fail.
@@ -118,7 +139,7 @@ fn outputs_text(plan: &Plan) -> String {
     let mut out = String::new();
     let width = plan.outputs.iter().map(|output| attribute_name(&output.name).len()).max().unwrap_or(0);
     for output in &plan.outputs {
-        let diff = change::output_diff(output);
+        let diff = change::output_diff(output, output.sensitive && !plan.shows_sensitive);
         if diff.edit != Edit::Keep {
             Printer::to_text(&mut out, true).assignment(&attribute_name(&output.name), width, &diff, Style::default());
         }

@@ -51,6 +51,8 @@ pub struct Runner<'s> {
     /// A copy of the workspace's cloud and files, as the runs so far have left them.
     pub remote: Remote,
     pub is_verbose: bool,
+    /// Some run went without a remote module that the workspace lacks, and no override stood in for it.
+    pub has_missed_module: bool,
     cx: Rc<Context>,
     registry: Rc<dyn Registry>,
     suite: &'s Suite,
@@ -95,6 +97,7 @@ impl<'s> Runner<'s> {
         Runner {
             remote,
             is_verbose: false,
+            has_missed_module: false,
             cx: cx.clone(),
             registry: registry.clone(),
             suite,
@@ -169,7 +172,7 @@ impl<'s> Runner<'s> {
             applied.state.instances.extend(hidden);
             self.states.shift_remove(&key);
             self.states.insert(key, Kept { run: run.name.clone(), state: applied.state.clone(), validation });
-            shown = self.is_verbose.then(|| render::state_text(&applied.state));
+            shown = self.is_verbose.then(|| render::state_text(&applied.state, render::Secrets::Hidden));
             walk = if run.options.mode == PlanMode::RefreshOnly { planner.walk } else { applied.walk };
             state = applied.state;
         } else {
@@ -243,6 +246,7 @@ impl<'s> Runner<'s> {
         let planner = plan::plan(validation, state, self.remote.clone(), options);
         self.cx.spend(planner.plan.changes.len().max(planner.previous.instances.len()) * INSTANCE);
         self.follow(&planner.remote);
+        self.has_missed_module |= planner.plan.gaps.iter().any(|gap| matches!(gap, plan::Gap::MissingModule(_)));
         planner
     }
 

@@ -45,6 +45,11 @@ pub struct ShownEdit {
     pub text: String,
 }
 
+/// Those among `diagnostics` that make the answer incomplete. [`show`] gives them too, as advice.
+pub fn gaps(sources: &Sources, diagnostics: &[Diagnostic]) -> Vec<Shown> {
+    show(sources, diagnostics.iter().filter(|diagnostic| diagnostic.is_gap).cloned().collect()).1
+}
+
 /// Errors and warnings, and then advice.
 pub fn show(sources: &Sources, mut diagnostics: Vec<Diagnostic>) -> (Vec<Shown>, Vec<Shown>) {
     if diagnostics.iter().any(|diagnostic| diagnostic.is_error() && !diagnostic.is_follow_on()) {

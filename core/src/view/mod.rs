@@ -6,7 +6,7 @@ mod graph;
 mod query;
 mod world;
 
-pub use diagnostics::{Shown, show};
+pub use diagnostics::{Shown, gaps, show};
 pub use entries::{PlanEntry, Subject, entries, lines};
 pub use graph::{GraphView, graph};
 pub use query::{Latest, Query, Reply};
@@ -25,6 +25,7 @@ pub struct Analysis {
     pub ok: bool,
     pub diagnostics: Vec<Shown>,
     pub advice: Vec<Shown>,
+    pub incomplete: Vec<Shown>,
     pub entries: Vec<PlanEntry>,
     pub totals: Totals,
     pub resources: Vec<String>,
@@ -41,7 +42,6 @@ pub struct Input {
     range: Range,
 }
 
-/// The root variables that have no default, and that no file gives a value.
 /// The address of each `resource` block.
 pub fn resources(program: &Program) -> Vec<String> {
     let (graph, config) = (&program.graph, &program.config);
@@ -49,6 +49,7 @@ pub fn resources(program: &Program) -> Vec<String> {
     managed.map(|id| graph.name(config, id)).collect()
 }
 
+/// The root variables that have no default, and that no file gives a value.
 pub fn inputs(program: &Program) -> Vec<Input> {
     let variables = program.config.modules[0].module.variables.iter();
     let unset = variables.filter(|(name, own)| {

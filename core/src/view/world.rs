@@ -75,7 +75,7 @@ pub fn world(program: &Program, state: &State, planner: Option<&Planner>) -> Wor
                 tainted: object.tainted,
                 cloud_id: cloud::identity(&object.value).filter(|_| is_remote).map(str::to_owned),
                 dependencies: object.dependencies.iter().map(ToString::to_string).collect(),
-                text: render::instance_text(address, &alone),
+                text: render::instance_text(address, &alone, render::Secrets::Hidden),
             });
         }
     }

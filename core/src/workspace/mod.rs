@@ -31,6 +31,9 @@ pub struct Response {
     pub ok: bool,
     pub diagnostics: Vec<Shown>,
     pub advice: Vec<Shown>,
+    /// The advice on what the answer had to leave out or cannot tell.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub incomplete: Vec<Shown>,
     pub text: String,
     /// `None` for a file that was removed.
     #[serde(skip)]
@@ -64,11 +67,13 @@ impl Workspace {
             None => commands::execute(&mut run),
         }
         let ok = run.verdict.unwrap_or(!run.has_errors());
+        let incomplete = view::gaps(&run.cx.sources, &run.diagnostics);
         let (diagnostics, advice) = view::show(&run.cx.sources, run.diagnostics);
         Response {
             ok,
             diagnostics,
             advice,
+            incomplete,
             text: render::cut(run.text),
             wrote: run.wrote,
             plan: run.plan_json,
@@ -90,6 +95,7 @@ impl Workspace {
         let planned = planned.map_err(|error| run.diagnostics.push(error)).ok();
         let ok = !run.has_errors();
         run.diagnostics.retain(|diagnostic| !diagnostic.is_echo());
+        let incomplete = view::gaps(&run.cx.sources, &run.diagnostics);
         let (diagnostics, advice) = view::show(&run.cx.sources, run.diagnostics);
         let planner = planned.as_ref().and_then(|planned| planned.planner.as_ref());
         let (entries, subjects) = planner.map(view::entries).unwrap_or_default();
@@ -97,6 +103,7 @@ impl Workspace {
             ok,
             diagnostics,
             advice,
+            incomplete,
             entries,
             totals: planner.map(|planner| render::totals(&planner.plan)).unwrap_or_default(),
             resources: planned.as_ref().map(|planned| view::resources(&planned.program)).unwrap_or_default(),

@@ -88,7 +88,9 @@ fn a_state_is_written_back_as_it_came() {
 
 #[test]
 fn a_state_is_shown_alike() {
-    check(|record| (render::state_text(&state_of(record)), text(&record["stateText"]).to_owned()));
+    check(|record| {
+        (render::state_text(&state_of(record), render::Secrets::Hidden), text(&record["stateText"]).to_owned())
+    });
     let lines = |json: &str| render::indented(json.trim_end());
     check(|record| (lines(&render::state_json(&state_of(record))), lines(text(&record["stateJson"]))));
 }

@@ -62,6 +62,8 @@ export function verify({ line, typed, stated, isExact }: Exchange, result: Resul
   );
   if (unstated) throw wrong(errors[0]?.line ?? line, `fails with an error that is not stated: ${unstated.summary}`);
   if (!result.ok && !stated.length) throw wrong(line, "fails");
+  const [gap] = result.ok ? (result.incomplete ?? []) : [];
+  if (gap) throw wrong(line, `gives an incomplete answer: ${gap.summary}`);
 
   const linesOf = (text: string) => text.split("\n").filter((own) => own.trim());
   const printed = linesOf(result.text);
