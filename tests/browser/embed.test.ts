@@ -192,3 +192,10 @@ hostTest("the iframe form takes its options from its address, and names a cut-of
   await page.goto(`${site.url}embed.html${link.slice(0, -9)}`);
   await page.getByRole("alert").filter({ hasText: "cut off" }).waitFor();
 });
+
+hostTest("an embed with a missing module shows what is missing, and no tick", async (v) => {
+  const pad = await visit(v, '<plan-pad><pre>module "a" { source = "acme/a/aws" }</pre></plan-pad>');
+  await plans(pad, "Incomplete plan");
+  await pad.getByText("Remote module is not available").waitFor();
+  assert.equal(await pad.locator(".all-clear").count(), 0);
+});

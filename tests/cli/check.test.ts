@@ -64,3 +64,14 @@ test("a check of nothing fails", (t) => {
   assert.match(folder.run("check a.md").stderr, /No examples found/);
   assert.match(folder.run("check missing/*.md").stderr, /No Markdown file matches/);
 });
+
+test("an example fails if its plan is incomplete, whatever it states", (t) => {
+  const missing = fence("hcl planpad", 'module "a" { source = "acme/a/aws" }');
+  const unmocked = fence("hcl planpad", 'resource "acme_box" "a" {}');
+  const files = {
+    "missing.md": missing,
+    "settled.md": unmocked + fence("console planpad", "$ apply", "$ plan"),
+    "first-plan.md": unmocked,
+  };
+  assert.deepEqual(check(t, files).places, ["missing.md:1", "settled.md:6"]);
+});
