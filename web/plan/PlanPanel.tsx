@@ -74,8 +74,9 @@ export function PlanPanel({ visible }: PanelProps) {
 
 function Totals({ planned: { ok, totals, entries, incomplete } }: { planned: Planned }) {
   const any = Object.values(totals).some(Boolean);
-  const usual = ["add", "change", "destroy"];
-  const shown = TOTALS.filter(([name]) => totals[name] > 0 || (ok && any && usual.includes(name)));
+  // Only a whole plan can promise that there is nothing to destroy.
+  const shownAtZero = ok && any && !incomplete.length ? ["add", "change", "destroy"] : [];
+  const shown = TOTALS.filter(([name]) => totals[name] > 0 || shownAtZero.includes(name));
   return (
     <p class="totals" role="status">
       {!ok && (
