@@ -30,7 +30,7 @@ pub fn locate(path: &str) -> String {
 /// The error is a sentence.
 pub fn read<'a>(files: &'a Files, path: &str) -> Result<&'a Bytes, String> {
     let key = locate(path);
-    files.get(&key).ok_or_else(|| match () {
+    files.read(&key).ok_or_else(|| match () {
         _ if is_folder(files, &key) => format!("`{path}` is a folder, not a file."),
         _ if key.starts_with(OUTSIDE) => format!("`{path}` is outside the workspace, and Planpad sees no other files."),
         _ => format!("There is no file `{path}`."),
@@ -47,7 +47,7 @@ pub fn write(files: &mut Files, path: &str, content: &[u8]) -> Result<(), Obstac
     if let Some(file) = key.match_indices('/').map(|(at, _)| &key[..at]).find(|folder| files.contains_key(*folder)) {
         return Err(Obstacle::BelowFile(file.to_owned()));
     }
-    if is_folder(files, &key) || key == OUTSIDE || path.ends_with('/') {
+    if key == "." || under(files, &key).next().is_some() || key == OUTSIDE || path.ends_with('/') {
         return Err(Obstacle::IsFolder);
     }
     files.insert(key, content.into());
@@ -63,6 +63,7 @@ pub fn under<'a>(files: &'a Files, key: &str) -> impl Iterator<Item = (&'a str, 
 }
 
 pub fn is_folder(files: &Files, key: &str) -> bool {
+    files.gaps.note_looking(key);
     key == "." || under(files, key).next().is_some()
 }
 

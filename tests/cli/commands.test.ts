@@ -1,5 +1,7 @@
 // The exit codes and formats here are those of OpenTofu 1.11.5 for the same commands.
 import assert from "node:assert/strict";
+import fs from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import { decodeLink } from "../../wasm/js/scenario/index.js";
 import { planpad, Scratch } from "./program.js";
@@ -16,7 +18,7 @@ const messages = (stdout: string) =>
     .split("\n")
     .map((line) => JSON.parse(line));
 
-test("plan, apply and destroy keep their state in the folder, and -detailed-exitcode tells of changes", (t) => {
+test("plan, apply and destroy keep a state, and -detailed-exitcode tells of changes", (t) => {
   const folder = new Scratch(t, { "main.tf": MAIN });
   assert.equal(folder.run("plan").status, 0);
   assert.equal(folder.run("plan -detailed-exitcode").status, 2);
@@ -88,6 +90,46 @@ test("a saved plan can be shown, and applied once", (t) => {
   assert.match(folder.run("apply saved").stderr, /Saved plan is stale/);
   assert.equal(folder.run("plan -out=main.tf").status, 1);
   assert.equal(folder.read("main.tf"), MAIN);
+});
+
+test("a saved plan is private, and holds no value that is ephemeral or another project's", (t) => {
+  const variables = 'variable "token" { ephemeral = true }\nvariable "pass" { ephemeral = true }\n';
+  const folder = new Scratch(t, { "main.tf": MAIN + variables, saved: "" });
+  folder.ok("plan -out=saved -var=pass=SECRET1", { TF_VAR_a: "kept", TF_VAR_token: "SECRET2", TF_VAR_x: "SECRET3" });
+  assert.doesNotMatch(folder.read("saved"), /SECRET/);
+  if (process.platform !== "win32") assert.equal(fs.statSync(join(folder.path, "saved")).mode & 0o777, 0o600);
+  assert.match(folder.run("apply saved").stderr, /No value for required variable/);
+  assert.match(folder.run("apply -var=a=other saved").stderr, /Can't set variables/);
+  assert.match(folder.ok("apply -var=pass=1 saved", { TF_VAR_token: "2", TF_VAR_a: "other" }), /o = "kept"/);
+});
+
+test("a saved plan shows its secrets only when that show asks for them", (t) => {
+  const folder = new Scratch(t, { "main.tf": 'output "s" {\n  value = "hunter2"\n  sensitive = true\n}' });
+  assert.match(folder.ok("plan -show-sensitive -out=shown"), /hunter2/);
+  assert.doesNotMatch(folder.ok("plan -out=hidden"), /hunter2/);
+  for (const name of ["shown", "hidden"]) {
+    assert.doesNotMatch(folder.ok(`show ${name}`), /hunter2/);
+    assert.match(folder.ok(`show -show-sensitive ${name}`), /hunter2/);
+  }
+  assert.doesNotMatch(folder.ok("apply shown"), /hunter2/);
+});
+
+test("an incomplete plan fails -detailed-exitcode, and says so in the stream", (t) => {
+  const folder = new Scratch(t, { "main.tf": 'module "m" { source = "example/m/null" }' });
+  assert.deepEqual([folder.run("plan").status, folder.run("plan -detailed-exitcode").status], [0, 1]);
+  folder.write({ "more.tf": MAIN });
+  const { status, stdout } = folder.run("plan -json -detailed-exitcode");
+  const gaps = messages(stdout).filter(({ type }) => type === "diagnostic");
+  assert.deepEqual([status, gaps.map((gap) => [gap["@level"], gap.diagnostic.severity])], [1, [["warn", "warning"]]]);
+  assert.equal(gaps[0].diagnostic.range.filename, "main.tf");
+});
+
+test("JSON keeps integers beyond 2^53 exact", (t) => {
+  const folder = new Scratch(t, { "main.tf": 'output "n" { value = 9007199254740993 }' });
+  folder.ok("plan -out=saved");
+  for (const args of ["show -json saved", "apply -json saved", "show -json", "output -json", "refresh -json"]) {
+    assert.match(folder.ok(args), /: ?9007199254740993\b/, args);
+  }
 });
 
 test("console reads stdin until the first error", (t) => {

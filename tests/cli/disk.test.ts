@@ -1,42 +1,12 @@
 import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { Scratch } from "./program.js";
+import { realState, Scratch } from "./program.js";
 
 const DATA = (input: number) => `resource "terraform_data" "x" { input = ${input} }\n`;
 const FILE = (path: string) => `resource "local_file" "f" {\n  filename = "${path}"\n  content  = "new"\n}\n`;
-const STATE = '{"version":4,"terraform_version":"1.11.5","serial":3,"lineage":"real","outputs":{},"resources":[]}';
-
-test("a state that Planpad did not make is read, and never written or removed", (t) => {
-  const states = ["terraform.tfstate", "other.json", "terraform.tfstate.d/prod/terraform.tfstate"];
-  const folder = new Scratch(t, {
-    "main.tf": DATA(1) + FILE("made.txt"),
-    ...Object.fromEntries(states.map((path) => [path, STATE])),
-  });
-  assert.equal(folder.run("plan").status, 0);
-  for (const args of ["apply", "apply -state=other.json", "workspace delete -force prod"]) {
-    const { status, stdout, stderr } = folder.run(args);
-    assert.deepEqual([status, stdout], [1, ""]);
-    assert.match(stderr, /Refusing to overwrite a state file/);
-  }
-  assert.ok(!folder.has("made.txt"));
-  assert.equal(folder.run("apply -state=pretend.tfstate").status, 0);
-  folder.write({ "main.tf": FILE("other.json") });
-  assert.equal(folder.run("apply -state=pretend.tfstate").status, 1);
-  for (const path of states) assert.equal(folder.read(path), STATE);
-});
-
-test("its own state stops being its own once anything else has written it", (t) => {
-  const folder = new Scratch(t, { "main.tf": DATA(1) });
-  folder.run("apply");
-  folder.write({ "main.tf": DATA(2) });
-  assert.equal(folder.run("apply").status, 0);
-  const theirs = folder.read("terraform.tfstate").replace(/"serial": ?2/, '"serial":3');
-  folder.write({ "terraform.tfstate": theirs });
-  assert.match(folder.run("destroy").stderr, /has been changed since Planpad wrote it/);
-  assert.equal(folder.read("terraform.tfstate"), theirs);
-});
 
 test("nothing is written outside the folder", (t) => {
   const beside = { "../beside/a.tf": "a   = 1\n", "../beside/kept.txt": "old" };
@@ -44,22 +14,23 @@ test("nothing is written outside the folder", (t) => {
   folder.link("linked", "../beside");
   folder.link("alias.txt", "../beside/kept.txt");
   folder.link("dangling.txt", "../beside/new.txt");
-  const refused = (args: string) => assert.match(folder.run(args).stderr, /Refusing to write/, args);
-  for (const path of ["linked/new.txt", "alias.txt", "dangling.txt", ".git/config"]) {
-    folder.write({ "main.tf": FILE(path) });
-    refused("apply");
-  }
-  folder.write({ "main.tf": DATA(1) });
-  for (const args of ["apply -state=../beside/s", "plan -out=linked/p", "fmt ../beside", "fmt -recursive"])
-    refused(args);
-
   fs.linkSync(join(folder.around, "beside", "kept.txt"), join(folder.path, "hard.txt"));
-  for (const path of ["hard.txt", "../beside/kept.txt", join(folder.around, "beside", "new.txt")]) {
+  folder.write({ "main.tf": DATA(1) });
+  folder.ok("apply -state=../beside/s");
+  assert.equal(folder.ok("state list -state=../beside/s"), "terraform_data.x\n");
+  for (const args of ["plan -out=linked/p", "plan -out=.git/p", "plan -out=.planpad/layer.json", "fmt ../beside"]) {
+    assert.match(folder.run(args).stderr, /Refusing to write/, args);
+  }
+  assert.match(folder.run("fmt -recursive").stderr, /Refusing to write/);
+
+  const paths = ["linked/new.txt", "alias.txt", "dangling.txt", ".git/config", "hard.txt", "../beside/kept.txt"];
+  for (const path of [...paths, join(folder.around, "beside", "new.txt")]) {
     folder.write({ "main.tf": FILE(path) });
-    assert.equal(folder.run("apply").status, 0, path);
+    folder.ok("apply");
   }
   assert.deepEqual(fs.readdirSync(join(folder.around, "beside")), ["a.tf", "kept.txt"]);
   for (const [path, text] of Object.entries(beside)) assert.equal(folder.read(path), text);
+  assert.equal(folder.read(".git/config"), "old");
 });
 
 test("a real folder plans, with its downloads, its history, its big files and its loops", (t) => {
@@ -81,10 +52,42 @@ test("a real folder plans, with its downloads, its history, its big files and it
   assert.match(stdout, /o = "downloaded"/);
   assert.equal(stderr, "");
 
-  folder.write({ "more.tf": 'output "t" { value = [file("data.txt"), fileexists("video.bin")] }' });
-  const reading = folder.run("plan");
-  assert.match(reading.stdout, /"small"/);
-  assert.match(reading.stderr, /Some files were left out.*video\.bin/s);
+  const needs = 'filemd5("video.bin"), file(".git/HEAD"), length(fileset("node_modules", "**")), file("data.txt")';
+  folder.write({ "more.tf": `output "t" { value = join(" ", [${needs}]) }`, ".git/HEAD": "ref" });
+  assert.match(folder.ok("plan"), new RegExp(`"${createHash("md5").update(big).digest("hex")} ref 5100 small"`));
+});
+
+test("a file that is needed and does not fit is an error that names it", (t) => {
+  const folder = new Scratch(t, { "main.tf": 'output "o" { value = fileexists("disk.img") }', "disk.img": "" });
+  fs.truncateSync(join(folder.path, "disk.img"), 200 << 20);
+  assert.match(folder.ok("plan"), /o = true/);
+  folder.write({ "main.tf": 'output "o" { value = try(filemd5("disk.img"), "none") }' });
+  const { status, stdout, stderr } = folder.run("apply");
+  assert.deepEqual([status, stdout, folder.has(".planpad")], [1, "", false]);
+  assert.match(stderr, /A file that is needed was left out.*disk\.img.*128 MB/s);
+});
+
+test("a schema dump of 19 MB and a state of 4.3 MB are read", (t) => {
+  const attributes = { name: { type: "string", optional: true, description: "x".repeat(19_000) } };
+  const types = Array.from({ length: 1000 }, (_, at) => [`acme_t${at}`, { version: 0, block: { attributes } }]);
+  const provider_schemas = { "registry.opentofu.org/hashicorp/acme": { resource_schemas: Object.fromEntries(types) } };
+  const folder = new Scratch(t, {
+    "main.tf": 'resource "acme_t7" "a" { nmae = "typo" }',
+    "dumps/all.json": JSON.stringify({ format_version: "1.0", provider_schemas }),
+    "terraform.tfstate": realState("y".repeat(4_300_000)),
+  });
+  assert.match(folder.run("validate").stderr, /Unsupported argument.*nmae/s);
+  assert.equal(folder.ok("output -raw o").length, 4_300_000);
+});
+
+test("a file beside the folder is found by a path that is worked out", (t) => {
+  const folder = new Scratch(t, {
+    "main.tf": 'locals { up = join("/", [format(".%s", "."), "data"]) }',
+    "out.tf": 'output "o" { value = join(" ", [for name in fileset(local.up, "*") : file("${local.up}/${name}")]) }',
+    "../data/a": "one",
+    "../data/b": "two",
+  });
+  assert.match(folder.ok("plan"), /o = "one two"/);
 });
 
 test("modules, their templates and variables files can lie beside the folder", (t) => {
@@ -97,12 +100,4 @@ test("modules, their templates and variables files can lie beside the folder", (
   });
   const { stdout, stderr } = folder.run(["plan", "-var-file", join(folder.around, "shared.tfvars")]);
   assert.match(stdout + stderr, /o = "n is 1 shared"/);
-});
-
-test("a deleted workspace leaves no folder for OpenTofu to find", (t) => {
-  const folder = new Scratch(t, { "main.tf": DATA(1) });
-  for (const args of ["workspace new a", "apply", "workspace select default", "workspace delete -force a"]) {
-    assert.equal(folder.run(args).status, 0, args);
-  }
-  assert.ok(!folder.has("terraform.tfstate.d/a"));
 });

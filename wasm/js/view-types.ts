@@ -5,7 +5,7 @@ import type { Diagnostic, Engine, Range, Request, Result } from "./types.js";
 
 export interface Session extends Engine {
   /** With `page`, a command goes on whatever `required_version` asks for, as `analyze` does, and gives its steps. */
-  run(request: Request & { page?: boolean }): Promise<Result & { steps?: ApplyStep[] }>;
+  run(request: Request & { page?: boolean; disk?: Disk }): Promise<Result & DiskAnswer & { steps?: ApplyStep[] }>;
   /** The state and the cloud of the latest analysis, or null if the state is damaged. */
   world(): World | null;
   /** The graph of the latest analysis. */
@@ -20,6 +20,41 @@ export interface Session extends Engine {
   planText(): string | null;
   /** The latest analysis as `tofu show -json` prints it, indented, or null if it has errors. */
   planJson(): string | null;
+}
+
+/** What the command line says of the real folder that a request's files come from. */
+export interface Disk {
+  /** Files that exist, and are not among the request's. */
+  unread: string[];
+  /** Those of `unread` that look like the output of `providers schema -json`. */
+  schemas: string[];
+  /** Whether all files at and below a path are known by name. The nearest entry above a path decides. */
+  listed: Record<string, boolean>;
+  /** A real state whose objects the cloud file may never have heard of. */
+  unseenState?: string;
+  /** Asks for `project` in place of a command. The arguments are then `-var` and `-var-file` flags. */
+  describe?: boolean;
+}
+
+export interface DiskAnswer {
+  /** The files to read and the folders to list before asking again. With any, the answer is void. */
+  needed?: string[];
+  project?: Project;
+}
+
+/** What a configuration says about its folder. */
+export interface Project {
+  localBackend: LocalBackend | null;
+  /** Those of the root module. */
+  variables: Record<string, { ephemeral: boolean }>;
+}
+
+/** The arguments of a `backend "local"` block. */
+export interface LocalBackend {
+  path: string | null;
+  workspaceDir: string | null;
+  /** False if one could not be worked out. */
+  isKnown: boolean;
 }
 
 export interface Analysis {

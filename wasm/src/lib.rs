@@ -7,7 +7,7 @@ mod allocator;
 use std::rc::Rc;
 
 use js_sys::{Array, JSON, Object, Reflect, TypeError, Uint8Array};
-use planpad_core::source::{Bytes, Files};
+use planpad_core::source::{Bytes, Disk, Files};
 use planpad_core::workspace::{self, Request};
 use planpad_mock_providers::Mocks;
 use serde::{Deserialize, Serialize};
@@ -27,6 +27,7 @@ struct Command {
     seed: Option<f64>,
     now: Option<String>,
     page: Option<bool>,
+    disk: Option<Disk>,
 }
 
 #[wasm_bindgen]
@@ -123,6 +124,7 @@ fn read_request(request: JsValue) -> Result<Request, JsValue> {
         seed: command.seed.map_or(defaults.seed, |seed| seed as i64 as u64),
         now: command.now.unwrap_or(defaults.now),
         for_page: command.page.unwrap_or_default(),
+        disk: command.disk,
     })
 }
 

@@ -41,13 +41,15 @@ pub fn fmt(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
 
 fn files_of(run: &Run, target: &str, recursive: bool) -> Result<Vec<String>, Diagnostic> {
     let can_format = |path: &str| ENDINGS.iter().any(|ending| path.ends_with(ending));
-    if run.cx.sources.find(target).is_some() {
+    if run.cx.sources.peek(target).is_some() {
         let refusal = || {
             Diagnostic::error(None, "Only .tf, .tfvars, and .tftest.hcl files can be processed with tofu fmt")
                 .detail(format!("`{target}` is none of these."))
         };
         return can_format(target).then(|| vec![target.to_owned()]).ok_or_else(refusal);
     }
+    let is_hidden = |path: &str| path.split('/').any(|name| name.starts_with('.'));
+    run.cx.sources.gaps.note_listing(target, |below| recursive && !is_hidden(below));
     let paths = run.cx.sources.under(target);
     if paths.is_empty() && target != "." {
         return Err(Diagnostic::error(None, format!("No file or directory at {target}"))
@@ -55,7 +57,7 @@ fn files_of(run: &Run, target: &str, recursive: bool) -> Result<Vec<String>, Dia
     }
     let is_wanted = |path: &str| {
         let inside = if target == "." { path } else { &path[target.len() + 1..] };
-        can_format(path) && (recursive || !inside.contains('/')) && !inside.split('/').any(|name| name.starts_with('.'))
+        can_format(path) && (recursive || !inside.contains('/')) && !is_hidden(inside)
     };
     Ok(paths.iter().filter(|path| is_wanted(path)).map(|path| path.to_string()).collect())
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use serde::Serialize;
 
-use super::flags::Flags;
+use super::flags::{Flags, Grammar};
 use super::workspace;
 use crate::address::{Address, ResourceInstance};
 use crate::apply::Step;
@@ -17,7 +17,7 @@ use crate::explain::ShownLink;
 use crate::graph::Graph;
 use crate::plan::Action;
 use crate::provider::{Registry, World};
-use crate::source::{Bytes, Files};
+use crate::source::{Bytes, Disk, Files};
 use crate::walk::Program;
 
 #[derive(Clone)]
@@ -30,6 +30,8 @@ pub struct Request {
     pub now: String,
     /// The page goes on whatever `required_version` asks for, with advice, and is told the steps of an apply.
     pub for_page: bool,
+    /// Only from the command line.
+    pub disk: Option<Disk>,
 }
 
 pub struct Run<'r> {
@@ -44,6 +46,10 @@ pub struct Run<'r> {
     pub text: String,
     /// `None` removes the file.
     pub wrote: BTreeMap<String, Option<Bytes>>,
+    /// The paths in `wrote` that are states.
+    pub written_states: Vec<String>,
+    /// The flags that a later command would need too, to work on the state that this one wrote.
+    pub lasting_flags: Vec<String>,
     pub plan_json: Option<String>,
     pub events: Option<Vec<Event>>,
     /// Every operation of an apply, for the page.
@@ -81,6 +87,7 @@ impl Default for Request {
             seed: 0,
             now: "2026-01-01T00:00:00Z".to_owned(),
             for_page: false,
+            disk: None,
         }
     }
 }
@@ -96,12 +103,26 @@ impl<'r> Run<'r> {
             verdict: None,
             text: String::new(),
             wrote: BTreeMap::new(),
+            written_states: Vec::new(),
+            lasting_flags: Vec::new(),
             plan_json: None,
             events: None,
             steps: Vec::new(),
             tests: None,
             causes: None,
         }
+    }
+
+    /// Forgets all that the command has answered or would write, except its diagnostics.
+    pub fn discard(&mut self) {
+        self.verdict = None;
+        self.text.clear();
+        self.wrote.clear();
+        self.steps.clear();
+        self.plan_json = None;
+        self.causes = None;
+        self.events.iter_mut().for_each(Vec::clear);
+        self.tests.iter_mut().for_each(Vec::clear);
     }
 
     pub fn has_errors(&self) -> bool {
@@ -116,6 +137,12 @@ impl<'r> Run<'r> {
             _ => None,
         });
         Inputs { env: self.request.env.clone(), flags: given.collect() }
+    }
+
+    /// As [`Run::inputs`], for arguments that are only such flags.
+    pub fn inputs_among(&self, arguments: &[String]) -> Inputs {
+        let flags = Flags::parse(arguments, &Grammar { switches: "", options: "var var-file" });
+        flags.map(|flags| self.inputs(&flags)).unwrap_or_default()
     }
 
     pub fn load(&mut self, flags: &Flags) -> Loaded {
@@ -152,9 +179,10 @@ impl<'r> Run<'r> {
     /// Reports whatever providers have done to the workspace's files.
     pub fn keep_files(&mut self, remote: &Remote) {
         let (old, new) = (&self.request.files, &remote.world.files);
-        let changed = new
-            .iter()
-            .filter(|(path, bytes)| old.get(*path).is_none_or(|old| !Rc::ptr_eq(old, bytes) && old != *bytes));
+        let differs = |before: &Bytes, after: &Bytes| {
+            !Rc::ptr_eq(before, after) && (before != after || old.gaps.is_stand_in(before))
+        };
+        let changed = new.iter().filter(|(path, after)| old.get(*path).is_none_or(|before| differs(before, after)));
         self.wrote.extend(changed.map(|(path, bytes)| (path.clone(), Some(bytes.clone()))));
         self.wrote.extend(old.keys().filter(|path| !new.contains_key(*path)).map(|path| (path.clone(), None)));
     }
@@ -176,7 +204,7 @@ impl<'r> Run<'r> {
         })
     }
 
-    pub(super) fn world(&self) -> World {
+    pub(crate) fn world(&self) -> World {
         World::new(self.request.files.clone(), self.request.seed, self.request.now.clone())
     }
 }

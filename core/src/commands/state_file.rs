@@ -18,7 +18,7 @@ impl Run<'_> {
 
     /// An empty file holds no state either.
     pub(super) fn has_state_at(&self, path: &str) -> bool {
-        self.request.files.get(path).is_some_and(|bytes| !bytes.trim_ascii().is_empty())
+        self.request.files.read(path).is_some_and(|bytes| !bytes.trim_ascii().is_empty())
     }
 
     /// `None` if the file is damaged.
@@ -26,7 +26,8 @@ impl Run<'_> {
         self.read_state_at(&self.state_path(flags))
     }
 
-    pub(super) fn read_state_at(&mut self, path: &str) -> Option<State> {
+    /// `None`, beside an error, if the file is damaged.
+    pub(crate) fn read_state_at(&mut self, path: &str) -> Option<State> {
         let Some(source) = self.cx.sources.find(path) else { return Some(State::default()) };
         self.cx.causes.state_file.set(Some(source.id));
         let schemas = |provider: &_, mode, type_name: &str| self.registry.find(provider)?.schema(mode, type_name);
@@ -46,11 +47,13 @@ impl Run<'_> {
 
     /// Writes `state` with the next serial, unless the file says the same already.
     pub(super) fn write_state(&mut self, flags: &Flags, state: State) {
+        let lasting = flags.iter().filter(|(name, _)| matches!(*name, "var" | "var-file" | "state"));
+        self.lasting_flags = lasting.map(|(name, value)| format!("-{name}={value}")).collect();
         self.write_state_at(&self.state_path(flags), state);
     }
 
     pub(super) fn write_state_at(&mut self, path: &str, mut state: State) {
-        if self.request.files.get(path).is_some_and(|old| **old == *state::write(&state).as_bytes()) {
+        if self.request.files.read(path).is_some_and(|old| **old == *state::write(&state).as_bytes()) {
             return;
         }
         if state.lineage.is_empty() {
@@ -60,6 +63,7 @@ impl Run<'_> {
         }
         state.serial = state.serial.saturating_add(1);
         self.write(path, state::write(&state));
+        self.written_states.push(path.to_owned());
     }
 
     /// Writes to where `-state-out` says, unless a damaged state is there. False then.

@@ -104,7 +104,7 @@ pub fn delete(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
 
 /// The name of the workspace that a request's command runs in.
 pub fn in_use(request: &Request) -> String {
-    let selected = request.files.get(CHOICE_FILE).map(|bytes| String::from_utf8_lossy(bytes));
+    let selected = request.files.read(CHOICE_FILE).map(|bytes| String::from_utf8_lossy(bytes));
     let selected = selected.as_deref().map(str::trim).filter(|name| !name.is_empty());
     overriding(request).or(selected).unwrap_or(DEFAULT).to_owned()
 }

@@ -2,32 +2,72 @@
 //!
 //! No argument counts as required, because `-backend-config` and the environment can supply any of them.
 
+use serde::Serialize;
+
 use super::early::Early;
 use super::merge::Folder;
 use crate::diagnostic::Diagnostic;
+use crate::functions::WORKING_DIRECTORY;
 use crate::syntax::{Block, Ident, Shape};
+use crate::value::{Type, Value, convert};
 
 /// A backend's type, its arguments with spaces between them, and its nested block.
 pub type Backend = (&'static str, &'static str, Option<&'static str>);
 
+/// Where a `backend "local"` block has OpenTofu keep its states.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct LocalBackend {
+    path: Option<String>,
+    workspace_dir: Option<String>,
+    /// False if an argument could not be worked out.
+    is_known: bool,
+}
+
 /// `validate` does not look into the block, so errors go to `on_init`.
-pub fn check(root: &Folder, early: &mut Early, advice: &mut Vec<Diagnostic>, on_init: &mut Vec<Diagnostic>) {
-    let Some(block) = &root.backend else { return };
+pub fn check(
+    root: &Folder,
+    early: &mut Early,
+    advice: &mut Vec<Diagnostic>,
+    on_init: &mut Vec<Diagnostic>,
+) -> Option<LocalBackend> {
+    let block = root.backend.as_ref()?;
     advice.push(Diagnostic::advice(block.header, "The state stays in the workspace").detail(format!(
-        "Planpad checks this `{}` block, but connects to nothing. It keeps the state in `terraform.tfstate`.",
+        "Planpad checks this `{}` block, but connects to nothing. What it applies goes into a pretend state of its own.",
         block.kind.name
     )));
     let backend = match block.labels.first() {
         None => Ok(&CLOUD),
         Some(kind) => BACKENDS.iter().find(|backend| *backend.0 == *kind.name).ok_or_else(|| unsupported(kind)),
     };
-    match backend {
-        Ok(backend) => check_arguments(block, backend, early, on_init),
-        Err(error) => on_init.push(error),
-    }
+    let backend = backend.map_err(|error| on_init.push(error)).ok()?;
+    let arguments = check_arguments(block, backend, early, on_init);
+    (backend.0 == "local").then(|| local(&arguments))
 }
 
-fn check_arguments(block: &Block, (_, names, nested): &Backend, early: &mut Early, diagnostics: &mut Vec<Diagnostic>) {
+/// An argument's name, and its value if that could be worked out.
+type Argument = (Ident, Option<Value>);
+
+fn local(arguments: &[Argument]) -> LocalBackend {
+    let path_in = |wanted: &str| {
+        let (_, value) = arguments.iter().find(|(name, _)| *name.name == *wanted)?;
+        let text = convert(value.as_ref()?, &Type::String).ok()?;
+        let path = text.as_str().filter(|path| !path.is_empty())?;
+        // `path.cwd` and `abspath` call the folder by its pretend name.
+        let inside = path.strip_prefix(WORKING_DIRECTORY).filter(|rest| rest.is_empty() || rest.starts_with('/'));
+        Some(inside.map_or_else(|| path.to_owned(), |rest| format!(".{rest}")))
+    };
+    let is_known = arguments.iter().all(|(_, value)| value.as_ref().is_some_and(Value::is_wholly_known));
+    LocalBackend { path: path_in("path"), workspace_dir: path_in("workspace_dir"), is_known }
+}
+
+fn check_arguments(
+    block: &Block,
+    (_, names, nested): &Backend,
+    early: &mut Early,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Vec<Argument> {
+    let mut arguments = Vec::new();
     let names: Vec<&str> = names.split(' ').collect();
     let nested = nested.map(|kind| (kind, &[][..]));
     let content =
@@ -35,7 +75,8 @@ fn check_arguments(block: &Block, (_, names, nested): &Backend, early: &mut Earl
     let inner = content.blocks.iter().flat_map(|block| block.body.just_attributes(&mut Vec::new()));
     for argument in content.attributes.iter().cloned().chain(inner) {
         let value = early.evaluate(0, &argument.value, block.header, "The backend's configuration", diagnostics);
-        let marks = value.map(|value| value.deep_marks()).unwrap_or_default();
+        let marks = value.as_ref().map(Value::deep_marks).unwrap_or_default();
+        arguments.push((argument.name.clone(), value));
         if marks.is_sensitive() || marks.is_ephemeral() {
             let kind = if marks.is_sensitive() { "sensitive" } else { "ephemeral" };
             diagnostics.push(
@@ -46,6 +87,7 @@ fn check_arguments(block: &Block, (_, names, nested): &Backend, early: &mut Earl
             );
         }
     }
+    arguments
 }
 
 fn unsupported(kind: &Ident) -> Diagnostic {

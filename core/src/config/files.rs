@@ -8,6 +8,9 @@ use crate::source::{Source, Sources, Span};
 use crate::syntax::{self, Tree};
 
 const EXTENSIONS: [&str; 4] = [".tf", ".tofu", ".tf.json", ".tofu.json"];
+/// Variables files and test files.
+const OTHER_PARSED: [&str; 6] =
+    [".tfvars", ".tfvars.json", ".tftest.hcl", ".tftest.json", ".tofutest.hcl", ".tofutest.json"];
 
 /// The configuration files directly in `folder`, by name. `None` if the workspace has no such folder.
 pub fn configuration(sources: &Sources, folder: &str, advice: &mut Vec<Diagnostic>) -> Option<Vec<Rc<Source>>> {
@@ -70,11 +73,15 @@ pub fn is_override(source: &Source) -> bool {
     split(name(source)).is_some_and(|(stem, _)| stem == "override" || stem.ends_with("_override"))
 }
 
-/// The files of any kind in `folder` itself, by name.
+/// The files of any kind in `folder` itself, by name. Only those that the language parses are sure to have been read.
 pub fn directly_in(sources: &Sources, folder: &str) -> Vec<Rc<Source>> {
     let start = if folder == "." { 0 } else { folder.len() + 1 };
-    let paths = sources.under(folder);
-    paths.iter().filter(|path| !path[start..].contains('/')).filter_map(|path| sources.find(path)).collect()
+    sources.gaps.note_listing(folder, |_| false);
+    let open = |path: &Rc<str>| {
+        let is_parsed = split(path).is_some() || OTHER_PARSED.iter().any(|ending| path.ends_with(ending));
+        if is_parsed { sources.find(path) } else { sources.peek(path) }
+    };
+    sources.under(folder).iter().filter(|path| !path[start..].contains('/')).filter_map(open).collect()
 }
 
 /// The file that is read in place of the one at `path`: its namesake with `.tofu` for the `.tf` in `extension`.

@@ -26,6 +26,7 @@ mod version;
 
 use std::rc::Rc;
 
+pub use backend::LocalBackend;
 pub(crate) use backend::{BACKENDS, CLOUD};
 pub use cache::Cache;
 pub use constraint::Constraint;
@@ -49,6 +50,7 @@ pub struct Loaded {
     pub input_diagnostics: Vec<Diagnostic>,
     /// The root folder has a configuration file.
     pub has_files: bool,
+    pub local_backend: Option<LocalBackend>,
 }
 
 /// Always gives at least an empty root module.
@@ -82,7 +84,7 @@ pub fn load_folder(
 
     let mut tree = tree::Tree::new(cx, cache, registry, &values, &root);
     tree.grow(&mut found);
-    backend::check(&root, &mut tree.early, &mut found, &mut input_diagnostics);
+    let local_backend = backend::check(&root, &mut tree.early, &mut found, &mut input_diagnostics);
     encryption::check(&root, &mut tree.early, &mut found, &mut input_diagnostics);
     let config = tree.early.config;
     cache.end_run();
@@ -92,7 +94,7 @@ pub fn load_folder(
     let mut is_new = |found: &Diagnostic| seen.insert((found.span, found.summary.clone(), found.detail.clone()));
     diagnostics.extend(found.into_iter().filter(&mut is_new));
     input_diagnostics.retain(is_new);
-    Loaded { config, given: values.given, input_diagnostics, has_files: root.has_files }
+    Loaded { config, given: values.given, input_diagnostics, has_files: root.has_files, local_backend }
 }
 
 /// Looking for a near name costs a pass over all names, so it is done only while there are few diagnostics.

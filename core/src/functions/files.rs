@@ -123,6 +123,7 @@ crate::functions! {
         /// The pattern.
         pattern: &Value [marked] as Type::String,
     ) -> Value as paths_type {
+        note_search(text(folder), text(pattern), host);
         let paths = matching_paths(&absolute(text(folder)), text(pattern), host)?;
         Ok(Value::set(Type::String, paths).marked(folder.marks()).marked(pattern.marks()))
     }
@@ -168,11 +169,14 @@ crate::functions! {
 
 /// Working out the path of one file that `fileset` looks at.
 const FILE_STEPS: usize = 40;
+/// Up to the first of these, a pattern is a plain path.
+const WILDCARDS: [char; 5] = ['*', '?', '[', '{', '\\'];
 
 /// The file at `path`. `blame` makes the error if there is none.
 pub fn read(path: &str, host: &mut dyn Host, blame: fn(String) -> CallError) -> Result<Rc<Source>> {
     let missing = || blame(format!("there is no file {}; only files of the workspace can be read", shown(path)));
     let source = locate(path, host).map_err(blame)?.ok_or_else(missing)?;
+    host.sources().gaps.note_reading(&source.path, Some(&source.bytes));
     host.charge(source.bytes.len() / 32)?;
     Ok(source)
 }
@@ -212,15 +216,15 @@ fn in_workspace(absolute: &str) -> Option<&str> {
     absolute.strip_prefix(WORKING_DIRECTORY)?.strip_prefix('/')
 }
 
-/// `None` if nothing is at `path`, and an error if something other than a file is.
+/// `None` if nothing is at `path`, and an error if something other than a file is. The content may be unread.
 fn locate(path: &str, host: &dyn Host) -> Result<Option<Rc<Source>>, String> {
     let (sources, full) = (host.sources(), absolute(&expand_home(path)?));
     let is_folder = match in_workspace(&full) {
         Some(name) => {
-            if let Some(source) = sources.find(name) {
+            if let Some(source) = sources.peek(name) {
                 return Ok(Some(source));
             }
-            if name.match_indices('/').any(|(slash, _)| sources.find(&name[..slash]).is_some()) {
+            if name.match_indices('/').any(|(slash, _)| sources.peek(&name[..slash]).is_some()) {
                 return Err(format!("{} treats a file as a folder", shown(path)));
             }
             !sources.under(name).is_empty()
@@ -229,7 +233,7 @@ fn locate(path: &str, host: &dyn Host) -> Result<Option<Rc<Source>>, String> {
         None => {
             let beside = sources.under("..");
             let named = beside.iter().find(|name| absolute(name) == full);
-            if let Some(source) = sources.find(&clean_path(path)).or_else(|| sources.find(named?)) {
+            if let Some(source) = sources.peek(&clean_path(path)).or_else(|| sources.peek(named?)) {
                 return Ok(Some(source));
             }
             [WORKING_DIRECTORY, HOME, "/"].contains(&full.as_str())
@@ -239,10 +243,22 @@ fn locate(path: &str, host: &dyn Host) -> Result<Option<Rc<Source>>, String> {
     if is_folder { Err(format!("{} is a folder, not a file", shown(path))) } else { Ok(None) }
 }
 
+/// Tells the workspace which folders a `fileset` can find files in, in case it has not listed them all.
+fn note_search(folder: &str, pattern: &str, host: &dyn Host) {
+    let whole = clean_path(&format!("{}/{pattern}", if folder.is_empty() { "." } else { folder }));
+    let whole = in_workspace(&whole).unwrap_or(&whole);
+    let (start, rest) = match whole[..whole.find(WILDCARDS).unwrap_or(whole.len())].rfind('/') {
+        Some(slash) => (&whole[..slash], &whole[slash + 1..]),
+        None => (".", whole),
+    };
+    let depth = |path: &str| path.matches('/').count();
+    host.sources().gaps.note_listing(start, |below| rest.contains("**") || depth(below) < depth(rest));
+}
+
 fn matching_paths(folder: &str, pattern: &str, host: &mut dyn Host) -> Result<Vec<Value>> {
     let whole = clean_path(&format!("{folder}/{pattern}"));
     let malformed = || failure(format!("the pattern {} has a stray bracket, brace or backslash", shown(pattern)));
-    let plain = &whole[..whole.find(['*', '?', '[', '{', '\\']).unwrap_or(whole.len())];
+    let plain = &whole[..whole.find(WILDCARDS).unwrap_or(whole.len())];
     let searched = in_workspace(&plain[..plain.rfind('/').unwrap_or(0)]);
     let candidates = host.sources().under(searched.unwrap_or("."));
     host.charge(candidates.len() * FILE_STEPS)?;

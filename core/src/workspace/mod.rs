@@ -2,18 +2,23 @@
 //!
 //! Invariant: a result depends on its request alone. What is kept between calls changes only the speed.
 
+mod aftermath;
+mod left_out;
+mod project;
+
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use serde::Serialize;
 
+use self::left_out::LeftOut;
+use crate::cloud::CLOUD_FILE;
 pub use crate::commands::Request;
 use crate::commands::{self, Event, Run, TestResult};
 use crate::config::Cache;
 use crate::diagnostic::Diagnostic;
 use crate::explain::ShownLink;
 use crate::functions::go::time::{Syntax, Timestamp};
-use crate::limits;
 use crate::plan::Planner;
 use crate::provider::Registry;
 use crate::render::{self, DiffLine};
@@ -50,6 +55,12 @@ pub struct Response {
     /// Only for the page.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub steps: Option<Vec<view::StepView>>,
+    /// Only for the command line: the files and folders to read before asking again. With any, the answer is void.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub needed: Vec<String>,
+    /// Only for the command line, when it asks.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub project: Option<project::Project>,
 }
 
 impl Workspace {
@@ -59,12 +70,30 @@ impl Workspace {
 
     /// Runs a command. The latest analysis stays as it is.
     pub fn run(&mut self, request: Request) -> Response {
-        let (request, refusal) = admitted(request);
+        let (mut request, left_out, refusal) = admitted(request);
         let registry = self.registry_for(&request, refusal.is_some());
+        let unseen_state = request.disk.as_ref().and_then(|disk| disk.unseen_state.as_deref());
+        let wider_cloud = unseen_state
+            .filter(|_| refusal.is_none())
+            .and_then(|path| project::cloud_with_objects_of(&mut Run::new(&request, &registry, &mut self.cache), path));
+        request.files.extend(wider_cloud.clone().map(|cloud| (CLOUD_FILE.to_owned(), cloud)));
         let mut run = Run::new(&request, &registry, &mut self.cache);
+        let mut project = None;
         match refusal {
             Some(refusal) => run.diagnostics.push(refusal),
+            None if request.disk.as_ref().is_some_and(|disk| disk.describe) => {
+                project = Some(project::describe(&mut run));
+            }
             None => commands::execute(&mut run),
+        }
+        if wider_cloud.is_some() && !run.written_states.is_empty() {
+            run.wrote.entry(CLOUD_FILE.to_owned()).or_insert(wider_cloud);
+        }
+        aftermath::check(&mut run);
+        let needed = request.files.gaps.needed();
+        if !needed.is_empty() {
+            run.discard();
+            run.diagnostics = left_out.errors(&needed);
         }
         let ok = run.verdict.unwrap_or(!run.has_errors());
         let incomplete = view::gaps(&run.cx.sources, &run.diagnostics);
@@ -81,18 +110,25 @@ impl Workspace {
             tests: run.tests,
             causes: run.causes,
             steps: request.for_page.then(|| view::steps(run.steps)),
+            needed: if request.disk.is_some() { needed } else { Vec::new() },
+            project,
         }
     }
 
     /// Plans as far as the text allows, with the flags that follow `plan` in the request.
     pub fn analyze(&mut self, request: Request) -> Analysis {
         self.latest = None;
-        let (request, refusal) = admitted(Request { for_page: true, ..request });
+        let (request, left_out, refusal) = admitted(Request { for_page: true, ..request });
         let registry = self.registry_for(&request, refusal.is_some());
         let mut run = Run::new(&request, &registry, &mut self.cache);
         let planned =
             refusal.map_or_else(|| commands::plan_only(&mut run, request.args.get(1..).unwrap_or_default()), Err);
-        let planned = planned.map_err(|error| run.diagnostics.push(error)).ok();
+        let mut planned = planned.map_err(|error| run.diagnostics.push(error)).ok();
+        let needed = request.files.gaps.needed();
+        if !needed.is_empty() {
+            planned = None;
+            run.diagnostics = left_out.errors(&needed);
+        }
         let ok = !run.has_errors();
         run.diagnostics.retain(|diagnostic| !diagnostic.is_echo());
         let incomplete = view::gaps(&run.cx.sources, &run.diagnostics);
@@ -164,22 +200,21 @@ impl Workspace {
     }
 }
 
-/// The request with its paths cleaned, and the reason if it cannot be run at all.
-fn admitted(mut request: Request) -> (Request, Option<Diagnostic>) {
+/// The request with its paths cleaned, what its files lack, and the reason if it cannot be run at all.
+fn admitted(mut request: Request) -> (Request, LeftOut, Option<Diagnostic>) {
     request.files =
         std::mem::take(&mut request.files).into_iter().map(|(path, bytes)| (clean_path(&path), bytes)).collect();
-    let refusal =
-        if request.files.len() > limits::FILES {
-            Some(Diagnostic::limit(None, &format!("{} files", limits::FILES)))
-        } else if request.files.values().map(|bytes| bytes.len()).sum::<usize>() > limits::WORKSPACE_BYTES {
-            Some(Diagnostic::limit(None, &format!("workspaces of {} MB", limits::WORKSPACE_BYTES >> 20)))
-        } else if Timestamp::parse(&request.now, Syntax::Rfc3339).is_err() {
-            Some(Diagnostic::error(None, "Invalid time").detail(format!(
+    let left_out = match LeftOut::declare(&mut request) {
+        Ok(left_out) => left_out,
+        Err(refusal) => return (request, LeftOut::default(), Some(refusal)),
+    };
+    let refusal = aftermath::oversize(&request.files).or_else(|| {
+        Timestamp::parse(&request.now, Syntax::Rfc3339).err().map(|_| {
+            Diagnostic::error(None, "Invalid time").detail(format!(
                 "`now` must be an RFC 3339 time such as `2026-01-01T00:00:00Z`, not `{}`.",
                 request.now
-            )))
-        } else {
-            None
-        };
-    (request, refusal)
+            ))
+        })
+    });
+    (request, left_out, refusal)
 }

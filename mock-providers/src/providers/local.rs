@@ -32,7 +32,7 @@ planpad_core::functions! {
         path: &str,
     ) -> bool [nullable] {
         let key = disk::locate(path);
-        if host.sources().find(&key).is_some() {
+        if host.sources().peek(&key).is_some() {
             return Err(CallError::Argument(0, "this is a file and not a folder".into()));
         }
         Ok(key == "." || !host.sources().under(&key).is_empty())

@@ -9,18 +9,21 @@ const INPUT = "<console-input>";
 
 export async function openConsole(setting: Setting, command: Command): Promise<number> {
   const { terminal } = setting;
-  const folder = new Folder(setting, command);
+  const folder = await Folder.open(setting, command);
   const evaluate = async (...operands: string[]) => folder.ask(["console", ...command.flags, ...operands]);
   if (command.operands.length) {
     const { ok, text, diagnostics } = await evaluate(...command.operands);
-    terminal.diagnostics(diagnostics, { ...folder.files, [INPUT]: command.operands.join().trim() });
+    terminal.diagnostics([...diagnostics, ...folder.workspace.advice], {
+      ...folder.sources(),
+      [INPUT]: command.operands.join().trim(),
+    });
     terminal.text(text);
     return ok ? 0 : 1;
   }
 
   // What is wrong with the configuration is said once, before the first expression.
   const opening = await evaluate("null");
-  terminal.diagnostics([...opening.diagnostics, ...folder.workspace.advice], folder.files);
+  terminal.diagnostics([...opening.diagnostics, ...folder.workspace.advice], folder.sources());
   if (!opening.ok) return 1;
   const said = new Set(opening.diagnostics.map((own) => JSON.stringify(own)));
   const isNew = (own: Diagnostic) => !said.has(JSON.stringify(own));

@@ -4,17 +4,17 @@ import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { firstError } from "../diagnostics.js";
 import type { Content, Result } from "../types.js";
 import type { Command } from "./command.js";
+import { contentOf } from "./content.js";
 import { Folder, type Setting } from "./folder.js";
-import { contentOf } from "./read.js";
 
 const STDIN = "<stdin>.tf";
 
 export async function format(setting: Setting, command: Command): Promise<number> {
   const wantsDiff = command.takeSwitch("diff");
   if (command.operands.join() === "-") return formatInput(setting, command, wantsDiff);
-  const folder = new Folder(setting, command);
+  const folder = await Folder.open(setting, command);
   const result = await folder.ask(command.args);
-  folder.keep(result.wrote);
+  await folder.keep(result.wrote);
   let text = result.text;
   if (wantsDiff) {
     const { wrote } = await folder.ask(["fmt", ...command.flags, "-check=false", "-write=true", ...command.operands]);

@@ -1,47 +1,281 @@
 // The engine at work on one real folder.
-import type { Content, Diagnostic, Engine, Request, Result } from "../types.js";
-import type { Command } from "./command.js";
-import { readWorkspace, type Workspace, workspacePath } from "./read.js";
+//
+// Invariant: what a command writes goes to the pretend layer, unless writing that very file is the command's purpose.
+import { join, posix } from "node:path";
+import { diagnosticOf } from "../diagnostics.js";
+import { CLOUD_FILE } from "../scenario/scenario.js";
+import type { Content, Diagnostic, Range, Request, Result } from "../types.js";
+import type { Disk, Project, Session } from "../view-types.js";
+import { type Command, Refusal } from "./command.js";
+import { adoptStates } from "./layer/adopt.js";
+import { Layer, type PretendWrite } from "./layer/layer.js";
+import { digest, fingerprint } from "./layer/record.js";
+import { HOME } from "./layer/transaction.js";
+import { CHOICE, DEFAULT_STATE, MANIFEST, Places, stateName, WORKSPACES, workspacePath } from "./places.js";
+import { Reader } from "./read.js";
+import { uninterrupted } from "./signals.js";
 import type { Terminal } from "./terminal.js";
-import { writeFiles } from "./write.js";
+import { type View, viewOf } from "./view.js";
+import { prepareWrites, type RealWrite } from "./write.js";
 
 /** What every command is given. */
 export interface Setting extends Pick<Request, "seed" | "now"> {
-  engine: Engine;
+  engine: Session;
   terminal: Terminal;
   /** The folder's real path. */
   root: string;
   env: Record<string, string>;
 }
 
+/** What is known about a folder besides its files. */
+export interface Workspace {
+  /** The paths of the configuration, its variables, its tests, its state and what the command line names. */
+  essential: ReadonlySet<string>;
+  /** Whether the configuration holds the name of this file, or of a folder above it. */
+  mentions(path: string): boolean;
+  /** About the layer. Every command prints it. */
+  advice: Diagnostic[];
+}
+
+/** These edit the user's text, so they see the real files and write to them. */
+const EDITORS = ["fmt", "0.12upgrade"];
+
 export class Folder {
   readonly workspace: Workspace;
   readonly #setting: Setting;
+  readonly #command: Command;
+  readonly #places: Places;
+  readonly #reader: Reader;
+  /** Real paths that the command line or the engine has asked for by name. */
+  readonly #wanted: Set<string>;
+  /** The pretend states of folders within this one, for `terraform_remote_state`. */
+  readonly #innerStates = new Map<string, Content | null>();
+  #layer: Layer | undefined;
+  #view: View;
+  /** See `Disk.unseenState`. */
+  #unseenState: string | undefined;
+  /** What `describe` found wrong with the variables and the backend. */
+  #inputErrors: Diagnostic[] = [];
 
   /** Reads the folder, and makes the paths in `command` those of the workspace. */
-  constructor(setting: Setting, command: Command) {
-    this.#setting = setting;
+  static async open(setting: Setting, command: Command): Promise<Folder> {
+    const layer = EDITORS.includes(command.name) ? undefined : await Layer.open(setting.root);
+    const folder = new Folder(setting, command, layer);
+    if (layer) await folder.#findStates(layer);
+    return folder;
+  }
+
+  private constructor(setting: Setting, command: Command, layer: Layer | undefined) {
     const named = command.mapPaths((path) => workspacePath(setting.root, path));
-    this.workspace = readWorkspace(setting.root, named, command.name === "fmt" && command.switch("recursive"));
+    this.#setting = setting;
+    this.#command = command;
+    this.#layer = layer;
+    this.#wanted = new Set(named);
+    this.#places = new Places(setting.root);
+    const reader = new Reader(setting.root, this.#places, named, layer?.states ?? []);
+    this.#reader = reader;
+    this.workspace = { essential: reader.essential, mentions: (path) => reader.mentions(path), advice: [] };
+    this.#view = this.#look();
   }
 
+  /** As the engine sees them. A large or distant file is among them only once `ask` has needed it. */
   get files(): Record<string, Content> {
-    return this.workspace.files;
+    return this.#view.files;
   }
 
-  /** Writes nothing. */
-  ask(args: string[], changes: Partial<Request> = {}): Promise<Result> {
+  /** The files after `wrote`, under every name that a diagnostic may have for them. */
+  sources(wrote: Result["wrote"] = {}): Record<string, Content> {
+    const files = withWritten(this.files, wrote);
+    const renamed = Object.entries(files).map(([name, content]) => [this.#places.realPath(name), content]);
+    return { ...files, ...Object.fromEntries(renamed) };
+  }
+
+  /** Writes nothing. With `files` among the changes, the engine sees just those. */
+  async ask(args: string[], changes: Partial<Request> = {}): Promise<Result> {
     const { engine, env, seed, now } = this.#setting;
-    return engine.run({ files: this.files, args, env, seed, now, ...changes });
+    if (changes.files) return engine.run({ args, env, seed, now, ...changes, files: changes.files });
+    const result = await this.#askUntilAnswered({ args, ...changes }, { unseenState: this.#unseenState });
+    const ranges = [...result.diagnostics, ...result.advice].flatMap(rangesOf);
+    for (const range of ranges) range.filename = this.#places.realPath(range.filename);
+    return result;
   }
 
-  /** Gives advice. */
-  keep(wrote: Result["wrote"]): Diagnostic[] {
-    return writeFiles(this.#setting.root, wrote, this.files);
+  /** What the configuration declares, whatever else is wrong with it. */
+  async describe(): Promise<Project | undefined> {
+    const args = this.#command.flags.filter((flag) => /^-var(-file)?=/.test(flag));
+    const { project, diagnostics } = await this.#askUntilAnswered({ args }, { describe: true });
+    this.#inputErrors = diagnostics.filter(({ severity }) => severity === "error");
+    return project;
+  }
+
+  /** Writes what a command wrote, and `asked` with it, all or nothing. Gives advice. */
+  async keep(wrote: Result["wrote"], asked: RealWrite[] = []): Promise<Diagnostic[]> {
+    const layer = this.#layer;
+    const real = [...asked];
+    const pretend: PretendWrite[] = [];
+    const exported = new Map<string, string>();
+    for (const [name, content] of Object.entries(wrote)) {
+      const path = this.#places.realPath(name);
+      if (!layer) {
+        real.push({ path: name, content });
+      } else if (name === this.#lastValue("generate-config-out")) {
+        real.push({ path: name, content, objection: () => "exists already" });
+      } else if (content !== null && this.#isExport(name, layer)) {
+        const objection = (present: Buffer) =>
+          digest(present) === layer.exported.get(name) ? undefined : "may track real objects: Planpad did not write it";
+        real.push({ path: name, content, mode: 0o600, objection });
+        exported.set(name, digest(content));
+      } else {
+        pretend.push({ path, content, isState: this.#isState(name) });
+      }
+    }
+    // The cloud now has this state's objects as they are today, so the state must stay as it is too.
+    const state = this.#stateInUse();
+    const stateText = this.files[state];
+    if (CLOUD_FILE in wrote && !(state in wrote) && stateText !== undefined) {
+      pretend.push({ path: this.#places.realPath(state), content: stateText, isState: true });
+    }
+
+    const write = prepareWrites(this.#setting.root, real);
+    if (layer && (pretend.length || exported.size)) await layer.write(pretend, { exported, write });
+    else if (real.length) await uninterrupted(write);
+    const isFirstState = layer?.states.length === 0 && pretend.some(({ isState }) => isState);
+    return isFirstState ? [FIRST_STATE] : [];
+  }
+
+  /** Finds out where the states are, which may take the engine, and reads the one in use. */
+  async #findStates(opened: Layer): Promise<void> {
+    const { root } = this.#setting;
+    const [places, reader] = [this.#places, this.#reader];
+    const backend = reader.mentions("backend") ? (await this.describe())?.localBackend : undefined;
+    if (backend) places.useBackend(backend);
+    this.#preferNamedState();
+
+    const moved = places.isKnown ? await adoptStates(root, (name) => places.realPath(name)) : undefined;
+    const layer = moved ? await Layer.open(root) : opened;
+    this.#layer = layer;
+    for (const path of moved ?? []) reader.forget(path);
+    if (moved?.length) this.workspace.advice.push(movedAdvice(moved));
+    if (reader.mentions("terraform_remote_state")) await this.#readInnerStates();
+
+    const name = this.#stateInUse();
+    const path = places.realPath(name);
+    reader.addWorkspaces(places.workspaces);
+    if (!layer.coversState(path)) reader.add(path);
+    if (!layer.coversState(places.state) && path !== places.state) reader.note(places.state);
+    this.#view = this.#look();
+    for (const essential of [name, CHOICE, MANIFEST, CLOUD_FILE]) reader.essential.add(essential);
+
+    if (layer.hasChangedBeneath(path)) this.workspace.advice.push(changedAdvice(path));
+    const isReal = () => name in this.files && fingerprint(join(root, path)) !== layer.exported.get(path);
+    if (layer.isCloudDerived && !layer.coversState(path) && isReal()) this.#unseenState = name;
+  }
+
+  /** A state that is typed is that very file, even if it has the name that a backend's state is given. */
+  #preferNamedState(): void {
+    const typed = this.#command.name === "show" ? this.#command.operands[0] : this.#lastValue("state");
+    if (typed === DEFAULT_STATE) this.#places.state = DEFAULT_STATE;
+    if (typed?.startsWith(`${WORKSPACES}/`)) this.#places.workspaces = WORKSPACES;
+    if (typed !== undefined && !this.#command.name.startsWith("workspace")) this.#places.isKnown = true;
+  }
+
+  async #readInnerStates(): Promise<void> {
+    for (const folder of this.#reader.layered.filter((path) => !path.startsWith(".."))) {
+      const inner = await Layer.open(join(this.#setting.root, folder));
+      for (const path of inner.states)
+        this.#innerStates.set(posix.join(folder, path), inner.contents.get(path) ?? null);
+    }
+  }
+
+  async #askUntilAnswered(request: Omit<Request, "files">, wishes: Partial<Disk>) {
+    const { engine, env, seed, now } = this.#setting;
+    for (;;) {
+      const { files, disk } = this.#view;
+      const result = await engine.run({ env, seed, now, ...request, files, disk: { ...disk, ...wishes } });
+      const [first] = result.needed ?? [];
+      if (first === undefined) return result;
+      if (!this.#fetch(result.needed ?? [])) return this.#withoutFile(result, first);
+    }
+  }
+
+  /** False if the engine would see no more than it did. */
+  #fetch(names: string[]): boolean {
+    const before = this.#wanted.size;
+    for (const name of names) this.#wanted.add(name);
+    const hasRead = this.#reader.fetch(names.map((name) => this.#places.realPath(name)));
+    this.#view = this.#look();
+    return hasRead || this.#wanted.size > before;
+  }
+
+  /** The engine's error for a file that it needs, with the reason if that is known only here. */
+  #withoutFile<R extends Result>(result: R, name: string): R {
+    const path = this.#places.realPath(name);
+    if (!this.#places.isKnown && (name === DEFAULT_STATE || name.startsWith(`${WORKSPACES}/`))) {
+      const { diagnostic } = new Refusal(
+        "The state cannot be found",
+        'The arguments of `backend "local"` cannot be worked out, so there is no telling which file holds the state.',
+        "They can use only variables and local values. Set those variables with `-var` or `-var-file`.",
+      );
+      return { ...result, diagnostics: [...this.#inputErrors, diagnostic] };
+    }
+    const problem = this.#reader.problems.get(path);
+    if (!problem) return result;
+    const detail = `The answer depends on \`${path}\`. ${problem}`;
+    return { ...result, diagnostics: [diagnosticOf("error", "A file that is needed was left out", detail)] };
+  }
+
+  #look(): View {
+    return viewOf(this.#reader, [...this.#innerStates, ...(this.#layer?.contents ?? [])], this.#places, this.#wanted);
+  }
+
+  /** The engine's name for the state that the command works on. */
+  #stateInUse(): string {
+    const selected = String(this.files[CHOICE] ?? "").trim();
+    return this.#lastValue("state") ?? stateName(this.#setting.env.TF_WORKSPACE || selected || "default");
+  }
+
+  #isState(name: string): boolean {
+    return name.endsWith(".tfstate") || name === this.#stateInUse() || name === this.#lastValue("state-out");
+  }
+
+  /** `-state-out` asks for a real file, unless it names a state that OpenTofu or Planpad would go on to use. */
+  #isExport(name: string, layer: Layer): boolean {
+    if (name !== this.#lastValue("state-out")) return false;
+    const places = this.#places;
+    const isInUse = [this.#stateInUse(), DEFAULT_STATE, places.state].includes(name);
+    const isOfWorkspace = name.startsWith(`${WORKSPACES}/`) || places.workspaceStateName(name) !== undefined;
+    return !isInUse && !isOfWorkspace && !layer.coversState(name);
+  }
+
+  #lastValue(flag: string): string | undefined {
+    return this.#command.values(flag).at(-1);
   }
 }
 
+/** The files as they are after a command's writes. */
 export function withWritten(files: Record<string, Content>, wrote: Result["wrote"]): Record<string, Content> {
   const entries = Object.entries({ ...files, ...wrote });
   return Object.fromEntries(entries.filter((entry): entry is [string, Content] => entry[1] !== null));
+}
+
+function rangesOf({ range, labels }: Diagnostic): Range[] {
+  return [...(range ? [range] : []), ...labels.map((label) => label.range)];
+}
+
+const FIRST_STATE = diagnosticOf(
+  "advice",
+  "The state is pretend",
+  `No cloud was called. The new state, and any files that providers wrote, are in \`${HOME}/\`, where OpenTofu does not look. \`planpad reset\` drops them.`,
+);
+
+function movedAdvice(paths: string[]): Diagnostic {
+  const named = paths.map((path) => `\`${path}\``).join(", ");
+  const detail = `An earlier version of Planpad wrote ${named}. Pretend states are now kept in \`${HOME}/\`, where OpenTofu does not look.`;
+  return diagnosticOf("advice", "Pretend states were moved", detail);
+}
+
+function changedAdvice(path: string): Diagnostic {
+  const detail = `\`${path}\` has changed since Planpad's pretend state began. Commands go on using the pretend state, so they do not show that change.`;
+  const hints = ["`planpad reset` drops the pretend layer, and commands then start from the real state."];
+  return { ...diagnosticOf("advice", "The real state has changed", detail), hints };
 }

@@ -2,7 +2,8 @@
 import ownManual from "../../../docs/cli.md";
 import sharedManual from "../../../docs/commands.md";
 
-const OWN_COMMANDS = `  share             Print a link that opens this folder in the playground
+const OWN_COMMANDS = `  reset             Drop the pretend layer: states, cloud objects and files in .planpad
+  share             Print a link that opens this folder in the playground
   check             Run the examples in Markdown files
 `;
 
@@ -13,6 +14,7 @@ Global flags, before the command:
   -now=TIME         Set the clock, as in 2026-01-01T00:00:00Z
 
 Commands take OpenTofu's flags, and never prompt. Providers are mocks: no cloud is ever called.
+What they apply is kept in .planpad, and your real state and files stay as they are.
 `;
 
 /** `listing` is what the engine's `help` printed. */

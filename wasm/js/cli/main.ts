@@ -1,19 +1,21 @@
 #!/usr/bin/env node
-// The `planpad` program: OpenTofu's command line over the engine, and `share` and `check`.
+// The `planpad` program: OpenTofu's command line over the engine, and `reset`, `share` and `check`.
 import fs from "node:fs";
-import { load } from "../index.js";
+import { openSession } from "../session.js";
 import { shellWords } from "../shell.js";
 import { Command, messageOf, Refusal } from "./command.js";
 import { openConsole } from "./console.js";
 import { format } from "./fmt.js";
 import type { Setting } from "./folder.js";
 import { help } from "./help.js";
+import { reset } from "./layer/reset.js";
 import { runCommand } from "./run.js";
 import { Terminal } from "./terminal.js";
 
 const COMMANDS = new Map<string, (setting: Setting, command: Command) => Promise<number>>([
   ["console", openConsole],
   ["fmt", format],
+  ["reset", reset],
   ["share", async (...given) => (await import("./share.js")).share(...given)],
   ["check", async (...given) => (await import("./check.js")).check(...given)],
 ]);
@@ -22,7 +24,7 @@ async function main(args: string[], terminal: Terminal): Promise<number> {
   const globals = takeGlobals(args);
   const command = new Command(withEnvironmentFlags(args));
   terminal.allowsColour = !command.takeSwitch("no-color");
-  const engine = await load();
+  const engine = await openSession();
   const wantsHelp = [command.name, ...command.flags].some((word) => /^(help|--?help|-h)$/.test(word));
   if (wantsHelp || !args.length) {
     const { text } = await engine.run({ files: {}, args: ["help"] });

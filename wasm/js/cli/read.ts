@@ -1,206 +1,263 @@
-// Makes a workspace of a real folder, which may hold far more than the engine takes.
+// Reads a real folder, which may hold far more than the engine takes.
 //
-// Invariant: what the configuration is made of is never left out. If any other file is, and the configuration reads
-// files, there is advice that says so.
+// The configuration and a fair amount of other files are read at once. Of the rest, the engine is told the names, or
+// the folders that were not even listed, and it asks for what it turns out to need.
+//
+// Invariant: what is read at once decides only how often the engine must ask, and never its answer.
 import fs from "node:fs";
-import { posix, relative, resolve, sep } from "node:path";
-import { diagnosticOf } from "../diagnostics.js";
-import { CLOUD_FILE } from "../scenario/scenario.js";
-import type { Content, Diagnostic } from "../types.js";
-import { messageOf, Refusal } from "./command.js";
+import { posix, resolve } from "node:path";
+import { looksLikeSchema, MAX_WORKSPACE_BYTES, MAX_WORKSPACE_FILES, SCHEMA_HEAD_BYTES } from "../scenario/scenario.js";
+import type { Content } from "../types.js";
+import { messageOf } from "./command.js";
+import { contentOf } from "./content.js";
+import { isPrivate } from "./layer/record.js";
+import { HOME } from "./layer/transaction.js";
+import { CHOICE, DEFAULT_STATE, MANIFEST, modulesIn, type Places, workspacePath } from "./places.js";
 
-export interface Workspace {
-  /** By path from the folder. That of a file beside the folder starts with `../`. */
-  files: Record<string, Content>;
-  /** The paths of the configuration, its variables, its tests and what the command line names. */
-  essential: ReadonlySet<string>;
-  /** Whether the configuration holds the name of this file, or of a folder above it. */
-  mentions(path: string): boolean;
-  advice: Diagnostic[];
+interface Room {
+  files: number;
+  bytes: number;
 }
 
-/** The engine's limits. */
-const MAX_FILES = 5000;
-const MAX_BYTES = 16 << 20;
-/** Keeps a run in a home folder quick. */
-const MAX_ENTRIES = 20_000;
+/** For files that may never be needed. */
+const ON_SPEC: Room = { files: 5000, bytes: 16 << 20 };
+/** For files like one that was needed. A loop over them could otherwise ask for one at a time. */
+const LIKELY: Room = { files: MAX_WORKSPACE_FILES * 0.75, bytes: MAX_WORKSPACE_BYTES / 2 };
+const NEEDED: Room = { files: MAX_WORKSPACE_FILES, bytes: MAX_WORKSPACE_BYTES };
+/** How many names one search lists unasked, which keeps a run in a home folder quick. */
+const SEARCH_ENTRIES = 20_000;
+const MAX_ENTRIES = 300_000;
 
-const CONFIGURATION = /\.(tf|tofu|(tf|tofu)test\.hcl|(tf|tofu|tftest|tofutest)\.json)$/;
-const VARIABLES = /\.tfvars(\.json)?$/;
-const MANIFEST = ".terraform/modules/modules.json";
-const BOOKKEEPING = ["terraform.tfstate", ".terraform/environment", CLOUD_FILE, MANIFEST];
-/** Version control, providers' programs, other root modules' downloads, and the command line's own record. */
-const CLUTTER = /(^|\/)\.(git|hg|svn)$|^\.terraform\/(?!modules(\/|$))|\/\.terraform$|^\.planpad\/made\.json$/;
+const PARSED = /\.(tf|tofu|tfvars|(tf|tofu)test\.hcl|(tf|tofu|tfvars|tftest|tofutest)\.json)$/;
+/** Version control, and other root modules' downloads. */
+const CLUTTER = /(^|\/)\.(git|hg|svn)$|\/\.terraform$|^\.terraform\/(?!modules(\/|$))/;
 const LOCAL_SOURCE = /\bsource"?\s*[=:]\s*"(\.\.?(?:\/[^"$]*)?)"/g;
 /** A path that may leave the folder, up to its first interpolation. */
 const CLIMBING_PATH = /"(?:\$\{path\.(module|root|cwd)\}\/)?(\.\.(?:\/[^"$\n]*)?)(["$])/g;
-const READS_FILES = /\b(template)?file\w*\s*\(|"(archive_file|local_\w*file|terraform_remote_state)"/;
 
-/** `named` are paths from the command line. With `recursive`, every configuration file under them is essential. */
-export function readWorkspace(root: string, named: readonly string[], recursive = false): Workspace {
-  const reader = new Reader(root);
-  reader.addEssentials(named);
-  const others = reader.findOthers();
-  if (recursive) {
-    const isPlain = (path: string) => !/(^|\/)(\.[^./]|node_modules\/)/.test(path);
-    const unseen = reader.leftOut.find(isPlain);
-    if (unseen) throw new Refusal("Planpad limit reached", `\`${unseen}\` cannot be listed. Name a smaller folder.`);
-    for (const { path } of others) if (isParsed(path) && isPlain(path)) reader.add(path);
-  }
-  const essential = new Set(reader.files.keys());
-
-  const text = reader.texts.join("\n");
-  const words = new Set(text.split(/[^\p{L}\p{N}_.@+-]+/u));
-  const mentions = (path: string) => path.split("/").some((name) => name !== ".." && words.has(name));
-  const rank = ({ path }: Found) =>
-    (path.includes("node_modules/") ? 4 : 0) + (words.has(posix.basename(path)) ? 0 : mentions(path) ? 1 : 2);
-  const readsFiles = READS_FILES.test(text);
-  const ranked = others.map((found) => ({ ...found, rank: rank(found) }));
-  for (const { path, size, rank } of ranked.sort((a, b) => a.rank - b.rank || a.size - b.size)) {
-    if (rank < 4 || readsFiles) reader.addIfRoom(path, size);
-  }
-  const advice = readsFiles && reader.leftOut.length ? [leftOutAdvice(reader.leftOut)] : [];
-  return { files: Object.fromEntries(reader.files), essential, mentions, advice };
-}
-
-/** The workspace's name for a path that was typed. */
-export function workspacePath(root: string, path: string): string {
-  return relative(root, resolve(root, path)).replaceAll(sep, "/") || ".";
-}
-
-export function contentOf(bytes: Uint8Array): Content {
-  try {
-    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
-  } catch {
-    return bytes;
-  }
-}
-
-interface Found {
-  path: string;
-  size: number;
-}
-
-class Reader {
+export class Reader {
+  /** By path from the folder. That of a file beside the folder starts with `../`. */
   readonly files = new Map<string, Content>();
-  /** Those of the configuration and its variables. */
-  readonly texts: string[] = [];
-  readonly leftOut: string[] = [];
+  /** The sizes of the files that are known to exist, and have not been read. */
+  readonly unread = new Map<string, number>();
+  /** Whether all files at and below a path are known by name. The nearest entry above a path decides. */
+  readonly listed = new Map<string, boolean>();
+  /** Why a file could not be read, or a folder listed. */
+  readonly problems = new Map<string, string>();
+  /** The files that start as the output of `providers schema -json` does, and could not be read. */
+  readonly schemas: string[] = [];
+  /** Other folders that have a pretend layer. */
+  readonly layered: string[] = [];
+  /** The paths of the configuration, its variables, its tests and what the command line names. */
+  readonly essential: Set<string>;
   readonly #root: string;
+  readonly #places: Places;
   readonly #modules = new Set<string>();
   /** Where other files are looked for. */
-  readonly #places = new Set(["."]);
+  readonly #starts = new Set(["."]);
+  /** Those in the configuration and its variables. */
+  readonly #words = new Set<string>();
   #bytes = 0;
 
-  constructor(root: string) {
+  /** `named` are paths from the command line. `covered` are states that the layer has its own of. */
+  constructor(root: string, places: Places, named: readonly string[], covered: readonly string[]) {
     this.#root = root;
+    this.#places = places;
+    this.#addEssentials(named.filter((path) => !covered.includes(path)));
+    this.essential = new Set(this.files.keys());
+    const found = this.#search([...this.#starts]).filter((path) => !covered.includes(path));
+    for (const path of this.#likeliestFirst(found)) this.#read(path, ON_SPEC);
+    for (const path of found) this.#addIfDeclaring(path);
   }
 
-  addEssentials(named: readonly string[]): void {
-    const workspaces = this.#names("terraform.tfstate.d").map(
-      (name) => `terraform.tfstate.d/${name}/terraform.tfstate`,
-    );
-    for (const path of [...BOOKKEEPING, ...workspaces]) if (this.#stat(path)?.isFile()) this.add(path);
+  /** Whether the configuration holds the name of this file, or of a folder above it. */
+  mentions(path: string): boolean {
+    return path.split("/").some((name) => name !== ".." && this.#words.has(name));
+  }
+
+  /** Whether there is a file at `path`, which is then known by name. */
+  note(path: string): boolean {
+    const stat = this.#stat(path);
+    if (stat?.isFile() && !this.files.has(path)) this.unread.set(path, stat.size);
+    return stat?.isFile() ?? false;
+  }
+
+  /** Reads the file at `path`, if there is one. */
+  add(path: string): void {
+    if (this.note(path)) this.#read(path, NEEDED);
+  }
+
+  /** Notes the state of each workspace. One that is only a folder so far gets an empty state, as in the engine. */
+  addWorkspaces(folder: string): void {
+    for (const name of this.#names(folder) ?? []) {
+      const state = posix.join(folder, name, DEFAULT_STATE);
+      if (this.note(state)) this.#read(state, ON_SPEC);
+      else if (name !== HOME && this.#stat(posix.dirname(state))?.isDirectory()) this.files.set(state, "");
+    }
+  }
+
+  /** For a file that is gone since it was read. */
+  forget(path: string): void {
+    this.files.delete(path);
+    this.unread.delete(path);
+  }
+
+  /** Reads or lists what the engine asked for. False if nothing came of it. */
+  fetch(paths: readonly string[]): boolean {
+    const fresh = paths.filter((path) => !this.problems.has(path) && !this.files.has(path));
+    const unknown = fresh.filter((path) => !this.unread.has(path) && !this.listed.get(path));
+    const wanted = fresh.filter((path) => this.unread.has(path));
+    for (const path of wanted) this.#read(path, NEEDED);
+
+    const kindOf = (path: string) => `${posix.dirname(path)}/*${posix.extname(path)}`;
+    const kinds = new Set(wanted.map(kindOf));
+    for (const path of this.unread.keys()) if (kinds.has(kindOf(path))) this.#read(path, LIKELY);
+    for (const path of this.#search(unknown)) if (PARSED.test(path) || unknown.includes(path)) this.#read(path, LIKELY);
+    return wanted.length + unknown.length > 0;
+  }
+
+  #addEssentials(named: readonly string[]): void {
+    const manifest = this.#places.realPath(MANIFEST);
+    this.add(this.#places.realPath(CHOICE));
+    this.add(manifest);
     this.#addModule(".");
     for (const path of ["tests", ...named]) {
       const stat = this.#stat(path);
       if (stat?.isDirectory()) this.#addModule(path);
-      // It need not be a plain file: a shell's `<(...)` gives a pipe.
-      else if (stat && named.includes(path)) this.add(path);
+      else if (stat && named.includes(path)) {
+        // It need not be a plain file: a shell's `<(...)` gives a pipe.
+        this.unread.set(path, stat.size);
+        this.#read(path, NEEDED);
+      }
     }
-    const manifest = String(this.files.get(MANIFEST) ?? "");
-    for (const [, folder = ""] of manifest.matchAll(/"Dir"\s*:\s*"([^"]+)"/g)) {
-      this.#addModule(posix.normalize(folder.replaceAll("\\\\", "/")));
-    }
-  }
-
-  add(path: string): void {
-    if (this.files.has(path)) return;
-    if ((this.#stat(path)?.size ?? 0) > MAX_BYTES) {
-      throw new Refusal("Planpad limit reached", `\`${path}\` is over 16 MB, which is all that a workspace holds.`);
-    }
-    try {
-      const bytes = fs.readFileSync(resolve(this.#root, path));
-      this.#bytes += bytes.length;
-      this.files.set(path, contentOf(bytes));
-    } catch (error) {
-      throw new Refusal("Failed to read file", `\`${path}\` could not be read: ${messageOf(error)}.`);
+    for (const { Dir } of modulesIn(this.files.get(manifest))) {
+      this.#addModule(workspacePath(this.#root, Dir.replaceAll("\\", "/")));
     }
   }
 
-  addIfRoom(path: string, size: number): void {
-    if (this.files.has(path)) return;
-    // Part of a module would give a wrong plan, so a folder's configuration files go together.
-    const group = CONFIGURATION.test(path) ? this.#parsedIn(posix.dirname(path)) : [{ path, size }];
-    const bytes = group.reduce((sum, file) => sum + file.size, this.#bytes);
-    try {
-      if (this.files.size + group.length > MAX_FILES || bytes > MAX_BYTES) this.leftOut.push(path);
-      else for (const file of group) this.add(file.path);
-    } catch {
-      for (const file of group) this.files.delete(file.path);
-      this.leftOut.push(path);
+  #addModule(folder: string): void {
+    if (this.#modules.has(folder) || this.#modules.size > ON_SPEC.files) return;
+    this.#modules.add(folder);
+    this.#starts.add(folder);
+    for (const name of (this.#names(folder) ?? []).filter((name) => PARSED.test(name))) {
+      const path = posix.join(folder, name);
+      this.add(path);
+      const text = String(this.files.get(path) ?? "");
+      for (const word of text.split(/[^\p{L}\p{N}_.@+-]+/u)) this.#words.add(word);
+      // A test's paths start from the root module.
+      const base = /test\.(hcl|json)$/.test(path) ? "." : folder;
+      for (const [, source = ""] of text.matchAll(LOCAL_SOURCE)) this.#addModule(posix.join(base, source, "."));
+      for (const [, anchor, start = "", end] of text.replace(LOCAL_SOURCE, "").matchAll(CLIMBING_PATH)) {
+        const known = end === "$" ? start.replace(/\/[^/]*$/, "") : start;
+        this.#starts.add(posix.join(anchor === "module" ? base : ".", known, "."));
+      }
     }
   }
 
-  /** Nearest first, so that a search that is cut short has found the likelier files. */
-  findOthers(): Found[] {
-    const found: Found[] = [];
+  /** Nothing names a file that declares providers, so it must be known for what it is. */
+  #addIfDeclaring(path: string): void {
+    if (!this.unread.has(path) || path.startsWith(".terraform/")) return;
+    const isSchema = path.endsWith(".json") && looksLikeSchema(path, this.#head(path));
+    if (isSchema || path.endsWith(".mock.hcl")) this.#read(path, NEEDED);
+    if (isSchema && this.unread.has(path)) this.schemas.push(path);
+  }
+
+  /** Leaves out what is unlikely to be needed. */
+  #likeliestFirst(paths: string[]): string[] {
+    const rank = (path: string) => (this.#words.has(posix.basename(path)) ? 0 : this.mentions(path) ? 1 : 2);
+    const likely = paths.filter((path) => !path.includes("node_modules/") && !this.#isClutter(path));
+    const ranked = likely.map((path) => ({ path, rank: rank(path), size: this.unread.get(path) ?? 0 }));
+    return ranked.sort((a, b) => a.rank - b.rank || a.size - b.size).map(({ path }) => path);
+  }
+
+  /** Lists `starts`, and below them as much as is quick, nearest first. Gives the files that it found. */
+  #search(starts: readonly string[]): string[] {
+    const found: string[] = [];
     const seen = new Set<string>();
-    const queue = [...this.#places].map((path) => ({ path, above: [] as string[] }));
+    const queue = starts.map((path) => ({ path, above: [] as string[] }));
     const last: typeof queue = [];
     for (const entries of [queue, last]) {
       for (const { path, above } of entries) {
-        const stat = seen.has(path) || CLUTTER.test(path) ? undefined : this.#stat(path);
+        const isStart = above.length === 0;
+        if (seen.has(path) || (!isStart && this.listed.get(path))) continue;
         seen.add(path);
-        if (stat?.isFile() && !this.files.has(path)) found.push({ path, size: stat.size });
+        if (isStart) this.listed.set(path, true);
+        const stat = this.#isHidden(path) ? undefined : this.#stat(path);
+        if (stat?.isFile() && !this.files.has(path)) {
+          this.unread.set(path, stat.size);
+          found.push(path);
+        }
         if (!stat?.isDirectory()) continue;
         // A link can lead back to a folder above it.
         const real = fs.realpathSync(resolve(this.#root, path));
         if (above.includes(real) || (real === this.#root && path !== ".")) continue;
-        const names = this.#names(path);
-        if (queue.length + last.length + names.length > MAX_ENTRIES) this.leftOut.push(`${path}/`);
-        else {
-          for (const name of names) {
-            (name === "node_modules" ? last : entries).push({ path: posix.join(path, name), above: [...above, real] });
-          }
+        const names = isStart || !this.#isClutter(path) ? this.#names(path) : undefined;
+        const isFull = this.unread.size + queue.length + (names?.length ?? 0) > MAX_ENTRIES;
+        if (isFull) this.problems.set(path, `Planpad lists at most ${MAX_ENTRIES.toLocaleString("en")} files.`);
+        if (!names || isFull || (!isStart && queue.length + last.length + names.length > SEARCH_ENTRIES)) {
+          this.listed.set(path, false);
+          continue;
+        }
+        if (this.listed.has(path)) this.listed.set(path, true);
+        if (path !== "." && names.includes(HOME)) this.layered.push(path);
+        for (const name of names) {
+          (name === "node_modules" ? last : entries).push({ path: posix.join(path, name), above: [...above, real] });
         }
       }
     }
     return found;
   }
 
-  #addModule(folder: string): void {
-    if (this.#modules.has(folder) || this.#modules.size > MAX_FILES) return;
-    this.#modules.add(folder);
-    this.#places.add(folder);
-    for (const { path } of this.#parsedIn(folder)) {
-      this.add(path);
-      const text = String(this.files.get(path));
-      this.texts.push(text);
-      // A test's paths start from the root module.
-      const base = /test\.(hcl|json)$/.test(path) ? "." : folder;
-      for (const [, source = ""] of text.matchAll(LOCAL_SOURCE)) this.#addModule(posix.join(base, source, "."));
-      for (const [, anchor, start = "", end] of text.replace(LOCAL_SOURCE, "").matchAll(CLIMBING_PATH)) {
-        const known = end === "$" ? start.replace(/\/[^/]*$/, "") : start;
-        this.#places.add(posix.join(anchor === "module" ? base : ".", known, "."));
-      }
+  /** What is not looked into unless the engine asks. */
+  #isClutter(path: string): boolean {
+    return CLUTTER.test(path) || path === posix.join(this.#places.data, "providers");
+  }
+
+  /** What no command sees: the storage of this folder's layer, and other folders' layers. */
+  #isHidden(path: string): boolean {
+    return isPrivate(path) || path.endsWith(`/${HOME}`);
+  }
+
+  /** A file that does not fit, or cannot be read, stays unread. */
+  #read(path: string, room: Room): void {
+    const size = this.unread.get(path);
+    if (size === undefined) return;
+    if (this.files.size >= room.files || this.#bytes + size > room.bytes) {
+      const most = `${room.bytes >> 20} MB and ${room.files.toLocaleString("en")} files`;
+      if (room === NEEDED) this.problems.set(path, `It does not fit in a workspace, which holds ${most}.`);
+      return;
+    }
+    try {
+      const bytes = fs.readFileSync(resolve(this.#root, path));
+      this.#bytes += bytes.length;
+      this.files.set(path, contentOf(bytes));
+      this.unread.delete(path);
+    } catch (error) {
+      this.problems.set(path, `It could not be read: ${messageOf(error)}.`);
     }
   }
 
-  #parsedIn(folder: string): Found[] {
-    return this.#names(folder).flatMap((name) => {
-      const path = posix.join(folder, name);
-      const stat = isParsed(path) ? this.#stat(path) : undefined;
-      return stat?.isFile() ? [{ path, size: stat.size }] : [];
-    });
+  #head(path: string): Uint8Array {
+    const head = Buffer.alloc(SCHEMA_HEAD_BYTES);
+    try {
+      const file = fs.openSync(resolve(this.#root, path), "r");
+      try {
+        return head.subarray(0, fs.readSync(file, head));
+      } finally {
+        fs.closeSync(file);
+      }
+    } catch {
+      return head;
+    }
   }
 
-  #names(folder: string): string[] {
+  /** Undefined if there is no such folder, or it cannot be listed. */
+  #names(folder: string): string[] | undefined {
     try {
       return fs.readdirSync(resolve(this.#root, folder)).sort();
-    } catch {
-      if (this.#stat(folder)?.isDirectory()) this.leftOut.push(`${folder}/`);
-      return [];
+    } catch (error) {
+      if (this.#stat(folder)?.isDirectory()) this.problems.set(folder, `It could not be listed: ${messageOf(error)}.`);
+      return undefined;
     }
   }
 
@@ -212,18 +269,4 @@ class Reader {
       return undefined;
     }
   }
-}
-
-function isParsed(path: string): boolean {
-  return CONFIGURATION.test(path) || VARIABLES.test(path);
-}
-
-function leftOutAdvice(paths: string[]): Diagnostic {
-  const named = paths.slice(0, 3).map((path) => `\`${path}\``);
-  const more = paths.length > named.length ? ` and ${paths.length - named.length} more` : "";
-  return diagnosticOf(
-    "advice",
-    "Some files were left out",
-    `Planpad takes at most 5,000 readable files and 16 MB, and goes on as if there were no ${named.join(", ")}${more}. If the configuration reads or lists any of them, the result is not OpenTofu's.`,
-  );
 }

@@ -1,10 +1,11 @@
 // Runs one of the engine's commands on a folder, and gives OpenTofu's exit code.
 
+import { printJson } from "../json.js";
 import { hasChanges } from "../plan-json.js";
 import type { Request, Result } from "../types.js";
 import { Command, Refusal } from "./command.js";
 import { Folder, type Setting, withWritten } from "./folder.js";
-import { checkFresh, isSavedPlan, printSavedPlan, readSavedPlan } from "./saved-plan.js";
+import { checkFresh, inputsOf, isSavedPlan, planFile, readSavedPlan } from "./saved-plan.js";
 import * as stream from "./stream.js";
 
 /** With `-json`, these print a stream of messages. The others print one document, which the engine writes. */
@@ -27,51 +28,57 @@ export async function runCommand(setting: Setting, command: Command): Promise<nu
 }
 
 async function run(setting: Setting, given: Command, isStream: boolean): Promise<number> {
-  const { terminal } = setting;
-  const folder = new Folder(setting, given);
+  const folder = await Folder.open(setting, given);
   const [operand = ""] = given.operands;
   if (given.name === "show" && isSavedPlan(folder.files[operand])) {
-    const { text, plan } = readSavedPlan(operand, folder.files[operand]);
-    terminal.text(given.switch("json") ? `${JSON.stringify(plan)}\n` : text, !given.switch("json"));
+    const saved = readSavedPlan(operand, folder.files[operand]);
+    const text = (given.switch("show-sensitive") && saved.revealedText) || saved.text;
+    setting.terminal.text(given.switch("json") ? `${printJson(saved.plan)}\n` : text, !given.switch("json"));
     return 0;
   }
   if (given.name === "apply" && given.operands.length === 1) return applySaved(setting, folder, given, isStream);
-
-  const out = given.name === "plan" ? given.takeValue("out") : undefined;
-  const result = await folder.ask(given.args);
-  if (out !== undefined && result.plan) {
-    const { env, seed, now } = setting;
-    const saved = { flags: given.flags, env, seed, now, text: result.text, plan: result.plan };
-    result.wrote[out] = printSavedPlan(saved, out, folder.files[out]);
-    result.text += `\nSaved the plan to: ${out}\n`;
-  }
-  const advice = folder.keep(result.wrote);
-  // A diagnostic can point into what the command wrote, such as an upgraded file.
-  const files = withWritten(folder.files, result.wrote);
-  if (isStream) await send(folder, given, result, files);
-  else print(setting, given, result, files);
-  const about = ADVISING.includes(given.name) || !result.ok ? [...result.advice, ...folder.workspace.advice] : [];
-  terminal.diagnostics([...about, ...advice], files);
-
-  if (!result.ok) return 1;
-  const isDetailed = result.plan && given.switch("detailed-exitcode");
-  return isDetailed && hasChanges(result.plan ?? {}, given.switch("refresh-only") ?? false) ? 2 : 0;
+  return runIn(folder, setting, given, isStream);
 }
 
-async function applySaved(setting: Setting, folder: Folder, given: Command, isStream: boolean): Promise<number> {
+async function runIn(folder: Folder, setting: Setting, given: Command, isStream: boolean): Promise<number> {
+  const out = given.name === "plan" ? given.takeValue("out") : undefined;
+  const result = await folder.ask(given.args);
+  const planFiles = out !== undefined && result.plan ? [await planFile(out, folder, setting, given, result)] : [];
+  if (planFiles.length) result.text += `\nSaved the plan to: ${out}\n`;
+  const onWriting = await folder.keep(result.wrote, planFiles);
+  // A diagnostic can point into what the command wrote, such as an upgraded file.
+  const files = folder.sources(result.wrote);
+  if (isStream) await send(folder, given, result, files);
+  else print(setting, given, result, files);
+  const onConfiguration = ADVISING.includes(given.name) || !result.ok ? result.advice : [];
+  setting.terminal.diagnostics([...onConfiguration, ...folder.workspace.advice, ...onWriting], files);
+  return exitCode(given, result);
+}
+
+function exitCode(command: Command, { ok, plan, incomplete }: Result): number {
+  if (!ok) return 1;
+  if (!plan || !command.switch("detailed-exitcode")) return 0;
+  // A script takes both 0 and 2 for the whole truth.
+  if (incomplete?.length) return 1;
+  return hasChanges(plan, command.switch("refresh-only") ?? false) ? 2 : 0;
+}
+
+async function applySaved(setting: Setting, opened: Folder, given: Command, isStream: boolean): Promise<number> {
   const [path = ""] = given.operands;
-  const saved = readSavedPlan(path, folder.files[path]);
-  if (given.values("var").length || given.values("var-file").length) {
-    throw new Refusal(
-      "Can't set variables when applying a saved plan",
-      "The plan holds the values that it was made with.",
-    );
-  }
-  const asSaved = { ...setting, env: saved.env ?? {}, seed: saved.seed, now: saved.now };
-  const plan = new Command(["plan", ...saved.flags]);
+  const saved = readSavedPlan(path, opened.files[path]);
+  const { env, flags } = await inputsOf(saved, opened, setting, given);
+  const asSaved = { ...setting, env, seed: saved.seed, now: saved.now };
+  const plan = new Command(["plan", ...flags]);
   plan.takeValue("generate-config-out");
-  checkFresh(saved, await new Folder(asSaved, plan).ask(plan.args));
-  return run(asSaved, new Command(["apply", ...plan.flags]), isStream);
+  const folder = await Folder.open(asSaved, plan);
+  const planned = await folder.ask(plan.args);
+  // Such as an ephemeral variable that has not been set again.
+  if (!planned.ok && isStream) stream.sendDiagnostics(planned.diagnostics, folder.sources());
+  else if (!planned.ok) setting.terminal.diagnostics(planned.diagnostics, folder.sources());
+  if (!planned.ok) return 1;
+  checkFresh(saved, planned);
+  const shown = given.switch("show-sensitive") ? ["-show-sensitive"] : [];
+  return runIn(folder, asSaved, new Command(["apply", ...plan.flags, ...shown]), isStream);
 }
 
 function print({ terminal }: Setting, command: Command, result: Result, files: Request["files"]): void {
@@ -99,8 +106,10 @@ async function send(folder: Folder, command: Command, result: Result, files: Req
   if (plan && isApply) stream.sendApply(result, plan);
   if (result.tests && result.text) stream.sendTests(result);
   stream.sendDiagnostics(result.diagnostics, files);
+  stream.sendGaps(result, files);
   if (result.ok && (command.name === "apply" || command.name === "refresh")) {
     const state = command.values("state").map((path) => `-state=${path}`);
-    stream.sendOutputs((await folder.ask(["output", "-json", ...state], { files })).text);
+    const after = withWritten(folder.files, result.wrote);
+    stream.sendOutputs((await folder.ask(["output", "-json", ...state], { files: after })).text);
   }
 }

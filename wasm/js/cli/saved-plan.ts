@@ -1,24 +1,69 @@
 // Plan files: `plan -out`, and the `show` and `apply` of one.
 //
 // A file holds the plan and how it was asked for. `apply` plans again, and goes on only if it gets the same plan.
+//
+// Invariant: it holds no ephemeral value, and no value of a variable that the configuration does not declare.
+import { parseJson, printJson } from "../json.js";
 import type { Content, Request, Result } from "../types.js";
-import { Refusal } from "./command.js";
+import { Command, Refusal } from "./command.js";
+import type { Folder, Setting } from "./folder.js";
+import type { RealWrite } from "./write.js";
 
 export interface SavedPlan extends Pick<Request, "env" | "seed" | "now"> {
   planpad_plan: 1;
   flags: string[];
+  /** With sensitive values hidden, however the plan was first shown. */
   text: string;
+  /** For `show -show-sensitive`, if it differs. */
+  revealedText?: string;
   plan: object;
 }
 
 const START = '{"planpad_plan":';
 
-/** `old` is what the file holds now. A slip such as `-out=main.tf` must not cost the user their text. */
-export function printSavedPlan(saved: Omit<SavedPlan, "planpad_plan">, path: string, old: Content | undefined): string {
-  if (old?.length && !isSavedPlan(old)) {
-    throw new Refusal("Failed to write plan file", `\`${path}\` exists, and is not a plan that Planpad saved.`);
+/** The file for the `result` of `command`, which is a plan that succeeded. */
+export async function planFile(
+  path: string,
+  folder: Folder,
+  { env, seed, now }: Setting,
+  command: Command,
+  result: Result,
+): Promise<RealWrite> {
+  const kindOf = await variableKinds(folder);
+  const asked = new Command(command.args);
+  const wasRevealed = asked.takeSwitch("show-sensitive");
+  const other = await folder.ask(["plan", ...asked.flags, `-show-sensitive=${!wasRevealed}`]);
+  const [text, revealedText] = wasRevealed ? [other.text, result.text] : [result.text, other.text];
+  // A shell may hold other projects' values too.
+  const isKept = ([name]: [string, string]) => name === "TF_WORKSPACE" || kindOf(variableInEnv(name)) === "lasting";
+  const saved: SavedPlan = {
+    planpad_plan: 1,
+    flags: asked.flags.filter((flag) => kindOf(variableInFlag(flag)) !== "ephemeral"),
+    env: Object.fromEntries(Object.entries(env).filter(isKept)),
+    seed,
+    now,
+    text,
+    revealedText: revealedText === text ? undefined : revealedText,
+    plan: result.plan ?? {},
+  };
+  // A slip such as `-out=main.tf` must not cost the user their text.
+  const objection = (present: Buffer) =>
+    isSavedPlan(present.toString()) ? undefined : "exists, and is not a plan that Planpad saved";
+  return { path, content: `${printJson(saved)}\n`, mode: 0o600, objection };
+}
+
+/** The saved flags and environment, and the ephemeral values that `command` and its environment give afresh. */
+export async function inputsOf(saved: SavedPlan, folder: Folder, { env }: Setting, command: Command) {
+  const kindOf = await variableKinds(folder);
+  const given = command.flags.filter((flag) => flag.startsWith("-var="));
+  if (command.values("var-file").length || given.some((flag) => kindOf(variableInFlag(flag)) !== "ephemeral")) {
+    throw new Refusal(
+      "Can't set variables when applying a saved plan",
+      "The plan holds the values that it was made with. Only an ephemeral variable can be set again, with `-var` or `TF_VAR_name`.",
+    );
   }
-  return `${JSON.stringify({ planpad_plan: 1, ...saved })}\n`;
+  const ephemeral = Object.entries(env).filter(([name]) => kindOf(variableInEnv(name)) === "ephemeral");
+  return { env: { ...saved.env, ...Object.fromEntries(ephemeral) }, flags: [...saved.flags, ...given] };
 }
 
 export function isSavedPlan(content: Content | undefined): content is string {
@@ -31,7 +76,7 @@ export function readSavedPlan(path: string, content: Content | undefined): Saved
   if (!isSavedPlan(content)) throw refusal("Planpad reads only what `planpad plan -out` has saved.");
   let saved: SavedPlan;
   try {
-    saved = JSON.parse(content);
+    saved = parseJson(content) as SavedPlan;
   } catch {
     throw refusal("It is damaged.");
   }
@@ -41,6 +86,23 @@ export function readSavedPlan(path: string, content: Content | undefined): Saved
 }
 
 export function checkFresh(saved: SavedPlan, planned: Result): void {
-  if (JSON.stringify(planned.plan) === JSON.stringify(saved.plan)) return;
+  if (printJson(planned.plan) === printJson(saved.plan)) return;
   throw new Refusal("Saved plan is stale", "The state or the configuration has changed since. Plan again.");
+}
+
+/** Tells whether a root variable is ephemeral. It gives nothing for a name that is not declared. */
+async function variableKinds(folder: Folder): Promise<(name?: string) => "ephemeral" | "lasting" | undefined> {
+  const declared = new Map(Object.entries((await folder.describe())?.variables ?? {}));
+  return (name = "") => {
+    const variable = declared.get(name);
+    return variable && (variable.ephemeral ? "ephemeral" : "lasting");
+  };
+}
+
+function variableInEnv(name: string): string | undefined {
+  return /^TF_VAR_(.*)/s.exec(name)?.[1];
+}
+
+function variableInFlag(flag: string): string | undefined {
+  return /^-var=([^=]*)=/.exec(flag)?.[1];
 }

@@ -21,7 +21,7 @@ export async function share(setting: Setting, command: Command): Promise<number>
       "To share another folder, write `planpad -chdir=FOLDER share`.",
     );
   }
-  const folder = new Folder(setting, command);
+  const folder = await Folder.open(setting, command);
   const paths = await pathsNeeded(folder, command);
   const scenario = scenarioOf(setting, folder, paths, command.flags);
   let fragment: string;

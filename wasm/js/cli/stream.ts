@@ -1,5 +1,6 @@
 // Prints results for programs: OpenTofu's machine-readable output, one JSON message a line.
 
+import { parseJson, printJson } from "../json.js";
 import { isChange, type PlanJson, type ResourceChange } from "../plan-json.js";
 import type { Content, Diagnostic, Position, Result } from "../types.js";
 import { snippetOf } from "./snippet.js";
@@ -36,6 +37,14 @@ export function sendDiagnostics(diagnostics: readonly Diagnostic[], files: Files
     const level = diagnostic.severity === "error" ? "error" : "warn";
     send("diagnostic", headlineOf(diagnostic), { "@level": level, diagnostic: diagnosticJson(diagnostic, files) });
   }
+}
+
+/** A program that reads the stream never sees advice, so what a result had to leave out goes as warnings. */
+export function sendGaps({ incomplete = [] }: Result, files: Files): void {
+  sendDiagnostics(
+    incomplete.map((gap) => ({ ...gap, severity: "warning" })),
+    files,
+  );
 }
 
 export function sendPlan(plan: PlanJson): void {
@@ -75,7 +84,7 @@ export function sendApply({ events = [], text, ok }: Result, plan: PlanJson): vo
 
 /** `printed` is what `output -json` printed. */
 export function sendOutputs(printed: string): void {
-  const outputs: Record<string, { sensitive: boolean; value?: unknown }> = JSON.parse(printed);
+  const outputs = parseJson(printed) as Record<string, { sensitive: boolean; value?: unknown }>;
   for (const output of Object.values(outputs)) if (output.sensitive) delete output.value;
   send("outputs", `Outputs: ${Object.keys(outputs).length}`, { outputs });
 }
@@ -125,7 +134,7 @@ function send(type: string, message: string, fields: object): void {
     "@module": "tofu.ui",
     "@timestamp": new Date().toISOString(),
   };
-  process.stdout.write(`${JSON.stringify({ ...common, ...fields, type })}\n`);
+  process.stdout.write(`${printJson({ ...common, ...fields, type })}\n`);
 }
 
 function changeJson({ address, previous_address, action_reason, change }: ResourceChange) {
@@ -161,7 +170,7 @@ function resourceJson(addr: string) {
 /** An address quotes a key as JSON does, but for doubled template signs and `\U` escapes. */
 function keyOf(text: string): unknown {
   const wide = (whole: string, code?: string) => (code ? String.fromCodePoint(Number.parseInt(code, 16)) : whole);
-  return JSON.parse(text.replace(/([$%])\1\{/g, "$1{").replace(/\\U([\da-fA-F]{8})|\\./g, wide));
+  return parseJson(text.replace(/([$%])\1\{/g, "$1{").replace(/\\U([\da-fA-F]{8})|\\./g, wide));
 }
 
 function totalsOf({ resource_changes = [] }: PlanJson) {

@@ -85,6 +85,17 @@ export const CLOUD_FILE = ".planpad/cloud.json";
 export const MAX_WORKSPACE_BYTES = 128 << 20;
 export const MAX_WORKSPACE_FILES = 30_000;
 
+/** Lists the files of a folder that its workspace lacks. `docs/limits.md` has the format. */
+export const LEFT_OUT_FILE = ".planpad/left-out.json";
+/** How much of a file `looksLikeSchema` needs. */
+export const SCHEMA_HEAD_BYTES = 200;
+
+/** Whether the engine would take a file that starts with `head` for the output of `providers schema -json`. */
+export function looksLikeSchema(path: string, head: Uint8Array): boolean {
+  const start = new TextDecoder().decode(head.subarray(0, SCHEMA_HEAD_BYTES));
+  return path.endsWith(".json") && !path.endsWith(".tf.json") && start.includes('"provider_schemas"');
+}
+
 /** The commands that need no `tofu` before them. */
 export const COMMANDS: ReadonlySet<string> = new Set(
   `validate plan apply destroy console fmt graph output show import refresh taint untaint state workspace test

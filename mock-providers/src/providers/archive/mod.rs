@@ -5,7 +5,7 @@ mod formats;
 use planpad_core::functions::go::deflate::gzip;
 use planpad_core::functions::go::glob;
 use planpad_core::provider::{Problem, World};
-use planpad_core::source::Files;
+use planpad_core::source::{Files, clean_path};
 use planpad_core::value::Value;
 
 use self::formats::Member;
@@ -103,8 +103,13 @@ fn in_folder<'a>(files: &'a Files, folder: &str, excludes: &[Value]) -> Outcome<
         let mut places = path.match_indices('/').map(|(at, _)| &path[..at]).chain([".", path]);
         places.any(|place| matchers.iter_mut().any(|matches| matches(place)))
     };
+    // `node_modules/**` leaves out whatever is in that folder, so there is no need to know what that is.
+    files.gaps.note_listing(&key, |below| !is_excluded(&format!("{below}/\0/\0")));
     let kept = disk::under(files, &key).filter(|(name, _)| !is_excluded(name));
     let mut members: Vec<_> = kept.map(|(name, content)| Member { name, content, mode: Some(0o644) }).collect();
+    for member in &members {
+        files.read(&clean_path(&format!("{key}/{}", member.name)));
+    }
     members.sort_by(|a, b| a.name.split('/').cmp(b.name.split('/')));
     if members.is_empty() { Err(failed(format!("`excludes` leaves nothing of `{folder}`."))) } else { Ok(members) }
 }

@@ -2,18 +2,18 @@
 //!
 //! Invariant: a [`Span`] counts bytes of the file exactly as given, BOM and carriage returns included.
 
+mod files;
+
 use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+pub use files::{Disk, Files, Gaps, is_beside};
 use serde::Serialize;
 use unicode_segmentation::UnicodeSegmentation;
 
 /// A file's bytes, which need not be UTF-8.
 pub type Bytes = Rc<[u8]>;
-
-/// A workspace: paths with `/` between folders and no leading `./`, and their content.
-pub type Files = BTreeMap<String, Bytes>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct FileId(pub u32);
@@ -63,6 +63,7 @@ pub struct Position {
 pub struct Sources {
     by_path: RefCell<BTreeMap<Rc<str>, FileId>>,
     files: RefCell<Vec<Rc<Source>>>,
+    pub gaps: Gaps,
 }
 
 pub struct Source {
@@ -75,7 +76,7 @@ pub struct Source {
 
 impl Sources {
     pub fn new(files: &Files) -> Sources {
-        let sources = Sources { by_path: RefCell::default(), files: RefCell::default() };
+        let sources = Sources { by_path: RefCell::default(), files: RefCell::default(), gaps: files.gaps.clone() };
         sources.update(&Files::new(), files);
         sources
     }
@@ -106,7 +107,16 @@ impl Sources {
 
     /// The workspace file at a clean path.
     pub fn find(&self, path: &str) -> Option<Rc<Source>> {
-        self.by_path.borrow().get(path).map(|&id| self.get(id))
+        self.peek(path).inspect(|source| self.gaps.note_reading(path, Some(&source.bytes)))
+    }
+
+    /// As [`Sources::find`], for whoever needs only to know that it exists: its content may not have been read.
+    pub fn peek(&self, path: &str) -> Option<Rc<Source>> {
+        let found = self.by_path.borrow().get(path).map(|&id| self.get(id));
+        if found.is_none() {
+            self.gaps.note_looking(path);
+        }
+        found
     }
 
     /// The paths of all workspace files at any depth under a clean folder path, in order. The root is `"."`.

@@ -1,0 +1,59 @@
+//! What the command line and the engine tell each other about a real folder. The engine still sees only files.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use crate::cloud::{CLOUD_FILE, Cloud, Remote};
+use crate::commands::Run;
+use crate::config::{self, LocalBackend};
+use crate::source::Bytes;
+
+/// What a configuration says about its folder. It is answered whatever else is wrong with the configuration.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Project {
+    local_backend: Option<LocalBackend>,
+    /// The root module's variables, by name.
+    variables: BTreeMap<String, Variable>,
+}
+
+#[derive(Serialize)]
+struct Variable {
+    ephemeral: bool,
+}
+
+/// The request's arguments are `-var` and `-var-file` flags, which a backend's arguments can depend on.
+pub fn describe(run: &mut Run) -> Project {
+    let inputs = run.inputs_among(&run.request.args);
+    let loaded = config::load(&run.cx, run.cache, &**run.registry, &inputs, &mut Vec::new());
+    // They say why a backend's arguments are not known.
+    run.diagnostics.extend(loaded.input_diagnostics);
+    let declared = loaded.config.modules[0].module.variables.iter();
+    Project {
+        local_backend: loaded.local_backend,
+        variables: declared
+            .map(|(name, variable)| (name.to_string(), Variable { ephemeral: variable.ephemeral }))
+            .collect(),
+    }
+}
+
+/// The cloud file with the objects of the state at `path` added, if it lacks any.
+///
+/// All states share one cloud. Once an apply has spelt it out from one real state, the objects of another would
+/// otherwise look deleted.
+pub fn cloud_with_objects_of(run: &mut Run, path: &str) -> Option<Bytes> {
+    let mut cloud = Cloud::read(&*run.cx.sources.find(CLOUD_FILE)?).ok()?;
+    let present = cloud.objects.as_mut()?;
+    let mut assumed = Remote::new(run.world(), Cloud::default(), run.request.seed);
+    assumed.assume(&run.read_state_at(path)?, &**run.registry);
+    let mut has_grown = false;
+    for (type_name, objects) in assumed.cloud.objects? {
+        let of_type = present.entry(type_name).or_default();
+        for (key, attributes) in objects {
+            has_grown |= !of_type.contains_key(&key);
+            of_type.entry(key).or_insert(attributes);
+        }
+    }
+    has_grown.then(|| cloud.write().as_bytes().into())
+}
