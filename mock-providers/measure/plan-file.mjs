@@ -4,6 +4,7 @@
 // OpenTofu: internal/plans/internal/planproto/planfile.proto
 import fs from "node:fs";
 import { Uint8ArrayReader, Uint8ArrayWriter, ZipReader } from "@zip.js/zip.js";
+import protobuf from "protobufjs";
 import { decodeValue } from "./msgpack.mjs";
 
 /**
@@ -12,6 +13,27 @@ import { decodeValue } from "./msgpack.mjs";
  * @property {any} planned
  * @property {string[]} replacePaths Without indexes and keys.
  * @property {boolean} sdk
+ */
+
+/** Only the fields that are read here. The library skips the others. */
+const PLAN = protobuf
+  .parse(`
+    syntax = "proto3";
+    message Plan { repeated Instance instances = 3; }
+    message Instance { Change change = 9; bytes private = 10; repeated Path replacing = 11; string address = 13; }
+    message Change { int32 action = 1; repeated Value values = 2; }
+    message Value { bytes msgpack = 1; }
+    message Path { repeated Step steps = 1; }
+    message Step { string attribute = 1; }
+  `)
+  .root.lookupType("Plan");
+
+/**
+ * @typedef {object} Instance The message of that name.
+ * @property {string} address
+ * @property {{ action: number, values: { msgpack: Uint8Array }[] } | null} change The last value is the planned one.
+ * @property {Uint8Array} private
+ * @property {{ steps: { attribute: string }[] }[]} replacing A step that is an index or a key has no attribute.
  */
 
 /** @type {Record<number, Change["action"]>} */
@@ -25,69 +47,24 @@ export async function readChanges(file) {
   const zip = new ZipReader(new Uint8ArrayReader(new Uint8Array(fs.readFileSync(file))), { useWebWorkers: false });
   const entry = (await zip.getEntries()).find(({ filename }) => filename === "tfplan");
   if (!entry || entry.directory) throw new Error(`${file} holds no plan`);
-  const plan = message(Buffer.from(await entry.getData(new Uint8ArrayWriter())));
-  return new Map(plan.messages(3).map((instance) => [instance.text(13), change(instance)]));
+  const plan = PLAN.decode(await entry.getData(new Uint8ArrayWriter()));
+  const { instances } = /** @type {{ instances: Instance[] }} */ (PLAN.toObject(plan, { defaults: true }));
+  return new Map(instances.map((instance) => [instance.address, changeOf(instance)]));
 }
 
 /**
- * @param {Message} instance
+ * @param {Instance} instance
  * @returns {Change}
  */
-function change(instance) {
-  const [inner] = instance.messages(9);
-  const action = ACTIONS[inner?.number(1) ?? -1];
-  const after = inner?.messages(2).at(-1)?.bytes(1)[0];
-  if (!action || !after) throw new Error(`${instance.text(13)} has an unexpected change`);
-  const names = (/** @type {Message} */ path) => path.messages(1).flatMap((step) => step.bytes(1).map(String));
+function changeOf(instance) {
+  const action = ACTIONS[instance.change?.action ?? -1];
+  const after = instance.change?.values.at(-1)?.msgpack;
+  if (!action || !after) throw new Error(`${instance.address} has an unexpected change`);
+  const paths = instance.replacing.map(({ steps }) => steps.flatMap((step) => step.attribute || []).join("."));
   return {
     action,
     planned: decodeValue(after),
-    replacePaths: [...new Set(instance.messages(11).map((path) => names(path).join(".")))].sort(),
-    sdk: instance.text(10).includes("_new_extra_shim"),
-  };
-}
-
-/**
- * @typedef {object} Message A protocol buffer, by field number.
- * @property {(field: number) => Buffer[]} bytes
- * @property {(field: number) => Message[]} messages
- * @property {(field: number) => string} text
- * @property {(field: number) => number} number
- */
-
-/**
- * @param {Buffer} buffer It may hold only whole numbers and fields with a length, as a plan does.
- * @returns {Message}
- */
-function message(buffer) {
-  let at = 0;
-  const varint = () => {
-    let value = 0;
-    for (let scale = 1; ; scale *= 128) {
-      const byte = buffer.readUInt8(at++);
-      value += (byte & 127) * scale;
-      if (byte < 128) return value;
-    }
-  };
-  /** @type {Record<number, number>} */
-  const numbers = {};
-  /** @type {Record<number, Buffer[]>} */
-  const parts = {};
-  while (at < buffer.length) {
-    const [tag, value] = [varint(), varint()];
-    const field = tag >> 3;
-    if ((tag & 7) === 0) {
-      numbers[field] = value;
-    } else {
-      parts[field] ??= [];
-      parts[field].push(buffer.subarray(at, at + value));
-      at += value;
-    }
-  }
-  return {
-    bytes: (field) => parts[field] ?? [],
-    messages: (field) => (parts[field] ?? []).map(message),
-    text: (field) => String(parts[field]?.[0] ?? ""),
-    number: (field) => numbers[field] ?? 0,
+    replacePaths: [...new Set(paths)].sort(),
+    sdk: Buffer.from(instance.private).includes("_new_extra_shim"),
   };
 }
