@@ -4,6 +4,7 @@
 
 pub mod charset;
 pub mod deflate;
+pub mod der;
 pub mod glob;
 pub mod matcher;
 pub mod math;

@@ -5,7 +5,7 @@
 
 use planpad_core::provider::World;
 
-use super::der::{self, INTEGER, NULL, OCTETS, OID, Reader, SEQUENCE, TAGGED, integer, item, sequence};
+use super::der::{self, INTEGER, NULL, OCTETS, OID, Reader, SEQUENCE, TAGGED, integer, item, sequence, take_counted};
 use super::ed25519;
 use crate::encoding::BASE64;
 
@@ -258,9 +258,4 @@ impl PrivateKey {
 /// Each field after its length, as SSH writes them.
 fn counted(fields: &[&[u8]]) -> Vec<u8> {
     fields.iter().flat_map(|field| [&(field.len() as u32).to_be_bytes(), *field].concat()).collect()
-}
-
-fn take_counted<'a>(bytes: &mut &'a [u8]) -> Option<&'a [u8]> {
-    let length = der::number(bytes.split_off(..4)?);
-    bytes.split_off(..length)
 }
