@@ -31,7 +31,7 @@ const COMMANDS = {
     await trunk(["build", "--release"]);
     announce("Conformance tests");
     node(["--test", "tests/conformance/conformance.test.mjs"]);
-    await testPage([]);
+    testPage([]);
     testInstall();
   },
 
@@ -73,7 +73,7 @@ const COMMANDS = {
   async bench(args) {
     await needBuildTools();
     await trunk(["build", "--release"]);
-    node(["--import", "tsx", "tests/bench/main.mjs", ...args], { PLANPAD_CHROMIUM: await needChromium() });
+    node(["--import", "tsx", "tests/bench/main.mjs", ...args], { PLANPAD_CHROMIUM: needChromium() });
   },
 
   async differential(args) {
@@ -112,9 +112,9 @@ async function trunk(args) {
  * Runs unit and browser tests against what was last built.
  * @param {string[]} files All of them, if empty.
  */
-async function testPage(files) {
+function testPage(files) {
   needPackages();
-  const PLANPAD_CHROMIUM = await needChromium();
+  const PLANPAD_CHROMIUM = needChromium();
   const PLANPAD_FIREFOX = findFirefox();
   announce("Page tests");
   runTests(files.length ? files : testsIn(".").filter((path) => !path.startsWith(INSTALL_TESTS)), {

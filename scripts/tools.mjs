@@ -1,7 +1,11 @@
 // Installs what is missing into `.tools`, each tool by the quickest route that works on this machine.
+//
+// Invariant: every route verifies what it downloads. npm, cargo, rustup and micromamba check each package against
+// their lock file or index, and release.mjs checks an archive against its publisher's checksum.
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { basename, join, relative } from "node:path";
+import { downloadVerified, GITHUB } from "./release.mjs";
 import { announce, ask, Failure, npm, ROOT, run, TOOLS } from "./shell.mjs";
 
 /**
@@ -12,7 +16,7 @@ import { announce, ask, Failure, npm, ROOT, run, TOOLS } from "./shell.mjs";
  * @property {string} crate
  * @property {string} [features] Those of the crate that are needed.
  * @property {boolean} onCondaForge
- * @property {(triple: string) => string} release The path of the makers' archive on GitHub.
+ * @property {(triple: string) => import("./release.mjs").Asset} release The makers' archive on GitHub.
  */
 
 export const TARGET = "wasm32-unknown-unknown";
@@ -39,8 +43,11 @@ export async function needWasmTools() {
     accepts: version,
     crate: "wasm-bindgen-cli",
     onCondaForge: false,
-    release: (triple) =>
-      `wasm-bindgen/wasm-bindgen/releases/download/${version}/wasm-bindgen-${version}-${triple.replace("x86_64-unknown-linux-gnu", "x86_64-unknown-linux-musl")}.tar.gz`,
+    release: (triple) => ({
+      repository: "wasm-bindgen/wasm-bindgen",
+      tag: version,
+      name: `wasm-bindgen-${version}-${triple.replace("x86_64-unknown-linux-gnu", "x86_64-unknown-linux-musl")}.tar.gz`,
+    }),
   });
   await need({
     name: "wasm-pack",
@@ -48,8 +55,11 @@ export async function needWasmTools() {
     accepts: "0.14",
     crate: "wasm-pack",
     onCondaForge: true,
-    release: (triple) =>
-      `wasm-bindgen/wasm-pack/releases/download/v0.14.0/wasm-pack-v0.14.0-${triple.replace("linux-gnu", "linux-musl")}.tar.gz`,
+    release: (triple) => ({
+      repository: "wasm-bindgen/wasm-pack",
+      tag: "v0.14.0",
+      name: `wasm-pack-v0.14.0-${triple.replace("linux-gnu", "linux-musl")}.tar.gz`,
+    }),
   });
 }
 
@@ -60,7 +70,12 @@ export function needTrunk() {
     accepts: "0.21",
     crate: "trunk",
     onCondaForge: true,
-    release: (triple) => `trunk-rs/trunk/releases/download/v0.21.14/trunk-${triple}.${EXE ? "zip" : "tar.gz"}`,
+    release: (triple) => ({
+      repository: "trunk-rs/trunk",
+      tag: "v0.21.14",
+      name: `trunk-${triple}.${EXE ? "zip" : "tar.gz"}`,
+      checksumFile: true,
+    }),
   });
 }
 
@@ -74,8 +89,11 @@ export async function needMdBook() {
     crate: "mdbook",
     features: "search",
     onCondaForge: true,
-    release: (triple) =>
-      `rust-lang/mdBook/releases/download/v0.5.2/mdbook-v0.5.2-${triple.replace("linux-gnu", "linux-musl")}.${EXE ? "zip" : "tar.gz"}`,
+    release: (triple) => ({
+      repository: "rust-lang/mdBook",
+      tag: "v0.5.2",
+      name: `mdbook-v0.5.2-${triple.replace("linux-gnu", "linux-musl")}.${EXE ? "zip" : "tar.gz"}`,
+    }),
   };
   await need(tool);
   return fs.existsSync(installed(tool)) ? installed(tool) : tool.name;
@@ -139,13 +157,12 @@ function fromCondaForge(tool) {
 /** @param {Tool} tool */
 async function fromRelease(tool) {
   const triple = /^host: (.+)$/m.exec(ask("rustc", ["-vV"]) ?? "")?.[1] ?? "";
-  const url = `${process.env.PLANPAD_GITHUB_MIRROR ?? "https://github.com"}/${tool.release(triple)}`;
-  const response = await fetch(url, { signal: AbortSignal.timeout(120_000) });
-  if (!response.ok) throw new Failure(`${url} answered ${response.status}`);
+  const asset = tool.release(triple);
+  const bytes = await downloadVerified(asset, { ...GITHUB, mirror: process.env.PLANPAD_GITHUB_MIRROR });
   const folder = fs.mkdtempSync(join(TOOLS, "download-"));
   try {
-    const archive = join(folder, basename(url));
-    fs.writeFileSync(archive, new Uint8Array(await response.arrayBuffer()));
+    const archive = join(folder, asset.name);
+    fs.writeFileSync(archive, bytes);
     run("tar", ["-xf", archive, "-C", folder]);
     fs.renameSync(findProgram(folder, tool), installed(tool));
   } finally {
