@@ -1,4 +1,5 @@
-# Publishes dist/. In the repository's settings, choose "GitHub Actions" as the source for Pages.
+# Publishes dist/ if the linters and all tests pass.
+# In the repository's settings, choose "GitHub Actions" as the source for Pages.
 name: Pages
 
 on:
@@ -18,13 +19,17 @@ jobs:
   build:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v7
         with:
           node-version: 22
-      - run: rustup update stable --no-self-update
+      # A fixed version, so that a new Clippy lint cannot stop a deployment.
+      - run: rustup default 1.95.0
+      - run: .ci/run
       - run: npm run build
-      - uses: actions/upload-pages-artifact@v3
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: dist
 
@@ -39,4 +44,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
