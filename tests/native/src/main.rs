@@ -7,18 +7,14 @@
 use std::io::BufRead;
 use std::path::Path;
 use std::process::ExitCode;
-use std::rc::Rc;
 
 use planpad_core::source::Files;
-use planpad_core::workspace::{Request, Response, Workspace};
-use planpad_mock_providers::Mocks;
+use planpad_core::workspace::{Request, Response};
+use planpad_native::{Engine, Outcome};
 use serde_json::{Value, json};
 
-type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
-
 fn main() -> Outcome<ExitCode> {
-    let mocks = Rc::new(Mocks::default());
-    let mut engine = Engine { workspace: Workspace::new(mocks.clone()), mocks };
+    let mut engine = Engine::default();
     let mut arguments = std::env::args().skip(1);
     let Some(folder) = arguments.next() else { return serve(&mut engine).map(|()| ExitCode::SUCCESS) };
     let mut files = Files::new();
@@ -28,9 +24,9 @@ fn main() -> Outcome<ExitCode> {
         && ask == "ask"
     {
         let request = Request { files, args: vec!["plan".to_owned()], ..Request::default() };
-        let reply = engine.with_tables(|own| {
-            own.analyze(request.clone());
-            own.ask(name, argument)
+        let reply = engine.with_tables(|workspace| {
+            workspace.analyze(request.clone());
+            workspace.ask(name, argument)
         })?;
         println!("{}", reply?);
         return Ok(ExitCode::SUCCESS);
@@ -51,34 +47,6 @@ fn main() -> Outcome<ExitCode> {
         diagnostic.hints.iter().for_each(|hint| eprintln!("  {hint}"));
     }
     Ok(if response.ok { ExitCode::SUCCESS } else { ExitCode::FAILURE })
-}
-
-/// A workspace that reads each cloud's table from the repository when it is first needed.
-struct Engine {
-    workspace: Workspace,
-    mocks: Rc<Mocks>,
-}
-
-impl Engine {
-    fn run(&mut self, request: Request) -> Outcome<Response> {
-        self.with_tables(|workspace| workspace.run(request.clone()))
-    }
-
-    /// Calls again for as long as a call turns out to need a cloud's table.
-    fn with_tables<T>(&mut self, call: impl Fn(&mut Workspace) -> T) -> Outcome<T> {
-        loop {
-            let response = call(&mut self.workspace);
-            let missing = self.mocks.tables.take_missing();
-            if missing.is_empty() {
-                return Ok(response);
-            }
-            for name in missing {
-                let path = format!("{}/../../mock-providers/tables/{name}.json", env!("CARGO_MANIFEST_DIR"));
-                let text = std::fs::read_to_string(&path).map_err(|problem| format!("{path}: {problem}"))?;
-                self.mocks.tables.load(name, &text).map_err(|problem| format!("{path}: {problem}"))?;
-            }
-        }
-    }
 }
 
 fn serve(engine: &mut Engine) -> Outcome<()> {
