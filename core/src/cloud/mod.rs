@@ -72,7 +72,9 @@ impl Cloud {
         crate::state::check_size(source)?;
         let cloud: Cloud = serde_json::from_slice(&source.bytes).map_err(|problem| {
             let lines = source.bytes.split_inclusive(|&byte| byte == b'\n').take(problem.line().saturating_sub(1));
-            error(lines.map(<[u8]>::len).sum(), format!("The pretend cloud cannot be read: {problem}."))
+            let unreadable =
+                error(lines.map(<[u8]>::len).sum(), format!("The pretend cloud cannot be read: {problem}."));
+            crate::syntax::blame_encoding(unreadable, source)
         })?;
         match cloud.version {
             VERSION => Ok(cloud),

@@ -34,11 +34,10 @@ impl Manifest {
         }
         let start = Span::new(source.id, 0, 0);
         let json = serde_json::from_slice::<Json>(&source.bytes).unwrap_or_else(|problem| {
-            diagnostics.push(
-                Diagnostic::error(start, "Failed to read modules manifest file")
-                    .detail(format!("`{PATH}` is not valid JSON: {problem}."))
-                    .hint("Copy it again from a folder where `tofu init` has run, or delete it."),
-            );
+            let error = Diagnostic::error(start, "Failed to read modules manifest file")
+                .detail(format!("`{PATH}` is not valid JSON: {problem}."))
+                .hint("Copy it again from a folder where `tofu init` has run, or delete it.");
+            diagnostics.push(crate::syntax::blame_encoding(error, &source));
             Json::Null
         });
         let record = |entry: &Json| {

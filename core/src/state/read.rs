@@ -18,6 +18,7 @@ use crate::diagnostic::Diagnostic;
 use crate::limits;
 use crate::schema::{Block, Schema, Trust};
 use crate::source::Source;
+use crate::syntax::blame_encoding;
 use crate::value::json::{Json, read_type, read_typed};
 use crate::value::{Marks, Mismatch, Path, PathStep, Value, normalize};
 
@@ -43,7 +44,8 @@ pub fn read(source: &Source, schemas: &Schemas, causes: &Causes, diagnostics: &m
             Some(reader.state)
         }
         Err(error) => {
-            diagnostics.push(error.hint("Mend the state file, or delete it to start with no objects."));
+            let hinted = error.hint("Mend the state file, or delete it to start with no objects.");
+            diagnostics.push(if hinted.fatal { hinted } else { blame_encoding(hinted, source) });
             None
         }
     }

@@ -10,6 +10,7 @@
 mod ast;
 mod body;
 mod characters;
+mod encoding;
 mod escapes;
 mod format;
 mod grammar;
@@ -28,6 +29,7 @@ mod template;
 
 pub use ast::*;
 pub use body::{Block, Body, Content, Shape};
+pub use encoding::blame_encoding;
 pub use format::format;
 
 use crate::diagnostic::Diagnostic;
@@ -49,7 +51,8 @@ pub fn parse_tree(source: &Source, is_json: bool) -> Tree {
         None if is_json => json::parse(source),
         None => {
             let mut parser = Parser::of(source);
-            let (body, diagnostics) = parser.file();
+            let (body, mut diagnostics) = parser.file();
+            encoding::offer_conversion(&mut diagnostics, source);
             Tree { body, diagnostics, steps: parser.scanner.steps }
         }
     }
@@ -93,7 +96,11 @@ impl Tree {
 fn expression<'a>(source: &'a Source, read: fn(&mut Parser<'a>) -> Parsed<Expr>) -> (Expr, Vec<Diagnostic>) {
     match refusal(source) {
         Some(refusal) => (Expr::broken(Span::new(source.id, 0, 0)), vec![refusal]),
-        None => Parser::of(source).whole(read),
+        None => {
+            let (expr, mut diagnostics) = Parser::of(source).whole(read);
+            encoding::offer_conversion(&mut diagnostics, source);
+            (expr, diagnostics)
+        }
     }
 }
 
@@ -103,10 +110,9 @@ fn refusal(source: &Source) -> Option<Diagnostic> {
     if source.bytes.len() > FILE_BYTES {
         return Some(Diagnostic::limit(start, &format!("files of {} MB", FILE_BYTES >> 20)));
     }
-    matches!(*source.bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]).then(|| {
+    encoding::is_utf16(source).then(|| {
         let is_json = source.path.ends_with(".json");
-        Diagnostic::error(start, if is_json { "Invalid start of value" } else { "Invalid character encoding" })
-            .detail("This file is saved as UTF-16, and OpenTofu reads only UTF-8.")
-            .hint("Save it again as UTF-8. The `>` of Windows PowerShell writes UTF-16.")
+        let summary = if is_json { "Invalid start of value" } else { "Invalid character encoding" };
+        encoding::as_utf16(Diagnostic::error(start, summary), source)
     })
 }

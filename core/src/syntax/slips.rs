@@ -148,7 +148,5 @@ impl Parser<'_> {
 }
 
 fn bad_encoding(span: Span) -> Diagnostic {
-    Diagnostic::error(span, "Invalid character encoding")
-        .detail("The bytes here are not UTF-8. The file may be saved as Windows-1252 or Latin-1.")
-        .hint("Save it again as UTF-8.")
+    super::encoding::as_not_utf8(Diagnostic::error(span, "Invalid character encoding"))
 }

@@ -9,6 +9,7 @@ use planpad_core::address::{Mode, ProviderSource};
 use planpad_core::diagnostic::Diagnostic;
 use planpad_core::schema::{Nesting, Schema, Trust};
 use planpad_core::source::{Source, Span};
+use planpad_core::syntax::blame_encoding;
 use planpad_core::value::Type;
 use planpad_core::value::json::{Json, read_type};
 
@@ -16,7 +17,9 @@ use super::model::{self, Declaration, DeclaredType, Field};
 
 /// It can have any name, so it is known by how it starts.
 pub fn is_schema(path: &str, bytes: &[u8]) -> bool {
-    path.ends_with(".json") && !path.ends_with(".tf.json") && position(&bytes[..bytes.len().min(200)], KEY).is_some()
+    // Without its zeros, one in UTF-16 is known too, and gets an error where it would be passed over in silence.
+    let head = || bytes.iter().copied().take(200).filter(|&byte| byte != 0).collect::<Vec<_>>();
+    path.ends_with(".json") && !path.ends_with(".tf.json") && position(&head(), KEY).is_some()
 }
 
 /// Providers that are `built_in` are passed over, since their mocks know more than a schema does.
@@ -36,7 +39,10 @@ pub fn read(source: &Source, built_in: &[ProviderSource], diagnostics: &mut Vec<
         Err(problem) => {
             let lines = source.bytes.split_inclusive(|&byte| byte == b'\n').take(problem.line().saturating_sub(1));
             let at = lines.map(<[u8]>::len).sum();
-            diagnostics.push(error(Span::new(source.id, at, at), format!("This cannot be read as JSON: {problem}.")));
+            let unreadable = error(Span::new(source.id, at, at), format!("This cannot be read as JSON: {problem}."));
+            // A byte order mark was passed over, so it is not the cause.
+            let has_mark = bytes.len() < source.bytes.len();
+            diagnostics.push(if has_mark { unreadable } else { blame_encoding(unreadable, source) });
             return Vec::new();
         }
     };

@@ -92,7 +92,8 @@ export const SCHEMA_HEAD_BYTES = 200;
 
 /** Whether the engine would take a file that starts with `head` for the output of `providers schema -json`. */
 export function looksLikeSchema(path: string, head: Uint8Array): boolean {
-  const start = new TextDecoder().decode(head.subarray(0, SCHEMA_HEAD_BYTES));
+  // Without its zeros, one in UTF-16 is known too, which the engine then refuses by name.
+  const start = new TextDecoder().decode(head.subarray(0, SCHEMA_HEAD_BYTES).filter((byte) => byte !== 0));
   return path.endsWith(".json") && !path.endsWith(".tf.json") && start.includes('"provider_schemas"');
 }
 
