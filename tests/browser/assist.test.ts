@@ -163,3 +163,19 @@ pageTest("a resource that is renamed from the menu is moved, not destroyed", asy
   assert.doesNotMatch(await ui.plan.innerText(), /[1-9] to (add|destroy)/);
   await shows(ui.problems, "No problems");
 });
+
+pageTest("docs that a key asked for show, however often the editor is drawn again meanwhile", async (ui) => {
+  await ui.write('output "o" { value = upper("a") }');
+  await shows(ui.plan, '"A"');
+  await ui.press("End", ...Array.from({ length: 9 }, () => "ArrowLeft"));
+  await ui.page.evaluate(`{
+    const { view } = document.querySelector(".cm-content").cmTile;
+    const { postMessage } = Worker.prototype;
+    Worker.prototype.postMessage = function (message) {
+      postMessage.call(this, message);
+      queueMicrotask(() => view.dispatch({}));
+    };
+  }`);
+  await ui.press("F1");
+  await shows(ui.page.locator(".docs-card"), "upper");
+});

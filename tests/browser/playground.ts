@@ -29,6 +29,8 @@ export function pageTest(name: string, body: (ui: Playground) => Promise<void>, 
       const ui = new Playground(await context.newPage());
       await ui.page.goto(site.url);
       await shows(ui.problems, "No problems");
+      // The editor's keys and cards are downloaded after the first plan, and this button comes with them.
+      await ui.page.locator('[aria-label="Code actions"]').waitFor({ state: "attached" });
       await body(ui);
       assert.deepEqual(faults, []);
     } finally {

@@ -1,6 +1,8 @@
 // Docs for the word under the pointer, or at the cursor when asked for, with the commands that apply to it.
+
 import type { Extension } from "@codemirror/state";
 import { activateHover, closeHoverTooltips, EditorView, hoverTooltip, keymap, type Tooltip } from "@codemirror/view";
+import type { QueryAnswer } from "../../wasm/js/queries/index.js";
 import { positionOf } from "../editor/document.js";
 import { rendered } from "../ui/rendered.js";
 import type { Asker } from "./asker.js";
@@ -8,15 +10,25 @@ import { KEYS, keyOf } from "./commands.js";
 import { DocsCard } from "./DocsCard.js";
 import type { Navigation } from "./navigation.js";
 
+type Hover = NonNullable<QueryAnswer<"assist.hover">>;
+
 export function hoverDocs(
   asker: Asker,
   navigation: Navigation,
 ): { extension: Extension; start(view: EditorView): unknown } {
   const tooltip = hoverTooltip(source, { hideOnChange: true });
 
-  async function source(view: EditorView, position: number, side: number): Promise<Tooltip | null> {
-    const hover = await asker.ask("assist.hover", position);
-    if (!hover) return null;
+  /** The answer that `start` is showing. */
+  let atCursor: Hover | undefined;
+
+  // CodeMirror drops a promised tooltip at any update of the view, as when values arrive beside the code, and then
+  // asks again only for the pointer. So what a key asked for is handed over at once.
+  function source(view: EditorView, position: number, side: number) {
+    if (atCursor) return tooltipOf(atCursor, view, position, side);
+    return asker.ask("assist.hover", position).then((hover) => hover && tooltipOf(hover, view, position, side));
+  }
+
+  function tooltipOf(hover: Hover, view: EditorView, position: number, side: number): Tooltip | null {
     const [pos, end] = [positionOf(view.state, hover.range.start.utf16), positionOf(view.state, hover.range.end.utf16)];
     // The pointer is on the character beside the word.
     if (side < 0 ? position <= pos : position >= end) return null;
@@ -43,10 +55,12 @@ export function hoverDocs(
     if (!hover) return asker.store.notices.tell("There are no docs for what is at the cursor.");
     const { title, flags, paragraphs } = hover.docs;
     view.dispatch({ effects: EditorView.announce.of([title, ...flags, ...paragraphs].join(". ")) });
+    atCursor = hover;
     activateHover(view, positionOf(view.state, hover.range.start.utf16), 1, {
       tooltip,
       until: ({ docChanged, selection }) => docChanged || selection !== undefined,
     });
+    atCursor = undefined;
   }
 
   return { extension: [tooltip, keymap.of([{ key: "Escape", run: close }])], start };

@@ -3,19 +3,25 @@ import { effect } from "@preact/signals";
 import type { Store } from "../store/index.js";
 
 export function equip(store: Store): Store {
-  afterFirstPlan(store, async () => (await import("../assist/assist.js")).startAssist);
-  afterFirstPlan(store, async () => (await import("../inspect/values.js")).showValues);
+  afterFirstPlan(store, async () => {
+    // Together, since the arrival of the second would close whatever the first had opened meanwhile.
+    const [assist, values] = await Promise.all([import("../assist/assist.js"), import("../inspect/values.js")]);
+    return () => {
+      assist.startAssist(store);
+      values.showValues(store);
+    };
+  });
   return store;
 }
 
-function afterFirstPlan(store: Store, load: () => Promise<(store: Store) => void>): void {
+function afterFirstPlan(store: Store, load: () => Promise<() => void>): void {
   let isAsked = false;
   effect(() => {
     // Read first, so that the effect still follows plans while a download that may fail is under way.
     if (!store.planner.planned.value || isAsked) return;
     isAsked = true;
     load().then(
-      (start) => start(store),
+      (start) => start(),
       // The editor works without it, and the next plan tries again.
       () => (isAsked = false),
     );
