@@ -111,6 +111,22 @@ hostTest("attributes choose the panel and forbid edits, and the graph's worker s
   assert.equal(await pad.getByRole("button", { name: "Apply" }).count(), 0);
 });
 
+hostTest("a read-only example answers questions in its console, and takes no step", async (v) => {
+  const pad = await visit(v, `<plan-pad panel="console" readonly><pre>${PET(2)}\nlocals {a=1}</pre></plan-pad>`);
+  for (const [line, answer] of [
+    ["apply", /read-only/],
+    ["tofu fmt", /read-only/],
+    ["workspace new other", /read-only/],
+    ["plan", /1 to add/],
+  ] as const) {
+    await pad.getByRole("textbox", { name: "Expression" }).fill(line);
+    await v.page.keyboard.press("Enter");
+    await pad.locator(".exchange", { hasText: line }).filter({ hasText: answer }).first().waitFor();
+  }
+  assert.equal(await pad.getByRole("radio", { name: /^1 /, includeHidden: true }).count(), 0);
+  assert.match(await pad.getByRole("textbox", { name: "Editor" }).innerText(), /a=1/);
+});
+
 hostTest("neither side's styles or keys leak, and the theme follows the page", async (v) => {
   const style = `<style>
     body { letter-spacing: 9px; text-transform: uppercase; --ink: red; font: italic 30px serif }

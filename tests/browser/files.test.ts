@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { pageTest, shows } from "./playground.js";
+import { eventually, pageTest, shows } from "./playground.js";
 import { zipOf } from "./zip.js";
 
 const PROJECT = {
@@ -60,22 +60,13 @@ pageTest("CRLF survives editing, and ranges and new lines respect it", async (ui
   await shows(ui.plan, JSON.stringify(JSON.stringify("a\r\nb\r\n")));
 });
 
-pageTest("a zip replaces the workspace, without its clutter and with its bytes", async (ui) => {
+pageTest("a zip opens without its clutter and with its bytes", async (ui) => {
   const wrapped = Object.entries(PROJECT).map(([path, content]) => [`project-main/${path}`, content]);
   await ui.open({ "project.zip": await zipOf(Object.fromEntries(wrapped)) });
   await shows(ui.plan, '"inner"', '"/wD+"');
   await shows(ui.notices, "Opened 4 files");
   await ui.button("logo.bin", ui.page.getByRole("navigation", { name: "File tree" })).click();
   await ui.page.getByText("Not a text file").waitFor();
-  await ui.button("Undo").click();
-  await shows(ui.plan, "random_pet.cluster");
-});
-
-pageTest("a zip that inflates past the limit changes nothing", async (ui) => {
-  const big = [1, 2, 3, 4, 5].map((n) => [`${n}.tf`, new Uint8Array(4 << 20)]);
-  await ui.open({ "big.zip": await zipOf(Object.fromEntries(big)) });
-  await shows(ui.notices, "Nothing was opened", "at most 16 MB");
-  await shows(ui.plan, "random_pet.cluster");
 });
 
 for (const how of ["picked", "dropped"]) {
@@ -104,14 +95,36 @@ for (const how of ["picked", "dropped"]) {
   });
 }
 
-pageTest("other encodings are read, each with a note", async (ui) => {
+pageTest("a file in another encoding keeps its bytes until it is converted", async (ui) => {
+  const template = Buffer.from("caf\xe9 \x80", "latin1");
+  await ui.open({ "main.tf": 'output "o" { value = filebase64("a.tpl") }\n', "a.tpl": template });
+  await shows(ui.plan, template.toString("base64"));
+  await ui.button("a.tpl").click();
+  await ui.page.getByRole("combobox", { name: "Encoding" }).selectOption("Windows-1252");
+  await ui.button("Convert to UTF-8").click();
+  await ui.holds("café €");
+  await ui.button("Undo").click();
+  await shows(ui.plan, template.toString("base64"));
+});
+
+pageTest("the error for a file in another encoding has a fix that converts it", async (ui) => {
   await ui.open({
     "main.tf": Buffer.from('variable "v" {}\noutput "o" { value = "${var.v} \x80 caf\xe9" }\n', "latin1"),
     "terraform.tfvars": Buffer.from('\uFEFFv = "wide ✓"\r\n', "utf16le"),
     "more.tf.json": '\uFEFF{"output": {"j": {"value": "from JSON"}}}',
+    "terraform.tfstate": Buffer.from('\uFEFF{"version": 4, "serial": 1, "lineage": "x"}', "utf16le").swap16(),
   });
+  await shows(ui.problems, "byte order mark");
+  for (let fixed = 0; fixed < 4; fixed++) {
+    const before = await ui.problems.innerText();
+    await ui
+      .button(/^Fix: (Convert|Remove the byte order mark)/, ui.problems)
+      .first()
+      .click();
+    await eventually(async () => assert.notEqual(await ui.problems.innerText(), before));
+  }
   await shows(ui.plan, '"wide ✓ € café"', '"from JSON"');
-  await shows(ui.problems, "No problems", "Advice", "from Windows-1252", "from UTF-16", "Byte order mark removed");
+  await shows(ui.problems, "No problems");
 });
 
 pageTest("invisible characters show, and a fix mends the text as one undoable edit", async (ui) => {

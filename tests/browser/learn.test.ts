@@ -59,6 +59,19 @@ pageTest("a lesson's history is on its timeline, and applying the bad plan does 
   await ui.step("2 edit, apply").waitFor();
 });
 
+pageTest("a right answer beside a plan that destroys is not solved, and Reset is at hand", async (ui) => {
+  await ui.visit("#/learn/replacement");
+  await shows(ui.plan, "must be replaced");
+  await ui.apply("2 edit, apply");
+  const answer = (await ui.text()).replace("audit-log", "audit");
+  await ui.write(answer);
+  await shows(task(ui), "Not yet. The plan on screen would replace aws_cloudwatch_log_group.audit.");
+  await ui.button("Reset the lesson", task(ui)).click();
+  await shows(ui.editor, "audit-log");
+  await ui.write(answer);
+  await shows(task(ui), "Solved.");
+});
+
 pageTest("no page touches the visitor's own work", async (ui) => {
   await ui.write(OWN);
   await ui.apply("1 apply");

@@ -1,35 +1,10 @@
 import assert from "node:assert/strict";
 import { encodeLink, scenarioOfFiles } from "../../wasm/js/scenario/index.js";
 import { frozen } from "../frozen/samples.js";
-import { eventually, type Playground, pageTest, shows } from "./playground.js";
-import { inFreshProfile, newTab, share, siteOf, withoutEngine } from "./visitors.js";
+import { eventually, pageTest, shows } from "./playground.js";
+import { inFreshProfile, isSaved, newTab, records, savedList, share, siteOf, withoutEngine } from "./visitors.js";
 
 const pet = (length: number) => `resource "random_pet" "a" {\nlength = ${length}\n}\n`;
-
-/** Every record of a table, as JSON. With `put`, it first writes those. */
-function records(ui: Playground, table: string, put: [string | [string, number], unknown][] = []): Promise<string> {
-  return ui.page.evaluate(
-    async ([name, entries]) => {
-      const opening = indexedDB.open("planpad");
-      await new Promise((resolve) => opening.addEventListener("success", resolve));
-      const store = opening.result.transaction(name, "readwrite").objectStore(name);
-      for (const [key, value] of entries) store.put(value, key);
-      const [keys, values] = [store.getAllKeys(), store.getAll()];
-      await new Promise((resolve) => store.transaction.addEventListener("complete", resolve));
-      opening.result.close();
-      return JSON.stringify(keys.result.map((key, i) => [key, values.result[i]]));
-    },
-    [table, put] as const,
-  );
-}
-
-const isSaved = (ui: Playground, text: string) =>
-  eventually(async () => assert.ok((await records(ui, "parts")).includes(JSON.stringify(text))));
-
-async function savedList(ui: Playground) {
-  await ui.button(/Saved work|Not saved/).click();
-  return ui.page.getByRole("dialog", { name: "Saved work" });
-}
 
 pageTest("a reload straight after a keystroke keeps the files, the timeline and its branches", async (ui) => {
   await ui.write(pet(2));

@@ -1,6 +1,6 @@
 // Other tabs and other people, for the tests of links and saved work.
 import assert from "node:assert/strict";
-import { Playground } from "./playground.js";
+import { eventually, Playground } from "./playground.js";
 import { faultsOf } from "./site.js";
 
 export function siteOf(ui: Playground): string {
@@ -40,4 +40,35 @@ export async function withoutEngine(ui: Playground) {
   const context = ui.page.context();
   await context.route("**/*.wasm", (route) => route.abort());
   return { site: siteOf(ui), engine: () => context.unroute("**/*.wasm") };
+}
+
+/** Every record of a table, as JSON. With `put`, it first writes those. */
+export function records(
+  ui: Playground,
+  table: string,
+  put: [string | [string, number], unknown][] = [],
+): Promise<string> {
+  return ui.page.evaluate(
+    async ([name, entries]) => {
+      const opening = indexedDB.open("planpad");
+      await new Promise((resolve) => opening.addEventListener("success", resolve));
+      const store = opening.result.transaction(name, "readwrite").objectStore(name);
+      for (const [key, value] of entries) store.put(value, key);
+      const [keys, values] = [store.getAllKeys(), store.getAll()];
+      await new Promise((resolve) => store.transaction.addEventListener("complete", resolve));
+      opening.result.close();
+      return JSON.stringify(keys.result.map((key, i) => [key, values.result[i]]));
+    },
+    [table, put] as const,
+  );
+}
+
+/** Waits until some saved workspace holds this text. */
+export const isSaved = (ui: Playground, text: string) =>
+  eventually(async () => assert.ok((await records(ui, "parts")).includes(JSON.stringify(text))));
+
+/** Opens the Saved work dialog. */
+export async function savedList(ui: Playground) {
+  await ui.button(/Saved work|Not saved/).click();
+  return ui.page.getByRole("dialog", { name: "Saved work" });
 }

@@ -18,6 +18,7 @@ import { follow, type Linked, link, linkedBy, undoableLinks } from "./linked.js"
 const language = new Compartment();
 const added = new Compartment();
 const SQUIGGLES_SHOWN = 500;
+const FIX_OUTDATED = "The text has changed since that fix was offered.";
 
 export class Editor {
   readonly view: EditorView;
@@ -77,8 +78,9 @@ export class Editor {
     if (root instanceof ShadowRoot) this.view.setRoot(root);
   }
 
-  /** From now on the text can be selected and explored, but not edited. */
+  /** From now on the text can be selected and explored, but not edited, and no step can be taken. */
   makeReadOnly(): void {
+    this.#workspace.readOnly = true;
     this.extend([EditorState.readOnly.of(true), EditorView.contentAttributes.of({ inputmode: "none" })]);
   }
 
@@ -113,14 +115,15 @@ export class Editor {
 
   /** Gives a text file new text, as one step of its undo history. */
   rewrite(path: string, text: string): void {
-    this.#rewrite(path, text, []);
+    if (!this.#workspace.readOnly) this.#rewrite(path, text, []);
   }
 
   /**
    * Applies edits that were worked out for `files`. One undo, in any of the files, takes all of it back.
-   * False if the text has changed since.
+   * False if the text has changed since, or is read-only.
    */
   applyEdits(edits: readonly Edit[], files: Files): boolean {
+    if (this.#workspace.readOnly) return false;
     const edited = withEdits(files, edits);
     if (edited.some(({ path, before }) => before !== (this.#workspace.contents.peek().get(path) ?? ""))) return false;
     this.#rewriteAll(new Map(edited.map(({ path, after }) => [path, after])));
@@ -129,13 +132,37 @@ export class Editor {
 
   /** Applies a fix that was worked out for `files`. */
   applyFix({ edits }: Fix, files: Files): void {
-    if (this.view.state.readOnly) return;
+    if (this.#workspace.readOnly) return;
+    if (edits.some(({ range }) => files.get(range.filename) instanceof Uint8Array)) {
+      this.#fixBytes(edits, files);
+      return;
+    }
     if (!this.applyEdits(edits, files)) {
-      this.#notices.tell("The text has changed since that fix was offered.");
+      this.#notices.tell(FIX_OUTDATED);
       return;
     }
     const first = [...edits].sort((a, b) => a.range.start.utf16 - b.range.start.utf16)[0]?.range;
     if (first) this.#onReveal({ ...first, end: first.start });
+  }
+
+  /** Gives a file that is not UTF-8 a text in place of its bytes, and offers to undo that. */
+  convert(path: string, text: string): void {
+    if (this.#workspace.readOnly) return;
+    this.#workspace.changeWithUndo(new Map([[path, { content: text }]]), `Converted \`${path}\` to UTF-8.`);
+  }
+
+  /** Bytes have no text to edit a part of, so only a fix that replaces all of them can be made. */
+  #fixBytes(edits: readonly Edit[], files: Files): void {
+    for (const { range, text } of edits) {
+      const bytes = files.get(range.filename);
+      if (!(bytes instanceof Uint8Array)) continue;
+      const isWhole = edits.length === 1 && range.start.byte === 0 && range.end.byte === bytes.length;
+      if (bytes !== this.#workspace.contents.peek().get(range.filename)) this.#notices.tell(FIX_OUTDATED);
+      else if (isWhole) this.convert(range.filename, text);
+      else this.#notices.tell(`Convert \`${range.filename}\` to UTF-8 first.`);
+      this.#onReveal({ ...range, end: range.start });
+      return;
+    }
   }
 
   /** Shows a file at once, also inside a batch of signal changes. */

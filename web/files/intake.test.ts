@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { zipOf } from "../../tests/browser/zip.js";
-import { decodeFile } from "./decode.js";
-import { MAX_FILE_BYTES, MAX_FILES, readPicked } from "./intake.js";
+import { encodeLink, parseScenario, printScenario } from "../../wasm/js/scenario/index.js";
+import { MAX_WORKSPACE_BYTES, MAX_WORKSPACE_FILES } from "../../wasm/js/scenario/scenario.js";
+import { contentOf } from "./decode.js";
+import { readPicked } from "./intake.js";
 import { pathProblem } from "./paths.js";
 
 /** Where an entry of the directory has these. */
@@ -10,22 +12,10 @@ const [CHECKSUM, SIZE] = [16, 24];
 
 const readZip = (bytes: Uint8Array<ArrayBuffer>) => readPicked([{ path: "a.zip", blob: new Blob([bytes]) }]);
 
-test("text is converted only where it is parsed, and always with a note", () => {
-  const utf16 = Buffer.from("\uFEFFa = 1", "utf16le");
-  const cases: [string, Buffer, string | undefined, RegExp | undefined][] = [
-    ["main.tf", Buffer.from("\uFEFFa\r\n"), "\uFEFFa\r\n", undefined],
-    ["terraform.tfstate", Buffer.from("\uFEFF{}"), "{}", /Byte order mark/],
-    ["a.tfvars", utf16, "a = 1", /UTF-16/],
-    ["a.tf.json", Buffer.from(utf16).swap16(), "a = 1", /UTF-16/],
-    ["main.tf", Buffer.from("# caf\xe9", "latin1"), "# café", /Windows-1252/],
-    ["cut.tf", utf16.subarray(0, -1), undefined, undefined],
-    ["binary.tf", Buffer.from([0xe9, 0]), undefined, undefined],
-    ["script.ps1", utf16, undefined, undefined],
-  ];
-  for (const [path, bytes, text, summary] of cases) {
-    const { content, note } = decodeFile(path, bytes);
-    assert.equal(content, text ?? bytes, path);
-    assert.match(note?.summary ?? "", summary ?? /^$/, path);
+test("every file keeps its bytes, as text where they are UTF-8", () => {
+  for (const text of ["\uFEFFa\r\n", "\uFEFF{}", "café"]) assert.equal(contentOf(Buffer.from(text)), text);
+  for (const bytes of [Buffer.from("\uFEFFa = 1", "utf16le"), Buffer.from("# caf\xe9", "latin1")]) {
+    assert.equal(contentOf(bytes), bytes);
   }
 });
 
@@ -45,11 +35,11 @@ test("a zip loses its wrapping folder and clutter, and what is left out is named
     "p/.git/HEAD": "",
     "p/.gitignore": "",
     "p/../up.tf": "",
-    "p/huge.tf": new Uint8Array(MAX_FILE_BYTES + 1),
+    "p/terraform.tfstate": new Uint8Array(5 << 20),
   });
-  const { files, skipped } = await readZip(zip);
-  assert.deepEqual([...files.keys()], ["main.tf", "m/main.tf", ".gitignore"]);
-  assert.deepEqual(skipped, ["`p/../up.tf` (not a usable path)", "`p/huge.tf` (over 4 MB)"]);
+  const { files, leftOut } = await readZip(zip);
+  assert.deepEqual([...files.keys()], ["main.tf", "m/main.tf", ".gitignore", "terraform.tfstate"]);
+  assert.deepEqual(Object.keys(leftOut.files), ["p/../up.tf"]);
 });
 
 test("a zip that understates a size, is damaged or is cut short is refused", async () => {
@@ -63,14 +53,50 @@ test("a zip that understates a size, is damaged or is cut short is refused", asy
   await assert.rejects(readZip(zip.subarray(0, directory)), /this zip cannot be read/);
 });
 
-test("a zip that says that it inflates too far is refused before anything is inflated", async () => {
-  const zip = Buffer.from(await zipOf(Object.fromEntries([1, 2, 3, 4, 5].map((n) => [`${n}.tf`, "a"]))));
-  for (const { index } of zip.toString("latin1").matchAll(/PK\cA\cB/g)) {
-    zip.writeUInt32LE(MAX_FILE_BYTES, index + SIZE);
-    // Reading any entry would now fail in other words.
-    zip.writeUInt32LE(0, index + CHECKSUM);
+test("a file that does not fit is never inflated, and a schema among those is known by its start", async () => {
+  const schema = `{"provider_schemas": {}${" ".repeat(MAX_WORKSPACE_BYTES)}}`;
+  const zip = Buffer.from(await zipOf({ "big.bin": "a", "big.json": schema, "main.tf": "a" }));
+  // Reading the first entry would now fail.
+  zip.writeUInt32LE(MAX_WORKSPACE_BYTES, zip.indexOf("PK\x01\x02") + SIZE);
+  const { files, leftOut } = await readZip(zip);
+  assert.deepEqual([[...files.keys()], leftOut.schemas], [["main.tf"], ["big.json"]]);
+  assert.match(leftOut.files["big.bin"] ?? "", /^It has 128 MB/);
+});
+
+const STORY = "-- main.tf --\n# first\n$ apply\n-- main.tf --\n# second\n";
+const EXPORT = {
+  "replay.sh": "",
+  "files/main.tf": "# second\n",
+  "files/terraform.tfstate": "{}",
+  "steps/1/main.tf": "",
+};
+const LINKED = `[Open this in Planpad](<https://example.com/${encodeLink(parseScenario(STORY))}>)\n`;
+
+async function storyIn(files: Record<string, string>) {
+  const { scenario } = await readZip(await zipOf({ ...EXPORT, ...files }));
+  return scenario && printScenario(scenario);
+}
+
+test("an export gives its scenario, or else that of its report's link, and then any edit to its files", async () => {
+  assert.equal(await storyIn({ "report.md": "", "planpad.scenario": STORY }), STORY);
+  assert.equal(await storyIn({ "report.md": LINKED }), STORY);
+  assert.equal(
+    await storyIn({ "report.md": LINKED, "files/main.tf": "# third\n" }),
+    `${STORY}-- main.tf --\n# third\n`,
+  );
+  assert.equal(await storyIn({ "report.md": LINKED, "main.tf": "# a project of its own" }), undefined);
+});
+
+test("an export whose steps cannot be had gives its final files, and says why", async () => {
+  const cases: Record<string, string>[] = [
+    { "report.md": "Too large for a link." },
+    { "planpad.scenario": "$ nonsense" },
+  ];
+  for (const parts of cases) {
+    const { files, stepsProblem } = await readZip(await zipOf({ ...EXPORT, ...parts }));
+    assert.deepEqual([...files.keys()], ["main.tf", "terraform.tfstate"]);
+    assert.match(stepsProblem ?? "", /neither a scenario nor a link|Line 1/);
   }
-  await assert.rejects(readZip(zip), /that makes 20 MB/);
 });
 
 test("a zip among other files is data", async () => {
@@ -80,6 +106,6 @@ test("a zip among other files is data", async () => {
 });
 
 test("too many files are refused", async () => {
-  const picked = Array.from({ length: MAX_FILES + 1 }, (_, i) => ({ path: `${i}.tf`, blob: new Blob([]) }));
-  await assert.rejects(readPicked(picked), /at most 5,000 files/);
+  const picked = Array.from({ length: MAX_WORKSPACE_FILES + 1 }, (_, i) => ({ path: `${i}.tf`, blob: new Blob([]) }));
+  await assert.rejects(readPicked(picked), /at most 30,000 files/);
 });

@@ -1,14 +1,28 @@
 // Reads picked files, folders and zips, within the limits.
 //
 // Invariant: sizes are checked before anything is read, and a refusal leaves the workspace as it was.
-import type { Content } from "../../wasm/js/types.js";
-import type { WorkspaceFile } from "../store/workspace.js";
-import { decodeFile } from "./decode.js";
-import { folderOf, pathProblem } from "./paths.js";
 
-export const MAX_FILE_BYTES = 4 << 20;
-const MAX_WORKSPACE_BYTES = 16 << 20;
-export const MAX_FILES = 5000;
+import {
+  looksLikeSchema,
+  MAX_WORKSPACE_BYTES,
+  MAX_WORKSPACE_FILES,
+  SCHEMA_HEAD_BYTES,
+  type Scenario,
+} from "../../wasm/js/scenario/scenario.js";
+import type { Content } from "../../wasm/js/types.js";
+import { messageOf } from "../words.js";
+import type { Files } from "./contents.js";
+import { contentOf } from "./decode.js";
+import type { LeftOut } from "./left-out.js";
+import { folderOf, isBookkeeping, isConfiguration, isJson, pathProblem } from "./paths.js";
+
+export const TOO_MANY_FILES = `a workspace holds at most ${MAX_WORKSPACE_FILES.toLocaleString("en")} files`;
+const SIZE_LIMIT = `a workspace holds at most ${MAX_WORKSPACE_BYTES >> 20} MB`;
+/** Left free, for what is typed and for what an apply writes. */
+const SPARE_BYTES = 8 << 20;
+
+/** The parts of an exported zip. */
+const EXPORT = { scenario: "planpad.scenario", report: "report.md", script: "replay.sh", files: "files/" };
 
 export interface Picked {
   /** With the name of the picked folder first, if there is one. */
@@ -21,14 +35,18 @@ export interface Unread {
   path: string;
   size: number;
   read(): Promise<Uint8Array>;
+  readStart(length: number): Promise<Uint8Array>;
 }
 
 export interface Intake {
-  files: Map<string, WorkspaceFile>;
-  /** One folder or one zip: a whole project rather than additions to one. */
+  files: Files;
+  /** One folder, zip or scenario: a whole project rather than additions to one. */
   whole: boolean;
-  /** What was left out that the user may miss, each with its reason. */
-  skipped: string[];
+  /** What Planpad exported, with its steps and settings. */
+  scenario?: Scenario;
+  /** Why an export gave only its files. */
+  stepsProblem?: string;
+  leftOut: LeftOut;
 }
 
 /** Version control, provider binaries and desktop litter. `.terraform/modules` is wanted: it holds remote modules. */
@@ -36,46 +54,95 @@ export function isClutter(path: string): boolean {
   return /(^|\/)(\.git|\.terraform\/(providers|plugins)|__MACOSX|\.DS_Store)(\/|$)/.test(path);
 }
 
-export async function readPicked(picked: Picked[]): Promise<Intake> {
+/** `held` are the files that loose ones would join. Throws what the user should read. */
+export async function readPicked(picked: Picked[], held: Files = new Map()): Promise<Intake> {
   // A zip beside other files is data, such as a function's code.
-  const zip = picked.length === 1 ? picked.find(({ path }) => /^[^/]*\.zip$/i.test(path)) : undefined;
-  const all = zip ? await (await import("./zip.js")).listZip(zip.blob) : picked.map(unread);
-
-  const skipped: string[] = [];
-  const wanted = all.filter(({ path, size }) => {
-    if (isClutter(path)) return false;
-    const reason = pathProblem(path) ? "not a usable path" : size > MAX_FILE_BYTES && "over 4 MB";
-    if (reason) skipped.push(`\`${path}\` (${reason})`);
-    return !reason;
-  });
-  checkSizes(wanted.map(({ size }) => size));
-
-  const wrapper = wrappingFolder(wanted.map(({ path }) => path));
-  const files = new Map<string, WorkspaceFile>();
-  for (const { path, read } of wanted) {
-    const inner = path.slice(wrapper.length);
-    if (files.has(inner)) skipped.push(`a second \`${inner}\``);
-    else files.set(inner, decodeFile(inner, await read()));
+  const alone = picked.length === 1 ? picked.find(({ path }) => !folderOf(path)) : undefined;
+  if (alone?.path.endsWith(".scenario") && alone.blob.size <= MAX_WORKSPACE_BYTES) {
+    const scenario = await (await import("./exported.js")).readScenario(unread(alone));
+    return { files: new Map(), whole: true, scenario, leftOut: { files: {}, schemas: [] } };
   }
-  return { files, whole: Boolean(zip || wrapper), skipped };
+  const zip = alone && /\.zip$/i.test(alone.path) ? alone : undefined;
+  const listed = zip ? await (await import("./zip.js")).listZip(zip.blob) : picked.map(unread);
+
+  const wanted = listed.filter(({ path }) => !isClutter(path));
+  const wrapper = wrappingFolder(wanted.map(({ path }) => path).filter((path) => !pathProblem(path)));
+  const inner = wanted.map((file) => (pathProblem(file.path) ? file : withoutFolder(file, wrapper)));
+  const whole = Boolean(zip || wrapper);
+  if (whole && isExport(inner)) return readExport(inner);
+  return { ...(await readFiles(inner, whole ? new Map() : held)), whole };
 }
 
-/** Throws unless a workspace can hold all of this. */
-export function checkRoom(contents: Content[]): void {
-  const encoder = new TextEncoder();
-  checkSizes(contents.map((content) => (typeof content === "string" ? encoder.encode(content) : content).length));
+async function readFiles(all: Unread[], held: Files): Promise<Pick<Intake, "files" | "leftOut">> {
+  const leftOut = new Map<string, string>();
+  const usable = new Map<string, Unread>();
+  for (const file of all) {
+    if (pathProblem(file.path)) leftOut.set(file.path, "Its path is not one that a workspace can hold.");
+    else if (usable.has(file.path)) leftOut.set(file.path, "Two files have this path.");
+    else usable.set(file.path, file);
+  }
+  // Either of two namesakes could be the wrong one.
+  for (const path of leftOut.keys()) usable.delete(path);
+
+  const staying = [...held].filter(([path]) => !usable.has(path));
+  if (staying.length + usable.size > MAX_WORKSPACE_FILES) throw new Error(TOO_MANY_FILES);
+  let room = MAX_WORKSPACE_BYTES - SPARE_BYTES - staying.reduce((sum, [, content]) => sum + sizeOf(content), 0);
+  for (const { path, size } of [...usable.values()].sort(byNeed)) {
+    if (size <= room) room -= size;
+    else leftOut.set(path, `It has ${Math.ceil(size / 2 ** 20)} MB, and ${SIZE_LIMIT}.`);
+  }
+
+  const files = new Map<string, Content>();
+  for (const { path, read } of usable.values()) if (!leftOut.has(path)) files.set(path, contentOf(await read()));
+  const schemas: string[] = [];
+  for (const { path, readStart } of all.filter(({ path }) => leftOut.has(path) && isJson(path))) {
+    if (looksLikeSchema(path, await readStart(SCHEMA_HEAD_BYTES))) schemas.push(path);
+  }
+  return { files, leftOut: { files: Object.fromEntries(leftOut), schemas } };
 }
 
-function checkSizes(sizes: number[]): void {
-  if (sizes.length > MAX_FILES) throw new Error("a workspace holds at most 5,000 files");
-  const total = sizes.reduce((sum, size) => sum + size, 0);
-  if (total > MAX_WORKSPACE_BYTES) {
-    throw new Error(`that makes ${Math.ceil(total / 2 ** 20)} MB, and a workspace holds at most 16 MB`);
+/** What every plan reads comes first, and then the smallest, so that few files are left out. */
+function byNeed(a: Unread, b: Unread): number {
+  const isNeeded = ({ path }: Unread) =>
+    isConfiguration(path) || isBookkeeping(path) || /\.tfvars(\.json)?$/.test(path);
+  return Number(isNeeded(b)) - Number(isNeeded(a)) || a.size - b.size;
+}
+
+/** A project may have files of the same names, but then it has configuration beside them. */
+function isExport(all: Unread[]): boolean {
+  const top = all.map(({ path }) => path).filter((path) => !folderOf(path));
+  const hasReplay = top.includes(EXPORT.script) && top.includes(EXPORT.report);
+  return (hasReplay || top.includes(EXPORT.scenario)) && !top.some(isConfiguration);
+}
+
+async function readExport(all: Unread[]): Promise<Intake> {
+  const { readReportLink, readScenario, withFinalFiles } = await import("./exported.js");
+  const final = all
+    .filter(({ path }) => path.startsWith(EXPORT.files))
+    .map((file) => withoutFolder(file, EXPORT.files));
+  const intake = { ...(await readFiles(final, new Map())), whole: true };
+  const part = (name: string) => all.find(({ path, size }) => path === name && size <= MAX_WORKSPACE_BYTES);
+  const [notation, report] = [part(EXPORT.scenario), part(EXPORT.report)];
+  try {
+    const scenario = notation ? await readScenario(notation) : report && (await readReportLink(report));
+    if (!scenario) return { ...intake, stepsProblem: "it holds neither a scenario nor a link" };
+    return { ...intake, scenario: withFinalFiles(scenario, intake.files) };
+  } catch (error) {
+    return { ...intake, stepsProblem: messageOf(error).replace(/\.$/, "") };
   }
+}
+
+function sizeOf(content: Content): number {
+  return (typeof content === "string" ? new TextEncoder().encode(content) : content).length;
+}
+
+function withoutFolder(file: Unread, folder: string): Unread {
+  return { ...file, path: file.path.slice(folder.length) };
 }
 
 function unread({ path, blob }: Picked): Unread {
-  return { path, size: blob.size, read: async () => new Uint8Array(await blob.arrayBuffer()) };
+  const readStart = async (length: number) => new Uint8Array(await blob.slice(0, length).arrayBuffer());
+  return { path, size: blob.size, read: () => readStart(blob.size), readStart };
 }
 
 /** The folders that hold every path, with a final `/`. Without them, the root module is at the top. */

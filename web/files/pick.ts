@@ -1,5 +1,6 @@
 // Gets files from the browser: from a file input, or from a drop.
-import { isClutter, MAX_FILES, type Picked } from "./intake.js";
+import { MAX_WORKSPACE_FILES } from "../../wasm/js/scenario/scenario.js";
+import { isClutter, type Picked, TOO_MANY_FILES } from "./intake.js";
 
 export function fromInput(files: FileList): Picked[] {
   return [...files].map((file) => ({ path: file.webkitRelativePath || file.name, blob: file }));
@@ -25,7 +26,7 @@ export async function fromDrop(transfer: DataTransfer): Promise<Picked[]> {
     } else {
       const blob = await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject));
       picked.push({ path, blob });
-      if (picked.length > MAX_FILES) throw new Error("a workspace holds at most 5,000 files");
+      if (picked.length > MAX_WORKSPACE_FILES) throw new Error(TOO_MANY_FILES);
     }
   }
   return picked;

@@ -19,7 +19,12 @@ export async function listZip(blob: Blob): Promise<Unread[]> {
       // Windows PowerShell writes backslashes, and some tools start each path with `./`.
       const path = entry.filename.replaceAll("\\", "/").replace(/^\.\//, "");
       if (entry.directory || path.endsWith("/")) continue;
-      files.push({ path, size: entry.uncompressedSize, read: () => inflate(entry) });
+      files.push({
+        path,
+        size: entry.uncompressedSize,
+        read: () => inflate(entry),
+        readStart: (length) => inflate(entry, length),
+      });
     }
   } catch (error) {
     throw new Error(`this zip cannot be read (${messageOf(error)})`);
@@ -27,20 +32,23 @@ export async function listZip(blob: Blob): Promise<Unread[]> {
   return files;
 }
 
-async function inflate(entry: FileEntry): Promise<Uint8Array> {
+/** With `wanted`, it stops after that many bytes. */
+async function inflate(entry: FileEntry, wanted = Number.POSITIVE_INFINITY): Promise<Uint8Array> {
   if (entry.encrypted) throw new Error("this zip needs a password, so unpack it first");
-  const bytes = new Uint8Array(entry.uncompressedSize);
+  const bytes = new Uint8Array(Math.min(wanted, entry.uncompressedSize));
   let length = 0;
   const sink = new WritableStream<Uint8Array>({
     write(chunk) {
-      if (length + chunk.length > bytes.length) throw new Error("it is larger than the zip says");
-      bytes.set(chunk, length);
-      length += chunk.length;
+      const fitting = chunk.subarray(0, bytes.length - length);
+      bytes.set(fitting, length);
+      length += fitting.length;
+      if (fitting.length < chunk.length) throw new Error("it is larger than the zip says");
     },
   });
   try {
     await entry.getData(sink);
   } catch (error) {
+    if (length === wanted) return bytes;
     throw new Error(`\`${entry.filename}\` in this zip cannot be read (${messageOf(error)})`);
   }
   return bytes.subarray(0, length);

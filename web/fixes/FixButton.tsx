@@ -1,6 +1,8 @@
 // Offers a fix: at once for a small slip, and behind a preview where it reshapes the configuration.
+
 import type { Fix } from "../../wasm/js/types.js";
 import type { Files } from "../files/contents.js";
+import { once } from "../ui/once.js";
 import { Prose } from "../ui/Prose.js";
 
 interface Props {
@@ -23,7 +25,7 @@ export function FixButton({ fix, files, onFix }: Props) {
       type="button"
       class="button fix"
       aria-haspopup={files && "dialog"}
-      onClick={(event) => press(event.currentTarget)}
+      onClick={once((event) => press(event.currentTarget))}
     >
       {files ? "Preview" : "Fix"}: <Prose text={fix.title} />
     </button>

@@ -1,8 +1,10 @@
 // The gallery: the searchable list of examples, and a page for each.
+
 import files from "folder:web/learn/examples";
 import { signal, useSignal } from "@preact/signals";
 import { playground } from "../share/playground.js";
 import { scenarioOf } from "../store/scenario-of.js";
+import { once } from "../ui/once.js";
 import { Prose } from "../ui/Prose.js";
 import type { Page } from "../ui/pages.js";
 import { addressOf } from "../ui/route.js";
@@ -70,10 +72,7 @@ function Example({ example, sandbox }: { example: Piece; sandbox: Sandbox }) {
     reading.value = false;
     tried.value = section;
   };
-  const keep = async () => {
-    await playground().openScenario(scenarioOf(store));
-    location.hash = "";
-  };
+  const keep = () => playground().openScenario(scenarioOf(store));
   return (
     <Guide
       area="examples"
@@ -95,13 +94,18 @@ function Example({ example, sandbox }: { example: Piece; sandbox: Sandbox }) {
             <Prose text={section.heading} />
           </h3>
           <Markdown tokens={section.text} />
-          <button type="button" class="button" aria-current={section === tried.value} onClick={() => attempt(section)}>
+          <button
+            type="button"
+            class="button"
+            aria-current={section === tried.value}
+            onClick={once(() => attempt(section))}
+          >
             Try it
           </button>
         </section>
       ))}
       <p class="variation">
-        <button type="button" class="link" title="Your other work stays saved" onClick={keep}>
+        <button type="button" class="link" title="Your other work stays saved" onClick={once(keep)}>
           Copy to the playground
         </button>
       </p>

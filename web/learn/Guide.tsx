@@ -1,8 +1,10 @@
 // The column beside the playground that holds a lesson or an example. On a narrow screen it either covers the
 // playground or folds into a strip above it.
+
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { Chevron, Icon } from "../ui/Icon.js";
+import { once } from "../ui/once.js";
 import { Prose } from "../ui/Prose.js";
 import { addressOf } from "../ui/route.js";
 import { Heading } from "./Heading.js";
@@ -33,7 +35,7 @@ export function Guide({ area, pieces, piece, sandbox, brief, exit, onReset, chil
     if (!covering) fold.current?.focus();
   }, [covering]);
   const reset = () => {
-    sandbox.replace(piece.start, "Back at the start.");
+    sandbox.reset();
     onReset?.();
   };
   const neighbour = (other: Piece | undefined, word: string, icon: "back" | "forward") =>
@@ -57,7 +59,7 @@ export function Guide({ area, pieces, piece, sandbox, brief, exit, onReset, chil
           type="button"
           class="button quiet"
           title={`Go back to the start of this ${noun.toLowerCase()}`}
-          onClick={reset}
+          onClick={once(reset)}
         >
           Reset
         </button>

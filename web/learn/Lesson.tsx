@@ -1,6 +1,8 @@
 // One lesson: its text, its task with the goals ticked off as they are met, a hint and a solution.
+
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { Icon } from "../ui/Icon.js";
+import { once } from "../ui/once.js";
 import { Prose } from "../ui/Prose.js";
 import { addressOf } from "../ui/route.js";
 import { Guide } from "./Guide.js";
@@ -9,6 +11,7 @@ import { Markdown } from "./Markdown.js";
 import { type Piece, plainTitle, scenarioAfter, sectionOf } from "./piece.js";
 import type { Sandbox } from "./sandbox.js";
 import { useVerdicts, type Verdicts } from "./useVerdicts.js";
+import type { Unmet } from "./verdict.js";
 
 interface Props {
   lessons: readonly Piece[];
@@ -31,8 +34,13 @@ export function Lesson({ lessons, lesson, sandbox, onSolved }: Props) {
   }, [solved, onSolved]);
 
   const next = lessons[lessons.indexOf(lesson) + 1];
+  const reset = () => sandbox.reset();
   // Before the first edit, a list of what is wrong would only repeat the task.
-  const outcome = solved ? <Solved next={next} /> : edited.value && missing && <Missing text={missing} />;
+  const outcome = solved ? (
+    <Solved next={next} />
+  ) : (
+    edited.value && missing && <Missing unmet={missing} onReset={reset} />
+  );
   const report = useRef<HTMLDivElement>(null);
   const hasOutcome = Boolean(outcome);
   // In a short window the end of a long lesson is out of sight.
@@ -85,7 +93,7 @@ export function Lesson({ lessons, lesson, sandbox, onSolved }: Props) {
       <details>
         <summary>Solution</summary>
         <Markdown tokens={solution?.text} />
-        <button type="button" class="button" onClick={solve}>
+        <button type="button" class="button" onClick={once(solve)}>
           Use this solution
         </button>
       </details>
@@ -116,10 +124,15 @@ export function Tick({ done }: { done: boolean }) {
   );
 }
 
-function Missing({ text }: { text: string }) {
+function Missing({ unmet, onReset }: { unmet: Unmet; onReset(): void }) {
   return (
     <p>
-      <strong>Not yet.</strong> <Prose text={text} />
+      <strong>Not yet.</strong> <Prose text={unmet.text} />{" "}
+      {unmet.needsReset && (
+        <button type="button" class="link" onClick={once(onReset)}>
+          Reset the lesson
+        </button>
+      )}
     </p>
   );
 }

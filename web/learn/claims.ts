@@ -1,8 +1,9 @@
 // Holds claims such as `create random_pet.a` or `output.x = 3` against a command's result. docs/learning.md lists them.
 
 import { firstError } from "../../wasm/js/diagnostics.js";
+import { parseJson, printJson } from "../../wasm/js/json.js";
 import type { Diagnostic, Result } from "../../wasm/js/types.js";
-import { changesOf, effectsOf, type Found, find } from "./planned.js";
+import { changesOf, effectsOf, type Found, find, wordFor } from "./planned.js";
 
 /** A clause that says how the first false claim falls short. A command must succeed unless a claim says otherwise. */
 export function firstUnmet(claims: readonly string[], command: string, result: Result): string | undefined {
@@ -47,7 +48,9 @@ const RULES: Rule[] = [
     /^nothing else$/,
     ({ result, claims }) => {
       const extra = effectsOf(result).find(({ verb, address }) => !claims.includes(`${verb} ${address}`));
-      return extra && `the plan would still ${wordFor(extra.verb)} \`${extra.address}\``;
+      if (extra) return `the plan would still ${wordFor(extra.verb)} \`${extra.address}\``;
+      const [gap] = result.incomplete ?? [];
+      return gap && `the plan is incomplete, so it may do more: ${describe(gap)}`;
     },
   ],
   [
@@ -87,7 +90,7 @@ const RULES: Rule[] = [
     return length === Number(wanted) ? undefined : `has ${length}, but should have ${wanted}`;
   }),
   about(/has (.+)/, (found, json) => {
-    const wanted: unknown = JSON.parse(json);
+    const wanted = parseJson(json);
     const missing = Array.isArray(wanted) ? wanted.find((item) => !holds(found.value, [item])) : wanted;
     if (holds(found.value, wanted)) return undefined;
     return typeof wanted === "string" ? `is ${shown(found)}, with no ${code(wanted)}` : `has no ${code(missing)}`;
@@ -97,7 +100,7 @@ const RULES: Rule[] = [
     return other && same(found, other.value) ? undefined : `is ${shown(found)}, which is not \`${subject}\``;
   }),
   about(/= (.+)/, (found, json) => {
-    const wanted: unknown = JSON.parse(json);
+    const wanted = parseJson(json);
     return same(found, wanted) ? undefined : `is ${shown(found)}, but should be ${code(wanted)}`;
   }),
 ];
@@ -157,7 +160,7 @@ function code(value: unknown): string {
 
 /** As the learner would write it. */
 function literal(value: unknown): string {
-  if (!isCollection(value)) return JSON.stringify(value ?? null);
+  if (!isCollection(value)) return printJson(value ?? null);
   if (Array.isArray(value)) return `[${value.map(literal).join(", ")}]`;
   const pairs = Object.entries(value).map(([key, item]) => `${key} = ${literal(item)}`);
   return `{ ${pairs.join(", ")} }`;
@@ -165,10 +168,6 @@ function literal(value: unknown): string {
 
 function describe(error: Diagnostic | undefined): string {
   return (error?.summary ?? "it has an error").replace(/\.$/, "");
-}
-
-function wordFor(verb: string): string {
-  return verb === "delete" ? "destroy" : verb;
 }
 
 function squeezed(text: string): string {

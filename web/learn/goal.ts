@@ -17,8 +17,6 @@ export interface Goal {
   present: boolean;
 }
 
-const STATE_FILE = "terraform.tfstate";
-
 export type Files = Situation["files"];
 
 /** The script is a scenario. Its description is the label, `? CLAIM` follows a command, and `> WORDS` leads one. */
@@ -39,14 +37,13 @@ export function readGoal(script: string, present: boolean): Goal {
  * of the start: applying a destructive plan leaves a clean one, which must not count as having avoided it.
  */
 export function filesFor(goal: Goal, now: Files, atStart: Files): Record<string, Content> {
-  if (goal.present) return Object.fromEntries(now);
-  const own = [...now].filter(([path]) => !isBookkeeping(path));
-  return Object.fromEntries([...own, ...[...atStart].filter(([path]) => isBookkeeping(path))]);
+  return goal.present ? Object.fromEntries(now) : rewound(now, atStart);
 }
 
-/** Whether the goal sees another state than the one on screen, which its feedback must then say. */
-export function isRewound(goal: Goal, now: Files, atStart: Files): boolean {
-  return !goal.present && now.get(STATE_FILE) !== atStart.get(STATE_FILE);
+/** The learner's configuration over the state and cloud of the start. */
+export function rewound(now: Files, atStart: Files): Record<string, Content> {
+  const configuration = [...now].filter(([path]) => !isBookkeeping(path));
+  return Object.fromEntries([...configuration, ...[...atStart].filter(([path]) => isBookkeeping(path))]);
 }
 
 /** What is still missing, as a sentence with code between backticks. Undefined if the goal is met. */

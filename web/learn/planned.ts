@@ -29,6 +29,11 @@ export function effectsOf(result: Result): { verb: string; address: string }[] {
   });
 }
 
+/** The verb of an effect as a plan's text has it. */
+export function wordFor(verb: string): string {
+  return verb === "delete" ? "destroy" : verb;
+}
+
 /** The subject is an address, then keys and positions after dots. Undefined if the plan leaves no such object. */
 export function find(result: Result, subject: string): Found | undefined {
   const [address, change] = [...changesOf(result)].find(([own]) => `${subject}.`.startsWith(`${own}.`)) ?? [];

@@ -28,11 +28,14 @@ export class Sandbox {
   #stopWatching = () => {};
   #timer: ReturnType<typeof setTimeout> | undefined;
   #warned = false;
+  /** As this tab last read or wrote it. */
+  #savedWork: string | undefined;
 
   constructor(piece: Piece, progress: Progress) {
     this.#piece = piece;
     this.#progress = progress;
-    const saved = readable(progress.read(piece.slug).work);
+    this.#savedWork = progress.read(piece.slug).work;
+    const saved = readable(this.#savedWork);
     this.store = equip(storeFrom(saved ?? piece.start));
     this.#begin(saved !== undefined);
     const { signal } = this.#listening;
@@ -45,6 +48,11 @@ export class Sandbox {
     const [earlier, wasEdited] = [workOf(this.store), this.edited.value];
     this.#load(() => loadScenario(this.store, scenario), keep);
     if (wasEdited) this.#offerBack(earlier, message, "Undo");
+  }
+
+  /** Goes back to the start, and offers to undo that. */
+  reset(): void {
+    this.replace(this.#piece.start, "Back at the start.");
   }
 
   leave(): void {
@@ -74,11 +82,16 @@ export class Sandbox {
     this.edited.value = edited;
     // The guide has taken the room that the tree would need, and these few files all get a tab.
     this.store.layout.treeOpen.value = false;
-    this.#stopWatching = watchWork(this.store, (changed) => {
-      if (!changed) return;
+    this.#stopWatching = watchWork(this.store, (isEdit) => {
+      if (!isEdit && !this.#isLookWorthSaving()) return;
       this.edited.value = true;
       this.#timer ??= setTimeout(() => this.#save(), SAVE_AFTER_MS);
     });
+  }
+
+  /** A look around is saved with the edits, unless another tab has saved later ones, which it would overwrite. */
+  #isLookWorthSaving(): boolean {
+    return this.edited.value && this.#progress.read(this.#piece.slug).work === this.#savedWork;
   }
 
   #flush(): void {
@@ -89,6 +102,7 @@ export class Sandbox {
     clearTimeout(this.#timer);
     this.#timer = undefined;
     const work = this.edited.value ? printScenario(withoutDigests(scenarioOf(this.store))) : undefined;
+    this.#savedWork = work;
     if (this.#progress.update(this.#piece.slug, { work }) || this.#warned) return;
     this.#warned = true;
     this.store.notices.fail("Your edits here could not be saved. They last until this page closes.");

@@ -1,7 +1,7 @@
 // Asks what to keep, shrinks a copy of the work, and opens the result beside the original.
+
 import { useSignal } from "@preact/signals";
 import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { encodeLink } from "../../wasm/js/scenario/link.js";
 import { type Goal, goalsOf } from "../../wasm/js/scenario/minimise/goals.js";
 import { minimise, type Progress, sizeOf } from "../../wasm/js/scenario/minimise/minimise.js";
 import { printScenario } from "../../wasm/js/scenario/print.js";
@@ -11,6 +11,7 @@ import { EngineClient } from "../engine/client.js";
 import { type Store, useStore } from "../store/index.js";
 import { scenarioOf } from "../store/scenario-of.js";
 import { useModal } from "../ui/ModalForm.js";
+import { once } from "../ui/once.js";
 import { count, messageOf } from "../words.js";
 import { playground } from "./playground.js";
 
@@ -94,7 +95,7 @@ export function MinimiseDialog({ onClose }: { onClose(): void }) {
         <button type="button" class="button" onClick={() => dialog.current?.close()}>
           Cancel
         </button>
-        <button type="button" class="button primary" disabled={!goals.value?.length} onClick={act}>
+        <button type="button" class="button primary" disabled={!goals.value?.length} onClick={once(() => act())}>
           {verb}
         </button>
       </footer>
@@ -140,12 +141,8 @@ function pageEngine(): Engine {
   };
 }
 
-/** As a link, so that Back leads to the original too, also from a lesson. */
+/** What was cut from somebody's link is no more the visitor's own work than the link was. */
 function openBeside(store: Store, scenario: Scenario): void {
-  if (store === playground().store) playground().save();
-  try {
-    location.hash = encodeLink(scenario);
-  } catch {
-    void playground().openScenario(scenario);
-  }
+  const fromLink = store === playground().store && playground().saver.value.fromLink;
+  void playground().openScenario(scenario, { fromLink });
 }

@@ -1,8 +1,10 @@
 // The list of saved workspaces.
+
 import { useSignal } from "@preact/signals";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { IconButton } from "../ui/Icon.js";
 import { useModal } from "../ui/ModalForm.js";
+import { once } from "../ui/once.js";
 import { count, messageOf } from "../words.js";
 import { playground } from "./playground.js";
 import { failureText } from "./saved/autosave.js";
@@ -97,15 +99,15 @@ function Row({ entry: { summary, problem }, current, onOpen, onDelete }: RowProp
       {current && !asking.value && <span class="badge">open</span>}
       {asking.value ? (
         <>
-          <button type="button" class="button small danger" onClick={onDelete}>
+          <button type="button" class="button small danger" onClick={once(onDelete)}>
             Delete for good
           </button>
-          <button ref={keep} type="button" class="button small" onClick={() => (asking.value = false)}>
+          <button ref={keep} type="button" class="button small" onClick={once(() => (asking.value = false))}>
             Keep
           </button>
         </>
       ) : (
-        <IconButton icon="bin" label={`Delete ${title}`} onClick={() => (asking.value = true)} />
+        <IconButton icon="bin" label={`Delete ${title}`} onClick={once(() => (asking.value = true))} />
       )}
     </li>
   );

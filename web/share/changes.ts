@@ -3,32 +3,31 @@ import { effect, untracked } from "@preact/signals";
 import type { Store } from "../store/index.js";
 import { type History, isSame } from "../store/timeline.js";
 
-/** Calls back after each change, with whether the work differs from when this was called. Returns how to stop. */
+/** Calls back after each change, with whether it was an edit. Returns how to stop. */
 export function watchWork(
   { timeline, planner, workspace, layout, unplayed }: Store,
-  onChange: (edited: boolean) => void,
+  onChange: (isEdit: boolean) => void,
 ) {
   const { now, flags, values, env } = planner;
   const watched = [workspace.contents, workspace.active, layout.panel, unplayed, now, flags, values, env];
-  let start: History | undefined;
-  let [edited, waiting] = [false, false];
+  let last: History | undefined;
+  let waiting = false;
   return effect(() => {
     for (const signal of [...watched, timeline.branches, timeline.branch, timeline.visit]) void signal.value;
     untracked(() => {
-      const [first, replayed] = [!start, waiting && !unplayed.value];
+      const [before, replayed] = [last, waiting && !unplayed.value];
+      last = timeline.history;
       waiting = unplayed.value !== undefined;
       // What a replay adds was in the scenario all along.
-      if (!start || replayed) start = timeline.history;
-      else edited ||= differ(start, timeline.history);
-      if (!first) onChange(edited);
+      if (before) onChange(!replayed && differ(before, last));
     });
   });
 }
 
 /** Calls back once, at the next edit. Returns how to call that off. */
 export function whenEdited(store: Store, onEdit: () => void): () => void {
-  const stop = watchWork(store, (edited) => {
-    if (!edited) return;
+  const stop = watchWork(store, (isEdit) => {
+    if (!isEdit) return;
     stop();
     onEdit();
   });

@@ -10,16 +10,18 @@ import { EXAMPLE } from "../example.js";
 import { createStore, type Store } from "../store/index.js";
 import { loadScenario, loadWork, type Work, workOf } from "../store/load.js";
 import { messageOf } from "../words.js";
-import { endStandIn, isRoute, showFragment, wasReloaded } from "./address.js";
+import { addEntry, currentEntry, isOnRoute, showFragment, wasRoute } from "./address.js";
 import { whenEdited } from "./changes.js";
 import { autosave, failureText } from "./saved/autosave.js";
 import { Saver } from "./saved/saver.js";
-import { recall, remember } from "./saved/session.js";
+import { recall, remember, rememberSeen, type Seen } from "./saved/session.js";
 import { type Listed, Shelf } from "./saved/shelf.js";
 import { isOpenElsewhere } from "./saved/tabs.js";
 
 /** The address of a link that has been edited. It means something only in this browser. */
 const EDITED = "#edited";
+const NOT_A_LINK = "This address is not a Planpad link, or the start of it has changed. Ask for the link again.";
+const NEW_WORKSPACE = "This is a new workspace.";
 
 let only: Playground | undefined;
 
@@ -37,7 +39,9 @@ export class Playground {
   #stranded: Work[] = [];
   /** The link that describes the work on screen. */
   #link: string | undefined;
-  #stopSaving = autosave(this.store, this.saver.value, () => this.save());
+  /** Names the work on screen in the browser's history. */
+  #key = this.saver.value.id;
+  #stopSaving = autosave(this.store, this.saver.value, (isEdit) => this.save(isEdit));
   #stopWatchingLink = () => {};
   /** Counts the requests to open something, of which only the latest is carried out. */
   #turn = 0;
@@ -45,6 +49,8 @@ export class Playground {
   /** Opens what the address names, and follows it from then on. */
   async start(): Promise<void> {
     addEventListener("hashchange", ({ oldURL }) => this.#follow(new URL(oldURL).hash));
+    // Two workspaces can have the same address, and then Back changes no hash.
+    addEventListener("popstate", () => location.hash === this.#fragment && this.#followEntry());
     addEventListener("pagehide", () => this.saver.value.flush());
     document.addEventListener("visibilitychange", () => this.saver.value.flush());
     addEventListener("beforeunload", (event) => {
@@ -52,8 +58,9 @@ export class Playground {
       if (this.saver.value.failure.value || this.#stranded.length) event.preventDefault();
     });
     const fragment = location.hash;
-    if (!isLinkFragment(fragment)) return this.#resume(fragment === EDITED);
-    const problem = await this.#openLink(fragment, wasReloaded());
+    if (await this.#followEntry()) return;
+    if (isOnRoute() || isPlain(fragment)) return this.#resume(fragment === EDITED);
+    const problem = await this.#openLink(fragment);
     if (problem === undefined) return;
     await this.#resume(false);
     // The visitor may want to look at it, or to reload once the page is up to date.
@@ -61,22 +68,29 @@ export class Playground {
     this.store.notices.fail(problem);
   }
 
-  /** Opens a new workspace, and keeps the old one. A link is saved only once edited: until then the address holds it. */
-  async openScenario(scenario: Scenario, link?: string): Promise<void> {
-    const turn = ++this.#turn;
-    const [last, next] = [this.saver.value, new Saver(this.shelf, link !== undefined)];
-    const earlier = [...last.ids, ...(recall().own ?? [])];
-    this.#replace(next, () => loadScenario(this.store, scenario), link);
-    if (link === undefined) this.save();
+  /**
+   * Saves a scenario as a new workspace and shows it, also from a lesson. The earlier work stays saved, and both the
+   * notice, which starts with `news`, and the browser's Back lead to it.
+   */
+  async openScenario(scenario: Scenario, { news = NEW_WORKSPACE, fromLink = false } = {}): Promise<void> {
+    const last = this.saver.value;
+    // Until now only the address held a link that was not edited.
+    if (last.fromLink && !last.work && !last.origin) this.save();
+    const leavesRoute = isOnRoute();
+    if (!leavesRoute) addEntry();
+    this.#turn += 1;
+    this.#replace(new Saver(this.shelf, fromLink), () => loadScenario(this.store, scenario));
+    this.save();
+    if (leavesRoute) location.hash = this.#fragment;
+    const isOffered = await this.#offerEarlier(last, last.ids, `${news} Your earlier work is saved.`);
+    if (!isOffered && news !== NEW_WORKSPACE) this.store.notices.tell(news);
+  }
 
-    const findOwn = async () => {
-      await last.settled();
-      const others = (await this.shelf.list().catch(() => [])).filter(({ id }) => id !== next.id);
-      return choose(others, false, earlier);
-    };
-    if (!(await findOwn()) || turn !== this.#turn || last.failure.value) return;
-    const run = () => findOwn().then((own) => own && this.openSaved(own.id));
-    this.store.notices.offer("This is a new workspace. Your own work is saved.", { title: "Back to my work", run });
+  /** Leaves the work in Saved work as it is now, and goes on in a copy. For a change that would overwrite some of it. */
+  continueInCopy(): void {
+    const last = this.saver.value;
+    this.save(false);
+    this.#replace(new Saver(this.shelf, last.fromLink), () => {});
   }
 
   /** The example, which is saved once it is edited. */
@@ -85,13 +99,14 @@ export class Playground {
     this.#replace(new Saver(this.shelf, false), () => loadScenario(this.store, scenarioOfFiles(EXAMPLE)));
   }
 
-  /** Says why, if it cannot. */
-  async openSaved(id: string, fromLink = false, link?: string): Promise<boolean> {
+  /** Says why, if it cannot. `link` is one that describes the work. */
+  async openSaved(id: string, link?: string): Promise<boolean> {
     const turn = ++this.#turn;
     try {
-      const { work, revision } = await this.shelf.read(id);
+      const { work, summary } = await this.shelf.read(id);
+      const origin = { id, revision: summary.revision, updated: summary.updated };
       const load = () => loadWork(this.store, work);
-      if (turn === this.#turn) this.#replace(new Saver(this.shelf, fromLink, { id, revision }), load, link);
+      if (turn === this.#turn) this.#replace(new Saver(this.shelf, summary.fromLink === true, origin), load, link);
       return true;
     } catch (error) {
       this.store.notices.fail(messageOf(error));
@@ -114,10 +129,10 @@ export class Playground {
   }
 
   /** Saves the work on screen, edited or not. */
-  save(): void {
+  save(isEdit = true): void {
     const saver = this.saver.value;
     if (!saver.work) this.#remember();
-    saver.save(workOf(this.store));
+    saver.save(workOf(this.store), isEdit);
   }
 
   /** Puts a link to the work on screen in the address. A reload still opens the work itself, with all its branches. */
@@ -125,45 +140,75 @@ export class Playground {
     this.#link = link;
     this.#stopWatchingLink();
     this.#showAddress();
-    const shared = link === undefined ? undefined : { checksum: checksumOf(link), ids: this.saver.value.ids };
-    remember({ shared: shared && { ...shared, current: true } });
-    if (!shared) return;
-    this.#stopWatchingLink = whenEdited(this.store, () => {
-      this.showLink(undefined);
-      remember({ shared: { ...shared, current: false } });
-    });
+    rememberSeen({ key: this.#key, ids: this.saver.value.ids, link: link === undefined ? link : checksumOf(link) });
+    if (link !== undefined) this.#stopWatchingLink = whenEdited(this.store, () => this.showLink(undefined));
   }
 
   async #follow(from: string): Promise<void> {
-    const [to, fromRoute] = [location.hash, isRoute(from)];
-    endStandIn();
-    if (isRoute(to) || to === this.#fragment) return;
-    if (isLinkFragment(to)) {
+    const to = location.hash;
+    if (isOnRoute()) return;
+    if (currentEntry().workspace !== undefined && (await this.#followEntry())) return;
+    if (to !== location.hash) return;
+    if (to === this.#fragment) {
+      this.#showAddress();
+    } else if (!isPlain(to)) {
       const problem = await this.#openLink(to);
       if (problem !== undefined) this.store.notices.fail(problem);
-    } else if (fromRoute) {
-      this.#showAddress();
-    } else if (to === EDITED || (!to && this.saver.value.fromLink)) {
+    } else if (!wasRoute(from) && (to === EDITED || this.saver.value.fromLink)) {
       await this.#resume(to === EDITED);
+    } else {
+      this.#showAddress();
     }
   }
 
-  /** Gives why it cannot be opened, if it cannot. */
-  async #openLink(link: string, reloaded = false): Promise<string | undefined> {
-    const { shared } = recall();
-    // A reload that comes straight after an edit can still have the address from before it.
-    if (shared?.checksum === checksumOf(link) && (shared.current || reloaded)) {
-      const own = find(await this.shelf.list().catch(() => []), shared.ids);
-      if (own && (await this.openSaved(own.id, isFromLink(own), shared.current ? link : undefined))) return undefined;
-    }
+  /** Shows the workspace that this entry of the history showed before. False if there is none, or it is not saved. */
+  async #followEntry(): Promise<boolean> {
+    const { workspace } = currentEntry();
+    if (workspace !== this.#key) return this.#openSeen(recall().seen?.find(({ key }) => key === workspace));
+    this.#showAddress();
+    return true;
+  }
+
+  async #openSeen(seen: Seen | undefined): Promise<boolean> {
+    if (!seen) return false;
+    const fragment = location.hash;
+    const saved = find(await this.shelf.list().catch(() => []), seen.ids);
+    if (!saved || fragment !== location.hash) return false;
+    return this.openSaved(saved.id, seen.link === checksumOf(fragment) ? fragment : undefined);
+  }
+
+  /** A link is saved only once edited: until then the address holds it. Gives why it cannot be opened, if it cannot. */
+  async #openLink(link: string): Promise<string | undefined> {
+    if (!isLinkFragment(link)) return NOT_A_LINK;
+    const checksum = checksumOf(link);
+    if (await this.#openSeen(recall().seen?.findLast((seen) => seen.link === checksum))) return undefined;
     const reader = await import("../../wasm/js/scenario/link.js").catch(() => undefined);
     if (!reader) return "The code that reads links could not be downloaded. Check your connection, and reload.";
+    if (location.hash !== link) return undefined;
     try {
-      if (location.hash === link) void this.openScenario(reader.decodeLink(link), link);
+      const [scenario, last] = [reader.decodeLink(link), this.saver.value];
+      this.#turn += 1;
+      this.#replace(new Saver(this.shelf, true), () => loadScenario(this.store, scenario), link);
+      void this.#offerEarlier(last, last.fromLink ? [] : last.ids, `${NEW_WORKSPACE} Your own work is saved.`);
       return undefined;
     } catch (error) {
       return messageOf(error);
     }
+  }
+
+  /** Offers the way back to the first of `ids` that is saved, or else to the visitor's own work, if there is any. */
+  async #offerEarlier(last: Saver, ids: string[], text: string): Promise<boolean> {
+    const [turn, current] = [this.#turn, this.saver.value];
+    const wanted = [...ids, ...(recall().own ?? [])];
+    const findEarlier = async () => {
+      await last.settled();
+      const others = (await this.shelf.list().catch(() => [])).filter(({ id }) => id !== current.id);
+      return choose(others, false, wanted);
+    };
+    if (!(await findEarlier()) || turn !== this.#turn || last.failure.value) return false;
+    const run = () => findEarlier().then((earlier) => earlier && this.openSaved(earlier.id));
+    this.store.notices.offer(text, { title: "Back to my work", run });
+    return true;
   }
 
   async #resume(fromLink: boolean): Promise<void> {
@@ -175,9 +220,9 @@ export class Playground {
       return [];
     });
     const chosen = choose(listed, fromLink, recall()[fromLink ? "linked" : "own"]);
-    if (chosen) await this.openSaved(chosen.id, fromLink && isFromLink(chosen));
+    if (chosen) await this.openSaved(chosen.id);
     else if (this.saver.value.fromLink) this.openNew();
-    else this.#showAddress();
+    else this.showLink(undefined);
 
     const [latest] = listed;
     if (failure) {
@@ -195,9 +240,11 @@ export class Playground {
     this.#stopSaving();
     this.#stopWatchingLink();
     this.saver.value = next;
+    const { origin } = next;
+    this.#key = recall().seen?.findLast(({ ids }) => origin && ids.includes(origin.id))?.key ?? next.id;
     load();
-    this.#stopSaving = autosave(this.store, next, () => this.save());
-    if (next.origin) this.#remember();
+    this.#stopSaving = autosave(this.store, next, (isEdit) => this.save(isEdit));
+    if (origin) this.#remember();
     this.showLink(link);
     for (const work of this.#stranded) this.#offerBack(work);
     void last.close().then(() => {
@@ -228,8 +275,13 @@ export class Playground {
   }
 
   #showAddress(): void {
-    if (!isRoute(location.hash)) showFragment(this.#fragment);
+    if (!isOnRoute()) showFragment(this.#fragment, { workspace: this.#key });
   }
+}
+
+/** Whether the fragment leads to saved work, and holds nothing itself. */
+function isPlain(fragment: string): boolean {
+  return fragment === "" || fragment === EDITED;
 }
 
 /** This tab's work if it is still there, and otherwise the latest of the kind that is wanted, or of any kind. */

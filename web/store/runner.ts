@@ -31,6 +31,7 @@ interface Parts {
 }
 
 const NOT_REPLAYED = "The earlier steps have not been replayed, so no new one can follow them. The Plan tab says why.";
+const WAY_TO_EDIT = "Open it in the playground to try that.";
 
 export class Runner {
   readonly #pending = signal(0);
@@ -52,6 +53,8 @@ export class Runner {
       const [before, env] = [timeline.capture(), planner.environment];
       const result = await this.#ask(args, env, before);
       if (!isStep(result) || era !== this.#era) return result;
+      if (workspace.readOnly)
+        return refusal("This example is read-only", `\`${args[0]}\` would change it. ${WAY_TO_EDIT}`);
 
       const generated = generatedFile(args, result, before);
       const step = stepOf(before, { args, env, result });
@@ -73,7 +76,7 @@ export class Runner {
   /** `change` gets the cloud with its objects spelled out, and returns the fields to write. */
   editCloud(label: string, change: (cloud: Cloud) => Partial<Cloud>): Promise<void> {
     const { planner, timeline, notices } = this.#parts;
-    return this.#inTurn(async (era) => {
+    return this.#changeInTurn(async (era) => {
       const before = timeline.capture();
       const planned = planner.planned.value;
       const cloud = planned && (await planner.query(planned, "world", undefined))?.cloud;
@@ -90,7 +93,7 @@ export class Runner {
 
   moveClock(to: (now: string) => string): Promise<void> {
     const { planner, timeline, notices } = this.#parts;
-    return this.#inTurn(async (era) => {
+    return this.#changeInTurn(async (era) => {
       if (!this.#ready(era)) return void notices.fail(NOT_REPLAYED);
       const before = timeline.capture();
       const now = to(before.now);
@@ -114,6 +117,13 @@ export class Runner {
 
   #ready(era: number): boolean {
     return era === this.#era && !this.#parts.unplayed.peek();
+  }
+
+  /** For a step that is known to be a change before it is taken. */
+  async #changeInTurn(step: (era: number) => Promise<void>): Promise<void> {
+    const { workspace, notices } = this.#parts;
+    if (workspace.readOnly) notices.tell(`This example is read-only. ${WAY_TO_EDIT}`);
+    else await this.#inTurn(step);
   }
 
   #inTurn<T>(step: (era: number) => Promise<T>): Promise<T> {

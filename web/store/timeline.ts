@@ -80,8 +80,12 @@ export class Timeline {
     this.#settings = settings;
     this.#notices = notices;
     effect(() => {
-      const [contents, visited] = [workspace.contents.value, this.#visited()];
-      if (visited && changesBetween(contentsOf(visited), contents).length) untracked(() => this.#branchOff());
+      const visited = this.#visited();
+      if (!visited) return;
+      // An input, an option or an environment variable is work too, and leaving the step would drop it.
+      for (const part of [workspace.contents, settings.now, settings.flags, settings.values, settings.env])
+        void part.value;
+      if (!isSame(visited, this.capture())) untracked(() => this.#branchOff());
     });
   }
 
@@ -89,6 +93,11 @@ export class Timeline {
     const { now, flags, values, env } = this.#settings;
     const files = this.#workspace.files.peek();
     return { files, now: now.peek(), flags: flags.peek(), values: values.peek(), env: env.peek() };
+  }
+
+  /** The steps that led to what is on screen. */
+  get stepsTaken(): readonly Step[] {
+    return this.steps.value.slice(0, this.#stepsBehind());
   }
 
   get history(): History {
@@ -141,7 +150,7 @@ export class Timeline {
     const visited = this.#visited();
     if (!visited) return;
     const from = this.branch.value;
-    const steps = this.steps.value.slice(0, this.#stepsBehind());
+    const steps = this.stepsTaken;
     const present = this.branches.value[from]?.present;
     const isPresent = steps.length === this.steps.value.length && present && isSame(present, visited);
     batch(() => {

@@ -13,7 +13,7 @@ export interface WorkspaceFile {
   readonly content: Content;
   /** Selection and undo history, once the file has been shown. It travels with the file through renames and undo. */
   readonly editor?: EditorState;
-  /** How the content differs from the bytes that were opened. */
+  /** In saved work whose file was converted when it was opened: how it differs from the original. */
   readonly note?: { summary: string; detail: string };
 }
 
@@ -26,6 +26,8 @@ export class Workspace {
   readonly active = signal<string | undefined>(undefined);
   /** What the engine sees. Unlike `files`, it stays the same object while only a cursor moves. */
   readonly contents = signal<Files>(new Map());
+  /** Set before anything is shown, for a reader who may look and ask, but change no file, state, cloud or clock. */
+  readOnly = false;
   readonly paths = computed(() => {
     const joined = this.#joinedPaths.value;
     return joined ? joined.split("\0").sort(comparePaths) : [];
@@ -90,7 +92,7 @@ export class Workspace {
 
   /** Returns why it cannot be done, if it cannot. */
   create(path: string): string | undefined {
-    const problem = pathProblem(path, this.paths.value);
+    const problem = this.readOnly ? "This example is read-only." : pathProblem(path, this.paths.value);
     if (problem) return problem;
     this.change(new Map([[path, { content: "" }]]));
     this.active.value = path;

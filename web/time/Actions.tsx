@@ -1,8 +1,10 @@
 // The buttons beside the output's tabs, which stay in reach whichever panel is open.
+
 import { useComputed, useSignal } from "@preact/signals";
 import { isTest } from "../files/paths.js";
 import { apply, destroy } from "../store/commands.js";
 import { useStore } from "../store/index.js";
+import { once } from "../ui/once.js";
 import { OptionsDialog } from "./Options.js";
 
 export function Actions() {
@@ -27,7 +29,7 @@ export function Actions() {
           class="button quiet"
           title="Run the test files"
           aria-disabled={busy}
-          onClick={() => busy || test()}
+          onClick={once(() => busy || test())}
         >
           Test
         </button>
@@ -37,7 +39,7 @@ export function Actions() {
         class="button quiet"
         title="Destroy what the state holds. The timeline can take you back."
         aria-disabled={busy}
-        onClick={() => busy || destroy(store)}
+        onClick={once(() => busy || destroy(store))}
       >
         Destroy
       </button>
@@ -46,7 +48,7 @@ export function Actions() {
         class="button primary"
         title="Carry out the plan, against mock providers"
         aria-disabled={busy}
-        onClick={() => busy || apply(store)}
+        onClick={once(() => busy || apply(store))}
       >
         Apply
       </button>

@@ -1,4 +1,5 @@
 // Plan options: the dialog that sets them, and the strip that shows them while any is on.
+
 import { isConfiguration, pathProblem } from "../files/paths.js";
 import { generate } from "../store/commands.js";
 import { type Flags, GENERATE, valueOfFlag, withFlag } from "../store/flags.js";
@@ -6,6 +7,7 @@ import { useStore } from "../store/index.js";
 import { FormDialog } from "../ui/FormDialog.js";
 import { IconButton } from "../ui/Icon.js";
 import { VERBATIM } from "../ui/ModalForm.js";
+import { once } from "../ui/once.js";
 
 const SWITCHES = [
   ["-destroy", "Plan to destroy everything"],
@@ -36,8 +38,8 @@ export function ActiveOptions() {
           onRemove={() => (env.value = new Map([...env.value].filter(([other]) => other !== name)))}
         />
       ))}
-      {generated !== undefined && (
-        <button type="button" class="link" onClick={() => store.runner.busy.value || generate(store)}>
+      {generated !== undefined && !store.workspace.readOnly && (
+        <button type="button" class="link" onClick={once(() => store.runner.busy.value || generate(store))}>
           Write {generated}
         </button>
       )}
@@ -49,7 +51,7 @@ function Chip({ text, onRemove }: { text: string; onRemove(): void }) {
   return (
     <span class="chip">
       <span class="mono">{text}</span>
-      <IconButton icon="close" label={`Remove ${text}`} onClick={onRemove} />
+      <IconButton icon="close" label={`Remove ${text}`} onClick={once(onRemove)} />
     </span>
   );
 }

@@ -1,12 +1,14 @@
 // The left half: the files of one folder as tabs, the tree of all files, and the editor.
+
 import { useComputed, useSignal } from "@preact/signals";
 import { useCallback, useLayoutEffect, useRef } from "preact/hooks";
 import { usesCrlf } from "../editor/document.js";
 import { folderOf, isBookkeeping, nameOf } from "../files/paths.js";
 import { useStore } from "../store/index.js";
-import { count } from "../words.js";
+import { BytesView } from "./BytesView.js";
 import { FileTree, useBrokenPaths } from "./FileTree.js";
 import { Icon, IconButton } from "./Icon.js";
+import { once } from "./once.js";
 import { type Naming, PathDialog } from "./PathDialog.js";
 
 export function Code() {
@@ -35,7 +37,7 @@ export function Code() {
           <>
             <div ref={placeTools} />
             <IconButton icon="pencil" label="Rename file" onClick={() => rename(active)} />
-            <IconButton icon="bin" label="Delete file" onClick={() => workspace.remove(active)} />
+            <IconButton icon="bin" label="Delete file" onClick={once(() => workspace.remove(active))} />
           </>
         )}
       </div>
@@ -130,29 +132,27 @@ export function FileView({ onCreate }: { onCreate(): void }) {
   useLayoutEffect(() => {
     if (host.current) editor.mount(host.current);
   }, [editor]);
-  /** The size of a binary file, or what else is open. */
+  /** The bytes of a file that is not text, or what else is open. */
   const open = useComputed(() => {
     const content = workspace.contents.value.get(workspace.active.value ?? "");
-    return content === undefined ? "nothing" : typeof content === "string" ? "text" : content.length;
+    return content === undefined ? "nothing" : typeof content === "string" ? "text" : content;
   }).value;
+  const path = workspace.active.value ?? "";
   return (
     <>
       <div ref={host} class="editor" hidden={open !== "text"} />
-      {typeof open === "number" && (
-        <div class="empty">
-          <strong>Not a text file</strong>
-          <p>
-            Its {count(open, "byte")} are kept as they are, for functions such as <code>filebase64</code>.
-          </p>
-        </div>
-      )}
+      {typeof open === "object" && <BytesView key={path} path={path} bytes={open} />}
       {open === "nothing" && (
         <div class="empty">
           <strong>No files</strong>
-          <p>Drop files, a folder or a zip here.</p>
-          <button type="button" class="button" onClick={onCreate}>
-            Start a file
-          </button>
+          {!workspace.readOnly && (
+            <>
+              <p>Drop files, a folder or a zip here.</p>
+              <button type="button" class="button" onClick={onCreate}>
+                Start a file
+              </button>
+            </>
+          )}
         </div>
       )}
     </>

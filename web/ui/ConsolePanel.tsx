@@ -1,4 +1,5 @@
 // The Console tab: the transcript, the prompt, and the choice of module instance.
+
 import { useSignal } from "@preact/signals";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { askNow } from "../inspect/ask.js";
@@ -6,6 +7,7 @@ import { useStore } from "../store/index.js";
 import { LongText } from "./LongText.js";
 import { VERBATIM } from "./ModalForm.js";
 import type { PanelProps } from "./Output.js";
+import { once } from "./once.js";
 import { Problem } from "./Problems.js";
 import { TestResults } from "./TestResults.js";
 import { usePlanned } from "./usePlanned.js";
@@ -33,7 +35,7 @@ export function ConsolePanel({ visible }: PanelProps) {
             <strong>Evaluate an expression, or run a command</strong>
             <p>An expression can use a module's variables, locals and planned resources. Try one:</p>
             {SUGGESTIONS.map((input) => (
-              <button key={input} type="button" class="link mono" onClick={() => console.submit(input)}>
+              <button key={input} type="button" class="link mono" onClick={once(() => console.submit(input))}>
                 {input}
               </button>
             ))}

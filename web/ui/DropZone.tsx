@@ -2,8 +2,8 @@
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
 import { fromDrop } from "../files/pick.js";
+import { openFiles } from "../share/open.js";
 import { useStore } from "../store/index.js";
-import { openFiles } from "../store/open.js";
 
 export function DropZone() {
   const store = useStore();

@@ -1,9 +1,11 @@
 // The tree of all files, and which of them have errors.
+
 import { useComputed, useSignal } from "@preact/signals";
 import { useMemo } from "preact/hooks";
 import { isWithin, nameOf } from "../files/paths.js";
 import { useStore } from "../store/index.js";
 import { Chevron, Icon, IconButton } from "./Icon.js";
+import { once } from "./once.js";
 
 interface Row {
   path: string;
@@ -48,7 +50,7 @@ export function FileTree({ onRename }: { onRename(path: string): void }) {
             </button>
             <span class="actions">
               <IconButton icon="pencil" label={`Rename ${path}`} onClick={() => onRename(path)} />
-              <IconButton icon="bin" label={`Delete ${path}`} onClick={() => workspace.remove(path)} />
+              <IconButton icon="bin" label={`Delete ${path}`} onClick={once(() => workspace.remove(path))} />
             </span>
           </li>
         ))}

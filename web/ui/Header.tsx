@@ -1,11 +1,11 @@
 // The bar at the top of every page.
 import { useRef } from "preact/hooks";
 import { fromInput } from "../files/pick.js";
+import { openFiles } from "../share/open.js";
 import { ShareButton } from "../share/ShareButton.js";
 import { WorkspacesButton } from "../share/WorkspacesButton.js";
 import { formatFiles } from "../store/format.js";
 import { useStore } from "../store/index.js";
-import { openFiles } from "../store/open.js";
 import { IconButton } from "./Icon.js";
 import { AREAS, addressOf, PLAYGROUND } from "./route.js";
 
@@ -38,7 +38,7 @@ export function Header({ area, hasStore }: { area: string | undefined; hasStore:
           <>
             <WorkspacesButton />
             <Picker what="files" hint="Open files or a zip. You can also drop them on the page." />
-            <Picker what="folder" hint="Replace the workspace with a folder" />
+            <Picker what="folder" hint="Open a folder as a new workspace" />
           </>
         ) : (
           <a class="button quiet" href={PLAYGROUND} title="Your own work, as you left it">

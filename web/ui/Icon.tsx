@@ -32,7 +32,7 @@ interface ButtonProps {
   icon: IconName;
   label: string;
   pressed?: boolean;
-  onClick(): void;
+  onClick(click: MouseEvent): void;
 }
 
 export function IconButton({ icon, label, pressed, onClick }: ButtonProps) {

@@ -1,5 +1,6 @@
 import { useStore } from "../store/index.js";
 import { Icon, IconButton } from "./Icon.js";
+import { once } from "./once.js";
 import { Prose } from "./Prose.js";
 
 /** Older notices wait their turn behind these. */
@@ -19,15 +20,15 @@ export function NoticeList() {
             <button
               type="button"
               class="link"
-              onClick={() => {
+              onClick={once(() => {
                 notices.dismiss(id);
                 action.run();
-              }}
+              })}
             >
               {action.title}
             </button>
           )}
-          <IconButton icon="close" label="Dismiss" onClick={() => notices.dismiss(id)} />
+          <IconButton icon="close" label="Dismiss" onClick={once(() => notices.dismiss(id))} />
         </div>
       ))}
     </div>

@@ -1,8 +1,10 @@
 // Follows the address, and downloads the page that it names.
 //
 // Invariant: a page never gets the visitor's own store. The page on screen stays until the next one is ready.
+
 import { type ReadonlySignal, signal } from "@preact/signals";
 import type { VNode } from "preact";
+import { endStandIn } from "../share/address.js";
 import type { Store } from "../store/index.js";
 import { type Route, routeOf } from "./route.js";
 
@@ -27,11 +29,11 @@ const LOADERS = new Map<string, () => Promise<{ pageOf(item: string): Page | und
 
 export function followAddress(): ReadonlySignal<Shown> {
   const playgroundTitle = document.title;
-  const first = routeOf(location.hash);
+  const first = currentRoute();
   const shown = signal<Shown>(first && { area: first.area, title: "", view: <main class="page" /> });
   let turn = 0;
   const follow = async () => {
-    const [own, route] = [++turn, routeOf(location.hash)];
+    const [own, route] = [++turn, currentRoute()];
     const make = route && (await makerOf(route));
     if (own !== turn) return;
     // Leaving saves, and the next page may read what it saved.
@@ -43,6 +45,12 @@ export function followAddress(): ReadonlySignal<Shown> {
   addEventListener("hashchange", follow);
   follow();
   return shown;
+}
+
+/** After a reload or Back, the address may still hold the link that Share made of a lesson. */
+function currentRoute(): Route | undefined {
+  endStandIn();
+  return routeOf(location.hash);
 }
 
 async function makerOf({ area, item }: Route): Promise<() => Page> {

@@ -1,9 +1,10 @@
 // Each lesson's start fails its check and its solution passes. Other answers are accepted or refused as it says.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { play, type Scenario } from "../../../wasm/js/scenario/index.js";
-import { filesFor, shortfall } from "../../../web/learn/goal.js";
+import { parseScenario, play, type Scenario } from "../../../wasm/js/scenario/index.js";
+import { environmentOf } from "../../../wasm/js/scenario/play.js";
 import { type Piece, scenarioAfter, sectionOf } from "../../../web/learn/piece.js";
+import { destroyedBy, judge, type Unmet } from "../../../web/learn/verdict.js";
 import { session } from "../engine.js";
 import { lessons } from "./pieces.js";
 
@@ -43,11 +44,44 @@ for (const lesson of lessons) {
   }
 }
 
-async function missing(lesson: Piece, answer: Scenario): Promise<string[]> {
-  const [atStart, now] = [(await play(session, lesson.start)).end.files, (await play(session, answer)).end.files];
-  const found: (string | undefined)[] = [];
-  for (const goal of sectionOf(lesson, "Goals")?.goals ?? []) {
-    found.push(await shortfall(session, goal, filesFor(goal, now, atStart)));
-  }
-  return found.filter((text) => text !== undefined);
+/** A lesson, what the learner then does, and what the first unmet goal says. `SOLVE` stands for the solution's edits. */
+const DETOURS: [slug: string, steps: string[], says: RegExp][] = [
+  ["replacement", ["$ apply", "SOLVE"], /^The plan on screen would replace `aws_cloudwatch_log_group.audit`/],
+  ["replacement", ["$ apply", "SOLVE", "$ apply"], /already destroyed `aws_cloudwatch_log_group.audit`/],
+  ["replacement", ["SOLVE", "$ options -destroy"], /^With `-destroy`, the plan on screen would destroy/],
+  ["moved", ["$ apply", "SOLVE"], /already destroyed `random_pet.thing`/],
+  ["moved", ["SOLVE", "$ apply", "$ taint random_pet.database"], /would replace `random_pet.database`/],
+  ["refactor", ["$ apply", "SOLVE"], /already destroyed `random_pet.site/],
+  ["drift", ["$ apply"], /^Your steps changed the plan, but the configuration does not do the task/],
+  ["drift", ["$ rm .planpad/cloud.json"], /^Your steps changed the plan/],
+  ["drift", ["$ apply", "SOLVE"], /^The plan on screen would update `aws_sqs_queue.jobs`/],
+  ["import", ['-- .planpad/cloud.json --\n{"version":1,"objects":{}}', "SOLVE"], /^The plan on screen fails/],
+];
+
+for (const [slug, steps, says] of DETOURS) {
+  test(`${slug}: the verdict follows the screen after ${steps.join(", ").replace(/\n.*?,/, ",")}`, async () => {
+    const lesson = lessons.find((other) => other.slug === slug) ?? assert.fail(slug);
+    const solution = sectionOf(lesson, "Solution")?.steps ?? [];
+    const taken = steps.flatMap((step) => (step === "SOLVE" ? solution : parseScenario(step).steps));
+    const [unmet] = await missing(lesson, { steps: [...lesson.start.steps, ...taken] });
+    assert.match(unmet?.text ?? "solved", says);
+    assert.equal(unmet?.needsReset, true);
+  });
+}
+
+test("a plan with a missing module does not show that nothing else changes", async () => {
+  const lesson = lessons.find(({ slug }) => slug === "drift") ?? assert.fail();
+  const { steps } = scenarioAfter(lesson, sectionOf(lesson, "Solution"));
+  const module = parseScenario('-- more.tf --\nmodule "m" { source = "example/queue/aws" }').steps;
+  const [unmet] = await missing(lesson, { steps: [...steps, ...module] });
+  assert.match(unmet?.text ?? "solved", /incomplete/);
+});
+
+async function missing(lesson: Piece, answer: Scenario): Promise<Unmet[]> {
+  const atStart = (await play(session, lesson.start)).end.files;
+  const { turns, end } = await play(session, answer);
+  const destroyed = destroyedBy(turns.flatMap(({ result }) => result ?? []));
+  const screen = { files: end.files, options: end.options, env: environmentOf(end), destroyed };
+  const verdicts = await judge(session, sectionOf(lesson, "Goals")?.goals ?? [], atStart, screen);
+  return verdicts.filter((unmet) => unmet !== undefined);
 }

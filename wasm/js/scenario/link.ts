@@ -8,7 +8,7 @@ import { deflateSync, Inflate } from "fflate";
 import { BLOCK_BYTES, BLOCK_DIGITS, digitsFor, fromBase62, toBase62 } from "./base62.js";
 import { crc32 } from "./checksum.js";
 import { DICTIONARY } from "./dictionary.js";
-import { isLinkFragment } from "./fragment.js";
+import { isLinkFragment, withPlainStart } from "./fragment.js";
 import { parseScenario } from "./parse.js";
 import { printScenario } from "./print.js";
 import { isTurn, type Scenario, wordsOf } from "./scenario.js";
@@ -33,7 +33,7 @@ const MAX_NOTATION_BYTES = 32 << 20;
 /** Reading costs far more for these than for a byte of a file. */
 const MAX_LINES_AND_ESCAPES = 2_000_000;
 const MAX_STEP_BYTES = 2 << 20;
-/** Those of a workspace. */
+/** Less than a workspace holds: more could not fit in an address anyway. */
 const MAX_FILES = 5000;
 const MAX_FILES_LENGTH = 16 << 20;
 const MAX_TURNS = 1000;
@@ -57,7 +57,7 @@ export function encodeLink(scenario: Scenario): string {
 
 /** Takes a whole address or its fragment. Throws only `LinkError`. */
 export function decodeLink(link: string): Scenario {
-  const notation = inflate(unframe(link.slice(Math.max(0, link.indexOf("#")))));
+  const notation = inflate(unframe(withPlainStart(link.slice(Math.max(0, link.indexOf("#"))))));
   checkNotation(notation);
   let scenario: Scenario;
   try {

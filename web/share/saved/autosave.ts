@@ -7,15 +7,15 @@ import type { Saver } from "./saver.js";
 import { isOpenElsewhere } from "./tabs.js";
 
 /** Returns how to stop. */
-export function autosave(store: Store, saver: Saver, save: () => void): () => void {
+export function autosave(store: Store, saver: Saver, save: (isEdit: boolean) => void): () => void {
   const { notices } = store;
   let complaint: number | undefined;
   let stopped = false;
   const stops = [
-    watchWork(store, async (edited) => {
-      if (edited || saver.work) return save();
+    watchWork(store, async (isEdit) => {
+      if (isEdit || saver.work) return save(isEdit);
       // A look around is worth saving, but not worth a copy.
-      if (saver.origin && !(await isOpenElsewhere(saver.origin.id)) && !stopped) save();
+      if (saver.origin && !(await isOpenElsewhere(saver.origin.id)) && !stopped) save(false);
     }),
     saver.failure.subscribe((failure) => {
       if (failure) {

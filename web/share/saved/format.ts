@@ -20,7 +20,7 @@ export interface Summary {
   title: string;
   files: number;
   steps: number;
-  /** Milliseconds since 1970. */
+  /** When it was last edited, in milliseconds since 1970. */
   updated: number;
   /** Counts the saves. */
   revision: number;

@@ -14,6 +14,8 @@ import { hold, isOpenElsewhere, newId } from "./tabs.js";
 export interface Origin {
   id: string;
   revision: number;
+  /** When it was last edited. */
+  updated: number;
 }
 
 export class Saver {
@@ -37,11 +39,13 @@ export class Saver {
   #waiting = false;
   #revision = 0;
   #exists = false;
+  #updated: number;
 
   constructor(shelf: Pick<Shelf, "write" | "remove">, fromLink: boolean, origin?: Origin) {
     this.#shelf = shelf;
     this.fromLink = fromLink;
     this.origin = origin;
+    this.#updated = origin?.updated ?? Date.now();
     this.#releases = this.ids.map(hold);
   }
 
@@ -55,8 +59,12 @@ export class Saver {
     return this.#work;
   }
 
-  /** One write runs and one waits, so fast typing builds no backlog. */
-  save(work: Work): void {
+  /**
+   * One write runs and one waits, so fast typing builds no backlog. Only an edit makes this the latest work: a look
+   * around in a forgotten tab must not put its old text ahead of what another tab has saved.
+   */
+  save(work: Work, isEdit = true): void {
+    if (isEdit) this.#updated = Date.now();
     this.#work = work;
     this.#waiting = true;
     if (!this.#writes.size) this.flush();
@@ -130,7 +138,7 @@ export class Saver {
       title: (typeof content === "string" && titleOf(content)) || first || "Empty",
       files: paths.length,
       steps: history.branches[history.branch]?.steps.length ?? 0,
-      updated: Date.now(),
+      updated: this.#updated,
       revision: ++this.#revision,
       fromLink: this.fromLink,
     };

@@ -1,16 +1,27 @@
 // What this tab had open, so that a reload brings back its own work and not another tab's.
-import { fields, flag, list, maybe, number, text } from "./shapes.js";
+import { fields, list, maybe, number, text } from "./shapes.js";
 
 export interface Session {
   /** The ids to try for the plain address. */
   own?: string[];
   /** The ids to try for a link that was edited. */
   linked?: string[];
-  /** The checksum of the latest link in the address, the ids of the work that it described, and whether it still does. */
-  shared?: { checksum: number; ids: string[]; current: boolean };
+  /** The workspaces that this tab has shown, the latest last. */
+  seen?: Seen[];
+}
+
+/** A workspace is saved under a new id each time it is opened, so the browser's history names it by a key. */
+export interface Seen {
+  key: string;
+  /** Where to look for it, in order. */
+  ids: string[];
+  /** The checksum of a link that describes it, until it is edited. */
+  link?: number;
 }
 
 const KEY = "planpad.tab";
+/** Browsers keep about half as many entries of history. */
+const SEEN_KEPT = 100;
 
 /** Without storage, it still serves until the page closes. */
 let session: Session | undefined;
@@ -33,15 +44,23 @@ export function remember(change: Session): void {
   }
 }
 
+/** Notes a workspace, in place of what was known of it. */
+export function rememberSeen(workspace: Seen): void {
+  const others = recall().seen?.filter(({ key }) => key !== workspace.key) ?? [];
+  remember({ seen: [...others, workspace].slice(-SEEN_KEPT) });
+}
+
 function read(json: string): Session {
-  const { own, linked, shared } = fields(JSON.parse(json));
+  const { own, linked, seen } = fields(JSON.parse(json));
   const ids = (value: unknown) => list(value, text);
   return {
     own: maybe(own, ids),
     linked: maybe(linked, ids),
-    shared: maybe(shared, (value) => {
-      const own = fields(value);
-      return { checksum: number(own.checksum), ids: ids(own.ids), current: flag(own.current) };
-    }),
+    seen: maybe(seen, (all) =>
+      list(all, (value) => {
+        const workspace = fields(value);
+        return { key: text(workspace.key), ids: ids(workspace.ids), link: maybe(workspace.link, number) };
+      }),
+    ),
   };
 }

@@ -41,7 +41,7 @@ export class Shelf {
   }
 
   /** Throws what the user should read. */
-  async read(id: string): Promise<{ work: Work; revision: number }> {
+  async read(id: string): Promise<{ work: Work; summary: Summary }> {
     const [{ result: summary }, keys, values] = await this.#transact("readonly", (summaries, parts) => [
       summaries.get(id),
       parts.getAllKeys(partsOf(id)),
@@ -54,7 +54,7 @@ export class Shelf {
     if (problem) throw new Error(UNREADABLE[problem]);
     try {
       const parts = new Map(keys.result.map((key, i) => [(key as [string, number])[1], values.result[i]]));
-      return { work: unpack(parts), revision: summary.revision };
+      return { work: unpack(parts), summary };
     } catch {
       throw new Error(UNREADABLE.damaged);
     }
