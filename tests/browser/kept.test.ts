@@ -42,6 +42,27 @@ pageTest("a loose file that overwrites typed text leaves that version in Saved w
   await ui.holds("# typed\n");
 });
 
+pageTest(
+  "a project that is dropped on a lesson opens in the playground, and the lesson keeps its edits",
+  async (ui) => {
+    await ui.visit("#/learn/values");
+    await shows(ui.editor, "minutes");
+    await ui.write("# my answer\n");
+    await ui.page.evaluate(
+      (bytes) => {
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File([new Uint8Array(bytes)], "project.zip"));
+        dispatchEvent(new DragEvent("drop", { dataTransfer }));
+      },
+      [...(await zipOf({ "main.tf": pet(2) }))],
+    );
+    await ui.button("Open files").waitFor();
+    await ui.holds(pet(2));
+    await ui.page.goBack();
+    await ui.holds("# my answer\n");
+  },
+);
+
 pageTest("an exported zip restores the steps and the state", async (ui) => {
   await ui.write(pet(2));
   await ui.apply("1 apply");

@@ -67,7 +67,8 @@ export function Lesson({ lessons, lesson, sandbox, onSolved }: Props) {
       sandbox={sandbox}
       brief={
         <>
-          {!solved && <Markdown tokens={task?.text} />}
+          {/* The strip has no room for both the task and the reason for a reset. */}
+          {!solved && !(outcome && missing?.needsReset) && <Markdown tokens={task?.text} />}
           <div role="status">{outcome}</div>
         </>
       }
