@@ -25,3 +25,10 @@ test("text goes out as it came in, whatever its strings hold", () => {
 test("a large integer is no key", () => {
   assert.throws(() => parseJson("{ 9007199254740993: 1 }"), SyntaxError);
 });
+
+test("JSON.stringify gives a large integer as its digits, and does not throw", () => {
+  const text = '{"a":[9007199254740993,1],"b":{"c":9007199254740995}}';
+  assert.equal(JSON.stringify(parseJson(text)), '{"a":["9007199254740993",1],"b":{"c":"9007199254740995"}}');
+  assert.equal(printJson(parseJson(text)), text);
+  assert.equal(printJson(parseJson('{"a":9007199254740993,"toJSON":1}')), '{"a":9007199254740993,"toJSON":1}');
+});

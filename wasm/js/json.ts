@@ -15,15 +15,30 @@ export function parseJson(text: string): unknown {
   const tag = freshTag();
   const isLarge = (token: string) => INTEGER.test(token) && !Number.isSafeInteger(Number(token));
   const tagged = text.replace(STRING_OR_NUMBER, (token) => (isLarge(token) ? `"${tag}${token}"` : token));
-  return JSON.parse(tagged, (_key, value) =>
-    typeof value === "string" && value.startsWith(tag) ? BigInt(value.slice(tag.length)) : value,
-  );
+  return JSON.parse(tagged, function (this: object, _key, value) {
+    if (typeof value !== "string" || !value.startsWith(tag)) return value;
+    // A key of that name is the user's data.
+    if (!Object.hasOwn(this, "toJSON")) Object.defineProperty(this, "toJSON", { value: withDigits });
+    return BigInt(value.slice(tag.length));
+  });
+}
+
+/** `JSON.stringify` throws on a BigInt, so whatever holds one offers it a copy with the digits as a string. */
+function withDigits(this: object): object {
+  const digits = (part: unknown) => (typeof part === "bigint" ? String(part) : part);
+  if (Array.isArray(this)) return this.map(digits);
+  return Object.fromEntries(Object.entries(this).map(([key, part]) => [key, digits(part)]));
 }
 
 /** As `JSON.stringify`, with each BigInt written as a number. `indent` is a count of spaces. */
 export function printJson(value: unknown, indent?: number): string {
   const tag = freshTag();
-  const tagged = JSON.stringify(value, (_key, part) => (typeof part === "bigint" ? `${tag}${part}` : part), indent);
+  function tagging(this: Record<string, unknown>, key: string, part: unknown): unknown {
+    const original = this[key] as { toJSON?: unknown } | null | undefined;
+    if (original?.toJSON === withDigits) return original;
+    return typeof part === "bigint" ? `${tag}${part}` : part;
+  }
+  const tagged = JSON.stringify(value, tagging, indent);
   return tagged?.replace(new RegExp(`"${tag}(-?\\d+)"`, "g"), "$1");
 }
 

@@ -7,7 +7,9 @@ import { differences } from "./compare.mjs";
 import { observe } from "./observe.mjs";
 
 export const recordOf = (path) => path.replace(/\.case$/, ".json");
-export const plain = (value) => JSON.parse(JSON.stringify(value));
+/** As a record holds it. Records pass through JavaScript's numbers, so a large integer is rounded on both sides. */
+export const plain = (value) =>
+  JSON.parse(JSON.stringify(structuredClone(value), (_key, part) => (typeof part === "bigint" ? Number(part) : part)));
 
 /** Each step starts from OpenTofu's recorded files and state, so one miss does not spoil the next. */
 export async function* check(path, engine) {
