@@ -65,6 +65,8 @@ test("the real state is the one that OpenTofu would use", (t) => {
   const record = { version: 3, backend: { type: "local", config: { path: "../states/b.json", workspace_dir: null } } };
   folder.write({ "main.tf": backend(""), "../data/terraform.tfstate": JSON.stringify(record) });
   assert.equal(folder.ok("output -raw o", { TF_DATA_DIR: data }), "b");
+  folder.write({ "main.tf": backend('path = "elsewhere"') });
+  assert.match(folder.run("plan", { env: { TF_DATA_DIR: data } }).stderr, /another state.*states\/b\.json/s);
 });
 
 test("TF_DATA_DIR holds the selected workspace and the modules", (t) => {

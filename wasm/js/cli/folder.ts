@@ -72,7 +72,7 @@ export class Folder {
     this.#layer = layer;
     this.#wanted = new Set(named);
     this.#places = new Places(setting.root);
-    const reader = new Reader(setting.root, this.#places, named, layer?.states ?? []);
+    const reader = new Reader(setting.root, this.#places, named, layer);
     this.#reader = reader;
     this.workspace = { essential: reader.essential, mentions: (path) => reader.mentions(path), advice: [] };
     this.#view = this.#look();
@@ -148,7 +148,7 @@ export class Folder {
     const { root } = this.#setting;
     const [places, reader] = [this.#places, this.#reader];
     const backend = reader.mentions("backend") ? (await this.describe())?.localBackend : undefined;
-    if (backend) places.useBackend(backend);
+    if (backend) this.workspace.advice.push(...places.useBackend(backend));
     this.#preferNamedState();
 
     const moved = places.isKnown ? await adoptStates(root, (name) => places.realPath(name)) : undefined;

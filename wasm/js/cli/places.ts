@@ -1,7 +1,8 @@
 // Where OpenTofu keeps a folder's states and its own data. The engine always sees them under their usual names.
 import fs from "node:fs";
 import { isAbsolute, posix, relative, resolve, sep } from "node:path";
-import type { Content } from "../types.js";
+import { diagnosticOf } from "../diagnostics.js";
+import type { Content, Diagnostic } from "../types.js";
 import type { LocalBackend } from "../view-types.js";
 
 export const DEFAULT_STATE = "terraform.tfstate";
@@ -24,14 +25,21 @@ export class Places {
     this.data = workspacePath(root, process.env.TF_DATA_DIR || DATA);
   }
 
-  /** An argument that the block lacks may have been given to `tofu init -backend-config`. */
-  useBackend({ path, workspaceDir, isKnown }: LocalBackend): void {
+  /** An argument that the block lacks may have been given to `tofu init -backend-config`. Gives advice. */
+  useBackend({ path, workspaceDir, isKnown }: LocalBackend): Diagnostic[] {
     const recorded = this.#recordedBackend();
     const choose = (written: string | null, remembered: unknown, usual: string) =>
       workspacePath(this.#root, written ?? (typeof remembered === "string" && remembered ? remembered : usual));
     this.state = choose(path, recorded?.path, DEFAULT_STATE);
     this.workspaces = choose(workspaceDir, recorded?.workspace_dir, WORKSPACES);
     this.isKnown = isKnown;
+
+    // Either the block was edited since, or that flag overrode it. Nothing here tells which.
+    const initialised = choose(null, recorded?.path, this.state);
+    if (initialised === this.state) return [];
+    const detail = `Planpad reads \`${this.state}\`, as the \`backend\` block says, but \`tofu init\` recorded \`${initialised}\`.`;
+    const hints = [`To use that state, pass \`-state=${initialised}\`.`];
+    return [{ ...diagnosticOf("advice", "OpenTofu was set up with another state", detail), hints }];
   }
 
   /** The real file that the engine knows as `name`. */

@@ -10,6 +10,7 @@ import { looksLikeSchema, MAX_WORKSPACE_BYTES, MAX_WORKSPACE_FILES, SCHEMA_HEAD_
 import type { Content } from "../types.js";
 import { messageOf } from "./command.js";
 import { contentOf } from "./content.js";
+import type { Layer } from "./layer/layer.js";
 import { isPrivate } from "./layer/record.js";
 import { HOME } from "./layer/transaction.js";
 import { CHOICE, DEFAULT_STATE, MANIFEST, modulesIn, type Places, workspacePath } from "./places.js";
@@ -57,12 +58,18 @@ export class Reader {
   readonly #starts = new Set(["."]);
   /** Those in the configuration and its variables. */
   readonly #words = new Set<string>();
+  /** What the layer takes of a workspace. Files that are only guessed to be needed must not crowd it out. */
+  readonly #layerSize: Room;
   #bytes = 0;
 
-  /** `named` are paths from the command line. `covered` are states that the layer has its own of. */
-  constructor(root: string, places: Places, named: readonly string[], covered: readonly string[]) {
+  /** `named` are paths from the command line. */
+  constructor(root: string, places: Places, named: readonly string[], layer: Layer | undefined) {
     this.#root = root;
     this.#places = places;
+    const pretend = [...(layer?.contents.values() ?? [])].filter((content) => content !== null);
+    const bytes = pretend.reduce((sum, content) => sum + Buffer.byteLength(content), 0);
+    this.#layerSize = { files: pretend.length, bytes };
+    const covered = layer?.states ?? [];
     this.#addEssentials(named.filter((path) => !covered.includes(path)));
     this.essential = new Set(this.files.keys());
     const found = this.#search([...this.#starts]).filter((path) => !covered.includes(path));
@@ -222,7 +229,10 @@ export class Reader {
   #read(path: string, room: Room): void {
     const size = this.unread.get(path);
     if (size === undefined) return;
-    if (this.files.size >= room.files || this.#bytes + size > room.bytes) {
+    const fits = ({ files, bytes }: Room, taken: Room = { files: 0, bytes: 0 }) =>
+      taken.files + this.files.size < files && taken.bytes + this.#bytes + size <= bytes;
+    if (room !== NEEDED && !fits(LIKELY, this.#layerSize)) return;
+    if (!fits(room)) {
       const most = `${room.bytes >> 20} MB and ${room.files.toLocaleString("en")} files`;
       if (room === NEEDED) this.problems.set(path, `It does not fit in a workspace, which holds ${most}.`);
       return;
