@@ -116,6 +116,12 @@ pub mod cost {
         3 * (nodes as usize).saturating_sub(1)
     }
 
+    /// Using again a result that took `steps` to make. That takes no time, but OpenTofu does the work anew, so loops
+    /// that would keep it busy for hours are still refused.
+    pub fn of_reusing(steps: u64) -> usize {
+        1 + (steps / 128) as usize
+    }
+
     /// Looking for an element among this many nodes. Most differ at once.
     pub fn of_searching(nodes: u32) -> usize {
         nodes as usize / 4

@@ -1,6 +1,7 @@
 //! References, and the attributes, indices and splats that lead into a value.
 
 use super::Evaluator;
+use super::shared::Reads;
 use super::step::{KEYS_SEARCHED, Miss, index, step_into};
 use crate::diagnostic::Diagnostic;
 use crate::limits::cost;
@@ -12,9 +13,14 @@ impl Evaluator<'_> {
     #[inline(never)]
     pub(super) fn reference(&mut self, traversal: &Traversal, span: Span) -> Value {
         let (value, steps) = match (self.binding(&traversal.root.name), self.scope) {
-            (Some(value), _) => (value.clone(), traversal.steps.as_slice()),
+            (Some(position), _) => {
+                self.reads.add(self.loops.reading(position));
+                (self.bindings[position].1.clone(), traversal.steps.as_slice())
+            }
             (None, Some(scope)) => {
-                self.varies |= matches!(&*traversal.root.name, "count" | "each" | "self");
+                if matches!(&*traversal.root.name, "count" | "each" | "self") {
+                    self.reads.add(Reads::INSTANCE);
+                }
                 scope.resolve(traversal, self.diagnostics)
             }
             (None, None) => {

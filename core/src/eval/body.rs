@@ -220,23 +220,23 @@ impl Evaluator<'_> {
         if self.failed_since(start) || !collection.is_known() {
             // The content is still checked for its shape and its references, but it is not evaluated.
             let unknown = collection.unknown_as(Type::Dynamic);
-            self.bindings.push(iterator(unknown.clone(), unknown.clone()));
+            self.start_round_with(iterator(unknown.clone(), unknown.clone()));
             let was_paused = self.pause(true);
             self.check_only(&item.body);
             self.pause(was_paused);
-            self.bindings.pop();
+            self.end_round();
             return Some(unknown);
         }
         for (at, element) in collection.children().iter().enumerate() {
             self.cx.spend(cost::DYNAMIC_BLOCK);
-            self.bindings.push(iterator(collection.key_at(at), element.clone()));
+            self.start_round_with(iterator(collection.key_at(at), element.clone()));
             let seen = self.seen();
             let label = dynamic.label.as_ref().and_then(|label| self.label(label));
             found.push(Nested { label, value: self.body(&item.body, collection.marks()), header: item.header });
             if self.probe.is_some() {
                 self.note_block(item.header, seen);
             }
-            self.bindings.pop();
+            self.end_round();
             if self.stopped || self.failed_since(start) {
                 break;
             }
@@ -264,9 +264,9 @@ impl Evaluator<'_> {
 
     fn expand_unevaluated(&mut self, item: &Item, dynamic: &Dynamic) {
         self.whole(&dynamic.for_each);
-        self.bindings.push((dynamic.iterator.clone(), Value::unknown(Type::Dynamic)));
+        self.start_round_with((dynamic.iterator.clone(), Value::unknown(Type::Dynamic)));
         self.check_only(&item.body);
-        self.bindings.pop();
+        self.end_round();
     }
 
     fn label(&mut self, expr: &Expr) -> Option<Rc<str>> {

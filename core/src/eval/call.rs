@@ -1,9 +1,11 @@
 //! Function calls: finding the function, fitting the arguments, and `try` and `can`.
 
-use super::Evaluator;
+use super::recent::is_big;
+use super::shared::Reads;
+use super::{Evaluator, Job};
 use crate::cause::Origin;
 use crate::diagnostic::Diagnostic;
-use crate::functions::{self, CallError, Function, Host, RECENT_PATTERNS, Template};
+use crate::functions::{self, CallError, Function, Host, RECENT_PATTERNS, Searched, Template};
 use crate::limits::cost;
 use crate::source::{Sources, Span};
 use crate::syntax::{Call, Expr, Ident};
@@ -63,7 +65,7 @@ impl Evaluator<'_> {
             return self.failed(Type::Dynamic, call.name.span);
         }
         let watch = self.probe.is_some().then(|| (marks_of(&arguments), self.seen()));
-        let result = function.call(arguments, &mut CallHost { evaluator: self, call });
+        let result = self.invoke(function, call, arguments);
         if let Some((marks, seen)) = watch {
             self.note_secret(&marks, seen);
         }
@@ -71,6 +73,16 @@ impl Evaluator<'_> {
             Ok(value) => value,
             Err(error) => self.report_call(function, call, error),
         }
+    }
+
+    fn invoke(&mut self, function: &Function, call: &Call, arguments: Vec<Value>) -> Result<Value, CallError> {
+        let cx = self.cx;
+        let mut host = CallHost { evaluator: self, call };
+        // Templates, which may use chance, are among the functions that count as instant.
+        if function.is_instant() || !arguments.iter().any(is_big) {
+            return function.call(arguments, &mut host);
+        }
+        cx.once(Job::new(call.name.span, function), &arguments, || function.call(arguments.clone(), &mut host))
     }
 
     /// The arguments that `...` stands for. `Err` holds the call's result where they cannot be known.
@@ -96,7 +108,11 @@ impl Evaluator<'_> {
     fn fit_arguments(&mut self, function: &Function, call: &Call, arguments: &mut [Value]) {
         for (at, argument) in arguments.iter_mut().enumerate() {
             let Some(parameter) = function.parameters().get(at).or(function.variadic()) else { continue };
-            match self.cx.convert(argument, &parameter.ty()) {
+            let (job, ty) = (Job::new(argument_span(call, at), parameter), parameter.ty());
+            if ty.is_dynamic() {
+                continue;
+            }
+            match self.cx.once(job, std::slice::from_ref(argument), || self.cx.convert(argument, &ty)) {
                 Ok(converted) => *argument = converted,
                 Err(problem) => self.diagnostics.push(bad_argument(function, call, at, &problem.to_string())),
             }
@@ -182,6 +198,10 @@ impl Host for CallHost<'_, '_> {
         self.evaluator.render(template, variables)
     }
 
+    fn check_template(&mut self, template: Template) -> Result<(), CallError> {
+        self.evaluator.sound_template(template).map(drop)
+    }
+
     fn decode_tfvars(&mut self, text: &str) -> Result<Value, CallError> {
         self.charge(cost::of_parsing(text.len()))?;
         let cx = self.evaluator.cx;
@@ -210,7 +230,7 @@ impl Host for CallHost<'_, '_> {
     }
 
     fn random_bytes(&mut self, into: &mut [u8]) {
-        self.evaluator.varies = true;
+        self.evaluator.reads.add(Reads::CHANCE);
         self.evaluator.cx.random.borrow_mut().random_bytes(into);
     }
 
@@ -225,6 +245,10 @@ impl Host for CallHost<'_, '_> {
             used.clear();
         }
         used.contains(pattern) || !used.insert(pattern.into())
+    }
+
+    fn searched(&self) -> &Searched {
+        &self.evaluator.cx.searched
     }
 
     fn charge(&mut self, steps: usize) -> Result<(), CallError> {

@@ -51,18 +51,18 @@ impl Evaluator<'_> {
         let mut collected = Collected::default();
         let early = self.before_loop(each, &collection);
         let (outer, first) = (self.bindings.len(), self.seen());
-        let items = if early.is_none() { collection.children() } else { &[] };
+        let chosen = if early.is_none() { self.worth_trying(each, &collection) } else { Some(Vec::new()) };
+        let rounds = chosen.as_ref().map_or(collection.children().len(), Vec::len);
         let each_round = cost::ITERATION + if each.key.is_some() { 3 * cost::ALLOCATION } else { 0 };
-        self.cx.spend(each_round * items.len());
-        for (at, item) in items.iter().enumerate() {
-            self.bindings.extend(each.key_name.iter().map(|name| (name.name.clone(), collection.key_at(at))));
-            self.bindings.push((each.value_name.name.clone(), item.clone()));
+        self.cx.spend(each_round * rounds);
+        for round in 0..rounds {
+            self.start_iteration(each, &collection, chosen.as_ref().map_or(round, |positions| positions[round]));
             let seen = self.seen();
             let stop = self.iterate(each, &mut collected);
             if self.probe.is_some() {
                 self.note_round(each, outer, seen, stop);
             }
-            self.bindings.truncate(outer);
+            self.end_round();
             if self.stopped {
                 break;
             }
@@ -71,6 +71,14 @@ impl Evaluator<'_> {
             self.note_loop(each, &collection, &collected.outline.marks, first);
         }
         early.unwrap_or_else(|| collected.finish(each).marked(collection.marks()))
+    }
+
+    /// Starts the round for the element at `position`.
+    #[inline(never)]
+    pub(super) fn start_iteration(&mut self, each: &For, collection: &Value, position: usize) {
+        self.start_round();
+        self.bindings.extend(each.key_name.iter().map(|name| (name.name.clone(), collection.key_at(position))));
+        self.bindings.push((each.value_name.name.clone(), collection.children()[position].clone()));
     }
 
     #[inline(never)]
@@ -150,13 +158,14 @@ impl Evaluator<'_> {
         let mut marks = collection.marks().clone();
         // The condition is tried once on unknowns, so that a bad one fails even where there are no elements.
         if let Some(condition) = &each.condition {
-            let (start, outer) = (self.mark(), self.bindings.len());
+            let start = self.mark();
+            self.start_round();
             let names = each.key_name.iter().chain([&each.value_name]);
             self.bindings.extend(names.map(|name| (name.name.clone(), Value::unknown(Type::Dynamic))));
             let was_paused = self.pause(true);
             let trial = self.value(condition);
             self.pause(was_paused);
-            self.bindings.truncate(outer);
+            self.end_round();
             marks.add(self.as_condition(&trial, condition.span, "Condition is null").marks());
             if self.failed_since(start) {
                 return Some(self.failed(Type::Dynamic, condition.span));
@@ -181,13 +190,13 @@ impl Evaluator<'_> {
             }
         }
         let Some(key_expr) = &each.key else {
-            collected.items.push(self.value(&each.value));
+            collected.items.push(self.result_of_round(&each.value));
             return None;
         };
         let key = self.value(key_expr);
         let key = self.unless_unknown(collected, |own| own.as_key(key, key_expr.span));
         let Some(name) = collected.outline.known(&key).and_then(Value::as_shared_str) else { return Some(key) };
-        let value = self.value(&each.value);
+        let value = self.result_of_round(&each.value);
         let group = collected.entries.entry(name.clone()).or_default();
         if each.groups || group.is_empty() {
             group.push(value);

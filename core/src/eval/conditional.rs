@@ -1,6 +1,6 @@
 //! `condition ? a : b`. Both arms decide the type and the marks, but only the chosen arm's errors count.
 
-use super::Evaluator;
+use super::{Evaluator, Job};
 use crate::diagnostic::Diagnostic;
 use crate::limits::cost;
 use crate::syntax::Conditional;
@@ -23,10 +23,7 @@ impl Evaluator<'_> {
     #[inline(never)]
     fn choose(&mut self, choice: &Conditional, condition: &Value, arms: [&Value; 2], starts: [usize; 2]) -> Value {
         let end = self.mark();
-        let nodes: usize = arms.iter().map(|arm| arm.summary().nodes as usize).sum();
-        let must_unify = arms.iter().all(|arm| !arm.is_dynamic()) && arms[0].ty() != arms[1].ty();
-        self.charge(if must_unify { nodes * cost::CONVERTING } else { nodes / 16 }, choice.condition.span);
-        let ty = result_type(arms[0], arms[1]);
+        let ty = self.common_type(choice, arms);
         let truth = convert(condition, &Type::Bool);
         let chosen = truth.as_ref().ok().and_then(Value::as_bool).filter(|_| ty.is_some());
         self.discard(match chosen {
@@ -62,18 +59,31 @@ impl Evaluator<'_> {
                     Some(true) => (arms, choice.if_true.span),
                     _ => ([arms[1], arms[0]], choice.if_false.span),
                 };
-                let converted = match other.ty() {
-                    Type::List(_) | Type::Map(_) if !arm.children().is_empty() && misses_a_step(&arm.ty(), &ty) => {
-                        Err(Mismatch::new("its elements must all have the very same type"))
-                    }
-                    _ => self.cx.convert(arm, &ty),
-                };
+                let converted =
+                    self.cx.once(Job::new(span, choice), &[arm.clone(), other.clone()], || match other.ty() {
+                        Type::List(_) | Type::Map(_) if !arm.children().is_empty() && misses_a_step(&arm.ty(), &ty) => {
+                            Err(Mismatch::new("its elements must all have the very same type"))
+                        }
+                        _ => self.cx.convert(arm, &ty),
+                    });
                 converted.unwrap_or_else(|problem| {
                     self.fail_as(ty, inconsistent(span).detail(format!("To match the other result, {problem}.")))
                 })
             }
         };
         result.marked(condition.marks()).marked(arms[0].marks()).marked(arms[1].marks())
+    }
+
+    fn common_type(&mut self, choice: &Conditional, [a, b]: [&Value; 2]) -> Option<Type> {
+        let (cx, span) = (self.cx, choice.condition.span);
+        // What is remembered is a value, so a null stands for its type.
+        let typed_null = cx.once(Job::new(span, choice), &[a.clone(), b.clone()], || {
+            let nodes = a.summary().nodes as usize + b.summary().nodes as usize;
+            let must_unify = !a.is_dynamic() && !b.is_dynamic() && a.ty() != b.ty();
+            self.charge(if must_unify { nodes * cost::CONVERTING } else { nodes / 16 }, span);
+            result_type(a, b).map(Value::null).ok_or(())
+        });
+        typed_null.ok().map(|null| null.ty())
     }
 }
 

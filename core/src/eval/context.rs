@@ -5,8 +5,11 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::filter::Filters;
+use super::recent::Recent;
 use crate::cause::Causes;
 use crate::diagnostic::Diagnostic;
+use crate::functions::Searched;
 use crate::limits;
 use crate::provider::World;
 use crate::source::{FileId, Files, Sources, Span};
@@ -34,6 +37,9 @@ pub struct Context {
     pub(super) random: RefCell<World>,
     pub(super) templates: RefCell<FxHashMap<FileId, Rc<ParsedTemplate>>>,
     pub(super) patterns: RefCell<FxHashSet<Box<str>>>,
+    pub(super) recent: Recent,
+    pub(super) filters: Filters,
+    pub(super) searched: Searched,
     pub(super) template_depth: Cell<usize>,
     pub(super) depth: Cell<usize>,
     /// How many more names may be tried for a "did you mean".
@@ -59,6 +65,9 @@ impl Context {
             random: RefCell::new(World::new(Files::new(), seed, now.to_owned())),
             templates: RefCell::default(),
             patterns: RefCell::default(),
+            recent: Recent::default(),
+            filters: Filters::default(),
+            searched: Searched::default(),
             template_depth: Cell::new(0),
             depth: Cell::new(0),
             suggestions: Cell::new(SUGGESTIONS),
@@ -113,6 +122,10 @@ impl Context {
         self.work.set(0);
         self.suggestions.set(SUGGESTIONS);
         self.exhausted_at.set(None);
+        // Whether a query fits must not depend on those before it.
+        self.recent.clear();
+        self.filters.clear();
+        self.searched.clear();
     }
 
     /// Makes what `uuid` and `bcrypt` give from here on depend on `salt`.

@@ -10,9 +10,11 @@ mod collection;
 mod comparisons;
 mod conditional;
 mod context;
+mod filter;
 mod names;
 mod operator;
 mod probe;
+mod recent;
 mod repetition;
 mod shared;
 mod step;
@@ -25,11 +27,13 @@ pub use comparisons::{Comparisons, Mismatched};
 pub use context::Context;
 pub use names::{Name, each_name, each_name_in_body};
 pub use probe::{Arm, Keeper, Outcome, Probe, Round, Sighting, Target};
+pub use recent::Job;
 pub use repetition::{count_of, for_each_entries, is_enabled, with_cause};
 
 pub use shared::{Share, Shared};
 pub use step::take_step;
 
+use self::shared::{Loops, Reads};
 use crate::cause::Origin;
 use crate::diagnostic::{Diagnostic, has_errors};
 use crate::functions::Function;
@@ -85,8 +89,9 @@ struct Evaluator<'a> {
     /// How many calls of `try` and `can` this is inside.
     attempts: usize,
     share: Option<Share<'a>>,
-    /// Something has been read that differs between instances.
-    varies: bool,
+    loops: Loops,
+    /// What the expression in progress has read that differs between rounds or instances.
+    reads: Reads,
     probe: Option<&'a mut Probe>,
 }
 
@@ -102,7 +107,8 @@ impl<'a> Evaluator<'a> {
             paid,
             attempts: 0,
             share,
-            varies: false,
+            loops: Loops::default(),
+            reads: Reads::default(),
             probe: None,
         }
     }
@@ -128,10 +134,10 @@ impl<'a> Evaluator<'a> {
 
     #[inline(always)]
     fn value(&mut self, expr: &Expr) -> Value {
-        match (&self.probe, self.share) {
-            (None, None) => self.compute(expr),
-            (None, Some(share)) => self.shared(share, expr),
-            (Some(_), _) => self.watched(expr),
+        match &self.probe {
+            Some(_) => self.watched(expr),
+            None if self.share.is_some() || self.loops.is_running() => self.shared(expr),
+            None => self.compute(expr),
         }
     }
 
@@ -203,8 +209,9 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn binding(&self, name: &str) -> Option<&Value> {
-        self.bindings.iter().rev().find(|(bound, _)| &**bound == name).map(|(_, value)| value)
+    /// The position of the innermost binding of `name`.
+    fn binding(&self, name: &str) -> Option<usize> {
+        self.bindings.iter().rposition(|(bound, _)| &**bound == name)
     }
 
     /// Reports `error` and gives the value of a failed expression.

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::context::ParsedTemplate;
+use super::shared::Reads;
 use super::{Evaluator, Name, each_name};
 use crate::diagnostic::{Diagnostic, has_errors};
 use crate::functions::{CallError, Template};
@@ -65,11 +66,8 @@ impl Evaluator<'_> {
 
     /// The template sees `variables` and functions, and nothing else of the scope.
     pub(super) fn render(&mut self, template: Template, variables: &Value) -> Result<Value, CallError> {
-        let parsed = self.parsed(template);
-        let (expr, errors) = &*parsed;
-        if has_errors(errors) {
-            return Err(CallError::Nested(errors.clone()));
-        }
+        let parsed = self.sound_template(template)?;
+        let (expr, _) = &*parsed;
         let mut missing = None;
         // Looking for names goes through arms and loops that evaluation may not.
         self.cx.spend((expr.span.end - expr.span.start) as usize / 16 + variables.children().len());
@@ -97,12 +95,24 @@ impl Evaluator<'_> {
         let given = variables.as_mapping().into_iter().flat_map(|mapping| mapping.iter());
         let outer =
             std::mem::replace(&mut self.bindings, given.map(|(name, value)| (name.clone(), value.clone())).collect());
+        let (outer_loops, outer_reads) = (std::mem::take(&mut self.loops), std::mem::take(&mut self.reads));
         let start = self.mark();
         self.cx.template_depth.set(depth + 1);
         let value = self.value(expr);
         self.cx.template_depth.set(depth);
-        self.bindings = outer;
+        (self.bindings, self.loops) = (outer, outer_loops);
+        // All that it has read came through `variables`, other than chance.
+        if std::mem::replace(&mut self.reads, outer_reads).has_chance() {
+            self.reads.add(Reads::CHANCE);
+        }
         if self.failed_since(start) { Err(CallError::Nested(self.discard(start..self.mark()))) } else { Ok(value) }
+    }
+
+    /// The parsed template, or its syntax errors.
+    pub(super) fn sound_template(&mut self, template: Template) -> Result<Rc<ParsedTemplate>, CallError> {
+        let parsed = self.parsed(template);
+        let (_, errors) = &*parsed;
+        if has_errors(errors) { Err(CallError::Nested(errors.clone())) } else { Ok(parsed) }
     }
 
     #[inline(never)]

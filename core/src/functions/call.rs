@@ -31,13 +31,15 @@ impl Function {
             unknown |= !argument.is_known() && !accepts.unknown;
             let summary = argument.summary();
             let unmark = summary.has_marks && !accepts.marked;
+            // A mark on a collection as a whole comes off without going through its elements.
+            let is_rebuilt = unmark && argument.unmarked().summary().has_marks;
             if unmark {
                 marks.add(&argument.deep_marks());
                 *argument = argument.unmarked_deep();
             }
             if self.traits.thorough {
                 host.charge(cost_of_visiting(argument))?;
-            } else if unmark || !(self.traits.shallow || self.traits.instant) {
+            } else if is_rebuilt || !(self.traits.shallow || self.traits.instant) {
                 work = work.saturating_add(cost_of(argument));
             }
             secret |= summary.has_marks;
@@ -83,7 +85,7 @@ fn cost_of(value: &Value) -> usize {
 }
 
 /// A number is hashed and compared by its digits, so one with a fraction costs as much as printing it.
-fn cost_of_visiting(value: &Value) -> usize {
+pub(super) fn cost_of_visiting(value: &Value) -> usize {
     fn of_numbers(value: &Value) -> usize {
         value.as_number().map_or_else(|| value.children().iter().map(of_numbers).sum(), Number::cost)
     }

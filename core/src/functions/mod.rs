@@ -18,6 +18,7 @@ mod json;
 mod lists;
 mod maps;
 mod numeric;
+mod positions;
 mod regex;
 mod search;
 mod sets;
@@ -35,6 +36,7 @@ use rustc_hash::FxHashMap;
 use self::declare::{Accepts, Traits};
 pub use self::encoding::{hex, uuid_text};
 pub use self::files::absolute;
+pub use self::positions::Searched;
 pub use self::regex::RECENT_PATTERNS;
 use crate::diagnostic::Diagnostic;
 use crate::source::{Source, Sources};
@@ -120,6 +122,8 @@ pub trait Host {
     /// `variables` is a known map or object whose keys are identifiers.
     fn render_template(&mut self, template: Template, variables: &Value) -> Result<Value>;
     /// The object that a file of constant attributes describes.
+    /// Fails if the template has a syntax error.
+    fn check_template(&mut self, template: Template) -> Result<()>;
     fn decode_tfvars(&mut self, text: &str) -> Result<Value>;
     /// True in validate and plan, where `timestamp`, `uuid` and `bcrypt` are unknown.
     fn is_pure(&self) -> bool;
@@ -133,6 +137,8 @@ pub trait Host {
     fn charge(&mut self, steps: usize) -> Result<()>;
     /// Whether this run has lately used `pattern`, which then counts as compiled whatever earlier runs left behind.
     fn has_used(&mut self, pattern: &str) -> bool;
+    /// The lists that this run has lately searched.
+    fn searched(&self) -> &Searched;
 }
 
 impl Function {
@@ -144,6 +150,11 @@ impl Function {
     /// The parameter that takes any further arguments.
     pub fn variadic(&self) -> Option<&Parameter> {
         self.declared.last().filter(|parameter| parameter.is_variadic)
+    }
+
+    /// Whether its own work does not grow with its arguments.
+    pub fn is_instant(&self) -> bool {
+        self.traits.instant
     }
 
     /// `join(separator string, lists... list(string)) string`

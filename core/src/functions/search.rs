@@ -1,6 +1,7 @@
 //! Functions that pick from, count or test the elements of a list.
 
 use super::Result;
+use super::positions::search;
 use super::strings::count_characters;
 use super::support::{Members, any_list, converted, element_type, failure, invalid, needs, number_type, whole};
 use crate::limits::cost;
@@ -94,17 +95,9 @@ crate::functions! {
         /// The value to look for.
         value: &Value,
     ) -> Option<bool> [instant] {
-        host.charge(cost::of_searching(list.summary().nodes))?;
-        let items = list.as_sequence().ok_or_else(|| failure(needs("a list, set or tuple", list)))?.items();
-        let mut answer = Some(false);
-        for item in items {
-            match value.is_equal(item) {
-                Some(true) => return Ok(Some(true)),
-                Some(false) => {}
-                None => answer = None,
-            }
-        }
-        Ok(answer)
+        list.as_sequence().ok_or_else(|| failure(needs("a list, set or tuple", list)))?;
+        let found = search(list, value, host)?;
+        Ok((found.equal.is_some() || found.undecided.is_none()).then_some(found.equal.is_some()))
     }
 
     /// Gives the element at `index`, starting over at the front where `list[index]` would be past the end.
@@ -138,13 +131,14 @@ crate::functions! {
         /// The value to look for.
         value: &Value,
     ) -> Option<Number> [instant] {
-        host.charge(cost::of_searching(list.summary().nodes))?;
         let sequence = list.as_sequence().filter(|sequence| !sequence.is_set());
-        let items = sequence.ok_or_else(|| failure(needs("a list or tuple", list)))?.items();
-        let mut verdicts = items.iter().map(|item| item.is_equal(value)).enumerate();
-        let (position, equal) =
-            verdicts.find(|(_, equal)| *equal != Some(false)).ok_or_else(|| failure("no element equals the value"))?;
-        Ok(equal.map(|_| position.into()))
+        sequence.ok_or_else(|| failure(needs("a list or tuple", list)))?;
+        let found = search(list, value, host)?;
+        match (found.equal, found.undecided) {
+            (None, None) => Err(failure("no element equals the value")),
+            (Some(equal), undecided) if undecided.is_none_or(|undecided| equal < undecided) => Ok(Some(equal.into())),
+            _ => Ok(None),
+        }
     }
 
     /// Counts the elements of a collection, the attributes of an object or the characters of a string.

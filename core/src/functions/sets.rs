@@ -1,9 +1,11 @@
 //! Functions of sets.
 
+use super::call::cost_of_visiting;
+use super::positions::search;
 use super::support::{Members, check_nodes, check_total, converted, element_type, failure, invalid, list_of, needs};
 use super::{CallError, Host, Result};
 use crate::limits::cost;
-use crate::value::{Marks, Type, Value, convert, unify};
+use crate::value::{Marks, Type, Value, conversion_cost, convert, unify};
 
 crate::functions! {
     /// Gives the elements that are in any of the sets.
@@ -19,6 +21,7 @@ crate::functions! {
         others: &[Value] as any_set(),
     ) -> Value [thorough] as common_type {
         let (ty, sets) = unified(first, others, host)?;
+        sets.iter().try_for_each(|set| charge_for_sorting(set, host))?;
         check_total(&sets)?;
         if !sets.iter().all(Value::is_known) {
             return Ok(Value::unknown(ty));
@@ -40,7 +43,7 @@ crate::functions! {
         first: &Value as any_set(),
         /// More sets, with elements of a like type.
         others: &[Value] as any_set(),
-    ) -> Value [thorough] as common_type {
+    ) -> Value [shallow] as common_type {
         sift(first, others, true, host)
     }
 
@@ -57,7 +60,7 @@ crate::functions! {
         first: &Value as any_set(),
         /// The elements to leave out.
         second: &Value as any_set(),
-    ) -> Value [thorough] as common_type {
+    ) -> Value [shallow] as common_type {
         sift(first, std::slice::from_ref(second), false, host)
     }
 
@@ -94,12 +97,14 @@ fn common_type(sets: &[Value]) -> Result<Type> {
 fn unified(first: &Value, others: &[Value], host: &mut dyn Host) -> Result<(Type, Vec<Value>)> {
     let sets = [std::slice::from_ref(first), others].concat();
     let ty = common_type(&sets)?;
-    // Elements that are collections are sorted by their text.
-    if !ty.members()[0].is_primitive() {
-        sets.iter().try_for_each(|set| host.charge(set.summary().nodes as usize * cost::VISITING))?;
-    }
+    sets.iter().try_for_each(|set| host.charge(conversion_cost(set, &ty)))?;
     let sets = sets.iter().enumerate().map(|(position, set)| converted(set, &ty, position)).collect::<Result<_>>()?;
     Ok((ty, sets))
+}
+
+/// Elements that are collections are sorted by their text.
+fn charge_for_sorting(set: &Value, host: &mut dyn Host) -> Result<()> {
+    host.charge(if element_type(set).is_primitive() { 0 } else { set.summary().nodes as usize * cost::VISITING })
 }
 
 /// Converting to a type with `any` in it leaves each set with a type of its own.
@@ -123,12 +128,34 @@ fn sift(first: &Value, others: &[Value], present: bool, host: &mut dyn Host) -> 
         return Ok(Value::unknown(ty));
     }
     check_alike(&sets)?;
-    let mut kept = sets[0].children().to_vec();
+    let mut kept = sets[0].clone();
     for other in &sets[1..] {
-        let members = Members::of(other.children());
-        kept.retain(|item| members.contains(item) == present);
+        kept = set_of(&sets[0].ty(), sifted(&kept, other, present, host)?);
+        charge_for_sorting(&kept, host)?;
     }
-    Ok(set_of(&sets[0].ty(), kept))
+    Ok(kept)
+}
+
+/// A few elements are looked up in a big set, and not the big one gone through, since a loop may do this many times.
+fn sifted(set: &Value, other: &Value, present: bool, host: &mut dyn Host) -> Result<Vec<Value>> {
+    let is_dwarfed = |few: &Value, many: &Value| few.children().len() * 16 < many.children().len();
+    let mut kept = Vec::new();
+    if is_dwarfed(set, other) {
+        host.charge(cost_of_visiting(set))?;
+        for item in set.children() {
+            kept.extend((search(other, item, host)?.equal.is_some() == present).then(|| item.clone()));
+        }
+    } else if present && is_dwarfed(other, set) {
+        host.charge(cost_of_visiting(other))?;
+        for item in other.children() {
+            kept.extend(search(set, item, host)?.equal.map(|position| set.children()[position].clone()));
+        }
+    } else {
+        host.charge(cost_of_visiting(set) + cost_of_visiting(other))?;
+        let members = Members::of(other.children());
+        kept.extend(set.children().iter().filter(|item| members.contains(item) == present).cloned());
+    }
+    Ok(kept)
 }
 
 fn product_type(sets: &[Value]) -> Result<Type> {

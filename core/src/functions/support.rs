@@ -147,7 +147,7 @@ impl<'a> Members<'a> {
 }
 
 /// The same for equal values.
-fn fingerprint(value: &Value) -> u64 {
+pub fn fingerprint(value: &Value) -> u64 {
     let mut hasher = FxHasher::default();
     match value.data() {
         Data::Bool(flag) => flag.hash(&mut hasher),

@@ -49,6 +49,20 @@ impl Value {
         }
     }
 
+    /// Whether nothing could tell the two apart, judged in constant time. It may say no of values that are the same.
+    pub fn is_copy_of(&self, other: &Value) -> bool {
+        let is_same_data = match (self.data(), other.data()) {
+            (Data::Sequence(a), Data::Sequence(b)) if Rc::ptr_eq(a, b) => true,
+            (Data::Mapping(a), Data::Mapping(b)) if Rc::ptr_eq(a, b) => true,
+            (Data::String(a), Data::String(b)) => Rc::ptr_eq(a, b),
+            // Equal numbers may differ in precision, and unknowns in their causes.
+            (Data::Number(_) | Data::Unknown(_), _) => false,
+            (Data::Mapping(mapping), _) | (_, Data::Mapping(mapping)) if mapping.unlisted().is_some() => false,
+            _ => self.children().is_empty() && self.summary().nodes <= 8 && self.same(other),
+        };
+        is_same_data && self.marks().is_empty() && other.marks().is_empty()
+    }
+
     fn is_equal_with_unknowns(&self, other: &Value) -> Option<bool> {
         let (own, theirs) = (self.ty(), other.ty());
         if !self.has_settled_type() || !other.has_settled_type() {

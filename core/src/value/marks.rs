@@ -131,7 +131,7 @@ impl Value {
     /// The marks at any depth, together.
     pub fn deep_marks(&self) -> Marks {
         let mut marks = self.marks.clone();
-        if self.summary().has_marks {
+        if self.summary().has_marks && (self.marks.is_empty() || self.unmarked().summary().has_marks) {
             self.children().iter().for_each(|child| marks.add(&child.deep_marks()));
         }
         marks

@@ -34,7 +34,7 @@ impl Walk {
     ) {
         for condition in conditions {
             let check = (rule == Rule::Assertion).then(|| self.program.graph.nodes[id].index);
-            let at = At { each: Some(each), own: own.map(|value| (id, value)), check, ..self.at(frame) };
+            let at = At { own: own.map(|value| (id, value)), check, ..self.at(frame).for_instance(each) };
             let severity = if rule == Rule::Assertion { Severity::Warning } else { self.condition_severity };
             let (status, message) = at.condition(rule, condition, severity, diagnostics);
             self.checks.record(id, frame, &each.key, status, message);

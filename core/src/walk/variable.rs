@@ -4,7 +4,7 @@ use super::{FrameId, Stage, Walk};
 use crate::cause::Origin;
 use crate::config::Variable;
 use crate::diagnostic::{Diagnostic, has_errors};
-use crate::eval::with_cause;
+use crate::eval::{Job, with_cause};
 use crate::graph::NodeId;
 use crate::limits::cost;
 use crate::source::Span;
@@ -128,6 +128,20 @@ impl Walk {
         None
     }
 
+    /// `given` in the type of `variable`. `span` is where it is written.
+    fn fitted(&self, variable: &Variable, given: &Value, span: Option<Span>) -> Result<Value, Diagnostic> {
+        let cx = &self.program.cx;
+        cx.charge(conversion_cost(given, &variable.constraint.ty), span.unwrap_or(variable.header))?;
+        let value = variable.constraint.apply(given).map_err(|problem| {
+            let error = Diagnostic::error(variable.header, "Invalid value for input variable")
+                .detail(format!("The value does not fit the type of `{}`: {problem}.", variable.name.name));
+            span.into_iter().fold(error, |error, span| error.label(span, "the value is given here"))
+        })?;
+        // The defaults of optional attributes can make it much bigger.
+        cx.spend(value.summary().nodes.saturating_sub(given.summary().nodes) as usize * cost::CONVERTING);
+        Ok(value)
+    }
+
     /// Fills in defaults and converts. `span` is where `given` is written.
     fn prepared(&self, variable: &Variable, given: Option<Value>, span: Option<Span>) -> Result<Value, Diagnostic> {
         let name = &variable.name.name;
@@ -144,15 +158,9 @@ impl Walk {
                 .hint("Set `ephemeral = true` on the variable.");
             return Err(with_cause(&self.program.cx, with_declaration(error), Some(cause)));
         }
-        let steps = conversion_cost(&given, &variable.constraint.ty);
-        self.program.cx.charge(steps, place)?;
-        let value = variable.constraint.apply(&given).map_err(|problem| {
-            let error = Diagnostic::error(variable.header, "Invalid value for input variable")
-                .detail(format!("The value does not fit the type of `{name}`: {problem}."));
-            span.into_iter().fold(error, |error, span| error.label(span, "the value is given here"))
-        })?;
-        // The defaults of optional attributes can make it much bigger.
-        self.program.cx.spend(value.summary().nodes.saturating_sub(given.summary().nodes) as usize * cost::CONVERTING);
+        // Every instance of a module may be given the same big collection.
+        let job = Job::new(place, variable);
+        let value = self.program.cx.once(job, std::slice::from_ref(&given), || self.fitted(variable, &given, span))?;
         match &variable.default {
             _ if !value.is_null() || variable.nullable => Ok(value),
             Some(default) => Ok(default.clone()),

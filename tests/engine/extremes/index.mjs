@@ -4,9 +4,10 @@
 import * as config from "./config.mjs";
 import * as evaluation from "./evaluation.mjs";
 import * as library from "./library.mjs";
+import * as loops from "./loops.mjs";
 
 const asFiles = (given) => (typeof given === "string" ? { "main.tf": given } : given);
-const all = (kind) => [evaluation, library, config].flatMap((part) => Object.entries(part[kind]));
+const all = (kind) => [evaluation, library, config, loops].flatMap((part) => Object.entries(part[kind]));
 
 export const RUNAWAY = all("RUNAWAY").map(([name, given]) => {
   const { args = ["apply"], ...files } = asFiles(given);
