@@ -93,12 +93,21 @@ pub fn normal_host(text: &str) -> Option<String> {
 }
 
 fn normal_label(label: &str) -> Option<Cow<'_, str>> {
+    if !label.nfc().all(|c| c.is_ascii_alphanumeric() || c == '-' || is_plain_letter(c)) {
+        return None;
+    }
     let label: Cow<str> = match label.bytes().any(|byte| byte.is_ascii_uppercase() || !byte.is_ascii()) {
         true => label.nfc().flat_map(char::to_lowercase).collect::<String>().into(),
         false => label.into(),
     };
-    let is_allowed =
-        |c: char| c.is_ascii_alphanumeric() || c == '-' || !(c.is_ascii() || c.is_whitespace() || c.is_control());
-    (!label.is_empty() && !label.starts_with('-') && !label.ends_with('-') && label.chars().all(is_allowed))
-        .then_some(label)
+    (!label.is_empty() && !label.starts_with('-') && !label.ends_with('-')).then_some(label)
+}
+
+/// Letters outside ASCII that the rules for host names only put in lower case: Latin, Greek, Cyrillic, kana, Han and
+/// Hangul. Those rules rewrite or refuse many others, by tables that Planpad lacks, so it refuses them all.
+fn is_plain_letter(letter: char) -> bool {
+    let is_rewritten = matches!(letter, 'İ' | 'Ĳ' | 'ĳ' | 'Ŀ' | 'ŀ' | 'ŉ' | 'ſ' | 'Ǆ'..='ǌ' | 'Ǳ'..='ǳ');
+    let is_listed = matches!(letter, 'À'..='ɏ' | 'Ά'..='ώ' | 'Ѐ'..='ӿ' | 'ぁ'..='ゖ' | 'ァ'..='ヺ' | 'ー')
+        || matches!(letter, '\u{4e00}'..='\u{9fff}' | '\u{ac00}'..='\u{d7a3}');
+    is_listed && !is_rewritten && letter.is_alphabetic()
 }

@@ -208,7 +208,12 @@ impl<'a> Tree<'a> {
     ) -> Option<Rc<Folder>> {
         let path = self.resolve(id, relative);
         let folder = self.cache.folder(self.cx, self.registry, &path, diagnostics);
-        if folder.is_none() {
+        // OpenTofu lets a path leave its package for as long as there is a module at its end.
+        if folder.is_none() && self.node(id).is_remote && package_of(&path) != package_of(&self.node(id).module.folder)
+        {
+            let error = Diagnostic::error(span, "Local module path escapes module package");
+            diagnostics.push(error.detail("A local path in a downloaded module must stay inside that download."));
+        } else if folder.is_none() {
             let error = Diagnostic::error(span, "Unreadable module directory");
             let error = error.detail(format!("The workspace has no folder `{path}`."));
             let files = if is_brief(diagnostics) { self.cx.sources.under(".") } else { Vec::new() };
@@ -297,6 +302,11 @@ impl<'a> Tree<'a> {
 
 fn node(path: ModulePath, parent: Option<(ModuleId, usize)>, module: Rc<Module>, is_remote: bool) -> ModuleNode {
     ModuleNode { path, parent, module, children: Vec::new(), is_remote, provider_instances: Vec::new() }
+}
+
+/// The folder under `.terraform/modules` that `path` is in.
+fn package_of(path: &str) -> Option<&str> {
+    path.strip_prefix(".terraform/modules/")?.split('/').next()
 }
 
 fn refuse_root_only(called: &Folder, diagnostics: &mut Vec<Diagnostic>) {

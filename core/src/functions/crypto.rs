@@ -8,7 +8,7 @@ use md5::Md5;
 use sha1::Sha1;
 use sha2::{Digest, Sha256, Sha512};
 
-use super::encoding::{from_base64, hex, to_base64, uuid_text};
+use super::encoding::{from_base64, hex, into_text, to_base64, uuid_text};
 use super::files::read;
 use super::go::rsa::PrivateKey;
 use super::support::{failure, invalid, shown, whole};
@@ -249,7 +249,7 @@ crate::functions! {
             .ok_or_else(|| invalid(1, "it is not an unencrypted RSA private key in PEM form"))?;
         host.charge((key.bits() / 64).saturating_pow(3))?;
         let plain = key.decrypt(&bytes).ok_or_else(|| failure("this key cannot decrypt the text"))?;
-        Ok(String::from_utf8_lossy(&plain).into_owned())
+        into_text(plain)
     }
 }
 

@@ -70,7 +70,7 @@ crate::functions! {
         loop {
             rest = gunzip(rest, &mut out, host)?.ok_or_else(|| failure("the bytes are not complete gzip data"))?;
             if rest.is_empty() {
-                return Ok(Value::string(String::from_utf8_lossy(&out)).marked(encoded.marks()));
+                return Ok(Value::string(into_text(out)?).marked(encoded.marks()));
             }
         }
     }
@@ -149,7 +149,7 @@ crate::functions! {
             bytes.push(byte.ok_or_else(|| failure("two hexadecimal digits must follow each `%`"))?);
             bytes.extend_from_slice(&part.as_bytes()[2..]);
         }
-        Ok(String::from_utf8_lossy(&bytes).into_owned())
+        into_text(bytes)
     }
 }
 
@@ -162,6 +162,11 @@ pub fn hex(bytes: &[u8]) -> String {
 pub fn uuid_text(bits: u128) -> String {
     let digits = hex(&bits.to_be_bytes());
     [0..8, 8..12, 12..16, 16..20, 20..32].map(|range| &digits[range]).join("-")
+}
+
+/// OpenTofu keeps other bytes in a string, which Planpad cannot. That is a limit, so that `try` does not hide it.
+pub fn into_text(bytes: Vec<u8>) -> Result<String> {
+    String::from_utf8(bytes).map_err(|_| CallError::Limit("a string of bytes that are not UTF-8 text".to_owned()))
 }
 
 pub fn to_base64(bytes: &[u8]) -> String {

@@ -281,9 +281,12 @@ fn relative(from: &str, to: &str) -> String {
 }
 
 fn render(template: Template, variables: &Value, host: &mut dyn Host) -> Result<Value> {
-    let mapping = variables.as_mapping().ok_or_else(|| invalid(1, needs("an object or map", variables)))?;
-    if let Some(name) = mapping.keys().iter().find(|name| !is_identifier(name)) {
-        return Err(invalid(1, format!("a template could not refer to {}, which is not a valid name", shown(name))));
-    }
-    host.render_template(template, variables)
+    let problem = match variables.as_mapping().map(|mapping| mapping.keys().iter().find(|name| !is_identifier(name))) {
+        Some(None) => return host.render_template(template, variables),
+        Some(Some(name)) => format!("a template could not refer to {}, which is not a valid name", shown(name)),
+        None => needs("an object or map", variables),
+    };
+    // OpenTofu reads the template before it looks at the variables.
+    host.check_template(template)?;
+    Err(invalid(1, problem))
 }

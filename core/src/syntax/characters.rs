@@ -2,6 +2,8 @@
 
 use unicode_ident::{is_xid_continue, is_xid_start};
 
+use crate::value::is_unassigned;
+
 pub const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// The character at `at` and its length. `None` at the end and at a byte that starts no UTF-8 sequence.
@@ -72,7 +74,7 @@ pub fn is_zero_width(character: char) -> bool {
 
 fn starts_name(character: char) -> bool {
     // Names follow ID_Start, which has these few more than XID_Start.
-    is_xid_start(character)
+    (is_xid_start(character) && !is_unassigned(character))
         || matches!(character, '_' | '\u{37a}' | '\u{e33}' | '\u{eb3}' | '\u{309b}' | '\u{309c}')
         || matches!(character, '\u{fc5e}'..='\u{fc63}' | '\u{fdfa}' | '\u{fdfb}' | '\u{ff9e}' | '\u{ff9f}')
         || matches!(character, '\u{fe70}'..='\u{fe7e}' if character as u32 & 1 == 0)
@@ -81,5 +83,5 @@ fn starts_name(character: char) -> bool {
 fn continues_name(character: char) -> bool {
     // Unicode 15.1 let these four into names, after OpenTofu's tables were made.
     let is_recent = matches!(character, '\u{200c}' | '\u{200d}' | '\u{30fb}' | '\u{ff65}');
-    (is_xid_continue(character) && !is_recent) || starts_name(character)
+    (is_xid_continue(character) && !is_recent && !is_unassigned(character)) || starts_name(character)
 }

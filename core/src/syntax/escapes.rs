@@ -22,12 +22,18 @@ impl<'a> Parser<'a> {
         let bytes = &self.text()[token.start..token.end];
         let mut decoded = Vec::with_capacity(bytes.len());
         let mut invalid = Vec::new();
+        // After a lone carriage return the rest of a template is one token, in which OpenTofu takes signs in pairs.
+        let takes_pairs = !is_quoted && bytes.starts_with(b"\r");
         let mut at = 0;
         while at < bytes.len() {
             at += match bytes[at..] {
                 [b'$', b'$', b'{', ..] | [b'%', b'%', b'{', ..] => {
                     decoded.extend([bytes[at], b'{']);
                     3
+                }
+                [b'$', b'$', ..] | [b'%', b'%', ..] if takes_pairs => {
+                    decoded.extend([bytes[at]; 2]);
+                    2
                 }
                 [b'\\', ..] if is_quoted => match escape(&bytes[at + 1..]) {
                     Some((character, length)) => {

@@ -238,6 +238,8 @@ impl<'a> Scanner<'a> {
                 [] | [b'$' | b'%', b'{', ..] => return end,
                 [b'"' | b'\r' | b'\n', ..] if is_quoted => return end,
                 [b'\n' | b'\r', ..] => return end + line_break(rest, end).unwrap_or(0),
+                // After two signs, OpenTofu starts a new token at a carriage return.
+                [b'$' | b'%', b'$' | b'%', b'\r', ..] if !is_quoted => return end + 2,
                 // OpenTofu cuts the line here, so a `~` on the next line trims only the line break.
                 [b'$' | b'%', b' ' | b'\t' | b'\r', ..] if !is_quoted && line_break(rest, end + 2).is_some() => {
                     return end + 2;

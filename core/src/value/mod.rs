@@ -13,6 +13,7 @@ mod path;
 mod set;
 mod text;
 mod types;
+mod unassigned;
 mod unify;
 mod unknown;
 
@@ -24,6 +25,7 @@ pub use marks::{Deprecation, Marks};
 pub use path::{Path, PathStep, show_path};
 pub use text::{normalize, quote};
 pub use types::{ObjectType, TupleType, Type};
+pub use unassigned::{is_unassigned, unassigned_ranges};
 pub use unify::{misses_a_step, unify, unify_values};
 pub use unknown::{Refinements, Unknown};
 

@@ -5,9 +5,21 @@ use std::fmt::Write;
 
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
+use super::is_unassigned;
+
 /// Unicode normal form C, which every string and key is held in.
 pub fn normalize(text: &str) -> Cow<'_, str> {
-    if text.is_ascii() || is_nfc(text) { Cow::Borrowed(text) } else { Cow::Owned(text.nfc().collect()) }
+    if text.is_ascii() || is_nfc(text) {
+        return Cow::Borrowed(text);
+    }
+    // Nothing combines with, or moves past, a character that OpenTofu does not know.
+    let mut normal = String::with_capacity(text.len());
+    for run in text.split_inclusive(is_unassigned) {
+        let known = run.strip_suffix(is_unassigned).unwrap_or(run);
+        normal.extend(known.nfc());
+        normal.push_str(&run[known.len()..]);
+    }
+    Cow::Owned(normal)
 }
 
 /// Quotes as Go's `%q` does, which is how OpenTofu prints strings.
@@ -33,5 +45,5 @@ pub fn quote(text: &str) -> String {
 /// For characters beyond ASCII. Rust's debug escaping holds the same table as Go's `unicode.IsPrint`, so asking
 /// it adds no table to the wasm. It escapes a combining mark only at the start, hence the letter in front.
 fn is_printable(c: char) -> bool {
-    String::from_iter(['a', c]).escape_debug().count() == 2
+    !is_unassigned(c) && String::from_iter(['a', c]).escape_debug().count() == 2
 }

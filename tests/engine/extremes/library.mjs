@@ -35,6 +35,8 @@ export const RUNAWAY = {
     "main.tf": loop('fileset(".", "**")'),
     ...Object.fromEntries(Array.from({ length: 4000 }, (_, i) => [`d/f${i}.txt`, "x"])),
   },
+  "escapes that are not UTF-8": output('try(urldecode("%ff"), "")'),
+  "gzip data that is not UTF-8": output('try(base64gunzip("H4sIAAAAAAACA/sPAAAAAP8BAAAA"), "")'),
   "a huge random string": many(1, "random_string", "length = 1000000"),
   "a pet with a huge separator": many(1, "random_pet", 'length = 100000\nseparator = format("%100000s", "")'),
   "many long random strings": many(2000, "random_string", "length = 100000"),

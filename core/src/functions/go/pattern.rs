@@ -3,7 +3,7 @@
 
 use regex_syntax::hir::{Capture, Class, ClassUnicode, ClassUnicodeRange, Dot, Hir, Look, Repetition};
 
-use super::unicode::named_class;
+use super::unicode::{fold_case, named_class};
 use crate::limits::SYNTAX_DEPTH;
 
 /// Compiling a group takes several times the stack that a level of the language does.
@@ -339,7 +339,7 @@ impl Parser<'_> {
     fn finish(&mut self, mut class: ClassUnicode, negated: bool) -> ClassUnicode {
         if self.flags.any_case && self.folded <= MOST_FOLDED {
             self.folded += class.ranges().iter().map(ClassUnicodeRange::len).sum::<usize>();
-            class.case_fold_simple();
+            fold_case(&mut class);
         }
         if negated {
             class.negate();

@@ -1,8 +1,12 @@
-//! Unicode as Go sees it: letter case one character at a time, so that `ß` has no capital, grapheme
-//! clusters of version 15.0, and named classes.
+//! Unicode 15.0 as Go sees it: letter case one character at a time, so that `ß` has no capital, grapheme clusters
+//! and named classes.
+
+use std::borrow::Cow;
 
 use regex_syntax::hir::{Class, ClassUnicode, ClassUnicodeRange, HirKind};
 use unicode_segmentation::UnicodeSegmentation;
+
+use crate::value::{is_unassigned, unassigned_ranges};
 
 pub fn upper(letter: char) -> char {
     let mut capitals = letter.to_uppercase();
@@ -14,11 +18,16 @@ pub fn upper(letter: char) -> char {
         '\u{1fb3}' | '\u{1fc3}' | '\u{1ff3}' => shifted(9),
         _ => None,
     }
+    .filter(|&capital| are_assigned(letter, capital))
     .unwrap_or(letter)
 }
 
 pub fn lower(letter: char) -> char {
-    letter.to_lowercase().next().unwrap_or(letter)
+    letter.to_lowercase().next().filter(|&small| are_assigned(letter, small)).unwrap_or(letter)
+}
+
+fn are_assigned(a: char, b: char) -> bool {
+    !is_unassigned(a) && !is_unassigned(b)
 }
 
 /// The form that starts a word, which is not the capital for digraphs and for Georgian.
@@ -33,8 +42,32 @@ pub fn title(letter: char) -> char {
     }
 }
 
-/// Later versions of Unicode join a consonant to the one before it across a virama. This parts them again.
+/// What `length`, `substr` and `strrev` take for the characters of `text`.
 pub fn clusters(text: &str) -> impl Iterator<Item = &str> {
+    let known: Cow<str> = if text.contains(is_unassigned) { text.chars().map(stand_in).collect() } else { text.into() };
+    let lengths: Vec<usize> = known_clusters(&known).map(str::len).collect();
+    let mut start = 0;
+    lengths.into_iter().map(move |length| {
+        start += length;
+        &text[start - length..start]
+    })
+}
+
+/// For an unassigned character, an old one of the same length in UTF-8 that joins its neighbours in the same way.
+fn stand_in(character: char) -> char {
+    match character {
+        _ if !is_unassigned(character) => character,
+        // These were set aside for control characters and for emoji, and already count as such.
+        '\u{2065}' | '\u{fff0}'..='\u{fff8}' | '\u{e0000}'..='\u{e0fff}' => character,
+        '\u{1f000}'..='\u{1faff}' | '\u{1fc00}'..='\u{1fffd}' => '\u{1f600}',
+        ..='\u{7ff}' => '\u{a7}',
+        '\u{800}'..='\u{ffff}' => '\u{e000}',
+        _ => '\u{f0000}',
+    }
+}
+
+/// Later versions of Unicode join a consonant to the one before it across a virama. This parts them again.
+fn known_clusters(text: &str) -> impl Iterator<Item = &str> {
     let is_mark = |character| String::from_iter(['a', character]).graphemes(true).count() == 1;
     text.graphemes(true).flat_map(move |mut rest| {
         std::iter::from_fn(move || {
@@ -61,8 +94,35 @@ pub fn named_class(name: &str) -> Option<ClassUnicode> {
     // Go knows no four-letter codes such as `Latn`, and no script whose name has two words.
     let is_code = name.len() == 4 && !"ahom cham kawi lisu miao modi newa thai toto".contains(&name);
     let may_be_script = !is_code && !name.contains('_');
-    parse_class(&format!(r"\p{{gc={name}}}"))
-        .or_else(|| parse_class(&format!(r"\p{{sc={name}}}")).filter(|_| may_be_script))
+    let mut class = parse_class(&format!(r"\p{{gc={name}}}"))
+        .or_else(|| parse_class(&format!(r"\p{{sc={name}}}")).filter(|_| may_be_script))?;
+    // The last code point is never assigned, so a class that has it is one that takes in unassigned characters.
+    match class.ranges().last().is_some_and(|range| range.end() == char::MAX) {
+        true => class.union(&unassigned()),
+        false => class.difference(&unassigned()),
+    }
+    // A script with nothing left is newer than OpenTofu.
+    (!class.ranges().is_empty()).then_some(class)
+}
+
+/// Adds the other cases of each letter in `class`.
+pub fn fold_case(class: &mut ClassUnicode) {
+    let mut folded = assigned_part(class);
+    folded.case_fold_simple();
+    class.union(&assigned_part(&folded));
+}
+
+fn assigned_part(class: &ClassUnicode) -> ClassUnicode {
+    let mut part = class.clone();
+    // Each letter of a pattern is a class, and going through the whole table for each would be slow.
+    if class.ranges().iter().any(|range| range.len() > 64 || (range.start()..=range.end()).any(is_unassigned)) {
+        part.difference(&unassigned());
+    }
+    part
+}
+
+fn unassigned() -> ClassUnicode {
+    ClassUnicode::new(unassigned_ranges().map(|(first, last)| ClassUnicodeRange::new(first, last)))
 }
 
 fn parse_class(pattern: &str) -> Option<ClassUnicode> {

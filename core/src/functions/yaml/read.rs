@@ -88,7 +88,10 @@ impl<'a> Reader<'a> {
             let words = self.cursor.take_line().split_ascii_whitespace().take_while(|word| !word.starts_with('#'));
             match words.collect::<Vec<_>>()[..] {
                 ["%YAML", "1.1"] if !has_version => has_version = true,
-                ["%TAG", handle, prefix] if handle.ends_with('!') && self.handles.insert(handle, prefix).is_none() => {}
+                ["%TAG", handle, prefix] if !is_tag_handle(handle) || !is_tag_prefix(prefix) => {
+                    return Err(self.problem("`%TAG` takes a handle such as `!e!`, and then a URI in ASCII"));
+                }
+                ["%TAG", handle, prefix] if self.handles.insert(handle, prefix).is_none() => {}
                 _ => return Err(self.problem("the only directives are `%YAML 1.1` and `%TAG`")),
             }
             self.cursor.skip();
@@ -364,4 +367,17 @@ impl<'a> Reader<'a> {
 
 fn empty(properties: Properties) -> Node {
     Node::Scalar { properties, text: String::new(), style: Style::Plain }
+}
+
+/// `!`, `!!` or `!name!`.
+fn is_tag_handle(handle: &str) -> bool {
+    let name = handle.strip_prefix('!').and_then(|rest| rest.strip_suffix('!'));
+    let is_word = |name: &str| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
+    handle == "!" || name.is_some_and(is_word)
+}
+
+fn is_tag_prefix(prefix: &str) -> bool {
+    let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"-_;/?:@&=+$,.!~*'()[]%".contains(&byte);
+    let escapes_ascii = |after: &str| matches!(after.as_bytes(), [b'0'..=b'7', low, ..] if low.is_ascii_hexdigit());
+    prefix.bytes().all(is_allowed) && prefix.split('%').skip(1).all(escapes_ascii)
 }
