@@ -1,7 +1,8 @@
 //! Follows a known value that is not what it was, back to where the new value is written.
 //!
 //! The state keeps what resources were, but nothing keeps what the text or the variables were. So a reference to a
-//! resource is blamed only if its value has changed, and among the others the chain says when it cannot tell.
+//! resource is blamed only if its value has changed. Any other input may be innocent, since the expression around it
+//! may have been edited, and the chain says when it cannot tell.
 
 use super::site::{Mention, Site};
 use super::trace::{Chain, End, Quality, Spot, Step, Tracer};
@@ -9,7 +10,8 @@ use super::words::{self, part};
 use crate::address::Mode;
 use crate::graph::Kind;
 use crate::render::for_print;
-use crate::syntax::{Expr, ExprKind};
+use crate::source::Span;
+use crate::syntax::{Expr, ExprKind, TemplatePart};
 use crate::value::{Path, Value};
 use crate::walk::{At, Stage, Walk};
 
@@ -66,43 +68,85 @@ impl<'p> Tracer<'p> {
                 || suspect.spot.is_repetition
         });
         suspects.retain(|suspect| is_whole(suspect) || !is_still_in(&suspect.now, &now, old.as_ref(), only));
+        let had_suspects = !suspects.is_empty();
+        suspects.retain(|suspect| is_whole(suspect) || !self.is_in_state(&site, suspect));
         let span = match self.is_resource(&spot) {
             true => self.place_of(&self.address_of(&spot), &spot.path),
             false => place.map(|expr| expr.span),
         };
         match &suspects[..] {
+            [] if had_suspects => {
+                let predicate = "is worked out by this expression, which seems to have been edited, since the state \
+                                 shows no change in its inputs";
+                chain.tell(span, &self.name(&spot), predicate);
+                Step::End(End::Written)
+            }
             [] => {
                 // The link before may have pointed at this same text, and shown its value.
                 if chain.links.last().is_none_or(|last| last.span != span) {
                     chain.tell(
                         span,
-                        &self.name(&spot),
+                        &self.name_of_origin(chain, &spot),
                         &shown.map_or("is set here".to_owned(), |shown| format!("is set here, to {shown}")),
                     );
                 }
                 Step::End(End::Written)
             }
-            [suspect] => {
+            [suspect] if is_whole(suspect) || is_converted(suspect, only) || is_new_in(suspect, old.as_ref(), only) => {
                 self.link(chain, &spot, suspect.mention.span, is_whole(suspect), &suspect.spot);
                 Step::Changed(suspect.spot.clone(), old.filter(|_| is_whole(suspect)))
             }
-            _ => {
-                let mut names: Vec<_> =
-                    suspects.iter().take(SUSPECTS).map(|suspect| self.name(&suspect.spot)).collect();
-                names.extend((suspects.len() > SUSPECTS).then(|| format!("{} more", suspects.len() - SUSPECTS)));
-                let predicate = format!(
-                    "is worked out from {}, and the state does not record which of them has changed",
-                    words::list(&names)
-                );
-                chain.tell(span, &self.name(&spot), &predicate);
-                match std::mem::replace(&mut chain.has_split, true) {
-                    true => Step::End(End::Written),
-                    false => Step::Each(
-                        suspects.into_iter().take(SUSPECTS).map(|own| Step::Changed(own.spot, None)).collect(),
-                    ),
-                }
-            }
+            _ => self.undecided(chain, &spot, span, &suspects),
         }
+    }
+
+    /// Where the expression at `span` may have been edited, and any of `suspects` may have changed.
+    fn undecided(&self, chain: &mut Chain, spot: &Spot, span: Option<Span>, suspects: &[Suspect]) -> Step<'p> {
+        let followed = &suspects[..suspects.len().min(SUSPECTS)];
+        let mut names: Vec<_> = followed.iter().map(|suspect| self.name(&suspect.spot)).collect();
+        names.extend((suspects.len() > SUSPECTS).then(|| format!("{} more", suspects.len() - SUSPECTS)));
+        let is_split = suspects.len() > 1;
+        let predicate = format!(
+            "is worked out from {}, but Planpad cannot tell whether this expression was edited or {} has changed",
+            words::list(&names),
+            if is_split { "one of those" } else { "that" }
+        );
+        chain.tell(span, &self.name(spot), &predicate);
+        chain.is_unsure = true;
+        if is_split && std::mem::replace(&mut chain.has_split, true) {
+            return Step::End(End::Written);
+        }
+        Step::Each(followed.iter().map(|suspect| Step::Changed(suspect.spot.clone(), None)).collect())
+    }
+
+    /// Whether a resource in the same module takes the suspect as a whole argument, and has that value in the state.
+    fn is_in_state(&self, site: &Site, suspect: &Suspect) -> bool {
+        let frame = suspect.spot.frame;
+        // Only there do names mean what they mean at `site`.
+        if suspect.spot.is_repetition || site.at(self.walk).frame != frame {
+            return false;
+        }
+        let (module, now) = (self.walk.frames[frame].module, suspect.now.unmarked_deep());
+        let is_suspect = |expr: &Expr| {
+            let mention = matches!(expr.kind, ExprKind::Reference(_)).then(|| site.mentions(self.walk, expr).pop());
+            mention.flatten().and_then(|mention| self.spot_in(site, &mention, &mention.path)).as_ref()
+                == Some(&suspect.spot)
+        };
+        let mut matches = Vec::new();
+        for index in 0..self.config.modules[module].module.resources.len() {
+            let id = self.graph.node(module, Kind::Resource, index);
+            let first = self.planner.expansions.get(&(id, frame)).and_then(|instances| instances.first());
+            let Some(first) = first else { continue };
+            self.graph.block(self.config, id).body.each_expression(&mut |attribute, blocks| {
+                if blocks.is_empty() && is_suspect(&attribute.value) {
+                    let address = self.address_of(&Spot { key: first.key.clone(), ..Spot::new(frame, id) });
+                    let instance = self.planner.previous.instances.get(&address);
+                    let stored = instance.and_then(|it| it.current.as_ref()?.value.get(&attribute.name.name));
+                    matches.extend(stored.map(|stored| stored.unmarked_deep().same(&now)));
+                }
+            });
+        }
+        !matches.is_empty() && matches.iter().all(|&is_same| is_same)
     }
 
     fn add_suspects<'e>(
@@ -172,6 +216,10 @@ impl<'p> Tracer<'p> {
         Some(Step::End(End::Drift))
     }
 
+    fn name_of_origin(&self, chain: &Chain, spot: &Spot) -> String {
+        self.name(spot) + if chain.is_unsure { ", which may not have changed," } else { "" }
+    }
+
     fn not_written(&self, chain: &mut Chain, spot: &Spot, shown: Option<String>) -> Step<'p> {
         let (node, header) = (&self.graph.nodes[spot.id], self.graph.header(self.config, spot.id));
         if node.kind != Kind::Variable {
@@ -190,7 +238,7 @@ impl<'p> Tracer<'p> {
         };
         chain.tell(
             Some(span),
-            &self.name(spot),
+            &self.name_of_origin(chain, spot),
             &shown.map_or(format!("is {source}"), |shown| format!("is {shown}, {source}")),
         );
         Step::End(End::Written)
@@ -221,7 +269,7 @@ pub(super) fn first_difference(before: &Value, after: &Value) -> Path {
 
 /// Whether a template's old text, like its new one, holds this part, which is then unlikely to be what changed.
 fn is_still_in(piece: &Value, new: &Value, old: Option<&Value>, expr: Option<&Expr>) -> bool {
-    let piece = piece.as_str().map(str::to_owned).or_else(|| piece.as_number().map(ToString::to_string));
+    let piece = text_of(piece);
     let (Some(piece), Some(new), Some(old)) = (piece, new.as_str(), old.and_then(Value::as_str)) else { return false };
     let start = old.bytes().zip(new.bytes()).take_while(|(a, b)| a == b).count();
     let end = old
@@ -233,7 +281,34 @@ fn is_still_in(piece: &Value, new: &Value, old: Option<&Value>, expr: Option<&Ex
         .count();
     // A piece that touches the edit may be the one that grew or shrank.
     let is_clear = |(at, _): (usize, &str)| at + piece.len() < start || at > new.len() - end;
-    matches!(expr.map(|expr| &expr.kind), Some(ExprKind::Template(_) | ExprKind::Call(_)))
-        && new.contains(&piece)
-        && new.match_indices(&piece).all(is_clear)
+    expr.is_some_and(copies_text) && new.contains(&piece) && new.match_indices(&piece).all(is_clear)
+}
+
+/// Whether the expression only gives the suspect another type or a mark, as `toset(var.names)` does.
+fn is_converted(suspect: &Suspect, expr: Option<&Expr>) -> bool {
+    let Some(ExprKind::Call(call)) = expr.map(|expr| &expr.kind) else { return false };
+    let keeps_value = ["nonsensitive", "sensitive", "tolist", "tomap", "toset"].contains(&&*call.name.name);
+    keeps_value && matches!(&call.arguments[..], [argument] if argument.span == suspect.mention.span)
+}
+
+/// Whether the suspect stands by itself in a template whose old text lacks its value, so that it brought the change.
+fn is_new_in(suspect: &Suspect, old: Option<&Value>, expr: Option<&Expr>) -> bool {
+    let Some(ExprKind::Template(parts)) = expr.map(|expr| &expr.kind) else { return false };
+    let is_suspect = |part: &TemplatePart| matches!(part, TemplatePart::Value(it) if it.span == suspect.mention.span);
+    let texts = text_of(&suspect.now).zip(old.and_then(Value::as_str));
+    parts.iter().any(is_suspect) && texts.is_some_and(|(piece, old)| !old.contains(&piece))
+}
+
+/// In the result of another function, such as `cidrsubnet`, the text of an argument would be there by chance.
+fn copies_text(expr: &Expr) -> bool {
+    match &expr.kind {
+        ExprKind::Call(call) => {
+            ["format", "join", "jsonencode", "templatefile", "yamlencode"].contains(&&*call.name.name)
+        }
+        kind => matches!(kind, ExprKind::Template(_)),
+    }
+}
+
+fn text_of(value: &Value) -> Option<String> {
+    value.as_str().map(str::to_owned).or_else(|| value.as_number().map(ToString::to_string))
 }

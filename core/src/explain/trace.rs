@@ -30,6 +30,8 @@ pub struct Chain {
     pub(super) is_secret: bool,
     /// It has split into several possible causes once, and does not do so again.
     pub(super) has_split: bool,
+    /// It has gone on to an input that may be as it was.
+    pub(super) is_unsure: bool,
 }
 
 pub(super) struct Link {
