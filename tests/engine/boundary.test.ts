@@ -33,6 +33,16 @@ test("a value is found by its UTF-16 offset", async () => {
   assert.deepEqual([sourceOf(range), rows[0].value.map(([, text]) => text).join("")], ["upper(local.ü)", '"😀"']);
 });
 
+test("an explanation and the block at the cursor use UTF-16 offsets", async () => {
+  const text = '# 😀😀\noutput "o" { value = uuid() }\n';
+  await analyze(text);
+  const [{ links }] = await session.ask(["explain.why", [0, "", false]]);
+  const { start, end } = links.at(-1).range;
+  assert.equal(text.slice(start.utf16, end.utf16), "uuid()");
+  assert.deepEqual(await session.ask(["explain.block", [path, text.indexOf("output")]]), ["output.o"]);
+  assert.equal(await session.ask(["explain.block", [path, text.indexOf("\n")]]), null);
+});
+
 test("a query loads the cloud table that it needs", async () => {
   const text = 'resource "azurerm_resource_group';
   await analyze(text);
@@ -62,6 +72,12 @@ test("the stack holds the editor's queries on deep nesting and long chains", asy
       }
     }
   }
+});
+
+test("the stack holds an explanation of thousands of links", async () => {
+  const locals = Array.from({ length: 3000 }, (_, at) => `l${at + 1} = [local.l${at}[0]]\n`).join("");
+  const { causes } = await run(`locals {\nl0 = [uuid()]\n${locals}}`, "why", "local.l3000");
+  assert.equal(causes?.at(-1)?.range.start.line, 2);
 });
 
 test("the stack holds the upgrader on deep nesting", async () => {

@@ -1,11 +1,9 @@
 //! What the upgrader does better than the original, shown by planning its result, and what it must never damage.
 
-use std::path::Path;
-
 use serde_json::{Value, json};
 
 use crate::support::story::{self, or_nothing};
-use crate::support::{Folder, items, text, with_large_stack};
+use crate::support::{Folder, cases, items, text, with_large_stack};
 use crate::traps;
 
 const UPGRADE: &str = "0.12upgrade";
@@ -180,34 +178,7 @@ fn comments(content: &str) -> Vec<&str> {
     found
 }
 
-/// The name of each conformance case in a folder, and the files that its first command sees.
+/// The name of each conformance case of a topic, and the files that its first command sees.
 fn conformance_cases(topic: &str) -> Vec<(String, Folder)> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../conformance/cases").join(topic);
-    let mut cases = Vec::new();
-    for entry in std::fs::read_dir(folder).expect("the cases can be listed") {
-        let path = entry.expect("the cases can be listed").path();
-        if path.extension().is_some_and(|extension| extension == "case") {
-            let case = std::fs::read_to_string(&path).expect("a case can be read");
-            cases.push((path.display().to_string(), first_files(&case)));
-        }
-    }
-    assert!(!cases.is_empty(), "{topic} has no cases");
-    cases
-}
-
-/// `tests/conformance/README.md` gives the format.
-fn first_files(case: &str) -> Folder {
-    let mut folder = Folder::default();
-    let mut lines = case.split('\n').take_while(|line| !line.starts_with("$ ")).peekable();
-    while let Some(line) = lines.next() {
-        let Some(header) = story::file_header(line) else { continue };
-        let body: Vec<&str> = std::iter::from_fn(|| lines.next_if(|next| story::file_header(next).is_none())).collect();
-        let content = format!("{}\n", body.join("\n").trim_end());
-        folder = match header.split_once(' ') {
-            Some((path, "(crlf)")) => folder.with(path, &content.replace('\n', "\r\n")),
-            Some((path, "(bom)")) => folder.with(path, &format!("\u{feff}{content}")),
-            _ => folder.with(header, &content),
-        };
-    }
-    folder
+    cases::under(topic).into_iter().map(|case| (case.name.clone(), case.steps().swap_remove(0).folder)).collect()
 }

@@ -7,7 +7,7 @@ use planpad_core::workspace::{Request, Workspace};
 use planpad_native::Engine;
 use serde_json::{Value, json};
 
-use super::{errors, items, number, text, utf16_length};
+use super::{errors, items, number, parse, text, utf16_length};
 
 const CURSOR: char = '‸';
 const MARKS: [char; 3] = [CURSOR, '«', '»'];
@@ -38,7 +38,9 @@ impl Folder {
 
     /// A file's text without marks. A file that is missing is empty.
     pub fn read(&self, path: &str) -> String {
-        self.files.get(path).map(|content| content.replace(MARKS, "")).unwrap_or_default()
+        let content = self.files.get(path).cloned().unwrap_or_default();
+        // Looking is far quicker than replacing in an unoptimised build, and the large files have no marks.
+        if MARKS.iter().any(|&mark| content.contains(mark)) { content.replace(MARKS, "") } else { content }
     }
 
     /// The file that has the cursor, and its offset in UTF-16 units.
@@ -56,7 +58,11 @@ impl Folder {
 
     /// A file's text between two offsets in UTF-16 units.
     pub fn between(&self, path: &str, start: usize, end: usize) -> String {
-        let units: Vec<u16> = self.read(path).encode_utf16().collect();
+        let content = self.read(path);
+        if content.is_ascii() {
+            return content[start..end].to_owned();
+        }
+        let units: Vec<u16> = content.encode_utf16().collect();
         String::from_utf16(&units[start..end]).expect("an offset splits no character")
     }
 
@@ -68,7 +74,7 @@ impl Folder {
         let wrote = response.wrote.iter();
         result["wrote"] = wrote.map(|(path, bytes)| (path, bytes.as_deref().map(String::from_utf8_lossy))).collect();
         if let Some(plan) = &response.plan {
-            result["plan"] = serde_json::from_str(plan).expect("a plan is JSON");
+            result["plan"] = parse(plan);
         }
         result
     }
@@ -126,7 +132,7 @@ impl Folder {
 pub fn ask(query: &str, argument: Value) -> Value {
     let reply = call(|workspace| workspace.ask(query, &argument.to_string()));
     let answer = reply.unwrap_or_else(|problem| panic!("{query} refused {argument}: {problem}"));
-    serde_json::from_str(&answer).expect("an answer is JSON")
+    parse(&answer)
 }
 
 /// Calls the workspace, with the tables that it needs.

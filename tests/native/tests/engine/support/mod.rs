@@ -1,10 +1,19 @@
 //! Drives the engine, and reads its JSON answers.
 
+pub mod cases;
 mod folder;
 pub mod story;
 
-pub use folder::{Folder, ask};
+pub use folder::{Folder, ask, call};
+use serde::Deserialize;
 use serde_json::Value;
+
+/// Parses JSON of any depth, as some plans need.
+pub fn parse(json: &str) -> Value {
+    let mut parser = serde_json::Deserializer::from_str(json);
+    parser.disable_recursion_limit();
+    Value::deserialize(&mut parser).expect("the text is JSON")
+}
 
 /// The string that an answer must hold here.
 #[track_caller]
