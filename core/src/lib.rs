@@ -20,6 +20,7 @@ pub mod plan;
 pub mod provider;
 pub mod render;
 pub mod schema;
+pub mod share;
 pub mod source;
 pub mod state;
 pub mod syntax;

@@ -100,6 +100,18 @@ hostTest(
   },
 );
 
+hostTest("Open in playground carries a stand-in for a masked input", async (v) => {
+  const pad = await visit(v, '<plan-pad><pre>variable "pin" { sensitive = true }</pre></plan-pad>');
+  await pad.locator("input[type=password]").fill("hidden");
+  await plans(pad, "No changes");
+  const [playground] = await Promise.all([
+    v.page.context().waitForEvent("page"),
+    pad.getByRole("link", { name: "Open in playground" }).click(),
+  ]);
+  await plans(playground, "No changes");
+  assert.equal(decodeLink(playground.url()).steps.find((step) => step.kind === "input")?.value, "xxxxxx");
+});
+
 hostTest("attributes choose the panel and forbid edits, and the graph's worker starts across origins", async (v) => {
   const pad = await visit(v, `<plan-pad panel="graph" readonly><pre>${PET(2)}</pre></plan-pad>`);
   await pad

@@ -187,7 +187,8 @@ pageTest("minimising opens the result beside the original", async (ui) => {
   const original = `${pet(2)}locals {\nfine = 1\nbroken = var.missing\n}\n`;
   await ui.page.goto(siteOf(ui) + encodeLink(scenarioOfFiles({ "main.tf": original, "notes.md": "hello\n" })));
   await ui.holds(original);
-  await share(ui);
+  await ui.button("Share").click();
+  await ui.page.getByRole("checkbox", { name: "Put back notes.md" }).check();
   await ui.button("Minimise…").click();
   const dialog = ui.page.getByRole("dialog", { name: "Minimise" });
   await ui.button("Minimise", dialog).click();

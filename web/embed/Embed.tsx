@@ -1,10 +1,8 @@
 // An embed's frame. Its height is fixed from the start, so the page around it never moves while someone types.
 import { useComputed } from "@preact/signals";
 import { useEffect } from "preact/hooks";
-import { encodeLink } from "../../wasm/js/scenario/link.js";
 import { StoreContext, useStore } from "../store/index.js";
 import { loadScenario } from "../store/load.js";
-import { scenarioOf } from "../store/scenario-of.js";
 import { Actions } from "../time/Actions.js";
 import { ActiveOptions } from "../time/Options.js";
 import { TimelineBar } from "../time/TimelineBar.js";
@@ -15,12 +13,10 @@ import { NoticeList } from "../ui/NoticeList.js";
 import { Output } from "../ui/Output.js";
 import { Problems } from "../ui/Problems.js";
 import { Prose } from "../ui/Prose.js";
-import { messageOf } from "../words.js";
 import { type Opened, panelName } from "./open.js";
+import { PlaygroundLink } from "./PlaygroundLink.js";
 import type { Spec } from "./spec.js";
 
-/** This code lies in `v/RELEASE/`. */
-const PLAYGROUND = new URL("../../", import.meta.url).href;
 const ABOUT =
   "Planpad is a separate engine that follows OpenTofu 1.11. Providers are mocks, and it runs in your browser.";
 
@@ -120,33 +116,5 @@ function Tabs({ shown }: { shown: string[] }) {
         </button>
       ))}
     </div>
-  );
-}
-
-/** A real link, so that it can be copied or opened elsewhere. Its address is brought up to date just before. */
-function PlaygroundLink() {
-  const store = useStore();
-  const address = () => PLAYGROUND + encodeLink(scenarioOf(store));
-  const update = (event: Event) => {
-    try {
-      (event.currentTarget as HTMLAnchorElement).href = address();
-    } catch (error) {
-      if (event.type !== "click") return;
-      event.preventDefault();
-      store.notices.fail(messageOf(error));
-    }
-  };
-  return (
-    <a
-      class="button quiet"
-      href={PLAYGROUND}
-      target="_blank"
-      rel="noopener"
-      onPointerEnter={update}
-      onFocus={update}
-      onClick={update}
-    >
-      Open in playground
-    </a>
   );
 }

@@ -9,7 +9,6 @@ import type { Scenario } from "../../wasm/js/scenario/scenario.js";
 import type { Engine } from "../../wasm/js/types.js";
 import { EngineClient } from "../engine/client.js";
 import { type Store, useStore } from "../store/index.js";
-import { scenarioOf } from "../store/scenario-of.js";
 import { useModal } from "../ui/ModalForm.js";
 import { once } from "../ui/once.js";
 import { count, messageOf } from "../words.js";
@@ -23,11 +22,12 @@ const GROUPS: [Goal["kind"], string][] = [
 ];
 const PREVIEW_LENGTH = 20_000;
 
-export function MinimiseDialog({ onClose }: { onClose(): void }) {
+/** `scenario` is the work up to the step on screen, as it would be shared. */
+export function MinimiseDialog({ scenario: original, onClose }: { scenario: Scenario; onClose(): void }) {
   const store = useStore();
   const dialog = useModal();
   const choice = useRef<HTMLSelectElement>(null);
-  const [engine, original] = useMemo(() => [pageEngine(), scenarioOf(store, { endAtVisit: true })] as const, []);
+  const engine = useMemo(pageEngine, []);
   const goals = useSignal<Goal[] | undefined>(undefined);
   const progress = useSignal<Progress | undefined>(undefined);
   const running = useSignal<AbortController | undefined>(undefined);

@@ -10,10 +10,14 @@ export function ShareButton() {
     const loading = import("./ShareDialog.js");
     const sharing = loading.then(({ share }) => share(store));
     // Safari allows the clipboard only during the click itself.
-    const copied = copy(sharing.then(({ link }) => link));
+    const clearLink = async () => {
+      const [{ isClear }, shared] = await Promise.all([loading, sharing]);
+      return isClear(shared) ? shared.link : undefined;
+    };
+    const copied = copy(clearLink());
     return open(async (close) => {
       const [{ ShareDialog }, shared] = await Promise.all([loading, sharing]);
-      return <ShareDialog key={shared} shared={shared} copied={copied} onClose={close} />;
+      return <ShareDialog key={shared} first={shared} copied={copied} onClose={close} />;
     });
   };
   return (

@@ -1,63 +1,91 @@
 // What Share opens. It is not modal: going back to the work closes it, so it never shows a link to older work.
+//
+// Invariant: the link and the exports on screen are those of the boxes as they are checked. While a new choice is
+// being worked out, there are none.
 import { useSignal } from "@preact/signals";
 import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import type { Finding } from "../../wasm/js/scenario/credentials.js";
 import { markdownReport } from "../../wasm/js/scenario/export/markdown.js";
-import { embedSnippets } from "../embed/snippets.js";
+import { pathsIn } from "../../wasm/js/scenario/review.js";
+import { embedSnippets, type Snippets } from "../embed/snippets.js";
 import { useStore } from "../store/index.js";
-import { Icon, IconButton } from "../ui/Icon.js";
-import { Prose } from "../ui/Prose.js";
+import { IconButton } from "../ui/Icon.js";
 import { count, messageOf } from "../words.js";
 import { siteUrl } from "./address.js";
+import { Credentials, HeldBack, Included, Warning } from "./Contents.js";
 import { whenEdited } from "./changes.js";
 import { copy } from "./clipboard.js";
-import { downloadZip, reportNow, reportOf, type Shared } from "./share.js";
+import {
+  downloadZip,
+  exportNow,
+  exportOf,
+  isClear,
+  needsConsent,
+  prepare,
+  type Shared,
+  showLink,
+  toMinimise,
+} from "./share.js";
 import { useLazyDialog } from "./useLazyDialog.js";
 
-export { share } from "./share.js";
+export { isClear, share } from "./share.js";
 
 /** The longest message that common chat tools take. */
 const CHAT_LENGTH = 2000;
-const FINDINGS_SHOWN = 4;
+/** A longer list of what goes in starts folded, so that the link stays in view. */
+const PATHS_UNFOLDED = 12;
+/** A field with megabytes of text takes seconds to lay out. Copy takes the whole text all the same. */
+const SHOWN_LENGTH = 200_000;
 
 interface Props {
-  shared: Shared;
+  /** With nothing put back. */
+  first: Shared;
   copied: Promise<boolean>;
   onClose(): void;
 }
 
-export function ShareDialog({ shared: { scenario, link, refusal, credentials }, copied, onClose }: Props) {
+export function ShareDialog({ first, copied, onClose }: Props) {
   const store = useStore();
   const dialog = useRef<HTMLDialogElement>(null);
-  const status = useSignal("");
-  const report = useSignal(useMemo(() => reportNow(store, link), []));
-  const snippets = useSignal<{ element: string; iframe: string } | undefined>(undefined);
-  const markdown = useMemo(() => markdownReport(report.value), [report.value]);
+  const status = useSignal(first.items.length ? "Nothing is copied yet." : "");
+  const keep = useSignal<string[]>([]);
+  const latest = useSignal({ keep: keep.value, shared: first });
+  const hasConsented = useSignal(false);
   const minimiser = useLazyDialog();
   const minimising = useRef(false);
+  const { shared } = latest.value;
+  const isCurrent = latest.value.keep === keep.value;
 
+  const say = (text: string) => (status.value = text);
   const hide = () => dialog.current?.hidePopover();
   useLayoutEffect(() => dialog.current?.showPopover(), []);
   useEffect(() => {
-    if (link) copied.then((done) => (status.value = done ? "Link copied." : "The link is in the address bar."));
-    reportOf(store, link).then((whole) => (report.value = whole));
-    embedSnippets(scenario, siteUrl()).then(
-      (made) => (snippets.value = made),
-      () => undefined,
-    );
+    if (first.link && !first.items.length && !needsConsent(first)) {
+      copied.then((done) => say(done && isClear(first) ? "Link copied." : "The link is in the address bar."));
+    }
     return whenEdited(store, hide);
   }, []);
 
+  const choose = async (ids: string[]) => {
+    keep.value = ids;
+    hasConsented.value = false;
+    // The address may hold what has just been taken out again.
+    showLink(store, undefined);
+    say("Making the link…");
+    const next = await prepare(store, first.original, ids);
+    if (keep.value !== ids) return;
+    latest.value = { keep: ids, shared: next };
+    say("This link is not copied yet.");
+  };
   const minimise = () => {
     minimising.current = true;
     hide();
     minimiser.open(async () => {
       const { MinimiseDialog } = await import("./MinimiseDialog.js");
-      return <MinimiseDialog onClose={onClose} />;
+      return <MinimiseDialog scenario={toMinimise(store, shared)} onClose={onClose} />;
     });
   };
-  const say = (text: string) => (status.value = text);
-  const otherBranches = store.timeline.branches.value.length > 1 ? " Other branches stay here." : "";
+  // A review that fails after a choice must not pass for one that found nothing.
+  const isWaiting = !hasConsented.value && (needsConsent(shared) || (shared !== first && !!shared.unchecked));
   return (
     <>
       <dialog
@@ -72,42 +100,24 @@ export function ShareDialog({ shared: { scenario, link, refusal, credentials }, 
           <p role="status">{status.value}</p>
           <IconButton icon="close" label="Close" onClick={hide} />
         </div>
-        {credentials.length > 0 && <Warning findings={credentials} />}
-        {link ? (
-          <>
-            <Copyable label="Link" text={link} onCopy={say} first />
-            <p>
-              {count(link.length, "character")}
-              {link.length > CHAT_LENGTH && ", which is more than some chat tools take"}. The link itself holds the
-              files and every step, so nothing is uploaded.{otherBranches}
-            </p>
-          </>
+        <HeldBack items={shared.items} keep={keep.value} onChange={choose} />
+        <Included
+          scenario={shared.scenario}
+          open={(first.items.length > 0 || needsConsent(first)) && pathsIn(first.scenario).length <= PATHS_UNFOLDED}
+        />
+        <Warning notes={shared.differences}>
+          <strong>The receiver gets a different result.</strong> Without what is held back:
+        </Warning>
+        <Warning notes={shared.unchecked === undefined ? [] : [shared.unchecked]}>
+          <strong>This could not be checked for secrets.</strong> Every file and value goes in as it is.
+        </Warning>
+        <Credentials findings={shared.credentials} />
+        {isWaiting ? (
+          <button type="button" class="button" onClick={() => (hasConsented.value = true)}>
+            Share it unchecked
+          </button>
         ) : (
-          <p class="refusal" role="alert">
-            {refusal} Download the zip, or minimise first.
-          </p>
-        )}
-        <h3>Report a bug</h3>
-        <Copyable label="Markdown" text={markdown} rows={3} onCopy={say} />
-        <div class="share-actions">
-          <button
-            type="button"
-            class="button"
-            title="The files, and a script that replays the steps on real OpenTofu"
-            onClick={() => downloadZip(store, report.value).catch((error) => say(`No zip: ${messageOf(error)}.`))}
-          >
-            Download zip
-          </button>
-          <button type="button" class="button" title="Cut out all that the bug does not need" onClick={minimise}>
-            Minimise…
-          </button>
-        </div>
-        {link && (
-          <>
-            <h3>Embed in a page</h3>
-            <Copyable label="Element" text={snippets.value?.element ?? ""} rows={3} onCopy={say} />
-            <Copyable label="Iframe" text={snippets.value?.iframe ?? ""} onCopy={say} />
-          </>
+          isCurrent && <Exports key={shared} shared={shared} onStatus={say} onMinimise={minimise} />
         )}
       </dialog>
       {minimiser.shown}
@@ -115,23 +125,80 @@ export function ShareDialog({ shared: { scenario, link, refusal, credentials }, 
   );
 }
 
-function Warning({ findings }: { findings: Finding[] }) {
-  const more = findings.length - FINDINGS_SHOWN;
+interface ExportsProps {
+  shared: Shared;
+  onStatus(text: string): void;
+  onMinimise(): void;
+}
+
+function Exports({ shared, onStatus, onMinimise }: ExportsProps) {
+  const { scenario, link, refusal } = shared;
+  const store = useStore();
+  const exported = useSignal(useMemo(() => exportNow(store, shared), []));
+  const whole = useMemo(() => exportOf(store, shared), []);
+  const snippets = useSignal<Snippets | undefined>(undefined);
+  const markdown = useMemo(() => markdownReport(exported.value.report), [exported.value]);
+  useEffect(() => {
+    whole.then((made) => (exported.value = made));
+    if (!link) return;
+    embedSnippets(scenario, siteUrl()).then(
+      (made) => (snippets.value = made),
+      () => undefined,
+    );
+  }, []);
+
+  const onLinkCopy = (status: string) => {
+    showLink(store, link);
+    onStatus(status);
+  };
+  const download = async () => {
+    try {
+      // The store's own plan can take long, or never come.
+      await downloadZip(shared.retold ? await whole : exported.value);
+    } catch (error) {
+      onStatus(`No zip: ${messageOf(error)}.`);
+    }
+  };
+  const otherBranches = store.timeline.branches.value.length > 1 ? " Other branches stay here." : "";
   return (
-    <div class="share-warning" role="alert">
-      <Icon name="warning" />
-      <div>
-        <strong>This looks as if it holds credentials.</strong> Anyone who gets the link or an export can read them.
-        <ul>
-          {findings.slice(0, FINDINGS_SHOWN).map(({ what, where }) => (
-            <li key={what + where}>
-              <Prose text={`${what} in ${where}`} />
-            </li>
-          ))}
-          {more > 0 && <li>and more</li>}
-        </ul>
+    <>
+      {link ? (
+        <>
+          <Copyable label="Link" text={link} onCopy={onLinkCopy} first />
+          <p>
+            {count(link.length, "character")}
+            {link.length > CHAT_LENGTH && ", which is more than some chat tools take"}. The link itself holds the files
+            and every step, so nothing is uploaded.{otherBranches}
+          </p>
+        </>
+      ) : (
+        <p class="refusal" role="alert">
+          {refusal} Download the zip, or minimise first.
+        </p>
+      )}
+      <h3>Report a bug</h3>
+      <Copyable label="Markdown" text={markdown} rows={3} onCopy={onStatus} />
+      <div class="share-actions">
+        <button
+          type="button"
+          class="button"
+          title="The files, and a script that replays the steps on real OpenTofu"
+          onClick={download}
+        >
+          Download zip
+        </button>
+        <button type="button" class="button" title="Cut out all that the bug does not need" onClick={onMinimise}>
+          Minimise…
+        </button>
       </div>
-    </div>
+      {link && (
+        <>
+          <h3>Embed in a page</h3>
+          <Copyable label="Element" text={snippets.value?.element ?? ""} rows={3} onCopy={onStatus} />
+          <Copyable label="Iframe" text={snippets.value?.iframe ?? ""} onCopy={onStatus} />
+        </>
+      )}
+    </>
   );
 }
 
@@ -146,8 +213,12 @@ interface CopyableProps {
 
 function Copyable({ label, text, rows = 1, first, onCopy }: CopyableProps) {
   const field = useRef<HTMLTextAreaElement>(null);
+  const isWhole = useSignal(Boolean(first));
+  const isCut = !isWhole.value && text.length > SHOWN_LENGTH;
   const press = async () => {
     if (await copy(Promise.resolve(text))) return onCopy(`${label} copied.`);
+    isWhole.value = true;
+    if (field.current) field.current.value = text;
     field.current?.select();
     onCopy("The browser would not copy it. It is selected for you.");
   };
@@ -161,7 +232,7 @@ function Copyable({ label, text, rows = 1, first, onCopy }: CopyableProps) {
           readOnly
           rows={rows}
           wrap="off"
-          value={text}
+          value={isCut ? `${count(text.length, "character")}, too long to show. Copy takes all of it.` : text}
           onFocus={({ currentTarget }) => currentTarget.select()}
         />
       </label>

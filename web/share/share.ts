@@ -1,62 +1,134 @@
 // What pressing Share does, and the exports that its dialog offers.
+//
+// Invariant: the link and every export are made from one reviewed scenario. Once the review has changed anything, no
+// file or result of the store is used.
 import { version } from "../../package.json";
 import { type Finding, findCredentials } from "../../wasm/js/scenario/credentials.js";
 import type { Outcome, Report } from "../../wasm/js/scenario/export/markdown.js";
 import { encodeLink } from "../../wasm/js/scenario/link.js";
-import type { Scenario } from "../../wasm/js/scenario/scenario.js";
+import { type Review, review } from "../../wasm/js/scenario/review.js";
+import { type Scenario, type Step, wordsOf } from "../../wasm/js/scenario/scenario.js";
+import type { Files } from "../files/contents.js";
 import { download } from "../files/download.js";
+import { isConfiguration } from "../files/paths.js";
 import type { Store } from "../store/index.js";
 import { confirmSteps, scenarioOf } from "../store/scenario-of.js";
 import { messageOf } from "../words.js";
 import { endStandIn, siteUrl, standInForRoute } from "./address.js";
 import { whenEdited } from "./changes.js";
 import { playground } from "./playground.js";
+import { type Retold, retell } from "./retell.js";
 
-export interface Shared {
-  scenario: Scenario;
+export interface Shared extends Review {
+  /** The work as it is. */
+  original: Scenario;
   /** The whole address. Without one, `refusal` says why. */
   link?: string;
   refusal?: string;
   credentials: Finding[];
+  /** Why the engine could not review it. Nothing has been taken out then. */
+  unchecked?: string;
+  /** Present if the review changed anything. */
+  retold?: Retold;
 }
 
-/** After this long the link is made without the engine. It is then longer, and no less true. */
+/** The story up to the step on screen. */
+export interface Exported {
+  report: Report;
+  /** With all that commands wrote. */
+  files: Files;
+}
+
+/** After this long the link holds what restored commands wrote. It is then longer, and no less true. */
 const PATIENCE_MS = 3000;
 
-/** Makes the link, and puts it in the address. */
+/** Makes the link. With nothing to decide, also puts it in the address. */
 export async function share(store: Store): Promise<Shared> {
   if (store.runner.busy.value || store.timeline.steps.value.some(({ command }) => command?.restored)) {
     await forAWhile(store.runner.idle().then(() => confirmSteps(store)));
   }
-  const scenario = scenarioOf(store);
-  const credentials = findCredentials(scenario);
-  let fragment: string;
-  try {
-    fragment = encodeLink(scenario);
-  } catch (error) {
-    return { scenario, credentials, refusal: messageOf(error) };
-  }
-  showLink(store, fragment);
-  return { scenario, credentials, link: siteUrl() + fragment };
+  let isStale = false;
+  const stopWatching = whenEdited(store, () => (isStale = true));
+  const shared = await prepare(store, scenarioOf(store), []).finally(stopWatching);
+  if (isStale) return share(store);
+  if (!shared.items.length && !needsConsent(shared)) showLink(store, shared.link);
+  return shared;
 }
 
-/** The story up to what is on screen, with its results. */
-export async function reportOf(store: Store, link: string | undefined): Promise<Report> {
-  await store.planner.settled();
-  return reportNow(store, link, await livePlan(store));
+/** Reviews `original` with the items in `keep` put back. It touches neither the address nor the clipboard. */
+export async function prepare(store: Store, original: Scenario, keep: string[]): Promise<Shared> {
+  let reviewed: Review;
+  let retold: Retold | undefined;
+  let unchecked: string | undefined;
+  try {
+    reviewed = await review((question) => store.engine.ask("share.review", question), original, { keep });
+    if (reviewed.scenario !== original) retold = await retell(reviewed.scenario);
+  } catch (error) {
+    reviewed = { scenario: original, items: [], differences: [], standIns: new Set() };
+    unchecked = messageOf(error);
+  }
+  const scenario = retold?.whole ?? reviewed.scenario;
+  const credentials = findCredentials(scenario, reviewed.standIns);
+  const shared = { ...reviewed, scenario, original, credentials, unchecked, retold };
+  try {
+    return { ...shared, link: siteUrl() + encodeLink(scenario) };
+  } catch (error) {
+    return { ...shared, refusal: messageOf(error) };
+  }
+}
+
+/** Whether there is nothing for the user to read first, so that the link can go straight to the clipboard. */
+export function isClear({ items, credentials, unchecked }: Shared): boolean {
+  return !items.length && !credentials.length && unchecked === undefined;
+}
+
+/** Whether it went unreviewed, and holds more than the configuration that the user has been looking at. */
+export function needsConsent({ unchecked, original }: Shared): boolean {
+  const givesValues = (step: Step) => "name" in step || wordsOf(step).some((word) => /^--?var\b/.test(word));
+  const isOtherFile = (step: Step) => step.kind === "write" && !isConfiguration(step.path);
+  return unchecked !== undefined && original.steps.some((step) => givesValues(step) || isOtherFile(step));
+}
+
+/** Puts a link in the address until the next edit. Without one, takes away any that is there. */
+export function showLink(store: Store, link: string | undefined): void {
+  const fragment = link?.slice(siteUrl().length);
+  if (store === playground().store) {
+    playground().showLink(fragment);
+  } else if (fragment === undefined) {
+    endStandIn();
+  } else {
+    standInForRoute(fragment);
+    whenEdited(store, endStandIn);
+  }
+}
+
+/** With the live plan, once there is one. */
+export async function exportOf(store: Store, shared: Shared): Promise<Exported> {
+  const now = exportNow(store, shared);
+  if (!shared.retold) await store.planner.settled();
+  return { ...now, report: { ...now.report, plan: await (shared.retold?.plan() ?? livePlan(store)) } };
 }
 
 /** Without waiting for a plan. */
-export function reportNow(store: Store, link: string | undefined, plan?: Outcome): Report {
-  const scenario = scenarioOf(store, { endAtVisit: true, spellOut: ([command]) => command === "0.12upgrade" });
-  const results = store.timeline.steps.value.flatMap(({ command }) => command?.result ?? []);
-  return { scenario, link, version, results, plan };
+export function exportNow(store: Store, { link, retold }: Shared): Exported {
+  const story = retold ?? {
+    scenario: scenarioOf(store, { endAtVisit: true, spellOut: ([command]) => command === "0.12upgrade" }),
+    results: store.timeline.steps.value.flatMap(({ command }) => command?.result ?? []),
+    files: store.workspace.contents.value,
+  };
+  const report = { scenario: story.scenario, results: story.results, link, version, plan: undefined };
+  return { report, files: story.files };
 }
 
-export async function downloadZip(store: Store, report: Report): Promise<void> {
+/** What Minimise starts from. It may cut `sensitive = true`, so the secrets must be gone before it does. */
+export function toMinimise(store: Store, { retold }: Shared): Scenario {
+  return retold?.scenario ?? scenarioOf(store, { endAtVisit: true });
+}
+
+/** Saves the zip as a download. */
+export async function downloadZip({ report, files }: Exported): Promise<void> {
   const { exportZip } = await import("../../wasm/js/scenario/export/zip.js");
-  const bytes = exportZip(report, store.workspace.contents.value) as Uint8Array<ArrayBuffer>;
-  download("planpad-scenario.zip", "application/zip", bytes);
+  download("planpad-scenario.zip", "application/zip", exportZip(report, files) as Uint8Array<ArrayBuffer>);
 }
 
 async function livePlan({ planner }: Store): Promise<Outcome | undefined> {
@@ -64,15 +136,6 @@ async function livePlan({ planner }: Store): Promise<Outcome | undefined> {
   if (!planned) return undefined;
   const text = await planner.query(planned, "planText", undefined);
   return text === undefined ? undefined : { ok: planned.ok, text: text ?? "", diagnostics: planned.diagnostics };
-}
-
-function showLink(store: Store, fragment: string): void {
-  if (store === playground().store) {
-    playground().showLink(fragment);
-  } else {
-    standInForRoute(fragment);
-    whenEdited(store, endStandIn);
-  }
 }
 
 function forAWhile(work: Promise<unknown>): Promise<unknown> {

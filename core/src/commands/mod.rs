@@ -22,6 +22,7 @@ mod why;
 mod workspace;
 
 pub use console::{evaluate_in, find_scope, module_instances};
+pub(crate) use plan::plan_without_advice;
 pub use plan::{Planned, plan_json, plan_only};
 pub use run::{Event, Request, Run, TestResult};
 

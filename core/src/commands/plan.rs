@@ -70,7 +70,7 @@ pub fn plan_only(run: &mut Run, arguments: &[String]) -> Result<Planned, Diagnos
     Ok(planned)
 }
 
-pub(super) fn plan_without_advice(run: &mut Run, arguments: &[String]) -> Result<Planned, Diagnostic> {
+pub(crate) fn plan_without_advice(run: &mut Run, arguments: &[String]) -> Result<Planned, Diagnostic> {
     let flags = Flags::parse(arguments, &PLAN)?;
     flags.expect_no_more()?;
     let options = options(run, &flags)?;

@@ -79,7 +79,15 @@ pub fn directly_in(sources: &Sources, folder: &str) -> Vec<Rc<Source>> {
     sources.gaps.note_listing(folder, |_| false);
     let open = |path: &Rc<str>| {
         let is_parsed = split(path).is_some() || OTHER_PARSED.iter().any(|ending| path.ends_with(ending));
-        if is_parsed { sources.find(path) } else { sources.peek(path) }
+        let source = sources.peek(path)?;
+        if is_parsed {
+            sources.gaps.note_reading(path, Some(&source.bytes));
+        }
+        // A variables file counts as used only once its values are taken.
+        if is_parsed && !path.trim_end_matches(".json").ends_with(".tfvars") {
+            sources.usage.note_read(path);
+        }
+        Some(source)
     };
     sources.under(folder).iter().filter(|path| !path[start..].contains('/')).filter_map(open).collect()
 }

@@ -186,6 +186,7 @@ impl<'a> Offers<'a> {
     }
 
     fn add_file(&mut self, source: &Source) {
+        self.cx.sources.note_reading(source);
         let file = self.cache.values_file(self.cx, source);
         self.diagnostics.extend_from_slice(&file.diagnostics);
         self.incomplete |= file.incomplete;

@@ -102,7 +102,9 @@ crate::functions! {
         /// The file's path.
         path: &Value [marked] as Type::String,
     ) -> Value as bool_type {
-        Ok(Value::bool(locate(text(path), host).map_err(failure)?.is_some()).marked(path.marks()))
+        let found = locate(text(path), host).map_err(failure)?;
+        found.iter().for_each(|source| host.sources().usage.note_named(&source.path));
+        Ok(Value::bool(found.is_some()).marked(path.marks()))
     }
 
     /// Lists the files under a folder whose paths match a pattern. The paths are relative to that folder.
@@ -176,7 +178,7 @@ const WILDCARDS: [char; 5] = ['*', '?', '[', '{', '\\'];
 pub fn read(path: &str, host: &mut dyn Host, blame: fn(String) -> CallError) -> Result<Rc<Source>> {
     let missing = || blame(format!("there is no file {}; only files of the workspace can be read", shown(path)));
     let source = locate(path, host).map_err(blame)?.ok_or_else(missing)?;
-    host.sources().gaps.note_reading(&source.path, Some(&source.bytes));
+    host.sources().note_reading(&source);
     host.charge(source.bytes.len() / 32)?;
     Ok(source)
 }
@@ -267,6 +269,7 @@ fn matching_paths(folder: &str, pattern: &str, host: &mut dyn Host) -> Result<Ve
     for name in candidates {
         let path = absolute(&name);
         if regex.is_match(&path, host)? {
+            host.sources().usage.note_named(&name);
             paths.push(Value::string(relative(folder, &path)));
         }
     }

@@ -10,7 +10,7 @@ use std::rc::Rc;
 
 use serde::Deserialize;
 
-use super::Bytes;
+use super::{Bytes, Usage};
 
 /// A workspace: paths with `/` between folders and no leading `./`, and their content.
 #[derive(Clone, Debug, Default)]
@@ -18,6 +18,8 @@ pub struct Files {
     contents: BTreeMap<String, Bytes>,
     /// Shared by every copy of the workspace that a run makes.
     pub gaps: Gaps,
+    /// Shared in the same way.
+    pub usage: Usage,
 }
 
 /// What the command line says of the real folder that a request's files come from.
@@ -68,6 +70,7 @@ impl Files {
     pub fn read(&self, path: &str) -> Option<&Bytes> {
         let content = self.contents.get(path);
         self.gaps.note_reading(path, content);
+        self.usage.note_read(path);
         content
     }
 }
@@ -162,7 +165,7 @@ impl PartialEq for Files {
 
 impl FromIterator<(String, Bytes)> for Files {
     fn from_iter<I: IntoIterator<Item = (String, Bytes)>>(files: I) -> Files {
-        Files { contents: files.into_iter().collect(), gaps: Gaps::default() }
+        Files { contents: files.into_iter().collect(), ..Files::default() }
     }
 }
 

@@ -3,6 +3,7 @@
 //! Invariant: a [`Span`] counts bytes of the file exactly as given, BOM and carriage returns included.
 
 mod files;
+mod usage;
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
@@ -11,6 +12,7 @@ use std::rc::Rc;
 pub use files::{Disk, Files, Gaps, is_beside};
 use serde::Serialize;
 use unicode_segmentation::UnicodeSegmentation;
+pub use usage::Usage;
 
 /// A file's bytes, which need not be UTF-8.
 pub type Bytes = Rc<[u8]>;
@@ -64,6 +66,7 @@ pub struct Sources {
     by_path: RefCell<BTreeMap<Rc<str>, FileId>>,
     files: RefCell<Vec<Rc<Source>>>,
     pub gaps: Gaps,
+    pub usage: Usage,
 }
 
 pub struct Source {
@@ -76,7 +79,12 @@ pub struct Source {
 
 impl Sources {
     pub fn new(files: &Files) -> Sources {
-        let sources = Sources { by_path: RefCell::default(), files: RefCell::default(), gaps: files.gaps.clone() };
+        let sources = Sources {
+            by_path: RefCell::default(),
+            files: RefCell::default(),
+            gaps: files.gaps.clone(),
+            usage: files.usage.clone(),
+        };
         sources.update(&Files::new(), files);
         sources
     }
@@ -107,7 +115,13 @@ impl Sources {
 
     /// The workspace file at a clean path.
     pub fn find(&self, path: &str) -> Option<Rc<Source>> {
-        self.peek(path).inspect(|source| self.gaps.note_reading(path, Some(&source.bytes)))
+        self.peek(path).inspect(|source| self.note_reading(source))
+    }
+
+    /// Notes that an answer depends on what a file from [`Sources::peek`] holds.
+    pub fn note_reading(&self, source: &Source) {
+        self.gaps.note_reading(&source.path, Some(&source.bytes));
+        self.usage.note_read(&source.path);
     }
 
     /// As [`Sources::find`], for whoever needs only to know that it exists: its content may not have been read.

@@ -13,6 +13,7 @@ mod write;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+pub(crate) use addresses::provider as provider_address;
 pub use read::{Schemas, read};
 pub(crate) use size::check_size;
 pub use write::write;

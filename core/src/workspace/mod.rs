@@ -185,6 +185,7 @@ impl Workspace {
             "explain" => crate::explain::answer(&query),
             "inspect" => crate::inspect::answer(&query),
             "assist" => crate::assist::answer(&query),
+            "share" => crate::share::answer(&query, &self.registry),
             _ => query.unknown(),
         }
     }

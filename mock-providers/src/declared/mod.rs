@@ -33,6 +33,7 @@ impl Cache {
         let wanted = files.iter().filter(|(path, bytes)| {
             (is_mock_file(path) || json::is_schema(path, bytes)) && !path.starts_with(".terraform/")
         });
+        let wanted = wanted.inspect(|(path, _)| files.usage.note_read(path));
         let files: Files = wanted.map(|(path, bytes)| (path.clone(), bytes.clone())).collect();
         let kept = self.0.take().filter(|kept| kept.files == files);
         if files.is_empty() {

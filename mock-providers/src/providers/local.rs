@@ -35,7 +35,10 @@ planpad_core::functions! {
         if host.sources().peek(&key).is_some() {
             return Err(CallError::Argument(0, "this is a file and not a folder".into()));
         }
-        Ok(key == "." || !host.sources().under(&key).is_empty())
+        // A folder exists only through its files, and one of them is enough.
+        let inside = host.sources().under(&key);
+        inside.first().into_iter().for_each(|path| host.sources().usage.note_named(path));
+        Ok(key == "." || !inside.is_empty())
     }
 }
 

@@ -94,5 +94,5 @@ const PATH_COMMANDS = ["fmt", "show", "apply", "0.12upgrade"];
 /** Their value can be the next word. */
 const VALUED = [
   ...PATH_FLAGS,
-  ..."var target exclude replace filter id type lock-timeout parallelism backup backup-out config site".split(" "),
+  ..."var target exclude replace filter id type lock-timeout parallelism backup backup-out config site keep".split(" "),
 ];

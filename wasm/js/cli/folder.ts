@@ -11,7 +11,7 @@ import { adoptStates } from "./layer/adopt.js";
 import { Layer, type PretendWrite } from "./layer/layer.js";
 import { digest, fingerprint } from "./layer/record.js";
 import { HOME } from "./layer/transaction.js";
-import { CHOICE, DEFAULT_STATE, MANIFEST, Places, stateName, WORKSPACES, workspacePath } from "./places.js";
+import { CHOICE, DEFAULT_STATE, Places, stateName, WORKSPACES, workspacePath } from "./places.js";
 import { Reader } from "./read.js";
 import { uninterrupted } from "./signals.js";
 import type { Terminal } from "./terminal.js";
@@ -29,8 +29,6 @@ export interface Setting extends Pick<Request, "seed" | "now"> {
 
 /** What is known about a folder besides its files. */
 export interface Workspace {
-  /** The paths of the configuration, its variables, its tests, its state and what the command line names. */
-  essential: ReadonlySet<string>;
   /** Whether the configuration holds the name of this file, or of a folder above it. */
   mentions(path: string): boolean;
   /** About the layer. Every command prints it. */
@@ -74,13 +72,23 @@ export class Folder {
     this.#places = new Places(setting.root);
     const reader = new Reader(setting.root, this.#places, named, layer);
     this.#reader = reader;
-    this.workspace = { essential: reader.essential, mentions: (path) => reader.mentions(path), advice: [] };
+    this.workspace = { mentions: (path) => reader.mentions(path), advice: [] };
     this.#view = this.#look();
   }
 
   /** As the engine sees them. A large or distant file is among them only once `ask` has needed it. */
   get files(): Record<string, Content> {
     return this.#view.files;
+  }
+
+  /** The files that exist and are not among `files`. */
+  get unread(): string[] {
+    return this.#view.disk.unread ?? [];
+  }
+
+  /** Brings these of `unread` among `files`, if they can be read. */
+  read(names: string[]): void {
+    this.#fetch(names);
   }
 
   /** The files after `wrote`, under every name that a diagnostic may have for them. */
@@ -164,7 +172,6 @@ export class Folder {
     if (!layer.coversState(path)) reader.add(path);
     if (!layer.coversState(places.state) && path !== places.state) reader.note(places.state);
     this.#view = this.#look();
-    for (const essential of [name, CHOICE, MANIFEST, CLOUD_FILE]) reader.essential.add(essential);
 
     if (layer.hasChangedBeneath(path)) this.workspace.advice.push(changedAdvice(path));
     const isReal = () => name in this.files && fingerprint(join(root, path)) !== layer.exported.get(path);

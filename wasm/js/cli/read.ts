@@ -49,8 +49,6 @@ export class Reader {
   readonly schemas: string[] = [];
   /** Other folders that have a pretend layer. */
   readonly layered: string[] = [];
-  /** The paths of the configuration, its variables, its tests and what the command line names. */
-  readonly essential: Set<string>;
   readonly #root: string;
   readonly #places: Places;
   readonly #modules = new Set<string>();
@@ -71,7 +69,6 @@ export class Reader {
     this.#layerSize = { files: pretend.length, bytes };
     const covered = layer?.states ?? [];
     this.#addEssentials(named.filter((path) => !covered.includes(path)));
-    this.essential = new Set(this.files.keys());
     const found = this.#search([...this.#starts]).filter((path) => !covered.includes(path));
     for (const path of this.#likeliestFirst(found)) this.#read(path, ON_SPEC);
     for (const path of found) this.#addIfDeclaring(path);

@@ -1,20 +1,27 @@
 // `share`: turns a folder into a link.
 //
-// Invariant: the link plans as the folder does, with as few other files as that takes, and names each that it holds.
+// Invariant: the link holds no marked secret and no unread file that `-keep` does not name. All that it holds, and all
+// that was held back, is listed.
 
 import { diagnosticOf } from "../diagnostics.js";
 import { encodeLink, findCredentials, LinkError, type Scenario, scenarioOfFiles } from "../scenario/index.js";
-import type { Result } from "../types.js";
+import { describeItem, type Item, isLeftOut, pathsIn, type Review, review, settingsIn } from "../scenario/review.js";
+import type { Diagnostic } from "../types.js";
 import { type Command, Refusal } from "./command.js";
 import { Folder, type Setting } from "./folder.js";
 import { harmless } from "./terminal.js";
 
 /** Where `npm start` serves the page. */
 const LOCAL_SITE = "http://127.0.0.1:8080/";
+/** A repository can have thousands of files that a plan does not read. */
+const LEFT_OUT_NAMED = 50;
 
+/** Prints the link to standard output, and everything else to standard error. */
 export async function share(setting: Setting, command: Command): Promise<number> {
   const named = command.takeValue("site") ?? process.env.PLANPAD_SITE;
   const site = siteOf(named || LOCAL_SITE);
+  const keep = command.values("keep").map((id) => id.replace(/^\.\//, ""));
+  command.takeValue("keep");
   if (command.operands.length) {
     throw new Refusal(
       "Too many command line arguments",
@@ -22,27 +29,22 @@ export async function share(setting: Setting, command: Command): Promise<number>
     );
   }
   const folder = await Folder.open(setting, command);
-  const paths = await pathsNeeded(folder, command);
-  const scenario = scenarioOf(setting, folder, paths, command.flags);
+  await readWhatIsNeeded(folder, command, keep);
+  const reviewed = await review(
+    (question) => setting.engine.ask(["share.review", question]),
+    scenarioOf(setting, folder, command.flags),
+    { keep, keepsDrafts: false },
+  );
+  refuseUnshareable(reviewed, keep, folder);
   let fragment: string;
   try {
-    fragment = encodeLink(scenario);
+    fragment = encodeLink(reviewed.scenario);
   } catch (error) {
     throw error instanceof LinkError ? new Refusal("The folder is too large to share", error.message) : error;
   }
 
-  process.stderr.write(harmless(`The link holds:\n${paths.map((path) => `  ${path}\n`).join("")}`));
-  const notes = [...folder.workspace.advice];
-  const findings = findCredentials(scenario).map(({ what, where }) => `  ${where}: ${what}`);
-  if (findings.length) {
-    notes.push(
-      diagnosticOf(
-        "advice",
-        "The link may hold credentials",
-        `Anyone who has it can read them.\n${findings.join("\n")}`,
-      ),
-    );
-  }
+  process.stderr.write(harmless(listing(reviewed)));
+  const notes = [...folder.workspace.advice, ...adviceOn(reviewed)];
   if (!named) {
     const detail = "It opens where `npm start` serves Planpad. Name a hosted copy with `-site=URL` or `PLANPAD_SITE`.";
     notes.push(diagnosticOf("advice", "The link is to this computer", detail));
@@ -52,34 +54,38 @@ export async function share(setting: Setting, command: Command): Promise<number>
   return 0;
 }
 
-async function pathsNeeded(folder: Folder, command: Command): Promise<string[]> {
-  const { essential, mentions } = folder.workspace;
-  const args = ["plan", ...command.flags];
-  const gist = ({ plan, diagnostics }: Result) => JSON.stringify([plan, diagnostics.map(({ summary }) => summary)]);
-  const whole = await folder.ask(args);
-  const fatal = whole.diagnostics.find(({ summary }) =>
-    /^(No configuration files|Failed to parse command)/.test(summary),
-  );
+/** Large and distant files are read only once a plan asks for them. */
+async function readWhatIsNeeded(folder: Folder, command: Command, keep: string[]): Promise<void> {
+  folder.read(keep.filter((id) => folder.unread.includes(id)));
+  const { diagnostics } = await folder.ask(["plan", ...command.flags]);
+  const fatal = diagnostics.find(({ summary }) => /^(No configuration files|Failed to parse command)/.test(summary));
   if (fatal) throw new Refusal(fatal.summary, fatal.detail, ...fatal.hints);
-  const suffices = async (paths: string[]) => {
-    const files = Object.fromEntries(paths.map((path) => [path, folder.files[path] ?? ""]));
-    return gist(await folder.ask(args, { files })) === gist(whole);
-  };
+}
 
-  // Variables and states that this plan does not read are the likeliest files to hold secrets.
-  const isSpare = (path: string) => !essential.has(path) || /\.tfvars(\.json)?$|^terraform\.tfstate\.d\//.test(path);
-  const all = Object.keys(folder.files).sort();
-  const kept = all.filter((path) => !isSpare(path));
-  const likely = all.filter((path) => isSpare(path) && (essential.has(path) || mentions(path)));
-  let spare = (await suffices([...kept, ...likely])) ? likely : all.filter(isSpare);
-  for (let size = spare.length; size > 0; size = Math.floor(size / 2)) {
-    for (let at = 0; at < spare.length && tries(spare.length, size); ) {
-      const fewer = spare.toSpliced(at, size);
-      if (await suffices([...kept, ...fewer])) spare = fewer;
-      else at += size;
-    }
+function scenarioOf({ env, seed, now }: Setting, folder: Folder, flags: string[]): Scenario {
+  // The plan did not need what these hold, but `fileset` may find their names.
+  const files = [...folder.unread.map((path) => [path, ""] as const), ...Object.entries(folder.files)];
+  const { steps } = scenarioOfFiles(Object.fromEntries(files.sort(([a], [b]) => (a < b ? -1 : 1))));
+  // A shell may hold other projects' values too.
+  const isUsed = (name: string) => name === "TF_WORKSPACE" || folder.workspace.mentions(name.replace("TF_VAR_", ""));
+  for (const [name, value] of Object.entries(env)) if (isUsed(name)) steps.push({ kind: "env", name, value });
+  if (now) steps.unshift({ kind: "clock", now });
+  if (flags.length) steps.push({ kind: "options", flags });
+  return { seed, steps };
+}
+
+function refuseUnshareable({ scenario, items }: Review, keep: string[], folder: Folder): void {
+  const paths = pathsIn(scenario);
+  const stray = keep.find((id) => !paths.includes(id) && !items.some((item) => item.id === id));
+  if (stray !== undefined) {
+    throw new Refusal(
+      "Nothing to put back",
+      `\`-keep\` names \`${stray}\`, and nothing of that name was replaced or left out.`,
+      "Run `planpad share` without it to see the names.",
+    );
   }
-  const paths = [...kept, ...spare].sort();
+  const unreadable = keep.find((id) => folder.unread.includes(id));
+  if (unreadable !== undefined) throw new Refusal("Failed to read file", `\`${unreadable}\` could not be read.`);
   const outside = paths.find((path) => path.startsWith("../"));
   if (outside) {
     throw new Refusal(
@@ -87,22 +93,38 @@ async function pathsNeeded(folder: Folder, command: Command): Promise<string[]> 
       `A link cannot hold \`${outside}\`. Copy it in first.`,
     );
   }
-  return paths;
 }
 
-/** Each try is a plan, so a long list is thinned only in large pieces. */
-function tries(count: number, size: number): boolean {
-  return count / size <= 64;
+function listing({ scenario, items }: Review): string {
+  const section = (title: string, lines: string[]) =>
+    lines.length ? `${title}:\n${lines.map((line) => `  ${line}\n`).join("")}` : "";
+  const line = (item: Item) => `${item.id} (${describeItem(item).replaceAll("`", "")})`;
+  const held = items.filter(({ kept }) => !kept);
+  // The files at the top are the likeliest to be missed.
+  const depth = ({ id }: Item) => id.split("/").length;
+  const leftOut = held.filter(isLeftOut).sort((a, b) => depth(a) - depth(b));
+  const more = leftOut.length > LEFT_OUT_NAMED ? [`and ${leftOut.length - LEFT_OUT_NAMED} more`] : [];
+  return [
+    section("The link holds", [...pathsIn(scenario), ...settingsIn(scenario)]),
+    section("Put back as it is", items.filter(({ kept }) => kept).map(line)),
+    section("Replaced by stand-ins", held.filter((item) => !isLeftOut(item)).map(line)),
+    section("Left out", [...leftOut.slice(0, LEFT_OUT_NAMED).map(line), ...more]),
+    held.length ? "To put one back, add -keep=NAME.\n" : "",
+  ].join("");
 }
 
-function scenarioOf({ env, seed, now }: Setting, folder: Folder, paths: string[], flags: string[]): Scenario {
-  const { steps } = scenarioOfFiles(Object.fromEntries(paths.map((path) => [path, folder.files[path] ?? ""])));
-  // A shell may hold other projects' values too.
-  const isUsed = (name: string) => name === "TF_WORKSPACE" || folder.workspace.mentions(name.replace("TF_VAR_", ""));
-  for (const [name, value] of Object.entries(env)) if (isUsed(name)) steps.push({ kind: "env", name, value });
-  if (now) steps.unshift({ kind: "clock", now });
-  if (flags.length) steps.push({ kind: "options", flags });
-  return { seed, steps };
+function adviceOn({ scenario, differences, standIns }: Review): Diagnostic[] {
+  const advice: Diagnostic[] = [];
+  if (differences.length) {
+    const detail = `Without what is held back, the result is not yours. ${differences.join(" ")}`;
+    advice.push(diagnosticOf("advice", "The receiver gets a different result", detail));
+  }
+  const findings = findCredentials(scenario, standIns).map(({ what, where }) => `  ${where}: ${what}`);
+  if (findings.length) {
+    const detail = `Anyone who has it can read them.\n${findings.join("\n")}`;
+    advice.push(diagnosticOf("advice", "The link may hold credentials", detail));
+  }
+  return advice;
 }
 
 function siteOf(text: string): string {

@@ -2,8 +2,9 @@
 import type { AssistQueries } from "./assist.js";
 import type { ExplainQueries } from "./explain.js";
 import type { InspectQueries } from "./inspect.js";
+import type { ShareQueries } from "./share.js";
 
-type Queries = AssistQueries & ExplainQueries & InspectQueries;
+type Queries = AssistQueries & ExplainQueries & InspectQueries & ShareQueries;
 
 export type QueryName = keyof Queries;
 export type QueryArgument<N extends QueryName> = Queries[N] extends (argument: infer A) => unknown ? A : never;

@@ -1,7 +1,7 @@
 // Looks for text that resembles a credential in all that a scenario holds, earlier versions of its files included.
 //
 // Invariant: a finding never repeats the secret. Every pattern is bounded, so a long line costs linear time.
-import { lastByPath, type Scenario, wordsOf } from "./scenario.js";
+import { lastByPath, type Scenario, type Step, wordsOf } from "./scenario.js";
 
 export interface Finding {
   /** Such as "an AWS access key". */
@@ -32,9 +32,14 @@ const SECRET_NAME =
 /** `name = "text"`, `"name": "text"`, or a whole line of YAML or of an environment file. */
 const ASSIGNMENT =
   /\b([\w-]{1,80})"?\s{0,40}[=:]\s{0,40}"([^"]{1,4000})"|^\s*(?:export )?([\w-]{1,80})(?:=|: )([^\s"]+)\s*$/g;
-const NOT_A_SECRET = /[$%]\{|^(.{0,3}|true|false|null|[x*.]+|<.*>|(var|local|data|module|each)\..*|arn:.*)$/i;
+const NOT_A_SECRET = /[$%]\{|^(.{0,3}|true|false|null|[x*.]+|[\s:@=,]*|<.*>|(var|local|data|module|each)\..*|arn:.*)$/i;
 
-export function findCredentials({ steps }: Scenario): Finding[] {
+/** Runs of the characters that a stand-in can have. */
+const STAND_IN = /[\w!*^./+-]{4,}/g;
+
+/** `standIns` are texts that have taken the place of secrets, and so are none. */
+export function findCredentials(scenario: Scenario, standIns: ReadonlySet<string> = new Set()): Finding[] {
+  const steps = standIns.size ? withoutStandIns(scenario.steps, standIns) : scenario.steps;
   const latest = lastByPath(steps);
   const findings = new Map<string, Finding>();
   const add = (what: string | undefined, where: string) => {
@@ -59,6 +64,20 @@ export function findCredentials({ steps }: Scenario): Finding[] {
     }
   }
   return [...findings.values()];
+}
+
+function withoutStandIns(steps: Step[], standIns: ReadonlySet<string>): Step[] {
+  // The keys of a stand-in that is JSON are real names. Its values are stand-ins of their own.
+  const runs = new Set(
+    [...standIns].filter((text) => !/^[[{]/.test(text)).flatMap((text) => text.match(STAND_IN) ?? []),
+  );
+  const blank = (text: string) => text.replace(STAND_IN, (run) => (runs.has(run) ? "" : run));
+  return steps.map((step) => {
+    if (step.kind === "write" && typeof step.content === "string") return { ...step, content: blank(step.content) };
+    if (step.kind === "run") return { ...step, args: step.args.map(blank) };
+    if (step.kind === "options") return { ...step, flags: step.flags.map(blank) };
+    return "value" in step && standIns.has(step.value ?? "") ? { ...step, value: "" } : step;
+  });
 }
 
 function* inFile(content: string): Generator<{ what: string; line: number; text: string }> {

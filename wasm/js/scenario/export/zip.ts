@@ -3,6 +3,7 @@
 // Invariant: every path in the zip stays inside the folder that it is unpacked in.
 import { type Zippable, zipSync } from "fflate";
 import type { Content } from "../../types.js";
+import { printScenario } from "../print.js";
 import { code, markdownReport, type Report } from "./markdown.js";
 import { PathSet } from "./path-set.js";
 import { replayScript } from "./script.js";
@@ -20,6 +21,7 @@ export function exportZip(report: Report, files: ReadonlyMap<string, Content>): 
     else leftOut.push(path);
   }
   for (const [path, content] of replay.files) entries[path] = bytesOf(content);
+  entries["planpad.scenario"] = bytesOf(printScenario(report.scenario));
   entries["report.md"] = bytesOf(markdownReport(report));
   entries["README.md"] = bytesOf(readme(replay.omissions, leftOut));
   return zipSync(entries);
@@ -36,6 +38,7 @@ anything real, it asks first, unless you pass \`--yes\`. It leaves in place what
 | Path | Holds |
 | --- | --- |
 | \`report.md\` | The link, the steps and Planpad's result. |
+| \`planpad.scenario\` | Every step. Drop this zip on Planpad to open them again. |
 | \`files/\` | The files at the end. A state that Planpad wrote holds made-up ids: do not use it with a real account. |
 | \`steps/\` | The files that the script copies before each command. |
 

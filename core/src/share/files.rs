@@ -1,0 +1,54 @@
+//! Decides which files go in, by what commands have done with them.
+//!
+//! Invariant: nothing is left out as unread that may be part of a configuration which is still being written.
+
+use std::collections::BTreeSet;
+
+use super::Reason;
+use super::story::Engine;
+use crate::cloud::CLOUD_FILE;
+use crate::provider::is_mock_file;
+
+/// Where `workspace select` keeps its choice.
+const CHOICE_FILE: &str = ".terraform/environment";
+/// The names of files that the workspace was made without.
+const LEFT_OUT_FILE: &str = ".planpad/left-out.json";
+const CONFIGURATION: [&str; 8] =
+    [".tf", ".tofu", ".tf.json", ".tofu.json", ".tftest.hcl", ".tftest.json", ".tofutest.hcl", ".tofutest.json"];
+
+/// Whether the file is written in the language: a configuration, a test or a provider's mock.
+pub fn is_configuration(path: &str) -> bool {
+    CONFIGURATION.iter().any(|ending| path.ends_with(ending)) || is_mock_file(path)
+}
+
+/// Whether the user wrote it for the configuration, though nothing may read it yet.
+pub fn is_draft(path: &str) -> bool {
+    // These get the advice "File is not loaded", which may be the very thing to share.
+    let path = path.strip_suffix(".txt").unwrap_or(path).to_lowercase();
+    (is_configuration(&path) || path.ends_with(".tftpl")) && !path.starts_with(".terraform/")
+}
+
+/// The files that were used, once `engine` has taken every step.
+pub struct Used {
+    read: BTreeSet<String>,
+    named: BTreeSet<String>,
+    keeps_drafts: bool,
+}
+
+impl Used {
+    /// With `keeps_drafts`, configuration files count as used whether or not they were loaded.
+    pub fn by(engine: &Engine, keeps_drafts: bool) -> Used {
+        let mut read = engine.usage.read();
+        read.extend(engine.provider_files.read());
+        read.extend([CLOUD_FILE, CHOICE_FILE, LEFT_OUT_FILE].map(str::to_owned));
+        Used { read, named: engine.usage.named(), keeps_drafts }
+    }
+
+    /// Why the content at `path` should stay out, if it should.
+    pub fn objection(&self, path: &str) -> Option<Reason> {
+        if self.read.contains(path) || (self.keeps_drafts && is_draft(path)) {
+            return None;
+        }
+        Some(if self.named.contains(path) { Reason::OnlyNamed } else { Reason::Unread })
+    }
+}

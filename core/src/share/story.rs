@@ -1,0 +1,240 @@
+//! A scenario as the review sees it, and the taking of its steps.
+//!
+//! Invariant: steps have the effect that `wasm/js/scenario/play.ts` gives them.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use base64::Engine as _;
+use base64::engine::general_purpose::STANDARD;
+use serde::{Deserialize, Serialize};
+
+use super::outcome::Outcome;
+use crate::commands::{self, Request, Run};
+use crate::config::Cache;
+use crate::plan::Planner;
+use crate::provider::Registry;
+use crate::source::{Bytes, Files, Usage, clean_path};
+
+/// One step, reduced to the texts in it that could hold a secret.
+#[derive(Clone, Deserialize)]
+pub struct Step {
+    pub kind: Kind,
+    /// A file's path, or a variable's name.
+    #[serde(default)]
+    pub name: String,
+    /// A file's content, a variable's value, a time, or the words of a command.
+    #[serde(default)]
+    pub parts: Vec<Part>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    Write,
+    Remove,
+    Run,
+    Clock,
+    Mark,
+    Env,
+    Input,
+    Options,
+}
+
+/// Bytes, which cross the boundary as text where they are UTF-8.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Encoded", into = "Encoded")]
+pub struct Part(pub Bytes);
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Encoded {
+    Text(String),
+    Base64(String),
+}
+
+/// Runs commands, and notes which files they use.
+pub struct Engine<'r> {
+    base: &'r Rc<dyn Registry>,
+    cache: Cache,
+    seed: u64,
+    /// The files that commands have used.
+    pub usage: Usage,
+    /// The files that describe providers.
+    pub provider_files: Usage,
+}
+
+/// All that an answer depends on, between two steps.
+#[derive(Clone)]
+pub struct Stage {
+    pub files: Files,
+    now: String,
+    env: BTreeMap<String, String>,
+    inputs: BTreeMap<String, String>,
+    options: Vec<String>,
+}
+
+impl Step {
+    /// The clean path of the file that it writes or removes.
+    pub fn path(&self) -> Option<String> {
+        matches!(self.kind, Kind::Write | Kind::Remove).then(|| clean_path(&self.name))
+    }
+
+    /// Its parts as text.
+    pub fn words(&self) -> Vec<String> {
+        self.parts.iter().map(|part| String::from_utf8_lossy(&part.0).into_owned()).collect()
+    }
+
+    /// Each value of a command's flag, as the position of its word and its offset in that word.
+    pub fn values_of(&self, flag: &str) -> Vec<(usize, usize)> {
+        if !matches!(self.kind, Kind::Run | Kind::Options) {
+            return Vec::new();
+        }
+        let mut found = Vec::new();
+        for (at, word) in self.words().iter().enumerate().filter(|(_, word)| word.starts_with('-')) {
+            match word.trim_start_matches('-').strip_prefix(flag) {
+                Some("") if at + 1 < self.parts.len() => found.push((at + 1, 0)),
+                Some(rest) if rest.starts_with('=') => found.push((at, word.len() - rest.len() + 1)),
+                _ => {}
+            }
+        }
+        found
+    }
+
+    /// The clean paths that a command gives to a flag.
+    pub fn paths_of(&self, flag: &str) -> Vec<String> {
+        let path = |(at, offset): (usize, usize)| clean_path(&String::from_utf8_lossy(&self.parts[at].0[offset..]));
+        self.values_of(flag).into_iter().map(path).collect()
+    }
+
+    /// How a list of places names it.
+    pub fn place(&self) -> String {
+        match self.kind {
+            Kind::Input => "its input".to_owned(),
+            Kind::Env => format!("`{}`", self.name),
+            Kind::Options => "the plan options".to_owned(),
+            Kind::Run | Kind::Clock | Kind::Mark => "a command".to_owned(),
+            Kind::Write | Kind::Remove => format!("`{}`", self.name),
+        }
+    }
+}
+
+impl<'r> Engine<'r> {
+    /// `base` holds the built-in providers.
+    pub fn new(base: &'r Rc<dyn Registry>, seed: u64) -> Engine<'r> {
+        Engine { base, cache: Cache::default(), seed, usage: Usage::recording(), provider_files: Usage::recording() }
+    }
+
+    /// The providers that a stage can use.
+    pub fn registry(&self, stage: &Stage) -> Rc<dyn Registry> {
+        let mut files = stage.files.clone();
+        files.usage = self.provider_files.clone();
+        self.base.clone().with_declared(&files, &stage.now).unwrap_or_else(|| self.base.clone())
+    }
+
+    /// Gives `work` a command in progress on `stage`.
+    pub fn with_run<T>(&mut self, stage: &Stage, args: Vec<String>, work: impl FnOnce(&mut Run) -> T) -> T {
+        let registry = self.registry(stage);
+        let mut env = stage.env.clone();
+        env.extend(stage.inputs.iter().map(|(name, text)| (format!("TF_VAR_{name}"), text.clone())));
+        let mut request = Request {
+            files: stage.files.clone(),
+            args,
+            env: env.into_iter().collect(),
+            seed: self.seed,
+            now: stage.now.clone(),
+            for_page: true,
+            ..Request::default()
+        };
+        request.files.usage = self.usage.clone();
+        work(&mut Run::new(&request, &registry, &mut self.cache))
+    }
+
+    /// Runs a command, and keeps what it wrote on `stage`. Also gives the content of each file that it wrote.
+    pub fn run(&mut self, stage: &mut Stage, step: &Step) -> (Outcome, Vec<Bytes>) {
+        let (outcome, wrote) = self.with_run(stage, step.words(), |run| {
+            commands::execute(run);
+            (Outcome::of_command(run), std::mem::take(&mut run.wrote))
+        });
+        let mut contents = Vec::new();
+        for (path, content) in wrote {
+            contents.extend(content.clone());
+            stage.write(path, content);
+        }
+        (outcome, contents)
+    }
+
+    /// The live plan, as far as it gets.
+    pub fn plan(&mut self, stage: &Stage) -> (Outcome, Option<Planner>) {
+        self.with_run(stage, Vec::new(), |run| {
+            let planned = commands::plan_without_advice(run, &stage.options);
+            let planner = planned.map_err(|error| run.diagnostics.push(error)).ok().and_then(|planned| planned.planner);
+            (Outcome::of_plan(run, planner.as_ref()), planner)
+        })
+    }
+}
+
+impl Stage {
+    /// Before the first step.
+    pub fn new() -> Stage {
+        let Request { files, now, .. } = Request::default();
+        Stage { files, now, env: BTreeMap::new(), inputs: BTreeMap::new(), options: Vec::new() }
+    }
+
+    /// Takes any step but a command.
+    pub fn take(&mut self, step: &Step) {
+        match step.kind {
+            Kind::Write | Kind::Remove => {
+                self.write(clean_path(&step.name), step.parts.first().map(|part| part.0.clone()));
+            }
+            Kind::Env | Kind::Input => {
+                let values = if step.kind == Kind::Env { &mut self.env } else { &mut self.inputs };
+                values.remove(&step.name);
+                values.extend(step.words().pop().map(|value| (step.name.clone(), value)));
+            }
+            Kind::Clock => self.now = step.words().concat(),
+            Kind::Options => self.options = step.words(),
+            Kind::Run | Kind::Mark => {}
+        }
+    }
+
+    /// The flags of a final `plan` are the options of the live plan.
+    pub fn end_with(&mut self, last: Option<&Step>) {
+        let words = last.filter(|step| step.kind == Kind::Run).map(Step::words).unwrap_or_default();
+        let Some((_, flags)) = words.split_first().filter(|(command, _)| *command == "plan") else { return };
+        let lasting: Vec<_> = flags.iter().filter(|flag| !flag.starts_with("-generate-config-out")).cloned().collect();
+        if !lasting.is_empty() {
+            self.options = lasting;
+        }
+    }
+
+    /// The flags of the live plan.
+    pub fn options(&self) -> &[String] {
+        &self.options
+    }
+
+    fn write(&mut self, path: String, content: Option<Bytes>) {
+        match content {
+            Some(content) => self.files.insert(path, content),
+            None => self.files.remove(&path),
+        };
+    }
+}
+
+impl TryFrom<Encoded> for Part {
+    type Error = base64::DecodeError;
+
+    fn try_from(encoded: Encoded) -> Result<Part, Self::Error> {
+        Ok(Part(match encoded {
+            Encoded::Text(text) => text.into_bytes().into(),
+            Encoded::Base64(text) => STANDARD.decode(text)?.into(),
+        }))
+    }
+}
+
+impl From<Part> for Encoded {
+    fn from(Part(bytes): Part) -> Encoded {
+        str::from_utf8(&bytes)
+            .map_or_else(|_| Encoded::Base64(STANDARD.encode(&bytes)), |text| Encoded::Text(text.into()))
+    }
+}

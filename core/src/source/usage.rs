@@ -1,0 +1,46 @@
+//! Which files of a workspace a command has used, for whoever wants to leave the others out.
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+/// Its clones share one record. By default nothing is recorded.
+#[derive(Clone, Debug, Default)]
+pub struct Usage(Option<Rc<RefCell<Record>>>);
+
+#[derive(Debug, Default)]
+struct Record {
+    read: BTreeSet<String>,
+    named: BTreeSet<String>,
+}
+
+impl Usage {
+    /// One that keeps what it is told.
+    pub fn recording() -> Usage {
+        Usage(Some(Rc::default()))
+    }
+
+    /// Notes that an answer depends on the content of the file at `path`.
+    pub fn note_read(&self, path: &str) {
+        if let Some(record) = &self.0 {
+            record.borrow_mut().read.insert(path.to_owned());
+        }
+    }
+
+    /// Notes that an answer depends on there being a file at `path`.
+    pub fn note_named(&self, path: &str) {
+        if let Some(record) = &self.0 {
+            record.borrow_mut().named.insert(path.to_owned());
+        }
+    }
+
+    /// The paths given to [`Usage::note_read`].
+    pub fn read(&self) -> BTreeSet<String> {
+        self.0.iter().flat_map(|record| record.borrow().read.clone()).collect()
+    }
+
+    /// The paths given to [`Usage::note_named`].
+    pub fn named(&self) -> BTreeSet<String> {
+        self.0.iter().flat_map(|record| record.borrow().named.clone()).collect()
+    }
+}
