@@ -160,7 +160,11 @@ pageTest("work from a release with other ids opens as it was, and is shared as i
   await ui.page.reload();
   await shows(ui.editor, "# branch");
   await shows(ui.page.getByRole("tabpanel", { name: "State" }), "random_pet.a");
-  await inFreshProfile(ui, await share(ui), async (receiver) => {
+  // The sample has files that nothing reads, so the link waits for a decision.
+  await ui.button("Share").click();
+  await ui.button("Copy Link").click();
+  await eventually(async () => assert.match(ui.page.url(), /#s1\./));
+  await inFreshProfile(ui, ui.page.url(), async (receiver) => {
     await receiver.step("2 edit, clock").waitFor();
     assert.match(await (await receiver.type("random_pet.a.id")).innerText(), /older-pet/);
     assert.equal(await receiver.notices.innerText(), "");
