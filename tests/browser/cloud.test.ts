@@ -53,7 +53,8 @@ pageTest("an object deleted from the cloud is created again, unless the plan doe
   await ui.button("Options").click();
   await ui.page.getByRole("checkbox", { name: "-refresh=false" }).check();
   await ui.answer({}, "Set");
-  await shows(ui.plan, "No changes");
+  // With no schema, a plan that finds nothing to do is incomplete.
+  await shows(ui.plan, "Incomplete plan");
 
   await ui.button("Remove -refresh=false").click();
   await ui.button("Options").click();
@@ -165,4 +166,35 @@ pageTest("a change to one object of the cloud leaves the long numbers of another
   await ui.step("2 cloud add").waitFor();
   await ui.button(".planpad/cloud.json").click();
   await shows(ui.editor, '"other"', '"size": 9007199254740993');
+});
+
+pageTest("a long number stays exact in both tabs and through the editor", async (ui) => {
+  await ui.write('resource "acme_box" "a" { size = 9007199254740993 }\n');
+  await ui.apply("1 apply");
+  await shows(await ui.row("State", "acme_box.a"), "9007199254740993");
+  const box = await ui.row("Cloud", /^acme_box /);
+  await ui.button(/^Details of/, box).click();
+  await shows(box, '"size": 9007199254740993');
+  await ui.button("Edit", box).click();
+  const attributes = await ui.page.getByRole("textbox", { name: "Attributes" }).inputValue();
+  await ui.answer({ Attributes: attributes.replace("9007199254740993", "9007199254740995") }, "Save");
+  await shows(await ui.tab("Plan"), "9007199254740995 -> 9007199254740993");
+});
+
+pageTest("a misspelt attribute is refused, and sparse objects import to free addresses with no drift", async (ui) => {
+  await ui.write('resource "aws_vpc" "imported" { cidr_block = "10.0.0.0/16" }\n');
+  await ui.apply("1 apply");
+  const dialog = ui.page.getByRole("dialog");
+  for (const n of [2, 3]) {
+    await ui.button("Add an object", await ui.tab("Cloud")).click();
+    await ui.answer({ Type: "aws_vpc", Id: `vpc-${n}`, Attributes: '{ "cidr_blok": "10.1.0.0/16" }' }, "Add");
+    await shows(dialog, "has no attribute cidr_blok", "Did you mean cidr_block?");
+    await ui.answer({ Attributes: '{ "cidr_block": "10.1.0.0/16" }' }, "Add");
+    await ui.button("Import", await ui.row("Cloud", `aws_vpc vpc-${n}`)).click();
+    await shows(dialog, `to = aws_vpc.imported_${n}`);
+    await ui.answer({ Address: "aws_vpc.imported" }, "Add to imports.tf");
+    await shows(dialog, "The state already has an object at aws_vpc.imported");
+    await ui.answer({ Address: `aws_vpc.imported_${n}` }, "Add to imports.tf");
+    await shows(ui.plan, `aws_vpc.imported_${n} will be imported`);
+  }
 });

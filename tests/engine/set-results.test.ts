@@ -39,11 +39,10 @@ data "aws_caller_identity" "a" {}
 data "external" "a" { program = ["x"] }
 data "local_command" "a" { command = "x" }
 output "o" { value = data.external.a.result.k }`);
-  assert.deepEqual(Object.keys((await session.world())?.invented ?? {}), [
-    "data.aws_caller_identity.a",
-    "data.external.a",
-    "data.local_command.a",
-  ]);
+  assert.deepEqual(
+    (await session.world())?.cloud?.data.map(({ address }) => address),
+    ["data.aws_caller_identity.a", "data.external.a", "data.local_command.a"],
+  );
 });
 
 test("an assumed region, project or subscription gets advice once", async () => {

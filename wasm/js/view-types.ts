@@ -180,10 +180,10 @@ export interface World {
   objects: StateObject[];
   /** `text` is the value as the console prints it, also where it is sensitive. */
   outputs: { name: string; text: string; sensitive: boolean }[];
+  /** The addresses that `import` blocks aim at. */
+  importTargets: string[];
   /** Spelled out even where no file holds it. Null if its file is damaged, or there is no configuration. */
   cloud: Cloud | null;
-  /** The attributes of each data source that a cloud provider has read, by address. `Cloud.data` overrides them. */
-  invented: Record<string, Record<string, unknown>>;
 }
 
 export interface StateObject {
@@ -193,19 +193,31 @@ export interface StateObject {
   /** The key of an object that was replaced and still waits to be destroyed. */
   deposed?: string;
   tainted: boolean;
-  /** Its id in the cloud. Absent where its provider keeps nothing there, as `random` and `local` do not. */
-  cloudId?: string;
+  /** Its key in the cloud. Absent where its provider keeps nothing there, as `random` and `local` do not. */
+  cloudKey?: string;
   dependencies: string[];
   /** As `state show` prints it. */
   text: string;
 }
 
-/** The content of `.planpad/cloud.json`. docs/state.md gives the format. */
+/** What `.planpad/cloud.json` holds. Attributes are JSON text, so that no number is rounded. */
 export interface Cloud {
-  version: 1;
-  /** By type, then by id. Without it, the cloud is taken to match the state. */
-  objects?: Record<string, Record<string, Record<string, unknown>>>;
-  data?: Record<string, Record<string, unknown>>;
-  /** Each fails the next such operation on any resource instance, once. A `partial` create leaves a tainted object. */
-  failures?: { address: string; action: "create" | "update" | "delete"; partial?: boolean }[];
+  objects: CloudObject[];
+  /** Each data source whose answer is invented, with the user's edits in it. */
+  data: { address: string; attributes: string; edited: boolean }[];
+  failures: CloudFailure[];
+}
+
+export interface CloudObject {
+  type: string;
+  /** Its id, with `#` and a number after it if another object of its type has the same. */
+  key: string;
+  attributes: string;
+}
+
+/** Fails the next such operation on any resource instance, once. A `partial` create leaves a tainted object. */
+export interface CloudFailure {
+  address: string;
+  action: "create" | "update" | "delete";
+  partial?: boolean;
 }

@@ -2,6 +2,7 @@
 //
 // Invariant: at most one analysis runs and one waits, so typing faster than the engine builds no backlog.
 import { batch, effect, type ReadonlySignal, signal, untracked } from "@preact/signals";
+import type { QueryAnswer, QueryArgument, QueryName } from "../../wasm/js/queries/index.js";
 import { environmentOf } from "../../wasm/js/scenario/play.js";
 import { START_OF_TIME } from "../../wasm/js/scenario/scenario.js";
 import type { Analysis } from "../../wasm/js/view-types.js";
@@ -17,7 +18,7 @@ export interface Planned extends Analysis {
   files: Files;
 }
 
-export type Query = "diffs" | "planText" | "planJson" | "world" | "graph";
+export type Query = "diffs" | "planText" | "planJson" | "world" | "graph" | "ask";
 
 type Engine = Pick<EngineClient, "call" | "abandonAnalysisAfter" | "hasAnalysis">;
 export type Values = ReadonlyMap<string, string>;
@@ -125,6 +126,11 @@ export class Planner {
       this.#publish(undefined, messageOf(error));
       return undefined;
     }
+  }
+
+  /** As `query`, for a query of the form `TOPIC.NAME`. */
+  ask<N extends QueryName>(planned: Planned, name: N, argument: QueryArgument<N>): Promise<QueryAnswer<N> | undefined> {
+    return this.query(planned, "ask", [name, argument] as never) as Promise<QueryAnswer<N> | undefined>;
   }
 
   async #catchUp(): Promise<void> {

@@ -3,13 +3,12 @@
 // Invariant: one step at a time, each starting from what the last one wrote.
 import { batch, computed, type ReadonlySignal, signal } from "@preact/signals";
 import { refusal } from "../../wasm/js/diagnostics.js";
+import type { CloudEdit } from "../../wasm/js/queries/cloud.js";
 import { CLOUD_FILE } from "../../wasm/js/scenario/scenario.js";
 import type { Content } from "../../wasm/js/types.js";
-import type { Cloud } from "../../wasm/js/view-types.js";
 import type { Editor } from "../editor/editor.js";
 import type { EngineClient } from "../engine/client.js";
 import type { Answer } from "../engine/protocol.js";
-import { parseExactly } from "../files/json.js";
 import { isBookkeeping } from "../files/paths.js";
 import { count, messageOf } from "../words.js";
 import { type Flags, GENERATE, valueOfFlag, without } from "./flags.js";
@@ -73,21 +72,19 @@ export class Runner {
     return this.#ask(args, this.#parts.planner.environment, this.#parts.timeline.capture());
   }
 
-  /** `change` gets the cloud with its objects spelled out, and returns the fields to write. */
-  editCloud(label: string, change: (cloud: Cloud) => Partial<Cloud>): Promise<void> {
+  /** Resolves to the reason if the engine refuses the edit. */
+  editCloud(label: string, edit: CloudEdit): Promise<string | undefined> {
     const { planner, timeline, notices } = this.#parts;
     return this.#changeInTurn(async (era) => {
       const before = timeline.capture();
       const planned = planner.planned.value;
-      const cloud = planned && (await planner.query(planned, "world", undefined))?.cloud;
-      if (era !== this.#era) return;
-      if (!cloud) return void notices.fail("The cloud could not be read, so it was left as it is.");
-      // A cloud that follows the state goes on doing so until its objects are edited.
-      const file = before.files.get(CLOUD_FILE)?.content;
-      const written = (typeof file === "string" ? parseExactly(file) : { version: 1 }) as Cloud;
-      const changed = change({ ...written, objects: written.objects ?? cloud.objects });
-      const wrote = { [CLOUD_FILE]: `${JSON.stringify({ ...written, ...changed }, null, 2)}\n` };
+      const answer = planned && (await planner.ask(planned, "cloud.edit", edit));
+      if (era !== this.#era) return undefined;
+      if (!answer) return void notices.fail("The cloud could not be read, so it was left as it is.");
+      if ("refusal" in answer) return answer.refusal;
+      const wrote = { [CLOUD_FILE]: answer.file };
       batch(() => this.#take({ label, before, after: withWritten(before, wrote) }, wrote));
+      return undefined;
     });
   }
 
@@ -120,10 +117,10 @@ export class Runner {
   }
 
   /** For a step that is known to be a change before it is taken. */
-  async #changeInTurn(step: (era: number) => Promise<void>): Promise<void> {
+  async #changeInTurn<T>(step: (era: number) => Promise<T>): Promise<T | undefined> {
     const { workspace, notices } = this.#parts;
-    if (workspace.readOnly) notices.tell(`This example is read-only. ${WAY_TO_EDIT}`);
-    else await this.#inTurn(step);
+    if (workspace.readOnly) return void notices.tell(`This example is read-only. ${WAY_TO_EDIT}`);
+    return this.#inTurn(step);
   }
 
   #inTurn<T>(step: (era: number) => Promise<T>): Promise<T> {

@@ -9,17 +9,17 @@ interface Props {
   help: string;
   verb: string;
   /** Gets the text of a field by its name. What it throws is shown as the refusal. */
-  onSubmit(field: (name: string) => string): void;
+  onSubmit(field: (name: string) => string): void | Promise<void>;
   onClose(): void;
   children: ComponentChildren;
 }
 
 export function FormDialog({ onSubmit, ...rest }: Props) {
   const problem = useSignal<string | undefined>(undefined);
-  const submit = (form: HTMLFormElement) => {
+  const submit = async (form: HTMLFormElement) => {
     const data = new FormData(form);
     try {
-      onSubmit((name) => String(data.get(name) ?? ""));
+      await onSubmit((name) => String(data.get(name) ?? ""));
       return true;
     } catch (error) {
       problem.value = messageOf(error);

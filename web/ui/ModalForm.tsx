@@ -29,19 +29,31 @@ interface Props {
   verb: string;
   wide?: boolean;
   /** Gives whether the form is accepted, which closes it. */
-  onSubmit(form: HTMLFormElement): boolean;
+  onSubmit(form: HTMLFormElement): boolean | Promise<boolean>;
   onClose(): void;
   children: ComponentChildren;
 }
 
 export function ModalForm({ title, help, refusal, verb, wide, onSubmit, onClose, children }: Props) {
   const dialog = useModal();
+  const isSubmitting = useRef(false);
+  const submit = async (form: HTMLFormElement) => {
+    // A second click while the answer is awaited must not do it all again.
+    if (isSubmitting.current) return;
+    isSubmitting.current = true;
+    try {
+      const answer = onSubmit(form);
+      if (typeof answer === "boolean" ? answer : await answer) dialog.current?.close();
+    } finally {
+      isSubmitting.current = false;
+    }
+  };
   return (
     <dialog ref={dialog} class={wide ? "wide" : undefined} aria-label={title} onClose={onClose}>
       <form
         onSubmit={(event) => {
           event.preventDefault();
-          if (onSubmit(event.currentTarget)) dialog.current?.close();
+          submit(event.currentTarget);
         }}
       >
         <h2>{title}</h2>

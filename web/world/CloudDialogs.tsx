@@ -1,28 +1,20 @@
 // The forms of the Cloud tab.
 import { useSignal } from "@preact/signals";
-import type { Cloud, World } from "../../wasm/js/view-types.js";
+import type { CloudEdit } from "../../wasm/js/queries/cloud.js";
+import type { CloudFailure, CloudObject, World } from "../../wasm/js/view-types.js";
 import { pathProblem } from "../files/paths.js";
 import { withoutKeys } from "../plan/cursor.js";
 import { GENERATE, withFlag } from "../store/flags.js";
 import { useStore } from "../store/index.js";
 import { Field, FormDialog } from "../ui/FormDialog.js";
 import { VERBATIM } from "../ui/ModalForm.js";
-import {
-  type Attributes,
-  type CloudObject,
-  type Failure,
-  importBlock,
-  objectsOf,
-  parseAttributes,
-  withData,
-  withObject,
-} from "./cloud.js";
+import { importBlock, importProblem, unusedAddress, waitingAddresses } from "./imports.js";
 
 const IMPORTS_FILE = "imports.tf";
 const NAME = /^[\p{L}_][\p{L}\p{N}_-]*$/u;
 const INSTANCE = /^(module\.[^\s.[]+(\[(\d+|".*")\])?\.)*[^\s.[]+\.[^\s.[]+(\[(\d+|".*")\])?$/;
 
-const FAILURES: Record<string, Omit<Failure, "address">> = {
+const FAILURES: Record<string, Omit<CloudFailure, "address">> = {
   create: { action: "create" },
   "create, after the object exists": { action: "create", partial: true },
   update: { action: "update" },
@@ -33,15 +25,22 @@ interface Closable {
   onClose(): void;
 }
 
-export function EditObject({ object: { type, id, attributes }, onClose }: { object: CloudObject } & Closable) {
+/** Makes an edit to the cloud, and throws the engine's refusal for the dialog to show. */
+function useCloudEdit() {
   const { runner } = useStore();
-  const submit = (field: (name: string) => string) => {
-    const edited = parseAttributes(field("Attributes"));
-    runner.editCloud("cloud edit", (cloud) => withObject(cloud, type, id, edited));
+  return async (label: string, edit: CloudEdit) => {
+    const refusal = await runner.editCloud(label, edit);
+    if (refusal) throw new Error(refusal);
   };
+}
+
+export function EditObject({ object: { type, key, attributes }, onClose }: { object: CloudObject } & Closable) {
+  const edit = useCloudEdit();
+  const submit = (field: (name: string) => string) =>
+    edit("cloud edit", { changeObject: { type, key, attributes: field("Attributes") } });
   return (
     <FormDialog
-      title={`${type} ${id}`}
+      title={`${type} ${key}`}
       help="As if someone changed it by hand. The next plan sees the drift."
       verb="Save"
       onSubmit={submit}
@@ -52,45 +51,46 @@ export function EditObject({ object: { type, id, attributes }, onClose }: { obje
   );
 }
 
-export function AddObject({ cloud, onClose }: { cloud: Cloud } & Closable) {
-  const { runner, planner } = useStore();
+export function AddObject({ onClose }: Closable) {
+  const { planner } = useStore();
+  const edit = useCloudEdit();
   const types = planner.planned.peek()?.resources.flatMap((address) => address.split(".").at(-2) ?? []);
   const submit = (field: (name: string) => string) => {
-    const [type, id] = [field("Type").trim(), field("Id").trim()];
+    const [type, key] = [field("Type").trim(), field("Id").trim()];
     if (!NAME.test(type)) throw new Error("Give a resource type, such as `aws_vpc`.");
-    if (!id) throw new Error("Give the id that an import will ask for.");
-    if (objectsOf(cloud).some((other) => other.type === type && other.id === id))
-      throw new Error("The cloud has that object already.");
-    const attributes = parseAttributes(field("Attributes"));
-    runner.editCloud("cloud add", (cloud) => withObject(cloud, type, id, attributes));
+    if (!key) throw new Error("Give the id that an import will ask for.");
+    return edit("cloud add", { addObject: { type, key, attributes: field("Attributes") } });
   };
   return (
     <FormDialog
       title="Add an object"
-      help="It exists without the state knowing, until you import it."
+      help="It exists without the state knowing, until you import it. The import fills in what you leave out."
       verb="Add"
       onSubmit={submit}
       onClose={onClose}
     >
       <Field label="Type" placeholder="aws_vpc" suggestions={types} />
       <Field label="Id" placeholder="vpc-0a1b2c3d" />
-      <AttributesField initial={{}} />
+      <AttributesField initial="{}" />
     </FormDialog>
   );
 }
 
-export function ImportObject({ object: { type, id }, onClose }: { object: CloudObject } & Closable) {
+export function ImportObject({
+  object: { type, key: id },
+  world,
+  onClose,
+}: { object: CloudObject; world: World } & Closable) {
   const { workspace, planner, editor, showPanel } = useStore();
   const planned = planner.planned.peek();
-  const waiting =
-    planned?.entries
-      .filter(({ action, address }) => action === "create" && `.${address}`.includes(`.${type}.`))
-      .map(({ address }) => address) ?? [];
-  const initial = waiting[0] ?? `${type}.imported`;
+  const waiting = waitingAddresses(type, world, planned);
+  const initial = waiting[0] ?? unusedAddress(type, world, planned);
   const address = useSignal(initial);
   const block = importBlock(address.value, id);
   const submit = () => {
     if (!INSTANCE.test(address.value)) throw new Error(`Give an address such as \`${type}.main\`.`);
+    const taken = importProblem(address.value, world);
+    if (taken) throw new Error(taken);
     const old = workspace.contents.value.get(IMPORTS_FILE);
     const problem = typeof old !== "string" && workspace.create(IMPORTS_FILE);
     if (problem) throw new Error(problem);
@@ -119,12 +119,10 @@ export function ImportObject({ object: { type, id }, onClose }: { object: CloudO
   );
 }
 
-export function EditData({ address, shown, onClose }: { address: string; shown: Attributes } & Closable) {
-  const { runner } = useStore();
-  const submit = (field: (name: string) => string) => {
-    const edited = parseAttributes(field("Attributes"));
-    runner.editCloud("cloud data", (cloud) => withData(cloud, address, shown, edited));
-  };
+export function EditData({ address, shown, onClose }: { address: string; shown: string } & Closable) {
+  const edit = useCloudEdit();
+  const submit = (field: (name: string) => string) =>
+    edit("cloud data", { changeData: { address, attributes: field("Attributes") } });
   return (
     <FormDialog
       title={address}
@@ -139,7 +137,8 @@ export function EditData({ address, shown, onClose }: { address: string; shown: 
 }
 
 export function AddFailure({ world, onClose }: { world: World } & Closable) {
-  const { runner, planner } = useStore();
+  const { planner } = useStore();
+  const edit = useCloudEdit();
   const planned =
     planner.planned.peek()?.entries.filter(({ kind, action }) => kind === "resource" && action !== "read") ?? [];
   const addresses = [...planned, ...world.objects.filter(({ mode }) => mode === "managed")].map(
@@ -148,8 +147,8 @@ export function AddFailure({ world, onClose }: { world: World } & Closable) {
   const submit = (field: (name: string) => string) => {
     const address = field("Instance").trim();
     if (!INSTANCE.test(address)) throw new Error("Give the address of an instance, such as `aws_subnet.a[0]`.");
-    const failure: Failure = { address, action: "create", ...FAILURES[field("Operation")] };
-    runner.editCloud("cloud failure", ({ failures = [] }) => ({ failures: [...failures, failure] }));
+    const failure: CloudFailure = { address, action: "create", ...FAILURES[field("Operation")] };
+    return edit("cloud failure", { addFailure: failure });
   };
   return (
     <FormDialog
@@ -195,8 +194,7 @@ export function SetClock({ onClose }: Closable) {
   );
 }
 
-function AttributesField({ initial }: { initial: Attributes }) {
-  const text = JSON.stringify(initial, null, 2);
+function AttributesField({ initial: text }: { initial: string }) {
   const rows = Math.min(18, Math.max(4, text.split("\n").length + 1));
   return (
     <textarea class="field" name="Attributes" aria-label="Attributes" rows={rows} defaultValue={text} {...VERBATIM} />

@@ -1,16 +1,14 @@
 // The Cloud tab: the world outside the state, and the ways to disturb it.
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import { useMemo } from "preact/hooks";
 import { CLOUD_FILE } from "../../wasm/js/scenario/scenario.js";
-import type { Cloud, StateObject, World } from "../../wasm/js/view-types.js";
+import type { Cloud, CloudObject, StateObject, World } from "../../wasm/js/view-types.js";
 import { useStore } from "../store/index.js";
 import { NoPlan } from "../ui/NoPlan.js";
 import type { PanelProps } from "../ui/Output.js";
 import { usePlanned } from "../ui/usePlanned.js";
 import { AddFailure, AddObject, EditData, EditObject, ImportObject, SetClock } from "./CloudDialogs.js";
-import { asWritten, type CloudObject, objectsOf, withData, withObject, withoutFailure } from "./cloud.js";
-import { Action, FileLink, Paged, Row, Unreadable } from "./parts.js";
+import { Change, FileLink, Paged, Row, Unreadable } from "./parts.js";
 import { useWorld } from "./useWorld.js";
 
 const LEAPS = { "+1 hour": 1, "+1 day": 24, "+30 days": 720 };
@@ -29,8 +27,7 @@ export function CloudPanel({ visible }: PanelProps) {
   const dialog = useSignal<ComponentChildren>(null);
   const open = (form: ComponentChildren) => (dialog.value = form);
   const close = () => open(null);
-  const file = visible ? workspace.contents.value.get(CLOUD_FILE) : undefined;
-  const cloud = useMemo(() => world?.cloud && asWritten(world.cloud, file), [world, file]);
+  const cloud = world?.cloud;
   const section = world && cloud && { world, cloud, open, close };
   return (
     <>
@@ -41,18 +38,21 @@ export function CloudPanel({ visible }: PanelProps) {
             type="button"
             class="link mono"
             title="Set the clock"
+            disabled={workspace.readOnly}
             onClick={() => open(<SetClock onClose={close} />)}
           >
             {planner.now.value}
           </button>
         </p>
-        <fieldset class="segments" aria-label="Move the clock">
-          {Object.entries(LEAPS).map(([name, hours]) => (
-            <button key={name} type="button" onClick={() => runner.moveClock((now) => later(now, hours))}>
-              {name}
-            </button>
-          ))}
-        </fieldset>
+        {!workspace.readOnly && (
+          <fieldset class="segments" aria-label="Move the clock">
+            {Object.entries(LEAPS).map(([name, hours]) => (
+              <button key={name} type="button" onClick={() => runner.moveClock((now) => later(now, hours))}>
+                {name}
+              </button>
+            ))}
+          </fieldset>
+        )}
       </div>
       {section ? (
         <div class="scroller world">
@@ -76,18 +76,18 @@ export function CloudPanel({ visible }: PanelProps) {
 
 function Objects({ world, cloud, open, close }: SectionProps) {
   const { runner } = useStore();
-  const managed = world.objects.filter(({ cloudId }) => cloudId !== undefined);
-  const owners = new Map(managed.map(({ type, cloudId, address }) => [`${type} ${cloudId}`, address]));
+  const managed = world.objects.filter(({ cloudKey }) => cloudKey !== undefined);
+  const owners = new Map(managed.map(({ type, cloudKey, address }) => [`${type} ${cloudKey}`, address]));
   // Ids are arbitrary, so the order is the state's, after the objects that it does not know.
   const rank = new Map([...owners.keys()].map((name, i) => [name, i]));
-  const rankOf = ({ type, id }: CloudObject) => rank.get(`${type} ${id}`) ?? -1;
-  const objects = objectsOf(cloud).sort((a, b) => rankOf(a) - rankOf(b));
-  const existing = new Set(objects.map(({ type, id }) => `${type} ${id}`));
+  const rankOf = ({ type, key }: CloudObject) => rank.get(`${type} ${key}`) ?? -1;
+  const objects = [...cloud.objects].sort((a, b) => rankOf(a) - rankOf(b));
+  const existing = new Set(objects.map(({ type, key }) => `${type} ${key}`));
   const gone = [...owners].filter(([name]) => !existing.has(name));
   return (
     <>
       <Heading title="Objects">
-        <Action name="Add an object" onClick={() => open(<AddObject cloud={cloud} onClose={close} />)} />
+        <Change name="Add an object" onClick={() => open(<AddObject onClose={close} />)} />
       </Heading>
       {!objects.length && !gone.length && (
         <p class="aside">
@@ -96,19 +96,19 @@ function Objects({ world, cloud, open, close }: SectionProps) {
       )}
       <Paged items={objects}>
         {(object) => {
-          const { type, id, attributes } = object;
-          const name = `${type} ${id}`;
+          const { type, key, attributes } = object;
+          const name = `${type} ${key}`;
           const owner = owners.get(name);
           const actions = (
             <>
               {!owner && (
-                <Action name="Import" onClick={() => open(<ImportObject object={object} onClose={close} />)} />
+                <Change
+                  name="Import"
+                  onClick={() => open(<ImportObject object={object} world={world} onClose={close} />)}
+                />
               )}
-              <Action name="Edit" onClick={() => open(<EditObject object={object} onClose={close} />)} />
-              <Action
-                name="Delete"
-                onClick={() => runner.editCloud("cloud delete", (cloud) => withObject(cloud, type, id))}
-              />
+              <Change name="Edit" onClick={() => open(<EditObject object={object} onClose={close} />)} />
+              <Change name="Delete" onClick={() => runner.editCloud("cloud delete", { deleteObject: { type, key } })} />
             </>
           );
           const marks = owner ? (
@@ -116,9 +116,7 @@ function Objects({ world, cloud, open, close }: SectionProps) {
           ) : (
             <span class="badge tone-read">not in the state</span>
           );
-          return (
-            <Row key={name} name={name} marks={marks} actions={actions} details={JSON.stringify(attributes, null, 2)} />
-          );
+          return <Row key={name} name={name} marks={marks} actions={actions} details={attributes} />;
         }}
       </Paged>
       <Paged items={gone}>
@@ -139,50 +137,36 @@ function Objects({ world, cloud, open, close }: SectionProps) {
   );
 }
 
-function DataSources({ world: { invented }, cloud: { data = {} }, open, close }: SectionProps) {
+function DataSources({ cloud: { data }, open, close }: SectionProps) {
   const { runner } = useStore();
-  const addresses = Object.keys({ ...invented, ...data });
-  if (!addresses.length) return null;
+  if (!data.length) return null;
   return (
     <>
       <Heading title="Data sources" />
-      <Paged items={addresses}>
-        {(address) => {
-          const shown = { ...invented[address], ...data[address] };
-          const edited = Object.hasOwn(data, address);
+      <Paged items={data}>
+        {({ address, attributes: shown, edited }) => {
           const actions = (
             <>
               {edited && (
-                <Action
-                  name="Reset"
-                  onClick={() => runner.editCloud("cloud data", (cloud) => withData(cloud, address, {}, {}))}
-                />
+                <Change name="Reset" onClick={() => runner.editCloud("cloud data", { resetData: { address } })} />
               )}
-              <Action name="Edit" onClick={() => open(<EditData address={address} shown={shown} onClose={close} />)} />
+              <Change name="Edit" onClick={() => open(<EditData address={address} shown={shown} onClose={close} />)} />
             </>
           );
           const marks = <span class="badge">{edited ? "edited" : "invented"}</span>;
-          return (
-            <Row
-              key={address}
-              name={address}
-              marks={marks}
-              actions={actions}
-              details={JSON.stringify(shown, null, 2)}
-            />
-          );
+          return <Row key={address} name={address} marks={marks} actions={actions} details={shown} />;
         }}
       </Paged>
     </>
   );
 }
 
-function Failures({ world, cloud: { failures = [] }, open, close }: SectionProps) {
+function Failures({ world, cloud: { failures }, open, close }: SectionProps) {
   const { runner } = useStore();
   return (
     <>
       <Heading title="Failures">
-        <Action name="Add a failure" onClick={() => open(<AddFailure world={world} onClose={close} />)} />
+        <Change name="Add a failure" onClick={() => open(<AddFailure world={world} onClose={close} />)} />
       </Heading>
       {!failures.length && (
         <p class="aside">None. Make a create, update or delete fail to see what an apply leaves behind.</p>
@@ -197,10 +181,7 @@ function Failures({ world, cloud: { failures = [] }, open, close }: SectionProps
             </span>
           }
           actions={
-            <Action
-              name="Remove"
-              onClick={() => runner.editCloud("cloud failure", (cloud) => withoutFailure(cloud, failure))}
-            />
+            <Change name="Remove" onClick={() => runner.editCloud("cloud failure", { removeFailure: failure })} />
           }
         />
       ))}
@@ -210,7 +191,7 @@ function Failures({ world, cloud: { failures = [] }, open, close }: SectionProps
 
 function Elsewhere({ world }: SectionProps) {
   const objects = world.objects.filter(
-    ({ mode, cloudId, deposed }) => mode === "managed" && cloudId === undefined && !deposed,
+    ({ mode, cloudKey, deposed }) => mode === "managed" && cloudKey === undefined && !deposed,
   );
   if (!objects.length) return null;
   return (

@@ -9,7 +9,7 @@ import { NoPlan } from "../ui/NoPlan.js";
 import type { PanelProps } from "../ui/Output.js";
 import { usePlanned } from "../ui/usePlanned.js";
 import { count } from "../words.js";
-import { Action, FileLink, Paged, Row, Unreadable } from "./parts.js";
+import { Action, Change, FileLink, Paged, Row, Unreadable } from "./parts.js";
 import { useWorld } from "./useWorld.js";
 
 /** Up to this many objects start unfolded. */
@@ -79,7 +79,7 @@ function ObjectRow({ object, startsOpen }: { object: StateObject; startsOpen: bo
   );
   const actions = mode === "managed" && !deposed && (
     <>
-      <Action
+      <Change
         name={tainted ? "Untaint" : "Taint"}
         hint="Change its mark in the state"
         onClick={() => press(store, [tainted ? "untaint" : "taint", address])}

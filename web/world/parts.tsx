@@ -3,6 +3,7 @@ import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useStore } from "../store/index.js";
 import { Fold } from "../ui/Icon.js";
+import { once } from "../ui/once.js";
 
 const PAGE = 100;
 
@@ -35,7 +36,19 @@ export function Row({ name, marks, actions, details, startsOpen = false }: RowPr
   );
 }
 
-export function Action({ name, hint, onClick }: { name: string; hint?: string; onClick(): void }) {
+interface ActionProps {
+  name: string;
+  hint?: string;
+  onClick(click: MouseEvent): void;
+}
+
+/** An action that changes the work. A double click does it once, and a read-only embed does not offer it. */
+export function Change({ onClick, ...rest }: ActionProps) {
+  const { workspace } = useStore();
+  return workspace.readOnly ? null : <Action {...rest} onClick={once(onClick)} />;
+}
+
+export function Action({ name, hint, onClick }: ActionProps) {
   return (
     <button type="button" class="link" title={hint} onClick={onClick}>
       {name}

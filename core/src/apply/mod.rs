@@ -86,6 +86,8 @@ pub fn apply(planner: &Planner, schedule: &Schedule) -> Applied {
         creates_first: spread_create_before_destroy(planner),
     };
     applier.remote.assume(&planner.previous, &*program.registry);
+    applier.remote.store_completed();
+    applier.remote.pair_with(&planner.plan.prior, &*program.registry);
     for (status, _) in applier.walk.status.iter_mut().zip(needed::evaluated(planner)).filter(|(_, needed)| !needed) {
         *status = Status::Skipped;
     }

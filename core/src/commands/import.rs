@@ -5,7 +5,7 @@ use super::{Run, plan};
 use crate::address::{Mode, ResourceInstance};
 use crate::diagnostic::Diagnostic;
 use crate::graph::{Kind, NodeId, find_module};
-use crate::plan::Instance;
+use crate::plan::{Instance, check_cloud};
 use crate::render;
 use crate::state::State;
 use crate::value::{Value, quote};
@@ -63,14 +63,24 @@ pub fn import(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     let Some((provider, provider_config)) = walk.provider_for(node, frame, each, found) else { return Ok(()) };
 
     let mut remote = run.read_remote()?;
+    run.diagnostics.extend(check_cloud(program, &state, &mut remote.cloud));
+    if run.has_errors() {
+        return Ok(());
+    }
     remote.assume(&state, &**run.registry);
+    remote.pair_with(&state, &**run.registry);
+    let config = walk.arguments(node, frame, each, &mut Vec::new());
     let handle = walk.handle(Instance { id: node, frame, each, address }, &provider_config);
     let schema = &program.graph.binding(node).schema;
-    let Some(object) = walk.imported(&remote, handle, schema, id, &mut run.diagnostics) else { return Ok(()) };
+    let Some(object) = walk.imported(&remote, handle, schema, id, config.as_ref(), &mut run.diagnostics) else {
+        return Ok(());
+    };
     let refreshing = refreshing(address, &object.value);
     state.set_object(address, None, &provider, Some(object));
     evaluated(&state).save_outputs(&mut state, false);
     if run.write_state_out(&flags, state) {
+        remote.save();
+        run.keep_files(&remote);
         run.text = format!(
             "{address}: Importing from ID {}...\n{address}: Import prepared!\n  Prepared {} for import\n{refreshing}\n\
              Import successful!\n",
@@ -90,7 +100,11 @@ pub fn refresh(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
             .push(Diagnostic::warning(None, "Empty or non-existent state").detail("It tracks no objects to refresh."));
     }
     // Unlike `apply -refresh-only`, this makes an ordinary plan and keeps only its state, so that plan's errors count.
-    let Some(planner) = plan::plan_only(run, arguments)?.planner.filter(|_| !run.has_errors()) else { return Ok(()) };
+    let Some(mut planner) = plan::plan_only(run, arguments)?.planner.filter(|_| !run.has_errors()) else {
+        return Ok(());
+    };
+    planner.remote.save();
+    run.keep_files(&planner.remote);
     let state = planner.plan.prior;
     if !state.outputs.is_empty() {
         run.text = format!("\nOutputs:\n\n{}", render::outputs_text(&state, render::Secrets::Hidden));

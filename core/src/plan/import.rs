@@ -16,16 +16,18 @@ use crate::value::Value;
 use crate::walk::{ImportRequest, Status, Walk};
 
 impl Walk {
-    /// Fetches the object that `id` names.
+    /// Fetches the object that `id` names, for a block with the arguments `config`.
     pub fn imported(
         &self,
         remote: &Remote,
         at: Handle,
         schema: &Rc<Schema>,
         id: &str,
+        config: Option<&Value>,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<Object> {
-        let value = self.accept(None, remote.import(at, id), diagnostics)?;
+        let config = config.map(Value::unmarked_deep);
+        let value = self.accept(None, remote.import(at, id, config.as_ref()), diagnostics)?;
         if value.is_null() {
             let error = Diagnostic::error(None, "Cannot import non-existent remote object").detail(format!(
                 "There is no `{}` with the id `{id}` to import as `{}`.",
@@ -57,15 +59,13 @@ impl Planner {
     ) -> Option<Object> {
         self.remote.assume(&self.previous, &*self.walk.program.registry);
         let (schema, start) = (&self.walk.program.graph.binding(instance.id).schema, diagnostics.len());
-        let object =
-            self.walk.imported(&self.remote, self.walk.handle(instance, provider_config), schema, id, diagnostics);
+        let config = self.walk.arguments(instance.id, instance.frame, instance.each, &mut Vec::new());
+        let at = self.walk.handle(instance, provider_config);
+        let object = self.walk.imported(&self.remote, at, schema, id, config.as_ref(), diagnostics);
         let header = self.imports.get(instance.address).map(|request| request.header);
         diagnostics[start..].iter_mut().for_each(|diagnostic| diagnostic.span = diagnostic.span.or(header));
         // What the configuration calls sensitive is hidden on the imported side too.
-        let marks = self
-            .walk
-            .arguments(instance.id, instance.frame, instance.each, &mut Vec::new())
-            .map(|config| config.marked_paths());
+        let marks = config.map(|config| config.marked_paths());
         object.map(|object| Object {
             value: schema.block.without_write_only(&object.value.marked_at(&marks.unwrap_or_default())),
             ..object
@@ -164,7 +164,7 @@ impl Planner {
         };
         self.remote.assume(&self.previous, &*program.registry);
         let at = Handle { address, provider: provider.as_ref(), provider_config: &provider_config, schema: &schema };
-        let object = self.walk.imported(&self.remote, at, &schema, &request.id, diagnostics)?;
+        let object = self.walk.imported(&self.remote, at, &schema, &request.id, None, diagnostics)?;
         let is_implied =
             name.alias.is_none() && address.resource.type_name.split('_').next() == Some(&*name.local_name);
         let argument = (!is_implied).then(|| name.to_string());

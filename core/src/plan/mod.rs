@@ -2,6 +2,7 @@
 //!
 //! Invariant: an error never implies a destroy. What an error touches is left out of the plan and marked as held.
 
+mod cloud_check;
 mod data;
 mod declared;
 mod destroy;
@@ -22,6 +23,7 @@ mod triggers;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+pub use cloud_check::{check_cloud, provider_of_type};
 pub use data::read_now;
 pub use model::*;
 
@@ -148,6 +150,8 @@ impl Planner {
             imports: BTreeMap::new(),
             before_destroy: false,
         };
+        planner.walk.diagnostics.extend(check_cloud(&program, &planner.previous, &mut planner.remote.cloud));
+        planner.remote.pair_with(&planner.previous, &*program.registry);
         planner.select_targets();
         planner.spread_create_before_destroy();
         planner

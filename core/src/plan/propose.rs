@@ -197,7 +197,7 @@ impl Walk {
         if schema.trust == Trust::NoSchema {
             (schema, before, after) = guessed::finish(&schema, before, after);
         }
-        if action == Action::NoOp && sensitive_paths(&before) != sensitive_paths(&after) {
+        if action == Action::NoOp && sensitive_paths(&schema, &before) != sensitive_paths(&schema, &after) {
             action = Action::Update;
         }
         let after = self.blame(instance, Origin::Computed, after);
@@ -247,6 +247,11 @@ fn differs_at(path: &Path, prior: &Value, planned: &Value) -> bool {
     }
 }
 
-fn sensitive_paths(value: &Value) -> Vec<Path> {
-    value.marked_paths().into_iter().filter(|(_, marks)| marks.is_sensitive()).map(|(path, _)| path).collect()
+/// A write-only attribute is left out: a state marks its null where the schema says so, and a plan never does.
+fn sensitive_paths(schema: &Schema, value: &Value) -> Vec<Path> {
+    let marked = value.marked_paths().into_iter();
+    marked
+        .filter(|(path, marks)| marks.is_sensitive() && !schema.block.is_write_only(path))
+        .map(|(path, _)| path)
+        .collect()
 }

@@ -70,6 +70,14 @@ pub trait Provider {
     fn is_remote(&self) -> bool {
         false
     }
+    /// What the cloud holds for an object to import, which may have been written by hand.
+    fn complete_imported(&self, _at: Target, _world: &World, sparse: Sparse) -> Value {
+        sparse.found.unknown_as_null()
+    }
+    /// The same for an object that the state knows as `prior`. `found` is as in [`Sparse`].
+    fn complete_refreshed(&self, _at: Target, _prior: &Value, found: &Value) -> Value {
+        found.unknown_as_null()
+    }
     /// What a refresh reports when the cloud holds `found`. On import, `prior` has nothing set.
     fn reconcile(&self, _at: Target, _prior: &Value, found: Value) -> Reply<Value> {
         Reply::ok(found)
@@ -155,6 +163,15 @@ pub struct ApplyRequest<'a> {
     pub prior: &'a Value,
     pub config: &'a Value,
     pub planned: &'a Value,
+}
+
+/// An object of the pretend cloud that is being imported.
+#[derive(Clone, Copy)]
+pub struct Sparse<'a> {
+    /// With an unknown for each attribute that it leaves out, at any depth.
+    pub found: &'a Value,
+    /// The arguments of the block that takes it, if there is one yet.
+    pub config: Option<&'a Value>,
 }
 
 /// `value` is absent only beside an error.

@@ -114,7 +114,7 @@ impl Block {
     pub fn ty(&self) -> &Type {
         self.ty.get_or_init(|| {
             let attributes = self.attributes.iter().map(|own| (own.name.clone(), own.ty.without_optional()));
-            Type::object(attributes.chain(self.blocks.iter().map(|own| (own.name.clone(), own.ty()))))
+            Type::object(attributes.chain(self.blocks.iter().map(|own| (own.name.clone(), own.ty())))).shared()
         })
     }
 
@@ -213,7 +213,7 @@ impl Attribute {
     /// An attribute that holds objects of `block`, with no flag set.
     pub fn nesting(name: &str, nesting: Nesting, block: Block) -> Attribute {
         let members = block.attributes.iter().map(|own| (own.name.clone(), (own.ty.clone(), !own.required)));
-        let ty = nesting.around(Type::object_with_optional(members.collect()));
+        let ty = nesting.around(Type::object_with_optional(members.collect()).shared());
         Attribute { nested: Some((nesting, block)), ..Attribute::new(name, ty) }
     }
 }

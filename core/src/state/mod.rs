@@ -36,6 +36,8 @@ pub struct State {
     pub checks: Vec<Check>,
     /// Under `outputs`, `resources` and `check_results` are those of each such entry, by its address.
     pub extra: Rc<Extra>,
+    /// The attributes that the file had and their type lacks, by type.
+    pub dropped: Rc<BTreeMap<Rc<str>, attributes::Dropped>>,
 }
 
 #[derive(Clone, Debug)]
@@ -141,6 +143,11 @@ impl State {
 
     pub fn is_empty(&self) -> bool {
         self.outputs.is_empty() && self.instances.values().all(|instance| instance.objects().next().is_none())
+    }
+
+    /// Whether reading the file dropped this attribute, given as names joined by dots, from an object of this type.
+    pub fn has_dropped(&self, type_name: &str, attribute: &str) -> bool {
+        self.dropped.get(type_name).is_some_and(|names| names.contains(attribute))
     }
 
     /// The `deprecated` message of a root output.

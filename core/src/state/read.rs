@@ -40,6 +40,8 @@ pub fn read(source: &Source, schemas: &Schemas, causes: &Causes, diagnostics: &m
     };
     match place::parse(source).and_then(|json| reader.file(&Place::root(&json, source))) {
         Ok(()) => {
+            let dropped = reader.drifts.iter().map(|(name, drift)| (name.clone(), drift.dropped.clone()));
+            reader.state.dropped = Rc::new(dropped.collect());
             diagnostics.extend(reader.drifts.into_iter().filter_map(|(name, drift)| drift.advice(&name)));
             Some(reader.state)
         }

@@ -50,6 +50,8 @@ pub struct Summary {
     pub depth: u32,
     /// A shared part counts each time it occurs, and a string once for every 32 bytes.
     pub nodes: u32,
+    /// The nodes of shared types that `nodes` leaves out. Only a conversion goes through them.
+    pub(super) type_nodes: u32,
 }
 
 impl Value {
@@ -263,7 +265,12 @@ impl Mapping {
 impl Summary {
     fn of_type(ty: &Type) -> Summary {
         let measure = ty.measure();
-        Summary { depth: measure.depth, nodes: measure.nodes, ..Summary::default() }
+        Summary {
+            depth: measure.depth,
+            nodes: measure.weight,
+            type_nodes: measure.nodes.saturating_sub(measure.weight),
+            ..Summary::default()
+        }
     }
 
     /// An empty collection is as big as its type, which is all there is to walk.
@@ -281,6 +288,7 @@ impl Summary {
             has_infinity: whole.has_infinity || child.has_infinity,
             depth: whole.depth.max(child.depth + 1),
             nodes: whole.nodes.saturating_add(child.nodes),
+            type_nodes: whole.type_nodes.saturating_add(child.type_nodes),
         })
     }
 }

@@ -38,8 +38,13 @@ pub fn conversion_cost(value: &Value, to: &Type) -> usize {
         Data::Number(_) if *to == Type::Number => 0,
         Data::Number(number) => cost::ALLOCATION + number.cost(),
         _ if value.ty() == *to => 0,
-        _ if value.children().len() > 1 && to.measure().has_set => value.summary().nodes as usize * cost::SORTING,
-        _ => value.summary().nodes as usize * cost::CONVERTING + to.measure().nodes as usize / 4,
+        _ => {
+            let (nodes, of_types) = (value.summary().nodes as usize, value.summary().type_nodes as usize / 4);
+            match value.children().len() > 1 && to.measure().has_set {
+                true => nodes * cost::SORTING + of_types,
+                false => nodes * cost::CONVERTING + of_types + to.nodes() / 4,
+            }
+        }
     }
 }
 

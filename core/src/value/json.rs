@@ -154,7 +154,7 @@ pub fn read_type(json: &Json) -> Option<Type> {
                 let is_optional = optional.is_some_and(|names| names.iter().any(|listed| listed == name));
                 Some((name.as_str().into(), (read_type(ty)?, is_optional)))
             });
-            Type::object_with_optional(attributes.collect::<Option<_>>()?)
+            Type::object_with_optional(attributes.collect::<Option<_>>()?).shared()
         }
         _ => return None,
     })

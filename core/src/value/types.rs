@@ -36,9 +36,11 @@ pub struct ObjectType {
 }
 
 /// Cached, so that deep questions cost nothing even where shared parts make a type huge.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, Eq)]
 pub(super) struct Measure {
     pub nodes: u32,
+    /// What a null, an unknown or an empty collection of this type counts as. See [`Type::shared`].
+    pub weight: u32,
     pub depth: u32,
     has_dynamic: bool,
     has_optional: bool,
@@ -76,6 +78,24 @@ impl Type {
     /// `names` must be sorted and unique.
     pub fn object_of(names: Rc<[Rc<str>]>, types: Vec<Type>) -> Type {
         ObjectType::build(names, types, Vec::new())
+    }
+
+    /// This object type, as one that is read once from a schema or a file and then shared by all of its values.
+    ///
+    /// Some schemas have tens of thousands of attributes, nearly all in blocks that are left out. Such a type is
+    /// compared by its address, so a value that leaves it out is small, unlike one of a type that expressions build.
+    pub fn shared(mut self) -> Type {
+        if let Type::Object(object) = &mut self
+            && let Some(object) = Rc::get_mut(object)
+        {
+            object.measure.weight = 1 + object.measure.nodes / 4096;
+        }
+        self
+    }
+
+    /// The types in this one at any depth, and itself. A shared part counts each time it occurs.
+    pub fn nodes(&self) -> usize {
+        self.measure().nodes as usize
     }
 
     pub fn is_dynamic(&self) -> bool {
@@ -179,8 +199,8 @@ impl Type {
         match self {
             Type::Tuple(tuple) => tuple.measure,
             Type::Object(object) => object.measure,
-            Type::Dynamic => Measure { nodes: 1, has_dynamic: true, ..Measure::default() },
-            Type::Bool | Type::Number | Type::String => Measure { nodes: 1, ..Measure::default() },
+            Type::Dynamic => Measure { nodes: 1, weight: 1, has_dynamic: true, ..Measure::default() },
+            Type::Bool | Type::Number | Type::String => Measure { nodes: 1, weight: 1, ..Measure::default() },
             Type::Set(_) => Measure { has_set: true, ..Measure::around(self.members()) },
             _ => Measure::around(self.members()),
         }
@@ -211,11 +231,19 @@ impl ObjectType {
     }
 }
 
+/// Equal types can differ in weight. The size alone is a quick way to tell most others apart.
+impl PartialEq for Measure {
+    fn eq(&self, other: &Measure) -> bool {
+        self.nodes == other.nodes
+    }
+}
+
 impl Measure {
     fn around(members: &[Type]) -> Measure {
-        let start = Measure { nodes: 1, depth: 1, ..Measure::default() };
+        let start = Measure { nodes: 1, weight: 1, depth: 1, ..Measure::default() };
         members.iter().map(Type::measure).fold(start, |whole, member| Measure {
             nodes: whole.nodes.saturating_add(member.nodes),
+            weight: whole.weight.saturating_add(member.weight),
             depth: whole.depth.max(member.depth + 1),
             has_dynamic: whole.has_dynamic || member.has_dynamic,
             has_optional: whole.has_optional || member.has_optional,

@@ -1,11 +1,13 @@
 //! An analysis as plain data for the page. `wasm/js/view-types.ts` describes each field.
 
+mod cloud_edit;
 mod diagnostics;
 mod entries;
 mod graph;
 mod query;
 mod world;
 
+pub use cloud_edit::answer as cloud_answer;
 pub use diagnostics::{Shown, gaps, show};
 pub use entries::{PlanEntry, Subject, entries, lines};
 pub use graph::{GraphView, graph};

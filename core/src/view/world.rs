@@ -4,21 +4,45 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::address::{Mode, ProviderInstance};
+use crate::address::{Mode, ProviderInstance, ResourceInstance};
 use crate::apply::{Outcome, Step};
-use crate::cloud::{self, Attributes, Cloud};
+use crate::cloud::{self, Attributes, Failure, Remote};
 use crate::plan::{Action, Planner};
 use crate::render;
-use crate::state::{Instance, Output, State};
+use crate::state::{Instance, Object, Output, State};
 use crate::walk::Program;
 
 #[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct WorldView {
     serial: u64,
     objects: Vec<ObjectView>,
     outputs: Vec<OutputView>,
-    cloud: Option<Cloud>,
-    invented: BTreeMap<String, Attributes>,
+    import_targets: Vec<String>,
+    cloud: Option<CloudView>,
+}
+
+/// Attributes are text, since JavaScript would round their numbers.
+#[derive(Serialize)]
+struct CloudView {
+    objects: Vec<CloudObjectView>,
+    data: Vec<DataView>,
+    failures: Vec<Failure>,
+}
+
+#[derive(Serialize)]
+struct CloudObjectView {
+    #[serde(rename = "type")]
+    type_name: String,
+    key: String,
+    attributes: String,
+}
+
+#[derive(Serialize)]
+struct DataView {
+    address: String,
+    attributes: String,
+    edited: bool,
 }
 
 #[derive(Serialize)]
@@ -32,7 +56,7 @@ struct ObjectView {
     deposed: Option<String>,
     tainted: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
-    cloud_id: Option<String>,
+    cloud_key: Option<String>,
     dependencies: Vec<String>,
     text: String,
 }
@@ -58,6 +82,7 @@ pub struct StepView {
 pub fn world(program: &Program, state: &State, planner: Option<&Planner>) -> WorldView {
     let find = |provider: &ProviderInstance| program.registry.find(&provider.source);
     let mut view = WorldView { serial: state.serial, ..WorldView::default() };
+    let remote = planner.map(|planner| spelled_out(planner, state));
     for (address, instance) in &state.instances {
         let is_remote =
             address.resource.mode == Mode::Managed && find(&instance.provider).is_none_or(|own| own.is_remote());
@@ -67,13 +92,17 @@ pub fn world(program: &Program, state: &State, planner: Option<&Planner>) -> Wor
                 current: Some(object.clone()),
                 deposed: BTreeMap::new(),
             };
+            let cloud_key = match &remote {
+                Some(remote) => remote.key_of(address, &object.value),
+                None => cloud::identity(&object.value).map(str::to_owned),
+            };
             view.objects.push(ObjectView {
                 address: address.to_string(),
                 mode: address.resource.mode.name(),
                 type_name: address.resource.type_name.to_string(),
                 deposed: deposed.map(str::to_owned),
                 tainted: object.tainted,
-                cloud_id: cloud::identity(&object.value).filter(|_| is_remote).map(str::to_owned),
+                cloud_key: cloud_key.filter(|_| is_remote),
                 dependencies: object.dependencies.iter().map(ToString::to_string).collect(),
                 text: render::instance_text(address, &alone, render::Secrets::Hidden),
             });
@@ -86,20 +115,53 @@ pub fn world(program: &Program, state: &State, planner: Option<&Planner>) -> Wor
     };
     view.outputs = state.outputs.iter().map(output).collect();
     if let Some(planner) = planner {
-        let mut remote = planner.remote.clone();
-        remote.assume(state, &*program.registry);
-        view.cloud = Some(remote.cloud);
-        let read = planner.plan.prior.instances.iter().filter(|(address, own)| {
-            address.resource.mode == Mode::Data
-                && find(&own.provider).is_some_and(|own| own.invents(Mode::Data, &address.resource.type_name))
-        });
-        view.invented = read
-            .filter_map(|(address, own)| {
-                Some((address.to_string(), cloud::attributes_of(&own.current.as_ref()?.value)))
-            })
-            .collect();
+        let blocks = program.config.modules[0].module.imports.iter().filter(|import| import.to.key.is_none());
+        let instances = planner.plan.changes.iter().filter(|change| change.importing.is_some());
+        view.import_targets.extend(blocks.map(|import| import.to.block().to_string()));
+        view.import_targets.extend(instances.map(|change| change.address.to_string()));
     }
+    view.cloud = planner.zip(remote).map(|(planner, remote)| cloud_view(planner, remote));
     view
+}
+
+/// The cloud with its objects, also where it is only taken to match `state`.
+pub(super) fn spelled_out(planner: &Planner, state: &State) -> Remote {
+    let (mut remote, registry) = (planner.remote.clone(), &*planner.walk.program.registry);
+    remote.assume(state, registry);
+    remote.pair_with(state, registry);
+    remote
+}
+
+/// The data sources that the plan has read and whose answers are made up.
+pub(super) fn invented_data(planner: &Planner) -> impl Iterator<Item = (&ResourceInstance, &Object)> {
+    let data = planner.plan.prior.instances.iter().filter(|(address, _)| address.resource.mode == Mode::Data);
+    data.filter_map(|(address, instance)| {
+        let provider = planner.walk.program.registry.find(&instance.provider.source)?;
+        let object = instance.current.as_ref()?;
+        provider.invents(Mode::Data, &address.resource.type_name).then_some((address, object))
+    })
+}
+
+fn cloud_view(planner: &Planner, Remote { cloud, .. }: Remote) -> CloudView {
+    let text = |attributes: &Attributes| serde_json::to_string_pretty(attributes).unwrap_or_default();
+    let mut objects = Vec::new();
+    for (type_name, of_type) in cloud.objects.unwrap_or_default() {
+        for (key, attributes) in of_type {
+            objects.push(CloudObjectView { type_name: type_name.clone(), key, attributes: text(&attributes) });
+        }
+    }
+    let mut answers: BTreeMap<String, Attributes> = invented_data(planner)
+        .map(|(address, object)| (address.to_string(), cloud::attributes_of(&object.value)))
+        .collect();
+    for (address, edits) in &cloud.data {
+        answers.entry(address.clone()).or_default().extend(Attributes::clone(edits));
+    }
+    let data = answers.into_iter().map(|(address, attributes)| DataView {
+        edited: cloud.data.contains_key(&address),
+        attributes: text(&attributes),
+        address,
+    });
+    CloudView { objects, data: data.collect(), failures: cloud.failures }
 }
 
 pub fn steps(steps: Vec<Step>) -> Vec<StepView> {

@@ -7,7 +7,14 @@ use crate::value::{Type, Value};
 /// A smaller set is paired within what its elements have paid.
 const SMALL_SET: usize = 200;
 
+/// For a value whose type is written out with it, as that of an output is.
 pub fn cost_of_keeping(value: &Value) -> usize {
+    // A type that is no bigger than its value is paid for with it.
+    let of_type = value.ty().nodes().saturating_sub(value.summary().nodes as usize);
+    cost_of_content(value).saturating_add(of_type.saturating_mul(cost::VISITING))
+}
+
+fn cost_of_content(value: &Value) -> usize {
     let summary = value.summary();
     let steps = (summary.nodes as usize).saturating_mul(4 + 2 * summary.depth as usize);
     if steps as u64 > limits::WORK { steps } else { steps.saturating_add(of_json_strings(value)) }
@@ -19,7 +26,7 @@ pub(super) fn cost_of_arguments(arguments: &Value, ty: &Type) -> usize {
         true => cost_of_keeping(value),
         // One that is left out costs little however big its type is, so long as the schema fixes that type.
         false if value.children().is_empty() && !ty.is_primitive() => 0,
-        false => cost_of_keeping(value).saturating_add(of_pairing(value)),
+        false => cost_of_content(value).saturating_add(of_pairing(value)),
     };
     let each = arguments.children().iter().zip(ty.members()).map(of_one);
     each.fold(arguments.children().len() * cost::ARGUMENT, usize::saturating_add)

@@ -184,6 +184,7 @@ impl Workspace {
         match topic {
             "explain" => crate::explain::answer(&query),
             "inspect" => crate::inspect::answer(&query),
+            "cloud" => view::cloud_answer(&query),
             "assist" => crate::assist::answer(&query),
             "share" => crate::share::answer(&query, &self.registry),
             _ => query.unknown(),

@@ -17,8 +17,9 @@ pub fn derive(cx: Context, prior: &Value, planned: Value) -> Value {
         "aws_acm_certificate" => certificate(cx, prior, planned),
         "aws_autoscaling_group" if prior.is_null() => overridden(cx, planned),
         // The check belongs to the interface where one is given, and the argument is then ignored.
-        "aws_instance" if prior.is_null() && !planned.items("network_interface").is_empty() => {
-            planned.with([("source_dest_check", Value::null(Type::Bool))])
+        "aws_instance" if !planned.items("network_interface").is_empty() => {
+            let kept = prior.get("source_dest_check").cloned().unwrap_or_else(|| Value::null(Type::Bool));
+            planned.with([("source_dest_check", kept)])
         }
         "aws_lambda_function" => published(prior, planned),
         "aws_s3_bucket_lifecycle_configuration" => {

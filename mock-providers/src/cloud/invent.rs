@@ -11,7 +11,7 @@ use planpad_core::schema::{Nesting, edit_attributes};
 use planpad_core::value::{Type, Value, json};
 
 use super::kind::{Member, find};
-use super::plan::{inherited, is_written};
+use super::plan::is_written;
 use super::plan_sdk::with_zeros;
 use super::provider::Context;
 use super::table::Unset;
@@ -47,18 +47,6 @@ pub fn remark(mode: Mode, type_name: &str) -> Problem {
     let place = if mode == Mode::Data { ", and you can edit them in the Cloud tab" } else { "" };
     let detail = format!("The real `{type_name}` asks the cloud. These values are made up{place}.");
     Problem::advice("Invented data", detail)
-}
-
-/// An object that was written into the cloud by hand has the defaults for whatever it leaves out.
-pub fn imported(cx: Context, found: &Value) -> Value {
-    edit_attributes(found, |name, value| {
-        let member = find(&cx.kind.members, name).filter(|_| value.is_null())?;
-        match &member.facts.unset {
-            Unset::Default(default) => Some(default.clone()),
-            Unset::Unknown if member.ty.is_collection() => Some(member.zero()),
-            _ => inherited(cx, member, None).filter(Value::is_known),
-        }
-    })
 }
 
 struct Inventor<'a> {

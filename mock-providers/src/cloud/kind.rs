@@ -70,7 +70,8 @@ impl Kind {
 
     pub fn remarks(&self, path: &[&str]) -> Option<Remarks> {
         let top = find(&self.members, path.first()?)?;
-        let Member { facts, replace, .. } = path[1..].iter().try_fold(top, |outer, name| find(&outer.inner, name))?;
+        let Member { facts, replace, ty, .. } =
+            path[1..].iter().try_fold(top, |outer, name| find(&outer.inner, name))?;
         let replaces = match (replace, facts.replace_on_change, facts.replace_on_add) {
             (Replace::Always, ..) | (Replace::AsMeasured, true, true) => Replaces::Always,
             (Replace::AsMeasured, false, false) if !facts.replace_measured => Replaces::NotKnown,
@@ -78,7 +79,12 @@ impl Kind {
             _ => Replaces::Sometimes,
         };
         let default = if let Unset::Default(value) = &facts.unset { Some(value.clone()) } else { None };
-        let allowed = facts.allowed.as_ref().map(|allowed| allowed.values.clone()).unwrap_or_default();
+        let allowed = facts
+            .allowed
+            .as_ref()
+            .filter(|_| !matches!(ty, Type::Map(_)))
+            .map(|allowed| allowed.values.clone())
+            .unwrap_or_default();
         Some(Remarks { default, allowed, replaces, is_required: false })
     }
 }

@@ -19,6 +19,7 @@ pub(crate) mod plan_sdk;
 pub(crate) mod provider;
 pub(crate) mod rules;
 mod shape;
+pub(crate) mod sparse;
 pub mod table;
 pub(crate) mod table_decode;
 mod table_facts;

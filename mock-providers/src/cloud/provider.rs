@@ -8,14 +8,16 @@ use std::rc::Rc;
 
 use planpad_core::address::{Mode, ProviderSource};
 use planpad_core::functions::Function;
-use planpad_core::provider::{ApplyRequest, PlanRequest, Planned, Problem, Provider, Remarks, Reply, Target, World};
+use planpad_core::provider::{
+    ApplyRequest, PlanRequest, Planned, Problem, Provider, Remarks, Reply, Sparse, Target, World,
+};
 use planpad_core::schema::Schema;
 use planpad_core::value::Value;
 
 use super::kind::Kind;
 use super::rules::Rules;
 use super::table::Table;
-use super::{invent, plan, validate};
+use super::{invent, plan, sparse, validate};
 use crate::object::unrefined;
 
 /// What sets one cloud apart, beyond its table.
@@ -187,16 +189,22 @@ impl Provider for CloudMock {
         true
     }
 
-    fn reconcile(&self, at: Target, prior: &Value, found: Value) -> Reply<Value> {
-        self.serve(at, Mode::Managed, |cx| {
-            let is_import = prior.same(&cx.kind.schema.block.empty_value());
-            let found = if is_import { invent::imported(cx, &found) } else { found };
-            let is_relabelled = ["tags", "labels"].iter().any(|name| match (prior.get(name), found.get(name)) {
-                (Some(before), Some(now)) => !before.same(now),
-                _ => false,
-            });
-            Reply::ok(if is_import || is_relabelled { (self.cloud.settle)(cx, found) } else { found })
-        })
+    fn complete_imported(&self, at: Target, world: &World, sparse: Sparse) -> Value {
+        let Some(kind) = self.kind(Mode::Managed, at.type_name) else { return sparse.found.unknown_as_null() };
+        let cx = Context { cloud: self.cloud, kind: &kind, settings: at.provider_config };
+        let create = |planned: &Value| invent::object(cx, &mut world.clone(), &Value::null(planned.ty()), planned);
+        (self.cloud.settle)(cx, sparse::imported(cx, sparse, &create))
+    }
+
+    fn complete_refreshed(&self, at: Target, prior: &Value, found: &Value) -> Value {
+        let Some(kind) = self.kind(Mode::Managed, at.type_name) else { return found.unknown_as_null() };
+        let cx = Context { cloud: self.cloud, kind: &kind, settings: at.provider_config };
+        let found = sparse::refreshed(cx, prior, found);
+        let is_relabelled = ["tags", "labels"].iter().any(|name| match (prior.get(name), found.get(name)) {
+            (Some(before), Some(now)) => !before.same(now),
+            _ => false,
+        });
+        if is_relabelled { (self.cloud.settle)(cx, found) } else { found }
     }
 
     fn adopt(&self, at: Target, _: &ProviderSource, from_type: &str, _: &Value) -> Reply<Value> {

@@ -45,7 +45,7 @@ pub struct Facts {
     pub unknown_on_update: bool,
     /// When left out of the configuration, it becomes unknown if one of these top-level members changes.
     pub unknown_when: Vec<Rc<str>>,
-    /// For a string or a number, or for each element of a list or set of them.
+    /// For a string or a number, or for each element of a list or set of them, or for each key of a map.
     pub allowed: Option<Allowed>,
     /// The least and the greatest number allowed, as far as they are known.
     pub range: (Option<Value>, Option<Value>),

@@ -81,6 +81,10 @@ impl<'a> Check<'a> {
                     self.trail.push((value, at));
                     match nesting {
                         Some(_) => self.object(&member.inner, element),
+                        // What was measured as allowed for a map is its keys.
+                        None if member.facts.allowed.is_some() && value.as_mapping().is_some() => {
+                            self.plain(member, &value.key_at(at));
+                        }
                         None => self.plain(member, element),
                     }
                     self.trail.pop();

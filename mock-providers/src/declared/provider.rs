@@ -6,7 +6,7 @@ use planpad_core::address::{Mode, ProviderSource};
 use planpad_core::eval;
 use planpad_core::functions::Function;
 use planpad_core::provider::{
-    ApplyRequest, PlanRequest, Planned, Problem, Provider, Remarks, Replaces, Reply, Target, World,
+    ApplyRequest, PlanRequest, Planned, Problem, Provider, Remarks, Replaces, Reply, Sparse, Target, World,
 };
 use planpad_core::schema::{Block, Schema, Trust, edit_attributes};
 use planpad_core::syntax::ExprKind;
@@ -16,7 +16,7 @@ use super::formula::{Change, Formulas};
 use super::model::{Declaration, DeclaredType, Field, find};
 use super::plan;
 use crate::cloud::provider::{Cloud, Context};
-use crate::cloud::{invent, validate};
+use crate::cloud::{invent, sparse, validate};
 
 pub struct Declared {
     pub declaration: Rc<Declaration>,
@@ -167,6 +167,30 @@ impl Provider for Declared {
 
     fn is_remote(&self) -> bool {
         self.base.as_ref().is_none_or(|base| base.is_remote())
+    }
+
+    fn complete_imported(&self, at: Target, world: &World, sparse: Sparse) -> Value {
+        let Some((cx, fields)) = self.serve(at, Mode::Managed) else {
+            let beneath = self.base.as_ref().map(|base| base.complete_imported(at, world, sparse));
+            return beneath.unwrap_or_else(|| sparse.found.unknown_as_null());
+        };
+        let create = |planned: &Value| {
+            let (prior, config) = (Value::null(planned.ty()), planned.unknown_as_null());
+            let invent = |world: &mut World, draft: &Value| invent::object(cx, world, &prior, draft);
+            let made = self.complete((at, fields), &mut world.clone(), [&prior, &config, planned], &invent).value;
+            // What the backend was said to hold has not been through `read`, which comes next.
+            let stated = |name: &str| sparse.found.get(name).filter(|value| value.is_wholly_known()).cloned();
+            edit_attributes(&made.unwrap_or(config), |name, _| stated(name))
+        };
+        sparse::imported(cx, sparse, &create)
+    }
+
+    fn complete_refreshed(&self, at: Target, prior: &Value, found: &Value) -> Value {
+        match (self.serve(at, Mode::Managed), &self.base) {
+            (Some((cx, _)), _) => sparse::refreshed(cx, prior, found),
+            (None, Some(base)) => base.complete_refreshed(at, prior, found),
+            (None, None) => found.unknown_as_null(),
+        }
     }
 
     fn reconcile(&self, at: Target, prior: &Value, found: Value) -> Reply<Value> {

@@ -1,0 +1,140 @@
+//! The edits of the Cloud tab. Each gives the new text of the cloud's file, or the reason that it is refused.
+//!
+//! Invariant: attributes come and go as text, so no number is rounded on its way through JavaScript.
+
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use super::world::{invented_data, spelled_out};
+use super::{Query, Reply};
+use crate::address::Mode;
+use crate::cloud::{self, Attributes, CLOUD_FILE, Cloud, Failure};
+use crate::commands::Planned;
+use crate::diagnostic::closest;
+use crate::plan::{Planner, provider_of_type};
+use crate::schema::Schema;
+use crate::value::json::Json;
+
+/// `wasm/js/queries/cloud.ts` describes each.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum Edit {
+    AddObject(ObjectEdit),
+    ChangeObject(ObjectEdit),
+    DeleteObject(ObjectEdit),
+    ChangeData { address: String, attributes: String },
+    ResetData { address: String },
+    AddFailure(Failure),
+    RemoveFailure(Failure),
+}
+
+#[derive(Deserialize)]
+struct ObjectEdit {
+    #[serde(rename = "type")]
+    type_name: String,
+    key: String,
+    #[serde(default)]
+    attributes: String,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+enum Answer {
+    File(String),
+    Refusal(String),
+}
+
+/// Answers the queries of the topic `cloud`.
+pub fn answer(query: &Query) -> Reply {
+    match query.name {
+        "edit" => query.reply(|edit: Edit| match edited(query.latest.map(|latest| &latest.planned), edit) {
+            Ok(cloud) => Answer::File(cloud.write()),
+            Err(refusal) => Answer::Refusal(refusal),
+        }),
+        _ => query.unknown(),
+    }
+}
+
+fn edited(planned: Option<&Planned>, edit: Edit) -> Result<Cloud, String> {
+    let unreadable = || "The cloud could not be read, so it was left as it is.".to_owned();
+    let (planner, state) =
+        planned.and_then(|planned| planned.planner.as_ref().zip(planned.state.as_ref())).ok_or_else(unreadable)?;
+    let file = planner.walk.program.cx.sources.find(CLOUD_FILE);
+    let mut cloud = file.map_or(Ok(Cloud::default()), |file| Cloud::read(&file)).map_err(|_| unreadable())?;
+    // A cloud that follows the state goes on doing so until its objects are edited.
+    if let Edit::AddObject(_) | Edit::ChangeObject(_) | Edit::DeleteObject(_) = edit {
+        cloud.objects = spelled_out(planner, state).cloud.objects;
+    }
+    match edit {
+        Edit::AddObject(object) if cloud.get(&object.type_name, &object.key).is_some() => {
+            return Err("The cloud has that object already.".to_owned());
+        }
+        Edit::AddObject(object) | Edit::ChangeObject(object) => {
+            let attributes = parse(&object.attributes)?;
+            if let Some(schema) = schema_of(planner, &object.type_name)? {
+                check(&attributes, &object.type_name, &schema)?;
+            }
+            cloud.of_type_mut(&object.type_name).insert(object.key, Rc::new(attributes));
+        }
+        Edit::DeleteObject(object) => cloud.remove(&object.type_name, &object.key),
+        Edit::ChangeData { address, attributes } => change_data(planner, &mut cloud, address, parse(&attributes)?)?,
+        Edit::ResetData { address } => _ = cloud.data.remove(&address),
+        Edit::AddFailure(failure) => cloud.failures.push(failure),
+        Edit::RemoveFailure(failure) => {
+            if let Some(at) = cloud.failures.iter().position(|other| *other == failure) {
+                cloud.failures.remove(at);
+            }
+        }
+    }
+    Ok(cloud)
+}
+
+/// Keeps the attributes that were overridden already, or that differ from what the data source has answered.
+fn change_data(
+    planner: &Planner,
+    cloud: &mut Cloud,
+    address: String,
+    mut attributes: Attributes,
+) -> Result<(), String> {
+    let overridden = cloud.data.remove(&address).unwrap_or_default();
+    if let Some((found, object)) = invented_data(planner).find(|(found, _)| found.to_string() == address) {
+        check(&attributes, &found.resource.type_name, &object.schema)?;
+        let answered = cloud::attributes_of(&object.value);
+        attributes
+            .retain(|name, json| overridden.contains_key(name) || answered.get(name).unwrap_or(&Json::Null) != json);
+    }
+    if !attributes.is_empty() {
+        cloud.data.insert(address, Rc::new(attributes));
+    }
+    Ok(())
+}
+
+fn parse(text: &str) -> Result<Attributes, String> {
+    match serde_json::from_str(text).map_err(|problem| format!("This is not JSON: {problem}."))? {
+        Json::Object(attributes) => Ok(attributes),
+        _ => Err("Give an object, such as `{ \"size\": 1 }`.".to_owned()),
+    }
+}
+
+/// `None` where the provider has no mock, so that any attribute will do.
+fn schema_of(planner: &Planner, type_name: &str) -> Result<Option<Rc<Schema>>, String> {
+    let Some(provider) = provider_of_type(&planner.walk.program, &planner.previous, type_name) else { return Ok(None) };
+    let Some(schema) = provider.schema(Mode::Managed, type_name) else {
+        let nearest = closest(type_name, provider.type_names(Mode::Managed));
+        let hint = nearest.map(|near| format!(" Did you mean `{near}`?")).unwrap_or_default();
+        return Err(format!("There is no resource type `{type_name}`.{hint}"));
+    };
+    if !provider.is_remote() {
+        return Err(format!("A `{type_name}` does not live in the cloud, so its provider would never look here."));
+    }
+    Ok(Some(schema))
+}
+
+fn check(attributes: &Attributes, type_name: &str, schema: &Schema) -> Result<(), String> {
+    if let Some(stray) = cloud::strays(attributes, schema.block.ty()).first() {
+        return Err(stray.complaint(type_name));
+    }
+    let read = cloud::read_sparse(attributes, schema.block.ty());
+    read.map(drop).map_err(|mismatch| format!("This does not fit `{type_name}`: {mismatch}."))
+}

@@ -1,0 +1,119 @@
+//! Every resource type of every table settles: after an apply, a plan finds no drift and nothing to do.
+#![expect(clippy::unwrap_used, reason = "a test stops at what it does not expect")]
+
+mod minimal;
+
+use std::rc::Rc;
+
+use planpad_core::address::{Mode, ProviderSource};
+use planpad_core::provider::Registry;
+use planpad_core::source::Files;
+use planpad_core::workspace::{Request, Response, Workspace};
+use planpad_mock_providers::Mocks;
+use planpad_mock_providers::cloud::table::Table;
+use serde_json::{Map, Value as Json, json};
+
+const CLOUDS: [&str; 4] = ["aws", "azurerm", "google", "kubernetes"];
+/// Types in one configuration.
+const BATCH: usize = 40;
+
+#[test]
+fn every_aws_type_settles() {
+    cloud_settles("aws");
+}
+
+#[test]
+fn every_azurerm_type_settles() {
+    cloud_settles("azurerm");
+}
+
+#[test]
+fn every_google_type_settles() {
+    cloud_settles("google");
+}
+
+#[test]
+fn every_kubernetes_type_settles() {
+    cloud_settles("kubernetes");
+}
+
+#[test]
+fn every_utility_type_settles() {
+    let (mocks, text) = (Rc::new(Mocks::default()), include_str!("utilities.tf"));
+    for (source, _) in mocks.sources().iter().filter(|(source, _)| !CLOUDS.contains(&&*source.name)) {
+        for type_name in mocks.find(source).unwrap().type_names(Mode::Managed) {
+            assert!(text.contains(&format!("resource \"{type_name}\"")), "utilities.tf has no {type_name}");
+        }
+    }
+    assert_eq!(faults(&mut Workspace::new(mocks), &[("main.tf", text.to_owned())]), [""; 0]);
+}
+
+/// Each type is created once, and imported once from an object that holds no more than its block does.
+fn cloud_settles(name: &str) {
+    let path = format!("{}/../../mock-providers/tables/{name}.json", env!("CARGO_MANIFEST_DIR"));
+    let text = std::fs::read_to_string(path).unwrap();
+    let (mocks, table) = (Rc::new(Mocks::default()), Table::open(text.as_str().into()).unwrap());
+    mocks.tables.load(name, &text).unwrap();
+    let provider = mocks.find(&ProviderSource::implied(name)).unwrap();
+    let mut workspace = Workspace::new(mocks);
+
+    let mut found = Vec::new();
+    for batch in table.type_names(Mode::Managed).chunks(BATCH) {
+        let (mut resources, mut objects, mut imports) = (Map::new(), Map::new(), Vec::new());
+        for &type_name in batch {
+            let entry = table.entry(Mode::Managed, type_name).unwrap().unwrap();
+            let body = minimal::body(&*provider, type_name, &entry);
+            resources.insert(type_name.to_owned(), json!({ "created": body, "imported": body }));
+            objects.insert(type_name.to_owned(), json!({ "example": body }));
+            imports.push(json!({ "to": format!("{type_name}.imported"), "id": "example" }));
+        }
+        let settings = if name == "azurerm" { json!({ "features": {} }) } else { json!({}) };
+        let files = [
+            ("main.tf.json", json!({ "provider": { name: settings }, "resource": resources, "import": imports })),
+            (".planpad/cloud.json", json!({ "version": 1, "objects": objects })),
+        ];
+        found.extend(faults(&mut workspace, &files.map(|(path, json)| (path, json.to_string()))));
+    }
+    assert!(found.is_empty(), "{} faults:\n{}", found.len(), found.join("\n"));
+}
+
+/// What goes wrong in an apply of `files`, and what a plan then still finds.
+fn faults(workspace: &mut Workspace, files: &[(&str, String)]) -> Vec<String> {
+    let mut files: Files = files.iter().map(|(path, text)| (path.to_string(), text.as_bytes().into())).collect();
+    let mut run = |command: &str, files: &Files| {
+        workspace.run(Request { files: files.clone(), args: vec![command.to_owned()], ..Request::default() })
+    };
+    let applied = run("apply", &files);
+    if !applied.ok {
+        return errors(&applied);
+    }
+    let mut found =
+        Vec::from_iter(applied.text.lines().filter(|line| line.ends_with("be replaced")).map(str::to_owned));
+    for (path, bytes) in &applied.wrote {
+        files.insert(path.clone(), bytes.clone().unwrap());
+    }
+    let planned = run("plan", &files);
+    let Some(plan) = planned.plan.as_ref().filter(|_| planned.ok) else { return errors(&planned) };
+    let plan: Json = serde_json::from_str(plan).unwrap();
+    assert!(plan["resource_changes"].as_array().is_some_and(|changes| !changes.is_empty()));
+    for section in ["resource_drift", "resource_changes"] {
+        for entry in plan[section].as_array().into_iter().flatten() {
+            let change = &entry["change"];
+            if change["actions"] != json!(["no-op"]) {
+                let before = change["before"].as_object().into_iter().flatten();
+                let changed: Vec<_> =
+                    before.filter(|(name, old)| change["after"][name] != **old).map(|(name, _)| name).collect();
+                found.push(format!("{section}: {} {} {changed:?}", entry["address"], change["actions"]));
+            }
+        }
+    }
+    found
+}
+
+fn errors(response: &Response) -> Vec<String> {
+    let errors = response.diagnostics.iter().filter(|diagnostic| diagnostic.severity == "error");
+    let described: Vec<_> =
+        errors.map(|error| format!("{:?} {}: {}", error.address, error.summary, error.detail)).collect();
+    assert!(!described.is_empty());
+    described
+}

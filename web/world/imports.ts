@@ -1,0 +1,35 @@
+// What the Import dialog proposes and writes.
+import type { World } from "../../wasm/js/view-types.js";
+import { withoutKeys } from "../plan/cursor.js";
+import type { Planned } from "../store/planner.js";
+
+/** Why nothing can be imported to `address`, if that is so. */
+export function importProblem(address: string, { objects, importTargets }: World): string | undefined {
+  if (objects.some((object) => object.address === address && !object.deposed)) {
+    return `The state already has an object at \`${address}\`. Give another address.`;
+  }
+  if (importTargets.includes(address))
+    return `An \`import\` block already aims at \`${address}\`. Give another address.`;
+  return undefined;
+}
+
+/** The instances of `type` that the plan would create, and that an import could take the place of. */
+export function waitingAddresses(type: string, world: World, planned: Planned | undefined): string[] {
+  const creates = planned?.entries.filter(({ action }) => action === "create") ?? [];
+  const ofType = creates.filter(({ address }) => withoutKeys(address).split(".").at(-2) === type);
+  return ofType.map(({ address }) => address).filter((address) => !importProblem(address, world));
+}
+
+/** An address of `type` that no block, object or import has. */
+export function unusedAddress(type: string, world: World, planned: Planned | undefined): string {
+  const stored = world.objects.map(({ address }) => address);
+  const taken = new Set([...(planned?.resources ?? []), ...stored, ...world.importTargets].map(withoutKeys));
+  let address = `${type}.imported`;
+  for (let n = 2; taken.has(address); n++) address = `${type}.imported_${n}`;
+  return address;
+}
+
+/** The block as text, with `id` as a string in which nothing is a template. */
+export function importBlock(address: string, id: string): string {
+  return `import {\n  to = ${address}\n  id = ${JSON.stringify(id).replace(/([$%])\{/g, "$1$1{")}\n}\n`;
+}
