@@ -241,7 +241,6 @@ impl Remote {
         }
         whole
     }
-
 }
 
 /// The cloud's attributes as they are written. Of those that only `prior` has, all but the id are null.
