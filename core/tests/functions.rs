@@ -193,7 +193,9 @@ impl Scope for Names {
     fn provider_function(&self, name: &Ident, call: &mut dyn FnMut(&Function)) -> Result<(), Diagnostic> {
         let bare = name.name.strip_prefix("provider::terraform::");
         let found = functions::terraform_provider_functions().iter().find(|function| Some(function.name) == bare);
-        found.map(call).ok_or_else(|| Diagnostic::error(name.span, "Function not found in provider"))
+        found
+            .map(call)
+            .ok_or_else(|| Diagnostic::error(name.span, planpad_core::diagnostic::Code::FunctionNotFoundInProvider))
     }
 }
 

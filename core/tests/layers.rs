@@ -36,16 +36,22 @@ fn violations(path: &Path, module: &str, found: &mut Vec<String>) {
     }
 }
 
+/// The compiler keeps the crates in order. This does the same inside each.
 #[test]
 fn no_module_uses_a_later_row() {
-    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let crates = [
+        ("language/src", include_str!("../language/src/lib.rs")),
+        ("planner/src", include_str!("../planner/src/lib.rs")),
+        ("src", include_str!("../src/lib.rs")),
+    ];
     let mut found = Vec::new();
-    for module in
-        include_str!("../src/lib.rs").lines().filter_map(|line| line.strip_prefix("pub mod ")?.strip_suffix(';'))
-    {
-        assert!(row(module).is_some(), "{module} is in no row");
-        let folder = source.join(module);
-        violations(&if folder.is_dir() { folder } else { source.join(format!("{module}.rs")) }, module, &mut found);
+    for (folder, root) in crates {
+        let source = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
+        for module in root.lines().filter_map(|line| line.strip_prefix("pub mod ")?.strip_suffix(';')) {
+            assert!(row(module).is_some(), "{module} is in no row");
+            let folder = source.join(module);
+            violations(&if folder.is_dir() { folder } else { source.join(format!("{module}.rs")) }, module, &mut found);
+        }
     }
     assert_eq!(found, Vec::<String>::new());
 }

@@ -4,9 +4,10 @@
 
 use std::ops::Bound;
 
-use planpad_core::functions::{WORKING_DIRECTORY, absolute};
-use planpad_core::provider::Problem;
-use planpad_core::source::{Bytes, Files, clean_path};
+use planpad_language::diagnostic::Code;
+use planpad_language::functions::{WORKING_DIRECTORY, absolute};
+use planpad_language::provider::Problem;
+use planpad_language::source::{Bytes, Files, clean_path};
 
 const OUTSIDE: &str = ".planpad/outside";
 
@@ -72,7 +73,7 @@ pub fn note_on_writing(path: &str, attribute: &str) -> Option<Problem> {
     let key = locate(path);
     key.starts_with(OUTSIDE).then(|| {
         let detail = format!("Planpad has no disk beyond the workspace, so it keeps this file in `{OUTSIDE}`.");
-        Problem::advice("File outside the workspace", detail).at_attribute(attribute)
+        Problem::advice(Code::FileOutsideWorkspace, detail).at_attribute(attribute)
     })
 }
 

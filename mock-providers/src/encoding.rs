@@ -4,8 +4,8 @@ use base64::Engine;
 use base64::alphabet::{STANDARD, URL_SAFE};
 use base64::engine::general_purpose::{GeneralPurpose, NO_PAD, PAD};
 use md5::Md5;
-pub use planpad_core::functions::{hex, uuid_text};
-use planpad_core::provider::World;
+pub use planpad_language::functions::{hex, uuid_text};
+use planpad_language::provider::World;
 use sha1::Sha1;
 use sha2::{Digest, Sha256, Sha512};
 

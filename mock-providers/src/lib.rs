@@ -14,10 +14,10 @@ mod table;
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use planpad_core::address::{Mode, ProviderSource};
-use planpad_core::functions::Function;
-use planpad_core::provider::{Provider, Registry};
-use planpad_core::source::Files;
+use planpad_language::address::{Mode, ProviderSource};
+use planpad_language::functions::Function;
+use planpad_language::provider::{Provider, Registry};
+use planpad_language::source::Files;
 
 use crate::cloud::Tables;
 use crate::framework::Mock;

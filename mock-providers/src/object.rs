@@ -1,7 +1,7 @@
 //! Reads and writes the attributes of a resource's object, and tells the kinds of nothing apart.
 
-use planpad_core::schema::edit_attributes;
-use planpad_core::value::Value;
+use planpad_language::schema::edit_attributes;
+use planpad_language::value::Value;
 
 /// What is null, unknown or missing reads as nothing: `None`, false or empty.
 pub trait Object {

@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
-use planpad_core::address::{Mode, ProviderSource};
-use planpad_core::diagnostic::Severity;
-use planpad_core::provider::{ApplyRequest, PlanRequest, Problem, Provider, Registry, Reply, Target, World};
-use planpad_core::schema::{Block, Schema, edit_attributes};
-use planpad_core::value::json::{Json, read_typed};
-use planpad_core::value::{Type, Value};
+use planpad_language::address::{Mode, ProviderSource};
+use planpad_language::diagnostic::Severity;
+use planpad_language::provider::{ApplyRequest, PlanRequest, Problem, Provider, Registry, Reply, Target, World};
+use planpad_language::schema::{Block, Schema, edit_attributes};
+use planpad_language::value::json::{Json, read_typed};
+use planpad_language::value::{Type, Value};
 use planpad_mock_providers::Mocks;
 use serde_json::json;
 
@@ -141,7 +141,7 @@ fn a_file_outside_the_workspace_is_kept_apart_with_advice() {
 #[test]
 fn what_cannot_be_simulated_says_so() {
     let reply = attempt(&mut world(), Mode::Data, "terraform_remote_state", json!({"backend": "s3"}));
-    assert_eq!((reply.value.is_none(), &*reply.problems[0].summary), (true, "Not simulated"));
+    assert_eq!((reply.value.is_none(), &*reply.problems[0].headline.summary), (true, "Not simulated"));
 }
 
 #[test]
@@ -154,7 +154,11 @@ fn a_value_too_large_to_make_is_past_a_limit() {
         ("tls_private_key", json!({"algorithm": "RSA", "rsa_bits": 16_385})),
     ] {
         let reply = attempt(&mut world(), Mode::Managed, name, config);
-        assert_eq!((reply.value.is_none(), &*reply.problems[0].summary), (true, "Planpad limit reached"), "{name}");
+        assert_eq!(
+            (reply.value.is_none(), &*reply.problems[0].headline.summary),
+            (true, "Planpad limit reached"),
+            "{name}"
+        );
     }
 }
 

@@ -1,9 +1,9 @@
 //! Every table against `schemas.json`, which is what the real providers report.
 
-use planpad_core::address::{Mode, ProviderSource};
-use planpad_core::provider::Registry;
-use planpad_core::schema::{Block, Schema};
-use planpad_core::value::json::{Json, read_type};
+use planpad_language::address::{Mode, ProviderSource};
+use planpad_language::provider::Registry;
+use planpad_language::schema::{Block, Schema};
+use planpad_language::value::json::{Json, read_type};
 use planpad_mock_providers::Mocks;
 use serde_json::json;
 

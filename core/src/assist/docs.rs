@@ -1,5 +1,13 @@
 //! The documentation of a name, for hovers and beside completions.
 
+use planpad_language::address::{Mode, source_string};
+use planpad_language::config::{Module, Repetition};
+use planpad_language::provider::Replaces;
+use planpad_language::schema::Trust;
+use planpad_language::source::Range;
+use planpad_language::value::{Type, Value};
+use planpad_planner::graph::Kind;
+use planpad_planner::render::console;
 use serde::Serialize;
 
 use super::library::{self, Example, FunctionDocs};
@@ -10,14 +18,6 @@ use super::project::Project;
 use super::symbol::{About, Symbol, SymbolKind};
 use super::things::open_type;
 use super::typed::{Owner, Typed};
-use crate::address::{Mode, source_string};
-use crate::config::{Module, Repetition};
-use crate::graph::Kind;
-use crate::provider::Replaces;
-use crate::render::console;
-use crate::schema::Trust;
-use crate::source::Range;
-use crate::value::{Type, Value};
 
 #[derive(Serialize)]
 pub struct Hover {

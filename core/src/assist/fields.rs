@@ -2,16 +2,17 @@
 
 use std::rc::Rc;
 
+use planpad_language::address::Mode;
+use planpad_language::config::Module;
+use planpad_language::value::Type;
+use planpad_planner::graph::Kind;
+
 use super::language;
 use super::members::subject_of;
 use super::scope::Scope;
 use super::symbol::{About, Symbol, SymbolKind};
 use super::things::{Origin, Thing, open_type};
 use super::typed::Typed;
-use crate::address::Mode;
-use crate::config::Module;
-use crate::graph::Kind;
-use crate::value::Type;
 
 pub struct Field {
     pub name: Rc<str>,

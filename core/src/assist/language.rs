@@ -5,7 +5,7 @@
 
 use std::sync::LazyLock;
 
-use crate::value::Type;
+use planpad_language::value::Type;
 
 pub struct Entry {
     pub name: &'static str,

@@ -1,11 +1,10 @@
 //! The functions as plain data, read from their declarations.
 
+use planpad_language::address::ProviderSource;
+use planpad_language::config::Module;
+use planpad_language::functions::{self, Function};
+use planpad_language::provider::Registry;
 use serde::Serialize;
-
-use crate::address::ProviderSource;
-use crate::config::Module;
-use crate::functions::{self, Function};
-use crate::provider::Registry;
 
 #[derive(Serialize)]
 pub struct FunctionDocs {

@@ -2,19 +2,20 @@
 
 use std::rc::Rc;
 
+use planpad_language::address::Mode;
+use planpad_language::config::{self, Module, Variable};
+use planpad_language::schema::{Attribute, Block, NestedBlock, Nesting};
+use planpad_language::syntax::ExprKind;
+use planpad_language::syntax::sketch::Kind;
+use planpad_language::value::{Type, Value};
+use planpad_planner::graph::{connection_schema, provisioner_schema};
+
 use super::language::{self, Entry, Role};
 use super::mention::address_at;
 use super::place::{Item, Level, Place, ends_operand};
 use super::project::{FileKind, Project};
 use super::symbol::{About, Symbol, SymbolKind, mode_of};
 use super::typed::Typed;
-use crate::address::Mode;
-use crate::config::{self, Module, Variable};
-use crate::graph::{connection_schema, provisioner_schema};
-use crate::schema::{Attribute, Block, NestedBlock, Nesting};
-use crate::syntax::ExprKind;
-use crate::syntax::sketch::Kind;
-use crate::value::{Type, Value};
 
 /// An argument, a block, an attribute of an object or an element. It may have members of its own.
 #[derive(Clone)]

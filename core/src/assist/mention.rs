@@ -2,6 +2,11 @@
 
 use std::rc::Rc;
 
+use planpad_language::address::Mode;
+use planpad_language::config::Module;
+use planpad_language::source::{Span, clean_path};
+use planpad_language::syntax::sketch::{Kind, Node};
+
 use super::language::{self, Role};
 use super::members::{Member, callee_of, module_at, typed_of};
 use super::place::{Level, Place, chain, ends_operand};
@@ -9,10 +14,6 @@ use super::project::{FileKind, Project};
 use super::scope::{For, Scope, iterator_of};
 use super::symbol::{About, Symbol, SymbolKind, mode_of};
 use super::typed::Typed;
-use crate::address::Mode;
-use crate::config::Module;
-use crate::source::{Span, clean_path};
-use crate::syntax::sketch::{Kind, Node};
 
 pub struct Mention {
     /// Without quotes.

@@ -1,7 +1,8 @@
 //! Where an offset is in a sketch: the blocks around it, and then the brackets of an expression.
 
+use planpad_language::syntax::sketch::{Kind, Node, Sketch};
+
 use super::project::File;
-use crate::syntax::sketch::{Kind, Node, Sketch};
 
 pub struct Place<'f> {
     pub file: &'f File,

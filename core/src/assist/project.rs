@@ -5,18 +5,18 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
+use planpad_language::config::{self, Cache, Child, Inputs, Module, files};
+use planpad_language::eval::Context;
+use planpad_language::limits::FILE_BYTES;
+use planpad_language::provider::{Provider, Registry, is_mock_file};
+use planpad_language::source::{Source, Span, clean_path};
+use planpad_language::syntax::ExprKind;
+use planpad_language::syntax::sketch::Sketch;
+use planpad_language::value::Value;
+use planpad_planner::graph;
 use rustc_hash::FxHashMap;
 
 use super::things::Thing;
-use crate::config::{self, Cache, Child, Inputs, Module, files};
-use crate::eval::Context;
-use crate::graph;
-use crate::limits::FILE_BYTES;
-use crate::provider::{Provider, Registry, is_mock_file};
-use crate::source::{Source, Span, clean_path};
-use crate::syntax::ExprKind;
-use crate::syntax::sketch::Sketch;
-use crate::value::Value;
 use crate::view::Latest;
 
 pub struct Project<'q> {

@@ -5,14 +5,14 @@
 
 use std::rc::Rc;
 
+use planpad_language::source::{Range, Source, Span};
+use planpad_language::syntax::parse_file;
 use serde::Serialize;
 
 use super::mention::{Usage, mention_at};
 use super::place::Place;
 use super::project::{File, FileKind, Project, is_configuration};
 use super::symbol::{About, Symbol, SymbolKind};
-use crate::source::{Range, Source, Span};
-use crate::syntax::parse_file;
 
 #[derive(Serialize)]
 pub struct Definition {

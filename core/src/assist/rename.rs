@@ -2,6 +2,10 @@
 //!
 //! Invariant: after the edits every reference means what it meant before. Where that is in doubt there are no edits.
 
+use planpad_language::address::Mode;
+use planpad_language::source::{Range, Span};
+use planpad_language::syntax::is_identifier;
+use planpad_language::syntax::sketch::Kind;
 use serde::Serialize;
 
 use super::language;
@@ -11,10 +15,6 @@ use super::project::{File, Project, is_downloaded, parent};
 use super::references::{Found, candidates, mentions, words};
 use super::scope::{For, Scope};
 use super::symbol::{About, Symbol, SymbolKind};
-use crate::address::Mode;
-use crate::source::{Range, Span};
-use crate::syntax::is_identifier;
-use crate::syntax::sketch::Kind;
 
 #[derive(Serialize)]
 pub struct Renaming {

@@ -3,13 +3,14 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
+use planpad_language::config::Module;
+use planpad_language::syntax::sketch::{Kind, Node, Sketch};
+
 use super::members::module_at;
 use super::place::{Item, Place};
 use super::project::{FileKind, Project};
 use super::symbol::{Symbol, SymbolKind, mode_of};
 use super::things::Thing;
-use crate::config::Module;
-use crate::syntax::sketch::{Kind, Node, Sketch};
 
 #[derive(Clone)]
 pub struct Scope<'s> {
@@ -157,7 +158,7 @@ fn open_directives<'s>(sketch: &Sketch, nodes: &'s [Node]) -> Vec<&'s [Node]> {
     let mut open = Vec::new();
     for directive in nodes.iter().filter(|node| node.kind == Kind::OpenDirective) {
         match directive.inside() {
-            nodes if directive.is_for && open.len() < crate::limits::SYNTAX_DEPTH => open.push(nodes),
+            nodes if directive.is_for && open.len() < planpad_language::limits::SYNTAX_DEPTH => open.push(nodes),
             [word] if sketch.is_name(word, "endfor") => drop(open.pop()),
             _ => {}
         }

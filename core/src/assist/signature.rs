@@ -1,5 +1,6 @@
 //! The function call around the cursor, and the parameter that the cursor is at.
 
+use planpad_language::syntax::sketch::Kind;
 use serde::Serialize;
 
 use super::language::Role;
@@ -8,7 +9,6 @@ use super::members::{Member, module_at};
 use super::mention::called_name;
 use super::place::Place;
 use super::project::Project;
-use crate::syntax::sketch::Kind;
 
 #[derive(Serialize)]
 pub struct Signature {

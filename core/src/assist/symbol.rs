@@ -2,13 +2,14 @@
 
 use std::rc::Rc;
 
+use planpad_language::address::{Mode, Resource};
+use planpad_language::config::{Module, ProviderName};
+use planpad_language::source::Span;
+use planpad_language::value::Type;
+
 use super::language::Entry;
 use super::project::Project;
 use super::typed::Typed;
-use crate::address::{Mode, Resource};
-use crate::config::{Module, ProviderName};
-use crate::source::Span;
-use crate::value::Type;
 
 /// Enough to write a name's docs from.
 #[derive(Clone)]

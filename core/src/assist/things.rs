@@ -7,19 +7,20 @@
 
 use std::rc::Rc;
 
+use planpad_language::address::Mode;
+use planpad_language::config::{Local, Module};
+use planpad_language::diagnostic::Diagnostic;
+use planpad_language::eval;
+use planpad_language::syntax::sketch::{Kind, Node};
+use planpad_language::syntax::{BinaryOperator, Step, StepKind, Traversal, parse_expression};
+use planpad_language::value::{Type, Value};
+
 use super::language;
 use super::members::resource_at;
 use super::place::{Place, chain};
 use super::scope::{Binding, BindingKind, For, Scope, unpaired_colon};
 use super::symbol::mode_of;
 use super::typed::Typed;
-use crate::address::Mode;
-use crate::config::{Local, Module};
-use crate::diagnostic::Diagnostic;
-use crate::eval;
-use crate::syntax::sketch::{Kind, Node};
-use crate::syntax::{BinaryOperator, Step, StepKind, Traversal, parse_expression};
-use crate::value::{Type, Value};
 
 #[derive(Clone)]
 pub struct Thing {

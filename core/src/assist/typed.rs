@@ -2,12 +2,13 @@
 
 use std::rc::Rc;
 
+use planpad_language::address::{Mode, ProviderSource};
+use planpad_language::config::Module;
+use planpad_language::provider::{Provider, Remarks};
+use planpad_language::schema::{Attribute, Block, NestedBlock, Schema, Trust};
+use planpad_language::value::Type;
+
 use super::project::Project;
-use crate::address::{Mode, ProviderSource};
-use crate::config::Module;
-use crate::provider::{Provider, Remarks};
-use crate::schema::{Attribute, Block, NestedBlock, Schema, Trust};
-use crate::value::Type;
 
 #[derive(Clone)]
 pub struct Typed {

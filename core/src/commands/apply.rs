@@ -1,13 +1,14 @@
 //! `apply` and `destroy`: plan, carry the plan out, and write the state even if a step failed.
 
+use planpad_language::diagnostic::{Code, Diagnostic};
+use planpad_language::state::State;
+use planpad_planner::apply::{self, Outcome, Schedule};
+use planpad_planner::plan::{Action, PlanMode, Planner};
+use planpad_planner::render::{self, Secrets};
+
 use super::flags::Flags;
 use super::plan::{PLAN, plan_without_advice};
 use super::{Event, Run};
-use crate::apply::{self, Outcome, Schedule};
-use crate::diagnostic::Diagnostic;
-use crate::plan::{Action, PlanMode, Planner};
-use crate::render::{self, Secrets};
-use crate::state::State;
 
 pub fn destroy(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     apply(run, &[&["-destroy".to_owned()], arguments].concat())
@@ -16,16 +17,15 @@ pub fn destroy(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
 pub fn apply(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     let flags = Flags::parse(arguments, &PLAN)?;
     if flags.last("generate-config-out").is_some() {
-        return Err(Diagnostic::error(None, "Failed to parse command-line flags")
+        return Err(Diagnostic::error(None, Code::FailedToParseCommandLineFlags)
             .detail("Only `plan` takes `-generate-config-out`."));
     }
     run.events = Some(Vec::new());
     let planned = plan_without_advice(run, arguments)?;
     let Some(planner) = planned.planner.filter(|_| !run.has_errors()) else { return Ok(()) };
     // Checks are about to be made again with everything known, so what the plan said of them would only mislead.
-    run.diagnostics.retain(|diagnostic| {
-        !diagnostic.summary.starts_with("Check block assertion") || planner.plan.mode == PlanMode::RefreshOnly
-    });
+    run.diagnostics
+        .retain(|diagnostic| !diagnostic.code.is_about_assertion() || planner.plan.mode == PlanMode::RefreshOnly);
     let applied = apply::apply(&planner, &Schedule::new(&planner)?);
     run.diagnostics.extend(applied.walk.diagnostics);
     run.keep_files(&applied.remote);

@@ -1,18 +1,19 @@
 //! `console EXPRESSION`: evaluates one expression in the root module or the `-module`, with resources as the state has them.
 
+use planpad_language::address::Address;
+use planpad_language::diagnostic::{Code, Diagnostic, has_errors};
+use planpad_language::eval::{Name, each_name};
+use planpad_language::syntax::{self, Expr, ExprKind};
+use planpad_planner::render;
+use planpad_planner::walk::{FrameId, Stage, Walk, cost_of_keeping};
+
 use super::Run;
 use super::flags::{Flags, Grammar};
-use crate::address::Address;
-use crate::diagnostic::{Diagnostic, has_errors};
-use crate::eval::{Name, each_name};
-use crate::render;
-use crate::syntax::{self, Expr, ExprKind};
-use crate::walk::{FrameId, Stage, Walk, cost_of_keeping};
 
 pub fn console(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     // The expression is always last, so that one such as `-1` is not taken for a flag.
     let Some((line, arguments)) = arguments.split_last() else {
-        return Err(Diagnostic::error(None, "No expression")
+        return Err(Diagnostic::error(None, Code::NoExpression)
             .detail("Give the expression as the last argument, as in `console \"1 + 2\"`."));
     };
     let flags = Flags::parse(arguments, &Grammar { switches: "", options: "var var-file state module" })?;
@@ -25,8 +26,7 @@ pub fn console(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     walk.run_on_state(&state, |_| true);
     run.diagnostics.append(&mut walk.diagnostics);
     if run.has_errors() {
-        let warning =
-            Diagnostic::warning(None, "Due to the problems above, some expressions may produce unexpected results.");
+        let warning = Diagnostic::warning(None, Code::ConsoleMayBeWrong);
         run.diagnostics.push(warning.detail("Whatever has an error reads as unknown."));
     }
     let frame = find_scope(&walk, flags.last("module").unwrap_or_default())?;
@@ -56,7 +56,7 @@ pub fn find_scope(walk: &Walk, address: &str) -> Result<FrameId, Diagnostic> {
     let frame = parsed.filter(|parsed| parsed.resource.is_none()).and_then(|parsed| walk.find_frame(&parsed.module));
     frame.ok_or_else(|| {
         let all = module_instances(walk);
-        let error = Diagnostic::error(None, "No such module instance")
+        let error = Diagnostic::error(None, Code::NoSuchModuleInstance)
             .detail(format!("`{address}` is not the address of a module instance here."));
         match all.len() {
             0 => error.hint("There is only the root module."),
@@ -73,7 +73,7 @@ pub fn evaluate_in(walk: &Walk, frame: FrameId, line: &str, diagnostics: &mut Ve
     let typed = argument_of_type(&expr);
     each_name(typed.unwrap_or(&expr), &mut |name| match name {
         Name::Function(function) if matches!(&*function.name, "type" | "core::type") => found.push(
-            Diagnostic::error(function.span, "Invalid use of type function")
+            Diagnostic::error(function.span, Code::InvalidUseOfTypeFunction)
                 .detail("`type` takes one argument, and must stand around the whole expression."),
         ),
         _ => {}

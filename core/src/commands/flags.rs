@@ -1,6 +1,6 @@
 //! Splits a command's arguments into flags and the rest, as Go's `flag` package does.
 
-use crate::diagnostic::Diagnostic;
+use planpad_language::diagnostic::{Code, Diagnostic};
 
 /// The flags that one command takes, with spaces between their names.
 pub struct Grammar {
@@ -24,7 +24,7 @@ const IGNORED: Grammar = Grammar {
 
 impl Flags {
     pub fn parse(arguments: &[String], grammar: &Grammar) -> Result<Flags, Diagnostic> {
-        let error = |detail: String| Diagnostic::error(None, "Failed to parse command-line flags").detail(detail);
+        let error = |detail: String| Diagnostic::error(None, Code::FailedToParseCommandLineFlags).detail(detail);
         let names =
             |pick: fn(&Grammar) -> &'static str| pick(grammar).split_whitespace().chain(pick(&IGNORED).split(' '));
         let mut given = Vec::new();
@@ -79,16 +79,16 @@ impl Flags {
     }
 
     /// What follows the flags, which must be just what `usage` names.
-    pub fn operands<const N: usize>(&self, summary: &'static str, usage: &str) -> Result<&[String; N], Diagnostic> {
+    pub fn operands<const N: usize>(&self, code: Code, usage: &str) -> Result<&[String; N], Diagnostic> {
         let refusal =
-            |_| Diagnostic::error(None, summary).detail(format!("Write `{usage}`, with any flags before the rest."));
+            |_| Diagnostic::error(None, code).detail(format!("Write `{usage}`, with any flags before the rest."));
         self.rest.as_slice().try_into().map_err(refusal)
     }
 
     pub fn expect_no_more(&self) -> Result<(), Diagnostic> {
         match self.rest.first() {
             None => Ok(()),
-            Some(extra) => Err(Diagnostic::error(None, "Too many command line arguments")
+            Some(extra) => Err(Diagnostic::error(None, Code::TooManyCommandLineArguments)
                 .detail(format!("This command takes only flags, and `{extra}` is not one."))),
         }
     }

@@ -1,10 +1,11 @@
 //! `fmt`: rewrites files in the canonical style.
 
+use planpad_language::diagnostic::{Code, Diagnostic};
+use planpad_language::source::clean_path;
+use planpad_language::syntax;
+
 use super::Run;
 use super::flags::{Flags, Grammar};
-use crate::diagnostic::Diagnostic;
-use crate::source::clean_path;
-use crate::syntax;
 
 const ENDINGS: [&str; 6] = [".mock.hcl", ".tf", ".tofu", ".tfvars", ".tftest.hcl", ".tofutest.hcl"];
 
@@ -42,17 +43,15 @@ pub fn fmt(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
 fn files_of(run: &Run, target: &str, recursive: bool) -> Result<Vec<String>, Diagnostic> {
     let can_format = |path: &str| ENDINGS.iter().any(|ending| path.ends_with(ending));
     if run.cx.sources.peek(target).is_some() {
-        let refusal = || {
-            Diagnostic::error(None, "Only .tf, .tfvars, and .tftest.hcl files can be processed with tofu fmt")
-                .detail(format!("`{target}` is none of these."))
-        };
+        let refusal =
+            || Diagnostic::error(None, Code::CannotFormatFile).detail(format!("`{target}` is none of these."));
         return can_format(target).then(|| vec![target.to_owned()]).ok_or_else(refusal);
     }
     let is_hidden = |path: &str| path.split('/').any(|name| name.starts_with('.'));
     run.cx.sources.gaps.note_listing(target, |below| recursive && !is_hidden(below));
     let paths = run.cx.sources.under(target);
     if paths.is_empty() && target != "." {
-        return Err(Diagnostic::error(None, format!("No file or directory at {target}"))
+        return Err(Diagnostic::error(None, Code::NoFileOrDirectory.with(&[&target]))
             .detail("The workspace has nothing at that path."));
     }
     let is_wanted = |path: &str| {

@@ -2,13 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use planpad_language::address::{InstanceKey, ProviderInstance};
+use planpad_language::diagnostic::{Code, Diagnostic};
+use planpad_language::value::quote;
+use planpad_planner::graph::{Kind, Link, NodeId};
+use planpad_planner::walk::Program;
+
 use super::Run;
 use super::flags::{Flags, Grammar};
-use crate::address::{InstanceKey, ProviderInstance};
-use crate::diagnostic::Diagnostic;
-use crate::graph::{Kind, Link, NodeId};
-use crate::value::quote;
-use crate::walk::Program;
 
 /// Leaving out implied edges takes a bit of memory for each pair of nodes.
 const NODES: usize = 20_000;
@@ -17,13 +18,13 @@ pub fn graph(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     let grammar = Grammar { switches: "draw-cycles verbose", options: "type module-depth var var-file" };
     let flags = Flags::parse(arguments, &grammar)?;
     flags.expect_no_more()?;
-    let summary = match flags.last("type") {
+    let code = match flags.last("type") {
         None | Some("" | "plan" | "plan-refresh-only") => None,
-        Some("eval" | "validate") => Some("Graph type no longer available"),
-        Some(_) => Some("Unsupported graph type"),
+        Some("eval" | "validate") => Some(Code::GraphTypeNoLongerAvailable),
+        Some(_) => Some(Code::UnsupportedGraphType),
     };
-    if let Some(summary) = summary {
-        return Err(Diagnostic::error(None, summary).detail("Planpad draws the types `plan` and `plan-refresh-only`."));
+    if let Some(code) = code {
+        return Err(Diagnostic::error(None, code).detail("Planpad draws the types `plan` and `plan-refresh-only`."));
     }
     let program = run.load(&flags).program;
     if !run.has_errors() {

@@ -1,31 +1,32 @@
 //! `import` and `refresh`: bring the state into line with what exists, and change nothing else.
 
+use planpad_language::address::{Mode, ResourceInstance};
+use planpad_language::diagnostic::{Code, Diagnostic};
+use planpad_language::state::State;
+use planpad_language::value::{Value, quote};
+use planpad_planner::graph::{Kind, NodeId, find_module};
+use planpad_planner::plan::{Instance, check_cloud};
+use planpad_planner::render;
+use planpad_planner::walk::{self, Program, Stage, Walk};
+
 use super::flags::{Flags, Grammar};
 use super::{Run, plan};
-use crate::address::{Mode, ResourceInstance};
-use crate::diagnostic::Diagnostic;
-use crate::graph::{Kind, NodeId, find_module};
-use crate::plan::{Instance, check_cloud};
-use crate::render;
-use crate::state::State;
-use crate::value::{Value, quote};
-use crate::walk::{self, Program, Stage, Walk};
 
 pub fn import(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     let grammar = Grammar { switches: "ignore-remote-version", options: "state state-out backup var var-file" };
     let flags = Flags::parse(arguments, &grammar)?;
-    let [address, id] = flags.operands("The import command expects two arguments.", "import ADDRESS ID")?;
+    let [address, id] = flags.operands(Code::ImportCommandExpectsTwoArguments, "import ADDRESS ID")?;
     let address = &run.instance(address)?;
     if address.resource.mode != Mode::Managed {
         let what = if address.resource.mode == Mode::Data { "a data" } else { "an ephemeral" };
-        let summary = format!("A managed resource address is required. Importing into {what} resource is not allowed.");
+        let headline = Code::ImportNeedsManagedResource.with(&[&what]);
         return Err(
-            Diagnostic::error(None, summary).detail("Only an instance of a `resource` block can take over an object.")
+            Diagnostic::error(None, headline).detail("Only an instance of a `resource` block can take over an object.")
         );
     }
     let loaded = run.load(&flags);
     if !loaded.has_files {
-        return Err(Diagnostic::error(None, "No OpenTofu configuration files")
+        return Err(Diagnostic::error(None, Code::NoTofuConfigurationFiles)
             .detail("An object is imported into a `resource` block, and there is no `.tf` or `.tofu` file."));
     }
     run.diagnostics.extend(loaded.input_diagnostics);
@@ -37,7 +38,7 @@ pub fn import(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
         return Ok(());
     }
     if state.instances.get(address).is_some_and(|instance| instance.current.is_some()) {
-        return Err(Diagnostic::error(None, "Resource already managed by OpenTofu")
+        return Err(Diagnostic::error(None, Code::ResourceAlreadyManagedByTofu)
             .detail(format!("The state already has an object at `{address}`."))
             .hint("To import another in its place, take it out with `state rm` first."));
     }
@@ -49,11 +50,11 @@ pub fn import(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     };
     let (mut walk, found) = (evaluated(&state), &mut run.diagnostics);
     found.append(&mut walk.diagnostics);
-    if crate::diagnostic::has_errors(found) {
+    if planpad_language::diagnostic::has_errors(found) {
         return Ok(());
     }
     let undeclared = || {
-        let error = Diagnostic::error(None, "Configuration for import target does not exist");
+        let error = Diagnostic::error(None, Code::ConfigurationForImportTargetDoesNotExist);
         error.detail(format!("The block is there, but `count` and `for_each` give it no instance `{address}`."))
     };
     let frame = walk.find_frame(&address.module).ok_or_else(undeclared)?;
@@ -97,7 +98,7 @@ pub fn refresh(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     let managed = || state.instances.iter().filter(|(address, _)| address.resource.mode == Mode::Managed);
     if managed().next().is_none() {
         run.diagnostics
-            .push(Diagnostic::warning(None, "Empty or non-existent state").detail("It tracks no objects to refresh."));
+            .push(Diagnostic::warning(None, Code::EmptyOrNonExistentState).detail("It tracks no objects to refresh."));
     }
     // Unlike `apply -refresh-only`, this makes an ordinary plan and keeps only its state, so that plan's errors count.
     let Some(mut planner) = plan::plan_only(run, arguments)?.planner.filter(|_| !run.has_errors()) else {
@@ -121,13 +122,13 @@ fn refreshing(address: &ResourceInstance, object: &Value) -> String {
 fn block_for(program: &Program, address: &ResourceInstance) -> Result<NodeId, Diagnostic> {
     let block = address.config_resource();
     find_module(&program.config, &block.module.0).map_err(|_| {
-        Diagnostic::error(None, "Import to non-existent module")
+        Diagnostic::error(None, Code::ImportToNonExistentModule)
             .detail(format!("The configuration has no `{}`.", block.module))
     })?;
     program.graph.find_resource(&program.config, &block).ok_or_else(|| {
-        let summary = format!("resource address {} does not exist in the configuration.", quote(&address.to_string()));
+        let headline = Code::ImportAddressNotConfigured.with(&[&quote(&address.to_string())]);
         let (type_name, name) = (&block.resource.type_name, &block.resource.name);
-        Diagnostic::error(None, summary)
+        Diagnostic::error(None, headline)
             .detail(format!("Write its block first: `resource \"{type_name}\" \"{name}\" {{ … }}`."))
     })
 }

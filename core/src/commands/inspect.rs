@@ -1,12 +1,12 @@
 //! `inspect FILE:LINE:COLUMN`: plans, and prints the value and the type of the expression there in each instance.
 
+use planpad_language::diagnostic::{Code, Diagnostic};
+use planpad_language::source::{Sources, Span, clean_path};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::Run;
 use super::plan::plan_only;
-use crate::diagnostic::Diagnostic;
 use crate::inspect::{self, Inspection, Wish, joined};
-use crate::source::{Sources, Span, clean_path};
 
 /// More rows than this are only counted.
 const ROWS: usize = 1_000;
@@ -25,7 +25,7 @@ pub fn inspect(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
         flags.iter().any(|flag| matches!(flag.trim_start_matches('-'), "show-sensitive" | "show-sensitive=true"));
     let at_level = |level| inspect::inspect(&planned, at, &Wish { level, reveal, take: ROWS, ..Wish::default() });
     let found = at_level(0).ok_or_else(|| {
-        Diagnostic::error(at, "No value here")
+        Diagnostic::error(at, Code::NoValueHere)
             .detail(format!("The plan evaluates nothing at `{place}`."))
             .hint("Point into an expression, or at the name of an argument, a variable, a resource or an output.")
     })?;
@@ -58,7 +58,7 @@ fn find(sources: &Sources, place: &str) -> Result<Span, Diagnostic> {
 }
 
 fn invalid(detail: String) -> Diagnostic {
-    Diagnostic::error(None, "Invalid place").detail(detail)
+    Diagnostic::error(None, Code::InvalidPlace).detail(detail)
 }
 
 fn text(sources: &Sources, at: Span, found: &Inspection) -> String {

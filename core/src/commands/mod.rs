@@ -26,9 +26,10 @@ pub(crate) use plan::plan_without_advice;
 pub use plan::{Planned, plan_json, plan_only};
 pub use run::{Event, Request, Run, TestResult};
 
+use planpad_language::OPENTOFU_VERSION;
+use planpad_language::diagnostic::{Code, Diagnostic};
+
 use self::flags::{Flags, Grammar};
-use crate::OPENTOFU_VERSION;
-use crate::diagnostic::Diagnostic;
 
 /// An `Err` ends the command, and joins its diagnostics.
 type Command = fn(&mut Run, &[String]) -> Result<(), Diagnostic>;
@@ -98,7 +99,7 @@ fn dispatch(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     let names = || COMMANDS.iter().map(|(name, ..)| *name);
     let group: Vec<_> = names().filter(|name| name.split(' ').next() == word(0)).collect();
     let given = arguments[..arguments.len().min(if group.is_empty() { 1 } else { 2 })].join(" ");
-    let error = Diagnostic::error(None, format!("OpenTofu has no command named {}", crate::value::quote(&given)));
+    let error = Diagnostic::error(None, Code::UnknownCommand.with(&[&planpad_language::value::quote(&given)]));
     let error = match group.is_empty() {
         true => error.detail("`help` lists the commands that Planpad has."),
         false => error.detail(format!("Planpad has `{}`.", group.join("`, `"))),
@@ -142,6 +143,6 @@ fn version(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
         r#"{{"terraform_version":"{OPENTOFU_VERSION}","planpad_version":"{own}","platform":"js_wasm","provider_selections":{}}}"#,
         serde_json::to_string(&selections).unwrap_or_default()
     );
-    run.text = crate::render::indented(&json) + "\n";
+    run.text = planpad_planner::render::indented(&json) + "\n";
     Ok(())
 }

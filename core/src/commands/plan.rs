@@ -2,21 +2,21 @@
 
 use std::rc::Rc;
 
+use planpad_language::address::{Address, Mode};
+use planpad_language::diagnostic::{Code, Diagnostic};
+use planpad_language::source::clean_path;
+use planpad_language::state::State;
+use planpad_language::value::quote;
+use planpad_planner::apply::Schedule;
+use planpad_planner::plan::{self, Action, Options, PlanMode, Planner};
+use planpad_planner::render;
+use planpad_planner::walk::{self, Program};
 use rustc_hash::FxHashMap;
 
 use super::flags::{Flags, Grammar};
 use super::{Request, Run};
-use crate::address::{Address, Mode};
-use crate::apply::Schedule;
-use crate::diagnostic::Diagnostic;
-use crate::plan::{self, Action, Options, PlanMode, Planner};
-use crate::render;
-use crate::source::clean_path;
-use crate::state::State;
 use crate::traps;
 use crate::upgrade;
-use crate::value::quote;
-use crate::walk::{self, Program};
 
 pub(super) const PLAN: Grammar = Grammar {
     switches: "destroy refresh refresh-only detailed-exitcode auto-approve show-sensitive",
@@ -76,12 +76,12 @@ pub(crate) fn plan_without_advice(run: &mut Run, arguments: &[String]) -> Result
     let options = options(run, &flags)?;
     let generated_path = flags.last("generate-config-out").map(clean_path);
     if let Some(path) = generated_path.as_ref().filter(|path| run.request.files.contains_key(*path)) {
-        return Err(Diagnostic::error(None, "Target generated file already exists")
+        return Err(Diagnostic::error(None, Code::TargetGeneratedFileAlreadyExists)
             .detail(format!("`{path}` would be overwritten. Name a new file.")));
     }
     if flags.last("out").is_some() {
         run.diagnostics.push(
-            Diagnostic::advice(None, "The plan is not saved")
+            Diagnostic::advice(None, Code::PlanIsNotSaved)
                 .detail("Planpad writes no plan files. `apply` plans again, with the same result."),
         );
     }
@@ -102,7 +102,7 @@ fn plan_with(run: &mut Run, flags: &Flags, options: Options) -> Planned {
     let (state, remote) = (run.read_state(flags), run.read_remote().map_err(|error| run.diagnostics.push(error)).ok());
     let is_empty = !loaded.has_files && options.mode != PlanMode::Destroy;
     if is_empty {
-        let error = Diagnostic::error(None, "No configuration files")
+        let error = Diagnostic::error(None, Code::NoConfigurationFiles)
             .detail("There is no `.tf` or `.tofu` file at the top of the workspace.");
         run.diagnostics.push(error.hint("To plan to destroy everything, use `-destroy`."));
     }
@@ -141,17 +141,18 @@ fn plan_generated(run: &mut Run, flags: &Flags, first: &Planner, path: String) -
     for change in planned.planner.iter_mut().flat_map(|planner| &mut planner.plan.changes) {
         change.generated_config = blocks.get(&change.address).copied().cloned();
     }
-    let warning = Diagnostic::warning(None, "Config generation is experimental");
+    let warning = Diagnostic::warning(None, Code::ConfigGenerationIsExperimental);
     run.diagnostics.push(warning.detail("A generated block holds every attribute that the provider reports, so it may need trimming before it is valid."));
     planned
 }
 
 fn options(run: &Run, flags: &Flags) -> Result<Options, Diagnostic> {
-    let refusal = |summary: &'static str, detail: &str| Err(Diagnostic::error(None, summary).detail(detail));
+    let refusal = |code: Code, detail: &str| Err(Diagnostic::error(None, code).detail(detail));
     let addresses = |flag: &str, noun: &str| -> Result<Vec<Address>, Diagnostic> {
         let parse = |text| {
             run.address(text).map_err(|problem| {
-                Diagnostic::error(None, format!("Invalid {noun} {}", quote(text))).detail(problem.detail.clone())
+                Diagnostic::error(None, Code::InvalidTargetFlag.with(&[&noun, &quote(text)]))
+                    .detail(problem.detail.clone())
             })
         };
         flags.all(flag).map(parse).collect()
@@ -159,7 +160,7 @@ fn options(run: &Run, flags: &Flags) -> Result<Options, Diagnostic> {
     let (targets, excludes) = (addresses("target", "target")?, addresses("exclude", "exclude")?);
     let replace = addresses("replace", "force-replace address")?.into_iter().map(|address| {
         address.instance().filter(|instance| instance.resource.mode == Mode::Managed).ok_or_else(|| {
-            Diagnostic::error(None, format!("Invalid force-replace address {}", quote(&address.to_string())))
+            Diagnostic::error(None, Code::InvalidForceReplaceAddress.with(&[&quote(&address.to_string())]))
                 .detail("Only an instance of a `resource` block can be replaced.")
         })
     });
@@ -167,11 +168,11 @@ fn options(run: &Run, flags: &Flags) -> Result<Options, Diagnostic> {
     let skip_refresh = flags.is_off("refresh");
     let mode = match (flags.is_on("destroy"), flags.is_on("refresh-only")) {
         (true, true) => {
-            return refusal("Incompatible plan mode options", "Choose one of `-destroy` and `-refresh-only`.");
+            return refusal(Code::IncompatiblePlanModeOptions, "Choose one of `-destroy` and `-refresh-only`.");
         }
         (_, true) if skip_refresh => {
             return refusal(
-                "Incompatible refresh options",
+                Code::IncompatibleRefreshOptions,
                 "`-refresh-only` with `-refresh=false` leaves nothing to do.",
             );
         }
@@ -180,10 +181,10 @@ fn options(run: &Run, flags: &Flags) -> Result<Options, Diagnostic> {
         _ => PlanMode::Normal,
     };
     if !targets.is_empty() && !excludes.is_empty() {
-        return refusal("Invalid combination of arguments", "Choose one of `-target` and `-exclude`.");
+        return refusal(Code::InvalidCombinationOfArguments, "Choose one of `-target` and `-exclude`.");
     }
     if !replace.is_empty() && mode != PlanMode::Normal {
-        return refusal("Unsupported plan mode", "`-replace` cannot go with `-destroy` or `-refresh-only`.");
+        return refusal(Code::UnsupportedPlanMode, "`-replace` cannot go with `-destroy` or `-refresh-only`.");
     }
     Ok(Options {
         mode,

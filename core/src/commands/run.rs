@@ -3,22 +3,22 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use planpad_language::address::{Address, ResourceInstance};
+use planpad_language::cloud::{CLOUD_FILE, Cloud, Remote};
+use planpad_language::config::{self, Cache, InputFlag, Inputs};
+use planpad_language::diagnostic::{Code, Diagnostic, Severity, has_errors};
+use planpad_language::eval::Context;
+use planpad_language::provider::{Registry, World};
+use planpad_language::source::{Bytes, Disk, Files};
+use planpad_planner::apply::Step;
+use planpad_planner::graph::Graph;
+use planpad_planner::plan::Action;
+use planpad_planner::walk::Program;
 use serde::Serialize;
 
 use super::flags::{Flags, Grammar};
 use super::workspace;
-use crate::address::{Address, ResourceInstance};
-use crate::apply::Step;
-use crate::cloud::{CLOUD_FILE, Cloud, Remote};
-use crate::config::{self, Cache, InputFlag, Inputs};
-use crate::diagnostic::{Diagnostic, Severity, has_errors};
-use crate::eval::Context;
 use crate::explain::ShownLink;
-use crate::graph::Graph;
-use crate::plan::Action;
-use crate::provider::{Registry, World};
-use crate::source::{Bytes, Disk, Files};
-use crate::walk::Program;
 
 #[derive(Clone)]
 pub struct Request {
@@ -163,10 +163,8 @@ impl<'r> Run<'r> {
     /// The loader gives an unmet `required_version` as advice, which is all that the page makes of it.
     pub fn refuse_unmet_versions(&mut self) {
         if !self.request.for_page {
-            let unmet = self
-                .diagnostics
-                .iter_mut()
-                .filter(|diagnostic| diagnostic.summary == "Unsupported OpenTofu Core version");
+            let unmet =
+                self.diagnostics.iter_mut().filter(|diagnostic| diagnostic.code == Code::UnsupportedTofuCoreVersion);
             unmet.for_each(|diagnostic| diagnostic.severity = Severity::Error);
         }
     }
@@ -199,7 +197,7 @@ impl<'r> Run<'r> {
     /// One instance of a resource, given on the command line.
     pub fn instance(&self, text: &str) -> Result<ResourceInstance, Diagnostic> {
         self.address(text)?.instance().ok_or_else(|| {
-            Diagnostic::error(None, "Invalid address")
+            Diagnostic::error(None, Code::InvalidAddress)
                 .detail(format!("`{text}` is a module, and this needs one instance of a resource."))
         })
     }

@@ -1,11 +1,12 @@
 //! `show` and `output`: print the state, and its outputs.
 
+use planpad_language::diagnostic::{Code, Diagnostic};
+use planpad_language::source::clean_path;
+use planpad_language::value::{Type, convert, json, quote};
+use planpad_planner::render::{self, Secrets};
+
 use super::flags::{Flags, Grammar};
 use super::{Run, workspace};
-use crate::diagnostic::Diagnostic;
-use crate::render::{self, Secrets};
-use crate::source::clean_path;
-use crate::value::{Type, convert, json, quote};
 
 pub fn show(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     let flags = Flags::parse(arguments, &Grammar { switches: "json state show-sensitive", options: "var var-file" })?;
@@ -16,7 +17,7 @@ pub fn show(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     };
     if !run.has_state_at(&path) {
         if let Some(path) = flags.rest.first() {
-            return Err(Diagnostic::error(None, "Failed to read the given file as a state or plan file")
+            return Err(Diagnostic::error(None, Code::FailedToReadGivenFileAsStateOrPlanFile)
                 .detail(format!("The workspace has no state in `{path}`, and Planpad has no plan files.")));
         }
         run.text = if flags.is_on("json") { "{\"format_version\":\"1.0\"}\n" } else { "No state.\n" }.to_owned();
@@ -32,16 +33,16 @@ pub fn output(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     let flags =
         Flags::parse(arguments, &Grammar { switches: "json raw show-sensitive", options: "state var var-file" })?;
     let (is_json, is_raw) = (flags.is_on("json"), flags.is_on("raw"));
-    let refusal = |summary: &'static str, detail: &str| Err(Diagnostic::error(None, summary).detail(detail));
+    let refusal = |code: Code, detail: &str| Err(Diagnostic::error(None, code).detail(detail));
     match flags.rest.len() {
-        2.. => return refusal("Unexpected argument", "`output` takes at most one name, after any flags."),
-        _ if is_json && is_raw => return refusal("Invalid output format", "Choose one of `-json` and `-raw`."),
-        0 if is_raw => return refusal("Output name required", "`-raw` prints one output, so it needs its name."),
+        2.. => return refusal(Code::UnexpectedArgument, "`output` takes at most one name, after any flags."),
+        _ if is_json && is_raw => return refusal(Code::InvalidOutputFormat, "Choose one of `-json` and `-raw`."),
+        0 if is_raw => return refusal(Code::OutputNameRequired, "`-raw` prints one output, so it needs its name."),
         _ => {}
     }
     let Some(state) = run.read_state(&flags) else { return Ok(()) };
     if state.outputs.is_empty() && !is_json {
-        return Err(Diagnostic::warning(None, "No outputs found").detail(
+        return Err(Diagnostic::warning(None, Code::NoOutputsFound).detail(
             "The state has no outputs. They get there when `output` blocks are applied, unless they are null.",
         ));
     }
@@ -51,7 +52,7 @@ pub fn output(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
         return Ok(());
     };
     let output = state.outputs.get(name.as_str()).ok_or_else(|| {
-        Diagnostic::error(None, format!("Output {} not found", quote(name)))
+        Diagnostic::error(None, Code::OutputNotFound.with(&[&quote(name)]))
             .detail("The state has no such output. A new one gets there when it is applied, unless it is null.")
             .suggest(name, None, state.outputs.keys())
     })?;
@@ -62,7 +63,7 @@ pub fn output(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
         None => {
             let detail =
                 format!("`-raw` prints a string, a number or a bool, and this is {}.", output.value.describe());
-            return Err(Diagnostic::error(None, "Unsupported value for raw output")
+            return Err(Diagnostic::error(None, Code::UnsupportedValueForRawOutput)
                 .detail(detail)
                 .hint("Use `-json`."));
         }

@@ -1,11 +1,12 @@
 //! `state list`, `state show`, `state rm`, `taint` and `untaint`. None of them needs the configuration.
 
+use planpad_language::address::{InstanceKey, Mode, ResourceInstance};
+use planpad_language::diagnostic::{Code, Diagnostic, Severity};
+use planpad_language::state::State;
+use planpad_planner::render::{self, Secrets};
+
 use super::Run;
 use super::flags::{Flags, Grammar};
-use crate::address::{InstanceKey, Mode, ResourceInstance};
-use crate::diagnostic::{Diagnostic, Severity};
-use crate::render::{self, Secrets};
-use crate::state::State;
 
 pub fn list(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     let flags = Flags::parse(arguments, &Grammar { switches: "", options: "state id var var-file" })?;
@@ -14,12 +15,12 @@ pub fn list(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     for text in &flags.rest {
         let found = matching(run, &state, text)?;
         if found.is_empty() {
-            let summary = match run.address(text)?.resource {
-                None => "Unknown module",
-                Some((_, InstanceKey::None)) => "Unknown resource",
-                Some(_) => "Unknown resource instance",
+            let code = match run.address(text)?.resource {
+                None => Code::UnknownModule,
+                Some((_, InstanceKey::None)) => Code::UnknownResource,
+                Some(_) => Code::UnknownResourceInstance,
             };
-            return Err(not_in_state(summary, text, &state));
+            return Err(not_in_state(code, text, &state));
         }
         addresses.extend(found);
     }
@@ -32,11 +33,11 @@ pub fn list(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
 
 pub fn show(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     let flags = Flags::parse(arguments, &Grammar { switches: "show-sensitive", options: "state var var-file" })?;
-    let [text] = flags.operands("Exactly one argument expected.", "state show ADDRESS")?;
+    let [text] = flags.operands(Code::ExactlyOneArgumentExpected, "state show ADDRESS")?;
     let address = run.instance(text)?;
     let Some(state) = run.existing_state(&flags)? else { return Ok(()) };
     let instance = state.instances.get(&address).filter(|instance| instance.current.is_some());
-    let instance = instance.ok_or_else(|| not_in_state("No instance found for the given address!", text, &state))?;
+    let instance = instance.ok_or_else(|| not_in_state(Code::NoInstanceFound, text, &state))?;
     run.text = render::instance_text(&address, instance, Secrets::shown_if(flags.is_on("show-sensitive")));
     Ok(())
 }
@@ -45,7 +46,7 @@ pub fn remove(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     let grammar = Grammar { switches: "dry-run ignore-remote-version", options: "state backup var var-file" };
     let flags = Flags::parse(arguments, &grammar)?;
     let Some(first) = flags.rest.first() else {
-        return Err(Diagnostic::error(None, "At least one address is required.").detail("Write `state rm ADDRESS…`."));
+        return Err(Diagnostic::error(None, Code::AtLeastOneAddressIsRequired).detail("Write `state rm ADDRESS…`."));
     };
     let Some(mut state) = run.existing_state(&flags)? else { return Ok(()) };
     let addresses = flags.rest.iter().map(|text| matching(run, &state, text)).collect::<Result<Vec<_>, _>>()?.concat();
@@ -53,7 +54,7 @@ pub fn remove(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     match (flags.is_on("dry-run"), addresses.len()) {
         (true, 0) => run.text = "Would have removed nothing.\n".to_owned(),
         (true, _) => run.text = lines("Would remove"),
-        (false, 0) => return Err(not_in_state("Invalid target address", first, &state)),
+        (false, 0) => return Err(not_in_state(Code::InvalidTargetAddress, first, &state)),
         (false, count) => {
             run.keep_cloud(&state)?;
             run.text = format!("{}Successfully removed {count} resource instance(s).\n", lines("Removed"));
@@ -72,8 +73,8 @@ pub fn untaint(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     set_tainted(run, arguments, false)
 }
 
-pub fn not_in_state(summary: &'static str, text: &str, state: &State) -> Diagnostic {
-    Diagnostic::error(None, summary)
+pub fn not_in_state(code: Code, text: &str, state: &State) -> Diagnostic {
+    Diagnostic::error(None, code)
         .detail(format!("The state has nothing at `{text}`."))
         .suggest(text, None, state.instances.keys().map(ToString::to_string))
         .hint("`state list` shows what it has.")
@@ -84,24 +85,24 @@ fn set_tainted(run: &mut Run, arguments: &[String], tainted: bool) -> Result<(),
         Grammar { switches: "allow-missing ignore-remote-version", options: "state state-out backup var var-file" };
     let flags = Flags::parse(arguments, &grammar)?;
     let [text] = match tainted {
-        true => flags.operands("The taint command expects exactly one argument.", "taint ADDRESS")?,
-        false => flags.operands("The untaint command expects exactly one argument.", "untaint ADDRESS")?,
+        true => flags.operands(Code::TaintCommandExpectsExactlyOneArgument, "taint ADDRESS")?,
+        false => flags.operands(Code::UntaintCommandExpectsExactlyOneArgument, "untaint ADDRESS")?,
     };
     let address = run.instance(text)?;
     if tainted && address.resource.mode != Mode::Managed {
-        return Err(Diagnostic::error(None, format!("Resource instance {address} cannot be tainted"))
+        return Err(Diagnostic::error(None, Code::ResourceInstanceCannotBeTainted.with(&[&address]))
             .detail("Tainting asks for a replacement, and only an instance of a `resource` block can be replaced."));
     }
     let Some(mut state) = run.read_state(&flags) else { return Ok(()) };
     let Some(object) = state.instances.get_mut(&address).and_then(|instance| instance.current.as_mut()) else {
-        let mut missing = not_in_state("No such resource instance", text, &state);
+        let mut missing = not_in_state(Code::NoSuchResourceInstance, text, &state);
         if flags.is_on("allow-missing") && !state.instances.contains_key(&address) {
             missing.severity = Severity::Warning;
         }
         return Err(missing);
     };
     if !tainted && !object.tainted {
-        return Err(Diagnostic::error(None, "Resource instance is not tainted")
+        return Err(Diagnostic::error(None, Code::ResourceInstanceIsNotTainted)
             .detail(format!("`{address}` has no taint to take away.")));
     }
     object.tainted = tainted;

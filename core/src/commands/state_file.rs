@@ -2,13 +2,14 @@
 //!
 //! Invariant: a damaged file is never overwritten, so a command writes only where it has read.
 
+use planpad_language::cloud::CLOUD_FILE;
+use planpad_language::diagnostic::{Code, Diagnostic};
+use planpad_language::functions::uuid_text;
+use planpad_language::source::clean_path;
+use planpad_language::state::{self, State};
+
 use super::flags::Flags;
 use super::{Run, workspace};
-use crate::cloud::CLOUD_FILE;
-use crate::diagnostic::Diagnostic;
-use crate::functions::uuid_text;
-use crate::source::clean_path;
-use crate::state::{self, State};
 
 impl Run<'_> {
     /// What `-state` names, or else the file of the workspace in use.
@@ -38,7 +39,7 @@ impl Run<'_> {
     pub(super) fn existing_state(&mut self, flags: &Flags) -> Result<Option<State>, Diagnostic> {
         let path = self.state_path(flags);
         if !self.has_state_at(&path) {
-            return Err(Diagnostic::error(None, "No state file was found!")
+            return Err(Diagnostic::error(None, Code::NoStateFileWasFound)
                 .detail(format!("The workspace has no state in `{path}`."))
                 .hint("Apply first, or name another file with `-state`."));
         }

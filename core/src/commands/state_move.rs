@@ -4,14 +4,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use planpad_language::address::{Address, InstanceKey, Mode, ModuleInstance, ResourceInstance};
+use planpad_language::diagnostic::{Code, Diagnostic};
+use planpad_language::source::clean_path;
+use planpad_language::state::State;
+use planpad_language::value::quote;
+
 use super::Run;
 use super::flags::{Flags, Grammar};
 use super::state::not_in_state;
-use crate::address::{Address, InstanceKey, Mode, ModuleInstance, ResourceInstance};
-use crate::diagnostic::Diagnostic;
-use crate::source::clean_path;
-use crate::state::State;
-use crate::value::quote;
 
 /// What one line of the report says, and each instance's old and new address.
 struct Move {
@@ -26,7 +27,7 @@ pub fn state_move(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic>
         options: "state state-out backup backup-out var var-file",
     };
     let flags = Flags::parse(arguments, &grammar)?;
-    let [from, to] = flags.operands("Exactly two arguments expected.", "state mv SOURCE DESTINATION")?;
+    let [from, to] = flags.operands(Code::ExactlyTwoArgumentsExpected, "state mv SOURCE DESTINATION")?;
     let Some(mut state) = run.existing_state(&flags)? else { return Ok(()) };
     let out = flags.last("state-out").map(clean_path).filter(|out| *out != run.state_path(&flags));
     let Some(mut other) = out.as_ref().map_or(Some(None), |out| run.read_state_at(out).map(Some)) else {
@@ -39,7 +40,7 @@ pub fn state_move(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic>
         None => module_moves(&state, destination, &from.module, &to)?,
     };
     if moves.is_empty() {
-        return Err(not_in_state("Invalid source address", &from.to_string(), &state));
+        return Err(not_in_state(Code::InvalidSourceAddress, &from.to_string(), &state));
     }
     let verb = if flags.is_on("dry-run") { "Would move" } else { "Move" };
     run.text = moves.iter().map(|own| format!("{verb} {} to {}\n", quote(&own.from), quote(&own.to))).collect();
@@ -84,7 +85,7 @@ fn module_moves(
         }
         let new = ModuleInstance([&to.module.0[..], &old.0[from.0.len()..]].concat().into());
         if taken.contains(&new) {
-            return Err(Diagnostic::error(None, "Error moving state: destination module already exists")
+            return Err(Diagnostic::error(None, Code::ErrorMovingStateDestinationModuleAlreadyExists)
                 .detail(format!("The state already has objects in `{new}`.")));
         }
         let instances = inside
@@ -119,7 +120,7 @@ fn resource_move(
     })?;
     let (old, new) = (&from.resource, &to.resource);
     if old.mode != new.mode || old.mode == Mode::Ephemeral || old.type_name != new.type_name {
-        return Err(Diagnostic::error(None, "Invalid state move request")
+        return Err(Diagnostic::error(None, Code::InvalidStateMoveRequest)
             .detail(format!("`{from}` and `{to}` are not the same type of resource.")));
     }
     if !within(destination, &to).is_empty() {
@@ -133,5 +134,5 @@ fn resource_move(
 }
 
 fn bad_target(detail: String) -> Diagnostic {
-    Diagnostic::error(None, "Invalid target address").detail(detail)
+    Diagnostic::error(None, Code::InvalidTargetAddress).detail(detail)
 }

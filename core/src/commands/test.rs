@@ -1,13 +1,14 @@
 //! `test`, and the part of `validate` that concerns test files.
 
+use planpad_language::cloud::CLOUD_FILE;
+use planpad_language::config::{self, Cache, InputFlag};
+use planpad_language::diagnostic::{Code, Diagnostic};
+use planpad_language::source::clean_path;
+use planpad_language::value::quote;
+
 use super::flags::{Flags, Grammar};
 use super::{Run, TestResult};
-use crate::cloud::CLOUD_FILE;
-use crate::config::{self, Cache, InputFlag};
-use crate::diagnostic::Diagnostic;
-use crate::source::clean_path;
 use crate::testing::{self, Runner, Status, Suite};
-use crate::value::quote;
 
 pub fn test(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     let grammar = Grammar { switches: "verbose", options: "filter test-directory var var-file" };
@@ -32,7 +33,7 @@ pub fn test(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     let files: Vec<_> = files.collect();
     if let Some(path) = flags.last("filter").filter(|_| files.is_empty()) {
         run.diagnostics.push(
-            Diagnostic::warning(None, "No tests were found")
+            Diagnostic::warning(None, Code::NoTestsWereFound)
                 .detail("No `-filter` is the path of a test file, as seen from the root module.")
                 .suggest(path, None, suite.files.iter().map(|file| &file.path)),
         );

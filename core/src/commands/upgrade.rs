@@ -1,11 +1,12 @@
 //! `0.12upgrade`: rewrites one module from the syntax of Terraform 0.11. With any error, it writes nothing.
 
+use planpad_language::diagnostic::{Code, Diagnostic};
+use planpad_language::limits::UPGRADE_BYTES;
+use planpad_language::source::{Source, Span, clean_path};
+use planpad_language::syntax::{self, ExprKind};
+
 use super::Run;
 use super::flags::{Flags, Grammar};
-use crate::diagnostic::Diagnostic;
-use crate::limits::UPGRADE_BYTES;
-use crate::source::{Source, Span, clean_path};
-use crate::syntax::{self, ExprKind};
 use crate::upgrade::{TODO, Upgrader, is_json};
 
 const VERSIONS: &str = "terraform {\n  required_version = \">= 0.12\"\n}\n";
@@ -18,7 +19,7 @@ pub fn upgrade(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
         [folder] => clean_path(folder),
         _ => {
             return Err(
-                Diagnostic::error(None, "Too many arguments").detail("`0.12upgrade` takes one module's folder.")
+                Diagnostic::error(None, Code::TooManyArguments).detail("`0.12upgrade` takes one module's folder.")
             );
         }
     };
@@ -27,8 +28,8 @@ pub fn upgrade(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     let (native, generated) = (upgrader.listing(&folder, ".tf"), upgrader.listing(&folder, ".tf.json"));
     if native.is_empty() && generated.is_empty() {
         let is_missing = folder != "." && cx.sources.under(&folder).is_empty();
-        let summary = if is_missing { "Module directory not found" } else { "Not a module directory" };
-        return Err(Diagnostic::error(None, summary).detail(format!("There is no `.tf` file in `{folder}`.")));
+        let code = if is_missing { Code::ModuleDirectoryNotFound } else { Code::NotModuleDirectory };
+        return Err(Diagnostic::error(None, code).detail(format!("There is no `.tf` file in `{folder}`.")));
     }
     if let Some(last) =
         native.last().filter(|_| native.iter().map(|source| source.bytes.len()).sum::<usize>() > UPGRADE_BYTES)
@@ -40,7 +41,7 @@ pub fn upgrade(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     }
     let constraint = native.iter().find_map(|source| modern_constraint(source));
     if let Some(span) = constraint.filter(|_| !upgrader.is_lenient) {
-        let error = Diagnostic::error(span, "Module already upgraded");
+        let error = Diagnostic::error(span, Code::ModuleAlreadyUpgraded);
         return Err(error.detail("This asks for version 0.12 or later, so the module has today's syntax.").hint(FORCE));
     }
 
@@ -63,7 +64,7 @@ pub fn upgrade(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     for (path, text) in texts {
         let written = cx.sources.add(&path, text.as_bytes().into());
         for (at, _) in text.match_indices(TODO) {
-            let advice = Diagnostic::advice(Span::new(written.id, at, at + TODO.len()), "The upgrade needs a decision");
+            let advice = Diagnostic::advice(Span::new(written.id, at, at + TODO.len()), Code::UpgradeNeedsDecision);
             run.diagnostics.push(advice.detail("The comment here says what to look at."));
         }
         run.text += &format!("Upgraded {path}\n");

@@ -1,13 +1,13 @@
 //! `validate`: the configuration and its test files, as text or as JSON.
 
+use planpad_language::diagnostic::Diagnostic;
+use planpad_language::source::{Position, Range};
+use planpad_planner::{render, walk};
 use serde::Serialize;
 
 use super::flags::{Flags, Grammar};
 use super::{Run, test};
-use crate::diagnostic::Diagnostic;
-use crate::source::{Position, Range};
 use crate::view::{self, Shown};
-use crate::{render, walk};
 
 pub fn validate(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     let grammar = Grammar { switches: "json no-tests", options: "var var-file test-directory" };

@@ -1,8 +1,9 @@
 //! `why ADDRESS[.ATTRIBUTE]`: plans, and then explains one thing in the plan.
 
+use planpad_language::diagnostic::{Code, Diagnostic};
+
 use super::Run;
 use super::plan::plan_without_advice;
-use crate::diagnostic::Diagnostic;
 use crate::explain;
 
 pub fn why(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
@@ -12,7 +13,7 @@ pub fn why(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
         [address, flags @ ..] if !address.starts_with('-') => (address, flags),
         [flags @ .., address] if !address.starts_with('-') => (address, flags),
         _ => {
-            return Err(Diagnostic::error(None, "No address").detail(
+            return Err(Diagnostic::error(None, Code::NoAddress).detail(
                 "Name what to explain, as in `why random_pet.name`, `why random_pet.name.id` or `why output.url`.",
             ));
         }

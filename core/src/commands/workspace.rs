@@ -2,17 +2,18 @@
 
 use std::collections::BTreeSet;
 
+use planpad_language::address::Mode;
+use planpad_language::diagnostic::{Code, Diagnostic};
+use planpad_language::value::quote;
+
 use super::flags::{Flags, Grammar};
 use super::{Request, Run};
-use crate::address::Mode;
-use crate::diagnostic::Diagnostic;
-use crate::value::quote;
 
 const FOLDER: &str = "terraform.tfstate.d";
 /// Where `workspace select` keeps its choice.
 const CHOICE_FILE: &str = ".terraform/environment";
 const DEFAULT: &str = "default";
-const ONE_NAME: &str = "Expected a single argument: NAME.";
+const ONE_NAME: Code = Code::ExpectedSingleArgumentName;
 
 pub fn list(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     Flags::parse(arguments, &Grammar { switches: "", options: "var var-file" })?.expect_no_more()?;
@@ -38,7 +39,7 @@ pub fn new(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
         return Err(overridden());
     }
     if names(run).contains(name) {
-        return Err(Diagnostic::error(None, format!("Workspace {} already exists", quote(name)))
+        return Err(Diagnostic::error(None, Code::WorkspaceAlreadyExists.with(&[&quote(name)]))
             .detail(format!("To use it, run `workspace select {name}`.")));
     }
     if flags.last("state").is_none() {
@@ -76,11 +77,11 @@ pub fn delete(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
         return Err(missing(run, name));
     }
     if **name == *run.cx.workspace {
-        return Err(Diagnostic::error(None, format!("Workspace {} is your active workspace.", quote(name)))
+        return Err(Diagnostic::error(None, Code::WorkspaceIsYourActiveWorkspace.with(&[&quote(name)]))
             .detail("Select another one first."));
     }
     if name == DEFAULT {
-        return Err(Diagnostic::error(None, "cannot delete default state").detail("`default` always exists."));
+        return Err(Diagnostic::error(None, Code::CannotDeleteDefaultState).detail("`default` always exists."));
     }
     let Some(state) = run.read_state_at(&state_path(name)) else { return Ok(()) };
     let mut tracked = state.instances.keys().filter(|address| address.resource.mode == Mode::Managed);
@@ -90,7 +91,7 @@ pub fn delete(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
             0 => String::new(),
             count => format!(" and {count} more"),
         };
-        return Err(Diagnostic::error(None, "Workspace is not empty")
+        return Err(Diagnostic::error(None, Code::WorkspaceIsNotEmpty)
             .detail(format!("Its state tracks `{first}`{others}, which nothing would manage any longer."))
             .hint("Select it and run `destroy` first, or add `-force`."));
     }
@@ -134,7 +135,7 @@ fn check_name(name: &str) -> Result<(), Diagnostic> {
     if name.chars().all(is_allowed) && !matches!(name, "" | "." | "..") {
         return Ok(());
     }
-    Err(Diagnostic::error(None, format!("The workspace name {} is not allowed.", quote(name)))
+    Err(Diagnostic::error(None, Code::WorkspaceNameIsNotAllowed.with(&[&quote(name)]))
         .detail("It names a folder, and can hold letters, digits and any of `-_.~$&+=:@`."))
 }
 
@@ -144,12 +145,12 @@ fn overriding(request: &Request) -> Option<&str> {
 }
 
 fn overridden() -> Diagnostic {
-    Diagnostic::error(None, "The workspace is overridden by TF_WORKSPACE")
+    Diagnostic::error(None, Code::WorkspaceIsOverriddenByTfWorkspace)
         .detail("While that environment variable is set, no other workspace can be selected.")
 }
 
 fn missing(run: &Run, name: &str) -> Diagnostic {
-    Diagnostic::error(None, format!("Workspace {} doesn't exist.", quote(name)))
+    Diagnostic::error(None, Code::WorkspaceDoesNotExist.with(&[&quote(name)]))
         .detail("`workspace list` shows those that do.")
         .suggest(name, None, names(run))
 }

@@ -1,12 +1,13 @@
 //! Why an instance is created, updated or replaced.
 
+use planpad_language::cause::Origin;
+use planpad_language::value::{Path, PathStep, Value};
+use planpad_planner::plan::{Action, Change, Reason};
+use planpad_planner::render::for_print;
+
 use super::changed::first_difference;
 use super::trace::{Chain, End, Quality, Step, Tracer};
 use super::words::{self, part};
-use crate::cause::Origin;
-use crate::plan::{Action, Change, Reason};
-use crate::render::for_print;
-use crate::value::{Path, PathStep, Value};
 
 impl<'p> Tracer<'p> {
     /// Where there are several reasons, the first.

@@ -4,16 +4,17 @@
 //! resource is blamed only if its value has changed. Any other input may be innocent, since the expression around it
 //! may have been edited, and the chain says when it cannot tell.
 
+use planpad_language::address::Mode;
+use planpad_language::source::Span;
+use planpad_language::syntax::{Expr, ExprKind, TemplatePart};
+use planpad_language::value::{Path, Value};
+use planpad_planner::graph::Kind;
+use planpad_planner::render::for_print;
+use planpad_planner::walk::{At, Stage, Walk};
+
 use super::site::{Mention, Site};
 use super::trace::{Chain, End, Quality, Spot, Step, Tracer};
 use super::words::{self, part};
-use crate::address::Mode;
-use crate::graph::Kind;
-use crate::render::for_print;
-use crate::source::Span;
-use crate::syntax::{Expr, ExprKind, TemplatePart};
-use crate::value::{Path, Value};
-use crate::walk::{At, Stage, Walk};
 
 /// Of several references that may have changed, this many are followed.
 const SUSPECTS: usize = 3;
@@ -153,7 +154,7 @@ impl<'p> Tracer<'p> {
         &self,
         site: &Site,
         expr: &'e Expr,
-        rest: &[crate::value::PathStep],
+        rest: &[planpad_language::value::PathStep],
         found: &mut Vec<Suspect<'e>>,
     ) {
         for mut mention in site.mentions(self.walk, expr) {
@@ -192,8 +193,9 @@ impl<'p> Tracer<'p> {
     fn changed_outside(&self, chain: &mut Chain, spot: &Spot) -> Option<Step<'p>> {
         let (address, schema) = (self.address_of(spot), &self.graph.binding(spot.id).schema.block);
         let at = |value: &Value| part(&for_print(schema, value), &spot.path);
-        let of =
-            |state: &crate::state::State| state.instances.get(&address)?.current.as_ref().map(|own| at(&own.value));
+        let of = |state: &planpad_language::state::State| {
+            state.instances.get(&address)?.current.as_ref().map(|own| at(&own.value))
+        };
         let (stored, found) = (of(&self.planner.previous), of(&self.planner.plan.prior));
         let planned = self.change(&address).map(|change| at(&change.after)).or(found.clone());
         chain.is_secret |= [&stored, &found, &planned].into_iter().flatten().any(words::is_hidden);

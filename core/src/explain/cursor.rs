@@ -1,10 +1,10 @@
 //! Finds the block that the cursor is in, so that the page can light up its entries in the plan.
 
-use crate::config::declarations;
-use crate::graph::Kind;
-use crate::plan::Planner;
-use crate::source::{Files, Sources, Span};
-use crate::syntax::{Block, parse_file};
+use planpad_language::config::declarations;
+use planpad_language::source::{Files, Sources, Span};
+use planpad_language::syntax::{Block, parse_file};
+use planpad_planner::graph::Kind;
+use planpad_planner::plan::Planner;
 
 /// The name of each resource, module call and root output whose block has the UTF-16 `offset` of the file at `path`.
 /// A module that is called several times gives several.

@@ -1,10 +1,11 @@
 //! Why a declaration has no plan: its own error, or one that it waits for.
 
+use planpad_language::diagnostic::{Code, Diagnostic, Label};
+use planpad_planner::graph::{Kind, NodeId};
+use planpad_planner::plan::{Change, Planner};
+use planpad_planner::walk::Status;
+
 use super::trace::{Chain, End, Quality, Spot, Step, Tracer};
-use crate::diagnostic::{Diagnostic, Label};
-use crate::graph::{Kind, NodeId};
-use crate::plan::{Change, Planner};
-use crate::walk::Status;
 
 /// Errors past this many keep the shorter labels that evaluation gave them.
 const ANNOTATED: usize = 20;
@@ -15,7 +16,7 @@ pub fn annotate(planner: &Planner, diagnostics: &mut [Diagnostic]) {
     let mut tracer = None;
     for (&id, failure) in planner.walk.failures.iter().take(ANNOTATED).filter(|(_, failure)| !failure.fatal) {
         let is_same = |own: &&mut Diagnostic| {
-            own.span == failure.span && own.summary == failure.summary && own.address == failure.address
+            own.span == failure.span && own.code == failure.code && own.address == failure.address
         };
         let Some(diagnostic) = diagnostics.iter_mut().find(is_same) else { continue };
         let tracer = tracer.get_or_insert_with(|| Tracer::new(planner));
@@ -53,11 +54,11 @@ impl<'p> Tracer<'p> {
         }
         self.objection(chain, id).unwrap_or_else(|| {
             let error = self.walk.failures.get(&id).filter(|error| !error.is_follow_on());
-            let summary = error
+            let code = error
                 .map_or(" in its declaration".to_owned(), |error| format!(": {}", error.summary.trim_end_matches('.')));
             chain.say(
                 error.and_then(|error| error.span).filter(|span| span.start < span.end).or(Some(header)),
-                format!("`{name}` has an error{summary}"),
+                format!("`{name}` has an error{code}"),
             );
             Step::End(End::Error)
         })
@@ -76,17 +77,17 @@ impl<'p> Tracer<'p> {
         let (error, kind) = (self.walk.failures.get(&id)?, self.graph.nodes[id].kind);
         let is_repetition = matches!(kind, Kind::Resource | Kind::Call)
             && self.repetition(id).expression().is_some_and(|expr| Some(expr.span) == error.span);
-        let wanted: &[(Quality, &str)] = match &*error.summary {
+        let wanted: &[(Quality, &str)] = match error.code {
             _ if is_repetition && error.from_unknown => &[(Quality::Unknown, "must be known during the plan, but it ")],
             // A list is refused whatever its marks, and then has no labels.
-            _ if is_repetition && error.hints.iter().any(|hint| hint.starts_with("This value is")) => &[
+            _ if is_repetition && error.from_mark => &[
                 (Quality::Sensitive, "must not be sensitive, but it "),
                 (Quality::Ephemeral, "must not be ephemeral, but it "),
             ],
-            "Output refers to sensitive values" => {
+            Code::OutputRefersToSensitiveValues => {
                 &[(Quality::Sensitive, "must not be sensitive without `sensitive = true`, but it ")]
             }
-            "Output does not allow ephemeral value" | "Variable does not allow ephemeral value" => {
+            Code::OutputDoesNotAllowEphemeralValue | Code::VariableDoesNotAllowEphemeralValue => {
                 &[(Quality::Ephemeral, "must not be ephemeral without `ephemeral = true`, but it ")]
             }
             _ => return None,

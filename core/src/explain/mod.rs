@@ -22,18 +22,18 @@ mod words;
 use std::rc::Rc;
 
 pub use failures::annotate;
+use planpad_language::source::{Range, Sources};
+use planpad_language::syntax::Expr;
+use planpad_language::value::Value;
+use planpad_planner::graph::NodeId;
+use planpad_planner::plan::Planner;
+use planpad_planner::walk::{At, Stage, Walk};
 use serde::Serialize;
 pub use target::explain;
 pub use trace::Chain;
 
 use self::trace::Quality;
-use crate::graph::NodeId;
-use crate::plan::Planner;
-use crate::source::{Range, Sources};
-use crate::syntax::Expr;
-use crate::value::Value;
 use crate::view::{Query, Reply};
-use crate::walk::{At, Stage, Walk};
 
 /// One link of a chain, as callers get it.
 #[derive(Serialize)]

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use planpad_language::address::ResourceInstance;
+use planpad_language::source::Span;
+use planpad_language::syntax;
+use planpad_language::value::PathStep;
 use serde_json::value::RawValue;
 
 use super::trace::Tracer;
-use crate::address::ResourceInstance;
-use crate::source::Span;
-use crate::syntax;
-use crate::value::PathStep;
 
 impl Tracer<'_> {
     /// The argument `name` of the block at `header`, or of its `lifecycle`. Where that is not found, the header.

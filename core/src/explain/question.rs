@@ -1,15 +1,16 @@
 //! Decides what there is to explain about an instance, an attribute or a value: one chain for each thing.
 
+use planpad_language::config::IgnoreChanges;
+use planpad_language::value::{CauseId, Path, PathStep, Value};
+use planpad_planner::graph::Kind;
+use planpad_planner::plan::{Action, Change, PlanMode};
+use planpad_planner::render;
+
 use super::actions::{differs, sides};
 use super::changed::first_difference;
 use super::site::name_of;
 use super::trace::{Chain, End, Quality, Spot, Step, Tracer};
 use super::words::{self, part};
-use crate::config::IgnoreChanges;
-use crate::graph::Kind;
-use crate::plan::{Action, Change, PlanMode};
-use crate::render;
-use crate::value::{CauseId, Path, PathStep, Value};
 use crate::view::Subject;
 
 /// Of the reasons for one change, or the parts of one value, this many get a chain.
@@ -190,14 +191,14 @@ impl<'p> Tracer<'p> {
             .collect()
     }
 
-    pub(super) fn about_held(&self, address: &crate::address::ResourceInstance) -> Chain {
+    pub(super) fn about_held(&self, address: &planpad_language::address::ResourceInstance) -> Chain {
         let message = format!(
             "`{address}` is left as it is because part of the configuration cannot be read, and may still declare or move it"
         );
         self.single(self.in_state(address), End::Error, message)
     }
 
-    pub(super) fn single(&self, span: Option<crate::source::Span>, end: End, message: String) -> Chain {
+    pub(super) fn single(&self, span: Option<planpad_language::source::Span>, end: End, message: String) -> Chain {
         let mut chain = Chain::default();
         chain.say(span, message);
         chain.end = end;
@@ -233,7 +234,7 @@ impl<'p> Tracer<'p> {
 
     fn read_path(&self, text: &str) -> Path {
         let source = self.cx.sources.add("<address>", format!("value{text}").as_bytes().into());
-        let traversal = crate::syntax::parse_expression(&source).0.as_traversal();
-        traversal.iter().flat_map(|own| &own.steps).map_while(crate::plan::path_step).collect()
+        let traversal = planpad_language::syntax::parse_expression(&source).0.as_traversal();
+        traversal.iter().flat_map(|own| &own.steps).map_while(planpad_planner::plan::path_step).collect()
     }
 }

@@ -1,12 +1,13 @@
 //! Why an object is destroyed or forgotten.
 
+use planpad_language::address::{InstanceKey, ModuleInstance, ResourceInstance};
+use planpad_language::config::Repetition;
+use planpad_language::source::Span;
+use planpad_planner::graph::{Kind, NodeId};
+use planpad_planner::plan::{Action, Change, PlanMode};
+
 use super::trace::{Chain, End, Spot, Step, Tracer};
 use super::words::keyword;
-use crate::address::{InstanceKey, ModuleInstance, ResourceInstance};
-use crate::config::Repetition;
-use crate::graph::{Kind, NodeId};
-use crate::plan::{Action, Change, PlanMode};
-use crate::source::Span;
 
 impl<'p> Tracer<'p> {
     pub(super) fn removal(&self, chain: &mut Chain, change: &Change) -> Step<'p> {
@@ -98,7 +99,7 @@ impl<'p> Tracer<'p> {
                 )
             }
             (Repetition::ForEach(_), InstanceKey::Name(key)) => {
-                format!("{name} no longer has the key `{}`", crate::address::source_string(key))
+                format!("{name} no longer has the key `{}`", planpad_language::address::source_string(key))
             }
             (Repetition::Enabled(_), InstanceKey::None) => format!("{name} is false"),
             _ => {

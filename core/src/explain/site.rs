@@ -2,18 +2,18 @@
 
 use std::rc::Rc;
 
+use planpad_language::address::{InstanceKey, Reference, Subject};
+use planpad_language::config::Repetition;
+use planpad_language::eval::{Name, Scope, each_name};
+use planpad_language::source::Span;
+use planpad_language::syntax::{Access, Expr, ExprKind, Step, StepKind, Traversal};
+use planpad_language::value::{Path, PathStep, Value};
+use planpad_planner::graph::{Kind, NodeId};
+use planpad_planner::plan::path_step;
+use planpad_planner::walk::{At, Each, FrameId, Walk};
 use rustc_hash::FxHashMap;
 
 use super::trace::{Spot, Tracer};
-use crate::address::{InstanceKey, Reference, Subject};
-use crate::config::Repetition;
-use crate::eval::{Name, Scope, each_name};
-use crate::graph::{Kind, NodeId};
-use crate::plan::path_step;
-use crate::source::Span;
-use crate::syntax::{Access, Expr, ExprKind, Step, StepKind, Traversal};
-use crate::value::{Path, PathStep, Value};
-use crate::walk::{At, Each, FrameId, Walk};
 
 pub(super) struct Site {
     frame: FrameId,
@@ -181,7 +181,7 @@ impl Tracer<'_> {
             && path.iter().filter_map(name_of).all(|name| match schema.nested(name) {
                 Some((nesting, inner)) => {
                     schema = inner;
-                    nesting != crate::schema::Nesting::Set
+                    nesting != planpad_language::schema::Nesting::Set
                 }
                 None => true,
             })

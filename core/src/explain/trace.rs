@@ -4,17 +4,17 @@
 
 use std::cell::OnceCell;
 
+use planpad_language::address::{InstanceKey, ResourceInstance};
+use planpad_language::config::Config;
+use planpad_language::eval::Context;
+use planpad_language::source::Span;
+use planpad_language::value::{CauseId, Path, PathStep, Value};
+use planpad_planner::graph::{Graph, NodeId};
+use planpad_planner::plan::{Change, Planner};
+use planpad_planner::walk::{FrameId, Walk};
 use serde::Serialize;
 
 use super::resume;
-use crate::address::{InstanceKey, ResourceInstance};
-use crate::config::Config;
-use crate::eval::Context;
-use crate::graph::{Graph, NodeId};
-use crate::plan::{Change, Planner};
-use crate::source::Span;
-use crate::value::{CauseId, Path, PathStep, Value};
-use crate::walk::{FrameId, Walk};
 
 /// A longer chain keeps its two ends.
 const MOST_LINKS: usize = 24;

@@ -3,17 +3,18 @@
 //! A cause records only the references that gave it bare, and none that carried it inside a collection. So the next
 //! declaration is found by looking into what each reference holds, for a cause that this one descends from.
 
+use planpad_language::address::ResourceInstance;
+use planpad_language::cause::{Cause, Origin};
+use planpad_language::schema::{Block, Trust};
+use planpad_language::source::Span;
+use planpad_language::syntax::ExprKind;
+use planpad_language::value::{CauseId, PathStep};
+use planpad_planner::graph::Kind;
+use planpad_planner::plan::{Action, PlanMode};
+
 use super::site::{Mention, Site};
 use super::trace::{Chain, End, Quality, Spot, Step, Tracer};
 use super::words::BECOMES_UNKNOWN;
-use crate::address::ResourceInstance;
-use crate::cause::{Cause, Origin};
-use crate::graph::Kind;
-use crate::plan::{Action, PlanMode};
-use crate::schema::{Block, Trust};
-use crate::source::Span;
-use crate::syntax::ExprKind;
-use crate::value::{CauseId, PathStep};
 
 /// More than the references that one expression can pass a value through.
 const NEAR_CAUSES: usize = 256;

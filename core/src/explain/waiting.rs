@@ -2,12 +2,13 @@
 
 use std::collections::VecDeque;
 
+use planpad_language::address::Mode;
+use planpad_planner::graph::{Edge, Kind, Link, NodeId};
+use planpad_planner::plan::{Action, Change, Reason};
+use planpad_planner::walk::Status;
+
 use super::trace::{Chain, End, Quality, Step, Tracer};
 use super::words;
-use crate::address::Mode;
-use crate::graph::{Edge, Kind, Link, NodeId};
-use crate::plan::{Action, Change, Reason};
-use crate::walk::Status;
 
 /// Each edge with the node that it leaves.
 pub(super) type Route<'p> = Vec<(NodeId, &'p Edge)>;

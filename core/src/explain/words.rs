@@ -1,11 +1,12 @@
 //! How sentences name things and show values.
 
+use planpad_language::address::{ResourceInstance, source_string};
+use planpad_language::config::Repetition;
+use planpad_language::value::{Data, PathStep, Type, Value, quote};
+use planpad_planner::graph::Kind;
+use planpad_planner::render::path_text;
+
 use super::trace::{Chain, Spot, Tracer};
-use crate::address::{ResourceInstance, source_string};
-use crate::config::Repetition;
-use crate::graph::Kind;
-use crate::render::path_text;
-use crate::value::{Data, PathStep, Type, Value, quote};
 
 /// Where a link ends with this, the next is written into it.
 pub(super) const BECOMES_UNKNOWN: &str = "gets a value that is not known until apply";
@@ -102,7 +103,11 @@ pub(super) fn inline(value: &Value, room: usize) -> Option<String> {
     let members = |keys: Option<&[std::rc::Rc<str>]>| {
         let member = |(at, child): (usize, &Value)| {
             let key = keys.map(|keys| &keys[at]).map(|key| {
-                if crate::syntax::is_identifier(key) { format!("{key} = ") } else { source_string(key) + " = " }
+                if planpad_language::syntax::is_identifier(key) {
+                    format!("{key} = ")
+                } else {
+                    source_string(key) + " = "
+                }
             });
             Some(key.unwrap_or_default() + &inline(child, room)?)
         };

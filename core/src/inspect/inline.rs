@@ -1,13 +1,13 @@
 //! The values of a file's locals and outputs, short enough to stand beside them. It only reads slots.
 
+use planpad_language::source::{FileId, Span};
+use planpad_language::syntax::{Expr, ExprKind};
+use planpad_planner::graph::{Kind, NodeId};
 use serde::Serialize;
 
 use super::print::{Printer, joined, placeholder};
 use super::sites::secrecy;
 use crate::commands::Planned;
-use crate::graph::{Kind, NodeId};
-use crate::source::{FileId, Span};
-use crate::syntax::{Expr, ExprKind};
 
 const BYTES: usize = 120;
 /// Of a module with many instances, this many are looked at.

@@ -4,9 +4,11 @@
 
 use std::rc::Rc;
 
-use crate::eval::Target;
-use crate::source::{Source, Span};
-use crate::syntax::{self, Access, Attribute, Block, Body, Expr, ExprKind, For, ObjectItem, TemplatePart, Traversal};
+use planpad_language::eval::Target;
+use planpad_language::source::{Source, Span};
+use planpad_language::syntax::{
+    self, Access, Attribute, Block, Body, Expr, ExprKind, For, ObjectItem, TemplatePart, Traversal,
+};
 
 /// Something that has a value.
 pub struct Focus {
@@ -60,15 +62,15 @@ pub fn written_at(source: &Source, kind: FileKind, at: Span) -> Written {
     if kind == FileKind::Template {
         // A template's names are all given to it, so each is a value by itself.
         let template = syntax::parse_template(source).0;
-        crate::eval::each_name(&template, &mut |name| {
-            if let crate::eval::Name::Reference(traversal) = name {
+        planpad_language::eval::each_name(&template, &mut |name| {
+            if let planpad_language::eval::Name::Reference(traversal) = name {
                 finder.bound.push(traversal.root.name.clone());
             }
         });
         finder.expression(&template);
     } else {
         let body = syntax::parse_file(source).0;
-        let blocks = crate::config::declarations(&body);
+        let blocks = planpad_language::config::declarations(&body);
         written.block = blocks.into_iter().find(|block| kind == FileKind::Configuration && holds(block, at));
         let block_kind = written.block.as_ref().map_or("", |block| &block.kind.name);
         let is_flat = matches!(block_kind, "variable" | "locals");
@@ -107,7 +109,7 @@ impl Finder {
             if let Some(block) = named {
                 self.foci = vec![Focus::new(block.header, Target::Binding(block.header))];
             } else if attribute.span.contains(self.at) {
-                self.bound.extend(dynamic.filter_map(|block| crate::eval::iterator_of(block)));
+                self.bound.extend(dynamic.filter_map(|block| planpad_language::eval::iterator_of(block)));
                 self.is_constant |= is_variable && &*attribute.name.name == "default";
                 self.named(attribute.name.span, &attribute.value);
                 found = Some(attribute.clone());

@@ -14,6 +14,9 @@ mod replay;
 mod rows;
 mod sites;
 
+use planpad_language::eval::Target;
+use planpad_language::source::{Range, Span};
+use planpad_planner::walk::Status;
 pub use print::joined;
 pub use rows::Row;
 use serde::{Deserialize, Serialize};
@@ -23,11 +26,8 @@ use self::print::Printer;
 use self::rows::Writer;
 use self::sites::Site;
 use crate::commands::{self, Planned};
-use crate::eval::Target;
 use crate::explain::{self, ShownLink as Note};
-use crate::source::{Range, Span};
 use crate::view::{self, Query, Reply};
-use crate::walk::Status;
 
 /// Of the rows in one answer, this many get whole chains.
 const TRACED: usize = 20;

@@ -1,15 +1,15 @@
 //! What the drawn graph asks on demand: the nodes at the cursor, and the instances of a resource.
 
+use planpad_language::address::ResourceInstance;
+use planpad_language::config::Child;
+use planpad_language::source::Span;
+use planpad_planner::graph::{Kind, NodeId};
+use planpad_planner::plan::Action;
 use serde::Serialize;
 
 use super::locate::{FileKind, written_at};
 use super::sites::{declared_at, variable};
-use crate::address::ResourceInstance;
 use crate::commands::Planned;
-use crate::config::Child;
-use crate::graph::{Kind, NodeId};
-use crate::plan::Action;
-use crate::source::Span;
 
 /// A box lists no more instances than this.
 const LISTED: usize = 20;
@@ -69,7 +69,7 @@ pub fn instances(planned: &Planned, names: &[String]) -> Vec<(String, Vec<Instan
                 && change.address.module.path() == block.module
         });
         let mut all: std::collections::BTreeMap<ResourceInstance, Option<Action>> = changes
-            .map(|own| (own.address.clone(), Some(own.action).filter(|_| crate::render::is_shown(own))))
+            .map(|own| (own.address.clone(), Some(own.action).filter(|_| planpad_planner::render::is_shown(own))))
             .collect();
         for frame in planner.walk.frames_for(node) {
             for each in planner.expansions.get(&(node, frame)).into_iter().flatten() {

@@ -3,10 +3,10 @@
 //! Invariants: the work and the text are bounded, however big the value is. Unless asked, nothing of a sensitive or
 //! ephemeral value is printed: not its keys, its length, or the part of its type that would give those away.
 
-use crate::cause::{Causes, Origin};
-use crate::render::{self, PartKind};
-use crate::syntax::is_identifier;
-use crate::value::{Data, Marks, Type, Value, quote};
+use planpad_language::cause::{Causes, Origin};
+use planpad_language::syntax::is_identifier;
+use planpad_language::value::{Data, Marks, Type, Value, quote};
+use planpad_planner::render::{self, PartKind};
 
 pub type Parts = Vec<(PartKind, String)>;
 

@@ -4,18 +4,19 @@
 
 use std::rc::Rc;
 
+use planpad_language::address::{InstanceKey, Reference};
+use planpad_language::cause::Origin;
+use planpad_language::config::Repetition;
+use planpad_language::diagnostic::{Diagnostic, has_errors};
+use planpad_language::eval::{self, Outcome, Probe, Scope, Sighting, Target};
+use planpad_language::functions::Function;
+use planpad_language::syntax::{Expr, Ident, Step, Traversal};
+use planpad_language::value::{Type, Value};
+use planpad_planner::graph::{Kind, NodeId};
+use planpad_planner::walk::{At, Each, FrameId, Status, Walk};
+
 use super::sites::{Code, Repeat, Site};
-use crate::address::{InstanceKey, Reference};
-use crate::cause::Origin;
 use crate::commands::Planned;
-use crate::config::Repetition;
-use crate::diagnostic::{Diagnostic, has_errors};
-use crate::eval::{self, Outcome, Probe, Scope, Sighting, Target};
-use crate::functions::Function;
-use crate::graph::{Kind, NodeId};
-use crate::syntax::{Expr, Ident, Step, Traversal};
-use crate::value::{Type, Value};
-use crate::walk::{At, Each, FrameId, Status, Walk};
 
 /// An inspection keeps no more values than this.
 pub const MOST_VALUES: usize = 50_000;
@@ -204,7 +205,7 @@ fn instances(planned: &Planned, site: &Site, frame: FrameId) -> (Vec<Each>, Opti
     let instances: Option<Vec<Each>> = match repetition {
         _ if has_errors(&errors) => None,
         Repetition::Count(_) => (eval::count_of(cx, &value, expr.span).ok())
-            .filter(|count| *count <= crate::limits::INSTANCES)
+            .filter(|count| *count <= planpad_language::limits::INSTANCES)
             .map(|count| (0..count).map(|index| Each::of_key(InstanceKey::Index(index))).collect()),
         Repetition::ForEach(_) => eval::for_each_entries(cx, &value, expr.span, site.node.is_none())
             .ok()

@@ -5,19 +5,19 @@
 
 use std::rc::Rc;
 
+use planpad_language::cause::Origin;
+use planpad_language::config::Repetition;
+use planpad_language::eval::{Arm, Keeper, Outcome, Sighting};
+use planpad_language::source::Span;
+use planpad_language::value::{CauseId, Marks, Value, quote};
+use planpad_planner::graph::{Kind, NodeId};
+use planpad_planner::walk::Status;
 use serde::Serialize;
 
 use super::print::{Parts, Printer, is_secret, joined, outline, placeholder};
 use super::replay::{Absence, Seen, Setting};
-use crate::cause::Origin;
 use crate::commands::Planned;
-use crate::config::Repetition;
-use crate::eval::{Arm, Keeper, Outcome, Sighting};
 use crate::explain::{self, ShownLink as Note};
-use crate::graph::{Kind, NodeId};
-use crate::source::Span;
-use crate::value::{CauseId, Marks, Value, quote};
-use crate::walk::Status;
 
 /// Bytes of one value, and of one that a loop binds.
 const VALUE_BYTES: usize = 20_000;

@@ -4,13 +4,14 @@
 
 use std::rc::Rc;
 
+use planpad_language::config::{Child, Condition, Module, ModuleId};
+use planpad_language::eval::{Decoder, Name, each_name};
+use planpad_language::source::Span;
+use planpad_language::syntax::{Attribute, Block, Expr};
+use planpad_planner::graph::{Kind, NodeId, connection_schema, guessed, provisioner_schema};
+use planpad_planner::walk::Program;
+
 use super::locate::{FileKind, Written};
-use crate::config::{Child, Condition, Module, ModuleId};
-use crate::eval::{Decoder, Name, each_name};
-use crate::graph::{Kind, NodeId, connection_schema, guessed, provisioner_schema};
-use crate::source::Span;
-use crate::syntax::{Attribute, Block, Expr};
-use crate::walk::Program;
 
 #[derive(Clone)]
 pub struct Site<'p> {
@@ -243,7 +244,7 @@ fn other<'p>(program: &Program, written: &Written, argument: &Attribute) -> Vec<
     let mut modules = program.config.modules.iter().enumerate().filter(|(_, own)| *own.module.folder == *folder);
     if let Some(block) = written.block.as_ref().filter(|_| (block_kind, name) == ("variable", "default")) {
         let name = &block.labels[0].name;
-        let is_given = |(_, own): (_, &crate::config::ModuleNode)| match own.parent {
+        let is_given = |(_, own): (_, &planpad_language::config::ModuleNode)| match own.parent {
             None => program.given.get(name).is_some_and(|given| !given.value.is_null()),
             Some((parent, call)) => {
                 let arguments = &program.config.modules[parent].module.calls[call].arguments;

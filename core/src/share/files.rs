@@ -4,10 +4,11 @@
 
 use std::collections::BTreeSet;
 
+use planpad_language::cloud::CLOUD_FILE;
+use planpad_language::provider::is_mock_file;
+
 use super::Reason;
 use super::story::Engine;
-use crate::cloud::CLOUD_FILE;
-use crate::provider::is_mock_file;
 
 /// Where `workspace select` keeps its choice.
 const CHOICE_FILE: &str = ".terraform/environment";

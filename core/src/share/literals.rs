@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use crate::source::{Source, Span};
-use crate::syntax::{Expr, ExprKind};
-use crate::value::json::Json;
+use planpad_language::source::{Source, Span};
+use planpad_language::syntax::{Expr, ExprKind};
+use planpad_language::value::json::Json;
 
 #[derive(Clone)]
 pub struct Literal {

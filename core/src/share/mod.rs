@@ -20,6 +20,7 @@ mod survey;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use planpad_language::provider::Registry;
 use serde::{Deserialize, Serialize};
 
 use self::files::{Used, is_draft};
@@ -28,7 +29,6 @@ use self::redact::Redactor;
 use self::rehearsal::{Difference, rehearse};
 use self::story::{Engine, Part, Step};
 use self::survey::Survey;
-use crate::provider::Registry;
 use crate::view::{Query, Reply};
 
 /// `wasm/js/queries/share.ts` describes the fields, here and below.

@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use planpad_language::diagnostic::Severity;
+use planpad_planner::plan::{Action, Planner};
+
 use crate::commands::Run;
-use crate::diagnostic::Severity;
-use crate::plan::{Action, Planner};
 
 #[derive(Default, PartialEq)]
 pub struct Outcome {
@@ -17,7 +18,7 @@ pub struct Outcome {
 impl Outcome {
     /// Of a command that has ended.
     pub fn of_command(run: &Run) -> Outcome {
-        let reported = run.diagnostics.iter().filter(|found| found.severity != Severity::Advice && !found.is_echo());
+        let reported = run.diagnostics.iter().filter(|found| found.severity != Severity::Advice && !found.is_echo);
         let problems = reported.map(|found| (found.is_error(), found.summary.to_string())).collect();
         let mut outcome = Outcome { problems, ..Outcome::default() };
         for event in run.events.iter().flatten() {
@@ -44,11 +45,11 @@ impl Outcome {
     /// The chief way in which `shared` differs from this, as the end of a sentence.
     pub fn difference(&self, shared: &Outcome) -> Option<String> {
         let noun = |is_error: bool| if is_error { "error" } else { "warning" };
-        if let Some((is_error, summary)) = shared.problems.difference(&self.problems).last() {
-            return Some(format!("gives the {} \"{summary}\"", noun(*is_error)));
+        if let Some((is_error, code)) = shared.problems.difference(&self.problems).last() {
+            return Some(format!("gives the {} \"{code}\"", noun(*is_error)));
         }
-        if let Some((is_error, summary)) = self.problems.difference(&shared.problems).last() {
-            return Some(format!("no longer gives the {} \"{summary}\"", noun(*is_error)));
+        if let Some((is_error, code)) = self.problems.difference(&shared.problems).last() {
+            return Some(format!("no longer gives the {} \"{code}\"", noun(*is_error)));
         }
         let mut addresses = shared.actions.keys().chain(self.actions.keys());
         let address = addresses.find(|address| self.actions.get(*address) != shared.actions.get(*address))?;

@@ -5,6 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use indexmap::IndexMap;
+use planpad_language::cloud::CLOUD_FILE;
+use planpad_language::diagnostic::has_errors;
+use planpad_language::provider::Registry;
+use planpad_language::source::{Files, Sources};
+use planpad_language::syntax::{self, sketch::Sketch};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::files::{Used, is_configuration};
@@ -15,11 +20,6 @@ use super::stored::{Leaf, Role, Stored};
 use super::story::{Engine, Kind, Part, Stage, Step};
 use super::survey::Survey;
 use super::{Item, Reason};
-use crate::cloud::CLOUD_FILE;
-use crate::diagnostic::has_errors;
-use crate::provider::Registry;
-use crate::source::{Files, Sources};
-use crate::syntax::{self, sketch::Sketch};
 
 pub struct Redactor<'s> {
     steps: &'s [Step],

@@ -4,6 +4,9 @@
 //! change, so it gets whatever the configuration makes of the password's stand-in. That tells the receiver nothing,
 //! since it was worked out from what they get anyway.
 
+use planpad_language::provider::Registry;
+use planpad_language::source::Bytes;
+use planpad_planner::plan::Planner;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
@@ -13,9 +16,6 @@ use super::secrets::DISTINCTIVE;
 use super::stored::{Role, Stored};
 use super::story::{Engine, Kind, Stage, Step};
 use super::survey::{Survey, transitions};
-use crate::plan::Planner;
-use crate::provider::Registry;
-use crate::source::Bytes;
 
 /// Each round settles one more link of a chain of derived secrets.
 const ROUNDS: usize = 4;

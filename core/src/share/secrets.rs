@@ -9,14 +9,14 @@ use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
 use indexmap::IndexMap;
 use md5::Md5;
+use planpad_language::functions::hex;
+use planpad_language::value::json::Json;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use sha1::Sha1;
 use sha2::{Digest, Sha256, Sha512};
 
 use super::stand_in::{StandIns, decoded};
 use super::{Item, Reason};
-use crate::functions::hex;
-use crate::value::json::Json;
 
 /// A shorter text turns up by chance, so it is replaced only where it is marked.
 pub const DISTINCTIVE: usize = 6;

@@ -5,18 +5,19 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
+use planpad_language::config::{self, Child, Config, Variable};
+use planpad_language::diagnostic::has_errors;
+use planpad_language::eval::{self, Context};
+use planpad_language::schema::Block;
+use planpad_language::source::{Files, Source, Sources};
+use planpad_language::syntax::{self, Attribute, Body, Expr, Shape};
+
 use super::Reason;
 use super::files::is_configuration;
 use super::literals::{self, Literal};
 use super::secrets::Owner;
 use super::story::{Engine, Kind, Stage, Step};
 use crate::commands::Run;
-use crate::config::{self, Child, Config, Variable};
-use crate::diagnostic::has_errors;
-use crate::eval::{self, Context};
-use crate::schema::Block;
-use crate::source::{Files, Source, Sources};
-use crate::syntax::{self, Attribute, Body, Expr, Shape};
 
 /// A value in one part of a step.
 pub struct Site {

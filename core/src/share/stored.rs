@@ -1,16 +1,17 @@
 //! The values in a state or in the cloud file, and which of them are marked.
 //!
-//! It reads their JSON and not a [`crate::state::State`], which drops the attributes that a schema lacks: the file
+//! It reads their JSON and not a [`planpad_language::state::State`], which drops the attributes that a schema lacks: the file
 //! would still hold them.
 
 use std::rc::Rc;
 
+use planpad_language::address::{Mode, ProviderSource};
+use planpad_language::provider::Registry;
+use planpad_language::schema::{Block, Nesting, Schema};
+use planpad_language::state::provider_address;
+use planpad_language::value::json::{Json, read_type};
+
 use super::secrets::overwrite;
-use crate::address::{Mode, ProviderSource};
-use crate::provider::Registry;
-use crate::schema::{Block, Nesting, Schema};
-use crate::state::provider_address;
-use crate::value::json::{Json, read_type};
 
 /// The JSON of a state or of the cloud.
 #[derive(Clone)]

@@ -7,14 +7,14 @@ use std::rc::Rc;
 
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
+use planpad_language::config::Cache;
+use planpad_language::provider::Registry;
+use planpad_language::source::{Bytes, Files, Usage, clean_path};
+use planpad_planner::plan::Planner;
 use serde::{Deserialize, Serialize};
 
 use super::outcome::Outcome;
 use crate::commands::{self, Request, Run};
-use crate::config::Cache;
-use crate::plan::Planner;
-use crate::provider::Registry;
-use crate::source::{Bytes, Files, Usage, clean_path};
 
 /// One step, reduced to the texts in it that could hold a secret.
 #[derive(Clone, Deserialize)]

@@ -2,16 +2,16 @@
 
 use std::collections::BTreeMap;
 
+use planpad_language::source::Bytes;
+use planpad_language::value::{CauseId, Marks, Path, PathStep, Value, show_path};
+use planpad_planner::graph;
+use planpad_planner::plan::Planner;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::outcome::Outcome;
 use super::stored::{Role, Stored};
 use super::story::{Engine, Kind, Stage, Step};
-use crate::graph;
-use crate::plan::Planner;
-use crate::source::Bytes;
 use crate::testing;
-use crate::value::{CauseId, Marks, Path, PathStep, Value, show_path};
 
 #[derive(Default)]
 pub struct Survey {

@@ -1,18 +1,19 @@
 //! A run's `assert` blocks. They stand in the root module, and can also read its outputs and the test's variables.
 
+use planpad_language::address::{Reference, Subject};
+use planpad_language::config::{self, Condition, Module};
+use planpad_language::diagnostic::{Code, Diagnostic, Severity, has_errors};
+use planpad_language::eval::{self, Name, Scope, mention, with_cause};
+use planpad_language::functions::Function;
+use planpad_language::syntax::{Ident, Step, Traversal};
+use planpad_language::value::{Type, Value, convert};
+use planpad_planner::graph::Kind;
+use planpad_planner::walk::{Walk, with_operands};
+
 use super::Status;
 use super::expected::named;
 use super::overrides::Values;
 use super::variables::failed;
-use crate::address::{Reference, Subject};
-use crate::config::{self, Condition, Module};
-use crate::diagnostic::{Diagnostic, Severity, has_errors};
-use crate::eval::{self, Name, Scope, mention, with_cause};
-use crate::functions::Function;
-use crate::graph::Kind;
-use crate::syntax::{Ident, Step, Traversal};
-use crate::value::{Type, Value, convert};
-use crate::walk::{Walk, with_operands};
 
 pub struct Results<'w> {
     pub walk: &'w Walk,
@@ -35,7 +36,7 @@ impl Results<'_> {
             .then(|| self.walk.at(0).message_text(&message, assert.error_message.span, Severity::Warning, diagnostics));
         let value = eval::evaluate(cx, self, &assert.condition, diagnostics);
         diagnostics.extend(value.deep_marks().deprecations().iter().map(|own| {
-            Diagnostic::warning(span, "Value derived from a deprecated source")
+            Diagnostic::warning(span, Code::ValueDerivedFromDeprecatedSource)
                 .detail(format!("This uses `{}`, whose author says: {}", own.address, own.message))
         }));
         let (status, error) = match convert(&value, &Type::Bool).ok().and_then(|value| value.as_bool()) {
@@ -43,15 +44,15 @@ impl Results<'_> {
             Some(true) => return Status::Pass,
             Some(false) => {
                 let error =
-                    Diagnostic::error(span, "Test assertion failed").detail(message.flatten().unwrap_or_default());
+                    Diagnostic::error(span, Code::TestAssertionFailed).detail(message.flatten().unwrap_or_default());
                 (Status::Fail, with_operands(cx, self, error, &assert.condition))
             }
             None if value.is_known() => {
                 let detail = format!("A condition must be true or false, and this is {}.", mention(&value));
-                (Status::Error, Diagnostic::error(span, "Invalid condition run").detail(detail))
+                (Status::Error, Diagnostic::error(span, Code::InvalidConditionRun).detail(detail))
             }
             None => {
-                let error = Diagnostic::error(span, "Unknown condition run")
+                let error = Diagnostic::error(span, Code::UnknownConditionRun)
                     .detail("This rests on a value that the run does not know.")
                     .hint("For a value that is known only after apply, use `command = apply` or an override.");
                 (Status::Error, with_cause(cx, error, value.unknown_cause()))
@@ -68,7 +69,7 @@ impl Results<'_> {
             let subject = Reference::parse(traversal).map(|reference| reference.subject);
             if named("check", traversal).is_some() {
                 diagnostics.push(
-                    Diagnostic::error(traversal.span(), "Reference to \"check\" in invalid context")
+                    Diagnostic::error(traversal.span(), Code::ReferenceToCheckInInvalidContext)
                         .detail("A `check` block has no value. Only `expect_failures` can name one."),
                 );
             } else if matches!(subject, Ok(Subject::Resource(_) | Subject::Module(_))) {
@@ -80,7 +81,7 @@ impl Results<'_> {
         }
         let is_sound = !has_errors(&diagnostics[start..]);
         diagnostics.extend(
-            traversals.iter().filter(|_| !is_sound).map(|own| Diagnostic::echo(own.root.span, "Unknown variable")),
+            traversals.iter().filter(|_| !is_sound).map(|own| Diagnostic::echo(own.root.span, Code::UnknownVariable)),
         );
         is_sound
     }
@@ -89,7 +90,7 @@ impl Results<'_> {
     fn own_name(&self, traversal: &Traversal) -> Option<Result<Value, Diagnostic>> {
         if let Some(name) = named("output", traversal) {
             return Some(self.output(name).ok_or_else(|| {
-                Diagnostic::error(traversal.span(), "Reference to undeclared output value")
+                Diagnostic::error(traversal.span(), Code::ReferenceToUndeclaredOutputValue)
                     .detail(format!("The module under test has no output called `{name}`."))
                     .suggest(name, None, self.root().outputs.keys())
             }));

@@ -1,12 +1,12 @@
 //! `expect_failures`: sets aside the failures that a run expects, and makes errors of those that it does not.
 
-use crate::address::{InstanceKey, Reference, Resource, Subject};
-use crate::config::{Condition, Module};
-use crate::diagnostic::{Diagnostic, Severity};
-use crate::source::Span;
-use crate::state::{Check, CheckSubject};
-use crate::syntax::{StepKind, Traversal};
-use crate::walk::Walk;
+use planpad_language::address::{InstanceKey, Reference, Resource, Subject};
+use planpad_language::config::{Condition, Module};
+use planpad_language::diagnostic::{Code, Diagnostic, Severity};
+use planpad_language::source::Span;
+use planpad_language::state::{Check, CheckSubject};
+use planpad_language::syntax::{StepKind, Traversal};
+use planpad_planner::walk::Walk;
 
 /// Something of the root module that has conditions.
 pub struct Expected {
@@ -25,7 +25,7 @@ impl Expected {
             (_, Subject::Variable(name)) => (CheckSubject::Variable((*name).clone()), InstanceKey::None),
             (_, Subject::Resource(resource)) => (CheckSubject::Resource(resource.clone()), reference.split_key().0),
             _ => {
-                return Err(Diagnostic::error(span, "Invalid `expect_failures` reference")
+                return Err(Diagnostic::error(span, Code::InvalidExpectFailuresReference)
                     .detail("Only a variable, an output, a resource or a `check` block of the root module can fail."));
             }
         };
@@ -65,7 +65,7 @@ pub fn sift(expected: &[Expected], walk: &Walk, mut diagnostics: Vec<Diagnostic>
         all.any(|(other, failed)| *failed && other.subject == own.subject && other.key == own.key)
     };
     diagnostics.extend(expected.iter().filter(|own| !is_met(own)).map(|own| {
-        Diagnostic::error(own.span, "Missing expected failure")
+        Diagnostic::error(own.span, Code::MissingExpectedFailure)
             .detail(format!("The run expects a condition of `{}{}` to fail, and none did.", own.subject, own.key))
     }));
     diagnostics
@@ -73,7 +73,7 @@ pub fn sift(expected: &[Expected], walk: &Walk, mut diagnostics: Vec<Diagnostic>
 
 /// For the diagnostics of `walk`, which is the plan of an `apply` run. Nothing is expected to fail yet.
 pub fn before_apply(expected: &[Expected], walk: &Walk, mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
-    if !crate::diagnostic::has_errors(&diagnostics) {
+    if !planpad_language::diagnostic::has_errors(&diagnostics) {
         let results = walk.check_results();
         diagnostics.retain(|diagnostic| !is_from_check(diagnostic, &results));
         return diagnostics;
@@ -87,7 +87,7 @@ pub fn before_apply(expected: &[Expected], walk: &Walk, mut diagnostics: Vec<Dia
         };
         failure.hints.push("To expect a failure during the plan, set `command = plan` in the run.".to_owned());
         if matches!(subject, CheckSubject::Variable(_)) {
-            warnings.push(Diagnostic::warning(None, "Invalid Variable in test file").detail(format!(
+            warnings.push(Diagnostic::warning(None, Code::InvalidVariableInTestFile).detail(format!(
                 "`{subject}` failed as expected, but that stopped the plan, so the run could not apply."
             )));
         }
@@ -101,29 +101,29 @@ fn is_from_check(diagnostic: &Diagnostic, results: &[Check]) -> bool {
     let checks = results.iter().filter(|result| matches!(result.subject, CheckSubject::Check(_)));
     let mut messages = checks.flat_map(|result| &result.instances).flat_map(|instance| &instance.messages);
     let as_recorded = format!("{}: {}", diagnostic.summary, diagnostic.detail);
-    diagnostic.summary.starts_with("Check block assertion") || messages.any(|message| *message == as_recorded)
+    diagnostic.code.is_about_assertion() || messages.any(|message| *message == as_recorded)
 }
 
 /// What in the root module has a condition that `diagnostic` reports as failed.
 fn subject_of(diagnostic: &Diagnostic, root: &Module) -> Option<CheckSubject> {
     let holds = |conditions: &[Condition]| conditions.iter().any(|own| Some(own.condition.span) == diagnostic.span);
     let is_at = |resource: &Resource| diagnostic.address == Some(resource.to_string());
-    match &*diagnostic.summary {
-        "Invalid value for variable" => {
+    match diagnostic.code {
+        Code::InvalidValueForVariable => {
             let variable = root.variables.values().find(|own| Some(own.header) == diagnostic.span)?;
             Some(CheckSubject::Variable(variable.name.name.clone()))
         }
-        "Module output value precondition failed" => {
+        Code::ModuleOutputValuePreconditionFailed => {
             let output = root.outputs.values().find(|own| holds(&own.preconditions))?;
             Some(CheckSubject::Output(output.name.name.clone()))
         }
-        "Resource precondition failed" | "Resource postcondition failed" => {
+        Code::ResourcePreconditionFailed | Code::ResourcePostconditionFailed => {
             let resource =
                 root.resources.values().find(|own| holds(&own.preconditions) || holds(&own.postconditions))?;
             Some(CheckSubject::Resource(resource.address.clone()))
         }
-        summary => {
-            let at = match summary.starts_with("Check block assertion") {
+        code => {
+            let at = match code.is_about_assertion() {
                 true => root.checks.values().position(|own| holds(&own.asserts)),
                 false => root.resources.values().find(|own| own.check.is_some() && is_at(&own.address))?.check,
             };

@@ -2,14 +2,17 @@
 
 use std::rc::Rc;
 
+use planpad_language::config::{
+    Condition, Decoder, ModuleSource, ProviderBlock, ProviderName, Table, files, parse_module_source,
+};
+use planpad_language::diagnostic::{Code, Diagnostic};
+use planpad_language::eval::Context;
+use planpad_language::source::{Source, Span, clean_path};
+use planpad_language::syntax::{Attribute, Block, Content, Shape, Traversal, Tree};
+use planpad_planner::plan::PlanMode;
+
 use super::expected::Expected;
 use super::overrides::{self, Mock, Overrides};
-use crate::config::{Condition, Decoder, ModuleSource, ProviderBlock, ProviderName, Table, files, parse_module_source};
-use crate::diagnostic::Diagnostic;
-use crate::eval::Context;
-use crate::plan::PlanMode;
-use crate::source::{Source, Span, clean_path};
-use crate::syntax::{Attribute, Block, Content, Shape, Traversal, Tree};
 
 pub struct TestFile {
     pub path: Rc<str>,
@@ -118,7 +121,7 @@ impl RunBlock {
 
 fn run(decoder: &mut Decoder, block: &Block) -> RunBlock {
     let content = decoder.content("run", &block.body, RUN);
-    decoder.check_name(&block.labels[0], "Invalid run block name");
+    decoder.check_name(&block.labels[0], Code::InvalidRunBlockName);
     let passed = content.attribute("providers").map(|argument| decoder.passed_providers(&argument.value));
     let passed = passed.into_iter().flatten();
     RunBlock {
@@ -146,7 +149,7 @@ fn options(decoder: &mut Decoder, block: &Block) -> PlanOptions {
     let skip_refresh = decoder.flag(&content, "refresh") == Some(false);
     if let Some(refresh) = content.attribute("refresh").filter(|_| only_refreshes && skip_refresh) {
         decoder.report(
-            Diagnostic::error(refresh.span, "Incompatible plan options")
+            Diagnostic::error(refresh.span, Code::IncompatiblePlanOptions)
                 .detail("`mode = refresh-only` with `refresh = false` leaves nothing to do."),
         );
     }
@@ -163,7 +166,7 @@ fn module(decoder: &mut Decoder, block: &Block) -> Option<ModuleBlock> {
     let version = content.attribute("version").map(|argument| decoder.version_argument(argument));
     let Some(source) = content.attribute("source") else {
         decoder.report(
-            Diagnostic::error(block.header, "Missing \"source\" attribute for module block")
+            Diagnostic::error(block.header, Code::MissingSourceAttributeForModuleBlock)
                 .detail("A run's `module` block says which module to test, as in `source = \"./setup\"`."),
         );
         return None;
@@ -178,14 +181,14 @@ fn module(decoder: &mut Decoder, block: &Block) -> Option<ModuleBlock> {
 
 /// The first block of a type that may occur once.
 fn only<'c>(decoder: &mut Decoder, content: &'c Content, kind: &'c str) -> Option<&'c Block> {
-    decoder.single_or(content, kind, |kind| format!("Multiple \"{kind}\" blocks"))
+    decoder.single_or(content, kind, |kind| Code::MultipleBlocks.with(&[&kind]))
 }
 
 /// Whether the argument `name` is the keyword `other`, as against `usual` or nothing.
 fn is_other_keyword(decoder: &mut Decoder, content: &Content, name: &str, [usual, other]: [&str; 2]) -> bool {
     let Some(expr) = content.attribute(name).map(|argument| &argument.value) else { return false };
     let keyword = expr.as_keyword().filter(|keyword| [usual, other].contains(&&**keyword)).or_else(|| {
-        let error = Diagnostic::error(expr.span, format!("Invalid \"{name}\" keyword"));
+        let error = Diagnostic::error(expr.span, Code::InvalidKeyword.with(&[&name]));
         decoder.refuse(expr, error.detail(format!("`{name}` is `{usual}` or `{other}`, without quotes.")))
     });
     keyword.as_deref() == Some(other)

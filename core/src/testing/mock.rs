@@ -5,12 +5,14 @@
 
 use std::rc::Rc;
 
+use planpad_language::address::{Mode, ProviderSource};
+use planpad_language::diagnostic::Code;
+use planpad_language::provider::{ApplyRequest, PlanRequest, Planned, Problem, Provider, Reply, Target, World};
+use planpad_language::schema::{Attribute, Block, NestedBlock, Schema, Trust, edit_attributes};
+use planpad_language::source::Files;
+use planpad_language::value::{Type, Value, convert};
+
 use super::overrides::{Values, values_of};
-use crate::address::{Mode, ProviderSource};
-use crate::provider::{ApplyRequest, PlanRequest, Planned, Problem, Provider, Reply, Target, World};
-use crate::schema::{Attribute, Block, NestedBlock, Schema, Trust, edit_attributes};
-use crate::source::Files;
-use crate::value::{Type, Value, convert};
 
 pub struct StandIn {
     /// It still validates. `None` where we have no mock of it.
@@ -106,13 +108,13 @@ impl Maker {
         // `ignore_changes = all` copies in even what no configuration can set.
         let is_written = !written.is_null() && (attribute.optional || attribute.required);
         let Some(given) = given else { return (attribute.computed && !is_written).then(|| self.invented(&ty)) };
-        let invalid = |detail: String| Problem::error(format!("Invalid mock/override field `{name}`"), detail);
+        let invalid = |detail: String| Problem::error(Code::InvalidMockOverrideField.with(&[&name]), detail);
         if is_written {
             self.problems.push(invalid(format!("The configuration sets `{name}`, so a test cannot.")));
         }
         if !attribute.computed {
             self.problems.push(Problem::error(
-                format!("Non-computed field `{name}` is not allowed to be overridden"),
+                Code::NonComputedFieldIsNotAllowedToBeOverridden.with(&[&name]),
                 "A test can give only values that the provider would compute.",
             ));
         }
@@ -158,11 +160,11 @@ impl Maker {
     }
 
     fn refuse_block(&mut self, name: &str, detail: &str) {
-        self.problems.push(Problem::error(format!("Invalid override for block field `{name}`"), detail));
+        self.problems.push(Problem::error(Code::InvalidOverrideForBlockField.with(&[&name]), detail));
     }
 }
 
 fn unsupported(what: &str) -> Reply<Value> {
     let detail = format!("A resource that is mocked or overridden cannot be {what}. OpenTofu 1.11 crashes on this.");
-    Reply::failed(Problem::error("Not supported in tests", detail))
+    Reply::failed(Problem::error(Code::NotSupportedInTests, detail))
 }

@@ -21,13 +21,13 @@ use std::rc::Rc;
 pub use file::TestFile;
 pub use runner::{Outcome, Runner, Status};
 
-use crate::config::{self, Cache, Config, Inputs, Loaded, Table, files};
-use crate::diagnostic::Diagnostic;
-use crate::eval::Context;
-use crate::graph::Graph;
-use crate::provider::Registry;
-use crate::source::{Source, Sources};
-use crate::walk::{self, Program};
+use planpad_language::config::{self, Cache, Config, Inputs, Loaded, Table, files};
+use planpad_language::diagnostic::{Code, Diagnostic};
+use planpad_language::eval::Context;
+use planpad_language::provider::Registry;
+use planpad_language::source::{Source, Sources};
+use planpad_planner::graph::Graph;
+use planpad_planner::walk::{self, Program};
 
 pub const DEFAULT_FOLDER: &str = "tests";
 
@@ -56,7 +56,7 @@ impl Suite {
             let Some(folder) = module.folder.as_ref().filter(|folder| !modules.contains_key(*folder)) else { continue };
             if cx.sources.under(folder).is_empty() {
                 diagnostics.push(
-                    Diagnostic::error(module.span, "Unreadable module directory")
+                    Diagnostic::error(module.span, Code::UnreadableModuleDirectory)
                         .detail(format!("The workspace has no folder `{folder}`."))
                         .hint("The path starts from the root module, and not from the test file."),
                 );
@@ -93,7 +93,7 @@ impl Suite {
                     let source = root.provider_source(name);
                     let first = meanings.entry(&outer.local_name).or_insert_with(|| source.clone());
                     if *first != source {
-                        diagnostics.push(Diagnostic::error(span, "Provider type mismatch").detail(format!(
+                        diagnostics.push(Diagnostic::error(span, Code::ProviderTypeMismatch).detail(format!(
                             "An earlier run uses `{outer}` as `{}`, and `{}` uses it as `{}`.",
                             first.short(),
                             run.name,
@@ -139,7 +139,7 @@ pub fn variables_files(sources: &Sources, folder: &str) -> Vec<Rc<str>> {
 fn discover(sources: &Sources, folder: &str, diagnostics: &mut Vec<Diagnostic>) -> Vec<Rc<Source>> {
     if folder != DEFAULT_FOLDER && folder != "." && sources.under(folder).is_empty() {
         diagnostics.push(
-            Diagnostic::warning(None, "Test directory does not exist")
+            Diagnostic::warning(None, Code::TestDirectoryDoesNotExist)
                 .detail(format!("The workspace has no folder `{folder}`.")),
         );
     }

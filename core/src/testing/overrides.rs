@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use crate::address::{Address, ConfigResource, InstanceKey, Mode, ModulePath};
-use crate::config::{Decoder, ProviderBlock, ProviderName, Table};
-use crate::diagnostic::Diagnostic;
-use crate::source::Span;
-use crate::syntax::{Block, Body, Content, Ident, Shape};
-use crate::value::{Type, Value};
+use planpad_language::address::{Address, ConfigResource, InstanceKey, Mode, ModulePath};
+use planpad_language::config::{Decoder, ProviderBlock, ProviderName, Table};
+use planpad_language::diagnostic::{Code, Diagnostic};
+use planpad_language::source::Span;
+use planpad_language::syntax::{Block, Body, Content, Ident, Shape};
+use planpad_language::value::{Type, Value};
 
 /// The attributes of a `values`, `defaults` or `outputs` object.
 pub type Values = BTreeMap<Rc<str>, Value>;
@@ -95,13 +95,13 @@ fn mock(decoder: &mut Decoder, block: &Block) -> Option<(ProviderName, Mock)> {
     let (mut name, mut provider) = decoder.provider(&empty)?;
     if let Some(argument) = content.attribute("alias") {
         let alias = Ident { name: decoder.text(&content, "alias")?, span: argument.value.span };
-        decoder.check_name(&alias, "Invalid mock provider configuration alias");
+        decoder.check_name(&alias, Code::InvalidMockProviderConfigurationAlias);
         name.alias = Some(alias.name);
     }
     provider.for_each = content.attribute("for_each").map(|argument| argument.value.clone());
     if let Some(expr) = provider.for_each.as_ref().filter(|_| name.alias.is_none()) {
         decoder.report(
-            Diagnostic::error(expr.span, "Alias required when using \"for_each\"")
+            Diagnostic::error(expr.span, Code::AliasRequiredWhenUsingForEach)
                 .detail("There can be only one configuration without an `alias`."),
         );
     }
@@ -136,7 +136,7 @@ fn read_override<T>(
     let span = traversal.span();
     let target = Address::from_traversal(&traversal).and_then(|address| {
         if address.module.0.iter().any(|(_, key)| *key != InstanceKey::None) {
-            return Err(keyed(span, "Module instance address with keys is not allowed"));
+            return Err(keyed(span, Code::ModuleInstanceAddressWithKeysIsNotAllowed));
         }
         target(address, span)
     });
@@ -146,8 +146,8 @@ fn read_override<T>(
 fn resource_target(address: Address, span: Span) -> Result<ConfigResource, Diagnostic> {
     match address.instance() {
         Some(instance) if instance.key == InstanceKey::None => Ok(instance.config_resource()),
-        Some(_) => Err(keyed(span, "Resource instance address with keys is not allowed")),
-        None => Err(Diagnostic::error(span, "Module address is not allowed")
+        Some(_) => Err(keyed(span, Code::ResourceInstanceAddressWithKeysIsNotAllowed)),
+        None => Err(Diagnostic::error(span, Code::ModuleAddressIsNotAllowed)
             .detail("This block overrides a resource, and its target is a module.")
             .hint("For a whole module, use `override_module`.")),
     }
@@ -156,14 +156,13 @@ fn resource_target(address: Address, span: Span) -> Result<ConfigResource, Diagn
 fn module_target(address: Address, span: Span) -> Result<ModulePath, Diagnostic> {
     match address.resource {
         None => Ok(address.module.path()),
-        Some(_) => Err(Diagnostic::error(span, "Module address expected")
+        Some(_) => Err(Diagnostic::error(span, Code::ModuleAddressExpected)
             .detail("This block overrides a module, and its target is a resource.")),
     }
 }
 
-fn keyed(span: Span, summary: &'static str) -> Diagnostic {
-    Diagnostic::error(span, summary)
-        .detail("An override holds for all instances of a block, so its target has no keys.")
+fn keyed(span: Span, code: Code) -> Diagnostic {
+    Diagnostic::error(span, code).detail("An override holds for all instances of a block, so its target has no keys.")
 }
 
 fn object(decoder: &mut Decoder, content: &Content, name: &str) -> Values {
@@ -171,7 +170,7 @@ fn object(decoder: &mut Decoder, content: &Content, name: &str) -> Values {
     let Some(value) = decoder.constant(&argument.value) else { return Values::new() };
     values_of(&value).unwrap_or_else(|| {
         let detail = format!("`{name}` must be an object, and this is {}.", value.describe());
-        decoder.report(Diagnostic::error(argument.span, "Object expected").detail(detail));
+        decoder.report(Diagnostic::error(argument.span, Code::ObjectExpected).detail(detail));
         Values::new()
     })
 }
@@ -188,6 +187,6 @@ fn repeats<T: Ord + std::fmt::Display>(overrides: &[Override<T>]) -> impl Iterat
 }
 
 fn repeated(kind: &str, subject: &dyn std::fmt::Display, span: Span) -> Diagnostic {
-    Diagnostic::error(span, format!("Duplicated `{kind}` block"))
+    Diagnostic::error(span, Code::DuplicatedOverrideBlock.with(&[&kind]))
         .detail(format!("There is more than one `{kind}` block for `{subject}`."))
 }

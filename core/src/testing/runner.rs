@@ -3,6 +3,21 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use planpad_language::address::{Address, Mode, Reference};
+use planpad_language::cloud::Remote;
+use planpad_language::config::{Loaded, Table};
+use planpad_language::diagnostic::{Code, Diagnostic, has_errors};
+use planpad_language::eval::Context;
+use planpad_language::limits::cost;
+use planpad_language::provider::Registry;
+use planpad_language::state::State;
+use planpad_language::value::{Type, Value};
+use planpad_planner::apply::{self, Applied, Schedule};
+use planpad_planner::graph::Kind;
+use planpad_planner::plan::{self, Options, Plan, PlanMode, Planner};
+use planpad_planner::render;
+use planpad_planner::walk::{self, Program, Walk};
+
 use super::Suite;
 use super::assertion::{Results, references};
 use super::expected::{self, Expected};
@@ -10,20 +25,6 @@ use super::file::{RunBlock, TestFile};
 use super::overrides::Values;
 use super::setup::{InForce, Setup};
 use super::variables::Names;
-use crate::address::{Address, Mode, Reference};
-use crate::apply::{self, Applied, Schedule};
-use crate::cloud::Remote;
-use crate::config::{Loaded, Table};
-use crate::diagnostic::{Diagnostic, has_errors};
-use crate::eval::Context;
-use crate::graph::Kind;
-use crate::limits::cost;
-use crate::plan::{self, Options, Plan, PlanMode, Planner};
-use crate::provider::Registry;
-use crate::render;
-use crate::state::State;
-use crate::value::{Type, Value};
-use crate::walk::{self, Program, Walk};
 
 /// Steps of work for a run itself. A single plan leaves them uncounted, but all runs share the work of one command.
 const RUN: usize = 1_500;
@@ -206,7 +207,7 @@ impl<'s> Runner<'s> {
         let subject = match &run.module {
             None => self.main,
             Some(module) => self.suite.module(module).or_else(|| {
-                let error = Diagnostic::error(module.span, "Remote module is not available")
+                let error = Diagnostic::error(module.span, Code::RemoteModuleIsNotAvailable)
                     .detail("Planpad cannot download this module, and OpenTofu itself may accept this.");
                 found.push(error.hint("Copy its files in, and use a local `source`."));
                 None
@@ -266,7 +267,7 @@ impl<'s> Runner<'s> {
             found.append(&mut applied.walk.diagnostics);
         }
         if has_errors(&found) {
-            found.push(Diagnostic::advice(None, "The test could not clean up").detail(format!(
+            found.push(Diagnostic::advice(None, Code::TestCouldNotCleanUp).detail(format!(
                 "What the run `{}` made would be left behind, and listed in `errored_test.tfstate`.",
                 kept.run
             )));
@@ -292,20 +293,20 @@ fn options(run: &RunBlock, program: &Program, found: &mut Vec<Diagnostic>) -> Op
         options.targets.extend(Address::from_traversal(traversal).map_err(|error| found.push(error)));
     }
     for traversal in &run.options.replace {
-        let refusal = |summary: &'static str| {
-            Diagnostic::error(traversal.span(), summary)
-                .detail("Only an instance of a `resource` block can be replaced.")
+        let refusal = |code: Code| {
+            Diagnostic::error(traversal.span(), code).detail("Only an instance of a `resource` block can be replaced.")
         };
         match Address::from_traversal(traversal).map(|address| address.instance()) {
             Ok(Some(instance)) if instance.resource.mode == Mode::Managed => options.replace.push(instance),
-            Ok(Some(_)) => found.push(refusal("Can only target managed resources for forced replacements.")),
-            Ok(None) => found.push(refusal("Invalid address")),
+            Ok(Some(_)) => found.push(refusal(Code::ReplaceNeedsManagedResource)),
+            Ok(None) => found.push(refusal(Code::InvalidAddress)),
             Err(error) => found.push(error),
         }
     }
     if !options.replace.is_empty() && mode != PlanMode::Normal {
         found.push(
-            Diagnostic::error(None, "Unsupported plan mode").detail("`replace` cannot go with `mode = refresh-only`."),
+            Diagnostic::error(None, Code::UnsupportedPlanMode)
+                .detail("`replace` cannot go with `mode = refresh-only`."),
         );
     }
     for traversal in run.asserts.iter().flat_map(references) {
@@ -344,7 +345,7 @@ fn fill_from_state(walk: &mut Walk, state: &State) {
 /// A plan holds the values of the variables, and OpenTofu cannot store one that has marks.
 fn marked_variables(plan: &Plan) -> impl Iterator<Item = Diagnostic> {
     plan.variables.iter().filter(|(_, value)| value.summary().has_marks).map(|(name, _)| {
-        Diagnostic::error(None, "Failed to prepare variable value for plan")
+        Diagnostic::error(None, Code::FailedToPrepareVariableValueForPlan)
             .detail(format!("The test gives `{name}` a sensitive value, which OpenTofu 1.11 cannot put in a plan."))
             .hint("Give it a plain value, and set `sensitive = true` on the variable.")
     })

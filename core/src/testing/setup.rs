@@ -4,19 +4,22 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::rc::Rc;
 
+use planpad_language::address::{ConfigResource, Mode, ModulePath};
+use planpad_language::config::{
+    Child, Config, Module, ModuleId, ModuleNode, Output, ProviderBlock, Repetition, references,
+};
+use planpad_language::diagnostic::{Code, Diagnostic, has_errors};
+use planpad_language::eval::{self, Decoder};
+use planpad_language::provider::Registry;
+use planpad_language::source::Span;
+use planpad_language::syntax::{Body, Expr, ExprKind, Ident};
+use planpad_language::value::{Type, Value};
+use planpad_planner::graph::{Graph, Kind, Link, find_module, guessed};
+
 use super::file::{RunBlock, TestFile};
 use super::mock::StandIn;
 use super::overrides::{Mock, Override, Values};
 use super::variables::Names;
-use crate::address::{ConfigResource, Mode, ModulePath};
-use crate::config::{Child, Config, Module, ModuleId, ModuleNode, Output, ProviderBlock, Repetition, references};
-use crate::diagnostic::{Diagnostic, has_errors};
-use crate::eval::{self, Decoder};
-use crate::graph::{Graph, Kind, Link, find_module, guessed};
-use crate::provider::Registry;
-use crate::source::Span;
-use crate::syntax::{Body, Expr, ExprKind, Ident};
-use crate::value::{Type, Value};
 
 /// The overrides that hold for a run.
 #[derive(Default)]
@@ -96,7 +99,7 @@ impl<'t> Setup<'t> {
                 (Some(block), _) => (block, self.provider_names.map(|names| Preset::Body(&block.body, names))),
                 _ => {
                     diagnostics.push(
-                        Diagnostic::error(span, format!("Missing provider definition for {outer}"))
+                        Diagnostic::error(span, Code::MissingProviderDefinition.with(&[&outer]))
                             .detail(format!("The test file has no `provider` or `mock_provider` called `{outer}`.")),
                     );
                     continue;
@@ -150,7 +153,7 @@ impl<'t> Setup<'t> {
                 Ok(id) => {
                     let outputs = &original.modules[id].module.outputs;
                     diagnostics.extend(own.values.keys().filter(|name| !outputs.contains_key(*name)).map(|name| {
-                        Diagnostic::warning(own.span, format!("Output not found: {name}"))
+                        Diagnostic::warning(own.span, Code::OverriddenOutputNotFound.with(&[&name]))
                             .detail(format!("`{}` has no such output, so this value is not used.", own.target))
                             .suggest(name, None, outputs.keys())
                     }));
@@ -176,13 +179,13 @@ fn enter<T: Clone + Ord + Display>(
     for own in of_run {
         let hidden = in_force.insert(own.target.clone(), own.clone());
         diagnostics.extend(hidden.filter(|hidden| hidden.span.file == own.span.file).map(|hidden| {
-            Diagnostic::warning(hidden.span, format!("Multiple `{}` blocks for the same address", hidden.kind))
+            Diagnostic::warning(hidden.span, Code::MultipleBlocksForSameAddress.with(&[&hidden.kind]))
                 .detail(format!("The run `{}` overrides `{}` too, so it does not use this.", run.name, own.target))
                 .label(own.span, "this one is used")
         }));
     }
     diagnostics.extend(in_force.values().filter(|own| own.span.file != run.header.file).map(|own| {
-        Diagnostic::advice(own.span, "This override also holds in later test files")
+        Diagnostic::advice(own.span, Code::ThisOverrideAlsoHoldsInLaterTestFiles)
             .detail("OpenTofu 1.11 does not undo an override at the top of a test file when that file ends.")
             .hint("To keep it to this file, move it into the `run` blocks.")
     }));
@@ -197,20 +200,20 @@ fn check_target(config: &Config, own: &Override<ConfigResource>) -> Result<(), D
         Err(_) => return Err(no_module(module, own.span)),
     };
     if !resources.contains_key(resource) {
-        return Err(Diagnostic::error(own.span, format!("Resource not found: {}", own.target))
+        return Err(Diagnostic::error(own.span, Code::ResourceNotFound.with(&[&own.target]))
             .detail("The configuration under test has no such block.")
             .suggest(&resource.to_string(), None, resources.keys().map(ToString::to_string)));
     }
     let (mode, other) = if &*own.kind == "override_data" { (Mode::Data, "resource") } else { (Mode::Managed, "data") };
     if resource.mode != mode {
-        return Err(Diagnostic::error(own.span, format!("Unsupported `{other}` target in `{}` block", own.kind))
+        return Err(Diagnostic::error(own.span, Code::UnsupportedTargetInBlock.with(&[&other, &own.kind]))
             .detail("`override_resource` is for `resource` blocks, and `override_data` for `data` blocks."));
     }
     Ok(())
 }
 
 fn no_module(path: &ModulePath, span: Span) -> Diagnostic {
-    Diagnostic::error(span, format!("Module not found: {path}"))
+    Diagnostic::error(span, Code::ModuleNotFound.with(&[&path]))
         .detail("The configuration under test has no such module call.")
 }
 

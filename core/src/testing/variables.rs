@@ -2,14 +2,15 @@
 
 use std::rc::Rc;
 
+use planpad_language::cause::Origin;
+use planpad_language::config::{Given, Loaded, Module, Table};
+use planpad_language::diagnostic::{Code, Diagnostic, has_errors};
+use planpad_language::eval::{self, Context, Scope};
+use planpad_language::syntax::{Attribute, Step, Traversal};
+use planpad_language::value::{Type, Value};
+
 use super::file::{RunBlock, TestFile};
 use super::overrides::Values;
-use crate::cause::Origin;
-use crate::config::{Given, Loaded, Module, Table};
-use crate::diagnostic::{Diagnostic, has_errors};
-use crate::eval::{self, Context, Scope};
-use crate::syntax::{Attribute, Step, Traversal};
-use crate::value::{Type, Value};
 
 /// What `var` and `run` mean in `variables` and `provider` blocks.
 #[derive(Clone)]
@@ -55,7 +56,7 @@ impl Names {
                 Some(given) => drop(inputs.insert(name.clone(), given)),
                 None if variable.default.is_some() => {}
                 None => diagnostics.push(
-                    Diagnostic::error(variable.header, "No value for required variable")
+                    Diagnostic::error(variable.header, Code::NoValueForRequiredVariable)
                         .detail(format!("`{name}` has no default, and the run `{}` has no value for it.", run.name))
                         .hint("Set it in a `variables` block of the run or of the test file."),
                 ),
@@ -87,7 +88,7 @@ impl Scope for Names {
             "run" => (&self.runs, "Only the latest run to apply each module has outputs that can be read."),
             name => {
                 let detail = format!("Nothing here is called `{name}`. This can refer only to `var` and `run`.");
-                diagnostics.push(Diagnostic::error(root.span, "Unknown variable").detail(detail));
+                diagnostics.push(Diagnostic::error(root.span, Code::UnknownVariable).detail(detail));
                 return (failed(&self.cx, traversal), &[]);
             }
         };
@@ -118,5 +119,5 @@ fn with_defaults(root: &Module, name: &str, value: &Value) -> Value {
 
 /// A value that one module does not declare may be meant for another.
 fn is_about_a_value(diagnostic: &Diagnostic) -> bool {
-    diagnostic.is_error() && diagnostic.summary != "Value for undeclared variable"
+    diagnostic.is_error() && diagnostic.code != Code::ValueForUndeclaredVariable
 }

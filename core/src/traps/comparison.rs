@@ -1,15 +1,16 @@
 //! A `==` or `!=` whose answer is settled by the types of its operands.
 
+use planpad_language::diagnostic::{Code, Diagnostic};
+use planpad_language::eval::{Context, Mismatched};
+use planpad_language::source::Span;
+use planpad_language::syntax::{self, Expr, ExprKind};
+use planpad_language::value::{Type, Value, convert};
+
 use super::draft::{self, Edit};
-use crate::diagnostic::Diagnostic;
-use crate::eval::{Context, Mismatched};
-use crate::source::Span;
-use crate::syntax::{self, Expr, ExprKind};
-use crate::value::{Type, Value, convert};
 
 pub fn find(cx: &Context) -> Vec<Diagnostic> {
     let found = cx.comparisons.mismatched();
-    found.iter().take(crate::limits::DIAGNOSTICS).filter_map(|comparison| advise(cx, comparison)).collect()
+    found.iter().take(planpad_language::limits::DIAGNOSTICS).filter_map(|comparison| advise(cx, comparison)).collect()
 }
 
 struct Side<'a> {
@@ -42,7 +43,7 @@ fn advise(cx: &Context, comparison: &Mismatched) -> Option<Diagnostic> {
         [first, second] if first == second => types.each_ref().map(|ty| format!("`{ty}`")),
         described => described,
     };
-    let advice = Diagnostic::advice(span, format!("This comparison is always {answer}")).detail(format!(
+    let advice = Diagnostic::advice(span, Code::ConstantComparison.with(&[&answer])).detail(format!(
         "`{operator}` converts nothing, so values of different types are never equal. The left side is {first}, and the right side is {second}."
     ));
     let mended = mend(&left, &right, operator, comparison.met_null)
@@ -99,7 +100,7 @@ fn mend(other: &Side, written: &Side, operator: &str, met_null: bool) -> Option<
     match &written.expr.kind {
         ExprKind::Literal(value) if wanted.is_primitive() => {
             let value = convert(value, &wanted).ok()?;
-            replace(crate::value::json::to_text(&value))
+            replace(planpad_language::value::json::to_text(&value))
         }
         _ if is_empty && is_constant && !wanted.is_primitive() => {
             // `length` refuses null, where the comparison did not.

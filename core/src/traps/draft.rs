@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use crate::address::Reference;
-use crate::config::{self, files};
-use crate::source::{FileId, Source, Sources, Span};
-use crate::syntax::{self, Block, Body, Expr, ExprKind};
+use planpad_language::address::Reference;
+use planpad_language::config::{self, files};
+use planpad_language::source::{FileId, Source, Sources, Span};
+use planpad_language::syntax::{self, Block, Body, Expr, ExprKind};
 
 /// Edits that start at one place apply in the order given.
 pub type Edit = (Span, String);
@@ -42,7 +42,7 @@ pub fn tidied(sources: &Sources, edits: &[Edit]) -> Vec<Edit> {
         {
             new = String::from_utf8_lossy(&formatted).into_owned();
         }
-        crate::diagnostic::edit_between(&source, &new)
+        planpad_language::diagnostic::edit_between(&source, &new)
     };
     applied(sources, edits).unwrap_or_default().into_iter().map(tidy).collect()
 }

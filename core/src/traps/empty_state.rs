@@ -5,16 +5,17 @@
 
 use std::collections::BTreeSet;
 
+use planpad_language::address::Mode;
+use planpad_language::config::Repetition;
+use planpad_language::diagnostic::{Code, Diagnostic};
+use planpad_language::source::Span;
+use planpad_language::state::State;
+use planpad_language::value::Value;
+use planpad_planner::graph::{Kind, Link, NodeId};
+use planpad_planner::plan::{self, Options, Planner};
+use planpad_planner::walk::{Program, Stage, Status, Walk, gather};
+
 use super::{Trials, rekey};
-use crate::address::Mode;
-use crate::config::Repetition;
-use crate::diagnostic::Diagnostic;
-use crate::graph::{Kind, Link, NodeId};
-use crate::plan::{self, Options, Planner};
-use crate::source::Span;
-use crate::state::State;
-use crate::value::Value;
-use crate::walk::{Program, Stage, Status, Walk, gather};
 
 pub fn find(trials: &mut Trials, advice: &mut Vec<Diagnostic>) {
     let program = &trials.planner.walk.program;
@@ -28,7 +29,7 @@ pub fn find(trials: &mut Trials, advice: &mut Vec<Diagnostic>) {
             Repetition::ForEach(_) => "for_each",
             _ => "enabled",
         };
-        let mut found = Diagnostic::advice(span, format!("This {name} would fail from an empty state")).detail(format!(
+        let mut found = Diagnostic::advice(span, Code::FailsFromEmptyState.with(&[&name])).detail(format!(
             "It is known only because objects exist already. In a new workspace, or after a destroy, it is not known until apply, and the plan stops with \"{}\".",
             error.summary
         ));
@@ -71,7 +72,7 @@ pub fn failures(planner: &Planner) -> Vec<(NodeId, Diagnostic)> {
     let failure = |id| {
         let span = repetition(program, id)?.1;
         let is_own = |error: &&Diagnostic| {
-            error.from_unknown && error.span == Some(span) && error.summary.starts_with("Invalid")
+            error.from_unknown && error.span == Some(span) && error.code != Code::InstancesNotKnowable
         };
         Some((id, errors.iter().find(is_own)?.clone()))
     };

@@ -5,17 +5,18 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
+use planpad_language::address::{InstanceKey, Mode, Reference, ResourceInstance, Subject};
+use planpad_language::config::{Module, Repetition, references};
+use planpad_language::source::Sources;
+use planpad_language::syntax::{Access, Expr, ExprKind, Traversal, is_identifier};
+use planpad_language::value::{Type, Value, convert};
+use planpad_planner::plan::Planner;
+
 use super::draft::{self, Edit, as_reference};
 use super::mender::Mender;
 use super::moving::{self, MOVED_BLOCKS, Move};
 use super::shift::{Counted, Shift, counted_in, group_of, indexes, picks_by_index};
 use super::{Trials, destroys};
-use crate::address::{InstanceKey, Mode, Reference, ResourceInstance, Subject};
-use crate::config::{Module, Repetition, references};
-use crate::plan::Planner;
-use crate::source::Sources;
-use crate::syntax::{Access, Expr, ExprKind, Traversal, is_identifier};
-use crate::value::{Type, Value, convert};
 
 /// The blocks that change, and the edits. `None` unless a plan shows that the shifted objects stay.
 pub fn rewrite<'c>(trials: &mut Trials<'c, '_>, shift: &Shift, all: &[Shift]) -> Option<(Vec<Counted<'c>>, Vec<Edit>)> {

@@ -1,6 +1,6 @@
 //! Compares an object in the state with one that is planned, where unknown parts may turn out to be anything.
 
-use crate::value::{Path, Value};
+use planpad_language::value::{Path, Value};
 
 /// Whether `after` may be `before`. The legacy SDK stores an unset argument as a blank.
 pub fn agrees(before: &Value, after: &Value) -> bool {

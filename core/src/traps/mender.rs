@@ -2,12 +2,13 @@
 //!
 //! Invariant: every reference keeps its value, order included.
 
+use planpad_language::address::{Reference, Subject};
+use planpad_language::source::{Sources, Span};
+use planpad_language::syntax::{Access, Attribute, Block, Expr, ExprKind, StepKind};
+
 use super::draft::{self, Edit, as_reference, end_of, start_of};
 use super::keyed::{Keying, List};
 use super::shift::Counted;
-use crate::address::{Reference, Subject};
-use crate::source::{Sources, Span};
-use crate::syntax::{Access, Attribute, Block, Expr, ExprKind, StepKind};
 
 pub struct Mender<'a> {
     sources: &'a Sources,

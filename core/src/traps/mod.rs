@@ -20,12 +20,13 @@ mod unmatched;
 
 use std::collections::BTreeMap;
 
+use planpad_language::address::ResourceInstance;
+use planpad_language::diagnostic::Diagnostic;
+use planpad_language::limits;
+use planpad_language::source::{Files, Sources};
+use planpad_planner::plan::{Action, Change, PlanMode, Planner};
+
 use self::draft::Edit;
-use crate::address::ResourceInstance;
-use crate::diagnostic::Diagnostic;
-use crate::limits;
-use crate::plan::{Action, Change, PlanMode, Planner};
-use crate::source::{Files, Sources};
 
 /// Plans the workspace with some files replaced. `None` if that gives an error.
 pub type Replan<'a> = &'a mut dyn FnMut(Files) -> Option<Planner>;

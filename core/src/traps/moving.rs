@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use planpad_language::address::{Address, InstanceKey, ModuleInstance, Resource};
+use planpad_language::config::{Config, ModuleId};
+use planpad_language::source::{Sources, Span};
+
 use super::draft::{self, Edit};
-use crate::address::{Address, InstanceKey, ModuleInstance, Resource};
-use crate::config::{Config, ModuleId};
-use crate::source::{Sources, Span};
 
 /// The most that one fix adds. Nobody would want to read more.
 pub const MOVED_BLOCKS: usize = 200;

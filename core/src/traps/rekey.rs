@@ -2,16 +2,17 @@
 
 use std::collections::BTreeSet;
 
+use planpad_language::address::{Address, InstanceKey, Reference, Subject};
+use planpad_language::config::{Repetition, references};
+use planpad_language::source::{Sources, Span};
+use planpad_language::syntax::{self, Access, Expr, ExprKind, StepKind};
+use planpad_language::value::{Type, convert};
+use planpad_planner::graph::{Kind, Link, NodeId};
+
 use super::draft::{self, Edit};
 use super::empty_state::{failures, repetition};
 use super::moving::{self, MOVED_BLOCKS, Move};
 use super::{Trials, destroys};
-use crate::address::{Address, InstanceKey, Reference, Subject};
-use crate::config::{Repetition, references};
-use crate::graph::{Kind, Link, NodeId};
-use crate::source::{Sources, Span};
-use crate::syntax::{self, Access, Expr, ExprKind, StepKind};
-use crate::value::{Type, convert};
 
 /// `None` unless plans show that every object stays, and that an empty state no longer fails here.
 pub fn rewrite(trials: &mut Trials, id: NodeId) -> Option<Vec<Edit>> {

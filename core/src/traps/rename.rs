@@ -4,20 +4,22 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use planpad_language::address::{
+    Address, ConfigResource, InstanceKey, ModuleInstance, Reference, ResourceInstance, Subject,
+};
+use planpad_language::config::Config;
+use planpad_language::diagnostic::{Code, Diagnostic};
+use planpad_language::eval::{Name, each_name_in_body};
+use planpad_language::syntax::Body;
+use planpad_language::value::Value;
+use planpad_planner::graph::find_module;
+use planpad_planner::plan::{Action, Change, Planner, Reason};
 use rustc_hash::FxHashMap;
 
 use super::draft::{self, Edit};
 use super::likeness::{agrees, is_blank};
 use super::moving::{self, MOVED_BLOCKS, Move};
 use super::{Trials, current_changes};
-use crate::address::{Address, ConfigResource, InstanceKey, ModuleInstance, Reference, ResourceInstance, Subject};
-use crate::config::Config;
-use crate::diagnostic::Diagnostic;
-use crate::eval::{Name, each_name_in_body};
-use crate::graph::find_module;
-use crate::plan::{Action, Change, Planner, Reason};
-use crate::syntax::Body;
-use crate::value::Value;
 
 /// A plan that destroys more than this is not searched.
 const OBJECTS: usize = 2_000;
@@ -231,7 +233,7 @@ fn advise(trials: &Trials, moves: &[Move], edits: &[Edit]) -> Diagnostic {
     let header = |own: &Move| own.header(config);
     let names = |own: &Move| [&own.from, &own.to].map(|end| config.modules[own.module].path.qualify(end));
     let [from, to] = names(&moves[0]);
-    let mut advice = Diagnostic::advice(header(&moves[0]), "This looks like a rename").detail(format!(
+    let mut advice = Diagnostic::advice(header(&moves[0]), Code::ThisLooksLikeRename).detail(format!(
         "The plan destroys `{from}` and creates `{to}`, which is much the same. OpenTofu knows an object only by its address, so it keeps this one only if a `moved` block says where it went."
     ));
     for own in moves.iter().skip(1).take(4) {

@@ -2,16 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use planpad_language::address::{Address, InstanceKey, Mode, ModuleInstance, ResourceInstance};
+use planpad_language::config::{Config, ModuleCall, ModuleId, Repetition, ResourceBlock};
+use planpad_language::diagnostic::{Code, Diagnostic};
+use planpad_language::source::Span;
+use planpad_language::syntax::{Access, Body, Expr, ExprKind};
+use planpad_language::value::{Path, Value, json};
+use planpad_planner::graph::find_module;
+use planpad_planner::plan::{Action, Change, Planner};
+
 use super::likeness::each_difference;
 use super::{Trials, current_changes, draft, keyed, moving};
-use crate::address::{Address, InstanceKey, Mode, ModuleInstance, ResourceInstance};
-use crate::config::{Config, ModuleCall, ModuleId, Repetition, ResourceBlock};
-use crate::diagnostic::Diagnostic;
-use crate::graph::find_module;
-use crate::plan::{Action, Change, Planner};
-use crate::source::Span;
-use crate::syntax::{Access, Body, Expr, ExprKind};
-use crate::value::{Path, Value, json};
 
 /// A resource or a module call that has `count`.
 #[derive(Clone)]
@@ -219,7 +220,7 @@ fn advise(shift: &Shift) -> Diagnostic {
         [("replaces", shift.replaced), ("updates", shift.updated)].into_iter().filter(|(_, count)| *count > 0);
     let effects: Vec<_> =
         effects.map(|(verb, count)| format!("{verb} {count} object{}", if count == 1 { "" } else { "s" })).collect();
-    Diagnostic::advice(shift.block.count.span, "Instances shift to other indexes").detail(format!(
+    Diagnostic::advice(shift.block.count.span, Code::InstancesShiftToOtherIndexes).detail(format!(
         "`count` knows an instance only by its number, and items have changed places: `{name}[{new}]` takes over the values of `{name}[{old}]`. So the plan {} that could have stayed.",
         effects.join(" and ")
     ))

@@ -6,18 +6,18 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use planpad_language::address::{Address, InstanceKey, ModuleInstance, ResourceInstance};
+use planpad_language::config::{Child, Config, ModuleId, Moved};
+use planpad_language::diagnostic::{Code, Diagnostic, closest};
+use planpad_language::limits;
+use planpad_language::source::Span;
+use planpad_planner::graph::{Kind, find_module};
+use planpad_planner::moves::{Statement, matches};
+use planpad_planner::plan::{Action, Planner};
+use planpad_planner::walk::{FrameId, Status};
 use rustc_hash::FxHashMap;
 
 use super::{Trials, current_changes};
-use crate::address::{Address, InstanceKey, ModuleInstance, ResourceInstance};
-use crate::config::{Child, Config, ModuleId, Moved};
-use crate::diagnostic::{Diagnostic, closest};
-use crate::graph::{Kind, find_module};
-use crate::limits;
-use crate::moves::{Statement, matches};
-use crate::plan::{Action, Planner};
-use crate::source::Span;
-use crate::walk::{FrameId, Status};
 
 pub fn flags(planner: &Planner, advice: &mut Vec<Diagnostic>) {
     let options = &planner.options;
@@ -33,7 +33,7 @@ pub fn flags(planner: &Planner, advice: &mut Vec<Diagnostic>) {
             if is_stored || may_be_declared(planner, 0, address, 0) {
                 continue;
             }
-            let found = Diagnostic::advice(None, format!("The -{flag} address matches nothing"))
+            let found = Diagnostic::advice(None, Code::AddressMatchesNothing.with(&[&flag]))
                 .detail(format!("Neither the configuration nor the state has an instance at `{address}`, {effect}."));
             advice.push(match meant(planner, address) {
                 Some(meant) => found.hint(format!("Did you mean `-{flag}={meant}`?")),
@@ -143,7 +143,7 @@ impl Arrival<'_> {
 }
 
 fn advise(trials: &mut Trials, Miss { span, written, candidates, detail }: Miss) -> Diagnostic {
-    let advice = Diagnostic::advice(span, "The moved address matches nothing").detail(detail);
+    let advice = Diagnostic::advice(span, Code::MovedAddressMatchesNothing).detail(detail);
     let names = candidates.iter().map(Address::to_string);
     let Some(meant) = names.min_by_key(|name| strsim::osa_distance(name, &written)) else {
         return advice.hint("Correct the address, or delete the block if it has served its purpose.");

@@ -1,14 +1,16 @@
 //! Writes blocks. HCL 1 did not tell a block from an argument, so the language or a schema decides which each is.
 
+use planpad_language::address::ProviderSource;
+use planpad_language::diagnostic::Code;
+use planpad_language::schema::{Attribute, Block, Nesting};
+use planpad_language::syntax::is_identifier;
+use planpad_language::value::Type;
+
 use super::expression::escaped;
 use super::facts::{is_among, is_list};
 use super::hcl1::{Item, Kind, Node};
 use super::keywords::{dependency, ignored};
 use super::writer::{Age, Reading, Writer};
-use crate::address::ProviderSource;
-use crate::schema::{Attribute, Block, Nesting};
-use crate::syntax::is_identifier;
-use crate::value::Type;
 
 /// Blocks that came after 0.11, and those that can only be blocks.
 const BLOCKS: &str = "backend cloud connection content dynamic lifecycle postcondition precondition provider_meta provisioner required_providers validation workspaces";
@@ -65,7 +67,7 @@ impl Writer<'_> {
                 Place::Resource(resource.and_then(|(own, _)| Some(&own.schema.as_ref()?.block)), &item.value)
             }
             _ => {
-                self.fail(format!("Invalid {kind} block"), "It has the wrong number of labels.");
+                self.fail(Code::InvalidLegacyBlock.with(&[&kind]), "It has the wrong number of labels.");
                 return None;
             }
         };
@@ -204,8 +206,8 @@ impl Writer<'_> {
             (Place::Settings | Place::Lifecycle, _) => self.argument(item, None, Reading::Plain),
             (Place::Provisioner(..) | Place::Connection, _) => self.argument(item, None, Reading::Interpolated),
             (Place::Variable(_) | Place::Output | Place::Terraform, _) => {
-                let summary = if item.has_equals { "Unrecognized attribute name" } else { "Unrecognized block type" };
-                self.fail(summary, &format!("This block takes no `{name}`."));
+                let code = if item.has_equals { Code::UnrecognizedAttributeName } else { Code::UnrecognizedBlockType };
+                self.fail(code, &format!("This block takes no `{name}`."));
                 String::new()
             }
         };
@@ -215,7 +217,7 @@ impl Writer<'_> {
     fn argument(&mut self, item: &Item, wanted: Option<&Type>, reading: Reading) -> String {
         if item.keys.len() > 1 {
             self.fail(
-                "Block where attribute was expected",
+                Code::BlockWhereAttributeWasExpected,
                 &format!("`{}` is an argument, so it takes no labels.", item.name()),
             );
         }
@@ -301,7 +303,7 @@ impl Writer<'_> {
                 Place::Nested(Some(schema)) => self.dynamic(item, node, schema),
                 _ => {
                     self.fail(
-                        "Invalid value for nested block",
+                        Code::InvalidValueForNestedBlock,
                         &format!("`{}` is a block, so its value must be a map.", item.name()),
                     );
                     String::new()
@@ -340,7 +342,7 @@ impl Writer<'_> {
 
     fn source(&mut self, item: &Item) -> String {
         let Some(source) = item.value.as_str() else {
-            self.fail("Invalid source argument", "A module's `source` is one string.");
+            self.fail(Code::InvalidSourceArgument, "A module's `source` is one string.");
             return String::new();
         };
         if self.facts.bare_sources.contains(source) {

@@ -2,11 +2,13 @@
 //!
 //! Where the original upgrader is right, the text is the same as its own, down to where calls are broken over lines.
 
+use planpad_language::diagnostic::Code;
+use planpad_language::syntax::is_identifier;
+use planpad_language::value::Type;
+
 use super::facts::is_among;
 use super::hil::{Expr, OPERATORS};
 use super::writer::{Age, Writer};
-use crate::syntax::is_identifier;
-use crate::value::Type;
 
 /// Arguments that take more bytes than this go on lines of their own.
 const ONE_LINE: usize = 60;
@@ -241,8 +243,8 @@ impl Writer<'_> {
         if parts.get(if parts[0] == "data" { 2 } else { 1 }).is_some_and(|own| !is_identifier(own))
             && parts[0] != "self"
         {
-            let summary = format!("Invalid address ({name}) in ./{}", self.path);
-            self.fail(summary, "A name can no longer start with a digit. Rename it where it is declared and wherever it is used, and then upgrade.");
+            let headline = Code::InvalidLegacyAddress.with(&[&name, &self.path]);
+            self.fail(headline, "A name can no longer start with a digit. Rename it where it is declared and wherever it is used, and then upgrade.");
         }
         let mut instance = None;
         if let Some((resource, at)) = self.facts.resource(&parts).filter(|(_, at)| *at < parts.len()) {

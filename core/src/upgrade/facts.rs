@@ -4,12 +4,13 @@ use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
+use planpad_language::address::{Mode, ProviderSource};
+use planpad_language::provider::Registry;
+use planpad_language::schema::Schema;
+use planpad_language::value::Type;
+
 use super::hcl1::{Item, Kind, Node};
 use super::hil::{self, Expr};
-use crate::address::{Mode, ProviderSource};
-use crate::provider::Registry;
-use crate::schema::Schema;
-use crate::value::Type;
 
 const GIVE_LISTS: &str =
     "chunklist coalescelist compact concat distinct flatten formatlist keys list matchkeys slice sort split values";

@@ -3,14 +3,15 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use planpad_language::config::files;
+use planpad_language::diagnostic::{Code, Diagnostic};
+use planpad_language::limits;
+use planpad_language::source::{Source, Span, clean_path};
+use planpad_language::syntax::{self, ExprKind};
+
 use super::facts::{Facts, shape};
 use super::hcl1::{self, File, Item, Node};
 use super::{Failure, Upgrader};
-use crate::config::files;
-use crate::diagnostic::Diagnostic;
-use crate::limits;
-use crate::source::{Source, Span, clean_path};
-use crate::syntax::{self, ExprKind};
 
 /// Levels of called modules whose outputs' types are worked out.
 const DEPTH: usize = 3;
@@ -31,7 +32,7 @@ impl OldFile {
 
     /// `failure`, placed in the file as it is saved.
     pub fn diagnostic(&self, failure: &Failure) -> Diagnostic {
-        Diagnostic::error(self.line_from(failure.at), failure.summary.clone()).detail(failure.detail.clone())
+        Diagnostic::error(self.line_from(failure.at), failure.headline.clone()).detail(failure.detail.clone())
     }
 
     /// From a place in [`OldFile::text`] to the end of its line, in the file as it is saved.
@@ -59,11 +60,11 @@ impl Upgrader<'_> {
             _ if source.bytes.len() > limits::FILE_BYTES => {
                 Failure::limit(0, format!("files of {} MB", limits::FILE_BYTES >> 20))
             }
-            Err(_) => Failure::new(0, "Invalid character encoding", "This file is not UTF-8.".to_owned()),
+            Err(_) => Failure::new(0, Code::InvalidCharacterEncoding, "This file is not UTF-8.".to_owned()),
             Ok(text) => {
                 let text = text.strip_prefix('\u{feff}').unwrap_or(text).replace("\r\n", "\n");
                 let (body, problems) = syntax::parse_file(&self.sources.add(&source.path, text.as_bytes().into()));
-                let errors = problems.iter().filter(|own| own.is_error() && !own.is_echo());
+                let errors = problems.iter().filter(|own| own.is_error() && !own.is_echo);
                 let errors: Vec<_> = errors.filter_map(|own| Some(own.span?.start as usize)).collect();
                 let mut modern = BTreeMap::new();
                 body.each_expression(&mut |attribute, _| {

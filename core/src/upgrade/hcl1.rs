@@ -4,9 +4,11 @@
 
 use std::collections::BTreeMap;
 
+use planpad_language::diagnostic::Code;
+use planpad_language::limits;
+use planpad_language::value::{Type, Value, convert};
+
 use super::{Failure, hil};
-use crate::limits;
-use crate::value::{Type, Value, convert};
 
 #[derive(Default)]
 pub struct File {
@@ -128,7 +130,7 @@ impl<'t> Parser<'t> {
     fn failure(&self, detail: &str) -> Failure {
         Failure::new(
             self.at,
-            "Syntax error in configuration file",
+            Code::SyntaxErrorInConfigurationFile,
             format!("This is not valid Terraform 0.11. {detail}"),
         )
     }

@@ -2,8 +2,9 @@
 //!
 //! Invariant: a tree is no deeper than [`limits::SYNTAX_DEPTH`], so walking it may recurse.
 
+use planpad_language::limits;
+
 use super::hcl1::decimal;
-use crate::limits;
 
 pub enum Expr {
     Text(String),

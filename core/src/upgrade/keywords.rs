@@ -1,12 +1,14 @@
 //! Writes what used to be quoted and no longer is: types, keywords and the references of meta-arguments.
 
+use planpad_language::diagnostic::Code;
+use planpad_language::syntax::is_identifier;
+use planpad_language::value::Type;
+
 use super::blocks::{MAPS, is_argument_name};
 use super::expression::escaped;
 use super::facts::is_among;
 use super::hcl1::{Item, Kind, Node};
 use super::writer::{Age, Reading, Writer};
-use crate::syntax::is_identifier;
-use crate::value::Type;
 
 impl Writer<'_> {
     pub(super) fn variable_type(&mut self, variable: &str, node: &Node) -> String {
@@ -27,7 +29,7 @@ impl Writer<'_> {
 
     pub(super) fn references(&mut self, item: &Item, convert: fn(&str) -> Option<String>) -> String {
         let Kind::List(items) = &item.value.kind else {
-            self.fail(format!("Invalid {} argument", item.name()), "It must be a list of strings.");
+            self.fail(Code::InvalidLegacyArgument.with(&[&item.name()]), "It must be a list of strings.");
             return String::new();
         };
         if item.name() == "ignore_changes" && items.iter().any(|own| own.as_str() == Some("*")) {

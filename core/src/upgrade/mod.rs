@@ -20,14 +20,15 @@ use std::rc::Rc;
 
 pub use offer::offer;
 
+use planpad_language::diagnostic::{Diagnostic, Headline};
+use planpad_language::limits;
+use planpad_language::provider::Registry;
+use planpad_language::source::{Source, Sources, Span};
+use planpad_language::syntax;
+
 use self::facts::Facts;
 use self::folder::OldFile;
 use self::writer::{Age, Writer};
-use crate::diagnostic::Diagnostic;
-use crate::limits;
-use crate::provider::Registry;
-use crate::source::{Source, Sources, Span};
-use crate::syntax;
 
 /// Starts each comment that asks for a decision.
 pub const TODO: &str = "TF-UPGRADE-TODO";
@@ -50,7 +51,7 @@ pub struct Upgraded {
 /// Why a file cannot be upgraded, at a place in its text.
 struct Failure {
     at: usize,
-    summary: String,
+    headline: Headline,
     detail: String,
 }
 
@@ -173,7 +174,7 @@ impl Upgrader<'_> {
                 Some(Ok(bytes)) => String::from_utf8_lossy(&bytes).into_owned(),
                 Some(Err(_)) if piece.comments.contains(TODO) => piece.old,
                 Some(Err(errors)) => {
-                    let reason = errors.iter().find(|own| !own.is_echo()).map_or("", |own| &own.summary);
+                    let reason = errors.iter().find(|own| !own.is_echo).map_or("", |own| &own.summary);
                     format!(
                         "# {TODO}: This block was left as it is. Upgraded, it would have an error: {reason}.\n{}",
                         piece.old
@@ -205,13 +206,13 @@ pub fn is_json(source: &Source) -> bool {
 }
 
 impl Failure {
-    fn new(at: usize, summary: impl Into<String>, detail: String) -> Failure {
-        Failure { at, summary: summary.into(), detail }
+    fn new(at: usize, headline: impl Into<Headline>, detail: String) -> Failure {
+        Failure { at, headline: headline.into(), detail }
     }
 
     fn limit(at: usize, what: String) -> Failure {
         let error = Diagnostic::limit(None, &what);
-        Failure::new(at, error.summary.clone(), error.detail.clone())
+        Failure::new(at, error.headline(), error.detail.clone())
     }
 
     fn too_deep(at: usize) -> Failure {

@@ -4,11 +4,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use planpad_language::diagnostic::{Code, Diagnostic, Severity, edit_between};
+use planpad_language::limits::UPGRADE_BYTES;
+use planpad_language::source::Source;
+use planpad_planner::walk::Program;
+
 use super::{TODO, Upgrader, hcl1};
-use crate::diagnostic::{Diagnostic, Severity, edit_between};
-use crate::limits::UPGRADE_BYTES;
-use crate::source::Source;
-use crate::walk::Program;
 
 /// `diagnostics` are those of the plan.
 pub fn offer(program: &Program, diagnostics: &[Diagnostic]) -> Option<Diagnostic> {
@@ -41,7 +42,7 @@ pub fn offer(program: &Program, diagnostics: &[Diagnostic]) -> Option<Diagnostic
         leaves_notes |= text.matches(TODO).count() > String::from_utf8_lossy(&file.source.bytes).matches(TODO).count();
         edits.push(edit_between(&file.source, text));
     }
-    let advice = Diagnostic::advice(place?, "This looks like Terraform 0.11")
+    let advice = Diagnostic::advice(place?, Code::ThisLooksLikeTerraform011)
         .detail("The language changed with version 0.12, in 2019. Planpad can rewrite the old syntax, and keeps your comments.")
         .fix("Upgrade to today's syntax", edits);
     Some(match leaves_notes {

@@ -4,14 +4,16 @@
 
 use std::collections::BTreeSet;
 
+use planpad_language::diagnostic::{Code, Headline};
+use planpad_language::provider::Registry;
+use planpad_language::syntax::is_identifier;
+use planpad_language::value::Type;
+
 use super::expression::escaped;
 use super::facts::{Facts, is_list};
 use super::hcl1::{Item, Kind, Node};
 use super::hil::{self, Expr};
 use super::{Failure, TODO};
-use crate::provider::Registry;
-use crate::syntax::is_identifier;
-use crate::value::Type;
 
 const COMMENT_WIDTH: usize = 96;
 
@@ -74,8 +76,8 @@ impl Writer<'_> {
         }
     }
 
-    pub(super) fn fail(&mut self, summary: impl Into<String>, detail: &str) {
-        self.failures.push(Failure::new(self.at, summary, detail.to_owned()));
+    pub(super) fn fail(&mut self, headline: impl Into<Headline>, detail: &str) {
+        self.failures.push(Failure::new(self.at, headline, detail.to_owned()));
     }
 
     /// The notes gathered so far, as comments to go above `place`. One that stands there already is not repeated.
@@ -152,7 +154,7 @@ impl Writer<'_> {
         let (Kind::String(text) | Kind::Heredoc(_, text)) = &node.kind else { return None };
         self.at = node.start;
         self.changes_meaning |= text.contains("%{") || text.replace("$${", "").contains("$$");
-        let expr = hil::parse(text).map_err(|problem| self.fail("Invalid interpolated string", problem)).ok()?;
+        let expr = hil::parse(text).map_err(|problem| self.fail(Code::InvalidInterpolatedString, problem)).ok()?;
         if !matches!(expr, Expr::Text(_) | Expr::Template(_)) {
             self.date(Age::Dated);
         }
@@ -249,7 +251,7 @@ impl Writer<'_> {
         for item in items {
             self.at = item.start();
             if item.keys.len() > 1 {
-                self.fail("Invalid map element", "A key of a map takes no labels. Write one map inside the other.");
+                self.fail(Code::InvalidMapElement, "A key of a map takes no labels. Write one map inside the other.");
             }
             if !item.has_equals {
                 self.date(Age::Obsolete);

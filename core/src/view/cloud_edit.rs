@@ -4,17 +4,17 @@
 
 use std::rc::Rc;
 
+use planpad_language::address::Mode;
+use planpad_language::cloud::{self, Attributes, CLOUD_FILE, Cloud, Failure};
+use planpad_language::diagnostic::closest;
+use planpad_language::schema::Schema;
+use planpad_language::value::json::Json;
+use planpad_planner::plan::{Planner, provider_of_type};
 use serde::{Deserialize, Serialize};
 
 use super::world::{invented_data, spelled_out};
 use super::{Query, Reply};
-use crate::address::Mode;
-use crate::cloud::{self, Attributes, CLOUD_FILE, Cloud, Failure};
 use crate::commands::Planned;
-use crate::diagnostic::closest;
-use crate::plan::{Planner, provider_of_type};
-use crate::schema::Schema;
-use crate::value::json::Json;
 
 /// `wasm/js/queries/cloud.ts` describes each.
 #[derive(Deserialize)]

@@ -2,12 +2,11 @@
 
 use std::borrow::Cow;
 
+use planpad_language::diagnostic::{Code, Diagnostic, Severity};
+use planpad_language::limits;
+use planpad_language::source::{Range, Sources};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
-
-use crate::diagnostic::{Diagnostic, Severity};
-use crate::limits;
-use crate::source::{Range, Sources};
 
 /// One mistake in a block of many instances is told for only this many of them.
 const INSTANCES_SHOWN: usize = 8;
@@ -15,6 +14,7 @@ const INSTANCES_SHOWN: usize = 8;
 #[derive(Serialize)]
 pub struct Shown {
     pub severity: &'static str,
+    pub code: Code,
     pub summary: Cow<'static, str>,
     pub detail: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -71,7 +71,7 @@ pub fn show(sources: &Sources, mut diagnostics: Vec<Diagnostic>) -> (Vec<Shown>,
 fn cut(sources: &Sources, mut diagnostics: Vec<Diagnostic>) -> Vec<Shown> {
     let rest = diagnostics.split_off(diagnostics.len().min(limits::DIAGNOSTICS));
     if let Some(first) = rest.first() {
-        let mut note = Diagnostic::error(None, format!("{} more not shown", rest.len()))
+        let mut note = Diagnostic::error(None, Code::MoreNotShown.with(&[&rest.len()]))
             .detail(format!("Planpad shows the first {}.", limits::DIAGNOSTICS));
         note.severity = first.severity;
         diagnostics.push(note);
@@ -86,6 +86,7 @@ fn shown(sources: &Sources, diagnostic: &Diagnostic) -> Shown {
             Severity::Warning => "warning",
             Severity::Advice => "advice",
         },
+        code: diagnostic.code,
         summary: diagnostic.summary.clone(),
         detail: diagnostic.detail.clone(),
         address: diagnostic.address.clone(),

@@ -2,15 +2,14 @@
 
 use std::rc::Rc;
 
+use planpad_language::schema::Trust;
+use planpad_language::source::Range;
+use planpad_planner::graph::{Kind, NodeId};
+use planpad_planner::plan::{Action, Planner};
+use planpad_planner::render::{self, DiffLine};
+use planpad_planner::walk::{Program, Status};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
-
-use crate::graph::{Kind, NodeId};
-use crate::plan::{Action, Planner};
-use crate::render::{self, DiffLine};
-use crate::schema::Trust;
-use crate::source::Range;
-use crate::walk::{Program, Status};
 
 /// The page asks for the diffs of later entries as they come into view.
 const WITH_LINES: usize = 20;

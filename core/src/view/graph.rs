@@ -2,14 +2,13 @@
 
 use std::rc::Rc;
 
+use planpad_language::config::Child;
+use planpad_language::source::Range;
+use planpad_planner::graph::{Graph, Kind, Link, NodeId};
+use planpad_planner::plan::{Action, Planner};
+use planpad_planner::walk::{Program, Status, Walk};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
-
-use crate::config::Child;
-use crate::graph::{Graph, Kind, Link, NodeId};
-use crate::plan::{Action, Planner};
-use crate::source::Range;
-use crate::walk::{Program, Status, Walk};
 
 #[derive(Default, Serialize)]
 pub struct GraphView {
@@ -178,7 +177,8 @@ fn drawn_for(graph: &Graph, id: NodeId) -> Vec<NodeId> {
 fn tally(planner: &Planner) -> (FxHashMap<NodeId, Action>, FxHashMap<NodeId, usize>) {
     let (graph, config) = (&planner.walk.program.graph, &planner.walk.program.config);
     let (mut actions, mut counts) = (FxHashMap::default(), FxHashMap::default());
-    let shown: Vec<_> = planner.plan.changes.iter().filter(|change| crate::render::is_shown(change)).collect();
+    let shown: Vec<_> =
+        planner.plan.changes.iter().filter(|change| planpad_planner::render::is_shown(change)).collect();
     for run in shown.chunk_by(|a, b| super::is_same_resource(a, b)) {
         if let Some(id) = graph.find_resource(config, &run[0].address.config_resource()) {
             let most = actions.entry(id).or_insert(Action::NoOp);

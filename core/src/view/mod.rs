@@ -11,16 +11,15 @@ pub use cloud_edit::answer as cloud_answer;
 pub use diagnostics::{Shown, gaps, show};
 pub use entries::{PlanEntry, Subject, entries, lines};
 pub use graph::{GraphView, graph};
+use planpad_language::address::Mode;
+use planpad_language::config::Variable;
+use planpad_language::source::Range;
+use planpad_planner::plan::Change;
+use planpad_planner::render::Totals;
+use planpad_planner::walk::Program;
 pub use query::{Latest, Query, Reply};
 use serde::Serialize;
 pub use world::{StepView, WorldView, steps, world};
-
-use crate::address::Mode;
-use crate::config::Variable;
-use crate::plan::Change;
-use crate::render::Totals;
-use crate::source::Range;
-use crate::walk::Program;
 
 #[derive(Serialize)]
 pub struct Analysis {

@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
+use planpad_language::provider::Registry;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::Subject;
 use crate::commands::Planned;
-use crate::provider::Registry;
 
 /// What an analysis leaves behind.
 pub struct Latest {

@@ -2,15 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use planpad_language::address::{Mode, ProviderInstance, ResourceInstance};
+use planpad_language::cloud::{self, Attributes, Failure, Remote};
+use planpad_language::state::{Instance, Object, Output, State};
+use planpad_planner::apply::{Outcome, Step};
+use planpad_planner::plan::{Action, Planner};
+use planpad_planner::render;
+use planpad_planner::walk::Program;
 use serde::Serialize;
-
-use crate::address::{Mode, ProviderInstance, ResourceInstance};
-use crate::apply::{Outcome, Step};
-use crate::cloud::{self, Attributes, Failure, Remote};
-use crate::plan::{Action, Planner};
-use crate::render;
-use crate::state::{Instance, Object, Output, State};
-use crate::walk::Program;
 
 #[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]

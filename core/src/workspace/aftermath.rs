@@ -5,13 +5,14 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use crate::cloud::CLOUD_FILE;
+use planpad_language::cloud::CLOUD_FILE;
+use planpad_language::config::Cache;
+use planpad_language::diagnostic::{Diagnostic, Severity};
+use planpad_language::limits;
+use planpad_language::provider::Registry;
+use planpad_language::source::{Bytes, Files};
+
 use crate::commands::{self, Request, Run};
-use crate::config::Cache;
-use crate::diagnostic::{Diagnostic, Severity};
-use crate::limits;
-use crate::provider::Registry;
-use crate::source::{Bytes, Files};
 
 /// A command that stays below all of these is too far from the budget of work for a rehearsal to be worth its time.
 const LIGHT_WORK: u64 = limits::WORK / 8;

@@ -4,12 +4,12 @@
 
 use std::collections::BTreeMap;
 
+use planpad_language::diagnostic::{Code, Diagnostic};
+use planpad_language::limits;
+use planpad_language::provider::is_mock_file;
 use serde::Deserialize;
 
 use crate::commands::Request;
-use crate::diagnostic::Diagnostic;
-use crate::limits;
-use crate::provider::is_mock_file;
 
 /// The page writes it when it cannot take all of a folder. The command line says the same in [`Request::disk`].
 const LEFT_OUT_FILE: &str = ".planpad/left-out.json";
@@ -57,7 +57,7 @@ impl LeftOut {
         let error = |path: &String| {
             let reason = self.reason(path).unwrap_or_default();
             let detail = format!("The answer depends on `{path}`, which Planpad has not read. {reason}");
-            Diagnostic::error(None, "A file that is needed was left out").detail(detail.trim_end())
+            Diagnostic::error(None, Code::FileThatIsNeededWasLeftOut).detail(detail.trim_end())
         };
         needed.iter().take(limits::DIAGNOSTICS).map(error).collect()
     }
@@ -75,7 +75,7 @@ impl LeftOut {
             Ok(left_out) => format!("has version {}, and this Planpad reads version {VERSION}", left_out.version),
             Err(problem) => format!("is damaged: {problem}"),
         };
-        Err(Diagnostic::error(None, "Failed to read the list of files that were left out")
+        Err(Diagnostic::error(None, Code::FailedToReadListOfFilesThatWereLeftOut)
             .detail(format!("`{LEFT_OUT_FILE}` {problem}."))
             .hint("Open the folder again, or delete that file to go on without them."))
     }

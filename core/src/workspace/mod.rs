@@ -9,20 +9,20 @@ mod project;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use planpad_language::cloud::CLOUD_FILE;
+use planpad_language::config::Cache;
+use planpad_language::diagnostic::{Code, Diagnostic};
+use planpad_language::functions::go::time::{Syntax, Timestamp};
+use planpad_language::provider::Registry;
+use planpad_language::source::{Bytes, clean_path};
+use planpad_planner::plan::Planner;
+use planpad_planner::render::{self, DiffLine};
 use serde::Serialize;
 
 use self::left_out::LeftOut;
-use crate::cloud::CLOUD_FILE;
 pub use crate::commands::Request;
 use crate::commands::{self, Event, Run, TestResult};
-use crate::config::Cache;
-use crate::diagnostic::Diagnostic;
 use crate::explain::ShownLink;
-use crate::functions::go::time::{Syntax, Timestamp};
-use crate::plan::Planner;
-use crate::provider::Registry;
-use crate::render::{self, DiffLine};
-use crate::source::{Bytes, clean_path};
 use crate::view::{self, Analysis, Latest, Query, Reply, Shown};
 
 pub struct Workspace {
@@ -130,7 +130,7 @@ impl Workspace {
             run.diagnostics = left_out.errors(&needed);
         }
         let ok = !run.has_errors();
-        run.diagnostics.retain(|diagnostic| !diagnostic.is_echo());
+        run.diagnostics.retain(|diagnostic| !diagnostic.is_echo);
         let incomplete = view::gaps(&run.cx.sources, &run.diagnostics);
         let (diagnostics, advice) = view::show(&run.cx.sources, run.diagnostics);
         let planner = planned.as_ref().and_then(|planned| planned.planner.as_ref());
@@ -212,7 +212,7 @@ fn admitted(mut request: Request) -> (Request, LeftOut, Option<Diagnostic>) {
     };
     let refusal = aftermath::oversize(&request.files).or_else(|| {
         Timestamp::parse(&request.now, Syntax::Rfc3339).err().map(|_| {
-            Diagnostic::error(None, "Invalid time").detail(format!(
+            Diagnostic::error(None, Code::InvalidTime).detail(format!(
                 "`now` must be an RFC 3339 time such as `2026-01-01T00:00:00Z`, not `{}`.",
                 request.now
             ))

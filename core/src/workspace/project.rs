@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use planpad_language::cloud::{CLOUD_FILE, Cloud, Remote};
+use planpad_language::config::{self, LocalBackend};
+use planpad_language::source::Bytes;
 use serde::Serialize;
 
-use crate::cloud::{CLOUD_FILE, Cloud, Remote};
 use crate::commands::Run;
-use crate::config::{self, LocalBackend};
-use crate::source::Bytes;
 
 /// What a configuration says about its folder. It is answered whatever else is wrong with the configuration.
 #[derive(Serialize)]

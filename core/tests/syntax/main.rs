@@ -29,7 +29,7 @@ fn json(text: impl AsRef<[u8]>) -> (Body, Vec<Diagnostic>) {
 fn places(text: impl AsRef<[u8]>, diagnostics: &[Diagnostic]) -> Vec<String> {
     let source = source("", text);
     let line = |diagnostic: &Diagnostic| diagnostic.span.map_or(0, |span| source.position(span.start).line);
-    let shown = diagnostics.iter().filter(|diagnostic| !diagnostic.is_echo());
+    let shown = diagnostics.iter().filter(|diagnostic| !diagnostic.is_echo);
     shown.map(|diagnostic| format!("{}: {}", line(diagnostic), diagnostic.summary)).collect()
 }
 

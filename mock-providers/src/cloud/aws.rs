@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use planpad_core::value::{Type, Value};
+use planpad_language::value::{Type, Value};
 
 use super::kind::find;
 use super::provider::{Cloud, Context};

@@ -1,7 +1,8 @@
 //! The AWS data sources that need no API, and the invented answers that a template cannot give.
 
-use planpad_core::provider::Problem;
-use planpad_core::value::{Type, Value};
+use planpad_language::diagnostic::Code;
+use planpad_language::provider::Problem;
+use planpad_language::value::{Type, Value};
 
 use super::aws::{partition, region, with_default_tags};
 use super::aws_functions::split_arn;
@@ -118,7 +119,7 @@ fn of_region(config: &Value, region: &str, column: &str, noun: &str) -> Result<V
     let entry = || row("region")?.zip(row(region)?).find(|(name, own)| *name == column && !own.is_empty());
     let (_, id) = entry().ok_or_else(|| {
         Problem::error(
-            format!("unsupported {noun} Region ({region})"),
+            Code::UnsupportedRegion.with(&[&noun, &region]),
             "The provider has no such value for this region.",
         )
     })?;
@@ -135,9 +136,9 @@ fn short(region: &str) -> String {
 fn describe_region(config: &Value, current: &str) -> Result<Value, Problem> {
     let of_endpoint = config.optional_text("endpoint").and_then(|endpoint| endpoint.split('.').nth(1));
     let name = config.optional_text("name").or(of_endpoint).unwrap_or(current);
-    let (_, description) = regions().find(|(own, _)| *own == name).ok_or_else(|| {
-        Problem::error("finding Region by name", format!("`{name}` is not a region that Planpad knows."))
-    })?;
+    let (_, description) = regions()
+        .find(|(own, _)| *own == name)
+        .ok_or_else(|| Problem::error(Code::RegionNotFound, format!("`{name}` is not a region that Planpad knows.")))?;
     let endpoint = format!("ec2.{name}.{}", partition(name).1);
     Ok(config.with_texts([
         ("id", name),
@@ -152,7 +153,7 @@ fn arn(config: &Value) -> Result<Value, Problem> {
     let text = config.text("arn");
     let Some([partition, service, region, account, resource]) = split_arn(text) else {
         let detail = "An ARN has the form `arn:PARTITION:SERVICE:REGION:ACCOUNT:RESOURCE`.";
-        return Err(Problem::error("Invalid ARN Value", detail).at_attribute("arn"));
+        return Err(Problem::error(Code::InvalidArnValue, detail).at_attribute("arn"));
     };
     let parts = [
         ("partition", partition),

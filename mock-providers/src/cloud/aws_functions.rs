@@ -1,9 +1,9 @@
 //! The functions under `provider::aws::`.
 
-use planpad_core::functions::{CallError, Result};
-use planpad_core::value::{Type, Value};
+use planpad_language::functions::{CallError, Result};
+use planpad_language::value::{Type, Value};
 
-planpad_core::functions! {
+planpad_language::functions! {
     /// Joins the parts of an ARN.
     ///
     /// ```tofu

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use planpad_core::functions::go::deflate::crc32;
-use planpad_core::provider::Problem;
-use planpad_core::value::Value;
-use planpad_core::value::json::{Json, to_text, write_string};
+use planpad_language::diagnostic::Code;
+use planpad_language::functions::go::deflate::crc32;
+use planpad_language::provider::Problem;
+use planpad_language::value::Value;
+use planpad_language::value::json::{Json, to_text, write_string};
 
 use crate::object::{Object, is_empty};
 
@@ -125,7 +126,7 @@ const FIELDS: [&str; 8] =
 
 impl Policy {
     fn read(text: &str) -> Result<Policy, Problem> {
-        let invalid = |detail: String| Problem::error("writing IAM Policy Document: merging document", detail);
+        let invalid = |detail: String| Problem::error(Code::IamPolicyMergeFailed, detail);
         let mut json: Json =
             serde_json::from_str(text).map_err(|error| invalid(format!("It is not JSON: {error}.")))?;
         json.get_mut("Statement").and_then(Json::as_array_mut).into_iter().flatten().for_each(sort_principals);
@@ -305,8 +306,5 @@ fn repeated_sid<'a>(earlier: &Policy, statements: &'a [Statement]) -> Option<&'a
 }
 
 fn duplicate(clause: String) -> Problem {
-    Problem::error(
-        format!("writing IAM Policy Document: {clause}"),
-        "Two statements of one policy cannot share a `sid`.",
-    )
+    Problem::error(Code::IamPolicyDuplicateSid.with(&[&clause]), "Two statements of one policy cannot share a `sid`.")
 }

@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use planpad_core::provider::Problem;
-use planpad_core::schema::edit_attributes;
-use planpad_core::value::{Type, Value};
+use planpad_language::diagnostic::Code;
+use planpad_language::provider::Problem;
+use planpad_language::schema::edit_attributes;
+use planpad_language::value::{Type, Value};
 
 use super::kind::{Member, find};
 use super::plan::differs;
@@ -43,7 +44,7 @@ pub fn refuse(cx: Context, config: &Value, planned: &Value) -> Option<Problem> {
         "aws_lambda_function"
             if planned.text("package_type") == "Zip" && (is_unset("handler") || is_unset("runtime")) =>
         {
-            let summary = "handler and runtime must be set when PackageType is Zip";
+            let summary = Code::LambdaNeedsHandlerAndRuntime;
             Some(Problem::error(summary, "Set both, or set `package_type = \"Image\"` for a container image."))
         }
         "aws_dynamodb_table" => {
@@ -63,7 +64,7 @@ fn misnamed(planned: &Value, noun: &str, longest: usize) -> Option<Problem> {
         "A {noun}'s name has at most {longest} letters, digits, dashes and underscores. It ends in `.fifo` exactly when `fifo_{noun}` is true."
     );
     (!stem.is_some_and(is_plain) || name.len() > longest)
-        .then(|| Problem::error(format!("invalid {noun} name: {name}"), detail))
+        .then(|| Problem::error(Code::InvalidAwsName.with(&[&noun, &name]), detail))
 }
 
 /// A table's `attribute` blocks must be exactly its keys and those of its indexes.
@@ -81,7 +82,7 @@ fn unindexed(config: &Value) -> Option<Problem> {
         (true, true) => return None,
     };
     Some(Problem::error(
-        summary,
+        Code::ProviderMessage.with(&[&summary]),
         "Write an `attribute` block for each key of the table or of an index, and for nothing else.",
     ))
 }

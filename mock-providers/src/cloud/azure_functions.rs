@@ -1,10 +1,10 @@
 //! The function under `provider::azurerm::` that takes an id apart. It goes by the id's shape, where the real one
 //! knows every type.
 
-use planpad_core::functions::{CallError, Result};
-use planpad_core::value::{Type, Value};
+use planpad_language::functions::{CallError, Result};
+use planpad_language::value::{Type, Value};
 
-planpad_core::functions! {
+planpad_language::functions! {
     /// Takes the id of an Azure resource apart.
     ///
     /// ```tofu

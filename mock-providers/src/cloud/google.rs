@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use planpad_core::functions::go::deflate::crc32;
-use planpad_core::provider::Problem;
-use planpad_core::value::{Type, Value, json};
+use planpad_language::diagnostic::Code;
+use planpad_language::functions::go::deflate::crc32;
+use planpad_language::provider::Problem;
+use planpad_language::value::{Type, Value, json};
 
 use super::kind::find;
 use super::provider::{Cloud, Context};
@@ -75,8 +76,8 @@ fn refuse(cx: Context, config: &Value, _: &Value) -> Option<Problem> {
     let is_sourceless = &*cx.kind.name == "google_compute_firewall"
         && (is_null("direction") || config.text("direction") == "INGRESS")
         && ["source_ranges", "source_service_accounts", "source_tags"].into_iter().all(is_null);
-    let summary = "one of source_tags, source_ranges, or source_service_accounts must be defined";
-    is_sourceless.then(|| Problem::error(summary, "A rule for incoming traffic must say where that comes from."))
+    let code = Code::FirewallNeedsSource;
+    is_sourceless.then(|| Problem::error(code, "A rule for incoming traffic must say where that comes from."))
 }
 
 /// `terraform_labels` is all that the configuration asks for, and `effective_labels` adds what others have set.

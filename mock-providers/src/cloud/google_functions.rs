@@ -1,8 +1,8 @@
 //! The functions under `provider::google::`, which pick parts out of ids and links.
 
-use planpad_core::functions::{CallError, Result};
+use planpad_language::functions::{CallError, Result};
 
-planpad_core::functions! {
+planpad_language::functions! {
     /// Gives the location in an id or a link.
     ///
     /// ```tofu

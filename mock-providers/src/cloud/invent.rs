@@ -5,10 +5,11 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use planpad_core::address::Mode;
-use planpad_core::provider::{Problem, World};
-use planpad_core::schema::{Nesting, edit_attributes};
-use planpad_core::value::{Type, Value, json};
+use planpad_language::address::Mode;
+use planpad_language::diagnostic::Code;
+use planpad_language::provider::{Problem, World};
+use planpad_language::schema::{Nesting, edit_attributes};
+use planpad_language::value::{Type, Value, json};
 
 use super::kind::{Member, find};
 use super::plan::is_written;
@@ -46,7 +47,7 @@ pub fn found(cx: Context, world: &mut World, draft: &Value) -> Value {
 pub fn remark(mode: Mode, type_name: &str) -> Problem {
     let place = if mode == Mode::Data { ", and you can edit them in the Cloud tab" } else { "" };
     let detail = format!("The real `{type_name}` asks the cloud. These values are made up{place}.");
-    Problem::advice("Invented data", detail)
+    Problem::advice(Code::InventedData, detail)
 }
 
 struct Inventor<'a> {

@@ -4,10 +4,10 @@
 
 use std::rc::Rc;
 
-use planpad_core::address::Mode;
-use planpad_core::provider::{Remarks, Replaces};
-use planpad_core::schema::{Block, Nesting, Schema, Trust};
-use planpad_core::value::{Type, Value, json};
+use planpad_language::address::Mode;
+use planpad_language::provider::{Remarks, Replaces};
+use planpad_language::schema::{Block, Nesting, Schema, Trust};
+use planpad_language::value::{Type, Value, json};
 
 use super::meaning::{Format, Meaning};
 use super::rules::{Line, Replace, Rules, Word, matches};

@@ -1,8 +1,8 @@
 //! Strings that a provider rewrites, takes as equal although they are spelt differently, or checks for their form.
 
-use planpad_core::functions::go::net::{Address, Network};
-use planpad_core::value::json::{self, Json};
-use planpad_core::value::{Value, quote};
+use planpad_language::functions::go::net::{Address, Network};
+use planpad_language::value::json::{self, Json};
+use planpad_language::value::{Value, quote};
 
 use super::aws_policy;
 

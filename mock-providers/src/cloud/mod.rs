@@ -32,8 +32,8 @@ pub(crate) mod validate;
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
-use planpad_core::functions::Function;
-use planpad_core::provider::Provider;
+use planpad_language::functions::Function;
+use planpad_language::provider::Provider;
 
 use self::provider::{Cloud, CloudMock};
 use self::table::Table;

@@ -1,9 +1,9 @@
 //! Plans one cloud object: the library's own rules first, then the provider's, then what forces replacement.
 
-use planpad_core::functions::go::net::Network;
-use planpad_core::provider::Planned;
-use planpad_core::schema::{Nesting, edit_attributes};
-use planpad_core::value::{Path, PathStep, Value};
+use planpad_language::functions::go::net::Network;
+use planpad_language::provider::Planned;
+use planpad_language::schema::{Nesting, edit_attributes};
+use planpad_language::value::{Path, PathStep, Value};
 
 use super::kind::{Member, find};
 use super::provider::Context;

@@ -2,8 +2,8 @@
 //!
 //! Invariant: whatever the configuration sets is planned as written.
 
-use planpad_core::schema::Nesting;
-use planpad_core::value::Value;
+use planpad_language::schema::Nesting;
+use planpad_language::value::Value;
 
 use super::kind::Member;
 use super::plan::inherited;

@@ -4,8 +4,8 @@
 
 use std::collections::BTreeMap;
 
-use planpad_core::schema::{Nesting, edit_attributes};
-use planpad_core::value::{Type, Value, json};
+use planpad_language::schema::{Nesting, edit_attributes};
+use planpad_language::value::{Type, Value, json};
 
 use super::kind::{Member, find};
 use super::meaning::Meaning;

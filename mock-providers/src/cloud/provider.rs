@@ -6,13 +6,14 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use planpad_core::address::{Mode, ProviderSource};
-use planpad_core::functions::Function;
-use planpad_core::provider::{
+use planpad_language::address::{Mode, ProviderSource};
+use planpad_language::diagnostic::Code;
+use planpad_language::functions::Function;
+use planpad_language::provider::{
     ApplyRequest, PlanRequest, Planned, Problem, Provider, Remarks, Reply, Sparse, Target, World,
 };
-use planpad_core::schema::Schema;
-use planpad_core::value::Value;
+use planpad_language::schema::Schema;
+use planpad_language::value::Value;
 
 use super::kind::Kind;
 use super::rules::Rules;
@@ -111,7 +112,7 @@ impl CloudMock {
         match self.kind(mode, at.type_name) {
             Some(kind) => answer(Context { cloud: self.cloud, kind: &kind, settings: at.provider_config }),
             None => Reply::failed(Problem::error(
-                "Invalid resource type",
+                Code::InvalidResourceType,
                 format!("Version {} of `{}` has no `{}`.", self.version(), self.cloud.name, at.type_name),
             )),
         }
@@ -209,11 +210,11 @@ impl Provider for CloudMock {
 
     fn adopt(&self, at: Target, _: &ProviderSource, from_type: &str, _: &Value) -> Reply<Value> {
         self.serve(at, Mode::Managed, |cx| {
-            let (summary, detail) = match cx.kind.sdk {
-                true => ("Move Resource State Not Supported", "The provider cannot"),
-                false => ("Not simulated", "Planpad does not know whether the provider can"),
+            let (code, detail) = match cx.kind.sdk {
+                true => (Code::MoveResourceStateNotSupported, "The provider cannot"),
+                false => (Code::NotSimulated, "Planpad does not know whether the provider can"),
             };
-            Reply::failed(Problem::error(summary, format!("{detail} turn a `{from_type}` into a `{}`.", at.type_name)))
+            Reply::failed(Problem::error(code, format!("{detail} turn a `{from_type}` into a `{}`.", at.type_name)))
         })
     }
 

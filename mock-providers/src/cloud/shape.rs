@@ -4,8 +4,8 @@
 
 use std::cell::OnceCell;
 
-use planpad_core::functions::go::matcher::Matcher;
-use planpad_core::functions::go::pattern;
+use planpad_language::functions::go::matcher::Matcher;
+use planpad_language::functions::go::pattern;
 
 pub struct Shape {
     /// The whole text must match it, or with a leading `!` must not.

@@ -2,9 +2,9 @@
 //!
 //! Invariant: what the object states stays as it is, and nothing stays unknown.
 
-use planpad_core::provider::Sparse;
-use planpad_core::schema::{Nesting, edit_attributes};
-use planpad_core::value::{PathStep, Type, Value};
+use planpad_language::provider::Sparse;
+use planpad_language::schema::{Nesting, edit_attributes};
+use planpad_language::value::{PathStep, Type, Value};
 
 use super::kind::{Member, find};
 use super::plan::{is_written, plan};

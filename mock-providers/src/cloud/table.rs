@@ -6,8 +6,8 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use planpad_core::address::Mode;
-use planpad_core::value::json::Json;
+use planpad_language::address::Mode;
+use planpad_language::value::json::Json;
 
 use super::table_decode::decode;
 pub use super::table_facts::{Allowed, Entry, Facts, Measured, Relation, RelationKind, Unset, Wording};

@@ -5,9 +5,9 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use planpad_core::schema::{Attribute, Block, NestedBlock, Nesting, Schema, Trust};
-use planpad_core::value::Type;
-use planpad_core::value::json::{Json, read_type, read_typed, read_untyped};
+use planpad_language::schema::{Attribute, Block, NestedBlock, Nesting, Schema, Trust};
+use planpad_language::value::Type;
+use planpad_language::value::json::{Json, read_type, read_typed, read_untyped};
 
 use super::table::{Allowed, Entry, Facts, Measured, Relation, RelationKind, Result, Table, Unset, Wording};
 

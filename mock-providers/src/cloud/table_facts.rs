@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use planpad_core::schema::Schema;
-use planpad_core::value::{Value, json};
+use planpad_language::schema::Schema;
+use planpad_language::value::{Value, json};
 
 pub struct Entry {
     /// `Trust::Measured` if both `measured.create` and `measured.replace`, and otherwise `Trust::SchemaOnly`.

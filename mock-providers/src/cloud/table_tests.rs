@@ -1,9 +1,9 @@
 //! The reader on a small table, and the committed tables against it.
 
-use planpad_core::address::Mode;
-use planpad_core::schema::{Nesting, Trust};
-use planpad_core::value::json::to_text;
-use planpad_core::value::{Type, Value};
+use planpad_language::address::Mode;
+use planpad_language::schema::{Nesting, Trust};
+use planpad_language::value::json::to_text;
+use planpad_language::value::{Type, Value};
 
 use super::table::{Entry, Facts, RelationKind, Table, Unset, Wording};
 

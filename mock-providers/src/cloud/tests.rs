@@ -1,9 +1,9 @@
 //! Holds every rule against the tables, and takes every type through its life.
 
-use planpad_core::address::Mode;
-use planpad_core::provider::{ApplyRequest, PlanRequest, Target, World};
-use planpad_core::schema::{Block, edit_attributes};
-use planpad_core::value::{Type, Value};
+use planpad_language::address::Mode;
+use planpad_language::provider::{ApplyRequest, PlanRequest, Target, World};
+use planpad_language::schema::{Block, edit_attributes};
+use planpad_language::value::{Type, Value};
 
 use super::kind::{Kind, Member, find};
 use super::rules::{Rules, Word};

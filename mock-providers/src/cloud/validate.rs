@@ -2,9 +2,10 @@
 //!
 //! Invariant: what is unknown passes, and a sensitive attribute's value is never quoted.
 
-use planpad_core::address::Mode;
-use planpad_core::provider::Problem;
-use planpad_core::value::{Path, PathStep, Value, json, quote};
+use planpad_language::address::Mode;
+use planpad_language::diagnostic::{Code, Headline};
+use planpad_language::provider::Problem;
+use planpad_language::value::{Path, PathStep, Value, json, quote};
 
 use super::kind::{Kind, Member, find};
 use super::meaning::Format;
@@ -14,12 +15,12 @@ use super::table::{Relation, RelationKind, Wording};
 pub fn problems(kind: &Kind, mode: Mode, config: &Value) -> Vec<Problem> {
     let mut check = Check { sdk: kind.sdk, trail: Vec::new(), found: Vec::new() };
     if kind.deprecated {
-        let summary = if kind.sdk { "Deprecated Resource" } else { "Deprecated" };
-        check.found.push(Problem::warning(summary, format!("The provider means to remove `{}`.", kind.name)));
+        let headline = if kind.sdk { Code::DeprecatedResource } else { Code::Deprecated };
+        check.found.push(Problem::warning(headline, format!("The provider means to remove `{}`.", kind.name)));
     }
     let is_added_by_sdk = |id: &Member| kind.sdk && mode == Mode::Managed && id.computed && id.configurable;
     if find(&kind.members, "id").is_some_and(is_added_by_sdk) && config.get("id").is_some_and(|id| !id.is_null()) {
-        let problem = Problem::error("Invalid or unknown key", "The cloud chooses `id`, so it cannot be set.");
+        let problem = Problem::error(Code::InvalidOrUnknownKey, "The cloud chooses `id`, so it cannot be set.");
         check.found.push(problem.at_attribute("id"));
     }
     check.object(&kind.members, config);
@@ -41,9 +42,12 @@ impl<'a> Check<'a> {
             if is_written(member, value) {
                 self.member(member, value);
             } else if member.required {
-                let summary =
-                    if self.sdk { "Missing required argument" } else { "Missing Configuration for Required Attribute" };
-                self.refuse(summary.to_owned(), format!("`{}` is required, so it cannot be null.", member.name));
+                let headline = if self.sdk {
+                    Code::MissingRequiredArgument
+                } else {
+                    Code::MissingConfigurationForRequiredAttribute
+                };
+                self.refuse(headline, format!("`{}` is required, so it cannot be null.", member.name));
             }
             self.trail.pop();
         }
@@ -51,27 +55,26 @@ impl<'a> Check<'a> {
 
     fn member(&mut self, member: &Member, value: &'a Value) {
         if !member.configurable {
-            let summary = if self.sdk {
-                "Value for unconfigurable attribute"
+            let headline = if self.sdk {
+                Code::ValueForUnconfigurableAttribute
             } else {
-                "Invalid Configuration for Read-Only Attribute"
+                Code::InvalidConfigurationForReadOnlyAttribute
             };
-            return self
-                .refuse(summary.to_owned(), format!("The provider decides `{}`, so it cannot be set.", member.name));
+            return self.refuse(headline, format!("The provider decides `{}`, so it cannot be set.", member.name));
         }
         // The SDK puts off every check of a block or a list until all of it is known.
         if !value.is_known() || self.sdk && !value.is_wholly_known() {
             return;
         }
         if member.facts.deprecated {
-            let summary = match (self.sdk, member.is_block) {
-                (true, _) => "Argument is deprecated",
-                (false, true) => "Block Deprecated",
-                (false, false) => "Attribute Deprecated",
+            let headline = match (self.sdk, member.is_block) {
+                (true, _) => Code::ArgumentIsDeprecated,
+                (false, true) => Code::BlockDeprecated,
+                (false, false) => Code::AttributeDeprecated,
             };
             let detail =
                 format!("The provider means to remove `{}`. Its documentation names what to use.", member.name);
-            self.found.push(Problem::warning(summary, detail).at(self.path()));
+            self.found.push(Problem::warning(headline, detail).at(self.path()));
         }
         match member.nesting {
             Some(nesting) if nesting.is_single() => self.object(&member.inner, value),
@@ -100,15 +103,14 @@ impl<'a> Check<'a> {
         }
         if let Some(allowed) = member.facts.allowed.as_ref().filter(|allowed| !allowed.permits(value)) {
             let choices: Vec<_> = allowed.values.iter().map(json::to_text).collect();
-            let usual =
-                |name: &str| format!("expected {name} to be one of [{}], got {}", choices.join(" "), bare(value));
-            let summary = match allowed.wording {
+            let usual = |name: &str| Code::ValueNotAllowed.with(&[&name, &choices.join(" "), &bare(value)]);
+            let headline = match allowed.wording {
                 Wording::Path => usual(&self.flat_path()),
                 Wording::Name => usual(&member.name),
-                Wording::Match => "Invalid Attribute Value Match".to_owned(),
-                Wording::Enum => "Invalid String Enum Value".to_owned(),
+                Wording::Match => Code::InvalidAttributeValueMatch.into(),
+                Wording::Enum => Code::InvalidStringEnumValue.into(),
             };
-            self.refuse(summary, format!("`{}` takes one of `{}`.", member.name, choices.join("`, `")));
+            self.refuse(headline, format!("`{}` takes one of `{}`.", member.name, choices.join("`, `")));
         }
         if let Some(number) = value.as_number() {
             self.range(member, value, |bound| bound.as_number().map(|bound| number.compare(bound)));
@@ -116,19 +118,19 @@ impl<'a> Check<'a> {
         if let Some(shape) =
             member.shapes.iter().find(|own| value.as_str().and_then(|text| own.fits(text)) == Some(false))
         {
-            let summary = match self.sdk {
-                true => format!("invalid value for {}", self.flat_path()),
-                false => "Invalid Attribute Value".to_owned(),
+            let headline = match self.sdk {
+                true => Code::ValueOfWrongShape.with(&[&self.flat_path()]),
+                false => Code::InvalidAttributeValue.into(),
             };
-            self.refuse(summary, format!("`{}` must {}.", member.name, shape.wanted));
+            self.refuse(headline, format!("`{}` must {}.", member.name, shape.wanted));
         }
         if let Some((format, text)) = member.format.zip(value.as_str())
             && format.complaint("", text).is_some()
-            && let Some((summary, detail)) = format.complaint(&self.flat_path(), text)
+            && let Some((headline, detail)) = format.complaint(&self.flat_path(), text)
         {
             match format {
-                _ if self.sdk => self.refuse(summary, detail.to_owned()),
-                Format::Network => self.refuse("Invalid Attribute Value".to_owned(), detail.to_owned()),
+                _ if self.sdk => self.refuse(Code::ProviderMessage.with(&[&headline]), detail.to_owned()),
+                Format::Network => self.refuse(Code::InvalidAttributeValue, detail.to_owned()),
                 // The framework words these in many ways.
                 _ => {}
             }
@@ -146,38 +148,38 @@ impl<'a> Check<'a> {
             (Some(least), None) => format!("at least ({least})"),
             (None, most) => format!("at most ({})", most.unwrap_or_default()),
         };
-        let summary = match self.sdk {
-            true => format!("expected {} to be {bounds}, got {}", self.flat_path(), bare(value)),
-            false => "Invalid Attribute Value".to_owned(),
+        let headline = match self.sdk {
+            true => Code::ValueOutOfRange.with(&[&self.flat_path(), &bounds, &bare(value)]),
+            false => Code::InvalidAttributeValue.into(),
         };
-        self.refuse(summary, format!("`{}` must be {}.", member.name, bounds.replace(['(', ')'], "")));
+        self.refuse(headline, format!("`{}` must be {}.", member.name, bounds.replace(['(', ')'], "")));
     }
 
     fn relation(&mut self, members: &[Member], relation: &Relation, config: &Value) {
         let states: Vec<_> = relation.paths.iter().map(|path| state(members, config, path)).collect();
         let count = |wanted: State| states.iter().filter(|own| **own == wanted).count();
         let is_idle = count(State::NoParent) == states.len();
-        let (summary, advice) = match (relation.kind, count(State::Set)) {
+        let (headline, advice) = match (relation.kind, count(State::Set)) {
             // What is needed counts as set even while it is unknown.
             (RelationKind::Requires, set) if states[0] == State::Set && set + count(State::Unknown) < states.len() => {
-                ("Missing required argument", "Set all of")
+                (Code::MissingRequiredArgument, "Set all of")
             }
             _ if is_idle || count(State::Unknown) > 0 => return,
-            (RelationKind::Conflicts, 2..) => ("Conflicting configuration arguments", "Set only one of"),
-            (RelationKind::ExactlyOne, 0 | 2..) => ("Invalid combination of arguments", "Set exactly one of"),
-            (RelationKind::AtLeastOne, 0) => ("Missing required argument", "Set at least one of"),
+            (RelationKind::Conflicts, 2..) => (Code::ConflictingConfigurationArguments, "Set only one of"),
+            (RelationKind::ExactlyOne, 0 | 2..) => (Code::InvalidCombinationOfArguments, "Set exactly one of"),
+            (RelationKind::AtLeastOne, 0) => (Code::MissingRequiredArgument, "Set at least one of"),
             _ => return,
         };
-        let summary = if self.sdk { summary } else { "Invalid Attribute Combination" };
+        let headline = if self.sdk { headline } else { Code::InvalidAttributeCombination };
         let detail = format!("{advice} `{}`.", relation.paths.join("`, `"));
         let blamed = if relation.kind == RelationKind::Requires { 1 } else { states.len() };
         for path in &relation.paths[..blamed] {
-            self.found.push(Problem::error(summary, &detail).at(through_first_blocks(config, path)));
+            self.found.push(Problem::error(headline, &detail).at(through_first_blocks(config, path)));
         }
     }
 
-    fn refuse(&mut self, summary: String, detail: String) {
-        self.found.push(Problem::error(summary, detail).at(self.path()));
+    fn refuse(&mut self, headline: impl Into<Headline>, detail: String) {
+        self.found.push(Problem::error(headline, detail).at(self.path()));
     }
 
     /// A path cannot go into a set.

@@ -4,11 +4,11 @@
 
 use std::cell::RefCell;
 
-use planpad_core::diagnostic::Diagnostic;
-use planpad_core::eval::{self, Context, Name, Scope};
-use planpad_core::provider::{Problem, Reply};
-use planpad_core::syntax::{Attribute, Step, Traversal};
-use planpad_core::value::{Type, Value, convert};
+use planpad_language::diagnostic::{Code, Diagnostic};
+use planpad_language::eval::{self, Context, Name, Scope};
+use planpad_language::provider::{Problem, Reply};
+use planpad_language::syntax::{Attribute, Step, Traversal};
+use planpad_language::value::{Type, Value, convert};
 
 /// Evaluates formulas for one request, and keeps the first failure.
 pub struct Formulas<'a> {
@@ -52,7 +52,7 @@ impl<'a> Formulas<'a> {
             (None, Err(mismatch)) => format!("Its value does not fit: {mismatch}."),
         };
         let detail = format!("`{}` at {} failed. {reason}", formula.name.name, self.cx.sources.place(formula.span));
-        self.failure.borrow_mut().get_or_insert_with(|| Problem::error("Mock provider failed", detail));
+        self.failure.borrow_mut().get_or_insert_with(|| Problem::error(Code::MockProviderFailed, detail));
         None
     }
 
@@ -66,7 +66,7 @@ pub fn check(cx: &Context, formula: &Attribute, [own, holder, root]: [&Type; 3],
     let mut diagnostics = Vec::new();
     eval::each_name(&formula.value, &mut |name| match name {
         Name::Reference(Traversal { root, .. }) if !NAMES.contains(&&*root.name) => diagnostics.push(
-            Diagnostic::error(root.span, "Unknown variable")
+            Diagnostic::error(root.span, Code::UnknownVariable)
                 .detail("A mock's expression can use `old`, `new`, `self`, `root` and `provider`.")
                 .suggest(&root.name, root.span, NAMES),
         ),
@@ -77,7 +77,7 @@ pub fn check(cx: &Context, formula: &Attribute, [own, holder, root]: [&Type; 3],
         let value = eval::evaluate(cx, &Stand(values), &formula.value, &mut diagnostics);
         if let (Err(mismatch), true) = (convert(&value, wanted), diagnostics.is_empty()) {
             let detail = format!("`{}` must give {}: {mismatch}.", formula.name.name, wanted.describe());
-            diagnostics.push(Diagnostic::error(formula.value.span, "Unsuitable value type").detail(detail));
+            diagnostics.push(Diagnostic::error(formula.value.span, Code::UnsuitableValueType).detail(detail));
         }
     }
     diagnostics

@@ -6,14 +6,14 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use planpad_core::address::Mode;
-use planpad_core::config::Decoder;
-use planpad_core::diagnostic::{Diagnostic, has_errors};
-use planpad_core::eval::Context;
-use planpad_core::schema::{Nesting, Schema, Trust};
-use planpad_core::source::{Source, Span};
-use planpad_core::syntax::{self, Attribute, Block, Content, ExprKind, Shape};
-use planpad_core::value::{Type, Value, convert};
+use planpad_language::address::Mode;
+use planpad_language::config::Decoder;
+use planpad_language::diagnostic::{Code, Diagnostic, has_errors};
+use planpad_language::eval::Context;
+use planpad_language::schema::{Nesting, Schema, Trust};
+use planpad_language::source::{Source, Span};
+use planpad_language::syntax::{self, Attribute, Block, Content, ExprKind, Shape};
+use planpad_language::value::{Type, Value, convert};
 
 use super::formula;
 use super::model::{self, Declaration, DeclaredType, Field};
@@ -31,7 +31,7 @@ pub fn read(cx: &Context, source: &Source, providers: &mut Vec<Declaration>, dia
     for mode in [Mode::Managed, Mode::Data, Mode::Ephemeral] {
         for block in content.blocks_of(mode.keyword()) {
             let name = &block.labels[0];
-            reader.decoder.check_name(name, "Invalid type name");
+            reader.decoder.check_name(name, Code::InvalidTypeName);
             let declared = reader.declared_type(mode, block, is_all_legacy && mode != Mode::Ephemeral);
             let prefix = name.name.split('_').next().unwrap_or_default();
             let owner = declaration(providers, header.map_or(prefix, |block| &block.labels[0].name));
@@ -133,7 +133,7 @@ impl Reader<'_> {
         let (mut fields, mut seen) = (Vec::new(), std::collections::BTreeMap::new());
         for block in &content.blocks {
             let name = &block.labels[0];
-            self.decoder.check_name(name, "Invalid attribute name");
+            self.decoder.check_name(name, Code::InvalidAttributeName);
             if depth >= DEPTH {
                 self.decoder.report(Diagnostic::limit(block.header, &format!("{DEPTH} levels of nesting in a mock")));
             } else if let Some(first) = seen.insert(&name.name, block.header) {
@@ -296,7 +296,7 @@ impl Reader<'_> {
     fn constant(&mut self, content: &Content, name: &str, ty: &Type) -> Option<Value> {
         let expr = &content.attribute(name)?.value;
         let value = convert(&self.decoder.constant(expr)?, ty).map_err(|mismatch| {
-            Diagnostic::error(expr.span, "Unsuitable value type")
+            Diagnostic::error(expr.span, Code::UnsuitableValueType)
                 .detail(format!("`{name}` must be {}: {mismatch}.", ty.describe()))
         });
         self.decoder.take(value)
@@ -321,13 +321,13 @@ impl Reader<'_> {
     }
 
     fn duplicate(&mut self, noun: &str, block: &Block, first: Span) {
-        let error = Diagnostic::error(block.header, format!("Duplicate {noun} in a mock"))
+        let error = Diagnostic::error(block.header, Code::DuplicateInMock.with(&[&noun]))
             .detail(format!("`{}` is declared twice.", block.labels[0].name));
         self.decoder.report(error.label(first, "first declared here"));
     }
 
     fn refuse(&mut self, span: Span, detail: impl Into<String>) {
-        self.decoder.report(Diagnostic::error(span, "Invalid mock declaration").detail(detail));
+        self.decoder.report(Diagnostic::error(span, Code::InvalidMockDeclaration).detail(detail));
     }
 }
 

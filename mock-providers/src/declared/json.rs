@@ -5,13 +5,13 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use planpad_core::address::{Mode, ProviderSource};
-use planpad_core::diagnostic::Diagnostic;
-use planpad_core::schema::{Nesting, Schema, Trust};
-use planpad_core::source::{Source, Span};
-use planpad_core::syntax::blame_encoding;
-use planpad_core::value::Type;
-use planpad_core::value::json::{Json, read_type};
+use planpad_language::address::{Mode, ProviderSource};
+use planpad_language::diagnostic::{Code, Diagnostic};
+use planpad_language::schema::{Nesting, Schema, Trust};
+use planpad_language::source::{Source, Span};
+use planpad_language::syntax::blame_encoding;
+use planpad_language::value::Type;
+use planpad_language::value::json::{Json, read_type};
 
 use super::model::{self, Declaration, DeclaredType, Field};
 
@@ -30,7 +30,7 @@ pub fn read(source: &Source, built_in: &[ProviderSource], diagnostics: &mut Vec<
         Span::new(source.id, at.unwrap_or(0), at.map_or(0, |at| at + key.len() + 2))
     };
     let error = |span: Span, detail: String| {
-        Diagnostic::error(span, "Invalid provider schema")
+        Diagnostic::error(span, Code::InvalidProviderSchema)
             .detail(detail)
             .hint("Save all that `tofu providers schema -json` prints, unchanged.")
     };
@@ -54,7 +54,7 @@ pub fn read(source: &Source, built_in: &[ProviderSource], diagnostics: &mut Vec<
         let mut parts = address.rsplit('/');
         let (name, namespace) = (parts.next().unwrap_or_default(), parts.next().unwrap_or("hashicorp"));
         if built_in.iter().any(|own| &*own.name == name && &*own.namespace == namespace) {
-            diagnostics.push(Diagnostic::advice(place(address), "Schema is not used").detail(format!(
+            diagnostics.push(Diagnostic::advice(place(address), Code::SchemaIsNotUsed).detail(format!(
                 "Planpad has a mock of `{namespace}/{name}`, which also knows its defaults and replacements."
             )));
             continue;

@@ -13,12 +13,12 @@ mod provider;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use planpad_core::address::ProviderSource;
-use planpad_core::diagnostic::Diagnostic;
-use planpad_core::eval::Context;
-use planpad_core::functions::Function;
-use planpad_core::provider::{Provider, Registry, is_mock_file};
-use planpad_core::source::{Files, Sources, Span};
+use planpad_language::address::ProviderSource;
+use planpad_language::diagnostic::Diagnostic;
+use planpad_language::eval::Context;
+use planpad_language::functions::Function;
+use planpad_language::provider::{Provider, Registry, is_mock_file};
+use planpad_language::source::{Files, Sources, Span};
 
 use self::model::Declaration;
 use self::provider::Declared;

@@ -6,11 +6,11 @@ use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use planpad_core::address::Mode;
-use planpad_core::schema::{Attribute, Block, NestedBlock, Nesting, Schema, Trust};
-use planpad_core::source::Span;
-use planpad_core::syntax::Attribute as Argument;
-use planpad_core::value::{Type, Value};
+use planpad_language::address::Mode;
+use planpad_language::schema::{Attribute, Block, NestedBlock, Nesting, Schema, Trust};
+use planpad_language::source::Span;
+use planpad_language::syntax::Attribute as Argument;
+use planpad_language::value::{Type, Value};
 
 use crate::cloud::kind::Kind;
 use crate::cloud::rules::Rules;

@@ -3,9 +3,9 @@
 //! Invariant: nothing here repairs a declaration. One that breaks the provider contract gets OpenTofu's own error,
 //! which is what a bug report wants to show.
 
-use planpad_core::provider::Planned;
-use planpad_core::schema::{Nesting, edit_attributes};
-use planpad_core::value::{Path, PathStep, Type, Value};
+use planpad_language::provider::Planned;
+use planpad_language::schema::{Nesting, edit_attributes};
+use planpad_language::value::{Path, PathStep, Type, Value};
 
 use super::formula::{Change, Formulas};
 use super::model::{Field, find};

@@ -2,15 +2,16 @@
 
 use std::rc::Rc;
 
-use planpad_core::address::{Mode, ProviderSource};
-use planpad_core::eval;
-use planpad_core::functions::Function;
-use planpad_core::provider::{
+use planpad_language::address::{Mode, ProviderSource};
+use planpad_language::diagnostic::Code;
+use planpad_language::eval;
+use planpad_language::functions::Function;
+use planpad_language::provider::{
     ApplyRequest, PlanRequest, Planned, Problem, Provider, Remarks, Replaces, Reply, Sparse, Target, World,
 };
-use planpad_core::schema::{Block, Schema, Trust, edit_attributes};
-use planpad_core::syntax::ExprKind;
-use planpad_core::value::Value;
+use planpad_language::schema::{Block, Schema, Trust, edit_attributes};
+use planpad_language::syntax::ExprKind;
+use planpad_language::value::Value;
 
 use super::formula::{Change, Formulas};
 use super::model::{Declaration, DeclaredType, Field, find};
@@ -37,7 +38,7 @@ impl Declared {
     }
 
     fn beneath<T>(&self, ask: impl FnOnce(&dyn Provider) -> Reply<T>) -> Reply<T> {
-        let lacking = || Reply::failed(Problem::error("Invalid resource type", "The mock declares no such type."));
+        let lacking = || Reply::failed(Problem::error(Code::InvalidResourceType, "The mock declares no such type."));
         self.base.as_deref().map_or_else(lacking, ask)
     }
 
@@ -207,7 +208,7 @@ impl Provider for Declared {
             return self.beneath(|base| base.adopt(at, from_provider, from_type, object));
         }
         let detail = format!("A mock cannot say how to turn a `{from_type}` into a `{}`.", at.type_name);
-        Reply::failed(Problem::error("Not simulated", detail))
+        Reply::failed(Problem::error(Code::NotSimulated, detail))
     }
 
     fn functions(&self) -> &[Function] {

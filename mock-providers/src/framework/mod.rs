@@ -7,11 +7,14 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 pub use plan::plan;
-use planpad_core::address::{Mode, ProviderSource};
-use planpad_core::functions::Function;
-use planpad_core::provider::{ApplyRequest, PlanRequest, Planned, Problem, Provider, Remarks, Reply, Target, World};
-use planpad_core::schema::{Block, Schema, Trust};
-use planpad_core::value::Value;
+use planpad_language::address::{Mode, ProviderSource};
+use planpad_language::diagnostic::Code;
+use planpad_language::functions::Function;
+use planpad_language::provider::{
+    ApplyRequest, PlanRequest, Planned, Problem, Provider, Remarks, Reply, Target, World,
+};
+use planpad_language::schema::{Block, Schema, Trust};
+use planpad_language::value::Value;
 pub use validate::validate;
 
 use crate::table::{self, Table};
@@ -77,11 +80,11 @@ impl Hooks {
         delete: |_, _| {},
         read: |_, prior| Ok(Some(prior.clone())),
         import: |_, _, _| {
-            Err(Problem::error("Resource Import Not Implemented", "Objects of this type cannot be imported."))
+            Err(Problem::error(Code::ResourceImportNotImplemented, "Objects of this type cannot be imported."))
         },
         adopt: |_, from_type, _| {
             let detail = format!("This type cannot take over a `{from_type}`.");
-            Err(Problem::error("Unable to Move Resource State", detail))
+            Err(Problem::error(Code::UnableToMoveResourceState, detail))
         },
         amend: None,
     };
@@ -112,7 +115,7 @@ impl Mock {
             let table = entry.table.get_or_init(|| table::decode(self.definition.table, mode.keyword(), name).ok());
             Some((table.as_ref()?, &entry.hooks))
         });
-        found.ok_or_else(|| Problem::error("Resource Type Not Found", format!("The provider has no type `{name}`.")))
+        found.ok_or_else(|| Problem::error(Code::ResourceTypeNotFound, format!("The provider has no type `{name}`.")))
     }
 
     fn with<T>(&self, mode: Mode, at: Target, call: impl FnOnce(&Table, &Hooks) -> Reply<T>) -> Reply<T> {

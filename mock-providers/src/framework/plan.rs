@@ -2,9 +2,9 @@
 //!
 //! Invariant: nested blocks are paired with prior ones by position, even in a set, as the plugin framework does.
 
-use planpad_core::provider::{PlanRequest, Planned};
-use planpad_core::schema::{Block, Nesting, edit_attributes};
-use planpad_core::value::{Path, PathStep, Value};
+use planpad_language::provider::{PlanRequest, Planned};
+use planpad_language::schema::{Block, Nesting, edit_attributes};
+use planpad_language::value::{Path, PathStep, Value};
 
 use super::Outcome;
 use crate::object::unrefined;

@@ -4,10 +4,11 @@
 
 use std::rc::Rc;
 
-use planpad_core::functions::go::time::{Syntax, Timestamp};
-use planpad_core::provider::Problem;
-use planpad_core::schema::{Attribute, Block};
-use planpad_core::value::{Path, PathStep, Value};
+use planpad_language::diagnostic::Code;
+use planpad_language::functions::go::time::{Syntax, Timestamp};
+use planpad_language::provider::Problem;
+use planpad_language::schema::{Attribute, Block};
+use planpad_language::value::{Path, PathStep, Value};
 
 use crate::object::Object;
 use crate::table::{Check, Format, Rule, Table};
@@ -16,18 +17,18 @@ pub fn validate(table: &Table, config: &Value) -> Vec<Problem> {
     let (block, mut problems) = (&table.schema.block, Vec::new());
     if !table.any_of.is_empty() && !table.any_of.iter().any(|name| is_set(block, config, name)) {
         let detail = format!("Set at least one of {}.", listed(&table.any_of, "or"));
-        problems.push(Problem::error("Missing Attribute Configuration", detail));
+        problems.push(Problem::error(Code::MissingAttributeConfiguration, detail));
     }
     check_object(block, &table.rules, config, &Path::new(), &mut problems);
     if table.deprecated {
-        problems.push(Problem::warning("Deprecated", "The provider's authors advise against this type."));
+        problems.push(Problem::warning(Code::Deprecated, "The provider's authors advise against this type."));
     }
     problems
 }
 
-const VALUE: &str = "Invalid Attribute Value";
-const MATCH: &str = "Invalid Attribute Value Match";
-const COMBINATION: &str = "Invalid Attribute Combination";
+const VALUE: Code = Code::InvalidAttributeValue;
+const MATCH: Code = Code::InvalidAttributeValueMatch;
+const COMBINATION: Code = Code::InvalidAttributeCombination;
 
 fn check_object(block: &Block, rules: &[Rule], object: &Value, path: &Path, problems: &mut Vec<Problem>) {
     for rule in rules {
@@ -61,13 +62,13 @@ fn check_object(block: &Block, rules: &[Rule], object: &Value, path: &Path, prob
 fn check_flags(attribute: &Attribute, value: &Value) -> Option<Problem> {
     let name = &attribute.name;
     if value.is_null() {
-        let missing = "Missing Configuration for Required Attribute";
+        let missing = Code::MissingConfigurationForRequiredAttribute;
         attribute.required.then(|| Problem::error(missing, format!("`{name}` is required, so it cannot be null.")))
     } else if !attribute.optional && !attribute.required {
         let detail = format!("The provider decides the value of `{name}`. Remove this argument.");
-        Some(Problem::error("Invalid Configuration for Read-Only Attribute", detail))
+        Some(Problem::error(Code::InvalidConfigurationForReadOnlyAttribute, detail))
     } else if attribute.deprecated && value.is_known() {
-        Some(Problem::warning("Attribute Deprecated", format!("The provider's authors advise against `{name}`.")))
+        Some(Problem::warning(Code::AttributeDeprecated, format!("The provider's authors advise against `{name}`.")))
     } else {
         None
     }
@@ -85,9 +86,9 @@ fn check_member(check: &Check, name: &str, block: &Block, object: &Value) -> Opt
         names.sort();
         listed(&names, word)
     };
-    let (summary, detail) = match check {
+    let (code, detail) = match check {
         Check::Integer if value.as_number()?.as_i64().is_none() => {
-            ("Configuration Read Error", format!("`{name}` must be a whole number that fits in 64 bits."))
+            (Code::ConfigurationReadError, format!("`{name}` must be a whole number that fits in 64 bits."))
         }
         Check::Minimum(least) if object.integer(name)? < *least => {
             (VALUE, format!("`{name}` must be at least {least}."))
@@ -97,7 +98,7 @@ fn check_member(check: &Check, name: &str, block: &Block, object: &Value) -> Opt
             let detail = || format!("`{name}` must be at least the sum of {}.", listed(parts, "and"));
             (VALUE, (object.integer(name)? < sum).then(detail)?)
         }
-        Check::Present if !own => ("Invalid Block", format!("At least one `{name}` block is required.")),
+        Check::Present if !own => (Code::InvalidBlock, format!("At least one `{name}` block is required.")),
         Check::Most(most) if value.children().len() > *most => {
             (VALUE, format!("There are {} `{name}` blocks, but at most {most} may be given.", value.children().len()))
         }
@@ -122,21 +123,21 @@ fn check_member(check: &Check, name: &str, block: &Block, object: &Value) -> Opt
         }
         _ => return None,
     };
-    Some(Problem::error(summary, detail))
+    Some(Problem::error(code, detail))
 }
 
 fn check_text(check: &Check, name: &str, text: &str) -> Option<Problem> {
-    let (summary, wanted) = match check {
+    let (code, wanted) = match check {
         Check::Among(choices) if !choices.iter().any(|choice| &**choice == text) => (MATCH, listed(choices, "or")),
-        Check::NotEmpty if text.is_empty() => ("Invalid Attribute Value Length", "text that is not empty".into()),
-        Check::Format(format) => check_format(*format, text).map(|(summary, wanted)| (summary, wanted.into()))?,
+        Check::NotEmpty if text.is_empty() => (Code::InvalidAttributeValueLength, "text that is not empty".into()),
+        Check::Format(format) => check_format(*format, text).map(|(code, wanted)| (code, wanted.into()))?,
         _ => return None,
     };
-    Some(Problem::error(summary, format!("`{name}` takes {wanted}.")))
+    Some(Problem::error(code, format!("`{name}` takes {wanted}.")))
 }
 
-/// The summary and what is wanted, if `text` is not of this form.
-fn check_format(format: Format, text: &str) -> Option<(&'static str, &'static str)> {
+/// The code and what is wanted, if `text` is not of this form.
+fn check_format(format: Format, text: &str) -> Option<(Code, &'static str)> {
     match format {
         Format::Duration => {
             let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
@@ -146,15 +147,15 @@ fn check_format(format: Format, text: &str) -> Option<(&'static str, &'static st
         }
         Format::Permission => {
             let fits = (3..=4).contains(&text.len()) && matches!(i64::from_str_radix(text, 8), Ok(0..=0o777));
-            (!fits).then_some(("Invalid File Permission String Value", "three or four octal digits, up to `0777`"))
+            (!fits).then_some((Code::InvalidFilePermissionStringValue, "three or four octal digits, up to `0777`"))
         }
         Format::Timestamp => Timestamp::parse(text, Syntax::Lenient)
             .err()
-            .map(|_| ("Invalid RFC3339 String Value", "a timestamp such as `2030-01-31T12:00:00Z`")),
+            .map(|_| (Code::InvalidRfc3339StringValue, "a timestamp such as `2030-01-31T12:00:00Z`")),
         Format::TlsUrl => match text.split_once("://").filter(|(_, rest)| !rest.is_empty() && !rest.starts_with('/')) {
-            None => Some(("Invalid URL", "a URL with a host, such as `https://example.com`")),
+            None => Some((Code::InvalidUrl, "a URL with a host, such as `https://example.com`")),
             Some((scheme, _)) if ["https", "tls"].iter().any(|known| scheme.eq_ignore_ascii_case(known)) => None,
-            Some(_) => Some(("Invalid URL scheme", "a URL that starts with `https://` or `tls://`")),
+            Some(_) => Some((Code::InvalidUrlScheme, "a URL that starts with `https://` or `tls://`")),
         },
     }
 }

@@ -1,8 +1,9 @@
 //! hashicorp/cloudinit: a multi-part MIME document, byte for byte as the real provider writes it.
 
-use planpad_core::functions::go::deflate::{crc32, gzip};
-use planpad_core::provider::{Problem, World};
-use planpad_core::value::Value;
+use planpad_language::diagnostic::Code;
+use planpad_language::functions::go::deflate::{crc32, gzip};
+use planpad_language::provider::{Problem, World};
+use planpad_language::value::Value;
 
 use crate::encoding::BASE64;
 use crate::framework::{self, Definition, Hooks, Outcome};
@@ -23,7 +24,7 @@ fn validate(table: &Table, config: &Value) -> Vec<Problem> {
     let compresses = config.get("gzip").is_some_and(|gzip| gzip.is_null() || gzip.as_bool() == Some(true));
     if compresses && config.get("base64_encode").and_then(Value::as_bool) == Some(false) {
         let detail = "Compressed output is not text, so it must be encoded. Set `gzip = false` as well.";
-        problems.push(Problem::error("Invalid Attribute Configuration", detail).at_attribute("base64_encode"));
+        problems.push(Problem::error(Code::InvalidAttributeConfiguration, detail).at_attribute("base64_encode"));
     }
     problems
 }
@@ -42,7 +43,7 @@ fn render(_: &mut World, config: &Value) -> Outcome {
     let allowed = |c: char| c.is_ascii_alphanumeric() || "'()+_,-./:=? ".contains(c);
     if boundary.len() > 70 || boundary.ends_with(' ') || !boundary.chars().all(allowed) {
         let detail = "`boundary` takes up to 70 letters, digits, spaces and any of `'()+_,-./:=?`, with no space last.";
-        return Err(Problem::error("Unable to render cloudinit config to MIME multi-part file", detail));
+        return Err(Problem::error(Code::CloudinitRenderFailed, detail));
     }
     // The first line alone ends without a carriage return.
     let mut document = format!("Content-Type: multipart/mixed; boundary=\"{boundary}\"\nMIME-Version: 1.0\r\n\r\n");

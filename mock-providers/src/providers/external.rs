@@ -1,7 +1,8 @@
 //! hashicorp/external. It runs no program: the result is what the user sets.
 
-use planpad_core::provider::{Problem, World};
-use planpad_core::value::{Type, Value};
+use planpad_language::diagnostic::Code;
+use planpad_language::provider::{Problem, World};
+use planpad_language::value::{Type, Value};
 
 use super::no_result;
 use crate::framework::{Definition, Hooks, Outcome};
@@ -23,7 +24,7 @@ pub const PROVIDER: Definition = Definition {
 fn run(_: &mut World, config: &Value) -> Outcome {
     if config.items("program").iter().all(|word| word.as_str().is_none_or(str::is_empty)) {
         let detail = "`program` holds only nulls and empty strings. Start it with the program's name.";
-        return Err(Problem::error("External Program Missing", detail).at_attribute("program"));
+        return Err(Problem::error(Code::ExternalProgramMissing, detail).at_attribute("program"));
     }
     Ok(config.with([("id", Value::string("-")), ("result", Value::map_of(Type::String, [].into(), Vec::new()))]))
 }

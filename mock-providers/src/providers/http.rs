@@ -1,7 +1,8 @@
 //! hashicorp/http. It makes no request: the response is what the user sets.
 
-use planpad_core::provider::{Problem, World};
-use planpad_core::value::{Type, Value};
+use planpad_language::diagnostic::Code;
+use planpad_language::provider::{Problem, World};
+use planpad_language::value::{Type, Value};
 
 use super::no_result;
 use crate::encoding::BASE64;
@@ -25,7 +26,7 @@ fn respond(_: &mut World, config: &Value) -> Outcome {
     let scheme = url.split_once("://").filter(|(_, rest)| !rest.is_empty()).map(|(scheme, _)| scheme.to_lowercase());
     if !matches!(scheme.as_deref(), Some("http" | "https")) {
         return Err(Problem::error(
-            "Error making request",
+            Code::ErrorMakingRequest,
             "`url` must start with `http://` or `https://`, and name a host.",
         ));
     }

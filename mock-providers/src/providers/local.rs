@@ -1,9 +1,10 @@
 //! hashicorp/local, on the workspace's files. Permissions are checked and stored, but files here have none.
 
-use planpad_core::address::Mode;
-use planpad_core::functions::CallError;
-use planpad_core::provider::{Problem, World};
-use planpad_core::value::Value;
+use planpad_language::address::Mode;
+use planpad_language::diagnostic::Code;
+use planpad_language::functions::CallError;
+use planpad_language::provider::{Problem, World};
+use planpad_language::value::Value;
 
 use super::no_result;
 use crate::disk;
@@ -20,7 +21,7 @@ pub const PROVIDER: Definition = Definition {
     functions: || FUNCTIONS,
 };
 
-planpad_core::functions! {
+planpad_language::functions! {
     /// Tells whether a folder exists. In Planpad a folder exists only while it holds a file.
     ///
     /// ```tofu
@@ -60,10 +61,10 @@ fn hooks(mode: Mode, name: &str) -> Hooks {
             })
         },
         (Mode::Managed, "local_file") => {
-            Hooks { create: |world, planned| write(world, planned, "Create local file error"), ..file }
+            Hooks { create: |world, planned| write(world, planned, Code::CreateLocalFileError), ..file }
         }
         (Mode::Managed, _) => {
-            Hooks { create: |world, planned| write(world, planned, "Create local sensitive file error"), ..file }
+            Hooks { create: |world, planned| write(world, planned, Code::CreateLocalSensitiveFileError), ..file }
         }
         _ => Hooks { create_steps: steps, ..Hooks::creating(read) },
     }
@@ -76,8 +77,8 @@ fn steps(world: &World, object: &Value) -> usize {
     given.into_iter().chain(stored).max().unwrap_or(0) / 3
 }
 
-fn write(world: &mut World, planned: &Value, summary: &str) -> Outcome {
-    let failed = |detail: String| Problem::error(summary, detail);
+fn write(world: &mut World, planned: &Value, code: Code) -> Outcome {
+    let failed = |detail: String| Problem::error(code, detail);
     let content = match (planned.optional_text("content_base64"), planned.optional_text("source")) {
         (Some(encoded), _) => BASE64.decode(encoded).ok_or_else(|| failed("`content_base64` is not Base64.".into()))?,
         (_, Some(source)) => disk::read(&world.files, source).map_err(failed)?.to_vec(),
@@ -94,7 +95,7 @@ fn refresh(world: &World, prior: &Value) -> Outcome<Option<Value>> {
     match disk::read(&world.files, path) {
         Ok(content) => Ok((hex(&sha1(content)) == prior.text("id")).then(|| prior.clone())),
         Err(detail) if disk::is_folder(&world.files, &disk::locate(path)) => {
-            Err(Problem::error("Read local file error", detail))
+            Err(Problem::error(Code::ReadLocalFileError, detail))
         }
         Err(_) => Ok(None),
     }
@@ -102,7 +103,7 @@ fn refresh(world: &World, prior: &Value) -> Outcome<Option<Value>> {
 
 fn read(world: &mut World, config: &Value) -> Outcome {
     let content = disk::read(&world.files, config.text("filename"))
-        .map_err(|detail| Problem::error("Read local file data source error", detail))?;
+        .map_err(|detail| Problem::error(Code::ReadLocalFileDataSourceError, detail))?;
     let texts = [("content", String::from_utf8_lossy(content)), ("content_base64", BASE64.encode(content).into())];
     Ok(with_checksums(config, content).with_texts(texts))
 }

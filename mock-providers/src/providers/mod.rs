@@ -11,8 +11,8 @@ mod terraform;
 mod time;
 mod tls;
 
-use planpad_core::diagnostic::Diagnostic;
-use planpad_core::provider::Problem;
+use planpad_language::diagnostic::{Code, Diagnostic};
+use planpad_language::provider::Problem;
 
 use crate::framework::Definition;
 
@@ -32,12 +32,12 @@ pub const ALL: [&Definition; 10] = [
 /// `what` completes "Planpad stops at …".
 fn limit(what: &str) -> Problem {
     let worded = Diagnostic::limit(None, what);
-    Problem::error(&*worded.summary, &worded.detail)
+    Problem::error(worded.headline(), &worded.detail)
 }
 
 /// For an answer that stands in until the user sets one. `meanwhile` says what it is, and `names` what to set.
 fn no_result(refusal: &str, meanwhile: &str, names: &str) -> Problem {
     let detail =
         format!("Planpad {refusal}, so for now {meanwhile}. Set {names} in the Cloud tab, under Data sources.");
-    Problem::advice("No result is set", detail)
+    Problem::advice(Code::NoResultIsSet, detail)
 }

@@ -1,8 +1,8 @@
 //! hashicorp/null.
 
-use planpad_core::address::Mode;
-use planpad_core::provider::World;
-use planpad_core::value::Value;
+use planpad_language::address::Mode;
+use planpad_language::provider::World;
+use planpad_language::value::Value;
 
 use crate::framework::{Definition, Hooks};
 use crate::object::Object;

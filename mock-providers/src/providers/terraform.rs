@@ -2,11 +2,12 @@
 //!
 //! OpenTofu: internal/builtin/providers/tf
 
-use planpad_core::address::Mode;
-use planpad_core::provider::{PlanRequest, Planned, Problem, World};
-use planpad_core::schema::edit_attributes;
-use planpad_core::value::json::{self, Json};
-use planpad_core::value::{PathStep, Type, Value, convert};
+use planpad_language::address::Mode;
+use planpad_language::diagnostic::Code;
+use planpad_language::provider::{PlanRequest, Planned, Problem, World};
+use planpad_language::schema::edit_attributes;
+use planpad_language::value::json::{self, Json};
+use planpad_language::value::{PathStep, Type, Value, convert};
 
 use crate::framework::{Definition, Hooks, Outcome};
 use crate::object::Object;
@@ -19,7 +20,7 @@ pub const PROVIDER: Definition = Definition {
     version: "1.11.5",
     table: include_str!("../../tables/terraform.table"),
     hooks,
-    functions: planpad_core::functions::terraform_provider_functions,
+    functions: planpad_language::functions::terraform_provider_functions,
 };
 
 const BACKENDS: [&str; 13] =
@@ -48,7 +49,7 @@ fn validate_data(_: &Table, config: &Value) -> Vec<Problem> {
     let written = ["id", "output"].into_iter().filter(|name| config.get(name).is_some_and(|value| !value.is_null()));
     let refuse = |name| {
         let detail = format!("The provider decides the value of `{name}`. Remove this argument.");
-        Problem::error(format!("\"{name}\" attribute is read-only"), detail).at_attribute(name)
+        Problem::error(Code::AttributeIsReadOnly.with(&[&name]), detail).at_attribute(name)
     };
     written.map(refuse).collect()
 }
@@ -76,10 +77,8 @@ fn apply_data(world: &mut World, planned: &Value) -> Outcome {
 
 fn adopt_null_resource(empty: &Value, from_type: &str, object: &Value) -> Outcome {
     if from_type != "null_resource" {
-        let summary = format!(
-            "unsupported move: {from_type} -> terraform_data; only move from null_resource to terraform_data is supported"
-        );
-        return Err(Problem::error(summary, format!("A `terraform_data` cannot take over a `{from_type}`.")));
+        let headline = Code::UnsupportedMoveToTerraformData.with(&[&from_type]);
+        return Err(Problem::error(headline, format!("A `terraform_data` cannot take over a `{from_type}`.")));
     }
     let triggers = object.get("triggers").and_then(Value::as_mapping).map(|triggers| {
         let texts = triggers.values().iter().map(|value| convert(value, &Type::String).unwrap_or(value.clone()));
@@ -104,7 +103,7 @@ fn validate_remote_state(_: &Table, config: &Value) -> Vec<Problem> {
     }
     if !is_keyed("defaults") {
         problems
-            .push(Problem::error("Invalid default values", "`defaults` must be an object.").at_attribute("defaults"));
+            .push(Problem::error(Code::InvalidDefaultValues, "`defaults` must be an object.").at_attribute("defaults"));
     }
     problems
 }
@@ -116,16 +115,16 @@ fn read_remote_state(world: &mut World, config: &Value) -> Outcome {
             "Planpad cannot reach the `{backend}` backend. Put the state in a file of the workspace, and read that \
              with `backend = \"local\"` and `config = {{ path = ... }}`."
         );
-        return Err(Problem::error("Not simulated", detail).at_attribute("backend"));
+        return Err(Problem::error(Code::NotSimulated, detail).at_attribute("backend"));
     }
     let path = local_path(config)?;
-    let missing = |detail| Problem::error("Unable to find remote state", detail).at_attribute("workspace");
+    let missing = |detail| Problem::error(Code::UnableToFindRemoteState, detail).at_attribute("workspace");
     let content = disk::read(&world.files, &path).map_err(missing)?;
     if content.is_empty() {
         return Err(missing(format!("`{path}` is empty.")));
     }
     let stored = read_outputs(content).ok_or_else(|| {
-        Problem::error("Unsupported state file format", format!("`{path}` is not a state file of version 4."))
+        Problem::error(Code::UnsupportedStateFileFormat, format!("`{path}` is not a state file of version 4."))
     })?;
     let defaults = config.get("defaults").and_then(Value::as_mapping).into_iter().flat_map(|defaults| defaults.iter());
     let outputs = defaults.map(|(name, value)| (name.to_string(), value.clone())).chain(stored);
@@ -155,16 +154,18 @@ fn read_outputs(content: &[u8]) -> Option<Vec<(String, Value)>> {
 fn local_settings(config: &Value) -> Outcome {
     let given = config.get("config").filter(|given| given.is_wholly_known()).and_then(Value::as_mapping);
     let settings = given.into_iter().flat_map(|given| given.iter()).map(|(name, value)| {
-        let summary = match &**name {
-            "path" => "Invalid local state file path",
-            "workspace_dir" => "Invalid local workspace directory path",
+        let headline = match &**name {
+            "path" => Code::InvalidLocalStateFilePath,
+            "workspace_dir" => Code::InvalidLocalWorkspaceDirectoryPath,
             _ => {
                 let detail = format!("The local backend takes `path` and `workspace_dir`, but not `{name}`.");
                 return Err(invalid_backend("config", detail));
             }
         };
         match convert(value, &Type::String) {
-            Ok(text) if text.as_str() == Some("") => Err(Problem::error(summary, format!("`{name}` cannot be empty."))),
+            Ok(text) if text.as_str() == Some("") => {
+                Err(Problem::error(headline, format!("`{name}` cannot be empty.")))
+            }
             Ok(text) => Ok((name.clone(), text)),
             Err(_) => Err(invalid_backend("config", format!("`{name}` must be a string."))),
         }
@@ -177,5 +178,5 @@ fn is_local(backend: &str) -> bool {
 }
 
 fn invalid_backend(attribute: &str, detail: String) -> Problem {
-    Problem::error("Invalid backend configuration", detail).at_attribute(attribute)
+    Problem::error(Code::InvalidBackendConfiguration, detail).at_attribute(attribute)
 }

@@ -7,9 +7,9 @@ mod parse;
 use std::rc::Rc;
 
 pub use parse::{decode, sections};
-use planpad_core::provider::{Remarks, Replaces};
-use planpad_core::schema::Schema;
-use planpad_core::value::Value;
+use planpad_language::provider::{Remarks, Replaces};
+use planpad_language::schema::Schema;
+use planpad_language::value::Value;
 
 pub struct Table {
     pub schema: Rc<Schema>,

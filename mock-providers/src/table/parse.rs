@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use planpad_core::schema::{Attribute, Block, NestedBlock, Nesting, Schema, Trust};
-use planpad_core::value::{Type, Value, convert};
+use planpad_language::schema::{Attribute, Block, NestedBlock, Nesting, Schema, Trust};
+use planpad_language::value::{Type, Value, convert};
 
 use super::{Check, Format, Names, Replace, Rule, Table};
 

@@ -2,17 +2,17 @@
 //!
 //! An address is offered whole, dots and all, since there are few of them and any part may be the one remembered.
 
+use planpad_language::address::{Mode, ModulePath};
+use planpad_language::config::Module;
+use planpad_language::syntax::sketch::{Kind, Node};
 use rustc_hash::FxHashSet;
 
 use super::{Enter, LIKELY, Offer, RARE, REQUIRED, USUAL, verbatim};
-use crate::address::{Mode, ModulePath};
 use crate::assist::language::Role;
 use crate::assist::members::Member;
 use crate::assist::place::{chain, ends_operand};
 use crate::assist::symbol::{About, Symbol, SymbolKind};
 use crate::assist::typed::Typed;
-use crate::config::Module;
-use crate::syntax::sketch::{Kind, Node};
 
 /// Module calls are followed until this many addresses are on offer.
 const ADDRESSES: usize = 2_000;

@@ -1,7 +1,12 @@
 //! References, functions, allowed values and types.
 
+use planpad_language::address::{Mode, source_string};
+use planpad_language::functions;
+use planpad_language::syntax::is_identifier;
+use planpad_language::syntax::sketch::Kind;
+use planpad_language::value::Type;
+
 use super::{Enter, LIKELY, Offer, RARE, REQUIRED, USUAL, verbatim};
-use crate::address::{Mode, source_string};
 use crate::assist::docs::literal;
 use crate::assist::language::{self, Role};
 use crate::assist::library;
@@ -12,10 +17,6 @@ use crate::assist::project::FileKind;
 use crate::assist::scope::{BindingKind, For};
 use crate::assist::symbol::{About, Symbol, SymbolKind};
 use crate::assist::things::{Origin, Thing};
-use crate::functions;
-use crate::syntax::is_identifier;
-use crate::syntax::sketch::Kind;
-use crate::value::Type;
 
 impl Offer<'_> {
     pub(super) fn expression(&mut self, expected: &Member) {

@@ -2,13 +2,14 @@
 
 use std::rc::Rc;
 
+use planpad_language::address::Mode;
+use planpad_language::config::BACKENDS;
+
 use super::statements::is_nested_block;
 use super::{LIKELY, Offer, USUAL, verbatim};
-use crate::address::Mode;
 use crate::assist::members::Member;
 use crate::assist::project::{is_configuration, is_downloaded, parent};
 use crate::assist::symbol::mode_of;
-use crate::config::BACKENDS;
 
 impl Offer<'_> {
     pub(super) fn label(&mut self, position: usize) {

@@ -1,12 +1,13 @@
 //! The arguments and blocks of a body, and the keys of an object whose type is known.
 
+use planpad_language::syntax::sketch::Kind;
+use planpad_language::value::Type;
+
 use super::{Enter, LIKELY, Offer, RARE, REQUIRED, USUAL};
 use crate::assist::language::Role;
 use crate::assist::members::Member;
 use crate::assist::place::{Item, Level};
 use crate::assist::symbol::About;
-use crate::syntax::sketch::Kind;
-use crate::value::Type;
 
 /// Levels of required blocks that one snippet fills in.
 const SNIPPET_DEPTH: usize = 3;

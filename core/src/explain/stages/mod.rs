@@ -4,16 +4,16 @@
 
 mod table;
 
+use planpad_language::address::Mode;
+use planpad_language::schema::Trust;
+use planpad_language::source::Range;
+use planpad_language::value::{Path, Value};
+use planpad_planner::plan::{Action, Change, Instance, PlanMode, Planner, Proposal, Reason};
+use planpad_planner::render::object_name;
 use serde::Serialize;
 
 use self::table::{Pass, pass};
 use super::trace::Tracer;
-use crate::address::Mode;
-use crate::plan::{Action, Change, Instance, PlanMode, Planner, Proposal, Reason};
-use crate::render::object_name;
-use crate::schema::Trust;
-use crate::source::Range;
-use crate::value::{Path, Value};
 
 #[derive(Serialize)]
 pub struct Stages {
@@ -51,7 +51,7 @@ pub fn of(tracer: &Tracer, address: &str) -> Option<Stages> {
 
 fn changes(planner: &Planner) -> impl Iterator<Item = &Change> {
     let all = planner.plan.changes.iter().chain(&planner.refused);
-    all.filter(|change| change.address.resource.mode == Mode::Managed || crate::render::is_shown(change))
+    all.filter(|change| change.address.resource.mode == Mode::Managed || planpad_planner::render::is_shown(change))
 }
 
 impl Tracer<'_> {

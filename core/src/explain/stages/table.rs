@@ -2,13 +2,13 @@
 //!
 //! Invariant: a place that is sensitive or ephemeral in any column is hidden in all of them.
 
+use planpad_language::schema::{Attribute, Block, Nesting, Trust};
+use planpad_language::value::{Data, Path, PathStep, Type, Value};
+use planpad_planner::plan::Change;
+use planpad_planner::render::{PartKind, for_print, path_text};
 use serde::Serialize;
 
 use crate::explain::words::{inline, list, noun};
-use crate::plan::Change;
-use crate::render::{PartKind, for_print, path_text};
-use crate::schema::{Attribute, Block, Nesting, Trust};
-use crate::value::{Data, Path, PathStep, Type, Value};
 
 const MOST_ROWS: usize = 2_000;
 /// Pairing takes quadratic time, so a larger set is one row.
@@ -271,7 +271,7 @@ fn cell(value: &Value, is_hidden: bool) -> (PartKind, String) {
         Data::Null(_) => (PartKind::Keyword, "null".to_owned()),
         _ if is_hidden => (PartKind::Sensitive, "(sensitive value)".to_owned()),
         Data::String(text) => {
-            let start = || crate::value::quote(&text[..text.floor_char_boundary(ROOM)]) + "…";
+            let start = || planpad_language::value::quote(&text[..text.floor_char_boundary(ROOM)]) + "…";
             (PartKind::String, shown().unwrap_or_else(start))
         }
         Data::Bool(_) | Data::Number(_) => (PartKind::Number, shown().unwrap_or_else(|| "a long number".to_owned())),

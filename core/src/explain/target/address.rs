@@ -1,11 +1,11 @@
 //! Reads the address that `why` is given, by its text alone.
 
-use crate::address::{InstanceKey, ModuleInstance};
-use crate::diagnostic::Diagnostic;
-use crate::plan::path_step;
-use crate::source::Sources;
-use crate::syntax;
-use crate::value::{Path, PathStep};
+use planpad_language::address::{InstanceKey, ModuleInstance};
+use planpad_language::diagnostic::{Code, Diagnostic};
+use planpad_language::source::Sources;
+use planpad_language::syntax;
+use planpad_language::value::{Path, PathStep};
+use planpad_planner::plan::path_step;
 
 /// The module steps that it starts with, and the steps after them.
 pub fn read(sources: &Sources, text: &str) -> Result<(ModuleInstance, Path), Diagnostic> {
@@ -42,5 +42,5 @@ pub fn split_key(steps: &[PathStep]) -> (InstanceKey, &[PathStep]) {
 }
 
 pub fn invalid(detail: String) -> Diagnostic {
-    Diagnostic::error(None, "Invalid address").detail(detail)
+    Diagnostic::error(None, Code::InvalidAddress).detail(detail)
 }

@@ -1,19 +1,20 @@
 //! What `why` says of a resource block, of its instances, and of how many it has.
 
+use planpad_language::address::{InstanceKey, Mode, Resource, ResourceInstance};
+use planpad_language::diagnostic::Diagnostic;
+use planpad_language::syntax;
+use planpad_language::value::PathStep;
+use planpad_planner::graph::NodeId;
+use planpad_planner::plan::{Action, Change, path_step};
+use planpad_planner::render::for_print;
+use planpad_planner::walk::Status;
+
 use super::address::split_key;
 use super::{Asker, MOST_INSTANCES};
-use crate::address::{InstanceKey, Mode, Resource, ResourceInstance};
-use crate::diagnostic::Diagnostic;
 use crate::explain::question::MOST_CHAINS;
 use crate::explain::site::name_of;
 use crate::explain::trace::{Spot, Step};
 use crate::explain::words::{self, part};
-use crate::graph::NodeId;
-use crate::plan::{Action, Change, path_step};
-use crate::render::for_print;
-use crate::syntax;
-use crate::value::PathStep;
-use crate::walk::Status;
 
 impl Asker<'_, '_> {
     pub(super) fn about_resource(&mut self, resource: Resource, steps: &[PathStep]) -> Result<(), Diagnostic> {
@@ -24,7 +25,7 @@ impl Asker<'_, '_> {
             id.into_iter().flat_map(|id| tracer.walk.frames_for(id).into_iter().map(move |frame| (id, frame)))
         {
             let (module, instances) = (&tracer.walk.frames[frame].address, tracer.planner.expansions.get(&(id, frame)));
-            let address = |each: &crate::walk::Each| ResourceInstance {
+            let address = |each: &planpad_planner::walk::Each| ResourceInstance {
                 module: module.clone(),
                 key: each.key.clone(),
                 ..block.clone()

@@ -3,18 +3,19 @@
 mod address;
 mod instances;
 
+use planpad_language::address::{InstanceKey, Mode, ModuleInstance, Resource, ResourceInstance};
+use planpad_language::config::{Child, ModuleId};
+use planpad_language::diagnostic::{Code, Diagnostic};
+use planpad_language::value::{PathStep, Value};
+use planpad_planner::graph::{Kind, NodeId, find_module};
+use planpad_planner::plan::{Action, Change, Planner};
+use planpad_planner::render::path_text;
+use planpad_planner::walk::FrameId;
+
 use self::address::{EXAMPLES, invalid};
 use super::site::name_of;
 use super::trace::{Chain, End, Spot, Step, Tracer};
 use super::words::part;
-use crate::address::{InstanceKey, Mode, ModuleInstance, Resource, ResourceInstance};
-use crate::config::{Child, ModuleId};
-use crate::diagnostic::Diagnostic;
-use crate::graph::{Kind, NodeId, find_module};
-use crate::plan::{Action, Change, Planner};
-use crate::render::path_text;
-use crate::value::{PathStep, Value};
-use crate::walk::FrameId;
 
 /// Of the instances of a block or a module, this many are explained.
 const MOST_INSTANCES: usize = 20;
@@ -225,7 +226,7 @@ impl Asker<'_, '_> {
         };
         let Some(step) = path.get(at) else { return Ok(()) };
         let holder = part(value, &path[..at]);
-        let error = Diagnostic::error(None, "No such attribute").detail(format!(
+        let error = Diagnostic::error(None, Code::NoSuchAttribute).detail(format!(
             "In `{}`, there is nothing at `{}`.",
             self.text,
             path_text(&path[at..=at])
@@ -251,7 +252,7 @@ impl Asker<'_, '_> {
     }
 
     fn absent(&self) -> Diagnostic {
-        Diagnostic::error(None, "No such address")
+        Diagnostic::error(None, Code::NoSuchAddress)
             .detail(format!("Neither the configuration nor the state has `{}`.", self.text))
     }
 }

@@ -1,6 +1,6 @@
 //! Zip and tar with the very bytes that Go writes, since their digests show in plans.
 
-use planpad_core::functions::go::deflate::{crc32, deflate_for_zip};
+use planpad_language::functions::go::deflate::{crc32, deflate_for_zip};
 
 pub struct Member<'a> {
     pub name: &'a str,

@@ -2,11 +2,12 @@
 
 mod formats;
 
-use planpad_core::functions::go::deflate::gzip;
-use planpad_core::functions::go::glob;
-use planpad_core::provider::{Problem, World};
-use planpad_core::source::{Files, clean_path};
-use planpad_core::value::Value;
+use planpad_language::diagnostic::Code;
+use planpad_language::functions::go::deflate::gzip;
+use planpad_language::functions::go::glob;
+use planpad_language::provider::{Problem, World};
+use planpad_language::source::{Files, clean_path};
+use planpad_language::value::Value;
 
 use self::formats::Member;
 use crate::disk::{self, Obstacle};
@@ -32,7 +33,7 @@ pub const PROVIDER: Definition = Definition {
 fn create(world: &mut World, object: &Value) -> Outcome {
     let (archive, path) = (build(&world.files, object)?, object.text("output_path"));
     disk::write(&mut world.files, path, &archive).map_err(|obstacle| match obstacle {
-        Obstacle::BelowFile(_) => Problem::error("Output path error", obstacle.explain(path)),
+        Obstacle::BelowFile(_) => Problem::error(Code::OutputPathError, obstacle.explain(path)),
         Obstacle::IsFolder => failed(obstacle.explain(path)),
     })?;
     Ok(described(object, &archive))
@@ -136,5 +137,5 @@ fn described(object: &Value, archive: &[u8]) -> Value {
 }
 
 fn failed(detail: impl Into<String>) -> Problem {
-    Problem::error("Archive creation error", detail)
+    Problem::error(Code::ArchiveCreationError, detail)
 }

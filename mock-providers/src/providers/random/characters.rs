@@ -1,7 +1,8 @@
 //! `random_string` and `random_password`, which differ in what they hide.
 
-use planpad_core::provider::{PlanRequest, Planned, Problem, World};
-use planpad_core::value::{PathStep, Value};
+use planpad_language::diagnostic::Code;
+use planpad_language::provider::{PlanRequest, Planned, Problem, World};
+use planpad_language::value::{PathStep, Value};
 
 use super::seeded::Dice;
 use super::{amount, crash};
@@ -24,7 +25,7 @@ fn plan(table: &Table, request: PlanRequest) -> Outcome<Planned> {
     let value = match names.map(|name| request.config.get(name).filter(|value| !value.is_null())) {
         [Some(_), Some(_)] if request.config.flag("number") != request.config.flag("numeric") => {
             let detail = "`number` is the old name of `numeric`. Remove it.";
-            return Err(Problem::error("Number and numeric are both configured with different values", detail));
+            return Err(Problem::error(Code::NumberAndNumericDiffer, detail));
         }
         [Some(value), None] | [None, Some(value)] => value,
         _ => return Ok(planned),
@@ -48,7 +49,7 @@ fn create(world: &mut World, planned: &Value) -> Outcome {
     ];
     let allowed: Vec<char> = classes.iter().filter(|class| planned.flag(class.0)).flat_map(|it| it.2.clone()).collect();
     if allowed.is_empty() {
-        return Err(Problem::error("Random Read Error", "Every class of characters is turned off."));
+        return Err(Problem::error(Code::RandomReadError, "Every class of characters is turned off."));
     }
     let mut dice = Dice::new(world, "");
     let mut pick = |from: &[char]| from[dice.below(from.len() as u64) as usize];

@@ -6,10 +6,11 @@ mod seeded;
 mod uuid;
 
 use num_bigint::BigUint;
-use planpad_core::address::Mode;
-use planpad_core::limits::STRING_BYTES;
-use planpad_core::provider::{Problem, World};
-use planpad_core::value::{Type, Value};
+use planpad_language::address::Mode;
+use planpad_language::diagnostic::Code;
+use planpad_language::limits::STRING_BYTES;
+use planpad_language::provider::{Problem, World};
+use planpad_language::value::{Type, Value};
 
 use self::seeded::Dice;
 use super::limit;
@@ -66,7 +67,7 @@ fn check_bytes(bytes: usize) -> Outcome<()> {
 
 /// For arguments that the real provider does not check, and dies of.
 fn crash(detail: String) -> Problem {
-    Problem::error("Plugin did not respond", format!("{detail} That makes the real provider crash."))
+    Problem::error(Code::PluginDidNotRespond, format!("{detail} That makes the real provider crash."))
 }
 
 fn bytes(world: &mut World, count: usize) -> Vec<u8> {
@@ -81,7 +82,7 @@ fn create_bytes(world: &mut World, planned: &Value) -> Outcome {
 }
 
 fn import_bytes(_: &World, empty: &Value, id: &str) -> Outcome {
-    let failed = || Problem::error("Import Random bytes Error", "The id must be the bytes in Base64.");
+    let failed = || Problem::error(Code::ImportRandomBytesError, "The id must be the bytes in Base64.");
     let bytes = BASE64.decode(id).ok_or_else(failed)?;
     Ok(empty.with([("length", Value::number(bytes.len()))]).with_texts([("base64", id), ("hex", &hex(&bytes))]))
 }
@@ -93,7 +94,7 @@ fn create_id(world: &mut World, planned: &Value) -> Outcome {
 fn import_id(_: &World, empty: &Value, id: &str) -> Outcome {
     let (prefix, encoded) = id.rsplit_once(',').unwrap_or(("", id));
     let bytes = BASE64_URL.decode(encoded).ok_or_else(|| {
-        Problem::error("Import Random ID Error", "The id must be `B64_URL` or `PREFIX,B64_URL`, with no padding.")
+        Problem::error(Code::ImportRandomIdError, "The id must be `B64_URL` or `PREFIX,B64_URL`, with no padding.")
     })?;
     let object = empty.with([("byte_length", Value::number(bytes.len()))]);
     Ok(with_id(&object.with_texts((!prefix.is_empty()).then_some(("prefix", prefix))), &bytes))
@@ -111,7 +112,7 @@ fn with_id(object: &Value, bytes: &[u8]) -> Value {
 fn create_integer(world: &mut World, planned: &Value) -> Outcome {
     let [least, most] = ["min", "max"].map(|name| planned.integer(name).unwrap_or_default());
     if most < least {
-        return Err(Problem::error("Create Random Integer Error", "`min` cannot be greater than `max`."));
+        return Err(Problem::error(Code::CreateRandomIntegerError, "`min` cannot be greater than `max`."));
     }
     let choices = most.checked_sub(least).and_then(|span| span.checked_add(1));
     let choices = choices.ok_or_else(|| crash("The range has more numbers than 63 bits can count.".into()))?;
@@ -124,7 +125,7 @@ fn import_integer(_: &World, empty: &Value, id: &str) -> Outcome {
     let parts: Vec<&str> = id.split(',').collect();
     let numbers: Option<Vec<i64>> = parts.iter().take(3).map(|part| part.parse().ok()).collect();
     let numbers = numbers.filter(|_| matches!(parts.len(), 3 | 4)).ok_or_else(|| {
-        Problem::error("Import Random Integer Error", "The id must be `RESULT,MIN,MAX` or `RESULT,MIN,MAX,SEED`.")
+        Problem::error(Code::ImportRandomIntegerError, "The id must be `RESULT,MIN,MAX` or `RESULT,MIN,MAX,SEED`.")
     })?;
     let object = empty.with(["result", "min", "max"].into_iter().zip(numbers.into_iter().map(Value::number)));
     Ok(object.with_texts([("id", parts[0])]).with_texts(parts.get(3).map(|seed| ("seed", seed))))

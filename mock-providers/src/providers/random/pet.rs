@@ -1,7 +1,7 @@
 //! `random_pet`: adverbs, then an adjective, then an animal. The words are our own.
 
-use planpad_core::provider::World;
-use planpad_core::value::Value;
+use planpad_language::provider::World;
+use planpad_language::value::Value;
 
 use super::{amount, check_bytes, without_empty};
 use crate::framework::Outcome;

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use std::iter::successors;
 use std::sync::LazyLock;
 
-use planpad_core::provider::World;
+use planpad_language::provider::World;
 
 pub enum Dice<'a> {
     Unseeded(&'a mut World),

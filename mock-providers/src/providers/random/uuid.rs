@@ -1,7 +1,8 @@
 //! `random_uuid`, which is random throughout, and the two that carry a version.
 
-use planpad_core::provider::{Problem, World};
-use planpad_core::value::Value;
+use planpad_language::diagnostic::Code;
+use planpad_language::provider::{Problem, World};
+use planpad_language::value::Value;
 
 use crate::encoding;
 use crate::framework::{Hooks, Outcome};
@@ -39,7 +40,7 @@ fn import(empty: &Value, id: &str, may_lack_dashes: bool) -> Outcome {
     let is_grouped = id.split('-').map(str::len).eq([8, 4, 4, 4, 12]) || may_lack_dashes && id.len() == 32;
     match number.filter(|_| is_grouped) {
         Some(number) => Ok(with_uuid(empty, number)),
-        None => Err(Problem::error("Import Random UUID Error", "The id must be a UUID.")),
+        None => Err(Problem::error(Code::ImportRandomUuidError, "The id must be a UUID.")),
     }
 }
 

@@ -1,7 +1,7 @@
 //! Calendar arithmetic as Go does it.
 
-use planpad_core::functions::go::time::{Syntax, Timestamp};
-use planpad_core::provider::World;
+use planpad_language::functions::go::time::{Syntax, Timestamp};
+use planpad_language::provider::World;
 
 pub const SECOND: i64 = 1_000_000_000;
 pub const MINUTE: i64 = 60 * SECOND;

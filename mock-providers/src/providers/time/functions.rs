@@ -1,12 +1,12 @@
 //! The functions under `provider::time::`.
 
-use planpad_core::functions::go::time::{Timestamp, parse_duration};
-use planpad_core::functions::{CallError, Result};
-use planpad_core::value::{Number, Type, Value};
+use planpad_language::functions::go::time::{Timestamp, parse_duration};
+use planpad_language::functions::{CallError, Result};
+use planpad_language::value::{Number, Type, Value};
 
 use super::clock::{self, HOUR, MINUTE, SECOND};
 
-planpad_core::functions! {
+planpad_language::functions! {
     /// Gives the whole length of a duration in each of six units, from `hours` to `nanoseconds`.
     ///
     /// ```tofu

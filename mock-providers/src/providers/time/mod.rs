@@ -3,11 +3,12 @@
 pub mod clock;
 mod functions;
 
-use planpad_core::address::Mode;
-use planpad_core::functions::go::time::{Timestamp, parse_duration};
-use planpad_core::provider::{PlanRequest, Planned, Problem, World};
-use planpad_core::schema::edit_attributes;
-use planpad_core::value::{PathStep, Type, Value};
+use planpad_language::address::Mode;
+use planpad_language::diagnostic::Code;
+use planpad_language::functions::go::time::{Timestamp, parse_duration};
+use planpad_language::provider::{PlanRequest, Planned, Problem, World};
+use planpad_language::schema::edit_attributes;
+use planpad_language::value::{PathStep, Type, Value};
 
 use self::clock::{HOUR, MINUTE, SECOND, add, add_date, now, parse};
 use crate::framework::{self, Definition, Hooks, Outcome};
@@ -50,7 +51,7 @@ fn hooks(_: Mode, name: &str) -> Hooks {
         _ => Hooks {
             plan: plan_static,
             create: |world, planned| Ok(as_planned(planned, &with_static(planned, base(world, planned, "rfc3339")))),
-            import: |_, empty, id| Ok(with_static(&imported(empty), parse_id(id, "Import time static error")?)),
+            import: |_, empty, id| Ok(with_static(&imported(empty), parse_id(id, Code::ImportTimeStaticError)?)),
             ..Hooks::PLAIN
         },
     }
@@ -83,8 +84,8 @@ fn apply_offset(world: &mut World, planned: &Value) -> Outcome {
 
 fn import_offset(_: &World, empty: &Value, id: &str) -> Outcome {
     let form = "`BASE,YEARS,MONTHS,DAYS,HOURS,MINUTES,SECONDS`, with at least one offset";
-    let (base, object) = split_id(empty, id, &OFFSETS, form, "Import time offset error")?;
-    Ok(with_offset(&object, parse_id(base, "Create time offset error")?))
+    let (base, object) = split_id(empty, id, &OFFSETS, form, Code::ImportTimeOffsetError)?;
+    Ok(with_offset(&object, parse_id(base, Code::CreateTimeOffsetError)?))
 }
 
 /// The offsets apply in the order of their names, which matters at the end of a month.
@@ -113,14 +114,14 @@ fn apply_rotating(world: &mut World, planned: &Value) -> Outcome {
 }
 
 fn import_rotating(_: &World, empty: &Value, id: &str) -> Outcome {
-    let summary = "Import time rotating error";
+    let code = Code::ImportTimeRotatingError;
     let (base, object) = match id.split(',').collect::<Vec<_>>()[..] {
         [base, end] if !base.is_empty() && !end.is_empty() => {
-            (base, imported(empty).with_texts([("rotation_rfc3339", parse_id(end, summary)?.to_string())]))
+            (base, imported(empty).with_texts([("rotation_rfc3339", parse_id(end, code)?.to_string())]))
         }
-        _ => split_id(empty, id, &ROTATIONS, "`BASE,ROTATION` or `BASE,YEARS,MONTHS,DAYS,HOURS,MINUTES`", summary)?,
+        _ => split_id(empty, id, &ROTATIONS, "`BASE,ROTATION` or `BASE,YEARS,MONTHS,DAYS,HOURS,MINUTES`", code)?,
     };
-    Ok(with_rotation(&object, parse_id(base, summary)?))
+    Ok(with_rotation(&object, parse_id(base, code)?))
 }
 
 /// Rotations do not add up: of those that are set, the last by name counts. With none, it is the year 1.
@@ -154,7 +155,7 @@ fn import_sleep(world: &World, empty: &Value, id: &str) -> Outcome {
     }
     let given = ["create_duration", "destroy_duration"].into_iter().zip(parts).filter(|(_, text)| !text.is_empty());
     if given.clone().any(|(_, text)| parse_duration(text).is_none()) {
-        return Err(Problem::error("Import time sleep error", "The id must hold durations such as `30s`."));
+        return Err(Problem::error(Code::ImportTimeSleepError, "The id must hold durations such as `30s`."));
     }
     Ok(imported(empty).with_texts(given).with_texts([("id", now(world).to_string())]))
 }
@@ -193,22 +194,22 @@ fn imported(empty: &Value) -> Value {
 }
 
 /// The first part of `id`, and an object that has the other parts as the numbers `names`.
-fn split_id<'a>(empty: &Value, id: &'a str, names: &[&str], form: &str, summary: &str) -> Outcome<(&'a str, Value)> {
+fn split_id<'a>(empty: &Value, id: &'a str, names: &[&str], form: &str, code: Code) -> Outcome<(&'a str, Value)> {
     let (base, rest) = id.split_once(',').unwrap_or_default();
     if base.is_empty() || rest.split(',').count() != names.len() || rest.split(',').all(str::is_empty) {
         return Err(malformed_id(form));
     }
     let counts = names.iter().zip(rest.split(',')).filter(|(_, text)| !text.is_empty()).map(|(name, text)| {
-        let failed = |_| Problem::error(summary, format!("The part of the id for `{name}` is not a whole number."));
+        let failed = |_| Problem::error(code, format!("The part of the id for `{name}` is not a whole number."));
         Ok((*name, Value::number(text.parse::<i64>().map_err(failed)?)))
     });
     Ok((base, imported(empty).with(counts.collect::<Outcome<Vec<_>>>()?)))
 }
 
-fn parse_id(text: &str, summary: &str) -> Outcome<Timestamp> {
-    parse(text).ok_or_else(|| Problem::error(summary, "The id must have a timestamp such as `2030-01-31T12:00:00Z`."))
+fn parse_id(text: &str, code: Code) -> Outcome<Timestamp> {
+    parse(text).ok_or_else(|| Problem::error(code, "The id must have a timestamp such as `2030-01-31T12:00:00Z`."))
 }
 
 fn malformed_id(form: &str) -> Problem {
-    Problem::error("Unexpected Format of ID", format!("The id must be {form}."))
+    Problem::error(Code::UnexpectedFormatOfId, format!("The id must be {form}."))
 }

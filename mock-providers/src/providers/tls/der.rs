@@ -1,6 +1,6 @@
 //! Just enough of DER and PEM to write keys and certificates. The reader is the one that `rsadecrypt` uses.
 
-pub use planpad_core::functions::go::der::*;
+pub use planpad_language::functions::go::der::*;
 
 use crate::encoding::BASE64;
 

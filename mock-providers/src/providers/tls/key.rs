@@ -3,7 +3,7 @@
 //! Invariant: a key made here has the structure of a real one, but its secret numbers are filler that reads `FAKE`
 //! in the PEM text, and sign nothing. The public half of a real key is found exactly.
 
-use planpad_core::provider::World;
+use planpad_language::provider::World;
 
 use super::der::{self, INTEGER, NULL, OCTETS, OID, Reader, SEQUENCE, TAGGED, integer, item, sequence, take_counted};
 use super::ed25519;

@@ -7,9 +7,10 @@ mod name;
 mod signing;
 mod x509;
 
-use planpad_core::address::Mode;
-use planpad_core::provider::{Problem, World};
-use planpad_core::value::{Value, json, quote};
+use planpad_language::address::Mode;
+use planpad_language::diagnostic::Code;
+use planpad_language::provider::{Problem, World};
+use planpad_language::value::{Value, json, quote};
 
 use self::key::{Algorithm, CURVES, PrivateKey, PublicKey};
 use self::x509::Certificate;
@@ -67,7 +68,7 @@ fn create_key(world: &mut World, planned: &Value) -> Outcome {
     let algorithm = match (planned.text("algorithm"), curve) {
         ("RSA", _) if bits < 1024 => {
             return Err(Problem::error(
-                "Unable to generate Key from configuration",
+                Code::UnableToGenerateKeyFromConfiguration,
                 "`rsa_bits` must be at least 1024.",
             ));
         }
@@ -77,7 +78,7 @@ fn create_key(world: &mut World, planned: &Value) -> Outcome {
         ("RSA", _) => Algorithm::Rsa,
         ("ECDSA", Some(curve)) => Algorithm::Ecdsa(curve),
         ("ED25519", _) => Algorithm::Ed25519,
-        _ => return Err(Problem::error("Invalid Key Algorithm", "There is no such algorithm or curve.")),
+        _ => return Err(Problem::error(Code::InvalidKeyAlgorithm, "There is no such algorithm or curve.")),
     };
     let key = PrivateKey::fake(world, algorithm, bits as usize);
     Ok(with_public_half(planned, &key.public).with_texts([
@@ -92,7 +93,7 @@ fn read_public_key(_: &mut World, config: &Value) -> Outcome {
         Some(text) => PublicKey::of_openssh(text).or_else(|| PublicKey::of_private(text)),
         None => PublicKey::of_private(config.text("private_key_pem")),
     };
-    let key = key.ok_or_else(|| Problem::error("Unable to parse private key", format!("It must be {KEY_FORMS}.")))?;
+    let key = key.ok_or_else(|| Problem::error(Code::UnableToParsePrivateKey, format!("It must be {KEY_FORMS}.")))?;
     Ok(with_public_half(config, &key).with_texts([("algorithm", key.algorithm.name())]))
 }
 
@@ -115,17 +116,17 @@ fn read_certificate(_: &mut World, config: &Value) -> Outcome {
         return Ok(served(config));
     };
     let (label, bytes) = der::from_pem(content).ok_or_else(|| {
-        Problem::error("Failed to decoded PEM", "`content` is not in PEM form.").at_attribute("content")
+        Problem::error(Code::FailedToDecodePem, "`content` is not in PEM form.").at_attribute("content")
     })?;
-    let failed = |summary| Problem::error(summary, "The first PEM block of `content` is not a certificate.");
+    let failed = |code| Problem::error(code, "The first PEM block of `content` is not a certificate.");
     let facts = match label {
         "CERTIFICATE" => Certificate::read(&bytes).and_then(|certificate| certificate.facts()),
         "PUBLIC KEY" | "PRIVATE KEY" | "RSA PRIVATE KEY" | "EC PRIVATE KEY" | "CERTIFICATE REQUEST" => {
-            return Err(failed("Unexpected PEM preamble"));
+            return Err(failed(Code::UnexpectedPemPreamble));
         }
-        _ => return Err(failed("Failed to identify PEM preamble")),
+        _ => return Err(failed(Code::FailedToIdentifyPemPreamble)),
     };
-    let facts = facts.ok_or_else(|| failed("Unable to parse certificate"))?;
+    let facts = facts.ok_or_else(|| failed(Code::UnableToParseCertificate))?;
     // The id is the digest of how Go prints the list.
     let printed = facts.each_ref().map(|(_, value)| value.as_str().map_or_else(|| json::to_text(value), quote));
     let id = id_of(format!("[{{{}}}]", printed.join(" ")).as_bytes());

@@ -1,6 +1,6 @@
 //! The distinguished names of a certificate's subject and issuer.
 
-use planpad_core::value::Value;
+use planpad_language::value::Value;
 
 use super::der::{OID, Reader, SEQUENCE, SET, item, sequence};
 use crate::encoding::hex;

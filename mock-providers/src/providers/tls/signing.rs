@@ -1,9 +1,10 @@
 //! `tls_cert_request`, `tls_self_signed_cert` and `tls_locally_signed_cert`.
 
 use num_bigint::BigUint;
-use planpad_core::functions::go::net::Address;
-use planpad_core::provider::{PlanRequest, Planned, Problem, World};
-use planpad_core::value::{PathStep, Type, Value};
+use planpad_language::diagnostic::Code;
+use planpad_language::functions::go::net::Address;
+use planpad_language::provider::{PlanRequest, Planned, Problem, World};
+use planpad_language::value::{PathStep, Type, Value};
 
 use super::key::PublicKey;
 use super::x509::{self, Certificate, Party, Terms};
@@ -59,14 +60,14 @@ fn sign_own(world: &mut World, planned: &Value) -> Outcome {
 fn sign_request(world: &mut World, planned: &Value) -> Outcome {
     let subject = block(planned, "cert_request_pem", "CERTIFICATE REQUEST").and_then(|it| x509::read_request(&it));
     let subject = subject.ok_or_else(|| {
-        Problem::error("Failed to parse certificate request PEM", "`cert_request_pem` is not a certificate request.")
+        Problem::error(Code::FailedToParseCertificateRequestPem, "`cert_request_pem` is not a certificate request.")
     })?;
     let key = PublicKey::of_private(planned.text("ca_private_key_pem")).ok_or_else(|| {
-        Problem::error("Failed to parse CA private key PEM", format!("`ca_private_key_pem` must be {KEY_FORMS}."))
+        Problem::error(Code::FailedToParseCaPrivateKeyPem, format!("`ca_private_key_pem` must be {KEY_FORMS}."))
     })?;
     let issuer = block(planned, "ca_cert_pem", "CERTIFICATE").and_then(|bytes| Certificate::read(&bytes)?.holder());
     let issuer = issuer
-        .ok_or_else(|| Problem::error("Failed to parse CA certificate PEM", "`ca_cert_pem` is not a certificate."))?;
+        .ok_or_else(|| Problem::error(Code::FailedToParseCaCertificatePem, "`ca_cert_pem` is not a certificate."))?;
     if issuer.key != key {
         return Err(cannot_create("`ca_private_key_pem` is not the key of the certificate in `ca_cert_pem`."));
     }
@@ -77,7 +78,7 @@ fn remarks(planned: &Value) -> Vec<Problem> {
     let bytes = block(planned, "ca_cert_pem", "CERTIFICATE").unwrap_or_default();
     let detail = "The certificate in `ca_cert_pem` is not marked as an authority, so few will trust what it signs.";
     let is_leaf = Certificate::read(&bytes).is_some_and(|certificate| !certificate.is_authority);
-    is_leaf.then(|| Problem::warning("Potentially Invalid Certificate Authority", detail)).into_iter().collect()
+    is_leaf.then(|| Problem::warning(Code::PotentiallyInvalidCertificateAuthority, detail)).into_iter().collect()
 }
 
 fn sign(world: &mut World, planned: &Value, subject: &Party, issuer: &Party) -> Outcome {
@@ -85,11 +86,14 @@ fn sign(world: &mut World, planned: &Value, subject: &Party, issuer: &Party) -> 
     // The real provider loses a length of 0, which then means no limit.
     let path_length = planned.integer("max_path_length").filter(|length| *length > 0);
     if is_authority && subject.name.is_empty() {
-        return Err(Problem::error("Invalid Certificate Subject", "An authority needs a `subject` with a name in it."));
+        return Err(Problem::error(
+            Code::InvalidCertificateSubject,
+            "An authority needs a `subject` with a name in it.",
+        ));
     }
     if planned.flag("set_authority_key_id") && !is_authority && !planned.flag("set_subject_key_id") {
         let detail = "`set_authority_key_id` needs `set_subject_key_id` or `is_ca_certificate`.";
-        return Err(Problem::error("Invalid Certificate Authority", detail));
+        return Err(Problem::error(Code::InvalidCertificateAuthority, detail));
     }
     if path_length.is_some() && !is_authority {
         return Err(cannot_create("`max_path_length` needs `is_ca_certificate`."));
@@ -110,15 +114,15 @@ fn sign(world: &mut World, planned: &Value, subject: &Party, issuer: &Party) -> 
 /// Who a request or a self-signed certificate is for.
 fn applicant(planned: &Value) -> Outcome<Party> {
     let key = PublicKey::of_private(planned.text("private_key_pem")).ok_or_else(|| {
-        Problem::error("Failed to parse private key PEM", format!("`private_key_pem` must be {KEY_FORMS}."))
+        Problem::error(Code::FailedToParsePrivateKeyPem, format!("`private_key_pem` must be {KEY_FORMS}."))
     })?;
     let first =
         |name, is_bad: fn(&str) -> bool| planned.items(name).iter().position(|item| item.as_str().is_some_and(is_bad));
     if let Some(at) = first("ip_addresses", |text| Address::parse(text).is_none()) {
-        return Err(Problem::error("Invalid IP address", format!("`ip_addresses[{at}]` is not an IP address.")));
+        return Err(Problem::error(Code::InvalidIpAddress, format!("`ip_addresses[{at}]` is not an IP address.")));
     }
     if let Some(at) = first("uris", is_malformed_uri) {
-        return Err(Problem::error("Invalid URI", format!("`uris[{at}]` is not a URI.")));
+        return Err(Problem::error(Code::InvalidUri, format!("`uris[{at}]` is not a URI.")));
     }
     Ok(Party { name: planned.items("subject").first().map(name::encode).unwrap_or_default(), key })
 }
@@ -134,5 +138,5 @@ fn block(object: &Value, argument: &str, label: &str) -> Option<Vec<u8>> {
 }
 
 fn cannot_create(detail: &str) -> Problem {
-    Problem::error("Failed to create certificate", detail)
+    Problem::error(Code::FailedToCreateCertificate, detail)
 }

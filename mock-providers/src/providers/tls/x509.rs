@@ -4,9 +4,9 @@
 //! No signature is ever checked, as the real provider checks none.
 
 use num_bigint::BigUint;
-use planpad_core::functions::go::time::Timestamp;
-use planpad_core::provider::World;
-use planpad_core::value::Value;
+use planpad_language::functions::go::time::Timestamp;
+use planpad_language::provider::World;
+use planpad_language::value::Value;
 
 use super::der::{self, BOOLEAN, INTEGER, NULL, OCTETS, OID, Reader, SEQUENCE, TAGGED, integer, item, sequence};
 use super::key::{self, Algorithm, PublicKey, filler};

@@ -1,0 +1,166 @@
+//! Addresses as people write them: in `-target`, `-replace`, `moved` and `removed`, and in state files.
+
+use std::fmt::{self, Display};
+use std::rc::Rc;
+
+use super::{ConfigResource, InstanceKey, Mode, ModuleInstance, Resource, ResourceInstance, check_length};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::source::{Source, Span};
+use crate::syntax::{self, StepKind, Traversal};
+
+/// A module or a resource. Where its last step has no key, it can stand for all instances.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Address {
+    pub module: ModuleInstance,
+    pub resource: Option<(Resource, InstanceKey)>,
+}
+
+impl Address {
+    /// Reads the whole of `source`, such as the value of a flag.
+    pub fn parse(source: &Source) -> Result<Address, Diagnostic> {
+        let (expr, mut errors) = syntax::parse_expression(source);
+        match expr.as_traversal() {
+            _ if !errors.is_empty() => Err(errors.swap_remove(0)),
+            Some(traversal) => Address::from_traversal(&traversal),
+            None => Err(invalid(expr.span, "An address is made of names, dots and constant keys.")),
+        }
+    }
+
+    pub fn from_traversal(traversal: &Traversal) -> Result<Address, Diagnostic> {
+        check_length(&traversal.root.name, traversal.root.span)?;
+        for step in &traversal.steps {
+            match &step.kind {
+                StepKind::Attribute(name) => check_length(name, step.span)?,
+                StepKind::Index(key) => check_length(key.as_str().unwrap_or_default(), step.span)?,
+            }
+        }
+        let mut reader = Reader { traversal, at: 0 };
+        let mut module = Vec::new();
+        while reader.peek_name().is_some_and(|name| &*name == "module") {
+            reader.at += 1;
+            let name = reader.name().ok_or_else(|| {
+                Diagnostic::error(reader.span(), Code::InvalidAddressOperator)
+                    .detail("`module` must be followed by a dot and the name of a module call.")
+            })?;
+            module.push((name, reader.key(Code::InvalidAddressOperator)?));
+        }
+        let module = ModuleInstance(module.into());
+        if reader.is_done() {
+            return Ok(Address { module, resource: None });
+        }
+        let mode = match reader.peek_name().as_deref() {
+            Some("data") => Mode::Data,
+            Some("ephemeral") => Mode::Ephemeral,
+            _ => Mode::Managed,
+        };
+        reader.at += usize::from(mode != Mode::Managed);
+        let (Some(type_name), Some(name)) = (reader.name(), reader.name()) else {
+            return Err(invalid(
+                reader.span(),
+                "A resource's address has a type and a name, as in `random_pet.server`.",
+            ));
+        };
+        let key = reader.key(Code::InvalidAddress)?;
+        if !reader.is_done() {
+            return Err(invalid(reader.span(), "Nothing may follow the resource's name and instance key."));
+        }
+        Ok(Address { module, resource: Some((Resource { mode, type_name, name }, key)) })
+    }
+
+    /// The one instance that this names if a missing key is taken to mean "no key".
+    pub fn instance(&self) -> Option<ResourceInstance> {
+        let (resource, key) = self.resource.clone()?;
+        Some(ResourceInstance { module: self.module.clone(), resource, key })
+    }
+
+    /// Whether `instance` is this or lies within it.
+    pub fn contains(&self, instance: &ResourceInstance) -> bool {
+        match &self.resource {
+            None => self.contains_module(&instance.module),
+            Some((resource, key)) => {
+                self.module == instance.module
+                    && *resource == instance.resource
+                    && (*key == InstanceKey::None || *key == instance.key)
+            }
+        }
+    }
+
+    /// Whether this names `module` or a module above it.
+    fn contains_module(&self, module: &ModuleInstance) -> bool {
+        let last = self.module.0.len().saturating_sub(1);
+        let fits = |at: usize| {
+            let (own, other) = (&self.module.0[at], &module.0[at]);
+            own.0 == other.0 && (own.1 == other.1 || at == last && own.1 == InstanceKey::None)
+        };
+        self.resource.is_none() && self.module.0.len() <= module.0.len() && (0..self.module.0.len()).all(fits)
+    }
+
+    /// Whether, all keys aside, `block` is this or lies within it.
+    pub fn covers(&self, block: &ConfigResource) -> bool {
+        let path = self.module.path();
+        match &self.resource {
+            None => block.module.0.starts_with(&path.0),
+            Some((resource, _)) => block.module == path && block.resource == *resource,
+        }
+    }
+
+    pub fn has_keys(&self) -> bool {
+        let keys = self.module.0.iter().map(|(_, key)| key).chain(self.resource.iter().map(|(_, key)| key));
+        keys.into_iter().any(|key| *key != InstanceKey::None)
+    }
+}
+
+impl Display for Address {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self.instance() {
+            Some(instance) => instance.fmt(out),
+            None => self.module.fmt(out),
+        }
+    }
+}
+
+/// Position 0 is the traversal's root, and the steps follow.
+struct Reader<'a> {
+    traversal: &'a Traversal,
+    at: usize,
+}
+
+impl Reader<'_> {
+    fn is_done(&self) -> bool {
+        self.at > self.traversal.steps.len()
+    }
+
+    fn step(&self) -> Option<&StepKind> {
+        Some(&self.traversal.steps.get(self.at.checked_sub(1)?)?.kind)
+    }
+
+    fn span(&self) -> Span {
+        let step = self.traversal.steps.get(self.at.wrapping_sub(1)).or(self.traversal.steps.last());
+        step.map_or(self.traversal.root.span, |step| step.span)
+    }
+
+    fn peek_name(&self) -> Option<Rc<str>> {
+        match self.step() {
+            Some(StepKind::Attribute(name)) => Some(name.clone()),
+            _ => (self.at == 0).then(|| self.traversal.root.name.clone()),
+        }
+    }
+
+    fn name(&mut self) -> Option<Rc<str>> {
+        self.peek_name().inspect(|_| self.at += 1)
+    }
+
+    fn key(&mut self, code: Code) -> Result<InstanceKey, Diagnostic> {
+        let Some(StepKind::Index(key)) = self.step() else { return Ok(InstanceKey::None) };
+        let key = InstanceKey::from_value(key);
+        let key = key.ok_or_else(|| {
+            Diagnostic::error(self.span(), code).detail("An instance key is a whole number or a string.")
+        })?;
+        self.at += 1;
+        Ok(key)
+    }
+}
+
+fn invalid(span: Span, detail: &str) -> Diagnostic {
+    Diagnostic::error(span, Code::InvalidAddress).detail(detail)
+}

@@ -1,0 +1,131 @@
+//! The pretend cloud: the objects that remote providers manage, as a file in the workspace.
+//!
+//! Invariant: without that file, or without `objects` in it, the cloud is taken to match the state. So a real
+//! state file can be dropped in, and shows no drift.
+
+mod attributes;
+mod keys;
+mod remote;
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+pub use attributes::{Stray, place_in_file, read_sparse, strays};
+pub use remote::{Handle, Remote};
+use serde::{Deserialize, Serialize};
+
+use crate::diagnostic::{Code, Diagnostic};
+use crate::source::{Source, Span};
+use crate::value::Value;
+use crate::value::json::{self, Json};
+
+/// How an `id` starts that Planpad made up for an object whose provider has no schema.
+pub const INVENTED_ID: &str = "invented-";
+pub const CLOUD_FILE: &str = ".planpad/cloud.json";
+/// The summary of an error in an object's attributes.
+pub const INVALID_OBJECT: Code = Code::InvalidObjectInCloud;
+const VERSION: u64 = 1;
+const IDENTITIES: [&str; 3] = ["id", "arn", "name"];
+
+pub type Attributes = serde_json::Map<String, Json>;
+
+/// The objects of one type, by key.
+pub type OfType = BTreeMap<String, Rc<Attributes>>;
+
+/// `docs/state.md` gives the format.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Cloud {
+    version: u64,
+    /// By type, then by key.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub objects: Option<BTreeMap<String, OfType>>,
+    /// What to answer in place of invented values, by the data source's address.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub data: BTreeMap<String, Rc<Attributes>>,
+    /// Each is used up by the operation that it fails.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub failures: Vec<Failure>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Failure {
+    pub address: String,
+    pub action: Operation,
+    /// A create that fails only after the object exists, which leaves it tainted.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub partial: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Operation {
+    Create,
+    Update,
+    Delete,
+}
+
+impl Default for Cloud {
+    fn default() -> Cloud {
+        Cloud { version: VERSION, objects: None, data: BTreeMap::new(), failures: Vec::new() }
+    }
+}
+
+impl Cloud {
+    pub fn read(source: &Source) -> Result<Cloud, Diagnostic> {
+        let error = |at: usize, detail: String| {
+            Diagnostic::error(Span::new(source.id, at, at), Code::InvalidCloudFile)
+                .detail(detail)
+                .hint("Mend it, or delete it to make the cloud match the state.")
+        };
+        crate::state::check_size(source)?;
+        let cloud: Cloud = serde_json::from_slice(&source.bytes).map_err(|problem| {
+            let lines = source.bytes.split_inclusive(|&byte| byte == b'\n').take(problem.line().saturating_sub(1));
+            let unreadable =
+                error(lines.map(<[u8]>::len).sum(), format!("The pretend cloud cannot be read: {problem}."));
+            crate::syntax::blame_encoding(unreadable, source)
+        })?;
+        match cloud.version {
+            VERSION => Ok(cloud),
+            other => Err(error(
+                0,
+                format!("This is version {other} of the format, and this Planpad reads version {VERSION}."),
+            )),
+        }
+    }
+
+    pub fn write(&self) -> String {
+        serde_json::to_string_pretty(self).unwrap_or_default() + "\n"
+    }
+
+    /// The attributes of one object.
+    pub fn get(&self, type_name: &str, key: &str) -> Option<&Attributes> {
+        self.objects.as_ref()?.get(type_name)?.get(key).map(Rc::as_ref)
+    }
+
+    /// The objects of a type, to add one to.
+    pub fn of_type_mut(&mut self, type_name: &str) -> &mut OfType {
+        self.objects.get_or_insert_default().entry(type_name.to_owned()).or_default()
+    }
+
+    /// Deletes an object. `objects` stays even when empty, or the cloud would follow the state again.
+    pub fn remove(&mut self, type_name: &str, key: &str) {
+        let objects = self.objects.get_or_insert_default();
+        objects.get_mut(type_name).map(|of_type| of_type.remove(key));
+        objects.retain(|_, of_type| !of_type.is_empty());
+    }
+}
+
+/// What the cloud knows an object by. One with none of these attributes cannot be told from its state.
+pub fn identity(object: &Value) -> Option<&str> {
+    named_identity(object).map(|(_, id)| id)
+}
+
+/// The same, after the name of the attribute that holds it.
+fn named_identity(object: &Value) -> Option<(&'static str, &str)> {
+    IDENTITIES.into_iter().find_map(|name| Some((name, object.get(name)?.as_str()?)))
+}
+
+/// An object as the cloud's file holds it.
+pub fn attributes_of(object: &Value) -> Attributes {
+    serde_json::from_str(&json::to_text(object)).unwrap_or_default()
+}

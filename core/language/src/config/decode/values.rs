@@ -1,0 +1,173 @@
+//! `variable`, `locals` and `output` blocks.
+
+use std::rc::Rc;
+
+use super::calls::CALL;
+use super::decoder::{Decoder, references, required};
+use crate::address::{Reference, Subject};
+use crate::config::{Local, Output, Variable};
+use crate::diagnostic::{Code, Diagnostic, has_errors};
+use crate::source::Span;
+use crate::syntax::{Attribute, Block, Content, ExprKind, Shape};
+use crate::value::{Mismatch, Type, Value, convert};
+
+const VARIABLE: Shape = Shape {
+    attributes: &["description", "default", "type", "sensitive", "ephemeral", "deprecated", "nullable"],
+    required: &[],
+    blocks: &[("validation", &[])],
+};
+
+const OUTPUT: Shape = Shape {
+    attributes: &["description", "value", "depends_on", "sensitive", "ephemeral", "deprecated"],
+    required: &["value"],
+    blocks: &[("precondition", &[]), ("postcondition", &[])],
+};
+
+impl Decoder<'_> {
+    pub fn variable(&mut self, block: &Block, base: Option<Variable>) -> Variable {
+        let start = self.mark();
+        let name = &block.labels[0];
+        let content = self.content("variable", &block.body, VARIABLE);
+        self.check_name(name, Code::InvalidVariableName);
+        if CALL.attributes.contains(&&*name.name) || CALL.blocks.iter().any(|(kind, _)| **kind == *name.name) {
+            self.report(
+                Diagnostic::error(name.span, Code::InvalidVariableName)
+                    .detail(format!(
+                        "`{}` has a meaning of its own in a `module` block, so no caller could set this variable.",
+                        name.name
+                    ))
+                    .hint("Choose another name."),
+            );
+        }
+        let mut variable = base.unwrap_or_else(|| Variable {
+            name: name.clone(),
+            header: block.header,
+            constraint: Type::Dynamic.into(),
+            default: None,
+            description: None,
+            nullable: true,
+            sensitive: false,
+            ephemeral: false,
+            deprecated: None,
+            validations: Vec::new(),
+            takes_plain_text: true,
+            broken: false,
+        });
+        variable.description = self.text(&content, "description").or(variable.description);
+        variable.nullable = self.flag(&content, "nullable").unwrap_or(variable.nullable);
+        variable.sensitive = self.flag(&content, "sensitive").unwrap_or(variable.sensitive);
+        variable.ephemeral = self.flag(&content, "ephemeral").unwrap_or(variable.ephemeral);
+        variable.deprecated =
+            self.deprecation(&content, name.span, Code::InvalidDeprecatedValue).or(variable.deprecated);
+        self.type_and_default(block, &content, &mut variable);
+        for validation in content.blocks_of("validation") {
+            let Some(rule) = self.condition(validation) else { continue };
+            let is_own = |traversal| {
+                let subject = Reference::parse(traversal).map(|reference| reference.subject);
+                matches!(subject, Ok(Subject::Variable(own)) if *own == name.name)
+            };
+            let is_read = !validation.body.is_damaged() && !matches!(rule.condition.kind, ExprKind::Broken);
+            if is_read && !references(&rule.condition).into_iter().any(is_own) {
+                self.report(
+                    Diagnostic::error(rule.condition.span, Code::InvalidVariableValidationCondition).detail(format!(
+                        "This condition never looks at `var.{}`, so it cannot validate it.",
+                        name.name
+                    )),
+                );
+            }
+            variable.validations.push(rule);
+        }
+        variable.broken |= self.is_broken(block, start);
+        variable
+    }
+
+    /// Whether every local value in the block could be read, at least by name.
+    pub(super) fn locals(&mut self, block: &Block, locals: &mut Vec<Local>) -> bool {
+        let start = self.mark();
+        let attributes = block.body.just_attributes(&mut self.diagnostics);
+        let is_whole = !block.body.lost_items() && !has_errors(&self.diagnostics[start..]);
+        for attribute in attributes {
+            self.check_name(&attribute.name, Code::InvalidLocalValueName);
+            locals.push(Local { broken: matches!(attribute.value.kind, ExprKind::Broken), attribute });
+        }
+        is_whole
+    }
+
+    pub fn output(&mut self, block: &Block, base: Option<Output>) -> Output {
+        let start = self.mark();
+        let shape = if self.is_override { Shape { required: &[], ..OUTPUT } } else { OUTPUT };
+        let content = self.content("output", &block.body, shape);
+        self.check_name(&block.labels[0], Code::InvalidOutputName);
+        let mut output = base
+            .unwrap_or_else(|| Output::new(block.labels[0].clone(), block.header, required(&content, "value", block)));
+        if let Some(argument) = content.attribute("value") {
+            output.value = argument.value.clone();
+        }
+        output.description = self.text(&content, "description").filter(|text| !text.is_empty()).or(output.description);
+        output.sensitive = self.flag(&content, "sensitive").unwrap_or(output.sensitive);
+        output.ephemeral = self.flag(&content, "ephemeral").unwrap_or(output.ephemeral);
+        if let Some(argument) = content.attribute("deprecated") {
+            output.deprecated = self.deprecation(&content, argument.value.span, Code::InvalidDeprecatedAttribute);
+        }
+        output.depends_on.extend(self.depends_on(&content));
+        output.preconditions.extend(content.blocks_of("precondition").filter_map(|block| self.condition(block)));
+        for Block { kind, .. } in content.blocks_of("postcondition") {
+            self.report(
+                Diagnostic::error(kind.span, Code::PostconditionsAreNotAllowed)
+                    .detail("An output can have only preconditions.")
+                    .hint("Write `precondition`, and check the same expression that `value` uses."),
+            );
+        }
+        output.broken |= self.is_broken(block, start);
+        output
+    }
+
+    fn deprecation(&mut self, content: &Content, span: Span, code: Code) -> Option<Rc<str>> {
+        let message = self.text(content, "deprecated")?;
+        if message.trim().is_empty() {
+            self.report(
+                Diagnostic::error(span, code)
+                    .detail("`deprecated` is the message that callers see, so it cannot be blank.")
+                    .hint("Say what to use instead, or remove the argument."),
+            );
+        }
+        Some(message)
+    }
+
+    fn type_and_default(&mut self, block: &Block, content: &Content, variable: &mut Variable) {
+        let ty = content.attribute("type");
+        let constraint = ty.map(|ty| self.variable_type(&ty.value).unwrap_or(Type::Dynamic.into()));
+        if let Some(constraint) = &constraint {
+            variable.takes_plain_text = constraint.ty.is_primitive();
+            variable.constraint.ty = constraint.ty.clone();
+            // An override changes the type, but OpenTofu keeps the `optional` defaults of the original.
+            // OpenTofu: internal/configs/module_merge.go
+            if !self.is_override {
+                variable.constraint.defaults = constraint.defaults.clone();
+            }
+        }
+        if let Some(Attribute { value: expr, .. }) = content.attribute("default") {
+            let constraint = constraint.unwrap_or(Type::Dynamic.into());
+            let nullable = variable.nullable || content.attribute("nullable").is_none();
+            let value =
+                self.constant(expr).and_then(|value| self.fitting(constraint.apply(&value), nullable, expr.span));
+            constraint.warn_of_dropped(self.cx, expr, &mut self.diagnostics);
+            variable.default = Some(value.unwrap_or_else(|| Value::unknown(Type::Dynamic)));
+        }
+        if let Some(default) = variable.default.as_ref().filter(|default| self.is_override && default.is_known()) {
+            let merged = convert(default, &variable.constraint.ty).and_then(|value| variable.constraint.apply(&value));
+            let merged = self.fitting(merged, variable.nullable, block.header);
+            variable.default = Some(merged.unwrap_or_else(|| Value::unknown(Type::Dynamic)));
+        }
+    }
+
+    fn fitting(&mut self, default: Result<Value, Mismatch>, nullable: bool, span: Span) -> Option<Value> {
+        let problem = match &default {
+            Ok(value) if nullable || !value.is_null() => return default.ok(),
+            Ok(_) => "The default is null, but the variable has `nullable = false`.".to_owned(),
+            Err(mismatch) => format!("The default does not fit the variable's type: {mismatch}."),
+        };
+        self.report(Diagnostic::error(span, Code::InvalidDefaultValueForVariable).detail(problem));
+        default.ok()
+    }
+}

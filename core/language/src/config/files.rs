@@ -1,0 +1,113 @@
+//! Decides which files of a folder are loaded, and names those that are passed over by surprise.
+
+use std::rc::Rc;
+
+use crate::diagnostic::{Code, Diagnostic};
+use crate::eval::Context;
+use crate::source::{Source, Sources, Span};
+use crate::syntax::{self, Tree};
+
+const EXTENSIONS: [&str; 4] = [".tf", ".tofu", ".tf.json", ".tofu.json"];
+/// Variables files and test files.
+const OTHER_PARSED: [&str; 6] =
+    [".tfvars", ".tfvars.json", ".tftest.hcl", ".tftest.json", ".tofutest.hcl", ".tofutest.json"];
+
+/// The configuration files directly in `folder`, by name. `None` if the workspace has no such folder.
+pub fn configuration(sources: &Sources, folder: &str, advice: &mut Vec<Diagnostic>) -> Option<Vec<Rc<Source>>> {
+    let mut files = Vec::new();
+    let listed = directly_in(sources, folder);
+    if listed.is_empty() && sources.under(folder).is_empty() {
+        return None;
+    }
+    for source in listed {
+        let name = name(&source);
+        let replacement = split(name).and_then(|(_, extension)| replacement(sources, &source.path, extension));
+        let reason = match (split(name), replacement) {
+            // macOS leaves these beside the real files in an archive.
+            _ if name.starts_with("._") => continue,
+            (Some(_), _) if name.starts_with('.') => "its name starts with a dot".to_owned(),
+            (Some(_), Some(other)) => format!("`{}` takes its place", other.path),
+            (Some(_), None) => {
+                files.push(source);
+                continue;
+            }
+            _ if split(&name.to_lowercase()).is_some() => "its extension is not in lower case".to_owned(),
+            _ if name.strip_suffix(".txt").and_then(split).is_some() => "its name ends in `.txt`".to_owned(),
+            _ => continue,
+        };
+        advice.push(ignored(&source, &reason));
+    }
+    Some(files)
+}
+
+/// The variables files that are read without being asked for, the one that wins last.
+pub fn variables(sources: &Sources, asked_for: &[String], advice: &mut Vec<Diagnostic>) -> Vec<Rc<Source>> {
+    let mut files: Vec<_> =
+        ["terraform.tfvars", "terraform.tfvars.json"].iter().filter_map(|name| sources.find(name)).collect();
+    for source in directly_in(sources, ".") {
+        let name = source.path.strip_suffix(".json").unwrap_or(&source.path);
+        if name.ends_with(".auto.tfvars") {
+            files.push(source);
+        } else if name != "terraform.tfvars"
+            && !name.starts_with('.')
+            && name.to_lowercase().ends_with(".tfvars")
+            && !asked_for.iter().any(|path| **path == *source.path)
+        {
+            let reason = "only `terraform.tfvars` and `*.auto.tfvars` are read without being asked for";
+            advice.push(ignored(&source, reason).hint(format!("Rename it, or pass `-var-file={}`.", source.path)));
+        }
+    }
+    files
+}
+
+/// Parses a file at the run's expense, or refuses it once the run's work is used up.
+pub fn parse(cx: &Context, source: &Source, looks_like_json: bool) -> Tree {
+    let start = Span::new(source.id, 0, 0);
+    let tree =
+        cx.charge(0, start).map(|()| syntax::parse_tree(source, looks_like_json || source.path.ends_with(".json")));
+    let paid = tree.and_then(|tree| cx.charge(tree.steps, start).map(|()| tree));
+    paid.unwrap_or_else(|refusal| Tree::refused(source, refusal))
+}
+
+pub fn is_override(source: &Source) -> bool {
+    split(name(source)).is_some_and(|(stem, _)| stem == "override" || stem.ends_with("_override"))
+}
+
+/// The files of any kind in `folder` itself, by name. Only those that the language parses are sure to have been read.
+pub fn directly_in(sources: &Sources, folder: &str) -> Vec<Rc<Source>> {
+    let start = if folder == "." { 0 } else { folder.len() + 1 };
+    sources.gaps.note_listing(folder, |_| false);
+    let open = |path: &Rc<str>| {
+        let is_parsed = split(path).is_some() || OTHER_PARSED.iter().any(|ending| path.ends_with(ending));
+        let source = sources.peek(path)?;
+        if is_parsed {
+            sources.gaps.note_reading(path, Some(&source.bytes));
+        }
+        // A variables file counts as used only once its values are taken.
+        if is_parsed && !path.trim_end_matches(".json").ends_with(".tfvars") {
+            sources.usage.note_read(path);
+        }
+        Some(source)
+    };
+    sources.under(folder).iter().filter(|path| !path[start..].contains('/')).filter_map(open).collect()
+}
+
+/// The file that is read in place of the one at `path`: its namesake with `.tofu` for the `.tf` in `extension`.
+pub fn replacement(sources: &Sources, path: &str, extension: &str) -> Option<Rc<Source>> {
+    sources.find(&format!("{}.tofu{}", path.strip_suffix(extension)?, extension.strip_prefix(".tf")?))
+}
+
+/// Without its folder.
+pub fn name(source: &Source) -> &str {
+    source.path.rsplit('/').next().unwrap_or_default()
+}
+
+/// The stem and the extension of a configuration file's name.
+fn split(name: &str) -> Option<(&str, &'static str)> {
+    EXTENSIONS.iter().find_map(|extension| Some((name.strip_suffix(extension)?, *extension)))
+}
+
+fn ignored(source: &Source, reason: &str) -> Diagnostic {
+    Diagnostic::advice(Span::new(source.id, 0, 0), Code::FileIsNotLoaded)
+        .detail(format!("OpenTofu passes over `{}`, because {reason}.", source.path))
+}

@@ -1,0 +1,103 @@
+//! Loads a configuration: everything that OpenTofu decides from the text, before it builds a graph.
+//!
+//! `files` picks a folder's files and `decode` reads each one alone. `merge` makes a [`Module`] of them. `tree`
+//! follows the module calls, asking `early` for the values that it needs on the way.
+//!
+//! Invariant: every independent problem is reported once, and none that an earlier error may have caused.
+
+mod backend;
+mod cache;
+mod calls;
+mod constraint;
+mod decode;
+mod early;
+mod encryption;
+pub mod files;
+mod inputs;
+mod manifest;
+mod merge;
+mod model;
+mod module_source;
+mod provider_advice;
+mod provider_rules;
+mod provider_source;
+mod tree;
+mod version;
+
+use std::rc::Rc;
+
+pub use backend::LocalBackend;
+pub use backend::{BACKENDS, CLOUD};
+pub use cache::Cache;
+pub use constraint::Constraint;
+pub use decode::Decoder;
+pub use decode::{declarations, references};
+pub use inputs::{Given, InputFlag, Inputs, offered};
+pub use model::*;
+pub use module_source::{ModuleSource, parse as parse_module_source};
+use rustc_hash::FxHashSet;
+pub use version::Requirement;
+
+use crate::diagnostic::Diagnostic;
+use crate::eval::Context;
+use crate::provider::Registry;
+
+pub struct Loaded {
+    pub config: Config,
+    /// The value that wins for each declared root variable that is given one.
+    pub given: Table<Rc<str>, Given>,
+    /// What `validate` does not report: problems with those values, and with the backend and state encryption.
+    pub input_diagnostics: Vec<Diagnostic>,
+    /// The root folder has a configuration file.
+    pub has_files: bool,
+    pub local_backend: Option<LocalBackend>,
+}
+
+/// Always gives at least an empty root module.
+pub fn load(
+    cx: &Context,
+    cache: &mut Cache,
+    registry: &dyn Registry,
+    inputs: &Inputs,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Loaded {
+    diagnostics.extend(registry.problems(&cx.sources));
+    let loaded = load_folder(cx, cache, registry, ".", inputs, diagnostics);
+    provider_advice::on_assumptions(&loaded.config, registry, diagnostics);
+    loaded
+}
+
+/// With the module in `folder` as the root, as a test can ask.
+pub fn load_folder(
+    cx: &Context,
+    cache: &mut Cache,
+    registry: &dyn Registry,
+    folder: &str,
+    inputs: &Inputs,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Loaded {
+    let mut found = Vec::new();
+    let mut input_diagnostics = Vec::new();
+    cache.start_run();
+    let root = cache.folder(cx, registry, folder, &mut found).unwrap_or_default();
+    let values = inputs::read(cx, cache, inputs, &root.module, &mut found, &mut input_diagnostics);
+
+    let mut tree = tree::Tree::new(cx, cache, registry, &values, &root);
+    tree.grow(&mut found);
+    let local_backend = backend::check(&root, &mut tree.early, &mut found, &mut input_diagnostics);
+    encryption::check(&root, &mut tree.early, &mut found, &mut input_diagnostics);
+    let config = tree.early.config;
+    cache.end_run();
+
+    // A folder that is called many times would repeat what is wrong with each call inside it.
+    let mut seen = FxHashSet::default();
+    let mut is_new = |found: &Diagnostic| seen.insert((found.span, found.summary.clone(), found.detail.clone()));
+    diagnostics.extend(found.into_iter().filter(&mut is_new));
+    input_diagnostics.retain(is_new);
+    Loaded { config, given: values.given, input_diagnostics, has_files: root.has_files, local_backend }
+}
+
+/// Looking for a near name costs a pass over all names, so it is done only while there are few diagnostics.
+fn is_brief(diagnostics: &[Diagnostic]) -> bool {
+    diagnostics.len() < 100
+}

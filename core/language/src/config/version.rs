@@ -1,0 +1,194 @@
+//! Version constraints, such as `>= 1.6, < 2`.
+
+use std::cmp::Ordering;
+use std::rc::Rc;
+
+use crate::diagnostic::{Code, Diagnostic};
+use crate::source::Span;
+use crate::syntax::Attribute;
+use crate::value::{Type, Value, convert};
+
+/// A well-formed constraint. A version meets it if it meets every clause.
+#[derive(Clone)]
+pub struct Requirement {
+    pub text: Rc<str>,
+    /// The whole argument that holds it.
+    pub span: Span,
+    clauses: Vec<(Operator, Version)>,
+}
+
+impl Requirement {
+    /// `value` is that of `argument`. Null, or a value that is not yet known, asks for nothing.
+    pub(super) fn from_value(argument: &Attribute, value: &Value) -> Result<Option<Requirement>, Diagnostic> {
+        let refuse = |problem: String| {
+            Diagnostic::error(argument.value.span, Code::InvalidVersionConstraint)
+                .detail(format!("`{}` must be a plain string, and this is {problem}.", argument.name.name))
+        };
+        if !value.marks().is_empty() {
+            return Err(refuse(if value.marks().is_sensitive() { "sensitive" } else { "ephemeral" }.to_owned()));
+        }
+        let text = convert(value, &Type::String).map_err(|_| refuse(value.describe()))?;
+        text.as_shared_str().map(|text| Requirement::parse(text, argument.span, argument.value.span)).transpose()
+    }
+
+    /// `value` is where the text is written, within `argument`.
+    pub(super) fn parse(text: &Rc<str>, argument: Span, value: Span) -> Result<Requirement, Diagnostic> {
+        let clauses = text.split(',').map(|part| clause(part).ok_or_else(|| malformed(part.trim(), value)));
+        Ok(Requirement { text: text.clone(), span: argument, clauses: clauses.collect::<Result<_, _>>()? })
+    }
+
+    /// A version that cannot be read meets nothing.
+    pub fn allows(&self, version: &str) -> bool {
+        let Some(version) = Version::parse(version) else { return false };
+        self.clauses.iter().all(|(operator, bound)| {
+            let order = version.compare(bound);
+            match operator {
+                Operator::Equal => order.is_eq(),
+                Operator::NotEqual => order.is_ne(),
+                Operator::Greater => order.is_gt(),
+                Operator::AtLeast => order.is_ge(),
+                Operator::Less => order.is_lt(),
+                Operator::AtMost => order.is_le(),
+                Operator::Within => {
+                    let fixed = (bound.numbers.len() - 1).max(1);
+                    order.is_ge() && (0..fixed).all(|at| version.number(at) == bound.number(at))
+                }
+            }
+        })
+    }
+
+    pub(super) fn names_prerelease(&self) -> bool {
+        self.clauses.iter().any(|(_, version)| version.is_prerelease)
+    }
+
+    /// A provider's constraint is read a second time, by a stricter grammar, when providers are installed.
+    pub(super) fn provider_problem(&self) -> Option<Diagnostic> {
+        let problem = self.clauses.iter().find_map(|(_, version)| version.laxity)?;
+        Some(
+            Diagnostic::error(self.span, Code::InvalidVersionConstraint)
+                .detail(format!("A provider's version {problem}.")),
+        )
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Operator {
+    Equal,
+    NotEqual,
+    Greater,
+    AtLeast,
+    Less,
+    AtMost,
+    /// `~>`: only the last number given may grow.
+    Within,
+}
+
+#[derive(Clone)]
+struct Version {
+    numbers: Vec<i64>,
+    is_prerelease: bool,
+    /// The rule for providers' versions that its spelling breaks.
+    laxity: Option<&'static str>,
+}
+
+impl Version {
+    fn parse(text: &str) -> Option<Version> {
+        let bare = text.strip_prefix('v').unwrap_or(text);
+        let (release, build) = bare.split_once('+').unwrap_or((bare, "0"));
+        let (digits, suffix) =
+            release.split_at(release.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(release.len()));
+        let numbers: Vec<i64> = digits.split('.').map(|number| number.parse().ok()).collect::<Option<_>>()?;
+        let is_word =
+            |word: &str| !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '~');
+        if !build.split('.').all(is_word) || !(suffix.is_empty() || suffix.split('.').all(is_word)) {
+            return None;
+        }
+        let laxity = match () {
+            _ if bare.len() != text.len() => Some("is written without a `v` in front"),
+            _ if numbers.len() > 3 => Some("has at most three numbers"),
+            _ if !suffix.is_empty() && !suffix.starts_with('-') => Some("has a dash before its pre-release name"),
+            _ if bare.contains('~') => Some("cannot hold a `~`"),
+            _ => None,
+        };
+        Some(Version { numbers, is_prerelease: !suffix.is_empty(), laxity })
+    }
+
+    fn number(&self, at: usize) -> i64 {
+        self.numbers.get(at).copied().unwrap_or(0)
+    }
+
+    /// Pre-releases of one version count as equal: only releases are ever held against a constraint.
+    fn compare(&self, other: &Version) -> Ordering {
+        let places = 0..self.numbers.len().max(other.numbers.len());
+        let numbers = places.clone().map(|at| self.number(at)).cmp(places.map(|at| other.number(at)));
+        numbers.then(other.is_prerelease.cmp(&self.is_prerelease))
+    }
+}
+
+fn clause(text: &str) -> Option<(Operator, Version)> {
+    const OPERATORS: [(&str, Operator); 8] = [
+        (">=", Operator::AtLeast),
+        ("<=", Operator::AtMost),
+        ("!=", Operator::NotEqual),
+        ("~>", Operator::Within),
+        (">", Operator::Greater),
+        ("<", Operator::Less),
+        ("=", Operator::Equal),
+        ("", Operator::Equal),
+    ];
+    let text = text.trim_ascii();
+    let (operator, rest) = OPERATORS.iter().find_map(|(sign, operator)| Some((*operator, text.strip_prefix(sign)?)))?;
+    let mut version = Version::parse(rest.trim_ascii_start())?;
+    if rest.starts_with("  ") {
+        version.laxity = Some("has at most one space after its operator");
+    }
+    Some((operator, version))
+}
+
+fn malformed(clause: &str, span: Span) -> Diagnostic {
+    let hint = match clause {
+        "latest" | "*" => "To accept any version, leave the constraint out.",
+        _ if clause.starts_with("==") => "Equality is written with one `=`.",
+        _ if clause.starts_with("=>") || clause.starts_with("=<") => "The `=` comes second: `>=` and `<=`.",
+        _ if clause.starts_with('^') || clause.ends_with(".x") || clause.ends_with(".*") => {
+            "For any version from 1.2 up to but not including 2.0, write `~> 1.2`."
+        }
+        _ => {
+            "Write an operator (`=`, `!=`, `>`, `>=`, `<`, `<=` or `~>`) and a version, with \
+             commas between several: `>= 1.2, < 2`."
+        }
+    };
+    let detail = match clause {
+        "" => "This constraint, or a part of it between commas, is empty.".to_owned(),
+        _ => format!("`{clause}` is not a version, or an operator and a version."),
+    };
+    Diagnostic::error(span, Code::InvalidVersionConstraint).detail(detail).hint(hint)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::source::FileId;
+
+    fn allows(constraint: &str, version: &str) -> Option<bool> {
+        let span = Span::new(FileId(0), 0, 0);
+        Requirement::parse(&constraint.into(), span, span).ok().map(|requirement| requirement.allows(version))
+    }
+
+    #[test]
+    fn a_version_must_meet_every_clause() {
+        for met in [">= 1.6, < 2", "~> 1.6", "~>1.11.0", "~> 1", "v1.11.5", "!= 1.11", "> 1.11.5-beta", "<= 1.11.5.0"] {
+            assert_eq!(allows(met, "1.11.5"), Some(true), "{met}");
+        }
+        for unmet in [">= 1.6, < 1.11", "~> 1.6.0", "~> 1.12", "1.11", "!= 1.11.5", "> 1.11.5"] {
+            assert_eq!(allows(unmet, "1.11.5"), Some(false), "{unmet}");
+        }
+    }
+
+    #[test]
+    fn other_tools_spellings_are_refused() {
+        for text in ["", "==1", "=> 1", "~ 1", "^1", "1.x", ">= 1,", ">=1 <2", "1.", "V1", "99999999999999999999"] {
+            assert_eq!(allows(text, "1.11.5"), None, "{text}");
+        }
+    }
+}

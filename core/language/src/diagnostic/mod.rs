@@ -1,0 +1,223 @@
+//! Errors and warnings. The summary is OpenTofu's, so that people can search for it; the rest is ours.
+
+mod closest;
+mod code;
+mod codes;
+
+use std::borrow::Cow;
+use std::ops::{Deref, DerefMut};
+
+pub use closest::closest;
+pub use code::Headline;
+pub use codes::Code;
+
+use crate::source::{Source, Span};
+
+const ECHO: &str = "OpenTofu reports this only because of another error. It goes away when that is fixed.";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Severity {
+    Error,
+    Warning,
+    /// Something OpenTofu would not say, such as a note on a mock. It never fails a command.
+    Advice,
+}
+
+/// Boxed, so that a `Result` holding one stays small on the evaluator's stack.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Diagnostic(Box<Report>);
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Report {
+    pub severity: Severity,
+    pub code: Code,
+    /// The code's summary, with its placeholders filled in.
+    pub summary: Cow<'static, str>,
+    /// Whole sentences on what is wrong.
+    pub detail: String,
+    pub span: Option<Span>,
+    /// Other places that explain this one.
+    pub labels: Vec<Label>,
+    /// Next steps, each a sentence.
+    pub hints: Vec<String>,
+    /// Present only where there is one right way to mend the text.
+    pub fix: Option<Fix>,
+    /// The instance being worked on, such as `aws_subnet.a[1]`.
+    pub address: Option<String>,
+    /// A refusal of ours and no verdict of OpenTofu's, so `try`, `can` and unused arms must not hide it.
+    pub fatal: bool,
+    /// It objects only to a value being unknown, which validation lets pass.
+    pub from_unknown: bool,
+    /// It objects only to a value being sensitive or ephemeral.
+    pub from_mark: bool,
+    /// See [`Diagnostic::echo`].
+    pub is_echo: bool,
+    /// Advice on something that the answer had to leave out or cannot tell. It makes the answer incomplete.
+    pub is_gap: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Label {
+    pub span: Span,
+    pub message: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fix {
+    pub title: String,
+    /// Spans that do not overlap, and the text to put in each.
+    pub edits: Vec<(Span, String)>,
+}
+
+impl Diagnostic {
+    pub fn error(span: impl Into<Option<Span>>, headline: impl Into<Headline>) -> Diagnostic {
+        Diagnostic::new(Severity::Error, span.into(), headline.into())
+    }
+
+    pub fn warning(span: impl Into<Option<Span>>, headline: impl Into<Headline>) -> Diagnostic {
+        Diagnostic::new(Severity::Warning, span.into(), headline.into())
+    }
+
+    pub fn advice(span: impl Into<Option<Span>>, headline: impl Into<Headline>) -> Diagnostic {
+        Diagnostic::new(Severity::Advice, span.into(), headline.into())
+    }
+
+    /// Input went past a bound in [`crate::limits`]. `what` completes "Planpad stops at …".
+    pub fn limit(span: impl Into<Option<Span>>, what: &str) -> Diagnostic {
+        let mut diagnostic = Diagnostic::error(span, Code::LimitReached)
+            .detail(format!("Planpad stops at {what}. OpenTofu itself may accept this."));
+        diagnostic.fatal = true;
+        diagnostic
+    }
+
+    /// Fails what is being worked on because of an error that is reported elsewhere. It is not shown beside that one.
+    pub fn follow_on(span: Span) -> Diagnostic {
+        Diagnostic::error(span, Code::FollowOn)
+            .detail("This depends on a part of the configuration that could not be read.")
+    }
+
+    /// An error that OpenTofu reports only in the wake of another, and often first. A command gives it too, so that
+    /// its answer is OpenTofu's. The page leaves it out. It never comes without the error that caused it.
+    pub fn echo(span: Span, headline: impl Into<Headline>) -> Diagnostic {
+        let mut echo = Diagnostic::error(span, headline).detail(ECHO);
+        echo.is_echo = true;
+        echo
+    }
+
+    /// Its code and summary, to give to another diagnostic.
+    pub fn headline(&self) -> Headline {
+        Headline { code: self.code, summary: self.summary.clone() }
+    }
+
+    /// Makes it a diagnostic of another kind, at the same place.
+    pub fn retitle(&mut self, headline: impl Into<Headline>) {
+        Headline { code: self.0.code, summary: self.0.summary } = headline.into();
+    }
+
+    pub fn is_follow_on(&self) -> bool {
+        self.code == Code::FollowOn
+    }
+
+    pub fn about_unknown(mut self) -> Diagnostic {
+        self.from_unknown = true;
+        self
+    }
+
+    pub fn about_mark(mut self) -> Diagnostic {
+        self.from_mark = true;
+        self
+    }
+
+    /// Marks it as a reason why the answer is incomplete.
+    pub fn gap(mut self) -> Diagnostic {
+        self.is_gap = true;
+        self
+    }
+
+    pub fn detail(mut self, detail: impl Into<String>) -> Diagnostic {
+        self.0.detail = detail.into();
+        self
+    }
+
+    pub fn label(mut self, span: Span, message: impl Into<String>) -> Diagnostic {
+        self.labels.push(Label { span, message: message.into() });
+        self
+    }
+
+    pub fn hint(mut self, hint: impl Into<String>) -> Diagnostic {
+        self.hints.push(hint.into());
+        self
+    }
+
+    pub fn fix(mut self, title: impl Into<String>, edits: Vec<(Span, String)>) -> Diagnostic {
+        self.0.fix = Some(Fix { title: title.into(), edits });
+        self
+    }
+
+    /// Adds "did you mean" if one of `names` is close to `given`, with a fix if `given` is written at `span`.
+    pub fn suggest<S: AsRef<str>>(
+        self,
+        given: &str,
+        span: impl Into<Option<Span>>,
+        names: impl IntoIterator<Item = S>,
+    ) -> Diagnostic {
+        let Some(name) = closest(given, names) else { return self };
+        let name = name.as_ref();
+        let hinted = self.hint(format!("Did you mean `{name}`?"));
+        match span.into().filter(|span| (span.end - span.start) as usize == given.len()) {
+            Some(span) => hinted.fix(format!("Change to `{name}`"), vec![(span, name.to_owned())]),
+            None => hinted,
+        }
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+
+    fn new(severity: Severity, span: Option<Span>, Headline { code, summary }: Headline) -> Diagnostic {
+        Diagnostic(Box::new(Report {
+            severity,
+            code,
+            summary,
+            detail: String::new(),
+            span,
+            labels: Vec::new(),
+            hints: Vec::new(),
+            fix: None,
+            address: None,
+            fatal: false,
+            from_unknown: false,
+            from_mark: false,
+            is_echo: false,
+            is_gap: false,
+        }))
+    }
+}
+
+impl Deref for Diagnostic {
+    type Target = Report;
+
+    fn deref(&self) -> &Report {
+        &self.0
+    }
+}
+
+impl DerefMut for Diagnostic {
+    fn deref_mut(&mut self) -> &mut Report {
+        &mut self.0
+    }
+}
+
+pub fn has_errors(diagnostics: &[Diagnostic]) -> bool {
+    diagnostics.iter().any(Diagnostic::is_error)
+}
+
+/// The one edit that gives a file the text `new`. It leaves out what the two start and end with.
+pub fn edit_between(source: &Source, new: &str) -> (Span, String) {
+    let (old, bytes) = (&*source.bytes, new.as_bytes());
+    let same_start = old.iter().zip(bytes).take_while(|(a, b)| a == b).count();
+    let start = (0..=same_start).rfind(|&at| new.is_char_boundary(at)).unwrap_or(0);
+    let same_end = old[start..].iter().rev().zip(bytes[start..].iter().rev()).take_while(|(a, b)| a == b).count();
+    let kept = (0..=same_end).rfind(|&length| new.is_char_boundary(new.len() - length)).unwrap_or(0);
+    (Span::new(source.id, start, old.len() - kept), new[start..new.len() - kept].to_owned())
+}

@@ -1,0 +1,189 @@
+//! References, and the attributes, indices and splats that lead into a value.
+
+use super::Evaluator;
+use super::shared::Reads;
+use super::step::{KEYS_SEARCHED, Miss, index, step_into};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::limits::cost;
+use crate::source::Span;
+use crate::syntax::{Access, Expr, Step, Traversal};
+use crate::value::{Data, SequenceKind, Type, Value};
+
+impl Evaluator<'_> {
+    #[inline(never)]
+    pub(super) fn reference(&mut self, traversal: &Traversal, span: Span) -> Value {
+        let (value, steps) = match (self.binding(&traversal.root.name), self.scope) {
+            (Some(position), _) => {
+                self.reads.add(self.loops.reading(position));
+                (self.bindings[position].1.clone(), traversal.steps.as_slice())
+            }
+            (None, Some(scope)) => {
+                if matches!(&*traversal.root.name, "count" | "each" | "self") {
+                    self.reads.add(Reads::INSTANCE);
+                }
+                scope.resolve(traversal, self.diagnostics)
+            }
+            (None, None) => {
+                let error = Diagnostic::error(traversal.root.span, Code::VariablesNotAllowed)
+                    .detail("This value must be a constant, so it cannot refer to anything.");
+                return self.fail(match traversal.steps.is_empty() {
+                    true => error.hint(format!("For text, write `\"{}\"`.", traversal.root.name)),
+                    false => error,
+                });
+            }
+        };
+        let value = steps.iter().fold(value, |value, step| self.step(&value, step));
+        self.passed_through(value, span)
+    }
+
+    #[inline(never)]
+    pub(super) fn access(&mut self, source: &Expr, steps: &[Access]) -> Value {
+        let start = self.mark();
+        let value = self.value(source);
+        self.follow(value, source.span, steps, start)
+    }
+
+    /// Notes the reference at `span` in the history of a value that is itself unknown or marked.
+    fn passed_through(&self, mut value: Value, span: Span) -> Value {
+        let causes = &self.cx.causes;
+        if !value.marks().is_empty() {
+            value = value.unmarked().marked(&value.marks().map_causes(|cause| causes.hop(cause, span)));
+        }
+        match value.as_unknown().map(|unknown| unknown.cause) {
+            Some(cause) => value.with_cause(causes.hop(cause, span)),
+            None => value,
+        }
+    }
+
+    /// `span` covers the text that gave `value`, and `start` marks the diagnostics from before it.
+    fn follow(&mut self, mut value: Value, mut span: Span, steps: &[Access], start: usize) -> Value {
+        for access in steps {
+            let (next, end) = match access {
+                Access::Step(step) => (self.step(&value, step), step.span),
+                Access::Index(key, brackets) => {
+                    let key = self.value(key);
+                    self.cx.spend(key.as_str().map_or(0, |text| text.len() / 32));
+                    (index(&value, &key, *brackets).unwrap_or_else(|error| self.miss(error)), *brackets)
+                }
+                Access::Splat(_, marker) if self.failed_since(start) => (self.failed(Type::Dynamic, span), *marker),
+                Access::Splat(each, marker) => (self.splat(&value, span, each, *marker), *marker),
+            };
+            (value, span) = (next, span.to(end));
+        }
+        value
+    }
+
+    fn step(&mut self, value: &Value, step: &Step) -> Value {
+        step_into(value, step).unwrap_or_else(|error| self.miss(error))
+    }
+
+    #[cold]
+    fn miss(&mut self, miss: Miss) -> Value {
+        // `try` and `can` show no hints.
+        if self.attempts > 0 && self.probe.is_none() {
+            return self.fail(miss.error);
+        }
+        self.cx.spend(miss.near.as_ref().map_or(0, |near| near.keys.len().min(KEYS_SEARCHED) * cost::SUGGESTING));
+        self.fail(miss.with_suggestion())
+    }
+
+    fn splat(&mut self, source: &Value, span: Span, each: &[Access], marker: Span) -> Value {
+        let kind = match source.data() {
+            Data::Sequence(sequence) => Some(sequence.kind()),
+            Data::Null(ty) => sequence_kind(ty),
+            Data::Unknown(unknown) => sequence_kind(&unknown.ty),
+            _ => None,
+        };
+        let start = self.mark();
+        let result = match kind {
+            None if source.is_null() => Value::tuple(Vec::new()),
+            Some(_) if source.is_null() => {
+                return self.fail(Diagnostic::error(span, Code::SplatOfNullValue).detail(format!(
+                    "This is {} whose value is null, so it has no elements.",
+                    source.ty().describe()
+                )));
+            }
+            _ if source.is_dynamic() => source.unmarked(),
+            // A single value stands for a tuple of one, unless it turns out null and stands for an empty one.
+            None => match self.follow(source.unmarked(), marker, each, start) {
+                _ if source.could_be_null() => source.unknown_as(Type::Dynamic),
+                _ if self.failed_since(start) => {
+                    self.failed_splat(&Value::tuple(vec![source.unmarked()]), each, marker)
+                }
+                item => Value::tuple(vec![item]),
+            },
+            Some(_) if !source.is_known() => {
+                let bounds = source.bounds();
+                source.unknown_as(self.splat_type(source, each, marker)).refine(|refinements| {
+                    (refinements.not_null, refinements.shortest) = (true, bounds.shortest);
+                    refinements.longest = bounds.longest;
+                })
+            }
+            Some(kind) => self.splat_known(source, kind, each, marker),
+        };
+        result.marked(source.marks())
+    }
+
+    fn splat_known(&mut self, source: &Value, kind: SequenceKind, each: &[Access], marker: Span) -> Value {
+        let start = self.mark();
+        self.charge(source.children().len() * (1 + each.len()), marker);
+        let mut items = Vec::with_capacity(source.children().len());
+        for item in source.children() {
+            let own = self.mark();
+            items.push(self.follow(item.clone(), marker, each, own));
+            // Each way of failing is told once, however many elements fail in it.
+            let (earlier, fresh) = self.diagnostics[start..].split_at(own - start);
+            if fresh.iter().all(|error| earlier.iter().any(|told| told.code == error.code)) {
+                self.discard(own..self.mark());
+            }
+            self.charge(0, marker);
+            if self.stopped {
+                break;
+            }
+        }
+        if self.stopped || self.failed_since(start) {
+            return self.failed_splat(source, each, marker);
+        }
+        match (kind, Value::common_type(if kind == SequenceKind::Tuple { &[] } else { &items })) {
+            (SequenceKind::Tuple, _) => Value::tuple(items),
+            _ if items.is_empty() => Value::list(self.splat_type(source, each, marker).members()[0].clone(), items),
+            (_, Some(element)) => Value::list(element, items),
+            (_, None) => self.fail(
+                Diagnostic::error(marker, Code::InvalidNestedSplatExpressions)
+                    .detail("The inner splat gives values of different types, which one list cannot hold.")
+                    .hint("Use a `for` expression, which gives a tuple."),
+            ),
+        }
+    }
+
+    /// It has the type that it would have had, which can make an error of what is round it too.
+    fn failed_splat(&mut self, source: &Value, each: &[Access], marker: Span) -> Value {
+        let after = self.mark();
+        let ty = if self.stopped { Type::Dynamic } else { self.splat_type(source, each, marker) };
+        self.discard(after..self.mark());
+        self.failed(ty, marker)
+    }
+
+    /// The type that a splat gives, from the source's type alone.
+    fn splat_type(&mut self, source: &Value, each: &[Access], marker: Span) -> Type {
+        let ty = source.ty();
+        let through = |member: &Type| {
+            self.charge(cost::ALLOCATION + each.len(), marker);
+            if self.stopped {
+                return Type::Dynamic;
+            }
+            self.follow(source.unknown_as(member.clone()), marker, each, self.mark()).ty()
+        };
+        let mut members: Vec<_> = ty.members().iter().map(through).collect();
+        if let Type::Tuple(_) = ty { Type::tuple(members) } else { Type::list(members.swap_remove(0)) }
+    }
+}
+
+fn sequence_kind(ty: &Type) -> Option<SequenceKind> {
+    match ty {
+        Type::List(_) => Some(SequenceKind::List),
+        Type::Set(_) => Some(SequenceKind::Set),
+        Type::Tuple(_) => Some(SequenceKind::Tuple),
+        _ => None,
+    }
+}

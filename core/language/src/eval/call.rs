@@ -1,0 +1,315 @@
+//! Function calls: finding the function, fitting the arguments, and `try` and `can`.
+
+use super::recent::is_big;
+use super::shared::Reads;
+use super::{Evaluator, Job};
+use crate::cause::Origin;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::functions::{self, CallError, Function, Host, RECENT_PATTERNS, Searched, Template};
+use crate::limits::cost;
+use crate::source::{Sources, Span};
+use crate::syntax::{Call, Expr, Ident};
+use crate::value::{CauseId, Marks, Type, Value};
+
+impl Evaluator<'_> {
+    #[inline(never)]
+    pub(super) fn call(&mut self, call: &Call) -> Value {
+        let name = call.name.name.strip_prefix("core::").unwrap_or(&call.name.name);
+        match functions::find(name) {
+            Some(_) if name == "plantimestamp" && self.cx.is_console.get() => self.call_other(call),
+            Some(function) if self.scope.is_some() && name != "type" => self.call_function(function, call),
+            _ => self.call_other(call),
+        }
+    }
+
+    #[inline(never)]
+    fn call_other(&mut self, call: &Call) -> Value {
+        let Some(scope) = self.scope else {
+            let error = Diagnostic::error(call.name.span.to(call.parentheses), Code::FunctionCallsNotAllowed);
+            return self.fail(error.detail("This value must be a constant, so it cannot call a function."));
+        };
+        let parts = call.name.name.split("::").count();
+        if !call.name.name.starts_with("provider::") || !(3..=4).contains(&parts) {
+            return self.fail(unknown_function(&call.name));
+        }
+        let mut result = None;
+        match scope.provider_function(&call.name, &mut |function| result = Some(self.call_function(function, call))) {
+            Err(error) => self.fail(error),
+            Ok(()) => result.unwrap_or_else(|| {
+                let arguments = self.tuple(&call.arguments);
+                let cause = self.cx.causes.origin(Origin::NoSchema(call.name.name.clone()), call.name.span);
+                Value::unknown_because(Type::Dynamic, cause).marked(&arguments.deep_marks())
+            }),
+        }
+    }
+
+    fn call_function(&mut self, function: &Function, call: &Call) -> Value {
+        let start = self.mark();
+        let (written, spread) = match call.arguments.split_last() {
+            Some((last, written)) if call.expands => match self.spread(last) {
+                Ok(values) => (written, values),
+                Err(unknown) => return unknown,
+            },
+            _ => (call.arguments.as_slice(), Vec::new()),
+        };
+        if let Err(error) = check_count(function, call, written.len() + spread.len()) {
+            return self.fail(error);
+        }
+        if matches!(function.name, "try" | "can") {
+            return self.attempt(function.name == "can", call, written, spread);
+        }
+        let mut arguments: Vec<_> = written.iter().map(|argument| self.value(argument)).collect();
+        arguments.extend(spread);
+        self.fit_arguments(function, call, &mut arguments);
+        if self.stopped || self.failed_since(start) {
+            return self.failed(Type::Dynamic, call.name.span);
+        }
+        let watch = self.probe.is_some().then(|| (marks_of(&arguments), self.seen()));
+        let result = self.invoke(function, call, arguments);
+        if let Some((marks, seen)) = watch {
+            self.note_secret(&marks, seen);
+        }
+        match result {
+            Ok(value) => value,
+            Err(error) => self.report_call(function, call, error),
+        }
+    }
+
+    fn invoke(&mut self, function: &Function, call: &Call, arguments: Vec<Value>) -> Result<Value, CallError> {
+        let cx = self.cx;
+        let mut host = CallHost { evaluator: self, call };
+        // Templates, which may use chance, are among the functions that count as instant.
+        if function.is_instant() || !arguments.iter().any(is_big) {
+            return function.call(arguments, &mut host);
+        }
+        cx.once(Job::new(call.name.span, function), &arguments, || function.call(arguments.clone(), &mut host))
+    }
+
+    /// The arguments that `...` stands for. `Err` holds the call's result where they cannot be known.
+    #[inline(never)]
+    fn spread(&mut self, expr: &Expr) -> Result<Vec<Value>, Value> {
+        let start = self.mark();
+        let value = self.value(expr);
+        if self.failed_since(start) {
+            return Err(self.failed(Type::Dynamic, expr.span));
+        }
+        if value.as_sequence().is_some() {
+            self.cx.spend(3 * value.children().len());
+            return Ok(value.children().iter().map(|item| item.clone().marked(value.marks())).collect());
+        }
+        if !value.is_known() && matches!(value.ty(), Type::Dynamic | Type::List(_) | Type::Set(_) | Type::Tuple(_)) {
+            return Err(value.unknown_as(Type::Dynamic));
+        }
+        let error = Diagnostic::error(expr.span, Code::InvalidExpandingArgumentValue);
+        Err(self.fail(error.detail(format!("`...` needs a list, set or tuple, not {}.", value.describe()))))
+    }
+
+    #[inline(never)]
+    fn fit_arguments(&mut self, function: &Function, call: &Call, arguments: &mut [Value]) {
+        for (at, argument) in arguments.iter_mut().enumerate() {
+            let Some(parameter) = function.parameters().get(at).or(function.variadic()) else { continue };
+            let (job, ty) = (Job::new(argument_span(call, at), parameter), parameter.ty());
+            if ty.is_dynamic() {
+                continue;
+            }
+            match self.cx.once(job, std::slice::from_ref(argument), || self.cx.convert(argument, &ty)) {
+                Ok(converted) => *argument = converted,
+                Err(problem) => self.diagnostics.push(bad_argument(function, call, at, &problem.to_string())),
+            }
+        }
+    }
+
+    /// `try` and `can`. A result that holds any unknown might yet fail, so nothing is known of it.
+    fn attempt(&mut self, is_can: bool, call: &Call, written: &[Expr], spread: Vec<Value>) -> Value {
+        self.cx.spend(cost::ALLOCATION);
+        let mut failures = Vec::new();
+        let mut success = None;
+        for argument in written {
+            let start = self.mark();
+            self.attempts += 1;
+            let value = self.value(argument);
+            self.attempts -= 1;
+            if !self.failed_since(start) || self.stopped {
+                success = Some(value);
+                break;
+            }
+            failures.append(&mut self.discard(start..self.mark()));
+        }
+        match success.or(spread.into_iter().next()) {
+            Some(value) if !value.is_wholly_known() => {
+                value.unknown_as(if is_can { Type::Bool } else { Type::Dynamic })
+            }
+            success if is_can => Value::bool(success.is_some()),
+            Some(value) => value,
+            None => self.report_nested(call, "Every argument of `try` failed, and one must succeed.", failures),
+        }
+    }
+
+    #[inline(never)]
+    fn report_call(&mut self, function: &Function, call: &Call, error: CallError) -> Value {
+        let name = function.name;
+        match error {
+            CallError::Limit(limit) => self.stop(call.name.span, &limit),
+            _ if self.stopped => {}
+            CallError::Argument(at, problem) => self.diagnostics.push(bad_argument(function, call, at, &problem)),
+            CallError::Call(problem) => {
+                self.diagnostics.push(call_failed(call).detail(format!("`{name}` failed: {problem}.")))
+            }
+            CallError::Nested(errors) => return self.report_nested(call, "The template has an error.", errors),
+        }
+        self.failed(Type::Dynamic, call.name.span)
+    }
+
+    #[inline(never)]
+    fn report_nested(&mut self, call: &Call, detail: &str, errors: Vec<Diagnostic>) -> Value {
+        let mut error = call_failed(call).detail(detail);
+        for mut inner in errors.into_iter().take(8) {
+            match inner.span {
+                // A template that only passes on a failure from further in adds nothing to it.
+                Some(_) if inner.detail == detail => error.labels.append(&mut inner.labels),
+                Some(span) => error = error.label(span, format!("{}: {}", inner.summary, inner.detail)),
+                None => {}
+            }
+        }
+        error.labels.truncate(8);
+        self.fail(error)
+    }
+}
+
+struct CallHost<'e, 'a> {
+    evaluator: &'e mut Evaluator<'a>,
+    call: &'e Call,
+}
+
+impl Host for CallHost<'_, '_> {
+    fn sources(&self) -> &Sources {
+        &self.evaluator.cx.sources
+    }
+
+    fn render_template(&mut self, template: Template, variables: &Value) -> Result<Value, CallError> {
+        // Setting up a template's scope, and describing its failure, costs about as much as this many expressions.
+        self.charge(60)?;
+        let unparsed = match &template {
+            Template::File(source) if self.evaluator.cx.templates.borrow().contains_key(&source.id) => 0,
+            Template::File(source) => source.bytes.len(),
+            Template::Text(text) => text.len(),
+        };
+        self.charge(cost::of_parsing(unparsed))?;
+        self.evaluator.render(template, variables)
+    }
+
+    fn check_template(&mut self, template: Template) -> Result<(), CallError> {
+        self.evaluator.sound_template(template).map(drop)
+    }
+
+    fn decode_tfvars(&mut self, text: &str) -> Result<Value, CallError> {
+        self.charge(cost::of_parsing(text.len()))?;
+        let cx = self.evaluator.cx;
+        let (body, mut errors) = crate::syntax::parse_file(&cx.sources.add("<tfvars>", text.as_bytes().into()));
+        let attributes = body.just_attributes(&mut errors);
+        let values: Vec<_> = attributes
+            .iter()
+            .map(|own| (own.name.name.clone(), super::constant(cx, &own.value, &mut errors)))
+            .collect();
+        match errors.iter().find(|error| error.is_error()) {
+            None => Ok(Value::object(values)),
+            Some(error) => Err(CallError::Call(format!("the text is not a variables file ({})", error.summary))),
+        }
+    }
+
+    fn is_pure(&self) -> bool {
+        self.evaluator.cx.is_pure.get()
+    }
+
+    fn now(&self) -> &str {
+        &self.evaluator.cx.now
+    }
+
+    fn plan_time(&self) -> Option<&str> {
+        self.evaluator.cx.has_plan_time.get().then(|| self.now())
+    }
+
+    fn random_bytes(&mut self, into: &mut [u8]) {
+        self.evaluator.reads.add(Reads::CHANCE);
+        self.evaluator.cx.random.borrow_mut().random_bytes(into);
+    }
+
+    fn origin(&mut self) -> CauseId {
+        let call = self.call;
+        self.evaluator.cx.causes.origin(Origin::Function(call.name.name.clone()), call.name.span.to(call.parentheses))
+    }
+
+    fn has_used(&mut self, pattern: &str) -> bool {
+        let mut used = self.evaluator.cx.patterns.borrow_mut();
+        if used.len() == RECENT_PATTERNS {
+            used.clear();
+        }
+        used.contains(pattern) || !used.insert(pattern.into())
+    }
+
+    fn searched(&self) -> &Searched {
+        &self.evaluator.cx.searched
+    }
+
+    fn charge(&mut self, steps: usize) -> Result<(), CallError> {
+        self.evaluator.charge(steps, self.call.name.span);
+        // The evaluator has reported the limit, so the function only needs to give up.
+        if self.evaluator.stopped { Err(CallError::Nested(Vec::new())) } else { Ok(()) }
+    }
+}
+
+#[cold]
+fn marks_of(arguments: &[Value]) -> Marks {
+    let mut marks = Marks::default();
+    arguments.iter().for_each(|argument| marks.add(&argument.deep_marks()));
+    marks
+}
+
+fn call_failed(call: &Call) -> Diagnostic {
+    Diagnostic::error(call.name.span.to(call.parentheses), Code::ErrorInFunctionCall)
+}
+
+/// Arguments that `...` stands for all have its place.
+fn argument_span(call: &Call, at: usize) -> Span {
+    call.arguments.get(at).or(call.arguments.last()).map_or(call.parentheses, |argument| argument.span)
+}
+
+fn bad_argument(function: &Function, call: &Call, at: usize, problem: &str) -> Diagnostic {
+    let parameter = function.parameters().get(at).or(function.variadic()).map_or("", |parameter| parameter.name);
+    Diagnostic::error(argument_span(call, at), Code::InvalidFunctionArgument)
+        .detail(format!("For the `{parameter}` argument of `{}`, {problem}.", function.name))
+}
+
+#[inline(never)]
+fn check_count(function: &Function, call: &Call, given: usize) -> Result<(), Diagnostic> {
+    let wanted = function.parameters().len();
+    let error = if given < wanted {
+        let close = Span { start: call.parentheses.end.saturating_sub(1), ..call.parentheses };
+        Diagnostic::error(close, Code::NotEnoughFunctionArguments)
+    } else if given > wanted && function.variadic().is_none() {
+        Diagnostic::error(argument_span(call, wanted), Code::TooManyFunctionArguments)
+    } else {
+        return Ok(());
+    };
+    let mut names: Vec<_> = function.parameters().iter().map(|parameter| parameter.name.to_owned()).collect();
+    names.extend(function.variadic().map(|parameter| format!("{}...", parameter.name)));
+    Err(error.detail(format!("The call has {given}, and the function is `{}({})`.", function.name, names.join(", "))))
+}
+
+fn unknown_function(name: &Ident) -> Diagnostic {
+    let text = &*name.name;
+    let code = match text.split_once("::") {
+        None | Some(("core", _)) => Code::CallToUnknownFunction,
+        Some(("provider", _)) => Code::InvalidFunctionFormat,
+        Some(_) => Code::UnknownFunctionNamespace,
+    };
+    let error = Diagnostic::error(name.span, code).detail(format!("There is no function called `{text}`."));
+    match text {
+        "plantimestamp" => error.hint("`plantimestamp` does not exist in the console, where there is no plan."),
+        "type" => error.hint("`type` works only in the console, around the whole expression."),
+        _ if code != Code::CallToUnknownFunction => {
+            error.hint("A provider's function is written `provider::NAME::FUNCTION`.")
+        }
+        _ => error.suggest(text, name.span, functions::all().map(|function| function.name)),
+    }
+}

@@ -1,0 +1,244 @@
+//! What the engine asks of a provider.
+//!
+//! Invariants: a provider keeps no state between calls, and is given values without marks. The engine owns the
+//! proposed state, `ignore_changes`, marks, causes and the choice of action.
+
+mod world;
+
+use std::rc::Rc;
+
+pub use world::World;
+
+use crate::address::{Mode, ProviderSource};
+use crate::diagnostic::{Diagnostic, Headline, Severity};
+use crate::functions::Function;
+use crate::schema::Schema;
+use crate::source::{Files, Sources};
+use crate::value::{Path, PathStep, Value};
+
+/// Where the engine finds providers. It knows none by name.
+pub trait Registry {
+    fn find(&self, source: &ProviderSource) -> Option<Rc<dyn Provider>>;
+    /// Every provider that [`Registry::find`] knows, with its functions. Listing them loads no table.
+    fn sources(&self) -> Vec<(ProviderSource, &'static [Function])> {
+        Vec::new()
+    }
+    /// Whether finding this provider would have a table loaded first.
+    fn would_load(&self, _source: &ProviderSource) -> bool {
+        false
+    }
+    /// This registry with the providers that a workspace's own files declare, for one run. `None` if they declare none.
+    fn with_declared(self: Rc<Self>, _files: &Files, _now: &str) -> Option<Rc<dyn Registry>> {
+        None
+    }
+    /// What is wrong with those files.
+    fn problems(&self, _sources: &Sources) -> Vec<Diagnostic> {
+        Vec::new()
+    }
+}
+
+/// Whether the file declares a provider of the user's own.
+pub fn is_mock_file(path: &str) -> bool {
+    path.ends_with(".mock.hcl") && !path.rsplit('/').next().is_some_and(|name| name.starts_with('.'))
+}
+
+pub trait Provider {
+    /// Of the real provider that this one follows. Empty if it follows none.
+    fn version(&self) -> &str;
+    fn type_names(&self, mode: Mode) -> Vec<&str>;
+    fn schema(&self, mode: Mode, type_name: &str) -> Option<Rc<Schema>>;
+    /// Of its `provider` block.
+    fn config_schema(&self) -> Rc<Schema>;
+    /// Checks the values of a block that fits the schema. They may be unknown.
+    fn validate(&self, mode: Mode, type_name: &str, config: &Value) -> Vec<Problem>;
+    /// Plans a create, where `prior` is null, or an update.
+    fn plan(&self, at: Target, request: PlanRequest) -> Reply<Planned>;
+    /// The object as it now is, or null if it is gone.
+    fn read(&self, at: Target, world: &World, prior: &Value) -> Reply<Value>;
+    /// Enough of the object with this id for [`Provider::read`] to find it.
+    fn import(&self, at: Target, world: &World, id: &str) -> Reply<Value>;
+    /// Reads a data source or opens an ephemeral resource. Some data sources write files.
+    fn query(&self, at: Target, mode: Mode, world: &mut World, config: &Value) -> Reply<Value>;
+    /// Creates, updates or, where `planned` is null, deletes. A failure can leave an object as well as errors.
+    fn apply(&self, at: Target, world: &mut World, request: ApplyRequest) -> Reply<Value>;
+    /// The steps that it takes to apply, query or refresh `object`, where that is more than its size shows.
+    fn steps(&self, _at: Target, _mode: Mode, _world: &World, _object: &Value) -> usize {
+        0
+    }
+    /// Whether its objects live in the pretend cloud. The engine then reads and imports them from there, through
+    /// [`Provider::reconcile`], and stores what [`Provider::apply`] gives.
+    fn is_remote(&self) -> bool {
+        false
+    }
+    /// What the cloud holds for an object to import, which may have been written by hand.
+    fn complete_imported(&self, _at: Target, _world: &World, sparse: Sparse) -> Value {
+        sparse.found.unknown_as_null()
+    }
+    /// The same for an object that the state knows as `prior`. `found` is as in [`Sparse`].
+    fn complete_refreshed(&self, _at: Target, _prior: &Value, found: &Value) -> Value {
+        found.unknown_as_null()
+    }
+    /// What a refresh reports when the cloud holds `found`. On import, `prior` has nothing set.
+    fn reconcile(&self, _at: Target, _prior: &Value, found: Value) -> Reply<Value> {
+        Reply::ok(found)
+    }
+    /// Whether [`Provider::query`] makes up its answer for this type. The user can then replace parts of it.
+    fn invents(&self, _mode: Mode, _type_name: &str) -> bool {
+        false
+    }
+    /// Brings the rest of an answer into line with the parts that the user has replaced.
+    fn amend(&self, _at: Target, _invented: &Value, edited: Value) -> Value {
+        edited
+    }
+    /// Arguments of its `provider` block that the real provider would find in its environment, and what stands in.
+    fn assumptions(&self) -> &[(&str, &str)] {
+        &[]
+    }
+    /// The real provider's page on this type.
+    fn docs_url(&self, _mode: Mode, _type_name: &str) -> Option<String> {
+        None
+    }
+    /// Takes over an object of another resource type, for a `moved` block.
+    fn adopt(&self, at: Target, from_provider: &ProviderSource, from_type: &str, object: &Value) -> Reply<Value>;
+    /// What `provider::NAME::` holds, by bare names.
+    fn functions(&self) -> &[Function] {
+        &[]
+    }
+    /// If not, a call of any other function gives an unknown and no error.
+    fn knows_its_functions(&self) -> bool {
+        true
+    }
+    /// For the editor. `path` is names from the top of the type, with no indexes.
+    fn remarks(&self, _mode: Mode, _type_name: &str, _path: &[&str]) -> Remarks {
+        Remarks::default()
+    }
+}
+
+/// What a provider knows about an attribute or a nested block that its schema does not hold.
+#[derive(Default)]
+pub struct Remarks {
+    pub default: Option<Value>,
+    /// Empty where any value will do. For a list or a set, they are for each element.
+    pub allowed: Vec<Value>,
+    pub replaces: Replaces,
+    /// The provider wants such a block, whatever its schema says.
+    pub is_required: bool,
+}
+
+/// Whether a change forces replacement.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Replaces {
+    #[default]
+    NotKnown,
+    Never,
+    Sometimes,
+    Always,
+}
+
+#[derive(Clone, Copy)]
+pub struct Target<'a> {
+    pub type_name: &'a str,
+    /// The evaluated `provider` block.
+    pub provider_config: &'a Value,
+}
+
+#[derive(Clone, Copy)]
+pub struct PlanRequest<'a> {
+    pub world: &'a World,
+    pub prior: &'a Value,
+    pub config: &'a Value,
+    pub proposed: &'a Value,
+}
+
+pub struct Planned {
+    pub value: Value,
+    /// A change at one of these paths forces replacement.
+    pub replace_paths: Vec<Path>,
+    /// Built on the legacy SDK, whose inconsistencies OpenTofu tolerates.
+    pub legacy: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct ApplyRequest<'a> {
+    pub prior: &'a Value,
+    pub config: &'a Value,
+    pub planned: &'a Value,
+}
+
+/// An object of the pretend cloud that is being imported.
+#[derive(Clone, Copy)]
+pub struct Sparse<'a> {
+    /// With an unknown for each attribute that it leaves out, at any depth.
+    pub found: &'a Value,
+    /// The arguments of the block that takes it, if there is one yet.
+    pub config: Option<&'a Value>,
+}
+
+/// `value` is absent only beside an error.
+pub struct Reply<T> {
+    pub value: Option<T>,
+    pub problems: Vec<Problem>,
+}
+
+/// The engine turns this into a diagnostic at the argument that `path` leads to.
+#[derive(Clone, Debug)]
+pub struct Problem {
+    pub severity: Severity,
+    pub headline: Headline,
+    pub detail: String,
+    /// `None` for a problem that OpenTofu reports with no attribute.
+    pub path: Option<Path>,
+}
+
+impl<T> Reply<T> {
+    pub fn ok(value: T) -> Reply<T> {
+        Reply { value: Some(value), problems: Vec::new() }
+    }
+
+    pub fn failed(problem: Problem) -> Reply<T> {
+        Reply { value: None, problems: vec![problem] }
+    }
+
+    pub fn with(mut self, problems: impl IntoIterator<Item = Problem>) -> Reply<T> {
+        self.problems.extend(problems);
+        self
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.problems.iter().any(Problem::is_error)
+    }
+}
+
+impl<T> From<Result<T, Problem>> for Reply<T> {
+    fn from(result: Result<T, Problem>) -> Reply<T> {
+        result.map_or_else(Reply::failed, Reply::ok)
+    }
+}
+
+impl Problem {
+    pub fn error(headline: impl Into<Headline>, detail: impl Into<String>) -> Problem {
+        Problem { severity: Severity::Error, headline: headline.into(), detail: detail.into(), path: None }
+    }
+
+    pub fn warning(headline: impl Into<Headline>, detail: impl Into<String>) -> Problem {
+        Problem { severity: Severity::Warning, ..Problem::error(headline, detail) }
+    }
+
+    /// A note that the real provider would not give.
+    pub fn advice(headline: impl Into<Headline>, detail: impl Into<String>) -> Problem {
+        Problem { severity: Severity::Advice, ..Problem::error(headline, detail) }
+    }
+
+    pub fn at(self, path: Path) -> Problem {
+        Problem { path: Some(path), ..self }
+    }
+
+    /// At a top-level attribute.
+    pub fn at_attribute(self, name: &str) -> Problem {
+        self.at(vec![PathStep::Attribute(name.into())])
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}

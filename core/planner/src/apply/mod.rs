@@ -1,0 +1,285 @@
+//! Carries out a plan, one operation at a time.
+//!
+//! Invariant: whatever fails, the state tracks every object that exists. A failure stops only what waits for it.
+
+mod needed;
+mod operations;
+mod schedule;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+use planpad_language::address::{InstanceKey, Mode, ResourceInstance};
+use planpad_language::cloud::Remote;
+use planpad_language::diagnostic::{Code, Diagnostic, has_errors};
+use planpad_language::state::State;
+use planpad_language::value::{Type, Value};
+pub use schedule::Schedule;
+use schedule::Task;
+
+use crate::graph::{Kind, NodeId};
+use crate::plan::{Action, Instance, PlanMode, Planner, read_now};
+use crate::walk::{Each, FrameId, Stage, Status, Walk, gather};
+
+/// An operation waits for at most this many others in [`Step::waits_for`].
+const WAITS_SHOWN: usize = 24;
+
+pub struct Applied {
+    pub state: State,
+    pub remote: Remote,
+    /// Holds the diagnostics.
+    pub walk: Walk,
+    /// Every operation of the plan, in order.
+    pub steps: Vec<Step>,
+}
+
+pub struct Step {
+    pub address: ResourceInstance,
+    /// `Create`, `Update`, `Delete`, `Read` or `Forget`.
+    pub action: Action,
+    pub outcome: Outcome,
+    /// The positions of the nearest earlier steps that it had to wait for.
+    pub waits_for: Vec<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Outcome {
+    Done,
+    Failed,
+    /// Never started: it waited for something that failed, or its own checks did.
+    Skipped,
+}
+
+/// An instance, and its value once it has one.
+type Latest = (Each, Option<Value>);
+
+struct Applier<'p> {
+    planner: &'p Planner,
+    state: State,
+    remote: Remote,
+    walk: Walk,
+    /// The instances of each resource in each module instance, with their latest values.
+    instances: BTreeMap<(NodeId, FrameId), Vec<Latest>>,
+    /// Those of them whose value as a whole is out of date.
+    stale: BTreeSet<(NodeId, FrameId)>,
+    /// The key that each `create_before_destroy` replacement deposed its old object under, by the change's position.
+    deposed: BTreeMap<usize, Rc<str>>,
+    /// As in the plan, but spread only from resources that have something to do. This is what the state records.
+    creates_first: Vec<bool>,
+    /// What the task in hand has started, if anything.
+    started: Option<Action>,
+}
+
+/// `planner` must have no errors.
+pub fn apply(planner: &Planner, schedule: &Schedule) -> Applied {
+    let program = planner.walk.program.clone();
+    let mut applier = Applier {
+        planner,
+        state: planner.plan.prior.clone(),
+        remote: planner.remote.clone(),
+        walk: Walk::new(program.clone(), Stage::Apply),
+        instances: BTreeMap::new(),
+        stale: BTreeSet::new(),
+        deposed: BTreeMap::new(),
+        started: None,
+        creates_first: spread_create_before_destroy(planner),
+    };
+    applier.remote.assume(&planner.previous, &*program.registry);
+    applier.remote.store_completed();
+    applier.remote.pair_with(&planner.plan.prior, &*program.registry);
+    for (status, _) in applier.walk.status.iter_mut().zip(needed::evaluated(planner)).filter(|(_, needed)| !needed) {
+        *status = Status::Skipped;
+    }
+    if planner.is_targeted() {
+        applier.read_untargeted();
+    }
+    let steps = if planner.plan.mode == PlanMode::RefreshOnly { Vec::new() } else { applier.run(schedule) };
+    applier.finish(steps)
+}
+
+fn spread_create_before_destroy(planner: &Planner) -> Vec<bool> {
+    let (graph, config) = (&planner.walk.program.graph, &planner.walk.program.config);
+    let mut flags = vec![false; graph.nodes.len()];
+    for change in planner.plan.changes.iter().filter(|change| !matches!(change.action, Action::Delete | Action::Forget))
+    {
+        if let Some(id) = graph.find_resource(config, &change.address.config_resource()) {
+            let is_set = graph.block(config, id).create_before_destroy == Some(true);
+            flags[id] |= change.action == Action::CreateThenDelete || is_set && schedule::has_work(planner, change);
+        }
+    }
+    graph.add_needed(&mut flags);
+    flags
+}
+
+impl Applier<'_> {
+    /// A root output may read these, and finds them as the state has them.
+    fn read_untargeted(&mut self) {
+        let program = self.walk.program.clone();
+        let mut stored: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for (address, instance) in self.state.instances.iter().filter(|(address, _)| address.module.0.is_empty()) {
+            stored
+                .entry(&address.resource)
+                .or_default()
+                .extend(instance.current.iter().map(|object| (&address.key, object)));
+        }
+        for id in program
+            .graph
+            .resources()
+            .filter(|&id| program.graph.nodes[id].module == 0 && self.planner.walk.status[id] == Status::Skipped)
+        {
+            let block = program.graph.block(&program.config, id);
+            let objects = stored.remove(&block.address).unwrap_or_default();
+            let values = objects.into_iter().map(|(key, object)| (key.clone(), self.walk.stored_value(id, object)));
+            let whole =
+                gather(&block.repetition, values.collect(), || self.walk.unplanned(id).unknown_as(Type::Dynamic));
+            self.walk.set(0, id, whole);
+        }
+    }
+
+    fn run(&mut self, schedule: &Schedule) -> Vec<Step> {
+        let mut steps = Vec::new();
+        let mut halted = vec![false; schedule.tasks.len()];
+        let mut latest: Vec<Vec<usize>> = vec![Vec::new(); schedule.tasks.len()];
+        let left_out = schedule.left_out(self.planner);
+        for &at in &schedule.order {
+            let (task, needs) = (schedule.tasks[at], &schedule.needs[at]);
+            if let (true, Task::Make(change) | Task::Remove(change)) = (left_out[at], task) {
+                halted[at] = true;
+                self.walk.diagnostics.push(Diagnostic::advice(None, Code::TargetingLeavesPlannedChangeUndone).detail(format!(
+"The plan has a change for `{}`, but OpenTofu applies only what a target's own operations wait for.", self.planner.plan.changes[change].address)));
+                continue;
+            }
+            halted[at] = needs.iter().any(|&other| halted[other]) || !self.perform(task);
+            latest[at] = needs.iter().flat_map(|&other| &latest[other]).copied().collect();
+            latest[at].sort_unstable();
+            latest[at].dedup();
+            latest[at].truncate(WAITS_SHOWN);
+            let (Task::Make(change) | Task::Remove(change)) = task else { continue };
+            let change = &self.planner.plan.changes[change];
+            let planned = match (task, change.action) {
+                (Task::Make(_), action) if action.is_replace() => Action::Create,
+                (_, action) if action.is_replace() => Action::Delete,
+                (_, action) => action,
+            };
+            let outcome = match (self.started.take(), halted[at]) {
+                (Some(_), false) => Outcome::Done,
+                (Some(_), true) => Outcome::Failed,
+                (None, true) if planned != Action::NoOp && change.address.resource.mode != Mode::Ephemeral => {
+                    Outcome::Skipped
+                }
+                (None, _) => continue,
+            };
+            let waits_for = std::mem::replace(&mut latest[at], vec![steps.len()]);
+            steps.push(Step { address: change.address.clone(), action: planned, outcome, waits_for });
+        }
+        steps
+    }
+
+    /// False if it fails.
+    fn perform(&mut self, task: Task) -> bool {
+        let mut found = Vec::new();
+        match task {
+            Task::Join => {}
+            Task::Node(id) if self.walk.status[id] == Status::Skipped => {}
+            Task::Node(id) => {
+                self.publish();
+                if self.walk.program.graph.nodes[id].kind == Kind::Resource {
+                    self.expand(id, &mut found);
+                } else {
+                    self.walk.visit(id);
+                    return self.walk.status[id] != Status::Failed;
+                }
+            }
+            Task::Make(at) => _ = self.make(at, &mut found),
+            Task::Remove(at) => _ = self.remove(at, &mut found),
+        }
+        if let Task::Make(at) | Task::Remove(at) = task {
+            found
+                .iter_mut()
+                .for_each(|diagnostic| diagnostic.address = Some(self.planner.plan.changes[at].address.to_string()));
+        }
+        let succeeded = !has_errors(&found);
+        self.walk.diagnostics.append(&mut found);
+        succeeded
+    }
+
+    /// Each instance starts out as the state has it, and its own step brings it up to date.
+    fn expand(&mut self, id: NodeId, diagnostics: &mut Vec<Diagnostic>) {
+        let program = self.walk.program.clone();
+        let block = program.graph.block(&program.config, id);
+        for frame in self.walk.frames_for(id) {
+            let mut instances = Vec::new();
+            for each in self.walk.expand(frame, &block.repetition, block.header, diagnostics).unwrap_or_default() {
+                let address = ResourceInstance {
+                    module: self.walk.frames[frame].address.clone(),
+                    resource: block.address.clone(),
+                    key: each.key.clone(),
+                };
+                let stored = self.planner.plan.prior.instances.get(&address).and_then(|stored| stored.current.as_ref());
+                let mut value = stored.map(|object| self.walk.stored_value(id, object));
+                if block.address.mode != Mode::Managed && program.graph.binding(id).provider.is_none() {
+                    // With no mock, nothing was read or stored, and the arguments are all there is.
+                    let config = self.walk.arguments(id, frame, &each, diagnostics);
+                    let instance = Instance { id, frame, each: &each, address: &address };
+                    value = config.and_then(|config| {
+                        read_now(&mut self.walk, &mut self.remote, instance, (&config, &config), diagnostics)
+                    });
+                    value = value.map(|value| self.walk.read_value(id, &value));
+                }
+                instances.push((each, value));
+            }
+            self.instances.insert((id, frame), instances);
+            self.stale.insert((id, frame));
+        }
+    }
+
+    fn publish(&mut self) {
+        let program = self.walk.program.clone();
+        for (id, frame) in std::mem::take(&mut self.stale) {
+            let values = self.instances[&(id, frame)]
+                .iter()
+                .filter_map(|(each, value)| Some((each.key.clone(), value.clone()?)));
+            let whole = gather(&program.graph.block(&program.config, id).repetition, values.collect(), || {
+                self.walk.unplanned(id)
+            });
+            self.walk.set(frame, id, whole);
+        }
+    }
+
+    fn find(&mut self, id: NodeId, frame: FrameId, key: &InstanceKey) -> Option<&mut (Each, Option<Value>)> {
+        let instances = self.instances.get_mut(&(id, frame))?;
+        let at = instances.binary_search_by(|(each, _)| each.key.cmp(key)).ok()?;
+        Some(&mut instances[at])
+    }
+
+    fn finish(mut self, steps: Vec<Step>) -> Applied {
+        self.publish();
+        let (plan, is_targeted) = (&self.planner.plan, self.planner.is_targeted());
+        self.state.checks = plan.checks.clone();
+        match plan.mode {
+            PlanMode::Destroy => self.state.outputs.retain(|_, _| is_targeted),
+            PlanMode::RefreshOnly => self.planner.walk.save_outputs_as(&mut self.state, is_targeted, true),
+            PlanMode::Normal => {
+                // Outputs that the plan could foresee are in the state already, and stay even if apply fails.
+                self.walk.save_outputs(&mut self.state, is_targeted);
+                let fresh = self
+                    .state
+                    .checks
+                    .iter_mut()
+                    .zip(self.walk.check_results())
+                    .filter(|(_, fresh)| !fresh.instances.is_empty());
+                fresh.for_each(|(planned, fresh)| *planned = fresh);
+            }
+        }
+        if is_targeted {
+            self.walk.diagnostics.push(
+                Diagnostic::warning(None, Code::AppliedChangesMayBeIncomplete)
+                    .detail("`-target` or `-exclude` left parts of the configuration out, so some changes and outputs may still be due.")
+                    .hint("Plan again without them to see."),
+            );
+        }
+        self.remote.save();
+        Applied { state: self.state, remote: self.remote, walk: self.walk, steps }
+    }
+}

@@ -1,0 +1,217 @@
+//! The single operations of an apply. Each evaluates and plans again, and holds the result against the plan.
+
+use std::rc::Rc;
+
+use planpad_language::address::Mode;
+use planpad_language::cloud::{Handle, Operation};
+use planpad_language::diagnostic::{Code, Diagnostic, has_errors};
+use planpad_language::eval::with_cause;
+use planpad_language::limits::cost;
+use planpad_language::provider::ApplyRequest;
+use planpad_language::schema::{Block, Schema, Trust};
+use planpad_language::state::Object;
+use planpad_language::value::{Mismatch, Value};
+
+use super::Applier;
+use crate::plan::{Action, Change, Instance, Proposal, read_now};
+use crate::walk::Rule;
+
+impl Applier<'_> {
+    pub(super) fn make(&mut self, at: usize, diagnostics: &mut Vec<Diagnostic>) -> Option<()> {
+        let (program, change) = (self.walk.program.clone(), &self.planner.plan.changes[at]);
+        let address = &change.address;
+        let (id, frame) = (
+            program.graph.find_resource(&program.config, &address.config_resource())?,
+            self.walk.find_frame(&address.module)?,
+        );
+        let block = program.graph.block(&program.config, id);
+        let (each, stored) = self.find(id, frame, &address.key)?.clone();
+        let instance = Instance { id, frame, each: &each, address };
+        program.cx.reseed(&format!("{address} {}", self.state.serial));
+
+        self.walk.check_conditions((id, frame, &each), Rule::Precondition, &block.preconditions, None, diagnostics);
+        if has_errors(diagnostics) {
+            return None;
+        }
+        let value = match change.action {
+            Action::NoOp => stored?,
+            Action::Read => self.read(instance, diagnostics)?,
+            _ => self.write(at, instance, diagnostics)?,
+        };
+        self.find(id, frame, &address.key)?.1 = Some(value.clone());
+        self.stale.insert((id, frame));
+        // The operation has succeeded, even if a postcondition now stops what waits for it.
+        self.walk.check_conditions(
+            (id, frame, &each),
+            Rule::Postcondition,
+            &block.postconditions,
+            Some(&value),
+            diagnostics,
+        );
+        Some(())
+    }
+
+    pub(super) fn remove(&mut self, at: usize, diagnostics: &mut Vec<Diagnostic>) -> Option<()> {
+        let (program, change) = (self.walk.program.clone(), &self.planner.plan.changes[at]);
+        let address = &change.address;
+        let key = if change.action == Action::CreateThenDelete {
+            Some(self.deposed.get(&at)?.clone())
+        } else {
+            change.deposed.clone()
+        };
+        let stored = self.state.instances.get(address)?;
+        let (_, object) = stored.objects().find(|(deposed, _)| *deposed == key.as_deref())?;
+        let (stored_provider, mut left) = (stored.provider.clone(), None);
+        if change.action == Action::Forget {
+            self.started = Some(Action::Forget);
+        } else if address.resource.mode == Mode::Managed {
+            let id = program.graph.find_resource(&program.config, &address.config_resource());
+            let provider_config = self
+                .walk
+                .stored_provider(id, &change.provider, address)
+                .map_err(|error| diagnostics.push(error))
+                .ok()?;
+            let provider = self.walk.provider_of(id, &change.provider);
+            let handle = Handle {
+                address,
+                provider: provider.as_ref(),
+                provider_config: &provider_config,
+                schema: &object.schema,
+            };
+            let (prior, null) = (object.value.unmarked_deep(), Value::null(object.value.ty()));
+            self.started = Some(Action::Delete);
+            let reply = self.remote.apply(
+                handle,
+                Operation::Delete,
+                ApplyRequest { prior: &prior, config: &null, planned: &null },
+                self.state.serial,
+            );
+            left = reply.has_errors().then(|| object.clone());
+            self.walk.accept(None, reply, diagnostics);
+        }
+        self.state.set_object(address, key.as_deref(), &stored_provider, left);
+        Some(())
+    }
+
+    fn read(&mut self, instance: Instance, diagnostics: &mut Vec<Diagnostic>) -> Option<Value> {
+        let Instance { id, frame, each, address } = instance;
+        let (provider, provider_config) = self.walk.provider_for(id, frame, each, diagnostics)?;
+        let config = self.walk.arguments(id, frame, each, diagnostics)?;
+        self.require_known(instance, &config, diagnostics)?;
+        self.started = (address.resource.mode == Mode::Data).then_some(Action::Read);
+        let value = read_now(&mut self.walk, &mut self.remote, instance, (&provider_config, &config), diagnostics)?;
+        if address.resource.mode == Mode::Data && self.walk.program.graph.binding(id).provider.is_some() {
+            self.state.set_object(address, None, &provider, Some(self.walk.data_object(id, value.clone())));
+        }
+        Some(self.walk.read_value(id, &value))
+    }
+
+    /// A create or an update.
+    fn write(&mut self, at: usize, instance: Instance, diagnostics: &mut Vec<Diagnostic>) -> Option<Value> {
+        let (change, Instance { id, frame, each, address }) = (&self.planner.plan.changes[at], instance);
+        let (provider, provider_config) = self.walk.provider_for(id, frame, each, diagnostics)?;
+        let current = self.state.instances.get(address).and_then(|stored| stored.current.clone());
+        let prior = current.as_ref().filter(|_| change.action == Action::Update);
+        let handle = self.walk.handle(instance, &provider_config);
+        let proposal = self.walk.propose(handle, instance, &self.remote.world, prior, false, diagnostics)?;
+        self.require_known(instance, &proposal.config, diagnostics)?;
+        self.hold_to_plan(instance, change, &proposal, diagnostics)?;
+        if proposal.action == Action::NoOp {
+            return prior.map(|object| self.walk.stored_value(id, object));
+        }
+
+        let dependencies = self.walk.dependencies(id).map_err(|error| diagnostics.push(error)).ok()?;
+        self.walk.program.cx.spend(dependencies.len() * cost::SAVING_DEPENDENCY);
+        let (before, planned) = (proposal.before.unmarked_deep(), proposal.after.unmarked_deep());
+        let operation = if prior.is_some() { Operation::Update } else { Operation::Create };
+        self.walk.charge_for_provider(Some(id), handle, &self.remote.world, &planned, diagnostics)?;
+        self.started = Some(proposal.action);
+        let mut result = Some(planned.clone());
+        // A change of sensitivity alone is nothing to the provider, and the object keeps its `create_before_destroy`.
+        let unchanged = prior.filter(|_| before.is_equal(&planned) == Some(true));
+        if unchanged.is_none() {
+            let request = ApplyRequest { prior: &before, config: &proposal.config.unmarked_deep(), planned: &planned };
+            let mut reply = self.remote.apply(handle, operation, request, self.state.serial);
+            result = reply.value.take().filter(|value| !value.is_null());
+            self.walk.accept(Some(id), reply, diagnostics);
+        }
+        let result = result?.unknown_as_null();
+        self.walk.charge_for_growth(&planned, &result);
+        if !has_errors(diagnostics) && !proposal.legacy {
+            let problems = proposal.schema.block.result_problems(&planned, &result);
+            diagnostics.extend(self.inconsistencies(
+                instance,
+                Code::ProviderProducedInconsistentResultAfterApply,
+                problems,
+            ));
+        }
+
+        let schema = match proposal.schema.trust {
+            Trust::NoSchema => Rc::new(Schema { version: 0, block: Block::guess(&result), trust: Trust::NoSchema }),
+            _ => proposal.schema,
+        };
+        let object = Object {
+            value: self.walk.with_schema_marks(Some(id), &schema, &result.marked_at(&proposal.after.marked_paths())),
+            schema,
+            tainted: has_errors(diagnostics) && operation == Operation::Create,
+            dependencies,
+            create_before_destroy: unchanged.map_or(self.creates_first[id], |object| object.create_before_destroy),
+            extra: prior.map(|object| object.extra.clone()).unwrap_or_default(),
+        };
+        // The old object steps aside only now, so a create that leaves nothing behind leaves it current.
+        if let Some(old) = current.filter(|_| change.action == Action::CreateThenDelete) {
+            let key: Rc<str> = format!("{:08x}", self.remote.world.random() as u32).into();
+            self.state.set_object(address, Some(&key), &provider, Some(old));
+            self.deposed.insert(at, key);
+        }
+        let value = self.walk.stored_value(id, &object);
+        self.state.set_object(address, None, &provider, Some(object));
+        (!has_errors(diagnostics)).then_some(value)
+    }
+
+    /// By now, only what we cannot know is still unknown, and a real provider must not be given it.
+    fn require_known(&self, instance: Instance, config: &Value, diagnostics: &mut Vec<Diagnostic>) -> Option<()> {
+        let program = &self.walk.program;
+        if config.is_wholly_known() || program.graph.binding(instance.id).provider.is_none() {
+            return Some(());
+        }
+        let error =
+            Diagnostic::error(program.graph.block(&program.config, instance.id).header, Code::PlanpadCannotApplyThis)
+                .detail(format!(
+                    "`{}` needs a value that Planpad has no way to know, even during apply.",
+                    instance.address
+                ));
+        diagnostics.push(with_cause(&program.cx, error, config.unknown_cause()));
+        None
+    }
+
+    fn hold_to_plan(
+        &self,
+        instance: Instance,
+        change: &Change,
+        proposal: &Proposal,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<()> {
+        let mut problems = match change.schema.trust {
+            Trust::NoSchema => Vec::new(),
+            _ => change.schema.block.result_problems(&change.after.unmarked_deep(), &proposal.after.unmarked_deep()),
+        };
+        problems.extend(
+            proposal
+                .action
+                .is_replace()
+                .then(|| Mismatch::new("it must now be replaced, and the plan was to update it")),
+        );
+        diagnostics.extend(self.inconsistencies(instance, Code::ProviderProducedInconsistentFinalPlan, problems));
+        (!has_errors(diagnostics)).then_some(())
+    }
+
+    fn inconsistencies(&self, instance: Instance, code: Code, problems: Vec<Mismatch>) -> Vec<Diagnostic> {
+        let header = self.walk.program.graph.block(&self.walk.program.config, instance.id).header;
+        let report = |problem: Mismatch| {
+            Diagnostic::error(header, code)
+                .detail(format!("`{}` is not as the plan had it: {problem}.", instance.address))
+        };
+        problems.into_iter().map(report).collect()
+    }
+}

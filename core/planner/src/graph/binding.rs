@@ -1,0 +1,95 @@
+//! Ties each resource block to its provider, its schema and its provider configuration.
+
+use std::rc::Rc;
+
+use planpad_language::address::{Mode, ProviderSource};
+use planpad_language::config::{Config, ResourceBlock};
+use planpad_language::diagnostic::{Code, Diagnostic};
+use planpad_language::eval::Decoder;
+use planpad_language::limits::DIAGNOSTICS;
+use planpad_language::provider::{Provider, Registry};
+use planpad_language::schema::{Schema, Trust};
+use planpad_language::source::Span;
+
+use super::{Graph, ProviderConfig, find_provider, guessed};
+
+pub struct Binding {
+    /// `None` where we have no mock of it. The schema is then a guess.
+    pub provider: Option<Rc<dyn Provider>>,
+    pub schema: Rc<Schema>,
+    pub decoder: Decoder,
+    /// `None` where the block names a configuration that does not exist.
+    pub config: Option<ProviderConfig>,
+    /// The positions of the root's `import` blocks that aim at it.
+    pub imports: Vec<usize>,
+}
+
+pub(super) fn bind_all(graph: &mut Graph, config: &Config, registry: &dyn Registry, diagnostics: &mut Vec<Diagnostic>) {
+    let mut unknown_types = 0;
+    for id in graph.resources().collect::<Vec<_>>() {
+        let block = graph.block(config, id);
+        let provider = registry.find(&block.source);
+        let schema =
+            provider.as_ref().and_then(|provider| provider.schema(block.address.mode, &block.address.type_name));
+        let provider_config =
+            find_provider(graph, config, graph.nodes[id].module, &block.source, block.provider.name.alias.as_ref());
+        match (&provider, &schema) {
+            (Some(provider), None) => {
+                unknown_types += 1;
+                diagnostics.push(unknown_type(&**provider, block, unknown_types <= DIAGNOSTICS));
+                graph.nodes[id].broken = true;
+            }
+            (None, _) => graph.note_unmocked(&block.source, block.type_span),
+            _ => {}
+        }
+        let provider = provider.filter(|_| schema.is_some());
+        let (decoder, schema) = match schema {
+            Some(schema) => (Decoder::new(&block.body, &schema.block), schema),
+            None => {
+                let (block, decoder) = guessed(&block.body);
+                (decoder, Rc::new(Schema { version: 0, block, trust: Trust::NoSchema }))
+            }
+        };
+        graph.bindings.insert(id, Binding { provider, schema, decoder, config: provider_config, imports: Vec::new() });
+    }
+    for (at, import) in config.modules[0].module.imports.iter().enumerate() {
+        if let Some(id) = graph.import_target(config, import) {
+            // Without its import, the resource would wrongly be planned as new.
+            graph.nodes[id].broken |= import.broken;
+            graph.bindings.entry(id).and_modify(|binding| binding.imports.push(at));
+        }
+    }
+}
+
+/// Finding a near name is costly, so an error that will not be shown goes without.
+fn unknown_type(provider: &dyn Provider, block: &ResourceBlock, suggests: bool) -> Diagnostic {
+    let (mode, name) = (block.address.mode, &*block.address.type_name);
+    let (code, noun) = match mode {
+        Mode::Managed => (Code::InvalidResourceType, "resource type"),
+        Mode::Data => (Code::InvalidDataSource, "data source"),
+        Mode::Ephemeral => (Code::InvalidEphemeralResource, "ephemeral resource"),
+    };
+    let error = Diagnostic::error(block.type_span, code)
+        .detail(format!("The provider `{}` has no {noun} called `{name}`.", block.source.short()));
+    match [Mode::Managed, Mode::Data, Mode::Ephemeral].into_iter().find(|other| provider.schema(*other, name).is_some())
+    {
+        Some(other) => error.hint(format!("Declare it with `{}` in place of `{}`.", other.keyword(), mode.keyword())),
+        None if !suggests => error,
+        None => {
+            let unquoted = Span {
+                start: block.type_span.start + 1,
+                end: block.type_span.end.saturating_sub(1),
+                ..block.type_span
+            };
+            error.suggest(name, Some(unquoted).filter(|span| span.start <= span.end), provider.type_names(mode))
+        }
+    }
+}
+
+/// Says what Planpad does with a provider that it has no mock of.
+pub fn no_schema_advice(source: &ProviderSource, span: Option<Span>) -> Diagnostic {
+    Diagnostic::advice(span, Code::NoSchema.with(&[&source.short()])).detail(
+        "Planpad has no mock of this provider, so it takes arguments as written and treats every other attribute as unknown. \
+         It cannot check names or values, fill in defaults, or tell an update from a replacement.",
+    )
+}

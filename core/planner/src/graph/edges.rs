@@ -1,0 +1,207 @@
+//! What each node waits for.
+
+use planpad_language::address::{InstanceKey, ProviderSource, Reference, Subject};
+use planpad_language::config::{Child, Condition, Config, ModuleId};
+use planpad_language::eval::{Name, each_name, each_name_in_body};
+use planpad_language::source::Span;
+use planpad_language::syntax::{Expr, Traversal};
+
+use super::{Edge, Graph, Kind, Link, NodeId, find_provider};
+
+/// Each variable with the position of its argument in the call, and each check with that of its data source. Sorted.
+pub(super) fn parts_elsewhere(graph: &Graph, config: &Config) -> Vec<(NodeId, usize)> {
+    let mut parts = Vec::new();
+    for (id, own) in config.modules.iter().enumerate() {
+        let arguments =
+            own.parent.iter().flat_map(|&(parent, call)| &config.modules[parent].module.calls[call].arguments);
+        for (at, given) in arguments.enumerate() {
+            let variable = own.module.variables.get_index_of(&given.name.name);
+            parts.extend(variable.map(|index| (graph.node(id, Kind::Variable, index), at)));
+        }
+        for (at, resource) in own.module.resources.values().enumerate() {
+            parts.extend(resource.check.map(|index| (graph.node(id, Kind::Check, index), at)));
+        }
+    }
+    parts.sort_unstable();
+    parts
+}
+
+/// What one declaration needs.
+pub(super) struct Needs {
+    pub edges: Vec<Edge>,
+    /// The provider of each function that it calls, and the call.
+    pub function_providers: Vec<(ProviderSource, Span)>,
+}
+
+pub(super) fn of(graph: &Graph, config: &Config, parts: &[(NodeId, usize)], id: NodeId) -> Needs {
+    let node = &graph.nodes[id];
+    let mut finder = Finder { graph, config, module: node.module, edges: Vec::new(), function_providers: Vec::new() };
+    let own = parts[parts.partition_point(|(node, _)| *node < id)..].iter().take_while(|(node, _)| *node == id);
+    finder.declaration(id, own.map(|(_, at)| *at));
+    finder.edges.extend(graph.call_of(config, node.module).map(|to| Edge::new(to, Link::Containment, None)));
+    // A block that refers to itself gets an error of its own, where it is one at all.
+    finder.edges.retain(|edge| edge.to != id);
+    Needs { edges: finder.edges, function_providers: finder.function_providers }
+}
+
+impl Graph {
+    /// The node whose value `reference` reads, where it stands in `module`.
+    pub fn target(&self, config: &Config, module: ModuleId, reference: &Reference) -> Option<NodeId> {
+        let own = &config.modules[module];
+        let (kind, index) = match &reference.subject {
+            Subject::Variable(name) => (Kind::Variable, own.module.variables.get_index_of(*name)?),
+            Subject::Local(name) => (Kind::Local, own.module.locals.get_index_of(*name)?),
+            Subject::Resource(resource) => (Kind::Resource, own.module.resources.get_index_of(resource)?),
+            Subject::Module(name) => {
+                let call = own.module.calls.get_index_of(*name)?;
+                // A named output waits for that output alone, which lets a module's outputs feed its own inputs.
+                match (own.children[call], reference.output()) {
+                    (Child::Loaded(child), Some(output)) => {
+                        match config.modules[child].module.outputs.get_index_of(output) {
+                            Some(output) => return Some(self.node(child, Kind::Output, output)),
+                            None => (Kind::Call, call),
+                        }
+                    }
+                    _ => (Kind::CallEnd, call),
+                }
+            }
+            _ => return None,
+        };
+        Some(self.node(module, kind, index))
+    }
+}
+
+impl Edge {
+    /// To every instance.
+    fn new(to: NodeId, link: Link, span: Option<Span>) -> Edge {
+        Edge { to, link, key: InstanceKey::None, span, is_assumed: false }
+    }
+}
+
+struct Finder<'a> {
+    graph: &'a Graph,
+    config: &'a Config,
+    /// Where names are looked up.
+    module: ModuleId,
+    edges: Vec<Edge>,
+    function_providers: Vec<(ProviderSource, Span)>,
+}
+
+impl Finder<'_> {
+    fn declaration(&mut self, id: NodeId, parts: impl Iterator<Item = usize>) {
+        let (graph, config) = (self.graph, self.config);
+        let (own, index) = (&config.modules[self.module], graph.nodes[id].index);
+        let module = &own.module;
+        match graph.nodes[id].kind {
+            Kind::Variable => {
+                let variable = &module.variables[index];
+                self.conditions(&variable.validations);
+                if let Some((parent, call)) = own.parent {
+                    self.module = parent;
+                    let arguments = &config.modules[parent].module.calls[call].arguments;
+                    parts.for_each(|at| self.expression(&arguments[at].value));
+                }
+            }
+            Kind::Local => self.expression(&module.locals[index].attribute.value),
+            Kind::Provider => each_name_in_body(&module.providers[index].body, &mut |name| self.name(name)),
+            Kind::Resource => self.resource(id),
+            Kind::Call => {
+                let call = &module.calls[index];
+                let keys = call.providers.iter().filter_map(|(_, passed)| passed.key.as_ref());
+                call.repetition.expression().into_iter().chain(keys).for_each(|expr| self.expression(expr));
+                self.depends_on(&call.depends_on);
+            }
+            Kind::CallEnd => {
+                let contents = match own.children[index] {
+                    Child::Loaded(child) => graph.nodes_of(child),
+                    // With no variables to take them, the arguments are evaluated here.
+                    _ => {
+                        module.calls[index].arguments.iter().for_each(|given| self.expression(&given.value));
+                        0..0
+                    }
+                };
+                let inside = contents.chain([graph.node(self.module, Kind::Call, index)]);
+                self.edges.extend(inside.map(|to| Edge::new(to, Link::Containment, None)));
+            }
+            Kind::Check => {
+                self.conditions(&module.checks[index].asserts);
+                for at in parts {
+                    self.edges.push(Edge::new(
+                        graph.node(self.module, Kind::Resource, at),
+                        Link::Reference,
+                        Some(module.resources[at].header),
+                    ));
+                }
+            }
+            Kind::Output => {
+                let output = &module.outputs[index];
+                self.expression(&output.value);
+                self.depends_on(&output.depends_on);
+                self.conditions(&output.preconditions);
+            }
+        }
+    }
+
+    fn resource(&mut self, id: NodeId) {
+        let (block, binding) = (self.graph.block(self.config, id), self.graph.binding(id));
+        let others =
+            block.repetition.expression().into_iter().chain(&block.provider.key).chain(&block.replace_triggered_by);
+        others.for_each(|expr| self.expression(expr));
+        binding.decoder.each_name(&mut |name| self.name(name));
+        self.depends_on(&block.depends_on);
+        self.conditions(&block.preconditions);
+        self.conditions(&block.postconditions);
+        let on_create = block.provisioners.iter().filter(|provisioner| !provisioner.on_destroy);
+        let bodies =
+            on_create.flat_map(|own| [Some(&own.body), own.connection.as_ref().map(|connection| &connection.body)]);
+        for body in bodies.flatten().chain(block.connection.as_ref().map(|connection| &connection.body)) {
+            each_name_in_body(body, &mut |name| self.name(name));
+        }
+        let provider = binding.config.as_ref().and_then(|config| config.node);
+        self.edges.extend(provider.map(|to| Edge::new(to, Link::Provider, block.provider.span)));
+
+        self.module = 0;
+        for import in binding.imports.iter().map(|&at| &self.config.modules[0].module.imports[at]) {
+            let keys = import.to.module.iter().filter_map(|(_, key)| key.as_ref()).chain(&import.to.key);
+            keys.chain(&import.for_each).chain([&import.id]).for_each(|expr| self.expression(expr));
+        }
+    }
+
+    fn conditions(&mut self, conditions: &[Condition]) {
+        conditions.iter().flat_map(|own| [&own.condition, &own.error_message]).for_each(|expr| self.expression(expr));
+    }
+
+    fn depends_on(&mut self, traversals: &[Traversal]) {
+        for traversal in traversals {
+            self.reference(traversal, Link::DependsOn);
+        }
+    }
+
+    fn expression(&mut self, expr: &Expr) {
+        each_name(expr, &mut |name| self.name(name));
+    }
+
+    fn name(&mut self, name: Name) {
+        match name {
+            Name::Reference(traversal) => self.reference(traversal, Link::Reference),
+            Name::Function(function) => {
+                let Some((provider, _)) = super::providers::split_function(&function.name) else { return };
+                let source = self.config.modules[self.module].module.provider_source(&provider.local_name);
+                let node = find_provider(self.graph, self.config, self.module, &source, provider.alias.as_ref())
+                    .and_then(|found| found.node);
+                self.edges.extend(node.map(|to| Edge::new(to, Link::Provider, Some(function.span))));
+                self.function_providers.push((source, function.span));
+            }
+        }
+    }
+
+    fn reference(&mut self, traversal: &Traversal, link: Link) {
+        if let Ok(reference) = Reference::parse(traversal)
+            && let Some(to) = self.graph.target(self.config, self.module, &reference)
+        {
+            // The outputs of a loaded module are nodes of their own.
+            let is_assumed = self.graph.nodes[to].kind == Kind::CallEnd && reference.output().is_some();
+            self.edges.push(Edge { to, link, key: reference.split_key().0, span: Some(traversal.span()), is_assumed });
+        }
+    }
+}

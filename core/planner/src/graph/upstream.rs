@@ -1,0 +1,87 @@
+//! Questions about everything that a node waits for, however indirectly.
+
+use planpad_language::address::Mode;
+use planpad_language::config::Config;
+
+use super::{Edge, Graph, Kind, Link, NodeId};
+
+/// For each node, a bit for each resource that it waits for.
+pub(super) struct Upstream {
+    resources: Vec<NodeId>,
+    words: usize,
+    bits: Vec<u64>,
+}
+
+impl Graph {
+    /// Every resource that `id` waits for. These are the dependencies that the state records.
+    pub fn upstream_resources(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        let upstream = self.upstream.get_or_init(|| Upstream::new(self));
+        let words =
+            upstream.bits[id * upstream.words..][..upstream.words].iter().enumerate().filter(|(_, word)| **word != 0);
+        words.flat_map(move |(at, word)| {
+            (0..64).filter(move |bit| word >> bit & 1 == 1).map(move |bit| upstream.resources[at * 64 + bit])
+        })
+    }
+
+    /// The resources whose changes put off reading the data source or ephemeral resource `id` until apply: those
+    /// that it names itself, and those behind a `depends_on`, its modules' included. With a condition, all upstream.
+    /// OpenTofu: internal/tofu/transform_reference.go
+    pub fn deferring_resources(&self, config: &Config, id: NodeId) -> Vec<NodeId> {
+        let block = self.block(config, id);
+        if !block.preconditions.is_empty() || !block.postconditions.is_empty() {
+            return self.upstream_resources(id).collect();
+        }
+        let is_resource = |edge: &Edge| self.nodes[edge.to].kind == Kind::Resource;
+        let is_whole = |edge: &&Edge| edge.link == Link::DependsOn && edge.key == Default::default();
+        let own = &self.nodes[id].needs;
+        let named = own.iter().filter(|edge| {
+            is_resource(edge) && (self.block(config, edge.to).address.mode == Mode::Managed || is_whole(edge))
+        });
+        let mut found: Vec<_> = named.map(|edge| edge.to).collect();
+        let calls = std::iter::successors(self.call_of(config, self.nodes[id].module), |&call| {
+            self.call_of(config, self.nodes[call].module)
+        });
+        let of_modules = calls.flat_map(|call| &self.nodes[call].needs);
+        for edge in own.iter().filter(|edge| !is_resource(edge)).chain(of_modules).filter(is_whole) {
+            found.extend(self.upstream_resources(edge.to).chain(is_resource(edge).then_some(edge.to)));
+        }
+        found
+    }
+
+    /// Extends `set` to everything that its members need.
+    pub fn add_needed(&self, set: &mut [bool]) {
+        for &id in self.order.iter().rev() {
+            if set[id] {
+                self.nodes[id].needs.iter().for_each(|edge| set[edge.to] = true);
+            }
+        }
+    }
+
+    /// The nodes that need some member of `set`.
+    pub fn needing(&self, set: &[bool]) -> Vec<bool> {
+        let mut found = vec![false; self.nodes.len()];
+        for &id in &self.order {
+            found[id] = self.nodes[id].needs.iter().any(|edge| set[edge.to] || found[edge.to]);
+        }
+        found
+    }
+}
+
+impl Upstream {
+    fn new(graph: &Graph) -> Upstream {
+        let resources: Vec<_> = graph.resources().collect();
+        let words = resources.len().div_ceil(64);
+        let mut bits = vec![0; words * graph.nodes.len()];
+        for &id in &graph.order {
+            for edge in &graph.nodes[id].needs {
+                for word in 0..words {
+                    bits[id * words + word] |= bits[edge.to * words + word];
+                }
+                if let Ok(bit) = resources.binary_search(&edge.to) {
+                    bits[id * words + bit / 64] |= 1 << (bit % 64);
+                }
+            }
+        }
+        Upstream { resources, words, bits }
+    }
+}

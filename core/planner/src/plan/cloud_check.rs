@@ -1,0 +1,50 @@
+//! Holds every object of the pretend cloud against its type, so that a misspelt attribute is an error and not lost.
+
+use std::rc::Rc;
+
+use planpad_language::address::Mode;
+use planpad_language::cloud::{self, CLOUD_FILE, Cloud, INVALID_OBJECT};
+use planpad_language::diagnostic::Diagnostic;
+use planpad_language::limits;
+use planpad_language::provider::Provider;
+use planpad_language::state::State;
+
+use crate::walk::Program;
+
+/// An error for each attribute that its type lacks. One that `state` has just lost is dropped from `cloud` instead.
+pub fn check_cloud(program: &Program, state: &State, cloud: &mut Cloud) -> Vec<Diagnostic> {
+    let mut errors = Vec::new();
+    for (type_name, objects) in cloud.objects.iter_mut().flatten() {
+        let provider = provider_of_type(program, state, type_name);
+        let Some(schema) = provider.and_then(|provider| provider.schema(Mode::Managed, type_name)) else { continue };
+        for (key, attributes) in objects {
+            for stray in cloud::strays(attributes, schema.block.ty()) {
+                if state.has_dropped(type_name, &stray.name()) {
+                    // The type had it at the time of the apply, and advice about the state has said so.
+                    stray.remove_from(Rc::make_mut(attributes));
+                    continue;
+                }
+                let file = program.cx.sources.find(CLOUD_FILE);
+                let place = file.map(|file| cloud::place_in_file(&file, type_name, key, &stray.path));
+                let error = Diagnostic::error(place, INVALID_OBJECT).detail(stray.complaint(type_name));
+                errors.push(error.hint(format!("Correct or remove it in the cloud's object `{key}`.")));
+                if errors.len() == limits::DIAGNOSTICS {
+                    return errors;
+                }
+            }
+        }
+    }
+    errors
+}
+
+/// The mock behind a resource type: that of its objects in the state, of its blocks, or else of its name.
+pub fn provider_of_type(program: &Program, state: &State, type_name: &str) -> Option<Rc<dyn Provider>> {
+    let in_state = state.instances.iter().find(|(address, _)| &*address.resource.type_name == type_name);
+    let in_blocks = || {
+        let mut blocks = program.graph.resources().map(|id| program.graph.block(&program.config, id));
+        blocks.find(|block| &*block.address.type_name == type_name).map(|block| block.source.clone())
+    };
+    let by_name = || program.config.modules[0].module.provider_source(type_name.split('_').next().unwrap_or_default());
+    let source = in_state.map(|(_, instance)| instance.provider.source.clone()).or_else(in_blocks);
+    program.registry.find(&source.unwrap_or_else(by_name))
+}

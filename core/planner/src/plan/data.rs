@@ -1,0 +1,151 @@
+//! Data sources and ephemeral resources: read during the plan where that can be trusted, and else put off.
+
+use planpad_language::address::{Mode, ResourceInstance};
+use planpad_language::cause::Origin;
+use planpad_language::cloud::Remote;
+use planpad_language::diagnostic::{Code, Diagnostic, Severity, has_errors};
+use planpad_language::state::{CheckStatus, Object};
+use planpad_language::value::{Type, Value};
+
+use super::managed::BlockFacts;
+use super::{Action, Change, Instance, Planner, Reason};
+use crate::graph::{Kind, NodeId};
+use crate::walk::{Rule, Walk};
+
+/// Reads an instance whose arguments are known. Inside a `check` block, a failure is a warning that fails the check.
+pub fn read_now(
+    walk: &mut Walk,
+    remote: &mut Remote,
+    instance: Instance,
+    (provider_config, config): (&Value, &Value),
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<Value> {
+    let at = walk.handle(instance, provider_config);
+    let Some(provider) = at.provider else { return Some(config.clone()) };
+    let bare = config.unmarked_deep();
+    walk.charge_for_provider(Some(instance.id), at, &remote.world, &bare, diagnostics)?;
+    let start = diagnostics.len();
+    let value = walk.accept(Some(instance.id), remote.query(at, &**provider, &bare), diagnostics);
+    value.iter().for_each(|value| walk.charge_for_growth(config, value));
+    let value = value.map(|value| value.narrowed().marked_at(&config.marked_paths()));
+
+    let (graph, found) = (&walk.program.graph, &mut diagnostics[start..]);
+    if let Some(check) = graph.block(&walk.program.config, instance.id).check {
+        let check = graph.node(graph.nodes[instance.id].module, Kind::Check, check);
+        for error in found.iter_mut().filter(|diagnostic| diagnostic.is_error()) {
+            error.severity = Severity::Warning;
+            walk.checks.record(
+                check,
+                instance.frame,
+                &Default::default(),
+                CheckStatus::Fail,
+                Some(format!("{}: {}", error.summary, error.detail)),
+            );
+        }
+    }
+    value
+}
+
+impl Walk {
+    /// What references see of a value that was read, or planned to be read, for the block `id`.
+    pub fn read_value(&self, id: NodeId, value: &Value) -> Value {
+        let value = self.exposed(id, self.with_schema_marks(Some(id), &self.program.graph.binding(id).schema, value));
+        if self.program.graph.block(&self.program.config, id).address.mode == Mode::Ephemeral {
+            value.marked(&self.ephemeral_mark(id))
+        } else {
+            value
+        }
+    }
+
+    /// As the state keeps a data source.
+    pub fn data_object(&self, id: NodeId, value: Value) -> Object {
+        let (schema, value) = super::managed::fitted(&self.program.graph.binding(id).schema, value);
+        Object::new(value, schema)
+    }
+}
+
+impl Planner {
+    pub(super) fn data(
+        &mut self,
+        instance: Instance,
+        facts: &BlockFacts,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<Value> {
+        let (program, Instance { id, frame, each, address }) = (self.walk.program.clone(), instance);
+        let (block, binding) = (program.graph.block(&program.config, id), program.graph.binding(id));
+        let (provider, provider_config) = self.walk.provider_for(id, frame, each, diagnostics)?;
+        self.refuse_self_reference(instance, facts, diagnostics)?;
+        self.walk.check_conditions((id, frame, each), Rule::Precondition, &block.preconditions, None, diagnostics);
+        if has_errors(diagnostics) {
+            return None;
+        }
+        let config = self.walk.arguments(id, frame, each, diagnostics)?;
+
+        // Without a mock nothing is read, so an argument that only we cannot know is no reason to say "during apply".
+        let origin = config.unknown_cause().and_then(|cause| program.cx.causes.root(cause));
+        let only_to_us = binding.provider.is_none() && matches!(origin, Some((Origin::NoSchema(_), _)));
+        let is_unknown = !config.is_wholly_known() && !only_to_us;
+        let mut reason = match is_unknown {
+            true => Some(Reason::ReadBecauseConfigUnknown),
+            false => self.waits_for_changes(instance, facts).then_some(Reason::ReadBecauseDependencyPending),
+        };
+        let read = reason
+            .is_none()
+            .then(|| read_now(&mut self.walk, &mut self.remote, instance, (&provider_config, &config), diagnostics))
+            .flatten();
+        if has_errors(diagnostics) {
+            return None;
+        }
+        let after = read.unwrap_or_else(|| {
+            let pending = binding.schema.block.deferred_read(&config.unmarked_deep()).marked_at(&config.marked_paths());
+            self.walk.blame(instance, Origin::DeferredRead, pending)
+        });
+        if block.address.mode == Mode::Data {
+            // A read that failed inside a `check` block leaves its arguments behind.
+            let kept = reason.is_none().then(|| after.unknown_as_null()).filter(|_| binding.provider.is_some());
+            let object = kept.map(|value| self.walk.data_object(id, value));
+            self.keep_current(address, &provider, object);
+            reason = reason.or(block.check.map(|_| Reason::ReadBecauseCheckNested));
+        }
+        if block.address.mode == Mode::Ephemeral && reason.is_none() && self.only_refreshes() {
+            diagnostics.push(Diagnostic::error(block.header, Code::InvalidRefreshOnlyPlan)
+.detail("OpenTofu 1.11 counts opening an ephemeral resource as a change, and then refuses its own plan.")
+.hint("Leave this block out with `-exclude`."));
+        }
+        if (reason.is_some() || block.address.mode == Mode::Ephemeral) && !self.only_refreshes() {
+            let change = Change::new(
+                address,
+                provider,
+                binding.schema.clone(),
+                Action::Read,
+                Value::null(Type::Dynamic),
+                after.clone(),
+            );
+            self.add_change(Some(id), Change { reason: reason.filter(|_| block.address.mode == Mode::Data), ..change });
+        }
+        let value = self.walk.read_value(id, &after);
+        self.walk.check_conditions(
+            (id, frame, each),
+            Rule::Postcondition,
+            &block.postconditions,
+            Some(&value),
+            diagnostics,
+        );
+        Some(value)
+    }
+
+    /// Whether the changes of the resource `other` put off reading `address`, whose block `id` waits for it.
+    pub fn puts_off(&self, other: NodeId, id: NodeId, address: &ResourceInstance) -> bool {
+        let (graph, config) = (&self.walk.program.graph, &self.walk.program.config);
+        // Another instance of this same module is nothing to wait for.
+        let is_here = graph.nodes[other].module == graph.nodes[id].module;
+        graph.block(config, other).address.mode != address.resource.mode
+            && self.pending.get(&other).is_some_and(|modules| !is_here || modules.contains(&address.module))
+    }
+
+    fn waits_for_changes(&self, instance: Instance, facts: &BlockFacts) -> bool {
+        let (graph, config) = (&self.walk.program.graph, &self.walk.program.config);
+        let deferring = facts.deferring.get_or_init(|| graph.deferring_resources(config, instance.id));
+        deferring.iter().any(|&other| self.puts_off(other, instance.id, instance.address))
+    }
+}

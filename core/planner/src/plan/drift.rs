@@ -1,0 +1,37 @@
+//! Drift: how the objects that refreshing found differ from those in the state.
+
+use planpad_language::address::Mode;
+use planpad_language::schema::Trust;
+use planpad_language::state::Object;
+use planpad_language::value::Value;
+
+use super::{Action, Change, Planner, guessed};
+
+impl Planner {
+    pub(super) fn drift(&self) -> Vec<Change> {
+        let managed = self.previous.instances.iter().filter(|(address, _)| address.resource.mode == Mode::Managed);
+        let drift = managed.filter_map(|(address, stored)| {
+            let (old, origin) = (stored.current.as_ref()?, self.moves.origins.get(address));
+            let new = self.plan.prior.instances.get(address).and_then(|now| now.current.as_ref());
+            let action = match new {
+                _ if origin.is_some_and(|origin| origin.resource.type_name != address.resource.type_name) => {
+                    return None;
+                }
+                None => Action::Delete,
+                Some(new) if !new.value.same(&old.value) => Action::Update,
+                Some(_) => origin.filter(|_| self.only_refreshes()).map(|_| Action::NoOp)?,
+            };
+            let marked = |object: &Object| self.walk.with_schema_marks(None, &object.schema, &object.value);
+            let (mut schema, mut before, mut after) =
+                (old.schema.clone(), marked(old), new.map_or(Value::null(old.value.ty()), marked));
+            if schema.trust == Trust::NoSchema && new.is_some() {
+                (schema, before, after) = guessed::finish(&schema, before, after);
+            }
+            Some(Change {
+                moved_from: origin.cloned(),
+                ..Change::new(address, stored.provider.clone(), schema, action, before, after)
+            })
+        });
+        drift.collect()
+    }
+}

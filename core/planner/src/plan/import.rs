@@ -1,0 +1,176 @@
+//! Plans imports: an existing object stands in for the prior state, and the ordinary change follows.
+
+use std::rc::Rc;
+
+use planpad_language::address::{InstanceKey, Mode, ProviderInstance};
+use planpad_language::cloud::{Handle, Remote};
+use planpad_language::config::Import;
+use planpad_language::diagnostic::{Code, Diagnostic};
+use planpad_language::schema::{Block, Schema, Trust};
+use planpad_language::state::Object;
+use planpad_language::value::Value;
+
+use super::managed::fitted;
+use super::{Instance, PlanMode, Planner};
+use crate::graph::{NodeId, find_provider};
+use crate::render;
+use crate::walk::{ImportRequest, Status, Walk};
+
+impl Walk {
+    /// Fetches the object that `id` names, for a block with the arguments `config`.
+    pub fn imported(
+        &self,
+        remote: &Remote,
+        at: Handle,
+        schema: &Rc<Schema>,
+        id: &str,
+        config: Option<&Value>,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<Object> {
+        let config = config.map(Value::unmarked_deep);
+        let value = self.accept(None, remote.import(at, id, config.as_ref()), diagnostics)?;
+        if value.is_null() {
+            let error = Diagnostic::error(None, Code::CannotImportNonExistentRemoteObject).detail(format!(
+                "There is no `{}` with the id `{id}` to import as `{}`.",
+                at.address.resource.type_name, at.address
+            ));
+            diagnostics.push(error.hint("Check the id, or add the object to the pretend cloud."));
+            return None;
+        }
+        let (schema, value) = fitted(schema, value);
+        let value = self.with_schema_marks(None, &schema, &value);
+        Some(Object::new(value, schema))
+    }
+}
+
+impl Planner {
+    pub(super) fn collect_imports(&mut self, id: NodeId, diagnostics: &mut Vec<Diagnostic>) {
+        let program = self.walk.program.clone();
+        for &at in &program.graph.binding(id).imports {
+            self.collect(&program.config.modules[0].module.imports[at], diagnostics);
+        }
+    }
+
+    pub(super) fn import(
+        &mut self,
+        instance: Instance,
+        provider_config: &Value,
+        id: &str,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<Object> {
+        self.remote.assume(&self.previous, &*self.walk.program.registry);
+        let (schema, start) = (&self.walk.program.graph.binding(instance.id).schema, diagnostics.len());
+        let config = self.walk.arguments(instance.id, instance.frame, instance.each, &mut Vec::new());
+        let at = self.walk.handle(instance, provider_config);
+        let object = self.walk.imported(&self.remote, at, schema, id, config.as_ref(), diagnostics);
+        let header = self.imports.get(instance.address).map(|request| request.header);
+        diagnostics[start..].iter_mut().for_each(|diagnostic| diagnostic.span = diagnostic.span.or(header));
+        // What the configuration calls sensitive is hidden on the imported side too.
+        let marks = config.map(|config| config.marked_paths());
+        object.map(|object| Object {
+            value: schema.block.without_write_only(&object.value.marked_at(&marks.unwrap_or_default())),
+            ..object
+        })
+    }
+
+    /// Reports each import that no instance has taken up, or generates its block.
+    pub(super) fn import_without_blocks(&mut self) {
+        let program = self.walk.program.clone();
+        let mut found = Vec::new();
+        for (address, request) in &self.imports {
+            let id = program.graph.find_resource(&program.config, &address.config_resource());
+
+            if id.is_some_and(|id| self.walk.status[id] == Status::Done) && !self.has_instance(address) {
+                found.push(ImportRequest::has_no_target(address, request.header));
+            }
+        }
+        let root = &program.config.modules[0].module;
+        let imports = root.imports.iter().filter(|import| {
+            !import.broken && !root.incomplete && self.options.mode == PlanMode::Normal && !self.before_destroy
+        });
+        for import in
+            imports.filter(|import| program.graph.import_target(&program.config, import).is_none()).collect::<Vec<_>>()
+        {
+            let block = import.to.block();
+            let refusal = |code: Code, detail: &str| {
+                Diagnostic::error(import.header, code).detail(detail).hint("Write the `resource` block yourself.")
+            };
+            match (self.options.generate_config && block.resource.mode == Mode::Managed, block.module.is_root()) {
+                (false, true) => found.push(
+                    ImportRequest::has_no_target(block, import.header)
+                        .hint("Declare it, or have it written with `-generate-config-out=generated.tf`."),
+                ),
+                // Validation has reported it.
+                (false, false) => {}
+                (true, false) => found
+                    .push(refusal(Code::CannotGenerateInModule, "Blocks can be generated only for the root module.")),
+                (true, true) if import.to.key.is_some() => {
+                    found.push(refusal(
+                        Code::CannotGenerateForInstances,
+                        "Blocks can be generated only for a resource with one instance.",
+                    ));
+                }
+                (true, true) => _ = self.generate(import, &mut found),
+            }
+        }
+        self.walk.diagnostics.append(&mut found);
+    }
+
+    fn collect(&mut self, import: &Import, diagnostics: &mut Vec<Diagnostic>) {
+        if self.options.mode != PlanMode::Normal || self.before_destroy {
+            return;
+        }
+        for request in self.walk.import_requests(import, diagnostics) {
+            let (address, header) = (request.address.clone(), request.header);
+            if let Some(first) = self.imports.insert(address.clone(), request) {
+                let error = Diagnostic::error(
+                    first.header,
+                    Code::DuplicateImport.with(&[&planpad_language::value::quote(&address.to_string())]),
+                );
+                diagnostics
+                    .push(error.detail("An instance can be imported only once.").label(header, "imported again here"));
+            }
+        }
+    }
+
+    fn generate(&mut self, import: &Import, diagnostics: &mut Vec<Diagnostic>) -> Option<()> {
+        let program = self.walk.program.clone();
+        let request = self.walk.import_requests(import, diagnostics).into_iter().next()?;
+        let (name, address) = (&import.provider.name, &request.address);
+        let source = program.config.modules[0].module.provider_source(&name.local_name);
+        let config =
+            find_provider(&program.graph, &program.config, 0, &source, name.alias.as_ref()).map(|found| found.address);
+        let stored = config.unwrap_or(ProviderInstance {
+            module: Default::default(),
+            source: source.clone(),
+            alias: name.alias.clone(),
+            key: InstanceKey::None,
+        });
+        let provider_config =
+            self.walk.stored_provider(None, &stored, address).map_err(|error| diagnostics.push(error)).ok()?;
+        let provider = program.registry.find(&source);
+        let schema = match &provider {
+            Some(provider) => provider.schema(Mode::Managed, &address.resource.type_name).or_else(|| {
+                let detail = format!(
+                    "The provider `{}` has no resource type called `{}`.",
+                    source.short(),
+                    address.resource.type_name
+                );
+                diagnostics.push(Diagnostic::error(import.to.span, Code::InvalidResourceType).detail(detail));
+                None
+            })?,
+            None => Rc::new(Schema { version: 0, block: Block::default(), trust: Trust::NoSchema }),
+        };
+        self.remote.assume(&self.previous, &*program.registry);
+        let at = Handle { address, provider: provider.as_ref(), provider_config: &provider_config, schema: &schema };
+        let object = self.walk.imported(&self.remote, at, &schema, &request.id, None, diagnostics)?;
+        let is_implied =
+            name.alias.is_none() && address.resource.type_name.split('_').next() == Some(&*name.local_name);
+        let argument = (!is_implied).then(|| name.to_string());
+        self.generated.push((
+            address.clone(),
+            render::generated_config(address, argument.as_deref(), &object.schema, &object.value),
+        ));
+        Some(())
+    }
+}

@@ -1,0 +1,249 @@
+//! Refreshes and plans one declared instance of a managed resource.
+
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
+
+use planpad_language::address::{ConfigResource, InstanceKey, ProviderInstance, Reference, ResourceInstance, Subject};
+use planpad_language::cloud::Handle;
+use planpad_language::diagnostic::{Code, Diagnostic, has_errors};
+use planpad_language::eval::Name;
+use planpad_language::limits::cost;
+use planpad_language::schema::{Block, Schema, Trust};
+use planpad_language::source::Span;
+use planpad_language::state::{self, Object};
+use planpad_language::value::Value;
+use rustc_hash::FxHashMap;
+
+use super::triggers::Fired;
+use super::{Action, Change, Instance, Planner, Reason};
+use crate::graph::NodeId;
+use crate::walk::{Each, FrameId, Rule};
+
+/// What holds for all instances of a block, worked out when first needed.
+#[derive(Default)]
+pub(super) struct BlockFacts {
+    /// What each `replace_triggered_by` with no `count` or `each` in it has found, in each module instance.
+    pub triggers: RefCell<FxHashMap<(Span, FrameId), Option<Fired>>>,
+    pub deferring: OnceCell<Vec<NodeId>>,
+    /// Each reference of the body to its own block, and the instance that it names.
+    own_references: OnceCell<Vec<(InstanceKey, Span)>>,
+}
+
+impl Planner {
+    pub(super) fn managed(
+        &mut self,
+        instance: Instance,
+        facts: &BlockFacts,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<Value> {
+        let (program, Instance { id, frame, each, address }) = (self.walk.program.clone(), instance);
+        let block = program.graph.block(&program.config, id);
+        let (provider, provider_config) = self.walk.provider_for(id, frame, each, diagnostics)?;
+        self.refuse_self_reference(instance, facts, diagnostics)?;
+
+        // OpenTofu passes over an import whose id is empty.
+        let import = self
+            .imports
+            .get(address)
+            .filter(|request| !request.id.is_empty() && !self.previous.instances.contains_key(address))
+            .map(|request| request.id.clone());
+        let mut object = match &import {
+            Some(import) => Some(self.import(instance, &provider_config, import, diagnostics)?),
+            None => self.current(instance, &provider, &provider_config, diagnostics)?,
+        };
+        let declared = object.as_ref().map(|_| self.walk.dependencies(id));
+        let declared = declared.transpose().map_err(|error| diagnostics.push(error)).ok()?;
+        if let Some((object, declared)) = object.as_mut().zip(declared.as_ref()) {
+            object.create_before_destroy = self.creates_first[id];
+            // Until the object is changed, it may still rely on what it depended on before.
+            if !self.options.skip_refresh && import.is_none() && object.dependencies != *declared {
+                let mut merged = [&*object.dependencies, &**declared].concat();
+                program.cx.spend(merged.len() * cost::SORTING);
+                merged.sort_by_cached_key(ConfigResource::to_string);
+                merged.dedup();
+                object.dependencies = merged.into();
+            }
+        }
+        self.keep_current(address, &provider, object.clone());
+
+        let site = (id, frame, each);
+        let triggered = !self.only_refreshes() && self.is_triggered(instance, facts, diagnostics)?;
+        self.walk.check_conditions(site, Rule::Precondition, &block.preconditions, None, diagnostics);
+        if has_errors(diagnostics) {
+            return None;
+        }
+        if self.only_refreshes() {
+            let value = object.map(|object| self.walk.stored_value(id, &object));
+            self.walk.check_conditions(
+                site,
+                Rule::Postcondition,
+                &block.postconditions,
+                Some(&value.clone().unwrap_or_else(|| self.walk.unplanned(id))),
+                diagnostics,
+            );
+            return value;
+        }
+
+        let force_replace = triggered || self.options.replace.contains(address);
+        let at = self.walk.handle(instance, &provider_config);
+        let proposal =
+            self.walk.propose(at, instance, &self.remote.world, object.as_ref(), force_replace, diagnostics)?;
+        let action = if proposal.action.is_replace() && self.creates_first[id] {
+            Action::CreateThenDelete
+        } else {
+            proposal.action
+        };
+        if let (Action::NoOp, Some(object), Some(dependencies)) = (action, object, declared) {
+            self.keep_current(address, &provider, Some(Object { dependencies, ..object }));
+        }
+        let value = self.walk.exposed(id, self.walk.with_schema_marks(Some(id), &proposal.schema, &proposal.after));
+        let reason = if triggered { Some(Reason::ReplaceByTriggers) } else { proposal.reason };
+        let change = Change::new(address, provider, proposal.schema, action, proposal.before, proposal.after);
+        let change = Change { reason, replace_paths: proposal.replace_paths, importing: import, ..change };
+        if action.is_replace() && block.prevent_destroy {
+            diagnostics.push(self.refuse(change, block.header));
+            return None;
+        }
+        self.add_change(Some(id), change);
+        self.walk.check_conditions(site, Rule::Postcondition, &block.postconditions, Some(&value), diagnostics);
+        Some(value)
+    }
+
+    /// The object as it is now. The outer `None` is a failure, the inner an object that is gone.
+    pub(super) fn refreshed(
+        &self,
+        at: Handle,
+        id: Option<NodeId>,
+        object: &Object,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<Option<Object>> {
+        if self.options.skip_refresh {
+            return Some(Some(object.clone()));
+        }
+        let prior = object.value.unmarked_deep();
+        self.walk.charge_for_provider(id, at, &self.remote.world, &prior, diagnostics)?;
+        let value = self.walk.accept(id, self.remote.read(at, &prior), diagnostics)?;
+        Some(match value {
+            _ if value.is_null() => None,
+            _ if value.same(&prior) => {
+                Some(Object { value: self.walk.with_schema_marks(id, &object.schema, &object.value), ..object.clone() })
+            }
+            _ => {
+                let (schema, value) = fitted(&object.schema, value);
+                let value = self.walk.with_schema_marks(id, &schema, &value.marked_at(&object.value.marked_paths()));
+                Some(Object { value, schema, ..object.clone() })
+            }
+        })
+    }
+
+    /// Sets or clears the current object at `address` in the refreshed state.
+    pub(super) fn keep_current(
+        &mut self,
+        address: &ResourceInstance,
+        provider: &ProviderInstance,
+        object: Option<Object>,
+    ) {
+        self.plan.prior.set_object(address, None, provider, object);
+    }
+
+    pub(super) fn refuse_self_reference(
+        &self,
+        instance: Instance,
+        facts: &BlockFacts,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<()> {
+        let references = facts.own_references.get_or_init(|| {
+            let mut found = Vec::new();
+            self.walk.program.graph.binding(instance.id).decoder.each_name(&mut |name| {
+                if let Name::Reference(traversal) = name
+                    && let Ok(reference) = Reference::parse(traversal)
+                    && matches!(&reference.subject, Subject::Resource(resource) if *resource == instance.address.resource)
+                {
+                    found.push((reference.split_key().0, reference.span));
+                }
+            });
+            found
+        });
+        let own = references.iter().filter(|(key, _)| *key == InstanceKey::None || *key == instance.address.key);
+        diagnostics.extend(own.map(|(_, span)| {
+            Diagnostic::error(*span, Code::SelfReferentialBlock)
+                .detail(format!(
+                    "`{}` cannot refer to itself, nor to another of its own instances.",
+                    instance.address.resource
+                ))
+                .hint("Put what they share in a local value, or split the block in two.")
+        }));
+        (!has_errors(diagnostics)).then_some(())
+    }
+
+    pub(super) fn warn_of_keyless_replace(&mut self, id: NodeId, instances: &[Each]) {
+        let block = self.walk.program.graph.block(&self.walk.program.config, id);
+        if matches!(instances, [Each { key: InstanceKey::None, .. }]) {
+            return;
+        }
+        let keyless = self
+            .options
+            .replace
+            .iter()
+            .filter(|request| request.key == InstanceKey::None && request.resource == block.address);
+        let warnings: Vec<_> = keyless
+            .map(|request| {
+                let warning = Diagnostic::warning(None, Code::IncompletelyMatchedForceReplaceResourceInstance);
+                let warning =
+                    warning.detail(format!("`-replace={request}` matches nothing, because it must name one instance."));
+                instances.first().into_iter().fold(warning, |warning, each| {
+                    warning.hint(format!("Add a key, as in `-replace={request}{}`.", each.key))
+                })
+            })
+            .collect();
+        self.walk.diagnostics.extend(warnings);
+    }
+
+    /// The stored object, taken over from another type if it has moved from one, and refreshed.
+    fn current(
+        &mut self,
+        instance: Instance,
+        provider: &ProviderInstance,
+        provider_config: &Value,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<Option<Object>> {
+        let Instance { id, address, .. } = instance;
+        let Some((stored, state::Instance { current: Some(object), .. })) =
+            self.previous.instances.get(address).map(|stored| (&stored.provider, stored))
+        else {
+            return Some(None);
+        };
+        let (at, mut object) = (self.walk.handle(instance, provider_config), object.clone());
+        let origin =
+            self.moves.origins.get(address).filter(|origin| origin.resource.type_name != address.resource.type_name);
+        if let (Some(origin), Some(new_provider)) = (origin, at.provider) {
+            let reply = new_provider.adopt(
+                at.target(),
+                &stored.source,
+                &origin.resource.type_name,
+                &object.value.unmarked_deep(),
+            );
+            object = Object {
+                value: self.walk.accept(Some(id), reply, diagnostics)?,
+                schema: self.walk.program.graph.binding(id).schema.clone(),
+                extra: Rc::default(),
+                ..object
+            };
+        }
+        let refreshed = self.refreshed(at, Some(id), &object, diagnostics);
+        if origin.is_some() {
+            self.previous.set_object(address, None, provider, Some(object));
+        }
+        refreshed
+    }
+}
+
+/// What a provider gave, and a schema that it fits.
+pub(super) fn fitted(schema: &Rc<Schema>, value: Value) -> (Rc<Schema>, Value) {
+    match schema.trust {
+        Trust::NoSchema => {
+            (Rc::new(Schema { version: schema.version, block: Block::guess(&value), trust: Trust::NoSchema }), value)
+        }
+        _ => (schema.clone(), schema.block.normalized(&value)),
+    }
+}

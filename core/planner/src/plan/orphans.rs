@@ -1,0 +1,216 @@
+//! Finds objects in the state that the configuration no longer declares.
+//!
+//! Invariant: a block that failed to parse still counts as declared, and so does whatever an unreadable part of a
+//! module may hold. A missing brace must never show up as a plan to destroy something.
+
+use std::rc::Rc;
+
+use planpad_language::address::{
+    Address, ConfigResource, InstanceKey, Mode, ModuleInstance, ProviderInstance, ResourceInstance,
+};
+use planpad_language::cloud::Handle;
+use planpad_language::config::{Child, Config, ModuleId, Removed, Repetition};
+use planpad_language::diagnostic::{Code, Diagnostic};
+use planpad_language::state::Object;
+use planpad_language::value::Value;
+use rustc_hash::FxHashMap;
+
+use super::{Action, Change, Planner, Reason};
+use crate::graph::{NodeId, find_module};
+use crate::walk::Status;
+
+/// For the address of each `removed` block as seen from the root, its module and its position there.
+pub(super) struct RemovedBlocks(FxHashMap<Address, (ModuleId, usize)>);
+
+impl RemovedBlocks {
+    pub fn new(config: &Config) -> RemovedBlocks {
+        let places = config
+            .modules
+            .iter()
+            .enumerate()
+            .flat_map(|(id, own)| (0..own.module.removed.len()).map(move |at| (id, at)));
+        RemovedBlocks(all_removed(config).map(|(from, _)| from).zip(places).collect())
+    }
+}
+
+/// Each with its address as seen from the root.
+fn all_removed(config: &Config) -> impl Iterator<Item = (Address, &Removed)> {
+    config.modules.iter().flat_map(|own| {
+        own.module.removed.iter().map(|removed| {
+            let steps = own
+                .path
+                .0
+                .iter()
+                .map(|name| (name.clone(), InstanceKey::None))
+                .chain(removed.from.module.0.iter().cloned());
+            (Address { module: ModuleInstance(steps.collect()), resource: removed.from.resource.clone() }, removed)
+        })
+    })
+}
+
+impl Planner {
+    /// The last `removed` block that covers `block`.
+    pub fn removed_block(&self, block: &ConfigResource) -> Option<&Removed> {
+        if self.removed.0.is_empty() {
+            return None;
+        }
+        let steps: Vec<_> = block.module.0.iter().map(|name| (name.clone(), InstanceKey::None)).collect();
+        let module = |length: usize| ModuleInstance(steps[..length].into());
+        let own = Address { module: module(steps.len()), resource: Some((block.resource.clone(), InstanceKey::None)) };
+        let covering = (1..=steps.len()).map(|length| Address { module: module(length), resource: None }).chain([own]);
+        let &(module, at) = covering.filter_map(|address| self.removed.0.get(&address)).max()?;
+        Some(&self.walk.program.config.modules[module].module.removed[at])
+    }
+
+    pub(super) fn check_removed_blocks(&mut self) {
+        let program = self.walk.program.clone();
+        for (from, removed) in all_removed(&program.config).filter(|_| self.options.mode == super::PlanMode::Normal) {
+            let module = from.module.path();
+            let code = match &from.resource {
+                Some((resource, _)) => program
+                    .graph
+                    .find_resource(&program.config, &ConfigResource { module, resource: resource.clone() })
+                    .map(|_| Code::RemovedResourceBlockStillExists),
+                None => find_module(&program.config, &module.0).ok().map(|_| Code::RemovedModuleBlockStillExists),
+            };
+            let error = |code| {
+                Diagnostic::error(removed.header, code).detail(format!(
+                    "This says that `{from}` is gone from the configuration, and it is still declared."
+                ))
+            };
+            self.walk.diagnostics.extend(code.map(error));
+        }
+    }
+
+    /// The objects of the resource `id` that are not among its instances, and its deposed ones.
+    pub(super) fn surplus(&mut self, id: NodeId) {
+        let program = self.walk.program.clone();
+        for address in self.stored.remove(&program.graph.config_resource(&program.config, id)).unwrap_or_default() {
+            let is_wanted = self.has_instance(&address);
+            let mut found = Vec::new();
+            self.retire(Some(id), &address, is_wanted, &mut found);
+            self.walk.report(id, found);
+        }
+    }
+
+    /// The objects of blocks that were not planned: because they are gone, or because of an error or targeting.
+    pub(super) fn leftovers(&mut self) {
+        let program = self.walk.program.clone();
+        for (block, addresses) in std::mem::take(&mut self.stored) {
+            if program.graph.find_resource(&program.config, &block).is_some() {
+                continue;
+            }
+            if let Err((module, Some(call))) = find_module(&program.config, &block.module.0)
+                && program.config.modules[module].children[call] == Child::Absent
+            {
+                self.held.extend(addresses);
+                continue;
+            }
+            for address in addresses {
+                let mut found = Vec::new();
+                self.retire(None, &address, false, &mut found);
+                self.walk.diagnostics.append(&mut found);
+            }
+        }
+    }
+
+    /// Whether an error on the way to `address` may hide a declaration or a `moved` block that concerns it.
+    fn is_in_doubt(&self, address: &ResourceInstance) -> bool {
+        let (config, path) = (&self.walk.program.config, address.module.path());
+        (0..=path.0.len()).any(|depth| match find_module(config, &path.0[..depth]) {
+            Ok(module) => config.modules[module].module.incomplete,
+            Err((_, call)) => call.is_some(),
+        })
+    }
+
+    fn retire(
+        &mut self,
+        id: Option<NodeId>,
+        address: &ResourceInstance,
+        is_wanted: bool,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) {
+        let Some(stored) =
+            self.previous.instances.get(address).filter(|stored| !is_wanted || !stored.deposed.is_empty()).cloned()
+        else {
+            return;
+        };
+        if !self.is_selected(id, address) {
+            return;
+        }
+        if address.resource.mode != Mode::Managed {
+            return self.keep_current(address, &stored.provider, None);
+        }
+        let provider_node = self.walk.stored_provider_node(&stored.provider);
+        if self.is_in_doubt(address)
+            || provider_node.is_some_and(|node| matches!(self.walk.status[node], Status::Failed | Status::Blocked(_)))
+        {
+            return self.held.push(address.clone());
+        }
+        let Ok(provider_config) =
+            self.walk.stored_provider(id, &stored.provider, address).map_err(|error| diagnostics.push(error))
+        else {
+            return self.held.push(address.clone());
+        };
+        let provider = self.walk.provider_of(id, &stored.provider);
+        for (deposed, object) in stored.objects().filter(|(deposed, _)| deposed.is_some() || !is_wanted) {
+            let at = Handle {
+                address,
+                provider: provider.as_ref(),
+                provider_config: &provider_config,
+                schema: &object.schema,
+            };
+            let Some(refreshed) = self.refreshed(at, id, object, diagnostics) else { continue };
+            self.plan.prior.set_object(address, deposed, &stored.provider, refreshed.clone());
+            if let Some(object) = refreshed.filter(|_| !self.only_refreshes()) {
+                let change = self.removal(id, address, &stored.provider, &object);
+                self.decide_removal(id, Change { deposed: deposed.map(Rc::from), ..change }, diagnostics);
+            }
+        }
+    }
+
+    pub(super) fn removal(
+        &self,
+        id: Option<NodeId>,
+        address: &ResourceInstance,
+        provider: &ProviderInstance,
+        object: &Object,
+    ) -> Change {
+        let before = self.walk.with_schema_marks(id, &object.schema, &object.value);
+        Change::new(
+            address,
+            provider.clone(),
+            object.schema.clone(),
+            Action::Delete,
+            before,
+            Value::null(object.value.ty()),
+        )
+    }
+
+    fn decide_removal(&mut self, id: Option<NodeId>, mut change: Change, diagnostics: &mut Vec<Diagnostic>) {
+        let (program, address) = (self.walk.program.clone(), &change.address);
+        let block = id.map(|id| program.graph.block(&program.config, id));
+        if block.is_none() && self.removed_block(&address.config_resource()).is_some_and(|removed| !removed.destroy) {
+            change.action = Action::Forget;
+            diagnostics.push(
+                Diagnostic::warning(None, Code::ResourceGoingToBeRemovedFromState)
+                    .detail(format!("After this plan is applied, `{address}` still exists and is no longer managed. Only an import brings it back.")),
+            );
+        }
+        if change.deposed.is_none() {
+            change.reason = Some(match (block.map(|block| &block.repetition), &address.key) {
+                (None, _) if self.moves.origins.contains_key(address) => Reason::DeleteBecauseNoMoveTarget,
+                (None, _) => Reason::DeleteBecauseNoResourceConfig,
+                _ if self.walk.find_frame(&address.module).is_none() => Reason::DeleteBecauseNoModule,
+                (Some(Repetition::Enabled(_)), InstanceKey::None) => Reason::DeleteBecauseEnabledFalse,
+                (Some(Repetition::Count(_)), InstanceKey::Index(_)) => Reason::DeleteBecauseCountIndex,
+                (Some(Repetition::ForEach(_)), InstanceKey::Name(_)) => Reason::DeleteBecauseEachKey,
+                _ => Reason::DeleteBecauseWrongRepetition,
+            });
+            if let Some(block) = block.filter(|block| block.prevent_destroy) {
+                return diagnostics.push(self.refuse(change, block.header));
+            }
+        }
+        self.add_change(id, change);
+    }
+}

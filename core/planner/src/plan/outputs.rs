@@ -1,0 +1,89 @@
+//! The root module's outputs: how they change, and what the state keeps of them.
+
+use planpad_language::state::{self, State};
+use planpad_language::value::{Type, Value};
+
+use super::{Action, OutputChange, Planner};
+use crate::graph::Kind;
+use crate::walk::{Stage, Status, Walk};
+
+impl Walk {
+    /// Puts the root's outputs that have been worked out into `state`, and takes out those that are gone.
+    pub fn save_outputs(&self, state: &mut State, is_targeted: bool) {
+        self.save_outputs_as(state, is_targeted, self.stage == Stage::Apply);
+    }
+
+    /// With `is_final`, outputs that are not known are saved too.
+    pub fn save_outputs_as(&self, state: &mut State, is_targeted: bool, is_final: bool) {
+        let root = &self.program.config.modules[0].module;
+        state.outputs.retain(|name, _| root.outputs.contains_key(name) || root.incomplete || is_targeted);
+        for (at, (name, output)) in root.outputs.iter().enumerate() {
+            let value = self.get(0, self.program.graph.node(0, Kind::Output, at));
+            let Some(value) = value.filter(|value| value.is_wholly_known() || is_final) else { continue };
+            // A null is left out, but what is still unknown is kept as a null.
+            let is_null = value.is_null();
+            let value = value.unknown_as_null().unmarked_deep().narrowed();
+            state.set_deprecation(name, output.deprecated.as_deref().filter(|_| !is_null));
+            match is_null {
+                true => state.outputs.remove(name),
+                false => state.outputs.insert(name.clone(), state::Output { value, sensitive: output.sensitive }),
+            };
+        }
+    }
+}
+
+impl Planner {
+    pub(super) fn root_outputs(&mut self) {
+        let program = self.walk.program.clone();
+        let (root, null) = (&program.config.modules[0].module, Value::null(Type::Dynamic));
+        for (at, (name, output)) in root.outputs.iter().enumerate() {
+            let id = program.graph.node(0, Kind::Output, at);
+            let Some(after) =
+                self.walk.get(0, id).filter(|_| self.walk.status[id] == Status::Done).map(Value::unmarked_deep)
+            else {
+                continue;
+            };
+            let stored = self.previous.outputs.get(name);
+            let (before, was_sensitive) =
+                stored.map_or((null.clone(), false), |stored| (stored.value.clone(), stored.sensitive));
+            let same_notice = output.deprecated.as_deref() == self.previous.deprecation(name);
+            let action = match stored {
+                _ if after.is_null() && before.is_null() && same_notice => Action::NoOp,
+                None => Action::Create,
+                Some(_)
+                    if after.is_equal(&before) == Some(true) && output.sensitive == was_sensitive && same_notice =>
+                {
+                    Action::NoOp
+                }
+                Some(_) => Action::Update,
+            };
+            // It is compared at full precision and stored narrowed, so OpenTofu can see a change on every plan.
+            let after = after.narrowed();
+            self.plan.outputs.push(OutputChange {
+                name: name.clone(),
+                action,
+                before,
+                after,
+                sensitive: output.sensitive || was_sensitive,
+            });
+        }
+        let is_targeted = self.is_targeted();
+        for (name, stored) in self
+            .previous
+            .outputs
+            .iter()
+            .filter(|(name, _)| !root.outputs.contains_key(*name) && !root.incomplete && !is_targeted)
+        {
+            let before = stored.value.clone();
+            self.plan.outputs.push(OutputChange {
+                name: name.clone(),
+                action: Action::Delete,
+                before,
+                after: null.clone(),
+                sensitive: stored.sensitive,
+            });
+        }
+        self.plan.outputs.sort_by(|a, b| a.name.cmp(&b.name));
+        self.walk.save_outputs(&mut self.plan.prior, true);
+    }
+}

@@ -1,0 +1,258 @@
+//! Plans one instance of a managed resource against its prior object. Apply does it again with more known.
+
+use std::rc::Rc;
+
+use planpad_language::address::ResourceInstance;
+use planpad_language::cause::{Causes, Origin};
+use planpad_language::cloud::Handle;
+use planpad_language::diagnostic::{Code, Diagnostic};
+use planpad_language::limits::cost;
+use planpad_language::provider::{PlanRequest, Planned, Provider, Reply, World};
+use planpad_language::schema::{Schema, Trust};
+use planpad_language::state::Object;
+use planpad_language::value::{Marks, Path, Type, Value};
+
+use super::{Action, Reason, guessed, ignore};
+use crate::graph::NodeId;
+use crate::walk::{Each, FrameId, Walk, problem_in};
+
+/// One instance that the configuration declares.
+#[derive(Clone, Copy)]
+pub struct Instance<'a> {
+    pub id: NodeId,
+    pub frame: FrameId,
+    pub each: &'a Each,
+    pub address: &'a ResourceInstance,
+}
+
+pub struct Proposal {
+    /// A replacement is always `DeleteThenCreate` here.
+    pub action: Action,
+    pub reason: Option<Reason>,
+    pub before: Value,
+    pub after: Value,
+    /// The arguments as written, write-only ones included.
+    pub config: Value,
+    /// `config` after `ignore_changes`.
+    pub wanted: Value,
+    /// The provider's answer to `wanted`, without marks. A replacement throws it away.
+    pub first_plan: Value,
+    pub replace_paths: Vec<Path>,
+    pub schema: Rc<Schema>,
+    pub legacy: bool,
+}
+
+impl Walk {
+    pub fn handle<'a>(&'a self, instance: Instance<'a>, provider_config: &'a Value) -> Handle<'a> {
+        let binding = self.program.graph.binding(instance.id);
+        Handle {
+            address: instance.address,
+            provider: binding.provider.as_ref(),
+            provider_config,
+            schema: &binding.schema,
+        }
+    }
+
+    /// Charges for the provider's work on `object`, before it is asked to do it.
+    pub fn charge_for_provider(
+        &self,
+        id: Option<NodeId>,
+        at: Handle,
+        world: &World,
+        object: &Value,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<()> {
+        let steps = at.provider.map_or(0, |own| own.steps(at.target(), at.address.resource.mode, world, object));
+        let (cx, header) = (&self.program.cx, id.map(|id| self.program.graph.header(&self.program.config, id)));
+        cx.charge(steps + cost::PROVIDER_CALL + object.children().len(), header)
+            .map_err(|error| diagnostics.push(error))
+            .ok()
+    }
+
+    /// Reports a provider's problems in the body of the resource `id`, and gives the value if none is an error.
+    pub fn accept<T>(&self, id: Option<NodeId>, reply: Reply<T>, diagnostics: &mut Vec<Diagnostic>) -> Option<T> {
+        let failed = reply.has_errors();
+        let decoder = id.map(|id| &self.program.graph.binding(id).decoder);
+        diagnostics.extend(reply.problems.into_iter().map(|problem| problem_in(problem, decoder, None)));
+        reply.value.filter(|_| !failed)
+    }
+
+    /// An object of the state as references to the resource `id` see it.
+    pub fn stored_value(&self, id: NodeId, object: &Object) -> Value {
+        self.exposed(id, self.with_schema_marks(Some(id), &object.schema, &object.value))
+    }
+
+    /// What stands for an instance of the resource `id` that has neither a plan nor an object.
+    pub fn unplanned(&self, id: NodeId) -> Value {
+        let schema = &self.program.graph.binding(id).schema;
+        let ty = if schema.trust == Trust::NoSchema { Type::Dynamic } else { schema.block.ty().clone() };
+        Value::unknown_because(ty, self.program.cx.causes.origin(Origin::NotPlanned, None))
+    }
+
+    /// Without a schema, an attribute that is not written is unknown, not missing.
+    pub fn exposed(&self, id: NodeId, value: Value) -> Value {
+        let (graph, config) = (&self.program.graph, &self.program.config);
+        if graph.binding(id).schema.trust != Trust::NoSchema {
+            return value;
+        }
+        let block = graph.block(config, id);
+        value.opened(self.program.cx.causes.origin(Origin::NoSchema(block.address.type_name.clone()), block.header))
+    }
+
+    pub fn with_schema_marks(&self, id: Option<NodeId>, schema: &Schema, value: &Value) -> Value {
+        if !schema.block.has_sensitive() {
+            return value.clone();
+        }
+        let block = id.map(|id| self.program.graph.block(&self.program.config, id));
+        let name = block.map(|block| block.address.to_string()).unwrap_or_default();
+        let causes = &self.program.cx.causes;
+        let shared = causes.origin(Origin::Schema(name.into()), block.map(|block| block.header));
+        let own = |marks: &Marks| marks.map_causes(|cause| if cause == shared { causes.again() } else { cause });
+        schema.block.mark_sensitive(value, &Marks::sensitive(shared)).map_marks(&own)
+    }
+
+    /// Gives the unknowns that a provider left in `value` their origin.
+    pub(super) fn blame(&self, instance: Instance, origin: fn(Rc<str>) -> Origin, value: Value) -> Value {
+        if !value.lacks_cause() {
+            return value;
+        }
+        let header = self.program.graph.block(&self.program.config, instance.id).header;
+        self.program.cx.causes.origin(origin(instance.address.to_string().into()), header);
+        blame_each(value, &self.program.cx.causes)
+    }
+
+    pub fn propose(
+        &self,
+        at: Handle,
+        instance: Instance,
+        world: &World,
+        stored: Option<&Object>,
+        force_replace: bool,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<Proposal> {
+        let (graph, id) = (&self.program.graph, instance.id);
+        let (block, mut schema) = (graph.block(&self.program.config, id), graph.binding(id).schema.clone());
+        let config = self.arguments(id, instance.frame, instance.each, diagnostics)?;
+        let null = Value::null(schema.block.ty().clone());
+        let mut before = stored.map_or(null.clone(), |object| self.with_schema_marks(Some(id), &schema, &object.value));
+        // A tainted object is planned as if it were not there, and then replaced.
+        let is_tainted = stored.is_some_and(|object| object.tainted);
+        let prior = if is_tainted { &null } else { &before };
+        let steps = if prior.is_null() { 0 } else { ignore::cost(&block.ignore_changes, &config) };
+        self.program
+            .cx
+            .charge(steps + cost::PROVIDER_CALL, block.header)
+            .map_err(|error| diagnostics.push(error))
+            .ok()?;
+        let wanted = match schema.trust {
+            Trust::NoSchema => guessed::ignoring(&block.ignore_changes, prior, &config),
+            _ => ignore::apply(&block.ignore_changes, &schema.block, prior, &config),
+        };
+        let bare_prior = prior.unmarked_deep();
+        let mut plan = |prior: &Value, config: &Value| match at.provider {
+            Some(provider) => self.ask(
+                &**provider,
+                at,
+                id,
+                PlanRequest { world, prior, config, proposed: &schema.block.proposed(prior, config) },
+                diagnostics,
+            ),
+            None => Some(Planned {
+                value: guessed::plan(&self.program.cx, &schema.block, prior, config),
+                replace_paths: Vec::new(),
+                legacy: true,
+            }),
+        };
+
+        let mut planned = plan(&bare_prior, &wanted.unmarked_deep())?;
+        if planned.legacy && at.provider.is_some() {
+            // The legacy SDK can plan a change to an ignored attribute all the same.
+            planned.value = ignore::after_legacy_plan(&block.ignore_changes, &bare_prior, &planned.value);
+        }
+        let mut replace_paths = std::mem::take(&mut planned.replace_paths);
+        replace_paths.retain(|path| {
+            !bare_prior.is_null() && (schema.block.is_write_only(path) || differs_at(path, &bare_prior, &planned.value))
+        });
+        let (mut action, reason) = match bare_prior.is_equal(&planned.value) {
+            _ if is_tainted => (Action::DeleteThenCreate, Some(Reason::ReplaceBecauseTainted)),
+            _ if bare_prior.is_null() => (Action::Create, None),
+            _ if force_replace => (Action::DeleteThenCreate, Some(Reason::ReplaceByRequest)),
+            _ if !replace_paths.is_empty() => (Action::DeleteThenCreate, Some(Reason::ReplaceBecauseCannotUpdate)),
+            Some(true) => (Action::NoOp, None),
+            _ => (Action::Update, None),
+        };
+        let first_plan = planned.value.clone();
+        if action.is_replace() && !is_tainted {
+            // Plan again from the configuration as written: the new object has nothing for `ignore_changes` to keep.
+            planned = plan(&null, &config.unmarked_deep())?;
+        }
+
+        let mut after = planned.value.narrowed().marked_at(&wanted.marked_paths());
+        // OpenTofu leaves the schema's marks off the second plan of a replacement.
+        if !action.is_replace() || is_tainted {
+            after = self.with_schema_marks(Some(id), &schema, &after);
+        }
+        if schema.block.has_write_only() {
+            after = schema.block.without_write_only(&after);
+        }
+        if schema.trust == Trust::NoSchema {
+            (schema, before, after) = guessed::finish(&schema, before, after);
+        }
+        if action == Action::NoOp && sensitive_paths(&schema, &before) != sensitive_paths(&schema, &after) {
+            action = Action::Update;
+        }
+        let after = self.blame(instance, Origin::Computed, after);
+        let legacy = planned.legacy;
+        Some(Proposal { action, reason, before, after, config, wanted, first_plan, replace_paths, schema, legacy })
+    }
+
+    fn ask(
+        &self,
+        provider: &dyn Provider,
+        at: Handle,
+        id: NodeId,
+        request: PlanRequest,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<Planned> {
+        let planned = self.accept(Some(id), provider.plan(at.target(), request), diagnostics)?;
+        let problems = if planned.legacy {
+            Vec::new()
+        } else {
+            at.schema.block.plan_problems(request.prior, request.config, &planned.value)
+        };
+        let header = self.program.graph.block(&self.program.config, id).header;
+        diagnostics.extend(problems.iter().map(|problem| {
+            Diagnostic::error(header, Code::ProviderProducedInvalidPlan)
+                .detail(format!("The provider's plan for `{}` breaks the rules: {problem}.", at.address))
+        }));
+        problems.is_empty().then_some(planned)
+    }
+}
+
+/// Each unknown gets an id of its own, so that an explanation can find the attribute again.
+fn blame_each(value: Value, causes: &Causes) -> Value {
+    match value.is_known() {
+        _ if !value.lacks_cause() => value,
+        true => value.map_children(|child| blame_each(child.clone(), causes)),
+        false => value.with_cause(causes.again()),
+    }
+}
+
+/// A value that is not known yet may differ, and so counts as different.
+fn differs_at(path: &Path, prior: &Value, planned: &Value) -> bool {
+    let behind_unknown = super::triggers::is_behind_unknown(planned, path);
+    match (prior.at(path), planned.at(path)) {
+        (Some(prior), Some(planned)) => prior.is_equal(planned) != Some(true),
+        (Some(only), None) | (None, Some(only)) => behind_unknown || !only.is_null(),
+        (None, None) => behind_unknown,
+    }
+}
+
+/// A write-only attribute is left out: a state marks its null where the schema says so, and a plan never does.
+fn sensitive_paths(schema: &Schema, value: &Value) -> Vec<Path> {
+    let marked = value.marked_paths().into_iter();
+    marked
+        .filter(|(path, marks)| marks.is_sensitive() && !schema.block.is_write_only(path))
+        .map(|(path, _)| path)
+        .collect()
+}

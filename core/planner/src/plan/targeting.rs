@@ -1,0 +1,99 @@
+//! `-target` and `-exclude`.
+
+use planpad_language::address::{Address, ResourceInstance};
+use planpad_language::diagnostic::{Code, Diagnostic};
+
+use super::Planner;
+use crate::graph::{Kind, NodeId};
+use crate::walk::Status;
+
+impl Planner {
+    pub fn is_targeted(&self) -> bool {
+        !self.options.targets.is_empty() || !self.options.excludes.is_empty()
+    }
+
+    /// A resource that a target only depends on is planned whole. `id` is `None` for an object with no block.
+    pub(super) fn is_selected(&self, id: Option<NodeId>, address: &ResourceInstance) -> bool {
+        let (targets, excludes) = (&self.options.targets, &self.options.excludes);
+        let is_only_needed = || id.is_some() && !targets.iter().any(|target| target.covers(&address.config_resource()));
+        !excludes.iter().any(|exclude| exclude.contains(address))
+            && (targets.is_empty() || targets.iter().any(|target| target.contains(address)) || is_only_needed())
+    }
+
+    pub(super) fn select_targets(&mut self) {
+        if !self.is_targeted() {
+            return;
+        }
+        let program = self.walk.program.clone();
+        let (graph, config) = (&program.graph, &program.config);
+        let covered = |addresses: &[Address], only_whole: bool| -> Vec<bool> {
+            let covers = |id| {
+                addresses.iter().any(|address| {
+                    !(only_whole && address.has_keys()) && address.covers(&graph.config_resource(config, id))
+                })
+            };
+            (0..graph.nodes.len()).map(|id| graph.nodes[id].kind == Kind::Resource && covers(id)).collect()
+        };
+        let mut selected = covered(&self.options.targets, false);
+        if self.options.targets.is_empty() {
+            // Whatever needs even one excluded instance is left out as a whole.
+            let (whole, behind) =
+                (covered(&self.options.excludes, true), graph.needing(&covered(&self.options.excludes, false)));
+            graph.resources().for_each(|id| selected[id] = !whole[id] && !behind[id]);
+        }
+        for (address, instance) in &self.previous.instances {
+            if let Some(node) =
+                self.walk.stored_provider_node(&instance.provider).filter(|_| self.is_selected(None, address))
+            {
+                selected[node] = true;
+            }
+        }
+        graph.add_needed(&mut selected);
+
+        let root = &config.modules[0].module;
+        let is_settled = |id| {
+            graph.upstream_resources(id).next().is_some()
+                && graph.upstream_resources(id).all(|resource| selected[resource])
+        };
+        let outputs: Vec<_> =
+            (0..root.outputs.len()).map(|at| graph.node(0, Kind::Output, at)).filter(|&id| is_settled(id)).collect();
+        // A required variable with no value is an error whether or not a target needs it.
+        let unset = root
+            .variables
+            .iter()
+            .enumerate()
+            .filter(|(_, (name, own))| own.default.is_none() && !program.given.contains_key(*name));
+        outputs
+            .into_iter()
+            .chain(unset.map(|(at, _)| graph.node(0, Kind::Variable, at)))
+            .for_each(|id| selected[id] = true);
+        graph.add_needed(&mut selected);
+
+        for (status, _) in self
+            .walk
+            .status
+            .iter_mut()
+            .zip(selected)
+            .filter(|(status, selected)| !selected && **status == Status::Waiting)
+        {
+            *status = Status::Skipped;
+        }
+        self.refuse_untargeted_moves();
+    }
+
+    fn refuse_untargeted_moves(&mut self) {
+        let ends = self.moves.origins.iter().flat_map(|(to, from)| [from, to]);
+        let mut left_out: Vec<_> = ends
+            .filter(|end| !self.is_selected(None, end))
+            .map(|end| format!("`{}`", end.module.qualify(&end.resource)))
+            .collect();
+        left_out.dedup();
+        if !left_out.is_empty() {
+            let error = Diagnostic::error(None, Code::MovedResourceInstancesExcludedByTargeting);
+            self.walk.diagnostics.push(error.detail(format!(
+                "A move needs both of its ends in the plan, and targeting leaves out {}.",
+                left_out.join(", ")
+            )));
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! `replace_triggered_by`: fires when its target is updated or replaced, and not when it is created.
+
+use planpad_language::address::{InstanceKey, Reference, ResourceInstance, Subject};
+use planpad_language::diagnostic::{Code, Diagnostic, has_errors};
+use planpad_language::source::Span;
+use planpad_language::syntax::{Access, Expr, ExprKind, Step, StepKind, Traversal};
+use planpad_language::value::{Path, PathStep, Value};
+
+use super::managed::BlockFacts;
+use super::{Action, Change, Instance, Planner};
+
+/// An element of `replace_triggered_by`, and the change that it found.
+pub struct Trigger {
+    pub span: Span,
+    pub target: ResourceInstance,
+    /// Empty where any change to the target counts.
+    pub path: Path,
+}
+
+/// The instance that changes, and the path into it that was named.
+pub(super) type Fired = (ResourceInstance, Path);
+
+impl Planner {
+    pub(super) fn is_triggered(
+        &mut self,
+        instance: Instance,
+        facts: &BlockFacts,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<bool> {
+        let program = self.walk.program.clone();
+        let block = program.graph.block(&program.config, instance.id);
+        for expr in &block.replace_triggered_by {
+            let traversal = self.with_keys(expr, instance, diagnostics).filter(|_| !has_errors(diagnostics))?;
+            let key = (expr.span, instance.frame);
+            let known = facts.triggers.borrow().get(&key).cloned();
+            let fired = known.map_or_else(|| self.change_named(&traversal, instance), Ok);
+            let fired = fired.map_err(|error| diagnostics.push(error)).ok()?;
+            if matches!(expr.kind, ExprKind::Reference(_)) {
+                facts.triggers.borrow_mut().insert(key, fired.clone());
+            }
+            if let Some((target, path)) = fired {
+                self.triggers.insert(instance.address.clone(), Trigger { span: expr.span, target, path });
+                return Some(true);
+            }
+        }
+        Some(false)
+    }
+
+    /// The reference with the values of `count.index` and `each.key` written in.
+    fn with_keys(&self, expr: &Expr, instance: Instance, diagnostics: &mut Vec<Diagnostic>) -> Option<Traversal> {
+        let ExprKind::Access(source, steps) = &expr.kind else { return expr.as_traversal() };
+        let mut traversal = self.with_keys(source, instance, diagnostics)?;
+        for step in steps {
+            traversal.steps.push(match step {
+                Access::Step(step) => step.clone(),
+                Access::Index(key, span) => Step {
+                    kind: StepKind::Index(
+                        self.walk.at(instance.frame).with_each(instance.each).value(key, diagnostics),
+                    ),
+                    span: *span,
+                },
+                Access::Splat(..) => return None,
+            });
+        }
+        Some(traversal)
+    }
+
+    fn change_named(&self, traversal: &Traversal, instance: Instance) -> Result<Option<Fired>, Diagnostic> {
+        let reference = Reference::parse(traversal)?;
+        let Subject::Resource(resource) = &reference.subject else { return Ok(None) };
+        let program = &self.walk.program;
+        if program.graph.target(&program.config, self.walk.frames[instance.frame].module, &reference).is_none() {
+            let error = Diagnostic::error(traversal.span(), Code::ReferenceToUndeclaredResource);
+            return Err(error.detail(format!("This module has no resource called `{resource}`.")));
+        }
+        let (key, steps) = reference.split_key();
+        let first = ResourceInstance { module: instance.address.module.clone(), resource: resource.clone(), key };
+        let is_named = |change: &&Change| {
+            change.address.module == first.module
+                && change.address.resource == first.resource
+                && (reference.rest.is_empty() || change.address.key == first.key)
+        };
+        let mut changes =
+            self.changes.range((first.clone(), None)..).map(|(_, change)| change).take_while(is_named).peekable();
+        if changes.peek().is_none() {
+            let error =
+                Diagnostic::error(traversal.span(), Code::NoChangeFoundForTrigger.with(&[&first.resource, &first.key]));
+            return Err(error.detail("`replace_triggered_by` names an instance that this plan does not have."));
+        }
+        let path: Option<Vec<_>> = steps.iter().map(path_step).collect();
+        let differs = |change: &Change| match path
+            .as_deref()
+            .map(|path| (path, change.before.at_exactly(path), change.after.at_exactly(path)))
+        {
+            Some(([], ..)) => true,
+            Some((_, Some(before), Some(after))) => !before.same(after),
+            Some((path, before, after)) => {
+                before.is_some() || after.is_some() || is_behind_unknown(&change.after, path)
+            }
+            None => false,
+        };
+        let found =
+            changes.find(|change| (change.action == Action::Update || change.action.is_replace()) && differs(change));
+        Ok(found.map(|change| change.address.clone()).zip(path))
+    }
+}
+
+pub fn path_step(step: &Step) -> Option<PathStep> {
+    Some(match &step.kind {
+        StepKind::Attribute(name) => PathStep::Attribute(name.clone()),
+        StepKind::Index(key) => match InstanceKey::from_value(key)? {
+            InstanceKey::Index(at) => PathStep::Index(at),
+            _ => PathStep::Key(key.as_shared_str()?.clone()),
+        },
+    })
+}
+
+/// Whether `path` leads into a part of `value` that is unknown as a whole.
+pub(super) fn is_behind_unknown(value: &Value, path: &[PathStep]) -> bool {
+    (0..path.len()).any(|length| value.at(&path[..length]).is_some_and(|part| !part.is_known()))
+}

@@ -1,0 +1,81 @@
+//! Keeps the outcome of each block's conditions, for the plan and the state.
+
+use std::collections::BTreeMap;
+
+use planpad_language::address::InstanceKey;
+use planpad_language::state::{Check, CheckInstance, CheckStatus, CheckSubject};
+
+use super::{FrameId, Walk};
+use crate::graph::{Kind, Node, NodeId};
+
+#[derive(Default)]
+pub struct Checks {
+    /// A node is here once it has been reached.
+    outcomes: BTreeMap<NodeId, BTreeMap<(FrameId, InstanceKey), Outcome>>,
+}
+
+type Outcome = (CheckStatus, Vec<String>);
+
+impl Checks {
+    /// From here on, a block with no instances passes.
+    pub fn reach(&mut self, id: NodeId) {
+        self.outcomes.entry(id).or_default();
+    }
+
+    pub fn record(
+        &mut self,
+        id: NodeId,
+        frame: FrameId,
+        key: &InstanceKey,
+        status: CheckStatus,
+        message: Option<String>,
+    ) {
+        let outcome =
+            self.outcomes.entry(id).or_default().entry((frame, key.clone())).or_insert((CheckStatus::Pass, Vec::new()));
+        outcome.0 = outcome.0.max(status);
+        outcome.1.extend(message);
+    }
+
+    pub(super) fn status(&self, id: NodeId, frame: FrameId) -> Option<CheckStatus> {
+        Some(self.outcomes.get(&id)?.get(&(frame, InstanceKey::None))?.0)
+    }
+}
+
+impl Walk {
+    /// One for each block that has conditions.
+    pub fn check_results(&self) -> Vec<Check> {
+        let (graph, config) = (&self.program.graph, &self.program.config);
+        let result = |(id, node): (NodeId, &Node)| {
+            let own = &config.modules[node.module];
+            let (module, at) = (&own.module, node.index);
+            let subject = match node.kind {
+                Kind::Variable if !module.variables[at].validations.is_empty() => {
+                    CheckSubject::Variable(module.variables[at].name.name.clone())
+                }
+                Kind::Output if !module.outputs[at].preconditions.is_empty() => {
+                    CheckSubject::Output(module.outputs[at].name.name.clone())
+                }
+                Kind::Check => CheckSubject::Check(module.checks[at].name.name.clone()),
+                Kind::Resource
+                    if !module.resources[at].preconditions.is_empty()
+                        || !module.resources[at].postconditions.is_empty() =>
+                {
+                    CheckSubject::Resource(module.resources[at].address.clone())
+                }
+                _ => return None,
+            };
+            let outcomes = self.checks.outcomes.get(&id);
+            let instances = outcomes.into_iter().flatten().map(|((frame, key), (status, messages))| CheckInstance {
+                module: self.frames[*frame].address.clone(),
+                key: key.clone(),
+                status: *status,
+                messages: messages.clone(),
+            });
+            let instances: Vec<_> = instances.collect();
+            let fallback = if outcomes.is_some() { CheckStatus::Pass } else { CheckStatus::Unknown };
+            let status = instances.iter().map(|instance| instance.status).max().unwrap_or(fallback);
+            Some(Check { subject, module: own.path.clone(), status, instances })
+        };
+        graph.nodes.iter().enumerate().filter_map(result).collect()
+    }
+}

@@ -1,0 +1,45 @@
+//! What each resource depends on, as the state records it: everything upstream, in order of name.
+//!
+//! A chain of `n` resources has `n² / 2` of these, so each one that is handed out is charged for.
+
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
+
+use planpad_language::address::ConfigResource;
+use planpad_language::diagnostic::Diagnostic;
+use planpad_language::limits::cost;
+use rustc_hash::FxHashMap;
+
+use super::Walk;
+use crate::graph::NodeId;
+
+#[derive(Default)]
+pub(super) struct Dependencies {
+    /// Each resource's place in the order of names, and its address.
+    ranked: OnceCell<FxHashMap<NodeId, (usize, ConfigResource)>>,
+    of_node: RefCell<FxHashMap<NodeId, Rc<[ConfigResource]>>>,
+}
+
+impl Walk {
+    pub fn dependencies(&self, id: NodeId) -> Result<Rc<[ConfigResource]>, Diagnostic> {
+        let (cx, graph) = (&self.program.cx, &self.program.graph);
+        let header = graph.header(&self.program.config, id);
+        cx.charge(0, header)?;
+        let find = || {
+            let mut found: Vec<_> = graph.upstream_resources(id).map(|other| &self.ranked()[&other]).collect();
+            found.sort_unstable_by_key(|(rank, _)| *rank);
+            found.into_iter().map(|(_, address)| address.clone()).collect()
+        };
+        let found = self.dependencies.of_node.borrow_mut().entry(id).or_insert_with(find).clone();
+        cx.charge(found.len() * cost::DEPENDENCY, header).map(|()| found)
+    }
+
+    fn ranked(&self) -> &FxHashMap<NodeId, (usize, ConfigResource)> {
+        let (graph, config) = (&self.program.graph, &self.program.config);
+        self.dependencies.ranked.get_or_init(|| {
+            let mut all: Vec<_> = graph.resources().map(|id| (id, graph.config_resource(config, id))).collect();
+            all.sort_by_cached_key(|(_, address)| address.to_string());
+            all.into_iter().enumerate().map(|(rank, (id, address))| (id, (rank, address))).collect()
+        })
+    }
+}

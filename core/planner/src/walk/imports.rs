@@ -1,0 +1,189 @@
+//! Evaluates `import` blocks. Validation and the plan share these checks; validation only lets unknowns pass.
+
+use std::rc::Rc;
+
+use planpad_language::address::{InstanceKey, ModuleInstance, Reference, ResourceInstance};
+use planpad_language::config::{Import, Repetition};
+use planpad_language::diagnostic::{Code, Diagnostic, has_errors};
+use planpad_language::eval::{Name, each_name, for_each_entries, with_cause};
+use planpad_language::limits;
+use planpad_language::source::Span;
+use planpad_language::syntax::Expr;
+use planpad_language::value::{Type, Value, convert};
+
+use super::{At, Each, Stage, Walk};
+use crate::graph::{NodeId, find_module};
+
+/// One object to import.
+#[derive(Clone)]
+pub struct ImportRequest {
+    pub address: ResourceInstance,
+    pub id: Rc<str>,
+    pub header: Span,
+}
+
+impl ImportRequest {
+    pub fn has_no_target(address: impl std::fmt::Display, header: Span) -> Diagnostic {
+        Diagnostic::error(header, Code::ConfigurationForImportTargetDoesNotExist)
+            .detail(format!("The configuration declares no `{address}` to import into."))
+    }
+}
+
+impl Walk {
+    /// What one block asks for. In validation, only as much as is known.
+    pub fn import_requests(&self, import: &Import, diagnostics: &mut Vec<Diagnostic>) -> Vec<ImportRequest> {
+        let start = diagnostics.len();
+        let root = self.at(0).unchecked();
+        let instances = match &import.for_each {
+            None => vec![Each::default()],
+            Some(expr) => match for_each_entries(&self.program.cx, &root.value(expr, diagnostics), expr.span, true) {
+                _ if has_errors(&diagnostics[start..]) => Vec::new(),
+                Ok(entries) => entries.into_iter().map(Each::of_entry).collect(),
+                Err(error) => {
+                    diagnostics.extend((self.stage != Stage::Validate || !error.from_unknown).then_some(error));
+                    Vec::new()
+                }
+            },
+        };
+        let request = |each: &Each| {
+            let at = root.with_each(each);
+            let (id, address) = (at.import_id(&import.id, diagnostics), at.import_address(import, diagnostics));
+            Some(ImportRequest { address: address?, id: id?, header: import.header })
+        };
+        if instances.len() > limits::INSTANCES {
+            diagnostics.push(Diagnostic::limit(import.header, &format!("{} imports", limits::INSTANCES)));
+            return Vec::new();
+        }
+        self.program.cx.spend(instances.len() * limits::cost::IMPORT);
+        instances.iter().filter_map(request).collect()
+    }
+
+    pub(super) fn validate_imports(&mut self) {
+        let program = self.program.clone();
+        let (graph, config) = (&program.graph, &program.config);
+        for import in config.modules[0].module.imports.iter().filter(|import| !import.broken) {
+            let (block, mut found) = (import.to.block(), Vec::new());
+            let target = graph.import_target(config, import);
+            let is_unreadable = match find_module(config, &block.module.0) {
+                Ok(module) => config.modules[module].module.incomplete,
+                Err((module, call)) => call.is_some() || config.modules[module].module.incomplete,
+            };
+            match target {
+                Some(id) => {
+                    self.refuse_own_id(import, id, &mut found);
+                    self.import_requests(import, &mut found);
+                    self.report(id, found);
+                }
+                // The plan may still generate a missing resource of the root module.
+                None if block.module.is_root() || is_unreadable => {}
+                None => self.diagnostics.push(ImportRequest::has_no_target(block, import.header)),
+            }
+        }
+    }
+
+    fn refuse_own_id(&self, import: &Import, target: NodeId, diagnostics: &mut Vec<Diagnostic>) {
+        let (graph, config) = (&self.program.graph, &self.program.config);
+        each_name(&import.id, &mut |name| {
+            if let Name::Reference(traversal) = name
+                && Reference::parse(traversal)
+                    .is_ok_and(|reference| graph.target(config, 0, &reference) == Some(target))
+            {
+                let error = Diagnostic::error(import.id.span, Code::InvalidImportIdArgument);
+                diagnostics.push(error.detail(
+                    "The id refers to the resource being imported, which has no value until the import is done.",
+                ));
+            }
+        });
+    }
+}
+
+impl At<'_> {
+    fn import_id(&self, expr: &Expr, diagnostics: &mut Vec<Diagnostic>) -> Option<Rc<str>> {
+        let start = diagnostics.len();
+        let value = self.value(expr, diagnostics);
+        if has_errors(&diagnostics[start..]) {
+            return None;
+        }
+        let id = convert(&value, &Type::String).map_err(|problem| {
+            diagnostics.push(
+                Diagnostic::error(expr.span, Code::IncorrectValueType)
+                    .detail(format!("For an import's `id`, {problem}.")),
+            )
+        });
+        self.plain_value(id.ok()?, expr.span, Code::InvalidImportIdArgument, diagnostics)?.as_shared_str().cloned()
+    }
+
+    fn import_address(&self, import: &Import, diagnostics: &mut Vec<Diagnostic>) -> Option<ResourceInstance> {
+        let (config, to) = (&self.walk.program.config, &import.to);
+        let path = to.block().module;
+        let mut steps = Vec::new();
+        for (depth, (name, key)) in to.module.iter().enumerate() {
+            let call = find_module(config, &path.0[..depth])
+                .ok()
+                .and_then(|module| config.modules[module].module.calls.get(name));
+            steps.push(
+                self.import_key(key.as_deref(), call.map(|call| &call.repetition), import, diagnostics)
+                    .map(|key| (name.clone(), key)),
+            );
+        }
+        let block = find_module(config, &path.0)
+            .ok()
+            .and_then(|module| config.modules[module].module.resources.get(&to.resource));
+        let key = self.import_key(to.key.as_deref(), block.map(|block| &block.repetition), import, diagnostics)?;
+        Some(ResourceInstance {
+            module: ModuleInstance(steps.into_iter().collect::<Option<_>>()?),
+            resource: to.resource.clone(),
+            key,
+        })
+    }
+
+    /// `repetition` is that of the block that the key picks an instance of, if there is such a block.
+    fn import_key(
+        &self,
+        expr: Option<&Expr>,
+        repetition: Option<&Repetition>,
+        import: &Import,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<InstanceKey> {
+        let start = diagnostics.len();
+        let value = expr.map(|expr| (self.value(expr, diagnostics), expr.span));
+        if has_errors(&diagnostics[start..]) {
+            return None;
+        }
+        let (wanted, rule) = match repetition {
+            Some(Repetition::Count(_)) => (Some(Type::Number), "has `count`, so its key is a number"),
+            Some(Repetition::ForEach(_)) => (Some(Type::String), "has `for_each`, so its key is a string"),
+            _ => (None, "has neither `count` nor `for_each`, so it takes no key"),
+        };
+        let given = value.as_ref().map(|(value, _)| value.ty());
+        if repetition.is_some() && given != wanted && matches!(given, None | Some(Type::Number | Type::String)) {
+            let error = ImportRequest::has_no_target(self.walk.program.cx.sources.text(import.to.span), import.header);
+            diagnostics.push(error.label(value.map_or(import.to.span, |(_, span)| span), format!("the block {rule}")));
+            return None;
+        }
+        let Some((value, span)) = value else { return Some(InstanceKey::None) };
+        let code = Code::InvalidImportKey;
+        let key = InstanceKey::from_value(&self.plain_value(value, span, code, diagnostics)?);
+        diagnostics.extend(
+            key.is_none()
+                .then(|| Diagnostic::error(span, code).detail("An instance key is a whole number or a string.")),
+        );
+        key
+    }
+
+    /// Known, not null and not secret.
+    fn plain_value(&self, value: Value, span: Span, code: Code, diagnostics: &mut Vec<Diagnostic>) -> Option<Value> {
+        let (problem, cause) = match (value.marks().sensitive_cause(), value.marks().ephemeral_cause()) {
+            _ if value.is_null() => ("null", None),
+            (Some(cause), _) => ("sensitive", Some(cause)),
+            (_, Some(cause)) => ("ephemeral", Some(cause)),
+            _ if value.is_known() => return Some(value),
+            _ if self.walk.stage == Stage::Validate => return None,
+            _ => ("not known until apply", value.unknown_cause()),
+        };
+        let error = Diagnostic::error(span, code)
+            .detail(format!("An import happens during the plan and shows in it, and this is {problem}."));
+        diagnostics.push(with_cause(&self.walk.program.cx, error, cause));
+        None
+    }
+}

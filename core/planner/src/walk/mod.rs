@@ -1,0 +1,267 @@
+//! Visits the graph in order and gives each node its value in each module instance.
+//!
+//! Validation, the console, plan and apply all walk this way, and differ in what they do with resources.
+//!
+//! Invariant: outside validation, a node that fails blocks everything that needs it. Nothing is planned from a
+//! value that an error made up, and one mistake gives one diagnostic.
+
+mod arguments;
+mod checks;
+mod conditions;
+mod dependencies;
+mod expansion;
+mod imports;
+mod keeping;
+mod module;
+mod output;
+mod providers;
+mod provisioners;
+mod references;
+mod scope;
+mod stored;
+mod validate;
+mod variable;
+
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+pub use checks::Checks;
+pub use conditions::{Rule, with_operands};
+pub use expansion::{Each, gather};
+pub use imports::ImportRequest;
+pub use keeping::cost_of_keeping;
+use planpad_language::address::{InstanceKey, ModuleInstance};
+use planpad_language::cause::Origin;
+use planpad_language::config::{Config, Given, ModuleId, Table};
+use planpad_language::diagnostic::{Diagnostic, Severity};
+use planpad_language::eval::{Context, Shared};
+use planpad_language::provider::Registry;
+use planpad_language::value::{Type, Value};
+pub use providers::problem_in;
+use rustc_hash::FxHashSet;
+pub use scope::At;
+pub use validate::validate;
+
+use crate::graph::{Edge, Graph, Kind, NodeId};
+
+/// Everything that is fixed before a walk starts.
+pub struct Program {
+    pub cx: Rc<Context>,
+    pub config: Config,
+    pub graph: Graph,
+    /// The values given for root variables.
+    pub given: Table<Rc<str>, Given>,
+    pub registry: Rc<dyn Registry>,
+}
+
+pub struct Walk {
+    pub program: Rc<Program>,
+    pub stage: Stage,
+    /// The root first.
+    pub frames: Vec<Frame>,
+    /// One for each node.
+    pub status: Vec<Status>,
+    pub diagnostics: Vec<Diagnostic>,
+    /// The first error of each node that failed in this walk or in validation.
+    pub failures: BTreeMap<NodeId, Diagnostic>,
+    pub checks: Checks,
+    /// A plan that changes nothing reports failed conditions of resources and outputs as warnings.
+    pub condition_severity: Severity,
+    frames_of: Vec<Vec<FrameId>>,
+    provider_values: BTreeMap<(NodeId, InstanceKey), Value>,
+    instance_count: usize,
+    shared: Shared,
+    dependencies: dependencies::Dependencies,
+    /// The provider blocks that something uses.
+    used_providers: OnceCell<FxHashSet<NodeId>>,
+    /// What a node reads as while it has no value.
+    no_value: Value,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stage {
+    /// Variables, resources and module outputs are unknown, and each block has one stand-in instance.
+    Validate,
+    /// Resources are as the state has them.
+    Console,
+    Plan,
+    Apply,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Waiting,
+    Done,
+    Failed,
+    /// It needs this node, which failed.
+    Blocked(NodeId),
+    /// `-target` or `-exclude` leaves it out.
+    Skipped,
+}
+
+/// A position in [`Walk::frames`].
+pub type FrameId = usize;
+
+/// One instance of a module.
+pub struct Frame {
+    pub address: ModuleInstance,
+    pub module: ModuleId,
+    pub parent: Option<FrameId>,
+    /// What `count` and `each` mean in its call.
+    pub each: Each,
+    /// For each of its module's calls, the instances in order of key.
+    pub children: Vec<Vec<FrameId>>,
+    /// One for each of its module's nodes.
+    slots: Vec<Option<Value>>,
+}
+
+impl Walk {
+    pub fn new(program: Rc<Program>, stage: Stage) -> Walk {
+        let (cx, graph) = (&program.cx, &program.graph);
+        cx.is_pure.set(matches!(stage, Stage::Validate | Stage::Plan));
+        cx.has_plan_time.set(matches!(stage, Stage::Plan | Stage::Apply));
+        cx.is_console.set(false);
+        let mut walk = Walk {
+            stage,
+            frames: Vec::new(),
+            status: graph
+                .nodes
+                .iter()
+                .map(|node| if node.broken || node.cycle.is_some() { Status::Failed } else { Status::Waiting })
+                .collect(),
+            diagnostics: Vec::new(),
+            failures: BTreeMap::new(),
+            checks: Checks::default(),
+            condition_severity: Severity::Error,
+            frames_of: vec![Vec::new(); program.config.modules.len()],
+            provider_values: BTreeMap::new(),
+            instance_count: 0,
+            shared: Shared::default(),
+            dependencies: Default::default(),
+            used_providers: OnceCell::new(),
+            no_value: Value::unknown_because(Type::Dynamic, cx.causes.origin(Origin::NotPlanned, None)),
+            program,
+        };
+        walk.add_frame(ModuleInstance::default(), 0, None, Each::default());
+        walk
+    }
+
+    /// Leaves out what failed in an earlier walk, whose errors are already reported.
+    pub fn inherit_failures(&mut self, earlier: &Walk) {
+        self.failures = earlier.failures.clone();
+        for (own, theirs) in self.status.iter_mut().zip(&earlier.status) {
+            if *theirs == Status::Failed {
+                *own = Status::Failed;
+            }
+        }
+    }
+
+    /// Whether `id` can be visited now. If it needs a node that failed, it is marked as blocked.
+    pub fn is_ready(&mut self, id: NodeId) -> bool {
+        let blocker = |edge: &Edge| match self.status[edge.to] {
+            Status::Failed => Some(edge.to),
+            Status::Blocked(by) => Some(by),
+            _ => None,
+        };
+        if self.status[id] == Status::Waiting
+            && let Some(by) = self.program.graph.nodes[id].needs.iter().find_map(blocker)
+        {
+            self.status[id] = Status::Blocked(by);
+        }
+        self.status[id] == Status::Waiting
+    }
+
+    /// Evaluates any node but a resource, in each instance of its module.
+    pub fn visit(&mut self, id: NodeId) {
+        let program = self.program.clone();
+        let node = &program.graph.nodes[id];
+        self.checks.reach(id);
+        if node.kind == Kind::Provider {
+            self.provider(id);
+        }
+        for frame in self.frames_of[node.module].clone() {
+            let mut diagnostics = Vec::new();
+            let value = match node.kind {
+                Kind::Variable => self.variable(id, frame, &mut diagnostics),
+                Kind::Local => self.local(id, frame, &mut diagnostics),
+                Kind::Output => self.output(id, frame, &mut diagnostics),
+                Kind::Call => self.start_call(id, frame, &mut diagnostics),
+                Kind::CallEnd => self.end_call(id, frame, &mut diagnostics),
+                Kind::Check => self.check_block(id, frame, &mut diagnostics),
+                Kind::Provider | Kind::Resource => None,
+            };
+            if let (true, Some(value)) = (self.report(id, diagnostics), value) {
+                self.set(frame, id, value);
+            }
+        }
+        self.finish(id);
+    }
+
+    /// Keeps the diagnostics of a node, and fails it if there is an error among them. True if there is none.
+    pub fn report(&mut self, id: NodeId, mut diagnostics: Vec<Diagnostic>) -> bool {
+        let error = diagnostics.iter().filter(|own| own.is_error()).min_by_key(|error| error.is_echo);
+        let failed = error.is_some();
+        if let Some(error) = error {
+            self.status[id] = Status::Failed;
+            self.failures.entry(id).or_insert_with(|| error.clone());
+        }
+        self.diagnostics.append(&mut diagnostics);
+        !failed
+    }
+
+    pub fn finish(&mut self, id: NodeId) {
+        if self.status[id] == Status::Waiting {
+            self.status[id] = Status::Done;
+        }
+    }
+
+    pub fn frames_of(&self, module: ModuleId) -> &[FrameId] {
+        &self.frames_of[module]
+    }
+
+    /// The instances of the module that `id` is in.
+    pub fn frames_for(&self, id: NodeId) -> Vec<FrameId> {
+        self.frames_of[self.program.graph.nodes[id].module].clone()
+    }
+
+    pub fn find_frame(&self, address: &ModuleInstance) -> Option<FrameId> {
+        address.0.iter().try_fold(0, |frame, (name, key)| {
+            let call = self.program.config.modules[self.frames[frame].module].module.calls.get_index_of(name)?;
+            self.child_frame(frame, call, key)
+        })
+    }
+
+    pub fn get(&self, frame: FrameId, id: NodeId) -> Option<&Value> {
+        let frame = &self.frames[frame];
+        frame.slots[id - self.program.graph.nodes_of(frame.module).start].as_ref()
+    }
+
+    pub fn set(&mut self, frame: FrameId, id: NodeId, value: Value) {
+        let frame = &mut self.frames[frame];
+        frame.slots[id - self.program.graph.nodes_of(frame.module).start] = Some(value);
+    }
+
+    fn read(&self, frame: FrameId, id: NodeId) -> Value {
+        self.get(frame, id).unwrap_or(&self.no_value).clone()
+    }
+
+    pub fn child_frame(&self, frame: FrameId, call: usize, key: &InstanceKey) -> Option<FrameId> {
+        let children = &self.frames[frame].children[call];
+        children.binary_search_by(|&child| self.frames[child].each.key.cmp(key)).ok().map(|at| children[at])
+    }
+
+    fn add_frame(&mut self, address: ModuleInstance, module: ModuleId, parent: Option<FrameId>, each: Each) -> FrameId {
+        let slots = vec![None; self.program.graph.nodes_of(module).len()];
+        let children = vec![Vec::new(); self.program.config.modules[module].children.len()];
+        self.frames.push(Frame { address, module, parent, each, children, slots });
+        self.frames_of[module].push(self.frames.len() - 1);
+        self.frames.len() - 1
+    }
+
+    fn local(&self, id: NodeId, frame: FrameId, diagnostics: &mut Vec<Diagnostic>) -> Option<Value> {
+        let node = &self.program.graph.nodes[id];
+        let local = &self.program.config.modules[node.module].module.locals[node.index].attribute;
+        Some(At { local: Some(&local.name.name), ..self.at(frame) }.value(&local.value, diagnostics))
+    }
+}

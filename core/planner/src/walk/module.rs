@@ -1,0 +1,92 @@
+//! Module calls: their instances, and their value as a whole.
+
+use planpad_language::cause::Origin;
+use planpad_language::config::{Child, Repetition};
+use planpad_language::diagnostic::Diagnostic;
+use planpad_language::limits::cost;
+use planpad_language::value::{Type, Value};
+
+use super::{FrameId, Stage, Walk, gather};
+use crate::graph::{Kind, NodeId};
+
+impl Walk {
+    pub(super) fn start_call(
+        &mut self,
+        id: NodeId,
+        frame: FrameId,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<Value> {
+        let program = self.program.clone();
+        let node = &program.graph.nodes[id];
+        let own = &program.config.modules[node.module];
+        let call = &own.module.calls[node.index];
+        if self.stage == Stage::Validate {
+            self.at(frame).check_depends_on(&call.depends_on, diagnostics);
+        }
+        let instances = self.expand(frame, &call.repetition, call.header, diagnostics)?;
+        if let Child::Loaded(module) = own.children[node.index] {
+            // Instances that hold only defaults still take room and time.
+            let size = instances.len() * program.graph.nodes_of(module).len();
+            program.cx.charge(size * 4, call.header).map_err(|error| diagnostics.push(error)).ok()?;
+            for each in instances {
+                let address = self.frames[frame].address.child(&call.name.name, each.key.clone());
+                let child = self.add_frame(address, module, Some(frame), each);
+                self.frames[frame].children[node.index].push(child);
+            }
+        }
+        // Validation's stand-in for the module is the same for every reference, so it is made once.
+        (self.stage == Stage::Validate).then(|| self.module_value(frame, node.index))
+    }
+
+    pub(super) fn end_call(&self, id: NodeId, frame: FrameId, diagnostics: &mut Vec<Diagnostic>) -> Option<Value> {
+        let node = &self.program.graph.nodes[id];
+        let own = &self.program.config.modules[node.module];
+        if own.children[node.index] == Child::Absent {
+            let call = &own.module.calls[node.index];
+            let each = self.stand_in(&call.repetition);
+            call.arguments
+                .iter()
+                .for_each(|argument| _ = self.at(frame).with_each(&each).value(&argument.value, diagnostics));
+        }
+        Some(self.module_value(frame, node.index))
+    }
+
+    /// An output that has not been reached is unknown.
+    pub(super) fn module_value(&self, frame: FrameId, index: usize) -> Value {
+        let (program, own) = (&self.program, &self.program.config.modules[self.frames[frame].module]);
+        let call = &own.module.calls[index];
+        let Child::Loaded(module) = own.children[index] else {
+            let cause = program.cx.causes.origin(Origin::RemoteModule(call.source.clone()), call.header);
+            return Value::unknown_because(Type::Dynamic, cause);
+        };
+        let called = &program.config.modules[module].module;
+        if called.incomplete {
+            return self.no_value.clone();
+        }
+        if self.stage == Stage::Validate {
+            let object = Type::object(called.outputs.keys().map(|name| (name.clone(), Type::Dynamic)));
+            return self.no_value.unknown_as(match call.repetition {
+                Repetition::Count(_) => Type::list(object),
+                Repetition::ForEach(_) => Type::map(object),
+                _ => object,
+            });
+        }
+        let object = |child| {
+            program.cx.spend(cost::ALLOCATION + called.outputs.len());
+            let outputs = called.outputs.keys().enumerate();
+            Value::object(
+                outputs
+                    .map(|(at, name)| (name.clone(), self.read(child, program.graph.node(module, Kind::Output, at)))),
+            )
+        };
+        // OpenTofu finds a module's instances through their outputs, so it sees none of a module without any.
+        let children = self.frames[frame].children[index]
+            .iter()
+            .filter(|_| !called.outputs.is_empty() || call.repetition.expression().is_none());
+        gather(
+            &call.repetition,
+            children.map(|&child| (self.frames[child].each.key.clone(), object(child))).collect(),
+            || self.no_value.clone(),
+        )
+    }
+}

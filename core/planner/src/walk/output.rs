@@ -1,0 +1,79 @@
+//! Output values.
+
+use planpad_language::diagnostic::{Code, Diagnostic, has_errors};
+use planpad_language::eval::with_cause;
+use planpad_language::limits::cost;
+use planpad_language::value::{Deprecation, Marks, Value};
+
+use super::arguments::INFINITY;
+use super::{Each, FrameId, Rule, Stage, Walk, cost_of_keeping};
+use crate::graph::NodeId;
+
+impl Walk {
+    pub(super) fn output(&mut self, id: NodeId, frame: FrameId, diagnostics: &mut Vec<Diagnostic>) -> Option<Value> {
+        let program = self.program.clone();
+        let node = &program.graph.nodes[id];
+        let output = &program.config.modules[node.module].module.outputs[node.index];
+        let name = &output.name.name;
+        self.check_conditions(
+            (id, frame, &Each::default()),
+            Rule::OutputPrecondition,
+            &output.preconditions,
+            None,
+            diagnostics,
+        );
+        if has_errors(diagnostics) {
+            return None;
+        }
+        let value = self.at(frame).value(&output.value, diagnostics);
+        if self.stage == Stage::Validate {
+            self.at(frame).check_depends_on(&output.depends_on, diagnostics);
+        }
+
+        if frame == 0 {
+            program.cx.charge(cost_of_keeping(&value), output.header).map_err(|error| diagnostics.push(error)).ok()?;
+            if self.stage == Stage::Apply && value.summary().has_infinity {
+                diagnostics.push(Diagnostic::error(output.header, Code::FailedToSaveState).detail(INFINITY));
+                return None;
+            }
+        }
+        let (marks, is_root) = (value.deep_marks(), frame == 0);
+        // OpenTofu overlooks an ephemeral part for as long as another part is unknown.
+        let ephemeral = marks.ephemeral_cause().filter(|_| value.is_wholly_known() || !value.marks().is_empty());
+        if output.ephemeral && is_root {
+            let error = Diagnostic::error(output.header, Code::InvalidOutputConfiguration);
+            diagnostics
+                .push(error.detail("The root module's outputs are saved in the state, so they cannot be ephemeral."));
+        } else if ephemeral.is_some() && !output.ephemeral {
+            let error = Diagnostic::error(output.value.span, Code::OutputDoesNotAllowEphemeralValue)
+                .detail(format!("This value is ephemeral, and the output `{name}` is not."))
+                .hint("Leave the ephemeral parts out with `ephemeralasnull(…)`, or in a child module set `ephemeral = true`.");
+            diagnostics.push(with_cause(&program.cx, error, ephemeral));
+        } else if is_root && marks.is_sensitive() && !output.sensitive {
+            let error = Diagnostic::error(output.header, Code::OutputRefersToSensitiveValues)
+                .detail(format!("The value of `{name}` is sensitive, and a root output must say so."))
+                .hint("Add `sensitive = true` to the output.");
+            diagnostics.push(with_cause(&program.cx, error, marks.sensitive_cause()));
+        }
+
+        let Some((call, key)) = self.frames[frame].address.0.last() else { return Some(value) };
+        if value.summary().has_wide_number {
+            let steps = value.summary().nodes as usize * cost::CONVERTING;
+            program.cx.charge(steps, output.header).map_err(|error| diagnostics.push(error)).ok()?;
+        }
+        let value = value.narrowed();
+        if !output.sensitive && !output.ephemeral && output.deprecated.is_none() {
+            return Some(value);
+        }
+        let address = format!("module.{call}{key}.{name}");
+        // Until apply, OpenTofu lets each of these three take the place of the ones before it.
+        let keeps_all = self.stage == Stage::Apply;
+        let ephemeral = output.ephemeral && (keeps_all || output.deprecated.is_none());
+        let sensitive = output.sensitive && (keeps_all || !output.ephemeral && output.deprecated.is_none());
+        let mut marks = self.declared_marks(&address, output.header, sensitive, ephemeral);
+        if let Some(message) = output.deprecated.clone() {
+            marks.add(&Marks::deprecated(Deprecation { address, message, declared: output.header }));
+        }
+        Some(value.marked(&marks))
+    }
+}

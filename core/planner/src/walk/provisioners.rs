@@ -1,0 +1,48 @@
+//! Provisioners and their connections, which are checked and never run.
+
+use planpad_language::config::{Provisioner, ResourceBlock};
+use planpad_language::diagnostic::{Code, Diagnostic};
+use planpad_language::eval::Decoder;
+
+use super::At;
+use crate::graph::{connection_schema, provisioner_schema};
+
+impl At<'_> {
+    /// Evaluates a provisioner's arguments and its connection, for their errors alone.
+    pub fn provisioner(
+        &self,
+        provisioner: &Provisioner,
+        block: Option<&ResourceBlock>,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) {
+        let kind = &provisioner.kind;
+        let Some(schema) = provisioner_schema(&kind.name) else {
+            let error = Diagnostic::error(kind.span, Code::MissingRequiredProvisionerPlugin);
+            return diagnostics.push(error.detail("The provisioners are `local-exec`, `remote-exec` and `file`."));
+        };
+        if let Some(value) = self.body(&Decoder::new(&provisioner.body, &schema), diagnostics) {
+            let given =
+                |names: &[&str]| names.iter().filter(|name| value.get(name).is_some_and(|own| !own.is_null())).count();
+            let code = match (&*kind.name, given(&["source", "content"]), given(&["inline", "script", "scripts"])) {
+                ("file", 0, _) => Some(Code::MustProvideOneOfSourceOrContent),
+                ("file", 2, _) => Some(Code::CannotSetBothSourceAndContent),
+                ("remote-exec", _, 0 | 2..) => Some(Code::InvalidRemoteExecProvisionerConfiguration),
+                _ => None,
+            };
+            let detail = if &*kind.name == "file" {
+                "Set exactly one of `source` and `content`."
+            } else {
+                "Set exactly one of `inline`, `script` and `scripts`."
+            };
+            diagnostics.extend(code.map(|code| Diagnostic::error(provisioner.header, code).detail(detail)));
+        }
+        let bodies = block
+            .and_then(|block| block.connection.as_ref())
+            .into_iter()
+            .chain(&provisioner.connection)
+            .map(|own| own.body.clone());
+        if let Some(body) = bodies.reduce(|base, own| base.overridden_by(&own)) {
+            self.body(&Decoder::new(&body, &connection_schema()), diagnostics);
+        }
+    }
+}

@@ -1,0 +1,277 @@
+//! What names mean at one place in one module instance.
+
+use std::rc::Rc;
+
+use planpad_language::address::{InstanceKey, Mode, Reference, Subject};
+use planpad_language::cause::Origin;
+use planpad_language::config::Module;
+use planpad_language::diagnostic::{Code, Diagnostic, has_errors};
+use planpad_language::eval::{self, Decoder, Name, Scope, Share};
+use planpad_language::functions::{self, Function};
+use planpad_language::limits::cost;
+use planpad_language::source::Span;
+use planpad_language::syntax::{Expr, Ident, Step, StepKind, Traversal};
+use planpad_language::value::{Marks, PathStep, Type, Value};
+
+use super::{Each, FrameId, Stage, Walk};
+use crate::graph::{Kind, NodeId, split_function};
+
+#[derive(Clone, Copy)]
+pub struct At<'w> {
+    pub walk: &'w Walk,
+    pub frame: FrameId,
+    pub each: Option<&'w Each>,
+    /// The resource that `self` means, and its value.
+    pub own: Option<(NodeId, &'w Value)>,
+    /// The variable being validated, and its value, which is not in its slot yet.
+    pub variable: Option<(NodeId, &'w Value)>,
+    /// The local value being evaluated.
+    pub local: Option<&'w Rc<str>>,
+    /// The position of the `check` block that this is inside.
+    pub check: Option<usize>,
+    /// Validation has not been through the expressions here, so their references still need checking.
+    pub unchecked: bool,
+    /// The same expressions are evaluated here for many instances.
+    pub is_repeated: bool,
+}
+
+impl Walk {
+    pub fn at(&self, frame: FrameId) -> At<'_> {
+        let unchecked = matches!(self.stage, Stage::Validate | Stage::Console);
+        At {
+            walk: self,
+            frame,
+            each: None,
+            own: None,
+            variable: None,
+            local: None,
+            check: None,
+            unchecked,
+            is_repeated: false,
+        }
+    }
+}
+
+impl<'w> At<'w> {
+    pub fn with_each(self, each: &'w Each) -> At<'w> {
+        At { each: Some(each), ..self }
+    }
+
+    /// For the arguments of one instance of a block, which can share work with its siblings.
+    pub(super) fn for_instance(self, each: &'w Each) -> At<'w> {
+        At { each: Some(each), is_repeated: each.key != InstanceKey::None, ..self }
+    }
+
+    pub fn unchecked(self) -> At<'w> {
+        At { unchecked: true, ..self }
+    }
+
+    /// Using a deprecated value warns here, once, and the result is deprecated no longer.
+    pub fn value(&self, expr: &Expr, diagnostics: &mut Vec<Diagnostic>) -> Value {
+        let value = eval::evaluate(&self.walk.program.cx, self, expr, diagnostics);
+        self.warn_of_deprecation(value, |_| expr.span, diagnostics)
+    }
+
+    /// `None` if the body has an error.
+    pub fn body(&self, decoder: &Decoder, diagnostics: &mut Vec<Diagnostic>) -> Option<Value> {
+        let start = diagnostics.len();
+        let value = decoder.evaluate(&self.walk.program.cx, self, diagnostics);
+        let value = self.warn_of_deprecation(value, |path| decoder.place_of(path), diagnostics);
+        (!has_errors(&diagnostics[start..])).then_some(value)
+    }
+
+    pub(super) fn module(&self) -> &'w Module {
+        &self.walk.program.config.modules[self.walk.frames[self.frame].module].module
+    }
+
+    /// An `Err` of `None` is a name that an unreadable part of the module may well declare.
+    pub(super) fn lookup<'t>(&self, reference: &Reference<'t>) -> Result<(Value, &'t [Step]), Option<Diagnostic>> {
+        let Walk { program, frames, .. } = self.walk;
+        let value =
+            match (&reference.subject, program.graph.target(&program.config, frames[self.frame].module, reference)) {
+                (Subject::Module(_), Some(id)) => return Ok(self.module_reference(id, reference)),
+                (Subject::Local(name), _) if self.local == Some(name) => {
+                    let error = Diagnostic::error(reference.span, Code::SelfReferencingLocalValue);
+                    return Err(Some(error.detail(format!("`local.{name}` cannot be worked out from itself."))));
+                }
+                (_, Some(id)) => self.declared(id),
+                (Subject::Count(name) | Subject::Each(name), _) => self.repetition_value(reference, name)?,
+                (Subject::Path(name), _) => self.path(name, reference.span)?,
+                (Subject::Terraform(name), _) => self.terraform(name, reference.span)?,
+                (Subject::Own, _) => self.own.map(|(_, value)| value.clone()).ok_or_else(|| {
+                    Diagnostic::error(reference.span, Code::InvalidSelfReference).detail(
+                        "`self` exists only in a resource's `postcondition`, `provisioner` and `connection` blocks.",
+                    )
+                })?,
+                _ => return Err((!self.module().incomplete).then(|| self.undeclared(reference))),
+            };
+        Ok((value, reference.rest))
+    }
+
+    fn warn_of_deprecation(
+        &self,
+        value: Value,
+        place: impl Fn(&[PathStep]) -> Span,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Value {
+        if !value.summary().has_marks {
+            return value;
+        }
+        self.walk.program.cx.spend(cost::of_searching(value.summary().nodes));
+        if value.deep_marks().deprecations().is_empty() {
+            return value;
+        }
+        for (path, marks) in value.marked_paths() {
+            diagnostics.extend(marks.deprecations().iter().map(|deprecation| {
+                Diagnostic::warning(place(&path), Code::ValueDerivedFromDeprecatedSource)
+                    .detail(format!("This uses `{}`, whose author says: {}", deprecation.address, deprecation.message))
+                    .label(deprecation.declared, "deprecated here")
+            }));
+        }
+        value.map_marks(&Marks::without_deprecated)
+    }
+
+    fn declared(&self, id: NodeId) -> Value {
+        let program = &self.walk.program;
+        match self.variable {
+            Some((own, value)) if own == id => value.clone(),
+            _ if self.walk.get(self.frame, id).is_none()
+                && program.graph.nodes[id].kind == Kind::Resource
+                && program.graph.block(&program.config, id).address.mode == Mode::Ephemeral =>
+            {
+                self.walk.read(self.frame, id).marked(&self.walk.ephemeral_mark(id))
+            }
+            _ => self.walk.read(self.frame, id),
+        }
+    }
+
+    /// One named output is read from its own slot, because the rest of the module may not have been reached yet.
+    fn module_reference<'t>(&self, id: NodeId, reference: &Reference<'t>) -> (Value, &'t [Step]) {
+        let (walk, node) = (self.walk, &self.walk.program.graph.nodes[id]);
+        let call = match (node.kind, walk.program.config.modules[node.module].parent) {
+            (Kind::Output, Some((_, call))) => call,
+            _ => node.index,
+        };
+        let (key, steps) = reference.split_key();
+        let value = match (node.kind, walk.child_frame(self.frame, call, &key)) {
+            (Kind::Output, Some(child))
+                if walk.stage != Stage::Validate
+                    && !matches!(reference.rest, [Step { kind: StepKind::Index(_), .. }, ..] if key == InstanceKey::None) =>
+            {
+                return (walk.read(child, id), &steps[1..]);
+            }
+            (Kind::CallEnd, _) => walk.get(self.frame, id).cloned(),
+            _ => {
+                walk.get(self.frame, walk.program.graph.node(walk.frames[self.frame].module, Kind::Call, call)).cloned()
+            }
+        };
+        (value.unwrap_or_else(|| walk.module_value(self.frame, call)), reference.rest)
+    }
+
+    fn repetition_value(&self, reference: &Reference, name: &str) -> Result<Value, Diagnostic> {
+        let error = |code: Code, detail: &str| Diagnostic::error(reference.span, code).detail(detail);
+        let value = match (&reference.subject, name) {
+            (Subject::Count(_), "index") => self.each.and_then(|each| each.index.clone()).ok_or_else(|| {
+                error(Code::ReferenceToCountInNonCountedContext, "`count.index` exists only inside a block that sets `count`.")
+            })?,
+            (Subject::Count(_), _) => return Err(error(Code::InvalidCountAttribute, "`count` has only `count.index`.")),
+            (_, "key") => self.each.and_then(|each| each.name.clone()).ok_or_else(|| {
+                error(Code::ReferenceToEachInContextWithoutForEach, "`each.key` exists only inside a block that sets `for_each`.")
+                    .hint("In a `dynamic` block, use the block's label in place of `each`.")
+            })?,
+            (_, "value") => self.each.and_then(|each| each.value.clone()).ok_or_else(|| {
+                error(Code::EachValueCannotBeUsedInThisContext, "`each.value` exists only inside a block that sets `for_each`, and not while an object is destroyed.")
+                    .hint("In a `dynamic` block, use the block's label in place of `each`.")
+            })?,
+            _ => return Err(error(Code::InvalidEachAttribute, "`each` has only `each.key` and `each.value`.").hint(format!("Did you mean `each.value.{name}`?"))),
+        };
+        Ok(value)
+    }
+
+    fn path(&self, name: &str, span: Span) -> Result<Value, Diagnostic> {
+        match name {
+            "module" => Ok(Value::string(&self.module().folder)),
+            "root" => Ok(Value::string(&self.walk.program.config.modules[0].module.folder)),
+            "cwd" => Ok(Value::string(functions::WORKING_DIRECTORY)),
+            _ => Err(Diagnostic::error(span, Code::InvalidPathAttribute)
+                .detail("`path` has only `path.module`, `path.root` and `path.cwd`.")),
+        }
+    }
+
+    fn terraform(&self, name: &str, span: Span) -> Result<Value, Diagnostic> {
+        let cx = &self.walk.program.cx;
+        match name {
+            "workspace" => Ok(Value::string(&cx.workspace)),
+            "applying" => {
+                let cause = cx.causes.origin(Origin::Declared("terraform.applying".into()), span);
+                Ok(Value::bool(self.walk.stage == Stage::Apply).marked(&Marks::ephemeral(cause)))
+            }
+            _ => {
+                let root = if cx.sources.text(span).starts_with("tofu") { "tofu" } else { "terraform" };
+                let detail = format!("`{root}` has only `{root}.workspace` and `{root}.applying`.");
+                Err(Diagnostic::error(span, Code::InvalidObjectAttribute.with(&[&root])).detail(detail))
+            }
+        }
+    }
+}
+
+impl Scope for At<'_> {
+    fn resolve<'t>(&self, traversal: &'t Traversal, diagnostics: &mut Vec<Diagnostic>) -> (Value, &'t [Step]) {
+        Reference::parse(traversal).map_err(Some).and_then(|reference| self.lookup(&reference)).unwrap_or_else(
+            |error| {
+                // OpenTofu resolves references before it evaluates, so nothing catches these.
+                let mut error = error.unwrap_or_else(|| Diagnostic::follow_on(traversal.span()));
+                error.fatal = true;
+                diagnostics.push(error);
+                (
+                    Value::unknown_because(
+                        Type::Dynamic,
+                        self.walk.program.cx.causes.origin(Origin::Error, traversal.span()),
+                    ),
+                    &[],
+                )
+            },
+        )
+    }
+
+    fn check(&self, name: Name, diagnostics: &mut Vec<Diagnostic>) {
+        match name {
+            Name::Reference(traversal) => self.check_reference(traversal, diagnostics),
+            Name::Function(name) if name.name.starts_with("provider::") => {
+                diagnostics.extend(self.provider_function(name, &mut |_| {}).err())
+            }
+            Name::Function(_) => {}
+        }
+    }
+
+    fn share(&self) -> Option<Share<'_>> {
+        self.is_repeated.then_some(Share { values: &self.walk.shared, frame: self.frame })
+    }
+
+    fn wants_check(&self) -> bool {
+        self.unchecked
+    }
+
+    fn provider_function(&self, name: &Ident, call: &mut dyn FnMut(&Function)) -> Result<(), Diagnostic> {
+        let Some((provider, function)) = split_function(&name.name) else { return Ok(()) };
+        let local_name = &provider.local_name;
+        let required = self.module().required_providers.get(local_name).ok_or_else(|| {
+            Diagnostic::error(name.span, Code::UnknownFunctionProvider).detail(format!(
+                "To call functions of `{local_name}`, this module must list it under `required_providers`."
+            ))
+        })?;
+        let Some(provider) = self.walk.program.registry.find(&required.source) else { return Ok(()) };
+        match provider.functions().iter().find(|own| own.name == function) {
+            Some(function) => call(function),
+            // A real provider can add functions once it is configured, so validation lets any name pass.
+            None if self.walk.stage == Stage::Validate || !provider.knows_its_functions() => {}
+            None => {
+                let error = Diagnostic::error(name.span, Code::FunctionNotFoundInProvider);
+                let error =
+                    error.detail(format!("The provider `{}` has no function `{function}`.", required.source.short()));
+                return Err(error.suggest(function, None, provider.functions().iter().map(|own| own.name)));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,98 @@
+//! Validation: the walk that finds what is wrong whatever the variables and the state are.
+//!
+//! It goes on past a failure with unknowns in its place, so that every independent problem is found at once.
+
+use std::rc::Rc;
+
+use planpad_language::config::{IgnoreChanges, ResourceBlock};
+use planpad_language::diagnostic::{Code, Diagnostic, has_errors};
+use planpad_language::schema::{Block, Trust};
+use planpad_language::syntax::{Step, StepKind};
+
+use super::references::check_steps;
+use super::{At, Program, Stage, Status, Walk};
+use crate::graph::{Kind, NodeId};
+
+pub fn validate(program: &Rc<Program>) -> Walk {
+    let mut walk = Walk::new(program.clone(), Stage::Validate);
+    if let Err(refusal) = charge_for_graph(program) {
+        walk.status.fill(Status::Failed);
+        walk.diagnostics.push(refusal);
+        return walk;
+    }
+    for &id in &program.graph.order {
+        let node = &program.graph.nodes[id];
+        match node.kind {
+            // Even a broken call has contents to check.
+            Kind::Call => walk.visit(id),
+            _ if node.broken => {}
+            Kind::Resource => walk.validate_resource(id),
+            _ => walk.visit(id),
+        }
+    }
+    walk.validate_imports();
+    walk
+}
+
+/// [`crate::graph::Graph::upstream_resources`] keeps a bit for each pair of a node and a resource.
+fn charge_for_graph(program: &Program) -> Result<(), Diagnostic> {
+    let graph = &program.graph;
+    let Some(last) = graph.resources().last() else { return Ok(()) };
+    let rows: usize = graph.nodes.iter().map(|node| 16 + node.needs.len()).sum();
+    program.cx.charge((rows / 32).saturating_mul(graph.resources().count() / 64), graph.header(&program.config, last))
+}
+
+impl Walk {
+    fn validate_resource(&mut self, id: NodeId) {
+        let program = self.program.clone();
+        let (block, binding) = (program.graph.block(&program.config, id), program.graph.binding(id));
+        for frame in self.frames_for(id) {
+            let mut found = Vec::new();
+            self.expand(frame, &block.repetition, block.header, &mut found);
+            let each = self.stand_in(&block.repetition);
+            self.at(frame).check_depends_on(&block.depends_on, &mut found);
+            if binding.config.is_none() && !self.expects_provider(id) {
+                found.push(self.no_such_provider(id));
+            }
+            self.arguments(id, frame, &each, &mut found);
+            if binding.schema.trust != Trust::NoSchema {
+                check_ignored(block, &binding.schema.block, &mut found);
+            }
+            let before = self.at(frame).with_each(&each);
+            let after = At { own: Some((id, &self.no_value)), ..before };
+            for (at, conditions) in [(before, &block.preconditions), (after, &block.postconditions)] {
+                for expr in conditions.iter().flat_map(|own| [&own.condition, &own.error_message]) {
+                    at.echo_bad_references(&[expr], &[expr], &mut found);
+                    at.value(expr, &mut found);
+                }
+            }
+            block.provisioners.iter().for_each(|provisioner| after.provisioner(provisioner, Some(block), &mut found));
+            self.report(id, found);
+        }
+        self.finish(id);
+    }
+
+    /// A module validated by itself may list aliases that only a caller would pass.
+    fn expects_provider(&self, id: NodeId) -> bool {
+        let name = &self.program.graph.block(&self.program.config, id).provider.name;
+        let root = &self.program.config.modules[0].module;
+        root.required_providers.values().any(|required| required.configuration_aliases.contains(name))
+    }
+}
+
+fn check_ignored(block: &ResourceBlock, schema: &Block, diagnostics: &mut Vec<Diagnostic>) {
+    let IgnoreChanges::Paths(paths) = &block.ignore_changes else { return };
+    for (traversal, path) in paths {
+        let root = Step { kind: StepKind::Attribute(traversal.root.name.clone()), span: traversal.root.span };
+        check_steps(schema, &[std::slice::from_ref(&root), &traversal.steps].concat(), diagnostics);
+        if !has_errors(diagnostics)
+            && schema.attribute_at(path).is_some_and(|attribute| attribute.computed && !attribute.optional)
+        {
+            diagnostics.push(
+                Diagnostic::warning(block.type_span, Code::RedundantIgnoreChangesElement)
+                    .detail("`ignore_changes` ignores changes to what the configuration sets, and only the provider sets this attribute.")
+                    .label(traversal.span(), "this has no effect"),
+            );
+        }
+    }
+}
