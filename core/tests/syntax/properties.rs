@@ -159,7 +159,7 @@ fn no_edit_of_one_character_panics_or_loses_a_block_unannounced() {
         let (body, diagnostics) = native(&text);
         assert_eq!(body.is_damaged(), !diagnostics.is_empty(), "{shown}");
         assert!(
-            diagnostics.is_empty() || !diagnostics.iter().all(planpad_core::diagnostic::Diagnostic::is_echo),
+            diagnostics.is_empty() || !diagnostics.iter().all(planpad_core::diagnostic::|diagnostic| diagnostic.is_echo),
             "{shown}"
         );
         for diagnostic in &diagnostics {
