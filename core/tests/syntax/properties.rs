@@ -158,10 +158,7 @@ fn no_edit_of_one_character_panics_or_loses_a_block_unannounced() {
         let shown = String::from_utf8_lossy(&text);
         let (body, diagnostics) = native(&text);
         assert_eq!(body.is_damaged(), !diagnostics.is_empty(), "{shown}");
-        assert!(
-            diagnostics.is_empty() || !diagnostics.iter().all(planpad_core::diagnostic::|diagnostic| diagnostic.is_echo),
-            "{shown}"
-        );
+        assert!(diagnostics.is_empty() || !diagnostics.iter().all(|diagnostic| diagnostic.is_echo), "{shown}");
         for diagnostic in &diagnostics {
             assert!(diagnostic.span.is_some_and(|span| span.start <= span.end && span.end as usize <= text.len()));
             assert!(!diagnostic.detail.contains("cannot be read"), "hcl-edit refused an outline of {shown}");
