@@ -1,7 +1,7 @@
 // Finds the browsers for the tests, and installs one that is missing where that can be done.
 import fs from "node:fs";
 import { delimiter, join } from "node:path";
-import { announce, ask, Failure, run } from "./shell.mjs";
+import { announce, ask, Failure, packaged, run, TOOLS } from "./shell.mjs";
 
 /** @typedef {{ name: string, commands: string[], applications: string[], debian: string[] }} Browser */
 
@@ -25,15 +25,27 @@ const FIREFOX = {
 };
 
 /** The browser's full path. */
-export function needChromium() {
+export async function needChromium() {
   const present = process.env.PLANPAD_CHROMIUM ?? findInstalled(CHROMIUM);
   if (present) return present;
 
+  // Playwright reads this when it loads, so it is imported only afterwards.
+  process.env.PLAYWRIGHT_BROWSERS_PATH = join(TOOLS, "browsers");
+  const downloaded = (await import("playwright-core")).chromium.executablePath();
+  if (fs.existsSync(downloaded)) return downloaded;
+
+  // Only the distribution's package brings the system libraries that a bare machine lacks.
   const fromDebian = installDebianPackage(CHROMIUM);
   if (fromDebian) return fromDebian;
 
-  // Playwright could download one, but it would verify no checksum.
-  throw new Failure("found no Chromium or Chrome. Install one, or set PLANPAD_CHROMIUM to its path.");
+  // The last resort, since Playwright publishes no checksums.
+  announce("Downloading Chromium from Playwright, with no checksum to verify");
+  try {
+    packaged("playwright-core/cli.js", ["install", "--no-shell", "chromium"]);
+  } catch {
+    throw new Failure("could not download Chromium. Install it, or set PLANPAD_CHROMIUM to its path.");
+  }
+  return downloaded;
 }
 
 /** The browser's full path, if there is one to be had. */

@@ -73,7 +73,7 @@ const COMMANDS = {
   async bench(args) {
     await needBuildTools();
     await trunk(["build", "--release"]);
-    node(["--import", "tsx", "tests/bench/main.mjs", ...args], { PLANPAD_CHROMIUM: needChromium() });
+    node(["--import", "tsx", "tests/bench/main.mjs", ...args], { PLANPAD_CHROMIUM: await needChromium() });
   },
 
   async differential(args) {
@@ -114,7 +114,7 @@ async function trunk(args) {
  */
 function testPage(files) {
   needPackages();
-  const PLANPAD_CHROMIUM = needChromium();
+  const PLANPAD_CHROMIUM = await needChromium();
   const PLANPAD_FIREFOX = findFirefox();
   announce("Page tests");
   runTests(files.length ? files : testsIn(".").filter((path) => !path.startsWith(INSTALL_TESTS)), {
