@@ -31,7 +31,7 @@ const COMMANDS = {
     await trunk(["build", "--release"]);
     announce("Conformance tests");
     node(["--test", "tests/conformance/conformance.test.mjs"]);
-    testPage([]);
+    await testPage([]);
     testInstall();
   },
 
@@ -112,7 +112,7 @@ async function trunk(args) {
  * Runs unit and browser tests against what was last built.
  * @param {string[]} files All of them, if empty.
  */
-function testPage(files) {
+async function testPage(files) {
   needPackages();
   const PLANPAD_CHROMIUM = await needChromium();
   const PLANPAD_FIREFOX = findFirefox();
