@@ -4,9 +4,10 @@
 use std::rc::Rc;
 
 use planpad_core::address::ProviderSource;
-use planpad_core::config::{Cache, Child, InputFlag, Inputs, Loaded, Module, load};
+use planpad_core::config::{Cache, Child, InputFlag, Inputs, Loaded, Module, ModuleId, load};
 use planpad_core::diagnostic::Diagnostic;
 use planpad_core::eval::Context;
+use planpad_core::ids::Id;
 use planpad_core::limits::{MODULE_CALLS, MODULE_DEPTH};
 use planpad_core::provider::{Provider, Registry};
 use planpad_core::source::Files;
@@ -38,8 +39,8 @@ impl Run {
         Run::with(&mut Cache::default(), files, &Inputs::default())
     }
 
-    fn module(&self, id: usize) -> &Rc<Module> {
-        &self.loaded.config.modules[id].module
+    fn module(&self, index: usize) -> &Rc<Module> {
+        &self.loaded.config.modules[ModuleId::from_index(index)].module
     }
 
     fn said(&self) -> Vec<String> {
@@ -186,7 +187,7 @@ fn a_remote_module_is_used_only_if_the_manifest_has_the_one_asked_for() {
     ] {
         assert_eq!(outdated.said(), [said]);
         assert!(outdated.diagnostics[0].detail.contains(reason));
-        assert!(outdated.loaded.config.modules[0].children == [Child::Failed]);
+        assert!(outdated.loaded.config.modules[ModuleId::ROOT].children == [Child::Failed]);
     }
 }
 

@@ -3,7 +3,7 @@
 
 use planpad_core::cause::Origin;
 use planpad_core::diagnostic::Diagnostic;
-use planpad_core::eval::{Context, Scope, evaluate};
+use planpad_core::eval::{Context, Phase, Scope, evaluate};
 use planpad_core::functions::{self, Function};
 use planpad_core::render::{console, console_type};
 use planpad_core::source::{Files, Span};
@@ -90,9 +90,7 @@ fn an_unknown_result_has_the_cause_of_the_argument_that_made_it_so() {
 #[test]
 fn an_impure_function_is_its_own_cause_until_apply() {
     for expression in ["timestamp()", "uuid()", "bcrypt(\"a\")"] {
-        let context = context();
-        context.is_pure.set(true);
-        assert_eq!(origin(&context, expression), expression);
+        assert_eq!(origin(&context(), expression), expression);
     }
 }
 
@@ -179,9 +177,13 @@ const FIRST: CauseId = CauseId(0);
 const SECOND: CauseId = CauseId(1);
 
 /// `var.first` and `var.second` are unknown strings.
-struct Names;
+struct Names(Phase);
 
 impl Scope for Names {
+    fn phase(&self) -> Phase {
+        self.0
+    }
+
     fn resolve<'t>(&self, traversal: &'t Traversal, _: &mut Vec<Diagnostic>) -> (Value, &'t [Step]) {
         let variables = [("first", FIRST), ("second", SECOND)];
         (
@@ -203,20 +205,21 @@ fn every_function() -> impl Iterator<Item = &'static Function> {
     functions::all().chain(functions::terraform_provider_functions())
 }
 
-/// As during apply.
 fn context() -> Context {
     let files: Files = FILES.into_iter().map(|(path, bytes)| (path.to_owned(), bytes.into())).collect();
     let context = Context::new(&files, "default", 1, "2031-03-07T16:05:00Z");
-    context.is_pure.set(false);
-    context.has_plan_time.set(true);
     let declare = |name: &str| Span::new(context.sources.add(name, name.as_bytes().into()).id, 0, name.len());
     assert_eq!(["first", "second"].map(|name| context.causes.origin(Origin::Error, declare(name))), [FIRST, SECOND]);
     context
 }
 
 fn run(context: &Context, expression: &str) -> Result<Value, Diagnostic> {
+    run_in(Phase::Apply, context, expression)
+}
+
+fn run_in(phase: Phase, context: &Context, expression: &str) -> Result<Value, Diagnostic> {
     let (parsed, mut diagnostics) = parse_expression(&context.sources.add("example", expression.as_bytes().into()));
-    let value = evaluate(context, &Names, &parsed, &mut diagnostics);
+    let value = evaluate(context, &Names(phase), &parsed, &mut diagnostics);
     diagnostics.into_iter().next().map_or(Ok(value), Err)
 }
 
@@ -226,6 +229,6 @@ fn value(expression: &str) -> Value {
 
 /// The text at the place that the first unknown in the result comes from.
 fn origin(context: &Context, expression: &str) -> String {
-    let cause = run(context, expression).unwrap().unknown_cause().unwrap();
+    let cause = run_in(Phase::Plan, context, expression).unwrap().unknown_cause().unwrap();
     context.sources.text(context.causes.root(cause).unwrap().1.unwrap())
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 /// A module may use those in earlier rows and in its own.
 const ROWS: [&str; 11] = [
-    "limits source number",
+    "ids limits source number",
     "diagnostic value cause",
     "syntax address schema functions",
     "provider state cloud",

@@ -9,6 +9,7 @@ pub mod config;
 pub mod diagnostic;
 pub mod eval;
 pub mod functions;
+pub mod ids;
 pub mod limits;
 pub mod number;
 pub mod provider;

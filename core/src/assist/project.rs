@@ -5,7 +5,7 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use planpad_language::config::{self, Cache, Child, Inputs, Module, files};
+use planpad_language::config::{self, Cache, Child, Inputs, Module, ModuleId, files};
 use planpad_language::eval::Context;
 use planpad_language::limits::FILE_BYTES;
 use planpad_language::provider::{Provider, Registry, is_mock_file};
@@ -94,7 +94,7 @@ impl<'q> Project<'q> {
         }
         let (cache, inputs) = (&mut Cache::default(), &Inputs::default());
         let loaded = config::load_folder(self.cx, cache, self.registry, folder, inputs, &mut Vec::new());
-        let module = loaded.config.modules[0].module.clone();
+        let module = loaded.config.modules[ModuleId::ROOT].module.clone();
         self.modules.borrow_mut().insert(folder.into(), module.clone());
         module
     }
@@ -126,7 +126,7 @@ impl<'q> Project<'q> {
     /// What the plan gave a declaration, in the first instance of its module that has a value for it.
     pub fn planned(&self, module: &Module, kind: graph::Kind, index: usize) -> Option<Value> {
         let walk = self.latest.planned.walk();
-        let mut nodes = walk.program.config.modules.iter().enumerate();
+        let mut nodes = walk.program.config.modules.entries();
         nodes.find_map(|(id, node)| {
             let id = std::ptr::eq(&*node.module, module).then(|| walk.program.graph.node(id, kind, index))?;
             walk.frames_for(id).into_iter().find_map(|frame| walk.get(frame, id).cloned())

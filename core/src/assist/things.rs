@@ -11,6 +11,7 @@ use planpad_language::address::Mode;
 use planpad_language::config::{Local, Module};
 use planpad_language::diagnostic::Diagnostic;
 use planpad_language::eval;
+use planpad_language::eval::Phase;
 use planpad_language::syntax::sketch::{Kind, Node};
 use planpad_language::syntax::{BinaryOperator, Step, StepKind, Traversal, parse_expression};
 use planpad_language::value::{Type, Value};
@@ -284,6 +285,10 @@ impl<'s> Scope<'s> {
 }
 
 impl eval::Scope for Scope<'_> {
+    fn phase(&self) -> Phase {
+        Phase::Plan
+    }
+
     fn resolve<'t>(&self, traversal: &'t Traversal, _: &mut Vec<Diagnostic>) -> (Value, &'t [Step]) {
         let (mut thing, mut steps) = (self.root(&traversal.root.name), &traversal.steps[..]);
         while let [Step { kind: StepKind::Attribute(name), .. }, rest @ ..] = steps {

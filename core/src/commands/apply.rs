@@ -1,4 +1,4 @@
-//! `apply` and `destroy`: plan, carry the plan out, and write the state even if a step failed.
+//! `apply` and `destroy`: plan, carry the plan out, and write the state even if a operation failed.
 
 use planpad_language::diagnostic::{Code, Diagnostic};
 use planpad_language::state::State;
@@ -29,38 +29,45 @@ pub fn apply(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     let applied = apply::apply(&planner, &Schedule::new(&planner)?);
     run.diagnostics.extend(applied.walk.diagnostics);
     run.keep_files(&applied.remote);
-    run.text = render::plan_text(&planner.plan) + &progress(&applied.steps);
+    run.text = render::plan_text(&planner.plan) + &progress(&applied.operations);
     if !run.has_errors() {
-        run.text += &closing_lines(&planner, &applied.steps, &applied.state);
+        run.text += &closing_lines(&planner, &applied.operations, &applied.state);
     }
     run.write_state(&flags, applied.state);
-    let started = applied.steps.iter().filter(|step| step.outcome != Outcome::Skipped && step.action != Action::Forget);
-    run.events = Some(started.map(|step| Event { action: step.action, address: step.address.to_string() }).collect());
-    run.steps = applied.steps;
+    let started = applied
+        .operations
+        .iter()
+        .filter(|operation| operation.outcome != Outcome::Skipped && operation.action != Action::Forget);
+    run.events = Some(
+        started.map(|operation| Event { action: operation.action, address: operation.address.to_string() }).collect(),
+    );
+    run.operations = applied.operations;
     Ok(())
 }
 
-fn progress(steps: &[apply::Step]) -> String {
-    let line = |step: &apply::Step| {
-        let (starting, finished) = match step.action {
+fn progress(operations: &[apply::Operation]) -> String {
+    let line = |operation: &apply::Operation| {
+        let (starting, finished) = match operation.action {
             Action::Create => ("Creating", "Creation"),
             Action::Update => ("Modifying", "Modifications"),
             Action::Read => ("Reading", "Read"),
             Action::Delete => ("Destroying", "Destruction"),
             _ => return String::new(),
         };
-        let address = &step.address;
-        match step.outcome {
+        let address = &operation.address;
+        match operation.outcome {
             Outcome::Done => format!("{address}: {starting}...\n{address}: {finished} complete\n"),
             Outcome::Failed => format!("{address}: {starting}...\n"),
             Outcome::Skipped => String::new(),
         }
     };
-    steps.iter().map(line).collect()
+    operations.iter().map(line).collect()
 }
 
-fn closing_lines(planner: &Planner, steps: &[apply::Step], state: &State) -> String {
-    let done = |action| steps.iter().filter(|step| step.action == action && step.outcome == Outcome::Done).count();
+fn closing_lines(planner: &Planner, operations: &[apply::Operation], state: &State) -> String {
+    let done = |action| {
+        operations.iter().filter(|operation| operation.action == action && operation.outcome == Outcome::Done).count()
+    };
     let totals = render::Totals {
         add: done(Action::Create),
         change: done(Action::Update),

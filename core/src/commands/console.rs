@@ -39,9 +39,9 @@ pub fn console(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
 /// The address of each module instance but the root.
 pub fn module_instances(walk: &Walk) -> Vec<String> {
     let mut found = Vec::new();
-    let mut pending = vec![0];
+    let mut pending = vec![FrameId::ROOT];
     while let Some(frame) = pending.pop() {
-        found.extend((frame != 0).then(|| walk.frames[frame].address.to_string()));
+        found.extend((frame != FrameId::ROOT).then(|| walk.frames[frame].address.to_string()));
         pending.extend(walk.frames[frame].children.iter().flatten().rev());
     }
     found
@@ -50,7 +50,7 @@ pub fn module_instances(walk: &Walk) -> Vec<String> {
 /// The module instance at `address`, which is empty for the root.
 pub fn find_scope(walk: &Walk, address: &str) -> Result<FrameId, Diagnostic> {
     if address.is_empty() {
-        return Ok(0);
+        return Ok(FrameId::ROOT);
     }
     let parsed = Address::parse(&walk.program.cx.sources.add("<address>", address.as_bytes().into())).ok();
     let frame = parsed.filter(|parsed| parsed.resource.is_none()).and_then(|parsed| walk.find_frame(&parsed.module));
@@ -79,8 +79,8 @@ pub fn evaluate_in(walk: &Walk, frame: FrameId, line: &str, diagnostics: &mut Ve
         _ => {}
     });
     cx.renew_work();
-    cx.is_console.set(walk.stage == Stage::Console);
-    let value = (!has_errors(&found)).then(|| walk.at(frame).unchecked().value(typed.unwrap_or(&expr), &mut found));
+    let value =
+        (!has_errors(&found)).then(|| walk.at(frame).for_console_line().value(typed.unwrap_or(&expr), &mut found));
     found.extend(value.as_ref().and_then(|value| cx.charge(cost_of_keeping(value), expr.span).err()));
     let value = value.filter(|_| !has_errors(&found));
     // OpenTofu's console shows warnings only beside an error.

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use planpad_language::address::{InstanceKey, ProviderInstance};
+use planpad_language::config::ModuleId;
 use planpad_language::diagnostic::{Code, Diagnostic};
 use planpad_language::value::quote;
 use planpad_planner::graph::{Kind, Link, NodeId};
@@ -48,13 +49,13 @@ impl Drawing {
         let edges = graph.nodes.iter().flat_map(|node| &node.needs);
         let used: BTreeSet<_> = edges.filter(|edge| edge.link == Link::Provider).map(|edge| edge.to).collect();
         let is_drawn = |id: NodeId| graph.nodes[id].kind != Kind::Provider || used.contains(&id);
-        for (id, node) in graph.nodes.iter().enumerate().filter(|(id, _)| is_drawn(*id)) {
+        for (id, node) in graph.nodes.entries().filter(|(id, _)| is_drawn(*id)) {
             let (name, address) = (name_of(program, id), graph.name(config, id));
             drawing.needs.entry(name.clone()).or_default();
             // A variable is two nodes: one takes its value, and one validates it.
             let mut input = name.clone();
             match node.kind {
-                Kind::Variable if node.module == 0 => {
+                Kind::Variable if node.module == ModuleId::ROOT => {
                     drawing.shapes.insert(address.clone(), (address.clone(), "note"));
                     drawing.link(&name, &address);
                 }

@@ -10,7 +10,7 @@ use planpad_language::diagnostic::{Code, Diagnostic, Severity, has_errors};
 use planpad_language::eval::Context;
 use planpad_language::provider::{Registry, World};
 use planpad_language::source::{Bytes, Disk, Files};
-use planpad_planner::apply::Step;
+use planpad_planner::apply::Operation;
 use planpad_planner::graph::Graph;
 use planpad_planner::plan::Action;
 use planpad_planner::walk::Program;
@@ -53,7 +53,7 @@ pub struct Run<'r> {
     pub plan_json: Option<String>,
     pub events: Option<Vec<Event>>,
     /// Every operation of an apply, for the page.
-    pub steps: Vec<Step>,
+    pub operations: Vec<Operation>,
     pub tests: Option<Vec<TestResult>>,
     pub causes: Option<Vec<ShownLink>>,
 }
@@ -107,7 +107,7 @@ impl<'r> Run<'r> {
             lasting_flags: Vec::new(),
             plan_json: None,
             events: None,
-            steps: Vec::new(),
+            operations: Vec::new(),
             tests: None,
             causes: None,
         }
@@ -118,7 +118,7 @@ impl<'r> Run<'r> {
         self.verdict = None;
         self.text.clear();
         self.wrote.clear();
-        self.steps.clear();
+        self.operations.clear();
         self.plan_json = None;
         self.causes = None;
         self.events.iter_mut().for_each(Vec::clear);

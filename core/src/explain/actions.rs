@@ -149,7 +149,7 @@ impl<'p> Tracer<'p> {
         let address = &change.address;
         if let Some(id) = &change.importing {
             let imports = self.node_of(address).map_or(&[][..], |node| &self.graph.binding(node).imports);
-            let span = imports.first().map(|&at| self.config.modules[0].module.imports[at].header);
+            let span = imports.first().map(|&at| self.config.root().imports[at].header);
             chain.say(span, format!("`{address}` is imported because an `import` block gives it the id `{id}`, and the state has no object here"));
         } else if let Some(from) = &change.moved_from {
             let span = self.move_of(from);

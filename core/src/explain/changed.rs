@@ -10,7 +10,7 @@ use planpad_language::syntax::{Expr, ExprKind, TemplatePart};
 use planpad_language::value::{Path, Value};
 use planpad_planner::graph::Kind;
 use planpad_planner::render::for_print;
-use planpad_planner::walk::{At, Stage, Walk};
+use planpad_planner::walk::{At, FrameId, Stage, Walk};
 
 use super::site::{Mention, Site};
 use super::trace::{Chain, End, Quality, Spot, Step, Tracer};
@@ -182,9 +182,10 @@ impl<'p> Tracer<'p> {
     fn earlier(&self) -> &Walk {
         self.earlier.get_or_init(|| {
             let mut walk = Walk::new(self.walk.program.clone(), Stage::Console);
-            super::resume(self.walk);
+            walk.phase = self.walk.phase;
+            walk.program.cx.renew_work();
             walk.run_on_state(&self.planner.previous, |_| true);
-            super::resume(self.walk);
+            walk.program.cx.renew_work();
             walk
         })
     }
@@ -232,12 +233,14 @@ impl<'p> Tracer<'p> {
             return Step::End(End::Written);
         }
         let name = &self.config.modules[node.module].module.variables[node.index].name.name;
-        let (span, source) = match self.walk.program.given.get(name).filter(|_| spot.frame == 0).map(|given| given.span)
-        {
-            Some(Some(span)) => (self.assignment_of(span), format!("set in `{}`", self.cx.sources.get(span.file).path)),
-            Some(None) => (header, format!("given by `-var` or `TF_VAR_{name}`")),
-            None => (self.argument_in(header, "default"), "taken from its default".to_owned()),
-        };
+        let (span, source) =
+            match self.walk.program.given.get(name).filter(|_| spot.frame == FrameId::ROOT).map(|given| given.span) {
+                Some(Some(span)) => {
+                    (self.assignment_of(span), format!("set in `{}`", self.cx.sources.get(span.file).path))
+                }
+                Some(None) => (header, format!("given by `-var` or `TF_VAR_{name}`")),
+                None => (self.argument_in(header, "default"), "taken from its default".to_owned()),
+            };
         chain.tell(
             Some(span),
             &self.name_of_origin(chain, spot),

@@ -3,7 +3,7 @@
 use planpad_language::config::declarations;
 use planpad_language::source::{Files, Sources, Span};
 use planpad_language::syntax::{Block, parse_file};
-use planpad_planner::graph::Kind;
+use planpad_planner::graph::{Kind, NodeId};
 use planpad_planner::plan::Planner;
 
 /// The name of each resource, module call and root output whose block has the UTF-16 `offset` of the file at `path`.
@@ -13,14 +13,14 @@ pub fn block_at(planner: &Planner, path: &str, offset: u32) -> Option<Vec<String
     let source = planner.walk.program.cx.sources.find(path)?;
     let byte = source.byte_at(offset) as u32;
     // Only declarations keep their place, so the cursor is in the last one that starts before it, unless that has ended.
-    let headers = (0..graph.nodes.len()).map(|id| (id, graph.header(config, id)));
+    let headers = graph.nodes.ids().map(|id| (id, graph.header(config, id)));
     let before: Vec<_> = headers.filter(|(_, header)| header.file == source.id && header.start <= byte).collect();
     let header: Span = before.iter().map(|(_, header)| *header).max()?;
     let between = &source.bytes[header.start as usize..byte as usize];
     if has_ended(between) {
         return None;
     }
-    let has_entries = |id: usize| matches!(graph.nodes[id].kind, Kind::Resource | Kind::Call | Kind::Output);
+    let has_entries = |id: NodeId| matches!(graph.nodes[id].kind, Kind::Resource | Kind::Call | Kind::Output);
     Some(
         before
             .into_iter()

@@ -27,7 +27,7 @@ use planpad_language::syntax::Expr;
 use planpad_language::value::Value;
 use planpad_planner::graph::NodeId;
 use planpad_planner::plan::Planner;
-use planpad_planner::walk::{At, Stage, Walk};
+use planpad_planner::walk::At;
 use serde::Serialize;
 pub use target::explain;
 pub use trace::Chain;
@@ -80,16 +80,6 @@ pub fn of_expression(
     };
     let chains = [Quality::Unknown, Quality::Sensitive, Quality::Ephemeral].into_iter().filter_map(chain);
     chains.map(|chain| chain.show(&tracer.cx.sources)).collect()
-}
-
-/// Readies the context for evaluating as `walk` did, with a fresh allowance of work. The console and other walks share
-/// it, and leave it as it suits them.
-pub fn resume(walk: &Walk) {
-    let cx = &walk.program.cx;
-    cx.is_pure.set(true);
-    cx.has_plan_time.set(walk.stage == Stage::Plan);
-    cx.is_console.set(false);
-    cx.renew_work();
 }
 
 impl Chain {

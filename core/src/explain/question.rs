@@ -1,10 +1,11 @@
 //! Decides what there is to explain about an instance, an attribute or a value: one chain for each thing.
 
-use planpad_language::config::IgnoreChanges;
+use planpad_language::config::{IgnoreChanges, ModuleId};
 use planpad_language::value::{CauseId, Path, PathStep, Value};
 use planpad_planner::graph::Kind;
 use planpad_planner::plan::{Action, Change, PlanMode};
 use planpad_planner::render;
+use planpad_planner::walk::FrameId;
 
 use super::actions::{differs, sides};
 use super::changed::first_difference;
@@ -131,7 +132,7 @@ impl<'p> Tracer<'p> {
     }
 
     pub(super) fn about_output(&self, name: &str, path: &[PathStep]) -> Vec<Chain> {
-        let root = &self.config.modules[0].module;
+        let root = self.config.root();
         let change = self.planner.plan.outputs.iter().find(|change| *change.name == *name);
         let stored =
             |words: &str| self.single(self.output_in_state(name), End::State, format!("`output.{name}` {words}"));
@@ -146,11 +147,17 @@ impl<'p> Tracer<'p> {
             };
             return [stored(&format!("is removed because {reason}"))].into_iter().chain(secrecy()).collect();
         };
-        let spot = Spot { path: path.to_vec(), ..Spot::new(0, self.graph.node(0, Kind::Output, index)) };
+        let spot = Spot {
+            path: path.to_vec(),
+            ..Spot::new(FrameId::ROOT, self.graph.node(ModuleId::ROOT, Kind::Output, index))
+        };
         let mut chains = self.about_value(&spot);
         if output.sensitive
             && !self.has_failed(spot.id)
-            && self.walk.get(0, spot.id).is_none_or(|value| Quality::Sensitive.parts(value, path, 1).is_empty())
+            && self
+                .walk
+                .get(FrameId::ROOT, spot.id)
+                .is_none_or(|value| Quality::Sensitive.parts(value, path, 1).is_empty())
         {
             chains.insert(
                 0,

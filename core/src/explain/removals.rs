@@ -5,6 +5,7 @@ use planpad_language::config::Repetition;
 use planpad_language::source::Span;
 use planpad_planner::graph::{Kind, NodeId};
 use planpad_planner::plan::{Action, Change, PlanMode};
+use planpad_planner::walk::FrameId;
 
 use super::trace::{Chain, End, Spot, Step, Tracer};
 use super::words::keyword;
@@ -87,7 +88,10 @@ impl<'p> Tracer<'p> {
     ) -> (Option<Span>, String, Step<'p>) {
         let (spot, key) = match self.missing_module(&address.module) {
             Some((_, key, Some(call))) => (call, key),
-            _ => (Spot::repetition(self.walk.find_frame(&address.module).unwrap_or(0), id), address.key.clone()),
+            _ => (
+                Spot::repetition(self.walk.find_frame(&address.module).unwrap_or(FrameId::ROOT), id),
+                address.key.clone(),
+            ),
         };
         let (repetition, name) = (self.repetition(spot.id), self.name(&spot));
         let reason = match (repetition, &key) {

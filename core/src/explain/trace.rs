@@ -14,8 +14,6 @@ use planpad_planner::plan::{Change, Planner};
 use planpad_planner::walk::{FrameId, Walk};
 use serde::Serialize;
 
-use super::resume;
-
 /// A longer chain keeps its two ends.
 const MOST_LINKS: usize = 24;
 
@@ -103,7 +101,7 @@ impl<'p> Tracer<'p> {
     pub fn new(planner: &'p Planner) -> Tracer<'p> {
         let (walk, program) = (&planner.walk, &*planner.walk.program);
         let (graph, config, cx) = (&program.graph, &program.config, &*program.cx);
-        resume(walk);
+        walk.program.cx.renew_work();
         Tracer { planner, walk, graph, config, cx, earlier: OnceCell::new() }
     }
 

@@ -108,7 +108,7 @@ impl<'p> Tracer<'p> {
         if may_stay && is_goal(start) {
             return Some(Route::new());
         }
-        let mut reached_by = vec![None; self.graph.nodes.len()];
+        let mut reached_by = self.graph.nodes.same_ids(None);
         let mut queue = VecDeque::from([start]);
         while let Some(node) = queue.pop_front() {
             for edge in &self.graph.nodes[node].needs {

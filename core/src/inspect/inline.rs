@@ -25,7 +25,7 @@ pub fn hints(planned: &Planned, file: FileId) -> Vec<Hint> {
     let printer = Printer { causes: &program.cx.causes, reveals: false };
     // A folder that is called many times has many nodes for each expression.
     let mut found: Vec<(Span, Vec<String>)> = Vec::new();
-    for node in (0..program.graph.nodes.len()).filter(|_| planned.planner.is_some()) {
+    for node in program.graph.nodes.ids().filter(|_| planned.planner.is_some()) {
         let Some(expr) = expression(planned, node).filter(|expr| expr.span.file == file && !is_spelled_out(expr))
         else {
             continue;

@@ -16,6 +16,7 @@ mod sites;
 
 use planpad_language::eval::Target;
 use planpad_language::source::{Range, Span};
+use planpad_planner::graph::NodeId;
 use planpad_planner::walk::Status;
 pub use print::joined;
 pub use rows::Row;
@@ -26,7 +27,7 @@ use self::print::Printer;
 use self::rows::Writer;
 use self::sites::Site;
 use crate::commands::{self, Planned};
-use crate::explain::{self, ShownLink as Note};
+use crate::explain::ShownLink as Note;
 use crate::view::{self, Query, Reply};
 
 /// Of the rows in one answer, this many get whole chains.
@@ -115,7 +116,7 @@ pub fn inspect(planned: &Planned, at: Span, wish: &Wish) -> Option<Inspection> {
     let (sites, foci) = sites_and_foci(planned, locate::written_at(&source, kind, at), at)?;
     let focus = foci.get(wish.level).or(foci.last())?;
 
-    explain::resume(planned.walk());
+    planned.program.cx.renew_work();
     let mut found = Vec::new();
     sites.iter().for_each(|site| replay::replay(planned, site, &focus.target, &mut found));
     let printer = Printer { causes: &program.cx.causes, reveals: wish.reveal };
@@ -131,7 +132,7 @@ pub fn inspect(planned: &Planned, at: Span, wish: &Wish) -> Option<Inspection> {
 
     let mut notes: Vec<Note> = Vec::new();
     for site in &sites {
-        let is_left_out = |node: &usize| !matches!(planned.walk().status[*node], Status::Failed);
+        let is_left_out = |node: &NodeId| !matches!(planned.walk().status[*node], Status::Failed);
         let status = site.node.filter(is_left_out).and_then(|node| writer.status(node));
         for note in site.remark.map(|remark| writer.note(remark, None)).into_iter().chain(status) {
             if notes.len() < 3 && notes.iter().all(|other| other.message != note.message) {
@@ -173,8 +174,6 @@ fn sites_and_foci(planned: &Planned, written: Written, at: Span) -> Option<(Vec<
 
 fn evaluate(planned: &Planned, module: &str, line: &str) -> Evaluation {
     let (walk, mut diagnostics) = (planned.walk(), Vec::new());
-    explain::resume(walk);
-    walk.program.cx.is_pure.set(false);
     let frame = commands::find_scope(walk, module).map_err(|error| diagnostics.push(error)).ok();
     let text = frame.and_then(|frame| commands::evaluate_in(walk, frame, line, &mut diagnostics));
     Evaluation { text, diagnostics: view::show(&walk.program.cx.sources, diagnostics).0 }

@@ -1,7 +1,7 @@
 //! What the drawn graph asks on demand: the nodes at the cursor, and the instances of a resource.
 
 use planpad_language::address::ResourceInstance;
-use planpad_language::config::Child;
+use planpad_language::config::{Child, ModuleId};
 use planpad_language::source::Span;
 use planpad_planner::graph::{Kind, NodeId};
 use planpad_planner::plan::Action;
@@ -40,7 +40,7 @@ pub fn at(planned: &Planned, at: Span) -> Vec<String> {
         Some(block) if &*block.kind.name != "locals" => declared_at(program, block.header).collect(),
         Some(_) => argument.into_iter().flat_map(|name| declared_at(program, name.span)).collect(),
         None if kind == FileKind::Variables => {
-            argument.and_then(|name| variable(program, 0, &name.name)).into_iter().collect()
+            argument.and_then(|name| variable(program, ModuleId::ROOT, &name.name)).into_iter().collect()
         }
         None => Vec::new(),
     };

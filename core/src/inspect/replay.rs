@@ -8,7 +8,7 @@ use planpad_language::address::{InstanceKey, Reference};
 use planpad_language::cause::Origin;
 use planpad_language::config::Repetition;
 use planpad_language::diagnostic::{Diagnostic, has_errors};
-use planpad_language::eval::{self, Outcome, Probe, Scope, Sighting, Target};
+use planpad_language::eval::{self, Outcome, Phase, Probe, Scope, Sighting, Target};
 use planpad_language::functions::Function;
 use planpad_language::syntax::{Expr, Ident, Step, Traversal};
 use planpad_language::value::{Type, Value};
@@ -72,7 +72,7 @@ pub fn replay(planned: &Planned, site: &Site, target: &Target, found: &mut Vec<S
     if let (Repeat::Constant, Code::Expression(expr)) = (site.repeat, &site.code) {
         return add(String::new(), None, None, &mut |probe| probe.watch(&program.cx, None, expr));
     }
-    let frames: Vec<_> = (0..walk.frames.len()).filter(|&frame| walk.frames[frame].module == site.module).collect();
+    let frames: Vec<_> = walk.frames.ids().filter(|&frame| walk.frames[frame].module == site.module).collect();
     let whole = site.expression_at(target.span());
     let owner = site.node.filter(|&node| matches!(program.graph.nodes[node].kind, Kind::Resource | Kind::Call));
     for &frame in &frames {
@@ -153,6 +153,10 @@ impl Slots<'_> {
 }
 
 impl Scope for Slots<'_> {
+    fn phase(&self) -> Phase {
+        self.at.phase
+    }
+
     fn resolve<'t>(&self, traversal: &'t Traversal, diagnostics: &mut Vec<Diagnostic>) -> (Value, &'t [Step]) {
         let (value, steps) = self.at.resolve(traversal, diagnostics);
         match Reference::parse(traversal).ok().and_then(|reference| self.gap(&reference, &value)) {

@@ -103,9 +103,11 @@ pub fn sites<'p>(program: &'p Program, written: &Written, target: Span) -> Vec<S
     let is_near = |module: &ModuleId| {
         written.kind == FileKind::Template || *program.config.modules[*module].module.folder == *folder
     };
-    for module in (0..program.config.modules.len()).filter(is_near) {
+    for module in program.config.modules.ids().filter(is_near) {
         program.graph.nodes_of(module).for_each(|node| of_node(program, node, &mut keep));
-        for (at, import) in program.config.modules[module].module.imports.iter().enumerate().filter(|_| module == 0) {
+        for (at, import) in
+            program.config.modules[module].module.imports.iter().enumerate().filter(|_| module == ModuleId::ROOT)
+        {
             let site = |repeat, expr| Site::new(module, None, repeat, expr);
             import.for_each.iter().for_each(|expr| keep(site(Repeat::Module, expr)));
             let keys = import.to.module.iter().filter_map(|(_, key)| key.as_ref()).chain(&import.to.key);
@@ -136,7 +138,7 @@ pub fn of_name<'p>(program: &'p Program, block: &Block, at: Span) -> Vec<Site<'p
 
 /// The nodes whose declaration has this header, one or two for each module that its folder is called as.
 pub fn declared_at(program: &Program, header: Span) -> impl Iterator<Item = NodeId> {
-    (0..program.graph.nodes.len()).filter(move |&node| program.graph.header(&program.config, node) == header)
+    program.graph.nodes.ids().filter(move |&node| program.graph.header(&program.config, node) == header)
 }
 
 /// Whether `node` is a variable or an output that is declared sensitive, and whether ephemeral.
@@ -226,14 +228,14 @@ pub fn variable(program: &Program, module: ModuleId, name: &str) -> Option<NodeI
 }
 
 fn given<'p>(program: &Program, assignment: &Attribute) -> Site<'p> {
-    let node = variable(program, 0, &assignment.name.name);
+    let node = variable(program, ModuleId::ROOT, &assignment.name.name);
     let remark = match program.given.get(&assignment.name.name) {
         _ if node.is_none() => Some("The root module has no such variable, so the plan does not use this."),
         Some(given) if given.span == Some(assignment.value.span) => None,
         _ => Some("The plan does not use this: the variable gets its value from elsewhere."),
     };
     let secret = node.and_then(|node| secret(program, node));
-    Site { remark, secret, ..Site::new(0, None, Repeat::Constant, &assignment.value) }
+    Site { remark, secret, ..Site::new(ModuleId::ROOT, None, Repeat::Constant, &assignment.value) }
 }
 
 /// For an argument that no walk evaluates: a default, a setting, or one that is overridden or not expected.
@@ -241,7 +243,7 @@ fn other<'p>(program: &Program, written: &Written, argument: &Attribute) -> Vec<
     let name = &*argument.name.name;
     let block_kind = written.block.as_ref().map_or("", |block| &block.kind.name);
     let folder = folder_of(program, argument.span);
-    let mut modules = program.config.modules.iter().enumerate().filter(|(_, own)| *own.module.folder == *folder);
+    let mut modules = program.config.modules.entries().filter(|(_, own)| *own.module.folder == *folder);
     if let Some(block) = written.block.as_ref().filter(|_| (block_kind, name) == ("variable", "default")) {
         let name = &block.labels[0].name;
         let is_given = |(_, own): (_, &planpad_language::config::ModuleNode)| match own.parent {
@@ -254,7 +256,7 @@ fn other<'p>(program: &Program, written: &Written, argument: &Attribute) -> Vec<
         let node = modules.clone().find_map(|(module, _)| variable(program, module, name));
         let remark = (node.is_some() && modules.all(is_given)).then_some("The variable is given a value as well.");
         let secret = node.and_then(|node| secret(program, node));
-        return vec![Site { remark, secret, ..Site::new(0, None, Repeat::Constant, &argument.value) }];
+        return vec![Site { remark, secret, ..Site::new(ModuleId::ROOT, None, Repeat::Constant, &argument.value) }];
     }
     if NOT_VALUES.split(' ').any(|own| own == name) && block_kind != "locals" {
         return Vec::new();

@@ -86,7 +86,7 @@ impl Finder<'_> {
     fn load(&mut self, run: &mut Run, stage: &Stage, writes: &BTreeMap<String, usize>) {
         let inputs = run.inputs_among(stage.options());
         let config = config::load(&run.cx, run.cache, &**run.registry, &inputs, &mut Vec::new()).config;
-        for (name, variable) in &config.modules[0].module.variables {
+        for (name, variable) in &config.root().variables {
             let mut declared =
                 Declared { reason: reason_of(variable, &run.cx.sources), takes_plain_text: variable.takes_plain_text };
             if let Some(earlier) = self.variables.get(name) {

@@ -118,7 +118,7 @@ fn marked_values(planner: &Planner) -> Vec<Value> {
     values.extend(objects.map(|object| object.schema.block.mark_sensitive(&object.value, &marks)));
     let outputs = plan.outputs.iter().filter(|output| output.sensitive && output.after.as_str().is_some());
     values.extend(outputs.map(|output| output.after.clone().marked(&marks)));
-    for (id, node) in walk.program.graph.nodes.iter().enumerate() {
+    for (id, node) in walk.program.graph.nodes.entries() {
         if matches!(node.kind, graph::Kind::Variable | graph::Kind::Local) {
             values.extend(walk.frames_of(node.module).iter().filter_map(|frame| walk.get(*frame, id).cloned()));
         }

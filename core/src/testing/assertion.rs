@@ -1,14 +1,14 @@
 //! A run's `assert` blocks. They stand in the root module, and can also read its outputs and the test's variables.
 
 use planpad_language::address::{Reference, Subject};
-use planpad_language::config::{self, Condition, Module};
+use planpad_language::config::{self, Condition, Module, ModuleId};
 use planpad_language::diagnostic::{Code, Diagnostic, Severity, has_errors};
-use planpad_language::eval::{self, Name, Scope, mention, with_cause};
+use planpad_language::eval::{self, Name, Phase, Scope, mention, with_cause};
 use planpad_language::functions::Function;
 use planpad_language::syntax::{Ident, Step, Traversal};
 use planpad_language::value::{Type, Value, convert};
 use planpad_planner::graph::Kind;
-use planpad_planner::walk::{Walk, with_operands};
+use planpad_planner::walk::{FrameId, Walk, with_operands};
 
 use super::Status;
 use super::expected::named;
@@ -32,8 +32,14 @@ impl Results<'_> {
             return Status::Error;
         }
         let message = eval::evaluate(cx, self, &assert.error_message, diagnostics);
-        let message = (!has_errors(&diagnostics[start..]))
-            .then(|| self.walk.at(0).message_text(&message, assert.error_message.span, Severity::Warning, diagnostics));
+        let message = (!has_errors(&diagnostics[start..])).then(|| {
+            self.walk.at(FrameId::ROOT).message_text(
+                &message,
+                assert.error_message.span,
+                Severity::Warning,
+                diagnostics,
+            )
+        });
         let value = eval::evaluate(cx, self, &assert.condition, diagnostics);
         diagnostics.extend(value.deep_marks().deprecations().iter().map(|own| {
             Diagnostic::warning(span, Code::ValueDerivedFromDeprecatedSource)
@@ -73,7 +79,7 @@ impl Results<'_> {
                         .detail("A `check` block has no value. Only `expect_failures` can name one."),
                 );
             } else if matches!(subject, Ok(Subject::Resource(_) | Subject::Module(_))) {
-                self.walk.at(0).check(Name::Reference(traversal), diagnostics);
+                self.walk.at(FrameId::ROOT).check(Name::Reference(traversal), diagnostics);
             }
             if let Some(error) = diagnostics[start..].last_mut().filter(|_| &*traversal.root.name == "run") {
                 error.hints = vec!["An assertion cannot read `run`. Pass the value in through `variables`.".to_owned()];
@@ -106,23 +112,27 @@ impl Results<'_> {
 
     fn output(&self, name: &str) -> Option<Value> {
         let (at, _, output) = self.root().outputs.get_full(name)?;
-        let value = self.walk.get(0, self.walk.program.graph.node(0, Kind::Output, at));
+        let value = self.walk.get(FrameId::ROOT, self.walk.program.graph.node(ModuleId::ROOT, Kind::Output, at));
         let marks = self.walk.declared_marks(format!("output.{name}"), output.header, output.sensitive, false);
         Some(value?.unmarked_deep().marked(&marks))
     }
 
     fn root(&self) -> &Module {
-        &self.walk.program.config.modules[0].module
+        self.walk.program.config.root()
     }
 }
 
 impl Scope for Results<'_> {
+    fn phase(&self) -> Phase {
+        self.walk.phase
+    }
+
     fn resolve<'t>(&self, traversal: &'t Traversal, diagnostics: &mut Vec<Diagnostic>) -> (Value, &'t [Step]) {
         match self.own_name(traversal) {
             Some(Ok(value)) => (value, &traversal.steps[1..]),
             // `check` has reported it.
             Some(Err(_)) => (failed(&self.walk.program.cx, traversal), &[]),
-            None => self.walk.at(0).resolve(traversal, diagnostics),
+            None => self.walk.at(FrameId::ROOT).resolve(traversal, diagnostics),
         }
     }
 
@@ -133,7 +143,7 @@ impl Scope for Results<'_> {
         };
         match own {
             Some(value) => diagnostics.extend(value.err()),
-            None => self.walk.at(0).check(name, diagnostics),
+            None => self.walk.at(FrameId::ROOT).check(name, diagnostics),
         }
     }
 
@@ -142,6 +152,6 @@ impl Scope for Results<'_> {
     }
 
     fn provider_function(&self, name: &Ident, call: &mut dyn FnMut(&Function)) -> Result<(), Diagnostic> {
-        self.walk.at(0).provider_function(name, call)
+        self.walk.at(FrameId::ROOT).provider_function(name, call)
     }
 }

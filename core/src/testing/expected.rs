@@ -48,7 +48,7 @@ pub fn named<'t>(root: &str, traversal: &'t Traversal) -> Option<&'t str> {
 
 /// For the diagnostics of `walk`, which is the plan of a `plan` run or the apply of an `apply` run.
 pub fn sift(expected: &[Expected], walk: &Walk, mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
-    let (root, results) = (&walk.program.config.modules[0].module, walk.check_results());
+    let (root, results) = (walk.program.config.root(), walk.check_results());
     let mut has_failed = vec![false; expected.len()];
     diagnostics.retain_mut(|diagnostic| {
         // A `check` block only warns elsewhere, but it fails a test, even if its result is merely not known yet.
@@ -78,7 +78,7 @@ pub fn before_apply(expected: &[Expected], walk: &Walk, mut diagnostics: Vec<Dia
         diagnostics.retain(|diagnostic| !is_from_check(diagnostic, &results));
         return diagnostics;
     }
-    let root = &walk.program.config.modules[0].module;
+    let root = walk.program.config.root();
     let mut warnings = Vec::new();
     for failure in diagnostics.iter_mut().filter(|diagnostic| diagnostic.is_error()) {
         let subject = subject_of(failure, root);

@@ -81,7 +81,7 @@ impl Suite {
                     Some(module) => self.module(module).map(|loaded| &loaded.config),
                     None => Some(main),
                 };
-                let Some(root) = config.map(|config| &config.modules[0].module) else { continue };
+                let Some(root) = config.map(|config| config.root()) else { continue };
                 for (inner, outer, span) in file.passed_to(run) {
                     let name = &inner.local_name;
                     let is_named = !run.providers.is_empty()

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use planpad_language::address::{Address, Mode, Reference};
 use planpad_language::cloud::Remote;
-use planpad_language::config::{Loaded, Table};
+use planpad_language::config::{Loaded, ModuleId, Table};
 use planpad_language::diagnostic::{Code, Diagnostic, has_errors};
 use planpad_language::eval::Context;
 use planpad_language::limits::cost;
@@ -16,7 +16,7 @@ use planpad_planner::apply::{self, Applied, Schedule};
 use planpad_planner::graph::Kind;
 use planpad_planner::plan::{self, Options, Plan, PlanMode, Planner};
 use planpad_planner::render;
-use planpad_planner::walk::{self, Program, Walk};
+use planpad_planner::walk::{self, FrameId, Program, Walk};
 
 use super::Suite;
 use super::assertion::{Results, references};
@@ -213,8 +213,7 @@ impl<'s> Runner<'s> {
                 None
             })?,
         };
-        let (cx, root) = (&self.cx, &subject.config.modules[0].module);
-        cx.is_pure.set(false);
+        let (cx, root) = (&self.cx, subject.config.root());
         cx.reseed(&format!("{} {}", file.path, run.name));
         let outputs =
             |kept: &Kept| Value::object(kept.state.outputs.iter().map(|(name, own)| (name.clone(), own.value.clone())));
@@ -311,7 +310,7 @@ fn options(run: &RunBlock, program: &Program, found: &mut Vec<Diagnostic>) -> Op
     }
     for traversal in run.asserts.iter().flat_map(references) {
         match Reference::parse(traversal) {
-            Ok(reference) => options.watched.extend(program.graph.target(&program.config, 0, &reference)),
+            Ok(reference) => options.watched.extend(program.graph.target(&program.config, ModuleId::ROOT, &reference)),
             Err(error) => found.push(error),
         }
     }
@@ -321,8 +320,10 @@ fn options(run: &RunBlock, program: &Program, found: &mut Vec<Diagnostic>) -> Op
 /// What targeting or an expected failure kept the walk from is as the state has it.
 fn fill_from_state(walk: &mut Walk, state: &State) {
     let program = walk.program.clone();
-    let root = &program.config.modules[0].module;
-    for id in program.graph.nodes_of(0).filter(|&id| walk.get(0, id).is_none()).collect::<Vec<_>>() {
+    let root = program.config.root();
+    for id in
+        program.graph.nodes_of(ModuleId::ROOT).filter(|&id| walk.get(FrameId::ROOT, id).is_none()).collect::<Vec<_>>()
+    {
         let node = &program.graph.nodes[id];
         let value = match node.kind {
             Kind::Resource => {
@@ -338,7 +339,7 @@ fn fill_from_state(walk: &mut Walk, state: &State) {
             }
             _ => continue,
         };
-        walk.set(0, id, value);
+        walk.set(FrameId::ROOT, id, value);
     }
 }
 

@@ -76,7 +76,8 @@ impl<'t> Setup<'t> {
         for id in graph.resources().collect::<Vec<_>>() {
             let (address, binding) = (graph.config_resource(&config, id), graph.binding(id));
             let provider = binding.config.as_ref().and_then(|found| found.node).map(|node| &graph.nodes[node]);
-            let preset = provider.filter(|node| node.module == 0).and_then(|node| presets.get(&node.index));
+            let preset =
+                provider.filter(|node| node.module == ModuleId::ROOT).and_then(|node| presets.get(&node.index));
             let values = match (self.overrides.resources.get(&address), preset) {
                 (Some(own), _) => own.values.clone(),
                 (None, Some(Preset::Mock(mock))) => mock.values_for(&address),
@@ -90,7 +91,7 @@ impl<'t> Setup<'t> {
 
     /// The presets are by position among the root's providers.
     fn add_providers(&self, config: &mut Config, diagnostics: &mut Vec<Diagnostic>) -> BTreeMap<usize, Preset<'t>> {
-        let (root, mut presets) = (&mut config.modules[0], BTreeMap::new());
+        let (root, mut presets) = (&mut config.modules[ModuleId::ROOT], BTreeMap::new());
         for (inner, outer, span) in self.file.passed_to(self.run) {
             let (block, preset) = match (self.file.providers.get(outer), self.file.mocks.get(outer)) {
                 (written, Some(mock)) if written.is_none() || self.run.providers.is_empty() => {
@@ -128,10 +129,10 @@ impl<'t> Setup<'t> {
         presets: &BTreeMap<usize, Preset>,
         diagnostics: &mut Vec<Diagnostic>,
     ) {
-        let root = &config.modules[0].module;
+        let root = config.root();
         for (at, name) in root.providers.keys().enumerate() {
             let Some(preset) = presets.get(&at) else { continue };
-            let id = graph.node(0, Kind::Provider, at);
+            let id = graph.node(ModuleId::ROOT, Kind::Provider, at);
             let mut edges = graph.nodes.iter().flat_map(|node| &node.needs);
             let value = match preset {
                 Preset::Body(body, names) if edges.any(|edge| edge.to == id && edge.link == Link::Provider) => {
@@ -253,7 +254,7 @@ fn add_absent(config: &mut Config, (parent, call): (ModuleId, usize), own: &Over
             Output::new(Ident { name: name.clone(), span: own.span }, own.span, literal(value.clone(), own.span));
         (name.clone(), output)
     };
-    config.modules[parent].children[call] = Child::Loaded(config.modules.len());
+    config.modules[parent].children[call] = Child::Loaded(config.modules.next_id());
     config.modules.push(ModuleNode {
         path: own.target.clone(),
         parent: Some((parent, call)),

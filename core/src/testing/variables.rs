@@ -5,7 +5,7 @@ use std::rc::Rc;
 use planpad_language::cause::Origin;
 use planpad_language::config::{Given, Loaded, Module, Table};
 use planpad_language::diagnostic::{Code, Diagnostic, has_errors};
-use planpad_language::eval::{self, Context, Scope};
+use planpad_language::eval::{self, Context, Phase, Scope};
 use planpad_language::syntax::{Attribute, Step, Traversal};
 use planpad_language::value::{Type, Value};
 
@@ -38,7 +38,7 @@ impl Names {
     ) -> Table<Rc<str>, Given> {
         let assignments = assignments(file, run);
         let mut inputs = Table::default();
-        for (name, variable) in &subject.config.modules[0].module.variables {
+        for (name, variable) in &subject.config.root().variables {
             let given = match (assignments.get(name), subject.given.get(name)) {
                 (Some(assignment), _) => {
                     let start = diagnostics.len();
@@ -78,6 +78,10 @@ impl Names {
 }
 
 impl Scope for Names {
+    fn phase(&self) -> Phase {
+        Phase::Static
+    }
+
     fn resolve<'t>(&self, traversal: &'t Traversal, diagnostics: &mut Vec<Diagnostic>) -> (Value, &'t [Step]) {
         let root = &traversal.root;
         let (values, hint) = match &*root.name {

@@ -11,7 +11,7 @@ use planpad_language::diagnostic::{Code, Diagnostic};
 use planpad_language::source::Span;
 use planpad_language::state::State;
 use planpad_language::value::Value;
-use planpad_planner::graph::{Kind, Link, NodeId};
+use planpad_planner::graph::{Kind, Link, NodeId, PerNode};
 use planpad_planner::plan::{self, Options, Planner};
 use planpad_planner::walk::{Program, Stage, Status, Walk, gather};
 
@@ -49,20 +49,20 @@ pub fn failures(planner: &Planner) -> Vec<(NodeId, Diagnostic)> {
     }
     let program = &planner.walk.program;
     let (graph, config) = (&program.graph, &program.config);
-    let mut stored = vec![false; graph.nodes.len()];
+    let mut stored = graph.nodes.same_ids(false);
     for address in planner.previous.instances.keys().filter(|address| address.resource.mode == Mode::Managed) {
         graph.find_resource(config, &address.config_resource()).into_iter().for_each(|id| stored[id] = true);
     }
     let mut touched = graph.needing(&stored);
     touched.iter_mut().zip(&stored).for_each(|(touched, stored)| *touched |= stored);
     let suspects: Vec<_> =
-        (0..graph.nodes.len()).filter(|&id| read_by_repetition(program, id).any(|to| touched[to])).collect();
+        graph.nodes.ids().filter(|&id| read_by_repetition(program, id).any(|to| touched[to])).collect();
     let doubtful = if suspects.is_empty() { suspects } else { in_doubt(planner, suspects, &touched) };
     if doubtful.is_empty() {
         return Vec::new();
     }
 
-    let mut needed = vec![false; graph.nodes.len()];
+    let mut needed = graph.nodes.same_ids(false);
     doubtful.iter().for_each(|&id| needed[id] = true);
     graph.add_needed(&mut needed);
     // A plan passes over whatever failed validation, which here is whatever is not needed.
@@ -100,10 +100,10 @@ fn read_by_repetition(program: &Program, id: NodeId) -> impl Iterator<Item = Nod
 
 /// Those of `suspects` that cannot be expanded while every `touched` resource keeps its keys and nothing else.
 /// Values that no such resource reaches are copied from the plan, and no provider is asked.
-fn in_doubt(planner: &Planner, suspects: Vec<NodeId>, touched: &[bool]) -> Vec<NodeId> {
+fn in_doubt(planner: &Planner, suspects: Vec<NodeId>, touched: &PerNode<bool>) -> Vec<NodeId> {
     let (real, program) = (&planner.walk, &planner.walk.program);
     let graph = &program.graph;
-    let mut needed = vec![false; graph.nodes.len()];
+    let mut needed = graph.nodes.same_ids(false);
     let calls_above = |id: NodeId| graph.call_of(&program.config, graph.nodes[id].module);
     let mut pending: Vec<_> =
         suspects.iter().flat_map(|&id| read_by_repetition(program, id).chain(calls_above(id))).collect();

@@ -6,11 +6,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use planpad_language::address::{InstanceKey, Mode, Reference, ResourceInstance, Subject};
-use planpad_language::config::{Module, Repetition, references};
+use planpad_language::config::{Module, ModuleId, Repetition, references};
 use planpad_language::source::Sources;
 use planpad_language::syntax::{Access, Expr, ExprKind, Traversal, is_identifier};
 use planpad_language::value::{Type, Value, convert};
 use planpad_planner::plan::Planner;
+use planpad_planner::walk::FrameId;
 
 use super::draft::{self, Edit, as_reference};
 use super::mender::Mender;
@@ -33,8 +34,7 @@ pub fn rewrite<'c>(trials: &mut Trials<'c, '_>, shift: &Shift, all: &[Shift]) ->
     });
 
     // The text serves every instance of every call of this folder, so each needs keys and moves of its own.
-    let frames =
-        (0..walk.frames.len()).filter(|&at| config.modules[walk.frames[at].module].module.folder == module.folder);
+    let frames = walk.frames.ids().filter(|&at| config.modules[walk.frames[at].module].module.folder == module.folder);
     let values: Vec<_> = frames.map(|frame| (frame, walk.at(frame).value(list.items, &mut Vec::new()))).collect();
     let keying = Keying::for_values(&values)?;
     let Fates { moves, kept, dropped } = Fates::of(planner, &family, all, &keying, &values)?;
@@ -70,7 +70,7 @@ impl Fates {
         family: &[Counted],
         shifts: &[Shift],
         keying: &Keying,
-        values: &[(usize, Value)],
+        values: &[(FrameId, Value)],
     ) -> Option<Fates> {
         let (mut fates, mut stored) = (Fates::default(), Instances::default());
         for address in planner.previous.instances.keys() {
@@ -94,7 +94,7 @@ impl Fates {
                     }
                     let [from, to] = [InstanceKey::Index(old), InstanceKey::Name(key.clone())]
                         .map(|key| moving::instance_of(frame, &block.address, key));
-                    fates.moves.push(Move { module: 0, from, to });
+                    fates.moves.push(Move { module: ModuleId::ROOT, from, to });
                 }
                 if fates.moves.len() > MOVED_BLOCKS {
                     return None;
@@ -195,7 +195,7 @@ pub enum Keying {
 
 impl Keying {
     /// One that gives distinct keys in every instance of the module.
-    fn for_values(values: &[(usize, Value)]) -> Option<Keying> {
+    fn for_values(values: &[(FrameId, Value)]) -> Option<Keying> {
         let first = values.iter().find_map(|(_, value)| value.children().first())?;
         let own = first.as_mapping().into_iter().flat_map(|mapping| mapping.keys().iter().cloned());
         let names = ["name", "key", "id"].into_iter().map(Rc::from).chain(own).filter(|name| is_identifier(name));

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use planpad_language::address::{Address, InstanceKey, Reference, Subject};
-use planpad_language::config::{Repetition, references};
+use planpad_language::config::{ModuleId, Repetition, references};
 use planpad_language::source::{Sources, Span};
 use planpad_language::syntax::{self, Access, Expr, ExprKind, StepKind};
 use planpad_language::value::{Type, convert};
@@ -52,7 +52,7 @@ fn moves(trials: &Trials, folder: &str, block: &Address, old_keys: &str) -> Opti
     let (walk, stored) = (&trials.planner.walk, &trials.planner.previous.instances);
     let old_keys = syntax::parse_expression(&trials.sources().add("<keys>", old_keys.as_bytes().into())).0;
     let mut moves = Vec::new();
-    for (at, frame) in walk.frames.iter().enumerate() {
+    for (at, frame) in walk.frames.entries() {
         if *walk.program.config.modules[frame.module].module.folder != *folder {
             continue;
         }
@@ -62,7 +62,7 @@ fn moves(trials: &Trials, folder: &str, block: &Address, old_keys: &str) -> Opti
             let [from, to] =
                 [old, new.clone()].map(|key| moving::instance_of(&frame.address, block, InstanceKey::Name(key)));
             if from != to && stored.keys().any(|address| from.contains(address)) {
-                moves.push(Move { module: 0, from, to });
+                moves.push(Move { module: ModuleId::ROOT, from, to });
             }
         }
     }

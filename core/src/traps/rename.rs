@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use planpad_language::address::{
     Address, ConfigResource, InstanceKey, ModuleInstance, Reference, ResourceInstance, Subject,
 };
-use planpad_language::config::Config;
+use planpad_language::config::{Config, ModuleId};
 use planpad_language::diagnostic::{Code, Diagnostic};
 use planpad_language::eval::{Name, each_name_in_body};
 use planpad_language::syntax::Body;
@@ -224,7 +224,7 @@ fn statement(config: &Config, pair: &Pair, joins_modules: bool, keeps_keys: bool
     let holder = find_module(config, &new.module.path().0[..shared]).ok();
     match holder.filter(|&own| !config.modules[own].is_remote && !local_from.has_keys() && !local_to.has_keys()) {
         Some(module) => Move { module, from: local_from, to: local_to },
-        None => Move { module: 0, from: ends(0).0, to: ends(0).1 },
+        None => Move { module: ModuleId::ROOT, from: ends(0).0, to: ends(0).1 },
     }
 }
 

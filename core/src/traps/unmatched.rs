@@ -30,7 +30,7 @@ pub fn flags(planner: &Planner, advice: &mut Vec<Diagnostic>) {
     for (flag, addresses, effect) in given {
         for address in addresses {
             let is_stored = planner.previous.instances.keys().any(|stored| address.contains(stored));
-            if is_stored || may_be_declared(planner, 0, address, 0) {
+            if is_stored || may_be_declared(planner, FrameId::ROOT, address, 0) {
                 continue;
             }
             let found = Diagnostic::advice(None, Code::AddressMatchesNothing.with(&[&flag]))
@@ -47,7 +47,7 @@ pub fn flags(planner: &Planner, advice: &mut Vec<Diagnostic>) {
 pub fn moves(trials: &mut Trials, advice: &mut Vec<Diagnostic>) -> BTreeSet<ResourceInstance> {
     let planner = trials.planner;
     let modules = &planner.walk.program.config.modules;
-    let own = modules.iter().enumerate().filter(|(_, own)| !own.is_remote);
+    let own = modules.entries().filter(|(_, own)| !own.is_remote);
     let blocks: Vec<_> = own.flat_map(|(id, own)| own.module.moved.iter().map(move |moved| (id, moved))).collect();
     let mut explained = BTreeSet::new();
     if blocks.is_empty() {
@@ -122,7 +122,8 @@ impl Arrival<'_> {
         } else {
             let candidates = self.is_new.then(|| self.alike(self.deleted, from))?;
             // Inside a module, or with `count`, a block that was switched off until now looks just the same.
-            let is_plain = self.module == 0 && is_single(config, to) && !self.planner.previous.instances.is_empty();
+            let is_plain =
+                self.module == ModuleId::ROOT && is_single(config, to) && !self.planner.previous.instances.is_empty();
             let detail = format!("The state has nothing at `{from}`, so `{to}` is created anew.");
             (is_plain || !candidates.is_empty()).then(|| Miss {
                 span: *from_span,
@@ -196,7 +197,7 @@ fn has_block(config: &Config, module: ModuleId, address: &Address) -> bool {
 }
 
 fn is_single(config: &Config, address: &Address) -> bool {
-    let root = &config.modules[0].module;
+    let root = config.root();
     let repetition = match (&*address.module.0, &address.resource) {
         ([], Some((resource, _))) => root.resources.get(resource).map(|block| &block.repetition),
         ([(name, _)], None) => root.calls.get(name).map(|call| &call.repetition),
@@ -258,7 +259,7 @@ fn may_be_declared(planner: &Planner, frame: FrameId, address: &Address, depth: 
     };
     let Some(call) = own.module.calls.get_index_of(name) else { return false };
     if walk.status[graph.node(module, Kind::Call, call)] != Status::Done || own.children[call] == Child::Absent {
-        return has_block(&walk.program.config, 0, address);
+        return has_block(&walk.program.config, ModuleId::ROOT, address);
     }
     let takes_any = *key == InstanceKey::None && depth + 1 == address.module.0.len() && address.resource.is_none();
     let mut children =
@@ -271,14 +272,15 @@ fn meant(planner: &Planner, address: &Address) -> Option<String> {
     let (graph, config) = (&planner.walk.program.graph, &planner.walk.program.config);
     let planned = planner.plan.changes.iter().map(|change| &change.address).chain(planner.previous.instances.keys());
     let mut instances: Vec<_> = planned.map(address_of).collect();
-    instances
-        .extend(planner.walk.frames[1..].iter().map(|frame| Address { module: frame.address.clone(), resource: None }));
+    instances.extend(
+        planner.walk.frames.iter().skip(1).map(|frame| Address { module: frame.address.clone(), resource: None }),
+    );
     let written = address.to_string();
     let same_block = instances.iter().filter(|own| without_keys(own) == without_keys(address));
     let by_key = same_block.map(Address::to_string).min_by_key(|name| strsim::osa_distance(name, &written));
     let blocks: Vec<_> = graph.resources().map(|id| graph.config_resource(config, id)).collect();
     let names =
-        blocks.iter().map(ToString::to_string).chain(config.modules[1..].iter().map(|own| own.path.to_string()));
+        blocks.iter().map(ToString::to_string).chain(config.modules.iter().skip(1).map(|own| own.path.to_string()));
     let names = names.chain(instances.iter().map(Address::to_string));
     let elsewhere = || {
         let mut same_name =

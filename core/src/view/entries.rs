@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use planpad_language::config::ModuleId;
 use planpad_language::schema::Trust;
 use planpad_language::source::Range;
 use planpad_planner::graph::{Kind, NodeId};
@@ -73,7 +74,7 @@ pub fn lines(planner: &Planner, subject: Subject) -> Vec<DiffLine> {
         Subject::Drift(at) => (render::drift_lines(plan, &plan.drift[at]), render::unseen_in_change(&plan.drift[at])),
         Subject::Change(at) => (render::change_lines(&plan.changes[at]), render::unseen_in_change(&plan.changes[at])),
         Subject::Output(at) => {
-            let (change, root) = (&plan.outputs[at], &planner.walk.program.config.modules[0].module);
+            let (change, root) = (&plan.outputs[at], planner.walk.program.config.root());
             let was = planner.previous.outputs.get(&change.name).map(|stored| stored.sensitive);
             let sensitivity = was.zip(root.outputs.get(&change.name).map(|output| output.sensitive));
             (render::output_lines(change), render::unseen_in_output(change, sensitivity))
@@ -144,7 +145,7 @@ impl List<'_> {
 
     fn add_outputs(&mut self) {
         let Program { graph, config, .. } = self.program;
-        let (outputs, node) = (&config.modules[0].module.outputs, |index| graph.node(0, Kind::Output, index));
+        let (outputs, node) = (&config.root().outputs, |index| graph.node(ModuleId::ROOT, Kind::Output, index));
         for (at, change) in self.planner.plan.outputs.iter().enumerate() {
             let headline = match change.action {
                 Action::NoOp => continue,

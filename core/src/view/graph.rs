@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
-use planpad_language::config::Child;
+use planpad_language::config::{Child, ModuleId};
+use planpad_language::ids::IdVec;
 use planpad_language::source::Range;
-use planpad_planner::graph::{Graph, Kind, Link, NodeId};
+use planpad_planner::graph::{Graph, Kind, Link, NodeId, PerNode};
 use planpad_planner::plan::{Action, Planner};
 use planpad_planner::walk::{Program, Status, Walk};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -55,20 +56,20 @@ struct ModuleView {
 /// `walk` is the latest that was made: the planner's if there is one.
 pub fn graph(walk: &Walk, planner: Option<&Planner>) -> GraphView {
     let Program { graph, config, .. } = &*walk.program;
-    let module_ids: Vec<Option<Rc<str>>> =
+    let module_ids: IdVec<ModuleId, Option<Rc<str>>> =
         config.modules.iter().map(|own| own.parent.map(|_| own.path.to_string().into())).collect();
-    let ids: Vec<Rc<str>> = (0..graph.nodes.len()).map(|id| graph.name(config, id).into()).collect();
+    let ids: PerNode<Rc<str>> = graph.nodes.ids().map(|id| graph.name(config, id).into()).collect();
     let edges = edges(&walk.program, &ids);
     let nodes = nodes(walk, planner, &ids, &module_ids, &edges);
     GraphView { nodes, edges, modules: modules(walk, planner.is_some(), &module_ids) }
 }
 
 /// One for each pair of nodes. A call and its end have one id.
-fn edges(Program { cx, graph, .. }: &Program, ids: &[Rc<str>]) -> Vec<EdgeView> {
+fn edges(Program { cx, graph, .. }: &Program, ids: &PerNode<Rc<str>>) -> Vec<EdgeView> {
     let (mut edges, mut drawn) = (Vec::new(), FxHashSet::default());
     // The last node that was found to need each, so that a repeated reference to a module costs nothing.
-    let mut needed_by = vec![None; graph.nodes.len()];
-    for (id, node) in graph.nodes.iter().enumerate() {
+    let mut needed_by = graph.nodes.same_ids(None);
+    for (id, node) in graph.nodes.entries() {
         for edge in &node.needs {
             let cycle = node.cycle.is_some() && node.cycle == graph.nodes[edge.to].cycle;
             if (edge.link == Link::Containment && !cycle) || needed_by[edge.to].replace(id) == Some(id) {
@@ -88,15 +89,15 @@ fn edges(Program { cx, graph, .. }: &Program, ids: &[Rc<str>]) -> Vec<EdgeView> 
 fn nodes(
     walk: &Walk,
     planner: Option<&Planner>,
-    ids: &[Rc<str>],
-    module_ids: &[Option<Rc<str>>],
+    ids: &PerNode<Rc<str>>,
+    module_ids: &IdVec<ModuleId, Option<Rc<str>>>,
     edges: &[EdgeView],
 ) -> Vec<NodeView> {
     let Program { cx, graph, config, .. } = &*walk.program;
     let linked: FxHashSet<_> = edges.iter().flat_map(|edge| [&edge.from, &edge.to]).collect();
     let (actions, counts) = planner.map(tally).unwrap_or_default();
     let mut nodes = Vec::new();
-    for (id, node) in graph.nodes.iter().enumerate() {
+    for (id, node) in graph.nodes.entries() {
         let own = &config.modules[node.module];
         let kind = match node.kind {
             Kind::CallEnd => continue,
@@ -135,10 +136,10 @@ fn nodes(
     nodes
 }
 
-fn modules(walk: &Walk, is_planned: bool, module_ids: &[Option<Rc<str>>]) -> Vec<ModuleView> {
+fn modules(walk: &Walk, is_planned: bool, module_ids: &IdVec<ModuleId, Option<Rc<str>>>) -> Vec<ModuleView> {
     let Program { cx, graph, config, .. } = &*walk.program;
     let mut modules = Vec::new();
-    let mut frames = vec![0; config.modules.len()];
+    let mut frames = config.modules.same_ids(0);
     walk.frames.iter().for_each(|frame| frames[frame.module] += 1);
     for ((own, id), count) in config.modules.iter().zip(module_ids).zip(frames) {
         if let (Some((parent, call)), Some(id)) = (own.parent, id) {

@@ -52,7 +52,7 @@ pub fn resources(program: &Program) -> Vec<String> {
 
 /// The root variables that have no default, and that no file gives a value.
 pub fn inputs(program: &Program) -> Vec<Input> {
-    let variables = program.config.modules[0].module.variables.iter();
+    let variables = program.config.root().variables.iter();
     let unset = variables.filter(|(name, own)| {
         !own.broken && own.default.is_none() && program.given.get(*name).is_none_or(|given| !given.from_file)
     });

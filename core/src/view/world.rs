@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use planpad_language::address::{Mode, ProviderInstance, ResourceInstance};
 use planpad_language::cloud::{self, Attributes, Failure, Remote};
 use planpad_language::state::{Instance, Object, Output, State};
-use planpad_planner::apply::{Outcome, Step};
+use planpad_planner::apply::{Operation, Outcome};
 use planpad_planner::plan::{Action, Planner};
 use planpad_planner::render;
 use planpad_planner::walk::Program;
@@ -114,7 +114,7 @@ pub fn world(program: &Program, state: &State, planner: Option<&Planner>) -> Wor
     };
     view.outputs = state.outputs.iter().map(output).collect();
     if let Some(planner) = planner {
-        let blocks = program.config.modules[0].module.imports.iter().filter(|import| import.to.key.is_none());
+        let blocks = program.config.root().imports.iter().filter(|import| import.to.key.is_none());
         let instances = planner.plan.changes.iter().filter(|change| change.importing.is_some());
         view.import_targets.extend(blocks.map(|import| import.to.block().to_string()));
         view.import_targets.extend(instances.map(|change| change.address.to_string()));
@@ -163,13 +163,13 @@ fn cloud_view(planner: &Planner, Remote { cloud, .. }: Remote) -> CloudView {
     CloudView { objects, data: data.collect(), failures: cloud.failures }
 }
 
-pub fn steps(steps: Vec<Step>) -> Vec<StepView> {
-    let view = |Step { address, action, outcome, waits_for }| StepView {
+pub fn steps(operations: Vec<Operation>) -> Vec<StepView> {
+    let view = |Operation { address, action, outcome, waits_for }| StepView {
         address: address.to_string(),
         action,
         outcome,
         node: address.config_resource().to_string(),
         waits_for,
     };
-    steps.into_iter().map(view).collect()
+    operations.into_iter().map(view).collect()
 }

@@ -109,7 +109,7 @@ impl Workspace {
             events: run.events,
             tests: run.tests,
             causes: run.causes,
-            steps: request.for_page.then(|| view::steps(run.steps)),
+            steps: request.for_page.then(|| view::steps(run.operations)),
             needed: if request.disk.is_some() { needed } else { Vec::new() },
             project,
         }

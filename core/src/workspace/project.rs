@@ -29,7 +29,7 @@ pub fn describe(run: &mut Run) -> Project {
     let loaded = config::load(&run.cx, run.cache, &**run.registry, &inputs, &mut Vec::new());
     // They say why a backend's arguments are not known.
     run.diagnostics.extend(loaded.input_diagnostics);
-    let declared = loaded.config.modules[0].module.variables.iter();
+    let declared = loaded.config.root().variables.iter();
     Project {
         local_backend: loaded.local_backend,
         variables: declared

@@ -5,7 +5,7 @@
 use std::cell::RefCell;
 
 use planpad_language::diagnostic::{Code, Diagnostic};
-use planpad_language::eval::{self, Context, Name, Scope};
+use planpad_language::eval::{self, Context, Name, Phase, Scope};
 use planpad_language::provider::{Problem, Reply};
 use planpad_language::syntax::{Attribute, Step, Traversal};
 use planpad_language::value::{Type, Value, convert};
@@ -15,6 +15,8 @@ pub struct Formulas<'a> {
     cx: &'a Context,
     provider: Value,
     pub root: Value,
+    /// Only what `backend` stores may depend on time or chance.
+    pub phase: Phase,
     failure: RefCell<Option<Problem>>,
 }
 
@@ -29,7 +31,13 @@ pub struct Change<'a> {
 
 impl<'a> Formulas<'a> {
     pub fn new(cx: &'a Context, provider: &Value, root: &Value) -> Formulas<'a> {
-        Formulas { cx, provider: provider.unknown_as_null(), root: root.clone(), failure: RefCell::default() }
+        Formulas {
+            cx,
+            provider: provider.unknown_as_null(),
+            root: root.clone(),
+            phase: Phase::Validate,
+            failure: RefCell::default(),
+        }
     }
 
     pub fn test(&self, formula: &Attribute, change: Change) -> Option<bool> {
@@ -39,7 +47,7 @@ impl<'a> Formulas<'a> {
     /// `None` if it fails. With `forgives_null` that is no error where a side of the change is null, so that
     /// `lower(old) == lower(new)` needs no guard.
     pub fn value(&self, formula: &Attribute, change: Change, ty: &Type, forgives_null: bool) -> Option<Value> {
-        let names = Names([change.old, change.new, change.holder, &self.root, &self.provider]);
+        let names = Names([change.old, change.new, change.holder, &self.root, &self.provider], self.phase);
         let mut diagnostics = Vec::new();
         let value = eval::evaluate(self.cx, &names, &formula.value, &mut diagnostics).unmarked_deep();
         let reason = match (diagnostics.iter().find(|own| own.is_error()), convert(&value, ty)) {
@@ -86,18 +94,26 @@ pub fn check(cx: &Context, formula: &Attribute, [own, holder, root]: [&Type; 3],
 const NAMES: [&str; 5] = ["old", "new", "self", "root", "provider"];
 
 /// In the order of [`NAMES`].
-struct Names<'a>([&'a Value; 5]);
+struct Names<'a>([&'a Value; 5], Phase);
 
 /// Unknowns of the right types.
 struct Stand([Value; 5]);
 
 impl Scope for Names<'_> {
+    fn phase(&self) -> Phase {
+        self.1
+    }
+
     fn resolve<'t>(&self, traversal: &'t Traversal, _: &mut Vec<Diagnostic>) -> (Value, &'t [Step]) {
         (position(traversal).map_or(Value::null(Type::Dynamic), |at| self.0[at].unknown_as_null()), &traversal.steps)
     }
 }
 
 impl Scope for Stand {
+    fn phase(&self) -> Phase {
+        Phase::Validate
+    }
+
     fn resolve<'t>(&self, traversal: &'t Traversal, _: &mut Vec<Diagnostic>) -> (Value, &'t [Step]) {
         (position(traversal).map_or(Value::null(Type::Dynamic), |at| self.0[at].clone()), &traversal.steps)
     }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use planpad_language::address::{Mode, ProviderSource};
 use planpad_language::diagnostic::Code;
 use planpad_language::eval;
+use planpad_language::eval::Phase;
 use planpad_language::functions::Function;
 use planpad_language::provider::{
     ApplyRequest, PlanRequest, Planned, Problem, Provider, Remarks, Replaces, Reply, Sparse, Target, World,
@@ -60,9 +61,9 @@ impl Declared {
         let sent = edit_attributes(&draft, |name, _| config.get(name).filter(|_| is_write_only(fields, name)).cloned());
         let mut formulas = Formulas::new(&self.cx, at.provider_config, &sent);
         self.cx.reseed(&world.random().to_string());
-        self.cx.is_pure.set(false);
+        formulas.phase = Phase::Static;
         let stored = invent(world, &plan::filled(fields, &mut formulas, prior, &draft));
-        self.cx.is_pure.set(true);
+        formulas.phase = Phase::Validate;
         formulas.root = stored.clone();
         let value = plan::read(fields, &formulas, &draft, &stored);
         formulas.reply(value)

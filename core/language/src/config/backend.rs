@@ -4,6 +4,7 @@
 
 use serde::Serialize;
 
+use super::ModuleId;
 use super::early::Early;
 use super::merge::Folder;
 use crate::diagnostic::{Code, Diagnostic};
@@ -74,7 +75,8 @@ fn check_arguments(
         block.body.content(Shape { attributes: &names, required: &[], blocks: nested.as_slice() }, diagnostics);
     let inner = content.blocks.iter().flat_map(|block| block.body.just_attributes(&mut Vec::new()));
     for argument in content.attributes.iter().cloned().chain(inner) {
-        let value = early.evaluate(0, &argument.value, block.header, "The backend's configuration", diagnostics);
+        let value =
+            early.evaluate(ModuleId::ROOT, &argument.value, block.header, "The backend's configuration", diagnostics);
         let marks = value.as_ref().map(Value::deep_marks).unwrap_or_default();
         arguments.push((argument.name.clone(), value));
         if marks.is_sensitive() || marks.is_ephemeral() {

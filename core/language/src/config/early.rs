@@ -11,7 +11,7 @@ use super::{Config, Module, ModuleId, Variable, is_brief};
 use crate::address::{Reference, Subject};
 use crate::cause::Origin;
 use crate::diagnostic::{Code, Diagnostic, has_errors};
-use crate::eval::{self, Context, Name, Scope};
+use crate::eval::{self, Context, Name, Phase, Scope};
 use crate::functions::WORKING_DIRECTORY;
 use crate::source::Span;
 use crate::syntax::{Attribute, Expr, ExprKind, Step, Traversal};
@@ -282,11 +282,8 @@ impl<'a> Early<'a> {
             return Slot::Broken;
         }
         let start = diagnostics.len();
-        // No plan has to stay the same yet, so `timestamp` and `uuid` have values.
-        let was_pure = self.cx.is_pure.replace(false);
         let value =
             eval::evaluate(self.cx, &EarlyScope { early: self, module: frame.module }, &frame.expr, diagnostics);
-        self.cx.is_pure.set(was_pure);
         let origin = value.unknown_cause().and_then(|cause| self.cx.causes.root(cause));
         match origin {
             _ if has_errors(&diagnostics[start..]) => Slot::Failed,
@@ -353,6 +350,10 @@ struct EarlyScope<'a> {
 }
 
 impl Scope for EarlyScope<'_> {
+    fn phase(&self) -> Phase {
+        Phase::Static
+    }
+
     fn resolve<'t>(&self, traversal: &'t Traversal, _: &mut Vec<Diagnostic>) -> (Value, &'t [Step]) {
         let found = Reference::parse(traversal).ok().and_then(|reference| {
             let value = match self.early.need(self.module, &reference, "").ok()? {

@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use super::Table;
 use super::decode::{Decoder, references};
 use super::early::Early;
 use super::merge::Folder;
+use super::{ModuleId, Table};
 use crate::diagnostic::{Code, Diagnostic, Headline};
 use crate::source::Span;
 use crate::syntax::{Block, Body, Content, Expr, Shape, StepKind, Traversal};
@@ -156,7 +156,7 @@ impl Encryption {
             let mut keys = references(&argument.value);
             keys.retain(|traversal| &*traversal.root.name == "key_provider");
             if keys.is_empty() {
-                early.evaluate(0, &argument.value, header, "State encryption", diagnostics);
+                early.evaluate(ModuleId::ROOT, &argument.value, header, "State encryption", diagnostics);
             }
             for (name, span) in keys.into_iter().filter_map(|key| Some((name_of(key)?, key.span()))) {
                 match self.key_providers.get(&name) {

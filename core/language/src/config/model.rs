@@ -10,6 +10,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Constraint, Requirement};
 use crate::address::{Address, ConfigResource, InstanceKey, ModulePath, ProviderSource, Resource};
+use crate::ids::IdVec;
 use crate::source::Span;
 use crate::syntax::{Attribute, Body, Expr, Ident, Traversal};
 use crate::value::{Path, Value};
@@ -17,13 +18,20 @@ use crate::value::{Path, Value};
 /// Declarations by name, in source order. Other stages refer to them by position.
 pub type Table<K, V> = IndexMap<K, V, FxBuildHasher>;
 
-/// A position in [`Config::modules`].
-pub type ModuleId = usize;
+crate::id! {
+    /// A position in [`Config::modules`].
+    pub struct ModuleId;
+}
+
+impl ModuleId {
+    /// The root module.
+    pub const ROOT: ModuleId = ModuleId(0);
+}
 
 #[derive(Clone, Default)]
 pub struct Config {
     /// One for each call, the root first and parents before their children.
-    pub modules: Vec<ModuleNode>,
+    pub modules: IdVec<ModuleId, ModuleNode>,
 }
 
 #[derive(Clone)]
@@ -312,6 +320,11 @@ impl ImportTarget {
 }
 
 impl Config {
+    /// The declarations of the root module.
+    pub fn root(&self) -> &Module {
+        &self.modules[ModuleId::ROOT].module
+    }
+
     /// The keys and values of a provider block's `for_each`. `None` if it has none, or if that has an error.
     pub fn provider_instances(&self, module: ModuleId, provider: usize) -> Option<&[(InstanceKey, Value)]> {
         self.modules[module].provider_instances.get(provider)?.as_deref()

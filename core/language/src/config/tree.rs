@@ -60,7 +60,7 @@ impl<'a> Tree<'a> {
     }
 
     pub fn grow(&mut self, diagnostics: &mut Vec<Diagnostic>) {
-        self.visit(0, None, diagnostics);
+        self.visit(ModuleId::ROOT, None, diagnostics);
     }
 
     /// `restriction` is as in [`Boundary`].
@@ -140,8 +140,7 @@ impl<'a> Tree<'a> {
         refuse_root_only(&folder, diagnostics);
 
         let is_remote = self.node(id).is_remote || matches!(wanted.source, ModuleSource::Remote(_));
-        let child = self.early.config.modules.len();
-        self.early.config.modules.push(node(path, Some((id, at)), folder.module.clone(), is_remote));
+        let child = self.early.config.modules.push(node(path, Some((id, at)), folder.module.clone(), is_remote));
         self.visit(child, restriction, diagnostics);
         Some(Child::Loaded(child))
     }

@@ -2,7 +2,7 @@
 
 use super::recent::is_big;
 use super::shared::Reads;
-use super::{Evaluator, Job};
+use super::{Evaluator, Job, Phase};
 use crate::cause::Origin;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::functions::{self, CallError, Function, Host, RECENT_PATTERNS, Searched, Template};
@@ -16,7 +16,7 @@ impl Evaluator<'_> {
     pub(super) fn call(&mut self, call: &Call) -> Value {
         let name = call.name.name.strip_prefix("core::").unwrap_or(&call.name.name);
         match functions::find(name) {
-            Some(_) if name == "plantimestamp" && self.cx.is_console.get() => self.call_other(call),
+            Some(_) if name == "plantimestamp" && self.phase() == Phase::Console => self.call_other(call),
             Some(function) if self.scope.is_some() && name != "type" => self.call_function(function, call),
             _ => self.call_other(call),
         }
@@ -218,7 +218,7 @@ impl Host for CallHost<'_, '_> {
     }
 
     fn is_pure(&self) -> bool {
-        self.evaluator.cx.is_pure.get()
+        self.evaluator.phase().is_pure()
     }
 
     fn now(&self) -> &str {
@@ -226,7 +226,7 @@ impl Host for CallHost<'_, '_> {
     }
 
     fn plan_time(&self) -> Option<&str> {
-        self.evaluator.cx.has_plan_time.get().then(|| self.now())
+        self.evaluator.phase().has_plan().then(|| self.now())
     }
 
     fn random_bytes(&mut self, into: &mut [u8]) {

@@ -28,12 +28,6 @@ pub struct Context {
     pub seed: u64,
     /// RFC 3339.
     pub now: String,
-    /// False in apply and at the console, where `timestamp`, `uuid` and `bcrypt` have values.
-    pub is_pure: Cell<bool>,
-    /// Whether `plantimestamp` has a value.
-    pub has_plan_time: Cell<bool>,
-    /// The console has no `plantimestamp` at all.
-    pub is_console: Cell<bool>,
     pub(super) random: RefCell<World>,
     pub(super) templates: RefCell<FxHashMap<FileId, Rc<ParsedTemplate>>>,
     pub(super) patterns: RefCell<FxHashSet<Box<str>>>,
@@ -59,9 +53,6 @@ impl Context {
             workspace: workspace.into(),
             seed,
             now: now.to_owned(),
-            is_pure: Cell::new(true),
-            has_plan_time: Cell::new(false),
-            is_console: Cell::new(false),
             random: RefCell::new(World::new(Files::new(), seed, now.to_owned())),
             templates: RefCell::default(),
             patterns: RefCell::default(),

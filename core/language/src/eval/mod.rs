@@ -13,6 +13,7 @@ mod context;
 mod filter;
 mod names;
 mod operator;
+mod phase;
 mod probe;
 mod recent;
 mod repetition;
@@ -26,6 +27,7 @@ pub use body::{Decoder, iterator_of};
 pub use comparisons::{Comparisons, Mismatched};
 pub use context::Context;
 pub use names::{Name, each_name, each_name_in_body};
+pub use phase::Phase;
 pub use probe::{Arm, Keeper, Outcome, Probe, Round, Sighting, Target};
 pub use recent::Job;
 pub use repetition::{count_of, for_each_entries, is_enabled, with_cause};
@@ -44,6 +46,9 @@ use crate::value::{Type, Value};
 
 /// What names mean where an expression stands.
 pub trait Scope {
+    /// When the expression is evaluated.
+    fn phase(&self) -> Phase;
+
     /// The value of what `traversal` starts with, and the steps that are left to take into it.
     fn resolve<'t>(&self, traversal: &'t Traversal, diagnostics: &mut Vec<Diagnostic>) -> (Value, &'t [Step]);
 
@@ -111,6 +116,11 @@ impl<'a> Evaluator<'a> {
             reads: Reads::default(),
             probe: None,
         }
+    }
+
+    /// A constant has no scope, and is read outside any plan.
+    fn phase(&self) -> Phase {
+        self.scope.map_or(Phase::Static, Scope::phase)
     }
 
     /// An expression that is not part of another.

@@ -102,7 +102,7 @@ impl Evaluator<'_> {
                     if is_plain { 0 } else { limits::cost::of_searching(left_size.nodes.max(right_size.nodes)) };
                 self.charge(limits::cost::of_comparing(nodes) + searched, span);
                 if self.probe.is_none() {
-                    self.cx.comparisons.note([left.span, right.span], [&a, &b], !self.cx.has_plan_time.get());
+                    self.cx.comparisons.note([left.span, right.span], [&a, &b], !self.phase().has_plan());
                 }
                 let equal = a.equals(&b);
                 equal

@@ -11,17 +11,18 @@ use std::rc::Rc;
 
 use planpad_language::address::{InstanceKey, Mode, ResourceInstance};
 use planpad_language::cloud::Remote;
+use planpad_language::config::ModuleId;
 use planpad_language::diagnostic::{Code, Diagnostic, has_errors};
 use planpad_language::state::State;
 use planpad_language::value::{Type, Value};
 pub use schedule::Schedule;
 use schedule::Task;
 
-use crate::graph::{Kind, NodeId};
+use crate::graph::{Kind, NodeId, PerNode};
 use crate::plan::{Action, Instance, PlanMode, Planner, read_now};
 use crate::walk::{Each, FrameId, Stage, Status, Walk, gather};
 
-/// An operation waits for at most this many others in [`Step::waits_for`].
+/// An operation waits for at most this many others in [`Operation::waits_for`].
 const WAITS_SHOWN: usize = 24;
 
 pub struct Applied {
@@ -30,15 +31,16 @@ pub struct Applied {
     /// Holds the diagnostics.
     pub walk: Walk,
     /// Every operation of the plan, in order.
-    pub steps: Vec<Step>,
+    pub operations: Vec<Operation>,
 }
 
-pub struct Step {
+/// One thing that an apply did, or meant to do, to one object. A replacement is two of these.
+pub struct Operation {
     pub address: ResourceInstance,
     /// `Create`, `Update`, `Delete`, `Read` or `Forget`.
     pub action: Action,
     pub outcome: Outcome,
-    /// The positions of the nearest earlier steps that it had to wait for.
+    /// The positions of the nearest earlier operations that it had to wait for.
     pub waits_for: Vec<usize>,
 }
 
@@ -66,7 +68,7 @@ struct Applier<'p> {
     /// The key that each `create_before_destroy` replacement deposed its old object under, by the change's position.
     deposed: BTreeMap<usize, Rc<str>>,
     /// As in the plan, but spread only from resources that have something to do. This is what the state records.
-    creates_first: Vec<bool>,
+    creates_first: PerNode<bool>,
     /// What the task in hand has started, if anything.
     started: Option<Action>,
 }
@@ -94,13 +96,13 @@ pub fn apply(planner: &Planner, schedule: &Schedule) -> Applied {
     if planner.is_targeted() {
         applier.read_untargeted();
     }
-    let steps = if planner.plan.mode == PlanMode::RefreshOnly { Vec::new() } else { applier.run(schedule) };
-    applier.finish(steps)
+    let operations = if planner.plan.mode == PlanMode::RefreshOnly { Vec::new() } else { applier.run(schedule) };
+    applier.finish(operations)
 }
 
-fn spread_create_before_destroy(planner: &Planner) -> Vec<bool> {
+fn spread_create_before_destroy(planner: &Planner) -> PerNode<bool> {
     let (graph, config) = (&planner.walk.program.graph, &planner.walk.program.config);
-    let mut flags = vec![false; graph.nodes.len()];
+    let mut flags = graph.nodes.same_ids(false);
     for change in planner.plan.changes.iter().filter(|change| !matches!(change.action, Action::Delete | Action::Forget))
     {
         if let Some(id) = graph.find_resource(config, &change.address.config_resource()) {
@@ -123,22 +125,20 @@ impl Applier<'_> {
                 .or_default()
                 .extend(instance.current.iter().map(|object| (&address.key, object)));
         }
-        for id in program
-            .graph
-            .resources()
-            .filter(|&id| program.graph.nodes[id].module == 0 && self.planner.walk.status[id] == Status::Skipped)
-        {
+        for id in program.graph.resources().filter(|&id| {
+            program.graph.nodes[id].module == ModuleId::ROOT && self.planner.walk.status[id] == Status::Skipped
+        }) {
             let block = program.graph.block(&program.config, id);
             let objects = stored.remove(&block.address).unwrap_or_default();
             let values = objects.into_iter().map(|(key, object)| (key.clone(), self.walk.stored_value(id, object)));
             let whole =
                 gather(&block.repetition, values.collect(), || self.walk.unplanned(id).unknown_as(Type::Dynamic));
-            self.walk.set(0, id, whole);
+            self.walk.set(FrameId::ROOT, id, whole);
         }
     }
 
-    fn run(&mut self, schedule: &Schedule) -> Vec<Step> {
-        let mut steps = Vec::new();
+    fn run(&mut self, schedule: &Schedule) -> Vec<Operation> {
+        let mut operations = Vec::new();
         let mut halted = vec![false; schedule.tasks.len()];
         let mut latest: Vec<Vec<usize>> = vec![Vec::new(); schedule.tasks.len()];
         let left_out = schedule.left_out(self.planner);
@@ -170,10 +170,10 @@ impl Applier<'_> {
                 }
                 (None, _) => continue,
             };
-            let waits_for = std::mem::replace(&mut latest[at], vec![steps.len()]);
-            steps.push(Step { address: change.address.clone(), action: planned, outcome, waits_for });
+            let waits_for = std::mem::replace(&mut latest[at], vec![operations.len()]);
+            operations.push(Operation { address: change.address.clone(), action: planned, outcome, waits_for });
         }
-        steps
+        operations
     }
 
     /// False if it fails.
@@ -204,7 +204,7 @@ impl Applier<'_> {
         succeeded
     }
 
-    /// Each instance starts out as the state has it, and its own step brings it up to date.
+    /// Each instance starts out as the state has it, and its own operation brings it up to date.
     fn expand(&mut self, id: NodeId, diagnostics: &mut Vec<Diagnostic>) {
         let program = self.walk.program.clone();
         let block = program.graph.block(&program.config, id);
@@ -253,7 +253,7 @@ impl Applier<'_> {
         Some(&mut instances[at])
     }
 
-    fn finish(mut self, steps: Vec<Step>) -> Applied {
+    fn finish(mut self, operations: Vec<Operation>) -> Applied {
         self.publish();
         let (plan, is_targeted) = (&self.planner.plan, self.planner.is_targeted());
         self.state.checks = plan.checks.clone();
@@ -280,6 +280,6 @@ impl Applier<'_> {
             );
         }
         self.remote.save();
-        Applied { state: self.state, remote: self.remote, walk: self.walk, steps }
+        Applied { state: self.state, remote: self.remote, walk: self.walk, operations }
     }
 }

@@ -3,12 +3,13 @@
 //! OpenTofu: internal/tofu/graph_builder_apply.go
 
 use super::schedule::has_work;
-use crate::graph::{Graph, Kind, Node, NodeId};
+use crate::graph::{Graph, Kind, Node, NodeId, PerNode};
 use crate::plan::{Action, PlanMode, Planner};
 use crate::walk::Status;
+use planpad_language::config::ModuleId;
 
 /// For each node, whether the apply evaluates it.
-pub fn evaluated(planner: &Planner) -> Vec<bool> {
+pub fn evaluated(planner: &Planner) -> PerNode<bool> {
     let (graph, config) = (&planner.walk.program.graph, &planner.walk.program.config);
     let is_skipped = |id: NodeId| planner.walk.status[id] == Status::Skipped;
     let (is_kept, targets) = (kept(planner), &planner.options.targets);
@@ -16,14 +17,14 @@ pub fn evaluated(planner: &Planner) -> Vec<bool> {
         graph.nodes[id].kind == Kind::Resource
             && targets.iter().any(|own| own.covers(&graph.config_resource(config, id)))
     };
-    let mut is_selected: Vec<_> =
-        (0..graph.nodes.len()).map(|id| if targets.is_empty() { !is_skipped(id) } else { is_target(id) }).collect();
+    let mut is_selected: PerNode<_> =
+        graph.nodes.ids().map(|id| if targets.is_empty() { !is_skipped(id) } else { is_target(id) }).collect();
     for &id in graph.order.iter().rev() {
         if is_selected[id] && is_kept[id] {
             graph.nodes[id].needs.iter().for_each(|edge| is_selected[edge.to] = true);
         }
     }
-    let (mut reads_resource, mut reads_unselected) = (vec![false; graph.nodes.len()], vec![false; graph.nodes.len()]);
+    let (mut reads_resource, mut reads_unselected) = (graph.nodes.same_ids(false), graph.nodes.same_ids(false));
     for &id in graph.order.iter().filter(|&&id| is_kept[id]) {
         let Node { kind, needs, .. } = &graph.nodes[id];
         let is_resource = *kind == Kind::Resource;
@@ -34,14 +35,14 @@ pub fn evaluated(planner: &Planner) -> Vec<bool> {
     let is_wanted = |(id, node): (NodeId, &Node)| match node.kind {
         _ if planner.options.watched.contains(&id) && !is_skipped(id) => true,
         Kind::Output if planner.is_targeted() && planner.plan.mode == PlanMode::Normal => {
-            node.module == 0 && reads_resource[id] && !reads_unselected[id]
+            node.module == ModuleId::ROOT && reads_resource[id] && !reads_unselected[id]
         }
         _ if is_skipped(id) => false,
 
         kind if planner.plan.mode == PlanMode::Destroy => kind == Kind::Provider,
         kind => kind == Kind::Resource || is_always_kept(planner, node),
     };
-    let mut needed: Vec<_> = graph.nodes.iter().enumerate().map(is_wanted).collect();
+    let mut needed: PerNode<_> = graph.nodes.entries().map(is_wanted).collect();
     for &id in graph.order.iter().rev() {
         if needed[id] {
             let is_left_out = |other: &NodeId| graph.nodes[*other].kind == Kind::Resource && is_skipped(*other);
@@ -53,16 +54,17 @@ pub fn evaluated(planner: &Planner) -> Vec<bool> {
 
 /// For each node, whether it is in OpenTofu's graph of the apply. A resource with nothing to do is there only if
 /// something other than a root output reads it.
-pub fn kept(planner: &Planner) -> Vec<bool> {
+pub fn kept(planner: &Planner) -> PerNode<bool> {
     let (graph, config) = (&planner.walk.program.graph, &planner.walk.program.config);
-    let mut kept: Vec<_> = graph.nodes.iter().map(|node| is_always_kept(planner, node)).collect();
+    let mut kept: PerNode<_> = graph.nodes.iter().map(|node| is_always_kept(planner, node)).collect();
     let makes = planner.plan.changes.iter().filter(|change| !matches!(change.action, Action::Delete | Action::Forget));
     for change in makes.filter(|change| has_work(planner, change)) {
         graph.find_resource(config, &change.address.config_resource()).into_iter().for_each(|id| kept[id] = true);
     }
     for &id in graph.order.iter().rev() {
         let node = &graph.nodes[id];
-        let keeps_resources = node.kind != Kind::CallEnd && (node.kind != Kind::Output || node.module != 0);
+        let keeps_resources =
+            node.kind != Kind::CallEnd && (node.kind != Kind::Output || node.module != ModuleId::ROOT);
         if kept[id] {
             for other in read_by(graph, id) {
                 kept[other] |= keeps_resources || graph.nodes[other].kind != Kind::Resource;
@@ -75,7 +77,7 @@ pub fn kept(planner: &Planner) -> Vec<bool> {
 fn is_always_kept(planner: &Planner, node: &Node) -> bool {
     let module = &planner.walk.program.config.modules[node.module].module;
     match node.kind {
-        Kind::Output => node.module == 0,
+        Kind::Output => node.module == ModuleId::ROOT,
         Kind::Variable => !module.variables[node.index].validations.is_empty(),
         kind => matches!(kind, Kind::Check | Kind::Provider),
     }

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 
 use planpad_language::address::{ConfigResource, InstanceKey, Mode, ModuleInstance, ProviderInstance};
 use planpad_language::diagnostic::{Code, Diagnostic};
+use planpad_language::ids::Id;
 
 use super::needed;
 use crate::graph::{Kind, NodeId, components};
@@ -82,7 +83,8 @@ impl Schedule {
         };
         let mut kept: Vec<_> = self.tasks.iter().map(is_wanted).collect();
         for &at in self.order.iter().rev() {
-            if kept[at] && is_in_graph.get(at) != Some(&false) {
+            let is_pruned = matches!(self.tasks[at], Task::Node(id) if !is_in_graph[id]);
+            if kept[at] && !is_pruned {
                 self.needs[at].iter().for_each(|&other| kept[other] = true);
             }
         }
@@ -100,23 +102,23 @@ impl Schedule {
     ) -> Result<Schedule, Diagnostic> {
         let (graph, config) = (&planner.walk.program.graph, &planner.walk.program.config);
         let mut schedule = Schedule {
-            tasks: (0..graph.nodes.len()).map(Task::Node).collect(),
+            tasks: graph.nodes.ids().map(Task::Node).collect(),
             needs: vec![Vec::new(); graph.nodes.len()],
             order: Vec::new(),
         };
         let done: BTreeMap<NodeId, usize> =
-            graph.resources().map(|id| (id, schedule.add(Task::Join, vec![id]))).collect();
+            graph.resources().map(|id| (id, schedule.add(Task::Join, vec![id.index()]))).collect();
         let mut made: BTreeMap<(NodeId, &InstanceKey), Vec<usize>> = BTreeMap::new();
         let mut steps = Vec::new();
         for (at, change) in planner.plan.changes.iter().enumerate() {
             let id = graph.find_resource(config, &change.address.config_resource());
             if matches!(change.action, Action::Delete | Action::Forget) || change.action.is_replace() {
                 let provider = planner.walk.stored_provider_node(&change.provider);
-                let step = schedule.add(Task::Remove(at), provider.into_iter().collect());
+                let step = schedule.add(Task::Remove(at), provider.into_iter().map(NodeId::index).collect());
                 steps.extend((change.action != Action::Forget).then(|| (step, role_of(planner, change), change)));
             }
             if let Some(id) = id.filter(|_| !matches!(change.action, Action::Delete | Action::Forget)) {
-                let step = schedule.add(Task::Make(at), vec![id]);
+                let step = schedule.add(Task::Make(at), vec![id.index()]);
                 schedule.needs[done[&id]].push(step);
                 made.entry((id, &change.address.key))
                     .or_default()
@@ -130,13 +132,13 @@ impl Schedule {
                 );
             }
         }
-        for (id, node) in graph.nodes.iter().enumerate() {
+        for (id, node) in graph.nodes.entries() {
             for edge in &node.needs {
                 // A constant index waits for that one instance, if it has anything to do.
                 match made.get(&(edge.to, &edge.key)).filter(|steps| edge.key != InstanceKey::None && !steps.is_empty())
                 {
-                    Some(steps) => schedule.needs[id].extend(steps),
-                    None => schedule.needs[id].push(done.get(&edge.to).copied().unwrap_or(edge.to)),
+                    Some(steps) => schedule.needs[id.index()].extend(steps),
+                    None => schedule.needs[id.index()].push(done.get(&edge.to).copied().unwrap_or(edge.to.index())),
                 }
             }
         }

@@ -52,7 +52,7 @@ pub(super) fn bind_all(graph: &mut Graph, config: &Config, registry: &dyn Regist
         };
         graph.bindings.insert(id, Binding { provider, schema, decoder, config: provider_config, imports: Vec::new() });
     }
-    for (at, import) in config.modules[0].module.imports.iter().enumerate() {
+    for (at, import) in config.root().imports.iter().enumerate() {
         if let Some(id) = graph.import_target(config, import) {
             // Without its import, the resource would wrongly be planned as new.
             graph.nodes[id].broken |= import.broken;

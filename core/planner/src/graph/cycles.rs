@@ -29,7 +29,9 @@ pub(super) fn sort(graph: &mut Graph, sources: &Sources, config: &Config, diagno
 }
 
 fn components_of(graph: &Graph) -> Vec<Vec<NodeId>> {
-    components(graph.nodes.len(), |node, n| graph.nodes[node].needs.get(n).map(|edge| edge.to))
+    let nth_need = |node, n: usize| graph.nodes[NodeId(node)].needs.get(n).map(|edge| edge.to.0);
+    let found = components(graph.nodes.len(), nth_need);
+    found.into_iter().map(|members| members.into_iter().map(NodeId).collect()).collect()
 }
 
 /// An output of a missing module is assumed to wait for all of the call's arguments. Where that closes a cycle, it is

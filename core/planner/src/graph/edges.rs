@@ -11,7 +11,7 @@ use super::{Edge, Graph, Kind, Link, NodeId, find_provider};
 /// Each variable with the position of its argument in the call, and each check with that of its data source. Sorted.
 pub(super) fn parts_elsewhere(graph: &Graph, config: &Config) -> Vec<(NodeId, usize)> {
     let mut parts = Vec::new();
-    for (id, own) in config.modules.iter().enumerate() {
+    for (id, own) in config.modules.entries() {
         let arguments =
             own.parent.iter().flat_map(|&(parent, call)| &config.modules[parent].module.calls[call].arguments);
         for (at, given) in arguments.enumerate() {
@@ -113,14 +113,14 @@ impl Finder<'_> {
             }
             Kind::CallEnd => {
                 let contents = match own.children[index] {
-                    Child::Loaded(child) => graph.nodes_of(child),
+                    Child::Loaded(child) => Some(graph.nodes_of(child)),
                     // With no variables to take them, the arguments are evaluated here.
                     _ => {
                         module.calls[index].arguments.iter().for_each(|given| self.expression(&given.value));
-                        0..0
+                        None
                     }
                 };
-                let inside = contents.chain([graph.node(self.module, Kind::Call, index)]);
+                let inside = contents.into_iter().flatten().chain([graph.node(self.module, Kind::Call, index)]);
                 self.edges.extend(inside.map(|to| Edge::new(to, Link::Containment, None)));
             }
             Kind::Check => {
@@ -160,8 +160,8 @@ impl Finder<'_> {
         let provider = binding.config.as_ref().and_then(|config| config.node);
         self.edges.extend(provider.map(|to| Edge::new(to, Link::Provider, block.provider.span)));
 
-        self.module = 0;
-        for import in binding.imports.iter().map(|&at| &self.config.modules[0].module.imports[at]) {
+        self.module = ModuleId::ROOT;
+        for import in binding.imports.iter().map(|&at| &self.config.root().imports[at]) {
             let keys = import.to.module.iter().filter_map(|(_, key)| key.as_ref()).chain(&import.to.key);
             keys.chain(&import.for_each).chain([&import.id]).for_each(|expr| self.expression(expr));
         }

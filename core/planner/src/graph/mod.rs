@@ -21,18 +21,24 @@ pub use order::components;
 use planpad_language::address::{ConfigResource, InstanceKey, Mode, ProviderSource};
 use planpad_language::config::{Child, Config, Import, Module, ModuleId, ResourceBlock};
 use planpad_language::diagnostic::Diagnostic;
+use planpad_language::ids::IdVec;
 use planpad_language::provider::Registry;
 use planpad_language::source::{Sources, Span};
 pub use providers::{ProviderConfig, find_provider, split_function};
 pub use provisioners::{connection_schema, provisioner_schema};
 use rustc_hash::FxHashMap;
 
-/// A position in [`Graph::nodes`].
-pub type NodeId = usize;
+planpad_language::id! {
+    /// A position in [`Graph::nodes`].
+    pub struct NodeId;
+}
+
+/// A value for each node of the graph.
+pub type PerNode<T> = IdVec<NodeId, T>;
 
 pub struct Graph {
     /// Each module's nodes stand together.
-    pub nodes: Vec<Node>,
+    pub nodes: PerNode<Node>,
     /// Each node after all that it needs, cycles aside.
     pub order: Vec<NodeId>,
     /// The values that a test gives provider blocks, in place of what their bodies would.
@@ -40,7 +46,7 @@ pub struct Graph {
     /// The advice on each provider in use that Planpad has no schema of.
     pub unmocked: BTreeMap<ProviderSource, Diagnostic>,
     /// Where each kind of node starts, for each module.
-    starts: Vec<[NodeId; KINDS.len() + 1]>,
+    starts: IdVec<ModuleId, [usize; KINDS.len() + 1]>,
     bindings: FxHashMap<NodeId, Binding>,
     provider_names: providers::ProviderNames,
     upstream: OnceCell<upstream::Upstream>,
@@ -105,22 +111,22 @@ impl Graph {
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Graph {
         let mut graph = Graph {
-            nodes: Vec::new(),
+            nodes: IdVec::default(),
             order: Vec::new(),
             preset_providers: FxHashMap::default(),
             unmocked: BTreeMap::new(),
-            starts: Vec::new(),
+            starts: IdVec::default(),
             bindings: FxHashMap::default(),
             provider_names: providers::ProviderNames::of(config),
             upstream: OnceCell::new(),
         };
-        for id in 0..config.modules.len() {
+        for id in config.modules.ids() {
             graph.add_module(config, id);
         }
         providers::check_passed(&graph.provider_names, config, diagnostics);
         binding::bind_all(&mut graph, config, registry, diagnostics);
         let parts = edges::parts_elsewhere(&graph, config);
-        for id in 0..graph.nodes.len() {
+        for id in graph.nodes.ids() {
             let found = edges::of(&graph, config, &parts, id);
             graph.nodes[id].needs = found.edges;
             for (source, span) in found.function_providers {
@@ -135,15 +141,21 @@ impl Graph {
     }
 
     pub fn node(&self, module: ModuleId, kind: Kind, index: usize) -> NodeId {
-        self.starts[module][kind as usize] + index
+        NodeId(self.starts[module][kind as usize] + index)
     }
 
-    pub fn nodes_of(&self, module: ModuleId) -> std::ops::Range<NodeId> {
-        self.starts[module][0]..self.starts[module][KINDS.len()]
+    /// The nodes of the declarations in `module` itself, without those of the modules that it calls.
+    pub fn nodes_of(&self, module: ModuleId) -> impl ExactSizeIterator<Item = NodeId> + use<> {
+        (self.starts[module][0]..self.starts[module][KINDS.len()]).map(NodeId)
+    }
+
+    /// The position of `id` among the nodes of its `module`.
+    pub fn position_in(&self, module: ModuleId, id: NodeId) -> usize {
+        id.0 - self.starts[module][0]
     }
 
     pub fn resources(&self) -> impl Iterator<Item = NodeId> {
-        (0..self.nodes.len()).filter(|&id| self.nodes[id].kind == Kind::Resource)
+        self.nodes.ids().filter(|&id| self.nodes[id].kind == Kind::Resource)
     }
 
     /// For a resource node.
@@ -239,15 +251,9 @@ impl Graph {
         for kind in KINDS {
             starts[kind as usize] = self.nodes.len();
             let declared = broken_flags(&config.modules[id].module, &config.modules[id].children, kind);
-            let nodes = declared.into_iter().enumerate();
-            self.nodes.extend(nodes.map(|(index, broken)| Node {
-                module: id,
-                kind,
-                index,
-                needs: Vec::new(),
-                broken,
-                cycle: None,
-            }));
+            for (index, broken) in declared.into_iter().enumerate() {
+                self.nodes.push(Node { module: id, kind, index, needs: Vec::new(), broken, cycle: None });
+            }
         }
         starts[KINDS.len()] = self.nodes.len();
         self.starts.push(starts);
@@ -256,7 +262,7 @@ impl Graph {
 
 /// Follows call names from the root. `Err` gives the last module reached and, if it has the next call, its position.
 pub fn find_module(config: &Config, path: &[std::rc::Rc<str>]) -> Result<ModuleId, (ModuleId, Option<usize>)> {
-    path.iter().try_fold(0, |id: ModuleId, name| {
+    path.iter().try_fold(ModuleId::ROOT, |id, name| {
         let call = config.modules[id].module.calls.get_index_of(name);
         match call.map(|call| config.modules[id].children[call]) {
             Some(Child::Loaded(child)) => Ok(child),

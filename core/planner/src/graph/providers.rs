@@ -34,7 +34,7 @@ struct Named {
 impl ProviderNames {
     pub fn of(config: &Config) -> ProviderNames {
         let mut names = ProviderNames::default();
-        for (id, own) in config.modules.iter().enumerate() {
+        for (id, own) in config.modules.entries() {
             let key = |name: &ProviderName| (id, name.alias.clone(), own.module.provider_source(&name.local_name));
             for (at, name) in own.module.providers.keys().enumerate() {
                 names.0.entry(key(name)).or_default().block.get_or_insert(at);

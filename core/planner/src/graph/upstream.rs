@@ -3,7 +3,7 @@
 use planpad_language::address::Mode;
 use planpad_language::config::Config;
 
-use super::{Edge, Graph, Kind, Link, NodeId};
+use super::{Edge, Graph, Kind, Link, NodeId, PerNode};
 
 /// For each node, a bit for each resource that it waits for.
 pub(super) struct Upstream {
@@ -17,7 +17,7 @@ impl Graph {
     pub fn upstream_resources(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
         let upstream = self.upstream.get_or_init(|| Upstream::new(self));
         let words =
-            upstream.bits[id * upstream.words..][..upstream.words].iter().enumerate().filter(|(_, word)| **word != 0);
+            upstream.bits[id.0 * upstream.words..][..upstream.words].iter().enumerate().filter(|(_, word)| **word != 0);
         words.flat_map(move |(at, word)| {
             (0..64).filter(move |bit| word >> bit & 1 == 1).map(move |bit| upstream.resources[at * 64 + bit])
         })
@@ -49,7 +49,7 @@ impl Graph {
     }
 
     /// Extends `set` to everything that its members need.
-    pub fn add_needed(&self, set: &mut [bool]) {
+    pub fn add_needed(&self, set: &mut PerNode<bool>) {
         for &id in self.order.iter().rev() {
             if set[id] {
                 self.nodes[id].needs.iter().for_each(|edge| set[edge.to] = true);
@@ -58,8 +58,8 @@ impl Graph {
     }
 
     /// The nodes that need some member of `set`.
-    pub fn needing(&self, set: &[bool]) -> Vec<bool> {
-        let mut found = vec![false; self.nodes.len()];
+    pub fn needing(&self, set: &PerNode<bool>) -> PerNode<bool> {
+        let mut found = self.nodes.same_ids(false);
         for &id in &self.order {
             found[id] = self.nodes[id].needs.iter().any(|edge| set[edge.to] || found[edge.to]);
         }
@@ -75,10 +75,10 @@ impl Upstream {
         for &id in &graph.order {
             for edge in &graph.nodes[id].needs {
                 for word in 0..words {
-                    bits[id * words + word] |= bits[edge.to * words + word];
+                    bits[id.0 * words + word] |= bits[edge.to.0 * words + word];
                 }
                 if let Ok(bit) = resources.binary_search(&edge.to) {
-                    bits[id * words + bit / 64] |= 1 << (bit % 64);
+                    bits[id.0 * words + bit / 64] |= 1 << (bit % 64);
                 }
             }
         }

@@ -44,7 +44,7 @@ pub fn provider_of_type(program: &Program, state: &State, type_name: &str) -> Op
         let mut blocks = program.graph.resources().map(|id| program.graph.block(&program.config, id));
         blocks.find(|block| &*block.address.type_name == type_name).map(|block| block.source.clone())
     };
-    let by_name = || program.config.modules[0].module.provider_source(type_name.split('_').next().unwrap_or_default());
+    let by_name = || program.config.root().provider_source(type_name.split('_').next().unwrap_or_default());
     let source = in_state.map(|(_, instance)| instance.provider.source.clone()).or_else(in_blocks);
     program.registry.find(&source.unwrap_or_else(by_name))
 }

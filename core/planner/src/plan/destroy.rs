@@ -5,12 +5,13 @@ use std::rc::Rc;
 
 use planpad_language::address::{ConfigResource, Mode, ResourceInstance};
 use planpad_language::cloud::Remote;
+use planpad_language::config::ModuleId;
 use planpad_language::diagnostic::{Severity, has_errors};
 use planpad_language::state::State;
 use planpad_language::value::{Type, Value};
 
 use super::{Action, Change, Options, OutputChange, PlanMode, Planner};
-use crate::graph::Kind;
+use crate::graph::{Kind, PerNode};
 use crate::walk::{Checks, Status, Walk};
 
 pub(super) fn plan(validation: &Walk, state: State, remote: Remote, options: Options) -> Planner {
@@ -45,15 +46,16 @@ impl Planner {
     fn configure_providers(&mut self) {
         let program = self.walk.program.clone();
         let graph = &program.graph;
-        let root = &program.config.modules[0].module;
+        let root = program.config.root();
         let is_unset = |at: usize| {
             root.variables[at].default.is_none() && !program.given.contains_key(&root.variables[at].name.name)
         };
-        let mut needed: Vec<_> = graph
+        let mut needed: PerNode<_> = graph
             .nodes
             .iter()
             .map(|node| {
-                node.kind == Kind::Provider || node.kind == Kind::Variable && node.module == 0 && is_unset(node.index)
+                node.kind == Kind::Provider
+                    || node.kind == Kind::Variable && node.module == ModuleId::ROOT && is_unset(node.index)
             })
             .collect();
         graph.add_needed(&mut needed);

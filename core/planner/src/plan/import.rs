@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use planpad_language::address::{InstanceKey, Mode, ProviderInstance};
 use planpad_language::cloud::{Handle, Remote};
-use planpad_language::config::Import;
+use planpad_language::config::{Import, ModuleId};
 use planpad_language::diagnostic::{Code, Diagnostic};
 use planpad_language::schema::{Block, Schema, Trust};
 use planpad_language::state::Object;
@@ -47,7 +47,7 @@ impl Planner {
     pub(super) fn collect_imports(&mut self, id: NodeId, diagnostics: &mut Vec<Diagnostic>) {
         let program = self.walk.program.clone();
         for &at in &program.graph.binding(id).imports {
-            self.collect(&program.config.modules[0].module.imports[at], diagnostics);
+            self.collect(&program.config.root().imports[at], diagnostics);
         }
     }
 
@@ -84,7 +84,7 @@ impl Planner {
                 found.push(ImportRequest::has_no_target(address, request.header));
             }
         }
-        let root = &program.config.modules[0].module;
+        let root = program.config.root();
         let imports = root.imports.iter().filter(|import| {
             !import.broken && !root.incomplete && self.options.mode == PlanMode::Normal && !self.before_destroy
         });
@@ -137,9 +137,9 @@ impl Planner {
         let program = self.walk.program.clone();
         let request = self.walk.import_requests(import, diagnostics).into_iter().next()?;
         let (name, address) = (&import.provider.name, &request.address);
-        let source = program.config.modules[0].module.provider_source(&name.local_name);
-        let config =
-            find_provider(&program.graph, &program.config, 0, &source, name.alias.as_ref()).map(|found| found.address);
+        let source = program.config.root().provider_source(&name.local_name);
+        let config = find_provider(&program.graph, &program.config, ModuleId::ROOT, &source, name.alias.as_ref())
+            .map(|found| found.address);
         let stored = config.unwrap_or(ProviderInstance {
             module: Default::default(),
             source: source.clone(),

@@ -37,7 +37,7 @@ pub use propose::{Instance, Proposal};
 use rustc_hash::{FxHashMap, FxHashSet};
 pub use triggers::{Trigger, path_step};
 
-use crate::graph::{Kind, NodeId};
+use crate::graph::{Kind, NodeId, PerNode};
 use crate::moves::{self, Moves};
 use crate::walk::{Each, FrameId, ImportRequest, Stage, Status, Walk, gather};
 
@@ -63,7 +63,7 @@ pub struct Planner {
     pub remote: Remote,
     pub options: Options,
     /// For each node, whether it or something that needs it sets `create_before_destroy`.
-    pub creates_first: Vec<bool>,
+    pub creates_first: PerNode<bool>,
     /// The instances of each resource in each instance of its module, in order of key.
     pub expansions: FxHashMap<(NodeId, FrameId), Vec<Each>>,
     /// Objects in the state that an error keeps us from judging.
@@ -135,7 +135,7 @@ impl Planner {
             walk,
             remote,
             options,
-            creates_first: Vec::new(),
+            creates_first: PerNode::default(),
             expansions: FxHashMap::default(),
             held: Vec::new(),
             generated: Vec::new(),
@@ -191,7 +191,7 @@ impl Planner {
     /// What an object depends on must outlive it, so it too must be replaced by creating first.
     fn spread_create_before_destroy(&mut self) {
         let (graph, config) = (&self.walk.program.graph, &self.walk.program.config);
-        self.creates_first = vec![false; graph.nodes.len()];
+        self.creates_first = graph.nodes.same_ids(false);
         for id in graph.resources().filter(|&id| self.walk.status[id] != Status::Skipped) {
             self.creates_first[id] = graph.block(config, id).create_before_destroy == Some(true);
         }
@@ -267,7 +267,7 @@ impl Planner {
 
     fn root_variables(&self) -> Vec<(Rc<str>, Value)> {
         let program = &self.walk.program;
-        let variables = program.config.modules[0].module.variables.iter().filter(|(_, variable)| !variable.ephemeral);
+        let variables = program.config.root().variables.iter().filter(|(_, variable)| !variable.ephemeral);
         variables
             .filter_map(|(name, variable)| {
                 Some((

@@ -24,11 +24,8 @@ pub(super) struct RemovedBlocks(FxHashMap<Address, (ModuleId, usize)>);
 
 impl RemovedBlocks {
     pub fn new(config: &Config) -> RemovedBlocks {
-        let places = config
-            .modules
-            .iter()
-            .enumerate()
-            .flat_map(|(id, own)| (0..own.module.removed.len()).map(move |at| (id, at)));
+        let places =
+            config.modules.entries().flat_map(|(id, own)| (0..own.module.removed.len()).map(move |at| (id, at)));
         RemovedBlocks(all_removed(config).map(|(from, _)| from).zip(places).collect())
     }
 }

@@ -1,11 +1,12 @@
 //! The root module's outputs: how they change, and what the state keeps of them.
 
+use planpad_language::config::ModuleId;
 use planpad_language::state::{self, State};
 use planpad_language::value::{Type, Value};
 
 use super::{Action, OutputChange, Planner};
 use crate::graph::Kind;
-use crate::walk::{Stage, Status, Walk};
+use crate::walk::{FrameId, Stage, Status, Walk};
 
 impl Walk {
     /// Puts the root's outputs that have been worked out into `state`, and takes out those that are gone.
@@ -15,10 +16,10 @@ impl Walk {
 
     /// With `is_final`, outputs that are not known are saved too.
     pub fn save_outputs_as(&self, state: &mut State, is_targeted: bool, is_final: bool) {
-        let root = &self.program.config.modules[0].module;
+        let root = self.program.config.root();
         state.outputs.retain(|name, _| root.outputs.contains_key(name) || root.incomplete || is_targeted);
         for (at, (name, output)) in root.outputs.iter().enumerate() {
-            let value = self.get(0, self.program.graph.node(0, Kind::Output, at));
+            let value = self.get(FrameId::ROOT, self.program.graph.node(ModuleId::ROOT, Kind::Output, at));
             let Some(value) = value.filter(|value| value.is_wholly_known() || is_final) else { continue };
             // A null is left out, but what is still unknown is kept as a null.
             let is_null = value.is_null();
@@ -35,11 +36,14 @@ impl Walk {
 impl Planner {
     pub(super) fn root_outputs(&mut self) {
         let program = self.walk.program.clone();
-        let (root, null) = (&program.config.modules[0].module, Value::null(Type::Dynamic));
+        let (root, null) = (program.config.root(), Value::null(Type::Dynamic));
         for (at, (name, output)) in root.outputs.iter().enumerate() {
-            let id = program.graph.node(0, Kind::Output, at);
-            let Some(after) =
-                self.walk.get(0, id).filter(|_| self.walk.status[id] == Status::Done).map(Value::unmarked_deep)
+            let id = program.graph.node(ModuleId::ROOT, Kind::Output, at);
+            let Some(after) = self
+                .walk
+                .get(FrameId::ROOT, id)
+                .filter(|_| self.walk.status[id] == Status::Done)
+                .map(Value::unmarked_deep)
             else {
                 continue;
             };

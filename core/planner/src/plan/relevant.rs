@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use planpad_language::address::{InstanceKey, Reference, ResourceInstance, Subject};
+use planpad_language::config::ModuleId;
 use planpad_language::eval::{Name, each_name};
 use planpad_language::value::{Path, PathStep};
 use rustc_hash::FxHashSet;
@@ -33,7 +34,11 @@ impl Planner {
             });
         let outputs = self.plan.outputs.iter().filter(|output| output.action != Action::NoOp);
         let outputs = outputs.filter_map(|output| {
-            Some((0, graph.node(0, Kind::Output, config.modules[0].module.outputs.get_index_of(&output.name)?), None))
+            Some((
+                FrameId::ROOT,
+                graph.node(ModuleId::ROOT, Kind::Output, config.root().outputs.get_index_of(&output.name)?),
+                None,
+            ))
         });
         let mut queue: Vec<Source> = resources.chain(outputs).collect();
         let (mut seen, mut found) = (FxHashSet::default(), BTreeSet::new());

@@ -1,10 +1,11 @@
 //! `-target` and `-exclude`.
 
 use planpad_language::address::{Address, ResourceInstance};
+use planpad_language::config::ModuleId;
 use planpad_language::diagnostic::{Code, Diagnostic};
 
 use super::Planner;
-use crate::graph::{Kind, NodeId};
+use crate::graph::{Kind, NodeId, PerNode};
 use crate::walk::Status;
 
 impl Planner {
@@ -26,13 +27,13 @@ impl Planner {
         }
         let program = self.walk.program.clone();
         let (graph, config) = (&program.graph, &program.config);
-        let covered = |addresses: &[Address], only_whole: bool| -> Vec<bool> {
+        let covered = |addresses: &[Address], only_whole: bool| -> PerNode<bool> {
             let covers = |id| {
                 addresses.iter().any(|address| {
                     !(only_whole && address.has_keys()) && address.covers(&graph.config_resource(config, id))
                 })
             };
-            (0..graph.nodes.len()).map(|id| graph.nodes[id].kind == Kind::Resource && covers(id)).collect()
+            graph.nodes.ids().map(|id| graph.nodes[id].kind == Kind::Resource && covers(id)).collect()
         };
         let mut selected = covered(&self.options.targets, false);
         if self.options.targets.is_empty() {
@@ -50,13 +51,15 @@ impl Planner {
         }
         graph.add_needed(&mut selected);
 
-        let root = &config.modules[0].module;
+        let root = config.root();
         let is_settled = |id| {
             graph.upstream_resources(id).next().is_some()
                 && graph.upstream_resources(id).all(|resource| selected[resource])
         };
-        let outputs: Vec<_> =
-            (0..root.outputs.len()).map(|at| graph.node(0, Kind::Output, at)).filter(|&id| is_settled(id)).collect();
+        let outputs: Vec<_> = (0..root.outputs.len())
+            .map(|at| graph.node(ModuleId::ROOT, Kind::Output, at))
+            .filter(|&id| is_settled(id))
+            .collect();
         // A required variable with no value is an error whether or not a target needs it.
         let unset = root
             .variables
@@ -65,7 +68,7 @@ impl Planner {
             .filter(|(_, (name, own))| own.default.is_none() && !program.given.contains_key(*name));
         outputs
             .into_iter()
-            .chain(unset.map(|(at, _)| graph.node(0, Kind::Variable, at)))
+            .chain(unset.map(|(at, _)| graph.node(ModuleId::ROOT, Kind::Variable, at)))
             .for_each(|id| selected[id] = true);
         graph.add_needed(&mut selected);
 

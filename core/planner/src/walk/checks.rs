@@ -76,6 +76,6 @@ impl Walk {
             let status = instances.iter().map(|instance| instance.status).max().unwrap_or(fallback);
             Some(Check { subject, module: own.path.clone(), status, instances })
         };
-        graph.nodes.iter().enumerate().filter_map(result).collect()
+        graph.nodes.entries().filter_map(result).collect()
     }
 }

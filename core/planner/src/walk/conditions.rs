@@ -82,7 +82,7 @@ impl Walk {
         diagnostics: &mut Vec<Diagnostic>,
     ) {
         // OpenTofu points at a module call's argument, but never into a variables file.
-        let place = given.filter(|_| frame != 0).unwrap_or(variable.header);
+        let place = given.filter(|_| frame != FrameId::ROOT).unwrap_or(variable.header);
         for validation in &variable.validations {
             let at = At { variable: Some((id, value)), ..self.at(frame) };
             let message = at.validation_message(&validation.error_message, diagnostics);

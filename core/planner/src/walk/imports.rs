@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use planpad_language::address::{InstanceKey, ModuleInstance, Reference, ResourceInstance};
-use planpad_language::config::{Import, Repetition};
+use planpad_language::config::{Import, ModuleId, Repetition};
 use planpad_language::diagnostic::{Code, Diagnostic, has_errors};
 use planpad_language::eval::{Name, each_name, for_each_entries, with_cause};
 use planpad_language::limits;
@@ -11,7 +11,7 @@ use planpad_language::source::Span;
 use planpad_language::syntax::Expr;
 use planpad_language::value::{Type, Value, convert};
 
-use super::{At, Each, Stage, Walk};
+use super::{At, Each, FrameId, Stage, Walk};
 use crate::graph::{NodeId, find_module};
 
 /// One object to import.
@@ -33,7 +33,7 @@ impl Walk {
     /// What one block asks for. In validation, only as much as is known.
     pub fn import_requests(&self, import: &Import, diagnostics: &mut Vec<Diagnostic>) -> Vec<ImportRequest> {
         let start = diagnostics.len();
-        let root = self.at(0).unchecked();
+        let root = self.at(FrameId::ROOT).unchecked();
         let instances = match &import.for_each {
             None => vec![Each::default()],
             Some(expr) => match for_each_entries(&self.program.cx, &root.value(expr, diagnostics), expr.span, true) {
@@ -61,7 +61,7 @@ impl Walk {
     pub(super) fn validate_imports(&mut self) {
         let program = self.program.clone();
         let (graph, config) = (&program.graph, &program.config);
-        for import in config.modules[0].module.imports.iter().filter(|import| !import.broken) {
+        for import in config.root().imports.iter().filter(|import| !import.broken) {
             let (block, mut found) = (import.to.block(), Vec::new());
             let target = graph.import_target(config, import);
             let is_unreadable = match find_module(config, &block.module.0) {
@@ -86,7 +86,7 @@ impl Walk {
         each_name(&import.id, &mut |name| {
             if let Name::Reference(traversal) = name
                 && Reference::parse(traversal)
-                    .is_ok_and(|reference| graph.target(config, 0, &reference) == Some(target))
+                    .is_ok_and(|reference| graph.target(config, ModuleId::ROOT, &reference) == Some(target))
             {
                 let error = Diagnostic::error(import.id.span, Code::InvalidImportIdArgument);
                 diagnostics.push(error.detail(

@@ -35,7 +35,8 @@ use planpad_language::address::{InstanceKey, ModuleInstance};
 use planpad_language::cause::Origin;
 use planpad_language::config::{Config, Given, ModuleId, Table};
 use planpad_language::diagnostic::{Diagnostic, Severity};
-use planpad_language::eval::{Context, Shared};
+use planpad_language::eval::{Context, Phase, Shared};
+use planpad_language::ids::IdVec;
 use planpad_language::provider::Registry;
 use planpad_language::value::{Type, Value};
 pub use providers::problem_in;
@@ -43,7 +44,7 @@ use rustc_hash::FxHashSet;
 pub use scope::At;
 pub use validate::validate;
 
-use crate::graph::{Edge, Graph, Kind, NodeId};
+use crate::graph::{Edge, Graph, Kind, NodeId, PerNode};
 
 /// Everything that is fixed before a walk starts.
 pub struct Program {
@@ -58,17 +59,19 @@ pub struct Program {
 pub struct Walk {
     pub program: Rc<Program>,
     pub stage: Stage,
+    /// What its expressions are evaluated in. It follows from the stage, unless the caller sets another.
+    pub phase: Phase,
     /// The root first.
-    pub frames: Vec<Frame>,
+    pub frames: IdVec<FrameId, Frame>,
     /// One for each node.
-    pub status: Vec<Status>,
+    pub status: PerNode<Status>,
     pub diagnostics: Vec<Diagnostic>,
     /// The first error of each node that failed in this walk or in validation.
     pub failures: BTreeMap<NodeId, Diagnostic>,
     pub checks: Checks,
     /// A plan that changes nothing reports failed conditions of resources and outputs as warnings.
     pub condition_severity: Severity,
-    frames_of: Vec<Vec<FrameId>>,
+    frames_of: IdVec<ModuleId, Vec<FrameId>>,
     provider_values: BTreeMap<(NodeId, InstanceKey), Value>,
     instance_count: usize,
     shared: Shared,
@@ -100,8 +103,15 @@ pub enum Status {
     Skipped,
 }
 
-/// A position in [`Walk::frames`].
-pub type FrameId = usize;
+planpad_language::id! {
+    /// A position in [`Walk::frames`].
+    pub struct FrameId;
+}
+
+impl FrameId {
+    /// The one instance of the root module.
+    pub const ROOT: FrameId = FrameId(0);
+}
 
 /// One instance of a module.
 pub struct Frame {
@@ -119,12 +129,16 @@ pub struct Frame {
 impl Walk {
     pub fn new(program: Rc<Program>, stage: Stage) -> Walk {
         let (cx, graph) = (&program.cx, &program.graph);
-        cx.is_pure.set(matches!(stage, Stage::Validate | Stage::Plan));
-        cx.has_plan_time.set(matches!(stage, Stage::Plan | Stage::Apply));
-        cx.is_console.set(false);
         let mut walk = Walk {
             stage,
-            frames: Vec::new(),
+            phase: match stage {
+                Stage::Validate => Phase::Validate,
+                // Only the line that is typed lacks `plantimestamp`. In the configuration it is just unknown.
+                Stage::Console => Phase::Static,
+                Stage::Plan => Phase::Plan,
+                Stage::Apply => Phase::Apply,
+            },
+            frames: IdVec::default(),
             status: graph
                 .nodes
                 .iter()
@@ -134,7 +148,7 @@ impl Walk {
             failures: BTreeMap::new(),
             checks: Checks::default(),
             condition_severity: Severity::Error,
-            frames_of: vec![Vec::new(); program.config.modules.len()],
+            frames_of: program.config.modules.same_ids(Vec::new()),
             provider_values: BTreeMap::new(),
             instance_count: 0,
             shared: Shared::default(),
@@ -143,7 +157,7 @@ impl Walk {
             no_value: Value::unknown_because(Type::Dynamic, cx.causes.origin(Origin::NotPlanned, None)),
             program,
         };
-        walk.add_frame(ModuleInstance::default(), 0, None, Each::default());
+        walk.add_frame(ModuleInstance::default(), ModuleId::ROOT, None, Each::default());
         walk
     }
 
@@ -226,7 +240,7 @@ impl Walk {
     }
 
     pub fn find_frame(&self, address: &ModuleInstance) -> Option<FrameId> {
-        address.0.iter().try_fold(0, |frame, (name, key)| {
+        address.0.iter().try_fold(FrameId::ROOT, |frame, (name, key)| {
             let call = self.program.config.modules[self.frames[frame].module].module.calls.get_index_of(name)?;
             self.child_frame(frame, call, key)
         })
@@ -234,12 +248,12 @@ impl Walk {
 
     pub fn get(&self, frame: FrameId, id: NodeId) -> Option<&Value> {
         let frame = &self.frames[frame];
-        frame.slots[id - self.program.graph.nodes_of(frame.module).start].as_ref()
+        frame.slots[self.program.graph.position_in(frame.module, id)].as_ref()
     }
 
     pub fn set(&mut self, frame: FrameId, id: NodeId, value: Value) {
         let frame = &mut self.frames[frame];
-        frame.slots[id - self.program.graph.nodes_of(frame.module).start] = Some(value);
+        frame.slots[self.program.graph.position_in(frame.module, id)] = Some(value);
     }
 
     fn read(&self, frame: FrameId, id: NodeId) -> Value {
@@ -254,9 +268,9 @@ impl Walk {
     fn add_frame(&mut self, address: ModuleInstance, module: ModuleId, parent: Option<FrameId>, each: Each) -> FrameId {
         let slots = vec![None; self.program.graph.nodes_of(module).len()];
         let children = vec![Vec::new(); self.program.config.modules[module].children.len()];
-        self.frames.push(Frame { address, module, parent, each, children, slots });
-        self.frames_of[module].push(self.frames.len() - 1);
-        self.frames.len() - 1
+        let frame = self.frames.push(Frame { address, module, parent, each, children, slots });
+        self.frames_of[module].push(frame);
+        frame
     }
 
     fn local(&self, id: NodeId, frame: FrameId, diagnostics: &mut Vec<Diagnostic>) -> Option<Value> {

@@ -30,14 +30,14 @@ impl Walk {
             self.at(frame).check_depends_on(&output.depends_on, diagnostics);
         }
 
-        if frame == 0 {
+        if frame == FrameId::ROOT {
             program.cx.charge(cost_of_keeping(&value), output.header).map_err(|error| diagnostics.push(error)).ok()?;
             if self.stage == Stage::Apply && value.summary().has_infinity {
                 diagnostics.push(Diagnostic::error(output.header, Code::FailedToSaveState).detail(INFINITY));
                 return None;
             }
         }
-        let (marks, is_root) = (value.deep_marks(), frame == 0);
+        let (marks, is_root) = (value.deep_marks(), frame == FrameId::ROOT);
         // OpenTofu overlooks an ephemeral part for as long as another part is unknown.
         let ephemeral = marks.ephemeral_cause().filter(|_| value.is_wholly_known() || !value.marks().is_empty());
         if output.ephemeral && is_root {

@@ -6,7 +6,7 @@ use planpad_language::address::{InstanceKey, Mode, Reference, Subject};
 use planpad_language::cause::Origin;
 use planpad_language::config::Module;
 use planpad_language::diagnostic::{Code, Diagnostic, has_errors};
-use planpad_language::eval::{self, Decoder, Name, Scope, Share};
+use planpad_language::eval::{self, Decoder, Name, Phase, Scope, Share};
 use planpad_language::functions::{self, Function};
 use planpad_language::limits::cost;
 use planpad_language::source::Span;
@@ -20,6 +20,7 @@ use crate::graph::{Kind, NodeId, split_function};
 pub struct At<'w> {
     pub walk: &'w Walk,
     pub frame: FrameId,
+    pub phase: Phase,
     pub each: Option<&'w Each>,
     /// The resource that `self` means, and its value.
     pub own: Option<(NodeId, &'w Value)>,
@@ -41,6 +42,7 @@ impl Walk {
         At {
             walk: self,
             frame,
+            phase: self.phase,
             each: None,
             own: None,
             variable: None,
@@ -64,6 +66,16 @@ impl<'w> At<'w> {
 
     pub fn unchecked(self) -> At<'w> {
         At { unchecked: true, ..self }
+    }
+
+    /// For a line that is typed into a console. It is evaluated only once, so `timestamp` and `uuid` have values.
+    pub fn for_console_line(self) -> At<'w> {
+        let phase = match self.walk.stage {
+            Stage::Console => Phase::Console,
+            Stage::Validate => Phase::Static,
+            Stage::Plan | Stage::Apply => Phase::Apply,
+        };
+        At { phase, ..self.unchecked() }
     }
 
     /// Using a deprecated value warns here, once, and the result is deprecated no longer.
@@ -191,7 +203,7 @@ impl<'w> At<'w> {
     fn path(&self, name: &str, span: Span) -> Result<Value, Diagnostic> {
         match name {
             "module" => Ok(Value::string(&self.module().folder)),
-            "root" => Ok(Value::string(&self.walk.program.config.modules[0].module.folder)),
+            "root" => Ok(Value::string(&self.walk.program.config.root().folder)),
             "cwd" => Ok(Value::string(functions::WORKING_DIRECTORY)),
             _ => Err(Diagnostic::error(span, Code::InvalidPathAttribute)
                 .detail("`path` has only `path.module`, `path.root` and `path.cwd`.")),
@@ -216,6 +228,10 @@ impl<'w> At<'w> {
 }
 
 impl Scope for At<'_> {
+    fn phase(&self) -> Phase {
+        self.phase
+    }
+
     fn resolve<'t>(&self, traversal: &'t Traversal, diagnostics: &mut Vec<Diagnostic>) -> (Value, &'t [Step]) {
         Reference::parse(traversal).map_err(Some).and_then(|reference| self.lookup(&reference)).unwrap_or_else(
             |error| {
@@ -245,7 +261,7 @@ impl Scope for At<'_> {
     }
 
     fn share(&self) -> Option<Share<'_>> {
-        self.is_repeated.then_some(Share { values: &self.walk.shared, frame: self.frame })
+        self.is_repeated.then_some(Share { values: &self.walk.shared, frame: self.frame.0 })
     }
 
     fn wants_check(&self) -> bool {

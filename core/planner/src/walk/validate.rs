@@ -75,7 +75,7 @@ impl Walk {
     /// A module validated by itself may list aliases that only a caller would pass.
     fn expects_provider(&self, id: NodeId) -> bool {
         let name = &self.program.graph.block(&self.program.config, id).provider.name;
-        let root = &self.program.config.modules[0].module;
+        let root = self.program.config.root();
         root.required_providers.values().any(|required| required.configuration_aliases.contains(name))
     }
 }

@@ -103,8 +103,8 @@ impl Asker<'_, '_> {
             let (spot, value) = (Spot { path: path.to_vec(), ..Spot::new(frame, id) }, tracer.walk.get(frame, id));
             value.map(|value| self.check_path(&[value], path)).transpose()?;
             let node = &tracer.graph.nodes[id];
-            let chains = match frame == 0 && node.kind == Kind::Output {
-                true => tracer.about_output(&tracer.config.modules[0].module.outputs[node.index].name.name, path),
+            let chains = match frame == FrameId::ROOT && node.kind == Kind::Output {
+                true => tracer.about_output(&tracer.config.root().outputs[node.index].name.name, path),
                 false => tracer.about_value(&spot),
             };
             self.add(chains, &tracer.name(&spot), value.map(|value| part(value, path)));
@@ -173,7 +173,7 @@ impl Asker<'_, '_> {
             self.answer.chains.push(tracer.single(tracer.move_of(from), End::Written, message));
             return Ok(());
         }
-        let names = (0..tracer.graph.nodes.len()).map(|id| tracer.graph.name(config, id));
+        let names = tracer.graph.nodes.ids().map(|id| tracer.graph.name(config, id));
         let length = if matches!(steps.first().and_then(name_of), Some("data" | "ephemeral")) { 3 } else { 2 };
         let given = format!("{}{}", self.module.path(), path_text(&steps[..steps.len().min(length)]));
         let error = self.absent().suggest(given.trim_start_matches('.'), None, names);

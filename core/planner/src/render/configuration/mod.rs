@@ -24,7 +24,7 @@ pub fn configuration_json(config: &Config, cx: &Context, registry: &dyn Registry
     let mut out = String::new();
     let mut fields = Fields::open(&mut out);
     writer.providers.write(registry, writer.expressions, &mut fields);
-    writer.module(0, fields.key("root_module"));
+    writer.module(ModuleId::ROOT, fields.key("root_module"));
     fields.close();
     out
 }
