@@ -3,6 +3,7 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { findFirefox, needChromium } from "./browsers.mjs";
 import { buildPackage, bundlePage } from "./build.mjs";
+import { checkGenerated, generate } from "./generate.mjs";
 import { announce, Failure, node, packaged, ROOT, run, supervise } from "./shell.mjs";
 import { needLinters, needPackages, needTrunk, needWasmTools, TARGET } from "./tools.mjs";
 
@@ -26,6 +27,8 @@ const COMMANDS = {
 
   async test() {
     await needBuildTools();
+    announce("Generated files");
+    checkGenerated();
     announce("Rust tests");
     run("cargo", ["test", "--workspace", "--locked"]);
     await trunk(["build", "--release"]);
@@ -54,6 +57,11 @@ const COMMANDS = {
   },
 
   "test-page": testPage,
+
+  generate(names) {
+    needPackages();
+    generate(names);
+  },
 
   lint() {
     needPackages();

@@ -1,18 +1,26 @@
 // Makes the diagnostics that do not come from the engine, and picks among those that do.
 import type { Diagnostic, Range, Result } from "./types.js";
 
-/** What `run` says of a trap. */
-export const INTERNAL_ERROR = "Planpad internal error";
-export const NO_TABLE = "Provider table could not be loaded";
+/** A code and its summary. `generated/codes.ts` has them, from the engine's one table. */
+export type Headline = Pick<Diagnostic, "code" | "summary">;
 
 /** Code stands between backticks in the detail. */
-export function diagnosticOf(severity: Diagnostic["severity"], summary: string, detail: string): Diagnostic {
-  return { severity, summary, detail, labels: [], hints: [] };
+export function diagnosticOf(
+  severity: Diagnostic["severity"],
+  { code, summary }: Headline,
+  detail: string,
+): Diagnostic {
+  return { severity, code, summary, detail, labels: [], hints: [] };
 }
 
 /** The result of a command that got no answer from the engine. */
-export function refusal(summary: string, detail: string): Result {
-  return { ok: false, diagnostics: [diagnosticOf("error", summary, detail)], text: "", advice: [], wrote: {} };
+export function refusal(headline: Headline, detail: string): Result {
+  return { ok: false, diagnostics: [diagnosticOf("error", headline, detail)], text: "", advice: [], wrote: {} };
+}
+
+/** Whether it is of one of these kinds. Diagnostics are told apart so, and never by their wording. */
+export function isKind(diagnostic: Diagnostic | undefined, ...kinds: Pick<Headline, "code">[]): boolean {
+  return kinds.some(({ code }) => code === diagnostic?.code);
 }
 
 export function firstError(diagnostics: readonly Diagnostic[]): Diagnostic | undefined {

@@ -2,8 +2,10 @@
 //
 // Invariants: an answer that was worked out without a table that it needed is never given.
 // An instance that trapped is never called again. Nothing in it was unwound, so its answers could be wrong.
+
 import type { Workspace } from "#glue";
-import { diagnosticOf, INTERNAL_ERROR, NO_TABLE, refusal } from "./diagnostics.js";
+import { diagnosticOf, refusal } from "./diagnostics.js";
+import * as Code from "./generated/codes.js";
 import { parseJson } from "./json.js";
 import type { Result } from "./types.js";
 import type { Session } from "./view-types.js";
@@ -48,7 +50,7 @@ export function recoveringSession(
   /** Analysing no files at all fails, and so puts the void analysis out of reach of the queries. */
   function noAnalysis(detail: string) {
     const empty = call((workspace) => workspace.analyze({ files: {}, args: ["plan"] }));
-    return { ...empty, ok: false, diagnostics: [diagnosticOf("error", NO_TABLE, detail)] };
+    return { ...empty, ok: false, diagnostics: [diagnosticOf("error", Code.ProviderTableNotLoaded, detail)] };
   }
 
   return {
@@ -56,7 +58,7 @@ export function recoveringSession(
       try {
         return await withTables(
           (workspace) => withParsedPlan(workspace.run(request)),
-          (detail) => refusal(NO_TABLE, detail),
+          (detail) => refusal(Code.ProviderTableNotLoaded, detail),
         );
       } catch (error) {
         if (isTrap(error)) return internalError(error);
@@ -91,5 +93,5 @@ function isTrap(error: unknown): error is Error {
 
 function internalError(error: Error): Result {
   const detail = `The engine stopped with \`${error}\`. This is a fault in Planpad, and says nothing about the configuration.`;
-  return refusal(INTERNAL_ERROR, detail);
+  return refusal(Code.InternalError, detail);
 }

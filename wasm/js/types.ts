@@ -51,6 +51,8 @@ export interface Cause {
 /** The shape of `tofu validate -json`, plus labels, hints and a fix. */
 export interface Diagnostic {
   severity: "error" | "warning" | "advice";
+  /** Its kind, such as `InvalidCountArgument`. Wording may change between releases, but a code never does. */
+  code: string;
   /** OpenTofu's own one-line summary. */
   summary: string;
   /** Code stands between backticks here, in hints, in labels and in a fix's title. */

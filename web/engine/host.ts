@@ -1,7 +1,9 @@
 // The page's side of the engine: a queue of calls to a worker that is replaced whenever one fails.
 //
 // The worker starts on the first part of the engine. A call that traps there is made again on the whole.
-import { INTERNAL_ERROR } from "../../wasm/js/diagnostics.js";
+
+import { isKind } from "../../wasm/js/diagnostics.js";
+import * as Code from "../../wasm/js/generated/codes.js";
 import type { Result } from "../../wasm/js/types.js";
 import { changesBetween, type Files } from "../files/contents.js";
 import { Abandoned, startWorker, TaskWorker } from "../task-worker.js";
@@ -45,7 +47,7 @@ export class EngineHost {
     const held = files ? undefined : this.#held;
     try {
       const answer = await this.#ask(method, argument, files);
-      if (method !== "run" || (answer as Result).diagnostics[0]?.summary !== INTERNAL_ERROR) {
+      if (method !== "run" || !isKind((answer as Result).diagnostics[0], Code.InternalError)) {
         this.#fetchRestSoon();
         return answer;
       }

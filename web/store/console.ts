@@ -1,6 +1,8 @@
 // The console's transcript and history.
+
 import { signal } from "@preact/signals";
 import { refusal } from "../../wasm/js/diagnostics.js";
+import * as Code from "../../wasm/js/generated/codes.js";
 import { commandLine } from "../../wasm/js/shell.js";
 import type { Diagnostic, Result } from "../../wasm/js/types.js";
 import type { EngineClient } from "../engine/client.js";
@@ -25,7 +27,7 @@ export interface Exchange {
 const EXCHANGES_KEPT = 200;
 
 const NO_ANSWER = answerOf(
-  refusal("The engine gave no answer", "It stopped before it could evaluate this. The Plan tab says why."),
+  refusal(Code.EngineGaveNoAnswer, "It stopped before it could evaluate this. The Plan tab says why."),
 );
 
 export class Console {
@@ -51,7 +53,7 @@ export class Console {
     try {
       args = parseCommand(input);
     } catch (error) {
-      return this.#add(input, answerOf(refusal("Unfinished command", messageOf(error))));
+      return this.#add(input, answerOf(refusal(Code.UnfinishedCommand, messageOf(error))));
     }
     const module = this.module.value;
     if (args) await this.run(args, input);

@@ -2,8 +2,10 @@
 //
 // Invariants: what the user typed meanwhile stays. If the engine cannot be had, nothing changes, and the next
 // analysis tries again.
+
 import { batch, type Signal } from "@preact/signals";
-import { NO_TABLE, refusal } from "../../wasm/js/diagnostics.js";
+import { isKind, refusal } from "../../wasm/js/diagnostics.js";
+import * as Code from "../../wasm/js/generated/codes.js";
 import { digestOf } from "../../wasm/js/scenario/checksum.js";
 import { asWritten, environmentOf, type Played, play, type Situation, type Turn } from "../../wasm/js/scenario/play.js";
 import type { Scenario } from "../../wasm/js/scenario/scenario.js";
@@ -34,12 +36,13 @@ export async function replay(parts: Parts): Promise<void> {
   await engine.run({ files: {}, args: ["version"] });
   let stopped: string | undefined;
   const run = async (request: Request): Promise<Ran> => {
-    if (stopped !== undefined || unplayed.peek() !== scenario) return refusal("Not run", "An earlier step stopped.");
+    if (stopped !== undefined || unplayed.peek() !== scenario) return refusal(Code.NotRun, "An earlier step stopped.");
     const result = await engine.run(request).catch((error) => {
       stopped = messageOf(error);
-      return refusal("The engine stopped", `${stopped}.`);
+      return refusal(Code.EngineStopped, `${stopped}.`);
     });
-    if (result.diagnostics[0]?.summary === NO_TABLE) throw new Error("a provider's table could not be downloaded");
+    if (isKind(result.diagnostics[0], Code.ProviderTableNotLoaded))
+      throw new Error("a provider's table could not be downloaded");
     return result;
   };
   const played = await play({ run }, scenario);

@@ -1,8 +1,10 @@
 // Takes steps: runs a command, edits the cloud or moves the clock, and notes it on the timeline.
 //
 // Invariant: one step at a time, each starting from what the last one wrote.
+
 import { batch, computed, type ReadonlySignal, signal } from "@preact/signals";
 import { refusal } from "../../wasm/js/diagnostics.js";
+import * as Code from "../../wasm/js/generated/codes.js";
 import type { CloudEdit } from "../../wasm/js/queries/cloud.js";
 import { CLOUD_FILE } from "../../wasm/js/scenario/scenario.js";
 import type { Content } from "../../wasm/js/types.js";
@@ -48,12 +50,12 @@ export class Runner {
   run(args: string[]): Promise<Ran> {
     const { planner, timeline, workspace } = this.#parts;
     return this.#inTurn(async (era) => {
-      if (!this.#ready(era)) return refusal("The engine stopped", NOT_REPLAYED);
+      if (!this.#ready(era)) return refusal(Code.EngineStopped, NOT_REPLAYED);
       const [before, env] = [timeline.capture(), planner.environment];
       const result = await this.#ask(args, env, before);
       if (!isStep(result) || era !== this.#era) return result;
       if (workspace.readOnly)
-        return refusal("This example is read-only", `\`${args[0]}\` would change it. ${WAY_TO_EDIT}`);
+        return refusal(Code.ThisExampleIsReadOnly, `\`${args[0]}\` would change it. ${WAY_TO_EDIT}`);
 
       const generated = generatedFile(args, result, before);
       const step = stepOf(before, { args, env, result });
@@ -140,7 +142,7 @@ export class Runner {
       const command = { args, env, now: moment.now, seed: planner.seed.peek(), page: true };
       return await engine.call("run", command, contentsOf(moment));
     } catch (error) {
-      return refusal("The engine stopped", `${messageOf(error)}. Your files are unchanged.`);
+      return refusal(Code.EngineStopped, `${messageOf(error)}. Your files are unchanged.`);
     }
   }
 

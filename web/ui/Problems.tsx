@@ -1,7 +1,9 @@
 // Errors and warnings, which OpenTofu would give too, and below them advice, which is Planpad's own.
+
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import { diagnosticOf, startOf } from "../../wasm/js/diagnostics.js";
+import { diagnosticOf, isKind, startOf } from "../../wasm/js/diagnostics.js";
+import * as Code from "../../wasm/js/generated/codes.js";
 import type { Diagnostic, Fix } from "../../wasm/js/types.js";
 import type { Files } from "../files/contents.js";
 import { useStore } from "../store/index.js";
@@ -11,8 +13,6 @@ import { Explanation, inWorkspace } from "./Explanation.js";
 import { Icon } from "./Icon.js";
 
 const PAGE = 50;
-/** The offer to upgrade goes first, because it mends many of the errors below it at once. */
-const UPGRADE = "This looks like Terraform 0.11";
 
 export function Problems() {
   const { planner, workspace, timeline } = useStore();
@@ -22,7 +22,8 @@ export function Problems() {
   const gapGists = new Set(gaps.map(gist));
   const advice = (planned?.advice ?? []).filter((diagnostic) => !gapGists.has(gist(diagnostic)));
   for (const [filename, { note }] of workspace.files.peek()) {
-    if (note) advice.push({ ...diagnosticOf("advice", note.summary, note.detail), range: startOf(filename) });
+    if (note)
+      advice.push({ ...diagnosticOf("advice", Code.SavedByEarlierRelease, ""), ...note, range: startOf(filename) });
   }
   const dismissed = useSignal<Step | undefined>(undefined);
   const step = timeline.latest.value === dismissed.value ? undefined : timeline.latest.value;
@@ -56,7 +57,7 @@ export function Problems() {
           </p>
         )}
         {planner.failure.value && <p class="all-clear">The engine stopped, so this text has not been checked.</p>}
-        <List diagnostics={advice.filter(({ summary }) => summary === UPGRADE)} />
+        <List diagnostics={advice.filter(isUpgradeOffer)} />
         <List diagnostics={diagnostics} />
         {step && (
           <List diagnostics={fromStep} files={fromStep.length ? contentsOf(step.before) : undefined}>
@@ -74,7 +75,7 @@ export function Problems() {
             The plan is incomplete. <span>OpenTofu may have more to do.</span>
           </h3>
         </List>
-        <List diagnostics={advice.filter(({ summary }) => summary !== UPGRADE)}>
+        <List diagnostics={advice.filter((diagnostic) => !isUpgradeOffer(diagnostic))}>
           <h3>
             Advice <span>from Planpad. OpenTofu would not say this.</span>
           </h3>
@@ -84,6 +85,12 @@ export function Problems() {
   );
 }
 
+/** The offer to upgrade goes first, because it fixes many of the errors below it at once. */
+function isUpgradeOffer(diagnostic: Diagnostic): boolean {
+  return isKind(diagnostic, Code.ThisLooksLikeTerraform011);
+}
+
+/** All that the list shows of a diagnostic, so that it shows nothing twice. */
 function gist({ summary, detail, address }: Diagnostic): string {
   return [summary, detail, address].join("\0");
 }

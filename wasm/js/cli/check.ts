@@ -1,10 +1,12 @@
 // `check`: runs the examples in Markdown files, and fails where one no longer gives what is stated.
 //
 // Invariant: it writes nothing, and an example sees none of the disk or the environment.
+
 import fs from "node:fs";
 import { globSync } from "tinyglobby";
 import { exampleOf } from "../blocks.js";
 import { firstError } from "../diagnostics.js";
+import * as Code from "../generated/codes.js";
 import { NotationError, play, requestOf, type Situation } from "../scenario/index.js";
 import type { Engine, Result } from "../types.js";
 import { type Command, Refusal } from "./command.js";
@@ -16,7 +18,7 @@ import { type Exchange, exchangesOf, Mismatch, verify } from "./transcript.js";
 const OUTPUT_LINES = 40;
 
 export async function check({ engine, terminal }: Setting, command: Command): Promise<number> {
-  if (command.flags.length) throw new Refusal("Failed to parse command-line flags", "`check` takes only paths.");
+  if (command.flags.length) throw new Refusal(Code.FailedToParseCommandLineFlags, "`check` takes only paths.");
   const paths = [...new Set(command.operands.flatMap(expanded))];
   let [examples, failures] = [0, 0];
   for (const path of paths) {
@@ -33,7 +35,7 @@ export async function check({ engine, terminal }: Setting, command: Command): Pr
   }
   if (!examples) {
     throw new Refusal(
-      "No examples found",
+      Code.NoExamplesFound,
       "Name Markdown files that have a `<plan-pad>` element, or a fence with `planpad` after its language.",
       "`planpad check 'docs/**/*.md'` checks all under `docs`.",
     );
@@ -54,7 +56,7 @@ function expanded(pattern: string): string[] {
   const found = stat
     ? globSync("**/*.{md,mdx}", { ...options, cwd: pattern }).map((path) => `${pattern.replace(/\/$/, "")}/${path}`)
     : globSync(pattern, options);
-  if (!found.length) throw new Refusal("No such file", `No Markdown file matches \`${pattern}\`.`);
+  if (!found.length) throw new Refusal(Code.NoSuchFile, `No Markdown file matches \`${pattern}\`.`);
   return found.sort();
 }
 

@@ -1,13 +1,16 @@
 // A command line in parts. The engine judges the flags: this only finds the few that concern a terminal or a disk.
+
+import { diagnosticOf, type Headline } from "../diagnostics.js";
+import * as Code from "../generated/codes.js";
 import type { Diagnostic } from "../types.js";
 
 /** Ends the program with an error of the command line's own. Code stands between backticks in the detail. */
 export class Refusal extends Error {
   readonly diagnostic: Diagnostic;
 
-  constructor(summary: string, detail: string, ...hints: string[]) {
-    super(summary);
-    this.diagnostic = { severity: "error", summary, detail, labels: [], hints };
+  constructor(headline: Headline, detail: string, ...hints: string[]) {
+    super(headline.summary);
+    this.diagnostic = { ...diagnosticOf("error", headline, detail), hints };
   }
 }
 
@@ -51,10 +54,7 @@ export class Command {
     if (!flag) return undefined;
     const value = flag[1] ?? "true";
     if (!/^(true|t|1|false|f|0)$/i.test(value)) {
-      throw new Refusal(
-        "Failed to parse command-line flags",
-        `\`-${name}\` is \`true\` or \`false\`, not \`${value}\`.`,
-      );
+      throw new Refusal(Code.FailedToParseCommandLineFlags, `\`-${name}\` is \`true\` or \`false\`, not \`${value}\`.`);
     }
     return /^[t1]/i.test(value);
   }

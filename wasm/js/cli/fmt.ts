@@ -1,7 +1,9 @@
 // `fmt`, with what only a terminal has: `-diff`, `-` for stdin, and exit codes of its own.
+
 import { buffer } from "node:stream/consumers";
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
-import { firstError } from "../diagnostics.js";
+import { firstError, isKind } from "../diagnostics.js";
+import * as Code from "../generated/codes.js";
 import type { Content, Result } from "../types.js";
 import type { Command } from "./command.js";
 import { contentOf } from "./content.js";
@@ -47,6 +49,6 @@ function diff(path: string, before: Content | undefined, after: Content | null):
 
 function exitCode({ ok, diagnostics }: Result): number {
   const error = firstError(diagnostics);
-  if (error) return error.summary === "Failed to parse command-line flags" ? 1 : 2;
+  if (error) return isKind(error, Code.FailedToParseCommandLineFlags) ? 1 : 2;
   return ok ? 0 : 3;
 }

@@ -1,8 +1,10 @@
 // The engine at work on one real folder.
 //
 // Invariant: what a command writes goes to the pretend layer, unless writing that very file is the command's purpose.
+
 import { join, posix } from "node:path";
 import { diagnosticOf } from "../diagnostics.js";
+import * as Code from "../generated/codes.js";
 import { CLOUD_FILE } from "../scenario/scenario.js";
 import type { Content, Diagnostic, Range, Request, Result } from "../types.js";
 import type { Disk, Project, Session } from "../view-types.js";
@@ -219,7 +221,7 @@ export class Folder {
     const path = this.#places.realPath(name);
     if (!this.#places.isKnown && (name === DEFAULT_STATE || name.startsWith(`${WORKSPACES}/`))) {
       const { diagnostic } = new Refusal(
-        "The state cannot be found",
+        Code.StateCannotBeFound,
         'The arguments of `backend "local"` cannot be worked out, so there is no telling which file holds the state.',
         "They can use only variables and local values. Set those variables with `-var` or `-var-file`.",
       );
@@ -228,7 +230,7 @@ export class Folder {
     const problem = this.#reader.problems.get(path);
     if (!problem) return result;
     const detail = `The answer depends on \`${path}\`. ${problem}`;
-    return { ...result, diagnostics: [diagnosticOf("error", "A file that is needed was left out", detail)] };
+    return { ...result, diagnostics: [diagnosticOf("error", Code.FileThatIsNeededWasLeftOut, detail)] };
   }
 
   #look(): View {
@@ -271,18 +273,18 @@ function rangesOf({ range, labels }: Diagnostic): Range[] {
 
 const FIRST_STATE = diagnosticOf(
   "advice",
-  "The state is pretend",
+  Code.StateIsPretend,
   `No cloud was called. The new state, and any files that providers wrote, are in \`${HOME}/\`, where OpenTofu does not look. \`planpad reset\` drops them.`,
 );
 
 function movedAdvice(paths: string[]): Diagnostic {
   const named = paths.map((path) => `\`${path}\``).join(", ");
   const detail = `An earlier version of Planpad wrote ${named}. Pretend states are now kept in \`${HOME}/\`, where OpenTofu does not look.`;
-  return diagnosticOf("advice", "Pretend states were moved", detail);
+  return diagnosticOf("advice", Code.PretendStatesWereMoved, detail);
 }
 
 function changedAdvice(path: string): Diagnostic {
   const detail = `\`${path}\` has changed since Planpad's pretend state began. Commands go on using the pretend state, so they do not show that change.`;
   const hints = ["`planpad reset` drops the pretend layer, and commands then start from the real state."];
-  return { ...diagnosticOf("advice", "The real state has changed", detail), hints };
+  return { ...diagnosticOf("advice", Code.RealStateHasChanged, detail), hints };
 }

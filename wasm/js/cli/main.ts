@@ -1,6 +1,7 @@
 #!/usr/bin/env node
-// The `planpad` program: OpenTofu's command line over the engine, and `reset`, `share` and `check`.
 import fs from "node:fs";
+// The `planpad` program: OpenTofu's command line over the engine, and `reset`, `share` and `check`.
+import * as Code from "../generated/codes.js";
 import { openSession } from "../session.js";
 import { shellWords } from "../shell.js";
 import { Command, messageOf, Refusal } from "./command.js";
@@ -40,19 +41,19 @@ function takeGlobals(args: string[]): Pick<Setting, "root" | "seed" | "now"> {
   const given: Record<string, string> = {};
   for (let found: RegExpExecArray | null; (found = /^--?(chdir|seed|now)(?:=(.*))?$/s.exec(args[0] ?? "")); ) {
     const [, name = "", value] = found;
-    if (!value) throw new Refusal(`Invalid -${name} option`, `Write it with an equals sign: \`-${name}=VALUE\`.`);
+    if (!value) throw new Refusal(Code.InvalidOption(name), `Write it with an equals sign: \`-${name}=VALUE\`.`);
     given[name] = value;
     args.shift();
   }
   const seed = given.seed === undefined ? undefined : Number(given.seed);
   if (seed !== undefined && !Number.isSafeInteger(seed)) {
-    throw new Refusal("Invalid -seed option", `\`${given.seed}\` is not a whole number below 2^53.`);
+    throw new Refusal(Code.InvalidSeedOption, `\`${given.seed}\` is not a whole number below 2^53.`);
   }
   try {
     if (given.chdir) process.chdir(given.chdir);
     return { root: fs.realpathSync.native("."), seed, now: given.now };
   } catch (error) {
-    throw new Refusal("Error handling -chdir option", `${messageOf(error)}.`);
+    throw new Refusal(Code.InvalidChdirOption, `${messageOf(error)}.`);
   }
 }
 
@@ -63,7 +64,7 @@ function withEnvironmentFlags(args: string[]): string[] {
   const names = ["TF_CLI_ARGS", ["TF_CLI_ARGS", ...words].join("_")];
   const flags = names.flatMap((name) => {
     const given = shellWords(process.env[name] ?? "");
-    if (!given) throw new Refusal("Unfinished command", "A quote is never closed.");
+    if (!given) throw new Refusal(Code.UnfinishedCommand, "A quote is never closed.");
     return given;
   });
   return args.toSpliced(words.length, 0, ...flags);
@@ -80,7 +81,7 @@ try {
   const isSystem = error instanceof Error && "syscall" in error;
   if (!(error instanceof Refusal || isSystem)) throw error;
   terminal.diagnostics([
-    (error instanceof Refusal ? error : new Refusal("Failed to use a file", error.message)).diagnostic,
+    (error instanceof Refusal ? error : new Refusal(Code.FailedToUseFile, error.message)).diagnostic,
   ]);
   process.exitCode = 1;
 }

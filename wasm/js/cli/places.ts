@@ -1,7 +1,9 @@
 // Where OpenTofu keeps a folder's states and its own data. The engine always sees them under their usual names.
+
 import fs from "node:fs";
 import { isAbsolute, posix, relative, resolve, sep } from "node:path";
 import { diagnosticOf } from "../diagnostics.js";
+import * as Code from "../generated/codes.js";
 import type { Content, Diagnostic } from "../types.js";
 import type { LocalBackend } from "../view-types.js";
 
@@ -39,7 +41,7 @@ export class Places {
     if (initialised === this.state) return [];
     const detail = `Planpad reads \`${this.state}\`, as the \`backend\` block says, but \`tofu init\` recorded \`${initialised}\`.`;
     const hints = [`To use that state, pass \`-state=${initialised}\`.`];
-    return [{ ...diagnosticOf("advice", "OpenTofu was set up with another state", detail), hints }];
+    return [{ ...diagnosticOf("advice", Code.InitializedWithAnotherState, detail), hints }];
   }
 
   /** The real file that the engine knows as `name`. */

@@ -3,6 +3,7 @@
 // A file holds the plan and how it was asked for. `apply` plans again, and goes on only if it gets the same plan.
 //
 // Invariant: it holds no ephemeral value, and no value of a variable that the configuration does not declare.
+import * as Code from "../generated/codes.js";
 import { parseJson, printJson } from "../json.js";
 import type { Content, Request, Result } from "../types.js";
 import { Command, Refusal } from "./command.js";
@@ -58,7 +59,7 @@ export async function inputsOf(saved: SavedPlan, folder: Folder, { env }: Settin
   const given = command.flags.filter((flag) => flag.startsWith("-var="));
   if (command.values("var-file").length || given.some((flag) => kindOf(variableInFlag(flag)) !== "ephemeral")) {
     throw new Refusal(
-      "Can't set variables when applying a saved plan",
+      Code.VariablesWithSavedPlan,
       "The plan holds the values that it was made with. Only an ephemeral variable can be set again, with `-var` or `TF_VAR_name`.",
     );
   }
@@ -71,7 +72,7 @@ export function isSavedPlan(content: Content | undefined): content is string {
 }
 
 export function readSavedPlan(path: string, content: Content | undefined): SavedPlan {
-  const refusal = (detail: string) => new Refusal(`Failed to load "${path}" as a plan file`, detail);
+  const refusal = (detail: string) => new Refusal(Code.FailedToLoadPlanFile(path), detail);
   if (content === undefined) throw refusal("There is no such file.");
   if (!isSavedPlan(content)) throw refusal("Planpad reads only what `planpad plan -out` has saved.");
   let saved: SavedPlan;
@@ -87,7 +88,7 @@ export function readSavedPlan(path: string, content: Content | undefined): Saved
 
 export function checkFresh(saved: SavedPlan, planned: Result): void {
   if (printJson(planned.plan) === printJson(saved.plan)) return;
-  throw new Refusal("Saved plan is stale", "The state or the configuration has changed since. Plan again.");
+  throw new Refusal(Code.SavedPlanIsStale, "The state or the configuration has changed since. Plan again.");
 }
 
 /** Tells whether a root variable is ephemeral. It gives nothing for a name that is not declared. */

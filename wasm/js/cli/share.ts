@@ -3,7 +3,8 @@
 // Invariant: the link holds no marked secret and no unread file that `-keep` does not name. All that it holds, and all
 // that was held back, is listed.
 
-import { diagnosticOf } from "../diagnostics.js";
+import { diagnosticOf, isKind } from "../diagnostics.js";
+import * as Code from "../generated/codes.js";
 import { encodeLink, findCredentials, LinkError, type Scenario, scenarioOfFiles } from "../scenario/index.js";
 import { describeItem, type Item, isLeftOut, pathsIn, type Review, review, settingsIn } from "../scenario/review.js";
 import type { Diagnostic } from "../types.js";
@@ -24,7 +25,7 @@ export async function share(setting: Setting, command: Command): Promise<number>
   command.takeValue("keep");
   if (command.operands.length) {
     throw new Refusal(
-      "Too many command line arguments",
+      Code.TooManyCommandLineArguments,
       "To share another folder, write `planpad -chdir=FOLDER share`.",
     );
   }
@@ -40,14 +41,14 @@ export async function share(setting: Setting, command: Command): Promise<number>
   try {
     fragment = encodeLink(reviewed.scenario);
   } catch (error) {
-    throw error instanceof LinkError ? new Refusal("The folder is too large to share", error.message) : error;
+    throw error instanceof LinkError ? new Refusal(Code.FolderIsTooLargeToShare, error.message) : error;
   }
 
   process.stderr.write(harmless(listing(reviewed)));
   const notes = [...folder.workspace.advice, ...adviceOn(reviewed)];
   if (!named) {
     const detail = "It opens where `npm start` serves Planpad. Name a hosted copy with `-site=URL` or `PLANPAD_SITE`.";
-    notes.push(diagnosticOf("advice", "The link is to this computer", detail));
+    notes.push(diagnosticOf("advice", Code.LinkIsToThisComputer, detail));
   }
   setting.terminal.diagnostics(notes);
   setting.terminal.text(`${site}${fragment}\n`);
@@ -58,8 +59,10 @@ export async function share(setting: Setting, command: Command): Promise<number>
 async function readWhatIsNeeded(folder: Folder, command: Command, keep: string[]): Promise<void> {
   folder.read(keep.filter((id) => folder.unread.includes(id)));
   const { diagnostics } = await folder.ask(["plan", ...command.flags]);
-  const fatal = diagnostics.find(({ summary }) => /^(No configuration files|Failed to parse command)/.test(summary));
-  if (fatal) throw new Refusal(fatal.summary, fatal.detail, ...fatal.hints);
+  const fatal = diagnostics.find((found) =>
+    isKind(found, Code.NoConfigurationFiles, Code.FailedToParseCommandLineFlags),
+  );
+  if (fatal) throw new Refusal(fatal, fatal.detail, ...fatal.hints);
 }
 
 function scenarioOf({ env, seed, now }: Setting, folder: Folder, flags: string[]): Scenario {
@@ -79,19 +82,16 @@ function refuseUnshareable({ scenario, items }: Review, keep: string[], folder: 
   const stray = keep.find((id) => !paths.includes(id) && !items.some((item) => item.id === id));
   if (stray !== undefined) {
     throw new Refusal(
-      "Nothing to put back",
+      Code.NothingToPutBack,
       `\`-keep\` names \`${stray}\`, and nothing of that name was replaced or left out.`,
       "Run `planpad share` without it to see the names.",
     );
   }
   const unreadable = keep.find((id) => folder.unread.includes(id));
-  if (unreadable !== undefined) throw new Refusal("Failed to read file", `\`${unreadable}\` could not be read.`);
+  if (unreadable !== undefined) throw new Refusal(Code.FailedToReadFile, `\`${unreadable}\` could not be read.`);
   const outside = paths.find((path) => path.startsWith("../"));
   if (outside) {
-    throw new Refusal(
-      "The plan needs files outside the folder",
-      `A link cannot hold \`${outside}\`. Copy it in first.`,
-    );
+    throw new Refusal(Code.PlanNeedsFilesOutsideFolder, `A link cannot hold \`${outside}\`. Copy it in first.`);
   }
 }
 
@@ -117,19 +117,19 @@ function adviceOn({ scenario, differences, standIns }: Review): Diagnostic[] {
   const advice: Diagnostic[] = [];
   if (differences.length) {
     const detail = `Without what is held back, the result is not yours. ${differences.join(" ")}`;
-    advice.push(diagnosticOf("advice", "The receiver gets a different result", detail));
+    advice.push(diagnosticOf("advice", Code.ReceiverGetsDifferentResult, detail));
   }
   const findings = findCredentials(scenario, standIns).map(({ what, where }) => `  ${where}: ${what}`);
   if (findings.length) {
     const detail = `Anyone who has it can read them.\n${findings.join("\n")}`;
-    advice.push(diagnosticOf("advice", "The link may hold credentials", detail));
+    advice.push(diagnosticOf("advice", Code.LinkMayHoldCredentials, detail));
   }
   return advice;
 }
 
 function siteOf(text: string): string {
   if (!URL.canParse(text) || !/^https?:/i.test(text)) {
-    throw new Refusal("Invalid site", `\`${text}\` is not an address such as \`${LOCAL_SITE}\`.`);
+    throw new Refusal(Code.InvalidSite, `\`${text}\` is not an address such as \`${LOCAL_SITE}\`.`);
   }
   return new URL(text).href.replace(/#.*/s, "");
 }

@@ -1,9 +1,11 @@
 // Writes to the real folder, for the few commands and flags whose purpose that is.
 //
 // Invariants: nothing outside the folder changes, whatever links lead there. If one write is refused, none is made.
+
 import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import * as Code from "../generated/codes.js";
 import type { Content } from "../types.js";
 import { messageOf, Refusal } from "./command.js";
 import { isPrivate } from "./layer/record.js";
@@ -68,7 +70,7 @@ function commit(root: string, writes: (RealWrite & { real: string })[]): void {
     for (const { path, content } of writes) if (content === null) remove(root, path);
   } catch (error) {
     for (const temporary of staged.keys()) fs.rmSync(temporary, { force: true });
-    throw new Refusal("Failed to write", `${messageOf(error)}.`);
+    throw new Refusal(Code.FailedToWrite, `${messageOf(error)}.`);
   }
 }
 
@@ -79,5 +81,5 @@ function remove(root: string, path: string): void {
 }
 
 function refusal(path: string, reason: string): Refusal {
-  return new Refusal("Refusing to write", `\`${path}\` ${reason}. Nothing was written.`);
+  return new Refusal(Code.RefusingToWrite, `\`${path}\` ${reason}. Nothing was written.`);
 }

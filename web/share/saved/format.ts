@@ -3,6 +3,7 @@
 //
 // Invariants: every later release reads version 1. What commands wrote is saved, never replayed, so saved work opens
 // without the engine, and is the same under any release. Nothing that is read is trusted to have its shape.
+import * as Code from "../../../wasm/js/generated/codes.js";
 import { parseScenario } from "../../../wasm/js/scenario/parse.js";
 import { printScenario } from "../../../wasm/js/scenario/print.js";
 import type { Scenario } from "../../../wasm/js/scenario/scenario.js";
@@ -138,18 +139,22 @@ function unpackStep(saved: unknown, parts: Parts): Step {
 function unpackCommand(saved: unknown, after: Moment): Command {
   const command = fields(saved);
   const wrote = list(command.wrote, text).map((path) => [path, after.files.get(path)?.content ?? null]);
-  const diagnostics = (value: unknown) =>
-    list(value, having({ summary: text, detail: text, labels: anyList, hints: anyList }));
   const result = {
     ok: flag(command.ok),
     text: text(command.text),
-    diagnostics: diagnostics(command.diagnostics),
-    advice: diagnostics(command.advice),
+    diagnostics: list(command.diagnostics, unpackDiagnostic),
+    advice: list(command.advice, unpackDiagnostic),
     events: maybe(command.events, (events) => list(events, having({ action: text, address: text }))),
     steps: maybe(command.steps, (steps) => list(steps, having({ address: text, node: text, waitsFor: anyList }))),
     wrote: Object.fromEntries(wrote),
   } as Ran;
   return { args: list(command.args, text), env: Object.fromEntries(pairs(command.env)), result, restored: true };
+}
+
+/** The first release saved no codes. Such a diagnostic keeps its words, under a code that claims nothing about it. */
+function unpackDiagnostic(saved: unknown): unknown {
+  const diagnostic = fields(having({ summary: text, detail: text, labels: anyList, hints: anyList })(saved));
+  return { ...diagnostic, code: maybe(diagnostic.code, text) ?? Code.SavedByEarlierRelease.code };
 }
 
 function unpackMoment(saved: unknown, parts: Parts): Moment {

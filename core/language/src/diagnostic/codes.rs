@@ -2,6 +2,8 @@
 //!
 //! Programs rely on the codes, so a code is never renamed or given to another kind. A summary is the real tool's
 //! wherever it has one, faults of grammar included, so that people can search for it.
+//!
+//! TypeScript takes its codes from here too: `npm run generate` copies the rows that it uses.
 
 super::code::codes! {
     // Of Planpad itself
@@ -559,6 +561,44 @@ super::code::codes! {
     WorkspaceIsOverriddenByTfWorkspace "The workspace is overridden by TF_WORKSPACE"
     WorkspaceIsYourActiveWorkspace "Workspace {} is your active workspace."
     WorkspaceNameIsNotAllowed "The workspace name {} is not allowed."
+
+    // Made by the command line, in TypeScript
+    FailedToLoadPlanFile "Failed to load \"{}\" as a plan file"
+    FailedToReadFile "Failed to read file"
+    FailedToReadPretendLayer "Failed to read the pretend layer"
+    FailedToUseFile "Failed to use a file"
+    FailedToWrite "Failed to write"
+    FolderIsTooLargeToShare "The folder is too large to share"
+    InitializedWithAnotherState "OpenTofu was set up with another state"
+    InvalidChdirOption "Error handling -chdir option"
+    InvalidOption "Invalid -{} option"
+    InvalidSeedOption "Invalid -seed option"
+    InvalidSite "Invalid site"
+    LinkIsToThisComputer "The link is to this computer"
+    LinkMayHoldCredentials "The link may hold credentials"
+    NoExamplesFound "No examples found"
+    NoSuchFile "No such file"
+    NothingToPutBack "Nothing to put back"
+    PlanNeedsFilesOutsideFolder "The plan needs files outside the folder"
+    PretendStatesWereMoved "Pretend states were moved"
+    RealStateHasChanged "The real state has changed"
+    ReceiverGetsDifferentResult "The receiver gets a different result"
+    RefusingToWrite "Refusing to write"
+    SavedPlanIsStale "Saved plan is stale"
+    StateCannotBeFound "The state cannot be found"
+    StateHasChanged "The state has changed"
+    StateIsPretend "The state is pretend"
+    UnfinishedCommand "Unfinished command"
+    VariablesWithSavedPlan "Can't set variables when applying a saved plan"
+
+    // Made by the package and the page, in TypeScript
+    EngineGaveNoAnswer "The engine gave no answer"
+    EngineStopped "The engine stopped"
+    InternalError "Planpad internal error"
+    NotRun "Not run"
+    ProviderTableNotLoaded "Provider table could not be loaded"
+    SavedByEarlierRelease "Saved by an earlier release"
+    ThisExampleIsReadOnly "This example is read-only"
 
     // Providers
     ArchiveCreationError "Archive creation error"

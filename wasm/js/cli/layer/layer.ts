@@ -3,8 +3,10 @@
 //
 // Invariant: a pretend state covers the real one until the layer is dropped. Any other file is covered only while the
 // real one stays as it was, since an edit that the user makes later must count.
+
 import fs from "node:fs";
 import { dirname, resolve } from "node:path";
+import * as Code from "../../generated/codes.js";
 import { CLOUD_FILE } from "../../scenario/scenario.js";
 import type { Content } from "../../types.js";
 import { Refusal } from "../command.js";
@@ -102,7 +104,7 @@ export class Layer {
       if (writes.some(({ path, isState }) => isState || path === CLOUD_FILE)) {
         if (record.revision !== this.#record.revision || !isSame(this.#cloud, readStored(this.#root, CLOUD))) {
           const detail = "Something else wrote the pretend state or the cloud meanwhile. Nothing was written.";
-          throw new Refusal("The state has changed", detail, "Run the command again.");
+          throw new Refusal(Code.StateHasChanged, detail, "Run the command again.");
         }
         record.revision += 1;
       }
@@ -143,7 +145,7 @@ export class Layer {
       const isInTheWay = (other: string) => other.startsWith(`${path}/`) || path.startsWith(`${other}/`);
       const place = resolve(this.#root, path);
       if (present.some(isInTheWay) || (fs.existsSync(place) && fs.statSync(place).isDirectory())) {
-        throw new Refusal("Refusing to write", `\`${path}\` is a folder, or below a file. Nothing was written.`);
+        throw new Refusal(Code.RefusingToWrite, `\`${path}\` is a folder, or below a file. Nothing was written.`);
       }
     }
   }

@@ -1,7 +1,9 @@
 // `.planpad/layer.json`, which lists what the layer holds, and where in `.planpad/` each file is kept.
+
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { join, posix } from "node:path";
+import * as Code from "../../generated/codes.js";
 import type { Content } from "../../types.js";
 import { Refusal } from "../command.js";
 import { codeOf, HOME, PASSING_NAMES } from "./transaction.js";
@@ -56,7 +58,7 @@ export function parseRecord(bytes: Buffer | undefined): LayerRecord {
   if (!bytes) return emptyRecord();
   const refusal = (problem: string) =>
     new Refusal(
-      "Failed to read the pretend layer",
+      Code.FailedToReadPretendLayer,
       `\`${HOME}/${RECORD}\` ${problem}.`,
       "`planpad reset` drops the layer. Your real files stay as they are.",
     );

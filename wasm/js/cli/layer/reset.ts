@@ -1,6 +1,8 @@
 // `reset`: drops the pretend layer, so that commands see the real folder again.
+
 import fs from "node:fs";
 import { join } from "node:path";
+import * as Code from "../../generated/codes.js";
 import { type Command, Refusal } from "../command.js";
 import type { Setting } from "../folder.js";
 import { adoptStates } from "./adopt.js";
@@ -20,7 +22,7 @@ import { type Changes, commit, exclusively, HOME } from "./transaction.js";
 /** What the user wrote in the cloud file stays. */
 export async function reset({ root, terminal }: Setting, command: Command): Promise<number> {
   if (command.flags.length || command.operands.length) {
-    throw new Refusal("Too many command line arguments", "`reset` takes no flags and no arguments.");
+    throw new Refusal(Code.TooManyCommandLineArguments, "`reset` takes no flags and no arguments.");
   }
   if (!fs.existsSync(join(root, HOME))) {
     terminal.text("There is no pretend layer here.\n");

@@ -4,9 +4,11 @@
 // moved into place. If the process is killed, the next command throws away the first folder or finishes the second.
 //
 // Invariant: nothing outside `.planpad/` changes, whatever links lie in it.
+
 import fs from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import * as Code from "../../generated/codes.js";
 import type { Content } from "../../types.js";
 import { Refusal } from "../command.js";
 import { uninterrupted } from "../signals.js";
@@ -80,7 +82,7 @@ export function commit(root: string, changes: Changes, beforeDeciding?: () => vo
 
 function makeHome(home: string): void {
   if (fs.lstatSync(home, { throwIfNoEntry: false })?.isDirectory() === false) {
-    throw new Refusal("Refusing to write", `\`${HOME}\` is a link or a file, not a folder. Nothing was written.`);
+    throw new Refusal(Code.RefusingToWrite, `\`${HOME}\` is a link or a file, not a folder. Nothing was written.`);
   }
   fs.mkdirSync(home, { recursive: true });
   const ignore = join(home, ".gitignore");

@@ -1,0 +1,85 @@
+// Writes the files that are derived from the Rust source. They are committed, so that type checking needs no build.
+import { execFileSync } from "node:child_process";
+import fs from "node:fs";
+import { join } from "node:path";
+import { Failure, ROOT } from "./shell.mjs";
+
+const CODE_TABLE = "core/language/src/diagnostic/codes.rs";
+const PLACEHOLDER = "{}";
+
+/** @type {Record<string, { path: string, make(): string }>} */
+const FILES = {
+  codes: { path: "wasm/js/generated/codes.ts", make: codesModule },
+};
+
+/** @param {string[]} names Keys of `FILES`. All of them, if empty. */
+export function generate(names) {
+  for (const name of names.length ? names : Object.keys(FILES)) {
+    const file = FILES[name];
+    if (!file) throw new Failure(`expected any of: ${Object.keys(FILES).join(", ")}`);
+    fs.writeFileSync(join(ROOT, file.path), file.make());
+  }
+}
+
+/** Throws if `generate` would change a file. */
+export function checkGenerated() {
+  const stale = Object.values(FILES).filter(({ path, make }) => read(path) !== make());
+  if (stale.length)
+    throw new Failure(`out of date: ${stale.map(({ path }) => path).join(", ")}. Run \`npm run generate\`.`);
+}
+
+/** The summary of each diagnostic code, by its name. */
+export function readCodeTable() {
+  const rows = read(CODE_TABLE).matchAll(/^ +(\w+) (".*")$/gm);
+  return new Map([...rows].map(([, name = "", literal = ""]) => [name, String(JSON.parse(literal))]));
+}
+
+/** Each code is an export of its own, so that a bundle holds only the summaries that it uses. */
+function codesModule() {
+  const table = readCodeTable();
+  const declarations = codesInUse().map((code) => {
+    const summary = table.get(code);
+    if (summary === undefined) throw new Failure(`TypeScript uses Code.${code}, which is not in ${CODE_TABLE}`);
+    return `export const ${code} = ${headlineSource(code, summary)};\n`;
+  });
+  return typeScriptModule(CODE_TABLE, declarations.join(""));
+}
+
+/** The names that TypeScript reads from `import * as Code`. */
+function codesInUse() {
+  const filesIn = (/** @type {string} */ folder) =>
+    fs.readdirSync(join(ROOT, folder), { recursive: true, encoding: "utf8" }).map((name) => join(folder, name));
+  const paths = ["wasm/js", "web"].flatMap(filesIn).filter((path) => /\.tsx?$/.test(path));
+  const importers = paths.map(read).filter((source) => source.includes("import * as Code "));
+  const names = importers.flatMap((source) => source.match(/(?<=\bCode\.)[A-Z]\w*/g) ?? []);
+  return [...new Set(names)].sort();
+}
+
+/**
+ * A summary with placeholders becomes a function of what fills them.
+ * @param {string} code
+ * @param {string} summary
+ */
+function headlineSource(code, summary) {
+  const [first, ...rest] = summary.split(PLACEHOLDER);
+  if (!rest.length) return JSON.stringify({ code, summary });
+  const parameters = rest.map((_, at) => `part${at + 1}: string`);
+  const pieces = rest.map((piece, at) => `, part${at + 1}, ${JSON.stringify(piece)}`);
+  return `(${parameters}) => ({ code: "${code}", summary: [${JSON.stringify(first)}${pieces.join("")}].join("") })`;
+}
+
+/**
+ * @param {string} origin What to edit instead.
+ * @param {string} source
+ */
+function typeScriptModule(origin, source) {
+  const input = `// Generated from ${origin} by \`npm run generate\`. Do not edit.\n\n${source}`;
+  const formatter = ["node_modules/@biomejs/biome/bin/biome", "format", "--stdin-file-path=generated.ts"];
+  return execFileSync(process.execPath, formatter, { cwd: ROOT, input, encoding: "utf8" });
+}
+
+/** @param {string} path From the repository's root. */
+function read(path) {
+  // Git may check text out with Windows line ends.
+  return fs.readFileSync(join(ROOT, path), "utf8").replaceAll("\r\n", "\n");
+}
