@@ -13,7 +13,7 @@ const ROWS: [&str; 11] = [
     "graph moves",
     "walk",
     "plan render apply",
-    "commands testing view explain inspect assist traps upgrade share",
+    "commands testing view explain inspect assist traps upgrade share scenario snippets",
     "workspace",
 ];
 

@@ -1,0 +1,65 @@
+//! Small pieces of configuration that the page has the engine write for it.
+//!
+//! Invariant: what the user typed is parsed or quoted, and never becomes further blocks or a template.
+
+use std::collections::BTreeSet;
+
+use planpad_language::address::{Address, Mode, ProviderSource, source_string};
+use planpad_language::source::{Files, Sources};
+use planpad_language::syntax::sketch::{Kind, Node, Sketch};
+use serde::{Deserialize, Serialize};
+
+/// An object to import, as typed.
+#[derive(Deserialize)]
+pub struct ImportWish {
+    pub address: String,
+    pub id: String,
+}
+
+#[derive(Debug, PartialEq, Serialize)]
+pub struct ImportBlock {
+    pub text: String,
+    /// The instance, spelled as a plan spells it.
+    pub address: String,
+    /// The block that the instance is of.
+    pub resource: String,
+}
+
+/// `None` if the address is not that of an instance of a managed resource.
+pub fn import_block(ImportWish { address, id }: &ImportWish) -> Option<ImportBlock> {
+    let source = Sources::new(&Files::new()).add("<address>", address.as_bytes().into());
+    let instance = Address::parse(&source).ok()?.instance()?;
+    (instance.resource.mode == Mode::Managed).then(|| ImportBlock {
+        text: format!("import {{\n  to = {instance}\n  id = {}\n}}\n", source_string(id)),
+        address: instance.to_string(),
+        resource: instance.config_resource().to_string(),
+    })
+}
+
+/// A `terraform` block that requires the providers whose functions `expression` calls, and no others.
+pub fn requirements_of(expression: &str) -> String {
+    let sketch = Sketch::new(expression.into());
+    let mut names = BTreeSet::new();
+    add_providers(&sketch, &sketch.root, &mut names);
+    let entry = |name: &str| format!("    {name} = {{ source = \"{}\" }}\n", ProviderSource::implied(name).short());
+    format!("terraform {{\n  required_providers {{\n{}  }}\n}}\n", names.into_iter().map(entry).collect::<String>())
+}
+
+/// Adds the `NAME` of each `provider::NAME::`.
+fn add_providers<'s>(sketch: &'s Sketch, group: &Node, names: &mut BTreeSet<&'s str>) {
+    for part in &group.parts {
+        for nodes in part.nodes.windows(4) {
+            let kinds = [nodes[1].kind, nodes[2].kind, nodes[3].kind];
+            let name = sketch.text(&nodes[2]);
+            // Any other name would be an error in this block, which the user never sees, and not in the expression.
+            let is_usable = name.bytes().all(|byte| byte.is_ascii_lowercase());
+            if sketch.is_name(&nodes[0], "provider")
+                && kinds == [Kind::DoubleColon, Kind::Name, Kind::DoubleColon]
+                && is_usable
+            {
+                names.insert(name);
+            }
+        }
+        part.nodes.iter().for_each(|node| add_providers(sketch, node, names));
+    }
+}
