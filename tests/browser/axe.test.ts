@@ -1,7 +1,7 @@
 // axe-core finds no serious or critical fault on any kind of page, in either theme, wide or narrow.
 import assert from "node:assert/strict";
 import axe from "axe-core";
-import { type Playground, pageTest, shows } from "./playground.js";
+import { focused, type Playground, pageTest, shows } from "./playground.js";
 
 /** Waits for each state that is to be examined, and calls `look` in it. */
 type Walk = (ui: Playground, look: (where: string) => Promise<void>, narrow: boolean) => Promise<void>;
@@ -15,6 +15,7 @@ async function inDialog(
   await ui.page.getByRole("dialog").waitFor();
   await look(`the dialog of ${button}`);
   await ui.page.keyboard.press("Escape");
+  await ui.page.getByRole("dialog").waitFor({ state: "hidden" });
 }
 
 const playground: Walk = async (ui, look) => {
@@ -56,9 +57,11 @@ const editor: Walk = async (ui, look) => {
   await ui.write('locals {\n  a = [for n in range(7) : n + 10]\n}\noutput "b" {\n  value = local.a\n}');
   await shows(ui.problems, "No problems");
   await ui.press("ArrowUp", "End", "ControlOrMeta+e");
-  await ui.page.getByRole("dialog", { name: "Value" }).waitFor();
+  const value = ui.page.getByRole("dialog", { name: "Value" });
+  await focused(value);
   await look("a value");
   await ui.page.keyboard.press("Escape");
+  await value.waitFor({ state: "detached" });
   await ui.press("F1");
   await ui.page.locator(".docs-card").waitFor();
   await look("documentation");

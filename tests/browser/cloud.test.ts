@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { pageTest, shows } from "./playground.js";
+import { eventually, pageTest, shows } from "./playground.js";
 
 /** `acme_box` has no mock, so its objects live in the cloud. */
 const boxes = (...names: string[]) => `locals { names = ${JSON.stringify(names)} }
@@ -63,6 +63,28 @@ pageTest("an object deleted from the cloud is created again, unless the plan doe
   await shows(ui.plan, "has been deleted");
   await ui.apply("3 apply");
   await shows(await ui.tab("State"), "0 objects");
+});
+
+pageTest("a double click on Delete removes one object, though the next takes its place", async (ui) => {
+  await ui.write(boxes("ant", "bee", "cat"));
+  await ui.apply("1 apply");
+  const cloud = await ui.tab("Cloud");
+  const deletes = ui.button("Delete", cloud);
+  const left = (count: number) => eventually(async () => assert.equal(await deletes.count(), count));
+  await left(3);
+
+  // The second click waits for the first to take effect, so that it is sure to land on the next object's button.
+  await deletes.first().click();
+  await left(2);
+  await deletes.first().hover();
+  await ui.page.mouse.down({ clickCount: 2 });
+  await ui.page.mouse.up({ clickCount: 2 });
+
+  // Steps are taken in order, so a second deletion would come before this one.
+  await ui.button("+1 hour").click();
+  await shows(cloud, "2026-01-01T01:00:00Z");
+  await shows(ui.timeline, "1 apply 2 cloud delete 3 clock");
+  await left(2);
 });
 
 pageTest("importing to an address with no block generates one, which opens as a file", async (ui) => {

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import type { Locator } from "playwright-core";
 import { decodeLink, encodeLink, parseScenario } from "../../wasm/js/scenario/index.js";
 import { embedSnippets } from "../../web/embed/snippets.js";
 import { hostTest, plans, retype, type Visit } from "./hosts.js";
@@ -137,6 +138,26 @@ hostTest("a read-only example answers questions in its console, and takes no ste
   }
   assert.equal(await pad.getByRole("radio", { name: /^1 /, includeHidden: true }).count(), 0);
   assert.match(await pad.getByRole("textbox", { name: "Editor" }).innerText(), /a=1/);
+});
+
+hostTest("a read-only example offers nothing in its State and Cloud tabs that would change it", async (v) => {
+  const story = `<pre>resource "acme_box" "a" {}\ndata "aws_caller_identity" "me" {}\n$ apply</pre>`;
+  const pads = await visit(v, `<plan-pad>${story}</plan-pad><plan-pad readonly>${story}</plan-pad>`);
+  const offered = async (pad: Locator, tab: string) => {
+    await pad.scrollIntoViewIfNeeded();
+    await pad.getByRole("tab", { name: tab }).click();
+    const panel = pad.getByRole("tabpanel", { name: tab });
+    await panel.getByRole("article").filter({ hasText: "acme_box.a" }).waitFor();
+    const names = await panel.getByRole("button", { disabled: false }).allInnerTexts();
+    // Folds have no text, and the name of a file only opens it.
+    return names.filter((name) => name && !name.includes("."));
+  };
+  const [editable, readOnly] = [pads.first(), pads.last()];
+  assert.deepEqual(await offered(editable, "State"), ["Taint", "Replace"]);
+  assert.ok((await offered(editable, "Cloud")).includes("Delete"));
+  // Replace only sets an option of the plan.
+  assert.deepEqual(await offered(readOnly, "State"), ["Replace"]);
+  assert.deepEqual(await offered(readOnly, "Cloud"), []);
 });
 
 hostTest("neither side's styles or keys leak, and the theme follows the page", async (v) => {

@@ -4,7 +4,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 import { brotliCompressSync, gunzipSync } from "node:zlib";
 import { joinParts } from "../../web/engine/parts.js";
-import { Playground, shows } from "./playground.js";
+import { eventually, Playground, shows } from "./playground.js";
 import { startSite } from "./site.js";
 
 const BUDGET_BYTES = 900_000;
@@ -47,7 +47,8 @@ test("the first part follows an edit, and what it lacks is answered once the res
     await ui.write('resource "random_pet" "other" {\n  prefix = "demo"\n}\n');
     await shows(ui.plan, "random_pet.other");
     await ui.write('output "o" {\n  value = yamldecode("a: 4242").a\n}\n');
-    await ui.page.waitForTimeout(500);
+    // The page ends the worker when a call needs the rest, and starts no other until that has arrived.
+    await eventually(async () => assert.equal(ui.page.workers().length, 0));
     await shows(ui.plan, "random_pet.other");
     release();
     await shows(ui.plan, "4242");

@@ -99,11 +99,11 @@ pageTest("the graph pans, zooms and fits", async (ui) => {
   await ui.page.mouse.down();
   await ui.page.mouse.move(area.x + 70, area.y + 80);
   await ui.page.mouse.up();
-  assert.equal(Math.round((await place()).x - fitted.x), 50);
+  await eventually(async () => assert.equal(Math.round((await place()).x - fitted.x), 50));
   await ui.button("Zoom in").click();
-  assert.ok((await place()).width > fitted.width * 1.3);
+  await eventually(async () => assert.ok((await place()).width > fitted.width * 1.3));
   await ui.button("Fit to view").click();
-  assert.deepEqual(await place(), fitted);
+  await eventually(async () => assert.deepEqual(await place(), fitted));
 });
 
 pageTest("an edit that keeps the graph's shape needs no layout", async (ui) => {

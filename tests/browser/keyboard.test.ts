@@ -1,7 +1,7 @@
 // The tour and the playground work with no pointer, and the focus can always be seen.
 import assert from "node:assert/strict";
 import type { Locator } from "playwright-core";
-import { eventually, type Playground, pageTest, shows } from "./playground.js";
+import { eventually, focused, type Playground, pageTest, shows } from "./playground.js";
 
 const MOST_STOPS = 120;
 
@@ -28,10 +28,6 @@ async function press(ui: Playground, ...keys: string[]): Promise<void> {
 
 function hasFocus(target: Locator): Promise<boolean> {
   return target.evaluate((element) => element === document.activeElement);
-}
-
-function focused(target: Locator): Promise<void> {
-  return eventually(async () => assert.ok(await hasFocus(target), `${target} has no focus`));
 }
 
 for (const width of [1280, 390]) {

@@ -29,8 +29,13 @@ pageTest("typing a configuration gives its plan, its graph and a diagnostic", as
   await ui.press("x");
   await shows(ui.problems, "1 error", "Reference to undeclared local value", "main.tf:5:11");
   await ui.button(/^terraform_data.typed, has an error/, graph).waitFor();
-  await ui.editor.locator(".cm-lintRange-error").first().hover();
-  await shows(ui.page.locator(".cm-tooltip-lint"), "Reference to undeclared local value");
+  // A redraw of the underlines closes the tooltip, and only a move of the pointer opens it again.
+  const tooltip = ui.page.locator(".cm-tooltip-lint", { hasText: "Reference to undeclared local value" });
+  await eventually(async () => {
+    await ui.page.mouse.move(0, 0);
+    await ui.editor.locator(".cm-lintRange-error").first().hover();
+    await tooltip.waitFor({ timeout: 3000 });
+  });
 });
 
 pageTest("a block typed key by key comes out as written, indented and with each bracket once", async (ui) => {

@@ -158,6 +158,12 @@ export function shows(element: Locator, ...expected: string[]): Promise<void> {
   });
 }
 
+/** Waits until the element has the focus. A card can be on screen before it takes the keys. */
+export function focused(element: Locator): Promise<void> {
+  const hasFocus = () => element.evaluate((target) => target === document.activeElement);
+  return eventually(async () => assert.ok(await hasFocus(), `${element} has no focus`));
+}
+
 export async function eventually(check: () => Promise<void>): Promise<void> {
   const deadline = Date.now() + PATIENCE_MS;
   for (;;) {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import type { Locator } from "playwright-core";
-import { eventually, type Playground, pageTest, shows } from "./playground.js";
+import { eventually, focused, type Playground, pageTest, shows } from "./playground.js";
 
 const card = (ui: Playground) => ui.page.getByRole("dialog", { name: "Value" });
 
@@ -59,7 +59,7 @@ pageTest("the keyboard opens the value at the cursor, goes outwards, and returns
   await hints(ui, "= [10, 11, 12, 13, 14, 15, 16]");
   await ui.press("ArrowLeft", "ArrowLeft", "ArrowLeft", "ControlOrMeta+e");
   await shows(card(ui), "The same all 7 times 10 number");
-  await eventually(async () => assert.ok(await card(ui).evaluate((own) => own === document.activeElement)));
+  await focused(card(ui));
   await ui.page.keyboard.press("[");
   await shows(card(ui), "n = 4 14");
   await ui.page.keyboard.press("ArrowRight");

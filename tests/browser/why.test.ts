@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { eventually, type Playground, pageTest, shows } from "./playground.js";
+import { eventually, focused, type Playground, pageTest, shows } from "./playground.js";
 
 const CHAIN = (words: number) => `variable "words" { default = ${words} }
 resource "random_pet" "name" { length = var.words }
@@ -33,7 +33,7 @@ pageTest("Why? leads from an unknown to its origin, lights each link, and follow
   await answer.getByRole("button").first().press("Escape");
   await answer.waitFor({ state: "detached" });
   await lit(ui, []);
-  assert.ok(await why.evaluate((button) => button === document.activeElement));
+  await focused(why);
 });
 
 pageTest("Why? explains a replacement, and How? shows both of its plans", async (ui) => {

@@ -1,7 +1,7 @@
 // Faults are planted in the running worker, since no input should be able to cause them.
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Playground, pageTest, shows } from "./playground.js";
+import { eventually, type Playground, pageTest, shows } from "./playground.js";
 
 const TRAP = "Object.fromEntries = () => { throw new WebAssembly.RuntimeError('unreachable') }; 0";
 /** Only for an analysis. Any other call that went unanswered would just bring a new worker for the next one. */
@@ -32,8 +32,11 @@ pageTest("an engine that never answers is ended, and can be tried again", async 
   await plant(ui, SILENCE);
   await ui.page.clock.install();
   await ui.write('output "a" { value = 2 + 2 }');
-  await ui.page.clock.fastForward(10_001);
-  await shows(ui.plan, "more than 10 seconds");
+  // The limit starts only when the call has its turn, which may be after the first leap.
+  await eventually(async () => {
+    await ui.page.clock.fastForward(10_001);
+    assert.match(await ui.plan.innerText(), /more than 10 seconds/);
+  });
   await ui.holds('output "a" { value = 2 + 2 }');
   await ui.button("Try again").click();
   await shows(ui.plan, "a = 4", '"kept"');
@@ -56,6 +59,8 @@ pageTest("a slow download of a cloud's table outlasts both an edit and the limit
   });
   const vpc = (block: string) => `resource "aws_vpc" "a" { cidr_block = "${block}" }`;
   await ui.write(vpc("10.1.0.0/16"));
+  await eventually(async () => assert.equal(downloads, 1));
+  // Long enough for an edit to abandon an analysis that was computing.
   await sleep(3000);
   await ui.write(vpc("10.2.0.0/16"));
   await shows(ui.entry("aws_vpc.a"), '"10.2.0.0/16"', "default_route_table_id");
