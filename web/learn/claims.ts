@@ -1,4 +1,5 @@
-// Holds claims such as `create random_pet.a` or `output.x = 3` against a command's result. docs/learning.md lists them.
+// Holds claims such as `create random_pet.a` or `output.x = 3` against a command's result.
+// docs/internals/lessons.md lists them.
 
 import { firstError } from "../../wasm/js/diagnostics.js";
 import { parseJson, printJson } from "../../wasm/js/json.js";

@@ -1,4 +1,5 @@
-// A piece is a lesson or an example: a Markdown file and the scenario that it starts from. docs/learning.md has the format.
+// A piece is a lesson or an example: a Markdown file and the scenario that it starts from.
+// docs/internals/lessons.md has the format.
 //
 // Invariant: a piece's slug is its address and the key of saved progress, so it never changes. Its number may.
 import { Lexer, type Token, type Tokens } from "marked";

@@ -44,9 +44,9 @@ test("Format leaves every start, solution and variation as it is", async () => {
 for (const [name, piece] of PIECES) {
   test(`${name} is what OpenTofu can run of it, and is recorded`, async () => {
     const [path, text] = [new URL(name, FOLDER), await caseOf(piece)];
-    assert.equal(existsSync(path), text !== undefined, "see docs/learning.md");
+    assert.equal(existsSync(path), text !== undefined, "see docs/internals/lessons.md");
     if (text === undefined) return;
-    assert.equal(withoutStates(readFileSync(path, "utf8")), withoutStates(text), "see docs/learning.md");
+    assert.equal(withoutStates(readFileSync(path, "utf8")), withoutStates(text), "see docs/internals/lessons.md");
     assert.ok(existsSync(new URL(name.replace(/case$/, "json"), FOLDER)));
   });
 }
