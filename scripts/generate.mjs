@@ -1,5 +1,5 @@
 // Writes the files that are derived from the Rust source. They are committed, so that type checking needs no build.
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { join } from "node:path";
 import { Failure, ROOT } from "./shell.mjs";
@@ -10,6 +10,7 @@ const PLACEHOLDER = "{}";
 /** @type {Record<string, { path: string, make(): string }>} */
 const FILES = {
   codes: { path: "wasm/js/generated/codes.ts", make: codesModule },
+  types: { path: "wasm/js/generated/types.ts", make: typesModule },
 };
 
 /** @param {string[]} names Keys of `FILES`. All of them, if empty. */
@@ -32,6 +33,20 @@ export function checkGenerated() {
 export function readCodeTable() {
   const rows = read(CODE_TABLE).matchAll(/^ +(\w+) (".*")$/gm);
   return new Map([...rows].map(([, name = "", literal = ""]) => [name, String(JSON.parse(literal))]));
+}
+
+/** The types that cross the wasm boundary, as ts-rs writes them. */
+function typesModule() {
+  const example = ["--package", "planpad-core", "--features", "typescript", "--example", "typescript"];
+  const { status, stdout } = spawnSync("cargo", ["run", "--quiet", ...example], {
+    cwd: ROOT,
+    encoding: "utf8",
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  if (status !== 0) throw new Failure("cargo could not print the engine's types");
+  // ts-rs gives each comment three lines or more.
+  const tidied = stdout.replace(/\/\*\*\n \* (.*)\n \*\//g, "/** $1 */");
+  return typeScriptModule("the serde types in core/", tidied);
 }
 
 /** Each code is an export of its own, so that a bundle holds only the summaries that it uses. */

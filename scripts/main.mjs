@@ -69,7 +69,7 @@ const COMMANDS = {
     announce("rustfmt");
     run("cargo", ["fmt", "--all", "--check"]);
     announce("Clippy");
-    run("cargo", ["clippy", "--workspace", "--all-targets", "--locked", "--", "-D", "warnings"]);
+    run("cargo", ["clippy", "--workspace", "--all-targets", "--all-features", "--locked", "--", "-D", "warnings"]);
     // The allocator is compiled for wasm alone.
     run("cargo", ["clippy", "--package", "planpad-wasm", "--target", TARGET, "--locked", "--", "-D", "warnings"]);
     announce("Biome");

@@ -2,6 +2,7 @@
 //!
 //! `docs/architecture.md` maps the crates and their modules.
 
+pub mod analysis;
 pub mod assist;
 pub mod commands;
 pub mod explain;

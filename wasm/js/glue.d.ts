@@ -1,7 +1,8 @@
 // The types of `#glue`: what wasm-bindgen generates from `wasm/src`, wrapped by `scripts/build.mjs`.
 // Written by hand so that type checking needs no build.
+
+import type { Analysis, ApplyStep, DiffLine, Graph, World } from "./generated/types.js";
 import type { Request, Result } from "./types.js";
-import type { Analysis, ApplyStep, DiffLine, Graph, World } from "./view-types.js";
 
 export interface Workspace {
   /** The plan is JSON text. */
@@ -12,7 +13,8 @@ export interface Workspace {
   missingTables(): string[];
   loadTable(name: string, text: string): void;
   diffs(entries: Uint32Array): DiffLine[][];
-  ask(name: string, argument: string): string;
+  /** Takes `{"NAME": ARGUMENT}` as JSON, and gives JSON. */
+  ask(query: string): string;
   planText(): string | null | undefined;
   planJson(): string | null | undefined;
 }

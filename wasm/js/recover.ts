@@ -7,8 +7,8 @@ import type { Workspace } from "#glue";
 import { diagnosticOf, refusal } from "./diagnostics.js";
 import * as Code from "./generated/codes.js";
 import { parseJson } from "./json.js";
+import type { Session } from "./session-types.js";
 import type { Result } from "./types.js";
-import type { Session } from "./view-types.js";
 
 /** After a trap `run` answers with a diagnostic, and the queries throw. Either way the latest analysis is gone. */
 export function recoveringSession(
@@ -68,7 +68,7 @@ export function recoveringSession(
     analyze: (request) => withTables((workspace) => workspace.analyze(request), noAnalysis),
     ask: ([name, argument]) =>
       withTables(
-        (workspace) => JSON.parse(workspace.ask(name, JSON.stringify(argument ?? null))),
+        (workspace) => JSON.parse(workspace.ask(JSON.stringify({ [name]: argument ?? null }))),
         (detail) => {
           throw new Error(detail);
         },

@@ -2,10 +2,10 @@
 import { createGlue } from "#glue";
 import { compileEngine } from "./compile.js";
 import { recoveringSession } from "./recover.js";
+import type { Session } from "./session-types.js";
 import { fetchTable } from "./tables.js";
-import type { Session } from "./view-types.js";
 
-export type * from "./view-types.js";
+export type * from "./session-types.js";
 
 export async function openSession(compiled?: WebAssembly.Module): Promise<Session> {
   const module = compiled ?? (await compileEngine());

@@ -92,8 +92,9 @@ impl Workspace {
         to_js(&self.engine.graph())
     }
 
-    pub fn ask(&self, name: &str, argument: &str) -> Result<String, JsError> {
-        self.engine.ask(name, argument).map_err(|problem| JsError::new(&problem))
+    /// Takes a `Query` as JSON. An error is a fault in the caller, never in the user's text.
+    pub fn ask(&self, query: &str) -> Result<String, JsError> {
+        Ok(self.engine.ask(serde_json::from_str(query)?)?)
     }
 }
 

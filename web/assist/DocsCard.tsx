@@ -1,6 +1,6 @@
 // The documentation of one name.
 import type { ComponentChildren } from "preact";
-import type { Docs } from "../../wasm/js/queries/assist.js";
+import type { Docs } from "../../wasm/js/generated/types.js";
 import { Prose } from "../ui/Prose.js";
 
 export function DocsCard({ docs, children }: { docs: Docs; children?: ComponentChildren }) {

@@ -1,7 +1,7 @@
 // Asks for a symbol's new name, says what that would change as it is typed, and offers the `moved` block.
 import { useSignal } from "@preact/signals";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
-import type { Renaming } from "../../wasm/js/queries/assist.js";
+import type { Renaming } from "../../wasm/js/generated/types.js";
 import { ModalForm, soleField } from "../ui/ModalForm.js";
 import { extent, type Navigation } from "./navigation.js";
 

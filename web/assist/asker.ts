@@ -3,7 +3,7 @@
 // Invariant: an answer is given only if it is about the text that is on screen. A failure counts as no answer, because
 // the plan reports a broken engine and typing must go on.
 import type { EditorState } from "@codemirror/state";
-import type { QueryAnswer, QueryArgument } from "../../wasm/js/queries/index.js";
+import type { QueryAnswer, QueryArgument } from "../../wasm/js/session-types.js";
 import { offsetOf, textOf } from "../editor/document.js";
 import { isNative } from "../editor/extensions.js";
 import type { Store } from "../store/index.js";

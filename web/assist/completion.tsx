@@ -14,7 +14,7 @@ import {
 } from "@codemirror/autocomplete";
 import { type Extension, Prec, type Text } from "@codemirror/state";
 import { type Command, type EditorView, keymap } from "@codemirror/view";
-import type { Completions, Completion as Item } from "../../wasm/js/queries/assist.js";
+import type { Completions, Completion as Item } from "../../wasm/js/generated/types.js";
 import { positionOf } from "../editor/document.js";
 import { rendered } from "../ui/rendered.js";
 import type { Asker } from "./asker.js";

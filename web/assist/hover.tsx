@@ -2,7 +2,7 @@
 
 import type { Extension } from "@codemirror/state";
 import { activateHover, closeHoverTooltips, EditorView, hoverTooltip, keymap, type Tooltip } from "@codemirror/view";
-import type { QueryAnswer } from "../../wasm/js/queries/index.js";
+import type { QueryAnswer } from "../../wasm/js/session-types.js";
 import { positionOf } from "../editor/document.js";
 import { rendered } from "../ui/rendered.js";
 import type { Asker } from "./asker.js";

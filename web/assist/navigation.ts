@@ -2,7 +2,7 @@
 import { ChangeSet } from "@codemirror/state";
 import { closeHoverTooltips } from "@codemirror/view";
 import { signal } from "@preact/signals";
-import type { References, Renaming } from "../../wasm/js/queries/assist.js";
+import type { References, Renaming } from "../../wasm/js/generated/types.js";
 import type { Range } from "../../wasm/js/types.js";
 import { changesFrom } from "../editor/document.js";
 import type { Files } from "../files/contents.js";

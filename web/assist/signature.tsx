@@ -3,7 +3,7 @@ import { pickedCompletion } from "@codemirror/autocomplete";
 import { type Extension, StateEffect, StateField, type Transaction } from "@codemirror/state";
 import { EditorView, keymap, showTooltip, type Tooltip } from "@codemirror/view";
 import { Fragment } from "preact";
-import type { Signature } from "../../wasm/js/queries/assist.js";
+import type { Signature } from "../../wasm/js/generated/types.js";
 import { positionOf } from "../editor/document.js";
 import { Prose } from "../ui/Prose.js";
 import { rendered } from "../ui/rendered.js";

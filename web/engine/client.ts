@@ -1,7 +1,7 @@
 // One workspace's view of the engine. All the clients of a page share one worker.
 //
 // Invariant: a question is answered from this client's latest analysis, whatever other clients have asked since.
-import type { QueryAnswer, QueryArgument, QueryName } from "../../wasm/js/queries/index.js";
+import type { QueryAnswer, QueryArgument, QueryName } from "../../wasm/js/session-types.js";
 import type { Request } from "../../wasm/js/types.js";
 import type { Files } from "../files/contents.js";
 import { type Analysed, EngineHost } from "./host.js";

@@ -1,6 +1,7 @@
 // The messages between the page and the engine's worker. Each call gets exactly one reply, in order.
+
+import type { Session } from "../../wasm/js/session-types.js";
 import type { Request } from "../../wasm/js/types.js";
-import type { Session } from "../../wasm/js/view-types.js";
 import type { FileChanges } from "../files/contents.js";
 
 /** A request without its files: the worker holds those, so that a keystroke copies only the file that changed. */

@@ -1,6 +1,6 @@
 // How one instance was planned: prior state, configuration, proposed new state and the provider's plan, side by side.
 import { type Signal, useSignal } from "@preact/signals";
-import type { StageRow } from "../../wasm/js/queries/explain.js";
+import type { StageRow } from "../../wasm/js/generated/types.js";
 import { belongsTo } from "../plan/cursor.js";
 import { useStore } from "../store/index.js";
 import type { Planned } from "../store/planner.js";

@@ -1,6 +1,6 @@
 // The answer to a Why?: its chains, whose ranges light up in the editor. It follows the text while it is open.
 import { useEffect, useRef } from "preact/hooks";
-import type { Chain } from "../../wasm/js/queries/explain.js";
+import type { Chain } from "../../wasm/js/generated/types.js";
 import type { Cause, Range } from "../../wasm/js/types.js";
 import { useStore } from "../store/index.js";
 import type { Planned } from "../store/planner.js";

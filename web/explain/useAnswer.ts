@@ -1,6 +1,6 @@
 import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
-import type { QueryAnswer, QueryArgument, QueryName } from "../../wasm/js/queries/index.js";
+import type { QueryAnswer, QueryArgument, QueryName } from "../../wasm/js/session-types.js";
 import { useStore } from "../store/index.js";
 import type { Planned } from "../store/planner.js";
 

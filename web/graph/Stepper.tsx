@@ -3,7 +3,7 @@ import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useEffect, useMemo } from "preact/hooks";
 import { firstError } from "../../wasm/js/diagnostics.js";
-import type { ApplyStep } from "../../wasm/js/view-types.js";
+import type { ApplyStep } from "../../wasm/js/generated/types.js";
 import { afterPause } from "../pause.js";
 import { ACTIONS } from "../plan/actions.js";
 import { applyArguments } from "../store/flags.js";

@@ -4,7 +4,7 @@
 // a block that was deleted has no box at all.
 
 import { startOf } from "../../wasm/js/diagnostics.js";
-import type { ApplyStep } from "../../wasm/js/view-types.js";
+import type { ApplyStep } from "../../wasm/js/generated/types.js";
 import type { Box, Outline } from "./outline.js";
 
 /** A longer apply is drawn this many operations at a time, with some of those that they wait for. */

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import type { Graph, GraphNode } from "../../wasm/js/view-types.js";
+import type { Graph, GraphNode } from "../../wasm/js/generated/types.js";
 import { type Detail, neighbourhood, outline } from "./outline.js";
 import { place } from "./place.js";
 import { shapeOf } from "./shape.js";

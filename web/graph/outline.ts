@@ -1,8 +1,7 @@
 // Reduces the engine's graph to what is drawn.
 //
 // Invariant: hiding a node never hides a dependency through it, an error or a cycle.
-import type { Instance } from "../../wasm/js/queries/inspect.js";
-import type { Graph, GraphNode } from "../../wasm/js/view-types.js";
+import type { Graph, GraphNode, Instance } from "../../wasm/js/generated/types.js";
 
 export interface Detail {
   /** Variables, locals, outputs and providers. */

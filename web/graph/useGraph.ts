@@ -1,6 +1,6 @@
 import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
-import type { Graph } from "../../wasm/js/view-types.js";
+import type { Graph } from "../../wasm/js/generated/types.js";
 import { useStore } from "../store/index.js";
 import type { Planned } from "../store/planner.js";
 

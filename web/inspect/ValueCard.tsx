@@ -1,7 +1,7 @@
 // The values of one expression, a few instances and iterations at a time.
 import { useSignal } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
-import type { Inspection, Note, Row, Wish } from "../../wasm/js/queries/inspect.js";
+import type { Cause, Inspection, Row, Wish } from "../../wasm/js/generated/types.js";
 import { useStore } from "../store/index.js";
 import { IconButton } from "../ui/Icon.js";
 import { Place } from "../ui/Place.js";
@@ -162,7 +162,7 @@ function ValueRow({ row, sameIn }: { row: Row; sameIn: string | undefined }) {
   );
 }
 
-function Chain({ chain }: { chain: Note[] }) {
+function Chain({ chain }: { chain: Cause[] }) {
   const isOpen = useSignal(false);
   if (chain.length <= SHORT_CHAIN) return <Notes notes={chain} />;
   return (
@@ -177,7 +177,7 @@ function Chain({ chain }: { chain: Note[] }) {
   );
 }
 
-function Notes({ notes }: { notes: Note[] }) {
+function Notes({ notes }: { notes: Cause[] }) {
   const { reveal } = useStore();
   return (
     <>

@@ -1,4 +1,4 @@
-import type { QueryAnswer, QueryArgument, QueryName } from "../../wasm/js/queries/index.js";
+import type { QueryAnswer, QueryArgument, QueryName } from "../../wasm/js/session-types.js";
 import type { Store } from "../store/index.js";
 
 /** Asks about the files as they are now. Undefined if there is no plan, or if they change before the answer comes. */

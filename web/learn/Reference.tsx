@@ -2,7 +2,7 @@
 import { signal, useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
-import type { FunctionDocs } from "../../wasm/js/queries/assist.js";
+import type { FunctionDocs } from "../../wasm/js/generated/types.js";
 import { parseScenario } from "../../wasm/js/scenario/parse.js";
 import { asWritten } from "../../wasm/js/scenario/play.js";
 import { EngineClient } from "../engine/client.js";

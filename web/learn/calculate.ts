@@ -1,7 +1,7 @@
 // Evaluates one expression of the function reference, in a small workspace that has what the examples need.
 
 import { firstError } from "../../wasm/js/diagnostics.js";
-import type { QueryAnswer, QueryArgument } from "../../wasm/js/queries/index.js";
+import type { QueryAnswer, QueryArgument } from "../../wasm/js/session-types.js";
 import type { Content, Request } from "../../wasm/js/types.js";
 
 export interface Answer {

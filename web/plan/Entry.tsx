@@ -2,7 +2,7 @@
 import { useSignal } from "@preact/signals";
 import { type ComponentChildren, Fragment } from "preact";
 import { useRef } from "preact/hooks";
-import type { DiffLine, PlanEntry } from "../../wasm/js/view-types.js";
+import type { DiffLine, PlanEntry } from "../../wasm/js/generated/types.js";
 import { useStore } from "../store/index.js";
 import type { Planned } from "../store/planner.js";
 import { Fold } from "../ui/Icon.js";

@@ -1,5 +1,5 @@
 // Fields for the variables that OpenTofu would prompt for.
-import type { Analysis } from "../../wasm/js/view-types.js";
+import type { Analysis } from "../../wasm/js/generated/types.js";
 import { useStore } from "../store/index.js";
 import { VERBATIM } from "../ui/ModalForm.js";
 

@@ -1,7 +1,7 @@
-import type { Action } from "../../wasm/js/view-types.js";
+import type { EntryAction } from "../../wasm/js/generated/types.js";
 
 /** How each action looks in the plan and the graph. `tone` names a colour, which never appears without its symbol. */
-export const ACTIONS: Record<Action, { symbol: string; tone: string; word: string }> = {
+export const ACTIONS: Record<EntryAction, { symbol: string; tone: string; word: string }> = {
   create: { symbol: "+", tone: "add", word: "create" },
   update: { symbol: "~", tone: "change", word: "update" },
   delete: { symbol: "-", tone: "destroy", word: "destroy" },

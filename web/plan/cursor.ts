@@ -1,6 +1,6 @@
 // Ties the editor's cursor to the plan's entries.
 import { type ReadonlySignal, useSignal, useSignalEffect } from "@preact/signals";
-import type { PlanEntry } from "../../wasm/js/view-types.js";
+import type { PlanEntry } from "../../wasm/js/generated/types.js";
 import { afterPause } from "../pause.js";
 import { useStore } from "../store/index.js";
 

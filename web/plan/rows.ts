@@ -1,5 +1,5 @@
 // Decides which lines of a diff show, given what is folded.
-import type { DiffLine } from "../../wasm/js/view-types.js";
+import type { DiffLine } from "../../wasm/js/generated/types.js";
 
 export interface Row {
   line: DiffLine;

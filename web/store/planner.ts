@@ -2,10 +2,10 @@
 //
 // Invariant: at most one analysis runs and one waits, so typing faster than the engine builds no backlog.
 import { batch, effect, type ReadonlySignal, signal, untracked } from "@preact/signals";
-import type { QueryAnswer, QueryArgument, QueryName } from "../../wasm/js/queries/index.js";
+import type { Analysis } from "../../wasm/js/generated/types.js";
 import { environmentOf } from "../../wasm/js/scenario/play.js";
 import { START_OF_TIME } from "../../wasm/js/scenario/scenario.js";
-import type { Analysis } from "../../wasm/js/view-types.js";
+import type { QueryAnswer, QueryArgument, QueryName } from "../../wasm/js/session-types.js";
 import type { EngineClient } from "../engine/client.js";
 import type { Answer, Calls } from "../engine/protocol.js";
 import type { Files } from "../files/contents.js";

@@ -5,7 +5,7 @@
 import { batch, computed, type ReadonlySignal, signal } from "@preact/signals";
 import { refusal } from "../../wasm/js/diagnostics.js";
 import * as Code from "../../wasm/js/generated/codes.js";
-import type { CloudEdit } from "../../wasm/js/queries/cloud.js";
+import type { CloudEdit } from "../../wasm/js/generated/types.js";
 import { CLOUD_FILE } from "../../wasm/js/scenario/scenario.js";
 import type { Content } from "../../wasm/js/types.js";
 import type { Editor } from "../editor/editor.js";

@@ -1,7 +1,6 @@
 // The forms of the Cloud tab.
 import { useSignal } from "@preact/signals";
-import type { CloudEdit } from "../../wasm/js/queries/cloud.js";
-import type { CloudFailure, CloudObject, World } from "../../wasm/js/view-types.js";
+import type { CloudEdit, CloudFailure, CloudObject, World } from "../../wasm/js/generated/types.js";
 import { pathProblem } from "../files/paths.js";
 import { withoutKeys } from "../plan/cursor.js";
 import { GENERATE, withFlag } from "../store/flags.js";

@@ -1,8 +1,8 @@
 // The Cloud tab: the world outside the state, and the ways to disturb it.
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
+import type { Cloud, CloudObject, StateObject, World } from "../../wasm/js/generated/types.js";
 import { CLOUD_FILE } from "../../wasm/js/scenario/scenario.js";
-import type { Cloud, CloudObject, StateObject, World } from "../../wasm/js/view-types.js";
 import { useStore } from "../store/index.js";
 import { NoPlan } from "../ui/NoPlan.js";
 import type { PanelProps } from "../ui/Output.js";

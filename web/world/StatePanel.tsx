@@ -1,6 +1,6 @@
 // The State tab: what the state file holds, as it was last written.
 import { useSignal } from "@preact/signals";
-import type { StateObject, World } from "../../wasm/js/view-types.js";
+import type { StateObject, World } from "../../wasm/js/generated/types.js";
 import type { Files } from "../files/contents.js";
 import { press } from "../store/commands.js";
 import { withFlag } from "../store/flags.js";

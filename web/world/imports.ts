@@ -1,5 +1,5 @@
 // What the Import dialog proposes and writes.
-import type { World } from "../../wasm/js/view-types.js";
+import type { World } from "../../wasm/js/generated/types.js";
 import { withoutKeys } from "../plan/cursor.js";
 import type { Planned } from "../store/planner.js";
 

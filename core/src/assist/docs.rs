@@ -20,18 +20,33 @@ use super::things::open_type;
 use super::typed::{Owner, Typed};
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Hover {
     range: Range,
     docs: Docs,
-    actions: Vec<&'static str>,
+    actions: Vec<HoverAction>,
+}
+
+#[derive(PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+enum HoverAction {
+    Definition,
+    References,
+    Rename,
 }
 
 #[derive(Default, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Docs {
+    /// Code.
     pub title: String,
+    /// Such as `required` and `forces replacement`.
     pub flags: Vec<&'static str>,
+    /// Code stands between backticks.
     pub paragraphs: Vec<String>,
     pub examples: Vec<Example>,
+    /// The provider's own documentation.
     pub link: Option<String>,
 }
 
@@ -43,17 +58,17 @@ const LISTED: usize = 16;
 pub fn hover(project: &Project, place: &Place) -> Option<Hover> {
     let mention = mention_at(project, place)?;
     let mut actions = match &mention.about {
-        About::File(_) => vec!["definition"],
+        About::File(_) => vec![HoverAction::Definition],
         About::Symbol(symbol) => match (symbol.declaration(project), &symbol.kind) {
             (None, SymbolKind::Provider) => Vec::new(),
             (None, _) => return None,
-            (Some(_), SymbolKind::Provider) => vec!["definition"],
-            (Some(_), _) => vec!["definition", "references", "rename"],
+            (Some(_), SymbolKind::Provider) => vec![HoverAction::Definition],
+            (Some(_), _) => vec![HoverAction::Definition, HoverAction::References, HoverAction::Rename],
         },
         About::Value(Type::Dynamic) => return None,
         _ => Vec::new(),
     };
-    actions.retain(|action| *action != "definition" || !mention.usage.declares());
+    actions.retain(|action| *action != HoverAction::Definition || !mention.usage.declares());
     let name = project.cx.sources.text(mention.span);
     let docs = docs(project, &module_at(project, place), &name, &mention.about)?;
     Some(Hover { range: project.cx.sources.range(mention.span), docs, actions })

@@ -7,18 +7,22 @@ use planpad_language::provider::Registry;
 use serde::Serialize;
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct FunctionDocs {
     /// As it is called: `join` or `provider::NAME::FUNCTION`.
     pub name: String,
+    /// `Strings`, `Provider time`.
     pub group: String,
+    /// `join(separator string, lists... list(string)) string`
     pub signature: String,
     pub parameters: Vec<ParameterDocs>,
-    /// Paragraphs, without the examples.
+    /// Paragraphs with a blank line between them, the first a summary. Code stands between backticks.
     pub docs: String,
     pub examples: Vec<Example>,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct ParameterDocs {
     pub name: &'static str,
     #[serde(rename = "type")]
@@ -27,7 +31,9 @@ pub struct ParameterDocs {
     pub docs: String,
 }
 
+/// `result` is what the console prints. Examples of file functions read files that a workspace may lack.
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Example {
     pub expression: &'static str,
     pub result: &'static str,

@@ -24,59 +24,101 @@ mod symbol;
 mod things;
 mod typed;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
+pub use self::complete::Completions;
+pub use self::docs::Hover;
+pub use self::library::{FunctionDocs, list as functions};
 use self::place::Place;
 use self::project::Project;
-use crate::view::{Query, Reply};
+pub use self::references::{Definition, References};
+pub use self::rename::Renaming;
+pub use self::signature::Signature;
+use crate::analysis::Latest;
 
-/// `wasm/js/queries/assist.ts` says which query reads which field.
+/// A place in a file of the latest analysis.
 #[derive(Deserialize)]
-struct Question {
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Spot {
     path: String,
-    /// In UTF-16 units.
+    /// In UTF-16 units of the file's exact text.
     offset: usize,
+}
+
+/// A place in a file that the analysis may not have caught up with.
+#[derive(Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
+pub struct Typing {
+    path: String,
+    /// In UTF-16 units of the file's exact text.
+    offset: usize,
+    /// The file's text, where that may be newer than the latest analysis.
     text: Option<String>,
-    #[serde(default)]
-    explicit: bool,
-    #[serde(default)]
-    name: String,
-    #[serde(default)]
-    moved: bool,
+    /// The user asked, and did not just type.
+    explicit: Option<bool>,
 }
 
-#[derive(Serialize)]
-#[serde(untagged)]
-enum Answer {
-    Completions(complete::Completions),
-    Signature(signature::Signature),
-    Hover(docs::Hover),
-    Definition(references::Definition),
-    References(references::References),
-    Renaming(rename::Renaming),
+/// A place, and a new name for the word there.
+#[derive(Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
+pub struct NewName {
+    path: String,
+    /// In UTF-16 units of the file's exact text.
+    offset: usize,
+    /// Without it, the answer only tells whether the word can be renamed.
+    name: Option<String>,
+    /// Also adds a `moved` block.
+    moved: Option<bool>,
 }
 
-pub fn answer(query: &Query) -> Reply {
-    let ask: fn(&Project, &Place, &Question) -> Option<Answer> = match query.name {
-        "functions" => return query.reply(|()| library::list(&**query.registry)),
-        "complete" => |project, place, own| complete::complete(project, place, own.explicit).map(Answer::Completions),
-        "signature" => |project, place, own| signature::signature(project, place, own.explicit).map(Answer::Signature),
-        "hover" => |project, place, _| docs::hover(project, place).map(Answer::Hover),
-        "definition" => |project, place, _| references::definition(project, place).map(Answer::Definition),
-        "references" => |project, place, _| references::references(project, place).map(Answer::References),
-        "rename" => |project, place, own| rename::rename(project, place, &own.name, own.moved).map(Answer::Renaming),
-        _ => return query.unknown(),
+/// What can be written at the cursor.
+pub fn complete(latest: &Latest, Typing { path, offset, text, explicit }: Typing) -> Option<Completions> {
+    let is_explicit = explicit.unwrap_or_default();
+    at(latest, Spot { path, offset }, text, |project, place| complete::complete(project, place, is_explicit))
+}
+
+/// The function whose arguments the cursor is among.
+pub fn signature(latest: &Latest, Typing { path, offset, text, explicit }: Typing) -> Option<Signature> {
+    let is_explicit = explicit.unwrap_or_default();
+    at(latest, Spot { path, offset }, text, |project, place| signature::signature(project, place, is_explicit))
+}
+
+/// The documentation of the word at `spot`.
+pub fn hover(latest: &Latest, spot: Spot) -> Option<Hover> {
+    at(latest, spot, None, docs::hover)
+}
+
+/// Where the word at `spot` is declared.
+pub fn definition(latest: &Latest, spot: Spot) -> Option<Definition> {
+    at(latest, spot, None, references::definition)
+}
+
+/// Every place that names what the word at `spot` does.
+pub fn references(latest: &Latest, spot: Spot) -> Option<References> {
+    at(latest, spot, None, references::references)
+}
+
+/// The edits that rename a word, or the reason that there are none.
+pub fn rename(latest: &Latest, NewName { path, offset, name, moved }: NewName) -> Option<Renaming> {
+    let (name, adds_moved) = (name.unwrap_or_default(), moved.unwrap_or_default());
+    at(latest, Spot { path, offset }, None, |project, place| rename::rename(project, place, &name, adds_moved))
+}
+
+/// Finds `spot` in `typed`, or else in the text that was analysed, and answers about it.
+fn at<T>(
+    latest: &Latest,
+    spot: Spot,
+    typed: Option<String>,
+    answer: impl FnOnce(&Project, &Place) -> Option<T>,
+) -> Option<T> {
+    let project = Project::new(latest);
+    let analysed = project.cx.sources.find(&spot.path);
+    let source = match typed {
+        Some(text) if analysed.as_ref().is_none_or(|source| *source.bytes != *text.as_bytes()) => {
+            project.cx.sources.add(&spot.path, text.as_bytes().into())
+        }
+        _ => analysed?,
     };
-    query.reply(|question: Question| {
-        let project = Project::new(query.latest?);
-        let analysed = project.cx.sources.find(&question.path);
-        let source = match &question.text {
-            Some(text) if analysed.as_ref().is_none_or(|own| *own.bytes != *text.as_bytes()) => {
-                project.cx.sources.add(&question.path, text.as_bytes().into())
-            }
-            _ => analysed?,
-        };
-        let file = project.file(&source)?;
-        ask(&project, &Place::new(&file, source.byte_at(u32::try_from(question.offset).unwrap_or(u32::MAX))), &question)
-    })
+    let file = project.file(&source)?;
+    answer(&project, &Place::new(&file, source.byte_at(u32::try_from(spot.offset).unwrap_or(u32::MAX))))
 }

@@ -17,7 +17,7 @@ use planpad_planner::graph;
 use rustc_hash::FxHashMap;
 
 use super::things::Thing;
-use crate::view::Latest;
+use crate::analysis::Latest;
 
 pub struct Project<'q> {
     pub cx: &'q Context,

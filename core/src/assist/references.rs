@@ -15,6 +15,7 @@ use super::project::{File, FileKind, Project, is_configuration};
 use super::symbol::{About, Symbol, SymbolKind};
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Definition {
     /// The word that was asked about.
     from: Range,
@@ -24,12 +25,15 @@ pub struct Definition {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct References {
+    /// The address of what they refer to.
     title: String,
     places: Vec<Reference>,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 struct Reference {
     range: Range,
     declares: bool,

@@ -3,7 +3,7 @@
 //! Invariant: after the edits every reference means what it meant before. Where that is in doubt there are no edits.
 
 use planpad_language::address::Mode;
-use planpad_language::source::{Range, Span};
+use planpad_language::source::Span;
 use planpad_language::syntax::is_identifier;
 use planpad_language::syntax::sketch::Kind;
 use serde::Serialize;
@@ -15,21 +15,20 @@ use super::project::{File, Project, is_downloaded, parent};
 use super::references::{Found, candidates, mentions, words};
 use super::scope::{For, Scope};
 use super::symbol::{About, Symbol, SymbolKind};
+use crate::view::ShownEdit as Edit;
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Renaming {
+    /// The name so far.
     name: String,
+    /// The address that the name is part of.
     title: String,
     /// The state knows it by its name, so a `moved` block is on offer.
     movable: bool,
+    /// Why there are no edits. Code stands between backticks.
     refusal: Option<String>,
     edits: Vec<Edit>,
-}
-
-#[derive(Serialize)]
-struct Edit {
-    range: Range,
-    text: String,
 }
 
 type Edits = Vec<(Span, String)>;

@@ -11,11 +11,12 @@ use super::place::Place;
 use super::project::Project;
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Signature {
     /// Of the function's name, in UTF-16 units.
     start: u32,
     function: FunctionDocs,
-    /// `None` past the last parameter.
+    /// The position of the parameter that the cursor is at. Null past the last.
     active: Option<usize>,
 }
 

@@ -21,9 +21,8 @@ mod validate;
 mod why;
 mod workspace;
 
-pub use console::{evaluate_in, find_scope, module_instances};
 pub(crate) use plan::plan_without_advice;
-pub use plan::{Planned, plan_json, plan_only};
+pub use plan::{plan_json, plan_only};
 pub use run::{Event, Request, Run, TestResult};
 
 use planpad_language::OPENTOFU_VERSION;

@@ -1,11 +1,8 @@
 //! `plan`, and the planning that `apply`, `refresh`, `why`, `inspect` and the page share.
 
-use std::rc::Rc;
-
 use planpad_language::address::{Address, Mode};
 use planpad_language::diagnostic::{Code, Diagnostic};
 use planpad_language::source::clean_path;
-use planpad_language::state::State;
 use planpad_language::value::quote;
 use planpad_planner::apply::Schedule;
 use planpad_planner::plan::{self, Action, Options, PlanMode, Planner};
@@ -15,6 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::flags::{Flags, Grammar};
 use super::{Request, Run};
+use crate::analysis::Planned;
 use crate::traps;
 use crate::upgrade;
 
@@ -22,23 +20,6 @@ pub(super) const PLAN: Grammar = Grammar {
     switches: "destroy refresh refresh-only detailed-exitcode auto-approve show-sensitive",
     options: "var var-file target exclude replace generate-config-out state out",
 };
-
-/// As far as a plan got.
-pub struct Planned {
-    pub program: Rc<Program>,
-    pub validation: walk::Walk,
-    /// As its file has it. `None` if that is damaged.
-    pub state: Option<State>,
-    /// `None` where there is no telling what exists: the state or the cloud is unreadable.
-    pub planner: Option<Planner>,
-}
-
-impl Planned {
-    /// The latest walk that was made.
-    pub fn walk(&self) -> &walk::Walk {
-        self.planner.as_ref().map_or(&self.validation, |planner| &planner.walk)
-    }
-}
 
 pub fn plan(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     if let Some(planner) = plan_only(run, arguments)?.planner.filter(|_| !run.has_errors()) {

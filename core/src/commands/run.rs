@@ -59,12 +59,15 @@ pub struct Run<'r> {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "ApplyEvent"))]
 pub struct Event {
+    #[cfg_attr(feature = "typescript", ts(type = "string"))]
     pub action: Action,
     pub address: String,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct TestResult {
     pub file: String,
     pub run: String,

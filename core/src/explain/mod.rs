@@ -21,6 +21,7 @@ mod words;
 
 use std::rc::Rc;
 
+pub use cursor::block_at;
 pub use failures::annotate;
 use planpad_language::source::{Range, Sources};
 use planpad_language::syntax::Expr;
@@ -29,40 +30,42 @@ use planpad_planner::graph::NodeId;
 use planpad_planner::plan::Planner;
 use planpad_planner::walk::At;
 use serde::Serialize;
+pub use stages::{Stages, instances};
 pub use target::explain;
 pub use trace::Chain;
 
 use self::trace::Quality;
-use crate::view::{Query, Reply};
+use crate::analysis::Latest;
 
-/// One link of a chain, as callers get it.
+/// One link of an explanation.
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "Cause", optional_fields))]
 pub struct ShownLink {
+    /// One sentence, with code between backticks.
     pub message: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub range: Option<Range>,
 }
 
+/// From an effect back to its origin.
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "Chain"))]
 pub struct ShownChain {
     pub links: Vec<ShownLink>,
+    /// `limit` is what Planpad cannot know, and `lost` is a fault of Planpad's.
     end: trace::End,
 }
 
-/// `wasm/js/queries/explain.ts` describes each query.
-pub fn answer(query: &Query) -> Reply {
-    let planner = query.latest.and_then(|latest| latest.planned.planner.as_ref());
-    match query.name {
-        "why" => query.reply(|(entry, path, is_prior): (usize, Option<String>, bool)| {
-            let (planner, subject) = planner.zip(query.latest?.subjects.get(entry))?;
-            let chains = trace::Tracer::new(planner).about_entry(*subject, path.as_deref(), is_prior);
-            Some(chains.into_iter().map(|chain| chain.show(&planner.walk.program.cx.sources)).collect::<Vec<_>>())
-        }),
-        "instances" => query.reply(|(): ()| planner.map(stages::instances).unwrap_or_default()),
-        "stages" => query.reply(|address: String| stages::of(&trace::Tracer::new(planner?), &address)),
-        "block" => query.reply(|(path, offset): (String, u32)| cursor::block_at(planner?, &path, offset)),
-        _ => query.unknown(),
-    }
+/// Explains the entry at this position of the analysis, or the value at `path` in it. `None` if there is no such entry.
+pub fn why(latest: &Latest, entry: usize, path: Option<&str>, is_prior: bool) -> Option<Vec<ShownChain>> {
+    let (planner, subject) = latest.planned.planner.as_ref().zip(latest.subjects.get(entry))?;
+    let chains = trace::Tracer::new(planner).about_entry(*subject, path, is_prior);
+    Some(chains.into_iter().map(|chain| chain.show(&planner.walk.program.cx.sources)).collect())
+}
+
+/// How the resource instance at `address` was planned, stage by stage.
+pub fn stages_of(planner: &Planner, address: &str) -> Option<Stages> {
+    stages::of(&trace::Tracer::new(planner), address)
 }
 
 /// A chain for each of unknown, sensitive and ephemeral that `value` is at any depth. It must have been evaluated at

@@ -12,7 +12,7 @@ use super::changed::first_difference;
 use super::site::name_of;
 use super::trace::{Chain, End, Quality, Spot, Step, Tracer};
 use super::words::{self, part};
-use crate::view::Subject;
+use crate::analysis::Subject;
 
 /// Of the reasons for one change, or the parts of one value, this many get a chain.
 pub(super) const MOST_CHAINS: usize = 6;

@@ -40,6 +40,7 @@ pub(super) struct Link {
 /// The kind of origin that a chain ends at.
 #[derive(Clone, Copy, Default, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "ChainEnd"))]
 pub(super) enum End {
     /// The trail was lost.
     #[default]

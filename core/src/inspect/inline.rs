@@ -7,13 +7,14 @@ use serde::Serialize;
 
 use super::print::{Printer, joined, placeholder};
 use super::sites::secrecy;
-use crate::commands::Planned;
+use crate::analysis::Planned;
 
 const BYTES: usize = 120;
 /// Of a module with many instances, this many are looked at.
 const INSTANCES: usize = 4;
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Hint {
     /// The start of its expression, in UTF-16 units.
     offset: u32,

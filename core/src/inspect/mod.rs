@@ -1,11 +1,12 @@
 //! The value of any expression, for each instance and iteration.
 //!
 //! `locate` finds what is written at a place, and `sites` where the configuration evaluates it. `replay` evaluates it
-//! there again under a probe, and `rows` words what the probe saw. `wasm/js/queries/inspect.ts` describes each query.
+//! there again under a probe, and `rows` words what the probe saw.
 //!
 //! Invariants: an analysis records nothing for this module. A value comes from the same evaluator, the same slots
 //! and the same clock as the plan's did.
 
+mod console;
 mod inline;
 mod locate;
 mod nodes;
@@ -14,6 +15,9 @@ mod replay;
 mod rows;
 mod sites;
 
+pub use console::{evaluate_in, find_scope, module_instances};
+pub use inline::Hint;
+pub use nodes::{Instance, instances};
 use planpad_language::eval::Target;
 use planpad_language::source::{Range, Span};
 use planpad_planner::graph::NodeId;
@@ -26,9 +30,9 @@ use self::locate::{FileKind, Focus, Written};
 use self::print::Printer;
 use self::rows::Writer;
 use self::sites::Site;
-use crate::commands::{self, Planned};
+use crate::analysis::Planned;
 use crate::explain::ShownLink as Note;
-use crate::view::{self, Query, Reply};
+use crate::view;
 
 /// Of the rows in one answer, this many get whole chains.
 const TRACED: usize = 20;
@@ -36,75 +40,93 @@ const TRACED: usize = 20;
 /// Which of the values at a place to give.
 #[derive(Default, Deserialize)]
 #[serde(default)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Wish {
     /// How many expressions to go outwards from the innermost.
+    #[cfg_attr(feature = "typescript", ts(as = "Option<_>", optional))]
     pub level: usize,
+    /// Shows sensitive and ephemeral values.
+    #[cfg_attr(feature = "typescript", ts(as = "Option<_>", optional))]
     pub reveal: bool,
     /// Keeps the rows whose instance or iteration has this text.
+    #[cfg_attr(feature = "typescript", ts(as = "Option<_>", optional))]
     pub filter: String,
+    #[cfg_attr(feature = "typescript", ts(as = "Option<_>", optional))]
     pub skip: usize,
     pub take: usize,
     /// Gives one row where all would say the same.
+    #[cfg_attr(feature = "typescript", ts(as = "Option<_>", optional))]
     pub merge: bool,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Inspection {
     pub range: Range,
     /// One for each `level`: whether a traversal goes on after that expression.
     pub steps: Vec<bool>,
+    /// What holds for all rows.
     pub notes: Vec<Note>,
     pub total: usize,
     /// Of `total`, after the filter.
     pub matching: usize,
     /// There are more than `total`.
     pub capped: bool,
+    /// The one row stands for all.
     pub merged: bool,
     pub rows: Vec<Row>,
 }
 
+/// The text from `start` to `end`, or the character at `start`. Both count UTF-16 units of the file's exact text.
 #[derive(Deserialize)]
-struct Question {
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
+pub struct Selection {
     path: String,
-    /// In UTF-16 units.
-    #[serde(default)]
+    start: Option<u32>,
+    end: Option<u32>,
+}
+
+/// A selection, and which of its values to give.
+#[derive(Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
+pub struct ValueQuestion {
+    path: String,
     start: u32,
-    #[serde(default)]
-    end: u32,
+    end: Option<u32>,
     #[serde(default)]
     wish: Wish,
 }
 
+/// What a line of the console gives.
 #[derive(Serialize)]
-struct Evaluation {
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Evaluation {
+    /// Null if the line has an error.
     text: Option<String>,
     diagnostics: Vec<view::Shown>,
 }
 
-pub fn answer(query: &Query) -> Reply {
-    let planned = query.latest.map(|latest| &latest.planned);
-    let place = |Question { path, start, end, .. }: &Question| {
-        let source = planned?.program.cx.sources.find(path)?;
-        let start = source.byte_at(*start);
-        Some((planned?, Span::new(source.id, start, source.byte_at(*end).max(start + 1))))
-    };
-    match query.name {
-        "at" => query.reply(|own: Question| place(&own).and_then(|(planned, at)| inspect(planned, at, &own.wish))),
-        "inline" => {
-            query.reply(|own: Question| place(&own).map_or(Vec::new(), |(planned, at)| inline::hints(planned, at.file)))
-        }
-        "nodes" => query.reply(|own: Question| place(&own).map_or(Vec::new(), |(planned, at)| nodes::at(planned, at))),
-        "instances" => {
-            query.reply(|ids: Vec<String>| planned.map_or(Vec::new(), |planned| nodes::instances(planned, &ids)))
-        }
-        "scopes" => {
-            query.reply(|(): ()| planned.map_or(Vec::new(), |planned| commands::module_instances(planned.walk())))
-        }
-        "evaluate" => {
-            query.reply(|(module, line): (String, String)| planned.map(|planned| evaluate(planned, &module, &line)))
-        }
-        _ => query.unknown(),
+impl Selection {
+    fn span(&self, planned: &Planned) -> Option<Span> {
+        let source = planned.program.cx.sources.find(&self.path)?;
+        let [start, end] = [self.start, self.end].map(|offset| source.byte_at(offset.unwrap_or_default()));
+        Some(Span::new(source.id, start, end.max(start + 1)))
     }
+}
+
+/// As [`inspect`], for a place as the editor counts.
+pub fn values_at(planned: &Planned, ValueQuestion { path, start, end, wish }: ValueQuestion) -> Option<Inspection> {
+    inspect(planned, Selection { path, start: Some(start), end }.span(planned)?, &wish)
+}
+
+/// The values to show beside the locals and outputs of the selection's file.
+pub fn inline_hints(planned: &Planned, selection: &Selection) -> Vec<Hint> {
+    selection.span(planned).map_or(Vec::new(), |span| inline::hints(planned, span.file))
+}
+
+/// The ids of the graph's nodes and modules whose declaration holds the selection.
+pub fn nodes_at(planned: &Planned, selection: &Selection) -> Vec<String> {
+    selection.span(planned).map_or(Vec::new(), |span| nodes::at(planned, span))
 }
 
 /// The values of the smallest expression that holds `at`. `None` if nothing there has a value.
@@ -172,9 +194,10 @@ fn sites_and_foci(planned: &Planned, written: Written, at: Span) -> Option<(Vec<
     Some((sites, foci))
 }
 
-fn evaluate(planned: &Planned, module: &str, line: &str) -> Evaluation {
+/// Evaluates a line of the console against the plan, in the module instance at the address `module`.
+pub fn evaluate(planned: &Planned, module: &str, line: &str) -> Evaluation {
     let (walk, mut diagnostics) = (planned.walk(), Vec::new());
-    let frame = commands::find_scope(walk, module).map_err(|error| diagnostics.push(error)).ok();
-    let text = frame.and_then(|frame| commands::evaluate_in(walk, frame, line, &mut diagnostics));
+    let frame = find_scope(walk, module).map_err(|error| diagnostics.push(error)).ok();
+    let text = frame.and_then(|frame| evaluate_in(walk, frame, line, &mut diagnostics));
     Evaluation { text, diagnostics: view::show(&walk.program.cx.sources, diagnostics).0 }
 }

@@ -9,16 +9,18 @@ use serde::Serialize;
 
 use super::locate::{FileKind, written_at};
 use super::sites::{declared_at, variable};
-use crate::commands::Planned;
+use crate::analysis::Planned;
 
 /// A box lists no more instances than this.
 const LISTED: usize = 20;
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
 pub struct Instance {
     address: String,
     /// The keys that tell it from the others.
     label: String,
+    /// Absent if it stays as it is.
     #[serde(skip_serializing_if = "Option::is_none")]
     action: Option<Action>,
 }

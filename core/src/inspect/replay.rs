@@ -16,7 +16,7 @@ use planpad_planner::graph::{Kind, NodeId};
 use planpad_planner::walk::{At, Each, FrameId, Status, Walk};
 
 use super::sites::{Code, Repeat, Site};
-use crate::commands::Planned;
+use crate::analysis::Planned;
 
 /// An inspection keeps no more values than this.
 pub const MOST_VALUES: usize = 50_000;

@@ -16,18 +16,22 @@ use serde::Serialize;
 
 use super::print::{Parts, Printer, is_secret, joined, outline, placeholder};
 use super::replay::{Absence, Seen, Setting};
-use crate::commands::Planned;
+use crate::analysis::Planned;
 use crate::explain::{self, ShownLink as Note};
 
 /// Bytes of one value, and of one that a loop binds.
 const VALUE_BYTES: usize = 20_000;
 const LABEL_BYTES: usize = 40;
 
+/// One instance and iteration.
 #[derive(Default, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Row {
+    /// Empty in the root module, outside any resource or call.
     pub instance: Rc<str>,
     /// What the loops around it bind, outermost first.
     pub iteration: String,
+    /// Null where the notes say why there is none.
     pub value: Option<Parts>,
     #[serde(rename = "type")]
     pub ty: Option<String>,

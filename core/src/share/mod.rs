@@ -29,39 +29,48 @@ use self::redact::Redactor;
 use self::rehearsal::{Difference, rehearse};
 use self::story::{Engine, Part, Step};
 use self::survey::Survey;
-use crate::view::{Query, Reply};
 
-/// `wasm/js/queries/share.ts` describes the fields, here and below.
+/// A scenario that is about to be shared.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Question {
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
+pub struct ReviewQuestion {
     steps: Vec<Step>,
     seed: Option<f64>,
+    /// The ids of the items that the user has put back.
     keep: BTreeSet<String>,
+    /// Whether a configuration file that is not loaded goes in all the same. After an error, it always does.
     keeps_drafts: bool,
 }
 
 #[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Review {
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "ReviewAnswer"))]
+pub struct Review {
     items: Vec<Item>,
-    edits: Vec<Edit>,
+    edits: Vec<StepEdit>,
+    /// Where the edits change a result.
     differences: Vec<Difference>,
     stand_ins: Vec<String>,
 }
 
 /// Something that is replaced or left out, unless the user puts it back.
 #[derive(Clone, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 struct Item {
+    /// A path, or an address such as `var.password`.
     id: Rc<str>,
     reason: Reason,
+    /// Where its value stands, for a sentence. Code is between backticks. Empty for a file that is left out.
     places: BTreeSet<Rc<str>>,
+    /// It was put back, or a value that it holds was put back under another id.
     kept: bool,
 }
 
 /// Of two that a variable has had, the earlier one counts.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 enum Reason {
     Sensitive,
     Ephemeral,
@@ -82,23 +91,18 @@ enum Reason {
     Damaged,
 }
 
+/// New parts for the step at a position.
 #[derive(Serialize)]
-struct Edit {
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+struct StepEdit {
     step: usize,
-    /// `None` leaves the step out.
+    /// Null leaves the step out.
     parts: Option<Vec<Part>>,
 }
 
-/// Answers `share.review`, whatever the latest analysis is. `registry` holds the built-in providers.
-pub fn answer(query: &Query, registry: &Rc<dyn Registry>) -> Reply {
-    match query.name {
-        "review" => query.reply(|question: Question| review(&question, registry)),
-        _ => query.unknown(),
-    }
-}
-
-fn review(question: &Question, registry: &Rc<dyn Registry>) -> Review {
-    let Question { steps, seed, keep, keeps_drafts } = question;
+/// Finds what should stay out of a scenario. `registry` holds the built-in providers.
+pub fn review(question: &ReviewQuestion, registry: &Rc<dyn Registry>) -> Review {
+    let ReviewQuestion { steps, seed, keep, keeps_drafts } = question;
     let mut engine = Engine::new(registry, seed.map_or(0, |seed| seed as i64 as u64));
     let sites = sites::find(&mut engine, steps);
     // Most scenarios are only configuration, and need no command to be run.
@@ -120,7 +124,7 @@ fn review(question: &Question, registry: &Rc<dyn Registry>) -> Review {
     for (at, rewritten) in rehearsal.steps.into_iter().enumerate() {
         let parts = rewritten.map(|step| step.parts);
         if parts.as_ref() != Some(&steps[at].parts) {
-            edits.push(Edit { step: at, parts });
+            edits.push(StepEdit { step: at, parts });
         }
     }
     Review {

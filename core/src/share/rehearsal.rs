@@ -28,8 +28,9 @@ pub struct Rehearsal {
 
 /// A result that the receiver gets otherwise than the sender.
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Difference {
-    /// The position of the command among the steps. `None` for the live plan.
+    /// The position of the command among the steps. Null for the live plan.
     step: Option<usize>,
     /// The end of a sentence, such as "updates `a.b`".
     what: String,

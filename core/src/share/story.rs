@@ -18,18 +18,22 @@ use crate::commands::{self, Request, Run};
 
 /// One step, reduced to the texts in it that could hold a secret.
 #[derive(Clone, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "ReviewedStep"))]
 pub struct Step {
     pub kind: Kind,
     /// A file's path, or a variable's name.
     #[serde(default)]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<_>", optional))]
     pub name: String,
     /// A file's content, a variable's value, a time, or the words of a command.
     #[serde(default)]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<_>", optional))]
     pub parts: Vec<Part>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "StepKind"))]
 pub enum Kind {
     Write,
     Remove,
@@ -44,10 +48,12 @@ pub enum Kind {
 /// Bytes, which cross the boundary as text where they are UTF-8.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Encoded", into = "Encoded")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(as = "Encoded"))]
 pub struct Part(pub Bytes);
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 enum Encoded {
     Text(String),
     Base64(String),

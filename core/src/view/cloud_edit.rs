@@ -12,76 +12,77 @@ use planpad_language::value::json::Json;
 use planpad_planner::plan::{Planner, provider_of_type};
 use serde::{Deserialize, Serialize};
 
-use super::world::{invented_data, spelled_out};
-use super::{Query, Reply};
-use crate::commands::Planned;
+use super::world::{CloudObject, invented_data, spelled_out};
+use crate::analysis::Planned;
 
-/// `wasm/js/queries/cloud.ts` describes each.
+/// Of the attributes in `changeData`, those that differ from the data source's answer replace it from now on.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-enum Edit {
-    AddObject(ObjectEdit),
-    ChangeObject(ObjectEdit),
-    DeleteObject(ObjectEdit),
-    ChangeData { address: String, attributes: String },
-    ResetData { address: String },
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub enum CloudEdit {
+    AddObject(CloudObject),
+    ChangeObject(CloudObject),
+    DeleteObject {
+        #[serde(rename = "type")]
+        type_name: String,
+        key: String,
+    },
+    ChangeData {
+        address: String,
+        attributes: String,
+    },
+    ResetData {
+        address: String,
+    },
     AddFailure(Failure),
     RemoveFailure(Failure),
 }
 
-#[derive(Deserialize)]
-struct ObjectEdit {
-    #[serde(rename = "type")]
-    type_name: String,
-    key: String,
-    #[serde(default)]
-    attributes: String,
-}
-
+/// The new text of `.planpad/cloud.json`, or a sentence on why the edit is refused.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-enum Answer {
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub enum EditedCloud {
     File(String),
     Refusal(String),
 }
 
-/// Answers the queries of the topic `cloud`.
-pub fn answer(query: &Query) -> Reply {
-    match query.name {
-        "edit" => query.reply(|edit: Edit| match edited(query.latest.map(|latest| &latest.planned), edit) {
-            Ok(cloud) => Answer::File(cloud.write()),
-            Err(refusal) => Answer::Refusal(refusal),
-        }),
-        _ => query.unknown(),
+/// Makes one edit to the cloud that `planned` was made with.
+pub fn edit_cloud(planned: Option<&Planned>, edit: CloudEdit) -> EditedCloud {
+    match edited(planned, edit) {
+        Ok(cloud) => EditedCloud::File(cloud.write()),
+        Err(refusal) => EditedCloud::Refusal(refusal),
     }
 }
 
-fn edited(planned: Option<&Planned>, edit: Edit) -> Result<Cloud, String> {
+fn edited(planned: Option<&Planned>, edit: CloudEdit) -> Result<Cloud, String> {
     let unreadable = || "The cloud could not be read, so it was left as it is.".to_owned();
     let (planner, state) =
         planned.and_then(|planned| planned.planner.as_ref().zip(planned.state.as_ref())).ok_or_else(unreadable)?;
     let file = planner.walk.program.cx.sources.find(CLOUD_FILE);
     let mut cloud = file.map_or(Ok(Cloud::default()), |file| Cloud::read(&file)).map_err(|_| unreadable())?;
     // A cloud that follows the state goes on doing so until its objects are edited.
-    if let Edit::AddObject(_) | Edit::ChangeObject(_) | Edit::DeleteObject(_) = edit {
+    if let CloudEdit::AddObject(_) | CloudEdit::ChangeObject(_) | CloudEdit::DeleteObject { .. } = edit {
         cloud.objects = spelled_out(planner, state).cloud.objects;
     }
     match edit {
-        Edit::AddObject(object) if cloud.get(&object.type_name, &object.key).is_some() => {
+        CloudEdit::AddObject(object) if cloud.get(&object.type_name, &object.key).is_some() => {
             return Err("The cloud has that object already.".to_owned());
         }
-        Edit::AddObject(object) | Edit::ChangeObject(object) => {
+        CloudEdit::AddObject(object) | CloudEdit::ChangeObject(object) => {
             let attributes = parse(&object.attributes)?;
             if let Some(schema) = schema_of(planner, &object.type_name)? {
                 check(&attributes, &object.type_name, &schema)?;
             }
             cloud.of_type_mut(&object.type_name).insert(object.key, Rc::new(attributes));
         }
-        Edit::DeleteObject(object) => cloud.remove(&object.type_name, &object.key),
-        Edit::ChangeData { address, attributes } => change_data(planner, &mut cloud, address, parse(&attributes)?)?,
-        Edit::ResetData { address } => _ = cloud.data.remove(&address),
-        Edit::AddFailure(failure) => cloud.failures.push(failure),
-        Edit::RemoveFailure(failure) => {
+        CloudEdit::DeleteObject { type_name, key } => cloud.remove(&type_name, &key),
+        CloudEdit::ChangeData { address, attributes } => {
+            change_data(planner, &mut cloud, address, parse(&attributes)?)?
+        }
+        CloudEdit::ResetData { address } => _ = cloud.data.remove(&address),
+        CloudEdit::AddFailure(failure) => cloud.failures.push(failure),
+        CloudEdit::RemoveFailure(failure) => {
             if let Some(at) = cloud.failures.iter().position(|other| *other == failure) {
                 cloud.failures.remove(at);
             }

@@ -11,35 +11,49 @@ use serde::Serialize;
 /// One mistake in a block of many instances is told for only this many of them.
 const INSTANCES_SHOWN: usize = 8;
 
+/// The shape of `tofu validate -json`, plus a code, labels, hints and a fix.
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "Diagnostic", optional_fields))]
 pub struct Shown {
+    #[cfg_attr(feature = "typescript", ts(type = r#""error" | "warning" | "advice""#))]
     pub severity: &'static str,
+    /// Its kind, such as `InvalidCountArgument`. Wording may change between releases, but a code never does.
+    #[cfg_attr(feature = "typescript", ts(type = "string"))]
     pub code: Code,
+    /// OpenTofu's own one-line summary.
     pub summary: Cow<'static, str>,
+    /// Code stands between backticks here, in hints, in labels and in a fix's title.
     pub detail: String,
+    /// The instance concerned, such as `aws_subnet.a[1]`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub address: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub range: Option<Range>,
+    /// Other places that explain this one.
     pub labels: Vec<ShownLabel>,
     pub hints: Vec<String>,
+    /// Present only where there is one right way to fix the text.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fix: Option<ShownFix>,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "Label"))]
 pub struct ShownLabel {
     pub message: String,
     pub range: Range,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "Fix"))]
 pub struct ShownFix {
     pub title: String,
     pub edits: Vec<ShownEdit>,
 }
 
+/// Puts `text` in the place of `range`.
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "Edit"))]
 pub struct ShownEdit {
     pub range: Range,
     pub text: String,

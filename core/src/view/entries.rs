@@ -12,48 +12,59 @@ use planpad_planner::walk::{Program, Status};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
+use crate::analysis::Subject;
+
 /// The page asks for the diffs of later entries as they come into view.
 const WITH_LINES: usize = 20;
 
 #[derive(Clone, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
 pub struct PlanEntry {
-    kind: &'static str,
+    kind: EntryKind,
+    /// `module.a["x"].random_pet.b[0]`, or an output's name. Unique within its kind.
     address: String,
     action: EntryAction,
+    /// Follows the address: "will be created", "waits for `local.size`, which has an error".
     headline: String,
+    /// Further remarks: "config refers to values not yet known".
     notes: Vec<String>,
+    /// Its block's header. Absent when the configuration no longer has it.
     #[serde(skip_serializing_if = "Option::is_none")]
     range: Option<Range>,
+    /// The `id` of its node in the graph.
     #[serde(skip_serializing_if = "Option::is_none")]
     node: Option<Rc<str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     trust: Option<Trust>,
+    /// The real provider's page for this type.
     #[serde(skip_serializing_if = "Option::is_none")]
     docs: Option<Rc<str>>,
     /// It creates first only because something that depends on it does.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<_>", optional))]
     inherits: bool,
+    /// Present on the first entries. The page asks for the others when they come into view.
     #[serde(skip_serializing_if = "Option::is_none")]
     lines: Option<Vec<DiffLine>>,
 }
 
 #[derive(Clone, Copy, Serialize)]
 #[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+enum EntryKind {
+    Resource,
+    Output,
+    Drift,
+}
+
+/// `blocked` is never a change: an error here or upstream keeps it from being planned. `no-op` is only moved or imported.
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 enum EntryAction {
     Blocked,
     #[serde(untagged)]
     Planned(Action),
-}
-
-/// What an entry shows, by its position in the plan.
-#[derive(Clone, Copy)]
-pub enum Subject {
-    Drift(usize),
-    Change(usize),
-    Output(usize),
-    Blocked(NodeId),
-    /// In [`Planner::held`].
-    Held(usize),
 }
 
 /// Drift, then resources, then outputs.
@@ -103,13 +114,14 @@ impl List<'_> {
             let id = graph.find_resource(config, &first.address.config_resource());
             let asks_to_create_first = id.is_some_and(|id| graph.block(config, id).create_before_destroy == Some(true));
             let provider = self.planner.walk.provider_of(id, &first.provider);
-            let docs = provider.and_then(|own| own.docs_url(resource.mode, &resource.type_name)).map(Rc::from);
-            let common = PlanEntry { docs, ..self.entry("resource", String::new(), String::new(), id) };
+            let docs =
+                provider.and_then(|provider| provider.docs_url(resource.mode, &resource.type_name)).map(Rc::from);
+            let common = PlanEntry { docs, ..self.entry(EntryKind::Resource, String::new(), String::new(), id) };
             for &(subject, change) in run {
                 let is_drift = matches!(subject, Subject::Drift(_));
                 let (headline, notes) = render::headline(change, is_drift);
                 let entry = PlanEntry {
-                    kind: if is_drift { "drift" } else { "resource" },
+                    kind: if is_drift { EntryKind::Drift } else { EntryKind::Resource },
                     address: render::object_name(change),
                     action: EntryAction::Planned(change.action),
                     headline,
@@ -127,7 +139,7 @@ impl List<'_> {
         let Program { graph, config, .. } = self.program;
         let blocked = |id| {
             let headline = self.obstacle(id)?;
-            Some((self.entry("resource", graph.name(config, id), headline, Some(id)), Subject::Blocked(id)))
+            Some((self.entry(EntryKind::Resource, graph.name(config, id), headline, Some(id)), Subject::Blocked(id)))
         };
         let mut blocked: Vec<_> = graph.resources().filter_map(blocked).collect();
         if !blocked.is_empty() {
@@ -138,8 +150,10 @@ impl List<'_> {
         self.found.append(&mut blocked);
         for (at, address) in self.planner.held.iter().enumerate() {
             let headline = "is left as it is, since the configuration cannot be read well enough to judge it";
-            self.found
-                .push((self.entry("resource", address.to_string(), headline.to_owned(), None), Subject::Held(at)));
+            self.found.push((
+                self.entry(EntryKind::Resource, address.to_string(), headline.to_owned(), None),
+                Subject::Held(at),
+            ));
         }
     }
 
@@ -154,12 +168,13 @@ impl List<'_> {
                 _ => "will change",
             };
             let id = outputs.get_index_of(&change.name).map(node);
-            let entry = self.entry("output", change.name.to_string(), headline.to_owned(), id);
+            let entry = self.entry(EntryKind::Output, change.name.to_string(), headline.to_owned(), id);
             self.found.push((PlanEntry { action: EntryAction::Planned(change.action), ..entry }, Subject::Output(at)));
         }
         for (name, id) in outputs.keys().zip((0..).map(node)) {
             if let Some(headline) = self.obstacle(id) {
-                self.found.push((self.entry("output", name.to_string(), headline, Some(id)), Subject::Blocked(id)));
+                self.found
+                    .push((self.entry(EntryKind::Output, name.to_string(), headline, Some(id)), Subject::Blocked(id)));
             }
         }
     }
@@ -175,7 +190,7 @@ impl List<'_> {
     }
 
     /// With no planned action. `id` is its declaration, if it still has one.
-    fn entry(&self, kind: &'static str, address: String, headline: String, id: Option<NodeId>) -> PlanEntry {
+    fn entry(&self, kind: EntryKind, address: String, headline: String, id: Option<NodeId>) -> PlanEntry {
         let Program { cx, graph, config, .. } = self.program;
         PlanEntry {
             kind,

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use planpad_language::address::Mode;
 use planpad_language::config::{Child, ModuleId};
 use planpad_language::ids::IdVec;
 use planpad_language::source::Range;
@@ -11,44 +12,84 @@ use planpad_planner::walk::{Program, Status, Walk};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
+/// One node for each declaration, whatever its number of instances.
 #[derive(Default, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "Graph"))]
 pub struct GraphView {
-    nodes: Vec<NodeView>,
-    edges: Vec<EdgeView>,
-    modules: Vec<ModuleView>,
+    nodes: Vec<GraphNode>,
+    edges: Vec<GraphEdge>,
+    /// Parents come before their children.
+    modules: Vec<GraphModule>,
 }
 
 #[derive(Serialize)]
-struct NodeView {
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
+struct GraphNode {
+    /// The full address, which stays the same across edits: `module.net.var.cidr`.
     id: Rc<str>,
+    /// The address within its module: `var.cidr`.
     label: String,
-    kind: &'static str,
+    kind: NodeKind,
+    /// The `id` of its module. Absent in the root.
     #[serde(skip_serializing_if = "Option::is_none")]
     module: Option<Rc<str>>,
     range: Range,
-    status: &'static str,
+    status: NodeStatus,
+    /// The most drastic action among its instances.
     #[serde(skip_serializing_if = "Option::is_none")]
     action: Option<Action>,
+    /// For a resource with `count` or `for_each`, or inside a repeated module.
     #[serde(skip_serializing_if = "Option::is_none")]
     instances: Option<usize>,
 }
 
+/// A `module` node stands for a call's own arguments: `count`, `for_each`, `depends_on`.
 #[derive(Serialize)]
-struct EdgeView {
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+enum NodeKind {
+    Variable,
+    Local,
+    Resource,
+    Data,
+    Ephemeral,
+    Output,
+    Provider,
+    Check,
+    Module,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+enum NodeStatus {
+    Ok,
+    Error,
+    Blocked,
+    Skipped,
+}
+
+/// `from` is needed by `to`.
+#[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
+struct GraphEdge {
     from: Rc<str>,
     to: Rc<str>,
+    /// The reference that makes the edge.
     #[serde(skip_serializing_if = "Option::is_none")]
     range: Option<Range>,
     cycle: bool,
 }
 
 #[derive(Serialize)]
-struct ModuleView {
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
+struct GraphModule {
     id: Rc<str>,
     label: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     parent: Option<Rc<str>>,
     range: Range,
+    /// Absent where there is plainly one.
     #[serde(skip_serializing_if = "Option::is_none")]
     instances: Option<usize>,
 }
@@ -57,7 +98,7 @@ struct ModuleView {
 pub fn graph(walk: &Walk, planner: Option<&Planner>) -> GraphView {
     let Program { graph, config, .. } = &*walk.program;
     let module_ids: IdVec<ModuleId, Option<Rc<str>>> =
-        config.modules.iter().map(|own| own.parent.map(|_| own.path.to_string().into())).collect();
+        config.modules.iter().map(|module| module.parent.map(|_| module.path.to_string().into())).collect();
     let ids: PerNode<Rc<str>> = graph.nodes.ids().map(|id| graph.name(config, id).into()).collect();
     let edges = edges(&walk.program, &ids);
     let nodes = nodes(walk, planner, &ids, &module_ids, &edges);
@@ -65,7 +106,7 @@ pub fn graph(walk: &Walk, planner: Option<&Planner>) -> GraphView {
 }
 
 /// One for each pair of nodes. A call and its end have one id.
-fn edges(Program { cx, graph, .. }: &Program, ids: &PerNode<Rc<str>>) -> Vec<EdgeView> {
+fn edges(Program { cx, graph, .. }: &Program, ids: &PerNode<Rc<str>>) -> Vec<GraphEdge> {
     let (mut edges, mut drawn) = (Vec::new(), FxHashSet::default());
     // The last node that was found to need each, so that a repeated reference to a module costs nothing.
     let mut needed_by = graph.nodes.same_ids(None);
@@ -78,7 +119,7 @@ fn edges(Program { cx, graph, .. }: &Program, ids: &PerNode<Rc<str>>) -> Vec<Edg
             for from in drawn_for(graph, edge.to) {
                 if ids[from] != ids[id] && drawn.insert((&ids[from], &ids[id])) {
                     let range = edge.span.map(|span| cx.sources.range(span));
-                    edges.push(EdgeView { from: ids[from].clone(), to: ids[id].clone(), range, cycle });
+                    edges.push(GraphEdge { from: ids[from].clone(), to: ids[id].clone(), range, cycle });
                 }
             }
         }
@@ -91,38 +132,42 @@ fn nodes(
     planner: Option<&Planner>,
     ids: &PerNode<Rc<str>>,
     module_ids: &IdVec<ModuleId, Option<Rc<str>>>,
-    edges: &[EdgeView],
-) -> Vec<NodeView> {
+    edges: &[GraphEdge],
+) -> Vec<GraphNode> {
     let Program { cx, graph, config, .. } = &*walk.program;
     let linked: FxHashSet<_> = edges.iter().flat_map(|edge| [&edge.from, &edge.to]).collect();
     let (actions, counts) = planner.map(tally).unwrap_or_default();
     let mut nodes = Vec::new();
     for (id, node) in graph.nodes.entries() {
-        let own = &config.modules[node.module];
+        let module = &config.modules[node.module];
         let kind = match node.kind {
             Kind::CallEnd => continue,
             // A plain call is drawn as the box round its contents alone.
-            Kind::Call if !linked.contains(&ids[id]) && matches!(own.children[node.index], Child::Loaded(_)) => {
+            Kind::Call if !linked.contains(&ids[id]) && matches!(module.children[node.index], Child::Loaded(_)) => {
                 continue;
             }
-            Kind::Call => "module",
-            Kind::Variable => "variable",
-            Kind::Local => "local",
-            Kind::Provider => "provider",
-            Kind::Check => "check",
-            Kind::Output => "output",
-            Kind::Resource => graph.block(config, id).address.mode.keyword(),
+            Kind::Call => NodeKind::Module,
+            Kind::Variable => NodeKind::Variable,
+            Kind::Local => NodeKind::Local,
+            Kind::Provider => NodeKind::Provider,
+            Kind::Check => NodeKind::Check,
+            Kind::Output => NodeKind::Output,
+            Kind::Resource => match graph.block(config, id).address.mode {
+                Mode::Managed => NodeKind::Resource,
+                Mode::Data => NodeKind::Data,
+                Mode::Ephemeral => NodeKind::Ephemeral,
+            },
         };
         let (label, header) = graph.describe(config, id);
         let status = match walk.status[id] {
-            Status::Failed => "error",
-            Status::Blocked(_) => "blocked",
-            Status::Skipped => "skipped",
-            Status::Waiting | Status::Done => "ok",
+            Status::Failed => NodeStatus::Error,
+            Status::Blocked(_) => NodeStatus::Blocked,
+            Status::Skipped => NodeStatus::Skipped,
+            Status::Waiting | Status::Done => NodeStatus::Ok,
         };
         let is_repeated = |count: &usize| *count != 1 || graph.block(config, id).repetition.is_keyed();
         let (action, instances) = (actions.get(&id).copied(), counts.get(&id).copied().filter(is_repeated));
-        nodes.push(NodeView {
+        nodes.push(GraphNode {
             id: ids[id].clone(),
             label,
             kind,
@@ -136,18 +181,18 @@ fn nodes(
     nodes
 }
 
-fn modules(walk: &Walk, is_planned: bool, module_ids: &IdVec<ModuleId, Option<Rc<str>>>) -> Vec<ModuleView> {
+fn modules(walk: &Walk, is_planned: bool, module_ids: &IdVec<ModuleId, Option<Rc<str>>>) -> Vec<GraphModule> {
     let Program { cx, graph, config, .. } = &*walk.program;
     let mut modules = Vec::new();
     let mut frames = config.modules.same_ids(0);
     walk.frames.iter().for_each(|frame| frames[frame.module] += 1);
-    for ((own, id), count) in config.modules.iter().zip(module_ids).zip(frames) {
-        if let (Some((parent, call)), Some(id)) = (own.parent, id) {
+    for ((module, id), count) in config.modules.iter().zip(module_ids).zip(frames) {
+        if let (Some((parent, call)), Some(id)) = (module.parent, id) {
             let node = graph.node(parent, Kind::Call, call);
             let (label, header) = graph.describe(config, node);
             let is_repeated = count != 1 || config.modules[parent].module.calls[call].repetition.is_keyed();
             let is_counted = is_planned && walk.status[node] == Status::Done;
-            modules.push(ModuleView {
+            modules.push(GraphModule {
                 id: id.clone(),
                 label,
                 parent: module_ids[parent].clone(),

@@ -1,15 +1,14 @@
-//! An analysis as plain data for the page. `wasm/js/view-types.ts` describes each field.
+//! An analysis as plain data for the page.
 
 mod cloud_edit;
 mod diagnostics;
 mod entries;
 mod graph;
-mod query;
 mod world;
 
-pub use cloud_edit::answer as cloud_answer;
-pub use diagnostics::{Shown, gaps, show};
-pub use entries::{PlanEntry, Subject, entries, lines};
+pub use cloud_edit::{CloudEdit, EditedCloud, edit_cloud};
+pub use diagnostics::{Shown, ShownEdit, gaps, show};
+pub use entries::{PlanEntry, entries, lines};
 pub use graph::{GraphView, graph};
 use planpad_language::address::Mode;
 use planpad_language::config::Variable;
@@ -17,23 +16,31 @@ use planpad_language::source::Range;
 use planpad_planner::plan::Change;
 use planpad_planner::render::Totals;
 use planpad_planner::walk::Program;
-pub use query::{Latest, Query, Reply};
 use serde::Serialize;
-pub use world::{StepView, WorldView, steps, world};
+pub use world::{ApplyStep, World, steps, world};
 
+/// A plan made as far as the text allows.
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Analysis {
+    /// No errors: OpenTofu would give this plan. Otherwise `entries` is the part that no error touches.
     pub ok: bool,
+    /// Errors first, then by place.
     pub diagnostics: Vec<Shown>,
     pub advice: Vec<Shown>,
+    /// The advice on what the plan had to leave out or cannot tell. With any, it does not show that nothing changes.
     pub incomplete: Vec<Shown>,
+    /// Resources in OpenTofu's order, then root outputs. Without those that do not change.
     pub entries: Vec<PlanEntry>,
     pub totals: Totals,
+    /// The address of each `resource` block, with no instance keys.
     pub resources: Vec<String>,
     pub inputs: Vec<Input>,
 }
 
+/// A root variable with no default that no variables file sets. It takes a value from `TF_VAR_name` in `env`.
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Input {
     name: String,
     #[serde(rename = "type")]
@@ -53,15 +60,15 @@ pub fn resources(program: &Program) -> Vec<String> {
 /// The root variables that have no default, and that no file gives a value.
 pub fn inputs(program: &Program) -> Vec<Input> {
     let variables = program.config.root().variables.iter();
-    let unset = variables.filter(|(name, own)| {
-        !own.broken && own.default.is_none() && program.given.get(*name).is_none_or(|given| !given.from_file)
+    let unset = variables.filter(|(name, variable)| {
+        !variable.broken && variable.default.is_none() && program.given.get(*name).is_none_or(|given| !given.from_file)
     });
-    let input = |(name, own): (&std::rc::Rc<str>, &Variable)| Input {
+    let input = |(name, variable): (&std::rc::Rc<str>, &Variable)| Input {
         name: name.to_string(),
-        ty: own.constraint.ty.to_string(),
-        description: own.description.as_deref().unwrap_or_default().to_owned(),
-        sensitive: own.sensitive,
-        range: program.cx.sources.range(own.header),
+        ty: variable.constraint.ty.to_string(),
+        description: variable.description.as_deref().unwrap_or_default().to_owned(),
+        sensitive: variable.sensitive,
+        range: program.cx.sources.range(variable.header),
     };
     unset.map(input).collect()
 }

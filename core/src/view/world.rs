@@ -9,36 +9,45 @@ use planpad_planner::apply::{Operation, Outcome};
 use planpad_planner::plan::{Action, Planner};
 use planpad_planner::render;
 use planpad_planner::walk::Program;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
+/// The state and the pretend cloud.
 #[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct WorldView {
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct World {
     serial: u64,
-    objects: Vec<ObjectView>,
-    outputs: Vec<OutputView>,
+    objects: Vec<StateObject>,
+    outputs: Vec<StateOutput>,
+    /// The addresses that `import` blocks aim at.
     import_targets: Vec<String>,
+    /// Spelled out even where no file holds it. Null if its file is damaged, or there is no configuration.
     cloud: Option<CloudView>,
 }
 
-/// Attributes are text, since JavaScript would round their numbers.
+/// What `.planpad/cloud.json` holds. Attributes are JSON text, since JavaScript would round their numbers.
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "Cloud"))]
 struct CloudView {
-    objects: Vec<CloudObjectView>,
-    data: Vec<DataView>,
+    objects: Vec<CloudObject>,
+    data: Vec<InventedData>,
     failures: Vec<Failure>,
 }
 
-#[derive(Serialize)]
-struct CloudObjectView {
+#[derive(Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct CloudObject {
     #[serde(rename = "type")]
-    type_name: String,
-    key: String,
-    attributes: String,
+    pub type_name: String,
+    /// Its id, with `#` and a number after it if another object of its type has the same.
+    pub key: String,
+    pub attributes: String,
 }
 
+/// A data source whose answer is invented, with the user's edits in it.
 #[derive(Serialize)]
-struct DataView {
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+struct InventedData {
     address: String,
     attributes: String,
     edited: bool,
@@ -46,45 +55,56 @@ struct DataView {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct ObjectView {
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
+struct StateObject {
     address: String,
+    #[cfg_attr(feature = "typescript", ts(type = r#""managed" | "data""#))]
     mode: &'static str,
     #[serde(rename = "type")]
     type_name: String,
+    /// The key of an object that was replaced and still waits to be destroyed.
     #[serde(skip_serializing_if = "Option::is_none")]
     deposed: Option<String>,
     tainted: bool,
+    /// Its key in the cloud. Absent where its provider keeps nothing there, as `random` and `local` do not.
     #[serde(skip_serializing_if = "Option::is_none")]
     cloud_key: Option<String>,
     dependencies: Vec<String>,
+    /// As `state show` prints it.
     text: String,
 }
 
 #[derive(Serialize)]
-struct OutputView {
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+struct StateOutput {
     name: String,
+    /// The value as the console prints it, also where it is sensitive.
     text: String,
     sensitive: bool,
 }
 
+/// One operation of an apply. A replacement is two.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct StepView {
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct ApplyStep {
     address: String,
     action: Action,
     outcome: Outcome,
+    /// The `id` of its node in the graph, which has none if the configuration no longer has its block.
     node: String,
+    /// The positions of the nearest earlier steps that it had to wait for.
     waits_for: Vec<usize>,
 }
 
 /// `state` is as its file has it.
-pub fn world(program: &Program, state: &State, planner: Option<&Planner>) -> WorldView {
+pub fn world(program: &Program, state: &State, planner: Option<&Planner>) -> World {
     let find = |provider: &ProviderInstance| program.registry.find(&provider.source);
-    let mut view = WorldView { serial: state.serial, ..WorldView::default() };
+    let mut view = World { serial: state.serial, ..World::default() };
     let remote = planner.map(|planner| spelled_out(planner, state));
     for (address, instance) in &state.instances {
-        let is_remote =
-            address.resource.mode == Mode::Managed && find(&instance.provider).is_none_or(|own| own.is_remote());
+        let is_remote = address.resource.mode == Mode::Managed
+            && find(&instance.provider).is_none_or(|provider| provider.is_remote());
         for (deposed, object) in instance.objects() {
             let alone = Instance {
                 provider: instance.provider.clone(),
@@ -95,7 +115,7 @@ pub fn world(program: &Program, state: &State, planner: Option<&Planner>) -> Wor
                 Some(remote) => remote.key_of(address, &object.value),
                 None => cloud::identity(&object.value).map(str::to_owned),
             };
-            view.objects.push(ObjectView {
+            view.objects.push(StateObject {
                 address: address.to_string(),
                 mode: address.resource.mode.name(),
                 type_name: address.resource.type_name.to_string(),
@@ -107,10 +127,10 @@ pub fn world(program: &Program, state: &State, planner: Option<&Planner>) -> Wor
             });
         }
     }
-    let output = |(name, own): (&std::rc::Rc<str>, &Output)| OutputView {
+    let output = |(name, stored): (&std::rc::Rc<str>, &Output)| StateOutput {
         name: name.to_string(),
-        text: render::console(&own.value),
-        sensitive: own.sensitive,
+        text: render::console(&stored.value),
+        sensitive: stored.sensitive,
     };
     view.outputs = state.outputs.iter().map(output).collect();
     if let Some(planner) = planner {
@@ -146,7 +166,7 @@ fn cloud_view(planner: &Planner, Remote { cloud, .. }: Remote) -> CloudView {
     let mut objects = Vec::new();
     for (type_name, of_type) in cloud.objects.unwrap_or_default() {
         for (key, attributes) in of_type {
-            objects.push(CloudObjectView { type_name: type_name.clone(), key, attributes: text(&attributes) });
+            objects.push(CloudObject { type_name: type_name.clone(), key, attributes: text(&attributes) });
         }
     }
     let mut answers: BTreeMap<String, Attributes> = invented_data(planner)
@@ -155,7 +175,7 @@ fn cloud_view(planner: &Planner, Remote { cloud, .. }: Remote) -> CloudView {
     for (address, edits) in &cloud.data {
         answers.entry(address.clone()).or_default().extend(Attributes::clone(edits));
     }
-    let data = answers.into_iter().map(|(address, attributes)| DataView {
+    let data = answers.into_iter().map(|(address, attributes)| InventedData {
         edited: cloud.data.contains_key(&address),
         attributes: text(&attributes),
         address,
@@ -163,8 +183,8 @@ fn cloud_view(planner: &Planner, Remote { cloud, .. }: Remote) -> CloudView {
     CloudView { objects, data: data.collect(), failures: cloud.failures }
 }
 
-pub fn steps(operations: Vec<Operation>) -> Vec<StepView> {
-    let view = |Operation { address, action, outcome, waits_for }| StepView {
+pub fn steps(operations: Vec<Operation>) -> Vec<ApplyStep> {
+    let view = |Operation { address, action, outcome, waits_for }| ApplyStep {
         address: address.to_string(),
         action,
         outcome,

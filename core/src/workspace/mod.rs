@@ -5,6 +5,7 @@
 mod aftermath;
 mod left_out;
 mod project;
+mod query;
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -20,10 +21,14 @@ use planpad_planner::render::{self, DiffLine};
 use serde::Serialize;
 
 use self::left_out::LeftOut;
+#[cfg(feature = "typescript")]
+pub use self::query::Queries;
+pub use self::query::Query;
+use crate::analysis::Latest;
 pub use crate::commands::Request;
 use crate::commands::{self, Event, Run, TestResult};
 use crate::explain::ShownLink;
-use crate::view::{self, Analysis, Latest, Query, Reply, Shown};
+use crate::view::{self, Analysis, Shown};
 
 pub struct Workspace {
     registry: Rc<dyn Registry>,
@@ -31,14 +36,20 @@ pub struct Workspace {
     latest: Option<Latest>,
 }
 
+/// What a command gives.
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
 pub struct Response {
     pub ok: bool,
+    /// Errors and warnings.
     pub diagnostics: Vec<Shown>,
+    /// What OpenTofu would not say, such as notes on mocks.
     pub advice: Vec<Shown>,
-    /// The advice on what the answer had to leave out or cannot tell.
+    /// The advice on what this answer had to leave out or cannot tell. Absent if there is nothing.
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<_>", optional))]
     pub incomplete: Vec<Shown>,
+    /// What a terminal would show, without colour or diagnostics.
     pub text: String,
     /// `None` for a file that was removed.
     #[serde(skip)]
@@ -46,17 +57,21 @@ pub struct Response {
     /// The text of `tofu show -json`.
     #[serde(skip)]
     pub plan: Option<String>,
+    /// From `apply` and `destroy`: operations in order, a failed one included.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub events: Option<Vec<Event>>,
+    /// From `test`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tests: Option<Vec<TestResult>>,
+    /// From `why`: from the effect back to its origin. Where there are several reasons, their chains follow in turn.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub causes: Option<Vec<ShownLink>>,
     /// Only for the page.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub steps: Option<Vec<view::StepView>>,
+    pub steps: Option<Vec<view::ApplyStep>>,
     /// Only for the command line: the files and folders to read before asking again. With any, the answer is void.
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<_>", optional))]
     pub needed: Vec<String>,
     /// Only for the command line, when it asks.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -171,24 +186,9 @@ impl Workspace {
     }
 
     /// The state and the cloud of the latest analysis. `None` if the state is damaged.
-    pub fn world(&self) -> Option<view::WorldView> {
+    pub fn world(&self) -> Option<view::World> {
         let planned = &self.latest.as_ref()?.planned;
         Some(view::world(&planned.program, planned.state.as_ref()?, planned.planner.as_ref()))
-    }
-
-    /// Answers the query `TOPIC.NAME`. `wasm/js/queries/` describes each.
-    pub fn ask(&self, name: &str, argument: &str) -> Reply {
-        let (topic, name) = name.split_once('.').unwrap_or(("", name));
-        let registry = self.latest.as_ref().map_or(&self.registry, |latest| &latest.planned.program.registry);
-        let query = Query { name, argument, latest: self.latest.as_ref(), registry };
-        match topic {
-            "explain" => crate::explain::answer(&query),
-            "inspect" => crate::inspect::answer(&query),
-            "cloud" => view::cloud_answer(&query),
-            "assist" => crate::assist::answer(&query),
-            "share" => crate::share::answer(&query, &self.registry),
-            _ => query.unknown(),
-        }
     }
 
     /// With the providers that the request's own files declare.

@@ -12,14 +12,16 @@ use crate::commands::Run;
 /// What a configuration says about its folder. It is answered whatever else is wrong with the configuration.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Project {
     local_backend: Option<LocalBackend>,
     /// The root module's variables, by name.
-    variables: BTreeMap<String, Variable>,
+    variables: BTreeMap<String, RootVariable>,
 }
 
 #[derive(Serialize)]
-struct Variable {
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+struct RootVariable {
     ephemeral: bool,
 }
 
@@ -33,7 +35,7 @@ pub fn describe(run: &mut Run) -> Project {
     Project {
         local_backend: loaded.local_backend,
         variables: declared
-            .map(|(name, variable)| (name.to_string(), Variable { ephemeral: variable.ephemeral }))
+            .map(|(name, variable)| (name.to_string(), RootVariable { ephemeral: variable.ephemeral }))
             .collect(),
     }
 }

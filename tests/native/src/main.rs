@@ -26,7 +26,7 @@ fn main() -> Outcome<ExitCode> {
         let request = Request { files, args: vec!["plan".to_owned()], ..Request::default() };
         let reply = engine.with_tables(|workspace| {
             workspace.analyze(request.clone());
-            workspace.ask(name, argument)
+            workspace.ask(serde_json::from_str(&format!("{{{name:?}: {argument}}}"))?)
         })?;
         println!("{}", reply?);
         return Ok(ExitCode::SUCCESS);

@@ -5,9 +5,10 @@
 import { join, posix } from "node:path";
 import { diagnosticOf } from "../diagnostics.js";
 import * as Code from "../generated/codes.js";
+import type { Disk, Project } from "../generated/types.js";
 import { CLOUD_FILE } from "../scenario/scenario.js";
+import type { Session } from "../session-types.js";
 import type { Content, Diagnostic, Range, Request, Result } from "../types.js";
-import type { Disk, Project, Session } from "../view-types.js";
 import { type Command, Refusal } from "./command.js";
 import { adoptStates } from "./layer/adopt.js";
 import { Layer, type PretendWrite } from "./layer/layer.js";

@@ -4,8 +4,8 @@ import fs from "node:fs";
 import { isAbsolute, posix, relative, resolve, sep } from "node:path";
 import { diagnosticOf } from "../diagnostics.js";
 import * as Code from "../generated/codes.js";
+import type { LocalBackend } from "../generated/types.js";
 import type { Content, Diagnostic } from "../types.js";
-import type { LocalBackend } from "../view-types.js";
 
 export const DEFAULT_STATE = "terraform.tfstate";
 export const WORKSPACES = "terraform.tfstate.d";

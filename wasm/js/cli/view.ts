@@ -1,7 +1,8 @@
 // Puts together what the engine sees of a folder: the real files, the layer over them, and the states and OpenTofu's
 // own data under their usual names.
+
+import type { Disk } from "../generated/types.js";
 import type { Content } from "../types.js";
-import type { Disk } from "../view-types.js";
 import { CHOICE, DEFAULT_STATE, MANIFEST, type Places, stateName, WORKSPACES } from "./places.js";
 import type { Reader } from "./read.js";
 

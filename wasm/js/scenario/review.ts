@@ -1,7 +1,7 @@
 // Has the engine take the secrets and the unread files out of a scenario, and words what it did.
 //
 // Invariant: the engine decides everything. This only carries steps there and back.
-import type { Item, Part, Reason, ReviewAnswer, ReviewedStep, ReviewQuestion } from "../queries/share.js";
+import type { Item, Part, Reason, ReviewAnswer, ReviewedStep, ReviewQuestion } from "../generated/types.js";
 import { commandLine } from "../shell.js";
 import type { Content } from "../types.js";
 import { isTurn, lastByPath, type Scenario, type Step, wordsOf } from "./scenario.js";

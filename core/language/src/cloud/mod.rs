@@ -47,7 +47,9 @@ pub struct Cloud {
     pub failures: Vec<Failure>,
 }
 
+/// Fails the next such operation on a resource instance, once.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "CloudFailure"))]
 pub struct Failure {
     pub address: String,
     pub action: Operation,
@@ -58,6 +60,7 @@ pub struct Failure {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "CloudOperation"))]
 pub enum Operation {
     Create,
     Update,

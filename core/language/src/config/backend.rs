@@ -18,6 +18,7 @@ pub type Backend = (&'static str, &'static str, Option<&'static str>);
 /// Where a `backend "local"` block has OpenTofu keep its states.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct LocalBackend {
     path: Option<String>,
     workspace_dir: Option<String>,

@@ -20,6 +20,7 @@ pub struct Schema {
 /// How far a mock's plans for a resource type can be trusted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub enum Trust {
     /// Recorded cases hold it against the real provider.
     Checked,

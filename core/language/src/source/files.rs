@@ -25,16 +25,18 @@ pub struct Files {
 /// What the command line says of the real folder that a request's files come from.
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
 pub struct Disk {
     /// Files that exist, and are not among the request's.
     pub unread: Vec<String>,
     /// Those of `unread` that start as the output of `providers schema -json` does.
     pub schemas: Vec<String>,
-    /// See [`Files::declare_gaps`].
+    /// Whether all files at and below a path are known by name. The nearest entry above a path decides.
     pub listed: BTreeMap<String, bool>,
     /// A real state whose objects the cloud file may never have heard of.
     pub unseen_state: Option<String>,
-    /// Asks for a description of the project, in place of a command.
+    /// Asks for a description of the project, in place of a command. The arguments are then `-var` and `-var-file` flags.
+    #[cfg_attr(feature = "typescript", ts(as = "Option<_>", optional))]
     pub describe: bool,
 }
 

@@ -44,13 +44,16 @@ impl Span {
 
 /// A span as people and editors count.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Range {
+    /// A path in the workspace, or a name in angle brackets such as `<console-input>`.
     pub filename: Rc<str>,
     pub start: Position,
     pub end: Position,
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Position {
     /// From 1.
     pub line: u32,

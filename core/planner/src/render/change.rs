@@ -14,6 +14,7 @@ use crate::plan::{Action, Change, OutputChange, Plan, PlanMode, Reason};
 
 /// As in a plan's last line, where a replacement is one add and one destroy.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Totals {
     pub import: usize,
     pub add: usize,

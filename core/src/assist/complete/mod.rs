@@ -19,10 +19,13 @@ use super::scope::Scope;
 use super::symbol::{About, SymbolKind};
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Completions {
-    /// In UTF-16 units.
+    /// The start of what an item replaces, in UTF-16 units.
     from: u32,
+    /// Its end, which is past the cursor only inside quotes.
     to: u32,
+    /// They are not narrowed down to what has been typed.
     items: Vec<Completion>,
     enter: Enter,
     /// Typing on can bring up items that are not in this list.
@@ -30,8 +33,15 @@ pub struct Completions {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 struct Completion {
     label: String,
+    #[cfg_attr(
+        feature = "typescript",
+        ts(
+            type = r#""attribute" | "block" | "function" | "keyword" | "resource" | "snippet" | "type" | "value" | "variable""#
+        )
+    )]
     kind: &'static str,
     detail: String,
     /// What to insert, if not the label. `${}` is a place for the cursor, and `${text}` one with that text selected.
@@ -49,6 +59,7 @@ struct Completion {
 /// When Enter takes the selected item, as against starting a new line.
 #[derive(Clone, Copy, Serialize)]
 #[serde(rename_all = "kebab-case")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 enum Enter {
     /// The line cannot end here.
     Always,

@@ -16,9 +16,12 @@ use self::table::{Pass, pass};
 use super::trace::Tracer;
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
 pub struct Stages {
+    /// Its block's header.
     #[serde(skip_serializing_if = "Option::is_none")]
     range: Option<Range>,
+    /// A replacement is planned twice.
     passes: Vec<Pass>,
 }
 

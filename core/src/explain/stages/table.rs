@@ -27,20 +27,24 @@ const WANTED: usize = 4;
 type Sides = [Option<Value>; 5];
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Pass {
     summary: String,
-    rows: Vec<Row>,
+    rows: Vec<StageRow>,
     cut: bool,
 }
 
 #[derive(Serialize)]
-struct Row {
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+struct StageRow {
     depth: usize,
     label: String,
+    /// Prior state, configuration, proposed new state and the provider's plan. Null where one has nothing.
     cells: Vec<Option<(PartKind, String)>>,
     /// The plan is not the prior value, or not the written one.
     differs: bool,
     forces: bool,
+    /// What happened between the columns or, for an element of a set, how it was paired. May be empty.
     note: String,
 }
 
@@ -54,7 +58,7 @@ pub fn pass(change: &Change, summary: &str, sides: Sides, forcing: &[Path]) -> P
 }
 
 struct Table<'a> {
-    rows: Vec<Row>,
+    rows: Vec<StageRow>,
     path: Path,
     forcing: &'a [Path],
     is_guessed: bool,
@@ -111,7 +115,7 @@ impl Table<'_> {
             sides.iter().flatten().any(is_marked) || shape.attribute.is_some_and(|own| own.sensitive || own.write_only);
         let differs = !agree(sides, PRIOR, PLANNED)
             || given(sides, CONFIG).is_some_and(|own| own.children().is_empty() && !agree(sides, CONFIG, PLANNED));
-        self.rows.push(Row {
+        self.rows.push(StageRow {
             depth,
             label,
             cells: sides[..WANTED].iter().map(|side| Some(cell(side.as_ref()?, is_hidden))).collect(),

@@ -8,10 +8,13 @@ use serde::Serialize;
 use crate::render::diff::Edit;
 use crate::render::spaces;
 
+/// One line of a diff's body. A line followed by deeper ones can fold them.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
 pub struct DiffLine {
     pub depth: usize,
     /// `+`, `-`, `~` or nothing.
+    #[cfg_attr(feature = "typescript", ts(type = r#""" | "+" | "-" | "~""#))]
     pub symbol: &'static str,
     /// Joined, they give the line after its symbol.
     pub parts: Vec<(PartKind, String)>,
@@ -39,6 +42,7 @@ pub enum Step<'a> {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub enum PartKind {
     Name,
     Plain,

@@ -130,7 +130,8 @@ impl Folder {
 
 /// Answers one of the page's queries about the latest analysis.
 pub fn ask(query: &str, argument: Value) -> Value {
-    let reply = call(|workspace| workspace.ask(query, &argument.to_string()));
+    let tagged = json!({ query: argument }).to_string();
+    let reply = call(|workspace| workspace.ask(serde_json::from_str(&tagged)?));
     let answer = reply.unwrap_or_else(|problem| panic!("{query} refused {argument}: {problem}"));
     parse(&answer)
 }

@@ -1,0 +1,139 @@
+//! Every question that the page and the command line ask besides running a command.
+//!
+//! A row of the table gives a query's name, the types of its argument and its answer, and the code that answers it.
+//! `npm run generate` turns the rows into TypeScript, with their doc comments.
+//!
+//! Invariant: no query changes the latest analysis. Without one, a query answers null or an empty list.
+
+use std::rc::Rc;
+
+use planpad_language::provider::Registry;
+use planpad_planner::plan::Planner;
+use serde::{Deserialize, Serialize};
+
+use super::Workspace;
+use crate::analysis::Planned;
+use crate::{assist, explain, inspect, share, view};
+
+/// Declares [`Query`], [`Workspace::ask`] and the types for TypeScript from one table, so that they cannot disagree.
+macro_rules! queries {
+    ($($(#[doc = $doc:literal])* $name:literal $variant:ident($argument:ty) -> $answer:ty = $work:expr;)*) => {
+        /// A question with its argument. In JSON it is tagged by its name: `{"explain.stages": "random_pet.a"}`.
+        #[derive(Deserialize)]
+        pub enum Query {
+            $($(#[doc = $doc])* #[serde(rename = $name)] $variant($argument),)*
+        }
+
+        impl Workspace {
+            /// The answer to a query, as JSON.
+            pub fn ask(&self, query: Query) -> serde_json::Result<String> {
+                match query {
+                    $(Query::$variant(argument) => reply::<$argument, $answer>(self, argument, $work),)*
+                }
+            }
+        }
+
+        /// The types of each query's argument and answer, by its name.
+        #[cfg(feature = "typescript")]
+        #[derive(ts_rs::TS)]
+        #[allow(non_snake_case, clippy::type_complexity, reason = "each field stands for a row of the table")]
+        pub struct Queries {
+            $($(#[doc = $doc])* #[ts(rename = $name)] pub $variant: ($argument, $answer),)*
+        }
+    };
+}
+
+queries! {
+    /// Every function, those of providers included, with each group's together. It needs no analysis.
+    "assist.functions" Functions(()) -> Vec<assist::FunctionDocs> =
+        |workspace, ()| assist::functions(&**workspace.latest_registry());
+    /// What can be written at the cursor.
+    "assist.complete" Complete(assist::Typing) -> Option<assist::Completions> =
+        |workspace, typing| assist::complete(workspace.latest.as_ref()?, typing);
+    /// The function whose arguments the cursor is among.
+    "assist.signature" Signature(assist::Typing) -> Option<assist::Signature> =
+        |workspace, typing| assist::signature(workspace.latest.as_ref()?, typing);
+    /// The documentation of a word.
+    "assist.hover" Hover(assist::Spot) -> Option<assist::Hover> =
+        |workspace, spot| assist::hover(workspace.latest.as_ref()?, spot);
+    /// Where a word is declared.
+    "assist.definition" Definition(assist::Spot) -> Option<assist::Definition> =
+        |workspace, spot| assist::definition(workspace.latest.as_ref()?, spot);
+    /// Every place that names what a word does.
+    "assist.references" References(assist::Spot) -> Option<assist::References> =
+        |workspace, spot| assist::references(workspace.latest.as_ref()?, spot);
+    /// The edits that rename a word.
+    "assist.rename" Rename(assist::NewName) -> Option<assist::Renaming> =
+        |workspace, new_name| assist::rename(workspace.latest.as_ref()?, new_name);
+
+    /// Makes one edit of the Cloud tab.
+    "cloud.edit" EditCloud(view::CloudEdit) -> view::EditedCloud =
+        |workspace, edit| view::edit_cloud(workspace.planned(), edit);
+
+    /// Takes the position of an entry in the analysis, the `path` of one of its lines or null for the whole entry, and
+    /// whether that line shows only the old value.
+    "explain.why" Why((usize, Option<String>, bool)) -> Option<Vec<explain::ShownChain>> =
+        |workspace, (entry, path, is_prior)| explain::why(workspace.latest.as_ref()?, entry, path.as_deref(), is_prior);
+    /// The addresses that `explain.stages` takes. Those that do not change are among them.
+    "explain.instances" PlannedInstances(()) -> Vec<String> =
+        |workspace, ()| workspace.planner().map(explain::instances).unwrap_or_default();
+    /// How the resource instance at an address was planned.
+    "explain.stages" Stages(String) -> Option<explain::Stages> =
+        |workspace, address| explain::stages_of(workspace.planner()?, &address);
+    /// The resources, module calls and outputs whose block has this path and UTF-16 offset, by their ids in the graph.
+    "explain.block" Block((String, u32)) -> Option<Vec<String>> =
+        |workspace, (path, offset)| explain::block_at(workspace.planner()?, &path, offset);
+
+    /// The values of the smallest expression that holds a selection.
+    "inspect.at" Values(inspect::ValueQuestion) -> Option<inspect::Inspection> =
+        |workspace, question| inspect::values_at(workspace.planned()?, question);
+    /// The values of a file's locals and outputs. Secrets are hidden.
+    "inspect.inline" InlineHints(inspect::Selection) -> Vec<inspect::Hint> =
+        |workspace, file| workspace.list(|planned| inspect::inline_hints(planned, &file));
+    /// The ids of the graph's nodes and modules whose declaration holds a selection, the most exact first.
+    "inspect.nodes" Nodes(inspect::Selection) -> Vec<String> =
+        |workspace, selection| workspace.list(|planned| inspect::nodes_at(planned, &selection));
+    /// For each resource among these nodes: its id, some of its instances, and how many there are in all.
+    "inspect.instances" Instances(Vec<String>) -> Vec<(String, Vec<inspect::Instance>, usize)> =
+        |workspace, ids| workspace.list(|planned| inspect::instances(planned, &ids));
+    /// The address of each module instance but the root.
+    "inspect.scopes" Scopes(()) -> Vec<String> =
+        |workspace, ()| workspace.list(|planned| inspect::module_instances(planned.walk()));
+    /// Takes the address of a module instance, which is empty for the root, and a line of the console.
+    "inspect.evaluate" Evaluate((String, String)) -> Option<inspect::Evaluation> =
+        |workspace, (module, line)| Some(inspect::evaluate(workspace.planned()?, &module, &line));
+
+    /// Finds what should stay out of a shared scenario. It does not use the latest analysis.
+    "share.review" Review(share::ReviewQuestion) -> share::Review =
+        |workspace, question| share::review(&question, &workspace.registry);
+}
+
+// The site's first download holds only the functions that a first visit enters. Inlined, every query would be in it.
+#[inline(never)]
+fn reply<Argument, Answer: Serialize>(
+    workspace: &Workspace,
+    argument: Argument,
+    work: impl FnOnce(&Workspace, Argument) -> Answer,
+) -> serde_json::Result<String> {
+    serde_json::to_string(&work(workspace, argument))
+}
+
+impl Workspace {
+    fn planned(&self) -> Option<&Planned> {
+        Some(&self.latest.as_ref()?.planned)
+    }
+
+    fn planner(&self) -> Option<&Planner> {
+        self.planned()?.planner.as_ref()
+    }
+
+    /// What `find` gives for the latest analysis, or nothing if there is none.
+    fn list<T>(&self, find: impl FnOnce(&Planned) -> Vec<T>) -> Vec<T> {
+        self.planned().map(find).unwrap_or_default()
+    }
+
+    /// With the providers that the files of the latest analysis declare.
+    fn latest_registry(&self) -> &Rc<dyn Registry> {
+        self.planned().map_or(&self.registry, |planned| &planned.program.registry)
+    }
+}

@@ -1,0 +1,671 @@
+// Generated from the serde types in core/ by `npm run generate`. Do not edit.
+
+export type Action =
+  "no-op" | "read" | "create" | "update" | "forget" | "create-then-delete" | "delete-then-create" | "delete";
+
+/** A plan made as far as the text allows. */
+export type Analysis = {
+  /** No errors: OpenTofu would give this plan. Otherwise `entries` is the part that no error touches. */
+  ok: boolean;
+  /** Errors first, then by place. */
+  diagnostics: Array<Diagnostic>;
+  advice: Array<Diagnostic>;
+  /** The advice on what the plan had to leave out or cannot tell. With any, it does not show that nothing changes. */
+  incomplete: Array<Diagnostic>;
+  /** Resources in OpenTofu's order, then root outputs. Without those that do not change. */
+  entries: Array<PlanEntry>;
+  totals: Totals;
+  /** The address of each `resource` block, with no instance keys. */
+  resources: Array<string>;
+  inputs: Array<Input>;
+};
+
+export type ApplyEvent = { action: string; address: string };
+
+/** One operation of an apply. A replacement is two. */
+export type ApplyStep = {
+  address: string;
+  action: Action;
+  outcome: Outcome;
+  /** The `id` of its node in the graph, which has none if the configuration no longer has its block. */
+  node: string;
+  /** The positions of the nearest earlier steps that it had to wait for. */
+  waitsFor: Array<number>;
+};
+
+/** One link of an explanation. */
+export type Cause = {
+  /** One sentence, with code between backticks. */
+  message: string;
+  range?: Range;
+};
+
+/** From an effect back to its origin. */
+export type Chain = {
+  links: Array<Cause>;
+  /** `limit` is what Planpad cannot know, and `lost` is a fault of Planpad's. */
+  end: ChainEnd;
+};
+
+/** The kind of origin that a chain ends at. */
+export type ChainEnd =
+  "lost" | "written" | "function" | "schema" | "creation" | "state" | "drift" | "option" | "limit" | "error";
+
+/** What `.planpad/cloud.json` holds. Attributes are JSON text, since JavaScript would round their numbers. */
+export type Cloud = { objects: Array<CloudObject>; data: Array<InventedData>; failures: Array<CloudFailure> };
+
+/** Of the attributes in `changeData`, those that differ from the data source's answer replace it from now on. */
+export type CloudEdit =
+  | { addObject: CloudObject }
+  | { changeObject: CloudObject }
+  | { deleteObject: { type: string; key: string } }
+  | { changeData: { address: string; attributes: string } }
+  | { resetData: { address: string } }
+  | { addFailure: CloudFailure }
+  | { removeFailure: CloudFailure };
+
+/** Fails the next such operation on a resource instance, once. */
+export type CloudFailure = {
+  address: string;
+  action: CloudOperation;
+  /** A create that fails only after the object exists, which leaves it tainted. */
+  partial?: boolean;
+};
+
+export type CloudObject = {
+  type: string;
+  /** Its id, with `#` and a number after it if another object of its type has the same. */
+  key: string;
+  attributes: string;
+};
+
+export type CloudOperation = "create" | "update" | "delete";
+
+export type Completion = {
+  label: string;
+  kind: "attribute" | "block" | "function" | "keyword" | "resource" | "snippet" | "type" | "value" | "variable";
+  detail: string;
+  /** What to insert, if not the label. `${}` is a place for the cursor, and `${text}` one with that text selected. */
+  snippet: string | null;
+  /** Higher comes first. */
+  rank: number;
+  docs: Docs | null;
+  /** The snippet also replaces the dot before it. */
+  replacesDot: boolean;
+  /** There is a list to pick from where the snippet leaves the cursor. */
+  reopens: boolean;
+};
+
+export type Completions = {
+  /** The start of what an item replaces, in UTF-16 units. */
+  from: number;
+  /** Its end, which is past the cursor only inside quotes. */
+  to: number;
+  /** They are not narrowed down to what has been typed. */
+  items: Array<Completion>;
+  enter: Enter;
+  /** Typing on can bring up items that are not in this list. */
+  partial: boolean;
+};
+
+export type Definition = {
+  /** The word that was asked about. */
+  from: Range;
+  to: Range;
+  /** That word is the declaration. */
+  here: boolean;
+};
+
+/** The shape of `tofu validate -json`, plus a code, labels, hints and a fix. */
+export type Diagnostic = {
+  severity: "error" | "warning" | "advice";
+  /** Its kind, such as `InvalidCountArgument`. Wording may change between releases, but a code never does. */
+  code: string;
+  /** OpenTofu's own one-line summary. */
+  summary: string;
+  /** Code stands between backticks here, in hints, in labels and in a fix's title. */
+  detail: string;
+  /** The instance concerned, such as `aws_subnet.a[1]`. */
+  address?: string;
+  range?: Range;
+  /** Other places that explain this one. */
+  labels: Array<Label>;
+  hints: Array<string>;
+  /** Present only where there is one right way to fix the text. */
+  fix?: Fix;
+};
+
+/** One line of a diff's body. A line followed by deeper ones can fold them. */
+export type DiffLine = {
+  depth: number;
+  /** `+`, `-`, `~` or nothing. */
+  symbol: "" | "+" | "-" | "~";
+  /** Joined, they give the line after its symbol. */
+  parts: Array<[PartKind, string]>;
+  /** On a line with something to explain: the path to its value, as in `.rules[0].id`. */
+  path?: string;
+};
+
+/** A result that the receiver gets otherwise than the sender. */
+export type Difference = {
+  /** The position of the command among the steps. Null for the live plan. */
+  step: number | null;
+  /** The end of a sentence, such as "updates `a.b`". */
+  what: string;
+};
+
+/** What the command line says of the real folder that a request's files come from. */
+export type Disk = {
+  /** Files that exist, and are not among the request's. */
+  unread: Array<string>;
+  /** Those of `unread` that start as the output of `providers schema -json` does. */
+  schemas: Array<string>;
+  /** Whether all files at and below a path are known by name. The nearest entry above a path decides. */
+  listed: { [key in string]: boolean };
+  /** A real state whose objects the cloud file may never have heard of. */
+  unseenState?: string;
+  /** Asks for a description of the project, in place of a command. The arguments are then `-var` and `-var-file` flags. */
+  describe?: boolean;
+};
+
+export type Docs = {
+  /** Code. */
+  title: string;
+  /** Such as `required` and `forces replacement`. */
+  flags: Array<string>;
+  /** Code stands between backticks. */
+  paragraphs: Array<string>;
+  examples: Array<Example>;
+  /** The provider's own documentation. */
+  link: string | null;
+};
+
+/** Puts `text` in the place of `range`. */
+export type Edit = { range: Range; text: string };
+
+/** The new text of `.planpad/cloud.json`, or a sentence on why the edit is refused. */
+export type EditedCloud = { file: string } | { refusal: string };
+
+/** When Enter takes the selected item, as against starting a new line. */
+export type Enter = "always" | "unless-listed" | "if-prefix" | "never";
+
+/** `blocked` is never a change: an error here or upstream keeps it from being planned. `no-op` is only moved or imported. */
+export type EntryAction = "blocked" | Action;
+
+export type EntryKind = "resource" | "output" | "drift";
+
+/** What a line of the console gives. */
+export type Evaluation = {
+  /** Null if the line has an error. */
+  text: string | null;
+  diagnostics: Array<Diagnostic>;
+};
+
+/** `result` is what the console prints. Examples of file functions read files that a workspace may lack. */
+export type Example = { expression: string; result: string };
+
+export type Fix = { title: string; edits: Array<Edit> };
+
+export type FunctionDocs = {
+  /** As it is called: `join` or `provider::NAME::FUNCTION`. */
+  name: string;
+  /** `Strings`, `Provider time`. */
+  group: string;
+  /** `join(separator string, lists... list(string)) string` */
+  signature: string;
+  parameters: Array<ParameterDocs>;
+  /** Paragraphs with a blank line between them, the first a summary. Code stands between backticks. */
+  docs: string;
+  examples: Array<Example>;
+};
+
+/** One node for each declaration, whatever its number of instances. */
+export type Graph = {
+  nodes: Array<GraphNode>;
+  edges: Array<GraphEdge>;
+  /** Parents come before their children. */
+  modules: Array<GraphModule>;
+};
+
+/** `from` is needed by `to`. */
+export type GraphEdge = {
+  from: string;
+  to: string;
+  /** The reference that makes the edge. */
+  range?: Range;
+  cycle: boolean;
+};
+
+export type GraphModule = {
+  id: string;
+  label: string;
+  parent?: string;
+  range: Range;
+  /** Absent where there is plainly one. */
+  instances?: number;
+};
+
+export type GraphNode = {
+  /** The full address, which stays the same across edits: `module.net.var.cidr`. */
+  id: string;
+  /** The address within its module: `var.cidr`. */
+  label: string;
+  kind: NodeKind;
+  /** The `id` of its module. Absent in the root. */
+  module?: string;
+  range: Range;
+  status: NodeStatus;
+  /** The most drastic action among its instances. */
+  action?: Action;
+  /** For a resource with `count` or `for_each`, or inside a repeated module. */
+  instances?: number;
+};
+
+export type Hint = {
+  /** The start of its expression, in UTF-16 units. */
+  offset: number;
+  text: string;
+};
+
+export type Hover = { range: Range; docs: Docs; actions: Array<HoverAction> };
+
+export type HoverAction = "definition" | "references" | "rename";
+
+/** A root variable with no default that no variables file sets. It takes a value from `TF_VAR_name` in `env`. */
+export type Input = { name: string; type: string; description: string; sensitive: boolean; range: Range };
+
+export type Inspection = {
+  range: Range;
+  /** One for each `level`: whether a traversal goes on after that expression. */
+  steps: Array<boolean>;
+  /** What holds for all rows. */
+  notes: Array<Cause>;
+  total: number;
+  /** Of `total`, after the filter. */
+  matching: number;
+  /** There are more than `total`. */
+  capped: boolean;
+  /** The one row stands for all. */
+  merged: boolean;
+  rows: Array<Row>;
+};
+
+export type Instance = {
+  address: string;
+  /** The keys that tell it from the others. */
+  label: string;
+  /** Absent if it stays as it is. */
+  action?: Action;
+};
+
+/** A data source whose answer is invented, with the user's edits in it. */
+export type InventedData = { address: string; attributes: string; edited: boolean };
+
+/** Something that is replaced or left out, unless the user puts it back. */
+export type Item = {
+  /** A path, or an address such as `var.password`. */
+  id: string;
+  reason: Reason;
+  /** Where its value stands, for a sentence. Code is between backticks. Empty for a file that is left out. */
+  places: Array<string>;
+  /** It was put back, or a value that it holds was put back under another id. */
+  kept: boolean;
+};
+
+export type Label = { message: string; range: Range };
+
+/** Where a `backend "local"` block has OpenTofu keep its states. */
+export type LocalBackend = {
+  path: string | null;
+  workspaceDir: string | null;
+  /** False if an argument could not be worked out. */
+  isKnown: boolean;
+};
+
+/** A place, and a new name for the word there. */
+export type NewName = {
+  path: string;
+  /** In UTF-16 units of the file's exact text. */
+  offset: number;
+  /** Without it, the answer only tells whether the word can be renamed. */
+  name?: string;
+  /** Also adds a `moved` block. */
+  moved?: boolean;
+};
+
+/** A `module` node stands for a call's own arguments: `count`, `for_each`, `depends_on`. */
+export type NodeKind =
+  "variable" | "local" | "resource" | "data" | "ephemeral" | "output" | "provider" | "check" | "module";
+
+export type NodeStatus = "ok" | "error" | "blocked" | "skipped";
+
+export type Outcome = "done" | "failed" | "skipped";
+
+export type ParameterDocs = { name: string; type: string; variadic: boolean; docs: string };
+
+/** Bytes, which cross the boundary as text where they are UTF-8. */
+export type Part = { text: string } | { base64: string };
+
+export type PartKind =
+  | "name"
+  | "plain"
+  | "string"
+  | "number"
+  | "keyword"
+  | "unknown"
+  | "sensitive"
+  | "arrow"
+  | "comment"
+  | "forces-replacement"
+  | "unseen";
+
+export type Pass = { summary: string; rows: Array<StageRow>; cut: boolean };
+
+export type PlanEntry = {
+  kind: EntryKind;
+  /** `module.a["x"].random_pet.b[0]`, or an output's name. Unique within its kind. */
+  address: string;
+  action: EntryAction;
+  /** Follows the address: "will be created", "waits for `local.size`, which has an error". */
+  headline: string;
+  /** Further remarks: "config refers to values not yet known". */
+  notes: Array<string>;
+  /** Its block's header. Absent when the configuration no longer has it. */
+  range?: Range;
+  /** The `id` of its node in the graph. */
+  node?: string;
+  trust?: Trust;
+  /** The real provider's page for this type. */
+  docs?: string;
+  /** It creates first only because something that depends on it does. */
+  inherits?: boolean;
+  /** Present on the first entries. The page asks for the others when they come into view. */
+  lines?: Array<DiffLine>;
+};
+
+export type Position = {
+  /** From 1. */
+  line: number;
+  /** From 1, in grapheme clusters, as OpenTofu counts. */
+  column: number;
+  byte: number;
+  /** The offset in a JavaScript string of the file. */
+  utf16: number;
+};
+
+/** What a configuration says about its folder. It is answered whatever else is wrong with the configuration. */
+export type Project = {
+  localBackend: LocalBackend | null;
+  /** The root module's variables, by name. */
+  variables: { [key in string]: RootVariable };
+};
+
+/** The types of each query's argument and answer, by its name. */
+export type Queries = {
+  /** Every function, those of providers included, with each group's together. It needs no analysis. */
+  "assist.functions": [null, Array<FunctionDocs>];
+  /** What can be written at the cursor. */
+  "assist.complete": [Typing, Completions | null];
+  /** The function whose arguments the cursor is among. */
+  "assist.signature": [Typing, Signature | null];
+  /** The documentation of a word. */
+  "assist.hover": [Spot, Hover | null];
+  /** Where a word is declared. */
+  "assist.definition": [Spot, Definition | null];
+  /** Every place that names what a word does. */
+  "assist.references": [Spot, References | null];
+  /** The edits that rename a word. */
+  "assist.rename": [NewName, Renaming | null];
+  /** Makes one edit of the Cloud tab. */
+  "cloud.edit": [CloudEdit, EditedCloud];
+  /**
+   * Takes the position of an entry in the analysis, the `path` of one of its lines or null for the whole entry, and
+   * whether that line shows only the old value.
+   */
+  "explain.why": [[number, string | null, boolean], Array<Chain> | null];
+  /** The addresses that `explain.stages` takes. Those that do not change are among them. */
+  "explain.instances": [null, Array<string>];
+  /** How the resource instance at an address was planned. */
+  "explain.stages": [string, Stages | null];
+  /** The resources, module calls and outputs whose block has this path and UTF-16 offset, by their ids in the graph. */
+  "explain.block": [[string, number], Array<string> | null];
+  /** The values of the smallest expression that holds a selection. */
+  "inspect.at": [ValueQuestion, Inspection | null];
+  /** The values of a file's locals and outputs. Secrets are hidden. */
+  "inspect.inline": [Selection, Array<Hint>];
+  /** The ids of the graph's nodes and modules whose declaration holds a selection, the most exact first. */
+  "inspect.nodes": [Selection, Array<string>];
+  /** For each resource among these nodes: its id, some of its instances, and how many there are in all. */
+  "inspect.instances": [Array<string>, Array<[string, Array<Instance>, number]>];
+  /** The address of each module instance but the root. */
+  "inspect.scopes": [null, Array<string>];
+  /** Takes the address of a module instance, which is empty for the root, and a line of the console. */
+  "inspect.evaluate": [[string, string], Evaluation | null];
+  /** Finds what should stay out of a shared scenario. It does not use the latest analysis. */
+  "share.review": [ReviewQuestion, ReviewAnswer];
+};
+
+/** A span as people and editors count. */
+export type Range = {
+  /** A path in the workspace, or a name in angle brackets such as `<console-input>`. */
+  filename: string;
+  start: Position;
+  end: Position;
+};
+
+/** Of two that a variable has had, the earlier one counts. */
+export type Reason =
+  | "sensitive"
+  | "ephemeral"
+  | "unparsed"
+  | "flows"
+  | "undeclared"
+  | "argument"
+  | "stored"
+  | "unread"
+  | "only-named"
+  | "damaged";
+
+export type Reference = { range: Range; declares: boolean };
+
+export type References = {
+  /** The address of what they refer to. */
+  title: string;
+  places: Array<Reference>;
+};
+
+export type Renaming = {
+  /** The name so far. */
+  name: string;
+  /** The address that the name is part of. */
+  title: string;
+  /** The state knows it by its name, so a `moved` block is on offer. */
+  movable: boolean;
+  /** Why there are no edits. Code stands between backticks. */
+  refusal: string | null;
+  edits: Array<Edit>;
+};
+
+/** What a command gives. */
+export type Response = {
+  ok: boolean;
+  /** Errors and warnings. */
+  diagnostics: Array<Diagnostic>;
+  /** What OpenTofu would not say, such as notes on mocks. */
+  advice: Array<Diagnostic>;
+  /** The advice on what this answer had to leave out or cannot tell. Absent if there is nothing. */
+  incomplete?: Array<Diagnostic>;
+  /** What a terminal would show, without colour or diagnostics. */
+  text: string;
+  /** From `apply` and `destroy`: operations in order, a failed one included. */
+  events?: Array<ApplyEvent>;
+  /** From `test`. */
+  tests?: Array<TestResult>;
+  /** From `why`: from the effect back to its origin. Where there are several reasons, their chains follow in turn. */
+  causes?: Array<Cause>;
+  /** Only for the page. */
+  steps?: Array<ApplyStep>;
+  /** Only for the command line: the files and folders to read before asking again. With any, the answer is void. */
+  needed?: Array<string>;
+  /** Only for the command line, when it asks. */
+  project?: Project;
+};
+
+export type ReviewAnswer = {
+  items: Array<Item>;
+  edits: Array<StepEdit>;
+  /** Where the edits change a result. */
+  differences: Array<Difference>;
+  standIns: Array<string>;
+};
+
+/** A scenario that is about to be shared. */
+export type ReviewQuestion = {
+  steps: Array<ReviewedStep>;
+  seed?: number;
+  /** The ids of the items that the user has put back. */
+  keep: Array<string>;
+  /** Whether a configuration file that is not loaded goes in all the same. After an error, it always does. */
+  keepsDrafts: boolean;
+};
+
+/** One step, reduced to the texts in it that could hold a secret. */
+export type ReviewedStep = {
+  kind: StepKind;
+  /** A file's path, or a variable's name. */
+  name?: string;
+  /** A file's content, a variable's value, a time, or the words of a command. */
+  parts?: Array<Part>;
+};
+
+export type RootVariable = { ephemeral: boolean };
+
+/** One instance and iteration. */
+export type Row = {
+  /** Empty in the root module, outside any resource or call. */
+  instance: string;
+  /** What the loops around it bind, outermost first. */
+  iteration: string;
+  /** Null where the notes say why there is none. */
+  value: Array<[PartKind, string]> | null;
+  type: string | null;
+  notes: Array<Cause>;
+  /** Each is a chain from an unknown or a secret in the value back to its origin. */
+  origins: Array<Array<Cause>>;
+  /** Asking for secrets would show more. */
+  hides: boolean;
+};
+
+/** The text from `start` to `end`, or the character at `start`. Both count UTF-16 units of the file's exact text. */
+export type Selection = { path: string; start?: number; end?: number };
+
+export type Signature = {
+  /** Of the function's name, in UTF-16 units. */
+  start: number;
+  function: FunctionDocs;
+  /** The position of the parameter that the cursor is at. Null past the last. */
+  active: number | null;
+};
+
+/** A place in a file of the latest analysis. */
+export type Spot = {
+  path: string;
+  /** In UTF-16 units of the file's exact text. */
+  offset: number;
+};
+
+export type StageRow = {
+  depth: number;
+  label: string;
+  /** Prior state, configuration, proposed new state and the provider's plan. Null where one has nothing. */
+  cells: Array<[PartKind, string] | null>;
+  /** The plan is not the prior value, or not the written one. */
+  differs: boolean;
+  forces: boolean;
+  /** What happened between the columns or, for an element of a set, how it was paired. May be empty. */
+  note: string;
+};
+
+export type Stages = {
+  /** Its block's header. */
+  range?: Range;
+  /** A replacement is planned twice. */
+  passes: Array<Pass>;
+};
+
+export type StateObject = {
+  address: string;
+  mode: "managed" | "data";
+  type: string;
+  /** The key of an object that was replaced and still waits to be destroyed. */
+  deposed?: string;
+  tainted: boolean;
+  /** Its key in the cloud. Absent where its provider keeps nothing there, as `random` and `local` do not. */
+  cloudKey?: string;
+  dependencies: Array<string>;
+  /** As `state show` prints it. */
+  text: string;
+};
+
+export type StateOutput = {
+  name: string;
+  /** The value as the console prints it, also where it is sensitive. */
+  text: string;
+  sensitive: boolean;
+};
+
+/** New parts for the step at a position. */
+export type StepEdit = {
+  step: number;
+  /** Null leaves the step out. */
+  parts: Array<Part> | null;
+};
+
+export type StepKind = "write" | "remove" | "run" | "clock" | "mark" | "env" | "input" | "options";
+
+export type TestResult = { file: string; run: string; status: string };
+
+/** As in a plan's last line, where a replacement is one add and one destroy. */
+export type Totals = { import: number; add: number; change: number; destroy: number; forget: number };
+
+/** How far a mock's plans for a resource type can be trusted. */
+export type Trust = "checked" | "measured" | "declared" | "schema-only" | "no-schema";
+
+/** A place in a file that the analysis may not have caught up with. */
+export type Typing = {
+  path: string;
+  /** In UTF-16 units of the file's exact text. */
+  offset: number;
+  /** The file's text, where that may be newer than the latest analysis. */
+  text?: string;
+  /** The user asked, and did not just type. */
+  explicit?: boolean;
+};
+
+/** A selection, and which of its values to give. */
+export type ValueQuestion = { path: string; start: number; end?: number; wish: Wish };
+
+/** Which of the values at a place to give. */
+export type Wish = {
+  /** How many expressions to go outwards from the innermost. */
+  level?: number;
+  /** Shows sensitive and ephemeral values. */
+  reveal?: boolean;
+  /** Keeps the rows whose instance or iteration has this text. */
+  filter?: string;
+  skip?: number;
+  take: number;
+  /** Gives one row where all would say the same. */
+  merge?: boolean;
+};
+
+/** The state and the pretend cloud. */
+export type World = {
+  serial: number;
+  objects: Array<StateObject>;
+  outputs: Array<StateOutput>;
+  /** The addresses that `import` blocks aim at. */
+  importTargets: Array<string>;
+  /** Spelled out even where no file holds it. Null if its file is damaged, or there is no configuration. */
+  cloud: Cloud | null;
+};

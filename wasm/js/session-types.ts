@@ -1,0 +1,26 @@
+// What the page and the command line ask of the engine. Internal: not exported by the package, and free to change.
+import type { Analysis, DiffLine, Disk, Graph, Queries, Response, World } from "./generated/types.js";
+import type { Engine, Request, Result } from "./types.js";
+
+export type QueryName = keyof Queries;
+export type QueryArgument<N extends QueryName> = Queries[N][0];
+export type QueryAnswer<N extends QueryName> = Queries[N][1];
+
+export interface Session extends Engine {
+  /** With `page`, a command goes on whatever `required_version` asks for, as `analyze` does, and gives its steps. */
+  run(request: Request & { page?: boolean; disk?: Disk }): Promise<Result & Omit<Response, keyof Result>>;
+  /** The state and the cloud of the latest analysis, or null if the state is damaged. */
+  world(): World | null;
+  /** The graph of the latest analysis. */
+  graph(): Graph;
+  /** Plans as far as the text allows, however broken it is. `args` starts with `plan`. */
+  analyze(request: Request): Promise<Analysis>;
+  /** Asks about the latest analysis. */
+  ask<N extends QueryName>(query: [name: N, argument: QueryArgument<N>]): Promise<QueryAnswer<N>>;
+  /** The diffs of these positions in `entries` of the latest analysis. */
+  diffs(entries: number[]): DiffLine[][];
+  /** The latest analysis as `tofu plan` prints it, or null if it has errors. */
+  planText(): string | null;
+  /** The latest analysis as `tofu show -json` prints it, indented, or null if it has errors. */
+  planJson(): string | null;
+}
