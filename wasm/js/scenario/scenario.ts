@@ -81,7 +81,7 @@ export const START_OF_TIME = "2026-01-01T00:00:00Z";
 
 export const CLOUD_FILE = ".planpad/cloud.json";
 
-/** What a workspace holds, as in `core/language/src/limits.rs`. One file, such as a state, may take all of the bytes. */
+/** What a workspace holds, as in `core/language/src/limits/`. One file, such as a state, may take all of the bytes. */
 export const MAX_WORKSPACE_BYTES = 128 << 20;
 export const MAX_WORKSPACE_FILES = 30_000;
 

@@ -62,7 +62,7 @@ impl Evaluator<'_> {
                 Access::Step(step) => (self.step(&value, step), step.span),
                 Access::Index(key, brackets) => {
                     let key = self.value(key);
-                    self.cx.spend(key.as_str().map_or(0, |text| text.len() / 32));
+                    self.cx.spend(key.as_str().map_or(0, |text| text.len() / cost::BYTES_PER_FUEL));
                     (index(&value, &key, *brackets).unwrap_or_else(|error| self.miss(error)), *brackets)
                 }
                 Access::Splat(_, marker) if self.failed_since(start) => (self.failed(Type::Dynamic, span), *marker),
@@ -126,17 +126,16 @@ impl Evaluator<'_> {
 
     fn splat_known(&mut self, source: &Value, kind: SequenceKind, each: &[Access], marker: Span) -> Value {
         let start = self.mark();
-        self.charge(source.children().len() * (1 + each.len()), marker);
         let mut items = Vec::with_capacity(source.children().len());
         for item in source.children() {
-            let own = self.mark();
-            items.push(self.follow(item.clone(), marker, each, own));
+            let of_item = self.mark();
+            items.push(self.follow(item.clone(), marker, each, of_item));
             // Each way of failing is told once, however many elements fail in it.
-            let (earlier, fresh) = self.diagnostics[start..].split_at(own - start);
+            let (earlier, fresh) = self.diagnostics[start..].split_at(of_item - start);
             if fresh.iter().all(|error| earlier.iter().any(|told| told.code == error.code)) {
-                self.discard(own..self.mark());
+                self.discard(of_item..self.mark());
             }
-            self.charge(0, marker);
+            self.charge(cost::ELEMENT + cost::EXPRESSION * each.len(), marker);
             if self.stopped {
                 break;
             }

@@ -85,7 +85,7 @@ impl Decoder {
     }
 
     fn field(&self, name: &str) -> Option<&Field> {
-        self.names.binary_search_by(|own| (**own).cmp(name)).ok().map(|at| &self.fields[at])
+        self.names.binary_search_by(|field_name| (**field_name).cmp(name)).ok().map(|at| &self.fields[at])
     }
 
     /// The innermost written block on `path`, and the rest of the path.
@@ -132,7 +132,7 @@ impl Evaluator<'_> {
     /// `marks` are those of the collection that a `dynamic` block made this body from. They go to each argument.
     pub(super) fn body(&mut self, decoder: &Decoder, marks: &Marks) -> Value {
         self.diagnostics.extend(decoder.errors.iter().cloned());
-        self.charge(cost::ALLOCATION + decoder.fields.len() / 2, decoder.missing_item_span);
+        self.charge(cost::ALLOCATION + decoder.fields.len() / cost::FIELDS_PER_FUEL, decoder.missing_item_span);
         let values = decoder.fields.iter().map(|field| match field {
             Field::Absent(value) => value.clone(),
             Field::Attribute(attribute, ty, is_secret) => self.argument(attribute, ty, *is_secret).marked(marks),

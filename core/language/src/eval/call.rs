@@ -94,7 +94,7 @@ impl Evaluator<'_> {
             return Err(self.failed(Type::Dynamic, expr.span));
         }
         if value.as_sequence().is_some() {
-            self.cx.spend(3 * value.children().len());
+            self.cx.spend(cost::SPREAD_ARGUMENT * value.children().len());
             return Ok(value.children().iter().map(|item| item.clone().marked(value.marks())).collect());
         }
         if !value.is_known() && matches!(value.ty(), Type::Dynamic | Type::List(_) | Type::Set(_) | Type::Tuple(_)) {
@@ -187,14 +187,12 @@ impl Host for CallHost<'_, '_> {
     }
 
     fn render_template(&mut self, template: Template, variables: &Value) -> Result<Value, CallError> {
-        // Setting up a template's scope, and describing its failure, costs about as much as this many expressions.
-        self.charge(60)?;
         let unparsed = match &template {
             Template::File(source) if self.evaluator.cx.templates.borrow().contains_key(&source.id) => 0,
             Template::File(source) => source.bytes.len(),
             Template::Text(text) => text.len(),
         };
-        self.charge(cost::of_parsing(unparsed))?;
+        self.charge(cost::TEMPLATE + cost::of_parsing(unparsed))?;
         self.evaluator.render(template, variables)
     }
 
@@ -203,13 +201,12 @@ impl Host for CallHost<'_, '_> {
     }
 
     fn decode_tfvars(&mut self, text: &str) -> Result<Value, CallError> {
-        self.charge(cost::of_parsing(text.len()))?;
         let cx = self.evaluator.cx;
         let (body, mut errors) = crate::syntax::parse_file(&cx.sources.add("<tfvars>", text.as_bytes().into()));
         let attributes = body.just_attributes(&mut errors);
         let values: Vec<_> = attributes
             .iter()
-            .map(|own| (own.name.name.clone(), super::constant(cx, &own.value, &mut errors)))
+            .map(|attribute| (attribute.name.name.clone(), super::constant(cx, &attribute.value, &mut errors)))
             .collect();
         match errors.iter().find(|error| error.is_error()) {
             None => Ok(Value::object(values)),
@@ -251,8 +248,8 @@ impl Host for CallHost<'_, '_> {
         &self.evaluator.cx.searched
     }
 
-    fn charge(&mut self, steps: usize) -> Result<(), CallError> {
-        self.evaluator.charge(steps, self.call.name.span);
+    fn charge(&mut self, fuel: usize) -> Result<(), CallError> {
+        self.evaluator.charge(fuel, self.call.name.span);
         // The evaluator has reported the limit, so the function only needs to give up.
         if self.evaluator.stopped { Err(CallError::Nested(Vec::new())) } else { Ok(()) }
     }

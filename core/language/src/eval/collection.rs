@@ -8,7 +8,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::limits::cost;
 use crate::source::Span;
 use crate::syntax::{Expr, ExprKind, For, ObjectItem};
-use crate::value::{Marks, Type, Value, convert};
+use crate::value::{Marks, Mismatch, Type, Value, convert};
 
 /// What a constructor has learnt from its keys and conditions.
 #[derive(Default)]
@@ -28,14 +28,12 @@ struct Collected {
 impl Evaluator<'_> {
     #[inline(never)]
     pub(super) fn tuple(&mut self, items: &[Expr]) -> Value {
-        self.cx.spend(cost::ALLOCATION);
         Value::tuple(items.iter().map(|item| self.value(item)).collect())
     }
 
     #[inline(never)]
     pub(super) fn object(&mut self, items: &[ObjectItem]) -> Value {
         let mut outline = Outline::default();
-        self.cx.spend(cost::ALLOCATION * (1 + items.len()));
         let mut entries = Vec::with_capacity(items.len());
         for item in items {
             let key = self.object_key(item, &mut outline);
@@ -53,10 +51,10 @@ impl Evaluator<'_> {
         let (outer, first) = (self.bindings.len(), self.seen());
         let chosen = if early.is_none() { self.worth_trying(each, &collection) } else { Some(Vec::new()) };
         let rounds = chosen.as_ref().map_or(collection.children().len(), Vec::len);
-        let each_round = cost::ITERATION + if each.key.is_some() { 3 * cost::ALLOCATION } else { 0 };
-        self.cx.spend(each_round * rounds);
+        let fuel = if each.key.is_some() { cost::KEYED_ITERATION } else { cost::ITERATION };
         for round in 0..rounds {
-            self.start_iteration(each, &collection, chosen.as_ref().map_or(round, |positions| positions[round]));
+            let position = chosen.as_ref().map_or(round, |positions| positions[round]);
+            self.start_iteration(each, &collection, position, fuel);
             let seen = self.seen();
             let stop = self.iterate(each, &mut collected);
             if self.probe.is_some() {
@@ -73,9 +71,10 @@ impl Evaluator<'_> {
         early.unwrap_or_else(|| collected.finish(each).marked(collection.marks()))
     }
 
-    /// Starts the round for the element at `position`.
+    /// Starts the round for the element at `position`, which costs `fuel` besides its expressions.
     #[inline(never)]
-    pub(super) fn start_iteration(&mut self, each: &For, collection: &Value, position: usize) {
+    pub(super) fn start_iteration(&mut self, each: &For, collection: &Value, position: usize, fuel: usize) {
+        self.cx.spend(fuel);
         self.start_round();
         self.bindings.extend(each.key_name.iter().map(|name| (name.name.clone(), collection.key_at(position))));
         self.bindings.push((each.value_name.name.clone(), collection.children()[position].clone()));
@@ -99,8 +98,7 @@ impl Evaluator<'_> {
             }
             _ => self.value(&item.key),
         };
-        self.cx.spend(key.as_str().map_or(0, cost::of_text));
-        let key = match self.cx.convert(&key, &Type::String) {
+        let key = match self.key_text(&key) {
             _ if self.failed_since(start) => self.failed(Type::String, span),
             _ if key.is_null() => self.fail(
                 Diagnostic::error(if is_json { span } else { item.value.span }, code(Code::NullValueAsKey))
@@ -112,6 +110,12 @@ impl Evaluator<'_> {
                 .fail(Diagnostic::error(span, code(Code::IncorrectKeyType)).detail(format!("For a key, {problem}."))),
         };
         outline.known(&key)?.as_shared_str().cloned()
+    }
+
+    /// Even a key that is a string already costs its length, since it is compared with the other keys.
+    fn key_text(&self, key: &Value) -> Result<Value, Mismatch> {
+        self.cx.spend(key.as_str().map_or(0, cost::of_text));
+        self.cx.convert(key, &Type::String)
     }
 
     #[inline(never)]
@@ -179,8 +183,8 @@ impl Evaluator<'_> {
         if let Some(condition) = &each.condition {
             let value = self.value(condition);
             let value = if value.is_known() {
-                self.unless_unknown(collected, |own| {
-                    own.as_condition(&value, condition.span, Code::InvalidForCondition)
+                self.unless_unknown(collected, |evaluator| {
+                    evaluator.as_condition(&value, condition.span, Code::InvalidForCondition)
                 })
             } else {
                 value
@@ -194,7 +198,7 @@ impl Evaluator<'_> {
             return None;
         };
         let key = self.value(key_expr);
-        let key = self.unless_unknown(collected, |own| own.as_key(key, key_expr.span));
+        let key = self.unless_unknown(collected, |evaluator| evaluator.as_key(key, key_expr.span));
         let Some(name) = collected.outline.known(&key).and_then(Value::as_shared_str) else { return Some(key) };
         let value = self.result_of_round(&each.value);
         let group = collected.entries.entry(name.clone()).or_default();
@@ -232,8 +236,7 @@ impl Evaluator<'_> {
 
     #[inline(never)]
     fn as_key(&mut self, key: Value, span: Span) -> Value {
-        self.cx.spend(key.as_str().map_or(0, cost::of_text));
-        let problem = match self.cx.convert(&key, &Type::String) {
+        let problem = match self.key_text(&key) {
             _ if !key.is_known() => return key,
             _ if key.is_null() => "a string is needed, not null".to_owned(),
             Ok(key) => return key,

@@ -80,7 +80,8 @@ impl Evaluator<'_> {
         let typed_null = cx.once(Job::new(span, choice), &[a.clone(), b.clone()], || {
             let nodes = a.summary().nodes as usize + b.summary().nodes as usize;
             let must_unify = !a.is_dynamic() && !b.is_dynamic() && a.ty() != b.ty();
-            self.charge(if must_unify { nodes * cost::CONVERTING } else { nodes / 16 }, span);
+            let fuel = if must_unify { nodes * cost::CONVERTING } else { nodes / cost::SAME_TYPE_NODES_PER_FUEL };
+            self.charge(fuel, span);
             result_type(a, b).map(Value::null).ok_or(())
         });
         typed_null.ok().map(|null| null.ty())

@@ -38,6 +38,7 @@ pub struct Context {
     pub(super) depth: Cell<usize>,
     /// How many more names may be tried for a "did you mean".
     suggestions: Cell<usize>,
+    /// The fuel used so far.
     work: Cell<u64>,
     exhausted_at: Cell<Option<Span>>,
 }
@@ -45,6 +46,7 @@ pub struct Context {
 pub(super) type ParsedTemplate = (Expr, Vec<Diagnostic>);
 
 impl Context {
+    /// A context for one run over `files`, with all of its fuel. `seed` and `now` stand in for chance and the clock.
     pub fn new(files: &Files, workspace: &str, seed: u64, now: &str) -> Context {
         Context {
             sources: Sources::new(files),
@@ -68,13 +70,19 @@ impl Context {
     }
 
     /// Counts work that has no place of its own. The next [`Context::charge`] reports it if it was too much.
-    pub fn spend(&self, steps: usize) {
-        self.work.set(self.work.get().saturating_add(steps as u64));
+    pub fn spend(&self, fuel: usize) {
+        self.work.set(self.work.get().saturating_add(fuel as u64));
     }
 
-    /// Once the run's work is used up, every call fails with the same error, so that it is reported once.
-    pub fn charge(&self, steps: usize, span: impl Into<Option<Span>>) -> Result<(), Diagnostic> {
-        self.spend(steps);
+    /// Uses `fuel` for work at `span`. Once the run has none left, every call fails with the same error, so that it is
+    /// reported once.
+    pub fn charge(&self, fuel: usize, span: impl Into<Option<Span>>) -> Result<(), Diagnostic> {
+        self.spend(fuel);
+        self.check_fuel(span)
+    }
+
+    /// Fails if the run has used up its fuel, and charges nothing.
+    pub fn check_fuel(&self, span: impl Into<Option<Span>>) -> Result<(), Diagnostic> {
         if self.work.get() <= limits::WORK {
             return Ok(());
         }
@@ -90,7 +98,7 @@ impl Context {
         )
     }
 
-    /// The steps of work so far.
+    /// The fuel that has been used so far.
     pub fn spent(&self) -> u64 {
         self.work.get()
     }

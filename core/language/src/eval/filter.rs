@@ -104,7 +104,7 @@ impl Evaluator<'_> {
             return None;
         }
         let mut sides = Sides::default();
-        self.cx.spend((condition.span.end - condition.span.start) as usize / 4);
+        self.cx.spend((condition.span.end - condition.span.start) as usize / cost::FILTER_BYTES_PER_FUEL);
         sides.add(each, condition)?;
         let wanted = self.key_of(&sides.of_outside)?;
         let groups = groups.unwrap_or_else(|| Rc::new(self.group(each, collection, &sides.of_element)));
@@ -123,9 +123,8 @@ impl Evaluator<'_> {
         let mut groups = Groups::default();
         // The first of each type is tried, so that the advice on comparing different types still hears of it.
         let mut types = FxHashSet::default();
-        self.cx.spend(cost::ALLOCATION * collection.children().len());
         for position in 0..collection.children().len() {
-            self.start_iteration(each, collection, position);
+            self.start_iteration(each, collection, position, cost::ALLOCATION);
             match self.key_of(side) {
                 Some(key) if !types.insert(std::mem::discriminant(&key)) => {
                     groups.by_key.entry(key).or_default().push(position)

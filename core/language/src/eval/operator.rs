@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::Evaluator;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::limits;
+use crate::limits::{self, cost};
 use crate::number::{Number, NumberError};
 use crate::source::Span;
 use crate::syntax::{BinaryOperator, Expr, UnaryOperator};
@@ -78,7 +78,6 @@ impl Evaluator<'_> {
     fn apply_binary(&mut self, operator: BinaryOperator, left: &Operand, right: &Operand) -> Value {
         use BinaryOperator::*;
         let span = left.span.to(right.span);
-        self.cx.spend(1);
         let (takes, gives) = match operator {
             And | Or => (Type::Bool, Type::Bool),
             Equal | NotEqual => (Type::Dynamic, Type::Bool),
@@ -96,11 +95,10 @@ impl Evaluator<'_> {
             (_, Equal | NotEqual) => {
                 let (left_size, right_size) = (a.summary(), b.summary());
                 // Marks and unknowns are looked for in the whole of each side.
-                let is_plain = [left_size, right_size].iter().all(|own| !own.has_marks && !own.has_unknown);
+                let is_plain = [left_size, right_size].iter().all(|side| !side.has_marks && !side.has_unknown);
                 let nodes = left_size.nodes.min(right_size.nodes);
-                let searched =
-                    if is_plain { 0 } else { limits::cost::of_searching(left_size.nodes.max(right_size.nodes)) };
-                self.charge(limits::cost::of_comparing(nodes) + searched, span);
+                let searched = if is_plain { 0 } else { cost::of_searching(left_size.nodes.max(right_size.nodes)) };
+                self.charge(cost::of_comparing(nodes) + searched, span);
                 if self.probe.is_none() {
                     self.cx.comparisons.note([left.span, right.span], [&a, &b], !self.phase().has_plan());
                 }

@@ -8,7 +8,7 @@ use std::cell::RefCell;
 use rustc_hash::FxHashMap;
 
 use super::Context;
-use super::shared::LEAST_STEPS;
+use super::shared::LEAST_FUEL;
 use crate::limits::cost;
 use crate::source::Span;
 use crate::value::Value;
@@ -28,7 +28,7 @@ pub(super) struct Recent(RefCell<FxHashMap<Job, Vec<Done>>>);
 struct Done {
     inputs: Vec<Value>,
     result: Value,
-    steps: u64,
+    fuel: u64,
 }
 
 impl Job {
@@ -56,12 +56,12 @@ impl Context {
         }
         let spent = self.spent();
         let result = work()?;
-        let steps = self.spent().saturating_sub(spent);
-        if steps >= LEAST_STEPS {
+        let fuel = self.spent().saturating_sub(spent);
+        if fuel >= LEAST_FUEL {
             let mut recent = self.recent.0.borrow_mut();
             let results = recent.entry(job).or_default();
             results.truncate(RESULTS_KEPT - 1);
-            results.insert(0, Done { inputs: inputs.to_vec(), result: result.clone(), steps });
+            results.insert(0, Done { inputs: inputs.to_vec(), result: result.clone(), fuel });
         }
         Ok(result)
     }
@@ -72,7 +72,7 @@ impl Context {
             done.inputs.len() == inputs.len() && done.inputs.iter().zip(inputs).all(|(a, b)| a.is_copy_of(b))
         };
         let done = recent.get(&job)?.iter().find(is_repeat)?;
-        self.spend(cost::of_reusing(done.steps));
+        self.spend(cost::of_reusing(done.fuel));
         Some(done.result.clone())
     }
 }

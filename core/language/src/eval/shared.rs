@@ -17,7 +17,7 @@ use crate::syntax::{Expr, ExprKind};
 use crate::value::Value;
 
 /// Anything quicker is not worth keeping.
-pub(super) const LEAST_STEPS: u64 = 100;
+pub(super) const LEAST_FUEL: u64 = 100;
 
 /// By module instance and the address of the expression, so it must not outlive the configuration.
 #[derive(Default)]
@@ -52,7 +52,7 @@ struct Round {
 struct Kept {
     value: Value,
     reads: Reads,
-    steps: u64,
+    fuel: u64,
     /// Of the round of the innermost loop that it read. Those further out cannot move on before that one does.
     serial: Option<u64>,
 }
@@ -135,9 +135,9 @@ impl Evaluator<'_> {
         }
         let (outer_reads, start, spent) = (std::mem::take(&mut self.reads), self.mark(), self.cx.spent());
         let value = self.compute(expr);
-        let steps = self.cx.spent().saturating_sub(spent);
-        if self.mark() == start && steps >= LEAST_STEPS {
-            self.keep(expr, &value, steps);
+        let fuel = self.cx.spent().saturating_sub(spent);
+        if self.mark() == start && fuel >= LEAST_FUEL {
+            self.keep(expr, &value, fuel);
         }
         self.reads.add(outer_reads);
         value
@@ -151,29 +151,29 @@ impl Evaluator<'_> {
     #[inline(never)]
     fn recall(&mut self, expr: &Expr) -> Option<Value> {
         let address = std::ptr::from_ref(expr);
-        let (value, steps) = match self.loops.kept.get(&address) {
+        let (value, fuel) = match self.loops.kept.get(&address) {
             Some(kept) if kept.serial == self.loops.serial_for(kept.reads) => {
                 self.reads.add(kept.reads);
-                (kept.value.clone(), cost::of_reusing(kept.steps))
+                (kept.value.clone(), cost::of_reusing(kept.fuel))
             }
             _ => {
                 let share = self.share_among_instances()?;
-                (share.values.0.borrow().get(&(share.frame, address))?.clone(), 1)
+                (share.values.0.borrow().get(&(share.frame, address))?.clone(), cost::EXPRESSION)
             }
         };
-        self.charge(steps, expr.span);
+        self.charge(fuel, expr.span);
         Some(value)
     }
 
     #[inline(never)]
-    fn keep(&mut self, expr: &Expr, value: &Value, steps: u64) {
+    fn keep(&mut self, expr: &Expr, value: &Value, fuel: u64) {
         let (address, reads) = (std::ptr::from_ref(expr), self.reads);
         match self.share_among_instances() {
             Some(share) if reads == Reads::default() => {
                 share.values.0.borrow_mut().insert((share.frame, address), value.clone());
             }
             _ if !reads.has_chance() && reads.depth() < self.loops.rounds.len() && is_worth_keeping(expr, value) => {
-                let kept = Kept { value: value.clone(), reads, steps, serial: self.loops.serial_for(reads) };
+                let kept = Kept { value: value.clone(), reads, fuel, serial: self.loops.serial_for(reads) };
                 self.loops.kept.insert(address, kept);
             }
             _ => {}

@@ -21,6 +21,8 @@ struct Builder {
     text: String,
     marks: Marks,
     unknown: Option<Value>,
+    /// Owed for work that the length of `text` does not show.
+    fuel: usize,
 }
 
 impl Evaluator<'_> {
@@ -44,11 +46,11 @@ impl Evaluator<'_> {
             }
             // From its first error on, a template is still checked, but its text grows no more.
             if self.failed_since(start) {
-                self.cx.spend(cost::of_text(&builder.text[before..]));
+                builder.fuel += cost::of_text(&builder.text[before..]);
                 builder.text.truncate(before);
             }
         }
-        self.charge(cost::ALLOCATION * parts.len() + cost::of_text(&builder.text), span);
+        self.charge(builder.fuel + cost::of_text(&builder.text), span);
         builder.finish(self.failed_since(start))
     }
 
@@ -70,7 +72,8 @@ impl Evaluator<'_> {
         let (expr, _) = &*parsed;
         let mut missing = None;
         // Looking for names goes through arms and loops that evaluation may not.
-        self.cx.spend((expr.span.end - expr.span.start) as usize / 16 + variables.children().len());
+        let bytes = (expr.span.end - expr.span.start) as usize;
+        self.cx.spend(bytes / cost::TEMPLATE_BYTES_PER_FUEL + cost::ELEMENT * variables.children().len());
         each_name(expr, &mut |name| match name {
             Name::Reference(traversal) if variables.get(&traversal.root.name).is_none() => {
                 _ = missing.get_or_insert(&traversal.root)
@@ -167,7 +170,7 @@ impl Evaluator<'_> {
             builder.marks.add(results.marks());
         }
         if results.is_wholly_known() {
-            self.cx.spend(results.children().len());
+            builder.fuel += cost::ELEMENT * results.children().len();
             results.children().iter().for_each(|result| self.append(builder, result, span));
         } else {
             builder.unknown.get_or_insert_with(|| results.clone());

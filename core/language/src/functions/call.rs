@@ -13,7 +13,7 @@ impl Function {
     pub fn call(&self, mut arguments: Vec<Value>, host: &mut dyn Host) -> Result<Value> {
         let (mut untyped, mut unknown, mut secret) = (false, false, false);
         let mut marks = Marks::default();
-        let mut work = if self.traits.instant { 1 } else { cost::CALL };
+        let mut fuel = if self.traits.instant { cost::EXPRESSION } else { cost::CALL };
         for (position, argument) in arguments.iter_mut().enumerate() {
             let parameter = self.declared.get(position).or(self.declared.last());
             let accepts = parameter.map_or(Accepts::NONE, |parameter| parameter.accepts);
@@ -40,11 +40,11 @@ impl Function {
             if self.traits.thorough {
                 host.charge(cost_of_visiting(argument))?;
             } else if is_rebuilt || !(self.traits.shallow || self.traits.instant) {
-                work = work.saturating_add(cost_of(argument));
+                fuel = fuel.saturating_add(cost_of(argument));
             }
             secret |= summary.has_marks;
         }
-        host.charge(work)?;
+        host.charge(fuel)?;
 
         let result = if untyped {
             Ok(Value::unknown(Type::Dynamic))
@@ -75,7 +75,7 @@ impl Function {
     }
 }
 
-/// The steps to read or make all of `value`.
+/// The fuel to read or make all of `value`.
 fn cost_of(value: &Value) -> usize {
     match (value.as_str(), value.as_number()) {
         (Some(text), _) => cost::of_text(text),

@@ -16,6 +16,9 @@ use super::{Host, Result};
 use crate::source::Bytes;
 use crate::value::{Type, Value};
 
+/// The fuel for one round of bcrypt's key schedule.
+const BCRYPT_ROUND: usize = 500;
+
 crate::functions! {
     /// Gives the MD5 digest of a string in hexadecimal. It suits spotting changes, but not security.
     ///
@@ -217,16 +220,10 @@ crate::functions! {
         password: &str,
         /// From 4 to 31, and 10 unless given. Each step doubles the work.
         cost: &[Value] as Type::Number,
-    ) -> String [impure] {
-        let cost = match cost.iter().map(whole).collect::<Vec<_>>()[..] {
-            [] | [Some(..4)] => 10,
-            [Some(cost @ ..32)] => cost as u32,
-            _ => return Err(failure("it takes at most one cost, a whole number up to 31")),
-        };
-        if password.len() > 72 {
-            return Err(failure("the password is longer than 72 bytes"));
-        }
-        host.charge(500usize.saturating_mul(1 << cost))?;
+    ) -> String [impure]
+    where cost = bcrypt_exponent(password, cost).map_or(0, |exponent| BCRYPT_ROUND.saturating_mul(1 << exponent)),
+    {
+        let cost = bcrypt_exponent(password, cost)?;
         let mut salt = [0; 16];
         host.random_bytes(&mut salt);
         Ok(bcrypt_hash(password, cost, salt))
@@ -247,7 +244,7 @@ crate::functions! {
         let bytes = from_base64(ciphertext).map_err(|why| invalid(0, why))?;
         let key = PrivateKey::parse(key)
             .ok_or_else(|| invalid(1, "it is not an unencrypted RSA private key in PEM form"))?;
-        host.charge((key.bits() / 64).saturating_pow(3))?;
+        host.charge(cost_of_rsa(key.bits()))?;
         let plain = key.decrypt(&bytes).ok_or_else(|| failure("this key cannot decrypt the text"))?;
         into_text(plain)
     }
@@ -287,6 +284,24 @@ fn bcrypt_hash(password: &str, cost: u32, salt: [u8; 16]) -> String {
     let hash: Vec<u8> = blocks.into_iter().flat_map(encrypt).flat_map(u32::to_be_bytes).take(23).collect();
     let base64 = GeneralPurpose::new(&base64::alphabet::BCRYPT, NO_PAD);
     format!("$2a${cost:02}${}{}", base64.encode(salt), base64.encode(hash))
+}
+
+/// The power of two that gives `bcrypt` its number of rounds, or what is wrong with its arguments.
+fn bcrypt_exponent(password: &str, cost: &[Value]) -> Result<u32> {
+    let exponent = match cost.iter().map(whole).collect::<Vec<_>>()[..] {
+        [] | [Some(..4)] => 10,
+        [Some(cost @ ..32)] => cost as u32,
+        _ => return Err(failure("it takes at most one cost, a whole number up to 31")),
+    };
+    if password.len() > 72 {
+        return Err(failure("the password is longer than 72 bytes"));
+    }
+    Ok(exponent)
+}
+
+/// Raising to a power takes the cube of the key's length in 64-bit words.
+fn cost_of_rsa(key_bits: usize) -> usize {
+    (key_bits / u64::BITS as usize).saturating_pow(3)
 }
 
 #[cfg(test)]

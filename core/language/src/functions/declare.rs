@@ -23,6 +23,9 @@ use crate::value::{Number, Type, Value};
 /// - The result's type is an [`Outcome`](crate::functions::declare::Outcome), which the body gives in a `Result`.
 ///   Fields of [`Traits`](crate::functions::declare::Traits) may follow in brackets, then `as` and a function from the
 ///   arguments to the result's type. That is called in place of the body when the result has to be unknown.
+/// - Every call is charged for reading its arguments and making its result. A function that does more ends its
+///   signature with `where cost = FUEL,`, an expression over its parameters that is charged before the body runs. Only
+///   work that cannot be foreseen, such as a search that may end early, is charged from inside the body.
 /// - `fn name[host](…)` gives the body its [`Host`](crate::functions::Host).
 #[macro_export]
 macro_rules! functions {
@@ -31,7 +34,7 @@ macro_rules! functions {
         fn $name:ident $([$host:ident])? ($(
             $(#[doc = $parameter_docs:literal])+
             $parameter:ident: $argument:ty $([$($accepts:ident),+])? $(as $constraint:expr)?,
-        )*) -> $outcome:ty $([$($traits:ident),+])? $(as $result_type:path)? $body:block
+        )*) -> $outcome:ty $([$($traits:ident),+])? $(as $result_type:path)? $(where cost = $fuel:expr,)? $body:block
     )*) => {
         #[allow(unused_variables, unused_mut, clippy::needless_update, clippy::redundant_closure)]
         pub static FUNCTIONS: &[$crate::functions::Function] = {
@@ -55,6 +58,7 @@ macro_rules! functions {
                     ) -> $crate::functions::Result<$outcome> {
                         let mut positions = 0..;
                         $(let $parameter = declare::read::<$argument>(arguments, &mut positions)?;)*
+                        $(host.charge($fuel)?;)?
                         $(let $host = host;)?
                         $body
                     }

@@ -10,7 +10,11 @@ use super::go::charset::{Charset, CharsetError};
 use super::go::deflate::{crc32, gzip};
 use super::support::{check_bytes, failure, invalid, shown, string_type, text};
 use super::{CallError, Host, Result};
+use crate::limits::cost;
 use crate::value::{Type, Value};
+
+/// The fuel to set up a compressor. Each byte then takes one unit.
+const STARTING_GZIP: usize = 500;
 
 crate::functions! {
     /// Writes the UTF-8 bytes of a string in Base64.
@@ -47,11 +51,12 @@ crate::functions! {
     /// > length(base64gzip(format("%1000s", "")))
     /// 52
     /// ```
-    fn base64gzip[host](
+    fn base64gzip(
         /// The string to compress.
         text: &str,
-    ) -> String {
-        host.charge(500 + text.len())?;
+    ) -> String
+    where cost = STARTING_GZIP + text.len(),
+    {
         Ok(to_base64(&gzip(text.as_bytes(), true)))
     }
 
@@ -204,7 +209,7 @@ fn gunzip<'a>(bytes: &'a [u8], out: &mut Vec<u8>, host: &mut dyn Host) -> Result
             decompress(&mut state, rest, &mut member, filled, TINFL_FLAG_USING_NON_WRAPPING_OUTPUT_BUF);
         (rest, filled) = (&rest[read..], filled + written);
         check_bytes(out.len() + filled)?;
-        host.charge(written / 32)?;
+        host.charge(written / cost::BYTES_PER_FUEL)?;
         match status {
             TINFLStatus::HasMoreOutput => member.resize(member.len() * 2, 0),
             TINFLStatus::Done => break,

@@ -7,6 +7,7 @@ use super::go::glob;
 use super::regex::Regex;
 use super::support::{failure, invalid, needs, shown, string_type, text};
 use super::{CallError, HOME, Host, Result, Template, WORKING_DIRECTORY};
+use crate::limits::cost;
 use crate::source::{Source, clean_path};
 use crate::syntax::is_identifier;
 use crate::value::{Type, Value};
@@ -160,8 +161,9 @@ crate::functions! {
         template: &Value [marked] as Type::String,
         /// An object or map with a value for each name that the template uses.
         variables: &Value [marked],
-    ) -> Value [nullable, instant] {
-        host.charge(text(template).len() / 8)?;
+    ) -> Value [nullable, instant]
+    where cost = text(template).len() / cost::SOURCE_BYTES_PER_FUEL,
+    {
         if variables.as_mapping().is_some() && !variables.marks().is_empty() {
             return Err(failure("OpenTofu cannot take variables that are marked as a whole; mark each value instead"));
         }
@@ -170,7 +172,7 @@ crate::functions! {
 }
 
 /// Working out the path of one file that `fileset` looks at.
-const FILE_STEPS: usize = 40;
+const CANDIDATE_FUEL: usize = 40;
 /// Up to the first of these, a pattern is a plain path.
 const WILDCARDS: [char; 5] = ['*', '?', '[', '{', '\\'];
 
@@ -179,7 +181,7 @@ pub fn read(path: &str, host: &mut dyn Host, blame: fn(String) -> CallError) -> 
     let missing = || blame(format!("there is no file {}; only files of the workspace can be read", shown(path)));
     let source = locate(path, host).map_err(blame)?.ok_or_else(missing)?;
     host.sources().note_reading(&source);
-    host.charge(source.bytes.len() / 32)?;
+    host.charge(source.bytes.len() / cost::BYTES_PER_FUEL)?;
     Ok(source)
 }
 
@@ -263,7 +265,7 @@ fn matching_paths(folder: &str, pattern: &str, host: &mut dyn Host) -> Result<Ve
     let plain = &whole[..whole.find(WILDCARDS).unwrap_or(whole.len())];
     let searched = in_workspace(&plain[..plain.rfind('/').unwrap_or(0)]);
     let candidates = host.sources().under(searched.unwrap_or("."));
-    host.charge(candidates.len() * FILE_STEPS)?;
+    host.charge(candidates.len() * CANDIDATE_FUEL)?;
     let regex = Regex::get(&glob::to_pattern(&whole).ok_or_else(malformed)?, host)?.map_err(|_| malformed())?;
     let mut paths = Vec::new();
     for name in candidates {

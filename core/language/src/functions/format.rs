@@ -6,8 +6,13 @@ use super::support::{
     check_bytes, check_nodes, failure, invalid, is_sequence, shown, string_type, strings_type, text, too_many_digits,
 };
 use super::{CallError, Host, Result};
-use crate::limits::STRING_BYTES;
+use crate::limits::{STRING_BYTES, cost};
 use crate::value::{Data, Number, Type, Value, convert, json};
+
+/// The fuel for one line of `formatlist`, besides its layout and its values.
+const ROUND_FUEL: usize = 4;
+/// How much padding and copied text one unit of fuel writes.
+const WRITTEN_BYTES_PER_FUEL: usize = 64;
 
 crate::functions! {
     /// Fills the verbs of `layout` with `values`, in order.
@@ -48,12 +53,13 @@ crate::functions! {
         layout: &str,
         /// Single values, and lists of one length.
         values: &[Value] [null, unknown, untyped],
-    ) -> Value as strings_type {
+    ) -> Value as strings_type
+    where cost = cost_of_rounds(layout, values),
+    {
         if values.is_empty() {
             return Ok(Value::list(Type::String, vec![Value::string(fill(layout, values, host)?)]));
         }
         let Some(rounds) = count_rounds(values)? else { return Ok(Value::unknown(Type::list(Type::String))) };
-        host.charge(rounds.saturating_mul(4 + layout.len() / 32 + values.len()))?;
         let mut columns: Vec<_> = values.iter().map(|value| value.as_sequence().map(|it| it.items().iter())).collect();
         let (mut lines, mut bytes) = (Vec::with_capacity(rounds), 0);
         for round in 0..rounds {
@@ -125,7 +131,7 @@ fn fill(layout: &str, values: &[Value], host: &mut dyn Host) -> Result<String> {
         verb.write(value, &mut out, &problem)?;
         check_bytes(out.len())?;
         // If a later verb fails, there is no result to charge for.
-        host.charge((out.len() - length) / 64)?;
+        host.charge((out.len() - length) / WRITTEN_BYTES_PER_FUEL)?;
     }
     if highest < values.len() {
         return Err(invalid(highest + 1, "no verb uses this value"));
@@ -283,3 +289,9 @@ impl<'a> Verb<'a> {
 
 /// `%v` and `%g` use an exponent for a number with more digits before the point than this.
 const GENERAL_DIGITS: i64 = 6;
+
+/// `formatlist` reads its whole layout again for each line. If it will fail or give an unknown, it makes no lines.
+fn cost_of_rounds(layout: &str, values: &[Value]) -> usize {
+    let rounds = count_rounds(values).ok().flatten().unwrap_or(0);
+    rounds.saturating_mul(ROUND_FUEL + layout.len() / cost::BYTES_PER_FUEL + cost::ELEMENT * values.len())
+}

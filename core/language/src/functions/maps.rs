@@ -18,11 +18,12 @@ crate::functions! {
     ///   "web",
     /// ]
     /// ```
-    fn keys[host](
+    fn keys(
         /// A map or object.
         map: &Value [unknown, marked],
-    ) -> Value [shallow] {
-        host.charge(map.children().len())?;
+    ) -> Value [shallow]
+    where cost = map.children().len() * cost::ELEMENT,
+    {
         let strings = |keys: &[Rc<str>]| keys.iter().cloned().map(Value::shared_string).collect();
         let keys = match (map.as_mapping(), map.as_unknown().map(|unknown| &unknown.ty)) {
             (Some(known), _) if known.is_map() => Value::list(Type::String, strings(known.keys())),
@@ -84,15 +85,15 @@ crate::functions! {
     ///   "team" = "web"
     /// }
     /// ```
-    fn merge[host](
+    fn merge(
         /// Maps or objects. A null is skipped. To merge a list of them, put `...` after it.
         maps: &[Value] [null, untyped, marked],
-    ) -> Value [shallow] as merged_type {
+    ) -> Value [shallow] as merged_type
+    where cost = count_entries(maps).saturating_mul(cost::CONVERTING),
+    {
         check_total(maps)?;
         check_mergeable(maps)?;
-        let total = maps.iter().map(|map| map.children().len()).sum();
-        host.charge(total * cost::CONVERTING)?;
-        let mut entries = Vec::with_capacity(total);
+        let mut entries = Vec::with_capacity(count_entries(maps));
         let mut marks = Marks::default();
         for map in maps.iter().filter(|map| !map.is_null()) {
             let unfit = || failure(needs("a map or object", map));
@@ -147,13 +148,14 @@ crate::functions! {
     ///   "web" = 80
     /// }
     /// ```
-    fn zipmap[host](
+    fn zipmap(
         /// The keys.
         keys: &Value [marked] as string_list(),
         /// A list or tuple of the same length.
         values: &Value [marked],
-    ) -> Value [shallow] as zipped_type {
-        host.charge(keys.summary().nodes as usize * (cost::ALLOCATION + cost::SORTING))?;
+    ) -> Value [shallow] as zipped_type
+    where cost = keys.summary().nodes as usize * (cost::ALLOCATION + cost::SORTING),
+    {
         let ty = zipped_type(&[keys.clone(), values.clone()])?;
         if !keys.is_wholly_known() {
             return Ok(keys.unknown_as(ty).marked(keys.marks()).marked(values.marks()));
@@ -266,4 +268,8 @@ fn names(keys: &Value, wanted: usize) -> Result<Vec<Rc<str>>> {
         return Err(failure(format!("the number of keys is {given}, but the number of values is {wanted}")));
     }
     keys.children().iter().map(|key| key.as_shared_str().cloned().ok_or_else(|| failure("a key is null"))).collect()
+}
+
+fn count_entries(maps: &[Value]) -> usize {
+    maps.iter().map(|map| map.children().len()).fold(0, usize::saturating_add)
 }

@@ -121,9 +121,9 @@ pub trait Host {
     fn sources(&self) -> &Sources;
     /// `variables` is a known map or object whose keys are identifiers.
     fn render_template(&mut self, template: Template, variables: &Value) -> Result<Value>;
-    /// The object that a file of constant attributes describes.
     /// Fails if the template has a syntax error.
     fn check_template(&mut self, template: Template) -> Result<()>;
+    /// The object that a file of constant attributes describes.
     fn decode_tfvars(&mut self, text: &str) -> Result<Value>;
     /// True in validate and plan, where `timestamp`, `uuid` and `bcrypt` are unknown.
     fn is_pure(&self) -> bool;
@@ -134,7 +134,8 @@ pub trait Host {
     fn random_bytes(&mut self, into: &mut [u8]);
     /// A fresh cause that points at this call.
     fn origin(&mut self) -> CauseId;
-    fn charge(&mut self, steps: usize) -> Result<()>;
+    /// Fails if the run has no fuel left, and the function must then give up.
+    fn charge(&mut self, fuel: usize) -> Result<()>;
     /// Whether this run has lately used `pattern`, which then counts as compiled whatever earlier runs left behind.
     fn has_used(&mut self, pattern: &str) -> bool;
     /// The lists that this run has lately searched.

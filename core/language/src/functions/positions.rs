@@ -46,11 +46,9 @@ pub(super) fn search(list: &Value, value: &Value, host: &mut dyn Host) -> Result
         host.charge(cost::of_searching(list.summary().nodes))?;
         return Ok(one_by_one(list.children(), value));
     };
-    if entry.hashed.get().is_none() {
-        host.charge(cost_of_visiting(list))?;
-    }
+    let of_list = if entry.hashed.get().is_none() { cost_of_visiting(list) } else { 0 };
+    host.charge(of_list + cost_of_visiting(value))?;
     let hashed = entry.hashed.get_or_init(|| Hashed::of(list.children()));
-    host.charge(cost_of_visiting(value))?;
     let wanted = fingerprint(value);
     let alike = hashed.known[hashed.known.partition_point(|&(hash, _)| hash < wanted)..].iter();
     let mut alike = alike.take_while(|&&(hash, _)| hash == wanted).map(|&(_, position)| position);

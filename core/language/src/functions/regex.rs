@@ -9,6 +9,7 @@ use super::go::matcher::{MEMORY_BYTES, Matcher, Search, TooCostly};
 use super::go::pattern::{self, GROUP_DEPTH, PatternError};
 use super::support::{any_list, check_bytes, check_nodes, failure, invalid, shown};
 use super::{CallError, Host, Result};
+use crate::limits::cost;
 use crate::value::{Type, Value};
 
 crate::functions! {
@@ -62,7 +63,7 @@ crate::functions! {
         while advance(&mut search, host)? {
             matches.push(regex.value(&search, text));
             check_nodes(matches.len() * (1 + regex.names.len()))?;
-            host.charge(2 * (1 + regex.names.len()))?;
+            host.charge(cost::CONVERTING * (1 + regex.names.len()))?;
         }
         Ok(Value::list(ty, matches))
     }
@@ -70,14 +71,14 @@ crate::functions! {
 
 pub fn replace_matches(text: &str, pattern: &str, replacement: &str, host: &mut dyn Host) -> Result<String> {
     let regex = Regex::get(pattern, host)?.map_err(failure)?;
-    host.charge(replacement.matches('$').count().saturating_mul(regex.names.len()) / STEPS_PER_CHARGE)?;
+    host.charge(replacement.matches('$').count().saturating_mul(regex.names.len()) / MOVES_PER_FUEL)?;
     let parts = replacement_parts(replacement, &regex.names);
     let (mut search, mut out, mut copied) = (regex.matcher.search(text)?, String::new(), 0);
     while advance(&mut search, host)? {
         let whole = search.group(0).unwrap_or_default();
         out.push_str(&text[std::mem::replace(&mut copied, whole.end)..whole.start]);
         for (literal, groups) in &parts {
-            search.steps += groups.len().max(1);
+            search.moves += groups.len().max(1);
             out.push_str(literal);
             out.push_str(groups.iter().find_map(|&group| search.group(group)).map_or("", |range| &text[range]));
             check_bytes(out.len())?;
@@ -89,7 +90,7 @@ pub fn replace_matches(text: &str, pattern: &str, replacement: &str, host: &mut 
 pub struct Regex {
     matcher: Matcher,
     names: Vec<String>,
-    /// The steps that compiling it takes, besides those for its text.
+    /// The fuel that compiling it takes, besides that for its text.
     cost: usize,
 }
 
@@ -98,10 +99,10 @@ impl Regex {
     pub fn get(pattern: &str, host: &mut dyn Host) -> Result<Result<Rc<Regex>, String>> {
         let regex = Regex::cached(pattern)?;
         // The charge is the same whether or not an earlier run left the pattern in the cache, which holds no invalid one.
-        let (states, cost) = regex.as_ref().map_or((0, 0), |regex| (regex.matcher.size(), regex.cost));
+        let (states, of_states) = regex.as_ref().map_or((0, 0), |regex| (regex.matcher.size(), regex.cost));
         let is_compiled = regex.is_ok() && host.has_used(pattern);
-        let compiling = if is_compiled { 0 } else { 200 + 8 * pattern.len() + cost };
-        host.charge(compiling + states / STEPS_PER_CHARGE)?;
+        let compiling = if is_compiled { 0 } else { COMPILING + COMPILING_BYTE * pattern.len() + of_states };
+        host.charge(compiling + states / MOVES_PER_FUEL)?;
         Ok(regex)
     }
 
@@ -136,7 +137,8 @@ impl Regex {
         match pattern::parse(pattern) {
             Ok(parsed) => {
                 let matcher = Matcher::new(&parsed.tree)?;
-                let cost = 12 * matcher.size() + 3_000 * classes + parsed.folded / 8;
+                let cost =
+                    COMPILING_STATE * matcher.size() + COMPILING_CLASS * classes + parsed.folded / MOVES_PER_FUEL;
                 Ok(Ok(Rc::new(Regex { matcher, names: parsed.names, cost })))
             }
             Err(PatternError::Invalid(why)) => Ok(Err(format!("the pattern {} is not valid: {why}", shown(pattern)))),
@@ -167,12 +169,17 @@ impl From<TooCostly> for CallError {
 
 pub const RECENT_PATTERNS: usize = 128;
 const RECENT_STATES: usize = 500_000;
-/// A step of the matcher costs much less than evaluating an expression.
-const STEPS_PER_CHARGE: usize = 8;
+/// The fuel to compile any pattern, and then for each of its bytes, its states and its Unicode classes.
+const COMPILING: usize = 200;
+const COMPILING_BYTE: usize = 8;
+const COMPILING_STATE: usize = 12;
+const COMPILING_CLASS: usize = 3_000;
+/// A move of the matcher costs much less than evaluating an expression.
+const MOVES_PER_FUEL: usize = 8;
 
 fn advance(search: &mut Search, host: &mut dyn Host) -> Result<bool> {
     let found = search.advance()?;
-    host.charge(1 + std::mem::take(&mut search.steps) / STEPS_PER_CHARGE)?;
+    host.charge(cost::ITERATION + std::mem::take(&mut search.moves) / MOVES_PER_FUEL)?;
     Ok(found)
 }
 

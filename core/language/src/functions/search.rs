@@ -149,17 +149,18 @@ crate::functions! {
     /// > length("naïve")
     /// 5
     /// ```
-    fn length[host](
+    fn length(
         /// What to count.
         value: &Value [unknown, untyped, marked],
-    ) -> Value [instant] as number_type {
+    ) -> Value [instant] as number_type
+    where cost = value.as_str().map_or(0, cost::of_text),
+    {
         if value.as_sequence().is_some() || value.as_mapping().is_some() {
             return Ok(value.length());
         }
         let count = match value.ty() {
             Type::Dynamic => Value::unknown(Type::Number),
             Type::String => {
-                host.charge(value.as_str().map_or(0, cost::of_text))?;
                 let known = Number::from(count_characters(&value.bounds().prefix.unwrap_or_default()));
                 match value.is_known() {
                     true => Value::number(known),

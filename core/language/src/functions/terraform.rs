@@ -4,6 +4,7 @@ use super::Result;
 use super::strings::count_characters;
 use super::support::{check_bytes, check_printable, failure, needs, shown};
 use crate::address::source_string;
+use crate::limits::cost;
 use crate::syntax::is_identifier;
 use crate::value::{Data, Mapping, Value};
 
@@ -59,8 +60,9 @@ crate::functions! {
     fn decode_tfvars[host](
         /// Lines of the form `name = value`.
         text: &str,
-    ) -> Value [nullable] {
-        host.charge(text.len() / 8)?;
+    ) -> Value [nullable]
+    where cost = text.len() / cost::SOURCE_BYTES_PER_FUEL + cost::of_parsing(text.len()),
+    {
         host.decode_tfvars(text)
     }
 }

@@ -19,7 +19,7 @@ use num_bigint::{BigInt, Sign};
 
 pub use self::decimal::Decimal;
 use self::float::{Float, Magnitude};
-use crate::limits::NUMBER_DIGITS;
+use crate::limits::{NUMBER_DIGITS, cost};
 
 #[derive(Clone, Debug)]
 pub struct Number(Repr);
@@ -161,9 +161,9 @@ impl Number {
         self.big().map_or(1, |float| 1 + (float.top().unsigned_abs() * 3 / 10) as usize)
     }
 
-    /// The steps of work to make and later print this number. A small integer costs nothing.
+    /// The fuel to make and later print this number. A small integer costs nothing.
     pub fn cost(&self) -> usize {
-        self.big().map_or(0, |_| 300 + 2 * self.rough_length())
+        self.big().map_or(0, |_| cost::BIG_NUMBER + cost::DIGIT * self.rough_length())
     }
 
     /// The value, if it is exactly an `i64`.

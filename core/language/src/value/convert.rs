@@ -28,7 +28,7 @@ pub fn convert(value: &Value, to: &Type) -> Result<Value, Mismatch> {
     cast(value, to)
 }
 
-/// The steps of work that [`convert`] takes.
+/// The fuel that [`convert`] takes.
 pub fn conversion_cost(value: &Value, to: &Type) -> usize {
     match value.data() {
         _ if to.is_dynamic() => 0,
@@ -39,10 +39,11 @@ pub fn conversion_cost(value: &Value, to: &Type) -> usize {
         Data::Number(number) => cost::ALLOCATION + number.cost(),
         _ if value.ty() == *to => 0,
         _ => {
-            let (nodes, of_types) = (value.summary().nodes as usize, value.summary().type_nodes as usize / 4);
+            let (nodes, of_types) =
+                (value.summary().nodes as usize, value.summary().type_nodes as usize / cost::TYPE_NODES_PER_FUEL);
             match value.children().len() > 1 && to.measure().has_set {
                 true => nodes * cost::SORTING + of_types,
-                false => nodes * cost::CONVERTING + of_types + to.nodes() / 4,
+                false => nodes * cost::CONVERTING + of_types + to.nodes() / cost::TYPE_NODES_PER_FUEL,
             }
         }
     }

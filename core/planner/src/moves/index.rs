@@ -27,16 +27,16 @@ impl<'s> Index<'s> {
         index
     }
 
-    /// The statements with an end that is `path` or holds it, and the steps of work that it took to find them.
+    /// The statements with an end that is `path` or holds it, and the fuel that it took to find them.
     /// One can occur twice.
     pub fn around(&self, path: &[Part<'s>]) -> (Vec<usize>, usize) {
-        let (mut found, mut steps) = (Vec::new(), 0);
+        let (mut found, mut fuel) = (Vec::new(), 0);
         self.any_along(path, &mut |node, _| {
             found.extend_from_slice(&node.here);
-            steps += 1 + node.here.len();
+            fuel += 1 + node.here.len();
             false
         });
-        (found, steps)
+        (found, fuel)
     }
 
     /// As [`Index::around`].

@@ -16,6 +16,7 @@ use planpad_language::address::{Address, InstanceKey, ModuleInstance, ModulePath
 use planpad_language::config::{Config, Repetition};
 use planpad_language::diagnostic::{Code, Diagnostic};
 use planpad_language::eval::Context;
+use planpad_language::limits::cost;
 use planpad_language::state::State;
 
 use self::index::Index;
@@ -62,11 +63,6 @@ pub fn matches<'a>(
     matches
 }
 
-/// Steps of work that it takes to hold a statement against another.
-const COMPARISON: usize = 8;
-/// Steps of work that it takes to hold a statement against an object, and to move that.
-const MOVE: usize = 64;
-
 impl Moves {
     fn run(&mut self, cx: &Context, statements: &[Statement], state: &mut State) -> Result<(), Diagnostic> {
         let index = Index::new(statements);
@@ -74,9 +70,9 @@ impl Moves {
         // For each statement, the addresses within its reach that have held an object.
         let mut reached = vec![BTreeSet::new(); statements.len()];
         let arrive = |reached: &mut [BTreeSet<ResourceInstance>], address: &ResourceInstance| {
-            let (found, steps) = index.around_instance(address);
+            let (found, fuel) = index.around_instance(address);
             found.iter().for_each(|&at| _ = reached[at].insert(address.clone()));
-            cx.charge(steps + found.len() * MOVE, statements[0].header)
+            cx.charge(fuel + found.len() * cost::MOVING, statements[0].header)
         };
         state.instances.keys().try_for_each(|address| arrive(&mut reached, address))?;
         for at in order {
@@ -103,8 +99,8 @@ fn order(cx: &Context, statements: &[Statement], index: &Index) -> Result<Vec<us
     let mut needs = vec![Vec::new(); statements.len()];
     for (at, statement) in statements.iter().enumerate() {
         for path in statement.paths() {
-            let (found, steps) = index.around(&path);
-            cx.charge(steps + found.len() * COMPARISON, statement.header)?;
+            let (found, fuel) = index.around(&path);
+            cx.charge(fuel + found.len() * cost::COMPARING_MOVES, statement.header)?;
             // Only the inner of two ends finds the other, and either statement may be the one that waits.
             for (later, earlier) in found.into_iter().flat_map(|other| [(at, other), (other, at)]) {
                 if later != earlier && statements[later].follows(&statements[earlier]) {

@@ -12,7 +12,7 @@ pub fn apply(rule: &IgnoreChanges, schema: &Block, prior: &Value, config: &Value
     }
 }
 
-/// The steps of work to apply `rule`: each path rebuilds the collections that it passes through.
+/// The fuel to apply `rule`: each path rebuilds the collections that it passes through.
 pub fn cost(rule: &IgnoreChanges, config: &Value) -> usize {
     let IgnoreChanges::Paths(paths) = rule else { return 0 };
     let passed = |path: &[PathStep]| {

@@ -53,22 +53,6 @@ impl Walk {
         }
     }
 
-    /// Charges for the provider's work on `object`, before it is asked to do it.
-    pub fn charge_for_provider(
-        &self,
-        id: Option<NodeId>,
-        at: Handle,
-        world: &World,
-        object: &Value,
-        diagnostics: &mut Vec<Diagnostic>,
-    ) -> Option<()> {
-        let steps = at.provider.map_or(0, |own| own.steps(at.target(), at.address.resource.mode, world, object));
-        let (cx, header) = (&self.program.cx, id.map(|id| self.program.graph.header(&self.program.config, id)));
-        cx.charge(steps + cost::PROVIDER_CALL + object.children().len(), header)
-            .map_err(|error| diagnostics.push(error))
-            .ok()
-    }
-
     /// Reports a provider's problems in the body of the resource `id`, and gives the value if none is an error.
     pub fn accept<T>(&self, id: Option<NodeId>, reply: Reply<T>, diagnostics: &mut Vec<Diagnostic>) -> Option<T> {
         let failed = reply.has_errors();
@@ -138,12 +122,8 @@ impl Walk {
         // A tainted object is planned as if it were not there, and then replaced.
         let is_tainted = stored.is_some_and(|object| object.tainted);
         let prior = if is_tainted { &null } else { &before };
-        let steps = if prior.is_null() { 0 } else { ignore::cost(&block.ignore_changes, &config) };
-        self.program
-            .cx
-            .charge(steps + cost::PROVIDER_CALL, block.header)
-            .map_err(|error| diagnostics.push(error))
-            .ok()?;
+        let of_ignoring = if prior.is_null() { 0 } else { ignore::cost(&block.ignore_changes, &config) };
+        self.charge(of_ignoring.saturating_add(cost::PROVIDER_CALL), block.header, diagnostics)?;
         let wanted = match schema.trust {
             Trust::NoSchema => guessed::ignoring(&block.ignore_changes, prior, &config),
             _ => ignore::apply(&block.ignore_changes, &schema.block, prior, &config),

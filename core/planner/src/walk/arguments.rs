@@ -7,7 +7,7 @@ use planpad_language::eval::{Decoder, with_cause};
 use planpad_language::schema::{Block, Trust};
 use planpad_language::value::{Marks, PathStep, Value, show_path};
 
-use super::keeping::cost_of_arguments;
+use super::fuel::cost_of_arguments;
 use super::{Each, FrameId, Stage, Walk, problem_in};
 use crate::graph::NodeId;
 
@@ -26,8 +26,7 @@ impl Walk {
         let (block, binding) = (graph.block(config, id), graph.binding(id));
         let start = diagnostics.len();
         let value = self.at(frame).for_instance(each).body(&binding.decoder, diagnostics)?;
-        let steps = cost_of_arguments(&value, binding.schema.block.ty());
-        self.program.cx.charge(steps, block.header).map_err(|error| diagnostics.push(error)).ok()?;
+        self.charge(cost_of_arguments(&value, binding.schema.block.ty()), block.header, diagnostics)?;
         if value.summary().has_infinity && block.address.mode == Mode::Managed && self.stage != Stage::Validate {
             let address = self.frames[frame].address.qualify(format_args!("{}{}", block.address, each.key));
             let headline = Code::InfinityInState.with(&[&address]);
@@ -43,12 +42,6 @@ impl Walk {
             diagnostics.extend(problems.into_iter().map(|problem| problem_in(problem, Some(&binding.decoder), None)));
         }
         (!has_errors(&diagnostics[start..])).then_some(value)
-    }
-
-    /// Charges for keeping what a provider has added to `given`. The next charge reports an excess.
-    pub fn charge_for_growth(&self, given: &Value, result: &Value) {
-        let added = result.summary().nodes.saturating_sub(given.summary().nodes) as usize;
-        self.program.cx.spend(added.saturating_mul(2 + 2 * result.summary().depth as usize));
     }
 
     /// For the values of the ephemeral resource `id`.

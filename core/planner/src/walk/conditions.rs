@@ -103,7 +103,6 @@ impl Walk {
                     text = message.and_then(|message| {
                         at.message_text(&message, validation.error_message.span, Severity::Error, diagnostics)
                     });
-                    self.program.cx.spend(4 * cost::ERROR + text.as_ref().map_or(0, String::len));
                     let mut error = Diagnostic::error(place, Code::InvalidValueForVariable)
                         .detail(text.as_deref().unwrap_or(NO_MESSAGE))
                         .label(validation.condition.span, "this condition is false");
@@ -149,7 +148,6 @@ impl At<'_> {
                 diagnostics.push(with_cause(&self.walk.program.cx, warning, value.unknown_cause()));
             }
             CheckStatus::Fail => {
-                self.walk.program.cx.spend(4 * cost::ERROR + message.as_ref().map_or(0, String::len));
                 let mut failure = Diagnostic::error(span, failed).detail(message.as_deref().unwrap_or(NO_MESSAGE));
                 failure.severity = severity;
                 diagnostics.push(with_operands(&self.walk.program.cx, self, failure, &condition.condition));
@@ -243,8 +241,9 @@ impl At<'_> {
     }
 }
 
-/// Labels the references in a failed condition with their values.
+/// Labels the references in a failed condition with their values, and charges for the whole error.
 pub fn with_operands(cx: &eval::Context, scope: &dyn Scope, mut error: Diagnostic, condition: &Expr) -> Diagnostic {
+    cx.spend(cost::FAILED_CONDITION + error.detail.len());
     let mut seen = Vec::new();
     each_name(condition, &mut |name| {
         let Name::Reference(traversal) = name else { return };

@@ -24,7 +24,8 @@ impl Walk {
     pub fn dependencies(&self, id: NodeId) -> Result<Rc<[ConfigResource]>, Diagnostic> {
         let (cx, graph) = (&self.program.cx, &self.program.graph);
         let header = graph.header(&self.program.config, id);
-        cx.charge(0, header)?;
+        // The cost is known only after the search, so a run that is out of fuel must not start one.
+        cx.check_fuel(header)?;
         let find = || {
             let mut found: Vec<_> = graph.upstream_resources(id).map(|other| &self.ranked()[&other]).collect();
             found.sort_unstable_by_key(|(rank, _)| *rank);

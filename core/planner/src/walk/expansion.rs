@@ -5,11 +5,12 @@ use planpad_language::cause::Origin;
 use planpad_language::config::Repetition;
 use planpad_language::diagnostic::{Code, Diagnostic, has_errors};
 use planpad_language::eval::{count_of, for_each_entries, is_enabled};
-use planpad_language::limits;
+use planpad_language::limits::{self, cost};
 use planpad_language::source::Span;
 use planpad_language::syntax::Expr;
 use planpad_language::value::{Type, Value};
 
+use super::fuel::cost_of_addresses;
 use super::{FrameId, Stage, Walk};
 
 /// One instance of a block: its key, and what `count.index`, `each.key` and `each.value` are in it.
@@ -77,9 +78,8 @@ impl Walk {
             Some(expr) => self.repeat(frame, repetition, expr, diagnostics)?,
         };
         let span = repetition.expression().map_or(header, |expr| expr.span);
-        let admitted =
-            self.has_room(instances.len(), span).and_then(|()| self.charge_for_addresses(frame, header, &instances));
-        admitted.map_err(|error| diagnostics.push(error)).ok()?;
+        self.has_room(instances.len(), span).map_err(|error| diagnostics.push(error)).ok()?;
+        self.charge(cost_of_addresses(&self.frames[frame], header, &instances), header, diagnostics)?;
         self.instance_count += instances.len();
         Some(instances)
     }
@@ -99,8 +99,7 @@ impl Walk {
     fn validate_repetition(&self, frame: FrameId, repetition: &Repetition, diagnostics: &mut Vec<Diagnostic>) {
         let (Repetition::Count(expr) | Repetition::ForEach(expr)) = repetition else { return };
         let start = diagnostics.len();
-        let value = self.at(frame).value(expr, diagnostics);
-        self.program.cx.spend(value.children().len());
+        let value = self.repetition_value(frame, expr, diagnostics);
         let verdict = match repetition {
             Repetition::Count(_) => count_of(&self.program.cx, &value, expr.span).err(),
             _ => for_each_entries(&self.program.cx, &value, expr.span, false).err(),
@@ -118,11 +117,10 @@ impl Walk {
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<Vec<Each>> {
         let (cx, start) = (&self.program.cx, diagnostics.len());
-        let value = self.at(frame).unchecked().value(expr, diagnostics);
+        let value = self.repetition_value(frame, expr, diagnostics);
         if has_errors(&diagnostics[start..]) {
             return None;
         }
-        cx.spend(value.children().len());
         let instances = match repetition {
             Repetition::Count(_) => count_of(cx, &value, expr.span).and_then(|count| {
                 self.has_room(count, expr.span)?;
@@ -135,20 +133,18 @@ impl Walk {
         instances.map_err(|error| diagnostics.push(self.own_up(error, &value))).ok()
     }
 
+    /// The value of a `count`, `for_each` or `enabled`. Each of its elements is about to be checked.
+    fn repetition_value(&self, frame: FrameId, expr: &Expr, diagnostics: &mut Vec<Diagnostic>) -> Value {
+        let value = self.at(frame).unchecked().value(expr, diagnostics);
+        self.program.cx.spend(cost::ELEMENT * value.children().len());
+        value
+    }
+
     fn has_room(&self, more: usize, span: Span) -> Result<(), Diagnostic> {
         match self.instance_count.saturating_add(more) <= limits::INSTANCES {
             true => Ok(()),
             false => Err(Diagnostic::limit(span, &format!("{} resource and module instances", limits::INSTANCES))),
         }
-    }
-
-    /// An address is written out several times over, and a key or a name in it can be very long.
-    fn charge_for_addresses(&self, frame: FrameId, header: Span, instances: &[Each]) -> Result<(), Diagnostic> {
-        let length = |key: &InstanceKey| if let InstanceKey::Name(name) = key { name.len() } else { 0 };
-        let module: usize = self.frames[frame].address.0.iter().map(|(name, key)| name.len() + length(key)).sum();
-        let shared = module + (header.end - header.start) as usize;
-        let bytes = instances.iter().map(|each| shared + length(&each.key)).fold(0, usize::saturating_add);
-        self.program.cx.charge(bytes, header)
     }
 
     /// Where a value is unknown only to us, OpenTofu may have no objection, so its words must not be used.

@@ -26,8 +26,8 @@ impl Walk {
         let instances = self.expand(frame, &call.repetition, call.header, diagnostics)?;
         if let Child::Loaded(module) = own.children[node.index] {
             // Instances that hold only defaults still take room and time.
-            let size = instances.len() * program.graph.nodes_of(module).len();
-            program.cx.charge(size * 4, call.header).map_err(|error| diagnostics.push(error)).ok()?;
+            let slots = instances.len().saturating_mul(program.graph.nodes_of(module).len());
+            self.charge(slots.saturating_mul(cost::SLOT), call.header, diagnostics)?;
             for each in instances {
                 let address = self.frames[frame].address.child(&call.name.name, each.key.clone());
                 let child = self.add_frame(address, module, Some(frame), each);
@@ -72,7 +72,7 @@ impl Walk {
             });
         }
         let object = |child| {
-            program.cx.spend(cost::ALLOCATION + called.outputs.len());
+            program.cx.spend(cost::ALLOCATION + cost::ELEMENT * called.outputs.len());
             let outputs = called.outputs.keys().enumerate();
             Value::object(
                 outputs

@@ -30,14 +30,18 @@ impl Walk {
             self.at(frame).check_depends_on(&output.depends_on, diagnostics);
         }
 
-        if frame == FrameId::ROOT {
-            program.cx.charge(cost_of_keeping(&value), output.header).map_err(|error| diagnostics.push(error)).ok()?;
-            if self.stage == Stage::Apply && value.summary().has_infinity {
-                diagnostics.push(Diagnostic::error(output.header, Code::FailedToSaveState).detail(INFINITY));
-                return None;
-            }
+        let is_root = frame == FrameId::ROOT;
+        if is_root || value.summary().has_wide_number {
+            // Only the root's outputs go into the plan. Those of other modules are just narrowed.
+            let fuel =
+                if is_root { cost_of_keeping(&value) } else { value.summary().nodes as usize * cost::CONVERTING };
+            self.charge(fuel, output.header, diagnostics)?;
         }
-        let (marks, is_root) = (value.deep_marks(), frame == FrameId::ROOT);
+        if is_root && self.stage == Stage::Apply && value.summary().has_infinity {
+            diagnostics.push(Diagnostic::error(output.header, Code::FailedToSaveState).detail(INFINITY));
+            return None;
+        }
+        let marks = value.deep_marks();
         // OpenTofu overlooks an ephemeral part for as long as another part is unknown.
         let ephemeral = marks.ephemeral_cause().filter(|_| value.is_wholly_known() || !value.marks().is_empty());
         if output.ephemeral && is_root {
@@ -57,10 +61,6 @@ impl Walk {
         }
 
         let Some((call, key)) = self.frames[frame].address.0.last() else { return Some(value) };
-        if value.summary().has_wide_number {
-            let steps = value.summary().nodes as usize * cost::CONVERTING;
-            program.cx.charge(steps, output.header).map_err(|error| diagnostics.push(error)).ok()?;
-        }
         let value = value.narrowed();
         if !output.sensitive && !output.ephemeral && output.deprecated.is_none() {
             return Some(value);

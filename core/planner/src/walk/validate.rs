@@ -9,13 +9,17 @@ use planpad_language::diagnostic::{Code, Diagnostic, has_errors};
 use planpad_language::schema::{Block, Trust};
 use planpad_language::syntax::{Step, StepKind};
 
+use super::fuel::cost_of_graph;
 use super::references::check_steps;
 use super::{At, Program, Stage, Status, Walk};
 use crate::graph::{Kind, NodeId};
 
 pub fn validate(program: &Rc<Program>) -> Walk {
     let mut walk = Walk::new(program.clone(), Stage::Validate);
-    if let Err(refusal) = charge_for_graph(program) {
+    if let Some(last) = program.graph.resources().last()
+        && let Err(refusal) =
+            program.cx.charge(cost_of_graph(&program.graph), program.graph.header(&program.config, last))
+    {
         walk.status.fill(Status::Failed);
         walk.diagnostics.push(refusal);
         return walk;
@@ -32,14 +36,6 @@ pub fn validate(program: &Rc<Program>) -> Walk {
     }
     walk.validate_imports();
     walk
-}
-
-/// [`crate::graph::Graph::upstream_resources`] keeps a bit for each pair of a node and a resource.
-fn charge_for_graph(program: &Program) -> Result<(), Diagnostic> {
-    let graph = &program.graph;
-    let Some(last) = graph.resources().last() else { return Ok(()) };
-    let rows: usize = graph.nodes.iter().map(|node| 16 + node.needs.len()).sum();
-    program.cx.charge((rows / 32).saturating_mul(graph.resources().count() / 64), graph.header(&program.config, last))
 }
 
 impl Walk {

@@ -139,7 +139,8 @@ impl Walk {
             span.into_iter().fold(error, |error, span| error.label(span, "the value is given here"))
         })?;
         // The defaults of optional attributes can make it much bigger.
-        cx.spend(value.summary().nodes.saturating_sub(given.summary().nodes) as usize * cost::CONVERTING);
+        let added = value.summary().nodes.saturating_sub(given.summary().nodes) as usize;
+        cx.spend(added.saturating_mul(cost::CONVERTING));
         Ok(value)
     }
 

@@ -20,7 +20,7 @@ pub struct Matcher {
     branches: usize,
 }
 
-/// A search would need more than [`MEMORY_BYTES`] or more steps than it was allowed.
+/// A search would need more than [`MEMORY_BYTES`] or more moves than it was allowed.
 pub struct TooCostly;
 
 /// The matches in one text, from left to right.
@@ -35,7 +35,7 @@ pub struct Search<'a> {
     from: usize,
     previous_end: Option<usize>,
     /// Since the caller last took them.
-    pub steps: usize,
+    pub moves: usize,
 }
 
 impl Matcher {
@@ -73,7 +73,7 @@ impl Matcher {
             slots,
             from: 0,
             previous_end: None,
-            steps: bits / 512,
+            moves: bits / 512,
         })
     }
 }
@@ -93,7 +93,7 @@ impl Search<'_> {
                 // What was tried where the match ended did not fail, and the next match may need it.
                 let branches = self.matcher.branches;
                 (end * branches..(end + 1) * branches).for_each(|bit| self.tried[bit / 64] &= !(1 << (bit % 64)));
-                self.steps += branches + self.slots.len();
+                self.moves += branches + self.slots.len();
                 if self.previous_end.replace(end) != Some(end) {
                     return Ok(true);
                 }
@@ -129,8 +129,8 @@ impl Search<'_> {
     fn follow(&mut self, mut id: StateID, mut at: usize) -> Result<Option<usize>, TooCostly> {
         let (program, bytes) = (&self.matcher.program, self.text.as_bytes());
         loop {
-            self.steps += 1;
-            if self.steps > MOST_STEPS || self.pending.len() > MEMORY_BYTES / size_of::<Task>() {
+            self.moves += 1;
+            if self.moves > MOST_MOVES || self.pending.len() > MEMORY_BYTES / size_of::<Task>() {
                 return Err(TooCostly);
             }
             let (next, consumed) = match program.state(id) {
@@ -164,7 +164,7 @@ impl Search<'_> {
 }
 
 const UNSET: u32 = u32::MAX;
-const MOST_STEPS: usize = 4 * crate::limits::WORK as usize;
+const MOST_MOVES: usize = 4 * crate::limits::WORK as usize;
 
 enum Task {
     Try(StateID, u32),

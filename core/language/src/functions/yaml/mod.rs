@@ -8,6 +8,9 @@ mod write;
 use super::support::check_printable;
 use crate::value::Value;
 
+/// How much YAML one unit of fuel scans.
+const BYTES_PER_FUEL: usize = 2;
+
 crate::functions! {
     /// Reads one YAML document. Sequences become tuples and mappings become objects.
     ///
@@ -23,8 +26,9 @@ crate::functions! {
     fn yamldecode[host](
         /// The document. It may use anchors and `<<`, but no custom tags.
         text: &str,
-    ) -> Value [nullable] {
-        host.charge(text.len() / 2)?;
+    ) -> Value [nullable]
+    where cost = text.len() / BYTES_PER_FUEL,
+    {
         read::document(text, host)
     }
 

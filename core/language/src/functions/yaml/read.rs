@@ -24,8 +24,8 @@ pub fn document(text: &str, host: &mut dyn Host) -> Result<Value> {
 
 /// The most characters from the start of a key to its colon, unless `?` introduces it.
 const LONGEST_KEY: usize = 1024;
-/// Besides those for its text. A scalar is tried as a key, a keyword, a date and a number.
-const SCALAR_STEPS: usize = 12;
+/// Besides that for its text. A scalar is tried as a key, a keyword, a date and a number.
+const SCALAR_FUEL: usize = 12;
 
 #[derive(Clone, Copy, Default)]
 struct Properties<'a> {
@@ -328,7 +328,7 @@ impl<'a> Reader<'a> {
     }
 
     fn resolved(&mut self, tag: Option<&str>, text: &str, style: Style) -> Result<Value> {
-        self.host.charge(SCALAR_STEPS)?;
+        self.host.charge(SCALAR_FUEL)?;
         let value =
             resolve(tag.map(|tag| self.full_tag(tag)).as_deref(), text, style == Style::Quoted)?.ok_or_else(|| {
                 match tag {
