@@ -88,7 +88,7 @@ pub fn replay(planned: &Planned, site: &Site, target: &Target, found: &mut Vec<S
                 .map(|node| (node, object(walk, frame, node, each)));
             let at = At {
                 each: Some(each),
-                own: own.as_ref().map(|(node, value)| (*node, value)),
+                self_object: own.as_ref().map(|(node, value)| (*node, value)),
                 variable: variable.as_ref().map(|(node, value)| (*node, value)),
                 ..walk.at(frame)
             };
@@ -101,7 +101,7 @@ pub fn replay(planned: &Planned, site: &Site, target: &Target, found: &mut Vec<S
                     Code::OwnBody(decoder) => probe.watch_body(&program.cx, &scope, decoder),
                     Code::Name => {
                         let slot = |node| walk.get(frame, node).cloned().unwrap_or_else(|| unplanned(walk, node));
-                        let value = at.own.map(|(_, value)| value.clone()).or(site.node.map(slot));
+                        let value = at.self_object.map(|(_, value)| value.clone()).or(site.node.map(slot));
                         probe.sightings.extend(value.map(|value| Outcome::Value(value).into()));
                     }
                 }

@@ -10,6 +10,7 @@ use crate::syntax::{Access, Expr, Step, Traversal};
 use crate::value::{Data, SequenceKind, Type, Value};
 
 impl Evaluator<'_> {
+    /// The value that a reference leads to. A name bound by a loop or a template hides that of the scope.
     #[inline(never)]
     pub(super) fn reference(&mut self, traversal: &Traversal, span: Span) -> Value {
         let (value, steps) = match (self.binding(&traversal.root.name), self.scope) {
@@ -36,6 +37,7 @@ impl Evaluator<'_> {
         self.passed_through(value, span)
     }
 
+    /// The value of `source`, followed through attributes, computed indices and splats.
     #[inline(never)]
     pub(super) fn access(&mut self, source: &Expr, steps: &[Access]) -> Value {
         let start = self.mark();

@@ -36,6 +36,7 @@ struct Nested {
 }
 
 impl Decoder {
+    /// The body as an object of its schema's type. Errors go to `diagnostics`.
     pub fn evaluate(&self, cx: &Context, scope: &dyn Scope, diagnostics: &mut Vec<Diagnostic>) -> Value {
         Evaluator::new(cx, Some(scope), diagnostics).body(self, &Marks::default())
     }

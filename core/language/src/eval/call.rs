@@ -12,6 +12,7 @@ use crate::syntax::{Call, Expr, Ident};
 use crate::value::{CauseId, Marks, Type, Value};
 
 impl Evaluator<'_> {
+    /// Calls a built-in function or a provider's. `type` is neither: the console handles it before evaluating.
     #[inline(never)]
     pub(super) fn call(&mut self, call: &Call) -> Value {
         let name = call.name.name.strip_prefix("core::").unwrap_or(&call.name.name);

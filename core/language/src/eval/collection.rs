@@ -26,11 +26,13 @@ struct Collected {
 }
 
 impl Evaluator<'_> {
+    /// `[a, b]`.
     #[inline(never)]
     pub(super) fn tuple(&mut self, items: &[Expr]) -> Value {
         Value::tuple(items.iter().map(|item| self.value(item)).collect())
     }
 
+    /// `{ key = value }`. One unknown key makes the whole object unknown, since its type depends on its keys.
     #[inline(never)]
     pub(super) fn object(&mut self, items: &[ObjectItem]) -> Value {
         let mut outline = Outline::default();
@@ -43,6 +45,7 @@ impl Evaluator<'_> {
         self.finish_object(items, entries, outline)
     }
 
+    /// A `for` expression, or the rounds of a `%{ for }` in a template.
     #[inline(never)]
     pub(super) fn for_each(&mut self, each: &For) -> Value {
         let collection = self.value(&each.collection);

@@ -29,6 +29,8 @@ struct Met {
 }
 
 impl Comparisons {
+    /// Records one evaluation of a comparison. With `is_declared` there is no plan yet, so the types come from
+    /// declarations.
     pub(super) fn note(&self, spans: [Span; 2], [a, b]: [&Value; 2], is_declared: bool) {
         let is_untyped = |value: &Value| value.as_unknown().is_some_and(|unknown| unknown.ty.is_dynamic());
         if is_untyped(a) || is_untyped(b) {

@@ -7,6 +7,7 @@ use crate::syntax::Conditional;
 use crate::value::{Mismatch, Number, Type, Value, convert, misses_a_step, unify};
 
 impl Evaluator<'_> {
+    /// Evaluates both arms, since both decide the type, and then chooses.
     #[inline(never)]
     pub(super) fn conditional(&mut self, choice: &Conditional) -> Value {
         let condition = self.value(&choice.condition);

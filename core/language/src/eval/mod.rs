@@ -72,6 +72,7 @@ pub trait Scope {
     }
 }
 
+/// The value of `expr` in `scope`. Where it fails, that is unknown and the errors are added to `diagnostics`.
 pub fn evaluate(cx: &Context, scope: &dyn Scope, expr: &Expr, diagnostics: &mut Vec<Diagnostic>) -> Value {
     Evaluator::new(cx, Some(scope), diagnostics).whole(expr)
 }

@@ -18,12 +18,14 @@ struct Operand {
 }
 
 impl Evaluator<'_> {
+    /// `!a` or `-a`.
     #[inline(never)]
     pub(super) fn unary(&mut self, operator: UnaryOperator, operand: &Expr, span: Span) -> Value {
         let operand = self.operand(operand);
         self.apply_unary(operator, &operand, span)
     }
 
+    /// A chain of operators, applied from left to right in a loop, so that a long one needs no stack.
     #[inline(never)]
     pub(super) fn binary(&mut self, first: &Expr, rest: &[(BinaryOperator, Expr)]) -> Value {
         let mut left = self.operand(first);

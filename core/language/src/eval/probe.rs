@@ -87,6 +87,7 @@ pub enum Outcome {
 pub type Round = Vec<(Rc<str>, Value)>;
 
 impl Probe {
+    /// A probe that keeps at most `room` sightings of `target`.
     pub fn new(target: Target, room: usize) -> Probe {
         Probe { target, sightings: Vec::new(), room, is_paused: false, marked: 0 }
     }
@@ -96,6 +97,7 @@ impl Probe {
         Evaluator { probe: Some(self), ..Evaluator::new(cx, scope, &mut Vec::new()) }.value(expr);
     }
 
+    /// Evaluates a body for its sightings alone, and drops the diagnostics.
     pub fn watch_body(&mut self, cx: &Context, scope: &dyn Scope, decoder: &Decoder) {
         Evaluator { probe: Some(self), ..Evaluator::new(cx, Some(scope), &mut Vec::new()) }
             .body(decoder, &Marks::default());
@@ -109,6 +111,7 @@ impl Probe {
 }
 
 impl Target {
+    /// Where the target is written.
     pub fn span(&self) -> Span {
         let (Target::Expression(span) | Target::Part(span, _) | Target::Argument(span) | Target::Binding(span)) = self;
         *span
@@ -132,6 +135,7 @@ impl Evaluator<'_> {
         self.probe.as_mut().is_some_and(|probe| std::mem::replace(&mut probe.is_paused, is_paused))
     }
 
+    /// Evaluates `expr` under the probe, and records its value if it is the target.
     #[cold]
     #[inline(never)]
     pub(super) fn watched(&mut self, expr: &Expr) -> Value {
@@ -193,12 +197,15 @@ impl Evaluator<'_> {
         self.close_round(key.into_iter().collect(), seen);
     }
 
+    /// Ends the rounds of a `dynamic` block, for a target inside it but outside its `for_each`.
     #[cold]
     pub(super) fn note_blocks(&mut self, block: Span, for_each: Span, collection: &Value, seen: usize) {
         let Some(target) = self.active().map(|probe| probe.target.span()) else { return };
         self.close_loop(block.contains(target) && !for_each.contains(target), collection, seen);
     }
 
+    /// Tells the sightings since `seen` whether the provider keeps this argument secret. If the argument itself is the
+    /// target, they get its value in the schema's type.
     #[cold]
     pub(super) fn note_argument(&mut self, attribute: &Attribute, converted: &Value, is_secret: bool, seen: usize) {
         let Some(probe) = self.active() else { return };

@@ -84,6 +84,7 @@ pub fn for_each_entries(
     })
 }
 
+/// Whether a block with this value for `enabled` has its instance.
 pub fn is_enabled(cx: &Context, value: &Value, span: Span) -> Result<bool, Diagnostic> {
     let invalid = |detail: &str| Diagnostic::error(span, Code::InvalidEnabledArgument).detail(detail);
     refuse_secret(cx, value, invalid("Whether an instance exists shows in every plan, so it cannot be secret."))?;
@@ -101,9 +102,10 @@ pub fn is_enabled(cx: &Context, value: &Value, span: Span) -> Result<bool, Diagn
 /// Labels the place where an unknown or a mark began, and the last few references that it came through.
 pub fn with_cause(cx: &Context, mut error: Diagnostic, cause: Option<CauseId>) -> Diagnostic {
     let chain = cause.map(|cause| cx.causes.chain(cause)).unwrap_or_default();
-    let own = error.span;
+    // A reference inside the text that the error already points at needs no label.
+    let place = error.span;
     let hops = chain.iter().filter_map(|link| match link {
-        Cause::Hop { span, .. } if own.is_none_or(|own| !own.contains(*span)) => Some(*span),
+        Cause::Hop { span, .. } if place.is_none_or(|place| !place.contains(*span)) => Some(*span),
         _ => None,
     });
     for span in hops.take(3) {

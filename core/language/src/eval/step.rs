@@ -23,10 +23,12 @@ pub(super) struct Near {
     pub keys: Rc<[Rc<str>]>,
 }
 
+/// The attribute or element that `step` names. An error suggests a near name if there is one.
 pub fn take_step(value: &Value, step: &Step) -> Result<Value, Diagnostic> {
     step_into(value, step).map_err(Miss::with_suggestion)
 }
 
+/// As [`take_step`], but the costly search for a near name is left to the caller.
 pub(super) fn step_into(value: &Value, step: &Step) -> Result<Value, Miss> {
     match &step.kind {
         StepKind::Attribute(name) => attribute(value, name, step.span),
@@ -35,6 +37,7 @@ pub(super) fn step_into(value: &Value, step: &Step) -> Result<Value, Miss> {
 }
 
 impl Miss {
+    /// The error, with a "did you mean" if some key is close.
     pub fn with_suggestion(self) -> Diagnostic {
         let Some(near) = self.near else { return self.error };
         self.error.suggest(&near.given, near.span, near.keys.iter().take(KEYS_SEARCHED))
@@ -112,6 +115,7 @@ fn with_keys(error: Diagnostic, value: &Value, given: Option<&Rc<str>>, span: Op
     Miss { error: error.detail(format!("{problem} {listed}")), near }
 }
 
+/// `value[key]`, where `span` covers the brackets.
 pub(super) fn index(value: &Value, key: &Value, span: Span) -> Result<Value, Miss> {
     let invalid = |detail: String| Diagnostic::error(span, Code::InvalidIndex).detail(detail);
     if value.is_null() {

@@ -26,6 +26,8 @@ struct Builder {
 }
 
 impl Evaluator<'_> {
+    /// Joins the parts of a template. With an unknown part the result is unknown, but keeps the text before it as a
+    /// prefix.
     #[inline(never)]
     pub(super) fn template(&mut self, parts: &[TemplatePart], span: Span) -> Value {
         let start = self.mark();
@@ -54,6 +56,7 @@ impl Evaluator<'_> {
         builder.finish(self.failed_since(start))
     }
 
+    /// A string in a JSON file, which is a template except where a constant is wanted.
     #[inline(never)]
     pub(super) fn json_string(&mut self, string: &JsonString, span: Span) -> Value {
         match &string.template {

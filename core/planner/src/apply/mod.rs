@@ -25,6 +25,7 @@ use crate::walk::{Each, FrameId, Stage, Status, Walk, gather};
 /// An operation waits for at most this many others in [`Operation::waits_for`].
 const WAITS_SHOWN: usize = 24;
 
+/// What an apply leaves behind, whether or not it succeeded.
 pub struct Applied {
     pub state: State,
     pub remote: Remote,
@@ -44,6 +45,7 @@ pub struct Operation {
     pub waits_for: Vec<usize>,
 }
 
+/// How an operation ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -74,7 +76,7 @@ struct Applier<'p> {
     started: Option<Action>,
 }
 
-/// `planner` must have no errors.
+/// Carries out the plan of `planner`, which must have no errors.
 pub fn apply(planner: &Planner, schedule: &Schedule) -> Applied {
     let program = planner.walk.program.clone();
     let mut applier = Applier {
@@ -138,26 +140,36 @@ impl Applier<'_> {
         }
     }
 
+    /// Performs each task in order, and lists the operations.
     fn run(&mut self, schedule: &Schedule) -> Vec<Operation> {
         let mut operations = Vec::new();
+        // For each task: whether it failed or never ran, and so stops whatever waits for it.
         let mut halted = vec![false; schedule.tasks.len()];
-        let mut latest: Vec<Vec<usize>> = vec![Vec::new(); schedule.tasks.len()];
+        // For each task: the nearest operations that it waits for, or its own operation once it is one. Nodes and joins
+        // only pass these on.
+        let mut nearest: Vec<Vec<usize>> = vec![Vec::new(); schedule.tasks.len()];
         let left_out = schedule.left_out(self.planner);
         for &at in &schedule.order {
             let (task, needs) = (schedule.tasks[at], &schedule.needs[at]);
             if let (true, Task::Make(change) | Task::Remove(change)) = (left_out[at], task) {
                 halted[at] = true;
-                self.walk.diagnostics.push(Diagnostic::advice(None, Code::TargetingLeavesPlannedChangeUndone).detail(format!(
-"The plan has a change for `{}`, but OpenTofu applies only what a target's own operations wait for.", self.planner.plan.changes[change].address)));
+                let address = &self.planner.plan.changes[change].address;
+                let detail = format!(
+                    "The plan has a change for `{address}`, but OpenTofu applies only what a target's own operations wait for."
+                );
+                self.walk
+                    .diagnostics
+                    .push(Diagnostic::advice(None, Code::TargetingLeavesPlannedChangeUndone).detail(detail));
                 continue;
             }
             halted[at] = needs.iter().any(|&other| halted[other]) || !self.perform(task);
-            latest[at] = needs.iter().flat_map(|&other| &latest[other]).copied().collect();
-            latest[at].sort_unstable();
-            latest[at].dedup();
-            latest[at].truncate(WAITS_SHOWN);
+            nearest[at] = needs.iter().flat_map(|&other| &nearest[other]).copied().collect();
+            nearest[at].sort_unstable();
+            nearest[at].dedup();
+            nearest[at].truncate(WAITS_SHOWN);
             let (Task::Make(change) | Task::Remove(change)) = task else { continue };
             let change = &self.planner.plan.changes[change];
+            // A replacement is listed as its two halves.
             let planned = match (task, change.action) {
                 (Task::Make(_), action) if action.is_replace() => Action::Create,
                 (_, action) if action.is_replace() => Action::Delete,
@@ -169,9 +181,10 @@ impl Applier<'_> {
                 (None, true) if planned != Action::NoOp && change.address.resource.mode != Mode::Ephemeral => {
                     Outcome::Skipped
                 }
+                // Nothing was due, or planning again with more known found nothing to change.
                 (None, _) => continue,
             };
-            let waits_for = std::mem::replace(&mut latest[at], vec![operations.len()]);
+            let waits_for = std::mem::replace(&mut nearest[at], vec![operations.len()]);
             operations.push(Operation { address: change.address.clone(), action: planned, outcome, waits_for });
         }
         operations
@@ -235,15 +248,15 @@ impl Applier<'_> {
         }
     }
 
+    /// Brings the value of each resource as a whole up to date. That copies all its instances, so it waits until a node
+    /// is about to read them, and is not done after each operation.
     fn publish(&mut self) {
         let program = self.walk.program.clone();
         for (id, frame) in std::mem::take(&mut self.stale) {
-            let values = self.instances[&(id, frame)]
-                .iter()
-                .filter_map(|(each, value)| Some((each.key.clone(), value.clone()?)));
-            let whole = gather(&program.graph.block(&program.config, id).repetition, values.collect(), || {
-                self.walk.unplanned(id)
-            });
+            let instances = self.instances[&(id, frame)].iter();
+            let values = instances.filter_map(|(each, value)| Some((each.key.clone(), value.clone()?)));
+            let repetition = &program.graph.block(&program.config, id).repetition;
+            let whole = gather(repetition, values.collect(), || self.walk.unplanned(id));
             self.walk.set(frame, id, whole);
         }
     }
@@ -264,13 +277,12 @@ impl Applier<'_> {
             PlanMode::Normal => {
                 // Outputs that the plan could foresee are in the state already, and stay even if apply fails.
                 self.walk.save_outputs(&mut self.state, is_targeted);
-                let fresh = self
-                    .state
-                    .checks
-                    .iter_mut()
-                    .zip(self.walk.check_results())
-                    .filter(|(_, fresh)| !fresh.instances.is_empty());
-                fresh.for_each(|(planned, fresh)| *planned = fresh);
+                // A block that apply did not check again keeps its result from the plan.
+                for (planned, fresh) in self.state.checks.iter_mut().zip(self.walk.check_results()) {
+                    if !fresh.instances.is_empty() {
+                        *planned = fresh;
+                    }
+                }
             }
         }
         if is_targeted {

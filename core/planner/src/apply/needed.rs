@@ -15,8 +15,9 @@ pub fn evaluated(planner: &Planner) -> PerNode<bool> {
     let (is_kept, targets) = (kept(planner), &planner.options.targets);
     let is_target = |id: NodeId| {
         graph.nodes[id].kind == Kind::Resource
-            && targets.iter().any(|own| own.covers(&graph.config_resource(config, id)))
+            && targets.iter().any(|target| target.covers(&graph.config_resource(config, id)))
     };
+    // What `-target` selects the second time, following only the edges of nodes that are still in the graph.
     let mut is_selected: PerNode<_> =
         graph.nodes.ids().map(|id| if targets.is_empty() { !is_skipped(id) } else { is_target(id) }).collect();
     for &id in graph.order.iter().rev() {
@@ -24,6 +25,7 @@ pub fn evaluated(planner: &Planner) -> PerNode<bool> {
             graph.nodes[id].needs.iter().for_each(|edge| is_selected[edge.to] = true);
         }
     }
+    // A targeted apply evaluates the root outputs that read some resource, and only selected ones.
     let (mut reads_resource, mut reads_unselected) = (graph.nodes.same_ids(false), graph.nodes.same_ids(false));
     for &id in graph.order.iter().filter(|&&id| is_kept[id]) {
         let Node { kind, needs, .. } = &graph.nodes[id];
@@ -38,7 +40,6 @@ pub fn evaluated(planner: &Planner) -> PerNode<bool> {
             node.module == ModuleId::ROOT && reads_resource[id] && !reads_unselected[id]
         }
         _ if is_skipped(id) => false,
-
         kind if planner.plan.mode == PlanMode::Destroy => kind == Kind::Provider,
         kind => kind == Kind::Resource || is_always_kept(planner, node),
     };

@@ -17,6 +17,7 @@ use crate::plan::{Action, Change, Instance, Proposal, read_now};
 use crate::walk::Rule;
 
 impl Applier<'_> {
+    /// Creates, updates or reads for the change at position `at` of the plan, between its conditions.
     pub(super) fn make(&mut self, at: usize, diagnostics: &mut Vec<Diagnostic>) -> Option<()> {
         let (program, change) = (self.walk.program.clone(), &self.planner.plan.changes[at]);
         let address = &change.address;
@@ -27,6 +28,7 @@ impl Applier<'_> {
         let block = program.graph.block(&program.config, id);
         let (each, stored) = self.find(id, frame, &address.key)?.clone();
         let instance = Instance { id, frame, each: &each, address };
+        // Then `uuid` differs between objects and between applies, and does not depend on the order of operations.
         program.cx.reseed(&format!("{address} {}", self.state.serial));
 
         self.walk.check_conditions((id, frame, &each), Rule::Precondition, &block.preconditions, None, diagnostics);
@@ -51,9 +53,12 @@ impl Applier<'_> {
         Some(())
     }
 
+    /// Destroys or forgets the object of the change at position `at` of the plan. One that the provider fails to
+    /// destroy stays in the state.
     pub(super) fn remove(&mut self, at: usize, diagnostics: &mut Vec<Diagnostic>) -> Option<()> {
         let (program, change) = (self.walk.program.clone(), &self.planner.plan.changes[at]);
         let address = &change.address;
+        // The new object is current by now, and the old one has been deposed.
         let key = if change.action == Action::CreateThenDelete {
             Some(self.deposed.get(&at)?.clone())
         } else {
@@ -135,6 +140,7 @@ impl Applier<'_> {
             result = reply.value.take().filter(|value| !value.is_null());
             self.walk.accept(Some(id), reply, diagnostics);
         }
+        // Even beside an error, an object that the provider returns exists, and the state must track it.
         let result = result?.unknown_as_null();
         self.walk.charge_for_growth(&planned, &result);
         if !has_errors(diagnostics) && !proposal.legacy {
@@ -153,6 +159,7 @@ impl Applier<'_> {
         let object = Object {
             value: self.walk.with_schema_marks(Some(id), &schema, &result.marked_at(&proposal.after.marked_paths())),
             schema,
+            // A create that failed half-way leaves an object that the next plan must replace.
             tainted: has_errors(diagnostics) && operation == Operation::Create,
             dependencies,
             create_before_destroy: unchanged.map_or(self.creates_first[id], |object| object.create_before_destroy),
@@ -185,6 +192,7 @@ impl Applier<'_> {
         None
     }
 
+    /// More is known now than in the plan, but whatever the plan did know must not have changed.
     fn hold_to_plan(
         &self,
         instance: Instance,

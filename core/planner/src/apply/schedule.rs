@@ -1,4 +1,4 @@
-//! The graph that an apply follows: the static graph's nodes, and a step for each operation.
+//! The graph that an apply follows: the static graph's nodes, and a task for each operation.
 //!
 //! Removed objects have no expressions, so destroys are ordered by the dependencies that the state records.
 //! OpenTofu: internal/tofu/transform_destroy_edge.go, transform_destroy_cbd.go
@@ -13,6 +13,10 @@ use super::needed;
 use crate::graph::{Kind, NodeId, components};
 use crate::plan::{Action, Change, Planner};
 
+/// A longer cycle is told only this far.
+const CYCLE_SHOWN: usize = 12;
+
+/// One thing for an apply to do.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Task {
     /// Evaluates a node. For a resource, it only works out the instances.
@@ -21,10 +25,11 @@ pub enum Task {
     Make(usize),
     /// Destroys or forgets.
     Remove(usize),
-    /// Stands for many steps, so that two blocks of `n` instances need `2n` edges and not `n²`.
+    /// Stands for many tasks, so that two blocks of `n` instances need `2n` edges and not `n²`.
     Join,
 }
 
+/// The tasks of an apply, and what each waits for. Tasks are named by their positions.
 pub struct Schedule {
     /// The first are the graph's nodes, at their own positions.
     pub tasks: Vec<Task>,
@@ -41,7 +46,10 @@ enum Role {
     RemoveLast,
 }
 
-/// The steps of one role for one block, between two joins.
+/// An operation that destroys are ordered against: the position of its task, its role and its change.
+type Scheduled<'p> = (usize, Role, &'p Change);
+
+/// The tasks of one role for one block, between two joins.
 struct Group<'p> {
     role: Role,
     provider: &'p ProviderInstance,
@@ -50,6 +58,7 @@ struct Group<'p> {
 }
 
 impl Schedule {
+    /// Orders the plan's operations. It fails if they wait for each other, or if the run is out of fuel.
     pub fn new(planner: &Planner) -> Result<Schedule, Diagnostic> {
         // A provider configured from another provider's resource can close a circle, which OpenTofu breaks by not
         // ordering destroys across providers. It looks for that circle before `create_before_destroy` turns edges round.
@@ -88,11 +97,8 @@ impl Schedule {
                 self.needs[at].iter().for_each(|&other| kept[other] = true);
             }
         }
-        self.tasks
-            .iter()
-            .zip(kept)
-            .map(|(task, kept)| !kept && change(task).is_some_and(|change| change.action != Action::NoOp))
-            .collect()
+        let has_action = |task: &Task| change(task).is_some_and(|change| change.action != Action::NoOp);
+        self.tasks.iter().zip(kept).map(|(task, is_kept)| !is_kept && has_action(task)).collect()
     }
 
     fn build(
@@ -106,43 +112,40 @@ impl Schedule {
             needs: vec![Vec::new(); graph.nodes.len()],
             order: Vec::new(),
         };
+        // Whatever refers to a resource waits for one join behind all its instances.
         let done: BTreeMap<NodeId, usize> =
             graph.resources().map(|id| (id, schedule.add(Task::Join, vec![id.index()]))).collect();
         let mut made: BTreeMap<(NodeId, &InstanceKey), Vec<usize>> = BTreeMap::new();
-        let mut steps = Vec::new();
+        let mut operations = Vec::new();
         for (at, change) in planner.plan.changes.iter().enumerate() {
             let id = graph.find_resource(config, &change.address.config_resource());
             if matches!(change.action, Action::Delete | Action::Forget) || change.action.is_replace() {
                 let provider = planner.walk.stored_provider_node(&change.provider);
-                let step = schedule.add(Task::Remove(at), provider.into_iter().map(NodeId::index).collect());
-                steps.extend((change.action != Action::Forget).then(|| (step, role_of(planner, change), change)));
+                let task = schedule.add(Task::Remove(at), provider.into_iter().map(NodeId::index).collect());
+                // Forgetting touches no real object, so it needs no place among the destroys.
+                operations.extend((change.action != Action::Forget).then(|| (task, role_of(planner, change), change)));
             }
             if let Some(id) = id.filter(|_| !matches!(change.action, Action::Delete | Action::Forget)) {
-                let step = schedule.add(Task::Make(at), vec![id.index()]);
-                schedule.needs[done[&id]].push(step);
-                made.entry((id, &change.address.key))
-                    .or_default()
-                    .extend((change.action != Action::NoOp).then_some(step));
-                steps.extend(
-                    (change.action != Action::NoOp && change.address.resource.mode != Mode::Ephemeral).then_some((
-                        step,
-                        Role::Make,
-                        change,
-                    )),
-                );
+                let task = schedule.add(Task::Make(at), vec![id.index()]);
+                schedule.needs[done[&id]].push(task);
+                if change.action != Action::NoOp {
+                    made.entry((id, &change.address.key)).or_default().push(task);
+                    if change.address.resource.mode != Mode::Ephemeral {
+                        operations.push((task, Role::Make, change));
+                    }
+                }
             }
         }
         for (id, node) in graph.nodes.entries() {
             for edge in &node.needs {
                 // A constant index waits for that one instance, if it has anything to do.
-                match made.get(&(edge.to, &edge.key)).filter(|steps| edge.key != InstanceKey::None && !steps.is_empty())
-                {
-                    Some(steps) => schedule.needs[id.index()].extend(steps),
+                match made.get(&(edge.to, &edge.key)).filter(|_| edge.key != InstanceKey::None) {
+                    Some(tasks) => schedule.needs[id.index()].extend(tasks),
                     None => schedule.needs[id.index()].push(done.get(&edge.to).copied().unwrap_or(edge.to.index())),
                 }
             }
         }
-        schedule.order_removals(planner, &steps, across_providers)?;
+        schedule.order_removals(planner, &operations, across_providers)?;
         schedule.sort(planner)
     }
 
@@ -152,18 +155,19 @@ impl Schedule {
         self.tasks.len() - 1
     }
 
+    /// Adds the edges between destroys and the other operations.
     fn order_removals(
         &mut self,
         planner: &Planner,
-        steps: &[(usize, Role, &Change)],
+        operations: &[Scheduled],
         across_providers: bool,
     ) -> Result<(), Diagnostic> {
-        if steps.iter().all(|(_, role, _)| *role == Role::Make) {
+        if operations.iter().all(|(_, role, _)| *role == Role::Make) {
             return Ok(());
         }
-        // Each step is grouped twice: within its module instance, and across all of them.
+        // Each operation is grouped twice: within its module instance, and across all of them.
         let mut groups: BTreeMap<(ConfigResource, Option<&ModuleInstance>), Vec<Group>> = BTreeMap::new();
-        for &(step, role, change) in steps {
+        for &(task, role, change) in operations {
             for within in [Some(&change.address.module), None] {
                 let of_block = groups.entry((change.address.config_resource(), within)).or_default();
                 let known = of_block.iter().find(|group| group.role == role).map(|group| (group.begin, group.end));
@@ -172,49 +176,47 @@ impl Schedule {
                     of_block.push(Group { role, provider: &change.provider, begin, end });
                     (begin, end)
                 });
-                self.needs[step].push(begin);
-                self.needs[end].push(step);
+                self.needs[task].push(begin);
+                self.needs[end].push(task);
             }
         }
-        for same_address in steps.chunk_by(|a, b| a.2.address == b.2.address) {
+        // The two halves of a replacement, and any deposed objects at its address.
+        for same_address in operations.chunk_by(|(.., a), (.., b)| a.address == b.address) {
             let Some(&(make, ..)) = same_address.iter().find(|(_, role, _)| *role == Role::Make) else { continue };
-            for &(step, role, _) in same_address {
+            for &(task, role, _) in same_address {
                 match role {
-                    Role::RemoveFirst => self.needs[make].push(step),
-                    Role::RemoveLast => self.needs[step].push(make),
+                    Role::RemoveFirst => self.needs[make].push(task),
+                    Role::RemoveLast => self.needs[task].push(make),
                     Role::Make => {}
                 }
             }
         }
-        for &(step, role, change) in steps {
-            let stored = planner
-                .plan
-                .prior
-                .instances
-                .get(&change.address)
-                .and_then(|stored| stored.current.as_ref().or(stored.deposed.values().next()));
-            let id = planner
-                .walk
-                .program
-                .graph
-                .find_resource(&planner.walk.program.config, &change.address.config_resource());
+        for &(task, role, change) in operations {
+            let instance = planner.plan.prior.instances.get(&change.address);
+            let stored = instance.and_then(|stored| stored.current.as_ref().or(stored.deposed.values().next()));
+            let program = &planner.walk.program;
+            let id = program.graph.find_resource(&program.config, &change.address.config_resource());
             let dependencies = match (stored, id) {
                 (Some(object), _) => object.dependencies.clone(),
                 (None, Some(id)) => planner.walk.dependencies(id)?,
                 (None, None) => continue,
             };
-            let own = change.address.config_resource();
-            for block in dependencies.iter().filter(|block| **block != own) {
+            let its_block = change.address.config_resource();
+            for block in dependencies.iter().filter(|block| **block != its_block) {
                 // Another instance of the same module is nothing to wait for.
-                let within = (block.module == own.module).then_some(&change.address.module);
+                let within = (block.module == its_block.module).then_some(&change.address.module);
                 for group in groups.get(&(block.clone(), within)).into_iter().flatten() {
+                    // `task` belongs to an object that depends on the objects of `group`.
                     match (role, group.role) {
+                        // The configuration's own edges order these.
                         (Role::Make, Role::Make) => {}
-                        (Role::Make, Role::RemoveFirst) => self.needs[step].push(group.end),
-                        (Role::Make, Role::RemoveLast) => self.needs[group.begin].push(step),
+                        (Role::Make, Role::RemoveFirst) => self.needs[task].push(group.end),
+                        // The old dependency stays until this object has let go of it.
+                        (Role::Make, Role::RemoveLast) => self.needs[group.begin].push(task),
                         _ if !across_providers && *group.provider != change.provider => {}
-                        (Role::RemoveLast, Role::Make) => self.needs[step].push(group.end),
-                        _ => self.needs[group.begin].push(step),
+                        (Role::RemoveLast, Role::Make) => self.needs[task].push(group.end),
+                        // An object is destroyed before what it depends on is destroyed or changed.
+                        _ => self.needs[group.begin].push(task),
                     }
                 }
             }
@@ -222,9 +224,10 @@ impl Schedule {
         Ok(())
     }
 
+    /// Fills in [`Schedule::order`], or reports a cycle.
     fn sort(mut self, planner: &Planner) -> Result<Schedule, Diagnostic> {
         let changes = &planner.plan.changes;
-        let rank = |step: &usize| match self.tasks[*step] {
+        let rank = |task: &usize| match self.tasks[*task] {
             Task::Remove(at) if removal_role(planner, &changes[at]) == Role::RemoveFirst => 0,
             Task::Make(at) if changes[at].address.resource.mode == Mode::Managed => 1,
             Task::Remove(_) => 2,
@@ -232,14 +235,15 @@ impl Schedule {
         };
         let mut ranked: Vec<_> = (0..self.tasks.len()).collect();
         ranked.sort_by_key(rank);
-        // One more node that needs all the others in that order decides the ties.
+        // One more node that needs all the others in that order decides the ties. It is number 0, so the search
+        // starts there, and each task has its position plus one.
         let root = self.tasks.len();
-        let needs = |step: usize, n: usize| {
-            if step == 0 { ranked.get(n) } else { self.needs[step - 1].get(n) }.map(|other| other + 1)
+        let needs = |task: usize, n: usize| {
+            if task == 0 { ranked.get(n) } else { self.needs[task - 1].get(n) }.map(|other| other + 1)
         };
         let found = components(root + 1, needs);
         if let Some(cycle) = found.iter().find(|members| members.len() > 1) {
-            let name = |step: &usize| match self.tasks[step - 1] {
+            let name = |task: &usize| match self.tasks[task - 1] {
                 Task::Make(at) => Some(changes[at].address.to_string()),
                 Task::Remove(at) => Some(format!("{} (destroy)", changes[at].address)),
                 Task::Node(id) if planner.walk.program.graph.nodes[id].kind == Kind::Provider => {
@@ -247,12 +251,12 @@ impl Schedule {
                 }
                 _ => None,
             };
-            let names: Vec<_> = cycle.iter().filter_map(name).take(12).collect();
+            let names: Vec<_> = cycle.iter().filter_map(name).take(CYCLE_SHOWN).collect();
             return Err(Diagnostic::error(None, Code::Cycle.with(&[&names.join(", ")]))
                 .detail("These operations wait for each other. Destroys are ordered by the dependencies in the state, and those clash with the new ones.")
                 .hint("Apply the change in two steps, or set `create_before_destroy` alike on all of them."));
         }
-        self.order = found.into_iter().flatten().filter_map(|step| step.checked_sub(1)).collect();
+        self.order = found.into_iter().flatten().filter_map(|task| task.checked_sub(1)).collect();
         Ok(self)
     }
 }

@@ -13,6 +13,7 @@ use planpad_language::source::Span;
 
 use super::{Graph, ProviderConfig, find_provider, guessed};
 
+/// What a resource block is planned with.
 pub struct Binding {
     /// `None` where we have no mock of it. The schema is then a guess.
     pub provider: Option<Rc<dyn Provider>>,
@@ -24,6 +25,7 @@ pub struct Binding {
     pub imports: Vec<usize>,
 }
 
+/// Binds every resource. One whose provider has no such type is reported and counts as broken.
 pub(super) fn bind_all(graph: &mut Graph, config: &Config, registry: &dyn Registry, diagnostics: &mut Vec<Diagnostic>) {
     let mut unknown_types = 0;
     for id in graph.resources().collect::<Vec<_>>() {

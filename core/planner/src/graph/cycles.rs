@@ -12,6 +12,7 @@ use super::{Edge, Graph, Kind, Link, NodeId, components};
 /// A longer cycle is told only this far.
 const SHOWN: usize = 12;
 
+/// Fills in [`Graph::order`], and reports each cycle once.
 pub(super) fn sort(graph: &mut Graph, sources: &Sources, config: &Config, diagnostics: &mut Vec<Diagnostic>) {
     let mut found = components_of(graph);
     if drop_assumptions(graph, &found) {

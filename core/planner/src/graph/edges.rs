@@ -11,14 +11,14 @@ use super::{Edge, Graph, Kind, Link, NodeId, find_provider};
 /// Each variable with the position of its argument in the call, and each check with that of its data source. Sorted.
 pub(super) fn parts_elsewhere(graph: &Graph, config: &Config) -> Vec<(NodeId, usize)> {
     let mut parts = Vec::new();
-    for (id, own) in config.modules.entries() {
+    for (id, module_node) in config.modules.entries() {
         let arguments =
-            own.parent.iter().flat_map(|&(parent, call)| &config.modules[parent].module.calls[call].arguments);
+            module_node.parent.iter().flat_map(|&(parent, call)| &config.modules[parent].module.calls[call].arguments);
         for (at, given) in arguments.enumerate() {
-            let variable = own.module.variables.get_index_of(&given.name.name);
+            let variable = module_node.module.variables.get_index_of(&given.name.name);
             parts.extend(variable.map(|index| (graph.node(id, Kind::Variable, index), at)));
         }
-        for (at, resource) in own.module.resources.values().enumerate() {
+        for (at, resource) in module_node.module.resources.values().enumerate() {
             parts.extend(resource.check.map(|index| (graph.node(id, Kind::Check, index), at)));
         }
     }
@@ -33,11 +33,13 @@ pub(super) struct Needs {
     pub function_providers: Vec<(ProviderSource, Span)>,
 }
 
+/// Finds the edges of the node `id`. `parts` comes from [`parts_elsewhere`].
 pub(super) fn of(graph: &Graph, config: &Config, parts: &[(NodeId, usize)], id: NodeId) -> Needs {
     let node = &graph.nodes[id];
     let mut finder = Finder { graph, config, module: node.module, edges: Vec::new(), function_providers: Vec::new() };
-    let own = parts[parts.partition_point(|(node, _)| *node < id)..].iter().take_while(|(node, _)| *node == id);
-    finder.declaration(id, own.map(|(_, at)| *at));
+    let first_part = parts.partition_point(|(owner, _)| *owner < id);
+    let parts_of_node = parts[first_part..].iter().take_while(|(owner, _)| *owner == id);
+    finder.declaration(id, parts_of_node.map(|(_, position)| *position));
     finder.edges.extend(graph.call_of(config, node.module).map(|to| Edge::new(to, Link::Containment, None)));
     // A block that refers to itself gets an error of its own, where it is one at all.
     finder.edges.retain(|edge| edge.to != id);
@@ -47,18 +49,19 @@ pub(super) fn of(graph: &Graph, config: &Config, parts: &[(NodeId, usize)], id: 
 impl Graph {
     /// The node whose value `reference` reads, where it stands in `module`.
     pub fn target(&self, config: &Config, module: ModuleId, reference: &Reference) -> Option<NodeId> {
-        let own = &config.modules[module];
+        let module_node = &config.modules[module];
         let (kind, index) = match &reference.subject {
-            Subject::Variable(name) => (Kind::Variable, own.module.variables.get_index_of(*name)?),
-            Subject::Local(name) => (Kind::Local, own.module.locals.get_index_of(*name)?),
-            Subject::Resource(resource) => (Kind::Resource, own.module.resources.get_index_of(resource)?),
+            Subject::Variable(name) => (Kind::Variable, module_node.module.variables.get_index_of(*name)?),
+            Subject::Local(name) => (Kind::Local, module_node.module.locals.get_index_of(*name)?),
+            Subject::Resource(resource) => (Kind::Resource, module_node.module.resources.get_index_of(resource)?),
             Subject::Module(name) => {
-                let call = own.module.calls.get_index_of(*name)?;
+                let call = module_node.module.calls.get_index_of(*name)?;
                 // A named output waits for that output alone, which lets a module's outputs feed its own inputs.
-                match (own.children[call], reference.output()) {
+                match (module_node.children[call], reference.output()) {
                     (Child::Loaded(child), Some(output)) => {
                         match config.modules[child].module.outputs.get_index_of(output) {
                             Some(output) => return Some(self.node(child, Kind::Output, output)),
+                            // There is no such output, which validation reports from the call alone.
                             None => (Kind::Call, call),
                         }
                     }
@@ -90,13 +93,14 @@ struct Finder<'a> {
 impl Finder<'_> {
     fn declaration(&mut self, id: NodeId, parts: impl Iterator<Item = usize>) {
         let (graph, config) = (self.graph, self.config);
-        let (own, index) = (&config.modules[self.module], graph.nodes[id].index);
-        let module = &own.module;
+        let (module_node, index) = (&config.modules[self.module], graph.nodes[id].index);
+        let module = &module_node.module;
         match graph.nodes[id].kind {
             Kind::Variable => {
                 let variable = &module.variables[index];
                 self.conditions(&variable.validations);
-                if let Some((parent, call)) = own.parent {
+                if let Some((parent, call)) = module_node.parent {
+                    // The argument is written in the call, so its names are the caller's.
                     self.module = parent;
                     let arguments = &config.modules[parent].module.calls[call].arguments;
                     parts.for_each(|at| self.expression(&arguments[at].value));
@@ -112,7 +116,7 @@ impl Finder<'_> {
                 self.depends_on(&call.depends_on);
             }
             Kind::CallEnd => {
-                let contents = match own.children[index] {
+                let contents = match module_node.children[index] {
                     Child::Loaded(child) => Some(graph.nodes_of(child)),
                     // With no variables to take them, the arguments are evaluated here.
                     _ => {
@@ -152,14 +156,16 @@ impl Finder<'_> {
         self.conditions(&block.preconditions);
         self.conditions(&block.postconditions);
         let on_create = block.provisioners.iter().filter(|provisioner| !provisioner.on_destroy);
-        let bodies =
-            on_create.flat_map(|own| [Some(&own.body), own.connection.as_ref().map(|connection| &connection.body)]);
+        let bodies = on_create.flat_map(|provisioner| {
+            [Some(&provisioner.body), provisioner.connection.as_ref().map(|connection| &connection.body)]
+        });
         for body in bodies.flatten().chain(block.connection.as_ref().map(|connection| &connection.body)) {
             each_name_in_body(body, &mut |name| self.name(name));
         }
         let provider = binding.config.as_ref().and_then(|config| config.node);
         self.edges.extend(provider.map(|to| Edge::new(to, Link::Provider, block.provider.span)));
 
+        // `import` blocks stand in the root module, wherever their resource is.
         self.module = ModuleId::ROOT;
         for import in binding.imports.iter().map(|&at| &self.config.root().imports[at]) {
             let keys = import.to.module.iter().filter_map(|(_, key)| key.as_ref()).chain(&import.to.key);
@@ -168,7 +174,10 @@ impl Finder<'_> {
     }
 
     fn conditions(&mut self, conditions: &[Condition]) {
-        conditions.iter().flat_map(|own| [&own.condition, &own.error_message]).for_each(|expr| self.expression(expr));
+        conditions
+            .iter()
+            .flat_map(|rule| [&rule.condition, &rule.error_message])
+            .for_each(|expr| self.expression(expr));
     }
 
     fn depends_on(&mut self, traversals: &[Traversal]) {

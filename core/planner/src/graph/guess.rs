@@ -26,6 +26,7 @@ pub fn guessed(body: &Body) -> (Block, Decoder) {
 
 /// One schema for all of `bodies`, which are blocks of one type. `None` if they have too many names.
 fn guess(bodies: &[Body]) -> Option<Block> {
+    // For each name of nested block: whether any has a label, and their bodies.
     let mut nested: BTreeMap<Rc<str>, (bool, Vec<Body>)> = BTreeMap::new();
     let blocks_in = |body: &Body, blocks: &[(&str, &[&str])]| {
         body.partial_content(Shape { blocks, ..Shape::default() }, &mut Vec::new()).0.blocks
@@ -43,9 +44,9 @@ fn guess(bodies: &[Body]) -> Option<Block> {
                     nested.entry(label.name.clone()).or_default().1.extend(contents);
                 }
                 label => {
-                    let entry = nested.entry(block.kind.name.clone()).or_default();
-                    entry.0 |= label.is_some();
-                    entry.1.push(block.body);
+                    let (labelled, bodies) = nested.entry(block.kind.name.clone()).or_default();
+                    *labelled |= label.is_some();
+                    bodies.push(block.body);
                 }
             }
         }

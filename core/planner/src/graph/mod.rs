@@ -36,6 +36,7 @@ planpad_language::id! {
 /// A value for each node of the graph.
 pub type PerNode<T> = IdVec<NodeId, T>;
 
+/// The declarations of a whole configuration, and the order that they must be evaluated in.
 pub struct Graph {
     /// Each module's nodes stand together.
     pub nodes: PerNode<Node>,
@@ -52,6 +53,7 @@ pub struct Graph {
     upstream: OnceCell<upstream::Upstream>,
 }
 
+/// One declaration, for all instances of its module.
 pub struct Node {
     pub module: ModuleId,
     pub kind: Kind,
@@ -82,6 +84,7 @@ pub enum Kind {
 const KINDS: [Kind; 8] =
     [Kind::Variable, Kind::Local, Kind::Provider, Kind::Resource, Kind::Call, Kind::CallEnd, Kind::Check, Kind::Output];
 
+/// One reason why a node waits for another.
 #[derive(Clone)]
 pub struct Edge {
     pub to: NodeId,
@@ -94,6 +97,7 @@ pub struct Edge {
     is_assumed: bool,
 }
 
+/// How an edge is written.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Link {
     Reference,
@@ -104,6 +108,7 @@ pub enum Link {
 }
 
 impl Graph {
+    /// Builds and sorts the graph. Cycles, unknown resource types and badly passed providers go to `diagnostics`.
     pub fn new(
         sources: &Sources,
         config: &Config,
@@ -124,6 +129,7 @@ impl Graph {
             graph.add_module(config, id);
         }
         providers::check_passed(&graph.provider_names, config, diagnostics);
+        // Bindings come before edges, because a resource's references are found through the decoder for its schema.
         binding::bind_all(&mut graph, config, registry, diagnostics);
         let parts = edges::parts_elsewhere(&graph, config);
         for id in graph.nodes.ids() {
@@ -140,6 +146,7 @@ impl Graph {
         graph
     }
 
+    /// The node of the declaration at `index` among those of its `kind` in `module`.
     pub fn node(&self, module: ModuleId, kind: Kind, index: usize) -> NodeId {
         NodeId(self.starts[module][kind as usize] + index)
     }
@@ -154,6 +161,7 @@ impl Graph {
         id.0 - self.starts[module][0]
     }
 
+    /// The nodes of all resources, data sources and ephemeral resources.
     pub fn resources(&self) -> impl Iterator<Item = NodeId> {
         self.nodes.ids().filter(|&id| self.nodes[id].kind == Kind::Resource)
     }
@@ -182,6 +190,7 @@ impl Graph {
         }
     }
 
+    /// The node of the block at `address`, if the configuration has one.
     pub fn find_resource(&self, config: &Config, address: &ConfigResource) -> Option<NodeId> {
         let module = find_module(config, &address.module.0).ok()?;
         Some(self.node(
@@ -274,15 +283,15 @@ pub fn find_module(config: &Config, path: &[std::rc::Rc<str>]) -> Result<ModuleI
 /// One for each declaration of a kind.
 fn broken_flags(module: &Module, children: &[Child], kind: Kind) -> Vec<bool> {
     match kind {
-        Kind::Variable => module.variables.values().map(|own| own.broken).collect(),
-        Kind::Local => module.locals.values().map(|own| own.broken).collect(),
-        Kind::Provider => module.providers.values().map(|own| own.broken).collect(),
-        Kind::Resource => module.resources.values().map(|own| own.broken).collect(),
+        Kind::Variable => module.variables.values().map(|variable| variable.broken).collect(),
+        Kind::Local => module.locals.values().map(|local| local.broken).collect(),
+        Kind::Provider => module.providers.values().map(|provider| provider.broken).collect(),
+        Kind::Resource => module.resources.values().map(|resource| resource.broken).collect(),
         Kind::Call => {
-            module.calls.values().zip(children).map(|(own, child)| own.broken || *child == Child::Failed).collect()
+            module.calls.values().zip(children).map(|(call, child)| call.broken || *child == Child::Failed).collect()
         }
         Kind::CallEnd => vec![false; module.calls.len()],
-        Kind::Check => module.checks.values().map(|own| own.broken).collect(),
-        Kind::Output => module.outputs.values().map(|own| own.broken).collect(),
+        Kind::Check => module.checks.values().map(|check| check.broken).collect(),
+        Kind::Output => module.outputs.values().map(|output| output.broken).collect(),
     }
 }

@@ -32,15 +32,19 @@ struct Named {
 }
 
 impl ProviderNames {
+    /// Indexes the `provider` blocks of every module, and what each call passes.
     pub fn of(config: &Config) -> ProviderNames {
         let mut names = ProviderNames::default();
-        for (id, own) in config.modules.entries() {
-            let key = |name: &ProviderName| (id, name.alias.clone(), own.module.provider_source(&name.local_name));
-            for (at, name) in own.module.providers.keys().enumerate() {
+        for (id, module_node) in config.modules.entries() {
+            let key =
+                |name: &ProviderName| (id, name.alias.clone(), module_node.module.provider_source(&name.local_name));
+            for (at, name) in module_node.module.providers.keys().enumerate() {
                 names.0.entry(key(name)).or_default().block.get_or_insert(at);
             }
-            let passed =
-                own.parent.iter().flat_map(|&(parent, call)| &config.modules[parent].module.calls[call].providers);
+            let passed = module_node
+                .parent
+                .iter()
+                .flat_map(|&(parent, call)| &config.modules[parent].module.calls[call].providers);
             for (at, (name, _)) in passed.enumerate() {
                 names.0.entry(key(name)).or_default().passed.get_or_insert(at);
             }
@@ -64,14 +68,16 @@ pub fn find_provider(
     let mut alias = alias.cloned();
     let mut passed_key = None;
     loop {
-        let own = &config.modules[module];
+        let module_node = &config.modules[module];
         let Named { block, passed } = graph.provider_names.get(module, source, alias.as_ref());
-        let passed =
-            own.parent.zip(passed).map(|((parent, call), at)| &config.modules[parent].module.calls[call].providers[at]);
+        let passed = module_node
+            .parent
+            .zip(passed)
+            .map(|((parent, call), at)| &config.modules[parent].module.calls[call].providers[at]);
         // An empty block in a child module only declares a name for the caller to fill.
         let is_empty = |at: usize| {
-            own.module.providers[at].body.attribute_names().is_empty()
-                && own.module.providers[at].body.block_kinds().is_empty()
+            module_node.module.providers[at].body.attribute_names().is_empty()
+                && module_node.module.providers[at].body.block_kinds().is_empty()
         };
         let found = |path: &ModulePath, node| {
             let address = ProviderInstance {
@@ -82,16 +88,16 @@ pub fn find_provider(
             };
             Some(ProviderConfig { address, node, passed_key: passed_key.clone() })
         };
-        match (block, passed, own.parent) {
+        match (block, passed, module_node.parent) {
             (Some(at), _, _) if passed.is_none() || !is_empty(at) => {
-                return found(&own.path, Some(graph.node(module, Kind::Provider, at)));
+                return found(&module_node.path, Some(graph.node(module, Kind::Provider, at)));
             }
             (_, Some((_, reference)), Some((parent, _))) => {
                 passed_key = passed_key.or(reference.key.clone().map(|key| (module, key)));
                 (module, alias) = (parent, reference.name.alias.clone());
             }
             (_, _, Some((parent, _))) if alias.is_none() => module = parent,
-            (_, _, None) if alias.is_none() => return found(&own.path, None),
+            (_, _, None) if alias.is_none() => return found(&module_node.path, None),
             _ => return None,
         }
     }
@@ -107,12 +113,12 @@ pub fn split_function(name: &str) -> Option<(ProviderName, &str)> {
 
 /// What a call passes must be declared in the caller, or passed to it by name: an inherited provider will not do.
 pub(super) fn check_passed(names: &ProviderNames, config: &Config, diagnostics: &mut Vec<Diagnostic>) {
-    for own in &config.modules {
-        let Some((parent, call)) = own.parent else { continue };
+    for called in &config.modules {
+        let Some((parent, call)) = called.parent else { continue };
         let caller = &config.modules[parent];
         let call = &caller.module.calls[call];
         for (name, passed) in call.providers.iter().filter(|_| !call.broken && !caller.module.incomplete) {
-            let (source, alias) = (own.module.provider_source(&name.local_name), &passed.name.alias);
+            let (source, alias) = (called.module.provider_source(&name.local_name), &passed.name.alias);
             let is_it =
                 |name: &ProviderName| name.alias == *alias && caller.module.provider_source(&name.local_name) == source;
             let is_required = |required: &RequiredProvider| {

@@ -3,6 +3,7 @@
 use planpad_language::schema::{Attribute, Block};
 use planpad_language::value::Type;
 
+/// The arguments of a provisioner. `None` if there is none of that `kind`.
 pub fn provisioner_schema(kind: &str) -> Option<Block> {
     let strings = Type::list(Type::String);
     Some(match kind {
@@ -21,6 +22,7 @@ pub fn provisioner_schema(kind: &str) -> Option<Block> {
     })
 }
 
+/// The arguments of a `connection` block, for SSH and WinRM together.
 pub fn connection_schema() -> Block {
     let strings = "type user password timeout script_path target_platform private_key certificate host_key agent_identity \
                    proxy_scheme proxy_host proxy_user_name proxy_user_password bastion_host bastion_host_key bastion_user \

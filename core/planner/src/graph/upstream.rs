@@ -16,10 +16,11 @@ impl Graph {
     /// Every resource that `id` waits for. These are the dependencies that the state records.
     pub fn upstream_resources(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
         let upstream = self.upstream.get_or_init(|| Upstream::new(self));
-        let words =
-            upstream.bits[id.0 * upstream.words..][..upstream.words].iter().enumerate().filter(|(_, word)| **word != 0);
+        let row = &upstream.bits[id.0 * upstream.words..][..upstream.words];
+        let words = row.iter().enumerate().filter(|(_, word)| **word != 0);
         words.flat_map(move |(at, word)| {
-            (0..64).filter(move |bit| word >> bit & 1 == 1).map(move |bit| upstream.resources[at * 64 + bit])
+            let set_bits = (0..64).filter(move |bit| word >> bit & 1 == 1);
+            set_bits.map(move |bit| upstream.resources[at * 64 + bit])
         })
     }
 
@@ -33,8 +34,8 @@ impl Graph {
         }
         let is_resource = |edge: &Edge| self.nodes[edge.to].kind == Kind::Resource;
         let is_whole = |edge: &&Edge| edge.link == Link::DependsOn && edge.key == Default::default();
-        let own = &self.nodes[id].needs;
-        let named = own.iter().filter(|edge| {
+        let needs = &self.nodes[id].needs;
+        let named = needs.iter().filter(|edge| {
             is_resource(edge) && (self.block(config, edge.to).address.mode == Mode::Managed || is_whole(edge))
         });
         let mut found: Vec<_> = named.map(|edge| edge.to).collect();
@@ -42,7 +43,7 @@ impl Graph {
             self.call_of(config, self.nodes[call].module)
         });
         let of_modules = calls.flat_map(|call| &self.nodes[call].needs);
-        for edge in own.iter().filter(|edge| !is_resource(edge)).chain(of_modules).filter(is_whole) {
+        for edge in needs.iter().filter(|edge| !is_resource(edge)).chain(of_modules).filter(is_whole) {
             found.extend(self.upstream_resources(edge.to).chain(is_resource(edge).then_some(edge.to)));
         }
         found
@@ -50,6 +51,7 @@ impl Graph {
 
     /// Extends `set` to everything that its members need.
     pub fn add_needed(&self, set: &mut PerNode<bool>) {
+        // Backwards, a node comes before all that it needs, so one pass is enough.
         for &id in self.order.iter().rev() {
             if set[id] {
                 self.nodes[id].needs.iter().for_each(|edge| set[edge.to] = true);

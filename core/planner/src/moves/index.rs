@@ -17,6 +17,7 @@ pub struct Index<'s> {
 }
 
 impl<'s> Index<'s> {
+    /// Indexes both ends of each statement.
     pub fn new(statements: &'s [Statement]) -> Index<'s> {
         let mut index = Index::default();
         for (at, statement) in statements.iter().enumerate() {
@@ -64,7 +65,7 @@ impl<'s> Index<'s> {
                 .filter_map(|&key| self.below.get(&(name, key)))
                 .any(|node| node.any_along(rest, test));
         }
-        let mut namesakes = self.below.range((name, None)..).take_while(|((own, _), _)| *own == name);
+        let mut namesakes = self.below.range((name, None)..).take_while(|((other, _), _)| *other == name);
         namesakes.any(|(_, node)| node.any_along(rest, test))
     }
 }

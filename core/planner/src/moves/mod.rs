@@ -22,6 +22,7 @@ use planpad_language::state::State;
 use self::index::Index;
 use crate::graph::{components, find_module};
 
+/// What moving did to a state.
 #[derive(Default)]
 pub struct Moves {
     pub statements: Vec<Statement>,
@@ -33,9 +34,14 @@ pub struct Moves {
     pub error: Option<Diagnostic>,
 }
 
+/// Moves the objects of `state`, by the written statements and by those that a change of `count` implies.
 pub fn apply(cx: &Context, config: &Config, state: &mut State) -> Moves {
-    let written = config.modules.iter().flat_map(|own| {
-        own.module.moved.iter().map(|moved| Statement::new(own.path.clone(), &moved.from, &moved.to, moved.header))
+    let written = config.modules.iter().flat_map(|module_node| {
+        module_node
+            .module
+            .moved
+            .iter()
+            .map(|moved| Statement::new(module_node.path.clone(), &moved.from, &moved.to, moved.header))
     });
     let mut statements: Vec<_> = written.collect();
     statements.extend(implied(config, state, &Index::new(&statements)));
@@ -77,12 +83,19 @@ impl Moves {
         state.instances.keys().try_for_each(|address| arrive(&mut reached, address))?;
         for at in order {
             let statement = &statements[at];
+            // Judge every object before moving any. Otherwise the first instance of a resource to arrive would block
+            // the rest.
             let mut free = Vec::new();
             for from in std::mem::take(&mut reached[at]).into_iter().filter(|from| state.instances.contains_key(from)) {
                 let Some(to) = statement.destination(&from) else { continue };
-                if statement.is_blocked(&to, state) { &mut self.blocked } else { &mut free }.push((from, to));
+                if statement.is_blocked(&to, state) {
+                    self.blocked.push((from, to));
+                } else {
+                    free.push((from, to));
+                }
             }
             for (from, to) in free {
+                // A later statement may move it on from there.
                 arrive(&mut reached, &to)?;
                 let Some(instance) = state.instances.remove(&from) else { continue };
                 state.instances.insert(to.clone(), instance);
@@ -134,8 +147,8 @@ fn implied(config: &Config, state: &State, written: &Index) -> Vec<Statement> {
     let mut last_module = None;
     for address in state.instances.keys() {
         let Ok(module) = find_module(config, &address.module.path().0) else { continue };
-        let own = &config.modules[module];
-        if let (Some((parent, call)), Some(((name, key), above))) = (own.parent, address.module.0.split_last())
+        let module_node = &config.modules[module];
+        if let (Some((parent, call)), Some(((name, key), above))) = (module_node.parent, address.module.0.split_last())
             && last_module.replace(&address.module) != Some(&address.module)
             && let call = &config.modules[parent].module.calls[call]
             && let Some(to) = other_key(key, &call.repetition).filter(|_| !call.broken)
@@ -144,7 +157,7 @@ fn implied(config: &Config, state: &State, written: &Index) -> Vec<Statement> {
             let to = Address { module: ModuleInstance(above.into()).child(name, to), resource: None };
             found.push(exact(Address { module: address.module.clone(), resource: None }, to, call.header));
         }
-        if let Some(block) = own.module.resources.get(&address.resource).filter(|block| !block.broken)
+        if let Some(block) = module_node.module.resources.get(&address.resource).filter(|block| !block.broken)
             && let Some(to) = other_key(&address.key, &block.repetition)
             && !written.mentions(&address.module, Some(&address.resource))
         {

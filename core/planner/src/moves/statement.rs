@@ -6,12 +6,13 @@ use planpad_language::address::{Address, InstanceKey, Mode, ModuleInstance, Modu
 use planpad_language::source::Span;
 use planpad_language::state::State;
 
+/// A `moved` block, or a move that a change of `count` implies.
 pub struct Statement {
     /// It holds in every instance of this module, and its ends are relative to that.
     pub module: ModulePath,
     pub from: Address,
     pub to: Address,
-    /// Neither end has a key on its last step, so all instances move and keep their keys.
+    /// Neither end has a key on its last part, so all instances move and keep their keys.
     pub whole: bool,
     pub header: Span,
 }
@@ -25,20 +26,22 @@ pub(super) enum Name<'s> {
     Resource(&'s Resource),
 }
 
-/// A step of a module's address. A key of `None` matches any.
-type Step<'s> = (&'s Rc<str>, Option<&'s InstanceKey>);
+/// A module call in an address. A key of `None` matches any.
+type Call<'s> = (&'s Rc<str>, Option<&'s InstanceKey>);
 
 /// One end of a statement, seen from the root.
 struct End<'s> {
-    steps: Vec<Step<'s>>,
+    calls: Vec<Call<'s>>,
     resource: Option<(&'s Resource, Option<&'s InstanceKey>)>,
 }
 
 impl Statement {
+    /// The statement for a `moved` block in `module`.
     pub fn new(module: ModulePath, from: &Address, to: &Address, header: Span) -> Statement {
         let has_last_key = |end: &Address| {
-            end.resource.as_ref().map(|own| &own.1).or(end.module.0.last().map(|step| &step.1))
-                != Some(&InstanceKey::None)
+            let of_resource = end.resource.as_ref().map(|(_, key)| key);
+            let of_module = end.module.0.last().map(|(_, key)| key);
+            of_resource.or(of_module) != Some(&InstanceKey::None)
         };
         Statement {
             module,
@@ -51,24 +54,24 @@ impl Statement {
 
     /// Where this statement puts the object at `address`, if it moves it.
     pub fn destination(&self, address: &ResourceInstance) -> Option<ResourceInstance> {
-        let (from, steps) = (self.end(&self.from), &address.module.0);
-        let matched = from.steps.len();
-        if !starts_with(&exact(&address.module), &from.steps) {
+        let (from, calls) = (self.end(&self.from), &address.module.0);
+        let matched = from.calls.len();
+        if !starts_with(&exact(&address.module), &from.calls) {
             return None;
         }
-        let mut module: Vec<_> = steps[..self.module.0.len()].iter().chain(self.to.module.0.iter()).cloned().collect();
+        let mut module: Vec<_> = calls[..self.module.0.len()].iter().chain(self.to.module.0.iter()).cloned().collect();
         let (resource, key) = match (from.resource, &self.to.resource) {
             (Some((resource, key)), Some((to, to_key))) => {
-                let fits = steps.len() == matched
+                let fits = calls.len() == matched
                     && *resource == address.resource
                     && key.is_none_or(|key| *key == address.key);
                 fits.then(|| (to.clone(), if self.whole { &address.key } else { to_key }.clone()))?
             }
             _ => {
                 if self.whole {
-                    module.last_mut()?.1 = steps[matched - 1].1.clone();
+                    module.last_mut()?.1 = calls[matched - 1].1.clone();
                 }
-                module.extend(steps[matched..].iter().cloned());
+                module.extend(calls[matched..].iter().cloned());
                 (address.resource.clone(), address.key.clone())
             }
         };
@@ -113,13 +116,13 @@ impl Statement {
     }
 
     fn end<'s>(&'s self, address: &'s Address) -> End<'s> {
-        let mut steps: Vec<Step> =
+        let mut calls: Vec<Call> =
             self.module.0.iter().map(|name| (name, None)).chain(exact(&address.module)).collect();
-        if let (true, None, Some(last)) = (self.whole, &address.resource, steps.last_mut()) {
+        if let (true, None, Some(last)) = (self.whole, &address.resource, calls.last_mut()) {
             last.1 = None;
         }
         End {
-            steps,
+            calls,
             resource: address.resource.as_ref().map(|(resource, key)| (resource, Some(key).filter(|_| !self.whole))),
         }
     }
@@ -127,39 +130,40 @@ impl Statement {
 
 impl<'s> End<'s> {
     fn path(&self) -> Vec<Part<'s>> {
-        let calls = self.steps.iter().map(|&(name, key)| (Name::Call(name), key));
-        calls.chain(self.resource.map(|(resource, key)| (Name::Resource(resource), key))).collect()
+        let names = self.calls.iter().map(|&(name, key)| (Name::Call(name), key));
+        names.chain(self.resource.map(|(resource, key)| (Name::Resource(resource), key))).collect()
     }
 
     fn is_same(&self, other: &End) -> bool {
         self.resource == other.resource
-            && self.steps.len() == other.steps.len()
-            && starts_with(&self.steps, &other.steps)
+            && self.calls.len() == other.calls.len()
+            && starts_with(&self.calls, &other.calls)
     }
 
     fn is_within(&self, other: &End) -> bool {
-        let is_deeper = self.steps.len() > other.steps.len();
+        let is_deeper = self.calls.len() > other.calls.len();
         let fits = match (self.resource, other.resource) {
-            (own, None) => own.is_some() || is_deeper,
+            (resource, None) => resource.is_some() || is_deeper,
             (Some((resource, Some(_))), Some((whole, None))) => resource == whole && !is_deeper,
             _ => false,
         };
-        fits && starts_with(&self.steps, &other.steps)
+        fits && starts_with(&self.calls, &other.calls)
     }
 }
 
+/// An address in the form that the index is searched by.
 pub(super) fn path_of<'s>(
     module: &'s ModuleInstance,
     resource: Option<(&'s Resource, Option<&'s InstanceKey>)>,
 ) -> Vec<Part<'s>> {
-    End { steps: exact(module), resource }.path()
+    End { calls: exact(module), resource }.path()
 }
 
-fn exact(module: &ModuleInstance) -> Vec<Step<'_>> {
+fn exact(module: &ModuleInstance) -> Vec<Call<'_>> {
     module.0.iter().map(|(name, key)| (name, Some(key))).collect()
 }
 
-fn starts_with(steps: &[Step], prefix: &[Step]) -> bool {
-    prefix.len() <= steps.len()
-        && steps.iter().zip(prefix).all(|(a, b)| a.0 == b.0 && a.1.zip(b.1).is_none_or(|(a, b)| a == b))
+fn starts_with(calls: &[Call], prefix: &[Call]) -> bool {
+    prefix.len() <= calls.len()
+        && calls.iter().zip(prefix).all(|(a, b)| a.0 == b.0 && a.1.zip(b.1).is_none_or(|(a, b)| a == b))
 }

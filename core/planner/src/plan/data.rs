@@ -20,12 +20,12 @@ pub fn read_now(
     (provider_config, config): (&Value, &Value),
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Value> {
-    let at = walk.handle(instance, provider_config);
-    let Some(provider) = at.provider else { return Some(config.clone()) };
+    let handle = walk.handle(instance, provider_config);
+    let Some(provider) = handle.provider else { return Some(config.clone()) };
     let bare = config.unmarked_deep();
-    walk.charge_for_provider(Some(instance.id), at, &remote.world, &bare, diagnostics)?;
+    walk.charge_for_provider(Some(instance.id), handle, &remote.world, &bare, diagnostics)?;
     let start = diagnostics.len();
-    let value = walk.accept(Some(instance.id), remote.query(at, &**provider, &bare), diagnostics);
+    let value = walk.accept(Some(instance.id), remote.query(handle, &**provider, &bare), diagnostics);
     value.iter().for_each(|value| walk.charge_for_growth(config, value));
     let value = value.map(|value| value.narrowed().marked_at(&config.marked_paths()));
 
@@ -65,6 +65,7 @@ impl Walk {
 }
 
 impl Planner {
+    /// Reads one instance now, or plans to read it during apply. Returns what references to it see.
     pub(super) fn data(
         &mut self,
         instance: Instance,
@@ -109,9 +110,10 @@ impl Planner {
         }
         if block.address.mode == Mode::Ephemeral && reason.is_none() && self.only_refreshes() {
             diagnostics.push(Diagnostic::error(block.header, Code::InvalidRefreshOnlyPlan)
-.detail("OpenTofu 1.11 counts opening an ephemeral resource as a change, and then refuses its own plan.")
-.hint("Leave this block out with `-exclude`."));
+                .detail("OpenTofu 1.11 counts opening an ephemeral resource as a change, and then refuses its own plan.")
+                .hint("Leave this block out with `-exclude`."));
         }
+        // What an ephemeral resource gives is never saved, so apply has to open it again.
         if (reason.is_some() || block.address.mode == Mode::Ephemeral) && !self.only_refreshes() {
             let change = Change::new(
                 address,

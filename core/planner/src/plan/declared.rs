@@ -9,6 +9,7 @@ use crate::graph::find_module;
 use crate::moves::{self, Statement};
 
 impl Planner {
+    /// Whether the plan found this instance among those of its block.
     pub(super) fn has_instance(&self, address: &ResourceInstance) -> bool {
         let resource = Some((address.resource.clone(), address.key.clone()));
         self.is_declared(&Address { module: address.module.clone(), resource }, false)
@@ -35,6 +36,7 @@ impl Planner {
         }
     }
 
+    /// Reports moves that contradict the configuration or each other, and holds back the changes that rest on them.
     pub(super) fn check_moves(&mut self) {
         let frames = |statement: &Statement| {
             find_module(&self.walk.program.config, &statement.module.0)

@@ -11,9 +11,10 @@ use planpad_language::state::State;
 use planpad_language::value::{Type, Value};
 
 use super::{Action, Change, Options, OutputChange, PlanMode, Planner};
-use crate::graph::{Kind, PerNode};
+use crate::graph::{Kind, Node, PerNode};
 use crate::walk::{Checks, Status, Walk};
 
+/// Refreshes the state unless told not to, and then plans a delete for each selected object.
 pub(super) fn plan(validation: &Walk, state: State, remote: Remote, options: Options) -> Planner {
     let refreshes = !options.skip_refresh && !state.is_empty();
     let mut planner = Planner::new(validation, state, remote, Options { mode: PlanMode::Normal, ..options });
@@ -50,14 +51,13 @@ impl Planner {
         let is_unset = |at: usize| {
             root.variables[at].default.is_none() && !program.given.contains_key(&root.variables[at].name.name)
         };
-        let mut needed: PerNode<_> = graph
-            .nodes
-            .iter()
-            .map(|node| {
-                node.kind == Kind::Provider
-                    || node.kind == Kind::Variable && node.module == ModuleId::ROOT && is_unset(node.index)
-            })
-            .collect();
+        // A required variable with no value is an error even if no provider reads it.
+        let is_needed = |node: &Node| match node.kind {
+            Kind::Provider => true,
+            Kind::Variable => node.module == ModuleId::ROOT && is_unset(node.index),
+            _ => false,
+        };
+        let mut needed: PerNode<_> = graph.nodes.iter().map(is_needed).collect();
         graph.add_needed(&mut needed);
         self.walk.run_on_state(&self.previous, |id| needed[id]);
     }
@@ -100,17 +100,17 @@ impl Planner {
     fn destroy_targets(&self) -> Vec<ResourceInstance> {
         let (instances, options) = (&self.plan.prior.instances, &self.options);
         let is_named = |address: &ResourceInstance| {
-            options.targets.iter().chain(&options.excludes).any(|own| own.contains(address))
+            options.targets.iter().chain(&options.excludes).any(|named| named.contains(address))
         };
         let is_targeting = !options.targets.is_empty();
         // The instances that follow from each block being reached: those that depend on it, or else its own.
         let mut following: BTreeMap<ConfigResource, Vec<&ResourceInstance>> = BTreeMap::new();
-        let own = |address: &ResourceInstance| vec![address.config_resource()];
-        let needed = |address: &ResourceInstance| {
+        let its_block = |address: &ResourceInstance| vec![address.config_resource()];
+        let its_dependencies = |address: &ResourceInstance| {
             instances[address].objects().flat_map(|(_, object)| object.dependencies.iter().cloned()).collect::<Vec<_>>()
         };
         for address in instances.keys() {
-            for block in if is_targeting { needed(address) } else { own(address) } {
+            for block in if is_targeting { its_dependencies(address) } else { its_block(address) } {
                 following.entry(block).or_default().push(address);
             }
         }
@@ -118,10 +118,11 @@ impl Planner {
         let mut chosen = BTreeSet::new();
         while let Some(address) = queue.pop() {
             if chosen.insert(address) {
-                let reached = if is_targeting { own(address) } else { needed(address) };
+                let reached = if is_targeting { its_block(address) } else { its_dependencies(address) };
                 queue.extend(reached.iter().filter_map(|block| following.remove(block)).flatten());
             }
         }
+        // With `-target` the chosen ones go. Otherwise they are the ones that stay.
         instances.keys().filter(|address| chosen.contains(address) == is_targeting).cloned().collect()
     }
 }

@@ -8,12 +8,14 @@ use planpad_language::value::Value;
 use super::{Action, Change, Planner, guessed};
 
 impl Planner {
+    /// A change for each managed object that refreshing found altered or gone.
     pub(super) fn drift(&self) -> Vec<Change> {
         let managed = self.previous.instances.iter().filter(|(address, _)| address.resource.mode == Mode::Managed);
         let drift = managed.filter_map(|(address, stored)| {
             let (old, origin) = (stored.current.as_ref()?, self.moves.origins.get(address));
             let new = self.plan.prior.instances.get(address).and_then(|now| now.current.as_ref());
             let action = match new {
+                // An object that moved to another type was converted, which is no change in the cloud.
                 _ if origin.is_some_and(|origin| origin.resource.type_name != address.resource.type_name) => {
                     return None;
                 }

@@ -58,9 +58,15 @@ pub fn finish(written: &Rc<Schema>, before: Value, after: Value) -> (Rc<Schema>,
 }
 
 fn copy(block: &Block) -> Block {
-    let attributes =
-        block.attributes.iter().map(|own| Attribute { optional: true, ..Attribute::new(&own.name, Type::Dynamic) });
-    let blocks = block.blocks.iter().map(|own| NestedBlock { name: own.name.clone(), block: copy(&own.block), ..*own });
+    let attributes = block
+        .attributes
+        .iter()
+        .map(|attribute| Attribute { optional: true, ..Attribute::new(&attribute.name, Type::Dynamic) });
+    let blocks = block.blocks.iter().map(|nested| NestedBlock {
+        name: nested.name.clone(),
+        block: copy(&nested.block),
+        ..*nested
+    });
     Block::new(attributes.collect(), blocks.collect())
 }
 
@@ -102,6 +108,7 @@ fn keep(path: &[PathStep], prior: &Value, config: &Value) -> Value {
 fn overlay(cx: &Context, prior: &Value, config: &Value, part: Part) -> Value {
     let origin = config.as_unknown().and_then(|unknown| cx.causes.root(unknown.cause));
     if matches!(origin, Some((Origin::NoSchema(_) | Origin::RemoteModule(_), _))) {
+        // Only Planpad cannot know this value. Calling it a change would be a guess.
         return prior.clone();
     }
     if config.is_null() {

@@ -4,6 +4,7 @@ use planpad_language::config::IgnoreChanges;
 use planpad_language::schema::{Block, edit_attributes};
 use planpad_language::value::{PathStep, Type, Value};
 
+/// `config` with the prior values in the places that `rule` names. A new object has nothing to keep.
 pub fn apply(rule: &IgnoreChanges, schema: &Block, prior: &Value, config: &Value) -> Value {
     match rule {
         _ if prior.is_null() => config.clone(),
@@ -21,6 +22,7 @@ pub fn cost(rule: &IgnoreChanges, config: &Value) -> usize {
     paths.iter().map(|(_, path)| 1 + passed(path)).fold(0, usize::saturating_add)
 }
 
+/// Applies `rule` again to the plan of a legacy SDK provider, which may have changed what was ignored.
 pub fn after_legacy_plan(rule: &IgnoreChanges, prior: &Value, planned: &Value) -> Value {
     match rule {
         IgnoreChanges::All if !prior.is_null() => prior.clone(),
@@ -51,6 +53,7 @@ fn keep(path: &[PathStep], prior: &Value, config: &Value) -> Value {
         (Some(old), Some(new)) if is_reachable(prior) && is_reachable(config) => {
             let mut children = config.children().to_vec();
             children[new] = keep(rest, &prior.children()[old].clone().marked(prior.marks()), &children[new]);
+            // A collection's elements must share a type, so a prior value of another type cannot be put in.
             if config.ty().is_collection() && Value::common_type(&children).is_none() {
                 config.clone()
             } else {
@@ -66,11 +69,10 @@ fn keep_key(key: &str, prior: &Value, config: &Value) -> Value {
         // On anything but a map, OpenTofu drops the key and ignores the whole value.
         return prior.clone();
     };
-    let others = config.as_mapping().into_iter().flat_map(|own| own.iter()).filter(|(name, _)| &***name != key);
-    let entries: Vec<_> = others
-        .map(|(name, value)| (name.clone(), value.clone()))
-        .chain(prior.get(key).map(|value| (key.into(), value.clone())))
-        .collect();
+    let written = config.as_mapping().into_iter().flat_map(|mapping| mapping.iter());
+    let others = written.filter(|(name, _)| &***name != key).map(|(name, value)| (name.clone(), value.clone()));
+    let kept = prior.get(key).map(|value| (key.into(), value.clone()));
+    let entries: Vec<_> = others.chain(kept).collect();
     let values: Vec<_> = entries.iter().map(|(_, value)| value.clone()).collect();
     match Value::common_type(&values) {
         _ if !config.is_known() || entries.is_empty() && config.is_null() => config.clone(),

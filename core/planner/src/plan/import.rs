@@ -21,18 +21,18 @@ impl Walk {
     pub fn imported(
         &self,
         remote: &Remote,
-        at: Handle,
+        handle: Handle,
         schema: &Rc<Schema>,
         id: &str,
         config: Option<&Value>,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<Object> {
         let config = config.map(Value::unmarked_deep);
-        let value = self.accept(None, remote.import(at, id, config.as_ref()), diagnostics)?;
+        let value = self.accept(None, remote.import(handle, id, config.as_ref()), diagnostics)?;
         if value.is_null() {
             let error = Diagnostic::error(None, Code::CannotImportNonExistentRemoteObject).detail(format!(
                 "There is no `{}` with the id `{id}` to import as `{}`.",
-                at.address.resource.type_name, at.address
+                handle.address.resource.type_name, handle.address
             ));
             diagnostics.push(error.hint("Check the id, or add the object to the pretend cloud."));
             return None;
@@ -44,6 +44,7 @@ impl Walk {
 }
 
 impl Planner {
+    /// Evaluates the `import` blocks that aim at the resource `id`, before its instances are planned.
     pub(super) fn collect_imports(&mut self, id: NodeId, diagnostics: &mut Vec<Diagnostic>) {
         let program = self.walk.program.clone();
         for &at in &program.graph.binding(id).imports {
@@ -51,6 +52,7 @@ impl Planner {
         }
     }
 
+    /// Fetches the object with the import id `id`, to serve as the prior object of `instance`.
     pub(super) fn import(
         &mut self,
         instance: Instance,
@@ -60,9 +62,10 @@ impl Planner {
     ) -> Option<Object> {
         self.remote.assume(&self.previous, &*self.walk.program.registry);
         let (schema, start) = (&self.walk.program.graph.binding(instance.id).schema, diagnostics.len());
+        // The arguments are evaluated again when the instance is planned, which reports their errors.
         let config = self.walk.arguments(instance.id, instance.frame, instance.each, &mut Vec::new());
-        let at = self.walk.handle(instance, provider_config);
-        let object = self.walk.imported(&self.remote, at, schema, id, config.as_ref(), diagnostics);
+        let handle = self.walk.handle(instance, provider_config);
+        let object = self.walk.imported(&self.remote, handle, schema, id, config.as_ref(), diagnostics);
         let header = self.imports.get(instance.address).map(|request| request.header);
         diagnostics[start..].iter_mut().for_each(|diagnostic| diagnostic.span = diagnostic.span.or(header));
         // What the configuration calls sensitive is hidden on the imported side too.
@@ -85,12 +88,10 @@ impl Planner {
             }
         }
         let root = program.config.root();
-        let imports = root.imports.iter().filter(|import| {
-            !import.broken && !root.incomplete && self.options.mode == PlanMode::Normal && !self.before_destroy
-        });
-        for import in
-            imports.filter(|import| program.graph.import_target(&program.config, import).is_none()).collect::<Vec<_>>()
-        {
+        let may_import = !root.incomplete && self.options.mode == PlanMode::Normal && !self.before_destroy;
+        let imports = root.imports.iter().filter(|import| may_import && !import.broken);
+        let without_block = imports.filter(|import| program.graph.import_target(&program.config, import).is_none());
+        for import in without_block {
             let block = import.to.block();
             let refusal = |code: Code, detail: &str| {
                 Diagnostic::error(import.header, code).detail(detail).hint("Write the `resource` block yourself.")
@@ -162,8 +163,9 @@ impl Planner {
             None => Rc::new(Schema { version: 0, block: Block::default(), trust: Trust::NoSchema }),
         };
         self.remote.assume(&self.previous, &*program.registry);
-        let at = Handle { address, provider: provider.as_ref(), provider_config: &provider_config, schema: &schema };
-        let object = self.walk.imported(&self.remote, at, &schema, &request.id, None, diagnostics)?;
+        let handle =
+            Handle { address, provider: provider.as_ref(), provider_config: &provider_config, schema: &schema };
+        let object = self.walk.imported(&self.remote, handle, &schema, &request.id, None, diagnostics)?;
         let is_implied =
             name.alias.is_none() && address.resource.type_name.split('_').next() == Some(&*name.local_name);
         let argument = (!is_implied).then(|| name.to_string());

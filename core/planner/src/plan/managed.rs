@@ -26,10 +26,11 @@ pub(super) struct BlockFacts {
     pub triggers: RefCell<FxHashMap<(Span, FrameId), Option<Fired>>>,
     pub deferring: OnceCell<Vec<NodeId>>,
     /// Each reference of the body to its own block, and the instance that it names.
-    own_references: OnceCell<Vec<(InstanceKey, Span)>>,
+    self_references: OnceCell<Vec<(InstanceKey, Span)>>,
 }
 
 impl Planner {
+    /// Refreshes or imports one instance, and plans its change. Returns what references to it see.
     pub(super) fn managed(
         &mut self,
         instance: Instance,
@@ -42,11 +43,10 @@ impl Planner {
         self.refuse_self_reference(instance, facts, diagnostics)?;
 
         // OpenTofu passes over an import whose id is empty.
-        let import = self
-            .imports
-            .get(address)
-            .filter(|request| !request.id.is_empty() && !self.previous.instances.contains_key(address))
-            .map(|request| request.id.clone());
+        let request = self.imports.get(address).filter(|request| !request.id.is_empty());
+        // An `import` block may stay after it has done its job, and then does nothing.
+        let import =
+            request.filter(|_| !self.previous.instances.contains_key(address)).map(|request| request.id.clone());
         let mut object = match &import {
             Some(import) => Some(self.import(instance, &provider_config, import, diagnostics)?),
             None => self.current(instance, &provider, &provider_config, diagnostics)?,
@@ -85,14 +85,15 @@ impl Planner {
         }
 
         let force_replace = triggered || self.options.replace.contains(address);
-        let at = self.walk.handle(instance, &provider_config);
+        let handle = self.walk.handle(instance, &provider_config);
         let proposal =
-            self.walk.propose(at, instance, &self.remote.world, object.as_ref(), force_replace, diagnostics)?;
+            self.walk.propose(handle, instance, &self.remote.world, object.as_ref(), force_replace, diagnostics)?;
         let action = if proposal.action.is_replace() && self.creates_first[id] {
             Action::CreateThenDelete
         } else {
             proposal.action
         };
+        // Apply will not write this object, so its new dependencies must go into the state now.
         if let (Action::NoOp, Some(object), Some(dependencies)) = (action, object, declared) {
             self.keep_current(address, &provider, Some(Object { dependencies, ..object }));
         }
@@ -112,7 +113,7 @@ impl Planner {
     /// The object as it is now. The outer `None` is a failure, the inner an object that is gone.
     pub(super) fn refreshed(
         &self,
-        at: Handle,
+        handle: Handle,
         id: Option<NodeId>,
         object: &Object,
         diagnostics: &mut Vec<Diagnostic>,
@@ -121,8 +122,8 @@ impl Planner {
             return Some(Some(object.clone()));
         }
         let prior = object.value.unmarked_deep();
-        self.walk.charge_for_provider(id, at, &self.remote.world, &prior, diagnostics)?;
-        let value = self.walk.accept(id, self.remote.read(at, &prior), diagnostics)?;
+        self.walk.charge_for_provider(id, handle, &self.remote.world, &prior, diagnostics)?;
+        let value = self.walk.accept(id, self.remote.read(handle, &prior), diagnostics)?;
         Some(match value {
             _ if value.is_null() => None,
             _ if value.same(&prior) => {
@@ -130,6 +131,7 @@ impl Planner {
             }
             _ => {
                 let (schema, value) = fitted(&object.schema, value);
+                // A provider never sees marks, so those of the stored object are put back.
                 let value = self.walk.with_schema_marks(id, &schema, &value.marked_at(&object.value.marked_paths()));
                 Some(Object { value, schema, ..object.clone() })
             }
@@ -146,13 +148,14 @@ impl Planner {
         self.plan.prior.set_object(address, None, provider, object);
     }
 
+    /// `None`, with an error, if the arguments of `instance` refer to that instance or to its whole block.
     pub(super) fn refuse_self_reference(
         &self,
         instance: Instance,
         facts: &BlockFacts,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<()> {
-        let references = facts.own_references.get_or_init(|| {
+        let references = facts.self_references.get_or_init(|| {
             let mut found = Vec::new();
             self.walk.program.graph.binding(instance.id).decoder.each_name(&mut |name| {
                 if let Name::Reference(traversal) = name
@@ -164,8 +167,8 @@ impl Planner {
             });
             found
         });
-        let own = references.iter().filter(|(key, _)| *key == InstanceKey::None || *key == instance.address.key);
-        diagnostics.extend(own.map(|(_, span)| {
+        let to_itself = references.iter().filter(|(key, _)| *key == InstanceKey::None || *key == instance.address.key);
+        diagnostics.extend(to_itself.map(|(_, span)| {
             Diagnostic::error(*span, Code::SelfReferentialBlock)
                 .detail(format!(
                     "`{}` cannot refer to itself, nor to another of its own instances.",
@@ -176,27 +179,22 @@ impl Planner {
         (!has_errors(diagnostics)).then_some(())
     }
 
+    /// Warns of each `-replace` that names the resource `id` without the key that its instances have.
     pub(super) fn warn_of_keyless_replace(&mut self, id: NodeId, instances: &[Each]) {
         let block = self.walk.program.graph.block(&self.walk.program.config, id);
         if matches!(instances, [Each { key: InstanceKey::None, .. }]) {
             return;
         }
-        let keyless = self
-            .options
-            .replace
-            .iter()
-            .filter(|request| request.key == InstanceKey::None && request.resource == block.address);
-        let warnings: Vec<_> = keyless
-            .map(|request| {
-                let warning = Diagnostic::warning(None, Code::IncompletelyMatchedForceReplaceResourceInstance);
-                let warning =
-                    warning.detail(format!("`-replace={request}` matches nothing, because it must name one instance."));
-                instances.first().into_iter().fold(warning, |warning, each| {
-                    warning.hint(format!("Add a key, as in `-replace={request}{}`.", each.key))
-                })
-            })
-            .collect();
-        self.walk.diagnostics.extend(warnings);
+        let is_keyless =
+            |request: &&ResourceInstance| request.key == InstanceKey::None && request.resource == block.address;
+        for request in self.options.replace.iter().filter(is_keyless) {
+            let mut warning = Diagnostic::warning(None, Code::IncompletelyMatchedForceReplaceResourceInstance)
+                .detail(format!("`-replace={request}` matches nothing, because it must name one instance."));
+            if let Some(first) = instances.first() {
+                warning = warning.hint(format!("Add a key, as in `-replace={request}{}`.", first.key));
+            }
+            self.walk.diagnostics.push(warning);
+        }
     }
 
     /// The stored object, taken over from another type if it has moved from one, and refreshed.
@@ -213,12 +211,12 @@ impl Planner {
         else {
             return Some(None);
         };
-        let (at, mut object) = (self.walk.handle(instance, provider_config), object.clone());
+        let (handle, mut object) = (self.walk.handle(instance, provider_config), object.clone());
         let origin =
             self.moves.origins.get(address).filter(|origin| origin.resource.type_name != address.resource.type_name);
-        if let (Some(origin), Some(new_provider)) = (origin, at.provider) {
+        if let (Some(origin), Some(new_provider)) = (origin, handle.provider) {
             let reply = new_provider.adopt(
-                at.target(),
+                handle.target(),
                 &stored.source,
                 &origin.resource.type_name,
                 &object.value.unmarked_deep(),
@@ -230,7 +228,7 @@ impl Planner {
                 ..object
             };
         }
-        let refreshed = self.refreshed(at, Some(id), &object, diagnostics);
+        let refreshed = self.refreshed(handle, Some(id), &object, diagnostics);
         if origin.is_some() {
             self.previous.set_object(address, None, provider, Some(object));
         }

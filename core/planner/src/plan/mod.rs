@@ -41,6 +41,7 @@ use crate::graph::{Kind, NodeId, PerNode};
 use crate::moves::{self, Moves};
 use crate::walk::{Each, FrameId, ImportRequest, Stage, Status, Walk, gather};
 
+/// What the flags of a command ask of its plan.
 #[derive(Clone, Default)]
 pub struct Options {
     pub mode: PlanMode,
@@ -118,12 +119,12 @@ impl Planner {
         if options.mode != PlanMode::Normal {
             walk.condition_severity = Severity::Warning;
         }
+        // Moves come first, so that everything else finds an object at its new address.
         let moves = moves::apply(&program.cx, &program.config, &mut state);
         let mut stored: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        state
-            .instances
-            .keys()
-            .for_each(|address| stored.entry(address.config_resource()).or_default().push(address.clone()));
+        for address in state.instances.keys() {
+            stored.entry(address.config_resource()).or_default().push(address.clone());
+        }
         let mut planner = Planner {
             plan: Plan {
                 mode: options.mode,
@@ -152,6 +153,7 @@ impl Planner {
         };
         planner.walk.diagnostics.extend(check_cloud(&program, &planner.previous, &mut planner.remote.cloud));
         planner.remote.pair_with(&planner.previous, &*program.registry);
+        // In this order, because a resource that targeting leaves out does not spread `create_before_destroy`.
         planner.select_targets();
         planner.spread_create_before_destroy();
         planner
@@ -168,6 +170,7 @@ impl Planner {
             }
         }
         self.import_without_blocks();
+        // Only now is it known which objects of the state no block has claimed, and which addresses are still declared.
         self.leftovers();
         self.check_moves();
         self.root_outputs();
@@ -211,6 +214,7 @@ impl Planner {
             let instances = self.walk.expand(frame, &block.repetition, block.header, &mut found);
             self.expansions.extend(instances.map(|instances| ((id, frame), instances)));
         }
+        // Without its instances we cannot tell which stored objects are surplus, so none is touched.
         if !self.walk.report(id, found) {
             return;
         }
@@ -268,13 +272,11 @@ impl Planner {
     fn root_variables(&self) -> Vec<(Rc<str>, Value)> {
         let program = &self.walk.program;
         let variables = program.config.root().variables.iter().filter(|(_, variable)| !variable.ephemeral);
-        variables
-            .filter_map(|(name, variable)| {
-                Some((
-                    name.clone(),
-                    program.given.get(name).map(|given| &given.value).or(variable.default.as_ref())?.clone(),
-                ))
-            })
-            .collect()
+        let with_value = variables.filter_map(|(name, variable)| {
+            let given = program.given.get(name).map(|given| &given.value);
+            let value = given.or(variable.default.as_ref())?;
+            Some((name.clone(), value.clone()))
+        });
+        with_value.collect()
     }
 }

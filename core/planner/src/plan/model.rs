@@ -7,6 +7,7 @@ use planpad_language::schema::Schema;
 use planpad_language::state::{Check, State};
 use planpad_language::value::{Path, Value};
 
+/// What an apply would do, and the state that it would start from.
 #[derive(Clone, Debug, Default)]
 pub struct Plan {
     pub mode: PlanMode,
@@ -48,6 +49,7 @@ pub enum PlanMode {
     RefreshOnly,
 }
 
+/// What happens to one object.
 #[derive(Clone, Debug)]
 pub struct Change {
     pub address: ResourceInstance,
@@ -93,6 +95,7 @@ pub enum Action {
     Delete,
 }
 
+/// Why an action was chosen, where that needs saying.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reason {
     ReplaceBecauseTainted,
@@ -112,6 +115,7 @@ pub enum Reason {
 }
 
 impl Change {
+    /// A change with no reason, move, import or deposed key.
     pub(super) fn new(
         address: &ResourceInstance,
         provider: ProviderInstance,
@@ -139,6 +143,7 @@ impl Change {
 }
 
 impl Action {
+    /// Whether the object is destroyed and made again, in either order.
     pub fn is_replace(self) -> bool {
         matches!(self, Action::CreateThenDelete | Action::DeleteThenCreate)
     }

@@ -23,24 +23,24 @@ use crate::walk::Status;
 pub(super) struct RemovedBlocks(FxHashMap<Address, (ModuleId, usize)>);
 
 impl RemovedBlocks {
+    /// Indexes the `removed` blocks of every module.
     pub fn new(config: &Config) -> RemovedBlocks {
-        let places =
-            config.modules.entries().flat_map(|(id, own)| (0..own.module.removed.len()).map(move |at| (id, at)));
-        RemovedBlocks(all_removed(config).map(|(from, _)| from).zip(places).collect())
+        let places = config.modules.entries().flat_map(|(id, module_node)| {
+            let positions = 0..module_node.module.removed.len();
+            positions.map(move |position| (id, position))
+        });
+        let addresses = all_removed(config).map(|(from, _)| from);
+        RemovedBlocks(addresses.zip(places).collect())
     }
 }
 
 /// Each with its address as seen from the root.
 fn all_removed(config: &Config) -> impl Iterator<Item = (Address, &Removed)> {
-    config.modules.iter().flat_map(|own| {
-        own.module.removed.iter().map(|removed| {
-            let steps = own
-                .path
-                .0
-                .iter()
-                .map(|name| (name.clone(), InstanceKey::None))
-                .chain(removed.from.module.0.iter().cloned());
-            (Address { module: ModuleInstance(steps.collect()), resource: removed.from.resource.clone() }, removed)
+    config.modules.iter().flat_map(|module_node| {
+        module_node.module.removed.iter().map(|removed| {
+            let above = module_node.path.0.iter().map(|name| (name.clone(), InstanceKey::None));
+            let module = ModuleInstance(above.chain(removed.from.module.0.iter().cloned()).collect());
+            (Address { module, resource: removed.from.resource.clone() }, removed)
         })
     })
 }
@@ -51,14 +51,17 @@ impl Planner {
         if self.removed.0.is_empty() {
             return None;
         }
-        let steps: Vec<_> = block.module.0.iter().map(|name| (name.clone(), InstanceKey::None)).collect();
-        let module = |length: usize| ModuleInstance(steps[..length].into());
-        let own = Address { module: module(steps.len()), resource: Some((block.resource.clone(), InstanceKey::None)) };
-        let covering = (1..=steps.len()).map(|length| Address { module: module(length), resource: None }).chain([own]);
+        let calls: Vec<_> = block.module.0.iter().map(|name| (name.clone(), InstanceKey::None)).collect();
+        let module = |length: usize| ModuleInstance(calls[..length].into());
+        let exact =
+            Address { module: module(calls.len()), resource: Some((block.resource.clone(), InstanceKey::None)) };
+        let covering =
+            (1..=calls.len()).map(|length| Address { module: module(length), resource: None }).chain([exact]);
         let &(module, at) = covering.filter_map(|address| self.removed.0.get(&address)).max()?;
         Some(&self.walk.program.config.modules[module].module.removed[at])
     }
 
+    /// Reports each `removed` block that names something still declared.
     pub(super) fn check_removed_blocks(&mut self) {
         let program = self.walk.program.clone();
         for (from, removed) in all_removed(&program.config).filter(|_| self.options.mode == super::PlanMode::Normal) {
@@ -94,9 +97,11 @@ impl Planner {
     pub(super) fn leftovers(&mut self) {
         let program = self.walk.program.clone();
         for (block, addresses) in std::mem::take(&mut self.stored) {
+            // It is still declared, and an error or targeting kept it from being planned.
             if program.graph.find_resource(&program.config, &block).is_some() {
                 continue;
             }
+            // The workspace lacks this module, which may well declare the block.
             if let Err((module, Some(call))) = find_module(&program.config, &block.module.0)
                 && program.config.modules[module].children[call] == Child::Absent
             {
@@ -120,6 +125,7 @@ impl Planner {
         })
     }
 
+    /// Plans to remove the deposed objects at `address`, and the current one too unless it `is_wanted`.
     fn retire(
         &mut self,
         id: Option<NodeId>,
@@ -135,6 +141,7 @@ impl Planner {
         if !self.is_selected(id, address) {
             return;
         }
+        // A data source has nothing to destroy, so it just leaves the state.
         if address.resource.mode != Mode::Managed {
             return self.keep_current(address, &stored.provider, None);
         }
@@ -151,14 +158,15 @@ impl Planner {
         };
         let provider = self.walk.provider_of(id, &stored.provider);
         for (deposed, object) in stored.objects().filter(|(deposed, _)| deposed.is_some() || !is_wanted) {
-            let at = Handle {
+            let handle = Handle {
                 address,
                 provider: provider.as_ref(),
                 provider_config: &provider_config,
                 schema: &object.schema,
             };
-            let Some(refreshed) = self.refreshed(at, id, object, diagnostics) else { continue };
+            let Some(refreshed) = self.refreshed(handle, id, object, diagnostics) else { continue };
             self.plan.prior.set_object(address, deposed, &stored.provider, refreshed.clone());
+            // An object that refreshing found gone needs no delete.
             if let Some(object) = refreshed.filter(|_| !self.only_refreshes()) {
                 let change = self.removal(id, address, &stored.provider, &object);
                 self.decide_removal(id, Change { deposed: deposed.map(Rc::from), ..change }, diagnostics);
@@ -166,6 +174,7 @@ impl Planner {
         }
     }
 
+    /// The change that deletes `object`, with no reason yet.
     pub(super) fn removal(
         &self,
         id: Option<NodeId>,
@@ -184,6 +193,7 @@ impl Planner {
         )
     }
 
+    /// Adds the delete `change` with its reason, unless `removed` makes it a forget or `prevent_destroy` refuses it.
     fn decide_removal(&mut self, id: Option<NodeId>, mut change: Change, diagnostics: &mut Vec<Diagnostic>) {
         let (program, address) = (self.walk.program.clone(), &change.address);
         let block = id.map(|id| program.graph.block(&program.config, id));

@@ -34,6 +34,7 @@ impl Walk {
 }
 
 impl Planner {
+    /// Compares the root module's outputs with those of the state, and adds their changes to the plan.
     pub(super) fn root_outputs(&mut self) {
         let program = self.walk.program.clone();
         let (root, null) = (program.config.root(), Value::null(Type::Dynamic));
@@ -71,13 +72,10 @@ impl Planner {
                 sensitive: output.sensitive || was_sensitive,
             });
         }
-        let is_targeted = self.is_targeted();
-        for (name, stored) in self
-            .previous
-            .outputs
-            .iter()
-            .filter(|(name, _)| !root.outputs.contains_key(*name) && !root.incomplete && !is_targeted)
-        {
+        // An unreadable part of the module may declare the output, and targeting removes none.
+        let may_remove = !root.incomplete && !self.is_targeted();
+        let undeclared = self.previous.outputs.iter().filter(|(name, _)| !root.outputs.contains_key(*name));
+        for (name, stored) in undeclared.filter(|_| may_remove) {
             let before = stored.value.clone();
             self.plan.outputs.push(OutputChange {
                 name: name.clone(),

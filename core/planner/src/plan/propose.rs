@@ -25,6 +25,7 @@ pub struct Instance<'a> {
     pub address: &'a ResourceInstance,
 }
 
+/// The plan for one instance, before `create_before_destroy` and `prevent_destroy` have their say.
 pub struct Proposal {
     /// A replacement is always `DeleteThenCreate` here.
     pub action: Action,
@@ -43,6 +44,7 @@ pub struct Proposal {
 }
 
 impl Walk {
+    /// What the provider and the pretend cloud need to know of `instance`.
     pub fn handle<'a>(&'a self, instance: Instance<'a>, provider_config: &'a Value) -> Handle<'a> {
         let binding = self.program.graph.binding(instance.id);
         Handle {
@@ -83,6 +85,7 @@ impl Walk {
         value.opened(self.program.cx.causes.origin(Origin::NoSchema(block.address.type_name.clone()), block.header))
     }
 
+    /// Marks the parts of `value` that `schema` calls sensitive. The block `id`, if there is one, is their cause.
     pub fn with_schema_marks(&self, id: Option<NodeId>, schema: &Schema, value: &Value) -> Value {
         if !schema.block.has_sensitive() {
             return value.clone();
@@ -91,8 +94,10 @@ impl Walk {
         let name = block.map(|block| block.address.to_string()).unwrap_or_default();
         let causes = &self.program.cx.causes;
         let shared = causes.origin(Origin::Schema(name.into()), block.map(|block| block.header));
-        let own = |marks: &Marks| marks.map_causes(|cause| if cause == shared { causes.again() } else { cause });
-        schema.block.mark_sensitive(value, &Marks::sensitive(shared)).map_marks(&own)
+        // Each attribute gets a cause of its own, so that an explanation can tell them apart.
+        let with_fresh_cause =
+            |marks: &Marks| marks.map_causes(|cause| if cause == shared { causes.again() } else { cause });
+        schema.block.mark_sensitive(value, &Marks::sensitive(shared)).map_marks(&with_fresh_cause)
     }
 
     /// Gives the unknowns that a provider left in `value` their origin.
@@ -105,9 +110,10 @@ impl Walk {
         blame_each(value, &self.program.cx.causes)
     }
 
+    /// Evaluates the arguments of `instance`, asks its provider for a plan against `stored`, and chooses the action.
     pub fn propose(
         &self,
-        at: Handle,
+        handle: Handle,
         instance: Instance,
         world: &World,
         stored: Option<&Object>,
@@ -129,10 +135,10 @@ impl Walk {
             _ => ignore::apply(&block.ignore_changes, &schema.block, prior, &config),
         };
         let bare_prior = prior.unmarked_deep();
-        let mut plan = |prior: &Value, config: &Value| match at.provider {
+        let mut plan = |prior: &Value, config: &Value| match handle.provider {
             Some(provider) => self.ask(
                 &**provider,
-                at,
+                handle,
                 id,
                 PlanRequest { world, prior, config, proposed: &schema.block.proposed(prior, config) },
                 diagnostics,
@@ -145,11 +151,13 @@ impl Walk {
         };
 
         let mut planned = plan(&bare_prior, &wanted.unmarked_deep())?;
-        if planned.legacy && at.provider.is_some() {
+        if planned.legacy && handle.provider.is_some() {
             // The legacy SDK can plan a change to an ignored attribute all the same.
             planned.value = ignore::after_legacy_plan(&block.ignore_changes, &bare_prior, &planned.value);
         }
         let mut replace_paths = std::mem::take(&mut planned.replace_paths);
+        // A provider may name a path whose value does not change, and that forces nothing. A write-only value is null
+        // on both sides, so there the provider is taken at its word.
         replace_paths.retain(|path| {
             !bare_prior.is_null() && (schema.block.is_write_only(path) || differs_at(path, &bare_prior, &planned.value))
         });
@@ -178,6 +186,7 @@ impl Walk {
         if schema.trust == Trust::NoSchema {
             (schema, before, after) = guessed::finish(&schema, before, after);
         }
+        // The state records what is sensitive, so a change of marks alone is an update.
         if action == Action::NoOp && sensitive_paths(&schema, &before) != sensitive_paths(&schema, &after) {
             action = Action::Update;
         }
@@ -186,24 +195,25 @@ impl Walk {
         Some(Proposal { action, reason, before, after, config, wanted, first_plan, replace_paths, schema, legacy })
     }
 
+    /// Asks the provider for a plan, and holds it to the rules unless it comes from the legacy SDK.
     fn ask(
         &self,
         provider: &dyn Provider,
-        at: Handle,
+        handle: Handle,
         id: NodeId,
         request: PlanRequest,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<Planned> {
-        let planned = self.accept(Some(id), provider.plan(at.target(), request), diagnostics)?;
+        let planned = self.accept(Some(id), provider.plan(handle.target(), request), diagnostics)?;
         let problems = if planned.legacy {
             Vec::new()
         } else {
-            at.schema.block.plan_problems(request.prior, request.config, &planned.value)
+            handle.schema.block.plan_problems(request.prior, request.config, &planned.value)
         };
         let header = self.program.graph.block(&self.program.config, id).header;
         diagnostics.extend(problems.iter().map(|problem| {
             Diagnostic::error(header, Code::ProviderProducedInvalidPlan)
-                .detail(format!("The provider's plan for `{}` breaks the rules: {problem}.", at.address))
+                .detail(format!("The provider's plan for `{}` breaks the rules: {problem}.", handle.address))
         }));
         problems.is_empty().then_some(planned)
     }

@@ -9,7 +9,7 @@ use planpad_language::value::{Path, PathStep};
 use rustc_hash::FxHashSet;
 
 use super::triggers::path_step;
-use super::{Action, Planner};
+use super::{Action, Change, Planner};
 use crate::graph::{Kind, NodeId};
 use crate::walk::FrameId;
 
@@ -17,21 +17,19 @@ use crate::walk::FrameId;
 type Source = (FrameId, NodeId, Option<PathStep>);
 
 impl Planner {
+    /// Follows references back from each changing resource and output, and collects the resource attributes on the way.
     pub(super) fn relevant_attributes(&self) -> Vec<(ResourceInstance, Path)> {
         let (graph, config) = (&self.walk.program.graph, &self.walk.program.config);
-        let blocks = self
-            .plan
-            .changes
-            .chunk_by(|a, b| a.address.resource == b.address.resource && a.address.module == b.address.module);
-        let resources =
-            blocks.filter(|changes| changes.iter().any(|change| change.action != Action::NoOp)).filter_map(|changes| {
-                let address = &changes[0].address;
-                Some((
-                    self.walk.find_frame(&address.module)?,
-                    graph.find_resource(config, &address.config_resource())?,
-                    None,
-                ))
-            });
+        let same_block =
+            |a: &Change, b: &Change| a.address.resource == b.address.resource && a.address.module == b.address.module;
+        let blocks = self.plan.changes.chunk_by(same_block);
+        let changing = blocks.filter(|changes| changes.iter().any(|change| change.action != Action::NoOp));
+        let resources = changing.filter_map(|changes| {
+            let address = &changes[0].address;
+            let frame = self.walk.find_frame(&address.module)?;
+            let id = graph.find_resource(config, &address.config_resource())?;
+            Some((frame, id, None))
+        });
         let outputs = self.plan.outputs.iter().filter(|output| output.action != Action::NoOp);
         let outputs = outputs.filter_map(|output| {
             Some((
@@ -60,7 +58,8 @@ impl Planner {
     /// Calls `visit` with each reference that the value of `source` is made from, and the frame that it is read in.
     fn each_reference(&self, (frame, id, argument): &Source, visit: &mut dyn FnMut(FrameId, &Reference)) {
         let (graph, config) = (&self.walk.program.graph, &self.walk.program.config);
-        let (node, own) = (&graph.nodes[*id], &config.modules[graph.nodes[*id].module]);
+        let (node, module_node) = (&graph.nodes[*id], &config.modules[graph.nodes[*id].module]);
+        // A variable's value is written in the call, so it is read in the caller's frame.
         let frame =
             if node.kind == Kind::Variable { self.walk.frames[*frame].parent.unwrap_or(*frame) } else { *frame };
         let mut on_name = |name: Name| {
@@ -69,22 +68,20 @@ impl Planner {
             }
         };
         match (node.kind, argument) {
-            (Kind::Local, _) => each_name(&own.module.locals[node.index].attribute.value, &mut on_name),
-            (Kind::Output, _) => each_name(&own.module.outputs[node.index].value, &mut on_name),
+            (Kind::Local, _) => each_name(&module_node.module.locals[node.index].attribute.value, &mut on_name),
+            (Kind::Output, _) => each_name(&module_node.module.outputs[node.index].value, &mut on_name),
             (Kind::Variable, _) => {
-                let name = &own.module.variables[node.index].name.name;
-                let given =
-                    own.parent.and_then(|(parent, call)| config.modules[parent].module.calls[call].argument(name));
+                let name = &module_node.module.variables[node.index].name.name;
+                let given = module_node
+                    .parent
+                    .and_then(|(parent, call)| config.modules[parent].module.calls[call].argument(name));
                 given.into_iter().for_each(|given| each_name(&given.value, &mut on_name));
             }
             (Kind::Resource, None) => graph.binding(*id).decoder.each_name(&mut on_name),
             (Kind::Resource, Some(step)) => {
-                graph
-                    .binding(*id)
-                    .decoder
-                    .argument(std::slice::from_ref(step))
-                    .into_iter()
-                    .for_each(|given| each_name(&given.value, &mut on_name));
+                if let Some(given) = graph.binding(*id).decoder.argument(std::slice::from_ref(step)) {
+                    each_name(&given.value, &mut on_name);
+                }
             }
             _ => {}
         }
@@ -104,19 +101,22 @@ impl Planner {
         found: &mut BTreeSet<(ResourceInstance, Path)>,
     ) {
         let (graph, config) = (&self.walk.program.graph, &self.walk.program.config);
-        let own = &self.walk.frames[frame];
-        let Some(id) = graph.target(config, own.module, reference) else { return };
+        let instance = &self.walk.frames[frame];
+        let Some(id) = graph.target(config, instance.module, reference) else { return };
         let (key, steps) = reference.split_key();
         match &reference.subject {
             Subject::Resource(resource) => {
                 let path: Path = steps.iter().map_while(path_step).collect();
                 queue.push((frame, id, path.first().cloned()));
-                found.insert((ResourceInstance { module: own.address.clone(), resource: resource.clone(), key }, path));
+                found.insert((
+                    ResourceInstance { module: instance.address.clone(), resource: resource.clone(), key },
+                    path,
+                ));
             }
             Subject::Module(name) => {
-                let Some(call) = config.modules[own.module].module.calls.get_index_of(*name) else { return };
+                let Some(call) = config.modules[instance.module].module.calls.get_index_of(*name) else { return };
                 let named = self.walk.child_frame(frame, call, &key);
-                let children = if key == InstanceKey::None { &own.children[call] } else { named.as_slice() };
+                let children = if key == InstanceKey::None { &instance.children[call] } else { named.as_slice() };
                 match graph.nodes[id].kind {
                     Kind::Output => queue.extend(children.iter().map(|&child| (child, id, None))),
                     Kind::CallEnd if key == InstanceKey::None => queue.push((frame, id, None)),

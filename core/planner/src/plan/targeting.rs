@@ -9,6 +9,7 @@ use crate::graph::{Kind, NodeId, PerNode};
 use crate::walk::Status;
 
 impl Planner {
+    /// Whether `-target` or `-exclude` was given.
     pub fn is_targeted(&self) -> bool {
         !self.options.targets.is_empty() || !self.options.excludes.is_empty()
     }
@@ -21,6 +22,7 @@ impl Planner {
             && (targets.is_empty() || targets.iter().any(|target| target.contains(address)) || is_only_needed())
     }
 
+    /// Marks as skipped each node that `-target` or `-exclude` leaves out.
     pub(super) fn select_targets(&mut self) {
         if !self.is_targeted() {
             return;
@@ -42,6 +44,7 @@ impl Planner {
                 (covered(&self.options.excludes, true), graph.needing(&covered(&self.options.excludes, false)));
             graph.resources().for_each(|id| selected[id] = !whole[id] && !behind[id]);
         }
+        // An object whose block is gone has no edge to its provider, and still needs it to be destroyed.
         for (address, instance) in &self.previous.instances {
             if let Some(node) =
                 self.walk.stored_provider_node(&instance.provider).filter(|_| self.is_selected(None, address))
@@ -52,6 +55,7 @@ impl Planner {
         graph.add_needed(&mut selected);
 
         let root = config.root();
+        // A root output is planned only if it reads some resource, and all that it reads are planned.
         let is_settled = |id| {
             graph.upstream_resources(id).next().is_some()
                 && graph.upstream_resources(id).all(|resource| selected[resource])
@@ -61,25 +65,17 @@ impl Planner {
             .filter(|&id| is_settled(id))
             .collect();
         // A required variable with no value is an error whether or not a target needs it.
-        let unset = root
-            .variables
-            .iter()
-            .enumerate()
-            .filter(|(_, (name, own))| own.default.is_none() && !program.given.contains_key(*name));
-        outputs
-            .into_iter()
-            .chain(unset.map(|(at, _)| graph.node(ModuleId::ROOT, Kind::Variable, at)))
-            .for_each(|id| selected[id] = true);
+        for (index, (name, variable)) in root.variables.iter().enumerate() {
+            let is_unset = variable.default.is_none() && !program.given.contains_key(name);
+            selected[graph.node(ModuleId::ROOT, Kind::Variable, index)] |= is_unset;
+        }
+        outputs.into_iter().for_each(|id| selected[id] = true);
         graph.add_needed(&mut selected);
 
-        for (status, _) in self
-            .walk
-            .status
-            .iter_mut()
-            .zip(selected)
-            .filter(|(status, selected)| !selected && **status == Status::Waiting)
-        {
-            *status = Status::Skipped;
+        for (status, is_selected) in self.walk.status.iter_mut().zip(selected) {
+            if !is_selected && *status == Status::Waiting {
+                *status = Status::Skipped;
+            }
         }
         self.refuse_untargeted_moves();
     }

@@ -21,6 +21,7 @@ pub struct Trigger {
 pub(super) type Fired = (ResourceInstance, Path);
 
 impl Planner {
+    /// Whether an element of `replace_triggered_by` calls for replacing `instance`. `None` beside an error.
     pub(super) fn is_triggered(
         &mut self,
         instance: Instance,
@@ -35,6 +36,7 @@ impl Planner {
             let known = facts.triggers.borrow().get(&key).cloned();
             let fired = known.map_or_else(|| self.change_named(&traversal, instance), Ok);
             let fired = fired.map_err(|error| diagnostics.push(error)).ok()?;
+            // A plain reference reads neither `count` nor `each`, so the other instances will find the same.
             if matches!(expr.kind, ExprKind::Reference(_)) {
                 facts.triggers.borrow_mut().insert(key, fired.clone());
             }
@@ -88,16 +90,13 @@ impl Planner {
             return Err(error.detail("`replace_triggered_by` names an instance that this plan does not have."));
         }
         let path: Option<Vec<_>> = steps.iter().map(path_step).collect();
-        let differs = |change: &Change| match path
-            .as_deref()
-            .map(|path| (path, change.before.at_exactly(path), change.after.at_exactly(path)))
-        {
-            Some(([], ..)) => true,
-            Some((_, Some(before), Some(after))) => !before.same(after),
-            Some((path, before, after)) => {
-                before.is_some() || after.is_some() || is_behind_unknown(&change.after, path)
+        let differs = |change: &Change| {
+            let Some(path) = path.as_deref() else { return false };
+            match (change.before.at_exactly(path), change.after.at_exactly(path)) {
+                _ if path.is_empty() => true,
+                (Some(before), Some(after)) => !before.same(after),
+                (before, after) => before.is_some() || after.is_some() || is_behind_unknown(&change.after, path),
             }
-            None => false,
         };
         let found =
             changes.find(|change| (change.action == Action::Update || change.action.is_replace()) && differs(change));
@@ -105,6 +104,7 @@ impl Planner {
     }
 }
 
+/// A step of a traversal as a step into a value. `None` for a key that is neither a string nor a whole number.
 pub fn path_step(step: &Step) -> Option<PathStep> {
     Some(match &step.kind {
         StepKind::Attribute(name) => PathStep::Attribute(name.clone()),

@@ -34,6 +34,7 @@ impl Walk {
             return None;
         }
         let value = value.narrowed();
+        // Without a schema we cannot tell which arguments are write-only, so none is refused.
         if block.address.mode != Mode::Ephemeral && binding.schema.trust != Trust::NoSchema {
             self.refuse_ephemeral(&value, &binding.schema.block, &binding.decoder, diagnostics);
         }
@@ -53,13 +54,16 @@ impl Walk {
     }
 
     fn refuse_ephemeral(&self, value: &Value, schema: &Block, decoder: &Decoder, diagnostics: &mut Vec<Diagnostic>) {
-        for (path, marks) in
-            value.marked_paths().into_iter().filter(|(path, marks)| marks.is_ephemeral() && !schema.is_write_only(path))
-        {
+        for (path, marks) in value.marked_paths() {
+            if !marks.is_ephemeral() || schema.is_write_only(&path) {
+                continue;
+            }
+            // The mark may be deep inside a value, and the error names the argument that holds it.
             let is_attribute = |length: &usize| {
                 matches!(path[length - 1], PathStep::Attribute(_)) && schema.attribute_at(&path[..*length]).is_some()
             };
-            let argument = &path[..(1..=path.len()).find(is_attribute).unwrap_or(path.len())];
+            let argument_length = (1..=path.len()).find(is_attribute).unwrap_or(path.len());
+            let argument = &path[..argument_length];
             let error = Diagnostic::error(decoder.place_of(argument), Code::EphemeralValueUsedInNonEphemeralContext)
                 .detail(format!(
                     "`{}` is saved in the plan and the state, so it cannot take an ephemeral value.",

@@ -8,6 +8,7 @@ use planpad_language::state::{Check, CheckInstance, CheckStatus, CheckSubject};
 use super::{FrameId, Walk};
 use crate::graph::{Kind, Node, NodeId};
 
+/// The outcome of the conditions of each instance of each block.
 #[derive(Default)]
 pub struct Checks {
     /// A node is here once it has been reached.
@@ -22,6 +23,7 @@ impl Checks {
         self.outcomes.entry(id).or_default();
     }
 
+    /// Adds the result of one condition. An instance gets the worst status of its conditions, and all their messages.
     pub fn record(
         &mut self,
         id: NodeId,
@@ -30,12 +32,13 @@ impl Checks {
         status: CheckStatus,
         message: Option<String>,
     ) {
-        let outcome =
-            self.outcomes.entry(id).or_default().entry((frame, key.clone())).or_insert((CheckStatus::Pass, Vec::new()));
-        outcome.0 = outcome.0.max(status);
-        outcome.1.extend(message);
+        let instances = self.outcomes.entry(id).or_default();
+        let (worst, messages) = instances.entry((frame, key.clone())).or_insert((CheckStatus::Pass, Vec::new()));
+        *worst = status.max(*worst);
+        messages.extend(message);
     }
 
+    /// The status so far of a block that has no instance keys, such as a `check` block.
     pub(super) fn status(&self, id: NodeId, frame: FrameId) -> Option<CheckStatus> {
         Some(self.outcomes.get(&id)?.get(&(frame, InstanceKey::None))?.0)
     }
@@ -46,8 +49,8 @@ impl Walk {
     pub fn check_results(&self) -> Vec<Check> {
         let (graph, config) = (&self.program.graph, &self.program.config);
         let result = |(id, node): (NodeId, &Node)| {
-            let own = &config.modules[node.module];
-            let (module, at) = (&own.module, node.index);
+            let module_node = &config.modules[node.module];
+            let (module, at) = (&module_node.module, node.index);
             let subject = match node.kind {
                 Kind::Variable if !module.variables[at].validations.is_empty() => {
                     CheckSubject::Variable(module.variables[at].name.name.clone())
@@ -72,9 +75,10 @@ impl Walk {
                 messages: messages.clone(),
             });
             let instances: Vec<_> = instances.collect();
+            // A block with no instances passes, but nothing is known of one that the walk never reached.
             let fallback = if outcomes.is_some() { CheckStatus::Pass } else { CheckStatus::Unknown };
             let status = instances.iter().map(|instance| instance.status).max().unwrap_or(fallback);
-            Some(Check { subject, module: own.path.clone(), status, instances })
+            Some(Check { subject, module: module_node.path.clone(), status, instances })
         };
         graph.nodes.entries().filter_map(result).collect()
     }

@@ -13,6 +13,7 @@ use planpad_language::value::{Type, Value, convert};
 use super::{At, Each, FrameId, Stage, Walk};
 use crate::graph::NodeId;
 
+/// The kind of a condition, which decides the error that it fails with.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Rule {
     Precondition,
@@ -21,27 +22,33 @@ pub enum Rule {
     Assertion,
 }
 
+/// A failed condition shows the values of at most this many references.
+const OPERANDS_SHOWN: usize = 4;
+
 const NO_MESSAGE: &str = "The condition is false, and its error message cannot be shown.";
 
 impl Walk {
-    /// Evaluates and records the conditions of one instance of `id`. `own` is the value of `self`.
+    /// Evaluates and records the conditions of one instance of `id`. `self_value` is the value of `self`.
     pub fn check_conditions(
         &mut self,
         (id, frame, each): (NodeId, FrameId, &Each),
         rule: Rule,
         conditions: &[Condition],
-        own: Option<&Value>,
+        self_value: Option<&Value>,
         diagnostics: &mut Vec<Diagnostic>,
     ) {
         for condition in conditions {
             let check = (rule == Rule::Assertion).then(|| self.program.graph.nodes[id].index);
-            let at = At { own: own.map(|value| (id, value)), check, ..self.at(frame).for_instance(each) };
+            let at =
+                At { self_object: self_value.map(|value| (id, value)), check, ..self.at(frame).for_instance(each) };
+            // A `check` block never stops a plan or an apply.
             let severity = if rule == Rule::Assertion { Severity::Warning } else { self.condition_severity };
             let (status, message) = at.condition(rule, condition, severity, diagnostics);
             self.checks.record(id, frame, &each.key, status, message);
         }
     }
 
+    /// Evaluates the assertions of the `check` block `id`. It has no value, since nothing can refer to it.
     pub(super) fn check_block(
         &mut self,
         id: NodeId,
@@ -93,6 +100,7 @@ impl Walk {
                 Some(message) if !message.is_known() => {
                     let error = Diagnostic::error(validation.error_message.span, Code::InvalidErrorMessage)
                         .detail("The condition is false, and its message is not known until apply.");
+                    // Validation has unknowns for all variables, so there the plan may yet know the message.
                     diagnostics.extend(
                         (self.stage != Stage::Validate)
                             .then(|| with_cause(&self.program.cx, error, message.unknown_cause())),
@@ -187,6 +195,8 @@ impl At<'_> {
         }
     }
 
+    /// The text of an `error_message`. `None` if it is unknown, empty, not a string, or a secret, which is reported
+    /// with the severity `on_secret`.
     pub fn message_text(
         &self,
         value: &Value,
@@ -247,9 +257,11 @@ pub fn with_operands(cx: &eval::Context, scope: &dyn Scope, mut error: Diagnosti
     let mut seen = Vec::new();
     each_name(condition, &mut |name| {
         let Name::Reference(traversal) = name else { return };
-        let (text, (subject, steps)) = (cx.sources.text(traversal.span()), scope.resolve(traversal, &mut Vec::new()));
-        let value = steps.iter().try_fold(subject, |value, step| eval::take_step(&value, step));
-        if let Some(value) = value.ok().filter(|value| value.is_known() && seen.len() < 4 && !seen.contains(&text)) {
+        let text = cx.sources.text(traversal.span());
+        // The condition has been evaluated, so whatever is wrong with this reference has been reported.
+        let (subject, steps) = scope.resolve(traversal, &mut Vec::new());
+        let Ok(value) = steps.iter().try_fold(subject, |value, step| eval::take_step(&value, step)) else { return };
+        if value.is_known() && seen.len() < OPERANDS_SHOWN && !seen.contains(&text) {
             error.labels.push(Label { span: traversal.span(), message: format!("`{text}` is {}", mention(&value)) });
             seen.push(text);
         }

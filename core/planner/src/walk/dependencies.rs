@@ -21,6 +21,7 @@ pub(super) struct Dependencies {
 }
 
 impl Walk {
+    /// The dependencies that the state records for the resource `id`. It fails only if the run is out of fuel.
     pub fn dependencies(&self, id: NodeId) -> Result<Rc<[ConfigResource]>, Diagnostic> {
         let (cx, graph) = (&self.program.cx, &self.program.graph);
         let header = graph.header(&self.program.config, id);
@@ -35,6 +36,7 @@ impl Walk {
         cx.charge(found.len() * cost::DEPENDENCY, header).map(|()| found)
     }
 
+    /// Names are sorted once here, so that each list of dependencies is sorted by number and not by text.
     fn ranked(&self) -> &FxHashMap<NodeId, (usize, ConfigResource)> {
         let (graph, config) = (&self.program.graph, &self.program.config);
         self.dependencies.ranked.get_or_init(|| {

@@ -23,6 +23,7 @@ pub struct Each {
 }
 
 impl Each {
+    /// For an instance of which only the key is known, so it has no `each.value`.
     pub fn of_key(key: InstanceKey) -> Each {
         let (index, name) =
             if let InstanceKey::Index(_) = key { (key.to_value(), None) } else { (None, key.to_value()) };
@@ -41,6 +42,7 @@ pub fn gather(repetition: &Repetition, instances: Vec<(InstanceKey, Value)>, abs
         Repetition::Count(_) => {
             let mut items = Vec::with_capacity(instances.len());
             for (key, value) in instances {
+                // A state can name any index, and filling the gap before a huge one would use up the memory.
                 if let InstanceKey::Index(index @ ..limits::INSTANCES) = key {
                     items.resize_with(index, &absent);
                     items.push(value);
@@ -84,6 +86,7 @@ impl Walk {
         Some(instances)
     }
 
+    /// The one instance that stands for all of them, with unknowns for `count.index`, `each.key` and `each.value`.
     pub(super) fn stand_in(&self, repetition: &Repetition) -> Each {
         let unknown = |ty| Some(self.no_value.unknown_as(ty));
         match repetition {
@@ -123,6 +126,7 @@ impl Walk {
         }
         let instances = match repetition {
             Repetition::Count(_) => count_of(cx, &value, expr.span).and_then(|count| {
+                // Before the instances are made, since the count can be any number.
                 self.has_room(count, expr.span)?;
                 Ok((0..count).map(|index| Each::of_key(InstanceKey::Index(index))).collect())
             }),
@@ -130,7 +134,7 @@ impl Walk {
                 .map(|entries| entries.into_iter().map(Each::of_entry).collect()),
             _ => is_enabled(cx, &value, expr.span).map(|enabled| enabled.then(Each::default).into_iter().collect()),
         };
-        instances.map_err(|error| diagnostics.push(self.own_up(error, &value))).ok()
+        instances.map_err(|error| diagnostics.push(self.admit_if_unknowable(error, &value))).ok()
     }
 
     /// The value of a `count`, `for_each` or `enabled`. Each of its elements is about to be checked.
@@ -148,7 +152,7 @@ impl Walk {
     }
 
     /// Where a value is unknown only to us, OpenTofu may have no objection, so its words must not be used.
-    fn own_up(&self, mut error: Diagnostic, value: &Value) -> Diagnostic {
+    fn admit_if_unknowable(&self, mut error: Diagnostic, value: &Value) -> Diagnostic {
         let origin = value.unknown_cause().and_then(|cause| self.program.cx.causes.root(cause));
         if error.from_unknown && matches!(origin, Some((Origin::NoSchema(_) | Origin::RemoteModule(_), _))) {
             error.retitle(Code::InstancesNotKnowable);

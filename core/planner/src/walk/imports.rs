@@ -23,6 +23,7 @@ pub struct ImportRequest {
 }
 
 impl ImportRequest {
+    /// The error for an `import` block whose `to` names nothing in the configuration.
     pub fn has_no_target(address: impl std::fmt::Display, header: Span) -> Diagnostic {
         Diagnostic::error(header, Code::ConfigurationForImportTargetDoesNotExist)
             .detail(format!("The configuration declares no `{address}` to import into."))
@@ -58,19 +59,21 @@ impl Walk {
         instances.iter().filter_map(request).collect()
     }
 
+    /// Checks each `import` block as far as that needs no values. An error fails the resource that it aims at.
     pub(super) fn validate_imports(&mut self) {
         let program = self.program.clone();
         let (graph, config) = (&program.graph, &program.config);
         for import in config.root().imports.iter().filter(|import| !import.broken) {
             let (block, mut found) = (import.to.block(), Vec::new());
             let target = graph.import_target(config, import);
+            // A module that is broken or missing may well declare the target.
             let is_unreadable = match find_module(config, &block.module.0) {
                 Ok(module) => config.modules[module].module.incomplete,
                 Err((module, call)) => call.is_some() || config.modules[module].module.incomplete,
             };
             match target {
                 Some(id) => {
-                    self.refuse_own_id(import, id, &mut found);
+                    self.refuse_id_from_target(import, id, &mut found);
                     self.import_requests(import, &mut found);
                     self.report(id, found);
                 }
@@ -81,7 +84,7 @@ impl Walk {
         }
     }
 
-    fn refuse_own_id(&self, import: &Import, target: NodeId, diagnostics: &mut Vec<Diagnostic>) {
+    fn refuse_id_from_target(&self, import: &Import, target: NodeId, diagnostics: &mut Vec<Diagnostic>) {
         let (graph, config) = (&self.program.graph, &self.program.config);
         each_name(&import.id, &mut |name| {
             if let Name::Reference(traversal) = name
@@ -116,25 +119,19 @@ impl At<'_> {
     fn import_address(&self, import: &Import, diagnostics: &mut Vec<Diagnostic>) -> Option<ResourceInstance> {
         let (config, to) = (&self.walk.program.config, &import.to);
         let path = to.block().module;
-        let mut steps = Vec::new();
+        let module_at = |depth: usize| Some(&config.modules[find_module(config, &path.0[..depth]).ok()?].module);
+
+        // Go on past a bad key, so that all of them are reported.
+        let mut calls = Vec::new();
         for (depth, (name, key)) in to.module.iter().enumerate() {
-            let call = find_module(config, &path.0[..depth])
-                .ok()
-                .and_then(|module| config.modules[module].module.calls.get(name));
-            steps.push(
-                self.import_key(key.as_deref(), call.map(|call| &call.repetition), import, diagnostics)
-                    .map(|key| (name.clone(), key)),
-            );
+            let call = module_at(depth).and_then(|module| module.calls.get(name));
+            let key = self.import_key(key.as_deref(), call.map(|call| &call.repetition), import, diagnostics);
+            calls.push(key.map(|key| (name.clone(), key)));
         }
-        let block = find_module(config, &path.0)
-            .ok()
-            .and_then(|module| config.modules[module].module.resources.get(&to.resource));
+        let block = module_at(path.0.len()).and_then(|module| module.resources.get(&to.resource));
         let key = self.import_key(to.key.as_deref(), block.map(|block| &block.repetition), import, diagnostics)?;
-        Some(ResourceInstance {
-            module: ModuleInstance(steps.into_iter().collect::<Option<_>>()?),
-            resource: to.resource.clone(),
-            key,
-        })
+        let module = ModuleInstance(calls.into_iter().collect::<Option<_>>()?);
+        Some(ResourceInstance { module, resource: to.resource.clone(), key })
     }
 
     /// `repetition` is that of the block that the key picks an instance of, if there is such a block.

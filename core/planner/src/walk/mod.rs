@@ -56,6 +56,7 @@ pub struct Program {
     pub registry: Rc<dyn Registry>,
 }
 
+/// One pass over the graph, and the values that it has found so far.
 pub struct Walk {
     pub program: Rc<Program>,
     pub stage: Stage,
@@ -82,6 +83,7 @@ pub struct Walk {
     no_value: Value,
 }
 
+/// What a walk is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Stage {
     /// Variables, resources and module outputs are unknown, and each block has one stand-in instance.
@@ -92,6 +94,7 @@ pub enum Stage {
     Apply,
 }
 
+/// How far a walk has got with one node, in all instances of its module together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
     Waiting,
@@ -127,6 +130,7 @@ pub struct Frame {
 }
 
 impl Walk {
+    /// A walk that has visited nothing yet. Broken nodes and those in a cycle count as failed from the start.
     pub fn new(program: Rc<Program>, stage: Stage) -> Walk {
         let (cx, graph) = (&program.cx, &program.graph);
         let mut walk = Walk {
@@ -164,9 +168,9 @@ impl Walk {
     /// Leaves out what failed in an earlier walk, whose errors are already reported.
     pub fn inherit_failures(&mut self, earlier: &Walk) {
         self.failures = earlier.failures.clone();
-        for (own, theirs) in self.status.iter_mut().zip(&earlier.status) {
-            if *theirs == Status::Failed {
-                *own = Status::Failed;
+        for (status, earlier_status) in self.status.iter_mut().zip(&earlier.status) {
+            if *earlier_status == Status::Failed {
+                *status = Status::Failed;
             }
         }
     }
@@ -175,6 +179,7 @@ impl Walk {
     pub fn is_ready(&mut self, id: NodeId) -> bool {
         let blocker = |edge: &Edge| match self.status[edge.to] {
             Status::Failed => Some(edge.to),
+            // Pass on the first failure, so that an explanation leads straight to it.
             Status::Blocked(by) => Some(by),
             _ => None,
         };
@@ -191,6 +196,7 @@ impl Walk {
         let program = self.program.clone();
         let node = &program.graph.nodes[id];
         self.checks.reach(id);
+        // A provider block is evaluated once, and not for each instance of its module.
         if node.kind == Kind::Provider {
             self.provider(id);
         }
@@ -214,7 +220,8 @@ impl Walk {
 
     /// Keeps the diagnostics of a node, and fails it if there is an error among them. True if there is none.
     pub fn report(&mut self, id: NodeId, mut diagnostics: Vec<Diagnostic>) -> bool {
-        let error = diagnostics.iter().filter(|own| own.is_error()).min_by_key(|error| error.is_echo);
+        // An echo says nothing of use, so it stands for the failure only if there is no other error.
+        let error = diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).min_by_key(|error| error.is_echo);
         let failed = error.is_some();
         if let Some(error) = error {
             self.status[id] = Status::Failed;
@@ -224,12 +231,14 @@ impl Walk {
         !failed
     }
 
+    /// Marks a node as done, unless it has failed or been left out.
     pub fn finish(&mut self, id: NodeId) {
         if self.status[id] == Status::Waiting {
             self.status[id] = Status::Done;
         }
     }
 
+    /// The instances of `module` that the walk has made so far.
     pub fn frames_of(&self, module: ModuleId) -> &[FrameId] {
         &self.frames_of[module]
     }
@@ -239,6 +248,7 @@ impl Walk {
         self.frames_of[self.program.graph.nodes[id].module].clone()
     }
 
+    /// The module instance at `address`, if the walk has made it.
     pub fn find_frame(&self, address: &ModuleInstance) -> Option<FrameId> {
         address.0.iter().try_fold(FrameId::ROOT, |frame, (name, key)| {
             let call = self.program.config.modules[self.frames[frame].module].module.calls.get_index_of(name)?;
@@ -246,11 +256,13 @@ impl Walk {
         })
     }
 
+    /// The value of the node `id` in a module instance. `None` if it has not been reached, or has failed.
     pub fn get(&self, frame: FrameId, id: NodeId) -> Option<&Value> {
         let frame = &self.frames[frame];
         frame.slots[self.program.graph.position_in(frame.module, id)].as_ref()
     }
 
+    /// Gives the node `id` the value that references to it will read.
     pub fn set(&mut self, frame: FrameId, id: NodeId, value: Value) {
         let frame = &mut self.frames[frame];
         frame.slots[self.program.graph.position_in(frame.module, id)] = Some(value);
@@ -260,6 +272,7 @@ impl Walk {
         self.get(frame, id).unwrap_or(&self.no_value).clone()
     }
 
+    /// The instance with `key` of the module that `frame` calls at position `call`.
     pub fn child_frame(&self, frame: FrameId, call: usize, key: &InstanceKey) -> Option<FrameId> {
         let children = &self.frames[frame].children[call];
         children.binary_search_by(|&child| self.frames[child].each.key.cmp(key)).ok().map(|at| children[at])

@@ -10,6 +10,7 @@ use super::{FrameId, Stage, Walk, gather};
 use crate::graph::{Kind, NodeId};
 
 impl Walk {
+    /// Makes a frame for each instance of the module call `id` in `frame`.
     pub(super) fn start_call(
         &mut self,
         id: NodeId,
@@ -18,13 +19,13 @@ impl Walk {
     ) -> Option<Value> {
         let program = self.program.clone();
         let node = &program.graph.nodes[id];
-        let own = &program.config.modules[node.module];
-        let call = &own.module.calls[node.index];
+        let caller = &program.config.modules[node.module];
+        let call = &caller.module.calls[node.index];
         if self.stage == Stage::Validate {
             self.at(frame).check_depends_on(&call.depends_on, diagnostics);
         }
         let instances = self.expand(frame, &call.repetition, call.header, diagnostics)?;
-        if let Child::Loaded(module) = own.children[node.index] {
+        if let Child::Loaded(module) = caller.children[node.index] {
             // Instances that hold only defaults still take room and time.
             let slots = instances.len().saturating_mul(program.graph.nodes_of(module).len());
             self.charge(slots.saturating_mul(cost::SLOT), call.header, diagnostics)?;
@@ -38,28 +39,31 @@ impl Walk {
         (self.stage == Stage::Validate).then(|| self.module_value(frame, node.index))
     }
 
+    /// The value of the module call `id` as a whole, once everything in it has been visited.
     pub(super) fn end_call(&self, id: NodeId, frame: FrameId, diagnostics: &mut Vec<Diagnostic>) -> Option<Value> {
         let node = &self.program.graph.nodes[id];
-        let own = &self.program.config.modules[node.module];
-        if own.children[node.index] == Child::Absent {
-            let call = &own.module.calls[node.index];
+        let caller = &self.program.config.modules[node.module];
+        // A missing module has no variables to evaluate the arguments, and their errors must still be found.
+        if caller.children[node.index] == Child::Absent {
+            let call = &caller.module.calls[node.index];
             let each = self.stand_in(&call.repetition);
-            call.arguments
-                .iter()
-                .for_each(|argument| _ = self.at(frame).with_each(&each).value(&argument.value, diagnostics));
+            for argument in &call.arguments {
+                self.at(frame).with_each(&each).value(&argument.value, diagnostics);
+            }
         }
         Some(self.module_value(frame, node.index))
     }
 
     /// An output that has not been reached is unknown.
     pub(super) fn module_value(&self, frame: FrameId, index: usize) -> Value {
-        let (program, own) = (&self.program, &self.program.config.modules[self.frames[frame].module]);
-        let call = &own.module.calls[index];
-        let Child::Loaded(module) = own.children[index] else {
+        let (program, caller) = (&self.program, &self.program.config.modules[self.frames[frame].module]);
+        let call = &caller.module.calls[index];
+        let Child::Loaded(module) = caller.children[index] else {
             let cause = program.cx.causes.origin(Origin::RemoteModule(call.source.clone()), call.header);
             return Value::unknown_because(Type::Dynamic, cause);
         };
         let called = &program.config.modules[module].module;
+        // Its unreadable part may declare more outputs, so no reference to one may be called an error.
         if called.incomplete {
             return self.no_value.clone();
         }
@@ -80,13 +84,9 @@ impl Walk {
             )
         };
         // OpenTofu finds a module's instances through their outputs, so it sees none of a module without any.
-        let children = self.frames[frame].children[index]
-            .iter()
-            .filter(|_| !called.outputs.is_empty() || call.repetition.expression().is_none());
-        gather(
-            &call.repetition,
-            children.map(|&child| (self.frames[child].each.key.clone(), object(child))).collect(),
-            || self.no_value.clone(),
-        )
+        let is_seen = !called.outputs.is_empty() || call.repetition.expression().is_none();
+        let children = if is_seen { &self.frames[frame].children[index][..] } else { &[] };
+        let instances = children.iter().map(|&child| (self.frames[child].each.key.clone(), object(child)));
+        gather(&call.repetition, instances.collect(), || self.no_value.clone())
     }
 }

@@ -10,6 +10,8 @@ use super::{Each, FrameId, Rule, Stage, Walk, cost_of_keeping};
 use crate::graph::NodeId;
 
 impl Walk {
+    /// Checks the preconditions of the output `id` and evaluates it. In a child module, the value gets the marks that
+    /// the block declares.
     pub(super) fn output(&mut self, id: NodeId, frame: FrameId, diagnostics: &mut Vec<Diagnostic>) -> Option<Value> {
         let program = self.program.clone();
         let node = &program.graph.nodes[id];

@@ -48,11 +48,10 @@ impl Walk {
         let key = match (&block.provider.key, &found.passed_key) {
             (Some(key), _) => self.at(frame).with_each(each).provider_key(key, diagnostics)?,
             (_, Some((module, key))) => {
-                let called = std::iter::successors(Some(frame), |&frame| self.frames[frame].parent)
-                    .find(|&frame| self.frames[frame].module == *module)?;
-                self.at(self.frames[called].parent?)
-                    .with_each(&self.frames[called].each)
-                    .provider_key(key, diagnostics)?
+                // The key is written in a module call further up, so it is evaluated there, with that call's `each`.
+                let mut ancestors = std::iter::successors(Some(frame), |&frame| self.frames[frame].parent);
+                let called = &self.frames[ancestors.find(|&frame| self.frames[frame].module == *module)?];
+                self.at(called.parent?).with_each(&called.each).provider_key(key, diagnostics)?
             }
             _ => InstanceKey::None,
         };
@@ -72,7 +71,7 @@ impl Walk {
     ) -> Result<Value, Diagnostic> {
         let current = id
             .and_then(|id| self.program.graph.binding(id).config.clone())
-            .filter(|own| own.address.source == stored.source);
+            .filter(|current| current.address.source == stored.source);
         let found = current.or_else(|| self.find_stored(stored)).ok_or_else(|| {
             Diagnostic::error(None, Code::ProviderConfigurationNotPresent)
                 .detail(format!("`{object}` was made with `{stored}`, which the configuration no longer has."))
@@ -82,6 +81,7 @@ impl Walk {
             let node = &self.program.graph.nodes[node];
             self.program.config.provider_instances(node.module, node.index).is_some()
         });
+        // The resource may have moved to a provider block without `for_each`, where its old key means nothing.
         let key = if is_keyed || id.is_none() { stored.key.clone() } else { InstanceKey::None };
         self.provider_value(found.node, &ProviderInstance { key, ..found.address }, None)
     }
@@ -89,10 +89,11 @@ impl Walk {
     /// What serves an object of the state: whatever serves its block `id`, if that still has the same provider.
     pub fn provider_of(&self, id: Option<NodeId>, stored: &ProviderInstance) -> Option<std::rc::Rc<dyn Provider>> {
         let super::Program { graph, config, registry, .. } = &*self.program;
-        let own = id.filter(|&id| graph.block(config, id).source == stored.source);
-        own.and_then(|id| graph.binding(id).provider.clone()).or_else(|| registry.find(&stored.source))
+        let same_provider = id.filter(|&id| graph.block(config, id).source == stored.source);
+        same_provider.and_then(|id| graph.binding(id).provider.clone()).or_else(|| registry.find(&stored.source))
     }
 
+    /// The `provider` block that the state names for an object, if the configuration still has one.
     pub fn stored_provider_node(&self, stored: &ProviderInstance) -> Option<NodeId> {
         self.find_stored(stored)?.node
     }
@@ -108,6 +109,7 @@ impl Walk {
             .filter(|found| found.address.module == stored.module || is_passed)
     }
 
+    /// The error for the resource `id` naming an alias that its module lacks.
     pub(super) fn no_such_provider(&self, id: NodeId) -> Diagnostic {
         let block = self.program.graph.block(&self.program.config, id);
         let name = &block.provider.name;
@@ -117,6 +119,7 @@ impl Walk {
             .hint("A provider with an alias is never inherited. Declare it here, or pass it in the call's `providers`.")
     }
 
+    /// Evaluates each instance of the `provider` block `id`, and keeps the values for its resources.
     pub(super) fn provider(&mut self, id: NodeId) {
         let program = self.program.clone();
         let node = &program.graph.nodes[id];
@@ -161,7 +164,7 @@ impl Walk {
             self.program
                 .registry
                 .find(&address.source)
-                .map_or(Value::null(Type::Dynamic), |own| own.config_schema().block.empty_value())
+                .map_or(Value::null(Type::Dynamic), |provider| provider.config_schema().block.empty_value())
         };
         let value = match node {
             Some(node) => self.provider_values.get(&(node, address.key.clone())).cloned(),

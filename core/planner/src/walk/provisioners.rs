@@ -21,8 +21,9 @@ impl At<'_> {
             return diagnostics.push(error.detail("The provisioners are `local-exec`, `remote-exec` and `file`."));
         };
         if let Some(value) = self.body(&Decoder::new(&provisioner.body, &schema), diagnostics) {
-            let given =
-                |names: &[&str]| names.iter().filter(|name| value.get(name).is_some_and(|own| !own.is_null())).count();
+            let given = |names: &[&str]| {
+                names.iter().filter(|name| value.get(name).is_some_and(|argument| !argument.is_null())).count()
+            };
             let code = match (&*kind.name, given(&["source", "content"]), given(&["inline", "script", "scripts"])) {
                 ("file", 0, _) => Some(Code::MustProvideOneOfSourceOrContent),
                 ("file", 2, _) => Some(Code::CannotSetBothSourceAndContent),
@@ -36,12 +37,10 @@ impl At<'_> {
             };
             diagnostics.extend(code.map(|code| Diagnostic::error(provisioner.header, code).detail(detail)));
         }
-        let bodies = block
-            .and_then(|block| block.connection.as_ref())
-            .into_iter()
-            .chain(&provisioner.connection)
-            .map(|own| own.body.clone());
-        if let Some(body) = bodies.reduce(|base, own| base.overridden_by(&own)) {
+        // A provisioner's `connection` adds to that of its resource, and wins where both set an argument.
+        let of_resource = block.and_then(|block| block.connection.as_ref());
+        let bodies = of_resource.into_iter().chain(&provisioner.connection).map(|connection| connection.body.clone());
+        if let Some(body) = bodies.reduce(|outer, inner| outer.overridden_by(&inner)) {
             self.body(&Decoder::new(&body, &connection_schema()), diagnostics);
         }
     }

@@ -13,6 +13,7 @@ use super::At;
 use crate::graph::NodeId;
 
 impl At<'_> {
+    /// Reports a reference to something that is not declared, or that its schema does not have.
     pub(super) fn check_reference(&self, traversal: &Traversal, diagnostics: &mut Vec<Diagnostic>) {
         let reference = match Reference::parse(traversal) {
             Ok(reference) => reference,
@@ -20,7 +21,7 @@ impl At<'_> {
         };
         let program = &self.walk.program;
         let target = program.graph.target(&program.config, self.walk.frames[self.frame].module, &reference);
-        match (&reference.subject, target, self.own) {
+        match (&reference.subject, target, self.self_object) {
             (Subject::Resource(_), Some(id), _) => self.check_resource(id, &reference, diagnostics),
             (Subject::Own, _, Some((id, _))) => self.check_attributes(id, reference.rest, diagnostics),
             (Subject::Module(_) | Subject::Variable(_), Some(_), _) => {}
@@ -62,6 +63,7 @@ impl At<'_> {
         }
     }
 
+    /// Checks that each entry of a `depends_on` names something declared, and names it as a whole.
     pub(super) fn check_depends_on(&self, traversals: &[Traversal], diagnostics: &mut Vec<Diagnostic>) {
         for traversal in traversals {
             let surplus = Reference::parse(traversal).ok().and_then(|reference| match reference.subject {
@@ -83,6 +85,7 @@ impl At<'_> {
         }
     }
 
+    /// The error for a name that this module does not declare, with the likeliest fix.
     pub(super) fn undeclared(&self, reference: &Reference) -> Diagnostic {
         let (module, cx) = (self.module(), &self.walk.program.cx);
         let name_span =
@@ -225,7 +228,8 @@ pub(super) fn check_steps(mut block: &Block, mut steps: &[Step], diagnostics: &m
             );
         }
         let Some(nested) = block.block(name) else {
-            let names = block.attributes.iter().map(|own| &own.name).chain(block.blocks.iter().map(|own| &own.name));
+            let attributes = block.attributes.iter().map(|attribute| &attribute.name);
+            let names = attributes.chain(block.blocks.iter().map(|nested| &nested.name));
             let name_span = Span { start: step.span.end.saturating_sub(name.len() as u32), ..step.span };
             let error = Diagnostic::error(step.span, Code::UnsupportedAttribute)
                 .detail(format!("The provider's schema has nothing called `{name}` here."));

@@ -16,6 +16,7 @@ use planpad_language::value::{Marks, PathStep, Type, Value};
 use super::{Each, FrameId, Stage, Walk};
 use crate::graph::{Kind, NodeId, split_function};
 
+/// A place in one module instance. It is the scope that the walk evaluates expressions in.
 #[derive(Clone, Copy)]
 pub struct At<'w> {
     pub walk: &'w Walk,
@@ -23,7 +24,7 @@ pub struct At<'w> {
     pub phase: Phase,
     pub each: Option<&'w Each>,
     /// The resource that `self` means, and its value.
-    pub own: Option<(NodeId, &'w Value)>,
+    pub self_object: Option<(NodeId, &'w Value)>,
     /// The variable being validated, and its value, which is not in its slot yet.
     pub variable: Option<(NodeId, &'w Value)>,
     /// The local value being evaluated.
@@ -37,6 +38,7 @@ pub struct At<'w> {
 }
 
 impl Walk {
+    /// The top level of a module instance, where there is no `count`, `each` or `self`.
     pub fn at(&self, frame: FrameId) -> At<'_> {
         let unchecked = matches!(self.stage, Stage::Validate | Stage::Console);
         At {
@@ -44,7 +46,7 @@ impl Walk {
             frame,
             phase: self.phase,
             each: None,
-            own: None,
+            self_object: None,
             variable: None,
             local: None,
             check: None,
@@ -55,6 +57,7 @@ impl Walk {
 }
 
 impl<'w> At<'w> {
+    /// The same place inside one instance of a block.
     pub fn with_each(self, each: &'w Each) -> At<'w> {
         At { each: Some(each), ..self }
     }
@@ -64,6 +67,7 @@ impl<'w> At<'w> {
         At { each: Some(each), is_repeated: each.key != InstanceKey::None, ..self }
     }
 
+    /// The same place, with references checked before they are evaluated, as in validation.
     pub fn unchecked(self) -> At<'w> {
         At { unchecked: true, ..self }
     }
@@ -92,6 +96,7 @@ impl<'w> At<'w> {
         (!has_errors(&diagnostics[start..])).then_some(value)
     }
 
+    /// The declarations that names here refer to.
     pub(super) fn module(&self) -> &'w Module {
         &self.walk.program.config.modules[self.walk.frames[self.frame].module].module
     }
@@ -110,7 +115,7 @@ impl<'w> At<'w> {
                 (Subject::Count(name) | Subject::Each(name), _) => self.repetition_value(reference, name)?,
                 (Subject::Path(name), _) => self.path(name, reference.span)?,
                 (Subject::Terraform(name), _) => self.terraform(name, reference.span)?,
-                (Subject::Own, _) => self.own.map(|(_, value)| value.clone()).ok_or_else(|| {
+                (Subject::Own, _) => self.self_object.map(|(_, value)| value.clone()).ok_or_else(|| {
                     Diagnostic::error(reference.span, Code::InvalidSelfReference).detail(
                         "`self` exists only in a resource's `postcondition`, `provisioner` and `connection` blocks.",
                     )
@@ -146,7 +151,8 @@ impl<'w> At<'w> {
     fn declared(&self, id: NodeId) -> Value {
         let program = &self.walk.program;
         match self.variable {
-            Some((own, value)) if own == id => value.clone(),
+            Some((validated, value)) if validated == id => value.clone(),
+            // An ephemeral resource is marked even before it has a value, so that validation finds its misuse.
             _ if self.walk.get(self.frame, id).is_none()
                 && program.graph.nodes[id].kind == Kind::Resource
                 && program.graph.block(&program.config, id).address.mode == Mode::Ephemeral =>
@@ -233,21 +239,15 @@ impl Scope for At<'_> {
     }
 
     fn resolve<'t>(&self, traversal: &'t Traversal, diagnostics: &mut Vec<Diagnostic>) -> (Value, &'t [Step]) {
-        Reference::parse(traversal).map_err(Some).and_then(|reference| self.lookup(&reference)).unwrap_or_else(
-            |error| {
-                // OpenTofu resolves references before it evaluates, so nothing catches these.
-                let mut error = error.unwrap_or_else(|| Diagnostic::follow_on(traversal.span()));
-                error.fatal = true;
-                diagnostics.push(error);
-                (
-                    Value::unknown_because(
-                        Type::Dynamic,
-                        self.walk.program.cx.causes.origin(Origin::Error, traversal.span()),
-                    ),
-                    &[],
-                )
-            },
-        )
+        let found = Reference::parse(traversal).map_err(Some).and_then(|reference| self.lookup(&reference));
+        found.unwrap_or_else(|error| {
+            // OpenTofu resolves references before it evaluates, so nothing catches these.
+            let mut error = error.unwrap_or_else(|| Diagnostic::follow_on(traversal.span()));
+            error.fatal = true;
+            diagnostics.push(error);
+            let cause = self.walk.program.cx.causes.origin(Origin::Error, traversal.span());
+            (Value::unknown_because(Type::Dynamic, cause), &[])
+        })
     }
 
     fn check(&self, name: Name, diagnostics: &mut Vec<Diagnostic>) {
@@ -277,7 +277,7 @@ impl Scope for At<'_> {
             ))
         })?;
         let Some(provider) = self.walk.program.registry.find(&required.source) else { return Ok(()) };
-        match provider.functions().iter().find(|own| own.name == function) {
+        match provider.functions().iter().find(|offered| offered.name == function) {
             Some(function) => call(function),
             // A real provider can add functions once it is configured, so validation lets any name pass.
             None if self.walk.stage == Stage::Validate || !provider.knows_its_functions() => {}
@@ -285,7 +285,7 @@ impl Scope for At<'_> {
                 let error = Diagnostic::error(name.span, Code::FunctionNotFoundInProvider);
                 let error =
                     error.detail(format!("The provider `{}` has no function `{function}`.", required.source.short()));
-                return Err(error.suggest(function, None, provider.functions().iter().map(|own| own.name)));
+                return Err(error.suggest(function, None, provider.functions().iter().map(|offered| offered.name)));
             }
         }
         Ok(())

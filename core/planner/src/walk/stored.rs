@@ -13,9 +13,8 @@ impl Walk {
     pub fn run_on_state(&mut self, state: &State, is_wanted: impl Fn(NodeId) -> bool) {
         let program = self.program.clone();
         let mut stored: BTreeMap<(ConfigResource, &ModuleInstance), Vec<(&InstanceKey, &Object)>> = BTreeMap::new();
-        for (address, object) in
-            state.instances.iter().filter_map(|(address, instance)| Some((address, instance.current.as_ref()?)))
-        {
+        for (address, instance) in &state.instances {
+            let Some(object) = &instance.current else { continue };
             stored.entry((address.config_resource(), &address.module)).or_default().push((&address.key, object));
         }
         for &id in program.graph.order.iter().filter(|&&id| is_wanted(id)) {
@@ -28,17 +27,12 @@ impl Walk {
             }
             for frame in self.frames_for(id) {
                 let module = self.frames[frame].address.clone();
-                if let Some(objects) = stored.get(&(program.graph.config_resource(&program.config, id), &module)) {
-                    let values = objects
-                        .iter()
-                        .map(|(key, object)| (InstanceKey::clone(key), self.stored_value(id, object)))
-                        .collect();
-                    self.set(
-                        frame,
-                        id,
-                        gather(&program.graph.block(&program.config, id).repetition, values, || self.unplanned(id)),
-                    );
-                }
+                let block = program.graph.config_resource(&program.config, id);
+                let Some(objects) = stored.get(&(block, &module)) else { continue };
+                let values = objects.iter().map(|&(key, object)| (key.clone(), self.stored_value(id, object)));
+                let repetition = &program.graph.block(&program.config, id).repetition;
+                let whole = gather(repetition, values.collect(), || self.unplanned(id));
+                self.set(frame, id, whole);
             }
             self.finish(id);
         }

@@ -14,6 +14,7 @@ use super::references::check_steps;
 use super::{At, Program, Stage, Status, Walk};
 use crate::graph::{Kind, NodeId};
 
+/// Validates the whole configuration. The result holds the diagnostics, and tells a plan which nodes to leave out.
 pub fn validate(program: &Rc<Program>) -> Walk {
     let mut walk = Walk::new(program.clone(), Stage::Validate);
     if let Some(last) = program.graph.resources().last()
@@ -54,10 +55,11 @@ impl Walk {
             if binding.schema.trust != Trust::NoSchema {
                 check_ignored(block, &binding.schema.block, &mut found);
             }
+            // A precondition has no `self`. Postconditions and provisioners do.
             let before = self.at(frame).with_each(&each);
-            let after = At { own: Some((id, &self.no_value)), ..before };
+            let after = At { self_object: Some((id, &self.no_value)), ..before };
             for (at, conditions) in [(before, &block.preconditions), (after, &block.postconditions)] {
-                for expr in conditions.iter().flat_map(|own| [&own.condition, &own.error_message]) {
+                for expr in conditions.iter().flat_map(|rule| [&rule.condition, &rule.error_message]) {
                     at.echo_bad_references(&[expr], &[expr], &mut found);
                     at.value(expr, &mut found);
                 }

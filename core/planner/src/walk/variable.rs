@@ -13,12 +13,14 @@ use super::{FrameId, Stage, Walk};
 use crate::graph::NodeId;
 
 impl Walk {
+    /// The value of the variable `id` in one module instance, converted, marked and validated.
     pub(super) fn variable(&mut self, id: NodeId, frame: FrameId, diagnostics: &mut Vec<Diagnostic>) -> Option<Value> {
         let program = self.program.clone();
         let node = &program.graph.nodes[id];
         let variable = &program.config.modules[node.module].module.variables[node.index];
         let (value, span, marks) = self.unvalidated(id, frame, diagnostics)?;
         self.validate_variable(id, frame, (variable, &value), span, diagnostics);
+        // Validation must hold whatever the variables are, so references see only the type, even of a constant.
         Some(if self.stage == Stage::Validate {
             self.no_value.unknown_as(variable.constraint.ty.clone()).marked(&marks)
         } else {
@@ -35,9 +37,9 @@ impl Walk {
     ) -> Option<(Value, Option<Span>, Marks)> {
         let program = &self.program;
         let node = &program.graph.nodes[id];
-        let own = &program.config.modules[node.module];
-        let variable = &own.module.variables[node.index];
-        let call = own.parent.map(|(parent, call)| &program.config.modules[parent].module.calls[call]);
+        let module_node = &program.config.modules[node.module];
+        let variable = &module_node.module.variables[node.index];
+        let call = module_node.parent.map(|(parent, call)| &program.config.modules[parent].module.calls[call]);
         let argument = call.and_then(|call| call.argument(&variable.name.name));
         let argument = argument.map(|given| &*given.value);
 
@@ -58,6 +60,7 @@ impl Walk {
         Some((value, span, marks))
     }
 
+    /// The marks that `sensitive = true` and `ephemeral = true` give, with the block at `header` as their cause.
     pub fn declared_marks(
         &self,
         address: impl std::fmt::Display,

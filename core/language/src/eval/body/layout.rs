@@ -62,6 +62,7 @@ impl Decoder {
         }
     }
 
+    /// Matches `body` against `schema` once, for all instances. What does not fit is reported by each evaluation.
     pub fn new(body: &Body, schema: &schema::Block) -> Decoder {
         let mut errors = Vec::new();
         let as_blocks: Vec<_> =
@@ -110,11 +111,11 @@ impl Decoder {
                     })
                 }
                 (None, Some(attribute)) => {
-                    let own = schema.attribute(name);
+                    let declared = schema.attribute(name);
                     Field::Attribute(
                         attribute.clone(),
-                        own.map_or(ty, |own| &own.ty).clone(),
-                        own.is_some_and(is_secret),
+                        declared.map_or(ty, |declared| &declared.ty).clone(),
+                        declared.is_some_and(is_secret),
                     )
                 }
                 (None, None) => Field::Absent(Value::null(ty.clone())),
