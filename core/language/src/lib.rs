@@ -4,6 +4,7 @@
 
 pub mod address;
 pub mod cause;
+pub mod charset;
 pub mod cloud;
 pub mod config;
 pub mod diagnostic;

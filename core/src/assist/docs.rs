@@ -10,8 +10,9 @@ use planpad_planner::graph::Kind;
 use planpad_planner::render::console;
 use serde::Serialize;
 
+use super::enclosing::module_at;
 use super::library::{self, Example, FunctionDocs};
-use super::members::{choices, module_at};
+use super::members::choices;
 use super::mention::mention_at;
 use super::place::Place;
 use super::project::Project;

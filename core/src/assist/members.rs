@@ -10,11 +10,11 @@ use planpad_language::syntax::sketch::Kind;
 use planpad_language::value::{Type, Value};
 use planpad_planner::graph::{connection_schema, provisioner_schema};
 
+use super::enclosing::{address_at, callee_of, module_at, resource_at, typed_of};
 use super::language::{self, Entry, Role};
-use super::mention::address_at;
 use super::place::{Item, Level, Place, ends_operand};
 use super::project::{FileKind, Project};
-use super::symbol::{About, Symbol, SymbolKind, mode_of};
+use super::symbol::{About, Symbol, SymbolKind};
 use super::typed::Typed;
 
 /// An argument, a block, an attribute of an object or an element. It may have members of its own.
@@ -167,7 +167,7 @@ impl Member {
                 let mode = if block.name().ends_with("data") { Mode::Data } else { Mode::Managed };
                 let targeted = target().and_then(|(symbol, _)| symbol.resource()).map(|own| own.type_name);
                 let name = block.label(0).or(targeted.as_deref()).unwrap_or_default();
-                member.typed = Typed::resource(project, &module, mode, name, None);
+                member.typed = Typed::resource(project.registry, &module, mode, name, None);
             }
             (Role::Outputs, _) => {
                 member.module =
@@ -193,7 +193,7 @@ impl Member {
         let (module, label) = (|| module_at(project, place), block.label(0).unwrap_or_default());
         match body.section {
             "resource" | "data" | "ephemeral" => body.typed = typed_of(project, &module(), block),
-            "provider" => body.typed = Typed::provider(project, &module(), label),
+            "provider" => body.typed = Typed::provider(project.registry, &module(), label),
             "provisioner" => body.typed = provisioner_schema(label).map(Typed::built_in),
             "connection" => body.typed = Some(Typed::built_in(connection_schema())),
             "backend" => body.typed = backend_schema(block.label(0).unwrap_or("cloud")).map(Typed::built_in),
@@ -265,35 +265,6 @@ impl Member {
             module: None,
         }
     }
-}
-
-/// The module whose names count at a place. In a test's run, that is the one which the run tests.
-pub fn module_at(project: &Project, place: &Place) -> Rc<Module> {
-    let run = place.blocks().into_iter().next().filter(|_| place.file.kind == FileKind::Test);
-    run.and_then(|run| subject_of(project, place, run)).unwrap_or_else(|| project.module(&place.file.folder))
-}
-
-/// The module that a run names in place of the root.
-pub fn subject_of(project: &Project, place: &Place, run: Item) -> Option<Rc<Module>> {
-    let source = run.items().find(|item| item.name() == "module")?.argument_word("source")?;
-    project.module_at(&place.file.folder, source)
-}
-
-/// The schema of the resource that a place is in.
-pub fn resource_at(project: &Project, place: &Place) -> Option<Typed> {
-    let block = place.blocks().into_iter().find(|block| mode_of(block.name()).is_some())?;
-    typed_of(project, &module_at(project, place), block)
-}
-
-pub fn typed_of(project: &Project, module: &Module, block: Item) -> Option<Typed> {
-    Typed::resource(project, module, mode_of(block.name())?, block.label(0)?, block.argument_word("provider"))
-}
-
-/// The text is asked first, because the analysis may have lost the `source` of a block that is being typed.
-pub fn callee_of(project: &Project, place: &Place, block: Item) -> Option<Rc<Module>> {
-    let folder = &place.file.folder;
-    let written = block.argument_word("source").and_then(|source| project.module_at(folder, source));
-    written.or_else(|| project.callee(&project.module(folder), block.label(0).filter(|_| block.name() == "module")?))
 }
 
 /// The values that a validation of the form `contains([…], var.NAME)` lets through.

@@ -7,8 +7,9 @@ use planpad_language::config::Module;
 use planpad_language::source::{Span, clean_path};
 use planpad_language::syntax::sketch::{Kind, Node};
 
+use super::enclosing::{address_at, callee_of, module_at, typed_of};
 use super::language::{self, Role};
-use super::members::{Member, callee_of, module_at, typed_of};
+use super::members::Member;
 use super::place::{Level, Place, chain, ends_operand};
 use super::project::{FileKind, Project};
 use super::scope::{For, Scope, iterator_of};
@@ -66,24 +67,6 @@ pub fn mention_at(project: &Project, place: &Place) -> Option<Mention> {
     Some(Mention { span, about, usage })
 }
 
-/// The module calls and the resource that an address names, each with the position of its name.
-pub fn address_at(project: &Project, place: &Place, nodes: &[Node]) -> Vec<(Symbol, usize)> {
-    let names = nodes.iter().enumerate().filter(|(_, node)| node.kind == Kind::Name);
-    let names: Vec<(&str, usize)> = names.map(|(at, node)| (place.sketch().text(node), at)).collect();
-    let (mut names, mut module, mut found) = (&names[..], module_at(project, place), Vec::new());
-    while let [("module", _), (name, at), rest @ ..] = names {
-        found.push((Symbol::new(&module, SymbolKind::Call, name), *at));
-        let Some(callee) = project.callee(&module, name) else { return found };
-        (names, module) = (rest, callee);
-    }
-    let mode = names.first().and_then(|(first, _)| mode_of(first));
-    if let Some([(type_name, _), (name, at), ..]) = names.get(usize::from(mode.is_some())..) {
-        let kind = SymbolKind::Resource(mode.unwrap_or(Mode::Managed), (*type_name).into());
-        found.push((Symbol::new(&module, kind, name), *at));
-    }
-    found
-}
-
 /// The whole name of the function whose call has a name at this position, and the nodes of that name.
 pub fn called_name<'f>(place: &Place<'f>, nodes: &'f [Node], at: usize) -> Option<(String, &'f [Node])> {
     let is_link =
@@ -121,7 +104,8 @@ fn label(project: &Project, place: &Place, word: &str, position: usize) -> Meani
     let kind = match (*body.member(block.name())?.entry()?.labels().get(position)?, block.name()) {
         ("type", keyword) => {
             let mode = if keyword == "mock_data" { Mode::Data } else { Mode::Managed };
-            let mocked = || Typed::resource(project, &module, mode, word, None).filter(|_| mode_of(keyword).is_none());
+            let mocked =
+                || Typed::resource(project.registry, &module, mode, word, None).filter(|_| mode_of(keyword).is_none());
             return Some((About::Schema(typed_of(project, &module, block).or_else(mocked)?), Usage::Reference));
         }
         ("block", _) if block.argument("iterator").is_some() => {

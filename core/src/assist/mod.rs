@@ -1,15 +1,15 @@
 //! What the editor asks: completion, documentation, definitions, references and renaming.
 //!
 //! Each query reads the text as a sketch, which no mistake can spoil, and takes declarations, schemas and values from
-//! the latest analysis. `place` finds the cursor in the sketch. `members` says what can be written there, and `scope`,
-//! `things` and `fields` what can be referred to. `mention` says what a word stands for.
+//! the latest analysis. `place` finds the cursor in the sketch. `members` says what can be written there, and `scope`
+//! what can be referred to. `mention` says what a word stands for.
 //!
 //! Invariants: nothing here runs during an analysis. No answer holds a value that was worked out from the
 //! configuration, apart from the keys of objects that are not sensitive.
 
 mod complete;
 mod docs;
-mod fields;
+mod enclosing;
 mod language;
 mod library;
 mod members;

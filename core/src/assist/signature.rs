@@ -3,9 +3,10 @@
 use planpad_language::syntax::sketch::Kind;
 use serde::Serialize;
 
+use super::enclosing::module_at;
 use super::language::Role;
 use super::library::{self, FunctionDocs};
-use super::members::{Member, module_at};
+use super::members::Member;
 use super::mention::called_name;
 use super::place::Place;
 use super::project::Project;

@@ -4,11 +4,9 @@ use std::rc::Rc;
 
 use planpad_language::address::{Mode, ProviderSource};
 use planpad_language::config::Module;
-use planpad_language::provider::{Provider, Remarks};
+use planpad_language::provider::{Provider, Registry, Remarks};
 use planpad_language::schema::{Attribute, Block, NestedBlock, Schema, Trust};
 use planpad_language::value::Type;
-
-use super::project::Project;
 
 #[derive(Clone)]
 pub struct Typed {
@@ -29,22 +27,22 @@ pub struct Owner {
 impl Typed {
     /// `provider` is the local name that the block gives, if any.
     pub fn resource(
-        project: &Project,
+        registry: &dyn Registry,
         module: &Module,
         mode: Mode,
         name: &str,
         provider: Option<&str>,
     ) -> Option<Typed> {
         let source = module.provider_source(provider.or(name.split('_').next())?);
-        let provider = project.registry.find(&source)?;
+        let provider = registry.find(&source)?;
         let schema = provider.schema(mode, name)?;
         let owner = Owner { provider, source, resource: Some((mode, name.into())) };
         Some(Typed { schema, owner: Some(Rc::new(owner)), path: Vec::new() })
     }
 
-    pub fn provider(project: &Project, module: &Module, local_name: &str) -> Option<Typed> {
+    pub fn provider(registry: &dyn Registry, module: &Module, local_name: &str) -> Option<Typed> {
         let source = module.provider_source(local_name);
-        let provider = project.registry.find(&source)?;
+        let provider = registry.find(&source)?;
         let schema = provider.config_schema();
         Some(Typed { schema, owner: Some(Rc::new(Owner { provider, source, resource: None })), path: Vec::new() })
     }

@@ -6,10 +6,10 @@ use miniz_oxide::inflate::TINFLStatus;
 use miniz_oxide::inflate::core::inflate_flags::TINFL_FLAG_USING_NON_WRAPPING_OUTPUT_BUF;
 use miniz_oxide::inflate::core::{DecompressorOxide, decompress};
 
-use super::go::charset::{Charset, CharsetError};
 use super::go::deflate::{crc32, gzip};
 use super::support::{check_bytes, failure, invalid, shown, string_type, text};
 use super::{CallError, Host, Result};
+use crate::charset::{Charset, CharsetError};
 use crate::limits::cost;
 use crate::value::{Type, Value};
 

@@ -3,8 +3,8 @@
 //! Invariant: no file is ever read in another encoding than UTF-8. Only the user's choice of a fix converts one.
 
 use super::characters::{BYTE_ORDER_MARK, char_at};
+use crate::charset::Charset;
 use crate::diagnostic::Diagnostic;
-use crate::functions::go::charset::Charset;
 use crate::source::{Source, Span};
 
 /// Words the error for a file that is not valid JSON again, if its encoding is why.

@@ -13,7 +13,6 @@ use planpad_language::value::Value;
 use super::managed::fitted;
 use super::{Instance, PlanMode, Planner};
 use crate::graph::{NodeId, find_provider};
-use crate::render;
 use crate::walk::{ImportRequest, Status, Walk};
 
 impl Walk {
@@ -171,7 +170,7 @@ impl Planner {
         let argument = (!is_implied).then(|| name.to_string());
         self.generated.push((
             address.clone(),
-            render::generated_config(address, argument.as_deref(), &object.schema, &object.value),
+            super::generated_config(address, argument.as_deref(), &object.schema, &object.value),
         ));
         Some(())
     }

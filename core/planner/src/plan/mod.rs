@@ -8,6 +8,7 @@ mod declared;
 mod destroy;
 mod drift;
 mod gaps;
+mod generate;
 mod guessed;
 mod ignore;
 mod import;
@@ -25,6 +26,7 @@ use std::rc::Rc;
 
 pub use cloud_check::{check_cloud, provider_of_type};
 pub use data::read_now;
+pub use generate::generated_config;
 pub use model::*;
 
 use planpad_language::address::{Address, ConfigResource, Mode, ModuleInstance, ResourceInstance};

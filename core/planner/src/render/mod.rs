@@ -7,7 +7,6 @@ mod change;
 mod configuration;
 mod console;
 mod diff;
-mod generate;
 mod json;
 mod marks;
 mod plan_json;
@@ -27,7 +26,6 @@ pub use change::{
 };
 pub use configuration::configuration_json;
 pub use console::{console, console_type};
-pub use generate::generated_config;
 pub use marks::for_print;
 pub use plan_json::plan_json;
 pub use plan_text::plan_text;

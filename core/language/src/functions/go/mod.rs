@@ -2,7 +2,6 @@
 //!
 //! Invariant: nothing here knows about the language's values.
 
-pub mod charset;
 pub mod deflate;
 pub mod der;
 pub mod glob;

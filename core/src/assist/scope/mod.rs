@@ -1,4 +1,10 @@
 //! The names that blocks and `for` expressions bring in around a place.
+//!
+//! `follow` finds what an expression gives in a scope, and `fields` the names that can come after it. They call each
+//! other, as an expression and its steps nest.
+
+mod fields;
+mod follow;
 
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -6,7 +12,7 @@ use std::rc::Rc;
 use planpad_language::config::Module;
 use planpad_language::syntax::sketch::{Kind, Node, Sketch};
 
-use super::members::module_at;
+use super::enclosing::module_at;
 use super::place::{Item, Place};
 use super::project::{FileKind, Project};
 use super::symbol::{Symbol, SymbolKind, mode_of};

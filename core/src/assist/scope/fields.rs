@@ -7,12 +7,12 @@ use planpad_language::config::Module;
 use planpad_language::value::Type;
 use planpad_planner::graph::Kind;
 
-use super::language;
-use super::members::subject_of;
-use super::scope::Scope;
-use super::symbol::{About, Symbol, SymbolKind};
-use super::things::{Origin, Thing, open_type};
-use super::typed::Typed;
+use super::Scope;
+use crate::assist::enclosing::subject_of;
+use crate::assist::language;
+use crate::assist::symbol::{About, Symbol, SymbolKind};
+use crate::assist::things::{Origin, Thing, open_type};
+use crate::assist::typed::Typed;
 
 pub struct Field {
     pub name: Rc<str>,
@@ -119,7 +119,7 @@ impl Scope<'_> {
     fn schema_of(&self, module: &Module, symbol: &Symbol) -> Option<Typed> {
         let resource = symbol.resource()?;
         let provider = module.resources.get(&resource).map(|own| &*own.provider.name.local_name);
-        Typed::resource(self.project, module, resource.mode, &resource.type_name, provider)
+        Typed::resource(self.project.registry, module, resource.mode, &resource.type_name, provider)
     }
 
     /// A type that the module does not use is not looked up, since that could load a table for nothing.
