@@ -13,7 +13,8 @@ import { NoticeList } from "../ui/NoticeList.js";
 import { Output } from "../ui/Output.js";
 import { Problems } from "../ui/Problems.js";
 import { Prose } from "../ui/Prose.js";
-import { type Opened, panelName } from "./open.js";
+import { panelName } from "../ui/panels.js";
+import type { Opened } from "./open.js";
 import { PlaygroundLink } from "./PlaygroundLink.js";
 import type { Spec } from "./spec.js";
 

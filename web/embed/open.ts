@@ -5,10 +5,11 @@ import { decodeLink } from "../../wasm/js/scenario/link.js";
 import { asWritten } from "../../wasm/js/scenario/play.js";
 import type { Scenario } from "../../wasm/js/scenario/scenario.js";
 import { isBookkeeping } from "../files/paths.js";
-import { PANEL_NAMES, type Store } from "../store/index.js";
+import type { Store } from "../store/index.js";
 import { storeFrom } from "../store/load.js";
 import { firstToShow } from "../store/workspace.js";
 import { equip } from "../ui/equip.js";
+import { panelName } from "../ui/panels.js";
 import { codeHeight, type Spec } from "./spec.js";
 
 export interface Opened {
@@ -39,11 +40,6 @@ export function open(spec: Spec): Opened {
 
   const texts = shown.map((path) => files.get(path)).filter((content) => typeof content === "string");
   return { store, scenario, shown, codeHeight: Math.max(codeHeight(""), ...texts.map(codeHeight)) };
-}
-
-/** `graph` becomes `Graph`. */
-export function panelName(attribute: string | undefined): string | undefined {
-  return PANEL_NAMES.find((name) => name.toLowerCase() === attribute?.toLowerCase());
 }
 
 function linked(link: string, hide: string[]): { scenario: Scenario; shown: string[] } {

@@ -4,7 +4,7 @@ import type { ComponentChildren } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Graph, GraphNode } from "../../wasm/js/generated/types.js";
 import { NoPlan } from "../ui/NoPlan.js";
-import type { PanelProps } from "../ui/Output.js";
+import type { PanelProps } from "../ui/panels.js";
 import { usePlanned } from "../ui/usePlanned.js";
 import { count } from "../words.js";
 import { Drawing } from "./Drawing.js";

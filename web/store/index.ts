@@ -16,8 +16,6 @@ import { Workspace } from "./workspace.js";
 
 export type Store = ReturnType<typeof createStore>;
 
-export const PANEL_NAMES = ["Plan", "Graph", "State", "Cloud", "Console"] as const;
-
 export const StoreContext = createContext<Store | undefined>(undefined);
 
 export function useStore(): Store {

@@ -6,7 +6,7 @@ import { asWritten } from "../../wasm/js/scenario/play.js";
 import { isTurn, type Scenario } from "../../wasm/js/scenario/scenario.js";
 import type { EngineClient } from "../engine/client.js";
 import { folderOf, isBookkeeping } from "../files/paths.js";
-import { createStore, PANEL_NAMES, type Store } from "./index.js";
+import { createStore, type Store } from "./index.js";
 import { momentOf } from "./replay.js";
 import type { History } from "./timeline.js";
 import { firstToShow } from "./workspace.js";
@@ -46,7 +46,7 @@ export function loadWork(store: Store, { history, seed, unplayed, tab, file }: W
     workspace.adopt();
     const paths = workspace.paths.peek();
     workspace.active.value = file !== undefined && paths.includes(file) ? file : firstToShow(paths);
-    layout.panel.value = PANEL_NAMES.find((name) => name === tab) ?? "Plan";
+    layout.panel.value = tab ?? "Plan";
     layout.treeOpen.value = paths.some((path) => folderOf(path) && !isBookkeeping(path));
     planner.seed.value = seed;
     store.unplayed.value = unplayed;

@@ -6,9 +6,9 @@ import { askNow } from "../inspect/ask.js";
 import { useStore } from "../store/index.js";
 import { LongText } from "./LongText.js";
 import { VERBATIM } from "./ModalForm.js";
-import type { PanelProps } from "./Output.js";
 import { once } from "./once.js";
 import { Problem } from "./Problems.js";
+import type { PanelProps } from "./panels.js";
 import { TestResults } from "./TestResults.js";
 import { usePlanned } from "./usePlanned.js";
 

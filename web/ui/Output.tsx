@@ -1,26 +1,9 @@
 // The right half: a tab and a panel for each entry of PANELS.
 import { signal } from "@preact/signals";
-import type { ComponentChildren, ComponentType } from "preact";
+import type { ComponentChildren } from "preact";
 import { useRef } from "preact/hooks";
-import { PlanPanel } from "../plan/PlanPanel.js";
-import { PANEL_NAMES, useStore } from "../store/index.js";
-import { CloudPanel } from "../world/CloudPanel.js";
-import { StatePanel } from "../world/StatePanel.js";
-import { ConsolePanel } from "./ConsolePanel.js";
-import { onDemand } from "./onDemand.js";
-
-export interface PanelProps {
-  /** A hidden panel keeps its state, and should do no work. */
-  visible: boolean;
-}
-
-const PANELS: Record<(typeof PANEL_NAMES)[number], ComponentType<PanelProps>> = {
-  Plan: PlanPanel,
-  Graph: onDemand(async () => (await import("../graph/GraphPanel.js")).GraphPanel, "empty"),
-  State: StatePanel,
-  Cloud: CloudPanel,
-  Console: ConsolePanel,
-};
+import { useStore } from "../store/index.js";
+import { PANELS } from "./panels.js";
 
 /** On a narrow screen the code is one more tab. */
 const narrowScreen = matchMedia("(max-width: 760px)");
@@ -34,8 +17,10 @@ export function Output({ children, codeStays }: { children: ComponentChildren; c
   const { layout } = useStore();
   const opened = useRef(new Set<string>()).current;
   const hasCodeTab = narrow.value && !codeStays;
-  const names = [...(hasCodeTab ? ["Code"] : []), ...PANEL_NAMES];
-  const selected = hasCodeTab && layout.codeInFront.value ? "Code" : layout.panel.value;
+  const names = [...(hasCodeTab ? ["Code"] : []), ...Object.keys(PANELS)];
+  // A link or saved work can name a panel that this release does not have.
+  const panel = Object.hasOwn(PANELS, layout.panel.value) ? layout.panel.value : "Plan";
+  const selected = hasCodeTab && layout.codeInFront.value ? "Code" : panel;
   opened.add(selected);
 
   const select = (name: string) => {

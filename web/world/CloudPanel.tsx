@@ -5,7 +5,7 @@ import type { Cloud, CloudObject, StateObject, World } from "../../wasm/js/gener
 import { CLOUD_FILE } from "../../wasm/js/scenario/scenario.js";
 import { useStore } from "../store/index.js";
 import { NoPlan } from "../ui/NoPlan.js";
-import type { PanelProps } from "../ui/Output.js";
+import type { PanelProps } from "../ui/panels.js";
 import { usePlanned } from "../ui/usePlanned.js";
 import { AddFailure, AddObject, EditData, EditObject, ImportObject, SetClock } from "./CloudDialogs.js";
 import { Change, FileLink, Paged, Row, Unreadable } from "./parts.js";

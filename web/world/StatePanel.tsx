@@ -6,7 +6,7 @@ import { press } from "../store/commands.js";
 import { withFlag } from "../store/flags.js";
 import { useStore } from "../store/index.js";
 import { NoPlan } from "../ui/NoPlan.js";
-import type { PanelProps } from "../ui/Output.js";
+import type { PanelProps } from "../ui/panels.js";
 import { usePlanned } from "../ui/usePlanned.js";
 import { count } from "../words.js";
 import { Action, Change, FileLink, Paged, Row, Unreadable } from "./parts.js";
