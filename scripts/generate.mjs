@@ -5,11 +5,13 @@ import { join } from "node:path";
 import { Failure, ROOT } from "./shell.mjs";
 
 const CODE_TABLE = "core/language/src/diagnostic/codes.rs";
+const FROZEN_CODES = "tests/frozen/codes.txt";
 const PLACEHOLDER = "{}";
 
 /** @type {Record<string, { path: string, make(): string }>} */
 const FILES = {
   codes: { path: "wasm/js/generated/codes.ts", make: codesModule },
+  "frozen-codes": { path: FROZEN_CODES, make: frozenCodes },
   types: { path: "wasm/js/generated/types.ts", make: typesModule },
 };
 
@@ -30,9 +32,15 @@ export function checkGenerated() {
 }
 
 /** The summary of each diagnostic code, by its name. */
-export function readCodeTable() {
+function readCodeTable() {
   const rows = read(CODE_TABLE).matchAll(/^ +(\w+) (".*")$/gm);
   return new Map([...rows].map(([, name = "", literal = ""]) => [name, String(JSON.parse(literal))]));
+}
+
+/** It only ever grows, so a code that has left the table stays here and fails its test. */
+function frozenCodes() {
+  const codes = new Set([...read(FROZEN_CODES).split("\n").filter(Boolean), ...readCodeTable().keys()]);
+  return `${[...codes].sort().join("\n")}\n`;
 }
 
 /** The types that cross the wasm boundary, as ts-rs writes them. */
@@ -95,6 +103,5 @@ function typeScriptModule(origin, source) {
 
 /** @param {string} path From the repository's root. */
 function read(path) {
-  // Git may check text out with Windows line ends.
-  return fs.readFileSync(join(ROOT, path), "utf8").replaceAll("\r\n", "\n");
+  return fs.readFileSync(join(ROOT, path), "utf8");
 }

@@ -59,6 +59,17 @@ test("saved work opens with its files, settings and branches", () => {
   assert.match(files.get("terraform.tfstate").content, /kind-falcon/);
 });
 
+test("diagnostics that were saved with no code keep their words, and get one", () => {
+  const failure = { severity: "error", summary: "Invalid count argument", detail: "Why.", labels: [], hints: [] };
+  const withDiagnostics = (diagnostics) => {
+    const edit = (part) => (part?.command ? { ...part, command: { ...part.command, diagnostics } } : part);
+    const { history } = unpack(new Map(saved.branched.parts.map(([number, part]) => [number, edit(part)])));
+    return history.branches[0].steps[0].command.result.diagnostics;
+  };
+  const coded = { ...failure, code: "InvalidCountArgument" };
+  assert.deepEqual(withDiagnostics([failure, coded]), [{ ...failure, code: "SavedByEarlierRelease" }, coded]);
+});
+
 test("work that was saved before its steps were replayed still has them", () => {
   const { unplayed, history } = unpack(new Map(saved.unplayed.parts));
   assert.deepEqual(

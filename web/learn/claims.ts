@@ -18,6 +18,18 @@ export function firstUnmet(claims: readonly string[], command: string, result: R
   return undefined;
 }
 
+/** The result's first error, unless the claims ask for one that it has. */
+export function unwantedError(claims: readonly string[], result: Result): Diagnostic | undefined {
+  const wanted = claims.flatMap((claim) => /^error (.+)$/.exec(claim)?.[1] ?? []);
+  const hasWanted = wanted.some((summary) => reports(result, "error", summary));
+  return hasWanted ? undefined : firstError(result.diagnostics);
+}
+
+/** `start` is the start of a summary, as a lesson's author wrote it. */
+function reports({ diagnostics }: Result, severity: string, start: string): boolean {
+  return diagnostics.some((diagnostic) => diagnostic.severity === severity && diagnostic.summary.startsWith(start));
+}
+
 interface Evidence {
   command: string;
   result: Result;
@@ -57,7 +69,7 @@ const RULES: Rule[] = [
   [
     /^(error|warning) (.+)$/,
     ({ result, command, error }, severity, summary) => {
-      if (result.diagnostics.some((own) => own.severity === severity && own.summary.startsWith(summary))) return false;
+      if (reports(result, severity, summary)) return false;
       if (error) return `the ${command} fails for another reason: ${describe(error)}`;
       return `the ${command} should ${severity === "error" ? "be refused" : "warn"}, but it passes`;
     },

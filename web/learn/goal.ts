@@ -4,9 +4,9 @@
 import { parseScenario } from "../../wasm/js/scenario/parse.js";
 import { play, type Situation } from "../../wasm/js/scenario/play.js";
 import { type Run, type Step, scenarioOfFiles } from "../../wasm/js/scenario/scenario.js";
-import type { Content, Engine } from "../../wasm/js/types.js";
+import type { Content, Diagnostic, Engine } from "../../wasm/js/types.js";
 import { isBookkeeping } from "../files/paths.js";
-import { firstUnmet } from "./claims.js";
+import { firstUnmet, unwantedError } from "./claims.js";
 
 export interface Goal {
   label: string;
@@ -46,15 +46,29 @@ export function rewound(now: Files, atStart: Files): Record<string, Content> {
   return Object.fromEntries([...configuration, ...[...atStart].filter(([path]) => isBookkeeping(path))]);
 }
 
-/** What is still missing, as a sentence with code between backticks. Undefined if the goal is met. */
-export async function shortfall(engine: Engine, goal: Goal, files: Record<string, Content>) {
+/** What is still missing. */
+export interface Shortfall {
+  /** Sentences, with code between backticks. */
+  text: string;
+  /** The error that is in the way, if one is. */
+  error?: Diagnostic;
+}
+
+/** Undefined if the goal is met. */
+export async function shortfall(
+  engine: Engine,
+  goal: Goal,
+  files: Record<string, Content>,
+): Promise<Shortfall | undefined> {
   const { turns } = await play(engine, { steps: [...scenarioOfFiles(files).steps, ...goal.steps] });
   for (const { step, result } of turns) {
     if (step.kind !== "run" || !result) continue;
-    const unmet = firstUnmet(step.claims?.map(({ text }) => text) ?? [], step.args[0] ?? "", result);
+    const claims = step.claims?.map(({ text }) => text) ?? [];
+    const unmet = firstUnmet(claims, step.args[0] ?? "", result);
     if (unmet === undefined) continue;
     const setting = goal.settings.get(step.line ?? 0) ?? variablesOf(step);
-    return setting ? `${setting}, ${unmet}.` : `${unmet.charAt(0).toUpperCase()}${unmet.slice(1)}.`;
+    const text = setting ? `${setting}, ${unmet}.` : `${unmet.charAt(0).toUpperCase()}${unmet.slice(1)}.`;
+    return { text, error: unwantedError(claims, result) };
   }
   return undefined;
 }

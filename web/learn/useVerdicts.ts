@@ -1,7 +1,7 @@
 // Checks a lesson's goals whenever the learner pauses.
 import { effect, type ReadonlySignal, untracked, useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
-import { firstError } from "../../wasm/js/diagnostics.js";
+import { firstError, isKind } from "../../wasm/js/diagnostics.js";
 import { play } from "../../wasm/js/scenario/play.js";
 import type { Scenario } from "../../wasm/js/scenario/scenario.js";
 import type { Request } from "../../wasm/js/types.js";
@@ -43,9 +43,7 @@ export function useVerdicts(store: Store, start: Scenario, goals: readonly Goal[
         );
         // An error that is on screen has nothing to do with the values that a goal happened to try.
         const plainer = (unmet: Unmet | undefined) =>
-          error && unmet?.text.includes(error.summary) && !unmet.needsReset
-            ? { text: `The Problems list has an error: ${error.summary}.` }
-            : unmet;
+          error && isKind(unmet?.error, error) ? { text: `The Problems list has an error: ${error.summary}.` } : unmet;
         if (isWanted()) verdicts.value = found.map(plainer);
       });
     });

@@ -7,13 +7,11 @@ import type { PlanJson } from "../../wasm/js/plan-json.js";
 import type { Content, Engine, Result } from "../../wasm/js/types.js";
 import { editsBetween } from "../files/contents.js";
 import { isBookkeeping } from "../files/paths.js";
-import { type Files, filesFor, type Goal, rewound, shortfall } from "./goal.js";
+import { type Files, filesFor, type Goal, rewound, type Shortfall, shortfall } from "./goal.js";
 import { effectsOf, wordFor } from "./planned.js";
 
 /** Why a goal is not met. */
-export interface Unmet {
-  /** Sentences, with code between backticks. */
-  text: string;
+export interface Unmet extends Shortfall {
   /** Whether the learner's own steps or options are in the way, and not only the configuration. */
   needsReset?: boolean;
 }
@@ -44,8 +42,8 @@ export async function judge(engine: Engine, goals: readonly Goal[], atStart: Fil
     const fromStart = await shortfall(engine, goal, filesFor(goal, files, atStart));
     const fromHere = hasMoved ? await shortfall(engine, goal, Object.fromEntries(files)) : fromStart;
     if (fromStart === undefined) verdicts.push(fromHere === undefined ? undefined : conflict);
-    else if (fromStart === fromHere) verdicts.push({ text: fromStart });
-    else verdicts.push({ text: explainDifference(fromStart, fromHere, isAboutState), needsReset: true });
+    else if (fromStart.text === fromHere?.text) verdicts.push(fromStart);
+    else verdicts.push({ text: explainDifference(fromStart.text, fromHere?.text, isAboutState), needsReset: true });
   }
   if (!verdicts.some(Boolean)) verdicts[0] = conflict;
   return verdicts;

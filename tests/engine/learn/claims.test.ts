@@ -50,7 +50,7 @@ const CLAIMS: [script: string, feedback?: string][] = [
 
 for (const [script, feedback] of CLAIMS) {
   test(script.replaceAll("\n", " "), async () => {
-    assert.equal(await shortfall(session, readGoal(`$ plan\n${script}`, false), files), feedback);
+    assert.equal((await shortfall(session, readGoal(`$ plan\n${script}`, false), files))?.text, feedback);
   });
 }
 

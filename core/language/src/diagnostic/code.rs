@@ -98,6 +98,14 @@ mod tests {
         assert_eq!(Code::MissingLabel.with(&[&"{}", &"resource"]).summary, "Missing {} for resource");
     }
 
+    /// Programs test for codes. `npm run generate` adds each new one to the list, and never takes one off.
+    #[test]
+    fn every_code_that_was_published_is_still_there() {
+        let published = include_str!("../../../../tests/frozen/codes.txt").lines();
+        let lost: Vec<&str> = published.filter(|code| Code::TABLE.iter().all(|(name, _)| name != code)).collect();
+        assert!(lost.is_empty(), "put these back in the table of codes, even if nothing gives them now: {lost:?}");
+    }
+
     #[test]
     fn no_two_codes_have_one_summary() {
         let summaries: std::collections::BTreeSet<_> = Code::TABLE.iter().map(|(_, summary)| summary).collect();
