@@ -7,6 +7,7 @@ import { test } from "node:test";
 import { strFromU8, unzipSync } from "fflate";
 import { marked } from "marked";
 import { markdownReport } from "../../wasm/js/scenario/export/markdown.js";
+import { checkReplay } from "../../wasm/js/scenario/export/script.js";
 import { exportZip } from "../../wasm/js/scenario/export/zip.js";
 import { asWritten, digestOf, parseScenario, play, scenarioOfFiles } from "../../wasm/js/scenario/index.js";
 import { session } from "./engine.js";
@@ -26,11 +27,11 @@ if (args[0] !== "init") fs.appendFileSync(process.env.CALLS, JSON.stringify({ ar
 const reportOf = (scenario) => ({ scenario, link: undefined, version: "1.2.3", results: [], plan: undefined });
 
 /** Unpacks the export two folders deep, so that anything that left its folder would still be seen. */
-function unpacked(t, scenario) {
+async function unpacked(t, scenario, engine = session) {
   const root = fs.mkdtempSync(join(tmpdir(), "planpad-export-"));
   t.after(() => fs.rmSync(root, { recursive: true }));
   const folder = join(root, "outer", "it's here");
-  const entries = unzipSync(exportZip(reportOf(scenario), asWritten(scenario).files));
+  const entries = unzipSync(exportZip(reportOf(scenario), asWritten(scenario).files, await checkReplay(engine, scenario)));
   for (const [path, bytes] of Object.entries(entries)) {
     assert.ok(!path.startsWith("/") && !path.includes("\\") && !path.split("/").includes(".."), path);
     fs.mkdirSync(dirname(join(folder, path)), { recursive: true });
@@ -78,7 +79,7 @@ $ plan`);
     TF_CLI_CONFIG_FILE: join(ORACLE, "tofurc"),
     TF_CLI_ARGS: "-no-color",
   };
-  const real = spawnSync("unshare", ["-n", "sh", unpacked(t, scenario).script], { env, encoding: "utf8" });
+  const real = spawnSync("unshare", ["-n", "sh", (await unpacked(t, scenario)).script], { env, encoding: "utf8" });
   assert.equal(real.status, 0, real.stdout + real.stderr);
   assert.match(real.stdout, /"IT'S \$HOME"/);
   const outline = (text) => text.match(/^ {2}# \S+.* (will|must) be .*|^Plan: .*/gm);
@@ -87,7 +88,7 @@ $ plan`);
   assert.deepEqual(outline(real.stdout.split("== tofu plan")[1]), ours);
 });
 
-test("names, text and arguments stay data in the script", (t) => {
+test("names, text and arguments stay data in the script", async (t) => {
   const names = [
     "$(touch pwned)",
     "`touch pwned`",
@@ -110,7 +111,7 @@ test("names, text and arguments stay data in the script", (t) => {
     { kind: "run", args: [nasty] },
     { kind: "options", flags: [`-var=a=${nasty}`] },
   );
-  const zip = unpacked(t, { steps, description: nasty });
+  const zip = await unpacked(t, { steps, description: nasty });
   const { status, stderr, calls } = withFakeTofu(zip, ["--yes"]);
   assert.deepEqual([status, stderr], [0, ""]);
   const env = { TF_VAR_a: nasty };
@@ -124,14 +125,14 @@ test("names, text and arguments stay data in the script", (t) => {
   assert.ok(!fs.readdirSync(zip.root, { recursive: true }).some((path) => /(^|\/)pwned$/.test(path)));
 });
 
-test("no path leaves the folder, and all that is left out is named", (t) => {
+test("no path leaves the folder, and all that is left out is named", async (t) => {
   const paths = ["../up", "a/../../../up", "..\\up", "C:/up", ".git/config", "a\nb", "x".repeat(256), "main.tf/below"];
   const { steps } = scenarioOfFiles({ "main.tf": "", ...Object.fromEntries(paths.map((path) => [path, "x"])) });
   const later = parseScenario(`$ rm ../replay.sh\n$ env EVIL=1\n$ env TF_CLI_ARGS=-state=../up\n$ env TF_WORKSPACE=../up
 $ apply -backup=../up\n$ apply -state ~/up\n$ fmt ..\n$ tofu -chdir=.. plan\n$ workspace new ../up\n$ why a.b
 $ taint -state-out -var=a/../../up a.b
 $ apply -var a=/not/../a/path\n$ clock 2030-01-01T00:00:00Z\n-- .planpad/cloud.json --\n{}\n-- terraform.tfstate --\n{}`);
-  const zip = unpacked(t, { steps: [...steps, ...later.steps] });
+  const zip = await unpacked(t, { steps: [...steps, ...later.steps] });
   const { stdout, calls } = withFakeTofu(zip, ["--yes"]);
   assert.deepEqual(calls, [
     { args: ["apply", "-input=false", "-auto-approve", "-var", "a=/not/../a/path"], env: {} },
@@ -155,7 +156,7 @@ $ apply -var a=/not/../a/path\n$ clock 2030-01-01T00:00:00Z\n-- .planpad/cloud.j
   }
 });
 
-test("the script asks before it touches anything real, and keeps the state local", (t) => {
+test("the script asks before it touches anything real, and keeps the state local", async (t) => {
   const risky = [
     'resource "aws_vpc" "a" {}',
     'resource /**/ "aws_vpc" "a" {}',
@@ -164,14 +165,45 @@ test("the script asks before it touches anything real, and keeps the state local
     'terraform {\nbackend "s3" {}\n}',
   ];
   for (const text of risky) {
-    const zip = unpacked(t, parseScenario(`-- main.tf --\n${text}\n$ apply`));
+    const zip = await unpacked(t, parseScenario(`-- main.tf --\n${text}\n$ apply`));
     const refused = withFakeTofu(zip, []);
     assert.deepEqual([refused.status, refused.calls], [1, []], text);
     assert.equal(withFakeTofu(zip, [], "yes\n").calls.length, 2);
     assert.equal(fs.existsSync(join(zip.work(), "zz_planpad_override.tf")), text.includes("backend"));
   }
-  const inert = unpacked(t, parseScenario('-- main.tf --\nresource "random_pet" "a" {}\n$ apply'));
+  const inert = await unpacked(t, parseScenario('-- main.tf --\nresource "random_pet" "a" {}\n$ apply'));
   assert.equal(withFakeTofu(inert, []).calls.length, 2);
+});
+
+test("the script says why it asks, and the reason stays text", async (t) => {
+  const zip = await unpacked(t, scenarioOfFiles({ "$(touch pwned)'.tf": '\ndata "http" "a" {}' }));
+  assert.ok(withFakeTofu(zip, []).stdout.includes("asks because `$(touch pwned)'.tf:2` uses `http`."));
+  assert.ok(!fs.existsSync(join(zip.root, "pwned")));
+});
+
+test("with no engine the script asks, and keeps the state local", async (t) => {
+  const failing = { ask: () => Promise.reject(new Error("no engine")) };
+  const zip = await unpacked(t, parseScenario('-- main.tf --\nresource "random_pet" "a" {}\n$ apply'), failing);
+  const refused = withFakeTofu(zip, []);
+  assert.deepEqual([refused.status, refused.calls], [1, []]);
+  withFakeTofu(zip, ["--yes"]);
+  assert.ok(fs.existsSync(join(zip.work(), "zz_planpad_override.tf")));
+});
+
+test("an earlier version of a file, bytes and commands count too", async () => {
+  const asks = async (scenario) => typeof (await checkReplay(session, scenario))?.asksBecause === "string";
+  assert.ok(await asks(parseScenario('-- main.tf --\nresource "aws_vpc" "a" {}\n$ apply\n-- main.tf --\n')));
+  assert.ok(await asks(parseScenario("-- main.tf --\n-- old.txt --\n{}\n$ options -state=old.txt")));
+  assert.ok(await asks(scenarioOfFiles({ "plan.txt": Uint8Array.of(0xe2, 0x50, 0x4b, 5, 6) })));
+  assert.ok(!(await asks(parseScenario("-- main.tf --\n$ console -1"))));
+});
+
+test("no override file of the scenario comes after the one that keeps the state local", async (t) => {
+  const backend = 'terraform {\nbackend "s3" {}\n}';
+  const zip = await unpacked(t, scenarioOfFiles({ "zz_planpad_override.tf": backend, "zzz_override.tf": backend }));
+  withFakeTofu(zip, ["--yes"]);
+  const last = fs.readdirSync(zip.work()).sort().at(-1);
+  assert.match(fs.readFileSync(join(zip.work(), last), "utf8"), /backend "local"/);
 });
 
 test("the Markdown has the link, files, steps, result and version, and all text stays code", async () => {

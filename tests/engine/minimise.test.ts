@@ -2,7 +2,6 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { parseScenario, printScenario } from "../../wasm/js/scenario/index.js";
 import { goalsOf } from "../../wasm/js/scenario/minimise/goals.js";
-import { cut, itemsOf } from "../../wasm/js/scenario/minimise/items.js";
 import { minimise } from "../../wasm/js/scenario/minimise/minimise.js";
 import { session } from "./engine.js";
 
@@ -10,7 +9,7 @@ async function minimised(text, title, options) {
   const scenario = parseScenario(text);
   const goals = await goalsOf(session, scenario);
   const goal =
-    goals.find((own) => own.title.startsWith(title)) ?? assert.fail(goals.map((own) => own.title).join("\n"));
+    goals.find((goal) => goal.title.startsWith(title)) ?? assert.fail(goals.map((goal) => goal.title).join("\n"));
   const result = await minimise(session, scenario, goal, options);
   assert.deepEqual(scenario, parseScenario(text));
   return printScenario(result);
@@ -90,11 +89,14 @@ test("stopping gives the best so far, which still shows the goal", async () => {
   assert.ok(titles.includes("update `terraform_data.server`"));
 });
 
-test("JSON stays JSON whichever item is cut", () => {
-  const value = { a: [1, { b: "x, ]" }, 3], c: { d: null, e: [] } };
-  for (const text of [JSON.stringify(value), JSON.stringify(value, null, 2)]) {
-    const inner = itemsOf(text).filter(({ depth }) => depth > 0);
-    const results = inner.map((item) => JSON.stringify(JSON.parse(cut(text, new Set([item])))));
-    assert.equal(new Set(results).size, 8);
-  }
+test("a file in JSON syntax stays JSON", async () => {
+  const json = (value) => `-- main.tf.json --\n${JSON.stringify(value)}\n`;
+  const wrong = { value: '${lookup(var.missing, "a, }")}' };
+  const text = json({ locals: { a: [1, 2] }, output: { fine: { value: 1 }, wrong, last: { value: 2 } } });
+  assert.equal(await minimised(text, "Reference to undeclared"), json({ output: { wrong } }));
+});
+
+test("the blocks after one that is never closed are cut too", async () => {
+  const text = '-- main.tf --\nlocals {\n  a = 1\n\noutput "b" {\n  value = 2\n}\n';
+  assert.doesNotMatch(await minimised(text, "Unclosed"), /output|a = 1/);
 });

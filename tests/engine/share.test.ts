@@ -116,7 +116,7 @@ test("a literal in a sensitive argument gets a stand-in, and names stay", async 
   });
   assert.deepEqual([result.listed, result.differences], [["aws_db_instance.d.password argument"], []]);
   assert.match(result.text, /password += "xxxxxxxx"/);
-  assert.deepEqual(findCredentials(result.scenario, result.standIns), []);
+  assert.deepEqual(await findCredentials(session, result.scenario, result.standIns), []);
 });
 
 test("stand-ins keep type and shape, and are equal just where the secrets are", async () => {

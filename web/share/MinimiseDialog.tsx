@@ -2,6 +2,7 @@
 
 import { useSignal } from "@preact/signals";
 import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import type { Asker } from "../../wasm/js/scenario/ask.js";
 import { type Goal, goalsOf } from "../../wasm/js/scenario/minimise/goals.js";
 import { minimise, type Progress, sizeOf } from "../../wasm/js/scenario/minimise/minimise.js";
 import { printScenario } from "../../wasm/js/scenario/print.js";
@@ -128,9 +129,10 @@ function shrinkage(original: Scenario, best: Scenario): string {
 }
 
 /** A plan with errors gives all those that the page shows, where `run` stops at the first stage that has any. */
-function pageEngine(): Engine {
+function pageEngine(): Engine & Asker {
   const client = new EngineClient();
   return {
+    ...client.asker,
     async run(request) {
       const result = await client.run(request);
       if (result.ok || request.args[0] !== "plan") return result;

@@ -154,7 +154,7 @@ function Exports({ shared, onStatus, onMinimise }: ExportsProps) {
   const download = async () => {
     try {
       // The store's own plan can take long, or never come.
-      await downloadZip(shared.retold ? await whole : exported.value);
+      await downloadZip(store, shared.retold ? await whole : exported.value);
     } catch (error) {
       onStatus(`No zip: ${messageOf(error)}.`);
     }

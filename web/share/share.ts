@@ -68,7 +68,7 @@ export async function prepare(store: Store, original: Scenario, keep: string[]):
     unchecked = messageOf(error);
   }
   const scenario = retold?.whole ?? reviewed.scenario;
-  const credentials = findCredentials(scenario, reviewed.standIns);
+  const credentials = await findCredentials(unchecked === undefined ? store.engine.asker : undefined, scenario, reviewed.standIns);
   const shared = { ...reviewed, scenario, original, credentials, unchecked, retold };
   try {
     return { ...shared, link: siteUrl() + encodeLink(scenario) };
@@ -126,9 +126,14 @@ export function toMinimise(store: Store, { retold }: Shared): Scenario {
 }
 
 /** Saves the zip as a download. */
-export async function downloadZip({ report, files }: Exported): Promise<void> {
-  const { exportZip } = await import("../../wasm/js/scenario/export/zip.js");
-  download("planpad-scenario.zip", "application/zip", exportZip(report, files) as Uint8Array<ArrayBuffer>);
+export async function downloadZip({ engine }: Store, { report, files }: Exported): Promise<void> {
+  const [{ exportZip }, { checkReplay }] = await Promise.all([
+    import("../../wasm/js/scenario/export/zip.js"),
+    import("../../wasm/js/scenario/export/script.js"),
+  ]);
+  // A zip is most wanted when the engine is stuck. Its script then asks, whatever the steps are.
+  const verdict = await forAWhile(checkReplay(engine.asker, report.scenario));
+  download("planpad-scenario.zip", "application/zip", exportZip(report, files, verdict) as Uint8Array<ArrayBuffer>);
 }
 
 async function livePlan({ planner }: Store): Promise<Outcome | undefined> {
@@ -138,6 +143,6 @@ async function livePlan({ planner }: Store): Promise<Outcome | undefined> {
   return text === undefined ? undefined : { ok: planned.ok, text: text ?? "", diagnostics: planned.diagnostics };
 }
 
-function forAWhile(work: Promise<unknown>): Promise<unknown> {
-  return Promise.race([work, new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]);
+function forAWhile<T>(work: Promise<T>): Promise<T | undefined> {
+  return Promise.race([work, new Promise<undefined>((resolve) => setTimeout(resolve, PATIENCE_MS))]);
 }

@@ -2,12 +2,12 @@
 import assert from "node:assert/strict";
 import { deflateRawSync } from "node:zlib";
 import { exampleOf, tidied } from "../../../wasm/js/blocks.js";
+import { scanSteps } from "../../../wasm/js/scenario/credentials.js";
 import { markdownReport } from "../../../wasm/js/scenario/export/markdown.js";
 import { replayScript } from "../../../wasm/js/scenario/export/script.js";
 import {
   decodeLink,
   encodeLink,
-  findCredentials,
   LinkError,
   NotationError,
   parseScenario,
@@ -27,7 +27,7 @@ export function scenario(data: Buffer): void {
   if (use) return;
   unlessRefused(NotationError, () => exampleOf([{ text: tidied(text) }]));
   if (!given) return;
-  findCredentials(given);
+  scanSteps(given.steps);
   replayScript(given);
   markdownReport({ scenario: given, link: undefined, version: "0", results: [], plan: undefined });
 }

@@ -1,6 +1,10 @@
 // Looks for text that resembles a credential in all that a scenario holds, earlier versions of its files included.
 //
+// It looks at text of any kind, and so works without the engine. Only the engine knows whose `default` a string is.
+//
 // Invariant: a finding never repeats the secret. Every pattern is bounded, so a long line costs linear time.
+import type { VariableDefault } from "../generated/types.js";
+import { type Asker, fileVersion } from "./ask.js";
 import { lastByPath, type Scenario, type Step, wordsOf } from "./scenario.js";
 
 export interface Finding {
@@ -9,6 +13,8 @@ export interface Finding {
   /** Such as "`main.tf:3`". Code stands between backticks. */
   where: string;
 }
+
+type Defaults = ReadonlyMap<Step, VariableDefault[] | undefined>;
 
 const FINDINGS_GIVEN = 20;
 
@@ -37,9 +43,21 @@ const NOT_A_SECRET = /[$%]\{|^(.{0,3}|true|false|null|[x*.]+|[\s:@=,]*|<.*>|(var
 /** Runs of the characters that a stand-in can have. */
 const STAND_IN = /[\w!*^./+-]{4,}/g;
 
-/** `standIns` are texts that have taken the place of secrets, and so are none. */
-export function findCredentials(scenario: Scenario, standIns: ReadonlySet<string> = new Set()): Finding[] {
+/**
+ * `standIns` are texts that have taken the place of secrets, and so are none.
+ * Without an engine, or if it fails, it finds all but the defaults that only their variable's name gives away.
+ */
+export async function findCredentials(
+  engine: Asker | undefined,
+  scenario: Scenario,
+  standIns: ReadonlySet<string> = new Set(),
+): Promise<Finding[]> {
   const steps = standIns.size ? withoutStandIns(scenario.steps, standIns) : scenario.steps;
+  return scanSteps(steps, await defaultsIn(engine, steps));
+}
+
+/** The scan itself. `defaults` are those in the file that each step writes. */
+export function scanSteps(steps: Step[], defaults: Defaults = new Map()): Finding[] {
   const latest = lastByPath(steps);
   const findings = new Map<string, Finding>();
   const add = (what: string | undefined, where: string) => {
@@ -50,7 +68,7 @@ export function findCredentials(scenario: Scenario, standIns: ReadonlySet<string
   for (const step of [...steps].reverse()) {
     if (step.kind === "write" && typeof step.content === "string") {
       const earlier = latest.get(step.path) === step ? "" : ", as it was at an earlier step";
-      for (const { what, line, text } of inFile(step.content)) {
+      for (const { what, line, text } of inFile(step.content, defaults.get(step) ?? [])) {
         if (!seen.has(step.path + text)) add(what, `\`${step.path}:${line}\`${earlier}`);
         seen.add(step.path + text);
       }
@@ -80,22 +98,27 @@ function withoutStandIns(steps: Step[], standIns: ReadonlySet<string>): Step[] {
   });
 }
 
-function* inFile(content: string): Generator<{ what: string; line: number; text: string }> {
-  let variable = "";
+async function defaultsIn(engine: Asker | undefined, steps: Step[]): Promise<Defaults> {
+  const writes = steps.filter((step) => step.kind === "write").filter(({ content }) => typeof content === "string");
+  const files = writes.map(({ path, content }) => fileVersion(path, content));
+  const found = await engine?.ask(["scenario.defaults", files]).catch(() => undefined);
+  return new Map(writes.map((step, at) => [step, found?.[at]]));
+}
+
+function* inFile(content: string, defaults: VariableDefault[]): Generator<{ what: string; line: number; text: string }> {
+  const byLine = new Map<number, string | undefined>();
+  for (const { name, value, line } of defaults) byLine.set(line, byLine.get(line) ?? byName(name, value));
   for (const [index, text] of content.split("\n").entries()) {
-    variable = /^\s*variable\s+"([\w-]+)"/.exec(text)?.[1] ?? (text.startsWith("}") ? "" : variable);
-    const what = inLine(text, variable);
+    const what = inLine(text) ?? byLine.get(index + 1);
     if (what) yield { what, line: index + 1, text };
   }
 }
 
-/** `variable` names the block that the line is in, and so its `default`. */
-function inLine(text: string, variable = ""): string | undefined {
+function inLine(text: string): string | undefined {
   const shape = SHAPES.find(([, pattern]) => pattern.test(text));
   if (shape) return shape[0];
   for (const [, quotedName, quoted, bareName, bare] of text.matchAll(ASSIGNMENT)) {
-    const name = quotedName ?? bareName ?? "";
-    const what = byName(name === "default" ? variable : name, quoted ?? bare ?? "");
+    const what = byName(quotedName ?? bareName ?? "", quoted ?? bare ?? "");
     if (what) return what;
   }
   return undefined;

@@ -2,10 +2,13 @@
 //
 // Invariants: nothing from the scenario is ever shell code or a comment: text is copied from files, and names and
 // arguments are quoted words. No command is given a path outside the script's folder, or an environment variable
-// other than `TF_VAR_name` and `TF_WORKSPACE`. Whatever is left out, the script says so.
+// other than `TF_VAR_name` and `TF_WORKSPACE`. Whatever is left out, the script says so. It asks before it runs
+// anything, unless the engine has found that it touches nothing real.
 
+import type { ReplayVerdict } from "../../generated/types.js";
 import { commandLine, shellWord } from "../../shell.js";
 import type { Content } from "../../types.js";
+import { type Asker, fileVersion, wellFormed } from "../ask.js";
 import { asWritten, environmentOf } from "../play.js";
 import { CLOUD_FILE, type Scenario, type Step } from "../scenario.js";
 import { leavesFolder, PathSet } from "./path-set.js";
@@ -25,6 +28,8 @@ const CHANGES_STATE = /^(apply|destroy|import|refresh|(un)?taint|state|workspace
 const NOT_A_PATH = /^--?(var|target|exclude|replace|id)(=|$)/;
 const STATE = /(^|\/)terraform\.tfstate$/;
 const LOCAL_BACKEND = 'terraform {\n  backend "local" {}\n}\n';
+const OVERRIDE = "planpad_override.tf";
+const UNCHECKED: ReplayVerdict = { asksBecause: "Planpad could not check the steps", mayHaveBackend: true };
 
 const START = `#!/bin/sh
 # Replays a Planpad scenario on real OpenTofu, in a new folder beside this script.
@@ -41,10 +46,11 @@ keep() { [ ! -e "./$2" ] || mv "./$2" "./$2.before-step-$1" || exit 1; }
 tofu() { command "$program" "$@"; }
 `;
 
-const CONSENT = `
+const consent = (reason: string) => `
 if [ "\${1:-}" != --yes ]; then
   echo "Planpad used mocks. OpenTofu uses real providers with your credentials, and runs provisioners."
   echo "These steps may create, change or destroy real things, and cost money. Read the files in steps/ first."
+  printf '%s\\n' ${shellWord(printable(`This script asks because ${reason}.`))}
   printf 'Type yes to go on: '
   read -r answer && [ "$answer" = yes ] || { echo "Nothing was run."; exit 1; }
 fi
@@ -55,22 +61,53 @@ work=$(mktemp -d "$here/work.XXXXXX") && cd "$work" || exit 1
 say "Working in $work"
 `;
 
-/** It ends with the live plan, whose exit status is the script's. A step that fails does not stop it. */
-export function replayScript(scenario: Scenario): Replay {
+/** Has the engine judge what the script would copy and run. Undefined if the engine fails. */
+export async function checkReplay(engine: Asker, scenario: Scenario): Promise<ReplayVerdict | undefined> {
+  const { copies, commands } = written(scenario, false);
+  const files = copies.map(([path, content]) => fileVersion(path, content));
+  const replay = { files, commands: commands.map((words) => words.map(wellFormed)) };
+  return engine.ask(["scenario.replay", replay]).catch(() => undefined);
+}
+
+/**
+ * It ends with the live plan, whose exit status is the script's. A step that fails does not stop it.
+ * Without the verdict of `checkReplay`, it assumes the worst.
+ */
+export function replayScript(scenario: Scenario, { asksBecause, mayHaveBackend } = UNCHECKED): Replay {
+  const writer = written(scenario, mayHaveBackend);
+  const script = `${START}${asksBecause === null ? "" : consent(asksBecause)}${ENTER}${writer.lines.join("\n")}\n`;
+  return { script, files: writer.files, omissions: [...writer.omissions] };
+}
+
+function written(scenario: Scenario, replacesBackend: boolean): Writer {
   const writer = new Writer();
+  // Planpad keeps the state in a local file, and a replay must not reach somebody's real one.
+  if (replacesBackend) writer.take({ kind: "write", path: overridePath(scenario), content: LOCAL_BACKEND });
   for (const step of scenario.steps) writer.take(step);
   const last = scenario.steps.at(-1);
   if (last?.kind !== "run" || last.args[0] !== "plan") {
     writer.take({ kind: "run", args: ["plan", ...asWritten(scenario).options] });
   }
-  const harmless = scenario.steps.every((step) => step.kind !== "write" || touchesNothing(step.path, step.content));
-  const script = `${START}${harmless ? "" : CONSENT}${ENTER}${writer.lines.join("\n")}\n`;
-  return { script, files: writer.files, omissions: [...writer.omissions] };
+  return writer;
+}
+
+/** Override files apply in the order of their names, so ours comes after every name that the scenario uses. */
+function overridePath({ steps }: Scenario): string {
+  let path = `zz_${OVERRIDE}`;
+  for (const step of steps) {
+    const name = "path" in step ? (step.path.split("/")[0] ?? "") : "";
+    if (name >= path && new PathSet().add(`${name}_${OVERRIDE}`)) path = `${name}_${OVERRIDE}`;
+  }
+  return path;
 }
 
 class Writer {
   readonly lines: string[] = [];
   readonly files = new Map<string, Content>();
+  /** Each version of each file, by its path in the folder where the commands run. */
+  readonly copies: [path: string, content: Content][] = [];
+  /** The arguments of each command, without the expression that `console` reads. */
+  readonly commands: string[][] = [];
   readonly omissions = new Set<string>();
   readonly #paths = new PathSet();
   readonly #variables = { env: new Map<string, string>(), input: new Map<string, string>() };
@@ -99,13 +136,11 @@ class Writer {
       this.#omit(`the file ${JSON.stringify(path)}, whose path is not safe to write`);
     } else {
       this.#copy(path, content);
-      // Planpad keeps the state in a local file, and a replay must not reach somebody's real one.
-      const backend = typeof content === "string" && /^[^/]*\.(tf|tofu)(\.json)?$/.test(path) && BACKEND.test(content);
-      if (backend && this.#paths.add("zz_planpad_override.tf")) this.#copy("zz_planpad_override.tf", LOCAL_BACKEND);
     }
   }
 
   #copy(path: string, content: Content): void {
+    this.copies.push([path, content]);
     this.files.set(`steps/${this.#folder}/${path}`, content);
     this.lines.push(`put ${this.#folder} ${commandLine([path.slice(0, path.lastIndexOf("/") + 1), path])}`);
     this.#needsInit = true;
@@ -141,6 +176,7 @@ class Writer {
     if (this.#needsInit) this.lines.push("", "say 'tofu init'", `${program} init -input=false -upgrade >/dev/null`);
     this.lines.push("", `say ${shellWord(printable(shown))}`);
     this.lines.push(`${input}${program} ${commandLine([command, ...flags, ...rest])}`, "");
+    this.commands.push([command, ...rest]);
     this.#needsInit = false;
     this.#hasRealState ||= CHANGES_STATE.test(command);
     this.#folder += 1;
@@ -176,23 +212,6 @@ function argumentProblem(args: string[]): string | undefined {
   });
   const disguised = command === "import" && args.at(-1)?.startsWith("-");
   return escapes || disguised ? "it names a path outside the folder" : undefined;
-}
-
-const BACKEND = /\bbackend"?\s*[:"]|\bcloud"?\s*[:{]/;
-const INERT = /^(resource|data|ephemeral) "(terraform_data|(random|null|time|tls)_(?!certificate)\w+)"/;
-const INERT_SOURCE = /^source\s*=\s*"(\.\/[\w/-]*|hashicorp\/(random|null|time|tls))"/;
-
-/** Errs towards no: any word that could bring in a real provider, a command or a download must be a known use. */
-function touchesNothing(path: string, content: Content): boolean {
-  if (path === CLOUD_FILE || /\.(tfvars|tftpl|tpl|txt|md|ya?ml|csv)$/.test(path)) return true;
-  if (typeof content !== "string" || !/\.(tf|tofu|hcl)$/.test(path)) return false;
-  const uses = content.matchAll(
-    /\b(resource|data|ephemeral|source|provider|provisioner|backend|cloud|import|encryption)\b/g,
-  );
-  return [...uses].every(({ index }) => {
-    const use = content.slice(index, index + 200);
-    return INERT.test(use) || INERT_SOURCE.test(use);
-  });
 }
 
 /** Without the control characters by which text can command a terminal. */

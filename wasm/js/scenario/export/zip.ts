@@ -2,6 +2,7 @@
 //
 // Invariant: every path in the zip stays inside the folder that it is unpacked in.
 import { type Zippable, zipSync } from "fflate";
+import type { ReplayVerdict } from "../../generated/types.js";
 import type { Content } from "../../types.js";
 import { printScenario } from "../print.js";
 import { code, markdownReport, type Report } from "./markdown.js";
@@ -10,9 +11,9 @@ import { replayScript } from "./script.js";
 
 const EXECUTABLE = { os: 3, attrs: 0o100755 << 16 };
 
-/** `files` are those at the end, with all that commands wrote. */
-export function exportZip(report: Report, files: ReadonlyMap<string, Content>): Uint8Array {
-  const replay = replayScript(report.scenario);
+/** `files` are those at the end, with all that commands wrote. `verdict` is that of `checkReplay`. */
+export function exportZip(report: Report, files: ReadonlyMap<string, Content>, verdict?: ReplayVerdict): Uint8Array {
+  const replay = replayScript(report.scenario, verdict);
   const paths = new PathSet();
   const entries: Zippable = { "replay.sh": [bytesOf(replay.script), EXECUTABLE] };
   const leftOut: string[] = [];

@@ -1,7 +1,7 @@
 // What a scenario shows that a smaller one could keep: a diagnostic, or an action of the final plan.
 //
 // Invariant: a goal is met only by the same thing for the same reason. Cutting text easily causes another error with
-// the same summary, or another update of the same object, and a scenario that showed that instead would mislead.
+// the same code, or another update of the same object, and a scenario that showed that instead would mislead.
 
 import type { Change, PlanJson, ResourceChange } from "../../plan-json.js";
 import type { Diagnostic, Engine, Result } from "../../types.js";
@@ -44,14 +44,15 @@ export function keeps(goal: Goal, found: Goal[], original: Goal[]): boolean {
 }
 
 function diagnosticGoals({ diagnostics, advice }: Result, { files }: Situation, command: string): Goal[] {
-  return [...diagnostics, ...advice].map(({ severity, summary, detail, range }) => {
+  return [...diagnostics, ...advice].map(({ code, severity, summary, detail, range }) => {
     // Lines move as text is cut, so a place is known by its first words, and a cause by the first name given.
     const content = range && files.get(range.filename);
     const source = typeof content === "string" ? content.slice(range?.start.utf16, range?.end.utf16) : "";
     const words = /^[\w." -]*/.exec(source)?.[0].trim();
     const name = /`[^`]*`/.exec(detail)?.[0].replace(/:\d+/g, "");
     const place = range ? ` at \`${range.filename}:${range.start.line}\`` : "";
-    const subject = JSON.stringify([severity, summary, range?.filename, words, name]);
+    // One code can cover several mistakes, as when its summary names a block. The summary only tells those apart.
+    const subject = JSON.stringify([code, severity, summary, range?.filename, words, name]);
     return {
       id: command + subject,
       subject,
@@ -67,11 +68,11 @@ function actionGoals(plan: PlanJson): Goal[] {
     const id = JSON.stringify([verb, address, why]);
     return verb === "no-op" ? [] : [{ id, subject: id, kind: "action", title: `${verb} \`${address}\``, reasons }];
   };
-  const resource = (prefix: string) => (own: ResourceChange) => {
-    const { actions, importing } = own.change;
-    const idle = importing ? "import" : own.previous_address ? "move" : "no-op";
+  const resource = (prefix: string) => (planned: ResourceChange) => {
+    const { actions, importing } = planned.change;
+    const idle = importing ? "import" : planned.previous_address ? "move" : "no-op";
     const verb = actions.length > 1 ? "replace" : actions[0] === "no-op" ? idle : actions[0];
-    return goal(prefix + verb, own.address, [actions, own.action_reason], reasonsOf(own.change));
+    return goal(prefix + verb, planned.address, [actions, planned.action_reason], reasonsOf(planned.change));
   };
   return [
     ...(plan.resource_changes ?? []).flatMap(resource("")),

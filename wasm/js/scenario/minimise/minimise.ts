@@ -4,9 +4,9 @@
 // Invariants: the scenario that is given is never changed. Every scenario that is reported has been played, and keeps
 // the goal, so stopping at any time leaves a true result.
 import type { Engine } from "../../types.js";
+import { type Asker, fileVersion } from "../ask.js";
 import { isTurn, type Scenario, type Step, wordsOf } from "../scenario.js";
 import { type Goal, goalsOf, keeps } from "./goals.js";
-import { cut, type Item, itemsOf } from "./items.js";
 
 export interface Progress {
   /** The smallest so far. */
@@ -29,7 +29,7 @@ export interface Size {
 
 /** Throws if the scenario does not show the goal, and whatever the engine throws on the scenario as it is. */
 export async function minimise(
-  engine: Engine,
+  engine: Engine & Asker,
   scenario: Scenario,
   goal: Goal,
   options: Options = {},
@@ -49,9 +49,9 @@ export async function minimise(
     await dropFiles(search);
     await dropSteps(search);
     await dropFlags(search);
-    await dropItems(search, { together: true });
+    await dropPieces(engine, search, { together: true });
     // Cutting one version alone changes what an edit means, so it comes only when nothing else can go.
-    if (earlier === search.best) await dropItems(search, { together: false });
+    if (earlier === search.best) await dropPieces(engine, search, { together: false });
   }
   return search.best;
 }
@@ -82,20 +82,31 @@ class Search {
    * Drops as many of the pieces as it can: all of them, else each half, and so on down. The later half goes first,
    * since text tends to refer to what is above it. `without` gives the steps that lack these pieces.
    */
-  async drop<T>(pieces: readonly T[], without: (dropped: ReadonlySet<T>) => Step[]): Promise<void> {
+  async drop<T>(pieces: readonly T[], without: (dropped: ReadonlySet<T>) => Step[] | Promise<Step[]>): Promise<void> {
     let dropped = new Set<T>();
-    const attempt = async (some: readonly T[]): Promise<void> => {
-      if (!some.length || this.#options.signal?.aborted) return;
+    const tryWithout = async (some: readonly T[]): Promise<boolean> => {
       const more = new Set([...dropped, ...some]);
-      const candidate = { ...this.best, steps: without(more) };
+      const candidate = { ...this.best, steps: await without(more) };
       const held = await this.#holds(candidate);
       if (held) [this.best, dropped] = [candidate, more];
       this.#options.onProgress?.({ best: this.best, tries: ++this.#tries });
-      if (held || some.length === 1) return;
-      await attempt(some.slice(some.length >> 1));
-      await attempt(some.slice(0, some.length >> 1));
+      return held;
     };
-    await attempt(pieces);
+    /** Gives whether all of them went at once. */
+    const attempt = async (some: readonly T[], isKnownToFail: boolean): Promise<boolean> => {
+      if (!some.length || this.isStopped) return false;
+      if (!isKnownToFail && (await tryWithout(some))) return true;
+      if (some.length === 1) return false;
+      const laterWent = await attempt(some.slice(some.length >> 1), false);
+      // With the later half gone, dropping the earlier half is the very try that has just failed.
+      await attempt(some.slice(0, some.length >> 1), laterWent);
+      return false;
+    };
+    await attempt(pieces, false);
+  }
+
+  get isStopped(): boolean {
+    return this.#options.signal?.aborted === true;
   }
 }
 
@@ -127,26 +138,37 @@ function dropFlags(search: Search): Promise<void> {
   );
 }
 
-/** `together` cuts the same piece out of every version of its file at once. */
-async function dropItems(search: Search, { together }: { together: boolean }): Promise<void> {
-  for (let depth = 0; ; depth++) {
+/** The engine finds and cuts the pieces. `together` cuts the same piece out of every version of its file at once. */
+async function dropPieces(engine: Asker, search: Search, { together }: { together: boolean }): Promise<void> {
+  for (let depth = 0; !search.isStopped; depth++) {
     const { steps } = search.best;
     const paths = steps.flatMap((step) => (step.kind === "write" ? [step.path] : []));
     const rewritten = new Set(paths.filter((path, i) => paths.indexOf(path) !== i));
-    const named = steps.map((step, index) => {
+    const versions = steps.flatMap((step, index) => {
       if (step.kind !== "write" || typeof step.content !== "string") return [];
       if (!together && !rewritten.has(step.path)) return [];
-      const items = itemsOf(step.content).filter((item) => item.depth === depth);
-      return items.map((item): [string, Item] => [`${together ? step.path : index}\0${item.key}`, item]);
+      const layer = { file: fileVersion(step.path, step.content), depth };
+      const nameOf = (key: string) => `${together ? step.path : index}\0${key}`;
+      return [{ step, index, layer, nameOf, latest: { keys: "[]", content: step.content } }];
     });
-    const names = new Set(named.flat().map(([name]) => name));
+    if (!versions.length) return;
+    const found = await engine.ask(["scenario.pieces", versions.map(({ layer }) => layer)]);
+    const names = new Set(versions.flatMap(({ nameOf }, at) => found[at]?.map(nameOf) ?? []));
     if (!names.size) return;
-    await search.drop([...names], (dropped) =>
-      steps.map((step, index) => {
-        const items = new Set(named[index]?.flatMap(([name, item]) => (dropped.has(name) ? [item] : [])));
-        if (!items.size || step.kind !== "write" || typeof step.content !== "string") return step;
-        return { ...step, content: cut(step.content, items) };
-      }),
-    );
+
+    await search.drop([...names], async (dropped) => {
+      const smaller = [...steps];
+      for (const [at, { step, index, layer, nameOf, latest }] of versions.entries()) {
+        const keys = found[at]?.filter((key) => dropped.has(nameOf(key))) ?? [];
+        if (!keys.length) continue;
+        // Most tries differ from the one before in a single file.
+        if (latest.keys !== JSON.stringify(keys)) {
+          latest.content = await engine.ask(["scenario.cut", { layer, keys }]);
+          latest.keys = JSON.stringify(keys);
+        }
+        smaller[index] = { ...step, content: latest.content };
+      }
+      return smaller;
+    });
   }
 }
