@@ -4,19 +4,21 @@
 
 use std::collections::BTreeSet;
 
-use planpad_language::address::{Address, Mode, ProviderSource, source_string};
+use planpad_language::address::{Address, Mode, ProviderSource, ResourceInstance, source_string};
 use planpad_language::source::{Files, Sources};
 use planpad_language::syntax::sketch::{Kind, Node, Sketch};
 use serde::{Deserialize, Serialize};
 
 /// An object to import, as typed.
 #[derive(Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct ImportWish {
     pub address: String,
     pub id: String,
 }
 
 #[derive(Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct ImportBlock {
     pub text: String,
     /// The instance, spelled as a plan spells it.
@@ -27,13 +29,17 @@ pub struct ImportBlock {
 
 /// `None` if the address is not that of an instance of a managed resource.
 pub fn import_block(ImportWish { address, id }: &ImportWish) -> Option<ImportBlock> {
-    let source = Sources::new(&Files::new()).add("<address>", address.as_bytes().into());
-    let instance = Address::parse(&source).ok()?.instance()?;
-    (instance.resource.mode == Mode::Managed).then(|| ImportBlock {
+    managed_instance(address).map(|instance| ImportBlock {
         text: format!("import {{\n  to = {instance}\n  id = {}\n}}\n", source_string(id)),
         address: instance.to_string(),
         resource: instance.config_resource().to_string(),
     })
+}
+
+/// Reads a typed address, if it is that of an instance of a managed resource.
+pub fn managed_instance(address: &str) -> Option<ResourceInstance> {
+    let source = Sources::new(&Files::new()).add("<address>", address.as_bytes().into());
+    Address::parse(&source).ok()?.instance().filter(|instance| instance.resource.mode == Mode::Managed)
 }
 
 /// A `terraform` block that requires the providers whose functions `expression` calls, and no others.

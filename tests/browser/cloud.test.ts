@@ -90,7 +90,9 @@ pageTest("a double click on Delete removes one object, though the next takes its
 pageTest("importing to an address with no block generates one, which opens as a file", async (ui) => {
   await ui.write("locals {}\n");
   await ui.button("Add an object", await ui.tab("Cloud")).click();
-  await ui.answer({ Type: "acme_box", Id: "old", Attributes: "{ size: 7 }" }, "Add");
+  await ui.answer({ Type: "acme box", Id: "old" }, "Add");
+  await shows(ui.page.getByRole("dialog"), "Give a resource type");
+  await ui.answer({ Type: "acme_box", Attributes: "{ size: 7 }" }, "Add");
   await shows(ui.page.getByRole("dialog"), "This is not JSON");
   await ui.answer({ Attributes: '{ "size": 7 }' }, "Add");
   await ui.button("Import").click();
@@ -108,7 +110,9 @@ pageTest("a failed apply says why and keeps its partial state, and the next one 
   await ui.write(CHAIN);
   await ui.button("Add a failure", await ui.tab("Cloud")).click();
   await ui.page.getByRole("combobox", { name: "Operation" }).selectOption("create, after the object exists");
-  await ui.answer({ Instance: "terraform_data.second" }, "Add");
+  await ui.answer({ Instance: "terraform_data.2nd" }, "Add");
+  await shows(ui.page.getByRole("dialog"), "Give the address of an instance");
+  await ui.answer({ Instance: "terraform_data . second" }, "Add");
 
   const graph = await ui.tab("Graph");
   await ui.button("Step through").click();

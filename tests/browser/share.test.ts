@@ -180,7 +180,7 @@ pageTest("the dialog warns of credentials, also in earlier steps, and gives each
   const [download] = await Promise.all([ui.page.waitForEvent("download"), ui.button("Download zip").click()]);
   const entries = unzipSync(await readFile(await download.path()));
   assert.equal(strFromU8(entries["files/main.tf"] ?? new Uint8Array()), pet(2));
-  assert.ok(entries["replay.sh"]);
+  assert.match(strFromU8(entries["replay.sh"] ?? new Uint8Array()), /^(?!.*Type yes).*tofu apply/s);
 });
 
 pageTest("minimising opens the result beside the original", async (ui) => {

@@ -3,7 +3,8 @@ import { test } from "node:test";
 import { findCredentials, parseScenario, scenarioOfFiles } from "../../wasm/js/scenario/index.js";
 import { session } from "./engine.js";
 
-const found = async (text: string, path = "f") => (await findCredentials(session, scenarioOfFiles({ [path]: text }))).map(({ what }) => what);
+const found = async (text: string, path = "f") =>
+  (await findCredentials(session, scenarioOfFiles({ [path]: text }))).map(({ what }) => what);
 
 test("text that resembles a credential is found", async () => {
   // Joined here, so that no scanner takes this file for a leak.

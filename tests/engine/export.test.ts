@@ -31,7 +31,9 @@ async function unpacked(t, scenario, engine = session) {
   const root = fs.mkdtempSync(join(tmpdir(), "planpad-export-"));
   t.after(() => fs.rmSync(root, { recursive: true }));
   const folder = join(root, "outer", "it's here");
-  const entries = unzipSync(exportZip(reportOf(scenario), asWritten(scenario).files, await checkReplay(engine, scenario)));
+  const entries = unzipSync(
+    exportZip(reportOf(scenario), asWritten(scenario).files, await checkReplay(engine, scenario)),
+  );
   for (const [path, bytes] of Object.entries(entries)) {
     assert.ok(!path.startsWith("/") && !path.includes("\\") && !path.split("/").includes(".."), path);
     fs.mkdirSync(dirname(join(folder, path)), { recursive: true });

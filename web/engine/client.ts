@@ -1,7 +1,7 @@
 // One workspace's view of the engine. All the clients of a page share one worker.
 //
 // Invariant: a question is answered from this client's latest analysis, whatever other clients have asked since.
-import type { QueryAnswer, QueryArgument, QueryName } from "../../wasm/js/session-types.js";
+import type { QueryAnswer, QueryArgument, QueryName, Session } from "../../wasm/js/session-types.js";
 import type { Request } from "../../wasm/js/types.js";
 import type { Files } from "../files/contents.js";
 import { type Analysed, EngineHost } from "./host.js";
@@ -41,6 +41,11 @@ export class EngineClient {
   /** Asks about the latest analysis, after the calls that are already waiting. */
   ask<N extends QueryName>(name: N, argument: QueryArgument<N>): Promise<QueryAnswer<N>> {
     return this.call("ask", [name, argument] as never) as Promise<QueryAnswer<N>>;
+  }
+
+  /** The same, for code that the page shares with the command line. */
+  get asker(): Pick<Session, "ask"> {
+    return { ask: ([name, argument]) => this.ask(name, argument) };
   }
 
   /** Stops this client's analysis if it has computed for this long. Its call rejects with `Abandoned`. */

@@ -201,7 +201,7 @@ function compute(expression: string): Promise<Answer> {
   return calculate(
     {
       analyze: ({ files, args }) => client.call("analyze", { args }, new Map(Object.entries(files))),
-      ask: (question) => client.ask(...question),
+      ...client.asker,
     },
     samples,
     expression,

@@ -1,7 +1,7 @@
 // Evaluates one expression of the function reference, in a small workspace that has what the examples need.
 
 import { firstError } from "../../wasm/js/diagnostics.js";
-import type { QueryAnswer, QueryArgument } from "../../wasm/js/session-types.js";
+import type { Session } from "../../wasm/js/session-types.js";
 import type { Content, Request } from "../../wasm/js/types.js";
 
 export interface Answer {
@@ -10,9 +10,8 @@ export interface Answer {
   text: string;
 }
 
-interface Evaluator {
+interface Evaluator extends Pick<Session, "ask"> {
   analyze(request: Request): Promise<unknown>;
-  ask(query: ["inspect.evaluate", QueryArgument<"inspect.evaluate">]): Promise<QueryAnswer<"inspect.evaluate">>;
 }
 
 /** It evaluates over a plan, as the Console tab does: the `console` command has no `plantimestamp`. */
@@ -21,18 +20,12 @@ export async function calculate(
   samples: Record<string, Content>,
   expression: string,
 ): Promise<Answer> {
-  await engine.analyze({ files: { ...samples, "main.tf": requiring(expression) }, args: ["plan"] });
+  // A provider's functions can be called only where it is required. Naming no others keeps their tables unloaded.
+  const requirements = await engine.ask(["snippet.requirements", expression]);
+  await engine.analyze({ files: { ...samples, "main.tf": requirements }, args: ["plan"] });
   const answer = await engine.ask(["inspect.evaluate", ["", expression]]);
   if (!answer) throw new Error("it has no plan to evaluate in");
   const { text, diagnostics } = answer;
   const error = firstError(diagnostics);
   return error ? { ok: false, text: `${error.summary}. ${error.detail}` } : { ok: true, text: text ?? "" };
-}
-
-/** A provider's functions can be called only where it is required. Naming no others keeps their tables unloaded. */
-function requiring(expression: string): string {
-  const names = new Set([...expression.matchAll(/\bprovider::([a-z]+)::/g)].map(([, name]) => name));
-  const sourceOf = (name = "") => (name === "terraform" ? "terraform.io/builtin/terraform" : `hashicorp/${name}`);
-  const entries = [...names].map((name) => `    ${name} = { source = "${sourceOf(name)}" }\n`);
-  return `terraform {\n  required_providers {\n${entries.join("")}  }\n}\n`;
 }

@@ -68,7 +68,11 @@ export async function prepare(store: Store, original: Scenario, keep: string[]):
     unchecked = messageOf(error);
   }
   const scenario = retold?.whole ?? reviewed.scenario;
-  const credentials = await findCredentials(unchecked === undefined ? store.engine.asker : undefined, scenario, reviewed.standIns);
+  const credentials = await findCredentials(
+    unchecked === undefined ? store.engine.asker : undefined,
+    scenario,
+    reviewed.standIns,
+  );
   const shared = { ...reviewed, scenario, original, credentials, unchecked, retold };
   try {
     return { ...shared, link: siteUrl() + encodeLink(scenario) };

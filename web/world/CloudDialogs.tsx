@@ -1,17 +1,14 @@
 // The forms of the Cloud tab.
-import { useSignal } from "@preact/signals";
+import { useSignal, useSignalEffect } from "@preact/signals";
 import type { CloudEdit, CloudFailure, CloudObject, World } from "../../wasm/js/generated/types.js";
 import { pathProblem } from "../files/paths.js";
-import { withoutKeys } from "../plan/cursor.js";
 import { GENERATE, withFlag } from "../store/flags.js";
 import { useStore } from "../store/index.js";
 import { Field, FormDialog } from "../ui/FormDialog.js";
 import { VERBATIM } from "../ui/ModalForm.js";
-import { importBlock, importProblem, unusedAddress, waitingAddresses } from "./imports.js";
+import { importProblem, unusedAddress, waitingAddresses } from "./imports.js";
 
 const IMPORTS_FILE = "imports.tf";
-const NAME = /^[\p{L}_][\p{L}\p{N}_-]*$/u;
-const INSTANCE = /^(module\.[^\s.[]+(\[(\d+|".*")\])?\.)*[^\s.[]+\.[^\s.[]+(\[(\d+|".*")\])?$/;
 
 const FAILURES: Record<string, Omit<CloudFailure, "address">> = {
   create: { action: "create" },
@@ -56,7 +53,6 @@ export function AddObject({ onClose }: Closable) {
   const types = planner.planned.peek()?.resources.flatMap((address) => address.split(".").at(-2) ?? []);
   const submit = (field: (name: string) => string) => {
     const [type, key] = [field("Type").trim(), field("Id").trim()];
-    if (!NAME.test(type)) throw new Error("Give a resource type, such as `aws_vpc`.");
     if (!key) throw new Error("Give the id that an import will ask for.");
     return edit("cloud add", { addObject: { type, key, attributes: field("Attributes") } });
   };
@@ -80,22 +76,31 @@ export function ImportObject({
   world,
   onClose,
 }: { object: CloudObject; world: World } & Closable) {
-  const { workspace, planner, editor, showPanel } = useStore();
+  const { workspace, planner, editor, engine, showPanel } = useStore();
   const planned = planner.planned.peek();
   const waiting = waitingAddresses(type, world, planned);
   const initial = waiting[0] ?? unusedAddress(type, world, planned);
   const address = useSignal(initial);
-  const block = importBlock(address.value, id);
-  const submit = () => {
-    if (!INSTANCE.test(address.value)) throw new Error(`Give an address such as \`${type}.main\`.`);
-    const taken = importProblem(address.value, world);
+  const preview = useSignal("");
+  const write = () => engine.ask("snippet.import", { address: address.value, id });
+  // Answers come in order. While the address is half typed, the last block that made sense stays.
+  useSignalEffect(() => {
+    write().then(
+      (block) => block && (preview.value = block.text),
+      () => undefined,
+    );
+  });
+  const submit = async () => {
+    const block = await write();
+    if (!block) throw new Error(`Give an address such as \`${type}.main\`.`);
+    const taken = importProblem(block.address, world);
     if (taken) throw new Error(taken);
     const old = workspace.contents.value.get(IMPORTS_FILE);
     const problem = typeof old !== "string" && workspace.create(IMPORTS_FILE);
     if (problem) throw new Error(problem);
-    editor.rewrite(IMPORTS_FILE, old ? `${old}\n${block}` : block);
+    editor.rewrite(IMPORTS_FILE, old ? `${old}\n${block.text}` : block.text);
     workspace.active.value = IMPORTS_FILE;
-    if (!planned?.resources.includes(withoutKeys(address.value))) {
+    if (!planned?.resources.includes(block.resource)) {
       let path = "generated.tf";
       for (let n = 2; pathProblem(path, workspace.paths.value); n++) path = `generated-${n}.tf`;
       planner.flags.value = withFlag(planner.flags.value, `${GENERATE}=${path}`);
@@ -113,7 +118,7 @@ export function ImportObject({
       <div onInput={({ target }) => target instanceof HTMLInputElement && (address.value = target.value.trim())}>
         <Field label="Address" initial={initial} suggestions={waiting} />
       </div>
-      <pre class="field">{block}</pre>
+      <pre class="field">{preview.value}</pre>
     </FormDialog>
   );
 }
@@ -145,7 +150,6 @@ export function AddFailure({ world, onClose }: { world: World } & Closable) {
   );
   const submit = (field: (name: string) => string) => {
     const address = field("Instance").trim();
-    if (!INSTANCE.test(address)) throw new Error("Give the address of an instance, such as `aws_subnet.a[0]`.");
     const failure: CloudFailure = { address, action: "create", ...FAILURES[field("Operation")] };
     return edit("cloud failure", { addFailure: failure });
   };

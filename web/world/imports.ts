@@ -1,4 +1,4 @@
-// What the Import dialog proposes and writes.
+// What the Import dialog proposes and refuses.
 import type { World } from "../../wasm/js/generated/types.js";
 import { withoutKeys } from "../plan/cursor.js";
 import type { Planned } from "../store/planner.js";
@@ -27,9 +27,4 @@ export function unusedAddress(type: string, world: World, planned: Planned | und
   let address = `${type}.imported`;
   for (let n = 2; taken.has(address); n++) address = `${type}.imported_${n}`;
   return address;
-}
-
-/** The block as text, with `id` as a string in which nothing is a template. */
-export function importBlock(address: string, id: string): string {
-  return `import {\n  to = ${address}\n  id = ${JSON.stringify(id).replace(/([$%])\{/g, "$1$1{")}\n}\n`;
 }

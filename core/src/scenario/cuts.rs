@@ -19,6 +19,7 @@ const HEAD_LENGTH: usize = 100;
 
 /// The pieces of a file that have `depth` brackets around them. None of them holds another.
 #[derive(Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Layer {
     pub file: FileVersion,
     pub depth: usize,
@@ -26,6 +27,7 @@ pub struct Layer {
 
 /// Some pieces of a layer, by their keys.
 #[derive(Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Cut {
     pub layer: Layer,
     pub keys: Vec<String>,
@@ -98,10 +100,11 @@ fn divide<'s>(sketch: &Sketch, outer: &str, group: &'s Node) -> Vec<(Piece, &'s 
             Some(next) if comma.is_some() => {
                 after_blank_line(text, next.start).unwrap_or(after_spaces(text, next.start))
             }
-            Some(next) => next.start,
+            // A block that is never closed takes in the blank lines after it, which belong to the next piece.
+            Some(next) => after_blank_line(text, end_of_text(text, start..next.start)).unwrap_or(next.start),
             None if is_file => text.len(),
             // The space before a closing bracket stays with the bracket too.
-            None => start + text.get(start..part.end).unwrap_or_default().trim_end().len(),
+            None => end_of_text(text, start..part.end),
         };
         // A part with no nodes is a comment or a blank line. A blank line goes with the next piece.
         let written = text.get(start.max(part.start)..comma.unwrap_or(end)).unwrap_or_default().trim();
@@ -153,6 +156,11 @@ fn ranges_to_cut(text: &str, siblings: &[Piece], keys: &FxHashSet<&str>) -> Vec<
 
 fn is_bracket(node: &Node) -> bool {
     matches!(node.kind, Kind::OpenBrace | Kind::OpenBracket | Kind::OpenParenthesis)
+}
+
+/// The end of `range` without the white space before it.
+fn end_of_text(text: &str, range: Range<usize>) -> usize {
+    range.start + text.get(range).unwrap_or_default().trim_end().len()
 }
 
 fn after_spaces(text: &str, at: usize) -> usize {

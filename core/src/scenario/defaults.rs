@@ -9,6 +9,7 @@ const FILE: Shape = Shape { attributes: &[], required: &[], blocks: &[("variable
 const VARIABLE: Shape = Shape { attributes: &["default"], required: &[], blocks: &[] };
 
 #[derive(Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct VariableDefault {
     /// The variable's name.
     pub name: String,

@@ -14,6 +14,7 @@ use serde::Deserialize;
 
 /// A file as it is at one step of a scenario.
 #[derive(Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct FileVersion {
     pub path: String,
     pub text: String,

@@ -8,12 +8,14 @@ use planpad_language::address::Mode;
 use planpad_language::cloud::{self, Attributes, CLOUD_FILE, Cloud, Failure};
 use planpad_language::diagnostic::closest;
 use planpad_language::schema::Schema;
+use planpad_language::syntax::is_identifier;
 use planpad_language::value::json::Json;
 use planpad_planner::plan::{Planner, provider_of_type};
 use serde::{Deserialize, Serialize};
 
 use super::world::{CloudObject, invented_data, spelled_out};
 use crate::analysis::Planned;
+use crate::snippets::managed_instance;
 
 /// Of the attributes in `changeData`, those that differ from the data source's answer replace it from now on.
 #[derive(Deserialize)]
@@ -66,6 +68,9 @@ fn edited(planned: Option<&Planned>, edit: CloudEdit) -> Result<Cloud, String> {
         cloud.objects = spelled_out(planner, state).cloud.objects;
     }
     match edit {
+        CloudEdit::AddObject(object) if !is_identifier(&object.type_name) => {
+            return Err("Give a resource type, such as `aws_vpc`.".to_owned());
+        }
         CloudEdit::AddObject(object) if cloud.get(&object.type_name, &object.key).is_some() => {
             return Err("The cloud has that object already.".to_owned());
         }
@@ -81,7 +86,12 @@ fn edited(planned: Option<&Planned>, edit: CloudEdit) -> Result<Cloud, String> {
             change_data(planner, &mut cloud, address, parse(&attributes)?)?
         }
         CloudEdit::ResetData { address } => _ = cloud.data.remove(&address),
-        CloudEdit::AddFailure(failure) => cloud.failures.push(failure),
+        CloudEdit::AddFailure(failure) => {
+            let instance = managed_instance(&failure.address)
+                .ok_or("Give the address of an instance, such as `aws_subnet.a[0]`.")?;
+            // An apply finds the failure by the address as it prints it.
+            cloud.failures.push(Failure { address: instance.to_string(), ..failure });
+        }
         CloudEdit::RemoveFailure(failure) => {
             if let Some(at) = cloud.failures.iter().position(|other| *other == failure) {
                 cloud.failures.remove(at);

@@ -13,7 +13,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Workspace;
 use crate::analysis::Planned;
-use crate::{assist, explain, inspect, share, view};
+use crate::scenario::{FileVersion, cuts, defaults, replay};
+use crate::{assist, explain, inspect, share, snippets, view};
 
 /// Declares [`Query`], [`Workspace::ask`] and the types for TypeScript from one table, so that they cannot disagree.
 macro_rules! queries {
@@ -102,6 +103,26 @@ queries! {
     /// Takes the address of a module instance, which is empty for the root, and a line of the console.
     "inspect.evaluate" Evaluate((String, String)) -> Option<inspect::Evaluation> =
         |workspace, (module, line)| Some(inspect::evaluate(workspace.planned()?, &module, &line));
+
+    /// The keys of the pieces that the minimiser can cut out of each layer.
+    "scenario.pieces" Pieces(Vec<cuts::Layer>) -> Vec<Vec<String>> =
+        |_, layers| layers.iter().map(cuts::pieces).collect();
+    /// The text of a file without some of its pieces.
+    "scenario.cut" Cut(cuts::Cut) -> String =
+        |_, cut| cuts::cut(&cut);
+    /// Whether `replay.sh` must ask before it runs anything.
+    "scenario.replay" CheckReplay(replay::Replay) -> replay::ReplayVerdict =
+        |_, script| replay::check(&script);
+    /// For each file, the strings that its variables have as defaults.
+    "scenario.defaults" Defaults(Vec<FileVersion>) -> Vec<Vec<defaults::VariableDefault>> =
+        |_, files| files.iter().map(defaults::defaults).collect();
+
+    /// An `import` block, or null if the address is not that of a managed resource's instance.
+    "snippet.import" ImportBlock(snippets::ImportWish) -> Option<snippets::ImportBlock> =
+        |_, wish| snippets::import_block(&wish);
+    /// The `terraform` block without which an expression cannot call the functions of providers.
+    "snippet.requirements" Requirements(String) -> String =
+        |_, expression| snippets::requirements_of(&expression);
 
     /// Finds what should stay out of a shared scenario. It does not use the latest analysis.
     "share.review" Review(share::ReviewQuestion) -> share::Review =

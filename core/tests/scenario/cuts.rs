@@ -41,6 +41,11 @@ fn blocks_after_a_mistake_can_still_be_cut() {
 }
 
 #[test]
+fn a_block_that_is_never_closed_keeps_no_blank_lines() {
+    assert_eq!(without_each("a.tf", "a {\n\nb {\n}\n", 0), ["b {\n}\n", "a {\n"]);
+}
+
+#[test]
 fn a_piece_keeps_its_key_through_edits() {
     let keys = |text| pieces(&Layer { file: file("a.tf", text), depth: 1 });
     assert_eq!(keys("a \"x\" {\n  b = 1\n}\n"), keys("z = 1\n\na \"x\" {\n  b   = \"two\" # why\n}\n"));

@@ -45,7 +45,7 @@ export async function share(setting: Setting, command: Command): Promise<number>
   }
 
   process.stderr.write(harmless(listing(reviewed)));
-  const notes = [...folder.workspace.advice, ...adviceOn(reviewed)];
+  const notes = [...folder.workspace.advice, ...(await adviceOn(setting, reviewed))];
   if (!named) {
     const detail = "It opens where `npm start` serves Planpad. Name a hosted copy with `-site=URL` or `PLANPAD_SITE`.";
     notes.push(diagnosticOf("advice", Code.LinkIsToThisComputer, detail));
@@ -113,13 +113,13 @@ function listing({ scenario, items }: Review): string {
   ].join("");
 }
 
-function adviceOn({ scenario, differences, standIns }: Review): Diagnostic[] {
+async function adviceOn({ engine }: Setting, { scenario, differences, standIns }: Review): Promise<Diagnostic[]> {
   const advice: Diagnostic[] = [];
   if (differences.length) {
     const detail = `Without what is held back, the result is not yours. ${differences.join(" ")}`;
     advice.push(diagnosticOf("advice", Code.ReceiverGetsDifferentResult, detail));
   }
-  const findings = findCredentials(scenario, standIns).map(({ what, where }) => `  ${where}: ${what}`);
+  const findings = (await findCredentials(engine, scenario, standIns)).map(({ what, where }) => `  ${where}: ${what}`);
   if (findings.length) {
     const detail = `Anyone who has it can read them.\n${findings.join("\n")}`;
     advice.push(diagnosticOf("advice", Code.LinkMayHoldCredentials, detail));

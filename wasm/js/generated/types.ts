@@ -108,6 +108,9 @@ export type Completions = {
   partial: boolean;
 };
 
+/** Some pieces of a layer, by their keys. */
+export type Cut = { layer: Layer; keys: Array<string> };
+
 export type Definition = {
   /** The word that was asked about. */
   from: Range;
@@ -204,6 +207,9 @@ export type Evaluation = {
 /** `result` is what the console prints. Examples of file functions read files that a workspace may lack. */
 export type Example = { expression: string; result: string };
 
+/** A file as it is at one step of a scenario. */
+export type FileVersion = { path: string; text: string };
+
 export type Fix = { title: string; edits: Array<Edit> };
 
 export type FunctionDocs = {
@@ -271,6 +277,17 @@ export type Hover = { range: Range; docs: Docs; actions: Array<HoverAction> };
 
 export type HoverAction = "definition" | "references" | "rename";
 
+export type ImportBlock = {
+  text: string;
+  /** The instance, spelled as a plan spells it. */
+  address: string;
+  /** The block that the instance is of. */
+  resource: string;
+};
+
+/** An object to import, as typed. */
+export type ImportWish = { address: string; id: string };
+
 /** A root variable with no default that no variables file sets. It takes a value from `TF_VAR_name` in `env`. */
 export type Input = { name: string; type: string; description: string; sensitive: boolean; range: Range };
 
@@ -313,6 +330,9 @@ export type Item = {
 };
 
 export type Label = { message: string; range: Range };
+
+/** The pieces of a file that have `depth` brackets around them. None of them holds another. */
+export type Layer = { file: FileVersion; depth: number };
 
 /** Where a `backend "local"` block has OpenTofu keep its states. */
 export type LocalBackend = {
@@ -441,6 +461,18 @@ export type Queries = {
   "inspect.scopes": [null, Array<string>];
   /** Takes the address of a module instance, which is empty for the root, and a line of the console. */
   "inspect.evaluate": [[string, string], Evaluation | null];
+  /** The keys of the pieces that the minimiser can cut out of each layer. */
+  "scenario.pieces": [Array<Layer>, Array<Array<string>>];
+  /** The text of a file without some of its pieces. */
+  "scenario.cut": [Cut, string];
+  /** Whether `replay.sh` must ask before it runs anything. */
+  "scenario.replay": [Replay, ReplayVerdict];
+  /** For each file, the strings that its variables have as defaults. */
+  "scenario.defaults": [Array<FileVersion>, Array<Array<VariableDefault>>];
+  /** An `import` block, or null if the address is not that of a managed resource's instance. */
+  "snippet.import": [ImportWish, ImportBlock | null];
+  /** The `terraform` block without which an expression cannot call the functions of providers. */
+  "snippet.requirements": [string, string];
   /** Finds what should stay out of a shared scenario. It does not use the latest analysis. */
   "share.review": [ReviewQuestion, ReviewAnswer];
 };
@@ -484,6 +516,21 @@ export type Renaming = {
   /** Why there are no edits. Code stands between backticks. */
   refusal: string | null;
   edits: Array<Edit>;
+};
+
+/** All that the script does. */
+export type Replay = {
+  /** Every file that it copies. Bytes that are not UTF-8 come as U+FFFD. */
+  files: Array<FileVersion>;
+  /** The arguments of every command that it runs, but `init`. */
+  commands: Array<Array<string>>;
+};
+
+export type ReplayVerdict = {
+  /** The first reason to ask, as the end of a sentence. `None` if nothing real can be touched. */
+  asksBecause: string | null;
+  /** Whether the root module may name a backend, which the script must then replace with a local one. */
+  mayHaveBackend: boolean;
 };
 
 /** What a command gives. */
@@ -644,6 +691,14 @@ export type Typing = {
 
 /** A selection, and which of its values to give. */
 export type ValueQuestion = { path: string; start: number; end?: number; wish: Wish };
+
+export type VariableDefault = {
+  /** The variable's name. */
+  name: string;
+  value: string;
+  /** From 1. */
+  line: number;
+};
 
 /** Which of the values at a place to give. */
 export type Wish = {

@@ -105,7 +105,10 @@ async function defaultsIn(engine: Asker | undefined, steps: Step[]): Promise<Def
   return new Map(writes.map((step, at) => [step, found?.[at]]));
 }
 
-function* inFile(content: string, defaults: VariableDefault[]): Generator<{ what: string; line: number; text: string }> {
+function* inFile(
+  content: string,
+  defaults: VariableDefault[],
+): Generator<{ what: string; line: number; text: string }> {
   const byLine = new Map<number, string | undefined>();
   for (const { name, value, line } of defaults) byLine.set(line, byLine.get(line) ?? byName(name, value));
   for (const [index, text] of content.split("\n").entries()) {

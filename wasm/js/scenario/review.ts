@@ -4,6 +4,7 @@
 import type { Item, Part, Reason, ReviewAnswer, ReviewedStep, ReviewQuestion } from "../generated/types.js";
 import { commandLine } from "../shell.js";
 import type { Content } from "../types.js";
+import { wellFormed } from "./ask.js";
 import { isTurn, lastByPath, type Scenario, type Step, wordsOf } from "./scenario.js";
 
 export type { Item };
@@ -109,8 +110,7 @@ function withParts(step: Step, parts: Part[] | null | undefined): Step | undefin
 }
 
 function partOf(content: Content): Part {
-  // JSON would spell a lone surrogate in a way that the engine refuses.
-  if (typeof content === "string") return { text: content.replace(/\p{Cs}/gu, "\uFFFD") };
+  if (typeof content === "string") return { text: wellFormed(content) };
   let binary = "";
   for (let at = 0; at < content.length; at += BYTES_AT_ONCE) {
     binary += String.fromCharCode(...content.subarray(at, at + BYTES_AT_ONCE));

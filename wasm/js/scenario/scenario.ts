@@ -1,6 +1,6 @@
 // A scenario is files and commands in order: what a link, an embed, a lesson and an export all hold.
 //
-// Invariant: nothing in this folder uses the DOM or Node, and only `play` needs an engine.
+// Invariant: nothing in this folder uses the DOM or Node, and the notation and links need no engine.
 import type { Content } from "../types.js";
 
 export interface Scenario {

@@ -16,6 +16,7 @@ use super::FileVersion;
 
 /// All that the script does.
 #[derive(Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Replay {
     /// Every file that it copies. Bytes that are not UTF-8 come as U+FFFD.
     pub files: Vec<FileVersion>,
@@ -25,6 +26,7 @@ pub struct Replay {
 
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct ReplayVerdict {
     /// The first reason to ask, as the end of a sentence. `None` if nothing real can be touched.
     pub asks_because: Option<String>,
