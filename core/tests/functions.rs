@@ -145,7 +145,8 @@ fn runaway_calls_are_refused_even_inside_try() {
     }
 }
 
-/// Each call does far more than its arguments and its result show, and a loop repeats it.
+/// Each call does far more than its arguments and its result show, and a loop repeats it. One that gives a
+/// collection reads `n`, since it would otherwise be worked out only once.
 #[test]
 fn work_that_leaves_no_trace_in_the_result_is_charged() {
     let zeros = console(&value("base64gzip(format(\"%0400000d\", 0))"));
@@ -153,10 +154,10 @@ fn work_that_leaves_no_trace_in_the_result_is_charged() {
     let calls = [
         "format(\"%1000000s%d\", \"\")".to_owned(),
         format!("base64gunzip(\"{}\")", &zeros[1..281]),
-        format!("yamldecode(\"a: &a {{{keys}}}\\nb: {{{}}}\")", "<<: *a, ".repeat(200)),
+        format!("yamldecode(\"a: &a {{{keys}}}\\nb: {{{}}}\\nc: ${{n}}\")", "<<: *a, ".repeat(200)),
         "regex(\"a{1000}${n}\", var.first)".to_owned(),
         "regex(\"(?i)[a-\\\\x{1ffff}]${n}\", \"\")".to_owned(),
-        "matchkeys(range(250), range(250), concat(range(250), [length(var.first)]))".to_owned(),
+        "matchkeys(range(250), range(250), concat(range(250), [length(var.first) + n]))".to_owned(),
     ];
     for call in calls {
         let context = context();

@@ -10,6 +10,7 @@ use super::cursor::{Cursor, Problem, TAB, is_break};
 use super::scalar::{STANDARD_TAGS, resolve};
 use crate::functions::support::{check_depth, check_nodes, failure, shown};
 use crate::functions::{CallError, Host, Result};
+use crate::limits::cost;
 use crate::value::{Type, Value, convert};
 
 pub fn document(text: &str, host: &mut dyn Host) -> Result<Value> {
@@ -297,7 +298,7 @@ impl<'a> Reader<'a> {
         let name = match key {
             Node::Scalar { properties: Properties { tag: None, .. }, text, .. } if text == "<<" => {
                 let merged = value.as_mapping().ok_or_else(|| self.problem("`<<` can merge only one mapping"))?;
-                self.host.charge(merged.keys().len())?;
+                self.host.charge(merged.keys().len() * cost::ELEMENT)?;
                 entries.extend(merged.iter().map(|(key, value)| (key.clone(), value.clone())));
                 return Ok(());
             }
