@@ -161,7 +161,6 @@ fn no_edit_of_one_character_panics_or_loses_a_block_unannounced() {
         assert!(diagnostics.is_empty() || !diagnostics.iter().all(|diagnostic| diagnostic.is_echo), "{shown}");
         for diagnostic in &diagnostics {
             assert!(diagnostic.span.is_some_and(|span| span.start <= span.end && span.end as usize <= text.len()));
-            assert!(!diagnostic.detail.contains("cannot be read"), "hcl-edit refused an outline of {shown}");
             assert!(diagnostic.fix.as_ref().is_none_or(|fix| apply(&text, fix) != text), "{shown}");
         }
         let mut misfits = Vec::new();

@@ -92,12 +92,10 @@ pub const SAVING_DEPENDENCY: usize = 16;
 
 /// Scanning a token, and keeping its text.
 pub const TOKEN: usize = 5;
-/// A leaf or a bracket in an expression's tree, or a value in a JSON file.
+/// A node of an expression's tree, or a value in a JSON file.
 pub const OPERAND: usize = 14;
 /// An argument or a block in a file's tree.
 pub const ITEM: usize = 40;
-/// For each operator and operand that hcl-edit has to put in order.
-pub const GRAMMAR: usize = 24;
 /// Reading a top-level block into a declaration.
 pub const DECODING: usize = 100;
 /// A declaration in one call of its module: its node in the graph, and its validation.

@@ -1,22 +1,19 @@
 //! Native and JSON syntax: from bytes to the tree in [`ast`], and from bytes to tidy bytes.
 //!
-//! `scanner` cuts tokens. `structure` reads blocks and arguments, `template` reads strings, and `outline` finds
-//! where each bracketed group ends and words its mistakes. `grammar` hands each group to hcl-edit, which gives it
-//! its shape. `recovery` finds where to go on after a mistake. [`sketch`] is a looser reading, for the editor.
+//! `scanner` cuts tokens. `structure` reads blocks and arguments, `expression` their values and `template` strings.
+//! `recovery` finds where to go on after a mistake. [`sketch`] is a looser reading, for the editor.
 //!
-//! Invariant: no hcl-edit type leaves this module. Broken text is ordinary input: every parser returns what it
-//! understood, with diagnostics beside it.
+//! Invariant: broken text is ordinary input. Every parser returns what it understood, with diagnostics beside it.
 
 mod ast;
 mod body;
 mod characters;
 mod encoding;
 mod escapes;
+mod expression;
 mod format;
-mod grammar;
 mod json;
 mod native_body;
-mod outline;
 mod parser;
 mod parts;
 mod reading;

@@ -7,7 +7,6 @@ use std::borrow::Cow;
 
 use super::ast::{Expr, Ident};
 use super::characters::{line_start, next_line};
-use super::grammar::Part;
 use super::scanner::{Kind, Scanner, Token};
 use super::slips::SlipKind;
 use crate::diagnostic::{Code, Diagnostic, Headline};
@@ -29,8 +28,6 @@ pub struct Parser<'a> {
     /// Whether a line break is a token here. Inside `()`, `[]`, `${}` and `for` it is not.
     pub(super) sees_newlines: bool,
     pub(super) depth: usize,
-    /// The groups being outlined, outermost first.
-    pub(super) parts: Vec<Part>,
     pub(super) diagnostics: Vec<Diagnostic>,
     /// The expression being read has a mistake that did not stop the reading.
     pub(super) is_spoiled: bool,
@@ -166,7 +163,6 @@ impl<'a> Parser<'a> {
         self.last_end = to;
         self.peeked = None;
         self.sees_newlines = true;
-        self.parts.clear();
     }
 
     /// Goes one level down, and gives what [`Parser::leave`] needs to come back. An error skips the way back.
@@ -235,7 +231,6 @@ impl<'a> Parser<'a> {
             peeked: None,
             sees_newlines: true,
             depth: 0,
-            parts: Vec::new(),
             diagnostics: Vec::new(),
             is_spoiled: false,
         }

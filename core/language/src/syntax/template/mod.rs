@@ -43,17 +43,16 @@ impl<'a> Parser<'a> {
         Ok(Expr { kind: self.assemble(open, pieces, close), span: self.span_from(open.start) })
     }
 
-    /// Adds the quoted string or heredoc that comes next as an operand.
+    /// Reads the quoted string or heredoc that comes next.
     #[inline(never)]
-    pub(super) fn string(&mut self) -> Parsed<()> {
+    pub(super) fn string(&mut self) -> Parsed<Expr> {
         let open = self.take();
         let fence =
             if open.kind == Kind::OpenQuote { Fence::Quotes } else { Fence::Heredoc(self.scanner.marker(open)) };
         let mut pieces = Vec::new();
         let close = self.pieces(open, fence, &mut pieces)?;
         let kind = self.assemble(open, pieces, close);
-        self.operand(kind, open.start);
-        Ok(())
+        Ok(self.node_from(open.start, kind))
     }
 
     /// A block's quoted label, which holds no sequences.

@@ -217,12 +217,6 @@ impl Parser<'_> {
         token.kind == Kind::Name && after.starts_with(b"=") && !after.starts_with(b"==")
     }
 
-    #[cold]
-    pub(super) fn unreadable(&self) -> Diagnostic {
-        Diagnostic::error(self.span_from(self.last_end), Code::InvalidExpression)
-            .detail("The expression that ends here cannot be read.")
-    }
-
     fn unclosed_object(&self, open: Token) -> Diagnostic {
         Diagnostic::error(self.span_of(open), Code::UnterminatedObjectConstructorExpression)
             .detail("The text ends before the `}` of this object.")

@@ -1,10 +1,9 @@
-//! Outlines what stands between brackets: parentheses, calls, tuples, objects and `for` expressions.
+//! Reads what stands between brackets: parentheses, calls, tuples, objects and `for` expressions.
 
 use unicode_normalization::is_nfc;
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::syntax::ast::*;
-use crate::syntax::grammar::Part;
 use crate::syntax::parser::{Parsed, Parser};
 use crate::syntax::scanner::{Kind, Token};
 use crate::value::Value;
@@ -12,91 +11,64 @@ use crate::value::Value;
 const INVALID_FOR: Code = Code::InvalidForExpression;
 
 impl Parser<'_> {
-    pub(super) fn parentheses(&mut self) -> Parsed<()> {
+    /// Reads `( … )`.
+    #[inline(never)]
+    pub(super) fn parentheses(&mut self) -> Parsed<Expr> {
         let open = self.take();
         let outer = self.enter(false)?;
-        self.mark("(");
-        self.outline()?;
+        let inner = self.expression()?;
         if self.take_if(Kind::CloseParenthesis).is_none() {
             return Err(self.unclosed_parenthesis(open));
         }
-        self.close(")", open, outer);
-        Ok(())
+        self.leave(outer);
+        Ok(self.node_from(open.start, ExprKind::Parentheses(Box::new(inner))))
     }
 
+    /// Reads the rest of a call whose name begins with `first`.
     #[inline(never)]
-    pub(super) fn call(&mut self, name: Token) -> Parsed<()> {
-        let start = self.parts.len();
-        let open = self.function_name(name)?;
+    pub(super) fn call(&mut self, first: Token) -> Parsed<Expr> {
+        let name = self.function_name(first)?;
+        let detail = "A name with `::` is a function, so its arguments must follow in `( )`.";
+        let open = self.expect(Kind::OpenParenthesis, Code::MissingOpenParenthesis, detail)?;
         let outer = self.enter(false)?;
-        self.mark("(");
+        let mut arguments = Vec::new();
+        let mut expands = false;
         while self.take_if(Kind::CloseParenthesis).is_none() {
-            self.outline()?;
+            arguments.push(self.expression()?);
             match self.peek().kind {
                 Kind::CloseParenthesis => {}
-                Kind::Comma => self.take_as(","),
-                Kind::Ellipsis => self.expansion()?,
-                _ => return Err(self.missing_argument_separator(name, open)),
-            }
-        }
-        self.close(")", open, outer);
-        self.fold(start, crate::syntax::grammar::parse)
-    }
-
-    pub(super) fn brackets(&mut self) -> Parsed<()> {
-        let open = self.take();
-        let outer = self.enter(false)?;
-        self.mark("[");
-        if self.take_word("for").is_some() {
-            self.repetition(open)?;
-        } else {
-            while self.take_if(Kind::CloseBracket).is_none() {
-                self.outline()?;
-                match self.peek().kind {
-                    Kind::CloseBracket => {}
-                    Kind::Comma => self.take_as(","),
-                    _ => return Err(self.missing_item_separator(open)),
+                Kind::Comma => drop(self.take()),
+                Kind::Ellipsis => {
+                    self.expansion()?;
+                    expands = true;
                 }
-            }
-        }
-        self.close("]", open, outer);
-        Ok(())
-    }
-
-    pub(super) fn braces(&mut self) -> Parsed<()> {
-        let open = self.take();
-        let outer = self.enter(false)?;
-        if self.take_word("for").is_some() {
-            self.mark("{");
-            self.repetition(open)?;
-            self.close("}", open, outer);
-            return Ok(());
-        }
-        self.sees_newlines = true;
-        // hcl-edit compares each key with all before it, and refuses a repeated one. It gets one item at a time.
-        let mut items = Vec::new();
-        loop {
-            while self.take_if(Kind::Newline).is_some() {}
-            if self.take_if(Kind::CloseBrace).is_some() {
-                break;
-            }
-            let start = self.parts.len();
-            let first = self.peek();
-            self.inner(Parser::outline)?;
-            if self.take_if(Kind::Equals).or_else(|| self.take_if(Kind::Colon)).is_none() {
-                return Err(self.missing_value(open, first));
-            }
-            self.inner(Parser::outline)?;
-            items.push(self.item(first, start)?);
-            match self.peek().kind {
-                Kind::CloseBrace => {}
-                Kind::Comma | Kind::Newline => drop(self.take()),
-                _ => return Err(self.missing_attribute_separator(open)),
+                _ => return Err(self.missing_argument_separator(first, open)),
             }
         }
         self.leave(outer);
-        self.operand(ExprKind::Object(items), open.start);
-        Ok(())
+        let call = Call { name, arguments, expands, parentheses: self.span_from(open.start) };
+        Ok(self.node_from(first.start, ExprKind::Call(Box::new(call))))
+    }
+
+    /// Reads a tuple, or a `for` that makes one.
+    #[inline(never)]
+    pub(super) fn brackets(&mut self) -> Parsed<Expr> {
+        let open = self.take();
+        let outer = self.enter(false)?;
+        let kind = if self.take_word("for").is_some() { self.repetition(open) } else { self.tuple(open) }?;
+        self.leave(outer);
+        Ok(self.node_from(open.start, kind))
+    }
+
+    /// Reads an object, or a `for` that makes one.
+    #[inline(never)]
+    pub(super) fn braces(&mut self) -> Parsed<Expr> {
+        let open = self.take();
+        // Line breaks are passed over at first, since `for` may stand on the next line.
+        let outer = self.enter(false)?;
+        let kind = if self.take_word("for").is_some() { self.repetition(open) } else { self.object(open) }?;
+        self.leave(outer);
+        Ok(self.node_from(open.start, kind))
     }
 
     /// The one or two names between `for` and `in`.
@@ -118,44 +90,65 @@ impl Parser<'_> {
         }
     }
 
+    /// From after `[` up to and including `]`.
+    fn tuple(&mut self, open: Token) -> Parsed<ExprKind> {
+        let mut items = Vec::new();
+        while self.take_if(Kind::CloseBracket).is_none() {
+            items.push(self.expression()?);
+            match self.peek().kind {
+                Kind::CloseBracket => {}
+                Kind::Comma => drop(self.take()),
+                _ => return Err(self.missing_item_separator(open)),
+            }
+        }
+        Ok(ExprKind::Tuple(items))
+    }
+
+    /// From after `{` up to and including `}`.
+    fn object(&mut self, open: Token) -> Parsed<ExprKind> {
+        self.sees_newlines = true;
+        let mut items = Vec::new();
+        loop {
+            while self.take_if(Kind::Newline).is_some() {}
+            if self.take_if(Kind::CloseBrace).is_some() {
+                return Ok(ExprKind::Object(items));
+            }
+            let first = self.peek();
+            let key = self.expression()?;
+            if self.take_if(Kind::Equals).or_else(|| self.take_if(Kind::Colon)).is_none() {
+                return Err(self.missing_value(open, first));
+            }
+            items.push(ObjectItem { key: self.as_key(key, first), value: self.expression()? });
+            match self.peek().kind {
+                Kind::CloseBrace => {}
+                Kind::Comma | Kind::Newline => drop(self.take()),
+                _ => return Err(self.missing_attribute_separator(open)),
+            }
+        }
+    }
+
     /// From after `for` up to and including the closing bracket.
     #[inline(never)]
-    fn repetition(&mut self, open: Token) -> Parsed<()> {
-        self.loop_head()?;
-        self.outline()?;
+    fn repetition(&mut self, open: Token) -> Parsed<ExprKind> {
+        let (key_name, value_name) = self.loop_names(INVALID_FOR)?;
+        let collection = self.expression()?;
         self.expect(Kind::Colon, INVALID_FOR, "A `:` must follow the collection, as in `[for x in list : x]`.")?;
-        self.mark(":");
         let first = self.peek();
-        self.outline()?;
+        let mut value = self.expression()?;
         let first = Token { end: self.last_end, ..first };
-        let has_key = self.peek().kind == Kind::Arrow;
-        if has_key {
-            self.take_as("=>");
-            self.outline()?;
+        // Only a `=>` shows that what was just read is the key.
+        let mut key = None;
+        if self.take_if(Kind::Arrow).is_some() {
+            key = Some(std::mem::replace(&mut value, self.expression()?));
         }
         let ellipsis = self.take_if(Kind::Ellipsis);
-        if ellipsis.is_some() {
-            self.mark("...");
-        }
-        if self.take_word("if").is_some() {
-            self.mark(" if ");
-            self.outline()?;
-        }
-        self.end_repetition(open, first, has_key, ellipsis)
+        let condition = if self.take_word("if").is_some() { Some(self.expression()?) } else { None };
+        self.end_repetition(open, first, key.is_some(), ellipsis)?;
+        let groups = ellipsis.is_some();
+        Ok(ExprKind::For(Box::new(For { key_name, value_name, collection, key, value, condition, groups })))
     }
 
-    #[inline(never)]
-    fn loop_head(&mut self) -> Parsed<()> {
-        let (key, value) = self.loop_names(INVALID_FOR)?;
-        self.mark("for ");
-        if let Some(key) = key {
-            self.parts.extend([Part::Name(key), Part::Mark(",")]);
-        }
-        self.parts.extend([Part::Name(value), Part::Mark(" in ")]);
-        Ok(())
-    }
-
-    /// `first` is what follows the colon: the key if there is one, else the value.
+    /// Takes the closing bracket. `first` is what follows the colon: the key if there is one, else the value.
     #[inline(never)]
     fn end_repetition(&mut self, open: Token, first: Token, has_key: bool, ellipsis: Option<Token>) -> Parsed<()> {
         let is_object = open.kind == Kind::OpenBrace;
@@ -176,24 +169,22 @@ impl Parser<'_> {
         }
     }
 
-    /// Adds the name that begins with `first`, and gives the parenthesis after it.
+    /// The name that begins with `first`, with its namespaces.
     #[inline(never)]
-    fn function_name(&mut self, first: Token) -> Parsed<Token> {
+    fn function_name(&mut self, first: Token) -> Parsed<Ident> {
         let mut name = self.slice(first.start, first.end);
         while self.take_if(Kind::DoubleColon).is_some() {
             let detail = "A name must follow `::`, as in `provider::time::rfc3339_parse(…)`.";
             let next = self.expect(Kind::Name, Code::MissingFunctionName, detail)?;
             name.to_mut().extend(["::", &self.slice(next.start, next.end)]);
         }
-        self.parts.push(Part::Name(Ident { name: name.into(), span: self.span_from(first.start) }));
-        let detail = "A name with `::` is a function, so its arguments must follow in `( )`.";
-        self.expect(Kind::OpenParenthesis, Code::MissingOpenParenthesis, detail)
+        Ok(Ident { name: name.into(), span: self.span_from(first.start) })
     }
 
+    /// Takes the `...` after an argument.
     #[inline(never)]
     fn expansion(&mut self) -> Parsed<()> {
         let ellipsis = self.take();
-        self.mark("...");
         if self.peek().kind == Kind::CloseParenthesis {
             return Ok(());
         }
@@ -201,11 +192,9 @@ impl Parser<'_> {
             .detail("`...` spreads the last argument, so `)` must come right after it."))
     }
 
-    /// Makes an item of the key and value at `start`. The key began with `first`.
+    /// In a key, a bare name stands for its text, also `null`, `true` and `false`. The key began with `first`.
     #[inline(never)]
-    fn item(&mut self, first: Token, start: usize) -> Parsed<ObjectItem> {
-        let value = self.build(start + 1)?;
-        let mut key = self.build(start)?;
+    fn as_key(&self, mut key: Expr, first: Token) -> Expr {
         let is_bare = match &key.kind {
             ExprKind::Reference(traversal) => traversal.steps.is_empty(),
             ExprKind::Literal(_) => first.kind == Kind::Name,
@@ -219,17 +208,6 @@ impl Parser<'_> {
                 false => ExprKind::Template(vec![TemplatePart::Text(name.into())]),
             };
         }
-        Ok(ObjectItem { key, value })
-    }
-
-    fn take_as(&mut self, skeleton: &'static str) {
-        self.take();
-        self.mark(skeleton);
-    }
-
-    #[inline(never)]
-    fn close(&mut self, skeleton: &'static str, open: Token, outer: bool) {
-        self.leave(outer);
-        self.parts.push(Part::Close(skeleton, self.span_from(open.start)));
+        key
     }
 }
