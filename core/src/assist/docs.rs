@@ -1,6 +1,7 @@
 //! The documentation of a name, for hovers and beside completions.
 
-use planpad_language::address::{Mode, source_string};
+use planpad_language::address::{Mode};
+use planpad_language::syntax::source_string;
 use planpad_language::config::{Module, Repetition};
 use planpad_language::provider::Replaces;
 use planpad_language::schema::Trust;

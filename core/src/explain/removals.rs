@@ -103,7 +103,7 @@ impl<'p> Tracer<'p> {
                 )
             }
             (Repetition::ForEach(_), InstanceKey::Name(key)) => {
-                format!("{name} no longer has the key `{}`", planpad_language::address::source_string(key))
+                format!("{name} no longer has the key `{}`", planpad_language::syntax::source_string(key))
             }
             (Repetition::Enabled(_), InstanceKey::None) => format!("{name} is false"),
             _ => {

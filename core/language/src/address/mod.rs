@@ -13,6 +13,7 @@ pub use reference::{Reference, Subject};
 use crate::diagnostic::Diagnostic;
 use crate::limits::NAME_BYTES;
 use crate::source::Span;
+use crate::syntax::source_string;
 use crate::value::Value;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -246,20 +247,4 @@ pub fn check_length(name: &str, span: Span) -> Result<(), Diagnostic> {
 
 pub fn too_long(span: Span) -> Diagnostic {
     Diagnostic::limit(span, &format!("names of {NAME_BYTES} bytes"))
-}
-
-/// `text` as a string literal that reads back as the same text.
-pub fn source_string(text: &str) -> String {
-    let mut out = String::from('"');
-    for (at, c) in text.char_indices() {
-        match c {
-            '$' | '%' if text[at + 1..].starts_with('{') => out.extend([c, c]),
-            '"' | '\\' => out.extend(['\\', c]),
-            ' '..='~' => out.push(c),
-            '\0'..='\u{7f}' if !matches!(c, '\n' | '\r' | '\t') => out.push_str(&format!("\\u{:04x}", c as u32)),
-            _ => out.push_str(crate::value::quote(c.encode_utf8(&mut [0; 4])).trim_matches('"')),
-        }
-    }
-    out.push('"');
-    out
 }

@@ -3,8 +3,8 @@
 use super::Result;
 use super::strings::count_characters;
 use super::support::{check_bytes, check_printable, failure, needs, shown};
-use crate::address::source_string;
 use crate::limits::cost;
+use crate::syntax::source_string;
 use crate::syntax::is_identifier;
 use crate::value::{Data, Mapping, Value};
 

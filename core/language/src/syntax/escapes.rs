@@ -1,4 +1,4 @@
-//! Turns a template's literal text into the characters that it stands for.
+//! Turns a template's literal text into the characters that it stands for, and text into a string literal.
 
 use std::borrow::Cow;
 
@@ -6,6 +6,22 @@ use super::parser::Parser;
 use super::scanner::Token;
 use super::slips::SlipKind;
 use crate::diagnostic::{Code, Diagnostic};
+
+/// `text` as a string literal that reads back as the same text.
+pub fn source_string(text: &str) -> String {
+    let mut out = String::from('"');
+    for (at, c) in text.char_indices() {
+        match c {
+            '$' | '%' if text[at + 1..].starts_with('{') => out.extend([c, c]),
+            '"' | '\\' => out.extend(['\\', c]),
+            ' '..='~' => out.push(c),
+            '\0'..='\u{7f}' if !matches!(c, '\n' | '\r' | '\t') => out.push_str(&format!("\\u{:04x}", c as u32)),
+            _ => out.push_str(crate::value::quote(c.encode_utf8(&mut [0; 4])).trim_matches('"')),
+        }
+    }
+    out.push('"');
+    out
+}
 
 impl<'a> Parser<'a> {
     /// Backslashes mean something only between quotes. `$${` and `%%{` do everywhere.

@@ -27,6 +27,7 @@ mod template;
 pub use ast::*;
 pub use body::{Block, Body, Content, Shape};
 pub use encoding::blame_encoding;
+pub use escapes::source_string;
 pub use format::format;
 
 use crate::diagnostic::{Code, Diagnostic};

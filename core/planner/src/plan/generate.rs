@@ -2,7 +2,8 @@
 //!
 //! Invariant: no attribute that the schema calls sensitive reaches the text.
 
-use planpad_language::address::{ResourceInstance, source_string};
+use planpad_language::address::{ResourceInstance};
+use planpad_language::syntax::source_string;
 use planpad_language::schema::{Attribute, Block, NestedBlock, Nesting, Schema};
 use planpad_language::source::{Files, Sources};
 use planpad_language::syntax;

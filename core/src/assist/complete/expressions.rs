@@ -1,6 +1,7 @@
 //! References, functions, allowed values and types.
 
-use planpad_language::address::{Mode, source_string};
+use planpad_language::address::{Mode};
+use planpad_language::syntax::source_string;
 use planpad_language::functions;
 use planpad_language::syntax::is_identifier;
 use planpad_language::syntax::sketch::Kind;

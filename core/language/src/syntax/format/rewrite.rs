@@ -1,7 +1,7 @@
 //! The spellings that `tofu fmt` changes: labels get quotes, `"${x}"` loses them, and old type constraints are renewed.
 
 use super::Word;
-use crate::address::source_string;
+use crate::syntax::source_string;
 use crate::source::Span;
 use crate::syntax::body::Body;
 use crate::syntax::native_body::Item;
