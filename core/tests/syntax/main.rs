@@ -5,6 +5,7 @@ mod limits;
 mod outline;
 mod properties;
 mod recovery;
+mod second_opinion;
 mod trees;
 
 use std::rc::Rc;

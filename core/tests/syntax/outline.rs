@@ -47,7 +47,7 @@ pub fn traversal(traversal: &Traversal) -> String {
     traversal.steps.iter().fold(traversal.root.name.to_string(), |text, next| text + &step(next))
 }
 
-fn step(step: &Step) -> String {
+pub fn step(step: &Step) -> String {
     match &step.kind {
         StepKind::Attribute(name) => format!(".{name}"),
         StepKind::Index(key) => format!("[{}]", console(key)),

@@ -107,6 +107,13 @@ impl Random {
     }
 }
 
+/// A valid text of the form `pattern`, which is as for [`Random::fill`].
+pub fn random_text(pattern: &str, seed: u64) -> String {
+    let mut text = String::new();
+    Random(World::new(Default::default(), seed, String::new())).fill(pattern, 4, &mut text);
+    text
+}
+
 /// A value without what `fmt` may take away or add around it: the `"${ }"` and parentheses.
 fn meaning(value: &Expr) -> String {
     match &value.kind {
@@ -119,8 +126,7 @@ fn meaning(value: &Expr) -> String {
 fn formatting_keeps_the_meaning_and_is_idempotent() {
     let mut changed = 0;
     for seed in 0..1_500 {
-        let mut text = String::new();
-        Random(World::new(Default::default(), seed, String::new())).fill("B", 4, &mut text);
+        let text = random_text("B", seed);
         let formatted = format(&source("", &text)).unwrap_or_else(|errors| panic!("{text}\n{errors:?}"));
         let (body, diagnostics) = native(&formatted);
         assert_eq!(diagnostics, [], "{text}");
@@ -141,7 +147,7 @@ fn formatting_differs_from_opentofu_where_that_would_break_the_file() {
 }
 
 /// Each text that deleting, replacing or inserting one character makes of `sample`, and the place of the edit.
-fn edits(sample: &str) -> impl Iterator<Item = (usize, Vec<u8>)> {
+pub fn edits(sample: &str) -> impl Iterator<Item = (usize, Vec<u8>)> {
     let marks = "{}[]()\"'`\n\r ,.:;=?$%~#*/\\<-!&a1\u{a0}“".split_inclusive(|_| true).map(str::as_bytes);
     let marks: Vec<&[u8]> = marks.chain([&b""[..], b"\xe9"]).collect();
     let bytes = sample.as_bytes();

@@ -11,17 +11,17 @@ use super::decode::{self, File};
 use super::files;
 use super::inputs::ValuesFile;
 use super::merge::{self, Folder};
-use super::provider_advice;
+use super::lock_file::{LOCK_FILE, LockFile};
 use crate::diagnostic::Diagnostic;
 use crate::eval::Context;
 use crate::limits::WORK;
-use crate::provider::Registry;
 use crate::source::{Bytes, FileId, Source};
 
 #[derive(Default)]
 pub struct Cache {
     files: FileCache<File>,
     values: FileCache<ValuesFile>,
+    lock_files: FileCache<LockFile>,
     folders: FxHashMap<Rc<str>, Merged>,
     /// The folders asked for in this run, whose diagnostics have been given.
     visited: FxHashMap<Rc<str>, Option<Rc<Folder>>>,
@@ -38,6 +38,7 @@ impl Cache {
     pub(super) fn end_run(&mut self) {
         self.files.sweep();
         self.values.sweep();
+        self.lock_files.sweep();
         self.folders.retain(|path, _| self.visited.get(path).is_some_and(Option::is_some));
     }
 
@@ -45,7 +46,6 @@ impl Cache {
     pub(super) fn folder(
         &mut self,
         cx: &Context,
-        registry: &dyn Registry,
         path: &str,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<Rc<Folder>> {
@@ -53,17 +53,19 @@ impl Cache {
             return folder.clone();
         }
         let path: Rc<str> = path.into();
-        let folder = files::configuration(&cx.sources, &path, diagnostics).map(|sources| {
-            let folder = self.merged(cx, &path, &sources, diagnostics);
-            provider_advice::on_versions(&folder.module, registry, diagnostics);
-            folder
-        });
+        let folder = files::configuration(&cx.sources, &path, diagnostics).map(|sources| self.merged(cx, &path, &sources, diagnostics));
         self.visited.insert(path, folder.clone());
         folder
     }
 
     pub(super) fn values_file(&mut self, cx: &Context, source: &Source) -> Rc<ValuesFile> {
         self.values.get(cx, source, || ValuesFile::parse(cx, source))
+    }
+
+    /// Empty if the workspace has none.
+    pub(super) fn lock_file(&mut self, cx: &Context) -> Rc<LockFile> {
+        let Some(source) = cx.sources.find(LOCK_FILE) else { return Rc::default() };
+        self.lock_files.get(cx, &source, || LockFile::read(cx, &source))
     }
 
     fn merged(

@@ -14,6 +14,7 @@ mod early;
 mod encryption;
 pub mod files;
 mod inputs;
+mod lock_file;
 mod manifest;
 mod merge;
 mod model;
@@ -33,6 +34,7 @@ pub use constraint::Constraint;
 pub use decode::Decoder;
 pub use decode::{declarations, references};
 pub use inputs::{Given, InputFlag, Inputs, offered};
+pub use lock_file::{LOCK_FILE, LockFile, LockedVersion};
 pub use model::*;
 pub use module_source::{ModuleSource, parse as parse_module_source};
 use rustc_hash::FxHashSet;
@@ -63,6 +65,7 @@ pub fn load(
 ) -> Loaded {
     diagnostics.extend(registry.problems(&cx.sources));
     let loaded = load_folder(cx, cache, registry, ".", inputs, diagnostics);
+    diagnostics.extend(loaded.config.lock_file.diagnostics.iter().cloned());
     provider_advice::on_assumptions(&loaded.config, registry, diagnostics);
     loaded
 }
@@ -79,14 +82,16 @@ pub fn load_folder(
     let mut found = Vec::new();
     let mut input_diagnostics = Vec::new();
     cache.start_run();
-    let root = cache.folder(cx, registry, folder, &mut found).unwrap_or_default();
+    let root = cache.folder(cx, folder, &mut found).unwrap_or_default();
     let values = inputs::read(cx, cache, inputs, &root.module, &mut found, &mut input_diagnostics);
 
-    let mut tree = tree::Tree::new(cx, cache, registry, &values, &root);
+    let mut tree = tree::Tree::new(cx, cache, &values, &root);
     tree.grow(&mut found);
     let local_backend = backend::check(&root, &mut tree.early, &mut found, &mut input_diagnostics);
     encryption::check(&root, &mut tree.early, &mut found, &mut input_diagnostics);
-    let config = tree.early.config;
+    let mut config = tree.early.config;
+    config.lock_file = cache.lock_file(cx);
+    provider_advice::on_versions(&config, registry, &mut found);
     cache.end_run();
 
     // A folder that is called many times would repeat what is wrong with each call inside it.

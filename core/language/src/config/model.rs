@@ -32,6 +32,7 @@ impl ModuleId {
 pub struct Config {
     /// One for each call, the root first and parents before their children.
     pub modules: IdVec<ModuleId, ModuleNode>,
+    pub lock_file: Rc<super::LockFile>,
 }
 
 #[derive(Clone)]

@@ -16,7 +16,6 @@ use crate::address::ModulePath;
 use crate::diagnostic::{Code, Diagnostic, has_errors};
 use crate::eval::{self, Context};
 use crate::limits::{MODULE_CALLS, MODULE_DEPTH, NAME_BYTES};
-use crate::provider::Registry;
 use crate::source::{Span, clean_path};
 use crate::syntax;
 use crate::value::Type;
@@ -26,7 +25,6 @@ pub struct Tree<'a> {
     pub early: Early<'a>,
     cx: &'a Context,
     cache: &'a mut Cache,
-    registry: &'a dyn Registry,
     /// Read when the first remote source is met.
     manifest: Option<Manifest>,
     /// The calls met so far, loaded or not.
@@ -46,7 +44,6 @@ impl<'a> Tree<'a> {
     pub fn new(
         cx: &'a Context,
         cache: &'a mut Cache,
-        registry: &'a dyn Registry,
         values: &'a Values,
         root: &Folder,
     ) -> Tree<'a> {
@@ -56,7 +53,7 @@ impl<'a> Tree<'a> {
         }
         let mut early = Early::new(cx, values);
         early.config.modules.push(node(ModulePath::default(), None, module, false));
-        Tree { early, cx, cache, registry, manifest: None, calls: 0, is_full: false }
+        Tree { early, cx, cache, manifest: None, calls: 0, is_full: false }
     }
 
     pub fn grow(&mut self, diagnostics: &mut Vec<Diagnostic>) {
@@ -206,7 +203,7 @@ impl<'a> Tree<'a> {
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<Rc<Folder>> {
         let path = self.resolve(id, relative);
-        let folder = self.cache.folder(self.cx, self.registry, &path, diagnostics);
+        let folder = self.cache.folder(self.cx, &path, diagnostics);
         // OpenTofu lets a path leave its package for as long as there is a module at its end.
         if folder.is_none() && self.node(id).is_remote && package_of(&path) != package_of(&self.node(id).module.folder)
         {
@@ -237,7 +234,7 @@ impl<'a> Tree<'a> {
     ) -> Result<Rc<Folder>, Child> {
         let manifest = self.manifest.get_or_insert_with(|| Manifest::read(&self.cx.sources, diagnostics));
         let reason = match manifest.find(path, source, wanted.version.as_ref(), wanted.span) {
-            Ok(Some(folder)) => match self.cache.folder(self.cx, self.registry, &folder, diagnostics) {
+            Ok(Some(folder)) => match self.cache.folder(self.cx, &folder, diagnostics) {
                 Some(found) => return Ok(found),
                 None => format!("`modules.json` places it in `{folder}`, which the workspace lacks."),
             },

@@ -14,8 +14,10 @@ pub struct Requirement {
     pub text: Rc<str>,
     /// The whole argument that holds it.
     pub span: Span,
-    clauses: Vec<(Operator, Version)>,
+    clauses: Vec<Clause>,
 }
+
+type Clause = (Operator, Version);
 
 impl Requirement {
     /// `value` is that of `argument`. Null, or a value that is not yet known, asks for nothing.
@@ -57,6 +59,27 @@ impl Requirement {
         })
     }
 
+    /// As a lock file must spell it: ordered by version, with three numbers each, no `=` and no clause twice.
+    pub(super) fn normal_form(&self) -> String {
+        // `~> 4.0` allows more than `~> 4.0.0`, so it keeps its two numbers.
+        let is_short = |(operator, version): &Clause| *operator == Operator::Within && version.numbers.len() < 3;
+        let spell = |clause @ (operator, version): &Clause| {
+            let version = version.spell(if is_short(clause) { 2 } else { 3 });
+            match OPERATORS.iter().find(|(_, listed)| listed == operator) {
+                Some((sign, _)) if *operator != Operator::Equal => format!("{sign} {version}"),
+                _ => version,
+            }
+        };
+        let mut clauses: Vec<&Clause> = self.clauses.iter().collect();
+        // `compare` does not order pre-releases and builds, so with any of those the written order is trusted.
+        if clauses.iter().all(|(_, version)| version.tail.is_empty()) {
+            clauses.sort_by(|a, b| a.1.compare(&b.1).then((a.0, is_short(a)).cmp(&(b.0, is_short(b)))));
+        }
+        let mut spelled: Vec<String> = clauses.into_iter().map(spell).collect();
+        spelled.dedup();
+        spelled.join(", ")
+    }
+
     pub(super) fn names_prerelease(&self) -> bool {
         self.clauses.iter().any(|(_, version)| version.is_prerelease)
     }
@@ -71,22 +94,52 @@ impl Requirement {
     }
 }
 
-#[derive(Clone, Copy)]
+/// An exact version as a lock file must spell it: `4.3` is `4.3.0`. `None` if `text` is no provider's version.
+pub(super) fn normal_form(text: &str) -> Option<String> {
+    Version::parse(text).filter(|version| version.laxity.is_none()).map(|version| version.spell(3))
+}
+
+/// Whether a provider at version `locked` may well plan otherwise than one at `mock`. A new major version can
+/// break anything, and a later minor version can have arguments that the mock lacks. Before 1.0, so can any minor.
+pub(super) fn differs_notably(locked: &str, mock: &str) -> bool {
+    let (Some(locked), Some(mock)) = (Version::parse(locked), Version::parse(mock)) else { return false };
+    match (locked.number(0), mock.number(0)) {
+        (0, 0) => locked.number(1) != mock.number(1),
+        (locked_major, mock_major) => locked_major != mock_major || locked.number(1) > mock.number(1),
+    }
+}
+
+/// In the order in which a lock file lists the clauses on one version.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Operator {
-    Equal,
-    NotEqual,
     Greater,
     AtLeast,
-    Less,
-    AtMost,
+    Equal,
     /// `~>`: only the last number given may grow.
     Within,
+    AtMost,
+    Less,
+    NotEqual,
 }
+
+/// A sign comes before any that it starts with.
+const OPERATORS: [(&str, Operator); 8] = [
+    (">=", Operator::AtLeast),
+    ("<=", Operator::AtMost),
+    ("!=", Operator::NotEqual),
+    ("~>", Operator::Within),
+    (">", Operator::Greater),
+    ("<", Operator::Less),
+    ("=", Operator::Equal),
+    ("", Operator::Equal),
+];
 
 #[derive(Clone)]
 struct Version {
     numbers: Vec<i64>,
     is_prerelease: bool,
+    /// All that follows the numbers, such as `-beta1+linux`.
+    tail: Box<str>,
     /// The rule for providers' versions that its spelling breaks.
     laxity: Option<&'static str>,
 }
@@ -110,7 +163,12 @@ impl Version {
             _ if bare.contains('~') => Some("cannot hold a `~`"),
             _ => None,
         };
-        Some(Version { numbers, is_prerelease: !suffix.is_empty(), laxity })
+        Some(Version { numbers, is_prerelease: !suffix.is_empty(), tail: bare[digits.len()..].into(), laxity })
+    }
+
+    fn spell(&self, places: usize) -> String {
+        let numbers: Vec<String> = (0..places).map(|at| self.number(at).to_string()).collect();
+        numbers.join(".") + &self.tail
     }
 
     fn number(&self, at: usize) -> i64 {
@@ -125,17 +183,7 @@ impl Version {
     }
 }
 
-fn clause(text: &str) -> Option<(Operator, Version)> {
-    const OPERATORS: [(&str, Operator); 8] = [
-        (">=", Operator::AtLeast),
-        ("<=", Operator::AtMost),
-        ("!=", Operator::NotEqual),
-        ("~>", Operator::Within),
-        (">", Operator::Greater),
-        ("<", Operator::Less),
-        ("=", Operator::Equal),
-        ("", Operator::Equal),
-    ];
+fn clause(text: &str) -> Option<Clause> {
     let text = text.trim_ascii();
     let (operator, rest) = OPERATORS.iter().find_map(|(sign, operator)| Some((*operator, text.strip_prefix(sign)?)))?;
     let mut version = Version::parse(rest.trim_ascii_start())?;

@@ -151,6 +151,16 @@ super::code::codes! {
     UnsupportedAttribute "Unsupported attribute"
     VariablesNotAllowed "Variables not allowed"
 
+    // The dependency lock file
+    DuplicateProviderLock "Duplicate provider lock"
+    InvalidProviderHashSet "Invalid provider hash set"
+    InvalidProviderHashString "Invalid provider hash string"
+    InvalidProviderSourceAddress "Invalid provider source address"
+    InvalidProviderVersionConstraints "Invalid provider version constraints"
+    InvalidProviderVersionNumber "Invalid provider version number"
+    LockedProviderVersionIsNotAllowed "Locked provider version is not allowed"
+    NonNormalizedProviderSourceAddress "Non-normalized provider source address"
+
     // Loading the configuration
     AliasRequiredWhenUsingForEach "Alias required when using \"for_each\""
     AnotherProviderVersionStandsIn "Another provider version stands in"

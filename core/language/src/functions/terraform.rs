@@ -4,8 +4,7 @@ use super::Result;
 use super::strings::count_characters;
 use super::support::{check_bytes, check_printable, failure, needs, shown};
 use crate::limits::cost;
-use crate::syntax::source_string;
-use crate::syntax::is_identifier;
+use crate::syntax::{is_identifier, source_string};
 use crate::value::{Data, Mapping, Value};
 
 crate::functions! {

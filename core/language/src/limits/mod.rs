@@ -26,6 +26,10 @@ pub const DIAGNOSTICS: usize = 50;
 pub const NAME_BYTES: usize = 1_000;
 /// Levels of brackets, blocks, templates, unary operators and conditional arms in one file.
 pub const SYNTAX_DEPTH: usize = 160;
+/// Bytes in a file that hcl-edit is given. Our own parser reads a longer one.
+pub const PLAIN_DATA_BYTES: usize = 256 << 10;
+/// Levels of blocks and lists in such a file.
+pub const PLAIN_DATA_DEPTH: usize = 4;
 /// Binary operators in one chain.
 pub const OPERATOR_CHAIN: usize = 1_000;
 /// Levels of evaluation in progress at once, counted across nested templates.

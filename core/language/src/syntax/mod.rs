@@ -2,6 +2,7 @@
 //!
 //! `scanner` cuts tokens. `structure` reads blocks and arguments, `expression` their values and `template` strings.
 //! `recovery` finds where to go on after a mistake. [`sketch`] is a looser reading, for the editor.
+//! `plain_data` has hcl-edit read files that programs write.
 //!
 //! Invariant: broken text is ordinary input. Every parser returns what it understood, with diagnostics beside it.
 
@@ -16,6 +17,7 @@ mod json;
 mod native_body;
 mod parser;
 mod parts;
+mod plain_data;
 mod reading;
 mod recovery;
 mod scanner;
@@ -29,6 +31,7 @@ pub use body::{Block, Body, Content, Shape};
 pub use encoding::blame_encoding;
 pub use escapes::source_string;
 pub use format::format;
+pub use plain_data::parse_plain_data;
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits::FILE_BYTES;
