@@ -4,7 +4,8 @@
 
 use std::collections::BTreeSet;
 
-use planpad_language::address::{Address, Mode, ProviderSource, ResourceInstance, source_string};
+use planpad_language::address::{Address, Mode, ProviderSource, ResourceInstance};
+use planpad_language::syntax::source_string;
 use planpad_language::source::{Files, Sources};
 use planpad_language::syntax::sketch::{Kind, Node, Sketch};
 use serde::{Deserialize, Serialize};
