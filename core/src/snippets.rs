@@ -5,9 +5,9 @@
 use std::collections::BTreeSet;
 
 use planpad_language::address::{Address, Mode, ProviderSource, ResourceInstance};
-use planpad_language::syntax::source_string;
 use planpad_language::source::{Files, Sources};
 use planpad_language::syntax::sketch::{Kind, Node, Sketch};
+use planpad_language::syntax::source_string;
 use serde::{Deserialize, Serialize};
 
 /// An object to import, as typed.

@@ -1,11 +1,11 @@
 //! The documentation of a name, for hovers and beside completions.
 
-use planpad_language::address::{Mode};
-use planpad_language::syntax::source_string;
+use planpad_language::address::Mode;
 use planpad_language::config::{Module, Repetition};
 use planpad_language::provider::Replaces;
 use planpad_language::schema::Trust;
 use planpad_language::source::Range;
+use planpad_language::syntax::source_string;
 use planpad_language::value::{Type, Value};
 use planpad_planner::graph::Kind;
 use planpad_planner::render::console;

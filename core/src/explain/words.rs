@@ -1,8 +1,8 @@
 //! How sentences name things and show values.
 
-use planpad_language::address::{ResourceInstance};
-use planpad_language::syntax::source_string;
+use planpad_language::address::ResourceInstance;
 use planpad_language::config::Repetition;
+use planpad_language::syntax::source_string;
 use planpad_language::value::{Data, PathStep, Type, Value, quote};
 use planpad_planner::graph::Kind;
 use planpad_planner::render::path_text;

@@ -43,9 +43,9 @@ impl Writer<'_> {
     pub(super) fn top_level(&mut self, item: &Item) -> Option<String> {
         let (kind, labels) = (item.name(), item.labels());
         self.at = item.start();
-        let provider = labels.first().filter(|_| kind == "provider");
-        let settings =
-            provider.and_then(|name| self.registry.find(&ProviderSource::implied(name))).map(|own| own.config_schema());
+        let provider_name = labels.first().filter(|_| kind == "provider");
+        let provider = provider_name.and_then(|name| self.registry.find(&ProviderSource::implied(name)));
+        let settings = provider.map(|provider| provider.config_schema());
         let place = match (kind, &labels[..]) {
             _ if is_among(kind, "check ephemeral import moved removed") => return None,
             ("terraform", _) if item.value.get("encryption").is_some() => return None,
@@ -60,11 +60,12 @@ impl Writer<'_> {
             ("locals", []) => Place::Locals,
             ("module", [name]) => Place::Module(name),
             ("terraform", []) => Place::Terraform,
-            ("provider", [_]) => Place::Provider(settings.as_ref().map(|own| &own.block)),
+            ("provider", [_]) => Place::Provider(settings.as_ref().map(|schema| &schema.block)),
             ("resource" | "data", [type_name, name]) => {
                 let parts = [kind, type_name, name];
                 let resource = self.facts.resource(&parts[usize::from(kind != "data")..]);
-                Place::Resource(resource.and_then(|(own, _)| Some(&own.schema.as_ref()?.block)), &item.value)
+                let schema = resource.and_then(|(resource, _)| resource.schema.as_deref());
+                Place::Resource(schema.map(|schema| &schema.block), &item.value)
             }
             _ => {
                 self.fail(Code::InvalidLegacyBlock.with(&[&kind]), "It has the wrong number of labels.");
@@ -90,9 +91,9 @@ impl Writer<'_> {
         let labels: String = item.labels().iter().map(|label| format!(" \"{}\"", escaped(label, true))).collect();
         let equals = if matches!(place, Place::Providers) { " =" } else { "" };
         // The original moves a comment on the opening line down to the first argument, and one on the closing line up.
-        let is_plain = |own: &Item| {
-            matches!(own.value.kind, Kind::String(_) | Kind::Number(_) | Kind::Bool(_))
-                && !self.has_comment_after(own.value.end)
+        let is_plain = |argument: &Item| {
+            matches!(argument.value.kind, Kind::String(_) | Kind::Number(_) | Kind::Bool(_))
+                && !self.has_comment_after(argument.value.end)
         };
         let moves_down = !self.is_lenient && body.items().first().is_some_and(is_plain);
         let mut opening = String::new();
@@ -113,7 +114,7 @@ impl Writer<'_> {
     fn body(&mut self, body: &Node, place: Place) -> String {
         let mut out = String::new();
         let are_repeated = |a: &Item, b: &Item| {
-            a.name() == b.name() && [a, b].iter().all(|own| own.keys.len() == 1 && own.value.is_object())
+            a.name() == b.name() && [a, b].iter().all(|item| item.keys.len() == 1 && item.value.is_object())
         };
         let mut groups = body.items().chunk_by(are_repeated).peekable();
         while let Some(group) = groups.next() {
@@ -133,7 +134,7 @@ impl Writer<'_> {
                     )
                 }
             };
-            let is_followed = groups.peek().is_some() || self.comments.first().is_some_and(|own| own.0 < body.end);
+            let is_followed = groups.peek().is_some() || self.has_comment_before(body.end);
             if is_followed && !out.ends_with("\n\n") && (takes_comment || self.is_set_apart(&last.value)) {
                 out.push('\n');
             }
@@ -152,7 +153,7 @@ impl Writer<'_> {
         let (name, node) = (item.name(), &item.value);
         let is_telltale = match (place, &node.kind) {
             (Place::Terraform, Kind::String(versions)) => {
-                ["0.9", "0.10", "0.11"].iter().any(|own| versions.contains(own))
+                ["0.9", "0.10", "0.11"].iter().any(|old| versions.contains(old))
             }
             // Today a default can refer to nothing.
             (Place::Variable(_), Kind::String(text) | Kind::Heredoc(_, text)) => text.replace("$${", "").contains("${"),
@@ -187,13 +188,17 @@ impl Writer<'_> {
                 return self.blocks(item, Place::Nested(None));
             }
             (Place::Module(module), _) => {
-                let wanted = self.facts.modules.get(module).map(|own| own.variable_type(name));
+                let wanted = self.facts.modules.get(module).map(|called| called.variable_type(name));
                 self.argument(item, wanted.as_ref(), Reading::Interpolated)
             }
             (Place::Locals, _) | (Place::Output, "value") => self.argument(item, None, Reading::Interpolated),
-            (Place::Resource(schema, own), "provisioner") => return self.blocks(item, Place::Provisioner(schema, own)),
-            (Place::Resource(schema, own) | Place::Provisioner(schema, own), "connection") if node.is_object() => {
-                return self.connection(item, schema, own);
+            (Place::Resource(schema, resource), "provisioner") => {
+                return self.blocks(item, Place::Provisioner(schema, resource));
+            }
+            (Place::Resource(schema, resource) | Place::Provisioner(schema, resource), "connection")
+                if node.is_object() =>
+            {
+                return self.connection(item, schema, resource);
             }
             (Place::Resource(..), "lifecycle") => return self.blocks(item, Place::Lifecycle),
             (Place::Resource(schema, _) | Place::Provider(schema) | Place::Nested(schema), _) => {
@@ -255,12 +260,13 @@ impl Writer<'_> {
 
     fn by_schema(&mut self, item: &Item, schema: Option<&Block>) -> String {
         let (name, node) = (item.name(), &item.value);
-        if let Some(nested) = schema.and_then(|own| own.block(name)) {
+        if let Some(nested) = schema.and_then(|schema| schema.block(name)) {
             return self.blocks(item, Place::Nested(Some(&nested.block)));
         }
-        let attribute = schema.and_then(|own| own.attribute(name));
+        let attribute = schema.and_then(|schema| schema.attribute(name));
         let is_empty = matches!(&node.kind, Kind::List(items) if items.is_empty());
-        match attribute.filter(|own| own.nested.is_none() && !is_empty).and_then(|own| as_block(&own.ty)) {
+        let plain_attribute = attribute.filter(|attribute| attribute.nested.is_none() && !is_empty);
+        match plain_attribute.and_then(|attribute| as_block(&attribute.ty)) {
             // These take either form today, but only blocks may leave attributes out.
             Some(block) if !self.is_among_modern || !item.has_equals => {
                 return self.blocks(item, Place::Nested(Some(&block)));
@@ -270,13 +276,13 @@ impl Writer<'_> {
             None if is_among(name, BLOCKS) || item.keys.len() > 1 => return self.blocks(item, Place::Nested(None)),
             None if self.is_among_modern => return self.blocks(item, Place::Nested(None)),
             // Only a guess, which says nothing about the block's age.
-            None if is_among(name, MAPS) || !node.items().iter().all(|own| is_argument_name(own.name())) => {
+            None if is_among(name, MAPS) || !node.items().iter().all(|inner| is_argument_name(inner.name())) => {
                 self.changes_meaning = true;
                 let value = self.value(node, Reading::Interpolated);
                 return self.line(item, name, &value);
             }
             None => {
-                if node.items().iter().all(|own| own.has_equals) {
+                if node.items().iter().all(|inner| inner.has_equals) {
                     self.changes_meaning = true;
                     self.todo(format!(
                         "There is no schema to say whether `{name}` is a block. If it is a map, write `{name} = {{`."
@@ -285,7 +291,7 @@ impl Writer<'_> {
                 return self.blocks(item, Place::Nested(None));
             }
         }
-        let value = self.argument(item, attribute.map(|own| &own.ty), Reading::Interpolated);
+        let value = self.argument(item, attribute.map(|attribute| &attribute.ty), Reading::Interpolated);
         self.line(item, name, &value)
     }
 
@@ -328,9 +334,10 @@ impl Writer<'_> {
 
     /// Providers used to fill in `host`.
     fn connection(&mut self, item: &Item, schema: Option<&Block>, resource: &Node) -> String {
-        let has = |name: &&str| schema.is_some_and(|own| own.attribute(name).is_some());
+        let has = |name: &&str| schema.is_some_and(|schema| schema.attribute(name).is_some());
         let mut first = String::new();
-        if item.value.get("host").or(resource.get("connection").and_then(|own| own.get("host"))).is_none() {
+        let inherited_host = resource.get("connection").and_then(|connection| connection.get("host"));
+        if item.value.get("host").or(inherited_host).is_none() {
             self.date(Age::Obsolete);
             match ["public_ip", "private_ip"].iter().all(has) {
                 true => first = "host = coalesce(self.public_ip, self.private_ip)\n".to_owned(),
@@ -356,6 +363,7 @@ impl Writer<'_> {
     }
 }
 
+/// Whether `name` looks like a provider's argument, in lowercase with underscores, and not like a map's key.
 pub fn is_argument_name(name: &str) -> bool {
     is_identifier(name) && name.bytes().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == b'_')
 }
@@ -369,14 +377,15 @@ fn as_block(ty: &Type) -> Option<Block> {
 
 fn dynamic_block(name: &str, for_each: &str, schema: &Block, depth: usize) -> String {
     let mut content = String::new();
-    for Attribute { name: own, required, .. } in schema.attributes.iter().filter(|own| own.required || own.optional) {
+    let settable = schema.attributes.iter().filter(|attribute| attribute.required || attribute.optional);
+    for Attribute { name: argument, required, .. } in settable {
         content += &match required {
-            true => format!("{own} = {name}.value.{own}\n"),
-            false => format!("{own} = lookup({name}.value, \"{own}\", null)\n"),
+            true => format!("{argument} = {name}.value.{argument}\n"),
+            false => format!("{argument} = lookup({name}.value, \"{argument}\", null)\n"),
         };
     }
     // Some schemas nest thousands of blocks, and no 0.11 value was that deep.
-    for nested in schema.blocks.iter().filter(|own| own.nesting != Nesting::Map && depth < 2) {
+    for nested in schema.blocks.iter().filter(|nested| nested.nesting != Nesting::Map && depth < 2) {
         let items = format!("flatten([lookup({name}.value, \"{}\", [])])", nested.name);
         content += &format!("\n{}", dynamic_block(&nested.name, &items, &nested.block, depth + 1));
     }

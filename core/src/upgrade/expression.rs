@@ -6,7 +6,7 @@ use planpad_language::diagnostic::Code;
 use planpad_language::syntax::is_identifier;
 use planpad_language::value::Type;
 
-use super::facts::is_among;
+use super::facts::{is_among, is_instance_key};
 use super::hil::{Expr, OPERATORS};
 use super::writer::{Age, Writer};
 
@@ -27,17 +27,25 @@ const CONVERSIONS: [(&str, &str, &str); 6] = [
 ];
 
 /// An expression's text, and how tightly its outermost operator binds.
-struct Printed(String, usize);
+struct Printed {
+    text: String,
+    level: usize,
+}
 
 impl Printed {
+    fn new(text: String, level: usize) -> Printed {
+        Printed { text, level }
+    }
+
+    /// As an operand of an operator at `level`, in parentheses if it binds less tightly.
     fn within(self, level: usize) -> String {
-        if self.1 < level { format!("({})", self.0) } else { self.0 }
+        if self.level < level { format!("({})", self.text) } else { self.text }
     }
 }
 
 impl Writer<'_> {
     pub(super) fn expression(&mut self, expr: &Expr) -> String {
-        self.printed(expr).0
+        self.printed(expr).text
     }
 
     /// A name alone would be taken as the key itself.
@@ -77,29 +85,29 @@ impl Writer<'_> {
                 self.reference(name, Some(key))
             }
             Expr::Call(name, arguments) => self.call(name, arguments),
-            Expr::Negate(inner) => return Printed(format!("-{}", self.number(inner).within(UNARY)), UNARY),
+            Expr::Negate(inner) => return Printed::new(format!("-{}", self.number(inner).within(UNARY)), UNARY),
             Expr::Not(inner) => {
                 let (operand, is_bool) = (self.printed(inner), self.facts.type_of(inner) == Type::Bool);
                 // The original's spelling is right only for a bool: `!` converts a string, and `==` does not.
-                return match is_bool && operand.1 == TERM && !self.is_lenient {
-                    true => Printed(format!("false == {}", operand.0), level_of("==")),
-                    false => Printed(format!("!{}", operand.within(UNARY)), UNARY),
+                return match is_bool && operand.level == TERM && !self.is_lenient {
+                    true => Printed::new(format!("false == {}", operand.text), level_of("==")),
+                    false => Printed::new(format!("!{}", operand.within(UNARY)), UNARY),
                 };
             }
             Expr::Binary(operator, sides) => return self.binary(operator, sides, true),
             Expr::Conditional(parts) => {
                 let [condition, if_true, if_false] = parts.each_ref().map(|part| self.printed(part));
                 let condition = condition.within(CONDITIONAL + 1);
-                return Printed(format!("{condition} ? {} : {}", if_true.0, if_false.0), CONDITIONAL);
+                return Printed::new(format!("{condition} ? {} : {}", if_true.text, if_false.text), CONDITIONAL);
             }
         };
-        Printed(text, TERM)
+        Printed::new(text, TERM)
     }
 
     /// In `count`, a bool variable was the number 1 or 0.
     pub(super) fn count(&mut self, expr: &Expr) -> String {
         self.is_in_count = true;
-        let text = self.number(expr).0;
+        let text = self.number(expr).text;
         self.is_in_count = false;
         text
     }
@@ -107,7 +115,7 @@ impl Writer<'_> {
     fn number(&mut self, expr: &Expr) -> Printed {
         let printed = self.printed(expr);
         match self.is_in_count && self.facts.type_of(expr) == Type::Bool {
-            true => Printed(format!("{} ? 1 : 0", printed.within(CONDITIONAL + 1)), CONDITIONAL),
+            true => Printed::new(format!("{} ? 1 : 0", printed.within(CONDITIONAL + 1)), CONDITIONAL),
             false => printed,
         }
     }
@@ -116,10 +124,11 @@ impl Writer<'_> {
         let level = level_of(operator);
         let [a, b] =
             [left, right].map(|side| if level >= level_of("+") { self.number(side) } else { self.printed(side) });
-        if operator == "-" && a.0 == "0" {
-            return Printed(format!("-{}", b.within(UNARY)), UNARY);
+        if operator == "-" && a.text == "0" {
+            return Printed::new(format!("-{}", b.within(UNARY)), UNARY);
         }
-        let regroups = matches!(operator, "+" | "&&" | "||") || operator == "*" && !b.0.contains(['/', '%']);
+        // `a + (b + c)` needs no parentheses, but `a - (b - c)` and `a * (b / c)` do.
+        let regroups = matches!(operator, "+" | "&&" | "||") || operator == "*" && !b.text.contains(['/', '%']);
         let text = format!("{} {operator} {}", a.within(level), b.within(if regroups { level } else { level + 1 }));
         if level == level_of("==") {
             self.flag_comparison(left, right, &text);
@@ -127,11 +136,12 @@ impl Writer<'_> {
         let whole = |side: &Expr| if let Expr::Number(digits, _) = side { digits.parse::<u64>().ok() } else { None };
         let is_exact = whole(left).zip(whole(right)).is_some_and(|(a, b)| a.checked_rem(b) == Some(0));
         let is_whole = !self.facts.is_fraction(left) && !self.facts.is_fraction(right);
+        // Dividing whole numbers used to drop the remainder.
         if operator == "/" && may_round && is_whole && !is_exact && !self.is_among_modern {
             self.changes_meaning = true;
-            return Printed(format!("floor({text})"), TERM);
+            return Printed::new(format!("floor({text})"), TERM);
         }
-        Printed(text, level)
+        Printed::new(text, level)
     }
 
     /// `==` used to convert one side to the type of the other, and now calls them different.
@@ -168,7 +178,7 @@ impl Writer<'_> {
                 return self.call(&format!("file{name}"), path);
             }
             ("floor", [Expr::Binary("/", sides)]) => {
-                return enclosed("floor(", vec![self.binary("/", sides, false).0], ")");
+                return enclosed("floor(", vec![self.binary("/", sides, false).text], ")");
             }
             ("lookup", [map, key]) => {
                 self.note_collection(map);
@@ -192,13 +202,14 @@ impl Writer<'_> {
             _ if is_among(name, "coalescelist compact concat distinct keys merge sort values zipmap") => arguments,
             _ => &[],
         };
-        collections.iter().for_each(|own| self.note_collection(own));
+        collections.iter().for_each(|collection| self.note_collection(collection));
         if let ("transpose" | "flatten", [whole]) = (name, arguments) {
             self.note_nested(whole);
         }
-        let mut texts: Vec<_> = arguments.iter().map(|own| self.expression(own)).collect();
+        let mut texts: Vec<_> = arguments.iter().map(|argument| self.expression(argument)).collect();
         let builtin = name.strip_prefix("__builtin_");
-        match (name, CONVERSIONS.iter().find(|own| Some(own.0) == builtin)) {
+        let conversion = CONVERSIONS.iter().find(|(old_name, ..)| Some(*old_name) == builtin);
+        match (name, conversion) {
             ("list", _) => {
                 self.date(Age::Obsolete);
                 enclosed("[", texts, "]")
@@ -207,7 +218,7 @@ impl Writer<'_> {
             ("__builtin_FloatToInt" | "__builtin_IntToFloat", _) => enclosed("floor(", texts, ")"),
             _ => {
                 if name == "element"
-                    && arguments.first().is_some_and(|own| matches!(self.facts.type_of(own), Type::Set(_)))
+                    && arguments.first().is_some_and(|list| matches!(self.facts.type_of(list), Type::Set(_)))
                 {
                     texts[0] = format!("tolist({})", texts[0]);
                 }
@@ -221,7 +232,7 @@ impl Writer<'_> {
         match expr {
             Expr::Index(name, _) => self.nested.extend(name.strip_prefix("var.").map(str::to_owned)),
             Expr::Call(name, arguments) if is_among(name, "element lookup") => {
-                arguments.iter().take(1).for_each(|own| self.note_nested(own));
+                arguments.iter().take(1).for_each(|collection| self.note_nested(collection));
             }
             _ => {}
         }
@@ -232,7 +243,7 @@ impl Writer<'_> {
         match expr {
             Expr::Name(name) => self.nested.extend(name.strip_prefix("var.").map(str::to_owned)),
             Expr::Call(name, arguments) if is_among(name, "coalescelist concat distinct merge slice values") => {
-                arguments.iter().for_each(|own| self.note_nested(own));
+                arguments.iter().for_each(|argument| self.note_nested(argument));
             }
             _ => {}
         }
@@ -240,15 +251,14 @@ impl Writer<'_> {
 
     fn reference(&mut self, name: &str, mut key: Option<String>) -> String {
         let mut parts: Vec<_> = name.split('.').collect();
-        if parts.get(if parts[0] == "data" { 2 } else { 1 }).is_some_and(|own| !is_identifier(own))
-            && parts[0] != "self"
-        {
+        let declared_name = parts.get(if parts[0] == "data" { 2 } else { 1 });
+        if declared_name.is_some_and(|name| !is_identifier(name)) && parts[0] != "self" {
             let headline = Code::InvalidLegacyAddress.with(&[&name, &self.path]);
             self.fail(headline, "A name can no longer start with a digit. Rename it where it is declared and wherever it is used, and then upgrade.");
         }
         let mut instance = None;
         if let Some((resource, at)) = self.facts.resource(&parts).filter(|(_, at)| *at < parts.len()) {
-            let is_key = parts[at] == "*" || parts[at].parse::<usize>().is_ok();
+            let is_key = is_instance_key(parts[at]);
             match (resource.has_count, &parts[at..]) {
                 (true, ["count"]) => return format!("length({})", parts[..at].join(".")),
                 (false, ["count"]) => return "1".to_owned(),
@@ -258,10 +268,9 @@ impl Writer<'_> {
                 _ => {}
             }
             // A state's outputs stood directly on the data source that reads it.
-            let attribute =
-                at + usize::from(parts.get(at).is_some_and(|own| *own == "*" || own.parse::<usize>().is_ok()));
+            let attribute = at + usize::from(parts.get(at).is_some_and(|part| is_instance_key(part)));
             if let (Some(schema), Some(first)) = (&resource.schema, parts.get(attribute))
-                && schema.block.attribute("outputs").is_some_and(|own| own.ty.is_dynamic())
+                && schema.block.attribute("outputs").is_some_and(|outputs| outputs.ty.is_dynamic())
                 && schema.block.attribute(first).is_none()
             {
                 parts.insert(attribute, "outputs");
@@ -297,7 +306,7 @@ pub fn escaped(text: &str, is_quoted: bool) -> String {
 }
 
 fn level_of(operator: &str) -> usize {
-    OPERATORS.iter().position(|own| own.contains(&operator)).map_or(TERM, |at| at + 1)
+    OPERATORS.iter().position(|level| level.contains(&operator)).map_or(TERM, |at| at + 1)
 }
 
 fn enclosed(open: &str, items: Vec<String>, close: &str) -> String {

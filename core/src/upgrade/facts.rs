@@ -43,6 +43,7 @@ pub struct Resource {
 }
 
 impl Facts {
+    /// Gathers what the top-level `items` of one module declare.
     pub fn new<'a>(items: impl Iterator<Item = &'a Item>, registry: &dyn Registry) -> Facts {
         let mut facts = Facts::default();
         for item in items {
@@ -50,16 +51,19 @@ impl Facts {
             match (item.name(), &item.labels()[..]) {
                 ("variable", [name]) => _ = facts.variables.entry((*name).to_owned()).or_insert_with(|| body.clone()),
                 ("output", [name]) => {
-                    facts.values.extend(body.get("value").map(|own| (format!("output.{name}"), own.clone())))
+                    facts.values.extend(body.get("value").map(|value| (format!("output.{name}"), value.clone())))
                 }
-                ("locals", _) => facts
-                    .values
-                    .extend(body.items().iter().map(|own| (format!("local.{}", own.name()), own.value.clone()))),
+                ("locals", _) => {
+                    for local in body.items() {
+                        facts.values.insert(format!("local.{}", local.name()), local.value.clone());
+                    }
+                }
                 (kind @ ("resource" | "data"), [type_name, name]) => {
                     let (mode, prefix) = if kind == "data" { (Mode::Data, "data.") } else { (Mode::Managed, "") };
-                    let named = body.get("provider").and_then(Node::as_str).into_iter().chain([*type_name]);
-                    let mut providers =
-                        named.filter_map(|own| registry.find(&ProviderSource::implied(own.split(['.', '_']).next()?)));
+                    // Both `aws.west` and `aws_instance` start with the provider's name.
+                    let clues = body.get("provider").and_then(Node::as_str).into_iter().chain([*type_name]);
+                    let local_names = clues.filter_map(|clue| clue.split(['.', '_']).next());
+                    let mut providers = local_names.filter_map(|name| registry.find(&ProviderSource::implied(name)));
                     let schema = providers.find_map(|provider| provider.schema(mode, type_name));
                     let resource = Resource { has_count: body.get("count").is_some(), schema };
                     facts.resources.entry(format!("{prefix}{type_name}.{name}")).or_insert(resource);
@@ -82,17 +86,19 @@ impl Facts {
         let Some(body) = self.variables.get(name) else { return Type::Dynamic };
         let default = body.get("default");
         let given = self.given.borrow();
-        let shapes =
-            default.map(shape).into_iter().chain(given.iter().filter(|own| own.0 == name).map(|own| own.1.clone()));
+        let given_shapes = given.iter().filter(|(variable, _)| variable == name).map(|(_, ty)| ty.clone());
+        let shapes = default.map(shape).into_iter().chain(given_shapes);
         let mut nested = shapes.filter_map(|ty| ty.element().cloned()).filter(|element| !element.is_primitive());
-        let element = nested
-            .next()
-            .map_or(Type::String, |first| if nested.all(|own| own == first) { first } else { Type::Dynamic });
-        let declared = body.get("type").map(|own| match &own.kind {
+        let element = match nested.next() {
+            None => Type::String,
+            Some(first) if nested.all(|other| other == first) => first,
+            Some(_) => Type::Dynamic,
+        };
+        let declared = body.get("type").map(|written| match &written.kind {
             Kind::String(text) | Kind::Modern(text) => text.split('(').next().unwrap_or_default().trim(),
             _ => "",
         });
-        match (declared, default.map(|own| &own.kind)) {
+        match (declared, default.map(|default| &default.kind)) {
             (Some("list" | "set" | "tuple"), _) | (None, Some(Kind::List(_))) => Type::list(element),
             (Some("map" | "object"), _) | (None, Some(Kind::Object(_))) => Type::map(element),
             (Some("bool"), _) | (None, Some(Kind::Bool(_))) => Type::Bool,
@@ -102,6 +108,7 @@ impl Facts {
         }
     }
 
+    /// The type that Terraform 0.11 gave a value.
     pub fn node_type(&self, node: &Node) -> Type {
         let around = |types: &mut dyn Iterator<Item = Type>| common(&mut types.filter(|ty| !ty.is_dynamic()));
         match &node.kind {
@@ -119,6 +126,7 @@ impl Facts {
         }
     }
 
+    /// The type that Terraform 0.11 gave the inside of a `${ }`.
     pub fn type_of(&self, expr: &Expr) -> Type {
         match expr {
             Expr::Text(_) | Expr::Template(_) => Type::String,
@@ -130,12 +138,12 @@ impl Facts {
                 Some(self.type_of(&parts[1])).filter(|ty| !ty.is_dynamic()).unwrap_or_else(|| self.type_of(&parts[2]))
             }
             Expr::Call(name, arguments) => match name.as_str() {
-                "list" => Type::list(common(&mut arguments.iter().map(|own| self.type_of(own)))),
+                "list" => Type::list(common(&mut arguments.iter().map(|item| self.type_of(item)))),
                 "chunklist" => Type::list(Type::list(Type::String)),
                 "contains" => Type::Bool,
                 "element" | "lookup" => arguments
                     .first()
-                    .and_then(|own| self.type_of(own).element().cloned())
+                    .and_then(|collection| self.type_of(collection).element().cloned())
                     .filter(|ty| !ty.is_dynamic())
                     .unwrap_or(Type::String),
                 _ if is_among(name, GIVE_LISTS) => Type::list(Type::String),
@@ -156,19 +164,21 @@ impl Facts {
             Expr::Call(name, _) => is_among(name, GIVE_FRACTIONS),
             Expr::Name(name) => {
                 let default = name.strip_prefix("var.").and_then(|name| self.variables.get(name)?.get("default"));
-                matches!(default.or(self.values.get(name)).map(|own| &own.kind), Some(Kind::Number(digits)) if digits.contains('.'))
+                let value = default.or(self.values.get(name));
+                matches!(value, Some(Node { kind: Kind::Number(digits), .. }) if digits.contains('.'))
             }
             _ => false,
         }
     }
 
+    /// The type of a dotted reference, such as `aws_instance.web.*.id`.
     pub fn name_type(&self, name: &str) -> Type {
         let parts: Vec<_> = name.split('.').collect();
         let (ty, steps) = match &parts[..] {
             ["var", name, steps @ ..] => (self.variable_type(name), steps),
             ["local", name, steps @ ..] => (self.value_type(&format!("local.{name}")), steps),
             ["module", module, name, steps @ ..] => (
-                self.modules.get(*module).map_or(Type::Dynamic, |own| own.value_type(&format!("output.{name}"))),
+                self.modules.get(*module).map_or(Type::Dynamic, |called| called.value_type(&format!("output.{name}"))),
                 steps,
             ),
             ["count", ..] => return Type::Number,
@@ -176,7 +186,7 @@ impl Facts {
             _ => match self.resource(&parts).map(|(resource, length)| (&resource.schema, &parts[length..])) {
                 Some((_, ["count"])) => return Type::Number,
                 Some((Some(schema), steps)) => {
-                    let has_key = steps.first().is_some_and(|own| *own == "*" || own.parse::<usize>().is_ok());
+                    let has_key = steps.first().is_some_and(|step| is_instance_key(step));
                     (schema.block.ty().clone(), &steps[usize::from(has_key)..])
                 }
                 // Every resource's `id` is a string, whether or not the snippet declares the resource.
@@ -215,10 +225,17 @@ pub fn shape(node: &Node) -> Type {
     }
 }
 
+/// Whether `name` is one of the space-separated `names`.
 pub fn is_among(name: &str, names: &str) -> bool {
-    names.split(' ').any(|own| own == name)
+    names.split(' ').any(|listed| listed == name)
 }
 
+/// Whether a part of a dotted name picks instances of a resource: `0` or `*`.
+pub fn is_instance_key(part: &str) -> bool {
+    part == "*" || part.parse::<usize>().is_ok()
+}
+
+/// Whether Terraform 0.11 would have called it a list.
 pub fn is_list(ty: &Type) -> bool {
     matches!(ty, Type::List(_) | Type::Set(_) | Type::Tuple(_))
 }

@@ -26,6 +26,7 @@ pub struct OldFile {
 }
 
 impl OldFile {
+    /// Its top-level items. Empty if it did not parse.
     pub fn items(&self) -> &[Item] {
         self.parsed.as_ref().map_or(&[], |file| &file.items)
     }
@@ -64,8 +65,8 @@ impl Upgrader<'_> {
             Ok(text) => {
                 let text = text.strip_prefix('\u{feff}').unwrap_or(text).replace("\r\n", "\n");
                 let (body, problems) = syntax::parse_file(&self.sources.add(&source.path, text.as_bytes().into()));
-                let errors = problems.iter().filter(|own| own.is_error() && !own.is_echo);
-                let errors: Vec<_> = errors.filter_map(|own| Some(own.span?.start as usize)).collect();
+                let errors = problems.iter().filter(|problem| problem.is_error() && !problem.is_echo);
+                let errors: Vec<_> = errors.filter_map(|error| Some(error.span?.start as usize)).collect();
                 let mut modern = BTreeMap::new();
                 body.each_expression(&mut |attribute, _| {
                     let (start, end) = (attribute.span.start as usize, attribute.span.end as usize);

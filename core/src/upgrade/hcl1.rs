@@ -66,14 +66,17 @@ pub fn parse(text: &str, modern: &BTreeMap<usize, usize>) -> Result<File, Failur
 }
 
 impl Item {
+    /// Its first key: an argument's name, or a block's type.
     pub fn name(&self) -> &str {
         &self.keys[0].text
     }
 
+    /// The offset of its first key.
     pub fn start(&self) -> usize {
         self.keys[0].start
     }
 
+    /// Its keys after the first.
     pub fn labels(&self) -> Vec<&str> {
         self.keys[1..].iter().map(|key| key.text.as_str()).collect()
     }
@@ -85,18 +88,22 @@ impl Node {
         if let Kind::Object(items) = &self.kind { items } else { &[] }
     }
 
+    /// The value of the last item of this name, if this is an object.
     pub fn get(&self, name: &str) -> Option<&Node> {
         self.items().iter().rfind(|item| item.name() == name).map(|item| &item.value)
     }
 
+    /// The text of a quoted string. `None` for a heredoc.
     pub fn as_str(&self) -> Option<&str> {
         if let Kind::String(text) = &self.kind { Some(text) } else { None }
     }
 
+    /// Whether it is written in braces, as both a map and a block's body are.
     pub fn is_object(&self) -> bool {
         matches!(self.kind, Kind::Object(_))
     }
 
+    /// Whether any part of it is in today's syntax.
     pub fn has_modern(&self) -> bool {
         match &self.kind {
             Kind::List(items) => items.iter().any(Node::has_modern),
@@ -271,7 +278,8 @@ impl<'t> Parser<'t> {
             self.at += 1;
             self.take_while(|c| c.is_ascii_digit());
         }
-        let whole = |digits, radix| u64::from_str_radix(digits, radix).ok().map(|own| format!("{sign}{own}"));
+        let whole =
+            |digits, radix| u64::from_str_radix(digits, radix).ok().map(|magnitude| format!("{sign}{magnitude}"));
         let number = match word {
             _ if is_hex => whole(&word[2..], 16),
             _ if word.len() > 1 && word.starts_with('0') && word.bytes().all(|c| c.is_ascii_digit()) => whole(word, 8),

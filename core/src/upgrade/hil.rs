@@ -108,7 +108,7 @@ impl<'t> Parser<'t> {
         loop {
             let mut levels = OPERATORS.iter().enumerate().skip(lowest);
             let next =
-                levels.find_map(|(level, operators)| Some((level, *operators.iter().find(|own| self.eat(own))?)));
+                levels.find_map(|(level, operators)| Some((level, *operators.iter().find(|sign| self.eat(sign))?)));
             let Some((level, operator)) = next else { return Ok(left) };
             self.deepen()?;
             left = Expr::Binary(operator, Box::new([left, self.binary(level + 1)?]));

@@ -32,15 +32,17 @@ impl Writer<'_> {
             self.fail(Code::InvalidLegacyArgument.with(&[&item.name()]), "It must be a list of strings.");
             return String::new();
         };
-        if item.name() == "ignore_changes" && items.iter().any(|own| own.as_str() == Some("*")) {
+        if item.name() == "ignore_changes" && items.iter().any(|path| path.as_str() == Some("*")) {
             self.date(Age::Obsolete);
             return "all".to_owned();
         }
         let mut out = String::new();
-        for own in items {
-            out += &self.comments_before(own.start);
-            out +=
-                &format!("{}{},{}\n", self.lifted(own.end), self.unquoted(own, &convert), self.comments_after(own.end));
+        for reference in items {
+            out += &self.comments_before(reference.start);
+            let above = self.lifted(reference.end);
+            let bare = self.unquoted(reference, &convert);
+            let beside = self.comments_after(reference.end);
+            out += &format!("{above}{bare},{beside}\n");
         }
         out += &self.comments_before(item.value.end);
         match out.strip_suffix(",\n").filter(|line| items.len() == 1 && !line.contains('\n')) {
@@ -56,15 +58,15 @@ pub fn dependency(text: &str) -> Option<String> {
     let text = text.strip_prefix("${").and_then(|inner| inner.strip_suffix('}')).unwrap_or(text);
     let parts: Vec<_> = text.trim().split('.').collect();
     let most = if matches!(parts[0], "data" | "module") { 3 } else { 2 };
-    let names = parts.iter().take(most).take_while(|own| is_identifier(own)).count();
-    let index = parts.get(names).and_then(|own| own.parse::<usize>().ok()).map(|index| format!("[{index}]"));
+    let names = parts.iter().take(most).take_while(|part| is_identifier(part)).count();
+    let index = parts.get(names).and_then(|part| part.parse::<usize>().ok()).map(|index| format!("[{index}]"));
     (names > 1).then(|| parts[..names].join(".") + &index.unwrap_or_default())
 }
 
 /// A flat path such as `tags.%` or `disk.0.size`.
 pub fn ignored(text: &str) -> Option<String> {
-    let mut parts = text.split('.').take_while(|own| !matches!(*own, "%" | "#" | "*" | ""));
-    let root = parts.next().filter(|own| is_identifier(own))?;
+    let mut parts = text.split('.').take_while(|part| !matches!(*part, "%" | "#" | "*" | ""));
+    let root = parts.next().filter(|part| is_identifier(part))?;
     Some(parts.fold(root.to_owned(), |path, part| match part.parse::<usize>() {
         Ok(index) => format!("{path}[{index}]"),
         // A key of a map is ignored only if it is written in brackets.

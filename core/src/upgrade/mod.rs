@@ -85,6 +85,7 @@ impl Upgrader<'_> {
         };
         let is_old = !self.is_lenient && written.iter().flatten().flatten().any(|piece| piece.age > Age::Timeless);
         let upgraded = |(file, pieces): (&OldFile, Result<Vec<Piece>, _>)| {
+            // `max_by_key` takes the last of equals, so reversing picks the first of the oldest blocks.
             let shown = pieces.iter().flatten().rev().max_by_key(|piece| piece.shown_age);
             // Today's code has the odd `"${ }"` too.
             let least =
@@ -131,6 +132,7 @@ impl Upgrader<'_> {
             let is_refused = file.errors.iter().any(|at| (start..end).contains(at));
             (writer.age, writer.changes_meaning) = (Age::Timeless, false);
             writer.is_among_modern = item.value.has_modern();
+            // The old text and the new one both need this block's comments, so the queue is read twice.
             let queue = writer.comments;
             writer.comments_before(end);
             let old = format!("{}{}\n", &file.text[start..end], writer.comments_after(end));
@@ -141,7 +143,7 @@ impl Upgrader<'_> {
                 (new, writer.todos) = (None, vec![format!("This block was left as it is. {reason}")]);
             }
             comments += &writer.take_todos(start);
-            let left = writer.comments_before(after.first().map_or(usize::MAX, |own| own.0));
+            let left = writer.comments_before(after.first().map_or(usize::MAX, |&(start, _)| start));
             let Writer { changes_meaning, is_among_modern, .. } = writer;
             // A syntax error alone is as likely a slip, so it gets the block rewritten but is no evidence.
             let (age, shown_age) = (if is_refused { Age::Obsolete } else { writer.age }, writer.age);
@@ -174,7 +176,7 @@ impl Upgrader<'_> {
                 Some(Ok(bytes)) => String::from_utf8_lossy(&bytes).into_owned(),
                 Some(Err(_)) if piece.comments.contains(TODO) => piece.old,
                 Some(Err(errors)) => {
-                    let reason = errors.iter().find(|own| !own.is_echo).map_or("", |own| &own.summary);
+                    let reason = errors.iter().find(|error| !error.is_echo).map_or("", |error| &error.summary);
                     format!(
                         "# {TODO}: This block was left as it is. Upgraded, it would have an error: {reason}.\n{}",
                         piece.old

@@ -14,22 +14,23 @@ use super::{TODO, Upgrader, hcl1};
 /// `diagnostics` are those of the plan.
 pub fn offer(program: &Program, diagnostics: &[Diagnostic]) -> Option<Diagnostic> {
     // What was too much to plan is too much to read again.
-    if diagnostics.iter().any(|own| own.fatal) {
+    if diagnostics.iter().any(|diagnostic| diagnostic.fatal) {
         return None;
     }
     let upgrader = Upgrader { sources: &program.cx.sources, registry: &*program.registry, is_lenient: true };
-    let own = program.config.modules.iter().filter(|own| !own.is_remote);
-    let folders: BTreeSet<_> = own.map(|own| &*own.module.folder).collect();
+    let local_modules = program.config.modules.iter().filter(|node| !node.is_remote);
+    let folders: BTreeSet<_> = local_modules.map(|node| &*node.module.folder).collect();
     let is_suspect = |source: &Source| {
-        let is_here =
-            |own: &Diagnostic| own.severity < Severity::Advice && own.span.is_some_and(|span| span.file == source.id);
+        let is_here = |found: &Diagnostic| {
+            found.severity < Severity::Advice && found.span.is_some_and(|span| span.file == source.id)
+        };
         std::str::from_utf8(&source.bytes).is_ok_and(|text| may_be_old(text, diagnostics.iter().any(is_here)))
     };
     // Upgrading any folder reads the root as well.
-    let size = |folder| upgrader.listing(folder, ".tf").iter().map(|own| own.bytes.len()).sum::<usize>();
+    let size = |folder| upgrader.listing(folder, ".tf").iter().map(|source| source.bytes.len()).sum::<usize>();
     let mut room = UPGRADE_BYTES;
     let suspects = folders.into_iter().filter(|folder| {
-        let is_wanted = size(folder) <= room && upgrader.listing(folder, ".tf").iter().any(|own| is_suspect(own));
+        let is_wanted = size(folder) <= room && upgrader.listing(folder, ".tf").iter().any(|source| is_suspect(source));
         if is_wanted {
             room = room.saturating_sub(size(folder) + size("."));
         }
@@ -62,12 +63,13 @@ fn may_be_old(text: &str, has_problems: bool) -> bool {
         text.lines().any(|line| {
             line.split_once('=').is_some_and(|(name, value)| {
                 name.trim_end().ends_with("type")
-                    && ["\"string\"", "\"list\"", "\"map\""].iter().any(|own| value.trim_start().starts_with(own))
+                    && ["\"string\"", "\"list\"", "\"map\""].iter().any(|quoted| value.trim_start().starts_with(quoted))
             })
         })
     };
     // Today's syntax stops this parser at its first bare reference.
     let is_old_throughout =
         || hcl1::parse(&text.trim_start_matches('\u{feff}').replace("\r\n", "\n"), &BTreeMap::new()).is_ok();
-    (has_wrapping || has_problems) && is_old_throughout() || has_problems && (has_wrapping || has_quoted_type())
+    let is_wholly_old = (has_wrapping || has_problems) && is_old_throughout();
+    is_wholly_old || (has_problems && (has_wrapping || has_quoted_type()))
 }

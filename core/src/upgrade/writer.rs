@@ -127,6 +127,11 @@ impl Writer<'_> {
         out
     }
 
+    /// Whether a comment that is not written yet starts before `place`.
+    pub(super) fn has_comment_before(&self, place: usize) -> bool {
+        self.comments.first().is_some_and(|&(start, _)| start < place)
+    }
+
     pub(super) fn has_comment_after(&self, end: usize) -> bool {
         self.text[end..].trim_start_matches([' ', '\t', ',']).starts_with(['#', '/'])
     }
@@ -192,7 +197,7 @@ impl Writer<'_> {
 
     /// One line stays one line.
     fn list(&mut self, node: &Node, items: &[Node], write: &mut dyn FnMut(&mut Self, &Node) -> String) -> String {
-        let has_comments = self.comments.first().is_some_and(|own| own.0 < node.end);
+        let has_comments = self.has_comment_before(node.end);
         if !has_comments && !self.text[node.start..node.end].contains('\n') {
             return format!("[{}]", items.iter().map(|item| write(self, item)).collect::<Vec<_>>().join(", "));
         }
@@ -246,6 +251,7 @@ impl Writer<'_> {
     }
 
     fn object(&mut self, node: &Node, items: &[Item], reading: Reading) -> String {
+        // Notes on the whole argument must not land above the first item of the map.
         let outer = std::mem::take(&mut self.todos);
         let mut out = String::new();
         for item in items {

@@ -45,10 +45,17 @@ fn hcl_edit_refuses_some_valid_expressions() {
 
 #[test]
 fn hcl_edit_accepts_some_invalid_expressions() {
-    for text in ["\"a\nb\"", r#""\/""#, "a.*.b.*.c"] {
+    for text in ["\"a\nb\"", "a.*.b.*.c"] {
         assert_ne!(parse_expression(&source("", text)).1, [], "{text}");
         assert!(parse_expr(text).is_ok(), "{text}");
     }
+}
+
+#[test]
+fn hcl_edit_leaves_escapes_inside_a_directive_undecoded() {
+    let text = r#""%{ if a }\u0041%{ endif }""#;
+    assert_eq!(Ours(text).expr(&parse_expression(&source("", text)).0), "<%(if a <A> <>)>");
+    assert_eq!(their_expr(&parse_expr(text).unwrap()), r"<%(if a <\u0041> <>)>");
 }
 
 /// This is why we write HCL ourselves.
@@ -57,8 +64,13 @@ fn hcl_rs_writes_other_bytes_than_opentofu() {
     let written = |value: hcl::Value| hcl::format::to_string(&value).unwrap();
     // It leaves an invisible character as it is.
     assert_eq!((source_string("\u{200b}"), written("\u{200b}".into())), (r#""\u200b""#.into(), "\"\u{200b}\"".into()));
-    // It does not escape `${` after a `$`, so the string reads back as another.
-    assert_eq!((source_string("$${"), written("$${".into())), (r#""$$${""#.into(), r#""$${""#.into()));
+    // Its numbers have 64 bits, where OpenTofu's have 512.
+    let digits = "0.12345678901234567890123";
+    assert_eq!(outline::expr(&parse_expression(&source("", digits)).0), digits);
+    assert_eq!(
+        written(hcl::Value::Number(hcl::Number::from_f64(digits.parse().unwrap()).unwrap())),
+        "0.12345678901234568"
+    );
     // It does not line up the `=` of neighbouring arguments.
     let body = hcl::format::to_string(&hcl::body!({ a = 1 long = 2 })).unwrap();
     assert_eq!((&*body, format(&source("", &body)).unwrap()), ("a = 1\nlong = 2\n", b"a    = 1\nlong = 2\n".to_vec()));
@@ -130,7 +142,9 @@ impl Ours<'_> {
         let print = |access: &Access| match access {
             Access::Step(step) => outline::step(step),
             Access::Index(key, _) => format!("[{}]", self.expr(key)),
-            Access::Splat(each, span) if self.0[span.start as usize..].starts_with('.') => format!(".*{}", self.steps(each)),
+            Access::Splat(each, span) if self.0[span.start as usize..].starts_with('.') => {
+                format!(".*{}", self.steps(each))
+            }
             Access::Splat(each, _) => format!("[*]{}", self.steps(each)),
         };
         steps.iter().map(print).collect()
@@ -170,15 +184,17 @@ fn sign(operator: BinaryOperator) -> &'static str {
     ["||", "&&", "==", "!=", "<", "<=", ">", ">=", "+", "-", "*", "/", "%"][operator as usize]
 }
 
+/// Also without any `\n`, for the fault in [`hcl_edit_leaves_escapes_inside_a_directive_undecoded`].
 fn without_spaces(text: &str) -> String {
-    text.split_whitespace().collect()
+    text.replace("\\n", "").split_whitespace().collect()
 }
 
 /// As [`outline::arguments`]: a body's own arguments, and then those of its blocks.
 fn their_arguments(body: &hcl::edit::structure::Body, path: &str) -> Vec<String> {
     let attributes = body.iter().filter_map(Structure::as_attribute);
-    let mut lines: Vec<_> =
-        attributes.map(|attribute| format!("{path}{} = {}", attribute.key.as_str(), their_expr(&attribute.value))).collect();
+    let mut lines: Vec<_> = attributes
+        .map(|attribute| format!("{path}{} = {}", attribute.key.as_str(), their_expr(&attribute.value)))
+        .collect();
     for block in body.blocks() {
         let labels: String = block.labels.iter().map(|label| format!(" {}", label.as_str())).collect();
         lines.extend(their_arguments(&block.body, &format!("{path}{}{labels} > ", block.ident.as_str())));
@@ -250,13 +266,18 @@ fn their_template<'a>(elements: impl Iterator<Item = &'a Element>) -> String {
         Element::Directive(directive) => match &**directive {
             Directive::If(choice) => {
                 let if_true = their_template(choice.if_expr.template.iter());
-                let if_false = choice.else_expr.as_ref().map(|arm| their_template(arm.template.iter())).unwrap_or_default();
+                let if_false =
+                    choice.else_expr.as_ref().map(|arm| their_template(arm.template.iter())).unwrap_or_default();
                 format!("%(if {} <{if_true}> <{if_false}>)", their_expr(&choice.if_expr.cond_expr))
             }
             Directive::For(each) => {
                 let each = &each.for_expr;
                 let (key, value) = (each.key_var.as_ref().map_or("", |key| key.as_str()), each.value_var.as_str());
-                format!("%(for {key} {value} {} <{}>)", their_expr(&each.collection_expr), their_template(each.template.iter()))
+                format!(
+                    "%(for {key} {value} {} <{}>)",
+                    their_expr(&each.collection_expr),
+                    their_template(each.template.iter())
+                )
             }
         },
     };

@@ -13,8 +13,10 @@ fn advice(cache: &mut Cache, constraint: &str, host: &str, locked: &str) -> Vec<
          resource \"random_pet\" \"a\" {{}}\nresource \"random_pet\" \"b\" {{}}\n"
     );
     let lock = format!("provider \"{host}/hashicorp/random\" {{\n  version = \"{locked}\"\n}}\n");
-    let files: Files =
-        [("main.tf", main), (LOCK_FILE, lock)].iter().map(|(path, text)| (path.to_string(), text.as_bytes().into())).collect();
+    let files: Files = [("main.tf", main), (LOCK_FILE, lock)]
+        .iter()
+        .map(|(path, text)| (path.to_string(), text.as_bytes().into()))
+        .collect();
     let cx = Context::new(&files, "default", 0, "2025-01-01T00:00:00Z");
     let mut diagnostics = Vec::new();
     load(&cx, cache, &Mocks::default(), &Inputs::default(), &mut diagnostics);
@@ -28,8 +30,12 @@ const OPENTOFU: &str = "registry.opentofu.org";
 fn a_locked_version_far_from_the_mock_is_named_once() {
     // One cache throughout, which must notice each change to the file.
     let mut cache = Cache::default();
-    for (host, locked) in [(OPENTOFU, "2.3.1"), (OPENTOFU, "3.99.0"), (OPENTOFU, "4.0.0"), ("registry.terraform.io", "2.0.0")] {
-        let detail = format!("Planpad follows `hashicorp/random` 3.9.0. The lock file selects {locked}, which may behave otherwise.");
+    for (host, locked) in
+        [(OPENTOFU, "2.3.1"), (OPENTOFU, "3.99.0"), (OPENTOFU, "4.0.0"), ("registry.terraform.io", "2.0.0")]
+    {
+        let detail = format!(
+            "Planpad follows `hashicorp/random` 3.9.0. The lock file selects {locked}, which may behave otherwise."
+        );
         let expected = (Code::AnotherProviderVersionStandsIn, format!("{LOCK_FILE}:2"), detail);
         assert_eq!(advice(&mut cache, ">= 2", host, locked), [expected]);
     }

@@ -1,6 +1,6 @@
 //! Keeps decoded files and merged folders from one run to the next.
 //!
-//! Invariants: it changes only speed, so what is kept costs a run the steps of work that making it did. It holds only
+//! Invariants: it changes only speed, so what is kept costs a run the fuel that making it did. It holds only
 //! what the latest run used, and no `CauseId`.
 
 use std::rc::Rc;
@@ -10,8 +10,8 @@ use rustc_hash::FxHashMap;
 use super::decode::{self, File};
 use super::files;
 use super::inputs::ValuesFile;
-use super::merge::{self, Folder};
 use super::lock_file::{LOCK_FILE, LockFile};
+use super::merge::{self, Folder};
 use crate::diagnostic::Diagnostic;
 use crate::eval::Context;
 use crate::limits::WORK;
@@ -43,17 +43,13 @@ impl Cache {
     }
 
     /// `None` if the workspace has no such folder. Its diagnostics are given the first time in each run.
-    pub(super) fn folder(
-        &mut self,
-        cx: &Context,
-        path: &str,
-        diagnostics: &mut Vec<Diagnostic>,
-    ) -> Option<Rc<Folder>> {
+    pub(super) fn folder(&mut self, cx: &Context, path: &str, diagnostics: &mut Vec<Diagnostic>) -> Option<Rc<Folder>> {
         if let Some(folder) = self.visited.get(path) {
             return folder.clone();
         }
         let path: Rc<str> = path.into();
-        let folder = files::configuration(&cx.sources, &path, diagnostics).map(|sources| self.merged(cx, &path, &sources, diagnostics));
+        let folder = files::configuration(&cx.sources, &path, diagnostics)
+            .map(|sources| self.merged(cx, &path, &sources, diagnostics));
         self.visited.insert(path, folder.clone());
         folder
     }
@@ -79,6 +75,7 @@ impl Cache {
             |source: &Rc<Source>| self.files.get(cx, source, || decode::file(cx, source, files::is_override(source)));
         let files: Vec<Rc<File>> = sources.iter().map(decoded).collect();
         diagnostics.extend(files.iter().flat_map(|file| &file.diagnostics).cloned());
+        // The file cache gives the same `Rc` for an unchanged file, so comparing pointers is enough.
         let kept =
             self.folders.get(path).filter(|(kept, _)| kept.iter().map(Rc::as_ptr).eq(files.iter().map(Rc::as_ptr)));
         let made = kept
@@ -91,25 +88,25 @@ impl Cache {
     }
 }
 
-/// A result, and the steps of work that it took.
+/// A result, and the fuel that it took.
 struct Made<T> {
     content: Rc<T>,
     /// `None` if the run's work gave out on the way, which may be another file's doing.
-    steps: Option<u64>,
+    fuel: Option<u64>,
 }
 
 impl<T> Made<T> {
     fn new(cx: &Context, make: impl FnOnce() -> T) -> Made<T> {
         let before = cx.spent();
         let content = Rc::new(make());
-        Made { content, steps: (cx.spent() <= WORK).then(|| cx.spent() - before) }
+        Made { content, fuel: (cx.spent() <= WORK).then(|| cx.spent() - before) }
     }
 
     /// `None` if the run cannot pay for it. Making it again then runs into the limit, just as with no cache.
     fn reuse(&self, cx: &Context) -> Option<Made<T>> {
-        let steps = self.steps.filter(|steps| cx.spent().saturating_add(*steps) <= WORK)?;
-        cx.spend(steps as usize);
-        Some(Made { content: self.content.clone(), steps: self.steps })
+        let fuel = self.fuel.filter(|fuel| cx.spent().saturating_add(*fuel) <= WORK)?;
+        cx.spend(fuel as usize);
+        Some(Made { content: self.content.clone(), fuel: self.fuel })
     }
 }
 

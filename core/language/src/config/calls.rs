@@ -11,21 +11,29 @@ use crate::syntax::Shape;
 
 /// More missing arguments than this in one call are left for when these are mended.
 const MISSING: usize = 50;
+/// Holding an unknown argument against one variable, to suggest it.
+const FUEL_PER_NEAR_NAME: usize = 4;
+/// Names compared for equality at the price of one.
+const NAMES_PER_FUEL: usize = 8;
+/// How many times more it costs to parse a module than to find the edges in it.
+const PARSING_PER_EDGE_SEARCH: usize = 8;
 
-/// The steps of work for one call: its check, and the graph and the validation of all that is in the called module.
+/// The fuel for one call: its check, and the graph and the validation of all that is in the called module.
 pub fn cost(call: &ModuleCall, called: &Folder) -> usize {
     let Module { variables, locals, outputs, resources, providers, required_providers, calls, checks, .. } =
         &*called.module;
     let Module { moved, removed, .. } = &*called.module;
     let unknown = call.arguments.iter().filter(|argument| !variables.contains_key(&argument.name.name)).count();
-    let searches = if unknown == 0 { 0 } else { unknown * 4 + call.arguments.len() / 8 };
+    let searches = if unknown == 0 { 0 } else { unknown * FUEL_PER_NEAR_NAME + call.arguments.len() / NAMES_PER_FUEL };
     let named = variables.len() + locals.len() + outputs.len() + calls.len() + checks.len();
     let others = providers.len() + required_providers.len() + moved.len() + removed.len();
     // Finding the edges goes over every expression, at a fraction of what parsing it took.
-    let contents = (named + others) * cost::DECLARATION + resources.len() * cost::RESOURCE + called.steps / 8;
+    let contents =
+        (named + others) * cost::DECLARATION + resources.len() * cost::RESOURCE + called.fuel / PARSING_PER_EDGE_SEARCH;
     variables.len().saturating_mul(searches).saturating_add(contents)
 }
 
+/// Holds the arguments of `call` against the variables of the module that it calls.
 pub fn check_arguments(cx: &Context, call: &ModuleCall, called: &Module, diagnostics: &mut Vec<Diagnostic>) {
     let mut set = FxHashSet::default();
     for argument in &call.arguments {

@@ -32,6 +32,7 @@ pub(super) struct AttributeDefaults {
 }
 
 impl Constraint {
+    /// Whether an `optional(…)` at any depth gives a default.
     pub fn has_defaults(&self) -> bool {
         self.defaults.is_some()
     }

@@ -48,28 +48,26 @@ const KEY_PROVIDERS: [&str; 6] = ["aws_kms", "azure_vault", "external", "gcp_kms
 const METHODS: [&str; 3] = ["aes_gcm", "external", "unencrypted"];
 
 impl Encryption {
+    /// Reads an `encryption` block. `None` if it has an error.
     pub fn decode(decoder: &mut Decoder, block: &Block) -> Option<Encryption> {
         let start = decoder.mark();
         let content = decoder.content("encryption", &block.body, ENCRYPTION);
         let mut targets = Table::default();
         for kind in ["state", "plan"] {
             let shape = Shape { attributes: &["method", "enforced"], ..TARGET };
-            targets.extend(
-                decoder.single(&content, kind).map(|target| (kind.to_owned(), read_target(decoder, target, shape))),
-            );
+            if let Some(target) = decoder.single(&content, kind) {
+                targets.insert(kind.to_owned(), read_target(decoder, target, shape));
+            }
         }
         if let Some(remote) = decoder.single(&content, "remote_state_data_sources") {
             let remote = decoder.content("encryption", &remote.body, REMOTE);
-            targets.extend(
-                decoder
-                    .single(&remote, "default")
-                    .map(|target| ("default".to_owned(), read_target(decoder, target, TARGET))),
-            );
+            if let Some(target) = decoder.single(&remote, "default") {
+                targets.insert("default".to_owned(), read_target(decoder, target, TARGET));
+            }
             for target in remote.blocks_of("remote_state_data_source") {
-                if targets
-                    .insert(format!("source.{}", target.labels[0].name), read_target(decoder, target, TARGET))
-                    .is_some()
-                {
+                let name = format!("source.{}", target.labels[0].name);
+                let earlier = targets.insert(name, read_target(decoder, target, TARGET));
+                if earlier.is_some() {
                     decoder.report(duplicate(block, "remote_data_source", target));
                 }
             }
@@ -84,19 +82,21 @@ impl Encryption {
         })
     }
 
+    /// This block as `other`, from an override file, changes it. An override cannot turn `enforced` off.
     pub fn overridden_by(mut self, other: &Encryption) -> Encryption {
-        for (own, others) in [(&mut self.key_providers, &other.key_providers), (&mut self.methods, &other.methods)] {
+        for (merged, others) in [(&mut self.key_providers, &other.key_providers), (&mut self.methods, &other.methods)] {
             for (name, block) in others {
-                own.entry(name.clone())
+                merged
+                    .entry(name.clone())
                     .and_modify(|base| base.body = base.body.overridden_by(&block.body))
                     .or_insert_with(|| block.clone());
             }
         }
         for (name, target) in &other.targets {
-            let own = self.targets.entry(name.clone()).or_insert_with(|| target.clone());
-            own.enforced |= target.enforced;
+            let merged = self.targets.entry(name.clone()).or_insert_with(|| target.clone());
+            merged.enforced |= target.enforced;
             if target.methods.iter().all(Result::is_ok) {
-                own.methods.clone_from(&target.methods);
+                merged.methods.clone_from(&target.methods);
             }
         }
         self

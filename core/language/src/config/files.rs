@@ -65,10 +65,11 @@ pub fn parse(cx: &Context, source: &Source, looks_like_json: bool) -> Tree {
     let start = Span::new(source.id, 0, 0);
     let tree =
         cx.charge(0, start).map(|()| syntax::parse_tree(source, looks_like_json || source.path.ends_with(".json")));
-    let paid = tree.and_then(|tree| cx.charge(tree.steps, start).map(|()| tree));
+    let paid = tree.and_then(|tree| cx.charge(tree.fuel, start).map(|()| tree));
     paid.unwrap_or_else(|refusal| Tree::refused(source, refusal))
 }
 
+/// Whether the file is `override.tf` or ends in `_override.tf`, with any configuration extension.
 pub fn is_override(source: &Source) -> bool {
     split(name(source)).is_some_and(|(stem, _)| stem == "override" || stem.ends_with("_override"))
 }

@@ -22,7 +22,8 @@ pub const LOCK_FILE: &str = ".terraform.lock.hcl";
 
 const FILE: Shape =
     Shape { attributes: &[], required: &[], blocks: &[("provider", &["source_addr"]), ("module", &["path"])] };
-const PROVIDER: Shape = Shape { attributes: &["version", "constraints", "hashes"], required: &["version"], blocks: &[] };
+const PROVIDER: Shape =
+    Shape { attributes: &["version", "constraints", "hashes"], required: &["version"], blocks: &[] };
 
 /// The provider versions that a lock file selects. Empty if there is no such file, or if it has an error.
 #[derive(Default)]
@@ -60,7 +61,9 @@ impl LockFile {
         let Some(first_error) = diagnostics.iter_mut().find(|found| found.is_error() && !found.is_echo) else {
             return LockFile { providers, diagnostics };
         };
-        first_error.hints.push("Restore this file from version control, or delete it and run `tofu init` again.".into());
+        first_error
+            .hints
+            .push("Restore this file from version control, or delete it and run `tofu init` again.".into());
         LockFile { providers: Table::default(), diagnostics }
     }
 }

@@ -24,6 +24,7 @@ struct Record {
 }
 
 impl Manifest {
+    /// Reads the workspace's manifest. Empty if it has none, or a damaged one, which is reported.
     pub fn read(sources: &Sources, diagnostics: &mut Vec<Diagnostic>) -> Manifest {
         let Some(source) = sources.find(PATH).filter(|source| !source.bytes.is_empty()) else {
             return Manifest::default();

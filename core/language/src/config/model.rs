@@ -348,12 +348,14 @@ impl ModuleCall {
     }
 
     pub(super) fn set_arguments(&mut self, arguments: Vec<Attribute>) {
-        self.positions = Rc::new(arguments.iter().enumerate().map(|(at, own)| (own.name.name.clone(), at)).collect());
+        self.positions =
+            Rc::new(arguments.iter().enumerate().map(|(at, argument)| (argument.name.name.clone(), at)).collect());
         self.arguments = arguments;
     }
 }
 
 impl Repetition {
+    /// That of `count`, `for_each` or `enabled`, if the block has one.
     pub fn expression(&self) -> Option<&Rc<Expr>> {
         match self {
             Repetition::Single => None,

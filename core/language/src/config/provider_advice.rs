@@ -53,7 +53,8 @@ pub fn on_assumptions(config: &Config, registry: &dyn Registry, diagnostics: &mu
         let Some(provider) = registry.find(source) else { continue };
         let mut blocks = Vec::new();
         for module in modules() {
-            let configuring = module.providers.iter().filter(|(name, _)| module.provider_source(&name.local_name) == *source);
+            let configuring =
+                module.providers.iter().filter(|(name, _)| module.provider_source(&name.local_name) == *source);
             blocks.extend(configuring.map(|(_, block)| block));
         }
         for (setting, value) in provider.assumptions() {
@@ -83,7 +84,12 @@ fn requirements(module: &Module) -> impl Iterator<Item = (ProviderSource, &Requi
     entries.chain(blocks).filter_map(|(name, required)| Some((module.provider_source(name), required.as_ref()?)))
 }
 
-fn unmet_by_mock(source: &ProviderSource, required: &Requirement, mock: &str, locked: Option<&LockedVersion>) -> Diagnostic {
+fn unmet_by_mock(
+    source: &ProviderSource,
+    required: &Requirement,
+    mock: &str,
+    locked: Option<&LockedVersion>,
+) -> Diagnostic {
     let advice = Diagnostic::advice(required.span, Code::AnotherProviderVersionStandsIn);
     let unmet = format!("Planpad follows `{}` {mock}, which does not meet `{}`.", source.short(), required.text);
     match locked.filter(|locked| required.allows(&locked.version)) {

@@ -8,6 +8,7 @@ use crate::address::{ProviderSource, Resource};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::source::Span;
 
+/// Reads `TYPE`, `NAMESPACE/TYPE` or `HOSTNAME/NAMESPACE/TYPE`, and puts it in normal form.
 pub fn parse(text: &str, span: Span) -> Result<ProviderSource, Diagnostic> {
     let parts: Vec<&str> = text.split('/').collect();
     let mut from_end = parts.iter().rev().copied();

@@ -41,12 +41,8 @@ struct Wanted {
 }
 
 impl<'a> Tree<'a> {
-    pub fn new(
-        cx: &'a Context,
-        cache: &'a mut Cache,
-        values: &'a Values,
-        root: &Folder,
-    ) -> Tree<'a> {
+    /// A tree that holds only the root module.
+    pub fn new(cx: &'a Context, cache: &'a mut Cache, values: &'a Values, root: &Folder) -> Tree<'a> {
         let mut module = root.module.clone();
         if !root.has_files {
             Rc::make_mut(&mut module).folder = ".".into();
@@ -56,6 +52,7 @@ impl<'a> Tree<'a> {
         Tree { early, cx, cache, manifest: None, calls: 0, is_full: false }
     }
 
+    /// Loads every module that the root calls, directly or not, depth first.
     pub fn grow(&mut self, diagnostics: &mut Vec<Diagnostic>) {
         self.visit(ModuleId::ROOT, None, diagnostics);
     }
@@ -121,17 +118,19 @@ impl<'a> Tree<'a> {
         self.within_limits(self.cx.charge(calls::cost(call, &folder), call.header), diagnostics)?;
 
         let first_dependency = call.depends_on.first().map(|traversal| traversal.span());
+        // A module that configures a provider cannot repeat or wait, and neither can any call above it.
         let restriction = call.repetition.expression().map(|expr| expr.span).or(first_dependency).or(restriction);
         let start = diagnostics.len();
         calls::check_arguments(self.cx, call, &folder.module, diagnostics);
         Boundary { caller: &self.node(id).module, call, called: &folder.module, restriction }.check(diagnostics);
         let is_broken = has_errors(&diagnostics[start..]);
-        if is_broken || call.arguments.iter().any(|argument| !folder.module.variables.contains_key(&argument.name.name))
-        {
+        let is_declared = |argument: &syntax::Attribute| folder.module.variables.contains_key(&argument.name.name);
+        // Editing copies the module, which other calls and the cache share, so it is done only where needed.
+        if is_broken || !call.arguments.iter().all(is_declared) {
             let call = &mut self.edit(id).calls[at];
             call.broken |= is_broken;
             let mut declared = std::mem::take(&mut call.arguments);
-            declared.retain(|argument| folder.module.variables.contains_key(&argument.name.name));
+            declared.retain(is_declared);
             call.set_arguments(declared);
         }
         refuse_root_only(&folder, diagnostics);
@@ -178,7 +177,9 @@ impl<'a> Tree<'a> {
             )),
         };
         let text = text.map_err(|error| diagnostics.push(error)).ok()?.as_shared_str()?.clone();
-        let source = module_source::parse(&text, !matches!(version, Some(None)), span).map_err(|error| {
+        // A `version` that has an error is still written.
+        let has_version = !matches!(version, Some(None));
+        let source = module_source::parse(&text, has_version, span).map_err(|error| {
             let is_folder = !text.is_empty() && !self.cx.sources.under(&self.resolve(id, &text)).is_empty();
             let is_plain = call.source == text && (span.end - span.start) as usize == text.len() + 2;
             diagnostics.push(match is_folder && is_plain && call.version_argument.is_none() {

@@ -52,6 +52,7 @@ impl Requirement {
                 Operator::Less => order.is_lt(),
                 Operator::AtMost => order.is_le(),
                 Operator::Within => {
+                    // `~> 1.2.3` holds two numbers still, and both `~> 1.2` and `~> 1` hold one.
                     let fixed = (bound.numbers.len() - 1).max(1);
                     order.is_ge() && (0..fixed).all(|at| version.number(at) == bound.number(at))
                 }

@@ -60,16 +60,19 @@ const MISSING: Code = Code::MissingRequiredArgument;
 const DYNAMIC: Shape = Shape { attributes: &[], required: &[], blocks: &[("dynamic", &["type"])] };
 
 impl Content {
+    /// The argument of this name, if it is set.
     pub fn attribute(&self, name: &str) -> Option<&Attribute> {
         self.attributes.iter().find(|attribute| &*attribute.name.name == name)
     }
 
+    /// The blocks of this type, in source order.
     pub fn blocks_of<'a>(&'a self, kind: &'a str) -> impl Iterator<Item = &'a Block> {
         self.blocks.iter().filter(move |block| &*block.kind.name == kind)
     }
 }
 
 impl Body {
+    /// A body with no items. Whatever it lacks is reported at `span`.
     pub fn empty(span: Span) -> Body {
         Body::native(Native {
             items: Vec::new(),
@@ -285,10 +288,10 @@ impl Content {
     }
 
     fn join(&mut self, other: Content, diagnostics: &mut Vec<Diagnostic>) {
-        let own: FxHashMap<Rc<str>, Span> =
+        let first_set: FxHashMap<Rc<str>, Span> =
             self.attributes.iter().map(|attribute| (attribute.name.name.clone(), attribute.name.span)).collect();
         for attribute in other.attributes {
-            match own.get(&attribute.name.name) {
+            match first_set.get(&attribute.name.name) {
                 Some(&first) => diagnostics.push(set_twice(Code::DuplicateArgument, &attribute.name, first)),
                 None => self.attributes.push(attribute),
             }
@@ -300,6 +303,7 @@ impl Content {
     fn override_with(&mut self, other: Content, dynamic: &[Block]) {
         override_attributes(&mut self.attributes, other.attributes);
         let replaced: FxHashSet<&str> = other.blocks.iter().chain(dynamic).map(made_kind).collect();
+        // One block in an override replaces all the blocks of its type.
         self.blocks.retain(|block| !replaced.contains(made_kind(block)));
         self.blocks.extend(other.blocks);
     }
@@ -328,8 +332,8 @@ fn split_layers(layers: &[Body], shape: Shape, diagnostics: &mut Vec<Diagnostic>
     for (index, layer) in layers.iter().enumerate() {
         // Only the base must have the required arguments, and an override cannot supply them.
         let shape = if index == 0 { shape } else { Shape { required: &[], ..shape } };
-        let (own, rest) = layer.partial_content(shape, diagnostics);
-        content.override_with(own, &rest.partial_content(DYNAMIC, &mut Vec::new()).0.blocks);
+        let (overriding, rest) = layer.partial_content(shape, diagnostics);
+        content.override_with(overriding, &rest.partial_content(DYNAMIC, &mut Vec::new()).0.blocks);
         rests.push(rest);
     }
     (content, Body(Form::Layered(rests.into())))

@@ -46,6 +46,7 @@ pub fn skip_blanks(text: &[u8], mut at: usize) -> usize {
     at
 }
 
+/// The start of the line that holds the offset `at`.
 pub fn line_start(text: &[u8], at: usize) -> usize {
     text[..at].iter().rposition(|&byte| byte == b'\n').map_or(0, |index| index + 1)
 }
@@ -64,10 +65,12 @@ pub fn line_break(text: &[u8], at: usize) -> Option<usize> {
     }
 }
 
+/// The offset of the first `needle` in `text`.
 pub fn find(text: &[u8], needle: &[u8]) -> Option<usize> {
     text.windows(needle.len()).position(|window| window == needle)
 }
 
+/// Whether it is one of the invisible characters that come along with pasted text.
 pub fn is_zero_width(character: char) -> bool {
     matches!(character, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}' | '\u{feff}')
 }

@@ -43,9 +43,10 @@ pub struct Tree {
     pub body: Body,
     pub diagnostics: Vec<Diagnostic>,
     /// The work that parsing took, which depends only on the text.
-    pub steps: usize,
+    pub fuel: usize,
 }
 
+/// Reads a file in the syntax asked for, and tells how much work that took.
 pub fn parse_tree(source: &Source, is_json: bool) -> Tree {
     match refusal(source) {
         Some(refusal) => Tree::refused(source, refusal),
@@ -54,7 +55,7 @@ pub fn parse_tree(source: &Source, is_json: bool) -> Tree {
             let mut parser = Parser::of(source);
             let (body, mut diagnostics) = parser.file();
             encoding::offer_conversion(&mut diagnostics, source);
-            Tree { body, diagnostics, steps: parser.scanner.steps }
+            Tree { body, diagnostics, fuel: parser.scanner.fuel }
         }
     }
 }
@@ -90,7 +91,7 @@ pub fn is_identifier(text: &str) -> bool {
 impl Tree {
     /// That of a file which is not read.
     pub fn refused(source: &Source, refusal: Diagnostic) -> Tree {
-        Tree { body: Body::unreadable(Span::new(source.id, 0, 0)), diagnostics: vec![refusal], steps: 0 }
+        Tree { body: Body::unreadable(Span::new(source.id, 0, 0)), diagnostics: vec![refusal], fuel: 0 }
     }
 }
 

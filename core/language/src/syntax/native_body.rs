@@ -29,6 +29,7 @@ pub enum Item {
 }
 
 impl Item {
+    /// An argument's name, or a block's type.
     pub fn name(&self) -> &Ident {
         match self {
             Item::Attribute(attribute) => &attribute.name,
@@ -36,12 +37,14 @@ impl Item {
         }
     }
 
+    /// `None` for an argument.
     pub fn block(&self) -> Option<&Block> {
         if let Item::Block { block, .. } = self { Some(block) } else { None }
     }
 }
 
 impl Native {
+    /// The items that fit `shape`, and a body of the others.
     pub fn split(&self, shape: Shape, diagnostics: &mut Vec<Diagnostic>) -> (Content, Body) {
         let mut content = Content::default();
         let mut rest = Vec::new();
@@ -69,6 +72,7 @@ impl Native {
         }));
     }
 
+    /// As [`Body::just_attributes`]. Only the first block is reported.
     pub fn just_attributes(&self, diagnostics: &mut Vec<Diagnostic>) -> Vec<Attribute> {
         let Content { attributes, blocks } = self.written();
         if let Some(block) = blocks.first() {
@@ -80,6 +84,7 @@ impl Native {
         attributes
     }
 
+    /// All arguments, and the blocks whose headers are sound.
     pub fn written(&self) -> Content {
         let mut content = Content::default();
         for item in &self.items {

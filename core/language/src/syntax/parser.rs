@@ -44,10 +44,12 @@ enum Place {
 }
 
 impl<'a> Parser<'a> {
+    /// A parser at the start of a file.
     pub fn of(source: &'a Source) -> Parser<'a> {
         Parser::of_text(&source.bytes, source.id)
     }
 
+    /// A parser at the start of `text`, which is all of `file`.
     pub fn of_text(text: &'a [u8], file: FileId) -> Parser<'a> {
         Parser::new(text, Place::At(file, 0))
     }
@@ -55,6 +57,7 @@ impl<'a> Parser<'a> {
     /// For the decoded `text` of the JSON string at `span`.
     pub fn in_json(text: &'a str, span: Span) -> Parser<'a> {
         let (start, end) = (span.start as usize + 1, (span.end as usize).saturating_sub(1));
+        // Every escape is longer than what it stands for, so equal lengths mean that there is none.
         if start + text.len() == end {
             return Parser::new(text.as_bytes(), Place::At(span.file, start));
         }
@@ -63,6 +66,7 @@ impl<'a> Parser<'a> {
             let width = if matches!(byte, b'"' | b'\\' | b'\n' | b'\r' | b'\t') { 2 } else { 1 };
             offsets.push(offsets[offsets.len() - 1] + width);
         }
+        // The widths above are wrong for other escapes, such as `\u00e9`. Then every span is the whole string.
         let is_exact = offsets[text.len()] == end;
         Parser::new(text.as_bytes(), if is_exact { Place::Escaped(span.file, offsets) } else { Place::Within(span) })
     }
@@ -77,13 +81,14 @@ impl<'a> Parser<'a> {
 
     /// All errors, in the order of the text. If the text was cut short, only the refusal.
     pub(super) fn finish(&mut self) -> Vec<Diagnostic> {
-        if self.scanner.steps > PARSING {
+        if self.scanner.fuel > PARSING {
             return vec![too_dense(self.span(0, 0))];
         }
         let slips = std::mem::take(&mut self.scanner.slips);
         let mut diagnostics = self.describe_slips(slips);
         diagnostics.append(&mut self.diagnostics);
         diagnostics.sort_by_key(|diagnostic| diagnostic.span);
+        // The sort is stable and slips come first, so at one place a slip wins over the error that it caused.
         diagnostics.dedup_by_key(|diagnostic| diagnostic.span);
         diagnostics
     }
@@ -126,6 +131,7 @@ impl<'a> Parser<'a> {
     pub(super) fn peek(&mut self) -> Token {
         loop {
             let mut token = self.peeked.take().unwrap_or_else(|| self.scanner.code());
+            // The comment has taken the line break, which may end an argument.
             if token.kind == Kind::LineComment {
                 token.kind = Kind::Newline;
             }
@@ -237,11 +243,13 @@ impl<'a> Parser<'a> {
     }
 }
 
+/// The refusal of text that nests past [`SYNTAX_DEPTH`].
 #[cold]
 pub fn too_deep(span: Span) -> Diagnostic {
     Diagnostic::limit(span, &format!("{SYNTAX_DEPTH} levels of nesting"))
 }
 
+/// The refusal of text that takes more work than [`PARSING`].
 #[cold]
 pub fn too_dense(span: Span) -> Diagnostic {
     Diagnostic::limit(span, &format!("{} million steps of work to read one file", PARSING / 1_000_000))

@@ -10,7 +10,9 @@ impl Expr {
             ExprKind::Literal(_) | ExprKind::Reference(_) | ExprKind::Broken => Vec::new(),
             ExprKind::Access(source, steps) => [vec![&**source], Access::keys(steps)].concat(),
             ExprKind::Parentheses(inner) | ExprKind::Interpolation(inner) | ExprKind::Unary(_, inner) => vec![inner],
-            ExprKind::Binary(first, rest) => [&**first].into_iter().chain(rest.iter().map(|(_, own)| own)).collect(),
+            ExprKind::Binary(first, rest) => {
+                [&**first].into_iter().chain(rest.iter().map(|(_, operand)| operand)).collect()
+            }
             ExprKind::Conditional(choice) => vec![&choice.condition, &choice.if_true, &choice.if_false],
             ExprKind::Call(call) => call.arguments.iter().collect(),
             ExprKind::Tuple(items) => items.iter().collect(),
@@ -30,6 +32,7 @@ impl Expr {
 }
 
 impl Traversal {
+    /// From the root to the last step.
     pub fn span(&self) -> Span {
         self.steps.last().map_or(self.root.span, |step| self.root.span.to(step.span))
     }

@@ -42,7 +42,9 @@ fn is_plain(text: &str) -> bool {
             // Anywhere else, a `[` starts an index or a list in a list.
             Kind::OpenBracket if previous == Kind::Equals && depth < PLAIN_DATA_DEPTH => depth += 1,
             // Anywhere else, a `{` starts an object.
-            Kind::OpenBrace if matches!(previous, Kind::Name | Kind::OpenQuote) && depth < PLAIN_DATA_DEPTH => depth += 1,
+            Kind::OpenBrace if matches!(previous, Kind::Name | Kind::OpenQuote) && depth < PLAIN_DATA_DEPTH => {
+                depth += 1
+            }
             Kind::CloseBracket | Kind::CloseBrace if depth > 0 => depth -= 1,
             Kind::OpenQuote if skip_plain_string(&mut scanner) => {}
             Kind::Name | Kind::Equals | Kind::Comma | Kind::Newline | Kind::LineComment => {}
@@ -76,7 +78,8 @@ fn lower_body(source: &Source, body: &structure::Body, start: usize) -> Option<B
 
 fn lower_block(source: &Source, block: &structure::Block) -> Option<Block> {
     let kind = Ident { name: block.ident.as_str().into(), span: span_of(source, &block.ident)? };
-    let lower_label = |label: &structure::BlockLabel| Some(Ident { name: label.as_str().into(), span: span_of(source, label)? });
+    let lower_label =
+        |label: &structure::BlockLabel| Some(Ident { name: label.as_str().into(), span: span_of(source, label)? });
     let labels: Vec<Ident> = block.labels.iter().map(lower_label).collect::<Option<_>>()?;
     let header = labels.last().map_or(kind.span, |label| kind.span.to(label.span));
     let brace = super::characters::skip_blanks(&source.bytes, header.end as usize);

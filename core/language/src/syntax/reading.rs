@@ -8,6 +8,7 @@ use super::scanner::{Kind, Scanner};
 use crate::source::Span;
 
 impl Expr {
+    /// Stands in for text that failed to parse.
     pub fn broken(span: Span) -> Expr {
         Expr { kind: ExprKind::Broken, span }
     }
@@ -41,14 +42,17 @@ impl Expr {
         self.as_traversal().filter(|traversal| traversal.steps.is_empty()).map(|traversal| traversal.root.name)
     }
 
+    /// The items, if it is written `[a, b]`.
     pub fn as_list(&self) -> Option<&[Expr]> {
         if let ExprKind::Tuple(items) = &self.kind { Some(items) } else { None }
     }
 
+    /// The items, if it is written `{ a = b }`.
     pub fn as_map(&self) -> Option<&[ObjectItem]> {
         if let ExprKind::Object(items) = &self.kind { Some(items) } else { None }
     }
 
+    /// The call, if it is one, or is a JSON string that holds one.
     pub fn as_call(&self) -> Option<Call> {
         match &self.kind {
             ExprKind::Call(call) => Some(Call::clone(call)),

@@ -130,6 +130,7 @@ pub fn lines(text: &[u8], from: usize) -> impl Iterator<Item = Line<'_>> {
 }
 
 impl<'a> Line<'a> {
+    /// The line that holds the offset `at`.
     pub fn around(text: &'a [u8], at: usize) -> Line<'a> {
         Line::at(text, line_start(text, at))
     }
@@ -141,10 +142,12 @@ impl<'a> Line<'a> {
         (before.is_empty() || before.ends_with(b"\n") || before == BYTE_ORDER_MARK).then_some(indent)
     }
 
+    /// The length of [`Line::indentation`], in bytes.
     pub fn indent(&self) -> usize {
         self.content - self.start
     }
 
+    /// The blanks that it starts with.
     pub fn indentation(&self) -> &'a [u8] {
         &self.text[self.start..self.content]
     }
@@ -154,10 +157,12 @@ impl<'a> Line<'a> {
         if self.text[..self.end].ends_with(b"\r\n") { "\r\n" } else { "\n" }
     }
 
+    /// Its text without the blanks at either end, and without the line break.
     pub fn trimmed(&self) -> &'a [u8] {
         self.text[self.content..self.end].trim_ascii_end()
     }
 
+    /// Its first byte that is not blank.
     pub fn first(&self) -> Option<u8> {
         self.trimmed().first().copied()
     }

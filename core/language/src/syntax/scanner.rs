@@ -76,13 +76,14 @@ pub struct Scanner<'a> {
     /// Every token so far, if the formatter wants them.
     pub log: Option<Vec<Token>>,
     /// The work so far, the parser's included. Past [`PARSING`] the text seems to end.
-    pub steps: usize,
+    pub fuel: usize,
     /// No `*/` lies beyond this place.
     last_comment_end: usize,
     has_line_feeds: bool,
 }
 
 impl<'a> Scanner<'a> {
+    /// A scanner at the start of `text`, past any byte order mark.
     pub fn new(text: &'a [u8]) -> Scanner<'a> {
         let at = if text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
         Scanner {
@@ -90,7 +91,7 @@ impl<'a> Scanner<'a> {
             at,
             slips: Vec::new(),
             log: None,
-            steps: 0,
+            fuel: 0,
             last_comment_end: usize::MAX,
             has_line_feeds: text.contains(&b'\n'),
         }
@@ -149,8 +150,8 @@ impl<'a> Scanner<'a> {
     }
 
     fn count_token(&mut self) {
-        self.steps += cost::TOKEN;
-        if self.steps > PARSING {
+        self.fuel += cost::TOKEN;
+        if self.fuel > PARSING {
             self.at = self.text.len();
         }
     }
@@ -200,6 +201,7 @@ impl<'a> Scanner<'a> {
     }
 
     fn block_comment(&mut self) -> Option<usize> {
+        // Without this, each `/*` of many that are never closed would search to the end of the file.
         if self.at >= self.last_comment_end {
             return None;
         }
@@ -214,6 +216,7 @@ impl<'a> Scanner<'a> {
         let rest = &self.text[self.at..];
         let (first, length) = char_at(rest, 0)?;
         match first {
+            // Only in a file with no line feeds is a lone carriage return likely meant as a line break.
             '\r' => (!self.has_line_feeds).then_some((SlipKind::CarriageReturn, 1)),
             ';' => matches!(rest[skip_blanks(rest, 1)..], [] | [b'\r' | b'\n' | b'#', ..] | [b'/', b'/', ..])
                 .then_some((SlipKind::Semicolon, 1)),

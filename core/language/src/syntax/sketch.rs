@@ -36,12 +36,14 @@ pub struct Part {
 }
 
 impl Sketch {
+    /// Sketches `text`, however broken it is.
     pub fn new(text: Rc<str>) -> Sketch {
         let (sketch, lacks_brace) = Builder::read(&text, false);
         // Indentation means nothing to the language, so it is asked only where the braces cannot be right.
         if lacks_brace { Sketch { is_balanced: false, ..Builder::read(&text, true).0 } } else { sketch }
     }
 
+    /// The text that `node` covers.
     pub fn text(&self, node: &Node) -> &str {
         self.text.get(node.start..node.end).unwrap_or_default()
     }
@@ -62,10 +64,12 @@ impl Sketch {
         }
     }
 
+    /// Whether `node` is the bare word `name`.
     pub fn is_name(&self, node: &Node, name: &str) -> bool {
         node.kind == Kind::Name && self.text(node) == name
     }
 
+    /// Whether a cursor at `offset` is inside a comment.
     pub fn is_in_comment(&self, offset: usize) -> bool {
         let before = self.comments.partition_point(|comment| comment.start < offset);
         self.comments[..before].last().is_some_and(|comment| {

@@ -1,12 +1,14 @@
 //! The `resource` block that `-generate-config-out` writes for an imported object.
 //!
+//! hcl-rs cannot write this: its strings and layout differ from OpenTofu's. See `core/tests/syntax/second_opinion.rs`.
+//!
 //! Invariant: no attribute that the schema calls sensitive reaches the text.
 
-use planpad_language::address::{ResourceInstance};
-use planpad_language::syntax::source_string;
+use planpad_language::address::ResourceInstance;
 use planpad_language::schema::{Attribute, Block, NestedBlock, Nesting, Schema};
 use planpad_language::source::{Files, Sources};
 use planpad_language::syntax;
+use planpad_language::syntax::source_string;
 use planpad_language::value::json::{Json, read_untyped};
 use planpad_language::value::{Data, Value};
 
@@ -22,8 +24,9 @@ pub fn generated_config(address: &ResourceInstance, provider: Option<&str>, sche
 
 fn write_body(block: &Block, object: &Value, out: &mut String) {
     // The legacy SDK gives every resource an optional `id`, and then refuses to have it set.
-    let is_settable = |own: &&Attribute| (own.required || own.optional) && !(own.computed && &*own.name == "id");
-    for attribute in block.attributes.iter().filter(is_settable).filter(|own| !own.deprecated) {
+    let is_legacy_id = |attribute: &Attribute| attribute.computed && &*attribute.name == "id";
+    let settable = block.attributes.iter().filter(|attribute| attribute.required || attribute.optional);
+    for attribute in settable.filter(|attribute| !attribute.deprecated && !is_legacy_id(attribute)) {
         out.extend([&attribute.name, " = "]);
         write_attribute(attribute, object.get(&attribute.name).filter(|value| value.is_known()), out);
         out.push('\n');

@@ -1,10 +1,10 @@
 //! References, functions, allowed values and types.
 
-use planpad_language::address::{Mode};
-use planpad_language::syntax::source_string;
+use planpad_language::address::Mode;
 use planpad_language::functions;
 use planpad_language::syntax::is_identifier;
 use planpad_language::syntax::sketch::Kind;
+use planpad_language::syntax::source_string;
 use planpad_language::value::Type;
 
 use super::{Enter, LIKELY, Offer, RARE, REQUIRED, USUAL, verbatim};

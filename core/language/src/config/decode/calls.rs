@@ -15,6 +15,7 @@ pub(super) const CALL: Shape = Shape {
 const LIFECYCLE: Shape = Shape { attributes: &["enabled"], required: &[], blocks: &[] };
 
 impl Decoder<'_> {
+    /// Reads a `module` block. In an override file, `base` is the call that it changes.
     pub fn call(&mut self, block: &Block, base: Option<ModuleCall>) -> ModuleCall {
         let start = self.mark();
         let shape = if self.is_override { Shape { required: &[], ..CALL } } else { CALL };
@@ -61,6 +62,7 @@ impl Decoder<'_> {
         call
     }
 
+    /// Reads the `providers` map of a call, by the names that the called module uses.
     pub fn passed_providers(&mut self, expr: &Expr) -> Table<ProviderName, (Span, ProviderReference)> {
         let mut passed = Table::default();
         let items = expr.as_map().or_else(|| {

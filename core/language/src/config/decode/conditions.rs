@@ -33,15 +33,20 @@ impl Decoder<'_> {
         Some(Condition { header: block.header, condition, error_message: required(&content, "error_message", block) })
     }
 
-    /// The blocks of the type `kind` in the `lifecycle` of the resource `own`.
-    pub(super) fn resource_conditions(&mut self, lifecycle: &Content, kind: &str, own: &Resource) -> Vec<Condition> {
+    /// The blocks of the type `kind` in the `lifecycle` of `resource`.
+    pub(super) fn resource_conditions(
+        &mut self,
+        lifecycle: &Content,
+        kind: &str,
+        resource: &Resource,
+    ) -> Vec<Condition> {
         let conditions: Vec<_> = lifecycle.blocks_of(kind).filter_map(|block| self.condition(block)).collect();
         for expr in conditions.iter().flat_map(|rule| [&rule.condition, &rule.error_message]) {
             let mut references = references(expr).into_iter().filter_map(|traversal| Reference::parse(traversal).ok());
-            if references.any(|reference| matches!(reference.subject, Subject::Resource(named) if named == *own)) {
+            if references.any(|reference| matches!(reference.subject, Subject::Resource(named) if named == *resource)) {
                 self.report(
                     Diagnostic::error(expr.span, Code::InvalidReferenceInCondition.with(&[&kind]))
-                        .detail(format!("`{own}` cannot refer to itself by name."))
+                        .detail(format!("`{resource}` cannot refer to itself by name."))
                         .hint("In a `postcondition`, `self` is the instance that is being checked."),
                 );
             }

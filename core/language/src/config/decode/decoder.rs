@@ -45,10 +45,12 @@ const MISPLACED: &[(&str, &[&str], &str)] = &[
 ];
 
 impl Decoder<'_> {
+    /// Adds a diagnostic to those of the file.
     pub fn report(&mut self, diagnostic: Diagnostic) {
         self.diagnostics.push(diagnostic);
     }
 
+    /// The value, or `None` once the error has been reported.
     pub fn take<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
         result.map_err(|error| self.report(error)).ok()
     }
@@ -61,6 +63,7 @@ impl Decoder<'_> {
         None
     }
 
+    /// The place in the diagnostics so far, to give to [`Decoder::is_broken`] later.
     pub fn mark(&self) -> usize {
         self.diagnostics.len()
     }
@@ -70,6 +73,7 @@ impl Decoder<'_> {
         block.body.is_damaged() || has_errors(&self.diagnostics[mark..])
     }
 
+    /// Whether `span` lies in a JSON file.
     pub fn is_json(&self, span: Span) -> bool {
         self.cx.sources.get(span.file).path.ends_with(".json")
     }
@@ -130,6 +134,7 @@ impl Decoder<'_> {
         }
     }
 
+    /// Reports each block of one of `kinds`, which are reserved inside a block of the type `within`.
     pub fn refuse_reserved(&mut self, content: &Content, within: &str, kinds: &[&str]) {
         for Block { kind, .. } in content.blocks.iter().filter(|block| kinds.contains(&&*block.kind.name)) {
             let error =
@@ -147,6 +152,7 @@ impl Decoder<'_> {
         }
     }
 
+    /// Reports a label that is too long, or, with `code`, one that is no identifier.
     pub fn check_name(&mut self, name: &Ident, code: Code) {
         if self.take(check_length(&name.name, name.span)).is_some() && !syntax::is_identifier(&name.name) {
             self.report(Diagnostic::error(name.span, code).detail(format!(
@@ -157,6 +163,7 @@ impl Decoder<'_> {
         }
     }
 
+    /// The value of an expression that may use no references and no functions.
     pub fn constant(&mut self, expr: &Expr) -> Option<Value> {
         let start = self.mark();
         let value = eval::constant(self.cx, expr, &mut self.diagnostics);
@@ -173,6 +180,7 @@ impl Decoder<'_> {
         self.setting(content.attribute(name)?, &Type::String)?.as_shared_str().cloned()
     }
 
+    /// The items of a list that must be written out. Anything else is reported, and has none.
     pub fn list<'e>(&mut self, expr: &'e Expr) -> &'e [Expr] {
         if let Some(items) = expr.as_list() {
             return items;
@@ -189,6 +197,7 @@ impl Decoder<'_> {
         self.refuse(expr, error).unwrap_or_default()
     }
 
+    /// Reads an expression that must be a bare address, such as `aws_instance.web[0]`.
     pub fn traversal(&mut self, expr: &Expr) -> Option<Traversal> {
         expr.as_traversal().or_else(|| {
             let error = Diagnostic::error(expr.span, Code::InvalidExpression).detail(
@@ -330,6 +339,7 @@ pub fn required(content: &Content, name: &str, block: &Block) -> Rc<Expr> {
     content.attribute(name).map_or_else(|| Rc::new(Expr::broken(block.header)), |argument| argument.value.clone())
 }
 
+/// The text of a quoted string that holds no sequences.
 pub fn quoted_text(expr: &Expr) -> Option<&Rc<str>> {
     match &expr.kind {
         ExprKind::Literal(value) if expr.is_quoted() => value.as_shared_str(),

@@ -48,7 +48,7 @@ pub struct File {
     /// As [`Module::incomplete`].
     pub incomplete: bool,
     /// The work of parsing it, as a measure of its size.
-    pub steps: usize,
+    pub fuel: usize,
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -73,13 +73,14 @@ const FILE: Shape = Shape {
     ],
 };
 
+/// Parses one configuration file and reads its declarations, with no regard to other files.
 pub fn file(cx: &Context, source: &Source, is_override: bool) -> File {
-    let Tree { body, diagnostics, steps } = files::parse(cx, source, false);
+    let Tree { body, diagnostics, fuel } = files::parse(cx, source, false);
     let mut decoder = Decoder { cx, is_override, diagnostics };
     let start = decoder.mark();
     let content = decoder.content("", &body, FILE);
     let incomplete = body.lost_items() || has_errors(&decoder.diagnostics[start..]);
-    let mut file = File { is_override, incomplete, steps, ..File::default() };
+    let mut file = File { is_override, incomplete, fuel, ..File::default() };
     for block in content.blocks {
         if decoder.take(cx.charge(cost::DECODING, block.header)).is_none() {
             file.incomplete = true;

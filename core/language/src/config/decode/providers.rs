@@ -20,6 +20,7 @@ const PROVIDER: Shape = Shape {
 const REQUIREMENT: [&str; 3] = ["source", "version", "configuration_aliases"];
 
 impl Decoder<'_> {
+    /// Reads a `provider` block, and gives it with its local name and alias.
     pub fn provider(&mut self, block: &Block) -> Option<(ProviderName, ProviderBlock)> {
         let start = self.mark();
         let (content, rest) = block.body.partial_content(PROVIDER, &mut self.diagnostics);

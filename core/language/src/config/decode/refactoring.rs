@@ -191,7 +191,7 @@ impl Decoder<'_> {
         };
         let mut keys = keys.into_iter().map(Rc::new);
         let mut key = |key: &InstanceKey| if *key == InstanceKey::None { None } else { keys.next() };
-        let module = address.module.0.iter().map(|(name, own)| (name.clone(), key(own))).collect();
+        let module = address.module.0.iter().map(|(name, written)| (name.clone(), key(written))).collect();
         Some(ImportTarget { span: written.span, module, resource, key: key(&last) })
     }
 }

@@ -25,6 +25,7 @@ const LIFECYCLE: Shape = Shape {
     blocks: &[("precondition", &[]), ("postcondition", &[])],
 };
 
+/// The address that a `resource`, `data` or `ephemeral` block declares.
 pub fn resource_address(block: &Block) -> Resource {
     let mode = match &*block.kind.name {
         "data" => Mode::Data,

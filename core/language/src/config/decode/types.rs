@@ -29,6 +29,7 @@ const SYNONYMS: [(&[&str], &str); 5] = [
 ];
 
 impl Decoder<'_> {
+    /// Reads the `type` argument of a variable.
     pub fn variable_type(&mut self, expr: &Expr) -> Option<Constraint> {
         if expr.is_quoted() {
             self.constant(expr)?;
@@ -75,7 +76,8 @@ impl Decoder<'_> {
             ("tuple", [elements]) => return self.tuple_type(elements),
             (_, arguments) => {
                 let extra = arguments.get(1).map_or(call.parentheses, |second| second.span);
-                let span = if CONSTRUCTORS.iter().any(|(own, _)| *own == name) { extra } else { expr.span };
+                let span =
+                    if CONSTRUCTORS.iter().any(|(constructor, _)| *constructor == name) { extra } else { expr.span };
                 return self.refuse(expr, misused(name, span, call.name.span));
             }
         };
@@ -88,6 +90,7 @@ impl Decoder<'_> {
 
     fn tuple_type(&mut self, expr: &Expr) -> Option<Constraint> {
         let Some(items) = expr.as_list() else { return self.refuse(expr, misused("tuple", expr.span, expr.span)) };
+        // All are read before the first failure counts, so that each mistake is reported.
         let elements: Vec<_> = items.iter().map(|item| self.type_expression(item)).collect();
         let (types, defaults): (Vec<_>, Vec<_>) = elements
             .into_iter()
@@ -119,9 +122,11 @@ impl Decoder<'_> {
                     (ty, AttributeDefaults { name: name.clone(), value: None, inside: defaults })
                 }),
             };
-            let Some((ty, own)) = attribute else { continue };
+            let Some((ty, attribute_defaults)) = attribute else { continue };
             types.push((name, (ty, optional.is_some())));
-            defaults.extend(Some(own).filter(|own| own.value.is_some() || own.inside.is_some()));
+            if attribute_defaults.value.is_some() || attribute_defaults.inside.is_some() {
+                defaults.push(attribute_defaults);
+            }
         }
         defaults.sort_by(|a, b| a.name.cmp(&b.name));
         let defaults = (!defaults.is_empty()).then(|| Rc::new(Defaults::Object(defaults)));
@@ -171,7 +176,7 @@ fn misused(word: &str, span: Span, written: Span) -> Diagnostic {
     }
     let error = invalid(span, &format!("There is no type called `{word}`."));
     match SYNONYMS.iter().find(|(words, _)| words.contains(&word)) {
-        Some((_, own)) => error.hint(format!("Did you mean `{own}`?")),
+        Some((_, keyword)) => error.hint(format!("Did you mean `{keyword}`?")),
         None => error.suggest(word, written, KEYWORDS.into_iter().chain(CONSTRUCTORS.map(|(name, _)| name))),
     }
 }

@@ -24,6 +24,7 @@ const OUTPUT: Shape = Shape {
 };
 
 impl Decoder<'_> {
+    /// Reads a `variable` block. In an override file, `base` is the variable that it changes.
     pub fn variable(&mut self, block: &Block, base: Option<Variable>) -> Variable {
         let start = self.mark();
         let name = &block.labels[0];
@@ -64,7 +65,7 @@ impl Decoder<'_> {
             let Some(rule) = self.condition(validation) else { continue };
             let is_own = |traversal| {
                 let subject = Reference::parse(traversal).map(|reference| reference.subject);
-                matches!(subject, Ok(Subject::Variable(own)) if *own == name.name)
+                matches!(subject, Ok(Subject::Variable(named)) if *named == name.name)
             };
             let is_read = !validation.body.is_damaged() && !matches!(rule.condition.kind, ExprKind::Broken);
             if is_read && !references(&rule.condition).into_iter().any(is_own) {
@@ -93,6 +94,7 @@ impl Decoder<'_> {
         is_whole
     }
 
+    /// Reads an `output` block. In an override file, `base` is the output that it changes.
     pub fn output(&mut self, block: &Block, base: Option<Output>) -> Output {
         let start = self.mark();
         let shape = if self.is_override { Shape { required: &[], ..OUTPUT } } else { OUTPUT };

@@ -54,6 +54,7 @@ fn constant_address(target: &ImportTarget) -> Option<Address> {
         Some(ExprKind::Literal(value)) => InstanceKey::from_value(value),
         Some(_) => None,
     };
-    let module = target.module.iter().map(|(name, own)| Some((name.clone(), key(own)?))).collect::<Option<_>>()?;
+    let module =
+        target.module.iter().map(|(name, written)| Some((name.clone(), key(written)?))).collect::<Option<_>>()?;
     Some(Address { module: ModuleInstance(module), resource: Some((target.resource.clone(), key(&target.key)?)) })
 }

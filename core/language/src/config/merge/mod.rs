@@ -27,7 +27,7 @@ pub struct Folder {
     pub module: Rc<Module>,
     pub has_files: bool,
     /// The work of parsing its files, as a measure of their size.
-    pub steps: usize,
+    pub fuel: usize,
     /// A `backend` or `cloud` block.
     pub backend: Option<Block>,
     pub encryption: Option<Encryption>,
@@ -35,6 +35,7 @@ pub struct Folder {
     pub diagnostics: Vec<Diagnostic>,
 }
 
+/// Merges the files of the folder at `path` into one module.
 pub fn folder(cx: &Context, path: &Rc<str>, files: &[Rc<File>]) -> Folder {
     let mut merger = Merger {
         module: Module {
@@ -59,8 +60,8 @@ pub fn folder(cx: &Context, path: &Rc<str>, files: &[Rc<File>]) -> Folder {
     let Merger { mut module, decoder: Decoder { mut diagnostics, .. }, versions, backend, encryption, .. } = merger;
     diagnostics.extend(versions.iter().filter_map(version_problem));
     provider_rules::resolve(&mut module, &mut diagnostics);
-    let steps = files.iter().map(|file| file.steps).sum();
-    Folder { module: Rc::new(module), has_files: !files.is_empty(), steps, backend, encryption, diagnostics }
+    let fuel = files.iter().map(|file| file.fuel).sum();
+    Folder { module: Rc::new(module), has_files: !files.is_empty(), fuel, backend, encryption, diagnostics }
 }
 
 struct Merger<'a> {

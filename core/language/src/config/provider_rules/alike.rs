@@ -18,17 +18,17 @@ pub fn is_same(a: &Expr, b: &Expr) -> bool {
         (_, Parentheses(b)) => is_same(a, b),
         (Literal(a), Literal(b)) => a.same(b),
         (Reference(a), Reference(b)) => a.root.name == b.root.name && all(&a.steps, &b.steps, same_step),
-        (Access(a, own), Access(b, other)) => {
+        (Access(a, a_steps), Access(b, b_steps)) => {
             is_same(a, b)
-                && all(own, other, |a, b| match (a, b) {
+                && all(a_steps, b_steps, |a, b| match (a, b) {
                     (self::Access::Step(a), self::Access::Step(b)) => same_step(a, b),
                     (self::Access::Index(a, _), self::Access::Index(b, _)) => is_same(a, b),
                     _ => false,
                 })
         }
-        (Unary(own, a), Unary(other, b)) => own == other && is_same(a, b),
-        (Binary(a, own), Binary(b, other)) => {
-            is_same(a, b) && all(own, other, |a, b| a.0 == b.0 && is_same(&a.1, &b.1))
+        (Unary(a_sign, a), Unary(b_sign, b)) => a_sign == b_sign && is_same(a, b),
+        (Binary(a, a_rest), Binary(b, b_rest)) => {
+            is_same(a, b) && all(a_rest, b_rest, |(a_sign, a), (b_sign, b)| a_sign == b_sign && is_same(a, b))
         }
         (Conditional(a), Conditional(b)) => {
             is_same(&a.condition, &b.condition) && is_same(&a.if_true, &b.if_true) && is_same(&a.if_false, &b.if_false)

@@ -18,10 +18,11 @@ pub struct Boundary<'a> {
 }
 
 impl Boundary<'_> {
+    /// Reports each provider that is passed wrongly, is missing, or is configured where it may not be.
     pub fn check(&self, diagnostics: &mut Vec<Diagnostic>) {
         let Boundary { call, called, .. } = *self;
-        let own = called.providers.iter().find(|(_, block)| is_configured(block));
-        if let (Some(span), Some((name, block))) = (self.restriction, own) {
+        let configured = called.providers.iter().find(|(_, block)| is_configured(block));
+        if let (Some(span), Some((name, block))) = (self.restriction, configured) {
             diagnostics.push(
                 Diagnostic::error(span, Code::LegacyModuleCannotRepeat)
                     .detail(format!(
@@ -37,6 +38,7 @@ impl Boundary<'_> {
             );
         }
         self.check_empty_blocks(diagnostics);
+        // A block that could not be read may declare what seems to be missing.
         if called.incomplete || self.caller.incomplete {
             return;
         }
@@ -82,9 +84,8 @@ impl Boundary<'_> {
             diagnostics.push(problem);
         }
         // Where the caller has an entry under the name on the left, OpenTofu compares that, whatever is on the right.
-        let namesake =
-            Some(&name.local_name).filter(|own| name.alias.is_none() && caller.required_providers.contains_key(*own));
-        let outer_name = namesake.unwrap_or(&given.name.local_name);
+        let has_namesake = name.alias.is_none() && caller.required_providers.contains_key(&name.local_name);
+        let outer_name = if has_namesake { &name.local_name } else { &given.name.local_name };
         let outer = caller.required_providers.get(outer_name);
         let offered = caller.provider_source(outer_name);
         if offered == wanted || [required, outer].iter().flatten().any(|required| required.broken) {

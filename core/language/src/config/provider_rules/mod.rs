@@ -20,6 +20,7 @@ use crate::syntax::{Shape, is_identifier};
 /// Gives each resource its provider's source, and checks all that needs no other module.
 pub fn resolve(module: &mut Module, diagnostics: &mut Vec<Diagnostic>) {
     let local_names = check_requirements(module, diagnostics);
+    // Taken out, so that each can be changed while the rest of the module is read.
     let mut resources = std::mem::take(&mut module.resources);
     for resource in resources.values_mut() {
         let local_name = match normal_name(&resource.provider.name.local_name) {
@@ -84,11 +85,11 @@ fn check_requirements(module: &Module, diagnostics: &mut Vec<Diagnostic>) -> FxH
         let other = match module.required_providers.get_index(first) {
             Some((other, entry)) if first != at => Some((other, entry.span)),
             _ if *name == source.name || *source != ProviderSource::implied(&source.name) => None,
-            _ => module
-                .providers
-                .iter()
-                .find(|(own, _)| own.local_name == source.name)
-                .map(|(own, block)| (&own.local_name, block.header)),
+            // A `provider` block under the provider's plain name means it too, though no entry says so.
+            _ => {
+                let implying = module.providers.iter().find(|(configured, _)| configured.local_name == source.name);
+                implying.map(|(configured, block)| (&configured.local_name, block.header))
+            }
         };
         diagnostics.extend(other.map(|(other, span)| {
             Diagnostic::warning(required.span, Code::DuplicateRequiredProvider)
@@ -114,11 +115,11 @@ fn check_key(
     let (span, detail) = match (&reference.key, block.and_then(|block| block.for_each.as_ref())) {
         (None, None) => return true,
         (Some(_), Some(instances)) => {
-            if let Some(Repetition::ForEach(own)) = repetition.filter(|_| !references(instances).is_empty())
-                && alike::is_same(own, instances)
+            if let Some(Repetition::ForEach(for_each)) = repetition.filter(|_| !references(instances).is_empty())
+                && alike::is_same(for_each, instances)
             {
                 diagnostics.push(
-                    Diagnostic::warning(own.span, Code::ProviderForEachMatchesUser.with(&[&user]))
+                    Diagnostic::warning(for_each.span, Code::ProviderForEachMatchesUser.with(&[&user]))
                         .detail(
                             "Removing an element would take away objects and, in the same plan, the \
                              provider instance that must destroy them.",
@@ -132,6 +133,7 @@ fn check_key(
             }
             return true;
         }
+        // The syntax error may have hidden the block or its `for_each`, and has been reported.
         _ if block.map_or(module.incomplete, |block| block.body.is_damaged()) => return false,
         (None, Some(_)) => (
             span,
@@ -151,6 +153,7 @@ fn check_key(
 
 /// A block that sets nothing only asks the caller for a configuration.
 fn is_configured(block: &ProviderBlock) -> bool {
+    // JSON gives up its items only against a shape. Against an empty one, each item is an error.
     let mut unexpected = Vec::new();
     block.body.content(Shape::default(), &mut unexpected);
     block.version.is_some() || !unexpected.is_empty()

@@ -48,7 +48,7 @@ impl Parser<'_> {
     }
 
     fn node(&mut self, span: Span, kind: ExprKind) -> Expr {
-        self.scanner.steps += cost::OPERAND;
+        self.scanner.fuel += cost::OPERAND;
         Expr { kind, span }
     }
 

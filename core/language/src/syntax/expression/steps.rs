@@ -50,9 +50,11 @@ impl Parser<'_> {
         let span = self.span(dot.start, token.end);
         match token.kind {
             Kind::Name => path.push(Access::Step(Step { kind: StepKind::Attribute(self.ident(token).name), span })),
-            Kind::Number => path.push(Access::Step(Step { kind: StepKind::Index(self.dotted_index(dot, token)), span })),
+            Kind::Number => {
+                path.push(Access::Step(Step { kind: StepKind::Index(self.dotted_index(dot, token)), span }))
+            }
             STAR if !path.is_in_attribute_splat => {
-                self.scanner.steps += cost::OPERAND;
+                self.scanner.fuel += cost::OPERAND;
                 path.push(Access::Splat(Vec::new(), span));
                 path.is_in_attribute_splat = true;
             }
@@ -94,7 +96,7 @@ impl Parser<'_> {
         if self.take_if(Kind::CloseBracket).is_none() {
             return Err(self.missing_bracket(open, Code::MissingCloseBracketOnSplatIndex, detail));
         }
-        self.scanner.steps += cost::OPERAND;
+        self.scanner.fuel += cost::OPERAND;
         let marker = self.span_from(open.start);
         path.span = path.span.to(marker);
         path.full_splats.push((std::mem::take(&mut path.steps), marker));

@@ -1,11 +1,11 @@
 //! The spellings that `tofu fmt` changes: labels get quotes, `"${x}"` loses them, and old type constraints are renewed.
 
 use super::Word;
-use crate::syntax::source_string;
 use crate::source::Span;
 use crate::syntax::body::Body;
 use crate::syntax::native_body::Item;
 use crate::syntax::scanner::{Kind, Token};
+use crate::syntax::source_string;
 use crate::value::normalize;
 
 /// The file's tokens, rewritten. A `"${ }"` of several lines is unwrapped only if `unwraps_lines`.

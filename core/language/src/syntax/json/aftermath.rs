@@ -43,6 +43,7 @@ enum Outcome {
     IsDropped,
 }
 
+/// Follows how OpenTofu reads on after a mistake in `text`.
 pub fn aftermath(text: &[u8], file: FileId) -> Aftermath {
     let mut walk =
         Walk { reader: Reader::new(text, file, Vec::new()), open: Vec::new(), aftermath: Aftermath::default() };

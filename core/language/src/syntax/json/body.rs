@@ -22,14 +22,17 @@ const COMMENT: &str = "//";
 const WRONG_TYPE: Code = Code::IncorrectJsonValueType;
 
 impl Json {
+    /// The body that `node` stands for, with no property taken yet.
     pub fn new(node: Rc<Node>) -> Json {
         Json { node, taken: FxHashSet::default() }
     }
 
+    /// As [`Body::is_damaged`].
     pub fn is_damaged(&self) -> bool {
         self.node.is_damaged
     }
 
+    /// As [`Body::missing_item_span`]. For an object, that is its `}`.
     pub fn missing_item_span(&self) -> Span {
         match self.node.data {
             Data::Object(_) => Span { start: self.node.span.end - 1, ..self.node.span },
@@ -37,6 +40,7 @@ impl Json {
         }
     }
 
+    /// The properties that fit `shape`, and a body of the others.
     pub fn split(&self, shape: Shape, diagnostics: &mut Vec<Diagnostic>) -> (Content, Body) {
         let mut content = Content::default();
         let mut taken = self.taken.clone();
@@ -71,6 +75,7 @@ impl Json {
         }
     }
 
+    /// As [`Body::just_attributes`].
     pub fn just_attributes(&self, diagnostics: &mut Vec<Diagnostic>) -> Vec<Attribute> {
         if !matches!(self.node.data, Data::Object(_)) && !self.node.is_dropped {
             diagnostics.extend(wrong_type(
@@ -82,6 +87,7 @@ impl Json {
         self.attributes(diagnostics)
     }
 
+    /// Each property as an argument, with no errors reported.
     pub fn written(&self) -> Vec<Attribute> {
         self.attributes(&mut Vec::new())
     }
@@ -167,7 +173,7 @@ fn properties<'a>(node: &'a Rc<Node>, purpose: &str, diagnostics: &mut Vec<Diagn
             diagnostics.push(Diagnostic::echo(object.opening(), WRONG_TYPE));
         }
         match &object.data {
-            Data::Object(own) => properties.extend(own),
+            Data::Object(members) => properties.extend(members),
             _ => diagnostics
                 .extend(wrong_type(object, &format!("An object in `{{ }}` is needed here, to give {purpose}."))),
         }

@@ -51,6 +51,7 @@ pub struct Property {
     pub value: Rc<Node>,
 }
 
+/// Reads a file in JSON syntax.
 pub fn parse(source: &Source) -> Tree {
     const ROOT: Code = Code::RootValueMustBeObject;
     let mut reader = Reader::new(&source.bytes, source.id, Vec::new());
@@ -83,7 +84,7 @@ pub fn parse(source: &Source) -> Tree {
             Body::unreadable(root.span)
         }
     };
-    Tree { body, diagnostics: reader.diagnostics, steps: reader.steps }
+    Tree { body, diagnostics: reader.diagnostics, fuel: reader.fuel }
 }
 
 impl Node {

@@ -23,16 +23,18 @@ pub struct Reader<'a> {
     /// Nothing more is read.
     pub has_failed: bool,
     /// The work so far.
-    pub steps: usize,
+    pub fuel: usize,
     /// See [`super::aftermath::Aftermath::dropped`].
     dropped: Vec<usize>,
 }
 
 impl<'a> Reader<'a> {
+    /// A reader at the start of `text`. `dropped` has the starts of the values that OpenTofu throws away.
     pub fn new(text: &'a [u8], file: FileId, dropped: Vec<usize>) -> Reader<'a> {
-        Reader { text, file, at: 0, diagnostics: Vec::new(), has_failed: false, steps: 0, dropped }
+        Reader { text, file, at: 0, diagnostics: Vec::new(), has_failed: false, fuel: 0, dropped }
     }
 
+    /// Reads the whole text as one value.
     pub fn file(&mut self) -> Node {
         if self.text.starts_with(BYTE_ORDER_MARK) {
             self.at = BYTE_ORDER_MARK.len();
@@ -73,9 +75,9 @@ impl<'a> Reader<'a> {
     fn value(&mut self, depth: usize) -> Node {
         let first = self.peek();
         let start = self.at;
-        self.steps += cost::TOKEN + cost::OPERAND;
+        self.fuel += cost::TOKEN + cost::OPERAND;
         let data = match first {
-            _ if self.steps > PARSING => self.fail(too_dense(self.next_span())),
+            _ if self.fuel > PARSING => self.fail(too_dense(self.next_span())),
             Some(b'{' | b'[') if depth >= SYNTAX_DEPTH => self.fail(too_deep(self.next_span())),
             Some(b'{') => self.object(depth),
             Some(b'[') => self.array(depth),
@@ -187,6 +189,7 @@ impl<'a> Reader<'a> {
         self.fail(diagnostic);
     }
 
+    /// Reads a value that is no array and no object.
     #[inline(never)]
     pub fn scalar(&mut self) -> Data {
         let (code, detail) = match self.peek() {
@@ -248,7 +251,7 @@ impl<'a> Reader<'a> {
                 [b'"', ..] => {
                     self.at += 1;
                     // A template is parsed only when it is needed, but is paid for here, as if each byte were an operand.
-                    self.steps += cost::OPERAND
+                    self.fuel += cost::OPERAND
                         + if text.contains("${") || text.contains("%{") { text.len() * cost::OPERAND } else { 0 };
                     return Data::String(text.into());
                 }

@@ -59,7 +59,7 @@ impl Parser<'_> {
         let mut reader = Reader { parser: self, recovers: false, is_derailed: false, margin: 0, failures: 0 };
         let draft = reader.file();
         let mut diagnostics = self.finish();
-        if self.scanner.steps > PARSING {
+        if self.scanner.fuel > PARSING {
             return (Body::unreadable(start), diagnostics);
         }
         let body = draft.finish(start, !diagnostics.is_empty());
@@ -124,20 +124,23 @@ impl Reader<'_, '_> {
 
     /// Reads a top-level item, or leaves all as it was and tells how many bytes were read in vain.
     fn strictly(&mut self, draft: &mut Draft, first: Token) -> Result<(), (Diagnostic, usize)> {
-        let before = (draft.items.len(), self.parser.diagnostics.len(), self.parser.scanner.slips.len());
+        let items_before = draft.items.len();
+        let diagnostics_before = self.parser.diagnostics.len();
+        let slips_before = self.parser.scanner.slips.len();
         self.recovers = false;
         let Err(error) = self.item(draft) else {
             self.is_derailed &= Line::indent_before(self.parser.text(), first.start) != Some(0);
             return Ok(());
         };
         let wasted = self.parser.scanner.at - first.start;
-        for item in draft.items.drain(before.0..) {
+        // The second reading would otherwise find each name already set.
+        for item in draft.items.drain(items_before..) {
             if let Item::Attribute(attribute) = item {
                 draft.names.remove(&attribute.name.name);
             }
         }
-        self.parser.diagnostics.truncate(before.1);
-        self.parser.scanner.slips.truncate(before.2);
+        self.parser.diagnostics.truncate(diagnostics_before);
+        self.parser.scanner.slips.truncate(slips_before);
         self.parser.depth = 0;
         self.parser.jump(first.start);
         Err((error, wasted))
@@ -153,6 +156,7 @@ impl Reader<'_, '_> {
         }
         if self.failures > failures {
             let read = &text[..self.parser.last_end];
+            // A declaration in the text that was passed over must not look deleted.
             draft.lost_items |= recovery::lines(read, line.end).any(|line| line.starts_declaration());
         }
     }
@@ -240,7 +244,7 @@ impl Reader<'_, '_> {
     }
 
     fn item(&mut self, draft: &mut Draft) -> Parsed<()> {
-        self.parser.scanner.steps += cost::ITEM;
+        self.parser.scanner.fuel += cost::ITEM;
         let Some(name) = self.parser.take_if(Kind::Name) else { return Err(self.parser.not_an_item()) };
         match self.parser.peek().kind {
             Kind::Equals => {
@@ -264,6 +268,7 @@ impl Reader<'_, '_> {
         let start = self.parser.peek().start;
         self.parser.is_spoiled = false;
         let (value, result) = match self.parser.expression() {
+            // A value with a mistake in it is never evaluated, but the argument keeps its name.
             Ok(value) if !self.parser.is_spoiled => (value, Ok(())),
             other => (Expr::broken(self.parser.span_from(start)), other.map(drop)),
         };

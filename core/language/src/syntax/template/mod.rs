@@ -89,6 +89,7 @@ impl<'a> Parser<'a> {
             match token.kind {
                 Kind::Text => self.literal(token, fence, std::mem::take(&mut trims_next), pieces),
                 Kind::OpenInterpolation | Kind::OpenDirective => {
+                    // It is `${~` or `%{~`.
                     if token.end - token.start == 3 {
                         trim_last(pieces);
                     }
@@ -98,6 +99,7 @@ impl<'a> Parser<'a> {
                         _ => self.directive(token, pieces)?,
                     };
                     self.sees_newlines = outer;
+                    // Directives are read flat, but `nesting` makes a tree of them, whose depth must be bounded too.
                     match pieces.last() {
                         Some(Piece::Tag(tag, _)) if matches!(**tag, Tag::If(_) | Tag::For(..)) => self.deepen()?,
                         Some(Piece::Tag(tag, _)) if !matches!(**tag, Tag::Else) && self.depth > depth => {
@@ -176,6 +178,7 @@ impl<'a> Parser<'a> {
     /// Takes the `}` or `~}` that comes next, and tells whether it was the latter.
     fn close_sequence(&mut self) -> Option<bool> {
         let token = self.take_if(Kind::CloseBrace).or_else(|| self.take_if(Kind::CloseSequence))?;
+        // The formatter spaces the `}` of a sequence otherwise than that of an object.
         if let Some(last) = self.scanner.log.as_mut().and_then(|log| log.last_mut()) {
             last.kind = Kind::CloseSequence;
         }
@@ -187,6 +190,7 @@ impl<'a> Parser<'a> {
         if open.kind == Kind::OpenHeredoc && self.text()[open.start + 2] == b'-' {
             dedent(&mut pieces);
         }
+        // A lone `${ }` passes its value through, where any other template makes a string.
         if let [Piece::Text(_) | Piece::Value(_)] = pieces[..] {
             match pieces.remove(0) {
                 Piece::Text(text) => return ExprKind::Literal(Value::string(&text)),
@@ -215,6 +219,7 @@ fn dedent(pieces: &mut [Piece]) {
     let mut starts_line = true;
     for piece in pieces {
         let Piece::Text(text) = piece else {
+            // A line that starts with a sequence has no indentation, so the least is none.
             if std::mem::take(&mut starts_line) {
                 return;
             }

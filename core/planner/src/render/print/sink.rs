@@ -1,8 +1,8 @@
 //! Where a printed diff goes: into text, or into lines that the page can colour and fold.
 
-use planpad_language::syntax::source_string;
 use planpad_language::limits::TEXT_BYTES;
 use planpad_language::syntax::is_identifier;
+use planpad_language::syntax::source_string;
 use serde::Serialize;
 
 use crate::render::diff::Edit;
