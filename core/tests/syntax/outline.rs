@@ -2,6 +2,7 @@
 
 use planpad_core::render::console;
 use planpad_core::syntax::*;
+use planpad_core::value::Value;
 
 /// Each argument at any depth, after the headers of the blocks around it.
 pub fn arguments(body: &Body, print: impl Fn(&Expr) -> String) -> Vec<String> {
@@ -19,7 +20,7 @@ pub fn header(block: &Block) -> String {
 
 pub fn expr(tree: &Expr) -> String {
     match &tree.kind {
-        ExprKind::Literal(value) => value.as_str().map_or_else(|| console(value), |text| format!("{text:?}")),
+        ExprKind::Literal(value) => literal(value),
         ExprKind::Reference(reference) => traversal(reference),
         ExprKind::Access(base, steps) => format!("(access {} {})", expr(base), list(steps, access)),
         ExprKind::Parentheses(inner) => format!("(group {})", expr(inner)),
@@ -47,10 +48,14 @@ pub fn traversal(traversal: &Traversal) -> String {
     traversal.steps.iter().fold(traversal.root.name.to_string(), |text, next| text + &step(next))
 }
 
+fn literal(value: &Value) -> String {
+    value.as_str().map_or_else(|| console(value), |text| format!("{text:?}"))
+}
+
 pub fn step(step: &Step) -> String {
     match &step.kind {
         StepKind::Attribute(name) => format!(".{name}"),
-        StepKind::Index(key) => format!("[{}]", console(key)),
+        StepKind::Index(key) => format!("[{}]", literal(key)),
     }
 }
 

@@ -25,7 +25,8 @@ module m {}
 fn both_parsers_give_the_same_tree_where_both_accept() {
     let mut compared = 0;
     for seed in 0..2_000 {
-        let text = random_text(if seed % 4 == 0 { "B" } else { "a = E\n" }, seed);
+        // No `<<-`, for the fault in `hcl_edit_loses_text_in_an_indented_heredoc`.
+        let text = random_text(if seed % 4 == 0 { "B" } else { "a = E\n" }, seed).replace("<<-", "<<");
         let (ours, diagnostics) = native(&text);
         assert_eq!(diagnostics, [], "{text}");
         let Ok(theirs) = parse_body(&text) else { continue };
@@ -56,6 +57,14 @@ fn hcl_edit_leaves_escapes_inside_a_directive_undecoded() {
     let text = r#""%{ if a }\u0041%{ endif }""#;
     assert_eq!(Ours(text).expr(&parse_expression(&source("", text)).0), "<%(if a <A> <>)>");
     assert_eq!(their_expr(&parse_expr(text).unwrap()), r"<%(if a <\u0041> <>)>");
+}
+
+#[test]
+fn hcl_edit_loses_text_in_an_indented_heredoc() {
+    let text = "<<-X\na ${b}\n  c\nX\n";
+    assert_eq!(Ours(text).expr(&parse_expression(&source("", text)).0), "<a${b}c>");
+    let theirs = their_arguments(&parse_body(&format!("x = {text}")).unwrap(), "");
+    assert_eq!(theirs, ["x = <${b}c>"]);
 }
 
 /// This is why we write HCL ourselves.
@@ -206,7 +215,11 @@ fn their_expr(tree: &Expression) -> String {
     match tree {
         Expression::Null(_) => "null".into(),
         Expression::Bool(flag) => flag.value().to_string(),
-        Expression::Number(number) => number.value().as_f64().unwrap_or(f64::NAN).to_string(),
+        Expression::Number(number) => match number.value().as_f64().unwrap_or(f64::NAN) {
+            // hcl-edit makes the sign a part of the number.
+            negative if negative < 0.0 => format!("(- {})", -negative),
+            number => number.to_string(),
+        },
         Expression::String(text) => format!("{:?}", text.as_str()),
         Expression::Variable(name) => name.as_str().into(),
         Expression::StringTemplate(template) => format!("<{}>", their_template(template.iter())),
