@@ -5,6 +5,7 @@
 // the goal, so stopping at any time leaves a true result.
 import type { Engine } from "../../types.js";
 import { type Asker, fileVersion } from "../ask.js";
+import { crc32 } from "../checksum.js";
 import { isTurn, type Scenario, type Step, wordsOf } from "../scenario.js";
 import { type Goal, goalsOf, keeps } from "./goals.js";
 
@@ -69,6 +70,8 @@ export function sizeOf({ steps }: Scenario): Size {
 class Search {
   best: Scenario;
   #tries = 0;
+  /** The fingerprints of the tries that lost the goal. Later rounds come up with many of them again. */
+  readonly #failed = new Set<string>();
   readonly #options: Options;
   readonly #holds: (candidate: Scenario) => Promise<boolean>;
 
@@ -87,8 +90,11 @@ class Search {
     const tryWithout = async (some: readonly T[]): Promise<boolean> => {
       const more = new Set([...dropped, ...some]);
       const candidate = { ...this.best, steps: await without(more) };
+      const fingerprint = fingerprintOf(candidate.steps);
+      if (this.#failed.has(fingerprint)) return false;
       const held = await this.#holds(candidate);
       if (held) [this.best, dropped] = [candidate, more];
+      else this.#failed.add(fingerprint);
       this.#options.onProgress?.({ best: this.best, tries: ++this.#tries });
       return held;
     };
@@ -108,6 +114,15 @@ class Search {
   get isStopped(): boolean {
     return this.#options.signal?.aborted === true;
   }
+}
+
+/** If two tries had the same one by chance, a cut would be missed, but no wrong one made. */
+function fingerprintOf(steps: Step[]): string {
+  // Bytes are never cut, so their length tells enough.
+  const brief = (step: Step) =>
+    "content" in step && typeof step.content !== "string" ? [step.path, step.content.length] : step;
+  const text = JSON.stringify(steps.map(brief));
+  return `${text.length} ${crc32(new TextEncoder().encode(text))}`;
 }
 
 function dropFiles(search: Search): Promise<void> {
