@@ -53,6 +53,14 @@ pageTest(
   { permissions: ["clipboard-read", "clipboard-write"] },
 );
 
+pageTest("a link to a panel that this release lacks shows the plan", async (ui) => {
+  const link = siteOf(ui) + encodeLink({ ...scenarioOfFiles({ "main.tf": pet(2) }), tab: "Costs" });
+  await inFreshProfile(ui, link, async (receiver) => {
+    await receiver.page.getByRole("tab", { name: "Plan", selected: true }).waitFor();
+    await shows(receiver.plan, "1 to add");
+  });
+});
+
 pageTest("a link keeps the seed, the clock, the options, the open file and the step on screen", async (ui) => {
   const text = `$ seed 7\n$ clock 2030-05-06T00:00:00Z\n$ env TF_VAR_n=5
 -- main.tf --\nvariable "n" { default = 1 }\nresource "time_static" "t" {}

@@ -206,7 +206,8 @@ fn of_type(typed: &Typed) -> Option<Docs> {
     };
     let mut paragraphs =
         vec![format!("{noun} of {}. {trust}", format!("`{}` {}", source.short(), provider.version()).trim_end())];
-    let required = typed.members(None).into_iter().filter(Typed::is_required).map(|own| format!("`{}`", own.name()));
+    let required =
+        typed.members(None).into_iter().filter(Typed::is_required).map(|member| format!("`{}`", member.name()));
     let required: Vec<String> = required.collect();
     paragraphs.extend((!required.is_empty()).then(|| format!("It needs {}.", listed(required))));
     Some(Docs { title: name.to_string(), paragraphs, link: page(typed), ..Docs::default() })

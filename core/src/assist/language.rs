@@ -51,7 +51,8 @@ pub enum Role {
 
 /// The entries of a section and of those that it includes. There are none for a name that is no section.
 pub fn entries(section: &str) -> Vec<&'static Entry> {
-    let Some(Section { includes, entries: own, .. }) = SECTIONS.iter().find(|own| own.name == section) else {
+    let Some(Section { includes, entries: own, .. }) = SECTIONS.iter().find(|candidate| candidate.name == section)
+    else {
         return Vec::new();
     };
     own.iter().chain(includes.split_whitespace().flat_map(entries)).collect()
@@ -65,7 +66,7 @@ impl Entry {
     /// What follows `key=`, or nothing if the word stands alone.
     pub fn word(&self, key: &str) -> Option<&'static str> {
         let mut pairs = self.words.split(' ').map(|word| word.split_once('=').unwrap_or((word, "")));
-        pairs.find(|(own, _)| *own == key).map(|(_, value)| value)
+        pairs.find(|(name, _)| *name == key).map(|(_, value)| value)
     }
 
     pub fn has(&self, key: &str) -> bool {

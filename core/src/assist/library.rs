@@ -57,7 +57,9 @@ pub fn find(registry: &dyn Registry, module: &Module, name: &str) -> Option<Func
     let (namespace, bare) = name.split_at(name.rfind("::").map_or(0, |at| at + 2));
     let function = match namespace.split("::").collect::<Vec<_>>()[..] {
         [""] | ["core", ""] => functions::find(bare),
-        ["provider", provider, _, ..] => provided(registry, module, provider).iter().find(|own| own.name == bare),
+        ["provider", provider, _, ..] => {
+            provided(registry, module, provider).iter().find(|function| function.name == bare)
+        }
         _ => None,
     };
     Some(FunctionDocs::new(namespace, "", function?))
@@ -81,10 +83,16 @@ impl FunctionDocs {
             let shown = part.trim_end().split("\n> ").skip(1).filter_map(|example| example.split_once('\n'));
             examples.extend(shown.map(|(expression, result)| Example { expression, result }));
         }
-        let parameters = function.parameters().iter().map(|own| (own, false));
-        let parameters = parameters.chain(function.variadic().map(|own| (own, true))).map(|(own, variadic)| {
-            ParameterDocs { name: own.name, ty: own.ty().to_string(), variadic, docs: unwrapped(own.docs) }
-        });
+        let parameters = function.parameters().iter().map(|parameter| (parameter, false));
+        let parameters =
+            parameters.chain(function.variadic().map(|parameter| (parameter, true))).map(|(parameter, variadic)| {
+                ParameterDocs {
+                    name: parameter.name,
+                    ty: parameter.ty().to_string(),
+                    variadic,
+                    docs: unwrapped(parameter.docs),
+                }
+            });
         FunctionDocs {
             name: format!("{namespace}{}", function.name),
             group: group.to_owned(),

@@ -87,7 +87,7 @@ impl Member {
             // The schema of a `dynamic` block is that of its `content`.
             _ if self.section == "dynamic" => {}
             (_, _, Type::List(_) | Type::Set(_) | Type::Map(_)) if !self.is_block => {}
-            (Some(typed), ..) => members.extend(typed.members(only).into_iter().map(|own| self.of_schema(own))),
+            (Some(typed), ..) => members.extend(typed.members(only).into_iter().map(|child| self.of_schema(child))),
             (_, Some(module), _) if self.role == Role::Outputs => {
                 members.extend(module.outputs.keys().filter(|name| wanted(name)).map(|name| Member {
                     name: name.clone(),
@@ -97,13 +97,15 @@ impl Member {
             }
             (_, Some(module), _) => {
                 let role = if self.section.is_empty() { Role::Constant } else { Role::Expression };
-                members.extend(module.variables.iter().filter(|(name, _)| wanted(name)).map(|(name, own)| Member {
-                    name: name.clone(),
-                    about: About::Symbol(Symbol::new(module, SymbolKind::Variable, name)),
-                    is_required: own.default.is_none() && !own.broken,
-                    ty: own.constraint.ty.clone(),
-                    role,
-                    ..Member::unknown()
+                members.extend(module.variables.iter().filter(|(name, _)| wanted(name)).map(|(name, variable)| {
+                    Member {
+                        name: name.clone(),
+                        about: About::Symbol(Symbol::new(module, SymbolKind::Variable, name)),
+                        is_required: variable.default.is_none() && !variable.broken,
+                        ty: variable.constraint.ty.clone(),
+                        role,
+                        ..Member::unknown()
+                    }
                 }));
             }
             (.., Type::Object(object)) => {
@@ -159,13 +161,13 @@ impl Member {
             _ if place.file.kind == FileKind::Variables => member.role = Role::Constant,
             (Role::Default, Some(block)) => {
                 let name = block.label(0).unwrap_or_default();
-                member.ty = module.variables.get(name).map_or(Type::Dynamic, |own| own.constraint.ty.clone());
+                member.ty = module.variables.get(name).map_or(Type::Dynamic, |variable| variable.constraint.ty.clone());
                 member.about = About::Symbol(Symbol::new(&module, SymbolKind::Variable, name));
                 member.role = Role::Constant;
             }
             (Role::Results, Some(block)) => {
                 let mode = if block.name().ends_with("data") { Mode::Data } else { Mode::Managed };
-                let targeted = target().and_then(|(symbol, _)| symbol.resource()).map(|own| own.type_name);
+                let targeted = target().and_then(|(symbol, _)| symbol.resource()).map(|resource| resource.type_name);
                 let name = block.label(0).or(targeted.as_deref()).unwrap_or_default();
                 member.typed = Typed::resource(project.registry, &module, mode, name, None);
             }
@@ -233,7 +235,7 @@ impl Member {
     }
 
     fn of_schema(&self, typed: Typed) -> Member {
-        let repeats = |own: &NestedBlock| !own.nesting.is_single() && own.max_items != 1;
+        let repeats = |nested: &NestedBlock| !nested.nesting.is_single() && nested.max_items != 1;
         let is_block = self.is_block && (typed.nested_block().is_some() || typed.is_attribute_as_blocks());
         Member {
             name: typed.name().into(),
@@ -272,7 +274,7 @@ pub fn choices(variable: &Variable) -> Vec<Value> {
     let listed = variable.validations.iter().find_map(|validation| {
         let call = validation.condition.as_call().filter(|call| &*call.name.name == "contains")?;
         let [list, tested] = &call.arguments[..] else { return None };
-        tested.as_traversal().filter(|own| &*own.root.name == "var" && own.steps.len() == 1)?;
+        tested.as_traversal().filter(|traversal| &*traversal.root.name == "var" && traversal.steps.len() == 1)?;
         let literals = list.as_list()?.iter().map(|item| match &item.kind {
             ExprKind::Literal(value) => Some(value.clone()),
             _ => None,

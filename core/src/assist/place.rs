@@ -37,7 +37,8 @@ impl<'f> Place<'f> {
         let (mut group, mut part) = (&file.sketch.root, None);
         loop {
             // Between a carriage return and its line feed, or in a comment, the part before is the nearest.
-            let index = part.unwrap_or_else(|| group.parts.partition_point(|own| own.start <= offset).max(1) - 1);
+            let index =
+                part.unwrap_or_else(|| group.parts.partition_point(|sibling| sibling.start <= offset).max(1) - 1);
             let nodes = &group.parts[index].nodes[..];
             let touched = &nodes[nodes.partition_point(|node| node.end < offset)..];
             let first = nodes.len() - touched.len();
@@ -50,7 +51,7 @@ impl<'f> Place<'f> {
             place.levels.push(Level { group, part: index, nodes, at });
             let Some((inner, _)) = inner else { return place };
             if place.bodies == place.levels.len()
-                && place.item(nodes).body().is_some_and(|own| own.start == inner.start)
+                && place.item(nodes).body().is_some_and(|body| body.start == inner.start)
             {
                 place.bodies += 1;
             }

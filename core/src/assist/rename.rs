@@ -81,7 +81,7 @@ fn check_symbol(project: &Project, symbol: &Symbol) -> Result<(), String> {
 fn could_name(project: &Project, folder: &str, symbol: &Symbol) -> bool {
     let module = project.module(folder);
     let calls_it =
-        |name: &std::rc::Rc<str>| project.callee(&module, name).is_some_and(|own| own.folder == symbol.folder);
+        |name: &std::rc::Rc<str>| project.callee(&module, name).is_some_and(|callee| callee.folder == symbol.folder);
     *folder == *symbol.folder
         || folder.ends_with("tests") && *parent(folder) == *symbol.folder
         || symbol.kind != SymbolKind::Local && module.calls.keys().any(calls_it)
@@ -96,7 +96,9 @@ fn edits(project: &Project, old: &Symbol, new: &Symbol, moved: bool) -> Result<E
         edits = free_name(project, old, new)?;
     }
     let removed: Vec<Span> = edits.iter().map(|(span, _)| *span).collect();
-    for Found { span, usage } in found.iter().filter(|own| !removed.iter().any(|block| block.contains(own.span))) {
+    for Found { span, usage } in
+        found.iter().filter(|mention| !removed.iter().any(|block| block.contains(mention.span)))
+    {
         match usage {
             // The new block goes on from where the earlier ones end. Two moves to one address would be an error.
             Usage::Move if moved => {}
@@ -132,23 +134,26 @@ fn check_name(Symbol { name, kind, .. }: &Symbol) -> Result<(), String> {
 fn free_name(project: &Project, old: &Symbol, new: &Symbol) -> Result<Edits, String> {
     let (sources, address) = (&project.cx.sources, new.address());
     let found = mentions(project, new);
-    let declared = new.declaration(project).or(found.iter().find(|own| own.usage.declares()).map(|own| own.span));
+    let declared =
+        new.declaration(project).or(found.iter().find(|mention| mention.usage.declares()).map(|mention| mention.span));
     if let Some(declared) = declared {
         return Err(format!("`{address}` is already declared at `{}`.", sources.place(declared)));
     }
-    if let Some(set) = found.iter().find(|own| own.usage == Usage::Assignment) {
+    if let Some(set) = found.iter().find(|mention| mention.usage == Usage::Assignment) {
         return Err(format!("`{}` is already given a value at `{}`.", new.name, sources.place(set.span)));
     }
     let module = project.module(&old.folder);
     let mut blocks: Vec<Span> = Vec::new();
     let mut at = address.clone();
-    while let Some(step) = module.moved.iter().find(|own| own.from.to_string() == at && !blocks.contains(&own.header)) {
+    while let Some(step) =
+        module.moved.iter().find(|moved| moved.from.to_string() == at && !blocks.contains(&moved.header))
+    {
         blocks.push(step.header);
         at = step.to.to_string();
     }
     let back = blocks.first().filter(|_| at == old.address()).and_then(|header| whole_block(project, *header));
-    let mut history = found.iter().filter(|own| matches!(own.usage, Usage::Move | Usage::Removal));
-    match history.find(|own| !back.is_some_and(|block| block.contains(own.span))) {
+    let mut history = found.iter().filter(|mention| matches!(mention.usage, Usage::Move | Usage::Removal));
+    match history.find(|mention| !back.is_some_and(|block| block.contains(mention.span))) {
         Some(other) => {
             Err(format!("The block at `{}` already says what became of `{address}`.", sources.place(other.span)))
         }
@@ -166,12 +171,12 @@ fn check_capture(project: &Project, old: &Symbol, name: &str, found: &[Found]) -
         let own = bindings.iter().position(|binding| binding.start == Some(declared.start as usize));
         (own, bindings.iter().rposition(|binding| binding.name == name))
     };
-    let is_hidden = |own: &Found| {
-        let place = Place::new(&file, own.span.start as usize);
+    let is_hidden = |mention: &Found| {
+        let place = Place::new(&file, mention.span.start as usize);
         let level = place.last();
         let names = if level.group.is_for { For::read(&file.sketch, level.nodes).names } else { Vec::new() };
-        match own.usage {
-            Usage::Reference => matches!(positions(&place), (Some(own), Some(other)) if other > own),
+        match mention.usage {
+            Usage::Reference => matches!(positions(&place), (Some(mention), Some(other)) if other > mention),
             _ => names.iter().any(|node| file.sketch.text(node) == name),
         }
     };

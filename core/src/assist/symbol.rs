@@ -77,7 +77,9 @@ impl Symbol {
             SymbolKind::Check => "check",
             SymbolKind::Run(_) => "run",
             SymbolKind::Alias(provider) => provider,
-            SymbolKind::Resource(..) => return self.resource().map(|own| own.to_string()).unwrap_or_default(),
+            SymbolKind::Resource(..) => {
+                return self.resource().map(|resource| resource.to_string()).unwrap_or_default();
+            }
             SymbolKind::Provider | SymbolKind::Iterator(_) => return self.name.to_string(),
         };
         format!("{prefix}.{}", self.name)
@@ -115,6 +117,6 @@ pub fn mode_of(keyword: &str) -> Option<Mode> {
 fn provider_declaration(module: &Module, local_name: &Rc<str>, alias: Option<&Rc<str>>) -> Option<Span> {
     let name = ProviderName { local_name: local_name.clone(), alias: alias.cloned() };
     let required = module.required_providers.get(local_name);
-    let required = required.filter(|own| alias.is_none() || own.configuration_aliases.contains(&name));
-    module.providers.get(&name).map(|block| block.header).or(required.map(|own| own.span))
+    let required = required.filter(|requirement| alias.is_none() || requirement.configuration_aliases.contains(&name));
+    module.providers.get(&name).map(|block| block.header).or(required.map(|requirement| requirement.span))
 }

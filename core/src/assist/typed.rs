@@ -86,21 +86,22 @@ impl Typed {
     }
 
     pub fn is_required(&self) -> bool {
-        let block = |own: &NestedBlock| own.min_items > 0 || self.remarks().is_required;
-        self.attribute().is_some_and(|own| own.required) || self.nested_block().is_some_and(block)
+        let block = |nested: &NestedBlock| nested.min_items > 0 || self.remarks().is_required;
+        self.attribute().is_some_and(|attribute| attribute.required) || self.nested_block().is_some_and(block)
     }
 
     /// The old SDK gives every type an optional `id`, which only the provider ever sets.
     pub fn is_settable(&self) -> bool {
-        let is_own_id = |own: &Attribute| self.path.len() == 1 && &*own.name == "id" && own.computed;
+        let is_own_id = |attribute: &Attribute| self.path.len() == 1 && &*attribute.name == "id" && attribute.computed;
         let is_managed = matches!(self.owner.as_deref(), Some(Owner { resource: Some((Mode::Managed, _)), .. }));
-        self.attribute().is_none_or(|own| own.required || own.optional && !(is_managed && is_own_id(own)))
+        self.attribute()
+            .is_none_or(|attribute| attribute.required || attribute.optional && !(is_managed && is_own_id(attribute)))
     }
 
     /// The old SDK lets a list or a set of plain objects be written as blocks.
     pub fn is_attribute_as_blocks(&self) -> bool {
         let is_objects = matches!(self.ty(), Type::List(own) | Type::Set(own) if matches!(*own, Type::Object(_)));
-        is_objects && self.attribute().is_none_or(|own| own.nested.is_none())
+        is_objects && self.attribute().is_none_or(|attribute| attribute.nested.is_none())
     }
 
     /// The type of one of its objects, or of its elements.

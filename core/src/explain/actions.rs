@@ -26,7 +26,7 @@ impl<'p> Tracer<'p> {
                 (header, "is replaced because the plan was given `-replace` for it", End::Option)
             }
             (Action::Create, _)
-                if self.planner.previous.instances.get(address).is_some_and(|own| own.current.is_some()) =>
+                if self.planner.previous.instances.get(address).is_some_and(|stored| stored.current.is_some()) =>
             {
                 (
                     header,
@@ -62,7 +62,7 @@ impl<'p> Tracer<'p> {
             .map(|at| vec![change.after.step_to(at)]);
         let differing: Vec<_> = paths.filter(|path| differs(&part(&sides.0, path), &part(&sides.1, path))).collect();
         let is_argument = |path: &&Path| {
-            config.as_ref().is_some_and(|own| !part(own, path).is_null()) || part(&change.after, path).is_null()
+            config.as_ref().is_some_and(|written| !part(written, path).is_null()) || part(&change.after, path).is_null()
         };
         let is_known = |path: &&Path| part(&change.after, path).is_wholly_known();
         let arguments: Vec<_> = differing.iter().filter(is_argument).cloned().collect();
@@ -73,7 +73,7 @@ impl<'p> Tracer<'p> {
     pub(super) fn by_argument(&self, chain: &mut Chain, change: &'p Change, path: &[PathStep]) -> Step<'p> {
         // It is the first plan of a replacement that calls for it. The second differs wherever the provider decides.
         let proposal = change.action.is_replace().then(|| self.proposal(change)).flatten();
-        let first = proposal.as_ref().map(|own| own.first_plan.marked_at(&own.wanted.marked_paths()));
+        let first = proposal.as_ref().map(|proposal| proposal.first_plan.marked_at(&proposal.wanted.marked_paths()));
         let compared = Change { after: first.unwrap_or_else(|| change.after.clone()), ..change.clone() };
         let (path, mut words) = self.difference(chain, &compared, path);
         let config = || self.written_value(&self.spot_of(&change.address, Path::new())?);
@@ -124,7 +124,7 @@ impl<'p> Tracer<'p> {
 
     fn triggered(&self, chain: &mut Chain, change: &'p Change) -> Step<'p> {
         let trigger = self.planner.triggers.get(&change.address);
-        let Some((trigger, target)) = trigger.and_then(|own| Some((own, self.change(&own.target)?))) else {
+        let Some((trigger, target)) = trigger.and_then(|trigger| Some((trigger, self.change(&trigger.target)?))) else {
             return Step::End(End::Lost);
         };
         let words = match target.action {
@@ -154,7 +154,7 @@ impl<'p> Tracer<'p> {
         } else if let Some(from) = &change.moved_from {
             let span = self.move_of(from);
             let is_implied = span.is_none_or(|span| {
-                self.config.modules.iter().flat_map(|own| &own.module.moved).all(|own| own.header != span)
+                self.config.modules.iter().flat_map(|node| &node.module.moved).all(|moved| moved.header != span)
             });
             let reason = if is_implied { "`count` was added or taken away" } else { "a `moved` block says so" };
             chain.say(span, format!("`{from}` moves to `{address}` because {reason}"));

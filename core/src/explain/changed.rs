@@ -195,7 +195,7 @@ impl<'p> Tracer<'p> {
         let (address, schema) = (self.address_of(spot), &self.graph.binding(spot.id).schema.block);
         let at = |value: &Value| part(&for_print(schema, value), &spot.path);
         let of = |state: &planpad_language::state::State| {
-            state.instances.get(&address)?.current.as_ref().map(|own| at(&own.value))
+            state.instances.get(&address)?.current.as_ref().map(|object| at(&object.value))
         };
         let (stored, found) = (of(&self.planner.previous), of(&self.planner.plan.prior));
         let planned = self.change(&address).map(|change| at(&change.after)).or(found.clone());
@@ -254,13 +254,13 @@ impl<'p> Tracer<'p> {
 pub(super) fn first_difference(before: &Value, after: &Value) -> Path {
     let (mut before, mut after, mut path) = (before.clone(), after.clone(), Path::new());
     while before.marks().is_empty() && after.marks().is_empty() {
-        let is_list = |value: &Value| value.as_sequence().is_some_and(|own| !own.is_set());
+        let is_list = |value: &Value| value.as_sequence().is_some_and(|sequence| !sequence.is_set());
         let pairs_up = before.as_mapping().is_some() && after.as_mapping().is_some()
             || is_list(&before) && is_list(&after) && before.children().len() == after.children().len();
         let steps = [&after, &before]
             .into_iter()
             .filter(|_| pairs_up)
-            .flat_map(|own| (0..own.children().len()).map(|at| own.step_to(at)));
+            .flat_map(|list| (0..list.children().len()).map(|at| list.step_to(at)));
         let sides = steps
             .map(|step| (part(&before, std::slice::from_ref(&step)), part(&after, std::slice::from_ref(&step)), step));
         // A known difference is certain, where an unknown may turn out the same.

@@ -24,7 +24,7 @@ pub fn block_at(planner: &Planner, path: &str, offset: u32) -> Option<Vec<String
     Some(
         before
             .into_iter()
-            .filter(|(id, own)| *own == header && has_entries(*id))
+            .filter(|(id, block_header)| *block_header == header && has_entries(*id))
             .map(|(id, _)| graph.name(config, id))
             .collect(),
     )

@@ -15,8 +15,8 @@ pub fn annotate(planner: &Planner, diagnostics: &mut [Diagnostic]) {
     // One tracer, so that all the chains share one allowance of work.
     let mut tracer = None;
     for (&id, failure) in planner.walk.failures.iter().take(ANNOTATED).filter(|(_, failure)| !failure.fatal) {
-        let is_same = |own: &&mut Diagnostic| {
-            own.span == failure.span && own.code == failure.code && own.address == failure.address
+        let is_same = |reported: &&mut Diagnostic| {
+            reported.span == failure.span && reported.code == failure.code && reported.address == failure.address
         };
         let Some(diagnostic) = diagnostics.iter_mut().find(is_same) else { continue };
         let tracer = tracer.get_or_insert_with(|| Tracer::new(planner));

@@ -20,7 +20,7 @@ impl Tracer<'_> {
                 [block, inner @ ..]
                     if block.header == header
                         && &*attribute.name.name == name
-                        && inner.iter().all(|own| &*own.kind.name == "lifecycle") =>
+                        && inner.iter().all(|nested| &*nested.kind.name == "lifecycle") =>
                 {
                     found = attribute.span;
                 }
@@ -64,12 +64,13 @@ impl Tracer<'_> {
         ];
         let found = self.find_in_state(&|file| {
             let resources: Vec<&RawValue> = serde_json::from_str(file.get("resources")?.get()).ok()?;
-            resources.into_iter().filter_map(|own| fields(own.get())).find_map(|own| {
-                let text = |name: &str| own.get(name).and_then(|raw| serde_json::from_str::<String>(raw.get()).ok());
+            resources.into_iter().filter_map(|raw_resource| fields(raw_resource.get())).find_map(|resource| {
+                let text =
+                    |name: &str| resource.get(name).and_then(|raw| serde_json::from_str::<String>(raw.get()).ok());
                 wanted
                     .iter()
                     .all(|(name, value)| text(name).unwrap_or_default() == *value)
-                    .then(|| own.get("name").copied())?
+                    .then(|| resource.get("name").copied())?
             })
         });
         found.or_else(|| self.node_of(address).map(|id| self.graph.block(self.config, id).header))

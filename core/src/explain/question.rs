@@ -71,8 +71,8 @@ impl<'p> Tracer<'p> {
     pub(super) fn about_attribute(&self, change: &'p Change, path: &[PathStep], is_prior: bool) -> Vec<Chain> {
         let (address, schema, (before, after)) = (&change.address, &change.schema.block, sides(change));
         let mut chains = Vec::new();
-        let forcing = change.replace_paths.iter().filter(|own| {
-            own.iter().zip(path).all(|(a, b)| a == b || name_of(a).is_some() && name_of(a) == name_of(b))
+        let forcing = change.replace_paths.iter().filter(|forcing_path| {
+            forcing_path.iter().zip(path).all(|(a, b)| a == b || name_of(a).is_some() && name_of(a) == name_of(b))
         });
         for own in forcing.take(MOST_CHAINS) {
             let is_inside = path.len() > own.len() && !is_prior && differs(&part(&before, path), &part(&after, path));
@@ -91,12 +91,14 @@ impl<'p> Tracer<'p> {
         let stored = if planned.is_empty() { secrets(&before) } else { Vec::new() };
         // OpenTofu prints a block that becomes unknown with the attributes of the block around it.
         let stray = if part(&after, path).is_known() { &[] } else { &path[path.len().saturating_sub(1)..] };
-        let write_only =
-            [path, stray].into_iter().find(|own| schema.is_write_only(own)).map(|own| (own.to_vec(), CauseId::NONE));
+        let write_only = [path, stray]
+            .into_iter()
+            .find(|candidate| schema.is_write_only(candidate))
+            .map(|write_only_path| (write_only_path.to_vec(), CauseId::NONE));
         for ((path, cause), is_planned) in planned
             .into_iter()
-            .map(|own| (own, true))
-            .chain(stored.into_iter().chain(write_only).map(|own| (own, false)))
+            .map(|marked_path| (marked_path, true))
+            .chain(stored.into_iter().chain(write_only).map(|stored_path| (stored_path, false)))
         {
             chains.push(self.chain(Quality::Sensitive.opening(), &mut |chain| {
                 match self.spot_of(address, path.clone()) {
@@ -136,7 +138,7 @@ impl<'p> Tracer<'p> {
         let change = self.planner.plan.outputs.iter().find(|change| *change.name == *name);
         let stored =
             |words: &str| self.single(self.output_in_state(name), End::State, format!("`output.{name}` {words}"));
-        let was_sensitive = self.planner.previous.outputs.get(name).is_some_and(|own| own.sensitive);
+        let was_sensitive = self.planner.previous.outputs.get(name).is_some_and(|stored| stored.sensitive);
         let secrecy = || was_sensitive.then(|| stored("is hidden because the state records it as sensitive"));
         let found = root.outputs.get_full(name).filter(|_| change.is_none_or(|change| change.action != Action::Delete));
         let Some((index, _, output)) = found else {
@@ -167,8 +169,10 @@ impl<'p> Tracer<'p> {
             );
         }
         chains.extend(secrecy().filter(|_| !output.sensitive));
-        let changed = change.filter(|own| {
-            own.action == Action::Update && chains.is_empty() && !part(&own.before, path).same(&part(&own.after, path))
+        let changed = change.filter(|output_change| {
+            output_change.action == Action::Update
+                && chains.is_empty()
+                && !part(&output_change.before, path).same(&part(&output_change.after, path))
         });
         chains.extend(changed.map(|change| {
             let path = [path, &first_difference(&part(&change.before, path), &part(&change.after, path))].concat();
@@ -230,7 +234,7 @@ impl<'p> Tracer<'p> {
             IgnoreChanges::All => self.argument_in(block.header, "ignore_changes"),
             IgnoreChanges::Paths(paths) => paths
                 .iter()
-                .find(|(_, own)| own.iter().zip(&spot.path).all(|(a, b)| name_of(a) == name_of(b)))?
+                .find(|(_, marked_path)| marked_path.iter().zip(&spot.path).all(|(a, b)| name_of(a) == name_of(b)))?
                 .0
                 .span(),
         };
@@ -242,6 +246,6 @@ impl<'p> Tracer<'p> {
     fn read_path(&self, text: &str) -> Path {
         let source = self.cx.sources.add("<address>", format!("value{text}").as_bytes().into());
         let traversal = planpad_language::syntax::parse_expression(&source).0.as_traversal();
-        traversal.iter().flat_map(|own| &own.steps).map_while(planpad_planner::plan::path_step).collect()
+        traversal.iter().flat_map(|traversal| &traversal.steps).map_while(planpad_planner::plan::path_step).collect()
     }
 }

@@ -131,7 +131,12 @@ impl<'p> Tracer<'p> {
 
     /// The statement that takes the object at `from` elsewhere.
     pub(super) fn move_of(&self, from: &ResourceInstance) -> Option<Span> {
-        self.planner.moves.statements.iter().find(|own| own.destination(from).is_some()).map(|own| own.header)
+        self.planner
+            .moves
+            .statements
+            .iter()
+            .find(|statement| statement.destination(from).is_some())
+            .map(|statement| statement.header)
     }
 
     /// The outermost instance on the way to `module` that is gone, its key, and its call's repetition if it has a call.

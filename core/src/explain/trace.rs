@@ -135,7 +135,10 @@ impl<'p> Tracer<'p> {
     pub fn change(&self, address: &ResourceInstance) -> Option<&'p Change> {
         let changes = &self.planner.plan.changes;
         let planned = changes.get(changes.partition_point(|change| change.address < *address));
-        planned.into_iter().chain(&self.planner.refused).find(|own| own.address == *address && own.deposed.is_none())
+        planned
+            .into_iter()
+            .chain(&self.planner.refused)
+            .find(|change| change.address == *address && change.deposed.is_none())
     }
 
     /// `None` where the configuration no longer has its block, or the instance of its module.
@@ -239,9 +242,10 @@ impl Quality {
             |child: &Value| if self == Quality::Unknown { !child.is_wholly_known() } else { child.summary().has_marks };
         match ahead.first().map(|step| (step, value.position_of(step))) {
             Some((_, Some(at))) => enter(value.step_to(at), &value.children()[at]),
-            Some((step, None)) => {
-                value.as_mapping().and_then(|own| own.unlisted()).is_none_or(|own| enter(step.clone(), &own))
-            }
+            Some((step, None)) => value
+                .as_mapping()
+                .and_then(|mapping| mapping.unlisted())
+                .is_none_or(|unlisted| enter(step.clone(), &unlisted)),
             None => value
                 .children()
                 .iter()

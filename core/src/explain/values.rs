@@ -91,7 +91,7 @@ impl<'p> Tracer<'p> {
     pub(super) fn link(&self, chain: &mut Chain, from: &Spot, span: Span, is_whole: bool, to: &Spot) {
         let verb = if is_whole { "comes from" } else { "is worked out from" };
         let (predicate, ending) = (format!("{verb} {}", self.name(to)), format!("{BECOMES_UNKNOWN}."));
-        let last = chain.links.last_mut().filter(|last| last.span.is_some_and(|own| own.contains(span)));
+        let last = chain.links.last_mut().filter(|last| last.span.is_some_and(|last_span| last_span.contains(span)));
         match last.and_then(|last| Some((last.message.strip_suffix(&ending)?.len(), last))) {
             Some((length, last)) => {
                 last.message.replace_range(length.., &format!("{predicate}, which is not known until apply."))
@@ -109,7 +109,10 @@ impl<'p> Tracer<'p> {
         path: &[PathStep],
     ) -> Option<Step<'p>> {
         let (length, attribute) = (1..=path.len()).find_map(|length| {
-            Some((length, schema.attribute_at(&path[..length]).filter(|own| own.sensitive || own.write_only)?))
+            Some((
+                length,
+                schema.attribute_at(&path[..length]).filter(|attribute| attribute.sensitive || attribute.write_only)?,
+            ))
         })?;
         let (name, span) = (super::words::attribute(address, &path[..length]), self.place_of(address, &path[..length]));
         match attribute.write_only {
@@ -194,8 +197,8 @@ impl<'p> Tracer<'p> {
 
     fn by_provider(&self, chain: &mut Chain, spot: &Spot, address: &ResourceInstance) -> Step<'p> {
         let (header, schema) = (self.graph.block(self.config, spot.id).header, &self.graph.binding(spot.id).schema);
-        let is_optional =
-            schema.trust != Trust::NoSchema && schema.block.attribute_at(&spot.path).is_some_and(|own| own.optional);
+        let is_optional = schema.trust != Trust::NoSchema
+            && schema.block.attribute_at(&spot.path).is_some_and(|attribute| attribute.optional);
         let is_unset = is_optional && self.site(spot).written.is_empty();
         let decided = if is_unset { "is not set, so the provider decides it" } else { "is decided by the provider" };
         let mut tell = |when: &str| chain.tell(Some(header), &self.name(spot), &format!("{decided} when {when}"));
@@ -223,12 +226,14 @@ impl<'p> Tracer<'p> {
         let node = &self.graph.nodes[spot.id];
         let module = &self.config.modules[node.module].module;
         let (header, sensitive, ephemeral) = match node.kind {
-            Kind::Variable => {
-                module.variables.get_index(node.index).map(|(_, own)| (own.header, own.sensitive, own.ephemeral))?
-            }
-            Kind::Output => {
-                module.outputs.get_index(node.index).map(|(_, own)| (own.header, own.sensitive, own.ephemeral))?
-            }
+            Kind::Variable => module
+                .variables
+                .get_index(node.index)
+                .map(|(_, variable)| (variable.header, variable.sensitive, variable.ephemeral))?,
+            Kind::Output => module
+                .outputs
+                .get_index(node.index)
+                .map(|(_, output)| (output.header, output.sensitive, output.ephemeral))?,
             _ => return None,
         };
         match quality {
@@ -294,7 +299,7 @@ impl<'p> Tracer<'p> {
         })?;
         let is_recorded = history[..rank]
             .iter()
-            .any(|(_, own)| matches!(own, Cause::Hop { span, .. } if mention.span.contains(*span)));
+            .any(|(_, cause)| matches!(cause, Cause::Hop { span, .. } if mention.span.contains(*span)));
         let depth = mention.is_whole.then(|| path.len().saturating_sub(mention.path.len()));
         let spot = self.spot_in(site, mention, &path)?;
         Some(((rank, !is_recorded), Carrier { span: mention.span, depth, spot, cause: history[rank].0 }))
@@ -331,7 +336,7 @@ impl<'p> Tracer<'p> {
                     .cx
                     .causes
                     .history(cause)
-                    .find_map(|(_, own)| if let Cause::Hop { span, .. } = own { Some(span) } else { None });
+                    .find_map(|(_, cause)| if let Cause::Hop { span, .. } = cause { Some(span) } else { None });
                 chain.tell(
                     hop.or(Some(header)),
                     name,

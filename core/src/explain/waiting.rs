@@ -59,8 +59,8 @@ impl<'p> Tracer<'p> {
             .plan
             .changes
             .iter()
-            .filter(|own| own.action != Action::NoOp && own.address.config_resource() == other);
-        let pending = pending.min_by_key(|own| own.address.module != address.module);
+            .filter(|change| change.action != Action::NoOp && change.address.config_resource() == other);
+        let pending = pending.min_by_key(|change| change.address.module != address.module);
         let condition = block.preconditions.iter().chain(&block.postconditions).next().filter(|_| !counts(&route));
         let name = self.graph.name(self.config, route[0].1.to);
         match (condition, &route[..]) {

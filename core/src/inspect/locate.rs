@@ -148,9 +148,9 @@ impl Finder {
                 self.expression(first);
                 rest.iter().for_each(|(_, operand)| self.expression(operand));
             }
-            ExprKind::Conditional(choice) => {
-                [&choice.condition, &choice.if_true, &choice.if_false].into_iter().for_each(|own| self.expression(own))
-            }
+            ExprKind::Conditional(choice) => [&choice.condition, &choice.if_true, &choice.if_false]
+                .into_iter()
+                .for_each(|part| self.expression(part)),
             ExprKind::Call(call) => call.arguments.iter().for_each(|argument| self.expression(argument)),
             ExprKind::Tuple(items) => items.iter().for_each(|item| self.expression(item)),
             ExprKind::Object(items) => items.iter().for_each(|item| self.item(item)),
@@ -170,7 +170,7 @@ impl Finder {
         match &key.kind {
             ExprKind::JsonString(string) if string.template.as_ref().is_ok_and(is_text) => {}
             _ if is_text(key) => {}
-            _ => return [key, value].into_iter().for_each(|own| self.expression(own)),
+            _ => return [key, value].into_iter().for_each(|part| self.expression(part)),
         }
         if key.span.to(value.span).contains(self.at) {
             self.named(key.span, value);
@@ -196,7 +196,7 @@ impl Finder {
                 self.add(name.span, Target::Binding(name.span), false);
             }
         }
-        each.key.iter().chain([&each.value]).chain(&each.condition).for_each(|own| self.expression(own));
+        each.key.iter().chain([&each.value]).chain(&each.condition).for_each(|part| self.expression(part));
     }
 
     /// A step stands for the reference as far as itself. `var` and the like stand for the whole.

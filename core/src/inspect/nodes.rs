@@ -71,7 +71,9 @@ pub fn instances(planned: &Planned, names: &[String]) -> Vec<(String, Vec<Instan
                 && change.address.module.path() == block.module
         });
         let mut all: std::collections::BTreeMap<ResourceInstance, Option<Action>> = changes
-            .map(|own| (own.address.clone(), Some(own.action).filter(|_| planpad_planner::render::is_shown(own))))
+            .map(|change| {
+                (change.address.clone(), Some(change.action).filter(|_| planpad_planner::render::is_shown(change)))
+            })
             .collect();
         for frame in planner.walk.frames_for(node) {
             for each in planner.expansions.get(&(node, frame)).into_iter().flatten() {

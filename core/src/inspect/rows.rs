@@ -59,18 +59,19 @@ impl Writer<'_> {
     /// Whether two rows would differ in nothing but their labels.
     pub fn agree(&self, first: &Seen, other: &Seen) -> bool {
         let plain = |seen: &'_ Seen| {
-            let is_plain = |own: &&Sighting| {
-                !is_secret(&own.secret) && own.arms.iter().all(|arm| arm.is_taken && !is_secret(arm.value.marks()))
+            let is_plain = |candidate: &&Sighting| {
+                !is_secret(&candidate.secret)
+                    && candidate.arms.iter().all(|arm| arm.is_taken && !is_secret(arm.value.marks()))
             };
             seen.absence.is_none() && seen.secret == first.secret && seen.sighting.as_ref().filter(is_plain).is_some()
         };
-        let is_settled = |own: &Sighting| matches!(&own.outcome, Outcome::Value(value) if value.is_wholly_known() && !value.summary().has_marks);
+        let is_settled = |candidate: &Sighting| matches!(&candidate.outcome, Outcome::Value(value) if value.is_wholly_known() && !value.summary().has_marks);
         let pair = first.sighting.as_ref().zip(other.sighting.as_ref());
         plain(first) && plain(other) && pair.is_some_and(|(a, b)| is_settled(a) && is_settled(b) && is_same_value(a, b))
     }
 
     pub fn iteration(&self, seen: &Seen) -> String {
-        let Some(sighting) = seen.sighting.as_ref().filter(|own| !self.hides(&own.secret)) else {
+        let Some(sighting) = seen.sighting.as_ref().filter(|sighting| !self.hides(&sighting.secret)) else {
             return String::new();
         };
         let is_hidden = seen.secret.is_some() || sighting.keeper.is_some();
@@ -100,7 +101,7 @@ impl Writer<'_> {
         row.notes
             .extend(passed.min_by_key(|arm| arm.truth.is_none()).map(|arm| self.note(passed_over(arm), arm.condition)));
         row.hides |=
-            sighting.rounds.iter().flat_map(|round| round.iter()).any(|(_, own)| self.hides(&own.deep_marks()));
+            sighting.rounds.iter().flat_map(|round| round.iter()).any(|(_, bound)| self.hides(&bound.deep_marks()));
         let taker = self.taker(seen, sighting);
         row.hides |= taker.is_some() && !self.printer.reveals;
         match &sighting.outcome {

@@ -169,7 +169,10 @@ fn of_node<'p>(program: &'p Program, node: NodeId, keep: &mut dyn FnMut(Site<'p>
     let site = |repeat, expr: &Rc<Expr>| Site::new(id, Some(node), repeat, expr);
     let body = |repeat, code| Site { module: id, node: Some(node), repeat, code, remark: None, secret: None };
     let mut conditions = |repeat, conditions: &[Condition]| {
-        conditions.iter().flat_map(|own| [&own.condition, &own.error_message]).for_each(|expr| keep(site(repeat, expr)))
+        conditions
+            .iter()
+            .flat_map(|condition| [&condition.condition, &condition.error_message])
+            .for_each(|expr| keep(site(repeat, expr)))
     };
     match graph.nodes[node].kind {
         Kind::Variable => conditions(Repeat::Validation, &module.variables[index].validations),
@@ -195,11 +198,13 @@ fn of_node<'p>(program: &'p Program, node: NodeId, keep: &mut dyn FnMut(Site<'p>
             block.repetition.expression().into_iter().for_each(|expr| keep(site(Repeat::Module, expr)));
             block.provider.key.iter().for_each(|expr| keep(site(Repeat::Instances, expr)));
             keep(body(Repeat::Instances, Code::Body(&graph.binding(node).decoder)));
-            let connections = block.provisioners.iter().flat_map(|own| &own.connection).chain(&block.connection);
-            let connections = connections.map(|own| Decoder::new(&own.body, &connection_schema()));
+            let connections =
+                block.provisioners.iter().flat_map(|provisioner| &provisioner.connection).chain(&block.connection);
+            let connections = connections.map(|connection| Decoder::new(&connection.body, &connection_schema()));
             let commands = block.provisioners.iter();
-            let commands =
-                commands.filter_map(|own| Some(Decoder::new(&own.body, &provisioner_schema(&own.kind.name)?)));
+            let commands = commands.filter_map(|provisioner| {
+                Some(Decoder::new(&provisioner.body, &provisioner_schema(&provisioner.kind.name)?))
+            });
             for decoder in commands.chain(connections) {
                 keep(Site { remark: Some(PROVISIONER), ..body(Repeat::Objects, Code::OwnBody(Rc::new(decoder))) });
             }
@@ -243,10 +248,10 @@ fn other<'p>(program: &Program, written: &Written, argument: &Attribute) -> Vec<
     let name = &*argument.name.name;
     let block_kind = written.block.as_ref().map_or("", |block| &block.kind.name);
     let folder = folder_of(program, argument.span);
-    let mut modules = program.config.modules.entries().filter(|(_, own)| *own.module.folder == *folder);
+    let mut modules = program.config.modules.entries().filter(|(_, node)| *node.module.folder == *folder);
     if let Some(block) = written.block.as_ref().filter(|_| (block_kind, name) == ("variable", "default")) {
         let name = &block.labels[0].name;
-        let is_given = |(_, own): (_, &planpad_language::config::ModuleNode)| match own.parent {
+        let is_given = |(_, node): (_, &planpad_language::config::ModuleNode)| match node.parent {
             None => program.given.get(name).is_some_and(|given| !given.value.is_null()),
             Some((parent, call)) => {
                 let arguments = &program.config.modules[parent].module.calls[call].arguments;
@@ -258,10 +263,10 @@ fn other<'p>(program: &Program, written: &Written, argument: &Attribute) -> Vec<
         let secret = node.and_then(|node| secret(program, node));
         return vec![Site { remark, secret, ..Site::new(ModuleId::ROOT, None, Repeat::Constant, &argument.value) }];
     }
-    if NOT_VALUES.split(' ').any(|own| own == name) && block_kind != "locals" {
+    if NOT_VALUES.split(' ').any(|listed| listed == name) && block_kind != "locals" {
         return Vec::new();
     }
-    let is_setting = block_kind == "terraform" || SETTINGS.split_whitespace().any(|own| own == name);
+    let is_setting = block_kind == "terraform" || SETTINGS.split_whitespace().any(|listed| listed == name);
     let remark = (!is_setting).then_some("The plan does not use this argument.");
     let mut has_names = false;
     each_name(&argument.value, &mut |_| has_names = true);
@@ -275,7 +280,7 @@ fn other<'p>(program: &Program, written: &Written, argument: &Attribute) -> Vec<
     };
     match has_names {
         true => modules.map(site).collect(),
-        false => modules.take(1).map(|own| Site { repeat: Repeat::Constant, ..site(own) }).collect(),
+        false => modules.take(1).map(|module| Site { repeat: Repeat::Constant, ..site(module) }).collect(),
     }
 }
 

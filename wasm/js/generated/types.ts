@@ -83,7 +83,7 @@ export type CloudOperation = "create" | "update" | "delete";
 
 export type Completion = {
   label: string;
-  kind: "attribute" | "block" | "function" | "keyword" | "resource" | "snippet" | "type" | "value" | "variable";
+  kind: CompletionKind;
   detail: string;
   /** What to insert, if not the label. `${}` is a place for the cursor, and `${text}` one with that text selected. */
   snippet: string | null;
@@ -95,6 +95,10 @@ export type Completion = {
   /** There is a list to pick from where the snippet leaves the cursor. */
   reopens: boolean;
 };
+
+/** It chooses an item's icon. */
+export type CompletionKind =
+  "attribute" | "block" | "function" | "keyword" | "resource" | "snippet" | "type" | "value" | "variable";
 
 export type Completions = {
   /** The start of what an item replaces, in UTF-16 units. */
@@ -359,6 +363,7 @@ export type NodeKind =
 
 export type NodeStatus = "ok" | "error" | "blocked" | "skipped";
 
+/** How an operation ended. */
 export type Outcome = "done" | "failed" | "skipped";
 
 export type ParameterDocs = { name: string; type: string; variadic: boolean; docs: string };

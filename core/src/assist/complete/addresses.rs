@@ -7,7 +7,7 @@ use planpad_language::config::Module;
 use planpad_language::syntax::sketch::{Kind, Node};
 use rustc_hash::FxHashSet;
 
-use super::{Enter, LIKELY, Offer, RARE, REQUIRED, USUAL, verbatim};
+use super::{Enter, ItemKind, LIKELY, Offer, RARE, REQUIRED, USUAL, verbatim};
 use crate::assist::language::Role;
 use crate::assist::members::Member;
 use crate::assist::place::{chain, ends_operand};
@@ -34,8 +34,8 @@ impl<'s> Offer<'s> {
         let own = self.own_address();
         let mut modules = vec![(ModulePath::default(), module.clone())];
         while let Some((path, inner)) = modules.pop().filter(|_| self.items.len() < ADDRESSES) {
-            let resources = inner.resources.keys().filter(|own| modes.contains(&own.mode));
-            let mut symbols: Vec<Symbol> = resources.map(|own| Symbol::of_resource(&inner, own)).collect();
+            let resources = inner.resources.keys().filter(|resource| modes.contains(&resource.mode));
+            let mut symbols: Vec<Symbol> = resources.map(|resource| Symbol::of_resource(&inner, resource)).collect();
             let calls = inner.calls.keys().filter(|_| takes_calls && role != Role::Failures);
             symbols.extend(calls.map(|name| Symbol::new(&inner, SymbolKind::Call, name)));
             for symbol in symbols {
@@ -66,19 +66,19 @@ impl<'s> Offer<'s> {
         let (project, place) = (self.scope.project, self.scope.place);
         if expected.role == Role::Aliases {
             let name = place.item(place.statement().nodes).name();
-            self.add(&format!("{name}."), "type", USUAL);
+            self.add(&format!("{name}."), ItemKind::Type, USUAL);
             return;
         }
         let module = expected.module.clone().filter(|_| is_key).unwrap_or_else(|| project.module(&place.file.folder));
-        let passed = module.required_providers.values().flat_map(|own| &own.configuration_aliases);
+        let passed = module.required_providers.values().flat_map(|required| &required.configuration_aliases);
         let mut names: Vec<String> = module.providers.keys().chain(passed).map(ToString::to_string).collect();
         names.extend(module.required_providers.keys().map(ToString::to_string));
         names.extend(
             module
                 .resources
                 .values()
-                .filter(|own| own.provider.span.is_none())
-                .map(|own| own.provider.name.to_string()),
+                .filter(|block| block.provider.span.is_none())
+                .map(|block| block.provider.name.to_string()),
         );
         for block in place.siblings(place.levels[0]).into_iter().filter(|_| !is_key) {
             if let ("provider" | "mock_provider", Some(name)) = (block.name(), block.label(0)) {
@@ -87,14 +87,16 @@ impl<'s> Offer<'s> {
         }
         names.sort_unstable();
         names.dedup();
-        names.iter().for_each(|name| _ = self.add(name, "type", if name.contains('.') { LIKELY } else { USUAL }));
+        names
+            .iter()
+            .for_each(|name| _ = self.add(name, ItemKind::Type, if name.contains('.') { LIKELY } else { USUAL }));
     }
 
     /// For `ignore_changes`.
     pub(super) fn attributes(&mut self, expected: &Member) {
         let (place, level) = (self.scope.place, self.scope.place.last());
         if place.levels.len() == place.bodies {
-            self.add("all", "keyword", USUAL);
+            self.add("all", ItemKind::Keyword, USUAL);
             return;
         }
         let written = self.chain_before();
@@ -121,7 +123,7 @@ impl<'s> Offer<'s> {
         let node = planned.program.config.modules.iter().find(|node| node.module.folder == module.folder);
         let Some((node, state)) = node.zip(planned.state.as_ref()) else { return };
         let mut offered: FxHashSet<String> = self.items.iter().map(|item| item.label.clone()).collect();
-        for instance in state.instances.keys().filter(|own| own.resource.mode == Mode::Managed).take(ADDRESSES) {
+        for instance in state.instances.keys().filter(|stored| stored.resource.mode == Mode::Managed).take(ADDRESSES) {
             let path = instance.module.path();
             let Some(inner) = path.0.strip_prefix(&node.path.0[..]) else { continue };
             let calls: String = instance.module.0[node.path.0.len()..]
@@ -134,7 +136,7 @@ impl<'s> Offer<'s> {
                 call.into_iter().chain([(whole.clone(), REQUIRED), (format!("{whole}{}", instance.key), RARE)])
             {
                 if offered.insert(address.clone()) {
-                    let item = self.add(&address, "resource", rank);
+                    let item = self.add(&address, ItemKind::Resource, rank);
                     (item.detail, item.snippet) = ("in the state".to_owned(), Some(verbatim(&address)));
                 }
             }

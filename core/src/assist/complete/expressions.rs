@@ -7,7 +7,7 @@ use planpad_language::syntax::sketch::Kind;
 use planpad_language::syntax::source_string;
 use planpad_language::value::Type;
 
-use super::{Enter, LIKELY, Offer, RARE, REQUIRED, USUAL, verbatim};
+use super::{Enter, ItemKind, LIKELY, Offer, RARE, REQUIRED, USUAL, verbatim};
 use crate::assist::docs::literal;
 use crate::assist::language::{self, Role};
 use crate::assist::library;
@@ -61,7 +61,7 @@ impl Offer<'_> {
             }
         } else if self.is_whole_value() {
             for text in expected.allowed(self.scope.project).iter().filter_map(|value| value.as_str()) {
-                self.add(text, "value", USUAL).snippet = Some(verbatim(unquoted(&source_string(text))));
+                self.add(text, ItemKind::Value, USUAL).snippet = Some(verbatim(unquoted(&source_string(text))));
             }
         }
     }
@@ -78,7 +78,7 @@ impl Offer<'_> {
             let item =
                 self.add_about(entry.name, &About::Language(entry), if inside.is_some() { USUAL } else { LIKELY });
             (item.kind, item.snippet) =
-                ("type", inside.filter(|_| is_new).map(|inside| format!("{}({inside})", entry.name)));
+                (ItemKind::Type, inside.filter(|_| is_new).map(|inside| format!("{}({inside})", entry.name)));
         }
     }
 
@@ -118,14 +118,14 @@ impl Offer<'_> {
     fn literals(&mut self, expected: &Member) {
         let (level, is_whole) = (self.scope.place.last(), self.is_whole_value());
         for value in expected.allowed(self.scope.project).iter().filter(|_| is_whole && !expected.ty.is_collection()) {
-            self.add(&literal(value), "value", REQUIRED).snippet = Some(verbatim(&literal(value)));
+            self.add(&literal(value), ItemKind::Value, REQUIRED).snippet = Some(verbatim(&literal(value)));
         }
         for entry in language::entries("literals") {
             let is_expected = is_whole && expected.ty == Type::Bool && entry.ty() == Type::Bool;
-            self.add(entry.name, "keyword", if is_expected { REQUIRED } else { RARE + 1 });
+            self.add(entry.name, ItemKind::Keyword, if is_expected { REQUIRED } else { RARE + 1 });
         }
         if level.group.kind == Kind::OpenBracket && level.part == 0 && level.nodes.len() <= 1 {
-            self.add("for", "snippet", RARE).snippet = Some("for ${item} in ${} : ${item}".to_owned());
+            self.add("for", ItemKind::Snippet, RARE).snippet = Some("for ${item} in ${} : ${item}".to_owned());
         }
     }
 
@@ -135,14 +135,16 @@ impl Offer<'_> {
         let (module, place) = (&scope.module, scope.place);
         if place.file.kind == FileKind::Mock {
             for entry in language::entries("formula") {
-                self.add_about(entry.name, &About::Language(entry), LIKELY).kind = "variable";
+                self.add_about(entry.name, &About::Language(entry), LIKELY).kind = ItemKind::Variable;
             }
             return;
         }
         let own = self.own_address();
-        let resources =
-            module.resources.keys().filter(|own| scope.sees_module() && (!only_managed || own.mode == Mode::Managed));
-        let mut symbols: Vec<Symbol> = resources.map(|own| Symbol::of_resource(module, own)).collect();
+        let resources = module
+            .resources
+            .keys()
+            .filter(|resource| scope.sees_module() && (!only_managed || resource.mode == Mode::Managed));
+        let mut symbols: Vec<Symbol> = resources.map(|resource| Symbol::of_resource(module, resource)).collect();
         let mut roots = vec!["var"];
         roots.extend(["local", "module"].into_iter().filter(|_| scope.sees_module()));
         roots.extend(
@@ -158,12 +160,14 @@ impl Offer<'_> {
         if only_managed {
             return;
         }
-        let visible =
-            scope.bindings.iter().filter(|own| scope.binding(own.name).is_some_and(|last| last.start == own.start));
+        let visible = scope
+            .bindings
+            .iter()
+            .filter(|binding| scope.binding(binding.name).is_some_and(|last| last.start == binding.start));
         for binding in visible {
             match binding.kind {
                 BindingKind::Key | BindingKind::Value => {
-                    self.add(binding.name, "variable", LIKELY).detail = "iterator".to_owned()
+                    self.add(binding.name, ItemKind::Variable, LIKELY).detail = "iterator".to_owned()
                 }
                 BindingKind::Pair | BindingKind::Count => self.prefixed(binding.name, LIKELY),
             }
@@ -178,7 +182,7 @@ impl Offer<'_> {
 
     fn prefixed(&mut self, root: &str, rank: i8) {
         for field in self.scope.fields(&self.scope.root(root)) {
-            self.add_about(&format!("{root}.{}", field.name), &field.about, rank).kind = "variable";
+            self.add_about(&format!("{root}.{}", field.name), &field.about, rank).kind = ItemKind::Variable;
         }
     }
 
@@ -211,7 +215,7 @@ impl Offer<'_> {
             ["provider"] => {
                 for (name, rank) in self.providers() {
                     if !library::provided(registry, module, &name).is_empty() {
-                        let item = self.add(&name, "type", rank);
+                        let item = self.add(&name, ItemKind::Type, rank);
                         (item.snippet, item.reopens) = (Some(format!("{name}::")), true);
                         if !module.required_providers.contains_key(&name) {
                             item.detail = "needs an entry in required_providers".to_owned();

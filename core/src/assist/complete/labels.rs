@@ -6,7 +6,7 @@ use planpad_language::address::Mode;
 use planpad_language::config::BACKENDS;
 
 use super::statements::is_nested_block;
-use super::{LIKELY, Offer, USUAL, verbatim};
+use super::{ItemKind, LIKELY, Offer, USUAL, verbatim};
 use crate::assist::members::Member;
 use crate::assist::project::{is_configuration, is_downloaded, parent};
 use crate::assist::symbol::mode_of;
@@ -15,26 +15,26 @@ impl Offer<'_> {
     pub(super) fn label(&mut self, position: usize) {
         let (project, place) = (self.scope.project, self.scope.place);
         let (body, block) = (Member::body_at(project, place), place.item(place.statement().nodes));
-        let labels = body.member(block.name()).and_then(|own| own.entry()).map(|entry| entry.labels());
+        let labels = body.member(block.name()).and_then(|member| member.entry()).map(|entry| entry.labels());
         match labels.unwrap_or_default().get(position).copied().unwrap_or_default() {
             "type" if block.name() == "mock_data" => self.resource_types(Mode::Data),
             "type" => self.resource_types(mode_of(block.name()).unwrap_or(Mode::Managed)),
             "provider" => {
-                let is_known = |name: &str| project.registry.sources().iter().any(|(own, _)| *own.name == *name);
+                let is_known = |name: &str| project.registry.sources().iter().any(|(source, _)| *source.name == *name);
                 for (name, rank) in self.providers() {
                     // The block that is being typed makes the module use whatever its label says so far.
                     if block.label(0) != Some(&name) || is_known(&name) {
-                        self.add(&name, "type", rank);
+                        self.add(&name, ItemKind::Type, rank);
                     }
                 }
             }
-            "backend" => BACKENDS.iter().for_each(|backend| _ = self.add(backend.0, "type", USUAL)),
+            "backend" => BACKENDS.iter().for_each(|backend| _ = self.add(backend.0, ItemKind::Type, USUAL)),
             "provisioner" => {
-                ["local-exec", "remote-exec", "file"].iter().for_each(|name| _ = self.add(name, "type", USUAL));
+                ["local-exec", "remote-exec", "file"].iter().for_each(|name| _ = self.add(name, ItemKind::Type, USUAL));
             }
             "block" => {
                 for member in body.members(None).into_iter().filter(is_nested_block) {
-                    self.add_about(&member.name, &member.about, USUAL).kind = "block";
+                    self.add_about(&member.name, &member.about, USUAL).kind = ItemKind::Block;
                 }
             }
             _ => {}
@@ -50,26 +50,27 @@ impl Offer<'_> {
         folders.retain(|folder| *folder != own && !is_downloaded(folder));
         folders.sort_unstable();
         folders.dedup();
-        folders.into_iter().for_each(|folder| _ = self.add(&relative(own, folder), "value", USUAL));
+        folders.into_iter().for_each(|folder| _ = self.add(&relative(own, folder), ItemKind::Value, USUAL));
         self.quote_all();
     }
 
     pub(super) fn provider_sources(&mut self) {
         let sources = self.scope.project.registry.sources();
-        sources.into_iter().for_each(|(source, _)| _ = self.add(&source.short(), "value", USUAL));
+        sources.into_iter().for_each(|(source, _)| _ = self.add(&source.short(), ItemKind::Value, USUAL));
         self.quote_all();
     }
 
     /// The local names that the module uses, and then those of all other providers.
     pub(super) fn providers(&self) -> Vec<(Rc<str>, i8)> {
         let module = &self.scope.module;
-        let sound = module.resources.values().filter(|own| own.address.type_name.contains('_'));
+        let sound = module.resources.values().filter(|resource| resource.address.type_name.contains('_'));
         let used = module.required_providers.keys().chain(module.providers.keys().map(|name| &name.local_name));
-        let used = used.chain(sound.map(|own| &own.provider.name.local_name)).map(|name| (name.clone(), LIKELY));
+        let used =
+            used.chain(sound.map(|resource| &resource.provider.name.local_name)).map(|name| (name.clone(), LIKELY));
         let others = self.scope.project.registry.sources().into_iter().map(|(source, _)| (source.name, USUAL));
         let mut all: Vec<(Rc<str>, i8)> = Vec::new();
         for (name, rank) in used.chain(others) {
-            if !name.is_empty() && all.iter().all(|(own, _)| *own != name) {
+            if !name.is_empty() && all.iter().all(|(listed, _)| *listed != name) {
                 all.push((name, rank));
             }
         }
@@ -87,10 +88,10 @@ impl Offer<'_> {
             }
             if rank != LIKELY && project.registry.would_load(&source) && !self.typed().starts_with(&*name) {
                 self.is_partial |= name.starts_with(self.typed());
-                let item = self.add(&format!("{name}_"), "type", rank);
+                let item = self.add(&format!("{name}_"), ItemKind::Type, rank);
                 (item.detail, item.reopens) = (format!("the types of {}", source.short()), true);
             } else if let Some(provider) = project.provider(module, &name) {
-                provider.type_names(mode).into_iter().for_each(|name| _ = self.add(name, "type", rank));
+                provider.type_names(mode).into_iter().for_each(|name| _ = self.add(name, ItemKind::Type, rank));
             }
             listed.push(source);
         }

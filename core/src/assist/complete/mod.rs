@@ -36,13 +36,7 @@ pub struct Completions {
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 struct Completion {
     label: String,
-    #[cfg_attr(
-        feature = "typescript",
-        ts(
-            type = r#""attribute" | "block" | "function" | "keyword" | "resource" | "snippet" | "type" | "value" | "variable""#
-        )
-    )]
-    kind: &'static str,
+    kind: ItemKind,
     detail: String,
     /// What to insert, if not the label. `${}` is a place for the cursor, and `${text}` one with that text selected.
     snippet: Option<String>,
@@ -54,6 +48,22 @@ struct Completion {
     replaces_dot: bool,
     /// There is a list to pick from where the snippet leaves the cursor.
     reopens: bool,
+}
+
+/// It chooses an item's icon.
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "CompletionKind"))]
+enum ItemKind {
+    Attribute,
+    Block,
+    Function,
+    Keyword,
+    Resource,
+    Snippet,
+    Type,
+    Value,
+    Variable,
 }
 
 /// When Enter takes the selected item, as against starting a new line.
@@ -155,13 +165,13 @@ impl Offer<'_> {
             _ if is_key && place.last().at == 0 => self.keys(expected),
             _ if self.is_quoted => self.string(expected),
             Role::Type => self.types(),
-            Role::Keywords(words) => words.split(',').for_each(|word| _ = self.add(word, "keyword", LIKELY)),
+            Role::Keywords(words) => words.split(',').for_each(|word| _ = self.add(word, ItemKind::Keyword, LIKELY)),
             Role::Attributes => self.attributes(expected),
             Role::Dependencies | Role::Failures | Role::Addresses | Role::Former => self.addresses(expected.role),
             _ => self.expression(expected),
         }
         if place.levels.len() == place.bodies && expected.entry().is_some_and(|entry| entry.is_list()) {
-            for item in self.items.iter_mut().filter(|item| item.kind != "keyword") {
+            for item in self.items.iter_mut().filter(|item| item.kind != ItemKind::Keyword) {
                 item.snippet = Some(format!("[{}${{}}]", verbatim(&item.label)));
             }
         }
@@ -186,7 +196,7 @@ impl Offer<'_> {
         self.scope.place.sketch().text.get(self.from..self.scope.place.offset).unwrap_or_default()
     }
 
-    fn add(&mut self, label: &str, kind: &'static str, rank: i8) -> &mut Completion {
+    fn add(&mut self, label: &str, kind: ItemKind, rank: i8) -> &mut Completion {
         let (label, detail) = (label.to_owned(), String::new());
         let item =
             Completion { label, kind, detail, snippet: None, rank, docs: None, replaces_dot: false, reopens: false };
@@ -198,13 +208,16 @@ impl Offer<'_> {
     fn add_about(&mut self, label: &str, about: &About, rank: i8) -> &mut Completion {
         let Scope { project, module, .. } = self.scope;
         let docs = (self.items.len() < DOCUMENTED).then(|| docs::docs(project, module, label, about)).flatten();
-        let is_deprecated = matches!(about, About::Schema(own) if own.attribute().is_some_and(|own| own.deprecated));
+        let is_deprecated =
+            matches!(about, About::Schema(own) if own.attribute().is_some_and(|attribute| attribute.deprecated));
         let kind = match about {
-            About::Symbol(symbol) if matches!(symbol.kind, SymbolKind::Resource(..) | SymbolKind::Call) => "resource",
-            About::Symbol(_) => "variable",
-            About::Function(_) => "function",
-            About::Language(_) => "keyword",
-            _ => "attribute",
+            About::Symbol(symbol) if matches!(symbol.kind, SymbolKind::Resource(..) | SymbolKind::Call) => {
+                ItemKind::Resource
+            }
+            About::Symbol(_) => ItemKind::Variable,
+            About::Function(_) => ItemKind::Function,
+            About::Language(_) => ItemKind::Keyword,
+            _ => ItemKind::Attribute,
         };
         let item = self.add(label, kind, if is_deprecated { DEPRECATED } else { rank });
         item.detail = if is_deprecated { "deprecated".to_owned() } else { docs::detail(project, about) };

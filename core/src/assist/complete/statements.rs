@@ -3,7 +3,7 @@
 use planpad_language::syntax::sketch::Kind;
 use planpad_language::value::Type;
 
-use super::{Enter, LIKELY, Offer, RARE, REQUIRED, USUAL};
+use super::{Enter, ItemKind, LIKELY, Offer, RARE, REQUIRED, USUAL};
 use crate::assist::language::Role;
 use crate::assist::members::Member;
 use crate::assist::place::{Item, Level};
@@ -21,7 +21,7 @@ impl Offer<'_> {
         }
         let members = self.unset(&body, place.statement());
         let is_new = self.is_new(place.statement());
-        let missing: Vec<Member> = members.iter().filter(|own| own.is_required).cloned().collect();
+        let missing: Vec<Member> = members.iter().filter(|member| member.is_required).cloned().collect();
         // The order of the language's own entries is that of how often they are used.
         for (member, order) in members.iter().zip((0..USUAL).rev().chain(std::iter::repeat(RARE))) {
             let is_meta = member.entry().is_some() && (body.typed.is_some() || body.module.is_some());
@@ -33,8 +33,8 @@ impl Offer<'_> {
             self.member(&body, member, rank, is_new);
         }
         if missing.len() > 1 && is_new && self.typed().is_empty() {
-            let names: Vec<&str> = missing.iter().map(|own| &*own.name).collect();
-            let item = self.add("all that is required", "snippet", REQUIRED + 1);
+            let names: Vec<&str> = missing.iter().map(|member| &*member.name).collect();
+            let item = self.add("all that is required", ItemKind::Snippet, REQUIRED + 1);
             (item.detail, item.snippet) = (names.join(", "), Some(lines(&body, &missing, 0).join("\n")));
         }
     }
@@ -55,7 +55,7 @@ impl Offer<'_> {
             if item.name() == "dynamic" { item.label(0).unwrap_or_default() } else { item.name() }.to_owned()
         };
         let written: Vec<String> = others.iter().filter(|item| item.nodes.len() > 1).map(made).collect();
-        let has = |name: &str| written.iter().any(|own| own == name);
+        let has = |name: &str| written.iter().any(|present| present == name);
         let mut members = holder.members(None);
         members.retain(|member| match &member.about {
             _ if has(&member.name) && !member.repeats => false,
@@ -65,7 +65,9 @@ impl Offer<'_> {
                 "dynamic" => holder.typed.is_none() || holder.members(None).iter().any(is_nested_block),
                 _ => true,
             },
-            About::Schema(typed) if holder.role == Role::Results => typed.attribute().is_none_or(|own| own.computed),
+            About::Schema(typed) if holder.role == Role::Results => {
+                typed.attribute().is_none_or(|attribute| attribute.computed)
+            }
             About::Schema(typed) => typed.is_settable(),
             _ => true,
         });
@@ -86,7 +88,7 @@ impl Offer<'_> {
             None => has_own_list(member) || member.ty.is_primitive() && !member.allowed(self.scope.project).is_empty(),
         };
         let item = self.add_about(&member.name, &member.about, rank);
-        item.kind = if member.is_block { "block" } else { "attribute" };
+        item.kind = if member.is_block { ItemKind::Block } else { ItemKind::Attribute };
         if member.is_required {
             item.detail =
                 if item.detail.is_empty() { "required".to_owned() } else { format!("{}, required", item.detail) };
@@ -104,7 +106,7 @@ impl Offer<'_> {
         for (source, _) in self.scope.project.registry.sources() {
             if !written.iter().any(|item| *item.name() == *source.name) {
                 let snippet = format!("{} = {{\n\tsource = \"{}\"${{}}\n}}", source.name, source.short());
-                let item = self.add(&source.name, "attribute", USUAL);
+                let item = self.add(&source.name, ItemKind::Attribute, USUAL);
                 (item.detail, item.snippet) = (source.short(), is_new.then_some(snippet));
             }
         }
@@ -131,7 +133,7 @@ fn lines(holder: &Member, members: &[Member], depth: usize) -> Vec<String> {
         all.push(format!("{}{} {{", member.name, labels.iter().map(label).collect::<String>()));
         let body = holder.body_of(member);
         let mut inner = if depth < SNIPPET_DEPTH { body.members(None) } else { Vec::new() };
-        inner.retain(|own| own.is_required || own.entry().is_some_and(|entry| entry.has("usual")));
+        inner.retain(|child| child.is_required || child.entry().is_some_and(|entry| entry.has("usual")));
         let inner = if inner.is_empty() { vec!["${}".to_owned()] } else { lines(&body, &inner, depth + 1) };
         all.extend(inner.into_iter().map(|line| format!("\t{line}")));
         all.push("}".to_owned());

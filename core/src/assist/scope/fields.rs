@@ -44,7 +44,7 @@ impl Scope<'_> {
 
     pub fn fields(&self, thing: &Thing) -> Vec<Field> {
         let module = &self.module;
-        let resources = |mode: Mode| module.resources.keys().filter(move |own| own.mode == mode);
+        let resources = |mode: Mode| module.resources.keys().filter(move |resource| resource.mode == mode);
         let mut names: Vec<&str> = Vec::new();
         match &thing.origin {
             Origin::Namespace("var") => names.extend(module.variables.keys().map(|name| &**name)),
@@ -58,10 +58,14 @@ impl Scope<'_> {
                 names.extend(earlier.filter(|item| item.name() == "run").filter_map(|run| run.label(0)));
             }
             Origin::Resources(mode, Some(type_name)) => {
-                names.extend(resources(*mode).filter(|own| own.type_name == *type_name).map(|own| &*own.name));
+                names.extend(
+                    resources(*mode)
+                        .filter(|resource| resource.type_name == *type_name)
+                        .map(|resource| &*resource.name),
+                );
             }
             Origin::Resources(mode, None) => {
-                names.extend(resources(*mode).map(|own| &*own.type_name));
+                names.extend(resources(*mode).map(|resource| &*resource.type_name));
                 names.sort_unstable();
                 names.dedup();
             }
@@ -74,7 +78,7 @@ impl Scope<'_> {
     pub fn follow(&self, field: &Field) -> Thing {
         match &field.about {
             About::Symbol(symbol) => {
-                self.declared(symbol).map_or(field.thing.clone(), |own| field.thing.clone().or(own))
+                self.declared(symbol).map_or(field.thing.clone(), |declared| field.thing.clone().or(declared))
             }
             _ => field.thing.clone(),
         }
@@ -118,14 +122,15 @@ impl Scope<'_> {
 
     fn schema_of(&self, module: &Module, symbol: &Symbol) -> Option<Typed> {
         let resource = symbol.resource()?;
-        let provider = module.resources.get(&resource).map(|own| &*own.provider.name.local_name);
+        let provider = module.resources.get(&resource).map(|block| &*block.provider.name.local_name);
         Typed::resource(self.project.registry, module, resource.mode, &resource.type_name, provider)
     }
 
     /// A type that the module does not use is not looked up, since that could load a table for nothing.
     fn resource_type(&self, mode: Mode, name: &str) -> Field {
-        let used = self.module.resources.keys().find(|own| own.mode == mode && &*own.type_name == name);
-        let typed = used.and_then(|own| self.schema_of(&self.module, &Symbol::of_resource(&self.module, own)));
+        let used = self.module.resources.keys().find(|resource| resource.mode == mode && &*resource.type_name == name);
+        let typed =
+            used.and_then(|resource| self.schema_of(&self.module, &Symbol::of_resource(&self.module, resource)));
         Field {
             name: name.into(),
             about: typed.map_or(About::Value(Type::Dynamic), About::Schema),
@@ -148,7 +153,7 @@ impl Scope<'_> {
                 };
                 entries.map(field).collect()
             }
-            Origin::Object(typed) => typed.members(only).into_iter().map(|own| attribute(thing, own)).collect(),
+            Origin::Object(typed) => typed.members(only).into_iter().map(|member| attribute(thing, member)).collect(),
             _ => {
                 let ty = thing.value.ty();
                 let names = match (thing.value.as_mapping(), &ty) {

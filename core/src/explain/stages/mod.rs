@@ -67,7 +67,7 @@ impl Tracer<'_> {
         let (each, ignored) = (self.each_of(&spot), &mut Vec::new());
         let instance = Instance { id: spot.id, frame: spot.frame, each: &each, address };
         let (_, provider_config) = self.walk.provider_for(spot.id, spot.frame, &each, ignored)?;
-        let stored = planner.plan.prior.instances.get(address).and_then(|own| own.current.as_ref());
+        let stored = planner.plan.prior.instances.get(address).and_then(|instance| instance.current.as_ref());
         let at = self.walk.handle(instance, &provider_config);
         self.walk.propose(at, instance, &planner.remote.world, stored, false, ignored)
     }

@@ -96,7 +96,7 @@ impl Table<'_> {
                 |value: &Value| value.is_null() || value.as_sequence().is_some() && value.children().is_empty();
             let shape = shape(&step);
             if shape.attribute.is_none() && shape.nested.is_none()
-                || !inner.iter().flatten().all(|own| own.is_null() || shape.attribute.is_none() && is_empty(own))
+                || !inner.iter().flatten().all(|side| side.is_null() || shape.attribute.is_none() && is_empty(side))
             {
                 let label = path_text(std::slice::from_ref(&step)).trim_start_matches('.').to_owned();
                 self.path.push(step);
@@ -111,10 +111,11 @@ impl Table<'_> {
             return;
         }
         let is_marked = |value: &Value| value.marks().is_sensitive() || value.marks().is_ephemeral();
-        let is_hidden =
-            sides.iter().flatten().any(is_marked) || shape.attribute.is_some_and(|own| own.sensitive || own.write_only);
+        let is_hidden = sides.iter().flatten().any(is_marked)
+            || shape.attribute.is_some_and(|attribute| attribute.sensitive || attribute.write_only);
         let differs = !agree(sides, PRIOR, PLANNED)
-            || given(sides, CONFIG).is_some_and(|own| own.children().is_empty() && !agree(sides, CONFIG, PLANNED));
+            || given(sides, CONFIG)
+                .is_some_and(|written| written.children().is_empty() && !agree(sides, CONFIG, PLANNED));
         self.rows.push(StageRow {
             depth,
             label,
@@ -123,7 +124,7 @@ impl Table<'_> {
             forces: self.forcing.contains(&self.path) && pairing.is_none(),
             note: pairing.unwrap_or_else(|| self.note(sides, shape).to_owned()),
         });
-        let is_set = |value: &Value| value.as_sequence().is_some_and(|own| own.is_set());
+        let is_set = |value: &Value| value.as_sequence().is_some_and(|sequence| sequence.is_set());
         match shape.nested {
             _ if is_hidden => {}
             Some((nesting, block)) if nesting.is_single() => self.members(sides, Some(block), depth + 1),
@@ -145,7 +146,7 @@ impl Table<'_> {
         }
         let partners = match (schema, &sides[PRIOR], &sides[WANTED]) {
             (Some(schema), Some(prior), Some(wanted)) => schema.pair_elements(prior, wanted),
-            _ => all[WANTED].iter().map(|own| all[PRIOR].iter().position(|prior| prior.same(own))).collect(),
+            _ => all[WANTED].iter().map(|wanted| all[PRIOR].iter().position(|prior| prior.same(wanted))).collect(),
         };
         let mut free = all.map(|elements| elements.iter().map(Some).collect::<Vec<_>>());
         let mut rows: Vec<Sides> = Vec::new();
@@ -156,8 +157,8 @@ impl Table<'_> {
             let config = take(&mut free[CONFIG], wanted, true);
             rows.push([prior, config, take(&mut free[PROPOSED], &proposed, false), None, Some(wanted.clone())]);
         }
-        rows.extend(free[CONFIG].iter().flatten().map(|&own| [None, Some(own.clone()), None, None, None]));
-        rows.extend(free[PRIOR].iter().flatten().map(|&own| [Some(own.clone()), None, None, None, None]));
+        rows.extend(free[CONFIG].iter().flatten().map(|&element| [None, Some(element.clone()), None, None, None]));
+        rows.extend(free[PRIOR].iter().flatten().map(|&element| [Some(element.clone()), None, None, None, None]));
         // Nothing says which element of its plan a provider made from which, so equal ones go first, and then like ones.
         for (column, exactly) in [(PROPOSED, true), (PLANNED, true), (PLANNED, false)] {
             for row in rows.iter_mut().filter(|row| row[column].is_none()) {
@@ -165,13 +166,14 @@ impl Table<'_> {
                 row[column] = model.and_then(|model| take(&mut free[column], model, exactly));
             }
         }
-        rows.extend(free[PLANNED].iter().flatten().map(|&own| [None, None, None, Some(own.clone()), None]));
+        rows.extend(free[PLANNED].iter().flatten().map(|&element| [None, None, None, Some(element.clone()), None]));
         for (at, row) in rows.iter().enumerate() {
             let pairing = pairing(row, schema, &free[PRIOR]);
             // The schema's marks may be missing from a column, and a set keeps none on its elements.
-            let row = row
-                .each_ref()
-                .map(|side| side.as_ref().map(|own| schema.map_or(own.clone(), |schema| for_print(schema, own))));
+            let row = row.each_ref().map(|side| {
+                side.as_ref()
+                    .map(|side_value| schema.map_or(side_value.clone(), |schema| for_print(schema, side_value)))
+            });
             let shape = Shape { attribute: None, nested: schema.map(|block| (Nesting::Single, block)) };
             self.path.push(PathStep::Index(usize::MAX));
             self.row(format!("element {}", at + 1), &row, shape, depth, Some(pairing));
@@ -184,10 +186,13 @@ impl Table<'_> {
         let (set, same) = (|at| given(sides, at), |a, b| agree(sides, a, b));
         let is_leaf = sides.iter().flatten().all(|value| value.children().is_empty());
         match (set(WANTED), set(PROPOSED), set(PLANNED)) {
-            _ if shape.attribute.is_some_and(|own| own.write_only) => {
+            _ if shape.attribute.is_some_and(|attribute| attribute.write_only) => {
                 "write-only: the provider gets it, and nothing keeps it"
             }
-            _ if is_leaf && !same(CONFIG, WANTED) && shape.attribute.is_none_or(|own| own.optional || own.required) => {
+            _ if is_leaf
+                && !same(CONFIG, WANTED)
+                && shape.attribute.is_none_or(|attribute| attribute.optional || attribute.required) =>
+            {
                 "`ignore_changes` puts the prior value in place of what is written"
             }
             _ if self.is_guessed || shape.attribute.is_none() || sides[PLANNED].is_none() => "",
@@ -228,8 +233,8 @@ fn pairing(row: &Sides, schema: Option<&Block>, unpaired: &[Option<&Value>]) -> 
         (None, Some(wanted), _) => {
             let hindrances = |prior: &&Value| {
                 let is_free = |name: &str| {
-                    wanted.get(name).is_some_and(|own| own.is_null() && !matches!(own.ty(), Type::Set(_)))
-                        && schema.and_then(|own| own.attribute(name)).is_some_and(|own| own.computed)
+                    wanted.get(name).is_some_and(|written| written.is_null() && !matches!(written.ty(), Type::Set(_)))
+                        && schema.and_then(|block| block.attribute(name)).is_some_and(|attribute| attribute.computed)
                 };
                 let differing = prior
                     .as_mapping()?
@@ -254,10 +259,10 @@ fn pairing(row: &Sides, schema: Option<&Block>, unpaired: &[Option<&Value>]) -> 
 
 /// Takes the free element that equals `model` or, unless `exactly`, the one that has most in common with it.
 fn take(free: &mut [Option<&Value>], model: &Value, exactly: bool) -> Option<Value> {
-    let likeness = |own: &Value| match own.same(model) {
+    let likeness = |candidate: &Value| match candidate.same(model) {
         true => Some(usize::MAX),
-        false if exactly || own.children().is_empty() => None,
-        false => Some(own.children().iter().zip(model.children()).filter(|(a, b)| a.same(b)).count()),
+        false if exactly || candidate.children().is_empty() => None,
+        false => Some(candidate.children().iter().zip(model.children()).filter(|(a, b)| a.same(b)).count()),
     };
     let best = free
         .iter_mut()

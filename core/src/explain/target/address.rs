@@ -10,9 +10,9 @@ use planpad_planner::plan::path_step;
 /// The module steps that it starts with, and the steps after them.
 pub fn read(sources: &Sources, text: &str) -> Result<(ModuleInstance, Path), Diagnostic> {
     let (expr, errors) = syntax::parse_expression(&sources.add("<address>", text.trim().as_bytes().into()));
-    let steps = expr.as_traversal().filter(|_| errors.is_empty()).and_then(|own| {
-        std::iter::once(Some(PathStep::Attribute(own.root.name)))
-            .chain(own.steps.iter().map(path_step))
+    let steps = expr.as_traversal().filter(|_| errors.is_empty()).and_then(|traversal| {
+        std::iter::once(Some(PathStep::Attribute(traversal.root.name)))
+            .chain(traversal.steps.iter().map(path_step))
             .collect::<Option<Path>>()
     });
     let steps = steps.ok_or_else(|| {

@@ -48,7 +48,7 @@ impl Asker<'_, '_> {
             return Ok(());
         }
         let is_planned = |address: &ResourceInstance| {
-            tracer.change(address).is_some() && tracer.planner.refused.iter().all(|own| own.address != *address)
+            tracer.change(address).is_some() && tracer.planner.refused.iter().all(|refused| refused.address != *address)
         };
         if let Some(id) = id.filter(|&id| tracer.has_failed(id) && !addresses.iter().any(is_planned)) {
             self.answer.chains.push(tracer.chain("", &mut |_| Step::Failure(id)));
@@ -86,7 +86,7 @@ impl Asker<'_, '_> {
         if tracer.planner.held.contains(address) {
             self.answer.chains.push(tracer.about_held(address));
         } else if path.is_empty() {
-            let is_deposed = |own: &&Change| own.address == *address && own.deposed.is_some();
+            let is_deposed = |candidate: &&Change| candidate.address == *address && candidate.deposed.is_some();
             let changes = change.into_iter().chain(plan.changes.iter().filter(is_deposed));
             let chains: Vec<_> = changes.flat_map(|change| tracer.about_change(change)).collect();
             let reason = match change {

@@ -84,7 +84,7 @@ impl Asker<'_, '_> {
             _ => resource(Mode::Managed, 0),
         };
         let resource = resource.filter(|(resource, _)| {
-            own.is_some_and(|(_, own)| own.resources.contains_key(resource)) || !self.stored(resource).is_empty()
+            own.is_some_and(|(_, module)| module.resources.contains_key(resource)) || !self.stored(resource).is_empty()
         });
         let output = word(0).and_then(|name| value(Kind::Output, &name)).map(|id| (id, &steps[1..]));
         match (named, resource, output) {
@@ -197,13 +197,13 @@ impl Asker<'_, '_> {
     /// Whether `module` is one that is asked about, or lies in one. A step that either lacks is passed over.
     fn covers(&self, module: &ModuleInstance) -> bool {
         let mut steps = self.module.0.iter().zip(module.0.iter());
-        steps.all(|(own, other)| own.0 == other.0 && (own.1 == InstanceKey::None || own.1 == other.1))
+        steps.all(|(step, other)| step.0 == other.0 && (step.1 == InstanceKey::None || step.1 == other.1))
     }
 
     /// In the state, under the address that they have after moves.
     fn stored(&self, resource: &Resource) -> Vec<ResourceInstance> {
-        let is_named = |own: &&ResourceInstance| {
-            own.module.0.len() == self.module.0.len() && self.covers(&own.module) && own.resource == *resource
+        let is_named = |stored: &&ResourceInstance| {
+            stored.module.0.len() == self.module.0.len() && self.covers(&stored.module) && stored.resource == *resource
         };
         self.tracer.planner.previous.instances.keys().filter(is_named).cloned().collect()
     }
@@ -211,10 +211,10 @@ impl Asker<'_, '_> {
     /// Refuses a path that none of `values` has, as far as they are known and may be shown.
     fn check_path(&self, values: &[&Value], path: &[PathStep]) -> Result<(), Diagnostic> {
         let reach = |value: &Value| {
-            let is_opaque = |own: &Value| {
-                !own.is_known()
-                    || !own.marks().is_empty()
-                    || own.as_mapping().is_some_and(|own| own.unlisted().is_some())
+            let is_opaque = |candidate: &Value| {
+                !candidate.is_known()
+                    || !candidate.marks().is_empty()
+                    || candidate.as_mapping().is_some_and(|mapping| mapping.unlisted().is_some())
             };
             let missing = (0..path.len()).find(|&at| value.at(&path[..=at]).is_none());
             missing.filter(|&at| !is_opaque(&part(value, &path[..at]))).unwrap_or(path.len())
@@ -234,7 +234,7 @@ impl Asker<'_, '_> {
         Err(error.suggest(
             name_of(step).unwrap_or_default(),
             None,
-            holder.as_mapping().into_iter().flat_map(|own| own.keys().iter()),
+            holder.as_mapping().into_iter().flat_map(|mapping| mapping.keys().iter()),
         ))
     }
 
