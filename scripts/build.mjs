@@ -1,7 +1,8 @@
 // Builds the package into `wasm/lib`. The tools must be installed already.
 import fs from "node:fs";
 import { join } from "node:path";
-import { bundle, PKG, readEngine, tableFiles, writeAll } from "./bundle.mjs";
+import { bundle, PKG, readEngine, writeAll } from "./bundle.mjs";
+import { packProviders } from "./providers.mjs";
 import { announce, packaged, ROOT, run } from "./shell.mjs";
 
 export { bundlePage } from "./site.mjs";
@@ -29,14 +30,19 @@ export async function buildPackage() {
 export async function bundlePackage() {
   // wasm-bindgen's glue serves one instance for good. Inside a function, it can be had afresh after a trap.
   const glue = fs.readFileSync(join(PKG, "engine.js"), "utf8");
-  fs.writeFileSync(join(PKG, "glue.js"), `export function createGlue() {\n${glue}\nreturn wasm_bindgen;\n}\n`);
+  const providers = packProviders();
+  const exported = [
+    `export function createGlue() {\n${glue}\nreturn wasm_bindgen;\n}\n`,
+    `export const CATALOG = ${JSON.stringify(providers.catalog)};\n`,
+  ];
+  fs.writeFileSync(join(PKG, "glue.js"), exported.join(""));
 
   fs.rmSync(LIB, { recursive: true, force: true });
   const library = await bundle({ entryPoints: ["wasm/js/index.ts", "wasm/js/session.ts"], splitting: true });
   // The program's own libraries go inside it, so that the package depends on nothing. Some of them call `require`.
   const banner = { js: 'const require = (await import("node:module")).createRequire(import.meta.url);' };
   const program = await bundle({ entryPoints: { cli: "wasm/js/cli/main.ts" }, platform: "node", banner });
-  writeAll(LIB, [...library.files, ...program.files, ["engine.wasm", readEngine()], ...tableFiles()]);
+  writeAll(LIB, [...library.files, ...program.files, ["engine.wasm", readEngine()], ...providers.files]);
   fs.chmodSync(join(LIB, "cli.js"), 0o755);
   packaged("typescript/bin/tsc", ["--project", "wasm/js"]);
 }

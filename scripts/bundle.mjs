@@ -6,7 +6,6 @@ import { Failure, ROOT } from "./shell.mjs";
 /** @typedef {[path: string, content: Uint8Array | string][]} Built */
 
 export const PKG = join(ROOT, "wasm", "pkg");
-const TABLES = join(ROOT, "mock-providers", "tables");
 
 /**
  * The chunks must stay beside the engine and its tables, since the code finds those and the workers relative to itself.
@@ -34,12 +33,6 @@ export async function bundle(options) {
 }
 
 export const readEngine = () => fs.readFileSync(join(PKG, "engine_bg.wasm"));
-
-/** @returns {Built} */
-export function tableFiles() {
-  const tables = fs.readdirSync(TABLES).filter((name) => name.endsWith(".json"));
-  return tables.sort().map((name) => [`tables/${name}`, fs.readFileSync(join(TABLES, name))]);
-}
 
 /**
  * @param {string} folder

@@ -1,5 +1,5 @@
 // What a visitor does first. The functions that this runs make up the first part of the engine.
-import { createGlue } from "#glue";
+import { CATALOG, createGlue } from "#glue";
 import { recoveringSession } from "../wasm/js/recover.js";
 import type { Content } from "../wasm/js/types.js";
 import { EXAMPLE } from "../web/example.js";
@@ -11,7 +11,7 @@ export async function firstVisit(module: WebAssembly.Module): Promise<WebAssembl
   const unexpected = () => {
     throw new Error("the first visit must neither trap nor need a table");
   };
-  const session = recoveringSession(new glue.Workspace(), unexpected, unexpected);
+  const session = recoveringSession(new glue.Workspace(CATALOG), unexpected, unexpected);
   const command = { env: {}, now: "2026-01-01T00:00:00Z", seed: 0 };
 
   async function show(files: Record<string, Content>): Promise<void> {

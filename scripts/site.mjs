@@ -5,7 +5,8 @@
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { join } from "node:path";
-import { bundle, readEngine, tableFiles, writeAll } from "./bundle.mjs";
+import { bundle, readEngine, writeAll } from "./bundle.mjs";
+import { packProviders } from "./providers.mjs";
 import { ROOT } from "./shell.mjs";
 import { splitEngine } from "./split-engine.mjs";
 
@@ -41,7 +42,7 @@ const POLICY = [
 export async function bundlePage(outdir, forRelease, salt = "") {
   const style = { minify: forRelease, define: { FOR_RELEASE: String(forRelease) } };
   const code = await bundle({ ...style, entryPoints: ENTRIES, splitting: true, sourcemap: !forRelease });
-  const files = [...code.files, ...(await splitEngine(readEngine())), ...tableFiles()];
+  const files = [...code.files, ...(await splitEngine(readEngine())), ...packProviders().files];
   const index = fs.readFileSync(join(outdir, "index.html"), "utf8");
   const frame = fs.readFileSync(join(ROOT, "web", "embed", "embed.html"), "utf8");
 

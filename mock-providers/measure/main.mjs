@@ -50,7 +50,10 @@ async function measureCloud(cloud) {
   if (options["hold-out"]) await checkSample(lab, subjects);
   if (options.only !== undefined) return;
   const found = new Map(subjects.map(({ mode, type, findings }) => [`${mode} ${type}`, findings]));
-  fs.writeFileSync(new URL(`../tables/${cloud.name}.json`, import.meta.url), tableText(cloud, schemas, found));
+  fs.writeFileSync(
+    new URL(`../providers/${cloud.name}/${cloud.name}.json`, import.meta.url),
+    tableText(cloud, schemas, found),
+  );
 }
 
 /**

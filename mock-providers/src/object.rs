@@ -54,7 +54,9 @@ pub fn is_empty(value: &Value) -> bool {
 }
 
 pub fn is_zero(value: &Value) -> bool {
-    is_empty(value) || value.as_bool() == Some(false) || value.as_number().is_some_and(|own| own.as_i64() == Some(0))
+    is_empty(value)
+        || value.as_bool() == Some(false)
+        || value.as_number().is_some_and(|number| number.as_i64() == Some(0))
 }
 
 /// What is known about an unknown does not survive the trip through a plugin.
@@ -67,5 +69,7 @@ pub fn unrefined(value: &Value) -> Value {
 }
 
 fn changed(object: &Value, changes: &[(&str, Value)]) -> Value {
-    edit_attributes(object, |name, _| changes.iter().find(|(own, _)| *own == &**name).map(|(_, value)| value.clone()))
+    edit_attributes(object, |name, _| {
+        changes.iter().find(|(changed, _)| *changed == &**name).map(|(_, value)| value.clone())
+    })
 }

@@ -8,7 +8,7 @@ use planpad_language::provider::{ApplyRequest, PlanRequest, Problem, Provider, R
 use planpad_language::schema::{Block, Schema, edit_attributes};
 use planpad_language::value::json::{Json, read_typed};
 use planpad_language::value::{Type, Value};
-use planpad_mock_providers::Mocks;
+use planpad_mock_providers::folders::repository;
 use serde_json::json;
 
 struct Subject {
@@ -22,7 +22,7 @@ struct Subject {
 impl Subject {
     fn new(mode: Mode, name: &str) -> Subject {
         let source = ProviderSource::implied(name.split('_').next().unwrap_or_default());
-        let provider = Mocks::default().find(&source).expect("a provider");
+        let provider = repository().find(&source).expect("a provider");
         let schema = provider.schema(mode, name).expect("a schema");
         Subject { provider, mode, name: name.into(), null: Value::null(schema.block.ty().clone()), schema }
     }
@@ -217,7 +217,7 @@ fn odd_config(world: &mut World, block: &Block) -> Value {
 fn odd_arguments_give_a_whole_object_or_an_error() {
     let mut world = world();
     for provider in ["terraform", "archive", "cloudinit", "local", "null", "random", "time", "tls"] {
-        let provider = Mocks::default().find(&ProviderSource::implied(provider)).unwrap();
+        let provider = repository().find(&ProviderSource::implied(provider)).unwrap();
         let modes = [Mode::Managed, Mode::Data, Mode::Ephemeral].into_iter();
         for (mode, name) in modes.flat_map(|mode| provider.type_names(mode).into_iter().map(move |name| (mode, name))) {
             let subject = Subject::new(mode, name);

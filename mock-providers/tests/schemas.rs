@@ -4,7 +4,7 @@ use planpad_language::address::{Mode, ProviderSource};
 use planpad_language::provider::Registry;
 use planpad_language::schema::{Block, Schema};
 use planpad_language::value::json::{Json, read_type};
-use planpad_mock_providers::Mocks;
+use planpad_mock_providers::folders::repository;
 use serde_json::json;
 
 fn source(address: &str) -> ProviderSource {
@@ -47,7 +47,7 @@ fn assert_schema(schema: &Schema, real: &Json, place: &str) {
 #[test]
 fn the_types_and_their_schemas_are_the_real_ones() {
     let rows: Vec<(String, String, String, Json)> = serde_json::from_str(include_str!("schemas.json")).unwrap();
-    let mocks = Mocks::default();
+    let mocks = repository();
     for (address, _, _, config) in rows.iter().filter(|row| row.1 == "provider") {
         let provider = mocks.find(&source(address)).expect(address);
         let of_kind = |keyword: &'static str| rows.iter().filter(move |row| row.0 == *address && row.1 == keyword);
@@ -74,5 +74,5 @@ fn a_provider_is_found_on_either_registry_but_not_under_another_owner() {
         "registry.opentofu.org/someone/random",
         "example.com/hashicorp/random",
     ];
-    assert_eq!(addresses.map(|address| Mocks::default().find(&source(address)).is_some()), [true, true, false, false]);
+    assert_eq!(addresses.map(|address| repository().find(&source(address)).is_some()), [true, true, false, false]);
 }

@@ -1,11 +1,11 @@
 // Runs the request on standard input `runs` times, each after an edit, and prints the median time and the wasm memory.
 import { readFileSync } from "node:fs";
-import { createGlue } from "../../wasm/pkg/glue.js";
+import { CATALOG, createGlue } from "../../wasm/pkg/glue.js";
 
 const { files, args, runs } = JSON.parse(readFileSync(0, "utf8"));
 const glue = createGlue();
 const { memory } = glue.initSync({ module: readFileSync(new URL("../../wasm/lib/engine.wasm", import.meta.url)) });
-const workspace = new glue.Workspace();
+const workspace = new glue.Workspace(CATALOG);
 const megabytes = () => memory.buffer.byteLength / 2 ** 20;
 const atStart = megabytes();
 

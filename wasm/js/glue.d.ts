@@ -19,9 +19,12 @@ export interface Workspace {
   planJson(): string | null | undefined;
 }
 
+/** Every provider's manifest and the small tables, as JSON. `scripts/providers.mjs` packs it. */
+export const CATALOG: string;
+
 /** Each glue can be initialised once, and then serves that one instance. */
 export function createGlue(): {
   (options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
   initSync(options: { module: WebAssembly.Module }): unknown;
-  Workspace: new () => Workspace;
+  Workspace: new (catalog: string) => Workspace;
 };

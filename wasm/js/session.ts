@@ -1,5 +1,5 @@
 // The internal entry: the engine with the queries that the page and the benchmarks use.
-import { createGlue } from "#glue";
+import { CATALOG, createGlue } from "#glue";
 import { compileEngine } from "./compile.js";
 import { recoveringSession } from "./recover.js";
 import type { Session } from "./session-types.js";
@@ -14,7 +14,7 @@ export async function openSession(compiled?: WebAssembly.Module): Promise<Sessio
   const restart = () => {
     const fresh = createGlue();
     fresh.initSync({ module });
-    return new fresh.Workspace();
+    return new fresh.Workspace(CATALOG);
   };
-  return recoveringSession(new glue.Workspace(), restart, fetchTable);
+  return recoveringSession(new glue.Workspace(CATALOG), restart, fetchTable);
 }

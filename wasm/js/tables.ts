@@ -1,4 +1,4 @@
-// Fetches a cloud provider's table, which the build puts beside this code.
+// Fetches a large provider's table with its rules, which the build puts beside this code.
 
 import { fetchFound } from "./compile.js";
 

@@ -32,23 +32,23 @@ struct Command {
 
 #[wasm_bindgen]
 impl Workspace {
+    /// `catalog` says which providers there are. See [`Mocks::new`].
     #[wasm_bindgen(constructor)]
-    #[expect(clippy::new_without_default, reason = "only JavaScript constructs it")]
-    pub fn new() -> Workspace {
+    pub fn new(catalog: &str) -> Result<Workspace, JsError> {
         console_error_panic_hook::set_once();
-        let mocks = Rc::new(Mocks::default());
-        Workspace { engine: workspace::Workspace::new(mocks.clone()), mocks }
+        let mocks = Rc::new(Mocks::new(catalog).map_err(|problem| JsError::new(&problem))?);
+        Ok(Workspace { engine: workspace::Workspace::new(mocks.clone()), mocks })
     }
 
-    /// The cloud providers whose tables the last call lacked. If there are any, its answer is void.
+    /// The tables that the last call lacked. If there are any, its answer is void.
     #[wasm_bindgen(js_name = missingTables)]
     pub fn missing_tables(&self) -> Vec<String> {
-        self.mocks.tables.take_missing().into_iter().map(str::to_owned).collect()
+        self.mocks.take_missing()
     }
 
     #[wasm_bindgen(js_name = loadTable)]
     pub fn load_table(&self, name: &str, text: &str) -> Result<(), JsError> {
-        self.mocks.tables.load(name, text).map_err(|problem| JsError::new(&problem))
+        self.mocks.load(name, text).map_err(|problem| JsError::new(&problem))
     }
 
     pub fn run(&mut self, request: JsValue) -> Result<JsValue, JsValue> {

@@ -50,7 +50,7 @@ impl<'a> Formulas<'a> {
         let names = Names([change.old, change.new, change.holder, &self.root, &self.provider], self.phase);
         let mut diagnostics = Vec::new();
         let value = eval::evaluate(self.cx, &names, &formula.value, &mut diagnostics).unmarked_deep();
-        let reason = match (diagnostics.iter().find(|own| own.is_error()), convert(&value, ty)) {
+        let reason = match (diagnostics.iter().find(|diagnostic| diagnostic.is_error()), convert(&value, ty)) {
             (Some(error), _) if forgives_null && !error.fatal && (change.old.is_null() || change.new.is_null()) => {
                 return None;
             }
@@ -70,7 +70,7 @@ impl<'a> Formulas<'a> {
 }
 
 /// Finds what is wrong with a formula whatever it is asked about. `holder` and `root` are the types of those names.
-pub fn check(cx: &Context, formula: &Attribute, [own, holder, root]: [&Type; 3], wanted: &Type) -> Vec<Diagnostic> {
+pub fn check(cx: &Context, formula: &Attribute, [field, holder, root]: [&Type; 3], wanted: &Type) -> Vec<Diagnostic> {
     let mut diagnostics = Vec::new();
     eval::each_name(&formula.value, &mut |name| match name {
         Name::Reference(Traversal { root, .. }) if !NAMES.contains(&&*root.name) => diagnostics.push(
@@ -81,7 +81,7 @@ pub fn check(cx: &Context, formula: &Attribute, [own, holder, root]: [&Type; 3],
         _ => {}
     });
     if diagnostics.is_empty() {
-        let values = [own, own, holder, root, &Type::Dynamic].map(|ty| Value::unknown(ty.without_optional()));
+        let values = [field, field, holder, root, &Type::Dynamic].map(|ty| Value::unknown(ty.without_optional()));
         let value = eval::evaluate(cx, &Stand(values), &formula.value, &mut diagnostics);
         if let (Err(mismatch), true) = (convert(&value, wanted), diagnostics.is_empty()) {
             let detail = format!("`{}` must give {}: {mismatch}.", formula.name.name, wanted.describe());

@@ -104,7 +104,8 @@ impl Reader<'_> {
     fn declared_type(&mut self, mode: Mode, block: &Block, is_legacy: bool) -> DeclaredType {
         let content = self.content(&block.body, TYPE);
         self.legacy = self.decoder.flag(&content, "legacy_sdk").unwrap_or(is_legacy);
-        for name in content.blocks.iter().map(|own| &own.labels[0]).filter(|own| RESERVED.contains(&&*own.name)) {
+        for name in content.blocks.iter().map(|block| &block.labels[0]).filter(|label| RESERVED.contains(&&*label.name))
+        {
             let keyword = mode.keyword();
             self.refuse(name.span, format!("`{}` has a meaning of its own in a `{keyword}` block.", name.name));
         }
@@ -149,8 +150,9 @@ impl Reader<'_> {
         let is_block = &*block.kind.name == "block";
         let content = &self.content(&block.body, if is_block { BLOCK } else { ATTRIBUTE });
         let nesting = self.nesting(block, content);
-        let formula =
-            |name| content.attribute(name).filter(|own| !is_false(own) || name == "backend" || name == "read");
+        let formula = |name| {
+            content.attribute(name).filter(|argument| !is_false(argument) || name == "backend" || name == "read")
+        };
         let mut field = Field {
             name: block.labels[0].name.clone(),
             inner: self.fields(content, depth + 1, is_in_set || nesting == Some(Nesting::Set)),
@@ -175,7 +177,7 @@ impl Reader<'_> {
             self.values(&mut field, content);
         }
         if let Some((argument, detail)) = self.contradiction(&field, is_in_set) {
-            self.refuse(content.attribute(argument).map_or(block.header, |own| own.span), detail);
+            self.refuse(content.attribute(argument).map_or(block.header, |written| written.span), detail);
             (field.required, field.optional, field.min_items, field.max_items) = (false, true, 0, 0);
         }
         // In the plugin framework it is the provider that sets a default, so the attribute must be computed.
@@ -186,22 +188,22 @@ impl Reader<'_> {
     /// Its type, its default and its allowed values.
     fn values(&mut self, field: &mut Field, content: &Content) {
         field.ty = match content.attribute("type") {
-            Some(argument) => self.decoder.variable_type(&argument.value).map(|own| {
-                if own.has_defaults() {
+            Some(argument) => self.decoder.variable_type(&argument.value).map(|constraint| {
+                if constraint.has_defaults() {
                     self.refuse(
                         argument.value.span,
                         "A provider's type holds no defaults. Use nested attributes, each with a `default`.",
                     );
                 }
-                own.ty
+                constraint.ty
             }),
             None => field.nesting.is_none().then_some(Type::String),
         };
         let ty = field.attribute().ty;
-        field.default = self.constant(content, "default", &ty).filter(|own| !own.is_null());
+        field.default = self.constant(content, "default", &ty).filter(|value| !value.is_null());
         let element = ty.element().unwrap_or(&ty).clone();
         let allowed = self.constant(content, "allowed", &Type::list(element));
-        field.allowed = allowed.map(|own| own.children().to_vec()).unwrap_or_default();
+        field.allowed = allowed.map(|list| list.children().to_vec()).unwrap_or_default();
     }
 
     /// The argument to blame, and why no real provider could have this field.
@@ -209,7 +211,7 @@ impl Reader<'_> {
         let Field { is_block, required, optional, computed, write_only, min_items, max_items, .. } = *field;
         let (has_default, is_nested) = (field.default.is_some(), field.nesting.is_some());
         let is_counted = matches!(field.nesting, Some(Nesting::List | Nesting::Set));
-        let is_any = |own: &Field| own.ty.as_ref().is_some_and(Type::has_dynamic);
+        let is_any = |inner: &Field| inner.ty.as_ref().is_some_and(Type::has_dynamic);
         let faults = [
             (field.ty.is_some() && is_nested, "type", "Give either a `type` or nested attributes, not both."),
             (
@@ -276,13 +278,12 @@ impl Reader<'_> {
 
     fn check_formulas(&mut self, fields: &mut [Field], holder: &Type, root: &Type) {
         for field in fields {
-            let own = holder.attribute(&field.name).unwrap_or(&Type::Dynamic);
+            let ty = holder.attribute(&field.name).unwrap_or(&Type::Dynamic);
             let Field { forces_replacement, suppress_diff, backend, read, .. } = field;
-            let formulas =
-                [(forces_replacement, &Type::Bool), (suppress_diff, &Type::Bool), (backend, own), (read, own)];
+            let formulas = [(forces_replacement, &Type::Bool), (suppress_diff, &Type::Bool), (backend, ty), (read, ty)];
             for (slot, wanted) in formulas {
                 let Some(formula) = slot else { continue };
-                let found = formula::check(self.decoder.cx, formula, [own, holder, root], wanted);
+                let found = formula::check(self.decoder.cx, formula, [ty, holder, root], wanted);
                 if has_errors(&found) || matches!(formula.value.kind, ExprKind::Broken) {
                     *slot = None;
                 }
@@ -305,7 +306,7 @@ impl Reader<'_> {
     /// 0 if it is not set.
     fn count(&mut self, content: &Content, name: &str) -> usize {
         let value = self.constant(content, name, &Type::Number);
-        let count = value.as_ref().and_then(|own| u32::try_from(own.as_number()?.as_i64()?).ok());
+        let count = value.as_ref().and_then(|value| u32::try_from(value.as_number()?.as_i64()?).ok());
         if let Some(argument) = content.attribute(name).filter(|_| value.is_some() && count.is_none()) {
             self.refuse(argument.value.span, format!("`{name}` must be a whole number, 0 or more."));
         }
@@ -332,7 +333,7 @@ impl Reader<'_> {
 }
 
 fn declaration<'a>(providers: &'a mut Vec<Declaration>, name: &str) -> &'a mut Declaration {
-    let at = providers.iter().position(|own| &*own.name == name).unwrap_or_else(|| {
+    let at = providers.iter().position(|declaration| &*declaration.name == name).unwrap_or_else(|| {
         providers.push(Declaration::new(name, None));
         providers.len() - 1
     });

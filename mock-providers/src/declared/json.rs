@@ -53,7 +53,7 @@ pub fn read(source: &Source, built_in: &[ProviderSource], diagnostics: &mut Vec<
     for (address, schemas) in entries(&json[KEY]) {
         let mut parts = address.rsplit('/');
         let (name, namespace) = (parts.next().unwrap_or_default(), parts.next().unwrap_or("hashicorp"));
-        if built_in.iter().any(|own| &*own.name == name && &*own.namespace == namespace) {
+        if built_in.iter().any(|mock| &*mock.name == name && &*mock.namespace == namespace) {
             diagnostics.push(Diagnostic::advice(place(address), Code::SchemaIsNotUsed).detail(format!(
                 "Planpad has a mock of `{namespace}/{name}`, which also knows its defaults and replacements."
             )));
@@ -100,8 +100,8 @@ fn fields(block: &Json) -> Result<Vec<Field>, String> {
     if !block.is_object() {
         return Err("a `block` is missing".to_owned());
     }
-    let attributes = entries(&block["attributes"]).map(|(name, own)| field(name, own, own.get("nested_type")));
-    attributes.chain(entries(&block["block_types"]).map(|(name, own)| nested_block(name, own))).collect()
+    let attributes = entries(&block["attributes"]).map(|(name, member)| field(name, member, member.get("nested_type")));
+    attributes.chain(entries(&block["block_types"]).map(|(name, member)| nested_block(name, member))).collect()
 }
 
 fn field(name: &str, json: &Json, nested: Option<&Json>) -> Result<Field, String> {
@@ -110,8 +110,14 @@ fn field(name: &str, json: &Json, nested: Option<&Json>) -> Result<Field, String
     Ok(Field {
         name: name.into(),
         ty: nested.is_none().then(ty).transpose()?,
-        nesting: nested.map(|own| nesting(name, own)).transpose()?,
-        inner: nested.map(fields).transpose()?.unwrap_or_default().into_iter().filter(|own| !own.is_block).collect(),
+        nesting: nested.map(|nested| nesting(name, nested)).transpose()?,
+        inner: nested
+            .map(fields)
+            .transpose()?
+            .unwrap_or_default()
+            .into_iter()
+            .filter(|field| !field.is_block)
+            .collect(),
         required: flag("required"),
         optional: flag("optional"),
         computed: flag("computed"),
@@ -144,13 +150,13 @@ fn nesting(name: &str, json: &Json) -> Result<Nesting, String> {
 
 /// The SDK adds an optional, computed `id` to every type, and has few of the shapes that the framework has.
 fn looks_legacy(fields: &[Field]) -> bool {
-    let is_modern = |own: &Field| match own.nesting {
-        None => own.ty.as_ref().is_some_and(Type::has_dynamic),
-        Some(Nesting::List | Nesting::Set) => !own.is_block,
-        Some(_) => !own.is_block || &*own.name != "timeouts",
+    let is_modern = |field: &Field| match field.nesting {
+        None => field.ty.as_ref().is_some_and(Type::has_dynamic),
+        Some(Nesting::List | Nesting::Set) => !field.is_block,
+        Some(_) => !field.is_block || &*field.name != "timeouts",
     };
     model::find(fields, "id").is_some_and(|id| id.optional && id.computed)
-        && !fields.iter().any(|own| own.holds(is_modern))
+        && !fields.iter().any(|field| field.holds(is_modern))
 }
 
 fn entries(json: &Json) -> impl Iterator<Item = (&String, &Json)> {

@@ -20,6 +20,7 @@ use planpad_language::functions::Function;
 use planpad_language::provider::{Provider, Registry, is_mock_file};
 use planpad_language::source::{Files, Sources, Span};
 
+pub use self::formula::{Change, Formulas};
 use self::model::Declaration;
 use self::provider::Declared;
 
@@ -78,13 +79,14 @@ struct Workspace {
 
 impl Registry for Workspace {
     fn find(&self, source: &ProviderSource) -> Option<Rc<dyn Provider>> {
-        let named = || self.reading.providers.iter().filter(|own| own.name == source.name);
+        let named = || self.reading.providers.iter().filter(|declaration| declaration.name == source.name);
         let mut found = self.base.find(source);
         // With no `required_providers`, a configuration asks for `hashicorp/NAME` whoever wrote the provider.
         let is_loose = found.is_none() && &*source.namespace == "hashicorp";
-        let printed = named().find(|own| own.namespace.as_ref() == Some(&source.namespace));
-        let printed = printed.or_else(|| named().find(|own| is_loose && own.namespace.is_some()));
-        for declaration in [printed, named().find(|own| own.namespace.is_none())].into_iter().flatten() {
+        let printed = named().find(|declaration| declaration.namespace.as_ref() == Some(&source.namespace));
+        let printed = printed.or_else(|| named().find(|declaration| is_loose && declaration.namespace.is_some()));
+        for declaration in [printed, named().find(|declaration| declaration.namespace.is_none())].into_iter().flatten()
+        {
             found = Some(Rc::new(Declared { declaration: declaration.clone(), base: found, cx: self.cx.clone() }));
         }
         found
@@ -92,9 +94,9 @@ impl Registry for Workspace {
 
     fn sources(&self) -> Vec<(ProviderSource, &'static [Function])> {
         let mut all = self.base.sources();
-        for own in &self.reading.providers {
-            let mut source = ProviderSource::implied(&own.name);
-            source.namespace = own.namespace.clone().unwrap_or(source.namespace);
+        for declaration in &self.reading.providers {
+            let mut source = ProviderSource::implied(&declaration.name);
+            source.namespace = declaration.namespace.clone().unwrap_or(source.namespace);
             if all.iter().all(|(other, _)| *other != source) {
                 all.push((source, &[]));
             }

@@ -1,4 +1,4 @@
-//! A declared provider as data, whichever kind of file it came from.
+//! A declared provider as its files state it, and the [`Kind`] of each of its types.
 //!
 //! Invariant: fields keep the order in which they were declared, which is the order in which `backend` fills them.
 
@@ -12,9 +12,10 @@ use planpad_language::source::Span;
 use planpad_language::syntax::Attribute as Argument;
 use planpad_language::value::{Type, Value};
 
-use crate::cloud::kind::Kind;
-use crate::cloud::rules::Rules;
-use crate::cloud::table::{Allowed, Entry, Facts, Measured, Unset, Wording};
+use crate::model::{Kind, Member, holds_volatile};
+use crate::plan::Replace;
+use crate::rules::Rules;
+use crate::table::{Allowed, Entry, Facts, Measured, Unset, Wording};
 
 pub struct Declaration {
     pub name: Rc<str>,
@@ -72,6 +73,7 @@ impl Declaration {
 }
 
 impl DeclaredType {
+    /// Built on first use.
     pub fn kind(&self, mode: Mode, name: &str) -> &Kind {
         self.kind.get_or_init(|| {
             let entry = Entry {
@@ -81,8 +83,27 @@ impl DeclaredType {
                 measured: Measured::default(),
                 relations: Vec::new(),
             };
-            Kind::new(mode, name, entry, &Rules::parse(RULES).unwrap_or(Rules(Vec::new())))
+            let mut kind = Kind::new(mode, name, entry, &Rules::parse(RULES).unwrap_or_default());
+            self.add_rules(&self.fields, &mut kind.members);
+            kind.has_volatile = holds_volatile(&kind.members);
+            kind
         })
+    }
+
+    /// Gives each member the rules that its field declares.
+    fn add_rules(&self, fields: &[Field], members: &mut [Member]) {
+        for field in fields {
+            let Ok(at) = members.binary_search_by(|member| member.name.cmp(&field.name)) else { continue };
+            let member = &mut members[at];
+            member.is_volatile = field.computed && !field.is_steady;
+            member.replace = match &field.forces_replacement {
+                Some(formula) => Replace::Formula(Rc::new(formula.clone())),
+                None if self.trust == Trust::Declared => Replace::Never,
+                // A printed schema does not say, so it is as a table in which nothing was measured.
+                None => Replace::AsMeasured,
+            };
+            self.add_rules(&field.inner, &mut member.inner);
+        }
     }
 
     fn facts(&self, fields: &[Field]) -> Rc<[Facts]> {
@@ -126,7 +147,7 @@ impl Field {
 
     /// Whether `test` holds for this field or for one inside it.
     pub fn holds(&self, test: fn(&Field) -> bool) -> bool {
-        test(self) || self.inner.iter().any(|own| own.holds(test))
+        test(self) || self.inner.iter().any(|field| field.holds(test))
     }
 }
 
@@ -138,17 +159,17 @@ pub fn block(fields: &[Field]) -> Block {
         min_items: field.min_items,
         max_items: field.max_items,
     };
-    let attributes = fields.iter().filter(|own| !own.is_block).map(Field::attribute);
-    Block::new(attributes.collect(), fields.iter().filter(|own| own.is_block).map(nested).collect())
+    let attributes = fields.iter().filter(|field| !field.is_block).map(Field::attribute);
+    Block::new(attributes.collect(), fields.iter().filter(|field| field.is_block).map(nested).collect())
 }
 
 pub fn find<'a>(fields: &'a [Field], name: &str) -> Option<&'a Field> {
-    fields.iter().find(|own| &*own.name == name)
+    fields.iter().find(|field| &*field.name == name)
 }
 
 pub fn nesting_named(name: &str) -> Option<Nesting> {
-    crate::cloud::table_decode::nesting(&name.into())
+    crate::table::nesting(&name.into())
 }
 
-/// For values that no `backend` gives, in the notation of the clouds' rules.
+/// For values that no `backend` gives, in the notation of a provider's rules.
 const RULES: &str = "*\n  id = <noun>-<hex:8>\n  *_at,*_time = <now>";

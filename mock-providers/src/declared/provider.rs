@@ -8,17 +8,16 @@ use planpad_language::eval;
 use planpad_language::eval::Phase;
 use planpad_language::functions::Function;
 use planpad_language::provider::{
-    ApplyRequest, PlanRequest, Planned, Problem, Provider, Remarks, Replaces, Reply, Sparse, Target, World,
+    ApplyRequest, PlanRequest, Planned, Problem, Provider, Remarks, Reply, Sparse, Target, World,
 };
 use planpad_language::schema::{Block, Schema, Trust, edit_attributes};
-use planpad_language::syntax::ExprKind;
 use planpad_language::value::Value;
 
 use super::formula::{Change, Formulas};
 use super::model::{Declaration, DeclaredType, Field, find};
 use super::plan;
-use crate::cloud::provider::{Cloud, Context};
-use crate::cloud::{invent, sparse, validate};
+use crate::provider::Context;
+use crate::{invent, sparse, validate};
 
 pub struct Declared {
     pub declaration: Rc<Declaration>,
@@ -33,9 +32,9 @@ impl Declared {
     }
 
     fn serve<'a>(&'a self, at: Target<'a>, mode: Mode) -> Option<(Context<'a>, &'a [Field])> {
-        let own = self.declared(mode, at.type_name)?;
-        let kind = own.kind(mode, at.type_name);
-        Some((Context { cloud: &Cloud::PLAIN, kind, settings: at.provider_config }, &own.fields))
+        let declared = self.declared(mode, at.type_name)?;
+        let kind = declared.kind(mode, at.type_name);
+        Some((Context { kind, settings: at.provider_config, manifest: None, formulas: None }, &declared.fields))
     }
 
     fn beneath<T>(&self, ask: impl FnOnce(&dyn Provider) -> Reply<T>) -> Reply<T> {
@@ -55,8 +54,8 @@ impl Declared {
         let draft = edit_attributes(draft, |name, drafted| {
             let field = find(fields, name).filter(|_| !drafted.is_wholly_known())?;
             // The cloud knows an object by its id, so an update keeps it.
-            let kept = prior.get(name).filter(|own| &**name == "id" && !own.is_null());
-            kept.or(invented.get(name).filter(|_| !field.holds(|own| own.backend.is_some()))).cloned()
+            let kept = prior.get(name).filter(|id| &**name == "id" && !id.is_null());
+            kept.or(invented.get(name).filter(|_| !field.holds(|field| field.backend.is_some()))).cloned()
         });
         let sent = edit_attributes(&draft, |name, _| config.get(name).filter(|_| is_write_only(fields, name)).cloned());
         let mut formulas = Formulas::new(&self.cx, at.provider_config, &sent);
@@ -83,13 +82,15 @@ impl Provider for Declared {
     }
 
     fn schema(&self, mode: Mode, type_name: &str) -> Option<Rc<Schema>> {
-        let own = self.declared(mode, type_name).map(|own| own.kind(mode, type_name).schema.clone());
-        own.or_else(|| self.base.as_ref()?.schema(mode, type_name))
+        let declared = self.declared(mode, type_name).map(|declared| declared.kind(mode, type_name).schema.clone());
+        declared.or_else(|| self.base.as_ref()?.schema(mode, type_name))
     }
 
     fn config_schema(&self) -> Rc<Schema> {
         match (&self.declaration.config, &self.base) {
-            (Some((own, _)), _) if !own.block.attributes.is_empty() || !own.block.blocks.is_empty() => own.clone(),
+            (Some((schema, _)), _) if !schema.block.attributes.is_empty() || !schema.block.blocks.is_empty() => {
+                schema.clone()
+            }
             (_, Some(base)) => base.config_schema(),
             _ => Rc::new(Schema { version: 0, block: Block::default(), trust: Trust::NoSchema }),
         }
@@ -97,7 +98,7 @@ impl Provider for Declared {
 
     fn validate(&self, mode: Mode, type_name: &str, config: &Value) -> Vec<Problem> {
         match self.declared(mode, type_name) {
-            Some(own) => validate::problems(own.kind(mode, type_name), mode, config),
+            Some(declared) => validate::problems(declared.kind(mode, type_name), config),
             None => self.base.as_ref().map(|base| base.validate(mode, type_name, config)).unwrap_or_default(),
         }
     }
@@ -134,14 +135,15 @@ impl Provider for Declared {
             new.is_null().then(|| field.default.clone().or_else(unknown))?
         });
         let prior = Value::null(config.ty());
-        let is_invented =
-            fields.iter().any(|own| own.holds(|own| own.computed && own.backend.is_none() && own.default.is_none()));
+        let is_invented = fields
+            .iter()
+            .any(|field| field.holds(|field| field.computed && field.backend.is_none() && field.default.is_none()));
         self.complete((at, fields), world, [&prior, config, &draft], &|world, draft| invent::found(cx, world, draft))
             .with(is_invented.then(|| invent::remark(mode, at.type_name)))
     }
 
     fn invents(&self, mode: Mode, type_name: &str) -> bool {
-        self.declared(mode, type_name).is_some() || self.base.as_ref().is_some_and(|own| own.invents(mode, type_name))
+        self.declared(mode, type_name).is_some() || self.base.as_ref().is_some_and(|base| base.invents(mode, type_name))
     }
 
     fn amend(&self, at: Target, invented: &Value, edited: Value) -> Value {
@@ -162,9 +164,9 @@ impl Provider for Declared {
         }
     }
 
-    fn steps(&self, at: Target, mode: Mode, world: &World, object: &Value) -> usize {
+    fn fuel(&self, at: Target, mode: Mode, world: &World, object: &Value) -> usize {
         let base = self.base.as_ref().filter(|_| self.declared(mode, at.type_name).is_none());
-        base.map_or(0, |base| base.steps(at, mode, world, object))
+        base.map_or(0, |base| base.fuel(at, mode, world, object))
     }
 
     fn is_remote(&self) -> bool {
@@ -220,8 +222,8 @@ impl Provider for Declared {
         self.base.as_ref().is_some_and(|base| base.knows_its_functions())
     }
 
-    fn assumptions(&self) -> &[(&str, &str)] {
-        self.base.as_ref().map_or(&[], |base| base.assumptions())
+    fn assumptions(&self) -> Vec<(&str, &str)> {
+        self.base.as_ref().map(|base| base.assumptions()).unwrap_or_default()
     }
 
     fn docs_url(&self, mode: Mode, type_name: &str) -> Option<String> {
@@ -229,23 +231,10 @@ impl Provider for Declared {
     }
 
     fn remarks(&self, mode: Mode, type_name: &str, path: &[&str]) -> Remarks {
-        let Some(own) = self.declared(mode, type_name) else {
-            return self.base.as_ref().map(|base| base.remarks(mode, type_name, path)).unwrap_or_default();
-        };
-        let top = path.first().and_then(|name| find(&own.fields, name));
-        let field = top.and_then(|top| path[1..].iter().try_fold(top, |outer, name| find(&outer.inner, name)));
-        let remarks = |field: &Field| Remarks {
-            default: field.default.clone(),
-            allowed: field.allowed.clone(),
-            replaces: match field.forces_replacement.as_ref().map(|formula| &formula.value.kind) {
-                _ if own.trust != Trust::Declared => Replaces::NotKnown,
-                None => Replaces::Never,
-                Some(ExprKind::Literal(_)) => Replaces::Always,
-                Some(_) => Replaces::Sometimes,
-            },
-            is_required: false,
-        };
-        field.map(remarks).unwrap_or_default()
+        match self.declared(mode, type_name) {
+            Some(declared) => declared.kind(mode, type_name).remarks(path).unwrap_or_default(),
+            None => self.base.as_ref().map(|base| base.remarks(mode, type_name, path)).unwrap_or_default(),
+        }
     }
 }
 

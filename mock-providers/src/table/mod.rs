@@ -1,95 +1,112 @@
-//! A resource type as data: its schema, and for each attribute the rules that a schema does not hold.
+//! The table of one version of a provider: its schemas, and what was measured. `docs/cloud-tables.md` describes the format.
 //!
-//! `docs/providers.md` describes the notation. Invariant: a type is decoded only when it is asked for.
+//! Invariant: opening a table only finds its lines. A type is decoded when it is asked for, from its own line and
+//! those of the pooled blocks that it names. Nothing is cached, so a caller keeps the entries that it uses.
 
-mod parse;
+mod decode;
+#[cfg(test)]
+mod tests;
 
+use std::ops::Range;
 use std::rc::Rc;
 
-pub use parse::{decode, sections};
-use planpad_language::provider::{Remarks, Replaces};
-use planpad_language::schema::Schema;
-use planpad_language::value::Value;
+use planpad_language::address::Mode;
+use planpad_language::value::json::Json;
+
+use self::decode::decode;
+pub(crate) use self::decode::nesting;
+pub use crate::model::facts::{Allowed, Entry, Facts, Measured, Relation, RelationKind, Unset, Wording};
 
 pub struct Table {
-    pub schema: Rc<Schema>,
-    pub rules: Vec<Rule>,
-    pub deprecated: bool,
-    /// At least one of these must be set, unless there are none.
-    pub any_of: Names,
+    text: Rc<str>,
+    /// Sorted by key.
+    lines: Vec<Line>,
+    name: String,
+    version: String,
 }
 
-/// For one attribute or nested block.
-#[derive(Clone, Default)]
-pub struct Rule {
-    pub name: Rc<str>,
-    pub default: Option<Value>,
-    /// When unset, an update keeps the prior value where it would otherwise become unknown.
-    pub keep: bool,
-    pub replace: Option<Replace>,
-    pub checks: Vec<Check>,
-    /// For the members of a nested block.
-    pub inner: Vec<Rule>,
-}
-
-/// Which changes force replacement.
-#[derive(Clone, Copy)]
-pub enum Replace {
-    Always,
-    /// All but adding null entries to a map.
-    UnlessNullEntries,
-    /// All but going from `""` to null, or to an unknown.
-    UnlessEmptied,
-    /// Only from a PEM text. Old states hold a hash in its place.
-    IfPem,
-}
-
-/// A check on a string also applies to each string of a list.
-#[derive(Clone)]
-pub enum Check {
-    /// A whole number of 64 bits.
-    Integer,
-    Minimum(i64),
-    /// At least the sum of these.
-    Covers(Names),
-    Among(Names),
-    NotEmpty,
-    /// A list has an element.
-    NotNone,
-    Format(Format),
-    /// There must be such a block.
-    Present,
-    /// At most so many blocks.
-    Most(usize),
-    /// These four and the next relate the attribute to others of its block.
-    ExactlyOne(Names),
-    AnyOf(Names),
-    Conflicts(Names),
-    With(Names),
-    /// It cannot be false if all of these are.
-    OrTrue(Names),
-}
-
-#[derive(Clone, Copy)]
-pub enum Format {
-    Duration,
-    Permission,
-    Timestamp,
-    TlsUrl,
-}
-
-pub type Names = Vec<Rc<str>>;
+/// The error says what is wrong with the table's text.
+pub type Result<T> = std::result::Result<T, String>;
 
 impl Table {
-    pub fn remarks(&self, path: &[&str]) -> Option<Remarks> {
-        let top = self.rules.iter().find(|rule| path.first() == Some(&&*rule.name))?;
-        let rule = path[1..].iter().try_fold(top, |outer, name| outer.inner.iter().find(|own| &*own.name == *name))?;
-        let among = rule.checks.iter().flat_map(|check| if let Check::Among(names) = check { &names[..] } else { &[] });
-        Some(Remarks {
-            default: rule.default.clone(),
-            allowed: among.map(Value::string).collect(),
-            replaces: if rule.replace.is_some() { Replaces::Always } else { Replaces::Never },
-            is_required: rule.checks.iter().any(|check| matches!(check, Check::Present)),
-        })
+    /// Finds the lines of a table, and checks its format.
+    pub fn open(text: Rc<str>) -> Result<Table> {
+        let lines = find_lines(&text)?;
+        let mut table = Table { text, lines, name: String::new(), version: String::new() };
+        if !table.lines.is_sorted_by(|a, b| table.key(a) < table.key(b)) {
+            return Err("its lines are out of order".to_owned());
+        }
+        let about = table.line("about")?.filter(|about| about["format"].as_u64() == Some(FORMAT));
+        let about = about.ok_or_else(|| format!("it is not in format {FORMAT}"))?;
+        let field = |name: &str| about[name].as_str().map(str::to_owned).ok_or_else(|| format!("it has no `{name}`"));
+        (table.name, table.version) = (field("name")?, field("version")?);
+        Ok(table)
     }
+
+    /// Of the provider, such as `aws`.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Of the provider that was measured.
+    pub fn version(&self) -> &str {
+        &self.version
+    }
+
+    /// Sorted.
+    pub fn type_names(&self, mode: Mode) -> Vec<&str> {
+        let prefix = format!("{} ", mode.keyword());
+        let first = self.lines.partition_point(|line| self.key(line) < prefix.as_str());
+        self.lines[first..].iter().map_while(|line| self.key(line).strip_prefix(&prefix)).collect()
+    }
+
+    /// `None` if the provider has no such type.
+    pub fn entry(&self, mode: Mode, type_name: &str) -> Result<Option<Entry>> {
+        self.line(&format!("{} {type_name}", mode.keyword()))?.map(|line| decode(self, &line)).transpose()
+    }
+
+    /// For the `provider` block.
+    pub fn config_entry(&self) -> Result<Entry> {
+        decode(self, &self.line("provider")?.ok_or("it has no `provider` line")?)
+    }
+
+    /// The text of the rules that were packed with it.
+    pub fn rules(&self) -> Result<String> {
+        match self.line("rules")? {
+            Some(Json::String(text)) => Ok(text),
+            _ => Err("it has no `rules` line".to_owned()),
+        }
+    }
+
+    fn line(&self, key: &str) -> Result<Option<Json>> {
+        let Ok(at) = self.lines.binary_search_by(|line| self.key(line).cmp(key)) else { return Ok(None) };
+        serde_json::from_str(&self.text[self.lines[at].value.clone()]).map_err(|error| format!("`{key}`: {error}"))
+    }
+
+    fn key(&self, line: &Line) -> &str {
+        &self.text[line.key.clone()]
+    }
+}
+
+const FORMAT: u64 = 1;
+
+struct Line {
+    key: Range<usize>,
+    value: Range<usize>,
+}
+
+fn find_lines(text: &str) -> Result<Vec<Line>> {
+    if !text.starts_with('{') || text.lines().next_back() != Some("}") {
+        return Err("it is cut short, or is not a table".to_owned());
+    }
+    let (mut lines, mut start) = (Vec::new(), 0);
+    for line in text.split_inclusive('\n') {
+        let content = line.trim_end().trim_end_matches(',');
+        if let Some((key, value)) = content.strip_prefix('"').and_then(|rest| rest.split_once("\":")) {
+            let end = start + content.len();
+            lines.push(Line { key: start + 1..start + 1 + key.len(), value: end - value.len()..end });
+        }
+        start += line.len();
+    }
+    Ok(lines)
 }

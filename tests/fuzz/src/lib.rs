@@ -61,7 +61,7 @@ pub fn plan(bytes: &[u8]) {
 }
 
 fn run(files: &[(&str, &[u8])], args: &[&str]) {
-    thread_local!(static MOCKS: Rc<Mocks> = Rc::default());
+    thread_local!(static MOCKS: Rc<Mocks> = Rc::new(planpad_mock_providers::folders::repository()));
     let files: Files = files.iter().map(|&(path, bytes)| (path.to_owned(), bytes.into())).collect();
     let args = args.iter().map(|&word| word.to_owned()).collect();
     let request = Request { files: files.clone(), args, ..Request::default() };

@@ -4,23 +4,31 @@ use std::rc::Rc;
 
 use planpad_core::workspace::{Request, Response, Workspace};
 use planpad_mock_providers::Mocks;
+use planpad_mock_providers::folders::Folders;
 
 pub type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
-/// A workspace that reads each cloud's table from the repository when it is first needed.
+/// A workspace that reads each large table from its provider's folder when it is first needed.
 pub struct Engine {
     workspace: Workspace,
     mocks: Rc<Mocks>,
+    folders: Folders,
 }
 
 impl Default for Engine {
+    /// With the providers of the repository.
     fn default() -> Engine {
-        let mocks = Rc::new(Mocks::default());
-        Engine { workspace: Workspace::new(mocks.clone()), mocks }
+        Engine::new(Folders::of_repository()).unwrap_or_else(|problem| panic!("{problem}"))
     }
 }
 
 impl Engine {
+    /// With the providers in `folders`. It fails if one of them is faulty.
+    pub fn new(folders: Folders) -> Outcome<Engine> {
+        let mocks = Rc::new(folders.mocks()?);
+        Ok(Engine { workspace: Workspace::new(mocks.clone()), mocks, folders })
+    }
+
     /// Runs a command. It fails only if a table cannot be read.
     pub fn run(&mut self, request: Request) -> Outcome<Response> {
         self.with_tables(|workspace| workspace.run(request.clone()))
@@ -30,14 +38,12 @@ impl Engine {
     pub fn with_tables<T>(&mut self, call: impl Fn(&mut Workspace) -> T) -> Outcome<T> {
         loop {
             let response = call(&mut self.workspace);
-            let missing = self.mocks.tables.take_missing();
+            let missing = self.mocks.take_missing();
             if missing.is_empty() {
                 return Ok(response);
             }
             for name in missing {
-                let path = format!("{}/../../mock-providers/tables/{name}.json", env!("CARGO_MANIFEST_DIR"));
-                let text = std::fs::read_to_string(&path).map_err(|problem| format!("{path}: {problem}"))?;
-                self.mocks.tables.load(name, &text).map_err(|problem| format!("{path}: {problem}"))?;
+                self.folders.load(&self.mocks, &name)?;
             }
         }
     }

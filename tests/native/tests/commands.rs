@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use planpad_core::source::Files;
 use planpad_core::workspace::{Request, Response, Workspace};
-use planpad_mock_providers::Mocks;
+use planpad_mock_providers::folders::repository;
 use serde_json::{Value, json};
 
 const STATE: &str = "terraform.tfstate";
@@ -48,7 +48,7 @@ impl Folder {
     fn run(&mut self, line: &str) -> Response {
         let args = line.split_whitespace().map(str::to_owned).collect();
         let request = Request { files: self.files.clone(), args, env: self.env.clone(), ..Request::default() };
-        let response = Workspace::new(Rc::new(Mocks::default())).run(request);
+        let response = Workspace::new(Rc::new(repository())).run(request);
         for (path, bytes) in &response.wrote {
             match bytes {
                 Some(bytes) => self.files.insert(path.clone(), bytes.clone()),

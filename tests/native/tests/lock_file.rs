@@ -4,7 +4,7 @@ use planpad_core::config::{Cache, Inputs, LOCK_FILE, load};
 use planpad_core::diagnostic::Code;
 use planpad_core::eval::Context;
 use planpad_core::source::Files;
-use planpad_mock_providers::Mocks;
+use planpad_mock_providers::folders::repository;
 
 /// The code, the place and the detail of what is said when `random` is constrained and locked like this.
 fn advice(cache: &mut Cache, constraint: &str, host: &str, locked: &str) -> Vec<(Code, String, String)> {
@@ -19,7 +19,7 @@ fn advice(cache: &mut Cache, constraint: &str, host: &str, locked: &str) -> Vec<
         .collect();
     let cx = Context::new(&files, "default", 0, "2025-01-01T00:00:00Z");
     let mut diagnostics = Vec::new();
-    load(&cx, cache, &Mocks::default(), &Inputs::default(), &mut diagnostics);
+    load(&cx, cache, &repository(), &Inputs::default(), &mut diagnostics);
     let place = |span: Option<_>| span.map(|span| cx.sources.place(span)).unwrap_or_default();
     diagnostics.iter().map(|found| (found.code, place(found.span), found.detail.clone())).collect()
 }

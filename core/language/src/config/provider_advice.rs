@@ -57,7 +57,7 @@ pub fn on_assumptions(config: &Config, registry: &dyn Registry, diagnostics: &mu
                 module.providers.iter().filter(|(name, _)| module.provider_source(&name.local_name) == *source);
             blocks.extend(configuring.map(|(_, block)| block));
         }
-        for (setting, value) in provider.assumptions() {
+        for (setting, value) in &provider.assumptions() {
             let sets = |body: &Body| body.attribute_names().iter().any(|argument| &*argument.name == *setting);
             let lacking = blocks.iter().find(|block| !sets(&block.body));
             // A resource that has the setting itself does not need the provider's.

@@ -61,8 +61,8 @@ pub trait Provider {
     fn query(&self, at: Target, mode: Mode, world: &mut World, config: &Value) -> Reply<Value>;
     /// Creates, updates or, where `planned` is null, deletes. A failure can leave an object as well as errors.
     fn apply(&self, at: Target, world: &mut World, request: ApplyRequest) -> Reply<Value>;
-    /// The steps that it takes to apply, query or refresh `object`, where that is more than its size shows.
-    fn steps(&self, _at: Target, _mode: Mode, _world: &World, _object: &Value) -> usize {
+    /// The fuel that it takes to apply, query or refresh `object`, where that is more than its size shows.
+    fn fuel(&self, _at: Target, _mode: Mode, _world: &World, _object: &Value) -> usize {
         0
     }
     /// Whether its objects live in the pretend cloud. The engine then reads and imports them from there, through
@@ -91,8 +91,8 @@ pub trait Provider {
         edited
     }
     /// Arguments of its `provider` block that the real provider would find in its environment, and what stands in.
-    fn assumptions(&self) -> &[(&str, &str)] {
-        &[]
+    fn assumptions(&self) -> Vec<(&str, &str)> {
+        Vec::new()
     }
     /// The real provider's page on this type.
     fn docs_url(&self, _mode: Mode, _type_name: &str) -> Option<String> {

@@ -48,7 +48,7 @@ impl Walk {
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<()> {
         let mode = handle.address.resource.mode;
-        let of_provider = handle.provider.map_or(0, |provider| provider.steps(handle.target(), mode, world, object));
+        let of_provider = handle.provider.map_or(0, |provider| provider.fuel(handle.target(), mode, world, object));
         let of_call = cost::PROVIDER_CALL + cost::ELEMENT * object.children().len();
         let header = id.map(|id| self.program.graph.header(&self.program.config, id));
         self.charge(of_provider.saturating_add(of_call), header, diagnostics)

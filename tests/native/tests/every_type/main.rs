@@ -5,15 +5,16 @@ mod minimal;
 
 use std::rc::Rc;
 
-use planpad_core::address::{Mode, ProviderSource};
+use planpad_core::address::Mode;
 use planpad_core::provider::Registry;
 use planpad_core::source::Files;
 use planpad_core::workspace::{Request, Response, Workspace};
-use planpad_mock_providers::Mocks;
-use planpad_mock_providers::cloud::table::Table;
+use planpad_mock_providers::folders::{Folders, repository};
+use planpad_mock_providers::table::Table;
 use serde_json::{Map, Value as Json, json};
 
-const CLOUDS: [&str; 4] = ["aws", "azurerm", "google", "kubernetes"];
+/// Tables that have a test of their own, so that they run side by side.
+const LARGEST: [&str; 3] = ["aws", "azurerm", "google"];
 /// Types in one configuration.
 const BATCH: usize = 40;
 
@@ -33,15 +34,16 @@ fn every_google_type_settles() {
 }
 
 #[test]
-fn every_kubernetes_type_settles() {
-    cloud_settles("kubernetes");
+fn every_other_cloud_type_settles() {
+    Folders::of_repository().table_names().filter(|name| !LARGEST.contains(name)).for_each(cloud_settles);
 }
 
 #[test]
 fn every_utility_type_settles() {
-    let (mocks, text) = (Rc::new(Mocks::default()), include_str!("utilities.tf"));
-    for (source, _) in mocks.sources().iter().filter(|(source, _)| !CLOUDS.contains(&&*source.name)) {
-        for type_name in mocks.find(source).unwrap().type_names(Mode::Managed) {
+    let (mocks, text) = (Rc::new(repository()), include_str!("utilities.tf"));
+    let loaded = mocks.sources().into_iter().filter_map(|(source, _)| mocks.find(&source));
+    for provider in loaded.filter(|provider| !provider.is_remote()) {
+        for type_name in provider.type_names(Mode::Managed) {
             assert!(text.contains(&format!("resource \"{type_name}\"")), "utilities.tf has no {type_name}");
         }
     }
@@ -49,12 +51,18 @@ fn every_utility_type_settles() {
 }
 
 /// Each type is created once, and imported once from an object that holds no more than its block does.
-fn cloud_settles(name: &str) {
-    let path = format!("{}/../../mock-providers/tables/{name}.json", env!("CARGO_MANIFEST_DIR"));
-    let text = std::fs::read_to_string(path).unwrap();
-    let (mocks, table) = (Rc::new(Mocks::default()), Table::open(text.as_str().into()).unwrap());
-    mocks.tables.load(name, &text).unwrap();
-    let provider = mocks.find(&ProviderSource::implied(name)).unwrap();
+fn cloud_settles(table_name: &str) {
+    let (mocks, text) = (Rc::new(repository()), Folders::of_repository().packed(table_name).unwrap());
+    mocks.load(table_name, &text).unwrap();
+    let table = Table::open(text.into()).unwrap();
+    let name = table.name();
+    let (source, _) = mocks.sources().into_iter().find(|(source, _)| &*source.name == name).unwrap();
+    let provider = mocks.find_version(&source, table.version()).unwrap();
+    if !provider.is_remote() {
+        return;
+    }
+    let required =
+        json!({ "required_providers": { name: { "source": source.to_string(), "version": table.version() } } });
     let mut workspace = Workspace::new(mocks);
 
     let mut found = Vec::new();
@@ -68,10 +76,9 @@ fn cloud_settles(name: &str) {
             imports.push(json!({ "to": format!("{type_name}.imported"), "id": "example" }));
         }
         let settings = if name == "azurerm" { json!({ "features": {} }) } else { json!({}) };
-        let files = [
-            ("main.tf.json", json!({ "provider": { name: settings }, "resource": resources, "import": imports })),
-            (".planpad/cloud.json", json!({ "version": 1, "objects": objects })),
-        ];
+        let main =
+            json!({ "terraform": required, "provider": { name: settings }, "resource": resources, "import": imports });
+        let files = [("main.tf.json", main), (".planpad/cloud.json", json!({ "version": 1, "objects": objects }))];
         found.extend(faults(&mut workspace, &files.map(|(path, json)| (path, json.to_string()))));
     }
     assert!(found.is_empty(), "{} faults:\n{}", found.len(), found.join("\n"));

@@ -5,7 +5,7 @@ use planpad_core::provider::Provider;
 use planpad_core::schema::{Block, Nesting};
 use planpad_core::value::Type;
 use planpad_core::value::json::{read_typed, to_text};
-use planpad_mock_providers::cloud::table::{Entry, Facts, RelationKind};
+use planpad_mock_providers::table::{Entry, Facts, RelationKind};
 use serde_json::{Map, Value as Json, json};
 
 /// Tried in turn wherever the provider refuses a string.

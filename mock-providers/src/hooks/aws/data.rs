@@ -1,0 +1,150 @@
+//! The AWS data sources that need no API, and the invented answers that a template cannot give.
+
+use planpad_language::diagnostic::Code;
+use planpad_language::provider::Problem;
+use planpad_language::value::{Type, Value};
+
+use super::functions::split_arn;
+use super::policy;
+use super::{partition, region, with_default_tags};
+use crate::object::Object;
+use crate::provider::Context;
+
+pub fn compute(cx: Context, config: &Value) -> Result<Value, Problem> {
+    let region = region(cx, config);
+    let (partition, suffix) = partition(&region);
+    Ok(match &*cx.kind.name {
+        "aws_iam_policy_document" => return policy::document(config),
+        "aws_arn" => return arn(config),
+        "aws_region" => return describe_region(config, &region),
+        "aws_apprunner_hosted_zone_id" => of_region(config, &region, "apprunner_zone", "App Runner")?,
+        "aws_cloudtrail_service_account" => {
+            of_region(config, &region, "cloudtrail_account", "CloudTrail Service Account")?
+        }
+        "aws_elastic_beanstalk_hosted_zone" => of_region(config, &region, "beanstalk_zone", "Elastic Beanstalk")?,
+        "aws_elb_hosted_zone_id" => of_region(config, &region, "elb_zone", "ELB")?,
+        "aws_elb_service_account" => of_region(config, &region, "elb_account", "ELB Service Account")?,
+        "aws_lb_hosted_zone_id" => {
+            let kind = config.optional_text("load_balancer_type").unwrap_or("application");
+            let column = if kind == "network" { "nlb_zone" } else { "elb_zone" };
+            of_region(config, &region, column, "ELBv2")?.with_texts([("load_balancer_type", kind)])
+        }
+        "aws_cloudfront_log_delivery_canonical_user_id" => {
+            let id = match partition {
+                "aws-cn" => "a52cb28745c0c06e84ec548334e44bfa7fc2a85c54af20cd59e4969344b7af56",
+                _ => "c4c1ede66af53448b93c283ce9448c4ba468c9432aa01d700d3878632f77d2d0",
+            };
+            config.with_texts([("id", id)])
+        }
+        "aws_ecr_lifecycle_policy_document" => policy::lifecycle(config),
+        "aws_partition" => {
+            let reversed = suffix.rsplit('.').collect::<Vec<_>>().join(".");
+            config.with_texts([
+                ("id", partition),
+                ("partition", partition),
+                ("dns_suffix", suffix),
+                ("reverse_dns_prefix", &reversed),
+            ])
+        }
+        "aws_service_principal" => {
+            let service = config.text("service_name");
+            let is_local = partition == "aws-cn" && ["codedeploy", "elasticmapreduce", "logs"].contains(&service);
+            let suffix = if is_local { suffix } else { "amazonaws.com" };
+            let (id, name) = (format!("{service}.{region}.{suffix}"), format!("{service}.{suffix}"));
+            config.with_texts([("id", &*id), ("name", &name), ("region", &region), ("suffix", suffix)])
+        }
+        "aws_default_tags" => config.with([("id", Value::string(partition)), ("tags", with_default_tags(cx, None))]),
+        "aws_billing_service_account" => {
+            config.with_texts([("id", "386209384616"), ("arn", &format!("arn:{partition}:iam::386209384616:root"))])
+        }
+        _ => config.clone(),
+    })
+}
+
+pub fn suggest(cx: Context, draft: Value) -> Value {
+    let list = |texts: Vec<String>| Value::list(Type::String, texts.iter().map(Value::string).collect());
+    let set = |texts: Vec<&str>| Value::set(Type::String, texts.iter().map(Value::string).collect());
+    match &*cx.kind.name {
+        "aws_availability_zones" => {
+            let region = region(cx, &draft);
+            let lists = |name: &str, text: &str| draft.items(name).iter().any(|item| item.as_str() == Some(text));
+            let count = if region == "us-east-1" { 6 } else { 3 };
+            let zones = ('a'..)
+                .zip(1..=count)
+                .map(|(letter, at)| (format!("{region}{letter}"), format!("{}-az{at}", short(&region))));
+            let (names, ids) =
+                zones.filter(|(name, id)| !lists("exclude_names", name) && !lists("exclude_zone_ids", id)).unzip();
+            let groups = set(vec![&format!("{region}-zg-1")]);
+            draft.with([
+                ("id", Value::string(&region)),
+                ("names", list(names)),
+                ("zone_ids", list(ids)),
+                ("group_names", groups),
+            ])
+        }
+        "aws_regions" => draft.with([(
+            "names",
+            set(regions().map(|(name, _)| name).filter(|name| partition(name).0 == "aws").collect()),
+        )]),
+        _ => draft,
+    }
+}
+
+/// What the real provider knows about each region. The first line names the columns.
+const REGIONS: &str = include_str!("regions.csv");
+
+fn regions<'a>() -> impl Iterator<Item = (&'a str, &'a str)> {
+    REGIONS.lines().skip(1).filter_map(|line| line.split(',').next().zip(line.split(',').nth(1)))
+}
+
+/// The entry of `region` in a column, as the data source's `id`. `noun` is the provider's name for it.
+fn of_region(config: &Value, region: &str, column: &str, noun: &str) -> Result<Value, Problem> {
+    let row = |name: &str| REGIONS.lines().map(|line| line.split(',')).find(|row| row.clone().next() == Some(name));
+    let entry = || row("region")?.zip(row(region)?).find(|(name, cell)| *name == column && !cell.is_empty());
+    let (_, id) = entry().ok_or_else(|| {
+        Problem::error(
+            Code::UnsupportedRegion.with(&[&noun, &region]),
+            "The provider has no such value for this region.",
+        )
+    })?;
+    let arn = format!("arn:{}:iam::{id}:root", partition(region).0);
+    Ok(config.with_texts([("id", id), ("region", region), ("arn", &arn)]))
+}
+
+/// `ap-southeast-2` gives `apse2`.
+fn short(region: &str) -> String {
+    let words = [("north", "n"), ("south", "s"), ("east", "e"), ("west", "w"), ("central", "c"), ("-", "")];
+    words.into_iter().fold(region.to_owned(), |text, (long, short)| text.replace(long, short))
+}
+
+fn describe_region(config: &Value, current: &str) -> Result<Value, Problem> {
+    let of_endpoint = config.optional_text("endpoint").and_then(|endpoint| endpoint.split('.').nth(1));
+    let name = config.optional_text("name").or(of_endpoint).unwrap_or(current);
+    let (_, description) = regions()
+        .find(|(known, _)| *known == name)
+        .ok_or_else(|| Problem::error(Code::RegionNotFound, format!("`{name}` is not a region that Planpad knows.")))?;
+    let endpoint = format!("ec2.{name}.{}", partition(name).1);
+    Ok(config.with_texts([
+        ("id", name),
+        ("name", name),
+        ("region", name),
+        ("description", description),
+        ("endpoint", &endpoint),
+    ]))
+}
+
+fn arn(config: &Value) -> Result<Value, Problem> {
+    let text = config.text("arn");
+    let Some([partition, service, region, account, resource]) = split_arn(text) else {
+        let detail = "An ARN has the form `arn:PARTITION:SERVICE:REGION:ACCOUNT:RESOURCE`.";
+        return Err(Problem::error(Code::InvalidArnValue, detail).at_attribute("arn"));
+    };
+    let parts = [
+        ("partition", partition),
+        ("service", service),
+        ("region", region),
+        ("account", account),
+        ("resource", resource),
+    ];
+    Ok(config.with_texts(parts).with_texts([("id", text)]))
+}

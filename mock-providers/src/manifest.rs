@@ -1,0 +1,101 @@
+//! Reads a provider folder's `manifest.json`: what must be known about a provider before any of its tables is loaded.
+
+use std::collections::BTreeMap;
+
+use planpad_language::address::ProviderSource;
+use planpad_language::functions::Function;
+use planpad_language::value::json::Json;
+
+use crate::hooks;
+
+pub struct Manifest {
+    pub source: ProviderSource,
+    /// Newest first. There is at least one.
+    pub releases: Vec<Release>,
+    /// Its objects live in the pretend cloud, as against only in the state and the workspace's files.
+    pub is_remote: bool,
+    /// Settings that the real provider would take from its environment. Leaving one out gets advice.
+    pub assumed: BTreeMap<String, String>,
+    /// Further values that only a real account could give.
+    pub fallbacks: BTreeMap<String, String>,
+    pub functions: &'static [Function],
+    /// The real provider has functions that are not among these.
+    pub lacks_functions: bool,
+}
+
+/// One version of a provider.
+pub struct Release {
+    pub version: String,
+    /// The name of its table's file, without `.json`. No two releases of any providers share one.
+    pub table: String,
+}
+
+/// Both serve the same providers.
+const PUBLIC_HOSTS: [&str; 2] = [ProviderSource::DEFAULT_HOST, "registry.terraform.io"];
+const KEYS: [&str; 7] = ["assumed", "fallbacks", "functions", "lacksFunctions", "objects", "source", "versions"];
+
+impl Manifest {
+    /// The error says what is wrong with the manifest.
+    pub fn read(json: &Json) -> Result<Manifest, String> {
+        let keys = json.as_object().ok_or("it is not an object")?.keys();
+        if let Some(stray) = keys.into_iter().find(|key| !KEYS.contains(&key.as_str())) {
+            return Err(format!("`{stray}` means nothing here"));
+        }
+        let versions = json["versions"].as_array().filter(|versions| !versions.is_empty());
+        let versions = versions.ok_or("`versions` must list at least one version")?;
+        let functions = match json.get("functions") {
+            Some(name) => name.as_str().and_then(hooks::functions).ok_or(format!("there are no functions {name}"))?,
+            None => &[],
+        };
+        Ok(Manifest {
+            source: json["source"].as_str().and_then(source).ok_or("`source` must be `[HOST/]NAMESPACE/NAME`")?,
+            releases: versions.iter().map(release).collect::<Result<_, _>>()?,
+            is_remote: match json.get("objects").map(Json::as_str) {
+                None | Some(Some("cloud")) => true,
+                Some(Some("local")) => false,
+                _ => return Err("`objects` must be `cloud` or `local`".to_owned()),
+            },
+            assumed: settings(json, "assumed")?,
+            fallbacks: settings(json, "fallbacks")?,
+            functions,
+            lacks_functions: json["lacksFunctions"] == true,
+        })
+    }
+
+    /// Whether a configuration that asks for `wanted` means this provider.
+    pub fn serves(&self, wanted: &ProviderSource) -> bool {
+        let is_same_host = wanted.host == self.source.host || self.is_public() && PUBLIC_HOSTS.contains(&&*wanted.host);
+        is_same_host && wanted.namespace == self.source.namespace && wanted.name == self.source.name
+    }
+
+    /// Whether the public registries have it, and so have its documentation.
+    pub fn is_public(&self) -> bool {
+        PUBLIC_HOSTS.contains(&&*self.source.host)
+    }
+}
+
+fn source(text: &str) -> Option<ProviderSource> {
+    let text = text.to_lowercase();
+    let parts: Vec<&str> = text.split('/').collect();
+    let (host, namespace, name) = match parts[..] {
+        _ if parts.contains(&"") => return None,
+        [namespace, name] => (ProviderSource::DEFAULT_HOST, namespace, name),
+        [host, namespace, name] => (host, namespace, name),
+        _ => return None,
+    };
+    Some(ProviderSource { host: host.into(), namespace: namespace.into(), name: name.into() })
+}
+
+fn release(json: &Json) -> Result<Release, String> {
+    let version = json["version"].as_str().ok_or("each of `versions` needs a `version`")?;
+    let table = json["table"].as_str().and_then(|file| file.strip_suffix(".json"));
+    let table = table.ok_or_else(|| format!("version {version} needs a `table` that ends in `.json`"))?;
+    Ok(Release { version: version.to_owned(), table: table.to_owned() })
+}
+
+fn settings(manifest: &Json, key: &str) -> Result<BTreeMap<String, String>, String> {
+    let Some(given) = manifest.get(key) else { return Ok(BTreeMap::new()) };
+    let wrong = || format!("`{key}` must be an object of strings");
+    let entries = given.as_object().ok_or_else(wrong)?.iter();
+    entries.map(|(name, value)| Ok((name.clone(), value.as_str().ok_or_else(wrong)?.to_owned()))).collect()
+}

@@ -1,0 +1,302 @@
+//! The one model of a type: its schema, measured facts and rules, joined into one tree so that planning looks nothing
+//! up. A provider's folder, a `*.mock.hcl` file and a printed schema all end here.
+//!
+//! Invariant: members are in the order of the attributes of the object that they describe.
+
+pub mod facts;
+pub mod meaning;
+pub mod shape;
+
+use std::rc::Rc;
+
+use planpad_language::address::Mode;
+use planpad_language::provider::Remarks;
+use planpad_language::schema::{Block, Nesting, Schema, edit_attributes};
+use planpad_language::value::{Type, Value, json};
+
+use crate::hooks::{CloudHooks, Hook, LocalHooks};
+use crate::model::meaning::{Format, Meaning};
+use crate::model::shape::Shape;
+use crate::plan::Replace;
+use crate::rules::{Line, Names, Rules, Word, matches};
+use crate::table::{Entry, Facts, Relation, Unset};
+use crate::validate::Check;
+
+/// A resource type, a data source or an ephemeral resource.
+pub struct Kind {
+    pub mode: Mode,
+    pub name: Rc<str>,
+    pub schema: Rc<Schema>,
+    /// Built on the legacy SDK, as against the plugin framework.
+    pub sdk: bool,
+    pub deprecated: bool,
+    pub members: Vec<Member>,
+    pub relations: Vec<Relation>,
+    /// At least one of these must be set, unless there are none.
+    pub any_of: Names,
+    /// Whether any member, at any depth, is volatile.
+    pub has_volatile: bool,
+    pub cloud: CloudHooks,
+    /// Absent where its objects are invented.
+    pub local: Option<LocalHooks>,
+}
+
+/// An attribute or a nested block.
+pub struct Member {
+    pub name: Rc<str>,
+    pub ty: Type,
+    pub facts: Facts,
+    /// For a block, a nested attribute, or an attribute that holds objects.
+    pub nesting: Option<Nesting>,
+    pub inner: Vec<Member>,
+    pub is_block: bool,
+    pub holds_one: bool,
+    pub configurable: bool,
+    pub required: bool,
+    pub computed: bool,
+    pub sensitive: bool,
+    pub write_only: bool,
+    /// Leaving it out keeps what is there.
+    pub kept: bool,
+    /// Computed, and worked out anew by each update that leaves it out. That alone can force replacement.
+    pub is_volatile: bool,
+    /// Writing this value is the same as leaving it out.
+    pub idle: Option<Rc<str>>,
+    /// It is ignored unless this argument beside it has one of these values.
+    pub only_with: Option<(Rc<str>, Names)>,
+    pub meaning: Meaning,
+    pub format: Option<Format>,
+    pub shapes: Vec<Shape>,
+    pub checks: Vec<Check>,
+    pub replace: Replace,
+    /// For a value that the cloud fills in.
+    pub template: Option<Rc<str>>,
+}
+
+impl Kind {
+    /// Applies to a table's entry those of the provider's rules that are about it.
+    pub fn new(mode: Mode, name: &str, entry: Entry, rules: &Rules) -> Kind {
+        let sections: Vec<_> = rules.0.iter().filter(|section| section.is_about(mode, name)).collect();
+        let lines = sections.iter().flat_map(|section| &section.lines).collect();
+        let builder = Builder { lines, is_data: mode != Mode::Managed, sdk: entry.sdk };
+        let members = builder.members(entry.schema.block.ty(), Some(&entry.schema.block), &entry.facts, "", true);
+
+        let latest_first = || sections.iter().rev();
+        let mut schema = entry.schema;
+        let trust = latest_first().filter(|section| section.names(mode, name)).find_map(|section| section.trust);
+        if let Some((schema, trust)) = Rc::get_mut(&mut schema).zip(trust) {
+            schema.trust = trust;
+        }
+        let (cloud, local) = match latest_first().find_map(|section| section.hook) {
+            Some(Hook::Cloud(hooks)) => (hooks, None),
+            Some(Hook::Local(hooks)) => (CloudHooks::PLAIN, Some(hooks)),
+            None => (CloudHooks::PLAIN, None),
+        };
+        let any_of = latest_first().map(|section| &section.any_of).find(|names| !names.is_empty());
+        Kind {
+            mode,
+            name: name.into(),
+            schema,
+            sdk: entry.sdk,
+            deprecated: entry.facts.deprecated,
+            has_volatile: holds_volatile(&members),
+            members,
+            relations: entry.relations,
+            any_of: any_of.cloned().unwrap_or_default(),
+            cloud,
+            local,
+        }
+    }
+
+    /// No object of this type.
+    pub fn null(&self) -> Value {
+        Value::null(self.schema.block.ty().clone())
+    }
+
+    /// `config` with its default for each attribute that it leaves out, at any depth.
+    pub fn with_defaults(&self, config: &Value) -> Value {
+        with_defaults(&self.members, config)
+    }
+
+    /// For the editor. `path` is names from the top of the type, with no indexes.
+    pub fn remarks(&self, path: &[&str]) -> Option<Remarks> {
+        let top = find(&self.members, path.first()?)?;
+        let Member { facts, replace, ty, checks, .. } =
+            path[1..].iter().try_fold(top, |outer, name| find(&outer.inner, name))?;
+        let default = if let Unset::Default(value) = &facts.unset { Some(value.clone()) } else { None };
+        // What is allowed for a map is its keys.
+        let measured = facts.allowed.iter().filter(|_| !matches!(ty, Type::Map(_)));
+        let mut allowed: Vec<Value> = measured.flat_map(|allowed| allowed.values.clone()).collect();
+        for check in checks {
+            if let Check::Among(choices) = check {
+                allowed.extend(choices.iter().map(Value::string));
+            }
+        }
+        let is_required = checks.iter().any(|check| matches!(check, Check::Present));
+        Some(Remarks { default, allowed, replaces: replace.summary(facts), is_required })
+    }
+}
+
+/// Whether any of `members`, or any inside them, is volatile.
+pub fn holds_volatile(members: &[Member]) -> bool {
+    members.iter().any(|member| member.is_volatile || holds_volatile(&member.inner))
+}
+
+fn with_defaults(members: &[Member], object: &Value) -> Value {
+    edit_attributes(object, |name, value| {
+        let member = find(members, name)?;
+        match (&member.facts.unset, member.nesting) {
+            (Unset::Default(default), _) if value.is_null() => Some(default.clone()),
+            (_, Some(nesting)) => Some(nesting.map_objects(value, |inner| with_defaults(&member.inner, inner))),
+            _ => None,
+        }
+    })
+}
+
+impl Member {
+    /// Of its type.
+    pub fn null(&self) -> Value {
+        Value::null(self.ty.clone())
+    }
+
+    /// Of its type.
+    pub fn unknown(&self) -> Value {
+        Value::unknown(self.ty.clone())
+    }
+
+    /// `""`, `0`, `false` or no elements, and null for any other type.
+    pub fn zero(&self) -> Value {
+        match &self.ty {
+            Type::String => Value::string(""),
+            Type::Number => Value::number(0_i64),
+            Type::Bool => Value::bool(false),
+            _ => self.collect(Vec::new()),
+        }
+    }
+
+    /// A list or set of `items`. A map can only be empty.
+    pub fn collect(&self, items: Vec<Value>) -> Value {
+        match &self.ty {
+            Type::List(element) => Value::list((**element).clone(), items),
+            Type::Set(element) => Value::set((**element).clone(), items),
+            Type::Map(element) => Value::map_of((**element).clone(), Rc::default(), Vec::new()),
+            _ => self.null(),
+        }
+    }
+
+    /// A string stands for itself, and anything else is written as JSON.
+    pub fn read(&self, text: &str) -> Option<Value> {
+        match self.ty {
+            Type::String => Some(Value::string(text)),
+            _ => json::read_typed(&serde_json::from_str(text).ok()?, &self.ty).ok(),
+        }
+    }
+}
+
+/// The member of this name.
+pub fn find<'a>(members: &'a [Member], name: &str) -> Option<&'a Member> {
+    members.binary_search_by(|member| (*member.name).cmp(name)).ok().map(|at| &members[at])
+}
+
+struct Builder<'a> {
+    lines: Vec<&'a Line>,
+    is_data: bool,
+    sdk: bool,
+}
+
+impl Builder<'_> {
+    /// `block` is absent inside a plain attribute, whose objects have a type but no schema.
+    fn members(
+        &self,
+        ty: &Type,
+        block: Option<&Block>,
+        facts: &Facts,
+        prefix: &str,
+        configurable: bool,
+    ) -> Vec<Member> {
+        let Type::Object(object) = ty else { return Vec::new() };
+        let member = |(name, ty): (&Rc<str>, &Type)| {
+            let path = format!("{prefix}{name}");
+            let attribute = block.and_then(|block| block.attribute(name));
+            let nested_block = block.and_then(|block| block.block(name));
+            let mut facts = facts.member(name).cloned().unwrap_or_default();
+            if block.is_none() && configurable && self.sdk && *ty == Type::Bool {
+                // Such attributes cannot be measured. Nearly all of their flags default to false.
+                facts.unset = Unset::Default(Value::bool(false));
+            }
+            let configurable = attribute.map_or(configurable, |attribute| attribute.optional || attribute.required);
+            let (nesting, inner) = match (block.and_then(|block| block.nested(name)), ty) {
+                (Some((nesting, block)), _) => (Some(nesting), Some((block.ty(), Some(block)))),
+                (None, Type::List(element)) if matches!(**element, Type::Object(_)) => {
+                    (Some(Nesting::List), Some((&**element, None)))
+                }
+                (None, Type::Set(element)) if matches!(**element, Type::Object(_)) => {
+                    (Some(Nesting::Set), Some((&**element, None)))
+                }
+                (None, Type::Object(_)) => (Some(Nesting::Single), Some((ty, None))),
+                _ => (None, None),
+            };
+            let inner = inner.map(|(ty, block)| self.members(ty, block, &facts, &format!("{path}."), configurable));
+            let mut member = Member {
+                name: name.clone(),
+                ty: ty.clone(),
+                nesting,
+                inner: inner.unwrap_or_default(),
+                is_block: nested_block.is_some(),
+                holds_one: nested_block.is_some_and(|nested| nested.max_items == 1),
+                configurable,
+                computed: attribute.is_some_and(|attribute| attribute.computed)
+                    || matches!(facts.unset, Unset::Unknown),
+                required: attribute.is_some_and(|attribute| attribute.required),
+                sensitive: attribute.is_some_and(|attribute| attribute.sensitive),
+                write_only: attribute.is_some_and(|attribute| attribute.write_only),
+                kept: false,
+                is_volatile: false,
+                checks: Vec::new(),
+                idle: None,
+                only_with: None,
+                meaning: Meaning::Exact,
+                format: None,
+                shapes: Vec::new(),
+                replace: Replace::AsMeasured,
+                template: None,
+                facts,
+            };
+            self.follow_rules(&mut member, &path);
+            member
+        };
+        object.iter().map(member).collect()
+    }
+
+    fn follow_rules(&self, member: &mut Member, path: &str) {
+        for line in &self.lines {
+            let Some(pattern) = line.paths.iter().find(|pattern| matches(pattern, path)) else { continue };
+            for word in &line.words {
+                match word {
+                    // An argument that is left out is mostly left empty by the cloud too, whatever its name.
+                    Word::Template(_) if pattern.starts_with('*') && member.configurable && !self.is_data => {}
+                    Word::Template(template) => member.template = Some(template.clone()),
+                    Word::Meaning(meaning) => member.meaning = *meaning,
+                    Word::Format(format) => member.format = Some(*format),
+                    Word::Shape(_) if self.is_data => {}
+                    Word::Shape(rule) => member.shapes.push(Shape::new(rule)),
+                    Word::Replace(replace) => member.replace = replace.clone(),
+                    Word::Check(check) => member.checks.push(check.clone()),
+                    Word::Volatile => member.is_volatile = member.computed,
+                    Word::Default(text) => member.facts.unset = member.read(text).map_or(Unset::Null, Unset::Default),
+                    Word::Computed => (member.computed, member.facts.unset) = (true, Unset::Unknown),
+                    Word::From(name) => member.facts.unset = Unset::Setting(name.clone()),
+                    Word::OnlyWith(name, values) => member.only_with = Some((name.clone(), values.clone())),
+                    Word::Steady => {
+                        member.is_volatile = false;
+                        member.facts.unknown_on_update = false;
+                        member.facts.unknown_when.clear();
+                    }
+                    Word::Idle(value) => member.idle = Some(value.clone()),
+                    Word::Kept => member.kept = true,
+                    Word::UnknownWhen(names) => member.facts.unknown_when.extend(names.iter().cloned()),
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,258 @@
+//! One version of a provider, over its table and its rules.
+//!
+//! Invariant: a type is decoded on first use and kept. Its objects are made by its hook if that is a local one, and
+//! are otherwise invented.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use planpad_language::address::{Mode, ProviderSource};
+use planpad_language::diagnostic::Code;
+use planpad_language::functions::Function;
+use planpad_language::provider::{
+    ApplyRequest, PlanRequest, Planned, Problem, Provider, Remarks, Reply, Sparse, Target, World,
+};
+use planpad_language::schema::Schema;
+use planpad_language::value::Value;
+
+use crate::declared::Formulas;
+use crate::hooks::LocalHooks;
+use crate::manifest::Manifest;
+use crate::model::Kind;
+use crate::object::unrefined;
+use crate::rules::Rules;
+use crate::table::Table;
+use crate::{invent, plan, sparse, validate};
+
+/// One type under one `provider` block.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub kind: &'a Kind,
+    pub settings: &'a Value,
+    /// Absent for a type that the workspace declares.
+    pub manifest: Option<&'a Manifest>,
+    /// For planning such a type.
+    pub formulas: Option<&'a Formulas<'a>>,
+}
+
+impl<'a> Context<'a> {
+    /// As written in the `provider` block. It may be unknown.
+    pub fn written(&self, name: &str) -> Option<&'a Value> {
+        self.settings.get(name).filter(|value| !value.is_null() && value.as_str() != Some(""))
+    }
+
+    /// As written, or else what the manifest has in its place.
+    pub fn setting(&self, name: &str) -> Option<Value> {
+        let stand_in = || {
+            let manifest = self.manifest?;
+            manifest.assumed.get(name).or(manifest.fallbacks.get(name)).map(Value::string)
+        };
+        self.written(name).map(unrefined).or_else(stand_in)
+    }
+}
+
+pub struct Mock {
+    manifest: Rc<Manifest>,
+    table: Table,
+    rules: Rules,
+    config_schema: Rc<Schema>,
+    /// One map for each mode.
+    kinds: [RefCell<BTreeMap<Rc<str>, Rc<Kind>>>; 3],
+}
+
+impl Mock {
+    /// The error says what is wrong with the table or its rules.
+    pub fn new(manifest: Rc<Manifest>, table: Table) -> Result<Mock, String> {
+        let (rules, config_schema) = (Rules::parse(&table.rules()?)?, table.config_entry()?.schema);
+        Ok(Mock { manifest, table, rules, config_schema, kinds: Default::default() })
+    }
+
+    fn kind(&self, mode: Mode, type_name: &str) -> Option<Rc<Kind>> {
+        let kinds = &self.kinds[mode as usize];
+        if let Some(known) = kinds.borrow().get(type_name) {
+            return Some(known.clone());
+        }
+        let kind = Rc::new(Kind::new(mode, type_name, self.table.entry(mode, type_name).ok()??, &self.rules));
+        kinds.borrow_mut().insert(kind.name.clone(), kind.clone());
+        Some(kind)
+    }
+
+    fn local_hooks(&self, mode: Mode, type_name: &str) -> Option<LocalHooks> {
+        self.kind(mode, type_name)?.local
+    }
+
+    fn context<'a>(&'a self, kind: &'a Kind, at: Target<'a>) -> Context<'a> {
+        Context { kind, settings: at.provider_config, manifest: Some(&self.manifest), formulas: None }
+    }
+
+    fn serve<T>(&self, at: Target, mode: Mode, answer: impl FnOnce(Context) -> Reply<T>) -> Reply<T> {
+        match self.kind(mode, at.type_name) {
+            Some(kind) => answer(self.context(&kind, at)),
+            None => Reply::failed(Problem::error(
+                Code::InvalidResourceType,
+                format!("Version {} of `{}` has no `{}`.", self.version(), self.manifest.source.name, at.type_name),
+            )),
+        }
+    }
+}
+
+impl Provider for Mock {
+    fn version(&self) -> &str {
+        self.table.version()
+    }
+
+    fn type_names(&self, mode: Mode) -> Vec<&str> {
+        self.table.type_names(mode)
+    }
+
+    fn schema(&self, mode: Mode, type_name: &str) -> Option<Rc<Schema>> {
+        self.kind(mode, type_name).map(|kind| kind.schema.clone())
+    }
+
+    fn config_schema(&self) -> Rc<Schema> {
+        self.config_schema.clone()
+    }
+
+    fn remarks(&self, mode: Mode, type_name: &str, path: &[&str]) -> Remarks {
+        self.kind(mode, type_name).and_then(|kind| kind.remarks(path)).unwrap_or_default()
+    }
+
+    fn validate(&self, mode: Mode, type_name: &str, config: &Value) -> Vec<Problem> {
+        let Some(kind) = self.kind(mode, type_name) else { return Vec::new() };
+        match kind.local {
+            Some(hooks) => (hooks.validate)(&kind, config),
+            None => validate::problems(&kind, config),
+        }
+    }
+
+    fn plan(&self, at: Target, request: PlanRequest) -> Reply<Planned> {
+        self.serve(at, Mode::Managed, |cx| {
+            if let Some(hooks) = cx.kind.local {
+                return (hooks.plan)(cx, request).into();
+            }
+            let planned = plan::plan(cx, request.prior, request.config);
+            (cx.kind.cloud.refuse)(request.config, &planned.value).map_or(Reply::ok(planned), Reply::failed)
+        })
+    }
+
+    fn read(&self, at: Target, world: &World, prior: &Value) -> Reply<Value> {
+        self.serve(at, Mode::Managed, |cx| match cx.kind.local {
+            Some(hooks) => (hooks.read)(world, prior).map(|found| found.unwrap_or_else(|| cx.kind.null())).into(),
+            // Reached only for an object that the pretend cloud cannot tell from its state.
+            None => Reply::ok(prior.clone()),
+        })
+    }
+
+    fn import(&self, at: Target, world: &World, id: &str) -> Reply<Value> {
+        self.serve(at, Mode::Managed, |cx| match cx.kind.local {
+            Some(hooks) => {
+                (hooks.import)(world, &cx.kind.with_defaults(&cx.kind.schema.block.empty_value()), id).into()
+            }
+            None => Reply::ok(cx.kind.null()),
+        })
+    }
+
+    fn query(&self, at: Target, mode: Mode, world: &mut World, config: &Value) -> Reply<Value> {
+        self.serve(at, mode, |cx| match (cx.kind.local, cx.kind.cloud.compute) {
+            (Some(hooks), _) => hooks.make(world, &cx.kind.with_defaults(config)),
+            (None, Some(compute)) => compute(cx, config).into(),
+            (None, None) => Reply::ok(invent::answer(cx, world, config)).with([invent::remark(mode, at.type_name)]),
+        })
+    }
+
+    fn invents(&self, mode: Mode, type_name: &str) -> bool {
+        self.kind(mode, type_name).is_some_and(|kind| match kind.local {
+            Some(hooks) => hooks.amend.is_some(),
+            None => kind.cloud.compute.is_none(),
+        })
+    }
+
+    fn amend(&self, at: Target, invented: &Value, edited: Value) -> Value {
+        match self.local_hooks(Mode::Data, at.type_name).and_then(|hooks| hooks.amend) {
+            Some(amend) => amend(invented, edited),
+            None => edited,
+        }
+    }
+
+    fn apply(&self, at: Target, world: &mut World, request: ApplyRequest) -> Reply<Value> {
+        let ApplyRequest { prior, planned, .. } = request;
+        if planned.is_null() {
+            if let Some(hooks) = self.local_hooks(Mode::Managed, at.type_name) {
+                (hooks.delete)(world, prior);
+            }
+            return Reply::ok(planned.clone());
+        }
+        self.serve(at, Mode::Managed, |cx| match cx.kind.local {
+            None => Reply::ok(invent::object(cx, world, prior, planned)),
+            Some(hooks) if prior.is_null() => hooks.make(world, planned),
+            Some(hooks) => match (hooks.update)(world, request) {
+                Ok(updated) => Reply::ok(updated),
+                Err(problem) => Reply::ok(prior.clone()).with([problem]),
+            },
+        })
+    }
+
+    fn fuel(&self, at: Target, mode: Mode, world: &World, object: &Value) -> usize {
+        let Some(hooks) = self.local_hooks(mode, at.type_name) else { return 0 };
+        let exists = mode == Mode::Managed && object.is_wholly_known();
+        (if exists { hooks.read_fuel } else { hooks.create_fuel })(world, object)
+    }
+
+    fn is_remote(&self) -> bool {
+        self.manifest.is_remote
+    }
+
+    fn complete_imported(&self, at: Target, world: &World, sparse: Sparse) -> Value {
+        let Some(kind) = self.kind(Mode::Managed, at.type_name) else { return sparse.found.unknown_as_null() };
+        let cx = self.context(&kind, at);
+        let create = |planned: &Value| invent::object(cx, &mut world.clone(), &Value::null(planned.ty()), planned);
+        (kind.cloud.settle)(cx, sparse::imported(cx, sparse, &create))
+    }
+
+    fn complete_refreshed(&self, at: Target, prior: &Value, found: &Value) -> Value {
+        let Some(kind) = self.kind(Mode::Managed, at.type_name) else { return found.unknown_as_null() };
+        let cx = self.context(&kind, at);
+        let found = sparse::refreshed(cx, prior, found);
+        let is_relabelled = ["tags", "labels"].iter().any(|name| match (prior.get(name), found.get(name)) {
+            (Some(before), Some(now)) => !before.same(now),
+            _ => false,
+        });
+        if is_relabelled { (kind.cloud.settle)(cx, found) } else { found }
+    }
+
+    fn adopt(&self, at: Target, _: &ProviderSource, from_type: &str, object: &Value) -> Reply<Value> {
+        self.serve(at, Mode::Managed, |cx| {
+            let (code, detail) = match cx.kind.local {
+                Some(hooks) => return (hooks.adopt)(&cx.kind.schema.block.empty_value(), from_type, object).into(),
+                None if cx.kind.sdk => (Code::MoveResourceStateNotSupported, "The provider cannot"),
+                None => (Code::NotSimulated, "Planpad does not know whether the provider can"),
+            };
+            Reply::failed(Problem::error(code, format!("{detail} turn a `{from_type}` into a `{}`.", at.type_name)))
+        })
+    }
+
+    fn assumptions(&self) -> Vec<(&str, &str)> {
+        self.manifest.assumed.iter().map(|(setting, value)| (setting.as_str(), value.as_str())).collect()
+    }
+
+    fn docs_url(&self, mode: Mode, type_name: &str) -> Option<String> {
+        let kind = self.kind(mode, type_name).filter(|_| self.manifest.is_public())?;
+        let section = match mode {
+            Mode::Managed => "resources",
+            Mode::Data => "data-sources",
+            Mode::Ephemeral => "ephemeral-resources",
+        };
+        let page = (kind.cloud.docs_page)(mode, type_name.split_once('_').map_or(type_name, |(_, rest)| rest));
+        let (ProviderSource { namespace, name, .. }, version) = (&self.manifest.source, self.version());
+        Some(format!("https://registry.terraform.io/providers/{namespace}/{name}/{version}/docs/{section}/{page}"))
+    }
+
+    fn functions(&self) -> &[Function] {
+        self.manifest.functions
+    }
+
+    fn knows_its_functions(&self) -> bool {
+        !self.manifest.lacks_functions
+    }
+}

@@ -1,0 +1,117 @@
+//! Holds every rule against the tables, and takes every type through its life.
+
+use planpad_language::address::{Mode, ProviderSource};
+use planpad_language::provider::{ApplyRequest, PlanRequest, Registry, Target, World};
+use planpad_language::schema::{Block, edit_attributes};
+use planpad_language::value::{Type, Value};
+
+use crate::folders::{Folders, repository};
+use crate::model::shape::Shape;
+use crate::model::{Kind, Member, find};
+use crate::rules::{Rules, Word};
+use crate::table::Table;
+
+/// With its required strings and blocks.
+fn minimal(block: &Block) -> Value {
+    edit_attributes(&block.empty_value(), |name, _| match block.block(name) {
+        Some(nested) if nested.min_items > 0 && !nested.nesting.is_single() => {
+            Some(nested.absent().with_children(vec![minimal(&nested.block)]))
+        }
+        _ => block
+            .attribute(name)
+            .filter(|attribute| attribute.required && attribute.ty == Type::String)
+            .map(|_| Value::string("example")),
+    })
+}
+
+#[test]
+fn a_table_is_asked_for_until_it_is_loaded() {
+    let (mocks, kubernetes) = (repository(), ProviderSource::implied("kubernetes"));
+    assert!(mocks.find(&kubernetes).is_none() && mocks.find(&ProviderSource::implied("other")).is_none());
+    assert_eq!(mocks.take_missing(), ["kubernetes"]);
+    let text = Folders::of_repository().packed("kubernetes").unwrap();
+    assert!(mocks.load("kubernetes", "<html>").is_err());
+    assert!(mocks.load("aws", &text).is_err());
+    mocks.load("kubernetes", &text).unwrap();
+    assert!(mocks.find(&kubernetes).is_some());
+    assert!(mocks.take_missing().is_empty());
+}
+
+#[test]
+fn rules_name_only_what_exists() {
+    fn has(members: &[Member], path: &str) -> bool {
+        let (name, rest) = path.split_once('.').unwrap_or((path, ""));
+        find(members, name).is_some_and(|member| rest.is_empty() || has(&member.inner, rest))
+    }
+    let mut strays = Vec::new();
+    let folders = Folders::of_repository();
+    for name in folders.table_names() {
+        let table = Table::open(folders.packed(name).unwrap().into()).unwrap();
+        let rules = Rules::parse(&table.rules().unwrap()).unwrap();
+        for section in rules.0.iter().filter(|section| !section.types.iter().any(|name| name.contains('*'))) {
+            let mut kinds = Vec::new();
+            for name in
+                section.types.iter().map(|name| name.trim_start_matches("data.").trim_start_matches("resource."))
+            {
+                let entry = |mode| Some(Kind::new(mode, name, table.entry(mode, name).unwrap()?, &rules));
+                let found: Vec<_> =
+                    [Mode::Managed, Mode::Data, Mode::Ephemeral].into_iter().filter_map(entry).collect();
+                strays.extend(found.is_empty().then(|| name.to_owned()));
+                kinds.extend(found);
+            }
+            for word in section.lines.iter().flat_map(|line| &line.words) {
+                if let Word::Shape(rule) = word {
+                    strays.extend(Shape::new(rule).fits("").is_none().then(|| rule.to_string()));
+                }
+            }
+            let paths = section.lines.iter().flat_map(|line| &line.paths).filter(|path| !path.contains('*'));
+            let missing = paths.filter(|path| !kinds.iter().any(|kind| has(&kind.members, path)));
+            strays.extend(missing.map(|path| format!("{} {path}", section.types[0])));
+        }
+    }
+    assert_eq!(strays, [""; 0]);
+}
+
+#[test]
+fn every_type_applies_and_then_plans_no_change() {
+    let (mocks, mut faults, mut refused) = (repository(), Vec::new(), Vec::new());
+    let mut world = World::new(Default::default(), 1, "2026-01-01T00:00:00Z".to_owned());
+    let folders = Folders::of_repository();
+    folders.table_names().for_each(|name| folders.load(&mocks, name).unwrap());
+    let providers = mocks.sources().into_iter().map(|(source, _)| mocks.find(&source).unwrap());
+    for provider in providers.filter(|provider| provider.is_remote()) {
+        let provider_config = &provider.config_schema().block.empty_value();
+        for (mode, type_name) in [Mode::Managed, Mode::Data]
+            .into_iter()
+            .flat_map(|mode| provider.type_names(mode).into_iter().map(move |name| (mode, name)))
+        {
+            let (at, schema) = (Target { type_name, provider_config }, provider.schema(mode, type_name).unwrap());
+            let (config, null) = (&minimal(&schema.block), &Value::null(schema.block.ty().clone()));
+            let is_whole = |value: &Value| value.is_wholly_known() && value.ty().conforms_to(schema.block.ty());
+            if mode == Mode::Data {
+                let answer = provider.query(at, mode, &mut world, config).value;
+                faults.extend(answer.filter(|answer| !is_whole(answer)).map(|_| format!("data.{type_name}")));
+                continue;
+            }
+            let plan = |world: &World, prior| {
+                let proposed = &schema.block.proposed(prior, config);
+                provider.plan(at, PlanRequest { world, prior, config, proposed }).value
+            };
+            let Some(first) = plan(&world, null) else {
+                refused.push(type_name.to_owned());
+                continue;
+            };
+            let request = ApplyRequest { prior: null, config, planned: &first.value };
+            let applied = provider.apply(at, &mut world, request).value.unwrap();
+            let is_honest = first.legacy
+                || schema.block.plan_problems(null, config, &first.value).is_empty()
+                    && schema.block.result_problems(&first.value, &applied).is_empty();
+            if !is_honest || !is_whole(&applied) || !plan(&world, &applied).unwrap().value.same(&applied) {
+                faults.push(type_name.to_owned());
+            }
+        }
+    }
+    assert_eq!(faults, [""; 0]);
+    // Their required arguments are not enough for the real providers either.
+    assert_eq!(refused, ["aws_lambda_function", "google_compute_firewall"]);
+}
