@@ -1,10 +1,11 @@
 // The exit codes and formats here are those of OpenTofu 1.11.5 for the same commands.
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { decodeLink } from "../../wasm/js/scenario/index.js";
-import { planpad, Scratch } from "./program.js";
+import { PROGRAM, planpad, realState, Scratch } from "./program.js";
 
 const MAIN = `variable "a" { default = "x" }
 resource "terraform_data" "x" { input = var.a }
@@ -92,6 +93,33 @@ test("a saved plan can be shown, and applied once", (t) => {
   assert.equal(folder.read("main.tf"), MAIN);
 });
 
+test("-out can name the standard output, and show takes -plan", { skip: process.platform === "win32" }, (t) => {
+  const folder = new Scratch(t, { "main.tf": MAIN });
+  // A shell's pipe, unlike the socket that Node gives a child, can be opened again and read for ever.
+  const script = '"$0" "$1" plan -out=/dev/stdout | head -n 1 > saved';
+  execFileSync("sh", ["-c", script, process.execPath, PROGRAM], { cwd: folder.path, timeout: 120_000 });
+  assert.match(folder.ok("show -plan=saved"), /1 to add/);
+  assert.match(folder.run("show -plan=saved -state").stderr, /Conflicting object types/);
+  assert.match(folder.ok("plan -out=/dev/null"), /1 to add/);
+  folder.ok("plan -json -out=streamed");
+  assert.equal(folder.ok("show streamed"), folder.ok("show saved"));
+});
+
+test("-state-out and -backup write new files, and never replace a real state", (t) => {
+  const real = realState("real");
+  const folder = new Scratch(t, { "main.tf": MAIN, "terraform.tfstate": real, "terraform.tfstate.backup": real });
+  const before = folder.snapshot();
+  for (const flag of ["-backup=terraform.tfstate.backup", "-state-out=terraform.tfstate.backup", "-backup=main.tf"]) {
+    assert.equal(folder.run(`apply ${flag}`).status, 1, flag);
+  }
+  assert.deepEqual(folder.snapshot(), before);
+  folder.ok("apply -backup=old");
+  assert.deepEqual([folder.read("old"), folder.read("terraform.tfstate")], [real, real]);
+  folder.ok("destroy -state-out=empty.tfstate");
+  assert.deepEqual(JSON.parse(folder.read("empty.tfstate")).resources, []);
+  assert.equal(JSON.parse(folder.ok("state pull")).resources.length, 1);
+});
+
 test("a saved plan is private, and holds no value that is ephemeral or another project's", (t) => {
   const variables = 'variable "token" { ephemeral = true }\nvariable "pass" { ephemeral = true }\n';
   const folder = new Scratch(t, { "main.tf": MAIN + variables, saved: "" });
@@ -136,6 +164,8 @@ test("console reads stdin until the first error", (t) => {
   const folder = new Scratch(t, { "main.tf": MAIN });
   const { status, stdout } = folder.run("console -var a=y", { input: '-1\nvar.a\nmax(1,\n  2)\n"("\nnope\n3\n' });
   assert.deepEqual([status, stdout], [1, '-1\n"y"\n2\n"("\n']);
+  const nested = folder.run("console", { input: 'upper("${lower("http://x")}")\n1 /* (\n*/\n' });
+  assert.equal(nested.stdout, '"HTTP://X"\n1\n');
   assert.equal(folder.run(["console", "1 + 2"]).stdout, "3\n");
 });
 

@@ -24,7 +24,8 @@ export interface Request {
 }
 
 /** The engine's answer has more, which is for the page and the command line alone. */
-type PublicField = "ok" | "diagnostics" | "text" | "advice" | "incomplete" | "events" | "tests" | "causes";
+type PublicField =
+  "ok" | "diagnostics" | "text" | "conclusion" | "advice" | "incomplete" | "events" | "tests" | "causes";
 
 export interface Result extends Pick<Response, PublicField> {
   /** Files that changed. Null means removed. */

@@ -3,9 +3,9 @@
 // Invariant: an answer is given only if it is about the text that is on screen. A failure counts as no answer, because
 // the plan reports a broken engine and typing must go on.
 import type { EditorState } from "@codemirror/state";
+import { isHcl } from "../../wasm/js/file-kind.js";
 import type { QueryAnswer, QueryArgument } from "../../wasm/js/session-types.js";
 import { offsetOf, textOf } from "../editor/document.js";
-import { isNative } from "../editor/extensions.js";
 import type { Store } from "../store/index.js";
 
 type Typed = "assist.complete" | "assist.signature";
@@ -25,7 +25,7 @@ export class Asker {
   ): Promise<QueryAnswer<N> | null> {
     const { editor, planner, workspace } = this.store;
     const [state, path, files] = [editor.view.state, workspace.active.peek(), workspace.contents.peek()];
-    if (path === undefined || !isNative(path)) return null;
+    if (path === undefined || !isHcl(path)) return null;
     await planner.settled();
     const answer = await this.#send(name, { ...more, path, offset: offsetOf(state, position) });
     return workspace.active.peek() === path && workspace.contents.peek() === files ? answer : null;
@@ -38,7 +38,7 @@ export class Asker {
     explicit: boolean,
   ): Promise<QueryAnswer<N> | null> {
     const path = this.store.workspace.active.peek();
-    if (path === undefined || !isNative(path)) return null;
+    if (path === undefined || !isHcl(path)) return null;
     await Promise.race([this.store.planner.settled(), new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]);
     return this.#send(name, {
       path,

@@ -27,7 +27,7 @@ import {
 } from "@codemirror/view";
 import { tagHighlighter, tags } from "@lezer/highlight";
 import { hclLanguage } from "codemirror-lang-hcl";
-import { isJson } from "../files/paths.js";
+import { isHcl, isJson } from "../../wasm/js/file-kind.js";
 import { typeThrough } from "./type-through.js";
 
 /** Spaces and joiners that look like nothing, or like a plain space. CodeMirror marks control characters itself. */
@@ -61,12 +61,7 @@ const PLAIN: Extension = [];
 
 export function languageFor(path: string): Extension {
   if (isJson(path)) return JSON_SYNTAX;
-  return isNative(path) ? HCL : PLAIN;
-}
-
-/** Whether a file is in the language's native syntax. */
-export function isNative(path: string): boolean {
-  return /\.(tf|tofu|tfvars|hcl)$/i.test(path);
+  return isHcl(path) ? HCL : PLAIN;
 }
 
 export const behaviour: Extension = [

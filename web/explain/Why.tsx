@@ -1,5 +1,7 @@
 // The answer to a Why?: its chains, whose ranges light up in the editor. It follows the text while it is open.
+
 import { useEffect, useRef } from "preact/hooks";
+import { fileKind } from "../../wasm/js/file-kind.js";
 import type { Chain } from "../../wasm/js/generated/types.js";
 import type { Cause, Range } from "../../wasm/js/types.js";
 import { useStore } from "../store/index.js";
@@ -56,7 +58,7 @@ function Link({ link: { message, range }, onLeave }: { link: Cause; onLeave(): v
     );
   }
   // The state file holds secrets in the clear, so it takes a click to open it.
-  const light = () => editor.light([range], { show: !range.filename.endsWith(".tfstate") });
+  const light = () => editor.light([range], { show: fileKind(range.filename) !== "state" });
   return (
     <li>
       <button

@@ -2,6 +2,7 @@
 //
 // Invariant: sizes are checked before anything is read, and a refusal leaves the workspace as it was.
 
+import { fileKind, isJson } from "../../wasm/js/file-kind.js";
 import {
   looksLikeSchema,
   MAX_WORKSPACE_BYTES,
@@ -14,7 +15,7 @@ import { messageOf } from "../words.js";
 import type { Files } from "./contents.js";
 import { contentOf } from "./decode.js";
 import type { LeftOut } from "./left-out.js";
-import { folderOf, isBookkeeping, isConfiguration, isJson, pathProblem } from "./paths.js";
+import { folderOf, isBookkeeping, isConfiguration, pathProblem } from "./paths.js";
 
 export const TOO_MANY_FILES = `a workspace holds at most ${MAX_WORKSPACE_FILES.toLocaleString("en")} files`;
 const SIZE_LIMIT = `a workspace holds at most ${MAX_WORKSPACE_BYTES >> 20} MB`;
@@ -103,8 +104,7 @@ async function readFiles(all: Unread[], held: Files): Promise<Pick<Intake, "file
 
 /** What every plan reads comes first, and then the smallest, so that few files are left out. */
 function byNeed(a: Unread, b: Unread): number {
-  const isNeeded = ({ path }: Unread) =>
-    isConfiguration(path) || isBookkeeping(path) || /\.tfvars(\.json)?$/.test(path);
+  const isNeeded = ({ path }: Unread) => isConfiguration(path) || isBookkeeping(path) || fileKind(path) === "variables";
   return Number(isNeeded(b)) - Number(isNeeded(a)) || a.size - b.size;
 }
 

@@ -1,4 +1,5 @@
 // Workspace paths: relative, with `/` between names. A folder exists only as the start of some file's path.
+import { fileKind } from "../../wasm/js/file-kind.js";
 import { CLOUD_FILE } from "../../wasm/js/scenario/scenario.js";
 
 export function folderOf(path: string): string {
@@ -20,20 +21,16 @@ export function isWithin(path: string, target: string): boolean {
 }
 
 export function isConfiguration(path: string): boolean {
-  return /\.(tf|tofu)(\.json)?$/.test(path);
+  return fileKind(path) === "configuration";
 }
 
 export function isTest(path: string): boolean {
-  return /\.(tf|tofu)test\.(hcl|json)$/.test(path);
+  return fileKind(path) === "test";
 }
 
 /** A file that commands keep for themselves: a state, the cloud, or the name of the workspace in use. */
 export function isBookkeeping(path: string): boolean {
   return path === CLOUD_FILE || path === ".terraform/environment" || nameOf(path) === "terraform.tfstate";
-}
-
-export function isJson(path: string): boolean {
-  return /\.(json|tfstate)$/i.test(path);
 }
 
 const collator = new Intl.Collator("en", { numeric: true });

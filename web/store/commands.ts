@@ -27,8 +27,7 @@ export async function generate(store: Store): Promise<Ran> {
 export async function press({ console, notices }: Store, args: string[]): Promise<Ran> {
   const result = await console.run(args);
   const error = firstError(result.diagnostics);
-  const closing = /^(Apply|Destroy) complete!.*/m.exec(result.text)?.[0];
   if (error) notices.tell(`\`${args[0]}\` failed: ${error.summary}.`);
-  else if (closing) notices.tell(closing);
+  else if (result.events && result.conclusion) notices.tell(result.conclusion);
   return result;
 }

@@ -47,17 +47,28 @@ export class Console {
     this.#planner = planner;
   }
 
-  async submit(input: string): Promise<void> {
+  /** False, and nothing is added, for an expression that the next line must continue. */
+  async submit(input: string): Promise<boolean> {
     if (this.history.at(-1) !== input) this.history.push(input);
     let args: string[] | undefined;
     try {
       args = parseCommand(input);
     } catch (error) {
-      return this.#add(input, answerOf(refusal(Code.UnfinishedCommand, messageOf(error))));
+      this.#add(input, answerOf(refusal(Code.UnfinishedCommand, messageOf(error))));
+      return true;
+    }
+    if (args) {
+      await this.run(args, input);
+      return true;
     }
     const module = this.module.value;
-    if (args) await this.run(args, input);
-    else this.#add(input, { module, ...((await this.#evaluate(module, input)) ?? NO_ANSWER) });
+    const answer = (await this.#evaluate(module, input)) ?? NO_ANSWER;
+    if (answer.text === null && (await this.#isUnfinished(input))) {
+      if (this.history.at(-1) === input) this.history.pop();
+      return false;
+    }
+    this.#add(input, { module, ...answer });
+    return true;
   }
 
   async run(args: string[], input?: string): Promise<Ran> {
@@ -78,6 +89,12 @@ export class Console {
   #add(input: string, answer: Omit<Exchange, "id" | "input">): void {
     const exchange = { id: this.#nextId++, input, ...answer };
     this.transcript.value = [...this.transcript.value, exchange].slice(-EXCHANGES_KEPT);
+  }
+
+  /** An empty last line ends any expression, so that its error can be seen. */
+  async #isUnfinished(input: string): Promise<boolean> {
+    if (!input.split("\n").at(-1)?.trim()) return false;
+    return this.#engine.ask("console.isUnfinished", input).catch(() => false);
   }
 
   async #evaluate(module: string, input: string) {

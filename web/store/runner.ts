@@ -4,6 +4,7 @@
 
 import { batch, computed, type ReadonlySignal, signal } from "@preact/signals";
 import { refusal } from "../../wasm/js/diagnostics.js";
+import { fileKind, isHcl } from "../../wasm/js/file-kind.js";
 import * as Code from "../../wasm/js/generated/codes.js";
 import type { CloudEdit } from "../../wasm/js/generated/types.js";
 import { CLOUD_FILE } from "../../wasm/js/scenario/scenario.js";
@@ -185,7 +186,9 @@ function unspent(flags: Flags, { steps }: Ran, generated: string | undefined): F
 
 function generatedFile(args: string[], { wrote }: Ran, before: Moment): string | undefined {
   if (valueOfFlag(args, GENERATE) === undefined) return undefined;
-  return Object.keys(wrote).find((path) => !before.files.has(path) && /\.(tf|tofu)$/.test(path));
+  return Object.keys(wrote).find(
+    (path) => !before.files.has(path) && fileKind(path) === "configuration" && isHcl(path),
+  );
 }
 
 function labelOf([command = "", second]: string[]): string {

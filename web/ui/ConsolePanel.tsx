@@ -133,10 +133,12 @@ function Prompt() {
     recall.back = back;
     text.value = back ? (console.history.at(-back) ?? "") : recall.draft;
   };
-  const submit = () => {
-    if (text.value.trim()) console.submit(text.value);
+  const submit = async () => {
+    const input = text.value;
     text.value = "";
     recall.back = 0;
+    // Whatever was typed while the engine looked is the start of the next line.
+    if (input.trim() && !(await console.submit(input))) text.value = `${input}\n${text.value}`;
   };
 
   return (

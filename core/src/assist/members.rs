@@ -5,6 +5,7 @@ use std::rc::Rc;
 use planpad_language::address::Mode;
 use planpad_language::config::{self, Module, Variable};
 use planpad_language::schema::{Attribute, Block, NestedBlock, Nesting};
+use planpad_language::source::FileKind;
 use planpad_language::syntax::ExprKind;
 use planpad_language::syntax::sketch::Kind;
 use planpad_language::value::{Type, Value};
@@ -13,7 +14,7 @@ use planpad_planner::graph::{connection_schema, provisioner_schema};
 use super::enclosing::{address_at, callee_of, module_at, resource_at, typed_of};
 use super::language::{self, Entry, Role};
 use super::place::{Item, Level, Place, ends_operand};
-use super::project::{FileKind, Project};
+use super::project::Project;
 use super::symbol::{About, Symbol, SymbolKind};
 use super::typed::Typed;
 
@@ -42,7 +43,9 @@ impl Member {
             FileKind::Configuration => Member { section: "file", ..Member::unknown() },
             FileKind::Mock => Member { section: "mock", ..Member::unknown() },
             FileKind::Test => Member { section: "test", ..Member::unknown() },
-            FileKind::Variables => Member { module: Some(module_at(project, place)), ..Member::unknown() },
+            FileKind::Variables | FileKind::State => {
+                Member { module: Some(module_at(project, place)), ..Member::unknown() }
+            }
         };
         place
             .blocks()

@@ -4,14 +4,14 @@ use std::rc::Rc;
 
 use planpad_language::address::Mode;
 use planpad_language::config::Module;
-use planpad_language::source::{Span, clean_path};
+use planpad_language::source::{FileKind, Span, clean_path};
 use planpad_language::syntax::sketch::{Kind, Node};
 
 use super::enclosing::{address_at, callee_of, module_at, typed_of};
 use super::language::{self, Role};
 use super::members::Member;
 use super::place::{Level, Place, chain, ends_operand};
-use super::project::{FileKind, Project};
+use super::project::Project;
 use super::scope::{For, Scope, iterator_of};
 use super::symbol::{About, Symbol, SymbolKind, mode_of};
 use super::typed::Typed;

@@ -8,8 +8,8 @@ use std::rc::Rc;
 use planpad_language::config::{self, Cache, Child, Inputs, Module, ModuleId, files};
 use planpad_language::eval::Context;
 use planpad_language::limits::FILE_BYTES;
-use planpad_language::provider::{Provider, Registry, is_mock_file};
-use planpad_language::source::{Source, Span, clean_path};
+use planpad_language::provider::{Provider, Registry};
+use planpad_language::source::{FileKind, Source, Span, clean_path};
 use planpad_language::syntax::ExprKind;
 use planpad_language::syntax::sketch::Sketch;
 use planpad_language::value::Value;
@@ -39,15 +39,6 @@ pub struct File {
     pub folder: Rc<str>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum FileKind {
-    Configuration,
-    Variables,
-    Test,
-    /// It declares a provider.
-    Mock,
-}
-
 impl<'q> Project<'q> {
     pub fn new(latest: &'q Latest) -> Project<'q> {
         let program = &latest.planned.program;
@@ -69,7 +60,7 @@ impl<'q> Project<'q> {
         if let Some(known) = self.files.borrow().get(&source.path).filter(|known| known.source.id == source.id) {
             return Some(known.clone());
         }
-        let kind = FileKind::of(&source.path).filter(|_| source.bytes.len() <= FILE_BYTES)?;
+        let kind = FileKind::of_native(&source.path).filter(|_| source.bytes.len() <= FILE_BYTES)?;
         let sketch = Sketch::new(str::from_utf8(&source.bytes).ok()?.into());
         let file = Rc::new(File { source: source.clone(), sketch, kind, folder: self.folder_of(&source.path, kind) });
         self.files.borrow_mut().insert(source.path.clone(), file.clone());
@@ -150,19 +141,8 @@ impl File {
     }
 }
 
-impl FileKind {
-    pub fn of(path: &str) -> Option<FileKind> {
-        match path.rsplit_once('.')? {
-            (_, "tf" | "tofu") => Some(FileKind::Configuration),
-            (_, "tfvars") => Some(FileKind::Variables),
-            (stem, "hcl") if stem.ends_with(".tftest") || stem.ends_with(".tofutest") => Some(FileKind::Test),
-            _ => is_mock_file(path).then_some(FileKind::Mock),
-        }
-    }
-}
-
 pub fn is_configuration(path: &str) -> bool {
-    FileKind::of(path.strip_suffix(".json").unwrap_or(path)) == Some(FileKind::Configuration)
+    FileKind::Configuration.matches(path)
 }
 
 /// It holds a copy of a module from elsewhere.

@@ -5,13 +5,13 @@
 
 use std::rc::Rc;
 
-use planpad_language::source::{Range, Source, Span};
+use planpad_language::source::{FileKind, Range, Source, Span};
 use planpad_language::syntax::parse_file;
 use serde::Serialize;
 
 use super::mention::{Usage, mention_at};
 use super::place::Place;
-use super::project::{File, FileKind, Project, is_configuration};
+use super::project::{File, Project};
 use super::symbol::{About, Symbol, SymbolKind};
 
 #[derive(Serialize)]
@@ -93,8 +93,7 @@ pub fn candidates(project: &Project, symbol: &Symbol) -> Vec<Rc<Source>> {
         return vec![sources.get(span.file)];
     }
     let is_code = |path: &&Rc<str>| {
-        let path = path.strip_suffix(".json").map_or(path.to_string(), |stem| stem.replace(".tftest", ".tftest.hcl"));
-        is_configuration(&path) || FileKind::of(&path).is_some_and(|kind| kind != FileKind::Mock)
+        matches!(FileKind::of(path), Some(FileKind::Configuration | FileKind::Variables | FileKind::Test))
     };
     let holds_name = |source: &Rc<Source>| String::from_utf8_lossy(&source.bytes).contains(&*symbol.name);
     sources.under(".").iter().filter(is_code).filter_map(|path| sources.find(path)).filter(holds_name).collect()

@@ -1,27 +1,27 @@
 //! `apply` and `destroy`: plan, carry the plan out, and write the state even if a operation failed.
 
-use planpad_language::diagnostic::{Code, Diagnostic};
+use planpad_language::diagnostic::Diagnostic;
 use planpad_language::state::State;
 use planpad_planner::apply::{self, Outcome, Schedule};
 use planpad_planner::plan::{Action, PlanMode, Planner};
 use planpad_planner::render::{self, Secrets};
 
 use super::flags::Flags;
-use super::plan::{PLAN, plan_without_advice};
+use super::plan::make_plan;
 use super::{Event, Run};
 
-pub fn destroy(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
-    apply(run, &[&["-destroy".to_owned()], arguments].concat())
+pub fn destroy(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
+    plan_and_apply(run, flags, !flags.is_off("destroy"))
 }
 
-pub fn apply(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
-    let flags = Flags::parse(arguments, &PLAN)?;
-    if flags.last("generate-config-out").is_some() {
-        return Err(Diagnostic::error(None, Code::FailedToParseCommandLineFlags)
-            .detail("Only `plan` takes `-generate-config-out`."));
-    }
+pub fn apply(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
+    plan_and_apply(run, flags, flags.is_on("destroy"))
+}
+
+fn plan_and_apply(run: &mut Run, flags: &Flags, is_destroy: bool) -> Result<(), Diagnostic> {
+    flags.expect_no_more()?;
     run.events = Some(Vec::new());
-    let planned = plan_without_advice(run, arguments)?;
+    let planned = make_plan(run, flags, is_destroy)?;
     let Some(planner) = planned.planner.filter(|_| !run.has_errors()) else { return Ok(()) };
     // Checks are about to be made again with everything known, so what the plan said of them would only mislead.
     run.diagnostics
@@ -29,11 +29,16 @@ pub fn apply(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     let applied = apply::apply(&planner, &Schedule::new(&planner)?);
     run.diagnostics.extend(applied.walk.diagnostics);
     run.keep_files(&applied.remote);
-    run.text = render::plan_text(&planner.plan) + &progress(&applied.operations);
-    if !run.has_errors() {
-        run.text += &closing_lines(&planner, &applied.operations, &applied.state);
+    run.conclusion = (!run.has_errors()).then(|| conclusion(&planner, &applied.operations));
+    if flags.starts_stream() {
+        send(run, &planner, &applied.operations, &applied.state);
+    } else {
+        run.text = render::plan_text(&planner.plan) + &progress(&applied.operations);
+        if let Some(conclusion) = &run.conclusion {
+            run.text += &format!("\n{conclusion}\n{}", outputs_text(&planner, &applied.state));
+        }
     }
-    run.write_state(&flags, applied.state);
+    run.write_state(flags, applied.state);
     let started = applied
         .operations
         .iter()
@@ -64,30 +69,44 @@ fn progress(operations: &[apply::Operation]) -> String {
     operations.iter().map(line).collect()
 }
 
-fn closing_lines(planner: &Planner, operations: &[apply::Operation], state: &State) -> String {
+fn send(run: &mut Run, planner: &Planner, operations: &[apply::Operation], state: &State) {
+    run.stream.plan(&planner.plan);
+    operations.iter().for_each(|operation| run.stream.operation(operation));
+    run.stream.diagnostics(&run.cx.sources, &run.diagnostics);
+    let Some(conclusion) = &run.conclusion else { return };
+    let is_destroy = planner.plan.mode == PlanMode::Destroy;
+    run.stream.summary(conclusion, totals_done(planner, operations), if is_destroy { "destroy" } else { "apply" });
+    if !is_destroy {
+        run.stream.outputs(state);
+    }
+}
+
+fn totals_done(planner: &Planner, operations: &[apply::Operation]) -> render::Totals {
     let done = |action| {
         operations.iter().filter(|operation| operation.action == action && operation.outcome == Outcome::Done).count()
     };
-    let totals = render::Totals {
+    render::Totals {
         add: done(Action::Create),
         change: done(Action::Update),
         destroy: done(Action::Delete),
         forget: done(Action::Forget),
         ..render::totals(&planner.plan)
-    };
-    if planner.plan.mode == PlanMode::Destroy {
-        return format!("\nDestroy complete! Resources: {} destroyed.\n", totals.destroy);
     }
-    let imported = if totals.import > 0 { format!("{} imported, ", totals.import) } else { String::new() };
-    let forgotten = if totals.forget > 0 { format!(", {} forgotten", totals.forget) } else { String::new() };
-    let secrets = Secrets::shown_if(planner.plan.shows_sensitive);
-    let outputs = if state.outputs.is_empty() {
-        String::new()
-    } else {
-        format!("\nOutputs:\n\n{}", render::outputs_text(state, secrets))
-    };
-    format!(
-        "\nApply complete! Resources: {imported}{} added, {} changed, {} destroyed{forgotten}.\n{outputs}",
-        totals.add, totals.change, totals.destroy
-    )
+}
+
+fn conclusion(planner: &Planner, operations: &[apply::Operation]) -> String {
+    let render::Totals { import, add, change, destroy, forget } = totals_done(planner, operations);
+    if planner.plan.mode == PlanMode::Destroy {
+        return format!("Destroy complete! Resources: {destroy} destroyed.");
+    }
+    let imported = if import > 0 { format!("{import} imported, ") } else { String::new() };
+    let forgotten = if forget > 0 { format!(", {forget} forgotten") } else { String::new() };
+    format!("Apply complete! Resources: {imported}{add} added, {change} changed, {destroy} destroyed{forgotten}.")
+}
+
+fn outputs_text(planner: &Planner, state: &State) -> String {
+    if planner.plan.mode == PlanMode::Destroy || state.outputs.is_empty() {
+        return String::new();
+    }
+    format!("\nOutputs:\n\n{}", render::outputs_text(state, Secrets::shown_if(planner.plan.shows_sensitive)))
 }

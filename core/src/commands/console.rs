@@ -4,20 +4,22 @@ use planpad_language::diagnostic::{Code, Diagnostic};
 use planpad_planner::walk::{Stage, Walk};
 
 use super::Run;
-use super::flags::{Flags, Grammar};
+use super::flags::Flags;
 use crate::inspect::{evaluate_in, find_scope};
 
-pub fn console(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
-    // The expression is always last, so that one such as `-1` is not taken for a flag.
-    let Some((line, arguments)) = arguments.split_last() else {
+pub fn console(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
+    let Some((line, extra)) = flags.rest.split_last() else {
         return Err(Diagnostic::error(None, Code::NoExpression)
             .detail("Give the expression as the last argument, as in `console \"1 + 2\"`."));
     };
-    let flags = Flags::parse(arguments, &Grammar { switches: "", options: "var var-file state module" })?;
-    flags.expect_no_more()?;
-    let loaded = run.load(&flags);
+    if let Some(extra) = extra.first() {
+        return Err(Diagnostic::error(None, Code::TooManyCommandLineArguments)
+            .detail(format!("`console` takes flags and then one expression, and `{extra}` is neither."))
+            .hint("Put the whole expression in quotes."));
+    }
+    let loaded = run.load(flags);
     run.diagnostics.extend(loaded.input_diagnostics);
-    let Some(state) = run.read_state(&flags).filter(|_| !run.has_errors()) else { return Ok(()) };
+    let Some(state) = run.read_state(flags).filter(|_| !run.has_errors()) else { return Ok(()) };
 
     let mut walk = Walk::new(loaded.program, Stage::Console);
     walk.run_on_state(&state, |_| true);

@@ -2,68 +2,82 @@
 
 use planpad_language::diagnostic::{Code, Diagnostic};
 
-/// The flags that one command takes, with spaces between their names.
-pub struct Grammar {
-    /// Written `-name`, `-name=true` or `-name=false`.
-    pub switches: &'static str,
-    /// Written `-name=value` or `-name value`.
-    pub options: &'static str,
-}
+use super::line::not_supported;
+use super::table::{Command, EVERY_COMMAND, Flag, Operands, Support};
 
+/// The arguments that follow a command's name.
+#[derive(Default)]
 pub struct Flags {
-    given: Vec<(String, String)>,
+    /// Without those that have no effect. A switch's value is `true` or `false`.
+    given: Vec<(&'static Flag, String)>,
     /// What follows the flags.
     pub rest: Vec<String>,
 }
 
-/// These shape a terminal, locks or prompts, none of which exist here, so every command takes and ignores them.
-const IGNORED: Grammar = Grammar {
-    switches: "no-color input lock compact-warnings consolidate-warnings consolidate-errors concise",
-    options: "lock-timeout parallelism",
-};
-
 impl Flags {
-    pub fn parse(arguments: &[String], grammar: &Grammar) -> Result<Flags, Diagnostic> {
-        let error = |detail: String| Diagnostic::error(None, Code::FailedToParseCommandLineFlags).detail(detail);
-        let names =
-            |pick: fn(&Grammar) -> &'static str| pick(grammar).split_whitespace().chain(pick(&IGNORED).split(' '));
-        let mut given = Vec::new();
+    /// Fails at the first mistake.
+    pub fn parse(command: &Command, arguments: &[String]) -> Result<Flags, Diagnostic> {
+        let (flags, problem) = Flags::read(command, arguments);
+        problem.map_or(Ok(flags), Err)
+    }
+
+    /// Goes on past a mistake, since a later flag such as `-json` decides how the first one is reported.
+    pub fn read(command: &Command, arguments: &[String]) -> (Flags, Option<Diagnostic>) {
+        let (mut flags, mut problem) = (Flags::default(), None);
         let mut arguments = arguments.iter().peekable();
-        while let Some(argument) = arguments.next_if(|argument| argument.starts_with('-') && argument.len() > 1) {
-            let flag = argument[1..].strip_prefix('-').unwrap_or(&argument[1..]);
-            let (name, value) = flag.split_once('=').map_or((flag, None), |(name, value)| (name, Some(value)));
-            let value = if name.is_empty() {
-                break;
-            } else if names(|own| own.switches).any(|known| known == name) {
-                match value.unwrap_or("true").to_lowercase().as_str() {
-                    "true" | "t" | "1" => "true",
-                    "false" | "f" | "0" => "false",
-                    other => return Err(error(format!("`-{name}` is `true` or `false`, not `{other}`."))),
-                }
-            } else if names(|own| own.options).any(|known| known == name) {
-                value
-                    .or_else(|| arguments.next().map(String::as_str))
-                    .ok_or_else(|| error(format!("`-{name}` needs a value.")))?
-            } else {
-                let known = names(|own| own.switches).chain(names(|own| own.options)).map(|known| format!("-{known}"));
-                return Err(error(format!("This command has no flag `-{name}`.")).suggest(
-                    &format!("-{name}"),
-                    None,
-                    known,
-                ));
-            };
-            given.push((name.to_owned(), value.to_owned()));
+        if let Operands::Subject(_) = command.operands {
+            flags.rest.extend(arguments.next_if(|argument| !argument.starts_with('-')).cloned());
         }
-        Ok(Flags { given, rest: arguments.cloned().collect() })
+        let known = command.own_flags().chain(EVERY_COMMAND);
+        while let Some(argument) = arguments.next_if(|argument| argument.starts_with('-') && argument.len() > 1) {
+            if argument == "--" {
+                break;
+            }
+            let bare = argument[1..].strip_prefix('-').unwrap_or(&argument[1..]);
+            let (name, written) = bare.split_once('=').map_or((bare, None), |(name, value)| (name, Some(value)));
+            let Some(flag) = known.clone().find(|flag| flag.name == name) else {
+                if command.operands == Operands::Expression && arguments.peek().is_none() {
+                    flags.rest.push(argument.clone());
+                } else if problem.is_none() {
+                    let names = known.clone().map(|flag| format!("-{}", flag.name));
+                    let error = mistake(format!("This command has no flag `-{name}`."));
+                    problem = Some(error.suggest(&format!("-{name}"), None, names));
+                }
+                continue;
+            };
+            match value_of(flag, written, &mut arguments) {
+                Ok(_) if flag.support == Support::Ignored => {}
+                Ok(value) => flags.given.push((flag, value.to_owned())),
+                Err(error) => problem = problem.or(Some(error)),
+            }
+        }
+        flags.rest.extend(arguments.cloned());
+        (flags, problem)
+    }
+
+    /// Each flag and its value, in order.
+    pub fn given(&self) -> impl Iterator<Item = (&'static Flag, &str)> {
+        self.given.iter().map(|(flag, value)| (*flag, value.as_str()))
     }
 
     /// Each flag's name and value, in order.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.given.iter().map(|(name, value)| (name.as_str(), value.as_str()))
+        self.given.iter().map(|(flag, value)| (flag.name, value.as_str()))
+    }
+
+    /// Whether the output is a stream of JSON messages.
+    pub fn starts_stream(&self) -> bool {
+        self.given().filter(|(flag, _)| flag.starts_stream).last().is_some_and(|(_, value)| value == "true")
+    }
+
+    /// For a command that prints nothing but JSON, and must be told to.
+    pub fn expect_json(&self, command: &str) -> Result<(), Diagnostic> {
+        let error = || Diagnostic::error(None, Code::JsonFlagIsRequired.with(&[&command]));
+        self.is_on("json").then_some(()).ok_or_else(|| error().detail("It has no other format."))
     }
 
     pub fn all<'f>(&'f self, name: &'f str) -> impl Iterator<Item = &'f str> {
-        self.iter().filter(move |(own, _)| *own == name).map(|(_, value)| value)
+        self.iter().filter(move |(given, _)| *given == name).map(|(_, value)| value)
     }
 
     pub fn last<'f>(&'f self, name: &'f str) -> Option<&'f str> {
@@ -92,4 +106,29 @@ impl Flags {
                 .detail(format!("This command takes only flags, and `{extra}` is not one."))),
         }
     }
+}
+
+/// `written` is what follows the equals sign. Without one, an option takes the next argument.
+fn value_of<'a>(
+    flag: &Flag,
+    written: Option<&'a str>,
+    following: &mut impl Iterator<Item = &'a String>,
+) -> Result<&'a str, Diagnostic> {
+    let name = flag.name;
+    if flag.support == Support::Missing {
+        return Err(not_supported(&format!("-{name}"), flag.purpose));
+    }
+    if flag.value.is_some() {
+        let value = written.or_else(|| following.next().map(String::as_str));
+        return value.ok_or_else(|| mistake(format!("`-{name}` needs a value.")));
+    }
+    match written.unwrap_or("true").to_lowercase().as_str() {
+        "true" | "t" | "1" => Ok("true"),
+        "false" | "f" | "0" => Ok("false"),
+        other => Err(mistake(format!("`-{name}` is `true` or `false`, not `{other}`."))),
+    }
+}
+
+fn mistake(detail: String) -> Diagnostic {
+    Diagnostic::error(None, Code::FailedToParseCommandLineFlags).detail(detail)
 }

@@ -1,16 +1,13 @@
 //! `fmt`: rewrites files in the canonical style.
 
 use planpad_language::diagnostic::{Code, Diagnostic};
-use planpad_language::source::clean_path;
+use planpad_language::source::{FileKind, clean_path};
 use planpad_language::syntax;
 
 use super::Run;
-use super::flags::{Flags, Grammar};
+use super::flags::Flags;
 
-const ENDINGS: [&str; 6] = [".mock.hcl", ".tf", ".tofu", ".tfvars", ".tftest.hcl", ".tofutest.hcl"];
-
-pub fn fmt(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
-    let flags = Flags::parse(arguments, &Grammar { switches: "list write check recursive", options: "" })?;
+pub fn fmt(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     let targets = if flags.rest.is_empty() {
         vec![".".to_owned()]
     } else {
@@ -41,7 +38,7 @@ pub fn fmt(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
 }
 
 fn files_of(run: &Run, target: &str, recursive: bool) -> Result<Vec<String>, Diagnostic> {
-    let can_format = |path: &str| ENDINGS.iter().any(|ending| path.ends_with(ending));
+    let can_format = |path: &str| FileKind::of_native(path).is_some();
     if run.cx.sources.peek(target).is_some() {
         let refusal =
             || Diagnostic::error(None, Code::CannotFormatFile).detail(format!("`{target}` is none of these."));

@@ -10,14 +10,12 @@ use planpad_planner::graph::{Kind, Link, NodeId};
 use planpad_planner::walk::Program;
 
 use super::Run;
-use super::flags::{Flags, Grammar};
+use super::flags::Flags;
 
 /// Leaving out implied edges takes a bit of memory for each pair of nodes.
 const NODES: usize = 20_000;
 
-pub fn graph(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
-    let grammar = Grammar { switches: "draw-cycles verbose", options: "type module-depth var var-file" };
-    let flags = Flags::parse(arguments, &grammar)?;
+pub fn graph(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     flags.expect_no_more()?;
     let code = match flags.last("type") {
         None | Some("" | "plan" | "plan-refresh-only") => None,
@@ -27,7 +25,7 @@ pub fn graph(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     if let Some(code) = code {
         return Err(Diagnostic::error(None, code).detail("Planpad draws the types `plan` and `plan-refresh-only`."));
     }
-    let program = run.load(&flags).program;
+    let program = run.load(flags).program;
     if !run.has_errors() {
         run.text = Drawing::of(&program).to_dot()?;
     }

@@ -2,6 +2,7 @@
 
 use planpad_language::address::{Mode, ResourceInstance};
 use planpad_language::diagnostic::{Code, Diagnostic};
+use planpad_language::source::clean_path;
 use planpad_language::state::State;
 use planpad_language::value::{Value, quote};
 use planpad_planner::graph::{Kind, NodeId, find_module};
@@ -9,12 +10,10 @@ use planpad_planner::plan::{Instance, check_cloud};
 use planpad_planner::render;
 use planpad_planner::walk::{self, Program, Stage, Walk};
 
-use super::flags::{Flags, Grammar};
+use super::flags::Flags;
 use super::{Run, plan};
 
-pub fn import(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
-    let grammar = Grammar { switches: "ignore-remote-version", options: "state state-out backup var var-file" };
-    let flags = Flags::parse(arguments, &grammar)?;
+pub fn import(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     let [address, id] = flags.operands(Code::ImportCommandExpectsTwoArguments, "import ADDRESS ID")?;
     let address = &run.instance(address)?;
     if address.resource.mode != Mode::Managed {
@@ -24,13 +23,13 @@ pub fn import(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
             Diagnostic::error(None, headline).detail("Only an instance of a `resource` block can take over an object.")
         );
     }
-    let loaded = run.load(&flags);
+    let loaded = run.load_from(flags.last("config").map(clean_path).as_deref(), flags);
     if !loaded.has_files {
         return Err(Diagnostic::error(None, Code::NoTofuConfigurationFiles)
             .detail("An object is imported into a `resource` block, and there is no `.tf` or `.tofu` file."));
     }
     run.diagnostics.extend(loaded.input_diagnostics);
-    let Some(mut state) = run.read_state(&flags).filter(|_| !run.has_errors()) else { return Ok(()) };
+    let Some(mut state) = run.read_state(flags).filter(|_| !run.has_errors()) else { return Ok(()) };
     let program = &loaded.program;
     let node = block_for(program, address)?;
     run.diagnostics.extend(walk::validate(program).diagnostics);
@@ -79,38 +78,40 @@ pub fn import(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     let refreshing = refreshing(address, &object.value);
     state.set_object(address, None, &provider, Some(object));
     evaluated(&state).save_outputs(&mut state, false);
-    if run.write_state_out(&flags, state) {
-        remote.save();
-        run.keep_files(&remote);
-        run.text = format!(
-            "{address}: Importing from ID {}...\n{address}: Import prepared!\n  Prepared {} for import\n{refreshing}\n\
+    run.write_state(flags, state);
+    remote.save();
+    run.keep_files(&remote);
+    run.text = format!(
+        "{address}: Importing from ID {}...\n{address}: Import prepared!\n  Prepared {} for import\n{refreshing}\n\
              Import successful!\n",
-            quote(id),
-            address.resource.type_name
-        );
-    }
+        quote(id),
+        address.resource.type_name
+    );
     Ok(())
 }
 
-pub fn refresh(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
-    let flags = Flags::parse(arguments, &Grammar { switches: "", options: "state target exclude var var-file" })?;
-    let Some(state) = run.read_state(&flags) else { return Ok(()) };
+pub fn refresh(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
+    flags.expect_no_more()?;
+    let Some(state) = run.read_state(flags) else { return Ok(()) };
     let managed = || state.instances.iter().filter(|(address, _)| address.resource.mode == Mode::Managed);
     if managed().next().is_none() {
         run.diagnostics
             .push(Diagnostic::warning(None, Code::EmptyOrNonExistentState).detail("It tracks no objects to refresh."));
     }
     // Unlike `apply -refresh-only`, this makes an ordinary plan and keeps only its state, so that plan's errors count.
-    let Some(mut planner) = plan::plan_only(run, arguments)?.planner.filter(|_| !run.has_errors()) else {
+    let Some(mut planner) = plan::plan_and_advise(run, flags)?.planner.filter(|_| !run.has_errors()) else {
         return Ok(());
     };
     planner.remote.save();
     run.keep_files(&planner.remote);
     let state = planner.plan.prior;
-    if !state.outputs.is_empty() {
+    if flags.starts_stream() {
+        run.stream.diagnostics(&run.cx.sources, &run.diagnostics);
+        run.stream.outputs(&state);
+    } else if !state.outputs.is_empty() {
         run.text = format!("\nOutputs:\n\n{}", render::outputs_text(&state, render::Secrets::Hidden));
     }
-    run.write_state(&flags, state);
+    run.write_state(flags, state);
     Ok(())
 }
 

@@ -5,24 +5,24 @@ use planpad_language::source::{Sources, Span, clean_path};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::Run;
-use super::plan::plan_only;
+use super::flags::Flags;
+use super::plan::plan_and_advise;
 use crate::inspect::{self, Inspection, Wish, joined};
 
 /// More rows than this are only counted.
 const ROWS: usize = 1_000;
 
-pub fn inspect(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
-    let Some((place, flags)) = arguments.split_last().filter(|(place, _)| !place.starts_with('-')) else {
+pub fn inspect(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
+    let [place] = &flags.rest[..] else {
         return Err(invalid("Give one place, after any flags, as in `inspect main.tf:3:12`.".to_owned()));
     };
     find(&run.cx.sources, place)?;
-    let planned = plan_only(run, flags)?;
+    let planned = plan_and_advise(run, flags)?;
     run.wrote.clear();
     // Generating configuration adds a file, and so renumbers them.
     let sources = &planned.program.cx.sources;
     let at = find(sources, place)?;
-    let reveal =
-        flags.iter().any(|flag| matches!(flag.trim_start_matches('-'), "show-sensitive" | "show-sensitive=true"));
+    let reveal = flags.is_on("show-sensitive");
     let at_level = |level| inspect::inspect(&planned, at, &Wish { level, reveal, take: ROWS, ..Wish::default() });
     let found = at_level(0).ok_or_else(|| {
         Diagnostic::error(at, Code::NoValueHere)

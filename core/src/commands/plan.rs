@@ -1,6 +1,6 @@
 //! `plan`, and the planning that `apply`, `refresh`, `why`, `inspect` and the page share.
 
-use planpad_language::address::{Address, Mode};
+use planpad_language::address::Mode;
 use planpad_language::diagnostic::{Code, Diagnostic};
 use planpad_language::source::clean_path;
 use planpad_language::value::quote;
@@ -10,20 +10,20 @@ use planpad_planner::render;
 use planpad_planner::walk::{self, Program};
 use rustc_hash::FxHashMap;
 
-use super::flags::{Flags, Grammar};
-use super::{Request, Run};
+use super::flags::Flags;
+use super::{Request, Run, table, targets};
 use crate::analysis::Planned;
 use crate::traps;
 use crate::upgrade;
 
-pub(super) const PLAN: Grammar = Grammar {
-    switches: "destroy refresh refresh-only detailed-exitcode auto-approve show-sensitive",
-    options: "var var-file target exclude replace generate-config-out state out",
-};
-
-pub fn plan(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
-    if let Some(planner) = plan_only(run, arguments)?.planner.filter(|_| !run.has_errors()) {
-        run.text = render::plan_text(&planner.plan);
+pub fn plan(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
+    flags.expect_no_more()?;
+    if let Some(planner) = plan_and_advise(run, flags)?.planner.filter(|_| !run.has_errors()) {
+        if flags.starts_stream() {
+            run.stream.plan(&planner.plan);
+        } else {
+            run.text = render::plan_text(&planner.plan);
+        }
         run.plan_json = Some(plan_json(&planner));
     }
     Ok(())
@@ -35,26 +35,42 @@ pub fn plan_json(planner: &Planner) -> String {
     render::plan_json(&planner.plan, Some(&render::configuration_json(config, cx, &**registry)))
 }
 
-/// Loads, validates and plans, going as far as errors allow, and then looks for old syntax and for traps.
+/// Plans as `plan` does with these arguments, and prints nothing.
 pub fn plan_only(run: &mut Run, arguments: &[String]) -> Result<Planned, Diagnostic> {
-    let planned = plan_without_advice(run, arguments)?;
+    plan_and_advise(run, &plan_flags(arguments)?)
+}
+
+/// As [`plan_only`], without looking for old syntax or for traps.
+pub(crate) fn plan_without_advice(run: &mut Run, arguments: &[String]) -> Result<Planned, Diagnostic> {
+    let flags = plan_flags(arguments)?;
+    make_plan(run, &flags, flags.is_on("destroy"))
+}
+
+fn plan_flags(arguments: &[String]) -> Result<Flags, Diagnostic> {
+    let flags = Flags::parse(&table::PLAN, arguments)?;
+    flags.expect_no_more().map(|()| flags)
+}
+
+/// Plans, and then looks for old syntax and for traps.
+pub(super) fn plan_and_advise(run: &mut Run, flags: &Flags) -> Result<Planned, Diagnostic> {
+    let planned = make_plan(run, flags, flags.is_on("destroy"))?;
+    run.hide_deprecations(flags);
     run.diagnostics.extend(upgrade::offer(&planned.program, &run.diagnostics));
     let Some(planner) = &planned.planner else { return Ok(planned) };
-    let (flags, is_sound) = (Flags::parse(arguments, &PLAN)?, !run.has_errors());
+    let is_sound = !run.has_errors();
     let advice = traps::find(planner, is_sound, &mut |edited| {
         let mut request = Request::clone(run.request);
         request.files.extend(edited);
         let mut trial = Run::new(&request, run.registry, run.cache);
-        plan_with(&mut trial, &flags, planner.options.clone()).planner.filter(|_| !trial.has_errors())
+        plan_with(&mut trial, flags, planner.options.clone()).planner.filter(|_| !trial.has_errors())
     });
     run.diagnostics.extend(advice);
     Ok(planned)
 }
 
-pub(crate) fn plan_without_advice(run: &mut Run, arguments: &[String]) -> Result<Planned, Diagnostic> {
-    let flags = Flags::parse(arguments, &PLAN)?;
-    flags.expect_no_more()?;
-    let options = options(run, &flags)?;
+/// Loads, validates and plans, going as far as errors allow.
+pub(super) fn make_plan(run: &mut Run, flags: &Flags, is_destroy: bool) -> Result<Planned, Diagnostic> {
+    let options = options(run, flags, is_destroy)?;
     let generated_path = flags.last("generate-config-out").map(clean_path);
     if let Some(path) = generated_path.as_ref().filter(|path| run.request.files.contains_key(*path)) {
         return Err(Diagnostic::error(None, Code::TargetGeneratedFileAlreadyExists)
@@ -63,13 +79,13 @@ pub(crate) fn plan_without_advice(run: &mut Run, arguments: &[String]) -> Result
     if flags.last("out").is_some() {
         run.diagnostics.push(
             Diagnostic::advice(None, Code::PlanIsNotSaved)
-                .detail("Planpad writes no plan files. `apply` plans again, with the same result."),
+                .detail("Only the `planpad` program writes plan files. `apply` plans again, with the same result."),
         );
     }
-    let planned = plan_with(run, &flags, options);
+    let planned = plan_with(run, flags, options);
     match (generated_path, &planned.planner) {
         (Some(path), Some(planner)) if !planner.generated.is_empty() && !run.has_errors() => {
-            Ok(plan_generated(run, &flags, planner, path))
+            Ok(plan_generated(run, flags, planner, path))
         }
         _ => Ok(planned),
     }
@@ -127,19 +143,10 @@ fn plan_generated(run: &mut Run, flags: &Flags, first: &Planner, path: String) -
     planned
 }
 
-fn options(run: &Run, flags: &Flags) -> Result<Options, Diagnostic> {
+fn options(run: &Run, flags: &Flags, is_destroy: bool) -> Result<Options, Diagnostic> {
     let refusal = |code: Code, detail: &str| Err(Diagnostic::error(None, code).detail(detail));
-    let addresses = |flag: &str, noun: &str| -> Result<Vec<Address>, Diagnostic> {
-        let parse = |text| {
-            run.address(text).map_err(|problem| {
-                Diagnostic::error(None, Code::InvalidTargetFlag.with(&[&noun, &quote(text)]))
-                    .detail(problem.detail.clone())
-            })
-        };
-        flags.all(flag).map(parse).collect()
-    };
-    let (targets, excludes) = (addresses("target", "target")?, addresses("exclude", "exclude")?);
-    let replace = addresses("replace", "force-replace address")?.into_iter().map(|address| {
+    let (targets, excludes) = (targets::with_files(run, flags, "target")?, targets::with_files(run, flags, "exclude")?);
+    let replace = targets::addresses(run, flags, "replace", "force-replace address")?.into_iter().map(|address| {
         address.instance().filter(|instance| instance.resource.mode == Mode::Managed).ok_or_else(|| {
             Diagnostic::error(None, Code::InvalidForceReplaceAddress.with(&[&quote(&address.to_string())]))
                 .detail("Only an instance of a `resource` block can be replaced.")
@@ -147,7 +154,7 @@ fn options(run: &Run, flags: &Flags) -> Result<Options, Diagnostic> {
     });
     let replace = replace.collect::<Result<Vec<_>, _>>()?;
     let skip_refresh = flags.is_off("refresh");
-    let mode = match (flags.is_on("destroy"), flags.is_on("refresh-only")) {
+    let mode = match (is_destroy, flags.is_on("refresh-only")) {
         (true, true) => {
             return refusal(Code::IncompatiblePlanModeOptions, "Choose one of `-destroy` and `-refresh-only`.");
         }

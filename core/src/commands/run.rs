@@ -14,10 +14,12 @@ use planpad_planner::apply::Operation;
 use planpad_planner::graph::Graph;
 use planpad_planner::plan::Action;
 use planpad_planner::walk::Program;
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use super::flags::{Flags, Grammar};
-use super::workspace;
+use super::flags::Flags;
+use super::stream::Stream;
+use super::{table, workspace};
 use crate::explain::ShownLink;
 
 #[derive(Clone)]
@@ -44,6 +46,12 @@ pub struct Run<'r> {
     /// Set where success is not simply the absence of errors.
     pub verdict: Option<bool>,
     pub text: String,
+    /// The line of `text` that sums up an apply, a test or a validation.
+    pub conclusion: Option<String>,
+    /// What `-json` prints in place of `text`.
+    pub(super) stream: Stream,
+    /// Those of the remote modules in the configuration, once it is loaded.
+    pub(super) remote_folders: FxHashSet<Rc<str>>,
     /// `None` removes the file.
     pub wrote: BTreeMap<String, Option<Bytes>>,
     /// The paths in `wrote` that are states.
@@ -105,6 +113,9 @@ impl<'r> Run<'r> {
             diagnostics: Vec::new(),
             verdict: None,
             text: String::new(),
+            conclusion: None,
+            stream: Stream::default(),
+            remote_folders: FxHashSet::default(),
             wrote: BTreeMap::new(),
             written_states: Vec::new(),
             lasting_flags: Vec::new(),
@@ -120,12 +131,20 @@ impl<'r> Run<'r> {
     pub fn discard(&mut self) {
         self.verdict = None;
         self.text.clear();
+        self.conclusion = None;
+        self.stream = Stream::default();
         self.wrote.clear();
         self.operations.clear();
         self.plan_json = None;
         self.causes = None;
         self.events.iter_mut().for_each(Vec::clear);
         self.tests.iter_mut().for_each(Vec::clear);
+    }
+
+    /// Ends the text with the line that sums the command up.
+    pub(super) fn conclude(&mut self, line: String) {
+        self.text += &format!("{line}\n");
+        self.conclusion = Some(line);
     }
 
     pub fn has_errors(&self) -> bool {
@@ -142,15 +161,23 @@ impl<'r> Run<'r> {
         Inputs { env: self.request.env.clone(), flags: given.collect() }
     }
 
-    /// As [`Run::inputs`], for arguments that are only such flags.
+    /// As [`Run::inputs`], for arguments that `plan` takes.
     pub fn inputs_among(&self, arguments: &[String]) -> Inputs {
-        let flags = Flags::parse(arguments, &Grammar { switches: "", options: "var var-file" });
-        flags.map(|flags| self.inputs(&flags)).unwrap_or_default()
+        Flags::parse(&table::PLAN, arguments).map(|flags| self.inputs(&flags)).unwrap_or_default()
     }
 
     pub fn load(&mut self, flags: &Flags) -> Loaded {
-        let inputs = self.inputs(flags);
-        let loaded = config::load(&self.cx, self.cache, &**self.registry, &inputs, &mut self.diagnostics);
+        self.load_from(None, flags)
+    }
+
+    /// With the module in `folder`, if there is one, as the root.
+    pub(super) fn load_from(&mut self, folder: Option<&str>, flags: &Flags) -> Loaded {
+        let (inputs, registry) = (self.inputs(flags), &**self.registry);
+        let loaded = match folder.filter(|folder| *folder != ".") {
+            Some(folder) => config::load_folder(&self.cx, self.cache, registry, folder, &inputs, &mut self.diagnostics),
+            None => config::load(&self.cx, self.cache, registry, &inputs, &mut self.diagnostics),
+        };
+        self.note_remote_folders(&loaded.config);
         self.refuse_unmet_versions();
         let graph = Graph::new(&self.cx.sources, &loaded.config, &**self.registry, &mut self.diagnostics);
         let program = Program {

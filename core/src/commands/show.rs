@@ -5,11 +5,17 @@ use planpad_language::source::clean_path;
 use planpad_language::value::{Type, convert, json, quote};
 use planpad_planner::render::{self, Secrets};
 
-use super::flags::{Flags, Grammar};
-use super::{Run, workspace};
+use super::flags::Flags;
+use super::{Run, line, workspace};
 
-pub fn show(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
-    let flags = Flags::parse(arguments, &Grammar { switches: "json state show-sensitive", options: "var var-file" })?;
+pub fn show(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
+    if let Some(path) = flags.last("plan") {
+        return Err(match flags.is_on("state") || !flags.rest.is_empty() {
+            true => Diagnostic::error(None, Code::ConflictingObjectTypesToShow)
+                .detail("Choose one of `-state`, `-plan` and a file after the flags."),
+            false => line::only_on_command_line(&format!("-plan={path}")),
+        });
+    }
     // Here `-state` is a switch, and a file is named after the flags.
     let path = match &flags.rest[..] {
         [path] if !flags.is_on("state") => clean_path(path),
@@ -17,8 +23,9 @@ pub fn show(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     };
     if !run.has_state_at(&path) {
         if let Some(path) = flags.rest.first() {
-            return Err(Diagnostic::error(None, Code::FailedToReadGivenFileAsStateOrPlanFile)
-                .detail(format!("The workspace has no state in `{path}`, and Planpad has no plan files.")));
+            return Err(Diagnostic::error(None, Code::FailedToReadGivenFileAsStateOrPlanFile).detail(format!(
+                "The workspace has no state in `{path}`, and only the `planpad` program has plan files."
+            )));
         }
         run.text = if flags.is_on("json") { "{\"format_version\":\"1.0\"}\n" } else { "No state.\n" }.to_owned();
     } else if let Some(state) = run.read_state_at(&path) {
@@ -29,9 +36,7 @@ pub fn show(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-pub fn output(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
-    let flags =
-        Flags::parse(arguments, &Grammar { switches: "json raw show-sensitive", options: "state var var-file" })?;
+pub fn output(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     let (is_json, is_raw) = (flags.is_on("json"), flags.is_on("raw"));
     let refusal = |code: Code, detail: &str| Err(Diagnostic::error(None, code).detail(detail));
     match flags.rest.len() {
@@ -40,7 +45,7 @@ pub fn output(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
         0 if is_raw => return refusal(Code::OutputNameRequired, "`-raw` prints one output, so it needs its name."),
         _ => {}
     }
-    let Some(state) = run.read_state(&flags) else { return Ok(()) };
+    let Some(state) = run.read_state(flags) else { return Ok(()) };
     if state.outputs.is_empty() && !is_json {
         return Err(Diagnostic::warning(None, Code::NoOutputsFound).detail(
             "The state has no outputs. They get there when `output` blocks are applied, unless they are null.",

@@ -1,16 +1,15 @@
-//! `state list`, `state show`, `state rm`, `taint` and `untaint`. None of them needs the configuration.
+//! `state list`, `state show`, `state pull`, `state rm`, `taint` and `untaint`. None of them needs the configuration.
 
 use planpad_language::address::{InstanceKey, Mode, ResourceInstance};
 use planpad_language::diagnostic::{Code, Diagnostic, Severity};
-use planpad_language::state::State;
+use planpad_language::state::{self, State};
 use planpad_planner::render::{self, Secrets};
 
 use super::Run;
-use super::flags::{Flags, Grammar};
+use super::flags::Flags;
 
-pub fn list(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
-    let flags = Flags::parse(arguments, &Grammar { switches: "", options: "state id var var-file" })?;
-    let Some(state) = run.existing_state(&flags)? else { return Ok(()) };
+pub fn list(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
+    let Some(state) = run.existing_state(flags)? else { return Ok(()) };
     let mut addresses: Vec<_> = state.instances.keys().filter(|_| flags.rest.is_empty()).cloned().collect();
     for text in &flags.rest {
         let found = matching(run, &state, text)?;
@@ -31,24 +30,31 @@ pub fn list(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-pub fn show(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
-    let flags = Flags::parse(arguments, &Grammar { switches: "show-sensitive", options: "state var var-file" })?;
+pub fn show(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     let [text] = flags.operands(Code::ExactlyOneArgumentExpected, "state show ADDRESS")?;
     let address = run.instance(text)?;
-    let Some(state) = run.existing_state(&flags)? else { return Ok(()) };
+    let Some(state) = run.existing_state(flags)? else { return Ok(()) };
     let instance = state.instances.get(&address).filter(|instance| instance.current.is_some());
     let instance = instance.ok_or_else(|| not_in_state(Code::NoInstanceFound, text, &state))?;
     run.text = render::instance_text(&address, instance, Secrets::shown_if(flags.is_on("show-sensitive")));
     Ok(())
 }
 
-pub fn remove(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
-    let grammar = Grammar { switches: "dry-run ignore-remote-version", options: "state backup var var-file" };
-    let flags = Flags::parse(arguments, &grammar)?;
+/// Prints the state as its file would hold it, and nothing if there is none.
+pub fn pull(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
+    if run.has_state_at(&run.state_path(flags))
+        && let Some(state) = run.read_state(flags)
+    {
+        run.text = state::write(&state) + "\n";
+    }
+    Ok(())
+}
+
+pub fn remove(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     let Some(first) = flags.rest.first() else {
         return Err(Diagnostic::error(None, Code::AtLeastOneAddressIsRequired).detail("Write `state rm ADDRESS…`."));
     };
-    let Some(mut state) = run.existing_state(&flags)? else { return Ok(()) };
+    let Some(mut state) = run.existing_state(flags)? else { return Ok(()) };
     let addresses = flags.rest.iter().map(|text| matching(run, &state, text)).collect::<Result<Vec<_>, _>>()?.concat();
     let lines = |verb: &str| addresses.iter().map(|address| format!("{verb} {address}\n")).collect::<String>();
     match (flags.is_on("dry-run"), addresses.len()) {
@@ -59,18 +65,18 @@ pub fn remove(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
             run.keep_cloud(&state)?;
             run.text = format!("{}Successfully removed {count} resource instance(s).\n", lines("Removed"));
             addresses.iter().for_each(|address| _ = state.instances.remove(address));
-            run.write_state(&flags, state);
+            run.write_state(flags, state);
         }
     }
     Ok(())
 }
 
-pub fn taint(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
-    set_tainted(run, arguments, true)
+pub fn taint(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
+    set_tainted(run, flags, true)
 }
 
-pub fn untaint(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
-    set_tainted(run, arguments, false)
+pub fn untaint(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
+    set_tainted(run, flags, false)
 }
 
 pub fn not_in_state(code: Code, text: &str, state: &State) -> Diagnostic {
@@ -80,10 +86,7 @@ pub fn not_in_state(code: Code, text: &str, state: &State) -> Diagnostic {
         .hint("`state list` shows what it has.")
 }
 
-fn set_tainted(run: &mut Run, arguments: &[String], tainted: bool) -> Result<(), Diagnostic> {
-    let grammar =
-        Grammar { switches: "allow-missing ignore-remote-version", options: "state state-out backup var var-file" };
-    let flags = Flags::parse(arguments, &grammar)?;
+fn set_tainted(run: &mut Run, flags: &Flags, tainted: bool) -> Result<(), Diagnostic> {
     let [text] = match tainted {
         true => flags.operands(Code::TaintCommandExpectsExactlyOneArgument, "taint ADDRESS")?,
         false => flags.operands(Code::UntaintCommandExpectsExactlyOneArgument, "untaint ADDRESS")?,
@@ -93,7 +96,7 @@ fn set_tainted(run: &mut Run, arguments: &[String], tainted: bool) -> Result<(),
         return Err(Diagnostic::error(None, Code::ResourceInstanceCannotBeTainted.with(&[&address]))
             .detail("Tainting asks for a replacement, and only an instance of a `resource` block can be replaced."));
     }
-    let Some(mut state) = run.read_state(&flags) else { return Ok(()) };
+    let Some(mut state) = run.read_state(flags) else { return Ok(()) };
     let Some(object) = state.instances.get_mut(&address).and_then(|instance| instance.current.as_mut()) else {
         let mut missing = not_in_state(Code::NoSuchResourceInstance, text, &state);
         if flags.is_on("allow-missing") && !state.instances.contains_key(&address) {
@@ -106,10 +109,9 @@ fn set_tainted(run: &mut Run, arguments: &[String], tainted: bool) -> Result<(),
             .detail(format!("`{address}` has no taint to take away.")));
     }
     object.tainted = tainted;
-    if run.write_state_out(&flags, state) {
-        let outcome = if tainted { "marked as tainted" } else { "successfully untainted" };
-        run.text = format!("Resource instance {address} has been {outcome}.\n");
-    }
+    run.write_state(flags, state);
+    let outcome = if tainted { "marked as tainted" } else { "successfully untainted" };
+    run.text = format!("Resource instance {address} has been {outcome}.\n");
     Ok(())
 }
 

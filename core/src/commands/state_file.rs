@@ -46,13 +46,36 @@ impl Run<'_> {
         Ok(self.read_state_at(&path))
     }
 
-    /// Writes `state` with the next serial, unless the file says the same already.
-    pub(super) fn write_state(&mut self, flags: &Flags, state: State) {
-        let lasting = flags.iter().filter(|(name, _)| matches!(*name, "var" | "var-file" | "state"));
-        self.lasting_flags = lasting.map(|(name, value)| format!("-{name}={value}")).collect();
-        self.write_state_at(&self.state_path(flags), state);
+    /// False, beside an error, if a flag names a file to write that holds something other than a state.
+    pub(super) fn can_write_states(&mut self, flags: &Flags) -> bool {
+        let destinations = flags.iter().filter(|(name, _)| matches!(*name, "state-out" | "backup" | "backup-out"));
+        destinations.map(|(_, path)| clean_path(path)).all(|path| self.read_state_at(&path).is_some())
     }
 
+    /// Writes `state` to where `-state-out` says, or else to where it was read.
+    pub(super) fn write_state(&mut self, flags: &Flags, state: State) {
+        let out = flags.last("state-out").filter(|path| !path.is_empty());
+        self.write_state_to(&out.map_or_else(|| self.state_path(flags), clean_path), flags, state);
+    }
+
+    /// As [`Run::write_state`], for a command to which `-state-out` means something else.
+    pub(super) fn write_state_to(&mut self, path: &str, flags: &Flags, state: State) {
+        let variables = flags.iter().filter(|(name, _)| matches!(*name, "var" | "var-file"));
+        self.lasting_flags =
+            variables.chain([("state", path)]).map(|(name, value)| format!("-{name}={value}")).collect();
+        self.write_state_with_backup(path, flags.last("backup"), state);
+    }
+
+    /// A backup holds what the written file held, so a new or unchanged file gets none. `-` asks for none.
+    pub(super) fn write_state_with_backup(&mut self, path: &str, backup: Option<&str>, state: State) {
+        self.write_state_at(path, state);
+        let is_replaced = self.wrote.contains_key(path) && self.has_state_at(path);
+        let Some(backup) = backup.filter(|backup| is_replaced && !matches!(*backup, "" | "-")) else { return };
+        // A state that this command writes wins over a backup of the same name.
+        self.wrote.entry(clean_path(backup)).or_insert(self.request.files.read(path).cloned());
+    }
+
+    /// Writes `state` with the next serial, unless the file says the same already.
     pub(super) fn write_state_at(&mut self, path: &str, mut state: State) {
         if self.request.files.read(path).is_some_and(|old| **old == *state::write(&state).as_bytes()) {
             return;
@@ -65,16 +88,6 @@ impl Run<'_> {
         state.serial = state.serial.saturating_add(1);
         self.write(path, state::write(&state));
         self.written_states.push(path.to_owned());
-    }
-
-    /// Writes to where `-state-out` says, unless a damaged state is there. False then.
-    pub(super) fn write_state_out(&mut self, flags: &Flags, state: State) -> bool {
-        match flags.last("state-out").map(clean_path) {
-            None => self.write_state(flags, state),
-            Some(path) if self.read_state_at(&path).is_some() => self.write_state_at(&path, state),
-            Some(_) => return false,
-        }
-        true
     }
 
     /// A cloud that is only taken to match `state` is written out, so that what the state forgets goes on existing.

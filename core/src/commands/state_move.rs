@@ -11,7 +11,7 @@ use planpad_language::state::State;
 use planpad_language::value::quote;
 
 use super::Run;
-use super::flags::{Flags, Grammar};
+use super::flags::Flags;
 use super::state::not_in_state;
 
 /// What one line of the report says, and each instance's old and new address.
@@ -21,15 +21,10 @@ struct Move {
     instances: Vec<(ResourceInstance, ResourceInstance)>,
 }
 
-pub fn state_move(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
-    let grammar = Grammar {
-        switches: "dry-run ignore-remote-version",
-        options: "state state-out backup backup-out var var-file",
-    };
-    let flags = Flags::parse(arguments, &grammar)?;
+pub fn state_move(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     let [from, to] = flags.operands(Code::ExactlyTwoArgumentsExpected, "state mv SOURCE DESTINATION")?;
-    let Some(mut state) = run.existing_state(&flags)? else { return Ok(()) };
-    let out = flags.last("state-out").map(clean_path).filter(|out| *out != run.state_path(&flags));
+    let Some(mut state) = run.existing_state(flags)? else { return Ok(()) };
+    let out = flags.last("state-out").map(clean_path).filter(|out| *out != run.state_path(flags));
     let Some(mut other) = out.as_ref().map_or(Some(None), |out| run.read_state_at(out).map(Some)) else {
         return Ok(());
     };
@@ -60,9 +55,9 @@ pub fn state_move(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic>
         }
     }
     if let Some((out, other)) = out.zip(other) {
-        run.write_state_at(&out, other);
+        run.write_state_with_backup(&out, flags.last("backup-out"), other);
     }
-    run.write_state(&flags, state);
+    run.write_state_to(&run.state_path(flags), flags, state);
     run.text += &format!("Successfully moved {} object(s).\n", moves.len());
     Ok(())
 }

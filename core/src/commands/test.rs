@@ -6,23 +6,22 @@ use planpad_language::diagnostic::{Code, Diagnostic};
 use planpad_language::source::clean_path;
 use planpad_language::value::quote;
 
-use super::flags::{Flags, Grammar};
-use super::{Run, TestResult};
+use super::flags::Flags;
+use super::{Run, TestResult, test_stream};
 use crate::testing::{self, Runner, Status, Suite};
 
-pub fn test(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
-    let grammar = Grammar { switches: "verbose", options: "filter test-directory var var-file" };
-    let flags = Flags::parse(arguments, &grammar)?;
+pub fn test(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     flags.expect_no_more()?;
     run.tests = Some(Vec::new());
-    let (cx, registry, folder) = (run.cx.clone(), run.registry, folder(&flags));
-    let mut inputs = run.inputs(&flags);
+    let (cx, registry, folder) = (run.cx.clone(), run.registry, folder(flags));
+    let mut inputs = run.inputs(flags);
     let own_files = testing::variables_files(&cx.sources, &folder);
     inputs.flags.extend(own_files.iter().map(|path| InputFlag::File(path.to_string())));
     let main = config::load(&cx, run.cache, &**registry, &inputs, &mut run.diagnostics);
     let suite = Suite::load(&cx, &**registry, &inputs, &folder, &mut run.diagnostics);
     suite.check_provider_types(&main.config, &mut run.diagnostics);
     let offered = config::offered(&cx, &inputs, &mut run.diagnostics);
+    run.note_remote_folders(&main.config);
     run.refuse_unmet_versions();
     if run.has_errors() {
         return Ok(());
@@ -44,12 +43,18 @@ pub fn test(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     let mut runner = Runner::new((&cx, registry), &suite, &main, offered, remote);
     runner.is_verbose = flags.is_on("verbose");
     let (mut results, mut statuses) = (Vec::new(), Vec::new());
+    if flags.starts_stream() {
+        test_stream::send_abstract(run, &files);
+    }
     for file in files {
         let outcomes = runner.file(file, &mut run.diagnostics);
-        let status = outcomes.iter().map(|outcome| outcome.status).fold(Status::Pass, Status::max);
-        run.text += &format!("{}... {}\n", file.path, word(status));
+        let status = Status::of_all(outcomes.iter().map(|outcome| outcome.status));
+        if flags.starts_stream() {
+            test_stream::send_file(run, file, status, &outcomes);
+        }
+        run.text += &format!("{}... {}\n", file.path, status.word());
         for (block, outcome) in file.runs.iter().zip(outcomes) {
-            run.text += &format!("  run {}... {}\n{}", quote(&block.name), word(outcome.status), outcome.shown);
+            run.text += &format!("  run {}... {}\n{}", quote(&block.name), outcome.status.word(), outcome.shown);
             let (file, name) = (file.path.to_string(), block.name.to_string());
             results.push(TestResult { file, run: name, status: outcome.status.name() });
             statuses.push(outcome.status);
@@ -60,7 +65,11 @@ pub fn test(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     }
     run.keep_files(&runner.remote);
     run.wrote.remove(CLOUD_FILE);
-    run.text += &conclusion(&statuses);
+    run.text.push('\n');
+    run.conclude(conclusion(&statuses));
+    if flags.starts_stream() {
+        test_stream::send_summary(run, &statuses);
+    }
     run.verdict = Some(statuses.iter().all(|status| *status <= Status::Pass));
     run.tests = Some(results);
     Ok(())
@@ -69,7 +78,7 @@ pub fn test(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
 /// What `validate` checks of test files.
 pub fn validate(run: &mut Run, flags: &Flags) {
     let (cx, registry, inputs) = (run.cx.clone(), &**run.registry, run.inputs(flags));
-    let suite = Suite::load(&cx, registry, &inputs, &folder(flags), &mut run.diagnostics);
+    let suite = suite(run, flags);
     if suite.has_providers() {
         let main = config::load(&cx, &mut Cache::default(), registry, &inputs, &mut Vec::new());
         suite.check_provider_types(&main.config, &mut run.diagnostics);
@@ -77,13 +86,13 @@ pub fn validate(run: &mut Run, flags: &Flags) {
     suite.validate(&cx, run.registry, &mut run.diagnostics);
 }
 
-fn folder(flags: &Flags) -> String {
-    clean_path(flags.last("test-directory").unwrap_or(testing::DEFAULT_FOLDER))
+/// The test files, and the modules that they name.
+pub fn suite(run: &mut Run, flags: &Flags) -> Suite {
+    Suite::load(&run.cx, &**run.registry, &run.inputs(flags), &folder(flags), &mut run.diagnostics)
 }
 
-/// In text, an error reads as a failure too.
-fn word(status: Status) -> &'static str {
-    status.min(Status::Fail).name()
+fn folder(flags: &Flags) -> String {
+    clean_path(flags.last("test-directory").unwrap_or(testing::DEFAULT_FOLDER))
 }
 
 fn conclusion(statuses: &[Status]) -> String {
@@ -93,5 +102,5 @@ fn conclusion(statuses: &[Status]) -> String {
         0 => String::new(),
         count => format!(", {count} skipped"),
     };
-    format!("\n{}! {passed} passed, {failed} failed{skipped}.\n", if failed == 0 { "Success" } else { "Failure" })
+    format!("{}! {passed} passed, {failed} failed{skipped}.", if failed == 0 { "Success" } else { "Failure" })
 }

@@ -6,14 +6,13 @@ use planpad_language::source::{Source, Span, clean_path};
 use planpad_language::syntax::{self, ExprKind};
 
 use super::Run;
-use super::flags::{Flags, Grammar};
+use super::flags::Flags;
 use crate::upgrade::{TODO, Upgrader, is_json};
 
 const VERSIONS: &str = "terraform {\n  required_version = \">= 0.12\"\n}\n";
 const FORCE: &str = "With `-force`, what is in today's syntax stays and the rest is upgraded.";
 
-pub fn upgrade(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
-    let flags = Flags::parse(arguments, &Grammar { switches: "yes force", options: "" })?;
+pub fn upgrade(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     let folder = match &flags.rest[..] {
         [] => ".".to_owned(),
         [folder] => clean_path(folder),

@@ -3,22 +3,17 @@
 use planpad_language::diagnostic::{Code, Diagnostic};
 
 use super::Run;
-use super::plan::plan_without_advice;
+use super::flags::Flags;
+use super::plan::make_plan;
 use crate::explain;
 
-pub fn why(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
-    run.causes = Some(Vec::new());
-    // The address may stand before the flags or after them.
-    let (address, flags) = match arguments {
-        [address, flags @ ..] if !address.starts_with('-') => (address, flags),
-        [flags @ .., address] if !address.starts_with('-') => (address, flags),
-        _ => {
-            return Err(Diagnostic::error(None, Code::NoAddress).detail(
-                "Name what to explain, as in `why random_pet.name`, `why random_pet.name.id` or `why output.url`.",
-            ));
-        }
+pub fn why(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
+    let [address] = &flags.rest[..] else {
+        return Err(Diagnostic::error(None, Code::NoAddress).detail(
+            "Name what to explain, as in `why random_pet.name`, `why random_pet.name.id` or `why output.url`.",
+        ));
     };
-    let planned = plan_without_advice(run, flags)?;
+    let planned = make_plan(run, flags, flags.is_on("destroy"))?;
     // Asking changes nothing, even where planning would write a file.
     run.wrote.clear();
     let Some(planner) = &planned.planner else { return Ok(()) };

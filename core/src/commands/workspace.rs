@@ -6,7 +6,7 @@ use planpad_language::address::Mode;
 use planpad_language::diagnostic::{Code, Diagnostic};
 use planpad_language::value::quote;
 
-use super::flags::{Flags, Grammar};
+use super::flags::Flags;
 use super::{Request, Run};
 
 const FOLDER: &str = "terraform.tfstate.d";
@@ -15,8 +15,8 @@ const CHOICE_FILE: &str = ".terraform/environment";
 const DEFAULT: &str = "default";
 const ONE_NAME: Code = Code::ExpectedSingleArgumentName;
 
-pub fn list(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
-    Flags::parse(arguments, &Grammar { switches: "", options: "var var-file" })?.expect_no_more()?;
+pub fn list(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
+    flags.expect_no_more()?;
     let line = |name: String| format!("{} {name}\n", if *name == *run.cx.workspace { '*' } else { ' ' });
     run.text = names(run).into_iter().map(line).collect::<String>() + "\n";
     if overriding(run.request).is_some() {
@@ -25,14 +25,12 @@ pub fn list(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-pub fn show(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
-    Flags::parse(arguments, &Grammar { switches: "", options: "var var-file" })?;
+pub fn show(run: &mut Run, _: &Flags) -> Result<(), Diagnostic> {
     run.text = format!("{}\n", run.cx.workspace);
     Ok(())
 }
 
-pub fn new(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
-    let flags = Flags::parse(arguments, &Grammar { switches: "", options: "state var var-file" })?;
+pub fn new(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     let [name] = flags.operands(ONE_NAME, "workspace new NAME")?;
     check_name(name)?;
     if overriding(run.request).is_some_and(|chosen| chosen != name) {
@@ -44,15 +42,14 @@ pub fn new(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     }
     if flags.last("state").is_none() {
         create(run, name);
-    } else if let Some(state) = run.existing_state(&flags)? {
+    } else if let Some(state) = run.existing_state(flags)? {
         create(run, name);
         run.write_state_at(&state_path(name), state);
     }
     Ok(())
 }
 
-pub fn select(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
-    let flags = Flags::parse(arguments, &Grammar { switches: "or-create", options: "var var-file" })?;
+pub fn select(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     let [name] = flags.operands(ONE_NAME, "workspace select NAME")?;
     if overriding(run.request).is_some() {
         return Err(overridden());
@@ -70,8 +67,7 @@ pub fn select(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-pub fn delete(run: &mut Run, arguments: &[String]) -> Result<(), Diagnostic> {
-    let flags = Flags::parse(arguments, &Grammar { switches: "force", options: "var var-file" })?;
+pub fn delete(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     let [name] = flags.operands(ONE_NAME, "workspace delete NAME")?;
     if !names(run).contains(name) {
         return Err(missing(run, name));

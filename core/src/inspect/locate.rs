@@ -5,7 +5,7 @@
 use std::rc::Rc;
 
 use planpad_language::eval::Target;
-use planpad_language::source::{Source, Span};
+use planpad_language::source::{FileKind, Source, Span};
 use planpad_language::syntax::{
     self, Access, Attribute, Block, Body, Expr, ExprKind, For, ObjectItem, TemplatePart, Traversal,
 };
@@ -20,7 +20,7 @@ pub struct Focus {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum FileKind {
+pub enum Reading {
     Configuration,
     Variables,
     /// Any other file may be one.
@@ -28,7 +28,7 @@ pub enum FileKind {
 }
 
 pub struct Written {
-    pub kind: FileKind,
+    pub kind: Reading,
     /// The block at the top of the file.
     pub block: Option<Block>,
     /// In JSON, only one that stands directly in a `variable` or `locals` block, or in a variables file.
@@ -46,20 +46,20 @@ impl Focus {
     }
 }
 
-impl FileKind {
-    pub fn of(path: &str) -> FileKind {
-        match path.trim_end_matches(".json").rsplit('.').next() {
-            Some("tf" | "tofu") => FileKind::Configuration,
-            Some("tfvars") => FileKind::Variables,
-            _ => FileKind::Template,
+impl Reading {
+    pub fn of(path: &str) -> Reading {
+        match FileKind::of(path) {
+            Some(FileKind::Configuration) => Reading::Configuration,
+            Some(FileKind::Variables) => Reading::Variables,
+            _ => Reading::Template,
         }
     }
 }
 
-pub fn written_at(source: &Source, kind: FileKind, at: Span) -> Written {
-    let mut finder = Finder { at, foci: Vec::new(), bound: Vec::new(), is_constant: kind == FileKind::Variables };
+pub fn written_at(source: &Source, kind: Reading, at: Span) -> Written {
+    let mut finder = Finder { at, foci: Vec::new(), bound: Vec::new(), is_constant: kind == Reading::Variables };
     let mut written = Written { kind, block: None, argument: None, foci: Vec::new() };
-    if kind == FileKind::Template {
+    if kind == Reading::Template {
         // A template's names are all given to it, so each is a value by itself.
         let template = syntax::parse_template(source).0;
         planpad_language::eval::each_name(&template, &mut |name| {
@@ -71,12 +71,12 @@ pub fn written_at(source: &Source, kind: FileKind, at: Span) -> Written {
     } else {
         let body = syntax::parse_file(source).0;
         let blocks = planpad_language::config::declarations(&body);
-        written.block = blocks.into_iter().find(|block| kind == FileKind::Configuration && holds(block, at));
+        written.block = blocks.into_iter().find(|block| kind == Reading::Configuration && holds(block, at));
         let block_kind = written.block.as_ref().map_or("", |block| &block.kind.name);
         let is_flat = matches!(block_kind, "variable" | "locals");
         let inside = written.block.as_ref().filter(|_| is_flat).map_or(&body, |block| &block.body);
         written.argument = finder.body(inside, block_kind == "variable");
-        written.argument.take_if(|_| body.is_json() && kind == FileKind::Configuration && !is_flat);
+        written.argument.take_if(|_| body.is_json() && kind == Reading::Configuration && !is_flat);
     }
     written.foci = finder.foci;
     written.foci.reverse();

@@ -26,7 +26,7 @@ pub use print::joined;
 pub use rows::Row;
 use serde::{Deserialize, Serialize};
 
-use self::locate::{FileKind, Focus, Written};
+use self::locate::{Focus, Reading, Written};
 use self::print::Printer;
 use self::rows::Writer;
 use self::sites::Site;
@@ -134,7 +134,7 @@ pub fn inspect(planned: &Planned, at: Span, wish: &Wish) -> Option<Inspection> {
     let program = &planned.program;
     let source = program.cx.sources.get(at.file);
     let is_given = program.given.values().any(|given| given.span.is_some_and(|span| span.file == at.file));
-    let kind = if is_given { FileKind::Variables } else { FileKind::of(&source.path) };
+    let kind = if is_given { Reading::Variables } else { Reading::of(&source.path) };
     let (sites, foci) = sites_and_foci(planned, locate::written_at(&source, kind, at), at)?;
     let focus = foci.get(wish.level).or(foci.last())?;
 
@@ -190,7 +190,7 @@ fn sites_and_foci(planned: &Planned, written: Written, at: Span) -> Option<(Vec<
     let mut foci = written.foci;
     // In JSON, the blocks around an expression are objects too.
     let is_covered = |focus: &Focus| sites.iter().any(|site| site.covers(focus.target.span()));
-    foci.retain(|focus| written.kind == FileKind::Template || is_covered(focus));
+    foci.retain(|focus| written.kind == Reading::Template || is_covered(focus));
     Some((sites, foci))
 }
 

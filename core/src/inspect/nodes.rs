@@ -7,7 +7,7 @@ use planpad_planner::graph::{Kind, NodeId};
 use planpad_planner::plan::Action;
 use serde::Serialize;
 
-use super::locate::{FileKind, written_at};
+use super::locate::{Reading, written_at};
 use super::sites::{declared_at, variable};
 use crate::analysis::Planned;
 
@@ -29,8 +29,8 @@ pub struct Instance {
 pub fn at(planned: &Planned, at: Span) -> Vec<String> {
     let (program, graph) = (&planned.program, &planned.program.graph);
     let source = program.cx.sources.get(at.file);
-    let kind = FileKind::of(&source.path);
-    if kind == FileKind::Template {
+    let kind = Reading::of(&source.path);
+    if kind == Reading::Template {
         return Vec::new();
     }
     // A cursor at the end of a line still belongs to what is on it.
@@ -41,7 +41,7 @@ pub fn at(planned: &Planned, at: Span) -> Vec<String> {
     let mut nodes: Vec<NodeId> = match &written.block {
         Some(block) if &*block.kind.name != "locals" => declared_at(program, block.header).collect(),
         Some(_) => argument.into_iter().flat_map(|name| declared_at(program, name.span)).collect(),
-        None if kind == FileKind::Variables => {
+        None if kind == Reading::Variables => {
             argument.and_then(|name| variable(program, ModuleId::ROOT, &name.name)).into_iter().collect()
         }
         None => Vec::new(),

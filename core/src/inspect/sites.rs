@@ -11,7 +11,7 @@ use planpad_language::syntax::{Attribute, Block, Expr};
 use planpad_planner::graph::{Kind, NodeId, connection_schema, guessed, provisioner_schema};
 use planpad_planner::walk::Program;
 
-use super::locate::{FileKind, Written};
+use super::locate::{Reading, Written};
 
 #[derive(Clone)]
 pub struct Site<'p> {
@@ -90,18 +90,18 @@ impl Site<'_> {
 /// The sites that reach `target`, which is in `written`.
 pub fn sites<'p>(program: &'p Program, written: &Written, target: Span) -> Vec<Site<'p>> {
     let mut found = Vec::new();
-    if let Some(assignment) = written.argument.as_ref().filter(|_| written.kind == FileKind::Variables) {
+    if let Some(assignment) = written.argument.as_ref().filter(|_| written.kind == Reading::Variables) {
         return vec![given(program, assignment)];
     }
     let mut keep = |site: Site<'p>| {
-        let reaches = if written.kind == FileKind::Template { site.renders_templates() } else { site.covers(target) };
+        let reaches = if written.kind == Reading::Template { site.renders_templates() } else { site.covers(target) };
         if reaches {
             found.push(site);
         }
     };
     let folder = folder_of(program, target);
     let is_near = |module: &ModuleId| {
-        written.kind == FileKind::Template || *program.config.modules[*module].module.folder == *folder
+        written.kind == Reading::Template || *program.config.modules[*module].module.folder == *folder
     };
     for module in program.config.modules.ids().filter(is_near) {
         program.graph.nodes_of(module).for_each(|node| of_node(program, node, &mut keep));

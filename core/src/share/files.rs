@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 
 use planpad_language::cloud::CLOUD_FILE;
 use planpad_language::provider::is_mock_file;
+use planpad_language::source::FileKind;
 
 use super::Reason;
 use super::story::Engine;
@@ -14,12 +15,10 @@ use super::story::Engine;
 const CHOICE_FILE: &str = ".terraform/environment";
 /// The names of files that the workspace was made without.
 const LEFT_OUT_FILE: &str = ".planpad/left-out.json";
-const CONFIGURATION: [&str; 8] =
-    [".tf", ".tofu", ".tf.json", ".tofu.json", ".tftest.hcl", ".tftest.json", ".tofutest.hcl", ".tofutest.json"];
 
 /// Whether the file is written in the language: a configuration, a test or a provider's mock.
 pub fn is_configuration(path: &str) -> bool {
-    CONFIGURATION.iter().any(|ending| path.ends_with(ending)) || is_mock_file(path)
+    matches!(FileKind::of(path), Some(FileKind::Configuration | FileKind::Test)) || is_mock_file(path)
 }
 
 /// Whether the user wrote it for the configuration, though nothing may read it yet.

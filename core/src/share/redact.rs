@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use planpad_language::cloud::CLOUD_FILE;
 use planpad_language::diagnostic::has_errors;
 use planpad_language::provider::Registry;
-use planpad_language::source::{Files, Sources};
+use planpad_language::source::{FileKind, Files, Sources};
 use planpad_language::syntax::{self, sketch::Sketch};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
@@ -122,7 +122,7 @@ impl<'s> Redactor<'s> {
                 let is_cloud = path == CLOUD_FILE;
                 match if is_cloud { Stored::cloud(content) } else { Stored::state(content) } {
                     Some(stored) => _ = self.treatments.insert(at, Treatment::Stored(stored, registry.clone())),
-                    None if is_cloud || path.ends_with(".tfstate") || named_states.contains(&path) => {
+                    None if is_cloud || FileKind::State.matches(&path) || named_states.contains(&path) => {
                         objection = objection.or(Some(Reason::Damaged));
                     }
                     None => {}

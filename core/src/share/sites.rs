@@ -9,7 +9,7 @@ use planpad_language::config::{self, Child, Config, Variable};
 use planpad_language::diagnostic::has_errors;
 use planpad_language::eval::{self, Context};
 use planpad_language::schema::Block;
-use planpad_language::source::{Files, Source, Sources};
+use planpad_language::source::{FileKind, Files, Source, Sources};
 use planpad_language::syntax::{self, Attribute, Body, Expr, Shape};
 
 use super::Reason;
@@ -79,7 +79,7 @@ pub fn find(engine: &mut Engine, steps: &[Step]) -> Sites {
 }
 
 fn is_values_file(path: &str) -> bool {
-    path.strip_suffix(".json").unwrap_or(path).to_lowercase().ends_with(".tfvars")
+    FileKind::Variables.matches(&path.to_lowercase())
 }
 
 impl Finder<'_> {

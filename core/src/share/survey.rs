@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use planpad_language::source::Bytes;
+use planpad_language::source::{Bytes, FileKind};
 use planpad_language::value::{CauseId, Marks, Path, PathStep, Value, show_path};
 use planpad_planner::graph;
 use planpad_planner::plan::Planner;
@@ -36,7 +36,7 @@ impl Survey {
             // The receiver can visit each step, and sees a plan there. One that applies has made that plan anyway.
             let is_first_command = step.kind == Kind::Run && survey.outcomes.is_empty();
             let applies = step.kind == Kind::Run && step.parts.first().is_some_and(|word| *word.0 == *b"apply");
-            let brings_state = is_first_command && stage.files.keys().any(|path| path.ends_with(".tfstate"));
+            let brings_state = is_first_command && stage.files.keys().any(|path| FileKind::State.matches(path));
             if brings_state || (has_unplanned_edits && step.kind == Kind::Run && !applies) {
                 survey.plan(engine, &stage, at, brings_state);
             }

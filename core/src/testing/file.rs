@@ -7,7 +7,7 @@ use planpad_language::config::{
 };
 use planpad_language::diagnostic::{Code, Diagnostic};
 use planpad_language::eval::Context;
-use planpad_language::source::{Source, Span, clean_path};
+use planpad_language::source::{FileKind, Source, Span, clean_path};
 use planpad_language::syntax::{Attribute, Block, Content, Shape, Traversal, Tree};
 use planpad_planner::plan::PlanMode;
 
@@ -85,6 +85,17 @@ const OPTIONS: Shape = Shape { attributes: &["mode", "refresh", "replace", "targ
 const MODULE: Shape = Shape { attributes: &["source", "version"], required: &[], blocks: &[] };
 
 impl TestFile {
+    /// What OpenTofu calls it among modules: `test.tests.a` for `tests/a.tftest.hcl`.
+    pub fn module_name(&self) -> String {
+        let stem = FileKind::Test.ending_of(&self.path).and_then(|ending| self.path.strip_suffix(ending));
+        format!("test.{}", stem.unwrap_or(&self.path).replace('/', "."))
+    }
+
+    /// The local names of the providers that it configures.
+    pub fn provider_names(&self) -> impl Iterator<Item = &str> {
+        self.providers.keys().filter(|name| !self.mocks.contains_key(*name)).map(|name| &*name.local_name)
+    }
+
     pub(super) fn read(cx: &Context, source: &Source, diagnostics: &mut Vec<Diagnostic>) -> TestFile {
         let Tree { body, diagnostics: found, .. } = files::parse(cx, source, false);
         let decoder = &mut Decoder { cx, is_override: false, diagnostics: found };

@@ -25,13 +25,11 @@ use planpad_language::config::{self, Cache, Config, Inputs, Loaded, Table, files
 use planpad_language::diagnostic::{Code, Diagnostic};
 use planpad_language::eval::Context;
 use planpad_language::provider::Registry;
-use planpad_language::source::{Source, Sources};
+use planpad_language::source::{FileKind, Source, Sources};
 use planpad_planner::graph::Graph;
 use planpad_planner::walk::{self, Program};
 
 pub const DEFAULT_FOLDER: &str = "tests";
-
-const EXTENSIONS: [&str; 4] = [".tftest.hcl", ".tofutest.hcl", ".tftest.json", ".tofutest.json"];
 
 pub struct Suite {
     /// By path.
@@ -66,6 +64,11 @@ impl Suite {
             modules.insert(folder.clone(), loaded);
         }
         Suite { files, modules }
+    }
+
+    /// The configuration that a run's `module` block names, if it has one that could be loaded.
+    pub fn config_of(&self, run: &file::RunBlock) -> Option<&Config> {
+        Some(&self.module(run.module.as_ref()?)?.config)
     }
 
     pub fn has_providers(&self) -> bool {
@@ -145,7 +148,7 @@ fn discover(sources: &Sources, folder: &str, diagnostics: &mut Vec<Diagnostic>) 
     }
     let mut by_path = BTreeMap::new();
     for source in [".", folder].into_iter().flat_map(|folder| files::directly_in(sources, folder)) {
-        let extension = EXTENSIONS.iter().find(|extension| source.path.ends_with(*extension));
+        let extension = FileKind::Test.ending_of(&source.path);
         let is_read = extension.is_some_and(|extension| files::replacement(sources, &source.path, extension).is_none());
         if is_read && !files::name(&source).starts_with('.') {
             by_path.insert(source.path.clone(), source.id);

@@ -46,6 +46,8 @@ pub struct Outcome {
     pub status: Status,
     /// The plan or the state as text, if that is asked for.
     pub shown: String,
+    /// The length that the list of diagnostics had when the run ended.
+    pub diagnostics_end: usize,
 }
 
 pub struct Runner<'s> {
@@ -76,6 +78,16 @@ struct Kept {
 }
 
 impl Status {
+    /// The status of a file or a suite. One without runs passes.
+    pub fn of_all(statuses: impl Iterator<Item = Status>) -> Status {
+        statuses.fold(Status::Pass, Status::max)
+    }
+
+    /// In text, an error reads as a failure too.
+    pub fn word(self) -> &'static str {
+        self.min(Status::Fail).name()
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Status::Skip => "skip",
@@ -116,7 +128,11 @@ impl<'s> Runner<'s> {
         let mut outcomes: Vec<Outcome> = Vec::new();
         for run in &file.runs {
             if outcomes.last().is_some_and(|last| matches!(last.status, Status::Error | Status::Skip)) {
-                outcomes.push(Outcome { status: Status::Skip, shown: String::new() });
+                outcomes.push(Outcome {
+                    status: Status::Skip,
+                    shown: String::new(),
+                    diagnostics_end: diagnostics.len(),
+                });
                 continue;
             }
             let mut found = Vec::new();
@@ -127,13 +143,14 @@ impl<'s> Runner<'s> {
                 overrides.leave(run);
                 self.overrides = overrides;
             }
-            outcomes.push(outcome.unwrap_or(Outcome { status: Status::Error, shown: String::new() }));
             for error in found.iter_mut().filter(|own| own.is_error()) {
                 if error.span.is_none_or(|span| span.file != run.header.file) {
                     *error = error.clone().label(run.header, "in this run");
                 }
             }
             diagnostics.append(&mut found);
+            let (status, shown) = outcome.unwrap_or((Status::Error, String::new()));
+            outcomes.push(Outcome { status, shown, diagnostics_end: diagnostics.len() });
         }
         self.provider_names = None;
         for kept in std::mem::take(&mut self.states).into_values().rev().filter(|kept| !kept.state.is_empty()) {
@@ -142,14 +159,14 @@ impl<'s> Runner<'s> {
         outcomes
     }
 
-    /// `None` after an error that keeps it from getting to its assertions.
+    /// Its status and what `-verbose` shows. `None` after an error that keeps it from getting to its assertions.
     fn run(
         &mut self,
         file: &TestFile,
         run: &RunBlock,
         overrides: &mut InForce,
         found: &mut Vec<Diagnostic>,
-    ) -> Option<Outcome> {
+    ) -> Option<(Status, String)> {
         let (mut validation, variables) = self.prepare(file, run, overrides, found)?;
         found.append(&mut validation.diagnostics);
         go_on(found)?;
@@ -186,7 +203,7 @@ impl<'s> Runner<'s> {
         fill_from_state(&mut walk, &state);
         let results = Results { walk: &walk, variables: &variables };
         let status = run.asserts.iter().map(|assert| results.judge(assert, found)).fold(Status::Pass, Status::max);
-        Some(Outcome { status, shown: shown.unwrap_or_default() })
+        Some((status, shown.unwrap_or_default()))
     }
 
     /// The validated configuration, and what `var` means in assertions.

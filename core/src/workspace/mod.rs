@@ -51,6 +51,9 @@ pub struct Response {
     pub incomplete: Vec<Shown>,
     /// What a terminal would show, without colour or diagnostics.
     pub text: String,
+    /// The line that sums up an `apply`, a `destroy`, a `test` or a `validate`, such as `Apply complete! …`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub conclusion: Option<String>,
     /// `None` for a file that was removed.
     #[serde(skip)]
     pub wrote: BTreeMap<String, Option<Bytes>>,
@@ -110,6 +113,7 @@ impl Workspace {
             run.discard();
             run.diagnostics = left_out.errors(&needed);
         }
+        commands::present(&mut run);
         let ok = run.verdict.unwrap_or(!run.has_errors());
         let incomplete = view::gaps(&run.cx.sources, &run.diagnostics);
         let (diagnostics, advice) = view::show(&run.cx.sources, run.diagnostics);
@@ -119,6 +123,7 @@ impl Workspace {
             advice,
             incomplete,
             text: render::cut(run.text),
+            conclusion: run.conclusion,
             wrote: run.wrote,
             plan: run.plan_json,
             events: run.events,

@@ -8,11 +8,13 @@
 use std::rc::Rc;
 
 use planpad_language::provider::Registry;
+use planpad_language::syntax::sketch;
 use planpad_planner::plan::Planner;
 use serde::{Deserialize, Serialize};
 
 use super::Workspace;
 use crate::analysis::Planned;
+use crate::commands::queries as commands;
 use crate::scenario::{FileVersion, cuts, defaults, replay};
 use crate::{assist, explain, inspect, share, snippets, view};
 
@@ -123,6 +125,19 @@ queries! {
     /// The `terraform` block without which an expression cannot call the functions of providers.
     "snippet.requirements" Requirements(String) -> String =
         |_, expression| snippets::requirements_of(&expression);
+
+    /// Reads what follows `planpad` on a command line.
+    "commands.read" ReadLine(Vec<String>) -> commands::LineReading = |_, arguments| commands::read_line(&arguments);
+    /// Takes a path, its text and ranges of bytes, and gives the lines that each points into.
+    "commands.snippets" Snippets((String, String, Vec<(usize, usize)>)) -> Vec<Option<commands::Snippet>> =
+        |_, (path, text, ranges)| commands::snippets(&path, &text, &ranges);
+    /// Takes paths with their texts, and gives the folders that those lead to.
+    "commands.leads" Leads(Vec<(String, String)>) -> commands::Leads = |_, files| commands::leads(&files);
+    /// Takes the summaries and details of errors, and the time, and gives the `-json` stream that reports them.
+    "commands.streamErrors" StreamErrors((Vec<(String, String)>, Option<String>)) -> String =
+        |_, (errors, now)| commands::stream_of_errors(errors, now);
+    /// Whether the next line belongs to the same expression as these. It needs no analysis.
+    "console.isUnfinished" IsUnfinished(String) -> bool = |_, lines| sketch::is_unfinished(&lines);
 
     /// Finds what should stay out of a shared scenario. It does not use the latest analysis.
     "share.review" Review(share::ReviewQuestion) -> share::Review =

@@ -388,12 +388,12 @@ run "both" {
 fn help_lists_commands_that_exist_and_are_documented() {
     let mut folder = Folder::of(&[("main.tf", r#"resource "random_id" "r" { byte_length = 1 }"#)]);
     let help = folder.text("");
-    assert_eq!(folder.text("state -help"), help);
+    assert_eq!(folder.text("-help"), help);
     for name in help.lines().filter_map(|line| line.strip_prefix("  ")?.split("  ").next()) {
         assert!(include_str!("../../../docs/commands.md").contains(&format!("`{name}")), "{name}");
         assert!(summaries(&folder.run(name)).iter().all(|summary| !summary.contains("no command")), "{name}");
     }
-    folder.refuses(&[("state pull", "OpenTofu has no command named \"state pull\"")]);
+    folder.refuses(&[("state nosuch", "OpenTofu has no command named \"state nosuch\"")]);
     let version: Value = serde_json::from_str(&folder.text("version -json")).unwrap();
     assert_eq!(version["terraform_version"], "1.11.5");
     assert!(version["provider_selections"]["registry.opentofu.org/hashicorp/random"].is_string());
@@ -407,4 +407,174 @@ fn an_output_that_is_no_longer_declared_outlasts_refresh_but_not_import() {
     folder.text("state rm terraform_data.n");
     folder.text("import terraform_data.n[0] abc");
     folder.refuses(&[("output text", "Output \"text\" not found")]);
+}
+
+fn messages(text: &str) -> Vec<Value> {
+    text.lines().map(|line| serde_json::from_str(line).unwrap_or_default()).collect()
+}
+
+#[test]
+fn nothing_that_opentofu_has_is_called_unknown() {
+    let lines = [
+        "force-unlock x",
+        "login",
+        "logout",
+        "providers lock",
+        "providers mirror x",
+        "state push x",
+        "state replace-provider a b",
+        "init -from-module=x",
+        "graph -plan=x",
+        "show -config -json",
+    ];
+    let mut folder = Folder::applied();
+    folder.refuses(&lines.map(|line| (line, "Not supported by Planpad")));
+    let lines = ["share", "reset", "fmt -diff", "-chdir=x plan", "show -plan=x"];
+    folder.refuses(&lines.map(|line| (line, "Only available on the command line")));
+    folder.text("init -upgrade -backend=false -backend-config a=b -lockfile=readonly");
+    assert_eq!(folder.text("env list"), "* default\n\n");
+}
+
+#[test]
+fn help_describes_one_command_in_plain_text() {
+    let mut folder = Folder::of(&[]);
+    let help = folder.text("why -help");
+    assert!(help.starts_with("Usage: why [FLAGS] ADDRESS[.ATTRIBUTE]\n") && help.contains("\n  -target-file=FILE "));
+    assert!(!help.contains("]("));
+    assert_eq!(folder.text("help state mv"), folder.text("state move -h"));
+    assert!(!folder.text("state -help").contains("plan"));
+}
+
+#[test]
+fn providers_and_get_list_the_modules() {
+    let main = r#"
+terraform {
+  required_providers {
+    a = { source = "x/a", version = "~> 1.2, != 1.3, 1.4, > 1, ~> 2, ~>1.2.3, <=3, = 1.4.0" }
+  }
+}
+module "m" { source = "./m" }
+"#;
+    let mut folder = Folder::of(&[
+        ("main.tf", main),
+        ("m/main.tf", "resource \"null_resource\" \"x\" {}\nmodule \"n\" { source = \"./n\" }"),
+        ("m/n/main.tf", ""),
+        ("tests/a.tftest.hcl", "run \"two\" {\n  module { source = \"./m/n\" }\n}"),
+    ]);
+    assert_eq!(folder.text("get"), "- m in m\n- m.n in m/n\n- test.tests.a.two in m/n\n");
+    folder.text("apply");
+    let tree = "
+Providers required by configuration:
+.
+├── provider[registry.opentofu.org/x/a] > 1.0.0, ~> 1.2, ~> 1.2.3, != 1.3.0, 1.4.0, ~> 2.0, <= 3.0.0
+├── test.tests.a
+│   └── run.two
+└── module.m
+    ├── provider[registry.opentofu.org/hashicorp/null]
+    └── module.n
+
+Providers required by state:
+
+    provider[registry.opentofu.org/hashicorp/null]
+
+";
+    assert_eq!(folder.text("providers"), tree);
+    let schemas = folder.run("providers schema -json");
+    assert!(schemas.incomplete.iter().any(|gap| gap.detail.contains("x/a")));
+    let null = &messages(&schemas.text)[0]["provider_schemas"]["registry.opentofu.org/hashicorp/null"];
+    assert_eq!(
+        null["resource_schemas"]["null_resource"]["block"]["attributes"]["triggers"],
+        json!({ "type": ["map", "string"], "description_kind": "plain", "optional": true })
+    );
+}
+
+#[test]
+fn metadata_functions_gives_signatures() {
+    let mut folder = Folder::of(&[]);
+    let signatures = &messages(&folder.text("metadata functions -json"))[0]["function_signatures"];
+    assert_eq!(signatures["core::split"]["return_type"], json!(["list", "string"]));
+    assert_eq!(signatures["format"]["variadic_parameter"]["is_nullable"], true);
+    assert!(!folder.run("metadata functions").ok);
+}
+
+#[test]
+fn state_out_and_backup_leave_the_old_state_whole() {
+    let mut folder = Folder::applied();
+    let before = folder.json(STATE);
+    assert_eq!(messages(&folder.text("state pull"))[0], before);
+    folder.text("destroy -state-out=out.tfstate -backup=unused");
+    assert_eq!((folder.json(STATE), &folder.json("out.tfstate")["resources"]), (before.clone(), &json!([])));
+    assert!(!folder.files.contains_key("unused"));
+    let refused = folder.run("taint -backup=main.tf terraform_data.a");
+    assert!(!refused.ok && refused.wrote.is_empty());
+    folder.text("taint -backup=old terraform_data.a");
+    assert_eq!(folder.json("old"), before);
+    assert_ne!(folder.json(STATE), before);
+    assert_eq!(Folder::of(&[]).text("state pull"), "");
+}
+
+#[test]
+fn targets_come_from_files_too() {
+    let mut folder = Folder::of(&[
+        ("main.tf", "resource \"terraform_data\" \"c\" { count = 3 }"),
+        ("one", "# a comment\n  terraform_data.c[0] # another\r\n"),
+        ("blank", "terraform_data.c\n\n"),
+    ]);
+    assert!(folder.text("plan -target-file=one").contains("1 to add"));
+    assert!(folder.text("plan -exclude-file=one").contains("2 to add"));
+    folder.refuses(&[
+        ("plan -target-file=blank", "Variable name required"),
+        ("plan -exclude-file=one -target=a.b", "Invalid combination of arguments"),
+    ]);
+}
+
+#[test]
+fn deprecation_hides_warnings_of_all_modules_or_of_remote_ones() {
+    let module = "variable \"v\" { deprecated = \"no\" }";
+    let mut folder = Folder::of(&[
+        ("main.tf", "module \"a\" {\n source = \"./a\"\n v = 1\n}\nmodule \"b\" {\n source = \"x/b/null\"\n v = 1\n}"),
+        ("a/main.tf", module),
+        (".terraform/modules/b/main.tf", module),
+        (
+            ".terraform/modules/modules.json",
+            r#"{"Modules":[{"Key":"b","Source":"registry.opentofu.org/x/b/null","Version":"1.0.0","Dir":".terraform/modules/b"}]}"#,
+        ),
+    ]);
+    let warnings = ["all", "local", "none"].map(|which| folder.run(&format!("plan -deprecation=module:{which}")));
+    assert_eq!(warnings.map(|response| response.diagnostics.len()), [2, 1, 0]);
+}
+
+#[test]
+fn import_reads_the_configuration_of_another_folder() {
+    let main = "resource \"terraform_data\" \"b\" {}\nvariable \"v\" {}\noutput \"p\" { value = [path.module, path.root, var.v] }";
+    let mut folder =
+        Folder::of(&[("sub/main.tf", main), ("terraform.tfvars", "v = 1"), ("sub/terraform.tfvars", "v = 2")]);
+    folder.text("import -config=sub terraform_data.b x");
+    assert_eq!(folder.text("output -json p"), "[\"sub\",\"sub\",1]\n");
+}
+
+#[test]
+fn the_stream_of_a_test_names_the_run_of_each_diagnostic() {
+    let test = "run \"one\" {\n assert {\n condition = output.o == 2\n error_message = \"bad\"\n }\n}\nrun \"two\" {}";
+    let mut folder = Folder::of(&[("main.tf", "output \"o\" { value = 1 }"), ("a.tftest.hcl", test)]);
+    let sent = messages(&folder.run("test -json").text);
+    let types: Vec<_> = sent.iter().filter_map(|message| message["type"].as_str()).collect();
+    assert_eq!(types.join(" "), "version test_abstract test_file test_run diagnostic test_run test_summary");
+    assert_eq!([&sent[4]["@testfile"], &sent[4]["@testrun"]], ["a.tftest.hcl", "one"]);
+    assert_eq!(sent[4]["diagnostic"]["snippet"]["context"], "run \"one\"");
+    assert_eq!(messages(&folder.text("init -json"))[1]["type"], "output");
+    assert_eq!(messages(&folder.run("plan -nosuch -json").text)[1]["@level"], "error");
+}
+
+#[test]
+fn a_console_expression_ends_where_its_brackets_do() {
+    use planpad_core::syntax::sketch::is_unfinished;
+    for open in ["(1 +", "[1, # ]", "{\na = 1", "<<E\na", "1 /* x", "\"a${", "f(\"${g(\")\")}\""] {
+        assert!(is_unfinished(open), "{open}");
+    }
+    for ended in
+        [r#"upper("${lower("http://x")}")"#, "\"(\"", "1 # (", "<<E\n(\nE", "1 /* ( */", "\"a", "1)", "", "1 +"]
+    {
+        assert!(!is_unfinished(ended), "{ended}");
+    }
 }

@@ -18,7 +18,6 @@ import { type Exchange, exchangesOf, Mismatch, verify } from "./transcript.js";
 const OUTPUT_LINES = 40;
 
 export async function check({ engine, terminal }: Setting, command: Command): Promise<number> {
-  if (command.flags.length) throw new Refusal(Code.FailedToParseCommandLineFlags, "`check` takes only paths.");
   const paths = [...new Set(command.operands.flatMap(expanded))];
   let [examples, failures] = [0, 0];
   for (const path of paths) {
@@ -41,10 +40,8 @@ export async function check({ engine, terminal }: Setting, command: Command): Pr
     );
   }
   const files = `${paths.length} file${paths.length === 1 ? "" : "s"}`;
-  terminal.text(
-    `${failures ? "Failure" : "Success"}! ${examples - failures} passed, ${failures} failed, in ${files}.\n`,
-    true,
-  );
+  const conclusion = `${failures ? "Failure" : "Success"}! ${examples - failures} passed, ${failures} failed, in ${files}.`;
+  terminal.text(`${conclusion}\n`, { isReport: true, conclusion, ok: !failures });
   return failures ? 1 : 0;
 }
 

@@ -1,5 +1,6 @@
 // `console`: evaluates its argument, or else each expression on stdin.
 import { createInterface } from "node:readline";
+import type { Session } from "../session.js";
 import type { Diagnostic } from "../types.js";
 import type { Command } from "./command.js";
 import { Folder, type Setting } from "./folder.js";
@@ -8,12 +9,12 @@ const HELP = "Type an expression to see its value. `exit` or Ctrl+D ends the con
 const INPUT = "<console-input>";
 
 export async function openConsole(setting: Setting, command: Command): Promise<number> {
-  const { terminal } = setting;
+  const { engine, terminal } = setting;
   const folder = await Folder.open(setting, command);
-  const evaluate = async (...operands: string[]) => folder.ask(["console", ...command.flags, ...operands]);
+  const evaluate = async (...operands: string[]) => folder.ask(["console", ...command.flags, "--", ...operands]);
   if (command.operands.length) {
     const { ok, text, diagnostics } = await evaluate(...command.operands);
-    terminal.diagnostics([...diagnostics, ...folder.workspace.advice], {
+    await terminal.diagnostics([...diagnostics, ...folder.workspace.advice], {
       ...folder.sources(),
       [INPUT]: command.operands.join().trim(),
     });
@@ -23,32 +24,26 @@ export async function openConsole(setting: Setting, command: Command): Promise<n
 
   // What is wrong with the configuration is said once, before the first expression.
   const opening = await evaluate("null");
-  terminal.diagnostics([...opening.diagnostics, ...folder.workspace.advice], folder.sources());
+  await terminal.diagnostics([...opening.diagnostics, ...folder.workspace.advice], folder.sources());
   if (!opening.ok) return 1;
-  const said = new Set(opening.diagnostics.map((own) => JSON.stringify(own)));
-  const isNew = (own: Diagnostic) => !said.has(JSON.stringify(own));
+  const said = new Set(opening.diagnostics.map((diagnostic) => JSON.stringify(diagnostic)));
+  const isNew = (diagnostic: Diagnostic) => !said.has(JSON.stringify(diagnostic));
 
-  for await (const expression of expressions()) {
+  for await (const expression of expressions(engine)) {
     if (expression === "exit") break;
     if (expression === "" || expression === "help") {
       terminal.text(expression ? HELP : "\n");
       continue;
     }
     const { ok, text, diagnostics } = await evaluate(expression);
-    terminal.diagnostics(diagnostics.filter(isNew), { ...folder.files, [INPUT]: expression });
+    await terminal.diagnostics(diagnostics.filter(isNew), { ...folder.files, [INPUT]: expression });
     terminal.text(text);
     if (!ok && !process.stdin.isTTY) return 1;
   }
   return 0;
 }
 
-/** Whether more lines belong to this one: it has an open bracket or heredoc. */
-function isUnfinished(text: string): boolean {
-  const code = text.replace(/"(?:[^"\\\n]|\\.)*"|(?:#|\/\/).*|<<-?(\w+)\n(?:.*\n)*?[ \t]*\1$/gm, "");
-  return /<<-?\w+$/m.test(code) || code.split(/[([{]/).length > code.split(/[)\]}]/).length;
-}
-
-async function* expressions(): AsyncGenerator<string> {
+async function* expressions(engine: Session): AsyncGenerator<string> {
   const output = process.stdin.isTTY ? process.stdout : undefined;
   const lines = createInterface({ input: process.stdin, output, crlfDelay: Number.POSITIVE_INFINITY });
   let isOpen = true;
@@ -62,7 +57,7 @@ async function* expressions(): AsyncGenerator<string> {
   try {
     for await (const line of lines) {
       pending += `${line}\n`;
-      if (!isUnfinished(pending)) {
+      if (!(await engine.ask(["console.isUnfinished", pending]))) {
         yield pending.trim();
         pending = "";
       }

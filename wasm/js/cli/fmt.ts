@@ -2,8 +2,7 @@
 
 import { buffer } from "node:stream/consumers";
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
-import { firstError, isKind } from "../diagnostics.js";
-import * as Code from "../generated/codes.js";
+import { firstError } from "../diagnostics.js";
 import type { Content, Result } from "../types.js";
 import type { Command } from "./command.js";
 import { contentOf } from "./content.js";
@@ -19,13 +18,20 @@ export async function format(setting: Setting, command: Command): Promise<number
   await folder.keep(result.wrote);
   let text = result.text;
   if (wantsDiff) {
-    const { wrote } = await folder.ask(["fmt", ...command.flags, "-check=false", "-write=true", ...command.operands]);
+    const { wrote } = await folder.ask([
+      "fmt",
+      ...command.flags,
+      "-check=false",
+      "-write=true",
+      "--",
+      ...command.operands,
+    ]);
     const name = (path: string) => (command.switch("list") === false ? "" : `${path}\n`);
     const diffs = Object.entries(wrote).map(([path, after]) => name(path) + diff(path, folder.files[path], after));
     text = diffs.join("");
   }
   setting.terminal.text(text);
-  setting.terminal.diagnostics(result.diagnostics, folder.files);
+  await setting.terminal.diagnostics(result.diagnostics, folder.files);
   return exitCode(result);
 }
 
@@ -33,7 +39,7 @@ async function formatInput({ engine, terminal }: Setting, command: Command, want
   const files = { [STDIN]: contentOf(await buffer(process.stdin)) };
   const isCheck = command.takeSwitch("check");
   const result = await engine.run({ files, args: ["fmt", ...command.flags, "-write=true", STDIN] });
-  terminal.diagnostics(result.diagnostics, files);
+  await terminal.diagnostics(result.diagnostics, files);
   if (!result.ok) return exitCode(result);
   const formatted = result.wrote[STDIN];
   if (wantsDiff) terminal.text(formatted ? diff("<stdin>", files[STDIN], formatted) : "");
@@ -48,7 +54,6 @@ function diff(path: string, before: Content | undefined, after: Content | null):
 }
 
 function exitCode({ ok, diagnostics }: Result): number {
-  const error = firstError(diagnostics);
-  if (error) return isKind(error, Code.FailedToParseCommandLineFlags) ? 1 : 2;
+  if (firstError(diagnostics)) return 2;
   return ok ? 0 : 3;
 }

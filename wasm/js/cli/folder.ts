@@ -4,12 +4,13 @@
 
 import { join, posix } from "node:path";
 import { diagnosticOf } from "../diagnostics.js";
+import { fileKind } from "../file-kind.js";
 import * as Code from "../generated/codes.js";
 import type { Disk, Project } from "../generated/types.js";
 import { CLOUD_FILE } from "../scenario/scenario.js";
 import type { Session } from "../session-types.js";
-import type { Content, Diagnostic, Range, Request, Result } from "../types.js";
-import { type Command, Refusal } from "./command.js";
+import type { Content, Diagnostic, Request, Result } from "../types.js";
+import { type Command, type NamedPaths, Refusal } from "./command.js";
 import { adoptStates } from "./layer/adopt.js";
 import { Layer, type PretendWrite } from "./layer/layer.js";
 import { digest, fingerprint } from "./layer/record.js";
@@ -17,7 +18,7 @@ import { HOME } from "./layer/transaction.js";
 import { CHOICE, DEFAULT_STATE, Places, stateName, WORKSPACES, workspacePath } from "./places.js";
 import { Reader } from "./read.js";
 import { uninterrupted } from "./signals.js";
-import type { Terminal } from "./terminal.js";
+import { rangesOf, type Terminal } from "./terminal.js";
 import { type View, viewOf } from "./view.js";
 import { prepareWrites, type RealWrite } from "./write.js";
 
@@ -38,8 +39,11 @@ export interface Workspace {
   advice: Diagnostic[];
 }
 
-/** These edit the user's text, so they see the real files and write to them. */
-const EDITORS = ["fmt", "0.12upgrade"];
+/** A result, with the files that it lacked if they could not be read. */
+export type Answer = Result & { needed?: string[] };
+
+/** The flags that name a state to write besides the one in use. */
+const STATE_OUTPUTS = ["state-out", "backup", "backup-out"];
 
 export class Folder {
   readonly workspace: Workspace;
@@ -60,20 +64,27 @@ export class Folder {
 
   /** Reads the folder, and makes the paths in `command` those of the workspace. */
   static async open(setting: Setting, command: Command): Promise<Folder> {
-    const layer = EDITORS.includes(command.name) ? undefined : await Layer.open(setting.root);
-    const folder = new Folder(setting, command, layer);
+    // A command that edits the user's text sees the real files, and writes to them.
+    const layer = command.traits.editsFiles ? undefined : await Layer.open(setting.root);
+    const named = command.mapPaths((path) => workspacePath(setting.root, path));
+    const places = new Places(setting.root);
+    const reader = await Reader.open(setting, places, named, layer);
+    const folder = new Folder(setting, command, layer, { named, places, reader });
     if (layer) await folder.#findStates(layer);
     return folder;
   }
 
-  private constructor(setting: Setting, command: Command, layer: Layer | undefined) {
-    const named = command.mapPaths((path) => workspacePath(setting.root, path));
+  private constructor(
+    setting: Setting,
+    command: Command,
+    layer: Layer | undefined,
+    { named, places, reader }: { named: NamedPaths; places: Places; reader: Reader },
+  ) {
     this.#setting = setting;
     this.#command = command;
     this.#layer = layer;
-    this.#wanted = new Set(named);
-    this.#places = new Places(setting.root);
-    const reader = new Reader(setting.root, this.#places, named, layer);
+    this.#wanted = new Set([...named.inputs, ...named.outputs]);
+    this.#places = places;
     this.#reader = reader;
     this.workspace = { mentions: (path) => reader.mentions(path), advice: [] };
     this.#view = this.#look();
@@ -102,7 +113,7 @@ export class Folder {
   }
 
   /** Writes nothing. With `files` among the changes, the engine sees just those. */
-  async ask(args: string[], changes: Partial<Request> = {}): Promise<Result> {
+  async ask(args: string[], changes: Partial<Request> = {}): Promise<Answer> {
     const { engine, env, seed, now } = this.#setting;
     if (changes.files) return engine.run({ args, env, seed, now, ...changes, files: changes.files });
     const result = await this.#askUntilAnswered({ args, ...changes }, { unseenState: this.#unseenState });
@@ -113,7 +124,7 @@ export class Folder {
 
   /** What the configuration declares, whatever else is wrong with it. */
   async describe(): Promise<Project | undefined> {
-    const args = this.#command.flags.filter((flag) => /^-var(-file)?=/.test(flag));
+    const args = this.#command.flagsWhere((name) => name === "var" || name === "var-file");
     const { project, diagnostics } = await this.#askUntilAnswered({ args }, { describe: true });
     this.#inputErrors = diagnostics.filter(({ severity }) => severity === "error");
     return project;
@@ -241,16 +252,22 @@ export class Folder {
   /** The engine's name for the state that the command works on. */
   #stateInUse(): string {
     const selected = String(this.files[CHOICE] ?? "").trim();
-    return this.#lastValue("state") ?? stateName(this.#setting.env.TF_WORKSPACE || selected || "default");
+    // To `show`, `-state` is a switch.
+    const named = this.#command.name === "show" ? undefined : this.#lastValue("state");
+    return named ?? stateName(this.#setting.env.TF_WORKSPACE || selected || "default");
   }
 
   #isState(name: string): boolean {
-    return name.endsWith(".tfstate") || name === this.#stateInUse() || name === this.#lastValue("state-out");
+    return fileKind(name) === "state" || name === this.#stateInUse() || this.#isStateOutput(name);
   }
 
-  /** `-state-out` asks for a real file, unless it names a state that OpenTofu or Planpad would go on to use. */
+  #isStateOutput(name: string): boolean {
+    return STATE_OUTPUTS.some((flag) => name === this.#lastValue(flag));
+  }
+
+  /** Such a flag asks for a real file, unless it names a state that OpenTofu or Planpad would go on to use. */
   #isExport(name: string, layer: Layer): boolean {
-    if (name !== this.#lastValue("state-out")) return false;
+    if (!this.#isStateOutput(name)) return false;
     const places = this.#places;
     const isInUse = [this.#stateInUse(), DEFAULT_STATE, places.state].includes(name);
     const isOfWorkspace = name.startsWith(`${WORKSPACES}/`) || places.workspaceStateName(name) !== undefined;
@@ -266,10 +283,6 @@ export class Folder {
 export function withWritten(files: Record<string, Content>, wrote: Result["wrote"]): Record<string, Content> {
   const entries = Object.entries({ ...files, ...wrote });
   return Object.fromEntries(entries.filter((entry): entry is [string, Content] => entry[1] !== null));
-}
-
-function rangesOf({ range, labels }: Diagnostic): Range[] {
-  return [...(range ? [range] : []), ...labels.map((label) => label.range)];
 }
 
 const FIRST_STATE = diagnosticOf(

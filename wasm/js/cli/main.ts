@@ -8,12 +8,12 @@ import { Command, messageOf, Refusal } from "./command.js";
 import { openConsole } from "./console.js";
 import { format } from "./fmt.js";
 import type { Setting } from "./folder.js";
-import { help } from "./help.js";
 import { reset } from "./layer/reset.js";
 import { runCommand } from "./run.js";
 import { Terminal } from "./terminal.js";
 
-const COMMANDS = new Map<string, (setting: Setting, command: Command) => Promise<number>>([
+/** The commands that take more than `runCommand`. */
+const RUNNERS = new Map<string, (setting: Setting, command: Command) => Promise<number>>([
   ["console", openConsole],
   ["fmt", format],
   ["reset", reset],
@@ -21,29 +21,35 @@ const COMMANDS = new Map<string, (setting: Setting, command: Command) => Promise
   ["check", async (...given) => (await import("./check.js")).check(...given)],
 ]);
 
+const EMPTY_DISK = { unread: [], schemas: [], listed: {} };
+
 async function main(args: string[], terminal: Terminal): Promise<number> {
-  const globals = takeGlobals(args);
-  const command = new Command(withEnvironmentFlags(args));
-  terminal.allowsColour = !command.takeSwitch("no-color");
   const engine = await openSession();
-  const wantsHelp = [command.name, ...command.flags].some((word) => /^(help|--?help|-h)$/.test(word));
-  if (wantsHelp || !args.length) {
-    const { text } = await engine.run({ files: {}, args: ["help"] });
-    terminal.text(help(text, command.name === "help" ? command.operands.join(" ") : command.name));
-    return wantsHelp ? 0 : 127;
+  terminal.engine = engine;
+  const typed = await engine.ask(["commands.read", args]);
+  const globals = useGlobals(typed.globals);
+  const words = withEnvironmentFlags(args.slice(typed.globals.length), typed.nameLength);
+  const line = await engine.ask(["commands.read", words]);
+  terminal.allowsColour = !line.isPlain;
+  if (!line.command || line.command.name === "help") {
+    // Help and mistakes need no file. With a disk, help is worded for this program.
+    const { ok, text, diagnostics } = await engine.run({ files: {}, args: words, now: globals.now, disk: EMPTY_DISK });
+    terminal.text(text);
+    if (!line.isStream) await terminal.diagnostics(diagnostics);
+    return words.length ? Number(!ok) : 127;
   }
+  const command = new Command(line.command);
+  command.takeSwitch("no-color");
   const variables = Object.entries(process.env).filter(([name]) => /^TF_(VAR_.|WORKSPACE$)/.test(name));
   const env = Object.fromEntries(variables.map(([name, value]) => [name, value ?? ""]));
-  return (COMMANDS.get(command.name) ?? runCommand)({ engine, terminal, env, ...globals }, command);
+  return (RUNNERS.get(command.name) ?? runCommand)({ engine, terminal, env, ...globals }, command);
 }
 
-function takeGlobals(args: string[]): Pick<Setting, "root" | "seed" | "now"> {
+function useGlobals(flags: [name: string, value: string][]): Pick<Setting, "root" | "seed" | "now"> {
   const given: Record<string, string> = {};
-  for (let found: RegExpExecArray | null; (found = /^--?(chdir|seed|now)(?:=(.*))?$/s.exec(args[0] ?? "")); ) {
-    const [, name = "", value] = found;
+  for (const [name, value] of flags) {
     if (!value) throw new Refusal(Code.InvalidOption(name), `Write it with an equals sign: \`-${name}=VALUE\`.`);
     given[name] = value;
-    args.shift();
   }
   const seed = given.seed === undefined ? undefined : Number(given.seed);
   if (seed !== undefined && !Number.isSafeInteger(seed)) {
@@ -58,9 +64,9 @@ function takeGlobals(args: string[]): Pick<Setting, "root" | "seed" | "now"> {
 }
 
 /** Those of `TF_CLI_ARGS` and `TF_CLI_ARGS_name` come first, so that typed ones win. */
-function withEnvironmentFlags(args: string[]): string[] {
-  if (!args.length) return [];
-  const words = new Command(args).name.split(" ");
+function withEnvironmentFlags(args: string[], nameLength: number): string[] {
+  if (!nameLength) return args;
+  const words = args.slice(0, nameLength);
   const names = ["TF_CLI_ARGS", ["TF_CLI_ARGS", ...words].join("_")];
   const flags = names.flatMap((name) => {
     const given = shellWords(process.env[name] ?? "");
@@ -80,7 +86,7 @@ try {
 } catch (error) {
   const isSystem = error instanceof Error && "syscall" in error;
   if (!(error instanceof Refusal || isSystem)) throw error;
-  terminal.diagnostics([
+  await terminal.diagnostics([
     (error instanceof Refusal ? error : new Refusal(Code.FailedToUseFile, error.message)).diagnostic,
   ]);
   process.exitCode = 1;

@@ -6,9 +6,11 @@
 // Invariant: what is read at once decides only how often the engine must ask, and never its answer.
 import fs from "node:fs";
 import { posix, resolve } from "node:path";
+import { fileKind } from "../file-kind.js";
 import { looksLikeSchema, MAX_WORKSPACE_BYTES, MAX_WORKSPACE_FILES, SCHEMA_HEAD_BYTES } from "../scenario/scenario.js";
+import type { Session } from "../session.js";
 import type { Content } from "../types.js";
-import { messageOf } from "./command.js";
+import { messageOf, type NamedPaths } from "./command.js";
 import { contentOf } from "./content.js";
 import type { Layer } from "./layer/layer.js";
 import { isPrivate } from "./layer/record.js";
@@ -29,12 +31,8 @@ const NEEDED: Room = { files: MAX_WORKSPACE_FILES, bytes: MAX_WORKSPACE_BYTES };
 const SEARCH_ENTRIES = 20_000;
 const MAX_ENTRIES = 300_000;
 
-const PARSED = /\.(tf|tofu|tfvars|(tf|tofu)test\.hcl|(tf|tofu|tfvars|tftest|tofutest)\.json)$/;
 /** Version control, and other root modules' downloads. */
 const CLUTTER = /(^|\/)\.(git|hg|svn)$|\/\.terraform$|^\.terraform\/(?!modules(\/|$))/;
-const LOCAL_SOURCE = /\bsource"?\s*[=:]\s*"(\.\.?(?:\/[^"$]*)?)"/g;
-/** A path that may leave the folder, up to its first interpolation. */
-const CLIMBING_PATH = /"(?:\$\{path\.(module|root|cwd)\}\/)?(\.\.(?:\/[^"$\n]*)?)(["$])/g;
 
 export class Reader {
   /** By path from the folder. That of a file beside the folder starts with `../`. */
@@ -60,18 +58,30 @@ export class Reader {
   readonly #layerSize: Room;
   #bytes = 0;
 
-  /** `named` are paths from the command line. */
-  constructor(root: string, places: Places, named: readonly string[], layer: Layer | undefined) {
+  /** `named` are the paths on the command line. */
+  static async open(
+    { engine, root }: { engine: Session; root: string },
+    places: Places,
+    named: NamedPaths,
+    layer: Layer | undefined,
+  ): Promise<Reader> {
+    const reader = new Reader(root, places, layer);
+    const isReal = (path: string) => !layer?.states.includes(path);
+    // Only a plain file is looked at before it is replaced. Reading a pipe such as `/dev/stdout` would never end.
+    for (const path of named.outputs.filter(isReal)) reader.add(path);
+    await reader.#addEssentials(engine, named.inputs.filter(isReal));
+    const found = reader.#search([...reader.#starts]).filter(isReal);
+    for (const path of reader.#likeliestFirst(found)) reader.#read(path, ON_SPEC);
+    for (const path of found) reader.#addIfDeclaring(path);
+    return reader;
+  }
+
+  private constructor(root: string, places: Places, layer: Layer | undefined) {
     this.#root = root;
     this.#places = places;
     const pretend = [...(layer?.contents.values() ?? [])].filter((content) => content !== null);
     const bytes = pretend.reduce((sum, content) => sum + Buffer.byteLength(content), 0);
     this.#layerSize = { files: pretend.length, bytes };
-    const covered = layer?.states ?? [];
-    this.#addEssentials(named.filter((path) => !covered.includes(path)));
-    const found = this.#search([...this.#starts]).filter((path) => !covered.includes(path));
-    for (const path of this.#likeliestFirst(found)) this.#read(path, ON_SPEC);
-    for (const path of found) this.#addIfDeclaring(path);
   }
 
   /** Whether the configuration holds the name of this file, or of a folder above it. */
@@ -116,18 +126,18 @@ export class Reader {
     const kindOf = (path: string) => `${posix.dirname(path)}/*${posix.extname(path)}`;
     const kinds = new Set(wanted.map(kindOf));
     for (const path of this.unread.keys()) if (kinds.has(kindOf(path))) this.#read(path, LIKELY);
-    for (const path of this.#search(unknown)) if (PARSED.test(path) || unknown.includes(path)) this.#read(path, LIKELY);
+    for (const path of this.#search(unknown)) if (isParsed(path) || unknown.includes(path)) this.#read(path, LIKELY);
     return wanted.length + unknown.length > 0;
   }
 
-  #addEssentials(named: readonly string[]): void {
+  async #addEssentials(engine: Session, named: readonly string[]): Promise<void> {
     const manifest = this.#places.realPath(MANIFEST);
     this.add(this.#places.realPath(CHOICE));
     this.add(manifest);
-    this.#addModule(".");
+    let folders = ["."];
     for (const path of ["tests", ...named]) {
       const stat = this.#stat(path);
-      if (stat?.isDirectory()) this.#addModule(path);
+      if (stat?.isDirectory()) folders.push(path);
       else if (stat && named.includes(path)) {
         // It need not be a plain file: a shell's `<(...)` gives a pipe.
         this.unread.set(path, stat.size);
@@ -135,34 +145,35 @@ export class Reader {
       }
     }
     for (const { Dir } of modulesIn(this.files.get(manifest))) {
-      this.#addModule(workspacePath(this.#root, Dir.replaceAll("\\", "/")));
+      folders.push(workspacePath(this.#root, Dir.replaceAll("\\", "/")));
+    }
+    while (folders.length) {
+      const texts = folders.flatMap((folder) => this.#addModule(folder));
+      const { modules, beside } = await engine.ask(["commands.leads", texts]);
+      for (const path of beside) this.#starts.add(path);
+      folders = modules;
     }
   }
 
-  #addModule(folder: string): void {
-    if (this.#modules.has(folder) || this.#modules.size > ON_SPEC.files) return;
+  /** Gives the files that it read, with their texts. */
+  #addModule(folder: string): [path: string, text: string][] {
+    if (this.#modules.has(folder) || this.#modules.size > ON_SPEC.files) return [];
     this.#modules.add(folder);
     this.#starts.add(folder);
-    for (const name of (this.#names(folder) ?? []).filter((name) => PARSED.test(name))) {
+    return (this.#names(folder) ?? []).filter(isParsed).map((name) => {
       const path = posix.join(folder, name);
       this.add(path);
-      const text = String(this.files.get(path) ?? "");
+      const text = Buffer.from(this.files.get(path) ?? "").toString();
       for (const word of text.split(/[^\p{L}\p{N}_.@+-]+/u)) this.#words.add(word);
-      // A test's paths start from the root module.
-      const base = /test\.(hcl|json)$/.test(path) ? "." : folder;
-      for (const [, source = ""] of text.matchAll(LOCAL_SOURCE)) this.#addModule(posix.join(base, source, "."));
-      for (const [, anchor, start = "", end] of text.replace(LOCAL_SOURCE, "").matchAll(CLIMBING_PATH)) {
-        const known = end === "$" ? start.replace(/\/[^/]*$/, "") : start;
-        this.#starts.add(posix.join(anchor === "module" ? base : ".", known, "."));
-      }
-    }
+      return [path, text];
+    });
   }
 
   /** Nothing names a file that declares providers, so it must be known for what it is. */
   #addIfDeclaring(path: string): void {
     if (!this.unread.has(path) || path.startsWith(".terraform/")) return;
     const isSchema = path.endsWith(".json") && looksLikeSchema(path, this.#head(path));
-    if (isSchema || path.endsWith(".mock.hcl")) this.#read(path, NEEDED);
+    if (isSchema || fileKind(path) === "mock") this.#read(path, NEEDED);
     if (isSchema && this.unread.has(path)) this.schemas.push(path);
   }
 
@@ -276,4 +287,10 @@ export class Reader {
       return undefined;
     }
   }
+}
+
+/** Whether loading a module reads it. */
+function isParsed(path: string): boolean {
+  const kind = fileKind(path);
+  return kind === "configuration" || kind === "variables" || kind === "test";
 }

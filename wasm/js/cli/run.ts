@@ -1,57 +1,61 @@
 // Runs one of the engine's commands on a folder, and gives OpenTofu's exit code.
 
+import { resolve } from "node:path";
 import { printJson } from "../json.js";
 import { hasChanges } from "../plan-json.js";
-import type { Request, Result } from "../types.js";
+import type { Diagnostic, Request, Result } from "../types.js";
 import { Command, Refusal } from "./command.js";
-import { Folder, type Setting, withWritten } from "./folder.js";
+import { type Answer, Folder, type Setting } from "./folder.js";
 import { checkFresh, inputsOf, isSavedPlan, planFile, readSavedPlan } from "./saved-plan.js";
-import * as stream from "./stream.js";
-
-/** With `-json`, these print a stream of messages. The others print one document, which the engine writes. */
-const STREAMING = ["plan", "apply", "destroy", "refresh", "test"];
-const REPORTS = [...STREAMING, "validate", "why"];
-/** Advice about the configuration would be noise beside anything else. */
-const ADVISING = [...REPORTS, "import", "0.12upgrade"];
 
 export async function runCommand(setting: Setting, command: Command): Promise<number> {
-  const isStream = STREAMING.includes(command.name) && command.takeSwitch("json");
-  if (!isStream) return run(setting, command, false);
-  stream.sendVersion((await setting.engine.run({ files: {}, args: ["version", "-json"] })).text);
   try {
-    return await run(setting, command, true);
+    return await run(setting, command);
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    stream.sendDiagnostics([error.diagnostic], {});
+    if (!(error instanceof Refusal && command.traits.isStream)) throw error;
+    await streamErrors(setting, [error.diagnostic]);
     return 1;
   }
 }
 
-async function run(setting: Setting, given: Command, isStream: boolean): Promise<number> {
+async function run(setting: Setting, given: Command): Promise<number> {
   const folder = await Folder.open(setting, given);
-  const [operand = ""] = given.operands;
-  if (given.name === "show" && isSavedPlan(folder.files[operand])) {
-    const saved = readSavedPlan(operand, folder.files[operand]);
+  const shownPlan = given.name === "show" ? planToShow(given, folder) : undefined;
+  if (shownPlan !== undefined) {
+    const saved = readSavedPlan(shownPlan, folder.files[shownPlan]);
     const text = (given.switch("show-sensitive") && saved.revealedText) || saved.text;
-    setting.terminal.text(given.switch("json") ? `${printJson(saved.plan)}\n` : text, !given.switch("json"));
+    if (given.switch("json")) setting.terminal.text(`${printJson(saved.plan)}\n`);
+    else setting.terminal.text(text, { isReport: true });
     return 0;
   }
-  if (given.name === "apply" && given.operands.length === 1) return applySaved(setting, folder, given, isStream);
-  return runIn(folder, setting, given, isStream);
+  if (given.name === "apply" && given.operands.length === 1) return applySaved(setting, folder, given);
+  return runIn(folder, setting, given);
 }
 
-async function runIn(folder: Folder, setting: Setting, given: Command, isStream: boolean): Promise<number> {
+/** The path of the plan that `show` is asked for. With flags that conflict there is none, and the engine objects. */
+function planToShow(show: Command, folder: Folder): string | undefined {
+  const [operand] = show.operands;
+  if (show.switch("state")) return undefined;
+  const flagged = show.values("plan").at(-1);
+  if (operand === undefined) return flagged;
+  return flagged === undefined && isSavedPlan(folder.files[operand]) ? operand : undefined;
+}
+
+async function runIn(folder: Folder, setting: Setting, given: Command): Promise<number> {
   const out = given.name === "plan" ? given.takeValue("out") : undefined;
   const result = await folder.ask(given.args);
-  const planFiles = out !== undefined && result.plan ? [await planFile(out, folder, setting, given, result)] : [];
-  if (planFiles.length) result.text += `\nSaved the plan to: ${out}\n`;
-  const onWriting = await folder.keep(result.wrote, planFiles);
+  const saved = out && result.plan ? await planFile(out, folder, setting, given, result) : undefined;
+  // These two are no files of the user's, so the rule against writing outside the folder is not about them.
+  const device = saved && ["/dev/stdout", "/dev/null"].find((path) => path === resolve(setting.root, saved.path));
+  const onWriting = await folder.keep(result.wrote, saved && !device ? [saved] : []);
+  if (device === "/dev/stdout") process.stdout.write(saved?.content ?? "");
+  if (saved && !given.traits.isStream) result.text += `\nSaved the plan to: ${device ?? out}\n`;
   // A diagnostic can point into what the command wrote, such as an upgraded file.
   const files = folder.sources(result.wrote);
-  if (isStream) await send(folder, given, result, files);
-  else print(setting, given, result, files);
-  const onConfiguration = ADVISING.includes(given.name) || !result.ok ? result.advice : [];
-  setting.terminal.diagnostics([...onConfiguration, ...folder.workspace.advice, ...onWriting], files);
+  await print(setting, given, result, files);
+  // Advice about the configuration would be noise beside most answers.
+  const onConfiguration = given.traits.givesAdvice || !result.ok ? result.advice : (result.incomplete ?? []);
+  await setting.terminal.diagnostics([...onConfiguration, ...folder.workspace.advice, ...onWriting], files);
   return exitCode(given, result);
 }
 
@@ -63,53 +67,48 @@ function exitCode(command: Command, { ok, plan, incomplete }: Result): number {
   return hasChanges(plan, command.switch("refresh-only") ?? false) ? 2 : 0;
 }
 
-async function applySaved(setting: Setting, opened: Folder, given: Command, isStream: boolean): Promise<number> {
+async function applySaved(setting: Setting, opened: Folder, given: Command): Promise<number> {
   const [path = ""] = given.operands;
   const saved = readSavedPlan(path, opened.files[path]);
   const { env, flags } = await inputsOf(saved, opened, setting, given);
   const asSaved = { ...setting, env, seed: saved.seed, now: saved.now };
-  const plan = new Command(["plan", ...flags]);
+  const plan = await Command.ofSavedPlan(setting.engine, "plan", flags);
   plan.takeValue("generate-config-out");
-  const folder = await Folder.open(asSaved, plan);
+  // These say how to apply, and not what.
+  const how = given.flagsWhere((name) => ["json", "show-sensitive", "state-out", "backup"].includes(name));
+  const apply = await Command.ofSavedPlan(setting.engine, "apply", [...plan.flags, ...how]);
+  const folder = await Folder.open(asSaved, apply);
   const planned = await folder.ask(plan.args);
-  // Such as an ephemeral variable that has not been set again.
-  if (!planned.ok && isStream) stream.sendDiagnostics(planned.diagnostics, folder.sources());
-  else if (!planned.ok) setting.terminal.diagnostics(planned.diagnostics, folder.sources());
-  if (!planned.ok) return 1;
+  if (!planned.ok) {
+    // Such as an ephemeral variable that has not been set again.
+    const reported = apply.traits.isStream ? await folder.ask(["plan", ...plan.flags, "-json"]) : planned;
+    await print(setting, apply, reported, folder.sources());
+    return 1;
+  }
   checkFresh(saved, planned);
-  const shown = given.switch("show-sensitive") ? ["-show-sensitive"] : [];
-  return runIn(folder, asSaved, new Command(["apply", ...plan.flags, ...shown]), isStream);
+  return runIn(folder, asSaved, apply);
 }
 
-function print({ terminal }: Setting, command: Command, result: Result, files: Request["files"]): void {
-  const { text, diagnostics } = result;
-  if (command.name === "validate" && command.switch("json") && text) {
-    const report = { ...JSON.parse(text), diagnostics: diagnostics.map((own) => stream.diagnosticJson(own, files)) };
-    terminal.text(`${JSON.stringify(report, null, 2)}\n`);
+async function print(setting: Setting, command: Command, result: Answer, files: Request["files"]): Promise<void> {
+  const { terminal } = setting;
+  const { ok, text, conclusion, diagnostics } = result;
+  const tone = { isReport: command.traits.isReport, conclusion, ok };
+  if (command.traits.isStream) {
+    // Of a file that it lacks, and of its own failure, the engine's text cannot tell all.
+    if (result.needed || !text) await streamErrors(setting, diagnostics);
+    else terminal.text(text);
+  } else if (command.name === "validate" && command.switch("json") && text) {
+    terminal.text(text);
   } else if (command.name === "validate") {
-    terminal.diagnostics(diagnostics, files);
-    terminal.text(text, true);
+    await terminal.diagnostics(diagnostics, files);
+    terminal.text(text, tone);
   } else {
-    terminal.text(text, REPORTS.includes(command.name));
-    terminal.diagnostics(diagnostics, files);
+    terminal.text(text, tone);
+    await terminal.diagnostics(diagnostics, files);
   }
 }
 
-async function send(folder: Folder, command: Command, result: Result, files: Request["files"]): Promise<void> {
-  const isApply = command.name === "apply" || command.name === "destroy";
-  // The engine is a pure function, so this is the plan that was applied.
-  const mode = command.name === "destroy" ? ["-destroy"] : [];
-  const plan = isApply
-    ? (await folder.ask(["plan", ...mode, ...command.flags, ...command.operands])).plan
-    : result.plan;
-  if (plan) stream.sendPlan(plan);
-  if (plan && isApply) stream.sendApply(result, plan);
-  if (result.tests && result.text) stream.sendTests(result);
-  stream.sendDiagnostics(result.diagnostics, files);
-  stream.sendGaps(result, files);
-  if (result.ok && (command.name === "apply" || command.name === "refresh")) {
-    const state = command.values("state").map((path) => `-state=${path}`);
-    const after = withWritten(folder.files, result.wrote);
-    stream.sendOutputs((await folder.ask(["output", "-json", ...state], { files: after })).text);
-  }
+async function streamErrors({ engine, terminal, now }: Setting, diagnostics: Diagnostic[]): Promise<void> {
+  const errors = diagnostics.map(({ summary, detail }): [string, string] => [summary, detail]);
+  terminal.text(await engine.ask(["commands.streamErrors", [errors, now ?? null]]));
 }

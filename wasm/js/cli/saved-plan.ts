@@ -6,7 +6,7 @@
 import * as Code from "../generated/codes.js";
 import { parseJson, printJson } from "../json.js";
 import type { Content, Request, Result } from "../types.js";
-import { Command, Refusal } from "./command.js";
+import { type Command, Refusal } from "./command.js";
 import type { Folder, Setting } from "./folder.js";
 import type { RealWrite } from "./write.js";
 
@@ -31,15 +31,17 @@ export async function planFile(
   result: Result,
 ): Promise<RealWrite> {
   const kindOf = await variableKinds(folder);
-  const asked = new Command(command.args);
-  const wasRevealed = asked.takeSwitch("show-sensitive");
-  const other = await folder.ask(["plan", ...asked.flags, `-show-sensitive=${!wasRevealed}`]);
-  const [text, revealedText] = wasRevealed ? [other.text, result.text] : [result.text, other.text];
+  const flags = command.flagsWhere((name) => name !== "show-sensitive" && name !== "json");
+  const textWith = async (isRevealed: boolean) => {
+    const isAtHand = !command.traits.isStream && isRevealed === (command.switch("show-sensitive") ?? false);
+    return isAtHand ? result.text : (await folder.ask(["plan", ...flags, `-show-sensitive=${isRevealed}`])).text;
+  };
+  const [text, revealedText] = [await textWith(false), await textWith(true)];
   // A shell may hold other projects' values too.
   const isKept = ([name]: [string, string]) => name === "TF_WORKSPACE" || kindOf(variableInEnv(name)) === "lasting";
   const saved: SavedPlan = {
     planpad_plan: 1,
-    flags: asked.flags.filter((flag) => kindOf(variableInFlag(flag)) !== "ephemeral"),
+    flags: flags.filter((flag) => kindOf(variableInFlag(flag)) !== "ephemeral"),
     env: Object.fromEntries(Object.entries(env).filter(isKept)),
     seed,
     now,

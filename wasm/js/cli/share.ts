@@ -50,7 +50,7 @@ export async function share(setting: Setting, command: Command): Promise<number>
     const detail = "It opens where `npm start` serves Planpad. Name a hosted copy with `-site=URL` or `PLANPAD_SITE`.";
     notes.push(diagnosticOf("advice", Code.LinkIsToThisComputer, detail));
   }
-  setting.terminal.diagnostics(notes);
+  await setting.terminal.diagnostics(notes);
   setting.terminal.text(`${site}${fragment}\n`);
   return 0;
 }

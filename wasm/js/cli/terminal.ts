@@ -1,8 +1,10 @@
 // Prints results for people, in OpenTofu's layout: errors and advice on stderr, the rest on stdout.
+import type { Snippet } from "../generated/types.js";
+import type { Session } from "../session.js";
 import type { Content, Diagnostic, Range } from "../types.js";
-import { snippetOf } from "./snippet.js";
 
 type Files = Record<string, Content>;
+type Snippets = Map<Range, Snippet | null>;
 type Stream = NodeJS.WriteStream;
 
 const STYLES = { bold: 1, faint: 90, underline: 4, red: 31, green: 32, yellow: 33, cyan: 36 };
@@ -19,19 +21,43 @@ const WIDTH = 78;
 const SNIPPET_LINES = 8;
 const SNIPPET_COLUMNS = 200;
 
+/** How a text may be coloured. */
+export interface Tone {
+  isReport?: boolean;
+  /** The line that sums it up, which is green or red. */
+  conclusion?: string;
+  ok?: boolean;
+}
+
 export class Terminal {
   allowsColour = true;
+  /** It cuts the snippets. Before it is set, no diagnostic has a place. */
+  engine: Session | undefined;
 
-  /** What the engine printed. `isReport` is false for values and files, which must stay as they are. */
-  text(text: string, isReport = false): void {
-    process.stdout.write(isReport && this.#hasColour(process.stdout) ? coloured(text) : text);
+  /** What the engine printed. Only a report is coloured: values and files must stay as they are. */
+  text(text: string, tone: Tone = {}): void {
+    process.stdout.write(tone.isReport && this.#hasColour(process.stdout) ? coloured(text, tone) : text);
   }
 
-  diagnostics(diagnostics: readonly Diagnostic[], files: Files = {}): void {
+  async diagnostics(diagnostics: readonly Diagnostic[], files: Files = {}): Promise<void> {
+    const snippets = await this.#snippets(diagnostics.flatMap(rangesOf), files);
     for (const diagnostic of diagnostics) {
       const stream = diagnostic.severity === "warning" ? process.stdout : process.stderr;
-      stream.write(printDiagnostic(diagnostic, files, this.#hasColour(stream)));
+      stream.write(printDiagnostic(diagnostic, snippets, this.#hasColour(stream)));
     }
+  }
+
+  async #snippets(ranges: Range[], files: Files): Promise<Snippets> {
+    const snippets: Snippets = new Map();
+    for (const path of new Set(ranges.map(({ filename }) => filename))) {
+      const text = files[path];
+      if (typeof text !== "string" || !this.engine) continue;
+      const inFile = ranges.filter(({ filename }) => filename === path);
+      const bytes = inFile.map(({ start, end }): [number, number] => [start.byte, end.byte]);
+      const found = await this.engine.ask(["commands.snippets", [path, text, bytes]]);
+      for (const [at, range] of inFile.entries()) snippets.set(range, found[at] ?? null);
+    }
+    return snippets;
   }
 
   #hasColour(stream: Stream): boolean {
@@ -45,38 +71,53 @@ export function headlineOf({ severity, summary }: Diagnostic): string {
   return `${SEVERITIES[severity][0]}: ${summary}`;
 }
 
+/** Its own place, and those of its labels. */
+export function rangesOf({ range, labels }: Diagnostic): Range[] {
+  return [...(range ? [range] : []), ...labels.map((label) => label.range)];
+}
+
 /** Control characters from a user's files would be commands to the terminal. */
 export function harmless(text: string): string {
   return text.replaceAll("\r\n", "\n").replace(/[^\P{Cc}\t\n]/gu, "\uFFFD");
 }
 
-function printDiagnostic(diagnostic: Diagnostic, files: Files, hasColour: boolean): string {
+function printDiagnostic(diagnostic: Diagnostic, snippets: Snippets, hasColour: boolean): string {
   const paint: Paint = hasColour ? ansi : (_, text) => text;
   const [word, tone] = SEVERITIES[diagnostic.severity];
   const { summary, address, range, detail, labels, hints } = diagnostic;
-  const place = [...(address ? [`  with ${harmless(address)},`] : []), ...(range ? source(files, range, paint) : [])];
+  const place = [
+    ...(address ? [`  with ${harmless(address)},`] : []),
+    ...(range ? source(snippets, range, paint) : []),
+  ];
   const paragraphs = [
     [`${paint(tone, paint("bold", `${word}:`))} ${paint("bold", harmless(summary))}`],
     place,
     wrapped(detail),
-    ...labels.map((label) => [...source(files, label.range, paint), ...wrapped(label.message, "      ")]),
+    ...labels.map((label) => [...source(snippets, label.range, paint), ...wrapped(label.message, "      ")]),
     ...hints.map((hint) => wrapped(`Hint: ${hint}`)),
   ];
-  const lines = paragraphs.filter((own) => own.length).flatMap((own, at) => (at ? ["", ...own] : own));
+  const lines = paragraphs
+    .filter((paragraph) => paragraph.length)
+    .flatMap((paragraph, at) => (at ? ["", ...paragraph] : paragraph));
   if (!hasColour) return `\n${lines.join("\n")}\n\n`;
   const ruled = lines.map((line) => `${paint(tone, "│")} ${line}\n`);
   return `${paint(tone, "╷")}\n${ruled.join("")}${paint(tone, "╵")}\n`;
 }
 
-function source(files: Files, range: Range, paint: Paint): string[] {
-  const snippet = snippetOf(files, range);
+function source(snippets: Snippets, range: Range, paint: Paint): string[] {
+  const snippet = snippets.get(range);
   const place = harmless(`  on ${range.filename} line ${range.start.line}`);
   if (!snippet) return [`${place}:`, "  (source code not available)"];
+  const inUnits = (bytes: number) => Buffer.from(snippet.code).subarray(0, bytes).toString().length;
+  const [highlightStart, highlightEnd] = [
+    inUnits(snippet.highlight_start_offset),
+    inUnits(snippet.highlight_end_offset),
+  ];
   let offset = 0;
   const lines = snippet.code.split("\n");
   const shown = lines.slice(0, SNIPPET_LINES).map((line, at) => {
-    const from = Math.max(0, snippet.highlight_start_offset - offset);
-    const to = Math.max(from, snippet.highlight_end_offset - offset);
+    const from = Math.max(0, highlightStart - offset);
+    const to = Math.max(from, highlightEnd - offset);
     offset += line.length + 1;
     const left = Math.max(0, from - SNIPPET_COLUMNS / 2);
     const right = left + SNIPPET_COLUMNS;
@@ -96,29 +137,31 @@ function wrapped(text: string, indent = ""): string[] {
   return lines.flatMap((line) => (/^\S/.test(line) && line.match(piece)) || [line]).map((line) => indent + line);
 }
 
-function coloured(text: string): string {
-  const symbol = (own: string) => ansi(SYMBOLS[own] ?? "bold", own);
+function coloured(text: string, { conclusion, ok }: Tone): string {
+  const symbol = (sign: string) => ansi(SYMBOLS[sign] ?? "bold", sign);
   // Inside a heredoc, only the column of its symbols holds any: further in, a dash is the string's own.
   let heredoc: number | undefined;
   const lines = harmless(text).split("\n");
   const painted = lines.map((line) => {
+    if (line === conclusion) return ansi(ok ? "green" : "red", line);
     const [start = "", indent = "", symbols = ""] = /^( *)(-\/\+|\+\/-|<=|[-+~])(?= )/.exec(line) ?? [];
     const isMarked = start && (heredoc === undefined || indent.length <= heredoc);
     const lead = isMarked ? indent + symbols.split("/").map(symbol).join("/") : "";
     const rest = isMarked ? line.slice(start.length) : line;
     if (heredoc !== undefined && !/^ *EOT\b/.test(line)) return lead + rest;
     heredoc = /<<-?EOT( #.*)?$/.test(line) ? line.search(/[^ +~-]/) + 2 : undefined;
-    return lead + WORDS.reduce((own, [pattern, style]) => own.replace(pattern, (found) => ansi(style, found)), rest);
+    return lead + WORDS.reduce((done, [pattern, style]) => done.replace(pattern, (found) => ansi(style, found)), rest);
   });
   return painted.join("\n");
 }
 
+/** Highlighting only: a line that none of these matches is printed plain. */
 const WORDS: [RegExp, Style][] = [
   [/# forces replacement$/, "red"],
   [/# \(\d+ unchanged .* hidden\)$/, "faint"],
   [/^ {2}# [^(].*? (?=will|must|has|is )|^Plan:|^\S.*: (Creating|Modifying|Destroying|Reading)\.\.\.$/, "bold"],
-  [/^(Success!|No changes\.|(Apply|Destroy) complete!.*)|(?<=\.\.\. )pass$/, "green"],
-  [/^Failure!|(?<=\.\.\. )fail$/, "red"],
+  [/^No changes\.|(?<=\.\.\. )pass$/, "green"],
+  [/(?<=\.\.\. )fail$/, "red"],
 ];
 
 function ansi(style: Style, text: string): string {

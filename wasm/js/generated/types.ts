@@ -81,6 +81,24 @@ export type CloudObject = {
 
 export type CloudOperation = "create" | "update" | "delete";
 
+/** A command line that names a command and has no mistake. */
+export type CommandLine = {
+  /** As the table spells it, such as `state mv` for `state move`. */
+  name: string;
+  /** Without those that have no effect. */
+  flags: Array<GivenFlag>;
+  operands: Array<string>;
+  operandsArePaths: boolean;
+  /** It prints a stream of JSON messages, which holds its diagnostics. */
+  isStream: boolean;
+  /** Its text is for people, so a terminal may colour it. */
+  isReport: boolean;
+  /** Advice about the configuration is worth printing beside its answer. */
+  givesAdvice: boolean;
+  /** Its purpose is to rewrite the user's files. */
+  editsFiles: boolean;
+};
+
 export type Completion = {
   label: string;
   kind: CompletionKind;
@@ -229,6 +247,16 @@ export type FunctionDocs = {
   examples: Array<Example>;
 };
 
+export type GivenFlag = {
+  name: string;
+  /** `true` or `false` for a switch. */
+  value: string;
+  isSwitch: boolean;
+  isPath: boolean;
+  /** Its path is of a file that the command writes. */
+  isOutput: boolean;
+};
+
 /** One node for each declaration, whatever its number of instances. */
 export type Graph = {
   nodes: Array<GraphNode>;
@@ -337,6 +365,28 @@ export type Label = { message: string; range: Range };
 
 /** The pieces of a file that have `depth` brackets around them. None of them holds another. */
 export type Layer = { file: FileVersion; depth: number };
+
+/** Paths from the root module. */
+export type Leads = {
+  /** The local sources of modules. */
+  modules: Array<string>;
+  /** Where strings that start with `../` point, as far as that is written out. */
+  beside: Array<string>;
+};
+
+/** What can be told of any command line. */
+export type LineReading = {
+  /** The flags before the command, each with what follows its equals sign. */
+  globals: Array<[string, string]>;
+  /** How many words the command's name has. 0 if it is unknown. */
+  nameLength: number;
+  /** Null if running the line would only print help or a mistake. */
+  command: CommandLine | null;
+  /** It has `-no-color`. */
+  isPlain: boolean;
+  /** It asks for a stream of JSON messages, which then holds a mistake too. */
+  isStream: boolean;
+};
 
 /** Where a `backend "local"` block has OpenTofu keep its states. */
 export type LocalBackend = {
@@ -478,6 +528,16 @@ export type Queries = {
   "snippet.import": [ImportWish, ImportBlock | null];
   /** The `terraform` block without which an expression cannot call the functions of providers. */
   "snippet.requirements": [string, string];
+  /** Reads what follows `planpad` on a command line. */
+  "commands.read": [Array<string>, LineReading];
+  /** Takes a path, its text and ranges of bytes, and gives the lines that each points into. */
+  "commands.snippets": [[string, string, Array<[number, number]>], Array<Snippet | null>];
+  /** Takes paths with their texts, and gives the folders that those lead to. */
+  "commands.leads": [Array<[string, string]>, Leads];
+  /** Takes the summaries and details of errors, and the time, and gives the `-json` stream that reports them. */
+  "commands.streamErrors": [[Array<[string, string]>, string | null], string];
+  /** Whether the next line belongs to the same expression as these. It needs no analysis. */
+  "console.isUnfinished": [string, boolean];
   /** Finds what should stay out of a shared scenario. It does not use the latest analysis. */
   "share.review": [ReviewQuestion, ReviewAnswer];
 };
@@ -549,6 +609,8 @@ export type Response = {
   incomplete?: Array<Diagnostic>;
   /** What a terminal would show, without colour or diagnostics. */
   text: string;
+  /** The line that sums up an `apply`, a `destroy`, a `test` or a `validate`, such as `Apply complete! …`. */
+  conclusion?: string;
   /** From `apply` and `destroy`: operations in order, a failed one included. */
   events?: Array<ApplyEvent>;
   /** From `test`. */
@@ -617,6 +679,17 @@ export type Signature = {
   function: FunctionDocs;
   /** The position of the parameter that the cursor is at. Null past the last. */
   active: number | null;
+};
+
+/** The whole lines that a diagnostic points into. */
+export type Snippet = {
+  /** The header of the top-level block around it. */
+  context: string | null;
+  code: string;
+  start_line: number;
+  /** In bytes of `code`. */
+  highlight_start_offset: number;
+  highlight_end_offset: number;
 };
 
 /** A place in a file of the latest analysis. */

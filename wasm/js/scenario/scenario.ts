@@ -1,6 +1,7 @@
 // A scenario is files and commands in order: what a link, an embed, a lesson and an export all hold.
 //
 // Invariant: nothing in this folder uses the DOM or Node, and the notation and links need no engine.
+import { COMMAND_WORDS } from "../generated/names.js";
 import type { Content } from "../types.js";
 
 export interface Scenario {
@@ -98,10 +99,7 @@ export function looksLikeSchema(path: string, head: Uint8Array): boolean {
 }
 
 /** The commands that need no `tofu` before them. */
-export const COMMANDS: ReadonlySet<string> = new Set(
-  `validate plan apply destroy console fmt graph output show import refresh taint untaint state workspace test
-   version 0.12upgrade init help why inspect`.split(/\s+/),
-);
+export const COMMANDS: ReadonlySet<string> = new Set(COMMAND_WORDS);
 
 /** A scenario that only writes these files. */
 export function scenarioOfFiles(files: Record<string, Content>): Scenario {

@@ -4,13 +4,8 @@ use std::rc::Rc;
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::eval::Context;
-use crate::source::{Source, Sources, Span};
+use crate::source::{FileKind, Source, Sources, Span};
 use crate::syntax::{self, Tree};
-
-const EXTENSIONS: [&str; 4] = [".tf", ".tofu", ".tf.json", ".tofu.json"];
-/// Variables files and test files.
-const OTHER_PARSED: [&str; 6] =
-    [".tfvars", ".tfvars.json", ".tftest.hcl", ".tftest.json", ".tofutest.hcl", ".tofutest.json"];
 
 /// The configuration files directly in `folder`, by name. `None` if the workspace has no such folder.
 pub fn configuration(sources: &Sources, folder: &str, advice: &mut Vec<Diagnostic>) -> Option<Vec<Rc<Source>>> {
@@ -50,7 +45,7 @@ pub fn variables(sources: &Sources, asked_for: &[String], advice: &mut Vec<Diagn
             files.push(source);
         } else if name != "terraform.tfvars"
             && !name.starts_with('.')
-            && name.to_lowercase().ends_with(".tfvars")
+            && FileKind::Variables.matches(&name.to_lowercase())
             && !asked_for.iter().any(|path| **path == *source.path)
         {
             let reason = "only `terraform.tfvars` and `*.auto.tfvars` are read without being asked for";
@@ -79,13 +74,14 @@ pub fn directly_in(sources: &Sources, folder: &str) -> Vec<Rc<Source>> {
     let start = if folder == "." { 0 } else { folder.len() + 1 };
     sources.gaps.note_listing(folder, |_| false);
     let open = |path: &Rc<str>| {
-        let is_parsed = split(path).is_some() || OTHER_PARSED.iter().any(|ending| path.ends_with(ending));
+        let kind = FileKind::of(path);
+        let is_parsed = matches!(kind, Some(FileKind::Configuration | FileKind::Variables | FileKind::Test));
         let source = sources.peek(path)?;
         if is_parsed {
             sources.gaps.note_reading(path, Some(&source.bytes));
         }
         // A variables file counts as used only once its values are taken.
-        if is_parsed && !path.trim_end_matches(".json").ends_with(".tfvars") {
+        if is_parsed && kind != Some(FileKind::Variables) {
             sources.usage.note_read(path);
         }
         Some(source)
@@ -105,7 +101,8 @@ pub fn name(source: &Source) -> &str {
 
 /// The stem and the extension of a configuration file's name.
 fn split(name: &str) -> Option<(&str, &'static str)> {
-    EXTENSIONS.iter().find_map(|extension| Some((name.strip_suffix(extension)?, *extension)))
+    let extension = FileKind::Configuration.ending_of(name)?;
+    Some((name.strip_suffix(extension)?, extension))
 }
 
 fn ignored(source: &Source, reason: &str) -> Diagnostic {

@@ -81,6 +81,12 @@ impl Requirement {
         spelled.join(", ")
     }
 
+    /// The clauses of all `requirements`, in the form of [`Requirement::normal_form`]. Empty if there are none.
+    pub fn combined_text(requirements: &[&Requirement]) -> String {
+        let clauses = requirements.iter().flat_map(|requirement| requirement.clauses.iter().cloned()).collect();
+        requirements.first().map(|&first| Requirement { clauses, ..first.clone() }.normal_form()).unwrap_or_default()
+    }
+
     pub(super) fn names_prerelease(&self) -> bool {
         self.clauses.iter().any(|(_, version)| version.is_prerelease)
     }

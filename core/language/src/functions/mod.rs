@@ -162,13 +162,22 @@ impl Function {
     pub fn signature(&self) -> String {
         let show = |it: &Parameter| format!("{}{} {}", it.name, if it.is_variadic { "..." } else { "" }, it.ty());
         let parameters: Vec<String> = self.declared.iter().map(show).collect();
-        let stand_ins: Vec<Value> = self.parameters().iter().map(|it| Value::unknown(it.ty())).collect();
-        let result = (self.result_type)(&stand_ins).unwrap_or(Type::Dynamic);
-        format!("{}({}) {result}", self.name, parameters.join(", "))
+        format!("{}({}) {}", self.name, parameters.join(", "), self.declared_result())
+    }
+
+    /// The type of the result, as far as it follows from the types of the parameters.
+    pub fn declared_result(&self) -> Type {
+        let stand_ins: Vec<Value> = self.parameters().iter().map(|parameter| Value::unknown(parameter.ty())).collect();
+        (self.result_type)(&stand_ins).unwrap_or(Type::Dynamic)
     }
 }
 
 impl Parameter {
+    /// Whether a null argument is allowed.
+    pub fn accepts_null(&self) -> bool {
+        self.accepts.null
+    }
+
     pub fn ty(&self) -> Type {
         (self.ty)()
     }

@@ -13,7 +13,7 @@ use crate::address::{Mode, ProviderSource};
 use crate::diagnostic::{Diagnostic, Headline, Severity};
 use crate::functions::Function;
 use crate::schema::Schema;
-use crate::source::{Files, Sources};
+use crate::source::{FileKind, Files, Sources};
 use crate::value::{Path, PathStep, Value};
 
 /// Where the engine finds providers. It knows none by name.
@@ -39,7 +39,7 @@ pub trait Registry {
 
 /// Whether the file declares a provider of the user's own.
 pub fn is_mock_file(path: &str) -> bool {
-    path.ends_with(".mock.hcl") && !path.rsplit('/').next().is_some_and(|name| name.starts_with('.'))
+    FileKind::Mock.matches(path) && !path.rsplit('/').next().is_some_and(|name| name.starts_with('.'))
 }
 
 pub trait Provider {

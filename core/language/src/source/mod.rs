@@ -3,6 +3,7 @@
 //! Invariant: a [`Span`] counts bytes of the file exactly as given, BOM and carriage returns included.
 
 mod files;
+mod kind;
 mod usage;
 
 use std::cell::{OnceCell, RefCell};
@@ -10,6 +11,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 pub use files::{Disk, Files, Gaps, is_beside};
+pub use kind::FileKind;
 use serde::Serialize;
 use unicode_segmentation::UnicodeSegmentation;
 pub use usage::Usage;

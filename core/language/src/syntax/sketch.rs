@@ -35,6 +35,16 @@ pub struct Part {
     pub nodes: Vec<Node>,
 }
 
+/// Whether `lines` leave a bracket, a heredoc, an interpolation or a comment open, so that the next line continues them.
+pub fn is_unfinished(lines: &str) -> bool {
+    // With a blank line at the end, only a group that is never closed reaches that far.
+    let text: Rc<str> = format!("{lines}\n\n").into();
+    let (sketch, _) = Builder::read(&text, false);
+    let last = sketch.root.parts.last().and_then(|part| part.nodes.last());
+    let is_group_open = last.is_some_and(|node| node.end == text.len() && !node.parts.is_empty());
+    is_group_open || sketch.comments.last().is_some_and(|comment| comment.end > text.len())
+}
+
 impl Sketch {
     /// Sketches `text`, however broken it is.
     pub fn new(text: Rc<str>) -> Sketch {

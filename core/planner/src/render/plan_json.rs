@@ -186,7 +186,8 @@ fn write_relevant(plan: &Plan, out: &mut String) {
     });
 }
 
-fn reason_name(reason: Reason) -> &'static str {
+/// As `action_reason` has it.
+pub fn reason_name(reason: Reason) -> &'static str {
     match reason {
         Reason::ReplaceBecauseTainted => "replace_because_tainted",
         Reason::ReplaceByRequest => "replace_by_request",

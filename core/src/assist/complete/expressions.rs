@@ -2,6 +2,7 @@
 
 use planpad_language::address::Mode;
 use planpad_language::functions;
+use planpad_language::source::FileKind;
 use planpad_language::syntax::is_identifier;
 use planpad_language::syntax::sketch::Kind;
 use planpad_language::syntax::source_string;
@@ -14,7 +15,6 @@ use crate::assist::library;
 use crate::assist::members::{Member, is_whole_operand};
 use crate::assist::mention::indexed;
 use crate::assist::place::ends_operand;
-use crate::assist::project::FileKind;
 use crate::assist::scope::{BindingKind, For};
 use crate::assist::symbol::{About, Symbol, SymbolKind};
 use crate::assist::things::{Origin, Thing};

@@ -10,11 +10,12 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use planpad_language::config::Module;
+use planpad_language::source::FileKind;
 use planpad_language::syntax::sketch::{Kind, Node, Sketch};
 
 use super::enclosing::module_at;
 use super::place::{Item, Place};
-use super::project::{FileKind, Project};
+use super::project::Project;
 use super::symbol::{Symbol, SymbolKind, mode_of};
 use super::things::Thing;
 

@@ -21,8 +21,8 @@ import { type Changes, commit, exclusively, HOME } from "./transaction.js";
 
 /** What the user wrote in the cloud file stays. */
 export async function reset({ root, terminal }: Setting, command: Command): Promise<number> {
-  if (command.flags.length || command.operands.length) {
-    throw new Refusal(Code.TooManyCommandLineArguments, "`reset` takes no flags and no arguments.");
+  if (command.operands.length) {
+    throw new Refusal(Code.TooManyCommandLineArguments, "`reset` takes no arguments.");
   }
   if (!fs.existsSync(join(root, HOME))) {
     terminal.text("There is no pretend layer here.\n");

@@ -2,13 +2,14 @@
 //
 // Invariant: every name and text from the scenario is inside code, behind more backticks than it holds.
 
+import { isHcl, isJson } from "../../file-kind.js";
 import { commandLine } from "../../shell.js";
 import type { Content, Diagnostic, Result } from "../../types.js";
 import { digestOf } from "../checksum.js";
 import { asWritten } from "../play.js";
 import { CLOUD_FILE, type Scenario, type Step } from "../scenario.js";
 
-export type Outcome = Pick<Result, "ok" | "text" | "diagnostics">;
+export type Outcome = Pick<Result, "ok" | "text" | "diagnostics" | "conclusion" | "events">;
 
 export interface Report {
   scenario: Scenario;
@@ -22,11 +23,11 @@ export interface Report {
   plan: Outcome | undefined;
 }
 
-const LANGUAGES: [RegExp, string][] = [
-  [/\.(json|tfstate)$/, "json"],
-  [/\.(tf|tofu|tfvars|hcl)$/, "hcl"],
-  [/\.ya?ml$/, "yaml"],
-];
+function languageOf(path: string): string {
+  if (isJson(path)) return "json";
+  if (isHcl(path)) return "hcl";
+  return /\.ya?ml$/.test(path) ? "yaml" : "text";
+}
 
 export function markdownReport({ scenario, link, version, results, plan }: Report): string {
   const unclaimed = results.map((result) => ({ result, digest: digestOf(result) }));
@@ -69,7 +70,7 @@ function describe(step: Step, resultOf: (digest: string | undefined) => Outcome 
       return [`Delete ${code(step.path)}.`];
     case "run": {
       const result = resultOf(step.digest);
-      const closing = result && /^(Apply|Destroy) complete!.*/m.exec(result.text)?.[0];
+      const closing = result?.events && result.conclusion;
       const ran = `Run ${code(`tofu ${commandLine(step.args)}`)}`;
       if (result && !result.ok) return [`${ran}, which fails:\n\n${fenced(printed({ ...result, text: "" }), "text")}`];
       return [closing ? `${ran}, which ends with ${code(closing)}` : `${ran}.`];
@@ -89,7 +90,7 @@ function describe(step: Step, resultOf: (digest: string | undefined) => Outcome 
 
 function file(path: string, content: Content): string {
   if (typeof content !== "string") return `(${content.length} bytes that are not text)`;
-  const block = fenced(content, LANGUAGES.find(([ending]) => ending.test(path))?.[1] ?? "text");
+  const block = fenced(content, languageOf(path));
   if (path !== CLOUD_FILE) return block;
   return `This file is Planpad's pretend cloud. It stands for changes made outside OpenTofu.\n\n${block}`;
 }

@@ -1,0 +1,43 @@
+//! `init` and `get`. Providers are built in and modules are read from the workspace, so neither installs anything.
+
+use planpad_language::diagnostic::Diagnostic;
+
+use super::flags::Flags;
+use super::{Run, test};
+
+const NOTHING_TO_INSTALL: &str =
+    "Nothing needs installing: Planpad's providers are built in, and modules are read from the workspace.";
+
+/// Succeeds whatever the configuration is.
+pub fn init(run: &mut Run, _: &Flags) -> Result<(), Diagnostic> {
+    say(run, NOTHING_TO_INSTALL);
+    Ok(())
+}
+
+/// Says where each module is, as OpenTofu does when it first finds them.
+pub fn get(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
+    flags.expect_no_more()?;
+    let program = run.load(flags).program;
+    let suite = test::suite(run, flags);
+    let mut roots = vec![(Vec::new(), &program.config)];
+    for file in &suite.files {
+        let runs = file.runs.iter().filter_map(|block| Some((&block.name, suite.config_of(block)?)));
+        roots.extend(runs.map(|(name, config)| (vec![file.module_name(), name.to_string()], config)));
+    }
+    for (prefix, config) in roots {
+        let key =
+            |path: &[std::rc::Rc<str>]| prefix.iter().cloned().chain(path.iter().map(ToString::to_string)).collect();
+        let mut modules: Vec<(Vec<String>, _)> =
+            config.modules.iter().map(|node| (key(&node.path.0), &node.module.folder)).collect();
+        modules.sort();
+        for (key, folder) in modules.iter().filter(|(key, _)| !key.is_empty()) {
+            say(run, &format!("- {} in {folder}", key.join(".")));
+        }
+    }
+    Ok(())
+}
+
+fn say(run: &mut Run, line: &str) {
+    run.text += &format!("{line}\n");
+    run.stream.send("output", line, |_| {});
+}

@@ -1,0 +1,103 @@
+//! Keeps what is made from the tables of commands and of file kinds current: the reference, and TypeScript's names.
+//!
+//! With `UPDATE_EXPECT=1`, the tests write those files instead.
+#![expect(clippy::disallowed_methods, clippy::unwrap_used, reason = "these tests read and write the repository")]
+
+use std::collections::BTreeSet;
+
+use planpad_core::commands::table::{COMMANDS, Command, EVERY_COMMAND, Flag, GLOBAL, Handler, Support};
+use planpad_core::source::FileKind;
+
+const START: &str = "<!-- Generated from core/src/commands/table/. Do not edit from here on. -->\n";
+
+#[test]
+fn the_reference_is_current() {
+    let path = "docs/commands.md";
+    let written_by_hand = read(path).split(START).next().unwrap().to_owned();
+    expect_current(path, &(written_by_hand + START + &reference()));
+}
+
+#[test]
+fn the_names_for_typescript_are_current() {
+    let run_by_engine = COMMANDS.iter().filter(|command| matches!(command.handler, Handler::Engine(_)));
+    let words: BTreeSet<_> = run_by_engine.filter_map(|command| command.name.split(' ').next()).collect();
+    let words: String = words.iter().map(|word| format!("  \"{word}\",\n")).collect();
+    let endings: String = FileKind::ENDINGS
+        .iter()
+        .map(|(ending, kind)| format!("  \"{ending}\": \"{}\",\n", format!("{kind:?}").to_lowercase()))
+        .collect();
+    let module = format!(
+        "// Generated from the engine's tables by core/tests/tables.rs. Do not edit.\n\n\
+         /** The first word of each command that the engine runs. */\nexport const COMMAND_WORDS = [\n{words}];\n\n\
+         /** The kind of file that each ending of a name stands for. */\n\
+         export const FILE_ENDINGS = {{\n{endings}}} as const;\n"
+    );
+    expect_current("wasm/js/generated/names.ts", &module);
+}
+
+#[test]
+fn no_command_has_a_flag_twice() {
+    for command in COMMANDS {
+        let mut names = BTreeSet::new();
+        for flag in command.own_flags().chain(EVERY_COMMAND) {
+            assert!(names.insert(flag.name), "{} -{}", command.name, flag.name);
+        }
+    }
+}
+
+fn reference() -> String {
+    let (missing, present): (Vec<_>, Vec<_>) =
+        COMMANDS.iter().partition(|command| matches!(command.handler, Handler::Missing));
+    let mut text = format!("\n## Reference\n\nEvery command takes these flags:\n{}", flag_tables(EVERY_COMMAND.iter()));
+    text += &format!("\nThese go before the command:\n{}", flag_tables(GLOBAL.iter()));
+    text.extend(present.into_iter().map(section));
+    text += "\n### Commands that only OpenTofu has\n\n| Command | Why not, or what to do instead |\n| --- | --- |\n";
+    text.extend(missing.iter().map(|command| format!("| `{}` | {} |\n", command.name, command.purpose)));
+    text
+}
+
+fn section(command: &Command) -> String {
+    let usage = format!("{} {}", command.name, command.operand_usage());
+    let place = if matches!(command.handler, Handler::CommandLine) { " Command line only." } else { "" };
+    format!("\n### `{}`\n\n{}.{place}\n{}", usage.trim_end(), command.purpose, flag_tables(command.own_flags()))
+}
+
+fn flag_tables<'f>(flags: impl Iterator<Item = &'f Flag>) -> String {
+    let (ignored, others): (Vec<_>, Vec<_>) = flags.partition(|flag| flag.support == Support::Ignored);
+    let row = |flag: &&Flag| {
+        let effect = match flag.support {
+            Support::Missing => format!("Not supported. {}", flag.purpose),
+            Support::CommandLineOnly | Support::CommandLineFirst => format!("{}. Command line only.", flag.purpose),
+            _ => format!("{}.", flag.purpose),
+        };
+        format!("| `{}` | {effect} |\n", flag.usage())
+    };
+    let mut text = String::new();
+    if !others.is_empty() {
+        text += &format!("\n| Flag | Effect |\n| --- | --- |\n{}", others.iter().map(row).collect::<String>());
+    }
+    if !ignored.is_empty() {
+        let names: Vec<_> = ignored.iter().map(|flag| format!("`-{}`", flag.name)).collect();
+        text += &format!("\nAccepted, with no effect: {}.\n", names.join(", "));
+    }
+    text
+}
+
+fn expect_current(path: &str, wanted: &str) {
+    if std::env::var_os("UPDATE_EXPECT").is_some() {
+        std::fs::write(in_repository(path), wanted).unwrap();
+    }
+    assert!(
+        read(path) == wanted,
+        "{path} is out of date. Run `UPDATE_EXPECT=1 cargo test -p planpad-core --test tables`."
+    );
+}
+
+fn read(path: &str) -> String {
+    // Git may check text out with Windows line ends.
+    std::fs::read_to_string(in_repository(path)).unwrap().replace("\r\n", "\n")
+}
+
+fn in_repository(path: &str) -> String {
+    format!("{}/../{path}", env!("CARGO_MANIFEST_DIR"))
+}

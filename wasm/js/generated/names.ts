@@ -1,0 +1,46 @@
+// Generated from the engine's tables by core/tests/tables.rs. Do not edit.
+
+/** The first word of each command that the engine runs. */
+export const COMMAND_WORDS = [
+  "0.12upgrade",
+  "apply",
+  "console",
+  "destroy",
+  "fmt",
+  "get",
+  "graph",
+  "help",
+  "import",
+  "init",
+  "inspect",
+  "metadata",
+  "output",
+  "plan",
+  "providers",
+  "refresh",
+  "show",
+  "state",
+  "taint",
+  "test",
+  "untaint",
+  "validate",
+  "version",
+  "why",
+  "workspace",
+];
+
+/** The kind of file that each ending of a name stands for. */
+export const FILE_ENDINGS = {
+  ".tf": "configuration",
+  ".tofu": "configuration",
+  ".tf.json": "configuration",
+  ".tofu.json": "configuration",
+  ".tfvars": "variables",
+  ".tfvars.json": "variables",
+  ".tftest.hcl": "test",
+  ".tofutest.hcl": "test",
+  ".tftest.json": "test",
+  ".tofutest.json": "test",
+  ".mock.hcl": "mock",
+  ".tfstate": "state",
+} as const;
