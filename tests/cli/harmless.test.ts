@@ -13,6 +13,10 @@ const USES = [
   "fmt -check -diff -recursive",
   "destroy",
   "reset",
+  "providers schema -json",
+  "metadata functions -json",
+  "apply -state-out=terraform.tfstate -backup=-",
+  "reset",
   "apply",
   "refresh",
   "test",
@@ -102,7 +106,9 @@ for (const [name, { files, env }] of Object.entries(PROJECTS)) {
     const commands = listing.split("\n").map((line) => line.slice(0, 20).trim());
     assert.ok(["apply", "workspace select", "share"].every((command) => commands.includes(command)));
     const isUsed = (command: string) => USES.some((use) => `${use} `.startsWith(`${command} `));
-    const others = commands.filter((command) => !isUsed(command) && !MEANT_TO_WRITE.includes(command));
+    const others = commands.filter(
+      (command) => (command === "providers" || !isUsed(command)) && !MEANT_TO_WRITE.includes(command),
+    );
 
     for (const args of [...others, ...USES]) {
       const { status, stderr } = folder.run(args, { env });

@@ -39,6 +39,8 @@ pub fn version(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
 pub fn functions(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     flags.expect_json("metadata functions")?;
     let by_name: BTreeMap<_, _> = functions::all()
+        // `type` exists only in the console, and the other two only to say that they were removed.
+        .filter(|function| !matches!(function.name, "type" | "list" | "map"))
         .flat_map(|function| ["", "core::"].map(|prefix| (format!("{prefix}{}", function.name), function)))
         .collect();
     let mut fields = Fields::open(&mut run.text);

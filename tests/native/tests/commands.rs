@@ -494,6 +494,7 @@ fn metadata_functions_gives_signatures() {
     let signatures = &messages(&folder.text("metadata functions -json"))[0]["function_signatures"];
     assert_eq!(signatures["core::split"]["return_type"], json!(["list", "string"]));
     assert_eq!(signatures["format"]["variadic_parameter"]["is_nullable"], true);
+    assert_eq!((&signatures["sum"]["return_type"], &signatures["type"]), (&json!("dynamic"), &Value::Null));
     assert!(!folder.run("metadata functions").ok);
 }
 

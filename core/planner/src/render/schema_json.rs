@@ -5,6 +5,7 @@ use planpad_language::functions::{Function, Parameter};
 use planpad_language::provider::Provider;
 use planpad_language::schema::{Attribute, Block, NestedBlock, Nesting, Schema};
 use planpad_language::state::fields::Fields;
+use planpad_language::value::Type;
 use planpad_language::value::json::{write_array, write_object, write_type};
 
 /// One entry of `provider_schemas`. Planpad keeps no descriptions of attributes, so it has none.
@@ -36,21 +37,24 @@ pub fn write_signature(function: &Function, out: &mut String) {
     let paragraph = function.docs.lines().map(str::trim).take_while(|line| !line.is_empty());
     let mut fields = Fields::open(out);
     fields.text("description", &paragraph.collect::<Vec<_>>().join(" "));
-    write_type(&function.declared_result(), fields.key("return_type"));
+    // OpenTofu declares no result type for these three, though it is always the same.
+    let is_undeclared = matches!(function.name, "contains" | "index" | "sum");
+    write_type(&if is_undeclared { Type::Dynamic } else { function.declared_result() }, fields.key("return_type"));
+    // These two take an expression, which is never null itself, whatever its value is.
+    let takes_values = !matches!(function.name, "can" | "try");
+    let write_parameter = |parameter: &Parameter, out: &mut String| {
+        let mut fields = Fields::open(out);
+        fields.text("name", parameter.name);
+        fields.flag_if_set("is_nullable", takes_values && parameter.accepts_null());
+        write_type(&parameter.ty(), fields.key("type"));
+        fields.close();
+    };
     if !function.parameters().is_empty() {
         write_array(function.parameters(), fields.key("parameters"), write_parameter);
     }
     if let Some(variadic) = function.variadic() {
         write_parameter(variadic, fields.key("variadic_parameter"));
     }
-    fields.close();
-}
-
-fn write_parameter(parameter: &Parameter, out: &mut String) {
-    let mut fields = Fields::open(out);
-    fields.text("name", parameter.name);
-    fields.flag_if_set("is_nullable", parameter.accepts_null());
-    write_type(&parameter.ty(), fields.key("type"));
     fields.close();
 }
 
