@@ -50,6 +50,23 @@ pageTest("the console runs commands as a shell would split them, and those that 
   await shows(await ui.tab("Plan"), "1 to add");
 });
 
+pageTest("Enter continues an expression that is still open, until its last line is empty", async (ui) => {
+  await shows(await ui.type('upper("${lower("http://x")}")'), '"HTTP://X"');
+  const prompt = ui.page.getByRole("textbox", { name: "Expression" });
+  const continued = async (line: string) => {
+    await prompt.fill(line);
+    await prompt.press("Enter");
+    await ui.page.waitForFunction((text) => (document.activeElement as HTMLTextAreaElement).value === text, `${line}\n`);
+  };
+  await continued("max(41,");
+  await prompt.pressSequentially("4000 + 2)");
+  await prompt.press("Enter");
+  await shows(await ui.tab("Console"), "4002");
+  await continued("max(1,");
+  await prompt.press("Enter");
+  await shows(await ui.tab("Console"), "Missing expression");
+});
+
 pageTest("a command's change to a file can be undone in the editor", async (ui) => {
   await ui.write("locals {\na=1\n}\n");
   await ui.type("fmt");

@@ -4,10 +4,11 @@ use std::rc::Rc;
 
 use planpad_language::address::Mode;
 use planpad_language::config::Module;
+use planpad_language::source::FileKind;
 use planpad_language::syntax::sketch::{Kind, Node};
 
 use super::place::{Item, Place};
-use super::project::{FileKind, Project};
+use super::project::Project;
 use super::symbol::{Symbol, SymbolKind, mode_of};
 use super::typed::Typed;
 
