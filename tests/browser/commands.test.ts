@@ -56,7 +56,10 @@ pageTest("Enter continues an expression that is still open, until its last line 
   const continued = async (line: string) => {
     await prompt.fill(line);
     await prompt.press("Enter");
-    await ui.page.waitForFunction((text) => (document.activeElement as HTMLTextAreaElement).value === text, `${line}\n`);
+    await ui.page.waitForFunction(
+      (text) => (document.activeElement as HTMLTextAreaElement).value === text,
+      `${line}\n`,
+    );
   };
   await continued("max(41,");
   await prompt.pressSequentially("4000 + 2)");

@@ -21,7 +21,8 @@ export interface Replay {
   omissions: string[];
 }
 
-const REAL_COMMAND =
+/** Not every command of OpenTofu: one that downloads or logs in must never come into a script unseen. */
+const REPLAYED_COMMAND =
   /^(validate|plan|apply|destroy|console|fmt|graph|output|show|import|refresh|(un)?taint|state|workspace|test|version)$/;
 const CHANGES_STATE = /^(apply|destroy|import|refresh|(un)?taint|state|workspace)$/;
 /** Flags whose value is no path. */
@@ -159,7 +160,7 @@ class Writer {
     const [command = "", ...rest] = args;
     if (command === "init") return;
     const shown = `tofu ${commandLine(args)}`;
-    const problem = REAL_COMMAND.test(command) ? argumentProblem(args) : "OpenTofu has no such command";
+    const problem = REPLAYED_COMMAND.test(command) ? argumentProblem(args) : "the script does not replay that command";
     if (problem) {
       this.#omit(`${shown}, since ${problem}`);
       return;
