@@ -59,7 +59,7 @@ pub fn variables(sources: &Sources, asked_for: &[String], advice: &mut Vec<Diagn
 pub fn parse(cx: &Context, source: &Source, looks_like_json: bool) -> Tree {
     let start = Span::new(source.id, 0, 0);
     let tree =
-        cx.charge(0, start).map(|()| syntax::parse_tree(source, looks_like_json || source.path.ends_with(".json")));
+        cx.check_fuel(start).map(|()| syntax::parse_tree(source, looks_like_json || source.path.ends_with(".json")));
     let paid = tree.and_then(|tree| cx.charge(tree.fuel, start).map(|()| tree));
     paid.unwrap_or_else(|refusal| Tree::refused(source, refusal))
 }
