@@ -1,7 +1,7 @@
 // Cuts the engine in two for the site, so that the first plan waits only for the functions that it runs.
 //
 // The first part is the engine with every other function made to trap. The rest holds what that lacks, and
-// `web/engine/parts.ts` puts the two together to the very bytes of the whole. docs/architecture.md has the reasons.
+// `web/engine/parts.ts` puts the two together to the very bytes of the whole. docs/internals/architecture.md has the reasons.
 import { gzipSync } from "node:zlib";
 import { bundle } from "./bundle.mjs";
 import { layoutOf, marking, TRAPPING, withBodies } from "./wasm-binary.mjs";

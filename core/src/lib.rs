@@ -1,6 +1,6 @@
 //! The engine as a pure function: its commands, and the questions that the page asks. Start at [`workspace::Workspace`].
 //!
-//! `docs/architecture.md` maps the crates and their modules.
+//! `docs/internals/architecture.md` maps the crates and their modules.
 
 pub mod analysis;
 pub mod assist;

@@ -1,4 +1,4 @@
-// What has been learnt about one type. `docs/cloud-tables.md` gives the meaning of each field.
+// What has been learnt about one type. `docs/internals/cloud-tables.md` gives the meaning of each field.
 
 /**
  * @typedef {object} Facts For one attribute or block.

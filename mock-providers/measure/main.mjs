@@ -1,4 +1,4 @@
-// Measures cloud providers and writes their tables. `docs/cloud-tables.md` is the manual.
+// Measures cloud providers and writes their tables. `docs/internals/cloud-tables.md` is the manual.
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { join } from "node:path";

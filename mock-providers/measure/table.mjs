@@ -1,4 +1,4 @@
-// Writes schemas and findings in the format that `docs/cloud-tables.md` describes.
+// Writes schemas and findings in the format that `docs/internals/cloud-tables.md` describes.
 //
 // Invariant: equal findings give equal bytes, and a change to one type leaves the lines of the others alone, unless it
 // takes a block into or out of the pool.

@@ -1,4 +1,4 @@
-//! Stand-ins for OpenTofu providers. `docs/provider-folders.md` says how to add one.
+//! Stand-ins for OpenTofu providers. `docs/internals/provider-folders.md` says how to add one.
 //!
 //! A provider is a folder of data, which [`Mocks`] is given at run time. Its table and rules, or a workspace's own
 //! declaration, become a [`model::Kind`] for each type. One validator and one planner work from that.

@@ -1,4 +1,4 @@
-// Compares Planpad with the real OpenTofu on generated input. docs/testing.md says how to use it.
+// Compares Planpad with the real OpenTofu on generated input. docs/internals/testing.md says how to use it.
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";

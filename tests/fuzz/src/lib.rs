@@ -1,4 +1,4 @@
-//! What each fuzz target does with its bytes. `docs/testing.md` says how to run them.
+//! What each fuzz target does with its bytes. `docs/internals/testing.md` says how to run them.
 //!
 //! A target fails by a panic, a hang or too much memory, or where a diagnostic points outside its file.
 
