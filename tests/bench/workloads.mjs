@@ -44,7 +44,8 @@ const real = (name, edited) => () => {
   return { files: edits, edited: edited ?? bySize[0] };
 };
 
-const needsModules = () => (process.env.PLANPAD_MODULES ? undefined : "Set PLANPAD_MODULES: see docs/internals/testing.md.");
+const needsModules = () =>
+  process.env.PLANPAD_MODULES ? undefined : "Set PLANPAD_MODULES: see docs/internals/testing.md.";
 const needsAws = () => needsModules() ?? (oracle.hasProvider("aws") ? undefined : "Run install-oracle --clouds.");
 
 export const WORKLOADS = [
