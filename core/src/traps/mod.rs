@@ -29,17 +29,17 @@ use self::trials::Trials;
 /// In the order in which they may spend trials. Each finds the plan at hand in `trials.planner`.
 const TRAPS: &[Trap] = &[
     Trap {
-        needs: Needs::AnyPlan,
+        needs: Needs::Anything,
         find: |trials, advice| advice.extend(comparison::find(&trials.planner.walk.program.cx)),
     },
-    Trap { needs: Needs::SoundPlan, find: |trials, advice| unmatched::flags(trials.planner, advice) },
-    Trap { needs: Needs::WholePlan, find: |trials, advice| trials.explained = unmatched::moves(trials, advice) },
-    Trap { needs: Needs::WholePlan, find: shift::find },
+    Trap { needs: Needs::NoErrors, find: |trials, advice| unmatched::flags(trials.planner, advice) },
+    Trap { needs: Needs::NormalAndWhole, find: |trials, advice| trials.explained = unmatched::moves(trials, advice) },
+    Trap { needs: Needs::NormalAndWhole, find: shift::find },
     Trap {
-        needs: Needs::WholePlan,
+        needs: Needs::NormalAndWhole,
         find: |trials, advice| advice.extend(rename::find(trials, &trials.explained.clone())),
     },
-    Trap { needs: Needs::WholePlan, find: empty_state::find },
+    Trap { needs: Needs::NormalAndWhole, find: empty_state::find },
 ];
 
 struct Trap {
@@ -50,11 +50,11 @@ struct Trap {
 
 /// What must be true of a plan before a trap looks at it.
 enum Needs {
-    AnyPlan,
+    Anything,
     /// It has no errors. Otherwise, what it lacks means nothing.
-    SoundPlan,
+    NoErrors,
     /// It is also a normal plan of everything, with no `-destroy`, `-refresh-only`, `-target` or `-exclude`.
-    WholePlan,
+    NormalAndWhole,
 }
 
 /// The advice of every trap. `is_sound` says that the plan has no errors.
@@ -62,9 +62,9 @@ pub fn find(planner: &Planner, is_sound: bool, replan: Replan) -> Vec<Diagnostic
     let (mut trials, mut advice) = (Trials::new(planner, replan), Vec::new());
     for trap in TRAPS {
         let applies = match trap.needs {
-            Needs::AnyPlan => true,
-            Needs::SoundPlan => is_sound,
-            Needs::WholePlan => is_sound && planner.plan.mode == PlanMode::Normal && !planner.is_targeted(),
+            Needs::Anything => true,
+            Needs::NoErrors => is_sound,
+            Needs::NormalAndWhole => is_sound && planner.plan.mode == PlanMode::Normal && !planner.is_targeted(),
         };
         if applies {
             (trap.find)(&mut trials, &mut advice);
