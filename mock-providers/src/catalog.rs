@@ -29,6 +29,8 @@ struct Slot {
     manifest: Rc<Manifest>,
     /// In the manifest's releases.
     position: usize,
+    /// The text of a table that came with the catalog. It is opened on first use, so that it costs a start nothing.
+    shipped: Option<String>,
     loaded: OnceCell<Rc<Mock>>,
     /// A run has looked for it in vain.
     is_missed: Cell<bool>,
@@ -36,16 +38,19 @@ struct Slot {
 
 impl Mocks {
     /// `catalog` is a JSON object. Its `manifests` has each folder's manifest by the folder's name, and its `tables`
-    /// has those that are at hand already, as [`Mocks::load`] takes them. The error names the faulty file.
+    /// has those that are at hand already, as [`Mocks::load`] takes them. The error names the faulty manifest.
     pub fn new(catalog: &str) -> Result<Mocks, String> {
-        let catalog: Json = serde_json::from_str(catalog).map_err(|problem| format!("the catalog: {problem}"))?;
+        let mut catalog: Json = serde_json::from_str(catalog).map_err(|problem| format!("the catalog: {problem}"))?;
         let mut mocks = Mocks { slots: Vec::new(), declared: declared::Cache::default() };
         for (folder, manifest) in catalog["manifests"].as_object().into_iter().flatten() {
             let added = Manifest::read(manifest).and_then(|manifest| mocks.add(Rc::new(manifest)));
             added.map_err(|problem| format!("{folder}/manifest.json: {problem}"))?;
         }
-        for (name, text) in catalog["tables"].as_object().into_iter().flatten() {
-            mocks.load(name, text.as_str().unwrap_or_default()).map_err(|problem| format!("{name}.json: {problem}"))?;
+        for slot in &mut mocks.slots {
+            let text = catalog.get_mut("tables").and_then(|tables| tables.get_mut(&slot.release().table));
+            if let Some(Json::String(text)) = text.map(Json::take) {
+                slot.shipped = Some(text);
+            }
         }
         Ok(mocks)
     }
@@ -59,14 +64,7 @@ impl Mocks {
 
     /// `text` is that of the table `NAME.json`, with its rules as one more line. The error says what is wrong with it.
     pub fn load(&self, name: &str, text: &str) -> Result<(), String> {
-        let slot = self.slot_of_table(name).ok_or_else(|| format!("no manifest names the table `{name}`"))?;
-        let table = Table::open(text.into())?;
-        if table.name() != &*slot.manifest.source.name || table.version() != slot.release().version {
-            return Err(format!("it is the table of `{}` {}", table.name(), table.version()));
-        }
-        let mock = Mock::new(slot.manifest.clone(), table)?;
-        slot.loaded.get_or_init(|| Rc::new(mock));
-        Ok(())
+        self.slot_of_table(name).ok_or_else(|| format!("no manifest names the table `{name}`"))?.load(text)
     }
 
     /// The versions that there are of a provider, newest first. Listing them loads no table.
@@ -90,8 +88,13 @@ impl Mocks {
             if self.slot_of_table(&release.table).is_some() {
                 return Err(format!("another release has a table named `{}.json`", release.table));
             }
-            let slot =
-                Slot { manifest: manifest.clone(), position, loaded: OnceCell::new(), is_missed: Cell::new(false) };
+            let slot = Slot {
+                manifest: manifest.clone(),
+                position,
+                shipped: None,
+                loaded: OnceCell::new(),
+                is_missed: Cell::new(false),
+            };
             self.slots.insert(start + position, slot);
         }
         Ok(())
@@ -112,7 +115,7 @@ impl Registry for Mocks {
     }
 
     fn would_load(&self, source: &ProviderSource) -> bool {
-        self.slots_of(source).next().is_some_and(|slot| slot.loaded.get().is_none())
+        self.slots_of(source).next().is_some_and(|slot| slot.shipped.is_none() && slot.loaded.get().is_none())
     }
 
     fn with_declared(self: Rc<Self>, files: &Files, now: &str) -> Option<Rc<dyn Registry>> {
@@ -130,8 +133,22 @@ impl Slot {
         &self.manifest.releases[self.position]
     }
 
+    fn load(&self, text: &str) -> Result<(), String> {
+        let table = Table::open(text.into())?;
+        if table.name() != &*self.manifest.source.name || table.version() != self.release().version {
+            return Err(format!("it is the table of `{}` {}", table.name(), table.version()));
+        }
+        let mock = Mock::new(self.manifest.clone(), table)?;
+        self.loaded.get_or_init(|| Rc::new(mock));
+        Ok(())
+    }
+
     /// Notes a table that is not loaded as missing.
     fn provider(&self) -> Option<Rc<dyn Provider>> {
+        if let (None, Some(text)) = (self.loaded.get(), &self.shipped) {
+            // A faulty one counts as missing, which fails the run. Native programs load it at once and name the fault.
+            self.load(text).ok();
+        }
         let loaded = self.loaded.get();
         self.is_missed.set(loaded.is_none());
         Some(loaded?.clone())

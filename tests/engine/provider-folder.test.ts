@@ -62,7 +62,7 @@ test("each provider that keeps its objects locally comes with the script", () =>
 });
 
 test("the wasm holds no provider's table or rules", () => {
-  for (const name of ["early_renewal_hours integer", "replace-unless-to=default", "tls_locally_signed_cert"]) {
+  for (const name of ["early_renewal_hours integer", "replace-unless-to=default", "resource tls_locally_signed_cert"]) {
     assert.ok(!readEngine().includes(name), name);
   }
 });

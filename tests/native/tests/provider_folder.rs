@@ -95,7 +95,10 @@ fn a_faulty_folder_is_an_error_that_names_the_file_and_the_fault() {
         (folders().packed("toybox").unwrap().replace("uuid4", "uuid5"), "the rule `hook=random.uuid5` makes no sense"),
     ];
     for (text, problem) in tables {
-        let catalog = json!({ "manifests": { "a": good }, "tables": { "toybox": text } });
-        assert_eq!(fault(catalog), format!("toybox.json: {problem}"));
+        let mocks =
+            Mocks::new(&json!({ "manifests": { "a": good }, "tables": { "toybox": text } }).to_string()).unwrap();
+        assert!(mocks.find(&source("acme")).is_none());
+        assert_eq!(mocks.take_missing(), ["toybox"]);
+        assert_eq!(mocks.load("toybox", &text).unwrap_err(), problem);
     }
 }
