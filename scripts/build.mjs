@@ -17,6 +17,7 @@ const QUICK = {
 };
 const LIB = join(ROOT, "wasm", "lib");
 
+/** Compiles the engine and bundles the package. `PLANPAD_QUICK=1` gives a quicker build of a slower engine. */
 export async function buildPackage() {
   const quick = process.env.PLANPAD_QUICK === "1";
   announce(quick ? "Building the engine, lightly optimised" : "Building the engine");
@@ -28,7 +29,7 @@ export async function buildPackage() {
 
 /** Needs the output of wasm-pack. */
 export async function bundlePackage() {
-  // wasm-bindgen's glue serves one instance for good. Inside a function, it can be had afresh after a trap.
+  // wasm-bindgen's glue stays bound to its first instance. Wrapping it in a function gives a new one after a crash.
   const glue = fs.readFileSync(join(PKG, "engine.js"), "utf8");
   const providers = packProviders();
   const exported = [

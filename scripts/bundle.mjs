@@ -5,6 +5,7 @@ import { Failure, ROOT } from "./shell.mjs";
 
 /** @typedef {[path: string, content: Uint8Array | string][]} Built */
 
+/** Where wasm-pack writes the engine and its glue. */
 export const PKG = join(ROOT, "wasm", "pkg");
 
 /**
@@ -32,6 +33,7 @@ export async function bundle(options) {
   return { files, outputs: metafile.outputs };
 }
 
+/** The whole engine, as wasm-pack last built it. */
 export const readEngine = () => fs.readFileSync(join(PKG, "engine_bg.wasm"));
 
 /**

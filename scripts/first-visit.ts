@@ -9,7 +9,7 @@ export async function firstVisit(module: WebAssembly.Module): Promise<WebAssembl
   const glue = createGlue();
   const { memory } = glue.initSync({ module }) as { memory: WebAssembly.Memory };
   const unexpected = () => {
-    throw new Error("the first visit must neither trap nor need a table");
+    throw new Error("the first visit must neither crash nor need a table");
   };
   const session = recoveringSession(new glue.Workspace(CATALOG), unexpected, unexpected);
   const command = { env: {}, now: "2026-01-01T00:00:00Z", seed: 0 };

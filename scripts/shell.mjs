@@ -5,6 +5,7 @@ import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const ROOT = fileURLToPath(new URL("..", import.meta.url));
+/** Where the build installs its own tools, so that nothing is installed globally. */
 export const TOOLS = join(ROOT, ".tools");
 
 const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];

@@ -1,10 +1,10 @@
 // Cuts the engine in two for the site, so that the first plan waits only for the functions that it runs.
 //
-// The first part is the engine with every other function made to trap. The rest holds what that lacks, and
+// The first part is the engine with every other function made to crash. The rest holds what that lacks, and
 // `web/engine/parts.ts` puts the two together to the very bytes of the whole. docs/internals/architecture.md has the reasons.
 import { gzipSync } from "node:zlib";
 import { bundle } from "./bundle.mjs";
-import { layoutOf, marking, TRAPPING, withBodies } from "./wasm-binary.mjs";
+import { CRASHING_BODY, layoutOf, marking, withBodies } from "./wasm-binary.mjs";
 
 /** Near the far end of the stack, which comes first in memory and grows downwards. */
 const MARKS_AT = 1024;
@@ -16,6 +16,7 @@ const SHORT_BODY = 48;
  * @returns {Promise<import("./bundle.mjs").Built>}
  */
 export async function splitEngine(whole) {
+  // Each function is made to set a byte of memory when it is entered. A first visit then shows which ones it runs.
   const marked = withBodies(whole, (body, index) => marking(body, MARKS_AT + index));
   const [[, script = ""] = []] = (await bundle({ entryPoints: ["scripts/first-visit.ts"] })).files;
   /** @type {typeof import("./first-visit.js")} */
@@ -34,7 +35,9 @@ export async function splitEngine(whole) {
  * @param {(index: number) => boolean} isNeeded
  */
 export function cut(whole, isNeeded) {
-  const first = withBodies(whole, (body, index) => (isNeeded(index) || body.length <= SHORT_BODY ? body : TRAPPING));
+  const first = withBodies(whole, (body, index) =>
+    isNeeded(index) || body.length <= SHORT_BODY ? body : CRASHING_BODY,
+  );
   const [from, to] = [layoutOf(first), layoutOf(whole)];
   /** @type {number[]} */
   const runs = [];
@@ -49,6 +52,7 @@ export function cut(whole, isNeeded) {
     if (!isShared) addedEnd += run.length;
     if (!isShared) added.push(run);
     const [lastStart = 0, lastLength = 0] = runs.slice(-2);
+    // Runs that touch are merged, unless that would span the end of the first part and the start of the added bytes.
     const follows = runs.length > 0 && lastStart + lastLength === start && start !== first.length;
     if (follows) runs[runs.length - 1] = lastLength + run.length;
     else runs.push(start, run.length);

@@ -32,6 +32,7 @@ export function needPackages() {
   fs.writeFileSync(stamp, lock);
 }
 
+/** Installs Rust's WebAssembly target, wasm-bindgen and wasm-pack, where they are missing. */
 export async function needWasmTools() {
   needWasmTarget();
   // The command and the crate share a private format, so their versions must be equal.
@@ -63,6 +64,7 @@ export async function needWasmTools() {
   });
 }
 
+/** Installs Trunk, which builds and serves the site, unless a suitable version is on PATH. */
 export function needTrunk() {
   return need({
     name: "trunk",
@@ -108,6 +110,7 @@ function needWasmTarget() {
   }
 }
 
+/** Adds rustfmt and Clippy through rustup, if either is missing. */
 export function needLinters() {
   needWasmTarget();
   if (ask("cargo", ["fmt", "--version"]) && ask("cargo", ["clippy", "--version"])) return;

@@ -54,7 +54,7 @@ export function marking(body, address) {
 }
 
 /** No locals, `unreachable`, `end`. */
-export const TRAPPING = Uint8Array.of(0, 0, 0x0b);
+export const CRASHING_BODY = Uint8Array.of(0, 0, 0x0b);
 
 /**
  * @param {Uint8Array} bytes

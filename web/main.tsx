@@ -8,7 +8,7 @@ import { followAddress } from "./ui/pages.js";
 
 const shown = followAddress();
 await playground().start();
-const own = equip(playground().store);
+const visitorStore = equip(playground().store);
 workOffline();
 
-render(<App own={own} shown={shown} />, document.getElementById("app") ?? document.body);
+render(<App visitorStore={visitorStore} shown={shown} />, document.getElementById("app") ?? document.body);

@@ -1,13 +1,17 @@
 // A worker that answers one message at a time and can be stopped in the middle.
 
-export type WorkerReply = { value: unknown } | { error: string } | { waiting: true };
+/** An answer, a failure, or a sign that the worker is only waiting for a download. */
+export type WorkerReply = { value: unknown } | { error: string; crashed: boolean } | { waiting: true };
 
 const PULSE_MS = 500;
-/** Two minutes of them, so that a download that has stalled still runs out of time. */
+/** Pulses stop after two minutes, so that a download that has stalled still times out. */
 const PULSES = 240;
 
 /** Why a task was stopped from outside, rather than failing by itself. */
 export class Abandoned extends Error {}
+
+/** The worker's WebAssembly stopped with a `RuntimeError`. */
+export class Crashed extends Error {}
 
 /** A browser starts no worker from another origin, but lets one of this origin import it. */
 export function startWorker(script: URL): Worker {
@@ -16,6 +20,7 @@ export function startWorker(script: URL): Worker {
   return new Worker(URL.createObjectURL(importer), { type: "module" });
 }
 
+/** The page's side. A task that computes for too long ends the worker. */
 export class TaskWorker {
   readonly #worker: Worker;
   #task: { resolve(value: unknown): void; reject(error: Error): void } | undefined;
@@ -26,7 +31,7 @@ export class TaskWorker {
   constructor(worker: Worker) {
     this.#worker = worker;
     worker.onmessage = ({ data }: MessageEvent<WorkerReply>) => {
-      if ("error" in data) this.stop(new Error(data.error));
+      if ("error" in data) this.stop(data.crashed ? new Crashed(data.error) : new Error(data.error));
       else if ("waiting" in data) this.#restartTimer?.();
       else this.#task?.resolve(data.value);
     };
@@ -81,7 +86,8 @@ export function serve<Message>(answer: (message: Message) => unknown): void {
     try {
       self.postMessage({ value: await answer(data) } satisfies WorkerReply);
     } catch (error) {
-      self.postMessage({ error: String(error) } satisfies WorkerReply);
+      const crashed = error instanceof WebAssembly.RuntimeError;
+      self.postMessage({ error: String(error), crashed } satisfies WorkerReply);
     } finally {
       clearInterval(pulse);
     }

@@ -42,7 +42,7 @@ async function timeBySize(engine, make) {
       if (round >= 0) times[size].push(performance.now() - start);
     }
   }
-  return Object.values(times).map((own) => own.toSorted((a, b) => a - b)[own.length >> 1]);
+  return Object.values(times).map((samples) => samples.toSorted((a, b) => a - b)[samples.length >> 1]);
 }
 
 export async function growth() {

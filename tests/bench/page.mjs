@@ -69,7 +69,7 @@ export async function typing() {
       await sleep(100 + ((key * 7) % 17));
     }
     const [key, updated, painted] = ["key", "updated", "painted"].map((end) =>
-      times.slice(WARM_UP).map((own) => own[end]),
+      times.slice(WARM_UP).map((sample) => sample[end]),
     );
     rows[name] = {
       "key painted, median": percentile(key, 0.5),
@@ -120,8 +120,8 @@ export async function firstPlan() {
     return { body, encoding: "br" };
   });
   const rows = {};
-  for (const [name, own] of [["to fill the server's cache"], ...Object.entries(LINES)]) {
-    [line, busyUntil, bytes] = [own, 0, 0];
+  for (const [name, connection] of [["to fill the server's cache"], ...Object.entries(LINES)]) {
+    [line, busyUntil, bytes] = [connection, 0, 0];
     const page = await open(site);
     const seconds = Number(((await page.evaluate(() => performance.now())) / 1000).toFixed(1));
     if (line) rows[name] = { seconds, kB: Math.round(bytes / 1000) };

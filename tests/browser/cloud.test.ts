@@ -106,7 +106,7 @@ pageTest("importing to an address with no block generates one, which opens as a 
   await shows(ui.notices, "1 imported");
 });
 
-pageTest("a failed apply says why and keeps its partial state, and the next one mends it", async (ui) => {
+pageTest("a failed apply says why and keeps its partial state, and the next one fixes it", async (ui) => {
   await ui.write(CHAIN);
   await ui.button("Add a failure", await ui.tab("Cloud")).click();
   await ui.page.getByRole("combobox", { name: "Operation" }).selectOption("create, after the object exists");

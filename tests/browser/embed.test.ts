@@ -14,51 +14,57 @@ async function visit({ page, site, other }: Visit, body: string, attributes = "d
   return page.locator("plan-pad");
 }
 
-hostTest("20 embeds on another origin share one download and one worker, and each keeps its own answers", async (v) => {
-  const examples = Array.from({ length: 20 }, (_, at) => `locals { n = ${at} }\n${output(`number ${at}.`)}`);
-  const pads = await visit(v, examples.map((text) => `<plan-pad><pre>${text}</pre></plan-pad>`).join(""));
-  for (const at of examples.keys()) {
-    await pads.nth(at).scrollIntoViewIfNeeded();
-    await plans(pads.nth(at), `number ${at}.`);
-  }
-  assert.equal(v.site.asked.filter((name) => name.endsWith("/engine.wasm")).length, 1);
-  assert.equal(v.page.workers().length, 1);
+hostTest(
+  "20 embeds on another origin share one download and one worker, and each keeps its own answers",
+  async (hosts) => {
+    const examples = Array.from({ length: 20 }, (_, at) => `locals { n = ${at} }\n${output(`number ${at}.`)}`);
+    const pads = await visit(hosts, examples.map((text) => `<plan-pad><pre>${text}</pre></plan-pad>`).join(""));
+    for (const at of examples.keys()) {
+      await pads.nth(at).scrollIntoViewIfNeeded();
+      await plans(pads.nth(at), `number ${at}.`);
+    }
+    assert.equal(hosts.site.asked.filter((name) => name.endsWith("/engine.wasm")).length, 1);
+    assert.equal(hosts.page.workers().length, 1);
 
-  await retype(pads.nth(7), output("edited"));
-  await plans(pads.nth(7), "edited");
-  await pads.nth(2).getByRole("button", { name: "Text", exact: true }).click();
-  await plans(pads.nth(2), /Changes to Outputs.*number 2\./s);
-  await pads.nth(11).getByRole("tab", { name: "Console" }).click();
-  await pads.nth(11).getByRole("textbox", { name: "Expression" }).fill("local.n * 101");
-  await v.page.keyboard.press("Enter");
-  await pads.nth(11).getByText("1111").waitFor();
-});
+    await retype(pads.nth(7), output("edited"));
+    await plans(pads.nth(7), "edited");
+    await pads.nth(2).getByRole("button", { name: "Text", exact: true }).click();
+    await plans(pads.nth(2), /Changes to Outputs.*number 2\./s);
+    await pads.nth(11).getByRole("tab", { name: "Console" }).click();
+    await pads.nth(11).getByRole("textbox", { name: "Expression" }).fill("local.n * 101");
+    await hosts.page.keyboard.press("Enter");
+    await pads.nth(11).getByText("1111").waitFor();
+  },
+);
 
 hostTest(
   "nothing but the loader is fetched until an example nears the viewport, and it never scrolls the page",
-  async (v) => {
-    const pad = await visit(v, `<div style="height: 5000px"></div><plan-pad><pre>${output("far")}</pre></plan-pad>`);
-    await v.page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve, 300))));
-    assert.deepEqual(v.site.asked, ["embed.js"]);
+  async (hosts) => {
+    const pad = await visit(
+      hosts,
+      `<div style="height: 5000px"></div><plan-pad><pre>${output("far")}</pre></plan-pad>`,
+    );
+    await hosts.page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve, 300))));
+    assert.deepEqual(hosts.site.asked, ["embed.js"]);
     assert.ok(await pad.locator("pre").isVisible());
-    await v.page.evaluate(() => scrollTo(0, 4000));
+    await hosts.page.evaluate(() => scrollTo(0, 4000));
     await plans(pad, "far");
-    assert.equal(await v.page.evaluate(() => scrollY), 4000);
+    assert.equal(await hosts.page.evaluate(() => scrollY), 4000);
   },
 );
 
 hostTest(
   "without JavaScript the code is there to read",
-  async (v) => {
-    await visit(v, `<plan-pad><pre hidden>set-up</pre><pre>${output("a")}</pre></plan-pad>`);
-    assert.equal(await v.page.locator("body").innerText(), output("a"));
+  async (hosts) => {
+    await visit(hosts, `<plan-pad><pre hidden>set-up</pre><pre>${output("a")}</pre></plan-pad>`);
+    assert.equal(await hosts.page.locator("body").innerText(), output("a"));
   },
   { javaScriptEnabled: false },
 );
 
-hostTest("a module script works, for elements that are added, moved and changed later", async (v) => {
-  const pad = await visit(v, "<main></main><aside></aside>", 'type="module"');
-  await v.page.evaluate((text) => {
+hostTest("a module script works, for elements that are added, moved and changed later", async (hosts) => {
+  const pad = await visit(hosts, "<main></main><aside></aside>", 'type="module"');
+  await hosts.page.evaluate((text) => {
     const added = document.createElement("plan-pad");
     document.querySelector("main")?.append(added);
     added.append(Object.assign(document.createElement("pre"), { textContent: text }));
@@ -73,9 +79,9 @@ hostTest("a module script works, for elements that are added, moved and changed 
 
 hostTest(
   "files, hidden set-up and earlier steps make one example, which resets and opens in the playground",
-  async (v) => {
+  async (hosts) => {
     const pad = await visit(
-      v,
+      hosts,
       `<plan-pad>
       <pre hidden>locals { greeting = "hello" }</pre>
       <pre hidden>${PET(1)}\n$ apply</pre>
@@ -94,38 +100,41 @@ hostTest(
     await plans(pad, /length\s+= 1 -> 2/);
     await retype(pad, PET(5));
     const [playground] = await Promise.all([
-      v.page.context().waitForEvent("page"),
+      hosts.page.context().waitForEvent("page"),
       pad.getByRole("link", { name: "Open in playground" }).click(),
     ]);
     await plans(playground, /length\s+= 1 -> 5.*"hello"/s);
   },
 );
 
-hostTest("Open in playground carries a stand-in for a masked input", async (v) => {
-  const pad = await visit(v, '<plan-pad><pre>variable "pin" { sensitive = true }</pre></plan-pad>');
+hostTest("Open in playground carries a stand-in for a masked input", async (hosts) => {
+  const pad = await visit(hosts, '<plan-pad><pre>variable "pin" { sensitive = true }</pre></plan-pad>');
   await pad.locator("input[type=password]").fill("hidden");
   await plans(pad, "No changes");
   const [playground] = await Promise.all([
-    v.page.context().waitForEvent("page"),
+    hosts.page.context().waitForEvent("page"),
     pad.getByRole("link", { name: "Open in playground" }).click(),
   ]);
   await plans(playground, "No changes");
   assert.equal(decodeLink(playground.url()).steps.find((step) => step.kind === "input")?.value, "xxxxxx");
 });
 
-hostTest("attributes choose the panel and forbid edits, and the graph's worker starts across origins", async (v) => {
-  const pad = await visit(v, `<plan-pad panel="graph" readonly><pre>${PET(2)}</pre></plan-pad>`);
-  await pad
-    .getByRole("tabpanel", { name: "Graph" })
-    .getByRole("button", { name: /random_pet\.a/ })
-    .waitFor();
-  await retype(pad, "gone");
-  assert.match(await pad.getByRole("textbox", { name: "Editor" }).innerText(), /length = 2/);
-  assert.equal(await pad.getByRole("button", { name: "Apply" }).count(), 0);
-});
+hostTest(
+  "attributes choose the panel and forbid edits, and the graph's worker starts across origins",
+  async (hosts) => {
+    const pad = await visit(hosts, `<plan-pad panel="graph" readonly><pre>${PET(2)}</pre></plan-pad>`);
+    await pad
+      .getByRole("tabpanel", { name: "Graph" })
+      .getByRole("button", { name: /random_pet\.a/ })
+      .waitFor();
+    await retype(pad, "gone");
+    assert.match(await pad.getByRole("textbox", { name: "Editor" }).innerText(), /length = 2/);
+    assert.equal(await pad.getByRole("button", { name: "Apply" }).count(), 0);
+  },
+);
 
-hostTest("a read-only example answers questions in its console, and takes no step", async (v) => {
-  const pad = await visit(v, `<plan-pad panel="console" readonly><pre>${PET(2)}\nlocals {a=1}</pre></plan-pad>`);
+hostTest("a read-only example answers questions in its console, and takes no step", async (hosts) => {
+  const pad = await visit(hosts, `<plan-pad panel="console" readonly><pre>${PET(2)}\nlocals {a=1}</pre></plan-pad>`);
   for (const [line, answer] of [
     ["apply", /read-only/],
     ["tofu fmt", /read-only/],
@@ -133,16 +142,16 @@ hostTest("a read-only example answers questions in its console, and takes no ste
     ["plan", /1 to add/],
   ] as const) {
     await pad.getByRole("textbox", { name: "Expression" }).fill(line);
-    await v.page.keyboard.press("Enter");
+    await hosts.page.keyboard.press("Enter");
     await pad.locator(".exchange", { hasText: line }).filter({ hasText: answer }).first().waitFor();
   }
   assert.equal(await pad.getByRole("radio", { name: /^1 /, includeHidden: true }).count(), 0);
   assert.match(await pad.getByRole("textbox", { name: "Editor" }).innerText(), /a=1/);
 });
 
-hostTest("a read-only example offers nothing in its State and Cloud tabs that would change it", async (v) => {
+hostTest("a read-only example offers nothing in its State and Cloud tabs that would change it", async (hosts) => {
   const story = `<pre>resource "acme_box" "a" {}\ndata "aws_caller_identity" "me" {}\n$ apply</pre>`;
-  const pads = await visit(v, `<plan-pad>${story}</plan-pad><plan-pad readonly>${story}</plan-pad>`);
+  const pads = await visit(hosts, `<plan-pad>${story}</plan-pad><plan-pad readonly>${story}</plan-pad>`);
   const offered = async (pad: Locator, tab: string) => {
     await pad.scrollIntoViewIfNeeded();
     await pad.getByRole("tab", { name: tab }).click();
@@ -160,11 +169,11 @@ hostTest("a read-only example offers nothing in its State and Cloud tabs that wo
   assert.deepEqual(await offered(readOnly, "Cloud"), []);
 });
 
-hostTest("neither side's styles or keys leak, and the theme follows the page", async (v) => {
+hostTest("neither side's styles or keys leak, and the theme follows the page", async (hosts) => {
   const style = `<style>
     body { letter-spacing: 9px; text-transform: uppercase; --ink: red; font: italic 30px serif }
     button, .tab, div { color: red !important } .dark { background: oklch(20% 0 0); color: white }</style>`;
-  const pad = await visit(v, `${style}<p class="bar">Host</p><plan-pad><pre>${output("a")}</pre></plan-pad>`);
+  const pad = await visit(hosts, `${style}<p class="bar">Host</p><plan-pad><pre>${output("a")}</pre></plan-pad>`);
   await plans(pad, '"a"');
   const tab = pad.getByRole("tab", { name: "Plan" });
   const look = await tab.evaluate((element) => {
@@ -172,50 +181,53 @@ hostTest("neither side's styles or keys leak, and the theme follows the page", a
     return [letterSpacing, textTransform, color, fontStyle];
   });
   assert.deepEqual(look, ["normal", "none", "rgb(29, 34, 48)", "normal"]);
-  assert.equal(await v.page.evaluate(() => document.styleSheets.length + document.adoptedStyleSheets.length), 1);
+  assert.equal(await hosts.page.evaluate(() => document.styleSheets.length + document.adoptedStyleSheets.length), 1);
 
-  await v.page.evaluate(() => addEventListener("keydown", () => (document.title = "heard")));
+  await hosts.page.evaluate(() => addEventListener("keydown", () => (document.title = "heard")));
   await retype(pad, "x");
-  assert.equal(await v.page.title(), "");
+  assert.equal(await hosts.page.title(), "");
 
   const paper = async (expected: string) =>
-    v.page.waitForFunction(([element, colour]) => element && getComputedStyle(element).backgroundColor === colour, [
+    hosts.page.waitForFunction(([element, colour]) => element && getComputedStyle(element).backgroundColor === colour, [
       await pad.locator(".planpad").elementHandle(),
       expected,
     ] as const);
-  await v.page.emulateMedia({ colorScheme: "dark" });
+  await hosts.page.emulateMedia({ colorScheme: "dark" });
   await paper("rgb(255, 255, 255)");
-  await v.page.evaluate(() => document.body.classList.add("dark"));
+  await hosts.page.evaluate(() => document.body.classList.add("dark"));
   await paper("rgb(22, 24, 29)");
   await pad.evaluate((element) => element.setAttribute("theme", "light"));
   await paper("rgb(255, 255, 255)");
 });
 
-hostTest("an example that cannot be read says why, and one that cannot load stays text", async (v) => {
-  const pad = await visit(v, "<plan-pad><pre>-- main.tf --\n$ aply</pre></plan-pad>");
+hostTest("an example that cannot be read says why, and one that cannot load stays text", async (hosts) => {
+  const pad = await visit(hosts, "<plan-pad><pre>-- main.tf --\n$ aply</pre></plan-pad>");
   await pad
     .getByRole("alert")
     .filter({ hasText: /Line 2.*aply/ })
     .waitFor();
-  await v.page.route("**/engine.wasm", (route) => route.fulfill({ status: 503 }));
-  v.site.pages["docs.html"] = `<script src="embed.js"></script><plan-pad><pre>${output("a")}</pre></plan-pad>`;
-  await v.page.goto(`${v.site.url}docs.html`);
+  await hosts.page.route("**/engine.wasm", (route) => route.fulfill({ status: 503 }));
+  hosts.site.pages["docs.html"] = `<script src="embed.js"></script><plan-pad><pre>${output("a")}</pre></plan-pad>`;
+  await hosts.page.goto(`${hosts.site.url}docs.html`);
   await pad.getByText("could not be loaded").waitFor();
   assert.ok(await pad.locator("pre").isVisible());
 });
 
-hostTest("from a host that sends no CORS header, the element falls back on a frame", async (v) => {
-  v.site.headers = {};
-  const pad = await visit(v, `<plan-pad><pre>${output("framed")}</pre></plan-pad>`);
+hostTest("from a host that sends no CORS header, the element falls back on a frame", async (hosts) => {
+  hosts.site.headers = {};
+  const pad = await visit(hosts, `<plan-pad><pre>${output("framed")}</pre></plan-pad>`);
   await plans(pad.frameLocator("iframe"), "framed");
   assert.ok(!(await pad.locator("pre").isVisible()));
 });
 
-hostTest("the element works under the policy that the manual gives", async (v) => {
-  const from = new URL(v.site.url).origin;
-  v.other.headers["content-security-policy"] =
+hostTest("the element works under the policy that the manual gives", async (hosts) => {
+  const from = new URL(hosts.site.url).origin;
+  hosts.other.headers["content-security-policy"] =
     `default-src 'self'; script-src ${from} 'wasm-unsafe-eval'; connect-src ${from}; worker-src blob: ${from}`;
-  await plans(await visit(v, '<plan-pad><pre>resource "aws_vpc" "a" {}</pre></plan-pad>'), "default_route_table_id");
+  await plans(
+    await visit(hosts, '<plan-pad><pre>resource "aws_vpc" "a" {}</pre></plan-pad>'),
+    "default_route_table_id",
+  );
 });
 
 hostTest("both snippets play a story as it was shared", async ({ page, site, other }) => {
@@ -236,14 +248,14 @@ hostTest("the iframe form takes its options from its address, and names a cut-of
   await page.goto(`${site.url}embed.html?panel=state&readonly&theme=dark&hide=setup.tf${link}`);
   await page.getByRole("tabpanel", { name: "State" }).getByText("random_pet.a").waitFor();
   assert.deepEqual(await page.locator(".file-tabs button").allInnerTexts(), ["main.tf"]);
-  assert.equal(await page.locator(".planpad").evaluate((own) => getComputedStyle(own).colorScheme), "dark");
+  assert.equal(await page.locator(".planpad").evaluate((element) => getComputedStyle(element).colorScheme), "dark");
   await page.getByText("Read-only").waitFor();
   await page.goto(`${site.url}embed.html${link.slice(0, -9)}`);
   await page.getByRole("alert").filter({ hasText: "cut off" }).waitFor();
 });
 
-hostTest("an embed with a missing module shows what is missing, and no tick", async (v) => {
-  const pad = await visit(v, '<plan-pad><pre>module "a" { source = "acme/a/aws" }</pre></plan-pad>');
+hostTest("an embed with a missing module shows what is missing, and no tick", async (hosts) => {
+  const pad = await visit(hosts, '<plan-pad><pre>module "a" { source = "acme/a/aws" }</pre></plan-pad>');
   await plans(pad, "Incomplete plan");
   await pad.getByText("Remote module is not available").waitFor();
   assert.equal(await pad.locator(".all-clear").count(), 0);

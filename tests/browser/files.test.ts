@@ -127,7 +127,7 @@ pageTest("the error for a file in another encoding has a fix that converts it", 
   await shows(ui.problems, "No problems");
 });
 
-pageTest("invisible characters show, and a fix mends the text as one undoable edit", async (ui) => {
+pageTest("invisible characters show, and a fix corrects the text as one undoable edit", async (ui) => {
   await ui.write("# a\u00a0b\u200bc\n");
   assert.equal(await ui.editor.locator(".cm-specialChar").count(), 2);
 

@@ -94,7 +94,7 @@ hostTest(
     await fresh.goto(site.url);
     await plans(fresh, "to add");
     const registration = await fresh.evaluateHandle(() => navigator.serviceWorker.ready);
-    await fresh.waitForFunction((own) => own.waiting, registration);
+    await fresh.waitForFunction((registered) => registered.waiting, registration);
     await useWhatLoadsLater(page);
     site.isDown = true;
     await fresh.reload();

@@ -39,9 +39,9 @@ hostTest(
     assert.equal(page.url(), `${other.url}one.html`);
 
     const frame = await pad.locator(".planpad").elementHandle();
-    assert.equal(await frame?.evaluate((own) => getComputedStyle(own).colorScheme), "light");
+    assert.equal(await frame?.evaluate((element) => getComputedStyle(element).colorScheme), "light");
     await page.getByRole("button", { name: "Change theme" }).click();
     await page.getByRole("menuitem", { name: "Navy" }).click();
-    await page.waitForFunction((own) => own && getComputedStyle(own).colorScheme === "dark", frame);
+    await page.waitForFunction((element) => element && getComputedStyle(element).colorScheme === "dark", frame);
   },
 );

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import { eventually, type Playground, pageTest, shows } from "./playground.js";
 
-const TRAP = "Object.fromEntries = () => { throw new WebAssembly.RuntimeError('unreachable') }; 0";
+const CRASH = "Object.fromEntries = () => { throw new WebAssembly.RuntimeError('unreachable') }; 0";
 /** Only for an analysis. Any other call that went unanswered would just bring a new worker for the next one. */
 const SILENCE = "const answer = self.onmessage; self.onmessage = (e) => e.data.method === 'analyze' || answer(e); 0";
 
@@ -17,7 +17,7 @@ async function plant(ui: Playground, fault: string): Promise<void> {
 }
 
 pageTest("after a trap the text is intact, no old plan shows, and the next edit plans every file", async (ui) => {
-  await plant(ui, TRAP);
+  await plant(ui, CRASH);
   await ui.write('output "a" { value = 1 + 1 }');
   await shows(ui.plan, "The engine stopped", "unreachable");
   assert.equal(await ui.plan.getByRole("article").count(), 0);

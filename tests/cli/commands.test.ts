@@ -68,7 +68,10 @@ test("-json gives a stream of messages", (t) => {
     "version planned_change change_summary outputs apply_start apply_complete change_summary outputs",
   );
   assert.deepEqual(applied.at(-1).outputs, { o: { sensitive: false, type: "string", value: "x" } });
-  assert.equal(messages(folder.run("test -json").stdout).find((own) => own.test_summary).test_summary.failed, 1);
+  assert.equal(
+    messages(folder.run("test -json").stdout).find((message) => message.test_summary).test_summary.failed,
+    1,
+  );
 
   folder.write({ "module.tf": 'module "m" { source = "./m" }' });
   const planned = messages(folder.run("plan -json -replace=terraform_data.x").stdout);

@@ -164,14 +164,14 @@ export function smaller(marked) {
   }
   const cuts = nodes.flatMap(({ start, end }) => {
     const kind = marked.slice(start + 1, marked.indexOf(KIND, start));
-    const parts = nodes.filter((own) => own.start > start && own.end < end);
+    const parts = nodes.filter((node) => node.start > start && node.end < end);
     const others = [
       `${OPEN}${kind}${KIND}${LEAVES[kind][0]}${CLOSE}`,
-      ...parts.map((own) => marked.slice(own.start, own.end)),
+      ...parts.map((part) => marked.slice(part.start, part.end)),
     ];
     return others.map((other) => marked.slice(0, start) + other + marked.slice(end));
   });
-  const size = (own) => textOf(own).length;
+  const size = (candidate) => textOf(candidate).length;
   return [...new Set(cuts)].filter((cut) => size(cut) < size(marked)).sort((a, b) => size(a) - size(b));
 }
 

@@ -28,7 +28,7 @@ export async function disagreements(oracle, engine, expressions) {
   const [expected, got] = [await answers(oracle, expressions), await answers(engine, expressions)];
   return expressions
     .map((marked, i) => ({ marked, expected: expected[i], got: got[i] }))
-    .filter((own) => !own.expected.crashed && !agree(own.expected, own.got));
+    .filter((outcome) => !outcome.expected.crashed && !agree(outcome.expected, outcome.got));
 }
 
 /** Cuts each disagreement down for as long as it remains one. All of them share each round's plan. */
@@ -37,10 +37,10 @@ export async function shrink(oracle, engine, found) {
   for (let open = found; open.length; ) {
     const cuts = open.map(({ marked }) => smaller(marked).slice(0, CUTS_TRIED));
     const failing = await disagreements(oracle, engine, [...new Set(cuts.flat())]);
-    const byText = new Map(failing.map((own) => [own.marked, own]));
-    open = open.flatMap((own, i) => {
+    const byText = new Map(failing.map((disagreement) => [disagreement.marked, disagreement]));
+    open = open.flatMap((disagreement, i) => {
       const cut = cuts[i].find((marked) => byText.has(marked));
-      if (!cut) smallest.set(textOf(own.marked), own);
+      if (!cut) smallest.set(textOf(disagreement.marked), disagreement);
       return cut ? [byText.get(cut)] : [];
     });
   }

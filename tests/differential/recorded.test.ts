@@ -51,10 +51,10 @@ test("an expression that disagrees shrinks to the faulty call", async () => {
 });
 
 test("a story that disagrees shrinks to the block and step that matter", async () => {
-  const { text } = shortStories().find((own) => own.text.includes('resource "null_resource"'));
+  const { text } = shortStories().find((story) => story.text.includes('resource "null_resource"'));
   const smallest = await stories.shrink(text, async (cut) => /resource "null_resource".*\$ /s.test(cut));
   assert.deepEqual(
-    smallest.match(/^\w+ "\w+"/gm).filter((own) => own !== 'resource "null_resource"'),
+    smallest.match(/^\w+ "\w+"/gm).filter((header) => header !== 'resource "null_resource"'),
     [],
   );
   assert.equal(smallest.match(/^\$ /gm).length, 1);

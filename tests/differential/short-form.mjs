@@ -20,7 +20,9 @@ export function shortStories() {
 export async function recordShortForm(oracle) {
   mkdirSync(recorded(""), { recursive: true });
   const expressions = shortExpressions();
-  const lines = (await answers(oracle, expressions)).map((own, i) => JSON.stringify([textOf(expressions[i]), own]));
+  const lines = (await answers(oracle, expressions)).map((answer, i) =>
+    JSON.stringify([textOf(expressions[i]), answer]),
+  );
   writeFileSync(recorded("expressions.json"), `[\n${lines.join(",\n")}\n]\n`);
   for (const { path, text } of shortStories()) await record(oracle, path, text);
 }

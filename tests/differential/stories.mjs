@@ -56,10 +56,12 @@ function withoutSteps(text) {
 function withoutBlocks(text) {
   const block = /^(\w[^\n{]*)\{(?:[^\n]*\}|\n[\s\S]*?^\})\n/gm;
   const headers = new Set([...text.matchAll(block)].map((match) => match[1]).reverse());
-  return [...headers].map((header) => text.replace(block, (whole, own) => (own === header ? "" : whole)));
+  return [...headers].map((header) => text.replace(block, (whole, found) => (found === header ? "" : whole)));
 }
 
 function withoutArguments(text) {
   const argument = /^ +(?!source|from|to |destroy)\w+ += .*\n/gm;
-  return [...new Set(text.match(argument))].map((line) => text.replace(argument, (own) => (own === line ? "" : own)));
+  return [...new Set(text.match(argument))].map((line) =>
+    text.replace(argument, (found) => (found === line ? "" : found)),
+  );
 }

@@ -59,8 +59,8 @@ function blockText(block, blocks) {
   const [uses, keyedBy, after] = [block.uses, block.keyedBy, block.after].map((other) =>
     blocks.includes(other) ? other : undefined,
   );
-  const joined = (own, other) =>
-    `"${own}${other ? `\${jsonencode(${read(other)}) == "" ? "" : length(${read(other)})}` : ""}"`;
+  const joined = (text, other) =>
+    `"${text}${other ? `\${jsonencode(${read(other)}) == "" ? "" : length(${read(other)})}` : ""}"`;
   const input = block.secret ? `sensitive(${joined(block.text, uses)})` : joined(block.text, uses);
   const key = { count: "${count.index}", for_e: "${each.key}" }[block.repetition.slice(0, 5)] ?? "";
   const trigger = joined(`${block.trigger}${block.isKeyed ? key : ""}`, keyedBy);
@@ -170,7 +170,7 @@ export function story(random) {
   let serial = 0;
   for (let left = 2 + random.below(3); left > 0; left--) blocks.push(newBlock(random, blocks, serial++));
   const main = (extra) =>
-    `-- main.tf --\n${blocks.map((block) => blockText(block, blocks)).join("")}${extra}output "last" { value = length(${idsOf(blocks.at(-1))}) }\noutput "ends" { value = [${[blocks[0], blocks.at(-1)].map((own) => `length(${read(own)})`).join(", ")}, ${serial}] }\n`;
+    `-- main.tf --\n${blocks.map((block) => blockText(block, blocks)).join("")}${extra}output "last" { value = length(${idsOf(blocks.at(-1))}) }\noutput "ends" { value = [${[blocks[0], blocks.at(-1)].map((block) => `length(${read(block)})`).join(", ")}, ${serial}] }\n`;
   let text = `A generated story.\n-- m/n/main.tf --\n${INNER_MODULE}-- m/main.tf --\n${moduleText(random)}${main("")}$ apply\n`;
   for (let round = 0; round < 2; round++) {
     const extra = Array.from({ length: 1 + random.below(3) }, () => edit(random, blocks, serial++)).join("");

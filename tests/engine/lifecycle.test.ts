@@ -31,8 +31,8 @@ function configuration(random) {
 
 const objects = (files, type) =>
   JSON.parse(files[STATE] ?? '{"resources":[]}')
-    .resources.filter((own) => !type || own.type === type)
-    .flatMap((own) => own.instances);
+    .resources.filter((resource) => !type || resource.type === type)
+    .flatMap((resource) => resource.instances);
 const cloud = (files) => JSON.parse(files[CLOUD] ?? '{"version":1}');
 const withCloud = (files, change) => ({ ...files, [CLOUD]: JSON.stringify({ ...cloud(files), ...change }) });
 
@@ -106,9 +106,9 @@ test("a failure at any step loses track of no object, and a second apply converg
         const second = await run(failed, "apply");
         if (partial && isRefusedWhole(second)) continue;
         assert.deepEqual(second.diagnostics, []);
-        const mended = withWritten(failed, second);
-        assertTracked(mended);
-        await assertSettled(mended);
+        const recovered = withWritten(failed, second);
+        assertTracked(recovered);
+        await assertSettled(recovered);
         injected += 1;
       }
     }

@@ -34,7 +34,7 @@ async function applyWith(directory: string) {
     fetched.push(name);
     return String(new Map(files).get(`tables/${name}.json`));
   };
-  const session = recoveringSession(new glue.Workspace(catalog), () => assert.fail("it trapped"), fetchTable);
+  const session = recoveringSession(new glue.Workspace(catalog), () => assert.fail("it crashed"), fetchTable);
   const { text } = await session.run({ files: { "main.tf": MAIN }, args: ["apply"] });
   assert.match(text, /ball = "top\/bouncy red"/);
   return fetched;

@@ -1,4 +1,4 @@
-// People hold links and saved work like these. If one fails, mend the release: never edit a sample.
+// People hold links and saved work like these. If one fails, fix the release: never edit a sample.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { decodeLink, digestOf, encodeLink, play, requestOf } from "../../wasm/js/scenario/index.js";

@@ -1,4 +1,4 @@
-// People hold folders like these, which the command line wrote. If one fails, mend the release: never edit a sample.
+// People hold folders like these, which the command line wrote. If one fails, fix the release: never edit a sample.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Scratch } from "../cli/program.js";

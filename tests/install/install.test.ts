@@ -38,9 +38,9 @@ test("it installs from a Git URL, while a checkout's own `npm ci` builds nothing
   for (const name of names) if (name && fs.existsSync(join(ROOT, name))) fs.cpSync(join(ROOT, name), join(path, name));
   run(path, "git", "init", "--quiet");
   run(path, "git", "add", "--all");
-  const identity = ["user.name=Test", "user.email=test@example.com", "commit.gpgsign=false"].flatMap((own) => [
+  const identity = ["user.name=Test", "user.email=test@example.com", "commit.gpgsign=false"].flatMap((setting) => [
     "-c",
-    own,
+    setting,
   ]);
   run(path, "git", ...identity, "commit", "--quiet", "--no-verify", "--message=Copy");
 

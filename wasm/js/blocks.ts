@@ -4,6 +4,7 @@
 import { parseScenario, startsStep } from "./scenario/parse.js";
 import type { Scenario, Step } from "./scenario/scenario.js";
 
+/** One code block of a document. A hidden one takes part in the example, but gets no tab. */
 export interface Block {
   text: string;
   /** With a name, the text is that file and nothing else. */
@@ -11,6 +12,7 @@ export interface Block {
   hidden?: boolean;
 }
 
+/** A scenario, with how its steps relate to the blocks that it was read from. */
 export interface Example {
   scenario: Scenario;
   /** The paths whose last text is from a block that is not hidden, in order. */

@@ -1,5 +1,6 @@
 // Finds and compiles the wasm file, which the build puts beside this code.
 
+/** Reads the file in Node, and fetches it elsewhere. All sessions share the result. */
 export const compileEngine = once(async () => {
   const url = new URL("./engine.wasm", import.meta.url);
   if (url.protocol !== "file:") return compileResponse(await fetchFound(url));
@@ -17,6 +18,7 @@ export function once<T>(make: () => Promise<T>): () => Promise<T> {
     }));
 }
 
+/** As `fetch`, but a status such as 404 throws. */
 export async function fetchFound(url: URL): Promise<Response> {
   const response = await fetch(url);
   if (!response.ok) throw new Error(`${url} answered with status ${response.status}`);

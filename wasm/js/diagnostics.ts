@@ -23,6 +23,7 @@ export function isKind(diagnostic: Diagnostic | undefined, ...kinds: Pick<Headli
   return kinds.some(({ code }) => code === diagnostic?.code);
 }
 
+/** Skips warnings and advice. */
 export function firstError(diagnostics: readonly Diagnostic[]): Diagnostic | undefined {
   return diagnostics.find(({ severity }) => severity === "error");
 }

@@ -1,6 +1,7 @@
 // Tells what a file is from its name, by the engine's own table. It works before the engine has arrived.
 import { FILE_ENDINGS } from "./generated/names.js";
 
+/** What the engine does with a file, such as `configuration`, `variables` or `state`. */
 export type FileKind = (typeof FILE_ENDINGS)[keyof typeof FILE_ENDINGS];
 
 /** Undefined for any other file, such as a template. */

@@ -4,6 +4,7 @@
 import type { Analysis, ApplyStep, DiffLine, Graph, World } from "./generated/types.js";
 import type { Request, Result } from "./types.js";
 
+/** One engine inside a wasm instance. `wasm/src/lib.rs` documents each method. */
 export interface Workspace {
   /** The plan is JSON text. */
   run(request: Request): Omit<Result, "plan"> & { plan?: string; steps?: ApplyStep[] };

@@ -1,11 +1,13 @@
 // The parts of `tofu show -json` that TypeScript reads.
 
+/** A list that would be empty may be missing. */
 export interface PlanJson {
   resource_changes?: ResourceChange[];
   resource_drift?: ResourceChange[];
   output_changes?: Record<string, Change>;
 }
 
+/** The change to one instance. `previous_address` is present if it moves. */
 export interface ResourceChange {
   address: string;
   previous_address?: string;
@@ -13,6 +15,7 @@ export interface ResourceChange {
   change: Change;
 }
 
+/** A replacement has two `actions`, in the order in which they happen. */
 export interface Change {
   actions: string[];
   before?: unknown;
@@ -24,6 +27,7 @@ export interface Change {
   generated_config?: string;
 }
 
+/** An import or a move is a change, even though its action is `no-op`. */
 export function isChange({ change, previous_address }: ResourceChange): boolean {
   return change.actions[0] !== "no-op" || previous_address !== undefined || change.importing !== undefined;
 }

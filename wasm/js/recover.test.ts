@@ -18,9 +18,9 @@ function failing(error: Error): Workspace {
   });
 }
 
-for (const trap of [new WebAssembly.RuntimeError("unreachable"), new RangeError("Maximum call stack size exceeded")]) {
-  test(`run answers a ${trap.name} with a diagnostic, then uses a fresh instance`, async () => {
-    const session = recoveringSession(failing(trap), () => workspace(() => ({ ok: true })), noTable);
+for (const crash of [new WebAssembly.RuntimeError("unreachable"), new RangeError("Maximum call stack size exceeded")]) {
+  test(`run answers a ${crash.name} with a diagnostic, then uses a fresh instance`, async () => {
+    const session = recoveringSession(failing(crash), () => workspace(() => ({ ok: true })), noTable);
     const result = await session.run(request);
     assert.equal(result.ok, false);
     assert.match(result.diagnostics[0]?.summary ?? "", /internal error/);
@@ -28,7 +28,7 @@ for (const trap of [new WebAssembly.RuntimeError("unreachable"), new RangeError(
   });
 }
 
-test("a query throws its trap, then uses a fresh instance", () => {
+test("a query throws its crash, then uses a fresh instance", () => {
   const session = recoveringSession(failing(new WebAssembly.RuntimeError()), () => workspace(() => undefined), noTable);
   assert.throws(() => session.planText(), WebAssembly.RuntimeError);
   assert.equal(session.planText(), null);

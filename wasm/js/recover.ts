@@ -1,7 +1,7 @@
-// Keeps a session usable across traps, and loads the cloud tables that its calls turn out to need.
+// Keeps a session usable across crashes, and loads the cloud tables that its calls turn out to need.
 //
 // Invariants: an answer that was worked out without a table that it needed is never given.
-// An instance that trapped is never called again. Nothing in it was unwound, so its answers could be wrong.
+// An instance that crashed is never called again. Nothing in it was unwound, so its answers could be wrong.
 
 import type { Workspace } from "#glue";
 import { diagnosticOf, refusal } from "./diagnostics.js";
@@ -10,7 +10,7 @@ import { parseJson } from "./json.js";
 import type { Session } from "./session-types.js";
 import type { Result } from "./types.js";
 
-/** After a trap `run` answers with a diagnostic, and the queries throw. Either way the latest analysis is gone. */
+/** After a crash `run` answers with a diagnostic, and the queries throw. Either way the latest analysis is gone. */
 export function recoveringSession(
   first: Workspace,
   restart: () => Workspace,
@@ -23,7 +23,7 @@ export function recoveringSession(
     try {
       return query(workspace);
     } catch (error) {
-      if (isTrap(error)) workspace = undefined;
+      if (isCrash(error)) workspace = undefined;
       throw error;
     }
   }
@@ -39,7 +39,7 @@ export function recoveringSession(
           const text = await fetchTable(name);
           call((workspace) => workspace.loadTable(name, text));
         } catch (error) {
-          if (isTrap(error)) throw error;
+          if (isCrash(error)) throw error;
           const detail = `Planpad could not load what it knows about the provider \`${name}\`: ${error}. The next run tries again.`;
           return failed(detail);
         }
@@ -47,7 +47,7 @@ export function recoveringSession(
     }
   }
 
-  /** Analysing no files at all fails, and so puts the void analysis out of reach of the queries. */
+  /** The analysis that lacked a table may be wrong. Analysing no files replaces it, so that no query can read it. */
   function noAnalysis(detail: string) {
     const empty = call((workspace) => workspace.analyze({ files: {}, args: ["plan"] }));
     return { ...empty, ok: false, diagnostics: [diagnosticOf("error", Code.ProviderTableNotLoaded, detail)] };
@@ -61,7 +61,7 @@ export function recoveringSession(
           (detail) => refusal(Code.ProviderTableNotLoaded, detail),
         );
       } catch (error) {
-        if (isTrap(error)) return internalError(error);
+        if (isCrash(error)) return internalError(error);
         throw error;
       }
     },
@@ -85,7 +85,8 @@ function withParsedPlan({ plan, ...result }: ReturnType<Workspace["run"]>): Resu
   return plan === undefined ? result : { ...result, plan: parseJson(plan) as object };
 }
 
-function isTrap(error: unknown): error is Error {
+function isCrash(error: unknown): error is Error {
+  // Most browsers, and Node, report a stack overflow as a RangeError.
   if (error instanceof WebAssembly.RuntimeError || error instanceof RangeError) return true;
   // Firefox's name for a stack overflow.
   return error instanceof Error && error.name === "InternalError";

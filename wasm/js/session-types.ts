@@ -2,12 +2,16 @@
 import type { Analysis, DiffLine, Disk, Graph, Queries, Response, World } from "./generated/types.js";
 import type { Engine, Request, Result } from "./types.js";
 
+/** Such as `assist.hover`. The names and their types are generated from the engine's `Query`. */
 export type QueryName = keyof Queries;
+/** What the named query takes. */
 export type QueryArgument<N extends QueryName> = Queries[N][0];
+/** What the named query gives. */
 export type QueryAnswer<N extends QueryName> = Queries[N][1];
 
+/** An engine that also keeps its latest analysis, and answers questions about it. */
 export interface Session extends Engine {
-  /** With `page`, a command goes on whatever `required_version` asks for, as `analyze` does, and gives its steps. */
+  /** With `page`, a command goes on whatever `required_version` asks for, as `analyze` does, and lists its operations. */
   run(request: Request & { page?: boolean; disk?: Disk }): Promise<Result & Omit<Response, keyof Result>>;
   /** The state and the cloud of the latest analysis, or null if the state is damaged. */
   world(): World | null;

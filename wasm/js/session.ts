@@ -7,6 +7,7 @@ import { fetchTable } from "./tables.js";
 
 export type * from "./session-types.js";
 
+/** Starts a wasm instance, and replaces it if it crashes. A worker passes the module that the page compiled. */
 export async function openSession(compiled?: WebAssembly.Module): Promise<Session> {
   const module = compiled ?? (await compileEngine());
   const glue = createGlue();

@@ -2,6 +2,7 @@
 
 import { fetchFound } from "./compile.js";
 
+/** Gives the table's JSON text. It reads the file in Node, and fetches it elsewhere. */
 export async function fetchTable(name: string): Promise<string> {
   const url = new URL(`./tables/${name}.json`, import.meta.url);
   if (url.protocol === "file:") {

@@ -6,11 +6,13 @@ export type { Cause, Diagnostic, Edit, Fix, Position, Range } from "./generated/
 /** Bytes only for what is not UTF-8 text. */
 export type Content = string | Uint8Array;
 
+/** What `load` gives. Equal requests get equal results. */
 export interface Engine {
   /** Runs one command. It never throws for anything a user can type, and never prompts. */
   run(request: Request): Promise<Result>;
 }
 
+/** One command, with all that it can see. The engine reads nothing else. */
 export interface Request {
   files: Record<string, Content>;
   /** As typed after `tofu`: `["plan", "-target=a.b"]`, `["console", "1 + 2"]`. */
@@ -27,6 +29,7 @@ export interface Request {
 type PublicField =
   "ok" | "diagnostics" | "text" | "conclusion" | "advice" | "incomplete" | "events" | "tests" | "causes";
 
+/** What a command printed and wrote. To go on from it, merge `wrote` into the next request's files. */
 export interface Result extends Pick<Response, PublicField> {
   /** Files that changed. Null means removed. */
   wrote: Record<string, Content | null>;

@@ -20,7 +20,7 @@ static ALLOCATOR: TalcSyncCell<Growing, WasmBinning> = TalcSyncCell::new_wasm(Gr
 
 #[derive(Debug)]
 struct Growing {
-    /// Of the heap, once there is one.
+    /// The end of the heap. `None` before the first allocation.
     end: Option<NonNull<u8>>,
 }
 

@@ -13,6 +13,7 @@ use planpad_mock_providers::Mocks;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
+/// One engine with its caches and its latest analysis. `wasm/js/glue.d.ts` has its TypeScript type.
 #[wasm_bindgen]
 pub struct Workspace {
     engine: workspace::Workspace,
@@ -40,17 +41,19 @@ impl Workspace {
         Ok(Workspace { engine: workspace::Workspace::new(mocks.clone()), mocks })
     }
 
-    /// The tables that the last call lacked. If there are any, its answer is void.
+    /// The tables that the last call lacked. If there are any, its answer must be thrown away.
     #[wasm_bindgen(js_name = missingTables)]
     pub fn missing_tables(&self) -> Vec<String> {
         self.mocks.take_missing()
     }
 
+    /// Adds a table that [`Self::missing_tables`] named, so that the call can be made again.
     #[wasm_bindgen(js_name = loadTable)]
     pub fn load_table(&self, name: &str, text: &str) -> Result<(), JsError> {
         self.mocks.load(name, text).map_err(|problem| JsError::new(&problem))
     }
 
+    /// Runs one command. Throws only for a malformed request: mistakes in the files are diagnostics.
     pub fn run(&mut self, request: JsValue) -> Result<JsValue, JsValue> {
         let response = self.engine.run(read_request(request)?);
         let result = to_js(&response)?;
@@ -66,28 +69,34 @@ impl Workspace {
         Ok(result)
     }
 
+    /// Plans as far as the text allows, and keeps the result for the queries below.
     pub fn analyze(&mut self, request: JsValue) -> Result<JsValue, JsValue> {
         to_js(&self.engine.analyze(read_request(request)?))
     }
 
+    /// The diff lines of the entries at these positions in the latest analysis.
     pub fn diffs(&self, entries: &[u32]) -> Result<JsValue, JsValue> {
         to_js(&entries.iter().map(|&entry| self.engine.diff(entry as usize)).collect::<Vec<_>>())
     }
 
+    /// The latest analysis as `tofu plan` prints it, unless it has errors.
     #[wasm_bindgen(js_name = planText)]
     pub fn plan_text(&self) -> Option<String> {
         self.engine.plan_text()
     }
 
+    /// The latest analysis as `tofu show -json` prints it, unless it has errors.
     #[wasm_bindgen(js_name = planJson)]
     pub fn plan_json(&self) -> Option<String> {
         self.engine.plan_json()
     }
 
+    /// The state and the cloud of the latest analysis, or null if the state is damaged.
     pub fn world(&self) -> Result<JsValue, JsValue> {
         to_js(&self.engine.world())
     }
 
+    /// The dependency graph of the latest analysis.
     pub fn graph(&self) -> Result<JsValue, JsValue> {
         to_js(&self.engine.graph())
     }

@@ -3,6 +3,7 @@ import type { ComponentChildren } from "preact";
 import type { Docs } from "../../wasm/js/generated/types.js";
 import { Prose } from "../ui/Prose.js";
 
+/** Used by both hover and completion. `children` go at the bottom. */
 export function DocsCard({ docs, children }: { docs: Docs; children?: ComponentChildren }) {
   return (
     <div class="docs-card">

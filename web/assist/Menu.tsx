@@ -5,6 +5,7 @@ import type { Editor } from "../editor/editor.js";
 import { Icon } from "../ui/Icon.js";
 import { type Command, KEYS, keyOf } from "./commands.js";
 
+/** A read-only editor is not offered the commands that edit. */
 export function Menu({ editor, commands }: { editor: Editor; commands: Record<Command, () => unknown> }) {
   const open = useSignal(false);
   const root = useRef<HTMLDivElement>(null);
@@ -29,7 +30,9 @@ export function Menu({ editor, commands }: { editor: Editor; commands: Record<Co
     else return;
     event.preventDefault();
   };
-  const offered = (Object.keys(KEYS) as Command[]).filter((own) => !(KEYS[own].edits && editor.view.state.readOnly));
+  const offered = (Object.keys(KEYS) as Command[]).filter(
+    (command) => !(KEYS[command].edits && editor.view.state.readOnly),
+  );
   return (
     <div ref={root} class="assist-menu">
       <button

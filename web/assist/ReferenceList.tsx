@@ -9,6 +9,7 @@ const SHOWN = 500;
 /** Characters of a line before the name. */
 const LEAD = 40;
 
+/** Shows `navigation.found`, or nothing while that is unset. */
 export function ReferenceList({ navigation }: { navigation: Navigation }) {
   const found = navigation.found.value;
   const list = useRef<HTMLUListElement>(null);

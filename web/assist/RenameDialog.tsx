@@ -5,6 +5,7 @@ import type { Renaming } from "../../wasm/js/generated/types.js";
 import { ModalForm, soleField } from "../ui/ModalForm.js";
 import { extent, type Navigation } from "./navigation.js";
 
+/** Open for as long as `navigation.renaming` is set. */
 export function RenameDialog({ navigation }: { navigation: Navigation }) {
   const renaming = navigation.renaming.value;
   return renaming ? <Form navigation={navigation} renaming={renaming} /> : null;

@@ -14,6 +14,7 @@ type Settled = "assist.hover" | "assist.definition" | "assist.references" | "ass
 /** How long typing waits for the analysis. After that, declarations are as an earlier one found them. */
 const PATIENCE_MS = 250;
 
+/** Sends the `assist.*` queries, turning editor positions into offsets in the file. */
 export class Asker {
   constructor(readonly store: Store) {}
 

@@ -14,6 +14,7 @@ import { ReferenceList } from "./ReferenceList.js";
 import { RenameDialog } from "./RenameDialog.js";
 import { signatureHelp } from "./signature.js";
 
+/** Call it once for each store. It also adds the menu and the keys. */
 export function startAssist(store: Store): void {
   const { editor } = store;
   const asker = new Asker(store);

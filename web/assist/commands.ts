@@ -14,6 +14,7 @@ export const KEYS = {
 
 export type Command = keyof typeof KEYS;
 
+/** The command's key as people write it, such as `Shift+F12`. */
 export function keyOf(command: Command): string {
   return (KEYS[command].keys[0] ?? "").replaceAll("-", "+");
 }

@@ -26,9 +26,10 @@ interface Option extends Completion {
 }
 
 const NAME = /^[\p{ID_Continue}-]*$/u;
-/** After any other character the engine would offer nothing unasked, so it is not troubled. */
+/** After any other character the engine suggests nothing by itself, so it is not asked. */
 const PROMPTS = /[\p{ID_Continue}\-.:"/]$/u;
 
+/** The editor extension, and the command that opens the list on request. */
 export function completion(asker: Asker): { extension: Extension; start: Command } {
   /** The text in which the list was asked for. CodeMirror would count all that is typed after it as asked for too. */
   let askedIn: Text | undefined;

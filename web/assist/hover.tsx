@@ -12,6 +12,7 @@ import type { Navigation } from "./navigation.js";
 
 type Hover = NonNullable<QueryAnswer<"assist.hover">>;
 
+/** The editor extension, and the command that shows the docs at the cursor. */
 export function hoverDocs(
   asker: Asker,
   navigation: Navigation,

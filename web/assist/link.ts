@@ -19,6 +19,7 @@ const underlined = StateField.define<DecorationSet>({
   provide: (field) => EditorView.decorations.from(field),
 });
 
+/** Underlines a name only once the engine has confirmed that it has a definition. */
 export function linkToDefinition(asker: Asker, navigation: Navigation): Extension {
   /** The start of the word that the pointer is on while the key is held. */
   let pointed: number | undefined;

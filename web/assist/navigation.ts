@@ -9,6 +9,7 @@ import type { Files } from "../files/contents.js";
 import { count } from "../words.js";
 import type { Asker } from "./asker.js";
 
+/** Runs those commands, and holds what the list of references and the rename dialog show. */
 export class Navigation {
   /** With the files that its ranges refer to. */
   readonly found = signal<(References & { files: Files }) | undefined>(undefined);

@@ -20,6 +20,7 @@ const shown = StateField.define<Tooltip | null>({
   provide: (field) => showTooltip.from(field),
 });
 
+/** The editor extension, and the command that shows the help on request. */
 export function signatureHelp(asker: Asker): { extension: Extension; start(view: EditorView): unknown } {
   /** Counts questions and dismissals, so that only the answer to the latest one shows. */
   let turn = 0;
@@ -27,10 +28,11 @@ export function signatureHelp(asker: Asker): { extension: Extension; start(view:
   let isWanted = false;
 
   async function update(view: EditorView, explicit: boolean): Promise<Signature | null> {
-    const [{ state }, own] = [view, ++turn];
+    const { state } = view;
+    const thisTurn = ++turn;
     isWanted = true;
     const signature = await asker.askWhileTyping("assist.signature", state, explicit);
-    if (own !== turn || view.state.doc !== state.doc) return signature;
+    if (thisTurn !== turn || view.state.doc !== state.doc) return signature;
     if (!signature) {
       hide(view);
       return null;

@@ -25,6 +25,7 @@ const undoableLineEnds = invertedEffects.of(({ startState, effects }) =>
   effects.some((effect) => effect.is(setCrlf)) ? [setCrlf.of(startState.field(crlf))] : [],
 );
 
+/** Notes the text's line ends, so that `textOf` can restore them. */
 export function createDocument(text: string, extensions: Extension): EditorState {
   const { doc, isCrlf } = split(text);
   return EditorState.create({
@@ -33,10 +34,12 @@ export function createDocument(text: string, extensions: Extension): EditorState
   });
 }
 
+/** Whether every line of the file ends in CRLF, so that the document hides the CRs. */
 export function usesCrlf(state: EditorState): boolean {
   return state.field(crlf);
 }
 
+/** The file's exact text. `doc.toString()` would lose the hidden CRs. */
 export function textOf(state: EditorState): string {
   return state.doc.sliceString(0, state.doc.length, usesCrlf(state) ? "\r\n" : "\n");
 }

@@ -20,6 +20,7 @@ const added = new Compartment();
 const SQUIGGLES_SHOWN = 500;
 const FIX_OUTDATED = "The text has changed since that fix was offered.";
 
+/** Switches the view between files. Each file keeps its own selection and undo history. */
 export class Editor {
   readonly view: EditorView;
   /** `offset` counts UTF-16 units of the file's exact text, as the engine's ranges do. */

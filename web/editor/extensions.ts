@@ -33,6 +33,7 @@ import { typeThrough } from "./type-through.js";
 /** Spaces and joiners that look like nothing, or like a plain space. CodeMirror marks control characters itself. */
 const INVISIBLE = /[\u00a0\u1680\u180e\u2000-\u200f\u202a-\u202f\u205f-\u2064\u3000]/;
 
+/** Gives tokens the `tok-*` classes, which lessons and the plan use too. */
 export const highlighter = tagHighlighter([
   { tag: [tags.typeName, tags.keyword], class: "tok-keyword" },
   { tag: [tags.bool, tags.null, tags.number], class: "tok-number" },
@@ -59,11 +60,13 @@ const HCL: Extension = [hcl, hcl.data.of({ indentOnInput: /^\s*[}\])]$/, closeBr
 const JSON_SYNTAX: Extension = json();
 const PLAIN: Extension = [];
 
+/** HCL, JSON or plain text, by the file's name. */
 export function languageFor(path: string): Extension {
   if (isJson(path)) return JSON_SYNTAX;
   return isHcl(path) ? HCL : PLAIN;
 }
 
+/** The extensions that every file gets, whatever its language. */
 export const behaviour: Extension = [
   lineNumbers(),
   foldGutter({ markerDOM: foldMarker }),

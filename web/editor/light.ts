@@ -1,7 +1,8 @@
-// Lights up ranges of the text, and leaves the cursor where it is. Any edit puts the light out.
+// Highlights ranges of the text, and leaves the cursor where it is. Any edit clears the highlight.
 import { StateEffect, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
 
+/** Replaces the highlighted ranges. An empty list clears them. */
 export const setLight = StateEffect.define<{ from: number; to: number }[]>();
 
 const MARK = Decoration.mark({ class: "lit" });

@@ -6,8 +6,10 @@ import { rewriting, textOf } from "./document.js";
 /** What a step does to each file. */
 export type Linked = readonly { path: string; from: string; to: string }[];
 
+/** Marks a transaction as one file's part of an edit to several. */
 export const link = StateEffect.define<Linked>();
 
+/** Makes an undo carry the reverse of the link, which `linkedBy` then reads. */
 export const undoableLinks = invertedEffects.of(({ effects }) =>
   effects
     .filter((effect) => effect.is(link))

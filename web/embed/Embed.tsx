@@ -97,7 +97,7 @@ function Frame({ opened, spec }: { opened: Opened; spec: Spec }) {
   );
 }
 
-/** The graph would take it, and trap a reader who is scrolling past. With Ctrl or ⌘ it still zooms. */
+/** Otherwise the graph would zoom, and stop a reader who is scrolling past. With Ctrl or ⌘ it still zooms. */
 function leaveWheelToPage(event: WheelEvent): void {
   if (!event.ctrlKey && !event.metaKey) event.stopPropagation();
 }

@@ -5,6 +5,7 @@ import type { Spec } from "./spec.js";
 /** Line numbers and copy buttons, as Pygments, Rouge, Chroma, Prism and mdBook add them. */
 const DECORATION = "button, .buttons, .linenos, .lineno, .rouge-gutter, .ln, .lnt, .line-numbers-rows";
 
+/** Skips empty blocks without a name, unless there is only one block. */
 export function specOf(element: Element): Spec {
   const pres = [...element.querySelectorAll("pre")].filter(
     (pre) => !pre.querySelector("pre") && !pre.closest(DECORATION),

@@ -12,6 +12,7 @@ import { equip } from "../ui/equip.js";
 import { panelName } from "../ui/panels.js";
 import { codeHeight, type Spec } from "./spec.js";
 
+/** A live example, with the scenario that Reset goes back to. */
 export interface Opened {
   store: Store;
   scenario: Scenario;

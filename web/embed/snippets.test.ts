@@ -38,10 +38,10 @@ test("the element holds the same steps, and no blank line that would end it in M
       assert.doesNotMatch(element, /\n[ \t]*\n/);
       const [part, ...others] = partsOf(element);
       assert.ok(part?.kind === "example" && !others.length);
-      const read = exampleOf(part.blocks).scenario.steps.map(({ line: _, ...own }) => own);
+      const read = exampleOf(part.blocks).scenario.steps.map(({ line: _, ...step }) => step);
       assert.deepEqual(
         read,
-        steps.map((own) => ({ ...own })),
+        steps.map((step) => ({ ...step })),
       );
     }),
     { numRuns: 500 },

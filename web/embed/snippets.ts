@@ -10,6 +10,7 @@ import { FRAGILE } from "../../wasm/js/scenario/words.js";
 import { isBookkeeping, isConfiguration } from "../files/paths.js";
 import { frameHeight } from "./spec.js";
 
+/** The two forms of HTML that the Share dialog offers. */
 export interface Snippets {
   element: string;
   iframe: string;

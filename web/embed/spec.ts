@@ -5,6 +5,7 @@ import type { Block } from "../../wasm/js/blocks.js";
 
 export type Theme = "light" | "dark";
 
+/** One example and its settings, as plain data that can be posted to an iframe. */
 export interface Spec {
   /** The code blocks inside the element. */
   blocks: Block[];
@@ -18,6 +19,7 @@ export interface Spec {
   height?: number | "window";
 }
 
+/** What `embed-app.js` exports to the loader. */
 export interface App {
   /** Resolves once all that an embed needs has arrived. */
   prepare(): Promise<void>;

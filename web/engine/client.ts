@@ -9,6 +9,7 @@ import type { Answer, Calls, Method } from "./protocol.js";
 
 const sharedHost = new EngineHost();
 
+/** Remembers its latest analysis, so that the shared worker can compute it again when another client has used it. */
 export class EngineClient {
   readonly #host: EngineHost;
   #latest: Analysed | undefined;

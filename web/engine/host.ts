@@ -1,12 +1,12 @@
 // The page's side of the engine: a queue of calls to a worker that is replaced whenever one fails.
 //
-// The worker starts on the first part of the engine. A call that traps there is made again on the whole.
+// The worker starts on the first part of the engine. A call that crashes there is made again on the whole.
 
 import { isKind } from "../../wasm/js/diagnostics.js";
 import * as Code from "../../wasm/js/generated/codes.js";
 import type { Result } from "../../wasm/js/types.js";
 import { changesBetween, type Files } from "../files/contents.js";
-import { Abandoned, startWorker, TaskWorker } from "../task-worker.js";
+import { Abandoned, Crashed, startWorker, TaskWorker } from "../task-worker.js";
 import { firstPart, wholeEngine } from "./download.js";
 import type { Message, Method } from "./protocol.js";
 
@@ -20,11 +20,12 @@ const CALL_SECONDS = 10;
 /** Starting includes a download. */
 const START_SECONDS = 120;
 
-/** Leaves the line to what the first plan still needs, such as a table. */
+/** The download of the rest waits, so that it does not slow what the first plan still needs, such as a table. */
 const REST_AFTER_MS = 1000;
 
 const NOTHING: Analysed = { command: { args: ["plan"] }, files: new Map() };
 
+/** Owns the worker, and tracks its files so that each call sends only those that changed. */
 export class EngineHost {
   #worker: TaskWorker | undefined;
   /** The files that the worker holds. */
@@ -35,7 +36,7 @@ export class EngineHost {
   #whole: WebAssembly.Module | undefined;
   #hasAskedForRest = false;
 
-  /** Only work that has its turn may send anything. */
+  /** Runs `work` after all earlier work. Only code that runs inside it may call the worker. */
   inTurn<T>(work: () => Promise<T>): Promise<T> {
     const done = this.#queue.then(work);
     this.#queue = done.catch(() => undefined);
@@ -44,15 +45,18 @@ export class EngineHost {
 
   async send(method: Method, argument: unknown, files?: Files): Promise<unknown> {
     if (this.#whole) return this.#ask(method, argument, files);
+    // A query has no files: it reads the analysis, which the new worker must then compute again.
     const held = files ? undefined : this.#held;
     try {
       const answer = await this.#ask(method, argument, files);
-      if (method !== "run" || !isKind((answer as Result).diagnostics[0], Code.InternalError)) {
+      // `run` reports a crash as a diagnostic. The other calls throw.
+      const hasCrashed = method === "run" && isKind((answer as Result).diagnostics[0], Code.InternalError);
+      if (!hasCrashed) {
         this.#fetchRestSoon();
         return answer;
       }
     } catch (error) {
-      if (!(error instanceof Error && error.message.startsWith("RuntimeError"))) throw error;
+      if (!(error instanceof Crashed)) throw error;
     }
     await this.#goWhole(held);
     return this.#ask(method, argument, files);

@@ -3,6 +3,7 @@
 // The rest is a count, that many pairs of an offset and a length, and then bytes. Each pair names a run of the first
 // part followed by those bytes, and the runs in order are the whole. Numbers are 32 bits, little-endian.
 
+/** Gives the exact bytes of the engine before it was cut. `rest` must be decompressed already. */
 export function joinParts(first: Uint8Array, rest: Uint8Array): Uint8Array<ArrayBuffer> {
   const view = new DataView(rest.buffer, rest.byteOffset);
   const word = (at: number) => view.getUint32(4 * at, true);

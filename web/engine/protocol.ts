@@ -7,12 +7,15 @@ import type { FileChanges } from "../files/contents.js";
 /** A request without its files: the worker holds those, so that a keystroke copies only the file that changed. */
 export type Command = Omit<Request, "files">;
 
+/** The methods of a session as the worker offers them. */
 export interface Calls extends Omit<Session, "run" | "analyze"> {
   run(command: Command & { page?: boolean }): ReturnType<Session["run"]>;
   analyze(command: Command): ReturnType<Session["analyze"]>;
 }
 
 export type Method = keyof Calls;
+/** What a call resolves to. */
 export type Answer<M extends Method> = Awaited<ReturnType<Calls[M]>>;
 
+/** The first message starts the engine. Each later one is a call, with the files that changed since the last. */
 export type Message = { module: WebAssembly.Module } | { method: Method; argument: unknown; changes: FileChanges };

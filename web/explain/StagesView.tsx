@@ -24,14 +24,15 @@ interface Props {
   chosen: Signal<string | undefined>;
 }
 
+/** Shows the chosen instance, or else the first one that has an entry in the plan. */
 export function StagesView({ planned, chosen }: Props) {
   const { reveal } = useStore();
   const instances = useAnswer(planned, "explain.instances", null);
   const onlyDiffering = useSignal(false);
   const wanted = chosen.value ?? "";
   const address =
-    instances?.find((own) => own === wanted) ??
-    instances?.find((own) => belongsTo(own, wanted)) ??
+    instances?.find((instance) => instance === wanted) ??
+    instances?.find((instance) => belongsTo(instance, wanted)) ??
     planned.entries.find((entry) => instances?.includes(entry.address))?.address ??
     instances?.[0];
   const stages = useAnswer(planned, "explain.stages", address ?? "");
@@ -53,8 +54,8 @@ export function StagesView({ planned, chosen }: Props) {
           value={address}
           onChange={({ currentTarget }) => (chosen.value = currentTarget.value)}
         >
-          {instances.map((own) => (
-            <option key={own}>{own}</option>
+          {instances.map((instance) => (
+            <option key={instance}>{instance}</option>
           ))}
         </select>
         {stages?.range && <Place range={stages.range} onReveal={reveal} />}

@@ -17,6 +17,7 @@ interface Props {
   onClose(): void;
 }
 
+/** Renders nothing until the engine's first answer. */
 export function Why({ planned, question, label, onClose }: Props) {
   const { editor, workspace } = useStore();
   const chains = useAnswer(planned, "explain.why", question);
@@ -26,7 +27,7 @@ export function Why({ planned, question, label, onClose }: Props) {
   const hasAnswer = chains !== undefined;
   // Another file has other ranges to light.
   useEffect(() => {
-    // A link that is pointed at has opened this file, and keeps the light to itself.
+    // If pointing at a link has opened this file, only that link's range stays highlighted.
     if (!element.current?.querySelector("li:hover, li:focus-within")) editor.light(rangesOf(chains ?? []));
   }, [editor, chains, file]);
   useEffect(() => () => editor.light([]), [editor]);

@@ -1,11 +1,13 @@
 // A workspace as the engine sees it, the differences between two, and edits to one.
 import type { Content, Edit } from "../../wasm/js/types.js";
 
+/** The content of each file, by its path in the workspace. */
 export type Files = ReadonlyMap<string, Content>;
 
 /** Null removes a file. */
 export type FileChanges = [path: string, content: Content | null][];
 
+/** Compares bytes by identity, which is quick enough for every keystroke. */
 export function changesBetween(before: Files, after: Files): FileChanges {
   const changes: FileChanges = [...after].filter(([path, content]) => before.get(path) !== content);
   for (const path of before.keys()) if (!after.has(path)) changes.push([path, null]);

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { zipOf } from "../../tests/browser/zip.js";
+import { contentOf } from "../../wasm/js/content.js";
 import { encodeLink, parseScenario, printScenario } from "../../wasm/js/scenario/index.js";
 import { MAX_WORKSPACE_BYTES, MAX_WORKSPACE_FILES } from "../../wasm/js/scenario/scenario.js";
-import { contentOf } from "./decode.js";
 import { readPicked } from "./intake.js";
 import { pathProblem } from "./paths.js";
 

@@ -2,6 +2,7 @@
 //
 // Invariant: sizes are checked before anything is read, and a refusal leaves the workspace as it was.
 
+import { contentOf } from "../../wasm/js/content.js";
 import { fileKind, isJson } from "../../wasm/js/file-kind.js";
 import {
   looksLikeSchema,
@@ -13,7 +14,6 @@ import {
 import type { Content } from "../../wasm/js/types.js";
 import { messageOf } from "../words.js";
 import type { Files } from "./contents.js";
-import { contentOf } from "./decode.js";
 import type { LeftOut } from "./left-out.js";
 import { folderOf, isBookkeeping, isConfiguration, pathProblem } from "./paths.js";
 
@@ -25,6 +25,7 @@ const SPARE_BYTES = 8 << 20;
 /** The parts of an exported zip. */
 const EXPORT = { scenario: "planpad.scenario", report: "report.md", script: "replay.sh", files: "files/" };
 
+/** A file from a file input or a drop. */
 export interface Picked {
   /** With the name of the picked folder first, if there is one. */
   path: string;
@@ -39,6 +40,7 @@ export interface Unread {
   readStart(length: number): Promise<Uint8Array>;
 }
 
+/** What was read from the picked files, and what had to be left out. */
 export interface Intake {
   files: Files;
   /** One folder, zip or scenario: a whole project rather than additions to one. */
@@ -50,7 +52,7 @@ export interface Intake {
   leftOut: LeftOut;
 }
 
-/** Version control, provider binaries and desktop litter. `.terraform/modules` is wanted: it holds remote modules. */
+/** Version control, provider binaries and files that macOS adds. `.terraform/modules` is wanted: it holds remote modules. */
 export function isClutter(path: string): boolean {
   return /(^|\/)(\.git|\.terraform\/(providers|plugins)|__MACOSX|\.DS_Store)(\/|$)/.test(path);
 }
@@ -82,7 +84,7 @@ async function readFiles(all: Unread[], held: Files): Promise<Pick<Intake, "file
     else if (usable.has(file.path)) leftOut.set(file.path, "Two files have this path.");
     else usable.set(file.path, file);
   }
-  // Either of two namesakes could be the wrong one.
+  // Of two files with the same path, either could be the wrong one, so neither is used.
   for (const path of leftOut.keys()) usable.delete(path);
 
   const staying = [...held].filter(([path]) => !usable.has(path));

@@ -3,6 +3,7 @@
 // It is itself a file of the workspace, so that it travels with the timeline, saved work and links.
 import type { Content } from "../../wasm/js/types.js";
 
+/** The content of `.planpad/left-out.json`, without its version. */
 export interface LeftOut {
   /** A sentence on why, by path. */
   files: Record<string, string>;

@@ -2,6 +2,7 @@
 import { fileKind } from "../../wasm/js/file-kind.js";
 import { CLOUD_FILE } from "../../wasm/js/scenario/scenario.js";
 
+/** Without a final `/`, and empty for a file at the top. */
 export function folderOf(path: string): string {
   return path.slice(0, Math.max(0, path.lastIndexOf("/")));
 }
@@ -11,6 +12,7 @@ export function foldersAround(path: string): string[] {
   return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
 }
 
+/** The last part of the path, with its extension. */
 export function nameOf(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1);
 }
@@ -20,10 +22,12 @@ export function isWithin(path: string, target: string): boolean {
   return path.startsWith(target) && (path.length === target.length || path[target.length] === "/");
 }
 
+/** Whether a module would load it, as it does a `.tf` file. A variables or test file does not count. */
 export function isConfiguration(path: string): boolean {
   return fileKind(path) === "configuration";
 }
 
+/** Whether `tofu test` would take it for a test file, going by its name. */
 export function isTest(path: string): boolean {
   return fileKind(path) === "test";
 }

@@ -2,6 +2,7 @@
 import { MAX_WORKSPACE_FILES } from "../../wasm/js/scenario/scenario.js";
 import { isClutter, type Picked, TOO_MANY_FILES } from "./intake.js";
 
+/** The files of a picked folder keep their paths within it. */
 export function fromInput(files: FileList): Picked[] {
   return [...files].map((file) => ({ path: file.webkitRelativePath || file.name, blob: file }));
 }

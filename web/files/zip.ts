@@ -8,6 +8,7 @@ import type { Unread } from "./intake.js";
 /** Clutter does not count as files, but listing it takes time too. */
 const MAX_ENTRIES = 100_000;
 
+/** Inflates nothing until a file is read. Throws what the user should read. */
 export async function listZip(blob: Blob): Promise<Unread[]> {
   // Paths are judged one by one later, so that a bad one does not cost the rest.
   const options = { useWebWorkers: false, checkCrc32: true, filenameValidation: "tolerant" } as const;

@@ -12,6 +12,7 @@ interface Props {
   onFix(fix: Fix): void;
 }
 
+/** With `files` it opens a preview. Without them, a press applies the fix. */
 export function FixButton({ fix, files, onFix }: Props) {
   async function press(button: HTMLElement) {
     if (!files) return onFix(fix);

@@ -3,6 +3,7 @@ import { diff } from "@codemirror/merge";
 import type { Fix } from "../../wasm/js/types.js";
 import { type Files, withEdits } from "../files/contents.js";
 
+/** One line of a fix's preview. */
 export interface Row {
   /** A gap stands for unchanged lines that are left out. */
   kind: "same" | "removed" | "added" | "gap";
@@ -13,6 +14,7 @@ export interface Row {
 
 const CONTEXT = 2;
 
+/** The changed lines of each file, with two lines of context. */
 export function previewOf({ edits }: Fix, files: Files): { path: string; rows: Row[] }[] {
   return withEdits(files, edits).map(({ path, before, after }) => ({
     path,

@@ -36,6 +36,7 @@ interface Props {
 
 type Edge = Outline["edges"][number];
 
+/** The content of an `<svg>`. Pointing at a box or an arrow highlights its source in the editor. */
 export function Drawing({ outline, placement, onFold, onList, onPress, current, linked = [], classOf }: Props) {
   const { rectangles, routes, labels } = placement;
   const { reveal, editor } = useStore();

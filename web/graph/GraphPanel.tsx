@@ -34,6 +34,7 @@ const SWITCHES = [
 /** Up to this many nodes, a neighbourhood would be most of the graph. */
 const FEW_NODES = 12;
 
+/** Switches between the graph of declarations and the operations of an apply. */
 export function GraphPanel({ visible }: PanelProps) {
   const stepping = useSignal<boolean | undefined>(undefined);
   const choices = useSignal<Choices>({ near: false, folded: new Map(), listed: new Set() });

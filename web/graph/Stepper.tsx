@@ -34,8 +34,9 @@ export function Stepper({ visible, children }: PanelProps & { children: Componen
   const planned = usePlanned(visible);
   const preview = usePreview(planned);
   const latest = timeline.latest.value;
+  // With nothing left to apply, show the apply that has just run.
   const replay = preview?.ok && !preview.steps?.length ? latest?.command?.result.steps : undefined;
-  const steps = replay ?? preview?.steps;
+  const operations = replay ?? preview?.steps;
   const title =
     latest && replay?.length
       ? `Step ${timeline.steps.value.indexOf(latest) + 1}, as it ran`
@@ -50,8 +51,8 @@ export function Stepper({ visible, children }: PanelProps & { children: Componen
         <NoPlan />
       ) : !preview ? (
         <p class="empty patient">Trying the apply…</p>
-      ) : steps?.length ? (
-        <Operations key={title} steps={steps} planned={planned} />
+      ) : operations?.length ? (
+        <Operations key={title} operations={operations} planned={planned} />
       ) : (
         <div class="empty">
           <strong>Nothing to step through</strong>
@@ -79,26 +80,26 @@ function usePreview(planned: Planned | undefined): Ran | undefined {
   return preview.value;
 }
 
-function Operations({ steps, planned }: { steps: ApplyStep[]; planned: Planned }) {
+function Operations({ operations, planned }: { operations: ApplyStep[]; planned: Planned }) {
   const { reveal } = useStore();
   const layouter = useLayouter();
   const cursor = useSignal(0);
-  const at = Math.min(cursor.value, steps.length - 1);
+  const at = Math.min(cursor.value, operations.length - 1);
   const page = Math.floor(at / OPERATIONS_DRAWN);
-  const outline = useMemo(() => operationsOutline(steps, page), [steps, page]);
+  const outline = useMemo(() => operationsOutline(operations, page), [operations, page]);
   useEffect(() => layouter.show(outline), [layouter, outline]);
-  const step = steps[at];
+  const operation = operations[at];
   const graph = useGraph(planned);
-  if (!step) return null;
+  if (!operation) return null;
 
-  const go = (to: number) => (cursor.value = Math.max(0, Math.min(steps.length - 1, to)));
+  const go = (to: number) => (cursor.value = Math.max(0, Math.min(operations.length - 1, to)));
   const classOf = ({ id }: Box) => {
-    const i = Number(id);
-    return i > at ? "ahead" : `${steps[i]?.outcome} ${i === at ? "current" : ""}`;
+    const position = Number(id);
+    return position > at ? "ahead" : `${operations[position]?.outcome} ${position === at ? "current" : ""}`;
   };
   const drawn = layouter.drawn.value;
-  const range = graph?.nodes.find(({ id }) => id === step.node)?.range;
-  const more = step.waitsFor.length - WAITS_NAMED;
+  const range = graph?.nodes.find(({ id }) => id === operation.node)?.range;
+  const more = operation.waitsFor.length - WAITS_NAMED;
   return (
     <>
       {drawn ? (
@@ -116,25 +117,25 @@ function Operations({ steps, planned }: { steps: ApplyStep[]; planned: Planned }
             type="range"
             aria-label="Operation"
             min={1}
-            max={steps.length}
+            max={operations.length}
             value={at + 1}
             onInput={({ currentTarget }) => go(currentTarget.valueAsNumber - 1)}
           />
-          {at + 1} of {steps.length}
+          {at + 1} of {operations.length}
         </div>
         <div role="status">
           <p>
-            <strong class="mono">{describe(step)}</strong>{" "}
-            {step.outcome !== "done" && <span class="badge tone-destroy">{OUTCOMES[step.outcome]}</span>}{" "}
+            <strong class="mono">{describe(operation)}</strong>{" "}
+            {operation.outcome !== "done" && <span class="badge tone-destroy">{OUTCOMES[operation.outcome]}</span>}{" "}
             {range ? <Place range={range} onReveal={reveal} /> : "Its block is no longer in the configuration."}
           </p>
           <p>
-            {step.waitsFor.length ? "Waits for " : "Waits for nothing, so it can start at once."}
-            {step.waitsFor.slice(0, WAITS_NAMED).map((i, nth) => (
-              <span key={i}>
+            {operation.waitsFor.length ? "Waits for " : "Waits for nothing, so it can start at once."}
+            {operation.waitsFor.slice(0, WAITS_NAMED).map((position, nth) => (
+              <span key={position}>
                 {nth > 0 && ", "}
-                <button type="button" class="link place" onClick={() => go(i)}>
-                  {describe(steps[i] ?? step)}
+                <button type="button" class="link place" onClick={() => go(position)}>
+                  {describe(operations[position] ?? operation)}
                 </button>
               </span>
             ))}

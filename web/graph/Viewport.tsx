@@ -20,6 +20,7 @@ interface Props {
 const ZOOM_STEP = 1.4;
 const PAN_STEP = 60;
 
+/** `width` and `height` are those of the drawing. It also offers the export as SVG. */
 export function Viewport({ width, height, subject, spot, children }: Props) {
   const svg = useRef<SVGSVGElement>(null);
   const content = useRef<SVGGElement>(null);

@@ -11,6 +11,7 @@ const CLOSE_UP = 0.8;
 
 export type Camera = ReturnType<typeof createCamera>;
 
+/** Moves `content` within `svg` directly, so that panning renders no component. Call `dispose` when done. */
 export function createCamera(svg: SVGSVGElement, content: SVGGElement) {
   let size = { width: 1, height: 1 };
   /** Whether the view follows the content, and whether it then shows all of it however small that makes it. */

@@ -34,7 +34,7 @@ export function packed(islands: Placement[], aspect: number): Placement {
   const whole: Placement = { width: 0, height: 0, rectangles: new Map(), routes: new Map(), labels: new Map() };
   const isSingle = ({ rectangles }: Placement) => rectangles.size === 1;
   let [left, top] = [0, 0];
-  for (const island of [...islands.filter((own) => !isSingle(own)), ...islands.filter(isSingle)]) {
+  for (const island of [...islands.filter((island) => !isSingle(island)), ...islands.filter(isSingle)]) {
     if (left + island.width > room) [left, top] = [0, whole.height + GAP];
     const moved = <P extends Point>(point: P): P => ({ ...point, x: point.x + left, y: point.y + top });
     for (const [id, rectangle] of island.rectangles) whole.rectangles.set(id, moved(rectangle));

@@ -10,17 +10,18 @@ import type { Box, Outline } from "./outline.js";
 /** A longer apply is drawn this many operations at a time, with some of those that they wait for. */
 export const OPERATIONS_DRAWN = 40;
 
-/** A box's id is the position of its step. `page` counts runs of `OPERATIONS_DRAWN` steps. */
-export function operationsOutline(steps: readonly ApplyStep[], page: number): Outline {
+/** A box's id is the position of its operation. `page` counts runs of `OPERATIONS_DRAWN` operations. */
+export function operationsOutline(operations: readonly ApplyStep[], page: number): Outline {
   const first = page * OPERATIONS_DRAWN;
-  const own = steps.slice(first, first + OPERATIONS_DRAWN);
-  const earlier = [...new Set(own.flatMap(({ waitsFor }) => waitsFor.filter((i) => i < first)))];
-  const drawn = new Set([...earlier.slice(0, OPERATIONS_DRAWN), ...own.map((_, i) => first + i)]);
-  const entries = [...steps.entries()].filter(([i]) => drawn.has(i));
+  const onPage = operations.slice(first, first + OPERATIONS_DRAWN);
+  const awaited = new Set(onPage.flatMap(({ waitsFor }) => waitsFor));
+  const earlier = [...awaited].filter((position) => position < first).slice(0, OPERATIONS_DRAWN);
+  const drawn = new Set([...earlier, ...onPage.map((_, offset) => first + offset)]);
+  const entries = [...operations.entries()].filter(([position]) => drawn.has(position));
   const boxes = entries.map(
-    ([i, { address, action }]): Box => ({
-      id: String(i),
-      name: `${i + 1}. ${address}`,
+    ([position, { address, action }]): Box => ({
+      id: String(position),
+      name: `${position + 1}. ${address}`,
       label: address,
       kind: "resource",
       range: startOf(""),
@@ -28,8 +29,10 @@ export function operationsOutline(steps: readonly ApplyStep[], page: number): Ou
       action,
     }),
   );
-  const edges = entries.flatMap(([i, { waitsFor }]) =>
-    waitsFor.filter((from) => drawn.has(from)).map((from) => ({ from: String(from), to: String(i), cycle: false })),
+  const edges = entries.flatMap(([position, { waitsFor }]) =>
+    waitsFor
+      .filter((from) => drawn.has(from))
+      .map((from) => ({ from: String(from), to: String(position), cycle: false })),
   );
   return { boxes, edges, groups: [], orderOnly: true };
 }

@@ -3,6 +3,7 @@
 // Invariant: hiding a node never hides a dependency through it, an error or a cycle.
 import type { Graph, GraphNode, Instance } from "../../wasm/js/generated/types.js";
 
+/** Which kinds of node are drawn. */
 export interface Detail {
   /** Variables, locals, outputs and providers. */
   values: boolean;
@@ -14,12 +15,14 @@ export interface Detail {
   listings?: ReadonlyMap<string, Listing>;
 }
 
+/** The instances that are shown inside a resource's box. */
 export interface Listing {
   listed: Instance[];
   /** Those that are not listed included. */
   count: number;
 }
 
+/** A node, or a folded module, that is drawn. */
 export interface Box extends GraphNode {
   /** It stands for a whole module. */
   folded?: boolean;
@@ -28,6 +31,7 @@ export interface Box extends GraphNode {
   listing?: Listing;
 }
 
+/** What is drawn, before it has been given positions. */
 export interface Outline {
   boxes: Box[];
   edges: Graph["edges"];
@@ -40,14 +44,17 @@ export interface Outline {
 
 /** Up to this many nodes, everything is drawn at first. */
 const SMALL_GRAPH = 60;
-/** A neighbourhood grows by a further step only if it then has no more edges than this. */
+/** A neighbourhood grows by a further ring of neighbours only if it then has no more edges than this. */
 const NEIGHBOURS = 12;
+/** A folded module shows the first of these actions that any resource in it has. */
 const BY_WEIGHT = ["delete", "delete-then-create", "create-then-delete", "forget", "update", "create", "read"] as const;
 
+/** Whether the Values switch hides it. That includes providers and the arguments of module calls. */
 export function isValue({ kind }: GraphNode): boolean {
   return kind === "variable" || kind === "local" || kind === "output" || kind === "provider" || kind === "module";
 }
 
+/** Whether it has no instances, and none to destroy either. */
 export function isUnused({ instances, action }: GraphNode): boolean {
   return instances === 0 && (action === undefined || action === "no-op");
 }
@@ -60,6 +67,7 @@ export function suitableDetail({ nodes, modules }: Graph): Detail {
   return { values: true, unused: true, folded: new Set(modules.map(({ id }) => id)) };
 }
 
+/** Folds modules and hides nodes as `detail` asks. Edges are joined across the nodes that it hides. */
 export function outline(graph: Graph, detail: Detail): Outline {
   const foldedInto = new Map<string | undefined, Box>();
   for (const { id, parent, ...rest } of graph.modules) {
@@ -80,6 +88,7 @@ export function outline(graph: Graph, detail: Detail): Outline {
 
   const boxes = [...new Set(boxOf.values())];
   const occupied = new Set(boxes.map((box) => box.module));
+  // Parents are listed before their children, so going backwards passes this up through every level.
   for (const { id, parent } of [...graph.modules].reverse()) if (occupied.has(id)) occupied.add(parent);
   const groups = graph.modules.filter(({ id }) => occupied.has(id));
   const inside = [...foldedInto, ...boxOf].filter(([, box]) => box.folded);
@@ -92,19 +101,19 @@ export function outline(graph: Graph, detail: Detail): Outline {
   };
 }
 
-/** The nodes or modules `ids`, with what they need and what needs them: one step each way, or more while that is few. */
+/** The nodes or modules `ids`, with what they need and what needs them: one edge each way, or more while that is few. */
 export function neighbourhood(graph: Graph, ids: readonly string[]): Graph {
-  const own = graph.nodes.filter(({ id }) => ids.includes(id));
-  const start = own.length ? own : graph.nodes.filter(({ module }) => module !== undefined && ids.includes(module));
-  const ownIds = start.map(({ id }) => id);
-  const [needed, needing] = [new Set(ownIds), new Set(ownIds)];
+  const named = graph.nodes.filter(({ id }) => ids.includes(id));
+  const start = named.length ? named : graph.nodes.filter(({ module }) => module !== undefined && ids.includes(module));
+  const startIds = start.map(({ id }) => id);
+  const [needed, needing] = [new Set(startIds), new Set(startIds)];
   let edges: Graph["edges"] = [];
-  for (let step = 0; step < NEIGHBOURS; step++) {
+  for (let distance = 0; distance < NEIGHBOURS; distance++) {
     const [into, outOf] = [
       graph.edges.filter(({ to }) => needed.has(to)),
       graph.edges.filter(({ from }) => needing.has(from)),
     ];
-    if (step > 0 && into.length + outOf.length > NEIGHBOURS) break;
+    if (distance > 0 && into.length + outOf.length > NEIGHBOURS) break;
     for (const { from } of into) needed.add(from);
     for (const { to } of outOf) needing.add(to);
     edges = [...new Set([...into, ...outOf])];
@@ -117,6 +126,7 @@ export function groupKey(module: string): string {
   return `group ${module}`;
 }
 
+/** The reverse of `groupKey`. */
 export function moduleOfGroup(key: string): string {
   return key.slice(groupKey("").length);
 }
@@ -151,6 +161,7 @@ function connect(graph: Graph, boxOf: ReadonlyMap<string, Box>): Outline["edges"
   return [...found.values()];
 }
 
+/** Identifies an edge in a map. There is at most one from one box to another. */
 export function edgeKey({ from, to }: { from: string; to: string }): string {
   return `${from}\0${to}`;
 }

@@ -1,6 +1,7 @@
 // What the layout worker is told and what it answers. A shape holds only what moves boxes, so most edits keep it equal.
 import { type Box, groupKey, isValue, type Outline } from "./outline.js";
 
+/** The sizes and connections that decide a layout, without labels or colours. */
 export interface Shape {
   boxes: { id: string; width: number; height: number; parent?: string }[];
   groups: { id: string; parent?: string }[];
@@ -8,16 +9,19 @@ export interface Shape {
   edges: { from: string; to: string; optional: boolean; label?: number }[];
 }
 
+/** In the drawing's pixels, before any zoom. */
 export interface Point {
   x: number;
   y: number;
 }
 
+/** Its point is the top left corner. */
 export interface Rectangle extends Point {
   width: number;
   height: number;
 }
 
+/** Where the layout put everything in a shape. */
 export interface Placement {
   width: number;
   height: number;
@@ -36,6 +40,7 @@ export const BOX_HEIGHT = 34;
 export const ROW_HEIGHT = 18;
 const LABEL_LENGTH = 56;
 
+/** Works out sizes from the lengths of labels, without measuring anything on the page. */
 export function shapeOf({ boxes, groups, edges, orderOnly }: Outline): Shape {
   const parent = (module: string | undefined) => (module === undefined ? undefined : groupKey(module));
   return {
@@ -57,18 +62,22 @@ export function shapeOf({ boxes, groups, edges, orderOnly }: Outline): Shape {
   };
 }
 
+/** Such as `main.tf:12`, without the folder. */
 export function placeLabel(filename: string, line: number): string {
   return `${shortLabel({ label: filename.slice(filename.lastIndexOf("/") + 1) })}:${line}`;
 }
 
+/** The width in pixels of the longest label, once it has been shortened. */
 export function widthOf(labelled: { label: string }[]): number {
-  return Math.ceil(Math.max(...labelled.map((own) => cellsOf(shortLabel(own)))) * CHARACTER_WIDTH);
+  return Math.ceil(Math.max(...labelled.map((item) => cellsOf(shortLabel(item)))) * CHARACTER_WIDTH);
 }
 
+/** Whether it is drawn as a small pill, as values are. */
 export function isSlim(box: Box): boolean {
   return isValue(box) && !box.folded;
 }
 
+/** Cuts a long label between characters, never inside a surrogate pair. */
 export function shortLabel({ label }: { label: string }): string {
   const characters = [...label];
   return characters.length > LABEL_LENGTH ? `${characters.slice(0, LABEL_LENGTH - 1).join("")}…` : label;

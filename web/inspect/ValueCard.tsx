@@ -12,6 +12,7 @@ const PAGE = 5;
 /** A longer chain starts with only its origin shown. */
 const SHORT_CHAIN = 1;
 
+/** What a card asks for when it opens: the first page of the innermost expression, with secrets hidden. */
 export const FIRST_WISH: Required<Wish> = { level: 0, reveal: false, filter: "", skip: 0, take: PAGE, merge: true };
 
 interface Props {
@@ -22,6 +23,7 @@ interface Props {
   onClose(): void;
 }
 
+/** Asks again after each plan, and whenever the user pages, filters or moves to an outer expression. */
 export function ValueCard({ place, first, takesFocus, onClose }: Props) {
   const store = useStore();
   const card = useRef<HTMLDivElement>(null);

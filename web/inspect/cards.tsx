@@ -20,6 +20,7 @@ const pinned = StateField.define<Tooltip | null>({
   provide: (field) => showTooltip.from(field),
 });
 
+/** A card that was opened by key takes the focus, and stays until the text or the selection changes. */
 export function cards(store: Store): Extension {
   const hover = async (view: EditorView, position: number, side: number) => {
     const at = side < 0 ? position - 1 : position;

@@ -35,6 +35,7 @@ const hints = StateField.define<Hint[]>({
   },
 });
 
+/** Draws the values that `keepInlineValues` supplies. */
 export const inlineValues: Extension = [
   hints,
   layer({
@@ -46,6 +47,7 @@ export const inlineValues: Extension = [
   }),
 ];
 
+/** Asks for the open file's values after each plan, once typing pauses. */
 export function keepInlineValues(store: Store): void {
   const { editor, planner, workspace } = store;
   effect(() => {

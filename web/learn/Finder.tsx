@@ -16,6 +16,7 @@ interface Props<T> {
   children(item: T): ComponentChildren;
 }
 
+/** `children` draws the content of one link. Enter in the field opens the best match. */
 export function Finder<T extends { group: string }>(props: Props<T>) {
   const { noun, placeholder, query, items, fieldsOf, addressOf, current, children } = props;
   const found = search(items, query.value, fieldsOf);

@@ -21,9 +21,10 @@ const progress = new Progress("examples");
 /** It outlives the list, so that Back from an example shows the same results. */
 const query = signal("");
 
+/** The list for an empty slug, and undefined for one that names no example. */
 export function pageOf(slug: string): Page | undefined {
   if (!slug) return { title: "Examples", view: <List /> };
-  const example = examples.find((own) => own.slug === slug);
+  const example = examples.find((piece) => piece.slug === slug);
   if (!example) return undefined;
   const sandbox = new Sandbox(example, progress);
   sandbox.store.layout.codeInFront.value = false;

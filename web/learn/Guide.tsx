@@ -24,6 +24,7 @@ interface Props {
   children: ComponentChildren;
 }
 
+/** Puts the title, Reset and the links to the neighbouring pieces around `children`. */
 export function Guide({ area, pieces, piece, sandbox, brief, exit, onReset, children }: Props) {
   const noun = area === "learn" ? "Lesson" : "Example";
   const at = pieces.indexOf(piece);

@@ -22,6 +22,7 @@ interface Props {
 
 const NO_GOALS: Goal[] = [];
 
+/** Calls `onSolved` whenever all of the goals come to be met. */
 export function Lesson({ lessons, lesson, sandbox, onSolved }: Props) {
   const { store, reading, edited } = sandbox;
   const [task, hint, solution] = ["Task", "Hint", "Solution"].map((heading) => sectionOf(lesson, heading));
@@ -117,6 +118,7 @@ function Goals({ goals, verdicts }: { goals: readonly Goal[]; verdicts: Verdicts
   );
 }
 
+/** A check mark whose state a screen reader announces. */
 export function Tick({ done }: { done: boolean }) {
   return (
     <span class={done ? "tick done" : "tick"} role="img" aria-label={done ? "Done:" : "To do:"}>

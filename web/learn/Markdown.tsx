@@ -8,6 +8,7 @@ import { fenceOf } from "./piece.js";
 
 const SIGNS: Record<string, string> = { "+": "tone-add", "-": "tone-destroy" };
 
+/** A kind of token that it does not know is shown as its text. */
 export function Markdown({ tokens }: { tokens: readonly Token[] | undefined }) {
   return <>{tokens?.map((token) => draw(token as MarkedToken))}</>;
 }

@@ -27,6 +27,7 @@ const functions = signal<FunctionDocs[] | undefined>(undefined);
 const failure = signal<string | undefined>(undefined);
 const query = signal("");
 
+/** The index for an empty or unknown name. The first call asks the engine for the list. */
 export function pageOf(name: string): Page {
   if (!functions.value) load();
   return { title: name || "Functions", view: <Reference name={name.replace(/^core::/, "")} /> };
@@ -45,7 +46,7 @@ async function load(): Promise<void> {
 function Reference({ name }: { name: string }) {
   const all = functions.value;
   if (!all) return <Waiting />;
-  const current = all.find((own) => own.name === name);
+  const current = all.find((entry) => entry.name === name);
   const finder = (
     <Finder
       noun="function"
@@ -53,15 +54,15 @@ function Reference({ name }: { name: string }) {
       query={query}
       items={all}
       current={current}
-      fieldsOf={(own) => [own.name, summaryOf(own), own.group, own.docs]}
-      addressOf={(own) => addressOf("functions", own.name)}
+      fieldsOf={(entry) => [entry.name, summaryOf(entry), entry.group, entry.docs]}
+      addressOf={(entry) => addressOf("functions", entry.name)}
     >
-      {(own) => (
+      {(entry) => (
         <>
-          <span class="mono">{own.name}</span>
+          <span class="mono">{entry.name}</span>
           {!current && (
             <span>
-              <Prose text={summaryOf(own)} />
+              <Prose text={summaryOf(entry)} />
             </span>
           )}
         </>

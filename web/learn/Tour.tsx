@@ -15,9 +15,10 @@ import { grouped } from "./search.js";
 const lessons = readPieces(files);
 const progress = new Progress("learn");
 
+/** The table of contents for an empty slug, and undefined for one that names no lesson. */
 export function pageOf(slug: string): Page | undefined {
   if (!slug) return { title: "Learn", view: <Contents /> };
-  const lesson = lessons.find((own) => own.slug === slug);
+  const lesson = lessons.find((piece) => piece.slug === slug);
   if (!lesson) return undefined;
   const sandbox = new Sandbox(lesson, progress);
   sandbox.reading.value = true;
@@ -36,7 +37,7 @@ function Contents() {
   const solved = new Set(lessons.filter(({ slug }) => progress.read(slug).solved));
   // After the furthest one that is solved, since somebody who skipped a lesson meant to.
   const next =
-    lessons[lessons.findLastIndex((lesson) => solved.has(lesson)) + 1] ?? lessons.find((own) => !solved.has(own));
+    lessons[lessons.findLastIndex((lesson) => solved.has(lesson)) + 1] ?? lessons.find((lesson) => !solved.has(lesson));
   return (
     <main class="page">
       <div class="sheet">

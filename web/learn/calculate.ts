@@ -4,6 +4,7 @@ import { firstError } from "../../wasm/js/diagnostics.js";
 import type { Session } from "../../wasm/js/session-types.js";
 import type { Content, Request } from "../../wasm/js/types.js";
 
+/** The result that is shown under an example. */
 export interface Answer {
   ok: boolean;
   /** What the console prints, or the error with code between backticks. */

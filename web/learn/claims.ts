@@ -51,9 +51,9 @@ const RULES: Rule[] = [
   [
     /^(create|update|replace|delete|read|forget|move|import) (.+)$/,
     ({ result }, verb, address) => {
-      const own = effectsOf(result).filter((effect) => effect.address === address);
-      if (own.some((effect) => effect.verb === verb)) return undefined;
-      const instead = own[0] ? `would ${wordFor(own[0].verb)} it` : "does not";
+      const effects = effectsOf(result).filter((effect) => effect.address === address);
+      if (effects.some((effect) => effect.verb === verb)) return undefined;
+      const instead = effects[0] ? `would ${wordFor(effects[0].verb)} it` : "does not";
       return `the plan should ${verb === "move" ? "move an object to" : wordFor(verb)} \`${address}\`, but ${instead}`;
     },
   ],
@@ -154,7 +154,7 @@ function equal(a: unknown, b: unknown): boolean {
 function holds(value: unknown, part: unknown): boolean {
   if (typeof part === "string") return typeof value === "string" && value.includes(part);
   if (!isCollection(part) || !isCollection(value)) return value === part;
-  if (Array.isArray(part)) return part.every((item) => Object.values(value).some((own) => holds(own, item)));
+  if (Array.isArray(part)) return part.every((item) => Object.values(value).some((element) => holds(element, item)));
   return Object.entries(part).every(([key, item]) => holds(value[key], item));
 }
 

@@ -8,6 +8,7 @@ import type { Content, Diagnostic, Engine } from "../../wasm/js/types.js";
 import { isBookkeeping } from "../files/paths.js";
 import { firstUnmet, unwantedError } from "./claims.js";
 
+/** One item of a lesson's checklist, read from a `check` block. */
 export interface Goal {
   label: string;
   steps: Step[];
@@ -22,6 +23,7 @@ export type Files = Situation["files"];
 /** The script is a scenario. Its description is the label, `? CLAIM` follows a command, and `> WORDS` leads one. */
 export function readGoal(script: string, present: boolean): Goal {
   const lines = script.split("\n");
+  // Lines count from 1, and the command is on the line after its `>` line.
   const settings = new Map(
     lines.flatMap((line, i) => (line.startsWith("> ") ? [[i + 2, line.slice(2)] as const] : [])),
   );

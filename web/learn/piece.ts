@@ -10,6 +10,7 @@ import { messageOf } from "../words.js";
 import { type Goal, readGoal } from "./goal.js";
 import { patched } from "./patch.js";
 
+/** A lesson or an example, parsed. */
 export interface Piece {
   slug: string;
   title: string;
@@ -22,6 +23,7 @@ export interface Piece {
   sections: Section[];
 }
 
+/** A heading, and all that is under it up to the next one. */
 export interface Section {
   heading: string;
   /** Without its checks. */
@@ -46,6 +48,7 @@ export function readPieces(files: Record<string, string>): Piece[] {
     });
 }
 
+/** Without backticks, for places that cannot show code, such as the browser's tab. */
 export function plainTitle({ title }: Piece): string {
   return title.replaceAll("`", "");
 }
@@ -62,6 +65,7 @@ export function textsOf({ title, group, keywords, lead, sections, start }: Piece
   return [title, `${group} ${keywords}`, prose.join(" "), code.join(" ")];
 }
 
+/** The first section with exactly this heading, such as `Task`. */
 export function sectionOf(piece: Piece, heading: string): Section | undefined {
   return piece.sections.find((section) => section.heading === heading);
 }

@@ -3,6 +3,7 @@
 import type { Change, PlanJson } from "../../wasm/js/plan-json.js";
 import type { Result } from "../../wasm/js/types.js";
 
+/** A planned value, with the marks that the plan's JSON lists beside it. */
 export interface Found {
   value: unknown;
   /** Whether any part of it is. */
@@ -36,7 +37,8 @@ export function wordFor(verb: string): string {
 
 /** The subject is an address, then keys and positions after dots. Undefined if the plan leaves no such object. */
 export function find(result: Result, subject: string): Found | undefined {
-  const [address, change] = [...changesOf(result)].find(([own]) => `${subject}.`.startsWith(`${own}.`)) ?? [];
+  const holdsSubject = ([address]: [string, Change]) => `${subject}.`.startsWith(`${address}.`);
+  const [address, change] = [...changesOf(result)].find(holdsSubject) ?? [];
   if (!address || !change || change.actions.join() === "delete") return undefined;
   const path = subject.slice(address.length).split(".").slice(1);
   const step = (value: unknown, key: string) => (value as Record<string, unknown> | null | undefined)?.[key];

@@ -3,6 +3,7 @@
 // Invariants: every later release reads version 1. A record of a later version is never overwritten. Each piece has
 // a key of its own, so two tabs on different lessons do not undo each other.
 
+/** What is stored for one piece. */
 export interface Saved {
   solved?: boolean;
   /** A scenario, in its notation. Absent while the piece is as it starts. */
@@ -13,6 +14,7 @@ type Shelf = Pick<Storage, "getItem" | "setItem">;
 
 const VERSION = 1;
 
+/** Reads and writes `localStorage`. It never throws: what cannot be stored is kept in memory. */
 export class Progress {
   readonly #prefix: string;
   readonly #shelf: () => Shelf;

@@ -15,6 +15,7 @@ import type { Progress } from "./progress.js";
 
 const SAVE_AFTER_MS = 400;
 
+/** Starts from the learner's saved edits, if there are any. Call `leave` when the page goes. */
 export class Sandbox {
   readonly store: Store;
   /** Whether it holds work of the learner's, and not just the start or one of the piece's own variations. */

@@ -1,7 +1,7 @@
 // Judges a lesson's goals, and holds the verdict against the plan on screen.
 //
 // Goals run on the state and cloud of the lesson's start, while the plan on screen follows the learner's own steps.
-// Invariant: where the two part ways, the verdict is neither "solved" nor at odds with the screen. It says why.
+// Invariant: where the two differ, the verdict is neither "solved" nor at odds with the screen. It says why.
 import { firstError } from "../../wasm/js/diagnostics.js";
 import type { PlanJson } from "../../wasm/js/plan-json.js";
 import type { Content, Engine, Result } from "../../wasm/js/types.js";

@@ -1,9 +1,10 @@
-// Has the site kept for offline use, once the engine has arrived: until then the connection is needed for that.
+// Caches the site for offline use. It waits for the engine, so as not to compete with that download.
 import { firstPart } from "../engine/download.js";
 
 /** Long enough for the first plan, and for its cloud's table to be asked for. */
 const DELAY_MS = 1000;
 
+/** Registers the service worker. It does nothing under `npm start`. */
 export function workOffline(): void {
   if (!FOR_RELEASE || !("serviceWorker" in navigator)) return;
   firstPart()

@@ -40,6 +40,7 @@ interface Props {
   view: PlanView;
 }
 
+/** A long diff starts with only its first rows, and a button shows more. */
 export function Entry({ id, planned, position, entry, lines, view: { folds, asked, blocks, showStages } }: Props) {
   const { kind, action, address, headline, notes, range, trust, docs, inherits } = entry;
   const { editor, reveal } = useStore();
@@ -78,7 +79,7 @@ export function Entry({ id, planned, position, entry, lines, view: { folds, aske
       isOpen && <Why planned={planned} question={[position, path, prior]} label={`Why ${subject}`} onClose={close} />,
     ];
   };
-  // An open answer has the light.
+  // While a Why? is open, it decides what is highlighted in the editor.
   const light = (on: boolean) => !asked.peek() && range && editor.light(on ? [range] : []);
 
   const open = !folds.value.has(id);

@@ -19,6 +19,7 @@ const HEADINGS: Record<PlanEntry["kind"], string> = {
   output: "Outputs",
 };
 
+/** Scrolls to the entries of the block that the cursor enters. */
 export function EntryList({ planned, view }: { planned: Planned; view: PlanView }) {
   const { entries } = planned;
   const list = useRef<HTMLDivElement>(null);

@@ -3,6 +3,7 @@ import type { Analysis } from "../../wasm/js/generated/types.js";
 import { useStore } from "../store/index.js";
 import { VERBATIM } from "../ui/ModalForm.js";
 
+/** Typing in a field plans again. The field of a sensitive variable is masked. */
 export function Inputs({ inputs }: Pick<Analysis, "inputs">) {
   const { planner, reveal } = useStore();
   return (

@@ -28,6 +28,7 @@ const TOTALS = [
   ["forget", ".", "destroy"],
 ] as const;
 
+/** Holds the folds and the open Why?, so that they survive a change of view. */
 export function PlanPanel({ visible }: PanelProps) {
   const planned = usePlanned(visible);
   const view = useSignal<(typeof VIEWS)[number]>("Diff");

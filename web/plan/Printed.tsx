@@ -6,6 +6,7 @@ import { useStore } from "../store/index.js";
 import type { Planned } from "../store/planner.js";
 import { LongText } from "../ui/LongText.js";
 
+/** Asks the engine for the text after each plan. A plan with errors has none. */
 export function Printed({ planned, query }: { planned: Planned; query: "planText" | "planJson" }) {
   const { planner, notices } = useStore();
   const text = useSignal("");

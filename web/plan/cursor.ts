@@ -22,6 +22,7 @@ export function useBlocksAtCursor(): ReadonlySignal<readonly string[]> {
   return blocks;
 }
 
+/** Whether the entry belongs to one of `blocks`, or to a module that one of them calls. */
 export function isAtCursor({ node }: PlanEntry, blocks: readonly string[]): boolean {
   return node !== undefined && blocks.some((block) => node === block || node.startsWith(`${block}.`));
 }

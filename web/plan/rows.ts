@@ -1,6 +1,7 @@
 // Decides which lines of a diff show, given what is folded.
 import type { DiffLine } from "../../wasm/js/generated/types.js";
 
+/** A line of a diff that is not folded away. */
 export interface Row {
   line: DiffLine;
   /** Names the line by the lines that enclose it, so that a fold survives edits elsewhere. Only if it can fold. */
@@ -9,6 +10,7 @@ export interface Row {
   hidden: number;
 }
 
+/** A line can fold if the next is deeper. It then hides all the deeper lines that follow it. */
 export function visibleRows(lines: readonly DiffLine[], isFolded: (fold: string) => boolean): Row[] {
   const rows: Row[] = [];
   const enclosing: string[] = [];

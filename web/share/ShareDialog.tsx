@@ -43,6 +43,7 @@ interface Props {
   onClose(): void;
 }
 
+/** Closes itself at the next edit. Each change to the boxes reviews the work again. */
 export function ShareDialog({ first, copied, onClose }: Props) {
   const store = useStore();
   const dialog = useRef<HTMLDialogElement>(null);

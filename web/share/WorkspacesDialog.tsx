@@ -13,6 +13,7 @@ import type { Listed } from "./saved/shelf.js";
 
 const PROBLEMS = { newer: "Saved by a newer version of Planpad", damaged: "Damaged" };
 
+/** Opens and deletes saved work. What cannot be opened is still listed, so that it can be deleted. */
 export function WorkspacesDialog({ onClose }: { onClose(): void }) {
   const dialog = useModal();
   const listed = useSignal<Listed[] | undefined>(undefined);

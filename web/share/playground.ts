@@ -25,11 +25,13 @@ const NEW_WORKSPACE = "This is a new workspace.";
 
 let only: Playground | undefined;
 
+/** The page's only playground, created on first use. */
 export function playground(): Playground {
   only ??= new Playground();
   return only;
 }
 
+/** Swaps links, saved work and opened files in and out of one store, each with a saver of its own. */
 export class Playground {
   readonly store: Store = createStore(EXAMPLE);
   readonly shelf = new Shelf();

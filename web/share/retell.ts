@@ -9,6 +9,7 @@ import type { Result } from "../../wasm/js/types.js";
 import { EngineClient } from "../engine/client.js";
 import type { Files } from "../files/contents.js";
 
+/** A reviewed scenario, with the results that it gives when it is played. */
 export interface Retold {
   /** All of it, with the digest of each command. */
   whole: Scenario;

@@ -19,6 +19,7 @@ import { whenEdited } from "./changes.js";
 import { playground } from "./playground.js";
 import { type Retold, retell } from "./retell.js";
 
+/** A reviewed scenario with its link, and all that the dialog must warn about. */
 export interface Shared extends Review {
   /** The work as it is. */
   original: Scenario;
@@ -50,6 +51,7 @@ export async function share(store: Store): Promise<Shared> {
   let isStale = false;
   const stopWatching = whenEdited(store, () => (isStale = true));
   const shared = await prepare(store, scenarioOf(store), []).finally(stopWatching);
+  // The work was edited during the review, so the link would describe older text.
   if (isStale) return share(store);
   if (!shared.items.length && !needsConsent(shared)) showLink(store, shared.link);
   return shared;

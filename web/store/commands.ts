@@ -5,6 +5,7 @@ import { applyArguments, destroyArguments, GENERATE, valueOfFlag } from "./flags
 import type { Store } from "./index.js";
 import type { Ran } from "./runner.js";
 
+/** Applies with the live plan's options. */
 export async function apply(store: Store): Promise<void> {
   const flags = store.planner.flags.value;
   // The plan on screen includes the generated blocks, so they must exist first.
@@ -12,10 +13,12 @@ export async function apply(store: Store): Promise<void> {
   await press(store, applyArguments(flags));
 }
 
+/** Destroys with those of the live plan's options that `destroy` accepts. */
 export function destroy(store: Store): Promise<Ran> {
   return press(store, destroyArguments(store.planner.flags.value));
 }
 
+/** Runs `plan` as a command, so that `-generate-config-out` writes its file. The live plan writes nothing. */
 export async function generate(store: Store): Promise<Ran> {
   const result = await press(store, ["plan", ...store.planner.flags.value]);
   if (result.ok && !Object.keys(result.wrote).length) {
@@ -24,6 +27,7 @@ export async function generate(store: Store): Promise<Ran> {
   return result;
 }
 
+/** Runs a command for a button. The console may be hidden, so a notice gives the error or an apply's conclusion. */
 export async function press({ console, notices }: Store, args: string[]): Promise<Ran> {
   const result = await console.run(args);
   const error = firstError(result.diagnostics);

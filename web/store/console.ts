@@ -12,6 +12,7 @@ import { parseCommand } from "./command-line.js";
 import type { Planner } from "./planner.js";
 import type { Ran, Runner } from "./runner.js";
 
+/** One input of the transcript, with its answer. */
 export interface Exchange {
   id: number;
   input: string;
@@ -30,6 +31,7 @@ const NO_ANSWER = answerOf(
   refusal(Code.EngineGaveNoAnswer, "It stopped before it could evaluate this. The Plan tab says why."),
 );
 
+/** Sends commands to the runner, and evaluates expressions against the live plan. */
 export class Console {
   readonly transcript = signal<readonly Exchange[]>([]);
   /** Oldest first. It outlives a cleared transcript. */

@@ -4,6 +4,7 @@ import { firstError } from "../../wasm/js/diagnostics.js";
 import { count, messageOf } from "../words.js";
 import type { Store } from "./index.js";
 
+/** Skips a file that was edited while the engine worked. A notice says what happened. */
 export async function formatFiles({ engine, workspace, editor, notices }: Store): Promise<void> {
   const files = workspace.contents.value;
   try {

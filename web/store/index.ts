@@ -14,10 +14,12 @@ import { Runner } from "./runner.js";
 import { Timeline } from "./timeline.js";
 import { Workspace } from "./workspace.js";
 
+/** The state of one playground: the main page, a lesson or an embed. */
 export type Store = ReturnType<typeof createStore>;
 
 export const StoreContext = createContext<Store | undefined>(undefined);
 
+/** The store that the component is rendered in. Throws if there is none. */
 export function useStore(): Store {
   const store = useContext(StoreContext);
   if (!store) throw new Error("a component was rendered outside StoreContext");

@@ -35,6 +35,7 @@ export function loadScenario(store: Store, scenario: Scenario): void {
   loadWork(store, { history, seed, unplayed: steps.some(isTurn) ? { ...scenario } : undefined, tab, file });
 }
 
+/** Replaces all that the store holds in one batch, so that nothing sees a mix of old and new work. */
 export function loadWork(store: Store, { history, seed, unplayed, tab, file }: Work): void {
   const { workspace, planner, layout } = store;
   batch(() => {
@@ -54,6 +55,7 @@ export function loadWork(store: Store, { history, seed, unplayed, tab, file }: W
   });
 }
 
+/** A snapshot that `loadWork` can bring back. It copies no files. */
 export function workOf({ timeline, planner, unplayed, layout, workspace }: Store): Work {
   return {
     history: timeline.history,

@@ -1,6 +1,7 @@
 // Short messages about what an action did.
 import { signal } from "@preact/signals";
 
+/** One message, with at most one button. */
 export interface Notice {
   id: number;
   /** Code stands between backticks. */
@@ -11,6 +12,7 @@ export interface Notice {
 
 const SECONDS_SHOWN = 4;
 
+/** A repeated message replaces the earlier one, unless that one has an action. */
 export class Notices {
   readonly shown = signal<readonly Notice[]>([]);
   #nextId = 0;

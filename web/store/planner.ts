@@ -18,9 +18,11 @@ export interface Planned extends Analysis {
   files: Files;
 }
 
+/** The calls that read the latest analysis, and change nothing. */
 export type Query = "diffs" | "planText" | "planJson" | "world" | "graph" | "ask";
 
 type Engine = Pick<EngineClient, "call" | "abandonAnalysisAfter" | "hasAnalysis">;
+/** Text by the name of a variable. */
 export type Values = ReadonlyMap<string, string>;
 
 interface Question {
@@ -35,6 +37,7 @@ interface Question {
 /** A restart costs the engine its caches, so an edit interrupts only an analysis that has run this long. */
 const PATIENCE_MS = 2000;
 
+/** Plans again whenever the files, inputs, options, clock or seed change. */
 export class Planner {
   /** Undefined before the first answer and after a failure: an old plan must not pass for the current one. */
   readonly planned = signal<Planned | undefined>(undefined);
@@ -55,7 +58,7 @@ export class Planner {
   #running: Promise<void> = Promise.resolve();
   readonly #files: ReadonlySignal<Files>;
   readonly #prepare: (() => Promise<void>) | undefined;
-  /** Counts the workspaces that the planner has had. */
+  /** Goes up when other work is loaded. An analysis that began under an earlier number is thrown away. */
   #era = 0;
 
   /** `prepare` runs before each analysis, and may change the files. If it throws, there is no plan. */
@@ -84,6 +87,7 @@ export class Planner {
     untracked(() => this.replan());
   }
 
+  /** Asks for an analysis of the present files. The signals that it reads are those that trigger the next one. */
   replan(): void {
     this.#wanted = {
       files: this.#files.value,
@@ -160,6 +164,7 @@ export class Planner {
     const { files, flags, now, seed } = question;
     const analyze = (env: Record<string, string>) =>
       this.#engine.call("analyze", { args: ["plan", ...flags], env, now, seed }, files);
+    // Only an analysis can say which variables need an input. Assume the same ones as last time, and plan again if not.
     const guessed = environment(this.planned.peek(), question);
     const analysis = await analyze(guessed);
     const needed = environment(analysis, question);

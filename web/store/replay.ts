@@ -28,6 +28,7 @@ interface Parts {
   unplayed: Signal<Scenario | undefined>;
 }
 
+/** Does nothing if no scenario waits. Throws if the engine or a provider's table cannot be loaded. */
 export async function replay(parts: Parts): Promise<void> {
   const { engine, unplayed, notices } = parts;
   const scenario = unplayed.peek();
@@ -48,6 +49,7 @@ export async function replay(parts: Parts): Promise<void> {
   const played = await play({ run }, scenario);
   if (unplayed.peek() !== scenario) return;
 
+  // A command with a digest was on the sender's timeline. Keeping it keeps the numbers of the steps.
   const turns = played.turns.filter(({ step, result }) => !result || isStep(result) || "digest" in step);
   batch(() => {
     finish(parts, scenario, { ...played, turns });
@@ -64,6 +66,7 @@ export async function replay(parts: Parts): Promise<void> {
   }
 }
 
+/** A scenario's situation in the form that the timeline keeps. */
 export function momentOf({ files, now, options, inputs, env }: Situation): Moment {
   const withContent = [...files].map(([path, content]) => [path, { content }] as const);
   return { files: new Map(withContent), now, flags: options, values: inputs, env };

@@ -20,6 +20,7 @@ import type { Planner } from "./planner.js";
 import { type Command, contentsOf, type Moment, type Step, type Timeline, withWritten } from "./timeline.js";
 import type { Workspace, WorkspaceFile } from "./workspace.js";
 
+/** The result of a command, with the fields that only the page gets. */
 export type Ran = Answer<"run">;
 
 interface Parts {
@@ -35,12 +36,13 @@ interface Parts {
 const NOT_REPLAYED = "The earlier steps have not been replayed, so no new one can follow them. The Plan tab says why.";
 const WAY_TO_EDIT = "Open it in the playground to try that.";
 
+/** Queues the steps that the user asks for, and writes their results into the workspace. */
 export class Runner {
   readonly #pending = signal(0);
   readonly busy = computed(() => this.#pending.value > 0);
   readonly #parts: Parts;
   #queue: Promise<unknown> = Promise.resolve();
-  /** Counts the workspaces that the runner has had. */
+  /** Goes up when other work is loaded. A step that began under an earlier number must change nothing. */
   #era = 0;
 
   constructor(parts: Parts) {
@@ -129,6 +131,7 @@ export class Runner {
   #inTurn<T>(step: (era: number) => Promise<T>): Promise<T> {
     const era = this.#era;
     this.#pending.value += 1;
+    // A step takes its inputs from the live plan, so it waits for that to catch up with the files.
     const done = this.#queue
       .then(() => this.#parts.planner.settled())
       .then(() => step(era))
@@ -155,6 +158,7 @@ export class Runner {
     for (const [path, content] of Object.entries(wrote)) {
       const current = workspace.contents.value.get(path);
       const file = content === null ? undefined : { content };
+      // The user's own text goes through the editor, so that its undo history has the change.
       if (current !== step.before.files.get(path)?.content) editedMeanwhile.set(path, file);
       else if (typeof current !== "string" || typeof content !== "string" || isBookkeeping(path)) plain.set(path, file);
       else editor.rewrite(path, content);
@@ -171,15 +175,19 @@ export function isStep({ ok, events, wrote }: Ran): boolean {
   return (ok && events !== undefined) || Object.keys(wrote).length > 0;
 }
 
+/** The timeline's step for a command that has run. It changes nothing itself. */
 export function stepOf(before: Moment, command: Command): Step {
   const { args, result } = command;
   const flags = unspent(before.flags, result, generatedFile(args, result, before));
   return { label: labelOf(args), before, after: { ...withWritten(before, result.wrote), flags }, command };
 }
 
-// Left on, these would replace the new object again, or refuse to overwrite the new file.
-function unspent(flags: Flags, { steps }: Ran, generated: string | undefined): Flags {
-  const created = steps?.filter(({ action, outcome }) => action === "create" && outcome === "done");
+/**
+ * Drops the flags that a command has used up. A `-replace` that stayed on would replace the new object again, and
+ * `-generate-config-out` would refuse to overwrite the new file.
+ */
+function unspent(flags: Flags, { steps: operations }: Ran, generated: string | undefined): Flags {
+  const created = operations?.filter(({ action, outcome }) => action === "create" && outcome === "done");
   const spent = new Set(created?.map(({ address }) => `-replace=${address}`));
   return (generated ? without(flags, GENERATE) : flags).filter((flag) => !spent.has(flag));
 }

@@ -31,6 +31,7 @@ export interface Step {
   command?: Command;
 }
 
+/** A command that has run, with all that is needed to run it again. */
 export interface Command {
   args: string[];
   env: Record<string, string>;
@@ -39,6 +40,7 @@ export interface Command {
   restored?: boolean;
 }
 
+/** One line of history. */
 export interface Branch {
   /** Those before the fork are shared with the branch that it came from. */
   steps: readonly Step[];
@@ -46,6 +48,7 @@ export interface Branch {
   present?: Moment;
 }
 
+/** The earlier moment that is on screen. `index` counts the branch's steps from 0. */
 export interface Visit {
   index: number;
   side: "before" | "after";
@@ -61,6 +64,7 @@ export interface History {
 
 type Settings = { [Name in "now" | "flags" | "values" | "env"]: Signal<Moment[Name]> };
 
+/** Going to a step restores its files, clock, options and inputs. */
 export class Timeline {
   readonly branches = signal<readonly Branch[]>([{ steps: [] }]);
   /** A position in `branches`. */
@@ -152,6 +156,7 @@ export class Timeline {
     const from = this.branch.value;
     const steps = this.stepsTaken;
     const present = this.branches.value[from]?.present;
+    // After the last step, with no edits since, the visit is the present itself and needs no branch.
     const isPresent = steps.length === this.steps.value.length && present && isSame(present, visited);
     batch(() => {
       this.visit.value = undefined;
@@ -177,10 +182,12 @@ export class Timeline {
   }
 }
 
+/** The moment's files as the engine takes them, without the editor's state. */
 export function contentsOf({ files }: Moment): Files {
   return new Map([...files].map(([path, file]) => [path, file.content]));
 }
 
+/** A copy of the moment after a command's writes. Null removes a file. */
 export function withWritten(moment: Moment, wrote: Record<string, Content | null>): Moment {
   const files = new Map(moment.files);
   for (const [path, content] of Object.entries(wrote)) {
@@ -190,10 +197,12 @@ export function withWritten(moment: Moment, wrote: Record<string, Content | null
   return { ...moment, files };
 }
 
+/** Compares contents only, so moving the cursor is no difference. */
 export function filesDiffer(a: Moment, b: Moment): boolean {
   return changesBetween(contentsOf(a), contentsOf(b)).length > 0;
 }
 
+/** Whether the files and all the settings are equal. */
 export function isSame(a: Moment, b: Moment): boolean {
   const settings = ({ now, flags, values, env }: Moment) => JSON.stringify([now, flags, [...values], [...env]]);
   return !filesDiffer(a, b) && settings(a) === settings(b);

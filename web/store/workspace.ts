@@ -9,6 +9,7 @@ import { comparePaths, folderOf, isConfiguration, isWithin, nameOf, pathProblem 
 import { count } from "../words.js";
 import type { Notices } from "./notices.js";
 
+/** It never changes in place, so the timeline can share it. */
 export interface WorkspaceFile {
   readonly content: Content;
   /** Selection and undo history, once the file has been shown. It travels with the file through renames and undo. */
@@ -20,6 +21,7 @@ export interface WorkspaceFile {
 /** Undefined removes a file. */
 export type Changes = ReadonlyMap<string, WorkspaceFile | undefined>;
 
+/** Every edit goes through `change`, which keeps `files`, `contents` and `active` consistent. */
 export class Workspace {
   readonly files = signal<ReadonlyMap<string, WorkspaceFile>>(new Map());
   /** The path in the editor. Undefined only when there are no files. */

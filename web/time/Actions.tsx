@@ -7,6 +7,7 @@ import { useStore } from "../store/index.js";
 import { once } from "../ui/once.js";
 import { OptionsDialog } from "./Options.js";
 
+/** Options, Destroy and Apply, and Test if there is a test file. */
 export function Actions() {
   const store = useStore();
   const choosing = useSignal(false);

@@ -21,6 +21,7 @@ const LISTS = [
   ["-replace", "Replace these instances"],
 ] as const;
 
+/** A removable chip for each flag and environment variable, or nothing if there are none. */
 export function ActiveOptions() {
   const store = useStore();
   const { flags, env } = store.planner;
@@ -56,6 +57,7 @@ function Chip({ text, onRemove }: { text: string; onRemove(): void }) {
   );
 }
 
+/** Refuses flags that cannot go together, and keeps what was typed. */
 export function OptionsDialog({ onClose }: { onClose(): void }) {
   const { planner, workspace } = useStore();
   const flags = planner.flags.peek();

@@ -12,6 +12,7 @@ const SIDES = [
   ["after", "After", "What this step left"],
 ] as const;
 
+/** Choosing a step shows the work as that step left it. */
 export function TimelineBar() {
   const { timeline, runner } = useStore();
   const [steps, visit, branches] = [timeline.steps.value, timeline.visit.value, timeline.branches.value];

@@ -13,10 +13,10 @@ import { Problems } from "./Problems.js";
 import type { Shown } from "./pages.js";
 import { Splitter } from "./Splitter.js";
 
-/** `own` is the visitor's store. A lesson or an example brings another. */
-export function App({ own, shown }: { own: Store; shown: ReadonlySignal<Shown> }) {
+/** Shows the visitor's store, unless the page on screen is a lesson or an example, which brings its own. */
+export function App({ visitorStore, shown }: { visitorStore: Store; shown: ReadonlySignal<Shown> }) {
   const page = shown.value;
-  const store = page ? page.store : own;
+  const store = page ? page.store : visitorStore;
   if (!store) {
     return (
       <StoreContext.Provider value={undefined}>

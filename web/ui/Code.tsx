@@ -11,6 +11,7 @@ import { Icon, IconButton } from "./Icon.js";
 import { once } from "./once.js";
 import { type Naming, PathDialog } from "./PathDialog.js";
 
+/** Also has the buttons that create, rename and delete files. */
 export function Code() {
   const { workspace, layout, editor } = useStore();
   const naming = useSignal<Naming | undefined>(undefined);
@@ -126,6 +127,7 @@ function LineEnds() {
   );
 }
 
+/** The editor, or a stand-in for it if the open file is not text or there are no files. */
 export function FileView({ onCreate }: { onCreate(): void }) {
   const { workspace, editor } = useStore();
   const host = useRef<HTMLDivElement>(null);

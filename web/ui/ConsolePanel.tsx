@@ -20,6 +20,7 @@ const SUGGESTIONS = [
   "tofu help",
 ];
 
+/** Keeps the latest answer in view. */
 export function ConsolePanel({ visible }: PanelProps) {
   const { console } = useStore();
   const transcript = console.transcript.value;

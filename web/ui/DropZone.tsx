@@ -5,6 +5,7 @@ import { fromDrop } from "../files/pick.js";
 import { openFiles } from "../share/open.js";
 import { useStore } from "../store/index.js";
 
+/** Renders only while files are being dragged over the window. */
 export function DropZone() {
   const store = useStore();
   // Counted, because moving between elements enters one before it leaves the other.

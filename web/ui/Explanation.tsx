@@ -14,6 +14,7 @@ interface Props {
   onFix?(fix: Fix): void;
 }
 
+/** The detail, the labels, the hints and the fix, in that order. */
 export function Explanation({ diagnostic: { severity, detail, labels, hints, fix }, files, onReveal, onFix }: Props) {
   return (
     <div class="explanation">

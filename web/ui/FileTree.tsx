@@ -18,6 +18,7 @@ const SMALL_TREE = 30;
 /** A link can hold a path of any depth. Folders below this one get no row. */
 const DEEPEST = 32;
 
+/** In a large tree, only the folders around the open file start open. */
 export function FileTree({ onRename }: { onRename(path: string): void }) {
   const { workspace } = useStore();
   const toggled = useSignal<ReadonlyMap<string, boolean>>(new Map());

@@ -14,6 +14,7 @@ interface Props {
   children: ComponentChildren;
 }
 
+/** Closes when `onSubmit` returns, and stays open if it throws. */
 export function FormDialog({ onSubmit, ...rest }: Props) {
   const problem = useSignal<string | undefined>(undefined);
   const submit = async (form: HTMLFormElement) => {
@@ -39,6 +40,7 @@ interface FieldProps {
 
 const SUGGESTIONS_SHOWN = 500;
 
+/** A required text field for a `FormDialog`. */
 export function Field({ label, initial, placeholder, suggestions = [] }: FieldProps) {
   return (
     <>

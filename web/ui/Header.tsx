@@ -27,8 +27,8 @@ export function Header({ area, hasStore }: { area: string | undefined; hasStore:
         <p title={ABOUT}>Follows OpenTofu 1.11</p>
       </div>
       <nav aria-label="Planpad">
-        {AREAS.map(([own, name]) => (
-          <a key={own} class="tab" href={addressOf(own)} aria-current={own === area}>
+        {AREAS.map(([linkedArea, name]) => (
+          <a key={linkedArea} class="tab" href={addressOf(linkedArea)} aria-current={linkedArea === area}>
             {name}
           </a>
         ))}

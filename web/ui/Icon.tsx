@@ -20,6 +20,7 @@ const PATHS = {
 
 export type IconName = keyof typeof PATHS;
 
+/** Hidden from screen readers, so the text or label beside it must carry the meaning. */
 export function Icon({ name }: { name: IconName }) {
   return (
     <svg class={`icon icon-${name}`} viewBox="0 0 16 16" aria-hidden="true">
@@ -35,6 +36,7 @@ interface ButtonProps {
   onClick(click: MouseEvent): void;
 }
 
+/** `label` is both its tooltip and its accessible name. */
 export function IconButton({ icon, label, pressed, onClick }: ButtonProps) {
   return (
     <button type="button" class="icon-button" aria-label={label} title={label} aria-pressed={pressed} onClick={onClick}>
@@ -43,10 +45,12 @@ export function IconButton({ icon, label, pressed, onClick }: ButtonProps) {
   );
 }
 
+/** The arrow of something that folds. It is drawn by CSS. */
 export function Chevron({ open }: { open: boolean }) {
   return <span class={open ? "chevron open" : "chevron"} />;
 }
 
+/** The button that folds and unfolds a row. */
 export function Fold({ open, label, onClick }: { open: boolean; label: string; onClick(): void }) {
   return (
     <button type="button" class="fold" aria-expanded={open} aria-label={label} onClick={onClick}>

@@ -34,6 +34,7 @@ interface Props {
   children: ComponentChildren;
 }
 
+/** Opens when it is rendered. The caller stops rendering it in `onClose`. */
 export function ModalForm({ title, help, refusal, verb, wide, onSubmit, onClose, children }: Props) {
   const dialog = useModal();
   const isSubmitting = useRef(false);

@@ -6,6 +6,7 @@ import { Prose } from "./Prose.js";
 /** Older notices wait their turn behind these. */
 const NOTICES_SHOWN = 3;
 
+/** The latest notices, in a region that screen readers announce. */
 export function NoticeList() {
   const { notices } = useStore();
   return (

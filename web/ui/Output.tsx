@@ -7,6 +7,7 @@ import { PANELS } from "./panels.js";
 
 /** On a narrow screen the code is one more tab. */
 const narrowScreen = matchMedia("(max-width: 760px)");
+/** Whether the window is too narrow for the code and the output side by side. */
 export const narrow = signal(narrowScreen.matches);
 narrowScreen.addEventListener("change", () => {
   narrow.value = narrowScreen.matches;

@@ -5,8 +5,10 @@ import { nameOf } from "../files/paths.js";
 import { useStore } from "../store/index.js";
 import { ModalForm, soleField } from "./ModalForm.js";
 
+/** The path that is being renamed, or the folder in which a new file starts. */
 export type Naming = { renaming: string } | { folder: string };
 
+/** Opens with the name selected, without its folder and extension. */
 export function PathDialog({ naming, onClose }: { naming: Naming; onClose(): void }) {
   const { workspace, editor } = useStore();
   const input = useRef<HTMLInputElement>(null);

@@ -14,6 +14,7 @@ import { Icon } from "./Icon.js";
 
 const PAGE = 50;
 
+/** Lists the diagnostics of the live plan, and those of the step that led to it. */
 export function Problems() {
   const { planner, workspace, timeline } = useStore();
   const planned = planner.planned.value;
@@ -27,6 +28,7 @@ export function Problems() {
   }
   const dismissed = useSignal<Step | undefined>(undefined);
   const step = timeline.latest.value === dismissed.value ? undefined : timeline.latest.value;
+  // What the last step reported is listed only if the live plan does not say it too.
   const live = new Set(diagnostics.map(gist));
   const fromStep = step?.command?.result.diagnostics.filter((diagnostic) => !live.has(gist(diagnostic))) ?? [];
   const all = [...fromStep, ...diagnostics];
@@ -41,11 +43,11 @@ export function Problems() {
       <header>
         <h2 id="problems-title">Problems</h2>
         {tallies.map(
-          ([icon, n, noun]) =>
-            n > 0 && (
+          ([icon, total, noun]) =>
+            total > 0 && (
               <span key={icon} class="tally">
                 <Icon name={icon} />
-                {count(n, noun)}
+                {count(total, noun)}
               </span>
             ),
         )}
@@ -133,6 +135,7 @@ interface ProblemProps {
   onFix?(fix: Fix): void;
 }
 
+/** One diagnostic, whose summary leads to its place in the source. */
 export function Problem({ diagnostic, files, onFix }: ProblemProps) {
   const { reveal } = useStore();
   const { severity, summary, address, range } = diagnostic;

@@ -10,6 +10,7 @@ interface Props {
 const [LEAST, MOST] = [20, 90];
 const STEPS: Record<string, number> = { ArrowLeft: -2, ArrowUp: -2, ArrowRight: 2, ArrowDown: 2 };
 
+/** A divider that can be dragged, or moved with the arrow keys. The parent sizes its regions from `percent`. */
 export function Splitter({ label, orientation, percent }: Props) {
   const moveTo = (wanted: number) => {
     percent.value = Math.min(MOST, Math.max(LEAST, wanted));

@@ -4,6 +4,7 @@ import { Icon, type IconName } from "./Icon.js";
 
 const ICONS: Record<string, IconName> = { pass: "check", fail: "error", error: "error" };
 
+/** What the command printed is folded away below its conclusion. */
 export function TestResults({ tests, text }: { tests: NonNullable<Result["tests"]>; text: string | null }) {
   const files = [...new Set(tests.map(({ file }) => file))];
   return (

@@ -2,6 +2,7 @@
 import { effect } from "@preact/signals";
 import type { Store } from "../store/index.js";
 
+/** Gives back the same store at once. */
 export function equip(store: Store): Store {
   afterFirstPlan(store, async () => {
     // Together, since the arrival of the second would close whatever the first had opened meanwhile.

@@ -8,6 +8,7 @@ import { endStandIn } from "../share/address.js";
 import type { Store } from "../store/index.js";
 import { type Route, routeOf } from "./route.js";
 
+/** What a route such as `#/learn/count` shows. */
 export interface Page {
   title: string;
   view: VNode;
@@ -27,15 +28,18 @@ const LOADERS = new Map<string, () => Promise<{ pageOf(item: string): Page | und
   ["functions", () => import("../learn/Reference.js")],
 ]);
 
+/** The page that the address names, kept up to date. It also sets the document's title. */
 export function followAddress(): ReadonlySignal<Shown> {
   const playgroundTitle = document.title;
   const first = currentRoute();
   const shown = signal<Shown>(first && { area: first.area, title: "", view: <main class="page" /> });
   let turn = 0;
   const follow = async () => {
-    const [own, route] = [++turn, currentRoute()];
+    const thisTurn = ++turn;
+    const route = currentRoute();
     const make = route && (await makerOf(route));
-    if (own !== turn) return;
+    // The address changed again while this page was downloading.
+    if (thisTurn !== turn) return;
     // Leaving saves, and the next page may read what it saved.
     shown.value?.leave?.();
     const page = make?.();

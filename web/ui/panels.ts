@@ -6,6 +6,7 @@ import { StatePanel } from "../world/StatePanel.js";
 import { ConsolePanel } from "./ConsolePanel.js";
 import { onDemand } from "./onDemand.js";
 
+/** What every panel is given. It gets the rest from `useStore`. */
 export interface PanelProps {
   /** A hidden panel keeps its state, and should do no work. */
   visible: boolean;

@@ -4,12 +4,14 @@
 
 export const PLAYGROUND = "#";
 
+/** The name of each in the address, and in the header. */
 export const AREAS = [
   ["examples", "Examples"],
   ["learn", "Learn"],
   ["functions", "Functions"],
 ] as const;
 
+/** `#/learn/count` has the area `learn` and the item `count`. */
 export interface Route {
   /** One of `AREAS`, unless the address is mistyped. */
   area: string;
@@ -17,11 +19,13 @@ export interface Route {
   item: string;
 }
 
+/** Undefined for a fragment that belongs to the playground. */
 export function routeOf(fragment: string): Route | undefined {
   const [, area, item = ""] = /^#\/([^/]+)\/?(.*?)\/?$/.exec(fragment) ?? [];
   return area === undefined ? undefined : { area, item: decoded(item) };
 }
 
+/** The fragment, with its `#`, of an item or of the area's index. */
 export function addressOf(area: (typeof AREAS)[number][0], item?: string): string {
   return item ? `#/${area}/${item}` : `#/${area}`;
 }

@@ -30,6 +30,7 @@ function useCloudEdit() {
   };
 }
 
+/** Changes an object's attributes in the cloud alone, which causes drift. */
 export function EditObject({ object: { type, key, attributes }, onClose }: { object: CloudObject } & Closable) {
   const edit = useCloudEdit();
   const submit = (field: (name: string) => string) =>
@@ -47,6 +48,7 @@ export function EditObject({ object: { type, key, attributes }, onClose }: { obj
   );
 }
 
+/** Adds an object that the state does not know, so that it can be imported. */
 export function AddObject({ onClose }: Closable) {
   const { planner } = useStore();
   const edit = useCloudEdit();
@@ -71,6 +73,7 @@ export function AddObject({ onClose }: Closable) {
   );
 }
 
+/** Writes an `import` block, and turns on generation if no resource has its address. */
 export function ImportObject({
   object: { type, key: id },
   world,
@@ -123,6 +126,7 @@ export function ImportObject({
   );
 }
 
+/** Replaces the invented result of a data source. */
 export function EditData({ address, shown, onClose }: { address: string; shown: string } & Closable) {
   const edit = useCloudEdit();
   const submit = (field: (name: string) => string) =>
@@ -140,6 +144,7 @@ export function EditData({ address, shown, onClose }: { address: string; shown: 
   );
 }
 
+/** Makes the next create, update or delete of one instance fail. */
 export function AddFailure({ world, onClose }: { world: World } & Closable) {
   const { planner } = useStore();
   const edit = useCloudEdit();
@@ -174,11 +179,12 @@ export function AddFailure({ world, onClose }: { world: World } & Closable) {
   );
 }
 
+/** Moves the clock to a typed time, as a step of the timeline. */
 export function SetClock({ onClose }: Closable) {
   const { runner, planner } = useStore();
   const submit = (field: (name: string) => string) => {
     const now = field("Time").trim();
-    // `Date` takes 30 February for a day in March.
+    // `Date` reads 30 February as a day in March, so a time is valid only if it prints back the same.
     if (!/^\d{4}-/.test(now) || new Date(now).toJSON() !== now.replace(/Z$/, ".000Z")) {
       throw new Error("Give a time in UTC, such as `2026-03-01T12:00:00Z`.");
     }

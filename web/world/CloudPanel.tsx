@@ -21,6 +21,7 @@ interface SectionProps {
   close(): void;
 }
 
+/** Each change that is made here becomes a step of the timeline. */
 export function CloudPanel({ visible }: PanelProps) {
   const { planner, runner, workspace } = useStore();
   const world = useWorld(usePlanned(visible));

@@ -15,6 +15,7 @@ import { useWorld } from "./useWorld.js";
 /** Up to this many objects start unfolded. */
 const FEW = 6;
 
+/** Lists objects and outputs. A sensitive output stays hidden until it is asked for. */
 export function StatePanel({ visible }: PanelProps) {
   const planned = usePlanned(visible);
   const world = useWorld(planned);

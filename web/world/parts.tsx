@@ -17,6 +17,7 @@ interface RowProps {
   startsOpen?: boolean;
 }
 
+/** One object or output. It can fold only if it has `details`. */
 export function Row({ name, marks, actions, details, startsOpen = false }: RowProps) {
   const toggled = useSignal<boolean | undefined>(undefined);
   const open = toggled.value ?? startsOpen;
@@ -48,6 +49,7 @@ export function Change({ onClick, ...rest }: ActionProps) {
   return workspace.readOnly ? null : <Action {...rest} onClick={once(onClick)} />;
 }
 
+/** A button in a row. One that changes the work should be a `Change`. */
 export function Action({ name, hint, onClick }: ActionProps) {
   return (
     <button type="button" class="link" title={hint} onClick={onClick}>
@@ -84,6 +86,7 @@ export function FileLink({ path }: { path: string }) {
   );
 }
 
+/** Stands in for a panel whose file is damaged, with a link to that file. */
 export function Unreadable({ what, path }: { what: string; path: string }) {
   return (
     <div class="empty">

@@ -134,6 +134,7 @@ function argsOf({ step }: Turn): string[] {
 
 function offlineSettings(cloud: string, configuration: string): Step[] {
   const aliases = [...configuration.matchAll(/alias += ("\w+")/g)].map(([, name]) => [`alias = ${name}`]);
-  const block = (own: string[]) => `provider "${cloud}" {\n  ${[...own, ...OFFLINE[cloud]].join("\n  ")}\n}\n`;
+  const block = (settings: string[]) =>
+    `provider "${cloud}" {\n  ${[...settings, ...OFFLINE[cloud]].join("\n  ")}\n}\n`;
   return scenarioOfFiles({ "offline_override.tf": [[], ...aliases].map(block).join("") }).steps;
 }

@@ -10,7 +10,7 @@ import { caseOf, FOLDER, PIECES, withoutStates } from "./cases.js";
 import { examples, lessons } from "./pieces.js";
 
 const slugs = { learn: lessons.map(({ slug }) => slug), examples: examples.map(({ slug }) => slug) };
-const addresses = Object.entries(slugs).flatMap(([area, own]) => own.map((slug) => `#/${area}/${slug}`));
+const addresses = Object.entries(slugs).flatMap(([area, inArea]) => inArea.map((slug) => `#/${area}/${slug}`));
 
 test("every address that was published still leads somewhere, and to one piece", () => {
   const published = readFileSync(new URL("addresses.txt", import.meta.url), "utf8").match(/^#\/.*/gm) ?? [];

@@ -71,7 +71,7 @@ function seedsOf(target) {
   // By the first byte that the target takes for them.
   const kinds = {
     scenario: [notations, [Buffer.from(EVERY_LINE)], [Buffer.from(EVERY_LINE, "utf16le")]],
-    link: [links.map((link) => Buffer.from(link)), notations.map((own) => deflateRawSync(own)), notations],
+    link: [links.map((link) => Buffer.from(link)), notations.map((notation) => deflateRawSync(notation)), notations],
   };
   return kinds[target].flatMap((seeds, first) => seeds.map((seed) => Buffer.concat([Uint8Array.of(first), seed])));
 }

@@ -17,6 +17,7 @@ import { type Exchange, exchangesOf, Mismatch, verify } from "./transcript.js";
 
 const OUTPUT_LINES = 40;
 
+/** Reports every example that fails, not only the first. Gives the exit code. */
 export async function check({ engine, terminal }: Setting, command: Command): Promise<number> {
   const paths = [...new Set(command.operands.flatMap(expanded))];
   let [examples, failures] = [0, 0];
@@ -90,6 +91,7 @@ async function checkStory(engine: Engine, story: Part[]): Promise<void> {
     const lineOf = (step: (typeof scenario.steps)[number], line = step.line ?? 1) =>
       (part.blocks[origins.get(step) ?? 0]?.line ?? part.line) + line - 1;
     for (const step of scenario.steps) {
+      // A file that is written in the notation starts on the line after its `-- name --`.
       const hasHeader =
         step.line && part.blocks[origins.get(step) ?? 0]?.text.split("\n")[step.line - 1]?.startsWith("-- ");
       if (step.kind === "write") starts.set(step.path, lineOf(step) + (hasHeader ? 1 : 0));
@@ -109,6 +111,7 @@ async function checkStory(engine: Engine, story: Part[]): Promise<void> {
       });
       verify({ line: lineOf(step), typed: step.args.join(" "), args: step.args, stated }, result);
     }
+    // An example that nothing follows, and that ends with no command, must at least plan.
     const isDone = at < story.length - 1 || scenario.steps.at(-1)?.kind === "run";
     if (!isDone) await run({ line: part.line, typed: "tofu plan", args: ["plan", ...situation.options], stated: [] });
   }

@@ -16,6 +16,9 @@ export class Refusal extends Error {
   }
 }
 
+/**
+ * A parsed command. The program takes out the flags that it handles itself, and `args` gives the rest to the engine.
+ */
 export class Command {
   /** Such as `plan` or `state mv`. */
   readonly name: string;
@@ -59,7 +62,7 @@ export class Command {
     return this.#flags.filter((flag) => flag.name === name).map(({ value }) => value);
   }
 
-  /** The last word on a switch, if there is any. */
+  /** The value of a switch, if it is given. When it is repeated, the last one wins. */
   switch(name: string): boolean | undefined {
     const value = this.values(name).at(-1);
     return value === undefined ? undefined : value === "true";
@@ -88,11 +91,13 @@ export class Command {
   }
 }
 
+/** The paths on a command line, by whether the command reads or writes them. */
 export interface NamedPaths {
   inputs: string[];
   outputs: string[];
 }
 
+/** The text of anything that was thrown, without the name of its class. */
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

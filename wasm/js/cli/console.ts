@@ -8,6 +8,7 @@ import { Folder, type Setting } from "./folder.js";
 const HELP = "Type an expression to see its value. `exit` or Ctrl+D ends the console.\n";
 const INPUT = "<console-input>";
 
+/** Gives the exit code. The first error ends piped input, but not a session at a terminal. */
 export async function openConsole(setting: Setting, command: Command): Promise<number> {
   const { engine, terminal } = setting;
   const folder = await Folder.open(setting, command);

@@ -2,14 +2,15 @@
 
 import { buffer } from "node:stream/consumers";
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
+import { contentOf } from "../content.js";
 import { firstError } from "../diagnostics.js";
 import type { Content, Result } from "../types.js";
 import type { Command } from "./command.js";
-import { contentOf } from "./content.js";
 import { Folder, type Setting } from "./folder.js";
 
 const STDIN = "<stdin>.tf";
 
+/** Gives the exit code: 2 for an error, and 3 if `-check` finds a file to change. */
 export async function format(setting: Setting, command: Command): Promise<number> {
   const wantsDiff = command.takeSwitch("diff");
   if (command.operands.join() === "-") return formatInput(setting, command, wantsDiff);
@@ -54,6 +55,7 @@ function diff(path: string, before: Content | undefined, after: Content | null):
 }
 
 function exitCode({ ok, diagnostics }: Result): number {
+  // A failure without an error means that `-check` found a file to change.
   if (firstError(diagnostics)) return 2;
   return ok ? 0 : 3;
 }

@@ -45,6 +45,7 @@ export type Answer = Result & { needed?: string[] };
 /** The flags that name a state to write besides the one in use. */
 const STATE_OUTPUTS = ["state-out", "backup", "backup-out"];
 
+/** A real folder as one command sees it, through the pretend layer. `ask` runs the engine, and `keep` writes. */
 export class Folder {
   readonly workspace: Workspace;
   readonly #setting: Setting;

@@ -7,6 +7,7 @@ import { type Block, tidied } from "../blocks.js";
 /** `line` is that of the first line of its text, from 1. */
 export type Placed = Block & { line: number };
 
+/** A piece of a document that `check` acts on. A fault is markup that could not be read. */
 export type Part =
   | { kind: "example"; line: number; blocks: Placed[]; continues: boolean }
   | { kind: "transcript"; line: number; text: string }
@@ -16,6 +17,7 @@ const FENCE = /^((?:[ \t>]|[-*+] |\d+[.)] )*)(`{3,}(?!.*`)|~{3,})(.*)$/;
 const COMMENT = /^([ \t>]*)<!--\s*(planpad\b.*?)\s*(-->)?\s*$/;
 const TRANSCRIPT_LANGUAGES = ["console", "text", "shell", "sh", "shell-session"];
 
+/** In the order of the document. It never throws: broken markup becomes a fault. */
 export function partsOf(markdown: string): Part[] {
   const lines = markdown.replace(/^\uFEFF/, "").split(/\r?\n/);
   const parts: Part[] = [];
@@ -29,13 +31,13 @@ export function partsOf(markdown: string): Part[] {
       continue;
     }
     const closer = marker ? new RegExp(`^[ \\t>]*${marker}${marker[0]}*\\s*$`) : /^[ \t>]*-->/;
-    const end = comment?.[3] ? at : lines.findIndex((own, index) => index > at && closer.test(own));
+    const end = comment?.[3] ? at : lines.findIndex((later, index) => index > at && closer.test(later));
     const words = wordsOf(comment?.[2] ?? info);
     if (end < 0) {
       if (words.has("planpad")) parts.push({ kind: "fault", line: at + 1, message: "this block is never closed" });
       break;
     }
-    const body = lines.slice(at + 1, end).map((own) => unprefixed(own, comment?.[1] ?? prefix));
+    const body = lines.slice(at + 1, end).map((inside) => unprefixed(inside, comment?.[1] ?? prefix));
     const block = { text: body.join("\n"), line: at + 2, file: words.get("file"), hidden: comment !== null };
     const isTranscript = comment ? words.size === 1 : TRANSCRIPT_LANGUAGES.some((name) => words.has(name));
     if (words.has("planpad") && isTranscript && !block.file) parts.push({ ...block, kind: "transcript" });
@@ -105,7 +107,7 @@ class Elements {
       text: tidied(text),
       line: line + blank - 1,
       file,
-      hidden: inner.some((own) => "hidden" in own),
+      hidden: inner.some((attributes) => "hidden" in attributes),
     });
   }
 

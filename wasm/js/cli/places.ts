@@ -10,9 +10,12 @@ import type { Content, Diagnostic } from "../types.js";
 export const DEFAULT_STATE = "terraform.tfstate";
 export const WORKSPACES = "terraform.tfstate.d";
 const DATA = ".terraform";
+/** The file that holds the name of the selected workspace. */
 export const CHOICE = `${DATA}/environment`;
+/** The list of modules that `tofu init` has downloaded. */
 export const MANIFEST = `${DATA}/modules/modules.json`;
 
+/** Maps the engine's fixed names to real paths, which a local backend or `TF_DATA_DIR` can change. */
 export class Places {
   /** `.terraform`, or what `TF_DATA_DIR` names. Like the others, it is a path from the folder. */
   readonly data: string;

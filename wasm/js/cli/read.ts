@@ -6,12 +6,12 @@
 // Invariant: what is read at once decides only how often the engine must ask, and never its answer.
 import fs from "node:fs";
 import { posix, resolve } from "node:path";
+import { contentOf } from "../content.js";
 import { fileKind } from "../file-kind.js";
 import { looksLikeSchema, MAX_WORKSPACE_BYTES, MAX_WORKSPACE_FILES, SCHEMA_HEAD_BYTES } from "../scenario/scenario.js";
 import type { Session } from "../session.js";
 import type { Content } from "../types.js";
 import { messageOf, type NamedPaths } from "./command.js";
-import { contentOf } from "./content.js";
 import type { Layer } from "./layer/layer.js";
 import { isPrivate } from "./layer/record.js";
 import { HOME } from "./layer/transaction.js";
@@ -23,7 +23,7 @@ interface Room {
 }
 
 /** For files that may never be needed. */
-const ON_SPEC: Room = { files: 5000, bytes: 16 << 20 };
+const SPECULATIVE: Room = { files: 5000, bytes: 16 << 20 };
 /** For files like one that was needed. A loop over them could otherwise ask for one at a time. */
 const LIKELY: Room = { files: MAX_WORKSPACE_FILES * 0.75, bytes: MAX_WORKSPACE_BYTES / 2 };
 const NEEDED: Room = { files: MAX_WORKSPACE_FILES, bytes: MAX_WORKSPACE_BYTES };
@@ -34,6 +34,7 @@ const MAX_ENTRIES = 300_000;
 /** Version control, and other root modules' downloads. */
 const CLUTTER = /(^|\/)\.(git|hg|svn)$|\/\.terraform$|^\.terraform\/(?!modules(\/|$))/;
 
+/** What is known about a folder so far: the files that were read, and the names of those that were not. */
 export class Reader {
   /** By path from the folder. That of a file beside the folder starts with `../`. */
   readonly files = new Map<string, Content>();
@@ -71,7 +72,7 @@ export class Reader {
     for (const path of named.outputs.filter(isReal)) reader.add(path);
     await reader.#addEssentials(engine, named.inputs.filter(isReal));
     const found = reader.#search([...reader.#starts]).filter(isReal);
-    for (const path of reader.#likeliestFirst(found)) reader.#read(path, ON_SPEC);
+    for (const path of reader.#likeliestFirst(found)) reader.#read(path, SPECULATIVE);
     for (const path of found) reader.#addIfDeclaring(path);
     return reader;
   }
@@ -105,7 +106,7 @@ export class Reader {
   addWorkspaces(folder: string): void {
     for (const name of this.#names(folder) ?? []) {
       const state = posix.join(folder, name, DEFAULT_STATE);
-      if (this.note(state)) this.#read(state, ON_SPEC);
+      if (this.note(state)) this.#read(state, SPECULATIVE);
       else if (name !== HOME && this.#stat(posix.dirname(state))?.isDirectory()) this.files.set(state, "");
     }
   }
@@ -157,7 +158,7 @@ export class Reader {
 
   /** Gives the files that it read, with their texts. */
   #addModule(folder: string): [path: string, text: string][] {
-    if (this.#modules.has(folder) || this.#modules.size > ON_SPEC.files) return [];
+    if (this.#modules.has(folder) || this.#modules.size > SPECULATIVE.files) return [];
     this.#modules.add(folder);
     this.#starts.add(folder);
     return (this.#names(folder) ?? []).filter(isParsed).map((name) => {
@@ -169,7 +170,7 @@ export class Reader {
     });
   }
 
-  /** Nothing names a file that declares providers, so it must be known for what it is. */
+  /** No configuration refers to a schema or a mock file by name, so the engine would never ask for one. */
   #addIfDeclaring(path: string): void {
     if (!this.unread.has(path) || path.startsWith(".terraform/")) return;
     const isSchema = path.endsWith(".json") && looksLikeSchema(path, this.#head(path));
@@ -190,6 +191,7 @@ export class Reader {
     const found: string[] = [];
     const seen = new Set<string>();
     const queue = starts.map((path) => ({ path, above: [] as string[] }));
+    // What is in `node_modules` is listed last, so that it cannot use up the limit before other folders.
     const last: typeof queue = [];
     for (const entries of [queue, last]) {
       for (const { path, above } of entries) {

@@ -8,6 +8,7 @@ import { Command, Refusal } from "./command.js";
 import { type Answer, Folder, type Setting } from "./folder.js";
 import { checkFresh, inputsOf, isSavedPlan, planFile, readSavedPlan } from "./saved-plan.js";
 
+/** Gives the exit code. Where `-json` prints a stream, a refusal is printed as a message of that stream. */
 export async function runCommand(setting: Setting, command: Command): Promise<number> {
   try {
     return await run(setting, command);
@@ -62,7 +63,7 @@ async function runIn(folder: Folder, setting: Setting, given: Command): Promise<
 function exitCode(command: Command, { ok, plan, incomplete }: Result): number {
   if (!ok) return 1;
   if (!plan || !command.switch("detailed-exitcode")) return 0;
-  // A script takes both 0 and 2 for the whole truth.
+  // A script would trust both 0 (no changes) and 2 (changes), and an incomplete plan can promise neither.
   if (incomplete?.length) return 1;
   return hasChanges(plan, command.switch("refresh-only") ?? false) ? 2 : 0;
 }
@@ -94,7 +95,7 @@ async function print(setting: Setting, command: Command, result: Answer, files: 
   const { ok, text, conclusion, diagnostics } = result;
   const tone = { isReport: command.traits.isReport, conclusion, ok };
   if (command.traits.isStream) {
-    // Of a file that it lacks, and of its own failure, the engine's text cannot tell all.
+    // Only this program knows why a file could not be read, and after a crash the engine prints nothing.
     if (result.needed || !text) await streamErrors(setting, diagnostics);
     else terminal.text(text);
   } else if (command.name === "validate" && command.switch("json") && text) {

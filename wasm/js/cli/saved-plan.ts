@@ -10,6 +10,7 @@ import { type Command, Refusal } from "./command.js";
 import type { Folder, Setting } from "./folder.js";
 import type { RealWrite } from "./write.js";
 
+/** The content of a plan file. `planpad_plan` is its version, and must be the first key. */
 export interface SavedPlan extends Pick<Request, "env" | "seed" | "now"> {
   planpad_plan: 1;
   flags: string[];
@@ -69,10 +70,12 @@ export async function inputsOf(saved: SavedPlan, folder: Folder, { env }: Settin
   return { env: { ...saved.env, ...Object.fromEntries(ephemeral) }, flags: [...saved.flags, ...given] };
 }
 
+/** Looks only at how the file starts, so a damaged or newer plan counts too. */
 export function isSavedPlan(content: Content | undefined): content is string {
   return typeof content === "string" && content.startsWith(START);
 }
 
+/** Throws a `Refusal` if the file is missing, damaged, newer or not Planpad's. */
 export function readSavedPlan(path: string, content: Content | undefined): SavedPlan {
   const refusal = (detail: string) => new Refusal(Code.FailedToLoadPlanFile(path), detail);
   if (content === undefined) throw refusal("There is no such file.");
@@ -88,6 +91,7 @@ export function readSavedPlan(path: string, content: Content | undefined): Saved
   return saved;
 }
 
+/** Throws a `Refusal` unless planning again gave exactly the saved plan. */
 export function checkFresh(saved: SavedPlan, planned: Result): void {
   if (printJson(planned.plan) === printJson(saved.plan)) return;
   throw new Refusal(Code.SavedPlanIsStale, "The state or the configuration has changed since. Plan again.");

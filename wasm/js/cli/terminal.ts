@@ -29,6 +29,7 @@ export interface Tone {
   ok?: boolean;
 }
 
+/** Standard output and standard error, each coloured only where that is wanted. */
 export class Terminal {
   allowsColour = true;
   /** It cuts the snippets. Before it is set, no diagnostic has a place. */
@@ -67,6 +68,7 @@ export class Terminal {
   }
 }
 
+/** The first line of a printed diagnostic, such as `Error: Invalid index`. */
 export function headlineOf({ severity, summary }: Diagnostic): string {
   return `${SEVERITIES[severity][0]}: ${summary}`;
 }

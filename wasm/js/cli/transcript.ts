@@ -1,9 +1,10 @@
 // What a document states about its example: commands, each with lines that its output must have.
 
 import { shellWords } from "../shell.js";
-import type { Result } from "../types.js";
+import type { Diagnostic, Result } from "../types.js";
 import { headlineOf } from "./terminal.js";
 
+/** One command of a transcript, with the output that the document claims for it. */
 export interface Exchange {
   line: number;
   /** As the document has it. */
@@ -14,6 +15,7 @@ export interface Exchange {
   isExact?: boolean;
 }
 
+/** One claimed line of output, with its line number in the document. */
 export interface Stated {
   line: number;
   text: string;
@@ -32,6 +34,7 @@ export class Mismatch extends Error {
   }
 }
 
+/** A `$` line is a command, and a `>` line a console expression. Throws a `Mismatch` for an empty block. */
 export function exchangesOf(transcript: string, firstLine: number): Exchange[] {
   const exchanges: Exchange[] = [];
   for (const [at, text] of transcript.split("\n").entries()) {
@@ -53,28 +56,27 @@ export function exchangesOf(transcript: string, firstLine: number): Exchange[] {
 /** Throws a `Mismatch` unless the result is as stated. */
 export function verify({ line, typed, stated, isExact }: Exchange, result: Result): void {
   const diagnostics = [...result.diagnostics, ...result.advice];
-  const said = diagnostics.map((own) => `${headlineOf(own)}\n${own.detail}\n`).join("");
+  const said = diagnostics.map((diagnostic) => `${headlineOf(diagnostic)}\n${diagnostic.detail}\n`).join("");
   const output = result.text + said;
   const wrong = (at: number, message: string) => new Mismatch(at, `\`${typed}\` ${message}`, output);
   const errors = stated.filter(({ text }) => text.trim().startsWith("Error:"));
-  const unstated = result.diagnostics.find(
-    (own) => own.severity === "error" && !errors.some(({ text }) => matches(text, headlineOf(own))),
-  );
+  const isStated = (diagnostic: Diagnostic) => errors.some(({ text }) => matches(text, headlineOf(diagnostic)));
+  const unstated = result.diagnostics.find((diagnostic) => diagnostic.severity === "error" && !isStated(diagnostic));
   if (unstated) throw wrong(errors[0]?.line ?? line, `fails with an error that is not stated: ${unstated.summary}`);
   if (!result.ok && !stated.length) throw wrong(line, "fails");
   const [gap] = result.ok ? (result.incomplete ?? []) : [];
   if (gap) throw wrong(line, `gives an incomplete answer: ${gap.summary}`);
 
-  const linesOf = (text: string) => text.split("\n").filter((own) => own.trim());
+  const linesOf = (text: string) => text.split("\n").filter((row) => row.trim());
   const printed = linesOf(result.text);
   let next = 0;
   for (const { line, text } of stated) {
     const isExactHere = isExact && result.ok;
-    const at = printed.findIndex((own, index) => (isExactHere ? index === next : index >= next) && matches(text, own));
+    const at = printed.findIndex((row, index) => (isExactHere ? index === next : index >= next) && matches(text, row));
     if (at >= 0) next = at + 1;
     // Diagnostics stand beside the text, so their order does not count.
-    else if (isExactHere || !linesOf(said).some((own) => matches(text, own))) {
-      const isEarlier = !isExact && printed.some((own) => matches(text, own));
+    else if (isExactHere || !linesOf(said).some((row) => matches(text, row))) {
+      const isEarlier = !isExact && printed.some((row) => matches(text, row));
       throw wrong(line, `${isEarlier ? "prints this line earlier" : "does not print this line"}: ${text.trim()}`);
     }
   }

@@ -6,6 +6,7 @@ import type { Content } from "../types.js";
 import { CHOICE, DEFAULT_STATE, MANIFEST, type Places, stateName, WORKSPACES } from "./places.js";
 import type { Reader } from "./read.js";
 
+/** The files of a request, and what the engine is told about those that were not read. */
 export interface View {
   files: Record<string, Content>;
   disk: Disk;

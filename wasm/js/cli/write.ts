@@ -10,6 +10,7 @@ import type { Content } from "../types.js";
 import { messageOf, Refusal } from "./command.js";
 import { isPrivate } from "./layer/record.js";
 
+/** A change to one of the user's own files, as opposed to one in the pretend layer. */
 export interface RealWrite {
   path: string;
   /** Null removes the file. */
@@ -74,7 +75,7 @@ function commit(root: string, writes: (RealWrite & { real: string })[]): void {
   }
 }
 
-/** Of a link, it is the link that goes. */
+/** Removes a symbolic link itself, never its target. So only the folder around it is resolved. */
 function remove(root: string, path: string): void {
   const folder = dirname(placeOf(root, `${dirname(path)}/.planpad-${randomUUID()}`));
   fs.rmSync(join(folder, basename(path)), { force: true });

@@ -3,6 +3,7 @@ import type { FileVersion } from "../generated/types.js";
 import type { Session } from "../session-types.js";
 import type { Content } from "../types.js";
 
+/** The one method of a session that these tools need, so that the page can supply it through its worker. */
 export type Asker = Pick<Session, "ask">;
 
 /** A file as the `scenario.*` queries take it. Whatever is not Unicode becomes U+FFFD. */

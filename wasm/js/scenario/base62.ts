@@ -5,10 +5,12 @@ const DIGITS = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
 export const BLOCK_BYTES = 8;
 export const BLOCK_DIGITS = 11;
 
+/** How many digits it takes to write this many bytes. */
 export function digitsFor(bytes: number): number {
   return Math.ceil((bytes * BLOCK_DIGITS) / BLOCK_BYTES);
 }
 
+/** The last block may be short, and has no padding. The reader must know the length. */
 export function toBase62(bytes: Uint8Array): string {
   const blocks: string[] = [];
   for (let at = 0; at < bytes.length; at += BLOCK_BYTES) {

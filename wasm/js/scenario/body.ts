@@ -4,6 +4,7 @@
 import type { Content } from "../types.js";
 import { FRAGILE, unicodeEscape } from "./words.js";
 
+/** The words that can stand in parentheses in a file's header. */
 export const FORMS = ["crlf", "bom", "no-eol", "escaped", "base64"];
 
 const BOM = "\uFEFF";

@@ -7,6 +7,7 @@ import type { VariableDefault } from "../generated/types.js";
 import { type Asker, fileVersion } from "./ask.js";
 import { lastByPath, type Scenario, type Step, wordsOf } from "./scenario.js";
 
+/** The kind and the place of something that looks like a credential, without its text. */
 export interface Finding {
   /** Such as "an AWS access key". */
   what: string;

@@ -40,7 +40,7 @@ const unit = fc.oneof(
 );
 const text = fc.string({ unit, maxLength: 30 });
 const word = fc.string({ unit, maxLength: 4 });
-const path = word.filter((own) => own !== "" && !own.includes("\0"));
+const path = word.filter((text) => text !== "" && !text.includes("\0"));
 const record = <T>(shape: { [K in keyof T]: fc.Arbitrary<T[K]> }) => fc.record(shape, { noNullPrototype: true });
 const write = record({ kind: fc.constant("write"), path, content: fc.oneof(text, fc.uint8Array({ maxLength: 200 })) });
 const step = fc.oneof(
@@ -51,7 +51,7 @@ const step = fc.oneof(
   record({ kind: fc.constant("mark"), label: path }),
   record({
     kind: fc.constantFrom("env", "input"),
-    name: path.filter((own) => !own.includes("=")),
+    name: path.filter((name) => !name.includes("=")),
     value: fc.option(text),
   }),
 );
@@ -77,10 +77,10 @@ test("any files come through a link byte for byte", () => {
 
 test("any steps and settings come through a link, which is only letters and digits", () => {
   const scenario = record({ steps: fc.array(step), seed: fc.maxSafeInteger(), tab: word, file: path });
-  const survives = (own: unknown) => {
-    const link = encodeLink(own as Scenario);
+  const survives = (scenario: unknown) => {
+    const link = encodeLink(scenario as Scenario);
     assert.match(link, /^#s1\.[\da-z]+$/i);
-    assert.deepEqual(decodeLink(link), own);
+    assert.deepEqual(decodeLink(link), scenario);
   };
   fc.assert(fc.property(scenario, survives), { numRuns: 1000 });
 });
@@ -107,15 +107,15 @@ test("garbage gets one of our errors, also behind a true checksum", () => {
     fc.stringMatching(/^#s1\.[0-9a-zA-Z%.]{0,60}$/),
     fc.uint8Array({ maxLength: 300 }).map(frame),
     mutated.map(frame),
-    text.map((own) => frame(deflateRawSync(own))),
+    text.map((notation) => frame(deflateRawSync(notation))),
   );
   fc.assert(
     fc.property(garbage, (link) => void problemOf(link)),
     { numRuns: 5000 },
   );
-  const parses = (own: string) => {
+  const parses = (notation: string) => {
     try {
-      parseScenario(own);
+      parseScenario(notation);
     } catch (error) {
       assert.ok(error instanceof NotationError && error.line >= 1);
     }

@@ -13,6 +13,7 @@ import { parseScenario } from "./parse.js";
 import { printScenario } from "./print.js";
 import { isTurn, type Scenario, wordsOf } from "./scenario.js";
 
+/** Why a link cannot be made or read. Branch on this, not on the message. */
 export type LinkProblem = "cut-off" | "damaged" | "oversized" | "newer";
 
 /** Its message is for the user. */
@@ -94,6 +95,7 @@ function unframe(fragment: string): Uint8Array {
   // Mail breaks long lines, and a tool that shortens an address ends it with dots.
   const text = fragment.slice(dot + 1).replace(/\s|%(20|0A|0D)/gi, "");
   const digits = /^[\da-z]*/i.exec(text)?.[0] ?? "";
+  // More digits after a stray character mean that the link was changed, not cut off.
   const goesOn = /[\da-z]/i.test(text.slice(digits.length).replace(/%[\da-f]{2}/gi, ""));
   if (digits.length < BLOCK_DIGITS) throw goesOn ? damaged() : cutOff("Almost all of it is missing");
   const header = fromBase62(digits, BLOCK_BYTES);
@@ -128,10 +130,11 @@ function inflate(packed: Uint8Array): Uint8Array {
     if (length > MAX_NOTATION_BYTES) throw oversized("32 MB of text");
   }
   const whole = new Uint8Array(length);
-  chunks.reduce((at, chunk) => {
-    whole.set(chunk, at);
-    return at + chunk.length;
-  }, 0);
+  let filled = 0;
+  for (const chunk of chunks) {
+    whole.set(chunk, filled);
+    filled += chunk.length;
+  }
   return whole;
 }
 

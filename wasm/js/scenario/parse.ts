@@ -5,6 +5,7 @@ import { FORMS, readBody } from "./body.js";
 import { type Claim, COMMANDS, type Run, type Scenario, type Step } from "./scenario.js";
 import { readQuoted, splitWords } from "./words.js";
 
+/** A mistake in a scenario's text, with the line that it is on. */
 export class NotationError extends Error {
   /** From 1. */
   readonly line: number;
@@ -19,6 +20,7 @@ export class NotationError extends Error {
   }
 }
 
+/** For text that may start with a file and no header, as an embed's does. */
 export interface ParseOptions {
   /** Takes the text above the first header or `$` line as this file, and not as a description. */
   firstFile?: string;
@@ -54,6 +56,7 @@ export function parseScenario(text: string, { firstFile }: ParseOptions = {}): S
   return scenario;
 }
 
+/** Whether the line is a `$` line or a file's header. Either one ends the file above it. */
 export function startsStep(line: string): boolean {
   return line.startsWith("$ ") || (line.startsWith("-- ") && line.trimEnd().slice(3).endsWith(" --"));
 }

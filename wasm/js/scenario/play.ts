@@ -23,6 +23,7 @@ export interface Turn<R = Result> {
   result?: R;
 }
 
+/** The turns of a scenario with their results, and where they lead. */
 export interface Played<R = Result> {
   turns: Turn<R>[];
   /** If the last step is `plan`, its flags are the options here. */
@@ -48,6 +49,7 @@ export async function play<R extends Pick<Result, "wrote"> = Result>(
       stage.take(step);
       turns.push({ step, before, after: stage.snapshot() });
     } else {
+      // A mark comes after its write, but its turn must start before that write.
       if (scenario.steps[index + 1]?.kind === "mark") beforeWrite = stage.snapshot();
       stage.take(step);
       continue;
@@ -64,12 +66,14 @@ export function asWritten(scenario: Scenario): Situation {
   return stage.end();
 }
 
+/** The request that runs `args` on the situation's files, variables, clock and seed. */
 export function requestOf(situation: Situation, args: readonly string[]): Request {
   const { files, seed, now } = situation;
   const request = { files: Object.fromEntries(files), args: [...args], env: environmentOf(situation), now };
   return seed === undefined ? request : { ...request, seed };
 }
 
+/** Inputs become `TF_VAR_name`, and win over an environment variable of that name. */
 export function environmentOf({ env, inputs }: Pick<Situation, "env" | "inputs">): Record<string, string> {
   return Object.fromEntries([...env, ...[...inputs].map(([name, text]) => [`TF_VAR_${name}`, text])]);
 }

@@ -9,6 +9,7 @@ import { isTurn, lastByPath, type Scenario, type Step, wordsOf } from "./scenari
 
 export type { Item };
 
+/** A scenario with its secrets replaced, and a list of what was held back. */
 export interface Review {
   /** What may be shared. It is the very scenario that was given if nothing had to change. */
   scenario: Scenario;
@@ -18,6 +19,7 @@ export interface Review {
   standIns: ReadonlySet<string>;
 }
 
+/** Sends the `share.review` query, directly or through the page's worker. */
 export type Reviewer = (question: ReviewQuestion) => Promise<ReviewAnswer>;
 
 const REASONS: Record<Reason, string> = {

@@ -4,6 +4,7 @@
 import { COMMAND_WORDS } from "../generated/names.js";
 import type { Content } from "../types.js";
 
+/** The steps to play, and what to show once they have been played. */
 export interface Scenario {
   /** The text above the first file. */
   description?: string;
@@ -18,22 +19,26 @@ export interface Scenario {
   visit?: { step: number; side: "before" | "after" };
 }
 
+/** One file or `$` line of the notation. `isTurn` says which ones the timeline can show. */
 export type Step = (Write | Remove | Run | Clock | Mark | Variable | Options) & {
   /** Its line in the notation, from 1, if it was parsed. */
   line?: number;
 };
 
+/** Creates a file, or replaces all of its content. */
 export interface Write {
   kind: "write";
   path: string;
   content: Content;
 }
 
+/** Deletes one file. It is not an error if there is none. */
 export interface Remove {
   kind: "remove";
   path: string;
 }
 
+/** Runs a command. The next step sees the files that it wrote. */
 export interface Run {
   kind: "run";
   /** As typed after `tofu`. */
@@ -44,6 +49,7 @@ export interface Run {
   claims?: Claim[];
 }
 
+/** A line such as `$ expect` under a command. The player that checks it decides what it means. */
 export interface Claim {
   word: "expect" | "says" | "as" | "before";
   text: string;
@@ -80,6 +86,7 @@ export interface Options {
 /** The engine's own default. */
 export const START_OF_TIME = "2026-01-01T00:00:00Z";
 
+/** The pretend cloud, which is a file of the workspace like any other. */
 export const CLOUD_FILE = ".planpad/cloud.json";
 
 /** What a workspace holds, as in `core/language/src/limits/`. One file, such as a state, may take all of the bytes. */

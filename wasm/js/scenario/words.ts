@@ -27,6 +27,7 @@ export function splitWords(text: string): string[] {
   return words;
 }
 
+/** The reverse of `splitWords`. It quotes only the words that need it. */
 export function joinWords(words: readonly string[]): string {
   return words.map(printWord).join(" ");
 }
@@ -42,10 +43,12 @@ export function readQuoted(text: string, start: number): { value: string; end: n
   }
 }
 
+/** A JSON string, with the `FRAGILE` characters escaped too. */
 export function quoted(text: string): string {
   return JSON.stringify(text).replace(new RegExp(FRAGILE, "gu"), unicodeEscape);
 }
 
+/** `\uXXXX`, for a character of one UTF-16 unit. */
 export function unicodeEscape(character: string): string {
   return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 }

@@ -35,6 +35,7 @@ export function autosave(store: Store, saver: Saver, save: (isEdit: boolean) => 
   };
 }
 
+/** Tells the user whether storage is full or blocked, and what to do about it. */
 export function failureText(failure: unknown): string {
   const full = failure instanceof DOMException && failure.name === "QuotaExceededError";
   const why = full ? "full. Delete a workspace to make room, or" : "blocked. Allow this site to store data, or";

@@ -16,6 +16,7 @@ import { check, fields, flag, list, maybe, number, pairs, text } from "./shapes.
 
 export const VERSION = 1;
 
+/** What the list of saved work shows, stored apart so that listing reads no files. */
 export interface Summary {
   version: number;
   title: string;
@@ -29,6 +30,7 @@ export interface Summary {
   fromLink: boolean;
 }
 
+/** A stored workspace by part number, not yet checked. */
 export type Parts = ReadonlyMap<number, unknown>;
 
 /** Numbers the parts of one workspace. What stays the same between two calls keeps its number. */
@@ -41,10 +43,10 @@ export class Packer {
     const [earlier, numbers] = [this.#numbers, new Map<Content | Step | Scenario, number>()];
     const parts = new Map<number, () => unknown>();
     const add = (key: Content | Step | Scenario, part: () => unknown) => {
-      const own = numbers.get(key) ?? earlier.get(key) ?? ++this.#last;
-      numbers.set(key, own);
-      parts.set(own, part);
-      return own;
+      const partNumber = numbers.get(key) ?? earlier.get(key) ?? ++this.#last;
+      numbers.set(key, partNumber);
+      parts.set(partNumber, part);
+      return partNumber;
     };
     const moment = ({ files, now, flags, values, env }: Moment) => ({
       files: [...files].map(([path, { content, note }]) => ({ path, part: add(content, () => content), note })),
@@ -53,9 +55,14 @@ export class Packer {
       values: [...values],
       env: [...env],
     });
-    const step = (own: Step) => {
-      const [before, after] = [moment(own.before), moment(own.after)];
-      return add(own, () => ({ label: own.label, before, after, command: own.command && packCommand(own.command) }));
+    const step = (taken: Step) => {
+      const [before, after] = [moment(taken.before), moment(taken.after)];
+      return add(taken, () => ({
+        label: taken.label,
+        before,
+        after,
+        command: taken.command && packCommand(taken.command),
+      }));
     };
     const whole = {
       branches: history.branches.map(({ steps, present }) => ({
@@ -95,9 +102,9 @@ export function unpack(parts: Parts): Work {
   // Branches share the steps before their fork.
   const steps = new Map<unknown, Step>();
   const step = (part: unknown) => {
-    const own = steps.get(part) ?? unpackStep(parts.get(number(part)), parts);
-    steps.set(part, own);
-    return own;
+    const unpacked = steps.get(part) ?? unpackStep(parts.get(number(part)), parts);
+    steps.set(part, unpacked);
+    return unpacked;
   };
   const branches = list(whole.branches, (branch) => ({
     steps: list(fields(branch).steps, step),
@@ -133,7 +140,12 @@ function packCommand({ args, env, result }: Command) {
 function unpackStep(saved: unknown, parts: Parts): Step {
   const step = fields(saved);
   const [before, after] = [unpackMoment(step.before, parts), unpackMoment(step.after, parts)];
-  return { label: text(step.label), before, after, command: maybe(step.command, (own) => unpackCommand(own, after)) };
+  return {
+    label: text(step.label),
+    before,
+    after,
+    command: maybe(step.command, (command) => unpackCommand(command, after)),
+  };
 }
 
 function unpackCommand(saved: unknown, after: Moment): Command {

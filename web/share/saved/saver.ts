@@ -11,6 +11,7 @@ import { Packer, type Summary, VERSION } from "./format.js";
 import type { Shelf } from "./shelf.js";
 import { hold, isOpenElsewhere, newId } from "./tabs.js";
 
+/** The saved record that the work was opened from, as it was then. */
 export interface Origin {
   id: string;
   revision: number;
@@ -18,6 +19,7 @@ export interface Origin {
   updated: number;
 }
 
+/** Writes only the parts that changed. A write never throws: it sets `failure`. */
 export class Saver {
   readonly id = newId();
   readonly origin: Origin | undefined;
@@ -32,7 +34,7 @@ export class Saver {
   readonly #releases: (() => void)[];
   /** The parts that are known to be there. */
   readonly #stored = new Set<number>();
-  /** Those that may be. */
+  /** The parts that may be there: a write of them has started. */
   readonly #sent = new Set<number>();
   readonly #writes = new Set<Promise<void>>();
   #work: Work | undefined;
@@ -106,6 +108,7 @@ export class Saver {
       const existed = await this.#shelf.write(this.id, { summary: this.#summary(work), put, remove });
 
       // A number that falls out of use never comes back, so these sets cannot be behind a later write.
+      // Part 0 is never counted as stored, because it changes with every save.
       for (const number of put.keys()) if (number) this.#stored.add(number);
       for (const number of remove) for (const set of [this.#stored, this.#sent]) set.delete(number);
       if (!existed && put.size < parts.size) {
@@ -145,7 +148,10 @@ export class Saver {
   }
 }
 
-/** The first few names of a file, by which its owner may know it. */
+/**
+ * The first few names in a file, by which its owner may recognise it. Saving must work without the engine, so this only
+ * looks at how lines start. Nothing but the list of saved work depends on it.
+ */
 function titleOf(text: string): string {
   const start = text.slice(0, 20_000);
   const headers = [...start.matchAll(/^(?:resource "([\w-]+)"|(module)) "([\w-]+)"/gm)].slice(0, 3);

@@ -1,6 +1,7 @@
 // What this tab had open, so that a reload brings back its own work and not another tab's.
 import { fields, list, maybe, number, text } from "./shapes.js";
 
+/** What this tab keeps in `sessionStorage`. */
 export interface Session {
   /** The ids to try for the plain address. */
   own?: string[];
@@ -26,6 +27,7 @@ const SEEN_KEPT = 100;
 /** Without storage, it still serves until the page closes. */
 let session: Session | undefined;
 
+/** Empty if storage is blocked or the record is damaged. */
 export function recall(): Session {
   try {
     session ??= read(sessionStorage.getItem(KEY) ?? "{}");
@@ -35,6 +37,7 @@ export function recall(): Session {
   return session;
 }
 
+/** Replaces only the fields that are given. It never throws. */
 export function remember(change: Session): void {
   session = { ...recall(), ...change };
   try {

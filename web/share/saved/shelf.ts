@@ -5,6 +5,7 @@ import type { Work } from "../../store/load.js";
 import { messageOf } from "../../words.js";
 import { type Parts, problemOf, type Summary, unpack } from "./format.js";
 
+/** One row of the list of saved work. */
 export interface Listed {
   id: string;
   /** Absent if it cannot be opened. */
@@ -12,6 +13,7 @@ export interface Listed {
   problem?: "newer" | "damaged";
 }
 
+/** One save: the new summary, the parts to store, and the numbers of those no longer used. */
 export interface Write {
   summary: Summary;
   put: Parts;
@@ -26,6 +28,7 @@ const STORES = ["summaries", "parts"];
 /** Some browsers never answer when their storage is off or broken. */
 const OPEN_SECONDS = 10;
 
+/** Opens the database on first use, and again if the browser closes it. */
 export class Shelf {
   #database: IDBDatabase | undefined;
   #opening: Promise<IDBDatabase> | undefined;

@@ -4,6 +4,7 @@
 
 const THIS_TAB = newId();
 
+/** 96 random bits as letters and digits. */
 export function newId(): string {
   return Array.from(crypto.getRandomValues(new Uint32Array(3)), (part) => part.toString(36)).join("");
 }
@@ -18,6 +19,7 @@ export function hold(id: string): () => void {
   return release;
 }
 
+/** Whether another tab holds this workspace. False where the browser has no locks. */
 export async function isOpenElsewhere(id: string): Promise<boolean> {
   const locks = await navigator.locks?.query().catch(() => undefined);
   return locks?.held?.some(({ name }) => name?.startsWith(`planpad ${id} `) && !name.endsWith(THIS_TAB)) ?? false;

@@ -6,11 +6,11 @@
 
 import fs from "node:fs";
 import { dirname, resolve } from "node:path";
+import { contentOf } from "../../content.js";
 import * as Code from "../../generated/codes.js";
 import { CLOUD_FILE } from "../../scenario/scenario.js";
 import type { Content } from "../../types.js";
 import { Refusal } from "../command.js";
-import { contentOf } from "../content.js";
 import { hasObjects } from "./cloud.js";
 import {
   CLOUD,
@@ -26,6 +26,7 @@ import {
 } from "./record.js";
 import { type Changes, commit, exclusively, HOME, isUnsettled } from "./transaction.js";
 
+/** A change to a file that is recorded in the layer, leaving the real file as it is. */
 export interface PretendWrite {
   /** That of the real file which it covers, from the folder. */
   path: string;
@@ -41,6 +42,7 @@ export interface Alongside {
   write(): void;
 }
 
+/** A snapshot of `.planpad/`. Open it again to see later writes. */
 export class Layer {
   /** What commands see in place of the real files. Null for one that is removed. */
   readonly contents = new Map<string, Content | null>();
@@ -52,6 +54,7 @@ export class Layer {
   static async open(root: string): Promise<Layer> {
     for (;;) {
       if (isUnsettled(root)) return exclusively(root, () => new Layer(root, readStored(root, RECORD)));
+      // Readers take no lock. If the record is the same before and after, no write came in between.
       const record = readStored(root, RECORD);
       const layer = new Layer(root, record);
       if (!isUnsettled(root) && isSame(record, readStored(root, RECORD))) return layer;

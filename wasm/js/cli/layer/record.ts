@@ -6,7 +6,7 @@ import { join, posix } from "node:path";
 import * as Code from "../../generated/codes.js";
 import type { Content } from "../../types.js";
 import { Refusal } from "../command.js";
-import { codeOf, HOME, PASSING_NAMES } from "./transaction.js";
+import { codeOf, HOME, TEMPORARY_NAMES } from "./transaction.js";
 
 export const RECORD = "layer.json";
 export const CLOUD = "cloud.json";
@@ -18,9 +18,10 @@ const INSIDE = "files";
 const BESIDE = "beside";
 /** The folders of pretend files. */
 export const STORES = [INSIDE, BESIDE, OUTSIDE];
-const PRIVATE_NAMES = [RECORD, MADE, INSIDE, BESIDE, ".gitignore", ...PASSING_NAMES];
+const PRIVATE_NAMES = [RECORD, MADE, INSIDE, BESIDE, ".gitignore", ...TEMPORARY_NAMES];
 const VERSION = 1;
 
+/** The content of `layer.json`. */
 export interface LayerRecord {
   /** Counts the writes of states and of the cloud, so that a command can tell that another came between. */
   revision: number;
@@ -32,6 +33,7 @@ export interface LayerRecord {
   cloud?: { handWritten?: string };
 }
 
+/** What the record holds for one real file that the layer covers. */
 export interface Entry {
   /** The SHA-256 of the real file when it was covered, or null if there was none. */
   real: string | null;
@@ -39,6 +41,7 @@ export interface Entry {
   isRemoved?: boolean;
 }
 
+/** The record of a folder that has no layer yet. */
 export function emptyRecord(): LayerRecord {
   return { revision: 0, files: new Map(), exported: new Map() };
 }
@@ -75,6 +78,7 @@ export function parseRecord(bytes: Buffer | undefined): LayerRecord {
   return record;
 }
 
+/** The text of `layer.json`, in the current version. */
 export function printRecord({ revision, files, exported, cloud }: LayerRecord): string {
   const maps = { files: Object.fromEntries(files), exported: Object.fromEntries(exported) };
   return `${JSON.stringify({ version: VERSION, revision, ...maps, cloud }, null, 2)}\n`;

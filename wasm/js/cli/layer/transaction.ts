@@ -13,18 +13,19 @@ import type { Content } from "../../types.js";
 import { Refusal } from "../command.js";
 import { uninterrupted } from "../signals.js";
 
+/** The folder that holds the pretend layer. */
 export const HOME = ".planpad";
 const LOCK = "lock";
 const PENDING = "pending";
 const COMMITTED = "committed";
 /** The names in `HOME` that exist only while a change is being made. */
-export const PASSING_NAMES = [LOCK, PENDING, COMMITTED];
+export const TEMPORARY_NAMES = [LOCK, PENDING, COMMITTED];
 const NEW_FILES = "new";
 const REMOVALS = "removals.json";
 
-/** No write takes this long, so the process that has the lock's id by now is another one. */
+/** No write takes this long. If the process id in an older lock is in use, another process has been given it. */
 const ABANDONED_MS = 60_000;
-/** A lock is empty only for an instant, unless its maker was killed just then. */
+/** A lock file has no process id only for an instant, unless the process that created it was killed just then. */
 const UNSIGNED_MS = 1000;
 const POLL_MS = 25;
 
@@ -33,7 +34,7 @@ export type Changes = Map<string, Content | null>;
 
 /** Whether a change is being made, or was left unfinished. */
 export function isUnsettled(root: string): boolean {
-  return PASSING_NAMES.some((name) => fs.existsSync(join(root, HOME, name)));
+  return TEMPORARY_NAMES.some((name) => fs.existsSync(join(root, HOME, name)));
 }
 
 /** Runs `work` when no other command is writing, and no change is unfinished. Ctrl+C waits for it. */
@@ -117,7 +118,7 @@ function isAbandoned(lock: string): boolean {
   return age > ABANDONED_MS;
 }
 
-/** Carries out a committed change. Each step can be repeated, so it does not matter where an earlier try ended. */
+/** Carries out a committed change. Each move can be repeated, so it does not matter where an earlier try ended. */
 function finish(home: string): void {
   const committed = join(home, COMMITTED);
   if (isFolder(committed)) {

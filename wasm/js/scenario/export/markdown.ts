@@ -9,8 +9,10 @@ import { digestOf } from "../checksum.js";
 import { asWritten } from "../play.js";
 import { CLOUD_FILE, type Scenario, type Step } from "../scenario.js";
 
+/** The parts of a command's result that a report shows. */
 export type Outcome = Pick<Result, "ok" | "text" | "diagnostics" | "conclusion" | "events">;
 
+/** All that the Markdown and the zip say about one scenario. */
 export interface Report {
   scenario: Scenario;
   /** The whole address. Absent if the scenario is too large for one. */
@@ -29,7 +31,9 @@ function languageOf(path: string): string {
   return /\.ya?ml$/.test(path) ? "yaml" : "text";
 }
 
+/** The link, the starting files, the numbered steps and the final plan. It needs no engine. */
 export function markdownReport({ scenario, link, version, results, plan }: Report): string {
+  // Two commands can have the same digest, so each result is used only once.
   const unclaimed = results.map((result) => ({ result, digest: digestOf(result) }));
   const claim = (digest: string | undefined) => {
     const at = unclaimed.findIndex((other) => other.digest === digest);

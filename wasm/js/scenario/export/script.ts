@@ -13,6 +13,7 @@ import { asWritten, environmentOf } from "../play.js";
 import { CLOUD_FILE, type Scenario, type Step } from "../scenario.js";
 import { leavesFolder, PathSet } from "./path-set.js";
 
+/** `replay.sh`, and the files that must be beside it. */
 export interface Replay {
   script: string;
   /** What the script copies, by its path beside the script. */

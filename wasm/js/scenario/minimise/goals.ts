@@ -8,6 +8,7 @@ import type { Diagnostic, Engine, Result } from "../../types.js";
 import { play, requestOf, type Situation } from "../play.js";
 import type { Scenario } from "../scenario.js";
 
+/** One thing that the user can ask the minimiser to keep. */
 export interface Goal {
   id: string;
   /** Its id without the command that shows it. */
@@ -69,10 +70,8 @@ function actionGoals(plan: PlanJson): Goal[] {
     return verb === "no-op" ? [] : [{ id, subject: id, kind: "action", title: `${verb} \`${address}\``, reasons }];
   };
   const resource = (prefix: string) => (planned: ResourceChange) => {
-    const { actions, importing } = planned.change;
-    const idle = importing ? "import" : planned.previous_address ? "move" : "no-op";
-    const verb = actions.length > 1 ? "replace" : actions[0] === "no-op" ? idle : actions[0];
-    return goal(prefix + verb, planned.address, [actions, planned.action_reason], reasonsOf(planned.change));
+    const { actions } = planned.change;
+    return goal(prefix + verbOf(planned), planned.address, [actions, planned.action_reason], reasonsOf(planned.change));
   };
   return [
     ...(plan.resource_changes ?? []).flatMap(resource("")),
@@ -81,6 +80,14 @@ function actionGoals(plan: PlanJson): Goal[] {
       goal(actions.join(), `output.${name}`, null, []),
     ),
   ];
+}
+
+/** The plan's JSON lists a replacement as two actions, and a bare import or move as `no-op`. */
+function verbOf({ change, previous_address }: ResourceChange): string | undefined {
+  if (change.actions.length > 1) return "replace";
+  if (change.actions[0] !== "no-op") return change.actions[0];
+  if (change.importing) return "import";
+  return previous_address ? "move" : "no-op";
 }
 
 function reasonsOf({ actions, before, after, replace_paths }: Change): string[] {

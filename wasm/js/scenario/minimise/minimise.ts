@@ -9,18 +9,21 @@ import { crc32 } from "../checksum.js";
 import { isTurn, type Scenario, type Step, wordsOf } from "../scenario.js";
 import { type Goal, goalsOf, keeps } from "./goals.js";
 
+/** Reported after each try, whether or not the cut was kept. */
 export interface Progress {
   /** The smallest so far. */
   best: Scenario;
   tries: number;
 }
 
+/** Ways to follow a search, and to stop it. */
 export interface Options {
   /** Ends the search early, with the best so far. */
   signal?: { readonly aborted: boolean };
   onProgress?(progress: Progress): void;
 }
 
+/** The measures by which the dialog says how much was cut. */
 export interface Size {
   files: number;
   /** Of every version of every text file. */
@@ -57,6 +60,7 @@ export async function minimise(
   return search.best;
 }
 
+/** Blank lines do not count, and neither do steps that the timeline would not show. */
 export function sizeOf({ steps }: Scenario): Size {
   const writes = steps.filter((step) => step.kind === "write");
   const lines = writes.map(({ content }) => (typeof content === "string" ? (content.match(/\S.*/g)?.length ?? 0) : 0));
@@ -116,7 +120,7 @@ class Search {
   }
 }
 
-/** If two tries had the same one by chance, a cut would be missed, but no wrong one made. */
+/** A short hash of a try. A collision would only make the search miss a cut, never accept a wrong one. */
 function fingerprintOf(steps: Step[]): string {
   // Bytes are never cut, so their length tells enough.
   const brief = (step: Step) =>
@@ -148,7 +152,8 @@ function dropFlags(search: Search): Promise<void> {
   return search.drop([...flags], (dropped) =>
     steps.map((step) => {
       const kept = wordsOf(step).filter((word) => !dropped.has(word));
-      return step.kind === "run" ? { ...step, args: kept } : step.kind === "options" ? { ...step, flags: kept } : step;
+      if (step.kind === "run") return { ...step, args: kept };
+      return step.kind === "options" ? { ...step, flags: kept } : step;
     }),
   );
 }
