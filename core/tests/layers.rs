@@ -1,4 +1,4 @@
-//! Keeps the modules in one order, as `docs/internals/architecture.md` lists them, so that no two of them need each other.
+//! Keeps the modules in the order of `docs/internals/architecture.md`, so that no two of them need each other.
 
 #![expect(clippy::disallowed_methods, reason = "this test reads the engine's own source")]
 

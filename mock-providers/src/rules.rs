@@ -1,4 +1,6 @@
-//! Reads what is known about a provider's types but is not in its table. `docs/internals/provider-folders.md` gives the format.
+//! Reads what is known about a provider's types but is not in its table.
+//!
+//! `docs/internals/provider-folders.md` gives the format.
 //!
 //! Invariant: of two rules that set the same thing, the later wins. Checks add up.
 

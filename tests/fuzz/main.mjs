@@ -1,4 +1,5 @@
-// Runs each fuzz target for a while, from a corpus cut out of the conformance cases. docs/internals/testing.md says how to use it.
+// Runs each fuzz target for a while, from a corpus cut out of the conformance cases.
+// docs/internals/testing.md says how to use it.
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";

@@ -1,4 +1,6 @@
-//! The table of one version of a provider: its schemas, and what was measured. `docs/internals/cloud-tables.md` describes the format.
+//! The table of one version of a provider: its schemas, and what was measured.
+//!
+//! `docs/internals/cloud-tables.md` describes the format.
 //!
 //! Invariant: opening a table only finds its lines. A type is decoded when it is asked for, from its own line and
 //! those of the pooled blocks that it names. Nothing is cached, so a caller keeps the entries that it uses.

@@ -1,6 +1,6 @@
 //! What is Planpad's own, and so has no record from OpenTofu: editing, values, explanations, traps and upgrades.
 //!
-//! Most cases are in `stories/`, whose format `docs/internals/testing.md` describes. Everything goes through `Workspace`, and
+//! Most cases are in `stories/`, as `docs/internals/testing.md` describes. Everything goes through `Workspace`, and
 //! reads its answers as the JSON that the page gets. It is one binary, since each costs a link.
 
 mod assist;

@@ -1,4 +1,4 @@
-//! Plays a file of stories, and compares the answers with those written in it. `docs/internals/testing.md` gives the format.
+//! Plays a file of stories, and compares the answers with those written in it. See `docs/internals/testing.md`.
 
 use std::path::{Path, PathBuf};
 
