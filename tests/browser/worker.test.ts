@@ -16,7 +16,7 @@ async function plant(ui: Playground, fault: string): Promise<void> {
   await worker.evaluate(fault);
 }
 
-pageTest("after a trap the text is intact, no old plan shows, and the next edit plans every file", async (ui) => {
+pageTest("after a crash the text is intact, no old plan shows, and the next edit plans every file", async (ui) => {
   await plant(ui, CRASH);
   await ui.write('output "a" { value = 1 + 1 }');
   await shows(ui.plan, "The engine stopped", "unreachable");

@@ -44,7 +44,9 @@ export async function shrink(oracle, engine, found) {
       return cut ? [byText.get(cut)] : [];
     });
   }
-  return [...smallest].map(([text, own]) => ({ ...own, text })).sort((a, b) => a.text.length - b.text.length);
+  return [...smallest]
+    .map(([text, disagreement]) => ({ ...disagreement, text }))
+    .sort((a, b) => a.text.length - b.text.length);
 }
 
 /** One error hides every result, so the expressions that fail are taken out and the rest planned again. */

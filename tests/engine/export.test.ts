@@ -209,15 +209,15 @@ test("no override file of the scenario comes after the one that keeps the state 
 });
 
 test("the Markdown has the link, files, steps, result and version, and all text stays code", async () => {
-  const trap = "```\n\n# heading <img src=x>\r````\n";
+  const hostile = "```\n\n# heading <img src=x>\r````\n";
   const main = 'resource "random_pet" "a" {}\n';
   const applied = await session.run({ files: { "main.tf": main }, args: ["apply"] });
-  const { steps } = scenarioOfFiles({ "main.tf": main, "`<b>`.md": trap });
+  const { steps } = scenarioOfFiles({ "main.tf": main, "`<b>`.md": hostile });
   steps.push(
     { kind: "run", args: ["apply"], digest: digestOf(applied) },
-    { kind: "write", path: "a\n# b", content: trap },
+    { kind: "write", path: "a\n# b", content: hostile },
   );
-  const plan = { ok: true, text: `No changes.\n${trap}`, diagnostics: [] };
+  const plan = { ok: true, text: `No changes.\n${hostile}`, diagnostics: [] };
   const markdown = markdownReport({
     ...reportOf({ steps }),
     link: "https://example.org/#s1.a",

@@ -108,7 +108,7 @@ function Entry({ current, children }: { current: FunctionDocs; children: Compone
   useLayoutEffect(() => {
     if (name) list.current?.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
   }, [name]);
-  const readsFiles = examples.some(({ expression }) => /file\w*\(/.test(expression));
+  const readsFiles = examples.some(({ expression }) => namesSample(expression));
   return (
     <div class="reference">
       <nav ref={list} aria-label="Functions">
@@ -207,6 +207,11 @@ function compute(expression: string): Promise<Answer> {
     samples,
     expression,
   );
+}
+
+/** Whether it has the quoted name of a sample file, or of the folder that one is in. */
+function namesSample(expression: string): boolean {
+  return Object.keys(samples).some((path) => expression.includes(`"${path.split("/")[0]}"`));
 }
 
 function summaryOf({ docs }: FunctionDocs): string {

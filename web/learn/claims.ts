@@ -21,13 +21,12 @@ export function firstUnmet(claims: readonly string[], command: string, result: R
 /** The result's first error, unless the claims ask for one that it has. */
 export function unwantedError(claims: readonly string[], result: Result): Diagnostic | undefined {
   const wanted = claims.flatMap((claim) => /^error (.+)$/.exec(claim)?.[1] ?? []);
-  const hasWanted = wanted.some((summary) => reports(result, "error", summary));
+  const hasWanted = wanted.some((code) => reports(result, "error", code));
   return hasWanted ? undefined : firstError(result.diagnostics);
 }
 
-/** `start` is the start of a summary, as a lesson's author wrote it. */
-function reports({ diagnostics }: Result, severity: string, start: string): boolean {
-  return diagnostics.some((diagnostic) => diagnostic.severity === severity && diagnostic.summary.startsWith(start));
+function reports({ diagnostics }: Result, severity: string, code: string): boolean {
+  return diagnostics.some((diagnostic) => diagnostic.severity === severity && diagnostic.code === code);
 }
 
 interface Evidence {
@@ -68,8 +67,8 @@ const RULES: Rule[] = [
   ],
   [
     /^(error|warning) (.+)$/,
-    ({ result, command, error }, severity, summary) => {
-      if (reports(result, severity, summary)) return false;
+    ({ result, command, error }, severity, code) => {
+      if (reports(result, severity, code)) return false;
       if (error) return `the ${command} fails for another reason: ${describe(error)}`;
       return `the ${command} should ${severity === "error" ? "be refused" : "warn"}, but it passes`;
     },

@@ -21,6 +21,7 @@ export interface Exchange {
   text: string | null;
   diagnostics: Diagnostic[];
   tests?: Result["tests"];
+  conclusion?: string;
   /** The paths that a command changed. */
   wrote?: string[];
 }
@@ -106,7 +107,13 @@ export class Console {
   }
 }
 
-function answerOf({ text, diagnostics, advice, tests, wrote }: Ran): Omit<Exchange, "id" | "input"> {
+function answerOf({ text, diagnostics, advice, tests, conclusion, wrote }: Ran): Omit<Exchange, "id" | "input"> {
   const trimmed = text.replace(/^\n+/, "").trimEnd();
-  return { text: trimmed || null, diagnostics: [...diagnostics, ...advice], tests, wrote: Object.keys(wrote) };
+  return {
+    text: trimmed || null,
+    diagnostics: [...diagnostics, ...advice],
+    tests,
+    conclusion,
+    wrote: Object.keys(wrote),
+  };
 }

@@ -42,12 +42,12 @@ export function ConsolePanel({ visible }: PanelProps) {
             ))}
           </div>
         )}
-        {transcript.map(({ id, input, module, text, diagnostics, tests, wrote }) => (
+        {transcript.map(({ id, input, module, text, diagnostics, tests, conclusion, wrote }) => (
           <div key={id} class="exchange">
             {module && <span class="badge asked-in">in {module}</span>}
             <pre class="asked">{input}</pre>
             {tests?.length ? (
-              <TestResults tests={tests} text={text} />
+              <TestResults tests={tests} text={text} conclusion={conclusion} />
             ) : (
               text !== null && (
                 <pre class="answer">

@@ -4,8 +4,14 @@ import { Icon, type IconName } from "./Icon.js";
 
 const ICONS: Record<string, IconName> = { pass: "check", fail: "error", error: "error" };
 
+interface Props {
+  tests: NonNullable<Result["tests"]>;
+  text: string | null;
+  conclusion: string | undefined;
+}
+
 /** What the command printed is folded away below its conclusion. */
-export function TestResults({ tests, text }: { tests: NonNullable<Result["tests"]>; text: string | null }) {
+export function TestResults({ tests, text, conclusion }: Props) {
   const files = [...new Set(tests.map(({ file }) => file))];
   return (
     <div class="tests">
@@ -26,7 +32,7 @@ export function TestResults({ tests, text }: { tests: NonNullable<Result["tests"
       ))}
       {text && (
         <details>
-          <summary>{text.slice(text.lastIndexOf("\n") + 1)}</summary>
+          <summary>{conclusion}</summary>
           <pre>{text}</pre>
         </details>
       )}
