@@ -57,6 +57,7 @@ const BRIEF: usize = 160;
 /// Allowed values that are named.
 const LISTED: usize = 16;
 
+/// The docs of the word at `place`, with the actions that apply to it. `None` if nothing is known of it.
 pub fn hover(project: &Project, place: &Place) -> Option<Hover> {
     let mention = mention_at(project, place)?;
     let mut actions = match &mention.about {
@@ -76,6 +77,7 @@ pub fn hover(project: &Project, place: &Place) -> Option<Hover> {
     Some(Hover { range: project.cx.sources.range(mention.span), docs, actions })
 }
 
+/// The docs for `name`, which stands for `about`. `module` decides which provider a function belongs to.
 pub fn docs(project: &Project, module: &Module, name: &str, about: &About) -> Option<Docs> {
     Some(match about {
         About::Symbol(symbol) => of_symbol(project, symbol)?,
@@ -120,9 +122,9 @@ pub fn literal(value: &Value) -> String {
         None => {
             let items = value.children().iter().take(LISTED + 1).map(literal);
             match value.as_mapping() {
-                Some(own) if own.keys().is_empty() => "{}".to_owned(),
-                Some(own) => {
-                    let pairs = own.keys().iter().zip(items).map(|(key, item)| format!("{key} = {item}"));
+                Some(mapping) if mapping.keys().is_empty() => "{}".to_owned(),
+                Some(mapping) => {
+                    let pairs = mapping.keys().iter().zip(items).map(|(key, item)| format!("{key} = {item}"));
                     brief(format!("{{ {} }}", listed(pairs.collect())))
                 }
                 None => brief(format!("[{}]", listed(items.collect()))),
@@ -141,28 +143,28 @@ fn of_symbol(project: &Project, symbol: &Symbol) -> Option<Docs> {
     let deprecated = |message: &str| format!("Deprecated: {message}");
     match &symbol.kind {
         SymbolKind::Variable => {
-            let own = module.variables.get(name)?;
+            let variable = module.variables.get(name)?;
             docs.flags = flags(&[
-                (own.default.is_none() && !own.broken, "required"),
-                (own.sensitive, "sensitive"),
-                (own.ephemeral, "ephemeral"),
-                (!own.nullable, "not nullable"),
+                (variable.default.is_none() && !variable.broken, "required"),
+                (variable.sensitive, "sensitive"),
+                (variable.ephemeral, "ephemeral"),
+                (!variable.nullable, "not nullable"),
             ]);
-            docs.paragraphs.extend(own.description.as_deref().map(|text| text.trim().to_owned()));
-            docs.paragraphs.extend(own.deprecated.as_deref().map(deprecated));
-            docs.paragraphs.extend(own.default.as_ref().filter(|_| !own.sensitive).map(default));
-            docs.paragraphs.extend(allowed(&choices(own)));
+            docs.paragraphs.extend(variable.description.as_deref().map(|text| text.trim().to_owned()));
+            docs.paragraphs.extend(variable.deprecated.as_deref().map(deprecated));
+            docs.paragraphs.extend(variable.default.as_ref().filter(|_| !variable.sensitive).map(default));
+            docs.paragraphs.extend(allowed(&choices(variable)));
         }
         SymbolKind::Output => {
-            let own = module.outputs.get(name)?;
-            docs.flags = flags(&[(own.sensitive, "sensitive"), (own.ephemeral, "ephemeral")]);
-            docs.paragraphs.extend(own.description.as_deref().map(|text| text.trim().to_owned()));
-            docs.paragraphs.extend(own.deprecated.as_deref().map(deprecated));
+            let output = module.outputs.get(name)?;
+            docs.flags = flags(&[(output.sensitive, "sensitive"), (output.ephemeral, "ephemeral")]);
+            docs.paragraphs.extend(output.description.as_deref().map(|text| text.trim().to_owned()));
+            docs.paragraphs.extend(output.deprecated.as_deref().map(deprecated));
         }
         SymbolKind::Call => {
-            let own = module.calls.get(name)?;
-            docs.paragraphs.extend((!own.source.is_empty()).then(|| format!("Calls `{}`.", own.source)));
-            docs.paragraphs.extend(repetition(&own.repetition));
+            let call = module.calls.get(name)?;
+            docs.paragraphs.extend((!call.source.is_empty()).then(|| format!("Calls `{}`.", call.source)));
+            docs.paragraphs.extend(repetition(&call.repetition));
         }
         SymbolKind::Resource(..) => {
             docs.paragraphs.extend(repetition(&module.resources.get(&symbol.resource()?)?.repetition));
@@ -216,23 +218,23 @@ fn of_type(typed: &Typed) -> Option<Docs> {
 fn of_member(typed: &Typed) -> Docs {
     let (remarks, name) = (typed.remarks(), typed.name());
     let mut docs = Docs { link: page(typed), ..titled(with_type(name, &typed.ty())) };
-    if let Some(own) = typed.attribute() {
+    if let Some(attribute) = typed.attribute() {
         docs.flags = flags(&[
-            (own.required, "required"),
-            (own.optional && typed.is_settable(), "optional"),
+            (attribute.required, "required"),
+            (attribute.optional && typed.is_settable(), "optional"),
             (!typed.is_settable(), "read-only"),
-            (own.computed && typed.is_settable() && remarks.default.is_none(), "computed if not set"),
-            (own.sensitive, "sensitive"),
-            (own.write_only, "write-only"),
-            (own.deprecated, "deprecated"),
+            (attribute.computed && typed.is_settable() && remarks.default.is_none(), "computed if not set"),
+            (attribute.sensitive, "sensitive"),
+            (attribute.write_only, "write-only"),
+            (attribute.deprecated, "deprecated"),
         ]);
     }
-    if let Some(own) = typed.nested_block() {
+    if let Some(block) = typed.nested_block() {
         docs.title = format!("{name} {{ … }}");
         docs.flags = flags(&[
             (typed.is_required(), "required"),
             (!typed.is_required(), "optional"),
-            (own.nesting.is_single() || own.max_items == 1, "at most one"),
+            (block.nesting.is_single() || block.max_items == 1, "at most one"),
         ]);
     }
     if typed.is_settable() && matches!(typed.owner.as_deref(), Some(Owner { resource: Some((Mode::Managed, _)), .. })) {

@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 
 use planpad_language::value::Type;
 
+/// One block, argument or name of the language: a line of `language.txt`.
 pub struct Entry {
     pub name: &'static str,
     pub docs: &'static str,
@@ -51,13 +52,14 @@ pub enum Role {
 
 /// The entries of a section and of those that it includes. There are none for a name that is no section.
 pub fn entries(section: &str) -> Vec<&'static Entry> {
-    let Some(Section { includes, entries: own, .. }) = SECTIONS.iter().find(|candidate| candidate.name == section)
+    let Some(Section { includes, entries: listed, .. }) = SECTIONS.iter().find(|candidate| candidate.name == section)
     else {
         return Vec::new();
     };
-    own.iter().chain(includes.split_whitespace().flat_map(entries)).collect()
+    listed.iter().chain(includes.split_whitespace().flat_map(entries)).collect()
 }
 
+/// Looks `name` up in a section and in those that it includes.
 pub fn entry(section: &str, name: &str) -> Option<&'static Entry> {
     entries(section).into_iter().find(|entry| entry.name == name)
 }
@@ -69,6 +71,7 @@ impl Entry {
         pairs.find(|(name, _)| *name == key).map(|(_, value)| value)
     }
 
+    /// Whether `key` is among its words, with or without a value.
     pub fn has(&self, key: &str) -> bool {
         self.word(key).is_some()
     }
@@ -78,6 +81,7 @@ impl Entry {
         self.word("labels").map(|labels| labels.split(',').collect()).unwrap_or_default()
     }
 
+    /// The type of its value, where that is a string, a bool or a number. Otherwise any.
     pub fn ty(&self) -> Type {
         match self.first_word() {
             "string" | "text" | "source" | "registry" | "alias" => Type::String,
@@ -87,6 +91,7 @@ impl Entry {
         }
     }
 
+    /// What its value is written as, which is an ordinary expression unless its words say otherwise.
     pub fn role(&self) -> Role {
         match self.first_word() {
             "text" | "flag" | "constant" => Role::Constant,

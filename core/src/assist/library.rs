@@ -73,6 +73,7 @@ pub fn provided(registry: &dyn Registry, module: &Module, local_name: &str) -> &
 }
 
 impl FunctionDocs {
+    /// Splits the function's doc comment into prose and examples. `namespace` is empty or ends in `::`.
     pub fn new(namespace: &str, group: &str, function: &'static Function) -> FunctionDocs {
         let (mut prose, mut examples) = (String::new(), Vec::new());
         for (at, part) in function.docs.split("```").enumerate() {

@@ -126,6 +126,7 @@ impl Member {
         members
     }
 
+    /// The argument, block or attribute called `name` that can be written inside this one.
     pub fn member(&self, name: &str) -> Option<Member> {
         self.members(Some(name)).into_iter().next()
     }
@@ -139,6 +140,7 @@ impl Member {
         }
     }
 
+    /// Its entry, if the language itself defines it.
     pub fn entry(&self) -> Option<&'static Entry> {
         if let About::Language(entry) = self.about { Some(entry) } else { None }
     }

@@ -16,6 +16,7 @@ use super::scope::{For, Scope, iterator_of};
 use super::symbol::{About, Symbol, SymbolKind, mode_of};
 use super::typed::Typed;
 
+/// One word of the text, with its meaning.
 pub struct Mention {
     /// Without quotes.
     pub span: Span,
@@ -23,6 +24,7 @@ pub struct Mention {
     pub usage: Usage,
 }
 
+/// What the text does with the thing that it names.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Usage {
     Declaration,
@@ -38,6 +40,7 @@ pub enum Usage {
 }
 
 impl Usage {
+    /// Whether this is where the name is introduced.
     pub fn declares(self) -> bool {
         matches!(self, Usage::Declaration | Usage::Label)
     }
@@ -45,6 +48,7 @@ impl Usage {
 
 type Meaning = Option<(About, Usage)>;
 
+/// The meaning of the name or plain string at `place`. `None` in a comment, or if it stands for nothing known.
 pub fn mention_at(project: &Project, place: &Place) -> Option<Mention> {
     if place.sketch().is_in_comment(place.offset) {
         return None;
@@ -86,10 +90,10 @@ pub fn called_name<'f>(place: &Place<'f>, nodes: &'f [Node], at: usize) -> Optio
 
 fn statement_name(project: &Project, place: &Place, word: &str) -> Meaning {
     let body = Member::body_at(project, place);
-    let own = |kind| About::Symbol(Symbol::new(&module_at(project, place), kind, word));
+    let symbol = |kind| About::Symbol(Symbol::new(&module_at(project, place), kind, word));
     match (body.section, body.member(word), &body.module) {
-        ("locals", ..) => Some((own(SymbolKind::Local), Usage::Declaration)),
-        ("requirements", ..) => Some((own(SymbolKind::Provider), Usage::Declaration)),
+        ("locals", ..) => Some((symbol(SymbolKind::Local), Usage::Declaration)),
+        ("requirements", ..) => Some((symbol(SymbolKind::Provider), Usage::Declaration)),
         (_, Some(member), _) => Some((member.about, Usage::Assignment)),
         (_, None, Some(module)) => {
             Some((About::Symbol(Symbol::new(module, SymbolKind::Variable, word)), Usage::Assignment))
@@ -218,8 +222,8 @@ fn in_expression<'s>(scope: &Scope<'s>, level: Level<'s>, word: &str, span: &mut
 
 /// `names` are `NAME` or `NAME.ALIAS`. A key of `providers` is a name in the module that is called.
 fn provider_name(scope: &Scope, expected: &Member, is_key: bool, names: &[&str]) -> Meaning {
-    let own = scope.project.module(&scope.place.file.folder);
-    let module: &Rc<Module> = expected.module.as_ref().filter(|_| is_key).unwrap_or(&own);
+    let current = scope.project.module(&scope.place.file.folder);
+    let module: &Rc<Module> = expected.module.as_ref().filter(|_| is_key).unwrap_or(&current);
     let (kind, name) = match names {
         [name] => (SymbolKind::Provider, name),
         [provider, alias] => (SymbolKind::Alias((*provider).into()), alias),

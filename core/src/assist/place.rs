@@ -4,6 +4,7 @@ use planpad_language::syntax::sketch::{Kind, Node, Sketch};
 
 use super::project::File;
 
+/// An offset in a file, with the path of groups that leads down to it.
 pub struct Place<'f> {
     pub file: &'f File,
     pub offset: usize,
@@ -32,6 +33,7 @@ pub struct Item<'f> {
 }
 
 impl<'f> Place<'f> {
+    /// Walks down from the top of the file to `offset`, which counts bytes.
     pub fn new(file: &'f File, offset: usize) -> Place<'f> {
         let mut place = Place { file, offset, levels: Vec::new(), bodies: 1 };
         let (mut group, mut part) = (&file.sketch.root, None);
@@ -59,10 +61,12 @@ impl<'f> Place<'f> {
         }
     }
 
+    /// The sketch of the whole file.
     pub fn sketch(&self) -> &'f Sketch {
         &self.file.sketch
     }
 
+    /// Reads `nodes` as a statement, or as an item of an object.
     pub fn item(&self, nodes: &'f [Node]) -> Item<'f> {
         Item { sketch: self.sketch(), nodes }
     }
@@ -77,6 +81,7 @@ impl<'f> Place<'f> {
         self.levels[self.bodies - 1]
     }
 
+    /// The innermost level.
     pub fn last(&self) -> Level<'f> {
         self.levels[self.levels.len() - 1]
     }
@@ -87,6 +92,7 @@ impl<'f> Place<'f> {
         nodes.get(at).filter(|node| node.kind == Kind::Name && node.start <= self.offset)
     }
 
+    /// Whether it is in the literal text of a string or a heredoc, outside any interpolation.
     pub fn is_in_text(&self) -> bool {
         matches!(self.last().group.kind, Kind::OpenQuote | Kind::OpenHeredoc)
     }
@@ -112,14 +118,17 @@ impl<'f> Place<'f> {
 }
 
 impl<'f> Level<'f> {
+    /// The nodes of this part that come before the place.
     pub fn before(&self) -> &'f [Node] {
         &self.nodes[..self.at]
     }
 
+    /// The node at the place, or the next one. `None` at the end of the part.
     pub fn node(&self) -> Option<&'f Node> {
         self.nodes.get(self.at)
     }
 
+    /// Whether the node after [`Level::node`] is of this kind.
     pub fn is_followed_by(&self, kind: Kind) -> bool {
         self.nodes.get(self.at + 1).is_some_and(|node| node.kind == kind)
     }
@@ -141,14 +150,17 @@ impl<'f> Item<'f> {
         self.word(0).unwrap_or_default()
     }
 
+    /// A block's label, counted from 0 and without quotes.
     pub fn label(&self, position: usize) -> Option<&'f str> {
         self.word(position + 1)
     }
 
+    /// What follows the `=` or `:`. `None` unless it is an assignment.
     pub fn value(&self) -> Option<&'f [Node]> {
         self.nodes.get(1).filter(|node| is_assignment(node)).map(|_| &self.nodes[2..])
     }
 
+    /// The braces of a block. `None` unless it is one.
     pub fn body(&self) -> Option<&'f Node> {
         let header = self.nodes.iter().take_while(|node| matches!(node.kind, Kind::Name | Kind::OpenQuote)).count();
         self.nodes.get(header).filter(|node| header > 0 && node.kind == Kind::OpenBrace)

@@ -19,6 +19,7 @@ use rustc_hash::FxHashMap;
 use super::things::Thing;
 use crate::analysis::Latest;
 
+/// The latest analysis, with caches that last for one query.
 pub struct Project<'q> {
     pub cx: &'q Context,
     pub registry: &'q dyn Registry,
@@ -31,6 +32,7 @@ pub struct Project<'q> {
     modules: RefCell<FxHashMap<Rc<str>, Rc<Module>>>,
 }
 
+/// A file in the native syntax, read as a sketch.
 pub struct File {
     pub source: Rc<Source>,
     pub sketch: Sketch,
@@ -40,6 +42,7 @@ pub struct File {
 }
 
 impl<'q> Project<'q> {
+    /// Starts a query, with fresh fuel and the modules that the analysis has loaded.
     pub fn new(latest: &'q Latest) -> Project<'q> {
         let program = &latest.planned.program;
         program.cx.renew_work();
@@ -79,6 +82,7 @@ impl<'q> Project<'q> {
         folder.into()
     }
 
+    /// The module in `folder`. One that the analysis did not load is loaded now, and its errors are dropped.
     pub fn module(&self, folder: &str) -> Rc<Module> {
         if let Some(known) = self.modules.borrow().get(folder) {
             return known.clone();
@@ -98,6 +102,7 @@ impl<'q> Project<'q> {
         (is_local && (is_known || self.has_configuration(&folder))).then(|| self.module(&folder))
     }
 
+    /// The module that the call `name` leads to: the one that was loaded, or else the folder that its `source` names.
     pub fn callee(&self, caller: &Module, name: &str) -> Option<Rc<Module>> {
         let (index, _, call) = caller.calls.get_full(name)?;
         let nodes = &self.latest.planned.program.config.modules;
@@ -110,6 +115,7 @@ impl<'q> Project<'q> {
         }
     }
 
+    /// The mock of the provider that has this local name in `module`, if Planpad has one.
     pub fn provider(&self, module: &Module, local_name: &str) -> Option<Rc<dyn Provider>> {
         self.registry.find(&module.provider_source(local_name))
     }
@@ -136,11 +142,13 @@ impl<'q> Project<'q> {
 }
 
 impl File {
+    /// The bytes from `start` to `end` of this file.
     pub fn span(&self, start: usize, end: usize) -> Span {
         Span::new(self.source.id, start, end)
     }
 }
 
+/// Whether `path` is a `.tf` or `.tofu` file, in either syntax.
 pub fn is_configuration(path: &str) -> bool {
     FileKind::Configuration.matches(path)
 }
@@ -150,6 +158,7 @@ pub fn is_downloaded(folder: &str) -> bool {
     folder.split('/').any(|name| name == ".terraform")
 }
 
+/// The folder that holds `path`, which is `.` at the top.
 pub fn parent(path: &str) -> &str {
     path.rsplit_once('/').map_or(".", |(folder, _)| folder)
 }

@@ -39,11 +39,13 @@ struct Reference {
     declares: bool,
 }
 
+/// One place that names a symbol.
 pub struct Found {
     pub span: Span,
     pub usage: Usage,
 }
 
+/// Where the symbol at `place` is declared, or the start of the file that the string there names.
 pub fn definition(project: &Project, place: &Place) -> Option<Definition> {
     let (mention, sources) = (mention_at(project, place)?, &project.cx.sources);
     let to = match &mention.about {
@@ -54,6 +56,7 @@ pub fn definition(project: &Project, place: &Place) -> Option<Definition> {
     Some(Definition { from: sources.range(mention.span), to: sources.range(to), here: to == mention.span })
 }
 
+/// Every place that names the symbol at `place`. `None` for a provider, which resource types name only implicitly.
 pub fn references(project: &Project, place: &Place) -> Option<References> {
     let About::Symbol(symbol) = mention_at(project, place)?.about else { return None };
     let reference =
@@ -69,9 +72,9 @@ pub fn mentions(project: &Project, symbol: &Symbol) -> Vec<Found> {
         if let Some(file) = project.file(&source) {
             found.extend(words(&file, &symbol.name).filter_map(|place| {
                 let mention = mention_at(project, &place)?;
-                let is_it = matches!(&mention.about, About::Symbol(own) if own == symbol);
+                let is_symbol = matches!(&mention.about, About::Symbol(named) if named == symbol);
                 // In `"a.a"` both words lead to the last.
-                (is_it && mention.span.start as usize == place.offset)
+                (is_symbol && mention.span.start as usize == place.offset)
                     .then_some(Found { span: mention.span, usage: mention.usage })
             }));
         } else if symbol.kind == SymbolKind::Variable

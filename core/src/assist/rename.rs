@@ -168,20 +168,21 @@ fn check_capture(project: &Project, old: &Symbol, name: &str, found: &[Found]) -
     // The position among the bindings at a place of the iterator, and of the innermost one with the new name.
     let positions = |place: &Place| {
         let bindings = Scope::new(project, place).bindings;
-        let own = bindings.iter().position(|binding| binding.start == Some(declared.start as usize));
-        (own, bindings.iter().rposition(|binding| binding.name == name))
+        let renamed = bindings.iter().position(|binding| binding.start == Some(declared.start as usize));
+        (renamed, bindings.iter().rposition(|binding| binding.name == name))
     };
     let is_hidden = |mention: &Found| {
         let place = Place::new(&file, mention.span.start as usize);
         let level = place.last();
         let names = if level.group.is_for { For::read(&file.sketch, level.nodes).names } else { Vec::new() };
         match mention.usage {
-            Usage::Reference => matches!(positions(&place), (Some(mention), Some(other)) if other > mention),
+            Usage::Reference => matches!(positions(&place), (Some(renamed), Some(other)) if other > renamed),
             _ => names.iter().any(|node| file.sketch.text(node) == name),
         }
     };
-    let hides =
-        |place: &Place| is_bare_reference(place) && matches!(positions(place), (Some(own), other) if other < Some(own));
+    let hides = |place: &Place| {
+        is_bare_reference(place) && matches!(positions(place), (Some(renamed), other) if other < Some(renamed))
+    };
     if found.iter().any(is_hidden) || words(&file, name).any(|place| hides(&place)) {
         return Err(format!("`{name}` already means something else where `{}` is in use.", old.name));
     }

@@ -34,6 +34,7 @@ pub struct Symbol {
     pub name: Rc<str>,
 }
 
+/// What kind of declaration a symbol has. With the folder and the name, it tells symbols apart.
 #[derive(Clone, PartialEq)]
 pub enum SymbolKind {
     Variable,
@@ -54,14 +55,17 @@ pub enum SymbolKind {
 }
 
 impl Symbol {
+    /// The symbol `name` of `module`, whether or not it is declared there.
     pub fn new(module: &Module, kind: SymbolKind, name: &str) -> Symbol {
         Symbol { folder: module.folder.clone(), kind, name: name.into() }
     }
 
+    /// The symbol for a `resource`, `data` or `ephemeral` block of `module`.
     pub fn of_resource(module: &Module, resource: &Resource) -> Symbol {
         Symbol::new(module, SymbolKind::Resource(resource.mode, resource.type_name.clone()), &resource.name)
     }
 
+    /// Its address as a resource, if it is one.
     pub fn resource(&self) -> Option<Resource> {
         let SymbolKind::Resource(mode, type_name) = &self.kind else { return None };
         Some(Resource { mode: *mode, type_name: type_name.clone(), name: self.name.clone() })
@@ -85,6 +89,7 @@ impl Symbol {
         format!("{prefix}.{}", self.name)
     }
 
+    /// The place of its name or of its block's header. `None` if it is not declared.
     pub fn declaration(&self, project: &Project) -> Option<Span> {
         let (module, name) = (project.module(&self.folder), &*self.name);
         match &self.kind {
@@ -110,6 +115,7 @@ impl Symbol {
     }
 }
 
+/// The mode for `resource`, `data` or `ephemeral`.
 pub fn mode_of(keyword: &str) -> Option<Mode> {
     [Mode::Managed, Mode::Data, Mode::Ephemeral].into_iter().find(|mode| mode.keyword() == keyword)
 }

@@ -11,12 +11,14 @@ use planpad_language::value::{Type, Value};
 
 use super::typed::Typed;
 
+/// What is known of an expression's result. A sensitive value is never kept.
 #[derive(Clone)]
 pub struct Thing {
     pub value: Value,
     pub origin: Origin,
 }
 
+/// Where a thing comes from, which tells its fields when its value cannot.
 #[derive(Clone)]
 pub enum Origin {
     Plain,
@@ -40,19 +42,23 @@ pub enum Origin {
 const SAMPLE: usize = 64;
 
 impl Thing {
+    /// A thing of which nothing is known.
     pub fn unknown() -> Thing {
         Thing::of_type(Type::Dynamic)
     }
 
+    /// A thing of which only the type is known.
     pub fn of_type(ty: Type) -> Thing {
         Thing::plain(Value::unknown(ty))
     }
 
+    /// A value with no origin. A sensitive one becomes unknown, so that no completion shows its keys.
     pub fn plain(value: Value) -> Thing {
         let value = if value.marks().is_sensitive() { Value::unknown(open_type(&value)) } else { value };
         Thing { value, origin: Origin::Plain }
     }
 
+    /// The same value, with this origin.
     pub fn with(self, origin: Origin) -> Thing {
         Thing { origin, ..self }
     }
@@ -89,6 +95,7 @@ impl Thing {
         if self.says_something() { self.with(other.origin) } else { other }
     }
 
+    /// Whether its type is a list, a set or a tuple.
     pub fn is_sequence(&self) -> bool {
         matches!(self.value.ty(), Type::List(_) | Type::Set(_) | Type::Tuple(_))
     }

@@ -8,6 +8,7 @@ use planpad_language::provider::{Provider, Registry, Remarks};
 use planpad_language::schema::{Attribute, Block, NestedBlock, Schema, Trust};
 use planpad_language::value::Type;
 
+/// A schema, and a path to an attribute or a block in it. An empty path means the whole.
 #[derive(Clone)]
 pub struct Typed {
     pub schema: Rc<Schema>,
@@ -17,6 +18,7 @@ pub struct Typed {
     pub path: Vec<Rc<str>>,
 }
 
+/// The provider, and the resource type, that a schema describes.
 pub struct Owner {
     pub provider: Rc<dyn Provider>,
     pub source: ProviderSource,
@@ -40,6 +42,7 @@ impl Typed {
         Some(Typed { schema, owner: Some(Rc::new(owner)), path: Vec::new() })
     }
 
+    /// The schema of a `provider` block. `None` if Planpad has no mock of that provider.
     pub fn provider(registry: &dyn Registry, module: &Module, local_name: &str) -> Option<Typed> {
         let source = module.provider_source(local_name);
         let provider = registry.find(&source)?;
@@ -47,10 +50,12 @@ impl Typed {
         Some(Typed { schema, owner: Some(Rc::new(Owner { provider, source, resource: None })), path: Vec::new() })
     }
 
+    /// The schema of a block that the language defines, such as `connection`.
     pub fn built_in(block: Block) -> Typed {
         Typed { schema: Rc::new(Schema { version: 0, block, trust: Trust::Checked }), owner: None, path: Vec::new() }
     }
 
+    /// The last name of the path. Empty for the whole schema.
     pub fn name(&self) -> &str {
         self.path.last().map_or("", |name| name)
     }
@@ -64,20 +69,24 @@ impl Typed {
             .collect()
     }
 
+    /// The attribute at the path, if the schema declares one there.
     pub fn attribute(&self) -> Option<&Attribute> {
         self.holder()?.attribute(self.name())
     }
 
+    /// The nested block at the path, if the schema declares one there.
     pub fn nested_block(&self) -> Option<&NestedBlock> {
         self.holder()?.block(self.name())
     }
 
+    /// The type of the value at the path. It is any where the schema has nothing.
     pub fn ty(&self) -> Type {
         let Some((name, outer)) = self.path.split_last() else { return self.schema.block.ty().clone() };
         let outer = Typed { path: outer.to_vec(), ..self.clone() };
         outer.object_type().attribute(name).cloned().unwrap_or(Type::Dynamic)
     }
 
+    /// What the mock knows beyond the schema, such as a default or the allowed values.
     pub fn remarks(&self) -> Remarks {
         let Some(Owner { provider, resource: Some((mode, name)), .. }) = self.owner.as_deref() else {
             return Remarks::default();
@@ -85,6 +94,7 @@ impl Typed {
         provider.remarks(*mode, name, &self.path.iter().map(|name| &**name).collect::<Vec<_>>())
     }
 
+    /// Whether the configuration must set this attribute, or have at least one such block.
     pub fn is_required(&self) -> bool {
         let block = |nested: &NestedBlock| nested.min_items > 0 || self.remarks().is_required;
         self.attribute().is_some_and(|attribute| attribute.required) || self.nested_block().is_some_and(block)
@@ -100,7 +110,8 @@ impl Typed {
 
     /// The old SDK lets a list or a set of plain objects be written as blocks.
     pub fn is_attribute_as_blocks(&self) -> bool {
-        let is_objects = matches!(self.ty(), Type::List(own) | Type::Set(own) if matches!(*own, Type::Object(_)));
+        let is_objects =
+            matches!(self.ty(), Type::List(element) | Type::Set(element) if matches!(*element, Type::Object(_)));
         is_objects && self.attribute().is_none_or(|attribute| attribute.nested.is_none())
     }
 

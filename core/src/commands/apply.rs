@@ -1,4 +1,4 @@
-//! `apply` and `destroy`: plan, carry the plan out, and write the state even if a operation failed.
+//! `apply` and `destroy`: plan, carry the plan out, and write the state even if an operation failed.
 
 use planpad_language::diagnostic::Diagnostic;
 use planpad_language::state::State;
@@ -10,10 +10,12 @@ use super::flags::Flags;
 use super::plan::make_plan;
 use super::{Event, Run};
 
+/// The same as `apply -destroy`.
 pub fn destroy(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     plan_and_apply(run, flags, !flags.is_off("destroy"))
 }
 
+/// Plans and applies without asking. A plan with errors is not applied.
 pub fn apply(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     plan_and_apply(run, flags, flags.is_on("destroy"))
 }
@@ -39,13 +41,11 @@ fn plan_and_apply(run: &mut Run, flags: &Flags, is_destroy: bool) -> Result<(), 
         }
     }
     run.write_state(flags, applied.state);
-    let started = applied
-        .operations
-        .iter()
-        .filter(|operation| operation.outcome != Outcome::Skipped && operation.action != Action::Forget);
-    run.events = Some(
-        started.map(|operation| Event { action: operation.action, address: operation.address.to_string() }).collect(),
-    );
+    let was_started =
+        |operation: &&apply::Operation| operation.outcome != Outcome::Skipped && operation.action != Action::Forget;
+    let event =
+        |operation: &apply::Operation| Event { action: operation.action, address: operation.address.to_string() };
+    run.events = Some(applied.operations.iter().filter(was_started).map(event).collect());
     run.operations = applied.operations;
     Ok(())
 }

@@ -7,6 +7,7 @@ use super::Run;
 use super::flags::Flags;
 use crate::inspect::{evaluate_in, find_scope};
 
+/// Succeeds if the expression has a value, even where the rest of the configuration has errors in its values.
 pub fn console(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     let Some((line, extra)) = flags.rest.split_last() else {
         return Err(Diagnostic::error(None, Code::NoExpression)

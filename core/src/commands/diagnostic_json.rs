@@ -37,6 +37,7 @@ pub struct Describer<'s> {
     files: FxHashMap<Rc<str>, Option<Quotable>>,
 }
 
+/// One diagnostic, ready to be written as JSON.
 #[derive(Serialize)]
 pub struct Entry<'a> {
     severity: &'static str,
@@ -73,6 +74,7 @@ struct Point {
 }
 
 impl<'s> Describer<'s> {
+    /// Snippets are cut from `sources`, and a file is read only when a diagnostic points into it.
     pub fn new(sources: &'s Sources) -> Describer<'s> {
         Describer { sources, files: FxHashMap::default() }
     }
@@ -104,6 +106,7 @@ pub fn is_error(shown: &Shown) -> bool {
 }
 
 impl Quotable {
+    /// Only a file in the native syntax that is small enough to parse has its blocks named in snippets.
     pub fn new(path: &str, text: &str) -> Quotable {
         let text: Rc<str> = text.into();
         let has_blocks = FileKind::of_native(path).is_some() && text.len() <= FILE_BYTES;

@@ -76,18 +76,22 @@ impl Flags {
         self.is_on("json").then_some(()).ok_or_else(|| error().detail("It has no other format."))
     }
 
+    /// Every value of a flag that can be repeated, in order.
     pub fn all<'f>(&'f self, name: &'f str) -> impl Iterator<Item = &'f str> {
         self.iter().filter(move |(given, _)| *given == name).map(|(_, value)| value)
     }
 
+    /// The value of a flag. If it is repeated, the last one wins.
     pub fn last<'f>(&'f self, name: &'f str) -> Option<&'f str> {
         self.all(name).last()
     }
 
+    /// Whether a switch was given as true.
     pub fn is_on(&self, name: &str) -> bool {
         self.last(name) == Some("true")
     }
 
+    /// Whether a switch was given as false. One that is absent is neither on nor off.
     pub fn is_off(&self, name: &str) -> bool {
         self.last(name) == Some("false")
     }
@@ -99,6 +103,7 @@ impl Flags {
         self.rest.as_slice().try_into().map_err(refusal)
     }
 
+    /// Refuses anything that follows the flags.
     pub fn expect_no_more(&self) -> Result<(), Diagnostic> {
         match self.rest.first() {
             None => Ok(()),

@@ -7,6 +7,7 @@ use planpad_language::syntax;
 use super::Run;
 use super::flags::Flags;
 
+/// Formats each path, or else the root folder. With `-check` it writes nothing, and fails if a file would change.
 pub fn fmt(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     let targets = if flags.rest.is_empty() {
         vec![".".to_owned()]
@@ -15,11 +16,9 @@ pub fn fmt(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     };
     let mut any_changed = false;
     for target in targets {
-        for source in files_of(run, &target, flags.is_on("recursive"))?
-            .iter()
-            .filter_map(|path| run.cx.sources.find(path))
-            .collect::<Vec<_>>()
-        {
+        let paths = files_of(run, &target, flags.is_on("recursive"))?;
+        let sources: Vec<_> = paths.iter().filter_map(|path| run.cx.sources.find(path)).collect();
+        for source in sources {
             let formatted = syntax::format(&source).map_err(|errors| run.diagnostics.extend(errors)).ok();
             let Some(formatted) = formatted.filter(|formatted| **formatted != *source.bytes) else { continue };
             any_changed = true;

@@ -15,6 +15,7 @@ use super::flags::Flags;
 /// Leaving out implied edges takes a bit of memory for each pair of nodes.
 const NODES: usize = 20_000;
 
+/// Draws from the configuration alone, without reading the state or planning.
 pub fn graph(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     flags.expect_no_more()?;
     let code = match flags.last("type") {
@@ -112,7 +113,7 @@ impl Drawing {
             format!("\t\t{} [label = {}, shape = \"{shape}\"]\n", id(name), quote(label))
         };
         let mut shapes: Vec<_> = self.shapes.iter().map(shape).collect();
-        let pairs = needs.iter().enumerate().flat_map(|(from, own)| own.iter().map(move |&to| (from, to)));
+        let pairs = needs.iter().enumerate().flat_map(|(from, needed)| needed.iter().map(move |&to| (from, to)));
         let mut edges: Vec<_> =
             pairs.map(|(from, to)| format!("\t\t{} -> {}\n", id(names[from]), id(names[to]))).collect();
         shapes.sort();
@@ -127,12 +128,17 @@ impl Drawing {
 /// Of the node that others refer to.
 fn name_of(Program { graph, config, .. }: &Program, id: NodeId) -> String {
     let (node, address) = (&graph.nodes[id], graph.name(config, id));
-    let own = &config.modules[node.module];
-    match (node.kind, own.module.providers.get_index(node.index)) {
+    let module_node = &config.modules[node.module];
+    match (node.kind, module_node.module.providers.get_index(node.index)) {
         (Kind::Provider, Some((name, _))) => {
-            let source = own.module.provider_source(&name.local_name);
-            ProviderInstance { module: own.path.clone(), source, alias: name.alias.clone(), key: InstanceKey::None }
-                .to_string()
+            let source = module_node.module.provider_source(&name.local_name);
+            ProviderInstance {
+                module: module_node.path.clone(),
+                source,
+                alias: name.alias.clone(),
+                key: InstanceKey::None,
+            }
+            .to_string()
         }
         (Kind::Variable, _) => format!("{address} (expand, reference)"),
         (Kind::CallEnd, _) => format!("{address} (close)"),
@@ -142,15 +148,17 @@ fn name_of(Program { graph, config, .. }: &Program, id: NodeId) -> String {
 
 /// Without the edges that a longer path implies. There are no cycles.
 fn reduced(mut needs: Vec<Vec<usize>>) -> Vec<Vec<usize>> {
+    // Each node is handled after all that it needs. `reach` has a bit for each node that a node leads to, and an edge
+    // is dropped if another edge already leads to its end.
     let mut users = vec![Vec::new(); needs.len()];
-    needs.iter().enumerate().for_each(|(from, own)| own.iter().for_each(|&to| users[to].push(from)));
+    needs.iter().enumerate().for_each(|(from, needed)| needed.iter().for_each(|&to| users[to].push(from)));
     let mut waiting: Vec<_> = needs.iter().map(Vec::len).collect();
     let mut ready: Vec<_> = (0..needs.len()).filter(|&at| waiting[at] == 0).collect();
     let mut reach: Vec<Vec<u64>> = vec![Vec::new(); needs.len()];
     while let Some(at) = ready.pop() {
         let mut beyond = vec![0u64; needs.len().div_ceil(64)];
         for &to in &needs[at] {
-            beyond.iter_mut().zip(&reach[to]).for_each(|(own, theirs)| *own |= theirs);
+            beyond.iter_mut().zip(&reach[to]).for_each(|(bits, reached)| *bits |= reached);
         }
         needs[at].retain(|&to| beyond[to / 64] >> (to % 64) & 1 == 0);
         needs[at].iter().for_each(|&to| beyond[to / 64] |= 1 << (to % 64));

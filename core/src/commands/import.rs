@@ -13,6 +13,7 @@ use planpad_planner::walk::{self, Program, Stage, Walk};
 use super::flags::Flags;
 use super::{Run, plan};
 
+/// Reads the object with this id from the cloud, and records it at an address that the configuration declares.
 pub fn import(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     let [address, id] = flags.operands(Code::ImportCommandExpectsTwoArguments, "import ADDRESS ID")?;
     let address = &run.instance(address)?;
@@ -90,6 +91,7 @@ pub fn import(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     Ok(())
 }
 
+/// Writes the state as refreshing finds it, and changes no object.
 pub fn refresh(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     flags.expect_no_more()?;
     let Some(state) = run.read_state(flags) else { return Ok(()) };

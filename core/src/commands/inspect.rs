@@ -12,6 +12,7 @@ use crate::inspect::{self, Inspection, Wish, joined};
 /// More rows than this are only counted.
 const ROWS: usize = 1_000;
 
+/// Writes nothing, and succeeds whenever the place has a value, even if the plan has errors.
 pub fn inspect(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     let [place] = &flags.rest[..] else {
         return Err(invalid("Give one place, after any flags, as in `inspect main.tf:3:12`.".to_owned()));
@@ -31,7 +32,8 @@ pub fn inspect(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     })?;
     // A step of a traversal is followed by the whole of it.
     let whole = found.steps.iter().position(|is_step| !is_step).filter(|level| *level > 0).and_then(at_level);
-    run.text = [found].iter().chain(&whole).map(|own| text(sources, at, own)).collect::<Vec<_>>().join("\n");
+    run.text =
+        [found].iter().chain(&whole).map(|inspection| text(sources, at, inspection)).collect::<Vec<_>>().join("\n");
     run.verdict = Some(true);
     Ok(())
 }

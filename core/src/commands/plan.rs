@@ -16,6 +16,7 @@ use crate::analysis::Planned;
 use crate::traps;
 use crate::upgrade;
 
+/// Prints the plan, and keeps its JSON for the caller. With errors there is neither.
 pub fn plan(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     flags.expect_no_more()?;
     if let Some(planner) = plan_and_advise(run, flags)?.planner.filter(|_| !run.has_errors()) {

@@ -22,6 +22,7 @@ use super::stream::Stream;
 use super::{table, workspace};
 use crate::explain::ShownLink;
 
+/// All that a command's result depends on.
 #[derive(Clone)]
 pub struct Request {
     pub files: Files,
@@ -30,12 +31,13 @@ pub struct Request {
     pub seed: u64,
     /// RFC 3339.
     pub now: String,
-    /// The page goes on whatever `required_version` asks for, with advice, and is told the steps of an apply.
+    /// The page goes on whatever `required_version` asks for, with advice, and is told the operations of an apply.
     pub for_page: bool,
     /// Only from the command line.
     pub disk: Option<Disk>,
 }
 
+/// A command's inputs, and the answer that it builds up.
 pub struct Run<'r> {
     pub request: &'r Request,
     pub cx: Rc<Context>,
@@ -104,6 +106,7 @@ impl Default for Request {
 }
 
 impl<'r> Run<'r> {
+    /// Starts with an empty answer, in the workspace that the request selects.
     pub fn new(request: &'r Request, registry: &'r Rc<dyn Registry>, cache: &'r mut Cache) -> Run<'r> {
         Run {
             request,
@@ -147,6 +150,7 @@ impl<'r> Run<'r> {
         self.conclusion = Some(line);
     }
 
+    /// Whether any error has been reported so far.
     pub fn has_errors(&self) -> bool {
         has_errors(&self.diagnostics)
     }
@@ -166,6 +170,7 @@ impl<'r> Run<'r> {
         Flags::parse(&table::PLAN, arguments).map(|flags| self.inputs(&flags)).unwrap_or_default()
     }
 
+    /// Loads the root module and builds its graph. Errors join the diagnostics, and what was understood is returned.
     pub fn load(&mut self, flags: &Flags) -> Loaded {
         self.load_from(None, flags)
     }
@@ -199,6 +204,7 @@ impl<'r> Run<'r> {
         }
     }
 
+    /// The cloud and the files that providers work on. It is an error if the cloud's file is damaged.
     pub fn read_remote(&self) -> Result<Remote, Diagnostic> {
         let cloud = self.cx.sources.find(CLOUD_FILE).map_or(Ok(Cloud::default()), |source| Cloud::read(&source))?;
         Ok(Remote::new(self.world(), cloud, self.request.seed))
@@ -215,6 +221,7 @@ impl<'r> Run<'r> {
         self.wrote.extend(old.keys().filter(|path| !new.contains_key(*path)).map(|path| (path.clone(), None)));
     }
 
+    /// Adds a file to the answer. The command's own reads still see the old content.
     pub fn write(&mut self, path: impl Into<String>, content: impl AsRef<[u8]>) {
         self.wrote.insert(path.into(), Some(content.as_ref().into()));
     }
@@ -232,6 +239,7 @@ impl<'r> Run<'r> {
         })
     }
 
+    /// The files, the seed and the clock as providers see them.
     pub(crate) fn world(&self) -> World {
         World::new(self.request.files.clone(), self.request.seed, self.request.now.clone())
     }

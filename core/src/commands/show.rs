@@ -8,6 +8,7 @@ use planpad_planner::render::{self, Secrets};
 use super::flags::Flags;
 use super::{Run, line, workspace};
 
+/// Prints the current state, or the state in a named file. Saved plans are left to the command line.
 pub fn show(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     if let Some(path) = flags.last("plan") {
         return Err(match flags.is_on("state") || !flags.rest.is_empty() {
@@ -36,6 +37,7 @@ pub fn show(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     Ok(())
 }
 
+/// Prints all outputs of the state, or one. One that is asked for by name is shown even if it is sensitive.
 pub fn output(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     let (is_json, is_raw) = (flags.is_on("json"), flags.is_on("raw"));
     let refusal = |code: Code, detail: &str| Err(Diagnostic::error(None, code).detail(detail));

@@ -8,6 +8,7 @@ use planpad_planner::render::{self, Secrets};
 use super::Run;
 use super::flags::Flags;
 
+/// Prints the address of each instance, or of those under the given addresses.
 pub fn list(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     let Some(state) = run.existing_state(flags)? else { return Ok(()) };
     let mut addresses: Vec<_> = state.instances.keys().filter(|_| flags.rest.is_empty()).cloned().collect();
@@ -30,6 +31,7 @@ pub fn list(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     Ok(())
 }
 
+/// Prints the current object of one instance.
 pub fn show(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     let [text] = flags.operands(Code::ExactlyOneArgumentExpected, "state show ADDRESS")?;
     let address = run.instance(text)?;
@@ -50,6 +52,7 @@ pub fn pull(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     Ok(())
 }
 
+/// Forgets the instances under the given addresses. Their objects stay in the cloud.
 pub fn remove(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     let Some(first) = flags.rest.first() else {
         return Err(Diagnostic::error(None, Code::AtLeastOneAddressIsRequired).detail("Write `state rm ADDRESS…`."));
@@ -71,14 +74,17 @@ pub fn remove(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     Ok(())
 }
 
+/// Marks an object so that the next plan replaces it.
 pub fn taint(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     set_tainted(run, flags, true)
 }
 
+/// Removes the mark. It is an error if the object is not tainted.
 pub fn untaint(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     set_tainted(run, flags, false)
 }
 
+/// The error for an address that the state lacks, with the nearest one that it has.
 pub fn not_in_state(code: Code, text: &str, state: &State) -> Diagnostic {
     Diagnostic::error(None, code)
         .detail(format!("The state has nothing at `{text}`."))

@@ -21,6 +21,7 @@ struct Move {
     instances: Vec<(ResourceInstance, ResourceInstance)>,
 }
 
+/// Moves an instance, a resource or a module, within the state or into the one that `-state-out` names.
 pub fn state_move(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     let [from, to] = flags.operands(Code::ExactlyTwoArgumentsExpected, "state mv SOURCE DESTINATION")?;
     let Some(mut state) = run.existing_state(flags)? else { return Ok(()) };
@@ -38,12 +39,13 @@ pub fn state_move(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
         return Err(not_in_state(Code::InvalidSourceAddress, &from.to_string(), &state));
     }
     let verb = if flags.is_on("dry-run") { "Would move" } else { "Move" };
-    run.text = moves.iter().map(|own| format!("{verb} {} to {}\n", quote(&own.from), quote(&own.to))).collect();
+    run.text =
+        moves.iter().map(|report| format!("{verb} {} to {}\n", quote(&report.from), quote(&report.to))).collect();
     if flags.is_on("dry-run") {
         return Ok(());
     }
 
-    let pairs = moves.iter().flat_map(|own| &own.instances);
+    let pairs = moves.iter().flat_map(|report| &report.instances);
     let moved: Vec<_> = pairs.filter_map(|(old, new)| Some((new.clone(), state.instances.remove(old)?))).collect();
     let destination = other.as_mut().unwrap_or(&mut state);
     destination.instances.extend(moved);
@@ -70,10 +72,10 @@ fn module_moves(
     to: &Address,
 ) -> Result<Vec<Move>, Diagnostic> {
     let mut modules: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for own in state.instances.keys().filter(|own| own.module.0.starts_with(&from.0)) {
-        modules.entry(&own.module).or_default().push(own);
+    for address in state.instances.keys().filter(|address| address.module.0.starts_with(&from.0)) {
+        modules.entry(&address.module).or_default().push(address);
     }
-    let taken: BTreeSet<_> = destination.instances.keys().map(|own| &own.module).collect();
+    let taken: BTreeSet<_> = destination.instances.keys().map(|address| &address.module).collect();
     let one = |(old, inside): (&ModuleInstance, Vec<&ResourceInstance>)| {
         if to.resource.is_some() {
             return Err(bad_target(format!("`{old}` is a module, so it can move only to another module's address.")));
@@ -85,7 +87,7 @@ fn module_moves(
         }
         let instances = inside
             .into_iter()
-            .map(|own| (own.clone(), ResourceInstance { module: new.clone(), ..own.clone() }))
+            .map(|address| (address.clone(), ResourceInstance { module: new.clone(), ..address.clone() }))
             .collect();
         Ok(Move { from: old.to_string(), to: new.to_string(), instances })
     };
@@ -101,9 +103,11 @@ fn resource_move(
 ) -> Result<Option<Move>, Diagnostic> {
     let is_whole = from.key == InstanceKey::None && !state.instances.contains_key(&from);
     let within = |state: &State, named: &ResourceInstance| -> Vec<ResourceInstance> {
-        let of_resource =
-            state.instances.keys().filter(|own| own.module == named.module && own.resource == named.resource);
-        of_resource.filter(|own| is_whole || own.key == named.key).cloned().collect()
+        let of_resource = state
+            .instances
+            .keys()
+            .filter(|address| address.module == named.module && address.resource == named.resource);
+        of_resource.filter(|address| is_whole || address.key == named.key).cloned().collect()
     };
     let sources = within(state, &from);
     if sources.is_empty() {
@@ -121,9 +125,9 @@ fn resource_move(
     if !within(destination, &to).is_empty() {
         return Err(bad_target(format!("The state already has something at `{to}`.")));
     }
-    let renamed = |own: ResourceInstance| {
-        let key = if is_whole { own.key.clone() } else { to.key.clone() };
-        (own, ResourceInstance { key, ..to.clone() })
+    let renamed = |address: ResourceInstance| {
+        let key = if is_whole { address.key.clone() } else { to.key.clone() };
+        (address, ResourceInstance { key, ..to.clone() })
     };
     Ok(Some(Move { from: from.to_string(), to: to.to_string(), instances: sources.into_iter().map(renamed).collect() }))
 }

@@ -16,6 +16,7 @@ use planpad_planner::render::{self, Totals};
 use super::diagnostic_json::{Describer, is_error};
 use crate::view::{self, Shown};
 
+/// The messages so far. They get their timestamps in [`Stream::finish`].
 #[derive(Default)]
 pub struct Stream {
     messages: Vec<Message>,

@@ -10,6 +10,7 @@ use super::flags::Flags;
 use super::{Run, TestResult, test_stream};
 use crate::testing::{self, Runner, Status, Suite};
 
+/// Plays each test file that `-filter` allows, and fails unless every run passes or is skipped.
 pub fn test(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     flags.expect_no_more()?;
     run.tests = Some(Vec::new());

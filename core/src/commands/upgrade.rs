@@ -12,6 +12,7 @@ use crate::upgrade::{TODO, Upgrader, is_json};
 const VERSIONS: &str = "terraform {\n  required_version = \">= 0.12\"\n}\n";
 const FORCE: &str = "With `-force`, what is in today's syntax stays and the rest is upgraded.";
 
+/// Upgrades the module in the given folder, and adds a `versions.tf` unless it already asks for 0.12 or later.
 pub fn upgrade(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     let folder = match &flags.rest[..] {
         [] => ".".to_owned(),

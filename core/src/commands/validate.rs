@@ -10,6 +10,7 @@ use super::flags::Flags;
 use super::{Run, test};
 use crate::view::{self, Shown};
 
+/// Checks what can be checked without a state or values for the variables.
 pub fn validate(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     flags.expect_no_more()?;
     let program = run.load(flags).program;

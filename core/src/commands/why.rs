@@ -7,6 +7,7 @@ use super::flags::Flags;
 use super::plan::make_plan;
 use crate::explain;
 
+/// Prints each chain as a numbered list, and also gives its links as data.
 pub fn why(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     let [address] = &flags.rest[..] else {
         return Err(Diagnostic::error(None, Code::NoAddress).detail(

@@ -15,6 +15,7 @@ const CHOICE_FILE: &str = ".terraform/environment";
 const DEFAULT: &str = "default";
 const ONE_NAME: Code = Code::ExpectedSingleArgumentName;
 
+/// Prints every workspace, with `*` before the one in use.
 pub fn list(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     flags.expect_no_more()?;
     let line = |name: String| format!("{} {name}\n", if *name == *run.cx.workspace { '*' } else { ' ' });
@@ -25,11 +26,13 @@ pub fn list(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     Ok(())
 }
 
+/// Prints the name of the workspace in use.
 pub fn show(run: &mut Run, _: &Flags) -> Result<(), Diagnostic> {
     run.text = format!("{}\n", run.cx.workspace);
     Ok(())
 }
 
+/// Creates a workspace and selects it. With `-state`, it starts from a copy of that state.
 pub fn new(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     let [name] = flags.operands(ONE_NAME, "workspace new NAME")?;
     check_name(name)?;
@@ -49,6 +52,7 @@ pub fn new(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     Ok(())
 }
 
+/// Switches to a workspace, unless `TF_WORKSPACE` decides which one is in use.
 pub fn select(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     let [name] = flags.operands(ONE_NAME, "workspace select NAME")?;
     if overriding(run.request).is_some() {
@@ -67,6 +71,7 @@ pub fn select(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     Ok(())
 }
 
+/// Deletes a workspace other than `default` and the one in use. If it tracks objects, that takes `-force`.
 pub fn delete(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     let [name] = flags.operands(ONE_NAME, "workspace delete NAME")?;
     if !names(run).contains(name) {
@@ -106,6 +111,7 @@ pub fn in_use(request: &Request) -> String {
     overriding(request).or(selected).unwrap_or(DEFAULT).to_owned()
 }
 
+/// Where the state of the workspace `name` is kept.
 pub fn state_path(name: &str) -> String {
     if name == DEFAULT { "terraform.tfstate".to_owned() } else { format!("{FOLDER}/{name}/terraform.tfstate") }
 }

@@ -10,7 +10,7 @@ use super::trace::{Chain, End, Quality, Step, Tracer};
 use super::words::{self, part};
 
 impl<'p> Tracer<'p> {
-    /// Where there are several reasons, the first.
+    /// Says why `change` has its action. Where there are several reasons, it follows the first.
     pub(super) fn action(&self, chain: &mut Chain, change: &'p Change) -> Step<'p> {
         let (address, header) = (&change.address, self.place_of(&change.address, &[]));
         let (span, predicate, end) = match (change.action, change.reason) {
@@ -111,7 +111,7 @@ impl<'p> Tracer<'p> {
         let source = if change.action.is_replace() { self.written_value(&spot) } else { None };
         let quality = if before.same(&after) { Quality::Sensitive } else { Quality::Unknown };
         let source = source.as_ref().unwrap_or(&change.after);
-        let is_own = |cause| matches!(self.cx.causes.root(cause), Some((Origin::Computed(own), _)) if *own == change.address.to_string());
+        let is_own = |cause| matches!(self.cx.causes.root(cause), Some((Origin::Computed(owner), _)) if *owner == change.address.to_string());
         let found = quality.parts(source, &spot.path, 64).into_iter().find(|(_, cause)| !is_own(*cause));
         match found {
             Some((path, cause)) => {

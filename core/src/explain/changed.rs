@@ -28,6 +28,7 @@ struct Suspect<'e> {
 }
 
 impl<'p> Tracer<'p> {
+    /// Adds a link for a known value that changed, and returns what to follow next. `old` is its last value, if known.
     pub(super) fn changed(&self, chain: &mut Chain, spot: Spot, old: Option<Value>) -> Step<'p> {
         if self.is_resource(&spot)
             && let Some(step) = self.changed_outside(chain, &spot)
@@ -142,7 +143,8 @@ impl<'p> Tracer<'p> {
                 if blocks.is_empty() && is_suspect(&attribute.value) {
                     let address = self.address_of(&Spot { key: first.key.clone(), ..Spot::new(frame, id) });
                     let instance = self.planner.previous.instances.get(&address);
-                    let stored = instance.and_then(|it| it.current.as_ref()?.value.get(&attribute.name.name));
+                    let stored =
+                        instance.and_then(|instance| instance.current.as_ref()?.value.get(&attribute.name.name));
                     matches.extend(stored.map(|stored| stored.unmarked_deep().same(&now)));
                 }
             });
@@ -299,7 +301,8 @@ fn is_converted(suspect: &Suspect, expr: Option<&Expr>) -> bool {
 /// Whether the suspect stands by itself in a template whose old text lacks its value, so that it brought the change.
 fn is_new_in(suspect: &Suspect, old: Option<&Value>, expr: Option<&Expr>) -> bool {
     let Some(ExprKind::Template(parts)) = expr.map(|expr| &expr.kind) else { return false };
-    let is_suspect = |part: &TemplatePart| matches!(part, TemplatePart::Value(it) if it.span == suspect.mention.span);
+    let is_suspect =
+        |part: &TemplatePart| matches!(part, TemplatePart::Value(inner) if inner.span == suspect.mention.span);
     let texts = text_of(&suspect.now).zip(old.and_then(Value::as_str));
     parts.iter().any(is_suspect) && texts.is_some_and(|(piece, old)| !old.contains(&piece))
 }

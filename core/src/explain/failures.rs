@@ -12,7 +12,7 @@ const ANNOTATED: usize = 20;
 
 /// Gives each error that objects to an unknown, a mark or a destroy its whole chain as labels.
 pub fn annotate(planner: &Planner, diagnostics: &mut [Diagnostic]) {
-    // One tracer, so that all the chains share one allowance of work.
+    // One tracer, so that all the chains share one allowance of fuel.
     let mut tracer = None;
     for (&id, failure) in planner.walk.failures.iter().take(ANNOTATED).filter(|(_, failure)| !failure.fatal) {
         let is_same = |reported: &&mut Diagnostic| {
@@ -32,10 +32,12 @@ pub fn annotate(planner: &Planner, diagnostics: &mut [Diagnostic]) {
 }
 
 impl<'p> Tracer<'p> {
+    /// Whether `id` has an error, or waits for a declaration that has one.
     pub(super) fn has_failed(&self, id: NodeId) -> bool {
         matches!(self.walk.status[id], Status::Failed | Status::Blocked(_))
     }
 
+    /// Says why `id` has no plan: it waits for a failure, lies in a cycle, or has an error of its own.
     pub(super) fn failure(&self, chain: &mut Chain, id: NodeId) -> Step<'p> {
         let (name, header) = (self.graph.name(self.config, id), self.graph.header(self.config, id));
         if let Status::Blocked(by) = self.walk.status[id] {

@@ -86,6 +86,7 @@ pub fn of_expression(
 }
 
 impl Chain {
+    /// Turns spans into ranges, which the page and the commands can show.
     pub fn show(self, sources: &Sources) -> ShownChain {
         let show =
             |link: trace::Link| ShownLink { message: link.message, range: link.span.map(|span| sources.range(span)) };

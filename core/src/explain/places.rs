@@ -76,6 +76,7 @@ impl Tracer<'_> {
         found.or_else(|| self.node_of(address).map(|id| self.graph.block(self.config, id).header))
     }
 
+    /// Where the state file records the root output `name`.
     pub(super) fn output_in_state(&self, name: &str) -> Option<Span> {
         self.find_in_state(&|file| fields(file.get("outputs")?.get())?.get(name).copied())
     }

@@ -47,6 +47,7 @@ impl<'p> Tracer<'p> {
         }
     }
 
+    /// A chain for each reason for `change`, and one more if it inherits `create_before_destroy`.
     pub(super) fn about_change(&self, change: &'p Change) -> Vec<Chain> {
         let reasons = self.reasons(change);
         let mut chains: Vec<_> = reasons
@@ -68,18 +69,20 @@ impl<'p> Tracer<'p> {
             .then(|| self.chain("", &mut |chain| self.creates_first(chain, &format!("`{}`", change.address), id)))
     }
 
+    /// Chains for why the value at `path` forces replacement, is hidden or is unknown, or else why it changes or not.
     pub(super) fn about_attribute(&self, change: &'p Change, path: &[PathStep], is_prior: bool) -> Vec<Chain> {
         let (address, schema, (before, after)) = (&change.address, &change.schema.block, sides(change));
         let mut chains = Vec::new();
         let forcing = change.replace_paths.iter().filter(|forcing_path| {
             forcing_path.iter().zip(path).all(|(a, b)| a == b || name_of(a).is_some() && name_of(a) == name_of(b))
         });
-        for own in forcing.take(MOST_CHAINS) {
-            let is_inside = path.len() > own.len() && !is_prior && differs(&part(&before, path), &part(&after, path));
-            if is_inside || path.len() <= own.len() || is_prior {
-                chains.push(
-                    self.chain("", &mut |chain| self.by_argument(chain, change, if is_inside { path } else { own })),
-                );
+        for forcing_path in forcing.take(MOST_CHAINS) {
+            let is_inside =
+                path.len() > forcing_path.len() && !is_prior && differs(&part(&before, path), &part(&after, path));
+            if is_inside || path.len() <= forcing_path.len() || is_prior {
+                chains.push(self.chain("", &mut |chain| {
+                    self.by_argument(chain, change, if is_inside { path } else { forcing_path })
+                }));
             }
         }
         let is_forcing = !chains.is_empty();
@@ -95,11 +98,9 @@ impl<'p> Tracer<'p> {
             .into_iter()
             .find(|candidate| schema.is_write_only(candidate))
             .map(|write_only_path| (write_only_path.to_vec(), CauseId::NONE));
-        for ((path, cause), is_planned) in planned
-            .into_iter()
-            .map(|marked_path| (marked_path, true))
-            .chain(stored.into_iter().chain(write_only).map(|stored_path| (stored_path, false)))
-        {
+        let planned_secrets = planned.into_iter().map(|secret| (secret, true));
+        let other_secrets = stored.into_iter().chain(write_only).map(|secret| (secret, false));
+        for ((path, cause), is_planned) in planned_secrets.chain(other_secrets) {
             chains.push(self.chain(Quality::Sensitive.opening(), &mut |chain| {
                 match self.spot_of(address, path.clone()) {
                     Some(spot) if is_planned => Step::Has(spot, Quality::Sensitive, cause),
@@ -133,6 +134,7 @@ impl<'p> Tracer<'p> {
         chains
     }
 
+    /// Chains for why the root output `name` is removed, hidden, unknown or changed.
     pub(super) fn about_output(&self, name: &str, path: &[PathStep]) -> Vec<Chain> {
         let root = self.config.root();
         let change = self.planner.plan.outputs.iter().find(|change| *change.name == *name);
@@ -195,6 +197,7 @@ impl<'p> Tracer<'p> {
         }
     }
 
+    /// A chain for each part of `value` that is sensitive, ephemeral or unknown.
     pub(super) fn about_qualities(&self, spot: &Spot, value: &Value) -> Vec<Chain> {
         [Quality::Sensitive, Quality::Ephemeral, Quality::Unknown]
             .into_iter()
@@ -202,6 +205,7 @@ impl<'p> Tracer<'p> {
             .collect()
     }
 
+    /// For an object that the plan leaves alone because the configuration has text that cannot be read.
     pub(super) fn about_held(&self, address: &planpad_language::address::ResourceInstance) -> Chain {
         let message = format!(
             "`{address}` is left as it is because part of the configuration cannot be read, and may still declare or move it"
@@ -209,6 +213,7 @@ impl<'p> Tracer<'p> {
         self.single(self.in_state(address), End::Error, message)
     }
 
+    /// A chain of one link.
     pub(super) fn single(&self, span: Option<planpad_language::source::Span>, end: End, message: String) -> Chain {
         let mut chain = Chain::default();
         chain.say(span, message);

@@ -11,6 +11,7 @@ use super::trace::{Chain, End, Spot, Step, Tracer};
 use super::words::keyword;
 
 impl<'p> Tracer<'p> {
+    /// Says why the object is destroyed or forgotten. If `count` or `for_each` dropped it, the chain goes on there.
     pub(super) fn removal(&self, chain: &mut Chain, change: &Change) -> Step<'p> {
         let address = &change.address;
         let fate = if change.action == Action::Forget { "is forgotten" } else { "is destroyed" };

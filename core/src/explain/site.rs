@@ -15,6 +15,7 @@ use rustc_hash::FxHashMap;
 
 use super::trace::{Spot, Tracer};
 
+/// The expressions that give a [`Spot`] its value, and the scope that they are evaluated in.
 pub(super) struct Site {
     frame: FrameId,
     each: Each,
@@ -39,17 +40,19 @@ impl Tracer<'_> {
     /// Nothing is written for a root variable, or for an argument that is left out.
     pub(super) fn site(&self, spot: &Spot) -> Site {
         let (node, frame) = (&self.graph.nodes[spot.id], &self.walk.frames[spot.frame]);
-        let own = &self.config.modules[node.module];
+        let module_node = &self.config.modules[node.module];
         let mut site = Site { frame: spot.frame, each: Each::default(), owner: Some(spot.id), written: Vec::new() };
         let expr = match node.kind {
             _ if spot.is_repetition => self.repetition(spot.id).expression(),
-            Kind::Local => Some(&own.module.locals[node.index].attribute.value),
-            Kind::Output => Some(&own.module.outputs[node.index].value),
-            Kind::Variable => own.parent.zip(frame.parent).and_then(|((module, call), parent)| {
+            Kind::Local => Some(&module_node.module.locals[node.index].attribute.value),
+            Kind::Output => Some(&module_node.module.outputs[node.index].value),
+            Kind::Variable => module_node.parent.zip(frame.parent).and_then(|((module, call), parent)| {
                 (site.frame, site.each) = (parent, frame.each.clone());
                 site.owner = Some(self.graph.node(module, Kind::Call, call));
-                let (arguments, name) =
-                    (&self.config.modules[module].module.calls[call].arguments, &own.module.variables[node.index].name);
+                let (arguments, name) = (
+                    &self.config.modules[module].module.calls[call].arguments,
+                    &module_node.module.variables[node.index].name,
+                );
                 arguments.iter().find(|given| given.name.name == name.name).map(|given| &given.value)
             }),
             Kind::Resource => {
@@ -84,6 +87,7 @@ impl Tracer<'_> {
         }
     }
 
+    /// The `each` and `count` of the spot's instance. One that the plan did not expand has only its key.
     pub(super) fn each_of(&self, spot: &Spot) -> Each {
         let instances = self.planner.expansions.get(&(spot.id, spot.frame)).map_or(&[][..], Vec::as_slice);
         let found = instances.binary_search_by(|each| each.key.cmp(&spot.key));
@@ -99,6 +103,7 @@ impl Tracer<'_> {
         site.written.first().map(|(expr, _)| site.at(self.walk).value(expr, &mut Vec::new()))
     }
 
+    /// Whether `spot` is in a resource's object, and not in its `count` or `for_each`.
     pub(super) fn is_resource(&self, spot: &Spot) -> bool {
         self.graph.nodes[spot.id].kind == Kind::Resource && !spot.is_repetition
     }
@@ -199,6 +204,7 @@ impl Site {
         }
     }
 
+    /// The scope in `walk` that evaluates this site's expressions.
     pub fn at<'w>(&'w self, walk: &'w Walk) -> At<'w> {
         walk.at(self.frame).with_each(&self.each)
     }
@@ -240,6 +246,7 @@ impl Site {
         }
     }
 
+    /// Each valid reference in `expr`. Computed keys are evaluated, so that a path reaches as far as it can.
     pub fn mentions<'e>(&self, walk: &Walk, expr: &'e Expr) -> Vec<Mention<'e>> {
         let mut accesses = FxHashMap::default();
         collect_accesses(expr, &mut accesses);
@@ -274,6 +281,7 @@ impl Mention<'_> {
     }
 }
 
+/// The name that a step looks up, be it an attribute or a map's key.
 pub(super) fn name_of(step: &PathStep) -> Option<&str> {
     match step {
         PathStep::Attribute(name) | PathStep::Key(name) => Some(name),

@@ -1,4 +1,4 @@
-//! The loop that builds a chain: each step says one thing, and names the step that comes after it.
+//! The loop that builds a chain: each round adds a link, and names what to account for next.
 //!
 //! Invariant: nothing recurses from one declaration to the next, so a chain may be as long as a configuration.
 
@@ -32,6 +32,7 @@ pub struct Chain {
     pub(super) is_unsure: bool,
 }
 
+/// One sentence of a chain, and the text that it points at.
 pub(super) struct Link {
     pub message: String,
     pub span: Option<Span>,
@@ -71,6 +72,7 @@ pub(super) struct Spot {
     pub is_repetition: bool,
 }
 
+/// A property of a value that has a recorded cause.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Quality {
     Unknown,
@@ -78,6 +80,7 @@ pub(super) enum Quality {
     Ephemeral,
 }
 
+/// What a chain has to account for next.
 pub(super) enum Step<'p> {
     Has(Spot, Quality, CauseId),
     /// Its known value is not what it was. That is given where the state tells.
@@ -88,6 +91,7 @@ pub(super) enum Step<'p> {
     End(End),
 }
 
+/// Builds chains from a finished plan. Each kind of question adds its methods in a file of its own.
 pub(super) struct Tracer<'p> {
     pub planner: &'p Planner,
     pub walk: &'p Walk,
@@ -99,6 +103,7 @@ pub(super) struct Tracer<'p> {
 }
 
 impl<'p> Tracer<'p> {
+    /// Renews the fuel, so that what the plan spent does not cut an explanation short.
     pub fn new(planner: &'p Planner) -> Tracer<'p> {
         let (walk, program) = (&planner.walk, &*planner.walk.program);
         let (graph, config, cx) = (&program.graph, &program.config, &*program.cx);
@@ -110,7 +115,7 @@ impl<'p> Tracer<'p> {
     pub fn chain(&self, opening: &'static str, first: &mut dyn FnMut(&mut Chain) -> Step<'p>) -> Chain {
         let mut chain = Chain { opening, ..Chain::default() };
         let mut waiting = vec![first(&mut chain)];
-        // Steps go only to what a node needs, so this bound is met only if that ever stops being so.
+        // A chain goes only to what a node needs, so this bound is met only if that ever stops being so.
         for _ in 0..4 * self.graph.nodes.len() + 64 {
             match waiting.pop() {
                 None => break,
@@ -147,6 +152,7 @@ impl<'p> Tracer<'p> {
         Some(Spot { key: address.key.clone(), path, ..Spot::new(frame, id) })
     }
 
+    /// The node of the instance's block, unless the configuration no longer has it.
     pub fn node_of(&self, address: &ResourceInstance) -> Option<NodeId> {
         self.graph.find_resource(self.config, &address.config_resource())
     }
@@ -162,10 +168,12 @@ impl<'p> Tracer<'p> {
 }
 
 impl Spot {
+    /// The whole value of `id`, with no instance key.
     pub fn new(frame: FrameId, id: NodeId) -> Spot {
         Spot { frame, id, key: InstanceKey::None, path: Path::new(), is_repetition: false }
     }
 
+    /// The `count`, `for_each` or `enabled` of `id`.
     pub fn repetition(frame: FrameId, id: NodeId) -> Spot {
         Spot { is_repetition: true, ..Spot::new(frame, id) }
     }
@@ -184,6 +192,7 @@ impl Chain {
         self.say(span, format!("{subject} {}{predicate}", self.opening));
     }
 
+    /// Sets the words that [`Chain::tell`] puts after the subject of the next sentence.
     pub(super) fn open_with(&mut self, opening: &'static str) {
         self.opening = opening;
     }
@@ -214,6 +223,7 @@ impl Quality {
         found
     }
 
+    /// The words that follow the subject in the first sentence of a chain about this quality.
     pub fn opening(self) -> &'static str {
         match self {
             Quality::Unknown => "is not known until apply because it ",

@@ -29,6 +29,7 @@ struct Carrier {
 }
 
 impl<'p> Tracer<'p> {
+    /// Adds a link for why `spot` is unknown or marked, and returns the reference that brought that in, if any.
     pub(super) fn has(&self, chain: &mut Chain, spot: Spot, quality: Quality, mut cause: CauseId) -> Step<'p> {
         if self.is_resource(&spot)
             && let Some(step) = self.in_resource(chain, &spot, quality, &mut cause)
@@ -88,6 +89,7 @@ impl<'p> Tracer<'p> {
         })
     }
 
+    /// Says that `from` gets its value from `to`. If the last link only said that it is unknown, that one is reworded.
     pub(super) fn link(&self, chain: &mut Chain, from: &Spot, span: Span, is_whole: bool, to: &Spot) {
         let verb = if is_whole { "comes from" } else { "is worked out from" };
         let (predicate, ending) = (format!("{verb} {}", self.name(to)), format!("{BECOMES_UNKNOWN}."));
@@ -165,7 +167,7 @@ impl<'p> Tracer<'p> {
         let is_own = span == Some(block.header);
         match kind {
             Origin::Schema(_) if is_own => Some(self.by_state(chain, &address, schema, &spot.path)),
-            Origin::State(own) if *own == address.to_string() || self.carrier(spot, quality, *cause).is_none() => {
+            Origin::State(owner) if *owner == address.to_string() || self.carrier(spot, quality, *cause).is_none() => {
                 Some(self.by_state(chain, &address, schema, &spot.path))
             }
             Origin::Declared(_) if is_own => {
@@ -180,7 +182,7 @@ impl<'p> Tracer<'p> {
                 );
                 Some(Step::End(End::Limit))
             }
-            Origin::Computed(own) | Origin::DeferredRead(own) if *own == address.to_string() => {
+            Origin::Computed(owner) | Origin::DeferredRead(owner) if *owner == address.to_string() => {
                 // A provider may answer an unknown argument with an unknown of its own.
                 let written = self.written_value(spot).map(|config| Quality::Unknown.parts(&config, &spot.path, 1));
                 match written.and_then(|mut parts| parts.pop()) {
@@ -312,19 +314,19 @@ impl<'p> Tracer<'p> {
             return Step::End(End::Lost);
         };
         let (predicate, end) = match &kind {
-            Origin::Function(own) if own.ends_with("sensitive") => {
+            Origin::Function(function) if function.ends_with("sensitive") => {
                 ("is passed through `sensitive` here".to_owned(), End::Function)
             }
-            Origin::Function(own) => {
-                (format!("calls `{own}`, which gives its result only during apply"), End::Function)
+            Origin::Function(function) => {
+                (format!("calls `{function}`, which gives its result only during apply"), End::Function)
             }
-            Origin::NoSchema(own) if own.contains("::") => {
-                (format!("calls `{own}`, whose provider Planpad has no mock of"), End::Limit)
+            Origin::NoSchema(function) if function.contains("::") => {
+                (format!("calls `{function}`, whose provider Planpad has no mock of"), End::Limit)
             }
             Origin::RemoteModule(source) => {
                 (format!("comes from `{source}`, which Planpad cannot download"), End::Limit)
             }
-            Origin::Declared(own) if &**own == "terraform.applying" => {
+            Origin::Declared(declared) if &**declared == "terraform.applying" => {
                 ("uses `terraform.applying`, which is always ephemeral".to_owned(), End::Written)
             }
             Origin::NotPlanned => {

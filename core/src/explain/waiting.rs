@@ -14,6 +14,7 @@ use super::words;
 pub(super) type Route<'p> = Vec<(NodeId, &'p Edge)>;
 
 impl<'p> Tracer<'p> {
+    /// Says why a data source or an ephemeral resource waits until apply.
     pub(super) fn deferral(&self, chain: &mut Chain, change: &'p Change) -> Step<'p> {
         let address = &change.address;
         let Some(mut spot) = self.spot_of(address, Vec::new()) else { return Step::End(End::Lost) };
@@ -127,11 +128,12 @@ impl<'p> Tracer<'p> {
         None
     }
 
+    /// Adds a link for each edge of `route`, except between two nodes that have the same name.
     pub(super) fn tell_route(&self, chain: &mut Chain, route: &Route) {
         for (from, edge) in route {
-            let [own, other] = [*from, edge.to].map(|id| self.graph.name(self.config, id));
+            let [name, other] = [*from, edge.to].map(|id| self.graph.name(self.config, id));
             let verb = match edge.link {
-                _ if own == other => continue,
+                _ if name == other => continue,
                 Link::Reference => format!("refers to `{other}`"),
                 Link::DependsOn => format!("names `{other}` in `depends_on`"),
                 Link::Provider => format!("uses `{other}`"),
@@ -139,7 +141,7 @@ impl<'p> Tracer<'p> {
                 Link::Containment => format!("is inside `{other}`"),
             };
             let span = edge.span.unwrap_or(self.graph.header(self.config, edge.to));
-            chain.tell(Some(span), &format!("`{own}`"), &verb);
+            chain.tell(Some(span), &format!("`{name}`"), &verb);
         }
     }
 }

@@ -20,14 +20,14 @@ impl Tracer<'_> {
     /// As `why` takes it, in backticks.
     pub(super) fn name(&self, spot: &Spot) -> String {
         let (module, path) = (&self.walk.frames[spot.frame].address, path_text(&spot.path));
-        let own = self.graph.describe(self.config, spot.id).0;
+        let local_name = self.graph.describe(self.config, spot.id).0;
         if spot.is_repetition {
-            let whole = format!("the `{}` of `{}`", keyword(self.repetition(spot.id)), module.qualify(own));
+            let whole = format!("the `{}` of `{}`", keyword(self.repetition(spot.id)), module.qualify(local_name));
             return if path.is_empty() { whole } else { format!("`{path}` in {whole}") };
         }
         match self.graph.nodes[spot.id].kind {
-            Kind::Output if !module.is_root() => format!("`{module}{}{path}`", &own["output".len()..]),
-            _ => format!("`{}{}{path}`", module.qualify(own), spot.key),
+            Kind::Output if !module.is_root() => format!("`{module}{}{path}`", &local_name["output".len()..]),
+            _ => format!("`{}{}{path}`", module.qualify(local_name), spot.key),
         }
     }
 }
@@ -56,6 +56,7 @@ impl Chain {
     }
 }
 
+/// The name of the argument that sets this repetition.
 pub(super) fn keyword(repetition: &Repetition) -> &'static str {
     match repetition {
         Repetition::Count(_) => "count",
@@ -64,11 +65,12 @@ pub(super) fn keyword(repetition: &Repetition) -> &'static str {
     }
 }
 
+/// The full address of an attribute, in backticks.
 pub(super) fn attribute(address: &ResourceInstance, path: &[PathStep]) -> String {
     format!("`{address}{}`", path_text(path))
 }
 
-/// Without the resource that it belongs to.
+/// The path of an attribute in backticks, without the resource that it belongs to.
 pub(super) fn argument(path: &[PathStep]) -> String {
     format!("`{}`", path_text(path).trim_start_matches('.'))
 }
@@ -93,7 +95,7 @@ pub(super) fn part(value: &Value, path: &[PathStep]) -> Value {
     })
 }
 
-/// At any depth.
+/// Whether any part of `value` is sensitive or ephemeral.
 pub(super) fn is_hidden(value: &Value) -> bool {
     let marks = value.deep_marks();
     marks.is_sensitive() || marks.is_ephemeral()
@@ -128,6 +130,7 @@ pub(super) fn inline(value: &Value, room: usize) -> Option<String> {
     Some(text).filter(|text| text.len() <= room)
 }
 
+/// The kind of `value` in one word, for where the value itself is not shown.
 pub(super) fn noun(value: &Value) -> &'static str {
     match value.ty() {
         Type::String => "string",

@@ -21,6 +21,7 @@ pub struct Hint {
     text: String,
 }
 
+/// A hint for each local and output in `file` whose value says more than its text. Secrets stay hidden.
 pub fn hints(planned: &Planned, file: FileId) -> Vec<Hint> {
     let (program, walk) = (&planned.program, planned.walk());
     let printer = Printer { causes: &program.cx.causes, reveals: false };

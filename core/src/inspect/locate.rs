@@ -19,6 +19,7 @@ pub struct Focus {
     pub is_step: bool,
 }
 
+/// How a file's text is to be parsed.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Reading {
     Configuration,
@@ -27,6 +28,7 @@ pub enum Reading {
     Template,
 }
 
+/// What the text has at one place.
 pub struct Written {
     pub kind: Reading,
     /// The block at the top of the file.
@@ -41,12 +43,14 @@ pub struct Written {
 const PREFIXES: [(&str, usize); 4] = [("self", 0), ("data", 2), ("ephemeral", 2), ("resource", 2)];
 
 impl Focus {
+    /// A focus that no traversal goes on from.
     pub fn new(span: Span, target: Target) -> Focus {
         Focus { span, target, is_step: false }
     }
 }
 
 impl Reading {
+    /// Decides by the file's ending.
     pub fn of(path: &str) -> Reading {
         match FileKind::of(path) {
             Some(FileKind::Configuration) => Reading::Configuration,
@@ -56,6 +60,7 @@ impl Reading {
     }
 }
 
+/// Parses `source` again, and collects the block, the argument and the expressions that hold `at`.
 pub fn written_at(source: &Source, kind: Reading, at: Span) -> Written {
     let mut finder = Finder { at, foci: Vec::new(), bound: Vec::new(), is_constant: kind == Reading::Variables };
     let mut written = Written { kind, block: None, argument: None, foci: Vec::new() };
@@ -239,11 +244,11 @@ impl Finder {
     fn steps_so_far(&self, steps: &[Access], span: &mut Span) -> Vec<Access> {
         let mut kept = Vec::new();
         for step in steps {
-            let own = step.span();
-            if own.start >= self.at.end {
+            let step_span = step.span();
+            if step_span.start >= self.at.end {
                 break;
             }
-            *span = span.to(own);
+            *span = span.to(step_span);
             kept.push(match step {
                 Access::Splat(each, marker) => Access::Splat(self.steps_so_far(each, span), *marker),
                 _ => step.clone(),

@@ -8,12 +8,14 @@ use planpad_language::syntax::is_identifier;
 use planpad_language::value::{Data, Marks, Type, Value, quote};
 use planpad_planner::render::{self, PartKind};
 
+/// Text in pieces, each with the kind that decides its colour.
 pub type Parts = Vec<(PartKind, String)>;
 
 /// A collection that fits in this many bytes takes one line.
 const LINE: usize = 56;
 const TYPE_BYTES: usize = 400;
 
+/// Prints values for the inspector. `causes` tells "(not planned)" from "(known after apply)".
 #[derive(Clone, Copy)]
 pub struct Printer<'c> {
     pub causes: &'c Causes,
@@ -28,14 +30,17 @@ struct Output<'c> {
     room: Option<usize>,
 }
 
+/// Whether a value with these marks is hidden unless the user asks for it.
 pub fn is_secret(marks: &Marks) -> bool {
     marks.is_sensitive() || marks.is_ephemeral()
 }
 
+/// What is shown in place of a sensitive value, or else an ephemeral one.
 pub fn placeholder(is_sensitive: bool) -> Parts {
     vec![(PartKind::Sensitive, if is_sensitive { "(sensitive value)" } else { "(ephemeral value)" }.to_owned())]
 }
 
+/// The text without its colours.
 pub fn joined(parts: &Parts) -> String {
     parts.iter().map(|(_, text)| text.as_str()).collect()
 }
@@ -46,10 +51,12 @@ impl Printer<'_> {
         self.output(value, None, room).parts
     }
 
+    /// As [`Printer::line`], but a long collection gets a line for each member.
     pub fn lines(self, value: &Value, room: usize) -> Parts {
         self.output(value, Some(0), room).parts
     }
 
+    /// The type of `value`, or only its outline where the whole is long or would give away a secret.
     pub fn type_of(self, value: &Value) -> String {
         let is_plain = self.reveals || !is_secret(&value.deep_marks());
         let text = (is_plain && value.summary().nodes < 2_000).then(|| value.ty().to_string());

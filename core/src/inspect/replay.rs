@@ -51,6 +51,7 @@ pub enum Absence {
     Unknown(Option<NodeId>),
 }
 
+/// Adds to `found` each value that `target` takes at `site`, up to [`MOST_VALUES`] in all.
 pub fn replay(planned: &Planned, site: &Site, target: &Target, found: &mut Vec<Seen>) {
     let walk = planned.walk();
     let program = &walk.program;
@@ -82,13 +83,13 @@ pub fn replay(planned: &Planned, site: &Site, target: &Target, found: &mut Vec<S
             (node, value.unwrap_or_else(|| unplanned(walk, node)))
         });
         for each in &instances {
-            let own = site
+            let self_object = site
                 .node
                 .filter(|_| site.repeat == Repeat::Objects)
                 .map(|node| (node, object(walk, frame, node, each)));
             let at = At {
                 each: Some(each),
-                self_object: own.as_ref().map(|(node, value)| (*node, value)),
+                self_object: self_object.as_ref().map(|(node, value)| (*node, value)),
                 variable: variable.as_ref().map(|(node, value)| (*node, value)),
                 ..walk.at(frame)
             };

@@ -42,6 +42,7 @@ pub struct Row {
     pub hides: bool,
 }
 
+/// Makes the rows and notes of one inspection.
 pub struct Writer<'p> {
     pub planned: &'p Planned,
     pub printer: Printer<'p>,
@@ -70,6 +71,7 @@ impl Writer<'_> {
         plain(first) && plain(other) && pair.is_some_and(|(a, b)| is_settled(a) && is_settled(b) && is_same_value(a, b))
     }
 
+    /// The label of an iteration, such as `key = "a", value = 1`. Secret values are left out.
     pub fn iteration(&self, seen: &Seen) -> String {
         let Some(sighting) = seen.sighting.as_ref().filter(|sighting| !self.hides(&sighting.secret)) else {
             return String::new();
@@ -155,6 +157,7 @@ impl Writer<'_> {
         Some(self.note(message, self.header(place)))
     }
 
+    /// A note whose place, if it has one, the page can jump to.
     pub fn note(&self, message: impl Into<String>, span: impl Into<Option<Span>>) -> Note {
         Note { message: message.into(), range: span.into().map(|span| self.planned.program.cx.sources.range(span)) }
     }
@@ -230,11 +233,11 @@ impl Writer<'_> {
             return self.note(format!("The `for_each` of this block {state}, so the plan does not use this."), None);
         };
         let (program, name) = (&self.planned.program, self.name(node));
-        let (own, module) =
+        let (declaration, module) =
             (&program.graph.nodes[node], &program.config.modules[program.graph.nodes[node].module].module);
-        let repetition = match own.kind {
-            Kind::Resource => &module.resources[own.index].repetition,
-            Kind::Call => &module.calls[own.index].repetition,
+        let repetition = match declaration.kind {
+            Kind::Resource => &module.resources[declaration.index].repetition,
+            Kind::Call => &module.calls[declaration.index].repetition,
             _ => &Repetition::Single,
         };
         let (argument, state) = match repetition {

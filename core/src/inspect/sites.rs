@@ -13,6 +13,7 @@ use planpad_planner::walk::Program;
 
 use super::locate::{Reading, Written};
 
+/// One place where the plan evaluates a piece of text, with all that it takes to evaluate it again.
 #[derive(Clone)]
 pub struct Site<'p> {
     pub module: ModuleId,
@@ -26,6 +27,7 @@ pub struct Site<'p> {
     pub secret: Option<NodeId>,
 }
 
+/// How often a site is evaluated, which also decides the names in its scope.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Repeat {
     /// It has no scope.
@@ -42,6 +44,7 @@ pub enum Repeat {
     Import(usize),
 }
 
+/// What is evaluated at a site.
 #[derive(Clone)]
 pub enum Code<'p> {
     Expression(Rc<Expr>),
@@ -60,6 +63,7 @@ const SETTINGS: &str = "description sensitive ephemeral nullable deprecated sour
 const PROVISIONER: &str = "A provisioner is evaluated during apply. This is as much as the plan knows.";
 
 impl Site<'_> {
+    /// Whether one of this site's expressions holds `span`.
     pub fn covers(&self, span: Span) -> bool {
         self.expression_at(span).is_some()
     }
@@ -76,7 +80,8 @@ impl Site<'_> {
 
     fn renders_templates(&self) -> bool {
         let mut found = false;
-        let mut visit = |name: Name| found |= matches!(name, Name::Function(own) if own.name.ends_with("templatefile"));
+        let mut visit =
+            |name: Name| found |= matches!(name, Name::Function(function) if function.name.ends_with("templatefile"));
         match &self.code {
             Code::Expression(expr) => each_name(expr, &mut visit),
             Code::Body(decoder) => decoder.each_name(&mut visit),
@@ -124,14 +129,14 @@ pub fn sites<'p>(program: &'p Program, written: &Written, target: Span) -> Vec<S
 pub fn of_name<'p>(program: &'p Program, block: &Block, at: Span) -> Vec<Site<'p>> {
     let is_name = block.labels.last().is_some_and(|name| name.span.contains(at));
     let site = |node: NodeId| {
-        let own = &program.graph.nodes[node];
-        let repeat = match own.kind {
+        let declaration = &program.graph.nodes[node];
+        let repeat = match declaration.kind {
             Kind::Variable | Kind::Output | Kind::CallEnd => Repeat::Module,
             Kind::Resource => Repeat::Objects,
             _ => return None,
         };
         let secret = secret(program, node);
-        Some(Site { module: own.module, node: Some(node), repeat, code: Code::Name, remark: None, secret })
+        Some(Site { module: declaration.module, node: Some(node), repeat, code: Code::Name, remark: None, secret })
     };
     declared_at(program, block.header).filter(|_| is_name).filter_map(site).collect()
 }
@@ -143,11 +148,13 @@ pub fn declared_at(program: &Program, header: Span) -> impl Iterator<Item = Node
 
 /// Whether `node` is a variable or an output that is declared sensitive, and whether ephemeral.
 pub fn secrecy(program: &Program, node: NodeId) -> (bool, bool) {
-    let own = &program.graph.nodes[node];
-    let module = &program.config.modules[own.module].module;
-    match own.kind {
-        Kind::Variable => (module.variables[own.index].sensitive, module.variables[own.index].ephemeral),
-        Kind::Output => (module.outputs[own.index].sensitive, module.outputs[own.index].ephemeral),
+    let declaration = &program.graph.nodes[node];
+    let module = &program.config.modules[declaration.module].module;
+    match declaration.kind {
+        Kind::Variable => {
+            (module.variables[declaration.index].sensitive, module.variables[declaration.index].ephemeral)
+        }
+        Kind::Output => (module.outputs[declaration.index].sensitive, module.outputs[declaration.index].ephemeral),
         _ => (false, false),
     }
 }
@@ -227,6 +234,7 @@ fn of_node<'p>(program: &'p Program, node: NodeId, keep: &mut dyn FnMut(Site<'p>
     }
 }
 
+/// The node of the variable `name`, if `module` declares one.
 pub fn variable(program: &Program, module: ModuleId, name: &str) -> Option<NodeId> {
     let index = program.config.modules[module].module.variables.get_index_of(name)?;
     Some(program.graph.node(module, Kind::Variable, index))

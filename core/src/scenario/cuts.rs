@@ -6,6 +6,7 @@
 
 use std::ops::Range;
 
+use planpad_language::source::FileKind;
 use planpad_language::syntax::sketch::{Kind, Node, Part, Sketch};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
@@ -67,7 +68,7 @@ fn groups(Layer { file, depth }: &Layer) -> Vec<Vec<Piece>> {
         return Vec::new();
     }
     // In JSON a string ends at its quote, whatever template it holds. Hiding the templates moves no offset.
-    let is_json = file.path.ends_with(".json") || file.path.ends_with(".tfstate");
+    let is_json = file.path.ends_with(".json") || FileKind::State.matches(&file.path);
     let sketch =
         Sketch::new(if is_json { file.text.replace(['$', '%'], "_").into() } else { file.text.as_str().into() });
 

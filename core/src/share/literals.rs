@@ -6,6 +6,7 @@ use planpad_language::source::{Source, Span};
 use planpad_language::syntax::{Expr, ExprKind};
 use planpad_language::value::json::Json;
 
+/// One string or number in a text, and how it is quoted there.
 #[derive(Clone)]
 pub struct Literal {
     /// In bytes of the text that holds it.

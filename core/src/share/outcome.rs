@@ -7,6 +7,7 @@ use planpad_planner::plan::{Action, Planner};
 
 use crate::commands::Run;
 
+/// The errors, warnings and actions of one command or plan.
 #[derive(Default, PartialEq)]
 pub struct Outcome {
     /// Whether each is an error, and its summary.

@@ -21,6 +21,7 @@ use super::story::{Engine, Kind, Part, Stage, Step};
 use super::survey::Survey;
 use super::{Item, Reason};
 
+/// Holds a scenario's secrets and what is to become of each file, so that any step can be rewritten by itself.
 pub struct Redactor<'s> {
     steps: &'s [Step],
     pub secrets: Secrets,

@@ -20,6 +20,7 @@ use super::survey::{Survey, transitions};
 /// Each round settles one more link of a chain of derived secrets.
 const ROUNDS: usize = 4;
 
+/// The steps as they will be shared, and the results that sharing changes.
 pub struct Rehearsal {
     /// One for each step of the scenario. `None` for one that is left out.
     pub steps: Vec<Option<Step>>,

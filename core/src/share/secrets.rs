@@ -42,6 +42,7 @@ pub enum Reach {
     Everywhere,
 }
 
+/// All secrets of a scenario, by their text, with an index for finding copies.
 #[derive(Default)]
 pub struct Secrets {
     known: IndexMap<Rc<str>, Secret, FxBuildHasher>,

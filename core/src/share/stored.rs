@@ -33,6 +33,7 @@ pub struct Leaf<'a> {
     pub path: &'a str,
 }
 
+/// What a leaf is to the file, which decides how readily it is replaced.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
     /// The state or the provider's schema calls it sensitive.

@@ -13,6 +13,7 @@ use super::stored::{Role, Stored};
 use super::story::{Engine, Kind, Stage, Step};
 use crate::testing;
 
+/// What taking the sender's own steps has shown.
 #[derive(Default)]
 pub struct Survey {
     /// Of each command, by its step. That of the live plan comes after the last step.

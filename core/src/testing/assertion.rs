@@ -15,6 +15,7 @@ use super::expected::named;
 use super::overrides::Values;
 use super::variables::failed;
 
+/// The scope of a run's assertions: the finished walk, and the test's variables.
 pub struct Results<'w> {
     pub walk: &'w Walk,
     pub variables: &'w Values,
@@ -26,6 +27,7 @@ pub fn references(assert: &Condition) -> Vec<&Traversal> {
 }
 
 impl Results<'_> {
+    /// Evaluates one assertion, and reports it unless it passes.
     pub fn judge(&self, assert: &Condition, diagnostics: &mut Vec<Diagnostic>) -> Status {
         let (cx, start, span) = (&self.walk.program.cx, diagnostics.len(), assert.condition.span);
         if !self.check_resources(assert, diagnostics) {
@@ -41,9 +43,9 @@ impl Results<'_> {
             )
         });
         let value = eval::evaluate(cx, self, &assert.condition, diagnostics);
-        diagnostics.extend(value.deep_marks().deprecations().iter().map(|own| {
+        diagnostics.extend(value.deep_marks().deprecations().iter().map(|deprecation| {
             Diagnostic::warning(span, Code::ValueDerivedFromDeprecatedSource)
-                .detail(format!("This uses `{}`, whose author says: {}", own.address, own.message))
+                .detail(format!("This uses `{}`, whose author says: {}", deprecation.address, deprecation.message))
         }));
         let (status, error) = match convert(&value, &Type::Bool).ok().and_then(|value| value.as_bool()) {
             _ if has_errors(&diagnostics[start..]) => return Status::Error,
@@ -71,7 +73,7 @@ impl Results<'_> {
     /// False after an error. OpenTofu then evaluates with no names at all, and so objects to each once more.
     fn check_resources(&self, assert: &Condition, diagnostics: &mut Vec<Diagnostic>) -> bool {
         let (start, traversals) = (diagnostics.len(), references(assert));
-        for traversal in traversals.iter().filter(|own| &*own.root.name != "output") {
+        for traversal in traversals.iter().filter(|traversal| &*traversal.root.name != "output") {
             let subject = Reference::parse(traversal).map(|reference| reference.subject);
             if named("check", traversal).is_some() {
                 diagnostics.push(
@@ -87,7 +89,10 @@ impl Results<'_> {
         }
         let is_sound = !has_errors(&diagnostics[start..]);
         diagnostics.extend(
-            traversals.iter().filter(|_| !is_sound).map(|own| Diagnostic::echo(own.root.span, Code::UnknownVariable)),
+            traversals
+                .iter()
+                .filter(|_| !is_sound)
+                .map(|traversal| Diagnostic::echo(traversal.root.span, Code::UnknownVariable)),
         );
         is_sound
     }
@@ -102,11 +107,9 @@ impl Results<'_> {
             }));
         }
         let name = named("var", traversal)?;
-        let marks = self
-            .root()
-            .variables
-            .get(name)
-            .map(|own| self.walk.declared_marks(format!("var.{name}"), own.header, own.sensitive, own.ephemeral));
+        let marks = self.root().variables.get(name).map(|variable| {
+            self.walk.declared_marks(format!("var.{name}"), variable.header, variable.sensitive, variable.ephemeral)
+        });
         Some(Ok(self.variables.get(name)?.clone().marked(&marks.unwrap_or_default())))
     }
 
@@ -137,11 +140,11 @@ impl Scope for Results<'_> {
     }
 
     fn check(&self, name: Name, diagnostics: &mut Vec<Diagnostic>) {
-        let own = match name {
+        let test_value = match name {
             Name::Reference(traversal) => self.own_name(traversal),
             Name::Function(_) => None,
         };
-        match own {
+        match test_value {
             Some(value) => diagnostics.extend(value.err()),
             None => self.walk.at(FrameId::ROOT).check(name, diagnostics),
         }

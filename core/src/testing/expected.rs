@@ -17,6 +17,7 @@ pub struct Expected {
 }
 
 impl Expected {
+    /// Reads one item of `expect_failures`, and refuses anything that cannot have a condition.
     pub fn parse(traversal: &Traversal) -> Result<Expected, Diagnostic> {
         let (reference, span) = (Reference::parse(traversal)?, traversal.span());
         let (subject, key) = match (&*traversal.root.name, &reference.subject) {
@@ -60,13 +61,15 @@ pub fn sift(expected: &[Expected], walk: &Walk, mut diagnostics: Vec<Diagnostic>
         let closest = covering.max_by_key(|&at| expected[at].key != InstanceKey::None);
         closest.inspect(|&at| has_failed[at] = true).is_none()
     });
-    let is_met = |own: &Expected| {
+    let is_met = |expectation: &Expected| {
         let mut all = expected.iter().zip(&has_failed);
-        all.any(|(other, failed)| *failed && other.subject == own.subject && other.key == own.key)
+        all.any(|(other, failed)| *failed && other.subject == expectation.subject && other.key == expectation.key)
     };
-    diagnostics.extend(expected.iter().filter(|own| !is_met(own)).map(|own| {
-        Diagnostic::error(own.span, Code::MissingExpectedFailure)
-            .detail(format!("The run expects a condition of `{}{}` to fail, and none did.", own.subject, own.key))
+    diagnostics.extend(expected.iter().filter(|expectation| !is_met(expectation)).map(|expectation| {
+        Diagnostic::error(expectation.span, Code::MissingExpectedFailure).detail(format!(
+            "The run expects a condition of `{}{}` to fail, and none did.",
+            expectation.subject, expectation.key
+        ))
     }));
     diagnostics
 }
@@ -82,7 +85,9 @@ pub fn before_apply(expected: &[Expected], walk: &Walk, mut diagnostics: Vec<Dia
     let mut warnings = Vec::new();
     for failure in diagnostics.iter_mut().filter(|diagnostic| diagnostic.is_error()) {
         let subject = subject_of(failure, root);
-        let Some(subject) = subject.filter(|subject| expected.iter().any(|own| own.covers(subject, failure))) else {
+        let Some(subject) =
+            subject.filter(|subject| expected.iter().any(|expectation| expectation.covers(subject, failure)))
+        else {
             continue;
         };
         failure.hints.push("To expect a failure during the plan, set `command = plan` in the run.".to_owned());
@@ -106,26 +111,26 @@ fn is_from_check(diagnostic: &Diagnostic, results: &[Check]) -> bool {
 
 /// What in the root module has a condition that `diagnostic` reports as failed.
 fn subject_of(diagnostic: &Diagnostic, root: &Module) -> Option<CheckSubject> {
-    let holds = |conditions: &[Condition]| conditions.iter().any(|own| Some(own.condition.span) == diagnostic.span);
+    let holds = |conditions: &[Condition]| conditions.iter().any(|rule| Some(rule.condition.span) == diagnostic.span);
     let is_at = |resource: &Resource| diagnostic.address == Some(resource.to_string());
     match diagnostic.code {
         Code::InvalidValueForVariable => {
-            let variable = root.variables.values().find(|own| Some(own.header) == diagnostic.span)?;
+            let variable = root.variables.values().find(|variable| Some(variable.header) == diagnostic.span)?;
             Some(CheckSubject::Variable(variable.name.name.clone()))
         }
         Code::ModuleOutputValuePreconditionFailed => {
-            let output = root.outputs.values().find(|own| holds(&own.preconditions))?;
+            let output = root.outputs.values().find(|output| holds(&output.preconditions))?;
             Some(CheckSubject::Output(output.name.name.clone()))
         }
         Code::ResourcePreconditionFailed | Code::ResourcePostconditionFailed => {
             let resource =
-                root.resources.values().find(|own| holds(&own.preconditions) || holds(&own.postconditions))?;
+                root.resources.values().find(|block| holds(&block.preconditions) || holds(&block.postconditions))?;
             Some(CheckSubject::Resource(resource.address.clone()))
         }
         code => {
             let at = match code.is_about_assertion() {
-                true => root.checks.values().position(|own| holds(&own.asserts)),
-                false => root.resources.values().find(|own| own.check.is_some() && is_at(&own.address))?.check,
+                true => root.checks.values().position(|check| holds(&check.asserts)),
+                false => root.resources.values().find(|block| block.check.is_some() && is_at(&block.address))?.check,
             };
             Some(CheckSubject::Check(root.checks[at?].name.name.clone()))
         }

@@ -14,6 +14,7 @@ use planpad_planner::plan::PlanMode;
 use super::expected::Expected;
 use super::overrides::{self, Mock, Overrides};
 
+/// The blocks of one `.tftest.hcl` file, decoded but not evaluated.
 pub struct TestFile {
     pub path: Rc<str>,
     pub runs: Vec<RunBlock>,
@@ -23,6 +24,7 @@ pub struct TestFile {
     pub(super) overrides: Overrides,
 }
 
+/// One `run` block: a plan or an apply, and what to check afterwards.
 pub struct RunBlock {
     pub name: Rc<str>,
     pub(super) header: Span,
@@ -38,6 +40,7 @@ pub struct RunBlock {
     pub(super) overrides: Overrides,
 }
 
+/// A run's `plan_options` block.
 #[derive(Default)]
 pub struct PlanOptions {
     pub mode: PlanMode,
@@ -46,6 +49,7 @@ pub struct PlanOptions {
     pub target: Vec<Traversal>,
 }
 
+/// A run's `module` block, which names a module to test in place of the root.
 pub struct ModuleBlock {
     /// Of its source.
     pub span: Span,
@@ -96,6 +100,7 @@ impl TestFile {
         self.providers.keys().filter(|name| !self.mocks.contains_key(*name)).map(|name| &*name.local_name)
     }
 
+    /// Parses and decodes `source`. After an error it still returns what it understood.
     pub(super) fn read(cx: &Context, source: &Source, diagnostics: &mut Vec<Diagnostic>) -> TestFile {
         let Tree { body, diagnostics: found, .. } = files::parse(cx, source, false);
         let decoder = &mut Decoder { cx, is_override: false, diagnostics: found };

@@ -14,6 +14,7 @@ use planpad_language::value::{Type, Value, convert};
 
 use super::overrides::{Values, values_of};
 
+/// The provider of one mocked or overridden block. `values` is what the test gives for computed attributes.
 pub struct StandIn {
     /// It still validates. `None` where we have no mock of it.
     pub real: Option<Rc<dyn Provider>>,

@@ -31,6 +31,7 @@ use planpad_planner::walk::{self, Program};
 
 pub const DEFAULT_FOLDER: &str = "tests";
 
+/// All test files of the workspace, and the modules that their runs name.
 pub struct Suite {
     /// By path.
     pub files: Vec<TestFile>,
@@ -71,6 +72,7 @@ impl Suite {
         Some(&self.module(run.module.as_ref()?)?.config)
     }
 
+    /// Whether any test file has a `provider` block. Mock providers do not count.
     pub fn has_providers(&self) -> bool {
         self.files.iter().any(|file| !file.providers.is_empty())
     }

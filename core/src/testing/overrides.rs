@@ -13,12 +13,14 @@ use planpad_language::value::{Type, Value};
 /// The attributes of a `values`, `defaults` or `outputs` object.
 pub type Values = BTreeMap<Rc<str>, Value>;
 
+/// The `override_*` blocks of one test file, run or mock provider, in the order written.
 #[derive(Default)]
 pub struct Overrides {
     pub resources: Vec<Override<ConfigResource>>,
     pub modules: Vec<Override<ModulePath>>,
 }
 
+/// One `override_*` block, whose target `T` is a resource or a module.
 #[derive(Clone)]
 pub struct Override<T> {
     /// The type of its block.
@@ -29,6 +31,7 @@ pub struct Override<T> {
     pub values: Values,
 }
 
+/// One `mock_provider` block.
 pub struct Mock {
     /// With an empty body.
     pub block: ProviderBlock,
@@ -51,6 +54,7 @@ const MOCK: Shape = Shape {
 const DEFAULTS: Shape = Shape { attributes: &["defaults"], required: &[], blocks: &[] };
 
 impl Overrides {
+    /// Picks the `override_*` blocks out of `content`, leaving out any with an invalid target.
     pub fn read(decoder: &mut Decoder, content: &Content) -> Overrides {
         let mut overrides = Overrides::default();
         for block in &content.blocks {
@@ -65,6 +69,7 @@ impl Overrides {
         overrides
     }
 
+    /// Reports each override whose target an earlier one has too.
     pub fn refuse_repeats(&self, diagnostics: &mut Vec<Diagnostic>) {
         diagnostics.extend(repeats(&self.resources).chain(repeats(&self.modules)));
     }
@@ -78,6 +83,7 @@ impl Mock {
     }
 }
 
+/// Reads a file's `mock_provider` blocks. A repeated name is an error.
 pub fn mocks(decoder: &mut Decoder, content: &Content) -> Table<ProviderName, Mock> {
     let mut mocks = Table::default();
     for block in content.blocks_of("mock_provider") {
@@ -119,7 +125,7 @@ fn mock(decoder: &mut Decoder, block: &Block) -> Option<(ProviderName, Mock)> {
         error.span = Some(block.header);
         error
     }));
-    let overrides = overrides.into_iter().map(|own| (own.target, own.values)).collect();
+    let overrides = overrides.into_iter().map(|entry| (entry.target, entry.values)).collect();
     Some((name, Mock { block: provider, defaults, overrides }))
 }
 
@@ -183,7 +189,10 @@ pub fn values_of(value: &Value) -> Option<Values> {
 
 fn repeats<T: Ord + std::fmt::Display>(overrides: &[Override<T>]) -> impl Iterator<Item = Diagnostic> {
     let mut seen = BTreeSet::new();
-    overrides.iter().filter(move |own| !seen.insert(&own.target)).map(|own| repeated(&own.kind, &own.target, own.span))
+    overrides
+        .iter()
+        .filter(move |entry| !seen.insert(&entry.target))
+        .map(|entry| repeated(&entry.kind, &entry.target, entry.span))
 }
 
 fn repeated(kind: &str, subject: &dyn std::fmt::Display, span: Span) -> Diagnostic {

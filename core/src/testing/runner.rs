@@ -26,7 +26,7 @@ use super::overrides::Values;
 use super::setup::{InForce, Setup};
 use super::variables::Names;
 
-/// Steps of work for a run itself. A single plan leaves them uncounted, but all runs share the work of one command.
+/// The fuel that a run costs by itself. A single plan is not charged this, but all runs share one command's fuel.
 const RUN: usize = 1_500;
 /// Likewise for each instance in each plan and each apply.
 const INSTANCE: usize = 200;
@@ -42,6 +42,7 @@ pub enum Status {
     Error,
 }
 
+/// How one run ended.
 pub struct Outcome {
     pub status: Status,
     /// The plan or the state as text, if that is asked for.
@@ -50,6 +51,7 @@ pub struct Outcome {
     pub diagnostics_end: usize,
 }
 
+/// Plays test files one after another, and keeps the states and the cloud between their runs.
 pub struct Runner<'s> {
     /// A copy of the workspace's cloud and files, as the runs so far have left them.
     pub remote: Remote,
@@ -88,6 +90,7 @@ impl Status {
         self.min(Status::Fail).name()
     }
 
+    /// The exact status in lowercase, which unlike [`Status::word`] tells an error from a failure.
     pub fn name(self) -> &'static str {
         match self {
             Status::Skip => "skip",
@@ -143,7 +146,7 @@ impl<'s> Runner<'s> {
                 overrides.leave(run);
                 self.overrides = overrides;
             }
-            for error in found.iter_mut().filter(|own| own.is_error()) {
+            for error in found.iter_mut().filter(|diagnostic| diagnostic.is_error()) {
                 if error.span.is_none_or(|span| span.file != run.header.file) {
                     *error = error.clone().label(run.header, "in this run");
                 }
@@ -169,22 +172,23 @@ impl<'s> Runner<'s> {
     ) -> Option<(Status, String)> {
         let (mut validation, variables) = self.prepare(file, run, overrides, found)?;
         found.append(&mut validation.diagnostics);
-        go_on(found)?;
+        stop_on_error(found)?;
         let options = options(run, &validation.program, found);
-        go_on(found)?;
+        stop_on_error(found)?;
 
         let key = run.module.as_ref().and_then(|module| module.folder.clone());
         let mut state = self.states.get(&key).map(|kept| kept.state.clone()).unwrap_or_default();
         // What an earlier run made in a module that is now overridden is neither changed nor destroyed.
         let hidden: Vec<_> = state.instances.extract_if(.., |at, _| overrides.hides(&at.module.path())).collect();
-        let expected: Vec<_> = run.expect_failures.iter().filter_map(|own| Expected::parse(own).ok()).collect();
+        let expected: Vec<_> =
+            run.expect_failures.iter().filter_map(|traversal| Expected::parse(traversal).ok()).collect();
         let mut planner = self.plan(&validation, state, options);
         let planned = std::mem::take(&mut planner.walk.diagnostics);
         found.extend(marked_variables(&planner.plan));
         let (mut walk, state, shown);
         if run.applies {
             found.extend(expected::before_apply(&expected, &planner.walk, planned));
-            go_on(found)?;
+            stop_on_error(found)?;
             let mut applied = self.apply(&planner, found)?;
             found.extend(expected::sift(&expected, &applied.walk, applied.walk.diagnostics.clone()));
             applied.state.instances.extend(hidden);
@@ -198,7 +202,7 @@ impl<'s> Runner<'s> {
             shown = self.is_verbose.then(|| render::plan_text(&planner.plan));
             (walk, state) = (planner.walk, planner.plan.prior);
         }
-        go_on(found)?;
+        stop_on_error(found)?;
 
         fill_from_state(&mut walk, &state);
         let results = Results { walk: &walk, variables: &variables };
@@ -220,7 +224,7 @@ impl<'s> Runner<'s> {
         self.cx.charge(RUN + copied * cost::DECLARATION, run.header).map_err(|error| found.push(error)).ok()?;
         file.overrides.refuse_repeats(found);
         run.validate(found);
-        go_on(found)?;
+        stop_on_error(found)?;
         let subject = match &run.module {
             None => self.main,
             Some(module) => self.suite.module(module).or_else(|| {
@@ -232,12 +236,13 @@ impl<'s> Runner<'s> {
         };
         let (cx, root) = (&self.cx, subject.config.root());
         cx.reseed(&format!("{} {}", file.path, run.name));
-        let outputs =
-            |kept: &Kept| Value::object(kept.state.outputs.iter().map(|(name, own)| (name.clone(), own.value.clone())));
+        let outputs = |kept: &Kept| {
+            Value::object(kept.state.outputs.iter().map(|(name, output)| (name.clone(), output.value.clone())))
+        };
         let runs = self.states.values().map(|kept| (kept.run.clone(), outputs(kept))).collect();
         let mut names = Names::new(cx, root, &self.offered, runs);
         let (given, variables) = (names.inputs(subject, (file, run), found), names.for_assertions(root, file, run));
-        go_on(found)?;
+        stop_on_error(found)?;
 
         let set = given.iter().filter(|(_, given)| !given.value.is_null());
         names.variables.extend(set.map(|(name, given)| (name.clone(), given.value.clone())));
@@ -279,7 +284,7 @@ impl<'s> Runner<'s> {
         let mut planner =
             self.plan(&kept.validation, kept.state, Options { mode: PlanMode::Destroy, ..Options::default() });
         let mut found = std::mem::take(&mut planner.walk.diagnostics);
-        if let Some(mut applied) = go_on(&found).and_then(|()| self.apply(&planner, &mut found)) {
+        if let Some(mut applied) = stop_on_error(&found).and_then(|()| self.apply(&planner, &mut found)) {
             found.append(&mut applied.walk.diagnostics);
         }
         if has_errors(&found) {
@@ -298,7 +303,8 @@ impl<'s> Runner<'s> {
     }
 }
 
-fn go_on(found: &[Diagnostic]) -> Option<()> {
+/// `None` once there is an error, so that `?` ends the run.
+fn stop_on_error(found: &[Diagnostic]) -> Option<()> {
     (!has_errors(found)).then_some(())
 }
 
@@ -345,9 +351,11 @@ fn fill_from_state(walk: &mut Walk, state: &State) {
         let value = match node.kind {
             Kind::Resource => {
                 let block = &root.resources[node.index];
-                let own = state.instances.iter().filter(|(at, _)| at.module.is_root() && at.resource == block.address);
-                let values =
-                    own.filter_map(|(at, own)| Some((at.key.clone(), walk.stored_value(id, own.current.as_ref()?))));
+                let stored =
+                    state.instances.iter().filter(|(at, _)| at.module.is_root() && at.resource == block.address);
+                let values = stored.filter_map(|(at, instance)| {
+                    Some((at.key.clone(), walk.stored_value(id, instance.current.as_ref()?)))
+                });
                 walk::gather(&block.repetition, values.collect(), || walk.unplanned(id))
             }
             Kind::Output => {

@@ -28,6 +28,7 @@ pub struct InForce {
     modules: BTreeMap<ModulePath, Override<ModulePath>>,
 }
 
+/// All that one run changes about the configuration under test.
 pub struct Setup<'t> {
     pub file: &'t TestFile,
     pub run: &'t RunBlock,
@@ -45,6 +46,7 @@ enum Preset<'t> {
 }
 
 impl InForce {
+    /// Puts the overrides of `file` and then of `run` in force, so that the run's win.
     pub fn enter(&mut self, file: &TestFile, run: &RunBlock, diagnostics: &mut Vec<Diagnostic>) {
         enter(&mut self.resources, &file.overrides.resources, &run.overrides.resources, run, diagnostics);
         enter(&mut self.modules, &file.overrides.modules, &run.overrides.modules, run, diagnostics);
@@ -52,8 +54,8 @@ impl InForce {
 
     /// OpenTofu undoes only a run's own overrides, so those of a file go on into later files.
     pub fn leave(&mut self, run: &RunBlock) {
-        run.overrides.resources.iter().for_each(|own| _ = self.resources.remove(&own.target));
-        run.overrides.modules.iter().for_each(|own| _ = self.modules.remove(&own.target));
+        run.overrides.resources.iter().for_each(|entry| _ = self.resources.remove(&entry.target));
+        run.overrides.modules.iter().for_each(|entry| _ = self.modules.remove(&entry.target));
     }
 
     /// Whether `path` is an overridden module or lies in one.
@@ -63,10 +65,11 @@ impl InForce {
 }
 
 impl<'t> Setup<'t> {
+    /// A copy of `original` with the test's providers and overrides, and its graph. `None` if setting those up fails.
     pub fn build(&self, original: &Config, diagnostics: &mut Vec<Diagnostic>) -> Option<(Config, Graph)> {
         let mut config = original.clone();
         let presets = self.add_providers(&mut config, diagnostics);
-        self.overrides.resources.values().for_each(|own| diagnostics.extend(check_target(original, own).err()));
+        self.overrides.resources.values().for_each(|entry| diagnostics.extend(check_target(original, entry).err()));
         self.override_modules(original, &mut config, diagnostics);
         if has_errors(diagnostics) {
             return None;
@@ -79,7 +82,7 @@ impl<'t> Setup<'t> {
             let preset =
                 provider.filter(|node| node.module == ModuleId::ROOT).and_then(|node| presets.get(&node.index));
             let values = match (self.overrides.resources.get(&address), preset) {
-                (Some(own), _) => own.values.clone(),
+                (Some(entry), _) => entry.values.clone(),
                 (None, Some(Preset::Mock(mock))) => mock.values_for(&address),
                 _ => continue,
             };
@@ -149,21 +152,21 @@ impl<'t> Setup<'t> {
     }
 
     fn override_modules(&self, original: &Config, config: &mut Config, diagnostics: &mut Vec<Diagnostic>) {
-        for own in self.overrides.modules.values() {
-            match find_module(original, &own.target.0) {
+        for entry in self.overrides.modules.values() {
+            match find_module(original, &entry.target.0) {
                 Ok(id) => {
                     let outputs = &original.modules[id].module.outputs;
-                    diagnostics.extend(own.values.keys().filter(|name| !outputs.contains_key(*name)).map(|name| {
-                        Diagnostic::warning(own.span, Code::OverriddenOutputNotFound.with(&[&name]))
-                            .detail(format!("`{}` has no such output, so this value is not used.", own.target))
+                    diagnostics.extend(entry.values.keys().filter(|name| !outputs.contains_key(*name)).map(|name| {
+                        Diagnostic::warning(entry.span, Code::OverriddenOutputNotFound.with(&[&name]))
+                            .detail(format!("`{}` has no such output, so this value is not used.", entry.target))
                             .suggest(name, None, outputs.keys())
                     }));
-                    hollow(&mut config.modules[id], &own.values);
+                    hollow(&mut config.modules[id], &entry.values);
                 }
-                Err((parent, Some(call))) if original.modules[parent].path.0.len() + 1 == own.target.0.len() => {
-                    add_absent(config, (parent, call), own)
+                Err((parent, Some(call))) if original.modules[parent].path.0.len() + 1 == entry.target.0.len() => {
+                    add_absent(config, (parent, call), entry)
                 }
-                Err(_) => diagnostics.push(no_module(&own.target, own.span)),
+                Err(_) => diagnostics.push(no_module(&entry.target, entry.span)),
             }
         }
     }
@@ -176,38 +179,39 @@ fn enter<T: Clone + Ord + Display>(
     run: &RunBlock,
     diagnostics: &mut Vec<Diagnostic>,
 ) {
-    in_force.extend(of_file.iter().map(|own| (own.target.clone(), own.clone())));
-    for own in of_run {
-        let hidden = in_force.insert(own.target.clone(), own.clone());
-        diagnostics.extend(hidden.filter(|hidden| hidden.span.file == own.span.file).map(|hidden| {
+    in_force.extend(of_file.iter().map(|entry| (entry.target.clone(), entry.clone())));
+    for entry in of_run {
+        let hidden = in_force.insert(entry.target.clone(), entry.clone());
+        diagnostics.extend(hidden.filter(|hidden| hidden.span.file == entry.span.file).map(|hidden| {
             Diagnostic::warning(hidden.span, Code::MultipleBlocksForSameAddress.with(&[&hidden.kind]))
-                .detail(format!("The run `{}` overrides `{}` too, so it does not use this.", run.name, own.target))
-                .label(own.span, "this one is used")
+                .detail(format!("The run `{}` overrides `{}` too, so it does not use this.", run.name, entry.target))
+                .label(entry.span, "this one is used")
         }));
     }
-    diagnostics.extend(in_force.values().filter(|own| own.span.file != run.header.file).map(|own| {
-        Diagnostic::advice(own.span, Code::ThisOverrideAlsoHoldsInLaterTestFiles)
+    diagnostics.extend(in_force.values().filter(|entry| entry.span.file != run.header.file).map(|entry| {
+        Diagnostic::advice(entry.span, Code::ThisOverrideAlsoHoldsInLaterTestFiles)
             .detail("OpenTofu 1.11 does not undo an override at the top of a test file when that file ends.")
             .hint("To keep it to this file, move it into the `run` blocks.")
     }));
 }
 
-fn check_target(config: &Config, own: &Override<ConfigResource>) -> Result<(), Diagnostic> {
-    let ConfigResource { module, resource } = &own.target;
+fn check_target(config: &Config, entry: &Override<ConfigResource>) -> Result<(), Diagnostic> {
+    let ConfigResource { module, resource } = &entry.target;
     let resources = match find_module(config, &module.0) {
         Ok(id) => &config.modules[id].module.resources,
         // The module is remote, and nothing in it is planned.
         Err((_, Some(_))) => return Ok(()),
-        Err(_) => return Err(no_module(module, own.span)),
+        Err(_) => return Err(no_module(module, entry.span)),
     };
     if !resources.contains_key(resource) {
-        return Err(Diagnostic::error(own.span, Code::ResourceNotFound.with(&[&own.target]))
+        return Err(Diagnostic::error(entry.span, Code::ResourceNotFound.with(&[&entry.target]))
             .detail("The configuration under test has no such block.")
             .suggest(&resource.to_string(), None, resources.keys().map(ToString::to_string)));
     }
-    let (mode, other) = if &*own.kind == "override_data" { (Mode::Data, "resource") } else { (Mode::Managed, "data") };
+    let (mode, other) =
+        if &*entry.kind == "override_data" { (Mode::Data, "resource") } else { (Mode::Managed, "data") };
     if resource.mode != mode {
-        return Err(Diagnostic::error(own.span, Code::UnsupportedTargetInBlock.with(&[&other, &own.kind]))
+        return Err(Diagnostic::error(entry.span, Code::UnsupportedTargetInBlock.with(&[&other, &entry.kind]))
             .detail("`override_resource` is for `resource` blocks, and `override_data` for `data` blocks."));
     }
     Ok(())
@@ -241,24 +245,26 @@ fn hollow(node: &mut ModuleNode, values: &Values) {
     }
     for call in module.calls.values_mut() {
         call.repetition = Repetition::Count(literal(Value::number(0usize), call.header));
-        call.arguments.iter_mut().for_each(|own| own.value = literal(Value::unknown(Type::Dynamic), own.value.span));
+        call.arguments
+            .iter_mut()
+            .for_each(|argument| argument.value = literal(Value::unknown(Type::Dynamic), argument.value.span));
         call.providers.iter_mut().for_each(|(_, passed)| passed.key = None);
         call.depends_on.clear();
     }
 }
 
 /// A remote module that the workspace lacks has just the outputs that the override gives it.
-fn add_absent(config: &mut Config, (parent, call): (ModuleId, usize), own: &Override<ModulePath>) {
+fn add_absent(config: &mut Config, (parent, call): (ModuleId, usize), entry: &Override<ModulePath>) {
     let output = |(name, value): (&Rc<str>, &Value)| {
         let output =
-            Output::new(Ident { name: name.clone(), span: own.span }, own.span, literal(value.clone(), own.span));
+            Output::new(Ident { name: name.clone(), span: entry.span }, entry.span, literal(value.clone(), entry.span));
         (name.clone(), output)
     };
     config.modules[parent].children[call] = Child::Loaded(config.modules.next_id());
     config.modules.push(ModuleNode {
-        path: own.target.clone(),
+        path: entry.target.clone(),
         parent: Some((parent, call)),
-        module: Rc::new(Module { outputs: own.values.iter().map(output).collect(), ..Module::default() }),
+        module: Rc::new(Module { outputs: entry.values.iter().map(output).collect(), ..Module::default() }),
         children: Vec::new(),
         is_remote: true,
         provider_instances: Vec::new(),
@@ -266,7 +272,7 @@ fn add_absent(config: &mut Config, (parent, call): (ModuleId, usize), own: &Over
 }
 
 fn reads_only_variables(expr: &Expr) -> bool {
-    references(expr).iter().all(|own| &*own.root.name == "var")
+    references(expr).iter().all(|traversal| &*traversal.root.name == "var")
 }
 
 fn literal(value: Value, span: Span) -> Rc<Expr> {

@@ -24,7 +24,8 @@ pub struct Names {
 impl Names {
     /// `var` holds what is `offered` from outside the test file, as it is written, and the module's defaults.
     pub fn new(cx: &Rc<Context>, root: &Module, offered: &Values, runs: Values) -> Names {
-        let defaults = root.variables.iter().filter_map(|(name, own)| Some((name.clone(), own.default.clone()?)));
+        let defaults =
+            root.variables.iter().filter_map(|(name, variable)| Some((name.clone(), variable.default.clone()?)));
         let offered = offered.iter().map(|(name, value)| (name.clone(), with_defaults(root, name, value)));
         Names { cx: cx.clone(), variables: defaults.chain(offered).collect(), runs }
     }
@@ -47,7 +48,9 @@ impl Names {
                     Some(Given { value, span: Some(assignment.value.span), from_file: false, failed })
                 }
                 (None, Some(given)) if given.failed => {
-                    diagnostics.extend(subject.input_diagnostics.iter().filter(|own| is_about_a_value(own)).cloned());
+                    diagnostics.extend(
+                        subject.input_diagnostics.iter().filter(|diagnostic| is_about_a_value(diagnostic)).cloned(),
+                    );
                     None
                 }
                 (None, given) => given.map(|given| Given { value: given.value.clone(), ..*given }),

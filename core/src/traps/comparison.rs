@@ -8,6 +8,7 @@ use planpad_language::value::{Type, Value, convert};
 
 use super::draft::{self, Edit};
 
+/// Advice for each comparison of mismatched types that evaluation met and that looks like an accident.
 pub fn find(cx: &Context) -> Vec<Diagnostic> {
     let found = cx.comparisons.mismatched();
     found.iter().take(planpad_language::limits::DIAGNOSTICS).filter_map(|comparison| advise(cx, comparison)).collect()
@@ -46,11 +47,11 @@ fn advise(cx: &Context, comparison: &Mismatched) -> Option<Diagnostic> {
     let advice = Diagnostic::advice(span, Code::ConstantComparison.with(&[&answer])).detail(format!(
         "`{operator}` converts nothing, so values of different types are never equal. The left side is {first}, and the right side is {second}."
     ));
-    let mended = mend(&left, &right, operator, comparison.met_null)
-        .or_else(|| mend(&right, &left, operator, comparison.met_null))
+    let fix = match_type(&left, &right, operator, comparison.met_null)
+        .or_else(|| match_type(&right, &left, operator, comparison.met_null))
         .or_else(|| spell_out(&left, &right))
         .or_else(|| spell_out(&right, &left));
-    Some(match mended.filter(|_| draft::is_editable(&cx.sources, &source)) {
+    Some(match fix.filter(|_| draft::is_editable(&cx.sources, &source)) {
         Some((title, edits)) => advice.fix(title, edits),
         None => {
             advice.hint("Convert one side to the type of the other, with a function such as `tostring` or `tolist`.")
@@ -91,7 +92,7 @@ fn is_probe(cx: &Context, side: &Side, other: &Side) -> bool {
 }
 
 /// Writes `written` in the type of `other`, if it is spelt out in the text.
-fn mend(other: &Side, written: &Side, operator: &str, met_null: bool) -> Option<(String, Vec<Edit>)> {
+fn match_type(other: &Side, written: &Side, operator: &str, met_null: bool) -> Option<(String, Vec<Edit>)> {
     let wanted = other.value.ty();
     let replace = |text: String| Some((format!("Compare with `{}`", brief(&text)), vec![(written.span, text)]));
     let is_empty =

@@ -52,6 +52,7 @@ pub fn is_own(sources: &Sources, source: &Source) -> bool {
     sources.find(&source.path).is_some_and(|found| found.id == source.id) && !source.path.starts_with(".terraform/")
 }
 
+/// Whether a fix may change this file: it is the user's own, and not JSON.
 pub fn is_editable(sources: &Sources, source: &Source) -> bool {
     is_own(sources, source) && !source.path.ends_with(".json")
 }
@@ -67,14 +68,17 @@ pub fn blocks(sources: &Sources, file: FileId) -> Vec<Block> {
     config::declarations(&syntax::parse_file(&sources.get(file)).0)
 }
 
+/// The empty span just before `span`, where an edit inserts text.
 pub fn start_of(span: Span) -> Span {
     Span { end: span.start, ..span }
 }
 
+/// The empty span just after `span`, where an edit inserts text.
 pub fn end_of(span: Span) -> Span {
     Span { start: span.end, ..span }
 }
 
+/// What `expr` refers to, if it is one valid reference and nothing more.
 pub fn as_reference(expr: &Expr) -> Option<Reference<'_>> {
     let ExprKind::Reference(traversal) = &expr.kind else { return None };
     Reference::parse(traversal).ok()
@@ -86,7 +90,7 @@ pub fn is_name(expr: &Expr, root: &str, name: &str) -> bool {
         ExprKind::Interpolation(inner) | ExprKind::Parentheses(inner) => is_name(inner, root, name),
         ExprKind::Reference(traversal) => {
             &*traversal.root.name == root
-                && matches!(&traversal.steps[..], [step] if matches!(&step.kind, syntax::StepKind::Attribute(own) if &**own == name))
+                && matches!(&traversal.steps[..], [step] if matches!(&step.kind, syntax::StepKind::Attribute(attribute) if &**attribute == name))
         }
         _ => false,
     }

@@ -1,6 +1,6 @@
 //! A `for_each`, `count` or `enabled` that is known only because some object exists already.
 //!
-//! Three steps, each dearer and rarer than the last: the graph says which depend on a stored object; those are
+//! Three checks, each costlier and rarer than the last: the graph says which depend on a stored object; those are
 //! evaluated with every such object unknown; and only what that leaves in doubt is planned from an empty state.
 
 use std::collections::BTreeSet;
@@ -17,6 +17,7 @@ use planpad_planner::walk::{Program, Stage, Status, Walk, gather};
 
 use super::{Trials, rekey};
 
+/// Adds advice, once for each place in the text, where a plan from an empty state would fail.
 pub fn find(trials: &mut Trials, advice: &mut Vec<Diagnostic>) {
     let program = &trials.planner.walk.program;
     let mut told = BTreeSet::new();
@@ -71,10 +72,10 @@ pub fn failures(planner: &Planner) -> Vec<(NodeId, Diagnostic)> {
     let errors = plan::plan(&mask, State::default(), planner.remote.clone(), Options::default()).walk.diagnostics;
     let failure = |id| {
         let span = repetition(program, id)?.1;
-        let is_own = |error: &&Diagnostic| {
+        let is_about_repetition = |error: &&Diagnostic| {
             error.from_unknown && error.span == Some(span) && error.code != Code::InstancesNotKnowable
         };
-        Some((id, errors.iter().find(is_own)?.clone()))
+        Some((id, errors.iter().find(is_about_repetition)?.clone()))
     };
     doubtful.into_iter().filter_map(failure).collect()
 }
@@ -94,7 +95,7 @@ pub fn repetition(program: &Program, id: NodeId) -> Option<(&Repetition, Span)> 
 fn read_by_repetition(program: &Program, id: NodeId) -> impl Iterator<Item = NodeId> {
     repetition(program, id).into_iter().flat_map(move |(_, span)| {
         let edges = program.graph.nodes[id].needs.iter();
-        edges.filter(move |edge| edge.span.is_some_and(|own| span.contains(own))).map(|edge| edge.to)
+        edges.filter(move |edge| edge.span.is_some_and(|reference| span.contains(reference))).map(|edge| edge.to)
     })
 }
 

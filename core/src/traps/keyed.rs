@@ -14,8 +14,8 @@ use planpad_planner::plan::Planner;
 use planpad_planner::walk::FrameId;
 
 use super::draft::{self, Edit, as_reference};
-use super::mender::Mender;
 use super::moving::{self, MOVED_BLOCKS, Move};
+use super::rewriter::Rewriter;
 use super::shift::{Counted, Shift, counted_in, group_of, indexes, picks_by_index};
 use super::{Trials, destroys};
 
@@ -29,7 +29,7 @@ pub fn rewrite<'c>(trials: &mut Trials<'c, '_>, shift: &Shift, all: &[Shift]) ->
     let mut family = counted_in(config, shift.module);
     family.retain(|block| {
         List::counted_by(module, block.count, 0)
-            .is_some_and(|own| own.guarded(sources, "") == list.guarded(sources, ""))
+            .is_some_and(|counted| counted.guarded(sources, "") == list.guarded(sources, ""))
             && picks_by_index(block.body)
     });
 
@@ -39,11 +39,11 @@ pub fn rewrite<'c>(trials: &mut Trials<'c, '_>, shift: &Shift, all: &[Shift]) ->
     let keying = Keying::for_values(&values)?;
     let Fates { moves, kept, dropped } = Fates::of(planner, &family, all, &keying, &values)?;
 
-    let mut mender = Mender::new(sources, &family, &list, &keying);
+    let mut rewriter = Rewriter::new(sources, &family, &list, &keying);
     for body in draft::bodies(sources, &module.folder) {
-        body.each_expression(&mut |attribute, blocks| mender.attribute(attribute, blocks));
+        body.each_expression(&mut |attribute, blocks| rewriter.attribute(attribute, blocks));
     }
-    let mut edits = mender.edits;
+    let mut edits = rewriter.edits;
     edits.extend(moving::edits(sources, config, &moves)?);
     let after = trials.plan_after(&edits)?;
     let is_fair = trials
@@ -78,10 +78,10 @@ impl Fates {
         }
         for (frame, value) in values {
             let (frame, keys) = (&planner.walk.frames[*frame].address, keying.keys(value).unwrap_or_default());
-            let here: Vec<_> = shifts.iter().filter(|own| own.frame == *frame).collect();
-            let shared = here.iter().find(|own| family.iter().any(|block| block.header == own.block.header));
+            let here: Vec<_> = shifts.iter().filter(|shift| shift.frame == *frame).collect();
+            let shared = here.iter().find(|shift| family.iter().any(|block| block.header == shift.block.header));
             for block in family {
-                let shift = here.iter().find(|own| own.block.header == block.header).or(shared);
+                let shift = here.iter().find(|shift| shift.block.header == block.header).or(shared);
                 let group = frame.qualify(&block.address);
                 for &old in stored.0.get(&group).into_iter().flatten() {
                     let new = shift.map_or(Some(old), |shift| shift.places.get(&old).copied());
@@ -117,7 +117,7 @@ impl Instances {
     /// Whether `address` is one of them, or lies in one.
     fn holds(&self, address: &ResourceInstance) -> bool {
         indexes(address)
-            .any(|(depth, index)| self.0.get(&group_of(address, depth)).is_some_and(|own| own.contains(&index)))
+            .any(|(depth, index)| self.0.get(&group_of(address, depth)).is_some_and(|held| held.contains(&index)))
     }
 }
 
@@ -131,7 +131,7 @@ pub struct List<'c> {
 impl<'c> List<'c> {
     fn counted_by(module: &'c Module, count: &'c Expr, depth: usize) -> Option<List<'c>> {
         let follow = |expr| List::counted_by(module, expr, depth + 1);
-        let is_zero = |arm: &Expr| matches!(&arm.kind, ExprKind::Literal(own) if own.same(&Value::number(0usize)));
+        let is_zero = |arm: &Expr| matches!(&arm.kind, ExprKind::Literal(value) if value.same(&Value::number(0usize)));
         match &count.kind {
             _ if depth > 16 => None,
             ExprKind::Parentheses(inner) | ExprKind::Interpolation(inner) => follow(inner),
@@ -154,10 +154,12 @@ impl<'c> List<'c> {
                     _ => items,
                 };
                 let repetition =
-                    as_reference(whole).filter(|own| own.rest.is_empty()).and_then(|own| match &own.subject {
-                        Subject::Resource(resource) => Some(&module.resources.get(resource)?.repetition),
-                        Subject::Module(name) => Some(&module.calls.get(*name)?.repetition),
-                        _ => None,
+                    as_reference(whole).filter(|reference| reference.rest.is_empty()).and_then(|reference| {
+                        match &reference.subject {
+                            Subject::Resource(resource) => Some(&module.resources.get(resource)?.repetition),
+                            Subject::Module(name) => Some(&module.calls.get(*name)?.repetition),
+                            _ => None,
+                        }
                     });
                 // Keys that come from a managed resource might not be known in a first plan.
                 let is_managed = references(items).into_iter().any(is_managed_resource);
@@ -179,6 +181,7 @@ impl<'c> List<'c> {
         }
     }
 
+    /// The list as it is written, under the same condition as in [`List::guard`].
     pub fn guarded(&self, sources: &Sources, empty: &str) -> String {
         self.guard(sources, &sources.text(self.items.span), empty)
     }
@@ -197,8 +200,9 @@ impl Keying {
     /// One that gives distinct keys in every instance of the module.
     fn for_values(values: &[(FrameId, Value)]) -> Option<Keying> {
         let first = values.iter().find_map(|(_, value)| value.children().first())?;
-        let own = first.as_mapping().into_iter().flat_map(|mapping| mapping.keys().iter().cloned());
-        let names = ["name", "key", "id"].into_iter().map(Rc::from).chain(own).filter(|name| is_identifier(name));
+        let attribute_names = first.as_mapping().into_iter().flat_map(|mapping| mapping.keys().iter().cloned());
+        let names =
+            ["name", "key", "id"].into_iter().map(Rc::from).chain(attribute_names).filter(|name| is_identifier(name));
         let mut choices =
             [Keying::Map, Keying::Strings, Keying::Numbers].into_iter().chain(names.map(Keying::Attribute));
         choices.find(|keying| values.iter().all(|(_, value)| value.is_null() || keying.keys(value).is_some()))
@@ -214,7 +218,7 @@ impl Keying {
                 Keying::Numbers => convert(item, &Type::String).ok()?,
                 _ => item.clone(),
             };
-            let is_open = [collection, item, &key].iter().all(|own| own.marks().is_empty());
+            let is_open = [collection, item, &key].iter().all(|value| value.marks().is_empty());
             key.as_shared_str().filter(|_| is_open).cloned()
         };
         let keys: Vec<_> = collection.as_sequence()?.items().iter().map(key_of).collect::<Option<_>>()?;

@@ -4,12 +4,12 @@ use planpad_language::value::{Path, Value};
 
 /// Whether `after` may be `before`. The legacy SDK stores an unset argument as a blank.
 pub fn agrees(before: &Value, after: &Value) -> bool {
-    let is_set = after.as_sequence().is_some_and(|own| own.is_set());
+    let is_set = after.as_sequence().is_some_and(|sequence| sequence.is_set());
     match (before.as_mapping(), after.as_mapping()) {
         _ if !after.is_known() || is_blank(before) && is_blank(after) => true,
         (Some(old), Some(new)) => {
-            new.iter().all(|(key, own)| old.get(key).map_or(is_blank(own), |theirs| agrees(theirs, own)))
-                && old.iter().all(|(key, theirs)| new.get(key).is_some() || is_blank(theirs) || !new.is_map())
+            new.iter().all(|(key, planned)| old.get(key).map_or(is_blank(planned), |stored| agrees(stored, planned)))
+                && old.iter().all(|(key, stored)| new.get(key).is_some() || is_blank(stored) || !new.is_map())
         }
         _ if before.as_sequence().is_some() && after.as_sequence().is_some() => {
             let (old, new) = (before.children(), after.children());
@@ -20,6 +20,7 @@ pub fn agrees(before: &Value, after: &Value) -> bool {
     }
 }
 
+/// Whether `value` is null, or the zero value of its type: `""`, `false`, `0` or an empty collection.
 pub fn is_blank(value: &Value) -> bool {
     value.is_null()
         || value.as_str() == Some("")
@@ -33,16 +34,16 @@ pub fn each_difference(before: &Value, after: &Value, path: &mut Path, visit: &m
     if agrees(before, after) {
         return;
     }
-    let is_set = after.as_sequence().is_some_and(|own| own.is_set());
+    let is_set = after.as_sequence().is_some_and(|sequence| sequence.is_set());
     if is_set || after.children().is_empty() || before.children().len() != after.children().len() {
         return if after.is_wholly_known() {
             visit(path)
         };
     }
-    for (at, own) in after.children().iter().enumerate() {
+    for (at, planned) in after.children().iter().enumerate() {
         path.push(after.step_to(at));
         match before.at(&path[path.len() - 1..]) {
-            Some(theirs) => each_difference(theirs, own, path, visit),
+            Some(stored) => each_difference(stored, planned, path, visit),
             None => visit(path),
         }
         path.pop();

@@ -3,18 +3,18 @@
 //! Invariants: this runs on every keystroke, so each trap starts from a cheap sign in the plan at hand, and plans
 //! again only once it has seen one. A fix that moves objects is offered only after a plan has shown that it works.
 //!
-//! [`TRAPS`] lists them. `keyed` and `mender` write the fix for a shift, and `rekey` that for an empty state. `trials`,
-//! `draft`, `moving` and `likeness` serve several.
+//! [`TRAPS`] lists them. `keyed` and `rewriter` write the fix for a shift, and `rekey` that for an empty state.
+//! `trials`, `draft`, `moving` and `likeness` serve several.
 
 mod comparison;
 mod draft;
 mod empty_state;
 mod keyed;
 mod likeness;
-mod mender;
 mod moving;
 mod rekey;
 mod rename;
+mod rewriter;
 mod shift;
 mod trials;
 mod unmatched;
@@ -73,7 +73,7 @@ pub fn find(planner: &Planner, is_sound: bool, replan: Replan) -> Vec<Diagnostic
     advice
 }
 
-/// Those of managed resources, without deposed objects.
+/// The planned changes to managed resources, leaving out deposed objects.
 fn current_changes(planner: &Planner) -> impl Iterator<Item = &Change> {
     planner.plan.changes.iter().filter(|change| change.deposed.is_none() && change.action != Action::Read)
 }

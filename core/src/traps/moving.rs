@@ -20,7 +20,7 @@ pub struct Move {
 }
 
 impl Move {
-    /// Of the block that `to` starts with.
+    /// The header of the block that `to` starts with.
     pub fn header(&self, config: &Config) -> Option<Span> {
         let module = &config.modules[self.module].module;
         match (self.to.module.0.first(), &self.to.resource) {
@@ -37,8 +37,8 @@ pub fn edits(sources: &Sources, config: &Config, moves: &[Move]) -> Option<Vec<E
         return None;
     }
     let mut by_header: BTreeMap<Span, String> = BTreeMap::new();
-    for own @ Move { from, to, .. } in moves {
-        *by_header.entry(own.header(config)?).or_default() +=
+    for statement @ Move { from, to, .. } in moves {
+        *by_header.entry(statement.header(config)?).or_default() +=
             &format!("\n\nmoved {{\n  from = {from}\n  to   = {to}\n}}");
     }
     let (mut edits, mut blocks) = (Vec::<Edit>::new(), Vec::new());

@@ -28,8 +28,8 @@ pub fn rewrite(trials: &mut Trials, id: NodeId) -> Option<Vec<Edit>> {
     };
     // Whatever reads the block would see other keys.
     let name = block.to_string();
-    let edges = graph.nodes.iter().flat_map(|own| &own.needs).filter(|edge| edge.link == Link::Reference);
-    let mut written = edges.filter_map(|edge| edge.span).map(|own| sources.text(own));
+    let edges = graph.nodes.iter().flat_map(|node| &node.needs).filter(|edge| edge.link == Link::Reference);
+    let mut written = edges.filter_map(|edge| edge.span).map(|span| sources.text(span));
     if written.any(|text| text.strip_prefix(&name).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '['])))
     {
         return None;
@@ -43,7 +43,8 @@ pub fn rewrite(trials: &mut Trials, id: NodeId) -> Option<Vec<Edit>> {
     }
     edits.extend(moving::edits(sources, config, &moves)?);
     let after = trials.plan_after(&edits)?;
-    let works = trials.lost_in(&after).into_iter().all(destroys) && failures(&after).iter().all(|(own, _)| *own != id);
+    let works =
+        trials.lost_in(&after).into_iter().all(destroys) && failures(&after).iter().all(|(failing, _)| *failing != id);
     works.then(|| draft::tidied(sources, &edits))
 }
 
@@ -57,7 +58,7 @@ fn moves(trials: &Trials, folder: &str, block: &Address, old_keys: &str) -> Opti
             continue;
         }
         let keys = walk.at(at).value(&old_keys, &mut Vec::new());
-        for (new, old) in keys.as_mapping().filter(|own| own.keys().len().max(moves.len()) <= MOVED_BLOCKS)?.iter() {
+        for (new, old) in keys.as_mapping().filter(|keys| keys.keys().len().max(moves.len()) <= MOVED_BLOCKS)?.iter() {
             let old = convert(old, &Type::String).ok()?.as_shared_str()?.clone();
             let [from, to] =
                 [old, new.clone()].map(|key| moving::instance_of(&frame.address, block, InstanceKey::Name(key)));
@@ -98,8 +99,9 @@ impl Rekeyed {
         let text = |expr: &Expr| sources.text(expr.span);
         let key = draft::fresh_name("key", &text(expr));
         let over = |each: &syntax::For, value: &Expr| {
-            let key = each.key_name.as_ref().map_or(&*key, |own| &own.name);
-            let condition = each.condition.as_ref().map(|own| format!(" if {}", text(own))).unwrap_or_default();
+            let key = each.key_name.as_ref().map_or(&*key, |written| &written.name);
+            let condition =
+                each.condition.as_ref().map(|condition| format!(" if {}", text(condition))).unwrap_or_default();
             let (item, collection) = (&each.value_name.name, text(&each.collection));
             format!("{{ for {key}, {item} in {collection} : {key} => {}{condition} }}", text(value))
         };
@@ -128,9 +130,9 @@ impl Rekeyed {
             ExprKind::Tuple(items) => {
                 let names: Vec<_> =
                     items.iter().map(name_of).collect::<Option<BTreeSet<_>>>().into_iter().flatten().collect();
-                let entry = |(at, own)| match name_of(own).filter(|_| names.len() == items.len()) {
-                    Some(name) => format!("{name} = {}", text(own)),
-                    None => format!("\"{at}\" = {}", text(own)),
+                let entry = |(at, element)| match name_of(element).filter(|_| names.len() == items.len()) {
+                    Some(name) => format!("{name} = {}", text(element)),
+                    None => format!("\"{at}\" = {}", text(element)),
                 };
                 format!("{{ {} }}", items.iter().enumerate().map(entry).collect::<Vec<_>>().join(", "))
             }

@@ -37,11 +37,13 @@ struct Pair<'p> {
 /// The changes to objects that the state has, by their block.
 type Existing<'p> = BTreeMap<ConfigResource, Vec<&'p Change>>;
 
+/// One piece of advice for all the renames in the plan. It skips the objects in `explained`, which other advice covers.
 pub fn find(trials: &mut Trials, explained: &BTreeSet<ResourceInstance>) -> Option<Diagnostic> {
     let planner = trials.planner;
     let config = &planner.walk.program.config;
-    let doing =
-        |action| current_changes(planner).filter(move |own| own.action == action && !explained.contains(&own.address));
+    let doing = |action| {
+        current_changes(planner).filter(move |change| change.action == action && !explained.contains(&change.address))
+    };
     let is_meant = |change: &&Change| planner.removed_block(&change.address.config_resource()).is_some();
     let deleted: Vec<_> = doing(Action::Delete).filter(|change| !is_meant(change)).collect();
     if deleted.is_empty() || deleted.len() > OBJECTS {
@@ -54,7 +56,7 @@ pub fn find(trials: &mut Trials, explained: &BTreeSet<ResourceInstance>) -> Opti
         let edits = moving::edits(trials.sources(), config, &moves)?;
         let after = trials.plan_after(&edits);
         let actions: BTreeMap<_, _> =
-            after.iter().flat_map(current_changes).map(|own| (&own.address, own.action)).collect();
+            after.iter().flat_map(current_changes).map(|change| (&change.address, change.action)).collect();
         let is_kept = |pair: &Pair| match actions.get(&pair.new.address) {
             Some(Action::Update) => pair.has_evidence,
             action => action == Some(&Action::NoOp),
@@ -63,7 +65,7 @@ pub fn find(trials: &mut Trials, explained: &BTreeSet<ResourceInstance>) -> Opti
             return Some(advise(trials, &moves, &edits));
         }
         // A module cannot move as a whole to where something already is, though its resources can.
-        if !std::mem::take(&mut joins_modules) || moves.iter().all(|own| own.from.resource.is_some()) {
+        if !std::mem::take(&mut joins_modules) || moves.iter().all(|statement| statement.from.resource.is_some()) {
             pairs.retain(is_kept);
         }
     }
@@ -73,10 +75,17 @@ pub fn find(trials: &mut Trials, explained: &BTreeSet<ResourceInstance>) -> Opti
 fn pair_up<'p>(planner: &Planner, mut deleted: Vec<&'p Change>, mut created: Vec<&'p Change>) -> Vec<Pair<'p>> {
     // The less of the address that changed, the likelier the pair.
     let passes: [fn(&ResourceInstance) -> String; 4] = [
-        |own| format!("{} {:?}{}", own.resource, own.module.0.iter().map(|step| &step.1).collect::<Vec<_>>(), own.key),
-        |own| format!("{} {}{}", own.resource.type_name, own.module, own.key),
-        |own| own.resource.to_string(),
-        |own| own.resource.type_name.to_string(),
+        |address| {
+            format!(
+                "{} {:?}{}",
+                address.resource,
+                address.module.0.iter().map(|step| &step.1).collect::<Vec<_>>(),
+                address.key
+            )
+        },
+        |address| format!("{} {}{}", address.resource.type_name, address.module, address.key),
+        |address| address.resource.to_string(),
+        |address| address.resource.type_name.to_string(),
     ];
     let mut existing = Existing::new();
     for change in current_changes(planner).filter(|change| !change.before.is_null()) {
@@ -120,7 +129,9 @@ fn best_match(
         for (name, value) in attributes.iter() {
             if !before.get(name).map_or(is_blank(value), |before| agrees(before, value)) {
                 different += 1;
-            } else if value.is_wholly_known() && (written.iter().any(|own| own.name == *name) || body.has_block(name)) {
+            } else if value.is_wholly_known()
+                && (written.iter().any(|argument| argument.name == *name) || body.has_block(name))
+            {
                 same += 1;
             }
         }
@@ -136,7 +147,7 @@ fn best_match(
             _ if different > if is_exact { 0 } else { same } => false,
             // One key for another is how `for_each` swaps an object, unless values that are its own came along.
             (true, true) => {
-                let is_its_own = || siblings.iter().filter(|own| tally(&own.before).1 == 0).nth(1).is_none();
+                let is_its_own = || siblings.iter().filter(|sibling| tally(&sibling.before).1 == 0).nth(1).is_none();
                 is_exact && same > 0 && passes_values(config, body, old, new) && is_its_own()
             }
             (true, false) => true,
@@ -156,7 +167,8 @@ fn key_kinds(address: &ResourceInstance) -> Vec<std::mem::Discriminant<InstanceK
 /// might use.
 fn passes_values(config: &Config, body: &Body, old: &Change, new: &Change) -> bool {
     let is_own_key = old.address.key != new.address.key;
-    let parent = find_module(config, &new.address.module.path().0).ok().and_then(|own| config.modules[own].parent);
+    let parent =
+        find_module(config, &new.address.module.path().0).ok().and_then(|module| config.modules[module].parent);
     let call = parent.filter(|_| !is_own_key).map(|(parent, call)| &config.modules[parent].module.calls[call].body);
     let mut read = Vec::new();
     each_name_in_body(call.unwrap_or(body), &mut |name| {
@@ -197,7 +209,7 @@ fn statement(config: &Config, pair: &Pair, joins_modules: bool, keeps_keys: bool
     let (old, new) = (&pair.old.address, &pair.new.address);
     let (mut from, mut to) = (old.module.0.to_vec(), new.module.0.to_vec());
     let shared = from.iter().zip(&to).take_while(|(a, b)| a == b).count();
-    let mut resources = [old, new].map(|own| Some((own.resource.clone(), own.key.clone())));
+    let mut resources = [old, new].map(|address| Some((address.resource.clone(), address.key.clone())));
     let is_inner = |from: &Vec<_>, to: &Vec<_>| from.len() > shared && to.len() > shared;
     if joins_modules && resources[0] == resources[1] && is_inner(&from, &to) {
         resources = [None, None];
@@ -212,7 +224,7 @@ fn statement(config: &Config, pair: &Pair, joins_modules: bool, keeps_keys: bool
             (a.1, b.1) = (InstanceKey::None, InstanceKey::None);
         }
     } else if pair.old.reason == Some(Reason::DeleteBecauseNoResourceConfig) && keeps_keys {
-        resources.iter_mut().flatten().for_each(|own| own.1 = InstanceKey::None);
+        resources.iter_mut().flatten().for_each(|(_, key)| *key = InstanceKey::None);
     }
     let end = |steps: &[_], resource: &Option<_>| Address {
         module: ModuleInstance(steps.into()),
@@ -222,7 +234,7 @@ fn statement(config: &Config, pair: &Pair, joins_modules: bool, keeps_keys: bool
     // A new name belongs to the module, for all of its instances. Keys come from the caller, so the root has those.
     let (local_from, local_to) = ends(shared);
     let holder = find_module(config, &new.module.path().0[..shared]).ok();
-    match holder.filter(|&own| !config.modules[own].is_remote && !local_from.has_keys() && !local_to.has_keys()) {
+    match holder.filter(|&module| !config.modules[module].is_remote && !local_from.has_keys() && !local_to.has_keys()) {
         Some(module) => Move { module, from: local_from, to: local_to },
         None => Move { module: ModuleId::ROOT, from: ends(0).0, to: ends(0).1 },
     }
@@ -230,15 +242,17 @@ fn statement(config: &Config, pair: &Pair, joins_modules: bool, keeps_keys: bool
 
 fn advise(trials: &Trials, moves: &[Move], edits: &[Edit]) -> Diagnostic {
     let config = &trials.planner.walk.program.config;
-    let header = |own: &Move| own.header(config);
-    let names = |own: &Move| [&own.from, &own.to].map(|end| config.modules[own.module].path.qualify(end));
+    let header = |statement: &Move| statement.header(config);
+    let names = |statement: &Move| {
+        [&statement.from, &statement.to].map(|end| config.modules[statement.module].path.qualify(end))
+    };
     let [from, to] = names(&moves[0]);
     let mut advice = Diagnostic::advice(header(&moves[0]), Code::ThisLooksLikeRename).detail(format!(
         "The plan destroys `{from}` and creates `{to}`, which is much the same. OpenTofu knows an object only by its address, so it keeps this one only if a `moved` block says where it went."
     ));
-    for own in moves.iter().skip(1).take(4) {
-        let [from, to] = names(own);
-        advice = header(own)
+    for statement in moves.iter().skip(1).take(4) {
+        let [from, to] = names(statement);
+        advice = header(statement)
             .into_iter()
             .fold(advice, |advice, span| advice.label(span, format!("likewise `{from}` and `{to}`")));
     }

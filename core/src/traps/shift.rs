@@ -38,6 +38,7 @@ pub struct Shift<'c> {
 /// What identifies a value within an instance: the rest of its resource's address, and its path.
 type Slot = (String, Path);
 
+/// Adds advice for each block whose instances shift. Blocks that share one fix share one piece of advice.
 pub fn find(trials: &mut Trials, advice: &mut Vec<Diagnostic>) {
     let shifts = shifts(trials.planner);
     let mut told = BTreeSet::new();
@@ -91,7 +92,7 @@ fn shifts(planner: &Planner) -> Vec<Shift<'_>> {
             block,
             places,
             replaced: count(Action::is_replace),
-            updated: count(|own| own == Action::Update),
+            updated: count(|action| action == Action::Update),
         })
     };
     suspects.into_values().flatten().filter_map(shift_of).collect()
@@ -160,10 +161,10 @@ fn rest_of(address: &ResourceInstance, depth: usize) -> String {
 
 fn counted_at<'c>(config: &'c Config, address: &ResourceInstance, depth: usize) -> Option<(ModuleId, Counted<'c>)> {
     let module = find_module(config, &address.module.path().0[..depth]).ok()?;
-    let own = &config.modules[module].module;
+    let declarations = &config.modules[module].module;
     let block = match address.module.0.get(depth) {
-        Some((name, _)) => Counted::call(own.calls.get(name)?),
-        None => Counted::resource(own.resources.get(&address.resource)?),
+        Some((name, _)) => Counted::call(declarations.calls.get(name)?),
+        None => Counted::resource(declarations.resources.get(&address.resource)?),
     };
     Some((module, block?))
 }
@@ -180,15 +181,18 @@ fn places(changes: &[(usize, String, &Change)], without_digits: bool) -> Option<
     // For each index, the values in the slots that identify an item: before, and after.
     let mut marks: [BTreeMap<usize, String>; 2] = Default::default();
     for (rest, path) in slots.iter().take(64) {
-        let within = || changes.iter().filter(|(_, own, _)| own == rest);
+        let within = || changes.iter().filter(|(_, other_rest, _)| other_rest == rest);
         let text = |value: &Value| {
-            let mut text =
-                value.at(path).filter(|own| own.is_wholly_known()).map(|own| json::to_text(&own.unmarked_deep()))?;
+            let mut text = value
+                .at(path)
+                .filter(|part| part.is_wholly_known())
+                .map(|part| json::to_text(&part.unmarked_deep()))?;
             text.retain(|c| !without_digits || !c.is_ascii_digit());
             Some(text)
         };
-        let sides: [BTreeMap<usize, String>; 2] = [|own: &Change| own.before.clone(), |own: &Change| own.after.clone()]
-            .map(|side| within().filter_map(|(index, _, change)| Some((*index, text(&side(change))?))).collect());
+        let sides: [BTreeMap<usize, String>; 2] =
+            [|change: &Change| change.before.clone(), |change: &Change| change.after.clone()]
+                .map(|side| within().filter_map(|(index, _, change)| Some((*index, text(&side(change))?))).collect());
         let left: BTreeSet<_> =
             sides[0].iter().filter(|(index, old)| sides[1].get(index) != Some(old)).map(|(_, old)| old).collect();
         if sides[1].iter().any(|(index, new)| sides[0].get(index) != Some(new) && left.contains(new)) {
@@ -200,14 +204,14 @@ fn places(changes: &[(usize, String, &Change)], without_digits: bool) -> Option<
     // A mark that two instances share identifies neither.
     let [old, new] = marks.each_ref().map(|marks| {
         let mut by_mark = BTreeMap::new();
-        marks
-            .iter()
-            .for_each(|(index, mark)| _ = by_mark.entry(mark).and_modify(|own| *own = None).or_insert(Some(*index)));
+        marks.iter().for_each(|(index, mark)| {
+            _ = by_mark.entry(mark).and_modify(|holder| *holder = None).or_insert(Some(*index))
+        });
         by_mark
     });
     let place = |(index, mark): (&usize, &String)| match marks[1].get(index) == Some(mark) {
         true => Some((*index, *index)),
-        false => old.get(mark).and_then(|own| *own).zip(*new.get(mark)?),
+        false => old.get(mark).and_then(|holder| *holder).zip(*new.get(mark)?),
     };
     let places: BTreeMap<_, _> = marks[0].iter().filter_map(place).collect();
     places.iter().any(|(old, new)| old != new).then_some(places)
@@ -216,8 +220,8 @@ fn places(changes: &[(usize, String, &Change)], without_digits: bool) -> Option<
 fn advise(shift: &Shift) -> Diagnostic {
     let name = shift.frame.qualify(&shift.block.address);
     let (old, new) = shift.places.iter().find(|(old, new)| old != new).map_or((0, 0), |(old, new)| (*old, *new));
-    let effects =
-        [("replaces", shift.replaced), ("updates", shift.updated)].into_iter().filter(|(_, count)| *count > 0);
+    let counts = [("replaces", shift.replaced), ("updates", shift.updated)];
+    let effects = counts.into_iter().filter(|(_, count)| *count > 0);
     let effects: Vec<_> =
         effects.map(|(verb, count)| format!("{verb} {count} object{}", if count == 1 { "" } else { "s" })).collect();
     Diagnostic::advice(shift.block.count.span, Code::InstancesShiftToOtherIndexes).detail(format!(

@@ -40,7 +40,8 @@ impl<'p, 'r> Trials<'p, 'r> {
         &self.planner.walk.program.cx.sources
     }
 
-    /// `None` where drafting one is in vain, since no plan is left to try it or its advice would not be shown.
+    /// Counts one attempt to draft a fix. `None` if it is pointless: no trial is left, or its advice would not be
+    /// shown.
     pub fn start_rewrite(&mut self) -> Option<()> {
         self.rewrites_left = self.rewrites_left.checked_sub(1)?;
         (self.left > 0).then_some(())

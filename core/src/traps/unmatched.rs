@@ -19,6 +19,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Trials, current_changes};
 
+/// Adds advice for each `-target`, `-exclude` or `-replace` address that neither the state nor the configuration has.
 pub fn flags(planner: &Planner, advice: &mut Vec<Diagnostic>) {
     let options = &planner.options;
     let replaced: Vec<_> = options.replace.iter().map(address_of).collect();
@@ -43,12 +44,13 @@ pub fn flags(planner: &Planner, advice: &mut Vec<Diagnostic>) {
     }
 }
 
-/// Gives the addresses whose destroy or create the advice accounts for.
+/// Adds advice for each `moved` block that misses. Returns the addresses whose destroy or create that accounts for.
 pub fn moves(trials: &mut Trials, advice: &mut Vec<Diagnostic>) -> BTreeSet<ResourceInstance> {
     let planner = trials.planner;
     let modules = &planner.walk.program.config.modules;
-    let own = modules.entries().filter(|(_, own)| !own.is_remote);
-    let blocks: Vec<_> = own.flat_map(|(id, own)| own.module.moved.iter().map(move |moved| (id, moved))).collect();
+    let local_modules = modules.entries().filter(|(_, node)| !node.is_remote);
+    let blocks: Vec<_> =
+        local_modules.flat_map(|(id, node)| node.module.moved.iter().map(move |moved| (id, moved))).collect();
     let mut explained = BTreeSet::new();
     if blocks.is_empty() {
         return explained;
@@ -61,8 +63,10 @@ pub fn moves(trials: &mut Trials, advice: &mut Vec<Diagnostic>) -> BTreeSet<Reso
     let doing = |action| current_changes(planner).filter(move |change| change.action == action);
     let [created, deleted]: [Vec<_>; 2] =
         [Action::Create, Action::Delete].map(|action| doing(action).map(|change| &change.address).collect());
-    let lost =
-        matches(&backs, &mut doing(Action::Delete).filter(|own| own.moved_from.is_some()).map(|own| &own.address));
+    let lost = matches(
+        &backs,
+        &mut doing(Action::Delete).filter(|change| change.moved_from.is_some()).map(|change| &change.address),
+    );
     let new = matches(&backs, &mut created.iter().copied());
     let stored = matches(&backs, &mut planner.previous.instances.keys());
     let starts = &Starts::new(&planner.walk.program.config);
@@ -109,14 +113,14 @@ impl Arrival<'_> {
             let mut candidates = self.alike(self.created, to);
             if !self.is_lost {
                 let near = closest(&to.to_string(), candidates.iter().map(Address::to_string));
-                candidates.retain(|own| Some(own.to_string()) == near);
+                candidates.retain(|candidate| Some(candidate.to_string()) == near);
             }
             let effect = if self.is_lost { "what moves there is destroyed" } else { "nothing can move there" };
             let detail = format!("The configuration does not declare `{to}`, so {effect}.");
             Some(Miss { span: *to_span, written: to.to_string(), candidates, detail })
         } else if self.is_lost {
             let (mut candidates, block) = (to.has_keys().then(|| self.alike(self.created, to))?, without_keys(to));
-            candidates.retain(|own| without_keys(own) == block);
+            candidates.retain(|candidate| without_keys(candidate) == block);
             let detail = format!("There is no instance `{to}`, so what moves there is destroyed.");
             (!candidates.is_empty()).then(|| Miss { span: *to_span, written: to.to_string(), candidates, detail })
         } else {
@@ -137,9 +141,10 @@ impl Arrival<'_> {
     /// Those of `instances` that lie in the block's module, as addresses of the same kind as `end`.
     fn alike(&self, instances: &[&ResourceInstance], end: &Address) -> Vec<Address> {
         let path = &self.planner.walk.program.config.modules[self.module].path.0;
-        let inside =
-            instances.iter().filter(|own| own.module.0.iter().map(|step| &step.0).take(path.len()).eq(path.iter()));
-        inside.filter_map(|own| shaped_like(end, own, path.len())).collect()
+        let inside = instances
+            .iter()
+            .filter(|instance| instance.module.0.iter().map(|step| &step.0).take(path.len()).eq(path.iter()));
+        inside.filter_map(|instance| shaped_like(end, instance, path.len())).collect()
     }
 }
 
@@ -215,9 +220,9 @@ impl Starts {
     /// place of its block, unless there are several.
     fn new(config: &Config) -> Starts {
         let mut starts = Starts::default();
-        for own in &config.modules {
-            let moved = own.module.moved.iter().map(|moved| (&moved.from, moved.from_span));
-            for (from, span) in moved.chain(own.module.removed.iter().map(|removed| (&removed.from, removed.header))) {
+        for node in &config.modules {
+            let moved = node.module.moved.iter().map(|moved| (&moved.from, moved.from_span));
+            for (from, span) in moved.chain(node.module.removed.iter().map(|removed| (&removed.from, removed.header))) {
                 let calls = from.module.path().0;
                 let names = match &from.resource {
                     Some((resource, _)) => {
@@ -236,8 +241,8 @@ impl Starts {
     /// Whether another block may take over where this one ends.
     fn moves_on(&self, moved: &Moved) -> bool {
         let calls = moved.to.module.path().0;
-        let own = moved.to.resource.as_ref().map_or_else(|| inside(&calls), |(resource, _)| resource.to_string());
-        let mut names = calls.iter().map(|name| format!("module.{name}")).chain([own]);
+        let innermost = moved.to.resource.as_ref().map_or_else(|| inside(&calls), |(resource, _)| resource.to_string());
+        let mut names = calls.iter().map(|name| format!("module.{name}")).chain([innermost]);
         names.any(|name| self.0.get(&name).is_some_and(|span| *span != Some(moved.from_span)))
     }
 }
@@ -249,16 +254,16 @@ fn inside(calls: &[Rc<str>]) -> String {
 /// Whether the steps of `address` from `depth` on can match in `frame`. What was not planned can.
 fn may_be_declared(planner: &Planner, frame: FrameId, address: &Address, depth: usize) -> bool {
     let (walk, module) = (&planner.walk, planner.walk.frames[frame].module);
-    let (graph, own) = (&walk.program.graph, &walk.program.config.modules[module]);
+    let (graph, node) = (&walk.program.graph, &walk.program.config.modules[module]);
     let Some((name, key)) = address.module.0.get(depth) else {
         let Some((resource, key)) = &address.resource else { return true };
-        return own.module.resources.get_index_of(resource).is_some_and(|index| {
+        return node.module.resources.get_index_of(resource).is_some_and(|index| {
             let instances = planner.expansions.get(&(graph.node(module, Kind::Resource, index), frame));
             instances.is_none_or(|all| all.iter().any(|each| *key == InstanceKey::None || each.key == *key))
         });
     };
-    let Some(call) = own.module.calls.get_index_of(name) else { return false };
-    if walk.status[graph.node(module, Kind::Call, call)] != Status::Done || own.children[call] == Child::Absent {
+    let Some(call) = node.module.calls.get_index_of(name) else { return false };
+    if walk.status[graph.node(module, Kind::Call, call)] != Status::Done || node.children[call] == Child::Absent {
         return has_block(&walk.program.config, ModuleId::ROOT, address);
     }
     let takes_any = *key == InstanceKey::None && depth + 1 == address.module.0.len() && address.resource.is_none();
@@ -276,15 +281,16 @@ fn meant(planner: &Planner, address: &Address) -> Option<String> {
         planner.walk.frames.iter().skip(1).map(|frame| Address { module: frame.address.clone(), resource: None }),
     );
     let written = address.to_string();
-    let same_block = instances.iter().filter(|own| without_keys(own) == without_keys(address));
+    let same_block = instances.iter().filter(|instance| without_keys(instance) == without_keys(address));
     let by_key = same_block.map(Address::to_string).min_by_key(|name| strsim::osa_distance(name, &written));
     let blocks: Vec<_> = graph.resources().map(|id| graph.config_resource(config, id)).collect();
     let names =
-        blocks.iter().map(ToString::to_string).chain(config.modules.iter().skip(1).map(|own| own.path.to_string()));
+        blocks.iter().map(ToString::to_string).chain(config.modules.iter().skip(1).map(|node| node.path.to_string()));
     let names = names.chain(instances.iter().map(Address::to_string));
     let elsewhere = || {
-        let mut same_name =
-            blocks.iter().filter(|block| address.resource.as_ref().is_some_and(|own| own.0 == block.resource));
+        let mut same_name = blocks
+            .iter()
+            .filter(|block| address.resource.as_ref().is_some_and(|(resource, _)| *resource == block.resource));
         same_name.find(|block| block.module != address.module.path()).map(ToString::to_string)
     };
     by_key.or_else(elsewhere).or_else(|| closest(&written, names))

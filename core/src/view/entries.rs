@@ -79,6 +79,7 @@ pub fn entries(planner: &Planner) -> (Vec<PlanEntry>, Vec<Subject>) {
     list.found.into_iter().unzip()
 }
 
+/// The diff of one entry, followed by notes on any change that the diff cannot show. A blocked entry has none.
 pub fn lines(planner: &Planner, subject: Subject) -> Vec<DiffLine> {
     let plan = &planner.plan;
     let (mut lines, unseen) = match subject {

@@ -1,4 +1,4 @@
-//! The state and the pretend cloud as the page lists them, and the steps of an apply.
+//! The state and the pretend cloud as the page lists them, and the operations of an apply.
 
 use std::collections::BTreeMap;
 
@@ -183,6 +183,7 @@ fn cloud_view(planner: &Planner, Remote { cloud, .. }: Remote) -> CloudView {
     CloudView { objects, data: data.collect(), failures: cloud.failures }
 }
 
+/// The operations of an apply, in the form that the page steps through.
 pub fn steps(operations: Vec<Operation>) -> Vec<ApplyStep> {
     let view = |Operation { address, action, outcome, waits_for }| ApplyStep {
         address: address.to_string(),

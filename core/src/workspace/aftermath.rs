@@ -29,7 +29,7 @@ pub fn check(run: &mut Run) {
         let after = run.wrote.get(path).and_then(Option::as_ref);
         after.map(|bytes| bytes.len()) > run.request.files.get(path).map(|bytes| bytes.len())
     });
-    // An apply that ran out of steps half-way leaves a state that the same steps cannot plan.
+    // An apply that ran out of fuel halfway leaves a state that the same fuel cannot plan.
     let was_cut_short = is_growing && run.diagnostics.iter().any(|diagnostic| diagnostic.fatal);
     if !was_cut_short {
         let Some(obstacle) = find_obstacle(run, is_growing) else { return };

@@ -30,6 +30,7 @@ use crate::commands::{self, Event, Run, TestResult};
 use crate::explain::ShownLink;
 use crate::view::{self, Analysis, Shown};
 
+/// One engine session. Files come with each request, so it keeps only a cache and the latest analysis.
 pub struct Workspace {
     registry: Rc<dyn Registry>,
     cache: Cache,
@@ -82,6 +83,7 @@ pub struct Response {
 }
 
 impl Workspace {
+    /// `registry` holds the built-in providers. Those that a request's files declare are added for that request.
     pub fn new(registry: Rc<dyn Registry>) -> Workspace {
         Workspace { registry, cache: Cache::default(), latest: None }
     }
@@ -176,10 +178,12 @@ impl Workspace {
         found.map(|(planner, subject)| view::lines(planner, *subject)).unwrap_or_default()
     }
 
+    /// The latest analysis as `tofu plan` prints it. `None` if there is none, or it has errors.
     pub fn plan_text(&self) -> Option<String> {
         Some(render::cut(render::plan_text(&self.sound_plan()?.plan)))
     }
 
+    /// The latest analysis as `tofu show -json` gives it. `None` if there is none, or it has errors.
     pub fn plan_json(&self) -> Option<String> {
         Some(render::indented(&commands::plan_json(self.sound_plan()?)))
     }

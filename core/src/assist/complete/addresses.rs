@@ -18,6 +18,7 @@ use crate::assist::typed::Typed;
 const ADDRESSES: usize = 2_000;
 
 impl<'s> Offer<'s> {
+    /// Offers the resources and module calls that an argument with this role can name, except the enclosing block.
     pub(super) fn addresses(&mut self, role: Role) {
         if !self.take_whole_chain() {
             return;
@@ -31,7 +32,7 @@ impl<'s> Offer<'s> {
         };
         let takes_calls =
             !matches!(block.map(|block| block.name()), Some("import" | "override_resource" | "override_data"));
-        let own = self.own_address();
+        let enclosing = self.own_address();
         let mut modules = vec![(ModulePath::default(), module.clone())];
         while let Some((path, inner)) = modules.pop().filter(|_| self.items.len() < ADDRESSES) {
             let resources = inner.resources.keys().filter(|resource| modes.contains(&resource.mode));
@@ -40,7 +41,7 @@ impl<'s> Offer<'s> {
             symbols.extend(calls.map(|name| Symbol::new(&inner, SymbolKind::Call, name)));
             for symbol in symbols {
                 let address = path.qualify(symbol.address());
-                if address != own {
+                if address != enclosing {
                     self.add_about(&address, &About::Symbol(symbol), if path.is_root() { LIKELY } else { USUAL });
                 }
             }

@@ -20,6 +20,7 @@ use crate::assist::symbol::{About, Symbol, SymbolKind};
 use crate::assist::things::{Origin, Thing};
 
 impl Offer<'_> {
+    /// Offers what can come next in an expression. After a whole operand, that is nothing.
     pub(super) fn expression(&mut self, expected: &Member) {
         let (place, level) = (self.scope.place, self.scope.place.last());
         let (before, is_constant) = (level.before(), expected.role == Role::Constant);
@@ -66,6 +67,7 @@ impl Offer<'_> {
         }
     }
 
+    /// Offers the keywords of a type constraint. `optional` is offered only for an object's attribute.
     pub(super) fn types(&mut self) {
         let (place, level) = (self.scope.place, self.scope.place.last());
         if ends_operand(place.sketch(), level.before()) {
@@ -139,7 +141,7 @@ impl Offer<'_> {
             }
             return;
         }
-        let own = self.own_address();
+        let enclosing = self.own_address();
         let resources = module
             .resources
             .keys()
@@ -153,7 +155,7 @@ impl Offer<'_> {
         for field in roots.into_iter().filter(|_| !only_managed).flat_map(|root| scope.fields(&scope.root(root))) {
             symbols.extend(if let About::Symbol(symbol) = field.about { Some(symbol) } else { None });
         }
-        for symbol in symbols.into_iter().filter(|symbol| symbol.address() != own) {
+        for symbol in symbols.into_iter().filter(|symbol| symbol.address() != enclosing) {
             let rank = if matches!(symbol.kind, SymbolKind::Variable | SymbolKind::Local) { USUAL + 1 } else { USUAL };
             self.add_about(&symbol.address(), &About::Symbol(symbol), rank);
         }

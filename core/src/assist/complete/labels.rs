@@ -12,6 +12,7 @@ use crate::assist::project::{is_configuration, is_downloaded, parent};
 use crate::assist::symbol::mode_of;
 
 impl Offer<'_> {
+    /// Offers choices for the block's label at `position`, unless that is a name that the user makes up.
     pub(super) fn label(&mut self, position: usize) {
         let (project, place) = (self.scope.project, self.scope.place);
         let (body, block) = (Member::body_at(project, place), place.item(place.statement().nodes));
@@ -42,18 +43,20 @@ impl Offer<'_> {
         self.quote_all();
     }
 
+    /// Offers a relative path to each other folder that has configuration, except downloaded modules.
     pub(super) fn module_sources(&mut self) {
-        let own = &*self.scope.place.file.folder;
+        let current = &*self.scope.place.file.folder;
         let paths = self.scope.project.cx.sources.under(".");
         let mut folders: Vec<&str> =
             paths.iter().filter(|path| is_configuration(path)).map(|path| parent(path)).collect();
-        folders.retain(|folder| *folder != own && !is_downloaded(folder));
+        folders.retain(|folder| *folder != current && !is_downloaded(folder));
         folders.sort_unstable();
         folders.dedup();
-        folders.into_iter().for_each(|folder| _ = self.add(&relative(own, folder), ItemKind::Value, USUAL));
+        folders.into_iter().for_each(|folder| _ = self.add(&relative(current, folder), ItemKind::Value, USUAL));
         self.quote_all();
     }
 
+    /// Offers the source address of each provider that Planpad has.
     pub(super) fn provider_sources(&mut self) {
         let sources = self.scope.project.registry.sources();
         sources.into_iter().for_each(|(source, _)| _ = self.add(&source.short(), ItemKind::Value, USUAL));

@@ -104,6 +104,7 @@ const DEPRECATED: i8 = -20;
 /// Beyond this many items, each goes without its docs.
 const DOCUMENTED: usize = 1_000;
 
+/// The list for `place`, or `None` if it would be empty or unwanted. `explicit` says that the user asked for it.
 pub fn complete(project: &Project, place: &Place, explicit: bool) -> Option<Completions> {
     if place.sketch().is_in_comment(place.offset) {
         return None;
@@ -209,7 +210,7 @@ impl Offer<'_> {
         let Scope { project, module, .. } = self.scope;
         let docs = (self.items.len() < DOCUMENTED).then(|| docs::docs(project, module, label, about)).flatten();
         let is_deprecated =
-            matches!(about, About::Schema(own) if own.attribute().is_some_and(|attribute| attribute.deprecated));
+            matches!(about, About::Schema(typed) if typed.attribute().is_some_and(|attribute| attribute.deprecated));
         let kind = match about {
             About::Symbol(symbol) if matches!(symbol.kind, SymbolKind::Resource(..) | SymbolKind::Call) => {
                 ItemKind::Resource

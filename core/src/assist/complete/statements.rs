@@ -13,6 +13,7 @@ use crate::assist::symbol::About;
 const SNIPPET_DEPTH: usize = 3;
 
 impl Offer<'_> {
+    /// Offers the arguments and blocks that the body can still take, the required ones first.
     pub(super) fn statement(&mut self) {
         let (project, place) = (self.scope.project, self.scope.place);
         let body = Member::body_at(project, place);
@@ -39,6 +40,7 @@ impl Offer<'_> {
         }
     }
 
+    /// Offers the keys that `object` is known to take and that are not written yet.
     pub(super) fn keys(&mut self, object: &Member) {
         let level = self.scope.place.last();
         self.enter = Enter::Always;
@@ -113,6 +115,7 @@ impl Offer<'_> {
     }
 }
 
+/// Whether it is a block of a provider's schema, which `dynamic` can generate, and not one of the language.
 pub(super) fn is_nested_block(member: &Member) -> bool {
     member.is_block && member.entry().is_none()
 }

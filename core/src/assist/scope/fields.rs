@@ -14,6 +14,7 @@ use crate::assist::symbol::{About, Symbol, SymbolKind};
 use crate::assist::things::{Origin, Thing, open_type};
 use crate::assist::typed::Typed;
 
+/// One name that can follow a dot, and what it stands for.
 pub struct Field {
     pub name: Rc<str>,
     pub about: About,
@@ -42,6 +43,7 @@ impl Scope<'_> {
         Some(Field { name: name.into(), about: About::Symbol(symbol), thing: part(thing, name) })
     }
 
+    /// All the declared names that can follow a dot after `thing`.
     pub fn fields(&self, thing: &Thing) -> Vec<Field> {
         let module = &self.module;
         let resources = |mode: Mode| module.resources.keys().filter(move |resource| resource.mode == mode);
@@ -75,6 +77,7 @@ impl Scope<'_> {
         names.into_iter().filter_map(|name| self.field(thing, name)).collect()
     }
 
+    /// What `field` gives. For a symbol, this looks at its declaration too.
     pub fn follow(&self, field: &Field) -> Thing {
         match &field.about {
             About::Symbol(symbol) => {
@@ -92,24 +95,25 @@ impl Scope<'_> {
             |thing: Thing, is_keyed, origin| if is_keyed { thing.of_many(origin) } else { thing.with(origin) };
         Some(match &symbol.kind {
             SymbolKind::Variable => {
-                let (index, _, own) = module.variables.get_full(name)?;
-                let default = own.default.clone().filter(|_| !own.sensitive).map_or_else(Thing::unknown, Thing::plain);
-                planned(Kind::Variable, index).or(default).or(Thing::of_type(own.constraint.ty.without_optional()))
+                let (index, _, variable) = module.variables.get_full(name)?;
+                let default =
+                    variable.default.clone().filter(|_| !variable.sensitive).map_or_else(Thing::unknown, Thing::plain);
+                planned(Kind::Variable, index).or(default).or(Thing::of_type(variable.constraint.ty.without_optional()))
             }
             SymbolKind::Local => {
-                let (index, _, own) = module.locals.get_full(name)?;
-                planned(Kind::Local, index).or(self.local(own))
+                let (index, _, local) = module.locals.get_full(name)?;
+                planned(Kind::Local, index).or(self.local(local))
             }
             SymbolKind::Output => planned(Kind::Output, module.outputs.get_index_of(name)?),
             SymbolKind::Call => {
-                let (index, _, own) = module.calls.get_full(name)?;
+                let (index, _, call) = module.calls.get_full(name)?;
                 let origin = Origin::Outputs(project.callee(&module, name)?);
-                instances(planned(Kind::CallEnd, index), own.repetition.is_keyed(), origin)
+                instances(planned(Kind::CallEnd, index), call.repetition.is_keyed(), origin)
             }
             SymbolKind::Resource(..) => {
-                let (index, _, own) = module.resources.get_full(&symbol.resource()?)?;
+                let (index, _, block) = module.resources.get_full(&symbol.resource()?)?;
                 let origin = self.schema_of(&module, symbol).map_or(Origin::Plain, Origin::Object);
-                instances(planned(Kind::Resource, index), own.repetition.is_keyed(), origin)
+                instances(planned(Kind::Resource, index), block.repetition.is_keyed(), origin)
             }
             SymbolKind::Run(_) => {
                 let mut items = self.place.sketch().root.parts.iter().map(|part| self.place.item(&part.nodes));
@@ -162,9 +166,9 @@ impl Scope<'_> {
                     _ => &[],
                 };
                 let field = |name: &Rc<str>| {
-                    let own = part(thing, name);
+                    let member = part(thing, name);
                     let thing =
-                        if let Origin::Many(element) = &thing.origin { own.or((**element).clone()) } else { own };
+                        if let Origin::Many(element) = &thing.origin { member.or((**element).clone()) } else { member };
                     Field { name: name.clone(), about: About::Value(open_type(&thing.value)), thing }
                 };
                 names.iter().filter(|name| wanted(name)).map(field).collect()
@@ -174,12 +178,12 @@ impl Scope<'_> {
 }
 
 fn attribute(object: &Thing, typed: Typed) -> Field {
-    let own = part(object, typed.name()).or(Thing::of_type(typed.ty()));
+    let member = part(object, typed.name()).or(Thing::of_type(typed.ty()));
     let is_single = typed.nested_block().map_or(!typed.ty().is_collection(), |block| block.nesting.is_single());
     let thing = match typed.members(None).is_empty() {
-        true => own,
-        false if is_single => own.with(Origin::Object(typed.clone())),
-        false => own.of_many(Origin::Object(typed.clone())),
+        true => member,
+        false if is_single => member.with(Origin::Object(typed.clone())),
+        false => member.of_many(Origin::Object(typed.clone())),
     };
     Field { name: typed.name().into(), about: About::Schema(typed), thing }
 }

@@ -23,6 +23,7 @@ use crate::assist::things::{Origin, Thing};
 const DEPTH: usize = 48;
 
 impl<'s> Scope<'s> {
+    /// What the expression in `nodes` gives. Past [`DEPTH`] nested lookups it is unknown.
     pub fn thing(&self, nodes: &'s [Node]) -> Thing {
         let depth = self.project.depth.replace(self.project.depth.get() + 1);
         let thing = if depth < DEPTH { self.expression(nodes) } else { Thing::unknown() };

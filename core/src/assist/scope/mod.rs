@@ -19,6 +19,7 @@ use super::project::Project;
 use super::symbol::{Symbol, SymbolKind, mode_of};
 use super::things::Thing;
 
+/// What names mean at one place.
 #[derive(Clone)]
 pub struct Scope<'s> {
     pub project: &'s Project<'s>,
@@ -28,6 +29,7 @@ pub struct Scope<'s> {
     pub bindings: Vec<Rc<Binding<'s>>>,
 }
 
+/// A name that a `for`, a `dynamic` block, `count` or `for_each` brings into scope.
 pub struct Binding<'s> {
     pub name: &'s str,
     pub kind: BindingKind,
@@ -39,6 +41,7 @@ pub struct Binding<'s> {
     pub thing: OnceCell<Thing>,
 }
 
+/// Which part of a collection's element a binding stands for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum BindingKind {
     Key,
@@ -59,6 +62,7 @@ pub struct For<'s> {
 }
 
 impl<'s> Scope<'s> {
+    /// Collects the bindings of the blocks, `for` expressions and template directives around `place`.
     pub fn new(project: &'s Project<'s>, place: &'s Place<'s>) -> Scope<'s> {
         let mut scope = Scope { project, place, module: module_at(project, place), bindings: Vec::new() };
         for (depth, block) in place.blocks().into_iter().enumerate() {
@@ -75,6 +79,7 @@ impl<'s> Scope<'s> {
         scope
     }
 
+    /// The innermost binding of `name`, which hides any others.
     pub fn binding(&self, name: &str) -> Option<&Binding<'s>> {
         self.bindings.iter().rev().find(|binding| binding.name == name).map(|binding| &**binding)
     }
@@ -84,6 +89,7 @@ impl<'s> Scope<'s> {
         Symbol::new(&self.module, SymbolKind::Iterator(self.place.file.span(start, start + name.len())), name)
     }
 
+    /// Whether the place is in a test file.
     pub fn is_test(&self) -> bool {
         self.place.file.kind == FileKind::Test
     }
@@ -93,12 +99,14 @@ impl<'s> Scope<'s> {
         !self.is_test() || self.place.blocks().last().is_some_and(|block| block.name() == "assert")
     }
 
+    /// Whether `self` exists here: in a resource's postcondition, provisioner or connection.
     pub fn has_self(&self) -> bool {
         let blocks = self.place.blocks();
         blocks.iter().any(|block| mode_of(block.name()).is_some())
             && blocks.iter().any(|block| matches!(block.name(), "postcondition" | "provisioner" | "connection"))
     }
 
+    /// Brings in the names of the `for` in `nodes`. Of two names, the first is the key.
     pub fn bind_for(&mut self, nodes: &'s [Node]) {
         let For { names, collection, .. } = For::read(self.place.sketch(), nodes);
         let outer = self.bindings.len();
@@ -134,6 +142,7 @@ impl<'s> Scope<'s> {
 }
 
 impl<'s> For<'s> {
+    /// Splits `nodes`, which start with the word `for` and may stop at any point.
     pub fn read(sketch: &Sketch, nodes: &'s [Node]) -> For<'s> {
         let header = nodes.iter().skip(2).position(|node| sketch.is_name(node, "in")).map_or(nodes.len(), |at| at + 2);
         let colon = unpaired_colon(&nodes[header..]).map_or(nodes.len(), |at| header + at);

@@ -8,6 +8,7 @@ use crate::commands::flags::Flags;
 /// An `Err` ends the command, and joins its diagnostics.
 type Body = fn(&mut Run, &Flags) -> Result<(), Diagnostic>;
 
+/// One row of the table of commands.
 #[derive(Clone, Copy)]
 pub struct Command {
     /// One word, or two.
@@ -25,6 +26,7 @@ pub struct Command {
     pub edits_files: bool,
 }
 
+/// What runs a command.
 #[derive(Clone, Copy)]
 pub enum Handler {
     Engine(Body),
@@ -46,6 +48,7 @@ pub enum Operands {
     Expression,
 }
 
+/// One flag that a command accepts.
 #[derive(Clone, Copy)]
 pub struct Flag {
     pub name: &'static str,
@@ -62,6 +65,7 @@ pub struct Flag {
     pub starts_stream: bool,
 }
 
+/// Which parts of Planpad act on a flag.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Support {
     Everywhere,
@@ -143,22 +147,27 @@ impl Command {
         }
     }
 
+    /// Sets its flags, in groups so that commands can share them.
     pub(super) const fn flags(self, flag_groups: &'static [&'static [Flag]]) -> Command {
         Command { flag_groups, ..self }
     }
 
+    /// Sets what follows the flags.
     pub(super) const fn operands(self, operands: Operands) -> Command {
         Command { operands, ..self }
     }
 
+    /// Marks its text as a report for people, which also gets advice.
     pub(super) const fn reports(self) -> Command {
         Command { is_report: true, ..self.advises() }
     }
 
+    /// Has advice printed beside its answer.
     pub(super) const fn advises(self) -> Command {
         Command { gives_advice: true, ..self }
     }
 
+    /// Marks it as meant to rewrite the user's files.
     pub(super) const fn edits(self) -> Command {
         Command { edits_files: true, ..self }
     }
@@ -174,22 +183,27 @@ impl Flag {
         }
     }
 
+    /// Has help show it as `-name=false`.
     pub(super) const fn on_by_default(self) -> Flag {
         Flag { is_on_by_default: true, ..self }
     }
 
+    /// Accepted, with no effect.
     pub(super) const fn ignored(self) -> Flag {
         Flag { support: Support::Ignored, ..self }
     }
 
+    /// Refused everywhere but on the command line.
     pub(super) const fn command_line_only(self) -> Flag {
         Flag { support: Support::CommandLineOnly, ..self }
     }
 
+    /// Acted on by the command line, and accepted elsewhere.
     pub(super) const fn command_line_first(self) -> Flag {
         Flag { support: Support::CommandLineFirst, ..self }
     }
 
+    /// Refused with its `purpose` as the reason.
     pub(super) const fn missing(self) -> Flag {
         Flag { support: Support::Missing, ..self }
     }

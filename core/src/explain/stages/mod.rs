@@ -30,6 +30,7 @@ pub fn instances(planner: &Planner) -> Vec<String> {
     changes(planner).map(object_name).collect()
 }
 
+/// The stages of the instance at `address`. `None` if the plan has no change for it.
 pub fn of(tracer: &Tracer, address: &str) -> Option<Stages> {
     let change = changes(tracer.planner).find(|change| object_name(change) == address)?;
     let header = tracer.node_of(&change.address).map(|id| tracer.graph.block(tracer.config, id).header);

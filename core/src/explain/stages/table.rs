@@ -48,6 +48,7 @@ struct StageRow {
     note: String,
 }
 
+/// The table for one pass of planning. `forcing` holds the paths that force replacement.
 pub fn pass(change: &Change, summary: &str, sides: Sides, forcing: &[Path]) -> Pass {
     let mut table =
         Table { rows: Vec::new(), path: Path::new(), forcing, is_guessed: change.schema.trust == Trust::NoSchema };

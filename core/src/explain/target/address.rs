@@ -33,6 +33,7 @@ pub fn read(sources: &Sources, text: &str) -> Result<(ModuleInstance, Path), Dia
 pub const EXAMPLES: &str =
     "Addresses look like `random_pet.name.id`, `module.net.local.zones`, `var.size` and `output.url`.";
 
+/// Takes the instance key, if there is one, off the front of `steps`.
 pub fn split_key(steps: &[PathStep]) -> (InstanceKey, &[PathStep]) {
     match steps {
         [PathStep::Index(at), rest @ ..] => (InstanceKey::Index(*at), rest),
@@ -41,6 +42,7 @@ pub fn split_key(steps: &[PathStep]) -> (InstanceKey, &[PathStep]) {
     }
 }
 
+/// The error for text that is not an address.
 pub fn invalid(detail: String) -> Diagnostic {
     Diagnostic::error(None, Code::InvalidAddress).detail(detail)
 }

@@ -17,6 +17,7 @@ use crate::explain::trace::{Spot, Step};
 use crate::explain::words::{self, part};
 
 impl Asker<'_, '_> {
+    /// Answers for a resource. `steps` may hold an instance key, and then a path or a meta-argument.
     pub(super) fn about_resource(&mut self, resource: Resource, steps: &[PathStep]) -> Result<(), Diagnostic> {
         let (tracer, (key, path)) = (self.tracer, split_key(steps));
         let block = ResourceInstance { module: self.module.clone(), resource, key: InstanceKey::None };
@@ -69,6 +70,7 @@ impl Asker<'_, '_> {
         Ok(())
     }
 
+    /// Answers for the first few of `addresses`, and says how many that leaves out.
     pub(super) fn each_of(&mut self, addresses: &[ResourceInstance], path: &[PathStep]) -> Result<(), Diagnostic> {
         for address in addresses.iter().take(MOST_INSTANCES) {
             self.about_instance(address, path)?;
@@ -160,6 +162,7 @@ impl Asker<'_, '_> {
         Ok(true)
     }
 
+    /// Says why the resource or module call `id` has no instances in this plan.
     pub(super) fn about_no_instances(&mut self, id: NodeId) -> Result<(), Diagnostic> {
         let tracer = self.tracer;
         if tracer.walk.status[id] == Status::Skipped || tracer.walk.status[id] == Status::Waiting {

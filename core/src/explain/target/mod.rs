@@ -20,6 +20,7 @@ use super::words::part;
 /// Of the instances of a block or a module, this many are explained.
 const MOST_INSTANCES: usize = 20;
 
+/// What the `why` command prints.
 #[derive(Default)]
 pub struct Answer {
     pub chains: Vec<Chain>,
@@ -27,6 +28,7 @@ pub struct Answer {
     pub remarks: Vec<String>,
 }
 
+/// Answers `why` for the address in `text`. It is an error if that is no address, or names nothing.
 pub fn explain(planner: &Planner, text: &str) -> Result<Answer, Diagnostic> {
     let tracer = Tracer::new(planner);
     let (module, rest) = address::read(&tracer.cx.sources, text)?;
@@ -47,15 +49,15 @@ impl Asker<'_, '_> {
     fn ask(&mut self, steps: &[PathStep]) -> Result<(), Diagnostic> {
         let (config, graph) = (self.tracer.config, self.tracer.graph);
         let module = find_module(config, &self.module.path().0);
-        let own = module.ok().map(|module| (module, &config.modules[module].module));
+        let loaded = module.ok().map(|module| (module, &config.modules[module].module));
         let word =
             |at: usize| if let Some(PathStep::Attribute(name)) = steps.get(at) { Some(name.clone()) } else { None };
         let value = |kind, name: &str| {
-            let (module, own) = own?;
+            let (module, declarations) = loaded?;
             let index = match kind {
-                Kind::Variable => own.variables.get_index_of(name),
-                Kind::Local => own.locals.get_index_of(name),
-                _ => own.outputs.get_index_of(name),
+                Kind::Variable => declarations.variables.get_index_of(name),
+                Kind::Local => declarations.locals.get_index_of(name),
+                _ => declarations.outputs.get_index_of(name),
             };
             Some(graph.node(module, kind, index?))
         };
@@ -84,7 +86,8 @@ impl Asker<'_, '_> {
             _ => resource(Mode::Managed, 0),
         };
         let resource = resource.filter(|(resource, _)| {
-            own.is_some_and(|(_, module)| module.resources.contains_key(resource)) || !self.stored(resource).is_empty()
+            loaded.is_some_and(|(_, module)| module.resources.contains_key(resource))
+                || !self.stored(resource).is_empty()
         });
         let output = word(0).and_then(|name| value(Kind::Output, &name)).map(|id| (id, &steps[1..]));
         match (named, resource, output) {

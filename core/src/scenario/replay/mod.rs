@@ -8,7 +8,7 @@
 mod blocks;
 mod providers;
 
-use planpad_language::source::{Source, Span};
+use planpad_language::source::{FileKind, Source, Span};
 use planpad_language::syntax::{self, Body};
 use serde::{Deserialize, Serialize};
 
@@ -79,14 +79,16 @@ enum Role {
 fn role(path: &str) -> Role {
     let path = path.to_lowercase();
     let name = path.strip_suffix(".json").unwrap_or(&path);
-    let ends_with_any = |endings: &[&str]| endings.iter().any(|ending| name.ends_with(ending));
+    // Either spelling counts with or without `.json`, since judging one file too many is the safe mistake.
+    let kind = FileKind::of_native(name).or_else(|| FileKind::of(&format!("{name}.json")));
     if path.split('/').any(|folder| folder == ".terraform" || folder == "terraform.d") {
         Role::Installed
-    } else if ends_with_any(&[".tf", ".tofu"]) {
+    } else if kind == Some(FileKind::Configuration) {
         Role::Configuration
-    } else if ends_with_any(&[".tftest", ".tofutest", ".tftest.hcl", ".tofutest.hcl"]) {
+    } else if kind == Some(FileKind::Test) {
         Role::Test
     } else if path.contains(".tfstate") {
+        // `FileKind` goes by the ending, and would miss a backup such as `terraform.tfstate.backup`.
         Role::State
     } else {
         Role::Data

@@ -10,7 +10,8 @@ use super::draft::{self, Edit, as_reference, end_of, start_of};
 use super::keyed::{Keying, List};
 use super::shift::Counted;
 
-pub struct Mender<'a> {
+/// Collects the edits for one module, an argument at a time.
+pub struct Rewriter<'a> {
     sources: &'a Sources,
     family: &'a [Counted<'a>],
     /// The items in order, fit to be indexed.
@@ -27,8 +28,9 @@ pub struct Mender<'a> {
     pub edits: Vec<Edit>,
 }
 
-impl<'a> Mender<'a> {
-    pub fn new(sources: &'a Sources, family: &'a [Counted<'a>], list: &List, keying: &Keying) -> Mender<'a> {
+impl<'a> Rewriter<'a> {
+    /// `family` holds the blocks that change, which all count `list`.
+    pub fn new(sources: &'a Sources, family: &'a [Counted<'a>], list: &List, keying: &Keying) -> Rewriter<'a> {
         let written = sources.text(list.items.span);
         let (items, picks) = match (keying, &list.items.kind) {
             (Keying::Map, _) => {
@@ -48,9 +50,10 @@ impl<'a> Mender<'a> {
             _ => list.guard(sources, &format!("{{ for item in {items} : item{to_key} => item }}"), "{}"),
         };
         let present = if list.condition.is_some() { format!("({present})") } else { present };
-        Mender { sources, family, items, present, to_key, for_each, picks, is_inside: false, edits: Vec::new() }
+        Rewriter { sources, family, items, present, to_key, for_each, picks, is_inside: false, edits: Vec::new() }
     }
 
+    /// Adds the edits for one argument. `blocks` are those around it, outermost first.
     pub fn attribute(&mut self, attribute: &Attribute, blocks: &[&Block]) {
         let Some(outer) = blocks.first() else { return self.expression(&attribute.value) };
         self.is_inside = self.family.iter().any(|block| block.header == outer.header);
@@ -159,7 +162,7 @@ impl<'a> Mender<'a> {
     /// What stands for the item of `collection` at `count.index`, if it is the list.
     fn picked(&self, collection: &Expr) -> Option<String> {
         let text = self.sources.text(collection.span);
-        self.picks.iter().find(|(own, _)| *own == text).map(|(_, item)| (*item).to_owned())
+        self.picks.iter().find(|(written, _)| *written == text).map(|(_, item)| (*item).to_owned())
     }
 
     /// The same for a block that changes, or for a splat over one.
@@ -184,7 +187,7 @@ impl<'a> Mender<'a> {
     fn member<'e>(&self, expr: &'e Expr) -> Option<Reference<'e>> {
         as_reference(expr).filter(|reference| {
             self.family.iter().any(|block| match (&reference.subject, &block.address.resource) {
-                (Subject::Resource(own), Some((resource, _))) => own == resource,
+                (Subject::Resource(referenced), Some((resource, _))) => referenced == resource,
                 (Subject::Module(name), None) => block.address.module.0[0].0 == **name,
                 _ => false,
             })
