@@ -75,7 +75,9 @@ impl Layers {
 /// The name that follows each `path` in the code, or each of the names in the braces that follow it.
 fn modules_after(path: &str, code: &str) -> Vec<String> {
     let lines: Vec<&str> = code.lines().map(|line| line.split("//").next().unwrap_or_default()).collect();
-    let first_name = |text: &str| text.trim_start().chars().take_while(|c| c.is_alphanumeric() || *c == '_').collect();
+    let first_name = |text: &str| {
+        text.trim_start().chars().take_while(|character| character.is_alphanumeric() || *character == '_').collect()
+    };
     let mut names = Vec::new();
     for rest in lines.join("\n").split(path).skip(1) {
         if !rest.starts_with('{') {

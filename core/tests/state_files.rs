@@ -38,9 +38,9 @@ fn read(text: impl AsRef<[u8]>) -> Reading {
     let (sources, causes, mut diagnostics) = (Sources::new(&Files::new()), Causes::default(), Vec::new());
     let source = sources.add("terraform.tfstate", text.as_ref().into());
     let state = state::read(&source, &|_, _, name| schema(name), &causes, &mut diagnostics);
-    let said = diagnostics.iter().map(|own| {
-        let place = own.span.map(|span| sources.text(span)).unwrap_or_default();
-        (own.severity, own.summary.to_string(), own.detail.clone(), place)
+    let said = diagnostics.iter().map(|diagnostic| {
+        let place = diagnostic.span.map(|span| sources.text(span)).unwrap_or_default();
+        (diagnostic.severity, diagnostic.summary.to_string(), diagnostic.detail.clone(), place)
     });
     Reading { state, said: said.collect(), causes }
 }
@@ -262,7 +262,10 @@ fn any_cut_or_changed_byte_gives_a_state_or_one_error() {
         let changed = b"\"\\[{0u\xff".map(|byte| [&text[..at], &[byte], &text[at + 1..]].concat());
         for bytes in changed.iter().map(Vec::as_slice).chain([&text[..at]]) {
             let Reading { state, said, .. } = read(bytes);
-            assert_eq!(said.iter().filter(|own| own.0 == Severity::Error).count(), usize::from(state.is_none()));
+            assert_eq!(
+                said.iter().filter(|(severity, ..)| *severity == Severity::Error).count(),
+                usize::from(state.is_none())
+            );
         }
     }
 }

@@ -45,10 +45,10 @@ export async function runBatch(cloud, kind, probes) {
   const wasStopped = strays.some((stray) => stray.includes('"unknown.tf"'));
 
   const outcomes = probes.map(({ type }, n) => {
-    const [own, change] = [errors[n] ?? [], changes?.get(`${type}.p${n}`)];
+    const [complaints, change] = [errors[n] ?? [], changes?.get(`${type}.p${n}`)];
     if (n === culprit) return { errors: [{ summary: CRASH, detail: panicText(done.stderr) }] };
-    if (own.some(({ summary }) => DEATH.test(summary))) return undefined;
-    return own.length > 0 || change || wasStopped ? { errors: own, change } : undefined;
+    if (complaints.some(({ summary }) => DEATH.test(summary))) return undefined;
+    return complaints.length > 0 || change || wasStopped ? { errors: complaints, change } : undefined;
   });
   if (!outcomes.some(Boolean)) throw new Error(`no probe ran in ${folder}:\n${strays.join("\n")}${done.stderr}`);
   return outcomes;

@@ -22,9 +22,9 @@ export function needs({ detail }) {
   const listed = (/** @type {RegExp[]} */ patterns) =>
     patterns.flatMap((pattern) => pattern.exec(detail)?.[1] ?? []).map(paths);
   // The framework leaves the member that complains out of its own list, but the others' paths start from it.
-  const own = listed([/ of \[([^<]*?)\.</s]).flat();
+  const complainer = listed([/ of \[([^<]*?)\.</s]).flat();
   return [
-    ...listed(NEEDS_ONE).map((group) => [...group, ...own]),
+    ...listed(NEEDS_ONE).map((group) => [...group, ...complainer]),
     ...listed(NEEDS_ALL).flatMap((group) => group.map((path) => [path])),
   ];
 }
@@ -35,10 +35,10 @@ export function needs({ detail }) {
  * @returns {{ kind: import("./findings.mjs").Relation, paths: string[] } | undefined}
  */
 export function relation({ summary, detail }) {
-  const [, own, rule, listed] =
+  const [, complainer, rule, listed] =
     /^"([\w.]+)": (conflicts with|only one of|one of|all of) `?([\w.,]+)/.exec(detail) ?? [];
-  if (!own || !listed) return undefined;
-  const group = [...new Set(paths(`${own},${listed}`))];
+  if (!complainer || !listed) return undefined;
+  const group = [...new Set(paths(`${complainer},${listed}`))];
   if (rule === "conflicts with") return { kind: "conflicts", paths: group };
   if (rule === "all of") return { kind: "requires", paths: group };
   return { kind: summary === "Missing required argument" ? "atLeastOne" : "exactlyOne", paths: group };

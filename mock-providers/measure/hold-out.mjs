@@ -28,8 +28,8 @@ export async function holdOut(subject) {
   const created = await planIfValid(subject, shape, () => subject.plan(shape));
   if (!created) return [];
 
-  const wrong = attributesOf(subject.root).filter(([name, own]) => {
-    if (own.write_only || subject.cloud.derived.includes(name)) return false;
+  const wrong = attributesOf(subject.root).filter(([name, attribute]) => {
+    if (attribute.write_only || subject.cloud.derived.includes(name)) return false;
     return !isDeepStrictEqual(created.planned[name], shape.get(name) ?? predictUnset(subject, name));
   });
   const misses = wrong.map(([name]) => `${name} = ${JSON.stringify(created.planned[name])}`);
@@ -63,8 +63,8 @@ async function tryChange(subject, before, name) {
   const shape = new Map(before).set(name, changed);
   const inventor = new Inventor(subject);
   const build = () =>
-    objectFor(subject.root, before, (path, own) =>
-      path === name ? old : (before.get(path) ?? restingValue(subject, path, own)),
+    objectFor(subject.root, before, (path, attribute) =>
+      path === name ? old : (before.get(path) ?? restingValue(subject, path, attribute)),
     );
   const change = await planIfValid(subject, shape, () => inventor.plan(shape, build));
   if (!change) return [];

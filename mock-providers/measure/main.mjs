@@ -88,9 +88,9 @@ async function checkSample(lab, subjects) {
     (await holdOut(subject)).map((trial) => ({ ...trial, type: subject.type }));
   const [trials] = await Promise.all([Promise.all(sample.map(ofType)), lab.work()]);
   for (const check of ["create", "replace"]) {
-    const own = trials.flat().filter((trial) => trial.check === check);
-    const missed = own.filter(({ miss }) => miss);
-    console.log(`  hold-out, ${check}: ${own.length - missed.length} of ${own.length} as predicted`);
+    const ofCheck = trials.flat().filter((trial) => trial.check === check);
+    const missed = ofCheck.filter(({ miss }) => miss);
+    console.log(`  hold-out, ${check}: ${ofCheck.length - missed.length} of ${ofCheck.length} as predicted`);
     for (const { type, miss } of missed) console.log(`    ${type}: ${miss}`);
   }
 }

@@ -101,11 +101,14 @@ export class Inventor {
  * @returns {Record<string, unknown>}
  */
 export function objectFor(block, shape, attributeValue, path = "") {
-  const attributes = attributesOf(block).map(([name, own]) => [name, attributeValue(child(path, name), own)]);
-  const blocks = blocksOf(block).map(([name, own]) => {
+  const attributes = attributesOf(block).map(([name, attribute]) => [
+    name,
+    attributeValue(child(path, name), attribute),
+  ]);
+  const blocks = blocksOf(block).map(([name, nested]) => {
     const inner = child(path, name);
-    const object = shape.has(inner) ? objectFor(own.block, shape, attributeValue, inner) : null;
-    return [name, own.nesting_mode === "single" ? object : Array(object ? own.min_items || 1 : 0).fill(object)];
+    const object = shape.has(inner) ? objectFor(nested.block, shape, attributeValue, inner) : null;
+    return [name, nested.nesting_mode === "single" ? object : Array(object ? nested.min_items || 1 : 0).fill(object)];
   });
   return Object.fromEntries([...attributes, ...blocks].filter(([, value]) => value !== null));
 }

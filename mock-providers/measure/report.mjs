@@ -31,7 +31,7 @@ export function coverage(subjects) {
       members.length,
     ),
     "SDK / framework": [true, false]
-      .map((sdk) => resources.filter((own) => own.findings.sdk === sdk).length)
+      .map((sdk) => resources.filter((resource) => resource.findings.sdk === sdk).length)
       .join(" / "),
     "defaults / replacing members / lists of values / ranges": [
       count((facts) => facts.default !== undefined),
@@ -58,11 +58,11 @@ export function failures(subjects) {
 function membersOf({ root, findings }, path) {
   const block = blockAt(root, path) ?? {};
   const attributes = attributesOf(block).filter(
-    ([name, own]) => (own.optional || own.required) && child(path, name) !== "id",
+    ([name, attribute]) => (attribute.optional || attribute.required) && child(path, name) !== "id",
   );
   const blocks = blocksOf(block).filter(([name]) => child(path, name) !== "timeouts");
   return [
-    ...attributes.map(([name, own]) => ({ name, isOptional: !own.required })),
-    ...blocks.map(([name, own]) => ({ name, isOptional: !own.min_items })),
+    ...attributes.map(([name, attribute]) => ({ name, isOptional: !attribute.required })),
+    ...blocks.map(([name, nested]) => ({ name, isOptional: !nested.min_items })),
   ].map(({ name, isOptional }) => ({ isOptional, facts: findings.facts.get(child(path, name)) ?? {} }));
 }

@@ -23,10 +23,10 @@ export function extended(root, start, paths, fill) {
   }
   /** @type {(block: Block, path: string) => void} */
   const complete = (block, path) => {
-    for (const [name, own] of attributesOf(block)) if (own.required) add(child(path, name));
-    for (const [name, own] of blocksOf(block)) {
-      if (own.min_items) add(child(path, name));
-      if (shape.has(child(path, name))) complete(own.block, child(path, name));
+    for (const [name, attribute] of attributesOf(block)) if (attribute.required) add(child(path, name));
+    for (const [name, nested] of blocksOf(block)) {
+      if (nested.min_items) add(child(path, name));
+      if (shape.has(child(path, name))) complete(nested.block, child(path, name));
     }
   };
   complete(root, "");
@@ -44,15 +44,15 @@ export function written(root, shape) {
   /** @type {(block: Block, path: string) => void} */
   const write = (block, path) => {
     for (const [name] of attributesOf(block)) {
-      const own = child(path, name);
-      if (shape.has(own)) lines.push([own, `${name} = ${expression(shape.get(own))}`]);
+      const memberPath = child(path, name);
+      if (shape.has(memberPath)) lines.push([memberPath, `${name} = ${expression(shape.get(memberPath))}`]);
     }
     for (const [name, nested] of blocksOf(block)) {
-      const own = child(path, name);
-      for (let left = shape.has(own) ? nested.min_items || 1 : 0; left > 0; left--) {
-        lines.push([own, `${name} {`]);
-        write(nested.block, own);
-        lines.push([own, "}"]);
+      const memberPath = child(path, name);
+      for (let left = shape.has(memberPath) ? nested.min_items || 1 : 0; left > 0; left--) {
+        lines.push([memberPath, `${name} {`]);
+        write(nested.block, memberPath);
+        lines.push([memberPath, "}"]);
       }
     }
   };

@@ -97,8 +97,8 @@ export class Subject {
   missing(shape, errors) {
     // Setting a string seldom hides a default, and a block brings needs of its own.
     const cost = (/** @type {string} */ path) => {
-      const own = this.attribute(path);
-      return own ? Number(own.type !== "string") * 2 + Number(Boolean(own.computed)) : 4;
+      const attribute = this.attribute(path);
+      return attribute ? Number(attribute.type !== "string") * 2 + Number(Boolean(attribute.computed)) : 4;
     };
     /** @type {string[]} */
     const added = [];
@@ -135,12 +135,12 @@ export class Subject {
   /** @param {string} path */
   #isProbed(path) {
     if (this.seed.omit?.some((outer) => isWithin(path, outer))) return false;
-    const own = this.attribute(path);
-    if (!own) return path !== "timeouts" && nestedAt(this.root, path) !== undefined;
-    if (own.required) return true;
+    const attribute = this.attribute(path);
+    if (!attribute) return path !== "timeouts" && nestedAt(this.root, path) !== undefined;
+    if (attribute.required) return true;
     // The version of a write-only argument needs that argument, which a plan never shows.
-    if (!own.optional || own.write_only || /_wo_(version|revision)$/.test(lastName(path))) return false;
-    const isInjected = path === "id" || (path === "region" && this.cloud.name === "aws" && own.computed);
+    if (!attribute.optional || attribute.write_only || /_wo_(version|revision)$/.test(lastName(path))) return false;
+    const isInjected = path === "id" || (path === "region" && this.cloud.name === "aws" && attribute.computed);
     return !isInjected && !this.cloud.derived.includes(path);
   }
 
@@ -149,7 +149,7 @@ export class Subject {
     const levels = [];
     for (let level = [{ path: "", block: this.root }]; ; ) {
       level = level.flatMap(({ path, block }) =>
-        blocksOf(block).map(([name, own]) => ({ path: child(path, name), block: own.block })),
+        blocksOf(block).map(([name, nested]) => ({ path: child(path, name), block: nested.block })),
       );
       level = level.filter(({ path }) => this.#isProbed(path));
       if (level.length === 0 || levels.length === most) return levels;
@@ -163,5 +163,5 @@ export class Subject {
  * @returns {number}
  */
 function size(block) {
-  return blocksOf(block).reduce((sum, [, own]) => sum + 1 + size(own.block), attributesOf(block).length);
+  return blocksOf(block).reduce((sum, [, nested]) => sum + 1 + size(nested.block), attributesOf(block).length);
 }

@@ -118,17 +118,28 @@ function entry({ version, block }, findings, pool) {
  * @returns {Record<string, Member>}
  */
 function members(block, path, findings, pool) {
-  const inner = (/** @type {Block} */ own, /** @type {string} */ name) =>
-    pool.add(members(own, child(path, name), findings, pool));
-  const attributes = attributesOf(block).map(([name, own]) => {
-    const { required: r, optional: o, computed: c, sensitive: s, write_only: w, deprecated: d, nested_type } = own;
-    const kind = nested_type?.nesting_mode ?? pooledType(own.type, pool);
+  const inner = (/** @type {Block} */ innerBlock, /** @type {string} */ name) =>
+    pool.add(members(innerBlock, child(path, name), findings, pool));
+  const attributes = attributesOf(block).map(([name, attribute]) => {
+    const {
+      required: r,
+      optional: o,
+      computed: c,
+      sensitive: s,
+      write_only: w,
+      deprecated: d,
+      nested_type,
+    } = attribute;
+    const kind = nested_type?.nesting_mode ?? pooledType(attribute.type, pool);
     const more = { of: nested_type && inner(nested_type, name) };
     return [name, member(kind, { r, o, c, s, w, d }, more, findings, child(path, name))];
   });
-  const blocks = blocksOf(block).map(([name, own]) => {
-    const more = { min: own.min_items, max: own.max_items, of: inner(own.block, name) };
-    return [name, member(own.nesting_mode, { b: true, d: own.block.deprecated }, more, findings, child(path, name))];
+  const blocks = blocksOf(block).map(([name, nested]) => {
+    const more = { min: nested.min_items, max: nested.max_items, of: inner(nested.block, name) };
+    return [
+      name,
+      member(nested.nesting_mode, { b: true, d: nested.block.deprecated }, more, findings, child(path, name)),
+    ];
   });
   return Object.fromEntries([...attributes, ...blocks]);
 }

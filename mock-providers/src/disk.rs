@@ -38,11 +38,12 @@ pub fn read<'a>(files: &'a Files, path: &str) -> Result<&'a Bytes, String> {
     })
 }
 
-/// In bytes, and 0 where there is no file.
+/// A file's size in bytes, and 0 where there is no file.
 pub fn size(files: &Files, path: &str) -> usize {
     files.get(&locate(path)).map_or(0, |content| content.len())
 }
 
+/// Creates or replaces a file. Fails, as a real disk would, if the path is a folder or lies below a file.
 pub fn write(files: &mut Files, path: &str, content: &[u8]) -> Result<(), Obstacle> {
     let key = locate(path);
     if let Some(file) = key.match_indices('/').map(|(at, _)| &key[..at]).find(|folder| files.contains_key(*folder)) {
@@ -63,6 +64,7 @@ pub fn under<'a>(files: &'a Files, key: &str) -> impl Iterator<Item = (&'a str, 
         .filter(|(path, _)| !path.starts_with(".planpad/"))
 }
 
+/// Whether `key` is the working directory or has files under it. The look is noted in the files' gaps.
 pub fn is_folder(files: &Files, key: &str) -> bool {
     files.gaps.note_looking(key);
     key == "." || under(files, key).next().is_some()
@@ -78,6 +80,7 @@ pub fn note_on_writing(path: &str, attribute: &str) -> Option<Problem> {
 }
 
 impl Obstacle {
+    /// The sentence that tells the user why `path` was not written.
     pub fn explain(&self, path: &str) -> String {
         match self {
             Obstacle::IsFolder => format!("`{path}` cannot be written, as it is a folder."),

@@ -8,6 +8,7 @@ use planpad_language::value::json::Json;
 
 use crate::hooks;
 
+/// What holds for every version of a provider, and which versions there are.
 pub struct Manifest {
     pub source: ProviderSource,
     /// Newest first. There is at least one.

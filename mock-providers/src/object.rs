@@ -43,6 +43,7 @@ impl Object for Value {
     }
 }
 
+/// The value, unless it is null.
 pub fn present(value: &Value) -> Option<&Value> {
     Some(value).filter(|value| !value.is_null())
 }
@@ -53,6 +54,7 @@ pub fn is_empty(value: &Value) -> bool {
         || (value.as_sequence().is_some() || value.as_mapping().is_some()) && value.children().is_empty()
 }
 
+/// Whether it is empty, `false` or `0`, which are Go's zero values.
 pub fn is_zero(value: &Value) -> bool {
     is_empty(value)
         || value.as_bool() == Some(false)

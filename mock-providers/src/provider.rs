@@ -37,12 +37,12 @@ pub struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    /// As written in the `provider` block. It may be unknown.
+    /// A setting as written in the `provider` block. It may be unknown.
     pub fn written(&self, name: &str) -> Option<&'a Value> {
         self.settings.get(name).filter(|value| !value.is_null() && value.as_str() != Some(""))
     }
 
-    /// As written, or else what the manifest has in its place.
+    /// A setting as written, or else what the manifest has in its place.
     pub fn setting(&self, name: &str) -> Option<Value> {
         let stand_in = || {
             let manifest = self.manifest?;
@@ -52,6 +52,7 @@ impl<'a> Context<'a> {
     }
 }
 
+/// A built-in provider. What it knows of each type is built on first use and cached.
 pub struct Mock {
     manifest: Rc<Manifest>,
     table: Table,

@@ -14,6 +14,7 @@ use crate::model::meaning::{Format, Meaning};
 use crate::plan::Replace;
 use crate::validate::Check;
 
+/// The sections of a provider's rules.
 #[derive(Default)]
 pub struct Rules(pub Vec<Section>);
 
@@ -36,8 +37,10 @@ pub struct Line {
     pub words: Vec<Word>,
 }
 
+/// Names or values that a rule lists.
 pub type Names = Vec<Rc<str>>;
 
+/// One thing that a rule says about a member.
 pub enum Word {
     /// What the cloud fills in.
     Template(Rc<str>),

@@ -206,9 +206,8 @@ fn odd_value(world: &mut World, ty: &Type) -> Value {
 
 fn odd_config(world: &mut World, block: &Block) -> Value {
     edit_attributes(&block.empty_value(), |name, absent| match block.attribute(name) {
-        Some(own) => {
-            (own.required || own.optional && world.random().is_multiple_of(3)).then(|| odd_value(world, &own.ty))
-        }
+        Some(attribute) => (attribute.required || attribute.optional && world.random().is_multiple_of(3))
+            .then(|| odd_value(world, &attribute.ty)),
         None => Some(absent.with_children(vec![odd_config(world, &block.block(name)?.block)])),
     })
 }

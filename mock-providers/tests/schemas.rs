@@ -15,27 +15,38 @@ fn source(address: &str) -> ProviderSource {
 #[track_caller]
 fn assert_block(block: &Block, real: &Json, place: &str) {
     let names = |key: &str| real[key].as_object().into_iter().flat_map(|members| members.keys()).collect::<Vec<_>>();
-    assert_eq!(block.attributes.iter().map(|own| &*own.name).collect::<Vec<_>>(), names("attributes"), "{place}");
-    assert_eq!(block.blocks.iter().map(|own| &*own.name).collect::<Vec<_>>(), names("block_types"), "{place}");
-    for own in &block.attributes {
-        let real = &real["attributes"][&*own.name];
+    assert_eq!(
+        block.attributes.iter().map(|attribute| &*attribute.name).collect::<Vec<_>>(),
+        names("attributes"),
+        "{place}"
+    );
+    assert_eq!(block.blocks.iter().map(|nested| &*nested.name).collect::<Vec<_>>(), names("block_types"), "{place}");
+    for attribute in &block.attributes {
+        let real = &real["attributes"][&*attribute.name];
         let flags = ["required", "optional", "computed", "sensitive", "write_only", "deprecated"];
         assert_eq!(
             (
-                Some(own.ty.clone()),
-                [own.required, own.optional, own.computed, own.sensitive, own.write_only, own.deprecated]
+                Some(attribute.ty.clone()),
+                [
+                    attribute.required,
+                    attribute.optional,
+                    attribute.computed,
+                    attribute.sensitive,
+                    attribute.write_only,
+                    attribute.deprecated
+                ]
             ),
             (read_type(&real["type"]), flags.map(|flag| real[flag] == true)),
             "{place}.{}",
-            own.name
+            attribute.name
         );
     }
-    for own in &block.blocks {
-        let (real, place) = (&real["block_types"][&*own.name], format!("{place}.{}", own.name));
+    for nested in &block.blocks {
+        let (real, place) = (&real["block_types"][&*nested.name], format!("{place}.{}", nested.name));
         let bounds = ["min_items", "max_items"].map(|key| real[key].as_u64().unwrap_or(0) as usize);
-        assert_eq!([own.min_items, own.max_items], bounds, "{place}");
-        assert_eq!(format!("{:?}", own.nesting).to_lowercase(), real["nesting_mode"], "{place}");
-        assert_block(&own.block, &real["block"], &place);
+        assert_eq!([nested.min_items, nested.max_items], bounds, "{place}");
+        assert_eq!(format!("{:?}", nested.nesting).to_lowercase(), real["nesting_mode"], "{place}");
+        assert_block(&nested.block, &real["block"], &place);
     }
 }
 

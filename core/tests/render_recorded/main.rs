@@ -32,7 +32,7 @@ fn structured_lines_are_those_of_the_text() {
             let parts: String = line.parts.iter().map(|(_, text)| text.as_str()).collect();
             format!("{}  {:1} {parts}", "    ".repeat(line.depth + 1), line.symbol)
         };
-        lines.iter().map(|own| normal(&line(own))).collect()
+        lines.iter().map(|printed| normal(&line(printed))).collect()
     };
     // The text sets its warnings two columns to the left.
     fn normal(line: &str) -> String {

@@ -25,14 +25,14 @@ function decode(buffer) {
   return fields;
 }
 
-const attributes = (tag, own = {}) =>
-  Object.entries(own).map(([name, { type, nested, nesting, sensitive, write_only }]) => {
+const attributes = (tag, declared = {}) =>
+  Object.entries(declared).map(([name, { type, nested, nesting, sensitive, write_only }]) => {
     const shape = nested ? bytes(10, ...attributes(1, nested.attributes), number(3, NESTING[nesting])) : bytes(2, JSON.stringify(type));
     return bytes(tag, bytes(1, name), shape, number(5, true), number(7, sensitive), number(11, write_only));
   });
 
 function block(tag, schema) {
-  const nested = Object.entries(schema.blocks ?? {}).map(([name, own]) => bytes(3, bytes(1, name), block(2, own.nested), number(3, NESTING[own.nesting])));
+  const nested = Object.entries(schema.blocks ?? {}).map(([name, member]) => bytes(3, bytes(1, name), block(2, member.nested), number(3, NESTING[member.nesting])));
   return bytes(tag, ...attributes(2, schema.attributes), ...nested);
 }
 

@@ -43,15 +43,15 @@ export function generator(seed) {
   }
 
   /** Types, attributes and blocks in one form. */
-  function shapeOf(own, isBlock = false) {
-    if (own.write_only) return { kind: "null" };
-    if (own.nested) {
-      const { attributes, blocks } = own.nested;
+  function shapeOf(schema, isBlock = false) {
+    if (schema.write_only) return { kind: "null" };
+    if (schema.nested) {
+      const { attributes, blocks } = schema.nested;
       const object = { kind: "object", isBlock, members: { ...mapValues(attributes, (a) => shapeOf(a)), ...mapValues(blocks, (b) => shapeOf(b, true)) } };
-      return ["single", "group"].includes(own.nesting) ? object : { kind: own.nesting, isBlock, element: { ...object, isNeverNull: true } };
+      return ["single", "group"].includes(schema.nesting) ? object : { kind: schema.nesting, isBlock, element: { ...object, isNeverNull: true } };
     }
-    if (typeof own.type === "string") return { kind: own.type };
-    const [kind, inner] = own.type;
+    if (typeof schema.type === "string") return { kind: schema.type };
+    const [kind, inner] = schema.type;
     if (kind === "object") return { kind, members: mapValues(inner, (member) => shapeOf({ type: member })) };
     if (kind === "tuple") return { kind, members: inner.map((member) => shapeOf({ type: member })) };
     return { kind, element: shapeOf({ type: inner }) };
@@ -90,7 +90,7 @@ export function generator(seed) {
   /** A path that both values have, and that enters no set. */
   function path(before, after, shape, isFirst = true) {
     if (!before.content || !after.content || after.unknown || typeof before.content !== "object" || ["set", "dynamic"].includes(shape.kind)) return [];
-    const key = pick(Object.keys(before.content).filter((own) => own in after.content));
+    const key = pick(Object.keys(before.content).filter((name) => name in after.content));
     if (key === undefined || (!isFirst && chance(0.5))) return [];
     const first = Array.isArray(before.content) ? Number(key) : shape.kind === "object" ? { attribute: key } : key;
     return [first, ...path(before.content[key], after.content[key], shape.members?.[key] ?? shape.element, false)];
@@ -119,11 +119,11 @@ function expression({ content, sensitive, unknown }) {
 
 export function body(object, shape) {
   const lines = Object.entries(object.content).map(([name, item]) => {
-    const own = shape.members[name];
-    if (!own.isBlock) return `${name} = ${expression(item)}\n`;
-    if (own.members) return `${name} {\n${body(item, own)}}\n`;
-    if (item.unknown && own.kind !== "map") return `dynamic "${name}" {\nfor_each = terraform_data.later.output\ncontent {}\n}\n`;
-    const block = ([key, inner]) => `${name} ${own.kind === "map" ? JSON.stringify(key) : ""} {\n${body(inner, own.element)}}\n`;
+    const member = shape.members[name];
+    if (!member.isBlock) return `${name} = ${expression(item)}\n`;
+    if (member.members) return `${name} {\n${body(item, member)}}\n`;
+    if (item.unknown && member.kind !== "map") return `dynamic "${name}" {\nfor_each = terraform_data.later.output\ncontent {}\n}\n`;
+    const block = ([key, inner]) => `${name} ${member.kind === "map" ? JSON.stringify(key) : ""} {\n${body(inner, member.element)}}\n`;
     return Object.entries(item.content).map(block).join("");
   });
   return lines.join("");

@@ -21,17 +21,17 @@ pub fn schema(schemas: &Json, type_name: &str) -> Rc<Schema> {
 pub fn plan(schemas: &Json, json: &Json) -> Plan {
     // Only `planned_values` shows the marks that a value has before those of its schema are added.
     let planned = |key: &str, entry: &Json| {
-        let found =
-            items(&json["planned_values"]["root_module"]["resources"]).find(|own| own["address"] == entry["address"]);
-        found.filter(|_| key == "resource_changes").map(|own| &own["sensitive_values"])
+        let found = items(&json["planned_values"]["root_module"]["resources"])
+            .find(|resource| resource["address"] == entry["address"]);
+        found.filter(|_| key == "resource_changes").map(|resource| &resource["sensitive_values"])
     };
     let changes = |key: &str| items(&json[key]).map(|entry| change(schemas, entry, planned(key, entry))).collect();
-    let output = |(name, own): (&String, &Json)| OutputChange {
+    let output = |(name, recorded): (&String, &Json)| OutputChange {
         name: name.as_str().into(),
-        action: action(own),
-        before: value(&own["before"], &Json::Null, &Json::Null),
-        after: value(&own["after"], &own["after_unknown"], &Json::Null),
-        sensitive: own["after_sensitive"] == true,
+        action: action(recorded),
+        before: value(&recorded["before"], &Json::Null, &Json::Null),
+        after: value(&recorded["after"], &recorded["after_unknown"], &Json::Null),
+        sensitive: recorded["after_sensitive"] == true,
     };
     let relevant = |entry: &Json| (address(text(&entry["resource"])), path(&entry["attribute"]));
     Plan {
@@ -44,6 +44,7 @@ pub fn plan(schemas: &Json, json: &Json) -> Plan {
     }
 }
 
+/// The string that a record must hold here.
 pub fn text(json: &Json) -> &str {
     json.as_str().expect("a string")
 }
@@ -57,24 +58,29 @@ fn entries(json: &Json) -> impl Iterator<Item = (&String, &Json)> {
 }
 
 fn block(json: &Json) -> Block {
-    let nesting = |own: &Json| match text(&own["nesting"]) {
+    let nesting = |member: &Json| match text(&member["nesting"]) {
         "single" => Nesting::Single,
         "group" => Nesting::Group,
         "list" => Nesting::List,
         "set" => Nesting::Set,
         _ => Nesting::Map,
     };
-    let attribute = |(name, own): (&String, &Json)| {
-        let bare = match read_type(&own["type"]) {
+    let attribute = |(name, member): (&String, &Json)| {
+        let bare = match read_type(&member["type"]) {
             Some(ty) => Attribute::new(name, ty),
-            None => Attribute::nesting(name, nesting(own), block(&own["nested"])),
+            None => Attribute::nesting(name, nesting(member), block(&member["nested"])),
         };
-        Attribute { optional: true, sensitive: own["sensitive"] == true, write_only: own["write_only"] == true, ..bare }
+        Attribute {
+            optional: true,
+            sensitive: member["sensitive"] == true,
+            write_only: member["write_only"] == true,
+            ..bare
+        }
     };
-    let nested = |(name, own): (&String, &Json)| NestedBlock {
+    let nested = |(name, member): (&String, &Json)| NestedBlock {
         name: name.as_str().into(),
-        nesting: nesting(own),
-        block: block(&own["nested"]),
+        nesting: nesting(member),
+        block: block(&member["nested"]),
         min_items: 0,
         max_items: 0,
     };
@@ -82,7 +88,7 @@ fn block(json: &Json) -> Block {
 }
 
 fn change(schemas: &Json, entry: &Json, marks: Option<&Json>) -> Change {
-    let own = &entry["change"];
+    let recorded = &entry["change"];
     let type_name = text(&entry["type"]);
     let source = ProviderSource::implied(type_name.split('_').next().expect("a prefix"));
     Change {
@@ -91,16 +97,16 @@ fn change(schemas: &Json, entry: &Json, marks: Option<&Json>) -> Change {
         deposed: None,
         provider: ProviderInstance { module: Default::default(), source, alias: None, key: InstanceKey::None },
         schema: schema(schemas, type_name),
-        action: action(own),
+        action: action(recorded),
         reason: entry["action_reason"].as_str().map(|reason| match reason {
             "replace_because_cannot_update" => Reason::ReplaceBecauseCannotUpdate,
             _ => Reason::DeleteBecauseNoResourceConfig,
         }),
-        before: value(&own["before"], &Json::Null, &own["before_sensitive"]),
-        after: value(&own["after"], &own["after_unknown"], marks.unwrap_or(&own["after_sensitive"])),
-        replace_paths: items(&own["replace_paths"]).map(path).collect(),
-        importing: own["importing"]["id"].as_str().map(Into::into),
-        generated_config: own["generated_config"].as_str().map(Into::into),
+        before: value(&recorded["before"], &Json::Null, &recorded["before_sensitive"]),
+        after: value(&recorded["after"], &recorded["after_unknown"], marks.unwrap_or(&recorded["after_sensitive"])),
+        replace_paths: items(&recorded["replace_paths"]).map(path).collect(),
+        importing: recorded["importing"]["id"].as_str().map(Into::into),
+        generated_config: recorded["generated_config"].as_str().map(Into::into),
     }
 }
 

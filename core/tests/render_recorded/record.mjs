@@ -34,9 +34,9 @@ function secondText({ type, fate, shape, first, second, relevant }) {
 async function record(seed, dir) {
   const { pick, resource } = generator(seed);
   const all = Array.from({ length: RESOURCES }, (_, at) => ({ ...resource(), type: `echo_${at}`, fate: pick(FATES) }));
-  const byType = (list, get) => Object.fromEntries(list.map((own) => [own.type, get(own)]));
+  const byType = (list, get) => Object.fromEntries(list.map((item) => [item.type, get(item)]));
   const having = (...fates) => all.filter(({ fate }) => fates.includes(fate));
-  const world = { schemas: byType(all, (own) => own.schema), forces: {}, cloud: {} };
+  const world = { schemas: byType(all, (sample) => sample.schema), forces: {}, cloud: {} };
   const socket = join(dir, "provider.sock");
   const server = serve(socket, world);
   const attach = { Protocol: "grpc", ProtocolVersion: 6, Pid: process.pid, Test: true, Addr: { Network: "unix", String: socket } };
@@ -44,7 +44,7 @@ async function record(seed, dir) {
   const tofu = async (...args) => (await promisify(execFile)("unshare", ["-n", TOFU, ...args], { cwd: dir, env, maxBuffer: 2 ** 28 })).stdout;
   const apply = async (list, side) => {
     rmSync(join(dir, "terraform.tfstate"), { force: true });
-    writeFileSync(join(dir, "main.tf"), list.map((own) => `resource "${own.type}" "x" {\n${body(own[side], own.shape)}}\n`).join(""));
+    writeFileSync(join(dir, "main.tf"), list.map((sample) => `resource "${sample.type}" "x" {\n${body(sample[side], sample.shape)}}\n`).join(""));
     await tofu("apply", "-auto-approve", "-no-color");
     return readFileSync(join(dir, "terraform.tfstate"), "utf8");
   };
@@ -52,8 +52,8 @@ async function record(seed, dir) {
     const cloud = JSON.parse(await apply(having("drift", "import", "generate"), "drifted")).resources;
     const state = await apply(all.filter(({ fate }) => !["create", "import", "generate"].includes(fate)), "first");
     const shown = { state, stateText: await tofu("show", "-no-color"), stateJson: await tofu("show", "-json") };
-    world.cloud = byType(cloud, (own) => own.instances[0].attributes);
-    world.forces = byType(having("replace"), (own) => own.forces);
+    world.cloud = byType(cloud, (resource) => resource.instances[0].attributes);
+    world.forces = byType(having("replace"), (sample) => sample.forces);
     writeFileSync(join(dir, "main.tf"), `resource "terraform_data" "later" { input = jsondecode(timestamp()) }\n${all.map(secondText).join("")}`);
     await tofu("plan", "-no-color", "-out=plan", "-generate-config-out=generated.tf");
     const planJson = (await tofu("show", "-json", "plan")).replace(/,"configuration":.*?(?=,"relevant_attributes":|,"timestamp":)/, "");

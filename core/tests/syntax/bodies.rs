@@ -8,7 +8,10 @@ const SHAPE: Shape =
     Shape { attributes: &["name", "tags"], required: &["name"], blocks: &[("rule", &[]), ("step", &["id"])] };
 
 fn summary(content: &Content) -> Vec<String> {
-    let attributes = content.attributes.iter().map(|it| format!("{} = {}", it.name.name, outline::expr(&it.value)));
+    let attributes = content
+        .attributes
+        .iter()
+        .map(|attribute| format!("{} = {}", attribute.name.name, outline::expr(&attribute.value)));
     attributes.chain(content.blocks.iter().map(outline::header)).collect()
 }
 

@@ -14,10 +14,12 @@ pub fn arguments(body: &Body, print: impl Fn(&Expr) -> String) -> Vec<String> {
     lines
 }
 
+/// A block's type and labels.
 pub fn header(block: &Block) -> String {
     list([&block.kind].into_iter().chain(&block.labels), |ident| ident.name.to_string())
 }
 
+/// An expression, with each operation in brackets.
 pub fn expr(tree: &Expr) -> String {
     match &tree.kind {
         ExprKind::Literal(value) => literal(value),
@@ -28,13 +30,15 @@ pub fn expr(tree: &Expr) -> String {
         ExprKind::Binary(first, rest) => {
             format!("({} {})", expr(first), list(rest, |(operator, operand)| format!("{operator:?} {}", expr(operand))))
         }
-        ExprKind::Conditional(it) => format!("(if {})", list([&it.condition, &it.if_true, &it.if_false], expr)),
+        ExprKind::Conditional(choice) => {
+            format!("(if {})", list([&choice.condition, &choice.if_true, &choice.if_false], expr))
+        }
         ExprKind::Call(call) => {
             format!("{}({}{})", call.name.name, list(&call.arguments, expr), if call.expands { "..." } else { "" })
         }
         ExprKind::Tuple(items) => format!("[{}]", list(items, expr)),
         ExprKind::Object(items) => {
-            format!("{{{}}}", list(items, |it| format!("{}={}", expr(&it.key), expr(&it.value))))
+            format!("{{{}}}", list(items, |item| format!("{}={}", expr(&item.key), expr(&item.value))))
         }
         ExprKind::For(each) => repetition(each),
         ExprKind::Template(parts) => format!("(template {})", list(parts, part)),
@@ -44,6 +48,7 @@ pub fn expr(tree: &Expr) -> String {
     }
 }
 
+/// A root name and its steps.
 pub fn traversal(traversal: &Traversal) -> String {
     traversal.steps.iter().fold(traversal.root.name.to_string(), |text, next| text + &step(next))
 }
@@ -52,6 +57,7 @@ fn literal(value: &Value) -> String {
     value.as_str().map_or_else(|| console(value), |text| format!("{text:?}"))
 }
 
+/// One step, as `.name` or `[key]`.
 pub fn step(step: &Step) -> String {
     match &step.kind {
         StepKind::Attribute(name) => format!(".{name}"),

@@ -43,9 +43,9 @@ function observe(subject, shape, block, path, planned) {
   for (const [name] of attributesOf(block)) {
     if (!shape.has(child(path, name))) record(subject, child(path, name), planned[name]);
   }
-  for (const [name, own] of blocksOf(block)) {
+  for (const [name, nested] of blocksOf(block)) {
     const [inner, value] = [child(path, name), planned[name]];
-    if (shape.has(inner)) observe(subject, shape, own.block, inner, Array.isArray(value) ? value[0] : value);
+    if (shape.has(inner)) observe(subject, shape, nested.block, inner, Array.isArray(value) ? value[0] : value);
     else if (inner === "timeouts") record(subject, inner, null);
     else record(subject, inner, value === UNKNOWN ? value : null);
   }

@@ -94,10 +94,10 @@ async function measure(subject, fact) {
  * @param {Record<string, unknown>} [given] Values that are not to be invented, by path.
  */
 function fullState(subject, shape, inventor, given = {}) {
-  return objectFor(subject.root, shape, (path, own) => {
+  return objectFor(subject.root, shape, (path, attribute) => {
     if (path in given) return given[path];
-    const isChanged = shape.has(path) && !own.write_only;
-    return isChanged ? inventor.value(path, own.type, shape.get(path)) : restingValue(subject, path, own);
+    const isChanged = shape.has(path) && !attribute.write_only;
+    return isChanged ? inventor.value(path, attribute.type, shape.get(path)) : restingValue(subject, path, attribute);
   });
 }
 
@@ -107,7 +107,9 @@ function fullState(subject, shape, inventor, given = {}) {
  * @param {Shape} shape
  */
 function emptyState(subject, shape) {
-  return objectFor(subject.root, new Map(), (path, own) => (shape.has(path) ? null : restingValue(subject, path, own)));
+  return objectFor(subject.root, new Map(), (path, attribute) =>
+    shape.has(path) ? null : restingValue(subject, path, attribute),
+  );
 }
 
 /**

@@ -55,9 +55,9 @@ export async function measureUpdate(subject, [bare, ...nested]) {
  * @param {string} member
  */
 function updatesInPlace({ findings }, member) {
-  const own = findings.facts.get(member);
+  const memberFacts = findings.facts.get(member);
   const inside = [...findings.facts].filter(([path]) => isWithin(path, member));
-  const isMeasured = (own?.replaceOnChange ?? own?.replaceOnAdd) !== undefined;
+  const isMeasured = (memberFacts?.replaceOnChange ?? memberFacts?.replaceOnAdd) !== undefined;
   return isMeasured && !inside.some(([, facts]) => facts.replaceOnChange || facts.replaceOnAdd);
 }
 
@@ -76,13 +76,15 @@ async function unknownAfter(subject, before, changed) {
 
   const inventor = new Inventor(subject);
   const build = () =>
-    objectFor(subject.root, held, (path, own) => {
+    objectFor(subject.root, held, (path, attribute) => {
       const literal = shape.get(path);
-      if (own.write_only) return null;
+      if (attribute.write_only) return null;
       if (kept.includes(path) && literal !== UNKNOWN) return literal;
       const isInvented = held.has(path) || subject.findings.facts.get(path)?.unknownOnCreate;
-      const isPlain = held.has(path) || !Array.isArray(own.type) || own.type[0] === "object";
-      return isInvented && isPlain ? inventor.value(path, own.type, literal) : restingValue(subject, path, own);
+      const isPlain = held.has(path) || !Array.isArray(attribute.type) || attribute.type[0] === "object";
+      return isInvented && isPlain
+        ? inventor.value(path, attribute.type, literal)
+        : restingValue(subject, path, attribute);
     });
   const ignored = kept.filter((path) => subject.attribute(path) && shape.get(path) === UNKNOWN);
   const traversals = [...new Set(ignored.map((path) => traversal(subject, path)))];
@@ -129,6 +131,6 @@ function unknownPaths(block, planned, path) {
   const attributes = attributesOf(block).flatMap(([name]) => (planned[name] === UNKNOWN ? [child(path, name)] : []));
   return [
     ...attributes,
-    ...blocksOf(block).flatMap(([name, own]) => unknownPaths(own.block, planned[name], child(path, name))),
+    ...blocksOf(block).flatMap(([name, nested]) => unknownPaths(nested.block, planned[name], child(path, name))),
   ];
 }

@@ -74,7 +74,7 @@ function record(subject, path, mark, errors) {
   const type = subject.attribute(path)?.type;
   if (!type) return false;
   const named = new RegExp(`\\b${lastName(path)}\\b`);
-  const own = errors.filter((error) => {
+  const relevant = errors.filter((error) => {
     // The framework names an element of a set by all of its values.
     const said = `${error.summary} ${error.detail}`.replace(/\[Value\(\{.*\}\)\]/gs, "");
     if (relation(error) || needs(error).length > 0 || /Combination/.test(error.summary)) return false;
@@ -82,8 +82,8 @@ function record(subject, path, mark, errors) {
     return error.path === path || (isWithin(path, error.path) && named.test(said));
   });
   const isNumber = (Array.isArray(type) ? type[1] : type) === "number";
-  const [limit, ...others] = own.map((error) => readLimit(error, path, isNumber));
-  const gist = (/** @type {Limit | undefined} */ own) => JSON.stringify([own?.among?.toSorted(), own?.range]);
+  const [limit, ...others] = relevant.map((error) => readLimit(error, path, isNumber));
+  const gist = (/** @type {Limit | undefined} */ found) => JSON.stringify([found?.among?.toSorted(), found?.range]);
   if (!limit || others.some((other) => gist(other) !== gist(limit))) return false;
   Object.assign(subject.findings.at(path), limit);
   return !isNumber && limit.among !== undefined;

@@ -30,6 +30,7 @@ pub struct Change<'a> {
 }
 
 impl<'a> Formulas<'a> {
+    /// Formulas for the object `root`. Unknowns in the provider's settings read as null.
     pub fn new(cx: &'a Context, provider: &Value, root: &Value) -> Formulas<'a> {
         Formulas {
             cx,
@@ -40,6 +41,7 @@ impl<'a> Formulas<'a> {
         }
     }
 
+    /// Evaluates a formula as a condition. `None` if it gives no known boolean.
     pub fn test(&self, formula: &Attribute, change: Change) -> Option<bool> {
         self.value(formula, change, &Type::Bool, true)?.as_bool()
     }
@@ -64,6 +66,7 @@ impl<'a> Formulas<'a> {
         None
     }
 
+    /// Replies with `value`, or with the failure if a formula failed.
     pub fn reply<T>(self, value: T) -> Reply<T> {
         self.failure.into_inner().map_or_else(|| Reply::ok(value), Reply::failed)
     }

@@ -185,7 +185,7 @@ impl Reader<'_> {
         field
     }
 
-    /// Its type, its default and its allowed values.
+    /// Reads a field's type, its default and its allowed values.
     fn values(&mut self, field: &mut Field, content: &Content) {
         field.ty = match content.attribute("type") {
             Some(argument) => self.decoder.variable_type(&argument.value).map(|constraint| {

@@ -17,6 +17,7 @@ use crate::plan::Replace;
 use crate::rules::Rules;
 use crate::table::{Allowed, Entry, Facts, Measured, Unset, Wording};
 
+/// A provider that a user declared: its name, its settings and its types.
 pub struct Declaration {
     pub name: Rc<str>,
     /// `None` for a `*.mock.hcl` file, which stands for any provider of this name.
@@ -28,6 +29,7 @@ pub struct Declaration {
     pub types: [BTreeMap<Rc<str>, DeclaredType>; 3],
 }
 
+/// One declared resource type. Its `kind` is built when first needed.
 pub struct DeclaredType {
     pub header: Span,
     pub trust: Trust,
@@ -66,6 +68,7 @@ pub struct Field {
 }
 
 impl Declaration {
+    /// A declaration with no version, settings or types yet.
     pub fn new(name: &str, namespace: Option<&str>) -> Declaration {
         let namespace = namespace.map(Rc::from);
         Declaration { name: name.into(), namespace, version: None, config: None, types: Default::default() }
@@ -136,6 +139,7 @@ impl Field {
         Field { name: "id".into(), ty, optional: true, computed: true, is_steady: true, ..Field::default() }
     }
 
+    /// The field as an attribute of a schema. One with no type takes any value.
     pub fn attribute(&self) -> Attribute {
         let bare = match self.nesting {
             Some(nesting) => Attribute::nesting(&self.name, nesting, block(&self.inner)),
@@ -151,6 +155,7 @@ impl Field {
     }
 }
 
+/// The schema of a block with these fields. A nested block is a list unless it says otherwise.
 pub fn block(fields: &[Field]) -> Block {
     let nested = |field: &Field| NestedBlock {
         name: field.name.clone(),
@@ -163,10 +168,12 @@ pub fn block(fields: &[Field]) -> Block {
     Block::new(attributes.collect(), fields.iter().filter(|field| field.is_block).map(nested).collect())
 }
 
+/// The field called `name`, be it an attribute or a block.
 pub fn find<'a>(fields: &'a [Field], name: &str) -> Option<&'a Field> {
     fields.iter().find(|field| &*field.name == name)
 }
 
+/// The nesting for a word such as `list`. The words are those of tables.
 pub fn nesting_named(name: &str) -> Option<Nesting> {
     crate::table::nesting(&name.into())
 }

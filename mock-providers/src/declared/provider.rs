@@ -19,6 +19,7 @@ use super::plan;
 use crate::provider::Context;
 use crate::{invent, sparse, validate};
 
+/// A provider made of declared types, over the `base` provider if there is one.
 pub struct Declared {
     pub declaration: Rc<Declaration>,
     pub base: Option<Rc<dyn Provider>>,

@@ -37,7 +37,7 @@ fn create_fuel(_: &World, config: &Value) -> usize {
 
 fn render(_: &mut World, config: &Value) -> Outcome {
     let boundary = config.text("boundary");
-    let allowed = |c: char| c.is_ascii_alphanumeric() || "'()+_,-./:=? ".contains(c);
+    let allowed = |character: char| character.is_ascii_alphanumeric() || "'()+_,-./:=? ".contains(character);
     if boundary.len() > 70 || boundary.ends_with(' ') || !boundary.chars().all(allowed) {
         let detail = "`boundary` takes up to 70 letters, digits, spaces and any of `'()+_,-./:=?`, with no space last.";
         return Err(Problem::error(Code::CloudinitRenderFailed, detail));

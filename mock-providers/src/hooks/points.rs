@@ -9,6 +9,7 @@ use crate::model::Kind;
 use crate::provider::Context;
 use crate::{plan, validate};
 
+/// What a hook returns: a value, or the problem that the provider reports.
 pub type Outcome<T = Value> = Result<T, Problem>;
 
 /// What a type does whose objects are invented, beyond its table and its rules.
@@ -93,7 +94,7 @@ impl LocalHooks {
         amend: None,
     };
 
-    /// For a type that only has to fill in its unknowns.
+    /// The hooks for a type that only has to fill in its unknowns.
     pub fn creating(create: fn(&mut World, &Value) -> Outcome) -> LocalHooks {
         LocalHooks { create, ..LocalHooks::PLAIN }
     }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use planpad_language::schema::Schema;
 use planpad_language::value::{Value, json};
 
+/// One type of a table, decoded.
 pub struct Entry {
     /// `Trust::Measured` if both `measured.create` and `measured.replace`, and otherwise `Trust::SchemaOnly`.
     pub schema: Rc<Schema>,
@@ -53,6 +54,7 @@ pub struct Facts {
     pub inner: Rc<[Facts]>,
 }
 
+/// What the provider plans for a member that the configuration leaves out.
 #[derive(Clone, Debug, Default)]
 pub enum Unset {
     /// Null, or no blocks. Some computed attributes are planned so too.
@@ -66,6 +68,7 @@ pub enum Unset {
     Setting(Rc<str>),
 }
 
+/// The only values that the provider accepts for an attribute.
 #[derive(Clone, Debug)]
 pub struct Allowed {
     /// Strings or numbers, in the provider's order.
@@ -87,6 +90,7 @@ pub enum Wording {
     Enum,
 }
 
+/// A rule on which members may be set together.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Relation {
     pub kind: RelationKind,
@@ -94,6 +98,7 @@ pub struct Relation {
     pub paths: Vec<Rc<str>>,
 }
 
+/// What a [`Relation`] asks of its members.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RelationKind {
     ExactlyOne,
@@ -122,6 +127,7 @@ impl Allowed {
 }
 
 impl Facts {
+    /// The facts of an attribute or block directly inside this one.
     pub fn member(&self, name: &str) -> Option<&Facts> {
         self.inner.binary_search_by(|facts| (*facts.name).cmp(name)).ok().map(|at| &self.inner[at])
     }

@@ -6,6 +6,7 @@ use planpad_language::value::{Value, quote};
 
 use crate::hooks::aws::policy as aws_policy;
 
+/// How a provider reads a string attribute, which decides what it plans and what counts as a change.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Meaning {
     Exact,
@@ -34,6 +35,7 @@ pub enum Meaning {
     Quantity,
 }
 
+/// A form that a provider requires of a string.
 #[derive(Clone, Copy)]
 pub enum Format {
     /// A network with no host bits set.
@@ -45,6 +47,7 @@ pub enum Format {
 }
 
 impl Meaning {
+    /// The meaning for a word of the rules, such as `any-case`.
     pub fn named(name: &str) -> Option<Meaning> {
         Some(match name {
             "exact" => Meaning::Exact,
@@ -66,11 +69,12 @@ impl Meaning {
         })
     }
 
-    /// As the provider plans it.
+    /// `value` as the provider plans it.
     pub fn rewrite(self, value: &Value) -> Value {
         value.as_str().and_then(|text| self.rewritten(text)).map_or_else(|| value.clone(), Value::string)
     }
 
+    /// Whether the provider takes the two as equal. Values that are not both strings must be plainly equal.
     pub fn same(self, a: &Value, b: &Value) -> bool {
         let (Some(a), Some(b)) = (a.as_str(), b.as_str()) else { return a.is_equal(b) == Some(true) };
         fn agree<T: PartialEq>(a: Option<T>, b: Option<T>) -> bool {
@@ -124,6 +128,7 @@ impl Meaning {
 }
 
 impl Format {
+    /// The format for a word of the rules, such as `arn`.
     pub fn named(name: &str) -> Option<Format> {
         Some(match name {
             "network" => Format::Network,
@@ -180,7 +185,7 @@ impl Format {
     }
 }
 
-/// As Go writes it again after reading it.
+/// The JSON as Go writes it again after reading it.
 pub fn minified(text: &str) -> Option<String> {
     Some(json::to_text(&json::read_untyped(&serde_json::from_str(text).ok()?).ok()?))
 }

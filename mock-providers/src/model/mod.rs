@@ -118,7 +118,7 @@ impl Kind {
         with_defaults(&self.members, config)
     }
 
-    /// For the editor. `path` is names from the top of the type, with no indexes.
+    /// What the editor can say about a member. `path` is names from the top of the type, with no indexes.
     pub fn remarks(&self, path: &[&str]) -> Option<Remarks> {
         let top = find(&self.members, path.first()?)?;
         let Member { facts, replace, ty, checks, .. } =
@@ -154,12 +154,12 @@ fn with_defaults(members: &[Member], object: &Value) -> Value {
 }
 
 impl Member {
-    /// Of its type.
+    /// A null of its type.
     pub fn null(&self) -> Value {
         Value::null(self.ty.clone())
     }
 
-    /// Of its type.
+    /// An unknown of its type.
     pub fn unknown(&self) -> Value {
         Value::unknown(self.ty.clone())
     }

@@ -7,6 +7,7 @@ use std::cell::OnceCell;
 use planpad_language::functions::go::matcher::Matcher;
 use planpad_language::functions::go::pattern;
 
+/// A regular expression that a string must satisfy. It is compiled when first used.
 pub struct Shape {
     /// The whole text must match it, or with a leading `!` must not.
     pattern: String,

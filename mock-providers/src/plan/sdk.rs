@@ -162,7 +162,7 @@ impl Diff<'_> {
         }
     }
 
-    /// Of plain values. One unknown element hides all the others.
+    /// Plans a collection of plain values. One unknown element hides all the others.
     fn collection(&mut self, member: &Member, prior: Option<&Value>, config: &Value) -> Value {
         if !config.is_wholly_known() {
             return self.change(config.unknown_as(member.ty.clone()));

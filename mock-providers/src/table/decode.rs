@@ -11,6 +11,7 @@ use planpad_language::value::json::{Json, read_type, read_typed, read_untyped};
 
 use crate::table::{Allowed, Entry, Facts, Measured, Relation, RelationKind, Result, Table, Unset, Wording};
 
+/// Decodes one type. It is trusted as measured only if both its create and its replace stages were measured.
 pub fn decode(table: &Table, line: &Json) -> Result<Entry> {
     let has = |stage: &str| line["measured"].as_str().is_some_and(|all| all.split(' ').any(|done| done == stage));
     let measured =
@@ -156,6 +157,7 @@ fn with_flags(attribute: Attribute, flags: &str) -> Attribute {
     }
 }
 
+/// The nesting for a word such as `"list"`.
 pub fn nesting(json: &Json) -> Option<Nesting> {
     Some(match json.as_str()? {
         "single" => Nesting::Single,

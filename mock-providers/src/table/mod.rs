@@ -19,6 +19,7 @@ use self::decode::decode;
 pub(crate) use self::decode::nesting;
 pub use crate::model::facts::{Allowed, Entry, Facts, Measured, Relation, RelationKind, Unset, Wording};
 
+/// A table's text, with an index of its lines so that only the types in use are decoded.
 pub struct Table {
     text: Rc<str>,
     /// Sorted by key.
@@ -45,17 +46,17 @@ impl Table {
         Ok(table)
     }
 
-    /// Of the provider, such as `aws`.
+    /// The name of the provider, such as `aws`.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// Of the provider that was measured.
+    /// The version of the provider that was measured.
     pub fn version(&self) -> &str {
         &self.version
     }
 
-    /// Sorted.
+    /// The names of the types of one mode, sorted.
     pub fn type_names(&self, mode: Mode) -> Vec<&str> {
         let prefix = format!("{} ", mode.keyword());
         let first = self.lines.partition_point(|line| self.key(line) < prefix.as_str());
@@ -67,7 +68,7 @@ impl Table {
         self.line(&format!("{} {type_name}", mode.keyword()))?.map(|line| decode(self, &line)).transpose()
     }
 
-    /// For the `provider` block.
+    /// Decodes the entry for the `provider` block.
     pub fn config_entry(&self) -> Result<Entry> {
         decode(self, &self.line("provider")?.ok_or("it has no `provider` line")?)
     }

@@ -41,6 +41,7 @@ pub enum Check {
     OrTrue(Names),
 }
 
+/// A form that a check requires of a string.
 #[derive(Clone, Copy)]
 pub enum Format {
     Duration,

@@ -197,7 +197,7 @@ impl<'a> Validator<'a> {
         outside.map(|(holder, at)| holder.step_to(*at)).collect()
     }
 
-    /// As the SDK spells it: `rule.0.action`.
+    /// The path as the SDK spells it: `rule.0.action`.
     fn flat_path(&self) -> String {
         let step = |(holder, at): &(&Value, usize)| {
             holder.as_mapping().map_or(at.to_string(), |map| map.keys()[*at].to_string())

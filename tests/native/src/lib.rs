@@ -6,6 +6,7 @@ use planpad_core::workspace::{Request, Response, Workspace};
 use planpad_mock_providers::Mocks;
 use planpad_mock_providers::folders::Folders;
 
+/// A result with any kind of error, for failures that are only reported.
 pub type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
 /// A workspace that reads each large table from its provider's folder when it is first needed.

@@ -16,6 +16,7 @@ use crate::source::Span;
 use crate::syntax::source_string;
 use crate::value::Value;
 
+/// Which kind of block declares a resource: `data`, `ephemeral` or `resource`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Mode {
     Data,
@@ -23,6 +24,7 @@ pub enum Mode {
     Managed,
 }
 
+/// What tells instances apart: nothing, an index from `count`, or a key from `for_each`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum InstanceKey {
     #[default]
@@ -54,6 +56,7 @@ pub struct ConfigResource {
     pub resource: Resource,
 }
 
+/// The full address of one instance, such as `module.net["a"].aws_subnet.public[0]`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct ResourceInstance {
     pub module: ModuleInstance,
@@ -79,7 +82,7 @@ pub struct ProviderInstance {
 }
 
 impl Mode {
-    /// As state files and plans spell it.
+    /// The mode's name in state files and plans.
     pub fn name(self) -> &'static str {
         match self {
             Mode::Data => "data",
@@ -103,6 +106,7 @@ impl InstanceKey {
         }
     }
 
+    /// The key as `count.index` or `each.key` gives it. `None` for an instance that has no key.
     pub fn to_value(&self) -> Option<Value> {
         match self {
             InstanceKey::None => None,
@@ -113,10 +117,12 @@ impl InstanceKey {
 }
 
 impl ModulePath {
+    /// The path of the module that this one calls as `name`.
     pub fn child(&self, name: &Rc<str>) -> ModulePath {
         ModulePath(self.0.iter().chain([name]).cloned().collect())
     }
 
+    /// Whether the path has no module calls.
     pub fn is_root(&self) -> bool {
         self.0.is_empty()
     }
@@ -128,14 +134,17 @@ impl ModulePath {
 }
 
 impl ModuleInstance {
+    /// One instance of the module that this one calls as `name`.
     pub fn child(&self, name: &Rc<str>, key: InstanceKey) -> ModuleInstance {
         ModuleInstance(self.0.iter().cloned().chain([(name.clone(), key)]).collect())
     }
 
+    /// Whether the address has no module calls.
     pub fn is_root(&self) -> bool {
         self.0.is_empty()
     }
 
+    /// The same module calls, without their instance keys.
     pub fn path(&self) -> ModulePath {
         ModulePath(self.0.iter().map(|(name, _)| name.clone()).collect())
     }
@@ -147,6 +156,7 @@ impl ModuleInstance {
 }
 
 impl ResourceInstance {
+    /// The block that declares this instance: the address without any keys.
     pub fn config_resource(&self) -> ConfigResource {
         ConfigResource { module: self.module.path(), resource: self.resource.clone() }
     }
@@ -245,6 +255,7 @@ pub fn check_length(name: &str, span: Span) -> Result<(), Diagnostic> {
     if name.len() <= NAME_BYTES { Ok(()) } else { Err(too_long(span)) }
 }
 
+/// The error for a name of more than `NAME_BYTES` bytes.
 pub fn too_long(span: Span) -> Diagnostic {
     Diagnostic::limit(span, &format!("names of {NAME_BYTES} bytes"))
 }

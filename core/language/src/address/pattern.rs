@@ -26,6 +26,7 @@ impl Address {
         }
     }
 
+    /// Reads a traversal as the address of a module or a resource, with or without keys.
     pub fn from_traversal(traversal: &Traversal) -> Result<Address, Diagnostic> {
         check_length(&traversal.root.name, traversal.root.span)?;
         for step in &traversal.steps {
@@ -89,8 +90,10 @@ impl Address {
     fn contains_module(&self, module: &ModuleInstance) -> bool {
         let last = self.module.0.len().saturating_sub(1);
         let fits = |at: usize| {
-            let (own, other) = (&self.module.0[at], &module.0[at]);
-            own.0 == other.0 && (own.1 == other.1 || at == last && own.1 == InstanceKey::None)
+            let ((name, key), (other_name, other_key)) = (&self.module.0[at], &module.0[at]);
+            // Only the last call may leave out its key to mean every instance.
+            let means_every_instance = at == last && *key == InstanceKey::None;
+            name == other_name && (key == other_key || means_every_instance)
         };
         self.resource.is_none() && self.module.0.len() <= module.0.len() && (0..self.module.0.len()).all(fits)
     }
@@ -104,6 +107,7 @@ impl Address {
         }
     }
 
+    /// Whether the resource or any module call in the address has an instance key.
     pub fn has_keys(&self) -> bool {
         let keys = self.module.0.iter().map(|(_, key)| key).chain(self.resource.iter().map(|(_, key)| key));
         keys.into_iter().any(|key| *key != InstanceKey::None)

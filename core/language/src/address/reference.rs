@@ -7,6 +7,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::source::Span;
 use crate::syntax::{Step, StepKind, Traversal};
 
+/// A traversal, split into the thing that it names and the steps into that thing's value.
 #[derive(Clone, Debug)]
 pub struct Reference<'a> {
     pub subject: Subject<'a>,
@@ -16,6 +17,7 @@ pub struct Reference<'a> {
     pub rest: &'a [Step],
 }
 
+/// The thing that a reference names.
 #[derive(Clone, Debug)]
 pub enum Subject<'a> {
     Variable(&'a Rc<str>),
@@ -32,6 +34,8 @@ pub enum Subject<'a> {
 }
 
 impl<'a> Reference<'a> {
+    /// Finds the subject from the first names of `traversal`. Fails if a name that it needs is missing, as in a bare
+    /// `var`.
     pub fn parse(traversal: &'a Traversal) -> Result<Reference<'a>, Diagnostic> {
         let Traversal { root, steps } = traversal;
         let name = |at: usize| match steps.get(at) {

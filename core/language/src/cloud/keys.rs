@@ -21,6 +21,7 @@ const PAIRS_COMPARED: usize = 10_000;
 /// A type's name, and a key or an id.
 type Name = (String, String);
 
+/// The cloud's key for each object of the state. An id alone is not enough, since two objects can share one.
 #[derive(Clone, Default)]
 pub struct Keys {
     /// The objects whose key is not simply their id. One with no key is gone.
@@ -98,7 +99,8 @@ impl Keys {
         Some(self.renamed.get(&name).cloned().unwrap_or(name.1))
     }
 
-    /// The keys that an import of `id` can mean. Of objects that share it, those in the state come into question last.
+    /// The keys that an import of `id` can mean. If several objects share it,
+    /// those already in the state count only if no other is left.
     pub fn for_import<'c>(&self, objects: &'c OfType, type_name: &str, id: &str) -> Vec<&'c String> {
         if let Some((key, _)) = objects.get_key_value(id) {
             return vec![key];
@@ -178,7 +180,7 @@ impl Stored<'_> {
     }
 }
 
-/// By type, by the attribute that holds the id, and by the id.
+/// Groups the objects of the state and of the cloud by type, by the attribute that holds the id, and by the id.
 fn group<'s>(cloud: &Cloud, stored: Vec<Stored<'s>>) -> BTreeMap<(&'s str, &'s str, &'s str), Namesakes<'s>> {
     let mut positions = BTreeMap::new();
     let mut groups: Vec<(_, Namesakes)> = Vec::new();
@@ -210,6 +212,7 @@ fn closest_keys(cloud: &Cloud, type_name: &str, namesakes: &Namesakes) -> Vec<Op
 
     // Nearly always nothing has changed, and equal text finds every pair.
     let mut by_text: BTreeMap<String, Vec<&String>> = BTreeMap::new();
+    // In reverse, so that `pop` hands out the keys of identical objects in their own order.
     for key in namesakes.keys.iter().rev() {
         by_text.entry(cloud.get(type_name, key).map(text).unwrap_or_default()).or_default().push(key);
     }
@@ -222,6 +225,7 @@ fn closest_keys(cloud: &Cloud, type_name: &str, namesakes: &Namesakes) -> Vec<Op
         0..=PAIRS_COMPARED => unpaired.iter().flat_map(|&at| (0..free.len()).map(move |other| (at, other))).collect(),
         _ => unpaired.iter().copied().zip(0..free.len()).collect(),
     };
+    // The pairs with the fewest differing attributes choose first.
     pairs.sort_by_cached_key(|&(at, other)| {
         let candidate = free[other].and_then(|key| cloud.get(type_name, key));
         let differs = |(name, json): &(&String, &Json)| stored[at].get(*name) != Some(json);

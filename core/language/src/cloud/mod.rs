@@ -27,6 +27,7 @@ pub const INVALID_OBJECT: Code = Code::InvalidObjectInCloud;
 const VERSION: u64 = 1;
 const IDENTITIES: [&str; 3] = ["id", "arn", "name"];
 
+/// One object's attributes, as the cloud file holds them.
 pub type Attributes = serde_json::Map<String, Json>;
 
 /// The objects of one type, by key.
@@ -74,11 +75,12 @@ impl Default for Cloud {
 }
 
 impl Cloud {
+    /// Parses the cloud file. An error points into `source`.
     pub fn read(source: &Source) -> Result<Cloud, Diagnostic> {
         let error = |at: usize, detail: String| {
             Diagnostic::error(Span::new(source.id, at, at), Code::InvalidCloudFile)
                 .detail(detail)
-                .hint("Mend it, or delete it to make the cloud match the state.")
+                .hint("Fix it, or delete it to make the cloud match the state.")
         };
         crate::state::check_size(source)?;
         let cloud: Cloud = serde_json::from_slice(&source.bytes).map_err(|problem| {
@@ -96,6 +98,7 @@ impl Cloud {
         }
     }
 
+    /// The text of the cloud file: indented JSON with a final newline.
     pub fn write(&self) -> String {
         serde_json::to_string_pretty(self).unwrap_or_default() + "\n"
     }

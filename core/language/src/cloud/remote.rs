@@ -40,6 +40,7 @@ pub struct Handle<'a> {
 }
 
 impl<'a> Handle<'a> {
+    /// The part of the handle that a provider is told about.
     pub fn target(&self) -> Target<'a> {
         Target { type_name: &self.address.resource.type_name, provider_config: self.provider_config }
     }
@@ -50,6 +51,7 @@ impl<'a> Handle<'a> {
 }
 
 impl Remote {
+    /// Keeps a copy of `cloud` as it was at the start, to compare with later.
     pub fn new(world: World, cloud: Cloud, seed: u64) -> Remote {
         Remote { world, original: cloud.clone(), cloud, seed, keys: Keys::default(), completed: RefCell::default() }
     }

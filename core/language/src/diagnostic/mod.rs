@@ -15,6 +15,7 @@ use crate::source::{Source, Span};
 
 const ECHO: &str = "OpenTofu reports this only because of another error. It goes away when that is fixed.";
 
+/// How serious a diagnostic is. Only an error fails a command.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Severity {
     Error,
@@ -27,6 +28,7 @@ pub enum Severity {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Diagnostic(Box<Report>);
 
+/// The contents of a [`Diagnostic`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct Report {
     pub severity: Severity,
@@ -40,7 +42,7 @@ pub struct Report {
     pub labels: Vec<Label>,
     /// Next steps, each a sentence.
     pub hints: Vec<String>,
-    /// Present only where there is one right way to mend the text.
+    /// Present only where there is one right way to fix the text.
     pub fix: Option<Fix>,
     /// The instance being worked on, such as `aws_subnet.a[1]`.
     pub address: Option<String>,
@@ -56,12 +58,14 @@ pub struct Report {
     pub is_gap: bool,
 }
 
+/// A second place that helps to explain a diagnostic, and what to say there.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Label {
     pub span: Span,
     pub message: String,
 }
 
+/// Edits that remove the cause of a diagnostic, to be made together.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fix {
     pub title: String,
@@ -70,14 +74,17 @@ pub struct Fix {
 }
 
 impl Diagnostic {
+    /// A diagnostic that fails the command. `headline` is a code, with the values for its placeholders if it has any.
     pub fn error(span: impl Into<Option<Span>>, headline: impl Into<Headline>) -> Diagnostic {
         Diagnostic::new(Severity::Error, span.into(), headline.into())
     }
 
+    /// A diagnostic that OpenTofu also gives, but that does not fail the command.
     pub fn warning(span: impl Into<Option<Span>>, headline: impl Into<Headline>) -> Diagnostic {
         Diagnostic::new(Severity::Warning, span.into(), headline.into())
     }
 
+    /// A diagnostic that only Planpad gives. It never fails the command.
     pub fn advice(span: impl Into<Option<Span>>, headline: impl Into<Headline>) -> Diagnostic {
         Diagnostic::new(Severity::Advice, span.into(), headline.into())
     }
@@ -114,15 +121,18 @@ impl Diagnostic {
         Headline { code: self.0.code, summary: self.0.summary } = headline.into();
     }
 
+    /// Whether this only stands for the consequence of another error.
     pub fn is_follow_on(&self) -> bool {
         self.code == Code::FollowOn
     }
 
+    /// Records that an unknown value caused this.
     pub fn about_unknown(mut self) -> Diagnostic {
         self.from_unknown = true;
         self
     }
 
+    /// Records that a mark on a value caused this.
     pub fn about_mark(mut self) -> Diagnostic {
         self.from_mark = true;
         self
@@ -134,21 +144,25 @@ impl Diagnostic {
         self
     }
 
+    /// Sets the sentences that say what is wrong, replacing any earlier ones.
     pub fn detail(mut self, detail: impl Into<String>) -> Diagnostic {
         self.0.detail = detail.into();
         self
     }
 
+    /// Adds another place that explains this one.
     pub fn label(mut self, span: Span, message: impl Into<String>) -> Diagnostic {
         self.labels.push(Label { span, message: message.into() });
         self
     }
 
+    /// Adds a sentence on what to do next.
     pub fn hint(mut self, hint: impl Into<String>) -> Diagnostic {
         self.hints.push(hint.into());
         self
     }
 
+    /// Offers edits that remove the cause. The spans must not overlap.
     pub fn fix(mut self, title: impl Into<String>, edits: Vec<(Span, String)>) -> Diagnostic {
         self.0.fix = Some(Fix { title: title.into(), edits });
         self
@@ -170,6 +184,7 @@ impl Diagnostic {
         }
     }
 
+    /// Whether this fails the command.
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }
@@ -208,6 +223,7 @@ impl DerefMut for Diagnostic {
     }
 }
 
+/// Whether any of them fails the command. Warnings and advice do not.
 pub fn has_errors(diagnostics: &[Diagnostic]) -> bool {
     diagnostics.iter().any(Diagnostic::is_error)
 }

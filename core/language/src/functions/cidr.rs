@@ -139,7 +139,7 @@ crate::functions! {
     ) -> bool [nullable] {
         let outer = parse(prefix).map_err(failure)?;
         let single = Address::parse(inner).map(|address| (address, address));
-        let ends = single.or_else(|| Network::parse(inner).map(|it| (it.first, it.last())));
+        let ends = single.or_else(|| Network::parse(inner).map(|network| (network.first, network.last())));
         let (first, last) = ends.ok_or_else(|| failure(format!("{} is not an address or a network", shown(inner))))?;
         if first.unwrapped().width != outer.first.unwrapped().width {
             return Err(failure("one is IPv4 and the other is IPv6"));

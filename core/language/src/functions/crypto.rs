@@ -280,7 +280,8 @@ fn bcrypt_hash(password: &str, cost: u32, salt: [u8; 16]) -> String {
         cipher.bc_expand_key(&salt);
     }
     let blocks = [[*b"Orph", *b"eanB"], [*b"ehol", *b"derS"], [*b"cryD", *b"oubt"]];
-    let encrypt = |block: [[u8; 4]; 2]| (0..64).fold(block.map(u32::from_be_bytes), |it, _| cipher.bc_encrypt(it));
+    let encrypt =
+        |block: [[u8; 4]; 2]| (0..64).fold(block.map(u32::from_be_bytes), |halves, _| cipher.bc_encrypt(halves));
     let hash: Vec<u8> = blocks.into_iter().flat_map(encrypt).flat_map(u32::to_be_bytes).take(23).collect();
     let base64 = GeneralPurpose::new(&base64::alphabet::BCRYPT, NO_PAD);
     format!("$2a${cost:02}${}{}", base64.encode(salt), base64.encode(hash))

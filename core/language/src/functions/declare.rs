@@ -89,6 +89,8 @@ pub struct Accepts {
     pub marked: bool,
 }
 
+/// What the call wrapper must know about a function besides its signature: how to treat its result, and what fuel to
+/// charge.
 #[derive(Clone, Copy)]
 pub struct Traits {
     /// An unknown result may turn out null, as that of every provider's function may.
@@ -183,6 +185,7 @@ outcomes! {
     Option<T> where T: T::ty() => |known| known.map_or_else(|| Value::unknown(T::ty()), T::into_value);
 }
 
+/// Builds a function's entry for the `functions!` macro.
 #[doc(hidden)]
 pub const fn function(
     name: &'static str,
@@ -197,6 +200,7 @@ pub const fn function(
     Function { name, docs, declared, traits, result_type, body }
 }
 
+/// Builds a parameter's entry for the `functions!` macro.
 #[doc(hidden)]
 pub const fn parameter(
     name: &'static str,
@@ -208,6 +212,7 @@ pub const fn parameter(
     Parameter { name, docs, ty, accepts, is_variadic }
 }
 
+/// The result type of a function whose Rust return type decides it, whatever the arguments.
 #[doc(hidden)]
 pub fn result_type<T: Outcome>(_: &[Value]) -> Result<Type> {
     Ok(T::ty())
@@ -238,6 +243,7 @@ pub const fn unindent<const LENGTH: usize>(lines: &str) -> [u8; LENGTH] {
     bytes
 }
 
+/// `bytes` as text without trailing whitespace. They must be valid UTF-8.
 #[doc(hidden)]
 pub const fn trimmed(bytes: &[u8]) -> &str {
     match str::from_utf8(bytes) {

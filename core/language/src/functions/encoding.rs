@@ -160,7 +160,11 @@ crate::functions! {
 
 /// Two small letters or digits for each byte.
 pub fn hex(bytes: &[u8]) -> String {
-    bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]).filter_map(|it| char::from_digit(it.into(), 16)).collect()
+    bytes
+        .iter()
+        .flat_map(|byte| [byte >> 4, byte & 15])
+        .filter_map(|nibble| char::from_digit(nibble.into(), 16))
+        .collect()
 }
 
 /// Hexadecimal digits in groups of 8, 4, 4, 4 and 12.
@@ -174,6 +178,7 @@ pub fn into_text(bytes: Vec<u8>) -> Result<String> {
     String::from_utf8(bytes).map_err(|_| CallError::Limit("a string of bytes that are not UTF-8 text".to_owned()))
 }
 
+/// Encodes as `base64encode` does.
 pub fn to_base64(bytes: &[u8]) -> String {
     BASE64.encode(bytes)
 }

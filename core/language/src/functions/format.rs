@@ -60,7 +60,7 @@ crate::functions! {
             return Ok(Value::list(Type::String, vec![Value::string(fill(layout, values, host)?)]));
         }
         let Some(rounds) = count_rounds(values)? else { return Ok(Value::unknown(Type::list(Type::String))) };
-        let mut columns: Vec<_> = values.iter().map(|value| value.as_sequence().map(|it| it.items().iter())).collect();
+        let mut columns: Vec<_> = values.iter().map(|value| value.as_sequence().map(|sequence| sequence.items().iter())).collect();
         let (mut lines, mut bytes) = (Vec::with_capacity(rounds), 0);
         for round in 0..rounds {
             // An unknown ends its round at once, so the lists after it fall behind. cty: cty/function/stdlib/format.go
@@ -185,7 +185,7 @@ impl<'a> Verb<'a> {
         if value.as_number().is_some_and(|number| !number.is_printable()) {
             return Err(too_many_digits());
         }
-        let converted = convert(value, &ty).ok().filter(|it| self.letter == 'v' || !it.is_null());
+        let converted = convert(value, &ty).ok().filter(|result| self.letter == 'v' || !result.is_null());
         let value = converted.ok_or_else(|| problem(&format!("needs {}, not {}", ty.describe(), value.describe())))?;
         match (self.letter, value.data()) {
             ('t', Data::Bool(flag)) => out.push_str(if *flag { "true" } else { "false" }),

@@ -146,13 +146,15 @@ impl<'a> Reader<'a> {
 
     fn number(&mut self) -> Option<Number> {
         fn digits(text: &str) -> Option<&str> {
-            Some(text.trim_start_matches(|it: char| it.is_ascii_digit())).filter(|rest| rest.len() < text.len())
+            Some(text.trim_start_matches(|character: char| character.is_ascii_digit()))
+                .filter(|rest| rest.len() < text.len())
         }
         let mut rest = self.rest.strip_prefix('-').unwrap_or(self.rest);
         rest = rest.strip_prefix('0').or_else(|| digits(rest))?;
         rest = rest.strip_prefix('.').map_or(Some(rest), digits)?;
-        rest =
-            rest.strip_prefix(['e', 'E']).map_or(Some(rest), |it| digits(it.strip_prefix(['-', '+']).unwrap_or(it)))?;
+        rest = rest
+            .strip_prefix(['e', 'E'])
+            .map_or(Some(rest), |exponent| digits(exponent.strip_prefix(['-', '+']).unwrap_or(exponent)))?;
         let number = Number::parse(&self.rest[..self.rest.len() - rest.len()])?;
         self.rest = rest;
         Some(number)
@@ -209,7 +211,7 @@ impl<'a> Reader<'a> {
     fn expected(&self, wanted: &str) -> CallError {
         let before = &self.text[..self.text.len() - self.rest.len()];
         let (line, column) =
-            (before.split('\n').count(), before.chars().rev().take_while(|&it| it != '\n').count() + 1);
+            (before.split('\n').count(), before.chars().rev().take_while(|&character| character != '\n').count() + 1);
         failure(format!("the text is not JSON: {wanted} should come at line {line}, column {column}"))
     }
 }

@@ -157,7 +157,7 @@ crate::functions! {
         if !list.is_wholly_known() {
             let bounds = list.bounds();
             let unknown = Value::unknown(string_list());
-            return Ok(unknown.refine(|it| (it.shortest, it.longest) = (bounds.shortest, bounds.longest)));
+            return Ok(unknown.refine(|refinements| (refinements.shortest, refinements.longest) = (bounds.shortest, bounds.longest)));
         }
         if let Some(index) = list.children().iter().position(Value::is_null) {
             return Err(failure(format!("element {index} is null; `compact` drops nulls")));

@@ -105,7 +105,7 @@ crate::functions! {
             }
             marks.add(map.marks());
         }
-        let map_type = |map: &Value| Some(map).filter(|it| it.as_mapping().is_none_or(Mapping::is_map)).map(Value::ty);
+        let map_type = |map: &Value| Some(map).filter(|map| map.as_mapping().is_none_or(Mapping::is_map)).map(Value::ty);
         let merged = match maps.first().and_then(map_type) {
             Some(Type::Map(element)) if maps.iter().all(|map| map_type(map) == Some(Type::Map(element.clone()))) => {
                 Value::map(Type::clone(&element), entries)
@@ -215,7 +215,7 @@ fn lookup_type(arguments: &[Value]) -> Result<Type> {
         (Some(element), _) => Ok(element.clone()),
         (None, None) => Ok(Type::Dynamic),
         (None, Some(name)) => {
-            ty.attribute(name).cloned().or(default.map(|it| it.ty())).ok_or_else(|| missing_key(false, key))
+            ty.attribute(name).cloned().or(default.map(|default| default.ty())).ok_or_else(|| missing_key(false, key))
         }
     }
 }

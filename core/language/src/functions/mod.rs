@@ -89,6 +89,7 @@ pub struct Function {
     body: fn(&[Value], &mut dyn Host) -> Result<Value>,
 }
 
+/// One parameter of a function, as its checks and its documentation see it.
 pub struct Parameter {
     pub name: &'static str,
     pub docs: &'static str,
@@ -109,8 +110,10 @@ pub enum CallError {
     Nested(Vec<Diagnostic>),
 }
 
+/// The result of a function's body or of one of its helpers.
 pub type Result<T, E = CallError> = std::result::Result<T, E>;
 
+/// The source of a template that a function asks its host to render.
 pub enum Template {
     File(Rc<Source>),
     Text(Rc<str>),
@@ -160,7 +163,9 @@ impl Function {
 
     /// `join(separator string, lists... list(string)) string`
     pub fn signature(&self) -> String {
-        let show = |it: &Parameter| format!("{}{} {}", it.name, if it.is_variadic { "..." } else { "" }, it.ty());
+        let show = |parameter: &Parameter| {
+            format!("{}{} {}", parameter.name, if parameter.is_variadic { "..." } else { "" }, parameter.ty())
+        };
         let parameters: Vec<String> = self.declared.iter().map(show).collect();
         format!("{}({}) {}", self.name, parameters.join(", "), self.declared_result())
     }
@@ -178,6 +183,7 @@ impl Parameter {
         self.accepts.null
     }
 
+    /// The type that an argument is converted to.
     pub fn ty(&self) -> Type {
         (self.ty)()
     }

@@ -22,7 +22,7 @@ crate::functions! {
         /// Any number.
         number: &Value [marked] as Type::Number,
     ) -> Value as number_type {
-        Ok(number.as_number().map_or_else(|| number.clone(), |it| Value::number(it.absolute()).marked(number.marks())))
+        Ok(number.as_number().map_or_else(|| number.clone(), |known| Value::number(known.absolute()).marked(number.marks())))
     }
 
     /// Rounds up to a whole number.
@@ -169,7 +169,7 @@ crate::functions! {
             return Ok(None);
         }
         let term = |item: &Value| {
-            let number = convert(item, &Type::Number).ok().and_then(|it| it.as_number().cloned());
+            let number = convert(item, &Type::Number).ok().and_then(|converted| converted.as_number().cloned());
             number.ok_or_else(|| invalid(0, format!("every element must be a number, but one is {}", item.describe())))
         };
         rest.iter().try_fold(term(first)?, |total, item| total.add(&term(item)?).map_err(arithmetic)).map(Some)

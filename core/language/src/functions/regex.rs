@@ -69,6 +69,7 @@ crate::functions! {
     }
 }
 
+/// Replaces every match of `pattern`. `replacement` may refer to capture groups, as in `$1`.
 pub fn replace_matches(text: &str, pattern: &str, replacement: &str, host: &mut dyn Host) -> Result<String> {
     let regex = Regex::get(pattern, host)?.map_err(failure)?;
     host.charge(replacement.matches('$').count().saturating_mul(regex.names.len()) / MOVES_PER_FUEL)?;
@@ -87,6 +88,7 @@ pub fn replace_matches(text: &str, pattern: &str, replacement: &str, host: &mut 
     Ok(out + &text[copied..])
 }
 
+/// A compiled regular expression with the names of its groups.
 pub struct Regex {
     matcher: Matcher,
     names: Vec<String>,
@@ -106,6 +108,7 @@ impl Regex {
         Ok(regex)
     }
 
+    /// Whether the pattern matches anywhere in `text`. The search is charged to `host`.
     pub fn is_match(&self, text: &str, host: &mut dyn Host) -> Result<bool> {
         advance(&mut self.matcher.search(text)?, host)
     }
@@ -188,7 +191,9 @@ fn typed(compiled: Result<Rc<Regex>, String>) -> Result<(Rc<Regex>, Type)> {
     let ty = match regex.names.iter().filter(|name| !name.is_empty()).count() {
         _ if regex.names.is_empty() => Type::String,
         0 => Type::tuple(vec![Type::String; regex.names.len()]),
-        named if named == regex.names.len() => Type::object(regex.names.iter().map(|it| (it.as_str(), Type::String))),
+        named if named == regex.names.len() => {
+            Type::object(regex.names.iter().map(|name| (name.as_str(), Type::String)))
+        }
         _ => return Err(invalid(0, "either all groups have names or none has; `(?:…)` groups without capturing")),
     };
     Ok((regex, ty))
@@ -204,8 +209,9 @@ fn replacement_parts<'a>(mut rest: &'a str, names: &[String]) -> Vec<(&'a str, V
     while let Some(dollar) = rest.find('$') {
         let after = &rest[dollar + 1..];
         let inside = after.strip_prefix('{').unwrap_or(after);
-        let (name, tail) =
-            inside.split_at(inside.find(|it: char| !it.is_alphanumeric() && it != '_').unwrap_or(inside.len()));
+        let (name, tail) = inside.split_at(
+            inside.find(|character: char| !character.is_alphanumeric() && character != '_').unwrap_or(inside.len()),
+        );
         let tail = if inside.len() < after.len() { tail.strip_prefix('}') } else { Some(tail) };
         let Some(tail) = tail.filter(|_| !name.is_empty()) else {
             parts.push((&rest[..=dollar], Vec::new()));

@@ -180,7 +180,7 @@ crate::functions! {
         /// The string to change.
         text: &str,
     ) -> String {
-        let separates = |it: char| it.is_whitespace() || (it.is_ascii() && !it.is_ascii_alphanumeric() && it != '_');
+        let separates = |character: char| character.is_whitespace() || (character.is_ascii() && !character.is_ascii_alphanumeric() && character != '_');
         let pairs = std::iter::once(' ').chain(text.chars()).zip(text.chars());
         Ok(pairs.map(|(before, letter)| if separates(before) { unicode::title(letter) } else { letter }).collect())
     }
@@ -307,6 +307,7 @@ crate::functions! {
     }
 }
 
+/// The number of grapheme clusters, which is what `length` gives for a string.
 pub fn count_characters(text: &str) -> usize {
     if is_one_byte_each(text) { text.len() } else { unicode::clusters(text).count() }
 }

@@ -41,6 +41,7 @@ pub fn check_nodes(nodes: usize) -> Result<()> {
     if nodes > VALUE_NODES { Err(CallError::Limit(format!("values of {VALUE_NODES} elements"))) } else { Ok(()) }
 }
 
+/// Fails if a value nested this deep would be past the limit.
 pub fn check_depth(depth: usize) -> Result<()> {
     if depth > VALUE_DEPTH { Err(CallError::Limit(format!("values nested {VALUE_DEPTH} levels deep"))) } else { Ok(()) }
 }
@@ -62,6 +63,7 @@ pub fn check_printable(value: &Value) -> Result<()> {
     check_bytes(digits(value)?)
 }
 
+/// The error for a number that is past the limit on digits.
 pub fn too_many_digits() -> CallError {
     CallError::Limit(format!("numbers of {NUMBER_DIGITS} digits"))
 }
@@ -71,10 +73,12 @@ pub fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
 }
 
+/// The value as an `i64`, if it is a known whole number that fits.
 pub fn whole(value: &Value) -> Option<i64> {
     value.as_number()?.as_i64()
 }
 
+/// Converts `value` to `ty`, and blames a mismatch on the argument at `position`.
 pub fn converted(value: &Value, ty: &Type, position: usize) -> Result<Value> {
     convert(value, ty).map_err(|mismatch| invalid(position, mismatch.to_string()))
 }
@@ -86,34 +90,41 @@ pub fn element_type(collection: &Value) -> Type {
 
 /// A list of `items`, whose own type counts for more than `element` where that holds `any`.
 pub fn list_of(element: Type, items: Vec<Value>) -> Value {
-    let own = items.iter().find(|item| element.has_dynamic() && !item.is_dynamic()).map(Value::ty);
-    Value::list(own.unwrap_or(element), items)
+    let item_type = items.iter().find(|item| element.has_dynamic() && !item.is_dynamic()).map(Value::ty);
+    Value::list(item_type.unwrap_or(element), items)
 }
 
+/// Whether it is a list, set or tuple type.
 pub fn is_sequence(ty: &Type) -> bool {
     matches!(ty, Type::List(_) | Type::Set(_) | Type::Tuple(_))
 }
 
+/// `list(string)`
 pub fn string_list() -> Type {
     Type::list(Type::String)
 }
 
+/// `list(any)`
 pub fn any_list() -> Type {
     Type::list(Type::Dynamic)
 }
 
+/// The result type of a function that always returns a number.
 pub fn number_type(_: &[Value]) -> Result<Type> {
     Ok(Type::Number)
 }
 
+/// The result type of a function that always returns a string.
 pub fn string_type(_: &[Value]) -> Result<Type> {
     Ok(Type::String)
 }
 
+/// The result type of a function that always returns a list of strings.
 pub fn strings_type(_: &[Value]) -> Result<Type> {
     Ok(string_list())
 }
 
+/// The result type of a function that returns the type of its first argument.
 pub fn first_type(arguments: &[Value]) -> Result<Type> {
     Ok(arguments[0].ty())
 }
@@ -123,6 +134,7 @@ pub fn first_type(arguments: &[Value]) -> Result<Type> {
 pub struct Members<'a>(FxHashMap<u64, Vec<&'a Value>>);
 
 impl<'a> Members<'a> {
+    /// Indexes `values`, so that a lookup need not compare with each one.
     pub fn of(values: &'a [Value]) -> Members<'a> {
         let mut members = Members::default();
         for value in values {
@@ -141,8 +153,11 @@ impl<'a> Members<'a> {
         is_new
     }
 
+    /// Whether a member is known to equal `value`.
     pub fn contains(&self, value: &Value) -> bool {
-        self.0.get(&fingerprint(value)).is_some_and(|alike| alike.iter().any(|it| value.is_equal(it) == Some(true)))
+        self.0
+            .get(&fingerprint(value))
+            .is_some_and(|alike| alike.iter().any(|member| value.is_equal(member) == Some(true)))
     }
 }
 

@@ -38,7 +38,7 @@ crate::functions! {
         /// An object whose attribute names are valid variable names.
         object: &Value,
     ) -> String [thorough, nullable] {
-        let mapping = object.as_mapping().filter(|it| !it.is_map()).ok_or_else(|| failure(needs("an object", object)))?;
+        let mapping = object.as_mapping().filter(|mapping| !mapping.is_map()).ok_or_else(|| failure(needs("an object", object)))?;
         if let Some(name) = mapping.keys().iter().find(|name| !is_identifier(name)) {
             return Err(failure(format!("{} is not a valid name for a variable", shown(name))));
         }

@@ -60,7 +60,7 @@ crate::functions! {
         second: &str,
     ) -> Number {
         let instant =
-            |position, time| parse(time, Syntax::Lenient).map(|it| it.instant()).map_err(|why| invalid(position, why));
+            |position, time| parse(time, Syntax::Lenient).map(|timestamp| timestamp.instant()).map_err(|why| invalid(position, why));
         Ok(Number::from(instant(0, first)?.cmp(&instant(1, second)?) as i64))
     }
 

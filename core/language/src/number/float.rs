@@ -7,6 +7,7 @@ use std::cmp::Ordering;
 
 use num_bigint::BigUint;
 
+/// A sign and a size, with the number of mantissa bits that it is rounded to. Zero has a sign too.
 #[derive(Clone, Debug)]
 pub struct Float {
     pub negative: bool,
@@ -14,6 +15,7 @@ pub struct Float {
     pub precision: u32,
 }
 
+/// The size of a float, without its sign.
 #[derive(Clone, Debug)]
 pub enum Magnitude {
     Zero,
@@ -48,6 +50,7 @@ impl Float {
         Float { negative, magnitude, precision }
     }
 
+    /// `value`, rounded to `precision` bits.
     pub fn from_i64(value: i64, precision: u32) -> Float {
         Float::new(value < 0, value.unsigned_abs().into(), 0, precision)
     }
@@ -82,6 +85,7 @@ impl Float {
         if self.negative { -size } else { size }
     }
 
+    /// `None` unless it is a whole number that fits.
     pub fn to_i64(&self) -> Option<i64> {
         match &self.magnitude {
             Zero => Some(0),
@@ -109,10 +113,12 @@ impl Float {
         }
     }
 
+    /// Whether it is finite and has no fraction.
     pub fn is_integer(&self) -> bool {
         matches!(self.magnitude, Zero | Finite(_, 0..))
     }
 
+    /// The nearest float that has `precision` bits.
     pub fn rounded(&self, precision: u32) -> Float {
         match &self.magnitude {
             Finite(mantissa, exponent) => Float::new(self.negative, mantissa.clone(), *exponent, precision),
@@ -120,6 +126,7 @@ impl Float {
         }
     }
 
+    /// The same size with the other sign. That of zero is negative zero.
     pub fn negated(&self) -> Float {
         Float { negative: !self.negative, ..self.clone() }
     }
@@ -136,6 +143,7 @@ impl Float {
         }
     }
 
+    /// Orders by value, whatever the precisions. The two zeros are equal.
     pub fn compare(&self, other: &Float) -> Ordering {
         let sign = |float: &Float| match float.magnitude {
             Zero => 0,
@@ -179,6 +187,7 @@ impl Float {
         })
     }
 
+    /// The product, rounded to `precision` bits. `None` for zero times infinity.
     pub fn multiply(&self, other: &Float, precision: u32) -> Option<Float> {
         let negative = self.negative != other.negative;
         let magnitude = match (&self.magnitude, &other.magnitude) {
@@ -192,6 +201,7 @@ impl Float {
         Some(Float { negative, magnitude, precision })
     }
 
+    /// The quotient, rounded to `precision` bits. `None` where it is not a number, as for `0 / 0`.
     pub fn divide(&self, other: &Float, precision: u32) -> Option<Float> {
         let negative = self.negative != other.negative;
         let magnitude = match (&self.magnitude, &other.magnitude) {

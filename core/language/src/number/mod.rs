@@ -21,9 +21,11 @@ pub use self::decimal::Decimal;
 use self::float::{Float, Magnitude};
 use crate::limits::{NUMBER_DIGITS, cost};
 
+/// A number of the language. Whole numbers that fit an `i64` can be held without an allocation.
 #[derive(Clone, Debug)]
 pub struct Number(Repr);
 
+/// Why arithmetic has no result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NumberError {
     /// Such as `0 / 0`, or the difference of two infinities.
@@ -38,6 +40,7 @@ impl Number {
         parse::parse(text)
     }
 
+    /// Positive or negative infinity.
     pub fn infinity(negative: bool) -> Number {
         Number::from_float(Float { negative, magnitude: Magnitude::Infinite, precision: 0 })
     }
@@ -54,24 +57,33 @@ impl Number {
         Number::from_float(Float::new(sign == Sign::Minus, size, 0, precision))
     }
 
+    /// The `+` operator. The sum is rounded to the higher of the two precisions.
     pub fn add(&self, other: &Number) -> Result<Number, NumberError> {
         self.quickly(other, i64::checked_add)
             .map_or_else(|| checked(self.float().add(&other.float(), self.shared_precision(other))), Ok)
     }
 
+    /// The `-` operator, which rounds as `add` does.
     pub fn subtract(&self, other: &Number) -> Result<Number, NumberError> {
         self.quickly(other, i64::checked_sub).map_or_else(|| self.add(&other.negate()), Ok)
     }
 
     /// Unlike the other operations, this one widens its result, up to 512 bits, to keep it exact.
     pub fn multiply(&self, other: &Number) -> Result<Number, NumberError> {
-        if let Some(product) = self.quickly(other, |a, b| a.checked_mul(b).filter(|&n| n != 0 || a.min(b) == 0)) {
+        // Zero times a negative number is negative zero, which an `i64` cannot hold.
+        if let Some(product) =
+            self.quickly(other, |a, b| a.checked_mul(b).filter(|&product| product != 0 || a.min(b) == 0))
+        {
             return Ok(product);
         }
         let product = self.float().multiply(&other.float(), PARSED_PRECISION);
-        checked(product.map(|it| Float { precision: self.shared_precision(other).max(it.significant_bits()), ..it }))
+        checked(
+            product
+                .map(|float| Float { precision: self.shared_precision(other).max(float.significant_bits()), ..float }),
+        )
     }
 
+    /// The `/` operator. The quotient is rounded to the higher of the two precisions.
     pub fn divide(&self, other: &Number) -> Result<Number, NumberError> {
         self.quickly(other, |a, b| (b > 0 && a % b == 0).then(|| a / b))
             .map_or_else(|| checked(self.float().divide(&other.float(), self.shared_precision(other))), Ok)
@@ -89,6 +101,7 @@ impl Number {
         }
     }
 
+    /// The unary `-` operator. It turns zero into negative zero.
     pub fn negate(&self) -> Number {
         match self.0 {
             Repr::Small { value, precision } if value != 0 && value != i64::MIN => {
@@ -98,6 +111,7 @@ impl Number {
         }
     }
 
+    /// The number without its minus sign, also for negative zero.
     pub fn absolute(&self) -> Number {
         if self.has_minus_sign() { self.negate() } else { self.clone() }
     }
@@ -130,10 +144,12 @@ impl Number {
         }
     }
 
+    /// Whether it is finite and has no fraction.
     pub fn is_integer(&self) -> bool {
         self.big().is_none_or(Float::is_integer)
     }
 
+    /// Whether it is infinity of either sign.
     pub fn is_infinite(&self) -> bool {
         self.big().is_some_and(|float| matches!(float.magnitude, Magnitude::Infinite))
     }

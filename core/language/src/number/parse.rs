@@ -10,6 +10,7 @@ use crate::limits::NUMBER_DIGITS;
 /// A decimal with no more digits or exponent than this prints as it was written.
 const FAITHFUL_DIGITS: usize = 100;
 
+/// `None` unless the whole of `text` is a number. `Inf` and `inf` are numbers too.
 pub fn parse(text: &str) -> Option<Number> {
     let negative = text.starts_with('-');
     let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);

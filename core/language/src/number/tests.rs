@@ -47,7 +47,8 @@ fn the_integer_path_agrees_with_the_float_path() {
         .into_iter()
         .flat_map(|precision| values.into_iter().filter_map(move |value| Number::small(value, precision)))
         .collect();
-    let shown = |result: Result<Number, NumberError>| result.map(|it| (it.to_string(), it.float().precision));
+    let shown =
+        |result: Result<Number, NumberError>| result.map(|number| (number.to_string(), number.float().precision));
     for (a, b) in numbers.iter().flat_map(|a| numbers.iter().map(move |b| (a, b))) {
         for operation in [Number::add, Number::subtract, Number::multiply, Number::divide, Number::modulo] {
             assert_eq!(shown(operation(a, b)), shown(operation(&slow(a), &slow(b))), "{a:?} {b:?}");
@@ -63,7 +64,7 @@ fn arithmetic_at_53_bits_is_the_hardware_s() {
     for (a, b) in values.iter().flat_map(|&a| values.iter().map(move |&b| (a, b))) {
         let (x, y) = (Float::from_f64(a), Float::from_f64(b));
         let results = [x.add(&y, 53), x.multiply(&y, 53), x.divide(&y, 53)];
-        assert_eq!(results.map(|it| it.unwrap().to_f64()), [a + b, a * b, a / b]);
+        assert_eq!(results.map(|result| result.unwrap().to_f64()), [a + b, a * b, a / b]);
     }
     for text in ["5e-324", "2e-324", "3e-324", "1.7976931348623157e308", "1.8e308", "2.2250738585072011e-308"] {
         assert_eq!(number(text).to_f64(), text.parse::<f64>().unwrap());

@@ -42,12 +42,13 @@ pub fn is_mock_file(path: &str) -> bool {
     FileKind::Mock.matches(path) && !path.rsplit('/').next().is_some_and(|name| name.starts_with('.'))
 }
 
+/// A source of resource types: their schemas, and how their objects are validated, planned, applied and read.
 pub trait Provider {
-    /// Of the real provider that this one follows. Empty if it follows none.
+    /// The version of the real provider that this one follows. Empty if it follows none.
     fn version(&self) -> &str;
     fn type_names(&self, mode: Mode) -> Vec<&str>;
     fn schema(&self, mode: Mode, type_name: &str) -> Option<Rc<Schema>>;
-    /// Of its `provider` block.
+    /// The schema of its `provider` block.
     fn config_schema(&self) -> Rc<Schema>;
     /// Checks the values of a block that fits the schema. They may be unknown.
     fn validate(&self, mode: Mode, type_name: &str, config: &Value) -> Vec<Problem>;
@@ -108,7 +109,7 @@ pub trait Provider {
     fn knows_its_functions(&self) -> bool {
         true
     }
-    /// For the editor. `path` is names from the top of the type, with no indexes.
+    /// What the editor can say about a member. `path` is names from the top of the type, with no indexes.
     fn remarks(&self, _mode: Mode, _type_name: &str, _path: &[&str]) -> Remarks {
         Remarks::default()
     }
@@ -135,6 +136,7 @@ pub enum Replaces {
     Always,
 }
 
+/// The type that a request is about, and how its provider is configured.
 #[derive(Clone, Copy)]
 pub struct Target<'a> {
     pub type_name: &'a str,
@@ -142,6 +144,7 @@ pub struct Target<'a> {
     pub provider_config: &'a Value,
 }
 
+/// What a provider plans from. `proposed` is `config` with computed values filled in from `prior`.
 #[derive(Clone, Copy)]
 pub struct PlanRequest<'a> {
     pub world: &'a World,
@@ -150,6 +153,7 @@ pub struct PlanRequest<'a> {
     pub proposed: &'a Value,
 }
 
+/// A provider's plan for one object.
 pub struct Planned {
     pub value: Value,
     /// A change at one of these paths forces replacement.
@@ -158,6 +162,7 @@ pub struct Planned {
     pub legacy: bool,
 }
 
+/// What a provider applies: the object before, its configuration, and what was planned for it.
 #[derive(Clone, Copy)]
 pub struct ApplyRequest<'a> {
     pub prior: &'a Value,
@@ -191,19 +196,23 @@ pub struct Problem {
 }
 
 impl<T> Reply<T> {
+    /// A reply with a value and no problems.
     pub fn ok(value: T) -> Reply<T> {
         Reply { value: Some(value), problems: Vec::new() }
     }
 
+    /// A reply with no value.
     pub fn failed(problem: Problem) -> Reply<T> {
         Reply { value: None, problems: vec![problem] }
     }
 
+    /// Adds problems, and keeps the value.
     pub fn with(mut self, problems: impl IntoIterator<Item = Problem>) -> Reply<T> {
         self.problems.extend(problems);
         self
     }
 
+    /// Whether any problem is an error. A reply can have both errors and a value.
     pub fn has_errors(&self) -> bool {
         self.problems.iter().any(Problem::is_error)
     }
@@ -216,10 +225,12 @@ impl<T> From<Result<T, Problem>> for Reply<T> {
 }
 
 impl Problem {
+    /// An error about the block as a whole. `at` narrows it to an attribute.
     pub fn error(headline: impl Into<Headline>, detail: impl Into<String>) -> Problem {
         Problem { severity: Severity::Error, headline: headline.into(), detail: detail.into(), path: None }
     }
 
+    /// A warning about the block as a whole. `at` narrows it to an attribute.
     pub fn warning(headline: impl Into<Headline>, detail: impl Into<String>) -> Problem {
         Problem { severity: Severity::Warning, ..Problem::error(headline, detail) }
     }
@@ -229,6 +240,7 @@ impl Problem {
         Problem { severity: Severity::Advice, ..Problem::error(headline, detail) }
     }
 
+    /// Blames the attribute at `path`.
     pub fn at(self, path: Path) -> Problem {
         Problem { path: Some(path), ..self }
     }
@@ -238,6 +250,7 @@ impl Problem {
         self.at(vec![PathStep::Attribute(name.into())])
     }
 
+    /// Whether this fails the request.
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }

@@ -2,6 +2,7 @@
 
 use crate::source::Files;
 
+/// The files, the clock and the source of randomness. Providers have no others, so equal inputs give equal results.
 #[derive(Clone)]
 pub struct World {
     /// The workspace. What differs from it at the end of a command is reported as written.
@@ -12,6 +13,7 @@ pub struct World {
 }
 
 impl World {
+    /// A world whose random values all follow from `seed`.
     pub fn new(files: Files, seed: u64, now: String) -> World {
         World { files, now, random: seed }
     }
@@ -32,6 +34,7 @@ impl World {
         mixed ^ (mixed >> 31)
     }
 
+    /// Fills `into`, drawing one random number for each byte.
     pub fn random_bytes(&mut self, into: &mut [u8]) {
         into.fill_with(|| self.random() as u8);
     }

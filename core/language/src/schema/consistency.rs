@@ -69,7 +69,7 @@ impl Findings {
             (false, true) => return self.report("the plan lacks an object that the configuration has"),
             (false, false) => {}
         }
-        for attribute in block.attributes.iter().filter(|own| own.optional || !own.computed) {
+        for attribute in block.attributes.iter().filter(|attribute| attribute.optional || !attribute.computed) {
             let step = PathStep::Attribute(attribute.name.clone());
             self.descend(at, step, &attribute.ty, |findings, at| findings.planned_attribute(attribute, at));
         }
@@ -145,7 +145,8 @@ impl Findings {
         for attribute in &block.attributes {
             let step = PathStep::Attribute(attribute.name.clone());
             let [planned, actual] = [planned, actual].map(|value| part(value, &step, &attribute.ty));
-            let is_secret = attribute.sensitive || [&planned, &actual].iter().any(|v| v.deep_marks().is_sensitive());
+            let is_secret =
+                attribute.sensitive || [&planned, &actual].iter().any(|value| value.deep_marks().is_sensitive());
             self.inside(step, |findings| {
                 if !is_secret {
                     findings.final_value(&planned, &actual);

@@ -19,7 +19,8 @@ impl Block {
         }
         edit_attributes(value, |name, member| {
             // The legacy SDK has neither maps of blocks nor attributes of any type, so these need no repair.
-            let nested = self.block(name).filter(|own| own.nesting != Nesting::Map && !own.block.ty().has_dynamic())?;
+            let nested =
+                self.block(name).filter(|nested| nested.nesting != Nesting::Map && !nested.block.ty().has_dynamic())?;
             Some(match member {
                 _ if member.is_null() => nested.absent().marked(member.marks()),
                 _ if !member.is_known() => nested.of_unknowns(member).marked(member.marks()),
@@ -31,8 +32,11 @@ impl Block {
 
     /// The unknowns have the cause of `unknown`.
     fn of_unknowns(&self, unknown: &Value) -> Value {
-        let attributes = self.attributes.iter().map(|own| (own.name.clone(), unknown.unknown_as(own.ty.clone())));
-        Value::object(attributes.chain(self.blocks.iter().map(|own| (own.name.clone(), own.of_unknowns(unknown)))))
+        let attributes =
+            self.attributes.iter().map(|attribute| (attribute.name.clone(), unknown.unknown_as(attribute.ty.clone())));
+        Value::object(
+            attributes.chain(self.blocks.iter().map(|nested| (nested.name.clone(), nested.of_unknowns(unknown)))),
+        )
     }
 }
 

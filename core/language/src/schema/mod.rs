@@ -10,6 +10,7 @@ use std::rc::Rc;
 
 use crate::value::{PathStep, Type, Value};
 
+/// The schema of one resource type, or of a `provider` block.
 #[derive(Debug)]
 pub struct Schema {
     pub version: u64,
@@ -33,6 +34,7 @@ pub enum Trust {
     NoSchema,
 }
 
+/// The attributes and nested blocks that a block may hold. What follows from them is worked out once and cached.
 #[derive(Debug, Default)]
 pub struct Block {
     /// Sorted by name.
@@ -44,6 +46,7 @@ pub struct Block {
     holds: OnceCell<Holds>,
 }
 
+/// One attribute of a block: its type, and who may set it.
 #[derive(Debug)]
 pub struct Attribute {
     pub name: Rc<str>,
@@ -60,6 +63,7 @@ pub struct Attribute {
     pub deprecated: bool,
 }
 
+/// One kind of block inside another, and how many of it there may be.
 #[derive(Debug)]
 pub struct NestedBlock {
     pub name: Rc<str>,
@@ -70,6 +74,7 @@ pub struct NestedBlock {
     pub max_items: usize,
 }
 
+/// How the objects of a nested block or attribute are collected into one value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Nesting {
     Single,
@@ -89,6 +94,7 @@ struct Holds {
 }
 
 impl Block {
+    /// Sorts the members by name, which lookups rely on.
     pub fn new(mut attributes: Vec<Attribute>, mut blocks: Vec<NestedBlock>) -> Block {
         attributes.sort_by(|a, b| a.name.cmp(&b.name));
         blocks.sort_by(|a, b| a.name.cmp(&b.name));
@@ -103,28 +109,33 @@ impl Block {
         Block::new(names.map(guess).collect(), Vec::new())
     }
 
+    /// Finds an attribute of this block itself. Nested blocks are not attributes.
     pub fn attribute(&self, name: &str) -> Option<&Attribute> {
-        self.attributes.binary_search_by(|own| (*own.name).cmp(name)).ok().map(|at| &self.attributes[at])
+        self.attributes.binary_search_by(|attribute| (*attribute.name).cmp(name)).ok().map(|at| &self.attributes[at])
     }
 
+    /// Finds a kind of block directly inside this one.
     pub fn block(&self, name: &str) -> Option<&NestedBlock> {
-        self.blocks.binary_search_by(|own| (*own.name).cmp(name)).ok().map(|at| &self.blocks[at])
+        self.blocks.binary_search_by(|nested| (*nested.name).cmp(name)).ok().map(|at| &self.blocks[at])
     }
 
     /// The object type of this block's values.
     pub fn ty(&self) -> &Type {
         self.ty.get_or_init(|| {
-            let attributes = self.attributes.iter().map(|own| (own.name.clone(), own.ty.without_optional()));
-            Type::object(attributes.chain(self.blocks.iter().map(|own| (own.name.clone(), own.ty())))).shared()
+            let attributes =
+                self.attributes.iter().map(|attribute| (attribute.name.clone(), attribute.ty.without_optional()));
+            Type::object(attributes.chain(self.blocks.iter().map(|nested| (nested.name.clone(), nested.ty())))).shared()
         })
     }
 
     /// What an empty body decodes to: every attribute null, and no blocks.
     pub fn empty_value(&self) -> Value {
         let build = || {
-            let attributes = self.attributes.iter().map(|own| (own.name.clone(), Value::null(own.ty.clone())));
-            let object =
-                Value::object(attributes.chain(self.blocks.iter().map(|own| (own.name.clone(), own.absent()))));
+            let attributes =
+                self.attributes.iter().map(|attribute| (attribute.name.clone(), Value::null(attribute.ty.clone())));
+            let object = Value::object(
+                attributes.chain(self.blocks.iter().map(|nested| (nested.name.clone(), nested.absent()))),
+            );
             match self.ty() {
                 Type::Object(ty) => Value::object_of(ty.names.clone(), object.children().to_vec()),
                 _ => object,
@@ -144,7 +155,7 @@ impl Block {
                 return Some(nested.absent());
             }
             let has_blocks = !nested.block.blocks.is_empty();
-            has_blocks.then(|| nested.nesting.map_objects(member, |own| nested.block.with_absent_blocks(own)))
+            has_blocks.then(|| nested.nesting.map_objects(member, |inner| nested.block.with_absent_blocks(inner)))
         })
     }
 
@@ -157,7 +168,7 @@ impl Block {
     pub fn nested(&self, name: &str) -> Option<(Nesting, &Block)> {
         match self.attribute(name) {
             Some(attribute) => attribute.nested.as_ref().map(|(nesting, block)| (*nesting, block)),
-            None => self.block(name).map(|own| (own.nesting, &own.block)),
+            None => self.block(name).map(|nested| (nested.nesting, &nested.block)),
         }
     }
 
@@ -179,14 +190,15 @@ impl Block {
 
     fn holds(&self) -> Holds {
         *self.holds.get_or_init(|| {
-            let own = self.attributes.iter().map(|own| Holds {
-                computed: own.computed,
-                sensitive: own.sensitive,
-                write_only: own.write_only,
+            let direct = self.attributes.iter().map(|attribute| Holds {
+                computed: attribute.computed,
+                sensitive: attribute.sensitive,
+                write_only: attribute.write_only,
             });
-            let in_attributes = self.attributes.iter().filter_map(|own| own.nested.as_ref()).map(|(_, block)| block);
-            let inner = in_attributes.chain(self.blocks.iter().map(|own| &own.block)).map(Block::holds);
-            own.chain(inner).fold(Holds::default(), |a, b| Holds {
+            let in_attributes =
+                self.attributes.iter().filter_map(|attribute| attribute.nested.as_ref()).map(|(_, block)| block);
+            let inner = in_attributes.chain(self.blocks.iter().map(|nested| &nested.block)).map(Block::holds);
+            direct.chain(inner).fold(Holds::default(), |a, b| Holds {
                 computed: a.computed || b.computed,
                 sensitive: a.sensitive || b.sensitive,
                 write_only: a.write_only || b.write_only,
@@ -196,7 +208,7 @@ impl Block {
 }
 
 impl Attribute {
-    /// With no flag set.
+    /// A plain attribute with no flag set.
     pub fn new(name: &str, ty: Type) -> Attribute {
         Attribute {
             name: name.into(),
@@ -213,7 +225,10 @@ impl Attribute {
 
     /// An attribute that holds objects of `block`, with no flag set.
     pub fn nesting(name: &str, nesting: Nesting, block: Block) -> Attribute {
-        let members = block.attributes.iter().map(|own| (own.name.clone(), (own.ty.clone(), !own.required)));
+        let members = block
+            .attributes
+            .iter()
+            .map(|attribute| (attribute.name.clone(), (attribute.ty.clone(), !attribute.required)));
         let ty = nesting.around(Type::object_with_optional(members.collect()).shared());
         Attribute { nested: Some((nesting, block)), ..Attribute::new(name, ty) }
     }
@@ -244,6 +259,7 @@ impl NestedBlock {
 }
 
 impl Nesting {
+    /// The type of the value that collects objects of type `object`.
     pub fn around(self, object: Type) -> Type {
         match self {
             Nesting::Single | Nesting::Group => object,

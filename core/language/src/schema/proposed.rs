@@ -122,7 +122,8 @@ impl Attribute {
         let Some((nesting, block)) = &self.nested else { return false };
         let mut members = nesting.objects(value).iter().filter_map(Value::as_mapping).flat_map(|object| object.iter());
         members.any(|(name, member)| {
-            !member.is_null() && block.attribute(name).is_some_and(|own| !own.computed || own.holds_written(member))
+            !member.is_null()
+                && block.attribute(name).is_some_and(|attribute| !attribute.computed || attribute.holds_written(member))
         })
     }
 }

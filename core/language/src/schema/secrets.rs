@@ -23,7 +23,8 @@ impl Block {
         }
         edit_attributes(value, |name, member| {
             let inside = self.nested(name).filter(|(_, block)| block.has_sensitive());
-            let marked = inside.map(|(nesting, block)| nesting.map_objects(member, |o| block.mark_sensitive(o, marks)));
+            let marked = inside
+                .map(|(nesting, block)| nesting.map_objects(member, |object| block.mark_sensitive(object, marks)));
             match self.attribute(name) {
                 Some(attribute) if attribute.sensitive => Some(marked.unwrap_or_else(|| member.clone()).marked(marks)),
                 _ => marked,
@@ -31,7 +32,7 @@ impl Block {
         })
     }
 
-    /// With an unmarked null for each write-only attribute, as plans and state hold it.
+    /// `value` with an unmarked null for each write-only attribute, as plans and state hold it.
     pub fn without_write_only(&self, value: &Value) -> Value {
         if !self.has_write_only() {
             return value.clone();

@@ -19,9 +19,11 @@ pub use usage::Usage;
 /// A file's bytes, which need not be UTF-8.
 pub type Bytes = Rc<[u8]>;
 
+/// The position of a file in [`Sources`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct FileId(pub u32);
 
+/// A range of bytes in one file. `end` is exclusive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Span {
     pub file: FileId,
@@ -30,6 +32,7 @@ pub struct Span {
 }
 
 impl Span {
+    /// `start` and `end` are byte offsets.
     pub fn new(file: FileId, start: usize, end: usize) -> Span {
         Span { file, start: start as u32, end: end as u32 }
     }
@@ -39,6 +42,7 @@ impl Span {
         Span { end: last.end.max(self.end), ..self }
     }
 
+    /// Whether `other` lies wholly inside this span, in the same file.
     pub fn contains(self, other: Span) -> bool {
         self.file == other.file && self.start <= other.start && other.end <= self.end
     }
@@ -74,6 +78,7 @@ pub struct Sources {
     pub usage: Usage,
 }
 
+/// One file's path and contents, which need not be valid UTF-8.
 pub struct Source {
     pub id: FileId,
     pub path: Rc<str>,
@@ -83,6 +88,7 @@ pub struct Source {
 }
 
 impl Sources {
+    /// Gives each of `files` an id.
     pub fn new(files: &Files) -> Sources {
         let sources = Sources {
             by_path: RefCell::default(),
@@ -114,6 +120,7 @@ impl Sources {
         source
     }
 
+    /// The file with this id, which must come from these sources.
     pub fn get(&self, id: FileId) -> Rc<Source> {
         self.files.borrow()[id.0 as usize].clone()
     }
@@ -150,12 +157,14 @@ impl Sources {
             .collect()
     }
 
+    /// The text under `span`, with invalid UTF-8 replaced. Empty if the span is outside its file.
     pub fn text(&self, span: Span) -> String {
         let source = self.get(span.file);
         String::from_utf8_lossy(source.bytes.get(span.start as usize..span.end as usize).unwrap_or_default())
             .into_owned()
     }
 
+    /// The span as people read it: a file name, with lines and columns.
     pub fn range(&self, span: Span) -> Range {
         let source = self.get(span.file);
         Range { filename: source.path.clone(), start: source.position(span.start), end: source.position(span.end) }
@@ -181,6 +190,7 @@ impl Source {
         self.bytes.iter().position(is_there).unwrap_or(self.bytes.len())
     }
 
+    /// The line and column of a byte offset. An offset past the end counts as the end.
     pub fn position(&self, byte: u32) -> Position {
         let byte = byte.min(self.bytes.len() as u32);
         let landmarks = self.landmarks.get_or_init(|| landmarks(&self.bytes));

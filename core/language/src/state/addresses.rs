@@ -18,6 +18,7 @@ pub fn dependency(text: &str) -> Option<ConfigResource> {
     whole(text, |cursor| Some(ConfigResource { module: cursor.module()?.path(), resource: cursor.resource()? }))
 }
 
+/// Reads a provider configuration's address, such as `provider["registry.opentofu.org/hashicorp/aws"].west`.
 pub fn provider(text: &str) -> Option<ProviderInstance> {
     whole(text, |cursor| {
         let module = cursor.module()?.path();
@@ -51,7 +52,9 @@ pub fn checkable(kind: &str, text: &str) -> Option<(ModuleInstance, CheckSubject
 fn provider_source(text: &str) -> Option<ProviderSource> {
     let text = text.to_lowercase();
     let parts: Vec<&str> = text.split('/').collect();
-    let is_sound = |part: &&str| !part.is_empty() && part.chars().all(|c| c.is_alphanumeric() || "-_.:".contains(c));
+    let is_sound = |part: &&str| {
+        !part.is_empty() && part.chars().all(|character| character.is_alphanumeric() || "-_.:".contains(character))
+    };
     let (host, namespace, name) = match parts[..] {
         _ if !parts.iter().all(is_sound) => return None,
         [name] | [_, "-", name] => return Some(ProviderSource::implied(name)),
@@ -132,7 +135,9 @@ fn unquote(mut text: &str) -> Option<(String, &str)> {
                 let length = if *form == b'u' { 6 } else { 10 };
                 (char::from_u32(u32::from_str_radix(text.get(2..length)?, 16).ok()?)?, length)
             }
-            [b'\\', escape, ..] => (char::from(b"\n\r\t\"\\"[b"nrt\"\\".iter().position(|own| own == escape)?]), 2),
+            [b'\\', escape, ..] => {
+                (char::from(b"\n\r\t\"\\"[b"nrt\"\\".iter().position(|letter| letter == escape)?]), 2)
+            }
             _ => text.chars().next().map(|next| (next, next.len_utf8()))?,
         };
         found.push(next);

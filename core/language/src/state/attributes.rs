@@ -23,7 +23,8 @@ pub fn read(json: &Json, block: &Block, is_lenient: bool, dropped: &mut Dropped)
 
 /// With no schema there are no types: the value has the attributes of `block`, and the others come back apart.
 pub fn read_unchecked(json: &Json, block: &Block) -> Result<(Value, Extra), Mismatch> {
-    let known = block.attributes.iter().map(|own| Ok((own.name.clone(), read_untyped(&json[&*own.name])?)));
+    let known =
+        block.attributes.iter().map(|attribute| Ok((attribute.name.clone(), read_untyped(&json[&*attribute.name])?)));
     let others = json.as_object().into_iter().flatten().filter(|(name, _)| block.attribute(name).is_none());
     let others = others.map(|(name, json)| (name.clone(), json.clone())).collect();
     Ok((Value::object(known.collect::<Result<Vec<_>, Mismatch>>()?), others))

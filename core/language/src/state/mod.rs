@@ -26,6 +26,7 @@ use crate::value::json::Json;
 /// Fields of a state file that we do not use, kept so that writing it back loses nothing.
 pub type Extra = serde_json::Map<String, Json>;
 
+/// The contents of a state file.
 #[derive(Clone, Debug, Default)]
 pub struct State {
     pub serial: u64,
@@ -40,6 +41,7 @@ pub struct State {
     pub dropped: Rc<BTreeMap<Rc<str>, attributes::Dropped>>,
 }
 
+/// The stored value of an output of the root module.
 #[derive(Clone, Debug)]
 pub struct Output {
     /// Without marks.
@@ -47,6 +49,7 @@ pub struct Output {
     pub sensitive: bool,
 }
 
+/// The objects that the state holds for one resource instance.
 #[derive(Clone, Debug)]
 pub struct Instance {
     pub provider: ProviderInstance,
@@ -55,6 +58,7 @@ pub struct Instance {
     pub deposed: BTreeMap<Rc<str>, Object>,
 }
 
+/// One object as it was last seen, with what must be remembered to destroy it after its block is gone.
 #[derive(Clone, Debug)]
 pub struct Object {
     /// Its sensitive paths are marks.
@@ -89,6 +93,7 @@ pub struct Check {
     pub instances: Vec<CheckInstance>,
 }
 
+/// The declaration that a group of conditions belongs to.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum CheckSubject {
     Resource(crate::address::Resource),
@@ -97,6 +102,7 @@ pub enum CheckSubject {
     Variable(Rc<str>),
 }
 
+/// The result of the conditions of one instance of a checked declaration.
 #[derive(Clone, Debug)]
 pub struct CheckInstance {
     pub module: crate::address::ModuleInstance,
@@ -141,6 +147,7 @@ impl State {
         }
     }
 
+    /// Whether it has no outputs and no objects. Check results do not count.
     pub fn is_empty(&self) -> bool {
         self.outputs.is_empty() && self.instances.values().all(|instance| instance.objects().next().is_none())
     }
@@ -155,6 +162,7 @@ impl State {
         self.extra_of("outputs", output)?.get("deprecated")?.as_str()
     }
 
+    /// Stores or clears the deprecation message of an output, which is kept among its extra fields.
     pub fn set_deprecation(&mut self, output: &str, message: Option<&str>) {
         if self.deprecation(output) == message {
             return;
@@ -187,11 +195,12 @@ impl Instance {
 }
 
 impl Check {
-    /// Of the block, without instance keys.
+    /// The address of the block, without instance keys.
     pub fn address(&self) -> String {
         self.module.qualify(&self.subject)
     }
 
+    /// The full address of one of its instances, with module and key.
     pub fn address_of(&self, instance: &CheckInstance) -> String {
         instance.module.qualify(format_args!("{}{}", self.subject, instance.key))
     }
@@ -209,6 +218,7 @@ impl std::fmt::Display for CheckSubject {
 }
 
 impl CheckStatus {
+    /// The word for it in state files and JSON output.
     pub fn name(self) -> &'static str {
         match self {
             CheckStatus::Pass => "pass",

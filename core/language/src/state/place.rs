@@ -29,6 +29,7 @@ enum Step<'a> {
     Item(usize),
 }
 
+/// Parses `source` as JSON, after checking its size and depth. An error points into the text.
 pub fn parse(source: &Source) -> Result<Json, Diagnostic> {
     check_size(source)?;
     let mut parser = serde_json::Deserializer::from_slice(&source.bytes);
@@ -44,24 +45,28 @@ pub fn parse(source: &Source) -> Result<Json, Diagnostic> {
 }
 
 impl<'a> Place<'a> {
+    /// The place of the whole document. `json` must have been parsed from `source`.
     pub fn root(json: &'a Json, source: &'a Source) -> Place<'a> {
         Place { json, source, parent: None }
     }
 
+    /// The place of a field. A missing field reads as null.
     pub fn field(&'a self, name: &'a str) -> Place<'a> {
         Place { json: &self.json[name], source: self.source, parent: Some((self, Step::Field(name))) }
     }
 
+    /// The places of a list's items. Null has none, and any other type is an error.
     pub fn items(&'a self) -> Result<impl Iterator<Item = Place<'a>>, Diagnostic> {
         let items = self.read("a list", |json| json.as_array().map(Vec::as_slice))?.iter().enumerate();
         Ok(items.map(|(at, json)| Place { json, source: self.source, parent: Some((self, Step::Item(at))) }))
     }
 
-    /// Of an object.
+    /// The names of the fields of the object here.
     pub fn names(&self) -> Result<impl Iterator<Item = &'a str> + use<'a>, Diagnostic> {
         Ok(self.object()?.into_iter().flat_map(Extra::keys).map(String::as_str))
     }
 
+    /// The fields of the object here. Null gives `None`, and any other type is an error.
     pub fn object(&self) -> Result<Option<&'a Extra>, Diagnostic> {
         self.read("an object", |json| json.as_object().map(Some))
     }
@@ -72,14 +77,17 @@ impl<'a> Place<'a> {
         Ok(fields.map(|(name, json)| (name.clone(), json.clone())).collect())
     }
 
+    /// The string here. Null reads as empty, and any other type is an error.
     pub fn text(&self) -> Result<&'a str, Diagnostic> {
         self.read("a string", Json::as_str)
     }
 
+    /// The boolean here. Null reads as false, and any other type is an error.
     pub fn flag(&self) -> Result<bool, Diagnostic> {
         self.read("`true` or `false`", Json::as_bool)
     }
 
+    /// The whole number here. Null reads as 0, and a negative number or any other type is an error.
     pub fn count(&self) -> Result<u64, Diagnostic> {
         self.read("a whole number from 0", Json::as_u64)
     }
@@ -90,11 +98,13 @@ impl<'a> Place<'a> {
         read(self.text()?).ok_or_else(|| self.error(INVALID, detail()))
     }
 
+    /// An error that points at this place in the file.
     pub fn error(&self, code: Code, detail: impl Into<String>) -> Diagnostic {
         Diagnostic::error(self.span(), code).detail(detail)
     }
 
-    /// Of a list or an object only the opening bracket, since a whole file can be one line.
+    /// Where this is in the text. For a list or an object it is only the opening bracket, since a whole file can be one
+    /// line.
     pub fn span(&self) -> Span {
         let Some(text) = self.raw().map(RawValue::get) else { return Span::new(self.source.id, 0, 0) };
         let start = text.as_ptr().addr() - self.source.bytes.as_ptr().addr();

@@ -46,7 +46,7 @@ pub fn read(source: &Source, schemas: &Schemas, causes: &Causes, diagnostics: &m
             Some(reader.state)
         }
         Err(error) => {
-            let hinted = error.hint("Mend the state file, or delete it to start with no objects.");
+            let hinted = error.hint("Fix the state file, or delete it to start with no objects.");
             diagnostics.push(if hinted.fatal { hinted } else { blame_encoding(hinted, source) });
             None
         }

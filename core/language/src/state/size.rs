@@ -6,9 +6,10 @@ use crate::source::{Source, Span};
 
 /// A type takes two levels of JSON for each of its own, and lies a few levels into the file.
 const DEPTH: usize = 2 * VALUE_DEPTH + 16;
-/// The values whose room even the smallest object takes.
+/// How many values an object counts as, since even the smallest one takes that much memory.
 const OBJECT: usize = 8;
 
+/// Scans the bytes once, without building anything, and fails where they pass a limit.
 pub fn check_size(source: &Source) -> Result<(), Diagnostic> {
     let (mut depth, mut values, mut is_in_string, mut is_escaped) = (0usize, 0, false, false);
     let past = source.bytes.iter().position(|byte| {

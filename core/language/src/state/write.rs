@@ -10,6 +10,7 @@ use crate::value::json::{Json, write_array, write_object, write_string, write_ty
 
 type Entry<'a> = (&'a ResourceInstance, &'a Instance);
 
+/// The text of the state file.
 pub fn write(state: &State) -> String {
     let mut out = String::new();
     let mut fields = Fields::open(&mut out);

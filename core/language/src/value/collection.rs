@@ -6,6 +6,7 @@ use std::rc::Rc;
 use super::{CauseId, Data, Marks, Type, Value, normalize, set};
 use crate::limits;
 
+/// The items of a list, set or tuple.
 #[derive(Debug)]
 pub struct Sequence {
     kind: SequenceKind,
@@ -15,6 +16,7 @@ pub struct Sequence {
     summary: Summary,
 }
 
+/// Which of the three kinds of sequence a value is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SequenceKind {
     List,
@@ -22,6 +24,7 @@ pub enum SequenceKind {
     Tuple,
 }
 
+/// The entries of a map or object, sorted by key.
 #[derive(Debug)]
 pub struct Mapping {
     is_map: bool,
@@ -55,6 +58,7 @@ pub struct Summary {
 }
 
 impl Value {
+    /// A tuple, whose items keep their own types.
     pub fn tuple(items: Vec<Value>) -> Value {
         Sequence::build(SequenceKind::Tuple, None, items)
     }
@@ -82,7 +86,7 @@ impl Value {
         Value::map_of(element, keys, values)
     }
 
-    /// Of two entries with one key, the later stays.
+    /// An object, whose attributes keep their own types. If two entries have one key, the later stays.
     pub fn object<K: Into<Rc<str>>>(entries: impl IntoIterator<Item = (K, Value)>) -> Value {
         let (keys, values) = sorted_by_key(normalized_keys(entries));
         Value::object_of(keys, values)
@@ -94,7 +98,7 @@ impl Value {
         Mapping::build(Some(Type::map(element)), keys, values, None)
     }
 
-    /// As [`Value::map_of`].
+    /// An object from keys and values that meet the conditions of [`Value::map_of`].
     pub fn object_of(keys: Rc<[Rc<str>]>, values: Vec<Value>) -> Value {
         Mapping::build(None, keys, values, None)
     }
@@ -132,6 +136,7 @@ impl Value {
         rebuilt.marked(&self.marks)
     }
 
+    /// The same kind of collection, with each direct child replaced by what `change` returns.
     pub fn map_children(&self, change: impl FnMut(&Value) -> Value) -> Value {
         self.with_children(self.children().iter().map(change).collect())
     }
@@ -153,6 +158,7 @@ impl Value {
         }
     }
 
+    /// Facts about the whole value. A collection stores its summary, so this never walks the children.
     pub fn summary(&self) -> Summary {
         let mut summary = match &self.data {
             Data::Sequence(sequence) => sequence.summary,
@@ -195,18 +201,22 @@ impl Value {
 }
 
 impl Sequence {
+    /// Whether this is a list, a set or a tuple.
     pub fn kind(&self) -> SequenceKind {
         self.kind
     }
 
+    /// Whether its items have no index to be reached by.
     pub fn is_set(&self) -> bool {
         self.kind == SequenceKind::Set
     }
 
+    /// The items in the order in which they are iterated.
     pub fn items(&self) -> &[Value] {
         &self.items
     }
 
+    /// The type of the whole sequence, not of an item.
     pub fn ty(&self) -> Type {
         self.ty.get_or_init(|| Type::tuple(self.items.iter().map(Value::ty).collect())).clone()
     }
@@ -224,22 +234,27 @@ impl Mapping {
         self.is_map
     }
 
+    /// The keys, sorted.
     pub fn keys(&self) -> &Rc<[Rc<str>]> {
         &self.keys
     }
 
+    /// The values, in the order of `keys`.
     pub fn values(&self) -> &[Value] {
         &self.values
     }
 
+    /// The entries, sorted by key.
     pub fn iter(&self) -> impl Iterator<Item = (&Rc<str>, &Value)> {
         self.keys.iter().zip(&self.values)
     }
 
+    /// The index of `key` in `keys` and `values`.
     pub fn position(&self, key: &str) -> Option<usize> {
-        self.keys.binary_search_by(|own| (**own).cmp(key)).ok()
+        self.keys.binary_search_by(|candidate| (**candidate).cmp(key)).ok()
     }
 
+    /// The value under `key`, found by binary search.
     pub fn get(&self, key: &str) -> Option<&Value> {
         self.position(key).map(|at| &self.values[at])
     }
@@ -249,6 +264,7 @@ impl Mapping {
         self.open.map(|cause| Value::unknown_because(Type::Dynamic, cause))
     }
 
+    /// The type of the whole map or object, not of an entry.
     pub fn ty(&self) -> Type {
         self.ty.get_or_init(|| Type::object_of(self.keys.clone(), self.values.iter().map(Value::ty).collect())).clone()
     }

@@ -16,6 +16,7 @@ pub struct Mismatch {
     pub problem: String,
 }
 
+/// Converts `value` to fit the constraint `to`. The types are checked first, and then the value itself.
 pub fn convert(value: &Value, to: &Type) -> Result<Value, Mismatch> {
     if to.is_dynamic() {
         return Ok(value.clone());
@@ -65,10 +66,12 @@ impl fmt::Display for Mismatch {
 }
 
 impl Mismatch {
+    /// A mismatch of the value as a whole.
     pub fn new(problem: impl Into<String>) -> Mismatch {
         Mismatch { path: Vec::new(), problem: problem.into() }
     }
 
+    /// The same mismatch, seen from one level further out.
     pub fn inside(mut self, step: PathStep) -> Mismatch {
         self.path.insert(0, step);
         self
@@ -94,13 +97,14 @@ fn check(from: &Type, to: &Type) -> Result<(), Mismatch> {
         (Type::Tuple(tuple), Type::List(_) | Type::Set(_)) => {
             let element = element_for(from, to)?;
             let mut members = tuple.elements.iter().enumerate();
-            members.try_for_each(|(at, ty)| check(ty, &element).map_err(|e| e.inside(PathStep::Index(at))))
+            members
+                .try_for_each(|(at, ty)| check(ty, &element).map_err(|mismatch| mismatch.inside(PathStep::Index(at))))
         }
         (Type::Object(object), Type::Map(_)) => {
             let element = element_for(from, to)?;
-            object
-                .iter()
-                .try_for_each(|(key, ty)| check(ty, &element).map_err(|e| e.inside(PathStep::Key(key.clone()))))
+            object.iter().try_for_each(|(key, ty)| {
+                check(ty, &element).map_err(|mismatch| mismatch.inside(PathStep::Key(key.clone())))
+            })
         }
         (Type::Tuple(given), Type::Tuple(wanted)) if !from.has_shape_of(to) => Err(Mismatch::new(format!(
             "a tuple of {} elements is needed, not of {}",
@@ -109,7 +113,9 @@ fn check(from: &Type, to: &Type) -> Result<(), Mismatch> {
         ))),
         (Type::Tuple(given), Type::Tuple(wanted)) => {
             let mut pairs = given.elements.iter().zip(&wanted.elements).enumerate();
-            pairs.try_for_each(|(at, (from, to))| check(from, to).map_err(|e| e.inside(PathStep::Index(at))))
+            pairs.try_for_each(|(at, (from, to))| {
+                check(from, to).map_err(|mismatch| mismatch.inside(PathStep::Index(at)))
+            })
         }
         (Type::Object(_) | Type::Map(_), Type::Object(wanted)) => check_attributes(from, wanted),
         _ => Err(Mismatch::new(format!("{} is needed, not {}", to.describe(), from.describe()))),
@@ -128,7 +134,7 @@ fn check_attributes(from: &Type, wanted: &ObjectType) -> Result<(), Mismatch> {
                 None => return Err(Mismatch::missing(name)),
             },
         };
-        check(given, to).map_err(|e| e.inside(PathStep::Attribute(name.clone())))?;
+        check(given, to).map_err(|mismatch| mismatch.inside(PathStep::Attribute(name.clone())))?;
     }
     Ok(())
 }
@@ -173,7 +179,7 @@ fn cast(value: &Value, to: &Type) -> Result<Value, Mismatch> {
 
 fn cast_children<'t>(value: &Value, to: impl Fn(usize) -> &'t Type) -> Result<Vec<Value>, Mismatch> {
     let children = value.children().iter().enumerate();
-    children.map(|(at, child)| cast(child, to(at)).map_err(|e| e.inside(value.step_to(at)))).collect()
+    children.map(|(at, child)| cast(child, to(at)).map_err(|mismatch| mismatch.inside(value.step_to(at)))).collect()
 }
 
 fn cast_to_object(value: &Value, wanted: &ObjectType) -> Result<Value, Mismatch> {
@@ -185,7 +191,7 @@ fn cast_to_object(value: &Value, wanted: &ObjectType) -> Result<Value, Mismatch>
             None if wanted.is_optional(at) => Ok(Value::null(to.clone())),
             None => return Err(Mismatch::missing(name)),
         };
-        converted.map(bare_if_null).map_err(|e| e.inside(PathStep::Attribute(name.clone())))
+        converted.map(bare_if_null).map_err(|mismatch| mismatch.inside(PathStep::Attribute(name.clone())))
     });
     Ok(Value::object_of(wanted.names.clone(), attributes.collect::<Result<_, _>>()?))
 }
@@ -199,20 +205,20 @@ fn cast_to_collection(value: &Value, from: &Type, to: &Type) -> Result<Value, Mi
     let element = match Value::common_type(&items) {
         _ if items.is_empty() => from.element().filter(|_| wanted.is_dynamic()).unwrap_or(&wanted).without_optional(),
         Some(element) => element,
-        // An `any` further in lets the elements come out different. Only these conversions try to mend that.
+        // An `any` further in lets the elements come out different. Only these conversions try to fix that.
         None => {
-            let mends = match to {
+            let can_unify = match to {
                 Type::List(_) => !from.is_collection(),
                 Type::Map(_) => wanted.is_collection() || matches!(wanted, Type::Object(_)),
                 _ => false,
             };
-            items = unify_values(&items).filter(|_| mends).ok_or_else(Mismatch::mixed)?.1;
+            items = unify_values(&items).filter(|_| can_unify).ok_or_else(Mismatch::mixed)?.1;
             Value::common_type(&items).ok_or_else(Mismatch::mixed)?
         }
     };
     Ok(match (to, value.as_mapping()) {
         (Type::Map(_), mapping) => {
-            Value::map_of(element, mapping.map_or_else(Rc::default, |m| m.keys().clone()), items)
+            Value::map_of(element, mapping.map_or_else(Rc::default, |mapping| mapping.keys().clone()), items)
         }
         (Type::Set(_), _) => Value::set(element, items),
         _ => Value::list(element, items),

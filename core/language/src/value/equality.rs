@@ -30,10 +30,11 @@ impl Value {
     /// The same type and content. Marks are ignored, and two unknowns of one type are the same.
     pub fn same(&self, other: &Value) -> bool {
         let same_children = || {
-            let (own, theirs) = (self.children(), other.children());
-            own.len() == theirs.len()
-                && own.iter().zip(theirs).all(|(a, b)| a.same(b))
-                && (!own.is_empty() || self.ty() == other.ty())
+            let (ours, theirs) = (self.children(), other.children());
+            // The children decide the type, so types are only compared where there are no children.
+            ours.len() == theirs.len()
+                && ours.iter().zip(theirs).all(|(a, b)| a.same(b))
+                && (!ours.is_empty() || self.ty() == other.ty())
         };
         match (self.data(), other.data()) {
             (Data::Null(a), Data::Null(b)) => a == b,
@@ -64,14 +65,14 @@ impl Value {
     }
 
     fn is_equal_with_unknowns(&self, other: &Value) -> Option<bool> {
-        let (own, theirs) = (self.ty(), other.ty());
+        let (ours, theirs) = (self.ty(), other.ty());
         if !self.has_settled_type() || !other.has_settled_type() {
-            return (!own.conforms_to(&theirs) && !theirs.conforms_to(&own)).then_some(false);
+            return (!ours.conforms_to(&theirs) && !theirs.conforms_to(&ours)).then_some(false);
         }
-        if own != theirs {
+        if ours != theirs {
             return Some(false);
         }
-        if let Type::Set(_) = own {
+        if let Type::Set(_) = ours {
             // A member that only holds an unknown matches nothing, so cty calls such sets different.
             return self.children().iter().chain(other.children()).all(Value::is_known).then_some(false);
         }

@@ -8,12 +8,14 @@ pub use serde_json::Value as Json;
 
 use super::{Data, Mismatch, Number, PathStep, Type, Value, convert, unify_values};
 
+/// The value as compact JSON.
 pub fn to_text(value: &Value) -> String {
     let mut out = String::new();
     write_value(value, &mut out);
     out
 }
 
+/// Appends the value as compact JSON.
 pub fn write_value(value: &Value, out: &mut String) {
     write(value, None, out);
 }
@@ -48,6 +50,7 @@ pub fn write_string(text: &str, out: &mut String) {
     out.push('"');
 }
 
+/// Appends a type as JSON, such as `"string"` or `["list","string"]`.
 pub fn write_type(ty: &Type, out: &mut String) {
     let name = ty.name();
     let kind = name.split(' ').next().unwrap_or_default();
@@ -65,6 +68,7 @@ pub fn write_type(ty: &Type, out: &mut String) {
     out.push(']');
 }
 
+/// Appends a JSON array, with `write` supplying each item.
 pub fn write_array<T>(items: impl IntoIterator<Item = T>, out: &mut String, mut write: impl FnMut(T, &mut String)) {
     out.push('[');
     for (at, item) in items.into_iter().enumerate() {
@@ -74,6 +78,7 @@ pub fn write_array<T>(items: impl IntoIterator<Item = T>, out: &mut String, mut 
     out.push(']');
 }
 
+/// Appends a JSON object in the order given, with `write` supplying each value.
 pub fn write_object<K: AsRef<str>, T>(
     entries: impl IntoIterator<Item = (K, T)>,
     out: &mut String,
@@ -107,7 +112,8 @@ pub fn read_untyped(json: &Json) -> Result<Value, Mismatch> {
 
 /// The reverse of [`write_typed`]. An object's missing attributes are null, and its surplus ones are dropped.
 pub fn read_typed(json: &Json, ty: &Type) -> Result<Value, Mismatch> {
-    let member = |json: &Json, ty: &Type, step: PathStep| read_typed(json, ty).map_err(|e| e.inside(step));
+    let member =
+        |json: &Json, ty: &Type, step: PathStep| read_typed(json, ty).map_err(|mismatch| mismatch.inside(step));
     match (json, ty) {
         (Json::Null, _) => Ok(Value::null(ty.clone())),
         (_, Type::Dynamic) => match (json.get("value"), json.get("type").and_then(read_type)) {
@@ -138,6 +144,7 @@ pub fn read_typed(json: &Json, ty: &Type) -> Result<Value, Mismatch> {
     }
 }
 
+/// Reads a type in the form that `write_type` writes, with optional attributes too. `None` if it is malformed.
 pub fn read_type(json: &Json) -> Option<Type> {
     if let Some(name) = json.as_str() {
         return [Type::Dynamic, Type::Bool, Type::Number, Type::String].into_iter().find(|ty| ty.name() == name);

@@ -26,66 +26,79 @@ pub struct Deprecation {
 }
 
 impl Marks {
+    /// Only the sensitive mark, with the cause that explains it.
     pub fn sensitive(cause: CauseId) -> Marks {
         MarkSet { sensitive: Some(cause), ..MarkSet::default() }.into()
     }
 
+    /// Only the ephemeral mark, with the cause that explains it.
     pub fn ephemeral(cause: CauseId) -> Marks {
         MarkSet { ephemeral: Some(cause), ..MarkSet::default() }.into()
     }
 
+    /// Only the mark of one deprecation.
     pub fn deprecated(deprecation: Deprecation) -> Marks {
         MarkSet { deprecated: vec![Rc::new(deprecation)], ..MarkSet::default() }.into()
     }
 
+    /// Whether there is no mark of any kind.
     pub fn is_empty(&self) -> bool {
         self.0.is_none()
     }
 
+    /// Whether the value must be hidden in output.
     pub fn is_sensitive(&self) -> bool {
         self.sensitive_cause().is_some()
     }
 
+    /// Whether the value must be kept out of plans and state.
     pub fn is_ephemeral(&self) -> bool {
         self.ephemeral_cause().is_some()
     }
 
+    /// Why the value is sensitive, if it is.
     pub fn sensitive_cause(&self) -> Option<CauseId> {
         self.0.as_ref()?.sensitive
     }
 
+    /// Why the value is ephemeral, if it is.
     pub fn ephemeral_cause(&self) -> Option<CauseId> {
         self.0.as_ref()?.ephemeral
     }
 
+    /// The deprecated things that the value was computed from, each once.
     pub fn deprecations(&self) -> &[Rc<Deprecation>] {
         self.0.as_ref().map_or(&[], |set| &set.deprecated)
     }
 
+    /// Adds the marks of `other`. Where both have a mark, the cause that was here first is kept.
     pub fn add(&mut self, other: &Marks) {
         let Some(theirs) = &other.0 else { return };
-        let Some(own) = &mut self.0 else { return self.0 = Some(theirs.clone()) };
-        if Rc::ptr_eq(own, theirs) {
+        let Some(ours) = &mut self.0 else { return self.0 = Some(theirs.clone()) };
+        if Rc::ptr_eq(ours, theirs) {
             return;
         }
-        let own = Rc::make_mut(own);
-        own.sensitive = own.sensitive.or(theirs.sensitive);
-        own.ephemeral = own.ephemeral.or(theirs.ephemeral);
+        let ours = Rc::make_mut(ours);
+        ours.sensitive = ours.sensitive.or(theirs.sensitive);
+        ours.ephemeral = ours.ephemeral.or(theirs.ephemeral);
         for deprecation in &theirs.deprecated {
-            if !own.deprecated.contains(deprecation) {
-                own.deprecated.push(deprecation.clone());
+            if !ours.deprecated.contains(deprecation) {
+                ours.deprecated.push(deprecation.clone());
             }
         }
     }
 
+    /// The ephemeral and deprecated marks alone.
     pub fn without_sensitive(&self) -> Marks {
         self.changed(|set| set.sensitive = None)
     }
 
+    /// The sensitive and deprecated marks alone.
     pub fn without_ephemeral(&self) -> Marks {
         self.changed(|set| set.ephemeral = None)
     }
 
+    /// The sensitive and ephemeral marks alone.
     pub fn without_deprecated(&self) -> Marks {
         self.changed(|set| set.deprecated.clear())
     }
@@ -118,6 +131,7 @@ impl Value {
         &self.marks
     }
 
+    /// Adds `marks` to the value as a whole, keeping those that it has.
     pub fn marked(mut self, marks: &Marks) -> Value {
         self.marks.add(marks);
         self
@@ -137,6 +151,7 @@ impl Value {
         marks
     }
 
+    /// The value with no marks, on it or anywhere inside it.
     pub fn unmarked_deep(&self) -> Value {
         self.map_marks(&|_| Marks::default())
     }
@@ -178,16 +193,16 @@ impl Value {
     }
 
     fn apply_marks(&self, paths: &[(&[PathStep], &Marks)]) -> Value {
-        let mut own = Marks::default();
+        let mut outermost = Marks::default();
         let mut inner = Vec::new();
         for (path, marks) in paths {
             match path.split_first() {
-                None => own.add(marks),
+                None => outermost.add(marks),
                 Some((step, rest)) => inner.extend(self.position_of(step).map(|at| (at, (rest, *marks)))),
             }
         }
         if inner.is_empty() {
-            return self.clone().marked(&own);
+            return self.clone().marked(&outermost);
         }
         inner.sort_by_key(|(at, _)| *at);
         let mut children = self.children().to_vec();
@@ -195,6 +210,6 @@ impl Value {
             let paths: Vec<_> = group.iter().map(|(_, path)| *path).collect();
             children[group[0].0] = children[group[0].0].apply_marks(&paths);
         }
-        self.with_children(children).marked(&own)
+        self.with_children(children).marked(&outermost)
     }
 }

@@ -53,6 +53,7 @@ pub struct Value {
     marks: Marks,
 }
 
+/// A value without its marks.
 #[derive(Clone, Debug)]
 pub enum Data {
     Null(Type),
@@ -67,18 +68,22 @@ pub enum Data {
 }
 
 impl Value {
+    /// A null of type `ty`. Optional attributes belong to constraints, so they become ordinary ones.
     pub fn null(ty: Type) -> Value {
         Data::Null(ty.without_optional()).into()
     }
 
+    /// A known, unmarked boolean.
     pub fn bool(value: bool) -> Value {
         Data::Bool(value).into()
     }
 
+    /// A known, unmarked number.
     pub fn number(value: impl Into<Number>) -> Value {
         Data::Number(value.into()).into()
     }
 
+    /// A known, unmarked string. The text is normalised to NFC, as every string of the language is.
     pub fn string(text: impl AsRef<str>) -> Value {
         Data::String(normalize(text.as_ref()).as_ref().into()).into()
     }
@@ -88,10 +93,12 @@ impl Value {
         Data::String(text).into()
     }
 
+    /// The content to match on, without the marks.
     pub fn data(&self) -> &Data {
         &self.data
     }
 
+    /// The type. A null or an unknown has one too.
     pub fn ty(&self) -> Type {
         match &self.data {
             Data::Null(ty) => ty.clone(),
@@ -113,6 +120,7 @@ impl Value {
         }
     }
 
+    /// Whether it is known to be null. An unknown is not, even if it may turn out so.
     pub fn is_null(&self) -> bool {
         matches!(self.data, Data::Null(_))
     }
@@ -122,34 +130,43 @@ impl Value {
         !matches!(self.data, Data::Unknown(_))
     }
 
+    /// Whether there is no unknown in it, at any depth.
     pub fn is_wholly_known(&self) -> bool {
         !self.summary().has_unknown
     }
 
+    /// `None` for a null, an unknown or another type. Like the other `as_` methods, it converts nothing and ignores
+    /// marks.
     pub fn as_bool(&self) -> Option<bool> {
         if let Data::Bool(value) = self.data { Some(value) } else { None }
     }
 
+    /// `None` for a null, an unknown or another type.
     pub fn as_number(&self) -> Option<&Number> {
         if let Data::Number(value) = &self.data { Some(value) } else { None }
     }
 
+    /// `None` for a null, an unknown or another type.
     pub fn as_str(&self) -> Option<&str> {
         self.as_shared_str().map(|text| &**text)
     }
 
+    /// As `as_str`, for a caller that keeps the text without copying it.
     pub fn as_shared_str(&self) -> Option<&Rc<str>> {
         if let Data::String(value) = &self.data { Some(value) } else { None }
     }
 
+    /// The items of a known list, set or tuple, which may themselves be unknown.
     pub fn as_sequence(&self) -> Option<&Sequence> {
         if let Data::Sequence(value) = &self.data { Some(value) } else { None }
     }
 
+    /// The entries of a known map or object, which may themselves be unknown.
     pub fn as_mapping(&self) -> Option<&Mapping> {
         if let Data::Mapping(value) = &self.data { Some(value) } else { None }
     }
 
+    /// What is known of the value, if it is unknown as a whole.
     pub fn as_unknown(&self) -> Option<&Unknown> {
         if let Data::Unknown(value) = &self.data { Some(value) } else { None }
     }

@@ -4,8 +4,10 @@ use std::rc::Rc;
 
 use super::{Data, Value, quote};
 
+/// The steps from a value to a part of it. An empty path is the value itself.
 pub type Path = Vec<PathStep>;
 
+/// One step from a collection to a child.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum PathStep {
     /// Of an object.
@@ -26,7 +28,8 @@ impl Value {
     /// into a set. This is how `ignore_changes` and `replace_triggered_by` read a path.
     pub fn at_exactly(&self, path: &[PathStep]) -> Option<&Value> {
         path.iter().try_fold(self, |value, step| {
-            let at = value.position_of(step).filter(|_| !value.as_sequence().is_some_and(|own| own.is_set()))?;
+            let at =
+                value.position_of(step).filter(|_| !value.as_sequence().is_some_and(|sequence| sequence.is_set()))?;
             (value.step_to(at) == *step).then(|| &value.children()[at])
         })
     }
@@ -50,7 +53,7 @@ impl Value {
     }
 }
 
-/// As it would follow a name in an expression: `.rules[0].tags["a"]`.
+/// The path as it would follow a name in an expression: `.rules[0].tags["a"]`.
 pub fn show_path(path: &[PathStep]) -> String {
     let show = |step: &PathStep| match step {
         PathStep::Attribute(name) => format!(".{name}"),

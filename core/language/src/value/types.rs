@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::collection::sorted_by_key;
 
+/// The type of a value, or a constraint on one.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Type {
     /// `any` in a constraint; "not yet known" on a null, an unknown or an empty collection.
@@ -19,12 +20,14 @@ pub enum Type {
     Object(Rc<ObjectType>),
 }
 
+/// The type of each position of a tuple.
 #[derive(Debug, PartialEq, Eq)]
 pub struct TupleType {
     measure: Measure,
     pub elements: Vec<Type>,
 }
 
+/// The type of each attribute of an object.
 #[derive(Debug, PartialEq, Eq)]
 pub struct ObjectType {
     measure: Measure,
@@ -48,22 +51,27 @@ pub(super) struct Measure {
 }
 
 impl Type {
+    /// `list(element)`
     pub fn list(element: Type) -> Type {
         Type::List(Rc::new(element))
     }
 
+    /// `set(element)`
     pub fn set(element: Type) -> Type {
         Type::Set(Rc::new(element))
     }
 
+    /// `map(element)`
     pub fn map(element: Type) -> Type {
         Type::Map(Rc::new(element))
     }
 
+    /// `tuple([elements…])`
     pub fn tuple(elements: Vec<Type>) -> Type {
         Type::Tuple(Rc::new(TupleType { measure: Measure::around(&elements), elements }))
     }
 
+    /// An object type with no optional attributes. They may be given in any order.
     pub fn object<K: Into<Rc<str>>>(attributes: impl IntoIterator<Item = (K, Type)>) -> Type {
         Type::object_with_optional(attributes.into_iter().map(|(name, ty)| (name.into(), (ty, false))).collect())
     }
@@ -98,10 +106,12 @@ impl Type {
         self.measure().nodes as usize
     }
 
+    /// Whether it is `any` itself. `has_dynamic` also looks inside.
     pub fn is_dynamic(&self) -> bool {
         matches!(self, Type::Dynamic)
     }
 
+    /// Whether it is `bool`, `number` or `string`.
     pub fn is_primitive(&self) -> bool {
         matches!(self, Type::Bool | Type::Number | Type::String)
     }
@@ -141,10 +151,12 @@ impl Type {
         }
     }
 
+    /// The type of an object's attribute. `None` for every other kind of type, maps included.
     pub fn attribute(&self, name: &str) -> Option<&Type> {
         if let Type::Object(object) = self { object.get(name) } else { None }
     }
 
+    /// Whether it is `any`, or holds `any` at some depth.
     pub fn has_dynamic(&self) -> bool {
         self.measure().has_dynamic
     }
@@ -161,7 +173,7 @@ impl Type {
     pub fn conforms_to(&self, constraint: &Type) -> bool {
         constraint.is_dynamic()
             || self.has_shape_of(constraint)
-                && self.members().iter().zip(constraint.members()).all(|(own, wanted)| own.conforms_to(wanted))
+                && self.members().iter().zip(constraint.members()).all(|(member, wanted)| member.conforms_to(wanted))
     }
 
     /// The same kind of type with the same number and names of members, whatever their types.
@@ -208,18 +220,22 @@ impl Type {
 }
 
 impl ObjectType {
+    /// The index of `name` in `names` and `types`.
     pub fn position(&self, name: &str) -> Option<usize> {
-        self.names.binary_search_by(|own| (**own).cmp(name)).ok()
+        self.names.binary_search_by(|candidate| (**candidate).cmp(name)).ok()
     }
 
+    /// The type of the attribute `name`.
     pub fn get(&self, name: &str) -> Option<&Type> {
         self.position(name).map(|at| &self.types[at])
     }
 
+    /// The attributes, sorted by name.
     pub fn iter(&self) -> impl Iterator<Item = (&Rc<str>, &Type)> {
         self.names.iter().zip(&self.types)
     }
 
+    /// Whether a value may leave out the attribute at this index of `names`.
     pub fn is_optional(&self, position: usize) -> bool {
         self.optional.binary_search(&position).is_ok()
     }

@@ -40,21 +40,22 @@ pub fn unify_values(values: &[Value]) -> Option<(Type, Vec<Value>)> {
     Some((ty, converted))
 }
 
-/// Whether OpenTofu fails to convert the tuple or object type `own` to `unified`, which it has in common with a list
-/// or map. cty gets there by way of the collection that `own` would make alone, but takes the second step from the
+/// Whether OpenTofu fails to convert the tuple or object type `original` to `unified`, which it has in common with a list
+/// or map. cty gets there by way of the collection that `original` would make alone, but takes the second step from the
 /// elements as they were. Whatever only the first step would have changed stays as it is, and then does not fit.
 /// cty: cty/convert/unify.go
-pub fn misses_a_step(own: &Type, unified: &Type) -> bool {
-    fn is_left_behind(own: &Type, via: &Type, to: &Type) -> bool {
+pub fn misses_a_step(original: &Type, unified: &Type) -> bool {
+    fn is_left_behind(original: &Type, via: &Type, to: &Type) -> bool {
         if via == to || to.is_dynamic() {
-            return own != via && !own.is_dynamic();
+            return original != via && !original.is_dynamic();
         }
-        own.members().iter().enumerate().any(|(at, member)| {
+        original.members().iter().enumerate().any(|(at, member)| {
             let [via, to] = [via, to].map(|ty| ty.element().or(ty.members().get(at)));
             via.zip(to).is_some_and(|(via, to)| is_left_behind(member, via, to))
         })
     }
-    as_collection(std::slice::from_ref(own)).is_some_and(|via| via != *unified && is_left_behind(own, &via, unified))
+    as_collection(std::slice::from_ref(original))
+        .is_some_and(|via| via != *unified && is_left_behind(original, &via, unified))
 }
 
 /// Long lists of types are nearly always a few types repeated. Past a handful, the rest are kept as they come.

@@ -6,6 +6,7 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::{CauseId, Data, Number, Type, Value, normalize};
 
+/// What stands in for a value until apply: its type, its bounds and why it is not known.
 #[derive(Clone, Debug)]
 pub struct Unknown {
     pub ty: Type,
@@ -32,6 +33,7 @@ impl Value {
         Value::unknown_because(ty, CauseId::NONE)
     }
 
+    /// An unknown of type `ty`, with no refinements and with the cause that explains it.
     pub fn unknown_because(ty: Type, cause: CauseId) -> Value {
         Data::Unknown(Rc::new(Unknown { ty: ty.without_optional(), refinements: Refinements::default(), cause })).into()
     }
@@ -93,6 +95,7 @@ impl Value {
         }
     }
 
+    /// Refines an unknown to say that it will not be null.
     pub fn not_null(self) -> Value {
         if self.could_be_null() { self.refine(|refinements| refinements.not_null = true) } else { self }
     }
@@ -107,6 +110,7 @@ impl Value {
         self.refine(|refinements| refinements.prefix = (!safe.is_empty()).then(|| safe.into()))
     }
 
+    /// Whether it is null, or an unknown that may turn out null.
     pub fn could_be_null(&self) -> bool {
         self.as_unknown().map_or(self.is_null(), |unknown| !unknown.refinements.not_null)
     }

@@ -26,6 +26,7 @@ pub struct Totals {
 /// The one remark under a heading that has no parentheses.
 pub(super) const IMPORT_WARNING: &str = "Warning: this will destroy the imported resource";
 
+/// The counts in a plan's summary line. A replacement counts as both an add and a destroy.
 pub fn totals(plan: &Plan) -> Totals {
     let mut totals = Totals::default();
     for change in plan.changes.iter().filter(|change| is_shown(change)) {
@@ -52,7 +53,7 @@ pub fn shown_drift(plan: &Plan) -> Vec<usize> {
     drift_bodies(plan).into_iter().map(|(at, _)| at).collect()
 }
 
-/// Its address, and its key if it is deposed.
+/// The object's address, and its key if it is deposed.
 pub fn object_name(Change { address, deposed, .. }: &Change) -> String {
     deposed.as_ref().map_or_else(|| address.to_string(), |key| format!("{address} (deposed object {key})"))
 }
@@ -81,7 +82,7 @@ pub fn drift_lines(plan: &Plan, change: &Change) -> Vec<DiffLine> {
     Body::of_drift(plan, change, paths.map(|(_, path)| path.as_slice()).collect()).lines()
 }
 
-/// Its `name = value` lines.
+/// The `name = value` lines of an output's change.
 pub fn output_lines(change: &OutputChange) -> Vec<DiffLine> {
     let mut out = Lines::default();
     let diff = output_diff(change, change.sensitive);
@@ -99,12 +100,13 @@ pub(super) struct Body<'a> {
 }
 
 impl<'a> Body<'a> {
+    /// The body of `change`, with every attribute relevant.
     pub fn of(change: &'a Change) -> Body<'a> {
         let [before, after] = [&change.before, &change.after].map(|side| for_print(&change.schema.block, side));
         Body { change, before, after, relevant: vec![&[]] }
     }
 
-    /// With sensitive values in the clear.
+    /// The same body, with sensitive values shown.
     pub fn revealed(self) -> Body<'a> {
         Body { before: self.change.before.unmarked_deep(), after: self.change.after.unmarked_deep(), ..self }
     }

@@ -68,7 +68,7 @@ fn write_string(text: &str, indent: usize, out: &mut String) {
     }
     // The marker grows by an underscore for as long as some line would end the heredoc early.
     let taken = text.split('\n').filter_map(|line| line.trim().strip_prefix("EOT"));
-    let mut taken: Vec<usize> = taken.filter(|rest| rest.bytes().all(|b| b == b'_')).map(str::len).collect();
+    let mut taken: Vec<usize> = taken.filter(|rest| rest.bytes().all(|byte| byte == b'_')).map(str::len).collect();
     taken.sort_unstable();
     taken.dedup();
     let underscores = taken.iter().enumerate().take_while(|(at, length)| at == *length).count();

@@ -18,10 +18,12 @@ pub struct ModuleTree<T> {
 }
 
 impl<T> ModuleTree<T> {
+    /// A root module with nothing in it.
     pub fn new() -> ModuleTree<T> {
         ModuleTree { members: Vec::new(), children: BTreeMap::new() }
     }
 
+    /// Adds `member` to `module`, creating the modules on the way to it.
     pub fn add(&mut self, module: &ModuleInstance, member: T) {
         let mut tree = self;
         for length in 1..=module.0.len() {
@@ -31,6 +33,7 @@ impl<T> ModuleTree<T> {
         tree.members.push(member);
     }
 
+    /// Appends this module and those below it. `address` is empty for the root.
     pub fn write(&self, address: &str, out: &mut String, write_member: &dyn Fn(&T, &mut String)) {
         let mut fields = Fields::open(out);
         if !self.members.is_empty() {
@@ -51,6 +54,7 @@ pub fn number_text(number: &Number) -> String {
     number.narrowed().to_string()
 }
 
+/// Writes the fields that say which instance this is: mode, type, name, index and provider.
 pub fn write_identity(address: &ResourceInstance, provider_name: &str, fields: &mut Fields) {
     fields.text("mode", address.resource.mode.name());
     fields.text("type", &address.resource.type_name);
@@ -86,6 +90,7 @@ pub fn write_sensitivity(value: &Value, out: &mut String) {
     });
 }
 
+/// Appends a path as an array of names and indexes.
 pub fn write_path(path: &[PathStep], out: &mut String) {
     write_array(path, out, |step, out| match step {
         PathStep::Attribute(name) | PathStep::Key(name) => write_string(name, out),
@@ -93,6 +98,7 @@ pub fn write_path(path: &[PathStep], out: &mut String) {
     });
 }
 
+/// Appends the results of checks as an array, sorted by address.
 pub fn write_checks(checks: &[Check], out: &mut String) {
     let by_address: BTreeMap<_, _> = checks.iter().map(|check| (check.address(), check)).collect();
     write_array(by_address, out, |(address, check), out| {
@@ -124,7 +130,8 @@ fn write_check_address(check: &Check, address: &str, out: &mut String) {
 }
 
 fn write_check_instances(check: &Check, out: &mut String) {
-    let by_address: BTreeMap<_, _> = check.instances.iter().map(|own| (check.address_of(own), own)).collect();
+    let by_address: BTreeMap<_, _> =
+        check.instances.iter().map(|instance| (check.address_of(instance), instance)).collect();
     write_array(by_address, out, |(address, instance), out| {
         let mut fields = Fields::open(out);
         let mut parts = Fields::open(fields.key("address"));

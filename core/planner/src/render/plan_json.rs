@@ -186,7 +186,7 @@ fn write_relevant(plan: &Plan, out: &mut String) {
     });
 }
 
-/// As `action_reason` has it.
+/// The reason's name in the `action_reason` field.
 pub fn reason_name(reason: Reason) -> &'static str {
     match reason {
         Reason::ReplaceBecauseTainted => "replace_because_tainted",

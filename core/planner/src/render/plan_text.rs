@@ -46,7 +46,9 @@ fn changes_text(plan: &Plan) -> String {
     let acts = changes.iter().any(|change| change.action != Action::NoOp);
     if acts {
         out.push_str("\nThe symbols in this plan:\n");
-        for (_, symbol, meaning) in SYMBOLS.iter().filter(|(action, ..)| changes.iter().any(|c| c.action == *action)) {
+        for (_, symbol, meaning) in
+            SYMBOLS.iter().filter(|(action, ..)| changes.iter().any(|change| change.action == *action))
+        {
             out.extend([symbol, " ", meaning, "\n"]);
         }
     }

@@ -18,7 +18,7 @@ pub enum Secrets {
 }
 
 impl Secrets {
-    /// As the flag `-show-sensitive` has it.
+    /// Shows or hides secrets, given whether `-show-sensitive` is set.
     pub fn shown_if(is_shown: bool) -> Secrets {
         if is_shown { Secrets::Shown } else { Secrets::Hidden }
     }
@@ -28,6 +28,7 @@ impl Secrets {
     }
 }
 
+/// The whole state as `tofu show` prints it: resources by module, then outputs.
 pub fn state_text(state: &State, secrets: Secrets) -> String {
     if state.is_empty() {
         return "The state file is empty. No resources are represented.\n".to_owned();
@@ -45,7 +46,7 @@ pub fn state_text(state: &State, secrets: Secrets) -> String {
     out
 }
 
-/// Its current object alone.
+/// The text of an instance's current object, without any deposed ones.
 pub fn instance_text(address: &ResourceInstance, instance: &Instance, secrets: Secrets) -> String {
     let mut out = String::new();
     if let Some(object) = &instance.current {

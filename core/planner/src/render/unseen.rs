@@ -57,7 +57,7 @@ impl Finder<'_> {
             self.say(&words);
         }
         // Elements of a set, or of a list that grows or shrinks, have no one partner.
-        let is_set = |value: &Value| value.as_sequence().is_some_and(|own| own.is_set());
+        let is_set = |value: &Value| value.as_sequence().is_some_and(|sequence| sequence.is_set());
         if after.as_sequence().is_some() && (before.children().len() != after.children().len())
             || (is_set(before) || is_set(after)) && after.children().len() > 1
         {
@@ -106,7 +106,8 @@ fn difference(before: &Value, after: &Value, path: &Path) -> Option<String> {
         _ if after.is_null() => Some(format!("changes from {} to null", emptiness(before)?)),
         (Some(text), None) | (None, Some(text)) => {
             let other = if before.as_str().is_some() { after } else { before };
-            let printed = other.as_number().map(ToString::to_string).or(other.as_bool().map(|own| own.to_string()))?;
+            let printed =
+                other.as_number().map(ToString::to_string).or(other.as_bool().map(|flag| flag.to_string()))?;
             (printed == text)
                 .then(|| format!("changes only its type, from {} to {}", before.describe(), after.describe()))
         }
@@ -126,7 +127,10 @@ fn difference(before: &Value, after: &Value, path: &Path) -> Option<String> {
 
 fn kind(value: &Value) -> &'static str {
     use planpad_language::value::SequenceKind::{List, Set, Tuple};
-    match (value.as_sequence().map(|own| own.kind()), value.as_mapping().is_some_and(|own| own.is_map())) {
+    match (
+        value.as_sequence().map(|sequence| sequence.kind()),
+        value.as_mapping().is_some_and(|mapping| mapping.is_map()),
+    ) {
         (Some(List), _) => "list",
         (Some(Set), _) => "set",
         (Some(Tuple), _) => "tuple",
@@ -147,12 +151,15 @@ fn short_type(value: &Value) -> String {
 
 fn text_difference(old: &str, new: &str) -> Option<String> {
     let is_blank = |c: &char| c.is_whitespace() || name_of(*c).is_some() || c.is_control();
-    if old == new || !old.chars().filter(|c| !is_blank(c)).eq(new.chars().filter(|c| !is_blank(c))) {
+    let is_visible = |character: &char| !is_blank(character);
+    if old == new || !old.chars().filter(is_visible).eq(new.chars().filter(is_visible)) {
         return None;
     }
     let start: usize = old.chars().zip(new.chars()).take_while(|(a, b)| a == b).map(|(c, _)| c.len_utf8()).sum();
     let first = |text: &str| text[start..].chars().next().filter(is_blank);
-    let name = |c: char| name_of(c).map_or_else(|| format!("the character U+{:04X}", c as u32), str::to_owned);
+    let name = |character: char| {
+        name_of(character).map_or_else(|| format!("the character U+{:04X}", character as u32), str::to_owned)
+    };
     let words = match (first(old), first(new)) {
         (Some(gone), Some(come)) if old.chars().count() == new.chars().count() => {
             format!("{} becomes {}", name(gone), name(come))
@@ -162,7 +169,7 @@ fn text_difference(old: &str, new: &str) -> Option<String> {
     };
     let place = match start {
         0 => "at its start".to_owned(),
-        _ if old[start..].chars().all(|c| is_blank(&c)) => "at its end".to_owned(),
+        _ if old[start..].chars().all(|character| is_blank(&character)) => "at its end".to_owned(),
         _ => {
             let line = old[..start].split('\n').enumerate().last()?;
             format!("at line {}, column {}", line.0 + 1, line.1.chars().count() + 1)

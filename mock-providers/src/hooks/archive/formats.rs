@@ -2,6 +2,7 @@
 
 use planpad_language::functions::go::deflate::{crc32, deflate_for_zip};
 
+/// One file to put in an archive.
 pub struct Member<'a> {
     pub name: &'a str,
     pub content: &'a [u8],
@@ -36,7 +37,7 @@ pub fn zip(members: &[Member], mode: Option<u32>) -> Vec<u8> {
 pub fn tar(members: &[Member], mode: Option<u32>) -> Vec<u8> {
     let mut out = Vec::new();
     for member in members {
-        let ascii = member.name.replace(|c: char| !c.is_ascii(), "");
+        let ascii = member.name.replace(|character: char| !character.is_ascii(), "");
         let (prefix, name) = ustar_name(member.name).unwrap_or_else(|| {
             let (folder, file) = ascii.split_at(ascii.rfind('/').map_or(0, |slash| slash + 1));
             let header_name = format!("{folder}PaxHeaders.0/{file}");

@@ -10,6 +10,7 @@ use super::{partition, region, with_default_tags};
 use crate::object::Object;
 use crate::provider::Context;
 
+/// Reads a data source whose answer follows from its arguments and the region.
 pub fn compute(cx: Context, config: &Value) -> Result<Value, Problem> {
     let region = region(cx, config);
     let (partition, suffix) = partition(&region);
@@ -61,6 +62,7 @@ pub fn compute(cx: Context, config: &Value) -> Result<Value, Problem> {
     })
 }
 
+/// Improves the invented answer `draft`, for the types that need more than a template.
 pub fn suggest(cx: Context, draft: Value) -> Value {
     let list = |texts: Vec<String>| Value::list(Type::String, texts.iter().map(Value::string).collect());
     let set = |texts: Vec<&str>| Value::set(Type::String, texts.iter().map(Value::string).collect());

@@ -42,13 +42,14 @@ const AWS: CloudHooks = CloudHooks {
     ..CloudHooks::PLAIN
 };
 
+/// The object's own region, or else the provider's, or else `us-east-1`.
 pub fn region(cx: Context, object: &Value) -> String {
     let region =
         object.get("region").filter(|region| region.as_str().is_some()).cloned().or_else(|| cx.setting("region"));
     region.as_ref().and_then(Value::as_str).unwrap_or("us-east-1").to_owned()
 }
 
-/// Its name and its DNS suffix.
+/// The name and the DNS suffix of the partition that `region` is in.
 pub fn partition(region: &str) -> (&'static str, &'static str) {
     let others = [
         ("cn-", ("aws-cn", "amazonaws.com.cn")),

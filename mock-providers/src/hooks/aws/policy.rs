@@ -31,6 +31,7 @@ pub fn essence(text: &str) -> Option<String> {
     serde_json::from_str(text).ok().map(|json| of(&json))
 }
 
+/// Reads `aws_iam_policy_document`: merges its source documents and statements into one policy.
 pub fn document(config: &Value) -> Result<Value, Problem> {
     let version = config.optional_text("version").unwrap_or("2012-10-17");
     let mut policy = Policy::default();

@@ -48,7 +48,8 @@ fn create(world: &mut World, planned: &Value) -> Outcome {
         ("numeric", "min_numeric", ('0'..='9').collect()),
         ("special", "min_special", special.unwrap_or("!@#$%&*()-_=+[]{}<>:?").chars().collect()),
     ];
-    let allowed: Vec<char> = classes.iter().filter(|class| planned.flag(class.0)).flat_map(|it| it.2.clone()).collect();
+    let allowed: Vec<char> =
+        classes.iter().filter(|class| planned.flag(class.0)).flat_map(|class| class.2.clone()).collect();
     if allowed.is_empty() {
         return Err(Problem::error(Code::RandomReadError, "Every class of characters is turned off."));
     }

@@ -7,6 +7,7 @@ use super::{amount, check_bytes, without_empty};
 use crate::hooks::Outcome;
 use crate::object::Object;
 
+/// Draws the name for a planned `random_pet`.
 pub fn create(world: &mut World, planned: &Value) -> Outcome {
     // Below one, the real provider gives two words.
     let length = if planned.integer("length") < Some(1) { 2 } else { amount(planned, "length")? };

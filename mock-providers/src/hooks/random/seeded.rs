@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 
 use planpad_language::provider::World;
 
+/// A source of random numbers: the world's, or Go's generator started from a seed.
 pub enum Dice<'a> {
     Unseeded(&'a mut World),
     /// The last [`LONG_LAG`] terms, oldest first.
@@ -14,6 +15,7 @@ pub enum Dice<'a> {
 }
 
 impl Dice<'_> {
+    /// An empty `seed` means none, and the numbers come from `world`.
     pub fn new<'a>(world: &'a mut World, seed: &str) -> Dice<'a> {
         if seed.is_empty() {
             return Dice::Unseeded(world);
@@ -37,6 +39,7 @@ impl Dice<'_> {
         }
     }
 
+    /// The numbers below `length`, shuffled.
     pub fn permutation(&mut self, length: usize) -> Vec<usize> {
         let mut order: Vec<usize> = (0..length).collect();
         (0..length).for_each(|at| order.swap(at, self.below(at as u64 + 1) as usize));

@@ -9,7 +9,7 @@ use crate::hooks::time::clock::{now, unix_nanoseconds};
 use crate::hooks::{LocalHooks, Outcome};
 use crate::object::Object;
 
-/// For each kind of UUID.
+/// The hooks for the UUID type called `name`, if it is one.
 pub fn hooks(name: &str) -> Option<LocalHooks> {
     let import = |_: &World, empty: &Value, id: &str| import(empty, unwrapped(id), true);
     Some(match name {

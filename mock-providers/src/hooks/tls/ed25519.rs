@@ -7,6 +7,7 @@ use crate::encoding::sha512;
 /// What [`public_half`] costs.
 pub const FUEL: usize = 75_000;
 
+/// Derives the public key from the private `seed`.
 pub fn public_half(seed: &[u8]) -> Vec<u8> {
     let number = |value: u32| BigUint::from(value);
     let prime = (number(1) << 255) - 19u32;

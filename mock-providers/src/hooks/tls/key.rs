@@ -9,6 +9,7 @@ use super::der::{self, INTEGER, NULL, OCTETS, OID, Reader, SEQUENCE, TAGGED, int
 use super::ed25519;
 use crate::encoding::BASE64;
 
+/// The kind of a key.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Algorithm {
     Rsa,
@@ -16,12 +17,14 @@ pub enum Algorithm {
     Ed25519,
 }
 
+/// An elliptic curve for ECDSA.
 #[derive(PartialEq)]
 pub struct Curve {
     pub bits: usize,
     oid: &'static [u8],
 }
 
+/// A public key, which can be written in each of the provider's forms.
 #[derive(PartialEq)]
 pub struct PublicKey {
     pub algorithm: Algorithm,
@@ -29,6 +32,7 @@ pub struct PublicKey {
     bytes: Vec<u8>,
 }
 
+/// A private key with its public half.
 pub struct PrivateKey {
     pub public: PublicKey,
     secret: Vec<u8>,
@@ -54,6 +58,7 @@ pub fn filler(world: &mut World, length: usize) -> Vec<u8> {
 }
 
 impl Algorithm {
+    /// The name as the `algorithm` argument spells it.
     pub fn name(self) -> &'static str {
         match self {
             Algorithm::Rsa => "RSA",
@@ -112,7 +117,7 @@ impl PublicKey {
                 match (Algorithm::read(fields.open(SEQUENCE)?)?, fields.take(OCTETS)?) {
                     (Algorithm::Rsa, key) => PublicKey::of_rsa(key),
                     (Algorithm::Ed25519, key) => {
-                        Reader(key).take(OCTETS).filter(|it| it.len() == 32).map(Self::of_seed)
+                        Reader(key).take(OCTETS).filter(|seed| seed.len() == 32).map(Self::of_seed)
                     }
                     (algorithm, key) => PublicKey::of_ecdsa(key, Some(algorithm)),
                 }
@@ -140,7 +145,7 @@ impl PublicKey {
         Some(PublicKey { algorithm, bytes })
     }
 
-    /// As a SubjectPublicKeyInfo.
+    /// The key's DER, as a SubjectPublicKeyInfo.
     pub fn der(&self) -> Vec<u8> {
         sequence(&[&self.algorithm.der(), &der::bits(&self.bytes)])
     }
@@ -183,6 +188,7 @@ impl PublicKey {
 }
 
 impl PrivateKey {
+    /// A key of the right form and size, filled with the world's random bytes. It is not fit for real use.
     pub fn fake(world: &mut World, algorithm: Algorithm, rsa_bits: usize) -> PrivateKey {
         let (secret, bytes) = match algorithm {
             Algorithm::Rsa => {
@@ -202,7 +208,7 @@ impl PrivateKey {
         PrivateKey { public: PublicKey { algorithm, bytes }, secret }
     }
 
-    /// In the oldest form that the algorithm has.
+    /// The key as PEM, in the oldest form that the algorithm has.
     pub fn pem(&self) -> String {
         match self.public.algorithm {
             Algorithm::Rsa => der::to_pem("RSA PRIVATE KEY", &self.der(true)),
@@ -211,11 +217,13 @@ impl PrivateKey {
         }
     }
 
+    /// The key as a `PRIVATE KEY` PEM block.
     pub fn pkcs8(&self) -> String {
         let fields = [integer(&[0]), self.public.algorithm.der(), item(OCTETS, &self.der(false))];
         der::to_pem("PRIVATE KEY", &sequence(&[&fields.concat()]))
     }
 
+    /// The key in OpenSSH's format. `None` for a key that SSH has no form for.
     pub fn openssh(&self) -> Option<String> {
         let (wire, _) = self.public.ssh()?;
         let (secret, half) = ([&[0], &self.secret[..]].concat(), [&[0], self.half()].concat());

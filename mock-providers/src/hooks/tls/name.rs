@@ -67,7 +67,8 @@ const IA5_STRING: u8 = 22;
 const UTF16_STRING: u8 = 30;
 
 fn string(text: &str) -> Vec<u8> {
-    let is_printable = text.chars().all(|c| c.is_ascii_alphanumeric() || " '()+,-./:=?".contains(c));
+    let is_printable =
+        text.chars().all(|character| character.is_ascii_alphanumeric() || " '()+,-./:=?".contains(character));
     item(if is_printable { PRINTABLE_STRING } else { UTF8_STRING }, text.as_bytes())
 }
 

@@ -59,7 +59,8 @@ fn sign_own(world: &mut World, planned: &Value) -> Outcome {
 }
 
 fn sign_request(world: &mut World, planned: &Value) -> Outcome {
-    let subject = block(planned, "cert_request_pem", "CERTIFICATE REQUEST").and_then(|it| x509::read_request(&it));
+    let subject =
+        block(planned, "cert_request_pem", "CERTIFICATE REQUEST").and_then(|request| x509::read_request(&request));
     let subject = subject.ok_or_else(|| {
         Problem::error(Code::FailedToParseCertificateRequestPem, "`cert_request_pem` is not a certificate request.")
     })?;
@@ -131,7 +132,9 @@ fn applicant(planned: &Value) -> Outcome<Party> {
 /// Go takes nearly anything, but not a control character, an empty scheme or a space in the host.
 fn is_malformed_uri(text: &str) -> bool {
     let host = text.split_once("://").and_then(|(_, rest)| rest.split(['/', '?', '#']).next());
-    text.starts_with(':') || text.contains(|c: char| c.is_ascii_control()) || host.is_some_and(|it| it.contains(' '))
+    text.starts_with(':')
+        || text.contains(|character: char| character.is_ascii_control())
+        || host.is_some_and(|host| host.contains(' '))
 }
 
 fn block(object: &Value, argument: &str, label: &str) -> Option<Vec<u8>> {

@@ -34,6 +34,7 @@ pub struct Certificate<'a> {
     path_length: i64,
 }
 
+/// What a certificate says besides who holds it and who issued it.
 pub struct Terms {
     pub serial: Vec<u8>,
     pub validity: [Timestamp; 2],
@@ -41,17 +42,20 @@ pub struct Terms {
     pub path_length: Option<i64>,
 }
 
+/// The DER of a certificate request from `subject`.
 pub fn request(world: &mut World, subject: &Party) -> Vec<u8> {
     let fields = [integer(&[0]), item(SEQUENCE, &subject.name), subject.key.der(), item(TAGGED, &[])];
     signed(world, &fields.concat(), subject.key.algorithm)
 }
 
+/// The name and key in the DER of a certificate request. `None` if it is malformed.
 pub fn read_request(bytes: &[u8]) -> Option<Party> {
     let mut fields = Reader(bytes).open(SEQUENCE)?.open(SEQUENCE)?;
     fields.take(INTEGER)?;
     Some(Party { name: fields.take(SEQUENCE)?.to_vec(), key: PublicKey::read(fields.open(SEQUENCE)?)? })
 }
 
+/// The DER of a version 3 certificate for `subject`.
 pub fn issue(world: &mut World, subject: &Party, issuer: &Party, terms: &Terms) -> Vec<u8> {
     let yes = item(BOOLEAN, &[0xff]);
     let path_length = terms.path_length.map(|length| integer(&length.to_be_bytes())).unwrap_or_default();
@@ -71,15 +75,21 @@ pub fn issue(world: &mut World, subject: &Party, issuer: &Party, terms: &Terms) 
 }
 
 impl Certificate<'_> {
+    /// Splits a certificate's DER into its fields. `None` if it is malformed.
     pub fn read(whole: &[u8]) -> Option<Certificate<'_>> {
         let mut fields = Reader(whole).open(SEQUENCE)?.open(SEQUENCE)?;
         let mut certificate = Certificate {
             whole,
-            version: fields.open(TAGGED).and_then(|mut field| field.take(INTEGER)?.first()).map_or(0, |&it| it.into()),
+            version: fields
+                .open(TAGGED)
+                .and_then(|mut field| field.take(INTEGER)?.first())
+                .map_or(0, |&version| version.into()),
             serial: fields.take(INTEGER)?,
             signature: fields.open(SEQUENCE)?,
             issuer: fields.open(SEQUENCE)?,
-            validity: fields.open(SEQUENCE).and_then(|mut it| Some([read_time(it.any()?)?, read_time(it.any()?)?]))?,
+            validity: fields
+                .open(SEQUENCE)
+                .and_then(|mut times| Some([read_time(times.any()?)?, read_time(times.any()?)?]))?,
             subject: fields.open(SEQUENCE)?,
             key: fields.open(SEQUENCE)?,
             is_authority: false,
@@ -92,6 +102,7 @@ impl Certificate<'_> {
         Some(certificate)
     }
 
+    /// The subject's name and key. `None` if the key cannot be read.
     pub fn holder(&self) -> Option<Party> {
         Some(Party { name: self.subject.0.to_vec(), key: PublicKey::read(self.key)? })
     }
@@ -150,12 +161,14 @@ fn signature_name(mut fields: Reader) -> Option<&'static str> {
     Some(match (oid.strip_prefix(WITH_RSA), oid.strip_prefix(WITH_ECDSA)) {
         (Some([4]), _) => "MD5-RSA",
         (Some([5]), _) => "SHA1-RSA",
-        (Some([10]), _) => match fields.open(SEQUENCE)?.open(TAGGED).and_then(|mut it| it.open(SEQUENCE)?.take(OID)) {
-            Some([.., 2, 1]) => "SHA256-RSAPSS",
-            Some([.., 2, 2]) => "SHA384-RSAPSS",
-            Some([.., 2, 3]) => "SHA512-RSAPSS",
-            _ => "0",
-        },
+        (Some([10]), _) => {
+            match fields.open(SEQUENCE)?.open(TAGGED).and_then(|mut tagged| tagged.open(SEQUENCE)?.take(OID)) {
+                Some([.., 2, 1]) => "SHA256-RSAPSS",
+                Some([.., 2, 2]) => "SHA384-RSAPSS",
+                Some([.., 2, 3]) => "SHA512-RSAPSS",
+                _ => "0",
+            }
+        }
         (Some([11]), _) => "SHA256-RSA",
         (Some([12]), _) => "SHA384-RSA",
         (Some([13]), _) => "SHA512-RSA",

@@ -235,7 +235,8 @@ impl Code {
         // Each row holds weights, with 1 for a leaf and 0 for a package.
         let mut rows: Vec<Vec<(usize, usize)>> = Vec::new();
         for _ in 0..longest.min(leaves.len() - 1).max(1) {
-            let packages = rows.last().into_iter().flat_map(|row| row.chunks_exact(2)).map(|it| (it[0].0 + it[1].0, 0));
+            let packages =
+                rows.last().into_iter().flat_map(|row| row.chunks_exact(2)).map(|pair| (pair[0].0 + pair[1].0, 0));
             let mut row: Vec<_> = packages.chain(leaves.iter().map(|leaf| (leaf.0, 1))).collect();
             row.sort_unstable();
             rows.push(row);

@@ -13,6 +13,7 @@ use regex_syntax::hir::Hir;
 /// The most memory for a program, and for each table of a search.
 pub const MEMORY_BYTES: usize = 32 << 20;
 
+/// A compiled pattern, which can search any number of texts.
 pub struct Matcher {
     program: NFA,
     /// For each state, how many branching states come before it.
@@ -39,6 +40,7 @@ pub struct Search<'a> {
 }
 
 impl Matcher {
+    /// Compiles a parsed pattern. Fails if the program would take more than `MEMORY_BYTES`.
     pub fn new(tree: &Hir) -> Result<Matcher, TooCostly> {
         thread_local! {
             /// A new compiler sets up its tables for UTF-8, which takes far longer than most patterns do.
@@ -57,10 +59,12 @@ impl Matcher {
         Ok(Matcher { program, branch_numbers, branches })
     }
 
+    /// The number of states in the compiled program.
     pub fn size(&self) -> usize {
         self.branch_numbers.len()
     }
 
+    /// Starts a search of `text`. Fails if the record of tried branches would take more than `MEMORY_BYTES`.
     pub fn search<'a>(&'a self, text: &'a str) -> Result<Search<'a>, TooCostly> {
         let bits =
             self.branches.checked_mul(text.len() + 1).filter(|bits| bits / 8 <= MEMORY_BYTES).ok_or(TooCostly)?;

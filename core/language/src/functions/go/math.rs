@@ -60,7 +60,8 @@ fn exp(x: f64) -> f64 {
     let small = (-twos).mul_add(LN2[1], (-twos).mul_add(LN2[0], x)) / 16.0;
     let factorials = [40320.0, 5040.0, 720.0, 120.0, 24.0, 6.0, 2.0, 1.0];
     let less_one = small * factorials.iter().fold(0.0, |sum: f64, factorial| sum.mul_add(small, 1.0 / factorial));
-    let less_one = (0..3).fold(less_one, |it, _| it * (it + 2.0));
+    // Squaring `1 + excess` gives `1 + excess * (excess + 2)`. Leaving the 1 out keeps the low bits.
+    let less_one = (0..3).fold(less_one, |excess, _| excess * (excess + 2.0));
     scale(less_one.mul_add(less_one + 2.0, 1.0), twos as i64)
 }
 
@@ -76,8 +77,8 @@ fn fields(x: f64) -> (f64, i64) {
 }
 
 fn scale(x: f64, twos: i64) -> f64 {
-    let (fraction, own) = split(x);
-    let total = (own + twos).clamp(-2000, 2000);
+    let (fraction, exponent) = split(x);
+    let total = (exponent + twos).clamp(-2000, 2000);
     let power = |twos: i64| f64::from_bits(((twos + 1023) as u64) << 52);
     fraction * power(total / 2) * power(total - total / 2)
 }

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::net::{Ipv4Addr, Ipv6Addr};
 
+/// An IPv4 or IPv6 address.
 #[derive(Clone, Copy)]
 pub struct Address {
     pub bits: u128,
@@ -18,6 +19,7 @@ pub struct Network {
 }
 
 impl Address {
+    /// Reads an IPv4 address, or else an IPv6 one.
     pub fn parse(text: &str) -> Option<Address> {
         match parse_v4(text) {
             Some(bits) => Some(Address { bits, width: 32 }),
@@ -32,29 +34,35 @@ impl Address {
 }
 
 impl Network {
+    /// Reads CIDR notation such as `10.0.0.0/16`. Host bits that are set are cleared.
     pub fn parse(text: &str) -> Option<Network> {
         let (address, length) = text.split_once('/')?;
         let address = Address::parse(address)?;
         Some(Network::around(address, number(length, 10, address.width)?))
     }
 
+    /// The network with a prefix of `length` bits that holds `address`.
     pub fn around(address: Address, length: u32) -> Network {
         Network { first: Address { bits: address.bits & !ones(address.width - length), ..address }, length }
     }
 
+    /// How many bits follow the prefix.
     pub fn host_bits(&self) -> u32 {
         self.first.width - self.length
     }
 
+    /// The highest address in the network.
     pub fn last(&self) -> Address {
         Address { bits: self.first.bits | ones(self.host_bits()), ..self.first }
     }
 
+    /// Whether `address` is in the network. IPv4 written inside IPv6 counts as IPv4, on either side.
     pub fn contains(&self, address: Address) -> bool {
         let (network, address) = (self.unwrapped(), address.unwrapped());
         network.first.width == address.width && (network.first.bits..=network.last().bits).contains(&address.bits)
     }
 
+    /// The IPv4 network, if this is one written inside IPv6. Otherwise the same network.
     pub fn unwrapped(&self) -> Network {
         let first = self.first.unwrapped();
         Network { first, length: self.length.saturating_sub(self.first.width - first.width) }

@@ -9,6 +9,7 @@ use crate::limits::SYNTAX_DEPTH;
 /// Compiling a group takes several times the stack that a level of the language does.
 pub const GROUP_DEPTH: usize = SYNTAX_DEPTH / 2;
 
+/// A parsed regular expression.
 pub struct Pattern {
     pub tree: Hir,
     /// One for each capture group, empty where it has no name.
@@ -17,6 +18,7 @@ pub struct Pattern {
     pub folded: usize,
 }
 
+/// Why a pattern was refused: it is wrong, or it is past one of our limits.
 pub enum PatternError {
     /// Completes "the pattern is not valid: …".
     Invalid(String),
@@ -24,6 +26,7 @@ pub enum PatternError {
     TooLarge,
 }
 
+/// Parses the whole of `text` as a pattern.
 pub fn parse(text: &str) -> Result<Pattern> {
     let mut parser = Parser { rest: text, names: Vec::new(), flags: Flags::default(), folded: 0, may_name_class: true };
     let tree = parser.alternatives(0)?.tree;
@@ -142,7 +145,8 @@ impl Parser<'_> {
             _ => Some(digits.parse().unwrap_or(u32::MAX)),
         };
         let opened = self.rest.strip_prefix('{')?;
-        let (inside, rest) = opened.split_at(opened.find(|it: char| !it.is_ascii_digit() && it != ',')?);
+        let (inside, rest) =
+            opened.split_at(opened.find(|character: char| !character.is_ascii_digit() && character != ',')?);
         let bounds = match inside.split_once(',') {
             None => (count(inside)?, count(inside)),
             Some((min, "")) => (count(min)?, None),
@@ -158,7 +162,7 @@ impl Parser<'_> {
             pieces.extend(self.group(depth)?);
         } else if self.eat(r"\Q") {
             let (text, rest) = self.rest.split_once(r"\E").unwrap_or((self.rest, ""));
-            pieces.extend(text.chars().map(|it| Piece { tree: self.literal(it as u32), copies: 1 }));
+            pieces.extend(text.chars().map(|character| Piece { tree: self.literal(character as u32), copies: 1 }));
             self.rest = rest;
         } else {
             pieces.push(Piece { tree: self.single()?, copies: 1 });
@@ -197,7 +201,7 @@ impl Parser<'_> {
         }
         let name = if self.eat("?P<") || self.eat("?<") {
             let is_name =
-                |name: &str| !name.is_empty() && name.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_');
+                |name: &str| !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
             let Some((name, rest)) = self.rest.split_once('>').filter(|(name, _)| is_name(name)) else {
                 return invalid("a group's name is letters, digits and underscores between `<` and `>`");
             };
@@ -311,7 +315,7 @@ impl Parser<'_> {
         let Some(first) = self.next() else {
             return invalid(if escaped { "it ends in a backslash" } else { "a `[` is never closed" });
         };
-        let octal = self.rest.bytes().take(2).take_while(|it| matches!(it, b'0'..=b'7')).count();
+        let octal = self.rest.bytes().take(2).take_while(|byte| matches!(byte, b'0'..=b'7')).count();
         let code = match first {
             _ if !escaped => Some(first as u32),
             '0'..='7' if first == '0' || octal > 0 => {

@@ -6,6 +6,7 @@ use num_bigint::BigUint;
 
 use super::der::{self, INTEGER, OCTETS, Reader, SEQUENCE, take_counted};
 
+/// The two numbers that decryption needs. `exponent` is the private one.
 pub struct PrivateKey {
     modulus: BigUint,
     exponent: BigUint,
@@ -23,10 +24,12 @@ impl PrivateKey {
         }
     }
 
+    /// The size of the larger of its two numbers.
     pub fn bits(&self) -> usize {
         self.modulus.bits().max(self.exponent.bits()) as usize
     }
 
+    /// The message without its padding. `None` if the key is too short, or the ciphertext or its padding is invalid.
     pub fn decrypt(&self, ciphertext: &[u8]) -> Option<Vec<u8>> {
         let (number, size) = (BigUint::from_bytes_be(ciphertext), self.modulus.bits().div_ceil(8) as usize);
         // Go refuses keys shorter than this.
@@ -56,7 +59,7 @@ fn from_pkcs1(bytes: &[u8]) -> Option<PrivateKey> {
 fn from_pkcs8(bytes: &[u8]) -> Option<PrivateKey> {
     let mut fields = Reader(bytes).open(SEQUENCE)?;
     let [_version, algorithm, key] = [INTEGER, SEQUENCE, OCTETS].map(|tag| fields.take(tag));
-    from_pkcs1(key.filter(|_| algorithm.is_some_and(|it| it.starts_with(RSA_ALGORITHM)))?)
+    from_pkcs1(key.filter(|_| algorithm.is_some_and(|identifier| identifier.starts_with(RSA_ALGORITHM)))?)
 }
 
 fn from_openssh(bytes: &[u8]) -> Option<PrivateKey> {

@@ -16,6 +16,7 @@ pub struct Timestamp {
     pub offset: i64,
 }
 
+/// How strictly a timestamp is read.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Syntax {
     Rfc3339,
@@ -47,9 +48,10 @@ impl Timestamp {
         time.minute = cursor.field(":", width, 59).ok_or("minute")?;
         time.second = cursor.field(":", width, 59).ok_or("second")?;
         if cursor.eat(".") || (!strict && cursor.eat(",")) {
-            let digits = Some(cursor.digits(usize::MAX)).filter(|it| !it.is_empty()).ok_or("fraction of a second")?;
+            let digits =
+                Some(cursor.digits(usize::MAX)).filter(|digits| !digits.is_empty()).ok_or("fraction of a second")?;
             time.nanosecond =
-                digits.bytes().chain([b'0'; 9]).take(9).fold(0, |sum, it| sum * 10 + i64::from(it - b'0'));
+                digits.bytes().chain([b'0'; 9]).take(9).fold(0, |sum, digit| sum * 10 + i64::from(digit - b'0'));
         }
         if !spaced && !cursor.eat("Z") {
             let (sign, factor) = if cursor.0.starts_with('-') { ("-", -1) } else { ("+", 1) };
@@ -70,14 +72,17 @@ impl Timestamp {
         (self.days() + 6).rem_euclid(7) as usize
     }
 
+    /// The full name in English, such as `Monday`.
     pub fn weekday_name(&self) -> &'static str {
         WEEKDAYS.split(' ').nth(self.weekday()).unwrap_or_default()
     }
 
+    /// The full name in English, such as `January`.
     pub fn month_name(&self) -> &'static str {
         MONTHS.split(' ').nth(self.month as usize - 1).unwrap_or_default()
     }
 
+    /// The time that much later, or earlier if it is negative. Fields that are out of range carry over.
     pub fn after(&self, nanoseconds: i64) -> Timestamp {
         let total = i128::from(self.nanosecond) + i128::from(nanoseconds);
         let seconds = self.local_seconds() + total.div_euclid(NANOSECONDS) as i64;
@@ -131,8 +136,9 @@ pub fn parse_duration(text: &str) -> Option<i64> {
     loop {
         let whole = cursor.digits(usize::MAX);
         let fraction = if cursor.eat(".") { cursor.digits(usize::MAX) } else { "" };
-        let (unit, rest) =
-            cursor.0.split_at(cursor.0.find(|it: char| it == '.' || it.is_ascii_digit()).unwrap_or(cursor.0.len()));
+        let (unit, rest) = cursor.0.split_at(
+            cursor.0.find(|character: char| character == '.' || character.is_ascii_digit()).unwrap_or(cursor.0.len()),
+        );
         let unit = match unit {
             _ if whole.is_empty() && fraction.is_empty() => return None,
             "ns" => 1,

@@ -8,6 +8,7 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use crate::value::{is_unassigned, unassigned_ranges};
 
+/// The uppercase form of `letter`, or `letter` itself if no single character is that.
 pub fn upper(letter: char) -> char {
     let mut capitals = letter.to_uppercase();
     let shifted = |by| char::from_u32(letter as u32 + by);
@@ -22,6 +23,7 @@ pub fn upper(letter: char) -> char {
     .unwrap_or(letter)
 }
 
+/// The lowercase form of `letter`, or `letter` itself if it has none.
 pub fn lower(letter: char) -> char {
     letter.to_lowercase().next().filter(|&small| are_assigned(letter, small)).unwrap_or(letter)
 }
@@ -84,7 +86,9 @@ fn known_clusters(text: &str) -> impl Iterator<Item = &str> {
 /// A general category such as `Lu`, or a script such as `Greek`.
 pub fn named_class(name: &str) -> Option<ClassUnicode> {
     let name = name.to_ascii_lowercase();
-    if name.starts_with("is") || !name.chars().all(|it| it.is_ascii_alphabetic() || " _-".contains(it)) {
+    if name.starts_with("is")
+        || !name.chars().all(|character| character.is_ascii_alphabetic() || " _-".contains(character))
+    {
         return None;
     }
     // No text holds a surrogate.
@@ -128,9 +132,9 @@ fn unassigned() -> ClassUnicode {
 fn parse_class(pattern: &str) -> Option<ClassUnicode> {
     match regex_syntax::parse(pattern).ok()?.into_kind() {
         HirKind::Class(Class::Unicode(class)) => Some(class),
-        HirKind::Literal(only) => {
-            Some(ClassUnicode::new(str::from_utf8(&only.0).ok()?.chars().map(|it| ClassUnicodeRange::new(it, it))))
-        }
+        HirKind::Literal(only) => Some(ClassUnicode::new(
+            str::from_utf8(&only.0).ok()?.chars().map(|character| ClassUnicodeRange::new(character, character)),
+        )),
         _ => None,
     }
 }

@@ -6,6 +6,7 @@
 /// Why the text is not YAML.
 pub type Problem = &'static str;
 
+/// The text that is still to be read, and where in the document it starts.
 #[derive(Clone, Copy)]
 pub struct Cursor<'a> {
     pub rest: &'a str,
@@ -18,6 +19,7 @@ pub struct Cursor<'a> {
 }
 
 impl<'a> Cursor<'a> {
+    /// A cursor at the start of `text`.
     pub fn new(text: &'a str) -> Cursor<'a> {
         Cursor { rest: text, line: 1, column: 0, fresh: true, in_flow: false }
     }
@@ -26,7 +28,7 @@ impl<'a> Cursor<'a> {
     pub fn skip(&mut self) {
         loop {
             let tabs = self.in_flow || !self.fresh;
-            self.take_while(|it| it == ' ' || (tabs && it == '\t'));
+            self.take_while(|character| character == ' ' || (tabs && character == '\t'));
             if self.rest.starts_with('#') {
                 self.take_line();
             }
@@ -37,6 +39,7 @@ impl<'a> Cursor<'a> {
         }
     }
 
+    /// Moves past `text` if it comes next, and says whether it did.
     pub fn eat(&mut self, text: &str) -> bool {
         self.rest.starts_with(text) && !self.take(text.len()).is_empty()
     }
@@ -46,25 +49,30 @@ impl<'a> Cursor<'a> {
         self.rest.strip_prefix(text).is_some_and(starts_blank)
     }
 
+    /// As `eat`, but only if a blank or the end follows `text`.
     pub fn eat_word(&mut self, text: &str) -> bool {
         self.at_word(text) && self.eat(text)
     }
 
+    /// Whether the text ends here, or a `---` or `...` marker starts this line.
     pub fn at_document_edge(&self) -> bool {
         self.rest.is_empty() || (self.column == 0 && (self.at_word("---") || self.at_word("...")))
     }
 
+    /// Reads the rest of the line, without its line break.
     pub fn take_line(&mut self) -> &'a str {
-        self.take_while(|it| !is_break(it))
+        self.take_while(|character| !is_break(character))
     }
 
+    /// Reads the blanks that come next, if any.
     pub fn take_blanks(&mut self) -> &'a str {
         self.take_while(is_blank)
     }
 
     /// What follows `&` or `*`.
     pub fn anchor(&mut self) -> Result<&'a str, Problem> {
-        let name = self.take_while(|it| it.is_ascii_alphanumeric() || it == '_' || it == '-');
+        let name =
+            self.take_while(|character| character.is_ascii_alphanumeric() || character == '_' || character == '-');
         let ends = starts_blank(self.rest) || self.rest.starts_with(['?', ':', ',', ']', '}', '%', '@', '`']);
         self.fresh = false;
         if ends && !name.is_empty() { Ok(name) } else { Err("an anchor's name is letters, digits, `-` and `_`") }
@@ -73,7 +81,7 @@ impl<'a> Cursor<'a> {
     /// A tag as it is written, from its `!`.
     pub fn tag(&mut self) -> &'a str {
         self.fresh = false;
-        self.take_while(|it| !is_blank(it) && !is_break(it))
+        self.take_while(|character| !is_blank(character) && !is_break(character))
     }
 
     /// A scalar without quotes, if one starts here. It runs on over lines that are indented past `parent`.
@@ -114,7 +122,9 @@ impl<'a> Cursor<'a> {
         let (mut text, has_escapes) = (String::new(), quote == "\"");
         self.fresh = false;
         while !self.at_document_edge() {
-            text += self.take_while(|it| !(is_blank(it) || is_break(it) || quote.contains(it) || it == '\\'));
+            text += self.take_while(|character| {
+                !(is_blank(character) || is_break(character) || quote.contains(character) || character == '\\')
+            });
             if !has_escapes && self.eat("''") {
                 text.push('\'');
             } else if self.eat(quote) {
@@ -135,7 +145,7 @@ impl<'a> Cursor<'a> {
     /// A scalar that starts with `|` or `>`, in a block that is indented by `parent`.
     pub fn block_scalar(&mut self, parent: isize) -> Result<String, Problem> {
         let folds = self.take(1) == ">";
-        let header = self.take_while(|it| matches!(it, '+' | '-' | '1'..='9'));
+        let header = self.take_while(|character| matches!(character, '+' | '-' | '1'..='9'));
         let digits = header.trim_matches(['+', '-']);
         self.take_blanks();
         let after = self.take_line();
@@ -214,11 +224,11 @@ impl<'a> Cursor<'a> {
     }
 
     fn take_while(&mut self, wanted: impl Fn(char) -> bool) -> &'a str {
-        self.take(self.rest.find(|it| !wanted(it)).unwrap_or(self.rest.len()))
+        self.take(self.rest.find(|character| !wanted(character)).unwrap_or(self.rest.len()))
     }
 
     fn take_break(&mut self) -> Option<char> {
-        let end = self.rest.chars().next().filter(|&it| is_break(it))?;
+        let end = self.rest.chars().next().filter(|&character| is_break(character))?;
         (self.rest, self.line, self.column) = (&self.rest[end.len_utf8()..], self.line + 1, 0);
         Some(end)
     }
@@ -226,6 +236,7 @@ impl<'a> Cursor<'a> {
 
 pub const TAB: Problem = "a tab is used to indent, where YAML needs spaces";
 
+/// Whether YAML 1.1 counts it as a line break.
 pub fn is_break(character: char) -> bool {
     matches!(character, '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
 }

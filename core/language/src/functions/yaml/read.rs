@@ -13,9 +13,12 @@ use crate::functions::{CallError, Host, Result};
 use crate::limits::cost;
 use crate::value::{Type, Value, convert};
 
+/// Decodes `text`, as `yamldecode` does.
 pub fn document(text: &str, host: &mut dyn Host) -> Result<Value> {
     let text = text.strip_prefix('\u{feff}').unwrap_or(text).replace("\r\n", "\n").replace(['\r', '\u{85}'], "\n");
-    let is_forbidden = |it: char| (it.is_control() && it != '\t' && it != '\n') || "\u{fffe}\u{ffff}".contains(it);
+    let is_forbidden = |character: char| {
+        (character.is_control() && character != '\t' && character != '\n') || "\u{fffe}\u{ffff}".contains(character)
+    };
     if let Some(at) = text.find(is_forbidden) {
         return Err(failure(format!("on line {}, there is a control character", text[..at].split('\n').count())));
     }

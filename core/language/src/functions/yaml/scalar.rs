@@ -11,7 +11,7 @@ pub const STANDARD_TAGS: &str = "tag:yaml.org,2002:";
 
 /// `None` if the text does not suit its tag. go-cty-yaml: resolve.go
 pub fn resolve(tag: Option<&str>, text: &str, quoted: bool) -> Result<Option<Value>> {
-    let kind = tag.map_or("", |tag| tag.strip_prefix(STANDARD_TAGS).filter(|it| !it.is_empty()).unwrap_or("!"));
+    let kind = tag.map_or("", |tag| tag.strip_prefix(STANDARD_TAGS).filter(|suffix| !suffix.is_empty()).unwrap_or("!"));
     let string = || Some(Value::string(text));
     match kind {
         "str" => return Ok(string()),
@@ -81,7 +81,9 @@ fn number(text: &str) -> Result<Option<Value>> {
         "0x" | "0X" => 16,
         _ => return Ok(None),
     };
-    let fits =
-        |it: &Number| it.as_i64().is_some() || (sign.is_empty() && it.as_integer().is_some_and(|it| it.bits() <= 64));
+    let fits = |number: &Number| {
+        number.as_i64().is_some()
+            || (sign.is_empty() && number.as_integer().is_some_and(|integer| integer.bits() <= 64))
+    };
     Ok(parse_integer(&[sign, digits].concat(), radix)?.filter(fits).map(Value::number))
 }

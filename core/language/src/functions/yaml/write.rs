@@ -7,6 +7,7 @@ use crate::functions::Result;
 use crate::functions::support::check_bytes;
 use crate::value::{Data, Value};
 
+/// Encodes `value`, as `yamlencode` does.
 pub fn document(value: &Value) -> Result<String> {
     // Nothing else would show where a document of one bare word ends.
     let is_plain = matches!(value.data(), Data::Null(_) | Data::Bool(_) | Data::Number(_));

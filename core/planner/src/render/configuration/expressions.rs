@@ -11,6 +11,7 @@ use planpad_language::syntax::{
 use planpad_language::value::json::{write_array, write_object, write_string, write_value};
 use planpad_language::value::{Type, Value, convert, quote};
 
+/// Describes expressions, using the context to evaluate those that are constant.
 #[derive(Clone, Copy)]
 pub struct Expressions<'a>(pub &'a Context);
 
@@ -21,6 +22,7 @@ enum Member<'c> {
 }
 
 impl Expressions<'_> {
+    /// Appends the JSON object that describes `expr`.
     pub fn write(self, expr: &Expr, out: &mut String) {
         write_description(self.constant(expr), &|visit| eval::each_name(expr, visit), out);
     }
@@ -51,7 +53,7 @@ impl Expressions<'_> {
         blocks.sort_by_key(|block| &block.kind.name);
         let kinds =
             blocks.chunk_by(|a, b| a.kind.name == b.kind.name).map(|run| (&*run[0].kind.name, Member::Blocks(run)));
-        let arguments = arguments.iter().map(|own| (&*own.name.name, Member::Argument(&own.value)));
+        let arguments = arguments.iter().map(|argument| (&*argument.name.name, Member::Argument(&argument.value)));
         write_object(by_name(arguments.chain(kinds)), out, |member, out| match member {
             Member::Argument(expr) => self.write(expr, out),
             Member::Blocks(blocks) => self.write_blocks(blocks, schema, out),
@@ -76,7 +78,7 @@ impl Expressions<'_> {
             ),
             (_, Some(Nesting::Single | Nesting::Group)) => write_block(blocks[0], out),
             (_, Some(Nesting::Map)) => {
-                let labelled = blocks.iter().filter_map(|&own| Some((&*own.labels.first()?.name, own)));
+                let labelled = blocks.iter().filter_map(|&block| Some((&*block.labels.first()?.name, block)));
                 write_object(by_name(labelled), out, write_block);
             }
             _ => write_array(blocks.iter().copied(), out, write_block),
@@ -142,7 +144,7 @@ fn needs_scope(expr: &Expr) -> bool {
         ExprKind::Tuple(items) => items.iter().any(needs_scope),
         ExprKind::Object(items) => items.iter().any(|item| needs_scope(&item.value)),
         ExprKind::Template(parts) => {
-            parts.iter().any(|part| matches!(part, TemplatePart::Value(own) if needs_scope(own)))
+            parts.iter().any(|part| matches!(part, TemplatePart::Value(inner) if needs_scope(inner)))
         }
         ExprKind::Literal(_) | ExprKind::JsonString(_) | ExprKind::Broken => false,
     }
@@ -230,7 +232,7 @@ fn content_of(body: &Body, schema: Option<&Block>) -> Content {
     if let Some(schema) = schema {
         attributes.retain(|name| schema.attribute(name).is_some());
         let labels = |nesting| if nesting == Nesting::Map { &["key"][..] } else { &[] };
-        blocks.extend(schema.blocks.iter().map(|own| (&*own.name, labels(own.nesting))));
+        blocks.extend(schema.blocks.iter().map(|nested| (&*nested.name, labels(nested.nesting))));
     }
     let is_other = |kind: &&str| *kind != "dynamic" && schema.is_none_or(|schema| schema.attribute(kind).is_some());
     blocks.extend(kinds.iter().map(|(kind, _)| &*kind.name).filter(is_other).map(|kind| (kind, &[][..])));

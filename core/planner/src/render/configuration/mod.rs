@@ -19,6 +19,7 @@ use providers::Providers;
 
 use super::json::write_known;
 
+/// The whole section as compact JSON: the provider configurations, then the root module and those that it calls.
 pub fn configuration_json(config: &Config, cx: &Context, registry: &dyn Registry) -> String {
     let writer = Writer { config, registry, expressions: Expressions(cx), providers: Providers::of(config) };
     let mut out = String::new();
@@ -43,7 +44,7 @@ impl Writer<'_> {
         let mut fields = Fields::open(out);
         write_table("outputs", &module.outputs, &mut fields, &|_, output, out| self.output(output, out));
         let mut resources: Vec<_> = module.resources.values().collect();
-        resources.sort_by_cached_key(|own| (own.address.mode != Mode::Managed, own.address.to_string()));
+        resources.sort_by_cached_key(|resource| (resource.address.mode != Mode::Managed, resource.address.to_string()));
         if !resources.is_empty() {
             write_array(resources, fields.key("resources"), |resource, out| self.resource(id, resource, out));
         }
@@ -67,7 +68,8 @@ impl Writer<'_> {
 
     fn resource(&self, id: ModuleId, resource: &ResourceBlock, out: &mut String) {
         let address = &resource.address;
-        let schema = self.registry.find(&resource.source).and_then(|own| own.schema(address.mode, &address.type_name));
+        let schema =
+            self.registry.find(&resource.source).and_then(|provider| provider.schema(address.mode, &address.type_name));
         let schema = schema.filter(|schema| schema.trust != Trust::NoSchema);
         let mut fields = Fields::open(out);
         fields.text("address", &address.to_string());

@@ -28,6 +28,7 @@ struct Entry<'a> {
 }
 
 impl<'a> Providers<'a> {
+    /// Collects the provider configurations of every module.
     pub fn of(config: &'a Config) -> Providers<'a> {
         let mut providers = Providers(BTreeMap::new());
         for node in &config.modules {
@@ -38,17 +39,18 @@ impl<'a> Providers<'a> {
 
     /// The key of the configuration that `name` means in `module`.
     pub fn key_for(&self, module: &ModulePath, name: &ProviderName) -> String {
-        let own = key(module, name);
-        self.0.get(&own).and_then(|entry| entry.origin.clone()).unwrap_or(own)
+        let local_key = key(module, name);
+        self.0.get(&local_key).and_then(|entry| entry.origin.clone()).unwrap_or(local_key)
     }
 
+    /// Writes the `provider_config` field, or nothing if there are no providers.
     pub fn write(&self, registry: &dyn Registry, expressions: Expressions, fields: &mut Fields) {
         if self.0.is_empty() {
             return;
         }
-        let own = self.0.iter().filter(|(_, entry)| entry.origin.is_none());
+        let not_inherited = self.0.iter().filter(|(_, entry)| entry.origin.is_none());
         let constraints = RefCell::new(BTreeMap::new());
-        write_object(own, fields.key("provider_config"), |entry, out| {
+        write_object(not_inherited, fields.key("provider_config"), |entry, out| {
             let mut fields = Fields::open(out);
             fields.text("name", &entry.name);
             fields.text("full_name", &entry.source.to_string());
@@ -61,13 +63,13 @@ impl<'a> Providers<'a> {
             fields.text_if_any("module_address", &entry.node.path.to_string());
             if let Some((_, body)) = entry.block {
                 let schema = registry.find(&entry.source).map(|provider| provider.config_schema());
-                expressions.add_body(body, schema.as_ref().map(|own| &own.block), &mut fields);
+                expressions.add_body(body, schema.as_ref().map(|schema| &schema.block), &mut fields);
             }
             fields.close();
         });
     }
 
-    /// Of several entries for one key the first counts.
+    /// Adds a module's provider configurations. If several have one key, the first is kept.
     fn add_module(&mut self, node: &'a ModuleNode, caller: Option<(&ModuleNode, usize)>) {
         let module = &*node.module;
         let entry = |name: &str, source: ProviderSource| Entry {
@@ -122,12 +124,15 @@ fn key(module: &ModulePath, name: impl Display) -> String {
 
 /// All that `module` asks of each provider's version: each clause once, in full, and the lowest version first.
 fn constraints_of(module: &Module) -> BTreeMap<ProviderSource, String> {
-    let required = module.required_providers.values().map(|own| (own.source.clone(), &own.requirement));
+    let required = module.required_providers.values().map(|provider| (provider.source.clone(), &provider.requirement));
     let blocks =
         module.providers.iter().map(|(name, block)| (module.provider_source(&name.local_name), &block.version));
     let mut by_source: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for (source, requirement) in required.chain(blocks) {
-        by_source.entry(source).or_default().extend(requirement.iter().flat_map(|own| own.text.split(',')).map(clause));
+        by_source
+            .entry(source)
+            .or_default()
+            .extend(requirement.iter().flat_map(|constraint| constraint.text.split(',')).map(clause));
     }
     let joined = |(source, mut clauses): (_, Vec<(_, String)>)| {
         clauses.sort();
@@ -141,7 +146,7 @@ fn constraints_of(module: &Module) -> BTreeMap<ProviderSource, String> {
 fn clause(text: &str) -> (impl Ord + use<>, String) {
     const ORDER: [&str; 7] = [">", ">=", "", "~>", "<=", "<", "!="];
     let text = text.trim();
-    let (operator, version) = text.split_at(text.find(|c: char| c.is_ascii_digit()).unwrap_or(0));
+    let (operator, version) = text.split_at(text.find(|character: char| character.is_ascii_digit()).unwrap_or(0));
     let operator = operator.trim().trim_start_matches('=');
     let (digits, suffix) = version.split_at(version.find(['-', '+']).unwrap_or(version.len()));
     let mut numbers: Vec<u64> = digits.split('.').filter_map(|number| number.parse().ok()).collect();
@@ -149,7 +154,7 @@ fn clause(text: &str) -> (impl Ord + use<>, String) {
     let is_short = operator == "~>" && numbers.len() < 3;
     numbers.resize(3, 0);
     let shown: Vec<_> = numbers[..if is_short { 2 } else { 3 }].iter().map(u64::to_string).collect();
-    let rank = ORDER.iter().position(|own| *own == operator);
+    let rank = ORDER.iter().position(|known| *known == operator);
     let text = format!("{operator} {}{suffix}", shown.join("."));
     ((numbers, !suffix.starts_with('-'), rank, is_short), text.trim_start().to_owned())
 }

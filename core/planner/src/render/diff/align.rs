@@ -6,35 +6,35 @@
 use rustc_hash::FxHashMap;
 
 /// Bounds on time and on memory. Only thousands of repeats of a few elements reach them.
-const STEPS: usize = 16_000_000;
+const MOVES: usize = 16_000_000;
 const RECORDS: usize = 2_000_000;
 
 /// Positions in the old and the new sequence, in the order to show them. Elements that differ are paired only if
 /// they are `alike`.
 pub fn align(old: &[u32], new: &[u32], alike: &dyn Fn(usize, usize) -> bool) -> Vec<(Option<usize>, Option<usize>)> {
     let mut pairs = Vec::with_capacity(old.len().max(new.len()));
-    let (mut x, mut y) = (0, 0);
+    let (mut old_at, mut new_at) = (0, 0);
     for anchor in common_subsequence(old, new).into_iter().map(Some).chain([None]) {
         let is_surplus = |sequence: &[u32], at: usize| sequence.get(at).is_some_and(|class| Some(*class) != anchor);
-        while is_surplus(old, x) {
-            let partner = (is_surplus(new, y) && alike(x, y)).then_some(y);
-            pairs.push((Some(x), partner));
-            x += 1;
-            y += usize::from(partner.is_some());
+        while is_surplus(old, old_at) {
+            let partner = (is_surplus(new, new_at) && alike(old_at, new_at)).then_some(new_at);
+            pairs.push((Some(old_at), partner));
+            old_at += 1;
+            new_at += usize::from(partner.is_some());
         }
         // A new element takes an old one that is alike even if that one is the anchor, so an object put in front of
         // a list shows as an edit of each object after it.
         // OpenTofu: internal/command/jsonformat/collections/slice.go
-        while is_surplus(new, y) {
-            let partner = (x < old.len() && alike(x, y)).then_some(x);
-            pairs.push((partner, Some(y)));
-            x += usize::from(partner.is_some());
-            y += 1;
+        while is_surplus(new, new_at) {
+            let partner = (old_at < old.len() && alike(old_at, new_at)).then_some(old_at);
+            pairs.push((partner, Some(new_at)));
+            old_at += usize::from(partner.is_some());
+            new_at += 1;
         }
         if anchor.is_some() {
-            pairs.push(((x < old.len()).then_some(x), Some(y)));
-            x += 1;
-            y += 1;
+            pairs.push(((old_at < old.len()).then_some(old_at), Some(new_at)));
+            old_at += 1;
+            new_at += 1;
         }
     }
     pairs
@@ -54,32 +54,32 @@ fn search(old: &[u32], new: &[u32]) -> Option<Vec<u32>> {
         return None;
     }
     let mut places: FxHashMap<u32, Vec<u32>> = FxHashMap::default();
-    for (y, class) in new.iter().enumerate() {
-        places.entry(*class).or_default().push(y as u32);
+    for (new_at, class) in new.iter().enumerate() {
+        places.entry(*class).or_default().push(new_at as u32);
     }
     // `ends[k]` is the first place in `new` where a common subsequence of k + 1 elements can end, and `history[k]`
     // holds each value that it has had, with the place in `old` that brought it.
     let mut ends: Vec<u32> = Vec::new();
     let mut history: Vec<Vec<(u32, u32)>> = Vec::new();
-    let (mut steps, mut records) = (0, 0);
-    for (x, class) in old.iter().enumerate() {
+    let (mut moves, mut records) = (0, 0);
+    for (old_at, class) in old.iter().enumerate() {
         let mut candidates = places.get(class).map_or(&[][..], Vec::as_slice);
         let mut k = 0;
-        while let Some(&y) = candidates.first() {
-            k += count_below(&ends[k..], y);
+        while let Some(&new_at) = candidates.first() {
+            k += count_below(&ends[k..], new_at);
             if k == ends.len() {
                 ends.push(u32::MAX);
                 history.push(Vec::new());
             }
-            let previous = std::mem::replace(&mut ends[k], y);
-            if y < previous {
-                history[k].push((x as u32, y));
+            let previous = std::mem::replace(&mut ends[k], new_at);
+            if new_at < previous {
+                history[k].push((old_at as u32, new_at));
                 records += 1;
             }
             candidates = &candidates[count_below(candidates, previous.saturating_add(1))..];
-            steps += 1;
+            moves += 1;
         }
-        if steps > STEPS || records > RECORDS {
+        if moves > MOVES || records > RECORDS {
             return None;
         }
     }
@@ -87,8 +87,8 @@ fn search(old: &[u32], new: &[u32]) -> Option<Vec<u32>> {
     let (mut old_left, mut new_left) = (old.len(), new.len());
     let mut found = Vec::with_capacity(history.len());
     for values in history.iter().rev() {
-        let earliest = values[values.partition_point(|&(x, _)| (x as usize) < old_left) - 1].1 as usize;
-        new_left = (earliest..new_left).rfind(|&y| new[y] == old[old_left - 1]).unwrap_or(earliest);
+        let earliest = values[values.partition_point(|&(old_at, _)| (old_at as usize) < old_left) - 1].1 as usize;
+        new_left = (earliest..new_left).rfind(|&new_at| new[new_at] == old[old_left - 1]).unwrap_or(earliest);
         old_left = old[..old_left].iter().rposition(|class| *class == new[new_left])?;
         found.push(new[new_left]);
     }
@@ -96,7 +96,7 @@ fn search(old: &[u32], new: &[u32]) -> Option<Vec<u32>> {
     Some(found)
 }
 
-/// Quick when the answer is small, as it is among repeats.
+/// How many items are less than `bound`. Quick when the answer is small, as it is among repeats.
 fn count_below(sorted: &[u32], bound: u32) -> usize {
     let mut reach = 2;
     while reach < sorted.len() && sorted[reach - 1] < bound {

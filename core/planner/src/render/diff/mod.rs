@@ -15,6 +15,7 @@ pub use pair::Pair;
 pub use typed::{block, of_type};
 pub use untyped::untyped;
 
+/// What happens at one place in a value, and at the places inside it.
 pub struct Diff<'a> {
     pub edit: Edit,
     pub forces_replacement: bool,
@@ -23,6 +24,7 @@ pub struct Diff<'a> {
     pub shape: Shape<'a>,
 }
 
+/// What happens to a value, which decides the symbol printed before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Edit {
     Keep,
@@ -65,6 +67,7 @@ pub enum Shape<'a> {
     WriteOnly,
 }
 
+/// A key or attribute name, and the diff under it.
 pub type Entry<'a> = (&'a str, Diff<'a>);
 
 /// The nested blocks of one name.
@@ -75,6 +78,7 @@ pub struct Blocks<'a> {
     pub items: Vec<(Option<&'a str>, Diff<'a>)>,
 }
 
+/// What can be said about a value that is sensitive before or after, without showing it.
 #[derive(Clone, Copy)]
 pub struct Secret {
     pub was_sensitive: bool,

@@ -8,6 +8,7 @@ use serde_json::value::RawValue;
 
 use crate::render::json::number_text;
 
+/// A part of a value, or of a JSON document found in a string.
 #[derive(Clone, Copy)]
 pub enum Node<'a> {
     Value(&'a Value),
@@ -69,6 +70,7 @@ impl<'a> Document<'a> {
 }
 
 impl<'a> Node<'a> {
+    /// The kind of JSON that it is written as. An unknown counts as null.
     pub fn kind(self) -> Kind {
         match self {
             Node::Document(document) => document.kind,
@@ -83,14 +85,17 @@ impl<'a> Node<'a> {
         }
     }
 
+    /// Whether it is unknown as a whole. A part of a document never is.
     pub fn is_unknown(self) -> bool {
         matches!(self, Node::Value(value) if !value.is_known())
     }
 
+    /// Whether it is itself marked sensitive. A part of a document never is.
     pub fn is_sensitive(self) -> bool {
         matches!(self, Node::Value(value) if value.marks().is_sensitive())
     }
 
+    /// The text, if it is a known string.
     pub fn as_str(self) -> Option<&'a str> {
         match self {
             Node::Value(value) => value.as_str(),
@@ -98,7 +103,7 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// Of anything but an array or an object. A string has no quotes.
+    /// The text of anything but an array or an object. A string has no quotes.
     pub fn text(self) -> Cow<'a, str> {
         match self {
             Node::Document(document) => Cow::Borrowed(&document.text),
@@ -111,16 +116,17 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// Of an array. Anything else has none.
+    /// The items of an array. Anything else has none.
     pub fn items(self) -> impl Iterator<Item = Node<'a>> {
         (0..).map_while(move |at| self.item(at))
     }
 
+    /// The item at an index. `None` for anything but a sequence or an array.
     pub fn item(self, at: usize) -> Option<Node<'a>> {
         if self.kind() == Kind::Array { self.child(at) } else { None }
     }
 
-    /// Of an object, by key. Anything else has none.
+    /// The entries of an object, by key. Anything else has none.
     pub fn entries(self) -> impl Iterator<Item = (&'a str, Node<'a>)> {
         let key = move |at: usize| match self {
             Node::Value(value) => value.as_mapping()?.keys().get(at).map(|key| &**key),
@@ -129,10 +135,13 @@ impl<'a> Node<'a> {
         (0..).map_while(move |at| key(at).zip(self.child(at)))
     }
 
+    /// The member under `key` of a map or an object.
     pub fn get(self, key: &str) -> Option<Node<'a>> {
         match self {
             Node::Value(value) => value.get(key).map(Node::Value),
-            Node::Document(document) => self.child(document.keys.binary_search_by(|own| (**own).cmp(key)).ok()?),
+            Node::Document(document) => {
+                self.child(document.keys.binary_search_by(|candidate| (**candidate).cmp(key)).ok()?)
+            }
         }
     }
 

@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Diff, Edit, Kind, Node, Secret, Shape, align};
 
+/// The old and the new value at one place, and what the places around it say about how to show it.
 #[derive(Clone, Default)]
 pub struct Pair<'a> {
     pub before: Side<'a>,
@@ -25,6 +26,7 @@ pub struct Pair<'a> {
     relevant: Option<Vec<&'a [PathStep]>>,
 }
 
+/// The old or the new half of a [`Pair`].
 #[derive(Clone, Copy, Default)]
 pub struct Side<'a> {
     /// Neither null nor unknown.
@@ -35,10 +37,12 @@ pub struct Side<'a> {
 }
 
 impl<'a> Side<'a> {
+    /// Whether there is anything on this side, if only a null element.
     pub fn exists(self) -> bool {
         self.is_listed || self.node.is_some()
     }
 
+    /// The kind of JSON on this side, which is null if there is nothing.
     pub fn kind(self) -> Kind {
         self.node.map_or(Kind::Null, Node::kind)
     }
@@ -49,14 +53,17 @@ impl<'a> Side<'a> {
 }
 
 impl<'a> Pair<'a> {
+    /// The pair at the top of two values.
     pub fn of_values(before: &'a Value, after: &'a Value) -> Pair<'a> {
         Pair::of_nodes(Some(Node::Value(before)), Some(Node::Value(after)))
     }
 
+    /// The pair at the top of two nodes, either of which may be missing.
     pub fn of_nodes(before: Option<Node<'a>>, after: Option<Node<'a>>) -> Pair<'a> {
         Pair::default().inner(before, after).unlisted()
     }
 
+    /// Sets the paths, from this place, that force replacement.
     pub fn replaced_at(self, paths: &'a [Path]) -> Pair<'a> {
         Pair { replace: paths.iter().map(Vec::as_slice).collect(), ..self }
     }
@@ -66,13 +73,14 @@ impl<'a> Pair<'a> {
         Pair { relevant: paths.iter().all(|path| !path.is_empty()).then_some(paths), ..self }
     }
 
+    /// Sets whether both sides are sensitive, whatever their marks say.
     pub fn sensitive_if(mut self, is_sensitive: bool) -> Pair<'a> {
         self.before.is_sensitive = is_sensitive;
         self.after.is_sensitive = is_sensitive;
         self
     }
 
-    /// For an attribute, where null and absent are one.
+    /// Treats null as absent, as is right for an attribute.
     pub(super) fn unlisted(mut self) -> Pair<'a> {
         self.before.is_listed = false;
         self.after.is_listed = false;
@@ -99,7 +107,7 @@ impl<'a> Pair<'a> {
         Diff { edit, forces_replacement: self.forces_replacement(), position: self.position, shape }
     }
 
-    /// Of a collection, before its members are counted.
+    /// The edit of a collection itself, before its members are counted.
     pub(super) fn outer_edit(&self) -> Edit {
         match (self.before.node, self.after.node) {
             (None, Some(_)) => Edit::Add,
@@ -167,8 +175,10 @@ impl<'a> Pair<'a> {
     pub(super) fn by_order(&self, alike: impl Fn(Node, Node) -> bool) -> impl Iterator<Item = Pair<'a>> {
         let (before, after) = (self.before.items(), self.after.items());
         let (old, new) = classes(&before, &after);
-        let pairs = align(&old, &new, &|x, y| alike(before[x], after[y]) || share_a_line(before[x], after[y]));
-        pairs.into_iter().map(|(x, y)| self.element(x, y))
+        let pairs = align(&old, &new, &|old_at, new_at| {
+            alike(before[old_at], after[new_at]) || share_a_line(before[old_at], after[new_at])
+        });
+        pairs.into_iter().map(|(old_at, new_at)| self.element(old_at, new_at))
     }
 
     /// The old elements, each with its equal if it has one, and then the remaining new ones.
@@ -176,17 +186,19 @@ impl<'a> Pair<'a> {
         let (before, after) = (self.before.items(), self.after.items());
         let (old, new) = classes(&before, &after);
         let mut waiting: FxHashMap<u32, VecDeque<usize>> = FxHashMap::default();
-        for y in (0..after.len()).filter(|&y| !before.is_empty() && !after[y].is_unknown()) {
-            waiting.entry(new[y]).or_default().push_back(y);
+        // An unknown element equals nothing, so it is never paired with an old one.
+        for new_at in (0..after.len()).filter(|&new_at| !before.is_empty() && !after[new_at].is_unknown()) {
+            waiting.entry(new[new_at]).or_default().push_back(new_at);
         }
         let mut is_paired = vec![false; after.len()];
         let mut pairs = Vec::with_capacity(before.len().max(after.len()));
-        for (x, class) in old.iter().enumerate() {
-            let y = waiting.get_mut(class).and_then(VecDeque::pop_front).inspect(|&y| is_paired[y] = true);
-            pairs.push((Some(x), y));
+        for (old_at, class) in old.iter().enumerate() {
+            let new_at =
+                waiting.get_mut(class).and_then(VecDeque::pop_front).inspect(|&new_at| is_paired[new_at] = true);
+            pairs.push((Some(old_at), new_at));
         }
-        pairs.extend((0..after.len()).filter(|&y| !is_paired[y]).map(|y| (None, Some(y))));
-        pairs.into_iter().map(|(x, y)| self.element(x, y).wholly_relevant())
+        pairs.extend((0..after.len()).filter(|&new_at| !is_paired[new_at]).map(|new_at| (None, Some(new_at))));
+        pairs.into_iter().map(|(old_at, new_at)| self.element(old_at, new_at).wholly_relevant())
     }
 
     pub(super) fn wholly_relevant(self) -> Pair<'a> {
@@ -194,7 +206,10 @@ impl<'a> Pair<'a> {
     }
 
     fn element(&self, old: Option<usize>, new: Option<usize>) -> Pair<'a> {
-        let (before, after) = (old.and_then(|x| self.before.node?.item(x)), new.and_then(|y| self.after.node?.item(y)));
+        let (before, after) = (
+            old.and_then(|old_at| self.before.node?.item(old_at)),
+            new.and_then(|new_at| self.after.node?.item(new_at)),
+        );
         let at = if before.is_some() { old } else { new };
         self.follow(Pair { position: new.or(old), ..self.inner(before, after) }, &|step| match step {
             PathStep::Index(index) => Some(*index) == at,

@@ -5,6 +5,7 @@ use planpad_language::value::Type;
 
 use super::{Blocks, Diff, Edit, Entry, Node, Pair, Secret, Shape, untyped};
 
+/// Compares two objects of `schema`: their attributes, then their nested blocks.
 pub fn block<'a>(pair: &Pair<'a>, schema: &'a Block) -> Diff<'a> {
     let again = |pair: &Pair<'a>| block(pair, schema);
     if let Some((edit, secret)) = pair.secret(&again) {
@@ -32,6 +33,7 @@ pub fn block<'a>(pair: &Pair<'a>, schema: &'a Block) -> Diff<'a> {
     pair.diff(edit, Shape::Block { attributes, blocks })
 }
 
+/// Compares two values of type `ty`. Where that is `any`, the values themselves decide how.
 pub fn of_type<'a>(pair: &Pair<'a>, ty: &'a Type) -> Diff<'a> {
     if let Some(diff) = unseen(pair, None, &|pair| of_type(pair, ty)) {
         return diff;

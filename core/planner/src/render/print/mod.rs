@@ -13,6 +13,7 @@ use super::diff::{Diff, Edit, Kind, Node, Secret, Shape};
 /// Names are aligned up to this width, or one huge key would pad every line beside it.
 const WIDEST: usize = 512;
 
+/// Prints diffs into a sink, so that text and structured lines come from the same code.
 pub struct Printer<'a> {
     sink: &'a mut dyn Sink,
     has_symbols: bool,
@@ -30,10 +31,12 @@ pub struct Style {
 }
 
 impl Style {
+    /// Sets whether unchanged parts are printed rather than hidden.
     pub fn showing_unchanged(self, shows_unchanged: bool) -> Style {
         Style { shows_unchanged, ..self }
     }
 
+    /// Sets whether a removal is printed without its `-> null`.
     pub fn bare(self, is_bare: bool) -> Style {
         Style { is_bare, ..self }
     }
@@ -52,10 +55,12 @@ impl Style {
 }
 
 impl<'a> Printer<'a> {
+    /// A printer that appends plain text to `out`.
     pub fn to_text(out: &'a mut String, has_symbols: bool) -> Printer<'a> {
         Printer { sink: out, has_symbols }
     }
 
+    /// A printer that appends structured lines to `out`.
     pub fn to_lines(out: &'a mut Lines, has_symbols: bool) -> Printer<'a> {
         Printer { sink: out, has_symbols }
     }

@@ -23,6 +23,7 @@ pub struct DiffLine {
     pub path: Option<String>,
 }
 
+/// A sink that keeps each line in parts, and tracks the path of the value being printed.
 #[derive(Default)]
 pub struct Lines {
     pub lines: Vec<DiffLine>,
@@ -70,6 +71,7 @@ pub enum Margin {
     Blank,
 }
 
+/// Receives a diff as it is printed. Plain text needs only `start_line` and `part`.
 pub trait Sink {
     fn start_line(&mut self, depth: usize, margin: Margin);
     fn part(&mut self, kind: PartKind, text: &str);
@@ -138,7 +140,7 @@ impl Sink for Lines {
 }
 
 impl Step<'_> {
-    /// In a form that reads back as an expression.
+    /// Appends the step in a form that reads back as an expression.
     pub fn write(self, out: &mut String) {
         match self {
             Step::Attribute(name) if is_identifier(name) => out.extend([".", name]),

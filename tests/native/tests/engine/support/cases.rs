@@ -6,6 +6,7 @@ use std::process::Command;
 use super::story::file_header;
 use super::{Folder, parse};
 
+/// One conformance case on disk.
 pub struct Case {
     /// Its path below `tests/conformance/cases`.
     pub name: String,
