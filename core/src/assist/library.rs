@@ -76,6 +76,7 @@ impl FunctionDocs {
     /// Splits the function's doc comment into prose and examples. `namespace` is empty or ends in `::`.
     pub fn new(namespace: &str, group: &str, function: &'static Function) -> FunctionDocs {
         let (mut prose, mut examples) = (String::new(), Vec::new());
+        // The fences split it into prose and examples in turn.
         for (at, part) in function.docs.split("```").enumerate() {
             if at % 2 == 0 {
                 prose.push_str(part);

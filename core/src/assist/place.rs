@@ -46,7 +46,10 @@ impl<'f> Place<'f> {
             let first = nodes.len() - touched.len();
             let touched = || touched.iter().take_while(|node| node.start <= offset).zip(first..);
             let inner = touched().find(|(node, _)| {
-                node.parts.first().zip(node.parts.last()).is_some_and(|(a, b)| a.start <= offset && offset <= b.end)
+                node.parts
+                    .first()
+                    .zip(node.parts.last())
+                    .is_some_and(|(first, last)| first.start <= offset && offset <= last.end)
             });
             let name = || touched().find(|(node, _)| node.kind == Kind::Name);
             let at = inner.or_else(name).map_or_else(|| nodes.partition_point(|node| node.end <= offset), |(_, at)| at);

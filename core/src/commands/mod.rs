@@ -37,7 +37,9 @@ mod workspace;
 pub(crate) use plan::plan_without_advice;
 pub use plan::{plan_json, plan_only};
 use planpad_language::diagnostic::Diagnostic;
+pub(crate) use run::LEFT_OUT_FILE;
 pub use run::{Event, Request, Run, TestResult};
+pub(crate) use workspace::CHOICE_FILE;
 
 use self::line::Line;
 use self::table::Handler;

@@ -22,6 +22,10 @@ use super::stream::Stream;
 use super::{table, workspace};
 use crate::explain::ShownLink;
 
+/// Lists the files that a workspace was made without. The page writes it when it cannot take all of a folder. The
+/// command line says the same in [`Request::disk`].
+pub const LEFT_OUT_FILE: &str = ".planpad/left-out.json";
+
 /// All that a command's result depends on.
 #[derive(Clone)]
 pub struct Request {

@@ -152,6 +152,7 @@ impl Stream {
             fields.text("planpad", planpad);
             fields.text("ui", "1.2");
         });
+        // The version was added last, and must come first.
         self.messages.rotate_right(1);
         let mut timestamp = String::new();
         write_string(now, &mut timestamp);

@@ -11,7 +11,7 @@ use super::{Request, Run};
 
 const FOLDER: &str = "terraform.tfstate.d";
 /// Where `workspace select` keeps its choice.
-const CHOICE_FILE: &str = ".terraform/environment";
+pub const CHOICE_FILE: &str = ".terraform/environment";
 const DEFAULT: &str = "default";
 const ONE_NAME: Code = Code::ExpectedSingleArgumentName;
 

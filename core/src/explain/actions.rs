@@ -109,10 +109,14 @@ impl<'p> Tracer<'p> {
         let (before, after) = (part(&change.before, &spot.path), part(&change.after, &spot.path));
         // The second plan of a replacement leaves unknown what the provider would fill in, which is no reason for it.
         let source = if change.action.is_replace() { self.written_value(&spot) } else { None };
+        // A value that differs though its content is the same can only have changed in sensitivity.
         let quality = if before.same(&after) { Quality::Sensitive } else { Quality::Unknown };
         let source = source.as_ref().unwrap_or(&change.after);
-        let is_own = |cause| matches!(self.cx.causes.root(cause), Some((Origin::Computed(owner), _)) if *owner == change.address.to_string());
-        let found = quality.parts(source, &spot.path, 64).into_iter().find(|(_, cause)| !is_own(*cause));
+        let is_computed_here = |cause| match self.cx.causes.root(cause) {
+            Some((Origin::Computed(owner), _)) => *owner == change.address.to_string(),
+            _ => false,
+        };
+        let found = quality.parts(source, &spot.path, 64).into_iter().find(|(_, cause)| !is_computed_here(*cause));
         match found {
             Some((path, cause)) => {
                 spot.path = path;

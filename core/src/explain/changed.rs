@@ -66,6 +66,7 @@ impl<'p> Tracer<'p> {
             };
         }
         suspects.retain(|suspect| {
+            // No resource was seen to change above, and the state would have shown it, so those are ruled out.
             !self.is_resource(&suspect.spot) && self.graph.nodes[suspect.spot.id].kind != Kind::Call
                 || suspect.spot.is_repetition
         });
@@ -278,16 +279,13 @@ pub(super) fn first_difference(before: &Value, after: &Value) -> Path {
 fn is_still_in(piece: &Value, new: &Value, old: Option<&Value>, expr: Option<&Expr>) -> bool {
     let piece = text_of(piece);
     let (Some(piece), Some(new), Some(old)) = (piece, new.as_str(), old.and_then(Value::as_str)) else { return false };
-    let start = old.bytes().zip(new.bytes()).take_while(|(a, b)| a == b).count();
-    let end = old
-        .bytes()
-        .rev()
-        .zip(new.bytes().rev())
-        .take(old.len().min(new.len()) - start)
-        .take_while(|(a, b)| a == b)
-        .count();
+    let is_equal = |(old_byte, new_byte): &(u8, u8)| old_byte == new_byte;
+    let same_start = old.bytes().zip(new.bytes()).take_while(is_equal).count();
+    // The two must not overlap, as they would for `aa` and `aaa`.
+    let room = old.len().min(new.len()) - same_start;
+    let same_end = old.bytes().rev().zip(new.bytes().rev()).take(room).take_while(is_equal).count();
     // A piece that touches the edit may be the one that grew or shrank.
-    let is_clear = |(at, _): (usize, &str)| at + piece.len() < start || at > new.len() - end;
+    let is_clear = |(at, _): (usize, &str)| at + piece.len() < same_start || at > new.len() - same_end;
     expr.is_some_and(copies_text) && new.contains(&piece) && new.match_indices(&piece).all(is_clear)
 }
 

@@ -86,6 +86,7 @@ impl Tracer<'_> {
         let source = self.cx.sources.get(self.cx.causes.state_file.get()?);
         let file = std::str::from_utf8(&source.bytes).ok()?;
         let text = find(&fields(file)?)?.get();
+        // A raw value is a slice of the file's own text, so the distance between the pointers is its offset.
         let start = text.as_ptr().addr() - file.as_ptr().addr();
         Some(Span::new(source.id, start, start + if text.starts_with('{') { 1 } else { text.len() }))
     }

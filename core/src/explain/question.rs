@@ -73,9 +73,11 @@ impl<'p> Tracer<'p> {
     pub(super) fn about_attribute(&self, change: &'p Change, path: &[PathStep], is_prior: bool) -> Vec<Chain> {
         let (address, schema, (before, after)) = (&change.address, &change.schema.block, sides(change));
         let mut chains = Vec::new();
-        let forcing = change.replace_paths.iter().filter(|forcing_path| {
-            forcing_path.iter().zip(path).all(|(a, b)| a == b || name_of(a).is_some() && name_of(a) == name_of(b))
-        });
+        // A name matches whether it is an attribute or a map's key. Either path may be the longer one.
+        let is_same_step = |(forcing, asked): (&PathStep, &PathStep)| {
+            forcing == asked || name_of(forcing).is_some() && name_of(forcing) == name_of(asked)
+        };
+        let forcing = change.replace_paths.iter().filter(|forcing| forcing.iter().zip(path).all(is_same_step));
         for forcing_path in forcing.take(MOST_CHAINS) {
             let is_inside =
                 path.len() > forcing_path.len() && !is_prior && differs(&part(&before, path), &part(&after, path));
@@ -233,15 +235,14 @@ impl<'p> Tracer<'p> {
     /// For an attribute that does not become what is written.
     fn about_ignoring(&self, spot: &Spot, change: &Change) -> Option<Chain> {
         let (block, written) = (self.graph.block(self.config, spot.id), part(&self.written_value(spot)?, &spot.path));
+        let is_same_name = |(ignored, asked): (&PathStep, &PathStep)| name_of(ignored) == name_of(asked);
         let span = match &block.ignore_changes {
             _ if change.before.is_null() || change.action.is_replace() || written.is_null() => return None,
             _ if written.same(&part(&change.after, &spot.path)) => return None,
             IgnoreChanges::All => self.argument_in(block.header, "ignore_changes"),
-            IgnoreChanges::Paths(paths) => paths
-                .iter()
-                .find(|(_, marked_path)| marked_path.iter().zip(&spot.path).all(|(a, b)| name_of(a) == name_of(b)))?
-                .0
-                .span(),
+            IgnoreChanges::Paths(paths) => {
+                paths.iter().find(|(_, ignored)| ignored.iter().zip(&spot.path).all(is_same_name))?.0.span()
+            }
         };
         let message =
             format!("{} keeps its value, whatever its block says, because `ignore_changes` covers it", self.name(spot));

@@ -156,6 +156,7 @@ impl Tracer<'_> {
             };
             let mut is_dynamic = false;
             for block in blocks {
+                // A `dynamic` block and its `content` stand for one block, which the label names.
                 let is_content = std::mem::replace(&mut is_dynamic, &*block.kind.name == "dynamic");
                 let name = block.labels.first().filter(|_| is_dynamic).unwrap_or(&block.kind);
                 if !is_content && !takes(&name.name) {

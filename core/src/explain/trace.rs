@@ -123,6 +123,7 @@ impl<'p> Tracer<'p> {
                 Some(Step::Changed(spot, old)) => waiting.push(self.changed(&mut chain, spot, old)),
                 Some(Step::Action(change)) => waiting.push(self.action(&mut chain, change)),
                 Some(Step::Failure(id)) => waiting.push(self.failure(&mut chain, id)),
+                // The list is a stack, so reversing has the first one followed first.
                 Some(Step::Each(steps)) => waiting.extend(steps.into_iter().rev()),
                 Some(Step::End(end)) => chain.end = end,
             }

@@ -299,6 +299,7 @@ impl<'p> Tracer<'p> {
             }
             _ => None,
         })?;
+        // Of references that hold the same cause, prefer one that evaluation recorded it as passing through.
         let is_recorded = history[..rank]
             .iter()
             .any(|(_, cause)| matches!(cause, Cause::Hop { span, .. } if mention.span.contains(*span)));

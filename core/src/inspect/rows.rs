@@ -66,7 +66,10 @@ impl Writer<'_> {
             };
             seen.absence.is_none() && seen.secret == first.secret && seen.sighting.as_ref().filter(is_plain).is_some()
         };
-        let is_settled = |candidate: &Sighting| matches!(&candidate.outcome, Outcome::Value(value) if value.is_wholly_known() && !value.summary().has_marks);
+        let is_settled = |candidate: &Sighting| match &candidate.outcome {
+            Outcome::Value(value) => value.is_wholly_known() && !value.summary().has_marks,
+            _ => false,
+        };
         let pair = first.sighting.as_ref().zip(other.sighting.as_ref());
         plain(first) && plain(other) && pair.is_some_and(|(a, b)| is_settled(a) && is_settled(b) && is_same_value(a, b))
     }

@@ -10,11 +10,7 @@ use planpad_language::source::FileKind;
 
 use super::Reason;
 use super::story::Engine;
-
-/// Where `workspace select` keeps its choice.
-const CHOICE_FILE: &str = ".terraform/environment";
-/// The names of files that the workspace was made without.
-const LEFT_OUT_FILE: &str = ".planpad/left-out.json";
+use crate::commands::{CHOICE_FILE, LEFT_OUT_FILE};
 
 /// Whether the file is written in the language: a configuration, a test or a provider's mock.
 pub fn is_configuration(path: &str) -> bool {

@@ -147,6 +147,7 @@ impl Secrets {
     ) -> Option<Vec<u8>> {
         let (mut replaced, mut done, mut at) = (Vec::new(), 0, 0);
         while let Some(start) = text[at..].first_chunk::<DISTINCTIVE>() {
+            // Longest first, so that a secret that starts with another is replaced whole.
             let lengths = self.lengths.get(start).into_iter().flatten().rev();
             let mut found = lengths.filter_map(|length| self.copies.get_key_value(text.get(at..at + length)?));
             let longest = found.find(|(copy, (secret, _))| {
@@ -299,6 +300,7 @@ fn spellings(text: &str) -> Vec<String> {
 
 fn stands_apart(text: &[u8], start: usize, length: usize) -> bool {
     let is_in_word = |at: usize| text.get(at).is_some_and(u8::is_ascii_alphanumeric);
+    // The `n` of `\n` is a letter, but it is no part of the word that follows it.
     let follows_escape = start >= 2 && text[start - 2] == b'\\';
     let starts_word = start == 0 || follows_escape || !is_in_word(start - 1);
     length >= UNMISTAKABLE || (starts_word && !is_in_word(start + length))

@@ -57,9 +57,12 @@ pub fn sift(expected: &[Expected], walk: &Walk, mut diagnostics: Vec<Diagnostic>
             diagnostic.severity = Severity::Error;
         }
         let Some(subject) = subject_of(diagnostic, root).filter(|_| diagnostic.is_error()) else { return true };
+        // Where both `a.b` and `a.b[0]` are expected, a failure of that instance counts for the one with the key.
         let covering = (0..expected.len()).filter(|&at| expected[at].covers(&subject, diagnostic));
         let closest = covering.max_by_key(|&at| expected[at].key != InstanceKey::None);
-        closest.inspect(|&at| has_failed[at] = true).is_none()
+        let Some(at) = closest else { return true };
+        has_failed[at] = true;
+        false
     });
     let is_met = |expectation: &Expected| {
         let mut all = expected.iter().zip(&has_failed);

@@ -192,6 +192,7 @@ impl<'s> Runner<'s> {
             let mut applied = self.apply(&planner, found)?;
             found.extend(expected::sift(&expected, &applied.walk, applied.walk.diagnostics.clone()));
             applied.state.instances.extend(hidden);
+            // Inserting alone would keep the old position, and cleanup destroys the last applied state first.
             self.states.shift_remove(&key);
             self.states.insert(key, Kept { run: run.name.clone(), state: applied.state.clone(), validation });
             shown = self.is_verbose.then(|| render::state_text(&applied.state, render::Secrets::Hidden));
@@ -344,9 +345,9 @@ fn options(run: &RunBlock, program: &Program, found: &mut Vec<Diagnostic>) -> Op
 fn fill_from_state(walk: &mut Walk, state: &State) {
     let program = walk.program.clone();
     let root = program.config.root();
-    for id in
-        program.graph.nodes_of(ModuleId::ROOT).filter(|&id| walk.get(FrameId::ROOT, id).is_none()).collect::<Vec<_>>()
-    {
+    let root_nodes = program.graph.nodes_of(ModuleId::ROOT);
+    let without_value: Vec<_> = root_nodes.filter(|&id| walk.get(FrameId::ROOT, id).is_none()).collect();
+    for id in without_value {
         let node = &program.graph.nodes[id];
         let value = match node.kind {
             Kind::Resource => {

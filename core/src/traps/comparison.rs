@@ -77,6 +77,7 @@ fn is_probe(cx: &Context, side: &Side, other: &Side) -> bool {
     {
         return true;
     }
+    // Looks for the same test in the other type nearby, as in `x == true || x == "true"`.
     let bytes = &cx.sources.get(side.span.file).bytes;
     let start = (side.span.start as usize).saturating_sub(200);
     let nearby = String::from_utf8_lossy(&bytes[start..bytes.len().min(side.span.end as usize + 200)]);

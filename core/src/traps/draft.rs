@@ -100,7 +100,7 @@ pub fn is_name(expr: &Expr, root: &str, name: &str) -> bool {
 pub fn fresh_name(wanted: &str, text: &str) -> String {
     let mut name = wanted.to_owned();
     let is_free = |name: &str| {
-        let mut words = text.split(|c: char| !c.is_alphanumeric() && !"_.".contains(c));
+        let mut words = text.split(|character: char| !character.is_alphanumeric() && !"_.".contains(character));
         words.all(|word| word.split('.').next() != Some(name))
     };
     while !is_free(&name) {

@@ -46,6 +46,7 @@ pub fn rewrite<'c>(trials: &mut Trials<'c, '_>, shift: &Shift, all: &[Shift]) ->
     let mut edits = rewriter.edits;
     edits.extend(moving::edits(sources, config, &moves)?);
     let after = trials.plan_after(&edits)?;
+    // The fix may destroy an object whose item left the list, or one that the plan at hand loses for another reason.
     let is_fair = trials
         .lost_in(&after)
         .iter()

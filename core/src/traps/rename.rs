@@ -92,6 +92,7 @@ fn pair_up<'p>(planner: &Planner, mut deleted: Vec<&'p Change>, mut created: Vec
         existing.entry(change.address.config_resource()).or_default().push(change);
     }
     let mut pairs = Vec::new();
+    // All passes run for exact matches first, so that a near match never takes an object that has an exact one.
     for (is_exact, bucket_of) in [true, false].into_iter().flat_map(|is_exact| passes.map(|pass| (is_exact, pass))) {
         let mut buckets: BTreeMap<String, [Vec<&Change>; 2]> = BTreeMap::new();
         for (side, changes) in [&deleted, &created].into_iter().enumerate() {
@@ -99,7 +100,9 @@ fn pair_up<'p>(planner: &Planner, mut deleted: Vec<&'p Change>, mut created: Vec
         }
         (deleted, created) = (Vec::new(), Vec::new());
         for [mut old, mut new] in buckets.into_values() {
-            if old.len() * new.len() <= if is_exact { COMPARISONS } else { 1 } && !old.is_empty() {
+            // A near match is only trusted where there is no other candidate on either side.
+            let most_comparisons = if is_exact { COMPARISONS } else { 1 };
+            if old.len() * new.len() <= most_comparisons && !old.is_empty() {
                 new.retain(|&new| {
                     let found = best_match(planner, &existing, &old, new, is_exact);
                     pairs.extend(found.map(|(at, has_evidence)| Pair { old: old.remove(at), new, has_evidence }));
@@ -143,8 +146,9 @@ fn best_match(
         let is_same_block = old.address.config_resource() == new.address.config_resource();
         let is_keyed_alike = key_kinds(&old.address) == key_kinds(&new.address);
         let is_gone = old.reason == Some(Reason::DeleteBecauseNoResourceConfig);
+        let most_differences = if is_exact { 0 } else { same };
         let fits = match (is_same_block, is_keyed_alike) {
-            _ if different > if is_exact { 0 } else { same } => false,
+            _ if different > most_differences => false,
             // One key for another is how `for_each` swaps an object, unless values that are its own came along.
             (true, true) => {
                 let is_its_own = || siblings.iter().filter(|sibling| tally(&sibling.before).1 == 0).nth(1).is_none();
@@ -217,11 +221,11 @@ fn statement(config: &Config, pair: &Pair, joins_modules: bool, keeps_keys: bool
             _ = (from.pop(), to.pop());
         }
         let is_gone = find_module(config, &old.module.path().0[..from.len()]).is_err();
-        if let (Some(a), Some(b)) = (from.last_mut(), to.last_mut())
+        if let (Some((_, old_key)), Some((_, new_key))) = (from.last_mut(), to.last_mut())
             && is_gone
-            && a.1 == b.1
+            && old_key == new_key
         {
-            (a.1, b.1) = (InstanceKey::None, InstanceKey::None);
+            (*old_key, *new_key) = (InstanceKey::None, InstanceKey::None);
         }
     } else if pair.old.reason == Some(Reason::DeleteBecauseNoResourceConfig) && keeps_keys {
         resources.iter_mut().flatten().for_each(|(_, key)| *key = InstanceKey::None);

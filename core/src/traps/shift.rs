@@ -42,6 +42,7 @@ type Slot = (String, Path);
 pub fn find(trials: &mut Trials, advice: &mut Vec<Diagnostic>) {
     let shifts = shifts(trials.planner);
     let mut told = BTreeSet::new();
+    // Collecting keeps the last entry for a key, so reversing keeps each block's first shift.
     let in_source_order: BTreeMap<_, _> = shifts.iter().rev().map(|shift| (shift.block.header, shift)).collect();
     for shift in in_source_order.into_values() {
         if !told.insert(shift.block.header) {
@@ -187,12 +188,13 @@ fn places(changes: &[(usize, String, &Change)], without_digits: bool) -> Option<
                 .at(path)
                 .filter(|part| part.is_wholly_known())
                 .map(|part| json::to_text(&part.unmarked_deep()))?;
-            text.retain(|c| !without_digits || !c.is_ascii_digit());
+            text.retain(|character| !without_digits || !character.is_ascii_digit());
             Some(text)
         };
         let sides: [BTreeMap<usize, String>; 2] =
             [|change: &Change| change.before.clone(), |change: &Change| change.after.clone()]
                 .map(|side| within().filter_map(|(index, _, change)| Some((*index, text(&side(change))?))).collect());
+        // A slot identifies an item only if some value left one index and arrived at another.
         let left: BTreeSet<_> =
             sides[0].iter().filter(|(index, old)| sides[1].get(index) != Some(old)).map(|(_, old)| old).collect();
         if sides[1].iter().any(|(index, new)| sides[0].get(index) != Some(new) && left.contains(new)) {

@@ -14,7 +14,7 @@ use planpad_language::source::{Bytes, Files};
 
 use crate::commands::{self, Request, Run};
 
-/// A command that stays below all of these is too far from the budget of work for a rehearsal to be worth its time.
+/// A command that stays below all of these is too far from the limit on fuel for a rehearsal to be worth its time.
 const LIGHT_WORK: u64 = limits::WORK / 8;
 const LIGHT_BYTES: usize = 1 << 20;
 const LIGHT_FILES: usize = 500;

@@ -9,10 +9,8 @@ use planpad_language::limits;
 use planpad_language::provider::is_mock_file;
 use serde::Deserialize;
 
-use crate::commands::Request;
+use crate::commands::{LEFT_OUT_FILE, Request};
 
-/// The page writes it when it cannot take all of a folder. The command line says the same in [`Request::disk`].
-const LEFT_OUT_FILE: &str = ".planpad/left-out.json";
 const VERSION: u64 = 1;
 
 /// What [`LEFT_OUT_FILE`] holds.

@@ -74,13 +74,8 @@ impl<'s> Offer<'s> {
         let passed = module.required_providers.values().flat_map(|required| &required.configuration_aliases);
         let mut names: Vec<String> = module.providers.keys().chain(passed).map(ToString::to_string).collect();
         names.extend(module.required_providers.keys().map(ToString::to_string));
-        names.extend(
-            module
-                .resources
-                .values()
-                .filter(|block| block.provider.span.is_none())
-                .map(|block| block.provider.name.to_string()),
-        );
+        let implied = module.resources.values().filter(|block| block.provider.span.is_none());
+        names.extend(implied.map(|block| block.provider.name.to_string()));
         for block in place.siblings(place.levels[0]).into_iter().filter(|_| !is_key) {
             if let ("provider" | "mock_provider", Some(name)) = (block.name(), block.label(0)) {
                 names.push(block.argument_word("alias").map_or(name.to_owned(), |alias| format!("{name}.{alias}")));
@@ -88,9 +83,10 @@ impl<'s> Offer<'s> {
         }
         names.sort_unstable();
         names.dedup();
-        names
-            .iter()
-            .for_each(|name| _ = self.add(name, ItemKind::Type, if name.contains('.') { LIKELY } else { USUAL }));
+        for name in &names {
+            let has_alias = name.contains('.');
+            self.add(name, ItemKind::Type, if has_alias { LIKELY } else { USUAL });
+        }
     }
 
     /// For `ignore_changes`.

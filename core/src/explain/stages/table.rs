@@ -184,7 +184,7 @@ impl Table<'_> {
 
     /// What happened between the columns, where they do not say it themselves.
     fn note(&self, sides: &Sides, shape: Shape) -> &'static str {
-        let (set, same) = (|at| given(sides, at), |a, b| agree(sides, a, b));
+        let (set, same) = (|at| given(sides, at), |column, other| agree(sides, column, other));
         let is_leaf = sides.iter().flatten().all(|value| value.children().is_empty());
         match (set(WANTED), set(PROPOSED), set(PLANNED)) {
             _ if shape.attribute.is_some_and(|attribute| attribute.write_only) => {
