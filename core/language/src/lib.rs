@@ -13,6 +13,7 @@ pub mod functions;
 pub mod ids;
 pub mod limits;
 pub mod number;
+pub mod order;
 pub mod provider;
 pub mod schema;
 pub mod source;

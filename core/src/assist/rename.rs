@@ -3,6 +3,7 @@
 //! Invariant: after the edits every reference means what it meant before. Where that is in doubt there are no edits.
 
 use planpad_language::address::Mode;
+use planpad_language::order::Order;
 use planpad_language::source::Span;
 use planpad_language::syntax::is_identifier;
 use planpad_language::syntax::sketch::Kind;
@@ -64,7 +65,7 @@ fn check_symbol(project: &Project, symbol: &Symbol) -> Result<(), String> {
         let path = &source.path;
         match project.file(&source) {
             Some(file) if !file.sketch.is_balanced && could_name(project, &file.folder, symbol) => {
-                return Err(format!("`{path}` has a bracket or a quote without its partner. Mend that first."));
+                return Err(format!("`{path}` has a bracket or a quote without its partner. Fix that first."));
             }
             None if !path.ends_with(".tfvars.json") && could_name(project, parent(path), symbol) => {
                 return Err(format!(
@@ -110,7 +111,7 @@ fn edits(project: &Project, old: &Symbol, new: &Symbol, moved: bool) -> Result<E
         edits.extend(old.declaration(project).and_then(|declared| moved_block(project, declared, old, new)));
     }
     // The new block can start where a dropped one does, and must then come first.
-    edits.sort_by_key(|(span, _)| *span);
+    edits.order_by_key(|(span, _)| *span);
     Ok(edits)
 }
 

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use planpad_language::address::{InstanceKey, ProviderInstance};
 use planpad_language::config::ModuleId;
 use planpad_language::diagnostic::{Code, Diagnostic};
+use planpad_language::order::Order;
 use planpad_language::value::quote;
 use planpad_planner::graph::{Kind, Link, NodeId};
 use planpad_planner::walk::Program;
@@ -116,8 +117,8 @@ impl Drawing {
         let pairs = needs.iter().enumerate().flat_map(|(from, needed)| needed.iter().map(move |&to| (from, to)));
         let mut edges: Vec<_> =
             pairs.map(|(from, to)| format!("\t\t{} -> {}\n", id(names[from]), id(names[to]))).collect();
-        shapes.sort();
-        edges.sort();
+        shapes.order();
+        edges.order();
         let (shapes, edges) = (shapes.concat(), edges.concat());
         Ok(format!(
             "digraph {{\n\tcompound = \"true\"\n\tnewrank = \"true\"\n\tsubgraph \"root\" {{\n{shapes}{edges}\t}}\n}}\n\n"

@@ -1,6 +1,7 @@
 //! `init` and `get`. Providers are built in and modules are read from the workspace, so neither installs anything.
 
 use planpad_language::diagnostic::Diagnostic;
+use planpad_language::order::Order;
 
 use super::flags::Flags;
 use super::{Run, test};
@@ -29,7 +30,7 @@ pub fn get(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
             |path: &[std::rc::Rc<str>]| prefix.iter().cloned().chain(path.iter().map(ToString::to_string)).collect();
         let mut modules: Vec<(Vec<String>, _)> =
             config.modules.iter().map(|node| (key(&node.path.0), &node.module.folder)).collect();
-        modules.sort();
+        modules.order();
         for (key, folder) in modules.iter().filter(|(key, _)| !key.is_empty()) {
             say(run, &format!("- {} in {folder}", key.join(".")));
         }

@@ -6,6 +6,7 @@
 
 use std::ops::Range;
 
+use planpad_language::order::Order;
 use planpad_language::source::FileKind;
 use planpad_language::syntax::sketch::{Kind, Node, Part, Sketch};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -44,7 +45,7 @@ pub fn cut(Cut { layer, keys }: &Cut) -> String {
     let text = &layer.file.text;
     let keys: FxHashSet<&str> = keys.iter().map(String::as_str).collect();
     let mut ranges: Vec<_> = groups(layer).iter().flat_map(|siblings| ranges_to_cut(text, siblings, &keys)).collect();
-    ranges.sort_unstable_by_key(|range| range.start);
+    ranges.order_by_key(|range| range.start);
 
     let (mut kept, mut at) = (String::new(), 0);
     for range in ranges {

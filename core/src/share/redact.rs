@@ -7,6 +7,7 @@ use std::rc::Rc;
 use indexmap::IndexMap;
 use planpad_language::cloud::CLOUD_FILE;
 use planpad_language::diagnostic::has_errors;
+use planpad_language::order::Order;
 use planpad_language::provider::Registry;
 use planpad_language::source::{FileKind, Files, Sources};
 use planpad_language::syntax::{self, sketch::Sketch};
@@ -203,7 +204,7 @@ impl<'s> Redactor<'s> {
             values.extend(strings.into_iter().map(|literal| (literal, false)));
             parses = !has_errors(&errors) && !path.ends_with(".json");
         }
-        values.sort_by_key(|(literal, is_secret)| (literal.range.start, !is_secret));
+        values.order_by_key(|(literal, is_secret)| (literal.range.start, !is_secret));
 
         // Between the values lie names, which must stay, and comments and mistakes, where a copy can hide.
         let sketch = LazyCell::new(|| Sketch::new(String::from_utf8_lossy(content).into()));

@@ -8,6 +8,7 @@ use std::rc::Rc;
 use planpad_language::config::{self, Child, Config, Variable};
 use planpad_language::diagnostic::has_errors;
 use planpad_language::eval::{self, Context};
+use planpad_language::order::Order;
 use planpad_language::schema::Block;
 use planpad_language::source::{FileKind, Files, Source, Sources};
 use planpad_language::syntax::{self, Attribute, Body, Expr, Shape};
@@ -164,7 +165,7 @@ impl Finder<'_> {
         if !has_errors(&tree.diagnostics) || !has_secrets {
             return;
         }
-        understood.sort_by_key(|range| range.start);
+        understood.order_by_key(|range| range.start);
         let starts = [0].into_iter().chain(understood.iter().map(|range| range.end));
         let ends = understood.iter().map(|range| range.start).chain([source.bytes.len()]);
         let mut words: Vec<_> =

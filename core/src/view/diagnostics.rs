@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use planpad_language::diagnostic::{Code, Diagnostic, Severity};
 use planpad_language::limits;
+use planpad_language::order::Order;
 use planpad_language::source::{Range, Sources};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
@@ -69,7 +70,7 @@ pub fn show(sources: &Sources, mut diagnostics: Vec<Diagnostic>) -> (Vec<Shown>,
     if diagnostics.iter().any(|diagnostic| diagnostic.is_error() && !diagnostic.is_follow_on()) {
         diagnostics.retain(|diagnostic| !diagnostic.is_follow_on());
     }
-    diagnostics.sort_by_key(|diagnostic| (diagnostic.severity, diagnostic.span.is_none(), diagnostic.span));
+    diagnostics.order_by_key(|diagnostic| (diagnostic.severity, diagnostic.span.is_none(), diagnostic.span));
     let mut seen: FxHashMap<_, Vec<String>> = FxHashMap::default();
     diagnostics.retain(|diagnostic| {
         let details = seen.entry((diagnostic.severity, diagnostic.span, diagnostic.summary.clone())).or_default();

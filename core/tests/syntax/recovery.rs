@@ -110,7 +110,7 @@ fn damage_stays_in_its_own_block() {
 
 #[test]
 fn one_fix_mends_each_slip() {
-    for (broken, mended) in [
+    for (broken, fixed) in [
         ("b “x” {\n  a = [“y”, ‘z’]\n}\n", "b \"x\" {\n  a = [\"y\", \"z\"]\n}\n"),
         ("a = \"x”\n", "a = \"x\"\n"),
         ("a = 'say \"hi\"'\nb = 'c'\n", "a = \"say \\\"hi\\\"\"\nb = \"c\"\n"),
@@ -146,8 +146,8 @@ fn one_fix_mends_each_slip() {
         let diagnostics = native(broken).1;
         let [diagnostic] = &diagnostics[..] else { panic!("{broken:?}: {diagnostics:?}") };
         let fix = diagnostic.fix.as_ref().unwrap_or_else(|| panic!("no fix for {broken:?}"));
-        assert_eq!(String::from_utf8_lossy(&apply(broken, fix)), mended);
-        assert_eq!(native(mended).1, []);
+        assert_eq!(String::from_utf8_lossy(&apply(broken, fix)), fixed);
+        assert_eq!(native(fixed).1, []);
     }
 }
 

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use planpad_language::address::Mode;
+use planpad_language::order::Order;
 use planpad_language::schema::{Attribute, Block, NestedBlock, Nesting, Schema, Trust};
 use planpad_language::source::Span;
 use planpad_language::syntax::Attribute as Argument;
@@ -127,7 +128,7 @@ impl DeclaredType {
             ..Facts::default()
         };
         let mut all: Vec<_> = fields.iter().map(facts).collect();
-        all.sort_by(|a, b| a.name.cmp(&b.name));
+        all.order_by(|a, b| a.name.cmp(&b.name));
         all.into()
     }
 }

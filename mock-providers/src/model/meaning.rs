@@ -1,6 +1,7 @@
 //! Strings that a provider rewrites, takes as equal although they are spelt differently, or checks for their form.
 
 use planpad_language::functions::go::net::{Address, Network};
+use planpad_language::order::Order;
 use planpad_language::value::json::{self, Json};
 use planpad_language::value::{Value, quote};
 
@@ -198,7 +199,7 @@ const CONTAINER_KEYS: &str = "command cpu credentialSpecs dependsOn disableNetwo
     user versionConsistency volumesFrom workingDirectory";
 
 fn containers(text: &str) -> Option<String> {
-    let by_name = |list: &mut Vec<Json>| list.sort_by(|a, b| a["name"].as_str().cmp(&b["name"].as_str()));
+    let by_name = |list: &mut Vec<Json>| list.order_by(|a, b| a["name"].as_str().cmp(&b["name"].as_str()));
     let mut all: Vec<Json> = serde_json::from_str(text).ok()?;
     by_name(&mut all);
     all.iter_mut().for_each(drop_nulls);

@@ -5,6 +5,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use planpad_language::order::Order;
 use planpad_language::schema::{Attribute, Block, NestedBlock, Nesting, Schema, Trust};
 use planpad_language::value::Type;
 use planpad_language::value::json::{Json, read_type, read_typed, read_untyped};
@@ -80,7 +81,7 @@ impl Decoder<'_> {
             attributes.push(with_flags(attribute, flags));
             all_facts.push(facts);
         }
-        all_facts.sort_by(|a, b| a.name.cmp(&b.name));
+        all_facts.order_by(|a, b| a.name.cmp(&b.name));
         Ok((Block::new(attributes, blocks), all_facts.into()))
     }
 

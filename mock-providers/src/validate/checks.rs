@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use planpad_language::diagnostic::Code;
 use planpad_language::functions::go::time::{Syntax, Timestamp};
+use planpad_language::order::Order;
 use planpad_language::provider::Problem;
 use planpad_language::value::{Path, Value};
 
@@ -118,7 +119,7 @@ fn check_member(check: &Check, name: &str, siblings: &[Member], object: &Value) 
     let set_others: Names = others.iter().filter(|other| is_set(siblings, object, other)).cloned().collect();
     let with_others = |word| {
         let mut names = [&others[..], &[name.into()]].concat();
-        names.sort();
+        names.order();
         listed(&names, word)
     };
     let (code, detail) = match check {

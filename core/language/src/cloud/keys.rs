@@ -10,6 +10,7 @@ use std::rc::Rc;
 
 use super::{Attributes, Cloud, IDENTITIES, OfType, attributes_of, identity, named_identity};
 use crate::address::{Mode, ResourceInstance};
+use crate::order::Order;
 use crate::provider::{Provider, Registry, Replaces};
 use crate::state::State;
 use crate::value::Value;
@@ -220,7 +221,7 @@ fn closest_keys(cloud: &Cloud, type_name: &str, namesakes: &Namesakes) -> Vec<Op
 
     let unpaired: Vec<usize> = (0..found.len()).filter(|&at| found[at].is_none()).collect();
     let mut free: Vec<Option<&String>> = by_text.into_values().flatten().map(Some).collect();
-    free.sort();
+    free.order();
     let mut pairs: Vec<(usize, usize)> = match unpaired.len() * free.len() {
         0..=PAIRS_COMPARED => unpaired.iter().flat_map(|&at| (0..free.len()).map(move |other| (at, other))).collect(),
         _ => unpaired.iter().copied().zip(0..free.len()).collect(),

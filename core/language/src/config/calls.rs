@@ -9,7 +9,7 @@ use crate::eval::Context;
 use crate::limits::cost;
 use crate::syntax::Shape;
 
-/// More missing arguments than this in one call are left for when these are mended.
+/// More missing arguments than this in one call are left for when these are fixed.
 const MISSING: usize = 50;
 /// Holding an unknown argument against one variable, to suggest it.
 const FUEL_PER_NEAR_NAME: usize = 4;

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::rc::Rc;
 
 use crate::diagnostic::{Code, Diagnostic};
+use crate::order::Order;
 use crate::source::Span;
 use crate::syntax::Attribute;
 use crate::value::{Type, Value, convert};
@@ -74,7 +75,7 @@ impl Requirement {
         let mut clauses: Vec<&Clause> = self.clauses.iter().collect();
         // `compare` does not order pre-releases and builds, so with any of those the written order is trusted.
         if clauses.iter().all(|(_, version)| version.tail.is_empty()) {
-            clauses.sort_by(|a, b| a.1.compare(&b.1).then((a.0, is_short(a)).cmp(&(b.0, is_short(b)))));
+            clauses.order_by(|a, b| a.1.compare(&b.1).then((a.0, is_short(a)).cmp(&(b.0, is_short(b)))));
         }
         let mut spelled: Vec<String> = clauses.into_iter().map(spell).collect();
         spelled.dedup();

@@ -12,6 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Evaluator, Job, Name, each_name};
 use crate::limits::cost;
+use crate::order::Order;
 use crate::syntax::{BinaryOperator, Expr, ExprKind, For};
 use crate::value::{Data, Value};
 
@@ -115,7 +116,7 @@ impl Evaluator<'_> {
         }
         let mut positions = groups.always_tried.clone();
         positions.extend(groups.by_key.get(&wanted).into_iter().flatten());
-        positions.sort_unstable();
+        positions.order();
         Some(positions)
     }
 

@@ -3,6 +3,7 @@
 use super::Result;
 use super::support::{check_nodes, failure, shown, whole};
 use crate::limits::cost;
+use crate::order::Order;
 use crate::value::{Type, Value};
 
 crate::functions! {
@@ -27,7 +28,7 @@ crate::functions! {
         let mut reader = Reader { text: &text, rest: &text };
         let header = reader.record()?.ok_or_else(|| failure("the text has no header line"))?;
         let mut sorted: Vec<&String> = header.iter().collect();
-        sorted.sort();
+        sorted.order();
         if let Some(pair) = sorted.windows(2).find(|pair| pair[0] == pair[1]) {
             return Err(failure(format!("two columns are named {}", shown(pair[0]))));
         }

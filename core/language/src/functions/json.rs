@@ -9,6 +9,7 @@ use std::rc::Rc;
 use super::support::{check_depth, check_nodes, check_printable, failure, invalid, shown, string_type};
 use super::{CallError, Result};
 use crate::limits::cost;
+use crate::order::Order;
 use crate::value::{Number, Type, Value, json, normalize};
 
 crate::functions! {
@@ -115,7 +116,7 @@ impl<'a> Reader<'a> {
             }
             entries.push((key, self.value(depth + 1)?));
         }
-        entries.sort_by(|a, b| a.0.cmp(&b.0));
+        entries.order_by(|a, b| a.0.cmp(&b.0));
         if let Some(pair) = entries.windows(2).find(|pair| pair[0].0 == pair[1].0 && pair[0].1.ty() != pair[1].1.ty()) {
             return Err(failure(format!("the key {} occurs twice, with values of different types", shown(&pair[0].0))));
         }

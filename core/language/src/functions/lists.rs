@@ -7,6 +7,7 @@ use super::support::{
     Members, any_list, check_total, converted, element_type, failure, first_type, invalid, is_sequence, list_of, needs,
     string_list, strings_type, text, whole,
 };
+use crate::order::Order;
 use crate::value::{Marks, SequenceKind, Type, Value, unify};
 
 crate::functions! {
@@ -163,7 +164,7 @@ crate::functions! {
             return Err(failure(format!("element {index} is null; `compact` drops nulls")));
         }
         let mut items = list.children().to_vec();
-        items.sort_by(|a, b| text(a).cmp(text(b)));
+        items.order_by(|a, b| text(a).cmp(text(b)));
         Ok(Value::list(Type::String, items))
     }
 

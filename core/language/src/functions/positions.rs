@@ -7,6 +7,7 @@ use super::call::cost_of_visiting;
 use super::support::fingerprint;
 use super::{Host, Result};
 use crate::limits::cost;
+use crate::order::Order;
 use crate::value::Value;
 
 /// A smaller list is as quick to go through.
@@ -101,7 +102,7 @@ impl Hashed {
     fn of(items: &[Value]) -> Hashed {
         let (known, others): (Vec<_>, Vec<_>) = (0..items.len()).partition(|&at| items[at].is_wholly_known());
         let mut known: Vec<_> = known.into_iter().map(|at| (fingerprint(&items[at]), at)).collect();
-        known.sort_unstable();
+        known.order();
         Hashed { known, others }
     }
 }

@@ -5,6 +5,7 @@ use super::go::unicode;
 use super::regex::replace_matches;
 use super::support::{check_bytes, check_nodes, failure, invalid, string_list};
 use crate::limits::cost;
+use crate::order::Order;
 use crate::value::{Type, Value};
 
 crate::functions! {
@@ -259,7 +260,7 @@ crate::functions! {
         characters: &str,
     ) -> String {
         let mut dropped: Vec<char> = characters.chars().collect();
-        dropped.sort_unstable();
+        dropped.order();
         Ok(text.trim_matches(|character| dropped.binary_search(&character).is_ok()).to_owned())
     }
 

@@ -8,6 +8,7 @@ mod secrets;
 use std::cell::OnceCell;
 use std::rc::Rc;
 
+use crate::order::Order;
 use crate::value::{PathStep, Type, Value};
 
 /// The schema of one resource type, or of a `provider` block.
@@ -96,8 +97,8 @@ struct Holds {
 impl Block {
     /// Sorts the members by name, which lookups rely on.
     pub fn new(mut attributes: Vec<Attribute>, mut blocks: Vec<NestedBlock>) -> Block {
-        attributes.sort_by(|a, b| a.name.cmp(&b.name));
-        blocks.sort_by(|a, b| a.name.cmp(&b.name));
+        attributes.order_by(|a, b| a.name.cmp(&b.name));
+        blocks.order_by(|a, b| a.name.cmp(&b.name));
         Block { attributes, blocks, ..Block::default() }
     }
 

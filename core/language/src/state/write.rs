@@ -4,6 +4,7 @@ use super::fields::{Fields, write_key};
 use super::{Check, CheckSubject, Instance, Object, State};
 use crate::OPENTOFU_VERSION;
 use crate::address::{InstanceKey, Mode, ResourceInstance};
+use crate::order::Order;
 use crate::schema::Trust;
 use crate::value::PathStep;
 use crate::value::json::{Json, write_array, write_object, write_string, write_type, write_typed, write_value};
@@ -33,7 +34,7 @@ pub fn write(state: &State) -> String {
     let instances: Vec<Entry> = state.instances.iter().filter(is_stored).collect();
     let resources = instances.chunk_by(|(a, _), (b, _)| a.module == b.module && a.resource == b.resource);
     let mut resources: Vec<_> = resources.map(|entries| (entries[0].0.module.to_string(), entries)).collect();
-    resources.sort_by(|a, b| a.0.cmp(&b.0));
+    resources.order_by(|a, b| a.0.cmp(&b.0));
     write_array(resources, fields.key("resources"), |(module, entries), out| {
         write_resource(state, &module, entries, out)
     });

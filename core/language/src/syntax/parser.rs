@@ -11,6 +11,7 @@ use super::scanner::{Kind, Scanner, Token};
 use super::slips::SlipKind;
 use crate::diagnostic::{Code, Diagnostic, Headline};
 use crate::limits::{PARSING, SYNTAX_DEPTH};
+use crate::order::Order;
 use crate::source::{FileId, Source, Span};
 
 /// Errors after which the rest of a file is given up.
@@ -87,7 +88,7 @@ impl<'a> Parser<'a> {
         let slips = std::mem::take(&mut self.scanner.slips);
         let mut diagnostics = self.describe_slips(slips);
         diagnostics.append(&mut self.diagnostics);
-        diagnostics.sort_by_key(|diagnostic| diagnostic.span);
+        diagnostics.order_by_key(|diagnostic| diagnostic.span);
         // The sort is stable and slips come first, so at one place a slip wins over the error that it caused.
         diagnostics.dedup_by_key(|diagnostic| diagnostic.span);
         diagnostics

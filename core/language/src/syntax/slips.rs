@@ -6,6 +6,7 @@ use super::characters::{char_at, is_zero_width, line_break};
 use super::parser::Parser;
 use super::scanner::Token;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::order::Order;
 use crate::source::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -36,7 +37,7 @@ const LABELS: usize = 20;
 
 impl Parser<'_> {
     pub(super) fn describe_slips(&self, mut slips: Vec<Slip>) -> Vec<Diagnostic> {
-        slips.sort_by_key(|slip| (slip.kind, slip.start));
+        slips.order_by_key(|slip| (slip.kind, slip.start));
         // Recovery may have scanned a place twice.
         slips.dedup_by_key(|slip| (slip.kind, slip.start));
         slips.chunk_by(|a, b| a.kind == b.kind).map(|same| self.describe_kind(same)).collect()
@@ -120,13 +121,13 @@ impl Parser<'_> {
             SlipKind::SingleQuotes => ("Strings need double quotes, not single ones.".into(), "Use double quotes"),
             SlipKind::Backticks => ("Strings need double quotes, not backticks.".into(), "Use double quotes"),
         };
-        let edits = slips.iter().map(|&slip| self.mend(slip)).collect();
+        let edits = slips.iter().map(|&slip| self.edit_for(slip)).collect();
         let diagnostic = Diagnostic::error(span, Code::InvalidCharacter).detail(detail).fix(title, edits);
         let others = slips[1..].iter().take(LABELS);
         others.fold(diagnostic, |diagnostic, slip| diagnostic.label(self.span(slip.start, slip.end), "also here"))
     }
 
-    fn mend(&self, Slip { kind, start, mut end }: Slip) -> (Span, String) {
+    fn edit_for(&self, Slip { kind, start, mut end }: Slip) -> (Span, String) {
         let written = self.slice(start, end);
         let replacement = match kind {
             SlipKind::Invisible if !written.starts_with(is_zero_width) => " ".to_owned(),

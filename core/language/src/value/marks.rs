@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::{CauseId, Path, PathStep, Value};
+use crate::order::Order;
 use crate::source::Span;
 
 /// Cheap to clone, and free when empty. Of two causes for one mark the first is kept.
@@ -204,7 +205,7 @@ impl Value {
         if inner.is_empty() {
             return self.clone().marked(&outermost);
         }
-        inner.sort_by_key(|(at, _)| *at);
+        inner.order_by_key(|(at, _)| *at);
         let mut children = self.children().to_vec();
         for group in inner.chunk_by(|a, b| a.0 == b.0) {
             let paths: Vec<_> = group.iter().map(|(_, path)| *path).collect();

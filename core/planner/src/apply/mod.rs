@@ -13,6 +13,7 @@ use planpad_language::address::{InstanceKey, Mode, ResourceInstance};
 use planpad_language::cloud::Remote;
 use planpad_language::config::ModuleId;
 use planpad_language::diagnostic::{Code, Diagnostic, has_errors};
+use planpad_language::order::Order;
 use planpad_language::state::State;
 use planpad_language::value::{Type, Value};
 pub use schedule::Schedule;
@@ -164,7 +165,7 @@ impl Applier<'_> {
             }
             halted[at] = needs.iter().any(|&other| halted[other]) || !self.perform(task);
             nearest[at] = needs.iter().flat_map(|&other| &nearest[other]).copied().collect();
-            nearest[at].sort_unstable();
+            nearest[at].order();
             nearest[at].dedup();
             nearest[at].truncate(WAITS_SHOWN);
             let (Task::Make(change) | Task::Remove(change)) = task else { continue };

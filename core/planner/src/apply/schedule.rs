@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use planpad_language::address::{ConfigResource, InstanceKey, Mode, ModuleInstance, ProviderInstance};
 use planpad_language::diagnostic::{Code, Diagnostic};
 use planpad_language::ids::Id;
+use planpad_language::order::Order;
 
 use super::needed;
 use crate::graph::{Kind, NodeId, components};
@@ -234,7 +235,7 @@ impl Schedule {
             _ => 3,
         };
         let mut ranked: Vec<_> = (0..self.tasks.len()).collect();
-        ranked.sort_by_key(rank);
+        ranked.order_by_key(rank);
         // One more node that needs all the others in that order decides the ties. It is number 0, so the search
         // starts there, and each task has its position plus one.
         let root = self.tasks.len();

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use planpad_language::config::Config;
 use planpad_language::diagnostic::{Code, Diagnostic};
+use planpad_language::order::Order;
 use planpad_language::source::Sources;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -21,7 +22,7 @@ pub(super) fn sort(graph: &mut Graph, sources: &Sources, config: &Config, diagno
     for (number, mut members) in found.into_iter().enumerate() {
         if members.len() > 1 {
             // By position, so that a module's call comes before its contents and they can still be validated.
-            members.sort_unstable();
+            members.order();
             members.iter().for_each(|&id| graph.nodes[id].cycle = Some(number));
             diagnostics.push(report(graph, sources, config, members[0]));
         }

@@ -3,6 +3,7 @@
 use planpad_language::address::{InstanceKey, ProviderSource, Reference, Subject};
 use planpad_language::config::{Child, Condition, Config, ModuleId};
 use planpad_language::eval::{Name, each_name, each_name_in_body};
+use planpad_language::order::Order;
 use planpad_language::source::Span;
 use planpad_language::syntax::{Expr, Traversal};
 
@@ -22,7 +23,7 @@ pub(super) fn parts_elsewhere(graph: &Graph, config: &Config) -> Vec<(NodeId, us
             parts.extend(resource.check.map(|index| (graph.node(id, Kind::Check, index), at)));
         }
     }
-    parts.sort_unstable();
+    parts.order();
     parts
 }
 

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use planpad_language::diagnostic::Diagnostic;
 use planpad_language::eval::Decoder;
 use planpad_language::limits::GUESSED_NAMES;
+use planpad_language::order::Order;
 use planpad_language::schema::{Attribute, Block, NestedBlock, Nesting};
 use planpad_language::syntax::{Body, Shape};
 use planpad_language::value::Type;
@@ -52,7 +53,7 @@ fn guess(bodies: &[Body]) -> Option<Block> {
         }
     }
     let mut names: Vec<_> = bodies.iter().flat_map(Body::attribute_names).map(|name| name.name).collect();
-    names.sort();
+    names.order();
     names.dedup();
     names.retain(|name| !nested.contains_key(name));
     if names.len() + nested.len() > GUESSED_NAMES {

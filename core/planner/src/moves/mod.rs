@@ -17,6 +17,7 @@ use planpad_language::config::{Config, Repetition};
 use planpad_language::diagnostic::{Code, Diagnostic};
 use planpad_language::eval::Context;
 use planpad_language::limits::cost;
+use planpad_language::order::Order;
 use planpad_language::state::State;
 
 use self::index::Index;
@@ -122,7 +123,7 @@ fn order(cx: &Context, statements: &[Statement], index: &Index) -> Result<Vec<us
             }
         }
     }
-    needs.iter_mut().for_each(|earlier| earlier.sort_unstable());
+    needs.iter_mut().for_each(|earlier| earlier.order());
     let order = components(statements.len(), |at, n| needs[at].get(n).copied());
     let Some(cycle) = order.iter().find(|members| members.len() > 1) else { return Ok(order.concat()) };
     let error = Diagnostic::error(statements[cycle[0]].header, Code::CyclicDependencyInMoveStatements)

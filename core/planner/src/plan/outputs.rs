@@ -1,6 +1,7 @@
 //! The root module's outputs: how they change, and what the state keeps of them.
 
 use planpad_language::config::ModuleId;
+use planpad_language::order::Order;
 use planpad_language::state::{self, State};
 use planpad_language::value::{Type, Value};
 
@@ -85,7 +86,7 @@ impl Planner {
                 sensitive: stored.sensitive,
             });
         }
-        self.plan.outputs.sort_by(|a, b| a.name.cmp(&b.name));
+        self.plan.outputs.order_by(|a, b| a.name.cmp(&b.name));
         self.walk.save_outputs(&mut self.plan.prior, true);
     }
 }

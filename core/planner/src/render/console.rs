@@ -2,6 +2,7 @@
 //!
 //! Invariant: the text names a value's exact type, so that two values that `==` tells apart never look alike.
 
+use planpad_language::order::Order;
 use planpad_language::value::{Data, SequenceKind, Type, Value, quote};
 
 use super::spaces;
@@ -69,7 +70,7 @@ fn write_string(text: &str, indent: usize, out: &mut String) {
     // The marker grows by an underscore for as long as some line would end the heredoc early.
     let taken = text.split('\n').filter_map(|line| line.trim().strip_prefix("EOT"));
     let mut taken: Vec<usize> = taken.filter(|rest| rest.bytes().all(|byte| byte == b'_')).map(str::len).collect();
-    taken.sort_unstable();
+    taken.order();
     taken.dedup();
     let underscores = taken.iter().enumerate().take_while(|(at, length)| at == *length).count();
     let marker = format!("EOT{}", "_".repeat(underscores));

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use planpad_language::address::{InstanceKey, ModuleInstance, ResourceInstance};
+use planpad_language::order::Order;
 use planpad_language::state::fields::Fields;
 use planpad_language::state::{Check, CheckSubject};
 use planpad_language::value::json::{write_array, write_object, write_string, write_value};
@@ -144,7 +145,7 @@ fn write_check_instances(check: &Check, out: &mut String) {
         fields.text("status", instance.status.name());
         if !instance.messages.is_empty() {
             let mut messages: Vec<&str> = instance.messages.iter().map(String::as_str).collect();
-            messages.sort();
+            messages.order();
             write_array(messages, fields.key("problems"), |message, out| {
                 write_object([("message", message)], out, write_string);
             });

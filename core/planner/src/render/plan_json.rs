@@ -2,6 +2,7 @@
 
 use planpad_language::OPENTOFU_VERSION;
 use planpad_language::address::Mode;
+use planpad_language::order::Order;
 use planpad_language::state::fields::Fields;
 use planpad_language::value::json::{write_array, write_object, write_string, write_type};
 use planpad_language::value::{Type, Value};
@@ -25,7 +26,7 @@ pub fn plan_json(plan: &Plan, configuration: Option<&str>) -> String {
     fields.text("terraform_version", OPENTOFU_VERSION);
     if !plan.variables.is_empty() {
         let mut variables: Vec<_> = plan.variables.iter().map(|(name, value)| (&**name, value)).collect();
-        variables.sort_by_key(|(name, _)| *name);
+        variables.order_by_key(|(name, _)| *name);
         write_object(variables, fields.key("variables"), |value, out| {
             write_object([("value", value)], out, write_known)
         });
@@ -88,7 +89,7 @@ fn write_planned_values(plan: &Plan, changes: &[Named], out: &mut String) {
     }
     let stays = |named: &&Named| named.change.deposed.is_none() && named.change.action != Action::Delete;
     let mut staying: Vec<&Named> = changes.iter().filter(stays).collect();
-    staying.sort_by_key(|named| &named.address);
+    staying.order_by_key(|named| &named.address);
     let mut tree = ModuleTree::new();
     staying.into_iter().for_each(|named| tree.add(&named.change.address.module, named));
     tree.write("", fields.key("root_module"), &|Named { change, address, provider }, out| {
@@ -177,7 +178,7 @@ fn write_sides(before: &Value, after: &Value, if_wholly_known: &str, fields: &mu
 
 fn write_relevant(plan: &Plan, out: &mut String) {
     let mut relevant: Vec<_> = plan.relevant.iter().map(|(address, path)| (address.to_string(), path)).collect();
-    relevant.sort();
+    relevant.order();
     write_array(relevant, out, |(address, path), out| {
         let mut fields = Fields::open(out);
         fields.text("resource", &address);

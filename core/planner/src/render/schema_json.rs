@@ -2,6 +2,7 @@
 
 use planpad_language::address::Mode;
 use planpad_language::functions::{Function, Parameter};
+use planpad_language::order::Order;
 use planpad_language::provider::Provider;
 use planpad_language::schema::{Attribute, Block, NestedBlock, Nesting, Schema};
 use planpad_language::state::fields::Fields;
@@ -19,7 +20,7 @@ pub fn write_provider(provider: &dyn Provider, out: &mut String) {
     ];
     for (key, mode) in sections {
         let mut names = provider.type_names(mode);
-        names.sort_unstable();
+        names.order();
         let mut schemas = names.into_iter().filter_map(|name| Some((name, provider.schema(mode, name)?))).peekable();
         if schemas.peek().is_some() {
             write_object(schemas, fields.key(key), |schema, out| write_schema(&schema, out));

@@ -8,6 +8,7 @@ use std::rc::Rc;
 use planpad_language::address::ConfigResource;
 use planpad_language::diagnostic::Diagnostic;
 use planpad_language::limits::cost;
+use planpad_language::order::Order;
 use rustc_hash::FxHashMap;
 
 use super::Walk;
@@ -29,7 +30,7 @@ impl Walk {
         cx.check_fuel(header)?;
         let find = || {
             let mut found: Vec<_> = graph.upstream_resources(id).map(|other| &self.ranked()[&other]).collect();
-            found.sort_unstable_by_key(|(rank, _)| *rank);
+            found.order_by_key(|(rank, _)| *rank);
             found.into_iter().map(|(_, address)| address.clone()).collect()
         };
         let found = self.dependencies.of_node.borrow_mut().entry(id).or_insert_with(find).clone();

@@ -4,6 +4,7 @@
 
 use planpad_language::address::{Mode, ModulePath};
 use planpad_language::config::Module;
+use planpad_language::order::Order;
 use planpad_language::syntax::sketch::{Kind, Node};
 use rustc_hash::FxHashSet;
 
@@ -81,7 +82,7 @@ impl<'s> Offer<'s> {
                 names.push(block.argument_word("alias").map_or(name.to_owned(), |alias| format!("{name}.{alias}")));
             }
         }
-        names.sort_unstable();
+        names.order();
         names.dedup();
         for name in &names {
             let has_alias = name.contains('.');

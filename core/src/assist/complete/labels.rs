@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use planpad_language::address::Mode;
 use planpad_language::config::BACKENDS;
+use planpad_language::order::Order;
 
 use super::statements::is_nested_block;
 use super::{ItemKind, LIKELY, Offer, USUAL, verbatim};
@@ -50,7 +51,7 @@ impl Offer<'_> {
         let mut folders: Vec<&str> =
             paths.iter().filter(|path| is_configuration(path)).map(|path| parent(path)).collect();
         folders.retain(|folder| *folder != current && !is_downloaded(folder));
-        folders.sort_unstable();
+        folders.order();
         folders.dedup();
         folders.into_iter().for_each(|folder| _ = self.add(&relative(current, folder), ItemKind::Value, USUAL));
         self.quote_all();

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use planpad_language::address::Mode;
 use planpad_language::config::Module;
+use planpad_language::order::Order;
 use planpad_language::value::Type;
 use planpad_planner::graph::Kind;
 
@@ -68,7 +69,7 @@ impl Scope<'_> {
             }
             Origin::Resources(mode, None) => {
                 names.extend(resources(*mode).map(|resource| &*resource.type_name));
-                names.sort_unstable();
+                names.order();
                 names.dedup();
             }
             Origin::Splat(element) => return self.fields(element),

@@ -2,6 +2,7 @@
 //!
 //! Invariant: a place that is sensitive or ephemeral in any column is hidden in all of them.
 
+use planpad_language::order::Order;
 use planpad_language::schema::{Attribute, Block, Nesting, Trust};
 use planpad_language::value::{Data, Path, PathStep, Type, Value};
 use planpad_planner::plan::Change;
@@ -90,7 +91,7 @@ impl Table<'_> {
             steps.iter().filter_map(|step| side.position_of(step)).for_each(|at| is_listed[at] = true);
             steps.extend((0..is_listed.len().min(MOST_ROWS)).filter(|&at| !is_listed[at]).map(|at| side.step_to(at)));
         }
-        steps.sort();
+        steps.order();
         for step in steps {
             let inner = sides.each_ref().map(|side| side.as_ref()?.at(std::slice::from_ref(&step)).cloned());
             let is_empty =

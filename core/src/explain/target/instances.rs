@@ -2,6 +2,7 @@
 
 use planpad_language::address::{InstanceKey, Mode, Resource, ResourceInstance};
 use planpad_language::diagnostic::Diagnostic;
+use planpad_language::order::Order;
 use planpad_language::syntax;
 use planpad_language::value::PathStep;
 use planpad_planner::graph::NodeId;
@@ -33,7 +34,7 @@ impl Asker<'_, '_> {
             };
             addresses.extend(instances.into_iter().flatten().filter(|_| self.covers(module)).map(address));
         }
-        addresses.sort();
+        addresses.order();
         addresses.dedup();
         let keys: Vec<_> = addresses.iter().take(8).map(|address| format!("`{address}`")).collect();
         addresses.retain(|address| key == InstanceKey::None || address.key == key);
@@ -63,7 +64,7 @@ impl Asker<'_, '_> {
             _ => {}
         }
         // Those that change come first, as the likelier reason for asking.
-        addresses.sort_by_key(|address| tracer.change(address).is_none_or(|change| change.action == Action::NoOp));
+        addresses.order_by_key(|address| tracer.change(address).is_none_or(|change| change.action == Action::NoOp));
         self.each_of(&addresses, path)?;
         let failed = id.filter(|&id| tracer.has_failed(id) && path.is_empty() && key == InstanceKey::None);
         self.answer.chains.extend(failed.map(|id| tracer.chain("", &mut |_| Step::Failure(id))));

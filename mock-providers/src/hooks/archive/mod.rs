@@ -5,6 +5,7 @@ mod formats;
 use planpad_language::diagnostic::Code;
 use planpad_language::functions::go::deflate::gzip;
 use planpad_language::functions::go::glob;
+use planpad_language::order::Order;
 use planpad_language::provider::{Problem, World};
 use planpad_language::source::{Files, clean_path};
 use planpad_language::value::Value;
@@ -82,7 +83,7 @@ fn members<'a>(files: &'a Files, object: &'a Value) -> Outcome<Vec<Member<'a>>> 
     // Of two blocks with one name, the later counts.
     let blocks = object.items("source").iter().rev();
     let mut members: Vec<_> = blocks.map(|block| written(block.text("filename"), block.text("content"))).collect();
-    members.sort_by_key(|member| member.name);
+    members.order_by_key(|member| member.name);
     members.dedup_by_key(|member| member.name);
     Ok(members)
 }
@@ -107,7 +108,7 @@ fn in_folder<'a>(files: &'a Files, folder: &str, excludes: &[Value]) -> Outcome<
     for member in &members {
         files.read(&clean_path(&format!("{key}/{}", member.name)));
     }
-    members.sort_by(|a, b| a.name.split('/').cmp(b.name.split('/')));
+    members.order_by(|a, b| a.name.split('/').cmp(b.name.split('/')));
     if members.is_empty() { Err(failed(format!("`excludes` leaves nothing of `{folder}`."))) } else { Ok(members) }
 }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use planpad_language::diagnostic::Code;
 use planpad_language::functions::go::deflate::crc32;
+use planpad_language::order::Order;
 use planpad_language::provider::Problem;
 use planpad_language::value::Value;
 use planpad_language::value::json::{Json, to_text, write_string};
@@ -16,7 +17,7 @@ pub fn essence(text: &str) -> Option<String> {
         match json {
             Json::Array(items) => {
                 let mut items: Vec<_> = items.iter().map(of).collect();
-                items.sort();
+                items.order();
                 if items.len() == 1 { items.concat() } else { format!("[{}]", items.join(",")) }
             }
             Json::Object(members) => {
@@ -234,7 +235,7 @@ fn sort_principals(statement: &mut Json) {
     for name in ["Principal", "NotPrincipal"] {
         let groups =
             statement.get_mut(name).and_then(Json::as_object_mut).into_iter().flat_map(|group| group.values_mut());
-        groups.filter_map(Json::as_array_mut).for_each(|group| group.sort_by(|a, b| b.as_str().cmp(&a.as_str())));
+        groups.filter_map(Json::as_array_mut).for_each(|group| group.order_by(|a, b| b.as_str().cmp(&a.as_str())));
     }
 }
 
@@ -291,7 +292,7 @@ fn texts<'a>(object: &'a Value, name: &str) -> impl Iterator<Item = &'a str> + u
 /// The provider sorts a set's strings backwards.
 fn descending(object: &Value, name: &str) -> Vec<String> {
     let mut all: Vec<_> = texts(object, name).collect();
-    all.sort_by(|a, b| b.cmp(a));
+    all.order_by(|a, b| b.cmp(a));
     all.into_iter().map(with_variables).collect()
 }
 

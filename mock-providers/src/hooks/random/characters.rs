@@ -1,6 +1,7 @@
 //! `random_string` and `random_password`, which differ in what they hide.
 
 use planpad_language::diagnostic::Code;
+use planpad_language::order::Order;
 use planpad_language::provider::{PlanRequest, Planned, Problem, World};
 use planpad_language::value::{PathStep, Value};
 
@@ -36,7 +37,7 @@ fn plan(cx: Context, request: PlanRequest) -> Outcome<Planned> {
     planned.replace_paths.retain(|path| !paths.contains(path));
     let changes = |path: &Vec<PathStep>| request.prior.at(path).is_some_and(|before| !before.same(value));
     planned.replace_paths.extend(paths.into_iter().filter(changes));
-    planned.replace_paths.sort();
+    planned.replace_paths.order();
     Ok(planned)
 }
 

@@ -1,5 +1,6 @@
 //! The distinguished names of a certificate's subject and issuer.
 
+use planpad_language::order::Order;
 use planpad_language::value::Value;
 
 use super::der::{OID, Reader, SEQUENCE, SET, item, sequence};
@@ -14,7 +15,7 @@ pub fn encode(subject: &Value) -> Vec<u8> {
         let given = subject.optional_text(argument).filter(|text| !(is_single && text.is_empty()));
         let texts = given.into_iter().chain(subject.items(argument).iter().filter_map(Value::as_str));
         let mut members: Vec<_> = texts.map(|text| sequence(&[&item(OID, &[0x55, 4, arc]), &string(text)])).collect();
-        members.sort();
+        members.order();
         if !members.is_empty() {
             out.extend(item(SET, &members.concat()));
         }

@@ -3,6 +3,7 @@
 use num_bigint::BigUint;
 use planpad_language::diagnostic::Code;
 use planpad_language::functions::go::net::Address;
+use planpad_language::order::Order;
 use planpad_language::provider::{PlanRequest, Planned, Problem, World};
 use planpad_language::value::{PathStep, Type, Value};
 
@@ -28,7 +29,7 @@ fn plan(cx: Context, request: PlanRequest) -> Outcome<Planned> {
     if is_due(request.world, &planned.value) {
         planned.value = planned.value.with([(READY, Value::unknown(Type::Bool))]);
         planned.replace_paths.push(vec![PathStep::Attribute(READY.into())]);
-        planned.replace_paths.sort();
+        planned.replace_paths.order();
     } else if period == 0 || planned.value.integer("early_renewal_hours") >= Some(period) {
         planned.value = planned.value.with([(READY, Value::bool(true))]);
     }

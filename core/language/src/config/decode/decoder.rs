@@ -8,6 +8,7 @@ use crate::address::check_length;
 use crate::config::Repetition;
 use crate::diagnostic::{Code, Diagnostic, Headline, has_errors};
 use crate::eval::{self, Context, Name};
+use crate::order::Order;
 use crate::source::Span;
 use crate::syntax::{self, Attribute, Block, Body, Content, Expr, ExprKind, Ident, JsonString, Shape, Traversal};
 use crate::value::{Type, Value, convert};
@@ -282,7 +283,7 @@ impl Decoder<'_> {
                 [first, second] => format!("\"{}\" and \"{}\"", first.name, second.name),
                 _ => r#""count", "enabled", and "for_each""#.to_owned(),
             };
-            set.sort_by_key(|name| name.span.start);
+            set.order_by_key(|name| name.span.start);
             let error = Diagnostic::error(set[0].span, Code::InvalidMetaArgumentCombination.with(&[&names]))
                 .detail("Each of these decides how many instances there are, so a block can have only one of them.");
             self.report(set[1..].iter().fold(error, |error, name| error.label(name.span, "also set here")));

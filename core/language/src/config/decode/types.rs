@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use super::decoder::{Decoder, quoted_text};
 use crate::config::constraint::{AttributeDefaults, Constraint, Defaults};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::order::Order;
 use crate::source::Span;
 use crate::syntax::{Call, Expr};
 use crate::value::{Type, convert};
@@ -128,7 +129,7 @@ impl Decoder<'_> {
                 defaults.push(attribute_defaults);
             }
         }
-        defaults.sort_by(|a, b| a.name.cmp(&b.name));
+        defaults.order_by(|a, b| a.name.cmp(&b.name));
         let defaults = (!defaults.is_empty()).then(|| Rc::new(Defaults::Object(defaults)));
         (types.len() == items.len()).then(|| Constraint { ty: Type::object_with_optional(types), defaults })
     }

@@ -3,6 +3,7 @@
 //! Any valid stream would decompress alike, but these bytes end up in plans and are compared with
 //! state, so the choice of matches, blocks and codes has to be the same.
 
+use crate::order::Order;
 use std::ops::Range;
 
 /// With `flushed`, the writer is flushed before it is closed, which adds an empty block.
@@ -231,14 +232,14 @@ impl Code {
         let mut counts = vec![0; items.iter().map(|item| item.symbol + 1).max().unwrap_or(0)];
         items.iter().for_each(|item| counts[item.symbol] += 1);
         let mut leaves: Vec<(usize, usize)> = counts.iter().copied().zip(0..).filter(|leaf| leaf.0 > 0).collect();
-        leaves.sort_unstable();
+        leaves.order();
         // Each row holds weights, with 1 for a leaf and 0 for a package.
         let mut rows: Vec<Vec<(usize, usize)>> = Vec::new();
         for _ in 0..longest.min(leaves.len() - 1).max(1) {
             let packages =
                 rows.last().into_iter().flat_map(|row| row.chunks_exact(2)).map(|pair| (pair[0].0 + pair[1].0, 0));
             let mut row: Vec<_> = packages.chain(leaves.iter().map(|leaf| (leaf.0, 1))).collect();
-            row.sort_unstable();
+            row.order();
             rows.push(row);
         }
         let (mut lengths, mut taken) = (vec![0; counts.len()], (2 * leaves.len() - 2).max(1));

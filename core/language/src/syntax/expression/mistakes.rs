@@ -95,8 +95,8 @@ impl Parser<'_> {
         if !written.split('.').all(|index| index.parse::<u64>().is_ok()) {
             return diagnostic;
         }
-        let mended = format!("[{}]", written.replace('.', "]["));
-        diagnostic.fix(format!("Change to `{mended}`"), vec![(self.span(dot.start, number.end), mended)])
+        let fixed = format!("[{}]", written.replace('.', "]["));
+        diagnostic.fix(format!("Change to `{fixed}`"), vec![(self.span(dot.start, number.end), fixed)])
     }
 
     #[cold]
@@ -233,9 +233,9 @@ impl Parser<'_> {
         if !crate::syntax::is_identifier(marker) || written.len() == opening.len() + marker.len() {
             return diagnostic;
         }
-        let mended = format!("{opening}{marker}");
+        let fixed = format!("{opening}{marker}");
         let span = self.span(token.start, token.start + written.len());
-        diagnostic.fix(format!("Change to `{mended}`"), vec![(span, mended)])
+        diagnostic.fix(format!("Change to `{fixed}`"), vec![(span, fixed)])
     }
 
     /// Adds the fix for a forgotten comma, if what comes next can be the next item.

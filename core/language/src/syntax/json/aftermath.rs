@@ -5,6 +5,7 @@
 
 use super::Data;
 use super::reader::Reader;
+use crate::order::Order;
 use crate::source::FileId;
 
 #[derive(Default)]
@@ -60,7 +61,7 @@ pub fn aftermath(text: &[u8], file: FileId) -> Aftermath {
             }
             item = Token::OtherValue;
         }
-        walk.aftermath.dropped.sort_unstable();
+        walk.aftermath.dropped.order();
         return walk.aftermath;
     }
 }

@@ -3,6 +3,7 @@
 use planpad_language::address::{InstanceKey, Reference, Subject};
 use planpad_language::diagnostic::has_errors;
 use planpad_language::eval::{self, Context, Name};
+use planpad_language::order::Order;
 use planpad_language::schema::{Block, Nesting};
 use planpad_language::state::fields::Fields;
 use planpad_language::syntax::{
@@ -50,7 +51,7 @@ impl Expressions<'_> {
         out: &mut String,
     ) {
         let mut blocks: Vec<_> = blocks.iter().collect();
-        blocks.sort_by_key(|block| &block.kind.name);
+        blocks.order_by_key(|block| &block.kind.name);
         let kinds =
             blocks.chunk_by(|a, b| a.kind.name == b.kind.name).map(|run| (&*run[0].kind.name, Member::Blocks(run)));
         let arguments = arguments.iter().map(|argument| (&*argument.name.name, Member::Argument(&argument.value)));
@@ -243,7 +244,7 @@ fn content_of(body: &Body, schema: Option<&Block>) -> Content {
 fn by_name<'n, T>(entries: impl Iterator<Item = (&'n str, T)>) -> Vec<(&'n str, T)> {
     let mut entries: Vec<_> = entries.collect();
     entries.reverse();
-    entries.sort_by_key(|(name, _)| *name);
+    entries.order_by_key(|(name, _)| *name);
     entries.dedup_by_key(|(name, _)| *name);
     entries
 }

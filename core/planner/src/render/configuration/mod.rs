@@ -10,6 +10,7 @@ use planpad_language::config::{
     Child, Config, ModuleCall, ModuleId, Output, Repetition, ResourceBlock, Table, Variable,
 };
 use planpad_language::eval::Context;
+use planpad_language::order::Order;
 use planpad_language::provider::Registry;
 use planpad_language::schema::Trust;
 use planpad_language::state::fields::Fields;
@@ -129,7 +130,7 @@ fn write_table<T>(
     write: &dyn Fn(usize, &T, &mut String),
 ) {
     let mut entries: Vec<_> = table.keys().zip(0..).collect();
-    entries.sort();
+    entries.order();
     if !entries.is_empty() {
         write_object(entries, fields.key(key), |at, out| write(at, &table[at], out));
     }

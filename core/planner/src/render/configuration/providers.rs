@@ -6,6 +6,7 @@ use std::fmt::Display;
 
 use planpad_language::address::{ModulePath, ProviderSource};
 use planpad_language::config::{Config, Module, ModuleNode, ProviderName};
+use planpad_language::order::Order;
 use planpad_language::provider::Registry;
 use planpad_language::state::fields::Fields;
 use planpad_language::syntax::Body;
@@ -135,7 +136,7 @@ fn constraints_of(module: &Module) -> BTreeMap<ProviderSource, String> {
             .extend(requirement.iter().flat_map(|constraint| constraint.text.split(',')).map(clause));
     }
     let joined = |(source, mut clauses): (_, Vec<(_, String)>)| {
-        clauses.sort();
+        clauses.order();
         clauses.dedup();
         (source, clauses.into_iter().map(|(_, text)| text).collect::<Vec<_>>().join(", "))
     };

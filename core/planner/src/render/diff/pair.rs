@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use planpad_language::order::Order;
 use planpad_language::schema::Block;
 use planpad_language::value::{Path, PathStep, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -147,7 +148,7 @@ impl<'a> Pair<'a> {
         let entries = self.before.node.into_iter().chain(self.after.node).flat_map(Node::entries);
         let mut keys: Vec<_> =
             entries.filter(|(_, node)| with_unknown || !node.is_unknown()).map(|(key, _)| key).collect();
-        keys.sort();
+        keys.order();
         keys.dedup();
         keys
     }
