@@ -185,6 +185,7 @@ impl Applier<'_> {
                 // Nothing was due, or planning again with more known found nothing to change.
                 (None, _) => continue,
             };
+            // Later tasks then name this operation, and not the ones behind it.
             let waits_for = std::mem::replace(&mut nearest[at], vec![operations.len()]);
             operations.push(Operation { address: change.address.clone(), action: planned, outcome, waits_for });
         }
@@ -209,6 +210,7 @@ impl Applier<'_> {
             Task::Make(at) => _ = self.make(at, &mut found),
             Task::Remove(at) => _ = self.remove(at, &mut found),
         }
+        // The instances of a block share its place, so only the address tells which of them a diagnostic is about.
         if let Task::Make(at) | Task::Remove(at) = task {
             found
                 .iter_mut()

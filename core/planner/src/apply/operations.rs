@@ -116,11 +116,13 @@ impl Applier<'_> {
         let (change, Instance { id, frame, each, address }) = (&self.planner.plan.changes[at], instance);
         let (provider, provider_config) = self.walk.provider_for(id, frame, each, diagnostics)?;
         let current = self.state.instances.get(address).and_then(|stored| stored.current.clone());
+        // The new half of a replacement is planned as a plain create, even while the old object is still current.
         let prior = current.as_ref().filter(|_| change.action == Action::Update);
         let handle = self.walk.handle(instance, &provider_config);
         let proposal = self.walk.propose(handle, instance, &self.remote.world, prior, false, diagnostics)?;
         self.require_known(instance, &proposal.config, diagnostics)?;
         self.hold_to_plan(instance, change, &proposal, diagnostics)?;
+        // An update that rested on an unknown value can turn out to change nothing.
         if proposal.action == Action::NoOp {
             return prior.map(|object| self.walk.stored_value(id, object));
         }
@@ -130,6 +132,7 @@ impl Applier<'_> {
         let (before, planned) = (proposal.before.unmarked_deep(), proposal.after.unmarked_deep());
         let operation = if prior.is_some() { Operation::Update } else { Operation::Create };
         self.walk.charge_for_provider(Some(id), handle, &self.remote.world, &planned, diagnostics)?;
+        // From here on, an error means that the operation failed. Before, it means that it was skipped.
         self.started = Some(proposal.action);
         let mut result = Some(planned.clone());
         // A change of sensitivity alone is nothing to the provider, and the object keeps its `create_before_destroy`.

@@ -92,6 +92,7 @@ impl Schedule {
             _ => change(task).is_some_and(is_target),
         };
         let mut kept: Vec<_> = self.tasks.iter().map(is_wanted).collect();
+        // A task comes after all that it needs, so one pass from the end reaches every indirect need.
         for &at in self.order.iter().rev() {
             let is_pruned = matches!(self.tasks[at], Task::Node(id) if !is_in_graph[id]);
             if kept[at] && !is_pruned {
@@ -177,6 +178,7 @@ impl Schedule {
                     of_block.push(Group { role, provider: &change.provider, begin, end });
                     (begin, end)
                 });
+                // To wait for `end` is to wait for the whole group, and whatever `begin` waits for holds it all back.
                 self.needs[task].push(begin);
                 self.needs[end].push(task);
             }
@@ -197,6 +199,7 @@ impl Schedule {
             let stored = instance.and_then(|stored| stored.current.as_ref().or(stored.deposed.values().next()));
             let program = &planner.walk.program;
             let id = program.graph.find_resource(&program.config, &change.address.config_resource());
+            // An object that is yet to be created has recorded no dependencies, so those of its block stand in.
             let dependencies = match (stored, id) {
                 (Some(object), _) => object.dependencies.clone(),
                 (None, Some(id)) => planner.walk.dependencies(id)?,

@@ -97,6 +97,7 @@ impl Planner {
         if has_errors(diagnostics) {
             return None;
         }
+        // Until it is read, references see its arguments, and an unknown value for whatever the provider computes.
         let after = read.unwrap_or_else(|| {
             let pending = binding.schema.block.deferred_read(&config.unmarked_deep()).marked_at(&config.marked_paths());
             self.walk.blame(instance, Origin::DeferredRead, pending)

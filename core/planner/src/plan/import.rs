@@ -82,6 +82,7 @@ impl Planner {
         for (address, request) in &self.imports {
             let id = program.graph.find_resource(&program.config, &address.config_resource());
 
+            // A block that failed or was left out may lack the instance for that reason alone.
             if id.is_some_and(|id| self.walk.status[id] == Status::Done) && !self.has_instance(address) {
                 found.push(ImportRequest::has_no_target(address, request.header));
             }
@@ -165,6 +166,7 @@ impl Planner {
         let handle =
             Handle { address, provider: provider.as_ref(), provider_config: &provider_config, schema: &schema };
         let object = self.walk.imported(&self.remote, handle, &schema, &request.id, None, diagnostics)?;
+        // The block needs a `provider` argument only if the start of its type's name would choose another provider.
         let is_implied =
             name.alias.is_none() && address.resource.type_name.split('_').next() == Some(&*name.local_name);
         let argument = (!is_implied).then(|| name.to_string());

@@ -64,6 +64,7 @@ impl Planner {
                 object.dependencies = merged.into();
             }
         }
+        // This comes before the conditions, so the state keeps what refreshing found even if planning fails.
         self.keep_current(address, &provider, object.clone());
 
         let site = (id, frame, each);
@@ -88,6 +89,7 @@ impl Planner {
         let handle = self.walk.handle(instance, &provider_config);
         let proposal =
             self.walk.propose(handle, instance, &self.remote.world, object.as_ref(), force_replace, diagnostics)?;
+        // A proposal always destroys first. The order depends on the rest of the graph, which only the planner knows.
         let action = if proposal.action.is_replace() && self.creates_first[id] {
             Action::CreateThenDelete
         } else {
@@ -229,6 +231,7 @@ impl Planner {
             };
         }
         let refreshed = self.refreshed(handle, Some(id), &object, diagnostics);
+        // The state before refreshing must hold the converted object too, since its address now has the new type.
         if origin.is_some() {
             self.previous.set_object(address, None, provider, Some(object));
         }

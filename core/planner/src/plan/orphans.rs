@@ -146,6 +146,7 @@ impl Planner {
             return self.keep_current(address, &stored.provider, None);
         }
         let provider_node = self.walk.stored_provider_node(&stored.provider);
+        // An error must never lead to a destroy, so an object that cannot be judged or refreshed is held back.
         if self.is_in_doubt(address)
             || provider_node.is_some_and(|node| matches!(self.walk.status[node], Status::Failed | Status::Blocked(_)))
         {

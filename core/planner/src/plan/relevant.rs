@@ -22,6 +22,7 @@ impl Planner {
         let (graph, config) = (&self.walk.program.graph, &self.walk.program.config);
         let same_block =
             |a: &Change, b: &Change| a.address.resource == b.address.resource && a.address.module == b.address.module;
+        // The instances of a block share its references, so each block is followed once in each module instance.
         let blocks = self.plan.changes.chunk_by(same_block);
         let changing = blocks.filter(|changes| changes.iter().any(|change| change.action != Action::NoOp));
         let resources = changing.filter_map(|changes| {

@@ -82,6 +82,7 @@ impl Planner {
                 && change.address.resource == first.resource
                 && (reference.rest.is_empty() || change.address.key == first.key)
         };
+        // Changes are sorted by address, so those of one resource lie together, from the keyless address on.
         let mut changes =
             self.changes.range((first.clone(), None)..).map(|(_, change)| change).take_while(is_named).peekable();
         if changes.peek().is_none() {

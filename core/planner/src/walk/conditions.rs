@@ -138,6 +138,7 @@ impl At<'_> {
             let both: [&Expr; 2] = [&condition.condition, &condition.error_message];
             self.echo_bad_references(&both, &both, diagnostics);
         }
+        // The message comes first and always, so a mistake in it shows even while the condition holds.
         let message = self.error_message(&condition.error_message, Severity::Warning, diagnostics);
         let message_failed = has_errors(&diagnostics[start..]);
         let (status, value) = self.verdict(&condition.condition, Code::InvalidConditionResult, diagnostics);

@@ -62,6 +62,7 @@ impl Walk {
             diagnostics.push(with_cause(&program.cx, error, marks.sensitive_cause()));
         }
 
+        // The marks below are for the calling module, and the root has none.
         let Some((call, key)) = self.frames[frame].address.0.last() else { return Some(value) };
         let value = value.narrowed();
         if !output.sensitive && !output.ephemeral && output.deprecated.is_none() {

@@ -119,6 +119,8 @@ impl At<'_> {
                 let error = error(Code::ReferenceToUndeclaredResource, "resource", &resource.to_string());
                 let modes =
                     [Mode::Managed, Mode::Data, Mode::Ephemeral].map(|mode| Resource { mode, ..resource.clone() });
+                // A reference that starts with no known word is read as a resource, so `vars.x` ends up here. So does a
+                // data source that lacks its `data.`.
                 let meant = match &*resource.type_name {
                     "locals" => Some(format!("local.{}", resource.name)),
                     "variable" | "vars" => Some(format!("var.{}", resource.name)),
@@ -223,6 +225,7 @@ pub(super) fn check_steps(mut block: &Block, mut steps: &[Step], diagnostics: &m
                     "The provider means to drop `{name}`. Its documentation says what to use instead."
                 )));
             }
+            // The schema ends at an attribute. An unknown value of its type lets evaluation judge the remaining steps.
             return diagnostics.extend(
                 rest.iter().try_fold(Value::unknown(attribute.ty.clone()), |value, step| take_step(&value, step)).err(),
             );
@@ -248,6 +251,7 @@ pub(super) fn check_steps(mut block: &Block, mut steps: &[Step], diagnostics: &m
                     .detail(format!("`{name}` blocks form a list."));
                 return diagnostics.push(error.hint(format!("Pick one first, as in `{name}[0]`.")));
             }
+            // This step picks one block of a list or a map, and the schema is the same for each.
             (_, [_, inner @ ..]) => inner,
         };
     }
