@@ -15,16 +15,30 @@ const FILES = {
   types: { path: "wasm/js/generated/types.ts", make: typesModule },
 };
 
-/** @param {string[]} names Keys of `FILES`. All of them, if empty. */
+/** Stands for the command reference and `names.ts`, which `core/tests/tables.rs` both writes and checks. */
+const TABLES = "tables";
+const NAMES = [...Object.keys(FILES), TABLES];
+
+/** @param {string[]} names Some of `NAMES`. All of them, if empty. */
 export function generate(names) {
-  for (const name of names.length ? names : Object.keys(FILES)) {
+  for (const name of names.length ? names : NAMES) {
     const file = FILES[name];
-    if (!file) throw new Failure(`expected any of: ${Object.keys(FILES).join(", ")}`);
-    fs.writeFileSync(join(ROOT, file.path), file.make());
+    if (file) fs.writeFileSync(join(ROOT, file.path), file.make());
+    else if (name === TABLES) writeTables();
+    else throw new Failure(`expected any of: ${NAMES.join(", ")}`);
   }
 }
 
-/** Throws if `generate` would change a file. */
+function writeTables() {
+  const { status } = spawnSync("cargo", ["test", "--quiet", "--package", "planpad-core", "--test", "tables"], {
+    cwd: ROOT,
+    env: { ...process.env, UPDATE_EXPECT: "1" },
+    stdio: ["ignore", "inherit", "inherit"],
+  });
+  if (status !== 0) throw new Failure("core/tests/tables.rs failed, so the command reference may be out of date");
+}
+
+/** Throws if `generate` would change one of `FILES`. */
 export function checkGenerated() {
   const stale = Object.values(FILES).filter(({ path, make }) => read(path) !== make());
   if (stale.length)

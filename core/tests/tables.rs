@@ -1,6 +1,6 @@
 //! Keeps what is made from the tables of commands and of file kinds current: the reference, and TypeScript's names.
 //!
-//! With `UPDATE_EXPECT=1`, the tests write those files instead.
+//! With `UPDATE_EXPECT=1`, the tests write those files instead. `npm run generate` runs them so.
 #![expect(clippy::disallowed_methods, clippy::unwrap_used, reason = "these tests read and write the repository")]
 
 use std::collections::BTreeSet;
@@ -27,7 +27,7 @@ fn the_names_for_typescript_are_current() {
         .map(|(ending, kind)| format!("  \"{ending}\": \"{}\",\n", format!("{kind:?}").to_lowercase()))
         .collect();
     let module = format!(
-        "// Generated from the engine's tables by core/tests/tables.rs. Do not edit.\n\n\
+        "// Generated from the engine's tables by `npm run generate`. Do not edit.\n\n\
          /** The first word of each command that the engine runs. */\nexport const COMMAND_WORDS = [\n{words}];\n\n\
          /** The kind of file that each ending of a name stands for. */\n\
          export const FILE_ENDINGS = {{\n{endings}}} as const;\n"
@@ -87,10 +87,7 @@ fn expect_current(path: &str, wanted: &str) {
     if std::env::var_os("UPDATE_EXPECT").is_some() {
         std::fs::write(in_repository(path), wanted).unwrap();
     }
-    assert!(
-        read(path) == wanted,
-        "{path} is out of date. Run `UPDATE_EXPECT=1 cargo test -p planpad-core --test tables`."
-    );
+    assert!(read(path) == wanted, "{path} is out of date. Run `npm run generate`.");
 }
 
 fn read(path: &str) -> String {

@@ -1,4 +1,4 @@
-// Generated from the engine's tables by core/tests/tables.rs. Do not edit.
+// Generated from the engine's tables by `npm run generate`. Do not edit.
 
 /** The first word of each command that the engine runs. */
 export const COMMAND_WORDS = [
