@@ -19,6 +19,8 @@ pub struct Latest {
 pub struct Planned {
     pub program: Rc<Program>,
     pub validation: Walk,
+    /// The file that the state was read from. It need not exist.
+    pub state_path: String,
     /// As its file has it. `None` if that is damaged.
     pub state: Option<State>,
     /// `None` where there is no telling what exists: the state or the cloud is unreadable.

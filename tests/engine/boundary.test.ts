@@ -39,7 +39,8 @@ test("an explanation and the block at the cursor use UTF-16 offsets", async () =
   const [{ links }] = await session.ask(["explain.why", [0, "", false]]);
   const { start, end } = links.at(-1).range;
   assert.equal(text.slice(start.utf16, end.utf16), "uuid()");
-  assert.deepEqual(await session.ask(["explain.block", [path, text.indexOf("output")]]), ["output.o"]);
+  const nodes = await session.ask(["explain.block", [path, text.indexOf("output")]]);
+  assert.deepEqual(nodes, { resources: [], outputs: ["output.o"] });
   assert.equal(await session.ask(["explain.block", [path, text.indexOf("\n")]]), null);
 });
 

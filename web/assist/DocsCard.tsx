@@ -10,9 +10,9 @@ export function DocsCard({ docs, children }: { docs: Docs; children?: ComponentC
       <p class="mono">{docs.title}</p>
       {docs.flags.length > 0 && (
         <p class="flags">
-          {docs.flags.map((flag) => (
-            <span key={flag} class={/force|deprecated/.test(flag) ? "badge tone-destroy" : "badge"}>
-              {flag}
+          {docs.flags.map(({ label, isWarning }) => (
+            <span key={label} class={isWarning ? "badge tone-destroy" : "badge"}>
+              {label}
             </span>
           ))}
         </p>

@@ -55,7 +55,8 @@ export function hoverDocs(
     const hover = await asker.ask("assist.hover", view.state.selection.main.head);
     if (!hover) return asker.store.notices.tell("There are no docs for what is at the cursor.");
     const { title, flags, paragraphs } = hover.docs;
-    view.dispatch({ effects: EditorView.announce.of([title, ...flags, ...paragraphs].join(". ")) });
+    const labels = flags.map(({ label }) => label);
+    view.dispatch({ effects: EditorView.announce.of([title, ...labels, ...paragraphs].join(". ")) });
     atCursor = hover;
     activateHover(view, positionOf(view.state, hover.range.start.utf16), 1, {
       tooltip,

@@ -1,7 +1,7 @@
 // How one instance was planned: prior state, configuration, proposed new state and the provider's plan, side by side.
 import { type Signal, useSignal } from "@preact/signals";
-import type { StageRow } from "../../wasm/js/generated/types.js";
-import { belongsTo } from "../plan/cursor.js";
+import type { StagedInstance, StageRow } from "../../wasm/js/generated/types.js";
+import type { StagesChoice } from "../plan/view.js";
 import { useStore } from "../store/index.js";
 import type { Planned } from "../store/planner.js";
 import { Place } from "../ui/Place.js";
@@ -20,8 +20,7 @@ const COLUMNS = [
 
 interface Props {
   planned: Planned;
-  /** An instance, or a block whose first instance is meant. */
-  chosen: Signal<string | undefined>;
+  chosen: Signal<StagesChoice>;
 }
 
 /** Shows the chosen instance, or else the first one that has an entry in the plan. */
@@ -29,12 +28,7 @@ export function StagesView({ planned, chosen }: Props) {
   const { reveal } = useStore();
   const instances = useAnswer(planned, "explain.instances", null);
   const onlyDiffering = useSignal(false);
-  const wanted = chosen.value ?? "";
-  const address =
-    instances?.find((instance) => instance === wanted) ??
-    instances?.find((instance) => belongsTo(instance, wanted)) ??
-    planned.entries.find((entry) => instances?.includes(entry.address))?.address ??
-    instances?.[0];
+  const address = instances && shownAddress(instances, chosen.value, planned);
   const stages = useAnswer(planned, "explain.stages", address ?? "");
   if (!instances) return <div class="scroller" />;
   if (!address) {
@@ -52,10 +46,10 @@ export function StagesView({ planned, chosen }: Props) {
           class="field"
           aria-label="Resource"
           value={address}
-          onChange={({ currentTarget }) => (chosen.value = currentTarget.value)}
+          onChange={({ currentTarget }) => (chosen.value = { address: currentTarget.value })}
         >
           {instances.map((instance) => (
-            <option key={instance}>{instance}</option>
+            <option key={instance.address}>{instance.address}</option>
           ))}
         </select>
         {stages?.range && <Place range={stages.range} onReveal={reveal} />}
@@ -87,6 +81,15 @@ export function StagesView({ planned, chosen }: Props) {
       ))}
     </div>
   );
+}
+
+function shownAddress(instances: StagedInstance[], { address, resources }: StagesChoice, { entries }: Planned) {
+  const atCursor = instances.filter(({ node }) => resources?.includes(node));
+  const candidates = resources ? atCursor : instances;
+  const chosen = candidates.find((instance) => instance.address === address) ?? atCursor[0];
+  if (chosen) return chosen.address;
+  const addresses = new Set(instances.map((instance) => instance.address));
+  return (entries.find((entry) => addresses.has(entry.address)) ?? instances[0])?.address;
 }
 
 /** Two lines, so that four values have the whole width. */

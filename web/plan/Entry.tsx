@@ -41,7 +41,7 @@ interface Props {
 }
 
 /** A long diff starts with only its first rows, and a button shows more. */
-export function Entry({ id, planned, position, entry, lines, view: { folds, asked, blocks, showStages } }: Props) {
+export function Entry({ id, planned, position, entry, lines, view: { folds, asked, atCursor, showStages } }: Props) {
   const { kind, action, address, headline, notes, range, trust, docs, inherits } = entry;
   const { editor, reveal } = useStore();
   const limit = useSignal(ROWS_AT_FIRST);
@@ -99,7 +99,7 @@ export function Entry({ id, planned, position, entry, lines, view: { folds, aske
     <article
       class={`entry tone-${tone}`}
       aria-label={address}
-      aria-current={isAtCursor(entry, blocks.value) || undefined}
+      aria-current={isAtCursor(entry, atCursor.value) || undefined}
     >
       <header onPointerEnter={() => light(true)} onPointerLeave={() => light(false)}>
         {lines.length > 0 && <Fold open={open} label={`Details of ${address}`} onClick={() => toggle(id)} />}

@@ -23,13 +23,13 @@ const HEADINGS: Record<PlanEntry["kind"], string> = {
 export function EntryList({ planned, view }: { planned: Planned; view: PlanView }) {
   const { entries } = planned;
   const list = useRef<HTMLDivElement>(null);
-  const blocks = view.blocks.value;
+  const atCursor = view.atCursor.value;
   // It scrolls when the cursor enters a block, never for an edit.
   useEffect(() => {
-    const position = entries.findIndex((entry) => isAtCursor(entry, blocks));
+    const position = entries.findIndex((entry) => isAtCursor(entry, atCursor));
     // Whoever has an answer open is reading it, and its links move the cursor.
     if (list.current && position >= 0 && !view.asked.peek()) return scrollToCurrent(list.current, position);
-  }, [blocks]);
+  }, [atCursor]);
   if (!entries.length) return <NoEntries planned={planned} />;
   return (
     <div ref={list} class="scroller entries">

@@ -9,11 +9,11 @@ import { NoPlan } from "../ui/NoPlan.js";
 import { onDemand } from "../ui/onDemand.js";
 import type { PanelProps } from "../ui/panels.js";
 import { usePlanned } from "../ui/usePlanned.js";
-import { belongsTo, useBlocksAtCursor } from "./cursor.js";
+import { useNodesAtCursor } from "./cursor.js";
 import { EntryList } from "./EntryList.js";
 import { Inputs } from "./Inputs.js";
 import { Printed } from "./Printed.js";
-import type { PlanView } from "./view.js";
+import type { PlanView, StagesChoice } from "./view.js";
 
 const StagesView = onDemand(async () => (await import("../explain/StagesView.js")).StagesView);
 
@@ -32,22 +32,22 @@ const TOTALS = [
 export function PlanPanel({ visible }: PanelProps) {
   const planned = usePlanned(visible);
   const view = useSignal<(typeof VIEWS)[number]>("Diff");
-  const chosen = useSignal<string | undefined>(undefined);
+  const chosen = useSignal<StagesChoice>({});
   const segments = useRef<HTMLFieldSetElement>(null);
   const shared: PlanView = {
     folds: useSignal(new Set()),
     asked: useSignal(undefined),
-    blocks: useBlocksAtCursor(),
+    atCursor: useNodesAtCursor(),
     showStages(address) {
-      chosen.value = address;
+      chosen.value = { address };
       view.value = "Stages";
       // The button that was pressed is about to go.
       segments.current?.querySelectorAll("button")[VIEWS.indexOf("Stages")]?.focus();
     },
   };
   useSignalEffect(() => {
-    const block = shared.blocks.value.find((name) => !/(^|\.)output\.[^.]+$/.test(name));
-    if (block && !belongsTo(chosen.peek() ?? "", block)) chosen.value = block;
+    const { resources } = shared.atCursor.value;
+    if (resources.length) chosen.value = { address: chosen.peek().address, resources };
   });
   if (!planned) return <NoPlan />;
   return (

@@ -49,10 +49,8 @@ export function EditObject({ object: { type, key, attributes }, onClose }: { obj
 }
 
 /** Adds an object that the state does not know, so that it can be imported. */
-export function AddObject({ onClose }: Closable) {
-  const { planner } = useStore();
+export function AddObject({ world, onClose }: { world: World } & Closable) {
   const edit = useCloudEdit();
-  const types = planner.planned.peek()?.resources.flatMap((address) => address.split(".").at(-2) ?? []);
   const submit = (field: (name: string) => string) => {
     const [type, key] = [field("Type").trim(), field("Id").trim()];
     if (!key) throw new Error("Give the id that an import will ask for.");
@@ -66,7 +64,7 @@ export function AddObject({ onClose }: Closable) {
       onSubmit={submit}
       onClose={onClose}
     >
-      <Field label="Type" placeholder="aws_vpc" suggestions={types} />
+      <Field label="Type" placeholder="aws_vpc" suggestions={world.declaredTypes} />
       <Field label="Id" placeholder="vpc-0a1b2c3d" />
       <AttributesField initial="{}" />
     </FormDialog>
@@ -81,8 +79,8 @@ export function ImportObject({
 }: { object: CloudObject; world: World } & Closable) {
   const { workspace, planner, editor, engine, showPanel } = useStore();
   const planned = planner.planned.peek();
-  const waiting = waitingAddresses(type, world, planned);
-  const initial = waiting[0] ?? unusedAddress(type, world, planned);
+  const waiting = waitingAddresses(type, world);
+  const initial = waiting[0] ?? unusedAddress(type, world);
   const address = useSignal(initial);
   const preview = useSignal("");
   const write = () => engine.ask("snippet.import", { address: address.value, id });

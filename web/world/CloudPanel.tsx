@@ -88,7 +88,7 @@ function Objects({ world, cloud, open, close }: SectionProps) {
   return (
     <>
       <Heading title="Objects">
-        <Change name="Add an object" onClick={() => open(<AddObject onClose={close} />)} />
+        <Change name="Add an object" onClick={() => open(<AddObject world={world} onClose={close} />)} />
       </Heading>
       {!objects.length && !gone.length && (
         <p class="aside">

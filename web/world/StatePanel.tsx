@@ -1,7 +1,6 @@
 // The State tab: what the state file holds, as it was last written.
 import { useSignal } from "@preact/signals";
 import type { StateObject, World } from "../../wasm/js/generated/types.js";
-import type { Files } from "../files/contents.js";
 import { press } from "../store/commands.js";
 import { withFlag } from "../store/flags.js";
 import { useStore } from "../store/index.js";
@@ -20,7 +19,7 @@ export function StatePanel({ visible }: PanelProps) {
   const planned = usePlanned(visible);
   const world = useWorld(planned);
   if (!planned || world === undefined) return <NoPlan />;
-  const path = statePath(planned.files);
+  const path = planned.statePath;
   if (!world) return <Unreadable what="state" path={path} />;
   const { objects, outputs, serial } = world;
   return (
@@ -88,8 +87,7 @@ function ObjectRow({ object, startsOpen }: { object: StateObject; startsOpen: bo
       <Action name="Replace" hint="Plan with -replace, which leaves the state as it is" onClick={replace} />
     </>
   );
-  // The row's heading says what the opening comment would.
-  const body = text.replace(/^#.*\n/, "").trimEnd();
+  const body = text.trimEnd();
   const details = dependencies.length ? `${body}\n# depends on ${dependencies.join(", ")}` : body;
   return <Row name={address} marks={marks} actions={actions} details={details} startsOpen={startsOpen} />;
 }
@@ -111,9 +109,4 @@ function OutputRow({ name, text, sensitive }: World["outputs"][number]) {
       startsOpen
     />
   );
-}
-
-function statePath(files: Files): string {
-  const name = String(files.get(".terraform/environment") ?? "").trim();
-  return name && name !== "default" ? `terraform.tfstate.d/${name}/terraform.tfstate` : "terraform.tfstate";
 }

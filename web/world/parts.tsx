@@ -75,10 +75,9 @@ export function Paged<T>({ items, children }: { items: readonly T[]; children(it
 }
 
 /** Opens a file that has no tab of its own, if it exists. */
-export function FileLink({ path }: { path: string }) {
+export function FileLink({ path }: { path: string | null }) {
   const { workspace, showFile } = useStore();
-  const exists = workspace.paths.value.includes(path);
-  if (!exists) return null;
+  if (path === null || !workspace.paths.value.includes(path)) return null;
   return (
     <button type="button" class="link place" title="Open the file" onClick={() => showFile(path)}>
       {path}
@@ -87,7 +86,7 @@ export function FileLink({ path }: { path: string }) {
 }
 
 /** Stands in for a panel whose file is damaged, with a link to that file. */
-export function Unreadable({ what, path }: { what: string; path: string }) {
+export function Unreadable({ what, path }: { what: string; path: string | null }) {
   return (
     <div class="empty">
       <strong>The {what} cannot be shown</strong>

@@ -43,13 +43,22 @@ enum HoverAction {
 pub struct Docs {
     /// Code.
     pub title: String,
-    /// Such as `required` and `forces replacement`.
-    pub flags: Vec<&'static str>,
+    pub flags: Vec<DocsFlag>,
     /// Code stands between backticks.
     pub paragraphs: Vec<String>,
     pub examples: Vec<Example>,
     /// The provider's own documentation.
     pub link: Option<String>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct DocsFlag {
+    /// Such as `required` and `forces replacement`.
+    label: &'static str,
+    /// It tells of a risk in using what is documented.
+    is_warning: bool,
 }
 
 /// Characters of a type or of a default.
@@ -226,8 +235,8 @@ fn of_member(typed: &Typed) -> Docs {
             (attribute.computed && typed.is_settable() && remarks.default.is_none(), "computed if not set"),
             (attribute.sensitive, "sensitive"),
             (attribute.write_only, "write-only"),
-            (attribute.deprecated, "deprecated"),
         ]);
+        docs.flags.extend(warnings(&[(attribute.deprecated, "deprecated")]));
     }
     if let Some(block) = typed.nested_block() {
         docs.title = format!("{name} {{ … }}");
@@ -238,11 +247,11 @@ fn of_member(typed: &Typed) -> Docs {
         ]);
     }
     if typed.is_settable() && matches!(typed.owner.as_deref(), Some(Owner { resource: Some((Mode::Managed, _)), .. })) {
-        docs.flags.extend(flags(&[
+        docs.flags.extend(warnings(&[
             (remarks.replaces == Replaces::Always, "forces replacement"),
             (remarks.replaces == Replaces::Sometimes, "can force replacement"),
-            (remarks.replaces == Replaces::NotKnown, "replacement not measured"),
         ]));
+        docs.flags.extend(flags(&[(remarks.replaces == Replaces::NotKnown, "replacement not measured")]));
     }
     docs.paragraphs.extend(remarks.default.as_ref().map(default));
     docs.paragraphs.extend(allowed(&remarks.allowed));
@@ -309,8 +318,12 @@ fn brief(text: String) -> String {
     text.char_indices().nth(BRIEF).map_or(text.clone(), |(end, _)| format!("{}…", &text[..end]))
 }
 
-fn flags(all: &[(bool, &'static str)]) -> Vec<&'static str> {
-    all.iter().filter(|(holds, _)| *holds).map(|(_, flag)| *flag).collect()
+fn flags(all: &[(bool, &'static str)]) -> Vec<DocsFlag> {
+    all.iter().filter(|(holds, _)| *holds).map(|&(_, label)| DocsFlag { label, is_warning: false }).collect()
+}
+
+fn warnings(all: &[(bool, &'static str)]) -> impl Iterator<Item = DocsFlag> {
+    flags(all).into_iter().map(|flag| DocsFlag { is_warning: true, ..flag })
 }
 
 fn titled(title: String) -> Docs {

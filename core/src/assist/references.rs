@@ -78,7 +78,7 @@ pub fn mentions(project: &Project, symbol: &Symbol) -> Vec<Found> {
                     .then_some(Found { span: mention.span, usage: mention.usage })
             }));
         } else if symbol.kind == SymbolKind::Variable
-            && source.path.ends_with(".tfvars.json")
+            && FileKind::of_json(&source.path) == Some(FileKind::Variables)
             && project.folder_of(&source.path, FileKind::Variables) == symbol.folder
         {
             let keys = parse_file(&source).0.attribute_names().into_iter().filter(|key| key.name == symbol.name);

@@ -4,7 +4,7 @@
 
 use planpad_language::address::Mode;
 use planpad_language::order::Order;
-use planpad_language::source::Span;
+use planpad_language::source::{FileKind, Span};
 use planpad_language::syntax::is_identifier;
 use planpad_language::syntax::sketch::Kind;
 use serde::Serialize;
@@ -67,7 +67,9 @@ fn check_symbol(project: &Project, symbol: &Symbol) -> Result<(), String> {
             Some(file) if !file.sketch.is_balanced && could_name(project, &file.folder, symbol) => {
                 return Err(format!("`{path}` has a bracket or a quote without its partner. Fix that first."));
             }
-            None if !path.ends_with(".tfvars.json") && could_name(project, parent(path), symbol) => {
+            None if FileKind::of_json(path) != Some(FileKind::Variables)
+                && could_name(project, parent(path), symbol) =>
+            {
                 return Err(format!(
                     "`{path}` may name `{address}` too, and only files in the native syntax can be edited."
                 ));

@@ -121,7 +121,7 @@ fn plan_with(run: &mut Run, flags: &Flags, options: Options) -> Planned {
             run.diagnostics.extend(Schedule::new(planner).err());
         }
     }
-    Planned { program: loaded.program, validation, state, planner }
+    Planned { program: loaded.program, validation, state_path: run.state_path(flags), state, planner }
 }
 
 /// Writes the generated blocks to `path`, and plans again with that file in the workspace.

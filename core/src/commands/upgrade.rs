@@ -25,7 +25,7 @@ pub fn upgrade(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     };
     let (cx, registry) = (run.cx.clone(), run.registry.clone());
     let upgrader = Upgrader { sources: &cx.sources, registry: &*registry, is_lenient: flags.is_on("force") };
-    let (native, generated) = (upgrader.listing(&folder, ".tf"), upgrader.listing(&folder, ".tf.json"));
+    let (native, generated) = (upgrader.native_files(&folder), upgrader.json_files(&folder));
     if native.is_empty() && generated.is_empty() {
         let is_missing = folder != "." && cx.sources.under(&folder).is_empty();
         let code = if is_missing { Code::ModuleDirectoryNotFound } else { Code::NotModuleDirectory };

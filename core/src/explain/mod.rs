@@ -21,7 +21,7 @@ mod words;
 
 use std::rc::Rc;
 
-pub use cursor::block_at;
+pub use cursor::{BlockNodes, block_at};
 pub use failures::annotate;
 use planpad_language::source::{Range, Sources};
 use planpad_language::syntax::Expr;
@@ -30,7 +30,7 @@ use planpad_planner::graph::NodeId;
 use planpad_planner::plan::Planner;
 use planpad_planner::walk::At;
 use serde::Serialize;
-pub use stages::{Stages, instances};
+pub use stages::{StagedInstance, Stages, instances};
 pub use target::explain;
 pub use trace::Chain;
 

@@ -15,7 +15,7 @@ impl Tracer<'_> {
     pub(super) fn argument_in(&self, header: Span, name: &str) -> Span {
         let source = self.cx.sources.get(header.file);
         let mut found = header;
-        if !source.path.ends_with(".json") {
+        if !source.is_json() {
             syntax::parse_file(&source).0.each_expression(&mut |attribute, blocks| match blocks {
                 [block, inner @ ..]
                     if block.header == header
@@ -33,7 +33,7 @@ impl Tracer<'_> {
     /// The whole line of a variables file that has `value`.
     pub(super) fn assignment_of(&self, value: Span) -> Span {
         let source = self.cx.sources.get(value.file);
-        if source.path.ends_with(".json") { value } else { with_name(&syntax::parse_file(&source).0, value) }
+        if source.is_json() { value } else { with_name(&syntax::parse_file(&source).0, value) }
     }
 
     /// What is written for `path`, or else the instance's block, or else its entry in the state.

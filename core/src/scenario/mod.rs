@@ -4,6 +4,7 @@
 
 pub mod cuts;
 pub mod defaults;
+pub mod identity;
 pub mod replay;
 
 use std::rc::Rc;

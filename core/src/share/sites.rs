@@ -149,8 +149,7 @@ impl Finder<'_> {
     }
 
     fn values_file(&mut self, at: usize, source: &Source) {
-        let is_json = !source.path.ends_with(".tfvars") && source.bytes.trim_ascii_start().starts_with(b"{");
-        let mut tree = config::files::parse(&self.cx, source, is_json);
+        let mut tree = config::files::parse(&self.cx, source, source.has_json_values());
         let assignments = tree.body.just_attributes(&mut tree.diagnostics);
         let mut understood = Vec::new();
         for Attribute { name, value, .. } in &assignments {

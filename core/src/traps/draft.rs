@@ -54,7 +54,7 @@ pub fn is_own(sources: &Sources, source: &Source) -> bool {
 
 /// Whether a fix may change this file: it is the user's own, and not JSON.
 pub fn is_editable(sources: &Sources, source: &Source) -> bool {
-    is_own(sources, source) && !source.path.ends_with(".json")
+    is_own(sources, source) && !source.is_json()
 }
 
 /// The files that the module in `folder` is loaded from.

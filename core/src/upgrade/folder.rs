@@ -6,7 +6,7 @@ use std::rc::Rc;
 use planpad_language::config::files;
 use planpad_language::diagnostic::{Code, Diagnostic};
 use planpad_language::limits;
-use planpad_language::source::{Source, Span, clean_path};
+use planpad_language::source::{FileKind, Source, Span, clean_path};
 use planpad_language::syntax::{self, ExprKind};
 
 use super::facts::{Facts, shape};
@@ -49,10 +49,22 @@ impl OldFile {
 }
 
 impl Upgrader<'_> {
-    /// The files directly in `folder` whose names end in `ending`.
-    pub fn listing(&self, folder: &str, ending: &str) -> Vec<Rc<Source>> {
+    /// The `.tf` files directly in `folder`.
+    pub fn native_files(&self, folder: &str) -> Vec<Rc<Source>> {
+        self.listing(folder, |path| FileKind::of_native(path) == Some(FileKind::Configuration))
+    }
+
+    /// The `.tf.json` files directly in `folder`.
+    pub fn json_files(&self, folder: &str) -> Vec<Rc<Source>> {
+        self.listing(folder, |path| FileKind::of_json(path) == Some(FileKind::Configuration))
+    }
+
+    /// Leaves out what Terraform 0.11 never read: hidden files, and those that are for OpenTofu alone.
+    fn listing(&self, folder: &str, is_wanted: fn(&str) -> bool) -> Vec<Rc<Source>> {
         let mut listed = files::directly_in(self.sources, folder);
-        listed.retain(|source| source.path.ends_with(ending) && !files::name(source).starts_with('.'));
+        listed.retain(|source| {
+            is_wanted(&source.path) && !FileKind::is_for_opentofu(&source.path) && !files::name(source).starts_with('.')
+        });
         listed
     }
 
@@ -82,14 +94,15 @@ impl Upgrader<'_> {
 
     pub(super) fn files(&self, folder: &str) -> Vec<OldFile> {
         let is_native = |source: &Rc<Source>| !super::is_json(source);
-        self.listing(folder, ".tf").into_iter().filter(is_native).map(|source| self.read(source)).collect()
+        self.native_files(folder).into_iter().filter(is_native).map(|source| self.read(source)).collect()
     }
 
     /// With the values that variables files and the root module give its variables.
     pub(super) fn facts(&self, folder: &str, files: &[OldFile]) -> Facts {
         let mut called = BTreeMap::new();
         let facts = self.declared(folder, files, 0, &mut called);
-        for file in self.listing(folder, ".tfvars").into_iter().map(|source| self.read(source)) {
+        let variables_files = self.listing(folder, |path| FileKind::of_native(path) == Some(FileKind::Variables));
+        for file in variables_files.into_iter().map(|source| self.read(source)) {
             facts
                 .given
                 .borrow_mut()

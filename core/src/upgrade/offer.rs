@@ -27,10 +27,10 @@ pub fn offer(program: &Program, diagnostics: &[Diagnostic]) -> Option<Diagnostic
         std::str::from_utf8(&source.bytes).is_ok_and(|text| may_be_old(text, diagnostics.iter().any(is_here)))
     };
     // Upgrading any folder reads the root as well.
-    let size = |folder| upgrader.listing(folder, ".tf").iter().map(|source| source.bytes.len()).sum::<usize>();
+    let size = |folder| upgrader.native_files(folder).iter().map(|source| source.bytes.len()).sum::<usize>();
     let mut room = UPGRADE_BYTES;
     let suspects = folders.into_iter().filter(|folder| {
-        let is_wanted = size(folder) <= room && upgrader.listing(folder, ".tf").iter().any(|source| is_suspect(source));
+        let is_wanted = size(folder) <= room && upgrader.native_files(folder).iter().any(|source| is_suspect(source));
         if is_wanted {
             room = room.saturating_sub(size(folder) + size("."));
         }

@@ -21,6 +21,7 @@ pub use world::{ApplyStep, World, steps, world};
 
 /// A plan made as far as the text allows.
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Analysis {
     /// No errors: OpenTofu would give this plan. Otherwise `entries` is the part that no error touches.
@@ -36,6 +37,8 @@ pub struct Analysis {
     /// The address of each `resource` block, with no instance keys.
     pub resources: Vec<String>,
     pub inputs: Vec<Input>,
+    /// The file that the state was read from, which need not exist. Null if the request was refused before that.
+    pub state_path: Option<String>,
 }
 
 /// A root variable with no default that no variables file sets. It takes a value from `TF_VAR_name` in `env`.

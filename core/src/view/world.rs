@@ -1,10 +1,10 @@
 //! The state and the pretend cloud as the page lists them, and the operations of an apply.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use planpad_language::address::{Mode, ProviderInstance, ResourceInstance};
 use planpad_language::cloud::{self, Attributes, Failure, Remote};
-use planpad_language::state::{Instance, Object, Output, State};
+use planpad_language::state::{Object, Output, State};
 use planpad_planner::apply::{Operation, Outcome};
 use planpad_planner::plan::{Action, Planner};
 use planpad_planner::render;
@@ -21,8 +21,22 @@ pub struct World {
     outputs: Vec<StateOutput>,
     /// The addresses that `import` blocks aim at.
     import_targets: Vec<String>,
+    /// The instances that the plan would create. An import could take the place of one.
+    creations: Vec<Creation>,
+    /// Without instance keys, the address of each resource that is declared, stored or imported to.
+    used_resources: BTreeSet<String>,
+    /// The types of the `resource` blocks.
+    declared_types: BTreeSet<String>,
     /// Spelled out even where no file holds it. Null if its file is damaged, or there is no configuration.
     cloud: Option<CloudView>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+struct Creation {
+    address: String,
+    #[serde(rename = "type")]
+    type_name: String,
 }
 
 /// What `.planpad/cloud.json` holds. Attributes are JSON text, since JavaScript would round their numbers.
@@ -70,7 +84,7 @@ struct StateObject {
     #[serde(skip_serializing_if = "Option::is_none")]
     cloud_key: Option<String>,
     dependencies: Vec<String>,
-    /// As `state show` prints it.
+    /// Its block as `state show` prints it, without the comment above.
     text: String,
 }
 
@@ -106,11 +120,6 @@ pub fn world(program: &Program, state: &State, planner: Option<&Planner>) -> Wor
         let is_remote = address.resource.mode == Mode::Managed
             && find(&instance.provider).is_none_or(|provider| provider.is_remote());
         for (deposed, object) in instance.objects() {
-            let alone = Instance {
-                provider: instance.provider.clone(),
-                current: Some(object.clone()),
-                deposed: BTreeMap::new(),
-            };
             let cloud_key = match &remote {
                 Some(remote) => remote.key_of(address, &object.value),
                 None => cloud::identity(&object.value).map(str::to_owned),
@@ -123,7 +132,7 @@ pub fn world(program: &Program, state: &State, planner: Option<&Planner>) -> Wor
                 tainted: object.tainted,
                 cloud_key: cloud_key.filter(|_| is_remote),
                 dependencies: object.dependencies.iter().map(ToString::to_string).collect(),
-                text: render::instance_text(address, &alone, render::Secrets::Hidden),
+                text: render::object_text(address, object, render::Secrets::Hidden),
             });
         }
     }
@@ -133,7 +142,9 @@ pub fn world(program: &Program, state: &State, planner: Option<&Planner>) -> Wor
         sensitive: stored.sensitive,
     };
     view.outputs = state.outputs.iter().map(output).collect();
+    view.add_resources(program, state);
     if let Some(planner) = planner {
+        view.add_creations(planner);
         let blocks = program.config.root().imports.iter().filter(|import| import.to.key.is_none());
         let instances = planner.plan.changes.iter().filter(|change| change.importing.is_some());
         view.import_targets.extend(blocks.map(|import| import.to.block().to_string()));
@@ -141,6 +152,28 @@ pub fn world(program: &Program, state: &State, planner: Option<&Planner>) -> Wor
     }
     view.cloud = planner.zip(remote).map(|(planner, remote)| cloud_view(planner, remote));
     view
+}
+
+impl World {
+    fn add_resources(&mut self, Program { graph, config, .. }: &Program, state: &State) {
+        for id in graph.resources() {
+            let resource = &graph.block(config, id).address;
+            if resource.mode == Mode::Managed {
+                self.declared_types.insert(resource.type_name.to_string());
+                self.used_resources.insert(graph.name(config, id));
+            }
+        }
+        self.used_resources.extend(state.instances.keys().map(|address| address.config_resource().to_string()));
+        self.used_resources.extend(config.root().imports.iter().map(|import| import.to.block().to_string()));
+    }
+
+    fn add_creations(&mut self, planner: &Planner) {
+        let created = planner.plan.changes.iter().filter(|change| change.action == Action::Create);
+        self.creations.extend(created.map(|change| Creation {
+            address: change.address.to_string(),
+            type_name: change.address.resource.type_name.to_string(),
+        }));
+    }
 }
 
 /// The cloud with its objects, also where it is only taken to match `state`.

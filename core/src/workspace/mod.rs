@@ -166,6 +166,7 @@ impl Workspace {
             totals: planner.map(|planner| render::totals(&planner.plan)).unwrap_or_default(),
             resources: planned.as_ref().map(|planned| view::resources(&planned.program)).unwrap_or_default(),
             inputs: planned.as_ref().map(|planned| view::inputs(&planned.program)).unwrap_or_default(),
+            state_path: planned.as_ref().map(|planned| planned.state_path.clone()),
         };
         self.latest = planned.map(|planned| Latest { planned, ok, subjects });
         analysis

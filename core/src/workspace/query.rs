@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use super::Workspace;
 use crate::analysis::Planned;
 use crate::commands::queries as commands;
-use crate::scenario::{FileVersion, cuts, defaults, replay};
+use crate::scenario::{FileVersion, cuts, defaults, identity, replay};
 use crate::{assist, explain, inspect, share, snippets, view};
 
 /// Declares [`Query`], [`Workspace::ask`] and the types for TypeScript from one table, so that they cannot disagree.
@@ -77,14 +77,14 @@ queries! {
     /// whether that line shows only the old value.
     "explain.why" Why((usize, Option<String>, bool)) -> Option<Vec<explain::ShownChain>> =
         |workspace, (entry, path, is_prior)| explain::why(workspace.latest.as_ref()?, entry, path.as_deref(), is_prior);
-    /// The addresses that `explain.stages` takes. Those that do not change are among them.
-    "explain.instances" PlannedInstances(()) -> Vec<String> =
+    /// The instances that `explain.stages` takes. Those that do not change are among them.
+    "explain.instances" PlannedInstances(()) -> Vec<explain::StagedInstance> =
         |workspace, ()| workspace.planner().map(explain::instances).unwrap_or_default();
     /// How the resource instance at an address was planned.
     "explain.stages" Stages(String) -> Option<explain::Stages> =
         |workspace, address| explain::stages_of(workspace.planner()?, &address);
-    /// The resources, module calls and outputs whose block has this path and UTF-16 offset, by their ids in the graph.
-    "explain.block" Block((String, u32)) -> Option<Vec<String>> =
+    /// What the block at this path and UTF-16 offset stands for in the plan.
+    "explain.block" Block((String, u32)) -> Option<explain::BlockNodes> =
         |workspace, (path, offset)| explain::block_at(workspace.planner()?, &path, offset);
 
     /// The values of the smallest expression that holds a selection.
@@ -112,6 +112,9 @@ queries! {
     /// The text of a file without some of its pieces.
     "scenario.cut" Cut(cuts::Cut) -> String =
         |_, cut| cuts::cut(&cut);
+    /// For each diagnostic, what the minimiser knows it by after a cut.
+    "scenario.identities" Identities(Vec<identity::Sighting>) -> Vec<identity::Identity> =
+        |_, sightings| sightings.iter().map(identity::identity).collect();
     /// Whether `replay.sh` must ask before it runs anything.
     "scenario.replay" CheckReplay(replay::Replay) -> replay::ReplayVerdict =
         |_, script| replay::check(&script);

@@ -18,6 +18,8 @@ export type Analysis = {
   /** The address of each `resource` block, with no instance keys. */
   resources: Array<string>;
   inputs: Array<Input>;
+  /** The file that the state was read from, which need not exist. Null if the request was refused before that. */
+  statePath: string | null;
 };
 
 export type ApplyEvent = { action: string; address: string };
@@ -31,6 +33,13 @@ export type ApplyStep = {
   node: string;
   /** The positions of the nearest earlier steps that it had to wait for. */
   waitsFor: Array<number>;
+};
+
+/** The nodes that one block stands for, by their ids in the graph. */
+export type BlockNodes = {
+  /** For a `module` block, every resource inside the module, at any depth. */
+  resources: Array<string>;
+  outputs: Array<string>;
 };
 
 /** One link of an explanation. */
@@ -130,6 +139,8 @@ export type Completions = {
   partial: boolean;
 };
 
+export type Creation = { address: string; type: string };
+
 /** Some pieces of a layer, by their keys. */
 export type Cut = { layer: Layer; keys: Array<string> };
 
@@ -196,13 +207,19 @@ export type Disk = {
 export type Docs = {
   /** Code. */
   title: string;
-  /** Such as `required` and `forces replacement`. */
-  flags: Array<string>;
+  flags: Array<DocsFlag>;
   /** Code stands between backticks. */
   paragraphs: Array<string>;
   examples: Array<Example>;
   /** The provider's own documentation. */
   link: string | null;
+};
+
+export type DocsFlag = {
+  /** Such as `required` and `forces replacement`. */
+  label: string;
+  /** It tells of a risk in using what is documented. */
+  isWarning: boolean;
 };
 
 /** Puts `text` in the place of `range`. */
@@ -308,6 +325,14 @@ export type Hint = {
 export type Hover = { range: Range; docs: Docs; actions: Array<HoverAction> };
 
 export type HoverAction = "definition" | "references" | "rename";
+
+/** What stays the same for as long as a diagnostic has the same cause. */
+export type Identity = {
+  /** The reference, block header or function name that its place starts with. Lines move, and brackets lose content. */
+  opening: string;
+  /** The first code in its detail. The rest may count or list things that can be cut. */
+  name: string | null;
+};
 
 export type ImportBlock = {
   text: string;
@@ -498,12 +523,12 @@ export type Queries = {
    * whether that line shows only the old value.
    */
   "explain.why": [[number, string | null, boolean], Array<Chain> | null];
-  /** The addresses that `explain.stages` takes. Those that do not change are among them. */
-  "explain.instances": [null, Array<string>];
+  /** The instances that `explain.stages` takes. Those that do not change are among them. */
+  "explain.instances": [null, Array<StagedInstance>];
   /** How the resource instance at an address was planned. */
   "explain.stages": [string, Stages | null];
-  /** The resources, module calls and outputs whose block has this path and UTF-16 offset, by their ids in the graph. */
-  "explain.block": [[string, number], Array<string> | null];
+  /** What the block at this path and UTF-16 offset stands for in the plan. */
+  "explain.block": [[string, number], BlockNodes | null];
   /** The values of the smallest expression that holds a selection. */
   "inspect.at": [ValueQuestion, Inspection | null];
   /** The values of a file's locals and outputs. Secrets are hidden. */
@@ -520,6 +545,8 @@ export type Queries = {
   "scenario.pieces": [Array<Layer>, Array<Array<string>>];
   /** The text of a file without some of its pieces. */
   "scenario.cut": [Cut, string];
+  /** For each diagnostic, what the minimiser knows it by after a cut. */
+  "scenario.identities": [Array<Sighting>, Array<Identity>];
   /** Whether `replay.sh` must ask before it runs anything. */
   "scenario.replay": [Replay, ReplayVerdict];
   /** For each file, the strings that its variables have as defaults. */
@@ -673,6 +700,13 @@ export type Row = {
 /** The text from `start` to `end`, or the character at `start`. Both count UTF-16 units of the file's exact text. */
 export type Selection = { path: string; start?: number; end?: number };
 
+/** The parts of a diagnostic that cutting can change without making it another diagnostic. */
+export type Sighting = {
+  /** The text that it points at. Empty if it has no place. */
+  source: string;
+  detail: string;
+};
+
 export type Signature = {
   /** Of the function's name, in UTF-16 units. */
   start: number;
@@ -711,6 +745,13 @@ export type StageRow = {
   note: string;
 };
 
+/** A resource instance that has stages. */
+export type StagedInstance = {
+  address: string;
+  /** The `id` in the graph of the resource that it is an instance of. */
+  node: string;
+};
+
 export type Stages = {
   /** Its block's header. */
   range?: Range;
@@ -728,7 +769,7 @@ export type StateObject = {
   /** Its key in the cloud. Absent where its provider keeps nothing there, as `random` and `local` do not. */
   cloudKey?: string;
   dependencies: Array<string>;
-  /** As `state show` prints it. */
+  /** Its block as `state show` prints it, without the comment above. */
   text: string;
 };
 
@@ -799,6 +840,12 @@ export type World = {
   outputs: Array<StateOutput>;
   /** The addresses that `import` blocks aim at. */
   importTargets: Array<string>;
+  /** The instances that the plan would create. An import could take the place of one. */
+  creations: Array<Creation>;
+  /** Without instance keys, the address of each resource that is declared, stored or imported to. */
+  usedResources: Array<string>;
+  /** The types of the `resource` blocks. */
+  declaredTypes: Array<string>;
   /** Spelled out even where no file holds it. Null if its file is damaged, or there is no configuration. */
   cloud: Cloud | null;
 };

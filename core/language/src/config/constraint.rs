@@ -59,7 +59,7 @@ impl Constraint {
     pub(super) fn warn_of_dropped(&self, cx: &Context, expr: &Expr, diagnostics: &mut Vec<Diagnostic>) {
         if !self.ty.members().is_empty() || matches!(self.ty, Type::Object(_)) {
             // OpenTofu looks only at native syntax.
-            if !cx.sources.get(expr.span.file).path.ends_with(".json") {
+            if !cx.sources.get(expr.span.file).is_json() {
                 dropped(cx, expr, &self.ty, diagnostics);
             }
         }

@@ -58,8 +58,7 @@ pub fn variables(sources: &Sources, asked_for: &[String], advice: &mut Vec<Diagn
 /// Parses a file at the run's expense, or refuses it once the run's work is used up.
 pub fn parse(cx: &Context, source: &Source, looks_like_json: bool) -> Tree {
     let start = Span::new(source.id, 0, 0);
-    let tree =
-        cx.check_fuel(start).map(|()| syntax::parse_tree(source, looks_like_json || source.path.ends_with(".json")));
+    let tree = cx.check_fuel(start).map(|()| syntax::parse_tree(source, looks_like_json || source.is_json()));
     let paid = tree.and_then(|tree| cx.charge(tree.fuel, start).map(|()| tree));
     paid.unwrap_or_else(|refusal| Tree::refused(source, refusal))
 }

@@ -113,9 +113,7 @@ pub fn offered(cx: &Context, inputs: &Inputs, diagnostics: &mut Vec<Diagnostic>)
 
 impl ValuesFile {
     pub(super) fn parse(cx: &Context, source: &Source) -> ValuesFile {
-        // A file with neither extension is JSON if it looks like it.
-        let looks_like_json = !source.path.ends_with(".tfvars") && source.bytes.trim_ascii_start().starts_with(b"{");
-        let Tree { body, mut diagnostics, .. } = files::parse(cx, source, looks_like_json);
+        let Tree { body, mut diagnostics, .. } = files::parse(cx, source, source.has_json_values());
         let shape = Shape { blocks: &[("variable", &["name"])], ..Shape::default() };
         let (declarations, rest) = body.partial_content(shape, &mut Vec::new());
         let start = diagnostics.len();

@@ -38,6 +38,11 @@ impl FileKind {
         FileKind::of(path).filter(|kind| *kind != FileKind::State && !path.ends_with(".json"))
     }
 
+    /// As [`FileKind::of`], but `None` also for a file whose name does not say that it is written in JSON.
+    pub fn of_json(path: &str) -> Option<FileKind> {
+        FileKind::of(path).filter(|_| path.ends_with(".json"))
+    }
+
     /// The ending of `path`, if the file is of this kind.
     pub fn ending_of(self, path: &str) -> Option<&'static str> {
         FileKind::with_ending(path).filter(|(_, kind)| *kind == self).map(|(ending, _)| ending)
@@ -46,6 +51,11 @@ impl FileKind {
     /// Whether the file at `path` is of this kind.
     pub fn matches(self, path: &str) -> bool {
         FileKind::of(path) == Some(self)
+    }
+
+    /// Whether the name has an ending that Terraform ignores, such as `.tofu`.
+    pub fn is_for_opentofu(path: &str) -> bool {
+        FileKind::with_ending(path).is_some_and(|(ending, _)| ending.starts_with(".tofu"))
     }
 
     fn with_ending(path: &str) -> Option<(&'static str, FileKind)> {

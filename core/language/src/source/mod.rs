@@ -178,6 +178,17 @@ impl Sources {
 }
 
 impl Source {
+    /// Whether its name says that it is in the JSON syntax. A file of any kind, or of none, can be.
+    pub fn is_json(&self) -> bool {
+        self.path.ends_with(".json")
+    }
+
+    /// Whether to read it as JSON when it gives variables. If its name says neither syntax, its content decides.
+    pub fn has_json_values(&self) -> bool {
+        let is_native = FileKind::of_native(&self.path) == Some(FileKind::Variables);
+        self.is_json() || !is_native && self.bytes.trim_ascii_start().starts_with(b"{")
+    }
+
     /// The byte at which the file has had `units` UTF-16 units.
     pub fn byte_at(&self, units: u32) -> usize {
         let mut passed = 0;

@@ -62,7 +62,7 @@ pub fn parse_tree(source: &Source, is_json: bool) -> Tree {
 
 /// Reads a file as JSON if its path ends in `.json`, and as native syntax otherwise.
 pub fn parse_file(source: &Source) -> (Body, Vec<Diagnostic>) {
-    let Tree { body, diagnostics, .. } = parse_tree(source, source.path.ends_with(".json"));
+    let Tree { body, diagnostics, .. } = parse_tree(source, source.is_json());
     (body, diagnostics)
 }
 
@@ -113,7 +113,7 @@ fn refusal(source: &Source) -> Option<Diagnostic> {
         return Some(Diagnostic::limit(start, &format!("files of {} MB", FILE_BYTES >> 20)));
     }
     encoding::is_utf16(source).then(|| {
-        let is_json = source.path.ends_with(".json");
+        let is_json = source.is_json();
         let code = if is_json { Code::InvalidStartOfValue } else { Code::InvalidCharacterEncoding };
         encoding::as_utf16(Diagnostic::error(start, code), source)
     })

@@ -33,7 +33,7 @@ pub use plan_text::plan_text;
 pub use print::{DiffLine, PartKind};
 pub use schema_json::{write_provider, write_signature};
 pub use state_json::{indented, outputs_json, state_json};
-pub use state_text::{Secrets, instance_text, outputs_text, state_text};
+pub use state_text::{Secrets, instance_text, object_text, outputs_text, state_text};
 pub use unseen::{unseen_in_change, unseen_in_output};
 
 /// As it would follow a name in an expression, and reads back the same: `.rules[0].tags["a b"]`.

@@ -1,7 +1,7 @@
 //! A state as `tofu show`, `tofu state show` and `tofu output` print it. Each text ends with a newline.
 
 use planpad_language::address::ResourceInstance;
-use planpad_language::state::{Instance, Output, State};
+use planpad_language::state::{Instance, Object, Output, State};
 
 use super::console;
 use super::diff::{self, Diff, Pair};
@@ -55,6 +55,13 @@ pub fn instance_text(address: &ResourceInstance, instance: &Instance, secrets: S
     out
 }
 
+/// The block of one object, without the comment that names it.
+pub fn object_text(address: &ResourceInstance, object: &Object, secrets: Secrets) -> String {
+    let mut out = String::new();
+    write_object(address, object, secrets, &mut out);
+    out
+}
+
 /// Empty if there are none.
 pub fn outputs_text(state: &State, secrets: Secrets) -> String {
     let lines = state.outputs.iter().map(|(name, output)| match secrets.hides(output) {
@@ -83,6 +90,10 @@ fn write_stored(Stored { address, deposed, object, .. }: &Stored, secrets: Secre
         None if object.tainted => format!("# {address}: (tainted)\n"),
         None => format!("# {address}:\n"),
     });
+    write_object(address, object, secrets, out);
+}
+
+fn write_object(address: &ResourceInstance, object: &Object, secrets: Secrets, out: &mut String) {
     let resource = &address.resource;
     out.extend([resource.mode.keyword(), " \"", &resource.type_name, "\" \"", &resource.name, "\" "]);
     let value = match secrets {

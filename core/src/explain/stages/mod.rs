@@ -25,9 +25,22 @@ pub struct Stages {
     passes: Vec<Pass>,
 }
 
-/// Of every resource instance that has stages, changed or not.
-pub fn instances(planner: &Planner) -> Vec<String> {
-    changes(planner).map(object_name).collect()
+/// A resource instance that has stages.
+#[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct StagedInstance {
+    address: String,
+    /// The `id` in the graph of the resource that it is an instance of.
+    node: String,
+}
+
+/// Every resource instance that has stages, changed or not.
+pub fn instances(planner: &Planner) -> Vec<StagedInstance> {
+    let staged = |change: &Change| StagedInstance {
+        address: object_name(change),
+        node: change.address.config_resource().to_string(),
+    };
+    changes(planner).map(staged).collect()
 }
 
 /// The stages of the instance at `address`. `None` if the plan has no change for it.

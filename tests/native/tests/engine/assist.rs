@@ -79,7 +79,7 @@ fn labels(folder: &Folder) -> Vec<String> {
 
 fn hover(folder: &Folder) -> Vec<String> {
     let docs = &at_cursor("assist.hover", folder, json!({}))["docs"];
-    let flags = items(&docs["flags"]).iter().map(|flag| format!("[{}]", text(flag)));
+    let flags = items(&docs["flags"]).iter().map(|flag| format!("[{}]", text(&flag["label"])));
     let paragraphs = items(&docs["paragraphs"]).iter().map(|paragraph| text(paragraph).to_owned());
     let [title, link] = ["title", "link"].map(|field| docs[field].as_str().map(str::to_owned));
     title.into_iter().chain(flags).chain(paragraphs).chain(link).collect()

@@ -113,7 +113,10 @@ fn stages_cover_what_does_not_change_and_hide_a_secret_in_every_column() {
     let state = parse(&applied.read("terraform.tfstate"));
     let secret = text(&state["resources"][0]["instances"][0]["attributes"]["result"]);
     let shown = stages(&applied, "random_password.a").join("\n");
-    assert_eq!(ask("explain.instances", Value::Null), json!(["random_password.a"]));
+    assert_eq!(
+        ask("explain.instances", Value::Null),
+        json!([{ "address": "random_password.a", "node": "random_password.a" }])
+    );
     assert!(shown.contains("\n  result | (sensitive value) | null | (sensitive value)"), "{shown}");
     assert!(!shown.contains(secret) && !shown.contains("hush"), "{shown}");
 }

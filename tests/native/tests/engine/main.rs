@@ -8,6 +8,7 @@ mod assist_properties;
 mod explain;
 mod explain_corpus;
 mod inspect;
+mod page_data;
 mod support;
 mod traps;
 mod upgrade;

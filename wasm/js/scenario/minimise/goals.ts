@@ -5,6 +5,7 @@
 
 import type { Change, PlanJson, ResourceChange } from "../../plan-json.js";
 import type { Diagnostic, Engine, Result } from "../../types.js";
+import { type Asker, wellFormed } from "../ask.js";
 import { play, requestOf, type Situation } from "../play.js";
 import type { Scenario } from "../scenario.js";
 
@@ -21,16 +22,15 @@ export interface Goal {
 }
 
 /** Plays the scenario and plans at its end. Diagnostics come first, and the final plan's before those of steps. */
-export async function goalsOf(engine: Engine, scenario: Scenario): Promise<Goal[]> {
+export async function goalsOf(engine: Engine & Asker, scenario: Scenario): Promise<Goal[]> {
   const { turns, end } = await play(engine, scenario);
   const final = await engine.run(requestOf(end, ["plan", ...end.options]));
-  const goals = [
-    ...diagnosticGoals(final, end, "plan"),
-    ...turns.flatMap(({ step, before, result }) =>
-      step.kind === "run" && result ? diagnosticGoals(result, before, step.args[0] ?? "") : [],
-    ),
-    ...actionGoals(final.plan ?? {}),
-  ];
+  const goals = await diagnosticGoals(engine, final, end, "plan");
+  for (const { step, before, result } of turns) {
+    if (step.kind !== "run" || !result) continue;
+    goals.push(...(await diagnosticGoals(engine, result, before, step.args[0] ?? "")));
+  }
+  goals.push(...actionGoals(final.plan ?? {}));
   const first = new Map<string, Goal>();
   for (const goal of goals) if (!first.has(goal.id)) first.set(goal.id, goal);
   return [...first.values()];
@@ -44,16 +44,20 @@ export function keeps(goal: Goal, found: Goal[], original: Goal[]): boolean {
   return found.every(({ subject, kind }) => kind !== "error" || known.has(subject));
 }
 
-function diagnosticGoals({ diagnostics, advice }: Result, { files }: Situation, command: string): Goal[] {
-  return [...diagnostics, ...advice].map(({ code, severity, summary, detail, range }) => {
-    // Lines move as text is cut, so a place is known by its first words, and a cause by the first name given.
+async function diagnosticGoals(engine: Asker, result: Result, { files }: Situation, command: string): Promise<Goal[]> {
+  const diagnostics = [...result.diagnostics, ...result.advice];
+  if (!diagnostics.length) return [];
+  const sightings = diagnostics.map(({ detail, range }) => {
     const content = range && files.get(range.filename);
     const source = typeof content === "string" ? content.slice(range?.start.utf16, range?.end.utf16) : "";
-    const words = /^[\w." -]*/.exec(source)?.[0].trim();
-    const name = /`[^`]*`/.exec(detail)?.[0].replace(/:\d+/g, "");
+    return { source: wellFormed(source), detail };
+  });
+  // Lines move as text is cut, so a range cannot tell which diagnostic is which.
+  const identities = await engine.ask(["scenario.identities", sightings]);
+  return diagnostics.map(({ code, severity, summary, range }, at) => {
     const place = range ? ` at \`${range.filename}:${range.start.line}\`` : "";
     // One code can cover several mistakes, as when its summary names a block. The summary only tells those apart.
-    const subject = JSON.stringify([code, severity, summary, range?.filename, words, name]);
+    const subject = JSON.stringify([code, severity, summary, range?.filename, identities[at]]);
     return {
       id: command + subject,
       subject,

@@ -76,7 +76,7 @@ impl Decoder<'_> {
 
     /// Whether `span` lies in a JSON file.
     pub fn is_json(&self, span: Span) -> bool {
-        self.cx.sources.get(span.file).path.ends_with(".json")
+        self.cx.sources.get(span.file).is_json()
     }
 
     /// [`Body::content`] for a block of the type `kind`.
