@@ -2,8 +2,11 @@
 //
 // The host's own parser and printer do the work. Such an integer passes through them as a string with a tag in front.
 
-/** Most text has none, and this is much quicker than telling numbers from strings. */
-const MAY_HOLD_LARGE_INTEGER = /(?:^|[:,[\s])-?\d{16}/;
+/**
+ * Most text has no 16 digits in a row, and looking for them is much quicker than telling numbers from strings. Written
+ * without `{16}`, the pattern lets V8 skip ahead, which is several times faster.
+ */
+const MAY_HOLD_LARGE_INTEGER = new RegExp("\\d".repeat(16));
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 const INTEGER = /^-?[1-9]\d*$/;
 
