@@ -46,7 +46,7 @@ pub fn title(letter: char) -> char {
 
 /// What `length`, `substr` and `strrev` take for the characters of `text`.
 pub fn clusters(text: &str) -> impl Iterator<Item = &str> {
-    let known: Cow<str> = if text.contains(is_unassigned) { text.chars().map(stand_in).collect() } else { text.into() };
+    let known: Cow<str> = if text.is_ascii() { text.into() } else { text.chars().map(stand_in).collect() };
     let lengths: Vec<usize> = known_clusters(&known).map(str::len).collect();
     let mut start = 0;
     lengths.into_iter().map(move |length| {
@@ -55,9 +55,21 @@ pub fn clusters(text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// For an unassigned character, an old one of the same length in UTF-8 that joins its neighbours in the same way.
+/// A character of the same length in UTF-8 that joins its neighbours as `character` did in Unicode 15.0.
 fn stand_in(character: char) -> char {
     match character {
+        // Pictographs, which follow a zero-width joiner. Most have since lost that status, and a few are also letters.
+        '\u{2139}' | '\u{2388}' | '\u{24c2}' | '\u{2605}' | '\u{2607}'..='\u{2612}' => '\u{2764}',
+        '\u{2616}'..='\u{2685}' | '\u{2690}'..='\u{2704}' | '\u{270e}'..='\u{2711}' | '\u{2765}'..='\u{2767}' => {
+            '\u{2764}'
+        }
+        '\u{1f000}'..='\u{1f0f5}' | '\u{1f10d}'..='\u{1f10f}' | '\u{1f12f}' | '\u{1f16c}'..='\u{1f171}' => '\u{1f600}',
+        '\u{1f17e}' | '\u{1f17f}' | '\u{1f1ad}' | '\u{1f260}'..='\u{1f3f6}' | '\u{1f4fe}' => '\u{1f600}',
+        '\u{1f546}'..='\u{1f5f9}' | '\u{1f6c6}'..='\u{1f6f2}' | '\u{1f774}'..='\u{1f77f}' => '\u{1f600}',
+        '\u{1f7d5}'..='\u{1f7d9}' | '\u{1f8b0}' | '\u{1f8b1}' | '\u{1fa00}'..='\u{1fa6d}' => '\u{1f600}',
+        // A prefix and a combining mark that have since changed class.
+        '\u{11a3a}' => '\u{110bd}',
+        '\u{1171e}' => '\u{1171f}',
         _ if !is_unassigned(character) => character,
         // These were set aside for control characters and for emoji, and already count as such.
         '\u{2065}' | '\u{fff0}'..='\u{fff8}' | '\u{e0000}'..='\u{e0fff}' => character,
