@@ -1,5 +1,6 @@
 // Compares many expressions in one plan: each is on its own line, in the input of a resource.
 import { isDeepStrictEqual } from "node:util";
+import { plain } from "../conformance/lib/check.mjs";
 import { expression, PRELUDE, smaller, textOf } from "./expression-grammar.mjs";
 
 /** OpenTofu's time goes to resources, so many expressions share one. Planpad shows only so many errors in one result. */
@@ -62,7 +63,7 @@ async function outcomes(engine, texts, perResource) {
     }
     const result = await engine.run({ files: { "main.tf": `${lines.join("\n")}\n` }, args: ["plan"] });
     if (result.ok) {
-      for (const { name, change } of result.plan.resource_changes.filter(({ name }) => name !== "u")) {
+      for (const { name, change } of plain(result.plan.resource_changes).filter(({ name }) => name !== "u")) {
         for (const [i, value] of change.after.input.entries()) {
           const [unknown, sensitive] = [change.after_unknown.input?.[i], change.after_sensitive.input?.[i]];
           found[Number(name.slice(1)) + i] ??= { value, unknown, sensitive };

@@ -6,7 +6,7 @@ use crate::value::{Number, Type, Value};
 /// Declares `pub static FUNCTIONS: &[Function]`.
 ///
 /// ```
-/// planpad_core::functions! {
+/// planpad_language::functions! {
 ///     /// Says `text` twice.
 ///     fn twice(
 ///         /// What to say.
