@@ -1,7 +1,7 @@
-// Holds the built package against every record. The steps in pending.txt must fail, so that list can only shrink.
+// Holds the built package against every record. The steps in a folder's pending.txt must fail, so that list can only shrink.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { relative, sep } from "node:path";
+import { readdirSync, readFileSync } from "node:fs";
+import { dirname, relative, sep } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { findCases } from "./lib/case.mjs";
@@ -9,7 +9,11 @@ import { check, packagedEngine } from "./lib/check.mjs";
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const engine = await packagedEngine(here("../.."));
-const pending = readFileSync(here("pending.txt"), "utf8").split("\n").filter((line) => /^[^#]/.test(line));
+const lists = readdirSync(here("cases"), { recursive: true }).filter((path) => path.endsWith("pending.txt"));
+const pending = lists.flatMap((list) => {
+  const lines = readFileSync(here(`cases/${list}`), "utf8").split("\n");
+  return lines.filter((line) => /^[^#]/.test(line)).map((line) => `${dirname(list)}/${line}`);
+});
 const cases = new Map(findCases([here("cases")]).map((path) => [relative(here("cases"), path).replaceAll(sep, "/"), path]));
 
 for (const [name, path] of cases) {

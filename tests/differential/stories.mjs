@@ -1,7 +1,7 @@
 // Compares stories, which are the text of a conformance case, and cuts down those that disagree.
 import { writeFileSync } from "node:fs";
-import { readCase, withEdits } from "../conformance/lib/case.mjs";
-import { check, plain, recordOf } from "../conformance/lib/check.mjs";
+import { readCase, recordOf, withEdits } from "../conformance/lib/case.mjs";
+import { check, plain } from "../conformance/lib/check.mjs";
 import { observe } from "../conformance/lib/observe.mjs";
 
 const ID = /"([0-9a-f-]{36}|\d{12,})"/g;

@@ -6,8 +6,7 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
-import { findCases, readCase } from "../conformance/lib/case.mjs";
-import { recordOf } from "../conformance/lib/check.mjs";
+import { findCases, readCase, recordOf } from "../conformance/lib/case.mjs";
 import { fuzzScript } from "./js/run.mjs";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));

@@ -2,17 +2,20 @@
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { readCase, withEdits } from "./case.mjs";
+import { checkStory, isStory } from "./applied.mjs";
+import { readCase, recordOf, withEdits } from "./case.mjs";
 import { differences } from "./compare.mjs";
 import { observe } from "./observe.mjs";
 
-export const recordOf = (path) => path.replace(/\.case$/, ".json");
 /** As a record holds it. Records pass through JavaScript's numbers, so a large integer is rounded on both sides. */
 export const plain = (value) =>
   JSON.parse(JSON.stringify(structuredClone(value), (_key, part) => (typeof part === "bigint" ? Number(part) : part)));
 
-/** Each step starts from OpenTofu's recorded files and state, so one miss does not spoil the next. */
-export async function* check(path, engine) {
+/** Yields each step with its number and its problems. */
+export const check = (path, engine) => (isStory(path) ? checkStory : checkCase)(path, engine);
+
+/** Each step starts from the real tool's recorded files and state, so one miss does not spoil the next. */
+async function* checkCase(path, engine) {
   const recorded = JSON.parse(readFileSync(recordOf(path), "utf8"));
   let files = {};
   for (const [i, step] of readCase(path).entries()) {

@@ -1,4 +1,4 @@
-// The native build behind the same run({ files, args }) call as the package.
+// The native build behind the same run({ files, args, dialect }) call as the package.
 import { spawn } from "node:child_process";
 import { resolve } from "node:path";
 import { createInterface } from "node:readline";
@@ -7,13 +7,13 @@ export function nativeEngine(project) {
   let child;
   let lines;
   return {
-    async run({ files, args }) {
+    async run({ files, args, dialect }) {
       if (!child) {
         const binary = process.env.PLANPAD_NATIVE ?? resolve(project, "target/debug/planpad-native");
         child = spawn(binary, { stdio: ["pipe", "pipe", "inherit"] });
         lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
       }
-      child.stdin.write(`${JSON.stringify({ files, args })}\n`);
+      child.stdin.write(`${JSON.stringify({ files, args, dialect })}\n`);
       const { value, done } = await lines.next();
       if (done) {
         child = undefined;

@@ -65,6 +65,7 @@ impl Case {
                     "vendor" => add_module(&mut folder, &args[1], &args[2], &args[3]),
                     // These say more about the previous step's result.
                     "says" | "as" | "before" => {}
+                    "dialect" => {}
                     _ => {
                         let next = folder.with_written(&record[steps.len()]);
                         steps.push(Step { args, folder });
