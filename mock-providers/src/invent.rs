@@ -94,7 +94,9 @@ impl Inventor<'_> {
     }
 
     fn make(&mut self, member: &Member) -> Value {
-        if let Some(value) = member.template.as_ref().and_then(|template| member.read(&self.expand(member, template))) {
+        if let Some(value) =
+            member.cloud_rules.template.as_ref().and_then(|template| member.read(&self.expand(member, template)))
+        {
             return value;
         }
         let is_output = !member.configurable || self.is_data;

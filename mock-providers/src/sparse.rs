@@ -95,7 +95,7 @@ fn left_out(member: &Member, before: Option<&Value>) -> Value {
 
 /// Reads the template of the attribute `name` backwards: a queue's id ends in its name, for example.
 fn with_parts_of(cx: Context, name: &str, mut object: Value) -> Value {
-    let template = find(&cx.kind.members, name).and_then(|member| member.template.as_deref());
+    let template = find(&cx.kind.members, name).and_then(|member| member.cloud_rules.template.as_deref());
     let text = object.get(name).and_then(Value::as_shared_str).cloned();
     let parts = template.zip(text.as_deref()).and_then(|(template, text)| parts(template, text));
     for (words, part) in parts.unwrap_or_default() {

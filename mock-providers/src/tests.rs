@@ -8,7 +8,7 @@ use planpad_language::value::{Type, Value};
 use crate::folders::{Folders, repository};
 use crate::model::shape::Shape;
 use crate::model::{Kind, Member, find};
-use crate::rules::{Rules, Word};
+use crate::rules::{Rules, Word, checks};
 use crate::table::Table;
 
 /// With its required strings and blocks.
@@ -60,7 +60,7 @@ fn rules_name_only_what_exists() {
                 kinds.extend(found);
             }
             for word in section.lines.iter().flat_map(|line| &line.words) {
-                if let Word::Shape(rule) = word {
+                if let Word::Check(checks::Word::Shape(rule)) = word {
                     strays.extend(Shape::new(rule).fits("").is_none().then(|| rule.to_string()));
                 }
             }

@@ -15,10 +15,9 @@ use planpad_language::schema::{Block, Nesting, Schema, edit_attributes};
 use planpad_language::value::{Type, Value, json};
 
 use crate::hooks::{CloudHooks, Hook, LocalHooks};
-use crate::model::meaning::{Format, Meaning};
-use crate::model::shape::Shape;
+use crate::model::meaning::Meaning;
 use crate::plan::Replace;
-use crate::rules::{Line, Names, Rules, Word, matches};
+use crate::rules::{self, Line, Names, Rules, TypeWord, Word, matches};
 use crate::table::{Entry, Facts, Relation, Unset};
 use crate::validate::Check;
 
@@ -32,8 +31,9 @@ pub struct Kind {
     pub deprecated: bool,
     pub members: Vec<Member>,
     pub relations: Vec<Relation>,
-    /// At least one of these must be set, unless there are none.
-    pub any_of: Names,
+    pub plan_rules: rules::plan::TypeRules,
+    pub check_rules: rules::checks::TypeRules,
+    pub cloud_rules: rules::cloud::TypeRules,
     /// Whether any member, at any depth, is volatile.
     pub has_volatile: bool,
     pub cloud: CloudHooks,
@@ -65,12 +65,9 @@ pub struct Member {
     /// It is ignored unless this argument beside it has one of these values.
     pub only_with: Option<(Rc<str>, Names)>,
     pub meaning: Meaning,
-    pub format: Option<Format>,
-    pub shapes: Vec<Shape>,
-    pub checks: Vec<Check>,
     pub replace: Replace,
-    /// For a value that the cloud fills in.
-    pub template: Option<Rc<str>>,
+    pub check_rules: rules::checks::MemberRules,
+    pub cloud_rules: rules::cloud::MemberRules,
 }
 
 impl Kind {
@@ -92,8 +89,7 @@ impl Kind {
             Some(Hook::Local(hooks)) => (CloudHooks::PLAIN, Some(hooks)),
             None => (CloudHooks::PLAIN, None),
         };
-        let any_of = latest_first().map(|section| &section.any_of).find(|names| !names.is_empty());
-        Kind {
+        let mut kind = Kind {
             mode,
             name: name.into(),
             schema,
@@ -102,10 +98,20 @@ impl Kind {
             has_volatile: holds_volatile(&members),
             members,
             relations: entry.relations,
-            any_of: any_of.cloned().unwrap_or_default(),
+            plan_rules: Default::default(),
+            check_rules: Default::default(),
+            cloud_rules: Default::default(),
             cloud,
             local,
+        };
+        for word in sections.iter().flat_map(|section| &section.type_words) {
+            match word {
+                TypeWord::Plan(word) => word.apply(&mut kind.plan_rules),
+                TypeWord::Check(word) => word.apply(&mut kind.check_rules),
+                TypeWord::Cloud(word) => word.apply(&mut kind.cloud_rules),
+            }
         }
+        kind
     }
 
     /// No object of this type.
@@ -121,18 +127,18 @@ impl Kind {
     /// What the editor can say about a member. `path` is names from the top of the type, with no indexes.
     pub fn remarks(&self, path: &[&str]) -> Option<Remarks> {
         let top = find(&self.members, path.first()?)?;
-        let Member { facts, replace, ty, checks, .. } =
+        let Member { facts, replace, ty, check_rules, .. } =
             path[1..].iter().try_fold(top, |outer, name| find(&outer.inner, name))?;
         let default = if let Unset::Default(value) = &facts.unset { Some(value.clone()) } else { None };
         // What is allowed for a map is its keys.
         let measured = facts.allowed.iter().filter(|_| !matches!(ty, Type::Map(_)));
         let mut allowed: Vec<Value> = measured.flat_map(|allowed| allowed.values.clone()).collect();
-        for check in checks {
+        for check in &check_rules.checks {
             if let Check::Among(choices) = check {
                 allowed.extend(choices.iter().map(Value::string));
             }
         }
-        let is_required = checks.iter().any(|check| matches!(check, Check::Present));
+        let is_required = check_rules.checks.iter().any(|check| matches!(check, Check::Present));
         Some(Remarks { default, allowed, replaces: replace.summary(facts), is_required })
     }
 }
@@ -252,14 +258,12 @@ impl Builder<'_> {
                 write_only: attribute.is_some_and(|attribute| attribute.write_only),
                 kept: false,
                 is_volatile: false,
-                checks: Vec::new(),
                 idle: None,
                 only_with: None,
                 meaning: Meaning::Exact,
-                format: None,
-                shapes: Vec::new(),
                 replace: Replace::AsMeasured,
-                template: None,
+                check_rules: Default::default(),
+                cloud_rules: Default::default(),
                 facts,
             };
             self.follow_rules(&mut member, &path);
@@ -273,28 +277,9 @@ impl Builder<'_> {
             let Some(pattern) = line.paths.iter().find(|pattern| matches(pattern, path)) else { continue };
             for word in &line.words {
                 match word {
-                    // An argument that is left out is mostly left empty by the cloud too, whatever its name.
-                    Word::Template(_) if pattern.starts_with('*') && member.configurable && !self.is_data => {}
-                    Word::Template(template) => member.template = Some(template.clone()),
-                    Word::Meaning(meaning) => member.meaning = *meaning,
-                    Word::Format(format) => member.format = Some(*format),
-                    Word::Shape(_) if self.is_data => {}
-                    Word::Shape(rule) => member.shapes.push(Shape::new(rule)),
-                    Word::Replace(replace) => member.replace = replace.clone(),
-                    Word::Check(check) => member.checks.push(check.clone()),
-                    Word::Volatile => member.is_volatile = member.computed,
-                    Word::Default(text) => member.facts.unset = member.read(text).map_or(Unset::Null, Unset::Default),
-                    Word::Computed => (member.computed, member.facts.unset) = (true, Unset::Unknown),
-                    Word::From(name) => member.facts.unset = Unset::Setting(name.clone()),
-                    Word::OnlyWith(name, values) => member.only_with = Some((name.clone(), values.clone())),
-                    Word::Steady => {
-                        member.is_volatile = false;
-                        member.facts.unknown_on_update = false;
-                        member.facts.unknown_when.clear();
-                    }
-                    Word::Idle(value) => member.idle = Some(value.clone()),
-                    Word::Kept => member.kept = true,
-                    Word::UnknownWhen(names) => member.facts.unknown_when.extend(names.iter().cloned()),
+                    Word::Plan(word) => word.apply(member),
+                    Word::Check(word) => word.apply(&mut member.check_rules, self.is_data),
+                    Word::Cloud(word) => word.apply(member, pattern, self.is_data),
                 }
             }
         }

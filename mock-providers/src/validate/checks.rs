@@ -81,7 +81,7 @@ impl Check {
 pub fn problems(member: &Member, siblings: &[Member], object: &Value, path: &Path) -> Vec<Problem> {
     let (name, mut problems) = (&*member.name, Vec::new());
     let Some(value) = object.get(name) else { return problems };
-    for check in &member.checks {
+    for check in &member.check_rules.checks {
         let found = check_member(check, name, siblings, object).or_else(|| check_text(check, name, value.as_str()?));
         problems.extend(found.map(|problem| problem.at(path.clone())));
         for (at, element) in value.children().iter().enumerate() {

@@ -27,7 +27,7 @@ pub fn problems(kind: &Kind, config: &Value) -> Vec<Problem> {
         let problem = Problem::error(Code::InvalidOrUnknownKey, "The cloud chooses `id`, so it cannot be set.");
         check.found.push(problem.at_attribute("id"));
     }
-    check.found.extend(checks::lacks_all(&kind.any_of, &kind.members, config));
+    check.found.extend(checks::lacks_all(&kind.check_rules.any_of, &kind.members, config));
     check.object(&kind.members, config);
     kind.relations.iter().for_each(|relation| check.relation(&kind.members, relation, config));
     check.found
@@ -54,7 +54,7 @@ impl<'a> Validator<'a> {
                 };
                 self.refuse(headline, format!("`{}` is required, so it cannot be null.", member.name));
             }
-            if !member.checks.is_empty() && value.is_known() {
+            if !member.check_rules.checks.is_empty() && value.is_known() {
                 self.found.extend(checks::problems(member, members, object, &self.path()));
             }
             self.trail.pop();
@@ -123,8 +123,11 @@ impl<'a> Validator<'a> {
         if let Some(number) = value.as_number() {
             self.range(member, value, |bound| bound.as_number().map(|bound| number.compare(bound)));
         }
-        if let Some(shape) =
-            member.shapes.iter().find(|shape| value.as_str().and_then(|text| shape.fits(text)) == Some(false))
+        if let Some(shape) = member
+            .check_rules
+            .shapes
+            .iter()
+            .find(|shape| value.as_str().and_then(|text| shape.fits(text)) == Some(false))
         {
             let headline = match self.sdk {
                 true => Code::ValueOfWrongShape.with(&[&self.flat_path()]),
@@ -132,7 +135,7 @@ impl<'a> Validator<'a> {
             };
             self.refuse(headline, format!("`{}` must {}.", member.name, shape.wanted));
         }
-        if let Some((format, text)) = member.format.zip(value.as_str())
+        if let Some((format, text)) = member.check_rules.format.zip(value.as_str())
             && format.complaint("", text).is_some()
             && let Some((headline, detail)) = format.complaint(&self.flat_path(), text)
         {

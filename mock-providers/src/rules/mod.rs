@@ -1,8 +1,13 @@
 //! Reads what is known about a provider's types but is not in its table.
 //!
-//! `docs/internals/provider-folders.md` gives the format.
+//! `docs/internals/provider-folders.md` gives the format. This file reads sections and lines. The words are in
+//! [`plan`], [`checks`] and [`cloud`], each with what its words add up to for a type and for a member.
 //!
 //! Invariant: of two rules that set the same thing, the later wins. Checks add up.
+
+pub mod checks;
+pub mod cloud;
+pub mod plan;
 
 use std::rc::Rc;
 
@@ -10,9 +15,6 @@ use planpad_language::address::Mode;
 use planpad_language::schema::Trust;
 
 use crate::hooks::{self, Hook};
-use crate::model::meaning::{Format, Meaning};
-use crate::plan::Replace;
-use crate::validate::Check;
 
 /// The sections of a provider's rules.
 #[derive(Default)]
@@ -25,8 +27,7 @@ pub struct Section {
     pub types: Vec<String>,
     pub trust: Option<Trust>,
     pub hook: Option<Hook>,
-    /// At least one of these arguments must be set, unless there are none.
-    pub any_of: Names,
+    pub type_words: Vec<TypeWord>,
     pub lines: Vec<Line>,
 }
 
@@ -40,32 +41,18 @@ pub struct Line {
 /// Names or values that a rule lists.
 pub type Names = Vec<Rc<str>>;
 
+/// One thing that a rule says about a type as a whole.
+pub enum TypeWord {
+    Plan(plan::TypeWord),
+    Check(checks::TypeWord),
+    Cloud(cloud::TypeWord),
+}
+
 /// One thing that a rule says about a member.
 pub enum Word {
-    /// What the cloud fills in.
-    Template(Rc<str>),
-    Meaning(Meaning),
-    Format(Format),
-    /// A pattern, and what it asks for.
-    Shape(Rc<str>),
-    Check(Check),
-    Replace(Replace),
-    /// As JSON, or a bare string.
-    Default(Rc<str>),
-    /// It defaults to this argument of the `provider` block.
-    From(Rc<str>),
-    /// It is ignored unless this argument beside it has one of these values.
-    OnlyWith(Rc<str>, Names),
-    /// Writing this value is the same as leaving it out.
-    Idle(Rc<str>),
-    Computed,
-    /// Leaving it out keeps what is there.
-    Kept,
-    /// An update leaves it known, whatever was measured.
-    Steady,
-    /// An update makes it unknown if it is computed and left out.
-    Volatile,
-    UnknownWhen(Names),
+    Plan(plan::Word),
+    Check(checks::Word),
+    Cloud(cloud::Word),
 }
 
 impl Rules {
@@ -104,22 +91,26 @@ impl Section {
 
     /// `None` if the rule makes no sense.
     fn add(&mut self, rule: &str) -> Option<()> {
-        let Some((paths, rest)) = rule.split_once(' ') else {
-            match rule.split_once('=').unwrap_or((rule, "")) {
-                ("checked", "") => self.trust = Some(Trust::Checked),
-                ("measured", "") => self.trust = Some(Trust::Measured),
-                ("hook", name) => self.hook = Some(hooks::named(name)?),
-                ("any-of", list) => self.any_of = names(list),
-                _ => return None,
-            }
-            return Some(());
+        // No path has `=` or `:` in it, so a line that starts with `KEY=` or `KEY:` is about the whole type.
+        let Some((paths, rest)) = rule.split_once(' ').filter(|(first, _)| !first.contains(['=', ':'])) else {
+            return self.add_type_word(rule);
         };
-        let words = match (rest.strip_prefix('='), rest.strip_prefix("~ ")) {
-            (Some(template), _) => vec![Word::Template(template.trim_start().into())],
-            (_, Some(shape)) => vec![Word::Shape(shape.into())],
-            _ => rest.split(' ').map(word).collect::<Option<_>>()?,
+        let words = match whole_line_word(rest) {
+            Some(word) => vec![word],
+            None => rest.split(' ').map(word).collect::<Option<_>>()?,
         };
         self.lines.push(Line { paths: paths.split(',').map(str::to_owned).collect(), words });
+        Some(())
+    }
+
+    fn add_type_word(&mut self, rule: &str) -> Option<()> {
+        let (key, argument) = rule.split_once(['=', ':']).unwrap_or((rule, ""));
+        match (key, argument.trim_start()) {
+            ("checked", "") => self.trust = Some(Trust::Checked),
+            ("measured", "") => self.trust = Some(Trust::Measured),
+            ("hook", name) => self.hook = Some(hooks::named(name)?),
+            (key, argument) => self.type_words.push(type_word(key, argument)?),
+        }
         Some(())
     }
 }
@@ -137,22 +128,25 @@ pub fn names(list: &str) -> Names {
     list.split(',').map(Rc::from).collect()
 }
 
+fn type_word(key: &str, argument: &str) -> Option<TypeWord> {
+    let plan_word = plan::TypeWord::named(key, argument).map(TypeWord::Plan);
+    plan_word
+        .or_else(|| checks::TypeWord::named(key, argument).map(TypeWord::Check))
+        .or_else(|| cloud::TypeWord::named(key, argument).map(TypeWord::Cloud))
+}
+
+/// A word that takes all that follows the paths, spaces included.
+fn whole_line_word(rest: &str) -> Option<Word> {
+    let plan_word = plan::Word::whole_line(rest).map(Word::Plan);
+    plan_word
+        .or_else(|| checks::Word::whole_line(rest).map(Word::Check))
+        .or_else(|| cloud::Word::whole_line(rest).map(Word::Cloud))
+}
+
 fn word(text: &str) -> Option<Word> {
     let (key, argument) = text.split_once('=').unwrap_or((text, ""));
-    Some(match (key, argument) {
-        ("default", value) => Word::Default(value.into()),
-        ("unknown-when", list) => Word::UnknownWhen(names(list)),
-        ("idle", value) => Word::Idle(value.into()),
-        ("from", name) => Word::From(name.into()),
-        ("only-with", test) => test.split_once(':').map(|(name, values)| Word::OnlyWith(name.into(), names(values)))?,
-        ("computed", "") => Word::Computed,
-        ("steady", "") => Word::Steady,
-        ("volatile", "") => Word::Volatile,
-        ("kept", "") => Word::Kept,
-        ("format", name) => Format::named(name).map(Word::Format).or(Check::named(key, name).map(Word::Check))?,
-        _ => Replace::named(key, argument)
-            .map(Word::Replace)
-            .or_else(|| Check::named(key, argument).map(Word::Check))
-            .or_else(|| Meaning::named(text).map(Word::Meaning))?,
-    })
+    let plan_word = plan::Word::named(key, argument).map(Word::Plan);
+    plan_word
+        .or_else(|| checks::Word::named(key, argument).map(Word::Check))
+        .or_else(|| cloud::Word::named(key, argument).map(Word::Cloud))
 }
