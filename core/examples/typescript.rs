@@ -3,6 +3,7 @@
 use std::any::TypeId;
 use std::collections::BTreeMap;
 
+use planpad_core::dialect::Dialect;
 use planpad_core::source::Disk;
 use planpad_core::view::{Analysis, GraphView, World};
 use planpad_core::workspace::{Queries, Response};
@@ -36,6 +37,7 @@ fn main() {
     let mut declarations = Declarations { config: Config::new().with_large_int("number"), by_name: BTreeMap::new() };
     declarations.visit::<Queries>();
     declarations.visit::<Response>();
+    declarations.visit::<Dialect>();
     declarations.visit::<Disk>();
     declarations.visit::<Analysis>();
     declarations.visit::<GraphView>();

@@ -64,6 +64,8 @@ test("an error names its line", () => {
     ["$ plan '-var=a\n", 1, /never closed/],
     ["$ clock noon\n", 1, /Write a time/],
     ["$ seed 1.5\n", 1, /\$ seed 42/],
+    ["$ dialect pulumi\n", 1, /`pulumi` is not a dialect/],
+    ["$ dialect terraform\n$ dialect opentofu\n", 2, /only one dialect/],
     ["$ says hello\n", 1, /must follow a command/],
   ];
   for (const [text, line, reason] of errors) {

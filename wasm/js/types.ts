@@ -1,7 +1,7 @@
 // The package's public types. Programs rely on them, so they only ever grow.
-import type { Response } from "./generated/types.js";
+import type { Dialect, Response } from "./generated/types.js";
 
-export type { Cause, Diagnostic, Edit, Fix, Position, Range } from "./generated/types.js";
+export type { Cause, Diagnostic, Dialect, Edit, Fix, Position, Range } from "./generated/types.js";
 
 /** Bytes only for what is not UTF-8 text. */
 export type Content = string | Uint8Array;
@@ -17,6 +17,8 @@ export interface Request {
   files: Record<string, Content>;
   /** As typed after `tofu`: `["plan", "-target=a.b"]`, `["console", "1 + 2"]`. */
   args: string[];
+  /** The tool to answer as. `"opentofu"` by default. */
+  dialect?: Dialect;
   /** `TF_VAR_name` and `TF_WORKSPACE`. */
   env?: Record<string, string>;
   /** For ids and random values. Fixed by default. */

@@ -7,6 +7,7 @@ mod allocator;
 use std::rc::Rc;
 
 use js_sys::{Array, JSON, Object, Reflect, TypeError, Uint8Array};
+use planpad_core::dialect::Dialect;
 use planpad_core::source::{Bytes, Disk, Files};
 use planpad_core::workspace::{self, Request};
 use planpad_mock_providers::Mocks;
@@ -24,6 +25,7 @@ pub struct Workspace {
 #[derive(Deserialize)]
 struct Command {
     args: Vec<String>,
+    dialect: Option<Dialect>,
     env: Option<std::collections::BTreeMap<String, String>>,
     seed: Option<f64>,
     now: Option<String>,
@@ -130,6 +132,7 @@ fn read_request(request: JsValue) -> Result<Request, JsValue> {
     Ok(Request {
         files,
         args: command.args,
+        dialect: command.dialect.unwrap_or_default(),
         env: command.env.into_iter().flatten().collect(),
         seed: command.seed.map_or(defaults.seed, |seed| seed as i64 as u64),
         now: command.now.unwrap_or(defaults.now),

@@ -8,6 +8,7 @@ pub mod charset;
 pub mod cloud;
 pub mod config;
 pub mod diagnostic;
+pub mod dialect;
 pub mod eval;
 pub mod functions;
 pub mod ids;

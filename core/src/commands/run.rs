@@ -7,6 +7,7 @@ use planpad_language::address::{Address, ResourceInstance};
 use planpad_language::cloud::{CLOUD_FILE, Cloud, Remote};
 use planpad_language::config::{self, Cache, InputFlag, Inputs};
 use planpad_language::diagnostic::{Code, Diagnostic, Severity, has_errors};
+use planpad_language::dialect::Dialect;
 use planpad_language::eval::Context;
 use planpad_language::provider::{Registry, World};
 use planpad_language::source::{Bytes, Disk, Files};
@@ -31,6 +32,7 @@ pub const LEFT_OUT_FILE: &str = ".planpad/left-out.json";
 pub struct Request {
     pub files: Files,
     pub args: Vec<String>,
+    pub dialect: Dialect,
     pub env: Vec<(String, String)>,
     pub seed: u64,
     /// RFC 3339.
@@ -100,6 +102,7 @@ impl Default for Request {
         Request {
             files: Files::new(),
             args: Vec::new(),
+            dialect: Dialect::default(),
             env: Vec::new(),
             seed: 0,
             now: "2026-01-01T00:00:00Z".to_owned(),
@@ -112,9 +115,10 @@ impl Default for Request {
 impl<'r> Run<'r> {
     /// Starts with an empty answer, in the workspace that the request selects.
     pub fn new(request: &'r Request, registry: &'r Rc<dyn Registry>, cache: &'r mut Cache) -> Run<'r> {
+        let cx = Context::new(&request.files, &workspace::in_use(request), request.seed, &request.now);
         Run {
             request,
-            cx: Rc::new(Context::new(&request.files, &workspace::in_use(request), request.seed, &request.now)),
+            cx: Rc::new(cx.in_dialect(request.dialect)),
             registry,
             cache,
             diagnostics: Vec::new(),

@@ -4,26 +4,31 @@ import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { checkStory, isStory } from "./applied.mjs";
 import { readCase, recordOf, withEdits } from "./case.mjs";
-import { differences } from "./compare.mjs";
+import { differences, plain } from "./compare.mjs";
 import { observe } from "./observe.mjs";
+import { twinRecord, twinSteps } from "./twin.mjs";
 
-/** As a record holds it. Records pass through JavaScript's numbers, so a large integer is rounded on both sides. */
-export const plain = (value) =>
-  JSON.parse(JSON.stringify(structuredClone(value), (_key, part) => (typeof part === "bigint" ? Number(part) : part)));
+export { plain };
 
 /** Yields each step with its number and its problems. */
-export const check = (path, engine) => (isStory(path) ? checkStory : checkCase)(path, engine);
+export function check(path, engine) {
+  if (isStory(path)) return checkStory(path, engine);
+  return checkCase(path, engine, readCase(path), JSON.parse(readFileSync(recordOf(path), "utf8")));
+}
+
+/** As `check`, in the Terraform dialect, for a case that was written for OpenTofu and recorded with both. */
+export const checkTwin = (path, engine) => checkCase(path, engine, twinSteps(path), twinRecord(path));
 
 /** Each step starts from the real tool's recorded files and state, so one miss does not spoil the next. */
-async function* checkCase(path, engine) {
-  const recorded = JSON.parse(readFileSync(recordOf(path), "utf8"));
+async function* checkCase(path, engine, steps, recorded) {
   let files = {};
-  for (const [i, step] of readCase(path).entries()) {
+  for (const [i, step] of steps.entries()) {
     if (recorded[i]?.step !== step.line) throw new Error(`${path}: the record is out of date`);
     files = withEdits(files, step.edits);
     try {
       const { facts, unmet } = await observe(engine, files, step);
-      yield { step, number: i + 1, problems: [...unmet, ...differences(recorded[i].expect, plain(facts))] };
+      const broken = unmet.filter((claim) => !recorded[i].unmet?.includes(claim));
+      yield { step, number: i + 1, problems: [...broken, ...differences(recorded[i].expect, plain(facts))] };
     } catch (error) {
       yield { step, number: i + 1, problems: [`threw: ${String(error).slice(0, 200)}`] };
     }

@@ -1,6 +1,6 @@
 //! The engine as a native program, for a quick loop without the wasm build.
 //!
-//! `planpad-native FOLDER COMMAND...` runs a command on a folder's files and writes nothing.
+//! `planpad-native FOLDER [-dialect=NAME] COMMAND...` runs a command on a folder's files and writes nothing.
 //! `planpad-native FOLDER ask TOPIC.NAME JSON` answers one of the page's queries about them.
 //! With no arguments it answers one JSON request a line, which is how `conform check --native` drives it.
 
@@ -8,6 +8,7 @@ use std::io::BufRead;
 use std::path::Path;
 use std::process::ExitCode;
 
+use planpad_core::dialect::Dialect;
 use planpad_core::source::Files;
 use planpad_core::workspace::{Request, Response};
 use planpad_native::{Engine, Outcome};
@@ -19,11 +20,16 @@ fn main() -> Outcome<ExitCode> {
     let Some(folder) = arguments.next() else { return serve(&mut engine).map(|()| ExitCode::SUCCESS) };
     let mut files = Files::new();
     read_folder(Path::new(&folder), "", &mut files)?;
-    let args: Vec<String> = arguments.collect();
+    let mut args: Vec<String> = arguments.collect();
+    let mut dialect = Dialect::default();
+    if let Some(name) = args.first().and_then(|flag| flag.strip_prefix("-dialect=")) {
+        dialect = serde_json::from_value(json!(name))?;
+        args.remove(0);
+    }
     if let [ask, name, argument] = &args[..]
         && ask == "ask"
     {
-        let request = Request { files, args: vec!["plan".to_owned()], ..Request::default() };
+        let request = Request { files, args: vec!["plan".to_owned()], dialect, ..Request::default() };
         let reply = engine.with_tables(|workspace| {
             workspace.analyze(request.clone());
             workspace.ask(serde_json::from_str(&format!("{{{name:?}: {argument}}}"))?)
@@ -31,7 +37,8 @@ fn main() -> Outcome<ExitCode> {
         println!("{}", reply?);
         return Ok(ExitCode::SUCCESS);
     }
-    let response = engine.run(Request { files, args, env: std::env::vars().collect(), ..Request::default() })?;
+    let response =
+        engine.run(Request { files, args, dialect, env: std::env::vars().collect(), ..Request::default() })?;
     print!("{}", response.text);
     for diagnostic in response.diagnostics.iter().chain(&response.advice) {
         let place = diagnostic
@@ -58,6 +65,7 @@ fn serve(engine: &mut Engine) -> Outcome<()> {
         let response = engine.run(Request {
             files,
             args: serde_json::from_value(request["args"].clone())?,
+            dialect: serde_json::from_value::<Option<Dialect>>(request["dialect"].clone())?.unwrap_or_default(),
             ..Request::default()
         })?;
         println!("{}", to_json(&response)?);

@@ -171,6 +171,9 @@ export type Diagnostic = {
   fix?: Fix;
 };
 
+/** The tool to answer as. It prints as the product's name. */
+export type Dialect = "opentofu" | "terraform";
+
 /** One line of a diff's body. A line followed by deeper ones can fold them. */
 export type DiffLine = {
   depth: number;

@@ -1,10 +1,11 @@
 // Takes a scenario's steps in order. Each command starts from what the last one wrote, also if that one failed.
-import type { Content, Request, Result } from "../types.js";
+import type { Content, Dialect, Request, Result } from "../types.js";
 import { type Clock, type Mark, type Run, type Scenario, START_OF_TIME, type Step } from "./scenario.js";
 
 /** All that the engine's answers depend on, between two steps. */
 export interface Situation {
   files: ReadonlyMap<string, Content>;
+  dialect?: Dialect;
   seed?: number;
   now: string;
   env: ReadonlyMap<string, string>;
@@ -68,9 +69,9 @@ export function asWritten(scenario: Scenario): Situation {
 
 /** The request that runs `args` on the situation's files, variables, clock and seed. */
 export function requestOf(situation: Situation, args: readonly string[]): Request {
-  const { files, seed, now } = situation;
+  const { files, dialect, seed, now } = situation;
   const request = { files: Object.fromEntries(files), args: [...args], env: environmentOf(situation), now };
-  return seed === undefined ? request : { ...request, seed };
+  return { ...request, ...(dialect && { dialect }), ...(seed !== undefined && { seed }) };
 }
 
 /** Inputs become `TF_VAR_name`, and win over an environment variable of that name. */
@@ -110,6 +111,7 @@ class Stage {
     const { env, input } = this.#variables;
     return {
       files: new Map(this.#files),
+      dialect: this.#scenario.dialect,
       seed: this.#scenario.seed,
       now: this.#now,
       env: new Map(env),

@@ -2,12 +2,14 @@
 //
 // Invariant: nothing in this folder uses the DOM or Node, and the notation and links need no engine.
 import { COMMAND_WORDS } from "../generated/names.js";
-import type { Content } from "../types.js";
+import type { Content, Dialect } from "../types.js";
 
 /** The steps to play, and what to show once they have been played. */
 export interface Scenario {
   /** The text above the first file. */
   description?: string;
+  /** The tool that every step is answered as. Without it, that is OpenTofu. */
+  dialect?: Dialect;
   /** For ids and random values. */
   seed?: number;
   steps: Step[];

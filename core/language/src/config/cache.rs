@@ -13,12 +13,15 @@ use super::inputs::ValuesFile;
 use super::lock_file::{LOCK_FILE, LockFile};
 use super::merge::{self, Folder};
 use crate::diagnostic::Diagnostic;
+use crate::dialect::Dialect;
 use crate::eval::Context;
 use crate::limits::WORK;
 use crate::source::{Bytes, FileId, Source};
 
 #[derive(Default)]
 pub struct Cache {
+    /// The dialect in which all of this was read.
+    dialect: Dialect,
     files: FileCache<File>,
     values: FileCache<ValuesFile>,
     lock_files: FileCache<LockFile>,
@@ -31,7 +34,10 @@ pub struct Cache {
 type Merged = (Vec<Rc<File>>, Made<Folder>);
 
 impl Cache {
-    pub(super) fn start_run(&mut self) {
+    pub(super) fn start_run(&mut self, dialect: Dialect) {
+        if dialect != self.dialect {
+            *self = Cache { dialect, ..Cache::default() };
+        }
         self.visited.clear();
     }
 

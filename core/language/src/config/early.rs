@@ -56,7 +56,7 @@ struct Frame {
 
 impl<'a> Early<'a> {
     pub(super) fn new(cx: &'a Context, values: &'a Values) -> Early<'a> {
-        Early { config: Config::default(), cx, values, slots: FxHashMap::default() }
+        Early { config: Config { dialect: cx.dialect, ..Config::default() }, cx, values, slots: FxHashMap::default() }
     }
 
     /// `None` after an error, here or earlier. `purpose` starts a sentence: "A module's `source`".

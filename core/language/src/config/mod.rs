@@ -81,7 +81,7 @@ pub fn load_folder(
 ) -> Loaded {
     let mut found = Vec::new();
     let mut input_diagnostics = Vec::new();
-    cache.start_run();
+    cache.start_run(cx.dialect);
     let root = cache.folder(cx, folder, &mut found).unwrap_or_default();
     let values = inputs::read(cx, cache, inputs, &root.module, &mut found, &mut input_diagnostics);
 

@@ -33,6 +33,8 @@ pub struct Config {
     /// One for each call, the root first and parents before their children.
     pub modules: IdVec<ModuleId, ModuleNode>,
     pub lock_file: Rc<super::LockFile>,
+    /// The dialect in which it was read.
+    pub dialect: crate::dialect::Dialect,
 }
 
 #[derive(Clone)]

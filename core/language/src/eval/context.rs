@@ -9,6 +9,7 @@ use super::filter::Filters;
 use super::recent::Recent;
 use crate::cause::Causes;
 use crate::diagnostic::Diagnostic;
+use crate::dialect::{Dialect, Encounters, Switch};
 use crate::functions::Searched;
 use crate::limits;
 use crate::provider::World;
@@ -21,6 +22,8 @@ const SUGGESTIONS: usize = limits::DIAGNOSTICS * 5_000;
 
 pub struct Context {
     pub sources: Sources,
+    pub dialect: Dialect,
+    pub encounters: Encounters,
     pub causes: Causes,
     pub comparisons: super::Comparisons,
     /// The value of `terraform.workspace`.
@@ -50,6 +53,8 @@ impl Context {
     pub fn new(files: &Files, workspace: &str, seed: u64, now: &str) -> Context {
         Context {
             sources: Sources::new(files),
+            dialect: Dialect::default(),
+            encounters: Encounters::default(),
             causes: Causes::default(),
             comparisons: super::Comparisons::default(),
             workspace: workspace.into(),
@@ -67,6 +72,18 @@ impl Context {
             work: Cell::new(0),
             exhausted_at: Cell::new(None),
         }
+    }
+
+    /// The same context, answering as `dialect`.
+    pub fn in_dialect(self, dialect: Dialect) -> Context {
+        Context { dialect, ..self }
+    }
+
+    /// Whether the dialect has `switch`, asked at a place where the other dialect would answer differently. Compare
+    /// cites the rule and the place, so ask only once the configuration is known to touch the difference.
+    pub fn meets(&self, switch: Switch, span: impl Into<Option<Span>>) -> bool {
+        self.encounters.note(switch, span.into());
+        self.dialect.has(switch)
     }
 
     /// Counts work that has no place of its own. The next [`Context::charge`] reports it if it was too much.

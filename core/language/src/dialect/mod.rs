@@ -1,0 +1,128 @@
+//! The two tools whose answers the engine gives, and the named switches in which they differ.
+//!
+//! Invariant: no other code compares a [`Dialect`] with a value. It asks whether the dialect has a [`Switch`], or for
+//! one of the names here.
+
+mod switches;
+
+use std::cell::RefCell;
+use std::fmt::{self, Display};
+
+use serde::{Deserialize, Serialize};
+pub use switches::Switch;
+
+use crate::source::Span;
+
+/// The tool to answer as. It prints as the product's name.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub enum Dialect {
+    #[default]
+    OpenTofu,
+    Terraform,
+}
+
+/// One row of the table of differences. Its texts have code between backticks.
+#[derive(Clone, Copy, Debug)]
+pub struct Rule {
+    pub switch: Switch,
+    /// The switch's name, such as `EnabledArgument`.
+    pub name: &'static str,
+    /// The dialect in which the switch is on.
+    pub owner: Dialect,
+    /// Whether the other dialect has no such thing at all, as opposed to doing it differently.
+    pub is_exclusive: bool,
+    pub subject: &'static str,
+    pub in_opentofu: &'static str,
+    pub in_terraform: &'static str,
+}
+
+/// The places where a run's answer has depended on a switch. A comparison of the dialects cites them.
+#[derive(Debug, Default)]
+pub struct Encounters(RefCell<Vec<(Switch, Option<Span>)>>);
+
+impl Dialect {
+    /// Both dialects, the default first.
+    pub const ALL: [Dialect; 2] = [Dialect::OpenTofu, Dialect::Terraform];
+
+    /// Whether `switch` is on. Where that changes the answer for a configuration, ask `Context::meets` instead.
+    pub fn has(self, switch: Switch) -> bool {
+        switch.rule().owner == self
+    }
+
+    /// The dialect that this one is compared with.
+    pub fn other(self) -> Dialect {
+        self.pick(Dialect::Terraform, Dialect::OpenTofu)
+    }
+
+    /// Its name in requests, flags and the notation.
+    pub fn id(self) -> &'static str {
+        self.pick("opentofu", "terraform")
+    }
+
+    /// The product's name.
+    pub fn product(self) -> &'static str {
+        self.pick("OpenTofu", "Terraform")
+    }
+
+    /// The name of its program.
+    pub fn program(self) -> &'static str {
+        self.pick("tofu", "terraform")
+    }
+
+    /// The release whose answers the engine gives.
+    pub fn version(self) -> &'static str {
+        self.pick("1.11.5", "1.15.5")
+    }
+
+    /// The host of a provider or a module whose source names none.
+    pub fn registry(self) -> &'static str {
+        self.pick("registry.opentofu.org", "registry.terraform.io")
+    }
+
+    fn pick<T>(self, opentofu: T, terraform: T) -> T {
+        match self {
+            Dialect::OpenTofu => opentofu,
+            Dialect::Terraform => terraform,
+        }
+    }
+}
+
+impl Display for Dialect {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(self.product())
+    }
+}
+
+impl Switch {
+    /// Its row of the table.
+    pub fn rule(self) -> &'static Rule {
+        &Switch::TABLE[self as usize]
+    }
+}
+
+impl Rule {
+    /// What `dialect` does about the subject.
+    pub fn behaviour(&self, dialect: Dialect) -> &'static str {
+        dialect.pick(self.in_opentofu, self.in_terraform)
+    }
+}
+
+impl Encounters {
+    /// More would only repeat a rule that has been cited, and a block with many instances meets a rule in each.
+    const MOST: usize = 200;
+
+    /// Keeps a place, unless it is known already.
+    pub fn note(&self, switch: Switch, span: Option<Span>) {
+        let mut noted = self.0.borrow_mut();
+        if noted.len() < Encounters::MOST && !noted.contains(&(switch, span)) {
+            noted.push((switch, span));
+        }
+    }
+
+    /// In the order in which they were met.
+    pub fn list(&self) -> Vec<(Switch, Option<Span>)> {
+        self.0.borrow().clone()
+    }
+}
