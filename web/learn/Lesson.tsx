@@ -2,12 +2,12 @@
 
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { Icon } from "../ui/Icon.js";
+import { Markdown } from "../ui/Markdown.js";
 import { once } from "../ui/once.js";
 import { Prose } from "../ui/Prose.js";
 import { addressOf } from "../ui/route.js";
 import { Guide } from "./Guide.js";
 import type { Goal } from "./goal.js";
-import { Markdown } from "./Markdown.js";
 import { type Piece, plainTitle, scenarioAfter, sectionOf } from "./piece.js";
 import type { Sandbox } from "./sandbox.js";
 import { useVerdicts, type Verdicts } from "./useVerdicts.js";
