@@ -33,3 +33,8 @@ export function startOf(filename: string): Range {
   const start = { line: 1, column: 1, byte: 0, utf16: 0 };
   return { filename, start, end: start };
 }
+
+/** The text of anything that was thrown, without the name of its class. */
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,5 +1,6 @@
 // Tells what a file is from its name, by the engine's own table. It works before the engine has arrived.
 import { FILE_ENDINGS } from "./generated/names.js";
+import { CLOUD_FILE } from "./scenario/scenario.js";
 
 /** What the engine does with a file, such as `configuration`, `variables` or `state`. */
 export type FileKind = (typeof FILE_ENDINGS)[keyof typeof FILE_ENDINGS];
@@ -19,4 +20,9 @@ export function isJson(path: string): boolean {
 export function isHcl(path: string): boolean {
   const name = path.toLowerCase();
   return name.endsWith(".hcl") || (fileKind(name) !== undefined && !isJson(name));
+}
+
+/** A file that commands keep for themselves: a state, the cloud, or the name of the workspace in use. */
+export function isBookkeeping(path: string): boolean {
+  return path === CLOUD_FILE || path === ".terraform/environment" || `/${path}`.endsWith("/terraform.tfstate");
 }

@@ -1,6 +1,7 @@
 // Workspace paths: relative, with `/` between names. A folder exists only as the start of some file's path.
 import { fileKind } from "../../wasm/js/file-kind.js";
-import { CLOUD_FILE } from "../../wasm/js/scenario/scenario.js";
+
+export { isBookkeeping } from "../../wasm/js/file-kind.js";
 
 /** Without a final `/`, and empty for a file at the top. */
 export function folderOf(path: string): string {
@@ -30,11 +31,6 @@ export function isConfiguration(path: string): boolean {
 /** Whether `tofu test` would take it for a test file, going by its name. */
 export function isTest(path: string): boolean {
   return fileKind(path) === "test";
-}
-
-/** A file that commands keep for themselves: a state, the cloud, or the name of the workspace in use. */
-export function isBookkeeping(path: string): boolean {
-  return path === CLOUD_FILE || path === ".terraform/environment" || nameOf(path) === "terraform.tfstate";
 }
 
 const collator = new Intl.Collator("en", { numeric: true });

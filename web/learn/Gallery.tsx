@@ -2,6 +2,15 @@
 
 import files from "folder:web/learn/examples";
 import { signal, useSignal } from "@preact/signals";
+import {
+  type Piece,
+  plainTitle,
+  readPieces,
+  type Section,
+  scenarioAfter,
+  summaryOf,
+  textsOf,
+} from "../../wasm/js/course/piece.js";
 import { playground } from "../share/playground.js";
 import { scenarioOf } from "../store/scenario-of.js";
 import { Markdown } from "../ui/Markdown.js";
@@ -12,7 +21,6 @@ import { addressOf } from "../ui/route.js";
 import { Finder } from "./Finder.js";
 import { Guide } from "./Guide.js";
 import { Heading } from "./Heading.js";
-import { type Piece, plainTitle, readPieces, type Section, scenarioAfter, summaryOf, textsOf } from "./piece.js";
 import { Progress } from "./progress.js";
 import { Sandbox } from "./sandbox.js";
 

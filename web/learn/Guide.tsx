@@ -3,12 +3,12 @@
 
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Piece } from "../../wasm/js/course/piece.js";
 import { Chevron, Icon } from "../ui/Icon.js";
 import { once } from "../ui/once.js";
 import { Prose } from "../ui/Prose.js";
 import { addressOf } from "../ui/route.js";
 import { Heading } from "./Heading.js";
-import type { Piece } from "./piece.js";
 import type { Sandbox } from "./sandbox.js";
 
 interface Props {

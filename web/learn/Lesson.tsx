@@ -1,17 +1,17 @@
 // One lesson: its text, its task with the goals ticked off as they are met, a hint and a solution.
 
 import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Goal } from "../../wasm/js/course/goal.js";
+import { type Piece, plainTitle, scenarioAfter, sectionOf } from "../../wasm/js/course/piece.js";
+import type { Unmet } from "../../wasm/js/course/verdict.js";
 import { Icon } from "../ui/Icon.js";
 import { Markdown } from "../ui/Markdown.js";
 import { once } from "../ui/once.js";
 import { Prose } from "../ui/Prose.js";
 import { addressOf } from "../ui/route.js";
 import { Guide } from "./Guide.js";
-import type { Goal } from "./goal.js";
-import { type Piece, plainTitle, scenarioAfter, sectionOf } from "./piece.js";
 import type { Sandbox } from "./sandbox.js";
 import { useVerdicts, type Verdicts } from "./useVerdicts.js";
-import type { Unmet } from "./verdict.js";
 
 interface Props {
   lessons: readonly Piece[];

@@ -1,13 +1,13 @@
 // The tour: its table of contents, and a page for each lesson.
 import files from "folder:web/learn/lessons";
 import { EditorView } from "@codemirror/view";
+import { plainTitle, readPieces } from "../../wasm/js/course/piece.js";
 import { narrow } from "../ui/Output.js";
 import { Prose } from "../ui/Prose.js";
 import type { Page } from "../ui/pages.js";
 import { addressOf } from "../ui/route.js";
 import { Heading } from "./Heading.js";
 import { Lesson, Tick } from "./Lesson.js";
-import { plainTitle, readPieces } from "./piece.js";
 import { Progress } from "./progress.js";
 import { Sandbox } from "./sandbox.js";
 import { grouped } from "./search.js";

@@ -2,6 +2,7 @@
 //
 // Invariant: it never touches the visitor's own workspace. What replaces the learner's edits offers to bring them back.
 import { signal } from "@preact/signals";
+import type { Piece } from "../../wasm/js/course/piece.js";
 import { parseScenario } from "../../wasm/js/scenario/parse.js";
 import { printScenario } from "../../wasm/js/scenario/print.js";
 import type { Scenario } from "../../wasm/js/scenario/scenario.js";
@@ -10,7 +11,6 @@ import type { Store } from "../store/index.js";
 import { loadScenario, loadWork, storeFrom, workOf } from "../store/load.js";
 import { scenarioOf } from "../store/scenario-of.js";
 import { equip } from "../ui/equip.js";
-import type { Piece } from "./piece.js";
 import type { Progress } from "./progress.js";
 
 const SAVE_AFTER_MS = 400;

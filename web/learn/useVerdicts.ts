@@ -1,6 +1,8 @@
 // Checks a lesson's goals whenever the learner pauses.
 import { effect, type ReadonlySignal, untracked, useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
+import type { Files, Goal } from "../../wasm/js/course/goal.js";
+import { destroyedBy, judge, type Screen, type Unmet } from "../../wasm/js/course/verdict.js";
 import { firstError, isKind } from "../../wasm/js/diagnostics.js";
 import { play } from "../../wasm/js/scenario/play.js";
 import type { Scenario } from "../../wasm/js/scenario/scenario.js";
@@ -8,8 +10,6 @@ import type { Request } from "../../wasm/js/types.js";
 import { afterPause } from "../pause.js";
 import type { Store } from "../store/index.js";
 import { messageOf } from "../words.js";
-import type { Files, Goal } from "./goal.js";
-import { destroyedBy, judge, type Screen, type Unmet } from "./verdict.js";
 
 /** For each goal, what is missing, or undefined if it is met. Undefined as a whole before the first check. */
 export type Verdicts = readonly (Unmet | undefined)[] | undefined;

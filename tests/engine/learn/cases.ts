@@ -2,10 +2,11 @@
 //
 // A real cloud provider can neither apply nor refresh offline. So its case writes the state that the engine's apply
 // left, and plans from it with `-refresh=false`.
+
+import { type Files, filesFor } from "../../../wasm/js/course/goal.js";
+import { type Piece, scenarioAfter, sectionOf } from "../../../wasm/js/course/piece.js";
 import { play, printScenario, type Scenario, type Step, type Turn } from "../../../wasm/js/scenario/index.js";
 import { scenarioOfFiles } from "../../../wasm/js/scenario/scenario.js";
-import { type Files, filesFor } from "../../../web/learn/goal.js";
-import { type Piece, scenarioAfter, sectionOf } from "../../../web/learn/piece.js";
 import { session } from "../engine.js";
 import { examples, lessons } from "./pieces.js";
 

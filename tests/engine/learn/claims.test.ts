@@ -1,7 +1,7 @@
 // Each kind of claim can hold, can fail, and says how it falls short.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { readGoal, shortfall } from "../../../web/learn/goal.js";
+import { readGoal, shortfall } from "../../../wasm/js/course/goal.js";
 import { session } from "../engine.js";
 
 const files = {

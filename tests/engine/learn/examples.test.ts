@@ -1,9 +1,9 @@
 // Each example, and each variation of it, gives what its text claims.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { shortfall } from "../../../wasm/js/course/goal.js";
+import { scenarioAfter } from "../../../wasm/js/course/piece.js";
 import { play } from "../../../wasm/js/scenario/index.js";
-import { shortfall } from "../../../web/learn/goal.js";
-import { scenarioAfter } from "../../../web/learn/piece.js";
 import { session } from "../engine.js";
 import { examples } from "./pieces.js";
 

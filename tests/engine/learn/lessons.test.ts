@@ -1,25 +1,18 @@
 // Each lesson's start fails its check and its solution passes. Other answers are accepted or refused as it says.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { parseScenario, play, type Scenario } from "../../../wasm/js/scenario/index.js";
-import { environmentOf } from "../../../wasm/js/scenario/play.js";
-import { type Piece, scenarioAfter, sectionOf } from "../../../web/learn/piece.js";
-import { destroyedBy, judge, type Unmet } from "../../../web/learn/verdict.js";
+import { type Piece, scenarioAfter, sectionOf } from "../../../wasm/js/course/piece.js";
+import { faultsOf, unmetBy } from "../../../wasm/js/course/prove.js";
+import { parseScenario, type Scenario } from "../../../wasm/js/scenario/index.js";
 import { session } from "../engine.js";
 import { lessons } from "./pieces.js";
 
 const PARTS = /^Task,Hint,Solution,Goals(,Accepts [^,]+)*(,Refuses [^,]+)+$/;
 
 for (const lesson of lessons) {
-  test(`${lesson.slug}: has its parts, and its start is not solved`, async () => {
+  test(`${lesson.slug}: has its parts, and its start, solution and other answers do as it says`, async () => {
     assert.match(lesson.sections.map(({ heading }) => heading).join(), PARTS);
-    assert.ok(sectionOf(lesson, "Goals")?.goals.every(({ label }) => label));
-    const { turns } = await play(session, lesson.start);
-    assert.deepEqual(
-      turns.filter(({ result }) => result?.ok === false),
-      [],
-    );
-    assert.notDeepEqual(await missing(lesson, lesson.start), []);
+    assert.deepEqual(await faultsOf(session, lesson), []);
   });
 
   test(`${lesson.slug}: is not solved by deleting the configuration`, async () => {
@@ -33,15 +26,6 @@ for (const lesson of lessons) {
     const { steps } = scenarioAfter(lesson, sectionOf(lesson, "Solution"));
     assert.deepEqual(await missing(lesson, { steps: [...steps, { kind: "run", args: ["apply"] }] }), []);
   });
-
-  for (const section of lesson.sections.filter(({ heading }) => /^(Solution|Accepts|Refuses)/.test(heading))) {
-    test(`${lesson.slug}: ${section.heading}`, async () => {
-      assert.ok(section.steps.length);
-      const found = await missing(lesson, scenarioAfter(lesson, section));
-      if (section.heading.startsWith("Refuses")) assert.notDeepEqual(found, []);
-      else assert.deepEqual(found, []);
-    });
-  }
 }
 
 /** A lesson, what the learner then does, and what the first unmet goal says. `SOLVE` stands for the solution's edits. */
@@ -77,11 +61,6 @@ test("a plan with a missing module does not show that nothing else changes", asy
   assert.match(unmet?.text ?? "solved", /incomplete/);
 });
 
-async function missing(lesson: Piece, answer: Scenario): Promise<Unmet[]> {
-  const atStart = (await play(session, lesson.start)).end.files;
-  const { turns, end } = await play(session, answer);
-  const destroyed = destroyedBy(turns.flatMap(({ result }) => result ?? []));
-  const screen = { files: end.files, options: end.options, env: environmentOf(end), destroyed };
-  const verdicts = await judge(session, sectionOf(lesson, "Goals")?.goals ?? [], atStart, screen);
-  return verdicts.filter((unmet) => unmet !== undefined);
+function missing(lesson: Piece, answer: Scenario) {
+  return unmetBy(session, lesson, answer);
 }

@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
+import { scenarioAfter, textsOf } from "../../../wasm/js/course/piece.js";
 import { asWritten } from "../../../wasm/js/scenario/index.js";
-import { scenarioAfter, textsOf } from "../../../web/learn/piece.js";
 import { routeOf } from "../../../web/ui/route.js";
 import { session } from "../engine.js";
 import { caseOf, FOLDER, PIECES, withoutStates } from "./cases.js";

@@ -1,6 +1,6 @@
 // The tour's lessons and the gallery's examples, read from disk as the page's build reads them.
 import { readdirSync, readFileSync } from "node:fs";
-import { readPieces } from "../../../web/learn/piece.js";
+import { readPieces } from "../../../wasm/js/course/piece.js";
 
 export const lessons = read("lessons");
 export const examples = read("examples");

@@ -97,7 +97,4 @@ export interface NamedPaths {
   outputs: string[];
 }
 
-/** The text of anything that was thrown, without the name of its class. */
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}
+export { messageOf } from "../diagnostics.js";

@@ -2,11 +2,10 @@
 //
 // Goals run on the state and cloud of the lesson's start, while the plan on screen follows the learner's own steps.
 // Invariant: where the two differ, the verdict is neither "solved" nor at odds with the screen. It says why.
-import { firstError } from "../../wasm/js/diagnostics.js";
-import type { PlanJson } from "../../wasm/js/plan-json.js";
-import type { Content, Engine, Result } from "../../wasm/js/types.js";
-import { editsBetween } from "../files/contents.js";
-import { isBookkeeping } from "../files/paths.js";
+import { firstError } from "../diagnostics.js";
+import { isBookkeeping } from "../file-kind.js";
+import type { PlanJson } from "../plan-json.js";
+import type { Content, Engine, Result } from "../types.js";
 import { type Files, filesFor, type Goal, rewound, type Shortfall, shortfall } from "./goal.js";
 import { effectsOf, wordFor } from "./planned.js";
 
@@ -30,7 +29,9 @@ const ABOUT_THE_START = "The task is about the state and the cloud from before y
 /** For each goal, undefined if it is met. `atStart` are the files that the lesson's own steps leave. */
 export async function judge(engine: Engine, goals: readonly Goal[], atStart: Files, screen: Screen) {
   const { files } = screen;
-  const hasMoved = editsBetween(atStart, files).some(([path]) => isBookkeeping(path));
+  const hasMoved = [...atStart.keys(), ...files.keys()].some(
+    (path) => isBookkeeping(path) && atStart.get(path) !== files.get(path),
+  );
   // Any other lesson is about the configuration alone, so its plan may well destroy what an earlier attempt made.
   const isAboutState = [...atStart.keys()].some(isBookkeeping);
   const conflict =

@@ -1,11 +1,12 @@
 // A goal is a short scenario that runs on a copy of the learner's files, with claims about each command's result.
 //
 // Invariant: it sees only results, never the configuration's text, so any answer that works passes.
-import { parseScenario } from "../../wasm/js/scenario/parse.js";
-import { play, type Situation } from "../../wasm/js/scenario/play.js";
-import { type Run, type Step, scenarioOfFiles } from "../../wasm/js/scenario/scenario.js";
-import type { Content, Diagnostic, Engine } from "../../wasm/js/types.js";
-import { isBookkeeping } from "../files/paths.js";
+
+import { isBookkeeping } from "../file-kind.js";
+import { parseScenario } from "../scenario/parse.js";
+import { play, type Situation } from "../scenario/play.js";
+import { type Run, type Step, scenarioOfFiles } from "../scenario/scenario.js";
+import type { Content, Diagnostic, Engine } from "../types.js";
 import { firstUnmet, unwantedError } from "./claims.js";
 
 /** One item of a lesson's checklist, read from a `check` block. */
@@ -30,7 +31,8 @@ export function readGoal(script: string, present: boolean): Goal {
   const { description: label = "", steps } = parseScenario(
     script.replace(/^> .*/gm, "").replace(/^\? /gm, "$$ expect "),
   );
-  if (!steps.some(({ kind }) => kind === "run")) throw new Error(`the check "${label}" runs no command`);
+  if (!steps.some(({ kind }) => kind === "run"))
+    throw new Error("This check runs no command. Add one, such as `$ plan`.");
   return { label, steps, settings, present };
 }
 

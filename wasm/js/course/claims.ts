@@ -1,9 +1,9 @@
 // Holds claims such as `create random_pet.a` or `output.x = 3` against a command's result.
-// docs/internals/lessons.md lists them.
+// docs/courses.md lists them.
 
-import { firstError } from "../../wasm/js/diagnostics.js";
-import { parseJson, printJson } from "../../wasm/js/json.js";
-import type { Diagnostic, Result } from "../../wasm/js/types.js";
+import { firstError } from "../diagnostics.js";
+import { parseJson, printJson } from "../json.js";
+import type { Diagnostic, Result } from "../types.js";
 import { changesOf, effectsOf, type Found, find, wordFor } from "./planned.js";
 
 /** A clause that says how the first false claim falls short. A command must succeed unless a claim says otherwise. */

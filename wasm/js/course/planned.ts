@@ -1,7 +1,7 @@
 // Reads what a plan does, and the values that it leaves, from the shape of `tofu show -json`.
 
-import type { Change, PlanJson } from "../../wasm/js/plan-json.js";
-import type { Result } from "../../wasm/js/types.js";
+import type { Change, PlanJson } from "../plan-json.js";
+import type { Result } from "../types.js";
 
 /** A planned value, with the marks that the plan's JSON lists beside it. */
 export interface Found {

@@ -9,7 +9,8 @@ export function patched(text: string, diff: string): string {
     const [before, after] = [without("+").join(""), without("-").join("")];
     // The added line break makes a hunk match only from the start of a line.
     const pieces = before ? `\n${result}`.split(`\n${before}`) : [];
-    if (before && pieces.length !== 2) throw new Error(`this fits in ${pieces.length - 1} places:\n${hunk}`);
+    if (before && pieces.length !== 2)
+      throw new Error(`This diff fits in ${pieces.length - 1} places, and must fit in one:\n${hunk}`);
     result = before ? pieces.join(`\n${after}`).slice(1) : result + after;
   }
   return result;
