@@ -6,6 +6,7 @@
 use std::collections::BTreeSet;
 
 use planpad_core::commands::table::{COMMANDS, Command, EVERY_COMMAND, Flag, GLOBAL, Handler, Support};
+use planpad_core::dialect::Dialect;
 use planpad_core::source::FileKind;
 
 const START: &str = "<!-- Generated from core/src/commands/table/. Do not edit from here on. -->\n";
@@ -26,11 +27,18 @@ fn the_names_for_typescript_are_current() {
         .iter()
         .map(|(ending, kind)| format!("  \"{ending}\": \"{}\",\n", format!("{kind:?}").to_lowercase()))
         .collect();
+    let dialect_row = |dialect: Dialect| {
+        let (id, program, version) = (dialect.id(), dialect.program(), dialect.version());
+        format!("  {id}: {{ product: \"{dialect}\", program: \"{program}\", version: \"{version}\" }},\n")
+    };
+    let dialects = Dialect::ALL.map(dialect_row).concat();
     let module = format!(
         "// Generated from the engine's tables by `npm run generate`. Do not edit.\n\n\
          /** The first word of each command that the engine runs. */\nexport const COMMAND_WORDS = [\n{words}];\n\n\
          /** The kind of file that each ending of a name stands for. */\n\
-         export const FILE_ENDINGS = {{\n{endings}}} as const;\n"
+         export const FILE_ENDINGS = {{\n{endings}}} as const;\n\n\
+         /** The product, the program and the release that each dialect follows. */\n\
+         export const DIALECTS = {{\n{dialects}}} as const;\n"
     );
     expect_current("wasm/js/generated/names.ts", &module);
 }

@@ -88,7 +88,7 @@ pageTest("the list opens, starts and deletes workspaces", async (ui) => {
 
 pageTest("a newer or damaged record is reported, and never overwritten", async (ui) => {
   const summary = { title: "x", files: 1, steps: 0, revision: 1, fromLink: false };
-  const cases = { "newer version": { ...summary, version: 2 }, "is damaged": { ...summary, version: 1 } };
+  const cases = { "newer version": { ...summary, version: 3 }, "is damaged": { ...summary, version: 1 } };
   for (const [message, stored] of Object.entries(cases)) {
     const record: [string, unknown] = [message, { ...stored, updated: Date.now() }];
     await records(ui, "parts", [[[message, 0], { branches: "unheard of" }]]);

@@ -131,7 +131,7 @@ pageTest("a link that cannot be opened says why, and leaves the work on screen",
   const broken = {
     "is cut off": link.slice(0, -9),
     "is damaged": link.slice(0, 30) + (link[30] === "a" ? "b" : "a") + link.slice(31),
-    "newer version": link.replace("#s1", "#s2"),
+    "newer version": link.replace("#s1", "#s3"),
   };
   for (const [message, fragment] of Object.entries(broken)) {
     await ui.page.goto(site + fragment);

@@ -20,15 +20,17 @@ test("every conformance case reads as the conformance runner reads it", () => {
     if (/^\$ vendor /m.test(text)) continue;
     const read: unknown[] = [];
     let edits: Record<string, unknown> = {};
+    let dialect: string | undefined;
     for (const step of parseScenario(text).steps) {
+      if (step.kind === "dialect") dialect = step.dialect;
       if ("path" in step) edits[step.path] = step.kind === "write" ? step.content : null;
       if (step.kind !== "run") continue;
-      read.push({ args: step.args, edits });
+      read.push({ args: step.args, dialect, edits });
       edits = {};
     }
     assert.deepEqual(
       read,
-      readCase(path).map(({ args, edits }) => ({ args, edits })),
+      readCase(path).map(({ args, dialect, edits }) => ({ args, dialect, edits })),
       path,
     );
     compared += 1;
@@ -65,7 +67,6 @@ test("an error names its line", () => {
     ["$ clock noon\n", 1, /Write a time/],
     ["$ seed 1.5\n", 1, /\$ seed 42/],
     ["$ dialect pulumi\n", 1, /`pulumi` is not a dialect/],
-    ["$ dialect terraform\n$ dialect opentofu\n", 2, /only one dialect/],
     ["$ says hello\n", 1, /must follow a command/],
   ];
   for (const [text, line, reason] of errors) {

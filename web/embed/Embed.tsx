@@ -1,6 +1,8 @@
 // An embed's frame. Its height is fixed from the start, so the page around it never moves while someone types.
+
 import { useComputed } from "@preact/signals";
 import { useEffect } from "preact/hooks";
+import { releaseOf } from "../../wasm/js/dialect.js";
 import { StoreContext, useStore } from "../store/index.js";
 import { loadScenario } from "../store/load.js";
 import { Actions } from "../time/Actions.js";
@@ -17,9 +19,6 @@ import { panelName } from "../ui/panels.js";
 import type { Opened } from "./open.js";
 import { PlaygroundLink } from "./PlaygroundLink.js";
 import type { Spec } from "./spec.js";
-
-const ABOUT =
-  "Planpad is a separate engine that follows OpenTofu 1.11. Providers are mocks, and it runs in your browser.";
 
 /** A string says why the example could not be opened. */
 export function Embed({ opened, spec }: { opened: Opened | string; spec: Spec }) {
@@ -53,6 +52,8 @@ function Frame({ opened, spec }: { opened: Opened; spec: Spec }) {
     if (planned?.diagnostics.length || planned?.incomplete.length || ofStep) return "some";
     return planned?.advice.length ? "advice" : "none";
   });
+  const release = releaseOf(store.planner.dialect.value);
+  const about = `Planpad is a separate engine that follows ${release}. Providers are mocks, and it runs in your browser.`;
   const height = spec.height === "window" ? "100dvh" : spec.height && `${spec.height}px`;
   return (
     <div class="planpad" id="app">
@@ -83,8 +84,8 @@ function Frame({ opened, spec }: { opened: Opened; spec: Spec }) {
           <FileView onCreate={() => store.workspace.create("main.tf")} />
         </div>
         <Output codeStays>
-          <p class="bar embed-about" title={ABOUT}>
-            Planpad follows OpenTofu 1.11
+          <p class="bar embed-about" title={about}>
+            Planpad follows {release}
           </p>
           <ActiveOptions />
         </Output>

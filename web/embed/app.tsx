@@ -19,7 +19,7 @@ export const show: App["show"] = (container, spec) => {
   const root = container.getRootNode() as ShadowRoot;
   if (!root.adoptedStyleSheets.includes(sheet)) root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];
   // Another example starts afresh. Any other change keeps the reader's edits.
-  const key = JSON.stringify(spec && [spec.blocks, spec.link, spec.hide, spec.readonly]);
+  const key = JSON.stringify(spec && [spec.blocks, spec.link, spec.hide, spec.dialect, spec.readonly]);
   let example = examples.get(container);
   if (example?.key !== key) {
     render(null, container);

@@ -12,7 +12,7 @@ function showLink(): void {
   const readonly = (query.get("readonly") ?? "false") !== "false";
   const spec = { link: location.hash, hide: query.getAll("hide"), panel: query.get("panel") ?? undefined, readonly };
   setTheme(query.get("theme"));
-  show(stage, { ...spec, blocks: [], height: "window" });
+  show(stage, { ...spec, dialect: query.get("dialect") || undefined, blocks: [], height: "window" });
 }
 
 function showPosted({ source, data }: MessageEvent<Partial<Posted> | null>): void {

@@ -32,7 +32,7 @@ const parsed = new Promise<void>((resolve) => {
 let loading: Promise<App | undefined> | undefined;
 
 class PlanPad extends HTMLElement {
-  static observedAttributes = ["panel", "readonly", "height", "theme"];
+  static observedAttributes = ["panel", "dialect", "readonly", "height", "theme"];
 
   readonly #original = document.createElement("slot");
   readonly #stage = part("div", "loader-stage");

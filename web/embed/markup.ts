@@ -14,6 +14,7 @@ export function specOf(element: Element): Spec {
   return {
     blocks: pres.map((pre) => blockOf(pre, element)).filter(({ text, file }) => text || file || pres.length === 1),
     panel: element.getAttribute("panel") ?? undefined,
+    dialect: element.getAttribute("dialect") || undefined,
     // React writes `readonly="false"` for a prop that is off.
     readonly: (element.getAttribute("readonly") ?? "false") !== "false",
     height: height > 0 ? height : undefined,

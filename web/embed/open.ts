@@ -1,9 +1,11 @@
 // Makes an embed's store.
+
 import { EditorView } from "@codemirror/view";
 import { exampleOf } from "../../wasm/js/blocks.js";
+import { DEFAULT_DIALECT, dialectNamed } from "../../wasm/js/dialect.js";
 import { decodeLink } from "../../wasm/js/scenario/link.js";
 import { asWritten } from "../../wasm/js/scenario/play.js";
-import type { Scenario } from "../../wasm/js/scenario/scenario.js";
+import { type Scenario, startingIn } from "../../wasm/js/scenario/scenario.js";
 import { isBookkeeping } from "../files/paths.js";
 import type { Store } from "../store/index.js";
 import { storeFrom } from "../store/load.js";
@@ -29,7 +31,12 @@ export function open(spec: Spec): Opened {
     throw new Error("Put the code in a `<pre>` inside `<plan-pad>`, and that outside any `<p>`.");
   const { shown } = example;
   const file = example.scenario.file ?? firstToShow(shown);
-  const scenario = { ...example.scenario, file, tab: panelName(spec.panel) ?? example.scenario.tab };
+  const dialect = spec.dialect === undefined ? DEFAULT_DIALECT : dialectNamed(spec.dialect.toLowerCase());
+  const scenario = {
+    ...startingIn(dialect, example.scenario),
+    file,
+    tab: panelName(spec.panel) ?? example.scenario.tab,
+  };
 
   // CodeMirror styles the document until it is told of the shadow root, and the document is not ours.
   const sheets = [...document.adoptedStyleSheets];

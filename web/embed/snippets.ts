@@ -22,9 +22,13 @@ export async function embedSnippets(scenario: Scenario, site: string): Promise<S
   const files = [...asWritten(scenario).files].filter(([path]) => !isBookkeeping(path));
   const height = frameHeight(files.flatMap(([, content]) => (typeof content === "string" ? [content] : [])));
   const panel = scenario.tab ? ` panel="${escaped(scenario.tab.toLowerCase())}"` : "";
+  // A dialect that holds from the start reads best as an attribute.
+  const [first, ...rest] = scenario.steps;
+  const dialect = first?.kind === "dialect" ? ` dialect="${first.dialect}"` : "";
+  const blocks = blocksOf(dialect ? { ...scenario, steps: rest } : scenario);
   const script = `<script defer src="${at("embed.js")}"></script>`;
   return {
-    element: [script, `<plan-pad${panel}>`, ...blocksOf(scenario), "</plan-pad>"].join("\n"),
+    element: [script, `<plan-pad${dialect}${panel}>`, ...blocks, "</plan-pad>"].join("\n"),
     iframe: `<iframe src="${at("embed.html")}${encodeLink(scenario)}" title="Planpad example" width="100%" height="${height}" loading="lazy" frameborder="0"></iframe>`,
   };
 }

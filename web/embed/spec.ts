@@ -14,6 +14,8 @@ export interface Spec {
   /** In the iframe form, the paths that get no tab. */
   hide?: string[];
   panel?: string;
+  /** As written, so not always the name of one. The example's own `$ dialect` lines come after it. */
+  dialect?: string;
   readonly: boolean;
   /** In pixels, or all of the window. Without it, the height follows the first text. */
   height?: number | "window";

@@ -1,11 +1,13 @@
 // The store in which one lesson or example runs, and the saving of its edits.
 //
 // Invariant: it never touches the visitor's own workspace. What replaces the learner's edits offers to bring them back.
+
 import { signal } from "@preact/signals";
 import type { Piece } from "../../wasm/js/course/piece.js";
 import { parseScenario } from "../../wasm/js/scenario/parse.js";
 import { printScenario } from "../../wasm/js/scenario/print.js";
-import type { Scenario } from "../../wasm/js/scenario/scenario.js";
+import { type Scenario, startingIn } from "../../wasm/js/scenario/scenario.js";
+import { preferredDialect } from "../dialect/preference.js";
 import { watchWork } from "../share/changes.js";
 import type { Store } from "../store/index.js";
 import { loadScenario, loadWork, storeFrom, workOf } from "../store/load.js";
@@ -37,7 +39,7 @@ export class Sandbox {
     this.#progress = progress;
     this.#savedWork = progress.read(piece.slug).work;
     const saved = readable(this.#savedWork);
-    this.store = equip(storeFrom(saved ?? piece.start));
+    this.store = equip(storeFrom(saved ?? startingIn(preferredDialect.peek(), piece.start)));
     this.#begin(saved !== undefined);
     const { signal } = this.#listening;
     addEventListener("pagehide", () => this.#flush(), { signal });
@@ -47,7 +49,7 @@ export class Sandbox {
   /** Puts a scenario in place of the work. With `keep`, it counts as the learner's own. */
   replace(scenario: Scenario, message: string, keep = false): void {
     const [earlier, wasEdited] = [workOf(this.store), this.edited.value];
-    this.#load(() => loadScenario(this.store, scenario), keep);
+    this.#load(() => loadScenario(this.store, startingIn(earlier.dialect, scenario)), keep);
     if (wasEdited) this.#offerBack(earlier, message, "Undo");
   }
 

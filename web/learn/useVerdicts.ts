@@ -26,7 +26,9 @@ export function useVerdicts(store: Store, start: Scenario, goals: readonly Goal[
       atStart ??= (await play(store.engine, start)).end.files;
       // The worker is shared, so a check that a keystroke has overtaken must not keep the next plan waiting.
       const run = (request: Request) =>
-        isWanted() ? store.engine.run(request) : Promise.reject(new Error("overtaken"));
+        isWanted()
+          ? store.engine.run({ ...request, dialect: store.planner.dialect.peek() })
+          : Promise.reject(new Error("overtaken"));
       return judge({ run }, goals, atStart, screen);
     };
     const forAll = (text: string) => goals.map((): Unmet => ({ text }));

@@ -1,6 +1,8 @@
 // The plan as plain text or JSON.
+
 import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
+import { DIALECTS, releaseOf } from "../../wasm/js/dialect.js";
 import { copy } from "../share/clipboard.js";
 import { useStore } from "../store/index.js";
 import type { Planned } from "../store/planner.js";
@@ -9,6 +11,7 @@ import { LongText } from "../ui/LongText.js";
 /** Asks the engine for the text after each plan. A plan with errors has none. */
 export function Printed({ planned, query }: { planned: Planned; query: "planText" | "planJson" }) {
   const { planner, notices } = useStore();
+  const dialect = planner.dialect.value;
   const text = useSignal("");
   useEffect(() => {
     planner.query(planned, query, undefined).then((answer) => {
@@ -20,7 +23,9 @@ export function Printed({ planned, query }: { planned: Planned; query: "planText
     return (
       <div class="empty">
         <strong>No plan to print</strong>
-        <p>OpenTofu would stop at the errors. The Diff view shows the part that they do not touch.</p>
+        <p>
+          {DIALECTS[dialect].product} would stop at the errors. The Diff view shows the part that they do not touch.
+        </p>
       </div>
     );
   }
@@ -35,7 +40,7 @@ export function Printed({ planned, query }: { planned: Planned; query: "planText
         <LongText text={text.value} />
       </pre>
       <footer>
-        Written by Planpad, in the style of OpenTofu 1.11.
+        Written by Planpad, in the style of {releaseOf(dialect)}.
         <button type="button" class="button" onClick={press}>
           Copy
         </button>

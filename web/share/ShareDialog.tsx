@@ -183,7 +183,7 @@ function Exports({ shared, onStatus, onMinimise }: ExportsProps) {
         <button
           type="button"
           class="button"
-          title="The files, and a script that replays the steps on real OpenTofu"
+          title="The files, and a script that replays the steps with the real tool"
           onClick={download}
         >
           Download zip

@@ -8,18 +8,20 @@ export function watchWork(
   { timeline, planner, workspace, layout, unplayed }: Store,
   onChange: (isEdit: boolean) => void,
 ) {
-  const { now, flags, values, env } = planner;
-  const watched = [workspace.contents, workspace.active, layout.panel, unplayed, now, flags, values, env];
+  const { now, flags, values, env, dialect } = planner;
+  const watched = [workspace.contents, workspace.active, layout.panel, unplayed, now, flags, values, env, dialect];
   let last: History | undefined;
+  let lastDialect = dialect.peek();
   let waiting = false;
   return effect(() => {
     for (const signal of [...watched, timeline.branches, timeline.branch, timeline.visit]) void signal.value;
     untracked(() => {
       const [before, replayed] = [last, waiting && !unplayed.value];
-      last = timeline.history;
+      const hasSwitched = dialect.value !== lastDialect;
+      [last, lastDialect] = [timeline.history, dialect.value];
       waiting = unplayed.value !== undefined;
       // What a replay adds was in the scenario all along.
-      if (before) onChange(!replayed && differ(before, last));
+      if (before) onChange(hasSwitched || (!replayed && differ(before, last)));
     });
   });
 }

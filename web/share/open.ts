@@ -1,8 +1,10 @@
 // Opens picked or dropped files: a project as a new workspace, and loose files in the one on screen.
 //
 // Invariant: what was there before can be had again, also after a reload.
-import { LEFT_OUT_FILE, type Scenario, scenarioOfFiles } from "../../wasm/js/scenario/scenario.js";
+
+import { LEFT_OUT_FILE, type Scenario, scenarioOfFiles, startingIn } from "../../wasm/js/scenario/scenario.js";
 import type { Content } from "../../wasm/js/types.js";
+import { preferredDialect } from "../dialect/preference.js";
 import { editsBetween, type Files } from "../files/contents.js";
 import { type Intake, type Picked, readPicked } from "../files/intake.js";
 import { type LeftOut, printLeftOut } from "../files/left-out.js";
@@ -44,7 +46,7 @@ export async function openFiles(store: Store, picking: Promise<Picked[]>): Promi
 
 function startWorkspace({ files, scenario, leftOut }: Intake): Promise<void> {
   const what = scenario ? "the scenario" : count(files.size, "file");
-  const start: Scenario = scenario ?? scenarioOfFiles(Object.fromEntries(files));
+  const start: Scenario = scenario ?? startingIn(preferredDialect.peek(), scenarioOfFiles(Object.fromEntries(files)));
   const record = scenarioOfFiles(Object.fromEntries(recordOf(leftOut, files)));
   const steps = [...start.steps, ...record.steps];
   return playground().openScenario({ ...start, steps }, { news: `Opened ${what} as a new workspace.` });

@@ -2,10 +2,12 @@
 //
 // Invariants: work leaves the store only once it is saved, or is kept in memory and offered back. The address holds a
 // link only for as long as the link describes the work on screen. A route is left alone.
+
 import { signal } from "@preact/signals";
 import { crc32 } from "../../wasm/js/scenario/checksum.js";
 import { isLinkFragment } from "../../wasm/js/scenario/fragment.js";
-import { type Scenario, scenarioOfFiles } from "../../wasm/js/scenario/scenario.js";
+import { type Scenario, scenarioOfFiles, startingIn } from "../../wasm/js/scenario/scenario.js";
+import { preferredDialect } from "../dialect/preference.js";
 import { EXAMPLE } from "../example.js";
 import { createStore, type Store } from "../store/index.js";
 import { loadScenario, loadWork, type Work, workOf } from "../store/load.js";
@@ -33,7 +35,7 @@ export function playground(): Playground {
 
 /** Swaps links, saved work and opened files in and out of one store, each with a saver of its own. */
 export class Playground {
-  readonly store: Store = createStore(EXAMPLE);
+  readonly store: Store = exampleStore();
   readonly shelf = new Shelf();
   readonly saver = signal(new Saver(this.shelf, false));
 
@@ -97,8 +99,9 @@ export class Playground {
 
   /** The example, which is saved once it is edited. */
   openNew(): void {
+    const example = startingIn(preferredDialect.peek(), scenarioOfFiles(EXAMPLE));
     this.#turn += 1;
-    this.#replace(new Saver(this.shelf, false), () => loadScenario(this.store, scenarioOfFiles(EXAMPLE)));
+    this.#replace(new Saver(this.shelf, false), () => loadScenario(this.store, example));
   }
 
   /** Says why, if it cannot. `link` is one that describes the work. */
@@ -279,6 +282,12 @@ export class Playground {
   #showAddress(): void {
     if (!isOnRoute()) showFragment(this.#fragment, { workspace: this.#key });
   }
+}
+
+function exampleStore(): Store {
+  const store = createStore(EXAMPLE);
+  store.planner.dialect.value = preferredDialect.peek();
+  return store;
 }
 
 /** Whether the fragment leads to saved work, and holds nothing itself. */

@@ -1,6 +1,13 @@
 // Tells a command from an expression, and splits it as a POSIX shell would. Nothing is ever expanded.
+import { DIALECTS } from "../../wasm/js/dialect.js";
 import { COMMANDS } from "../../wasm/js/scenario/scenario.js";
-import { shellWords } from "../../wasm/js/shell.js";
+import { commandLine, shellWords } from "../../wasm/js/shell.js";
+import type { Dialect } from "../../wasm/js/types.js";
+
+/** The command as it would be typed in a shell, with the dialect's program first. */
+export function typedAs(dialect: Dialect, args: string[]): string {
+  return `${DIALECTS[dialect].program} ${commandLine(args)}`;
+}
 
 /** The arguments after `tofu`, or undefined for an expression. Throws if a quote is left open. */
 export function parseCommand(input: string): string[] | undefined {

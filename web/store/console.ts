@@ -3,12 +3,11 @@
 import { signal } from "@preact/signals";
 import { refusal } from "../../wasm/js/diagnostics.js";
 import * as Code from "../../wasm/js/generated/codes.js";
-import { commandLine } from "../../wasm/js/shell.js";
 import type { Diagnostic, Result } from "../../wasm/js/types.js";
 import type { EngineClient } from "../engine/client.js";
 import { askNow } from "../inspect/ask.js";
 import { messageOf } from "../words.js";
-import { parseCommand } from "./command-line.js";
+import { parseCommand, typedAs } from "./command-line.js";
 import type { Planner } from "./planner.js";
 import type { Ran, Runner } from "./runner.js";
 
@@ -81,7 +80,7 @@ export class Console {
   }
 
   /** Adds a command that has run already. */
-  show(args: string[], result: Ran, input = `tofu ${commandLine(args)}`): void {
+  show(args: string[], result: Ran, input = typedAs(this.#planner.dialect.peek(), args)): void {
     this.#add(input, answerOf(result));
   }
 

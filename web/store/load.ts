@@ -1,9 +1,11 @@
 // Puts other work into a store: a scenario, or a workspace as it was saved.
 //
 // Invariant: nothing of the earlier work is left to act on the new, whether a plan, a command or an offer to undo.
+
 import { batch } from "@preact/signals";
 import { asWritten } from "../../wasm/js/scenario/play.js";
 import { isTurn, type Scenario } from "../../wasm/js/scenario/scenario.js";
+import type { Dialect } from "../../wasm/js/types.js";
 import type { EngineClient } from "../engine/client.js";
 import { folderOf, isBookkeeping } from "../files/paths.js";
 import { createStore, type Store } from "./index.js";
@@ -15,6 +17,7 @@ import { firstToShow } from "./workspace.js";
 export interface Work {
   history: History;
   seed: number | undefined;
+  dialect: Dialect;
   unplayed: Scenario | undefined;
   tab: string | undefined;
   file: string | undefined;
@@ -30,13 +33,15 @@ export function storeFrom(scenario: Scenario, engine?: EngineClient): Store {
 /** Drops what the store holds, with no way back. */
 export function loadScenario(store: Store, scenario: Scenario): void {
   const { steps, seed, tab, file } = scenario;
-  const history = { branches: [{ steps: [] }], branch: 0, visit: undefined, current: momentOf(asWritten(scenario)) };
+  const written = asWritten(scenario);
+  const history = { branches: [{ steps: [] }], branch: 0, visit: undefined, current: momentOf(written) };
   // A copy, so that a replay of the same scenario that is under way does not pass for this one's.
-  loadWork(store, { history, seed, unplayed: steps.some(isTurn) ? { ...scenario } : undefined, tab, file });
+  const unplayed = steps.some(isTurn) ? { ...scenario } : undefined;
+  loadWork(store, { history, seed, dialect: written.dialect, unplayed, tab, file });
 }
 
 /** Replaces all that the store holds in one batch, so that nothing sees a mix of old and new work. */
-export function loadWork(store: Store, { history, seed, unplayed, tab, file }: Work): void {
+export function loadWork(store: Store, { history, seed, dialect, unplayed, tab, file }: Work): void {
   const { workspace, planner, layout } = store;
   batch(() => {
     store.runner.forget();
@@ -50,6 +55,7 @@ export function loadWork(store: Store, { history, seed, unplayed, tab, file }: W
     layout.panel.value = tab ?? "Plan";
     layout.treeOpen.value = paths.some((path) => folderOf(path) && !isBookkeeping(path));
     planner.seed.value = seed;
+    planner.dialect.value = dialect;
     store.unplayed.value = unplayed;
     planner.forget();
   });
@@ -60,6 +66,7 @@ export function workOf({ timeline, planner, unplayed, layout, workspace }: Store
   return {
     history: timeline.history,
     seed: planner.seed.value,
+    dialect: planner.dialect.value,
     unplayed: unplayed.value,
     tab: layout.panel.value,
     file: workspace.active.value,

@@ -1,11 +1,14 @@
 // Keeps an analysis in step with the files.
 //
 // Invariant: at most one analysis runs and one waits, so typing faster than the engine builds no backlog.
+
 import { batch, effect, type ReadonlySignal, signal, untracked } from "@preact/signals";
+import { DEFAULT_DIALECT } from "../../wasm/js/dialect.js";
 import type { Analysis } from "../../wasm/js/generated/types.js";
 import { environmentOf } from "../../wasm/js/scenario/play.js";
 import { START_OF_TIME } from "../../wasm/js/scenario/scenario.js";
 import type { QueryAnswer, QueryArgument, QueryName } from "../../wasm/js/session-types.js";
+import type { Dialect } from "../../wasm/js/types.js";
 import type { EngineClient } from "../engine/client.js";
 import type { Answer, Calls } from "../engine/protocol.js";
 import type { Files } from "../files/contents.js";
@@ -32,12 +35,13 @@ interface Question {
   flags: Flags;
   now: string;
   seed: number | undefined;
+  dialect: Dialect;
 }
 
 /** A restart costs the engine its caches, so an edit interrupts only an analysis that has run this long. */
 const PATIENCE_MS = 2000;
 
-/** Plans again whenever the files, inputs, options, clock or seed change. */
+/** Plans again whenever the files, inputs, options, clock, seed or dialect change. */
 export class Planner {
   /** Undefined before the first answer and after a failure: an old plan must not pass for the current one. */
   readonly planned = signal<Planned | undefined>(undefined);
@@ -52,6 +56,8 @@ export class Planner {
   /** The pretend clock, in RFC 3339. It moves only when told to. */
   readonly now = signal(START_OF_TIME);
   readonly seed = signal<number | undefined>(undefined);
+  /** The tool to answer as. It belongs to no moment, so switching it keeps the timeline, and starts no branch. */
+  readonly dialect = signal<Dialect>(DEFAULT_DIALECT);
 
   readonly #engine: Engine;
   #wanted: Question | undefined;
@@ -96,6 +102,7 @@ export class Planner {
       flags: this.flags.value,
       now: this.now.value,
       seed: this.seed.value,
+      dialect: this.dialect.value,
     };
     untracked(() => {
       if (this.busy.value) this.#engine.abandonAnalysisAfter(PATIENCE_MS);
@@ -161,9 +168,9 @@ export class Planner {
   }
 
   async #analyze(question: Question): Promise<Analysis> {
-    const { files, flags, now, seed } = question;
+    const { files, flags, now, seed, dialect } = question;
     const analyze = (env: Record<string, string>) =>
-      this.#engine.call("analyze", { args: ["plan", ...flags], env, now, seed }, files);
+      this.#engine.call("analyze", { args: ["plan", ...flags], env, now, seed, dialect }, files);
     // Only an analysis can say which variables need an input. Assume the same ones as last time, and plan again if not.
     const guessed = environment(this.planned.peek(), question);
     const analysis = await analyze(guessed);

@@ -13,6 +13,7 @@ import type { Request } from "../../wasm/js/types.js";
 import type { EngineClient } from "../engine/client.js";
 import { changesBetween, editsBetween } from "../files/contents.js";
 import { messageOf } from "../words.js";
+import { typedAs } from "./command-line.js";
 import type { Console } from "./console.js";
 import type { Notices } from "./notices.js";
 import { isStep, type Ran, stepOf } from "./runner.js";
@@ -53,8 +54,8 @@ export async function replay(parts: Parts): Promise<void> {
   const turns = played.turns.filter(({ step, result }) => !result || isStep(result) || "digest" in step);
   batch(() => {
     finish(parts, scenario, { ...played, turns });
-    for (const { step, result } of played.turns)
-      if (step.kind === "run" && result) parts.console.show(step.args, result);
+    for (const { step, before, result } of played.turns)
+      if (step.kind === "run" && result) parts.console.show(step.args, result, typedAs(before.dialect, step.args));
   });
   const differing = turns.findIndex(differs) + 1;
   if (stopped !== undefined) {
@@ -90,7 +91,7 @@ function finish({ workspace, timeline, unplayed }: Parts, scenario: Scenario, { 
 
 function timelineStep({ step, before, after, result }: Turn<Ran>): Step {
   if (step.kind === "run" && result) {
-    return stepOf(momentOf(before), { args: step.args, env: environmentOf(before), result });
+    return stepOf(momentOf(before), { args: step.args, dialect: before.dialect, env: environmentOf(before), result });
   }
   return { label: step.kind === "mark" ? step.label : "clock", before: momentOf(before), after: momentOf(after) };
 }

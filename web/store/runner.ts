@@ -55,13 +55,14 @@ export class Runner {
     return this.#inTurn(async (era) => {
       if (!this.#ready(era)) return refusal(Code.EngineStopped, NOT_REPLAYED);
       const [before, env] = [timeline.capture(), planner.environment];
+      const dialect = planner.dialect.peek();
       const result = await this.#ask(args, env, before);
       if (!isStep(result) || era !== this.#era) return result;
       if (workspace.readOnly)
         return refusal(Code.ThisExampleIsReadOnly, `\`${args[0]}\` would change it. ${WAY_TO_EDIT}`);
 
       const generated = generatedFile(args, result, before);
-      const step = stepOf(before, { args, env, result });
+      const step = stepOf(before, { args, dialect, env, result });
       batch(() => {
         this.#take(step, result.wrote);
         const { flags } = planner;
@@ -143,7 +144,14 @@ export class Runner {
   async #ask(args: string[], env: Record<string, string>, moment: Moment): Promise<Ran> {
     const { engine, planner } = this.#parts;
     try {
-      const command = { args, env, now: moment.now, seed: planner.seed.peek(), page: true };
+      const command = {
+        args,
+        env,
+        now: moment.now,
+        seed: planner.seed.peek(),
+        dialect: planner.dialect.peek(),
+        page: true,
+      };
       return await engine.call("run", command, contentsOf(moment));
     } catch (error) {
       return refusal(Code.EngineStopped, `${messageOf(error)}. Your files are unchanged.`);

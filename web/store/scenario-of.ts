@@ -2,9 +2,11 @@
 //
 // Invariant: playing it with this engine gives the store's files. What a command wrote is left to the replay, unless
 // an earlier release may have written it.
+
 import { digestOf } from "../../wasm/js/scenario/checksum.js";
 import { asWritten, type Situation } from "../../wasm/js/scenario/play.js";
 import type { Scenario, Step as ScenarioStep } from "../../wasm/js/scenario/scenario.js";
+import type { Dialect } from "../../wasm/js/types.js";
 import { changesBetween, editsBetween, type FileChanges } from "../files/contents.js";
 import type { Store } from "./index.js";
 import { typed, type Values } from "./planner.js";
@@ -34,11 +36,11 @@ export function scenarioOf(store: Store, { endAtVisit, spellOut }: Options = {})
   const present = branches[branch]?.present;
   if (visit && visited && present && !endAtVisit && isSame(visited, current)) {
     for (const step of steps) script.add(step);
-    script.reach(present, typed(present.values));
+    script.reach(present, typed(present.values), planner.dialect.value);
     scenario.visit = { step: visit.index + 1, side: visit.side };
   } else {
     for (const step of visit ? steps.slice(0, visit.index + Number(visit.side === "after")) : steps) script.add(step);
-    script.reach(current, planner.inputs);
+    script.reach(current, planner.inputs, planner.dialect.value);
     if (unplayed?.visit && !endAtVisit && script.steps.length === unplayed.steps.length)
       scenario.visit = unplayed.visit;
   }
@@ -54,8 +56,8 @@ export function scenarioOf(store: Store, { endAtVisit, spellOut }: Options = {})
 export async function confirmSteps({ timeline, planner, engine }: Store): Promise<void> {
   for (const { before, command } of timeline.steps.value) {
     if (!command?.restored || confirmed.has(command)) continue;
-    const { args, env, result } = command;
-    const request = { files: Object.fromEntries(contentsOf(before)), args, env, now: before.now };
+    const { args, dialect, env, result } = command;
+    const request = { files: Object.fromEntries(contentsOf(before)), args, dialect, env, now: before.now };
     const again = await engine.run({ ...request, seed: planner.seed.value }).catch(() => undefined);
     if (!again) return;
     if (digestOf(again) === digestOf(result)) confirmed.add(command);
@@ -80,7 +82,7 @@ class Script {
   add({ label, before, after, command }: Step): void {
     const values = typed(before.values);
     const given = [...values].filter(([name, text]) => !command || command.env[`TF_VAR_${name}`] === text);
-    this.reach(before, new Map(given));
+    this.reach(before, new Map(given), command?.dialect ?? this.#at.dialect);
     if (command) {
       const trusted = !command.restored || confirmed.has(command);
       this.steps.push({ kind: "run", args: command.args, ...(trusted && { digest: digestOf(command.result) }) });
@@ -94,9 +96,10 @@ class Script {
     this.#at = { ...this.#at, files: contentsOf(after), now: after.now };
   }
 
-  reach(moment: Moment, inputs: Values): void {
+  reach(moment: Moment, inputs: Values, dialect: Dialect): void {
     const { now, flags, env } = moment;
     const [at, files, length] = [this.#at, contentsOf(moment), this.steps.length];
+    if (dialect !== at.dialect) this.steps.push({ kind: "dialect", dialect });
     if (now !== at.now) this.steps.push({ kind: "clock", now });
     this.#edit(editsBetween(at.files, files));
     this.#set("env", at.env, env);
@@ -104,7 +107,7 @@ class Script {
     const options = this.steps.length === length ? at.options : this.#lastingOptions;
     if (JSON.stringify(flags) !== JSON.stringify(options)) this.steps.push({ kind: "options", flags: [...flags] });
     this.#lastingOptions = flags;
-    this.#at = { files, now, env, inputs, options: flags };
+    this.#at = { files, dialect, now, env, inputs, options: flags };
   }
 
   #edit(changes: FileChanges): void {

@@ -3,7 +3,7 @@
 // Invariant: steps never change, and nothing is dropped. Leaving the present saves it with its branch, and a change
 // made while visiting a step starts a new branch.
 import { batch, computed, effect, type Signal, signal, untracked } from "@preact/signals";
-import type { Content } from "../../wasm/js/types.js";
+import type { Content, Dialect } from "../../wasm/js/types.js";
 import type { Answer } from "../engine/protocol.js";
 import { changesBetween, type Files } from "../files/contents.js";
 import type { Flags } from "./flags.js";
@@ -34,6 +34,7 @@ export interface Step {
 /** A command that has run, with all that is needed to run it again. */
 export interface Command {
   args: string[];
+  dialect: Dialect;
   env: Record<string, string>;
   result: Answer<"run">;
   /** Read back from saved work, so the engine that gave the result may not be this one. */

@@ -1,7 +1,7 @@
 // The steps of the current branch, ending in the present.
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { commandLine } from "../../wasm/js/shell.js";
+import { typedAs } from "../store/command-line.js";
 import { useStore } from "../store/index.js";
 import { filesDiffer, type Step } from "../store/timeline.js";
 import { Icon } from "../ui/Icon.js";
@@ -44,7 +44,7 @@ export function TimelineBar() {
           {steps.map(({ command, after }, index) => (
             <Stop
               key={index}
-              title={command ? `tofu ${commandLine(command.args)}` : after.now}
+              title={command ? typedAs(command.dialect, command.args) : after.now}
               checked={visit?.index === index}
               onPick={() => timeline.go({ index, side: "after" })}
             >

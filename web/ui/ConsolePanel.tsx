@@ -17,7 +17,7 @@ const SUGGESTIONS = [
   'cidrsubnet("10.0.0.0/16", 8, 3)',
   '[for s in ["a", "b"] : upper(s)]',
   'true ? 8080 : "auto"',
-  "tofu help",
+  "help",
 ];
 
 /** Keeps the latest answer in view. */

@@ -1,5 +1,7 @@
 // The bar at the top of every page.
+
 import { useRef } from "preact/hooks";
+import { DialectSwitch } from "../dialect/DialectSwitch.js";
 import { fromInput } from "../files/pick.js";
 import { openFiles } from "../share/open.js";
 import { ShareButton } from "../share/ShareButton.js";
@@ -8,9 +10,6 @@ import { formatFiles } from "../store/format.js";
 import { useStore } from "../store/index.js";
 import { IconButton } from "./Icon.js";
 import { AREAS, addressOf, PLAYGROUND } from "./route.js";
-
-const ABOUT =
-  "Planpad is a separate engine that follows OpenTofu 1.11. Providers are mocks, and nothing you type leaves this browser.";
 
 /** `area` is that of the page on screen, and undefined in the visitor's own playground. */
 export function Header({ area, hasStore }: { area: string | undefined; hasStore: boolean }) {
@@ -24,7 +23,7 @@ export function Header({ area, hasStore }: { area: string | undefined; hasStore:
             Planpad
           </a>
         </h1>
-        <p title={ABOUT}>Follows OpenTofu 1.11</p>
+        <DialectSwitch />
       </div>
       <nav aria-label="Planpad">
         {AREAS.map(([linkedArea, name]) => (

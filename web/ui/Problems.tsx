@@ -1,10 +1,11 @@
-// Errors and warnings, which OpenTofu would give too, and below them advice, which is Planpad's own.
+// Errors and warnings, which the real tool would give too, and below them advice, which is Planpad's own.
 
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { diagnosticOf, isKind, startOf } from "../../wasm/js/diagnostics.js";
 import * as Code from "../../wasm/js/generated/codes.js";
 import type { Diagnostic, Fix } from "../../wasm/js/types.js";
+import { useProduct } from "../dialect/useProduct.js";
 import type { Files } from "../files/contents.js";
 import { useStore } from "../store/index.js";
 import { contentsOf, type Step } from "../store/timeline.js";
@@ -17,6 +18,7 @@ const PAGE = 50;
 /** Lists the diagnostics of the live plan, and those of the step that led to it. */
 export function Problems() {
   const { planner, workspace, timeline } = useStore();
+  const product = useProduct();
   const planned = planner.planned.value;
   const diagnostics = planned?.diagnostics ?? [];
   const gaps = planned?.incomplete ?? [];
@@ -74,12 +76,12 @@ export function Problems() {
         )}
         <List diagnostics={gaps}>
           <h3>
-            The plan is incomplete. <span>OpenTofu may have more to do.</span>
+            The plan is incomplete. <span>{product} may have more to do.</span>
           </h3>
         </List>
         <List diagnostics={advice.filter((diagnostic) => !isUpgradeOffer(diagnostic))}>
           <h3>
-            Advice <span>from Planpad. OpenTofu would not say this.</span>
+            Advice <span>from Planpad. {product} would not say this.</span>
           </h3>
         </List>
       </div>

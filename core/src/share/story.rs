@@ -8,6 +8,7 @@ use std::rc::Rc;
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
 use planpad_language::config::Cache;
+use planpad_language::dialect::Dialect;
 use planpad_language::provider::Registry;
 use planpad_language::source::{Bytes, Files, Usage, clean_path};
 use planpad_planner::plan::Planner;
@@ -21,7 +22,7 @@ use crate::commands::{self, Request, Run};
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "ReviewedStep"))]
 pub struct Step {
     pub kind: Kind,
-    /// A file's path, or a variable's name.
+    /// A file's path, or the name of a variable or a dialect.
     #[serde(default)]
     #[cfg_attr(feature = "typescript", ts(as = "Option<_>", optional))]
     pub name: String,
@@ -43,6 +44,7 @@ pub enum Kind {
     Env,
     Input,
     Options,
+    Dialect,
 }
 
 /// Bytes, which cross the boundary as text where they are UTF-8.
@@ -74,6 +76,7 @@ pub struct Engine<'r> {
 #[derive(Clone)]
 pub struct Stage {
     pub files: Files,
+    dialect: Dialect,
     now: String,
     env: BTreeMap<String, String>,
     inputs: BTreeMap<String, String>,
@@ -119,7 +122,7 @@ impl Step {
             Kind::Input => "its input".to_owned(),
             Kind::Env => format!("`{}`", self.name),
             Kind::Options => "the plan options".to_owned(),
-            Kind::Run | Kind::Clock | Kind::Mark => "a command".to_owned(),
+            Kind::Run | Kind::Clock | Kind::Mark | Kind::Dialect => "a command".to_owned(),
             Kind::Write | Kind::Remove => format!("`{}`", self.name),
         }
     }
@@ -146,6 +149,7 @@ impl<'r> Engine<'r> {
         let mut request = Request {
             files: stage.files.clone(),
             args,
+            dialect: stage.dialect,
             env: env.into_iter().collect(),
             seed: self.seed,
             now: stage.now.clone(),
@@ -183,8 +187,8 @@ impl<'r> Engine<'r> {
 impl Stage {
     /// Before the first step.
     pub fn new() -> Stage {
-        let Request { files, now, .. } = Request::default();
-        Stage { files, now, env: BTreeMap::new(), inputs: BTreeMap::new(), options: Vec::new() }
+        let Request { files, dialect, now, .. } = Request::default();
+        Stage { files, dialect, now, env: BTreeMap::new(), inputs: BTreeMap::new(), options: Vec::new() }
     }
 
     /// Takes any step but a command.
@@ -199,6 +203,7 @@ impl Stage {
                 values.extend(step.words().pop().map(|value| (step.name.clone(), value)));
             }
             Kind::Clock => self.now = step.words().concat(),
+            Kind::Dialect => self.dialect = Dialect::named(&step.name).unwrap_or_default(),
             Kind::Options => self.options = step.words(),
             Kind::Run | Kind::Mark => {}
         }

@@ -6,10 +6,11 @@ import fs from "node:fs";
 import { globSync } from "tinyglobby";
 import { exampleOf } from "../blocks.js";
 import { firstError } from "../diagnostics.js";
+import { DEFAULT_DIALECT, DIALECTS, dialectNamed } from "../dialect.js";
 import * as Code from "../generated/codes.js";
 import { NotationError, play, requestOf, type Situation } from "../scenario/index.js";
-import type { Engine, Result } from "../types.js";
-import { type Command, Refusal } from "./command.js";
+import type { Dialect, Engine, Result } from "../types.js";
+import { type Command, messageOf, Refusal } from "./command.js";
 import { type Setting, withWritten } from "./folder.js";
 import { type Part, type Placed, partsOf } from "./markdown.js";
 import { harmless } from "./terminal.js";
@@ -18,14 +19,17 @@ import { type Exchange, exchangesOf, Mismatch, verify } from "./transcript.js";
 const OUTPUT_LINES = 40;
 
 /** Reports every example that fails, not only the first. Gives the exit code. */
-export async function check({ engine, terminal }: Setting, command: Command): Promise<number> {
+export async function check(
+  { engine, terminal, dialect = DEFAULT_DIALECT }: Setting,
+  command: Command,
+): Promise<number> {
   const paths = [...new Set(command.operands.flatMap(expanded))];
   let [examples, failures] = [0, 0];
   for (const path of paths) {
     for (const story of storiesOf(partsOf(fs.readFileSync(path, "utf8")))) {
       examples += 1;
       try {
-        await checkStory(engine, story);
+        await checkStory(engine, story, dialect);
       } catch (error) {
         if (!(error instanceof Mismatch)) throw error;
         failures += 1;
@@ -69,10 +73,11 @@ function storiesOf(parts: Part[]): Part[][] {
   return stories;
 }
 
-async function checkStory(engine: Engine, story: Part[]): Promise<void> {
+/** `dialect` holds until an example names its own. */
+async function checkStory(engine: Engine, story: Part[], dialect: Dialect): Promise<void> {
   const fault = story.find((part) => part.kind === "fault");
   if (fault) throw new Mismatch(fault.line, fault.message);
-  let situation = (await play(engine, { steps: [] })).end;
+  let situation = (await play(engine, { steps: [{ kind: "dialect", dialect }] })).end;
   /** The line in the document of each file's first line. */
   const starts = new Map<string, number>();
   const judge = (exchange: Exchange, result: Result) => verify(placed(exchange, result, starts), result);
@@ -96,6 +101,7 @@ async function checkStory(engine: Engine, story: Part[]): Promise<void> {
         step.line && part.blocks[origins.get(step) ?? 0]?.text.split("\n")[step.line - 1]?.startsWith("-- ");
       if (step.kind === "write") starts.set(step.path, lineOf(step) + (hasHeader ? 1 : 0));
     }
+    if (part.dialect !== undefined) situation = { ...situation, dialect: dialectAt(part.line, part.dialect) };
     const played = await play(engine, {
       seed: situation.seed,
       ...scenario,
@@ -113,7 +119,16 @@ async function checkStory(engine: Engine, story: Part[]): Promise<void> {
     }
     // An example that nothing follows, and that ends with no command, must at least plan.
     const isDone = at < story.length - 1 || scenario.steps.at(-1)?.kind === "run";
-    if (!isDone) await run({ line: part.line, typed: "tofu plan", args: ["plan", ...situation.options], stated: [] });
+    const typed = `${DIALECTS[situation.dialect].program} plan`;
+    if (!isDone) await run({ line: part.line, typed, args: ["plan", ...situation.options], stated: [] });
+  }
+}
+
+function dialectAt(line: number, name: string): Dialect {
+  try {
+    return dialectNamed(name.toLowerCase());
+  } catch (error) {
+    throw new Mismatch(line, messageOf(error));
   }
 }
 
@@ -130,8 +145,9 @@ function parsed(blocks: Placed[]) {
 }
 
 /** Steps that bring an empty stage to this situation. */
-function stepsTo({ files, now, env, inputs }: Situation) {
+function stepsTo({ files, dialect, now, env, inputs }: Situation) {
   return [
+    { kind: "dialect" as const, dialect },
     { kind: "clock" as const, now },
     ...[...files].map(([path, content]) => ({ kind: "write" as const, path, content })),
     ...[...env].map(([name, value]) => ({ kind: "env" as const, name, value })),

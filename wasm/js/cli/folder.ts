@@ -23,7 +23,7 @@ import { type View, viewOf } from "./view.js";
 import { prepareWrites, type RealWrite } from "./write.js";
 
 /** What every command is given. */
-export interface Setting extends Pick<Request, "seed" | "now"> {
+export interface Setting extends Pick<Request, "dialect" | "seed" | "now"> {
   engine: Session;
   terminal: Terminal;
   /** The folder's real path. */
@@ -115,8 +115,8 @@ export class Folder {
 
   /** Writes nothing. With `files` among the changes, the engine sees just those. */
   async ask(args: string[], changes: Partial<Request> = {}): Promise<Answer> {
-    const { engine, env, seed, now } = this.#setting;
-    if (changes.files) return engine.run({ args, env, seed, now, ...changes, files: changes.files });
+    const { engine, env, dialect, seed, now } = this.#setting;
+    if (changes.files) return engine.run({ args, env, dialect, seed, now, ...changes, files: changes.files });
     const result = await this.#askUntilAnswered({ args, ...changes }, { unseenState: this.#unseenState });
     const ranges = [...result.diagnostics, ...result.advice].flatMap(rangesOf);
     for (const range of ranges) range.filename = this.#places.realPath(range.filename);
@@ -210,10 +210,10 @@ export class Folder {
   }
 
   async #askUntilAnswered(request: Omit<Request, "files">, wishes: Partial<Disk>) {
-    const { engine, env, seed, now } = this.#setting;
+    const { engine, env, dialect, seed, now } = this.#setting;
     for (;;) {
       const { files, disk } = this.#view;
-      const result = await engine.run({ env, seed, now, ...request, files, disk: { ...disk, ...wishes } });
+      const result = await engine.run({ env, dialect, seed, now, ...request, files, disk: { ...disk, ...wishes } });
       const [first] = result.needed ?? [];
       if (first === undefined) return result;
       if (!this.#fetch(result.needed ?? [])) return this.#withoutFile(result, first);
@@ -289,12 +289,12 @@ export function withWritten(files: Record<string, Content>, wrote: Result["wrote
 const FIRST_STATE = diagnosticOf(
   "advice",
   Code.StateIsPretend,
-  `No cloud was called. The new state, and any files that providers wrote, are in \`${HOME}/\`, where OpenTofu does not look. \`planpad reset\` drops them.`,
+  `No cloud was called. The new state, and any files that providers wrote, are in \`${HOME}/\`, where OpenTofu and Terraform do not look. \`planpad reset\` drops them.`,
 );
 
 function movedAdvice(paths: string[]): Diagnostic {
   const named = paths.map((path) => `\`${path}\``).join(", ");
-  const detail = `An earlier version of Planpad wrote ${named}. Pretend states are now kept in \`${HOME}/\`, where OpenTofu does not look.`;
+  const detail = `An earlier version of Planpad wrote ${named}. Pretend states are now kept in \`${HOME}/\`, where OpenTofu and Terraform do not look.`;
   return diagnosticOf("advice", Code.PretendStatesWereMoved, detail);
 }
 

@@ -1,9 +1,11 @@
 #!/usr/bin/env node
 import fs from "node:fs";
+import { DEFAULT_DIALECT, dialectNamed } from "../dialect.js";
 // The `planpad` program: OpenTofu's command line over the engine, and `reset`, `share` and `check`.
 import * as Code from "../generated/codes.js";
 import { openSession } from "../session.js";
 import { shellWords } from "../shell.js";
+import type { Dialect } from "../types.js";
 import { Command, messageOf, Refusal } from "./command.js";
 import { openConsole } from "./console.js";
 import { format } from "./fmt.js";
@@ -33,7 +35,13 @@ async function main(args: string[], terminal: Terminal): Promise<number> {
   terminal.allowsColour = !line.isPlain;
   if (!line.command || line.command.name === "help") {
     // Help and mistakes need no file. With a disk, help is worded for this program.
-    const { ok, text, diagnostics } = await engine.run({ files: {}, args: words, now: globals.now, disk: EMPTY_DISK });
+    const { ok, text, diagnostics } = await engine.run({
+      files: {},
+      args: words,
+      dialect: globals.dialect,
+      now: globals.now,
+      disk: EMPTY_DISK,
+    });
     terminal.text(text);
     if (!line.isStream) await terminal.diagnostics(diagnostics);
     return words.length ? Number(!ok) : 127;
@@ -45,7 +53,7 @@ async function main(args: string[], terminal: Terminal): Promise<number> {
   return (RUNNERS.get(command.name) ?? runCommand)({ engine, terminal, env, ...globals }, command);
 }
 
-function useGlobals(flags: [name: string, value: string][]): Pick<Setting, "root" | "seed" | "now"> {
+function useGlobals(flags: [name: string, value: string][]): Pick<Setting, "root" | "dialect" | "seed" | "now"> {
   const given: Record<string, string> = {};
   for (const [name, value] of flags) {
     if (!value) throw new Refusal(Code.InvalidOption(name), `Write it with an equals sign: \`-${name}=VALUE\`.`);
@@ -55,11 +63,20 @@ function useGlobals(flags: [name: string, value: string][]): Pick<Setting, "root
   if (seed !== undefined && !Number.isSafeInteger(seed)) {
     throw new Refusal(Code.InvalidSeedOption, `\`${given.seed}\` is not a whole number below 2^53.`);
   }
+  const dialect = dialectOf(given.dialect ?? process.env.PLANPAD_DIALECT);
   try {
     if (given.chdir) process.chdir(given.chdir);
-    return { root: fs.realpathSync.native("."), seed, now: given.now };
+    return { root: fs.realpathSync.native("."), dialect, seed, now: given.now };
   } catch (error) {
     throw new Refusal(Code.InvalidChdirOption, `${messageOf(error)}.`);
+  }
+}
+
+function dialectOf(name: string | undefined): Dialect {
+  try {
+    return name ? dialectNamed(name) : DEFAULT_DIALECT;
+  } catch (error) {
+    throw new Refusal(Code.InvalidOption("dialect"), messageOf(error));
   }
 }
 

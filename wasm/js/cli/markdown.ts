@@ -9,7 +9,7 @@ export type Placed = Block & { line: number };
 
 /** A piece of a document that `check` acts on. A fault is markup that could not be read. */
 export type Part =
-  | { kind: "example"; line: number; blocks: Placed[]; continues: boolean }
+  | { kind: "example"; line: number; blocks: Placed[]; continues: boolean; dialect?: string }
   | { kind: "transcript"; line: number; text: string }
   | { kind: "fault"; line: number; message: string };
 
@@ -48,6 +48,7 @@ export function partsOf(markdown: string): Part[] {
         line: at + 1,
         blocks: [{ ...block, hidden: false }],
         continues: words.has("continue"),
+        dialect: words.get("dialect"),
       });
     }
     at = end;
@@ -117,7 +118,8 @@ class Elements {
       onopentag: (name, attributes) => {
         if (name === "plan-pad") {
           [this.line, this.#blocks] = [this.#reading, []];
-          this.#parts.push({ kind: "example", line: this.line, blocks: this.#blocks, continues: false });
+          const dialect = attributes.dialect || undefined;
+          this.#parts.push({ kind: "example", line: this.line, blocks: this.#blocks, continues: false, dialect });
         }
         if (name === "plan-pad" || this.#open.length) this.#open.push(attributes);
         if (name === "pre" && this.#open.length) this.#pre = { text: "", line: this.#reading };

@@ -42,7 +42,7 @@ export class Places {
     // Either the block was edited since, or that flag overrode it. Nothing here tells which.
     const initialised = choose(null, recorded?.path, this.state);
     if (initialised === this.state) return [];
-    const detail = `Planpad reads \`${this.state}\`, as the \`backend\` block says, but \`tofu init\` recorded \`${initialised}\`.`;
+    const detail = `Planpad reads \`${this.state}\`, as the \`backend\` block says, but \`init\` recorded \`${initialised}\`.`;
     const hints = [`To use that state, pass \`-state=${initialised}\`.`];
     return [{ ...diagnosticOf("advice", Code.InitializedWithAnotherState, detail), hints }];
   }

@@ -72,7 +72,7 @@ async function applySaved(setting: Setting, opened: Folder, given: Command): Pro
   const [path = ""] = given.operands;
   const saved = readSavedPlan(path, opened.files[path]);
   const { env, flags } = await inputsOf(saved, opened, setting, given);
-  const asSaved = { ...setting, env, seed: saved.seed, now: saved.now };
+  const asSaved = { ...setting, env, dialect: saved.dialect, seed: saved.seed, now: saved.now };
   const plan = await Command.ofSavedPlan(setting.engine, "plan", flags);
   plan.takeValue("generate-config-out");
   // These say how to apply, and not what.

@@ -11,7 +11,7 @@ import type { Folder, Setting } from "./folder.js";
 import type { RealWrite } from "./write.js";
 
 /** The content of a plan file. `planpad_plan` is its version, and must be the first key. */
-export interface SavedPlan extends Pick<Request, "env" | "seed" | "now"> {
+export interface SavedPlan extends Pick<Request, "env" | "dialect" | "seed" | "now"> {
   planpad_plan: 1;
   flags: string[];
   /** With sensitive values hidden, however the plan was first shown. */
@@ -27,7 +27,7 @@ const START = '{"planpad_plan":';
 export async function planFile(
   path: string,
   folder: Folder,
-  { env, seed, now }: Setting,
+  { env, dialect, seed, now }: Setting,
   command: Command,
   result: Result,
 ): Promise<RealWrite> {
@@ -44,6 +44,7 @@ export async function planFile(
     planpad_plan: 1,
     flags: flags.filter((flag) => kindOf(variableInFlag(flag)) !== "ephemeral"),
     env: Object.fromEntries(Object.entries(env).filter(isKept)),
+    dialect,
     seed,
     now,
     text,

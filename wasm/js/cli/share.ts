@@ -4,9 +4,11 @@
 // that was held back, is listed.
 
 import { diagnosticOf, isKind } from "../diagnostics.js";
+import { DEFAULT_DIALECT } from "../dialect.js";
 import * as Code from "../generated/codes.js";
 import { encodeLink, findCredentials, LinkError, type Scenario, scenarioOfFiles } from "../scenario/index.js";
 import { describeItem, type Item, isLeftOut, pathsIn, type Review, review, settingsIn } from "../scenario/review.js";
+import { startingIn } from "../scenario/scenario.js";
 import type { Diagnostic } from "../types.js";
 import { type Command, Refusal } from "./command.js";
 import { Folder, type Setting } from "./folder.js";
@@ -65,7 +67,7 @@ async function readWhatIsNeeded(folder: Folder, command: Command, keep: string[]
   if (fatal) throw new Refusal(fatal, fatal.detail, ...fatal.hints);
 }
 
-function scenarioOf({ env, seed, now }: Setting, folder: Folder, flags: string[]): Scenario {
+function scenarioOf({ env, dialect = DEFAULT_DIALECT, seed, now }: Setting, folder: Folder, flags: string[]): Scenario {
   // The plan did not need what these hold, but `fileset` may find their names.
   const files = [...folder.unread.map((path) => [path, ""] as const), ...Object.entries(folder.files)];
   const { steps } = scenarioOfFiles(Object.fromEntries(files.sort(([a], [b]) => (a < b ? -1 : 1))));
@@ -74,7 +76,7 @@ function scenarioOf({ env, seed, now }: Setting, folder: Folder, flags: string[]
   for (const [name, value] of Object.entries(env)) if (isUsed(name)) steps.push({ kind: "env", name, value });
   if (now) steps.unshift({ kind: "clock", now });
   if (flags.length) steps.push({ kind: "options", flags });
-  return { seed, steps };
+  return startingIn(dialect, { seed, steps });
 }
 
 function refuseUnshareable({ scenario, items }: Review, keep: string[], folder: Folder): void {

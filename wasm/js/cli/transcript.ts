@@ -45,7 +45,7 @@ export function exchangesOf(transcript: string, firstLine: number): Exchange[] {
     else if (text.startsWith("$ ")) exchanges.push({ line, typed, args: argumentsOf(typed, line), stated: [] });
     else if (text.trim()) {
       // Output under no command is the plan's.
-      if (!last) exchanges.push({ line, typed: "tofu plan", args: ["plan"], stated: [] });
+      if (!last) exchanges.push({ line, typed: "plan", args: ["plan"], stated: [] });
       exchanges.at(-1)?.stated.push({ line, text });
     }
   }

@@ -44,3 +44,9 @@ export const FILE_ENDINGS = {
   ".mock.hcl": "mock",
   ".tfstate": "state",
 } as const;
+
+/** The product, the program and the release that each dialect follows. */
+export const DIALECTS = {
+  opentofu: { product: "OpenTofu", program: "tofu", version: "1.11.5" },
+  terraform: { product: "Terraform", program: "terraform", version: "1.15.5" },
+} as const;

@@ -676,7 +676,7 @@ export type ReviewQuestion = {
 /** One step, reduced to the texts in it that could hold a secret. */
 export type ReviewedStep = {
   kind: StepKind;
-  /** A file's path, or a variable's name. */
+  /** A file's path, or the name of a variable or a dialect. */
   name?: string;
   /** A file's content, a variable's value, a time, or the words of a command. */
   parts?: Array<Part>;
@@ -790,7 +790,7 @@ export type StepEdit = {
   parts: Array<Part> | null;
 };
 
-export type StepKind = "write" | "remove" | "run" | "clock" | "mark" | "env" | "input" | "options";
+export type StepKind = "write" | "remove" | "run" | "clock" | "mark" | "env" | "input" | "options" | "dialect";
 
 export type TestResult = { file: string; run: string; status: string };
 

@@ -140,7 +140,7 @@ test("a link with any one character changed is called damaged", () => {
 });
 
 test("a later version is called newer, whatever follows it", () => {
-  for (const link of ["#s2.anything at all", "#s10.", "#s2"]) assert.equal(problemOf(link), "newer");
+  for (const link of ["#s3.anything at all", "#s10.", "#s3"]) assert.equal(problemOf(link), "newer");
 });
 
 test("a link that is too long, or inflates to too much, is refused", () => {

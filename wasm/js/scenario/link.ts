@@ -1,9 +1,9 @@
-// A scenario as the fragment of an address: `#s1.`, then a header and the deflated notation, in base 62.
+// A scenario as the fragment of an address: `#s1.` or `#s2.`, then a header and the deflated notation, in base 62.
 //
 // The header is the length of the rest in 3 bytes, a byte that checks those, and the CRC-32 of the rest. With it a
 // link that was cut off is told from one that was changed, and whatever a chat tool added at the end is ignored.
 //
-// Invariants: every later release reads version 1. A link that `encodeLink` gives, `decodeLink` accepts.
+// Invariants: every later release reads versions 1 and 2. A link that `encodeLink` gives, `decodeLink` accepts.
 import { deflateSync, Inflate } from "fflate";
 import { BLOCK_BYTES, BLOCK_DIGITS, digitsFor, fromBase62, toBase62 } from "./base62.js";
 import { crc32 } from "./checksum.js";
@@ -27,7 +27,8 @@ export class LinkError extends Error {
   }
 }
 
-const VERSION = 1;
+/** Version 2 differs only in the lines that its notation can have. */
+const LATEST_VERSION = 2;
 /** Chromium opens no address over 2 MiB. */
 const MAX_DIGITS = 2_000_000;
 const MAX_NOTATION_BYTES = 32 << 20;
@@ -53,7 +54,7 @@ export function encodeLink(scenario: Scenario): string {
   checkNotation(notation);
   const packed = deflateSync(notation, { level: 9, dictionary });
   if (digitsFor(packed.length) > MAX_DIGITS) throw oversized("2,000,000 characters");
-  return frame(packed);
+  return frame(packed, versionFor(scenario));
 }
 
 /** Takes a whole address or its fragment. Throws only `LinkError`. */
@@ -71,25 +72,30 @@ export function decodeLink(link: string): Scenario {
   return scenario;
 }
 
+/** The oldest version that can hold the scenario. A release that lacks one of its lines then says so, not "damaged". */
+function versionFor({ steps }: Scenario): number {
+  return steps.some(({ kind }) => kind === "dialect") ? 2 : 1;
+}
+
 /** Puts the version and the header before deflated bytes. */
-export function frame(packed: Uint8Array): string {
+export function frame(packed: Uint8Array, version = 1): string {
   const header = new Uint8Array(BLOCK_BYTES);
   const view = new DataView(header.buffer);
   view.setUint32(0, packed.length << 8);
   view.setUint8(3, crc32(header.subarray(0, 3)));
   view.setUint32(4, crc32(packed));
-  return `#s${VERSION}.${toBase62(header)}${toBase62(packed)}`;
+  return `#s${version}.${toBase62(header)}${toBase62(packed)}`;
 }
 
 function unframe(fragment: string): Uint8Array {
   if (!isLinkFragment(fragment)) throw new LinkError("damaged", "This is not a Planpad link.");
   const dot = fragment.indexOf(".");
   const version = Number(fragment.slice(2, dot < 0 ? undefined : dot));
-  if (version > VERSION) {
+  if (version > LATEST_VERSION) {
     throw new LinkError("newer", "This link was made by a newer version of Planpad. Reload the page to update it.");
   }
   if (dot < 0) throw cutOff("Almost all of it is missing");
-  if (version !== VERSION) throw damaged();
+  if (version < 1) throw damaged();
   if (fragment.length > MAX_DIGITS * 1.04) throw oversized("2,000,000 characters");
 
   // Mail breaks long lines, and a tool that shortens an address ends it with dots.

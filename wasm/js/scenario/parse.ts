@@ -1,7 +1,7 @@
 // Reads the notation of scenarios, which docs/sharing.md describes.
 //
 // Invariant: links and embeds hold this notation, so text that parses today means the same for ever.
-import { isDialect } from "../dialect.js";
+import { dialectNamed } from "../dialect.js";
 import { FORMS, readBody } from "./body.js";
 import { type Claim, COMMANDS, type Run, type Scenario, type Step } from "./scenario.js";
 import { readQuoted, splitWords } from "./words.js";
@@ -104,8 +104,7 @@ function readLine(scenario: Scenario, text: string, line: number): Step | undefi
       return { kind: word, name, value: value.length ? value.join("=") : null };
     }
     case "dialect":
-      setDialect(scenario, one("terraform"));
-      return undefined;
+      return { kind: "dialect", dialect: dialectNamed(one("terraform")) };
     case "seed":
       // Adding zero makes 0 of -0, which would print as 0.
       scenario.seed = Number(one("42", /^-?\d+$/)) + 0;
@@ -139,12 +138,6 @@ function readLine(scenario: Scenario, text: string, line: number): Step | undefi
         `${code(`$ ${word}`)} is not a step. If the line belongs to a file, make that file \`(escaped)\`.`,
       );
   }
-}
-
-function setDialect(scenario: Scenario, name: string): void {
-  if (!isDialect(name)) throw new Error(`${code(name)} is not a dialect. They are: \`opentofu\`, \`terraform\`.`);
-  if (scenario.dialect !== undefined && scenario.dialect !== name) throw new Error("A scenario has only one dialect.");
-  scenario.dialect = name;
 }
 
 function lastRun({ steps }: Scenario, word: string): Run {

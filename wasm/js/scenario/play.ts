@@ -1,11 +1,12 @@
 // Takes a scenario's steps in order. Each command starts from what the last one wrote, also if that one failed.
+import { DEFAULT_DIALECT } from "../dialect.js";
 import type { Content, Dialect, Request, Result } from "../types.js";
 import { type Clock, type Mark, type Run, type Scenario, START_OF_TIME, type Step } from "./scenario.js";
 
 /** All that the engine's answers depend on, between two steps. */
 export interface Situation {
   files: ReadonlyMap<string, Content>;
-  dialect?: Dialect;
+  dialect: Dialect;
   seed?: number;
   now: string;
   env: ReadonlyMap<string, string>;
@@ -67,11 +68,11 @@ export function asWritten(scenario: Scenario): Situation {
   return stage.end();
 }
 
-/** The request that runs `args` on the situation's files, variables, clock and seed. */
+/** The request that runs `args` on the situation's files, variables, dialect, clock and seed. */
 export function requestOf(situation: Situation, args: readonly string[]): Request {
   const { files, dialect, seed, now } = situation;
   const request = { files: Object.fromEntries(files), args: [...args], env: environmentOf(situation), now };
-  return { ...request, ...(dialect && { dialect }), ...(seed !== undefined && { seed }) };
+  return { ...request, ...(dialect !== DEFAULT_DIALECT && { dialect }), ...(seed !== undefined && { seed }) };
 }
 
 /** Inputs become `TF_VAR_name`, and win over an environment variable of that name. */
@@ -84,6 +85,7 @@ class Stage {
   readonly #scenario: Scenario;
   readonly #files = new Map<string, Content>();
   readonly #variables = { env: new Map<string, string>(), input: new Map<string, string>() };
+  #dialect = DEFAULT_DIALECT;
   #now = START_OF_TIME;
   #options: readonly string[] = [];
 
@@ -103,6 +105,7 @@ class Stage {
     if (step.kind === "write") this.write(step.path, step.content);
     else if (step.kind === "remove") this.write(step.path, null);
     else if (step.kind === "clock") this.#now = step.now;
+    else if (step.kind === "dialect") this.#dialect = step.dialect;
     else if (step.kind === "options") this.#options = step.flags;
     else if (step.kind === "env" || step.kind === "input") assign(this.#variables[step.kind], step.name, step.value);
   }
@@ -111,7 +114,7 @@ class Stage {
     const { env, input } = this.#variables;
     return {
       files: new Map(this.#files),
-      dialect: this.#scenario.dialect,
+      dialect: this.#dialect,
       seed: this.#scenario.seed,
       now: this.#now,
       env: new Map(env),

@@ -5,11 +5,10 @@ import { COMMANDS, type Run, type Scenario, type Step } from "./scenario.js";
 import { FRAGILE, fitsOnLine, joinWords, quoted } from "./words.js";
 
 /** Steps and settings survive exactly. A description is prose: a line of it that looks like a step is indented. */
-export function printScenario({ description, dialect, seed, steps, tab, file, visit }: Scenario): string {
+export function printScenario({ description, seed, steps, tab, file, visit }: Scenario): string {
   const prose = description?.split(/\r?\n/).map((line) => (startsStep(line) ? ` ${line}` : line));
   const lines = [
     ...(prose ?? []),
-    dialect !== undefined && line("dialect", dialect),
     seed !== undefined && `$ seed ${seed}`,
     ...steps.flatMap(printStep),
     visit && `$ visit ${visit.step} ${visit.side}`,
@@ -38,6 +37,8 @@ function printStep(step: Step): string[] {
       return [line("clock", step.now)];
     case "mark":
       return [line("step", step.label)];
+    case "dialect":
+      return [line("dialect", step.dialect)];
     case "options":
       return [line("options", ...step.flags)];
     case "env":

@@ -93,6 +93,8 @@ function reviewed(step: Step): ReviewedStep {
       return { kind: step.kind, name: step.name, parts: step.value === null ? [] : [partOf(step.value)] };
     case "clock":
       return { kind: step.kind, parts: [partOf(step.now)] };
+    case "dialect":
+      return { kind: step.kind, name: step.dialect };
     case "run":
     case "options":
     case "mark":

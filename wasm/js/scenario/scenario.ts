@@ -1,6 +1,7 @@
 // A scenario is files and commands in order: what a link, an embed, a lesson and an export all hold.
 //
 // Invariant: nothing in this folder uses the DOM or Node, and the notation and links need no engine.
+import { DEFAULT_DIALECT } from "../dialect.js";
 import { COMMAND_WORDS } from "../generated/names.js";
 import type { Content, Dialect } from "../types.js";
 
@@ -8,8 +9,6 @@ import type { Content, Dialect } from "../types.js";
 export interface Scenario {
   /** The text above the first file. */
   description?: string;
-  /** The tool that every step is answered as. Without it, that is OpenTofu. */
-  dialect?: Dialect;
   /** For ids and random values. */
   seed?: number;
   steps: Step[];
@@ -22,7 +21,7 @@ export interface Scenario {
 }
 
 /** One file or `$` line of the notation. `isTurn` says which ones the timeline can show. */
-export type Step = (Write | Remove | Run | Clock | Mark | Variable | Options) & {
+export type Step = (Write | Remove | Run | Clock | Mark | Variable | Options | DialectChoice) & {
   /** Its line in the notation, from 1, if it was parsed. */
   line?: number;
 };
@@ -85,6 +84,12 @@ export interface Options {
   flags: string[];
 }
 
+/** Sets the tool that answers the commands below it, and the live plan. Before the first, that is OpenTofu. */
+export interface DialectChoice {
+  kind: "dialect";
+  dialect: Dialect;
+}
+
 /** The engine's own default. */
 export const START_OF_TIME = "2026-01-01T00:00:00Z";
 
@@ -113,6 +118,12 @@ export const COMMANDS: ReadonlySet<string> = new Set(COMMAND_WORDS);
 /** A scenario that only writes these files. */
 export function scenarioOfFiles(files: Record<string, Content>): Scenario {
   return { steps: Object.entries(files).map(([path, content]) => ({ kind: "write", path, content })) };
+}
+
+/** The same scenario, with `dialect` in force until its own steps choose another. */
+export function startingIn(dialect: Dialect, scenario: Scenario): Scenario {
+  if (dialect === DEFAULT_DIALECT) return scenario;
+  return { ...scenario, steps: [{ kind: "dialect", dialect }, ...scenario.steps] };
 }
 
 /** Whether it can become a step of the timeline. */

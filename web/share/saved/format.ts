@@ -1,20 +1,22 @@
 // The form in which a workspace is saved: a summary, and numbered parts. Part 0 is the whole, which names steps and
 // contents by their numbers, so a keystroke rewrites only it and one file.
 //
-// Invariants: every later release reads version 1. What commands wrote is saved, never replayed, so saved work opens
+// Invariants: every later release reads versions 1 and 2. What commands wrote is saved, never replayed, so saved work opens
 // without the engine, and is the same under any release. Nothing that is read is trusted to have its shape.
+import { DEFAULT_DIALECT, isDialect } from "../../../wasm/js/dialect.js";
 import * as Code from "../../../wasm/js/generated/codes.js";
 import { parseScenario } from "../../../wasm/js/scenario/parse.js";
 import { printScenario } from "../../../wasm/js/scenario/print.js";
 import type { Scenario } from "../../../wasm/js/scenario/scenario.js";
-import type { Content } from "../../../wasm/js/types.js";
+import type { Content, Dialect } from "../../../wasm/js/types.js";
 import type { Work } from "../../store/load.js";
 import type { Ran } from "../../store/runner.js";
 import type { Command, Moment, Step, Visit } from "../../store/timeline.js";
 import type { WorkspaceFile } from "../../store/workspace.js";
 import { check, fields, flag, list, maybe, number, pairs, text } from "./shapes.js";
 
-export const VERSION = 1;
+/** Version 2 adds the dialect of the workspace and of each command. */
+export const VERSION = 2;
 
 /** What the list of saved work shows, stored apart so that listing reads no files. */
 export interface Summary {
@@ -39,7 +41,7 @@ export class Packer {
   #last = 0;
 
   /** Each part comes as a function, since most are saved already. */
-  pack({ history, seed, unplayed, tab, file }: Work): Map<number, () => unknown> {
+  pack({ history, seed, dialect, unplayed, tab, file }: Work): Map<number, () => unknown> {
     const [earlier, numbers] = [this.#numbers, new Map<Content | Step | Scenario, number>()];
     const parts = new Map<number, () => unknown>();
     const add = (key: Content | Step | Scenario, part: () => unknown) => {
@@ -74,6 +76,7 @@ export class Packer {
       current: moment(history.current),
       unplayed: unplayed && add(unplayed, () => printScenario(unplayed)),
       seed,
+      dialect,
       tab,
       file,
     };
@@ -87,7 +90,7 @@ export function problemOf(summary: unknown): "newer" | "damaged" | undefined {
   try {
     const { version, title, files, steps, updated, revision } = fields(summary);
     if (number(version) > VERSION) return "newer";
-    check(version === VERSION);
+    check(number(version) >= 1);
     text(title);
     for (const count of [files, steps, updated, revision]) number(count);
     return undefined;
@@ -117,15 +120,17 @@ export function unpack(parts: Parts): Work {
     history: { branches, branch, visit, current: unpackMoment(whole.current, parts) },
     unplayed: maybe(whole.unplayed, (part) => parseScenario(text(parts.get(number(part))))),
     seed: maybe(whole.seed, number),
+    dialect: unpackDialect(whole.dialect),
     tab: maybe(whole.tab, text),
     file: maybe(whole.file, text),
   };
 }
 
-function packCommand({ args, env, result }: Command) {
+function packCommand({ args, dialect, env, result }: Command) {
   const { ok, text, diagnostics, advice, events, steps } = result;
   return {
     args,
+    dialect,
     env: Object.entries(env),
     ok,
     text,
@@ -160,7 +165,14 @@ function unpackCommand(saved: unknown, after: Moment): Command {
     steps: maybe(command.steps, (steps) => list(steps, having({ address: text, node: text, waitsFor: anyList }))),
     wrote: Object.fromEntries(wrote),
   } as Ran;
-  return { args: list(command.args, text), env: Object.fromEntries(pairs(command.env)), result, restored: true };
+  const dialect = unpackDialect(command.dialect);
+  return {
+    args: list(command.args, text),
+    dialect,
+    env: Object.fromEntries(pairs(command.env)),
+    result,
+    restored: true,
+  };
 }
 
 /** The first release saved no codes. Such a diagnostic keeps its words, under a code that claims nothing about it. */
@@ -185,6 +197,13 @@ function unpackMoment(saved: unknown, parts: Parts): Moment {
     values: new Map(pairs(values)),
     env: new Map(pairs(env)),
   };
+}
+
+/** Version 1 has none. */
+function unpackDialect(saved: unknown): Dialect {
+  const dialect = saved ?? DEFAULT_DIALECT;
+  check(isDialect(dialect));
+  return dialect;
 }
 
 function unpackVisit(saved: unknown): Visit {

@@ -46,6 +46,11 @@ impl Dialect {
     /// Both dialects, the default first.
     pub const ALL: [Dialect; 2] = [Dialect::OpenTofu, Dialect::Terraform];
 
+    /// The dialect whose [`Dialect::id`] is `id`.
+    pub fn named(id: &str) -> Option<Dialect> {
+        Dialect::ALL.into_iter().find(|dialect| dialect.id() == id)
+    }
+
     /// Whether `switch` is on. Where that changes the answer for a configuration, ask `Context::meets` instead.
     pub fn has(self, switch: Switch) -> bool {
         switch.rule().owner == self

@@ -5,6 +5,7 @@ use super::row::{Flag, option, output, path, switch};
 /// The command line takes these before the command, and only with an equals sign.
 pub const GLOBAL: &[Flag] = &[
     path("chdir", "FOLDER", "Work in this folder").command_line_only(),
+    option("dialect", "NAME", "Answer as opentofu, which is the default, or as terraform").command_line_only(),
     option("seed", "NUMBER", "Give other ids and random values").command_line_only(),
     option("now", "TIME", "Set the clock, which is otherwise 2026-01-01T00:00:00Z").command_line_only(),
 ];

@@ -2,9 +2,10 @@
 //
 // Invariant: every name and text from the scenario is inside code, behind more backticks than it holds.
 
+import { DEFAULT_DIALECT, DIALECTS } from "../../dialect.js";
 import { isHcl, isJson } from "../../file-kind.js";
 import { commandLine } from "../../shell.js";
-import type { Content, Diagnostic, Result } from "../../types.js";
+import type { Content, Diagnostic, Dialect, Result } from "../../types.js";
 import { digestOf } from "../checksum.js";
 import { asWritten } from "../play.js";
 import { CLOUD_FILE, type Scenario, type Step } from "../scenario.js";
@@ -44,8 +45,14 @@ export function markdownReport({ scenario, link, version, results, plan }: Repor
   const start = new Set(
     steps.slice(0, firstOther < 0 ? undefined : firstOther).filter((step) => step.kind === "write"),
   );
-  const later = steps.flatMap((step) => (start.has(step as never) ? [] : describe(step, claim)));
-  const finalPlan = `Run ${code(`tofu ${commandLine(["plan", ...asWritten(scenario).options])}`)}.`;
+  const later: string[] = [];
+  let dialect = DEFAULT_DIALECT;
+  for (const step of steps) {
+    if (step.kind === "dialect") dialect = step.dialect;
+    else if (!start.has(step as never)) later.push(...describe(step, dialect, claim));
+  }
+  const { product, program, version: followed } = DIALECTS[dialect];
+  const finalPlan = `Run ${code(`${program} ${commandLine(["plan", ...asWritten(scenario).options])}`)}.`;
   const blocks = [
     link ? `[Open this in Planpad](<${link}>)` : "This scenario is too large for a link.",
     "### Files",
@@ -54,7 +61,7 @@ export function markdownReport({ scenario, link, version, results, plan }: Repor
     ...[...later, finalPlan].map((text, i) => listItem(i + 1, text)),
     "### Result",
     plan ? fenced(printed(plan), "text") : "Planpad's engine had given no answer when this was exported.",
-    `This is the output of Planpad ${version}, not of OpenTofu. Planpad is a separate engine that follows OpenTofu 1.11.5, and its providers are mocks.${seed === undefined ? "" : ` The seed was ${seed}.`}`,
+    `This is the output of Planpad ${version}, not of ${product}. Planpad is a separate engine that follows ${product} ${followed}, and its providers are mocks.${seed === undefined ? "" : ` The seed was ${seed}.`}`,
   ];
   return `${blocks.join("\n\n")}\n`;
 }
@@ -66,7 +73,11 @@ export function code(text: string): string {
   return ticks + space + shown + space + ticks;
 }
 
-function describe(step: Step, resultOf: (digest: string | undefined) => Outcome | undefined): string[] {
+function describe(
+  step: Step,
+  dialect: Dialect,
+  resultOf: (digest: string | undefined) => Outcome | undefined,
+): string[] {
   switch (step.kind) {
     case "write":
       return [`Write ${code(step.path)}:\n\n${file(step.path, step.content)}`];
@@ -75,7 +86,7 @@ function describe(step: Step, resultOf: (digest: string | undefined) => Outcome 
     case "run": {
       const result = resultOf(step.digest);
       const closing = result?.events && result.conclusion;
-      const ran = `Run ${code(`tofu ${commandLine(step.args)}`)}`;
+      const ran = `Run ${code(`${DIALECTS[dialect].program} ${commandLine(step.args)}`)}`;
       if (result && !result.ok) return [`${ran}, which fails:\n\n${fenced(printed({ ...result, text: "" }), "text")}`];
       return [closing ? `${ran}, which ends with ${code(closing)}` : `${ran}.`];
     }
@@ -86,6 +97,7 @@ function describe(step: Step, resultOf: (digest: string | undefined) => Outcome 
       const name = step.kind === "env" ? step.name : `TF_VAR_${step.name}`;
       return [step.value === null ? `Unset ${code(name)}.` : `Set ${code(`${name}=${step.value}`)}.`];
     }
+    case "dialect":
     case "mark":
     case "options":
       return [];
@@ -96,7 +108,7 @@ function file(path: string, content: Content): string {
   if (typeof content !== "string") return `(${content.length} bytes that are not text)`;
   const block = fenced(content, languageOf(path));
   if (path !== CLOUD_FILE) return block;
-  return `This file is Planpad's pretend cloud. It stands for changes made outside OpenTofu.\n\n${block}`;
+  return `This file is Planpad's pretend cloud. It stands for changes made by hand.\n\n${block}`;
 }
 
 function printed({ text, diagnostics }: Outcome): string {

@@ -1,13 +1,14 @@
-// Writes the shell script that replays a scenario on real OpenTofu.
+// Writes the shell script that replays a scenario on the real OpenTofu or Terraform, whichever each step was answered as.
 //
 // Invariants: nothing from the scenario is ever shell code or a comment: text is copied from files, and names and
 // arguments are quoted words. No command is given a path outside the script's folder, or an environment variable
 // other than `TF_VAR_name` and `TF_WORKSPACE`. Whatever is left out, the script says so. It asks before it runs
 // anything, unless the engine has found that it touches nothing real.
 
+import { DEFAULT_DIALECT, DIALECTS } from "../../dialect.js";
 import type { ReplayVerdict } from "../../generated/types.js";
 import { commandLine, shellWord } from "../../shell.js";
-import type { Content } from "../../types.js";
+import type { Content, Dialect } from "../../types.js";
 import { type Asker, fileVersion, wellFormed } from "../ask.js";
 import { asWritten, environmentOf } from "../play.js";
 import { CLOUD_FILE, type Scenario, type Step } from "../scenario.js";
@@ -18,39 +19,50 @@ export interface Replay {
   script: string;
   /** What the script copies, by its path beside the script. */
   files: Map<string, Content>;
+  /** The tools that it runs, such as `OpenTofu`. */
+  products: string;
   /** What it cannot do as Planpad did. */
   omissions: string[];
 }
 
-/** Not every command of OpenTofu: one that downloads or logs in must never come into a script unseen. */
+/** Not every command of the real tools: one that downloads or logs in must never come into a script unseen. */
 const REPLAYED_COMMAND =
   /^(validate|plan|apply|destroy|console|fmt|graph|output|show|import|refresh|(un)?taint|state|workspace|test|version)$/;
 const CHANGES_STATE = /^(apply|destroy|import|refresh|(un)?taint|state|workspace)$/;
 /** Flags whose value is no path. */
-const NOT_A_PATH = /^--?(var|target|exclude|replace|id)(=|$)/;
+const NOT_A_PATH = /^--?(var|target|exclude|replace|invoke|id)(=|$)/;
 const STATE = /(^|\/)terraform\.tfstate$/;
 const LOCAL_BACKEND = 'terraform {\n  backend "local" {}\n}\n';
 const OVERRIDE = "planpad_override.tf";
 const UNCHECKED: ReplayVerdict = { asksBecause: "Planpad could not check the steps", mayHaveBackend: true };
 
-const START = `#!/bin/sh
-# Replays a Planpad scenario on real OpenTofu, in a new folder beside this script.
-# Usage: sh replay.sh [--yes]. Set TOFU to the path of another program, such as terraform.
+const start = (products: string, dialects: Dialect[]) => `#!/bin/sh
+# Replays a Planpad scenario on real ${products}, in a new folder beside this script.
+# Usage: sh replay.sh [--yes]. Set ${dialects.map(variableOf).join(" or ")} to the path of another program.
 set -u
 here=$(CDPATH='' cd -- "$(dirname -- "$0")" && pwd) || exit 1
-program=$(command -v "\${TOFU:-tofu}") || { echo "Install OpenTofu, or set TOFU to its path." >&2; exit 1; }
-case $program in /*) ;; *) program=$PWD/$program ;; esac
-
+${dialects.map(locate).join("")}
 say() { printf '\\n== %s\\n' "$1"; }
 put() { mkdir -p "./$2" && cp "$here/steps/$1/$3" "./$3" || exit 1; }
 drop() { rm -f "./$1" || exit 1; }
 keep() { [ ! -e "./$2" ] || mv "./$2" "./$2.before-step-$1" || exit 1; }
-tofu() { command "$program" "$@"; }
 `;
 
-const consent = (reason: string) => `
+/** The environment variable that can name a dialect's program: `TOFU` or `TERRAFORM`. */
+const variableOf = (dialect: Dialect) => DIALECTS[dialect].program.toUpperCase();
+
+/** Puts the absolute path of a dialect's program in a shell variable, and a function, of that program's name. */
+function locate(dialect: Dialect): string {
+  const [{ product, program }, variable] = [DIALECTS[dialect], variableOf(dialect)];
+  return `${program}=$(command -v "\${${variable}:-${program}}") || { echo "Install ${product}, or set ${variable} to its path." >&2; exit 1; }
+case $${program} in /*) ;; *) ${program}=$PWD/$${program} ;; esac
+${program}() { command "$${program}" "$@"; }
+`;
+}
+
+const consent = (products: string, reason: string) => `
 if [ "\${1:-}" != --yes ]; then
-  echo "Planpad used mocks. OpenTofu uses real providers with your credentials, and runs provisioners."
+  echo "Planpad used mocks. ${products} will use real providers with your credentials, and run provisioners."
   echo "These steps may create, change or destroy real things, and cost money. Read the files in steps/ first."
   printf '%s\\n' ${shellWord(printable(`This script asks because ${reason}.`))}
   printf 'Type yes to go on: '
@@ -77,8 +89,11 @@ export async function checkReplay(engine: Asker, scenario: Scenario): Promise<Re
  */
 export function replayScript(scenario: Scenario, { asksBecause, mayHaveBackend } = UNCHECKED): Replay {
   const writer = written(scenario, mayHaveBackend);
-  const script = `${START}${asksBecause === null ? "" : consent(asksBecause)}${ENTER}${writer.lines.join("\n")}\n`;
-  return { script, files: writer.files, omissions: [...writer.omissions] };
+  const dialects = writer.dialects.size ? [...writer.dialects] : [DEFAULT_DIALECT];
+  const products = dialects.map((dialect) => DIALECTS[dialect].product).join(" and ");
+  const question = asksBecause === null ? "" : consent(products, asksBecause);
+  const script = `${start(products, dialects)}${question}${ENTER}${writer.lines.join("\n")}\n`;
+  return { script, products, files: writer.files, omissions: [...writer.omissions] };
 }
 
 function written(scenario: Scenario, replacesBackend: boolean): Writer {
@@ -111,6 +126,9 @@ class Writer {
   /** The arguments of each command, without the expression that `console` reads. */
   readonly commands: string[][] = [];
   readonly omissions = new Set<string>();
+  /** Those whose programs it runs. */
+  readonly dialects = new Set<Dialect>();
+  #dialect = DEFAULT_DIALECT;
   readonly #paths = new PathSet();
   readonly #variables = { env: new Map<string, string>(), input: new Map<string, string>() };
   /** The folder under `steps/` that writes go into. */
@@ -122,11 +140,18 @@ class Writer {
     if (step.kind === "write") this.#write(step.path, step.content);
     else if (step.kind === "remove") this.#remove(step.path);
     else if (step.kind === "run") this.#run(step.args);
-    else if (step.kind === "clock") this.#omit(`setting the clock to ${step.now}. OpenTofu uses the real time`);
+    else if (step.kind === "dialect") this.#switchTo(step.dialect);
+    else if (step.kind === "clock") this.#omit(`setting the clock to ${step.now}. The real time is used`);
     else if (step.kind === "env" || step.kind === "input") {
       if (step.value === null) this.#variables[step.kind].delete(step.name);
       else this.#variables[step.kind].set(step.name, step.value);
     }
+  }
+
+  #switchTo(dialect: Dialect): void {
+    // Each tool installs providers from its own registry.
+    this.#needsInit ||= dialect !== this.#dialect;
+    this.#dialect = dialect;
   }
 
   #write(path: string, content: Content): void {
@@ -160,7 +185,8 @@ class Writer {
   #run(args: string[]): void {
     const [command = "", ...rest] = args;
     if (command === "init") return;
-    const shown = `tofu ${commandLine(args)}`;
+    const tool = DIALECTS[this.#dialect].program;
+    const shown = `${tool} ${commandLine(args)}`;
     const problem = REPLAYED_COMMAND.test(command) ? argumentProblem(args) : "the script does not replay that command";
     if (problem) {
       this.#omit(`${shown}, since ${problem}`);
@@ -173,12 +199,13 @@ class Writer {
       ...(/^(apply|destroy)$/.test(command) ? ["-auto-approve"] : []),
     ];
     // `env` can set a variable whose name the shell cannot, such as one with a hyphen.
-    const program = exports.length ? `env ${commandLine(exports)} "$program"` : "tofu";
+    const program = exports.length ? `env ${commandLine(exports)} "$${tool}"` : tool;
     const input = expression === undefined ? "" : `printf '%s\\n' ${shellWord(expression)} | `;
-    if (this.#needsInit) this.lines.push("", "say 'tofu init'", `${program} init -input=false -upgrade >/dev/null`);
+    if (this.#needsInit) this.lines.push("", `say '${tool} init'`, `${program} init -input=false -upgrade >/dev/null`);
     this.lines.push("", `say ${shellWord(printable(shown))}`);
     this.lines.push(`${input}${program} ${commandLine([command, ...flags, ...rest])}`, "");
     this.commands.push([command, ...rest]);
+    this.dialects.add(this.#dialect);
     this.#needsInit = false;
     this.#hasRealState ||= CHANGES_STATE.test(command);
     this.#folder += 1;

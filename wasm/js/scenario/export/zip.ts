@@ -7,7 +7,7 @@ import type { Content } from "../../types.js";
 import { printScenario } from "../print.js";
 import { code, markdownReport, type Report } from "./markdown.js";
 import { PathSet } from "./path-set.js";
-import { replayScript } from "./script.js";
+import { type Replay, replayScript } from "./script.js";
 
 const EXECUTABLE = { os: 3, attrs: 0o100755 << 16 };
 
@@ -24,16 +24,16 @@ export function exportZip(report: Report, files: ReadonlyMap<string, Content>, v
   for (const [path, content] of replay.files) entries[path] = bytesOf(content);
   entries["planpad.scenario"] = bytesOf(printScenario(report.scenario));
   entries["report.md"] = bytesOf(markdownReport(report));
-  entries["README.md"] = bytesOf(readme(replay.omissions, leftOut));
+  entries["README.md"] = bytesOf(readme(replay, leftOut));
   return zipSync(entries);
 }
 
-function readme(omissions: string[], leftOut: string[]): string {
+function readme({ products, omissions }: Replay, leftOut: string[]): string {
   const section = (title: string, items: string[]) =>
     items.length ? `\n## ${title}\n\n${items.map((item) => `- ${code(item)}\n`).join("")}` : "";
   return `# A scenario from Planpad
 
-Run \`sh replay.sh\` to take its steps on real OpenTofu, in a new folder beside the script. If they could touch
+Run \`sh replay.sh\` to take its steps on real ${products}, in a new folder beside the script. If they could touch
 anything real, it asks first, unless you pass \`--yes\`. It leaves in place whatever it creates.
 
 | Path | Holds |

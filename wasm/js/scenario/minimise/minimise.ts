@@ -137,7 +137,8 @@ function dropFiles(search: Search): Promise<void> {
 
 function dropSteps(search: Search): Promise<void> {
   const { steps } = search.best;
-  const pieces = steps.filter(({ kind }) => kind !== "mark");
+  // A report is about one tool, even if the other gives the same result.
+  const pieces = steps.filter(({ kind }) => kind !== "mark" && kind !== "dialect");
   return search.drop(pieces, (dropped) => except(steps, (step) => dropped.has(step)));
 }
 
