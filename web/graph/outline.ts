@@ -50,6 +50,7 @@ const NEIGHBOURS = 12;
 const BY_WEIGHT = ["delete", "delete-then-create", "create-then-delete", "forget", "update", "create", "read"] as const;
 
 /** Whether the Values switch hides it. That includes providers and the arguments of module calls. */
+// A junction always stays: joining edges across it would draw one from each output to each of its referrers.
 export function isValue({ kind }: GraphNode): boolean {
   return kind === "variable" || kind === "local" || kind === "output" || kind === "provider" || kind === "module";
 }
@@ -62,7 +63,7 @@ export function isUnused({ instances, action }: GraphNode): boolean {
 /** The most detail that is still readable. */
 export function suitableDetail({ nodes, modules }: Graph): Detail {
   if (nodes.length <= SMALL_GRAPH) return { values: true, unused: true, folded: new Set() };
-  const resources = nodes.filter((node) => !isValue(node));
+  const resources = nodes.filter((node) => !isValue(node) && node.kind !== "junction");
   if (resources.length) return { values: false, unused: resources.every(isUnused), folded: new Set() };
   return { values: true, unused: true, folded: new Set(modules.map(({ id }) => id)) };
 }

@@ -74,7 +74,7 @@ export function widthOf(labelled: { label: string }[]): number {
 
 /** Whether it is drawn as a small pill, as values are. */
 export function isSlim(box: Box): boolean {
-  return isValue(box) && !box.folded;
+  return (isValue(box) || box.kind === "junction") && !box.folded;
 }
 
 /** Cuts a long label between characters, never inside a surrogate pair. */

@@ -10,6 +10,7 @@ import { onDemand } from "../ui/onDemand.js";
 import { Prose } from "../ui/Prose.js";
 import { count } from "../words.js";
 import { ACTIONS } from "./actions.js";
+import { arrange } from "./arrange.js";
 import { isAtCursor } from "./cursor.js";
 import { type Row, visibleRows } from "./rows.js";
 import { useReuse } from "./useReuse.js";
@@ -32,7 +33,8 @@ const LINE_TONES = { "": "none", "+": "add", "-": "destroy", "~": "change" };
 
 interface Props {
   id: string;
-  planned: Planned;
+  /** Undefined for a real plan, about which nothing can be asked. */
+  planned: Planned | undefined;
   /** In `planned.entries`. */
   position: number;
   entry: PlanEntry;
@@ -41,7 +43,8 @@ interface Props {
 }
 
 /** A long diff starts with only its first rows, and a button shows more. */
-export function Entry({ id, planned, position, entry, lines, view: { folds, asked, atCursor, showStages } }: Props) {
+export function Entry({ id, planned, position, entry, lines, view }: Props) {
+  const { folds, allFolded, asked, atCursor, showStages } = view;
   const { kind, action, address, headline, notes, range, trust, docs, inherits } = entry;
   const { editor, reveal } = useStore();
   const limit = useSignal(ROWS_AT_FIRST);
@@ -57,7 +60,8 @@ export function Entry({ id, planned, position, entry, lines, view: { folds, aske
     opener.current?.focus();
   };
   /** A button, and the answer that it has opened. */
-  const why = (path: string | null, prior = false): [ComponentChildren, ComponentChildren] => {
+  const why = (path: string | null, prior = false): [button?: ComponentChildren, answer?: ComponentChildren] => {
+    if (!planned) return [];
     const key = JSON.stringify([id, path, prior]);
     const subject = address + (path ?? "");
     const isOpen = asked.value === key;
@@ -82,8 +86,8 @@ export function Entry({ id, planned, position, entry, lines, view: { folds, aske
   // While a Why? is open, it decides what is highlighted in the editor.
   const light = (on: boolean) => !asked.peek() && range && editor.light(on ? [range] : []);
 
-  const open = !folds.value.has(id);
-  const rows = open ? visibleRows(lines, (fold) => folds.value.has(id + fold)) : [];
+  const open = folds.value.has(id) === allFolded.value;
+  const rows = open ? visibleRows(arrange(lines, entry), (fold) => folds.value.has(id + fold)) : [];
   const { symbol, tone } = ACTIONS[action];
   const [button, answer] = kind === "output" && action === "create" ? [] : why(null);
   const [inheritsButton, inheritsAnswer] = inherits ? why(".create_before_destroy") : [];
@@ -99,10 +103,10 @@ export function Entry({ id, planned, position, entry, lines, view: { folds, aske
     <article
       class={`entry tone-${tone}`}
       aria-label={address}
-      aria-current={isAtCursor(entry, atCursor.value) || undefined}
+      aria-current={isAtCursor(entry, atCursor?.value) || undefined}
     >
       <header onPointerEnter={() => light(true)} onPointerLeave={() => light(false)}>
-        {lines.length > 0 && <Fold open={open} label={`Details of ${address}`} onClick={() => toggle(id)} />}
+        {(lines.length > 0 || !open) && <Fold open={open} label={`Details of ${address}`} onClick={() => toggle(id)} />}
         {range ? (
           <button
             type="button"
@@ -119,7 +123,7 @@ export function Entry({ id, planned, position, entry, lines, view: { folds, aske
         )}
         <span class="aside">
           {button}
-          {kind === "resource" && action !== "blocked" && (
+          {showStages && kind === "resource" && action !== "blocked" && (
             <button
               type="button"
               class="link ask"
@@ -201,14 +205,20 @@ function Line({ row: { line, fold, hidden }, onFold, children }: LineProps) {
   }
   return (
     <div class={`line tone-${LINE_TONES[line.symbol]}`} style={{ "--depth": line.depth }}>
-      {fold !== undefined && <Fold open={!hidden} label={`Contents of ${text.trim()}`} onClick={() => onFold(fold)} />}
+      {fold !== undefined && (
+        <Fold
+          open={!hidden}
+          label={line.gathers ? `Unknown attributes: ${text}` : `Contents of ${text.trim()}`}
+          onClick={() => onFold(fold)}
+        />
+      )}
       <span class="symbol">{line.symbol || " "} </span>
       {line.parts.map(([kind, text], i) => (
         <span key={i} class={`tok-${kind === "keyword" ? "number" : kind}`}>
           {text}
         </span>
       ))}
-      {hidden > 0 && <span class="badge">{count(hidden, "line")}</span>}
+      {hidden > 0 && <span class="badge">{count(hidden, line.gathers ? "attribute" : "line")}</span>}
       {children}
     </div>
   );

@@ -1,17 +1,22 @@
 // The plan's entries, in batches. Only batches near the viewport are rendered, or have their diffs fetched.
 import { useSignal } from "@preact/signals";
 import { Fragment } from "preact";
-import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { DiffLine, PlanEntry } from "../../wasm/js/generated/types.js";
 import { useStore } from "../store/index.js";
 import type { Planned } from "../store/planner.js";
+import { onDemand } from "../ui/onDemand.js";
 import { isAtCursor } from "./cursor.js";
 import { Entry } from "./Entry.js";
+import { filtered, LONG_PLAN, NO_FILTER } from "./filter.js";
 import type { PlanView } from "./view.js";
+
+const Outline = onDemand(async () => (await import("./Outline.js")).Outline);
 
 const BATCH = 10;
 /** Stands for a batch's height until it has been seen. */
 const GUESSED_ENTRY_PX = 140;
+const FOLDED_ENTRY_PX = 32;
 
 const HEADINGS: Record<PlanEntry["kind"], string> = {
   drift: "Changed outside the configuration",
@@ -19,24 +24,40 @@ const HEADINGS: Record<PlanEntry["kind"], string> = {
   output: "Outputs",
 };
 
+interface Props {
+  entries: readonly PlanEntry[];
+  /** The analysis that they belong to. Undefined for a real plan, whose entries all have their lines. */
+  planned: Planned | undefined;
+  view: PlanView;
+}
+
 /** Scrolls to the entries of the block that the cursor enters. */
-export function EntryList({ planned, view }: { planned: Planned; view: PlanView }) {
-  const { entries } = planned;
+export function EntryList({ entries, planned, view }: Props) {
   const list = useRef<HTMLDivElement>(null);
-  const atCursor = view.atCursor.value;
+  const atCursor = view.atCursor?.value;
+  // A filter that is on stays in sight, however short the plan becomes.
+  const filter = view.filter.value;
+  const hasAids = entries.length >= LONG_PLAN || filter !== NO_FILTER;
+  const positions = useMemo(() => filtered(entries, filter), [entries, filter]);
   // It scrolls when the cursor enters a block, never for an edit.
   useEffect(() => {
-    const position = entries.findIndex((entry) => isAtCursor(entry, atCursor));
+    const place = positions.findIndex((position) => isAtCursor(entries[position] as PlanEntry, atCursor));
     // Whoever has an answer open is reading it, and its links move the cursor.
-    if (list.current && position >= 0 && !view.asked.peek()) return scrollToCurrent(list.current, position);
+    if (list.current && place >= 0 && !view.asked.peek()) return scrollToCurrent(list.current, place);
   }, [atCursor]);
-  if (!entries.length) return <NoEntries planned={planned} />;
+  useLayoutEffect(() => list.current?.scrollTo(0, 0), [filter]);
+  if (planned && !entries.length) return <NoEntries planned={planned} />;
+  const batches = Array.from({ length: Math.ceil(positions.length / BATCH) }, (_, i) => i * BATCH);
   return (
-    <div ref={list} class="scroller entries">
-      {Array.from({ length: Math.ceil(entries.length / BATCH) }, (_, i) => (
-        <Batch key={i} planned={planned} start={i * BATCH} view={view} />
-      ))}
-    </div>
+    <>
+      {hasAids && <Outline entries={entries} listed={positions.length} view={view} />}
+      <div ref={list} class="scroller entries">
+        {batches.map((start) => (
+          <Batch key={start} entries={entries} planned={planned} view={view} positions={positions} start={start} />
+        ))}
+        {hasAids && !positions.length && <p class="empty">Nothing in the plan matches the filter.</p>}
+      </div>
+    </>
   );
 }
 
@@ -55,12 +76,12 @@ function NoEntries({ planned: { ok, incomplete } }: { planned: Planned }) {
 }
 
 /** Scrolls this list alone, and only if no entry at the cursor is in sight. Gives a way to call that off. */
-function scrollToCurrent(list: HTMLElement, position: number): () => void {
+function scrollToCurrent(list: HTMLElement, place: number): () => void {
   const topOf = (element: Element) => element.getBoundingClientRect().top - list.getBoundingClientRect().top;
   const scroll = () => {
     const current = [...list.querySelectorAll("[aria-current]")];
     const isSeen = (entry: Element) => topOf(entry) + entry.clientHeight > 40 && topOf(entry) < list.clientHeight - 40;
-    const target = current[0] ?? list.children[Math.floor(position / BATCH)];
+    const target = current[0] ?? list.children[Math.floor(place / BATCH)];
     if (target && !current.some(isSeen)) list.scrollTop += topOf(target);
   };
   scroll();
@@ -69,7 +90,8 @@ function scrollToCurrent(list: HTMLElement, position: number): () => void {
   return () => clearTimeout(timer);
 }
 
-function Batch({ planned, start, view }: { planned: Planned; start: number; view: PlanView }) {
+/** `positions` are those of all the entries that are listed, and `start` is this batch's place among them. */
+function Batch({ entries, planned, view, positions, start }: Props & { positions: number[]; start: number }) {
   const element = useRef<HTMLDivElement>(null);
   const near = useSignal(start === 0);
   const height = useRef<number | undefined>(undefined);
@@ -88,24 +110,29 @@ function Batch({ planned, start, view }: { planned: Planned; start: number; view
     return () => observer.disconnect();
   }, [near]);
 
-  const entries = planned.entries.slice(start, start + BATCH);
-  const linesOf = useDiffs(planned, start, near.value);
-  const complete = near.value && entries.every(linesOf);
+  const batch = useMemo(
+    () => positions.slice(start, start + BATCH).map((position): Listed => [position, entries[position] as PlanEntry]),
+    [entries, positions, start],
+  );
+  const allFolded = view.allFolded.value;
+  // A height that was measured with other folds or other entries says nothing now.
+  const filter = view.filter.value;
+  useMemo(() => (height.current = undefined), [allFolded, filter]);
+  const linesOf = useDiffs(planned, batch, near.value);
+  const complete = near.value && batch.every(([, entry]) => linesOf(entry));
+  const guessed = batch.length * (allFolded ? FOLDED_ENTRY_PX : GUESSED_ENTRY_PX);
   return (
-    <div
-      ref={element}
-      style={{ minHeight: complete ? "" : `${height.current ?? entries.length * GUESSED_ENTRY_PX}px` }}
-    >
+    <div ref={element} style={{ minHeight: complete ? "" : `${height.current ?? guessed}px` }}>
       {near.value &&
-        entries.map((entry, i) => {
-          const before = planned.entries[start + i - 1]?.kind ?? "resource";
+        batch.map(([position, entry], i) => {
+          const before = entries[positions[start + i - 1] ?? -1]?.kind ?? "resource";
           return (
             <Fragment key={keyOf(entry)}>
               {entry.kind !== before && <h3>{HEADINGS[entry.kind]}</h3>}
               <Entry
                 id={keyOf(entry)}
                 planned={planned}
-                position={start + i}
+                position={position}
                 entry={entry}
                 lines={linesOf(entry) ?? []}
                 view={view}
@@ -117,23 +144,24 @@ function Batch({ planned, start, view }: { planned: Planned; start: number; view
   );
 }
 
+type Listed = [position: number, entry: PlanEntry];
+
 /** The diffs of a batch. Those of the previous plan stay for the moment that new ones take, so that nothing jumps. */
-function useDiffs(planned: Planned, start: number, wanted: boolean): (entry: PlanEntry) => DiffLine[] | undefined {
+function useDiffs(planned: Planned | undefined, batch: Listed[], wanted: boolean) {
   const { planner } = useStore();
   const fetched = useSignal<ReadonlyMap<string, DiffLine[] | undefined>>(new Map());
   useEffect(() => {
-    const batch = wanted ? [...planned.entries.slice(start, start + BATCH).entries()] : [];
-    const missing = batch.filter(([, entry]) => !entry.lines);
-    if (!missing.length) {
+    const missing = wanted ? batch.filter(([, entry]) => !entry.lines) : [];
+    if (!planned || !missing.length) {
       if (fetched.value.size) fetched.value = new Map();
       return;
     }
-    const positions = missing.map(([i]) => start + i);
+    const positions = missing.map(([position]) => position);
     planner.query(planned, "diffs", positions).then((diffs) => {
       if (diffs) fetched.value = new Map(missing.map(([, entry], i) => [entry.action + keyOf(entry), diffs[i]]));
     });
-  }, [planner, planned, start, wanted, fetched]);
-  return (entry) => entry.lines ?? fetched.value.get(entry.action + keyOf(entry));
+  }, [planner, planned, batch, wanted, fetched]);
+  return (entry: PlanEntry) => entry.lines ?? fetched.value.get(entry.action + keyOf(entry));
 }
 
 function keyOf({ kind, address }: PlanEntry): string {

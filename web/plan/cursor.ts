@@ -25,6 +25,6 @@ export function useNodesAtCursor(): ReadonlySignal<BlockNodes> {
 }
 
 /** Whether the entry belongs to one of the nodes at the cursor. */
-export function isAtCursor({ node }: PlanEntry, { resources, outputs }: BlockNodes): boolean {
+export function isAtCursor({ node }: PlanEntry, { resources, outputs }: BlockNodes = NO_NODES): boolean {
   return node !== undefined && (resources.includes(node) || outputs.includes(node));
 }

@@ -1,9 +1,9 @@
 // Decides which lines of a diff show, given what is folded.
-import type { DiffLine } from "../../wasm/js/generated/types.js";
+import type { ArrangedLine } from "./arrange.js";
 
 /** A line of a diff that is not folded away. */
 export interface Row {
-  line: DiffLine;
+  line: ArrangedLine;
   /** Names the line by the lines that enclose it, so that a fold survives edits elsewhere. Only if it can fold. */
   fold?: string;
   /** How many lines it hides. */
@@ -11,7 +11,7 @@ export interface Row {
 }
 
 /** A line can fold if the next is deeper. It then hides all the deeper lines that follow it. */
-export function visibleRows(lines: readonly DiffLine[], isFolded: (fold: string) => boolean): Row[] {
+export function visibleRows(lines: readonly ArrangedLine[], isToggled: (fold: string) => boolean): Row[] {
   const rows: Row[] = [];
   const enclosing: string[] = [];
   const seen = new Map<string, number>();
@@ -25,11 +25,11 @@ export function visibleRows(lines: readonly DiffLine[], isFolded: (fold: string)
     rows.push(row);
     folded = undefined;
     if ((lines[i + 1]?.depth ?? 0) <= line.depth) continue;
-    const name = `${enclosing[line.depth - 1] ?? ""}/${line.parts[0]?.[1].trim()}`;
+    const name = `${enclosing[line.depth - 1] ?? ""}/${line.gathers ? "" : line.parts[0]?.[1].trim()}`;
     const nth = (seen.get(name) ?? 0) + 1;
     seen.set(name, nth);
     row.fold = enclosing[line.depth] = `${name}#${nth}`;
-    if (isFolded(row.fold)) folded = row;
+    if (isToggled(row.fold) !== Boolean(line.gathers)) folded = row;
   }
   return rows;
 }

@@ -46,6 +46,7 @@ export function loadWork(store: Store, { history, seed, dialect, unplayed, tab, 
   batch(() => {
     store.runner.forget();
     store.notices.clear();
+    store.realPlan.value = undefined;
     store.console.clear();
     store.console.module.value = "";
     store.timeline.reset(history);

@@ -9,9 +9,12 @@ import { DropZone } from "./DropZone.js";
 import { Header } from "./Header.js";
 import { NoticeList } from "./NoticeList.js";
 import { Output } from "./Output.js";
+import { onDemand } from "./onDemand.js";
 import { Problems } from "./Problems.js";
 import type { Shown } from "./pages.js";
 import { Splitter } from "./Splitter.js";
+
+const RealPlanPage = onDemand(async () => (await import("../real-plan/RealPlanPage.js")).RealPlanPage, "empty");
 
 /** Shows the visitor's store, unless the page on screen is a lesson or an example, which brings its own. */
 export function App({ visitorStore, shown }: { visitorStore: Store; shown: ReadonlySignal<Shown> }) {
@@ -27,11 +30,11 @@ export function App({ visitorStore, shown }: { visitorStore: Store; shown: Reado
   }
   return (
     <StoreContext.Provider value={store}>
-      <Header area={page?.area} hasStore />
+      <Header area={page?.area} hasStore={!store.realPlan.value} />
       {/* The key gives each store components of its own, which hold on to their first store's signals. */}
       <div key={store} class={page ? "stage guided" : "stage"}>
         {page?.view}
-        <Playground />
+        {store.realPlan.value ? <RealPlanPage key={store.realPlan.value} /> : <Playground />}
         <NoticeList />
         <DropZone />
       </div>

@@ -2,11 +2,13 @@
 
 use std::rc::Rc;
 
+use planpad_language::address::ModulePath;
 use planpad_language::config::ModuleId;
 use planpad_language::schema::Trust;
 use planpad_language::source::Range;
+use planpad_language::value::PathStep;
 use planpad_planner::graph::{Kind, NodeId};
-use planpad_planner::plan::{Action, Planner};
+use planpad_planner::plan::{Action, Change, OutputChange, Planner};
 use planpad_planner::render::{self, DiffLine};
 use planpad_planner::walk::{Program, Status};
 use rustc_hash::FxHashSet;
@@ -23,11 +25,18 @@ pub struct PlanEntry {
     kind: EntryKind,
     /// `module.a["x"].random_pet.b[0]`, or an output's name. Unique within its kind.
     address: String,
+    /// The module call that holds it, without instance keys: `module.a`. Absent in the root.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    module: Option<String>,
     action: EntryAction,
     /// Follows the address: "will be created", "waits for `local.size`, which has an error".
     headline: String,
     /// Further remarks: "config refers to values not yet known".
     notes: Vec<String>,
+    /// The attributes and blocks at its top level that force its replacement.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<_>", optional))]
+    forcing: Vec<Rc<str>>,
     /// Its block's header. Absent when the configuration no longer has it.
     #[serde(skip_serializing_if = "Option::is_none")]
     range: Option<Range>,
@@ -65,6 +74,63 @@ enum EntryAction {
     Blocked,
     #[serde(untagged)]
     Planned(Action),
+}
+
+impl PlanEntry {
+    /// What a change says by itself, with no configuration to look at.
+    pub(super) fn of_change(change: &Change, is_drift: bool) -> PlanEntry {
+        let (headline, notes) = render::headline(change, is_drift);
+        let kind = if is_drift { EntryKind::Drift } else { EntryKind::Resource };
+        let forcing = change.replace_paths.iter().filter_map(|path| match path.first()? {
+            PathStep::Attribute(name) | PathStep::Key(name) => Some(name.clone()),
+            PathStep::Index(_) => None,
+        });
+        PlanEntry {
+            module: module_name(&change.address.module.path()),
+            action: EntryAction::Planned(change.action),
+            notes,
+            forcing: forcing.collect(),
+            ..PlanEntry::blocked(kind, render::object_name(change), headline)
+        }
+    }
+
+    /// `None` for an output that does not change.
+    pub(super) fn of_output(change: &OutputChange) -> Option<PlanEntry> {
+        let headline = match change.action {
+            Action::NoOp => return None,
+            Action::Create => "will be set",
+            Action::Delete => "will be removed",
+            _ => "will change",
+        };
+        let entry = PlanEntry::blocked(EntryKind::Output, change.name.to_string(), headline.to_owned());
+        Some(PlanEntry { action: EntryAction::Planned(change.action), ..entry })
+    }
+
+    pub(super) fn with_lines(self, lines: Vec<DiffLine>) -> PlanEntry {
+        PlanEntry { lines: Some(lines), ..self }
+    }
+
+    fn blocked(kind: EntryKind, address: String, headline: String) -> PlanEntry {
+        PlanEntry {
+            kind,
+            address,
+            module: None,
+            action: EntryAction::Blocked,
+            headline,
+            notes: Vec::new(),
+            forcing: Vec::new(),
+            range: None,
+            node: None,
+            trust: None,
+            docs: None,
+            inherits: false,
+            lines: None,
+        }
+    }
+}
+
+fn module_name(path: &ModulePath) -> Option<String> {
+    (!path.is_root()).then(|| path.to_string())
 }
 
 /// Drift, then resources, then outputs.
@@ -117,19 +183,15 @@ impl List<'_> {
             let provider = self.planner.walk.provider_of(id, &first.provider);
             let docs =
                 provider.and_then(|provider| provider.docs_url(resource.mode, &resource.type_name)).map(Rc::from);
-            let common = PlanEntry { docs, ..self.entry(EntryKind::Resource, String::new(), String::new(), id) };
+            let (range, node) = self.declaration(id);
             for &(subject, change) in run {
-                let is_drift = matches!(subject, Subject::Drift(_));
-                let (headline, notes) = render::headline(change, is_drift);
                 let entry = PlanEntry {
-                    kind: if is_drift { EntryKind::Drift } else { EntryKind::Resource },
-                    address: render::object_name(change),
-                    action: EntryAction::Planned(change.action),
-                    headline,
-                    notes,
+                    range: range.clone(),
+                    node: node.clone(),
                     trust: Some(change.schema.trust),
+                    docs: docs.clone(),
                     inherits: change.action == Action::CreateThenDelete && !asks_to_create_first,
-                    ..common.clone()
+                    ..PlanEntry::of_change(change, matches!(subject, Subject::Drift(_)))
                 };
                 self.found.push((entry, subject));
             }
@@ -140,7 +202,7 @@ impl List<'_> {
         let Program { graph, config, .. } = self.program;
         let blocked = |id| {
             let headline = self.obstacle(id)?;
-            Some((self.entry(EntryKind::Resource, graph.name(config, id), headline, Some(id)), Subject::Blocked(id)))
+            Some((self.blocked(EntryKind::Resource, graph.name(config, id), headline, id), Subject::Blocked(id)))
         };
         let mut blocked: Vec<_> = graph.resources().filter_map(blocked).collect();
         if !blocked.is_empty() {
@@ -151,10 +213,8 @@ impl List<'_> {
         self.found.append(&mut blocked);
         for (at, address) in self.planner.held.iter().enumerate() {
             let headline = "is left as it is, since the configuration cannot be read well enough to judge it";
-            self.found.push((
-                self.entry(EntryKind::Resource, address.to_string(), headline.to_owned(), None),
-                Subject::Held(at),
-            ));
+            let entry = PlanEntry::blocked(EntryKind::Resource, address.to_string(), headline.to_owned());
+            self.found.push((PlanEntry { module: module_name(&address.module.path()), ..entry }, Subject::Held(at)));
         }
     }
 
@@ -162,20 +222,14 @@ impl List<'_> {
         let Program { graph, config, .. } = self.program;
         let (outputs, node) = (&config.root().outputs, |index| graph.node(ModuleId::ROOT, Kind::Output, index));
         for (at, change) in self.planner.plan.outputs.iter().enumerate() {
-            let headline = match change.action {
-                Action::NoOp => continue,
-                Action::Create => "will be set",
-                Action::Delete => "will be removed",
-                _ => "will change",
-            };
-            let id = outputs.get_index_of(&change.name).map(node);
-            let entry = self.entry(EntryKind::Output, change.name.to_string(), headline.to_owned(), id);
-            self.found.push((PlanEntry { action: EntryAction::Planned(change.action), ..entry }, Subject::Output(at)));
+            let Some(entry) = PlanEntry::of_output(change) else { continue };
+            let (range, node) = self.declaration(outputs.get_index_of(&change.name).map(node));
+            self.found.push((PlanEntry { range, node, ..entry }, Subject::Output(at)));
         }
         for (name, id) in outputs.keys().zip((0..).map(node)) {
             if let Some(headline) = self.obstacle(id) {
                 self.found
-                    .push((self.entry(EntryKind::Output, name.to_string(), headline, Some(id)), Subject::Blocked(id)));
+                    .push((self.blocked(EntryKind::Output, name.to_string(), headline, id), Subject::Blocked(id)));
             }
         }
     }
@@ -190,21 +244,17 @@ impl List<'_> {
         }
     }
 
-    /// With no planned action. `id` is its declaration, if it still has one.
-    fn entry(&self, kind: EntryKind, address: String, headline: String, id: Option<NodeId>) -> PlanEntry {
+    /// The entry of a declaration that has no planned action.
+    fn blocked(&self, kind: EntryKind, address: String, headline: String, id: NodeId) -> PlanEntry {
+        let Program { graph, config, .. } = self.program;
+        let (range, node) = self.declaration(Some(id));
+        let module = module_name(&config.modules[graph.nodes[id].module].path);
+        PlanEntry { range, node, module, ..PlanEntry::blocked(kind, address, headline) }
+    }
+
+    /// The `range` and the `node` of an entry. `id` is its declaration, if it still has one.
+    fn declaration(&self, id: Option<NodeId>) -> (Option<Range>, Option<Rc<str>>) {
         let Program { cx, graph, config, .. } = self.program;
-        PlanEntry {
-            kind,
-            address,
-            action: EntryAction::Blocked,
-            headline,
-            notes: Vec::new(),
-            range: id.map(|id| cx.sources.range(graph.header(config, id))),
-            node: id.map(|id| graph.name(config, id).into()),
-            trust: None,
-            docs: None,
-            inherits: false,
-            lines: None,
-        }
+        id.map(|id| (cx.sources.range(graph.header(config, id)), graph.name(config, id).into())).unzip()
     }
 }

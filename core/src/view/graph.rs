@@ -43,7 +43,8 @@ struct GraphNode {
     instances: Option<usize>,
 }
 
-/// A `module` node stands for a call's own arguments: `count`, `for_each`, `depends_on`.
+/// A `module` node stands for a call's own arguments: `count`, `for_each`, `depends_on`. A `junction` joins
+/// the outputs of a module for all that refer to it as a whole.
 #[derive(Serialize)]
 #[serde(rename_all = "lowercase")]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -57,6 +58,7 @@ enum NodeKind {
     Provider,
     Check,
     Module,
+    Junction,
 }
 
 #[derive(Serialize)]
@@ -100,26 +102,58 @@ pub fn graph(walk: &Walk, planner: Option<&Planner>) -> GraphView {
     let module_ids: IdVec<ModuleId, Option<Rc<str>>> =
         config.modules.iter().map(|module| module.parent.map(|_| module.path.to_string().into())).collect();
     let ids: PerNode<Rc<str>> = graph.nodes.ids().map(|id| graph.name(config, id).into()).collect();
-    let edges = edges(&walk.program, &ids);
-    let nodes = nodes(walk, planner, &ids, &module_ids, &edges);
+    let junctions = junctions(graph, &ids);
+    let edges = edges(&walk.program, &ids, &junctions);
+    let nodes = nodes(walk, planner, &ids, &module_ids, &edges, &junctions);
     GraphView { nodes, edges, modules: modules(walk, planner.is_some(), &module_ids) }
 }
 
+/// The id of the junction that is drawn for the end of a call, where there is one.
+type Junctions = FxHashMap<NodeId, Rc<str>>;
+
+/// An edge from each output to each reference to the whole module is plainer, until there are more than this many.
+const MOST_DIRECT_EDGES: usize = 12;
+
+fn junctions(graph: &Graph, ids: &PerNode<Rc<str>>) -> Junctions {
+    let mut referrers: FxHashMap<NodeId, FxHashSet<NodeId>> = FxHashMap::default();
+    for (id, node) in graph.nodes.entries() {
+        let references = node.needs.iter().filter(|edge| edge.link != Link::Containment);
+        for edge in references.filter(|edge| graph.nodes[edge.to].kind == Kind::CallEnd) {
+            referrers.entry(edge.to).or_default().insert(id);
+        }
+    }
+    let is_crowded = |end: NodeId, referrers: usize| {
+        let outputs = drawn_for(graph, end).len();
+        outputs > 1 && referrers > 1 && outputs.saturating_mul(referrers) > MOST_DIRECT_EDGES
+    };
+    let crowded = referrers.into_iter().filter(|(end, referrers)| is_crowded(*end, referrers.len()));
+    crowded.map(|(end, _)| (end, format!("{} outputs", ids[end]).into())).collect()
+}
+
 /// One for each pair of nodes. A call and its end have one id.
-fn edges(Program { cx, graph, .. }: &Program, ids: &PerNode<Rc<str>>) -> Vec<GraphEdge> {
+fn edges(Program { cx, graph, .. }: &Program, ids: &PerNode<Rc<str>>, junctions: &Junctions) -> Vec<GraphEdge> {
     let (mut edges, mut drawn) = (Vec::new(), FxHashSet::default());
     // The last node that was found to need each, so that a repeated reference to a module costs nothing.
     let mut needed_by = graph.nodes.same_ids(None);
     for (id, node) in graph.nodes.entries() {
+        if let Some(junction) = junctions.get(&id) {
+            let join =
+                |output| GraphEdge { from: Rc::clone(&ids[output]), to: junction.clone(), range: None, cycle: false };
+            edges.extend(drawn_for(graph, id).into_iter().map(join));
+        }
         for edge in &node.needs {
             let cycle = node.cycle.is_some() && node.cycle == graph.nodes[edge.to].cycle;
             if (edge.link == Link::Containment && !cycle) || needed_by[edge.to].replace(id) == Some(id) {
                 continue;
             }
-            for from in drawn_for(graph, edge.to) {
-                if ids[from] != ids[id] && drawn.insert((&ids[from], &ids[id])) {
+            let sources = match junctions.get(&edge.to) {
+                Some(junction) => vec![junction],
+                None => drawn_for(graph, edge.to).into_iter().map(|from| &ids[from]).collect(),
+            };
+            for from in sources {
+                if *from != ids[id] && drawn.insert((from, &ids[id])) {
                     let range = edge.span.map(|span| cx.sources.range(span));
-                    edges.push(GraphEdge { from: ids[from].clone(), to: ids[id].clone(), range, cycle });
+                    edges.push(GraphEdge { from: from.clone(), to: ids[id].clone(), range, cycle });
                 }
             }
         }
@@ -133,6 +167,7 @@ fn nodes(
     ids: &PerNode<Rc<str>>,
     module_ids: &IdVec<ModuleId, Option<Rc<str>>>,
     edges: &[GraphEdge],
+    junctions: &Junctions,
 ) -> Vec<GraphNode> {
     let Program { cx, graph, config, .. } = &*walk.program;
     let linked: FxHashSet<_> = edges.iter().flat_map(|edge| [&edge.from, &edge.to]).collect();
@@ -141,6 +176,7 @@ fn nodes(
     for (id, node) in graph.nodes.entries() {
         let module = &config.modules[node.module];
         let kind = match node.kind {
+            Kind::CallEnd if junctions.contains_key(&id) => NodeKind::Junction,
             Kind::CallEnd => continue,
             // A plain call is drawn as the box round its contents alone.
             Kind::Call if !linked.contains(&ids[id]) && matches!(module.children[node.index], Child::Loaded(_)) => {
@@ -167,9 +203,10 @@ fn nodes(
         };
         let is_repeated = |count: &usize| *count != 1 || graph.block(config, id).repetition.is_keyed();
         let (action, instances) = (actions.get(&id).copied(), counts.get(&id).copied().filter(is_repeated));
+        let junction = junctions.get(&id);
         nodes.push(GraphNode {
-            id: ids[id].clone(),
-            label,
+            id: junction.unwrap_or(&ids[id]).clone(),
+            label: if junction.is_some() { format!("{label}, as a whole") } else { label },
             kind,
             module: module_ids[node.module].clone(),
             range: cx.sources.range(header),

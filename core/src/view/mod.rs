@@ -4,6 +4,7 @@ mod cloud_edit;
 mod diagnostics;
 mod entries;
 mod graph;
+mod real_plan;
 mod world;
 
 pub use cloud_edit::{CloudEdit, EditedCloud, edit_cloud};
@@ -16,6 +17,7 @@ use planpad_language::source::Range;
 use planpad_planner::plan::Change;
 use planpad_planner::render::Totals;
 use planpad_planner::walk::Program;
+pub use real_plan::{RealPlanReading, read_real_plan};
 use serde::Serialize;
 pub use world::{ApplyStep, World, steps, world};
 

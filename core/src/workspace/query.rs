@@ -73,6 +73,10 @@ queries! {
     "cloud.edit" EditCloud(view::CloudEdit) -> view::EditedCloud =
         |workspace, edit| view::edit_cloud(workspace.planned(), edit);
 
+    /// Reads the output of `show -json` for a plan. It does not use the latest analysis.
+    "plan.read" ReadRealPlan(String) -> view::RealPlanReading =
+        |workspace, text| view::read_real_plan(&text, &*workspace.registry);
+
     /// Takes the position of an entry in the analysis, the `path` of one of its lines or null for the whole entry, and
     /// whether that line shows only the old value.
     "explain.why" Why((usize, Option<String>, bool)) -> Option<Vec<explain::ShownChain>> =

@@ -435,9 +435,12 @@ export type NewName = {
   moved?: boolean;
 };
 
-/** A `module` node stands for a call's own arguments: `count`, `for_each`, `depends_on`. */
+/**
+ * A `module` node stands for a call's own arguments: `count`, `for_each`, `depends_on`. A `junction` joins
+ * the outputs of a module for all that refer to it as a whole.
+ */
 export type NodeKind =
-  "variable" | "local" | "resource" | "data" | "ephemeral" | "output" | "provider" | "check" | "module";
+  "variable" | "local" | "resource" | "data" | "ephemeral" | "output" | "provider" | "check" | "module" | "junction";
 
 export type NodeStatus = "ok" | "error" | "blocked" | "skipped";
 
@@ -468,11 +471,15 @@ export type PlanEntry = {
   kind: EntryKind;
   /** `module.a["x"].random_pet.b[0]`, or an output's name. Unique within its kind. */
   address: string;
+  /** The module call that holds it, without instance keys: `module.a`. Absent in the root. */
+  module?: string;
   action: EntryAction;
   /** Follows the address: "will be created", "waits for `local.size`, which has an error". */
   headline: string;
   /** Further remarks: "config refers to values not yet known". */
   notes: Array<string>;
+  /** The attributes and blocks at its top level that force its replacement. */
+  forcing?: Array<string>;
   /** Its block's header. Absent when the configuration no longer has it. */
   range?: Range;
   /** The `id` of its node in the graph. */
@@ -521,6 +528,8 @@ export type Queries = {
   "assist.rename": [NewName, Renaming | null];
   /** Makes one edit of the Cloud tab. */
   "cloud.edit": [CloudEdit, EditedCloud];
+  /** Reads the output of `show -json` for a plan. It does not use the latest analysis. */
+  "plan.read": [string, RealPlanReading];
   /**
    * Takes the position of an entry in the analysis, the `path` of one of its lines or null for the whole entry, and
    * whether that line shows only the old value.
@@ -579,6 +588,19 @@ export type Range = {
   start: Position;
   end: Position;
 };
+
+/** A plan that Planpad did not make. Every entry has its `lines`. */
+export type RealPlan = {
+  /** Of the tool that made it. The format does not say which tool that was. */
+  version: string;
+  entries: Array<PlanEntry>;
+  totals: Totals;
+  /** A sentence for each thing that the entries do not show. With any, they are not the whole plan. */
+  gaps: Array<string>;
+};
+
+/** A real plan, or why the text is not one. */
+export type RealPlanReading = { plan: RealPlan } | { refusal: string };
 
 /** Of two that a variable has had, the earlier one counts. */
 export type Reason =

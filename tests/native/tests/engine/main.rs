@@ -9,6 +9,7 @@ mod explain;
 mod explain_corpus;
 mod inspect;
 mod page_data;
+mod real_plan;
 mod support;
 mod traps;
 mod upgrade;

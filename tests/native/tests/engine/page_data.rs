@@ -77,3 +77,19 @@ fn an_identity_survives_cuts_but_not_another_cause() {
     assert_ne!(identities[1], identities[2]);
     assert_ne!(identities[3], identities[4]);
 }
+
+#[test]
+fn references_to_a_whole_module_cost_one_edge_each() {
+    let edges = |size: usize| {
+        let repeated = |block: &str| (0..size).map(|at| block.replace('N', &at.to_string())).collect::<String>();
+        let users = repeated("resource \"terraform_data\" \"userN\" { input = module.m }\n");
+        let main = Folder::main(&format!("module \"m\" {{ source = \"./m\" }}\n{users}"));
+        main.with("m/main.tf", &repeated("output \"oN\" { value = N }\n")).analyze(&[]);
+        let graph = json!(call(|workspace| workspace.graph()));
+        let is_node = |id: &Value| items(&graph["nodes"]).iter().any(|node| node["id"] == *id);
+        assert!(items(&graph["edges"]).iter().all(|edge| is_node(&edge["from"]) && is_node(&edge["to"])));
+        items(&graph["edges"]).len()
+    };
+    assert_eq!(edges(3), 3 * 3);
+    assert_eq!(edges(40), 40 + 40);
+}

@@ -1,0 +1,34 @@
+// Shows a plan that the real tool made, over the work on screen. Loaded on demand.
+//
+// Invariant: its text goes to the engine and nowhere else. Only the engine's answer is kept, which holds no secret.
+import type { Content } from "../../wasm/js/types.js";
+import type { Store } from "../store/index.js";
+import { messageOf } from "../words.js";
+import { type PrintedKind, textOf } from "./recognise.js";
+
+/** About 20,000 changes of a cloud's resources. */
+export const MAX_PLAN_BYTES = 64 << 20;
+
+/** What each of the other kinds is, and why it will not do. */
+export const NOT_JSON: Record<Exclude<PrintedKind, "json">, string> = {
+  text: "This is a plan's text. It leaves out most values, so Planpad cannot plan or draw it.",
+  stream: "This is the output of `plan -json`, which holds no values.",
+  saved: "This is a saved plan, which only the tool that made it can read.",
+};
+
+/** What to do instead. */
+export const WHAT_TO_BRING =
+  "To see a real plan, run `tofu plan -out=tfplan` and `tofu show -json tfplan > plan.json` (or the same with `terraform`), and drop `plan.json` here. To try changes, open the `.tf` files.";
+
+/** Says why, if it cannot. */
+export async function showRealPlan({ engine, notices, realPlan }: Store, name: string, content: Content) {
+  try {
+    if (content.length > MAX_PLAN_BYTES) throw new Error(`it has more than ${MAX_PLAN_BYTES >> 20} MB`);
+    const text = typeof content === "string" ? content : textOf(content, "utf-8");
+    const reading = await engine.ask("plan.read", text);
+    if ("refusal" in reading) throw new Error(reading.refusal);
+    realPlan.value = { ...reading.plan, name };
+  } catch (error) {
+    notices.fail(`That plan cannot be shown: ${messageOf(error)}.`);
+  }
+}
