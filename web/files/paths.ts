@@ -28,6 +28,11 @@ export function isConfiguration(path: string): boolean {
   return fileKind(path) === "configuration";
 }
 
+/** Whether the page renders it, as it does a `README.md`. */
+export function isMarkdown(path: string): boolean {
+  return /\.(md|markdown)$/i.test(path);
+}
+
 /** Whether `tofu test` would take it for a test file, going by its name. */
 export function isTest(path: string): boolean {
   return fileKind(path) === "test";

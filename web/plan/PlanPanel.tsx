@@ -1,8 +1,10 @@
 // The Plan tab: its totals, the choice of view, and the inputs for variables.
 import { useComputed, useSignal, useSignalEffect } from "@preact/signals";
 import { useRef } from "preact/hooks";
+import { isHcl } from "../../wasm/js/file-kind.js";
+import { isMarkdown } from "../files/paths.js";
 import { afterPause } from "../pause.js";
-import { printedKind } from "../real-plan/recognise.js";
+import { type PrintedKind, printedKind } from "../real-plan/recognise.js";
 import { useStore } from "../store/index.js";
 import { NoPlan } from "../ui/NoPlan.js";
 import { onDemand } from "../ui/onDemand.js";
@@ -42,8 +44,7 @@ export function PlanPanel({ visible }: PanelProps) {
     const { resources } = atCursor.value;
     if (resources.length) chosen.value = { address: chosen.peek().address, resources };
   });
-  const { workspace } = useStore();
-  const printed = useComputed(() => printedKind(workspace.contents.value.get(workspace.active.value ?? ""))).value;
+  const printed = usePrintedKind();
   if (!planned) return <NoPlan />;
   return (
     <>
@@ -67,6 +68,16 @@ export function PlanPanel({ visible }: PanelProps) {
       {planned.inputs.length > 0 && <Inputs inputs={planned.inputs} />}
     </>
   );
+}
+
+/** What the open file is, if the real tool printed it. Prose and a sound configuration may only be quoting a plan. */
+function usePrintedKind(): PrintedKind | undefined {
+  const { workspace, planner } = useStore();
+  return useComputed(() => {
+    const path = workspace.active.value ?? "";
+    const isQuoting = isMarkdown(path) || (isHcl(path) && planner.planned.value?.ok);
+    return isQuoting ? undefined : printedKind(workspace.contents.value.get(path));
+  }).value;
 }
 
 /** It appears only if the engine takes a while, so that most keystrokes have nothing to lay out for it. */

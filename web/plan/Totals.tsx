@@ -1,5 +1,6 @@
 // The line that sums up a plan.
 import type { Analysis } from "../../wasm/js/generated/types.js";
+import { useProduct } from "../dialect/useProduct.js";
 import { Icon } from "../ui/Icon.js";
 
 const TOTALS = [
@@ -14,6 +15,7 @@ type Summed = Pick<Analysis, "ok" | "totals" | "entries"> & { incomplete: readon
 
 /** It says "No changes" only of a whole plan. */
 export function Totals({ planned: { ok, totals, entries, incomplete } }: { planned: Summed }) {
+  const product = useProduct();
   const any = Object.values(totals).some(Boolean);
   // Only a whole plan can promise that there is nothing to destroy.
   const shownAtZero = ok && any && !incomplete.length ? ["add", "change", "destroy"] : [];
@@ -21,12 +23,12 @@ export function Totals({ planned: { ok, totals, entries, incomplete } }: { plann
   return (
     <p class="totals" role="status">
       {!ok && (
-        <strong title="OpenTofu would stop at the errors. Planpad shows the part that they do not touch.">
+        <strong title={`${product} would stop at the errors. Planpad shows the part that they do not touch.`}>
           <Icon name="error" /> {entries.length ? "Partial plan" : "No plan"}
         </strong>
       )}
       {ok && incomplete.length > 0 && (
-        <strong title="Planpad had to leave something out, so OpenTofu may have more to do. See Problems.">
+        <strong title={`Planpad had to leave something out, so ${product} may have more to do.`}>
           <Icon name="warning" /> Incomplete plan
         </strong>
       )}

@@ -9,6 +9,7 @@ import { editsBetween, type Files } from "../files/contents.js";
 import { type Intake, type Picked, readPicked } from "../files/intake.js";
 import { type LeftOut, printLeftOut } from "../files/left-out.js";
 import { folderOf, foldersAround, isConfiguration } from "../files/paths.js";
+import { HEAD_LENGTH, printedKind } from "../real-plan/recognise.js";
 import type { Store } from "../store/index.js";
 import { firstToShow, type WorkspaceFile } from "../store/workspace.js";
 import { count, messageOf } from "../words.js";
@@ -25,6 +26,7 @@ export async function openFiles(store: Store, picking: Promise<Picked[]>): Promi
   try {
     const picked = await picking;
     if (!picked.length) throw new Error("there are no files in it");
+    if (await showsAsPlan(store, picked)) return;
     const intake = await readPicked(picked, workspace.contents.value);
     const { files, whole, scenario, stepsProblem, leftOut } = intake;
     const isProject = whole || (workspace.untouched && [...files.keys()].some(isConfiguration));
@@ -44,6 +46,17 @@ export async function openFiles(store: Store, picking: Promise<Picked[]>): Promi
   }
 }
 
+/** A real plan holds secrets in plain text, so one that comes alone is shown, and never joins a workspace. */
+async function showsAsPlan(store: Store, [file, ...others]: Picked[]): Promise<boolean> {
+  if (!file || others.length || folderOf(file.path)) return false;
+  const kind = printedKind(new Uint8Array(await file.blob.slice(0, HEAD_LENGTH).arrayBuffer()));
+  if (kind !== "json" && kind !== "saved") return false;
+  const { MAX_PLAN_BYTES, NOT_JSON, showRealPlan, WHAT_TO_BRING } = await import("../real-plan/show.js");
+  if (kind === "saved") store.notices.fail(`${NOT_JSON.saved} ${WHAT_TO_BRING}`);
+  else await showRealPlan(store, file.path, new Uint8Array(await file.blob.slice(0, MAX_PLAN_BYTES + 1).arrayBuffer()));
+  return true;
+}
+
 function startWorkspace({ files, scenario, leftOut }: Intake): Promise<void> {
   const what = scenario ? "the scenario" : count(files.size, "file");
   const start: Scenario = scenario ?? startingIn(preferredDialect.peek(), scenarioOfFiles(Object.fromEntries(files)));
@@ -54,6 +67,7 @@ function startWorkspace({ files, scenario, leftOut }: Intake): Promise<void> {
 
 function join(store: Store, { files, leftOut }: Intake): void {
   const { workspace, layout } = store;
+  store.realPlan.value = undefined;
   const held = workspace.contents.value;
   const paths = [...files.keys()];
   // A path cannot be both a file and a folder. And an old version must not pass for one that was left out.

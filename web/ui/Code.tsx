@@ -1,21 +1,29 @@
 // The left half: the files of one folder as tabs, the tree of all files, and the editor.
 
 import { useComputed, useSignal } from "@preact/signals";
-import { useCallback, useLayoutEffect, useRef } from "preact/hooks";
+import { useCallback, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { usesCrlf } from "../editor/document.js";
-import { folderOf, isBookkeeping, nameOf } from "../files/paths.js";
+import { folderOf, isBookkeeping, isMarkdown, nameOf } from "../files/paths.js";
 import { useStore } from "../store/index.js";
 import { BytesView } from "./BytesView.js";
 import { FileTree, useBrokenPaths } from "./FileTree.js";
 import { Icon, IconButton } from "./Icon.js";
 import { once } from "./once.js";
+import { onDemand } from "./onDemand.js";
 import { type Naming, PathDialog } from "./PathDialog.js";
+
+const Readme = onDemand(async () => (await import("./Readme.js")).Readme, "empty");
 
 /** Also has the buttons that create, rename and delete files. */
 export function Code() {
   const { workspace, layout, editor } = useStore();
   const naming = useSignal<Naming | undefined>(undefined);
   const active = workspace.active.value;
+  const editsMarkdown = useSignal(false);
+  // A file that has just been made has nothing to read yet.
+  useMemo(() => (editsMarkdown.value = workspace.contents.peek().get(active ?? "") === ""), [active]);
+  const isProse = isMarkdown(active ?? "") && typeof workspace.contents.peek().get(active ?? "") === "string";
+  const isRendered = isProse && !editsMarkdown.value;
   const rename = (path: string) => {
     naming.value = { renaming: path };
   };
@@ -36,7 +44,15 @@ export function Code() {
         <LineEnds />
         {active !== undefined && (
           <>
-            <div ref={placeTools} />
+            {isProse && (
+              <IconButton
+                icon="code"
+                label="Show the source"
+                pressed={!isRendered}
+                onClick={() => (editsMarkdown.value = isRendered)}
+              />
+            )}
+            <div ref={placeTools} hidden={isRendered} />
             <IconButton icon="pencil" label="Rename file" onClick={() => rename(active)} />
             <IconButton icon="bin" label="Delete file" onClick={once(() => workspace.remove(active))} />
           </>
@@ -44,7 +60,8 @@ export function Code() {
       </div>
       <div class="code-body">
         {layout.treeOpen.value && <FileTree onRename={rename} />}
-        <FileView onCreate={create} />
+        <FileView onCreate={create} hidden={isRendered} />
+        {isRendered && <Readme key={active} path={active ?? ""} />}
         <WayOut />
       </div>
       {naming.value && (
@@ -128,7 +145,7 @@ function LineEnds() {
 }
 
 /** The editor, or a stand-in for it if the open file is not text or there are no files. */
-export function FileView({ onCreate }: { onCreate(): void }) {
+export function FileView({ onCreate, hidden }: { onCreate(): void; hidden?: boolean }) {
   const { workspace, editor } = useStore();
   const host = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
@@ -142,7 +159,7 @@ export function FileView({ onCreate }: { onCreate(): void }) {
   const path = workspace.active.value ?? "";
   return (
     <>
-      <div ref={host} class="editor" hidden={open !== "text"} />
+      <div ref={host} class="editor" hidden={hidden || open !== "text"} />
       {typeof open === "object" && <BytesView key={path} path={path} bytes={open} />}
       {open === "nothing" && (
         <div class="empty">

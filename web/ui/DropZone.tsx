@@ -1,7 +1,8 @@
-// Makes the whole window take dropped files.
+// Makes the whole window take dropped files, and a real plan that is pasted.
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
 import { fromDrop } from "../files/pick.js";
+import { printedKind } from "../real-plan/recognise.js";
 import { openFiles } from "../share/open.js";
 import { useStore } from "../store/index.js";
 
@@ -27,12 +28,21 @@ export function DropZone() {
       depth.value = 0;
       openFiles(store, fromDrop(transfer));
     });
+    const onPaste = (event: ClipboardEvent) => {
+      const text = event.clipboardData?.getData("text/plain") ?? "";
+      if (printedKind(text) !== "json") return;
+      // Before the editor has it, which would save its secrets with the work.
+      event.preventDefault();
+      event.stopPropagation();
+      openFiles(store, Promise.resolve([{ path: "Pasted plan", blob: new Blob([text]) }]));
+    };
+    addEventListener("paste", onPaste, { capture: true, signal: listening.signal });
     return () => listening.abort();
   }, [store, depth]);
   if (depth.value <= 0) return null;
   return (
     <div class="drop-zone">
-      <strong>Drop files, a folder or a zip</strong>
+      <strong>Drop files, a folder, a zip or a real plan</strong>
       <span>They stay in this browser.</span>
     </div>
   );
