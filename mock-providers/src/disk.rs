@@ -7,7 +7,7 @@ use std::ops::Bound;
 use planpad_language::diagnostic::Code;
 use planpad_language::functions::{WORKING_DIRECTORY, absolute};
 use planpad_language::provider::Problem;
-use planpad_language::source::{Bytes, Files, clean_path};
+use planpad_language::source::{Bytes, Files, clean_path, is_beside};
 
 const OUTSIDE: &str = ".planpad/outside";
 
@@ -28,9 +28,21 @@ pub fn locate(path: &str) -> String {
     }
 }
 
+/// As [`locate`], for reading. The workspace can also hold files beside the root module, under paths that start with
+/// `..`. What providers write there goes to [`OUTSIDE`], and hides them.
+pub fn find(files: &Files, path: &str) -> String {
+    let (key, beside) = (locate(path), files.root.shortest(path));
+    let is_there = |key: &str| files.contains_key(key) || under(files, key).next().is_some();
+    if !is_beside(&clean_path(path)) || files.contains_key(&key) {
+        return key;
+    }
+    files.gaps.note_looking(&beside);
+    if is_there(&beside) { beside } else { key }
+}
+
 /// The error is a sentence.
 pub fn read<'a>(files: &'a Files, path: &str) -> Result<&'a Bytes, String> {
-    let key = locate(path);
+    let key = find(files, path);
     files.read(&key).ok_or_else(|| match () {
         _ if is_folder(files, &key) => format!("`{path}` is a folder, not a file."),
         _ if key.starts_with(OUTSIDE) => format!("`{path}` is outside the workspace, and Planpad sees no other files."),
@@ -40,7 +52,7 @@ pub fn read<'a>(files: &'a Files, path: &str) -> Result<&'a Bytes, String> {
 
 /// A file's size in bytes, and 0 where there is no file.
 pub fn size(files: &Files, path: &str) -> usize {
-    files.get(&locate(path)).map_or(0, |content| content.len())
+    files.get(&find(files, path)).map_or(0, |content| content.len())
 }
 
 /// Creates or replaces a file. Fails, as a real disk would, if the path is a folder or lies below a file.
@@ -61,7 +73,7 @@ pub fn under<'a>(files: &'a Files, key: &str) -> impl Iterator<Item = (&'a str, 
     let prefix = if key == "." { String::new() } else { format!("{key}/") };
     let from = files.range::<str, _>((Bound::Included(prefix.as_str()), Bound::Unbounded));
     from.map_while(move |(path, content)| Some((path.strip_prefix(&prefix)?, content)))
-        .filter(|(path, _)| !path.starts_with(".planpad/"))
+        .filter(|(path, _)| !path.split('/').any(|name| name == ".planpad") && !is_beside(path))
 }
 
 /// Whether `key` is the working directory or has files under it. The look is noted in the files' gaps.

@@ -1,12 +1,14 @@
 // Finds and compiles the wasm file, which the build puts beside this code.
 
-/** Reads the file in Node, and fetches it elsewhere. All sessions share the result. */
-export const compileEngine = once(async () => {
-  const url = new URL("./engine.wasm", import.meta.url);
+/** The copy beside this code. All sessions share the result. */
+export const compileEngine = once(() => compileFrom(new URL("./engine.wasm", import.meta.url)));
+
+/** Reads the file in Node, and fetches it elsewhere. */
+export async function compileFrom(url: URL): Promise<WebAssembly.Module> {
   if (url.protocol !== "file:") return compileResponse(await fetchFound(url));
   const { readFile } = await import(/* webpackIgnore: true */ /* @vite-ignore */ "node:fs/promises");
   return WebAssembly.compile(new Uint8Array(await readFile(url)));
-});
+}
 
 /** Shares one result among all calls. A failure is not remembered, so a later call tries again. */
 export function once<T>(make: () => Promise<T>): () => Promise<T> {

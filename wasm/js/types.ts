@@ -6,7 +6,27 @@ export type { Cause, Diagnostic, Dialect, Edit, Fix, Position, Range } from "./g
 /** Bytes only for what is not UTF-8 text. */
 export type Content = string | Uint8Array;
 
-/** What `load` gives. Equal requests get equal results. */
+/** How an engine reaches what lies outside it. */
+export interface Options {
+  /** For other hosts. Only `init` and `get` call it. The default is the global `fetch`. */
+  fetch?: typeof fetch;
+  /** The base address of a mirror. `https://HOST/PATH` is then asked as `MIRROR/HOST/PATH`. */
+  mirror?: string;
+  /** Called as the files of a module arrive. */
+  onProgress?: (progress: Progress) => void;
+  /** The folder that holds `engine.wasm` and `tables/`. The default is that of the package's script. */
+  assets?: string | URL;
+}
+
+/** How many of the files that are being read have arrived. */
+export interface Progress {
+  /** Such as `terraform-aws-modules/vpc/aws 5.21.0`. */
+  what: string;
+  done: number;
+  total: number;
+}
+
+/** What `load` gives. Equal requests get equal results, except for what `init` and `get` download. */
 export interface Engine {
   /** Runs one command. It never throws for anything a user can type, and never prompts. */
   run(request: Request): Promise<Result>;
@@ -15,7 +35,7 @@ export interface Engine {
 /** One command, with all that it can see. The engine reads nothing else. */
 export interface Request {
   files: Record<string, Content>;
-  /** As typed after `tofu`: `["plan", "-target=a.b"]`, `["console", "1 + 2"]`. */
+  /** As typed after `tofu`: `["plan", "-target=a.b"]`, `["-chdir=envs/dev", "console", "1 + 2"]`. */
   args: string[];
   /** The tool to answer as. `"opentofu"` by default. */
   dialect?: Dialect;

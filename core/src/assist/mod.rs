@@ -112,10 +112,10 @@ fn at<T>(
     answer: impl FnOnce(&Project, &Place) -> Option<T>,
 ) -> Option<T> {
     let project = Project::new(latest);
-    let analysed = project.cx.sources.find(&spot.path);
+    let analysed = project.cx.sources.find_from_top(&spot.path);
     let source = match typed {
         Some(text) if analysed.as_ref().is_none_or(|source| *source.bytes != *text.as_bytes()) => {
-            project.cx.sources.add(&spot.path, text.as_bytes().into())
+            project.cx.sources.add(&project.cx.sources.root.inward(&spot.path), text.as_bytes().into())
         }
         _ => analysed?,
     };

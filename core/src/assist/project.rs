@@ -76,7 +76,11 @@ impl<'q> Project<'q> {
         if kind == FileKind::Test && folder.rsplit('/').next() == Some("tests") {
             folder = parent(folder);
         }
-        while kind != FileKind::Configuration && folder != "." && !self.has_configuration(folder) {
+        while kind != FileKind::Configuration
+            && folder != "."
+            && !folder.ends_with("..")
+            && !self.has_configuration(folder)
+        {
             folder = parent(folder);
         }
         folder.into()

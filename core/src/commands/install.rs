@@ -1,17 +1,30 @@
-//! `init` and `get`. Providers are built in and modules are read from the workspace, so neither installs anything.
+//! `init` and `get`. The engine only says which modules are missing: `wasm/js/download/` gets them, and asks again.
 
-use planpad_language::diagnostic::Diagnostic;
+use planpad_language::config;
+use planpad_language::diagnostic::{Code, Diagnostic};
 use planpad_language::order::Order;
 
 use super::flags::Flags;
 use super::{Run, test};
 
-const NOTHING_TO_INSTALL: &str =
-    "Nothing needs installing: Planpad's providers are built in, and modules are read from the workspace.";
+const NOTHING_TO_INSTALL: &str = "The workspace has every module that is called, and Planpad's providers are built in.";
 
 /// Succeeds whatever the configuration is.
-pub fn init(run: &mut Run, _: &Flags) -> Result<(), Diagnostic> {
-    say(run, NOTHING_TO_INSTALL);
+pub fn init(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
+    if flags.is_off("get") {
+        say(run, "No modules were looked for, and Planpad's providers are built in.");
+        return Ok(());
+    }
+    let (inputs, mut found) = (run.inputs(flags), Vec::new());
+    let loaded = config::load(&run.cx, run.cache, &**run.registry, &inputs, &mut found);
+    run.diagnostics.extend(found.into_iter().filter(|diagnostic| diagnostic.code == Code::RemoteModuleIsNotAvailable));
+    for missing in &loaded.config.missing_modules {
+        say(run, &format!("- {} is not installed", missing.key));
+    }
+    run.missing_modules = loaded.config.missing_modules;
+    if run.missing_modules.is_empty() {
+        say(run, NOTHING_TO_INSTALL);
+    }
     Ok(())
 }
 

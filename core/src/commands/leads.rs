@@ -45,6 +45,13 @@ impl Leads {
     }
 }
 
+/// The folders of the local modules that a file in `folder` calls.
+pub(super) fn local_sources(sketch: &Sketch, folder: &str) -> Vec<String> {
+    let mut leads = Leads::default();
+    leads.add_group(sketch, &sketch.root, folder);
+    leads.modules
+}
+
 /// The path in `source = "./x"`, or in JSON's `"source": "./x"`.
 fn local_source<'s>(sketch: &'s Sketch, statement: &[Node]) -> Option<&'s str> {
     let [name, _, value] = statement else { return None };

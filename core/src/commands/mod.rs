@@ -3,6 +3,7 @@
 //! Invariant: no command changes its request. What it would write is listed in [`Run::wrote`].
 
 mod apply;
+pub(crate) mod chdir;
 mod console;
 mod deprecation;
 mod diagnostic_json;
@@ -19,6 +20,8 @@ mod metadata;
 mod plan;
 mod providers;
 pub mod queries;
+mod reach;
+pub(crate) mod roots;
 mod run;
 mod show;
 mod state;

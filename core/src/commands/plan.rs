@@ -100,9 +100,7 @@ fn plan_with(run: &mut Run, flags: &Flags, options: Options) -> Planned {
     let (state, remote) = (run.read_state(flags), run.read_remote().map_err(|error| run.diagnostics.push(error)).ok());
     let is_empty = !loaded.has_files && options.mode != PlanMode::Destroy;
     if is_empty {
-        let error = Diagnostic::error(None, Code::NoConfigurationFiles)
-            .detail("There is no `.tf` or `.tofu` file at the top of the workspace.");
-        run.diagnostics.push(error.hint("To plan to destroy everything, use `-destroy`."));
+        run.diagnostics.push(super::roots::no_configuration(&run.request.files));
     }
     // OpenTofu would have stopped by now, so a plan made all the same must leave no trace in the files.
     let would_plan = !run.has_errors();

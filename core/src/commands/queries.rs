@@ -7,6 +7,8 @@ use super::diagnostic_json::Quotable;
 pub use super::diagnostic_json::Snippet;
 pub use super::leads::Leads;
 use super::line::Line;
+pub use super::reach::{Reach, reach};
+pub use super::roots::{Root, find as roots};
 use super::stream::Stream;
 use super::table::{GLOBAL, Operands};
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use planpad_language::address::{Address, ResourceInstance};
 use planpad_language::cloud::{CLOUD_FILE, Cloud, Remote};
-use planpad_language::config::{self, Cache, InputFlag, Inputs};
+use planpad_language::config::{self, Cache, InputFlag, Inputs, MissingModule};
 use planpad_language::diagnostic::{Code, Diagnostic, Severity, has_errors};
 use planpad_language::dialect::Dialect;
 use planpad_language::eval::Context;
@@ -60,6 +60,8 @@ pub struct Run<'r> {
     pub(super) stream: Stream,
     /// Those of the remote modules in the configuration, once it is loaded.
     pub(super) remote_folders: FxHashSet<Rc<str>>,
+    /// Those that the configuration lacks, once it is loaded.
+    pub missing_modules: Vec<MissingModule>,
     /// `None` removes the file.
     pub wrote: BTreeMap<String, Option<Bytes>>,
     /// The paths in `wrote` that are states.
@@ -127,6 +129,7 @@ impl<'r> Run<'r> {
             conclusion: None,
             stream: Stream::default(),
             remote_folders: FxHashSet::default(),
+            missing_modules: Vec::new(),
             wrote: BTreeMap::new(),
             written_states: Vec::new(),
             lasting_flags: Vec::new(),
@@ -191,6 +194,7 @@ impl<'r> Run<'r> {
             None => config::load(&self.cx, self.cache, registry, &inputs, &mut self.diagnostics),
         };
         self.note_remote_folders(&loaded.config);
+        self.missing_modules = loaded.config.missing_modules.clone();
         self.refuse_unmet_versions();
         let graph = Graph::new(&self.cx.sources, &loaded.config, &**self.registry, &mut self.diagnostics);
         let program = Program {
@@ -227,6 +231,12 @@ impl<'r> Run<'r> {
         let changed = new.iter().filter(|(path, after)| old.get(*path).is_none_or(|before| differs(before, after)));
         self.wrote.extend(changed.map(|(path, bytes)| (path.clone(), Some(bytes.clone()))));
         self.wrote.extend(old.keys().filter(|path| !new.contains_key(*path)).map(|path| (path.clone(), None)));
+    }
+
+    /// Takes all that the command wrote, by paths from the top of the workspace.
+    pub fn take_written(&mut self) -> BTreeMap<String, Option<Bytes>> {
+        let wrote = std::mem::take(&mut self.wrote).into_iter();
+        wrote.map(|(path, content)| (self.request.files.root.outward(&path), content)).collect()
     }
 
     /// Adds a file to the answer. The command's own reads still see the old content.

@@ -21,7 +21,7 @@ pub struct BlockNodes {
 /// times, it has one for each call.
 pub fn block_at(planner: &Planner, path: &str, offset: u32) -> Option<BlockNodes> {
     let (graph, config) = (&planner.walk.program.graph, &planner.walk.program.config);
-    let source = planner.walk.program.cx.sources.find(path)?;
+    let source = planner.walk.program.cx.sources.find_from_top(path)?;
     let byte = source.byte_at(offset) as u32;
     // Only declarations keep their place, so the cursor is in the last one that starts before it, unless that has ended.
     let headers = graph.nodes.ids().map(|id| (id, graph.header(config, id)));

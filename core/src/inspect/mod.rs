@@ -108,7 +108,7 @@ pub struct Evaluation {
 
 impl Selection {
     fn span(&self, planned: &Planned) -> Option<Span> {
-        let source = planned.program.cx.sources.find(&self.path)?;
+        let source = planned.program.cx.sources.find_from_top(&self.path)?;
         let [start, end] = [self.start, self.end].map(|offset| source.byte_at(offset.unwrap_or_default()));
         Some(Span::new(source.id, start, end.max(start + 1)))
     }

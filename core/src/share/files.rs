@@ -5,6 +5,7 @@
 use std::collections::BTreeSet;
 
 use planpad_language::cloud::CLOUD_FILE;
+use planpad_language::config::PINS_FILE;
 use planpad_language::provider::is_mock_file;
 use planpad_language::source::FileKind;
 
@@ -21,7 +22,7 @@ pub fn is_configuration(path: &str) -> bool {
 pub fn is_draft(path: &str) -> bool {
     // These get the advice "File is not loaded", which may be the very thing to share.
     let path = path.strip_suffix(".txt").unwrap_or(path).to_lowercase();
-    (is_configuration(&path) || path.ends_with(".tftpl")) && !path.starts_with(".terraform/")
+    (is_configuration(&path) || path.ends_with(".tftpl")) && !path.split('/').any(|name| name == ".terraform")
 }
 
 /// The files that were used, once `engine` has taken every step.
@@ -42,7 +43,8 @@ impl Used {
 
     /// Why the content at `path` should stay out, if it should.
     pub fn objection(&self, path: &str) -> Option<Reason> {
-        if self.read.contains(path) || (self.keeps_drafts && is_draft(path)) {
+        // No command of the engine reads the pins, but the receiver's download does.
+        if self.read.contains(path) || path.ends_with(PINS_FILE) || (self.keeps_drafts && is_draft(path)) {
             return None;
         }
         Some(if self.named.contains(path) { Reason::OnlyNamed } else { Reason::Unread })

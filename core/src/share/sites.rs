@@ -10,7 +10,7 @@ use planpad_language::diagnostic::has_errors;
 use planpad_language::eval::{self, Context};
 use planpad_language::order::Order;
 use planpad_language::schema::Block;
-use planpad_language::source::{FileKind, Files, Source, Sources};
+use planpad_language::source::{FileKind, Files, RootFolder, Source, Sources};
 use planpad_language::syntax::{self, Attribute, Body, Expr, Shape};
 
 use super::Reason;
@@ -41,6 +41,8 @@ struct Declared {
 struct Finder<'s> {
     steps: &'s [Step],
     cx: Context,
+    /// Every root module that the scenario works in.
+    roots: BTreeSet<RootFolder>,
     variables: BTreeMap<Rc<str>, Declared>,
     sites: Sites,
 }
@@ -48,7 +50,8 @@ struct Finder<'s> {
 /// Loads each version of the configuration, but runs no command.
 pub fn find(engine: &mut Engine, steps: &[Step]) -> Sites {
     let cx = Context::new(&Files::new(), "default", 0, "");
-    let mut finder = Finder { steps, cx, variables: BTreeMap::new(), sites: Sites::new() };
+    let roots = steps.iter().filter_map(Step::root).chain([RootFolder::default()]).collect();
+    let mut finder = Finder { steps, cx, roots, variables: BTreeMap::new(), sites: Sites::new() };
     let mut stage = Stage::new();
     // The step that wrote each file, for those that no load has seen yet.
     let mut unseen = BTreeMap::new();
@@ -56,12 +59,12 @@ pub fn find(engine: &mut Engine, steps: &[Step]) -> Sites {
         let path = step.path().filter(|path| is_configuration(path));
         let hides_a_version = path.as_ref().is_some_and(|path| unseen.contains_key(path));
         if !unseen.is_empty() && (hides_a_version || step.kind == Kind::Run) {
-            engine.with_run(&stage, Vec::new(), |run| finder.load(run, &stage, &std::mem::take(&mut unseen)));
+            finder.load_roots(engine, &stage, &std::mem::take(&mut unseen));
         }
         stage.take(step);
         unseen.extend(path.filter(|_| step.kind == Kind::Write).map(|path| (path, at)));
     }
-    engine.with_run(&stage, Vec::new(), |run| finder.load(run, &stage, &unseen));
+    finder.load_roots(engine, &stage, &unseen);
 
     let values_files: BTreeSet<String> = steps.iter().flat_map(|step| step.paths_of("var-file")).collect();
     for (at, step) in steps.iter().enumerate() {
@@ -84,8 +87,14 @@ fn is_values_file(path: &str) -> bool {
 }
 
 impl Finder<'_> {
+    fn load_roots(&mut self, engine: &mut Engine, stage: &Stage, writes: &BTreeMap<String, usize>) {
+        for root in self.roots.clone() {
+            engine.with_run(stage, vec![format!("-chdir={}", root.path())], |run| self.load(run, stage, writes));
+        }
+    }
+
     fn load(&mut self, run: &mut Run, stage: &Stage, writes: &BTreeMap<String, usize>) {
-        let inputs = run.inputs_among(stage.options());
+        let inputs = run.inputs_among(stage.flags());
         let config = config::load(&run.cx, run.cache, &**run.registry, &inputs, &mut Vec::new()).config;
         for (name, variable) in &config.root().variables {
             let mut declared =
@@ -98,7 +107,7 @@ impl Finder<'_> {
         }
         for (id, expr) in marked_arguments(run, &config) {
             let source = run.cx.sources.get(expr.span.file);
-            if let Some(&at) = writes.get(&*source.path) {
+            if let Some(&at) = writes.get(&run.cx.sources.root.outward(&source.path)) {
                 let owner = Owner { id: id.into(), reason: Reason::Argument };
                 self.add(at, 0, &owner, literals::of_argument(&source, &expr));
             }
@@ -136,7 +145,8 @@ impl Finder<'_> {
             value.is_some_and(|value| value.as_bool() != Some(false) && value.as_str() != Some("false"))
         };
         let folder = source.path.rsplit_once('/').map(|(folder, _)| folder);
-        let in_root = self.variables.get(name).filter(|_| folder.is_none()).map(|declared| declared.reason);
+        let is_root = self.roots.contains(&RootFolder::new(folder.unwrap_or(".")));
+        let in_root = self.variables.get(name).filter(|_| is_root).map(|declared| declared.reason);
         let reason = match in_root {
             _ if is_set("sensitive") => Reason::Sensitive,
             _ if is_set("ephemeral") => Reason::Ephemeral,
@@ -184,7 +194,7 @@ impl Finder<'_> {
             (Kind::Env, None) if step.name != "TF_WORKSPACE" => {
                 self.add(at, 0, &Owner { id: step.name.as_str().into(), reason: Reason::Undeclared }, whole());
             }
-            (Kind::Run, _) if last >= 2 && *step.parts[0].0 == *b"import" => {
+            (Kind::Run, _) if last >= 2 && step.runs("import") => {
                 let id = format!("{}.id", step.words()[last - 1]);
                 self.add(at, last, &Owner { id: id.into(), reason: Reason::Flows }, whole());
             }

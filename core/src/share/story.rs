@@ -10,12 +10,12 @@ use base64::engine::general_purpose::STANDARD;
 use planpad_language::config::Cache;
 use planpad_language::dialect::Dialect;
 use planpad_language::provider::Registry;
-use planpad_language::source::{Bytes, Files, Usage, clean_path};
+use planpad_language::source::{Bytes, Files, RootFolder, Usage, clean_path};
 use planpad_planner::plan::Planner;
 use serde::{Deserialize, Serialize};
 
 use super::outcome::Outcome;
-use crate::commands::{self, Request, Run};
+use crate::commands::{self, Request, Run, chdir};
 
 /// One step, reduced to the texts in it that could hold a secret.
 #[derive(Clone, Deserialize)]
@@ -94,6 +94,17 @@ impl Step {
         self.parts.iter().map(|part| String::from_utf8_lossy(&part.0).into_owned()).collect()
     }
 
+    /// The root module that a command, or the live plan with these options, works in.
+    pub fn root(&self) -> Option<RootFolder> {
+        let words = chdir::hoisted(&self.words());
+        matches!(self.kind, Kind::Run | Kind::Options).then(|| RootFolder::new(chdir::split(&words).0.unwrap_or(".")))
+    }
+
+    /// Whether it runs the command of this name.
+    pub fn runs(&self, command: &str) -> bool {
+        self.kind == Kind::Run && chdir::split(&self.words()).1.first().is_some_and(|word| word == command)
+    }
+
     /// Each value of a command's flag, as the position of its word and its offset in that word.
     pub fn values_of(&self, flag: &str) -> Vec<(usize, usize)> {
         if !matches!(self.kind, Kind::Run | Kind::Options) {
@@ -110,10 +121,11 @@ impl Step {
         found
     }
 
-    /// The clean paths that a command gives to a flag.
+    /// The workspace paths that a command gives to a flag.
     pub fn paths_of(&self, flag: &str) -> Vec<String> {
         let path = |(at, offset): (usize, usize)| clean_path(&String::from_utf8_lossy(&self.parts[at].0[offset..]));
-        self.values_of(flag).into_iter().map(path).collect()
+        let root = self.root().unwrap_or_default();
+        self.values_of(flag).into_iter().map(path).map(|path| root.outward(&path)).collect()
     }
 
     /// How a list of places names it.
@@ -157,14 +169,19 @@ impl<'r> Engine<'r> {
             ..Request::default()
         };
         request.files.usage = self.usage.clone();
-        work(&mut Run::new(&request, &registry, &mut self.cache))
+        let refusal = request.enter_root().err();
+        let mut run = Run::new(&request, &registry, &mut self.cache);
+        run.diagnostics.extend(refusal);
+        work(&mut run)
     }
 
     /// Runs a command, and keeps what it wrote on `stage`. Also gives the content of each file that it wrote.
     pub fn run(&mut self, stage: &mut Stage, step: &Step) -> (Outcome, Vec<Bytes>) {
         let (outcome, wrote) = self.with_run(stage, step.words(), |run| {
-            commands::execute(run);
-            (Outcome::of_command(run), std::mem::take(&mut run.wrote))
+            if !run.has_errors() {
+                commands::execute(run);
+            }
+            (Outcome::of_command(run), run.take_written())
         });
         let mut contents = Vec::new();
         for (path, content) in wrote {
@@ -176,8 +193,8 @@ impl<'r> Engine<'r> {
 
     /// The live plan, as far as it gets.
     pub fn plan(&mut self, stage: &Stage) -> (Outcome, Option<Planner>) {
-        self.with_run(stage, Vec::new(), |run| {
-            let planned = commands::plan_without_advice(run, &stage.options);
+        self.with_run(stage, stage.options.clone(), |run| {
+            let planned = commands::plan_without_advice(run, stage.flags());
             let planner = planned.map_err(|error| run.diagnostics.push(error)).ok().and_then(|planned| planned.planner);
             (Outcome::of_plan(run, planner.as_ref()), planner)
         })
@@ -204,24 +221,29 @@ impl Stage {
             }
             Kind::Clock => self.now = step.words().concat(),
             Kind::Dialect => self.dialect = Dialect::named(&step.name).unwrap_or_default(),
-            Kind::Options => self.options = step.words(),
+            Kind::Options => self.options = chdir::hoisted(&step.words()),
             Kind::Run | Kind::Mark => {}
         }
     }
 
     /// The flags of a final `plan` are the options of the live plan.
     pub fn end_with(&mut self, last: Option<&Step>) {
-        let words = last.filter(|step| step.kind == Kind::Run).map(Step::words).unwrap_or_default();
-        let Some((_, flags)) = words.split_first().filter(|(command, _)| *command == "plan") else { return };
-        let lasting: Vec<_> = flags.iter().filter(|flag| !flag.starts_with("-generate-config-out")).cloned().collect();
+        let Some(mut lasting) = last.filter(|step| step.runs("plan")).map(Step::words) else { return };
+        lasting.remove(lasting.len() - chdir::split(&lasting).1.len());
+        lasting.retain(|flag| !flag.starts_with("-generate-config-out"));
         if !lasting.is_empty() {
             self.options = lasting;
         }
     }
 
-    /// The flags of the live plan.
+    /// The options of the live plan, which start with its `-chdir` if it has one.
     pub fn options(&self) -> &[String] {
         &self.options
+    }
+
+    /// Those options without `-chdir`.
+    pub fn flags(&self) -> &[String] {
+        chdir::split(&self.options).1
     }
 
     fn write(&mut self, path: String, content: Option<Bytes>) {

@@ -36,7 +36,7 @@ impl Survey {
         for (at, step) in steps.iter().enumerate() {
             // The receiver can visit each step, and sees a plan there. One that applies has made that plan anyway.
             let is_first_command = step.kind == Kind::Run && survey.outcomes.is_empty();
-            let applies = step.kind == Kind::Run && step.parts.first().is_some_and(|word| *word.0 == *b"apply");
+            let applies = step.runs("apply");
             let brings_state = is_first_command && stage.files.keys().any(|path| FileKind::State.matches(path));
             if brings_state || (has_unplanned_edits && step.kind == Kind::Run && !applies) {
                 survey.plan(engine, &stage, at, brings_state);
@@ -51,7 +51,7 @@ impl Survey {
         let outcome = survey.plan(engine, &stage, steps.len(), true);
         survey.outcomes.insert(steps.len(), outcome);
         // The receiver may want to run the tests, though the sender has not.
-        engine.with_run(&stage, Vec::new(), |run| {
+        engine.with_run(&stage, stage.options().to_vec(), |run| {
             let inputs = run.inputs_among(&[]);
             testing::Suite::load(&run.cx, &**run.registry, &inputs, testing::DEFAULT_FOLDER, &mut Vec::new());
             for path in testing::variables_files(&run.cx.sources, testing::DEFAULT_FOLDER) {

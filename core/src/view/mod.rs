@@ -12,7 +12,7 @@ pub use diagnostics::{Shown, ShownEdit, gaps, show};
 pub use entries::{PlanEntry, entries, lines};
 pub use graph::{GraphView, graph};
 use planpad_language::address::Mode;
-use planpad_language::config::Variable;
+use planpad_language::config::{MissingModule, Variable};
 use planpad_language::source::Range;
 use planpad_planner::plan::Change;
 use planpad_planner::render::Totals;
@@ -41,6 +41,8 @@ pub struct Analysis {
     pub inputs: Vec<Input>,
     /// The file that the state was read from, which need not exist. Null if the request was refused before that.
     pub state_path: Option<String>,
+    /// The remote modules that `init` would download next.
+    pub missing_modules: Vec<MissingModule>,
 }
 
 /// A root variable with no default that no variables file sets. It takes a value from `TF_VAR_name` in `env`.

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use planpad_language::diagnostic::{Code, Diagnostic};
 use planpad_language::limits;
 use planpad_language::provider::is_mock_file;
+use planpad_language::source::RootFolder;
 use serde::Deserialize;
 
 use crate::commands::{LEFT_OUT_FILE, Request};
@@ -31,8 +32,12 @@ impl LeftOut {
         if left_out.is_none() && request.disk.is_none() {
             return Ok(LeftOut::default());
         }
-        let left_out = left_out.unwrap_or_default();
+        let root = &request.files.root;
+        let left_out = left_out.unwrap_or_default().seen_from(root);
         let mut disk = request.disk.clone().unwrap_or_default();
+        // The rest of the workspace lies beside such a root, and is known as well as the root is.
+        let depth = if root.is_top() { 0 } else { root.path().split('/').count() };
+        disk.listed.extend((1..=depth).map(|levels| (vec![".."; levels].join("/"), true)));
         for path in left_out.files.keys() {
             match path.strip_suffix('/') {
                 Some(folder) => drop(disk.listed.insert(folder.to_owned(), false)),
@@ -58,6 +63,16 @@ impl LeftOut {
             Diagnostic::error(None, Code::FileThatIsNeededWasLeftOut).detail(detail.trim_end())
         };
         needed.iter().take(limits::DIAGNOSTICS).map(error).collect()
+    }
+
+    /// With the paths that `root` has for its files.
+    fn seen_from(self, root: &RootFolder) -> LeftOut {
+        let renamed = |(path, reason): (String, String)| match path.strip_suffix('/') {
+            Some(folder) => (root.inward(folder) + "/", reason),
+            None => (root.inward(&path), reason),
+        };
+        let schemas = self.schemas.iter().map(|path| root.inward(path)).collect();
+        LeftOut { files: self.files.into_iter().map(renamed).collect(), schemas, ..self }
     }
 
     /// The reason for the path itself, or for the nearest folder around it.

@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use planpad_language::cloud::CLOUD_FILE;
-use planpad_language::config::Cache;
+use planpad_language::config::{Cache, MissingModule};
 use planpad_language::diagnostic::{Code, Diagnostic};
 use planpad_language::functions::go::time::{Syntax, Timestamp};
 use planpad_language::provider::Registry;
@@ -70,6 +70,10 @@ pub struct Response {
     /// From `why`: from the effect back to its origin. Where there are several reasons, their chains follow in turn.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub causes: Option<Vec<ShownLink>>,
+    /// The remote modules that the configuration lacks, from a command that loads it.
+    #[serde(rename = "missingModules", skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<_>", optional))]
+    pub missing_modules: Vec<MissingModule>,
     /// Only for the page.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub steps: Option<Vec<view::ApplyStep>>,
@@ -109,6 +113,7 @@ impl Workspace {
         if wider_cloud.is_some() && !run.written_states.is_empty() {
             run.wrote.entry(CLOUD_FILE.to_owned()).or_insert(wider_cloud);
         }
+        project::add_objects_of_other_roots(&mut run);
         aftermath::check(&mut run);
         let needed = request.files.gaps.needed();
         if !needed.is_empty() {
@@ -117,6 +122,7 @@ impl Workspace {
         }
         commands::present(&mut run);
         let ok = run.verdict.unwrap_or(!run.has_errors());
+        let wrote = run.take_written();
         let incomplete = view::gaps(&run.cx.sources, &run.diagnostics);
         let (diagnostics, advice) = view::show(&run.cx.sources, run.diagnostics);
         Response {
@@ -126,7 +132,8 @@ impl Workspace {
             incomplete,
             text: render::cut(run.text),
             conclusion: run.conclusion,
-            wrote: run.wrote,
+            wrote,
+            missing_modules: run.missing_modules,
             plan: run.plan_json,
             events: run.events,
             tests: run.tests,
@@ -140,7 +147,8 @@ impl Workspace {
     /// Plans as far as the text allows, with the flags that follow `plan` in the request.
     pub fn analyze(&mut self, request: Request) -> Analysis {
         self.latest = None;
-        let (request, left_out, refusal) = admitted(Request { for_page: true, ..request });
+        let args = commands::chdir::hoisted(&request.args);
+        let (request, left_out, refusal) = admitted(Request { for_page: true, args, ..request });
         let registry = self.registry_for(&request, refusal.is_some());
         let mut run = Run::new(&request, &registry, &mut self.cache);
         let planned =
@@ -166,7 +174,8 @@ impl Workspace {
             totals: planner.map(|planner| render::totals(&planner.plan)).unwrap_or_default(),
             resources: planned.as_ref().map(|planned| view::resources(&planned.program)).unwrap_or_default(),
             inputs: planned.as_ref().map(|planned| view::inputs(&planned.program)).unwrap_or_default(),
-            state_path: planned.as_ref().map(|planned| planned.state_path.clone()),
+            state_path: planned.as_ref().map(|planned| request.files.root.outward(&planned.state_path)),
+            missing_modules: run.missing_modules,
         };
         self.latest = planned.map(|planned| Latest { planned, ok, subjects });
         analysis
@@ -216,7 +225,7 @@ impl Workspace {
 fn admitted(mut request: Request) -> (Request, LeftOut, Option<Diagnostic>) {
     request.files =
         std::mem::take(&mut request.files).into_iter().map(|(path, bytes)| (clean_path(&path), bytes)).collect();
-    let left_out = match LeftOut::declare(&mut request) {
+    let left_out = match request.enter_root().and_then(|()| LeftOut::declare(&mut request)) {
         Ok(left_out) => left_out,
         Err(refusal) => return (request, LeftOut::default(), Some(refusal)),
     };

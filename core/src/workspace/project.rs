@@ -40,6 +40,28 @@ pub fn describe(run: &mut Run) -> Project {
     }
 }
 
+/// Where a command is the first to list the cloud's objects, adds those in the states of the workspace's other roots.
+///
+/// Until then the cloud was taken to match each of them, and their objects would now look deleted.
+pub fn add_objects_of_other_roots(run: &mut Run) {
+    let Some(Some(mut written)) = run.wrote.get(CLOUD_FILE).cloned().filter(|_| run.request.disk.is_none()) else {
+        return;
+    };
+    let files = &run.request.files;
+    let is_other_state = |path: &&String| path.ends_with("/terraform.tfstate") && !run.wrote.contains_key(*path);
+    let states: Vec<&String> =
+        files.keys().filter(is_other_state).filter(|path| !path.contains(".terraform/")).collect();
+    if states.is_empty() || run.read_remote().is_ok_and(|remote| remote.cloud.objects.is_some()) {
+        return;
+    }
+    let mut after = run.request.clone();
+    for path in states.into_iter().filter(|path| !files.gaps.is_stand_in(&files[*path])) {
+        after.files.insert(CLOUD_FILE.to_owned(), written.clone());
+        written = cloud_with_objects_of(&mut Run::new(&after, run.registry, run.cache), path).unwrap_or(written);
+    }
+    run.wrote.insert(CLOUD_FILE.to_owned(), Some(written));
+}
+
 /// The cloud file with the objects of the state at `path` added, if it lacks any.
 ///
 /// All states share one cloud. Once an apply has spelt it out from one real state, the objects of another would

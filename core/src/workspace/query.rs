@@ -7,6 +7,7 @@
 
 use std::rc::Rc;
 
+use planpad_language::config;
 use planpad_language::provider::Registry;
 use planpad_language::syntax::sketch;
 use planpad_planner::plan::Planner;
@@ -143,6 +144,16 @@ queries! {
     /// Takes the summaries and details of errors, and the time, and gives the `-json` stream that reports them.
     "commands.streamErrors" StreamErrors((Vec<(String, String)>, Option<String>)) -> String =
         |_, (errors, now)| commands::stream_of_errors(errors, now);
+    /// Takes every path of a repository, each with its text or null, and gives its root modules, the likeliest first.
+    "roots.find" Roots(Vec<(String, Option<String>)>) -> Vec<commands::Root> =
+        |_, files| commands::roots(files.iter().map(|(path, text)| (path.as_str(), text.as_deref())));
+    /// Takes the folder of the root module if it is in the same repository, and paths with their texts. Gives the
+    /// modules and the files that those can lead to.
+    "roots.reach" Reach((Option<String>, Vec<(String, String)>)) -> commands::Reach =
+        |_, (root, files)| commands::reach(root.as_deref(), &files);
+    /// Takes a module's `version` argument and the versions that there are, and gives the one to download.
+    "modules.choose" ChooseVersion((Option<String>, Vec<String>)) -> Option<String> =
+        |_, (constraint, versions)| config::newest_allowed(constraint.as_deref(), &versions).cloned();
     /// Whether the next line belongs to the same expression as these. It needs no analysis.
     "console.isUnfinished" IsUnfinished(String) -> bool = |_, lines| sketch::is_unfinished(&lines);
 

@@ -3,6 +3,7 @@
 //! `planpad-native FOLDER [-dialect=NAME] COMMAND...` runs a command on a folder's files and writes nothing.
 //! `planpad-native FOLDER ask TOPIC.NAME JSON` answers one of the page's queries about them.
 //! With no arguments it answers one JSON request a line, which is how `conform check --native` drives it.
+//! There, `{"ask": {"TOPIC.NAME": JSON}}` is a query that needs no analysis.
 
 use std::io::BufRead;
 use std::path::Path;
@@ -59,6 +60,10 @@ fn main() -> Outcome<ExitCode> {
 fn serve(engine: &mut Engine) -> Outcome<()> {
     for line in std::io::stdin().lock().lines() {
         let request: Value = serde_json::from_str(&line?)?;
+        if let Some(query) = request.get("ask") {
+            println!("{}", engine.with_tables(|workspace| workspace.ask(serde_json::from_value(query.clone())?))??);
+            continue;
+        }
         let files = request["files"].as_object().into_iter().flatten();
         let files =
             files.map(|(path, text)| (path.clone(), text.as_str().unwrap_or_default().as_bytes().into())).collect();

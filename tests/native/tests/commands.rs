@@ -429,7 +429,7 @@ fn nothing_that_opentofu_has_is_called_unknown() {
     ];
     let mut folder = Folder::applied();
     folder.refuses(&lines.map(|line| (line, "Not supported by Planpad")));
-    let lines = ["share", "reset", "fmt -diff", "-chdir=x plan", "show -plan=x"];
+    let lines = ["share", "reset", "fmt -diff", "-seed=1 plan", "show -plan=x"];
     folder.refuses(&lines.map(|line| (line, "Only available on the command line")));
     folder.text("init -upgrade -backend=false -backend-config a=b -lockfile=readonly");
     assert_eq!(folder.text("env list"), "* default\n\n");

@@ -1,7 +1,9 @@
 // Generated from core/language/src/diagnostic/codes.rs by `npm run generate`. Do not edit.
 
+export const DownloadFailed = { code: "DownloadFailed", summary: "Download failed" };
 export const EngineGaveNoAnswer = { code: "EngineGaveNoAnswer", summary: "The engine gave no answer" };
 export const EngineStopped = { code: "EngineStopped", summary: "The engine stopped" };
+export const FailedToDownloadModule = { code: "FailedToDownloadModule", summary: "Failed to download module" };
 export const FailedToLoadPlanFile = (part1: string) => ({
   code: "FailedToLoadPlanFile",
   summary: ['Failed to load "', part1, '" as a plan file'].join(""),
@@ -28,6 +30,7 @@ export const InitializedWithAnotherState = {
 };
 export const InternalError = { code: "InternalError", summary: "Planpad internal error" };
 export const InvalidChdirOption = { code: "InvalidChdirOption", summary: "Error handling -chdir option" };
+export const InvalidModulePins = { code: "InvalidModulePins", summary: "Invalid module pins" };
 export const InvalidOption = (part1: string) => ({
   code: "InvalidOption",
   summary: ["Invalid -", part1, " option"].join(""),
@@ -36,6 +39,7 @@ export const InvalidSeedOption = { code: "InvalidSeedOption", summary: "Invalid 
 export const InvalidSite = { code: "InvalidSite", summary: "Invalid site" };
 export const LinkIsToThisComputer = { code: "LinkIsToThisComputer", summary: "The link is to this computer" };
 export const LinkMayHoldCredentials = { code: "LinkMayHoldCredentials", summary: "The link may hold credentials" };
+export const ModuleDoesNotMatchPin = { code: "ModuleDoesNotMatchPin", summary: "Module does not match its pin" };
 export const NoConfigurationFiles = { code: "NoConfigurationFiles", summary: "No configuration files" };
 export const NoExamplesFound = { code: "NoExamplesFound", summary: "No examples found" };
 export const NoSuchFile = { code: "NoSuchFile", summary: "No such file" };
@@ -68,6 +72,10 @@ export const TooManyCommandLineArguments = {
   summary: "Too many command line arguments",
 };
 export const UnfinishedCommand = { code: "UnfinishedCommand", summary: "Unfinished command" };
+export const UnresolvableModuleVersionConstraint = {
+  code: "UnresolvableModuleVersionConstraint",
+  summary: "Unresolvable module version constraint",
+};
 export const VariablesWithSavedPlan = {
   code: "VariablesWithSavedPlan",
   summary: "Can't set variables when applying a saved plan",

@@ -20,6 +20,8 @@ export type Analysis = {
   inputs: Array<Input>;
   /** The file that the state was read from, which need not exist. Null if the request was refused before that. */
   statePath: string | null;
+  /** The remote modules that `init` would download next. */
+  missingModules: Array<MissingModule>;
 };
 
 export type ApplyEvent = { action: string; address: string };
@@ -424,6 +426,30 @@ export type LocalBackend = {
   isKnown: boolean;
 };
 
+/** A call of a remote module of which the workspace has no copy, or one of another source or version. */
+export type MissingModule = {
+  /** The names of the calls that lead to it, with dots between them, as `modules.json` has them. */
+  key: string;
+  /** Spelt as `modules.json` records it. */
+  source: string;
+  /** Its `version` argument. */
+  constraint: string | null;
+  /** Null if no public route reaches it, as with SSH, a bucket or a private registry. */
+  origin: ModuleOrigin | null;
+};
+
+/** The place of a module's files on GitHub. */
+export type ModuleOrigin = {
+  /** `OWNER/NAME` */
+  repository: string;
+  /** `NAMESPACE/NAME/SYSTEM` for a registry's module, whose versions are the repository's tags. */
+  registry: string | null;
+  /** The tag, branch or commit that a Git address asks for. */
+  ref: string | null;
+  /** The module's folder in the repository, which is `.` for the top. */
+  folder: string;
+};
+
 /** A place, and a new name for the word there. */
 export type NewName = {
   path: string;
@@ -575,6 +601,15 @@ export type Queries = {
   "commands.leads": [Array<[string, string]>, Leads];
   /** Takes the summaries and details of errors, and the time, and gives the `-json` stream that reports them. */
   "commands.streamErrors": [[Array<[string, string]>, string | null], string];
+  /** Takes every path of a repository, each with its text or null, and gives its root modules, the likeliest first. */
+  "roots.find": [Array<[string, string | null]>, Array<Root>];
+  /**
+   * Takes the folder of the root module if it is in the same repository, and paths with their texts. Gives the
+   * modules and the files that those can lead to.
+   */
+  "roots.reach": [[string | null, Array<[string, string]>], Reach];
+  /** Takes a module's `version` argument and the versions that there are, and gives the one to download. */
+  "modules.choose": [[string | null, Array<string>], string | null];
   /** Whether the next line belongs to the same expression as these. It needs no analysis. */
   "console.isUnfinished": [string, boolean];
   /** Finds what should stay out of a shared scenario. It does not use the latest analysis. */
@@ -587,6 +622,14 @@ export type Range = {
   filename: string;
   start: Position;
   end: Position;
+};
+
+/** Paths from the top of the repository. */
+export type Reach = {
+  /** The folders of the local modules that are called. */
+  modules: Array<string>;
+  /** Files, and folders in which any file may be read. */
+  data: Array<string>;
 };
 
 /** A plan that Planpad did not make. Every entry has its `lines`. */
@@ -669,6 +712,8 @@ export type Response = {
   tests?: Array<TestResult>;
   /** From `why`: from the effect back to its origin. Where there are several reasons, their chains follow in turn. */
   causes?: Array<Cause>;
+  /** The remote modules that the configuration lacks, from a command that loads it. */
+  missingModules?: Array<MissingModule>;
   /** Only for the page. */
   steps?: Array<ApplyStep>;
   /** Only for the command line: the files and folders to read before asking again. With any, the answer is void. */
@@ -702,6 +747,14 @@ export type ReviewedStep = {
   name?: string;
   /** A file's content, a variable's value, a time, or the words of a command. */
   parts?: Array<Part>;
+};
+
+/** A folder that can be planned. */
+export type Root = {
+  /** What to give `-chdir`. It is `.` for the top. */
+  folder: string;
+  /** What `-var-file` could name, as paths from that folder. Files that are read anyway are not among them. */
+  varFiles: Array<string>;
 };
 
 export type RootVariable = { ephemeral: boolean };

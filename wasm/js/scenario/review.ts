@@ -1,6 +1,7 @@
 // Has the engine take the secrets and the unread files out of a scenario, and words what it did.
 //
 // Invariant: the engine decides everything. This only carries steps there and back.
+import { pinnedIn } from "../download/pins.js";
 import type { Item, Part, Reason, ReviewAnswer, ReviewedStep, ReviewQuestion } from "../generated/types.js";
 import { commandLine } from "../shell.js";
 import type { Content } from "../types.js";
@@ -44,8 +45,20 @@ export async function review(
   original: Scenario,
   { keep = [], keepsDrafts = true }: Partial<Pick<ReviewQuestion, "keep" | "keepsDrafts">> = {},
 ): Promise<Review> {
-  const answer = await reviewer({ steps: original.steps.map(reviewed), seed: original.seed, keep, keepsDrafts });
-  const edits = new Map(answer.edits.map(({ step, parts }) => [step, parts]));
+  // A pinned module is public, and its files must go on matching their hash.
+  const pinned = pinnedIn(original);
+  const isPinned = (step: Step | undefined) => step?.kind === "write" && pinned.has(step.path);
+  const question = {
+    steps: original.steps.map(reviewed),
+    seed: original.seed,
+    keep: [...keep, ...pinned],
+    keepsDrafts,
+  };
+  const answer = await reviewer(question);
+  const isOwn = ({ id, places }: Item) =>
+    places.length ? !places.every((place) => pinned.has(place.slice(1, -1))) : !pinned.has(id);
+  const ownEdits = answer.edits.filter(({ step }) => !isPinned(original.steps[step]));
+  const edits = new Map(ownEdits.map(({ step, parts }) => [step, parts]));
   const edited = original.steps.map((step, at) => withParts(step, edits.get(at)));
   const differences = answer.differences.map(({ step, what }) => {
     const command = step === null ? undefined : edited[step];
@@ -56,7 +69,7 @@ export async function review(
   const steps = edited.filter((step) => step !== undefined);
   const hasLostFile = original.file !== undefined && !lastByPath(steps).has(original.file);
   const scenario = edits.size ? { ...original, steps, ...(hasLostFile && { file: undefined }) } : original;
-  return { scenario, items: answer.items, differences, standIns: new Set(answer.standIns) };
+  return { scenario, items: answer.items.filter(isOwn), differences, standIns: new Set(answer.standIns) };
 }
 
 /** Whether the item is a file whose content stays out, and not a value that gets a stand-in. */

@@ -12,6 +12,8 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::source::{Sources, Span, clean_path};
 
 const PATH: &str = ".terraform/modules/modules.json";
+/// Where Planpad's `init` records the version and the hash of what it downloaded. `wasm/js/download/pins.ts` reads it.
+pub const PINS_FILE: &str = ".planpad/modules.json";
 
 /// By the names of the calls that lead to the module, with dots between them.
 #[derive(Default)]
@@ -62,7 +64,7 @@ impl Manifest {
         version: Option<&Requirement>,
         span: Span,
     ) -> Result<Option<Rc<str>>, Diagnostic> {
-        const REINSTALL: &str = "Run `tofu init` again, and bring in the `.terraform/modules` folder that it makes.";
+        const REINSTALL: &str = "Run `init` to download the one that is asked for now.";
         let Some(record) = self.0.get(&path.0.join(".")) else { return Ok(None) };
         if record.source != source.replacen("registry.terraform.io", ProviderSource::DEFAULT_HOST, 1) {
             return Err(Diagnostic::error(span, Code::ModuleSourceHasChanged)

@@ -22,6 +22,7 @@ mod module_source;
 mod provider_advice;
 mod provider_rules;
 mod provider_source;
+mod remote_call;
 mod tree;
 mod version;
 
@@ -35,10 +36,12 @@ pub use decode::Decoder;
 pub use decode::{declarations, references};
 pub use inputs::{Given, InputFlag, Inputs, offered};
 pub use lock_file::{LOCK_FILE, LockFile, LockedVersion};
+pub use manifest::PINS_FILE;
 pub use model::*;
 pub use module_source::{ModuleSource, parse as parse_module_source};
+pub use remote_call::{MissingModule, ModuleOrigin};
 use rustc_hash::FxHashSet;
-pub use version::Requirement;
+pub use version::{Requirement, newest_allowed};
 
 use crate::diagnostic::Diagnostic;
 use crate::eval::Context;

@@ -33,6 +33,8 @@ pub struct Config {
     /// One for each call, the root first and parents before their children.
     pub modules: IdVec<ModuleId, ModuleNode>,
     pub lock_file: Rc<super::LockFile>,
+    /// What `init` would download next. The calls inside those modules are not known yet.
+    pub missing_modules: Vec<super::MissingModule>,
     /// The dialect in which it was read.
     pub dialect: crate::dialect::Dialect,
 }

@@ -163,7 +163,7 @@ fn split_method(text: &str) -> (Option<&str>, &str) {
 }
 
 /// `PACKAGE//FOLDER?QUERY` gives `PACKAGE?QUERY` and the clean folder, which is empty if there is none.
-fn split_folder(text: &str) -> (String, String) {
+pub(super) fn split_folder(text: &str) -> (String, String) {
     let (path, query) = text.split_at(text.find('?').unwrap_or(text.len()));
     let start = path.find("://").map_or(0, |at| at + 3);
     match path[start..].split_once("//") {

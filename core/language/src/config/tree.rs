@@ -11,12 +11,14 @@ use super::manifest::Manifest;
 use super::merge::Folder;
 use super::module_source::{self, ModuleSource};
 use super::provider_rules::Boundary;
-use super::{Cache, Child, Module, ModuleCall, ModuleId, ModuleNode, Requirement, calls, is_brief};
+use super::{
+    Cache, Child, MissingModule, Module, ModuleCall, ModuleId, ModuleNode, ModuleOrigin, Requirement, calls, is_brief,
+};
 use crate::address::ModulePath;
 use crate::diagnostic::{Code, Diagnostic, has_errors};
 use crate::eval::{self, Context};
 use crate::limits::{MODULE_CALLS, MODULE_DEPTH, NAME_BYTES};
-use crate::source::{Span, clean_path};
+use crate::source::Span;
 use crate::syntax;
 use crate::value::Type;
 
@@ -108,7 +110,15 @@ impl<'a> Tree<'a> {
             ModuleSource::Local(relative) => self.local_folder(id, relative, wanted.span, diagnostics)?,
             ModuleSource::Remote(source) => match self.remote_folder(&path, source, &wanted, diagnostics) {
                 Ok(folder) => folder,
-                Err(child) => return Some(child),
+                Err(child) => {
+                    self.early.config.missing_modules.push(MissingModule {
+                        key: path.0.join("."),
+                        source: source.clone(),
+                        constraint: wanted.version.as_ref().map(|version| version.text.to_string()),
+                        origin: ModuleOrigin::of(source),
+                    });
+                    return Some(child);
+                }
             },
         };
         if let Some(error) = self.cycle(id, call, &folder.module, wanted.span) {
@@ -239,24 +249,22 @@ impl<'a> Tree<'a> {
                 Some(found) => return Ok(found),
                 None => format!("`modules.json` places it in `{folder}`, which the workspace lacks."),
             },
-            Ok(None) => "The workspace has no copy of it.".to_owned(),
+            Ok(None) => "The workspace has no copy of this module.".to_owned(),
             Err(outdated) => {
                 diagnostics.push(outdated);
                 return Err(Child::Failed);
             }
         };
-        diagnostics.push(
-            Diagnostic::advice(wanted.span, Code::RemoteModuleIsNotAvailable)
-                .detail(format!(
-                    "Planpad cannot download this module. {reason} The plan leaves out what it would \
-                     create, and its outputs are unknown."
-                ))
-                .hint(
-                    "Add the `.terraform/modules` folder that `tofu init` makes, or copy the module's \
-                     files in and use a local `source`.",
-                )
-                .gap(),
-        );
+        let hint = match ModuleOrigin::of(source) {
+            Some(_) => "Run `init` to download it.",
+            None => {
+                "Planpad downloads only from the public registries and from GitHub over HTTPS. Add the \
+                 `.terraform/modules` folder that `tofu init` makes, or run `stub` for outputs that you can edit."
+            }
+        };
+        let advice = Diagnostic::advice(wanted.span, Code::RemoteModuleIsNotAvailable)
+            .detail(format!("{reason} The plan leaves out what this module would create."));
+        diagnostics.push(advice.hint(hint).gap());
         Err(Child::Absent)
     }
 
@@ -284,7 +292,7 @@ impl<'a> Tree<'a> {
     }
 
     fn resolve(&self, id: ModuleId, relative: &str) -> String {
-        clean_path(&format!("{}/{relative}", self.node(id).module.folder))
+        self.cx.sources.root.shortest(&format!("{}/{relative}", self.node(id).module.folder))
     }
 
     fn node(&self, id: ModuleId) -> &ModuleNode {

@@ -102,6 +102,19 @@ impl Requirement {
     }
 }
 
+/// The newest of a module's `versions` that `constraint` allows. A pre-release counts only where it is named exactly.
+pub fn newest_allowed<'v>(constraint: Option<&str>, versions: &'v [String]) -> Option<&'v String> {
+    let clauses: Option<Vec<Clause>> = constraint.into_iter().flat_map(|text| text.split(',')).map(clause).collect();
+    let nowhere = Span::new(crate::source::FileId(0), 0, 0);
+    let wanted = Requirement { text: "".into(), span: nowhere, clauses: clauses? };
+    let is_named = |version: &Version| {
+        wanted.clauses.iter().any(|(operator, bound)| *operator == Operator::Equal && bound.tail == version.tail)
+    };
+    let parsed = versions.iter().filter_map(|text| Some((Version::parse(text)?, text)));
+    let allowed = parsed.filter(|(version, text)| wanted.allows(text) && (!version.is_prerelease || is_named(version)));
+    allowed.max_by(|(a, _), (b, _)| a.compare(b)).map(|(_, text)| text)
+}
+
 /// An exact version as a lock file must spell it: `4.3` is `4.3.0`. `None` if `text` is no provider's version.
 pub(super) fn normal_form(text: &str) -> Option<String> {
     Version::parse(text).filter(|version| version.laxity.is_none()).map(|version| version.spell(3))

@@ -607,13 +607,18 @@ super::code::codes! {
     VariablesWithSavedPlan "Can't set variables when applying a saved plan"
 
     // Made by the package and the page, in TypeScript
+    DownloadFailed "Download failed"
     EngineGaveNoAnswer "The engine gave no answer"
     EngineStopped "The engine stopped"
+    FailedToDownloadModule "Failed to download module"
     InternalError "Planpad internal error"
+    InvalidModulePins "Invalid module pins"
+    ModuleDoesNotMatchPin "Module does not match its pin"
     NotRun "Not run"
     ProviderTableNotLoaded "Provider table could not be loaded"
     SavedByEarlierRelease "Saved by an earlier release"
     ThisExampleIsReadOnly "This example is read-only"
+    UnresolvableModuleVersionConstraint "Unresolvable module version constraint"
 
     // Providers
     ArchiveCreationError "Archive creation error"

@@ -237,7 +237,7 @@ fn locate(path: &str, host: &dyn Host) -> Result<Option<Rc<Source>>, String> {
         None => {
             let beside = sources.under("..");
             let named = beside.iter().find(|name| absolute(name) == full);
-            if let Some(source) = sources.peek(&clean_path(path)).or_else(|| sources.peek(named?)) {
+            if let Some(source) = sources.peek(&sources.root.shortest(path)).or_else(|| sources.peek(named?)) {
                 return Ok(Some(source));
             }
             [WORKING_DIRECTORY, HOME, "/"].contains(&full.as_str())

@@ -4,6 +4,7 @@
 
 mod files;
 mod kind;
+mod root;
 mod usage;
 
 use std::cell::{OnceCell, RefCell};
@@ -12,6 +13,7 @@ use std::rc::Rc;
 
 pub use files::{Disk, Files, Gaps, is_beside};
 pub use kind::FileKind;
+pub use root::RootFolder;
 use serde::Serialize;
 use unicode_segmentation::UnicodeSegmentation;
 pub use usage::Usage;
@@ -76,6 +78,8 @@ pub struct Sources {
     files: RefCell<Vec<Rc<Source>>>,
     pub gaps: Gaps,
     pub usage: Usage,
+    /// The folder that the paths start from.
+    pub root: RootFolder,
 }
 
 /// One file's path and contents, which need not be valid UTF-8.
@@ -95,6 +99,7 @@ impl Sources {
             files: RefCell::default(),
             gaps: files.gaps.clone(),
             usage: files.usage.clone(),
+            root: files.root.clone(),
         };
         sources.update(&Files::new(), files);
         sources
@@ -128,6 +133,11 @@ impl Sources {
     /// The workspace file at a clean path.
     pub fn find(&self, path: &str) -> Option<Rc<Source>> {
         self.peek(path).inspect(|source| self.note_reading(source))
+    }
+
+    /// As [`Sources::find`], for a path from the top of the workspace, as an editor has it.
+    pub fn find_from_top(&self, path: &str) -> Option<Rc<Source>> {
+        self.find(&self.root.inward(path))
     }
 
     /// Notes that an answer depends on what a file from [`Sources::peek`] holds.
@@ -167,13 +177,14 @@ impl Sources {
     /// The span as people read it: a file name, with lines and columns.
     pub fn range(&self, span: Span) -> Range {
         let source = self.get(span.file);
-        Range { filename: source.path.clone(), start: source.position(span.start), end: source.position(span.end) }
+        let filename = if self.root.is_top() { source.path.clone() } else { self.root.outward(&source.path).into() };
+        Range { filename, start: source.position(span.start), end: source.position(span.end) }
     }
 
     /// `main.tf:12`, for sentences that name a place.
     pub fn place(&self, span: Span) -> String {
         let source = self.get(span.file);
-        format!("{}:{}", source.path, source.position(span.start).line)
+        format!("{}:{}", self.root.outward(&source.path), source.position(span.start).line)
     }
 }
 

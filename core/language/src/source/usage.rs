@@ -4,9 +4,11 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use super::RootFolder;
+
 /// Its clones share one record. By default nothing is recorded.
 #[derive(Clone, Debug, Default)]
-pub struct Usage(Option<Rc<RefCell<Record>>>);
+pub struct Usage(Option<Rc<RefCell<Record>>>, RootFolder);
 
 #[derive(Debug, Default)]
 struct Record {
@@ -17,20 +19,25 @@ struct Record {
 impl Usage {
     /// One that keeps what it is told.
     pub fn recording() -> Usage {
-        Usage(Some(Rc::default()))
+        Usage(Some(Rc::default()), RootFolder::default())
+    }
+
+    /// The same record, for paths that start from `root`. It keeps them as paths from the top of the workspace.
+    pub fn seen_from(&self, root: &RootFolder) -> Usage {
+        Usage(self.0.clone(), root.clone())
     }
 
     /// Notes that an answer depends on the content of the file at `path`.
     pub fn note_read(&self, path: &str) {
         if let Some(record) = &self.0 {
-            record.borrow_mut().read.insert(path.to_owned());
+            record.borrow_mut().read.insert(self.1.outward(path));
         }
     }
 
     /// Notes that an answer depends on there being a file at `path`.
     pub fn note_named(&self, path: &str) {
         if let Some(record) = &self.0 {
-            record.borrow_mut().named.insert(path.to_owned());
+            record.borrow_mut().named.insert(self.1.outward(path));
         }
     }
 

@@ -4,7 +4,7 @@ use super::row::{Flag, option, output, path, switch};
 
 /// The command line takes these before the command, and only with an equals sign.
 pub const GLOBAL: &[Flag] = &[
-    path("chdir", "FOLDER", "Work in this folder").command_line_only(),
+    path("chdir", "FOLDER", "Use the root module in this folder"),
     option("dialect", "NAME", "Answer as opentofu, which is the default, or as terraform").command_line_only(),
     option("seed", "NUMBER", "Give other ids and random values").command_line_only(),
     option("now", "TIME", "Set the clock, which is otherwise 2026-01-01T00:00:00Z").command_line_only(),
@@ -58,17 +58,20 @@ pub const APPLY_IGNORED: &[Flag] = &[switch("auto-approve", "").ignored(), switc
 
 pub const STATE_WRITING: &[Flag] = &[STATE, STATE_OUT, BACKUP];
 
+pub const INIT: &[Flag] = &[
+    switch("upgrade", "Download the newest allowed versions, whatever is pinned"),
+    switch("get", "Download nothing").on_by_default(),
+];
+
 pub const INIT_UNUSED: &[Flag] = &[
     switch("backend", "").ignored(),
     option("backend-config", "SETTING", "").ignored(),
     switch("cloud", "").ignored(),
     switch("force-copy", "").ignored(),
-    switch("get", "").ignored(),
     option("lockfile", "MODE", "").ignored(),
     switch("migrate-state", "").ignored(),
     option("plugin-dir", "FOLDER", "").ignored(),
     switch("reconfigure", "").ignored(),
-    switch("upgrade", "").ignored(),
     REMOTE_VERSION,
     TEST_DIRECTORY.ignored(),
     option("from-module", "SOURCE", "Copy the module's files into the folder instead.").missing(),

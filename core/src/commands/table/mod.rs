@@ -16,7 +16,7 @@ use super::{
 };
 
 const NO_DOWNLOADS: &str = "Planpad's providers are built-in mocks, so there are no packages to download.";
-const NO_HOSTS: &str = "Planpad connects to no host, so it keeps no credentials.";
+const NO_HOSTS: &str = "Planpad downloads only what is public, so it keeps no credentials.";
 
 /// In the order of `help`.
 #[rustfmt::skip]
@@ -113,9 +113,9 @@ pub static COMMANDS: &[Command] = &[
         .flags(&[VARIABLES, &[TEST_DIRECTORY]]),
     command("providers schema", "Print the schemas of those providers", providers::schema).flags(&[VARIABLES, &[REQUIRED_JSON]]),
     command("metadata functions", "Print the signatures of the built-in functions", metadata::functions).flags(&[&[REQUIRED_JSON]]),
-    command("init", "Do nothing, since nothing needs installing", install::init).flags(&[VARIABLES, &[STREAM], INIT_UNUSED]),
-    command("get", "List the modules that the configuration calls", install::get)
-        .flags(&[VARIABLES, &[TEST_DIRECTORY, STREAM, switch("update", "").ignored()]]),
+    command("init", "Download the remote modules that are missing", install::init).flags(&[VARIABLES, INIT, &[STREAM], INIT_UNUSED]),
+    command("get", "Download those modules, and list all that the configuration calls", install::get)
+        .flags(&[VARIABLES, &[TEST_DIRECTORY, STREAM, switch("update", "Download the newest allowed versions, whatever is pinned")]]),
     command("version", "Print the version of OpenTofu that Planpad follows", metadata::version).flags(&[&[JSON]]),
     command("help", "List the commands, or describe one", help::help).operands(Operands::Words("[COMMAND]")),
 

@@ -41,7 +41,7 @@ fn fuel(world: &World, object: &Value) -> usize {
     let patterns = object.items("excludes").len();
     let of_file = |content: &[u8]| 500 + 20 * patterns + 2 * content.len();
     match object.optional_text("source_dir") {
-        Some(folder) => disk::under(&world.files, &disk::locate(folder))
+        Some(folder) => disk::under(&world.files, &disk::find(&world.files, folder))
             .map(|(_, content)| of_file(content))
             .fold(500 * patterns, usize::saturating_add),
         None => members(&world.files, object)
@@ -89,7 +89,7 @@ fn members<'a>(files: &'a Files, object: &'a Value) -> Outcome<Vec<Member<'a>>> 
 }
 
 fn in_folder<'a>(files: &'a Files, folder: &str, excludes: &[Value]) -> Outcome<Vec<Member<'a>>> {
-    let key = disk::locate(folder);
+    let key = disk::find(files, folder);
     if !disk::is_folder(files, &key) {
         return Err(failed(format!("There is no folder `{folder}`.")));
     }
