@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use planpad_core::address::{InstanceKey, Mode, ProviderInstance, ProviderSource, Resource, ResourceInstance};
+use planpad_core::dialect::Dialect;
 use planpad_core::limits::VALUE_DEPTH;
 use planpad_core::plan::{Action, Change, OutputChange, Plan, Reason};
 use planpad_core::render;
@@ -54,7 +55,7 @@ fn each_part_of_a_line_has_its_kind() {
         { "depth": 1, "symbol": "", "parts": [["comment", "# (1 unchanged element hidden)"]] },
         { "depth": 0, "symbol": "", "parts": [["plain", "}"]] },
     ]);
-    assert_eq!(json!(render::change_lines(&change)), expected);
+    assert_eq!(json!(render::change_lines(&change, Dialect::OpenTofu)), expected);
 }
 
 #[test]
@@ -63,23 +64,26 @@ fn an_outputs_lines_start_with_its_name() {
     let output = OutputChange { name: "o".into(), action: Action::Create, before, after, sensitive: false };
     let expected =
         json!([{ "depth": 0, "symbol": "+", "parts": [["name", "o"], ["plain", " = "], ["string", "\"a\""]] }]);
-    assert_eq!(json!(render::output_lines(&output)), expected);
+    assert_eq!(json!(render::output_lines(&output, Dialect::OpenTofu)), expected);
 }
 
 #[test]
 fn a_headline_follows_the_new_address() {
     let bare = |action| change(action, Type::Bool, Value::bool(true), Value::bool(true));
     let moved = Change { moved_from: Some(address("old")), ..bare(Action::NoOp) };
-    assert_eq!(render::headline(&moved, false), ("has moved from toy_box.old".to_owned(), vec![]));
+    assert_eq!(render::headline(&moved, false, Dialect::OpenTofu), ("has moved from toy_box.old".to_owned(), vec![]));
     let reason = Some(Reason::DeleteBecauseNoResourceConfig);
-    let (words, remarks) =
-        render::headline(&Change { deposed: Some("00000001".into()), reason, ..bare(Action::Delete) }, false);
+    let (words, remarks) = render::headline(
+        &Change { deposed: Some("00000001".into()), reason, ..bare(Action::Delete) },
+        false,
+        Dialect::OpenTofu,
+    );
     assert_eq!(words, "(deposed object 00000001) will be destroyed");
     assert_eq!(
         remarks,
         ["because toy_box.x is not in configuration", "left over from a partially-failed replacement of this instance"]
     );
-    assert_eq!(render::headline(&bare(Action::Update), true).0, "has changed");
+    assert_eq!(render::headline(&bare(Action::Update), true, Dialect::OpenTofu).0, "has changed");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! `apply` and `destroy`: plan, carry the plan out, and write the state even if an operation failed.
 
-use planpad_language::diagnostic::Diagnostic;
+use planpad_language::diagnostic::{Code, Diagnostic};
+use planpad_language::dialect::Switch;
 use planpad_language::state::State;
 use planpad_planner::apply::{self, Outcome, Schedule};
 use planpad_planner::plan::{Action, PlanMode, Planner};
@@ -25,6 +26,12 @@ fn plan_and_apply(run: &mut Run, flags: &Flags, is_destroy: bool) -> Result<(), 
     run.events = Some(Vec::new());
     let planned = make_plan(run, flags, is_destroy)?;
     let Some(planner) = planned.planner.filter(|_| !run.has_errors()) else { return Ok(()) };
+    let plan = &planner.plan;
+    if plan.changes_outputs() && !plan.is_applyable() && run.cx.meets(Switch::ApplyablePlans, None) {
+        return Err(Diagnostic::error(None, Code::CannotApplyNonApplyablePlan)
+            .detail("This plan only removes outputs, or makes them unknown, and a refresh saves neither change.")
+            .hint("Apply without `-refresh-only`."));
+    }
     // Checks are about to be made again with everything known, so what the plan said of them would only mislead.
     run.diagnostics
         .retain(|diagnostic| !diagnostic.code.is_about_assertion() || planner.plan.mode == PlanMode::RefreshOnly);
@@ -92,6 +99,7 @@ fn totals_done(planner: &Planner, operations: &[apply::Operation]) -> render::To
         forget: done(Action::Forget),
         ..render::totals(&planner.plan)
     }
+    .counted_in(planner.plan.dialect)
 }
 
 fn conclusion(planner: &Planner, operations: &[apply::Operation]) -> String {

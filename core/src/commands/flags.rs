@@ -1,6 +1,7 @@
 //! Splits a command's arguments into flags and the rest, as Go's `flag` package does.
 
 use planpad_language::diagnostic::{Code, Diagnostic};
+use planpad_language::eval::Context;
 
 use super::line::not_supported;
 use super::table::{Command, EVERY_COMMAND, Flag, Operands, Support};
@@ -8,7 +9,7 @@ use super::table::{Command, EVERY_COMMAND, Flag, Operands, Support};
 /// The arguments that follow a command's name.
 #[derive(Default)]
 pub struct Flags {
-    /// Without those that have no effect. A switch's value is `true` or `false`.
+    /// Without those that have no effect in either dialect. A switch's value is `true` or `false`.
     given: Vec<(&'static Flag, String)>,
     /// What follows the flags.
     pub rest: Vec<String>,
@@ -46,7 +47,7 @@ impl Flags {
                 continue;
             };
             match value_of(flag, written, &mut arguments) {
-                Ok(_) if flag.support == Support::Ignored => {}
+                Ok(_) if flag.support == Support::Ignored && flag.needs.is_none() => {}
                 Ok(value) => flags.given.push((flag, value.to_owned())),
                 Err(error) => problem = problem.or(Some(error)),
             }
@@ -101,6 +102,19 @@ impl Flags {
         let refusal =
             |_| Diagnostic::error(None, code).detail(format!("Write `{usage}`, with any flags before the rest."));
         self.rest.as_slice().try_into().map_err(refusal)
+    }
+
+    /// Refuses a flag that only the other dialect has.
+    pub fn expect_in_dialect(&self, cx: &Context) -> Result<(), Diagnostic> {
+        match self.given().find(|(flag, _)| flag.needs.is_some_and(|switch| !cx.meets(switch, None))) {
+            None => Ok(()),
+            Some((flag, _)) => Err(mistake(format!(
+                "{} has no flag `-{}`. Only {} has it.",
+                cx.dialect,
+                flag.name,
+                cx.dialect.other()
+            ))),
+        }
     }
 
     /// Refuses anything that follows the flags.

@@ -1,6 +1,7 @@
 //! `fmt`: rewrites files in the canonical style.
 
 use planpad_language::diagnostic::{Code, Diagnostic};
+use planpad_language::dialect::Switch;
 use planpad_language::source::{FileKind, clean_path};
 use planpad_language::syntax;
 
@@ -37,7 +38,8 @@ pub fn fmt(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
 }
 
 fn files_of(run: &Run, target: &str, recursive: bool) -> Result<Vec<String>, Diagnostic> {
-    let can_format = |path: &str| FileKind::of_native(path).is_some();
+    let is_known = |path: &str| !FileKind::is_for_opentofu(path) || run.cx.dialect.has(Switch::TofuFiles);
+    let can_format = |path: &str| FileKind::of_native(path).is_some() && is_known(path);
     if run.cx.sources.peek(target).is_some() {
         let refusal =
             || Diagnostic::error(None, Code::CannotFormatFile).detail(format!("`{target}` is none of these."));

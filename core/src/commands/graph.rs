@@ -139,6 +139,7 @@ fn name_of(Program { graph, config, .. }: &Program, id: NodeId) -> String {
                 alias: name.alias.clone(),
                 key: InstanceKey::None,
             }
+            .spelled_in(config.dialect)
             .to_string()
         }
         (Kind::Variable, _) => format!("{address} (expand, reference)"),

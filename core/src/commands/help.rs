@@ -1,6 +1,7 @@
 //! `help` and `-help`: the table of commands as plain text.
 
 use planpad_language::diagnostic::Diagnostic;
+use planpad_language::dialect::Dialect;
 
 use super::flags::Flags;
 use super::table::{COMMANDS, Command, EVERY_COMMAND, Flag, GLOBAL, Handler, Support};
@@ -8,7 +9,7 @@ use super::{Run, line};
 
 const COMMAND_LINE_ONLY: &str = " (command line only)";
 const CLOSING: &str = "
-Commands take OpenTofu's flags, and never prompt. Providers are mocks: no cloud is ever called.
+Commands take the real tool's flags, and never prompt. Providers are mocks: no cloud is ever called.
 What they apply is kept in .planpad, and your real state and files stay as they are.
 ";
 
@@ -26,7 +27,7 @@ pub fn help(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
 pub fn print(run: &mut Run, command: Option<&Command>, first_word: Option<&String>) {
     let reader = if run.request.disk.is_some() { Reader::CommandLine } else { Reader::Other };
     run.text = match command {
-        Some(command) => reader.description(command),
+        Some(command) => reader.description(command, run.cx.dialect),
         None => reader.overview(first_word.map_or("", |word| word)),
     };
 }
@@ -57,15 +58,14 @@ impl Reader {
         text
     }
 
-    fn description(self, command: &Command) -> String {
+    fn description(self, command: &Command, dialect: Dialect) -> String {
         let usage = format!("{}{} [FLAGS] {}", self.usage_start(), command.name, command.operand_usage());
         let purpose = self.noted(command.purpose, matches!(command.handler, Handler::CommandLine));
-        let flags = command.own_flags().chain(EVERY_COMMAND);
+        let flags =
+            command.own_flags().chain(EVERY_COMMAND).filter(|flag| flag.needs.is_none_or(|switch| dialect.has(switch)));
         let working = flags.clone().filter(|flag| !matches!(flag.support, Support::Ignored | Support::Missing));
         let mut text = format!("{}\n\n{purpose}.\n\nFlags:\n{}", usage.trim_end(), self.flag_columns(working));
-        for (support, title) in
-            [(Support::Ignored, "Accepted, with no effect"), (Support::Missing, "In OpenTofu, but not in Planpad")]
-        {
+        for (support, title) in [(Support::Ignored, "Accepted, with no effect"), (Support::Missing, "Not in Planpad")] {
             let names: Vec<_> =
                 flags.clone().filter(|flag| flag.support == support).map(|flag| format!("-{}", flag.name)).collect();
             if !names.is_empty() {

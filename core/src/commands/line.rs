@@ -76,8 +76,7 @@ pub fn only_on_command_line(what: &str) -> Diagnostic {
 
 /// `what` is a command or a flag that OpenTofu has.
 pub fn not_supported(what: &str, reason: &str) -> Diagnostic {
-    Diagnostic::error(None, Code::NotSupportedByPlanpad)
-        .detail(format!("OpenTofu has `{what}`, but Planpad does not. {reason}"))
+    Diagnostic::error(None, Code::NotSupportedByPlanpad).detail(format!("Planpad does not have `{what}`. {reason}"))
 }
 
 fn meaning(word: &str) -> &str {

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use planpad_language::OPENTOFU_VERSION;
 use planpad_language::diagnostic::Diagnostic;
 use planpad_language::functions;
 use planpad_language::state::fields::Fields;
@@ -15,8 +14,9 @@ use super::{Run, providers};
 /// With `-json`, also the versions that the configuration's mocks follow.
 pub fn version(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     let planpad = env!("CARGO_PKG_VERSION");
+    let (dialect, followed) = (run.cx.dialect, run.cx.dialect.version());
     if !flags.is_on("json") {
-        run.text = format!("Planpad {planpad}, following OpenTofu v{OPENTOFU_VERSION}\n");
+        run.text = format!("Planpad {planpad}, following {dialect} v{followed}\n");
         return Ok(());
     }
     let program = run.load(flags).program;
@@ -24,11 +24,13 @@ pub fn version(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     run.diagnostics.clear();
     let selections: BTreeMap<_, _> = providers::required_by(&program.config)
         .filter(|source| &*source.namespace != "builtin")
-        .filter_map(|source| Some((source.to_string(), run.registry.find(&source)?.version().to_owned())))
+        .filter_map(|source| {
+            Some((source.spelled_in(dialect).to_string(), run.registry.find(&source)?.version().to_owned()))
+        })
         .filter(|(_, version)| !version.is_empty())
         .collect();
     let json = format!(
-        r#"{{"terraform_version":"{OPENTOFU_VERSION}","planpad_version":"{planpad}","platform":"js_wasm","provider_selections":{}}}"#,
+        r#"{{"terraform_version":"{followed}","planpad_version":"{planpad}","platform":"js_wasm","provider_selections":{}}}"#,
         serde_json::to_string(&selections).unwrap_or_default()
     );
     run.text = render::indented(&json) + "\n";
@@ -38,7 +40,7 @@ pub fn version(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
 /// Lists each function twice, as OpenTofu does: by its plain name, and under `core::`.
 pub fn functions(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     flags.expect_json("metadata functions")?;
-    let by_name: BTreeMap<_, _> = functions::all()
+    let by_name: BTreeMap<_, _> = functions::in_dialect(run.cx.dialect)
         // `type` exists only in the console, and the other two only to say that they were removed.
         .filter(|function| !matches!(function.name, "type" | "list" | "map"))
         .flat_map(|function| ["", "core::"].map(|prefix| (format!("{prefix}{}", function.name), function)))

@@ -4,6 +4,7 @@
 
 mod apply;
 pub(crate) mod chdir;
+mod compare;
 mod console;
 mod deprecation;
 mod diagnostic_json;
@@ -37,6 +38,7 @@ mod validate;
 mod why;
 mod workspace;
 
+pub use compare::Comparison;
 pub(crate) use plan::plan_without_advice;
 pub use plan::{plan_json, plan_only};
 use planpad_language::diagnostic::Diagnostic;
@@ -73,6 +75,10 @@ fn dispatch(run: &mut Run, Line { command, flags, wants_help, problem }: Line) -
     };
     let Handler::Engine(body) = command.handler else { return Err(line::only_on_command_line(command.name)) };
     line::refuse_command_line_flags(&flags)?;
+    // For `compare`, a flag that one dialect refuses is just one more difference.
+    if command.name != "compare" {
+        flags.expect_in_dialect(&run.cx)?;
+    }
     if !run.can_write_states(&flags) {
         return Ok(());
     }

@@ -38,17 +38,19 @@ pub fn plan_json(planner: &Planner) -> String {
 
 /// Plans as `plan` does with these arguments, and prints nothing.
 pub fn plan_only(run: &mut Run, arguments: &[String]) -> Result<Planned, Diagnostic> {
-    plan_and_advise(run, &plan_flags(arguments)?)
+    let flags = plan_flags(run, arguments)?;
+    plan_and_advise(run, &flags)
 }
 
 /// As [`plan_only`], without looking for old syntax or for traps.
 pub(crate) fn plan_without_advice(run: &mut Run, arguments: &[String]) -> Result<Planned, Diagnostic> {
-    let flags = plan_flags(arguments)?;
+    let flags = plan_flags(run, arguments)?;
     make_plan(run, &flags, flags.is_on("destroy"))
 }
 
-fn plan_flags(arguments: &[String]) -> Result<Flags, Diagnostic> {
+fn plan_flags(run: &Run, arguments: &[String]) -> Result<Flags, Diagnostic> {
     let flags = Flags::parse(&table::PLAN, arguments)?;
+    flags.expect_in_dialect(&run.cx)?;
     flags.expect_no_more().map(|()| flags)
 }
 

@@ -38,7 +38,7 @@ pub fn tree(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     run.text = "\nProviders required by configuration:\n.\n".to_owned();
     draw(&root_branches(&loaded.program.config, tests.collect()), "", &mut run.text);
     run.text.push('\n');
-    let in_state: BTreeSet<_> = in_state(&state).map(|source| source.to_string()).collect();
+    let in_state: BTreeSet<_> = in_state(&state).map(|source| source.spelled_in(state.dialect).to_string()).collect();
     if !in_state.is_empty() {
         run.text += "Providers required by state:\n\n";
         run.text.extend(in_state.iter().map(|source| format!("    provider[{source}]\n\n")));
@@ -52,8 +52,10 @@ pub fn schema(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     flags.expect_no_more()?;
     let program = run.load(flags).program;
     let Some(state) = run.read_state(flags).filter(|_| !run.has_errors()) else { return Ok(()) };
-    let sources: BTreeMap<_, _> =
-        required_by(&program.config).chain(in_state(&state)).map(|source| (source.to_string(), source)).collect();
+    let sources: BTreeMap<_, _> = required_by(&program.config)
+        .chain(in_state(&state))
+        .map(|source| (source.spelled_in(state.dialect).to_string(), source))
+        .collect();
     let mut providers = Vec::new();
     for (name, source) in sources {
         match run.registry.find(&source) {
@@ -106,7 +108,7 @@ fn root_branches(config: &Config, tests: Vec<Branch>) -> Vec<Branch> {
 fn branches(config: &Config, node: &ModuleNode, tests: Vec<Branch>) -> Vec<Branch> {
     let mut constraints: BTreeMap<String, Vec<&Requirement>> = BTreeMap::new();
     for (source, requirement) in requirements(&node.module) {
-        constraints.entry(source.to_string()).or_default().extend(requirement);
+        constraints.entry(source.spelled_in(config.dialect).to_string()).or_default().extend(requirement);
     }
     let providers = constraints.iter().map(|(source, requirements)| {
         let label = format!("provider[{source}] {}", Requirement::combined_text(requirements));

@@ -74,6 +74,7 @@ pub struct Run<'r> {
     pub operations: Vec<Operation>,
     pub tests: Option<Vec<TestResult>>,
     pub causes: Option<Vec<ShownLink>>,
+    pub comparison: Option<super::Comparison>,
 }
 
 #[derive(Serialize)]
@@ -138,6 +139,7 @@ impl<'r> Run<'r> {
             operations: Vec::new(),
             tests: None,
             causes: None,
+            comparison: None,
         }
     }
 
@@ -151,6 +153,7 @@ impl<'r> Run<'r> {
         self.operations.clear();
         self.plan_json = None;
         self.causes = None;
+        self.comparison = None;
         self.events.iter_mut().for_each(Vec::clear);
         self.tests.iter_mut().for_each(Vec::clear);
     }
@@ -246,7 +249,9 @@ impl<'r> Run<'r> {
 
     /// An address given on the command line.
     pub fn address(&self, text: &str) -> Result<Address, Diagnostic> {
-        Address::parse(&self.cx.sources.add("<address>", text.as_bytes().into()))
+        let source = self.cx.sources.add("<address>", text.as_bytes().into());
+        Address::parse(&source)?
+            .unreserved(&self.cx.sources, planpad_language::source::Span::new(source.id, 0, text.len()))
     }
 
     /// One instance of a resource, given on the command line.

@@ -38,7 +38,8 @@ pub fn show(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     let Some(state) = run.existing_state(flags)? else { return Ok(()) };
     let instance = state.instances.get(&address).filter(|instance| instance.current.is_some());
     let instance = instance.ok_or_else(|| not_in_state(Code::NoInstanceFound, text, &state))?;
-    run.text = render::instance_text(&address, instance, Secrets::shown_if(flags.is_on("show-sensitive")));
+    run.text =
+        render::instance_text(&address, instance, Secrets::shown_if(flags.is_on("show-sensitive")), run.cx.dialect);
     Ok(())
 }
 

@@ -29,10 +29,11 @@ impl Run<'_> {
 
     /// `None`, beside an error, if the file is damaged.
     pub(crate) fn read_state_at(&mut self, path: &str) -> Option<State> {
-        let Some(source) = self.cx.sources.find(path) else { return Some(State::default()) };
+        let dialect = self.cx.dialect;
+        let Some(source) = self.cx.sources.find(path) else { return Some(State { dialect, ..State::default() }) };
         self.cx.causes.state_file.set(Some(source.id));
         let schemas = |provider: &_, mode, type_name: &str| self.registry.find(provider)?.schema(mode, type_name);
-        state::read(&source, &schemas, &self.cx.causes, &mut self.diagnostics)
+        state::read(&source, &schemas, &self.cx.causes, &mut self.diagnostics).map(|state| State { dialect, ..state })
     }
 
     /// As [`Run::read_state`], for a command that has no use for an absent one.
@@ -77,6 +78,7 @@ impl Run<'_> {
 
     /// Writes `state` with the next serial, unless the file says the same already.
     pub(super) fn write_state_at(&mut self, path: &str, mut state: State) {
+        state.dialect = self.cx.dialect;
         if self.request.files.read(path).is_some_and(|old| **old == *state::write(&state).as_bytes()) {
             return;
         }

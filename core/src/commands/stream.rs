@@ -2,7 +2,6 @@
 //!
 //! Invariant: each diagnostic is sent once, and no message holds a sensitive output's value.
 
-use planpad_language::OPENTOFU_VERSION;
 use planpad_language::address::ResourceInstance;
 use planpad_language::diagnostic::Diagnostic;
 use planpad_language::source::Sources;
@@ -65,7 +64,7 @@ impl Stream {
             let text = format!("{}: Plan to {}", change.address, change_action(change));
             self.send("planned_change", &text, |fields| write_change(change, fields.key("change")));
         }
-        let totals = render::totals(plan);
+        let totals = render::totals(plan).counted_in(plan.dialect);
         let imports = if totals.import > 0 { format!("{} to import, ", totals.import) } else { String::new() };
         let forgets = if totals.forget > 0 { format!(", {} to forget", totals.forget) } else { String::new() };
         let Totals { add, change, destroy, .. } = totals;
@@ -146,18 +145,22 @@ impl Stream {
         self.diagnostics(sources, diagnostics);
         // A program that reads the stream never sees advice, so what the answer had to leave out goes as warnings.
         self.shown(sources, &view::gaps(sources, diagnostics));
-        let planpad = env!("CARGO_PKG_VERSION");
-        self.send("version", &format!("Planpad {planpad}, following OpenTofu {OPENTOFU_VERSION}"), |fields| {
-            fields.text("tofu", OPENTOFU_VERSION);
+        let (planpad, dialect) = (env!("CARGO_PKG_VERSION"), sources.dialect);
+        self.send("version", &format!("Planpad {planpad}, following {dialect} {}", dialect.version()), |fields| {
+            fields.text(dialect.program(), dialect.version());
             fields.text("planpad", planpad);
             fields.text("ui", "1.2");
         });
         // The version was added last, and must come first.
         self.messages.rotate_right(1);
+        let program = dialect.program();
         let mut timestamp = String::new();
         write_string(now, &mut timestamp);
         let line = |Message { level, object }: &Message| {
-            format!("{{\"@level\":\"{level}\",\"@timestamp\":{timestamp},{}\n", &object[1..])
+            format!(
+                "{{\"@level\":\"{level}\",\"@module\":\"{program}.ui\",\"@timestamp\":{timestamp},{}\n",
+                &object[1..]
+            )
         };
         self.messages.iter().map(line).collect()
     }
@@ -176,7 +179,6 @@ impl Stream {
         let mut object = String::new();
         let mut fields = Fields::open(&mut object);
         fields.text("@message", text);
-        fields.text("@module", "tofu.ui");
         fields.text_if_any("@testfile", self.test_file.as_deref().unwrap_or_default());
         fields.text_if_any("@testrun", self.test_run.as_deref().unwrap_or_default());
         write(&mut fields);

@@ -150,7 +150,7 @@ fn discover(sources: &Sources, folder: &str, diagnostics: &mut Vec<Diagnostic>) 
     }
     let mut by_path = BTreeMap::new();
     for source in [".", folder].into_iter().flat_map(|folder| files::directly_in(sources, folder)) {
-        let extension = FileKind::Test.ending_of(&source.path);
+        let extension = FileKind::Test.ending_of(&source.path).filter(|_| files::is_read(sources, &source));
         let is_read = extension.is_some_and(|extension| files::replacement(sources, &source.path, extension).is_none());
         if is_read && !files::name(&source).starts_with('.') {
             by_path.insert(source.path.clone(), source.id);

@@ -252,7 +252,7 @@ fn advise(trials: &Trials, moves: &[Move], edits: &[Edit]) -> Diagnostic {
     };
     let [from, to] = names(&moves[0]);
     let mut advice = Diagnostic::advice(header(&moves[0]), Code::ThisLooksLikeRename).detail(format!(
-        "The plan destroys `{from}` and creates `{to}`, which is much the same. OpenTofu knows an object only by its address, so it keeps this one only if a `moved` block says where it went."
+        "The plan destroys `{from}` and creates `{to}`, which is much the same. An object is known only by its address, so this one is kept only if a `moved` block says where it went."
     ));
     for statement in moves.iter().skip(1).take(4) {
         let [from, to] = names(statement);

@@ -21,7 +21,7 @@ pub struct Shown {
     /// Its kind, such as `InvalidCountArgument`. Wording may change between releases, but a code never does.
     #[cfg_attr(feature = "typescript", ts(type = "string"))]
     pub code: Code,
-    /// OpenTofu's own one-line summary.
+    /// The real tool's own one-line summary, in the request's dialect.
     pub summary: Cow<'static, str>,
     /// Code stands between backticks here, in hints, in labels and in a fix's title.
     pub detail: String,
@@ -102,7 +102,7 @@ fn shown(sources: &Sources, diagnostic: &Diagnostic) -> Shown {
             Severity::Advice => "advice",
         },
         code: diagnostic.code,
-        summary: diagnostic.summary.clone(),
+        summary: diagnostic.summary_in(sources),
         detail: diagnostic.detail.clone(),
         address: diagnostic.address.clone(),
         range: diagnostic.span.map(|span| sources.range(span)),

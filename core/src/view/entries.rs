@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use planpad_language::address::ModulePath;
 use planpad_language::config::ModuleId;
+use planpad_language::dialect::Dialect;
 use planpad_language::schema::Trust;
 use planpad_language::source::Range;
 use planpad_language::value::PathStep;
@@ -78,8 +79,8 @@ enum EntryAction {
 
 impl PlanEntry {
     /// What a change says by itself, with no configuration to look at.
-    pub(super) fn of_change(change: &Change, is_drift: bool) -> PlanEntry {
-        let (headline, notes) = render::headline(change, is_drift);
+    pub(super) fn of_change(change: &Change, is_drift: bool, dialect: Dialect) -> PlanEntry {
+        let (headline, notes) = render::headline(change, is_drift, dialect);
         let kind = if is_drift { EntryKind::Drift } else { EntryKind::Resource };
         let forcing = change.replace_paths.iter().filter_map(|path| match path.first()? {
             PathStep::Attribute(name) | PathStep::Key(name) => Some(name.clone()),
@@ -150,12 +151,14 @@ pub fn lines(planner: &Planner, subject: Subject) -> Vec<DiffLine> {
     let plan = &planner.plan;
     let (mut lines, unseen) = match subject {
         Subject::Drift(at) => (render::drift_lines(plan, &plan.drift[at]), render::unseen_in_change(&plan.drift[at])),
-        Subject::Change(at) => (render::change_lines(&plan.changes[at]), render::unseen_in_change(&plan.changes[at])),
+        Subject::Change(at) => {
+            (render::change_lines(&plan.changes[at], plan.dialect), render::unseen_in_change(&plan.changes[at]))
+        }
         Subject::Output(at) => {
             let (change, root) = (&plan.outputs[at], planner.walk.program.config.root());
             let was = planner.previous.outputs.get(&change.name).map(|stored| stored.sensitive);
             let sensitivity = was.zip(root.outputs.get(&change.name).map(|output| output.sensitive));
-            (render::output_lines(change), render::unseen_in_output(change, sensitivity))
+            (render::output_lines(change, plan.dialect), render::unseen_in_output(change, sensitivity))
         }
         Subject::Blocked(_) | Subject::Held(_) => Default::default(),
     };
@@ -191,7 +194,7 @@ impl List<'_> {
                     trust: Some(change.schema.trust),
                     docs: docs.clone(),
                     inherits: change.action == Action::CreateThenDelete && !asks_to_create_first,
-                    ..PlanEntry::of_change(change, matches!(subject, Subject::Drift(_)))
+                    ..PlanEntry::of_change(change, matches!(subject, Subject::Drift(_)), plan.dialect)
                 };
                 self.found.push((entry, subject));
             }

@@ -132,7 +132,7 @@ pub fn world(program: &Program, state: &State, planner: Option<&Planner>) -> Wor
                 tainted: object.tainted,
                 cloud_key: cloud_key.filter(|_| is_remote),
                 dependencies: object.dependencies.iter().map(ToString::to_string).collect(),
-                text: render::object_text(address, object, render::Secrets::Hidden),
+                text: render::object_text(address, object, render::Secrets::Hidden, state.dialect),
             });
         }
     }

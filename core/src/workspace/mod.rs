@@ -74,6 +74,9 @@ pub struct Response {
     #[serde(rename = "missingModules", skip_serializing_if = "Vec::is_empty")]
     #[cfg_attr(feature = "typescript", ts(as = "Option<_>", optional))]
     pub missing_modules: Vec<MissingModule>,
+    /// From `compare`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub comparison: Option<commands::Comparison>,
     /// Only for the page.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub steps: Option<Vec<view::ApplyStep>>,
@@ -138,6 +141,7 @@ impl Workspace {
             events: run.events,
             tests: run.tests,
             causes: run.causes,
+            comparison: run.comparison,
             steps: request.for_page.then(|| view::steps(run.operations)),
             needed: if request.disk.is_some() { needed } else { Vec::new() },
             project,

@@ -1,10 +1,11 @@
-//! Rendering and state files against what OpenTofu gave for random schemas. `record.mjs` makes the records.
+//! Rendering and state files against what OpenTofu and Terraform gave for random schemas. `record.mjs` makes the records.
 
 #![allow(clippy::disallowed_methods, reason = "the records are files")]
 
 mod rebuild;
 
 use planpad_core::cause::Causes;
+use planpad_core::dialect::Dialect;
 use planpad_core::plan::{Action, Plan};
 use planpad_core::render::{self, DiffLine};
 use planpad_core::source::{Files, Sources};
@@ -42,7 +43,7 @@ fn structured_lines_are_those_of_the_text() {
         let (plan, whole) = (plan_of(record), text(&record["planText"]).lines().map(normal).collect::<String>());
         let changes = plan.changes.iter().filter(|change| render::is_shown(change) && change.action != Action::Forget);
         let drift = render::shown_drift(&plan).into_iter().map(|at| render::drift_lines(&plan, &plan.drift[at]));
-        let bodies = changes.map(render::change_lines).chain(drift).map(as_text);
+        let bodies = changes.map(|change| render::change_lines(change, plan.dialect)).chain(drift).map(as_text);
         let missing = bodies.filter(|body| !body.is_empty() && !whole.contains(&format!(" {{\n{body}    }}\n")));
         (missing.collect(), String::new())
     });
@@ -96,7 +97,12 @@ fn a_state_is_shown_alike() {
 }
 
 fn plan_of(record: &Json) -> Plan {
-    rebuild::plan(&record["schemas"], &serde_json::from_str(text(&record["planJson"])).expect("JSON"))
+    let plan = rebuild::plan(&record["schemas"], &serde_json::from_str(text(&record["planJson"])).expect("JSON"));
+    Plan { dialect: dialect_of(record), ..plan }
+}
+
+fn dialect_of(record: &Json) -> Dialect {
+    record["dialect"].as_str().and_then(Dialect::named).unwrap_or_default()
 }
 
 fn state_of(record: &Json) -> State {
@@ -109,7 +115,7 @@ fn state_of(record: &Json) -> State {
         &mut diagnostics,
     );
     assert_eq!(diagnostics, []);
-    state.expect("a state")
+    State { dialect: dialect_of(record), ..state.expect("a state") }
 }
 
 /// `texts` gives ours and OpenTofu's. Reports the first line that differs in each record.

@@ -1,5 +1,5 @@
-// Records what the real OpenTofu prints for random schemas and edits, which no real provider offers all of.
-// usage: node record.mjs FOLDER FIRST_SEED LAST_SEED      (after tests/conformance/install-oracle)
+// Records what the real OpenTofu or Terraform prints for random schemas and edits, which no real provider offers all of.
+// usage: node record.mjs FOLDER FIRST_SEED LAST_SEED [terraform] (after tests/conformance/install-oracle)
 // `PLANPAD_RECORDS=FOLDER cargo test --test render_recorded` then checks that folder in place of `records/`.
 import { execFile } from "node:child_process";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
@@ -9,7 +9,9 @@ import { promisify } from "node:util";
 import { serve } from "./provider.mjs";
 import { body, generator } from "./random.mjs";
 
-const TOFU = join(process.env.PLANPAD_ORACLE ?? join(homedir(), ".cache/planpad-oracle"), "tofu/bin/tofu");
+const [folder, first, last, dialect = "opentofu"] = process.argv.slice(2);
+const PROGRAMS = { opentofu: "tofu/bin/tofu", terraform: "terraform/bin/terraform" };
+const TOFU = join(process.env.PLANPAD_ORACLE ?? join(homedir(), ".cache/planpad-oracle"), PROGRAMS[dialect]);
 const RESOURCES = 14;
 const FATES = ["update", "update", "update", "update", "replace", "replace", "replace", "drift", "drift", "create", "delete", "forget", "import", "generate", "move"];
 
@@ -40,7 +42,7 @@ async function record(seed, dir) {
   const socket = join(dir, "provider.sock");
   const server = serve(socket, world);
   const attach = { Protocol: "grpc", ProtocolVersion: 6, Pid: process.pid, Test: true, Addr: { Network: "unix", String: socket } };
-  const env = { PATH: process.env.PATH, HOME: dir, TF_REATTACH_PROVIDERS: JSON.stringify({ "hashicorp/echo": attach }) };
+  const env = { PATH: process.env.PATH, HOME: dir, CHECKPOINT_DISABLE: "1", TF_REATTACH_PROVIDERS: JSON.stringify({ "hashicorp/echo": attach }) };
   const tofu = async (...args) => (await promisify(execFile)("unshare", ["-n", TOFU, ...args], { cwd: dir, env, maxBuffer: 2 ** 28 })).stdout;
   const apply = async (list, side) => {
     rmSync(join(dir, "terraform.tfstate"), { force: true });
@@ -57,13 +59,12 @@ async function record(seed, dir) {
     writeFileSync(join(dir, "main.tf"), `resource "terraform_data" "later" { input = jsondecode(timestamp()) }\n${all.map(secondText).join("")}`);
     await tofu("plan", "-no-color", "-out=plan", "-generate-config-out=generated.tf");
     const planJson = (await tofu("show", "-json", "plan")).replace(/,"configuration":.*?(?=,"relevant_attributes":|,"timestamp":)/, "");
-    return { schemas: world.schemas, ...shown, planJson, planText: await tofu("show", "-no-color", "plan") };
+    return { dialect, schemas: world.schemas, ...shown, planJson, planText: await tofu("show", "-no-color", "plan") };
   } finally {
     server.close();
   }
 }
 
-const [folder, first, last] = process.argv.slice(2);
 mkdirSync(folder, { recursive: true });
 for (let seed = Number(first); seed <= Number(last); seed++) {
   const dir = mkdtempSync(join(tmpdir(), "planpad-render-"));

@@ -159,7 +159,7 @@ export type Diagnostic = {
   severity: "error" | "warning" | "advice";
   /** Its kind, such as `InvalidCountArgument`. Wording may change between releases, but a code never does. */
   code: string;
-  /** OpenTofu's own one-line summary. */
+  /** The real tool's own one-line summary, in the request's dialect. */
   summary: string;
   /** Code stands between backticks here, in hints, in labels and in a fix's title. */
   detail: string;

@@ -11,6 +11,7 @@ pub use pattern::Address;
 pub use reference::{Reference, Subject};
 
 use crate::diagnostic::Diagnostic;
+use crate::dialect::Dialect;
 use crate::limits::NAME_BYTES;
 use crate::source::Span;
 use crate::syntax::source_string;
@@ -163,6 +164,7 @@ impl ResourceInstance {
 }
 
 impl ProviderSource {
+    /// Stands for the default registry of whichever dialect is in use. See [`ProviderSource::spelled_in`].
     pub const DEFAULT_HOST: &str = "registry.opentofu.org";
 
     /// The provider that a local name means when `required_providers` does not say.
@@ -172,9 +174,27 @@ impl ProviderSource {
         ProviderSource { host: host.into(), namespace: namespace.into(), name: name.into() }
     }
 
+    /// Converts between the form that the engine holds and the one that `dialect` reads and writes, in either
+    /// direction. The two public registries change places where the dialect's own is not [`Self::DEFAULT_HOST`].
+    pub fn spelled_in(&self, dialect: Dialect) -> ProviderSource {
+        let host = match &*self.host {
+            Self::DEFAULT_HOST => dialect.registry(),
+            host if host == dialect.registry() => Self::DEFAULT_HOST,
+            _ => return self.clone(),
+        };
+        ProviderSource { host: host.into(), ..self.clone() }
+    }
+
     /// Without the default host: `hashicorp/random`.
     pub fn short(&self) -> String {
         if &*self.host == Self::DEFAULT_HOST { format!("{}/{}", self.namespace, self.name) } else { self.to_string() }
+    }
+}
+
+impl ProviderInstance {
+    /// As [`ProviderSource::spelled_in`].
+    pub fn spelled_in(&self, dialect: Dialect) -> ProviderInstance {
+        ProviderInstance { source: self.source.spelled_in(dialect), ..self.clone() }
     }
 }
 

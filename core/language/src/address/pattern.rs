@@ -5,7 +5,8 @@ use std::rc::Rc;
 
 use super::{ConfigResource, InstanceKey, Mode, ModuleInstance, Resource, ResourceInstance, check_length};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::source::{Source, Span};
+use crate::dialect::Switch;
+use crate::source::{Source, Sources, Span};
 use crate::syntax::{self, StepKind, Traversal};
 
 /// A module or a resource. Where its last step has no key, it can stand for all instances.
@@ -15,7 +16,27 @@ pub struct Address {
     pub resource: Option<(Resource, InstanceKey)>,
 }
 
+/// The words that start other kinds of reference. Terraform takes one for a resource's type only after `resource.`.
+const RESERVED: [&str; 11] =
+    ["arg", "count", "each", "lazy", "list", "local", "path", "self", "template", "terraform", "var"];
+
 impl Address {
+    /// As [`Address::from_traversal`], with the reserved words of the dialect of `sources`.
+    pub fn from_traversal_in(sources: &Sources, traversal: &Traversal) -> Result<Address, Diagnostic> {
+        Address::from_traversal(traversal)?.unreserved(sources, traversal.span())
+    }
+
+    /// Refuses a type that is a reserved word. `span` is where the address is written.
+    pub fn unreserved(self, sources: &Sources, span: Span) -> Result<Address, Diagnostic> {
+        let Some((Resource { mode: Mode::Managed, type_name, .. }, _)) = &self.resource else { return Ok(self) };
+        let is_bare = || !sources.text(span).contains(&format!("resource.{type_name}."));
+        if RESERVED.contains(&&**type_name) && is_bare() && sources.meets(Switch::ReservedTypeNames, span) {
+            let error = invalid(span, &format!("`{type_name}` is a word of the language, and this needs a resource."));
+            return Err(error.hint(format!("For a resource of this type, write `resource.{type_name}.NAME`.")));
+        }
+        Ok(self)
+    }
+
     /// Reads the whole of `source`, such as the value of a flag.
     pub fn parse(source: &Source) -> Result<Address, Diagnostic> {
         let (expr, mut errors) = syntax::parse_expression(source);

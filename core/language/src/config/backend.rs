@@ -8,6 +8,8 @@ use super::ModuleId;
 use super::early::Early;
 use super::merge::Folder;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::dialect::{Dialect, Switch};
+use crate::eval::{self, Context};
 use crate::functions::WORKING_DIRECTORY;
 use crate::syntax::{Block, Ident, Shape};
 use crate::value::{Type, Value, convert};
@@ -28,6 +30,7 @@ pub struct LocalBackend {
 
 /// `validate` does not look into the block, so errors go to `on_init`.
 pub fn check(
+    cx: &Context,
     root: &Folder,
     early: &mut Early,
     advice: &mut Vec<Diagnostic>,
@@ -40,10 +43,12 @@ pub fn check(
     )));
     let backend = match block.labels.first() {
         None => Ok(&CLOUD),
+        Some(kind) if *kind.name == *OCI.0 && cx.meets(Switch::TerraformBackends, kind.span) => Ok(&OCI),
         Some(kind) => BACKENDS.iter().find(|backend| *backend.0 == *kind.name).ok_or_else(|| unsupported(kind)),
     };
-    let backend = backend.map_err(|error| on_init.push(error)).ok()?;
-    let arguments = check_arguments(block, backend, early, on_init);
+    let on_wrong_type = if cx.dialect.has(Switch::TerraformBackends) { advice } else { &mut *on_init };
+    let backend = backend.map_err(|error| on_wrong_type.push(error)).ok()?;
+    let arguments = check_arguments(cx, block, backend, early, on_init);
     (backend.0 == "local").then(|| local(&arguments))
 }
 
@@ -64,20 +69,34 @@ fn local(arguments: &[Argument]) -> LocalBackend {
 }
 
 fn check_arguments(
+    cx: &Context,
     block: &Block,
-    (_, names, nested): &Backend,
+    backend @ (_, _, nested): &Backend,
     early: &mut Early,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<Argument> {
     let mut arguments = Vec::new();
-    let names: Vec<&str> = names.split(' ').collect();
+    let [names, in_other_dialect] = [cx.dialect, cx.dialect.other()].map(|dialect| arguments_in(backend, dialect));
     let nested = nested.map(|kind| (kind, &[][..]));
     let content =
         block.body.content(Shape { attributes: &names, required: &[], blocks: nested.as_slice() }, diagnostics);
     let inner = content.blocks.iter().flat_map(|block| block.body.just_attributes(&mut Vec::new()));
     for argument in content.attributes.iter().cloned().chain(inner) {
-        let value =
-            early.evaluate(ModuleId::ROOT, &argument.value, block.header, "The backend's configuration", diagnostics);
+        if !in_other_dialect.contains(&&*argument.name.name) && names.contains(&&*argument.name.name) {
+            cx.meets(Switch::TerraformBackends, argument.span);
+        }
+        let mut objections = Vec::new();
+        let constant = eval::constant(cx, &argument.value, &mut objections);
+        let value = if objections.is_empty() {
+            Some(constant)
+        } else if cx.meets(Switch::BackendVariables, argument.span) {
+            early.evaluate(ModuleId::ROOT, &argument.value, block.header, "The backend's configuration", diagnostics)
+        } else {
+            let hint =
+                "Only OpenTofu evaluates a backend's arguments. Terraform takes them with `init -backend-config`.";
+            diagnostics.extend(objections.into_iter().map(|error| error.hint(hint)));
+            None
+        };
         let marks = value.as_ref().map(Value::deep_marks).unwrap_or_default();
         arguments.push((argument.name.clone(), value));
         if marks.is_sensitive() || marks.is_ephemeral() {
@@ -93,6 +112,20 @@ fn check_arguments(
     arguments
 }
 
+/// The backends that `dialect` has.
+pub fn backends_in(dialect: Dialect) -> impl Iterator<Item = &'static Backend> {
+    BACKENDS.iter().chain(dialect.has(Switch::TerraformBackends).then_some(&OCI))
+}
+
+/// The arguments that a backend has in `dialect`.
+pub fn arguments_in((kind, names, _): &Backend, dialect: Dialect) -> Vec<&'static str> {
+    let changes =
+        IN_TERRAFORM.into_iter().find(|(listed, ..)| listed == kind && dialect.has(Switch::TerraformBackends));
+    let (_, lacking, added) = changes.unwrap_or_default();
+    let kept = names.split(' ').filter(|name| !lacking.split(' ').any(|other| other == *name));
+    kept.chain(added.split_whitespace()).collect()
+}
+
 fn unsupported(kind: &Ident) -> Diagnostic {
     let error = Diagnostic::error(kind.span, Code::UnsupportedBackendType)
         .detail(format!("There is no backend called `{}`.", kind.name));
@@ -106,6 +139,31 @@ fn unsupported(kind: &Ident) -> Diagnostic {
 }
 
 pub const CLOUD: Backend = ("cloud", "hostname organization token", Some("workspaces"));
+
+/// Only Terraform has it.
+const OCI: Backend = (
+    "oci",
+    "auth bucket config_file_profile fingerprint key kms_key_id namespace private_key private_key_password \
+     private_key_path region sse_customer_algorithm sse_customer_key sse_customer_key_sha256 tenancy_ocid user_ocid \
+     workspace_key_prefix",
+    None,
+);
+
+/// A backend, those of its arguments in [`BACKENDS`] that Terraform lacks, and those that only Terraform has.
+const IN_TERRAFORM: [(&str, &str, &str); 7] = [
+    ("azurerm", "timeout_seconds", "ado_pipeline_service_connection_id lookup_blob_endpoint"),
+    ("cos", "", "cam_role_name domain endpoint profile shared_credentials_dir"),
+    ("gcs", "universe_domain", ""),
+    ("http", "headers", ""),
+    ("oss", "", "tablestore_instance_name"),
+    ("pg", "index_name table_name", ""),
+    (
+        "s3",
+        "assume_role_duration_seconds assume_role_policy assume_role_policy_arns assume_role_tags \
+         assume_role_transitive_tag_keys external_id lock_tags role_arn session_name state_tags",
+        "",
+    ),
+];
 
 pub const BACKENDS: &[Backend] = &[
     (

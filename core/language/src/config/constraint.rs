@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use crate::diagnostic::{Code, Diagnostic};
+use crate::dialect::Switch;
 use crate::eval::{self, Context};
 use crate::limits::VALUE_NODES;
 use crate::syntax::{Expr, ExprKind};
@@ -60,7 +61,13 @@ impl Constraint {
         if !self.ty.members().is_empty() || matches!(self.ty, Type::Object(_)) {
             // OpenTofu looks only at native syntax.
             if !cx.sources.get(expr.span.file).is_json() {
+                let start = diagnostics.len();
                 dropped(cx, expr, &self.ty, diagnostics);
+                for warning in &mut diagnostics[start..] {
+                    if !cx.meets(Switch::DroppedAttributeWarning, warning.span) && !warning.is_error() {
+                        warning.severity = crate::diagnostic::Severity::Advice;
+                    }
+                }
             }
         }
     }

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use crate::diagnostic::{Code, Diagnostic};
+use crate::dialect::Switch;
 use crate::eval::Context;
 use crate::source::{FileKind, Source, Sources, Span};
 use crate::syntax::{self, Tree};
@@ -21,6 +22,7 @@ pub fn configuration(sources: &Sources, folder: &str, advice: &mut Vec<Diagnosti
             // macOS leaves these beside the real files in an archive.
             _ if name.starts_with("._") => continue,
             (Some(_), _) if name.starts_with('.') => "its name starts with a dot".to_owned(),
+            (Some(_), _) if !is_read(sources, &source) => "only OpenTofu reads `.tofu` files".to_owned(),
             (Some(_), Some(other)) => format!("`{}` takes its place", other.path),
             (Some(_), None) => {
                 files.push(source);
@@ -30,7 +32,7 @@ pub fn configuration(sources: &Sources, folder: &str, advice: &mut Vec<Diagnosti
             _ if name.strip_suffix(".txt").and_then(split).is_some() => "its name ends in `.txt`".to_owned(),
             _ => continue,
         };
-        advice.push(ignored(&source, &reason));
+        advice.push(ignored(sources, &source, &reason));
     }
     Some(files)
 }
@@ -49,7 +51,9 @@ pub fn variables(sources: &Sources, asked_for: &[String], advice: &mut Vec<Diagn
             && !asked_for.iter().any(|path| **path == *source.path)
         {
             let reason = "only `terraform.tfvars` and `*.auto.tfvars` are read without being asked for";
-            advice.push(ignored(&source, reason).hint(format!("Rename it, or pass `-var-file={}`.", source.path)));
+            advice.push(
+                ignored(sources, &source, reason).hint(format!("Rename it, or pass `-var-file={}`.", source.path)),
+            );
         }
     }
     files
@@ -58,6 +62,7 @@ pub fn variables(sources: &Sources, asked_for: &[String], advice: &mut Vec<Diagn
 /// Parses a file at the run's expense, or refuses it once the run's work is used up.
 pub fn parse(cx: &Context, source: &Source, looks_like_json: bool) -> Tree {
     let start = Span::new(source.id, 0, 0);
+    let looks_like_json = looks_like_json && !source.is_json() && cx.meets(Switch::JsonVariablesByContent, start);
     let tree = cx.check_fuel(start).map(|()| syntax::parse_tree(source, looks_like_json || source.is_json()));
     let paid = tree.and_then(|tree| cx.charge(tree.fuel, start).map(|()| tree));
     paid.unwrap_or_else(|refusal| Tree::refused(source, refusal))
@@ -90,7 +95,14 @@ pub fn directly_in(sources: &Sources, folder: &str) -> Vec<Rc<Source>> {
 
 /// The file that is read in place of the one at `path`: its namesake with `.tofu` for the `.tf` in `extension`.
 pub fn replacement(sources: &Sources, path: &str, extension: &str) -> Option<Rc<Source>> {
-    sources.find(&format!("{}.tofu{}", path.strip_suffix(extension)?, extension.strip_prefix(".tf")?))
+    sources
+        .find(&format!("{}.tofu{}", path.strip_suffix(extension)?, extension.strip_prefix(".tf")?))
+        .filter(|source| is_read(sources, source))
+}
+
+/// Whether the dialect reads files with the ending that `source` has.
+pub fn is_read(sources: &Sources, source: &Source) -> bool {
+    !FileKind::is_for_opentofu(&source.path) || sources.meets(Switch::TofuFiles, Span::new(source.id, 0, 0))
 }
 
 /// Without its folder.
@@ -104,7 +116,7 @@ fn split(name: &str) -> Option<(&str, &'static str)> {
     Some((name.strip_suffix(extension)?, extension))
 }
 
-fn ignored(source: &Source, reason: &str) -> Diagnostic {
+fn ignored(sources: &Sources, source: &Source, reason: &str) -> Diagnostic {
     Diagnostic::advice(Span::new(source.id, 0, 0), Code::FileIsNotLoaded)
-        .detail(format!("OpenTofu passes over `{}`, because {reason}.", source.path))
+        .detail(format!("{} passes over `{}`, because {reason}.", sources.dialect, source.path))
 }

@@ -11,6 +11,7 @@ use super::version::{self, Requirement};
 use super::{Table, files, provider_source};
 use crate::address::ProviderSource;
 use crate::diagnostic::{Code, Diagnostic, has_errors};
+use crate::dialect::Dialect;
 use crate::eval::Context;
 use crate::limits::cost;
 use crate::source::{Source, Span};
@@ -61,9 +62,7 @@ impl LockFile {
         let Some(first_error) = diagnostics.iter_mut().find(|found| found.is_error() && !found.is_echo) else {
             return LockFile { providers, diagnostics };
         };
-        first_error
-            .hints
-            .push("Restore this file from version control, or delete it and run `tofu init` again.".into());
+        first_error.hints.push("Restore this file from version control, or delete it and run `init` again.".into());
         LockFile { providers: Table::default(), diagnostics }
     }
 }
@@ -84,7 +83,7 @@ impl Decoder<'_> {
     fn locks(&mut self, body: &Body) -> Table<ProviderSource, LockedVersion> {
         let mut locks: Table<ProviderSource, LockedVersion> = Table::default();
         for block in body.content(FILE, &mut self.diagnostics).blocks_of("provider") {
-            let Some(source) = self.take(locked_source(&block.labels[0])) else { continue };
+            let Some(source) = self.take(locked_source(&block.labels[0], self.cx.dialect)) else { continue };
             let Some(locked) = self.provider_lock(block) else { continue };
             match locks.get(&source) {
                 Some(first) => self.report(
@@ -147,19 +146,20 @@ impl Decoder<'_> {
     }
 }
 
-fn locked_source(label: &Ident) -> Result<ProviderSource, Diagnostic> {
+fn locked_source(label: &Ident, dialect: Dialect) -> Result<ProviderSource, Diagnostic> {
     let invalid = |detail: &str| Diagnostic::error(label.span, Code::InvalidProviderSourceAddress).detail(detail);
-    let source = provider_source::parse(&label.name, label.span)
+    let source = provider_source::parse(&label.name, label.span, dialect)
         .map_err(|_| invalid("A lock file names a provider as `HOSTNAME/NAMESPACE/TYPE`."))?;
     if (&*source.host, &*source.namespace) == ("terraform.io", "builtin") {
-        return Err(invalid("A built-in provider comes with OpenTofu, and has no version to lock."));
+        return Err(invalid("A built-in provider comes with the tool itself, and has no version to lock."));
     }
     if &*source.namespace == "-" {
         return Err(invalid("A provider whose namespace is not known cannot be locked."));
     }
-    if source.to_string() != *label.name {
+    let normal = source.spelled_in(dialect).to_string();
+    if normal != *label.name {
         return Err(Diagnostic::error(label.span, Code::NonNormalizedProviderSourceAddress)
-            .detail(format!("In a lock file, this provider must be written `{source}`.")));
+            .detail(format!("In a lock file, this provider must be written `{normal}`.")));
     }
     Ok(source)
 }

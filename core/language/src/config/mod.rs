@@ -29,7 +29,7 @@ mod version;
 use std::rc::Rc;
 
 pub use backend::LocalBackend;
-pub use backend::{BACKENDS, CLOUD};
+pub use backend::{BACKENDS, CLOUD, arguments_in, backends_in};
 pub use cache::Cache;
 pub use constraint::Constraint;
 pub use decode::Decoder;
@@ -90,7 +90,7 @@ pub fn load_folder(
 
     let mut tree = tree::Tree::new(cx, cache, &values, &root);
     tree.grow(&mut found);
-    let local_backend = backend::check(&root, &mut tree.early, &mut found, &mut input_diagnostics);
+    let local_backend = backend::check(cx, &root, &mut tree.early, &mut found, &mut input_diagnostics);
     encryption::check(&root, &mut tree.early, &mut found, &mut input_diagnostics);
     let mut config = tree.early.config;
     config.lock_file = cache.lock_file(cx);

@@ -6,10 +6,11 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::address::{ProviderSource, Resource};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::dialect::Dialect;
 use crate::source::Span;
 
 /// Reads `TYPE`, `NAMESPACE/TYPE` or `HOSTNAME/NAMESPACE/TYPE`, and puts it in normal form.
-pub fn parse(text: &str, span: Span) -> Result<ProviderSource, Diagnostic> {
+pub fn parse(text: &str, span: Span, dialect: Dialect) -> Result<ProviderSource, Diagnostic> {
     let parts: Vec<&str> = text.split('/').collect();
     let mut from_end = parts.iter().rev().copied();
     let (Some(name), namespace, host, None, false) =
@@ -28,12 +29,12 @@ pub fn parse(text: &str, span: Span) -> Result<ProviderSource, Diagnostic> {
         Some(given) => normal_name(given).map_err(|problem| refuse(Code::InvalidProviderNamespace, given, problem))?,
     };
     let host = match host {
-        None => ProviderSource::DEFAULT_HOST.to_owned(),
+        None => dialect.registry().to_owned(),
         Some(given) => {
             normal_host(given).ok_or_else(|| refuse(Code::InvalidProviderSourceHostname, given, "is not a hostname"))?
         }
     };
-    if owner == "-" && host != ProviderSource::DEFAULT_HOST {
+    if owner == "-" && host != dialect.registry() {
         return Err(refuse(
             Code::InvalidProviderNamespace,
             "-",
@@ -51,7 +52,7 @@ pub fn parse(text: &str, span: Span) -> Result<ProviderSource, Diagnostic> {
         )
         .hint(format!("Did you mean `{owner}/{short}`?")));
     }
-    Ok(ProviderSource { host: host.into(), namespace: owner.into(), name: name.into() })
+    Ok(ProviderSource { host: host.into(), namespace: owner.into(), name: name.into() }.spelled_in(dialect))
 }
 
 /// A local name must already be in normal form.

@@ -16,6 +16,7 @@ use super::{
 };
 use crate::address::ModulePath;
 use crate::diagnostic::{Code, Diagnostic, has_errors};
+use crate::dialect::Switch;
 use crate::eval::{self, Context};
 use crate::limits::{MODULE_CALLS, MODULE_DEPTH, NAME_BYTES};
 use crate::source::Span;
@@ -143,7 +144,7 @@ impl<'a> Tree<'a> {
             declared.retain(is_declared);
             call.set_arguments(declared);
         }
-        refuse_root_only(&folder, diagnostics);
+        refuse_root_only(self.cx, &folder, diagnostics);
 
         let is_remote = self.node(id).is_remote || matches!(wanted.source, ModuleSource::Remote(_));
         let child = self.early.config.modules.push(node(path, Some((id, at)), folder.module.clone(), is_remote));
@@ -314,18 +315,24 @@ fn package_of(path: &str) -> Option<&str> {
     path.strip_prefix(".terraform/modules/")?.split('/').next()
 }
 
-fn refuse_root_only(called: &Folder, diagnostics: &mut Vec<Diagnostic>) {
+fn refuse_root_only(cx: &Context, called: &Folder, diagnostics: &mut Vec<Diagnostic>) {
     if let Some(backend) = called.backend.as_ref().filter(|block| &*block.kind.name == "backend") {
+        let warns = cx.meets(Switch::ChildBackendWarning, backend.header);
+        let say = if warns { Diagnostic::warning } else { Diagnostic::advice };
         diagnostics.push(
-            Diagnostic::warning(backend.header, Code::BackendConfigurationIgnored)
+            say(backend.header, Code::BackendConfigurationIgnored)
                 .detail("There is one state for the whole configuration, so only the root module's backend counts."),
         );
     }
     if let Some(import) = called.module.imports.first() {
-        diagnostics.push(
-            Diagnostic::error(import.header, Code::InvalidImportConfiguration)
-                .detail("Only the root module can hold `import` blocks.")
-                .hint("Move the block there, and start its `to` with `module.NAME.`."),
-        );
+        let problem = match cx.meets(Switch::ChildImportsIgnored, import.header) {
+            true => Diagnostic::advice(import.header, Code::ImportBlockIsIgnored).detail(
+                "Terraform acts only on the root module's `import` blocks, and says nothing of this one. It creates the \
+                 resource instead.",
+            ),
+            false => Diagnostic::error(import.header, Code::InvalidImportConfiguration)
+                .detail("Only the root module can hold `import` blocks."),
+        };
+        diagnostics.push(problem.hint("Move the block to the root module, and start its `to` with `module.NAME.`."));
     }
 }

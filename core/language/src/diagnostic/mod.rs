@@ -3,6 +3,7 @@
 mod closest;
 mod code;
 mod codes;
+mod reworded;
 
 use std::borrow::Cow;
 use std::ops::{Deref, DerefMut};
@@ -13,7 +14,7 @@ pub use codes::Code;
 
 use crate::source::{Source, Span};
 
-const ECHO: &str = "OpenTofu reports this only because of another error. It goes away when that is fixed.";
+const ECHO: &str = "The real tool reports this only because of another error. It goes away when that is fixed.";
 
 /// How serious a diagnostic is. Only an error fails a command.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -92,7 +93,7 @@ impl Diagnostic {
     /// Input went past a bound in [`crate::limits`]. `what` completes "Planpad stops at …".
     pub fn limit(span: impl Into<Option<Span>>, what: &str) -> Diagnostic {
         let mut diagnostic = Diagnostic::error(span, Code::LimitReached)
-            .detail(format!("Planpad stops at {what}. OpenTofu itself may accept this."));
+            .detail(format!("Planpad stops at {what}. The real tool may accept this."));
         diagnostic.fatal = true;
         diagnostic
     }

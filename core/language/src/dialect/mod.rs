@@ -5,13 +5,10 @@
 
 mod switches;
 
-use std::cell::RefCell;
 use std::fmt::{self, Display};
 
 use serde::{Deserialize, Serialize};
 pub use switches::Switch;
-
-use crate::source::Span;
 
 /// The tool to answer as. It prints as the product's name.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -38,9 +35,12 @@ pub struct Rule {
     pub in_terraform: &'static str,
 }
 
-/// The places where a run's answer has depended on a switch. A comparison of the dialects cites them.
-#[derive(Debug, Default)]
-pub struct Encounters(RefCell<Vec<(Switch, Option<Span>)>>);
+/// The switches of a dialect, of which one may be turned over. That shows what this one switch does to an answer.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Switches {
+    pub dialect: Dialect,
+    pub flipped: Option<Switch>,
+}
 
 impl Dialect {
     /// Both dialects, the default first.
@@ -86,6 +86,14 @@ impl Dialect {
         self.pick("registry.opentofu.org", "registry.terraform.io")
     }
 
+    /// Where its manual describes the built-in functions, each under its own name.
+    pub fn function_docs(self) -> &'static str {
+        self.pick(
+            "https://opentofu.org/docs/language/functions",
+            "https://developer.hashicorp.com/terraform/language/functions",
+        )
+    }
+
     fn pick<T>(self, opentofu: T, terraform: T) -> T {
         match self {
             Dialect::OpenTofu => opentofu,
@@ -100,6 +108,19 @@ impl Display for Dialect {
     }
 }
 
+impl Switches {
+    /// Whether `switch` is on.
+    pub fn has(self, switch: Switch) -> bool {
+        self.dialect.has(switch) != (self.flipped == Some(switch))
+    }
+}
+
+impl From<Dialect> for Switches {
+    fn from(dialect: Dialect) -> Switches {
+        Switches { dialect, flipped: None }
+    }
+}
+
 impl Switch {
     /// Its row of the table.
     pub fn rule(self) -> &'static Rule {
@@ -111,23 +132,5 @@ impl Rule {
     /// What `dialect` does about the subject.
     pub fn behaviour(&self, dialect: Dialect) -> &'static str {
         dialect.pick(self.in_opentofu, self.in_terraform)
-    }
-}
-
-impl Encounters {
-    /// More would only repeat a rule that has been cited, and a block with many instances meets a rule in each.
-    const MOST: usize = 200;
-
-    /// Keeps a place, unless it is known already.
-    pub fn note(&self, switch: Switch, span: Option<Span>) {
-        let mut noted = self.0.borrow_mut();
-        if noted.len() < Encounters::MOST && !noted.contains(&(switch, span)) {
-            noted.push((switch, span));
-        }
-    }
-
-    /// In the order in which they were met.
-    pub fn list(&self) -> Vec<(Switch, Option<Span>)> {
-        self.0.borrow().clone()
     }
 }

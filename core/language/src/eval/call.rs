@@ -2,13 +2,14 @@
 
 use super::recent::is_big;
 use super::shared::Reads;
-use super::{Evaluator, Job, Phase};
+use super::{Context, Evaluator, Job, Phase};
 use crate::cause::Origin;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::dialect::Switch;
 use crate::functions::{self, CallError, Function, Host, RECENT_PATTERNS, Searched, Template};
 use crate::limits::cost;
 use crate::source::{Sources, Span};
-use crate::syntax::{Call, Expr, Ident};
+use crate::syntax::{Access, Call, Expr, ExprKind, Ident};
 use crate::value::{CauseId, Marks, Type, Value};
 
 impl Evaluator<'_> {
@@ -18,6 +19,9 @@ impl Evaluator<'_> {
         let name = call.name.name.strip_prefix("core::").unwrap_or(&call.name.name);
         match functions::find(name) {
             Some(_) if name == "plantimestamp" && self.phase() == Phase::Console => self.call_other(call),
+            Some(_) if functions::switch_of(name).is_some_and(|switch| !self.cx.meets(switch, call.name.span)) => {
+                self.call_other(call)
+            }
             Some(function) if self.scope.is_some() && name != "type" => self.call_function(function, call),
             _ => self.call_other(call),
         }
@@ -30,8 +34,9 @@ impl Evaluator<'_> {
             return self.fail(error.detail("This value must be a constant, so it cannot call a function."));
         };
         let parts = call.name.name.split("::").count();
-        if !call.name.name.starts_with("provider::") || !(3..=4).contains(&parts) {
-            return self.fail(unknown_function(&call.name));
+        let names_alias = parts == 4 && !self.cx.meets(Switch::ProviderFunctionsAtCall, call.name.span);
+        if !call.name.name.starts_with("provider::") || parts != 3 && !names_alias {
+            return self.fail(unknown_function(self.cx, &call.name));
         }
         let mut result = None;
         match scope.provider_function(&call.name, &mut |function| result = Some(self.call_function(function, call))) {
@@ -59,8 +64,14 @@ impl Evaluator<'_> {
         if matches!(function.name, "try" | "can") {
             return self.attempt(function.name == "can", call, written, spread);
         }
+        if let Some(refusal) = self.refused_template(function, call) {
+            return self.fail(refusal);
+        }
         let mut arguments: Vec<_> = written.iter().map(|argument| self.value(argument)).collect();
         arguments.extend(spread);
+        if function.name == "templatestring" {
+            self.check_named_template(function, call, &arguments[0], start);
+        }
         self.fit_arguments(function, call, &mut arguments);
         if self.stopped || self.failed_since(start) {
             return self.failed(Type::Dynamic, call.name.span);
@@ -73,6 +84,37 @@ impl Evaluator<'_> {
         match result {
             Ok(value) => value,
             Err(error) => self.report_call(function, call, error),
+        }
+    }
+
+    /// The error for a call of a template function that the dialect refuses whatever its arguments hold.
+    #[inline(never)]
+    fn refused_template(&self, function: &Function, call: &Call) -> Option<Diagnostic> {
+        let (name, span) = (function.name, call.name.span);
+        if !matches!(name, "templatefile" | "templatestring") {
+            return None;
+        }
+        if self.cx.template_depth.get() > 0 && !self.cx.meets(Switch::NestedTemplates, span) {
+            let error = call_failed(call).detail(format!("In Terraform, a template cannot call `{name}`."));
+            return Some(error.hint("Render the inner template first, and pass the result in as a variable."));
+        }
+        let is_named = call.arguments.len() == 2 && is_plain_reference(&call.arguments[0]);
+        (name == "templatestring" && !is_named && self.cx.meets(Switch::TemplateMustBeNamed, span)).then(|| {
+            bad_argument(function, call, 0, "Terraform needs a reference to a string, such as `local.template`")
+                .hint("Put the template in a local value, or use `templatefile` for a file.")
+        })
+    }
+
+    /// Where the template must be named, it is never converted, and a failure to find it is one of the argument.
+    #[inline(never)]
+    fn check_named_template(&mut self, function: &Function, call: &Call, template: &Value, start: usize) {
+        let span = argument_span(call, 0);
+        let is_own =
+            |error: &Diagnostic| error.is_error() && !error.fatal && error.span.is_some_and(|at| span.contains(at));
+        let has_failed = self.diagnostics[start..].iter().any(is_own);
+        let is_text = matches!(template.ty(), Type::String | Type::Dynamic);
+        if (has_failed || !is_text) && self.cx.meets(Switch::TemplateMustBeNamed, span) {
+            self.diagnostics.push(bad_argument(function, call, 0, "the reference must lead to a string"));
         }
     }
 
@@ -187,6 +229,10 @@ impl Host for CallHost<'_, '_> {
         &self.evaluator.cx.sources
     }
 
+    fn meets(&self, switch: Switch) -> bool {
+        self.evaluator.cx.meets(switch, self.call.name.span)
+    }
+
     fn render_template(&mut self, template: Template, variables: &Value) -> Result<Value, CallError> {
         let unparsed = match &template {
             Template::File(source) if self.evaluator.cx.templates.borrow().contains_key(&source.id) => 0,
@@ -294,20 +340,34 @@ fn check_count(function: &Function, call: &Call, given: usize) -> Result<(), Dia
     Err(error.detail(format!("The call has {given}, and the function is `{}({})`.", function.name, names.join(", "))))
 }
 
-fn unknown_function(name: &Ident) -> Diagnostic {
+/// Whether `expr` is a name with only attributes and indexes after it.
+fn is_plain_reference(expr: &Expr) -> bool {
+    match &expr.kind {
+        ExprKind::Access(source, steps) => {
+            is_plain_reference(source) && !steps.iter().any(|step| matches!(step, Access::Splat(..)))
+        }
+        kind => matches!(kind, ExprKind::Reference(_)),
+    }
+}
+
+fn unknown_function(cx: &Context, name: &Ident) -> Diagnostic {
     let text = &*name.name;
     let code = match text.split_once("::") {
+        Some(("core", _)) if cx.meets(Switch::TerraformSummaries, name.span) => Code::UnknownFunctionNamespace,
         None | Some(("core", _)) => Code::CallToUnknownFunction,
         Some(("provider", _)) => Code::InvalidFunctionFormat,
         Some(_) => Code::UnknownFunctionNamespace,
     };
     let error = Diagnostic::error(name.span, code).detail(format!("There is no function called `{text}`."));
     match text {
+        _ if functions::switch_of(text.trim_start_matches("core::")).is_some() => {
+            error.hint(format!("Only {} has this function.", cx.dialect.other()))
+        }
         "plantimestamp" => error.hint("`plantimestamp` does not exist in the console, where there is no plan."),
         "type" => error.hint("`type` works only in the console, around the whole expression."),
         _ if code != Code::CallToUnknownFunction => {
             error.hint("A provider's function is written `provider::NAME::FUNCTION`.")
         }
-        _ => error.suggest(text, name.span, functions::all().map(|function| function.name)),
+        _ => error.suggest(text, name.span, functions::in_dialect(cx.dialect).map(|function| function.name)),
     }
 }

@@ -9,7 +9,7 @@ use super::filter::Filters;
 use super::recent::Recent;
 use crate::cause::Causes;
 use crate::diagnostic::Diagnostic;
-use crate::dialect::{Dialect, Encounters, Switch};
+use crate::dialect::{Dialect, Switch};
 use crate::functions::Searched;
 use crate::limits;
 use crate::provider::World;
@@ -22,8 +22,8 @@ const SUGGESTIONS: usize = limits::DIAGNOSTICS * 5_000;
 
 pub struct Context {
     pub sources: Sources,
+    /// The same as that of `sources`.
     pub dialect: Dialect,
-    pub encounters: Encounters,
     pub causes: Causes,
     pub comparisons: super::Comparisons,
     /// The value of `terraform.workspace`.
@@ -54,7 +54,6 @@ impl Context {
         Context {
             sources: Sources::new(files),
             dialect: Dialect::default(),
-            encounters: Encounters::default(),
             causes: Causes::default(),
             comparisons: super::Comparisons::default(),
             workspace: workspace.into(),
@@ -75,15 +74,14 @@ impl Context {
     }
 
     /// The same context, answering as `dialect`.
-    pub fn in_dialect(self, dialect: Dialect) -> Context {
+    pub fn in_dialect(mut self, dialect: Dialect) -> Context {
+        self.sources.dialect = dialect;
         Context { dialect, ..self }
     }
 
-    /// Whether the dialect has `switch`, asked at a place where the other dialect would answer differently. Compare
-    /// cites the rule and the place, so ask only once the configuration is known to touch the difference.
+    /// Short for [`Sources::meets`].
     pub fn meets(&self, switch: Switch, span: impl Into<Option<Span>>) -> bool {
-        self.encounters.note(switch, span.into());
-        self.dialect.has(switch)
+        self.sources.meets(switch, span)
     }
 
     /// Counts work that has no place of its own. The next [`Context::charge`] reports it if it was too much.

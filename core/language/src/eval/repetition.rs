@@ -4,13 +4,11 @@ use super::{Context, mention};
 use crate::address::InstanceKey;
 use crate::cause::Cause;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::dialect::Switch;
 use crate::source::Span;
 use crate::value::{CauseId, Type, Value, convert};
 
-const APPLY_FIRST: &str =
-    "Or apply what it depends on first, with `-exclude` for this block, and then apply everything.";
-
-/// Unlike the other two, `count` takes a sensitive or ephemeral value.
+/// Unlike the other two, `count` takes a sensitive value. Whether it takes an ephemeral one depends on the dialect.
 pub fn count_of(cx: &Context, value: &Value, span: Span) -> Result<usize, Diagnostic> {
     let invalid = |detail: String| Diagnostic::error(span, Code::InvalidCountArgument).detail(detail);
     let count = convert(value, &Type::Number).map_err(|problem| {
@@ -21,12 +19,16 @@ pub fn count_of(cx: &Context, value: &Value, span: Span) -> Result<usize, Diagno
             "Count a collection with `length(…)`."
         })
     })?;
+    if let Some(cause) = value.marks().ephemeral_cause().filter(|_| !cx.meets(Switch::EphemeralCount, span)) {
+        let error = invalid("The number of instances is kept in the plan, and this value is ephemeral.".to_owned());
+        return Err(with_cause(cx, error.about_mark(), Some(cause)));
+    }
     if !count.is_known() {
         let error =
             invalid("The plan must know how many instances there are, and this is not known until apply.".to_owned());
         return Err(with_cause(cx, error, count.unknown_cause())
             .hint("Count something that the configuration already knows.")
-            .hint(APPLY_FIRST)
+            .hint(apply_first(cx))
             .about_unknown());
     }
     let whole = count.as_number().and_then(|number| number.as_i64()).filter(|count| *count >= 0);
@@ -44,10 +46,15 @@ pub fn for_each_entries(
 ) -> Result<Vec<(InstanceKey, Value)>, Diagnostic> {
     let invalid = |detail: String| Diagnostic::error(span, Code::InvalidForEachArgument).detail(detail);
     let ty = if value.as_mapping().is_some() { Type::Dynamic } else { value.ty() };
+    let is_lenient = || allow_tuple && cx.meets(Switch::LenientImportForEach, span);
+    // Where a set's elements are judged only once they are known, this is whether they are of the wrong type.
+    let mut has_odd_elements = false;
     match &ty {
         Type::Dynamic | Type::Map(_) | Type::Object(_) => {}
         Type::Tuple(_) if allow_tuple => {}
         Type::Set(element) if matches!(**element, Type::String | Type::Dynamic) => {}
+        Type::List(_) | Type::Set(_) if is_lenient() => {}
+        Type::Set(_) if cx.meets(Switch::ForEachSetErrors, span) => has_odd_elements = true,
         _ => {
             let error = invalid(format!("`for_each` needs a map, or a set of strings, and this is {}.", ty.describe()));
             let is_strings =
@@ -62,11 +69,10 @@ pub fn for_each_entries(
         return Err(invalid("`for_each` needs a map or a set, and this is null.".to_owned())
             .hint("For no instances, use `{}`."));
     }
-    refuse_secret(
-        cx,
-        value,
-        invalid("Instance keys show in plans and in the state, so they cannot be secret.".to_owned()),
-    )?;
+    if !value.marks().is_sensitive() || !is_lenient() {
+        let error = invalid("Instance keys show in plans and in the state, so they cannot be secret.".to_owned());
+        refuse_secret(cx, value, error)?;
+    }
     let is_set = matches!(ty, Type::Set(_));
     if !value.is_known() || is_set && !value.is_wholly_known() {
         let error =
@@ -74,13 +80,23 @@ pub fn for_each_entries(
         let error = with_cause(cx, error, value.unknown_cause());
         return Err(error
             .hint("Use a map whose keys are written in the configuration. Its values may be unknown.")
-            .hint(APPLY_FIRST)
+            .hint(apply_first(cx))
             .about_unknown());
     }
+    let invalid_set = |detail: String| match cx.meets(Switch::ForEachSetErrors, span) {
+        true => Diagnostic::error(span, Code::InvalidForEachSetArgument).detail(detail),
+        false => invalid(detail),
+    };
+    if has_odd_elements && !value.children().is_empty() {
+        let error = invalid_set(format!("A set in `for_each` must hold strings, and this is {}.", ty.describe()));
+        return Err(error.hint("Give each element a key, as in `{ for item in items : item.name => item }`."));
+    }
+    let secrecy = value.marks().without_deprecated();
     let entries = value.children().iter().enumerate();
-    let entries = entries.map(|(at, item)| Some((InstanceKey::from_value(&value.key_at(at))?, item.clone())));
+    let entries =
+        entries.map(|(at, item)| Some((InstanceKey::from_value(&value.key_at(at))?, item.clone().marked(&secrecy))));
     entries.collect::<Option<_>>().ok_or_else(|| {
-        invalid("This set holds null, which cannot be a key.".to_owned()).hint("Drop it with `compact(…)`.")
+        invalid_set("This set holds null, which cannot be a key.".to_owned()).hint("Drop it with `compact(…)`.")
     })
 }
 
@@ -92,7 +108,7 @@ pub fn is_enabled(cx: &Context, value: &Value, span: Span) -> Result<bool, Diagn
         let error = invalid("The plan must know whether the instance exists, and this is not known until apply.");
         return Err(with_cause(cx, error, value.unknown_cause())
             .hint("Decide by something that the configuration already knows.")
-            .hint(APPLY_FIRST)
+            .hint(apply_first(cx))
             .about_unknown());
     }
     let flag = convert(value, &Type::Bool).map_err(|problem| invalid(&format!("For `enabled`, {problem}.")))?;
@@ -115,6 +131,11 @@ pub fn with_cause(cx: &Context, mut error: Diagnostic, cause: Option<CauseId>) -
         Some(Cause::Origin { kind, span: Some(span) }) => error.label(*span, kind.describe()),
         _ => error,
     }
+}
+
+fn apply_first(cx: &Context) -> String {
+    let how = if cx.dialect.has(Switch::TofuFlags) { "`-exclude` for this block" } else { "`-target`" };
+    format!("Or apply what it depends on first, with {how}, and then apply everything.")
 }
 
 fn refuse_secret(cx: &Context, value: &Value, error: Diagnostic) -> Result<(), Diagnostic> {

@@ -3,10 +3,11 @@
 use std::rc::Rc;
 
 use super::encoding::to_base64;
-use super::go::glob;
+use super::go::glob::{self, Syntax};
 use super::regex::Regex;
 use super::support::{failure, invalid, needs, shown, string_type, text};
 use super::{CallError, HOME, Host, Result, Template, WORKING_DIRECTORY};
+use crate::dialect::Switch;
 use crate::limits::cost;
 use crate::source::{Source, clean_path};
 use crate::syntax::is_identifier;
@@ -152,8 +153,10 @@ crate::functions! {
 
     /// Fills in a template that is held in a string. Inside quotes, write `$${` to keep `${` for the template.
     ///
+    /// In Terraform the template must be a reference, such as `local.template`. OpenTofu takes any string.
+    ///
     /// ```tofu
-    /// > templatestring("Hello, $${name}!", { name = "Ada" })
+    /// > one([for template in ["Hello, $${name}!"] : templatestring(template, { name = "Ada" })])
     /// "Hello, Ada!"
     /// ```
     fn templatestring[host](
@@ -164,10 +167,10 @@ crate::functions! {
     ) -> Value [nullable, instant]
     where cost = text(template).len() / cost::SOURCE_BYTES_PER_FUEL,
     {
-        if variables.as_mapping().is_some() && !variables.marks().is_empty() {
+        if variables.as_mapping().is_some() && !variables.marks().is_empty() && !host.meets(Switch::TemplateMustBeNamed) {
             return Err(failure("OpenTofu cannot take variables that are marked as a whole; mark each value instead"));
         }
-        Ok(render(Template::Text(text(template).into()), variables, host)?.marked(template.marks()))
+        Ok(render(Template::Text(text(template).into()), variables, host)?.marked(template.marks()).marked(variables.marks()))
     }
 }
 
@@ -266,7 +269,13 @@ fn matching_paths(folder: &str, pattern: &str, host: &mut dyn Host) -> Result<Ve
     let searched = in_workspace(&plain[..plain.rfind('/').unwrap_or(0)]);
     let candidates = host.sources().under(searched.unwrap_or("."));
     host.charge(candidates.len() * CANDIDATE_FUEL)?;
-    let regex = Regex::get(&glob::to_pattern(&whole).ok_or_else(malformed)?, host)?.map_err(|_| malformed())?;
+    let (extended, basic) = (glob::to_pattern(&whole, Syntax::Extended), glob::to_pattern(&whole, Syntax::Basic));
+    let pattern = if extended == basic || host.meets(Switch::ExtendedGlobs) { extended } else { basic };
+    // The basic syntax looks at a pattern only when it has a name to match.
+    if pattern.is_none() && candidates.is_empty() && !host.meets(Switch::ExtendedGlobs) {
+        return Ok(Vec::new());
+    }
+    let regex = Regex::get(&pattern.ok_or_else(malformed)?, host)?.map_err(|_| malformed())?;
     let mut paths = Vec::new();
     for name in candidates {
         let path = absolute(&name);

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::support::{check_total, element_type, failure, invalid, needs, shown, string_list, text};
 use super::{CallError, Result};
+use crate::dialect::Switch;
 use crate::limits::cost;
 use crate::value::{Mapping, Marks, Type, Value, convert};
 
@@ -121,7 +122,7 @@ crate::functions! {
     /// > jsonencode(transpose({ ada = ["dev", "ops"], bo = ["dev"] }))
     /// "{\"dev\":[\"ada\",\"bo\"],\"ops\":[\"ada\"]}"
     /// ```
-    fn transpose(
+    fn transpose[host](
         /// A map of lists of strings, with no nulls.
         map: &Value as Type::map(string_list()),
     ) -> Value [thorough] as transposed_type {
@@ -132,7 +133,8 @@ crate::functions! {
         for (position, list) in map.children().iter().enumerate() {
             let key = map.key_at(position);
             if list.is_null() || list.children().iter().any(Value::is_null) {
-                return Err(invalid(0, format!("there is a null under the key {}", shown(text(&key)))));
+                let problem = format!("there is a null under the key {}", shown(text(&key)));
+                return Err(if host.meets(Switch::TransposeBlamesCall) { failure(problem) } else { invalid(0, problem) });
             }
             list.children().iter().for_each(|item| owners.entry(text(item)).or_default().push(key.clone()));
         }

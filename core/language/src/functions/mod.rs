@@ -39,6 +39,7 @@ pub use self::files::absolute;
 pub use self::positions::Searched;
 pub use self::regex::RECENT_PATTERNS;
 use crate::diagnostic::Diagnostic;
+use crate::dialect::{Dialect, Switch};
 use crate::source::{Source, Sources};
 use crate::value::{CauseId, Type, Value};
 
@@ -71,6 +72,20 @@ pub static GROUPS: [(&str, &[&[Function]]); 10] = [
 /// Every built-in function, with related ones together.
 pub fn all() -> impl Iterator<Item = &'static Function> {
     GROUPS.iter().flat_map(|(_, parts)| parts.iter().copied().flatten())
+}
+
+/// The built-in functions that `dialect` has.
+pub fn in_dialect(dialect: Dialect) -> impl Iterator<Item = &'static Function> {
+    all().filter(move |function| switch_of(function.name).is_none_or(|switch| dialect.has(switch)))
+}
+
+/// The switch that a built-in function needs, if only one dialect has it.
+pub fn switch_of(name: &str) -> Option<Switch> {
+    match name {
+        "base64gunzip" | "cidrcontains" | "urldecode" => Some(Switch::TofuFunctions),
+        "convert" => Some(Switch::ConvertFunction),
+        _ => None,
+    }
 }
 
 /// The functions under `provider::terraform::`, by their bare names.
@@ -122,6 +137,8 @@ pub enum Template {
 /// What a function may ask of the evaluator that calls it.
 pub trait Host {
     fn sources(&self) -> &Sources;
+    /// [`Sources::meets`], at this call.
+    fn meets(&self, switch: Switch) -> bool;
     /// `variables` is a known map or object whose keys are identifiers.
     fn render_template(&mut self, template: Template, variables: &Value) -> Result<Value>;
     /// Fails if the template has a syntax error.

@@ -2,6 +2,7 @@
 //!
 //! Invariant: a [`Span`] counts bytes of the file exactly as given, BOM and carriage returns included.
 
+mod encounters;
 mod files;
 mod kind;
 mod root;
@@ -11,12 +12,15 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+pub use encounters::Encounters;
 pub use files::{Disk, Files, Gaps, is_beside};
 pub use kind::FileKind;
 pub use root::RootFolder;
 use serde::Serialize;
 use unicode_segmentation::UnicodeSegmentation;
 pub use usage::Usage;
+
+use crate::dialect::{Dialect, Switch};
 
 /// A file's bytes, which need not be UTF-8.
 pub type Bytes = Rc<[u8]>;
@@ -80,6 +84,9 @@ pub struct Sources {
     pub usage: Usage,
     /// The folder that the paths start from.
     pub root: RootFolder,
+    /// The dialect in which they are read, and in which diagnostics about them are worded.
+    pub dialect: Dialect,
+    pub encounters: Encounters,
 }
 
 /// One file's path and contents, which need not be valid UTF-8.
@@ -100,9 +107,18 @@ impl Sources {
             gaps: files.gaps.clone(),
             usage: files.usage.clone(),
             root: files.root.clone(),
+            dialect: Dialect::default(),
+            encounters: Encounters::default(),
         };
         sources.update(&Files::new(), files);
         sources
+    }
+
+    /// Whether the dialect has `switch`, asked at a place where the other dialect would answer differently. Compare
+    /// cites the rule and the place, so ask only once the configuration is known to touch the difference.
+    pub fn meets(&self, switch: Switch, span: impl Into<Option<Span>>) -> bool {
+        self.encounters.note(switch, span.into());
+        self.dialect.has(switch)
     }
 
     /// Follows a change of the workspace from `old` to `new`. Spans go on pointing into the text they came from.

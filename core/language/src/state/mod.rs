@@ -29,6 +29,8 @@ pub type Extra = serde_json::Map<String, Json>;
 /// The contents of a state file.
 #[derive(Clone, Debug, Default)]
 pub struct State {
+    /// The tool that it is written and shown for.
+    pub dialect: crate::dialect::Dialect,
     pub serial: u64,
     /// Empty for a state that has never been written.
     pub lineage: String,

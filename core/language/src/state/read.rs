@@ -322,7 +322,7 @@ fn check_version(file: &Place) -> Result<(), Diagnostic> {
         Some(1..=3) => {
             "This state is from before Terraform 0.12. Planpad reads only version 4, which any apply since writes."
         }
-        _ if !version.json.is_null() => "The only `version` of a state file that OpenTofu 1.11 writes is 4.",
+        _ if !version.json.is_null() => "The only `version` of a state file that either tool writes is 4.",
         _ if !file.json["encrypted_data"].is_null() => {
             "This state is encrypted. `tofu state pull` prints it in the clear."
         }

@@ -2,7 +2,6 @@
 
 use super::fields::{Fields, write_key};
 use super::{Check, CheckSubject, Instance, Object, State};
-use crate::OPENTOFU_VERSION;
 use crate::address::{InstanceKey, Mode, ResourceInstance};
 use crate::order::Order;
 use crate::schema::Trust;
@@ -16,7 +15,7 @@ pub fn write(state: &State) -> String {
     let mut out = String::new();
     let mut fields = Fields::open(&mut out);
     fields.number("version", 4);
-    fields.text("terraform_version", OPENTOFU_VERSION);
+    fields.text("terraform_version", state.dialect.version());
     fields.number("serial", state.serial);
     fields.text("lineage", &state.lineage);
     let outputs = state.outputs.iter().map(|(name, output)| (name, (name, output)));
@@ -59,7 +58,7 @@ fn write_resource(state: &State, module: &str, entries: &[Entry], out: &mut Stri
     fields.text("type", &address.resource.type_name);
     fields.text("name", &address.resource.name);
     if !has_provider_keys {
-        fields.text("provider", &first.provider.to_string());
+        fields.text("provider", &first.provider.spelled_in(state.dialect).to_string());
     }
     let objects = entries.iter().flat_map(|entry| entry.1.objects().map(move |object| (entry, object)));
     write_array(objects, fields.key("instances"), |((address, instance), (deposed, object)), out| {
@@ -70,7 +69,7 @@ fn write_resource(state: &State, module: &str, entries: &[Entry], out: &mut Stri
         fields.text_if_any("status", if object.tainted { "tainted" } else { "" });
         fields.text_if_any("deposed", deposed.unwrap_or_default());
         if has_provider_keys {
-            fields.text("provider", &instance.provider.to_string());
+            fields.text("provider", &instance.provider.spelled_in(state.dialect).to_string());
         }
         write_content(object, &mut fields);
         fields.close();

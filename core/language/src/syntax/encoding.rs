@@ -37,7 +37,7 @@ pub(super) fn as_utf16(mut error: Diagnostic, source: &Source) -> Diagnostic {
     error.span = Some(Span::new(source.id, 0, 0));
     error.hints.clear();
     let worded = error
-        .detail("This file is saved as UTF-16, and OpenTofu reads only UTF-8.")
+        .detail("This file is saved as UTF-16, and configuration files must be UTF-8.")
         .hint("Save it again as UTF-8. The `>` of Windows PowerShell writes UTF-16.");
     with_conversion(worded, source, "UTF-16")
 }

@@ -13,6 +13,7 @@ use planpad_language::address::{InstanceKey, Mode, ResourceInstance};
 use planpad_language::cloud::Remote;
 use planpad_language::config::ModuleId;
 use planpad_language::diagnostic::{Code, Diagnostic, has_errors};
+use planpad_language::dialect::Switch;
 use planpad_language::order::Order;
 use planpad_language::state::State;
 use planpad_language::value::{Type, Value};
@@ -105,6 +106,9 @@ pub fn apply(planner: &Planner, schedule: &Schedule) -> Applied {
 }
 
 fn spread_create_before_destroy(planner: &Planner) -> PerNode<bool> {
+    if planner.plan.dialect.has(Switch::CreateFirstAsPlanned) {
+        return planner.creates_first.clone();
+    }
     let (graph, config) = (&planner.walk.program.graph, &planner.walk.program.config);
     let mut flags = graph.nodes.same_ids(false);
     for change in planner.plan.changes.iter().filter(|change| !matches!(change.action, Action::Delete | Action::Forget))
@@ -291,8 +295,10 @@ impl Applier<'_> {
         if is_targeted {
             self.walk.diagnostics.push(
                 Diagnostic::warning(None, Code::AppliedChangesMayBeIncomplete)
-                    .detail("`-target` or `-exclude` left parts of the configuration out, so some changes and outputs may still be due.")
-                    .hint("Plan again without them to see."),
+                    .detail(
+                        "Targeting left parts of the configuration out, so some changes and outputs may still be due.",
+                    )
+                    .hint("Plan again without it to see."),
             );
         }
         self.remote.save();

@@ -7,6 +7,7 @@ use crate::graph::{Graph, Kind, Node, NodeId, PerNode};
 use crate::plan::{Action, PlanMode, Planner};
 use crate::walk::Status;
 use planpad_language::config::ModuleId;
+use planpad_language::dialect::Switch;
 
 /// For each node, whether the apply evaluates it.
 pub fn evaluated(planner: &Planner) -> PerNode<bool> {
@@ -34,9 +35,10 @@ pub fn evaluated(planner: &Planner) -> PerNode<bool> {
         reads_unselected[id] = is_resource && !is_selected[id] || needs.iter().any(|edge| reads_unselected[edge.to]);
     }
 
+    let prunes = planner.plan.dialect.has(Switch::PrunedApply);
     let is_wanted = |(id, node): (NodeId, &Node)| match node.kind {
         _ if planner.options.watched.contains(&id) && !is_skipped(id) => true,
-        Kind::Output if planner.is_targeted() && planner.plan.mode == PlanMode::Normal => {
+        Kind::Output if prunes && planner.is_targeted() && planner.plan.mode == PlanMode::Normal => {
             node.module == ModuleId::ROOT && reads_resource[id] && !reads_unselected[id]
         }
         _ if is_skipped(id) => false,
@@ -57,6 +59,9 @@ pub fn evaluated(planner: &Planner) -> PerNode<bool> {
 /// something other than a root output reads it.
 pub fn kept(planner: &Planner) -> PerNode<bool> {
     let (graph, config) = (&planner.walk.program.graph, &planner.walk.program.config);
+    if !planner.plan.dialect.has(Switch::PrunedApply) {
+        return graph.nodes.same_ids(true);
+    }
     let mut kept: PerNode<_> = graph.nodes.iter().map(|node| is_always_kept(planner, node)).collect();
     let makes = planner.plan.changes.iter().filter(|change| !matches!(change.action, Action::Delete | Action::Forget));
     for change in makes.filter(|change| has_work(planner, change)) {

@@ -2,6 +2,7 @@
 
 use planpad_language::address::Mode;
 use planpad_language::config::Config;
+use planpad_language::dialect::Switch;
 
 use super::{Edge, Graph, Kind, Link, NodeId, PerNode};
 
@@ -43,7 +44,9 @@ impl Graph {
             self.call_of(config, self.nodes[call].module)
         });
         let of_modules = calls.flat_map(|call| &self.nodes[call].needs);
-        for edge in needs.iter().filter(|edge| !is_resource(edge)).chain(of_modules).filter(is_whole) {
+        let counts_instances = config.dialect.has(Switch::InstancesDeferReads);
+        let defers = |edge: &&Edge| is_whole(edge) || counts_instances && edge.link == Link::DependsOn;
+        for edge in needs.iter().filter(|edge| !is_resource(edge)).chain(of_modules).filter(defers) {
             found.extend(self.upstream_resources(edge.to).chain(is_resource(edge).then_some(edge.to)));
         }
         found

@@ -15,6 +15,7 @@ pub use validate::validate;
 use planpad_language::address::{Address, InstanceKey, ModuleInstance, ModulePath, ResourceInstance};
 use planpad_language::config::{Config, Repetition};
 use planpad_language::diagnostic::{Code, Diagnostic};
+use planpad_language::dialect::Switch;
 use planpad_language::eval::Context;
 use planpad_language::limits::cost;
 use planpad_language::order::Order;
@@ -45,7 +46,7 @@ pub fn apply(cx: &Context, config: &Config, state: &mut State) -> Moves {
             .map(|moved| Statement::new(module_node.path.clone(), &moved.from, &moved.to, moved.header))
     });
     let mut statements: Vec<_> = written.collect();
-    statements.extend(implied(config, state, &Index::new(&statements)));
+    statements.extend(implied(cx, config, state, &Index::new(&statements)));
     let mut moves = Moves::default();
     if !statements.is_empty() {
         moves.error = moves.run(cx, &statements, state).err();
@@ -134,7 +135,7 @@ fn order(cx: &Context, statements: &[Statement], index: &Index) -> Result<Vec<us
 }
 
 /// Between no key and `[0]`, for each resource and module that no written statement mentions.
-fn implied(config: &Config, state: &State, written: &Index) -> Vec<Statement> {
+fn implied(cx: &Context, config: &Config, state: &State, written: &Index) -> Vec<Statement> {
     let other_key = |key: &InstanceKey, repetition: &Repetition| match (key, repetition) {
         (InstanceKey::None, Repetition::Count(_)) => Some(InstanceKey::Index(0)),
         (InstanceKey::Index(0), Repetition::Single | Repetition::Enabled(_)) => Some(InstanceKey::None),
@@ -154,6 +155,7 @@ fn implied(config: &Config, state: &State, written: &Index) -> Vec<Statement> {
             && let call = &config.modules[parent].module.calls[call]
             && let Some(to) = other_key(key, &call.repetition).filter(|_| !call.broken)
             && !written.mentions(&address.module, None)
+            && cx.meets(Switch::ImpliedModuleMoves, call.header)
         {
             let to = Address { module: ModuleInstance(above.into()).child(name, to), resource: None };
             found.push(exact(Address { module: address.module.clone(), resource: None }, to, call.header));

@@ -4,6 +4,7 @@ use planpad_language::address::{Mode, ResourceInstance};
 use planpad_language::cause::Origin;
 use planpad_language::cloud::Remote;
 use planpad_language::diagnostic::{Code, Diagnostic, Severity, has_errors};
+use planpad_language::dialect::Switch;
 use planpad_language::state::{CheckStatus, Object};
 use planpad_language::value::{Type, Value};
 
@@ -49,12 +50,13 @@ pub fn read_now(
 impl Walk {
     /// What references see of a value that was read, or planned to be read, for the block `id`.
     pub fn read_value(&self, id: NodeId, value: &Value) -> Value {
-        let value = self.exposed(id, self.with_schema_marks(Some(id), &self.program.graph.binding(id).schema, value));
-        if self.program.graph.block(&self.program.config, id).address.mode == Mode::Ephemeral {
-            value.marked(&self.ephemeral_mark(id))
-        } else {
-            value
-        }
+        let is_ephemeral = self.program.graph.block(&self.program.config, id).address.mode == Mode::Ephemeral;
+        let value = match is_ephemeral && !self.program.cx.dialect.has(Switch::EphemeralSchemaMarks) {
+            true => value.clone(),
+            false => self.with_schema_marks(Some(id), &self.program.graph.binding(id).schema, value),
+        };
+        let value = self.exposed(id, value);
+        if is_ephemeral { value.marked(&self.ephemeral_mark(id)) } else { value }
     }
 
     /// As the state keeps a data source.
@@ -109,7 +111,11 @@ impl Planner {
             self.keep_current(address, &provider, object);
             reason = reason.or(block.check.map(|_| Reason::ReadBecauseCheckNested));
         }
-        if block.address.mode == Mode::Ephemeral && reason.is_none() && self.only_refreshes() {
+        if block.address.mode == Mode::Ephemeral
+            && reason.is_none()
+            && self.only_refreshes()
+            && program.cx.meets(Switch::EphemeralChanges, block.header)
+        {
             diagnostics.push(Diagnostic::error(block.header, Code::InvalidRefreshOnlyPlan)
                 .detail("OpenTofu 1.11 counts opening an ephemeral resource as a change, and then refuses its own plan.")
                 .hint("Leave this block out with `-exclude`."));

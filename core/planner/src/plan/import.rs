@@ -6,6 +6,7 @@ use planpad_language::address::{InstanceKey, Mode, ProviderInstance};
 use planpad_language::cloud::{Handle, Remote};
 use planpad_language::config::{Import, ModuleId};
 use planpad_language::diagnostic::{Code, Diagnostic};
+use planpad_language::dialect::Switch;
 use planpad_language::schema::{Block, Schema, Trust};
 use planpad_language::state::Object;
 use planpad_language::value::Value;
@@ -69,6 +70,8 @@ impl Planner {
         diagnostics[start..].iter_mut().for_each(|diagnostic| diagnostic.span = diagnostic.span.or(header));
         // What the configuration calls sensitive is hidden on the imported side too.
         let marks = config.map(|config| config.marked_paths());
+        let marks =
+            marks.filter(|marks| marks.is_empty() || self.walk.program.cx.meets(Switch::ImportKeepsMarks, header));
         object.map(|object| Object {
             value: schema.block.without_write_only(&object.value.marked_at(&marks.unwrap_or_default())),
             ..object
@@ -96,9 +99,13 @@ impl Planner {
             let refusal = |code: Code, detail: &str| {
                 Diagnostic::error(import.header, code).detail(detail).hint("Write the `resource` block yourself.")
             };
-            match (self.options.generate_config && block.resource.mode == Mode::Managed, block.module.is_root()) {
+            // Where errors point at the target, a block that cannot be generated is just missing.
+            let is_plain = block.module.is_root() && import.to.key.is_none();
+            let is_tried = is_plain || !program.cx.dialect.has(Switch::ImportErrorsAtTarget);
+            let generates = self.options.generate_config && block.resource.mode == Mode::Managed && is_tried;
+            match (generates, block.module.is_root()) {
                 (false, true) => found.push(
-                    ImportRequest::has_no_target(block, import.header)
+                    ImportRequest::has_no_target(block, self.walk.import_place(import))
                         .hint("Declare it, or have it written with `-generate-config-out=generated.tf`."),
                 ),
                 // Validation has reported it.
@@ -123,7 +130,9 @@ impl Planner {
         }
         for request in self.walk.import_requests(import, diagnostics) {
             let (address, header) = (request.address.clone(), request.header);
-            if let Some(first) = self.imports.insert(address.clone(), request) {
+            if let Some(first) = self.imports.insert(address.clone(), request)
+                && !self.walk.program.cx.meets(Switch::LenientImportForEach, header)
+            {
                 let error = Diagnostic::error(
                     first.header,
                     Code::DuplicateImport.with(&[&planpad_language::value::quote(&address.to_string())]),

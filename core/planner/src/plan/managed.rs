@@ -6,7 +6,8 @@ use std::rc::Rc;
 use planpad_language::address::{ConfigResource, InstanceKey, ProviderInstance, Reference, ResourceInstance, Subject};
 use planpad_language::cloud::Handle;
 use planpad_language::diagnostic::{Code, Diagnostic, has_errors};
-use planpad_language::eval::Name;
+use planpad_language::dialect::Switch;
+use planpad_language::eval::{Name, each_name};
 use planpad_language::limits::cost;
 use planpad_language::schema::{Block, Schema, Trust};
 use planpad_language::source::Span;
@@ -179,6 +180,23 @@ impl Planner {
                 .hint("Put what they share in a local value, or split the block in two.")
         }));
         (!has_errors(diagnostics)).then_some(())
+    }
+
+    /// Reports a `count` or a `for_each` that names its own resource, where the dialect refuses that.
+    pub(super) fn refuse_repeating_by_itself(&self, id: NodeId, diagnostics: &mut Vec<Diagnostic>) {
+        let program = &self.walk.program;
+        let block = program.graph.block(&program.config, id);
+        let Some(expr) = block.repetition.expression() else { return };
+        each_name(expr, &mut |name| {
+            if let Name::Reference(traversal) = name
+                && let Ok(Reference { subject: Subject::Resource(resource), span, .. }) = Reference::parse(traversal)
+                && resource == block.address
+                && program.cx.meets(Switch::SelfReferenceInRepetition, span)
+            {
+                let error = Diagnostic::error(span, Code::SelfReferentialBlock);
+                diagnostics.push(error.detail(format!("The instances of `{resource}` cannot depend on themselves.")));
+            }
+        });
     }
 
     /// Warns of each `-replace` that names the resource `id` without the key that its instances have.

@@ -32,6 +32,7 @@ pub use model::*;
 use planpad_language::address::{Address, ConfigResource, Mode, ModuleInstance, ResourceInstance};
 use planpad_language::cloud::Remote;
 use planpad_language::diagnostic::{Code, Diagnostic, Severity};
+use planpad_language::dialect::Switch;
 use planpad_language::source::Span;
 use planpad_language::state::{CheckStatus, State};
 use planpad_language::value::{Type, Value};
@@ -97,13 +98,14 @@ pub fn plan(validation: &Walk, state: State, remote: Remote, options: Options) -
         PlanMode::Destroy => destroy::plan(validation, state, remote, options),
         _ => Planner::new(validation, state, remote, options).run(),
     };
+    planner.plan.is_targeted = planner.is_targeted();
     if planner.is_targeted() {
-        planner.walk.diagnostics.push(
-            Diagnostic::warning(None, Code::ResourceTargetingIsInEffect)
-                .detail("`-target` and `-exclude` leave parts of the configuration out, so this plan may not hold every change that is needed."),
-        );
+        planner.walk.diagnostics.push(Diagnostic::warning(None, Code::ResourceTargetingIsInEffect).detail(
+            "Targeting leaves parts of the configuration out, so this plan may not hold every change that is needed.",
+        ));
     }
     planner.plan.changes = std::mem::take(&mut planner.changes).into_values().collect();
+    planner.warn_of_forgetting();
     if planner.plan.mode != PlanMode::Destroy {
         planner.plan.drift = planner.drift();
     }
@@ -129,6 +131,7 @@ impl Planner {
         }
         let mut planner = Planner {
             plan: Plan {
+                dialect: program.cx.dialect,
                 mode: options.mode,
                 prior: state.clone(),
                 timestamp: program.cx.now.clone(),
@@ -184,7 +187,7 @@ impl Planner {
     fn refuse(&mut self, change: Change, header: Span) -> Diagnostic {
         let error = Diagnostic::error(header, Code::InstanceCannotBeDestroyed)
             .detail(format!("The plan would destroy `{}`, and its `lifecycle` sets `prevent_destroy`.", change.address))
-            .hint("Undo the change that calls for it, take `prevent_destroy` away, or leave the instance out with `-exclude`.");
+            .hint("Undo the change that calls for it, take `prevent_destroy` away, or leave the instance out of the plan by targeting.");
         self.refused.push(change);
         error
     }
@@ -208,6 +211,7 @@ impl Planner {
         let block = program.graph.block(&program.config, id);
         let mut found = Vec::new();
         self.collect_imports(id, &mut found);
+        self.refuse_repeating_by_itself(id, &mut found);
         for frame in self.walk.frames_for(id) {
             // A block that names itself sees no instances yet.
             if block.repetition.is_keyed() {
@@ -264,8 +268,10 @@ impl Planner {
     }
 
     fn add_change(&mut self, id: Option<NodeId>, mut change: Change) {
+        let is_ephemeral = change.address.resource.mode == Mode::Ephemeral;
+        let is_change = !is_ephemeral || self.plan.dialect.has(Switch::EphemeralChanges);
         change.moved_from = self.moves.origins.get(&change.address).cloned();
-        if let Some(id) = id.filter(|_| change.action != Action::NoOp && change.deposed.is_none()) {
+        if let Some(id) = id.filter(|_| change.action != Action::NoOp && change.deposed.is_none() && is_change) {
             self.pending.entry(id).or_default().insert(change.address.module.clone());
         }
         self.changes.insert((change.address.clone(), change.deposed.clone()), change);

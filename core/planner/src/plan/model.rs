@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use planpad_language::address::{ModulePath, ProviderInstance, ProviderSource, ResourceInstance};
+use planpad_language::address::{Mode, ModulePath, ProviderInstance, ProviderSource, ResourceInstance};
+use planpad_language::dialect::Dialect;
 use planpad_language::schema::Schema;
 use planpad_language::state::{Check, State};
 use planpad_language::value::{Path, Value};
@@ -10,6 +11,7 @@ use planpad_language::value::{Path, Value};
 /// What an apply would do, and the state that it would start from.
 #[derive(Clone, Debug, Default)]
 pub struct Plan {
+    pub dialect: Dialect,
     pub mode: PlanMode,
     /// Sorted by address, a current object before deposed ones. Includes those that do not change.
     pub changes: Vec<Change>,
@@ -28,6 +30,8 @@ pub struct Plan {
     pub timestamp: String,
     /// What it had to leave out or cannot tell. With any, it must never claim that nothing changes.
     pub gaps: Vec<Gap>,
+    /// `-target` or `-exclude` has left parts of the configuration out.
+    pub is_targeted: bool,
     /// Its text shows sensitive values, as `-show-sensitive` asks.
     pub shows_sensitive: bool,
 }
@@ -112,6 +116,29 @@ pub enum Reason {
     ReadBecauseConfigUnknown,
     ReadBecauseDependencyPending,
     ReadBecauseCheckNested,
+}
+
+impl Plan {
+    /// Whether applying it would do anything, as Terraform judges that.
+    pub fn is_applyable(&self) -> bool {
+        if self.mode == PlanMode::RefreshOnly {
+            // The refreshed state holds the outputs that are declared and known, and no others.
+            let is_saved = |output: &OutputChange| {
+                matches!(output.action, Action::Create | Action::Update) && output.after.is_wholly_known()
+            };
+            return !self.drift.is_empty() || self.outputs.iter().any(is_saved);
+        }
+        let does_something = |change: &Change| {
+            let acts = change.action != Action::NoOp && change.address.resource.mode != Mode::Ephemeral;
+            acts || change.importing.is_some() || change.moved_from.is_some()
+        };
+        self.changes.iter().any(does_something) || self.changes_outputs()
+    }
+
+    /// Whether any root output is added, changed or removed.
+    pub fn changes_outputs(&self) -> bool {
+        self.outputs.iter().any(|output| output.action != Action::NoOp)
+    }
 }
 
 impl Change {

@@ -11,6 +11,8 @@ use planpad_language::address::{
 use planpad_language::cloud::Handle;
 use planpad_language::config::{Child, Config, ModuleId, Removed, Repetition};
 use planpad_language::diagnostic::{Code, Diagnostic};
+use planpad_language::dialect::Switch;
+use planpad_language::order::Order;
 use planpad_language::state::Object;
 use planpad_language::value::Value;
 use rustc_hash::FxHashMap;
@@ -30,8 +32,17 @@ impl RemovedBlocks {
             positions.map(move |position| (id, position))
         });
         let addresses = all_removed(config).map(|(from, _)| from);
-        RemovedBlocks(addresses.zip(places).collect())
+        let mut blocks: Vec<_> = addresses.zip(places).collect();
+        // Of blocks with the same address, the map keeps the last.
+        blocks.order_by_key(|(_, place)| precedence(config, *place));
+        RemovedBlocks(blocks.into_iter().collect())
     }
+}
+
+/// Of the `removed` blocks that cover an object, the one for which this is greatest decides.
+fn precedence(config: &Config, (module, at): (ModuleId, usize)) -> (bool, ModuleId, usize) {
+    let forgets = !config.modules[module].module.removed[at].destroy;
+    (forgets && config.dialect.has(Switch::TerraformRemovedBlocks), module, at)
 }
 
 /// Each with its address as seen from the root.
@@ -46,7 +57,7 @@ fn all_removed(config: &Config) -> impl Iterator<Item = (Address, &Removed)> {
 }
 
 impl Planner {
-    /// The last `removed` block that covers `block`.
+    /// The `removed` block that decides what becomes of `block`.
     pub fn removed_block(&self, block: &ConfigResource) -> Option<&Removed> {
         if self.removed.0.is_empty() {
             return None;
@@ -57,8 +68,10 @@ impl Planner {
             Address { module: module(calls.len()), resource: Some((block.resource.clone(), InstanceKey::None)) };
         let covering =
             (1..=calls.len()).map(|length| Address { module: module(length), resource: None }).chain([exact]);
-        let &(module, at) = covering.filter_map(|address| self.removed.0.get(&address)).max()?;
-        Some(&self.walk.program.config.modules[module].module.removed[at])
+        let config = &self.walk.program.config;
+        let (_, module, at) =
+            covering.filter_map(|address| Some(precedence(config, *self.removed.0.get(&address)?))).max()?;
+        Some(&config.modules[module].module.removed[at])
     }
 
     /// Reports each `removed` block that names something still declared.
@@ -66,19 +79,46 @@ impl Planner {
         let program = self.walk.program.clone();
         for (from, removed) in all_removed(&program.config).filter(|_| self.options.mode == super::PlanMode::Normal) {
             let module = from.module.path();
-            let code = match &from.resource {
-                Some((resource, _)) => program
-                    .graph
-                    .find_resource(&program.config, &ConfigResource { module, resource: resource.clone() })
-                    .map(|_| Code::RemovedResourceBlockStillExists),
-                None => find_module(&program.config, &module.0).ok().map(|_| Code::RemovedModuleBlockStillExists),
+            let (graph, config) = (&program.graph, &program.config);
+            let (declaration, code) = match &from.resource {
+                Some((resource, _)) => {
+                    let block = ConfigResource { module, resource: resource.clone() };
+                    (graph.find_resource(config, &block), Code::RemovedResourceBlockStillExists)
+                }
+                None => {
+                    let call = find_module(config, &module.0).ok().and_then(|id| graph.call_of(config, id));
+                    (call, Code::RemovedModuleBlockStillExists)
+                }
             };
-            let error = |code| {
-                Diagnostic::error(removed.header, code).detail(format!(
+            let Some(declared) = declaration.map(|id| graph.header(config, id)) else { continue };
+            self.walk.diagnostics.push(match program.cx.meets(Switch::TerraformRemovedBlocks, removed.header) {
+                true => Diagnostic::error(declared, code)
+                    .detail(format!("A `removed` block says that `{from}` is gone from the configuration."))
+                    .label(removed.header, "removed here"),
+                false => Diagnostic::error(removed.header, code).detail(format!(
                     "This says that `{from}` is gone from the configuration, and it is still declared."
-                ))
+                )),
+            });
+        }
+    }
+
+    /// Warns of the objects that the plan forgets: one by one, or all at once.
+    pub(super) fn warn_of_forgetting(&mut self) {
+        let forgotten = self.plan.changes.iter().filter(|change| change.action == Action::Forget);
+        let addresses: Vec<_> = forgotten.map(|change| &change.address).collect();
+        let Some(first) = addresses.first() else { return };
+        let place = self.removed_block(&first.config_resource()).map(|removed| removed.header);
+        let each_alone = self.walk.program.cx.meets(Switch::ForgettingIsCounted, place);
+        for group in addresses.chunks(if each_alone { 1 } else { addresses.len() }) {
+            let subject = match group.len() - 1 {
+                0 => format!("`{}` still exists and is", group[0]),
+                more => format!("`{}` and {more} more still exist and are", group[0]),
             };
-            self.walk.diagnostics.extend(code.map(error));
+            let detail =
+                format!("After this plan is applied, {subject} no longer managed. Only an import brings it back.");
+            self.walk
+                .diagnostics
+                .push(Diagnostic::warning(None, Code::ResourceGoingToBeRemovedFromState).detail(detail));
         }
     }
 
@@ -200,10 +240,6 @@ impl Planner {
         let block = id.map(|id| program.graph.block(&program.config, id));
         if block.is_none() && self.removed_block(&address.config_resource()).is_some_and(|removed| !removed.destroy) {
             change.action = Action::Forget;
-            diagnostics.push(
-                Diagnostic::warning(None, Code::ResourceGoingToBeRemovedFromState)
-                    .detail(format!("After this plan is applied, `{address}` still exists and is no longer managed. Only an import brings it back.")),
-            );
         }
         if change.deposed.is_none() {
             change.reason = Some(match (block.map(|block| &block.repetition), &address.key) {

@@ -2,12 +2,15 @@
 
 use planpad_language::address::{InstanceKey, Reference, ResourceInstance, Subject};
 use planpad_language::diagnostic::{Code, Diagnostic, has_errors};
+use planpad_language::dialect::Switch;
+use planpad_language::schema::Trust;
 use planpad_language::source::Span;
 use planpad_language::syntax::{Access, Expr, ExprKind, Step, StepKind, Traversal};
 use planpad_language::value::{Path, PathStep, Value};
 
 use super::managed::BlockFacts;
 use super::{Action, Change, Instance, Planner};
+use crate::walk::check_steps;
 
 /// An element of `replace_triggered_by`, and the change that it found.
 pub struct Trigger {
@@ -99,8 +102,18 @@ impl Planner {
                 (before, after) => before.is_some() || after.is_some() || is_behind_unknown(&change.after, path),
             }
         };
-        let found =
-            changes.find(|change| (change.action == Action::Update || change.action.is_replace()) && differs(change));
+        let mut changes =
+            changes.filter(|change| change.action == Action::Update || change.action.is_replace()).peekable();
+        if let Some(change) = changes.peek().filter(|change| change.schema.trust != Trust::NoSchema) {
+            let mut problems = Vec::new();
+            check_steps(&change.schema.block, steps, &mut problems);
+            if let Some(error) = problems.into_iter().find(Diagnostic::is_error)
+                && program.cx.meets(Switch::CheckedTriggerAttributes, error.span)
+            {
+                return Err(error);
+            }
+        }
+        let found = changes.find(|change| differs(change));
         Ok(found.map(|change| change.address.clone()).zip(path))
     }
 }

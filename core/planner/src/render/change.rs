@@ -1,6 +1,7 @@
 //! What a plan says about each change: whether it is shown, its heading and its diff.
 
 use planpad_language::address::{InstanceKey, Mode, ResourceInstance};
+use planpad_language::dialect::{Dialect, Switch, Switches};
 use planpad_language::value::{PathStep, Type, Value};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
@@ -23,8 +24,18 @@ pub struct Totals {
     pub forget: usize,
 }
 
+impl Totals {
+    /// As the summary line of `dialect` has them, which may not count what is forgotten.
+    pub fn counted_in(self, dialect: Dialect) -> Totals {
+        Totals { forget: if dialect.has(Switch::ForgettingIsCounted) { self.forget } else { 0 }, ..self }
+    }
+}
+
 /// The one remark under a heading that has no parentheses.
 pub(super) const IMPORT_WARNING: &str = "Warning: this will destroy the imported resource";
+
+/// The remark under the heading of a forgotten object, where the dialect has one.
+pub(super) const FORGET_REMARK: &str = "destroy = false is set in the configuration";
 
 /// The counts in a plan's summary line. A replacement counts as both an add and a destroy.
 pub fn totals(plan: &Plan) -> Totals {
@@ -59,21 +70,21 @@ pub fn object_name(Change { address, deposed, .. }: &Change) -> String {
 }
 
 /// The words that follow the address, and the remarks under them without their parentheses.
-pub fn headline(change: &Change, is_drift: bool) -> (String, Vec<String>) {
+pub fn headline(change: &Change, is_drift: bool, dialect: Dialect) -> (String, Vec<String>) {
     let words = match moved_from(change).filter(|_| change.action == Action::NoOp) {
         Some(from) => format!("has moved from {from}"),
-        None => fate(change, is_drift).to_owned(),
+        None => fate(change, is_drift, dialect).to_owned(),
     };
     let words = match &change.deposed {
         Some(key) => format!("(deposed object {key}) {words}"),
         None => words,
     };
-    (words, remarks(change))
+    (words, remarks(change, dialect))
 }
 
 /// The body of a resource's diff.
-pub fn change_lines(change: &Change) -> Vec<DiffLine> {
-    Body::of(change).lines()
+pub fn change_lines(change: &Change, switches: impl Into<Switches>) -> Vec<DiffLine> {
+    Body::of(change, switches.into()).lines()
 }
 
 /// The body of the diff of one of `plan`'s drifted objects, as its text shows it.
@@ -83,16 +94,17 @@ pub fn drift_lines(plan: &Plan, change: &Change) -> Vec<DiffLine> {
 }
 
 /// The `name = value` lines of an output's change.
-pub fn output_lines(change: &OutputChange) -> Vec<DiffLine> {
-    let mut out = Lines::default();
-    let diff = output_diff(change, change.sensitive);
-    Printer::to_lines(&mut out, true).assignment(&attribute_name(&change.name), 0, &diff, Style::default());
+pub fn output_lines(change: &OutputChange, switches: impl Into<Switches>) -> Vec<DiffLine> {
+    let (mut out, switches) = (Lines::default(), switches.into());
+    let diff = output_diff(change, change.sensitive, switches);
+    Printer::to_lines(&mut out, true, switches).assignment(&attribute_name(&change.name), 0, &diff, Style::default());
     out.lines
 }
 
 /// The two sides of a change, ready to be compared.
 pub(super) struct Body<'a> {
     pub change: &'a Change,
+    switches: Switches,
     before: Value,
     after: Value,
     /// The paths whose changes are shown. An empty path stands for all.
@@ -101,9 +113,12 @@ pub(super) struct Body<'a> {
 
 impl<'a> Body<'a> {
     /// The body of `change`, with every attribute relevant.
-    pub fn of(change: &'a Change) -> Body<'a> {
-        let [before, after] = [&change.before, &change.after].map(|side| for_print(&change.schema.block, side));
-        Body { change, before, after, relevant: vec![&[]] }
+    pub fn of(change: &'a Change, switches: Switches) -> Body<'a> {
+        // Where forgetting is no kind of removal, the object is shown as it stays.
+        let stays = change.action == Action::Forget && !switches.has(Switch::ForgettingIsCounted);
+        let after = if stays { &change.before } else { &change.after };
+        let [before, after] = [&change.before, after].map(|side| for_print(&change.schema.block, side));
+        Body { change, switches, before, after, relevant: vec![&[]] }
     }
 
     /// The same body, with sensitive values shown.
@@ -113,16 +128,22 @@ impl<'a> Body<'a> {
 
     /// From its opening brace to its closing one.
     pub fn write(&self, out: &mut String) {
-        self.print(Printer::to_text(out, self.change.action != Action::Forget));
+        self.print(Printer::to_text(out, !self.is_bare(), self.switches));
     }
 
     fn of_drift(plan: &Plan, change: &'a Change, relevant: Vec<&'a [PathStep]>) -> Body<'a> {
-        if plan.mode == PlanMode::RefreshOnly { Body::of(change) } else { Body { relevant, ..Body::of(change) } }
+        let whole = Body::of(change, plan.dialect.into());
+        if plan.mode == PlanMode::RefreshOnly { whole } else { Body { relevant, ..whole } }
+    }
+
+    /// Whether it is printed as a removal without any symbols or arrows.
+    fn is_bare(&self) -> bool {
+        self.change.action == Action::Forget && self.switches.has(Switch::ForgettingIsCounted)
     }
 
     fn lines(&self) -> Vec<DiffLine> {
         let mut out = Lines::default();
-        self.print(Printer::to_lines(&mut out, self.change.action != Action::Forget));
+        self.print(Printer::to_lines(&mut out, !self.is_bare(), self.switches));
         let mut lines = out.lines;
         lines.pop();
         lines.iter_mut().for_each(|line| line.depth = line.depth.saturating_sub(1));
@@ -130,7 +151,7 @@ impl<'a> Body<'a> {
     }
 
     fn print(&self, mut printer: Printer) {
-        let style = Style::default().bare(self.change.action == Action::Forget);
+        let style = Style::default().bare(self.is_bare());
         printer.diff(&self.diff(), style.showing_unchanged(self.change.importing.is_some()));
     }
 
@@ -139,13 +160,13 @@ impl<'a> Body<'a> {
     }
 
     fn diff(&self) -> Diff<'_> {
-        let pair = Pair::of_values(&self.before, &self.after).replaced_at(&self.change.replace_paths);
+        let pair = Pair::of_values(&self.before, &self.after, self.switches).replaced_at(&self.change.replace_paths);
         diff::block(&pair.only_at(self.relevant.clone()), &self.change.schema.block)
     }
 }
 
-pub(super) fn output_diff(change: &OutputChange, is_hidden: bool) -> Diff<'_> {
-    diff::of_type(&Pair::of_values(&change.before, &change.after).sensitive_if(is_hidden), &Type::Dynamic)
+pub(super) fn output_diff(change: &OutputChange, is_hidden: bool, switches: Switches) -> Diff<'_> {
+    diff::of_type(&Pair::of_values(&change.before, &change.after, switches).sensitive_if(is_hidden), &Type::Dynamic)
 }
 
 /// A refresh-only plan shows all drift. Any other shows what its changes may follow from, and none if it is empty.
@@ -169,7 +190,7 @@ pub(super) fn moved_from(change: &Change) -> Option<&ResourceInstance> {
     change.moved_from.as_ref().filter(|from| **from != change.address)
 }
 
-pub(super) fn fate(change: &Change, is_drift: bool) -> &'static str {
+pub(super) fn fate(change: &Change, is_drift: bool, dialect: Dialect) -> &'static str {
     match (change.action, change.reason) {
         (Action::NoOp, _) if change.importing.is_some() => "will be imported",
         (Action::NoOp, _) => "will not change",
@@ -179,7 +200,13 @@ pub(super) fn fate(change: &Change, is_drift: bool) -> &'static str {
         (Action::Update, _) => "will be updated in-place",
         (Action::Delete, _) if is_drift => "has been deleted",
         (Action::Delete, _) => "will be destroyed",
-        (Action::Forget, _) => "will be removed from the OpenTofu state but will not be destroyed",
+        (Action::Forget, _) if dialect.has(Switch::ForgettingIsCounted) => {
+            "will be removed from the OpenTofu state but will not be destroyed"
+        }
+        (Action::Forget, _) => "will no longer be managed by Terraform, but will not be destroyed",
+        (_, Some(Reason::ReplaceBecauseTainted)) if dialect.has(Switch::TerraformSummaries) => {
+            "is tainted, so must be replaced"
+        }
         (_, Some(Reason::ReplaceBecauseTainted)) => "is tainted, so it must be replaced",
         (_, Some(Reason::ReplaceByRequest)) => "will be replaced, as requested",
         (_, Some(Reason::ReplaceByTriggers)) => "will be replaced due to changes in replace_triggered_by",
@@ -187,8 +214,11 @@ pub(super) fn fate(change: &Change, is_drift: bool) -> &'static str {
     }
 }
 
-pub(super) fn remarks(change: &Change) -> Vec<String> {
+pub(super) fn remarks(change: &Change, dialect: Dialect) -> Vec<String> {
     let mut remarks = Vec::from_iter(reason_remark(change));
+    if change.action == Action::Forget && !dialect.has(Switch::ForgettingIsCounted) {
+        remarks.push(FORGET_REMARK.to_owned());
+    }
     if change.deposed.is_some() && matches!(change.action, Action::Delete | Action::Forget) {
         remarks.push("left over from a partially-failed replacement of this instance".to_owned());
     }
@@ -245,7 +275,12 @@ fn reason_remark(change: &Change) -> Option<String> {
 
 /// Judged by what can be seen: a replacement that changes no attribute does not count.
 fn is_empty(plan: &Plan) -> bool {
-    let is_seen = |change: &Change| is_shown(change) && (moved_from(change).is_some() || Body::of(change).differs());
+    let is_seen = |change: &Change| {
+        is_shown(change) && (moved_from(change).is_some() || Body::of(change, plan.dialect.into()).differs())
+    };
     !plan.changes.iter().any(is_seen)
-        && plan.outputs.iter().all(|output| output_diff(output, output.sensitive).edit == Edit::Keep)
+        && plan
+            .outputs
+            .iter()
+            .all(|output| output_diff(output, output.sensitive, plan.dialect.into()).edit == Edit::Keep)
 }

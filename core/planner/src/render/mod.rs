@@ -29,7 +29,7 @@ pub use configuration::configuration_json;
 pub use console::{console, console_type};
 pub use marks::for_print;
 pub use plan_json::{plan_json, reason_name};
-pub use plan_text::plan_text;
+pub use plan_text::{change_text, output_text, plan_text};
 pub use print::{DiffLine, PartKind};
 pub use schema_json::{write_provider, write_signature};
 pub use state_json::{indented, outputs_json, state_json};

@@ -1,7 +1,7 @@
 //! A whole plan as `tofu show -json` prints it.
 
-use planpad_language::OPENTOFU_VERSION;
 use planpad_language::address::Mode;
+use planpad_language::dialect::{Dialect, Switch};
 use planpad_language::order::Order;
 use planpad_language::state::fields::Fields;
 use planpad_language::value::json::{write_array, write_object, write_string, write_type};
@@ -15,15 +15,20 @@ use crate::plan::{Action, Change, OutputChange, Plan, PlanMode, Reason};
 
 /// `configuration` is the text of that section.
 pub fn plan_json(plan: &Plan, configuration: Option<&str>) -> String {
-    let is_listed = |change: &&Change| (change.address.resource.mode, change.action) != (Mode::Data, Action::Delete);
-    let changes: Vec<Named> = plan.changes.iter().filter(is_listed).map(Named::new).collect();
+    let is_listed = |change: &&Change| match change.address.resource.mode {
+        Mode::Data => change.action != Action::Delete,
+        Mode::Ephemeral => plan.dialect.has(Switch::EphemeralChanges),
+        _ => true,
+    };
+    let named = |change| Named::new(change, plan.dialect);
+    let changes: Vec<Named> = plan.changes.iter().filter(is_listed).map(named).collect();
     let is_drift = |change: &&Change| change.action != Action::NoOp || plan.mode == PlanMode::RefreshOnly;
-    let drift: Vec<Named> = plan.drift.iter().filter(is_drift).map(Named::new).collect();
+    let drift: Vec<Named> = plan.drift.iter().filter(is_drift).map(named).collect();
 
     let mut out = String::with_capacity(1024 * (1 + changes.len()));
     let mut fields = Fields::open(&mut out);
     fields.text("format_version", "1.2");
-    fields.text("terraform_version", OPENTOFU_VERSION);
+    fields.text("terraform_version", plan.dialect.version());
     if !plan.variables.is_empty() {
         let mut variables: Vec<_> = plan.variables.iter().map(|(name, value)| (&**name, value)).collect();
         variables.order_by_key(|(name, _)| *name);
@@ -55,6 +60,10 @@ pub fn plan_json(plan: &Plan, configuration: Option<&str>) -> String {
         json::write_checks(&plan.checks, fields.key("checks"));
     }
     fields.text_if_any("timestamp", &plan.timestamp);
+    if plan.dialect.has(Switch::ApplyablePlans) {
+        fields.flag("applyable", plan.is_applyable());
+        fields.flag("complete", !plan.is_targeted);
+    }
     fields.flag("errored", false);
     fields.close();
     out
@@ -68,8 +77,12 @@ struct Named<'a> {
 }
 
 impl Named<'_> {
-    fn new(change: &Change) -> Named<'_> {
-        Named { change, address: change.address.to_string(), provider: change.provider.source.to_string() }
+    fn new(change: &Change, dialect: Dialect) -> Named<'_> {
+        Named {
+            change,
+            address: change.address.to_string(),
+            provider: change.provider.source.spelled_in(dialect).to_string(),
+        }
     }
 }
 

@@ -1,12 +1,13 @@
 //! A whole plan as `tofu plan -no-color` prints it.
 
+use planpad_language::dialect::Switch;
 use std::fmt::Write;
 
 use super::attribute_name;
-use super::change::{self, Body, IMPORT_WARNING, Totals, is_shown};
+use super::change::{self, Body, FORGET_REMARK, IMPORT_WARNING, Totals, is_shown};
 use super::diff::Edit;
 use super::print::{Printer, Style};
-use crate::plan::{Action, Change, Gap, Plan, PlanMode};
+use crate::plan::{Action, Change, Gap, OutputChange, Plan, PlanMode};
 
 /// In the order of the legend.
 const SYMBOLS: [(Action, &str, &str); 7] = [
@@ -46,16 +47,16 @@ fn changes_text(plan: &Plan) -> String {
     let acts = changes.iter().any(|change| change.action != Action::NoOp);
     if acts {
         out.push_str("\nThe symbols in this plan:\n");
-        for (_, symbol, meaning) in
-            SYMBOLS.iter().filter(|(action, ..)| changes.iter().any(|change| change.action == *action))
+        let is_used = |action: Action| changes.iter().any(|change| change.action == action);
+        for (_, symbol, meaning) in SYMBOLS.iter().filter(|(action, ..)| is_used(*action) && !stands_out(*action, plan))
         {
             out.extend([symbol, " ", meaning, "\n"]);
         }
     }
     if !changes.is_empty() {
-        out.push_str("\nOpenTofu will perform the following actions:\n");
-        changes.iter().for_each(|change| write_change(Body::of(change), plan, false, &mut out));
-        out.push_str(&summary(change::totals(plan)));
+        out.extend(["\n", plan.dialect.product(), " will perform the following actions:\n"]);
+        changes.iter().for_each(|change| write_change(Body::of(change, plan.dialect.into()), plan, false, &mut out));
+        out.push_str(&summary(change::totals(plan).counted_in(plan.dialect)));
     }
     if !outputs.is_empty() {
         out.extend(["\nChanges to Outputs:", &outputs, "\n"]);
@@ -66,13 +67,28 @@ fn changes_text(plan: &Plan) -> String {
     out
 }
 
+/// One change as the plan's text has it, from its heading to its closing brace.
+pub fn change_text(plan: &Plan, change: &Change) -> String {
+    let mut out = String::new();
+    write_change(Body::of(change, plan.dialect.into()), plan, false, &mut out);
+    out
+}
+
+/// One output's change as the plan's text has it, without alignment.
+pub fn output_text(plan: &Plan, output: &OutputChange) -> String {
+    let (mut out, switches) = (String::new(), plan.dialect.into());
+    let diff = change::output_diff(output, output.sensitive, switches);
+    Printer::to_text(&mut out, true, switches).assignment(&attribute_name(&output.name), 0, &diff, Style::default());
+    out
+}
+
 /// Says whether there was any to show.
 fn write_drift(plan: &Plan, out: &mut String) -> bool {
     let drift = change::drift_bodies(plan);
     if drift.is_empty() {
         return false;
     }
-    out.push_str("\nNote: Objects have changed outside of OpenTofu\n\n");
+    out.extend(["\nNote: Objects have changed outside of ", plan.dialect.product(), "\n\n"]);
     out.push_str("These objects no longer match the state that the last apply saved:\n");
     drift.into_iter().for_each(|(_, body)| write_change(body, plan, true, out));
     out.push_str(match plan.mode {
@@ -97,29 +113,40 @@ fn gaps_text(plan: &Plan) -> String {
             format!("  - The provider {} has no schema here, so a change may go unseen.\n", source.short())
         }
     };
-    format!("\nIncomplete plan. OpenTofu may have more to do:\n{}", plan.gaps.iter().map(line).collect::<String>())
+    format!(
+        "\nIncomplete plan. {} may have more to do:\n{}",
+        plan.dialect,
+        plan.gaps.iter().map(line).collect::<String>()
+    )
+}
+
+/// Whether changes with this action are left out of the legend, and printed one column to the left of the others.
+fn stands_out(action: Action, plan: &Plan) -> bool {
+    action == Action::Forget && !plan.dialect.has(Switch::ForgettingIsCounted)
 }
 
 fn write_change(body: Body, plan: &Plan, is_drift: bool, out: &mut String) {
     let body = if plan.shows_sensitive { body.revealed() } else { body };
     let change = body.change;
     let moved_from = change::moved_from(change).filter(|_| change.action == Action::NoOp);
+    let indent = if stands_out(change.action, plan) { " " } else { "  " };
     // Writing to a string cannot fail.
     let _ = match moved_from {
         Some(from) => write!(out, "\n  # {from} has moved to {}", change.address),
-        None => write!(out, "\n  # {}", change.address),
+        None => write!(out, "\n{indent}# {}", change.address),
     };
     if let Some(key) = &change.deposed {
         out.extend([" (deposed object ", key, ")"]);
     }
     if moved_from.is_none() {
-        out.extend([" ", change::fate(change, is_drift)]);
+        out.extend([" ", change::fate(change, is_drift, plan.dialect)]);
     }
-    for remark in change::remarks(change) {
+    for remark in change::remarks(change, plan.dialect) {
         let (open, close) = if remark == IMPORT_WARNING { ("", "") } else { ("(", ")") };
-        out.extend(["\n  # ", open, &remark, close]);
+        out.extend([if remark == FORGET_REMARK { "\n # " } else { "\n  # " }, open, &remark, close]);
     }
     let symbol = SYMBOLS.iter().find(|(action, ..)| *action == change.action).map_or("   ", |(_, symbol, _)| symbol);
+    let symbol = if stands_out(change.action, plan) { &symbol[1..] } else { symbol };
     let resource = &change.address.resource;
     out.extend([
         "\n",
@@ -141,9 +168,14 @@ fn outputs_text(plan: &Plan) -> String {
     let mut out = String::new();
     let width = plan.outputs.iter().map(|output| attribute_name(&output.name).len()).max().unwrap_or(0);
     for output in &plan.outputs {
-        let diff = change::output_diff(output, output.sensitive && !plan.shows_sensitive);
+        let diff = change::output_diff(output, output.sensitive && !plan.shows_sensitive, plan.dialect.into());
         if diff.edit != Edit::Keep {
-            Printer::to_text(&mut out, true).assignment(&attribute_name(&output.name), width, &diff, Style::default());
+            Printer::to_text(&mut out, true, plan.dialect.into()).assignment(
+                &attribute_name(&output.name),
+                width,
+                &diff,
+                Style::default(),
+            );
         }
     }
     out

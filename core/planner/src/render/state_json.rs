@@ -1,7 +1,7 @@
 //! A state as `tofu show -json` and `tofu output -json` print it.
 
-use planpad_language::OPENTOFU_VERSION;
 use planpad_language::address::{Mode, ResourceInstance};
+use planpad_language::dialect::Dialect;
 use planpad_language::state::fields::Fields;
 use planpad_language::state::{Check, Instance, Object, Output, State};
 use planpad_language::value::json::{write_object, write_type, write_value};
@@ -17,6 +17,7 @@ pub(super) struct Stored<'a> {
     pub instance: &'a Instance,
     pub deposed: Option<&'a str>,
     pub object: &'a Object,
+    pub dialect: Dialect,
 }
 
 /// On one line, without a final newline.
@@ -65,7 +66,7 @@ pub(super) fn write_state(state: &State, checks: &[Check], out: &mut String) {
     if state.is_empty() {
         return fields.close();
     }
-    fields.text("terraform_version", OPENTOFU_VERSION);
+    fields.text("terraform_version", state.dialect.version());
     let mut values = Fields::open(fields.key("values"));
     if !state.outputs.is_empty() {
         write_outputs(state, values.key("outputs"), |output, fields| {
@@ -85,7 +86,7 @@ pub(super) fn by_module(state: &State) -> ModuleTree<Stored<'_>> {
     let mut tree = ModuleTree::new();
     for (address, instance) in state.instances.iter().filter(|(address, _)| address.resource.mode != Mode::Ephemeral) {
         for (deposed, object) in instance.objects() {
-            tree.add(&address.module, Stored { address, instance, deposed, object });
+            tree.add(&address.module, Stored { address, instance, deposed, object, dialect: state.dialect });
         }
     }
     tree
@@ -101,10 +102,10 @@ fn write_outputs(state: &State, out: &mut String, write_content: fn(&Output, &mu
     });
 }
 
-fn write_stored(Stored { address, instance, deposed, object }: &Stored, out: &mut String) {
+fn write_stored(Stored { address, instance, deposed, object, dialect }: &Stored, out: &mut String) {
     let mut fields = Fields::open(out);
     fields.text("address", &address.to_string());
-    json::write_identity(address, &instance.provider.source.to_string(), &mut fields);
+    json::write_identity(address, &instance.provider.source.spelled_in(*dialect).to_string(), &mut fields);
     fields.number("schema_version", if deposed.is_some() { 0 } else { object.schema.version });
     if !object.value.children().is_empty() {
         write_value(&object.value, fields.key("values"));

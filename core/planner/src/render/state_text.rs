@@ -1,6 +1,7 @@
 //! A state as `tofu show`, `tofu state show` and `tofu output` print it. Each text ends with a newline.
 
 use planpad_language::address::ResourceInstance;
+use planpad_language::dialect::Dialect;
 use planpad_language::state::{Instance, Object, Output, State};
 
 use super::console;
@@ -40,25 +41,26 @@ pub fn state_text(state: &State, secrets: Secrets) -> String {
     }
     for (name, output) in &state.outputs {
         out.extend([name, " = "]);
-        let pair = Pair::of_values(&output.value, &output.value).sensitive_if(secrets.hides(output));
-        write_whole(&diff::of_type(&pair, &output.value.ty()), &mut out);
+        let pair =
+            Pair::of_values(&output.value, &output.value, state.dialect.into()).sensitive_if(secrets.hides(output));
+        write_whole(&diff::of_type(&pair, &output.value.ty()), state.dialect, &mut out);
     }
     out
 }
 
 /// The text of an instance's current object, without any deposed ones.
-pub fn instance_text(address: &ResourceInstance, instance: &Instance, secrets: Secrets) -> String {
+pub fn instance_text(address: &ResourceInstance, instance: &Instance, secrets: Secrets, dialect: Dialect) -> String {
     let mut out = String::new();
     if let Some(object) = &instance.current {
-        write_stored(&Stored { address, instance, deposed: None, object }, secrets, &mut out);
+        write_stored(&Stored { address, instance, deposed: None, object, dialect }, secrets, &mut out);
     }
     out
 }
 
 /// The block of one object, without the comment that names it.
-pub fn object_text(address: &ResourceInstance, object: &Object, secrets: Secrets) -> String {
+pub fn object_text(address: &ResourceInstance, object: &Object, secrets: Secrets, dialect: Dialect) -> String {
     let mut out = String::new();
-    write_object(address, object, secrets, &mut out);
+    write_object(address, object, secrets, dialect, &mut out);
     out
 }
 
@@ -84,26 +86,26 @@ fn write_module(tree: &ModuleTree<Stored>, is_first: bool, secrets: Secrets, out
     tree.children.values().for_each(|child| write_module(child, is_first && tree.members.is_empty(), secrets, out));
 }
 
-fn write_stored(Stored { address, deposed, object, .. }: &Stored, secrets: Secrets, out: &mut String) {
+fn write_stored(Stored { address, deposed, object, dialect, .. }: &Stored, secrets: Secrets, out: &mut String) {
     out.push_str(&match deposed {
         Some(key) => format!("# {address}: (deposed object {key})\n"),
         None if object.tainted => format!("# {address}: (tainted)\n"),
         None => format!("# {address}:\n"),
     });
-    write_object(address, object, secrets, out);
+    write_object(address, object, secrets, *dialect, out);
 }
 
-fn write_object(address: &ResourceInstance, object: &Object, secrets: Secrets, out: &mut String) {
+fn write_object(address: &ResourceInstance, object: &Object, secrets: Secrets, dialect: Dialect, out: &mut String) {
     let resource = &address.resource;
     out.extend([resource.mode.keyword(), " \"", &resource.type_name, "\" \"", &resource.name, "\" "]);
     let value = match secrets {
         Secrets::Hidden => for_print(&object.schema.block, &object.value),
         Secrets::Shown => object.value.unmarked_deep(),
     };
-    write_whole(&diff::block(&Pair::of_values(&value, &value), &object.schema.block), out);
+    write_whole(&diff::block(&Pair::of_values(&value, &value, dialect.into()), &object.schema.block), dialect, out);
 }
 
-fn write_whole(diff: &Diff, out: &mut String) {
-    Printer::to_text(out, false).diff(diff, Style::default().showing_unchanged(true));
+fn write_whole(diff: &Diff, dialect: Dialect, out: &mut String) {
+    Printer::to_text(out, false, dialect.into()).diff(diff, Style::default().showing_unchanged(true));
     out.push('\n');
 }

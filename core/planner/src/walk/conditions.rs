@@ -3,6 +3,7 @@
 use planpad_language::address::InstanceKey;
 use planpad_language::config::{Condition, Variable};
 use planpad_language::diagnostic::{Code, Diagnostic, Label, Severity, has_errors};
+use planpad_language::dialect::Switch;
 use planpad_language::eval::{self, Name, Scope, each_name, mention, with_cause};
 use planpad_language::limits::cost;
 use planpad_language::source::Span;
@@ -89,7 +90,12 @@ impl Walk {
         diagnostics: &mut Vec<Diagnostic>,
     ) {
         // OpenTofu points at a module call's argument, but never into a variables file.
-        let place = given.filter(|_| frame != FrameId::ROOT).unwrap_or(variable.header);
+        let cx = self.program.cx.clone();
+        let place = || {
+            given
+                .filter(|given| frame != FrameId::ROOT || cx.meets(Switch::ValueErrorsAtValue, *given))
+                .unwrap_or(variable.header)
+        };
         for validation in &variable.validations {
             let at = At { variable: Some((id, value)), ..self.at(frame) };
             let message = at.validation_message(&validation.error_message, diagnostics);
@@ -106,7 +112,11 @@ impl Walk {
                             .then(|| with_cause(&self.program.cx, error, message.unknown_cause())),
                     );
                 }
+                None if cx.meets(Switch::TerraformSummaries, validation.error_message.span) => diagnostics.push(
+                    Diagnostic::error(validation.error_message.span, Code::InvalidErrorMessage).detail(NO_MESSAGE),
+                ),
                 message => {
+                    let place = place();
                     let message = message.filter(|message| !message.is_null());
                     text = message.and_then(|message| {
                         at.message_text(&message, validation.error_message.span, Severity::Error, diagnostics)

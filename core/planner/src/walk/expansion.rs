@@ -157,7 +157,7 @@ impl Walk {
         if error.from_unknown && matches!(origin, Some((Origin::NoSchema(_) | Origin::RemoteModule(_), _))) {
             error.retitle(Code::InstancesNotKnowable);
             error.detail =
-                "They depend on a value that Planpad has no way to know. OpenTofu may well know it.".to_owned();
+                "They depend on a value that Planpad has no way to know. The real tool may well know it.".to_owned();
             error.hints = vec!["Write the value into the configuration to see the rest of the plan.".to_owned()];
         }
         error

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use planpad_language::address::{InstanceKey, ModuleInstance, Reference, ResourceInstance};
 use planpad_language::config::{Import, ModuleId, Repetition};
 use planpad_language::diagnostic::{Code, Diagnostic, has_errors};
+use planpad_language::dialect::Switch;
 use planpad_language::eval::{Name, each_name, for_each_entries, with_cause};
 use planpad_language::limits;
 use planpad_language::source::Span;
@@ -24,13 +25,18 @@ pub struct ImportRequest {
 
 impl ImportRequest {
     /// The error for an `import` block whose `to` names nothing in the configuration.
-    pub fn has_no_target(address: impl std::fmt::Display, header: Span) -> Diagnostic {
-        Diagnostic::error(header, Code::ConfigurationForImportTargetDoesNotExist)
+    pub fn has_no_target(address: impl std::fmt::Display, span: Span) -> Diagnostic {
+        Diagnostic::error(span, Code::ConfigurationForImportTargetDoesNotExist)
             .detail(format!("The configuration declares no `{address}` to import into."))
     }
 }
 
 impl Walk {
+    /// Where an error about the target of `import` is reported.
+    pub fn import_place(&self, import: &Import) -> Span {
+        if self.program.cx.meets(Switch::ImportErrorsAtTarget, import.to.span) { import.to.span } else { import.header }
+    }
+
     /// What one block asks for. In validation, only as much as is known.
     pub fn import_requests(&self, import: &Import, diagnostics: &mut Vec<Diagnostic>) -> Vec<ImportRequest> {
         let start = diagnostics.len();
@@ -79,7 +85,7 @@ impl Walk {
                 }
                 // The plan may still generate a missing resource of the root module.
                 None if block.module.is_root() || is_unreadable => {}
-                None => self.diagnostics.push(ImportRequest::has_no_target(block, import.header)),
+                None => self.diagnostics.push(ImportRequest::has_no_target(block, self.import_place(import))),
             }
         }
     }
@@ -113,7 +119,17 @@ impl At<'_> {
                     .detail(format!("For an import's `id`, {problem}.")),
             )
         });
-        self.plain_value(id.ok()?, expr.span, Code::InvalidImportIdArgument, diagnostics)?.as_shared_str().cloned()
+        let (mut id, code) = (id.ok()?, Code::InvalidImportIdArgument);
+        let is_special = id.as_str() == Some("") || !id.marks().is_empty();
+        if is_special && self.walk.program.cx.meets(Switch::SecretImportIds, expr.span) {
+            id = id.unmarked();
+            if id.as_str() == Some("") {
+                diagnostics
+                    .push(Diagnostic::error(expr.span, code).detail("An import needs an id, and this is empty."));
+                return None;
+            }
+        }
+        self.plain_value(id, expr.span, code, diagnostics)?.as_shared_str().cloned()
     }
 
     fn import_address(&self, import: &Import, diagnostics: &mut Vec<Diagnostic>) -> Option<ResourceInstance> {
@@ -125,11 +141,12 @@ impl At<'_> {
         let mut calls = Vec::new();
         for (depth, (name, key)) in to.module.iter().enumerate() {
             let call = module_at(depth).and_then(|module| module.calls.get(name));
-            let key = self.import_key(key.as_deref(), call.map(|call| &call.repetition), import, diagnostics);
+            let key = self.import_key(key.as_deref(), call.map(|call| &call.repetition), import, false, diagnostics);
             calls.push(key.map(|key| (name.clone(), key)));
         }
         let block = module_at(path.0.len()).and_then(|module| module.resources.get(&to.resource));
-        let key = self.import_key(to.key.as_deref(), block.map(|block| &block.repetition), import, diagnostics)?;
+        let key =
+            self.import_key(to.key.as_deref(), block.map(|block| &block.repetition), import, true, diagnostics)?;
         let module = ModuleInstance(calls.into_iter().collect::<Option<_>>()?);
         Some(ResourceInstance { module, resource: to.resource.clone(), key })
     }
@@ -140,9 +157,11 @@ impl At<'_> {
         expr: Option<&Expr>,
         repetition: Option<&Repetition>,
         import: &Import,
+        is_of_resource: bool,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<InstanceKey> {
-        let start = diagnostics.len();
+        let (cx, start) = (&self.walk.program.cx, diagnostics.len());
+        expr.inspect(|expr| self.refuse_names_in_key(expr, diagnostics));
         let value = expr.map(|expr| (self.value(expr, diagnostics), expr.span));
         if has_errors(&diagnostics[start..]) {
             return None;
@@ -154,7 +173,16 @@ impl At<'_> {
         };
         let given = value.as_ref().map(|(value, _)| value.ty());
         if repetition.is_some() && given != wanted && matches!(given, None | Some(Type::Number | Type::String)) {
-            let error = ImportRequest::has_no_target(self.walk.program.cx.sources.text(import.to.span), import.header);
+            let mut error =
+                ImportRequest::has_no_target(cx.sources.text(import.to.span), self.walk.import_place(import));
+            if cx.dialect.has(Switch::ImportErrorsAtTarget) {
+                if is_of_resource {
+                    error.retitle(Code::InvalidImportToExpression);
+                } else if self.walk.stage == Stage::Validate {
+                    // A module's key is checked only by the plan.
+                    return None;
+                }
+            }
             diagnostics.push(error.label(value.map_or(import.to.span, |(_, span)| span), format!("the block {rule}")));
             return None;
         }
@@ -166,6 +194,22 @@ impl At<'_> {
                 .then(|| Diagnostic::error(span, code).detail("An instance key is a whole number or a string.")),
         );
         key
+    }
+
+    /// Reports what a key may not use, where it is evaluated with `each` alone.
+    fn refuse_names_in_key(&self, key: &Expr, diagnostics: &mut Vec<Diagnostic>) {
+        each_name(key, &mut |name| {
+            let (span, code) = match name {
+                Name::Reference(traversal) if &*traversal.root.name == "each" => return,
+                Name::Reference(traversal) => (traversal.root.span, Code::UnknownVariable),
+                Name::Function(name) => (name.span, Code::FunctionCallsNotAllowed),
+            };
+            if !self.walk.program.cx.meets(Switch::ComputedImportKeys, span) {
+                let error = Diagnostic::error(span, code).detail("In Terraform, a key in `to` can use only `each`.");
+                diagnostics
+                    .push(error.hint("Work the key out in `for_each`, and use `each.key` or `each.value` here."));
+            }
+        });
     }
 
     /// Known, not null and not secret.

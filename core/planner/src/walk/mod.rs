@@ -40,6 +40,7 @@ use planpad_language::ids::IdVec;
 use planpad_language::provider::Registry;
 use planpad_language::value::{Type, Value};
 pub use providers::problem_in;
+pub use references::check_steps;
 use rustc_hash::FxHashSet;
 pub use scope::At;
 pub use validate::validate;

@@ -3,6 +3,7 @@
 use planpad_language::cause::Origin;
 use planpad_language::config::{Child, Repetition};
 use planpad_language::diagnostic::Diagnostic;
+use planpad_language::dialect::Switch;
 use planpad_language::limits::cost;
 use planpad_language::value::{Type, Value};
 
@@ -84,7 +85,9 @@ impl Walk {
             )
         };
         // OpenTofu finds a module's instances through their outputs, so it sees none of a module without any.
-        let is_seen = !called.outputs.is_empty() || call.repetition.expression().is_none();
+        let is_seen = !called.outputs.is_empty()
+            || call.repetition.expression().is_none()
+            || program.cx.dialect.has(Switch::InstancesWithoutOutputs);
         let children = if is_seen { &self.frames[frame].children[index][..] } else { &[] };
         let instances = children.iter().map(|&child| (self.frames[child].each.key.clone(), object(child)));
         gather(&call.repetition, instances.collect(), || self.no_value.clone())

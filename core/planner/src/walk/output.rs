@@ -1,6 +1,7 @@
 //! Output values.
 
 use planpad_language::diagnostic::{Code, Diagnostic, has_errors};
+use planpad_language::dialect::Switch;
 use planpad_language::eval::with_cause;
 use planpad_language::limits::cost;
 use planpad_language::value::{Deprecation, Marks, Value};
@@ -44,10 +45,13 @@ impl Walk {
             return None;
         }
         let marks = value.deep_marks();
+        let is_strict = || program.cx.meets(Switch::StrictEphemeralOutputs, output.header);
         // OpenTofu overlooks an ephemeral part for as long as another part is unknown.
-        let ephemeral = marks.ephemeral_cause().filter(|_| value.is_wholly_known() || !value.marks().is_empty());
+        let ephemeral =
+            marks.ephemeral_cause().filter(|_| value.is_wholly_known() || !value.marks().is_empty() || is_strict());
         if output.ephemeral && is_root {
-            let error = Diagnostic::error(output.header, Code::InvalidOutputConfiguration);
+            let code = if is_strict() { Code::EphemeralOutputNotAllowed } else { Code::InvalidOutputConfiguration };
+            let error = Diagnostic::error(output.header, code);
             diagnostics
                 .push(error.detail("The root module's outputs are saved in the state, so they cannot be ephemeral."));
         } else if ephemeral.is_some() && !output.ephemeral {

@@ -205,7 +205,7 @@ impl At<'_> {
 }
 
 /// Holds steps into a resource's object against its schema.
-pub(super) fn check_steps(mut block: &Block, mut steps: &[Step], diagnostics: &mut Vec<Diagnostic>) {
+pub fn check_steps(mut block: &Block, mut steps: &[Step], diagnostics: &mut Vec<Diagnostic>) {
     while let [step, rest @ ..] = steps {
         let name = match &step.kind {
             StepKind::Attribute(name) => name,

@@ -4,8 +4,9 @@ use std::rc::Rc;
 
 use planpad_language::address::{InstanceKey, Mode, Reference, Subject};
 use planpad_language::cause::Origin;
-use planpad_language::config::Module;
+use planpad_language::config::{Child, Module};
 use planpad_language::diagnostic::{Code, Diagnostic, has_errors};
+use planpad_language::dialect::Switch;
 use planpad_language::eval::{self, Decoder, Name, Phase, Scope, Share};
 use planpad_language::functions::{self, Function};
 use planpad_language::limits::cost;
@@ -170,6 +171,13 @@ impl<'w> At<'w> {
             (Kind::Output, Some((_, call))) => call,
             _ => node.index,
         };
+        let caller = &walk.program.config.modules[node.module];
+        if let (Kind::CallEnd, Some(&Child::Loaded(called))) = (node.kind, caller.children.get(call))
+            && caller.module.calls[call].repetition.is_keyed()
+            && walk.program.config.modules[called].module.outputs.is_empty()
+        {
+            walk.program.cx.meets(Switch::InstancesWithoutOutputs, reference.span);
+        }
         let (key, steps) = reference.split_key();
         let value = match (node.kind, walk.child_frame(self.frame, call, &key)) {
             (Kind::Output, Some(child))
@@ -218,6 +226,13 @@ impl<'w> At<'w> {
 
     fn terraform(&self, name: &str, span: Span) -> Result<Value, Diagnostic> {
         let cx = &self.walk.program.cx;
+        let root = if cx.sources.text(span).starts_with("tofu") { "tofu" } else { "terraform" };
+        if root == "tofu" && !cx.meets(Switch::TofuObject, span) {
+            let meant = format!("terraform.{name}");
+            return Err(Diagnostic::error(span, Code::ReferenceToUndeclaredResource)
+                .detail(format!("Only OpenTofu has the `tofu` object. Terraform reads `tofu.{name}` as a resource."))
+                .fix(format!("Change to `{meant}`"), vec![(span, meant)]));
+        }
         match name {
             "workspace" => Ok(Value::string(&cx.workspace)),
             "applying" => {
@@ -225,7 +240,6 @@ impl<'w> At<'w> {
                 Ok(Value::bool(self.walk.stage == Stage::Apply).marked(&Marks::ephemeral(cause)))
             }
             _ => {
-                let root = if cx.sources.text(span).starts_with("tofu") { "tofu" } else { "terraform" };
                 let detail = format!("`{root}` has only `{root}.workspace` and `{root}.applying`.");
                 Err(Diagnostic::error(span, Code::InvalidObjectAttribute.with(&[&root])).detail(detail))
             }
@@ -254,7 +268,9 @@ impl Scope for At<'_> {
         match name {
             Name::Reference(traversal) => self.check_reference(traversal, diagnostics),
             Name::Function(name) if name.name.starts_with("provider::") => {
-                diagnostics.extend(self.provider_function(name, &mut |_| {}).err())
+                let error = self.provider_function(name, &mut |_| {}).err();
+                diagnostics
+                    .extend(error.filter(|_| !self.walk.program.cx.meets(Switch::ProviderFunctionsAtCall, name.span)));
             }
             Name::Function(_) => {}
         }
@@ -280,7 +296,9 @@ impl Scope for At<'_> {
         match provider.functions().iter().find(|offered| offered.name == function) {
             Some(function) => call(function),
             // A real provider can add functions once it is configured, so validation lets any name pass.
-            None if self.walk.stage == Stage::Validate || !provider.knows_its_functions() => {}
+            None if self.walk.stage == Stage::Validate
+                && !self.walk.program.cx.dialect.has(Switch::ProviderFunctionsAtCall) => {}
+            None if !provider.knows_its_functions() => {}
             None => {
                 let error = Diagnostic::error(name.span, Code::FunctionNotFoundInProvider);
                 let error =

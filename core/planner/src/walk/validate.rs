@@ -4,8 +4,10 @@
 
 use std::rc::Rc;
 
+use planpad_language::address::Mode;
 use planpad_language::config::{IgnoreChanges, ResourceBlock};
 use planpad_language::diagnostic::{Code, Diagnostic, has_errors};
+use planpad_language::dialect::Switch;
 use planpad_language::schema::{Block, Trust};
 use planpad_language::syntax::{Step, StepKind};
 
@@ -66,6 +68,10 @@ impl Walk {
             }
             block.provisioners.iter().for_each(|provisioner| after.provisioner(provisioner, Some(block), &mut found));
             self.report(id, found);
+            let is_typed = block.address.mode != Mode::Ephemeral && binding.schema.trust != Trust::NoSchema;
+            if is_typed && !block.repetition.is_keyed() && program.cx.dialect.has(Switch::TypedResourcesInValidate) {
+                self.set(frame, id, self.no_value.unknown_as(binding.schema.block.ty().clone()));
+            }
         }
         self.finish(id);
     }

@@ -3,6 +3,7 @@
 use planpad_language::cause::Origin;
 use planpad_language::config::Variable;
 use planpad_language::diagnostic::{Code, Diagnostic, has_errors};
+use planpad_language::dialect::Switch;
 use planpad_language::eval::{Job, with_cause};
 use planpad_language::limits::cost;
 use planpad_language::source::Span;
@@ -137,9 +138,14 @@ impl Walk {
         let cx = &self.program.cx;
         cx.charge(conversion_cost(given, &variable.constraint.ty), span.unwrap_or(variable.header))?;
         let value = variable.constraint.apply(given).map_err(|problem| {
-            let error = Diagnostic::error(variable.header, Code::InvalidValueForInputVariable)
+            let at_value = span.filter(|span| cx.meets(Switch::ValueErrorsAtValue, *span));
+            let error = Diagnostic::error(at_value.unwrap_or(variable.header), Code::InvalidValueForInputVariable)
                 .detail(format!("The value does not fit the type of `{}`: {problem}.", variable.name.name));
-            span.into_iter().fold(error, |error, span| error.label(span, "the value is given here"))
+            match (at_value, span) {
+                (Some(_), _) => error.label(variable.header, "declared here"),
+                (None, Some(span)) => error.label(span, "the value is given here"),
+                (None, None) => error,
+            }
         })?;
         // The defaults of optional attributes can make it much bigger.
         let added = value.summary().nodes.saturating_sub(given.summary().nodes) as usize;

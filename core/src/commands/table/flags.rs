@@ -1,5 +1,7 @@
 //! The flags that several commands share.
 
+use planpad_language::dialect::Switch;
+
 use super::row::{Flag, option, output, path, switch};
 
 /// The command line takes these before the command, and only with an equals sign.
@@ -17,9 +19,9 @@ pub const EVERY_COMMAND: &[Flag] = &[
     option("lock-timeout", "DURATION", "").ignored(),
     option("parallelism", "N", "").ignored(),
     switch("compact-warnings", "").ignored(),
-    switch("consolidate-warnings", "").ignored(),
-    switch("consolidate-errors", "").ignored(),
-    switch("concise", "").ignored(),
+    switch("consolidate-warnings", "").only_with(Switch::TofuFlags).ignored(),
+    switch("consolidate-errors", "").only_with(Switch::TofuFlags).ignored(),
+    switch("concise", "").only_with(Switch::TofuFlags).ignored(),
 ];
 
 pub const VARIABLES: &[Flag] = &[
@@ -36,9 +38,9 @@ pub const PLAN_MODES: &[Flag] = &[
 
 pub const TARGETS: &[Flag] = &[
     option("target", "ADDRESS", "Include only this, and what it depends on. Can be repeated"),
-    path("target-file", "FILE", "Target each address in this file, one on each line"),
-    option("exclude", "ADDRESS", "Skip this, and what depends on it. Can be repeated"),
-    path("exclude-file", "FILE", "Exclude each address in this file, one on each line"),
+    path("target-file", "FILE", "Target each address in this file, one on each line").only_with(Switch::TofuFlags),
+    option("exclude", "ADDRESS", "Skip this, and what depends on it. Can be repeated").only_with(Switch::TofuFlags),
+    path("exclude-file", "FILE", "Exclude each address in this file, one on each line").only_with(Switch::TofuFlags),
 ];
 
 /// For the commands that plan, and do not apply.
@@ -80,7 +82,7 @@ pub const INIT_UNUSED: &[Flag] = &[
 pub const STATE: Flag = path("state", "FILE", "Use this state file");
 const STATE_OUT: Flag = output("state-out", "Write the new state to this file instead");
 pub const BACKUP: Flag = output("backup", "Copy the state here before changing it");
-pub const SHOW_SENSITIVE: Flag = switch("show-sensitive", "Show sensitive values");
+pub const SHOW_SENSITIVE: Flag = switch("show-sensitive", "Show sensitive values").only_with(Switch::TofuFlags);
 pub const JSON: Flag = switch("json", "Print JSON");
 pub const REQUIRED_JSON: Flag = switch("json", "Print JSON. Required");
 pub const STREAM: Flag = Flag { starts_stream: true, ..switch("json", "Print one JSON message on each line") };
@@ -88,7 +90,8 @@ pub const DEPRECATION: Flag = option(
     "deprecation",
     "module:WHICH",
     "Warn of deprecated variables and outputs in all, local or none of the modules",
-);
+)
+.only_with(Switch::TofuFlags);
 pub const TEST_DIRECTORY: Flag = path("test-directory", "FOLDER", "Look for test files here instead of in tests");
 pub const DRY_RUN: Flag = switch("dry-run", "Only print what would change");
 pub const ALLOW_MISSING: Flag = switch("allow-missing", "Succeed even if the instance is not in the state");

@@ -1,6 +1,6 @@
 //! Every command and every flag. Parsing, `-help`, the reference page and the notation's command words come from here.
 //!
-//! Invariant: whatever OpenTofu has is listed, even if Planpad cannot do it, so that nothing real is called unknown.
+//! Invariant: whatever either tool has is listed, even if Planpad cannot do it, so that nothing real is called unknown.
 
 mod flags;
 mod row;
@@ -11,8 +11,8 @@ pub use row::{Command, Flag, Handler, Operands, Support};
 use self::flags::*;
 use self::row::{command, command_line_only, missing, option, output, path, switch};
 use super::{
-    apply, console, fmt, graph, help, import, inspect, install, metadata, plan, providers, show, state, state_move,
-    test, upgrade, validate, why, workspace,
+    apply, compare, console, fmt, graph, help, import, inspect, install, metadata, plan, providers, show, state,
+    state_move, test, upgrade, validate, why, workspace,
 };
 
 const NO_DOWNLOADS: &str = "Planpad's providers are built-in mocks, so there are no packages to download.";
@@ -44,6 +44,8 @@ pub static COMMANDS: &[Command] = &[
     ]),
     command("why", "Trace an unknown value, a sensitive one or a change back to its origin", why::why).reports()
         .operands(Operands::Subject("ADDRESS[.ATTRIBUTE]")).flags(&[PLAN_MODES, TARGETS, VARIABLES, PLANNING]),
+    command("compare", "Plan as OpenTofu and as Terraform, and show where the answers differ", compare::compare)
+        .flags(&[PLAN_MODES, TARGETS, VARIABLES, PLANNING, &[JSON]]),
     command("inspect", "Print the value of the expression at a place", inspect::inspect)
         .operands(Operands::Subject("FILE:LINE:COLUMN")).flags(&[PLAN_MODES, TARGETS, VARIABLES, PLANNING]),
     command("0.12upgrade", "Rewrite the syntax of Terraform 0.11", upgrade::upgrade).edits().advises()
@@ -116,7 +118,7 @@ pub static COMMANDS: &[Command] = &[
     command("init", "Download the remote modules that are missing", install::init).flags(&[VARIABLES, INIT, &[STREAM], INIT_UNUSED]),
     command("get", "Download those modules, and list all that the configuration calls", install::get)
         .flags(&[VARIABLES, &[TEST_DIRECTORY, STREAM, switch("update", "Download the newest allowed versions, whatever is pinned")]]),
-    command("version", "Print the version of OpenTofu that Planpad follows", metadata::version).flags(&[&[JSON]]),
+    command("version", "Print the version of OpenTofu or Terraform that Planpad follows", metadata::version).flags(&[&[JSON]]),
     command("help", "List the commands, or describe one", help::help).operands(Operands::Words("[COMMAND]")),
 
     command_line_only("reset", "Drop the pretend layer: the states, cloud objects and files in .planpad"),
@@ -132,6 +134,7 @@ pub static COMMANDS: &[Command] = &[
     missing("force-unlock", "Planpad never locks a state, so there is no lock to release."),
     missing("login", NO_HOSTS),
     missing("logout", NO_HOSTS),
+    missing("modules", "`get` lists the modules that the configuration calls."),
     missing("providers lock", NO_DOWNLOADS),
     missing("providers mirror", NO_DOWNLOADS),
     missing("state push", "Replace the state file itself, or name another one with `-state`."),

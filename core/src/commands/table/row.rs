@@ -1,6 +1,7 @@
 //! What a row of the table can say about a command or a flag.
 
 use planpad_language::diagnostic::Diagnostic;
+use planpad_language::dialect::Switch;
 
 use crate::commands::Run;
 use crate::commands::flags::Flags;
@@ -63,6 +64,8 @@ pub struct Flag {
     pub is_on_by_default: bool,
     /// It turns the output into OpenTofu's stream of JSON messages.
     pub starts_stream: bool,
+    /// What a dialect must have to accept it.
+    pub needs: Option<Switch>,
 }
 
 /// Which parts of Planpad act on a flag.
@@ -115,6 +118,7 @@ pub const fn switch(name: &'static str, purpose: &'static str) -> Flag {
         is_output: false,
         is_on_by_default: false,
         starts_stream: false,
+        needs: None,
     }
 }
 
@@ -186,6 +190,11 @@ impl Flag {
     /// Has help show it as `-name=false`.
     pub(super) const fn on_by_default(self) -> Flag {
         Flag { is_on_by_default: true, ..self }
+    }
+
+    /// Refused by the dialect that lacks `switch`.
+    pub(super) const fn only_with(self, switch: Switch) -> Flag {
+        Flag { needs: Some(switch), ..self }
     }
 
     /// Accepted, with no effect.

@@ -51,7 +51,7 @@ pub fn of(tracer: &Tracer, address: &str) -> Option<Stages> {
         let config = tracer.spot_of(&change.address, Path::new()).and_then(|spot| tracer.written_value(&spot));
         match change.action {
             Action::Read => {
-                let summary = "It is not read until apply, so the provider is not asked. OpenTofu takes the configuration, and leaves what is computed unknown.";
+                let summary = "It is not read until apply, so the provider is not asked. The plan takes the configuration, and leaves what is computed unknown.";
                 pass(change, summary, [None, config.clone(), Some(change.after.clone()), None, config], &[])
             }
             _ => pass(

@@ -10,6 +10,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use planpad_language::address::{Address, InstanceKey, ModulePath, ProviderInstance, ProviderSource, ResourceInstance};
+use planpad_language::dialect::Dialect;
 use planpad_language::provider::Registry;
 use planpad_language::schema::{Schema, Trust};
 use planpad_language::source::{Files, Sources};
@@ -72,7 +73,10 @@ fn read(text: &str, registry: &dyn Registry) -> Result<RealPlan, String> {
         .map_err(|problem| format!("it is not whole JSON ({problem})"))?;
     check_format(&json)?;
     let mut reader = Reader { registry, sources: Sources::new(&Files::new()), gaps: gaps(&json) };
+    // Only Terraform says whether a plan can be applied.
+    let dialect = if json["applyable"].is_null() { Dialect::OpenTofu } else { Dialect::Terraform };
     let mut plan = Plan {
+        dialect,
         changes: reader.changes(&json["resource_changes"])?,
         drift: reader.changes(&json["resource_drift"])?,
         outputs: outputs(&json["output_changes"])?,
@@ -88,13 +92,15 @@ fn read(text: &str, registry: &dyn Registry) -> Result<RealPlan, String> {
         plan.mode = PlanMode::RefreshOnly;
     }
     let drift = render::shown_drift(&plan).into_iter().map(|at| &plan.drift[at]);
-    let drift = drift.map(|change| PlanEntry::of_change(change, true).with_lines(render::drift_lines(&plan, change)));
+    let drift =
+        drift.map(|change| PlanEntry::of_change(change, true, dialect).with_lines(render::drift_lines(&plan, change)));
     let changes = plan.changes.iter().filter(|change| render::is_shown(change));
-    let changes = changes.map(|change| PlanEntry::of_change(change, false).with_lines(render::change_lines(change)));
+    let changes = changes
+        .map(|change| PlanEntry::of_change(change, false, dialect).with_lines(render::change_lines(change, dialect)));
     let outputs = plan
         .outputs
         .iter()
-        .filter_map(|change| Some(PlanEntry::of_output(change)?.with_lines(render::output_lines(change))));
+        .filter_map(|change| Some(PlanEntry::of_output(change)?.with_lines(render::output_lines(change, dialect))));
     Ok(RealPlan {
         version: json["terraform_version"].as_str().unwrap_or_default().to_owned(),
         entries: drift.chain(changes).chain(outputs).collect(),

@@ -3,6 +3,7 @@
 use super::decoder::Decoder;
 use crate::config::{ModuleCall, ProviderName, ProviderReference, Repetition, Table};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::dialect::Switch;
 use crate::source::Span;
 use crate::syntax::{Attribute, Block, Expr, ExprKind, Shape};
 
@@ -49,7 +50,10 @@ impl Decoder<'_> {
         call.source = call.source_argument.as_ref().and_then(plain_text).unwrap_or_default();
         call.version = call.version_argument.as_ref().and_then(plain_text);
         call.depends_on.extend(self.depends_on(&content));
-        let lifecycle = self.single(&content, "lifecycle");
+        let mut lifecycle = self.single(&content, "lifecycle");
+        if lifecycle.take_if(|block| !self.cx.meets(Switch::EnabledArgument, block.header)).is_some() {
+            self.refuse_reserved(&content, "module", &["lifecycle"]);
+        }
         let lifecycle = lifecycle.map(|block| self.content("lifecycle", &block.body, LIFECYCLE)).unwrap_or_default();
         call.repetition = self.repetition(&content, &lifecycle, std::mem::take(&mut call.repetition));
         self.advise_unmerged(&lifecycle, "enabled");

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use crate::address::check_length;
 use crate::config::Repetition;
 use crate::diagnostic::{Code, Diagnostic, Headline, has_errors};
+use crate::dialect::Switch;
 use crate::eval::{self, Context, Name};
 use crate::order::Order;
 use crate::source::Span;
@@ -23,13 +24,15 @@ pub struct Decoder<'a> {
 const MISPLACED: &[(&str, &[&str], &str)] = &[
     ("", &["action"], "Only Terraform has `action` blocks. OpenTofu 1.11 does not."),
     ("", &["list"], "Only Terraform has `list` blocks, in `.tfquery.hcl` files. OpenTofu 1.11 does not."),
-    ("", &["component", "deployment"], "Only Terraform has stacks and their blocks. OpenTofu 1.11 does not."),
+    ("", &["component", "deployment"], "This belongs to a stack, which only HCP Terraform runs."),
     ("", &["run", "variables", "mock_provider"], "This belongs in a test file, whose name ends in `.tftest.hcl`."),
     ("", &["backend", "cloud", "encryption", "required_version"], "This belongs inside a `terraform` block."),
-    ("", &["tofu"], "The block for settings is called `terraform` in OpenTofu too."),
+    ("", &["tofu"], "The block for settings is called `terraform` in both tools."),
     ("", &["lifecycle", "provisioner", "connection", "dynamic"], "This belongs inside a `resource` block."),
-    ("terraform", &["version"], "The versions of OpenTofu that a module accepts go in `required_version`."),
+    ("terraform", &["version"], "The versions of the tool that a module accepts go in `required_version`."),
     ("lifecycle", &["action_trigger"], "Only Terraform has `action_trigger` blocks. OpenTofu 1.11 does not."),
+    ("lifecycle", &["enabled"], "Only OpenTofu has `enabled`. In Terraform, write `count = CONDITION ? 1 : 0`."),
+    ("terraform", &["encryption"], "Only OpenTofu encrypts states and plans. Terraform 1.15 does not."),
     ("lifecycle", &["depends_on", "count", "for_each"], "This belongs in the block around `lifecycle`."),
     ("import", &["identity"], "Only Terraform can import by `identity`. OpenTofu 1.11 needs an `id`."),
     ("variable", &["value"], "A variable's own value is its `default`. For a value that is worked out, use `locals`."),
@@ -145,6 +148,8 @@ impl Decoder<'_> {
                 ));
             self.report(match &*kind.name {
                 "locals" => error.hint("Local values belong to the whole module: move this block to the top level."),
+                "lifecycle" if within == "module" => error
+                    .hint("Only OpenTofu has `enabled` for a module. In Terraform, write `count = CONDITION ? 1 : 0`."),
                 "provider" => {
                     error.hint("Configure the provider at the top level, and pass it with `providers = { … }`.")
                 }
@@ -276,6 +281,7 @@ impl Decoder<'_> {
     /// `count` and `for_each` from `content`, and `enabled` from `lifecycle`.
     pub fn repetition(&mut self, content: &Content, lifecycle: &Content, base: Repetition) -> Repetition {
         let (count, enabled) = (content.attribute("count"), lifecycle.attribute("enabled"));
+        enabled.inspect(|enabled| _ = self.cx.meets(Switch::EnabledArgument, enabled.span));
         let for_each = content.attribute("for_each");
         let mut set: Vec<&Ident> = [count, enabled, for_each].into_iter().flatten().map(|set| &set.name).collect();
         if set.len() > 1 {
@@ -303,13 +309,18 @@ impl Decoder<'_> {
     pub fn advise_unmerged(&mut self, content: &Content, name: &str) {
         if let Some(argument) = content.attribute(name).filter(|_| self.is_override) {
             self.report(Diagnostic::advice(argument.name.span, Code::ThisOverrideHasNoEffect).detail(format!(
-                "OpenTofu 1.11 accepts `{name}` in an override file, but keeps what the original block says."
+                "{} accepts `{name}` in an override file, but keeps what the original block says.",
+                self.cx.dialect
             )));
         }
     }
 
     fn setting(&mut self, argument: &Attribute, ty: &Type) -> Option<Value> {
-        let value = self.constant(&argument.value)?;
+        let (start, value) = (self.mark(), self.constant(&argument.value));
+        if value.is_none() && self.mark() > start && self.cx.dialect.has(Switch::TerraformSummaries) {
+            self.report(Diagnostic::echo(argument.value.span, Code::UnsuitableValueType));
+        }
+        let value = value?;
         self.take(suitable(argument, &value, ty))
     }
 }

@@ -11,6 +11,7 @@ mod decoder;
 mod providers;
 mod provisioners;
 mod refactoring;
+mod removed;
 mod resources;
 mod settings;
 mod types;

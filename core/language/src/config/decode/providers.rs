@@ -7,6 +7,7 @@ use crate::address::ProviderSource;
 use crate::config::provider_source::{self, check_local_name, normal_name};
 use crate::config::{ProviderBlock, ProviderName, ProviderReference, RequiredProvider, Requirement};
 use crate::diagnostic::{Code, Diagnostic, has_errors};
+use crate::dialect::Switch;
 use crate::eval;
 use crate::syntax::{Access, Attribute, Block, Expr, ExprKind, Ident, ObjectItem, Shape, Step, StepKind};
 use crate::value::Value;
@@ -43,7 +44,9 @@ impl Decoder<'_> {
             );
             self.version_argument(argument).inspect(|version| self.diagnostics.extend(version.provider_problem()))
         });
-        let for_each = content.attribute("for_each").map(|argument| argument.value.clone());
+        let for_each =
+            content.attribute("for_each").filter(|argument| self.cx.meets(Switch::ProviderForEach, argument.span));
+        let for_each = for_each.map(|argument| argument.value.clone());
         if let Some(expr) = for_each.as_ref().filter(|_| alias.is_none() && !block.body.is_damaged()) {
             self.report(
                 Diagnostic::error(expr.span, Code::AliasRequiredWhenUsingForEach)
@@ -53,6 +56,9 @@ impl Decoder<'_> {
         }
         for name in content.attributes.iter().map(|argument| &argument.name) {
             let hint = match &*name.name {
+                "count" | "for_each" if !self.cx.dialect.has(Switch::ProviderForEach) => {
+                    "Only OpenTofu can repeat a provider. In Terraform, write a block with an `alias` for each one."
+                }
                 "count" => "For several instances, use `for_each` and an `alias`.",
                 "source" => "A provider's source goes in `required_providers`, inside a `terraform` block.",
                 "depends_on" => "A provider waits for whatever its arguments refer to.",
@@ -117,6 +123,10 @@ impl Decoder<'_> {
             }
             _ => return self.refuse(&expr, form()),
         };
+        if key.is_some() && !self.cx.meets(Switch::ProviderForEach, written.span) {
+            let error = invalid("A provider is named bare, as `NAME` or `NAME.ALIAS`.");
+            return self.refuse(&expr, error.hint("Only OpenTofu has provider configurations with instance keys."));
+        }
         self.take(check_local_name(&traversal.root.name, traversal.root.span))?;
         Some(ProviderReference {
             name: ProviderName { local_name: traversal.root.name, alias },
@@ -177,7 +187,8 @@ impl Decoder<'_> {
         let (source, version) = (string(Code::InvalidSource), string(Code::InvalidVersionConstraint));
         match self.constant(&item.key)?.as_str() {
             Some("source") => {
-                required.source = self.take(source.and_then(|text| provider_source::parse(&text, expr.span)))?
+                required.source =
+                    self.take(source.and_then(|text| provider_source::parse(&text, expr.span, self.cx.dialect)))?
             }
             Some("version") => {
                 required.requirement =
@@ -237,7 +248,7 @@ fn namespace_problem(required: &RequiredProvider) -> Option<Diagnostic> {
     let detail = match (&**host, &**namespace, &**name) {
         ("terraform.io", "builtin", "terraform") if required.requirement.is_none() => return None,
         ("terraform.io", "builtin", "terraform") => {
-            "The built-in provider comes with OpenTofu and has no version of its own."
+            "The built-in provider comes with the tool itself and has no version of its own."
         }
         ("terraform.io", "builtin", _) => "The only built-in provider is `terraform.io/builtin/terraform`.",
         _ => return None,

@@ -3,6 +3,7 @@
 use super::decoder::{Decoder, references};
 use crate::config::{Connection, Provisioner, ResourceBlock};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::dialect::Switch;
 use crate::syntax::{Block, Body, Content, Shape, Step, StepKind};
 
 const PROVISIONER: Shape = Shape {
@@ -45,7 +46,7 @@ impl Decoder<'_> {
         Some(Provisioner { kind: kind.clone(), header: block.header, body, connection, on_destroy })
     }
 
-    fn connection(&mut self, content: &Content, on_destroy: bool) -> Option<Connection> {
+    pub(super) fn connection(&mut self, content: &Content, on_destroy: bool) -> Option<Connection> {
         let block = self.single(content, "connection")?;
         if on_destroy {
             self.check_destroy_references(&block.body);
@@ -70,7 +71,8 @@ impl Decoder<'_> {
         for argument in body.just_attributes(&mut Vec::new()) {
             let forbidden = references(&argument.value).into_iter().find(|traversal| {
                 match (&*traversal.root.name, &traversal.steps[..]) {
-                    ("self" | "path" | "terraform" | "tofu", _) => false,
+                    ("self" | "path" | "terraform", _) => false,
+                    ("tofu", _) => !self.cx.meets(Switch::TofuObject, traversal.span()),
                     (root, [Step { kind: StepKind::Attribute(name), .. }]) => {
                         !matches!((root, &**name), ("count", "index") | ("each", "key"))
                     }

@@ -1,21 +1,17 @@
-//! `moved`, `removed` and `import` blocks.
+//! `moved` and `import` blocks.
 
 use std::rc::Rc;
 
 use super::decoder::{Decoder, required};
 use super::resources::implied_provider;
 use crate::address::{Address, InstanceKey, Mode};
-use crate::config::{Import, ImportTarget, Moved, Provisioner, Removed};
+use crate::config::{Import, ImportTarget, Moved};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::dialect::Switch;
 use crate::syntax::{Access, Block, Content, Expr, ExprKind, Shape, Step, StepKind};
 use crate::value::Value;
 
 const MOVED: Shape = Shape { attributes: &["from", "to"], required: &["from", "to"], blocks: &[] };
-
-const REMOVED: Shape =
-    Shape { attributes: &["from"], required: &["from"], blocks: &[("lifecycle", &[]), ("provisioner", &["type"])] };
-
-const REMOVED_LIFECYCLE: Shape = Shape { attributes: &["destroy"], required: &[], blocks: &[] };
 
 const IMPORT: Shape = Shape { attributes: &["id", "to", "provider", "for_each"], required: &["id", "to"], blocks: &[] };
 
@@ -35,56 +31,11 @@ impl Decoder<'_> {
         (!self.is_broken(block, start)).then_some(moved)
     }
 
-    pub(super) fn removed(&mut self, block: &Block) -> Option<Removed> {
-        let start = self.mark();
-        let content = self.content("removed", &block.body, REMOVED);
-        let from = content.attribute("from").and_then(|argument| self.removed_address(&argument.value));
-        let lifecycle =
-            self.single(&content, "lifecycle").map(|block| self.content("lifecycle", &block.body, REMOVED_LIFECYCLE));
-        let destroy = lifecycle.and_then(|lifecycle| self.flag(&lifecycle, "destroy"));
-        let provisioners: Vec<Provisioner> =
-            content.blocks_of("provisioner").filter_map(|block| self.provisioner(block)).collect();
-        for provisioner in &provisioners {
-            if !provisioner.on_destroy {
-                self.report(
-                    Diagnostic::error(provisioner.header, Code::InvalidRemovedProvisionerBlock).detail(
-                        "A removed resource is never created again, so its provisioners need `when = destroy`.",
-                    ),
-                );
-            } else if from.as_ref().is_some_and(|from| from.resource.is_none()) {
-                self.report(
-                    Diagnostic::error(block.header, Code::InvalidRemovedBlock)
-                        .detail("A provisioner belongs to a resource, and this block removes a whole module.")
-                        .label(provisioner.header, "the provisioner"),
-                );
-            }
-        }
-        let from = from.filter(|_| !self.is_broken(block, start))?;
-        match destroy {
-            None => self.report(
-                Diagnostic::warning(block.header, Code::MissingLifecycleFromRemovedBlock)
-                    .detail(format!(
-                        "This block does not say what becomes of `{from}`, so OpenTofu forgets it and \
-                         leaves the real objects be."
-                    ))
-                    .hint(
-                        "Add `lifecycle { destroy = false }` to say so, or `destroy = true` to \
-                         destroy them. Terraform destroys unless told not to.",
-                    ),
-            ),
-            Some(false) if !provisioners.is_empty() => self.report(
-                Diagnostic::warning(block.header, Code::RemovedBlockProvisionersWillNotBeExecuted)
-                    .detail("Its provisioners run when an object is destroyed, and with `destroy = false` none is."),
-            ),
-            Some(_) => {}
-        }
-        Some(Removed { header: block.header, from, destroy: destroy.unwrap_or(false), provisioners })
-    }
-
     pub(super) fn import(&mut self, block: &Block) -> Option<Import> {
         let start = self.mark();
         let content = self.content("import", &block.body, IMPORT);
-        let to = self.import_target(&content.attribute("to")?.value)?;
+        let to =
+            self.checked_import_target(&content.attribute("to")?.value, content.attribute("for_each").is_some())?;
         let provider = content.attribute("provider").and_then(|argument| {
             if !to.module.is_empty() {
                 self.report(
@@ -107,8 +58,11 @@ impl Decoder<'_> {
 
     fn move_end(&mut self, block: &Block, content: &Content, name: &str) -> Option<Address> {
         let traversal = content.attribute(name).and_then(|argument| self.traversal(&argument.value));
-        let address = traversal.and_then(|traversal| self.take(Address::from_traversal(&traversal)));
+        let address =
+            traversal.and_then(|traversal| self.take(Address::from_traversal_in(&self.cx.sources, &traversal)));
         let detail = match address {
+            // Terraform adds nothing to what is wrong with the address itself.
+            _ if self.cx.dialect.has(Switch::TerraformSummaries) => return address,
             Some(Address { resource: Some((resource, _)), .. }) if resource.mode == Mode::Ephemeral => {
                 format!("`{resource}` is ephemeral, so the state holds nothing to move.")
             }
@@ -121,32 +75,32 @@ impl Decoder<'_> {
         None
     }
 
-    fn removed_address(&mut self, expr: &Expr) -> Option<Address> {
-        let mut traversal = self.traversal(expr)?;
-        // OpenTofu takes whatever follows a resource's name for a key.
-        let mut address = Address::from_traversal(&traversal);
-        if let (Err(_), Some(last)) = (&address, traversal.steps.last_mut()) {
-            last.kind = StepKind::Index(Value::number(0_usize));
-            address =
-                Address::from_traversal(&traversal).ok().filter(|keyed| keyed.resource.is_some()).map_or(address, Ok);
+    /// `repeats` says that the block has `for_each`.
+    fn checked_import_target(&mut self, written: &Expr, repeats: bool) -> Option<ImportTarget> {
+        let (start, target) = (self.mark(), self.import_target(written));
+        let is_managed = target.as_ref().is_some_and(|target| target.resource.mode == Mode::Managed);
+        if !is_managed
+            && (target.is_some() || self.mark() > start)
+            && self.cx.meets(Switch::ImportErrorsAtTarget, written.span)
+        {
+            let error = Diagnostic::error(written.span, Code::InvalidImportAddress);
+            return self
+                .refuse(written, error.detail("`to` must be the address of an instance of a `resource` block."));
         }
-        let address = self.take(address)?;
-        let whole = "A `removed` block stands for a block that is gone, and so for all of its instances.";
-        let (code, detail) = match &address.resource {
-            _ if address.module.0.iter().any(|(_, key)| *key != InstanceKey::None) => {
-                (Code::ModuleInstanceAddressWithKeysIsNotAllowed, whole)
-            }
-            _ if address.has_keys() => (Code::ResourceInstanceAddressWithKeysIsNotAllowed, whole),
-            Some((resource, _)) if resource.mode == Mode::Data => {
-                (Code::DataSourceAddressIsNotAllowed, "A data source owns no object, so deleting its block is enough.")
-            }
-            Some((resource, _)) if resource.mode == Mode::Ephemeral => (
-                Code::EphemeralResourceAddressIsNotAllowed,
-                "An ephemeral resource is not kept in the state, so deleting its block is enough.",
-            ),
-            _ => return Some(address),
-        };
-        self.refuse(expr, Diagnostic::error(expr.span, code).detail(detail))
+        let target = target?;
+        let keys = target.module.iter().filter_map(|(_, key)| key.as_ref()).chain(&target.key);
+        let computed = keys.into_iter().find(|key| !matches!(key.kind, ExprKind::Literal(_)));
+        if let Some(key) = computed.filter(|key| !repeats && !self.cx.meets(Switch::ComputedImportKeys, key.span)) {
+            let error = Diagnostic::error(written.span, Code::InvalidExpression)
+                .detail("Without `for_each`, the keys in `to` must be constants.")
+                .label(key.span, "this is an expression")
+                .hint("Write `for_each = [KEY]`, and use `each.value` as the key.");
+            self.report(error);
+            let mut echo = Diagnostic::echo(written.span, Code::InvalidAddress);
+            echo.span = None;
+            return self.refuse(written, echo);
+        }
+        Some(target)
     }
 
     fn import_target(&mut self, written: &Expr) -> Option<ImportTarget> {
@@ -158,7 +112,9 @@ impl Decoder<'_> {
         let (ExprKind::Reference(start), false) =
             (&base.kind, accesses.iter().any(|access| matches!(access, Access::Splat(..))))
         else {
-            let error = Diagnostic::error(written.span, Code::InvalidImportAddressExpression)
+            let is_generic = self.cx.dialect.has(Switch::ImportErrorsAtTarget);
+            let code = if is_generic { Code::InvalidExpression } else { Code::InvalidImportAddressExpression };
+            let error = Diagnostic::error(written.span, code)
                 .detail("`to` is a resource's address, written bare. Only its instance keys can be expressions.");
             return self.refuse(&expr, error);
         };
@@ -183,7 +139,7 @@ impl Decoder<'_> {
                 Access::Splat(..) => {}
             }
         }
-        let address = self.take(Address::from_traversal(&traversal))?;
+        let address = self.take(Address::from_traversal_in(&self.cx.sources, &traversal))?;
         let Some((resource, last)) = address.resource else {
             let error = Diagnostic::error(written.span, Code::InvalidAddress)
                 .detail("This is a module. `to` must go on to name one resource inside it.");

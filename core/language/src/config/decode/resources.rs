@@ -7,6 +7,7 @@ use crate::address::{InstanceKey, Mode, ProviderSource, Reference, Resource, Sub
 use crate::config::provider_source::implied_name;
 use crate::config::{IgnoreChanges, ProviderName, ProviderReference, Repetition, ResourceBlock};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::dialect::Switch;
 use crate::syntax::{Block, Content, Expr, ExprKind, Shape, StepKind, Traversal};
 use crate::value::{Path, PathStep};
 
@@ -24,6 +25,9 @@ const LIFECYCLE: Shape = Shape {
     required: &[],
     blocks: &[("precondition", &[]), ("postcondition", &[])],
 };
+
+const LIFECYCLE_WITHOUT_ENABLED: Shape =
+    Shape { attributes: LIFECYCLE.attributes.split_last().unwrap().1, ..LIFECYCLE };
 
 /// The address that a `resource`, `data` or `ephemeral` block declares.
 pub fn resource_address(block: &Block) -> Resource {
@@ -86,8 +90,8 @@ impl Decoder<'_> {
         resource.depends_on.extend(self.depends_on(&content));
 
         let lifecycle_block = self.single(&content, "lifecycle");
-        let lifecycle =
-            lifecycle_block.map(|block| self.content("lifecycle", &block.body, LIFECYCLE)).unwrap_or_default();
+        let shape = if self.cx.dialect.has(Switch::EnabledArgument) { LIFECYCLE } else { LIFECYCLE_WITHOUT_ENABLED };
+        let lifecycle = lifecycle_block.map(|block| self.content("lifecycle", &block.body, shape)).unwrap_or_default();
         resource.repetition = self.repetition(&content, &lifecycle, std::mem::take(&mut resource.repetition));
         self.advise_unmerged(&lifecycle, "enabled");
         resource.preconditions.extend(self.resource_conditions(&lifecycle, "precondition", &resource.address));
@@ -108,6 +112,9 @@ impl Decoder<'_> {
         };
         for name in lifecycle.attributes.iter().map(|argument| &argument.name).filter(|name| &*name.name != "enabled") {
             let error = match block {
+                _ if mode == Mode::Ephemeral && self.cx.meets(Switch::TerraformSummaries, name.span) => {
+                    Diagnostic::error(name.span, Code::InvalidEphemeralResourceLifecycleArgument)
+                }
                 Some(block) if mode == Mode::Ephemeral => {
                     Diagnostic::error(block.header, Code::InvalidLifecycleConfigurationForEphemeralResource)
                         .label(name.span, "set here")

@@ -3,11 +3,11 @@
 use std::rc::Rc;
 
 use super::decoder::Decoder;
-use crate::OPENTOFU_VERSION;
 use crate::config::encryption::Encryption;
 use crate::config::provider_source::check_local_name;
 use crate::config::{RequiredProvider, Requirement, Table};
 use crate::diagnostic::{Code, Diagnostic, has_errors};
+use crate::dialect::Switch;
 use crate::source::Span;
 use crate::syntax::{Attribute, Block, Expr, Shape};
 
@@ -35,13 +35,16 @@ const TERRAFORM: Shape = Shape {
     ],
 };
 
+const WITHOUT_ENCRYPTION: Shape = Shape { blocks: TERRAFORM.blocks.split_last().unwrap().1, ..TERRAFORM };
+
 /// The one experiment whose end OpenTofu explains. It refuses any other without looking at it.
 const OPTIONAL_ATTRIBUTES: &str = "module_variable_optional_attrs";
 
 impl Decoder<'_> {
     /// Whether all requirements on providers could be read, at least by name.
     pub(super) fn settings(&mut self, block: &Block, settings: &mut Settings) -> bool {
-        let content = self.content("terraform", &block.body, TERRAFORM);
+        let shape = if self.cx.dialect.has(Switch::StateEncryption) { TERRAFORM } else { WITHOUT_ENCRYPTION };
+        let content = self.content("terraform", &block.body, shape);
         let mut is_whole = !block.body.lost_items();
         for argument in &content.attributes {
             match &*argument.name.name {
@@ -54,7 +57,10 @@ impl Decoder<'_> {
             match &*block.kind.name {
                 "backend" => settings.backends.push(block),
                 "cloud" => settings.clouds.push(block),
-                "encryption" => settings.encryptions.extend(Encryption::decode(self, &block)),
+                "encryption" => {
+                    self.cx.meets(Switch::StateEncryption, block.header);
+                    settings.encryptions.extend(Encryption::decode(self, &block));
+                }
                 "provider_meta" => settings.provider_meta.extend(self.provider_meta(block)),
                 _ => {
                     let start = self.mark();
@@ -89,19 +95,18 @@ impl Decoder<'_> {
             Some(_) => Code::UnsupportedLanguageEdition,
             None => Code::InvalidLanguageEdition,
         };
-        let error = Diagnostic::error(expr.span, code).detail(format!(
-            "OpenTofu {OPENTOFU_VERSION} has one edition, `TF2021`, which is written bare and is the default."
-        ));
+        let error = Diagnostic::error(expr.span, code)
+            .detail("There is one edition, `TF2021`, which is written bare and is the default.");
         self.refuse::<()>(expr, error);
     }
 
     fn experiments(&mut self, argument: &Attribute) {
         let items = argument.value.as_list().unwrap_or_default();
         let remove = |error: Diagnostic| error.hint("Remove the `experiments` argument.");
-        if !items.iter().any(|item| item.as_keyword().as_deref() == Some(OPTIONAL_ATTRIBUTES)) {
-            let error = Diagnostic::error(argument.name.span, Code::ModuleUsesExperimentalFeatures).detail(
-                "Only alpha releases of OpenTofu run experiments, and all past ones are now part of the language.",
-            );
+        let is_explained = items.iter().any(|item| item.as_keyword().as_deref() == Some(OPTIONAL_ATTRIBUTES));
+        if !is_explained || self.cx.meets(Switch::TerraformSummaries, argument.span) {
+            let error = Diagnostic::error(argument.name.span, Code::ModuleUsesExperimentalFeatures)
+                .detail("Only alpha releases run experiments, and all past ones are now part of the language.");
             self.refuse::<()>(&argument.value, remove(error));
             return;
         }

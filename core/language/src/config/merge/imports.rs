@@ -8,6 +8,7 @@ use super::Merger;
 use crate::address::{Address, InstanceKey, ModuleInstance};
 use crate::config::ImportTarget;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::dialect::Switch;
 use crate::syntax::{Expr, ExprKind};
 
 impl Merger<'_> {
@@ -18,9 +19,13 @@ impl Merger<'_> {
             if let Some(address) = constant_address(&import.to)
                 && let Some(first) = seen.insert(address.clone(), import.header)
             {
-                let code = Code::DuplicateImport.with(&[&crate::value::quote(&address.to_string())]);
+                let (place, name) = match self.decoder.cx.meets(Switch::ImportErrorsAtTarget, import.to.span) {
+                    true => (import.to.span, import.to.block().to_string()),
+                    false => (import.header, address.to_string()),
+                };
+                let code = Code::DuplicateImport.with(&[&crate::value::quote(&name)]);
                 self.decoder.report(
-                    Diagnostic::error(import.header, code)
+                    Diagnostic::error(place, code)
                         .detail("One resource instance can stand for only one imported object.")
                         .label(first, "also imported here"),
                 );

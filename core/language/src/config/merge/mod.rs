@@ -15,9 +15,9 @@ use super::decode::{Decoder, File, Settings};
 use super::encryption::Encryption;
 use super::model::*;
 use super::{Requirement, provider_rules};
-use crate::OPENTOFU_VERSION;
 use crate::address::Mode;
 use crate::diagnostic::{Code, Diagnostic, Headline};
+use crate::dialect::Switch;
 use crate::eval::Context;
 use crate::source::Span;
 use crate::syntax::Block;
@@ -58,7 +58,7 @@ pub fn folder(cx: &Context, path: &Rc<str>, files: &[Rc<File>]) -> Folder {
     merger.check_imports();
 
     let Merger { mut module, decoder: Decoder { mut diagnostics, .. }, versions, backend, encryption, .. } = merger;
-    diagnostics.extend(versions.iter().filter_map(version_problem));
+    diagnostics.extend(versions.iter().filter_map(|required| version_problem(cx, required)));
     provider_rules::resolve(&mut module, &mut diagnostics);
     let fuel = files.iter().map(|file| file.fuel).sum();
     Folder { module: Rc::new(module), has_files: !files.is_empty(), fuel, backend, encryption, diagnostics }
@@ -249,18 +249,24 @@ fn declare_resource(module: &mut Module, resource: &ResourceBlock) -> Option<Dia
     declare(&mut module.resources, &resource.address, resource, headline)
 }
 
-fn version_problem(required: &Requirement) -> Option<Diagnostic> {
+fn version_problem(cx: &Context, required: &Requirement) -> Option<Diagnostic> {
     if required.names_prerelease() {
         return Some(
             Diagnostic::error(required.span, Code::InvalidRequiredVersionConstraint)
                 .detail("`required_version` cannot name a pre-release. Keep only the numbers, as in `>= 1.11.0`."),
         );
     }
-    (!required.allows(OPENTOFU_VERSION)).then(|| {
-        Diagnostic::advice(required.span, Code::UnsupportedTofuCoreVersion).detail(format!(
-            "OpenTofu {OPENTOFU_VERSION} does not meet `{}`, and would stop here. The page goes on \
-             as that version all the same.",
+    let (dialect, other) = (cx.dialect, cx.dialect.other());
+    (!required.allows(dialect.version())).then(|| {
+        let advice = Diagnostic::advice(required.span, Code::UnsupportedTofuCoreVersion).detail(format!(
+            "{dialect} {} does not meet `{}`, and would stop here. The page goes on as that version all the same.",
+            dialect.version(),
             required.text
-        ))
+        ));
+        if !required.allows(other.version()) {
+            return advice;
+        }
+        cx.meets(Switch::RequiredVersion, required.span);
+        advice.hint(format!("{other} {} meets it, and Planpad can answer in that dialect.", other.version()))
     })
 }

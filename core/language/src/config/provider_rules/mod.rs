@@ -165,6 +165,6 @@ fn is_declared(module: &Module, name: &ProviderName) -> bool {
 
 fn undeclared(span: Option<Span>, name: &str, module: &str) -> Diagnostic {
     Diagnostic::warning(span, Code::ReferenceToUndefinedProvider)
-        .detail(format!("Nothing in {module} declares `{name}`, so OpenTofu has to guess which provider it means."))
+        .detail(format!("Nothing in {module} declares `{name}`, so its provider can only be guessed."))
         .hint(format!("Give it an entry with a `source` in the `required_providers` of {module}."))
 }

@@ -25,7 +25,7 @@ pub fn configuration_json(config: &Config, cx: &Context, registry: &dyn Registry
     let writer = Writer { config, registry, expressions: Expressions(cx), providers: Providers::of(config) };
     let mut out = String::new();
     let mut fields = Fields::open(&mut out);
-    writer.providers.write(registry, writer.expressions, &mut fields);
+    writer.providers.write(registry, writer.expressions, config.dialect, &mut fields);
     writer.module(ModuleId::ROOT, fields.key("root_module"));
     fields.close();
     out

@@ -6,6 +6,7 @@ use std::fmt::Display;
 
 use planpad_language::address::{ModulePath, ProviderSource};
 use planpad_language::config::{Config, Module, ModuleNode, ProviderName};
+use planpad_language::dialect::Dialect;
 use planpad_language::order::Order;
 use planpad_language::provider::Registry;
 use planpad_language::state::fields::Fields;
@@ -45,7 +46,7 @@ impl<'a> Providers<'a> {
     }
 
     /// Writes the `provider_config` field, or nothing if there are no providers.
-    pub fn write(&self, registry: &dyn Registry, expressions: Expressions, fields: &mut Fields) {
+    pub fn write(&self, registry: &dyn Registry, expressions: Expressions, dialect: Dialect, fields: &mut Fields) {
         if self.0.is_empty() {
             return;
         }
@@ -54,7 +55,7 @@ impl<'a> Providers<'a> {
         write_object(not_inherited, fields.key("provider_config"), |entry, out| {
             let mut fields = Fields::open(out);
             fields.text("name", &entry.name);
-            fields.text("full_name", &entry.source.to_string());
+            fields.text("full_name", &entry.source.spelled_in(dialect).to_string());
             fields.text_if_any("alias", entry.block.and_then(|(alias, _)| alias).unwrap_or_default());
             if entry.has_constraint {
                 let mut known = constraints.borrow_mut();

@@ -3,6 +3,7 @@
 //! Invariant: of several longest common subsequences this finds the one that OpenTofu's table does, without the
 //! table. Past a bound on work, only a common start and end count as kept: a longer diff, but still a true one.
 
+use planpad_language::dialect::{Switch, Switches};
 use rustc_hash::FxHashMap;
 
 /// Bounds on time and on memory. Only thousands of repeats of a few elements reach them.
@@ -10,8 +11,17 @@ const MOVES: usize = 16_000_000;
 const RECORDS: usize = 2_000_000;
 
 /// Positions in the old and the new sequence, in the order to show them. Elements that differ are paired only if
-/// they are `alike`.
-pub fn align(old: &[u32], new: &[u32], alike: &dyn Fn(usize, usize) -> bool) -> Vec<(Option<usize>, Option<usize>)> {
+/// they are `alike`, or if the dialect compares sequences of equal length index by index.
+pub fn align(
+    old: &[u32],
+    new: &[u32],
+    switches: Switches,
+    alike: &dyn Fn(usize, usize) -> bool,
+) -> Vec<(Option<usize>, Option<usize>)> {
+    let by_index = switches.has(Switch::ListsByIndex);
+    if by_index && old.len() == new.len() {
+        return (0..old.len()).map(|at| (Some(at), Some(at))).collect();
+    }
     let mut pairs = Vec::with_capacity(old.len().max(new.len()));
     let (mut old_at, mut new_at) = (0, 0);
     for anchor in common_subsequence(old, new).into_iter().map(Some).chain([None]) {
@@ -26,7 +36,7 @@ pub fn align(old: &[u32], new: &[u32], alike: &dyn Fn(usize, usize) -> bool) -> 
         // a list shows as an edit of each object after it.
         // OpenTofu: internal/command/jsonformat/collections/slice.go
         while is_surplus(new, new_at) {
-            let partner = (old_at < old.len() && alike(old_at, new_at)).then_some(old_at);
+            let partner = (!by_index && old_at < old.len() && alike(old_at, new_at)).then_some(old_at);
             pairs.push((partner, Some(new_at)));
             old_at += usize::from(partner.is_some());
             new_at += 1;
@@ -144,7 +154,7 @@ mod tests {
             |factor: u32| (0..50_000u32).map(|n| (n.wrapping_mul(n).wrapping_mul(factor)) >> 31).collect::<Vec<_>>();
         let (old, new) = (bits(2_654_435_761), bits(2_246_822_519));
         assert_eq!(search(&old, &new), None);
-        let pairs = align(&old, &new, &|_, _| false);
+        let pairs = align(&old, &new, Switches::default(), &|_, _| false);
         assert!(pairs.iter().filter_map(|pair| pair.0).eq(0..old.len()));
         assert!(pairs.iter().filter_map(|pair| pair.1).eq(0..new.len()));
     }

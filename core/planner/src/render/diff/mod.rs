@@ -62,6 +62,8 @@ pub enum Shape<'a> {
     SensitiveBlock(Secret),
     /// With the removal of what was there.
     Unknown(Option<Box<Diff<'a>>>),
+    /// Stands for all the new blocks of one name, where the old ones are listed after it.
+    UnknownBlocks,
     /// The removal of a value, and the addition of one of another kind.
     Retyped(Box<[Diff<'a>; 2]>),
     WriteOnly,

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
+use planpad_language::dialect::{Switch, Switches};
 use planpad_language::value::{Data, Value};
 use serde_json::value::RawValue;
 
@@ -37,13 +38,18 @@ pub struct Document<'a> {
 }
 
 impl<'a> Document<'a> {
-    /// The object or array that `text` starts with, if it is at most `levels` deep. As in OpenTofu, whatever
-    /// follows it is ignored.
-    pub fn parse(text: &'a str, levels: usize) -> Option<Document<'a>> {
+    /// The object or array that `text` starts with, if it is at most `levels` deep. Whether anything may follow
+    /// it depends on the dialect.
+    pub fn parse(text: &'a str, levels: usize, switches: Switches) -> Option<Document<'a>> {
         if !text.starts_with(['{', '[']) {
             return None;
         }
-        Document::read(serde_json::Deserializer::from_str(text).into_iter().next()?.ok()?, levels)
+        let mut documents = serde_json::Deserializer::from_str(text).into_iter();
+        let first = documents.next()?.ok()?;
+        if !switches.has(Switch::TextAfterJson) && documents.next().is_some() {
+            return None;
+        }
+        Document::read(first, levels)
     }
 
     fn read(raw: &'a RawValue, levels: usize) -> Option<Document<'a>> {

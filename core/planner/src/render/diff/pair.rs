@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use planpad_language::dialect::{Switch, Switches};
 use planpad_language::order::Order;
 use planpad_language::schema::Block;
 use planpad_language::value::{Path, PathStep, Value};
@@ -12,6 +13,7 @@ use super::{Diff, Edit, Kind, Node, Secret, Shape, align};
 /// The old and the new value at one place, and what the places around it say about how to show it.
 #[derive(Clone, Default)]
 pub struct Pair<'a> {
+    pub switches: Switches,
     pub before: Side<'a>,
     pub after: Side<'a>,
     /// The new value is not known yet.
@@ -55,13 +57,13 @@ impl<'a> Side<'a> {
 
 impl<'a> Pair<'a> {
     /// The pair at the top of two values.
-    pub fn of_values(before: &'a Value, after: &'a Value) -> Pair<'a> {
-        Pair::of_nodes(Some(Node::Value(before)), Some(Node::Value(after)))
+    pub fn of_values(before: &'a Value, after: &'a Value, switches: Switches) -> Pair<'a> {
+        Pair::of_nodes(Some(Node::Value(before)), Some(Node::Value(after)), switches)
     }
 
     /// The pair at the top of two nodes, either of which may be missing.
-    pub fn of_nodes(before: Option<Node<'a>>, after: Option<Node<'a>>) -> Pair<'a> {
-        Pair::default().inner(before, after).unlisted()
+    pub fn of_nodes(before: Option<Node<'a>>, after: Option<Node<'a>>, switches: Switches) -> Pair<'a> {
+        Pair { switches, ..Pair::default() }.inner(before, after).unlisted()
     }
 
     /// Sets the paths, from this place, that force replacement.
@@ -86,6 +88,19 @@ impl<'a> Pair<'a> {
         self.before.is_listed = false;
         self.after.is_listed = false;
         self
+    }
+
+    /// Treats an empty string as null, since the legacy SDK cannot tell the two apart.
+    pub(super) fn without_empty_strings(mut self) -> Pair<'a> {
+        for side in [&mut self.before, &mut self.after] {
+            side.node.take_if(|node| node.as_str() == Some(""));
+        }
+        self
+    }
+
+    /// Forgets that anything here forces replacement.
+    pub(super) fn unforced(self) -> Pair<'a> {
+        Pair { replace: Vec::new(), ..self }
     }
 
     pub(super) fn removal(&self) -> Pair<'a> {
@@ -176,8 +191,9 @@ impl<'a> Pair<'a> {
     pub(super) fn by_order(&self, alike: impl Fn(Node, Node) -> bool) -> impl Iterator<Item = Pair<'a>> {
         let (before, after) = (self.before.items(), self.after.items());
         let (old, new) = classes(&before, &after);
-        let pairs = align(&old, &new, &|old_at, new_at| {
-            alike(before[old_at], after[new_at]) || share_a_line(before[old_at], after[new_at])
+        let pairs_texts = self.switches.has(Switch::MultilineElementsPaired);
+        let pairs = align(&old, &new, self.switches, &|old_at, new_at| {
+            alike(before[old_at], after[new_at]) || pairs_texts && share_a_line(before[old_at], after[new_at])
         });
         pairs.into_iter().map(|(old_at, new_at)| self.element(old_at, new_at))
     }
@@ -229,6 +245,7 @@ impl<'a> Pair<'a> {
             after: side(after),
             is_unknown: after.is_some_and(Node::is_unknown),
             ignores_marks: self.ignores_marks,
+            switches: self.switches,
             ..Pair::default()
         }
     }

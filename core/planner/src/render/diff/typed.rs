@@ -1,9 +1,10 @@
 //! Compares values whose schema or type says how their parts pair up.
 
+use planpad_language::dialect::Switch;
 use planpad_language::schema::{Attribute, Block, NestedBlock, Nesting};
 use planpad_language::value::Type;
 
-use super::{Blocks, Diff, Edit, Entry, Node, Pair, Secret, Shape, untyped};
+use super::{Blocks, Diff, Edit, Entry, Pair, Secret, Shape, untyped};
 
 /// Compares two objects of `schema`: their attributes, then their nested blocks.
 pub fn block<'a>(pair: &Pair<'a>, schema: &'a Block) -> Diff<'a> {
@@ -19,6 +20,7 @@ pub fn block<'a>(pair: &Pair<'a>, schema: &'a Block) -> Diff<'a> {
     for nested in &schema.blocks {
         let inner = pair.entry(&nested.name);
         let (inner_edit, items) = match inner.is_unknown {
+            true if pair.switches.has(Switch::UnknownBlocksApart) => (Edit::Keep, unknown_blocks(&inner, nested)),
             // The old blocks are shown with the attributes of the block around them.
             // OpenTofu: internal/command/jsonformat/differ/block.go
             true => (Edit::Keep, vec![(None, unknown(&inner, Some(schema), &again))]),
@@ -40,6 +42,9 @@ pub fn of_type<'a>(pair: &Pair<'a>, ty: &'a Type) -> Diff<'a> {
     }
     match ty {
         Type::Dynamic => untyped(pair),
+        Type::String if pair.switches.has(Switch::EmptyStringsAsNull) => {
+            pair.clone().without_empty_strings().primitive(true)
+        }
         Type::Bool | Type::Number | Type::String => pair.primitive(*ty == Type::String),
         Type::List(element) => {
             let pairs = pair.by_order(|_, _| matches!(**element, Type::Object(_)));
@@ -74,8 +79,8 @@ fn attributes<'a>(pair: &Pair<'a>, schema: &'a Block, in_block: bool) -> (Edit, 
     for attribute in schema.attributes.iter().filter(|attribute| !attribute.write_only) {
         let mut inner = pair.entry(&attribute.name).unlisted();
         // The legacy SDK cannot tell an empty string from null, so in a block neither is shown.
-        for side in [&mut inner.before, &mut inner.after] {
-            side.node.take_if(|node| in_block && Node::as_str(*node) == Some(""));
+        if in_block && !pair.switches.has(Switch::EmptyStringsAsNull) {
+            inner = inner.without_empty_strings();
         }
         if !inner.is_null() || inner.is_unknown {
             entries.push((&*attribute.name, of_attribute(&inner, attribute)));
@@ -133,6 +138,13 @@ fn nested_blocks<'a>(pair: &Pair<'a>, nested: &'a NestedBlock) -> (Edit, Vec<(Op
     (pair.outer_edit().with_all(items.iter().map(|(_, diff)| diff)), items)
 }
 
+/// A line for the blocks that are not known yet, and then the removal of each old one.
+fn unknown_blocks<'a>(pair: &Pair<'a>, nested: &'a NestedBlock) -> Vec<(Option<&'a str>, Diff<'a>)> {
+    let old = pair.before.node.map(|_| nested_blocks(&pair.removal(), nested).1).unwrap_or_default();
+    let edit = if old.is_empty() { Edit::Add } else { Edit::Change };
+    [(None, pair.diff(edit, Shape::UnknownBlocks))].into_iter().chain(old).collect()
+}
+
 /// A mark on all the blocks of one name hides each block that is on its side.
 fn hidden_if_sensitive<'a>(diff: Diff<'a>, all: &Pair) -> Diff<'a> {
     let (was_sensitive, is_sensitive) = (all.before.is_sensitive, all.after.is_sensitive);
@@ -158,6 +170,9 @@ fn unknown<'a>(pair: &Pair<'a>, schema: Option<&'a Block>, compare: &dyn Fn(&Pai
     }
     let mut removal = pair.removal();
     removal.unknown_attributes = schema;
+    if pair.switches.has(Switch::UnknownBlocksApart) {
+        removal = removal.unforced();
+    }
     pair.diff(Edit::Change, Shape::Unknown(Some(Box::new(compare(&removal)))))
 }
 

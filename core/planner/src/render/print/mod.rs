@@ -4,6 +4,7 @@ mod collections;
 mod sink;
 mod strings;
 
+use planpad_language::dialect::Switches;
 use planpad_language::value::quote;
 pub use sink::{DiffLine, Lines, PartKind, Step};
 use sink::{Margin, Sink};
@@ -17,6 +18,7 @@ const WIDEST: usize = 512;
 pub struct Printer<'a> {
     sink: &'a mut dyn Sink,
     has_symbols: bool,
+    switches: Switches,
 }
 
 /// What a diff's surroundings ask of it.
@@ -56,13 +58,13 @@ impl Style {
 
 impl<'a> Printer<'a> {
     /// A printer that appends plain text to `out`.
-    pub fn to_text(out: &'a mut String, has_symbols: bool) -> Printer<'a> {
-        Printer { sink: out, has_symbols }
+    pub fn to_text(out: &'a mut String, has_symbols: bool, switches: Switches) -> Printer<'a> {
+        Printer { sink: out, has_symbols, switches }
     }
 
     /// A printer that appends structured lines to `out`.
-    pub fn to_lines(out: &'a mut Lines, has_symbols: bool) -> Printer<'a> {
-        Printer { sink: out, has_symbols }
+    pub fn to_lines(out: &'a mut Lines, has_symbols: bool, switches: Switches) -> Printer<'a> {
+        Printer { sink: out, has_symbols, switches }
     }
 
     /// Goes on from the present line, and does not end its last one.
@@ -104,6 +106,10 @@ impl<'a> Printer<'a> {
                     }
                     self.arrow();
                 }
+                self.explainable(PartKind::Unknown, "(known after apply)");
+                self.replacement(diff.forces_replacement, style);
+            }
+            Shape::UnknownBlocks => {
                 self.explainable(PartKind::Unknown, "(known after apply)");
                 self.replacement(diff.forces_replacement, style);
             }

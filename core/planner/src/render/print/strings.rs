@@ -1,5 +1,6 @@
 //! Prints a string: in quotes, as a heredoc compared line by line, or as the JSON that it holds.
 
+use planpad_language::dialect::{Switch, Switches};
 use planpad_language::limits;
 use rustc_hash::FxHashMap;
 
@@ -9,14 +10,16 @@ use crate::render::diff::{Diff, Document, Edit, Node, Pair, Shape, align, untype
 impl Printer<'_> {
     pub(super) fn string(&mut self, diff: &Diff, before: Option<&str>, after: Option<&str>, style: Style) {
         let levels = limits::VALUE_DEPTH.checked_sub(style.depth);
-        let [old, new] = [before, after]
-            .map(|text| Document::parse(text.filter(|text| text.len() <= limits::JSON_STRING_BYTES)?, levels?));
+        let [old, new] = [before, after].map(|text| {
+            Document::parse(text.filter(|text| text.len() <= limits::JSON_STRING_BYTES)?, levels?, self.switches)
+        });
         if diff.edit == Edit::Change && old.is_some() != new.is_some() {
             let side = |edit, shape| Diff { edit, forces_replacement: false, position: None, shape };
             let sides = [side(Edit::Remove, Shape::String(before, None)), side(Edit::Add, Shape::String(None, after))];
             self.retyped(&sides, style);
         } else if old.is_some() || new.is_some() {
-            let pair = Pair::of_nodes(old.as_ref().map(Node::Document), new.as_ref().map(Node::Document));
+            let pair =
+                Pair::of_nodes(old.as_ref().map(Node::Document), new.as_ref().map(Node::Document), self.switches);
             self.json(diff, &untyped(&pair), style);
         } else if before.into_iter().chain(after).any(|text| text.contains('\n')) {
             self.heredoc(diff, before, after, style);
@@ -41,7 +44,7 @@ impl Printer<'_> {
         self.sink.part(PartKind::String, "<<-EOT");
         self.replacement(diff.forces_replacement, style);
         let lines = match diff.edit {
-            Edit::Change => compare_lines(&lines_of(before), &lines_of(after)),
+            Edit::Change => compare_lines(&lines_of(before), &lines_of(after), self.switches),
             _ => lines_of(before.or(after)).into_iter().map(|line| (Edit::Keep, line)).collect(),
         };
         for (edit, line) in lines {
@@ -98,7 +101,7 @@ fn lines_of(text: Option<&str>) -> Vec<&str> {
     }
 }
 
-fn compare_lines<'a>(before: &[&'a str], after: &[&'a str]) -> Vec<(Edit, &'a str)> {
+fn compare_lines<'a>(before: &[&'a str], after: &[&'a str], switches: Switches) -> Vec<(Edit, &'a str)> {
     let mut seen: FxHashMap<&str, u32> = FxHashMap::default();
     let mut class = |line: &&'a str| {
         let next = seen.len() as u32;
@@ -106,10 +109,17 @@ fn compare_lines<'a>(before: &[&'a str], after: &[&'a str]) -> Vec<(Edit, &'a st
     };
     let (old, new): (Vec<_>, Vec<_>) =
         (before.iter().map(&mut class).collect(), after.iter().map(&mut class).collect());
-    let line = |pair| match pair {
-        (Some(x), Some(_)) => Some((Edit::Keep, before[x])),
-        (Some(x), None) => Some((Edit::Remove, before[x])),
-        (None, y) => Some((Edit::Add, after[y?])),
-    };
-    align(&old, &new, &|_, _| false).into_iter().filter_map(line).collect()
+    let mut lines = Vec::new();
+    for pair in align(&old, &new, switches, &|_, _| false) {
+        match pair {
+            (Some(x), Some(y)) if old[x] == new[y] || !switches.has(Switch::ListsByIndex) => {
+                lines.push((Edit::Keep, before[x]))
+            }
+            (x, y) => {
+                lines.extend(x.map(|x| (Edit::Remove, before[x])));
+                lines.extend(y.map(|y| (Edit::Add, after[y])));
+            }
+        }
+    }
+    lines
 }
