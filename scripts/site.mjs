@@ -7,7 +7,7 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { bundle, readEngine, writeAll } from "./bundle.mjs";
 import { packProviders } from "./providers.mjs";
-import { ROOT } from "./shell.mjs";
+import { Failure, ROOT } from "./shell.mjs";
 import { splitEngine } from "./split-engine.mjs";
 
 const ENTRIES = {
@@ -21,18 +21,20 @@ const ENTRIES = {
   "embed-frame-style": "web/embed/frame.css",
 };
 
-const POLICY = [
-  "default-src 'none'",
-  "script-src 'self' 'wasm-unsafe-eval'",
-  "worker-src 'self'",
-  "connect-src 'self'",
-  "style-src 'self'",
-  // Chromium itself makes a styled span when someone types over highlighted code.
-  "style-src-attr 'unsafe-inline'",
-  "img-src 'self' data: blob:",
-  "base-uri 'none'",
-  "form-action 'none'",
-].join("; ");
+/** @param {string[]} origins The other hosts that a visitor can agree to. */
+const policy = (origins) =>
+  [
+    "default-src 'none'",
+    "script-src 'self' 'wasm-unsafe-eval'",
+    "worker-src 'self'",
+    `connect-src 'self' ${origins.join(" ")}`,
+    "style-src 'self'",
+    // Chromium itself makes a styled span when someone types over highlighted code.
+    "style-src-attr 'unsafe-inline'",
+    "img-src 'self' data: blob:",
+    "base-uri 'none'",
+    "form-action 'none'",
+  ].join("; ");
 
 /**
  * @param {string} outdir
@@ -40,7 +42,9 @@ const POLICY = [
  * @param {string} [salt] Makes the same sources another release, for tests of an update.
  */
 export async function bundlePage(outdir, forRelease, salt = "") {
-  const style = { minify: forRelease, define: { FOR_RELEASE: String(forRelease) } };
+  const mirror = process.env.PLANPAD_MIRROR ?? "";
+  const contentPolicy = policy(await originsFor(mirror));
+  const style = { minify: forRelease, define: { FOR_RELEASE: String(forRelease), MIRROR: JSON.stringify(mirror) } };
   const code = await bundle({ ...style, entryPoints: ENTRIES, splitting: true, sourcemap: !forRelease });
   const files = [...code.files, ...(await splitEngine(readEngine())), ...packProviders().files];
   const index = fs.readFileSync(join(outdir, "index.html"), "utf8");
@@ -57,7 +61,7 @@ export async function bundlePage(outdir, forRelease, salt = "") {
   const page = (html, entry) =>
     html
       .replace(/<!-- The build fills.*\s*/, "")
-      .replace(/<meta [^>]*"POLICY"[^>]*>/, (tag) => (forRelease ? tag.replace("POLICY", POLICY) : ""))
+      .replace(/<meta [^>]*"POLICY"[^>]*>/, (tag) => (forRelease ? tag.replace("POLICY", contentPolicy) : ""))
       .replace("</head>", `${preloads(code.outputs, entry)}</head>`)
       .replaceAll("v/RELEASE/", `v/${release}/`);
   const define = { RELEASE: `"${release}"`, RELEASE_FILES: JSON.stringify(files.map(([path]) => path)) };
@@ -72,6 +76,21 @@ export async function bundlePage(outdir, forRelease, salt = "") {
     ["embed.html", page(frame, "embed-frame.js")],
     ["index.html", page(index, "main.js")],
   ]);
+}
+
+/**
+ * Asks the one module that names other hosts. It is TypeScript, which Node 20 cannot import as it is.
+ * @param {string} mirror Empty for none.
+ * @returns {Promise<string[]>}
+ */
+async function originsFor(mirror) {
+  if (mirror && !/^https?:\/\/[\w.:[\]-]+(\/[^\s?#]*)?$/.test(mirror)) {
+    throw new Failure(`PLANPAD_MIRROR must be an address such as https://mirror.example.com/planpad, not ${mirror}`);
+  }
+  const { files } = await bundle({ entryPoints: ["wasm/js/download/hosts.ts"] });
+  const code = Buffer.from(files[0]?.[1] ?? "").toString("base64");
+  const { origins } = await import(`data:text/javascript;base64,${code}`);
+  return origins(mirror || undefined);
 }
 
 /**

@@ -7,7 +7,7 @@ import type { Diagnostic, Edit, Fix, Range } from "../../wasm/js/types.js";
 import { type Files, withEdits } from "../files/contents.js";
 import type { Notices } from "../store/notices.js";
 import type { Planned, Planner } from "../store/planner.js";
-import type { Workspace } from "../store/workspace.js";
+import { PINNED, type Workspace } from "../store/workspace.js";
 import { Explanation } from "../ui/Explanation.js";
 import { rendered } from "../ui/rendered.js";
 import { createDocument, offsetOf, positionOf, rewriting, textOf, usesCrlf } from "./document.js";
@@ -17,6 +17,7 @@ import { follow, type Linked, link, linkedBy, undoableLinks } from "./linked.js"
 
 const language = new Compartment();
 const added = new Compartment();
+const locked = new Compartment();
 const SQUIGGLES_SHOWN = 500;
 const FIX_OUTDATED = "The text has changed since that fix was offered.";
 
@@ -116,7 +117,7 @@ export class Editor {
 
   /** Gives a text file new text, as one step of its undo history. */
   rewrite(path: string, text: string): void {
-    if (!this.#workspace.readOnly) this.#rewrite(path, text, []);
+    if (!this.#workspace.readOnly && !this.#workspace.isPinned(path)) this.#rewrite(path, text, []);
   }
 
   /**
@@ -125,6 +126,7 @@ export class Editor {
    */
   applyEdits(edits: readonly Edit[], files: Files): boolean {
     if (this.#workspace.readOnly) return false;
+    if (this.#touchesPinned(edits)) return false;
     const edited = withEdits(files, edits);
     if (edited.some(({ path, before }) => before !== (this.#workspace.contents.peek().get(path) ?? ""))) return false;
     this.#rewriteAll(new Map(edited.map(({ path, after }) => [path, after])));
@@ -134,6 +136,10 @@ export class Editor {
   /** Applies a fix that was worked out for `files`. */
   applyFix({ edits }: Fix, files: Files): void {
     if (this.#workspace.readOnly) return;
+    if (this.#touchesPinned(edits)) {
+      this.#notices.tell(PINNED);
+      return;
+    }
     if (edits.some(({ range }) => files.get(range.filename) instanceof Uint8Array)) {
       this.#fixBytes(edits, files);
       return;
@@ -149,7 +155,15 @@ export class Editor {
   /** Gives a file that is not UTF-8 a text in place of its bytes, and offers to undo that. */
   convert(path: string, text: string): void {
     if (this.#workspace.readOnly) return;
+    if (this.#workspace.isPinned(path)) {
+      this.#notices.tell(PINNED);
+      return;
+    }
     this.#workspace.changeWithUndo(new Map([[path, { content: text }]]), `Converted \`${path}\` to UTF-8.`);
+  }
+
+  #touchesPinned(edits: readonly Edit[]): boolean {
+    return edits.some(({ range }) => this.#workspace.isPinned(range.filename));
   }
 
   /** Bytes have no text to edit a part of, so only a fix that replaces all of them can be made. */
@@ -216,6 +230,7 @@ export class Editor {
       effects: [
         language.reconfigure(languageFor(path)),
         added.reconfigure([...this.#extensions]),
+        locked.reconfigure(this.#workspace.isPinned(path) ? EditorState.readOnly.of(true) : []),
         setLight.of([]),
         scroll,
       ],
@@ -270,5 +285,12 @@ export class Editor {
 }
 
 function stateFor(path: string, text: string): EditorState {
-  return createDocument(text, [behaviour, light, undoableLinks, language.of(languageFor(path)), added.of([])]);
+  return createDocument(text, [
+    behaviour,
+    light,
+    undoableLinks,
+    language.of(languageFor(path)),
+    added.of([]),
+    locked.of([]),
+  ]);
 }

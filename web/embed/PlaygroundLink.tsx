@@ -1,6 +1,7 @@
 // The link that takes an embed's work to the playground.
 //
 // Invariant: its address never holds what was typed into a masked input. The rest is the host page's own example.
+import { withoutPinned } from "../../wasm/js/download/pins.js";
 import { encodeLink } from "../../wasm/js/scenario/link.js";
 import { type Reviewer, review, settingsIn } from "../../wasm/js/scenario/review.js";
 import type { Scenario } from "../../wasm/js/scenario/scenario.js";
@@ -22,7 +23,8 @@ export function PlaygroundLink() {
     // The browser would follow the link before the engine has answered.
     if (isClick && hasInputs) event.preventDefault();
     try {
-      anchor.href = PLAYGROUND + encodeLink(hasInputs ? await withoutSecretInputs(store, scenario) : scenario);
+      anchor.href =
+        PLAYGROUND + encodeLink(withoutPinned(hasInputs ? await withoutSecretInputs(store, scenario) : scenario));
       if (isClick && hasInputs) window.open(anchor.href, "_blank", "noopener");
     } catch (error) {
       if (!isClick) return;

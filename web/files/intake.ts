@@ -17,10 +17,15 @@ import type { Files } from "./contents.js";
 import type { LeftOut } from "./left-out.js";
 import { folderOf, isBookkeeping, isConfiguration, pathProblem } from "./paths.js";
 
-export const TOO_MANY_FILES = `a workspace holds at most ${MAX_WORKSPACE_FILES.toLocaleString("en")} files`;
+/** The files of one folder or zip that are looked at. Clutter does not count as files, but listing it takes time too. */
+export const MAX_LISTED = 100_000;
+const TOO_MANY_FILES = `a workspace holds at most ${MAX_WORKSPACE_FILES.toLocaleString("en")} files`;
 const SIZE_LIMIT = `a workspace holds at most ${MAX_WORKSPACE_BYTES >> 20} MB`;
 /** Left free, for what is typed and for what an apply writes. */
 const SPARE_BYTES = 8 << 20;
+
+/** Each keystroke hands the whole workspace to the engine, so past this size only a part of a project is opened. */
+const LARGE = { files: 1000, bytes: 16 << 20 };
 
 /** The parts of an exported zip. */
 const EXPORT = { scenario: "planpad.scenario", report: "report.md", script: "replay.sh", files: "files/" };
@@ -47,6 +52,10 @@ export interface Intake {
   whole: boolean;
   /** What Planpad exported, with its steps and settings. */
   scenario?: Scenario;
+  /** The root module to plan, if that has been chosen already. */
+  root?: string | undefined;
+  /** The file to show. */
+  file?: string;
   /** Why an export gave only its files. */
   stepsProblem?: string;
   leftOut: LeftOut;
@@ -57,8 +66,11 @@ export function isClutter(path: string): boolean {
   return /(^|\/)(\.git|\.terraform\/(providers|plugins)|__MACOSX|\.DS_Store)(\/|$)/.test(path);
 }
 
+/** Takes a part of a large project, or gives undefined to have all of it read. */
+export type Narrow = (all: Unread[]) => Promise<Intake | undefined>;
+
 /** `held` are the files that loose ones would join. Throws what the user should read. */
-export async function readPicked(picked: Picked[], held: Files = new Map()): Promise<Intake> {
+export async function readPicked(picked: Picked[], held: Files = new Map(), narrow?: Narrow): Promise<Intake> {
   // A zip beside other files is data, such as a function's code.
   const alone = picked.length === 1 ? picked.find(({ path }) => !folderOf(path)) : undefined;
   if (alone?.path.endsWith(".scenario") && alone.blob.size <= MAX_WORKSPACE_BYTES) {
@@ -73,7 +85,9 @@ export async function readPicked(picked: Picked[], held: Files = new Map()): Pro
   const inner = wanted.map((file) => (pathProblem(file.path) ? file : withoutFolder(file, wrapper)));
   const whole = Boolean(zip || wrapper);
   if (whole && isExport(inner)) return readExport(inner);
-  return { ...(await readFiles(inner, whole ? new Map() : held)), whole };
+  const isLarge = inner.length > LARGE.files || inner.reduce((sum, { size }) => sum + size, 0) > LARGE.bytes;
+  const part = whole && isLarge ? await narrow?.(inner) : undefined;
+  return part ?? { ...(await readFiles(inner, whole ? new Map() : held)), whole };
 }
 
 async function readFiles(all: Unread[], held: Files): Promise<Pick<Intake, "files" | "leftOut">> {

@@ -1,7 +1,8 @@
 // Workspace paths: relative, with `/` between names. A folder exists only as the start of some file's path.
-import { fileKind } from "../../wasm/js/file-kind.js";
+import { MODULES_FOLDER } from "../../wasm/js/download/pins.js";
+import { fileKind, isBookkeeping } from "../../wasm/js/file-kind.js";
 
-export { isBookkeeping } from "../../wasm/js/file-kind.js";
+export { isBookkeeping };
 
 /** Without a final `/`, and empty for a file at the top. */
 export function folderOf(path: string): string {
@@ -31,6 +32,16 @@ export function isConfiguration(path: string): boolean {
 /** Whether the page renders it, as it does a `README.md`. */
 export function isMarkdown(path: string): boolean {
   return /\.(md|markdown)$/i.test(path);
+}
+
+/** Whether it is where `init` puts remote modules. */
+export function isDownloaded(path: string): boolean {
+  return `/${path}`.includes(`/${MODULES_FOLDER}/`);
+}
+
+/** Whether Planpad or a command keeps it beside the user's own files: a state, the cloud, pins or stand-ins. */
+export function isAside(path: string): boolean {
+  return isBookkeeping(path) || /(^|\/)\.(planpad\/|terraform\/[^/]+$)/.test(path);
 }
 
 /** Whether `tofu test` would take it for a test file, going by its name. */

@@ -1,6 +1,6 @@
 // Gets files from the browser: from a file input, or from a drop.
-import { MAX_WORKSPACE_FILES } from "../../wasm/js/scenario/scenario.js";
-import { isClutter, type Picked, TOO_MANY_FILES } from "./intake.js";
+import { count } from "../words.js";
+import { isClutter, MAX_LISTED, type Picked } from "./intake.js";
 
 /** The files of a picked folder keep their paths within it. */
 export function fromInput(files: FileList): Picked[] {
@@ -27,7 +27,7 @@ export async function fromDrop(transfer: DataTransfer): Promise<Picked[]> {
     } else {
       const blob = await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject));
       picked.push({ path, blob });
-      if (picked.length > MAX_WORKSPACE_FILES) throw new Error(TOO_MANY_FILES);
+      if (picked.length > MAX_LISTED) throw new Error(`it has more than ${count(MAX_LISTED, "file")}`);
     }
   }
   return picked;

@@ -3,10 +3,7 @@
 // Invariant: an entry is never inflated past the size that the zip's directory gave for it.
 import { BlobReader, type FileEntry, ZipReader } from "@zip.js/zip.js/lib/zip-core-custom.js";
 import { messageOf } from "../words.js";
-import type { Unread } from "./intake.js";
-
-/** Clutter does not count as files, but listing it takes time too. */
-const MAX_ENTRIES = 100_000;
+import { MAX_LISTED, type Unread } from "./intake.js";
 
 /** Inflates nothing until a file is read. Throws what the user should read. */
 export async function listZip(blob: Blob): Promise<Unread[]> {
@@ -16,7 +13,7 @@ export async function listZip(blob: Blob): Promise<Unread[]> {
   let entries = 0;
   try {
     for await (const entry of new ZipReader(new BlobReader(blob), options).getEntriesGenerator()) {
-      if (++entries > MAX_ENTRIES) throw new Error("it has more than 100,000 entries");
+      if (++entries > MAX_LISTED) throw new Error("it has more than 100,000 entries");
       // Windows PowerShell writes backslashes, and some tools start each path with `./`.
       const path = entry.filename.replaceAll("\\", "/").replace(/^\.\//, "");
       if (entry.directory || path.endsWith("/")) continue;

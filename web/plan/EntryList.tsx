@@ -65,7 +65,7 @@ function NoEntries({ planned: { ok, incomplete } }: { planned: Planned }) {
   const [title, next] = !ok
     ? ["Nothing can be planned yet", "See Problems, below."]
     : incomplete.length
-      ? ["Planpad cannot tell what would change", "It lacks a module or a provider's schema. See Problems, below."]
+      ? ["Planpad cannot tell what would change", "It lacks a module or a provider's schema. See below."]
       : ["Nothing to do", "Add or change a resource or an output, and it shows up here."];
   return (
     <div class="empty">

@@ -18,6 +18,7 @@ import { Totals } from "./Totals.js";
 import { type PlanView, type StagesChoice, useListView } from "./view.js";
 
 const StagesView = onDemand(async () => (await import("../explain/StagesView.js")).StagesView);
+const Needs = onDemand(async () => (await import("../open/Needs.js")).Needs);
 const WhatToBring = onDemand(async () => (await import("../real-plan/WhatToBring.js")).WhatToBring);
 
 const SLOW_MS = 100;
@@ -44,8 +45,10 @@ export function PlanPanel({ visible }: PanelProps) {
     const { resources } = atCursor.value;
     if (resources.length) chosen.value = { address: chosen.peek().address, resources };
   });
+  const { runner } = useStore();
   const printed = usePrintedKind();
   if (!planned) return <NoPlan />;
+  const hasNeeds = planned.missingModules.length > 0 || runner.transfer.value;
   return (
     <>
       <div class="toolbar">
@@ -65,6 +68,7 @@ export function PlanPanel({ visible }: PanelProps) {
       {(view.value === "Text" || view.value === "JSON") && (
         <Printed key={view.value} planned={planned} query={view.value === "Text" ? "planText" : "planJson"} />
       )}
+      {hasNeeds && <Needs planned={planned} />}
       {planned.inputs.length > 0 && <Inputs inputs={planned.inputs} />}
     </>
   );

@@ -2,12 +2,13 @@
 //
 // Invariant: its text goes to the engine and nowhere else. Only the engine's answer is kept, which holds no secret.
 import type { Content } from "../../wasm/js/types.js";
+import type { Picked } from "../files/intake.js";
 import type { Store } from "../store/index.js";
 import { messageOf } from "../words.js";
-import { type PrintedKind, textOf } from "./recognise.js";
+import { type PrintedKind, printedKind, textOf } from "./recognise.js";
 
 /** About 20,000 changes of a cloud's resources. */
-export const MAX_PLAN_BYTES = 64 << 20;
+const MAX_PLAN_BYTES = 64 << 20;
 
 /** What each of the other kinds is, and why it will not do. */
 export const NOT_JSON: Record<Exclude<PrintedKind, "json">, string> = {
@@ -18,7 +19,15 @@ export const NOT_JSON: Record<Exclude<PrintedKind, "json">, string> = {
 
 /** What to do instead. */
 export const WHAT_TO_BRING =
-  "To see a real plan, run `tofu plan -out=tfplan` and `tofu show -json tfplan > plan.json` (or the same with `terraform`), and drop `plan.json` here. To try changes, open the `.tf` files.";
+  "To see a real plan, run `tofu plan -out=tfplan` and `tofu show -json tfplan > plan.json` (or the same with `terraform`), and drop `plan.json` on this page. To try changes, open the `.tf` files.";
+
+/** Says what to bring, if the file is a plan in another form. */
+export async function showPickedPlan(store: Store, { path, blob }: Picked): Promise<void> {
+  const bytes = new Uint8Array(await blob.slice(0, MAX_PLAN_BYTES + 1).arrayBuffer());
+  const kind = printedKind(bytes) ?? "json";
+  if (kind === "json") await showRealPlan(store, path, bytes);
+  else store.notices.fail(`${NOT_JSON[kind]} ${WHAT_TO_BRING}`);
+}
 
 /** Says why, if it cannot. */
 export async function showRealPlan({ engine, notices, realPlan }: Store, name: string, content: Content) {

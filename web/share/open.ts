@@ -2,15 +2,23 @@
 //
 // Invariant: what was there before can be had again, also after a reload.
 
-import { LEFT_OUT_FILE, type Scenario, scenarioOfFiles, startingIn } from "../../wasm/js/scenario/scenario.js";
+import {
+  LEFT_OUT_FILE,
+  type Scenario,
+  type Step,
+  scenarioOfFiles,
+  startingIn,
+} from "../../wasm/js/scenario/scenario.js";
 import type { Content } from "../../wasm/js/types.js";
 import { preferredDialect } from "../dialect/preference.js";
 import { editsBetween, type Files } from "../files/contents.js";
-import { type Intake, type Picked, readPicked } from "../files/intake.js";
+import { type Intake, type Narrow, type Picked, readPicked } from "../files/intake.js";
 import { type LeftOut, printLeftOut } from "../files/left-out.js";
-import { folderOf, foldersAround, isConfiguration } from "../files/paths.js";
+import { folderOf, foldersAround, isAside, isConfiguration, isDownloaded } from "../files/paths.js";
 import { HEAD_LENGTH, printedKind } from "../real-plan/recognise.js";
+import { CHDIR, pathInRoot, rootOf } from "../store/flags.js";
 import type { Store } from "../store/index.js";
+import { workOf } from "../store/load.js";
 import { firstToShow, type WorkspaceFile } from "../store/workspace.js";
 import { count, messageOf } from "../words.js";
 import { playground } from "./playground.js";
@@ -22,28 +30,36 @@ const opened = new Map<string, Content>();
 
 /** A folder, a zip or a scenario starts a new workspace. So does configuration that meets the untouched example. */
 export async function openFiles(store: Store, picking: Promise<Picked[]>): Promise<void> {
-  const { workspace, notices } = store;
   try {
     const picked = await picking;
     if (!picked.length) throw new Error("there are no files in it");
-    if (await showsAsPlan(store, picked)) return;
-    const intake = await readPicked(picked, workspace.contents.value);
-    const { files, whole, scenario, stepsProblem, leftOut } = intake;
-    const isProject = whole || (workspace.untouched && [...files.keys()].some(isConfiguration));
-    if (whole && !files.size && !scenario) {
-      notices.fail(`There was nothing to open. ${leftOutText(leftOut)}`.trim());
-      return;
-    }
-
-    if (isProject) await startWorkspace(intake);
-    else join(store, intake);
-    for (const [path, content] of files) opened.set(path, content);
-    const shown = isProject ? playground().store : store;
-    if (stepsProblem) shown.notices.fail(`The export's files are open, but not its steps: ${stepsProblem}.`);
-    if (leftOutText(leftOut)) shown.notices.fail(leftOutText(leftOut));
+    if (!(await showsAsPlan(store, picked))) await openIntake(store, await readProject(store, picked));
   } catch (error) {
-    notices.fail(`Nothing was opened: ${messageOf(error)}.`);
+    store.notices.fail(`Nothing was opened: ${messageOf(error).replace(/\.$/, "")}.`);
   }
+}
+
+/** Of a large repository, it reads only what the likeliest root module needs. Throws what the user should read. */
+export function readProject({ workspace, engine }: Store, picked: Picked[]): Promise<Intake> {
+  const narrow: Narrow = async (all) => (await import("../open/local.js")).takeLarge(engine.asker.ask, all);
+  return readPicked(picked, workspace.contents.value, narrow);
+}
+
+/** As `openFiles`, for files that have been read. */
+export async function openIntake(store: Store, intake: Intake): Promise<void> {
+  const { files, whole, scenario, stepsProblem, leftOut } = intake;
+  const isProject = whole || (store.workspace.untouched && [...files.keys()].some(isConfiguration));
+  if (whole && !files.size && !scenario) {
+    store.notices.fail(`There was nothing to open. ${leftOutText(leftOut)}`.trim());
+    return;
+  }
+
+  if (isProject) await startWorkspace(store, intake);
+  else join(store, intake);
+  for (const [path, content] of files) opened.set(path, content);
+  const shown = isProject ? playground().store : store;
+  if (stepsProblem) shown.notices.fail(`The export's files are open, but not its steps: ${stepsProblem}.`);
+  if (leftOutText(leftOut)) shown.notices.fail(leftOutText(leftOut));
 }
 
 /** A real plan holds secrets in plain text, so one that comes alone is shown, and never joins a workspace. */
@@ -51,22 +67,50 @@ async function showsAsPlan(store: Store, [file, ...others]: Picked[]): Promise<b
   if (!file || others.length || folderOf(file.path)) return false;
   const kind = printedKind(new Uint8Array(await file.blob.slice(0, HEAD_LENGTH).arrayBuffer()));
   if (kind !== "json" && kind !== "saved") return false;
-  const { MAX_PLAN_BYTES, NOT_JSON, showRealPlan, WHAT_TO_BRING } = await import("../real-plan/show.js");
-  if (kind === "saved") store.notices.fail(`${NOT_JSON.saved} ${WHAT_TO_BRING}`);
-  else await showRealPlan(store, file.path, new Uint8Array(await file.blob.slice(0, MAX_PLAN_BYTES + 1).arrayBuffer()));
+  await (await import("../real-plan/show.js")).showPickedPlan(store, file);
   return true;
 }
 
-function startWorkspace({ files, scenario, leftOut }: Intake): Promise<void> {
-  const what = scenario ? "the scenario" : count(files.size, "file");
-  const start: Scenario = scenario ?? startingIn(preferredDialect.peek(), scenarioOfFiles(Object.fromEntries(files)));
+async function startWorkspace(store: Store, intake: Intake): Promise<void> {
+  const { files, scenario, leftOut } = intake;
+  const what = scenario ? "the scenario" : count([...files.keys()].filter((path) => !isAside(path)).length, "file");
+  const start = scenario ?? startingIn(preferredDialect.peek(), await inLikeliestRoot(store, intake));
   const record = scenarioOfFiles(Object.fromEntries(recordOf(leftOut, files)));
   const steps = [...start.steps, ...record.steps];
-  return playground().openScenario({ ...start, steps }, { news: `Opened ${what} as a new workspace.` });
+  const earlier = !scenario && store === playground().store && isLaterVersion(store, files) && workOf(store);
+  await playground().openScenario({ ...start, steps }, { news: `Opened ${what} as a new workspace.` });
+  if (!earlier) return;
+  const run = async () => (await import("../open/next-version.js")).followOn(store, earlier);
+  store.notices.offer("Is this a later version of what you had open?", { title: "Open as the next version", run });
 }
 
-function join(store: Store, { files, leftOut }: Intake): void {
-  const { workspace, layout } = store;
+async function inLikeliestRoot({ engine }: Store, { files, root: chosen, file }: Intake): Promise<Scenario> {
+  const scenario = scenarioOfFiles(Object.fromEntries(files));
+  const paths = [...files.keys()];
+  const find = async () => (await (await import("../open/project.js")).findRoots(engine.asker.ask, files))[0]?.folder;
+  const hasChoice = paths.some((path) => isConfiguration(path) && folderOf(path) && !isDownloaded(path));
+  // If the engine cannot be had, the files still open, and the list of roots comes with the first plan.
+  const root = chosen ?? (hasChoice ? await find().catch(() => undefined) : undefined);
+  if (root === undefined || root === ".") return { ...scenario, file };
+  const steps: Step[] = [...scenario.steps, { kind: "options", flags: [`${CHDIR}=${root}`] }];
+  return { steps, file: file ?? firstToShow(paths.filter((path) => folderOf(path) === root)) };
+}
+
+/** Whether the files have most of the paths of the configuration on screen, and are not the very same. */
+function isLaterVersion({ workspace }: Store, files: Files): boolean {
+  const held = [...workspace.contents.value].filter(([path]) => isConfiguration(path) && !isDownloaded(path));
+  const shared = held.filter(([path]) => files.has(path));
+  const differs = editsBetween(new Map(held), files).some(([path]) => isConfiguration(path));
+  return !workspace.untouched && 2 * shared.length > held.length && differs;
+}
+
+/** Loose files go into the root module that is being planned. */
+function join(store: Store, intake: Intake): void {
+  const { workspace, layout, planner } = store;
+  const placed = <T>(entries: Iterable<[string, T]>) =>
+    [...entries].map(([path, value]) => [pathInRoot(rootOf(planner.flags.value), path), value] as const);
+  const files: Files = new Map(placed(intake.files));
+  const leftOut = { ...intake.leftOut, files: Object.fromEntries(placed(Object.entries(intake.leftOut.files))) };
   store.realPlan.value = undefined;
   const held = workspace.contents.value;
   const paths = [...files.keys()];

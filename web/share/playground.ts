@@ -9,6 +9,7 @@ import { isLinkFragment } from "../../wasm/js/scenario/fragment.js";
 import { type Scenario, scenarioOfFiles, startingIn } from "../../wasm/js/scenario/scenario.js";
 import { preferredDialect } from "../dialect/preference.js";
 import { EXAMPLE } from "../example.js";
+import { addressIn, wantedAddress } from "../open/wanted.js";
 import { createStore, type Store } from "../store/index.js";
 import { loadScenario, loadWork, type Work, workOf } from "../store/load.js";
 import { messageOf } from "../words.js";
@@ -62,6 +63,7 @@ export class Playground {
       if (this.saver.value.failure.value || this.#stranded.length) event.preventDefault();
     });
     const fragment = location.hash;
+    wantedAddress.value = addressIn(fragment);
     if (await this.#followEntry()) return;
     if (isOnRoute() || isPlain(fragment)) return this.#resume(fragment === EDITED);
     const problem = await this.#openLink(fragment);
@@ -152,6 +154,10 @@ export class Playground {
   async #follow(from: string): Promise<void> {
     const to = location.hash;
     if (isOnRoute()) return;
+    if (addressIn(to) !== undefined) {
+      wantedAddress.value = addressIn(to);
+      return this.#showAddress();
+    }
     if (currentEntry().workspace !== undefined && (await this.#followEntry())) return;
     if (to !== location.hash) return;
     if (to === this.#fragment) {
@@ -290,9 +296,9 @@ function exampleStore(): Store {
   return store;
 }
 
-/** Whether the fragment leads to saved work, and holds nothing itself. */
+/** Whether the fragment leads to saved work, and holds no work itself. */
 function isPlain(fragment: string): boolean {
-  return fragment === "" || fragment === EDITED;
+  return fragment === "" || fragment === EDITED || addressIn(fragment) !== undefined;
 }
 
 /** This tab's work if it is still there, and otherwise the latest of the kind that is wanted, or of any kind. */

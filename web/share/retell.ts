@@ -8,6 +8,7 @@ import type { Scenario, Step } from "../../wasm/js/scenario/scenario.js";
 import type { Result } from "../../wasm/js/types.js";
 import { EngineClient } from "../engine/client.js";
 import type { Files } from "../files/contents.js";
+import { afterChdir } from "../store/flags.js";
 
 /** A reviewed scenario, with the results that it gives when it is played. */
 export interface Retold {
@@ -53,7 +54,7 @@ function lengthAt({ steps }: Scenario, { step }: Turn, side: "before" | "after")
 
 /** The files that `0.12upgrade` wrote, since a replay on OpenTofu cannot run it. */
 function upgraded(step: Step, result: Result | undefined): Step[] {
-  if (step.kind !== "run" || step.args[0] !== "0.12upgrade") return [];
+  if (step.kind !== "run" || afterChdir(step.args)[0] !== "0.12upgrade") return [];
   return Object.entries(result?.wrote ?? {}).map(([path, content]) =>
     content === null ? { kind: "remove", path } : { kind: "write", path, content },
   );

@@ -3,6 +3,7 @@
 // Invariant: the link and every export are made from one reviewed scenario. Once the review has changed anything, no
 // file or result of the store is used.
 import { version } from "../../package.json";
+import { withoutPinned } from "../../wasm/js/download/pins.js";
 import { type Finding, findCredentials } from "../../wasm/js/scenario/credentials.js";
 import type { Outcome, Report } from "../../wasm/js/scenario/export/markdown.js";
 import { encodeLink } from "../../wasm/js/scenario/link.js";
@@ -11,6 +12,8 @@ import { type Scenario, type Step, wordsOf } from "../../wasm/js/scenario/scenar
 import type { Files } from "../files/contents.js";
 import { download } from "../files/download.js";
 import { isConfiguration } from "../files/paths.js";
+import { ORIGIN_FILE } from "../open/origin.js";
+import { afterChdir } from "../store/flags.js";
 import type { Store } from "../store/index.js";
 import { confirmSteps, scenarioOf } from "../store/scenario-of.js";
 import { messageOf } from "../words.js";
@@ -50,11 +53,16 @@ export async function share(store: Store): Promise<Shared> {
   }
   let isStale = false;
   const stopWatching = whenEdited(store, () => (isStale = true));
-  const shared = await prepare(store, scenarioOf(store), []).finally(stopWatching);
+  const shared = await prepare(store, withoutOrigin(scenarioOf(store)), []).finally(stopWatching);
   // The work was edited during the review, so the link would describe older text.
   if (isStale) return share(store);
   if (!shared.items.length && !needsConsent(shared)) showLink(store, shared.link);
   return shared;
+}
+
+/** Which other roots the project has is of no use to the receiver, who gets only the files that are read. */
+function withoutOrigin(scenario: Scenario): Scenario {
+  return { ...scenario, steps: scenario.steps.filter((step) => !("path" in step && step.path === ORIGIN_FILE)) };
 }
 
 /** Reviews `original` with the items in `keep` put back. It touches neither the address nor the clipboard. */
@@ -69,7 +77,7 @@ export async function prepare(store: Store, original: Scenario, keep: string[]):
     reviewed = { scenario: original, items: [], differences: [], standIns: new Set() };
     unchecked = messageOf(error);
   }
-  const scenario = retold?.whole ?? reviewed.scenario;
+  const scenario = withoutPinned(retold?.whole ?? reviewed.scenario);
   const credentials = await findCredentials(
     unchecked === undefined ? store.engine.asker : undefined,
     scenario,
@@ -118,11 +126,11 @@ export async function exportOf(store: Store, shared: Shared): Promise<Exported> 
 /** Without waiting for a plan. */
 export function exportNow(store: Store, { link, retold }: Shared): Exported {
   const story = retold ?? {
-    scenario: scenarioOf(store, { endAtVisit: true, spellOut: ([command]) => command === "0.12upgrade" }),
+    scenario: scenarioOf(store, { endAtVisit: true, spellOut: (args) => afterChdir(args)[0] === "0.12upgrade" }),
     results: store.timeline.steps.value.flatMap(({ command }) => command?.result ?? []),
     files: store.workspace.contents.value,
   };
-  const report = { scenario: story.scenario, results: story.results, link, version, plan: undefined };
+  const report = { scenario: withoutPinned(story.scenario), results: story.results, link, version, plan: undefined };
   return { report, files: story.files };
 }
 

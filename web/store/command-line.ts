@@ -13,7 +13,8 @@ export function typedAs(dialect: Dialect, args: string[]): string {
 export function parseCommand(input: string): string[] | undefined {
   const line = input.trim().replace(/^(tofu|terraform)(\s+|$)/, "");
   // No command's name is an expression when it stands alone or before a space.
-  if (line === input.trim() && !COMMANDS.has(line.split(/\s/, 1)[0] ?? "")) return undefined;
+  const [first = ""] = line.split(/\s/, 1);
+  if (line === input.trim() && !COMMANDS.has(first) && !first.startsWith("-chdir=")) return undefined;
   // An expression that is not quoted as a whole keeps its own quotes and spaces.
   const expression = /^console\s+([^\s'"-].*)/s.exec(line)?.[1];
   const args = expression ? ["console", expression] : shellWords(line, { joinsLines: true });

@@ -1,7 +1,7 @@
 // The buttons that run a command. Each leaves the command and its answer in the console, as if it had been typed.
 
 import { firstError } from "../../wasm/js/diagnostics.js";
-import { applyArguments, destroyArguments, GENERATE, valueOfFlag } from "./flags.js";
+import { applyArguments, CHDIR, destroyArguments, GENERATE, valueOfFlag, without } from "./flags.js";
 import type { Store } from "./index.js";
 import type { Ran } from "./runner.js";
 
@@ -20,7 +20,7 @@ export function destroy(store: Store): Promise<Ran> {
 
 /** Runs `plan` as a command, so that `-generate-config-out` writes its file. The live plan writes nothing. */
 export async function generate(store: Store): Promise<Ran> {
-  const result = await press(store, ["plan", ...store.planner.flags.value]);
+  const result = await press(store, ["plan", ...without(store.planner.flags.value, CHDIR)]);
   if (result.ok && !Object.keys(result.wrote).length) {
     store.notices.tell("Nothing to generate: no `import` block lacks its resource.");
   }

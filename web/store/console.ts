@@ -8,6 +8,7 @@ import type { EngineClient } from "../engine/client.js";
 import { askNow } from "../inspect/ask.js";
 import { messageOf } from "../words.js";
 import { parseCommand, typedAs } from "./command-line.js";
+import { inRoot } from "./flags.js";
 import type { Planner } from "./planner.js";
 import type { Ran, Runner } from "./runner.js";
 
@@ -73,9 +74,11 @@ export class Console {
     return true;
   }
 
+  /** In the root module that is being planned, unless `args` start with a `-chdir` of their own. */
   async run(args: string[], input?: string): Promise<Ran> {
-    const result = await this.#runner.run(args);
-    this.show(args, result, input);
+    const placed = inRoot(this.#planner.flags.peek(), args);
+    const result = await this.#runner.run(placed);
+    this.show(placed, result, input);
     return result;
   }
 

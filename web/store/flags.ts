@@ -4,6 +4,9 @@
 export type Flags = readonly string[];
 
 export const GENERATE = "-generate-config-out";
+/** Kept among the options, though a command line has it before the command. */
+export const CHDIR = "-chdir";
+export const VAR_FILE = "-var-file";
 
 /** OpenTofu refuses each of these together with any of its list. */
 const CLASHES: Record<string, string[]> = {
@@ -33,12 +36,43 @@ export function valueOfFlag(flags: Flags, name: string): string | undefined {
 
 /** Only `plan` generates configuration. */
 export function applyArguments(flags: Flags): string[] {
-  return ["apply", ...without(flags, GENERATE)];
+  return ["apply", ...without(flags, CHDIR, GENERATE)];
 }
 
 /** Leaves out the options that cannot go with `destroy`. */
 export function destroyArguments(flags: Flags): string[] {
-  return ["destroy", ...without(flags, GENERATE, "-destroy", "-refresh-only", "-replace")];
+  return ["destroy", ...without(flags, CHDIR, GENERATE, "-destroy", "-refresh-only", "-replace")];
+}
+
+/** Those that give values to variables, which every command that loads a configuration takes. */
+export function variableFlags(flags: Flags): Flags {
+  return flags.filter((flag) => [VAR_FILE, "-var"].includes(nameOfFlag(flag)));
+}
+
+/** The folder of the root module, which is `.` for the top. */
+export function rootOf(flags: Flags): string {
+  return pathInRoot(".", valueOfFlag(flags, CHDIR) ?? "") || ".";
+}
+
+/** The workspace path of what a command in `root` calls `path`. */
+export function pathInRoot(root: string, path: string): string {
+  const names: string[] = [];
+  for (const name of `${root}/${path}`.split("/")) {
+    if (name === "..") names.pop();
+    else if (name && name !== ".") names.push(name);
+  }
+  return names.join("/");
+}
+
+/** A command's arguments in the root that `flags` choose, unless they choose one themselves. */
+export function inRoot(flags: Flags, args: string[]): string[] {
+  const hasOwn = nameOfFlag(args[0] ?? "") === CHDIR;
+  return hasOwn ? args : [...flags.filter((flag) => nameOfFlag(flag) === CHDIR), ...args];
+}
+
+/** The command's name and what follows it. */
+export function afterChdir(args: readonly string[]): string[] {
+  return args.slice(Number(nameOfFlag(args[0] ?? "") === CHDIR));
 }
 
 function nameOfFlag(flag: string): string {

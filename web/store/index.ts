@@ -2,7 +2,7 @@
 import { signal } from "@preact/signals";
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
-import type { RealPlan } from "../../wasm/js/generated/types.js";
+import type { RealPlan, Root } from "../../wasm/js/generated/types.js";
 import type { Scenario } from "../../wasm/js/scenario/scenario.js";
 import type { Content, Range } from "../../wasm/js/types.js";
 import { Editor } from "../editor/editor.js";
@@ -79,6 +79,8 @@ export function createStore(files: Record<string, Content>, engine = new EngineC
     console,
     layout,
     unplayed,
+    /** The root modules on offer, the likeliest first. Empty until they are known, and where there is no choice. */
+    roots: signal<readonly Root[]>([]),
     /** A plan of the real tool's, which covers the work while it is shown. It may hold secrets, so it is never saved. */
     realPlan: signal<(RealPlan & { name: string }) | undefined>(undefined),
     reveal,

@@ -7,7 +7,7 @@ import { asWritten } from "../../wasm/js/scenario/play.js";
 import { isTurn, type Scenario } from "../../wasm/js/scenario/scenario.js";
 import type { Dialect } from "../../wasm/js/types.js";
 import type { EngineClient } from "../engine/client.js";
-import { folderOf, isBookkeeping } from "../files/paths.js";
+import { folderOf, isAside, isDownloaded } from "../files/paths.js";
 import { createStore, type Store } from "./index.js";
 import { momentOf } from "./replay.js";
 import type { History } from "./timeline.js";
@@ -54,7 +54,7 @@ export function loadWork(store: Store, { history, seed, dialect, unplayed, tab, 
     const paths = workspace.paths.peek();
     workspace.active.value = file !== undefined && paths.includes(file) ? file : firstToShow(paths);
     layout.panel.value = tab ?? "Plan";
-    layout.treeOpen.value = paths.some((path) => folderOf(path) && !isBookkeeping(path));
+    layout.treeOpen.value = paths.some((path) => folderOf(path) && !isAside(path) && !isDownloaded(path));
     planner.seed.value = seed;
     planner.dialect.value = dialect;
     store.unplayed.value = unplayed;

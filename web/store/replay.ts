@@ -5,6 +5,7 @@
 
 import { batch, type Signal } from "@preact/signals";
 import { isKind, refusal } from "../../wasm/js/diagnostics.js";
+import { pinnedIn } from "../../wasm/js/download/pins.js";
 import * as Code from "../../wasm/js/generated/codes.js";
 import { digestOf } from "../../wasm/js/scenario/checksum.js";
 import { asWritten, environmentOf, type Played, play, type Situation, type Turn } from "../../wasm/js/scenario/play.js";
@@ -29,11 +30,29 @@ interface Parts {
   unplayed: Signal<Scenario | undefined>;
 }
 
-/** Does nothing if no scenario waits. Throws if the engine or a provider's table cannot be loaded. */
+/** Those whose receiver has chosen not to download their modules. */
+const declined = new WeakSet<Scenario>();
+
+/** Whether it pins modules that it does not hold. Its steps are not played until the receiver has been asked. */
+export function awaitsModules(scenario: Scenario | undefined): boolean {
+  if (!scenario || declined.has(scenario)) return false;
+  const held = new Set(scenario.steps.flatMap((step) => (step.kind === "write" ? step.path : [])));
+  return [...pinnedIn(scenario)].some((path) => !held.has(path));
+}
+
+/** A copy that waits for no module. */
+export function playWithoutModules(scenario: Scenario): Scenario {
+  const copy = { ...scenario };
+  declined.add(copy);
+  return copy;
+}
+
+/** Does nothing if no scenario waits. Throws if the engine or a provider's table cannot be loaded, or modules are awaited. */
 export async function replay(parts: Parts): Promise<void> {
   const { engine, unplayed, notices } = parts;
   const scenario = unplayed.peek();
   if (!scenario) return;
+  if (awaitsModules(scenario)) throw new Error("its modules have not been downloaded");
   // Once the engine has answered anything, a failure is a step's own, and trying again would not help.
   await engine.run({ files: {}, args: ["version"] });
   let stopped: string | undefined;

@@ -4,6 +4,7 @@
 
 import { batch, computed, type ReadonlySignal, signal } from "@preact/signals";
 import { refusal } from "../../wasm/js/diagnostics.js";
+import { isPinsFile } from "../../wasm/js/download/pins.js";
 import { fileKind, isHcl } from "../../wasm/js/file-kind.js";
 import * as Code from "../../wasm/js/generated/codes.js";
 import type { CloudEdit } from "../../wasm/js/generated/types.js";
@@ -12,9 +13,10 @@ import type { Content } from "../../wasm/js/types.js";
 import type { Editor } from "../editor/editor.js";
 import type { EngineClient } from "../engine/client.js";
 import type { Answer } from "../engine/protocol.js";
-import { isBookkeeping } from "../files/paths.js";
+import { isBookkeeping, isDownloaded } from "../files/paths.js";
+import type { Transfer } from "../open/transfer.js";
 import { count, messageOf } from "../words.js";
-import { type Flags, GENERATE, valueOfFlag, without } from "./flags.js";
+import { afterChdir, type Flags, GENERATE, inRoot, rootOf, valueOfFlag, without } from "./flags.js";
 import type { Notices } from "./notices.js";
 import type { Planner } from "./planner.js";
 import { type Command, contentsOf, type Moment, type Step, type Timeline, withWritten } from "./timeline.js";
@@ -40,6 +42,8 @@ const WAY_TO_EDIT = "Open it in the playground to try that.";
 export class Runner {
   readonly #pending = signal(0);
   readonly busy = computed(() => this.#pending.value > 0);
+  /** The download that an `init` is waiting for. */
+  readonly transfer = signal<Transfer | undefined>(undefined);
   readonly #parts: Parts;
   #queue: Promise<unknown> = Promise.resolve();
   /** Goes up when other work is loaded. A step that began under an earlier number must change nothing. */
@@ -58,8 +62,13 @@ export class Runner {
       const dialect = planner.dialect.peek();
       const result = await this.#ask(args, env, before);
       if (!isStep(result) || era !== this.#era) return result;
+      if (isDownload(result)) {
+        // Not a step, because a replay never downloads. A link holds the pins, and its receiver is asked.
+        workspace.change(new Map(Object.entries(result.wrote).map(([path, content]) => [path, fileOf(content)])));
+        return result;
+      }
       if (workspace.readOnly)
-        return refusal(Code.ThisExampleIsReadOnly, `\`${args[0]}\` would change it. ${WAY_TO_EDIT}`);
+        return refusal(Code.ThisExampleIsReadOnly, `\`${afterChdir(args)[0]}\` would change it. ${WAY_TO_EDIT}`);
 
       const generated = generatedFile(args, result, before);
       const step = stepOf(before, { args, dialect, env, result });
@@ -75,7 +84,8 @@ export class Runner {
 
   /** What a command would do. Nothing is kept. */
   preview(args: string[]): Promise<Ran> {
-    return this.#ask(args, this.#parts.planner.environment, this.#parts.timeline.capture());
+    const moment = this.#parts.timeline.capture();
+    return this.#ask(inRoot(moment.flags, args), this.#parts.planner.environment, moment);
   }
 
   /** Resolves to the reason if the engine refuses the edit. */
@@ -116,6 +126,7 @@ export class Runner {
   /** Keeps the steps that are under way from changing the work that has replaced theirs. */
   forget(): void {
     this.#era += 1;
+    this.transfer.peek()?.stop();
   }
 
   #ready(era: number): boolean {
@@ -152,7 +163,10 @@ export class Runner {
         dialect: planner.dialect.peek(),
         page: true,
       };
-      return await engine.call("run", command, contentsOf(moment));
+      if (!["init", "get"].includes(afterChdir(args)[0] ?? ""))
+        return await engine.call("run", command, contentsOf(moment));
+      const { install } = await import("../open/install.js");
+      return await install(engine, { ...command, files: Object.fromEntries(contentsOf(moment)) }, this.transfer);
     } catch (error) {
       return refusal(Code.EngineStopped, `${messageOf(error)}. Your files are unchanged.`);
     }
@@ -165,7 +179,7 @@ export class Runner {
     const editedMeanwhile = new Map<string, WorkspaceFile | undefined>();
     for (const [path, content] of Object.entries(wrote)) {
       const current = workspace.contents.value.get(path);
-      const file = content === null ? undefined : { content };
+      const file = fileOf(content);
       // The user's own text goes through the editor, so that its undo history has the change.
       if (current !== step.before.files.get(path)?.content) editedMeanwhile.set(path, file);
       else if (typeof current !== "string" || typeof content !== "string" || isBookkeeping(path)) plain.set(path, file);
@@ -176,6 +190,14 @@ export class Runner {
     const message = `That overwrote ${count(editedMeanwhile.size, "file")} that you edited while it ran.`;
     workspace.changeWithUndo(editedMeanwhile, message, "Bring back");
   }
+}
+
+function fileOf(content: Content | null): WorkspaceFile | undefined {
+  return content === null ? undefined : { content };
+}
+
+function isDownload({ wrote }: Ran): boolean {
+  return Object.keys(wrote).some((path) => isPinsFile(path) || isDownloaded(path));
 }
 
 /** Whether a command belongs on the timeline: it applied a plan, or wrote a file. */
@@ -207,6 +229,9 @@ function generatedFile(args: string[], { wrote }: Ran, before: Moment): string |
   );
 }
 
-function labelOf([command = "", second]: string[]): string {
-  return command === "state" || command === "workspace" ? `${command} ${second}` : command;
+function labelOf(args: string[]): string {
+  const [command = "", second] = afterChdir(args);
+  const name = command === "state" || command === "workspace" ? `${command} ${second}` : command;
+  const root = rootOf(args.slice(0, 1));
+  return root === "." ? name : `${name} in ${root}`;
 }

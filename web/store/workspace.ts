@@ -3,9 +3,19 @@
 // Invariant: no operation drops content without offering to bring it back.
 import type { EditorState } from "@codemirror/state";
 import { batch, computed, signal } from "@preact/signals";
+import { MODULES_FOLDER, PINS_FILE, pinnedFolders } from "../../wasm/js/download/pins.js";
 import type { Content } from "../../wasm/js/types.js";
 import { changesBetween, type Files } from "../files/contents.js";
-import { comparePaths, folderOf, isConfiguration, isWithin, nameOf, pathProblem } from "../files/paths.js";
+import {
+  comparePaths,
+  folderOf,
+  isAside,
+  isConfiguration,
+  isDownloaded,
+  isWithin,
+  nameOf,
+  pathProblem,
+} from "../files/paths.js";
 import { count } from "../words.js";
 import type { Notices } from "./notices.js";
 
@@ -17,6 +27,8 @@ export interface WorkspaceFile {
   /** In saved work whose file was converted when it was opened: how it differs from the original. */
   readonly note?: { summary: string; detail: string };
 }
+
+export const PINNED = "A downloaded module is read-only.";
 
 /** Undefined removes a file. */
 export type Changes = ReadonlyMap<string, WorkspaceFile | undefined>;
@@ -54,6 +66,13 @@ export class Workspace {
   /** Whether these are still the files that the page began with, which opened files may replace unasked. */
   get untouched(): boolean {
     return this.#expendable && !this.edited;
+  }
+
+  /** Whether it belongs to a downloaded module. A link holds only the module's hash, so an edit could not be shared. */
+  isPinned(path: string): boolean {
+    if (!isDownloaded(path)) return false;
+    const pinsPath = path.slice(0, path.indexOf(MODULES_FOLDER)) + PINS_FILE;
+    return pinnedFolders(pinsPath, this.contents.peek().get(pinsPath) ?? "").some((folder) => isWithin(path, folder));
   }
 
   /** Starts counting edits afresh, for files that came from elsewhere. */
@@ -94,6 +113,7 @@ export class Workspace {
 
   /** Returns why it cannot be done, if it cannot. */
   create(path: string): string | undefined {
+    if (this.isPinned(path)) return PINNED;
     const problem = this.readOnly ? "This example is read-only." : pathProblem(path, this.paths.value);
     if (problem) return problem;
     this.change(new Map([[path, { content: "" }]]));
@@ -103,6 +123,7 @@ export class Workspace {
 
   /** Renames or moves a file or a folder. Returns why it cannot be done, if it cannot. */
   rename(from: string, to: string): string | undefined {
+    if (this.isPinned(from) || this.isPinned(to)) return PINNED;
     const moving = this.#within(from);
     const staying = this.paths.value.filter((path) => !isWithin(path, from));
     const problem = pathProblem(to, staying);
@@ -120,6 +141,10 @@ export class Workspace {
 
   /** Deletes a file or a folder. */
   remove(target: string): void {
+    if (this.isPinned(folderOf(target))) {
+      this.#notices.tell(PINNED);
+      return;
+    }
     const paths = this.#within(target);
     const inside = this.files.value.has(target) ? "" : ` and its ${count(paths.length, "file")}`;
     this.changeWithUndo(new Map(paths.map((path) => [path, undefined])), `Deleted \`${target}\`${inside}.`);
@@ -137,6 +162,9 @@ export class Workspace {
 /** The file that a reader would start from. */
 export function firstToShow(paths: readonly string[]): string | undefined {
   const rank = (path: string) =>
-    (isConfiguration(path) ? 0 : 4) + (folderOf(path) ? 2 : 0) + (nameOf(path) === "main.tf" ? 0 : 1);
+    (isDownloaded(path) || isAside(path) ? 8 : 0) +
+    (isConfiguration(path) ? 0 : 4) +
+    (folderOf(path) ? 2 : 0) +
+    (["main.tf", "README.md"].includes(nameOf(path)) ? 0 : 1);
   return [...paths].sort((a, b) => rank(a) - rank(b))[0];
 }

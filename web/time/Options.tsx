@@ -2,12 +2,25 @@
 
 import { isConfiguration, pathProblem } from "../files/paths.js";
 import { generate } from "../store/commands.js";
-import { type Flags, GENERATE, valueOfFlag, withFlag } from "../store/flags.js";
+import {
+  CHDIR,
+  type Flags,
+  GENERATE,
+  pathInRoot,
+  rootOf,
+  VAR_FILE,
+  valueOfFlag,
+  withFlag,
+  without,
+} from "../store/flags.js";
 import { useStore } from "../store/index.js";
 import { FormDialog } from "../ui/FormDialog.js";
 import { IconButton } from "../ui/Icon.js";
 import { VERBATIM } from "../ui/ModalForm.js";
 import { once } from "../ui/once.js";
+import { onDemand } from "../ui/onDemand.js";
+
+const RootPicker = onDemand(async () => (await import("../open/RootPicker.js")).RootPicker);
 
 const SWITCHES = [
   ["-destroy", "Plan to destroy everything"],
@@ -21,15 +34,19 @@ const LISTS = [
   ["-replace", "Replace these instances"],
 ] as const;
 
-/** A removable chip for each flag and environment variable, or nothing if there are none. */
+/** The root module if there is a choice, and a removable chip for each flag and environment variable. */
 export function ActiveOptions() {
   const store = useStore();
   const { flags, env } = store.planner;
   const generated = valueOfFlag(flags.value, GENERATE);
-  if (!flags.value.length && !env.value.size) return null;
+  const root = rootOf(flags.value);
+  const hasRoots = root !== "." || store.roots.value.some(({ folder }) => folder !== root);
+  const chips = without(flags.value, CHDIR);
+  if (!hasRoots && !chips.length && !env.value.size) return null;
   return (
     <section class="options" aria-label="Active options">
-      {flags.value.map((flag) => (
+      {hasRoots && <RootPicker />}
+      {chips.map((flag) => (
         <Chip key={flag} text={flag} onRemove={() => (flags.value = flags.value.filter((other) => other !== flag))} />
       ))}
       {[...env.value].map(([name, value]) => (
@@ -59,11 +76,16 @@ function Chip({ text, onRemove }: { text: string; onRemove(): void }) {
 
 /** Refuses flags that cannot go together, and keeps what was typed. */
 export function OptionsDialog({ onClose }: { onClose(): void }) {
-  const { planner, workspace } = useStore();
+  const { planner, workspace, roots } = useStore();
   const flags = planner.flags.peek();
+  const root = rootOf(flags);
+  // Those that are on come first and keep their order, since a later file wins.
+  const chosen = flags.flatMap((flag) => valueOfFlag([flag], VAR_FILE) ?? []);
+  const offered = roots.value.find(({ folder }) => folder === root)?.varFiles ?? [];
+  const varFlags = [...new Set([...chosen, ...offered])].map((path) => `${VAR_FILE}=${path}`);
   const submit = (field: (name: string) => string) => {
     const path = field(GENERATE).trim();
-    const problem = path && pathProblem(path, workspace.paths.value);
+    const problem = path && (pathProblem(path) ?? pathProblem(pathInRoot(root, path), workspace.paths.value));
     if (problem) throw new Error(problem);
     if (path && !isConfiguration(path)) throw new Error("Give the generated file a name that ends in `.tf`.");
     const lines = (name: string) =>
@@ -71,6 +93,9 @@ export function OptionsDialog({ onClose }: { onClose(): void }) {
         .split("\n")
         .map((line) => line.trim());
     planner.flags.value = compatible([
+      ...flags.filter((flag) => flag.startsWith(`${CHDIR}=`)),
+      ...varFlags.filter(field),
+      ...flags.filter((flag) => flag.startsWith("-var=")),
       ...SWITCHES.map(([flag]) => flag).filter(field),
       ...LISTS.flatMap(([name]) =>
         lines(name)
@@ -88,6 +113,16 @@ export function OptionsDialog({ onClose }: { onClose(): void }) {
       onSubmit={submit}
       onClose={onClose}
     >
+      {varFlags.length > 0 && (
+        <fieldset class="var-files" aria-label="Variables files">
+          {varFlags.map((flag) => (
+            <label key={flag} class="switch mono">
+              <input type="checkbox" name={flag} defaultChecked={flags.includes(flag)} />
+              {flag}
+            </label>
+          ))}
+        </fieldset>
+      )}
       {SWITCHES.map(([flag, meaning]) => (
         <label key={flag} class="labelled flag">
           <span class="switch mono">

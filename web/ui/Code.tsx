@@ -3,8 +3,10 @@
 import { useComputed, useSignal } from "@preact/signals";
 import { useCallback, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { usesCrlf } from "../editor/document.js";
-import { folderOf, isBookkeeping, isMarkdown, nameOf } from "../files/paths.js";
+import { folderOf, isAside, isDownloaded, isMarkdown, nameOf } from "../files/paths.js";
+import { pathInRoot, rootOf } from "../store/flags.js";
 import { useStore } from "../store/index.js";
+import { firstToShow } from "../store/workspace.js";
 import { BytesView } from "./BytesView.js";
 import { FileTree, useBrokenPaths } from "./FileTree.js";
 import { Icon, IconButton } from "./Icon.js";
@@ -14,9 +16,12 @@ import { type Naming, PathDialog } from "./PathDialog.js";
 
 const Readme = onDemand(async () => (await import("./Readme.js")).Readme, "empty");
 
+/** From a root module. */
+const STAND_INS_FILE = ".planpad/stand-ins.hcl";
+
 /** Also has the buttons that create, rename and delete files. */
 export function Code() {
-  const { workspace, layout, editor } = useStore();
+  const { workspace, layout, editor, planner } = useStore();
   const naming = useSignal<Naming | undefined>(undefined);
   const active = workspace.active.value;
   const editsMarkdown = useSignal(false);
@@ -28,7 +33,8 @@ export function Code() {
     naming.value = { renaming: path };
   };
   const create = () => {
-    naming.value = { folder: folderOf(active ?? "") };
+    const isOwn = active !== undefined && !isAside(active) && !isDownloaded(active);
+    naming.value = { folder: isOwn ? folderOf(active) : pathInRoot(rootOf(planner.flags.value), "") };
   };
   const placeTools = useCallback((slot: HTMLElement | null) => slot?.append(editor.tools), [editor]);
   const toggleTree = () => {
@@ -53,8 +59,16 @@ export function Code() {
               />
             )}
             <div ref={placeTools} hidden={isRendered} />
-            <IconButton icon="pencil" label="Rename file" onClick={() => rename(active)} />
-            <IconButton icon="bin" label="Delete file" onClick={once(() => workspace.remove(active))} />
+            {workspace.isPinned(active) ? (
+              <span class="badge" title="This file belongs to a downloaded module">
+                Read-only
+              </span>
+            ) : (
+              <>
+                <IconButton icon="pencil" label="Rename file" onClick={() => rename(active)} />
+                <IconButton icon="bin" label="Delete file" onClick={once(() => workspace.remove(active))} />
+              </>
+            )}
           </>
         )}
       </div>
@@ -77,27 +91,35 @@ export function Code() {
 }
 
 function FileTabs({ active, onRename }: { active: string; onRename(path: string): void }) {
-  const { workspace, layout } = useStore();
+  const { workspace, layout, planner } = useStore();
   const broken = useBrokenPaths();
   const strip = useRef<HTMLElement>(null);
   useLayoutEffect(() => {
     if (active) strip.current?.querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" });
   }, [active]);
+  const root = pathInRoot(rootOf(planner.flags.value), "");
   // The cloud file has a folder to itself, which would leave no tab to go back by.
-  const folder = isBookkeeping(active) ? "" : folderOf(active);
-  const paths = workspace.paths.value.filter((path) => path === active || !isBookkeeping(path));
+  const folder = isAside(active) ? root : folderOf(active);
+  const standIns = pathInRoot(folder, STAND_INS_FILE);
+  const hasTab = (path: string) =>
+    isDownloaded(path) ? folderOf(path) === folder : !isAside(path) || path === standIns;
+  const paths = workspace.paths.value.filter((path) => path === active || hasTab(path));
   // A few files all get a tab. Otherwise the tree leads to the other folders.
-  const few = paths.length <= 6 && !layout.treeOpen.value;
+  const few = paths.length <= 6 && !layout.treeOpen.value && !isDownloaded(active);
+  const rootFile = isDownloaded(active) && firstToShow(workspace.paths.value.filter((path) => folderOf(path) === root));
   return (
     <nav ref={strip} class="file-tabs" aria-label="Files">
-      {!few && folder && <span class="folder">{folder}/</span>}
+      {rootFile && (
+        <IconButton icon="back" label="Back to your code" onClick={() => (workspace.active.value = rootFile)} />
+      )}
+      {!few && folder && <span class="folder">{folder.replace(/^.*?\.terraform\/modules\//, "")}/</span>}
       {paths
-        .filter((path) => few || path === active || folderOf(path) === folder)
+        .filter((path) => few || path === active || path === standIns || folderOf(path) === folder)
         .map((path) => (
           <button
             key={path}
             type="button"
-            class="tab"
+            class={path === standIns ? "tab made-up" : "tab"}
             aria-current={path === active}
             title={broken.has(path) ? "Has errors" : undefined}
             onClick={() => {
@@ -105,7 +127,7 @@ function FileTabs({ active, onRename }: { active: string; onRename(path: string)
             }}
             onDblClick={() => onRename(path)}
           >
-            {few ? path : nameOf(path)}
+            {few && path !== standIns ? path : nameOf(path)}
             {broken.has(path) && <Icon name="error" />}
           </button>
         ))}

@@ -1,10 +1,12 @@
-// Makes the whole window take dropped files, and a real plan that is pasted.
+// Makes the whole window take dropped files, and a real plan or an address that is pasted.
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
 import { fromDrop } from "../files/pick.js";
+import { isAddress, wantedAddress } from "../open/wanted.js";
 import { printedKind } from "../real-plan/recognise.js";
 import { openFiles } from "../share/open.js";
-import { useStore } from "../store/index.js";
+import { playground } from "../share/playground.js";
+import { type Store, useStore } from "../store/index.js";
 
 /** Renders only while files are being dragged over the window. */
 export function DropZone() {
@@ -30,6 +32,11 @@ export function DropZone() {
     });
     const onPaste = (event: ClipboardEvent) => {
       const text = event.clipboardData?.getData("text/plain") ?? "";
+      if (isAddress(text) && store === playground().store && hasNoOtherUse(event, store)) {
+        event.preventDefault();
+        event.stopPropagation();
+        wantedAddress.value = text.trim();
+      }
       if (printedKind(text) !== "json") return;
       // Before the editor has it, which would save its secrets with the work.
       event.preventDefault();
@@ -46,4 +53,12 @@ export function DropZone() {
       <span>They stay in this browser.</span>
     </div>
   );
+}
+
+/** In a field or among other text, an address is text. As the whole of a file it would mean nothing. */
+function hasNoOtherUse({ target }: ClipboardEvent, { editor: { view } }: Store): boolean {
+  if (!(target instanceof Element)) return true;
+  if (!view.contentDOM.contains(target)) return !target.closest("input, textarea, dialog");
+  const { from, to } = view.state.selection.main;
+  return to - from === view.state.doc.length;
 }

@@ -2,7 +2,7 @@
 
 import { useComputed, useSignal } from "@preact/signals";
 import { useMemo } from "preact/hooks";
-import { isWithin, nameOf } from "../files/paths.js";
+import { isDownloaded, isWithin, nameOf } from "../files/paths.js";
 import { useStore } from "../store/index.js";
 import { Chevron, Icon, IconButton } from "./Icon.js";
 import { once } from "./once.js";
@@ -25,8 +25,9 @@ export function FileTree({ onRename }: { onRename(path: string): void }) {
   const broken = useBrokenPaths();
   const active = workspace.active.value ?? "";
   const paths = workspace.paths.value;
+  const isSmall = paths.filter((path) => !isDownloaded(path)).length <= SMALL_TREE;
   const isOpen = (folder: string) =>
-    toggled.value.get(folder) ?? (paths.length <= SMALL_TREE || isWithin(active, folder));
+    toggled.value.get(folder) ?? ((isSmall && !isDownloaded(`${folder}/modules/`)) || isWithin(active, folder));
   return (
     <nav class="file-tree" aria-label="File tree">
       <ul>

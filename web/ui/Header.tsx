@@ -1,13 +1,14 @@
 // The bar at the top of every page.
 
-import { useRef } from "preact/hooks";
 import { DialectSwitch } from "../dialect/DialectSwitch.js";
 import { fromInput } from "../files/pick.js";
+import { OpenMore } from "../open/OpenMore.js";
 import { openFiles } from "../share/open.js";
 import { ShareButton } from "../share/ShareButton.js";
 import { WorkspacesButton } from "../share/WorkspacesButton.js";
 import { formatFiles } from "../store/format.js";
 import { useStore } from "../store/index.js";
+import { FileButton } from "./FileButton.js";
 import { IconButton } from "./Icon.js";
 import { AREAS, addressOf, PLAYGROUND } from "./route.js";
 
@@ -36,8 +37,7 @@ export function Header({ area, hasStore }: { area: string | undefined; hasStore:
         {area === undefined ? (
           <>
             <WorkspacesButton />
-            <Picker what="files" hint="Open files or a zip. You can also drop them on the page." />
-            <Picker what="folder" hint="Open a folder as a new workspace" />
+            <Openers />
           </>
         ) : (
           <a class="button quiet" href={PLAYGROUND} title="Your own work, as you left it">
@@ -76,26 +76,22 @@ function Format() {
   );
 }
 
-function Picker({ what, hint }: { what: "files" | "folder"; hint: string }) {
+function Openers() {
   const store = useStore();
-  const input = useRef<HTMLInputElement>(null);
+  const open = (files: FileList) => openFiles(store, Promise.resolve(fromInput(files)));
   return (
     <>
-      <button type="button" class={`button quiet open-${what}`} title={hint} onClick={() => input.current?.click()}>
-        Open {what}
-      </button>
-      <input
-        ref={input}
-        type="file"
-        hidden
-        multiple
-        {...(what === "folder" ? { webkitdirectory: true } : {})}
-        onChange={({ currentTarget }) => {
-          if (currentTarget.files?.length) openFiles(store, Promise.resolve(fromInput(currentTarget.files)));
-          // Otherwise picking the same file again would not count as a change.
-          currentTarget.value = "";
-        }}
-      />
+      <FileButton
+        class="button quiet open-files"
+        title="Open files or a zip. You can also drop them on the page."
+        onFiles={open}
+      >
+        Open files
+      </FileButton>
+      <FileButton class="button quiet open-folder" title="Open a folder as a new workspace" folder onFiles={open}>
+        Open folder
+      </FileButton>
+      <OpenMore />
     </>
   );
 }

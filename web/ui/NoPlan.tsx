@@ -1,9 +1,14 @@
 import { useStore } from "../store/index.js";
+import { awaitsModules } from "../store/replay.js";
+import { onDemand } from "./onDemand.js";
+
+const AwaitedModules = onDemand(async () => (await import("../open/AwaitedModules.js")).AwaitedModules, "empty");
 
 /** Stands in for a panel's content while there is no analysis. */
 export function NoPlan() {
-  const { planner } = useStore();
+  const { planner, unplayed } = useStore();
   const failure = planner.failure.value;
+  if (unplayed.value && awaitsModules(unplayed.value)) return <AwaitedModules scenario={unplayed.value} />;
   if (failure === undefined) return <p class="empty patient">Starting the engine…</p>;
   return (
     <div class="empty" role="alert">

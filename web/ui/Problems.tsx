@@ -8,6 +8,7 @@ import type { Diagnostic, Fix } from "../../wasm/js/types.js";
 import { useProduct } from "../dialect/useProduct.js";
 import type { Files } from "../files/contents.js";
 import { useStore } from "../store/index.js";
+import { awaitsModules } from "../store/replay.js";
 import { contentsOf, type Step } from "../store/timeline.js";
 import { count } from "../words.js";
 import { Explanation, inWorkspace } from "./Explanation.js";
@@ -17,7 +18,7 @@ const PAGE = 50;
 
 /** Lists the diagnostics of the live plan, and those of the step that led to it. */
 export function Problems() {
-  const { planner, workspace, timeline } = useStore();
+  const { planner, workspace, timeline, unplayed } = useStore();
   const product = useProduct();
   const planned = planner.planned.value;
   const diagnostics = planned?.diagnostics ?? [];
@@ -60,7 +61,12 @@ export function Problems() {
             <Icon name="check" /> No problems found.
           </p>
         )}
-        {planner.failure.value && <p class="all-clear">The engine stopped, so this text has not been checked.</p>}
+        {planner.failure.value && (
+          <p class="all-clear">
+            {awaitsModules(unplayed.value) ? "Modules are missing" : "The engine stopped"}, so this text has not been
+            checked.
+          </p>
+        )}
         <List diagnostics={advice.filter(isUpgradeOffer)} />
         <List diagnostics={diagnostics} />
         {step && (

@@ -1,4 +1,5 @@
-// Gives a store's editor its completion, docs, navigation and values. They load after the first plan.
+// Gives a store's editor its completion, docs, navigation and values, and finds its root modules.
+// They load after the first plan.
 import { effect } from "@preact/signals";
 import type { Store } from "../store/index.js";
 
@@ -11,6 +12,10 @@ export function equip(store: Store): Store {
       assist.startAssist(store);
       values.showValues(store);
     };
+  });
+  afterFirstPlan(store, async () => {
+    const { followRoots } = await import("../open/roots.js");
+    return () => followRoots(store);
   });
   return store;
 }

@@ -2,7 +2,7 @@
 import { useSignal, useSignalEffect } from "@preact/signals";
 import type { CloudEdit, CloudFailure, CloudObject, World } from "../../wasm/js/generated/types.js";
 import { pathProblem } from "../files/paths.js";
-import { GENERATE, withFlag } from "../store/flags.js";
+import { GENERATE, pathInRoot, rootOf, withFlag } from "../store/flags.js";
 import { useStore } from "../store/index.js";
 import { Field, FormDialog } from "../ui/FormDialog.js";
 import { VERBATIM } from "../ui/ModalForm.js";
@@ -79,6 +79,8 @@ export function ImportObject({
 }: { object: CloudObject; world: World } & Closable) {
   const { workspace, planner, editor, engine, showPanel } = useStore();
   const planned = planner.planned.peek();
+  const root = rootOf(planner.flags.peek());
+  const importsPath = pathInRoot(root, IMPORTS_FILE);
   const waiting = waitingAddresses(type, world);
   const initial = waiting[0] ?? unusedAddress(type, world);
   const address = useSignal(initial);
@@ -96,14 +98,14 @@ export function ImportObject({
     if (!block) throw new Error(`Give an address such as \`${type}.main\`.`);
     const taken = importProblem(block.address, world);
     if (taken) throw new Error(taken);
-    const old = workspace.contents.value.get(IMPORTS_FILE);
-    const problem = typeof old !== "string" && workspace.create(IMPORTS_FILE);
+    const old = workspace.contents.value.get(importsPath);
+    const problem = typeof old !== "string" && workspace.create(importsPath);
     if (problem) throw new Error(problem);
-    editor.rewrite(IMPORTS_FILE, old ? `${old}\n${block.text}` : block.text);
-    workspace.active.value = IMPORTS_FILE;
+    editor.rewrite(importsPath, old ? `${old}\n${block.text}` : block.text);
+    workspace.active.value = importsPath;
     if (!planned?.resources.includes(block.resource)) {
       let path = "generated.tf";
-      for (let n = 2; pathProblem(path, workspace.paths.value); n++) path = `generated-${n}.tf`;
+      for (let n = 2; pathProblem(pathInRoot(root, path), workspace.paths.value); n++) path = `generated-${n}.tf`;
       planner.flags.value = withFlag(planner.flags.value, `${GENERATE}=${path}`);
     }
     showPanel("Plan");
