@@ -18,7 +18,8 @@ export async function bundle(options) {
     absWorkingDir: ROOT,
     bundle: true,
     format: "esm",
-    target: "es2022",
+    // Naming the oldest supported Safari adds the prefixes that it needs to the styles.
+    target: ["es2022", "safari17.5"],
     external: ["node:*"],
     loader: { ".md": "text", ".tf": "text", ".scenario": "text" },
     plugins: [folders, constructedStyles],
@@ -48,20 +49,27 @@ export function writeAll(folder, files) {
 }
 
 /**
- * `import texts from "folder:web/learn/lessons"` gives the text of each file in that folder, by name.
+ * `import texts from "folder:web/learn/lessons"` gives the text of each Markdown file and scenario in that folder, by
+ * name. `slugs:` in place of `folder:` gives only the slugs of its pieces.
  * @type {import("esbuild").Plugin}
  */
 const folders = {
   name: "folders",
   setup(build) {
-    build.onResolve({ filter: /^folder:/ }, ({ path }) => ({ path: path.replace("folder:", ""), namespace: "folder" }));
+    build.onResolve({ filter: /^(folder|slugs):/ }, ({ path }) => ({ path, namespace: "folder" }));
     build.onLoad({ filter: /./, namespace: "folder" }, ({ path }) => {
-      const entries = fs.readdirSync(join(ROOT, path), { withFileTypes: true });
-      const names = entries.filter((entry) => entry.isFile()).map(({ name }) => name);
-      const texts = names
-        .sort()
-        .map((name) => [name, fs.readFileSync(join(ROOT, path, name), "utf8").replaceAll("\r\n", "\n")]);
-      return { contents: JSON.stringify(Object.fromEntries(texts)), loader: "json" };
+      const [kind, folder = ""] = path.split(":");
+      const names = fs
+        .readdirSync(join(ROOT, folder))
+        .filter((name) => /\.(md|scenario)$/.test(name))
+        .sort();
+      const textOf = (/** @type {string} */ name) =>
+        fs.readFileSync(join(ROOT, folder, name), "utf8").replaceAll("\r\n", "\n");
+      const value =
+        kind === "slugs"
+          ? names.flatMap((name) => /^\d+-(.*)\.md$/.exec(name)?.[1] ?? [])
+          : Object.fromEntries(names.map((name) => [name, textOf(name)]));
+      return { contents: JSON.stringify(value), loader: "json" };
     });
   },
 };

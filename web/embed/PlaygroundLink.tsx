@@ -7,10 +7,8 @@ import { type Reviewer, review, settingsIn } from "../../wasm/js/scenario/review
 import type { Scenario } from "../../wasm/js/scenario/scenario.js";
 import { type Store, useStore } from "../store/index.js";
 import { scenarioOf } from "../store/scenario-of.js";
+import { SITE } from "../ui/route.js";
 import { messageOf } from "../words.js";
-
-/** This code lies in `v/RELEASE/`. */
-const PLAYGROUND = new URL("../../", import.meta.url).href;
 
 /** A real link, so that it can be copied or opened elsewhere. Its address is brought up to date just before. */
 export function PlaygroundLink() {
@@ -23,8 +21,7 @@ export function PlaygroundLink() {
     // The browser would follow the link before the engine has answered.
     if (isClick && hasInputs) event.preventDefault();
     try {
-      anchor.href =
-        PLAYGROUND + encodeLink(withoutPinned(hasInputs ? await withoutSecretInputs(store, scenario) : scenario));
+      anchor.href = SITE + encodeLink(withoutPinned(hasInputs ? await withoutSecretInputs(store, scenario) : scenario));
       if (isClick && hasInputs) window.open(anchor.href, "_blank", "noopener");
     } catch (error) {
       if (!isClick) return;
@@ -35,7 +32,7 @@ export function PlaygroundLink() {
   return (
     <a
       class="button quiet"
-      href={PLAYGROUND}
+      href={SITE}
       target="_blank"
       rel="noopener"
       onPointerEnter={update}

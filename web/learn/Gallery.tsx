@@ -1,16 +1,6 @@
-// The gallery: the searchable list of examples, and a page for each.
-
-import files from "folder:web/learn/examples";
-import { signal, useSignal } from "@preact/signals";
-import {
-  type Piece,
-  plainTitle,
-  readPieces,
-  type Section,
-  scenarioAfter,
-  summaryOf,
-  textsOf,
-} from "../../wasm/js/course/piece.js";
+// A searchable list of pieces that have no task, and a page for each: the examples, or the errors.
+import { type Signal, signal, useSignal } from "@preact/signals";
+import { type Piece, plainTitle, type Section, scenarioAfter, summaryOf } from "../../wasm/js/course/piece.js";
 import { playground } from "../share/playground.js";
 import { scenarioOf } from "../store/scenario-of.js";
 import { Markdown } from "../ui/Markdown.js";
@@ -18,52 +8,69 @@ import { once } from "../ui/once.js";
 import { Prose } from "../ui/Prose.js";
 import type { Page } from "../ui/pages.js";
 import { addressOf } from "../ui/route.js";
+import { entryOfPiece } from "./entries.js";
 import { Finder } from "./Finder.js";
 import { Guide } from "./Guide.js";
 import { Heading } from "./Heading.js";
 import { Progress } from "./progress.js";
 import { Sandbox } from "./sandbox.js";
 
-const examples = readPieces(files);
-const progress = new Progress("examples");
-/** It outlives the list, so that Back from an example shows the same results. */
-const query = signal("");
+/** What differs from one gallery to the next. */
+interface Gallery {
+  area: "examples" | "errors";
+  title: string;
+  noun: string;
+  lede: string;
+  placeholder: string;
+  /** The button of a variation. */
+  verb: string;
+  pieces: Piece[];
+}
 
-/** The list for an empty slug, and undefined for one that names no example. */
-export function pageOf(slug: string): Page | undefined {
-  if (!slug) return { title: "Examples", view: <List /> };
-  const example = examples.find((piece) => piece.slug === slug);
-  if (!example) return undefined;
-  const sandbox = new Sandbox(example, progress);
-  sandbox.store.layout.codeInFront.value = false;
-  return {
-    title: plainTitle(example),
-    view: <Example example={example} sandbox={sandbox} />,
-    store: sandbox.store,
-    leave: () => sandbox.leave(),
+/** Gives the list for an empty slug, and undefined for one that names no piece. */
+export function galleryOf(gallery: Gallery): (slug: string) => Page | undefined {
+  const progress = new Progress(gallery.area);
+  // It outlives the list, so that Back from a piece shows the same results.
+  const query = signal("");
+  return (slug) => {
+    if (!slug) return { title: gallery.title, view: <List key={gallery.area} gallery={gallery} query={query} /> };
+    const example = gallery.pieces.find((piece) => piece.slug === slug);
+    if (!example) return undefined;
+    const sandbox = new Sandbox(example, progress);
+    // On a narrow screen an example opens on its plan, and an error on what it means.
+    if (gallery.area === "errors") sandbox.reading.value = true;
+    else sandbox.store.layout.codeInFront.value = false;
+    return {
+      title: plainTitle(example),
+      view: <Example gallery={gallery} example={example} sandbox={sandbox} />,
+      store: sandbox.store,
+      leave: () => sandbox.leave(),
+    };
   };
 }
 
-function List() {
+function List({ gallery, query }: { gallery: Gallery; query: Signal<string> }) {
+  const { area, title, lede, noun, placeholder, pieces } = gallery;
   return (
     <main class="page">
       <div class="sheet cards">
-        <Heading>Examples</Heading>
-        <p class="lede">Each opens with its plan, ready to edit. Your own work stays as it is.</p>
+        <Heading>{title}</Heading>
+        <p class="lede">{lede}</p>
         <Finder
-          noun="example"
-          placeholder="A topic, a resource type or an error"
+          noun={noun}
+          placeholder={placeholder}
           query={query}
-          items={examples}
-          fieldsOf={textsOf}
-          addressOf={({ slug }) => addressOf("examples", slug)}
+          items={pieces}
+          entryOf={(piece) => entryOfPiece(area, piece)}
         >
           {(example) => (
             <>
               <strong>
                 <Prose text={example.title} />
               </strong>
-              <Markdown tokens={summaryOf(example)} />
+              <p>
+                <Prose text={summaryOf(example)} />
+              </p>
             </>
           )}
         </Finder>
@@ -72,7 +79,7 @@ function List() {
   );
 }
 
-function Example({ example, sandbox }: { example: Piece; sandbox: Sandbox }) {
+function Example({ gallery, example, sandbox }: { gallery: Gallery; example: Piece; sandbox: Sandbox }) {
   const { store, reading } = sandbox;
   const tried = useSignal<Section | undefined>(undefined);
   const attempt = (section: Section) => {
@@ -84,11 +91,12 @@ function Example({ example, sandbox }: { example: Piece; sandbox: Sandbox }) {
   const keep = () => playground().openScenario(scenarioOf(store));
   return (
     <Guide
-      area="examples"
-      pieces={examples}
+      noun={gallery.noun}
+      addressOf={(slug) => addressOf(gallery.area, slug)}
+      pieces={gallery.pieces}
       piece={example}
       sandbox={sandbox}
-      brief={<Markdown tokens={tried.value?.text.slice(0, 1) ?? summaryOf(example)} />}
+      brief={<Markdown tokens={(tried.value ?? example.lead).text.slice(0, 1)} />}
       onReset={() => (tried.value = undefined)}
       exit={
         <button type="button" class="button primary" onClick={() => (reading.value = false)}>
@@ -109,7 +117,7 @@ function Example({ example, sandbox }: { example: Piece; sandbox: Sandbox }) {
             aria-current={section === tried.value}
             onClick={once(() => attempt(section))}
           >
-            Try it
+            {gallery.verb}
           </button>
         </section>
       ))}

@@ -7,12 +7,14 @@ import type { Piece } from "../../wasm/js/course/piece.js";
 import { Chevron, Icon } from "../ui/Icon.js";
 import { once } from "../ui/once.js";
 import { Prose } from "../ui/Prose.js";
-import { addressOf } from "../ui/route.js";
 import { Heading } from "./Heading.js";
 import type { Sandbox } from "./sandbox.js";
 
 interface Props {
-  area: "learn" | "examples";
+  /** Such as `lesson`. */
+  noun: string;
+  /** The route of a piece, or of the list of them. */
+  addressOf(slug?: string): string;
   pieces: readonly Piece[];
   piece: Piece;
   sandbox: Sandbox;
@@ -25,8 +27,8 @@ interface Props {
 }
 
 /** Puts the title, Reset and the links to the neighbouring pieces around `children`. */
-export function Guide({ area, pieces, piece, sandbox, brief, exit, onReset, children }: Props) {
-  const noun = area === "learn" ? "Lesson" : "Example";
+export function Guide({ noun, addressOf, pieces, piece, sandbox, brief, exit, onReset, children }: Props) {
+  const name = noun.charAt(0).toUpperCase() + noun.slice(1);
   const at = pieces.indexOf(piece);
   const { reading } = sandbox;
   const fold = useRef<HTMLButtonElement>(null);
@@ -41,27 +43,22 @@ export function Guide({ area, pieces, piece, sandbox, brief, exit, onReset, chil
   };
   const neighbour = (other: Piece | undefined, word: string, icon: "back" | "forward") =>
     other ? (
-      <a class="icon-button" href={addressOf(area, other.slug)} aria-label={`${word} ${noun.toLowerCase()}`}>
+      <a class="icon-button" href={addressOf(other.slug)} aria-label={`${word} ${noun}`}>
         <Icon name={icon} />
       </a>
     ) : (
       <span class="icon-button" />
     );
   return (
-    <aside class="guide" aria-label={noun} data-reading={String(reading.value)}>
+    <aside class="guide" aria-label={name} data-reading={String(reading.value)}>
       <div class="bar">
         {neighbour(pieces[at - 1], "Previous", "back")}
-        <a class="position" href={addressOf(area)} title={`All ${noun.toLowerCase()}s`}>
-          {noun} {at + 1} of {pieces.length}
+        <a class="position" href={addressOf()} title={`All ${noun}s`}>
+          {name} {at + 1} of {pieces.length}
         </a>
         {neighbour(pieces[at + 1], "Next", "forward")}
         <span class="spacer" />
-        <button
-          type="button"
-          class="button quiet"
-          title={`Go back to the start of this ${noun.toLowerCase()}`}
-          onClick={once(reset)}
-        >
+        <button type="button" class="button quiet" title={`Go back to the start of this ${noun}`} onClick={once(reset)}>
           Reset
         </button>
         <button

@@ -14,10 +14,11 @@ import type { Page } from "../ui/pages.js";
 import { addressOf } from "../ui/route.js";
 import { messageOf } from "../words.js";
 import { type Answer, calculate } from "./calculate.js";
+import { functionDocs } from "./content/functions.js";
+import { entryOfFunction } from "./entries.js";
 import { Finder } from "./Finder.js";
 import { Heading } from "./Heading.js";
 import samplesText from "./samples.scenario";
-import { grouped } from "./search.js";
 
 const LEDE = "Every function of OpenTofu 1.11, and those of the mock providers, each with examples that you can edit.";
 const PAUSE_MS = 60;
@@ -36,8 +37,7 @@ export function pageOf(name: string): Page {
 async function load(): Promise<void> {
   failure.value = undefined;
   try {
-    const groups = grouped(await new EngineClient().ask("assist.functions", null));
-    functions.value = groups.flatMap(([, members]) => members.sort((a, b) => a.name.localeCompare(b.name, "en")));
+    functions.value = await functionDocs();
   } catch (error) {
     failure.value = messageOf(error);
   }
@@ -54,8 +54,7 @@ function Reference({ name }: { name: string }) {
       query={query}
       items={all}
       current={current}
-      fieldsOf={(entry) => [entry.name, summaryOf(entry), entry.group, entry.docs]}
-      addressOf={(entry) => addressOf("functions", entry.name)}
+      entryOf={entryOfFunction}
     >
       {(entry) => (
         <>

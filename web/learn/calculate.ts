@@ -24,7 +24,8 @@ export async function calculate(
   // A provider's functions can be called only where it is required. Naming no others keeps their tables unloaded.
   const requirements = await engine.ask(["snippet.requirements", expression]);
   await engine.analyze({ files: { ...samples, "main.tf": requirements }, args: ["plan"] });
-  const answer = await engine.ask(["inspect.evaluate", ["", expression]]);
+  // A heredoc ends with a line break.
+  const answer = await engine.ask(["inspect.evaluate", ["", `${expression}\n`]]);
   if (!answer) throw new Error("it has no plan to evaluate in");
   const { text, diagnostics } = answer;
   const error = firstError(diagnostics);

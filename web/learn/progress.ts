@@ -8,9 +8,11 @@ export interface Saved {
   solved?: boolean;
   /** A scenario, in its notation. Absent while the piece is as it starts. */
   work?: string;
+  /** Whether that work comes from the given solution. */
+  copied?: boolean;
 }
 
-type Shelf = Pick<Storage, "getItem" | "setItem">;
+type Shelf = Pick<Storage, "getItem" | "setItem" | "removeItem">;
 
 const VERSION = 1;
 
@@ -22,14 +24,15 @@ export class Progress {
   readonly #unsaved = new Map<string, Saved>();
 
   /** The shelf is asked for on each use, since even naming `localStorage` throws where it is blocked. */
-  constructor(area: "learn" | "examples", shelf: () => Shelf = () => localStorage) {
+  constructor(area: "learn" | "examples" | "errors" | `course/${string}`, shelf: () => Shelf = () => localStorage) {
     this.#prefix = `planpad/${area}/`;
     this.#shelf = shelf;
   }
 
   read(slug: string): Saved {
-    const { version, solved, work } = this.#record(slug);
-    const stored = version === VERSION ? { solved: solved === true, ...(typeof work === "string" && { work }) } : {};
+    const { version, solved, work, copied } = this.#record(slug);
+    const edits = typeof work === "string" && { work, ...(copied === true && { copied }) };
+    const stored = version === VERSION ? { solved: solved === true, ...edits } : {};
     return this.#unsaved.get(slug) ?? stored;
   }
 
@@ -45,6 +48,12 @@ export class Progress {
     }
     this.#unsaved.delete(slug);
     return true;
+  }
+
+  /** Forgets the tick and the edits. */
+  clear(slug: string): void {
+    this.#unsaved.delete(slug);
+    if (this.#record(slug).version === VERSION) this.#shelf().removeItem(this.#prefix + slug);
   }
 
   #record(slug: string): Record<string, unknown> {

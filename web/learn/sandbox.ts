@@ -10,18 +10,26 @@ import { type Scenario, startingIn } from "../../wasm/js/scenario/scenario.js";
 import { preferredDialect } from "../dialect/preference.js";
 import { watchWork } from "../share/changes.js";
 import type { Store } from "../store/index.js";
-import { loadScenario, loadWork, storeFrom, workOf } from "../store/load.js";
+import { loadScenario, loadWork, storeFrom, type Work, workOf } from "../store/load.js";
 import { scenarioOf } from "../store/scenario-of.js";
 import { equip } from "../ui/equip.js";
 import type { Progress } from "./progress.js";
 
 const SAVE_AFTER_MS = 400;
 
+/** Where some work came from. */
+interface Origin {
+  edited: boolean;
+  copied: boolean;
+}
+
 /** Starts from the learner's saved edits, if there are any. Call `leave` when the page goes. */
 export class Sandbox {
   readonly store: Store;
   /** Whether it holds work of the learner's, and not just the start or one of the piece's own variations. */
   readonly edited = signal(false);
+  /** Whether the work comes from the given solution, which does not count as solving the lesson. */
+  readonly copied = signal(false);
   /** Where the guide cannot stand beside the playground, whether it covers it. */
   readonly reading = signal(false);
 
@@ -40,17 +48,23 @@ export class Sandbox {
     this.#savedWork = progress.read(piece.slug).work;
     const saved = readable(this.#savedWork);
     this.store = equip(storeFrom(saved ?? startingIn(preferredDialect.peek(), piece.start)));
+    this.copied.value = saved !== undefined && progress.read(piece.slug).copied === true;
     this.#begin(saved !== undefined);
     const { signal } = this.#listening;
     addEventListener("pagehide", () => this.#flush(), { signal });
     document.addEventListener("visibilitychange", () => this.#flush(), { signal });
   }
 
-  /** Puts a scenario in place of the work. With `keep`, it counts as the learner's own. */
-  replace(scenario: Scenario, message: string, keep = false): void {
-    const [earlier, wasEdited] = [workOf(this.store), this.edited.value];
-    this.#load(() => loadScenario(this.store, startingIn(earlier.dialect, scenario)), keep);
-    if (wasEdited) this.#offerBack(earlier, message, "Undo");
+  /** Puts a scenario in place of the work, and offers to undo that. */
+  replace(scenario: Scenario, message: string, origin: Origin = { edited: false, copied: false }): void {
+    const earlier = this.#held();
+    this.#load(() => loadScenario(this.store, startingIn(earlier.work.dialect, scenario)), origin);
+    if (earlier.edited) this.#offerBack(earlier, message, "Undo");
+  }
+
+  /** Puts the solution in place of the work. It is saved as the learner's edits are. */
+  copy(solution: Scenario): void {
+    this.replace(solution, "The solution replaced your edits.", { edited: true, copied: true });
   }
 
   /** Goes back to the start, and offers to undo that. */
@@ -65,18 +79,23 @@ export class Sandbox {
     this.store.dispose();
   }
 
-  #offerBack(work: ReturnType<typeof workOf>, message: string, title: string): void {
+  #held(): Origin & { work: Work } {
+    return { work: workOf(this.store), edited: this.edited.value, copied: this.copied.value };
+  }
+
+  #offerBack({ work, ...origin }: Origin & { work: Work }, message: string, title: string): void {
     const run = () => {
-      const [since, wasEdited] = [workOf(this.store), this.edited.value];
-      this.#load(() => loadWork(this.store, work), true);
-      if (wasEdited) this.#offerBack(since, "Your earlier edits are back.", "Redo");
+      const since = this.#held();
+      this.#load(() => loadWork(this.store, work), origin);
+      if (since.edited) this.#offerBack(since, "Your earlier edits are back.", "Redo");
     };
     this.store.notices.offer(message, { title, run });
   }
 
-  #load(load: () => void, edited: boolean): void {
+  #load(load: () => void, { edited, copied }: Origin): void {
     this.#stopWatching();
     load();
+    this.copied.value = copied;
     this.#begin(edited);
     this.#save();
   }
@@ -106,7 +125,8 @@ export class Sandbox {
     this.#timer = undefined;
     const work = this.edited.value ? printScenario(withoutDigests(scenarioOf(this.store))) : undefined;
     this.#savedWork = work;
-    if (this.#progress.update(this.#piece.slug, { work }) || this.#warned) return;
+    if (this.#progress.update(this.#piece.slug, { work, copied: this.copied.value || undefined }) || this.#warned)
+      return;
     this.#warned = true;
     this.store.notices.fail("Your edits here could not be saved. They last until this page closes.");
   }

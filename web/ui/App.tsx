@@ -1,5 +1,7 @@
 // The page's frame. Its regions keep their size whatever they hold, so nothing moves while someone types.
-import { type ReadonlySignal, useSignal } from "@preact/signals";
+import { type ReadonlySignal, useComputed, useSignal } from "@preact/signals";
+import { courseFolder } from "../../wasm/js/course/find.js";
+import { isConfiguration } from "../files/paths.js";
 import { type Store, StoreContext, useStore } from "../store/index.js";
 import { Actions } from "../time/Actions.js";
 import { ActiveOptions } from "../time/Options.js";
@@ -42,25 +44,43 @@ export function App({ visitorStore, shown }: { visitorStore: Store; shown: Reado
   );
 }
 
+const CoursePanel = onDemand(async () => (await import("../learn/course/CoursePanel.js")).CoursePanel);
+
 function Playground() {
-  const { layout } = useStore();
+  const { layout, workspace } = useStore();
+  const course = useComputed(() => shownCourse(workspace.paths.value, workspace.active.value)).value;
   const across = useSignal(50);
   const down = useSignal(76);
   return (
     <main
-      class="playground"
+      class={course === undefined ? "playground" : "playground of-course"}
       data-front={layout.codeInFront.value ? "code" : "output"}
       style={{ "--across": `${across.value}%`, "--down": `${down.value}%` }}
     >
       <Code />
       <Splitter label="Width of the code" orientation="vertical" percent={across} />
-      <Output>
-        <Actions />
-        <ActiveOptions />
-      </Output>
-      <Splitter label="Height of the code" orientation="horizontal" percent={down} />
-      <Problems />
-      <TimelineBar />
+      {course === undefined ? (
+        <>
+          <Output>
+            <Actions />
+            <ActiveOptions />
+          </Output>
+          <Splitter label="Height of the code" orientation="horizontal" percent={down} />
+          <Problems />
+          <TimelineBar />
+        </>
+      ) : (
+        <CoursePanel folder={course} />
+      )}
     </main>
   );
+}
+
+/** The folder of the workspace's course, unless the workspace has a configuration too and the editor is on that. */
+function shownCourse(paths: readonly string[], open = ""): string | undefined {
+  const folder = courseFolder(paths);
+  if (folder === undefined) return undefined;
+  return (open.startsWith(folder) && /\.(md|scenario)$/.test(open)) || !paths.some(isConfiguration)
+    ? folder
+    : undefined;
 }

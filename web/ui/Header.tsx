@@ -15,7 +15,7 @@ import { AREAS, addressOf, PLAYGROUND } from "./route.js";
 /** `area` is that of the page on screen, and undefined in the visitor's own playground. */
 export function Header({ area, hasStore }: { area: string | undefined; hasStore: boolean }) {
   return (
-    <header class="masthead">
+    <header class={hasStore ? "masthead" : "masthead for-reading"}>
       {hasStore && <SkipToEditor />}
       <div class="brand">
         <h1>
@@ -28,7 +28,12 @@ export function Header({ area, hasStore }: { area: string | undefined; hasStore:
       </div>
       <nav aria-label="Planpad">
         {AREAS.map(([linkedArea, name]) => (
-          <a key={linkedArea} class="tab" href={addressOf(linkedArea)} aria-current={linkedArea === area}>
+          <a
+            key={linkedArea}
+            class={`tab to-${linkedArea}`}
+            href={addressOf(linkedArea)}
+            aria-current={linkedArea === area}
+          >
             {name}
           </a>
         ))}

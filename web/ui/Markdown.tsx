@@ -8,6 +8,7 @@ import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
 import { type ComponentChildren, createContext, createElement } from "preact";
 import { useContext, useMemo } from "preact/hooks";
 import { highlighter } from "../editor/extensions.js";
+import { anchorOf } from "./anchor.js";
 
 /** The address that a link leads to, given its address as written. Undefined leaves it to the default. */
 export type Resolve = (href: string) => string | undefined;
@@ -35,14 +36,6 @@ export function Document({ text, resolve }: { text: string; resolve?: Resolve })
 /** A kind of token that it does not know is shown as its text. */
 export function Markdown({ tokens }: { tokens: readonly Token[] | undefined }) {
   return <>{tokens?.map((token) => draw(token as MarkedToken))}</>;
-}
-
-/** The name that GitHub gives a heading in an address. */
-export function anchorOf(heading: string): string {
-  return heading
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N} _-]/gu, "")
-    .replaceAll(" ", "-");
 }
 
 function tokensOf(text: string): Token[] | undefined {

@@ -11,6 +11,7 @@ import { useStore } from "../store/index.js";
 import { awaitsModules } from "../store/replay.js";
 import { contentsOf, type Step } from "../store/timeline.js";
 import { count } from "../words.js";
+import { ErrorLink } from "./ErrorLink.js";
 import { Explanation, inWorkspace } from "./Explanation.js";
 import { Icon } from "./Icon.js";
 
@@ -167,6 +168,7 @@ export function Problem({ diagnostic, files, onFix }: ProblemProps) {
         <p class="summary">{heading}</p>
       )}
       <Explanation diagnostic={diagnostic} files={files} onReveal={reveal} onFix={onFix} />
+      <ErrorLink code={diagnostic.code} />
     </div>
   );
 }

@@ -24,7 +24,11 @@ export type Shown = (Page & Pick<Route, "area">) | undefined;
 /** Each gives undefined for an item that it does not have. */
 const LOADERS = new Map<string, () => Promise<{ pageOf(item: string): Page | undefined }>>([
   ["learn", () => import("../learn/Tour.js")],
-  ["examples", () => import("../learn/Gallery.js")],
+  ["examples", () => import("../learn/Examples.js")],
+  ["errors", () => import("../learn/Errors.js")],
+  ["manual", () => import("../learn/Manual.js")],
+  ["course", () => import("../learn/course/Stored.js")],
+  ["open-course", () => import("../learn/course/Opening.js")],
   ["functions", () => import("../learn/Reference.js")],
 ]);
 
@@ -66,7 +70,8 @@ async function makerOf({ area, item }: Route): Promise<() => Page> {
   }
 }
 
-function message(title: string, advice: string): Page {
+/** A page that only says something. */
+export function message(title: string, advice: string): Page {
   const view = (
     <main class="empty">
       <strong>{title}</strong>

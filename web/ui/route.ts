@@ -1,14 +1,19 @@
-// The addresses of the tour, the gallery and the function reference: `#/learn`, `#/learn/count`, `#/functions/join`.
+// The addresses of the pages beside the playground: `#/learn`, `#/learn/count`, `#/functions/join`.
 //
 // Invariant: people hold these addresses, so none ever changes. Every other fragment belongs to the playground.
 
 export const PLAYGROUND = "#";
 
+/** The playground's whole address, also from an embed on another site. This code lies in `v/RELEASE/`. */
+export const SITE = new URL("../../", import.meta.url).href;
+
 /** The name of each in the address, and in the header. */
 export const AREAS = [
-  ["examples", "Examples"],
   ["learn", "Learn"],
+  ["examples", "Examples"],
+  ["errors", "Errors"],
   ["functions", "Functions"],
+  ["manual", "Manual"],
 ] as const;
 
 /** `#/learn/count` has the area `learn` and the item `count`. */
@@ -26,7 +31,7 @@ export function routeOf(fragment: string): Route | undefined {
 }
 
 /** The fragment, with its `#`, of an item or of the area's index. */
-export function addressOf(area: (typeof AREAS)[number][0], item?: string): string {
+export function addressOf(area: (typeof AREAS)[number][0] | "course" | "open-course", item?: string): string {
   return item ? `#/${area}/${item}` : `#/${area}`;
 }
 

@@ -8,7 +8,7 @@ import { type Piece, scenarioAfter, sectionOf } from "../../../wasm/js/course/pi
 import { play, printScenario, type Scenario, type Step, type Turn } from "../../../wasm/js/scenario/index.js";
 import { scenarioOfFiles } from "../../../wasm/js/scenario/scenario.js";
 import { session } from "../engine.js";
-import { examples, lessons } from "./pieces.js";
+import { errors, examples, lessons } from "./pieces.js";
 
 export const FOLDER = new URL("../../conformance/cases/learn/", import.meta.url);
 
@@ -16,6 +16,7 @@ export const FOLDER = new URL("../../conformance/cases/learn/", import.meta.url)
 export const PIECES = new Map([
   ...lessons.map((piece) => [`lesson-${piece.slug}.case`, piece] as const),
   ...examples.map((piece) => [`example-${piece.slug}.case`, piece] as const),
+  ...errors.map((piece) => [`error-${piece.slug}.case`, piece] as const),
 ]);
 
 const STATE = "terraform.tfstate";

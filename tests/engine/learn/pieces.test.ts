@@ -7,9 +7,13 @@ import { asWritten } from "../../../wasm/js/scenario/index.js";
 import { routeOf } from "../../../web/ui/route.js";
 import { session } from "../engine.js";
 import { caseOf, FOLDER, PIECES, withoutStates } from "./cases.js";
-import { examples, lessons } from "./pieces.js";
+import { errors, examples, lessons } from "./pieces.js";
 
-const slugs = { learn: lessons.map(({ slug }) => slug), examples: examples.map(({ slug }) => slug) };
+const slugs = {
+  learn: lessons.map(({ slug }) => slug),
+  examples: examples.map(({ slug }) => slug),
+  errors: errors.map(({ slug }) => slug),
+};
 const addresses = Object.entries(slugs).flatMap(([area, inArea]) => inArea.map((slug) => `#/${area}/${slug}`));
 
 test("every address that was published still leads somewhere, and to one piece", () => {
@@ -19,13 +23,14 @@ test("every address that was published still leads somewhere, and to one piece",
   assert.equal(new Set(addresses).size, addresses.length);
 });
 
-test("every link leads to a lesson, an example or a function", async () => {
+test("every link leads to a page of the site", async () => {
   const functions = (await session.ask(["assist.functions", null])).map(({ name }) => name);
+  const manual = readdirSync("docs").map((name) => name.replace(/\.md$/, ""));
   const links = [...PIECES.values()].flatMap((piece) => textsOf(piece)[2].match(/(?<=\]\()[^)]+/g) ?? []);
   assert.ok(links.length);
   for (const link of links) {
     const { area, item } = routeOf(link);
-    assert.ok(["", ...{ ...slugs, functions }[area]].includes(item), link);
+    assert.ok(["", ...{ ...slugs, functions, manual }[area]].includes(item), link);
   }
 });
 

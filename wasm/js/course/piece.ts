@@ -67,9 +67,11 @@ export function plainTitle({ title }: Piece): string {
   return title.replaceAll("`", "");
 }
 
-/** Its first paragraph. */
-export function summaryOf({ lead }: Piece): Token[] {
-  return lead.text.slice(0, 1);
+/** Its first paragraph, with code between backticks and no other markup. */
+export function summaryOf({ lead }: Piece): string {
+  const plain = (token: Token): string =>
+    "tokens" in token && token.tokens ? token.tokens.map(plain).join("") : token.raw;
+  return lead.text.slice(0, 1).map(plain).join("");
 }
 
 /** What a search looks through, most telling first. */

@@ -8,3 +8,9 @@ declare module "*.scenario" {
   const text: string;
   export default text;
 }
+
+// Only the slugs of a folder's pieces.
+declare module "slugs:*" {
+  const slugs: string[];
+  export default slugs;
+}
