@@ -13,13 +13,6 @@ export class Abandoned extends Error {}
 /** The worker's WebAssembly stopped with a `RuntimeError`. */
 export class Crashed extends Error {}
 
-/** A browser starts no worker from another origin, but lets one of this origin import it. */
-export function startWorker(script: URL): Worker {
-  if (script.origin === origin) return new Worker(script, { type: "module" });
-  const importer = new Blob([`import ${JSON.stringify(script.href)};`], { type: "text/javascript" });
-  return new Worker(URL.createObjectURL(importer), { type: "module" });
-}
-
 /** The page's side. A task that computes for too long ends the worker. */
 export class TaskWorker {
   readonly #worker: Worker;

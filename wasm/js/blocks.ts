@@ -10,6 +10,8 @@ export interface Block {
   /** With a name, the text is that file and nothing else. */
   file?: string;
   hidden?: boolean;
+  /** In an exercise, a block that is not part of what the reader starts from. */
+  role?: "goal" | "solution";
 }
 
 /** A scenario, with how its steps relate to the blocks that it was read from. */
@@ -21,14 +23,15 @@ export interface Example {
   origins: Map<Step, number>;
 }
 
-/** Throws only `NotationError`, with a line within its block. */
-export function exampleOf(blocks: readonly Block[]): Example {
-  const scenario: Scenario = { steps: [] };
-  const shown = new Set<string>();
+/** Throws only `NotationError`, with a line within its block. The blocks follow the steps of `base`. */
+export function exampleOf(blocks: readonly Block[], base?: Pick<Example, "scenario" | "shown">): Example {
+  const scenario: Scenario = { ...base?.scenario, steps: [...(base?.scenario.steps ?? [])] };
+  const shown = new Set(base?.shown);
   const origins = new Map<Step, number>();
   /** Since the last command. A block without a name never replaces one of these. */
   const written = new Set<string>();
   for (const [at, block] of blocks.entries()) {
+    if (block.role) continue;
     const { steps, ...settings } = scenarioOf(block, written);
     Object.assign(scenario, settings);
     for (const step of steps) {
@@ -71,4 +74,9 @@ export function tidied(text: string): string {
     Infinity,
   );
   return lines.map((line) => line.slice(indent)).join("\n");
+}
+
+/** The role of a code block, given whether it or an element around it has an attribute. */
+export function roleOf(has: (attribute: string) => boolean): Block["role"] {
+  return (["goal", "solution"] as const).find((role) => has(`data-${role}`));
 }

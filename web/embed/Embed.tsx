@@ -13,12 +13,15 @@ import { useBrokenPaths } from "../ui/FileTree.js";
 import { Icon } from "../ui/Icon.js";
 import { NoticeList } from "../ui/NoticeList.js";
 import { Output } from "../ui/Output.js";
+import { onDemand } from "../ui/onDemand.js";
 import { Problems } from "../ui/Problems.js";
 import { Prose } from "../ui/Prose.js";
 import { panelName } from "../ui/panels.js";
 import type { Opened } from "./open.js";
 import { PlaygroundLink } from "./PlaygroundLink.js";
 import type { Spec } from "./spec.js";
+
+const Exercise = onDemand(async () => (await import("./Exercise.js")).Exercise);
 
 /** A string says why the example could not be opened. */
 export function Embed({ opened, spec }: { opened: Opened | string; spec: Spec }) {
@@ -28,7 +31,7 @@ export function Embed({ opened, spec }: { opened: Opened | string; spec: Spec })
         <p role="alert">
           <Icon name="error" /> <strong>This example cannot be opened.</strong> <Prose text={opened} />
         </p>
-        {spec.blocks.map(({ text, hidden }, at) => !hidden && <pre key={at}>{text}</pre>)}
+        {spec.blocks.map(({ text, hidden, role }, at) => !hidden && !role && <pre key={at}>{text}</pre>)}
       </div>
     );
   }
@@ -94,6 +97,7 @@ function Frame({ opened, spec }: { opened: Opened; spec: Spec }) {
         {!spec.readonly && <Actions />}
         <NoticeList />
       </div>
+      {spec.blocks.some(({ role }) => role === "goal") && <Exercise opened={opened} blocks={spec.blocks} />}
     </div>
   );
 }

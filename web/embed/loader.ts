@@ -1,8 +1,9 @@
-// `embed.js`: defines `<plan-pad>`, and fetches the rest when one nears the viewport.
+// `embed.js`: defines `<plan-pad>`, and fetches the rest when one nears the viewport. One that has its answer written
+// in it waits until it is touched.
 //
 // Invariants: it runs as a classic script and as a module, so it has no `import.meta`. The element's own children are
 // never changed, and show until the playground can take their place.
-import { specOf } from "./markup.js";
+import { ANSWER, specOf } from "./markup.js";
 import { type App, frameHeight, type Posted, type Spec } from "./spec.js";
 import { themeAround, watchTheme } from "./theme.js";
 
@@ -15,13 +16,15 @@ const STYLE = `
 .loader-stage { all: initial; display: block; direction: ltr }
 .loader-probe { position: absolute; transition: color 1ms }
 .loader-stage > iframe { display: block; width: 100%; border: 0 }
+.loader-wake { padding: .5em 1em; border: 1px solid; border-radius: 6px; background: none; color: inherit; font: inherit; font-size: .85em; cursor: pointer }
+::slotted(pre[data-answer]) { overflow-x: auto }
 .loader-failure { margin: .5em 0; font-size: .85em; opacity: .8 }`;
 
 const sheet = new CSSStyleSheet();
 const started = new Set<PlanPad>();
 const nearing = new IntersectionObserver(
   (entries) => {
-    for (const { target, isIntersecting } of entries) if (isIntersecting) (target as PlanPad).start();
+    for (const { target, isIntersecting } of entries) if (isIntersecting) (target as PlanPad).near();
   },
   { rootMargin: "400px" },
 );
@@ -32,12 +35,13 @@ const parsed = new Promise<void>((resolve) => {
 let loading: Promise<App | undefined> | undefined;
 
 class PlanPad extends HTMLElement {
-  static observedAttributes = ["panel", "dialect", "readonly", "height", "theme"];
+  static observedAttributes = ["src", "modules", "panel", "dialect", "readonly", "height", "theme"];
 
   readonly #original = document.createElement("slot");
   readonly #stage = part("div", "loader-stage");
   readonly #probe = part("span", "loader-probe");
   readonly #failure = part("p", "loader-failure");
+  readonly #wake = part("button", "loader-wake");
   readonly #changes = new MutationObserver(() => this.#show());
   #app: App | undefined;
   #frame: HTMLIFrameElement | undefined;
@@ -46,8 +50,11 @@ class PlanPad extends HTMLElement {
     super();
     const root = this.attachShadow({ mode: "open" });
     root.adoptedStyleSheets = [sheet];
-    root.append(this.#probe, this.#original, this.#stage, this.#failure);
-    this.#failure.hidden = true;
+    root.append(this.#probe, this.#original, this.#wake, this.#stage, this.#failure);
+    this.#failure.hidden = this.#wake.hidden = true;
+    this.#wake.addEventListener("click", () => this.start());
+    // Someone who is selecting text wants to copy it.
+    this.#original.addEventListener("click", () => this.#wake.hidden || String(getSelection()) || this.start());
     // Its colour is inherited, so this tells of a change of theme however the page makes it.
     this.#probe.addEventListener("transitionend", () => this.followTheme());
     // To the page, typing here does not look like typing in a field, and would set off its shortcuts.
@@ -77,19 +84,32 @@ class PlanPad extends HTMLElement {
     this.#show();
   }
 
-  async start(): Promise<void> {
+  async near(): Promise<void> {
     nearing.unobserve(this);
+    await parsed;
+    if (!this.querySelector(ANSWER)) return this.start();
+    this.#wake.textContent = "Edit and run this example";
+    this.#wake.hidden = false;
+  }
+
+  async start(): Promise<void> {
+    this.#wake.textContent = "Starting…";
     started.add(this);
     loading ??= loadApp();
     const [app] = await Promise.all([loading, parsed]);
+    await app?.fetchSources?.(specOf(this));
     if (!started.has(this) || this.#app || this.#frame) return;
+    const wasFocused = this.shadowRoot?.activeElement === this.#wake;
+    this.#wake.hidden = true;
     this.#changes.observe(this, { subtree: true, childList: true, characterData: true });
     this.#app = app;
     this.#failure.hidden = app !== undefined;
     this.#failure.textContent = "This example is not live, because Planpad could not be loaded.";
     if (app) this.#show();
-    else if (script && new URL(script).origin !== origin) this.#standIn(script);
+    // A frame cannot read this site's files.
+    else if (script && new URL(script).origin !== origin && !this.matches("[src], [modules]")) this.#standIn(script);
     else loading = undefined;
+    if (wasFocused) this.#stage.querySelector<HTMLElement>("button")?.focus();
   }
 
   followTheme(): void {
@@ -144,7 +164,7 @@ async function loadApp(): Promise<App | undefined> {
 function heightOf({ height, blocks }: Spec): number {
   return typeof height === "number"
     ? height
-    : frameHeight(blocks.flatMap(({ hidden, text }) => (hidden ? [] : [text])));
+    : frameHeight(blocks.flatMap(({ hidden, role, text }) => (hidden || role ? [] : [text])));
 }
 
 function part(tag: string, className: string): HTMLElement {

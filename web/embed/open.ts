@@ -3,6 +3,7 @@
 import { EditorView } from "@codemirror/view";
 import { exampleOf } from "../../wasm/js/blocks.js";
 import { DEFAULT_DIALECT, dialectNamed } from "../../wasm/js/dialect.js";
+import type { Base } from "../../wasm/js/example-files.js";
 import { decodeLink } from "../../wasm/js/scenario/link.js";
 import { asWritten } from "../../wasm/js/scenario/play.js";
 import { type Scenario, startingIn } from "../../wasm/js/scenario/scenario.js";
@@ -24,8 +25,8 @@ export interface Opened {
 }
 
 /** Throws if the example cannot be read, with a message for its author. */
-export function open(spec: Spec): Opened {
-  const example = spec.link === undefined ? exampleOf(spec.blocks) : linked(spec.link, spec.hide ?? []);
+export function open(spec: Spec, base?: Base): Opened {
+  const example = spec.link === undefined ? exampleOf(spec.blocks, base) : linked(spec.link, spec.hide ?? []);
   const { files } = asWritten(example.scenario);
   if (!example.scenario.steps.length)
     throw new Error("Put the code in a `<pre>` inside `<plan-pad>`, and that outside any `<p>`.");

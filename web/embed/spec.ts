@@ -2,11 +2,12 @@
 //
 // Invariant: these types only grow. A browser may keep a loader for longer than the host keeps its release.
 import type { Block } from "../../wasm/js/blocks.js";
+import type { Sources } from "../../wasm/js/example-files.js";
 
 export type Theme = "light" | "dark";
 
 /** One example and its settings, as plain data that can be posted to an iframe. */
-export interface Spec {
+export interface Spec extends Sources {
   /** The code blocks inside the element. */
   blocks: Block[];
   /** In the iframe form, the link that stands for them. */
@@ -25,6 +26,8 @@ export interface Spec {
 export interface App {
   /** Resolves once all that an embed needs has arrived. */
   prepare(): Promise<void>;
+  /** Resolves once the files that the example names have arrived, or have failed to. Older releases lack it. */
+  fetchSources?(spec: Spec): Promise<void>;
   /** Fills a container in a shadow root. Again with the same container, it updates it; without a spec, it empties it. */
   show(container: HTMLElement, spec?: Spec): void;
 }

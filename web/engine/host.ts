@@ -6,7 +6,8 @@ import { isKind } from "../../wasm/js/diagnostics.js";
 import * as Code from "../../wasm/js/generated/codes.js";
 import type { Result } from "../../wasm/js/types.js";
 import { changesBetween, type Files } from "../files/contents.js";
-import { Abandoned, Crashed, startWorker, TaskWorker } from "../task-worker.js";
+import { startWorker } from "../start-worker.js";
+import { Abandoned, Crashed, TaskWorker } from "../task-worker.js";
 import { firstPart, wholeEngine } from "./download.js";
 import type { Message, Method } from "./protocol.js";
 

@@ -1,7 +1,8 @@
 // The page's side of the layout worker: newest shape only, and no work for a shape that is already placed.
 import { signal } from "@preact/signals";
 import { useEffect, useMemo } from "preact/hooks";
-import { Abandoned, startWorker, TaskWorker } from "../task-worker.js";
+import { startWorker } from "../start-worker.js";
+import { Abandoned, TaskWorker } from "../task-worker.js";
 import { messageOf } from "../words.js";
 import type { Outline } from "./outline.js";
 import { type Placement, type Shape, shapeOf } from "./shape.js";

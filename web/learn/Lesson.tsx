@@ -6,14 +6,14 @@ import type { Goal } from "../../wasm/js/course/goal.js";
 import { type Piece, plainTitle, scenarioAfter, sectionOf } from "../../wasm/js/course/piece.js";
 import { isAnswer } from "../../wasm/js/course/prove.js";
 import type { Unmet } from "../../wasm/js/course/verdict.js";
-import { Icon } from "../ui/Icon.js";
 import { Markdown } from "../ui/Markdown.js";
 import { once } from "../ui/once.js";
 import { Prose } from "../ui/Prose.js";
 import type { Enrolled } from "./course/CoursePages.js";
+import { Goals } from "./Goals.js";
 import { Guide } from "./Guide.js";
 import type { Sandbox } from "./sandbox.js";
-import { useVerdicts, type Verdicts } from "./useVerdicts.js";
+import { useVerdicts } from "./useVerdicts.js";
 
 interface Props {
   course: Enrolled;
@@ -128,30 +128,6 @@ export function Lesson({ course, lesson, sandbox, onSolved }: Props) {
         </details>
       )}
     </Guide>
-  );
-}
-
-function Goals({ goals, verdicts }: { goals: readonly Goal[]; verdicts: Verdicts }) {
-  return (
-    <ul class="goals" aria-label="Goals">
-      {goals.map(({ label }, i) => (
-        <li key={label}>
-          <Tick done={verdicts !== undefined && verdicts[i] === undefined} />
-          <span>
-            <Prose text={label} />
-          </span>
-        </li>
-      ))}
-    </ul>
-  );
-}
-
-/** A check mark whose state a screen reader announces. */
-export function Tick({ done }: { done: boolean }) {
-  return (
-    <span class={done ? "tick done" : "tick"} role="img" aria-label={done ? "Done:" : "To do:"}>
-      {done && <Icon name="check" />}
-    </span>
   );
 }
 

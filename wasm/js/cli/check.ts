@@ -1,18 +1,20 @@
-// `check`: runs the examples in Markdown files, and fails where one no longer gives what is stated.
+// `check`: runs the examples in Markdown files and proves courses, and fails where one no longer gives what is stated.
 //
-// Invariant: it writes nothing, and an example sees none of the disk or the environment.
-
+// Invariant: it writes nothing, and an example sees neither the environment nor any file that it does not name.
 import fs from "node:fs";
-import { globSync } from "tinyglobby";
-import { exampleOf } from "../blocks.js";
+import { dirname, join } from "node:path";
+import { isLesson } from "../course/find.js";
 import { firstError } from "../diagnostics.js";
-import { DEFAULT_DIALECT, DIALECTS, dialectNamed } from "../dialect.js";
+import { DEFAULT_DIALECT, DIALECTS } from "../dialect.js";
 import * as Code from "../generated/codes.js";
-import { NotationError, play, requestOf, type Situation } from "../scenario/index.js";
-import type { Dialect, Engine, Result } from "../types.js";
-import { type Command, messageOf, Refusal } from "./command.js";
+import { play, requestOf, type Situation } from "../scenario/index.js";
+import type { Dialect, Engine, Request, Result } from "../types.js";
+import { checkCourse, checkExercise } from "./check-lessons.js";
+import { type Command, Refusal } from "./command.js";
+import { Document, dialectOf, documentsAt } from "./documents.js";
 import { type Setting, withWritten } from "./folder.js";
-import { type Part, type Placed, partsOf } from "./markdown.js";
+import type { Part } from "./markdown.js";
+import { checkRendered } from "./render.js";
 import { harmless } from "./terminal.js";
 import { type Exchange, exchangesOf, Mismatch, verify } from "./transcript.js";
 
@@ -23,13 +25,18 @@ export async function check(
   { engine, terminal, dialect = DEFAULT_DIALECT }: Setting,
   command: Command,
 ): Promise<number> {
-  const paths = [...new Set(command.operands.flatMap(expanded))];
+  const siteRoot = command.takeValue("site-root") ?? ".";
+  const paths = documentsAt(command.operands);
+  const courses = new Set<string>();
   let [examples, failures] = [0, 0];
   for (const path of paths) {
-    for (const story of storiesOf(partsOf(fs.readFileSync(path, "utf8")))) {
+    const document = new Document(path, siteRoot);
+    // A page can have a scenario of its own name beside it, for an embed. A lesson also has goals.
+    if (isLesson(path, fs.existsSync) && /^## Goals\s*$/m.test(document.text)) courses.add(dirname(path));
+    for (const story of storiesOf(document.parts)) {
       examples += 1;
       try {
-        await checkStory(engine, story, dialect);
+        await checkStory(engine, document, story, dialect);
       } catch (error) {
         if (!(error instanceof Mismatch)) throw error;
         failures += 1;
@@ -37,10 +44,18 @@ export async function check(
       }
     }
   }
+  for (const folder of courses) {
+    for (const faults of await checkCourse(speaking(engine, dialect), folder)) {
+      examples += 1;
+      failures += Number(faults.length > 0);
+      for (const { file, line, reason } of faults)
+        process.stderr.write(harmless(`${join(folder, file)}:${line}: ${reason}\n`));
+    }
+  }
   if (!examples) {
     throw new Refusal(
       Code.NoExamplesFound,
-      "Name Markdown files that have a `<plan-pad>` element, or a fence with `planpad` after its language.",
+      "Name Markdown files that have a `<plan-pad>` element, or a fence with `planpad` after its language, or the folder of a course.",
       "`planpad check 'docs/**/*.md'` checks all under `docs`.",
     );
   }
@@ -50,16 +65,8 @@ export async function check(
   return failures ? 1 : 0;
 }
 
-/** Shells differ on `**`, and npm's on Windows expands nothing. */
-function expanded(pattern: string): string[] {
-  const stat = fs.statSync(pattern, { throwIfNoEntry: false });
-  if (stat?.isFile()) return [pattern];
-  const options = { ignore: "**/node_modules/**", expandDirectories: false };
-  const found = stat
-    ? globSync("**/*.{md,mdx}", { ...options, cwd: pattern }).map((path) => `${pattern.replace(/\/$/, "")}/${path}`)
-    : globSync(pattern, options);
-  if (!found.length) throw new Refusal(Code.NoSuchFile, `No Markdown file matches \`${pattern}\`.`);
-  return found.sort();
+function speaking(engine: Engine, dialect: Dialect): Engine {
+  return { run: (request: Request) => engine.run({ dialect, ...request }) };
 }
 
 /** Each is an example with all that follows it, up to the next one that does not continue it. */
@@ -74,7 +81,7 @@ function storiesOf(parts: Part[]): Part[][] {
 }
 
 /** `dialect` holds until an example names its own. */
-async function checkStory(engine: Engine, story: Part[], dialect: Dialect): Promise<void> {
+async function checkStory(engine: Engine, document: Document, story: Part[], dialect: Dialect): Promise<void> {
   const fault = story.find((part) => part.kind === "fault");
   if (fault) throw new Mismatch(fault.line, fault.message);
   let situation = (await play(engine, { steps: [{ kind: "dialect", dialect }] })).end;
@@ -91,17 +98,19 @@ async function checkStory(engine: Engine, story: Part[], dialect: Dialect): Prom
   for (const [at, part] of story.entries()) {
     if (part.kind === "transcript") for (const exchange of exchangesOf(part.text, part.line)) await run(exchange);
     if (part.kind !== "example") continue;
-    if (!part.blocks.length) throw new Mismatch(part.line, "this `<plan-pad>` has no code block");
-    const { scenario, origins } = parsed(part.blocks);
+    const example = await document.exampleAt(part);
+    const { scenario, origins } = example;
     const lineOf = (step: (typeof scenario.steps)[number], line = step.line ?? 1) =>
-      (part.blocks[origins.get(step) ?? 0]?.line ?? part.line) + line - 1;
+      origins.has(step) ? (part.blocks[origins.get(step) ?? 0]?.line ?? part.line) + line - 1 : part.line;
     for (const step of scenario.steps) {
       // A file that is written in the notation starts on the line after its `-- name --`.
       const hasHeader =
         step.line && part.blocks[origins.get(step) ?? 0]?.text.split("\n")[step.line - 1]?.startsWith("-- ");
-      if (step.kind === "write") starts.set(step.path, lineOf(step) + (hasHeader ? 1 : 0));
+      if (step.kind === "write" && origins.has(step)) starts.set(step.path, lineOf(step) + (hasHeader ? 1 : 0));
     }
-    if (part.dialect !== undefined) situation = { ...situation, dialect: dialectAt(part.line, part.dialect) };
+    situation = { ...situation, dialect: dialectOf(part, situation.dialect) };
+    const isExercise = part.blocks.some(({ role }) => role === "goal");
+    if (isExercise) await checkExercise(speaking(engine, situation.dialect), part, example);
     const played = await play(engine, {
       seed: situation.seed,
       ...scenario,
@@ -117,30 +126,11 @@ async function checkStory(engine: Engine, story: Part[], dialect: Dialect): Prom
       });
       verify({ line: lineOf(step), typed: step.args.join(" "), args: step.args, stated }, result);
     }
-    // An example that nothing follows, and that ends with no command, must at least plan.
-    const isDone = at < story.length - 1 || scenario.steps.at(-1)?.kind === "run";
+    // An example that nothing follows, and that ends with no command, must at least plan, unless that is the exercise.
+    const isDone = isExercise || at < story.length - 1 || scenario.steps.at(-1)?.kind === "run";
     const typed = `${DIALECTS[situation.dialect].program} plan`;
     if (!isDone) await run({ line: part.line, typed, args: ["plan", ...situation.options], stated: [] });
-  }
-}
-
-function dialectAt(line: number, name: string): Dialect {
-  try {
-    return dialectNamed(name.toLowerCase());
-  } catch (error) {
-    throw new Mismatch(line, messageOf(error));
-  }
-}
-
-function parsed(blocks: Placed[]) {
-  try {
-    return exampleOf(blocks);
-  } catch (error) {
-    if (!(error instanceof NotationError)) throw error;
-    // Each block parses by itself, so the one at fault is the first that fails alone.
-    const [first, ...rest] = blocks;
-    if (first && rest.length) for (const block of blocks) parsed([block]);
-    throw new Mismatch((first?.line ?? 1) + error.line - 1, error.reason);
+    await checkRendered(engine, document, part);
   }
 }
 

@@ -20,6 +20,7 @@ const RUNNERS = new Map<string, (setting: Setting, command: Command) => Promise<
   ["fmt", format],
   ["reset", reset],
   ["share", async (...given) => (await import("./share.js")).share(...given)],
+  ["render", async (...given) => (await import("./render.js")).render(...given)],
   ["check", async (...given) => (await import("./check.js")).check(...given)],
 ]);
 

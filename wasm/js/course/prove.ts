@@ -5,6 +5,7 @@ import { environmentOf, play } from "../scenario/play.js";
 import type { Scenario } from "../scenario/scenario.js";
 import type { Engine } from "../types.js";
 import { scenarioBeside } from "./find.js";
+import type { Goal } from "./goal.js";
 import { type Piece, PieceError, type Section, scenarioAfter, sectionOf } from "./piece.js";
 import { destroyedBy, judge, type Unmet } from "./verdict.js";
 
@@ -48,11 +49,16 @@ export function isAnswer({ heading }: Section): boolean {
 }
 
 /** The goals that the lesson would show as unmet, to a learner who took these steps. */
-export async function unmetBy(engine: Engine, lesson: Piece, answer: Scenario): Promise<Unmet[]> {
-  const atStart = (await play(engine, lesson.start)).end.files;
+export function unmetBy(engine: Engine, lesson: Piece, answer: Scenario): Promise<Unmet[]> {
+  return unmetGoals(engine, lesson.start, sectionOf(lesson, "Goals")?.goals ?? [], answer);
+}
+
+/** `answer` has the steps of `start`, and then the learner's. */
+export async function unmetGoals(engine: Engine, start: Scenario, goals: Goal[], answer: Scenario): Promise<Unmet[]> {
+  const atStart = (await play(engine, start)).end.files;
   const { turns, end } = await play(engine, answer);
   const destroyed = destroyedBy(turns.flatMap(({ result }) => result ?? []));
   const screen = { files: end.files, options: end.options, env: environmentOf(end), destroyed };
-  const verdicts = await judge(engine, sectionOf(lesson, "Goals")?.goals ?? [], atStart, screen);
+  const verdicts = await judge(engine, goals, atStart, screen);
   return verdicts.filter((unmet) => unmet !== undefined);
 }

@@ -15,7 +15,10 @@ const PATH: &str = ".terraform/modules/modules.json";
 /// Where Planpad's `init` records the version and the hash of what it downloaded. `wasm/js/download/pins.ts` reads it.
 pub const PINS_FILE: &str = ".planpad/modules.json";
 
-/// By the names of the calls that lead to the module, with dots between them.
+/// The key of a record that serves every call of its source. An embed's `modules` attribute writes such records.
+const ANY_CALL: &str = "*";
+
+/// By the names of the calls that lead to the module, with dots between them, or by `*` and the source.
 #[derive(Default)]
 pub struct Manifest(FxHashMap<String, Record>);
 
@@ -49,7 +52,9 @@ impl Manifest {
             let Ok(ModuleSource::Remote(source)) = module_source::parse(&source, false, start) else { return None };
             let version = entry["Version"].as_str().filter(|version| !version.is_empty()).map(str::to_owned);
             let folder = clean_path(&entry["Dir"].as_str()?.replace('\\', "/")).into();
-            Some((entry["Key"].as_str()?.to_owned(), Record { source, version, folder }))
+            let key = entry["Key"].as_str()?;
+            let key = if key == ANY_CALL { format!("{ANY_CALL}{source}") } else { key.to_owned() };
+            Some((key, Record { source, version, folder }))
         };
         Manifest(json["Modules"].as_array().into_iter().flatten().filter_map(record).collect())
     }
@@ -65,8 +70,9 @@ impl Manifest {
         span: Span,
     ) -> Result<Option<Rc<str>>, Diagnostic> {
         const REINSTALL: &str = "Run `init` to download the one that is asked for now.";
-        let Some(record) = self.0.get(&path.0.join(".")) else { return Ok(None) };
-        if record.source != source.replacen("registry.terraform.io", ProviderSource::DEFAULT_HOST, 1) {
+        let source = source.replacen("registry.terraform.io", ProviderSource::DEFAULT_HOST, 1);
+        let Some(record) = self.0.get(&path.0.join(".")) else { return Ok(self.for_any_call(&source, version)) };
+        if record.source != source {
             return Err(Diagnostic::error(span, Code::ModuleSourceHasChanged)
                 .detail(format!("The installed copy of this module came from another source, `{}`.", record.source))
                 .hint(REINSTALL));
@@ -81,5 +87,15 @@ impl Manifest {
                 .hint(REINSTALL));
         }
         Ok(Some(record.folder.clone()))
+    }
+
+    /// A record with no version meets any constraint. `//FOLDER` after a package's address is a folder inside it.
+    fn for_any_call(&self, source: &str, version: Option<&Requirement>) -> Option<Rc<str>> {
+        let with_inner = source.rsplit_once("//").into_iter();
+        std::iter::once((source, ".")).chain(with_inner).find_map(|(package, inner)| {
+            let record = self.0.get(&format!("{ANY_CALL}{package}"))?;
+            let is_allowed = version.zip(record.version.as_ref()).is_none_or(|(wanted, found)| wanted.allows(found));
+            is_allowed.then(|| clean_path(&format!("{}/{inner}", record.folder)).into())
+        })
     }
 }

@@ -85,6 +85,8 @@ pub const BACKUP: Flag = output("backup", "Copy the state here before changing i
 pub const SHOW_SENSITIVE: Flag = switch("show-sensitive", "Show sensitive values").only_with(Switch::TofuFlags);
 pub const JSON: Flag = switch("json", "Print JSON");
 pub const REQUIRED_JSON: Flag = switch("json", "Print JSON. Required");
+pub const SITE_ROOT: Flag =
+    option("site-root", "FOLDER", "Where an address that starts with `/` leads. The default is here");
 pub const STREAM: Flag = Flag { starts_stream: true, ..switch("json", "Print one JSON message on each line") };
 pub const DEPRECATION: Flag = option(
     "deprecation",

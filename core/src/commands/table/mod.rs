@@ -129,7 +129,8 @@ pub static COMMANDS: &[Command] = &[
         ],
         PLAN_MODES, TARGETS, VARIABLES, PLANNING,
     ]),
-    command_line_only("check", "Run the examples in Markdown files").operands(Operands::Words("PATH...")),
+    command_line_only("check", "Run the examples in Markdown files, and prove courses").operands(Operands::Words("PATH...")).flags(&[&[SITE_ROOT]]),
+    command_line_only("render", "Write the answer of each `<plan-pad>` into its page").operands(Operands::Words("PATH...")).flags(&[&[SITE_ROOT]]),
 
     missing("force-unlock", "Planpad never locks a state, so there is no lock to release."),
     missing("login", NO_HOSTS),
