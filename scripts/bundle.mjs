@@ -1,6 +1,7 @@
 // What the builds of the package and of the site have in common. Everything is built in memory first.
 import fs from "node:fs";
 import { dirname, join, relative } from "node:path";
+import { pathToFileURL } from "node:url";
 import { Failure, ROOT } from "./shell.mjs";
 
 /** @typedef {[path: string, content: Uint8Array | string][]} Built */
@@ -34,6 +35,26 @@ export async function bundle(options) {
   return { files, outputs: metafile.outputs };
 }
 
+/**
+ * Loads one of the build's own TypeScript files.
+ * @param {string} path
+ */
+export async function imported(path) {
+  const [[, script = ""] = []] = (await bundle({ entryPoints: [path] })).files;
+  return import(`data:text/javascript;base64,${Buffer.from(script).toString("base64")}`);
+}
+
+/**
+ * Needs the package to be built.
+ * @param {Record<string, string>} files
+ */
+async function answersOf(files) {
+  /** @type {typeof import("./answers.js")} */
+  const answers = await imported("scripts/answers.ts");
+  const { load } = await import(pathToFileURL(join(ROOT, "wasm", "lib", "index.js")).href);
+  return answers.answersOf(await load(), files);
+}
+
 /** The whole engine, as wasm-pack last built it. */
 export const readEngine = () => fs.readFileSync(join(PKG, "engine_bg.wasm"));
 
@@ -50,14 +71,14 @@ export function writeAll(folder, files) {
 
 /**
  * `import texts from "folder:web/learn/lessons"` gives the text of each Markdown file and scenario in that folder, by
- * name. `slugs:` in place of `folder:` gives only the slugs of its pieces.
+ * name. `slugs:` in place of `folder:` gives only the slugs of its pieces, and `answers:` the plan of each.
  * @type {import("esbuild").Plugin}
  */
 const folders = {
   name: "folders",
   setup(build) {
-    build.onResolve({ filter: /^(folder|slugs):/ }, ({ path }) => ({ path, namespace: "folder" }));
-    build.onLoad({ filter: /./, namespace: "folder" }, ({ path }) => {
+    build.onResolve({ filter: /^(folder|slugs|answers):/ }, ({ path }) => ({ path, namespace: "folder" }));
+    build.onLoad({ filter: /./, namespace: "folder" }, async ({ path }) => {
       const [kind, folder = ""] = path.split(":");
       const names = fs
         .readdirSync(join(ROOT, folder))
@@ -65,10 +86,9 @@ const folders = {
         .sort();
       const textOf = (/** @type {string} */ name) =>
         fs.readFileSync(join(ROOT, folder, name), "utf8").replaceAll("\r\n", "\n");
-      const value =
-        kind === "slugs"
-          ? names.flatMap((name) => /^\d+-(.*)\.md$/.exec(name)?.[1] ?? [])
-          : Object.fromEntries(names.map((name) => [name, textOf(name)]));
+      const files = Object.fromEntries(names.map((name) => [name, textOf(name)]));
+      const slugs = names.flatMap((name) => /^\d+-(.*)\.md$/.exec(name)?.[1] ?? []);
+      const value = kind === "answers" ? await answersOf(files) : kind === "slugs" ? slugs : files;
       return { contents: JSON.stringify(value), loader: "json" };
     });
   },

@@ -3,7 +3,7 @@
 // The first part is the engine with every other function made to crash. The rest holds what that lacks, and
 // `web/engine/parts.ts` puts the two together to the very bytes of the whole. docs/internals/architecture.md has the reasons.
 import { gzipSync } from "node:zlib";
-import { bundle } from "./bundle.mjs";
+import { imported } from "./bundle.mjs";
 import { CRASHING_BODY, layoutOf, marking, withBodies } from "./wasm-binary.mjs";
 
 /** Near the far end of the stack, which comes first in memory and grows downwards. */
@@ -18,9 +18,8 @@ const SHORT_BODY = 48;
 export async function splitEngine(whole) {
   // Each function is made to set a byte of memory when it is entered. A first visit then shows which ones it runs.
   const marked = withBodies(whole, (body, index) => marking(body, MARKS_AT + index));
-  const [[, script = ""] = []] = (await bundle({ entryPoints: ["scripts/first-visit.ts"] })).files;
   /** @type {typeof import("./first-visit.js")} */
-  const { firstVisit } = await import(`data:text/javascript;base64,${Buffer.from(script).toString("base64")}`);
+  const { firstVisit } = await imported("scripts/first-visit.ts");
   const marks = new Uint8Array((await firstVisit(await WebAssembly.compile(marked))).buffer, MARKS_AT);
   const { first, rest } = cut(whole, (index) => marks[index] === 1);
   return [

@@ -28,7 +28,7 @@ const playground: Walk = async (ui, look) => {
     .click();
   await ui.plan.getByRole("region", { name: /^Why / }).waitFor();
   await look("Why?");
-  await ui.button("How?").first().click();
+  await ui.button("Show steps").first().click();
   await shows(ui.plan, "prefix");
   await look("the stages");
   await ui.apply("1 apply");

@@ -41,7 +41,7 @@ describe("Firefox", { skip: !executablePath && "Firefox is not installed" }, () 
     await page.keyboard.type('output "typed" { value = 6 * 707 }');
     await shows("#panel-Plan", "4242");
     await page.locator("button::-p-text(Apply)").click();
-    await shows("#panel-Plan", "Nothing to do");
+    await shows("#panel-Plan", "Applied");
     await page.click("#tab-Graph");
     await shows("#panel-Graph svg", "cluster");
   });

@@ -59,7 +59,7 @@ test("a command that the first part lacks runs once, on the whole", () =>
     await ui.button("Apply").click();
     release();
     await ui.step("1 apply").waitFor();
-    await shows(ui.plan, "Nothing to do");
+    await shows(ui.plan, "Applied");
     await shows(ui.problems, "No problems");
   }));
 

@@ -83,7 +83,7 @@ async function startHost(t: TestContext, folder: string, headers: Host["headers"
   const server = createServer(async (request, response) => {
     if (host.isDown) return void request.socket.destroy();
     const { pathname } = new URL(request.url ?? "", host.url);
-    const name = pathname.slice(SUB_PATH.length) || "index.html";
+    const name = decodeURIComponent(pathname.slice(SUB_PATH.length)) || "index.html";
     host.asked.push(name);
     const read = () => fs.promises.readFile(join(host.folder, name)).catch(() => undefined);
     const body = pathname.startsWith(SUB_PATH) ? (host.pages[name] ?? (await read())) : undefined;

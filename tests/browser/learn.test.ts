@@ -13,6 +13,8 @@ const titled = (ui: Playground, name: string) => ui.page.getByRole("heading", { 
 pageTest("a lesson says what is missing, is solved by its result, and is remembered", async (ui) => {
   await link(ui, "Learn").click();
   await link(ui, "Start the tour").click();
+  await titled(ui, "What Terraform does");
+  await link(ui, "Next lesson").click();
   await titled(ui, "Blocks and values");
   await ui.write(minutes("var.hour"));
   await shows(task(ui), "Not yet. The Problems list has an error: Reference to undeclared input variable.");
@@ -20,16 +22,16 @@ pageTest("a lesson says what is missing, is solved by its result, and is remembe
   await shows(task(ui), "Not yet. With hours = 3, the output minutes is 1440, but should be 180.");
   assert.equal(await task(ui).getByRole("img", { name: "Done:" }).count(), 1);
   await ui.write(minutes("60 * var.hours"));
-  await link(ui, "Next: Types").click();
-  await titled(ui, "Types");
-  assert.equal(new URL(ui.page.url()).hash, "#/learn/types");
+  await link(ui, "Next: True or false").click();
+  await titled(ui, "True or false");
+  assert.equal(new URL(ui.page.url()).hash, "#/learn/comparisons");
 
   await ui.page.goBack();
   await ui.holds(minutes("60 * var.hours"));
   await ui.page.reload();
   await ui.holds(minutes("60 * var.hours"));
   await link(ui, "Learn").click();
-  await shows(ui.page.getByRole("main"), "Continue: Types", "1 of");
+  await shows(ui.page.getByRole("main"), "Continue: True or false", "1 of");
 });
 
 pageTest("a reset and the solution can both be undone", async (ui) => {
@@ -38,7 +40,8 @@ pageTest("a reset and the solution can both be undone", async (ui) => {
   await ui.write(minutes("7"));
   await ui.page.getByText("Solution", { exact: true }).click();
   await ui.button("Use this solution").click();
-  await shows(task(ui), "Solved.");
+  await shows(task(ui), "This is the given solution.");
+  assert.doesNotMatch(await ui.page.evaluate(() => localStorage.getItem("planpad/learn/values")), /"solved":true/);
   await ui.button("Undo").click();
   await ui.holds(minutes("7"));
   await shows(task(ui), "Not yet.");
@@ -162,7 +165,7 @@ pageTest("the playground downloads none of it", async (ui) => {
 pageTest(
   "on a phone the header fits, and the task stays in sight while typing",
   async (ui) => {
-    for (const width of [881, 780, 360, 390]) {
+    for (const width of [1251, 1001, 780, 360, 390]) {
       await ui.page.setViewportSize({ width, height: 740 });
       const controls = ui.page.getByRole("banner").locator("a:visible, button:visible");
       const faults = await controls.evaluateAll((all) =>
@@ -187,8 +190,8 @@ pageTest(
     await shows(guide, "Not yet.");
     assert.equal((await ui.editor.boundingBox())?.y, before?.y);
     await ui.write(minutes("var.hours * 60"));
-    await link(ui, "Next: Types").click();
-    await titled(ui, "Types");
+    await link(ui, "Next: True or false").click();
+    await titled(ui, "True or false");
 
     await ui.visit("#/examples/index-shift");
     await eventually(async () => assert.ok(await ui.entry("terraform_data.user[0]").isVisible()));

@@ -66,7 +66,7 @@ markupTest("in the plan, Why?, the stages and the graph", MAIN, "", async (ui) =
   const why = ui.plan.getByRole("region", { name: /^Why / });
   await showsAsText(why, 'random_pet.a["');
   await showsAsText(why, "", ".tf:");
-  await ui.button("How?", entry).click();
+  await ui.button("Show steps", entry).click();
   await showsAsText(ui.plan.getByRole("table"));
   await ui.button("Text").click();
   await showsAsText(ui.plan.locator("pre"), '# random_pet.a["');

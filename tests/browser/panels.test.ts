@@ -16,7 +16,7 @@ pageTest("the State tab names the file of the workspace that TF_WORKSPACE choose
   assert.doesNotMatch(await state.innerText(), /# random_pet/);
 });
 
-pageTest("Stages follows the cursor into a module, and returns to the instance that was picked there", async (ui) => {
+pageTest("Steps follows the cursor into a module, and returns to the instance that was picked there", async (ui) => {
   const text = `-- main.tf --
 resource "random_pet" "first" {}
 module "m" {
@@ -32,7 +32,7 @@ resource "random_pet" "inner" {}`;
   const current = ui.plan.locator("article[aria-current]");
   await eventually(async () => assert.equal(await current.count(), 2));
 
-  await ui.button("Stages", ui.plan.getByRole("group", { name: "Show as" })).click();
+  await ui.button("Steps", ui.plan.getByRole("group", { name: "Show as" })).click();
   const choice = ui.plan.getByRole("combobox", { name: "Resource" });
   const isChosen = (address: string) => eventually(async () => assert.equal(await choice.inputValue(), address));
   await isChosen('module.m["a"].random_pet.inner');

@@ -11,7 +11,7 @@ resource "terraform_data" "second" {
 `;
 
 pageTest("the page opens on a plan, and names the version that it follows", async (ui) => {
-  await shows(ui.plan, "3 to add", "+ random_pet.cluster will be created", '"10.0.1.10"', "checked");
+  await shows(ui.plan, "3 to add", "+ random_pet.cluster will be created", '"10.0.1.10"', "tested mock");
   await shows(ui.page.getByRole("banner"), "OpenTofu 1.11");
 });
 

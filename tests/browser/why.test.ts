@@ -36,7 +36,7 @@ pageTest("Why? leads from an unknown to its origin, lights each link, and follow
   await focused(why);
 });
 
-pageTest("Why? explains a replacement, and How? shows both of its plans", async (ui) => {
+pageTest("Why? explains a replacement, and Show steps gives both of its plans", async (ui) => {
   await ui.write(CHAIN(2));
   await shows(ui.plan, "2 to add");
   await ui.apply("1 apply");
@@ -46,7 +46,7 @@ pageTest("Why? explains a replacement, and How? shows both of its plans", async 
   await ui.button("Why?", entry.locator("header")).click();
   await shows(entry.getByRole("region"), "changes from 2 to 3", "var.words is 3, taken from its default");
 
-  await ui.button("How?", entry).click();
+  await ui.button("Show steps", entry).click();
   const tables = ui.plan.getByRole("table");
   await shows(
     tables.first(),

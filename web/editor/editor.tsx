@@ -101,11 +101,17 @@ export class Editor {
     this.view.dispatch({ effects: [setLight.of(here), ...scroll] });
   }
 
-  reveal({ filename, start, end }: Range): void {
+  /** Opens the range's file and selects the range. The focus stays where it is. */
+  select({ filename, start, end }: Range): void {
     this.#open(filename);
     if (this.#shown !== filename) return;
     const [anchor, head] = [positionOf(this.view.state, start.utf16), positionOf(this.view.state, end.utf16)];
-    this.view.dispatch({ selection: { anchor, head } });
+    this.view.dispatch({ selection: { anchor, head }, scrollIntoView: true });
+  }
+
+  reveal(range: Range): void {
+    this.select(range);
+    if (this.#shown !== range.filename) return;
     // On a narrow screen the view is still hidden, and can take neither focus nor scroll.
     requestAnimationFrame(() => {
       const { from } = this.view.state.selection.main;

@@ -1,4 +1,5 @@
 // The index of errors: for each, what it means, an example that fails with it, and the fix.
+import answers from "answers:web/learn/errors";
 import { errors } from "./content/errors.js";
 import { galleryOf } from "./Gallery.js";
 
@@ -11,4 +12,5 @@ export const pageOf = galleryOf({
   placeholder: "Paste an error message",
   verb: "Try this fix",
   pieces: errors,
+  answers,
 });

@@ -1,4 +1,5 @@
 // The gallery of examples.
+import answers from "answers:web/learn/examples";
 import { examples } from "./content/examples.js";
 import { galleryOf } from "./Gallery.js";
 
@@ -11,4 +12,5 @@ export const pageOf = galleryOf({
   placeholder: "A topic, a resource type or an error",
   verb: "Try it",
   pieces: examples,
+  answers,
 });

@@ -25,6 +25,8 @@ interface Gallery {
   /** The button of a variation. */
   verb: string;
   pieces: Piece[];
+  /** The plan that each starts on, by its slug. */
+  answers: Record<string, string>;
 }
 
 /** Gives the list for an empty slug, and undefined for one that names no piece. */
@@ -36,7 +38,7 @@ export function galleryOf(gallery: Gallery): (slug: string) => Page | undefined 
     if (!slug) return { title: gallery.title, view: <List key={gallery.area} gallery={gallery} query={query} /> };
     const example = gallery.pieces.find((piece) => piece.slug === slug);
     if (!example) return undefined;
-    const sandbox = new Sandbox(example, progress);
+    const sandbox = new Sandbox(example, progress, gallery.answers[slug]);
     // On a narrow screen an example opens on its plan, and an error on what it means.
     if (gallery.area === "errors") sandbox.reading.value = true;
     else sandbox.store.layout.codeInFront.value = false;

@@ -1,4 +1,5 @@
 // The tour, which is the course that comes with the site, and the way to other courses.
+import answers from "answers:web/learn/lessons";
 import { signal } from "@preact/signals";
 import { Prose } from "../ui/Prose.js";
 import type { Page } from "../ui/pages.js";
@@ -13,6 +14,7 @@ import { Progress } from "./progress.js";
 const query = signal("");
 const course: Enrolled = {
   ...tour,
+  answers,
   progress: new Progress("learn"),
   addressOf: (slug) => addressOf("learn", slug),
   start: "Start the tour",

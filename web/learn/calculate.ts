@@ -24,8 +24,9 @@ export async function calculate(
   // A provider's functions can be called only where it is required. Naming no others keeps their tables unloaded.
   const requirements = await engine.ask(["snippet.requirements", expression]);
   await engine.analyze({ files: { ...samples, "main.tf": requirements }, args: ["plan"] });
-  // A heredoc ends with a line break.
-  const answer = await engine.ask(["inspect.evaluate", ["", `${expression}\n`]]);
+  // A heredoc needs the line break after it, which the console would trim.
+  const whole = expression.includes("<<") ? `(${expression}\n)` : expression;
+  const answer = await engine.ask(["inspect.evaluate", ["", whole]]);
   if (!answer) throw new Error("it has no plan to evaluate in");
   const { text, diagnostics } = answer;
   const error = firstError(diagnostics);

@@ -34,7 +34,7 @@ export const FUNCTION_WORDS: Record<string, string> = {
   chunklist: "batch partition groups",
   compact: "remove empty null filter",
   concat: "concatenate append add combine merge join lists arrays",
-  distinct: "remove duplicates unique deduplicate dedupe",
+  distinct: "remove duplicates unique deduplicate dedupe list",
   flatten: "nested loops lists",
   reverse: "backwards descending",
   slice: "sublist subset part first items",

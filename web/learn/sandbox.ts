@@ -4,6 +4,7 @@
 
 import { signal } from "@preact/signals";
 import type { Piece } from "../../wasm/js/course/piece.js";
+import { DEFAULT_DIALECT } from "../../wasm/js/dialect.js";
 import { parseScenario } from "../../wasm/js/scenario/parse.js";
 import { printScenario } from "../../wasm/js/scenario/print.js";
 import { type Scenario, startingIn } from "../../wasm/js/scenario/scenario.js";
@@ -42,12 +43,14 @@ export class Sandbox {
   /** As this tab last read or wrote it. */
   #savedWork: string | undefined;
 
-  constructor(piece: Piece, progress: Progress) {
+  /** `answer` is the plan of the start in the default dialect. */
+  constructor(piece: Piece, progress: Progress, answer?: string) {
     this.#piece = piece;
     this.#progress = progress;
     this.#savedWork = progress.read(piece.slug).work;
     const saved = readable(this.#savedWork);
     this.store = equip(storeFrom(saved ?? startingIn(preferredDialect.peek(), piece.start)));
+    if (!saved && this.store.planner.dialect.peek() === DEFAULT_DIALECT) this.store.layout.preview.value = answer;
     this.copied.value = saved !== undefined && progress.read(piece.slug).copied === true;
     this.#begin(saved !== undefined);
     const { signal } = this.#listening;
@@ -107,6 +110,7 @@ export class Sandbox {
     this.#stopWatching = watchWork(this.store, (isEdit) => {
       if (!isEdit && !this.#isLookWorthSaving()) return;
       this.edited.value = true;
+      this.store.layout.preview.value = undefined;
       this.#timer ??= setTimeout(() => this.#save(), SAVE_AFTER_MS);
     });
   }

@@ -22,8 +22,11 @@ const ROWS_AT_FIRST = 200;
 const MORE_ROWS = 2000;
 
 const TRUST: Record<NonNullable<PlanEntry["trust"]>, [label: string, meaning: string]> = {
-  checked: ["checked", "This type's mock is checked against the real provider."],
-  measured: ["measured", "This type's defaults and replacement rules were measured from the real provider."],
+  checked: ["tested mock", "Planpad's pretend version of this type is tested against the real provider."],
+  measured: [
+    "close mock",
+    "Its defaults and replacement rules come from the real provider, but it has no test of its own.",
+  ],
   declared: ["declared", "This type does what your .mock.hcl file says. No real provider was asked."],
   "schema-only": ["schema only", "Only this type's schema is known. Defaults and replacements may differ for real."],
   "no-schema": ["no schema", "Planpad does not know this type. Its arguments are taken as written, unchecked."],
@@ -130,7 +133,7 @@ export function Entry({ id, planned, position, entry, lines, view }: Props) {
               title={`How ${address} was planned`}
               onClick={() => showStages(address)}
             >
-              How?
+              Show steps
             </button>
           )}
           {docs && (

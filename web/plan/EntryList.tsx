@@ -12,6 +12,7 @@ import { filtered, LONG_PLAN, NO_FILTER } from "./filter.js";
 import type { PlanView } from "./view.js";
 
 const Outline = onDemand(async () => (await import("./Outline.js")).Outline);
+const Made = onDemand(async () => (await import("../world/Made.js")).Made);
 
 const BATCH = 10;
 /** Stands for a batch's height until it has been seen. */
@@ -61,12 +62,11 @@ export function EntryList({ entries, planned, view }: Props) {
   );
 }
 
-function NoEntries({ planned: { ok, incomplete } }: { planned: Planned }) {
-  const [title, next] = !ok
-    ? ["Nothing can be planned yet", "See Problems, below."]
-    : incomplete.length
-      ? ["Planpad cannot tell what would change", "It lacks a module or a provider's schema. See below."]
-      : ["Nothing to do", "Add or change a resource or an output, and it shows up here."];
+function NoEntries({ planned }: { planned: Planned }) {
+  if (planned.ok && !planned.incomplete.length) return <Made planned={planned} />;
+  const [title, next] = planned.ok
+    ? ["Planpad cannot tell what would change", "It lacks a module or a provider's schema. See below."]
+    : ["Nothing can be planned yet", "See Problems, below."];
   return (
     <div class="empty">
       <strong>{title}</strong>

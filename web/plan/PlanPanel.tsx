@@ -22,10 +22,11 @@ const Needs = onDemand(async () => (await import("../open/Needs.js")).Needs);
 const WhatToBring = onDemand(async () => (await import("../real-plan/WhatToBring.js")).WhatToBring);
 
 const SLOW_MS = 100;
-const VIEWS = ["Diff", "Stages", "Text", "JSON"] as const;
+const VIEWS = ["Diff", "Steps", "Text", "JSON"] as const;
 
 /** Holds the folds and the open Why?, so that they survive a change of view. */
 export function PlanPanel({ visible }: PanelProps) {
+  const { layout, runner } = useStore();
   const planned = usePlanned(visible);
   const view = useSignal<(typeof VIEWS)[number]>("Diff");
   const chosen = useSignal<StagesChoice>({});
@@ -33,21 +34,21 @@ export function PlanPanel({ visible }: PanelProps) {
   const atCursor = useNodesAtCursor();
   const shared: PlanView = {
     ...useListView(),
+    asked: layout.why,
     atCursor,
     showStages(address) {
       chosen.value = { address };
-      view.value = "Stages";
+      view.value = "Steps";
       // The button that was pressed is about to go.
-      segments.current?.querySelectorAll("button")[VIEWS.indexOf("Stages")]?.focus();
+      segments.current?.querySelectorAll("button")[VIEWS.indexOf("Steps")]?.focus();
     },
   };
   useSignalEffect(() => {
     const { resources } = atCursor.value;
     if (resources.length) chosen.value = { address: chosen.peek().address, resources };
   });
-  const { runner } = useStore();
   const printed = usePrintedKind();
-  if (!planned) return <NoPlan />;
+  if (!planned) return <NoPlan preview={layout.preview.value} />;
   const hasNeeds = planned.missingModules.length > 0 || runner.transfer.value;
   return (
     <>
@@ -64,7 +65,7 @@ export function PlanPanel({ visible }: PanelProps) {
       </div>
       {printed && <WhatToBring kind={printed} />}
       {view.value === "Diff" && <EntryList entries={planned.entries} planned={planned} view={shared} />}
-      {view.value === "Stages" && <StagesView planned={planned} chosen={chosen} />}
+      {view.value === "Steps" && <StagesView planned={planned} chosen={chosen} />}
       {(view.value === "Text" || view.value === "JSON") && (
         <Printed key={view.value} planned={planned} query={view.value === "Text" ? "planText" : "planJson"} />
       )}

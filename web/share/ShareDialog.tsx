@@ -35,6 +35,8 @@ const CHAT_LENGTH = 2000;
 const PATHS_UNFOLDED = 12;
 /** A field with megabytes of text takes seconds to lay out. Copy takes the whole text all the same. */
 const SHOWN_LENGTH = 200_000;
+const NOTE_LENGTH = 1000;
+const NOTE_PAUSE_MS = 300;
 
 interface Props {
   /** With nothing put back. */
@@ -66,12 +68,14 @@ export function ShareDialog({ first, copied, onClose }: Props) {
     return whenEdited(store, hide);
   }, []);
 
-  const choose = async (ids: string[]) => {
+  const choose = async (ids: string[], pause = 0) => {
     keep.value = ids;
     hasConsented.value = false;
     // The address may hold what has just been taken out again.
     showLink(store, undefined);
     say("Making the link…");
+    if (pause) await new Promise((resolve) => setTimeout(resolve, pause));
+    if (keep.value !== ids) return;
     const next = await prepare(store, first.original, ids);
     if (keep.value !== ids) return;
     latest.value = { keep: ids, shared: next };
@@ -112,6 +116,19 @@ export function ShareDialog({ first, copied, onClose }: Props) {
         <Warning notes={shared.unchecked === undefined ? [] : [shared.unchecked]}>
           <strong>This could not be checked for secrets.</strong> Every file and value goes in as it is.
         </Warning>
+        <label class="labelled">
+          Note for the reader
+          <input
+            class="field"
+            maxLength={NOTE_LENGTH}
+            placeholder="What to look at"
+            value={store.layout.note.value}
+            onInput={({ currentTarget }) => {
+              store.layout.note.value = currentTarget.value;
+              choose([...keep.value], NOTE_PAUSE_MS);
+            }}
+          />
+        </label>
         <Credentials findings={shared.credentials} />
         {isWaiting ? (
           <button type="button" class="button" onClick={() => (hasConsented.value = true)}>

@@ -15,6 +15,7 @@ import { loadScenario, loadWork, type Work, workOf } from "../store/load.js";
 import { messageOf } from "../words.js";
 import { addEntry, currentEntry, isOnRoute, showFragment, wasRoute } from "./address.js";
 import { whenEdited } from "./changes.js";
+import { showPoint } from "./point.js";
 import { autosave, failureText } from "./saved/autosave.js";
 import { Saver } from "./saved/saver.js";
 import { recall, remember, rememberSeen, type Seen } from "./saved/session.js";
@@ -200,6 +201,8 @@ export class Playground {
       const [scenario, last] = [reader.decodeLink(link), this.saver.value];
       this.#turn += 1;
       this.#replace(new Saver(this.shelf, true), () => loadScenario(this.store, scenario), link);
+      this.store.layout.note.value = scenario.description ?? "";
+      void showPoint(this.store, scenario);
       void this.#offerEarlier(last, last.fromLink ? [] : last.ids, `${NEW_WORKSPACE} Your own work is saved.`);
       return undefined;
     } catch (error) {

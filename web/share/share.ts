@@ -8,7 +8,7 @@ import { type Finding, findCredentials } from "../../wasm/js/scenario/credential
 import type { Outcome, Report } from "../../wasm/js/scenario/export/markdown.js";
 import { encodeLink } from "../../wasm/js/scenario/link.js";
 import { type Review, review } from "../../wasm/js/scenario/review.js";
-import { type Scenario, type Step, wordsOf } from "../../wasm/js/scenario/scenario.js";
+import { type Scenario, type Step, scenarioOfFiles, wordsOf } from "../../wasm/js/scenario/scenario.js";
 import type { Files } from "../files/contents.js";
 import { download } from "../files/download.js";
 import { isConfiguration } from "../files/paths.js";
@@ -20,6 +20,7 @@ import { messageOf } from "../words.js";
 import { endStandIn, siteUrl, standInForRoute } from "./address.js";
 import { whenEdited } from "./changes.js";
 import { playground } from "./playground.js";
+import { pointOf } from "./point.js";
 import { type Retold, retell } from "./retell.js";
 
 /** A reviewed scenario with its link, and all that the dialog must warn about. */
@@ -78,14 +79,21 @@ export async function prepare(store: Store, original: Scenario, keep: string[]):
     unchecked = messageOf(error);
   }
   const scenario = withoutPinned(retold?.whole ?? reviewed.scenario);
+  // A line of the console or an address could spell out a value that the review has taken out.
+  const point = reviewed.scenario === original && unchecked === undefined ? pointOf(store) : {};
+  const note = store.layout.note.peek().trim();
+  const extras = {
+    "your note": note,
+    "the console": point.typed?.map(({ expression }) => expression).join("\n") ?? "",
+  };
   const credentials = await findCredentials(
     unchecked === undefined ? store.engine.asker : undefined,
-    scenario,
+    { steps: [...scenario.steps, ...scenarioOfFiles(extras).steps] },
     reviewed.standIns,
   );
   const shared = { ...reviewed, scenario, original, credentials, unchecked, retold };
   try {
-    return { ...shared, link: siteUrl() + encodeLink(scenario) };
+    return { ...shared, link: siteUrl() + encodeLink({ ...scenario, ...point, ...(note && { description: note }) }) };
   } catch (error) {
     return { ...shared, refusal: messageOf(error) };
   }

@@ -39,6 +39,8 @@ export class Console {
   readonly history: string[] = [];
   /** The address of the module instance that expressions are evaluated in. Empty for the root. */
   readonly module = signal("");
+  /** Changes whenever other work is loaded into the store. */
+  opening = 0;
   readonly #engine: EngineClient;
   readonly #planner: Planner;
   readonly #runner: Runner;
@@ -72,6 +74,23 @@ export class Console {
     }
     this.#add(input, { module, ...answer });
     return true;
+  }
+
+  /** Never runs a command. Adds nothing if other work has been loaded meanwhile. */
+  async evaluate(input: string, module: string): Promise<void> {
+    const { opening } = this;
+    await this.#planner.settled();
+    const answer = (await this.#evaluate(module, input)) ?? NO_ANSWER;
+    if (opening !== this.opening) return;
+    this.history.push(input);
+    this.#add(input, { module, ...answer });
+  }
+
+  /** For other work. The history stays. */
+  reset(): void {
+    this.opening += 1;
+    this.module.value = "";
+    this.clear();
   }
 
   /** In the root module that is being planned, unless `args` start with a `-chdir` of their own. */

@@ -44,6 +44,12 @@ export function createStore(files: Record<string, Content>, engine = new EngineC
     /** On a narrow screen, whether the code covers the output. */
     codeInFront: signal(true),
     treeOpen: signal(false),
+    /** The one Why? that is open. */
+    why: signal<string | undefined>(undefined),
+    /** The note that goes with a link to this work. */
+    note: signal(""),
+    /** The plan as text, where it is known before the engine has started. */
+    preview: signal<string | undefined>(undefined),
   };
   const editor = new Editor(workspace, planner, notices, reveal);
   const timeline = new Timeline(workspace, planner, notices);

@@ -47,8 +47,9 @@ export function loadWork(store: Store, { history, seed, dialect, unplayed, tab, 
     store.runner.forget();
     store.notices.clear();
     store.realPlan.value = undefined;
-    store.console.clear();
-    store.console.module.value = "";
+    store.console.reset();
+    layout.why.value = layout.preview.value = undefined;
+    layout.note.value = "";
     store.timeline.reset(history);
     workspace.adopt();
     const paths = workspace.paths.peek();

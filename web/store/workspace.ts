@@ -165,6 +165,6 @@ export function firstToShow(paths: readonly string[]): string | undefined {
     (isDownloaded(path) || isAside(path) ? 8 : 0) +
     (isConfiguration(path) ? 0 : 4) +
     (folderOf(path) ? 2 : 0) +
-    (["main.tf", "README.md"].includes(nameOf(path)) ? 0 : 1);
+    (["main.tf", "README.md", "course.md"].includes(nameOf(path)) ? 0 : 1);
   return [...paths].sort((a, b) => rank(a) - rank(b))[0];
 }

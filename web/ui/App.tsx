@@ -15,6 +15,7 @@ import { onDemand } from "./onDemand.js";
 import { Problems } from "./Problems.js";
 import type { Shown } from "./pages.js";
 import { Splitter } from "./Splitter.js";
+import { Strip } from "./Strip.js";
 
 const RealPlanPage = onDemand(async () => (await import("../real-plan/RealPlanPage.js")).RealPlanPage, "empty");
 
@@ -35,7 +36,7 @@ export function App({ visitorStore, shown }: { visitorStore: Store; shown: Reado
       <Header area={page?.area} hasStore={!store.realPlan.value} />
       {/* The key gives each store components of its own, which hold on to their first store's signals. */}
       <div key={store} class={page ? "stage guided" : "stage"}>
-        {page?.view}
+        {page ? page.view : <Strip />}
         {store.realPlan.value ? <RealPlanPage key={store.realPlan.value} /> : <Playground />}
         <NoticeList />
         <DropZone />

@@ -2,6 +2,7 @@
 
 import { useComputed, useSignal } from "@preact/signals";
 import { useCallback, useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { isLesson } from "../../wasm/js/course/find.js";
 import { usesCrlf } from "../editor/document.js";
 import { folderOf, isAside, isDownloaded, isMarkdown, nameOf } from "../files/paths.js";
 import { pathInRoot, rootOf } from "../store/flags.js";
@@ -25,8 +26,11 @@ export function Code() {
   const naming = useSignal<Naming | undefined>(undefined);
   const active = workspace.active.value;
   const editsMarkdown = useSignal(false);
-  // A file that has just been made has nothing to read yet.
-  useMemo(() => (editsMarkdown.value = workspace.contents.peek().get(active ?? "") === ""), [active]);
+  useMemo(() => {
+    const files = workspace.contents.peek();
+    // A file that has just been made has nothing to read yet, and a lesson is read in its course.
+    editsMarkdown.value = files.get(active ?? "") === "" || isLesson(active ?? "", (path) => files.has(path));
+  }, [active]);
   const isProse = isMarkdown(active ?? "") && typeof workspace.contents.peek().get(active ?? "") === "string";
   const isRendered = isProse && !editsMarkdown.value;
   const rename = (path: string) => {

@@ -5,10 +5,18 @@ import { onDemand } from "./onDemand.js";
 const AwaitedModules = onDemand(async () => (await import("../open/AwaitedModules.js")).AwaitedModules, "empty");
 
 /** Stands in for a panel's content while there is no analysis. */
-export function NoPlan() {
+export function NoPlan({ preview }: { preview?: string | undefined }) {
   const { planner, unplayed } = useStore();
   const failure = planner.failure.value;
   if (unplayed.value && awaitsModules(unplayed.value)) return <AwaitedModules scenario={unplayed.value} />;
+  if (failure === undefined && preview) {
+    return (
+      <div class="scroller preview">
+        <p class="remark">This is the plan. It will follow your edits as soon as the engine has loaded.</p>
+        <pre>{preview}</pre>
+      </div>
+    );
+  }
   if (failure === undefined) return <p class="empty patient">Starting the engine…</p>;
   return (
     <div class="empty" role="alert">

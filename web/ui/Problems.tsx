@@ -37,15 +37,22 @@ export function Problems() {
   const fromStep = step?.command?.result.diagnostics.filter((diagnostic) => !live.has(gist(diagnostic))) ?? [];
   const all = [...fromStep, ...diagnostics];
   const errors = all.filter(({ severity }) => severity === "error").length;
+  const isClear = planned !== undefined && !all.length && !gaps.length && advice.every(isRoutine);
+  const isQuiet = !planner.failure.value && !all.length && !gaps.length && !advice.length;
   const tallies = [
     ["error", errors, "error"],
     ["warning", all.length - errors, "warning"],
     ["advice", advice.length + gaps.length, "note"],
   ] as const;
   return (
-    <section class="problems" aria-labelledby="problems-title">
+    <section class={isQuiet ? "problems quiet" : "problems"} aria-labelledby="problems-title">
       <header>
         <h2 id="problems-title">Problems</h2>
+        {isClear && (
+          <span class="tally">
+            <Icon name="check" /> No problems found.
+          </span>
+        )}
         {tallies.map(
           ([icon, total, noun]) =>
             total > 0 && (
@@ -57,11 +64,6 @@ export function Problems() {
         )}
       </header>
       <div class="scroller">
-        {planned && !all.length && !gaps.length && !advice.some(({ fix }) => fix) && (
-          <p class="all-clear">
-            <Icon name="check" /> No problems found.
-          </p>
-        )}
         {planner.failure.value && (
           <p class="all-clear">
             {awaitsModules(unplayed.value) ? "Modules are missing" : "The engine stopped"}, so this text has not been
@@ -86,7 +88,11 @@ export function Problems() {
             The plan is incomplete. <span>{product} may have more to do.</span>
           </h3>
         </List>
-        <List diagnostics={advice.filter((diagnostic) => !isUpgradeOffer(diagnostic))}>
+        <List
+          diagnostics={advice
+            .filter((diagnostic) => !isUpgradeOffer(diagnostic))
+            .sort((a, b) => Number(isRoutine(a)) - Number(isRoutine(b)))}
+        >
           <h3>
             Advice <span>from Planpad. {product} would not say this.</span>
           </h3>
@@ -99,6 +105,19 @@ export function Problems() {
 /** The offer to upgrade goes first, because it fixes many of the errors below it at once. */
 function isUpgradeOffer(diagnostic: Diagnostic): boolean {
   return isKind(diagnostic, Code.ThisLooksLikeTerraform011);
+}
+
+/** A note about Planpad's pretending, which says nothing against the configuration. Other advice goes above it. */
+function isRoutine(diagnostic: Diagnostic): boolean {
+  return isKind(
+    diagnostic,
+    Code.AssumedProviderSetting(""),
+    Code.InventedData,
+    Code.BackendConfigurationIgnored,
+    Code.StateStaysInWorkspace,
+    Code.ProvisionersAreNotRun,
+    Code.SavedByEarlierRelease,
+  );
 }
 
 /** All that the list shows of a diagnostic, so that it shows nothing twice. */

@@ -41,6 +41,18 @@ impl Used {
         Used { read, named: engine.usage.named(), keeps_drafts }
     }
 
+    /// Counts the files of a course as used: the page reads them, though no command does.
+    pub fn with_course(mut self, paths: &BTreeSet<String>) -> Used {
+        for stem in paths.iter().filter_map(|path| path.strip_suffix(".scenario")) {
+            let lesson = format!("{stem}.md");
+            if paths.contains(&lesson) {
+                let folder = &stem[..stem.rfind('/').map_or(0, |at| at + 1)];
+                self.read.extend([lesson, format!("{stem}.scenario"), format!("{folder}course.md")]);
+            }
+        }
+        self
+    }
+
     /// Why the content at `path` should stay out, if it should.
     pub fn objection(&self, path: &str) -> Option<Reason> {
         // No command of the engine reads the pins, but the receiver's download does.

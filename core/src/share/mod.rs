@@ -113,7 +113,8 @@ pub fn review(question: &ReviewQuestion, registry: &Rc<dyn Registry>) -> Review 
     let survey = Survey::of(&mut engine, steps);
     // An error may be what keeps a module from being loaded.
     let has_failed = survey.outcomes.values().any(Outcome::has_failed);
-    let used = Used::by(&engine, *keeps_drafts || has_failed);
+    let paths = steps.iter().filter_map(Step::path).collect();
+    let used = Used::by(&engine, *keeps_drafts || has_failed).with_course(&paths);
     let mut redactor = Redactor::new(steps, sites, &survey, &engine, &used, keep);
     if (0..steps.len()).all(|at| redactor.rewrite(at).is_some_and(|step| step.parts == steps[at].parts)) {
         return Review { items: redactor.items(), ..Review::default() };

@@ -31,7 +31,9 @@ export async function checkCourse(engine: Engine, folder: string): Promise<Piece
 
 /** Throws a `Mismatch` unless the example misses a goal as it stands, and meets them all with its solution. */
 export async function checkExercise(engine: Engine, { line, blocks }: ExamplePart, example: Example): Promise<void> {
-  const solution = blocks.filter(({ role }) => role === "solution").map((block) => ({ ...block, role: undefined }));
+  const solution = blocks
+    .filter(({ role }) => role === "solution")
+    .map((block) => ({ ...block, role: undefined, hidden: false }));
   try {
     const goals = blocks.filter(({ role }) => role === "goal").map(({ text }) => readGoal(text, false));
     const unmetAfter = ({ scenario }: Example) => unmetGoals(engine, example.scenario, goals, scenario);

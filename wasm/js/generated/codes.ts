@@ -1,5 +1,13 @@
 // Generated from core/language/src/diagnostic/codes.rs by `npm run generate`. Do not edit.
 
+export const AssumedProviderSetting = (part1: string) => ({
+  code: "AssumedProviderSetting",
+  summary: ["Assumed ", part1, ""].join(""),
+});
+export const BackendConfigurationIgnored = {
+  code: "BackendConfigurationIgnored",
+  summary: "Backend configuration ignored",
+};
 export const DownloadFailed = { code: "DownloadFailed", summary: "Download failed" };
 export const EngineGaveNoAnswer = { code: "EngineGaveNoAnswer", summary: "The engine gave no answer" };
 export const EngineStopped = { code: "EngineStopped", summary: "The engine stopped" };
@@ -37,6 +45,7 @@ export const InvalidOption = (part1: string) => ({
 });
 export const InvalidSeedOption = { code: "InvalidSeedOption", summary: "Invalid -seed option" };
 export const InvalidSite = { code: "InvalidSite", summary: "Invalid site" };
+export const InventedData = { code: "InventedData", summary: "Invented data" };
 export const LinkIsToThisComputer = { code: "LinkIsToThisComputer", summary: "The link is to this computer" };
 export const LinkMayHoldCredentials = { code: "LinkMayHoldCredentials", summary: "The link may hold credentials" };
 export const ModuleDoesNotMatchPin = { code: "ModuleDoesNotMatchPin", summary: "Module does not match its pin" };
@@ -51,6 +60,7 @@ export const PlanNeedsFilesOutsideFolder = {
 };
 export const PretendStatesWereMoved = { code: "PretendStatesWereMoved", summary: "Pretend states were moved" };
 export const ProviderTableNotLoaded = { code: "ProviderTableNotLoaded", summary: "Provider table could not be loaded" };
+export const ProvisionersAreNotRun = { code: "ProvisionersAreNotRun", summary: "Provisioners are not run" };
 export const RealStateHasChanged = { code: "RealStateHasChanged", summary: "The real state has changed" };
 export const ReceiverGetsDifferentResult = {
   code: "ReceiverGetsDifferentResult",
@@ -62,6 +72,7 @@ export const SavedPlanIsStale = { code: "SavedPlanIsStale", summary: "Saved plan
 export const StateCannotBeFound = { code: "StateCannotBeFound", summary: "The state cannot be found" };
 export const StateHasChanged = { code: "StateHasChanged", summary: "The state has changed" };
 export const StateIsPretend = { code: "StateIsPretend", summary: "The state is pretend" };
+export const StateStaysInWorkspace = { code: "StateStaysInWorkspace", summary: "The state stays in the workspace" };
 export const ThisExampleIsReadOnly = { code: "ThisExampleIsReadOnly", summary: "This example is read-only" };
 export const ThisLooksLikeTerraform011 = {
   code: "ThisLooksLikeTerraform011",

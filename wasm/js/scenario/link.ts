@@ -73,8 +73,8 @@ export function decodeLink(link: string): Scenario {
 }
 
 /** The oldest version that can hold the scenario. A release that lacks one of its lines then says so, not "damaged". */
-function versionFor({ steps }: Scenario): number {
-  return steps.some(({ kind }) => kind === "dialect") ? 2 : 1;
+function versionFor({ steps, typed, why, selection }: Scenario): number {
+  return typed || why !== undefined || selection || steps.some(({ kind }) => kind === "dialect") ? 2 : 1;
 }
 
 /** Puts the version and the header before deflated bytes. */

@@ -116,6 +116,23 @@ function readLine(scenario: Scenario, text: string, line: number): Step | undefi
     case "open":
       scenario.file = one("main.tf");
       return undefined;
+    case "typed": {
+      const [expression, module = "", ...more] = splitWords(rest);
+      if (!expression || more.length) throw new Error("Write it as `$ typed 'local.a + 1'`.");
+      scenario.typed ??= [];
+      scenario.typed.push({ expression, module });
+      return undefined;
+    }
+    case "asked":
+      scenario.why = one("QUESTION");
+      return undefined;
+    case "select": {
+      const [from = 0, to = 0] = one("120-134", /^\d{1,9}-\d{1,9}$/)
+        .split("-")
+        .map(Number);
+      scenario.selection = { from, to };
+      return undefined;
+    }
     case "visit": {
       const [, step, side] = /^([1-9]\d{0,8}) +(before|after)$/.exec(rest) ?? [];
       if (side !== "before" && side !== "after")

@@ -5,7 +5,8 @@ import { COMMANDS, type Run, type Scenario, type Step } from "./scenario.js";
 import { FRAGILE, fitsOnLine, joinWords, quoted } from "./words.js";
 
 /** Steps and settings survive exactly. A description is prose: a line of it that looks like a step is indented. */
-export function printScenario({ description, seed, steps, tab, file, visit }: Scenario): string {
+export function printScenario(scenario: Scenario): string {
+  const { description, seed, steps, tab, file, visit, typed = [], why, selection } = scenario;
   const prose = description?.split(/\r?\n/).map((line) => (startsStep(line) ? ` ${line}` : line));
   const lines = [
     ...(prose ?? []),
@@ -14,6 +15,9 @@ export function printScenario({ description, seed, steps, tab, file, visit }: Sc
     visit && `$ visit ${visit.step} ${visit.side}`,
     tab !== undefined && line("tab", tab),
     file !== undefined && line("open", file),
+    selection && `$ select ${selection.from}-${selection.to}`,
+    why !== undefined && line("asked", why),
+    ...typed.map(({ expression, module }) => line("typed", expression, ...(module ? [module] : []))),
   ];
   return lines.map((text) => (typeof text === "string" ? `${text}\n` : "")).join("");
 }

@@ -6,8 +6,8 @@ import { COMMAND_WORDS } from "../generated/names.js";
 import type { Content, Dialect } from "../types.js";
 
 /** The steps to play, and what to show once they have been played. */
-export interface Scenario {
-  /** The text above the first file. */
+export interface Scenario extends Point {
+  /** The text above the first file. The playground shows that of a link as a note. */
   description?: string;
   /** For ids and random values. */
   seed?: number;
@@ -18,6 +18,16 @@ export interface Scenario {
   file?: string;
   /** The step of the timeline that is on screen, from 1. Without it, the end is. */
   visit?: { step: number; side: "before" | "after" };
+}
+
+/** What a link draws its reader's eye to. */
+export interface Point {
+  /** Expressions for the console, each with the module instance to evaluate it in, which is empty for the root. */
+  typed?: { expression: string; module: string }[];
+  /** The Why? that is open, as the Plan panel names it. */
+  why?: string;
+  /** In the open file, in UTF-16 units. */
+  selection?: { from: number; to: number };
 }
 
 /** One file or `$` line of the notation. `isTurn` says which ones the timeline can show. */

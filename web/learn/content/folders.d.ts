@@ -14,3 +14,9 @@ declare module "slugs:*" {
   const slugs: string[];
   export default slugs;
 }
+
+// The plan that each of a folder's pieces starts on, by its slug.
+declare module "answers:*" {
+  const answers: Record<string, string>;
+  export default answers;
+}

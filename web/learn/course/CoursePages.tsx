@@ -18,6 +18,8 @@ import { grouped } from "../search.js";
 /** A course, with where it is found and what the learner has done in it. */
 export interface Enrolled extends Course {
   progress: Progress;
+  /** The plan that each lesson starts on, by its slug, if the build has worked that out. */
+  answers?: Record<string, string>;
   /** The route of a lesson, or of the contents. */
   addressOf(slug?: string): string;
   /** The words of the button that leads to the first lesson. */
@@ -30,7 +32,7 @@ export interface Enrolled extends Course {
 export function lessonPage(course: Enrolled, slug: string): Page | undefined {
   const lesson = course.lessons.find((piece) => piece.slug === slug);
   if (!lesson) return undefined;
-  const sandbox = new Sandbox(lesson, course.progress);
+  const sandbox = new Sandbox(lesson, course.progress, course.answers?.[slug]);
   sandbox.reading.value = true;
   // The line to be changed is often a long one, and a phone makes it hard to scroll sideways while typing.
   if (narrow.value) sandbox.store.editor.extend(EditorView.lineWrapping);
