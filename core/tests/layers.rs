@@ -19,7 +19,7 @@ const LAYERS: [Layers; 4] = [
         order: "ids order limits dialect source number charset diagnostic value cause syntax address schema functions provider state \
                 cloud eval config",
     },
-    Layers { folder: "planner/src", path: "crate::", order: "graph moves walk plan render apply" },
+    Layers { folder: "planner/src", path: "crate::", order: "graph moves program uses walk plan render apply" },
     Layers {
         folder: "src",
         path: "crate::",

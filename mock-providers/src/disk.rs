@@ -7,9 +7,7 @@ use std::ops::Bound;
 use planpad_language::diagnostic::Code;
 use planpad_language::functions::{WORKING_DIRECTORY, absolute};
 use planpad_language::provider::Problem;
-use planpad_language::source::{Bytes, Files, clean_path, is_beside};
-
-const OUTSIDE: &str = ".planpad/outside";
+use planpad_language::source::{Bytes, Files, OUTSIDE, clean_path, is_beside};
 
 /// Why a file cannot be written.
 pub enum Obstacle {
@@ -43,10 +41,16 @@ pub fn find(files: &Files, path: &str) -> String {
 /// The error is a sentence.
 pub fn read<'a>(files: &'a Files, path: &str) -> Result<&'a Bytes, String> {
     let key = find(files, path);
-    files.read(&key).ok_or_else(|| match () {
-        _ if is_folder(files, &key) => format!("`{path}` is a folder, not a file."),
-        _ if key.starts_with(OUTSIDE) => format!("`{path}` is outside the workspace, and Planpad sees no other files."),
-        _ => format!("There is no file `{path}`."),
+    files.read(&key).ok_or_else(|| {
+        let error = match () {
+            _ if is_folder(files, &key) => return format!("`{path}` is a folder, not a file."),
+            _ if key.starts_with(OUTSIDE) => {
+                format!("`{path}` is outside the workspace, and Planpad sees no other files.")
+            }
+            _ => format!("There is no file `{path}`."),
+        };
+        files.misses.note(path, &error);
+        error
     })
 }
 

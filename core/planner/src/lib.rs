@@ -4,5 +4,7 @@ pub mod apply;
 pub mod graph;
 pub mod moves;
 pub mod plan;
+mod program;
 pub mod render;
+pub mod uses;
 pub mod walk;

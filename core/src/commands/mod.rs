@@ -29,6 +29,7 @@ mod state;
 mod state_file;
 mod state_move;
 mod stream;
+mod stub;
 pub mod table;
 mod targets;
 mod test;
@@ -44,6 +45,7 @@ pub use plan::{plan_json, plan_only};
 use planpad_language::diagnostic::Diagnostic;
 pub(crate) use run::LEFT_OUT_FILE;
 pub use run::{Event, Request, Run, TestResult};
+pub use stub::can_stub;
 pub(crate) use workspace::CHOICE_FILE;
 
 use self::line::Line;

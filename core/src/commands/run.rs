@@ -62,6 +62,8 @@ pub struct Run<'r> {
     pub(super) remote_folders: FxHashSet<Rc<str>>,
     /// Those that the configuration lacks, once it is loaded.
     pub missing_modules: Vec<MissingModule>,
+    /// Where its backend would keep the state, once it is loaded.
+    pub(super) state_location: Option<String>,
     /// `None` removes the file.
     pub wrote: BTreeMap<String, Option<Bytes>>,
     /// The paths in `wrote` that are states.
@@ -131,6 +133,7 @@ impl<'r> Run<'r> {
             stream: Stream::default(),
             remote_folders: FxHashSet::default(),
             missing_modules: Vec::new(),
+            state_location: None,
             wrote: BTreeMap::new(),
             written_states: Vec::new(),
             lasting_flags: Vec::new(),
@@ -198,6 +201,7 @@ impl<'r> Run<'r> {
         };
         self.note_remote_folders(&loaded.config);
         self.missing_modules = loaded.config.missing_modules.clone();
+        self.state_location = loaded.config.state_location.clone();
         self.refuse_unmet_versions();
         let graph = Graph::new(&self.cx.sources, &loaded.config, &**self.registry, &mut self.diagnostics);
         let program = Program {

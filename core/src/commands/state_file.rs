@@ -2,7 +2,8 @@
 //!
 //! Invariant: a damaged file is never overwritten, so a command writes only where it has read.
 
-use planpad_language::cloud::CLOUD_FILE;
+use planpad_language::cloud::{CLOUD_FILE, Cloud};
+use planpad_language::config::local_state_location;
 use planpad_language::diagnostic::{Code, Diagnostic};
 use planpad_language::functions::uuid_text;
 use planpad_language::source::clean_path;
@@ -56,7 +57,26 @@ impl Run<'_> {
     /// Writes `state` to where `-state-out` says, or else to where it was read.
     pub(super) fn write_state(&mut self, flags: &Flags, state: State) {
         let out = flags.last("state-out").filter(|path| !path.is_empty());
-        self.write_state_to(&out.map_or_else(|| self.state_path(flags), clean_path), flags, state);
+        let path = out.map_or_else(|| self.state_path(flags), clean_path);
+        self.write_state_to(&path, flags, state);
+        self.publish_state(&path);
+    }
+
+    /// Tells the cloud which file holds what the backend would store, so that other root modules can read it.
+    fn publish_state(&mut self, path: &str) -> Option<()> {
+        // On a real disk, a local backend's state is at the very path that others name.
+        let is_at_its_place = |location: &String| self.request.disk.is_some() && location.starts_with("local:");
+        let location = self.state_location.clone().filter(|location| !is_at_its_place(location))?;
+        let path = self.request.files.root.outward(path);
+        let text = self.wrote.get(CLOUD_FILE).cloned().unwrap_or_else(|| self.request.files.read(CLOUD_FILE).cloned());
+        let read = text.map(|text| Cloud::read(&self.cx.sources.add(CLOUD_FILE, text)));
+        let mut cloud = read.unwrap_or_else(|| Ok(Cloud::default())).ok()?;
+        if cloud.states.get(&location) != Some(&path) && location != local_state_location(&path) {
+            cloud.states.retain(|_, other| *other != path);
+            cloud.states.insert(location, path);
+            self.write(CLOUD_FILE, cloud.write());
+        }
+        Some(())
     }
 
     /// As [`Run::write_state`], for a command to which `-state-out` means something else.

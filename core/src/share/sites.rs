@@ -73,6 +73,9 @@ pub fn find(engine: &mut Engine, steps: &[Step]) -> Sites {
             (Some(path), Some(content)) if is_values_file(&path) || values_files.contains(&path) => {
                 finder.values_file(at, &finder.cx.sources.add(&path, content.0.clone()));
             }
+            (Some(path), Some(content)) if path.ends_with(config::STAND_INS_FILE) => {
+                finder.stand_ins(at, &finder.cx.sources.add(&path, content.0.clone()));
+            }
             (Some(path), Some(content)) if is_configuration(&path) => {
                 finder.declarations(at, &finder.cx.sources.add(&path, content.0.clone()));
             }
@@ -134,6 +137,17 @@ impl Finder<'_> {
                 }
             }
         }
+    }
+
+    /// A user may have put a real value in the place of a made-up one.
+    fn stand_ins(&mut self, at: usize, source: &Source) {
+        syntax::parse_file(source).0.each_expression(&mut |argument, blocks| {
+            let Some(label) = blocks.first().and_then(|block| block.labels.first()) else { return };
+            let declared = label.name.strip_prefix("var.").filter(|name| self.variables.contains_key(*name));
+            let owner =
+                declared.map_or(Owner { id: label.name.clone(), reason: Reason::Flows }, |name| self.owner_of(name));
+            self.add(at, 0, &owner, literals::of_constant(source, &argument.value));
+        });
     }
 
     fn default(&mut self, at: usize, source: &Source, name: &str, body: &Body) {

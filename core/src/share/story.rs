@@ -170,6 +170,7 @@ impl<'r> Engine<'r> {
         };
         request.files.usage = self.usage.clone();
         let refusal = request.enter_root().err();
+        request.add_stand_in_files();
         let mut run = Run::new(&request, &registry, &mut self.cache);
         run.diagnostics.extend(refusal);
         work(&mut run)

@@ -43,6 +43,26 @@ pub struct Analysis {
     pub state_path: Option<String>,
     /// The remote modules that `init` would download next.
     pub missing_modules: Vec<MissingModule>,
+    /// Whether `stub` would write something.
+    pub can_stub: bool,
+    /// Those that are in use.
+    pub stand_ins: Vec<StandInUse>,
+}
+
+/// A value, a file or a provider block that `stub` has supplied.
+#[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct StandInUse {
+    /// An address such as `var.region`, or a file's path.
+    name: String,
+    /// Its block in the stand-ins file.
+    range: Range,
+}
+
+/// The stand-ins that the configuration uses.
+pub fn stand_ins(program: &Program) -> Vec<StandInUse> {
+    let in_use = program.config.stand_ins.list().into_iter();
+    in_use.map(|(name, header)| StandInUse { name, range: program.cx.sources.range(header) }).collect()
 }
 
 /// A root variable with no default that no variables file sets. It takes a value from `TF_VAR_name` in `env`.

@@ -164,6 +164,7 @@ impl Workspace {
             run.diagnostics = left_out.errors(&needed);
         }
         let ok = !run.has_errors();
+        let can_stub = planned.as_ref().is_some_and(|planned| commands::can_stub(&run, planned));
         run.diagnostics.retain(|diagnostic| !diagnostic.is_echo);
         let incomplete = view::gaps(&run.cx.sources, &run.diagnostics);
         let (diagnostics, advice) = view::show(&run.cx.sources, run.diagnostics);
@@ -179,6 +180,8 @@ impl Workspace {
             resources: planned.as_ref().map(|planned| view::resources(&planned.program)).unwrap_or_default(),
             inputs: planned.as_ref().map(|planned| view::inputs(&planned.program)).unwrap_or_default(),
             state_path: planned.as_ref().map(|planned| request.files.root.outward(&planned.state_path)),
+            can_stub,
+            stand_ins: planned.as_ref().map(|planned| view::stand_ins(&planned.program)).unwrap_or_default(),
             missing_modules: run.missing_modules,
         };
         self.latest = planned.map(|planned| Latest { planned, ok, subjects });
@@ -233,6 +236,7 @@ fn admitted(mut request: Request) -> (Request, LeftOut, Option<Diagnostic>) {
         Ok(left_out) => left_out,
         Err(refusal) => return (request, LeftOut::default(), Some(refusal)),
     };
+    request.add_stand_in_files();
     let refusal = aftermath::oversize(&request.files).or_else(|| {
         Timestamp::parse(&request.now, Syntax::Rfc3339).err().map(|_| {
             Diagnostic::error(None, Code::InvalidTime).detail(format!(

@@ -31,6 +31,8 @@ pub fn hooks(name: &str) -> Option<LocalHooks> {
         },
         "remote_state" => LocalHooks {
             validate: validate_remote_state,
+            remarks: |config| (!is_local(config.text("backend"))).then(invented_outputs).into_iter().collect(),
+            amend: Some(|_, edited| edited),
             create_fuel: |world, config| local_path(config).map_or(0, |path| disk::size(&world.files, &path)),
             ..LocalHooks::creating(read_remote_state)
         },
@@ -104,11 +106,9 @@ fn validate_remote_state(_: &Kind, config: &Value) -> Vec<Problem> {
 fn read_remote_state(world: &mut World, config: &Value) -> Outcome {
     let backend = config.text("backend");
     if !is_local(backend) {
-        let detail = format!(
-            "Planpad cannot reach the `{backend}` backend. Put the state in a file of the workspace, and read that \
-             with `backend = \"local\"` and `config = {{ path = ... }}`."
-        );
-        return Err(Problem::error(Code::NotSimulated, detail).at_attribute("backend"));
+        // The engine has looked for a root module that keeps its state there, and makes up the outputs that are used.
+        let defaults = config.get("defaults").filter(|defaults| defaults.as_mapping().is_some());
+        return Ok(config.with([("outputs", defaults.cloned().unwrap_or_else(|| Value::object::<&str>([])))]));
     }
     let path = local_path(config)?;
     let missing = |detail| Problem::error(Code::UnableToFindRemoteState, detail).at_attribute("workspace");
@@ -122,6 +122,12 @@ fn read_remote_state(world: &mut World, config: &Value) -> Outcome {
     let defaults = config.get("defaults").and_then(Value::as_mapping).into_iter().flat_map(|defaults| defaults.iter());
     let outputs = defaults.map(|(name, value)| (name.to_string(), value.clone())).chain(stored);
     Ok(config.with([("outputs", Value::object(outputs))]))
+}
+
+fn invented_outputs() -> Problem {
+    let detail = "No root module that was applied here keeps its state in this place, so its outputs are made up to fit \
+                  their uses. Apply that root module, or set `outputs` in the Cloud tab, under Data sources.";
+    Problem::advice(Code::InventedData, detail)
 }
 
 fn local_path(config: &Value) -> Outcome<String> {

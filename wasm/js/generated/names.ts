@@ -20,6 +20,7 @@ export const COMMAND_WORDS = [
   "refresh",
   "show",
   "state",
+  "stub",
   "taint",
   "test",
   "untaint",

@@ -22,6 +22,10 @@ export type Analysis = {
   statePath: string | null;
   /** The remote modules that `init` would download next. */
   missingModules: Array<MissingModule>;
+  /** Whether `stub` would write something. */
+  canStub: boolean;
+  /** Those that are in use. */
+  standIns: Array<StandInUse>;
 };
 
 export type ApplyEvent = { action: string; address: string };
@@ -835,6 +839,14 @@ export type Stages = {
   range?: Range;
   /** A replacement is planned twice. */
   passes: Array<Pass>;
+};
+
+/** A value, a file or a provider block that `stub` has supplied. */
+export type StandInUse = {
+  /** An address such as `var.region`, or a file's path. */
+  name: string;
+  /** Its block in the stand-ins file. */
+  range: Range;
 };
 
 export type StateObject = {

@@ -46,6 +46,9 @@ pub struct Cloud {
     /// Each is used up by the operation that it fails.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub failures: Vec<Failure>,
+    /// The workspace path of each state that a backend keeps, by its location, such as `s3://bucket/key`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub states: BTreeMap<String, String>,
 }
 
 /// Fails the next such operation on a resource instance, once.
@@ -70,7 +73,7 @@ pub enum Operation {
 
 impl Default for Cloud {
     fn default() -> Cloud {
-        Cloud { version: VERSION, objects: None, data: BTreeMap::new(), failures: Vec::new() }
+        Cloud { version: VERSION, objects: None, data: BTreeMap::new(), failures: Vec::new(), states: BTreeMap::new() }
     }
 }
 

@@ -169,7 +169,9 @@ impl Remote {
         if failure.as_ref().is_some_and(|failure| !failure.partial || operation != Operation::Create) {
             return Reply::failed(refusal());
         }
-        self.world.reseed(self.seed, &format!("{address} {salt}"));
+        // Root modules share the cloud, and two of them may well use the same address.
+        let owner = self.world.files.root.outward(&address);
+        self.world.reseed(self.seed, &format!("{owner} {salt}"));
         let reply = match at.provider {
             Some(provider) => provider.apply(at.target(), &mut self.world, request),
             None if request.planned.get("id").is_some_and(|id| !id.is_known()) => {

@@ -4,13 +4,14 @@
 
 use serde::Serialize;
 
-use super::ModuleId;
 use super::early::Early;
 use super::merge::Folder;
+use super::{ModuleId, local_state_location, state_locations};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::dialect::{Dialect, Switch};
 use crate::eval::{self, Context};
 use crate::functions::WORKING_DIRECTORY;
+use crate::source::clean_path;
 use crate::syntax::{Block, Ident, Shape};
 use crate::value::{Type, Value, convert};
 
@@ -38,7 +39,7 @@ pub fn check(
 ) -> Option<LocalBackend> {
     let block = root.backend.as_ref()?;
     advice.push(Diagnostic::advice(block.header, Code::StateStaysInWorkspace).detail(format!(
-        "Planpad checks this `{}` block, but connects to nothing. What it applies goes into a pretend state of its own.",
+        "Planpad checks this `{}` block, but connects to nothing. What it applies goes into a pretend state, which other root modules here can read.",
         block.kind.name
     )));
     let backend = match block.labels.first() {
@@ -49,7 +50,17 @@ pub fn check(
     let on_wrong_type = if cx.dialect.has(Switch::TerraformBackends) { advice } else { &mut *on_init };
     let backend = backend.map_err(|error| on_wrong_type.push(error)).ok()?;
     let arguments = check_arguments(cx, block, backend, early, on_init);
-    (backend.0 == "local").then(|| local(&arguments))
+    let text_of = |wanted: &str| {
+        let (_, value) = arguments.iter().find(|(name, _)| *name.name == *wanted)?;
+        Some(convert(value.as_ref()?, &Type::String).ok()?.as_str()?.to_owned())
+    };
+    let local = (backend.0 == "local").then(|| local(&arguments));
+    early.config.state_location = match local.as_ref().and_then(|local| local.path.as_deref()) {
+        Some(_) if &*cx.workspace != "default" => None,
+        Some(path) => Some(local_state_location(&cx.sources.root.outward(&clean_path(path)))),
+        None => state_locations(backend.0, &text_of, &cx.workspace).into_iter().next(),
+    };
+    local
 }
 
 /// An argument's name, and its value if that could be worked out.

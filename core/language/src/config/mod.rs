@@ -23,6 +23,8 @@ mod provider_advice;
 mod provider_rules;
 mod provider_source;
 mod remote_call;
+mod stand_ins;
+mod state_location;
 mod tree;
 mod version;
 
@@ -41,6 +43,8 @@ pub use model::*;
 pub use module_source::{ModuleSource, parse as parse_module_source};
 pub use remote_call::{MissingModule, ModuleOrigin};
 use rustc_hash::FxHashSet;
+pub use stand_ins::{STAND_INS_FILE, StandIn, StandIns};
+pub use state_location::{local_state_location, state_locations};
 pub use version::{Requirement, newest_allowed};
 
 use crate::diagnostic::Diagnostic;
@@ -86,10 +90,18 @@ pub fn load_folder(
     let mut input_diagnostics = Vec::new();
     cache.start_run(cx.dialect);
     let root = cache.folder(cx, folder, &mut found).unwrap_or_default();
-    let values = inputs::read(cx, cache, inputs, &root.module, &mut found, &mut input_diagnostics);
+    let mut stand_ins = if folder == "." { StandIns::read(cx, &mut found) } else { StandIns::default() };
+    let module = stand_ins.declare_in(cx, &root.module);
+    let mut values = inputs::read(cx, cache, inputs, &module, &mut found, &mut input_diagnostics);
+    stand_ins.give(&mut values.given);
 
     let mut tree = tree::Tree::new(cx, cache, &values, &root);
+    if root.has_files {
+        tree.early.config.modules[ModuleId::ROOT].module = module;
+    }
+    tree.early.config.stand_ins = stand_ins;
     tree.grow(&mut found);
+    found.extend(tree.early.config.stand_ins.finish(cx));
     let local_backend = backend::check(cx, &root, &mut tree.early, &mut found, &mut input_diagnostics);
     encryption::check(&root, &mut tree.early, &mut found, &mut input_diagnostics);
     let mut config = tree.early.config;

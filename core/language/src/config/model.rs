@@ -35,6 +35,10 @@ pub struct Config {
     pub lock_file: Rc<super::LockFile>,
     /// What `init` would download next. The calls inside those modules are not known yet.
     pub missing_modules: Vec<super::MissingModule>,
+    /// Those that are in use.
+    pub stand_ins: super::StandIns,
+    /// Where the root module's backend would keep the state, such as `s3://bucket/key`.
+    pub state_location: Option<String>,
     /// The dialect in which it was read.
     pub dialect: crate::dialect::Dialect,
 }

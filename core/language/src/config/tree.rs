@@ -108,6 +108,14 @@ impl<'a> Tree<'a> {
         let wanted = self.wanted(id, at, call, diagnostics).filter(|_| is_named)?;
         let path = self.node(id).path.child(&call.name.name);
         let folder = match &wanted.source {
+            ModuleSource::Local(relative) if self.is_left_out(id, relative, &path) => {
+                let advice = Diagnostic::advice(wanted.span, Code::ModuleIsLeftOut).detail(format!(
+                    "The workspace has no folder `{relative}`. A stand-in gives the module's outputs, and the plan \
+                     leaves out what it would create."
+                ));
+                diagnostics.push(advice.gap());
+                return Some(Child::Absent);
+            }
             ModuleSource::Local(relative) => self.local_folder(id, relative, wanted.span, diagnostics)?,
             ModuleSource::Remote(source) => match self.remote_folder(&path, source, &wanted, diagnostics) {
                 Ok(folder) => folder,
@@ -122,6 +130,9 @@ impl<'a> Tree<'a> {
                 }
             },
         };
+        if !self.early.config.stand_ins.values.is_empty() {
+            self.early.config.stand_ins.values.remove(&*path.to_string());
+        }
         if let Some(error) = self.cycle(id, call, &folder.module, wanted.span) {
             diagnostics.push(error);
             return None;
@@ -205,6 +216,15 @@ impl<'a> Tree<'a> {
             (call.source, call.version) = (text, version_text);
         }
         Some(Wanted { source, span, version })
+    }
+
+    /// Whether a local module has a stand-in, and no folder.
+    fn is_left_out(&self, id: ModuleId, relative: &str, path: &ModulePath) -> bool {
+        self.early.config.stand_ins.value_of(path).is_some() && {
+            let folder = self.resolve(id, relative);
+            self.cx.sources.gaps.note_looking(&folder);
+            self.cx.sources.under(&folder).is_empty()
+        }
     }
 
     fn local_folder(

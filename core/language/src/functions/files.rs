@@ -9,7 +9,7 @@ use super::support::{failure, invalid, needs, shown, string_type, text};
 use super::{CallError, HOME, Host, Result, Template, WORKING_DIRECTORY};
 use crate::dialect::Switch;
 use crate::limits::cost;
-use crate::source::{Source, clean_path};
+use crate::source::{OUTSIDE, RootFolder, Source, clean_path};
 use crate::syntax::is_identifier;
 use crate::value::{Type, Value};
 
@@ -181,8 +181,11 @@ const WILDCARDS: [char; 5] = ['*', '?', '[', '{', '\\'];
 
 /// The file at `path`. `blame` makes the error if there is none.
 pub fn read(path: &str, host: &mut dyn Host, blame: fn(String) -> CallError) -> Result<Rc<Source>> {
-    let missing = || blame(format!("there is no file {}; only files of the workspace can be read", shown(path)));
-    let source = locate(path, host).map_err(blame)?.ok_or_else(missing)?;
+    let Some(source) = locate(path, host).map_err(blame)? else {
+        let missing = format!("there is no file {}; only files of the workspace can be read", shown(path));
+        host.sources().misses.note(path, &missing);
+        return Err(blame(missing));
+    };
     host.sources().note_reading(&source);
     host.charge(source.bytes.len() / cost::BYTES_PER_FUEL)?;
     Ok(source)
@@ -208,6 +211,16 @@ fn utf8(source: &Source) -> Result<&str> {
 /// Clean, and under [`WORKING_DIRECTORY`] if it was relative.
 pub fn absolute(path: &str) -> String {
     if path.starts_with('/') { clean_path(path) } else { clean_path(&format!("{WORKING_DIRECTORY}/{path}")) }
+}
+
+/// The path under which a workspace would hold the file that a configuration calls `path`.
+pub fn file_key(root: &RootFolder, path: &str) -> String {
+    let path = expand_home(path).unwrap_or_else(|_| path.to_owned());
+    if !path.starts_with('/') {
+        return root.shortest(&path);
+    }
+    let full = clean_path(&path);
+    in_workspace(&full).map_or_else(|| format!("{OUTSIDE}{full}"), str::to_owned)
 }
 
 fn expand_home(path: &str) -> Result<String, String> {
@@ -240,7 +253,7 @@ fn locate(path: &str, host: &dyn Host) -> Result<Option<Rc<Source>>, String> {
         None => {
             let beside = sources.under("..");
             let named = beside.iter().find(|name| absolute(name) == full);
-            if let Some(source) = sources.peek(&sources.root.shortest(path)).or_else(|| sources.peek(named?)) {
+            if let Some(source) = sources.peek(&file_key(&sources.root, path)).or_else(|| sources.peek(named?)) {
                 return Ok(Some(source));
             }
             [WORKING_DIRECTORY, HOME, "/"].contains(&full.as_str())

@@ -33,9 +33,10 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
+pub use self::crypto::public_key_example;
 use self::declare::{Accepts, Traits};
-pub use self::encoding::{hex, uuid_text};
-pub use self::files::absolute;
+pub use self::encoding::{hex, to_base64, uuid_text};
+pub use self::files::{absolute, file_key};
 pub use self::positions::Searched;
 pub use self::regex::RECENT_PATTERNS;
 use crate::diagnostic::Diagnostic;

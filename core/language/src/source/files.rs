@@ -10,7 +10,7 @@ use std::rc::Rc;
 
 use serde::Deserialize;
 
-use super::{Bytes, RootFolder, Usage};
+use super::{Bytes, Misses, RootFolder, Usage};
 
 /// A workspace: paths with `/` between folders and no leading `./`, and their content.
 #[derive(Clone, Debug, Default)]
@@ -20,6 +20,8 @@ pub struct Files {
     pub gaps: Gaps,
     /// Shared in the same way.
     pub usage: Usage,
+    /// Shared in the same way.
+    pub misses: Misses,
     /// The folder of the workspace that the paths start from.
     pub root: RootFolder,
 }

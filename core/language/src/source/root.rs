@@ -7,6 +7,9 @@ use std::rc::Rc;
 
 use super::clean_path;
 
+/// Where a workspace keeps the files of the pretend disk that lie outside it, such as those in the home folder.
+pub const OUTSIDE: &str = ".planpad/outside";
+
 /// What all root modules of a workspace share. These keep their paths in every root. A folder ends in `/`.
 const SHARED: [&str; 3] = [".planpad/cloud.json", ".planpad/left-out.json", ".planpad/outside/"];
 

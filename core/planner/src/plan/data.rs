@@ -22,11 +22,17 @@ pub fn read_now(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Value> {
     let handle = walk.handle(instance, provider_config);
-    let Some(provider) = handle.provider else { return Some(config.clone()) };
+    if handle.provider.is_none() {
+        return Some(config.clone());
+    }
     let bare = config.unmarked_deep();
     walk.charge_for_provider(Some(instance.id), handle, &remote.world, &bare, diagnostics)?;
     let start = diagnostics.len();
-    let value = walk.accept(Some(instance.id), remote.query(handle, &**provider, &bare), diagnostics);
+    let value = walk.accept(
+        Some(instance.id),
+        super::supplied::query(walk, remote, walk.program.graph.nodes[instance.id].module, handle, &bare),
+        diagnostics,
+    );
     value.iter().for_each(|value| walk.charge_for_growth(config, value));
     let value = value.map(|value| value.narrowed().marked_at(&config.marked_paths()));
 

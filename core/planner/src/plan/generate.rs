@@ -107,6 +107,13 @@ fn write_braces(block: &Block, object: &Value, separator: &str, out: &mut String
     out.extend(["}", separator, "\n"]);
 }
 
+/// `value` as an expression, not yet formatted.
+pub fn value_text(value: &Value) -> String {
+    let mut out = String::new();
+    write_value(value, &mut out);
+    out
+}
+
 fn write_value(value: &Value, out: &mut String) {
     match value.data() {
         Data::Null(_) | Data::Unknown(_) => out.push_str("null"),

@@ -18,6 +18,7 @@ mod orphans;
 mod outputs;
 mod propose;
 mod relevant;
+mod supplied;
 mod targeting;
 mod triggers;
 
@@ -26,7 +27,7 @@ use std::rc::Rc;
 
 pub use cloud_check::{check_cloud, provider_of_type};
 pub use data::read_now;
-pub use generate::generated_config;
+pub use generate::{generated_config, value_text};
 pub use model::*;
 
 use planpad_language::address::{Address, ConfigResource, Mode, ModuleInstance, ResourceInstance};
@@ -38,6 +39,7 @@ use planpad_language::state::{CheckStatus, State};
 use planpad_language::value::{Type, Value};
 pub use propose::{Instance, Proposal};
 use rustc_hash::{FxHashMap, FxHashSet};
+pub use supplied::REMOTE_STATE;
 pub use triggers::{Trigger, path_step};
 
 use crate::graph::{Kind, NodeId, PerNode};
@@ -87,7 +89,8 @@ pub struct Planner {
     /// The module instances in which each resource has something to do, other than to a deposed object.
     pending: FxHashMap<NodeId, FxHashSet<ModuleInstance>>,
     removed: orphans::RemovedBlocks,
-    imports: BTreeMap<ResourceInstance, ImportRequest>,
+    /// What the `import` blocks ask for.
+    pub imports: BTreeMap<ResourceInstance, ImportRequest>,
     /// This plan only refreshes the state for a destroy.
     before_destroy: bool,
 }

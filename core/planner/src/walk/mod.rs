@@ -22,7 +22,7 @@ mod stored;
 mod validate;
 mod variable;
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -33,11 +33,10 @@ pub use fuel::cost_of_keeping;
 pub use imports::ImportRequest;
 use planpad_language::address::{InstanceKey, ModuleInstance};
 use planpad_language::cause::Origin;
-use planpad_language::config::{Config, Given, ModuleId, Table};
+use planpad_language::config::ModuleId;
 use planpad_language::diagnostic::{Diagnostic, Severity};
-use planpad_language::eval::{Context, Phase, Shared};
+use planpad_language::eval::{Phase, Shared};
 use planpad_language::ids::IdVec;
-use planpad_language::provider::Registry;
 use planpad_language::value::{Type, Value};
 pub use providers::problem_in;
 pub use references::check_steps;
@@ -45,17 +44,9 @@ use rustc_hash::FxHashSet;
 pub use scope::At;
 pub use validate::validate;
 
-use crate::graph::{Edge, Graph, Kind, NodeId, PerNode};
-
-/// Everything that is fixed before a walk starts.
-pub struct Program {
-    pub cx: Rc<Context>,
-    pub config: Config,
-    pub graph: Graph,
-    /// The values given for root variables.
-    pub given: Table<Rc<str>, Given>,
-    pub registry: Rc<dyn Registry>,
-}
+use crate::graph::{Edge, Kind, NodeId, PerNode};
+pub use crate::program::Program;
+use crate::uses::Uses;
 
 /// One pass over the graph, and the values that it has found so far.
 pub struct Walk {
@@ -73,6 +64,8 @@ pub struct Walk {
     pub checks: Checks,
     /// A plan that changes nothing reports failed conditions of resources and outputs as warnings.
     pub condition_severity: Severity,
+    /// What each module asks of its names, where a value had to be made up for one.
+    pub(crate) uses: RefCell<BTreeMap<ModuleId, Rc<Uses>>>,
     frames_of: IdVec<ModuleId, Vec<FrameId>>,
     provider_values: BTreeMap<(NodeId, InstanceKey), Value>,
     instance_count: usize,
@@ -154,6 +147,7 @@ impl Walk {
             checks: Checks::default(),
             condition_severity: Severity::Error,
             frames_of: program.config.modules.same_ids(Vec::new()),
+            uses: RefCell::default(),
             provider_values: BTreeMap::new(),
             instance_count: 0,
             shared: Shared::default(),

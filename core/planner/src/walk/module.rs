@@ -60,6 +60,9 @@ impl Walk {
         let (program, caller) = (&self.program, &self.program.config.modules[self.frames[frame].module]);
         let call = &caller.module.calls[index];
         let Child::Loaded(module) = caller.children[index] else {
+            if let Some(outputs) = program.config.stand_ins.value_of(&caller.path.child(&call.name.name)) {
+                return outputs.clone();
+            }
             let cause = program.cx.causes.origin(Origin::RemoteModule(call.source.clone()), call.header);
             return Value::unknown_because(Type::Dynamic, cause);
         };

@@ -121,7 +121,9 @@ impl<'w> At<'w> {
                         "`self` exists only in a resource's `postcondition`, `provisioner` and `connection` blocks.",
                     )
                 })?,
-                _ => return Err((!self.module().incomplete).then(|| self.undeclared(reference))),
+                _ => self
+                    .stand_in(reference)
+                    .ok_or_else(|| (!self.module().incomplete).then(|| self.undeclared(reference)))?,
             };
         Ok((value, reference.rest))
     }
@@ -147,6 +149,16 @@ impl<'w> At<'w> {
             }));
         }
         value.map_marks(&Marks::without_deprecated)
+    }
+
+    /// The value that `stub` has written for a resource or a module that the root does not declare.
+    fn stand_in(&self, reference: &Reference) -> Option<Value> {
+        let stand_ins = Some(&self.walk.program.config.stand_ins).filter(|_| self.frame == FrameId::ROOT)?;
+        match &reference.subject {
+            Subject::Resource(resource) => stand_ins.value_of(resource).cloned(),
+            Subject::Module(name) => stand_ins.value_of(&format_args!("module.{name}")).cloned(),
+            _ => None,
+        }
     }
 
     fn declared(&self, id: NodeId) -> Value {

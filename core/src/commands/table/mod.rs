@@ -12,7 +12,7 @@ use self::flags::*;
 use self::row::{command, command_line_only, missing, option, output, path, switch};
 use super::{
     apply, compare, console, fmt, graph, help, import, inspect, install, metadata, plan, providers, show, state,
-    state_move, test, upgrade, validate, why, workspace,
+    state_move, stub, test, upgrade, validate, why, workspace,
 };
 
 const NO_DOWNLOADS: &str = "Planpad's providers are built-in mocks, so there are no packages to download.";
@@ -118,6 +118,7 @@ pub static COMMANDS: &[Command] = &[
     command("init", "Download the remote modules that are missing", install::init).flags(&[VARIABLES, INIT, &[STREAM], INIT_UNUSED]),
     command("get", "Download those modules, and list all that the configuration calls", install::get)
         .flags(&[VARIABLES, &[TEST_DIRECTORY, STREAM, switch("update", "Download the newest allowed versions, whatever is pinned")]]),
+    command("stub", "Write stand-ins for whatever is missing, so that a plan can be made", stub::stub).flags(&[VARIABLES, &[STATE]]),
     command("version", "Print the version of OpenTofu or Terraform that Planpad follows", metadata::version).flags(&[&[JSON]]),
     command("help", "List the commands, or describe one", help::help).operands(Operands::Words("[COMMAND]")),
 
@@ -131,6 +132,14 @@ pub static COMMANDS: &[Command] = &[
     ]),
     command_line_only("check", "Run the examples in Markdown files, and prove courses").operands(Operands::Words("PATH...")).flags(&[&[SITE_ROOT]]),
     command_line_only("render", "Write the answer of each `<plan-pad>` into its page").operands(Operands::Words("PATH...")).flags(&[&[SITE_ROOT]]),
+    command_line_only("diff", "Plan the folder NEW on the state that the folder OLD would leave").operands(Operands::Words("OLD NEW")).flags(&[
+        VARIABLES,
+        &[
+            switch("init", "Download the remote modules that are missing, for this command only"),
+            switch("stub", "Fill in what is missing, for this command only"),
+            SHOW_SENSITIVE, switch("json", "Print the plan as JSON"),
+        ],
+    ]),
 
     missing("force-unlock", "Planpad never locks a state, so there is no lock to release."),
     missing("login", NO_HOSTS),

@@ -91,7 +91,10 @@ fn members<'a>(files: &'a Files, object: &'a Value) -> Outcome<Vec<Member<'a>>> 
 fn in_folder<'a>(files: &'a Files, folder: &str, excludes: &[Value]) -> Outcome<Vec<Member<'a>>> {
     let key = disk::find(files, folder);
     if !disk::is_folder(files, &key) {
-        return Err(failed(format!("There is no folder `{folder}`.")));
+        let error = format!("There is no folder `{folder}`.");
+        // A folder exists only through its files.
+        files.misses.note(&format!("{}/stand-in.txt", folder.trim_end_matches('/')), &error);
+        return Err(failed(error));
     }
     let patterns = excludes.iter().filter_map(Value::as_str).filter(|pattern| !pattern.is_empty());
     let matchers: Option<Vec<_>> = patterns.map(glob::matcher).collect();

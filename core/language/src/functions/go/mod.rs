@@ -4,6 +4,7 @@
 
 pub mod deflate;
 pub mod der;
+pub mod example;
 pub mod glob;
 pub mod matcher;
 pub mod math;

@@ -1,0 +1,194 @@
+//! `.planpad/stand-ins.hcl`, in which `stub` supplies what a configuration lacks. The real tools never read it.
+//!
+//! Invariants: whatever the user declares or sets wins over a stand-in. A stand-in never serves a name that is a near
+//! miss of a declared one, so a typo stays an error.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::{Decoder, Given, Local, Module, ProviderBlock, ProviderName, Table, files};
+use crate::address::{Mode, Reference, Resource, Subject};
+use crate::diagnostic::{Code, Diagnostic, closest, has_errors};
+use crate::eval::Context;
+use crate::source::Span;
+use crate::syntax::{self, Attribute, Block, Body, ExprKind, Ident, Shape};
+use crate::value::Value;
+
+/// A path from the root module.
+pub const STAND_INS_FILE: &str = ".planpad/stand-ins.hcl";
+
+const FILE: Shape = Shape {
+    attributes: &[],
+    required: &[],
+    blocks: &[("stand_in", &["address"]), ("file", &["path"]), ("provider", &["name"])],
+};
+
+/// What the file holds. Once a configuration is loaded, that is without what the configuration has itself.
+#[derive(Clone, Default)]
+pub struct StandIns {
+    /// By address, such as `var.region`, `aws_vpc.main` or `module.app.module.db`.
+    pub values: BTreeMap<Rc<str>, StandIn>,
+    /// By the path that the configuration gives. Each value is a string.
+    pub files: BTreeMap<Rc<str>, StandIn>,
+    pub providers: Vec<(ProviderName, ProviderBlock)>,
+}
+
+/// One `stand_in` or `file` block.
+#[derive(Clone)]
+pub struct StandIn {
+    pub header: Span,
+    /// Its `value` or `content`.
+    pub argument: Attribute,
+    pub value: Value,
+}
+
+impl StandIns {
+    /// Empty if the workspace has no such file. A block with an error is reported and left out.
+    pub fn read(cx: &Context, diagnostics: &mut Vec<Diagnostic>) -> StandIns {
+        let Some(source) = cx.sources.find(STAND_INS_FILE) else { return StandIns::default() };
+        let tree = files::parse(cx, &source, false);
+        let mut decoder = Decoder { cx, is_override: false, diagnostics: tree.diagnostics };
+        let mut read = StandIns::default();
+        for block in &tree.body.content(FILE, &mut decoder.diagnostics).blocks {
+            let (table, argument) = match &*block.kind.name {
+                "stand_in" => (&mut read.values, "value"),
+                "file" => (&mut read.files, "content"),
+                _ => {
+                    read.providers.extend(decoder.provider(block));
+                    continue;
+                }
+            };
+            let Some(stand_in) = StandIn::read(&mut decoder, block, argument) else { continue };
+            if let Some(first) = table.insert(block.labels[0].name.clone(), stand_in) {
+                let error = invalid(block.header, "There is more than one block of this name.");
+                decoder.report(error.label(first.header, "also here"));
+            }
+        }
+        diagnostics.append(&mut decoder.diagnostics);
+        read
+    }
+
+    /// The value for an undeclared resource or module of the root, for a module that is missing, or for a data source.
+    pub fn value_of(&self, address: &dyn std::fmt::Display) -> Option<&Value> {
+        if self.values.is_empty() { None } else { Some(&self.values.get(&*address.to_string())?.value) }
+    }
+
+    /// The name and the header of each.
+    pub fn list(&self) -> Vec<(String, Span)> {
+        let named = self.values.iter().chain(&self.files).map(|(name, stand_in)| (name.to_string(), stand_in.header));
+        named.chain(self.providers.iter().map(|(name, block)| (format!("provider.{name}"), block.header))).collect()
+    }
+
+    /// `root` with the variables, local values and providers that only stand-ins declare. Drops those that it has itself.
+    pub(super) fn declare_in(&mut self, cx: &Context, root: &Rc<Module>) -> Rc<Module> {
+        let mut module = root.clone();
+        self.providers.retain(|(name, _)| !root.providers.contains_key(name));
+        for (name, block) in &self.providers {
+            Rc::make_mut(&mut module).providers.insert(name.clone(), block.clone());
+        }
+        self.values.retain(|address, stand_in| {
+            let source = cx.sources.add("<address>", address.as_bytes().into());
+            let ExprKind::Reference(traversal) = syntax::parse_expression(&source).0.kind else { return false };
+            let Ok(Reference { subject, .. }) = Reference::parse(&traversal) else { return false };
+            let name = |name: &Rc<str>| Ident { name: name.clone(), span: stand_in.header };
+            match (&subject, root.declares(&subject)) {
+                (Subject::Variable(name), true) => return root.variables[*name].default.is_none(),
+                (Subject::Resource(resource), true) => return resource.mode == Mode::Data,
+                // Whether its module is missing is known only once the calls are loaded.
+                (_, true) => return matches!(subject, Subject::Module(_)),
+                _ if root.incomplete || root.is_near_miss(&subject, &|_| false) => return false,
+                (Subject::Variable(variable), _) => {
+                    let (header, body) = (stand_in.header, Body::empty(stand_in.header));
+                    let block =
+                        Block { kind: name(variable), labels: vec![name(variable)], body, header, span: header };
+                    let declared = Decoder { cx, is_override: false, diagnostics: Vec::new() }.variable(&block, None);
+                    Rc::make_mut(&mut module).variables.insert(Rc::clone(variable), declared);
+                }
+                (Subject::Local(local), _) => {
+                    let attribute = Attribute { name: name(local), ..stand_in.argument.clone() };
+                    Rc::make_mut(&mut module).locals.insert(Rc::clone(local), Local { attribute, broken: false });
+                }
+                _ => {}
+            }
+            true
+        });
+        module
+    }
+
+    /// Gives each variable that has no value its stand-in. Drops the stand-ins of those that have one.
+    pub(super) fn give(&mut self, given: &mut Table<Rc<str>, Given>) {
+        self.values.retain(|address, StandIn { argument, value, .. }| {
+            let Some(name) = address.strip_prefix("var.") else { return true };
+            let is_needed = !given.contains_key(name);
+            let span = Some(argument.value.span);
+            given.entry(name.into()).or_insert(Given { value: value.clone(), span, from_file: true, failed: false });
+            is_needed
+        });
+    }
+
+    /// Drops the files that the workspace has itself, and gives the advice that the rest are in use.
+    pub(super) fn finish(&mut self, cx: &Context) -> Option<Diagnostic> {
+        self.files.retain(|path, file| {
+            let present = cx.sources.peek(&crate::functions::file_key(&cx.sources.root, path));
+            present.is_some_and(|source| Some(&*source.bytes) == file.value.as_str().map(str::as_bytes))
+        });
+        let in_use = self.list();
+        let mut named: Vec<String> = in_use.iter().take(5).map(|(name, _)| format!("`{name}`")).collect();
+        named.extend((in_use.len() > 5).then(|| format!("{} more", in_use.len() - 5)));
+        let advice = Diagnostic::advice(in_use.first()?.1, Code::StandInsAreInUse).detail(format!(
+            "These are made up, and {} would not see them: {}.",
+            cx.dialect,
+            named.join(", ")
+        ));
+        Some(advice.hint(format!("Edit them in `{STAND_INS_FILE}`. Whatever you declare or set yourself wins.")))
+    }
+}
+
+impl StandIn {
+    fn read(decoder: &mut Decoder, block: &Block, name: &str) -> Option<StandIn> {
+        let start = decoder.diagnostics.len();
+        let shape = Shape { attributes: &[name], required: &[name], blocks: &[] };
+        let argument = block.body.content(shape, &mut decoder.diagnostics).attribute(name)?.clone();
+        let value = decoder.constant(&argument.value)?;
+        if name == "content" && value.as_str().is_none() {
+            decoder.report(invalid(argument.value.span, "A file's `content` must be a string."));
+        }
+        let is_sound = !has_errors(&decoder.diagnostics[start..]) && value.is_wholly_known();
+        is_sound.then_some(StandIn { header: block.header, argument, value })
+    }
+}
+
+fn invalid(span: Span, detail: &str) -> Diagnostic {
+    Diagnostic::error(span, Code::InvalidStandIn).detail(detail)
+}
+
+impl Module {
+    /// Whether it has a block for `subject`. What needs no declaration, such as `path.module`, counts as declared.
+    pub fn declares(&self, subject: &Subject) -> bool {
+        match subject {
+            Subject::Variable(name) => self.variables.contains_key(*name),
+            Subject::Local(name) => self.locals.contains_key(*name),
+            Subject::Module(name) => self.calls.contains_key(*name),
+            Subject::Resource(resource) => self.resources.contains_key(resource),
+            _ => true,
+        }
+    }
+
+    /// Whether the undeclared `subject` looks like a slip for something that is declared. Declarations at the places
+    /// that `is_made_up` picks do not count.
+    pub fn is_near_miss(&self, subject: &Subject, is_made_up: &dyn Fn(Span) -> bool) -> bool {
+        let variables = || self.variables.iter().filter(|(_, own)| !is_made_up(own.header)).map(|(name, _)| name);
+        let locals = || self.locals.iter().filter(|(_, own)| !is_made_up(own.attribute.span)).map(|(name, _)| name);
+        match subject {
+            Subject::Variable(name) => locals().any(|own| own == *name) || closest(name, variables()).is_some(),
+            Subject::Local(name) => variables().any(|own| own == *name) || closest(name, locals()).is_some(),
+            Subject::Module(name) => closest(name, self.calls.keys()).is_some(),
+            Subject::Resource(resource) => {
+                let in_other_mode = |own: &Resource| own.type_name == resource.type_name && own.name == resource.name;
+                self.resources.keys().any(in_other_mode)
+                    || closest(&resource.to_string(), self.resources.keys().map(Resource::to_string)).is_some()
+            }
+            _ => false,
+        }
+    }
+}

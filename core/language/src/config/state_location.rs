@@ -1,0 +1,46 @@
+//! Names the place where a backend keeps a state, so that one root module can find the state of another.
+
+/// For each backend, the arguments that name its container, and those that name a state in it.
+const ARGUMENTS: [(&str, &[&str], &[&str]); 10] = [
+    ("azurerm", &["storage_account_name", "container_name"], &["key"]),
+    ("consul", &[], &["path"]),
+    ("cos", &["bucket"], &["prefix", "key"]),
+    ("gcs", &["bucket"], &["prefix"]),
+    ("http", &[], &["address"]),
+    ("kubernetes", &["namespace"], &["secret_suffix"]),
+    ("oss", &["bucket"], &["prefix", "key"]),
+    ("pg", &[], &["schema_name"]),
+    ("remote", &["organization"], &["name", "prefix"]),
+    ("s3", &["bucket"], &["key"]),
+];
+
+/// Such as `s3://bucket/key`, and then the same with `*` for the container, which a backend's block often leaves to
+/// `-backend-config`. Empty if the arguments name no state. `argument` gives the text of one by its name.
+pub fn state_locations(backend: &str, argument: &dyn Fn(&str) -> Option<String>, workspace: &str) -> Vec<String> {
+    let backend = if backend == "cloud" { "remote" } else { backend };
+    let Some((_, container, state)) = ARGUMENTS.iter().find(|(name, ..)| *name == backend) else { return Vec::new() };
+    let joined = |names: &[&str]| {
+        let texts: Vec<String> = names.iter().filter_map(|name| argument(name)).collect();
+        texts.iter().map(|text| text.trim_matches('/')).collect::<Vec<_>>().join("/")
+    };
+    let (container, state) = (joined(container), joined(state));
+    let is_default = matches!(workspace, "" | "default");
+    let state = match backend {
+        _ if container.is_empty() && state.is_empty() => return Vec::new(),
+        // An address can hold a password or a token, and the cloud's file may be shared.
+        "http" => state.split('?').next().and_then(|url| url.rsplit(['@', ':']).next()).unwrap_or_default().to_owned(),
+        "remote" if argument("name").is_some() => state,
+        _ if is_default => state,
+        "remote" => state + workspace,
+        "s3" => format!("{}/{workspace}/{state}", argument("workspace_key_prefix").as_deref().unwrap_or("env:")),
+        "azurerm" => format!("{state}env:{workspace}"),
+        _ => format!("{state}#{workspace}"),
+    };
+    let containers = [&*container, "*"].into_iter().filter(|name| !name.is_empty());
+    containers.map(|container| format!("{backend}://{container}/{}", state.trim_start_matches('/'))).collect()
+}
+
+/// The location of a state that the local backend keeps at a workspace path.
+pub fn local_state_location(path: &str) -> String {
+    format!("local://{path}")
+}
