@@ -2,11 +2,11 @@
 //
 // Invariant: what a command writes goes to the pretend layer, unless writing that very file is the command's purpose.
 
-import { join, posix } from "node:path";
+import { join } from "node:path";
 import { diagnosticOf } from "../diagnostics.js";
 import { fileKind } from "../file-kind.js";
 import * as Code from "../generated/codes.js";
-import type { Disk, Project } from "../generated/types.js";
+import type { Disk, Project, Response } from "../generated/types.js";
 import { CLOUD_FILE } from "../scenario/scenario.js";
 import type { Session } from "../session-types.js";
 import type { Content, Diagnostic, Request, Result } from "../types.js";
@@ -15,6 +15,7 @@ import { adoptStates } from "./layer/adopt.js";
 import { Layer, type PretendWrite } from "./layer/layer.js";
 import { digest, fingerprint } from "./layer/record.js";
 import { HOME } from "./layer/transaction.js";
+import { statesNear } from "./neighbours.js";
 import { CHOICE, DEFAULT_STATE, Places, stateName, WORKSPACES, workspacePath } from "./places.js";
 import { Reader } from "./read.js";
 import { uninterrupted } from "./signals.js";
@@ -28,6 +29,8 @@ export interface Setting extends Pick<Request, "dialect" | "seed" | "now"> {
   terminal: Terminal;
   /** The folder's real path. */
   root: string;
+  /** The real path of the folder that the program was started in, before any `-chdir`. */
+  start: string;
   env: Record<string, string>;
 }
 
@@ -40,7 +43,7 @@ export interface Workspace {
 }
 
 /** A result, with the files that it lacked if they could not be read. */
-export type Answer = Result & { needed?: string[] };
+export type Answer = Result & Pick<Response, "needed" | "missingModules">;
 
 /** The flags that name a state to write besides the one in use. */
 const STATE_OUTPUTS = ["state-out", "backup", "backup-out"];
@@ -54,8 +57,10 @@ export class Folder {
   readonly #reader: Reader;
   /** Real paths that the command line or the engine has asked for by name. */
   readonly #wanted: Set<string>;
-  /** The pretend states of folders within this one, for `terraform_remote_state`. */
-  readonly #innerStates = new Map<string, Content | null>();
+  /** The pretend states of other folders, for `terraform_remote_state`. */
+  #otherStates = new Map<string, Content | null>();
+  /** What the engine sees as written, though it is not. See `assume`. */
+  #assumed: Result["wrote"] = {};
   #layer: Layer | undefined;
   #view: View;
   /** See `Disk.unseenState`. */
@@ -99,6 +104,31 @@ export class Folder {
   /** The files that exist and are not among `files`. */
   get unread(): string[] {
     return this.#view.disk.unread ?? [];
+  }
+
+  /** The files that providers have written to the layer, or removed in it. */
+  get providersFiles(): Result["wrote"] {
+    const isTheirs = (path: string) => !this.#layer?.coversState(path) && !/^\.(terraform|planpad)\//.test(path);
+    return Object.fromEntries([...(this.#layer?.contents ?? [])].filter(([path]) => isTheirs(path)));
+  }
+
+  /** From now on the engine sees these changes, which are kept nowhere. */
+  assume(wrote: Result["wrote"]): void {
+    this.#assumed = { ...this.#assumed, ...wrote };
+    if (this.stateInUse in wrote) this.#unseenState = undefined;
+    this.#view = this.#look();
+  }
+
+  /** As `ask`, with changes that only this answer sees. */
+  async askAfter(wrote: Result["wrote"], args: string[]): Promise<Answer> {
+    const before = this.#assumed;
+    this.assume(wrote);
+    try {
+      return await this.ask(args);
+    } finally {
+      this.#assumed = before;
+      this.assume({});
+    }
   }
 
   /** Brings these of `unread` among `files`, if they can be read. */
@@ -153,7 +183,7 @@ export class Folder {
       }
     }
     // The cloud now has this state's objects as they are today, so the state must stay as it is too.
-    const state = this.#stateInUse();
+    const state = this.stateInUse;
     const stateText = this.files[state];
     if (CLOUD_FILE in wrote && !(state in wrote) && stateText !== undefined) {
       pretend.push({ path: this.#places.realPath(state), content: stateText, isState: true });
@@ -179,9 +209,11 @@ export class Folder {
     this.#layer = layer;
     for (const path of moved ?? []) reader.forget(path);
     if (moved?.length) this.workspace.advice.push(movedAdvice(moved));
-    if (reader.mentions("terraform_remote_state")) await this.#readInnerStates();
+    if (reader.mentions("terraform_remote_state")) {
+      this.#otherStates = await statesNear(root, this.#setting.start, reader.layered);
+    }
 
-    const name = this.#stateInUse();
+    const name = this.stateInUse;
     const path = places.realPath(name);
     reader.addWorkspaces(places.workspaces);
     if (!layer.coversState(path)) reader.add(path);
@@ -199,14 +231,6 @@ export class Folder {
     if (typed === DEFAULT_STATE) this.#places.state = DEFAULT_STATE;
     if (typed?.startsWith(`${WORKSPACES}/`)) this.#places.workspaces = WORKSPACES;
     if (typed !== undefined && !this.#command.name.startsWith("workspace")) this.#places.isKnown = true;
-  }
-
-  async #readInnerStates(): Promise<void> {
-    for (const folder of this.#reader.layered.filter((path) => !path.startsWith(".."))) {
-      const inner = await Layer.open(join(this.#setting.root, folder));
-      for (const path of inner.states)
-        this.#innerStates.set(posix.join(folder, path), inner.contents.get(path) ?? null);
-    }
   }
 
   async #askUntilAnswered(request: Omit<Request, "files">, wishes: Partial<Disk>) {
@@ -247,11 +271,14 @@ export class Folder {
   }
 
   #look(): View {
-    return viewOf(this.#reader, [...this.#innerStates, ...(this.#layer?.contents ?? [])], this.#places, this.#wanted);
+    const covering = [...this.#otherStates, ...(this.#layer?.contents ?? [])];
+    const { files, disk } = viewOf(this.#reader, covering, this.#places, this.#wanted);
+    const unread = disk.unread?.filter((path) => !Object.hasOwn(this.#assumed, path));
+    return { files: withWritten(files, this.#assumed), disk: { ...disk, unread } };
   }
 
   /** The engine's name for the state that the command works on. */
-  #stateInUse(): string {
+  get stateInUse(): string {
     const selected = String(this.files[CHOICE] ?? "").trim();
     // To `show`, `-state` is a switch.
     const named = this.#command.name === "show" ? undefined : this.#lastValue("state");
@@ -259,7 +286,7 @@ export class Folder {
   }
 
   #isState(name: string): boolean {
-    return fileKind(name) === "state" || name === this.#stateInUse() || this.#isStateOutput(name);
+    return fileKind(name) === "state" || name === this.stateInUse || this.#isStateOutput(name);
   }
 
   #isStateOutput(name: string): boolean {
@@ -270,7 +297,7 @@ export class Folder {
   #isExport(name: string, layer: Layer): boolean {
     if (!this.#isStateOutput(name)) return false;
     const places = this.#places;
-    const isInUse = [this.#stateInUse(), DEFAULT_STATE, places.state].includes(name);
+    const isInUse = [this.stateInUse, DEFAULT_STATE, places.state].includes(name);
     const isOfWorkspace = name.startsWith(`${WORKSPACES}/`) || places.workspaceStateName(name) !== undefined;
     return !isInUse && !isOfWorkspace && !layer.coversState(name);
   }

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import fs from "node:fs";
 import { DEFAULT_DIALECT, dialectNamed } from "../dialect.js";
-// The `planpad` program: OpenTofu's command line over the engine, and `reset`, `share` and `check`.
+// The `planpad` program: OpenTofu's command line over the engine, and `reset`, `share`, `diff` and `check`.
 import * as Code from "../generated/codes.js";
 import { openSession } from "../session.js";
 import { shellWords } from "../shell.js";
@@ -21,6 +21,7 @@ const RUNNERS = new Map<string, (setting: Setting, command: Command) => Promise<
   ["reset", reset],
   ["share", async (...given) => (await import("./share.js")).share(...given)],
   ["render", async (...given) => (await import("./render.js")).render(...given)],
+  ["diff", async (...given) => (await import("./diff.js")).diff(...given)],
   ["check", async (...given) => (await import("./check.js")).check(...given)],
 ]);
 
@@ -54,7 +55,9 @@ async function main(args: string[], terminal: Terminal): Promise<number> {
   return (RUNNERS.get(command.name) ?? runCommand)({ engine, terminal, env, ...globals }, command);
 }
 
-function useGlobals(flags: [name: string, value: string][]): Pick<Setting, "root" | "dialect" | "seed" | "now"> {
+function useGlobals(
+  flags: [name: string, value: string][],
+): Pick<Setting, "root" | "start" | "dialect" | "seed" | "now"> {
   const given: Record<string, string> = {};
   for (const [name, value] of flags) {
     if (!value) throw new Refusal(Code.InvalidOption(name), `Write it with an equals sign: \`-${name}=VALUE\`.`);
@@ -66,8 +69,9 @@ function useGlobals(flags: [name: string, value: string][]): Pick<Setting, "root
   }
   const dialect = dialectOf(given.dialect ?? process.env.PLANPAD_DIALECT);
   try {
+    const start = fs.realpathSync.native(".");
     if (given.chdir) process.chdir(given.chdir);
-    return { root: fs.realpathSync.native("."), dialect, seed, now: given.now };
+    return { root: fs.realpathSync.native("."), start, dialect, seed, now: given.now };
   } catch (error) {
     throw new Refusal(Code.InvalidChdirOption, `${messageOf(error)}.`);
   }

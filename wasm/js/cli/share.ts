@@ -3,15 +3,19 @@
 // Invariant: the link holds no marked secret and no unread file that `-keep` does not name. All that it holds, and all
 // that was held back, is listed.
 
+import { posix, sep } from "node:path";
 import { diagnosticOf, isKind } from "../diagnostics.js";
 import { DEFAULT_DIALECT } from "../dialect.js";
+import { withoutPinned } from "../download/pins.js";
 import * as Code from "../generated/codes.js";
 import { encodeLink, findCredentials, LinkError, type Scenario, scenarioOfFiles } from "../scenario/index.js";
 import { describeItem, type Item, isLeftOut, pathsIn, type Review, review, settingsIn } from "../scenario/review.js";
-import { startingIn } from "../scenario/scenario.js";
+import { CLOUD_FILE, type Step, startingIn } from "../scenario/scenario.js";
 import type { Diagnostic } from "../types.js";
 import { type Command, Refusal } from "./command.js";
 import { Folder, type Setting } from "./folder.js";
+import { OUTSIDE } from "./layer/record.js";
+import { HOME } from "./layer/transaction.js";
 import { harmless } from "./terminal.js";
 
 /** Where `npm start` serves the page. */
@@ -39,14 +43,15 @@ export async function share(setting: Setting, command: Command): Promise<number>
     { keep, keepsDrafts: false },
   );
   refuseUnshareable(reviewed, keep, folder);
+  const shared = fromTop(withoutPinned(reviewed.scenario), setting.root);
   let fragment: string;
   try {
-    fragment = encodeLink(reviewed.scenario);
+    fragment = encodeLink(shared);
   } catch (error) {
     throw error instanceof LinkError ? new Refusal(Code.FolderIsTooLargeToShare, error.message) : error;
   }
 
-  process.stderr.write(harmless(listing(reviewed)));
+  process.stderr.write(harmless(listing({ ...reviewed, scenario: shared })));
   const notes = [...folder.workspace.advice, ...(await adviceOn(setting, reviewed))];
   if (!named) {
     const detail = "It opens where `npm start` serves Planpad. Name a hosted copy with `-site=URL` or `PLANPAD_SITE`.";
@@ -91,10 +96,27 @@ function refuseUnshareable({ scenario, items }: Review, keep: string[], folder: 
   }
   const unreadable = keep.find((id) => folder.unread.includes(id));
   if (unreadable !== undefined) throw new Refusal(Code.FailedToReadFile, `\`${unreadable}\` could not be read.`);
-  const outside = paths.find((path) => path.startsWith("../"));
-  if (outside) {
-    throw new Refusal(Code.PlanNeedsFilesOutsideFolder, `A link cannot hold \`${outside}\`. Copy it in first.`);
+}
+
+/** Where the plan needs files beside the folder, the link starts from the folder that holds them all, with `-chdir`. */
+function fromTop(scenario: Scenario, root: string): Scenario {
+  const levels = Math.max(0, ...pathsIn(scenario).map((path) => path.split("/").lastIndexOf("..") + 1));
+  if (!levels) return scenario;
+  const names = root.split(sep).slice(1);
+  if (levels > names.length) {
+    throw new Refusal(
+      Code.PlanNeedsFilesOutsideFolder,
+      "A path in the configuration climbs above the top of the disk.",
+    );
   }
+  const folder = names.slice(-levels).join("/");
+  const isShared = (path: string) => path === CLOUD_FILE || path.startsWith(`${HOME}/${OUTSIDE}/`);
+  const steps = scenario.steps.flatMap((step): Step[] => {
+    if (step.kind === "options") return [];
+    return ["path" in step && !isShared(step.path) ? { ...step, path: posix.join(folder, step.path) } : step];
+  });
+  const flags = scenario.steps.flatMap((step) => (step.kind === "options" ? step.flags : []));
+  return { ...scenario, steps: [...steps, { kind: "options", flags: [`-chdir=${folder}`, ...flags] }] };
 }
 
 function listing({ scenario, items }: Review): string {

@@ -49,11 +49,16 @@ export const InventedData = { code: "InventedData", summary: "Invented data" };
 export const LinkIsToThisComputer = { code: "LinkIsToThisComputer", summary: "The link is to this computer" };
 export const LinkMayHoldCredentials = { code: "LinkMayHoldCredentials", summary: "The link may hold credentials" };
 export const ModuleDoesNotMatchPin = { code: "ModuleDoesNotMatchPin", summary: "Module does not match its pin" };
+export const ModuleIsLeftOut = { code: "ModuleIsLeftOut", summary: "Module is left out" };
 export const NoConfigurationFiles = { code: "NoConfigurationFiles", summary: "No configuration files" };
 export const NoExamplesFound = { code: "NoExamplesFound", summary: "No examples found" };
 export const NoSuchFile = { code: "NoSuchFile", summary: "No such file" };
 export const NotRun = { code: "NotRun", summary: "Not run" };
 export const NothingToPutBack = { code: "NothingToPutBack", summary: "Nothing to put back" };
+export const OldVersionCannotBeApplied = {
+  code: "OldVersionCannotBeApplied",
+  summary: "The old version cannot be applied",
+};
 export const PlanNeedsFilesOutsideFolder = {
   code: "PlanNeedsFilesOutsideFolder",
   summary: "The plan needs files outside the folder",
@@ -67,6 +72,10 @@ export const ReceiverGetsDifferentResult = {
   summary: "The receiver gets a different result",
 };
 export const RefusingToWrite = { code: "RefusingToWrite", summary: "Refusing to write" };
+export const RemoteModuleIsNotAvailable = {
+  code: "RemoteModuleIsNotAvailable",
+  summary: "Remote module is not available",
+};
 export const SavedByEarlierRelease = { code: "SavedByEarlierRelease", summary: "Saved by an earlier release" };
 export const SavedPlanIsStale = { code: "SavedPlanIsStale", summary: "Saved plan is stale" };
 export const StateCannotBeFound = { code: "StateCannotBeFound", summary: "The state cannot be found" };

@@ -106,6 +106,9 @@ export const START_OF_TIME = "2026-01-01T00:00:00Z";
 /** The pretend cloud, which is a file of the workspace like any other. */
 export const CLOUD_FILE = ".planpad/cloud.json";
 
+/** What `stub` writes, as a path from the root module. */
+export const STAND_INS_FILE = ".planpad/stand-ins.hcl";
+
 /** What a workspace holds, as in `core/language/src/limits/`. One file, such as a state, may take all of the bytes. */
 export const MAX_WORKSPACE_BYTES = 128 << 20;
 export const MAX_WORKSPACE_FILES = 30_000;

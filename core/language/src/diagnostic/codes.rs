@@ -605,6 +605,7 @@ super::code::codes! {
     NoExamplesFound "No examples found"
     NoSuchFile "No such file"
     NothingToPutBack "Nothing to put back"
+    OldVersionCannotBeApplied "The old version cannot be applied"
     PlanNeedsFilesOutsideFolder "The plan needs files outside the folder"
     PretendStatesWereMoved "Pretend states were moved"
     RealStateHasChanged "The real state has changed"

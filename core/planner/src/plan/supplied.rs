@@ -135,6 +135,8 @@ fn in_other_clouds<'f>(files: &'f Files, location: &'f str) -> impl Iterator<Ite
     files.iter().filter_map(move |(path, content)| {
         let folder = path.strip_suffix(CLOUD_FILE).filter(|folder| folder.ends_with('/'))?;
         let listed: Listed = serde_json::from_slice(content).ok()?;
-        Some(clean_path(&format!("{folder}{}", listed.states.get(location)?)))
+        let state = listed.states.get(location)?;
+        files.usage.note_read(path);
+        Some(clean_path(&format!("{folder}{state}")))
     })
 }

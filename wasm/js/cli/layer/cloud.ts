@@ -11,7 +11,7 @@ export function withoutPretendObjects(text: string, handWritten: string | undefi
   const fields = fieldsOf(text);
   // What cannot be read was edited by hand.
   if (!fields) return text;
-  const { version, objects: _pretend, ...rest } = fields;
+  const { version, objects: _pretend, states: _stored, ...rest } = fields;
   const objects = fieldsOf(handWritten)?.objects;
   const isEmpty = objects === undefined && Object.values(rest).every((part) => !Object.keys(part ?? {}).length);
   return isEmpty ? null : `${printJson({ version, objects, ...rest }, 2)}\n`;

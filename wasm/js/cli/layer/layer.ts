@@ -7,8 +7,9 @@
 import fs from "node:fs";
 import { dirname, resolve } from "node:path";
 import { contentOf } from "../../content.js";
+import { MODULES_FOLDER, PINS_FILE } from "../../download/pins.js";
 import * as Code from "../../generated/codes.js";
-import { CLOUD_FILE } from "../../scenario/scenario.js";
+import { CLOUD_FILE, STAND_INS_FILE } from "../../scenario/scenario.js";
 import type { Content } from "../../types.js";
 import { Refusal } from "../command.js";
 import { hasObjects } from "./cloud.js";
@@ -66,7 +67,12 @@ export class Layer {
     this.#record = parseRecord(record);
     this.#cloud = readStored(root, CLOUD);
     if (this.#cloud) this.contents.set(CLOUD_FILE, contentOf(this.#cloud));
+    // After a real `init`, what Planpad downloaded must not mix with the files of another version.
+    const isOutdatedList = ([path, entry]: [string, Entry]) =>
+      path.endsWith("/modules/modules.json") && this.#hasChanged(path, entry);
+    const isReinstalled = [...this.#record.files].some(isOutdatedList);
     for (const [path, entry] of this.#record.files) {
+      if (isReinstalled && path.startsWith(`${MODULES_FOLDER}/`)) continue;
       if (!entry.isState && this.#hasChanged(path, entry)) continue;
       const bytes = entry.isRemoved ? undefined : readStored(root, storedPath(path));
       // Deleting a pretend state by hand uncovers the real one. Deleting another pretend file is drift.
@@ -130,7 +136,8 @@ export class Layer {
       record.cloud ??= hasObjects(before) ? { handWritten: before } : {};
       return CLOUD;
     }
-    if (path.startsWith(`${HOME}/${OUTSIDE}/`)) return path.slice(HOME.length + 1);
+    const isOwn = path === PINS_FILE || path === STAND_INS_FILE || path.startsWith(`${HOME}/${OUTSIDE}/`);
+    if (isOwn) return path.slice(HOME.length + 1);
     const place = resolve(this.#root, path);
     const earlier = record.files.get(path);
     const real = earlier?.isState ? earlier.real : fingerprint(place);
