@@ -2,26 +2,33 @@
 import { useSignal } from "@preact/signals";
 import { moduleHosts } from "../../wasm/js/download/hosts.js";
 import type { MissingModule } from "../../wasm/js/generated/types.js";
-import { variableFlags } from "../store/flags.js";
+import { press } from "../store/commands.js";
+import { VAR_FILE, valueOfFlag, variableFlags, withFlag } from "../store/flags.js";
 import { useStore } from "../store/index.js";
 import type { Planned } from "../store/planner.js";
+import { once } from "../ui/once.js";
 import { Prose } from "../ui/Prose.js";
 import { count } from "../words.js";
 import { DownloadButton, Failure, WHAT_LEAVES } from "./Downloading.js";
+import { varFilesOf } from "./roots.js";
 import { mirror } from "./transfer.js";
 
 const NAMED = 4;
 
 /** It stands below the plan, so that the plan does not move as it comes and goes. */
 export function Needs({ planned }: { planned: Planned }) {
-  const { runner } = useStore();
+  const { runner, workspace } = useStore();
   const reachable = planned.missingModules.filter(({ origin }) => origin);
   const failure = useSignal<string | undefined>(undefined);
+  // Stand-ins would only cover up what a download is about to bring.
+  const offersStub = planned.canStub && !workspace.readOnly && (!reachable.length || failure.value !== undefined);
   return (
     <div class="needs">
       {(reachable.length > 0 || runner.transfer.value) && (
         <Modules modules={reachable} failure={failure.value} onEnd={(text) => (failure.value = text)} />
       )}
+      {offersStub && <FillIn planned={planned} />}
+      {planned.standIns.length > 0 && <StandIns planned={planned} />}
     </div>
   );
 }
@@ -57,6 +64,51 @@ function Modules({ modules, failure, onEnd }: ModulesProps) {
       </p>
       <Failure text={failure} />
       <DownloadButton hosts={moduleHosts(mirror)} transfer={runner.transfer.value} onStart={download} />
+    </section>
+  );
+}
+
+function FillIn({ planned }: { planned: Planned }) {
+  const store = useStore();
+  const { flags } = store.planner;
+  const fill = async () => {
+    const { ok, wrote } = await press(store, ["stub", ...variableFlags(flags.value)]);
+    if (ok && !Object.keys(wrote).length) store.notices.tell("No stand-in would help. See Problems.");
+  };
+  const needsValues = planned.inputs.length > 0 && valueOfFlag(flags.value, VAR_FILE) === undefined;
+  const varFiles = needsValues ? varFilesOf(store).slice(0, NAMED) : [];
+  return (
+    <section class="offer" aria-label="What is missing">
+      <p>Planpad can make up what this code lacks, in a file of its own.</p>
+      {varFiles.map((path) => (
+        <button
+          key={path}
+          type="button"
+          class="button"
+          onClick={() => (flags.value = withFlag(flags.value, `${VAR_FILE}=${path}`))}
+        >
+          Use {path}
+        </button>
+      ))}
+      <button type="button" class="button primary" onClick={once(() => store.runner.busy.value || fill())}>
+        Fill in what is missing
+      </button>
+    </section>
+  );
+}
+
+function StandIns({ planned: { standIns } }: { planned: Planned }) {
+  const { reveal } = useStore();
+  return (
+    <section class="offer stand-ins" aria-label="Stand-ins">
+      <p>
+        <strong class="badge tone-change">Made up</strong> This plan uses {count(standIns.length, "stand-in")}.{" "}
+        {standIns.map(({ name, range }) => (
+          <button key={name} type="button" class="link mono" title="Edit this stand-in" onClick={() => reveal(range)}>
+            {name}
+          </button>
+        ))}
+      </p>
     </section>
   );
 }

@@ -49,7 +49,8 @@ export function PlanPanel({ visible }: PanelProps) {
   });
   const printed = usePrintedKind();
   if (!planned) return <NoPlan preview={layout.preview.value} />;
-  const hasNeeds = planned.missingModules.length > 0 || runner.transfer.value;
+  const hasNeeds =
+    planned.canStub || planned.missingModules.length + planned.standIns.length > 0 || runner.transfer.value;
   return (
     <>
       <div class="toolbar">
