@@ -21,7 +21,7 @@ const fs = require("node:fs");
 const args = process.argv.slice(2);
 const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => /^(TF_|EVIL)/.test(name)));
 const input = args[0] === "console" ? fs.readFileSync(0, "utf8") : undefined;
-if (args[0] !== "init") fs.appendFileSync(process.env.CALLS, JSON.stringify({ args, env, input }) + "\\n");
+if (!args.includes("init")) fs.appendFileSync(process.env.CALLS, JSON.stringify({ args, env, input }) + "\\n");
 `;
 
 const reportOf = (scenario) => ({ scenario, link: undefined, version: "1.2.3", results: [], plan: undefined });
@@ -52,6 +52,26 @@ function withFakeTofu({ root, script }, flags, input = "") {
   const calls = fs.readFileSync(log, "utf8").split("\n").filter(Boolean);
   return { ...done, calls: calls.map((line) => JSON.parse(line)) };
 }
+
+test("the script follows -chdir, asks first, and gives each root a local backend", async (t) => {
+  const scenario = parseScenario(`-- a/main.tf --
+-- b/main.tf --
+$ tofu -chdir=a apply
+$ tofu -chdir=../outside apply
+$ tofu -chdir=/ apply
+$ options -var=x=1 -chdir=./b/
+`);
+  const folder = await unpacked(t, scenario);
+  assert.deepEqual(withFakeTofu(folder, []).calls, []);
+  const { calls, stdout } = withFakeTofu(folder, ["--yes"]);
+  assert.deepEqual(
+    calls.map(({ args }) => args.join(" ")),
+    ["-chdir=a apply -input=false -auto-approve", "-chdir=b plan -input=false -var=x=1"],
+  );
+  assert.equal(stdout.split("Not replayed").length, 3);
+  for (const root of ["a", "b"]) assert.ok(fs.existsSync(join(folder.work(), root, "zz_planpad_override.tf")));
+  assert.match(markdownReport(reportOf(scenario)), /tofu -chdir=\.\/b\/ plan -var=x=1/);
+});
 
 const withOracle = { skip: !fs.existsSync(REAL_TOFU) && "tests/conformance/install-oracle has not been run" };
 

@@ -8,7 +8,7 @@ import { messageOf } from "../words.js";
 import { listed, Transfer } from "./transfer.js";
 
 /** What each host learns. It stands beside every button that asks one. */
-export const WHAT_LEAVES = "The hosts see what is asked for and your IP address. Nothing that you typed is sent.";
+export const WHAT_LEAVES = "The hosts see which files you ask for and your IP address, and nothing of your work.";
 
 interface Props {
   hosts: string[];

@@ -41,7 +41,7 @@ interface ModulesProps {
 
 function Modules({ modules, failure, onEnd }: ModulesProps) {
   const { console, planner, runner, notices } = useStore();
-  const sources = [...new Set(modules.map(({ source }) => `\`${source}\``))];
+  const sources = [...new Set(modules.map(({ origin }) => `\`${origin?.registry ?? origin?.repository}\``))];
   const more = sources.length > NAMED ? ` and ${sources.length - NAMED} more` : "";
   const download = async () => {
     if (runner.busy.value) return;

@@ -2,15 +2,17 @@
 //
 // Invariant: the files are only swapped once the state is that of a whole, successful apply. A partial state would
 // make the next plan show creations that are no part of the change.
+
 import { batch } from "@preact/signals";
 import { firstError } from "../../wasm/js/diagnostics.js";
+import { isChdir } from "../../wasm/js/scenario/chdir.js";
 import { LEFT_OUT_FILE } from "../../wasm/js/scenario/scenario.js";
 import type { Files } from "../files/contents.js";
 import type { Intake } from "../files/intake.js";
 import { printLeftOut } from "../files/left-out.js";
 import { isAside, isBookkeeping, isConfiguration, isDownloaded } from "../files/paths.js";
 import { playground } from "../share/playground.js";
-import { CHDIR, pathInRoot, rootOf, variableFlags } from "../store/flags.js";
+import { pathInRoot, rootOf, variableFlags } from "../store/flags.js";
 import type { Store } from "../store/index.js";
 import { loadWork, type Work, workOf } from "../store/load.js";
 import type { WorkspaceFile } from "../store/workspace.js";
@@ -81,6 +83,6 @@ async function applyOldVersion({ planner, runner, console }: Store): Promise<voi
   const problem = firstError(tried.diagnostics) ?? tried.incomplete?.[0];
   if (problem) throw new Error(`The old version must have a whole plan that applies, but it has: ${problem.summary}`);
   // An option such as `-target` would narrow the next plan too.
-  planner.flags.value = [...flags.filter((flag) => flag.startsWith(`${CHDIR}=`)), ...variableFlags(flags)];
+  planner.flags.value = [...flags.filter(isChdir), ...variableFlags(flags)];
   if (!(await console.run(args)).ok) throw new Error("The old version could not be applied");
 }

@@ -90,6 +90,8 @@ export function Entry({ id, planned, position, entry, lines, view }: Props) {
   const light = (on: boolean) => !asked.peek() && range && editor.light(on ? [range] : []);
 
   const open = folds.value.has(id) === allFolded.value;
+  // The symbol says what happens to it, unless it is only moved, imported or blocked.
+  const isBrief = allFolded.value && !open && action !== "no-op" && action !== "blocked";
   const rows = open ? visibleRows(arrange(lines, entry), (fold) => folds.value.has(id + fold)) : [];
   const { symbol, tone } = ACTIONS[action];
   const [button, answer] = kind === "output" && action === "create" ? [] : why(null);
@@ -104,7 +106,7 @@ export function Entry({ id, planned, position, entry, lines, view }: Props) {
   );
   return (
     <article
-      class={`entry tone-${tone}`}
+      class={`entry tone-${tone}${isBrief ? " brief" : ""}`}
       aria-label={address}
       aria-current={isAtCursor(entry, atCursor?.value) || undefined}
     >
@@ -125,22 +127,30 @@ export function Entry({ id, planned, position, entry, lines, view }: Props) {
           <p class="title">{title}</p>
         )}
         <span class="aside">
-          {button}
-          {showStages && kind === "resource" && action !== "blocked" && (
-            <button
-              type="button"
-              class="link ask"
-              title={`How ${address} was planned`}
-              onClick={() => showStages(address)}
-            >
-              Show steps
-            </button>
-          )}
-          {docs && (
-            <a class="link ask" href={docs} target="_blank" rel="noreferrer" title="The provider's page for this type">
-              Docs
-            </a>
-          )}
+          <span class="asks">
+            {button}
+            {showStages && kind === "resource" && action !== "blocked" && (
+              <button
+                type="button"
+                class="link ask"
+                title={`How ${address} was planned`}
+                onClick={() => showStages(address)}
+              >
+                Show steps
+              </button>
+            )}
+            {docs && (
+              <a
+                class="link ask"
+                href={docs}
+                target="_blank"
+                rel="noreferrer"
+                title="The provider's page for this type"
+              >
+                Docs
+              </a>
+            )}
+          </span>
           {trust && (
             <span class={`badge trust-${trust}`} title={TRUST[trust][1]}>
               {TRUST[trust][0]}

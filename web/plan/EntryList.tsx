@@ -17,7 +17,7 @@ const Made = onDemand(async () => (await import("../world/Made.js")).Made);
 const BATCH = 10;
 /** Stands for a batch's height until it has been seen. */
 const GUESSED_ENTRY_PX = 140;
-const FOLDED_ENTRY_PX = 32;
+const FOLDED_ENTRY_PX = 28;
 
 const HEADINGS: Record<PlanEntry["kind"], string> = {
   drift: "Changed outside the configuration",

@@ -4,11 +4,14 @@ import type { PlanEntry } from "../../wasm/js/generated/types.js";
 import { Chevron } from "../ui/Icon.js";
 import { VERBATIM } from "../ui/ModalForm.js";
 import { ACTIONS } from "./actions.js";
-import { groupOf, NO_FILTER, wordOf } from "./filter.js";
+import { DRIFT, groupOf, NO_FILTER, OUTPUTS, ROOT, wordOf } from "./filter.js";
 import type { PlanView } from "./view.js";
 
 /** What can lose data comes first. */
 const ORDER = ["destroy", "replace", "forget", "update", "create", "read", "move or import", "blocked"];
+
+/** The empty name stands for every module. */
+const GROUPS = [DRIFT, ROOT, "", OUTPUTS];
 
 interface Tally {
   action: PlanEntry["action"];
@@ -70,7 +73,7 @@ function Groups({ entries, view: { filter } }: { entries: readonly PlanEntry[]; 
   };
   return (
     <ul class="outline" aria-label="Outline">
-      {[...tally(entries)].map(([group, tallies]) => (
+      {[...tally(entries)].sort(parentsFirst).map(([group, tallies]) => (
         <li key={group}>
           <button class="group mono" title={group} {...choice(group)}>
             {group}
@@ -90,6 +93,12 @@ function Groups({ entries, view: { filter } }: { entries: readonly PlanEntry[]; 
       ))}
     </ul>
   );
+}
+
+/** The plan lists shallow modules first, but here each is followed by those that it calls. */
+function parentsFirst([a]: [string, unknown], [b]: [string, unknown]): number {
+  const rank = (group: string) => GROUPS.indexOf(GROUPS.includes(group) ? group : "");
+  return rank(a) - rank(b) || (`${a}.` < `${b}.` ? -1 : 1);
 }
 
 function tally(entries: readonly PlanEntry[]): Map<string, Map<string, Tally>> {

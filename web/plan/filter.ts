@@ -15,9 +15,12 @@ export const NO_FILTER: Filter = { text: "" };
 /** A plan with fewer entries than this can be read whole, so it has no filter and no outline. */
 export const LONG_PLAN = 8;
 
+/** The rows of the outline that are not modules. */
+export const [DRIFT, ROOT, OUTPUTS] = ["changed outside", "root module", "outputs"];
+
 /** The row of the outline that counts it: its module, or the root, or the outputs, or the drift. */
 export function groupOf({ kind, module }: PlanEntry): string {
-  return kind === "resource" ? (module ?? "root module") : kind === "output" ? "outputs" : "changed outside";
+  return kind === "resource" ? (module ?? ROOT) : kind === "output" ? OUTPUTS : DRIFT;
 }
 
 /** The column of the outline that counts it. Both orders of a replacement are one. */

@@ -3,6 +3,7 @@
 import { useSignal } from "@preact/signals";
 import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Asker } from "../../wasm/js/scenario/ask.js";
+import { afterChdir } from "../../wasm/js/scenario/chdir.js";
 import { type Goal, goalsOf } from "../../wasm/js/scenario/minimise/goals.js";
 import { minimise, type Progress, sizeOf } from "../../wasm/js/scenario/minimise/minimise.js";
 import { printScenario } from "../../wasm/js/scenario/print.js";
@@ -135,7 +136,7 @@ function pageEngine(): Engine & Asker {
     ...client.asker,
     async run(request) {
       const result = await client.run(request);
-      if (result.ok || request.args[0] !== "plan") return result;
+      if (result.ok || afterChdir(request.args)[0] !== "plan") return result;
       const { files, ...command } = request;
       const { diagnostics, advice } = await client.call("analyze", command, new Map(Object.entries(files)));
       return diagnostics.length ? { ...result, diagnostics, advice } : result;

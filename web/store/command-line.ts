@@ -1,5 +1,7 @@
 // Tells a command from an expression, and splits it as a POSIX shell would. Nothing is ever expanded.
+
 import { DIALECTS } from "../../wasm/js/dialect.js";
+import { isChdir } from "../../wasm/js/scenario/chdir.js";
 import { COMMANDS } from "../../wasm/js/scenario/scenario.js";
 import { commandLine, shellWords } from "../../wasm/js/shell.js";
 import type { Dialect } from "../../wasm/js/types.js";
@@ -14,7 +16,7 @@ export function parseCommand(input: string): string[] | undefined {
   const line = input.trim().replace(/^(tofu|terraform)(\s+|$)/, "");
   // No command's name is an expression when it stands alone or before a space.
   const [first = ""] = line.split(/\s/, 1);
-  if (line === input.trim() && !COMMANDS.has(first) && !first.startsWith("-chdir=")) return undefined;
+  if (line === input.trim() && !COMMANDS.has(first) && !isChdir(first)) return undefined;
   // An expression that is not quoted as a whole keeps its own quotes and spaces.
   const expression = /^console\s+([^\s'"-].*)/s.exec(line)?.[1];
   const args = expression ? ["console", expression] : shellWords(line, { joinsLines: true });

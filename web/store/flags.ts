@@ -1,11 +1,12 @@
 // Plan options, kept as the flags that would follow `tofu plan`.
+import { CHDIR, isChdir } from "../../wasm/js/scenario/chdir.js";
+
+export { afterChdir, CHDIR } from "../../wasm/js/scenario/chdir.js";
 
 /** Each is one word, with any value after an `=`. */
 export type Flags = readonly string[];
 
 export const GENERATE = "-generate-config-out";
-/** Kept among the options, though a command line has it before the command. */
-export const CHDIR = "-chdir";
 export const VAR_FILE = "-var-file";
 
 /** OpenTofu refuses each of these together with any of its list. */
@@ -51,7 +52,7 @@ export function variableFlags(flags: Flags): Flags {
 
 /** The folder of the root module, which is `.` for the top. */
 export function rootOf(flags: Flags): string {
-  return pathInRoot(".", valueOfFlag(flags, CHDIR) ?? "") || ".";
+  return pathInRoot(".", flags.findLast(isChdir)?.slice(CHDIR.length + 1) ?? "") || ".";
 }
 
 /** The workspace path of what a command in `root` calls `path`. */
@@ -66,13 +67,7 @@ export function pathInRoot(root: string, path: string): string {
 
 /** A command's arguments in the root that `flags` choose, unless they choose one themselves. */
 export function inRoot(flags: Flags, args: string[]): string[] {
-  const hasOwn = nameOfFlag(args[0] ?? "") === CHDIR;
-  return hasOwn ? args : [...flags.filter((flag) => nameOfFlag(flag) === CHDIR), ...args];
-}
-
-/** The command's name and what follows it. */
-export function afterChdir(args: readonly string[]): string[] {
-  return args.slice(Number(nameOfFlag(args[0] ?? "") === CHDIR));
+  return isChdir(args[0]) ? args : [...flags.filter(isChdir).slice(-1), ...args];
 }
 
 function nameOfFlag(flag: string): string {

@@ -1,5 +1,6 @@
 // Plan options: the dialog that sets them, and the strip that shows them while any is on.
 
+import { isChdir } from "../../wasm/js/scenario/chdir.js";
 import { isConfiguration, pathProblem } from "../files/paths.js";
 import { generate } from "../store/commands.js";
 import {
@@ -93,7 +94,7 @@ export function OptionsDialog({ onClose }: { onClose(): void }) {
         .split("\n")
         .map((line) => line.trim());
     planner.flags.value = compatible([
-      ...flags.filter((flag) => flag.startsWith(`${CHDIR}=`)),
+      ...flags.filter(isChdir),
       ...varFlags.filter(field),
       ...flags.filter((flag) => flag.startsWith("-var=")),
       ...SWITCHES.map(([flag]) => flag).filter(field),

@@ -1,6 +1,8 @@
 // Takes a scenario's steps in order. Each command starts from what the last one wrote, also if that one failed.
+
 import { DEFAULT_DIALECT } from "../dialect.js";
 import type { Content, Dialect, Request, Result } from "../types.js";
+import { afterChdir, isChdir } from "./chdir.js";
 import { type Clock, type Mark, type Run, type Scenario, START_OF_TIME, type Step } from "./scenario.js";
 
 /** All that the engine's answers depend on, between two steps. */
@@ -125,7 +127,9 @@ class Stage {
 
   end(): Situation {
     const last = this.#scenario.steps.at(-1);
-    const [command, ...flags] = last?.kind === "run" ? last.args : [];
+    const args = last?.kind === "run" ? last.args : [];
+    const [command, ...rest] = afterChdir(args);
+    const flags = [...args.slice(0, 1).filter(isChdir), ...rest];
     // That plan has written its file, and would refuse to write it again.
     const lasting = flags.filter((flag) => !flag.startsWith("-generate-config-out"));
     return { ...this.snapshot(), options: command === "plan" && lasting.length ? lasting : this.#options };

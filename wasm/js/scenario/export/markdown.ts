@@ -6,6 +6,7 @@ import { DEFAULT_DIALECT, DIALECTS } from "../../dialect.js";
 import { isHcl, isJson } from "../../file-kind.js";
 import { commandLine } from "../../shell.js";
 import type { Content, Diagnostic, Dialect, Result } from "../../types.js";
+import { planArguments } from "../chdir.js";
 import { digestOf } from "../checksum.js";
 import { asWritten } from "../play.js";
 import { CLOUD_FILE, type Scenario, type Step } from "../scenario.js";
@@ -52,7 +53,7 @@ export function markdownReport({ scenario, link, version, results, plan }: Repor
     else if (!start.has(step as never)) later.push(...describe(step, dialect, claim));
   }
   const { product, program, version: followed } = DIALECTS[dialect];
-  const finalPlan = `Run ${code(`${program} ${commandLine(["plan", ...asWritten(scenario).options])}`)}.`;
+  const finalPlan = `Run ${code(`${program} ${commandLine(planArguments(asWritten(scenario).options))}`)}.`;
   const blocks = [
     link ? `[Open this in Planpad](<${link}>)` : "This scenario is too large for a link.",
     "### Files",

@@ -10,8 +10,9 @@ import type { ReplayVerdict } from "../../generated/types.js";
 import { commandLine, shellWord } from "../../shell.js";
 import type { Content, Dialect } from "../../types.js";
 import { type Asker, fileVersion, wellFormed } from "../ask.js";
+import { afterChdir, CHDIR, isChdir, planArguments } from "../chdir.js";
 import { asWritten, environmentOf } from "../play.js";
-import { CLOUD_FILE, type Scenario, type Step } from "../scenario.js";
+import { CLOUD_FILE, type Scenario, type Step, wordsOf } from "../scenario.js";
 import { leavesFolder, PathSet } from "./path-set.js";
 
 /** `replay.sh`, and the files that must be beside it. */
@@ -34,7 +35,10 @@ const NOT_A_PATH = /^--?(var|target|exclude|replace|invoke|id)(=|$)/;
 const STATE = /(^|\/)terraform\.tfstate$/;
 const LOCAL_BACKEND = 'terraform {\n  backend "local" {}\n}\n';
 const OVERRIDE = "planpad_override.tf";
+const OUTSIDE = "it names a path outside the folder";
 const UNCHECKED: ReplayVerdict = { asksBecause: "Planpad could not check the steps", mayHaveBackend: true };
+/** The engine's verdict is about commands that run at the top. */
+const IN_OTHER_ROOTS: ReplayVerdict = { asksBecause: "it uses -chdir", mayHaveBackend: true };
 
 const start = (products: string, dialects: Dialect[]) => `#!/bin/sh
 # Replays a Planpad scenario on real ${products}, in a new folder beside this script.
@@ -87,7 +91,8 @@ export async function checkReplay(engine: Asker, scenario: Scenario): Promise<Re
  * It ends with the live plan, whose exit status is the script's. A step that fails does not stop it.
  * Without the verdict of `checkReplay`, it assumes the worst.
  */
-export function replayScript(scenario: Scenario, { asksBecause, mayHaveBackend } = UNCHECKED): Replay {
+export function replayScript(scenario: Scenario, verdict = UNCHECKED): Replay {
+  const { asksBecause, mayHaveBackend } = rootsOf(scenario).size > 1 ? IN_OTHER_ROOTS : verdict;
   const writer = written(scenario, mayHaveBackend);
   const dialects = writer.dialects.size ? [...writer.dialects] : [DEFAULT_DIALECT];
   const products = dialects.map((dialect) => DIALECTS[dialect].product).join(" and ");
@@ -99,23 +104,33 @@ export function replayScript(scenario: Scenario, { asksBecause, mayHaveBackend }
 function written(scenario: Scenario, replacesBackend: boolean): Writer {
   const writer = new Writer();
   // Planpad keeps the state in a local file, and a replay must not reach somebody's real one.
-  if (replacesBackend) writer.take({ kind: "write", path: overridePath(scenario), content: LOCAL_BACKEND });
+  const override = overrideName(scenario);
+  for (const root of rootsOf(scenario)) writer.open(root, replacesBackend ? override : undefined);
   for (const step of scenario.steps) writer.take(step);
   const last = scenario.steps.at(-1);
-  if (last?.kind !== "run" || last.args[0] !== "plan") {
-    writer.take({ kind: "run", args: ["plan", ...asWritten(scenario).options] });
+  if (last?.kind !== "run" || afterChdir(last.args)[0] !== "plan") {
+    writer.take({ kind: "run", args: planArguments(asWritten(scenario).options) });
   }
   return writer;
 }
 
+/** The folders that commands may run in. The top is always among them, as the empty name. */
+function rootsOf({ steps }: Scenario): Set<string> {
+  return new Set(["", ...steps.flatMap(wordsOf).filter(isChdir).map(rootIn)]);
+}
+
+function rootIn(word: string | undefined): string {
+  const folder = word && isChdir(word) ? word.slice(CHDIR.length + 1) : "";
+  return folder.replace(/^\.(\/|$)/, "").replace(/(?<=.)\/$/, "");
+}
+
 /** Override files apply in the order of their names, so ours comes after every name that the scenario uses. */
-function overridePath({ steps }: Scenario): string {
-  let path = `zz_${OVERRIDE}`;
-  for (const step of steps) {
-    const name = "path" in step ? (step.path.split("/")[0] ?? "") : "";
-    if (name >= path && new PathSet().add(`${name}_${OVERRIDE}`)) path = `${name}_${OVERRIDE}`;
+function overrideName({ steps }: Scenario): string {
+  let last = `zz_${OVERRIDE}`;
+  for (const name of steps.flatMap((step) => ("path" in step ? step.path.split("/") : []))) {
+    if (name >= last && new PathSet().add(`${name}_${OVERRIDE}`)) last = `${name}_${OVERRIDE}`;
   }
-  return path;
+  return last;
 }
 
 class Writer {
@@ -133,8 +148,21 @@ class Writer {
   readonly #variables = { env: new Map<string, string>(), input: new Map<string, string>() };
   /** The folder under `steps/` that writes go into. */
   #folder = 1;
-  #needsInit = true;
+  /** The roots that commands may run in. */
+  readonly #roots = new Set<string>();
+  /** Those of them in which nothing has changed since `init`. */
+  readonly #initialised = new Set<string>();
   #hasRealState = false;
+
+  /** Allows commands in `root`, unless its path is not safe. With `override`, a file of that name replaces its backend. */
+  open(root: string, override: string | undefined): void {
+    if (override !== undefined) {
+      const path = root ? `${root}/${override}` : override;
+      if (!this.#paths.add(path)) return;
+      this.#copy(path, LOCAL_BACKEND);
+    }
+    this.#roots.add(root);
+  }
 
   take(step: Step): void {
     if (step.kind === "write") this.#write(step.path, step.content);
@@ -150,7 +178,7 @@ class Writer {
 
   #switchTo(dialect: Dialect): void {
     // Each tool installs providers from its own registry.
-    this.#needsInit ||= dialect !== this.#dialect;
+    if (dialect !== this.#dialect) this.#initialised.clear();
     this.#dialect = dialect;
   }
 
@@ -170,24 +198,26 @@ class Writer {
     this.copies.push([path, content]);
     this.files.set(`steps/${this.#folder}/${path}`, content);
     this.lines.push(`put ${this.#folder} ${commandLine([path.slice(0, path.lastIndexOf("/") + 1), path])}`);
-    this.#needsInit = true;
+    this.#initialised.clear();
   }
 
   #remove(path: string): void {
     if (path === CLOUD_FILE || !this.#paths.delete(path)) return;
     // A state is the only record of what exists.
     this.lines.push(STATE.test(path) ? `keep ${this.#folder} ${shellWord(path)}` : `drop ${shellWord(path)}`);
-    this.#needsInit = true;
+    this.#initialised.clear();
     // A file may now take the name of a folder, which one folder of the zip cannot hold.
     if (this.files.has(`steps/${this.#folder}/${path}`)) this.#folder += 1;
   }
 
   #run(args: string[]): void {
-    const [command = "", ...rest] = args;
+    const [root, [command = "", ...rest]] = [rootIn(args[0]), afterChdir(args)];
+    const chdir = root ? [`${CHDIR}=${root}`] : [];
     if (command === "init") return;
     const tool = DIALECTS[this.#dialect].program;
     const shown = `${tool} ${commandLine(args)}`;
-    const problem = REPLAYED_COMMAND.test(command) ? argumentProblem(args) : "the script does not replay that command";
+    const pathProblem = this.#roots.has(root) ? argumentProblem(afterChdir(args)) : OUTSIDE;
+    const problem = REPLAYED_COMMAND.test(command) ? pathProblem : "the script does not replay that command";
     if (problem) {
       this.#omit(`${shown}, since ${problem}`);
       return;
@@ -201,12 +231,13 @@ class Writer {
     // `env` can set a variable whose name the shell cannot, such as one with a hyphen.
     const program = exports.length ? `env ${commandLine(exports)} "$${tool}"` : tool;
     const input = expression === undefined ? "" : `printf '%s\\n' ${shellWord(expression)} | `;
-    if (this.#needsInit) this.lines.push("", `say '${tool} init'`, `${program} init -input=false -upgrade >/dev/null`);
+    const init = `${program} ${commandLine([...chdir, "init"])} -input=false -upgrade >/dev/null`;
+    if (!this.#initialised.has(root)) this.lines.push("", `say '${tool} init'`, init);
     this.lines.push("", `say ${shellWord(printable(shown))}`);
-    this.lines.push(`${input}${program} ${commandLine([command, ...flags, ...rest])}`, "");
+    this.lines.push(`${input}${program} ${commandLine([...chdir, command, ...flags, ...rest])}`, "");
     this.commands.push([command, ...rest]);
     this.dialects.add(this.#dialect);
-    this.#needsInit = false;
+    this.#initialised.add(root);
     this.#hasRealState ||= CHANGES_STATE.test(command);
     this.#folder += 1;
   }
@@ -240,7 +271,7 @@ function argumentProblem(args: string[]): string | undefined {
     return leavesFolder(word.replace(/^-[^=]*=/, ""));
   });
   const disguised = command === "import" && args.at(-1)?.startsWith("-");
-  return escapes || disguised ? "it names a path outside the folder" : undefined;
+  return escapes || disguised ? OUTSIDE : undefined;
 }
 
 /** Without the control characters by which text can command a terminal. */

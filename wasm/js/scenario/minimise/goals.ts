@@ -6,6 +6,7 @@
 import type { Change, PlanJson, ResourceChange } from "../../plan-json.js";
 import type { Diagnostic, Engine, Result } from "../../types.js";
 import { type Asker, wellFormed } from "../ask.js";
+import { afterChdir, planArguments } from "../chdir.js";
 import { play, requestOf, type Situation } from "../play.js";
 import type { Scenario } from "../scenario.js";
 
@@ -24,11 +25,11 @@ export interface Goal {
 /** Plays the scenario and plans at its end. Diagnostics come first, and the final plan's before those of steps. */
 export async function goalsOf(engine: Engine & Asker, scenario: Scenario): Promise<Goal[]> {
   const { turns, end } = await play(engine, scenario);
-  const final = await engine.run(requestOf(end, ["plan", ...end.options]));
+  const final = await engine.run(requestOf(end, planArguments(end.options)));
   const goals = await diagnosticGoals(engine, final, end, "plan");
   for (const { step, before, result } of turns) {
     if (step.kind !== "run" || !result) continue;
-    goals.push(...(await diagnosticGoals(engine, result, before, step.args[0] ?? "")));
+    goals.push(...(await diagnosticGoals(engine, result, before, afterChdir(step.args)[0] ?? "")));
   }
   goals.push(...actionGoals(final.plan ?? {}));
   const first = new Map<string, Goal>();
