@@ -3,6 +3,7 @@
 import { useComputed, useSignal } from "@preact/signals";
 import { useCallback, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { isLesson } from "../../wasm/js/course/find.js";
+import { STAND_INS_FILE } from "../../wasm/js/scenario/scenario.js";
 import { usesCrlf } from "../editor/document.js";
 import { folderOf, isAside, isDownloaded, isMarkdown, nameOf } from "../files/paths.js";
 import { pathInRoot, rootOf } from "../store/flags.js";
@@ -16,9 +17,6 @@ import { onDemand } from "./onDemand.js";
 import { type Naming, PathDialog } from "./PathDialog.js";
 
 const Readme = onDemand(async () => (await import("./Readme.js")).Readme, "empty");
-
-/** From a root module. */
-const STAND_INS_FILE = ".planpad/stand-ins.hcl";
 
 /** Also has the buttons that create, rename and delete files. */
 export function Code() {

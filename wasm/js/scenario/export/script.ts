@@ -12,7 +12,7 @@ import type { Content, Dialect } from "../../types.js";
 import { type Asker, fileVersion, wellFormed } from "../ask.js";
 import { afterChdir, CHDIR, isChdir, planArguments } from "../chdir.js";
 import { asWritten, environmentOf } from "../play.js";
-import { CLOUD_FILE, type Scenario, type Step, wordsOf } from "../scenario.js";
+import { CLOUD_FILE, type Scenario, STAND_INS_FILE, type Step, wordsOf } from "../scenario.js";
 import { leavesFolder, PathSet } from "./path-set.js";
 
 /** `replay.sh`, and the files that must be beside it. */
@@ -185,6 +185,8 @@ class Writer {
   #write(path: string, content: Content): void {
     if (path === CLOUD_FILE) {
       this.#omit("an edit to Planpad's pretend cloud. Make the same change to the real objects by hand");
+    } else if (`/${path}`.endsWith(`/${STAND_INS_FILE}`)) {
+      this.#omit("Planpad's stand-ins, which the real tool does not read. Supply what is missing by hand");
     } else if (STATE.test(path) && this.#hasRealState) {
       this.#omit(`an edit to ${JSON.stringify(path)}, which would put made-up ids in the place of real ones`);
     } else if (!this.#paths.add(path)) {
