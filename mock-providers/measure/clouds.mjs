@@ -1,53 +1,53 @@
-// The providers that are measured, and the settings with which each starts without a network or an account.
+// The releases of providers that are measured. `plugin/settings.mjs` has the settings with which they start offline.
+import fs from "node:fs";
 
 /**
- * @typedef {object} Cloud
+ * @typedef {object} Cloud One release of a provider.
  * @property {string} name
  * @property {string} version
- * @property {string} settings The body of its `provider` block.
+ * @property {URL} table Its file, which for an older major version holds only the differences from the next.
+ * @property {boolean} hasLater Its major version has later releases, which conda-forge lacks.
  * @property {Record<string, string>} markers Settings whose values give them away where they turn up in a plan.
  * @property {string[]} derived Top-level attributes that follow from others by a rule, and that no probe sets.
  */
 
-/** @type {Cloud[]} */
-export const CLOUDS = [
-  {
-    name: "aws",
-    version: "6.46.0",
-    settings: `
-      access_key = "x"
-      secret_key = "x"
-      max_retries = 1
-      skip_credentials_validation = true
-      skip_metadata_api_check = true
-      skip_requesting_account_id = true`,
-    markers: { region: "ca-west-1" },
-    derived: ["tags_all"],
-  },
-  {
-    name: "google",
-    version: "7.33.0",
-    settings: `access_token = "x"`,
+/** @type {Record<string, Partial<Pick<Cloud, "markers" | "derived">>>} */
+const PROVIDERS = {
+  aws: { markers: { region: "ca-central-1" }, derived: ["tags_all"] },
+  google: {
     markers: { project: "marker-project", zone: "marker-zone1-a", region: "marker-region1" },
     derived: ["effective_labels", "terraform_labels", "effective_annotations"],
   },
-  {
-    name: "azurerm",
-    version: "4.74.0",
-    settings: `
-      features {}
-      use_cli = true
-      resource_provider_registrations = "none"`,
-    markers: { subscription_id: "11111111-1111-1111-1111-111111111111" },
-    derived: [],
-  },
-  {
-    name: "kubernetes",
-    version: "3.1.0",
-    settings: `
-      host = "http://127.0.0.1:9"
-      token = "x"`,
+  azurerm: { markers: { subscription_id: "11111111-1111-1111-1111-111111111111" } },
+  kubernetes: {},
+  azuread: {},
+  docker: {},
+  github: {},
+  helm: {},
+  vault: {},
+};
+
+export const NAMES = Object.keys(PROVIDERS);
+
+/**
+ * The releases that the provider's manifest lists, newest first.
+ * @param {string} name
+ * @returns {Cloud[]}
+ */
+export function releasesOf(name) {
+  const folder = new URL(`../providers/${name}/`, import.meta.url);
+  /** @type {{ versions: { version: string, table: string, hasLater?: boolean }[] }} */
+  const { versions } = JSON.parse(fs.readFileSync(new URL("manifest.json", folder), "utf8"));
+  return versions.map(({ version, table, hasLater = false }) => ({
+    name,
+    version,
+    table: new URL(table, folder),
+    hasLater,
     markers: {},
     derived: [],
-  },
-];
+    ...PROVIDERS[name],
+  }));
+}
+
+/** @param {Cloud} cloud */
+export const majorOf = ({ version }) => version.split(".")[0] ?? "";

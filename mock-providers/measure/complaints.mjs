@@ -1,6 +1,6 @@
 // Understands what the two plugin libraries say about arguments that are missing or do not go together.
 
-/** @typedef {import("./batch.mjs").Complaint} Complaint */
+/** @typedef {import("./lab.mjs").Complaint} Complaint */
 
 /** Each captures paths of which one must be added. */
 const NEEDS_ONE = [

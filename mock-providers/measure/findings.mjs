@@ -13,6 +13,8 @@
  * @property {(string | number)[]} [among]
  * @property {string} [says]
  * @property {boolean} [anyCase]
+ * @property {boolean} [isBare]
+ * @property {(string | number)[] | "any"} [later]
  * @property {[number | null, number | null]} [range]
  *
  * @typedef {"exactlyOne" | "atLeastOne" | "conflicts" | "requires"} Relation
@@ -29,6 +31,25 @@ export class Findings {
   relations = {};
   /** @type {string[]} Why a stage fell short, for the report. */
   failures = [];
+  /** Its defaults or its replacement rules are those of a later major version. */
+  inherited = false;
+  /** @type {Record<string, import("./stages/upgrade.mjs").Upgrade> | undefined} By the stored version. */
+  upgrades;
+
+  /** @param {ReturnType<Findings["toJSON"]>} json */
+  static fromJSON({ measured, facts, relations, ...rest }) {
+    return Object.assign(new Findings(), rest, {
+      measured: new Set(measured),
+      facts: new Map(facts),
+      relations: Object.fromEntries(relations.map(([kind, groups]) => [kind, new Set(groups)])),
+    });
+  }
+
+  toJSON() {
+    const { sdk, failures, upgrades } = this;
+    const relations = Object.entries(this.relations).map(([kind, groups]) => /** @type {const} */ ([kind, [...groups]]));
+    return { sdk, failures, upgrades, measured: [...this.measured], facts: [...this.facts], relations };
+  }
 
   /** @param {string} path */
   at(path) {

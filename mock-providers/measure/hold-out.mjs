@@ -77,7 +77,7 @@ async function tryChange(subject, before, name) {
 /**
  * @param {Subject} subject
  * @param {Shape} shape
- * @param {() => Promise<import("./batch.mjs").Outcome>} plan
+ * @param {() => Promise<import("./lab.mjs").Outcome>} plan
  */
 async function planIfValid(subject, shape, plan) {
   return (await subject.validate(shape)).length > 0 ? undefined : (await plan()).change;

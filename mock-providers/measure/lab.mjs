@@ -1,119 +1,146 @@
-// Lets the measuring of each type read as a plain sequence of questions, while they are run in large batches.
+// Puts probes to one real provider, and answers as OpenTofu would after its own part of a plan.
 //
-// Invariant: every outcome is saved under the hash of its probe as soon as its batch ends. A later run asks the provider
-// only what is new, so it resumes, and an edit to one seed measures only that type again.
-import { createHash } from "node:crypto";
-import fs from "node:fs";
-import { join } from "node:path";
-import { setImmediate as settle } from "node:timers/promises";
-import { CRASH, runBatch } from "./batch.mjs";
-import { workFolder } from "./tofu.mjs";
+// Invariant: one call runs at a time, so a crash is blamed on the probe that caused it.
+import { isDeepStrictEqual } from "node:util";
+import { isError, NoAnswer, UNKNOWN } from "./plugin.mjs";
 
 /**
- * @typedef {import("./batch.mjs").Probe} Probe
- * @typedef {import("./batch.mjs").Outcome} Outcome
- * @typedef {"validate" | "plan"} Kind
- * @typedef {{ key: string, probe: Probe, rank: number, answer: (outcome: Outcome) => void }} Question
+ * @typedef {{ summary: string, detail: string, path: string }} Complaint `path` is empty for the whole block.
+ *
+ * @typedef {object} Change
+ * @property {"none" | "create" | "update" | "replace"} action
+ * @property {any} planned
+ * @property {string[]} replacePaths Without indexes and keys.
+ * @property {boolean} sdk
+ *
+ * @typedef {{ errors: Complaint[], change?: Change }} Outcome
  */
 
-/** A crash in a plan costs the validation of all that come after it, so those batches are smaller. */
-const BATCH = { validate: 1500, plan: 1000 };
+export const CRASH = "The provider crashed or did not answer";
 
-/** Thrown for a probe that has no saved outcome, where no provider may run. */
-export class NotMeasured extends Error {}
+/** A restart takes seconds, so a type that keeps crashing its provider is given up. */
+const MOST_CRASHES = 3;
 
 export class Lab {
-  #cloud;
-  #file;
-  #savedOnly;
-  /** @type {Map<string, Outcome | Promise<Outcome>>} */
-  #outcomes = new Map();
-  /** @type {Record<Kind, Question[]>} */
-  #waiting = { validate: [], plan: [] };
-  /** @type {Set<string>} Types that are very slow or have crashed the provider. They wait until the others are done. */
-  #postponed = new Set();
+  #plugin;
+  /** @type {Promise<unknown>} */
+  #latest = Promise.resolve();
+  /** @type {Map<string, number>} By type. */
+  #crashes = new Map();
 
-  /**
-   * @param {import("./clouds.mjs").Cloud} cloud
-   * @param {boolean} savedOnly No provider runs.
-   */
-  constructor(cloud, savedOnly) {
-    this.#cloud = cloud;
-    this.#savedOnly = savedOnly;
-    this.#file = join(workFolder(cloud), "outcomes.jsonl");
-    const lines = fs.existsSync(this.#file) ? fs.readFileSync(this.#file, "utf8").split("\n") : [];
-    // An interrupted write leaves a line without its last word.
-    for (const line of lines.filter((line) => line.endsWith(',"end"]'))) {
-      const [key, outcome] = JSON.parse(line);
-      this.#outcomes.set(key, outcome);
-    }
+  /** @param {import("./plugin.mjs").Plugin} plugin */
+  constructor(plugin) {
+    this.#plugin = plugin;
   }
 
   /**
-   * @param {Kind} kind
-   * @param {Probe} probe
-   * @param {number} rank Lower ones are run first.
+   * @param {"resource" | "data"} mode
+   * @param {string} type
+   * @param {object} config
+   */
+  async validate(mode, type, config) {
+    const ask = async () => ({ errors: complaints(await this.#plugin.validate(mode, type, config)) });
+    return (await this.#inTurn(`validate ${type}`, ask)).errors;
+  }
+
+  /**
+   * @param {string} type
+   * @param {object | null} prior Null to create.
+   * @param {object} config
+   */
+  plan(type, prior, config) {
+    return this.#inTurn(`plan ${type}`, async () => {
+      const { planned, replacing, sdk, diagnostics } = await this.#plugin.plan(type, prior, config);
+      const errors = complaints(diagnostics);
+      if (errors.length > 0 || !planned) return { errors };
+      if (!prior) return { errors, change: { action: "create", planned, replacePaths: [], sdk } };
+      const changed = replacing.filter((path) => differs(valueAt(prior, path), valueAt(planned, path)));
+      const replacePaths = [...new Set(changed.map((path) => this.#names(type, path)))].sort();
+      const action = replacePaths.length > 0 ? "replace" : differs(prior, planned) ? "update" : "none";
+      return { errors, change: { action, planned, replacePaths, sdk } };
+    });
+  }
+
+  /**
+   * The object that the provider makes of a stored one, or undefined if it fails.
+   * @param {string} type
+   * @param {number} version
+   * @param {object} attributes
+   */
+  async upgrade(type, version, attributes) {
+    /** @type {Record<string, any> | undefined} */
+    let upgraded;
+    await this.#inTurn(`upgrade ${type}`, async () => {
+      const { state, diagnostics } = await this.#plugin.upgrade(type, version, attributes);
+      if (!diagnostics.some(isError)) upgraded = state ?? undefined;
+      return { errors: [] };
+    });
+    return upgraded;
+  }
+
+  /**
+   * @param {string} subject
+   * @param {() => Promise<Outcome>} ask
    * @returns {Promise<Outcome>}
    */
-  async ask(kind, probe, rank) {
-    const key = createHash("sha1")
-      .update(JSON.stringify([kind, probe]))
-      .digest("base64");
-    const known = this.#outcomes.get(key);
-    if (known && "errors" in known && known.errors[0]?.summary === CRASH) this.postpone(probe.type);
-    if (known) return known;
-    if (this.#savedOnly) throw new NotMeasured();
-    const outcome = new Promise((answer) => this.#waiting[kind].push({ key, probe, rank, answer }));
-    this.#outcomes.set(key, outcome);
+  #inTurn(subject, ask) {
+    const crashed = (/** @type {string} */ detail) => ({ errors: [{ summary: CRASH, detail, path: "" }] });
+    const outcome = this.#latest.then(async () => {
+      const crashes = this.#crashes.get(subject) ?? 0;
+      if (crashes === MOST_CRASHES) return crashed("It was given up.");
+      try {
+        return await ask();
+      } catch (error) {
+        if (!(error instanceof NoAnswer)) throw error;
+        this.#crashes.set(subject, crashes + 1);
+        console.error(`  ${subject}: ${error.message}`);
+        // A call that is still running would slow down all that follow.
+        await this.#plugin.stop();
+        return crashed(error.message);
+      }
+    });
+    this.#latest = outcome.catch(() => undefined);
     return outcome;
   }
 
-  /** @param {string} type */
-  postpone(type) {
-    this.#postponed.add(type);
-  }
-
-  /** Runs batches until nothing is waiting. */
-  async work() {
-    await settle();
-    while (this.#waiting.validate.length + this.#waiting.plan.length > 0) {
-      // Each run has a high fixed cost, so the fuller batch goes first and the other fills up meanwhile.
-      const fullness = (/** @type {Kind} */ kind) => Math.min(1, this.#due(kind).length / BATCH[kind]);
-      await this.#runNext(fullness("plan") > fullness("validate") ? "plan" : "validate");
+  /**
+   * The names on a path, up to and including the first plain attribute's and those of its objects.
+   * @param {string} type
+   * @param {import("./plugin.mjs").Path} path
+   */
+  #names(type, path) {
+    /** @type {import("./schema.mjs").Block | undefined} */
+    let block = this.#plugin.block("resource", type);
+    const names = [];
+    for (const step of path.filter((step) => typeof step === "string")) {
+      if (!block) break;
+      names.push(step);
+      block = block.block_types?.[step]?.block;
     }
+    return names.join(".");
   }
+}
 
-  /** @param {Kind} kind */
-  #due(kind) {
-    const isSafe = (/** @type {Question} */ { probe }) => !this.#postponed.has(probe.type);
-    return Object.values(this.#waiting).flat().some(isSafe) ? this.#waiting[kind].filter(isSafe) : this.#waiting[kind];
-  }
+/** @param {import("./plugin.mjs").Diagnostic[]} diagnostics */
+function complaints(diagnostics) {
+  const named = (/** @type {import("./plugin.mjs").Path} */ path) => path.filter((step) => typeof step === "string");
+  return diagnostics.filter(isError).map(({ summary, detail, path }) => ({ summary, detail, path: named(path).join(".") }));
+}
 
-  /** @param {Kind} kind */
-  async #runNext(kind) {
-    const batch = this.#due(kind)
-      .toSorted((a, b) => a.rank - b.rank)
-      .slice(0, BATCH[kind]);
-    if (batch.length === 0) return;
-    const started = Date.now();
-    const probes = batch.map(({ probe }) => probe);
-    const outcomes = await runBatch(this.#cloud, kind, probes);
-    const answered = new Set(batch.filter((_, at) => outcomes[at]));
-    this.#waiting[kind] = this.#waiting[kind].filter((question) => !answered.has(question));
-    const lines = [];
-    for (const [at, question] of batch.entries()) {
-      const outcome = outcomes[at];
-      if (!outcome) continue;
-      lines.push(`\n${JSON.stringify([question.key, outcome, "end"])}`);
-      question.answer(outcome);
-      if (outcome.errors[0]?.summary !== CRASH) continue;
-      this.postpone(question.probe.type);
-      console.error(`  ${question.probe.type} crashed the provider: ${outcome.errors[0].detail}`);
-    }
-    fs.appendFileSync(this.#file, lines.join(""));
-    await settle();
-    const left = this.#waiting.validate.length + this.#waiting.plan.length;
-    const seconds = Math.round((Date.now() - started) / 1000);
-    console.error(`${this.#cloud.name}: ${kind} ${lines.length} of ${batch.length} in ${seconds} s, ${left} waiting`);
-  }
+/**
+ * @param {any} value
+ * @param {import("./plugin.mjs").Path} path
+ */
+const valueAt = (value, path) => path.reduce((outer, step) => (outer === UNKNOWN ? outer : outer?.[step]), value);
+
+/**
+ * An invented state leaves out what is null, and a block that it has none of.
+ * @param {any} before
+ * @param {any} after
+ * @returns {boolean}
+ */
+function differs(before, after) {
+  if (before === undefined) return after != null && !isDeepStrictEqual(after, []);
+  if (typeof before !== "object" || typeof after !== "object" || !before || !after) return before !== (after ?? null);
+  return Object.keys({ ...before, ...after }).some((key) => differs(before[key], after[key]));
 }

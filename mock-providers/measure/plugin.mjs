@@ -241,7 +241,8 @@ function binaryOf(name, version) {
   const folder = join(ORACLE, "mirror/registry.opentofu.org/hashicorp", name, version);
   const [platform] = fs.existsSync(folder) ? fs.readdirSync(folder) : [];
   if (!platform) throw new Error(`${folder} is missing: run install-oracle --clouds first`);
-  return join(folder, platform, `terraform-provider-${name}_v${version}`);
+  // The oldest programs have a suffix after the version.
+  return join(folder, platform, fs.readdirSync(join(folder, platform))[0] ?? "");
 }
 
 /**

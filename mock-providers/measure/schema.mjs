@@ -1,7 +1,4 @@
 // A provider's schemas, without their description texts, and ways to walk them.
-import fs from "node:fs";
-import { join } from "node:path";
-import { freshConfiguration, tofu, workFolder } from "./tofu.mjs";
 
 /**
  * @typedef {string | [string, any]} Type In OpenTofu's JSON notation.
@@ -22,34 +19,6 @@ import { freshConfiguration, tofu, workFolder } from "./tofu.mjs";
  * @typedef {"resource" | "data" | "ephemeral"} Mode
  * @typedef {{ provider: Schema } & Record<Mode, Record<string, Schema>>} Schemas
  */
-
-/**
- * Asks the provider once, and keeps the answer.
- * @param {import("./clouds.mjs").Cloud} cloud
- * @returns {Schemas}
- */
-export function loadSchemas(cloud) {
-  const file = join(workFolder(cloud), "schemas.json");
-  if (!fs.existsSync(file)) {
-    const done = tofu(freshConfiguration(cloud), ["providers", "schema", "-json"]);
-    if (done.status !== 0) throw new Error(done.stderr);
-    const [all] = Object.values(JSON.parse(done.stdout).provider_schemas);
-    const schemas = {
-      provider: all.provider,
-      resource: all.resource_schemas,
-      data: all.data_source_schemas,
-      ephemeral: all.ephemeral_resource_schemas ?? {},
-    };
-    /** @type {(key: string, value: any) => any} */
-    const withoutProse = (_, value) =>
-      typeof value?.description_kind === "string"
-        ? { ...value, description: undefined, description_kind: undefined, deprecation_message: undefined }
-        : value;
-    fs.writeFileSync(`${file}.part`, JSON.stringify(schemas, withoutProse));
-    fs.renameSync(`${file}.part`, file);
-  }
-  return JSON.parse(fs.readFileSync(file, "utf8"));
-}
 
 /** @param {Block} block */
 export const attributesOf = (block) => Object.entries(block.attributes ?? {});

@@ -1,5 +1,4 @@
 // A shape is what one probe writes: which blocks and arguments, and with what values.
-import { UNKNOWN } from "./msgpack.mjs";
 import { attributesOf, blocksOf, child, parent } from "./schema.mjs";
 
 /**
@@ -34,33 +33,19 @@ export function extended(root, start, paths, fill) {
 }
 
 /**
- * The body of a resource, and for each line of its file the path that it writes.
- * @param {Block} root
+ * The configuration that a shape stands for.
+ * @param {Block} block
  * @param {Shape} shape
+ * @returns {Record<string, unknown>}
  */
-export function written(root, shape) {
-  /** @type {[path: string, text: string][]} */
-  const lines = [];
-  /** @type {(block: Block, path: string) => void} */
-  const write = (block, path) => {
-    for (const [name] of attributesOf(block)) {
-      const memberPath = child(path, name);
-      if (shape.has(memberPath)) lines.push([memberPath, `${name} = ${expression(shape.get(memberPath))}`]);
-    }
-    for (const [name, nested] of blocksOf(block)) {
-      const memberPath = child(path, name);
-      for (let left = shape.has(memberPath) ? nested.min_items || 1 : 0; left > 0; left--) {
-        lines.push([memberPath, `${name} {`]);
-        write(nested.block, memberPath);
-        lines.push([memberPath, "}"]);
-      }
-    }
-  };
-  write(root, "");
-  return { body: lines.map(([, text]) => text).join("\n"), pathOfLine: ["", "", ...lines.map(([path]) => path)] };
-}
-
-/** @param {unknown} value */
-function expression(value) {
-  return JSON.stringify(value).replaceAll(`"${UNKNOWN}"`, "local.u");
+export function configOf(block, shape, path = "") {
+  /** @type {Record<string, unknown>} */
+  const config = {};
+  for (const [name] of attributesOf(block)) if (shape.has(child(path, name))) config[name] = shape.get(child(path, name));
+  for (const [name, nested] of blocksOf(block)) {
+    if (!shape.has(child(path, name))) continue;
+    const inner = configOf(nested.block, shape, child(path, name));
+    config[name] = nested.nesting_mode === "single" ? inner : Array(nested.min_items || 1).fill(inner);
+  }
+  return config;
 }

@@ -3,12 +3,12 @@ import { needs, relation } from "./complaints.mjs";
 import { Findings } from "./findings.mjs";
 import { UNKNOWN } from "./msgpack.mjs";
 import { attributeAt, attributesOf, blocksOf, child, isWithin, lastName, nestedAt } from "./schema.mjs";
-import { POPULAR, SEEDS } from "./seeds/index.mjs";
-import { extended, written } from "./shape.mjs";
+import { fitted, POPULAR, SEEDS } from "./seeds/index.mjs";
+import { configOf, extended } from "./shape.mjs";
 
 /**
  * @typedef {import("./shape.mjs").Shape} Shape
- * @typedef {import("./batch.mjs").Outcome} Outcome
+ * @typedef {import("./lab.mjs").Outcome} Outcome
  */
 
 /** A few recursive types have more members than this, and each probe of one takes seconds. */
@@ -33,12 +33,13 @@ export class Subject {
     this.type = type;
     this.version = schema.version;
     this.root = schema.block;
-    this.seed = (mode === "resource" && SEEDS[type]) || {};
-    this.rank = POPULAR.test(type) ? 0 : 1;
-    const isGiant = size(this.root) > GIANT;
-    if (isGiant) lab.postpone(type);
+    this.seed = fitted((mode === "resource" && SEEDS[type]) || {}, this.root);
+    this.key = `${mode} ${type}`;
+    this.isGiant = size(this.root) > GIANT;
+    /** Lower ones are measured first. */
+    this.rank = this.isGiant ? 2 : Number(!POPULAR.test(type));
     /** The paths of the blocks that probes write, by depth. */
-    this.levels = this.#findLevels(isGiant ? LEVELS_OF_GIANT : Infinity);
+    this.levels = this.#findLevels(this.isGiant ? LEVELS_OF_GIANT : Infinity);
   }
 
   /** The paths of all the arguments and blocks that probes write. */
@@ -69,10 +70,9 @@ export class Subject {
 
   /** @param {Shape} shape */
   async validate(shape) {
-    const { body, pathOfLine } = written(this.root, shape);
-    const { errors } = await this.lab.ask("validate", { mode: this.mode, type: this.type, body }, this.rank);
+    const errors = await this.lab.validate(this.mode, this.type, configOf(this.root, shape));
     for (const found of errors.map(relation)) if (found) this.findings.relate(found.kind, found.paths);
-    return errors.map((error) => ({ ...error, path: pathOfLine[error.line ?? 0] ?? "" }));
+    return errors;
   }
 
   /**
@@ -92,7 +92,7 @@ export class Subject {
 
   /**
    * @param {Shape} shape
-   * @param {import("./batch.mjs").Complaint[]} errors
+   * @param {import("./lab.mjs").Complaint[]} errors
    */
   missing(shape, errors) {
     // Setting a string seldom hides a default, and a block brings needs of its own.
@@ -113,19 +113,20 @@ export class Subject {
   /**
    * @param {Shape} shape It must be valid.
    * @param {object} [prior] The object in the state, for anything but a create.
-   * @param {string[]} [ignored] For `ignore_changes`.
+   * @param {string[]} [ignored] Paths that keep their values in `prior`, as under `ignore_changes`.
    * @returns {Promise<Outcome>}
    */
   plan(shape, prior, ignored = []) {
-    const lifecycle = ignored.length > 0 ? `\nlifecycle {\nignore_changes = [${ignored.join(", ")}]\n}` : "";
-    const body = written(this.root, shape).body + lifecycle;
-    const state = prior && { schema_version: this.version, attributes: prior };
-    return this.lab.ask("plan", { mode: this.mode, type: this.type, body, state }, this.rank);
+    const stored = (/** @type {string} */ path) =>
+      path.split(".").reduce((/** @type {any} */ outer, name) => [outer].flat()[0]?.[name], prior);
+    const settled = new Map(shape);
+    for (const path of ignored) settled.set(path, stored(path));
+    return this.lab.plan(this.type, prior ?? null, configOf(this.root, settled));
   }
 
   /**
    * @param {string} stage
-   * @param {import("./batch.mjs").Complaint[]} errors
+   * @param {import("./lab.mjs").Complaint[]} errors
    */
   fail(stage, errors) {
     const said = errors.slice(0, 2).map(({ summary, detail }) => `${summary} ${detail}`.replace(/\s+/g, " ").trim());

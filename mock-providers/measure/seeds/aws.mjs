@@ -1,7 +1,7 @@
 const DEVICES = { omit: ["ebs_block_device", "ephemeral_block_device"] };
 const ENDPOINT = { fill: { "endpoint_configuration.types": ["REGIONAL"] } };
 const TARGET_GROUP = { set: { port: 80, protocol: "HTTP", vpc_id: "vpc-1" } };
-const IPAM = { fill: { "operating_regions.region_name": "ca-west-1" } };
+const IPAM = { fill: { "operating_regions.region_name": "ca-central-1" } };
 const CLUSTER_NETWORK = { set: { odb_network_id: "network", cloud_exadata_infrastructure_id: "infrastructure" } };
 
 /** @type {Record<string, import("./index.mjs").Seed>} */
@@ -67,7 +67,7 @@ export const AWS = {
     },
   },
   aws_lb_target_group: TARGET_GROUP,
-  aws_lightsail_instance: { set: { availability_zone: "ca-west-1a" } },
+  aws_lightsail_instance: { set: { availability_zone: "ca-central-1a" } },
   aws_odb_cloud_autonomous_vm_cluster: CLUSTER_NETWORK,
   aws_odb_cloud_vm_cluster: CLUSTER_NETWORK,
   aws_odb_network_peering_connection: { set: { odb_network_id: "network" } },

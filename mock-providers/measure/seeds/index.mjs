@@ -1,4 +1,5 @@
 // What probes cannot find out by themselves about some types: mostly arguments that must be known for a plan to work.
+import { attributeAt, nestedAt } from "../schema.mjs";
 import { AWS } from "./aws.mjs";
 import { AZURERM } from "./azurerm.mjs";
 import { GOOGLE } from "./google.mjs";
@@ -17,6 +18,19 @@ import { KUBERNETES } from "./kubernetes.mjs";
 
 /** @type {Record<string, Seed>} */
 export const SEEDS = { ...AWS, ...AZURERM, ...GOOGLE, ...KUBERNETES };
+
+/**
+ * A seed is written for the newest release. This is the part of it that an older schema has members for.
+ * @param {Seed} seed
+ * @param {import("../schema.mjs").Block} root
+ * @returns {Seed}
+ */
+export function fitted(seed, root) {
+  const exists = (/** @type {string} */ path) => Boolean(attributeAt(root, path) ?? nestedAt(root, path));
+  const set = Object.fromEntries(Object.entries(seed.set ?? {}).filter(([path]) => exists(path)));
+  const together = seed.together?.filter((pair) => pair.every(exists));
+  return { ...seed, set, blocks: seed.blocks?.filter(exists), together };
+}
 
 const SERVICES = `acm alb ami api apigatewayv2 autoscaling cloudfront cloudwatch db default dynamodb ebs ecr ecs efs eip eks
   elasticache iam instance internet key kms lambda launch lb nat network rds route route53 s3 secretsmanager security

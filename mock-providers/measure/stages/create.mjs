@@ -5,7 +5,7 @@ import { attributesOf, blocksOf, child } from "../schema.mjs";
 
 /**
  * @typedef {import("../subject.mjs").Subject} Subject
- * @typedef {{ shape: import("../shape.mjs").Shape, change: import("../plan-file.mjs").Change }} Created
+ * @typedef {{ shape: import("../shape.mjs").Shape, change: import("../lab.mjs").Change }} Created
  */
 
 /**

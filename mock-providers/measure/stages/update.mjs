@@ -1,10 +1,10 @@
 // Measures which computed attributes become unknown on an update, and on a change to which member.
 //
-// The arguments that a probe needs but does not change are unknown and in `ignore_changes`. Validation then sees the
+// The arguments that a probe needs but does not change are unknown and ignored. Validation then sees the
 // unknown and planning sees the state's value, so no valid literal is needed.
 import { UNKNOWN } from "../msgpack.mjs";
 import { Inventor, objectFor, restingValue } from "../prior.mjs";
-import { attributesOf, blocksOf, child, isWithin, nestedAt, parent } from "../schema.mjs";
+import { attributesOf, blocksOf, child, isWithin, parent } from "../schema.mjs";
 
 /**
  * @typedef {import("../subject.mjs").Subject} Subject
@@ -87,8 +87,7 @@ async function unknownAfter(subject, before, changed) {
         : restingValue(subject, path, attribute);
     });
   const ignored = kept.filter((path) => subject.attribute(path) && shape.get(path) === UNKNOWN);
-  const traversals = [...new Set(ignored.map((path) => traversal(subject, path)))];
-  const outcome = errors.length > 0 ? { errors, change: undefined } : await inventor.plan(shape, build, traversals);
+  const outcome = errors.length > 0 ? { errors, change: undefined } : await inventor.plan(shape, build, ignored);
 
   if (outcome.change?.action !== "update") {
     const instead = { summary: `planned ${outcome.change?.action}`, detail: `${outcome.change?.replacePaths}` };
@@ -100,22 +99,6 @@ async function unknownAfter(subject, before, changed) {
     subject.findings.sdk && (parent(path) !== "" || !subject.attribute(path));
   const unknown = unknownPaths(subject.root, outcome.change.planned, "");
   return unknown.filter((path) => !shape.has(path) && !subject.cloud.derived.includes(path) && !isSpurious(path));
-}
-
-/**
- * For `ignore_changes`, which cannot reach into a set.
- * @param {Subject} subject
- * @param {string} path
- */
-function traversal(subject, path) {
-  let [outer, text] = ["", ""];
-  for (const name of path.split(".")) {
-    [outer, text] = [child(outer, name), child(text, name)];
-    const nested = nestedAt(subject.root, outer);
-    if (nested?.nesting_mode === "set" || (nested?.min_items ?? 0) > 1) break;
-    if (nested?.nesting_mode === "list") text += "[0]";
-  }
-  return text;
 }
 
 /**

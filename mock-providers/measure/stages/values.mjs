@@ -2,14 +2,15 @@
 //
 // Nothing in these probes is unknown, because the SDK checks nothing in a block that holds an unknown.
 import { needs, relation } from "../complaints.mjs";
-import { isWithin, lastName } from "../schema.mjs";
+import { CRASH } from "../lab.mjs";
+import { isWithin, lastName, parent } from "../schema.mjs";
 import { extended } from "../shape.mjs";
 
 /**
  * @typedef {import("../subject.mjs").Subject} Subject
  * @typedef {import("../shape.mjs").Shape} Shape
- * @typedef {import("../batch.mjs").Complaint & { path: string }} Complaint
- * @typedef {Pick<import("../findings.mjs").Facts, "among" | "says" | "range">} Limit
+ * @typedef {import("../lab.mjs").Complaint} Complaint
+ * @typedef {Pick<import("../findings.mjs").Facts, "among" | "says" | "isBare" | "range">} Limit
  */
 
 /** Each argument's bad value holds a number of its own from here up, which a refusal quotes. */
@@ -31,7 +32,7 @@ export async function measureValues(subject) {
       shape = extended(subject.root, shape, missing, fill);
       errors = await subject.validate(shape);
     }
-    if (errors.some(({ line }) => line === undefined)) {
+    if (errors.some(({ summary }) => summary === CRASH)) {
       subject.fail(`values ${focus}`.trim(), errors);
       return false;
     }
@@ -79,6 +80,8 @@ function record(subject, path, mark, errors) {
     const said = `${error.summary} ${error.detail}`.replace(/\[Value\(\{.*\}\)\]/gs, "");
     if (relation(error) || needs(error).length > 0 || /Combination/.test(error.summary)) return false;
     if (/987\d{5}/.test(said)) return said.includes(`${mark}`);
+    // Three levels down, the SDK often gives a neighbour's path.
+    if (path.split(".").length > 2 && !/^Invalid /.test(error.summary)) return named.test(said) && isWithin(error.path, parent(path));
     return error.path === path || (isWithin(path, error.path) && named.test(said));
   });
   const isNumber = (Array.isArray(type) ? type[1] : type) === "number";
@@ -102,7 +105,9 @@ function readLimit({ summary, detail }, path, isNumber) {
     const words = list.startsWith('"')
       ? (list.match(/"(?:[^"\\]|\\.)*"/g) ?? []).map((word) => JSON.parse(word))
       : list.split(" ");
-    return { among: [...new Set(isNumber ? words.map(Number) : words)], says: wording(summary, path) };
+    const says = wording(summary, path);
+    const isBare = (!isNumber && !list.startsWith('"') && says !== "enum" && says !== "match") || undefined;
+    return { among: [...new Set(isNumber ? words.map(Number) : words)], says, isBare };
   }
   const [, least, most] =
     /(?:in the range \(|must be between )(-?[\d.]+) (?:-|and) (-?[\d.]+)/.exec(said) ??
@@ -139,7 +144,7 @@ async function measureCase(subject, shape, paths) {
   const swapped = new Map(shape);
   for (const { path, text } of trials) swapped.set(path, Array.isArray(shape.get(path)) ? [text] : text);
   const errors = await subject.validate(swapped);
-  if (errors.some(({ line }) => line === undefined)) return;
+  if (errors.some(({ summary }) => summary === CRASH)) return;
   for (const { path, text } of trials) {
     // By its text, since the SDK often blames a neighbour's line for an argument deep in a block.
     const facts = subject.findings.at(path);

@@ -3,12 +3,12 @@
 // Invariant: equal findings give equal bytes, and a change to one type leaves the lines of the others alone, unless it
 // takes a block into or out of the pool.
 import { createHash } from "node:crypto";
-import { Findings } from "./findings.mjs";
-import { attributesOf, blocksOf, child } from "./schema.mjs";
+import { Findings } from "../findings.mjs";
+import { attributesOf, blocksOf, child } from "../schema.mjs";
 
 /**
- * @typedef {import("./schema.mjs").Block} Block
- * @typedef {import("./findings.mjs").Facts} Facts
+ * @typedef {import("../schema.mjs").Block} Block
+ * @typedef {import("../findings.mjs").Facts} Facts
  * @typedef {[unknown, string] | [unknown, string, Record<string, unknown>]} Member
  */
 
@@ -18,23 +18,16 @@ const SHORTEST_POOLED = 200;
 const PLACEHOLDER = /"<pooled (\w{8})>"/g;
 
 /**
- * @param {import("./clouds.mjs").Cloud} cloud
- * @param {import("./schema.mjs").Schemas} schemas
- * @param {Map<string, Findings>} found By key, such as `resource aws_vpc`.
+ * @param {import("../clouds.mjs").Cloud} cloud
+ * @param {Map<string, import("../schema.mjs").Schema>} schemas By key, such as `resource aws_vpc`.
+ * @param {Map<string, Findings>} found By key.
+ * @returns {import("./files.mjs").Table}
  */
-export function tableText(cloud, schemas, found) {
+export function tableOf(cloud, schemas, found) {
   const pool = new Pool();
-  const entries = new Map([["provider", entry(schemas.provider, new Findings(), pool)]]);
-  for (const mode of /** @type {const} */ (["resource", "data", "ephemeral"])) {
-    for (const [name, schema] of Object.entries(schemas[mode])) {
-      const key = `${mode} ${name}`;
-      entries.set(key, entry(schema, found.get(key) ?? new Findings(), pool));
-    }
-  }
-  const about = JSON.stringify({ format: FORMAT, name: cloud.name, version: cloud.version });
-  const lines = [["about", about], ...entries, ...pool.shared()];
-  const written = lines.map(([key, text]) => `"${key}":${pool.expand(text ?? "")}`);
-  return `{\n${written.sort().join(",\n")}\n}\n`;
+  const entries = [...schemas].map(([key, schema]) => [key, entry(schema, found.get(key) ?? new Findings(), pool)]);
+  const lines = [...entries, ...pool.shared()].map(([key, text = ""]) => [key, JSON.parse(pool.expand(text))]);
+  return { about: { format: FORMAT, name: cloud.name, version: cloud.version }, ...Object.fromEntries(lines) };
 }
 
 /** Blocks by the hash of their text. One that is used once, or is short, is put back in its place at the end. */
@@ -93,7 +86,7 @@ class Pool {
 }
 
 /**
- * @param {import("./schema.mjs").Schema} schema
+ * @param {import("../schema.mjs").Schema} schema
  * @param {Findings} findings
  * @param {Pool} pool
  */
@@ -104,6 +97,8 @@ function entry({ version, block }, findings, pool) {
     deprecated: block.deprecated || undefined,
     sdk: findings.sdk,
     measured: [...findings.measured].sort().join(" ") || undefined,
+    inherited: findings.inherited || undefined,
+    upgrades: findings.upgrades,
     ...Object.fromEntries(relations.sort()),
     of: members(block, "", findings, pool),
   };
@@ -141,11 +136,12 @@ function members(block, path, findings, pool) {
       member(nested.nesting_mode, { b: true, d: nested.block.deprecated }, more, findings, child(path, name)),
     ];
   });
-  return Object.fromEntries([...attributes, ...blocks]);
+  const byName = (/** @type {any[]} */ a, /** @type {any[]} */ b) => (a[0] < b[0] ? -1 : 1);
+  return Object.fromEntries([...attributes.sort(byName), ...blocks.sort(byName)]);
 }
 
 /**
- * @param {import("./schema.mjs").Type | undefined} type
+ * @param {import("../schema.mjs").Type | undefined} type
  * @param {Pool} pool
  * @returns {unknown}
  */
@@ -178,12 +174,13 @@ function member(kind, declared, more, findings, path) {
     A: facts.replaceOnAdd ?? facts.replaceOnChange,
     U: facts.unknownOnUpdate,
     I: facts.anyCase,
+    B: facts.isBare,
     "?": findings.measured.has("create") && !isRequired && !facts.createSeen,
     "!": findings.measured.has("replace") && isSettable && !replaceSeen,
   };
   const letters = Object.entries(flags).flatMap(([letter, isSet]) => (isSet ? [letter] : []));
-  const { from, among, says, range, unknownWhen } = facts;
-  const all = { default: facts.default, from, among, says, range, unknownWhen, ...more };
+  const { from, among, says, range, later, unknownWhen } = facts;
+  const all = { default: facts.default, from, among, says, range, later, unknownWhen, ...more };
   return Object.values(all).some((value) => value !== undefined)
     ? [kind, letters.join(""), all]
     : [kind, letters.join("")];
