@@ -4,16 +4,17 @@
 import fs from "node:fs";
 import { join } from "node:path";
 import { Failure, ROOT } from "./shell.mjs";
+import { patched, tableText } from "./table-text.mjs";
 
-/** @typedef {{ versions?: { table: string, rules?: string[] }[] }} Manifest */
+/**
+ * @typedef {{ table: string, isPatch?: boolean, rules?: string[] }} Release
+ * @typedef {{ objects?: string, rules?: string[], versions?: Release[] }} Manifest
+ */
 
 const FOLDERS = join(ROOT, "mock-providers", "providers");
 
-/** A table's file up to this size goes into the script, where it costs less than a request for it would. */
-const SHIPPED_BYTES = 16_000;
-
 /**
- * `catalog` is what the engine starts with: every manifest, and the small tables. `files` are the other tables, which
+ * `catalog` is what the engine starts with: every manifest, and the utility providers' tables. `files` are the other tables, which
  * it fetches when it needs them.
  * @param {string} [directory] Holds a folder for each provider.
  */
@@ -29,10 +30,14 @@ export function packProviders(directory = FOLDERS) {
       /** @type {Manifest} */
       const manifest = JSON.parse(read("manifest.json"));
       catalog.manifests[folder] = manifest;
-      for (const { table, rules = [] } of manifest.versions ?? []) {
-        const text = read(table);
-        const packed = withRules(text, rules.map(read).join("\n"));
-        if (Buffer.byteLength(text) <= SHIPPED_BYTES) catalog.tables[table.replace(/\.json$/, "")] = packed;
+      /** @type {import("./table-text.mjs").Table} */
+      let lines = {};
+      for (const { table, isPatch, rules = [] } of manifest.versions ?? []) {
+        lines = patched(isPatch ? lines : {}, JSON.parse(read(table)));
+        // The rules become one more line, so that one request fetches both.
+        const packed = tableText({ ...lines, rules: [...(manifest.rules ?? []), ...rules].map(read).join("\n") });
+        // A utility provider's table is small, and costs less in the script than a request for it would.
+        if (manifest.objects === "local") catalog.tables[table.replace(/\.json$/, "")] = packed;
         else files.push([`tables/${table}`, packed]);
       }
     } catch (error) {
@@ -40,15 +45,4 @@ export function packProviders(directory = FOLDERS) {
     }
   }
   return { catalog: JSON.stringify(catalog), files };
-}
-
-/**
- * The rules become the last line of the table, so that one request fetches both.
- * @param {string} table
- * @param {string} rules
- */
-function withRules(table, rules) {
-  const lines = table.trimEnd();
-  if (!lines.endsWith("}")) throw new Error("a table is cut short");
-  return `${lines.slice(0, -1).trimEnd()},\n"rules":${JSON.stringify(rules)}\n}\n`;
 }

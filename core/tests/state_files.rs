@@ -37,7 +37,7 @@ fn schema(type_name: &str) -> Option<Rc<Schema>> {
 fn read(text: impl AsRef<[u8]>) -> Reading {
     let (sources, causes, mut diagnostics) = (Sources::new(&Files::new()), Causes::default(), Vec::new());
     let source = sources.add("terraform.tfstate", text.as_ref().into());
-    let state = state::read(&source, &|_, _, name| schema(name), &causes, &mut diagnostics);
+    let state = state::read(&source, (&|_, _, name| schema(name), &|_, _, _, _| None), &causes, &mut diagnostics);
     let said = diagnostics.iter().map(|diagnostic| {
         let place = diagnostic.span.map(|span| sources.text(span)).unwrap_or_default();
         (diagnostic.severity, diagnostic.summary.to_string(), diagnostic.detail.clone(), place)

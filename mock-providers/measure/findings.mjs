@@ -47,7 +47,9 @@ export class Findings {
 
   toJSON() {
     const { sdk, failures, upgrades } = this;
-    const relations = Object.entries(this.relations).map(([kind, groups]) => /** @type {const} */ ([kind, [...groups]]));
+    const relations = Object.entries(this.relations).map(
+      ([kind, groups]) => /** @type {const} */ ([kind, [...groups]]),
+    );
     return { sdk, failures, upgrades, measured: [...this.measured], facts: [...this.facts], relations };
   }
 

@@ -124,7 +124,9 @@ export class Lab {
 /** @param {import("./plugin.mjs").Diagnostic[]} diagnostics */
 function complaints(diagnostics) {
   const named = (/** @type {import("./plugin.mjs").Path} */ path) => path.filter((step) => typeof step === "string");
-  return diagnostics.filter(isError).map(({ summary, detail, path }) => ({ summary, detail, path: named(path).join(".") }));
+  return diagnostics
+    .filter(isError)
+    .map(({ summary, detail, path }) => ({ summary, detail, path: named(path).join(".") }));
 }
 
 /**

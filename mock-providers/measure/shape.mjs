@@ -41,7 +41,8 @@ export function extended(root, start, paths, fill) {
 export function configOf(block, shape, path = "") {
   /** @type {Record<string, unknown>} */
   const config = {};
-  for (const [name] of attributesOf(block)) if (shape.has(child(path, name))) config[name] = shape.get(child(path, name));
+  for (const [name] of attributesOf(block))
+    if (shape.has(child(path, name))) config[name] = shape.get(child(path, name));
   for (const [name, nested] of blocksOf(block)) {
     if (!shape.has(child(path, name))) continue;
     const inner = configOf(nested.block, shape, child(path, name));

@@ -3,15 +3,16 @@
 //! Invariant: no provider is compiled in. Whoever embeds the engine gives it the manifests at the start, and a table
 //! either then or once a run has asked for it.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
 use planpad_language::address::ProviderSource;
 use planpad_language::functions::Function;
-use planpad_language::provider::{Provider, Registry};
+use planpad_language::provider::{self, Leniency, Offer, Provider, Registry};
 use planpad_language::source::Files;
 use planpad_language::value::json::Json;
 
+use crate::chosen::{Chosen, Pick};
 use crate::declared;
 use crate::manifest::{Manifest, Release};
 use crate::provider::Mock;
@@ -31,10 +32,15 @@ struct Slot {
     position: usize,
     /// The text of a table that came with the catalog. It is opened on first use, so that it costs a start nothing.
     shipped: Option<String>,
-    loaded: OnceCell<Rc<Mock>>,
+    loaded: OnceCell<(Table, Rc<Mock>)>,
+    /// The release with what recent runs added to it, the latest last.
+    widened: RefCell<Vec<(Pick, Rc<Mock>)>>,
     /// A run has looked for it in vain.
     is_missed: Cell<bool>,
 }
+
+/// A run needs up to two widenings of a release for each provider that it serves.
+const KEPT_WIDENINGS: usize = 6;
 
 impl Mocks {
     /// `catalog` is a JSON object. Its `manifests` has each folder's manifest by the folder's name, and its `tables`
@@ -77,6 +83,50 @@ impl Mocks {
         self.slots_of(source).find(|slot| slot.release().version == version)?.provider()
     }
 
+    /// `None` if there is no such provider, or if a table that it needs is missing.
+    pub(crate) fn picked(&self, source: &ProviderSource, pick: &Pick) -> Option<Rc<dyn Provider>> {
+        let slot = self.slots_of(source).nth(pick.position)?;
+        let (table, mock) = slot.opened()?;
+        let borrows = slot.release().has_later && pick.leniency != Leniency::None;
+        if !borrows && pick.misfits.is_empty() {
+            return Some(mock.clone());
+        }
+        if let Some((_, mock)) = slot.widened.borrow().iter().find(|(kept, _)| kept == pick) {
+            return Some(mock.clone());
+        }
+
+        let mut table = if borrows { table.later() } else { table.clone() };
+        let next = pick.position.checked_sub(1).filter(|_| pick.leniency == Leniency::Borrow);
+        if let Some(next) = next.and_then(|position| self.slots_of(source).nth(position)) {
+            let next_major = next.release().version.split('.').next().unwrap_or_default();
+            let borrowed: Vec<_> =
+                pick.misfits.iter().filter(|misfit| table.could_borrow(misfit, next_major)).collect();
+            if !borrowed.is_empty() {
+                table = table.borrowing(&borrowed, &next.opened()?.0);
+            }
+        } else {
+            table = table.taking_as_written(&pick.misfits);
+        }
+        // Only text nested more deeply than any schema can fail here. It then gets the release's own errors.
+        let widened = Mock::new(slot.manifest.clone(), table).map_or_else(|_| mock.clone(), Rc::new);
+        let mut kept = slot.widened.borrow_mut();
+        if kept.len() == KEPT_WIDENINGS {
+            kept.remove(0);
+        }
+        kept.push((pick.clone(), widened.clone()));
+        Some(widened)
+    }
+
+    /// The table of the release at `position`. It is noted as missing if it is not loaded.
+    pub(crate) fn table(&self, source: &ProviderSource, position: usize) -> Option<&Table> {
+        Some(&self.slots_of(source).nth(position)?.opened()?.0)
+    }
+
+    /// Whether the table of the release at `position` would have to be loaded first.
+    pub(crate) fn lacks_table(&self, source: &ProviderSource, position: usize) -> bool {
+        self.slots_of(source).nth(position).is_some_and(|slot| slot.shipped.is_none() && slot.loaded.get().is_none())
+    }
+
     fn add(&mut self, manifest: Rc<Manifest>) -> Result<(), String> {
         if self.slots_of(&manifest.source).next().is_some() {
             return Err(format!("another folder has the source `{}`", manifest.source.short()));
@@ -93,6 +143,7 @@ impl Mocks {
                 position,
                 shipped: None,
                 loaded: OnceCell::new(),
+                widened: RefCell::default(),
                 is_missed: Cell::new(false),
             };
             self.slots.insert(start + position, slot);
@@ -115,11 +166,25 @@ impl Registry for Mocks {
     }
 
     fn would_load(&self, source: &ProviderSource) -> bool {
-        self.slots_of(source).next().is_some_and(|slot| slot.shipped.is_none() && slot.loaded.get().is_none())
+        self.lacks_table(source, 0)
     }
 
-    fn with_declared(self: Rc<Self>, files: &Files, now: &str) -> Option<Rc<dyn Registry>> {
-        self.declared.registry(self.clone(), files, now)
+    fn offer(&self, source: &ProviderSource) -> Option<Offer> {
+        let manifest = &self.slots_of(source).next()?.manifest;
+        let offered = |release: &Release| provider::Release {
+            version: release.version.as_str().into(),
+            has_later: release.has_later,
+        };
+        Some(Offer {
+            releases: manifest.releases.iter().map(offered).collect(),
+            stand_in: (!manifest.is(source)).then(|| manifest.source.clone()),
+            can_widen: manifest.is_remote,
+        })
+    }
+
+    fn for_run(self: Rc<Self>, files: &Files, now: &str) -> Option<Rc<dyn Registry>> {
+        let chosen: Rc<dyn Registry> = Rc::new(Chosen::new(self.clone()));
+        self.declared.registry(chosen.clone(), files, now).or(Some(chosen))
     }
 
     fn sources(&self) -> Vec<(ProviderSource, &'static [Function])> {
@@ -138,19 +203,23 @@ impl Slot {
         if table.name() != &*self.manifest.source.name || table.version() != self.release().version {
             return Err(format!("it is the table of `{}` {}", table.name(), table.version()));
         }
-        let mock = Mock::new(self.manifest.clone(), table)?;
-        self.loaded.get_or_init(|| Rc::new(mock));
+        let mock = Mock::new(self.manifest.clone(), table.clone())?;
+        self.loaded.get_or_init(|| (table, Rc::new(mock)));
         Ok(())
     }
 
-    /// Notes a table that is not loaded as missing.
     fn provider(&self) -> Option<Rc<dyn Provider>> {
+        Some(self.opened()?.1.clone())
+    }
+
+    /// Notes a table that is not loaded as missing.
+    fn opened(&self) -> Option<&(Table, Rc<Mock>)> {
         if let (None, Some(text)) = (self.loaded.get(), &self.shipped) {
             // A faulty one counts as missing, which fails the run. Native programs load it at once and name the fault.
             self.load(text).ok();
         }
         let loaded = self.loaded.get();
         self.is_missed.set(loaded.is_none());
-        Some(loaded?.clone())
+        loaded
     }
 }

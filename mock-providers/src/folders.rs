@@ -7,9 +7,6 @@ use serde_json::{Map, Value as Json, json};
 
 use crate::Mocks;
 
-/// A table's file up to this size is loaded at the start, as the builds do it.
-const SHIPPED_BYTES: u64 = 16_000;
-
 /// The providers in the folders of one directory. Each error names the faulty file.
 pub struct Folders {
     manifests: Map<String, Json>,
@@ -18,11 +15,14 @@ pub struct Folders {
 }
 
 struct TableFiles {
-    table: PathBuf,
+    /// A whole table, and then the patches that lead from it to this one.
+    table: Vec<PathBuf>,
     rules: Vec<PathBuf>,
+    /// It is loaded at the start, as the builds do it for a provider with no cloud.
+    is_shipped: bool,
 }
 
-/// The mocks of this repository, with the small tables loaded.
+/// The mocks of this repository, with the utility providers' tables loaded.
 ///
 /// # Panics
 ///
@@ -58,11 +58,16 @@ impl Folders {
             }
             let path = folder.join("manifest.json");
             let manifest: Json = serde_json::from_str(&read(&path)?).map_err(blaming(&path))?;
+            let mut chain = Vec::new();
             for release in manifest["versions"].as_array().into_iter().flatten() {
                 let table = release["table"].as_str().unwrap_or_default();
-                let rules = release["rules"].as_array().into_iter().flatten().filter_map(Json::as_str);
-                let files =
-                    TableFiles { table: folder.join(table), rules: rules.map(|file| folder.join(file)).collect() };
+                if release["isPatch"] != true {
+                    chain.clear();
+                }
+                chain.push(folder.join(table));
+                let listed = [&manifest["rules"], &release["rules"]].into_iter().filter_map(Json::as_array).flatten();
+                let rules = listed.filter_map(Json::as_str).map(|file| folder.join(file)).collect();
+                let files = TableFiles { table: chain.clone(), rules, is_shipped: manifest["objects"] == "local" };
                 folders.tables.insert(table.trim_end_matches(".json").to_owned(), files);
             }
             folders.manifests.insert(entry.file_name().to_string_lossy().into_owned(), manifest);
@@ -70,11 +75,11 @@ impl Folders {
         Ok(folders)
     }
 
-    /// These providers, with the small tables loaded.
+    /// These providers, with the utility providers' tables loaded.
     pub fn mocks(&self) -> Result<Mocks, String> {
         let mocks = Mocks::new(&json!({ "manifests": self.manifests }).to_string())?;
         for (name, files) in &self.tables {
-            if files.table.metadata().map_err(blaming(&files.table))?.len() <= SHIPPED_BYTES {
+            if files.is_shipped {
                 self.load(&mocks, name)?;
             }
         }
@@ -91,13 +96,48 @@ impl Folders {
         mocks.load(name, &self.packed(name)?).map_err(|problem| format!("{name}.json: {problem}"))
     }
 
-    /// A table with its rules as a last line, which is how it is shipped.
+    /// A table with its rules as one more line, which is how it is shipped.
     pub fn packed(&self, name: &str) -> Result<String, String> {
         let files = self.tables.get(name).ok_or_else(|| format!("no manifest names the table `{name}`"))?;
         let rules = files.rules.iter().map(|path| read(path)).collect::<Result<Vec<_>, _>>()?.join("\n");
-        let table = read(&files.table)?;
-        let lines = table.trim_end().strip_suffix('}').ok_or("it is cut short").map_err(blaming(&files.table))?;
-        Ok(format!("{},\n\"rules\":{}\n}}\n", lines.trim_end(), json!(rules)))
+        let mut lines: BTreeMap<String, String> = BTreeMap::new();
+        for path in &files.table {
+            add_lines(&mut lines, &read(path)?).map_err(blaming(path))?;
+        }
+        lines.insert("rules".to_owned(), json!(rules).to_string());
+        let lines: Vec<String> = lines.iter().map(|(key, value)| format!("\"{key}\":{value}")).collect();
+        Ok(format!("{{\n{}\n}}\n", lines.join(",\n")))
+    }
+}
+
+/// Applies a table's file to `lines` as a JSON merge patch. Only the lines that both have are parsed.
+fn add_lines(lines: &mut BTreeMap<String, String>, text: &str) -> Result<(), String> {
+    if !text.trim_end().ends_with("\n}") {
+        return Err("it is cut short".to_owned());
+    }
+    let parse = |text: &str| serde_json::from_str::<Json>(text).map_err(|problem| problem.to_string());
+    for (key, value) in text.lines().filter_map(|line| line.trim_end_matches(',').strip_prefix('"')?.split_once("\":"))
+    {
+        let merged = match lines.remove(key) {
+            _ if value == "null" => continue,
+            Some(base) => patched(parse(&base)?, parse(value)?).to_string(),
+            None => value.to_owned(),
+        };
+        lines.insert(key.to_owned(), merged);
+    }
+    Ok(())
+}
+
+fn patched(base: Json, patch: Json) -> Json {
+    match (base, patch) {
+        (Json::Object(mut members), Json::Object(changes)) => {
+            for (key, change) in changes {
+                let before = members.remove(&key).unwrap_or_default();
+                members.extend((!change.is_null()).then(|| (key, patched(before, change))));
+            }
+            Json::Object(members)
+        }
+        (_, patch) => patch,
     }
 }
 

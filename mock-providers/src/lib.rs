@@ -7,6 +7,7 @@
 //! `folders`, which the wasm lacks, reads a disk.
 
 mod catalog;
+mod chosen;
 mod declared;
 mod disk;
 mod encoding;

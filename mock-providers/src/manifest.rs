@@ -13,6 +13,8 @@ pub struct Manifest {
     pub source: ProviderSource,
     /// Newest first. There is at least one.
     pub releases: Vec<Release>,
+    /// Other providers that are served with this one's tables.
+    pub stands_in_for: Vec<ProviderSource>,
     /// Its objects live in the pretend cloud, as against only in the state and the workspace's files.
     pub is_remote: bool,
     /// Settings that the real provider would take from its environment. Leaving one out gets advice.
@@ -29,11 +31,14 @@ pub struct Release {
     pub version: String,
     /// The name of its table's file, without `.json`. No two releases of any providers share one.
     pub table: String,
+    /// Later releases of this major version added much of what the next one has.
+    pub has_later: bool,
 }
 
 /// Both serve the same providers.
 const PUBLIC_HOSTS: [&str; 2] = [ProviderSource::DEFAULT_HOST, "registry.terraform.io"];
-const KEYS: [&str; 7] = ["assumed", "fallbacks", "functions", "lacksFunctions", "objects", "source", "versions"];
+const KEYS: [&str; 9] =
+    ["assumed", "fallbacks", "functions", "lacksFunctions", "objects", "rules", "source", "standsInFor", "versions"];
 
 impl Manifest {
     /// The error says what is wrong with the manifest.
@@ -48,9 +53,11 @@ impl Manifest {
             Some(name) => name.as_str().and_then(hooks::functions).ok_or(format!("there are no functions {name}"))?,
             None => &[],
         };
+        let others = json["standsInFor"].as_array().into_iter().flatten().map(|other| source(other.as_str()?));
         Ok(Manifest {
             source: json["source"].as_str().and_then(source).ok_or("`source` must be `[HOST/]NAMESPACE/NAME`")?,
             releases: versions.iter().map(release).collect::<Result<_, _>>()?,
+            stands_in_for: others.collect::<Option<_>>().ok_or("`standsInFor` must list source addresses")?,
             is_remote: match json.get("objects").map(Json::as_str) {
                 None | Some(Some("cloud")) => true,
                 Some(Some("local")) => false,
@@ -63,16 +70,25 @@ impl Manifest {
         })
     }
 
-    /// Whether a configuration that asks for `wanted` means this provider.
+    /// Whether a configuration that asks for `wanted` gets this provider, be it as a stand-in.
     pub fn serves(&self, wanted: &ProviderSource) -> bool {
-        let is_same_host = wanted.host == self.source.host || self.is_public() && PUBLIC_HOSTS.contains(&&*wanted.host);
-        is_same_host && wanted.namespace == self.source.namespace && wanted.name == self.source.name
+        self.is(wanted) || self.stands_in_for.iter().any(|other| is_same(other, wanted))
+    }
+
+    /// Whether a configuration that asks for `wanted` means this very provider.
+    pub fn is(&self, wanted: &ProviderSource) -> bool {
+        is_same(&self.source, wanted)
     }
 
     /// Whether the public registries have it, and so have its documentation.
     pub fn is_public(&self) -> bool {
         PUBLIC_HOSTS.contains(&&*self.source.host)
     }
+}
+
+fn is_same(a: &ProviderSource, b: &ProviderSource) -> bool {
+    let are_public = || PUBLIC_HOSTS.contains(&&*a.host) && PUBLIC_HOSTS.contains(&&*b.host);
+    a.name == b.name && a.namespace == b.namespace && (a.host == b.host || are_public())
 }
 
 fn source(text: &str) -> Option<ProviderSource> {
@@ -91,7 +107,7 @@ fn release(json: &Json) -> Result<Release, String> {
     let version = json["version"].as_str().ok_or("each of `versions` needs a `version`")?;
     let table = json["table"].as_str().and_then(|file| file.strip_suffix(".json"));
     let table = table.ok_or_else(|| format!("version {version} needs a `table` that ends in `.json`"))?;
-    Ok(Release { version: version.to_owned(), table: table.to_owned() })
+    Ok(Release { version: version.to_owned(), table: table.to_owned(), has_later: json["hasLater"] == true })
 }
 
 fn settings(manifest: &Json, key: &str) -> Result<BTreeMap<String, String>, String> {

@@ -11,10 +11,11 @@ use planpad_language::address::{Mode, ProviderSource};
 use planpad_language::diagnostic::Code;
 use planpad_language::functions::Function;
 use planpad_language::provider::{
-    ApplyRequest, PlanRequest, Planned, Problem, Provider, Remarks, Reply, Sparse, Target, World,
+    ApplyRequest, Converted, PlanRequest, Planned, Problem, Provider, Remarks, Reply, Sparse, Target, World,
 };
 use planpad_language::schema::Schema;
 use planpad_language::value::Value;
+use planpad_language::value::json::Json;
 
 use crate::declared::Formulas;
 use crate::hooks::LocalHooks;
@@ -65,7 +66,11 @@ pub struct Mock {
 impl Mock {
     /// The error says what is wrong with the table or its rules.
     pub fn new(manifest: Rc<Manifest>, table: Table) -> Result<Mock, String> {
-        let (rules, config_schema) = (Rules::parse(&table.rules()?)?, table.config_entry()?.schema);
+        let (mut rules, config_schema) = (Rules::parse(&table.rules()?)?, table.config_entry()?.schema);
+        if table.version() != manifest.releases[0].version {
+            // The recorded cases behind a rule's trust level are of the newest release.
+            rules.0.iter_mut().for_each(|section| section.trust = None);
+        }
         Ok(Mock { manifest, table, rules, config_schema, kinds: Default::default() })
     }
 
@@ -113,6 +118,10 @@ impl Provider for Mock {
 
     fn config_schema(&self) -> Rc<Schema> {
         self.config_schema.clone()
+    }
+
+    fn convert(&self, type_name: &str, version: u64, stored: &Json) -> Option<Converted> {
+        self.table.convert(type_name, &self.kind(Mode::Managed, type_name)?.schema, version, stored)
     }
 
     fn remarks(&self, mode: Mode, type_name: &str, path: &[&str]) -> Remarks {

@@ -212,6 +212,8 @@ fn of_type(typed: &Typed) -> Option<Docs> {
     let trust = match typed.schema.trust {
         Trust::Checked => "Its mock is checked against the real provider.",
         Trust::Measured => "Its defaults and replacement rules were measured from the real provider.",
+        Trust::Inherited => "Its defaults and replacement rules are those of a later major version.",
+        Trust::Documented => "It is declared from the provider's documentation. No real provider was asked.",
         Trust::Declared => "A file of this workspace declares how it behaves.",
         _ => "Planpad knows only its schema.",
     };

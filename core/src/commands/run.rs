@@ -64,6 +64,8 @@ pub struct Run<'r> {
     pub missing_modules: Vec<MissingModule>,
     /// Where its backend would keep the state, once it is loaded.
     pub(super) state_location: Option<String>,
+    /// The configuration that was loaded last.
+    config: Option<config::Config>,
     /// `None` removes the file.
     pub wrote: BTreeMap<String, Option<Bytes>>,
     /// The paths in `wrote` that are states.
@@ -134,6 +136,7 @@ impl<'r> Run<'r> {
             remote_folders: FxHashSet::default(),
             missing_modules: Vec::new(),
             state_location: None,
+            config: None,
             wrote: BTreeMap::new(),
             written_states: Vec::new(),
             lasting_flags: Vec::new(),
@@ -202,6 +205,7 @@ impl<'r> Run<'r> {
         self.note_remote_folders(&loaded.config);
         self.missing_modules = loaded.config.missing_modules.clone();
         self.state_location = loaded.config.state_location.clone();
+        self.config = Some(loaded.config.clone());
         self.refuse_unmet_versions();
         let graph = Graph::new(&self.cx.sources, &loaded.config, &**self.registry, &mut self.diagnostics);
         let program = Program {
@@ -212,6 +216,13 @@ impl<'r> Run<'r> {
             registry: self.registry.clone(),
         };
         Loaded { program: Rc::new(program), input_diagnostics: loaded.input_diagnostics, has_files: loaded.has_files }
+    }
+
+    /// Says in each error whether another version of its provider would accept the text.
+    pub fn explain_versions(&mut self) {
+        if let Some(config) = &self.config {
+            config::explain_versions(config, &**self.registry, &mut self.diagnostics);
+        }
     }
 
     /// The loader gives an unmet `required_version` as advice, which is all that the page makes of it.

@@ -33,8 +33,16 @@ impl Run<'_> {
         let dialect = self.cx.dialect;
         let Some(source) = self.cx.sources.find(path) else { return Some(State { dialect, ..State::default() }) };
         self.cx.causes.state_file.set(Some(source.id));
+        if !self.registry.has_chosen() {
+            // A command that needs no configuration still reads the state with the providers that it selects.
+            let inputs = self.inputs_among(&[]);
+            planpad_language::config::load(&self.cx, self.cache, &**self.registry, &inputs, &mut Vec::new());
+        }
+        let convert = |provider: &_, type_name: &str, version, stored: &_| {
+            self.registry.find(provider)?.convert(type_name, version, stored)
+        };
         let schemas = |provider: &_, mode, type_name: &str| self.registry.find(provider)?.schema(mode, type_name);
-        state::read(&source, &schemas, &self.cx.causes, &mut self.diagnostics).map(|state| State { dialect, ..state })
+        state::read(&source, (&schemas, &convert), &self.cx.causes, &mut self.diagnostics).map(|state| State { dialect, ..state })
     }
 
     /// As [`Run::read_state`], for a command that has no use for an absent one.

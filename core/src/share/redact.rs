@@ -104,7 +104,13 @@ impl<'s> Redactor<'s> {
         let provider_files = engine.provider_files.read();
         // A state must be read with every schema that the scenario has, whichever file comes first.
         let mut providers = Stage::new();
-        let describes_provider = |step: &&Step| step.path().is_some_and(|path| provider_files.contains(&path));
+        let describes_provider = |step: &&Step| {
+            step.path().is_some_and(|path| {
+                provider_files.contains(&path)
+                    || is_configuration(&path)
+                    || path.ends_with(planpad_language::config::LOCK_FILE)
+            })
+        };
         self.steps
             .iter()
             .filter(|step| step.kind == Kind::Write)

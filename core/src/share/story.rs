@@ -7,8 +7,9 @@ use std::rc::Rc;
 
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
-use planpad_language::config::Cache;
+use planpad_language::config::{self, Cache};
 use planpad_language::dialect::Dialect;
+use planpad_language::eval::Context;
 use planpad_language::provider::Registry;
 use planpad_language::source::{Bytes, Files, RootFolder, Usage, clean_path};
 use planpad_planner::plan::Planner;
@@ -146,16 +147,25 @@ impl<'r> Engine<'r> {
         Engine { base, cache: Cache::default(), seed, usage: Usage::recording(), provider_files: Usage::recording() }
     }
 
-    /// The providers that a stage can use.
+    /// The providers that a stage can use, in the versions that its configuration selects.
     pub fn registry(&self, stage: &Stage) -> Rc<dyn Registry> {
+        let registry = self.unchosen_registry(stage);
+        // A copy of its own, so that these reads do not count as the scenario's.
+        let files = stage.files.iter().map(|(path, bytes)| (path.clone(), bytes.clone())).collect();
+        let cx = Context::new(&files, "default", self.seed, &stage.now);
+        config::load(&cx, &mut Cache::default(), &*registry, &config::Inputs::default(), &mut Vec::new());
+        registry
+    }
+
+    fn unchosen_registry(&self, stage: &Stage) -> Rc<dyn Registry> {
         let mut files = stage.files.clone();
         files.usage = self.provider_files.clone();
-        self.base.clone().with_declared(&files, &stage.now).unwrap_or_else(|| self.base.clone())
+        self.base.clone().for_run(&files, &stage.now).unwrap_or_else(|| self.base.clone())
     }
 
     /// Gives `work` a command in progress on `stage`.
     pub fn with_run<T>(&mut self, stage: &Stage, args: Vec<String>, work: impl FnOnce(&mut Run) -> T) -> T {
-        let registry = self.registry(stage);
+        let registry = self.unchosen_registry(stage);
         let mut env = stage.env.clone();
         env.extend(stage.inputs.iter().map(|(name, text)| (format!("TF_VAR_{name}"), text.clone())));
         let mut request = Request {

@@ -183,7 +183,7 @@ impl List<'_> {
             let (first, resource) = (run[0].1, &run[0].1.address.resource);
             let id = graph.find_resource(config, &first.address.config_resource());
             let asks_to_create_first = id.is_some_and(|id| graph.block(config, id).create_before_destroy == Some(true));
-            let provider = self.planner.walk.provider_of(id, &first.provider);
+            let provider = self.planner.walk.provider_of(id, &first.provider, &first.address.resource);
             let docs =
                 provider.and_then(|provider| provider.docs_url(resource.mode, &resource.type_name)).map(Rc::from);
             let (range, node) = self.declaration(id);

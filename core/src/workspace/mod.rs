@@ -123,6 +123,7 @@ impl Workspace {
             run.discard();
             run.diagnostics = left_out.errors(&needed);
         }
+        run.explain_versions();
         commands::present(&mut run);
         let ok = run.verdict.unwrap_or(!run.has_errors());
         let wrote = run.take_written();
@@ -165,6 +166,7 @@ impl Workspace {
         }
         let ok = !run.has_errors();
         let can_stub = planned.as_ref().is_some_and(|planned| commands::can_stub(&run, planned));
+        run.explain_versions();
         run.diagnostics.retain(|diagnostic| !diagnostic.is_echo);
         let incomplete = view::gaps(&run.cx.sources, &run.diagnostics);
         let (diagnostics, advice) = view::show(&run.cx.sources, run.diagnostics);
@@ -217,9 +219,9 @@ impl Workspace {
         Some(view::world(&planned.program, planned.state.as_ref()?, planned.planner.as_ref()))
     }
 
-    /// With the providers that the request's own files declare.
+    /// One that can choose providers' versions, and has the providers that the request's own files declare.
     fn registry_for(&self, request: &Request, is_refused: bool) -> Rc<dyn Registry> {
-        let declared = (!is_refused).then(|| self.registry.clone().with_declared(&request.files, &request.now));
+        let declared = (!is_refused).then(|| self.registry.clone().for_run(&request.files, &request.now));
         declared.flatten().unwrap_or_else(|| self.registry.clone())
     }
 

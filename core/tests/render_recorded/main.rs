@@ -110,7 +110,7 @@ fn state_of(record: &Json) -> State {
     let mut diagnostics = Vec::new();
     let state = state::read(
         &source,
-        &|_, _, name| Some(rebuild::schema(&record["schemas"], name)),
+        (&|_, _, name| Some(rebuild::schema(&record["schemas"], name)), &|_, _, _, _| None),
         &Causes::default(),
         &mut diagnostics,
     );

@@ -81,7 +81,8 @@ function record(subject, path, mark, errors) {
     if (relation(error) || needs(error).length > 0 || /Combination/.test(error.summary)) return false;
     if (/987\d{5}/.test(said)) return said.includes(`${mark}`);
     // Three levels down, the SDK often gives a neighbour's path.
-    if (path.split(".").length > 2 && !/^Invalid /.test(error.summary)) return named.test(said) && isWithin(error.path, parent(path));
+    if (path.split(".").length > 2 && !/^Invalid /.test(error.summary))
+      return named.test(said) && isWithin(error.path, parent(path));
     return error.path === path || (isWithin(path, error.path) && named.test(said));
   });
   const isNumber = (Array.isArray(type) ? type[1] : type) === "number";

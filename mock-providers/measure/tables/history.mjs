@@ -46,7 +46,8 @@ export function history(versions, count) {
 
       const allowed = (/** @type {Version} */ { findings }) => findings?.facts.get(path)?.among;
       const values = [...new Set(having.flatMap((version) => allowed(version) ?? []))];
-      const allowing = (/** @type {string | number} */ value) => having.filter((it) => allowed(it)?.includes(value) ?? true);
+      const allowing = (/** @type {string | number} */ value) =>
+        having.filter((it) => allowed(it)?.includes(value) ?? true);
       const disputed = values.filter((value) => allowing(value).length < having.length);
       for (const value of disputed.length > MOST_VALUES ? [] : disputed) {
         // A version with no list may check the value in another way.

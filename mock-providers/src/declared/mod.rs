@@ -13,11 +13,11 @@ mod provider;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use planpad_language::address::ProviderSource;
+use planpad_language::address::{Mode, ProviderSource};
 use planpad_language::diagnostic::Diagnostic;
 use planpad_language::eval::Context;
 use planpad_language::functions::Function;
-use planpad_language::provider::{Provider, Registry, is_mock_file};
+use planpad_language::provider::{Leniency, Misfit, Offer, Provider, Registry, is_mock_file};
 use planpad_language::source::{Files, Sources, Span};
 
 pub use self::formula::{Change, Formulas};
@@ -106,6 +106,33 @@ impl Registry for Workspace {
 
     fn would_load(&self, source: &ProviderSource) -> bool {
         self.base.would_load(source)
+    }
+
+    fn offer(&self, source: &ProviderSource) -> Option<Offer> {
+        // What the workspace declares is exact, so nothing that it lacks is taken as written.
+        let is_declared = self.reading.providers.iter().any(|declaration| declaration.name == source.name);
+        self.base.offer(source).map(|offer| Offer { can_widen: offer.can_widen && !is_declared, ..offer })
+    }
+
+    fn choose(&self, choices: &[(&ProviderSource, usize, Leniency)]) {
+        self.base.choose(choices);
+    }
+
+    fn has_chosen(&self) -> bool {
+        self.base.has_chosen()
+    }
+
+    fn widen(&self, source: &ProviderSource, misfits: Vec<Misfit>) {
+        self.base.widen(source, misfits);
+    }
+
+    fn majors_with(
+        &self,
+        source: &ProviderSource,
+        owner: Option<&(Mode, Rc<str>)>,
+        feature: &str,
+    ) -> Option<Vec<String>> {
+        self.base.majors_with(source, owner, feature)
     }
 
     fn problems(&self, sources: &Sources) -> Vec<Diagnostic> {

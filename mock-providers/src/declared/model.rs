@@ -120,6 +120,8 @@ impl DeclaredType {
                 None => Unset::Null,
             },
             allowed: (!field.allowed.is_empty()).then(|| Allowed {
+                later: Vec::new(),
+                is_bare: false,
                 values: field.allowed.clone(),
                 any_case: false,
                 wording: if self.legacy { Wording::Path } else { Wording::Match },

@@ -8,10 +8,11 @@ use planpad_language::eval;
 use planpad_language::eval::Phase;
 use planpad_language::functions::Function;
 use planpad_language::provider::{
-    ApplyRequest, PlanRequest, Planned, Problem, Provider, Remarks, Reply, Sparse, Target, World,
+    ApplyRequest, Converted, PlanRequest, Planned, Problem, Provider, Remarks, Reply, Sparse, Target, World,
 };
 use planpad_language::schema::{Block, Schema, Trust, edit_attributes};
 use planpad_language::value::Value;
+use planpad_language::value::json::Json;
 
 use super::formula::{Change, Formulas};
 use super::model::{Declaration, DeclaredType, Field, find};
@@ -95,6 +96,13 @@ impl Provider for Declared {
             (_, Some(base)) => base.config_schema(),
             _ => Rc::new(Schema { version: 0, block: Block::default(), trust: Trust::NoSchema }),
         }
+    }
+
+    fn convert(&self, type_name: &str, version: u64, stored: &Json) -> Option<Converted> {
+        self.base
+            .as_ref()
+            .filter(|_| self.declared(Mode::Managed, type_name).is_none())?
+            .convert(type_name, version, stored)
     }
 
     fn validate(&self, mode: Mode, type_name: &str, config: &Value) -> Vec<Problem> {

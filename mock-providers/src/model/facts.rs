@@ -73,6 +73,10 @@ pub enum Unset {
 pub struct Allowed {
     /// Strings or numbers, in the provider's order.
     pub values: Vec<Value>,
+    /// Allowed too, but not listed in a refusal: a later release of the same major version may have added them.
+    pub later: Vec<Value>,
+    /// A refusal lists the values with no quotes, as early releases of the legacy SDK do.
+    pub is_bare: bool,
     pub any_case: bool,
     pub wording: Wording,
 }
@@ -113,14 +117,14 @@ impl Allowed {
     /// `value` is a known string or number.
     pub fn permits(&self, value: &Value) -> bool {
         let has = |text: &str| {
-            self.values.iter().any(|allowed| match allowed.as_str() {
+            self.values.iter().chain(&self.later).any(|allowed| match allowed.as_str() {
                 Some(allowed) => allowed == text || self.any_case && allowed.eq_ignore_ascii_case(text),
                 None => json::to_text(allowed) == text,
             })
         };
         match value.as_str() {
-            // This wording lists the values with only spaces between them, so a table holds the words of each.
-            Some(text) => has(text) || self.wording == Wording::Enum && text.split(' ').all(has),
+            // These wordings list the values with only spaces between them, so a table holds the words of each.
+            Some(text) => has(text) || (self.wording == Wording::Enum || self.is_bare) && text.split(' ').all(has),
             None => has(&json::to_text(value)),
         }
     }

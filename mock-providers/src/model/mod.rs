@@ -183,6 +183,8 @@ impl Member {
     /// A list or set of `items`. A map can only be empty.
     pub fn collect(&self, items: Vec<Value>) -> Value {
         match &self.ty {
+            // Blocks that hold a member of any type can differ in type.
+            Type::List(element) if self.is_block && element.has_dynamic() => Value::tuple(items),
             Type::List(element) => Value::list((**element).clone(), items),
             Type::Set(element) => Value::set((**element).clone(), items),
             Type::Map(element) => Value::map_of((**element).clone(), Rc::default(), Vec::new()),
@@ -225,6 +227,8 @@ impl Builder<'_> {
             let path = format!("{prefix}{name}");
             let attribute = block.and_then(|block| block.attribute(name));
             let nested_block = block.and_then(|block| block.block(name));
+            // The schema gives no type for a list of blocks that hold a member of any type.
+            let ty = &nested_block.map_or(ty.clone(), |nested| nested.nesting.around(nested.block.ty().clone()));
             let mut facts = facts.member(name).cloned().unwrap_or_default();
             if block.is_none() && configurable && self.sdk && *ty == Type::Bool {
                 // Such attributes cannot be measured. Nearly all of their flags default to false.

@@ -18,7 +18,12 @@ pub fn decode(table: &Table, line: &Json) -> Result<Entry> {
     let measured =
         Measured { create: has("create"), replace: has("replace"), update: has("update"), values: has("values") };
     let (block, inner) = Decoder { table, measured, pooled: BTreeMap::new() }.block(&line["of"], 0)?;
-    let trust = if measured.create && measured.replace { Trust::Measured } else { Trust::SchemaOnly };
+    let trust = match measured.create && measured.replace {
+        _ if line["documented"] == true => Trust::Documented,
+        true if line["inherited"] == true => Trust::Inherited,
+        true => Trust::Measured,
+        false => Trust::SchemaOnly,
+    };
     // Where no plan showed it: the SDK adds an optional, computed `id` to every type, and the framework adds none.
     let sdk =
         line["sdk"].as_bool().unwrap_or_else(|| block.attribute("id").is_some_and(|id| id.optional && id.computed));
@@ -120,15 +125,20 @@ impl Decoder<'_> {
             None if has('K') || has('c') && !has('N') => Unset::Unknown,
             None => Unset::Null,
         };
-        let allowed = match more["among"].as_array() {
+        let later = if self.table.allows_later { &more["later"] } else { &Json::Null };
+        let values_of = |list: &[Json]| list.iter().map(|value| read_untyped(value).ok()).collect::<Option<_>>();
+        let allowed = match more["among"].as_array().filter(|_| later != "any") {
             Some(values) => Some(Allowed {
-                values: values.iter().map(|value| read_untyped(value).ok()).collect::<Option<_>>()?,
+                values: values_of(values)?,
+                later: values_of(later.as_array().map_or(&[], Vec::as_slice))?,
+                is_bare: has('B'),
                 any_case: has('I'),
                 wording: wording(&more["says"])?,
             }),
             None => None,
         };
-        let bound = |at: usize| read_untyped(&more["range"][at]).ok().filter(|bound| !bound.is_null());
+        let bound =
+            |at: usize| read_untyped(&more["range"][at]).ok().filter(|bound| !bound.is_null() && later != "any");
         Some(Facts {
             name: name.into(),
             deprecated: has('d'),

@@ -6,9 +6,12 @@
 //! those of the pooled blocks that it names. Nothing is cached, so a caller keeps the entries that it uses.
 
 mod decode;
+mod stored;
 #[cfg(test)]
 mod tests;
+mod widen;
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -20,12 +23,19 @@ pub(crate) use self::decode::nesting;
 pub use crate::model::facts::{Allowed, Entry, Facts, Measured, Relation, RelationKind, Unset, Wording};
 
 /// A table's text, with an index of its lines so that only the types in use are decoded.
+#[derive(Clone)]
 pub struct Table {
     text: Rc<str>,
     /// Sorted by key.
-    lines: Vec<Line>,
+    lines: Rc<[Line]>,
     name: String,
     version: String,
+    /// Lines that take the place of the text's, by key.
+    changed: Rc<BTreeMap<String, Json>>,
+    /// The table whose pooled blocks those lines may name too.
+    next: Option<Rc<Table>>,
+    /// It stands for a later release, which also allows each member's `later` values.
+    allows_later: bool,
 }
 
 /// The error says what is wrong with the table's text.
@@ -35,7 +45,15 @@ impl Table {
     /// Finds the lines of a table, and checks its format.
     pub fn open(text: Rc<str>) -> Result<Table> {
         let lines = find_lines(&text)?;
-        let mut table = Table { text, lines, name: String::new(), version: String::new() };
+        let mut table = Table {
+            text,
+            lines: lines.into(),
+            name: String::new(),
+            version: String::new(),
+            changed: Rc::default(),
+            next: None,
+            allows_later: false,
+        };
         if !table.lines.is_sorted_by(|a, b| table.key(a) < table.key(b)) {
             return Err("its lines are out of order".to_owned());
         }
@@ -81,8 +99,19 @@ impl Table {
         }
     }
 
+    /// The major versions, oldest first, in which a type has a feature. `None` if they do not differ in it.
+    pub fn majors_with(&self, owner: Option<&(Mode, Rc<str>)>, feature: &str) -> Option<Vec<String>> {
+        let features = self.line(&format!("versions {}", key_of(owner))).ok()??;
+        Some(features[feature].as_str()?.split(' ').map(str::to_owned).collect())
+    }
+
     fn line(&self, key: &str) -> Result<Option<Json>> {
-        let Ok(at) = self.lines.binary_search_by(|line| self.key(line).cmp(key)) else { return Ok(None) };
+        if let Some(changed) = self.changed.get(key) {
+            return Ok(Some(changed.clone()));
+        }
+        let Ok(at) = self.lines.binary_search_by(|line| self.key(line).cmp(key)) else {
+            return self.next.as_ref().filter(|_| key.starts_with("pooled ")).map_or(Ok(None), |next| next.line(key));
+        };
         serde_json::from_str(&self.text[self.lines[at].value.clone()]).map_err(|error| format!("`{key}`: {error}"))
     }
 
@@ -96,6 +125,11 @@ const FORMAT: u64 = 1;
 struct Line {
     key: Range<usize>,
     value: Range<usize>,
+}
+
+/// The key of a type's line, or of the `provider` block's.
+fn key_of(owner: Option<&(Mode, Rc<str>)>) -> String {
+    owner.map_or_else(|| "provider".to_owned(), |(mode, type_name)| format!("{} {type_name}", mode.keyword()))
 }
 
 fn find_lines(text: &str) -> Result<Vec<Line>> {

@@ -110,7 +110,8 @@ impl<'a> Validator<'a> {
             return;
         }
         if let Some(allowed) = member.facts.allowed.as_ref().filter(|allowed| !allowed.permits(value)) {
-            let choices: Vec<_> = allowed.values.iter().map(json::to_text).collect();
+            let choices: Vec<_> =
+                allowed.values.iter().map(if allowed.is_bare { bare } else { json::to_text }).collect();
             let usual = |name: &str| Code::ValueNotAllowed.with(&[&name, &choices.join(" "), &bare(value)]);
             let headline = match allowed.wording {
                 Wording::Path => usual(&self.flat_path()),

@@ -39,6 +39,8 @@ pub struct LockedVersion {
     pub version: Rc<str>,
     /// The `version` argument.
     pub span: Span,
+    /// The whole `provider` block.
+    pub block: Span,
 }
 
 impl LockFile {
@@ -51,6 +53,11 @@ impl LockFile {
             let original = ProviderSource { host: "registry.terraform.io".into(), ..source.clone() };
             self.providers.get(&original).filter(|_| is_moved)
         })
+    }
+
+    /// Every provider that it locks.
+    pub(super) fn entries(&self) -> impl Iterator<Item = (&ProviderSource, &LockedVersion)> {
+        self.providers.iter()
     }
 
     /// Reads the file at the run's expense.
@@ -99,7 +106,7 @@ impl Decoder<'_> {
 
     fn provider_lock(&mut self, block: &Block) -> Option<LockedVersion> {
         let content = block.body.content(PROVIDER, &mut self.diagnostics);
-        let locked = content.attribute("version").and_then(|argument| self.locked_version(argument));
+        let locked = content.attribute("version").and_then(|argument| self.locked_version(argument, block.span));
         if let (Some(argument), Some(text)) = (content.attribute("constraints"), self.text(&content, "constraints")) {
             self.take(check_constraints(&text, argument.value.span));
         }
@@ -109,7 +116,7 @@ impl Decoder<'_> {
         locked
     }
 
-    fn locked_version(&mut self, argument: &Attribute) -> Option<LockedVersion> {
+    fn locked_version(&mut self, argument: &Attribute, block: Span) -> Option<LockedVersion> {
         let span = argument.value.span;
         let value = self.constant(&argument.value)?;
         if value.is_null() {
@@ -118,7 +125,9 @@ impl Decoder<'_> {
         }
         let text = self.take(super::decode::suitable(argument, &value, &Type::String))?.as_shared_str()?.clone();
         let detail = match version::normal_form(&text) {
-            Some(normal) if normal == *text => return Some(LockedVersion { version: text, span: argument.span }),
+            Some(normal) if normal == *text => {
+                return Some(LockedVersion { version: text, span: argument.span, block });
+            }
             Some(normal) => format!("In a lock file, this version must be written `{normal}`."),
             None => "A locked version is one exact version, such as `5.31.0`.".to_owned(),
         };

@@ -17,9 +17,12 @@ mod inputs;
 mod lock_file;
 mod manifest;
 mod merge;
+mod misfits;
 mod model;
 mod module_source;
+mod other_versions;
 mod provider_advice;
+mod provider_choice;
 mod provider_rules;
 mod provider_source;
 mod remote_call;
@@ -42,10 +45,12 @@ pub use manifest::PINS_FILE;
 pub use model::*;
 pub use module_source::{ModuleSource, parse as parse_module_source};
 pub use remote_call::{MissingModule, ModuleOrigin};
+pub use other_versions::explain_versions;
+pub use provider_choice::{Choice, Reason};
 use rustc_hash::FxHashSet;
 pub use stand_ins::{STAND_INS_FILE, StandIn, StandIns};
 pub use state_location::{local_state_location, state_locations};
-pub use version::{Requirement, newest_allowed};
+pub use version::{Requirement, major, newest_allowed};
 
 use crate::diagnostic::Diagnostic;
 use crate::eval::Context;
@@ -106,6 +111,7 @@ pub fn load_folder(
     encryption::check(&root, &mut tree.early, &mut found, &mut input_diagnostics);
     let mut config = tree.early.config;
     config.lock_file = cache.lock_file(cx);
+    config.provider_choices = Rc::new(provider_choice::choose(&config, registry));
     provider_advice::on_versions(&config, registry, &mut found);
     cache.end_run();
 

@@ -39,6 +39,8 @@ pub struct Config {
     pub stand_ins: super::StandIns,
     /// Where the root module's backend would keep the state, such as `s3://bucket/key`.
     pub state_location: Option<String>,
+    /// For each provider that it names and the registry has.
+    pub provider_choices: Rc<Table<ProviderSource, super::Choice>>,
     /// The dialect in which it was read.
     pub dialect: crate::dialect::Dialect,
 }

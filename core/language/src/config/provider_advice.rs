@@ -2,10 +2,11 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Config, LOCK_FILE, LockedVersion, Module, Requirement, version};
+use super::misfits::Found;
+use super::{Choice, Config, LOCK_FILE, LockedVersion, Module, Reason, Requirement, version};
 use crate::address::ProviderSource;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::provider::Registry;
+use crate::provider::{Leniency, Misfit, Registry, Usage};
 use crate::syntax::Body;
 
 /// Says where a mock stands in for a version that a module does not accept, or for one far from the locked version.
@@ -13,13 +14,13 @@ pub fn on_versions(config: &Config, registry: &dyn Registry, diagnostics: &mut V
     let mock_version = |source: &ProviderSource| {
         registry.find(source).map(|mock| mock.version().to_owned()).filter(|version| !version.is_empty())
     };
-    // A folder that is called many times is looked at once.
-    let mut folders = FxHashSet::default();
-    let modules: Vec<&Module> =
-        config.modules.iter().map(|node| &*node.module).filter(|module| folders.insert(&module.folder)).collect();
+    let modules = config.distinct_modules();
+    for (source, choice) in config.provider_choices.iter() {
+        on_choice(&modules, source, choice, diagnostics);
+    }
 
     let mut advised = FxHashSet::default();
-    for (source, required) in modules.iter().flat_map(|module| requirements(module)) {
+    for (source, required) in modules.iter().flat_map(|module| module.provider_requirements()) {
         let locked = config.lock_file.get(&source);
         if let Some(locked) = locked.filter(|locked| !required.allows(&locked.version)) {
             diagnostics.push(stale_lock(&source, required, locked));
@@ -76,12 +77,62 @@ pub fn on_assumptions(config: &Config, registry: &dyn Registry, diagnostics: &mu
     }
 }
 
-/// Each constraint on a provider's version, in `required_providers` or in a `provider` block.
-fn requirements(module: &Module) -> impl Iterator<Item = (ProviderSource, &Requirement)> {
-    let sound_entries = module.required_providers.iter().filter(|(_, entry)| !entry.broken);
-    let entries = sound_entries.map(|(name, entry)| (name, &entry.requirement));
-    let blocks = module.providers.iter().map(|(name, block)| (&name.local_name, &block.version));
-    entries.chain(blocks).filter_map(|(name, required)| Some((module.provider_source(name), required.as_ref()?)))
+/// Advice past this many names would only bury the rest.
+const MOST_NAMES: usize = 20;
+
+/// Says where constraints conflict, where another provider stands in, and what was added to the chosen release.
+fn on_choice(modules: &[&Module], source: &ProviderSource, choice: &Choice, diagnostics: &mut Vec<Diagnostic>) {
+    let (name, version) = (source.short(), &choice.release().version);
+    if let Reason::Conflict(span) = choice.reason {
+        diagnostics.push(Diagnostic::advice(span, Code::ProviderVersionConstraintsConflict).detail(format!(
+            "No version of `{name}` meets this constraint together with those before it, so `init` would fail. \
+             Planpad leaves this one out, and follows {version}."
+        )));
+    }
+    let mut resources = modules.iter().flat_map(|module| module.resources.values());
+    if let Some(other) = &choice.offer.stand_in
+        && let Some(first) = resources.find(|resource| resource.source == *source)
+    {
+        let advice = Diagnostic::advice(first.provider.span.unwrap_or(first.type_span), Code::AnotherProviderStandsIn);
+        diagnostics.push(advice.detail(format!(
+            "Planpad follows `{}` {version} in place of `{name}`. Types and arguments that it lacks are taken as written.",
+            other.short()
+        )));
+    }
+
+    let followed = format!("`{}` {version}", choice.offer.stand_in.as_ref().unwrap_or(source).short());
+    let mut named: Vec<(String, &Found)> = Vec::new();
+    for found in &choice.added {
+        let Misfit { owner, path, .. } = &found.misfit;
+        let steps: Vec<&str> = owner.iter().map(|(_, type_name)| type_name).chain(path).map(|step| &**step).collect();
+        let text = steps.join(".");
+        // The members of a block that is lacking go without saying.
+        let is_said = named.iter().any(|(outer, _)| *outer == text || text.starts_with(&format!("{outer}.")));
+        if !is_said && named.len() < MOST_NAMES {
+            named.push((text, found));
+        }
+    }
+    if choice.leniency == Leniency::Borrow {
+        let Some((_, first)) = named.first() else { return };
+        let names: Vec<_> = named.iter().map(|(text, _)| format!("`{text}`")).collect();
+        let (major, next) = (choice.release().major(), &choice.offer.releases[choice.position - 1].version);
+        return diagnostics.push(Diagnostic::advice(first.span, Code::TakenFromALaterVersion).detail(format!(
+            "{followed} would refuse how this configuration uses {}. A later {major}.x release may accept it, so \
+             Planpad follows {next} there.",
+            names.join(", ")
+        )));
+    }
+    let real = choice.lacking_major.map_or_else(|| format!("`{name}`"), |major| format!("`{name}` {major}"));
+    for (text, found) in named {
+        let (problem, treatment) = match found.misfit.usage {
+            Usage::Omitted => ("requires", "lets it be left out"),
+            Usage::Read => ("has no", "treats it as unknown"),
+            _ => ("does not accept", "takes it as written, with no checks, defaults or replacement rules"),
+        };
+        diagnostics.push(Diagnostic::advice(found.span, Code::TakenAsWritten).detail(format!(
+            "{followed} {problem} `{text}`. Planpad lacks {real}, which may differ, so it {treatment}."
+        )));
+    }
 }
 
 fn unmet_by_mock(

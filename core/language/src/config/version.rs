@@ -42,7 +42,15 @@ impl Requirement {
 
     /// A version that cannot be read meets nothing.
     pub fn allows(&self, version: &str) -> bool {
-        let Some(version) = Version::parse(version) else { return false };
+        Version::parse(version).is_some_and(|version| self.admits(&version))
+    }
+
+    /// Whether it allows any version that starts with this number.
+    pub fn allows_major(&self, major: i64) -> bool {
+        highest_allowed(&[self], major).is_some()
+    }
+
+    fn admits(&self, version: &Version) -> bool {
         self.clauses.iter().all(|(operator, bound)| {
             let order = version.compare(bound);
             match operator {
@@ -118,6 +126,43 @@ pub fn newest_allowed<'v>(constraint: Option<&str>, versions: &'v [String]) -> O
 /// An exact version as a lock file must spell it: `4.3` is `4.3.0`. `None` if `text` is no provider's version.
 pub(super) fn normal_form(text: &str) -> Option<String> {
     Version::parse(text).filter(|version| version.laxity.is_none()).map(|version| version.spell(3))
+}
+
+/// Past this many bounds, the rest no longer suggest versions to try. Real configurations have a few dozen.
+pub(super) const MOST_BOUNDS: usize = 64;
+
+/// The first number of a version.
+pub fn major(version: &str) -> i64 {
+    Version::parse(version).map_or(0, |version| version.number(0))
+}
+
+/// Whether `version` comes after `other`.
+pub(super) fn is_later(version: &str, other: &str) -> bool {
+    Version::parse(version).zip(Version::parse(other)).is_some_and(|(version, other)| version.compare(&other).is_gt())
+}
+
+/// The highest version with this first number that meets all `requirements`, whether or not it was ever released.
+pub(super) fn highest_allowed(requirements: &[&Requirement], major: i64) -> Option<String> {
+    const HIGH: i64 = 999_999;
+    // It is the end of the major version, or a bound, or the last version below a bound or in its minor version.
+    let mut candidates = vec![[HIGH, HIGH]];
+    let bounds = requirements.iter().flat_map(|requirement| &requirement.clauses).map(|(_, bound)| bound);
+    for bound in bounds.filter(|bound| bound.number(0) == major).take(MOST_BOUNDS) {
+        let (minor, patch) = (bound.number(1), bound.number(2));
+        let below = if patch > 0 { [minor, patch - 1] } else { [minor - 1, HIGH] };
+        candidates.extend([[minor, HIGH], [minor, patch], below]);
+    }
+    let version = |[minor, patch]: [i64; 2]| Version {
+        numbers: vec![major, minor, patch],
+        is_prerelease: false,
+        tail: "".into(),
+        laxity: None,
+    };
+    let is_allowed = |numbers: &[i64; 2]| {
+        let candidate = version(*numbers);
+        numbers[0] >= 0 && requirements.iter().all(|requirement| requirement.admits(&candidate))
+    };
+    candidates.into_iter().filter(is_allowed).max().map(|numbers| version(numbers).spell(3))
 }
 
 /// Whether a provider at version `locked` may well plan otherwise than one at `mock`. A new major version can
@@ -251,6 +296,19 @@ mod tests {
         }
         for unmet in [">= 1.6, < 1.11", "~> 1.6.0", "~> 1.12", "1.11", "!= 1.11.5", "> 1.11.5"] {
             assert_eq!(allows(unmet, "1.11.5"), Some(false), "{unmet}");
+        }
+    }
+
+    #[test]
+    fn the_highest_version_of_a_major_is_found_at_every_kind_of_bound() {
+        let span = Span::new(FileId(0), 0, 0);
+        let highest = |text: &str| highest_allowed(&[&Requirement::parse(&text.into(), span, span).unwrap()], 5);
+        let found = [("5.31.0", "5.31.0"), ("~> 5.3.1", "5.3.999999"), ("< 5.4", "5.3.999999"), ("< 5.0.1", "5.0.0")];
+        for (text, version) in found {
+            assert_eq!(highest(text).as_deref(), Some(version), "{text}");
+        }
+        for text in ["< 5", "~> 4.0", ">= 6", "> 5.2, < 5.1"] {
+            assert_eq!(highest(text), None, "{text}");
         }
     }
 

@@ -164,6 +164,7 @@ super::code::codes! {
 
     // Loading the configuration
     AliasRequiredWhenUsingForEach "Alias required when using \"for_each\""
+    AnotherProviderStandsIn "Another provider stands in"
     AnotherProviderVersionStandsIn "Another provider version stands in"
     AssumedProviderSetting "Assumed {}"
     AttributeNameRequired "Attribute name required"
@@ -306,6 +307,9 @@ super::code::codes! {
     ProviderBlockVersionDeprecated "Version constraints inside provider configuration blocks are deprecated"
     ProviderForEachMatchesUser "Provider configuration for_each matches {}"
     ProviderTypeMismatch "Provider type mismatch"
+    ProviderVersionConstraintsConflict "Provider version constraints conflict"
+    TakenAsWritten "Taken as written"
+    TakenFromALaterVersion "Taken from a later provider version"
     ProvisionerHasBeenRemoved "The \"{}\" provisioner has been removed"
     ProvisionersAreNotRun "Provisioners are not run"
     QuotedFormDeprecated "Quoted {}s are deprecated"

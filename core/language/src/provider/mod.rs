@@ -3,10 +3,12 @@
 //! Invariants: a provider keeps no state between calls, and is given values without marks. The engine owns the
 //! proposed state, `ignore_changes`, marks, causes and the choice of action.
 
+mod releases;
 mod world;
 
 use std::rc::Rc;
 
+pub use releases::{Converted, Leniency, Misfit, Offer, Release, Usage};
 pub use world::World;
 
 use crate::address::{Mode, ProviderSource};
@@ -14,6 +16,7 @@ use crate::diagnostic::{Diagnostic, Headline, Severity};
 use crate::functions::Function;
 use crate::schema::Schema;
 use crate::source::{FileKind, Files, Sources};
+use crate::value::json::Json;
 use crate::value::{Path, PathStep, Value};
 
 /// Where the engine finds providers. It knows none by name.
@@ -27,8 +30,31 @@ pub trait Registry {
     fn would_load(&self, _source: &ProviderSource) -> bool {
         false
     }
-    /// This registry with the providers that a workspace's own files declare, for one run. `None` if they declare none.
-    fn with_declared(self: Rc<Self>, _files: &Files, _now: &str) -> Option<Rc<dyn Registry>> {
+    /// The releases that there are of a provider. Listing them loads no table.
+    fn offer(&self, _source: &ProviderSource) -> Option<Offer> {
+        None
+    }
+    /// From now on, [`Registry::find`] gives the release at this position of each provider's offer.
+    fn choose(&self, _choices: &[(&ProviderSource, usize, Leniency)]) {}
+    /// False while the registry of a run waits for [`Registry::choose`], which loading a configuration calls.
+    fn has_chosen(&self) -> bool {
+        true
+    }
+    /// Adds what it can of `misfits` to the chosen release, as far as its leniency allows.
+    fn widen(&self, _source: &ProviderSource, _misfits: Vec<Misfit>) {}
+    /// The major versions, oldest first, in which a type has a feature. `None` if they do not differ in it.
+    /// `docs/internals/cloud-tables.md` says how a feature is spelt.
+    fn majors_with(
+        &self,
+        _source: &ProviderSource,
+        _owner: Option<&(Mode, Rc<str>)>,
+        _feature: &str,
+    ) -> Option<Vec<String>> {
+        None
+    }
+    /// The registry of one run, which can choose releases and has the providers that the workspace's own files declare.
+    /// `None` if this one will do.
+    fn for_run(self: Rc<Self>, _files: &Files, _now: &str) -> Option<Rc<dyn Registry>> {
         None
     }
     /// What is wrong with those files.
@@ -50,6 +76,10 @@ pub trait Provider {
     fn schema(&self, mode: Mode, type_name: &str) -> Option<Rc<Schema>>;
     /// The schema of its `provider` block.
     fn config_schema(&self) -> Rc<Schema>;
+    /// Rewrites a stored object that has another schema version, or does not fit. `None` leaves it as it is.
+    fn convert(&self, _type_name: &str, _version: u64, _stored: &Json) -> Option<Converted> {
+        None
+    }
     /// Checks the values of a block that fits the schema. They may be unknown.
     fn validate(&self, mode: Mode, type_name: &str, config: &Value) -> Vec<Problem>;
     /// Plans a create, where `prior` is null, or an update.

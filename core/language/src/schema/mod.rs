@@ -28,6 +28,10 @@ pub enum Trust {
     Checked,
     /// Its defaults and replacement rules were measured from the real provider.
     Measured,
+    /// Its schema is the real one, and its defaults or replacement rules were measured on a later major version.
+    Inherited,
+    /// Its schema and its behaviour were declared from the provider's documentation.
+    Documented,
     /// It does what a `*.mock.hcl` file of the workspace says.
     Declared,
     SchemaOnly,

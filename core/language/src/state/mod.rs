@@ -41,6 +41,8 @@ pub struct State {
     pub extra: Rc<Extra>,
     /// The attributes that the file had and their type lacks, by type.
     pub dropped: Rc<BTreeMap<Rc<str>, attributes::Dropped>>,
+    /// The types with objects of an earlier schema that could not be upgraded.
+    pub not_upgraded: Rc<[Rc<str>]>,
 }
 
 /// The stored value of an output of the root module.

@@ -16,6 +16,7 @@ use crate::address::{
 use crate::cause::{Causes, Origin};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
+use crate::provider::Converted;
 use crate::schema::{Block, Schema, Trust};
 use crate::source::Source;
 use crate::syntax::blame_encoding;
@@ -25,13 +26,22 @@ use crate::value::{Marks, Mismatch, Path, PathStep, Value, normalize};
 /// Finds the schema of a resource type.
 pub type Schemas<'a> = dyn Fn(&ProviderSource, Mode, &str) -> Option<Rc<Schema>> + 'a;
 
+/// As [`crate::provider::Provider::convert`], for any provider.
+pub type Convert<'a> = dyn Fn(&ProviderSource, &str, u64, &Json) -> Option<Converted> + 'a;
+
 /// `None`, beside an error, for a damaged state. An empty file is an empty state.
-pub fn read(source: &Source, schemas: &Schemas, causes: &Causes, diagnostics: &mut Vec<Diagnostic>) -> Option<State> {
+pub fn read(
+    source: &Source,
+    (schemas, convert): (&Schemas, &Convert),
+    causes: &Causes,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<State> {
     if source.bytes.trim_ascii().is_empty() {
         return Some(State::default());
     }
     let mut reader = Reader {
         schemas,
+        convert,
         causes,
         state: State::default(),
         drifts: BTreeMap::new(),
@@ -42,6 +52,8 @@ pub fn read(source: &Source, schemas: &Schemas, causes: &Causes, diagnostics: &m
         Ok(()) => {
             let dropped = reader.drifts.iter().map(|(name, drift)| (name.clone(), drift.dropped.clone()));
             reader.state.dropped = Rc::new(dropped.collect());
+            let not_upgraded = reader.drifts.iter().filter(|(_, drift)| drift.is_not_upgraded());
+            reader.state.not_upgraded = not_upgraded.map(|(name, _)| name.clone()).collect();
             diagnostics.extend(reader.drifts.into_iter().filter_map(|(name, drift)| drift.advice(&name)));
             Some(reader.state)
         }
@@ -68,6 +80,7 @@ const OBJECT_FIELDS: [&str; 9] = [
 
 struct Reader<'a> {
     schemas: &'a Schemas<'a>,
+    convert: &'a Convert<'a>,
     causes: &'a Causes,
     state: State,
     /// By resource type.
@@ -145,7 +158,7 @@ impl Reader<'_> {
                 return Err(place.error(Code::ProviderFieldMissingState, format!("`{address}` names no `provider`.")));
             };
             let schema = schema.get_or_insert_with(|| (self.schemas)(&provider.source, mode, &resource.type_name));
-            let object = self.object(&address, schema.as_ref(), &stored)?;
+            let object = self.object(&address, &provider.source, schema.as_ref(), &stored)?;
             self.insert(address, provider, object, &stored)?;
         }
         Ok(())
@@ -154,6 +167,7 @@ impl Reader<'_> {
     fn object(
         &mut self,
         address: &ResourceInstance,
+        provider: &ProviderSource,
         schema: Option<&Rc<Schema>>,
         place: &Place,
     ) -> Result<Object, Diagnostic> {
@@ -164,7 +178,7 @@ impl Reader<'_> {
             return Err(place.field("attributes_flat").error(UNSUPPORTED, detail));
         }
         let (version, stored) = (place.field("schema_version").count()?, place.field("attributes"));
-        let (value, schema) = self.attributes(address, schema, version, &stored, &mut extra)?;
+        let (value, schema) = self.attributes((address, provider), schema, version, &stored, &mut extra)?;
         let mut value = bounded(value, &stored)?;
 
         let paths =
@@ -190,7 +204,7 @@ impl Reader<'_> {
 
     fn attributes(
         &mut self,
-        address: &ResourceInstance,
+        (address, provider): (&ResourceInstance, &ProviderSource),
         schema: Option<&Rc<Schema>>,
         version: u64,
         stored: &Place,
@@ -205,10 +219,19 @@ impl Reader<'_> {
             let drift = self.drifts.entry(address.resource.type_name.clone()).or_default();
             // A data source's schema has no versions to tell a change by, and it is read again anyway.
             let is_data = address.resource.mode == Mode::Data;
-            if version != schema.version && !is_data {
+            let is_current = is_data || version == schema.version;
+            let fitting = is_current.then(|| attributes::read(json, &schema.block, is_data, &mut drift.dropped));
+            let converted = match fitting {
+                Some(Ok(value)) => return Ok((value, schema.clone())),
+                _ => (self.convert)(provider, &address.resource.type_name, version, json),
+            };
+            let is_upgraded = converted.as_ref().is_some_and(|converted| converted.is_upgraded);
+            if !is_current && (version > schema.version || !is_upgraded) {
                 drift.versions = Some((version, schema.version));
             }
-            let value = attributes::read(json, &schema.block, is_data || version != schema.version, &mut drift.dropped);
+            let is_lenient = converted.is_some() || version != schema.version;
+            let json = converted.as_ref().map_or(json, |converted| &converted.attributes);
+            let value = attributes::read(json, &schema.block, is_lenient, &mut drift.dropped);
             return Ok((value.map_err(misfit)?, schema.clone()));
         }
         let schema = match schema {
@@ -295,11 +318,20 @@ impl Reader<'_> {
 }
 
 impl SchemaDrift {
+    /// An object is stored under an earlier schema, and what the real provider makes of it is not known.
+    fn is_not_upgraded(&self) -> bool {
+        self.versions.is_some_and(|(stored, ours)| stored < ours)
+    }
+
     fn advice(self, type_name: &str) -> Option<Diagnostic> {
         let mut sentences = Vec::from_iter(self.versions.map(|(stored, ours)| {
+            let consequence = match stored < ours {
+                true => "It does not know how the provider upgrades that, so it reads what fits and may miss a change",
+                false => "It reads what fits. The real provider refuses a state that a later version wrote",
+            };
             format!(
                 "The state holds `{type_name}` in version {stored} of its schema and Planpad has version {ours}. \
-                 Planpad reads what fits and converts nothing, so your provider's plan may differ."
+                 {consequence}."
             )
         }));
         if !self.dropped.is_empty() {
@@ -311,6 +343,7 @@ impl SchemaDrift {
             ));
         }
         let advice = Diagnostic::advice(None, Code::StateFromAnotherProviderVersion);
+        let advice = if self.is_not_upgraded() { advice.gap() } else { advice };
         (!sentences.is_empty()).then(|| advice.detail(sentences.join(" ")))
     }
 }

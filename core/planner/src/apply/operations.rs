@@ -76,7 +76,7 @@ impl Applier<'_> {
                 .stored_provider(id, &change.provider, address)
                 .map_err(|error| diagnostics.push(error))
                 .ok()?;
-            let provider = self.walk.provider_of(id, &change.provider);
+            let provider = self.walk.provider_of(id, &change.provider, &address.resource);
             let handle = Handle {
                 address,
                 provider: provider.as_ref(),

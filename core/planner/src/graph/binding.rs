@@ -36,6 +36,8 @@ pub(super) fn bind_all(graph: &mut Graph, config: &Config, registry: &dyn Regist
         let provider_config =
             find_provider(graph, config, graph.nodes[id].module, &block.source, block.provider.name.alias.as_ref());
         match (&provider, &schema) {
+            // The loader has said that such a type is taken as written.
+            (Some(_), None) if config.takes_as_written(&block.source) => {}
             (Some(provider), None) => {
                 unknown_types += 1;
                 diagnostics.push(unknown_type(&**provider, block, unknown_types <= DIAGNOSTICS));

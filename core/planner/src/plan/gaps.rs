@@ -18,6 +18,8 @@ impl Planner {
             self.plan.gaps.extend(missing.map(|(name, _)| Gap::MissingModule(caller.path.child(name))));
         }
 
+        self.plan.gaps.extend(self.previous.not_upgraded.iter().cloned().map(Gap::NotUpgraded));
+
         // The graph knows only the providers that the configuration uses.
         let stored: BTreeSet<_> = self.previous.instances.values().map(|instance| &instance.provider.source).collect();
         for source in stored {

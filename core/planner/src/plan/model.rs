@@ -43,6 +43,8 @@ pub enum Gap {
     MissingModule(ModulePath),
     /// Nothing seems to change, but this provider has no schema to tell by.
     NoSchema(ProviderSource),
+    /// The state holds objects of this type under an earlier schema, and their upgrade is not known.
+    NotUpgraded(Rc<str>),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

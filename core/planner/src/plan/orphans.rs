@@ -197,7 +197,7 @@ impl Planner {
         else {
             return self.held.push(address.clone());
         };
-        let provider = self.walk.provider_of(id, &stored.provider);
+        let provider = self.walk.provider_of(id, &stored.provider, &address.resource);
         for (deposed, object) in stored.objects().filter(|(deposed, _)| deposed.is_some() || !is_wanted) {
             let handle = Handle {
                 address,

@@ -109,6 +109,7 @@ fn gaps_text(plan: &Plan) -> String {
     }
     let line = |gap: &Gap| match gap {
         Gap::MissingModule(path) => format!("  - {path} is not available, so all that it holds is left out.\n"),
+        Gap::NotUpgraded(name) => format!("  - The state holds {name} in an earlier schema that was not upgraded.\n"),
         Gap::NoSchema(source) => {
             format!("  - The provider {} has no schema here, so a change may go unseen.\n", source.short())
         }

@@ -1,6 +1,6 @@
 //! Evaluates `provider` blocks, and picks the instance of one that a resource uses.
 
-use planpad_language::address::{InstanceKey, ProviderInstance, ResourceInstance};
+use planpad_language::address::{InstanceKey, ProviderInstance, Resource, ResourceInstance};
 use planpad_language::diagnostic::{Code, Diagnostic, has_errors};
 use planpad_language::eval::{Decoder, with_cause};
 use planpad_language::provider::{Problem, Provider};
@@ -87,10 +87,20 @@ impl Walk {
     }
 
     /// What serves an object of the state: whatever serves its block `id`, if that still has the same provider.
-    pub fn provider_of(&self, id: Option<NodeId>, stored: &ProviderInstance) -> Option<std::rc::Rc<dyn Provider>> {
+    pub fn provider_of(
+        &self,
+        id: Option<NodeId>,
+        stored: &ProviderInstance,
+        resource: &Resource,
+    ) -> Option<std::rc::Rc<dyn Provider>> {
         let super::Program { graph, config, registry, .. } = &*self.program;
         let same_provider = id.filter(|&id| graph.block(config, id).source == stored.source);
-        same_provider.and_then(|id| graph.binding(id).provider.clone()).or_else(|| registry.find(&stored.source))
+        same_provider.and_then(|id| graph.binding(id).provider.clone()).or_else(|| {
+            // The version in use may lack the type, which then goes without a schema.
+            registry
+                .find(&stored.source)
+                .filter(|provider| provider.schema(resource.mode, &resource.type_name).is_some())
+        })
     }
 
     /// The `provider` block that the state names for an object, if the configuration still has one.

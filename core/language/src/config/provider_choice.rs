@@ -1,0 +1,181 @@
+//! Chooses the release of each provider: by the lock file, or else by the constraints of all modules, or else the newest.
+//!
+//! Invariant: choosing loads no table but that of the chosen release, and the next one's if something is borrowed.
+
+use rustc_hash::FxHashSet;
+
+use super::misfits::{self, Found};
+use super::{Config, LockedVersion, Module, Requirement, Table, version};
+use crate::address::ProviderSource;
+use crate::provider::{Leniency, Offer, Registry, Release, Usage};
+use crate::source::Span;
+
+/// Which release of one provider a configuration gets, and why.
+#[derive(Clone)]
+pub struct Choice {
+    pub offer: Offer,
+    /// In the offer's releases.
+    pub position: usize,
+    pub reason: Reason,
+    /// The major version that the configuration asks for, if the offer lacks it.
+    pub lacking_major: Option<i64>,
+    pub leniency: Leniency,
+    /// What the configuration uses that the release lacks, and that was added to its schemas.
+    pub(super) added: Vec<Found>,
+}
+
+/// What decided a [`Choice`].
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reason {
+    /// Nothing rules out the newest.
+    Newest,
+    /// The `version` at this place in the lock file.
+    Locked(Span),
+    /// The constraint at this place, with the others.
+    Constrained(Span),
+    /// No version meets all constraints. The one at this place was the first to be left out.
+    Conflict(Span),
+}
+
+/// No provider has come near this major version.
+const LAST_MAJOR: i64 = 99;
+
+impl Choice {
+    /// The chosen one of the offer's releases.
+    pub fn release(&self) -> &Release {
+        &self.offer.releases[self.position]
+    }
+}
+
+impl Config {
+    /// Each module once, however many times its folder is called.
+    pub fn distinct_modules(&self) -> Vec<&Module> {
+        let mut folders = FxHashSet::default();
+        self.modules.iter().map(|node| &*node.module).filter(|module| folders.insert(&module.folder)).collect()
+    }
+
+    /// Whether a type that this provider's mock lacks may well exist in the real one.
+    pub fn takes_as_written(&self, source: &ProviderSource) -> bool {
+        self.provider_choices.get(source).is_some_and(|choice| choice.leniency == Leniency::AsWritten)
+    }
+}
+
+impl Module {
+    /// Each constraint on a provider's version, in `required_providers` or in a `provider` block.
+    pub fn provider_requirements(&self) -> impl Iterator<Item = (ProviderSource, &Requirement)> {
+        let sound_entries = self.required_providers.iter().filter(|(_, entry)| !entry.broken);
+        let entries = sound_entries.map(|(name, entry)| (name, &entry.requirement));
+        let blocks = self.providers.iter().map(|(name, block)| (&name.local_name, &block.version));
+        entries.chain(blocks).filter_map(|(name, required)| Some((self.provider_source(name), required.as_ref()?)))
+    }
+}
+
+/// Chooses for every provider that the configuration names and the registry has, and tells the registry.
+pub(super) fn choose(config: &Config, registry: &dyn Registry) -> Table<ProviderSource, Choice> {
+    let modules = config.distinct_modules();
+    let mut named: Table<ProviderSource, Vec<&Requirement>> = Table::default();
+    for module in &modules {
+        for (source, requirement) in module.provider_requirements() {
+            named.entry(source).or_default().push(requirement);
+        }
+        let configured = module.providers.keys().map(|name| &name.local_name);
+        for local_name in module.required_providers.keys().chain(configured) {
+            named.entry(module.provider_source(local_name)).or_default();
+        }
+        for resource in module.resources.values() {
+            if !named.contains_key(&resource.source) {
+                named.insert(resource.source.clone(), Vec::new());
+            }
+        }
+    }
+
+    let mut choices = Table::default();
+    for (source, requirements) in named {
+        let Some(offer) = registry.offer(&source) else { continue };
+        let choice = decide(offer, config.lock_file.get(&source), &requirements);
+        choices.insert(source, choice);
+    }
+    let locked_only = config.lock_file.entries().filter(|(source, _)| !choices.contains_key(*source));
+    // The state may still hold objects of such a provider.
+    let for_state: Vec<_> = locked_only
+        .filter_map(|(source, locked)| Some((source, decide(registry.offer(source)?, Some(locked), &[]))))
+        .collect();
+    let all = choices.iter().chain(for_state.iter().map(|(source, choice)| (*source, choice)));
+    registry.choose(&all.map(|(source, choice)| (source, choice.position, choice.leniency)).collect::<Vec<_>>());
+
+    for (source, choice) in choices.iter_mut().filter(|(_, choice)| choice.leniency != Leniency::None) {
+        choice.added = widen(&modules, registry, source, choice);
+    }
+    choices
+}
+
+/// Has the registry add what the configuration needs, and gives what it did add.
+fn widen(modules: &[&Module], registry: &dyn Registry, source: &ProviderSource, choice: &Choice) -> Vec<Found> {
+    let Some(provider) = registry.find(source) else { return Vec::new() };
+    let mut found = misfits::find(modules, source, &*provider, false);
+    // A beta provider requires what its stand-in does.
+    let may_omit = choice.leniency == Leniency::Borrow || choice.lacking_major.is_some();
+    found.retain(|found| may_omit || found.misfit.usage != Usage::Omitted);
+    if found.is_empty() {
+        return found;
+    }
+    registry.widen(source, found.iter().map(|found| found.misfit.clone()).collect());
+    let Some(widened) = registry.find(source) else { return Vec::new() };
+    let left: FxHashSet<Span> = misfits::find(modules, source, &*widened, false).iter().map(|left| left.span).collect();
+    let is_guessed_type = |found: &Found| choice.leniency == Leniency::AsWritten && found.misfit.path.is_empty();
+    found.retain(|found| is_guessed_type(found) || !left.contains(&found.span));
+    found
+}
+
+fn decide(offer: Offer, locked: Option<&LockedVersion>, requirements: &[&Requirement]) -> Choice {
+    // `init` refuses a lock that the constraints rule out, and `init -upgrade` then goes by the constraints.
+    let locked = locked.filter(|locked| requirements.iter().all(|required| required.allows(&locked.version)));
+    let (heeded, conflict) = compatible(requirements);
+    let majors: Vec<i64> = offer.releases.iter().map(|release| version::major(&release.version)).collect();
+    let admits = |major: &i64| version::highest_allowed(&heeded, *major).is_some();
+    let wanted = match locked {
+        Some(locked) => version::major(&locked.version),
+        None => majors.iter().copied().chain((0..=LAST_MAJOR).rev()).find(admits).unwrap_or(majors[0]),
+    };
+    // The nearest later major version has most of what one that is lacking had.
+    let position = majors.iter().rposition(|&major| major >= wanted).unwrap_or(0);
+    let release = &offer.releases[position];
+    let lacking_major = Some(wanted).filter(|&wanted| wanted != majors[position]);
+
+    let highest = locked.map(|locked| locked.version.to_string()).or_else(|| version::highest_allowed(&heeded, wanted));
+    let may_be_later = highest.is_some_and(|highest| version::is_later(&highest, &release.version));
+    let leniency = match () {
+        _ if !offer.can_widen => Leniency::None,
+        _ if lacking_major.is_some() || offer.stand_in.is_some() => Leniency::AsWritten,
+        _ if release.has_later && may_be_later && position > 0 => Leniency::Borrow,
+        _ => Leniency::None,
+    };
+    let limiting = heeded.iter().find(|required| version::highest_allowed(&[required], majors[0]).is_none());
+    let reason = match (locked, conflict, limiting) {
+        (Some(locked), ..) => Reason::Locked(locked.span),
+        (_, Some(span), _) => Reason::Conflict(span),
+        (_, _, Some(required)) => Reason::Constrained(required.span),
+        _ => Reason::Newest,
+    };
+    Choice { offer, position, reason, lacking_major, leniency, added: Vec::new() }
+}
+
+/// Those that some version meets together with all before them, and the place of the first that none does.
+fn compatible<'r>(requirements: &[&'r Requirement]) -> (Vec<&'r Requirement>, Option<Span>) {
+    let can_be_met =
+        |all: &[&Requirement]| (0..=LAST_MAJOR).any(|major| version::highest_allowed(all, major).is_some());
+    let mut texts = FxHashSet::default();
+    let distinct: Vec<_> = requirements.iter().copied().filter(|required| texts.insert(&required.text)).collect();
+    if can_be_met(&distinct) {
+        return (distinct, None);
+    }
+    let (mut heeded, mut conflict) = (Vec::new(), None);
+    for required in distinct.into_iter().take(version::MOST_BOUNDS) {
+        heeded.push(required);
+        if !can_be_met(&heeded) {
+            heeded.pop();
+            conflict = conflict.or(Some(required.span));
+        }
+    }
+    (heeded, conflict)
+}
