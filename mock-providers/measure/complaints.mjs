@@ -18,7 +18,8 @@ const NEEDS_ALL = [/all of `(.*)` must be specified/, /These attributes must be 
  * Groups of paths. One of each must be added.
  * @param {Complaint} complaint
  */
-export function needs({ detail }) {
+export function needs(complaint) {
+  const detail = textOf(complaint);
   const listed = (/** @type {RegExp[]} */ patterns) =>
     patterns.flatMap((pattern) => pattern.exec(detail)?.[1] ?? []).map(paths);
   // The framework leaves the member that complains out of its own list, but the others' paths start from it.
@@ -34,15 +35,23 @@ export function needs({ detail }) {
  * @param {Complaint} complaint
  * @returns {{ kind: import("./findings.mjs").Relation, paths: string[] } | undefined}
  */
-export function relation({ summary, detail }) {
+export function relation(complaint) {
+  const detail = textOf(complaint);
   const [, complainer, rule, listed] =
     /^"([\w.]+)": (conflicts with|only one of|one of|all of) `?([\w.,]+)/.exec(detail) ?? [];
   if (!complainer || !listed) return undefined;
   const group = [...new Set(paths(`${complainer},${listed}`))];
   if (rule === "conflicts with") return { kind: "conflicts", paths: group };
   if (rule === "all of") return { kind: "requires", paths: group };
-  return { kind: summary === "Missing required argument" ? "atLeastOne" : "exactlyOne", paths: group };
+  const isExact = rule === "only one of" || complaint.summary === "Invalid combination of arguments";
+  return { kind: isExact ? "exactlyOne" : "atLeastOne", paths: group };
 }
+
+/**
+ * The first version of the SDK says everything in the summary.
+ * @param {Complaint} complaint
+ */
+const textOf = ({ summary, detail }) => detail || summary;
 
 /**
  * From the SDK's `a.0.b,c` or the framework's `a[0].x.<.b,c`, where `<` is a step up.

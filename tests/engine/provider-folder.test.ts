@@ -1,7 +1,5 @@
 // The builds ship whatever provider folders there are, and the wasm has none of its own.
 import assert from "node:assert/strict";
-import fs from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { CATALOG, createGlue } from "#glue";
@@ -40,18 +38,8 @@ async function applyWith(directory: string) {
   return fetched;
 }
 
-test("a small provider in another namespace needs only its folder, and no request", async () => {
-  assert.deepEqual(await applyWith(FOLDERS), []);
-});
-
-test("a large one is fetched together with its rules, and only in the version that is used", async (context) => {
-  const directory = fs.mkdtempSync(join(tmpdir(), "planpad-providers-"));
-  context.after(() => fs.rmSync(directory, { recursive: true }));
-  fs.cpSync(FOLDERS, directory, { recursive: true });
-  for (const table of ["toybox.json", "toybox-1.json"]) {
-    fs.appendFileSync(join(directory, "toybox", table), "\n".repeat(20_000));
-  }
-  assert.deepEqual(await applyWith(directory), ["toybox"]);
+test("a provider in another namespace needs only its folder, and is fetched only in the version in use", async () => {
+  assert.deepEqual(await applyWith(FOLDERS), ["toybox"]);
 });
 
 test("each provider that keeps its objects locally comes with the script", () => {

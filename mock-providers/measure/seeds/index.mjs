@@ -3,6 +3,7 @@ import { attributeAt, nestedAt } from "../schema.mjs";
 import { AWS } from "./aws.mjs";
 import { AZURERM } from "./azurerm.mjs";
 import { GOOGLE } from "./google.mjs";
+import { HELM } from "./helm.mjs";
 import { KUBERNETES } from "./kubernetes.mjs";
 
 /**
@@ -17,7 +18,7 @@ import { KUBERNETES } from "./kubernetes.mjs";
  */
 
 /** @type {Record<string, Seed>} */
-export const SEEDS = { ...AWS, ...AZURERM, ...GOOGLE, ...KUBERNETES };
+export const SEEDS = { ...AWS, ...AZURERM, ...GOOGLE, ...HELM, ...KUBERNETES };
 
 /**
  * A seed is written for the newest release. This is the part of it that an older schema has members for.

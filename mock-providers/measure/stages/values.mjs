@@ -110,9 +110,11 @@ function readLimit({ summary, detail }, path, isNumber) {
     const isBare = (!isNumber && !list.startsWith('"') && says !== "enum" && says !== "match") || undefined;
     return { among: [...new Set(isNumber ? words.map(Number) : words)], says, isBare };
   }
+  const [, choices] = /match the pattern '\^\(([\w|-]+)\)\$'/.exec(said) ?? [];
+  if (choices && !isNumber) return { among: choices.split("|") };
   const [, least, most] =
     /(?:in the range \(|must be between )(-?[\d.]+) (?:-|and) (-?[\d.]+)/.exec(said) ??
-    /be at least \(?(-?[\d.]+)/.exec(said) ??
+    /(?:be at least \(?|cannot be lower than )(-?[\d.]+)/.exec(said) ??
     [];
   if (!isNumber || !least) return undefined;
   return { range: [Number(least), most && Number.isSafeInteger(Math.trunc(Number(most))) ? Number(most) : null] };

@@ -9,6 +9,7 @@ mod azurerm;
 mod cloudinit;
 mod external;
 mod google;
+mod helm;
 mod http;
 mod kubernetes;
 mod local;
@@ -37,6 +38,7 @@ pub fn named(name: &str) -> Option<Hook> {
         ("aws", name) => Hook::Cloud(aws::hooks(name)?),
         ("azurerm", "") => Hook::Cloud(azurerm::HOOKS),
         ("google", name) => Hook::Cloud(google::hooks(name)?),
+        ("helm", "") => Hook::Cloud(helm::HOOKS),
         ("kubernetes", "") => Hook::Cloud(kubernetes::HOOKS),
         ("archive", "") => Hook::Local(archive::hooks()),
         ("cloudinit", "") => Hook::Local(cloudinit::hooks()),

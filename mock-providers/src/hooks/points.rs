@@ -19,6 +19,8 @@ pub struct CloudHooks {
     pub adjust: fn(Context, prior: &Value, planned: Value) -> Value,
     /// What the provider then does for every type: it sets the attributes that follow from others, such as `tags_all`.
     pub derive: fn(Context, prior: &Value, planned: Value) -> Value,
+    /// Sets the planned values that the provider reads from the workspace's files.
+    pub from_files: fn(&World, config: &Value, prior: &Value, planned: Value) -> Outcome,
     /// What the provider's own code refuses in a planned object.
     pub refuse: fn(config: &Value, planned: &Value) -> Option<Problem>,
     /// As `derive`, for an object that is being stored or was edited in the cloud, where nothing may stay unknown.
@@ -38,6 +40,7 @@ impl CloudHooks {
     pub const PLAIN: CloudHooks = CloudHooks {
         adjust: |_, _, planned| planned,
         derive: |_, _, planned| planned,
+        from_files: |_, _, _, planned| Ok(planned),
         refuse: |_, _| None,
         settle: |_, object| object,
         compute: None,

@@ -62,6 +62,7 @@ fn it_follows_its_table_its_rules_and_the_hook_that_they_name() {
 #[test]
 fn each_version_has_its_own_table_and_rules() {
     let mocks = folders().mocks().unwrap();
+    folders().table_names().for_each(|name| folders().load(&mocks, name).unwrap());
     assert_eq!(mocks.versions(&source("acme")), ["2.0.0", "1.4.0"]);
     assert_eq!(mocks.find(&source("acme")).unwrap().version(), "2.0.0");
     assert!(mocks.find(&source("hashicorp")).is_none());
