@@ -33,6 +33,8 @@ pub struct Release {
     pub table: String,
     /// Later releases of this major version added much of what the next one has.
     pub has_later: bool,
+    /// Built on the first version of the SDK, whose errors are about a whole block.
+    pub names_no_paths: bool,
 }
 
 /// Both serve the same providers.
@@ -107,7 +109,12 @@ fn release(json: &Json) -> Result<Release, String> {
     let version = json["version"].as_str().ok_or("each of `versions` needs a `version`")?;
     let table = json["table"].as_str().and_then(|file| file.strip_suffix(".json"));
     let table = table.ok_or_else(|| format!("version {version} needs a `table` that ends in `.json`"))?;
-    Ok(Release { version: version.to_owned(), table: table.to_owned(), has_later: json["hasLater"] == true })
+    Ok(Release {
+        version: version.to_owned(),
+        table: table.to_owned(),
+        has_later: json["hasLater"] == true,
+        names_no_paths: json["namesNoPaths"] == true,
+    })
 }
 
 fn settings(manifest: &Json, key: &str) -> Result<BTreeMap<String, String>, String> {

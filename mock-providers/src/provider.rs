@@ -130,10 +130,14 @@ impl Provider for Mock {
 
     fn validate(&self, mode: Mode, type_name: &str, config: &Value) -> Vec<Problem> {
         let Some(kind) = self.kind(mode, type_name) else { return Vec::new() };
-        match kind.local {
+        let mut problems = match kind.local {
             Some(hooks) => (hooks.validate)(&kind, config),
             None => validate::problems(&kind, config),
+        };
+        if self.manifest.releases.iter().any(|release| release.names_no_paths && release.version == self.version()) {
+            problems.iter_mut().for_each(|problem| problem.path = None);
         }
+        problems
     }
 
     fn plan(&self, at: Target, request: PlanRequest) -> Reply<Planned> {
@@ -142,6 +146,10 @@ impl Provider for Mock {
                 return (hooks.plan)(cx, request).into();
             }
             let planned = plan::plan(cx, request.prior, request.config);
+            let planned = match (cx.kind.cloud.from_files)(cx, request.world, request.config, planned.value) {
+                Ok(value) => Planned { value, ..planned },
+                Err(problem) => return Reply::failed(problem),
+            };
             (cx.kind.cloud.refuse)(request.config, &planned.value).map_or(Reply::ok(planned), Reply::failed)
         })
     }

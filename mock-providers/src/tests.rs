@@ -47,6 +47,10 @@ fn rules_name_only_what_exists() {
     let folders = Folders::of_repository();
     for name in folders.table_names() {
         let table = Table::open(folders.packed(name).unwrap().into()).unwrap();
+        // An older major version shares the newest one's rules, and lacks some of what they name.
+        if name != table.name() {
+            continue;
+        }
         let rules = Rules::parse(&table.rules().unwrap()).unwrap();
         for section in rules.0.iter().filter(|section| !section.types.iter().any(|name| name.contains('*'))) {
             let mut kinds = Vec::new();

@@ -20,7 +20,7 @@ pub struct CloudHooks {
     /// What the provider then does for every type: it sets the attributes that follow from others, such as `tags_all`.
     pub derive: fn(Context, prior: &Value, planned: Value) -> Value,
     /// Sets the planned values that the provider reads from the workspace's files.
-    pub from_files: fn(&World, config: &Value, prior: &Value, planned: Value) -> Outcome,
+    pub from_files: fn(Context, &World, config: &Value, planned: Value) -> Outcome,
     /// What the provider's own code refuses in a planned object.
     pub refuse: fn(config: &Value, planned: &Value) -> Option<Problem>,
     /// As `derive`, for an object that is being stored or was edited in the cloud, where nothing may stay unknown.

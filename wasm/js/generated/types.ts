@@ -885,7 +885,7 @@ export type TestResult = { file: string; run: string; status: string };
 export type Totals = { import: number; add: number; change: number; destroy: number; forget: number };
 
 /** How far a mock's plans for a resource type can be trusted. */
-export type Trust = "checked" | "measured" | "declared" | "schema-only" | "no-schema";
+export type Trust = "checked" | "measured" | "inherited" | "documented" | "declared" | "schema-only" | "no-schema";
 
 /** A place in a file that the analysis may not have caught up with. */
 export type Typing = {
