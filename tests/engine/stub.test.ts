@@ -113,6 +113,29 @@ test("missing files, results and objects to import are supplied", async () => {
     }`);
 });
 
+test("a value that a provider refuses is changed until it is accepted", async () => {
+  await filled(`variable "account" {}
+    variable "zones" { type = list(string) }
+    locals { tags = merge(var.tags, { zone = var.zones[length("abc") - 1] }) }
+    resource "azurerm_storage_account" "a" {
+      name                     = var.account
+      resource_group_name      = azurerm_resource_group.main.name
+      location                 = azurerm_resource_group.main.location
+      account_tier             = var.tier
+      account_replication_type = var.replication
+      tags                     = local.tags
+    }`);
+});
+
+test("an invented answer gains what its uses need", async () => {
+  await filled(`data "aws_ssm_parameter" "p" { name = "p" }
+    data "aws_ip_ranges" "r" { services = ["ec2"] }
+    output "o" {
+      value     = [jsondecode(data.aws_ssm_parameter.p.value).user, slice(data.aws_ip_ranges.r.cidr_blocks, 0, 20)]
+      sensitive = true
+    }`);
+});
+
 test("with nothing missing, nothing is written", async () => {
   const whole = `variable "a" { default = 1 }
     data "http" "h" { url = "https://example.com" }

@@ -113,6 +113,7 @@ function isRoutine(diagnostic: Diagnostic): boolean {
     diagnostic,
     Code.AssumedProviderSetting(""),
     Code.InventedData,
+    Code.StandInsAreInUse,
     Code.BackendConfigurationIgnored,
     Code.StateStaysInWorkspace,
     Code.ProvisionersAreNotRun,

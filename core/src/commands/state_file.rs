@@ -42,7 +42,8 @@ impl Run<'_> {
             self.registry.find(provider)?.convert(type_name, version, stored)
         };
         let schemas = |provider: &_, mode, type_name: &str| self.registry.find(provider)?.schema(mode, type_name);
-        state::read(&source, (&schemas, &convert), &self.cx.causes, &mut self.diagnostics).map(|state| State { dialect, ..state })
+        state::read(&source, (&schemas, &convert), &self.cx.causes, &mut self.diagnostics)
+            .map(|state| State { dialect, ..state })
     }
 
     /// As [`Run::read_state`], for a command that has no use for an absent one.

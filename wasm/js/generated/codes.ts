@@ -78,6 +78,7 @@ export const RemoteModuleIsNotAvailable = {
 };
 export const SavedByEarlierRelease = { code: "SavedByEarlierRelease", summary: "Saved by an earlier release" };
 export const SavedPlanIsStale = { code: "SavedPlanIsStale", summary: "Saved plan is stale" };
+export const StandInsAreInUse = { code: "StandInsAreInUse", summary: "Stand-ins are in use" };
 export const StateCannotBeFound = { code: "StateCannotBeFound", summary: "The state cannot be found" };
 export const StateHasChanged = { code: "StateHasChanged", summary: "The state has changed" };
 export const StateIsPretend = { code: "StateIsPretend", summary: "The state is pretend" };

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::{Decoder, Given, Local, Module, ProviderBlock, ProviderName, Table, files};
+use super::{Decoder, Given, Local, Module, ProviderBlock, ProviderName, Table, files, references};
 use crate::address::{Mode, Reference, Resource, Subject};
 use crate::diagnostic::{Code, Diagnostic, closest, has_errors};
 use crate::eval::Context;
@@ -158,6 +158,13 @@ impl StandIn {
     }
 }
 
+/// Whether a local value uses the variable `name`, as in `tags = merge(var.tags, …)`.
+fn is_made_of(local: &Local, name: &str) -> bool {
+    let subjects =
+        references(&local.attribute.value).into_iter().filter_map(|used| Some(Reference::parse(used).ok()?.subject));
+    subjects.into_iter().any(|subject| matches!(subject, Subject::Variable(used) if **used == *name))
+}
+
 fn invalid(span: Span, detail: &str) -> Diagnostic {
     Diagnostic::error(span, Code::InvalidStandIn).detail(detail)
 }
@@ -180,6 +187,7 @@ impl Module {
         let variables = || self.variables.iter().filter(|(_, own)| !is_made_up(own.header)).map(|(name, _)| name);
         let locals = || self.locals.iter().filter(|(_, own)| !is_made_up(own.attribute.span)).map(|(name, _)| name);
         match subject {
+            Subject::Variable(name) if self.locals.get(*name).is_some_and(|own| is_made_of(own, name)) => false,
             Subject::Variable(name) => locals().any(|own| own == *name) || closest(name, variables()).is_some(),
             Subject::Local(name) => variables().any(|own| own == *name) || closest(name, locals()).is_some(),
             Subject::Module(name) => closest(name, self.calls.keys()).is_some(),

@@ -29,7 +29,7 @@ pub fn query(walk: &Walk, remote: &mut Remote, module: ModuleId, at: Handle, con
     let stand_in = stand_in.filter(|_| !is_edited(at.address.to_string()) && !is_edited(block.to_string()));
     if let Some((answer, given)) = reply.value.as_ref().zip(stand_in.and_then(Value::as_mapping)) {
         let edited = given.iter().fold(answer.clone(), |edited, (name, value)| {
-            let fitted = at.schema.block.attribute(name).and_then(|attribute| convert(value, &attribute.ty).ok());
+            let fitted = at.schema.block.ty().attribute(name).and_then(|ty| convert(value, ty).ok());
             fitted.map_or(edited.clone(), |value| edited.with_attribute(name, value))
         });
         reply.value = Some(provider.amend(at.target(), answer, edited));

@@ -63,11 +63,19 @@ impl Flow<'_> {
             ("one", _) => Want { length: Bounds { least: None, most: Some(1) }, ..result.clone().each_in(Form::List) },
             ("merge" | "tomap", _) => Want { form: Form::Map, ..result.clone() },
             ("values", _) | ("zipmap", 1) => result.of_element().each_in(if at == 0 { Form::Map } else { Form::List }),
-            ("keys", _) => result.other(Form::Map),
+            ("keys", _) => {
+                let names = result.choices.iter().filter_map(Value::as_shared_str);
+                Want { members: names.map(|name| (name.clone(), Want::default())).collect(), ..result.other(Form::Map) }
+            }
+            ("templatefile" | "templatestring", 1) => result.other(Form::Object),
             // With a default, the key need not be there.
             ("lookup", 0) if arguments.len() > 2 => result.clone().each_in(Form::Map),
             ("lookup", 0) => self.keyed(Some(&arguments[0]), arguments.get(1)?, result.clone()),
             ("lookup", 2) => result.clone(),
+            ("contains", 0) if result.must_hold => {
+                let choices = constant(self, 1).into_iter().collect();
+                Want { choices, ..result.other(Form::List) }
+            }
             ("contains" | "index", 0) | ("setproduct", _) | ("chunklist", 0) => result.other(Form::List),
             ("contains" | "index", 1) => {
                 let listed = constant(self, 0).filter(|_| result.must_hold || name == "index");

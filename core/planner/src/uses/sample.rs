@@ -7,10 +7,9 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use planpad_language::address::{Mode, ProviderSource};
-use planpad_language::cloud::read_sparse;
 use planpad_language::functions::go::example;
 use planpad_language::functions::{public_key_example, to_base64};
-use planpad_language::provider::{Provider, Sparse, Target, World};
+use planpad_language::provider::{ApplyRequest, Provider, Target, World};
 use planpad_language::source::{Files, Span};
 use planpad_language::value::{Type, Value, convert, json};
 
@@ -36,6 +35,8 @@ pub struct Knob {
     pub is_length: bool,
     /// Where an error would be reported if the choice did not suit.
     pub places: Vec<Span>,
+    /// The names of the arguments that its value goes to.
+    pub arguments: Vec<Rc<str>>,
 }
 
 /// Makes the samples of one run.
@@ -88,7 +89,7 @@ impl<'s> Sampler<'s> {
         let mut want = want.clone();
         let is_repeated = matches!(want.form, Form::Collection | Form::List | Form::Map);
         let instance = if is_repeated { &mut **want.element.get_or_insert_default() } else { &mut want };
-        instance.add(&Want::default().member_of(Form::Object, "id"));
+        instance.add(&Want::default().named(&format!("{}_id", kind.1)).member_of(Form::Object, "id"));
         let schema = provider.and_then(|provider| provider.schema(kind.0, kind.1));
         let object = schema.as_ref().map_or(Type::Dynamic, |schema| schema.block.ty().clone());
         let ty = match want.form {
@@ -210,7 +211,13 @@ impl<'s> Sampler<'s> {
 
     fn turn(&mut self, name: String, candidates: usize, is_length: bool, want: &Want) -> usize {
         let setting = self.settings.get(&name).map_or(0, |setting| setting % candidates);
-        self.knobs.push(Knob { name, candidates, is_length, places: want.places.clone() });
+        self.knobs.push(Knob {
+            name,
+            candidates,
+            is_length,
+            places: want.places.clone(),
+            arguments: want.names.clone(),
+        });
         setting
     }
 
@@ -236,6 +243,9 @@ impl<'s> Sampler<'s> {
             texts.extend(names::text_for(&name, &provider, serial));
             texts.extend(names::ends_in(&name, "public_key ssh_key pub_key key_data").then(public_key_example));
             texts.extend(self.id_for(&name, &provider, spot.address));
+            texts.extend(
+                names::ends_in(&name, "arn").then(|| format!("arn:aws:iam::123456789012:role/example-{serial}")),
+            );
         }
         let suffix = if spot.position == 0 { String::new() } else { (spot.position + 1).to_string() };
         let words: String = own.trim_matches('_').replace('_', "-").chars().take(16).collect();
@@ -297,8 +307,9 @@ impl<'s> Sampler<'s> {
         if mode != Mode::Managed {
             return provider.query(at, mode, &mut world, &schema.block.empty_value()).value;
         }
-        let found = &read_sparse(&Default::default(), schema.block.ty()).ok()?;
-        Some(provider.complete_imported(at, &world, Sparse { found, config: None }))
+        let config = &schema.block.empty_value();
+        let (prior, planned) = (&Value::null(config.ty()), &schema.block.deferred_read(config));
+        provider.apply(at, &mut world, ApplyRequest { prior, config, planned }).value
     }
 
     fn source_in_use(&self, local_name: &str) -> Option<ProviderSource> {
@@ -324,5 +335,6 @@ fn numbers(spot: Spot, want: &Want) -> Vec<Value> {
     let usual = hints.find_map(|name| names::number_for(&names::normal(name)));
     let first = usual.unwrap_or(1).saturating_add(spot.position as i64);
     let candidates = [first, 2, 10, 30, 100, 128, 512, 1024, 0].into_iter().map(|number| want.bounds.nearest(number));
-    candidates.chain(want.bounds.least).chain(want.bounds.most).map(Value::number).collect()
+    let next = (1..5).map(|step| want.bounds.nearest(want.bounds.nearest(first).saturating_add(step)));
+    candidates.chain(next).chain(want.bounds.least).chain(want.bounds.most).map(Value::number).collect()
 }

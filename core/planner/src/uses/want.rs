@@ -138,6 +138,14 @@ impl Want {
         self.add_within(other, DEPTH);
     }
 
+    /// Replaces each place, at any depth, or drops it.
+    pub fn move_places(&mut self, moved: &dyn Fn(Span) -> Option<Span>) {
+        self.places = self.places.iter().filter_map(|place| moved(*place)).collect();
+        let decoded = self.decoded.iter_mut().map(|(_, want)| &mut **want);
+        let parts = self.members.values_mut().chain(self.element.as_deref_mut()).chain(decoded);
+        parts.for_each(|part| part.move_places(moved));
+    }
+
     /// The number of wants in it, itself included.
     pub fn size(&self) -> usize {
         let decoded = self.decoded.iter().map(|(_, want)| &**want);

@@ -4,6 +4,7 @@
 //! Invariant: it writes only the stand-ins file and, for objects to import, the cloud. With nothing missing it writes
 //! nothing.
 
+mod answers;
 mod draft;
 mod needs;
 mod tune;
@@ -16,7 +17,7 @@ use planpad_language::diagnostic::{Code, Diagnostic, has_errors};
 use planpad_language::eval::Context;
 use planpad_language::functions::file_key;
 use planpad_language::limits;
-use planpad_language::source::Files;
+use planpad_language::source::{Files, Span};
 use planpad_language::value::Value;
 use planpad_planner::uses::Finder;
 
@@ -58,11 +59,13 @@ pub fn stub(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
         trial.planned.program.cx.renew_work();
         let (walk, known) = (trial.planned.walk(), found.needs.len());
         found.add(run, &trial)?;
+        let mut errors = trial.diagnostics.clone();
+        errors.iter_mut().for_each(|error| error.span = error.span.and_then(|span| trial.place_in(run, span)));
         found.needs[known..].iter().for_each(|need| tuning.validate(walk, need));
         let is_last = round == TRIALS || fuel > limits::WORK;
         if is_last {
-            tuning.give_up(&draft.knobs, &trial.diagnostics);
-        } else if known == found.needs.len() && !tuning.blame(walk, &found.needs, &draft.knobs, &trial.diagnostics) {
+            tuning.give_up(&draft.knobs, &errors);
+        } else if known == found.needs.len() && !tuning.blame(walk, &found.needs, &draft.knobs, &errors) {
             break;
         }
         draft = written.draft(&trial.planned.program, &found.needs, &tuning.settings);
@@ -110,13 +113,23 @@ impl Request {
     }
 }
 
+impl Trial {
+    /// The same place in the files of `run`. A trial that has more files numbers them otherwise.
+    fn place_in(&self, run: &Run, span: Span) -> Option<Span> {
+        let path = self.planned.program.cx.sources.get(span.file).path.clone();
+        run.request.files.get(&*path).filter(|_| *path != *STAND_INS_FILE)?;
+        Some(Span { file: run.cx.sources.peek(&path)?.id, ..span })
+    }
+}
+
 impl Found {
     /// Adds what `trial` shows to be missing, and is not known yet.
     fn add(&mut self, run: &Run, trial: &Trial) -> Result<(), Diagnostic> {
         let Trial { planned, diagnostics, files } = trial;
         let known = self.needs.len();
-        for need in needs::find(planned, diagnostics, files, &mut Finder::new(&planned.program, true)) {
+        for mut need in needs::find(planned, diagnostics, files, &mut Finder::new(&planned.program, true)) {
             if !self.needs.iter().any(|known| known.name() == need.name()) {
+                need.want_mut().into_iter().for_each(|want| want.move_places(&|span| trial.place_in(run, span)));
                 self.needs.push(need);
             }
         }

@@ -12,7 +12,6 @@ use planpad_language::functions::file_key;
 use planpad_language::provider::Provider;
 use planpad_language::source::{Files, clean_path};
 use planpad_language::value::{Type, Value};
-use planpad_planner::plan::REMOTE_STATE;
 use planpad_planner::uses::{Finder, Form, Want};
 use planpad_planner::walk::Program;
 
@@ -48,6 +47,14 @@ pub enum Need {
 }
 
 impl Need {
+    /// What is asked of its value, if it has one.
+    pub fn want_mut(&mut self) -> Option<&mut Want> {
+        match self {
+            Need::Value { want, .. } | Need::Resource { want, .. } | Need::File { want, .. } => Some(want),
+            Need::Provider { .. } | Need::Object { .. } => None,
+        }
+    }
+
     /// What the list of stand-ins calls it.
     pub fn name(&self) -> String {
         match self {
@@ -70,7 +77,7 @@ pub fn find(planned: &Planned, diagnostics: &[Diagnostic], files: &Files, finder
     providers(program, &errors, &mut needs);
     for (id, _) in program.config.modules.entries() {
         modules(program, id, &errors, finder, &mut needs);
-        data_sources(program, id, &errors, finder, &mut needs);
+        super::answers::find(planned, id, &errors, finder, &mut needs);
     }
     missing_files(planned, &errors, files, finder, &mut needs);
     objects(planned, &errors, &mut needs);
@@ -179,43 +186,6 @@ fn is_misplaced(program: &Program, caller: ModuleId, source: &str) -> bool {
         || closest(&path, folders()).is_some()
 }
 
-/// The results of programs and requests that are taken apart, and a state file that is not there.
-fn data_sources(program: &Program, id: ModuleId, errors: &[&Diagnostic], finder: &mut Finder, needs: &mut Vec<Need>) {
-    let node = &program.config.modules[id];
-    for block in node.module.resources.values().filter(|block| block.address.mode == Mode::Data) {
-        let address = node.path.qualify(&block.address);
-        let is_about_it = |error: &&Diagnostic| {
-            let is_in_block =
-                error.span.is_some_and(|span| span.file == block.header.file && span.start >= block.header.start);
-            error.code == Code::UnableToFindRemoteState && is_in_block
-        };
-        let parts: &[&str] = match &*block.address.type_name {
-            "external" => &["result"],
-            "http" => &["response_body", "body", "response_headers"],
-            "local_command" => &["stdout"],
-            REMOTE_STATE if errors.iter().any(is_about_it) || program.config.stand_ins.value_of(&address).is_some() => {
-                &["outputs"]
-            }
-            _ => continue,
-        };
-        let whole = finder.uses(id).of(&block.address.to_string()).cloned().unwrap_or_default();
-        let mut instance = if block.repetition.is_keyed() { whole.of_element() } else { whole.clone() };
-        whole.members.values().filter(|_| block.repetition.is_keyed()).for_each(|member| instance.add(member));
-        let is_taken_apart =
-            |want: &Want| !want.members.is_empty() || want.decoded.as_ref().is_some_and(|(_, inner)| inner.size() > 1);
-        instance.members.retain(|name, want| parts.contains(&&**name) && is_taken_apart(want));
-        if instance.members.is_empty() && parts != ["outputs"] {
-            continue;
-        }
-        let types = instance.members.keys().map(|name| match &**name {
-            "result" | "response_headers" => (name.clone(), Type::map(Type::String)),
-            _ => (name.clone(), Type::Dynamic),
-        });
-        let ty = Type::object(types.collect::<Vec<_>>());
-        needs.push(Need::Value { address, ty, want: Want { form: Form::Object, element: None, ..instance } });
-    }
-}
-
 fn missing_files(planned: &Planned, errors: &[&Diagnostic], files: &Files, finder: &mut Finder, needs: &mut Vec<Need>) {
     let changes = planned.planner.iter().flat_map(|planner| &planner.plan.changes);
     let written: Vec<String> = changes
@@ -227,8 +197,13 @@ fn missing_files(planned: &Planned, errors: &[&Diagnostic], files: &Files, finde
     let modules = &planned.program.config.modules;
     for (path, mention) in files.misses.list() {
         // `try` and `can` may have been ready for its absence.
-        let is_fatal =
-            errors.iter().any(|error| error.code != Code::UnableToFindRemoteState && error.detail.contains(&mention));
+        let is_fatal = errors.iter().any(|error| {
+            // A message leaves the path out if any argument of the call is sensitive.
+            let written = error.span.map(|span| planned.program.cx.sources.text(span)).unwrap_or_default();
+            let is_named = path.rsplit('/').next().is_some_and(|name| written.contains(name));
+            (error.code == Code::InvalidFunctionArgument && is_named)
+                || (error.code != Code::UnableToFindRemoteState && error.detail.contains(&mention))
+        });
         let key = file_key(&files.root, &path);
         let (folder, name) = key.rsplit_once('/').unwrap_or((".", &key));
         let beside = files

@@ -43,10 +43,16 @@ impl Tuning {
         let mut at = 0;
         while let Some(knob) = knobs.get(at).filter(|_| fewest > 0).cloned() {
             at += 1;
+            // One condition on all elements is met only once all of them have changed.
+            let alike = knobs.iter().filter(|other| without_indexes(&other.name) == without_indexes(&knob.name));
+            let names: Vec<String> = alike.map(|other| other.name.clone()).collect();
+            if names.first() != Some(&knob.name) {
+                continue;
+            }
             let mut best = self.settings.get(&knob.name).copied().unwrap_or(0);
             for setting in (0..knob.candidates).take(TRIES.saturating_sub(tries)) {
                 tries += 1;
-                self.settings.insert(knob.name.clone(), setting);
+                self.settings.extend(names.iter().map(|name| (name.clone(), setting)));
                 if let Some(better) = self.unmet(walk, need).filter(|(count, _)| *count < fewest) {
                     // Another knob may help now that did not before.
                     (best, (fewest, knobs), at) = (setting, better, 0);
@@ -55,7 +61,7 @@ impl Tuning {
                     break;
                 }
             }
-            self.settings.insert(knob.name, best);
+            self.settings.extend(names.into_iter().map(|name| (name, best)));
         }
     }
 
@@ -66,7 +72,12 @@ impl Tuning {
             let mut suspects: Vec<&Knob> = knobs.iter().filter(|knob| is_suspect(knob, error)).collect();
             let is_of_length = error.code == Code::InvalidIndex;
             suspects.retain(|knob| !self.spent.contains(&knob.name));
-            let Some(first) = suspects.iter().min_by_key(|knob| knob.is_length != is_of_length) else { continue };
+            // Many of a provider's errors point at the whole block, and name the argument.
+            let is_named = |knob: &Knob| {
+                knob.arguments.iter().any(|name| error.summary.contains(&**name) || error.detail.contains(&**name))
+            };
+            let rank = |knob: &&&Knob| (knob.is_length != is_of_length, !is_named(knob));
+            let Some(first) = suspects.iter().min_by_key(rank) else { continue };
             // The elements of a list go to the same argument, so they are refused together.
             for knob in suspects.iter().filter(|knob| without_indexes(&knob.name) == without_indexes(&first.name)) {
                 if turned.insert(knob.name.clone()) {
