@@ -33,6 +33,7 @@ fn change(action: Action, ty: Type, before: Value, after: Value) -> Change {
         replace_paths: Vec::new(),
         importing: None,
         generated_config: None,
+        doubt: None,
     }
 }
 

@@ -237,7 +237,7 @@ export const isError = ({ severity }) => severity === "error";
  * @param {string} name
  * @param {string} version
  */
-function binaryOf(name, version) {
+export function binaryOf(name, version) {
   const folder = join(ORACLE, "mirror/registry.opentofu.org/hashicorp", name, version);
   const [platform] = fs.existsSync(folder) ? fs.readdirSync(folder) : [];
   if (!platform) throw new Error(`${folder} is missing: run install-oracle --clouds first`);

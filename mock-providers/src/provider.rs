@@ -150,8 +150,15 @@ impl Provider for Mock {
                 Ok(value) => Planned { value, ..planned },
                 Err(problem) => return Reply::failed(problem),
             };
-            (cx.kind.cloud.refuse)(request.config, &planned.value).map_or(Reply::ok(planned), Reply::failed)
+            let refusal = (cx.kind.cloud.refuse)(request.config, &planned.value)
+                .or_else(|| plan::custom::refusal(cx.kind, request.prior, request.config, &planned.value));
+            refusal.map_or(Reply::ok(planned), Reply::failed)
         })
+    }
+
+    fn doubt(&self, type_name: &str, prior: &Value, config: &Value, planned: &Value) -> Option<String> {
+        let kind = self.kind(Mode::Managed, type_name).filter(|kind| kind.local.is_none() && self.is_remote())?;
+        plan::doubt(&kind, prior, config, planned)
     }
 
     fn read(&self, at: Target, world: &World, prior: &Value) -> Reply<Value> {
@@ -244,7 +251,10 @@ impl Provider for Mock {
             let (code, detail) = match cx.kind.local {
                 Some(hooks) => return (hooks.adopt)(&cx.kind.schema.block.empty_value(), from_type, object).into(),
                 None if cx.kind.sdk => (Code::MoveResourceStateNotSupported, "The provider cannot"),
-                None => (Code::NotSimulated, "Planpad does not know whether the provider can"),
+                None if cx.kind.plan_rules.has_unknown_moves => {
+                    (Code::NotSimulated, "Planpad does not know whether the provider can")
+                }
+                None => (Code::UnableToMoveResourceState, "The provider cannot"),
             };
             Reply::failed(Problem::error(code, format!("{detail} turn a `{from_type}` into a `{}`.", at.type_name)))
         })

@@ -8,6 +8,8 @@ use planpad_language::value::{Type, Value};
 use crate::folders::{Folders, repository};
 use crate::model::shape::Shape;
 use crate::model::{Kind, Member, find};
+use crate::plan::Replace;
+use crate::plan::formula::{Frame, Sides};
 use crate::rules::{Rules, Word, checks};
 use crate::table::Table;
 
@@ -118,4 +120,35 @@ fn every_type_applies_and_then_plans_no_change() {
     assert_eq!(faults, [""; 0]);
     // Their required arguments are not enough for the real providers either.
     assert_eq!(refused, ["aws_lambda_function", "google_compute_firewall"]);
+}
+
+#[test]
+fn formulas_parse_and_name_only_what_exists() {
+    fn faults(frame: &Frame, members: &[Member], found: &mut Vec<String>) {
+        for member in members {
+            let rules = &member.plan_rules;
+            let when = if let Replace::When(formula) = &member.replace { Some(formula) } else { None };
+            let lists = [&rules.same_if, &rules.entry_same_if, &rules.unknown_if, &rules.becomes].into_iter().flatten();
+            let formulas = lists.chain(&rules.stays_if).chain(&rules.stored_as).chain(when).map(|formula| &**formula);
+            for formula in formulas
+                .chain(rules.refusals.iter().flat_map(|refusal| refusal.summary.iter().chain([&refusal.condition])))
+            {
+                found.extend(formula.faults(frame).into_iter().map(|fault| format!("{}: {fault}", member.name)));
+            }
+            faults(&frame.inner(member, Sides::default()), &member.inner, found);
+        }
+    }
+    let (folders, mut all) = (Folders::of_repository(), Vec::new());
+    for name in ["aws", "azurerm", "google", "kubernetes"] {
+        let table = Table::open(folders.packed(name).unwrap().into()).unwrap();
+        let rules = Rules::parse(&table.rules().unwrap()).unwrap();
+        let is_named = |name: &&str| rules.0.iter().any(|section| section.types.iter().any(|other| other == name));
+        for name in table.type_names(Mode::Managed).into_iter().filter(is_named) {
+            let kind = Kind::new(Mode::Managed, name, table.entry(Mode::Managed, name).unwrap().unwrap(), &rules);
+            let mut found = Vec::new();
+            faults(&Frame::top(&kind.members, Sides::default()), &kind.members, &mut found);
+            all.extend(found.into_iter().map(|fault| format!("{name} {fault}")));
+        }
+    }
+    assert_eq!(all, [""; 0]);
 }

@@ -50,7 +50,7 @@ interface Props {
 /** A long diff starts with only its first rows, and a button shows more. */
 export function Entry({ id, planned, position, entry, lines, view }: Props) {
   const { folds, allFolded, asked, atCursor, showStages } = view;
-  const { kind, action, address, headline, notes, range, trust, docs, inherits } = entry;
+  const { kind, action, address, headline, notes, range, trust, doubt, docs, inherits } = entry;
   const { editor, reveal } = useStore();
   const limit = useSignal(ROWS_AT_FIRST);
   const opener = useRef<HTMLElement>(null);
@@ -166,6 +166,11 @@ export function Entry({ id, planned, position, entry, lines, view }: Props) {
           <Prose text={note} />
         </p>
       ))}
+      {doubt && (
+        <p class="remark doubt">
+          <strong>Not sure:</strong> <Prose text={doubt} />
+        </p>
+      )}
       {inherits && (
         <p class="remark">
           inherits <code>create_before_destroy</code>

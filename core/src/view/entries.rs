@@ -46,6 +46,9 @@ pub struct PlanEntry {
     node: Option<Rc<str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     trust: Option<Trust>,
+    /// Why the real provider may plan it otherwise.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    doubt: Option<String>,
     /// The real provider's page for this type.
     #[serde(skip_serializing_if = "Option::is_none")]
     docs: Option<Rc<str>>,
@@ -123,6 +126,7 @@ impl PlanEntry {
             range: None,
             node: None,
             trust: None,
+            doubt: None,
             docs: None,
             inherits: false,
             lines: None,
@@ -192,6 +196,7 @@ impl List<'_> {
                     range: range.clone(),
                     node: node.clone(),
                     trust: Some(change.schema.trust),
+                    doubt: change.doubt.clone(),
                     docs: docs.clone(),
                     inherits: change.action == Action::CreateThenDelete && !asks_to_create_first,
                     ..PlanEntry::of_change(change, matches!(subject, Subject::Drift(_)), plan.dialect)

@@ -234,8 +234,8 @@ fn is_link_to(link: &str, name: &str) -> bool {
     link.strip_suffix(name).is_some_and(|rest| rest.ends_with('/'))
 }
 
-/// In thousandths.
-fn quantity(text: &str) -> Option<i128> {
+/// A quantity of Kubernetes, in thousandths.
+pub fn quantity(text: &str) -> Option<i128> {
     let (digits, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
     let power = |letter: &str| Some(["K", "M", "G", "T", "P"].iter().position(|unit| *unit == letter)? as i32 + 1);
     let factor = match unit {

@@ -66,6 +66,7 @@ pub struct Member {
     pub only_with: Option<(Rc<str>, Names)>,
     pub meaning: Meaning,
     pub replace: Replace,
+    pub plan_rules: rules::plan::MemberRules,
     pub check_rules: rules::checks::MemberRules,
     pub cloud_rules: rules::cloud::MemberRules,
 }
@@ -266,11 +267,13 @@ impl Builder<'_> {
                 only_with: None,
                 meaning: Meaning::Exact,
                 replace: Replace::AsMeasured,
+                plan_rules: Default::default(),
                 check_rules: Default::default(),
                 cloud_rules: Default::default(),
                 facts,
             };
             self.follow_rules(&mut member, &path);
+            member.plan_rules.summarize(&member.inner);
             member
         };
         object.iter().map(member).collect()

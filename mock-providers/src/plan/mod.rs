@@ -1,10 +1,16 @@
 //! Plans one object: the rules of the library that its type is built on, then the provider's, then what forces
 //! replacement.
 
+pub mod custom;
+mod doubt;
+pub mod formula;
 mod framework;
 mod replace;
 pub mod sdk;
+mod spelling;
 
+pub use doubt::doubt;
+pub use formula::Formula;
 use planpad_language::provider::Planned;
 use planpad_language::schema::edit_attributes;
 use planpad_language::value::Value;
@@ -20,15 +26,15 @@ pub fn plan(cx: Context, prior: &Value, config: &Value) -> Planned {
     let (legacy, before) = (cx.kind.sdk, present(prior));
     let (drafted, is_changed) =
         if legacy { sdk::draft(cx, before, config) } else { framework::draft(cx, before, config) };
-    let adjusted = (cx.kind.cloud.adjust)(cx, prior, drafted.clone());
+    let adjusted = (cx.kind.cloud.adjust)(cx, prior, custom::adjusted(cx.kind, prior, config, &drafted));
     let value = (cx.kind.cloud.derive)(cx, prior, adjusted);
     if before.is_none() {
         return Planned { value, replace_paths: Vec::new(), legacy };
     }
-    if !is_changed && value.same(&drafted) {
+    if !is_changed && value.same(&drafted) || legacy && sdk::is_equivalent(prior, &value) {
         return Planned { value: prior.clone(), replace_paths: Vec::new(), legacy };
     }
-    let replace_paths = replace::paths(cx, prior, &value);
+    let replace_paths = replace::paths(cx, prior, config, &value);
     Planned { value: with_measured_unknowns(cx, prior, config, &value), replace_paths, legacy }
 }
 

@@ -8,6 +8,7 @@ use planpad_language::schema::Nesting;
 use planpad_language::syntax::{Attribute, ExprKind};
 use planpad_language::value::{Path, PathStep, Value};
 
+use super::formula::{Formula, Frame, Sides, readable};
 use super::{differs, sdk};
 use crate::declared::Change;
 use crate::model::Member;
@@ -39,6 +40,8 @@ pub enum Replace {
     UnlessEmptied,
     /// Only from a PEM text. Old states hold a hash in its place.
     IfPem,
+    /// This formula of a rule holds.
+    When(Rc<Formula>),
     /// The `forces_replacement` of a `*.mock.hcl` file holds.
     Formula(Rc<Attribute>),
 }
@@ -80,9 +83,10 @@ impl Replace {
 }
 
 /// The paths at which going from `prior` to `planned` forces replacement, each before those inside it.
-pub fn paths(cx: Context, prior: &Value, planned: &Value) -> Vec<Path> {
+pub fn paths(cx: Context, prior: &Value, config: &Value, planned: &Value) -> Vec<Path> {
     let mut search = Search { cx, top: planned, path: Vec::new(), found: Vec::new() };
-    search.object(&cx.kind.members, Some(prior), Some(planned));
+    let sides = Sides { prior: Some(prior), config: Some(config), planned: Some(planned) };
+    search.object(&Frame::top(&cx.kind.members, sides));
     search.found
 }
 
@@ -100,19 +104,21 @@ struct Difference<'a> {
     after: Option<&'a Value>,
     /// The object that holds the member.
     holder: &'a Value,
+    frame: &'a Frame<'a>,
 }
 
 impl Search<'_> {
-    fn object(&mut self, members: &[Member], prior: Option<&Value>, planned: Option<&Value>) {
+    fn object(&mut self, frame: &Frame) {
+        let Sides { prior, planned, .. } = frame.sides;
         let Some(holder) = planned.or(prior) else { return };
         let legacy = self.cx.kind.sdk;
         // Reading a state, the SDK gives every member of a nested block a value.
         let has_zeros = legacy && prior.is_some() && !self.path.is_empty();
-        for member in members {
+        for member in frame.members {
             let [before, after] = [prior, planned].map(|object| object?.get(&member.name).and_then(present));
             if differs(legacy, before, after) && !(has_zeros && before.is_none() && after.is_some_and(is_zero)) {
                 self.path.push(PathStep::Attribute(member.name.clone()));
-                self.member(member, Difference { before, after, holder });
+                self.member(member, Difference { before, after, holder, frame });
                 self.path.pop();
             }
         }
@@ -138,13 +144,14 @@ impl Search<'_> {
         }
     }
 
-    fn inside(&mut self, member: &Member, Difference { before, after, .. }: Difference) {
+    fn inside(&mut self, member: &Member, Difference { before, after, frame, .. }: Difference) {
         let (Some(nesting), legacy) = (member.nesting, self.cx.kind.sdk) else { return };
         let [old, new] = [before, after].map(elements);
+        let written = frame.sides.member(&member.name);
         match nesting {
             // The framework walks the plan, so it never looks at an object or an element that has gone.
             _ if !legacy && after.is_none() => {}
-            Nesting::Single | Nesting::Group => self.object(&member.inner, before, after),
+            Nesting::Single | Nesting::Group => self.object(&frame.inner(member, written)),
             // To the SDK, an element of a set that changes at all is one that goes and one that comes.
             Nesting::Set if legacy => {
                 let [old_read, new_read] = [before, after].map(|set| as_read(member, set));
@@ -153,10 +160,10 @@ impl Search<'_> {
                     !elements(set.as_ref()).iter().any(|other| other.same(&element))
                 };
                 for gone in old.iter().filter(|element| lacks(&new_read, element)) {
-                    self.object(&member.inner, Some(gone), None);
+                    self.object(&frame.inner(member, Sides { prior: Some(gone), ..Sides::default() }));
                 }
                 for added in new.iter().filter(|element| lacks(&old_read, element)) {
-                    self.object(&member.inner, None, Some(added));
+                    self.object(&frame.inner(member, Sides { planned: Some(added), ..Sides::default() }));
                 }
             }
             // Here the framework pairs even the elements of a set by position.
@@ -170,7 +177,8 @@ impl Search<'_> {
                         _ => Some(at),
                     };
                     self.path.push(step);
-                    self.object(&member.inner, partner.and_then(|at| old.get(at)), new.get(at));
+                    let prior = partner.and_then(|at| old.get(at));
+                    self.object(&frame.inner(member, Sides { prior, planned: new.get(at), ..written.element(at) }));
                     self.path.pop();
                 }
             }
@@ -179,7 +187,7 @@ impl Search<'_> {
 
     /// By the member's own rule, as against those of the members inside it.
     fn is_forced(&self, member: &Member, difference: Difference, is_forced_inside: bool) -> bool {
-        let Difference { before, after, holder } = difference;
+        let Difference { before, after, holder, frame } = difference;
         let (facts, legacy) = (&member.facts, self.cx.kind.sdk);
         let [old_text, new_text] = [before, after].map(|value| value.and_then(Value::as_str));
         let is_known = after.is_none_or(Value::is_known);
@@ -201,6 +209,8 @@ impl Search<'_> {
             Replace::IfPem => old_text.is_some_and(is_pem),
             // On a list of blocks, the SDK's flag is about their number alone.
             Replace::Formula(_) if legacy && is_list && is_known && !is_resized => false,
+            Replace::When(_) if legacy && member.nesting.is_some() && is_known && !is_resized => false,
+            Replace::When(formula) => formula.holds(frame.about(&readable(member, before), &readable(member, after))),
             Replace::Formula(_) if after.is_some_and(|value| !value.is_wholly_known()) => true,
             Replace::Formula(formula) => {
                 let null = member.null();

@@ -8,7 +8,8 @@ use std::rc::Rc;
 use planpad_language::schema::{Nesting, edit_attributes};
 use planpad_language::value::{Type, Value, json};
 
-use super::inherited;
+use super::formula::{Frame, Sides, readable};
+use super::{inherited, spelling};
 use crate::model::meaning::Meaning;
 use crate::model::{Member, find};
 use crate::object::{is_empty, is_zero, present, unrefined};
@@ -19,9 +20,10 @@ use crate::table::Unset;
 pub fn draft(cx: Context, prior: Option<&Value>, config: &Value) -> (Value, bool) {
     let mut diff = Diff { cx, is_create: prior.is_none(), is_changed: false };
     let members = &cx.kind.members;
-    let value = diff.object(members, prior, config, Place::Plain);
+    let value = diff.object(&Frame::top(members, sides(prior, config)), Place::Plain);
     if diff.is_changed && prior.is_some() && cx.kind.has_volatile {
-        return (diff.object(members, prior, &with_volatile_unknown(members, config), Place::Plain), true);
+        let config = with_volatile_unknown(members, config);
+        return (diff.object(&Frame::top(members, sides(prior, &config)), Place::Plain), true);
     }
     (value, diff.is_changed)
 }
@@ -32,6 +34,24 @@ fn with_volatile_unknown(members: &[Member], config: &Value) -> Value {
         member if value.is_null() => member.is_volatile.then(|| member.unknown()),
         member => Some(member.nesting?.map_objects(value, |inner| with_volatile_unknown(&member.inner, inner))),
     })
+}
+
+/// Whether the two differ only in having null for a zero. The SDK then plans no change at all.
+pub fn is_equivalent(prior: &Value, planned: &Value) -> bool {
+    let is_nothing = |value: &Value| value.is_null() || is_zero(value);
+    if prior.same(planned) || is_nothing(prior) && is_nothing(planned) {
+        return true;
+    }
+    let (old, new) = (prior.children(), planned.children());
+    let keys = |value: &Value| value.as_mapping().map(|mapping| mapping.keys().clone());
+    let is_paired = |item: &Value, others: &[Value]| others.iter().any(|other| is_equivalent(item, other));
+    match planned.ty() {
+        _ if old.is_empty() || old.len() != new.len() || keys(prior) != keys(planned) => false,
+        Type::Set(_) if old.len() <= FEW_ELEMENTS => {
+            old.iter().all(|item| is_paired(item, new)) && new.iter().all(|item| is_paired(item, old))
+        }
+        _ => old.iter().zip(new).all(|(old, new)| is_equivalent(old, new)),
+    }
 }
 
 /// The SDK stores a value for every member of a nested block.
@@ -68,40 +88,79 @@ struct Diff<'a> {
 }
 
 impl Diff<'_> {
-    fn object(&mut self, members: &[Member], prior: Option<&Value>, config: &Value, place: Place) -> Value {
-        let Some(written) = config.as_mapping() else { return self.change(unrefined(config)) };
+    /// `frame` has a configuration.
+    fn object(&mut self, frame: &Frame, place: Place) -> Value {
+        let (members, Sides { prior, config, .. }) = (frame.members, frame.sides);
+        let Some(written) = config.and_then(Value::as_mapping) else {
+            return self.change(config.map_or_else(|| Value::null(Type::Dynamic), unrefined));
+        };
         let values = members.iter().zip(written.values()).enumerate().map(|(at, (member, given))| {
             // Reading a state, the SDK gives every member of a nested block a value.
-            let zero = prior.filter(|_| !std::ptr::eq(members, &*self.cx.kind.members)).map(|_| member.zero());
+            let zero = prior.filter(|_| frame.outer.is_some()).map(|_| member.zero());
             let before = prior.and_then(|object| object.children().get(at)).and_then(present);
             let before = before.or(zero.as_ref().and_then(present));
-            if member.only_with.as_ref().is_some_and(|(name, values)| rules_out(members, config, name, values)) {
+            if let Some(((name, values), config)) = member.only_with.as_ref().zip(config)
+                && rules_out(members, config, name, values)
+            {
                 return before.cloned().unwrap_or_else(|| ignored(member));
             }
-            self.member(member, before, given, place)
+            let respelled = spelling::as_stored(frame, member, before, given);
+            self.unless_same(frame, member, before, respelled.as_ref().unwrap_or(given), place)
         });
         Value::object_of(written.keys().clone(), values.collect())
     }
 
-    fn member(&mut self, member: &Member, prior: Option<&Value>, config: &Value, place: Place) -> Value {
+    /// Plans a member, and drops the change if one of its `same-if` rules holds.
+    fn unless_same(
+        &mut self,
+        frame: &Frame,
+        member: &Member,
+        prior: Option<&Value>,
+        config: &Value,
+        place: Place,
+    ) -> Value {
+        if member.plan_rules.same_if.is_empty() || !config.is_wholly_known() {
+            return self.member(frame, member, prior, config, place);
+        }
+        let mut trial = Diff { is_changed: false, ..*self };
+        let planned = trial.member(frame, member, prior, config, place);
+        if !trial.is_changed {
+            return planned;
+        }
+        let (old, new) = (readable(member, prior), readable(member, Some(&planned)));
+        match prior {
+            _ if !member.plan_rules.same_if.iter().any(|rule| rule.holds(frame.about(&old, &new))) => {
+                self.change(planned)
+            }
+            Some(prior) => prior.clone(),
+            None if member.is_block && !member.computed => member.zero(),
+            None if self.is_create => ignored(member),
+            None => member.null(),
+        }
+    }
+
+    fn member(&mut self, frame: &Frame, member: &Member, prior: Option<&Value>, config: &Value, place: Place) -> Value {
         match member.nesting {
             _ if member.write_only => member.null(),
             // Only `timeouts` is nested so, and it is no part of the diff.
             Some(Nesting::Single | Nesting::Group) => unrefined(config),
             _ if !config.is_known() => self.change(config.unknown_as(member.ty.clone())),
             _ if !member.ty.is_collection() => self.primitive(member, prior, config, place),
-            _ if config.children().is_empty() => self.nothing(member, prior, config, place),
-            Some(Nesting::Set) => self.set(member, prior, config, place),
-            Some(_) => {
-                let before = prior.map_or(&[][..], Value::children);
-                self.is_changed |= before.len() != config.children().len();
-                let elements = config.children().iter().enumerate();
-                member.collect(
-                    elements.map(|(at, element)| self.object(&member.inner, before.get(at), element, place)).collect(),
-                )
-            }
+            _ if config.children().is_empty() => match spelling::staying_block(frame, member, prior) {
+                Some(block) => self.list(frame, member, prior, &[block], place),
+                None => self.nothing(member, prior, config, place),
+            },
+            Some(Nesting::Set) => self.set(frame, member, prior, config, place),
+            Some(_) => self.list(frame, member, prior, config.children(), place),
             None => self.collection(member, prior, config),
         }
+    }
+
+    fn list(&mut self, frame: &Frame, member: &Member, prior: Option<&Value>, blocks: &[Value], place: Place) -> Value {
+        let before = prior.map_or(&[][..], Value::children);
+        self.is_changed |= before.len() != blocks.len();
+        let planned = |(at, block)| self.object(&frame.inner(member, sides(before.get(at), block)), place);
+        member.collect(blocks.iter().enumerate().map(planned).collect())
     }
 
     fn primitive(&mut self, member: &Member, prior: Option<&Value>, config: &Value, place: Place) -> Value {
@@ -186,7 +245,7 @@ impl Diff<'_> {
         }
     }
 
-    fn set(&mut self, member: &Member, prior: Option<&Value>, config: &Value, place: Place) -> Value {
+    fn set(&mut self, frame: &Frame, member: &Member, prior: Option<&Value>, config: &Value, place: Place) -> Value {
         let before = prior.map_or(&[][..], Value::children);
         // Only elements with one key can be partners, which spares a large set from trying every pair.
         let key =
@@ -196,7 +255,7 @@ impl Diff<'_> {
         let partner = |element: &Value| {
             candidates.get(&key(element))?.iter().copied().find(|&at| {
                 let mut trial = Diff { cx: self.cx, is_create: false, is_changed: false };
-                trial.object(&member.inner, before.get(at), element, Place::Trial);
+                trial.object(&frame.inner(member, sides(before.get(at), element)), Place::Trial);
                 !trial.is_changed
             })
         };
@@ -212,8 +271,8 @@ impl Diff<'_> {
             return member.null();
         }
         let elements = config.children().iter().zip(partners).map(|(element, partner)| match partner {
-            Some(at) => self.object(&member.inner, before.get(at), element, Place::KeptElement),
-            None => self.object(&member.inner, None, element, Place::NewElement),
+            Some(at) => self.object(&frame.inner(member, sides(before.get(at), element)), Place::KeptElement),
+            None => self.object(&frame.inner(member, sides(None, element)), Place::NewElement),
         });
         member.collect(elements.collect())
     }
@@ -224,12 +283,17 @@ impl Diff<'_> {
     }
 }
 
+fn sides<'a>(prior: Option<&'a Value>, config: &'a Value) -> Sides<'a> {
+    Sides { prior, config: Some(config), planned: None }
+}
+
 /// The members of a set's element in which any difference is a change, as text.
 fn key_of(members: &[Member], element: &Value) -> String {
     let is_plain = |member: &Member| {
         let has_rule =
             member.computed || member.kept || member.write_only || member.idle.is_some() || member.only_with.is_some();
         !has_rule
+            && !member.plan_rules.can_ignore()
             && member.meaning == Meaning::Exact
             && matches!(member.facts.unset, Unset::Null)
             && member.nesting.is_none()

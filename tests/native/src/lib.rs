@@ -1,5 +1,7 @@
 //! The engine with its mock providers, as the native program and the tests use it.
 
+mod probe;
+
 use std::rc::Rc;
 
 use planpad_core::workspace::{Request, Response, Workspace};

@@ -4,6 +4,7 @@
 //! `planpad-native FOLDER ask TOPIC.NAME JSON` answers one of the page's queries about them.
 //! With no arguments it answers one JSON request a line, which is how `conform check --native` drives it.
 //! There, `{"ask": {"TOPIC.NAME": JSON}}` is a query that needs no analysis.
+//! `{"probe": JSON}` asks for one plan of one provider.
 
 use std::io::BufRead;
 use std::path::Path;
@@ -62,6 +63,10 @@ fn serve(engine: &mut Engine) -> Outcome<()> {
         let request: Value = serde_json::from_str(&line?)?;
         if let Some(query) = request.get("ask") {
             println!("{}", engine.with_tables(|workspace| workspace.ask(serde_json::from_value(query.clone())?))??);
+            continue;
+        }
+        if let Some(probe) = request.get("probe") {
+            println!("{}", engine.probe(probe).unwrap_or_else(|fault| json!({ "fault": fault.to_string() })));
             continue;
         }
         let files = request["files"].as_object().into_iter().flatten();

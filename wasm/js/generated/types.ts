@@ -515,6 +515,8 @@ export type PlanEntry = {
   /** The `id` of its node in the graph. */
   node?: string;
   trust?: Trust;
+  /** Why the real provider may plan it otherwise. */
+  doubt?: string;
   /** The real provider's page for this type. */
   docs?: string;
   /** It creates first only because something that depends on it does. */

@@ -84,6 +84,10 @@ pub trait Provider {
     fn validate(&self, mode: Mode, type_name: &str, config: &Value) -> Vec<Problem>;
     /// Plans a create, where `prior` is null, or an update.
     fn plan(&self, at: Target, request: PlanRequest) -> Reply<Planned>;
+    /// Why the real provider may not give `planned`, which [`Provider::plan`] gave, in whole sentences.
+    fn doubt(&self, _type_name: &str, _prior: &Value, _config: &Value, _planned: &Value) -> Option<String> {
+        None
+    }
     /// The object as it now is, or null if it is gone.
     fn read(&self, at: Target, world: &World, prior: &Value) -> Reply<Value>;
     /// Enough of the object with this id for [`Provider::read`] to find it.

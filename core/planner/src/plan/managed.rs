@@ -1,6 +1,6 @@
 //! Refreshes and plans one declared instance of a managed resource.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
 use planpad_language::address::{ConfigResource, InstanceKey, ProviderInstance, Reference, ResourceInstance, Subject};
@@ -12,9 +12,10 @@ use planpad_language::limits::cost;
 use planpad_language::schema::{Block, Schema, Trust};
 use planpad_language::source::Span;
 use planpad_language::state::{self, Object};
-use planpad_language::value::Value;
+use planpad_language::value::{Type, Value};
 use rustc_hash::FxHashMap;
 
+use super::propose::Proposal;
 use super::triggers::Fired;
 use super::{Action, Change, Instance, Planner, Reason};
 use crate::graph::NodeId;
@@ -26,6 +27,8 @@ pub(super) struct BlockFacts {
     /// What each `replace_triggered_by` with no `count` or `each` in it has found, in each module instance.
     pub triggers: RefCell<FxHashMap<(Span, FrameId), Option<Fired>>>,
     pub deferring: OnceCell<Vec<NodeId>>,
+    /// Advice has said that the plan of one of its instances is in doubt.
+    has_doubt: Cell<bool>,
     /// Each reference of the body to its own block, and the instance that it names.
     self_references: OnceCell<Vec<(InstanceKey, Span)>>,
 }
@@ -90,6 +93,11 @@ impl Planner {
         let handle = self.walk.handle(instance, &provider_config);
         let proposal =
             self.walk.propose(handle, instance, &self.remote.world, object.as_ref(), force_replace, diagnostics)?;
+        let doubt = doubt_of(handle, &proposal);
+        if let Some(doubt) = doubt.as_ref().filter(|_| !facts.has_doubt.replace(true)) {
+            let advice = Diagnostic::advice(block.header, Code::RealPlanMayDiffer);
+            diagnostics.push(advice.detail(format!("Planpad is not sure of its plan for `{address}`. {doubt}")));
+        }
         // A proposal always destroys first. The order depends on the rest of the graph, which only the planner knows.
         let action = if proposal.action.is_replace() && self.creates_first[id] {
             Action::CreateThenDelete
@@ -103,7 +111,7 @@ impl Planner {
         let value = self.walk.exposed(id, self.walk.with_schema_marks(Some(id), &proposal.schema, &proposal.after));
         let reason = if triggered { Some(Reason::ReplaceByTriggers) } else { proposal.reason };
         let change = Change::new(address, provider, proposal.schema, action, proposal.before, proposal.after);
-        let change = Change { reason, replace_paths: proposal.replace_paths, importing: import, ..change };
+        let change = Change { reason, replace_paths: proposal.replace_paths, importing: import, doubt, ..change };
         if action.is_replace() && block.prevent_destroy {
             diagnostics.push(self.refuse(change, block.header));
             return None;
@@ -254,6 +262,22 @@ impl Planner {
             self.previous.set_object(address, None, provider, Some(object));
         }
         refreshed
+    }
+}
+
+/// Why the real provider may propose something else. A replacement has two plans, and either can be in doubt.
+fn doubt_of(handle: Handle, proposal: &Proposal) -> Option<String> {
+    let (provider, type_name) = (handle.provider?, &handle.address.resource.type_name);
+    let of_new = || provider.doubt(type_name, &Value::null(Type::Dynamic), &proposal.config, &proposal.after);
+    let of_change = || {
+        let (prior, config) = (proposal.before.unmarked_deep(), proposal.wanted.unmarked_deep());
+        provider.doubt(type_name, &prior, &config, &proposal.first_plan)
+    };
+    match (proposal.action, proposal.reason) {
+        (Action::NoOp, _) => None,
+        (Action::Update, _) => of_change(),
+        (_, Some(Reason::ReplaceBecauseCannotUpdate)) => of_change().or_else(of_new),
+        _ => of_new(),
     }
 }
 

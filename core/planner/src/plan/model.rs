@@ -74,6 +74,8 @@ pub struct Change {
     pub importing: Option<Rc<str>>,
     /// From `-generate-config-out`: its whole block.
     pub generated_config: Option<String>,
+    /// Why the real provider may plan it otherwise, in whole sentences.
+    pub doubt: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -167,6 +169,7 @@ impl Change {
             replace_paths: Vec::new(),
             importing: None,
             generated_config: None,
+            doubt: None,
         }
     }
 }

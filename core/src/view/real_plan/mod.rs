@@ -178,6 +178,7 @@ impl Reader<'_> {
             replace_paths: items(&change["replace_paths"]).iter().map(values::path).collect(),
             importing: importing.map(|importing| importing["id"].as_str().unwrap_or("its identity").into()),
             generated_config: change["generated_config"].as_str().map(str::to_owned),
+            doubt: None,
         }))
     }
 

@@ -27,7 +27,6 @@ pub fn hooks(name: &str) -> Option<CloudHooks> {
         "dynamodb_table" => {
             CloudHooks { refuse: |config, _| has_known_keys(config).then(|| unindexed(config))?, ..AWS }
         }
-        "instance" => CloudHooks { adjust: with_check_of_interface, ..AWS },
         "lambda_function" => {
             CloudHooks { adjust: |_, prior, planned| published(prior, planned), refuse: without_handler, ..AWS }
         }
@@ -36,28 +35,9 @@ pub fn hooks(name: &str) -> Option<CloudHooks> {
             ..AWS
         },
         "sns_topic" => CloudHooks { refuse: |_, planned| misnamed(planned, "topic", 256), ..AWS },
-        "sqs_queue" => {
-            CloudHooks { adjust: without_reuse_period, refuse: |_, planned| misnamed(planned, "queue", 80), ..AWS }
-        }
+        "sqs_queue" => CloudHooks { refuse: |_, planned| misnamed(planned, "queue", 80), ..AWS },
         _ => return None,
     })
-}
-
-/// The check belongs to the interface where one is given, and the argument is then ignored.
-fn with_check_of_interface(_: Context, prior: &Value, planned: Value) -> Value {
-    if planned.items("network_interface").is_empty() {
-        return planned;
-    }
-    let kept = prior.get("source_dest_check").cloned().unwrap_or_else(|| Value::null(Type::Bool));
-    planned.with([("source_dest_check", kept)])
-}
-
-/// With encryption by SQS itself the period is ignored, and so is never computed.
-fn without_reuse_period(_: Context, prior: &Value, planned: Value) -> Value {
-    let name = "kms_data_key_reuse_period_seconds";
-    let is_ignored = planned.flag("sqs_managed_sse_enabled") && prior.is_null();
-    let is_unknown = planned.get(name).is_some_and(|period| !period.is_known());
-    planned.with((is_ignored && is_unknown).then(|| (name, Value::number(0_i64))))
 }
 
 fn without_handler(config: &Value, planned: &Value) -> Option<Problem> {

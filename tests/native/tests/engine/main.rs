@@ -9,6 +9,7 @@ mod explain;
 mod explain_corpus;
 mod inspect;
 mod page_data;
+mod provider_plans;
 mod real_plan;
 mod support;
 mod traps;
