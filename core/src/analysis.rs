@@ -39,6 +39,7 @@ impl Planned {
 pub enum Subject {
     Drift(usize),
     Change(usize),
+    Invocation(usize),
     Output(usize),
     Blocked(NodeId),
     /// In [`Planner::held`].

@@ -194,7 +194,7 @@ fn a_remote_module_is_used_only_if_the_manifest_has_the_one_asked_for() {
 #[test]
 fn the_environment_loses_to_files_and_files_to_flags() {
     let env = ["a", "b", "c", "undeclared"].map(|name| (format!("TF_VAR_{name}"), "env".to_owned()));
-    let inputs = Inputs { env: env.into(), flags: vec![InputFlag::Var("c=flag".into())] };
+    let inputs = Inputs { env: env.into(), flags: vec![InputFlag::Var("c=flag".into())], ..Inputs::default() };
     let files = [
         ("main.tf", "variable a {}\nvariable b {}\nvariable c {}"),
         ("terraform.tfvars", "b = \"file\"\nc = \"file\""),

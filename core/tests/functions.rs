@@ -3,6 +3,7 @@
 
 use planpad_core::cause::Origin;
 use planpad_core::diagnostic::Diagnostic;
+use planpad_core::dialect::Dialect;
 use planpad_core::eval::{Context, Phase, Scope, evaluate};
 use planpad_core::functions::{self, Function};
 use planpad_core::render::{console, console_type};
@@ -39,6 +40,8 @@ fn every_function_has_an_example_that_prints_what_it_says() {
         let examples: Vec<_> = blocks.flat_map(|block| block.split("\n> ").skip(1)).collect();
         let call = format!("{}(", function.name);
         assert!(examples.iter().any(|example| example.contains(&call)), "{} has no example", function.name);
+        let dialect = dialect_with(function);
+        let value = |expression: &str| run(&context().in_dialect(dialect), expression).expect(expression);
         for (expression, expected) in examples.iter().map(|example| example.split_once('\n').unwrap()) {
             // Only the console can show a type, since no value holds one.
             let printed = match expression.strip_prefix("type(") {
@@ -204,6 +207,16 @@ impl Scope for Names {
 
 fn every_function() -> impl Iterator<Item = &'static Function> {
     functions::all().chain(functions::terraform_provider_functions())
+}
+
+/// The default dialect, unless only the other has `function`.
+fn dialect_with(function: &Function) -> Dialect {
+    let has = |dialect| functions::in_dialect(dialect).any(|own| own.name == function.name);
+    if has(Dialect::default()) || !has(Dialect::default().other()) {
+        Dialect::default()
+    } else {
+        Dialect::default().other()
+    }
 }
 
 fn context() -> Context {

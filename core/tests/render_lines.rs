@@ -32,6 +32,7 @@ fn change(action: Action, ty: Type, before: Value, after: Value) -> Change {
         after: Value::object([("input", after)]),
         replace_paths: Vec::new(),
         importing: None,
+        import_identity: None,
         generated_config: None,
         doubt: None,
     }

@@ -14,6 +14,7 @@ mod encoding;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod folders;
 mod hooks;
+mod identity;
 mod invent;
 mod manifest;
 mod model;

@@ -14,8 +14,8 @@ use planpad_language::provider::{
     ApplyRequest, Converted, PlanRequest, Planned, Problem, Provider, Remarks, Reply, Sparse, Target, World,
 };
 use planpad_language::schema::Schema;
-use planpad_language::value::Value;
 use planpad_language::value::json::Json;
+use planpad_language::value::{Path, Value};
 
 use crate::declared::Formulas;
 use crate::hooks::LocalHooks;
@@ -60,7 +60,7 @@ pub struct Mock {
     rules: Rules,
     config_schema: Rc<Schema>,
     /// One map for each mode.
-    kinds: [RefCell<BTreeMap<Rc<str>, Rc<Kind>>>; 3],
+    kinds: [RefCell<BTreeMap<Rc<str>, Rc<Kind>>>; Mode::ALL.len()],
 }
 
 impl Mock {
@@ -181,9 +181,23 @@ impl Provider for Mock {
     fn query(&self, at: Target, mode: Mode, world: &mut World, config: &Value) -> Reply<Value> {
         self.serve(at, mode, |cx| match (cx.kind.local, cx.kind.cloud.compute) {
             (Some(hooks), _) => hooks.make(world, &cx.kind.with_defaults(config)),
+            (None, _) if mode == Mode::Action => Reply::ok(config.clone()).with([crate::hooks::not_run(at.type_name)]),
             (None, Some(compute)) => compute(cx, config).into(),
             (None, None) => Reply::ok(invent::answer(cx, world, config)).with([invent::remark(mode, at.type_name)]),
         })
+    }
+
+    fn identity_schema(&self, type_name: &str) -> Option<Rc<Schema>> {
+        Some(self.table.identity_entry(type_name).ok()??.schema)
+    }
+
+    fn identity(&self, at: Target, object: &Value) -> Option<Value> {
+        let (schema, kind) = (self.identity_schema(at.type_name)?, self.kind(Mode::Managed, at.type_name)?);
+        crate::identity::of(self.context(&kind, at), &schema.block, object).filter(|_| self.is_remote())
+    }
+
+    fn deprecated_parts(&self, mode: Mode, type_name: &str, object: &Value) -> Vec<Path> {
+        self.kind(mode, type_name).map(|kind| kind.deprecated_parts(object)).unwrap_or_default()
     }
 
     fn invents(&self, mode: Mode, type_name: &str) -> bool {
@@ -270,6 +284,8 @@ impl Provider for Mock {
             Mode::Managed => "resources",
             Mode::Data => "data-sources",
             Mode::Ephemeral => "ephemeral-resources",
+            Mode::Action => "actions",
+            Mode::List => "list-resources",
         };
         let page = (kind.cloud.docs_page)(mode, type_name.split_once('_').map_or(type_name, |(_, rest)| rest));
         let (ProviderSource { namespace, name, .. }, version) = (&self.manifest.source, self.version());

@@ -47,7 +47,16 @@ const SMALL_GRAPH = 60;
 /** A neighbourhood grows by a further ring of neighbours only if it then has no more edges than this. */
 const NEIGHBOURS = 12;
 /** A folded module shows the first of these actions that any resource in it has. */
-const BY_WEIGHT = ["delete", "delete-then-create", "create-then-delete", "forget", "update", "create", "read"] as const;
+const BY_WEIGHT = [
+  "delete",
+  "delete-then-create",
+  "create-then-delete",
+  "forget",
+  "update",
+  "create",
+  "invoke",
+  "read",
+] as const;
 
 /** Whether the Values switch hides it. That includes providers and the arguments of module calls. */
 // A junction always stays: joining edges across it would draw one from each output to each of its referrers.

@@ -22,6 +22,7 @@ const FOLDED_ENTRY_PX = 28;
 const HEADINGS: Record<PlanEntry["kind"], string> = {
   drift: "Changed outside the configuration",
   resource: "Resources",
+  action: "Actions",
   output: "Outputs",
 };
 

@@ -9,6 +9,7 @@ const TOTALS = [
   ["change", "~", "change"],
   ["destroy", "-", "destroy"],
   ["forget", ".", "destroy"],
+  ["invoke", ">", "read"],
 ] as const;
 
 type Summed = Pick<Analysis, "ok" | "totals" | "entries"> & { incomplete: readonly unknown[] };

@@ -8,6 +8,7 @@ export const ACTIONS: Record<EntryAction, { symbol: string; tone: string; word: 
   "delete-then-create": { symbol: "-/+", tone: "destroy", word: "replace" },
   "create-then-delete": { symbol: "+/-", tone: "destroy", word: "replace" },
   read: { symbol: "<=", tone: "read", word: "read" },
+  invoke: { symbol: ">", tone: "read", word: "invoke" },
   forget: { symbol: ".", tone: "destroy", word: "forget" },
   "no-op": { symbol: "", tone: "none", word: "no change" },
   blocked: { symbol: "…", tone: "blocked", word: "blocked by an error" },

@@ -157,6 +157,7 @@ fn of_symbol(project: &Project, symbol: &Symbol) -> Option<Docs> {
                 (variable.default.is_none() && !variable.broken, "required"),
                 (variable.sensitive, "sensitive"),
                 (variable.ephemeral, "ephemeral"),
+                (variable.constant, "const"),
                 (!variable.nullable, "not nullable"),
             ]);
             docs.paragraphs.extend(variable.description.as_deref().map(|text| text.trim().to_owned()));
@@ -195,6 +196,9 @@ fn type_of(project: &Project, symbol: &Symbol) -> Option<Type> {
     let (module, name) = (project.module(&symbol.folder), &*symbol.name);
     let (kind, index) = match symbol.kind {
         SymbolKind::Variable => return Some(module.variables.get(name)?.constraint.ty.clone()),
+        SymbolKind::Output if module.outputs.get(name)?.constraint.is_some() => {
+            return module.outputs.get(name)?.constraint.as_ref().map(|constraint| constraint.ty.without_optional());
+        }
         SymbolKind::Local => (Kind::Local, module.locals.get_index_of(name)?),
         SymbolKind::Output => (Kind::Output, module.outputs.get_index_of(name)?),
         _ => return None,
@@ -208,6 +212,8 @@ fn of_type(typed: &Typed) -> Option<Docs> {
         Mode::Managed => "A resource type",
         Mode::Data => "A data source",
         Mode::Ephemeral => "An ephemeral resource type",
+        Mode::Action => "An action type",
+        Mode::List => "A list resource type",
     };
     let trust = match typed.schema.trust {
         Trust::Checked => "Its mock is checked against the real provider.",

@@ -1,10 +1,12 @@
 //! The language's own blocks, arguments and names, with their docs. `language.txt` holds them.
 //!
 //! A section starts with `[NAME]` and the sections that it includes. An entry is `NAME | WORDS | DOCS`. The first word
-//! is `block=SECTION` or a [`Role`]. Then come `labels=…`, `once`, `required`, and `usual` for what a new block gets.
+//! is `block=SECTION` or a [`Role`]. Then come `labels=…`, `once`, `required`, `list`, and `usual` for what a new block gets.
+//! `with=SWITCH` and `without=SWITCH` keep an entry to one dialect.
 
 use std::sync::LazyLock;
 
+use planpad_language::dialect::{Dialect, Switch};
 use planpad_language::value::Type;
 
 /// One block, argument or name of the language: a line of `language.txt`.
@@ -29,6 +31,8 @@ pub enum Role {
     Dependencies,
     /// Managed resources and their attributes.
     Triggers,
+    /// Actions of this module.
+    Actions,
     /// What can have conditions.
     Failures,
     /// Addresses, which go on into modules.
@@ -76,6 +80,12 @@ impl Entry {
         self.word(key).is_some()
     }
 
+    /// Whether `dialect` has it. One that both have names no switch.
+    pub fn exists_in(&self, dialect: Dialect) -> bool {
+        let is_on = |name: &str| Switch::TABLE.iter().any(|rule| rule.name == name && dialect.has(rule.switch));
+        self.word("with").is_none_or(is_on) && !self.word("without").is_some_and(is_on)
+    }
+
     /// What each label of a block names.
     pub fn labels(&self) -> Vec<&'static str> {
         self.word("labels").map(|labels| labels.split(',').collect()).unwrap_or_default()
@@ -99,6 +109,7 @@ impl Entry {
             "type" => Role::Type,
             "dependencies" => Role::Dependencies,
             "triggers" => Role::Triggers,
+            "actions" => Role::Actions,
             "failures" => Role::Failures,
             "address" | "addresses" => Role::Addresses,
             "former" => Role::Former,
@@ -118,7 +129,8 @@ impl Entry {
 
     /// Its value is written in square brackets.
     pub fn is_list(&self) -> bool {
-        matches!(self.first_word(), "dependencies" | "triggers" | "failures" | "addresses" | "attributes" | "aliases")
+        let lists = ["dependencies", "triggers", "failures", "addresses", "attributes", "aliases", "actions"];
+        lists.contains(&self.first_word()) || self.has("list")
     }
 
     fn first_word(&self) -> &'static str {

@@ -42,6 +42,8 @@ impl Member {
         let file = match place.file.kind {
             FileKind::Configuration => Member { section: "file", ..Member::unknown() },
             FileKind::Mock => Member { section: "mock", ..Member::unknown() },
+            FileKind::Query => Member { section: "query", ..Member::unknown() },
+            FileKind::MockData => Member { section: "mock-data", ..Member::unknown() },
             FileKind::Test => Member { section: "test", ..Member::unknown() },
             FileKind::Variables | FileKind::State => {
                 Member { module: Some(module_at(project, place)), ..Member::unknown() }
@@ -180,6 +182,10 @@ impl Member {
                 member.module =
                     target().and_then(|(call, _)| project.callee(&project.module(&call.folder), &call.name));
             }
+            (Role::Expression, Some(block)) if body.section == "import" && &*member.name == "identity" => {
+                let target = block.argument("to").and_then(|to| address_at(project, place, to).pop());
+                member.ty = target.and_then(|(symbol, _)| identity_of(project, &symbol)).unwrap_or(Type::Dynamic);
+            }
             (Role::Attributes, _) => member.typed = resource_at(project, place),
             (Role::Providers, Some(block)) => member.module = callee_of(project, place, block).or(Some(module)),
             _ => {}
@@ -200,6 +206,7 @@ impl Member {
         let (module, label) = (|| module_at(project, place), block.label(0).unwrap_or_default());
         match body.section {
             "resource" | "data" | "ephemeral" => body.typed = typed_of(project, &module(), block),
+            "config" => body.typed = resource_at(project, place),
             "provider" => body.typed = Typed::provider(project.registry, &module(), label),
             "provisioner" => body.typed = provisioner_schema(label).map(Typed::built_in),
             "connection" => body.typed = Some(Typed::built_in(connection_schema())),
@@ -292,6 +299,14 @@ pub fn choices(variable: &Variable) -> Vec<Value> {
 /// Whether the node at a level is all of a value that starts at `start`, or one arm of a conditional that is.
 pub fn is_whole_operand(level: Level, start: usize) -> bool {
     level.at == start || level.before().last().is_some_and(|node| matches!(node.kind, Kind::Question | Kind::Colon))
+}
+
+/// The type of the identity of the resource `symbol`, if it has one.
+fn identity_of(project: &Project, symbol: &Symbol) -> Option<Type> {
+    let (resource, module) = (symbol.resource()?, project.module(&symbol.folder));
+    let implied = resource.type_name.split('_').next()?;
+    let name = module.resources.get(&resource).map_or(implied, |block| &block.provider.name.local_name);
+    Some(project.provider(&module, name)?.identity_schema(&resource.type_name)?.block.constraint())
 }
 
 fn backend_schema(kind: &str) -> Option<Block> {

@@ -163,7 +163,7 @@ fn in_value(project: &Project, place: &Place, word: &str, span: &mut Span) -> Me
                 names.try_fold(expected.typed?, |typed, name| typed.members(Some(place.sketch().text(name))).pop());
             Some((About::Schema(typed?), Usage::Reference))
         }
-        Role::Addresses | Role::Former => {
+        Role::Addresses | Role::Former | Role::Actions => {
             let usage = match place.blocks().pop()?.name() {
                 "moved" => Usage::Move,
                 "removed" => Usage::Removal,

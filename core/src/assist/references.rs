@@ -96,7 +96,10 @@ pub fn candidates(project: &Project, symbol: &Symbol) -> Vec<Rc<Source>> {
         return vec![sources.get(span.file)];
     }
     let is_code = |path: &&Rc<str>| {
-        matches!(FileKind::of(path), Some(FileKind::Configuration | FileKind::Variables | FileKind::Test))
+        matches!(
+            FileKind::of(path),
+            Some(FileKind::Configuration | FileKind::Variables | FileKind::Test | FileKind::Query)
+        )
     };
     let holds_name = |source: &Rc<Source>| String::from_utf8_lossy(&source.bytes).contains(&*symbol.name);
     sources.under(".").iter().filter(is_code).filter_map(|path| sources.find(path)).filter(holds_name).collect()

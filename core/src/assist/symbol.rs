@@ -60,7 +60,7 @@ impl Symbol {
         Symbol { folder: module.folder.clone(), kind, name: name.into() }
     }
 
-    /// The symbol for a `resource`, `data` or `ephemeral` block of `module`.
+    /// The symbol for a resource, of any mode, of `module`.
     pub fn of_resource(module: &Module, resource: &Resource) -> Symbol {
         Symbol::new(module, SymbolKind::Resource(resource.mode, resource.type_name.clone()), &resource.name)
     }
@@ -115,9 +115,9 @@ impl Symbol {
     }
 }
 
-/// The mode for `resource`, `data` or `ephemeral`.
+/// The mode whose blocks have this keyword, such as `data`.
 pub fn mode_of(keyword: &str) -> Option<Mode> {
-    [Mode::Managed, Mode::Data, Mode::Ephemeral].into_iter().find(|mode| mode.keyword() == keyword)
+    Mode::ALL.into_iter().find(|mode| mode.keyword() == keyword)
 }
 
 fn provider_declaration(module: &Module, local_name: &Rc<str>, alias: Option<&Rc<str>>) -> Option<Span> {

@@ -60,6 +60,7 @@ fn plan_and_apply(run: &mut Run, flags: &Flags, is_destroy: bool) -> Result<(), 
 fn progress(operations: &[apply::Operation]) -> String {
     let line = |operation: &apply::Operation| {
         let (starting, finished) = match operation.action {
+            Action::Invoke => return invocation_progress(operation),
             Action::Create => ("Creating", "Creation"),
             Action::Update => ("Modifying", "Modifications"),
             Action::Read => ("Reading", "Read"),
@@ -74,6 +75,16 @@ fn progress(operations: &[apply::Operation]) -> String {
         }
     };
     operations.iter().map(line).collect()
+}
+
+fn invocation_progress(operation: &apply::Operation) -> String {
+    let cause = operation.trigger.as_ref().map_or("CLI".to_owned(), |firing| firing.resource.to_string());
+    let subject = format!("{} (triggered by {cause})", operation.address);
+    match operation.outcome {
+        Outcome::Done => format!("Action started: {subject}\nAction complete: {subject}\n"),
+        Outcome::Failed => format!("Action started: {subject}\nAction failed: {subject}\n"),
+        Outcome::Skipped => String::new(),
+    }
 }
 
 fn send(run: &mut Run, planner: &Planner, operations: &[apply::Operation], state: &State) {
@@ -97,19 +108,24 @@ fn totals_done(planner: &Planner, operations: &[apply::Operation]) -> render::To
         change: done(Action::Update),
         destroy: done(Action::Delete),
         forget: done(Action::Forget),
+        invoke: done(Action::Invoke),
         ..render::totals(&planner.plan)
     }
     .counted_in(planner.plan.dialect)
 }
 
 fn conclusion(planner: &Planner, operations: &[apply::Operation]) -> String {
-    let render::Totals { import, add, change, destroy, forget } = totals_done(planner, operations);
+    let totals = totals_done(planner, operations);
+    let render::Totals { import, add, change, destroy, forget, .. } = totals;
     if planner.plan.mode == PlanMode::Destroy {
         return format!("Destroy complete! Resources: {destroy} destroyed.");
     }
     let imported = if import > 0 { format!("{import} imported, ") } else { String::new() };
     let forgotten = if forget > 0 { format!(", {forget} forgotten") } else { String::new() };
-    format!("Apply complete! Resources: {imported}{add} added, {change} changed, {destroy} destroyed{forgotten}.")
+    format!(
+        "Apply complete! Resources: {imported}{add} added, {change} changed, {destroy} destroyed{forgotten}.{}",
+        totals.actions_text("invoked")
+    )
 }
 
 fn outputs_text(planner: &Planner, state: &State) -> String {

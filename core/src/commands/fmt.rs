@@ -38,7 +38,11 @@ pub fn fmt(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
 }
 
 fn files_of(run: &Run, target: &str, recursive: bool) -> Result<Vec<String>, Diagnostic> {
-    let is_known = |path: &str| !FileKind::is_for_opentofu(path) || run.cx.dialect.has(Switch::TofuFiles);
+    let is_known = |path: &str| match FileKind::of(path) {
+        Some(FileKind::Query) => run.cx.dialect.has(Switch::QueryFiles),
+        Some(FileKind::MockData) => run.cx.dialect.has(Switch::TestMockRules),
+        _ => !FileKind::is_for_opentofu(path) || run.cx.dialect.has(Switch::TofuFiles),
+    };
     let can_format = |path: &str| FileKind::of_native(path).is_some() && is_known(path);
     if run.cx.sources.peek(target).is_some() {
         let refusal =

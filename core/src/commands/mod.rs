@@ -2,6 +2,7 @@
 //!
 //! Invariant: no command changes its request. What it would write is listed in [`Run::wrote`].
 
+mod action_stream;
 mod apply;
 pub(crate) mod chdir;
 mod compare;

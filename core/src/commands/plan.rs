@@ -117,7 +117,8 @@ fn plan_with(run: &mut Run, flags: &Flags, options: Options) -> Planned {
         if would_plan {
             run.keep_files(&planner.remote);
         }
-        if !run.has_errors() && planner.plan.changes.iter().any(|change| change.action > Action::Forget) {
+        let destroys = planner.plan.changes.iter().any(|change| change.action > Action::Forget);
+        if !run.has_errors() && (destroys || loaded.program.graph.has_before_triggers()) {
             run.diagnostics.extend(Schedule::new(planner).err());
         }
     }
@@ -169,17 +170,33 @@ fn options(run: &Run, flags: &Flags, is_destroy: bool) -> Result<Options, Diagno
         (_, true) => PlanMode::RefreshOnly,
         _ => PlanMode::Normal,
     };
+    let invoked = targets::invoked(run, flags)?;
+    let invokes = invoked.is_some();
+    let (mode, targets) = match invoked {
+        None => (mode, targets),
+        Some(_) if !targets.is_empty() => {
+            return refusal(Code::InvalidArguments, "Choose one of `-invoke` and `-target`.");
+        }
+        Some(_) if is_destroy => {
+            return refusal(Code::IncompatiblePlanOptions, "Choose one of `-invoke` and `-destroy`.");
+        }
+        Some(action) => (PlanMode::RefreshOnly, vec![action]),
+    };
     if !targets.is_empty() && !excludes.is_empty() {
         return refusal(Code::InvalidCombinationOfArguments, "Choose one of `-target` and `-exclude`.");
     }
     if !replace.is_empty() && mode != PlanMode::Normal {
-        return refusal(Code::UnsupportedPlanMode, "`-replace` cannot go with `-destroy` or `-refresh-only`.");
+        return refusal(
+            Code::UnsupportedPlanMode,
+            "`-replace` cannot go with `-destroy`, `-refresh-only` or `-invoke`.",
+        );
     }
     Ok(Options {
         mode,
         skip_refresh,
         targets,
         excludes,
+        invokes,
         replace,
         generate_config: flags.last("generate-config-out").is_some(),
         shows_sensitive: flags.is_on("show-sensitive"),

@@ -182,7 +182,7 @@ impl<'r> Run<'r> {
             "var-file" => Some(InputFlag::File(value.to_owned())),
             _ => None,
         });
-        Inputs { env: self.request.env.clone(), flags: given.collect() }
+        Inputs { env: self.request.env.clone(), flags: given.collect(), reads_queries: flags.is_on("query") }
     }
 
     /// As [`Run::inputs`], for arguments that `plan` takes.

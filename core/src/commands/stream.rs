@@ -64,11 +64,15 @@ impl Stream {
             let text = format!("{}: Plan to {}", change.address, change_action(change));
             self.send("planned_change", &text, |fields| write_change(change, fields.key("change")));
         }
+        plan.invocations.iter().for_each(|invocation| self.planned_invocation(invocation));
         let totals = render::totals(plan).counted_in(plan.dialect);
         let imports = if totals.import > 0 { format!("{} to import, ", totals.import) } else { String::new() };
         let forgets = if totals.forget > 0 { format!(", {} to forget", totals.forget) } else { String::new() };
         let Totals { add, change, destroy, .. } = totals;
-        let text = format!("Plan: {imports}{add} to add, {change} to change, {destroy} to destroy{forgets}.");
+        let text = format!(
+            "Plan: {imports}{add} to add, {change} to change, {destroy} to destroy{forgets}.{}",
+            totals.actions_text("to invoke")
+        );
         self.summary(&text, totals, "plan");
         if plan.outputs.is_empty() {
             return;
@@ -88,6 +92,7 @@ impl Stream {
     pub fn operation(&mut self, operation: &apply::Operation) {
         let (starting, finished) = match operation.action {
             _ if operation.outcome == Outcome::Skipped => return,
+            Action::Invoke => return self.invocation(operation),
             Action::Create => ("Creating", "Creation"),
             Action::Update => ("Modifying", "Modifications"),
             Action::Delete => ("Destroying", "Destruction"),
@@ -114,11 +119,14 @@ impl Stream {
     pub fn summary(&mut self, text: &str, totals: Totals, operation: &str) {
         self.send("change_summary", text, |fields| {
             let mut changes = Fields::open(fields.key("changes"));
-            let Totals { import, add, change, destroy, forget } = totals;
+            let Totals { import, add, change, destroy, forget, invoke } = totals;
             for (name, count) in
                 [("add", add), ("change", change), ("import", import), ("remove", destroy), ("forget", forget)]
             {
                 changes.number(name, count as u64);
+            }
+            if invoke > 0 {
+                changes.number("action_invocation", invoke as u64);
             }
             changes.text("operation", operation);
             changes.close();
@@ -196,14 +204,16 @@ fn write_change(change: &Change, out: &mut String) {
     }
     fields.text("action", change_action(change));
     fields.text_if_any("reason", change.reason.map_or("", reason_name));
-    if let Some(id) = &change.importing {
+    if let Some(identity) = &change.import_identity {
+        write_object([("identity", identity)], fields.key("importing"), write_value);
+    } else if let Some(id) = &change.importing {
         write_object([("id", &**id)], fields.key("importing"), write_string);
     }
     fields.text_if_any("generated_config", change.generated_config.as_deref().unwrap_or_default());
     fields.close();
 }
 
-fn write_resource(address: &ResourceInstance, out: &mut String) {
+pub(super) fn write_resource(address: &ResourceInstance, out: &mut String) {
     let in_module = ResourceInstance { module: Default::default(), ..address.clone() };
     let type_name = &address.resource.type_name;
     let mut fields = Fields::open(out);
@@ -236,6 +246,7 @@ fn action_name(action: Action) -> &'static str {
     match action {
         Action::NoOp => "noop",
         Action::Read => "read",
+        Action::Invoke => "invoke",
         Action::Create => "create",
         Action::Update => "update",
         Action::Forget => "remove",

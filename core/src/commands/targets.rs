@@ -40,6 +40,21 @@ pub fn with_files(run: &Run, flags: &Flags, flag: &str) -> Result<Vec<Address>, 
     Ok(found)
 }
 
+/// The action that `-invoke` names, if it is given.
+pub fn invoked(run: &Run, flags: &Flags) -> Result<Option<Address>, Diagnostic> {
+    let parse = |text: &str| {
+        Address::parse_action(&run.cx.sources.add("<address>", text.as_bytes().into())).map_err(|problem| {
+            Diagnostic::error(None, Code::InvalidTargetFlag.with(&[&"target", &quote(text)]))
+                .detail(problem.detail.clone())
+        })
+    };
+    let mut actions = flags.all("invoke").map(parse).collect::<Result<Vec<_>, _>>()?;
+    if actions.len() > 1 {
+        return Err(Diagnostic::error(None, Code::InvalidArguments).detail("`-invoke` can be given only once."));
+    }
+    Ok(actions.pop())
+}
+
 fn parse(run: &Run, text: &str, noun: &str, span: Option<Span>) -> Result<Address, Diagnostic> {
     run.address(text).map_err(|problem| {
         Diagnostic::error(span, Code::InvalidTargetFlag.with(&[&noun, &quote(text)])).detail(problem.detail.clone())

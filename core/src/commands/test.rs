@@ -1,8 +1,11 @@
 //! `test`, and the part of `validate` that concerns test files.
 
+use std::rc::Rc;
+
 use planpad_language::cloud::CLOUD_FILE;
 use planpad_language::config::{self, Cache, InputFlag};
-use planpad_language::diagnostic::{Code, Diagnostic};
+use planpad_language::diagnostic::{Code, Diagnostic, has_errors};
+use planpad_language::dialect::Switch;
 use planpad_language::source::clean_path;
 use planpad_language::value::quote;
 
@@ -21,6 +24,7 @@ pub fn test(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     let main = config::load(&cx, run.cache, &**registry, &inputs, &mut run.diagnostics);
     let suite = Suite::load(&cx, &**registry, &inputs, &folder, &mut run.diagnostics);
     suite.check_provider_types(&main.config, &mut run.diagnostics);
+    suite.check_targets(&main.config, &mut run.diagnostics);
     let offered = config::offered(&cx, &inputs, &mut run.diagnostics);
     run.note_remote_folders(&main.config);
     run.refuse_unmet_versions();
@@ -32,8 +36,9 @@ pub fn test(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     let files = suite.files.iter().filter(|file| !is_filtered || flags.all("filter").any(|path| *path == *file.path));
     let files: Vec<_> = files.collect();
     if let Some(path) = flags.last("filter").filter(|_| files.is_empty()) {
+        let report = if cx.dialect.has(Switch::TestRunSettings) { Diagnostic::advice } else { Diagnostic::warning };
         run.diagnostics.push(
-            Diagnostic::warning(None, Code::NoTestsWereFound)
+            report(None, Code::NoTestsWereFound)
                 .detail("No `-filter` is the path of a test file, as seen from the root module.")
                 .suggest(path, None, suite.files.iter().map(|file| &file.path)),
         );
@@ -47,14 +52,23 @@ pub fn test(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     if flags.starts_stream() {
         test_stream::send_abstract(run, &files);
     }
+    let (in_folder, in_root, mut has_failed_file) = (Rc::new(inputs), Rc::new(run.inputs(flags)), false);
     for file in files {
-        let outcomes = runner.file(file, &mut run.diagnostics);
-        let status = Status::of_all(outcomes.iter().map(|outcome| outcome.status));
+        let start = run.diagnostics.len();
+        let inputs = if file.path.contains('/') { &in_folder } else { &in_root };
+        let outcomes = runner.file(file, inputs, &mut run.diagnostics);
+        let mut status = Status::of_all(outcomes.iter().map(|outcome| outcome.status));
+        // A file's own variables and providers can fail without any run failing.
+        if status == Status::Pass && cx.dialect.has(Switch::TestVariableScope) && has_errors(&run.diagnostics[start..])
+        {
+            (status, has_failed_file) = (Status::Error, true);
+        }
         if flags.starts_stream() {
             test_stream::send_file(run, file, status, &outcomes);
         }
         run.text += &format!("{}... {}\n", file.path, status.word());
-        for (block, outcome) in file.runs.iter().zip(outcomes) {
+        for outcome in outcomes {
+            let block = &file.runs[outcome.at];
             run.text += &format!("  run {}... {}\n{}", quote(&block.name), outcome.status.word(), outcome.shown);
             let (file, name) = (file.path.to_string(), block.name.to_string());
             results.push(TestResult { file, run: name, status: outcome.status.name() });
@@ -67,11 +81,11 @@ pub fn test(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     run.keep_files(&runner.remote);
     run.wrote.remove(CLOUD_FILE);
     run.text.push('\n');
-    run.conclude(conclusion(&statuses));
+    run.conclude(conclusion(&statuses, has_failed_file));
     if flags.starts_stream() {
         test_stream::send_summary(run, &statuses);
     }
-    run.verdict = Some(statuses.iter().all(|status| *status <= Status::Pass));
+    run.verdict = Some(!has_failed_file && statuses.iter().all(|status| *status <= Status::Pass));
     run.tests = Some(results);
     Ok(())
 }
@@ -80,9 +94,10 @@ pub fn test(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
 pub fn validate(run: &mut Run, flags: &Flags) {
     let (cx, registry, inputs) = (run.cx.clone(), &**run.registry, run.inputs(flags));
     let suite = suite(run, flags);
-    if suite.has_providers() {
+    if suite.has_providers() || suite.has_replacements() {
         let main = config::load(&cx, &mut Cache::default(), registry, &inputs, &mut Vec::new());
         suite.check_provider_types(&main.config, &mut run.diagnostics);
+        suite.check_targets(&main.config, &mut run.diagnostics);
     }
     suite.validate(&cx, run.registry, &mut run.diagnostics);
 }
@@ -96,12 +111,15 @@ fn folder(flags: &Flags) -> String {
     clean_path(flags.last("test-directory").unwrap_or(testing::DEFAULT_FOLDER))
 }
 
-fn conclusion(statuses: &[Status]) -> String {
+fn conclusion(statuses: &[Status], has_failed_file: bool) -> String {
     let count = |wanted: Status| statuses.iter().filter(|status| **status == wanted).count();
     let (passed, failed) = (count(Status::Pass), count(Status::Fail) + count(Status::Error));
     let skipped = match count(Status::Skip) {
         0 => String::new(),
         count => format!(", {count} skipped"),
     };
-    format!("{}! {passed} passed, {failed} failed{skipped}.", if failed == 0 { "Success" } else { "Failure" })
+    format!(
+        "{}! {passed} passed, {failed} failed{skipped}.",
+        if failed == 0 && !has_failed_file { "Success" } else { "Failure" }
+    )
 }

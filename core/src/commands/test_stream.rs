@@ -28,7 +28,8 @@ pub fn send_file(run: &mut Run, file: &TestFile, status: Status, outcomes: &[Out
     stream.send("test_file", &format!("{path}... {}", status.word()), |fields| {
         write_object([("path", path), ("status", status.name())], fields.key("test_file"), write_string);
     });
-    for (block, outcome) in file.runs.iter().zip(outcomes) {
+    for outcome in outcomes {
+        let block = &file.runs[outcome.at];
         stream.test_run = Some(block.name.to_string());
         stream.send("test_run", &format!("  {}... {}", quote(&block.name), outcome.status.word()), |fields| {
             let result = [("path", path), ("run", &block.name), ("status", outcome.status.name())];

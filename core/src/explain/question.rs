@@ -3,7 +3,7 @@
 use planpad_language::config::{IgnoreChanges, ModuleId};
 use planpad_language::value::{CauseId, Path, PathStep, Value};
 use planpad_planner::graph::Kind;
-use planpad_planner::plan::{Action, Change, PlanMode};
+use planpad_planner::plan::{Action, Change, Invocation, PlanMode};
 use planpad_planner::render;
 use planpad_planner::walk::FrameId;
 
@@ -41,6 +41,8 @@ impl<'p> Tracer<'p> {
                     )],
                 }
             }
+            (Subject::Invocation(at), Some(path)) => self.about_attribute(&plan.invocations[at].change, &path, false),
+            (Subject::Invocation(at), None) => vec![self.about_invocation(&plan.invocations[at])],
             (Subject::Output(at), path) => self.about_output(&plan.outputs[at].name, &path.unwrap_or_default()),
             (Subject::Blocked(id), _) => vec![self.chain("", &mut |_| Step::Failure(id))],
             (Subject::Held(at), _) => vec![self.about_held(&self.planner.held[at])],
@@ -60,6 +62,27 @@ impl<'p> Tracer<'p> {
         }
         chains.extend(self.about_inheritance(change));
         chains
+    }
+
+    /// Leads from an action to the change that triggers it, and on to the reason for that.
+    fn about_invocation(&self, Invocation { change, trigger, .. }: &Invocation) -> Chain {
+        let action = &change.address;
+        let changes = &self.planner.plan.changes;
+        let cause = trigger
+            .as_ref()
+            .and_then(|firing| Some((firing, changes.iter().find(|other| other.address == firing.resource)?)));
+        let Some((firing, cause)) = cause else {
+            let words = format!("`{action}` is invoked because the plan was given `-invoke` for it");
+            return self.single(self.place_of(action, &[]), End::Option, words);
+        };
+        self.chain("", &mut |chain| {
+            let (event, resource) = (firing.event.keyword(), &firing.resource);
+            chain.say(
+                Some(firing.span),
+                format!("`{action}` is invoked because `{resource}` has a trigger for `{event}`"),
+            );
+            Step::Action(cause)
+        })
     }
 
     fn about_inheritance(&self, change: &Change) -> Option<Chain> {

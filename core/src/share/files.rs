@@ -15,7 +15,8 @@ use crate::commands::{CHOICE_FILE, LEFT_OUT_FILE};
 
 /// Whether the file is written in the language: a configuration, a test or a provider's mock.
 pub fn is_configuration(path: &str) -> bool {
-    matches!(FileKind::of(path), Some(FileKind::Configuration | FileKind::Test)) || is_mock_file(path)
+    matches!(FileKind::of(path), Some(FileKind::Configuration | FileKind::Test | FileKind::Query | FileKind::MockData))
+        || is_mock_file(path)
 }
 
 /// Whether the user wrote it for the configuration, though nothing may read it yet.

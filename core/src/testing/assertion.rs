@@ -3,15 +3,17 @@
 use planpad_language::address::{Reference, Subject};
 use planpad_language::config::{self, Condition, Module, ModuleId};
 use planpad_language::diagnostic::{Code, Diagnostic, Severity, has_errors};
+use planpad_language::dialect::Switch;
 use planpad_language::eval::{self, Name, Phase, Scope, mention, with_cause};
 use planpad_language::functions::Function;
 use planpad_language::syntax::{Ident, Step, Traversal};
-use planpad_language::value::{Type, Value, convert};
+use planpad_language::value::{Marks, Type, Value, convert};
 use planpad_planner::graph::Kind;
 use planpad_planner::walk::{FrameId, Walk, with_operands};
 
 use super::Status;
 use super::expected::named;
+use super::file_scope::FileScope;
 use super::overrides::Values;
 use super::variables::failed;
 
@@ -19,6 +21,8 @@ use super::variables::failed;
 pub struct Results<'w> {
     pub walk: &'w Walk,
     pub variables: &'w Values,
+    /// The test file's variables and runs, where the dialect lets assertions read them.
+    pub file: Option<&'w FileScope>,
 }
 
 /// The references in a condition and in its message.
@@ -43,7 +47,9 @@ impl Results<'_> {
             )
         });
         let value = eval::evaluate(cx, self, &assert.condition, diagnostics);
-        diagnostics.extend(value.deep_marks().deprecations().iter().map(|deprecation| {
+        let marks =
+            if cx.dialect.has(Switch::DeprecatedValuesInValidate) { Marks::default() } else { value.deep_marks() };
+        diagnostics.extend(marks.deprecations().iter().map(|deprecation| {
             Diagnostic::warning(span, Code::ValueDerivedFromDeprecatedSource)
                 .detail(format!("This uses `{}`, whose author says: {}", deprecation.address, deprecation.message))
         }));
@@ -60,9 +66,13 @@ impl Results<'_> {
                 (Status::Error, Diagnostic::error(span, Code::InvalidConditionRun).detail(detail))
             }
             None => {
-                let error = Diagnostic::error(span, Code::UnknownConditionRun)
-                    .detail("This rests on a value that the run does not know.")
-                    .hint("For a value that is known only after apply, use `command = apply` or an override.");
+                let is_strict = cx.meets(Switch::TestAssertionsNeedPlannedValues, span);
+                let error = Diagnostic::error(
+                    span,
+                    if is_strict { Code::UnknownConditionValue } else { Code::UnknownConditionRun },
+                )
+                .detail("This rests on a value that the run does not know.")
+                .hint("For a value that is known only after apply, use `command = apply` or an override.");
                 (Status::Error, with_cause(cx, error, value.unknown_cause()))
             }
         };
@@ -75,6 +85,9 @@ impl Results<'_> {
         let (start, traversals) = (diagnostics.len(), references(assert));
         for traversal in traversals.iter().filter(|traversal| &*traversal.root.name != "output") {
             let subject = Reference::parse(traversal).map(|reference| reference.subject);
+            if self.file.is_some() && named("run", traversal).is_some() {
+                continue;
+            }
             if named("check", traversal).is_some() {
                 diagnostics.push(
                     Diagnostic::error(traversal.span(), Code::ReferenceToCheckInInvalidContext)
@@ -82,6 +95,7 @@ impl Results<'_> {
                 );
             } else if matches!(subject, Ok(Subject::Resource(_) | Subject::Module(_))) {
                 self.walk.at(FrameId::ROOT).check(Name::Reference(traversal), diagnostics);
+                diagnostics.extend(self.unplanned(traversal));
             }
             if let Some(error) = diagnostics[start..].last_mut().filter(|_| &*traversal.root.name == "run") {
                 error.hints = vec!["An assertion cannot read `run`. Pass the value in through `variables`.".to_owned()];
@@ -95,6 +109,38 @@ impl Results<'_> {
                 .map(|traversal| Diagnostic::echo(traversal.root.span, Code::UnknownVariable)),
         );
         is_sound
+    }
+
+    /// The error for a reference to a resource that the run has left out, where the dialect objects to that.
+    fn unplanned(&self, traversal: &Traversal) -> Option<Diagnostic> {
+        let (program, reference) = (&self.walk.program, Reference::parse(traversal).ok()?);
+        let id = program.graph.target(&program.config, ModuleId::ROOT, &reference)?;
+        let is_missing = program.graph.nodes[id].kind == Kind::Resource && self.walk.get(FrameId::ROOT, id).is_none();
+        (is_missing && program.cx.meets(Switch::TestAssertionsNeedPlannedValues, reference.span)).then(|| {
+            Diagnostic::error(reference.span, Code::ReferenceToUninitializedResource)
+                .detail("The run did not get to this resource, because of a `target` or of an expected failure.")
+        })
+    }
+
+    /// What `traversal` reads of the test file, if it names a run, or a variable that neither the module nor the run has.
+    fn in_file(&self, traversal: &Traversal, diagnostics: &mut Vec<Diagnostic>) -> Option<Value> {
+        let file = self.file?;
+        if let Some(name) = named("var", traversal) {
+            let is_own = self.root().variables.contains_key(name) || self.variables.contains_key(name);
+            return if is_own { None } else { file.variable(name, traversal, diagnostics) };
+        }
+        let name = named("run", traversal)?;
+        if !file.has_run(name) {
+            let error = Diagnostic::error(traversal.span(), Code::ReferenceToUndeclaredRunBlock);
+            diagnostics.push(error.detail(format!("This file has no run called `{name}`.")));
+        }
+        Some(file.runs.get(name).cloned().unwrap_or_else(|| failed(&self.walk.program.cx, traversal)))
+    }
+
+    /// The root module's outputs as an object, for later runs.
+    pub fn outputs(&self) -> Value {
+        let names = self.root().outputs.keys();
+        Value::object(names.filter_map(|name| Some((name.clone(), self.output(name)?))))
     }
 
     /// `None` for a name that means what it does in the module.
@@ -131,6 +177,10 @@ impl Scope for Results<'_> {
     }
 
     fn resolve<'t>(&self, traversal: &'t Traversal, diagnostics: &mut Vec<Diagnostic>) -> (Value, &'t [Step]) {
+        // `check` has given its diagnostics.
+        if let Some(value) = self.in_file(traversal, &mut Vec::new()) {
+            return (value, &traversal.steps[1..]);
+        }
         match self.own_name(traversal) {
             Some(Ok(value)) => (value, &traversal.steps[1..]),
             // `check` has reported it.
@@ -141,6 +191,7 @@ impl Scope for Results<'_> {
 
     fn check(&self, name: Name, diagnostics: &mut Vec<Diagnostic>) {
         let test_value = match name {
+            Name::Reference(traversal) if self.in_file(traversal, diagnostics).is_some() => return,
             Name::Reference(traversal) => self.own_name(traversal),
             Name::Function(_) => None,
         };

@@ -1,8 +1,9 @@
 //! `expect_failures`: sets aside the failures that a run expects, and makes errors of those that it does not.
 
 use planpad_language::address::{InstanceKey, Reference, Resource, Subject};
-use planpad_language::config::{Condition, Module};
+use planpad_language::config::{Condition, Variable};
 use planpad_language::diagnostic::{Code, Diagnostic, Severity};
+use planpad_language::dialect::Switch;
 use planpad_language::source::Span;
 use planpad_language::state::{Check, CheckSubject};
 use planpad_language::syntax::{StepKind, Traversal};
@@ -49,14 +50,14 @@ pub fn named<'t>(root: &str, traversal: &'t Traversal) -> Option<&'t str> {
 
 /// For the diagnostics of `walk`, which is the plan of a `plan` run or the apply of an `apply` run.
 pub fn sift(expected: &[Expected], walk: &Walk, mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
-    let (root, results) = (walk.program.config.root(), walk.check_results());
+    let results = walk.check_results();
     let mut has_failed = vec![false; expected.len()];
     diagnostics.retain_mut(|diagnostic| {
         // A `check` block only warns elsewhere, but it fails a test, even if its result is merely not known yet.
         if is_from_check(diagnostic, &results) {
             diagnostic.severity = Severity::Error;
         }
-        let Some(subject) = subject_of(diagnostic, root).filter(|_| diagnostic.is_error()) else { return true };
+        let Some(subject) = subject_of(diagnostic, walk).filter(|_| diagnostic.is_error()) else { return true };
         // Where both `a.b` and `a.b[0]` are expected, a failure of that instance counts for the one with the key.
         let covering = (0..expected.len()).filter(|&at| expected[at].covers(&subject, diagnostic));
         let closest = covering.max_by_key(|&at| expected[at].key != InstanceKey::None);
@@ -84,18 +85,19 @@ pub fn before_apply(expected: &[Expected], walk: &Walk, mut diagnostics: Vec<Dia
         diagnostics.retain(|diagnostic| !is_from_check(diagnostic, &results));
         return diagnostics;
     }
-    let root = walk.program.config.root();
     let mut warnings = Vec::new();
     for failure in diagnostics.iter_mut().filter(|diagnostic| diagnostic.is_error()) {
-        let subject = subject_of(failure, root);
+        let subject = subject_of(failure, walk);
         let Some(subject) =
             subject.filter(|subject| expected.iter().any(|expectation| expectation.covers(subject, failure)))
         else {
             continue;
         };
         failure.hints.push("To expect a failure during the plan, set `command = plan` in the run.".to_owned());
-        if matches!(subject, CheckSubject::Variable(_)) {
-            warnings.push(Diagnostic::warning(None, Code::InvalidVariableInTestFile).detail(format!(
+        let is_for_any = walk.program.cx.meets(Switch::TestMissingFailureOnlyFails, failure.span);
+        if is_for_any || matches!(subject, CheckSubject::Variable(_)) {
+            let code = if is_for_any { Code::ExpectedFailureWhilePlanning } else { Code::InvalidVariableInTestFile };
+            warnings.push(Diagnostic::warning(None, code).detail(format!(
                 "`{subject}` failed as expected, but that stopped the plan, so the run could not apply."
             )));
         }
@@ -113,12 +115,18 @@ fn is_from_check(diagnostic: &Diagnostic, results: &[Check]) -> bool {
 }
 
 /// What in the root module has a condition that `diagnostic` reports as failed.
-fn subject_of(diagnostic: &Diagnostic, root: &Module) -> Option<CheckSubject> {
+fn subject_of(diagnostic: &Diagnostic, walk: &Walk) -> Option<CheckSubject> {
+    let root = walk.program.config.root();
     let holds = |conditions: &[Condition]| conditions.iter().any(|rule| Some(rule.condition.span) == diagnostic.span);
     let is_at = |resource: &Resource| diagnostic.address == Some(resource.to_string());
     match diagnostic.code {
         Code::InvalidValueForVariable => {
-            let variable = root.variables.values().find(|variable| Some(variable.header) == diagnostic.span)?;
+            // Terraform reports it where the value is written.
+            let is_at = |variable: &&Variable| {
+                let written = walk.program.given.get(&variable.name.name).and_then(|given| given.span);
+                diagnostic.span.is_some_and(|span| span == variable.header || Some(span) == written)
+            };
+            let variable = root.variables.values().find(is_at)?;
             Some(CheckSubject::Variable(variable.name.name.clone()))
         }
         Code::ModuleOutputValuePreconditionFailed => {

@@ -3,15 +3,18 @@
 use std::rc::Rc;
 
 use planpad_language::config::{
-    Condition, Decoder, ModuleSource, ProviderBlock, ProviderName, Table, files, parse_module_source,
+    Condition, Decoder, ModuleSource, ProviderBlock, ProviderName, Table, Variable, files, parse_module_source,
+    references,
 };
 use planpad_language::diagnostic::{Code, Diagnostic};
+use planpad_language::dialect::Switch;
 use planpad_language::eval::Context;
 use planpad_language::source::{FileKind, Source, Span, clean_path};
 use planpad_language::syntax::{Attribute, Block, Content, Shape, Traversal, Tree};
 use planpad_planner::plan::PlanMode;
 
 use super::expected::Expected;
+use super::mock_data::{self, Replacement};
 use super::overrides::{self, Mock, Overrides};
 
 /// The blocks of one `.tftest.hcl` file, decoded but not evaluated.
@@ -22,6 +25,12 @@ pub struct TestFile {
     pub(super) providers: Table<ProviderName, ProviderBlock>,
     pub(super) mocks: Table<ProviderName, Mock>,
     pub(super) overrides: Overrides,
+    /// In place of `overrides`, where the dialect reads them by Terraform's rules.
+    pub(super) replacements: Vec<Replacement>,
+    /// Of its `provider` and `mock_provider` blocks, each as a whole.
+    provider_spans: Vec<Span>,
+    /// Its `variable` blocks.
+    pub(super) declared: Table<Rc<str>, Variable>,
 }
 
 /// One `run` block: a plan or an apply, and what to check afterwards.
@@ -38,6 +47,11 @@ pub struct RunBlock {
     pub(super) module: Option<ModuleBlock>,
     pub(super) expect_failures: Vec<Traversal>,
     pub(super) overrides: Overrides,
+    /// As [`TestFile::replacements`].
+    pub(super) replacements: Vec<Replacement>,
+    /// Names its state: its `state_key`, or else the source of its module. Empty for the main module's.
+    pub(super) state_key: Rc<str>,
+    pub(super) is_parallel: bool,
 }
 
 /// A run's `plan_options` block.
@@ -85,6 +99,11 @@ const RUN: Shape = Shape {
     ],
 };
 
+const FILE_SETTINGS: Shape = Shape { attributes: &[], required: &[], blocks: &[("test", &[])] };
+const DECLARATIONS: Shape = Shape { attributes: &[], required: &[], blocks: &[("variable", &["name"])] };
+const TEST: Shape = Shape { attributes: &["parallel"], required: &[], blocks: &[] };
+const RUN_SETTINGS: Shape =
+    Shape { attributes: &["state_key", "parallel", "skip_cleanup"], required: &[], blocks: &[("backend", &["type"])] };
 const OPTIONS: Shape = Shape { attributes: &["mode", "refresh", "replace", "target"], required: &[], blocks: &[] };
 const MODULE: Shape = Shape { attributes: &["source", "version"], required: &[], blocks: &[] };
 
@@ -104,17 +123,80 @@ impl TestFile {
     pub(super) fn read(cx: &Context, source: &Source, diagnostics: &mut Vec<Diagnostic>) -> TestFile {
         let Tree { body, diagnostics: found, .. } = files::parse(cx, source, false);
         let decoder = &mut Decoder { cx, is_override: false, diagnostics: found };
+        let (settings, body) = decoder.switched(&body, Switch::TestRunSettings, FILE_SETTINGS);
+        let (declarations, body) = decoder.switched(&body, Switch::TestVariableScope, DECLARATIONS);
         let content = decoder.content("test", &body, FILE);
-        let file = TestFile {
+        let settings = only(decoder, &settings, "test").map(|block| decoder.content("test", &block.body, TEST));
+        let is_parallel = settings.and_then(|settings| decoder.flag(&settings, "parallel")) == Some(true);
+        let (overrides, replacements) = read_overrides(decoder, &content);
+        let mut file = TestFile {
             path: source.path.clone(),
-            runs: content.blocks_of("run").map(|block| run(decoder, block)).collect(),
+            runs: content.blocks_of("run").map(|block| run(decoder, block, is_parallel)).collect(),
             variables: variables(decoder, &content),
             providers: content.blocks_of("provider").filter_map(|block| decoder.provider(block)).collect(),
             mocks: overrides::mocks(decoder, &content),
-            overrides: Overrides::read(decoder, &content),
+            overrides,
+            replacements,
+            provider_spans: content
+                .blocks_of("provider")
+                .chain(content.blocks_of("mock_provider"))
+                .map(|block| block.span)
+                .collect(),
+            declared: Table::default(),
         };
+        declarations.blocks.iter().for_each(|block| file.declare(decoder, block));
+        file.refuse_repeated_runs(decoder);
         diagnostics.append(&mut decoder.diagnostics);
         file
+    }
+
+    /// The names in its `variable` blocks and in its `variables` block.
+    pub(super) fn variable_names(&self) -> impl Iterator<Item = &Rc<str>> {
+        self.declared.keys().chain(self.variables.iter().map(|assignment| &assignment.name.name))
+    }
+
+    /// Where its variable `name` is declared or set.
+    pub(super) fn variable_span(&self, name: &str) -> Option<Span> {
+        let assigned = || self.variables.iter().find(|assignment| *assignment.name.name == *name);
+        self.declared.get(name).map(|variable| variable.header).or_else(|| Some(assigned()?.name.span))
+    }
+
+    /// Whether its variable `name` is set from the outputs of a run.
+    pub(super) fn uses_runs(&self, name: &str) -> bool {
+        let assigned = self.variables.iter().filter(|assignment| *assignment.name.name == *name);
+        assigned.flat_map(|assignment| references(&assignment.value)).any(|traversal| &*traversal.root.name == "run")
+    }
+
+    /// Whether `span` lies in one of its `provider` or `mock_provider` blocks.
+    pub(super) fn is_in_provider(&self, span: Span) -> bool {
+        self.provider_spans
+            .iter()
+            .any(|block| block.file == span.file && (block.start..block.end).contains(&span.start))
+    }
+
+    fn declare(&mut self, decoder: &mut Decoder, block: &Block) {
+        let variable = decoder.variable(block, None);
+        match self.variable_span(&variable.name.name) {
+            Some(other) => decoder.report(
+                Diagnostic::error(block.header, Code::DuplicateBlockNames.with(&[&"variable"]))
+                    .detail("A test file has each variable once: in a `variable` block, or in its `variables` block.")
+                    .label(other, "also here"),
+            ),
+            None => drop(self.declared.insert(variable.name.name.clone(), variable)),
+        }
+    }
+
+    fn refuse_repeated_runs(&self, decoder: &mut Decoder) {
+        let mut seen = Table::default();
+        for run in &self.runs {
+            if let Some(first) = seen.insert(&run.name, run.header)
+                && decoder.cx.meets(Switch::TestRunNamesAreUnique, run.header)
+            {
+                let error = Diagnostic::error(run.header, Code::DuplicateBlockNames.with(&[&"run"]))
+                    .detail(format!("This file has a run called `{}` already.", run.name));
+                decoder.report(error.label(first, "the first one is here"));
+            }
+        }
     }
 
     /// As [`RunBlock::providers`]. A run that names none gets all.
@@ -135,8 +217,27 @@ impl RunBlock {
     }
 }
 
-fn run(decoder: &mut Decoder, block: &Block) -> RunBlock {
-    let content = decoder.content("run", &block.body, RUN);
+fn read_overrides(decoder: &mut Decoder, content: &Content) -> (Overrides, Vec<Replacement>) {
+    match decoder.cx.dialect.has(Switch::TestMockRules) {
+        true => (Overrides::default(), mock_data::replacements(decoder, content, false)),
+        false => (Overrides::read(decoder, content), Vec::new()),
+    }
+}
+
+/// `is_parallel` is what the file says, for a run that does not.
+fn run(decoder: &mut Decoder, block: &Block, is_parallel: bool) -> RunBlock {
+    let (settings, body) = decoder.switched(&block.body, Switch::TestRunSettings, RUN_SETTINGS);
+    let content = decoder.content("run", &body, RUN);
+    let experiments =
+        settings.attribute("skip_cleanup").map(|argument| (argument.span, Code::InvalidExperimentalAttribute));
+    for (span, code) in
+        settings.blocks.iter().map(|block| (block.header, Code::InvalidExperimentalBlock)).chain(experiments)
+    {
+        decoder.report(Diagnostic::error(span, code).detail("Only experimental builds of Terraform have this."));
+    }
+    let module = only(decoder, &content, "module").and_then(|block| module(decoder, block));
+    let source = module.as_ref().and_then(|module| Some(format!("./{}", module.folder.as_ref()?).into()));
+    let (overrides, replacements) = read_overrides(decoder, &content);
     decoder.check_name(&block.labels[0], Code::InvalidRunBlockName);
     let passed = content.attribute("providers").map(|argument| decoder.passed_providers(&argument.value));
     let passed = passed.into_iter().flatten();
@@ -148,9 +249,12 @@ fn run(decoder: &mut Decoder, block: &Block) -> RunBlock {
         variables: variables(decoder, &content),
         providers: passed.map(|(inner, (span, outer))| (inner, outer.name, outer.span.unwrap_or(span))).collect(),
         asserts: content.blocks_of("assert").filter_map(|block| decoder.condition(block)).collect(),
-        module: only(decoder, &content, "module").and_then(|block| module(decoder, block)),
+        module,
         expect_failures: addresses(decoder, &content, "expect_failures"),
-        overrides: Overrides::read(decoder, &content),
+        overrides,
+        replacements,
+        state_key: decoder.text(&settings, "state_key").or(source).unwrap_or_default(),
+        is_parallel: decoder.flag(&settings, "parallel").unwrap_or(is_parallel),
     }
 }
 

@@ -139,25 +139,7 @@ impl Maker {
     }
 
     fn invented(&mut self, ty: &Type) -> Value {
-        const ALPHABET: &[u8] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
-        match ty {
-            Type::Bool => Value::bool(false),
-            Type::Number => Value::number(0usize),
-            Type::String => {
-                let length = 4 + self.below(12);
-                Value::string((0..length).map(|_| char::from(ALPHABET[self.below(ALPHABET.len())])).collect::<String>())
-            }
-            Type::List(element) => Value::list(Type::clone(element), Vec::new()),
-            Type::Set(element) => Value::set(Type::clone(element), Vec::new()),
-            Type::Map(element) => Value::map_of(Type::clone(element), Rc::default(), Vec::new()),
-            Type::Object(object) => Value::object(object.iter().map(|(name, ty)| (name.clone(), self.invented(ty)))),
-            Type::Tuple(_) => Value::tuple(Vec::new()),
-            _ => Value::null(Type::Dynamic),
-        }
-    }
-
-    fn below(&mut self, bound: usize) -> usize {
-        (self.dice.random() % bound as u64) as usize
+        invented(ty, &mut self.dice, Dice::MixedCase)
     }
 
     fn refuse_block(&mut self, name: &str, detail: &str) {
@@ -168,4 +150,39 @@ impl Maker {
 fn unsupported(what: &str) -> Reply<Value> {
     let detail = format!("A resource that is mocked or overridden cannot be {what}. OpenTofu 1.11 crashes on this.");
     Reply::failed(Problem::error(Code::NotSupportedInTests, detail))
+}
+
+/// How a made-up string looks.
+#[derive(Clone, Copy)]
+pub enum Dice {
+    /// From 4 to 15 letters and digits, as in OpenTofu.
+    MixedCase,
+    /// As in Terraform.
+    EightLowercase,
+}
+
+/// A value of the type `ty` for a mock: a random string, or else zero, false or empty.
+pub fn invented(ty: &Type, world: &mut World, dice: Dice) -> Value {
+    const MIXED: &[u8] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
+    const LOWERCASE: &[u8] = b"0123456789abcdefghijklmnopqrstuvwxyz";
+    match ty {
+        Type::Bool => Value::bool(false),
+        Type::Number => Value::number(0usize),
+        Type::String => {
+            let mut below = |bound: usize| (world.random() % bound as u64) as usize;
+            let (alphabet, length) = match dice {
+                Dice::MixedCase => (MIXED, 4 + below(12)),
+                Dice::EightLowercase => (LOWERCASE, 8),
+            };
+            Value::string((0..length).map(|_| char::from(alphabet[below(alphabet.len())])).collect::<String>())
+        }
+        Type::List(element) => Value::list(Type::clone(element), Vec::new()),
+        Type::Set(element) => Value::set(Type::clone(element), Vec::new()),
+        Type::Map(element) => Value::map_of(Type::clone(element), Rc::default(), Vec::new()),
+        Type::Object(object) => {
+            Value::object(object.iter().map(|(name, ty)| (name.clone(), invented(ty, world, dice))))
+        }
+        Type::Tuple(_) => Value::tuple(Vec::new()),
+        _ => Value::null(Type::Dynamic),
+    }
 }

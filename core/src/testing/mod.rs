@@ -4,15 +4,24 @@
 //! providers and overrides into a copy of the configuration, `runner` plans and applies it, and `expected` and
 //! `assertion` judge the result.
 //!
+//! Terraform's rules differ in two areas, which have files of their own. For variables and the order of runs,
+//! `file_scope` and `sequence` take the place of `variables`. For mocks, `mock_data`, `substitution` and `substitute`
+//! take that of `overrides` and `mock`.
+//!
 //! Invariant: a test never reads or writes the workspace's state, and works on a copy of its cloud.
 
 mod assertion;
 mod expected;
 mod file;
+mod file_scope;
 mod mock;
+mod mock_data;
 mod overrides;
 mod runner;
+mod sequence;
 mod setup;
+mod substitute;
+mod substitution;
 mod variables;
 
 use std::collections::BTreeMap;
@@ -75,6 +84,27 @@ impl Suite {
     /// Whether any test file has a `provider` block. Mock providers do not count.
     pub fn has_providers(&self) -> bool {
         self.files.iter().any(|file| !file.providers.is_empty())
+    }
+
+    /// Whether any override is read by Terraform's rules, under which a target need not exist.
+    pub fn has_replacements(&self) -> bool {
+        let in_file = |file: &TestFile| !file.replacements.is_empty() || !file.mocks.is_empty();
+        self.files.iter().any(|file| in_file(file) || file.runs.iter().any(|run| !run.replacements.is_empty()))
+    }
+
+    /// Warns of each such override whose target no module that it holds for has.
+    pub fn check_targets(&self, main: &Config, diagnostics: &mut Vec<Diagnostic>) {
+        for file in &self.files {
+            let config_of = |run| self.config_of(run).unwrap_or(main);
+            let of_mocks = file.mocks.values().flat_map(|mock| &mock.data).flat_map(|data| &data.replacements);
+            for entry in file.replacements.iter().chain(of_mocks) {
+                let is_found = file.runs.iter().any(|run| entry.check_target(config_of(run)).is_none());
+                diagnostics.extend(entry.check_target(main).filter(|_| !is_found));
+            }
+            for run in &file.runs {
+                diagnostics.extend(run.replacements.iter().filter_map(|entry| entry.check_target(config_of(run))));
+            }
+        }
     }
 
     /// Within one file, a provider's name must mean the same provider to every module that it is given to.

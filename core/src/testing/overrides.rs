@@ -6,9 +6,12 @@ use std::rc::Rc;
 use planpad_language::address::{Address, ConfigResource, InstanceKey, Mode, ModulePath};
 use planpad_language::config::{Decoder, ProviderBlock, ProviderName, Table};
 use planpad_language::diagnostic::{Code, Diagnostic};
+use planpad_language::dialect::Switch;
 use planpad_language::source::Span;
 use planpad_language::syntax::{Block, Body, Content, Ident, Shape};
 use planpad_language::value::{Type, Value};
+
+use super::mock_data::{self, MockData};
 
 /// The attributes of a `values`, `defaults` or `outputs` object.
 pub type Values = BTreeMap<Rc<str>, Value>;
@@ -38,6 +41,8 @@ pub struct Mock {
     /// By mode and resource type.
     defaults: BTreeMap<(Mode, Rc<str>), Values>,
     overrides: BTreeMap<ConfigResource, Values>,
+    /// In place of those two, where the dialect reads mocks by Terraform's rules.
+    pub data: Option<MockData>,
 }
 
 const MOCK: Shape = Shape {
@@ -85,6 +90,11 @@ impl Mock {
 
 /// Reads a file's `mock_provider` blocks. A repeated name is an error.
 pub fn mocks(decoder: &mut Decoder, content: &Content) -> Table<ProviderName, Mock> {
+    if decoder.cx.dialect.has(Switch::TestMockRules) {
+        let mock =
+            |(block, data)| Mock { block, defaults: BTreeMap::new(), overrides: BTreeMap::new(), data: Some(data) };
+        return mock_data::mocks(decoder, content).into_iter().map(|(name, read)| (name, mock(read))).collect();
+    }
     let mut mocks = Table::default();
     for block in content.blocks_of("mock_provider") {
         let Some((name, mock)) = mock(decoder, block) else { continue };
@@ -126,7 +136,7 @@ fn mock(decoder: &mut Decoder, block: &Block) -> Option<(ProviderName, Mock)> {
         error
     }));
     let overrides = overrides.into_iter().map(|entry| (entry.target, entry.values)).collect();
-    Some((name, Mock { block: provider, defaults, overrides }))
+    Some((name, Mock { block: provider, defaults, overrides, data: None }))
 }
 
 fn read_override<T>(

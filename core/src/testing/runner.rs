@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use planpad_language::address::{Address, Mode, Reference};
+use planpad_language::address::{Address, Mode, ModuleInstance, Reference};
 use planpad_language::cloud::Remote;
-use planpad_language::config::{Loaded, ModuleId, Table};
+use planpad_language::config::{Inputs, Loaded, ModuleId, Table};
 use planpad_language::diagnostic::{Code, Diagnostic, has_errors};
-use planpad_language::eval::Context;
+use planpad_language::dialect::Switch;
+use planpad_language::eval::{Context, Scope};
 use planpad_language::limits::cost;
 use planpad_language::provider::Registry;
 use planpad_language::state::State;
@@ -18,13 +19,15 @@ use planpad_planner::plan::{self, Options, Plan, PlanMode, Planner};
 use planpad_planner::render;
 use planpad_planner::walk::{self, FrameId, Program, Walk};
 
-use super::Suite;
 use super::assertion::{Results, references};
 use super::expected::{self, Expected};
 use super::file::{RunBlock, TestFile};
+use super::file_scope::FileScope;
 use super::overrides::Values;
+use super::sequence::{self, Turn};
 use super::setup::{InForce, Setup};
 use super::variables::Names;
+use super::{Suite, substitution};
 
 /// The fuel that a run costs by itself. A single plan is not charged this, but all runs share one command's fuel.
 const RUN: usize = 1_500;
@@ -44,6 +47,8 @@ pub enum Status {
 
 /// How one run ended.
 pub struct Outcome {
+    /// The run's position in its file.
+    pub at: usize,
     pub status: Status,
     /// The plan or the state as text, if that is asked for.
     pub shown: String,
@@ -67,8 +72,10 @@ pub struct Runner<'s> {
     overrides: InForce,
     /// How many applies there have been, which keeps their ids apart.
     serial: u64,
-    /// For the file in hand, by a `module` block's folder. The one applied last comes last.
-    states: Table<Option<Rc<str>>, Kept>,
+    /// For the file in hand, by state key. The one applied last comes last.
+    states: Table<Rc<str>, Kept>,
+    /// For the file in hand, where the dialect has Terraform's rules on variables.
+    scope: Option<FileScope>,
     provider_names: Option<Names>,
 }
 
@@ -122,44 +129,73 @@ impl<'s> Runner<'s> {
             overrides: InForce::default(),
             serial: 0,
             states: Table::default(),
+            scope: None,
             provider_names: None,
         }
     }
 
-    /// One outcome for each of its runs.
-    pub fn file(&mut self, file: &TestFile, diagnostics: &mut Vec<Diagnostic>) -> Vec<Outcome> {
-        let mut outcomes: Vec<Outcome> = Vec::new();
-        for run in &file.runs {
-            if outcomes.last().is_some_and(|last| matches!(last.status, Status::Error | Status::Skip)) {
-                outcomes.push(Outcome {
-                    status: Status::Skip,
-                    shown: String::new(),
-                    diagnostics_end: diagnostics.len(),
-                });
-                continue;
-            }
-            let mut found = Vec::new();
-            let mut overrides =
-                if run.module.is_none() { std::mem::take(&mut self.overrides) } else { InForce::default() };
-            let outcome = self.run(file, run, &mut overrides, &mut found);
-            if run.module.is_none() {
-                overrides.leave(run);
-                self.overrides = overrides;
-            }
-            for error in found.iter_mut().filter(|diagnostic| diagnostic.is_error()) {
-                if error.span.is_none_or(|span| span.file != run.header.file) {
-                    *error = error.clone().label(run.header, "in this run");
+    /// An outcome for each of its runs, or none if it cannot start. `inputs` are the values from outside the file.
+    pub fn file(&mut self, file: &TestFile, inputs: &Rc<Inputs>, diagnostics: &mut Vec<Diagnostic>) -> Vec<Outcome> {
+        let (suite, main) = (self.suite, self.main);
+        let module_of = |run: &RunBlock| suite.config_of(run).unwrap_or(&main.config).root();
+        let has_scope = self.cx.dialect.has(Switch::TestVariableScope);
+        self.scope = has_scope.then(|| FileScope::new(&self.cx, inputs.clone(), file));
+        let turns = match has_scope {
+            true => sequence::turns(file, module_of).map_err(|error| diagnostics.push(error)).unwrap_or_default(),
+            false => (0..file.runs.len()).map(|at| Turn::Run { at, round: at }).collect(),
+        };
+        let (mut outcomes, mut last_round) = (Vec::new(), usize::MAX);
+        for turn in turns {
+            let (at, round) = match (turn, &mut self.scope) {
+                (Turn::Run { at, round }, _) => (at, round),
+                (Turn::Variable(name), Some(scope)) if last_round == usize::MAX || !file.uses_runs(&name) => {
+                    scope.add_variable(file, &name, diagnostics);
+                    continue;
                 }
+                _ => continue,
+            };
+            let run = &file.runs[at];
+            let lacks_variable = self.scope.as_ref().is_some_and(|scope| {
+                sequence::variables_of(file, run, module_of(run)).iter().any(|name| scope.has_failed(name))
+            });
+            let (status, shown) = match round > last_round || lacks_variable {
+                true => (Status::Skip, String::new()),
+                false => self.play(file, run, diagnostics),
+            };
+            if matches!(status, Status::Error | Status::Skip) {
+                last_round = last_round.min(round);
             }
-            diagnostics.append(&mut found);
-            let (status, shown) = outcome.unwrap_or((Status::Error, String::new()));
-            outcomes.push(Outcome { status, shown, diagnostics_end: diagnostics.len() });
+            outcomes.push(Outcome { at, status, shown, diagnostics_end: diagnostics.len() });
         }
         self.provider_names = None;
         for kept in std::mem::take(&mut self.states).into_values().rev().filter(|kept| !kept.state.is_empty()) {
             self.destroy(kept, diagnostics);
         }
         outcomes
+    }
+
+    fn play(&mut self, file: &TestFile, run: &RunBlock, diagnostics: &mut Vec<Diagnostic>) -> (Status, String) {
+        let mut found = Vec::new();
+        let mut overrides = if run.module.is_none() { std::mem::take(&mut self.overrides) } else { InForce::default() };
+        let outcome = self.run(file, run, &mut overrides, &mut found);
+        if run.module.is_none() {
+            overrides.leave(run);
+            self.overrides = overrides;
+        }
+        // Terraform sets providers up before the runs, and skips those whose providers have failed.
+        let is_of_provider =
+            |error: &Diagnostic| self.scope.is_some() && error.span.is_some_and(|span| file.is_in_provider(span));
+        let failure = match found.iter().filter(|diagnostic| diagnostic.is_error()).all(is_of_provider) {
+            true => Status::Skip,
+            false => Status::Error,
+        };
+        for error in found.iter_mut().filter(|diagnostic| diagnostic.is_error()) {
+            if error.span.is_none_or(|span| span.file != run.header.file) {
+                *error = error.clone().label(run.header, "in this run");
+            }
+        }
+        diagnostics.append(&mut found);
+        outcome.unwrap_or((failure, String::new()))
     }
 
     /// Its status and what `-verbose` shows. `None` after an error that keeps it from getting to its assertions.
@@ -176,15 +212,20 @@ impl<'s> Runner<'s> {
         let options = options(run, &validation.program, found);
         stop_on_error(found)?;
 
-        let key = run.module.as_ref().and_then(|module| module.folder.clone());
+        let key = run.state_key.clone();
         let mut state = self.states.get(&key).map(|kept| kept.state.clone()).unwrap_or_default();
         // What an earlier run made in a module that is now overridden is neither changed nor destroyed.
-        let hidden: Vec<_> = state.instances.extract_if(.., |at, _| overrides.hides(&at.module.path())).collect();
+        let is_hidden = |at: &ModuleInstance| {
+            overrides.hides(&at.path()) || substitution::hides(substitution::in_force(file, run), at)
+        };
+        let hidden: Vec<_> = state.instances.extract_if(.., |at, _| is_hidden(&at.module)).collect();
         let expected: Vec<_> =
             run.expect_failures.iter().filter_map(|traversal| Expected::parse(traversal).ok()).collect();
         let mut planner = self.plan(&validation, state, options);
         let planned = std::mem::take(&mut planner.walk.diagnostics);
-        found.extend(marked_variables(&planner.plan));
+        if self.scope.is_none() {
+            found.extend(marked_variables(&planner.plan));
+        }
         let (mut walk, state, shown);
         if run.applies {
             found.extend(expected::before_apply(&expected, &planner.walk, planned));
@@ -203,11 +244,21 @@ impl<'s> Runner<'s> {
             shown = self.is_verbose.then(|| render::plan_text(&planner.plan));
             (walk, state) = (planner.walk, planner.plan.prior);
         }
-        stop_on_error(found)?;
+        let mut errors = found.iter().filter(|diagnostic| diagnostic.is_error()).peekable();
+        let least = if errors.peek().is_some() { Status::Fail } else { Status::Pass };
+        let only_fails = |error: &Diagnostic| {
+            error.code == Code::MissingExpectedFailure
+                && run.applies
+                && self.cx.meets(Switch::TestMissingFailureOnlyFails, error.span)
+        };
+        errors.all(only_fails).then_some(())?;
 
         fill_from_state(&mut walk, &state);
-        let results = Results { walk: &walk, variables: &variables };
-        let status = run.asserts.iter().map(|assert| results.judge(assert, found)).fold(Status::Pass, Status::max);
+        let results = Results { walk: &walk, variables: &variables, file: self.scope.as_ref() };
+        let status = run.asserts.iter().map(|assert| results.judge(assert, found)).fold(least, Status::max);
+        if let (Some(outputs), Some(scope)) = (self.scope.is_some().then(|| results.outputs()), &mut self.scope) {
+            scope.runs.insert(run.name.clone(), outputs);
+        }
         Some((status, shown.unwrap_or_default()))
     }
 
@@ -237,23 +288,35 @@ impl<'s> Runner<'s> {
         };
         let (cx, root) = (&self.cx, subject.config.root());
         cx.reseed(&format!("{} {}", file.path, run.name));
-        let outputs = |kept: &Kept| {
-            Value::object(kept.state.outputs.iter().map(|(name, output)| (name.clone(), output.value.clone())))
+        let (setup_names, given, variables);
+        let (names, provider_names): (&dyn Scope, Option<&dyn Scope>) = match &self.scope {
+            Some(scope) => {
+                (given, variables) = scope.inputs(root, run, found);
+                (scope, Some(scope))
+            }
+            None => {
+                let outputs = |kept: &Kept| {
+                    Value::object(kept.state.outputs.iter().map(|(name, output)| (name.clone(), output.value.clone())))
+                };
+                let runs = self.states.values().map(|kept| (kept.run.clone(), outputs(kept))).collect();
+                let mut names = Names::new(cx, root, &self.offered, runs);
+                (given, variables) = (names.inputs(subject, (file, run), found), names.for_assertions(root, file, run));
+                stop_on_error(found)?;
+                let set = given.iter().filter(|(_, given)| !given.value.is_null());
+                names.variables.extend(set.map(|(name, given)| (name.clone(), given.value.clone())));
+                // OpenTofu ties a file's providers for good to the first outputs that there are, unless the run lists them.
+                if !names.runs.is_empty() && run.providers.is_empty() {
+                    self.provider_names.get_or_insert_with(|| names.clone());
+                }
+                setup_names = names;
+                let provider_names =
+                    self.provider_names.as_ref().or((!setup_names.runs.is_empty()).then_some(&setup_names));
+                (&setup_names, provider_names.map(|names| names as &dyn Scope))
+            }
         };
-        let runs = self.states.values().map(|kept| (kept.run.clone(), outputs(kept))).collect();
-        let mut names = Names::new(cx, root, &self.offered, runs);
-        let (given, variables) = (names.inputs(subject, (file, run), found), names.for_assertions(root, file, run));
         stop_on_error(found)?;
-
-        let set = given.iter().filter(|(_, given)| !given.value.is_null());
-        names.variables.extend(set.map(|(name, given)| (name.clone(), given.value.clone())));
-        // OpenTofu ties a file's providers for good to the first outputs that there are, unless the run lists them.
-        if !names.runs.is_empty() && run.providers.is_empty() {
-            self.provider_names.get_or_insert_with(|| names.clone());
-        }
-        let provider_names = self.provider_names.as_ref().or((!names.runs.is_empty()).then_some(&names));
         overrides.enter(file, run, found);
-        let setup = Setup { file, run, names: &names, provider_names, registry: &*self.registry, overrides };
+        let setup = Setup { file, run, cx, names, provider_names, registry: &*self.registry, overrides };
         let (config, graph) = setup.build(&subject.config, found)?;
         let nodes: usize = graph.nodes.iter().map(|node| cost::DECLARATION + node.needs.len() * cost::DEPENDENCY).sum();
         cx.charge(nodes + graph.resources().count() * cost::RESOURCE, run.header)
@@ -282,8 +345,18 @@ impl<'s> Runner<'s> {
 
     /// Its errors are reported, but fail no run.
     fn destroy(&mut self, kept: Kept, diagnostics: &mut Vec<Diagnostic>) {
-        let mut planner =
-            self.plan(&kept.validation, kept.state, Options { mode: PlanMode::Destroy, ..Options::default() });
+        let forces_destroy = self.cx.dialect.has(Switch::TestCleanupIgnoresPreventDestroy);
+        let options = Options { mode: PlanMode::Destroy, forces_destroy, ..Options::default() };
+        let mut planner = self.plan(&kept.validation, kept.state, options);
+        for change in &planner.refused {
+            let block = planner
+                .walk
+                .program
+                .graph
+                .find_resource(&planner.walk.program.config, &change.address.config_resource());
+            let header = block.map(|id| planner.walk.program.graph.header(&planner.walk.program.config, id));
+            self.cx.meets(Switch::TestCleanupIgnoresPreventDestroy, header);
+        }
         let mut found = std::mem::take(&mut planner.walk.diagnostics);
         if let Some(mut applied) = stop_on_error(&found).and_then(|()| self.apply(&planner, &mut found)) {
             found.append(&mut applied.walk.diagnostics);
@@ -350,7 +423,7 @@ fn fill_from_state(walk: &mut Walk, state: &State) {
     for id in without_value {
         let node = &program.graph.nodes[id];
         let value = match node.kind {
-            Kind::Resource => {
+            Kind::Resource if !program.cx.dialect.has(Switch::TestAssertionsNeedPlannedValues) => {
                 let block = &root.resources[node.index];
                 let stored =
                     state.instances.iter().filter(|(at, _)| at.module.is_root() && at.resource == block.address);

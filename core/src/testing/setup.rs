@@ -1,15 +1,16 @@
 //! Puts a test file's providers and overrides into a copy of the configuration.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 use std::rc::Rc;
 
-use planpad_language::address::{ConfigResource, Mode, ModulePath};
+use planpad_language::address::{ConfigResource, Mode, ModuleInstance, ModulePath};
 use planpad_language::config::{
     Child, Config, Module, ModuleId, ModuleNode, Output, ProviderBlock, Repetition, references,
 };
 use planpad_language::diagnostic::{Code, Diagnostic, has_errors};
-use planpad_language::eval::{self, Decoder};
+use planpad_language::dialect::Switch;
+use planpad_language::eval::{self, Context, Decoder, Scope};
 use planpad_language::provider::Registry;
 use planpad_language::source::Span;
 use planpad_language::syntax::{Body, Expr, ExprKind, Ident};
@@ -18,8 +19,8 @@ use planpad_planner::graph::{Graph, Kind, Link, find_module, guessed};
 
 use super::file::{RunBlock, TestFile};
 use super::mock::StandIn;
-use super::overrides::{Mock, Override, Values};
-use super::variables::Names;
+use super::overrides::{Mock, Override, Values, values_of};
+use super::substitution;
 
 /// The overrides that hold for a run.
 #[derive(Default)]
@@ -32,9 +33,10 @@ pub struct InForce {
 pub struct Setup<'t> {
     pub file: &'t TestFile,
     pub run: &'t RunBlock,
-    pub names: &'t Names,
+    pub cx: &'t Context,
+    pub names: &'t dyn Scope,
     /// What `provider` blocks are evaluated with once a run has outputs. Until then they stand in the module.
-    pub provider_names: Option<&'t Names>,
+    pub provider_names: Option<&'t dyn Scope>,
     pub registry: &'t dyn Registry,
     pub overrides: &'t InForce,
 }
@@ -42,7 +44,7 @@ pub struct Setup<'t> {
 /// A provider block of the root whose body the walk does not evaluate.
 enum Preset<'t> {
     Mock(&'t Mock),
-    Body(&'t Body, &'t Names),
+    Body(&'t Body, &'t dyn Scope),
 }
 
 impl InForce {
@@ -71,16 +73,24 @@ impl<'t> Setup<'t> {
         let presets = self.add_providers(&mut config, diagnostics);
         self.overrides.resources.values().for_each(|entry| diagnostics.extend(check_target(original, entry).err()));
         self.override_modules(original, &mut config, diagnostics);
+        let preset_modules = self.replace_modules(original, &mut config, diagnostics);
         if has_errors(diagnostics) {
             return None;
         }
-        let mut graph = Graph::new(&self.names.cx.sources, &config, self.registry, diagnostics);
+        let mut graph = Graph::new(&self.cx.sources, &config, self.registry, diagnostics);
+        graph.preset_modules = preset_modules;
         self.preset_providers(&config, &mut graph, &presets, diagnostics);
         for id in graph.resources().collect::<Vec<_>>() {
             let (address, binding) = (graph.config_resource(&config, id), graph.binding(id));
             let provider = binding.config.as_ref().and_then(|found| found.node).map(|node| &graph.nodes[node]);
             let preset =
                 provider.filter(|node| node.module == ModuleId::ROOT).and_then(|node| presets.get(&node.index));
+            if self.cx.dialect.has(Switch::TestMockRules) {
+                let mock = if let Some(Preset::Mock(mock)) = preset { mock.data.as_ref() } else { None };
+                let replacements = substitution::in_force(self.file, self.run);
+                substitution::rebind((self.cx, &config), &mut graph, id, (replacements, mock), diagnostics);
+                continue;
+            }
             let values = match (self.overrides.resources.get(&address), preset) {
                 (Some(entry), _) => entry.values.clone(),
                 (None, Some(Preset::Mock(mock))) => mock.values_for(&address),
@@ -110,7 +120,7 @@ impl<'t> Setup<'t> {
                 }
             };
             let instances = block.for_each.as_ref().and_then(|expr| {
-                let (cx, start) = (&self.names.cx, diagnostics.len());
+                let (cx, start) = (self.cx, diagnostics.len());
                 let value = eval::evaluate(cx, self.names, expr, diagnostics);
                 let entries = (!has_errors(&diagnostics[start..])).then_some(value)?;
                 eval::for_each_entries(cx, &entries, expr.span, false).map_err(|error| diagnostics.push(error)).ok()
@@ -143,12 +153,37 @@ impl<'t> Setup<'t> {
                         Some(provider) => Decoder::new(body, &provider.config_schema().block),
                         None => guessed(body).1,
                     };
-                    decoder.evaluate(&names.cx, *names, diagnostics)
+                    decoder.evaluate(self.cx, *names, diagnostics)
                 }
                 _ => Value::null(Type::Dynamic),
             };
             graph.preset_providers.insert(id, value);
         }
+    }
+
+    /// Carries out Terraform's overrides of whole module calls, and returns those of single instances.
+    fn replace_modules(
+        &self,
+        original: &Config,
+        config: &mut Config,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Vec<(ModuleInstance, Value)> {
+        let (mut of_instances, mut seen) = (Vec::new(), BTreeSet::new());
+        for entry in substitution::in_force(self.file, self.run).filter(|entry| entry.target.resource.is_none()) {
+            let (outputs, target) = (entry.given.evaluate(self.cx, diagnostics), entry.target.module.path());
+            let values = values_of(&outputs).unwrap_or_default();
+            match find_module(original, &target.0) {
+                _ if entry.target.has_keys() => of_instances.push((entry.target.module.clone(), outputs)),
+                _ if !seen.insert(target.clone()) => {}
+                Ok(id) => hollow(&mut config.modules[id], &values),
+                Err((parent, Some(call))) if original.modules[parent].path.0.len() + 1 == target.0.len() => {
+                    let entry = Override { kind: "override_module".into(), target, span: entry.span, values };
+                    add_absent(config, (parent, call), &entry);
+                }
+                Err(_) => {}
+            }
+        }
+        of_instances
     }
 
     fn override_modules(&self, original: &Config, config: &mut Config, diagnostics: &mut Vec<Diagnostic>) {

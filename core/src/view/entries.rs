@@ -9,10 +9,10 @@ use planpad_language::schema::Trust;
 use planpad_language::source::Range;
 use planpad_language::value::PathStep;
 use planpad_planner::graph::{Kind, NodeId};
-use planpad_planner::plan::{Action, Change, OutputChange, Planner};
+use planpad_planner::plan::{Action, Change, Invocation, OutputChange, Planner};
 use planpad_planner::render::{self, DiffLine};
 use planpad_planner::walk::{Program, Status};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use crate::analysis::Subject;
@@ -66,6 +66,7 @@ pub struct PlanEntry {
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 enum EntryKind {
     Resource,
+    Action,
     Output,
     Drift,
 }
@@ -143,6 +144,7 @@ pub fn entries(planner: &Planner) -> (Vec<PlanEntry>, Vec<Subject>) {
     let mut list = List { planner, program: &planner.walk.program, found: Vec::new() };
     list.add_changes();
     list.add_blocked_resources();
+    list.add_invocations();
     list.add_outputs();
     for (entry, subject) in list.found.iter_mut().take(WITH_LINES) {
         entry.lines = Some(lines(planner, *subject));
@@ -157,6 +159,9 @@ pub fn lines(planner: &Planner, subject: Subject) -> Vec<DiffLine> {
         Subject::Drift(at) => (render::drift_lines(plan, &plan.drift[at]), render::unseen_in_change(&plan.drift[at])),
         Subject::Change(at) => {
             (render::change_lines(&plan.changes[at], plan.dialect), render::unseen_in_change(&plan.changes[at]))
+        }
+        Subject::Invocation(at) => {
+            (render::change_lines(&plan.invocations[at].change, plan.dialect), Default::default())
         }
         Subject::Output(at) => {
             let (change, root) = (&plan.outputs[at], planner.walk.program.config.root());
@@ -223,6 +228,34 @@ impl List<'_> {
             let headline = "is left as it is, since the configuration cannot be read well enough to judge it";
             let entry = PlanEntry::blocked(EntryKind::Resource, address.to_string(), headline.to_owned());
             self.found.push((PlanEntry { module: module_name(&address.module.path()), ..entry }, Subject::Held(at)));
+        }
+    }
+
+    fn add_invocations(&mut self) {
+        let (Program { graph, config, .. }, mut seen) = (self.program, FxHashMap::default());
+        for (at, Invocation { change, trigger, .. }) in self.planner.plan.invocations.iter().enumerate() {
+            let mut address = change.address.to_string();
+            if let Some(firing) = trigger {
+                // One action can run many times, even for one event of one resource.
+                let times: &mut usize =
+                    seen.entry((&change.address, &firing.resource, firing.event.keyword())).or_default();
+                *times += 1;
+                let again = if *times > 1 { format!(", run {times}") } else { String::new() };
+                address += &format!(" ({} of {}{again})", firing.event.keyword(), firing.resource);
+            }
+            let id = graph.find_resource(config, &change.address.config_resource());
+            let (action, (range, node)) = (&change.address.resource, self.declaration(id));
+            let provider = self.planner.walk.provider_of(id, &change.provider, action);
+            let docs = provider.and_then(|provider| provider.docs_url(action.mode, &action.type_name)).map(Rc::from);
+            let entry = PlanEntry {
+                kind: EntryKind::Action,
+                address,
+                range,
+                node,
+                docs,
+                ..PlanEntry::of_change(change, false, self.planner.plan.dialect)
+            };
+            self.found.push((entry, Subject::Invocation(at)));
         }
     }
 

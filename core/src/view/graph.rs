@@ -54,6 +54,7 @@ enum NodeKind {
     Resource,
     Data,
     Ephemeral,
+    Action,
     Output,
     Provider,
     Check,
@@ -131,7 +132,7 @@ fn junctions(graph: &Graph, ids: &PerNode<Rc<str>>) -> Junctions {
 }
 
 /// One for each pair of nodes. A call and its end have one id.
-fn edges(Program { cx, graph, .. }: &Program, ids: &PerNode<Rc<str>>, junctions: &Junctions) -> Vec<GraphEdge> {
+fn edges(Program { cx, graph, config, .. }: &Program, ids: &PerNode<Rc<str>>, junctions: &Junctions) -> Vec<GraphEdge> {
     let (mut edges, mut drawn) = (Vec::new(), FxHashSet::default());
     // The last node that was found to need each, so that a repeated reference to a module costs nothing.
     let mut needed_by = graph.nodes.same_ids(None);
@@ -155,6 +156,19 @@ fn edges(Program { cx, graph, .. }: &Program, ids: &PerNode<Rc<str>>, junctions:
                     let range = edge.span.map(|span| cx.sources.range(span));
                     edges.push(GraphEdge { from: from.clone(), to: ids[id].clone(), range, cycle });
                 }
+            }
+        }
+    }
+    // A change waits for the actions before it, and an action after a change waits for that change.
+    for (&id, needs) in &graph.triggers {
+        let is_action =
+            |to: NodeId| graph.nodes[to].kind == Kind::Resource && graph.block(config, to).address.mode == Mode::Action;
+        let after = needs.after.iter().filter(|edge| is_action(edge.to)).map(|edge| (id, edge.to, edge.span));
+        for (from, to, span) in needs.before.iter().map(|edge| (edge.to, id, edge.span)).chain(after) {
+            // An action that runs both before and after is drawn only before.
+            if !drawn.contains(&(&ids[to], &ids[from])) && drawn.insert((&ids[from], &ids[to])) {
+                let range = span.map(|span| cx.sources.range(span));
+                edges.push(GraphEdge { from: ids[from].clone(), to: ids[to].clone(), range, cycle: false });
             }
         }
     }
@@ -190,7 +204,8 @@ fn nodes(
             Kind::Output => NodeKind::Output,
             Kind::Resource => match graph.block(config, id).address.mode {
                 Mode::Managed => NodeKind::Resource,
-                Mode::Data => NodeKind::Data,
+                Mode::Data | Mode::List => NodeKind::Data,
+                Mode::Action => NodeKind::Action,
                 Mode::Ephemeral => NodeKind::Ephemeral,
             },
         };
@@ -260,8 +275,8 @@ fn drawn_for(graph: &Graph, id: NodeId) -> Vec<NodeId> {
 fn tally(planner: &Planner) -> (FxHashMap<NodeId, Action>, FxHashMap<NodeId, usize>) {
     let (graph, config) = (&planner.walk.program.graph, &planner.walk.program.config);
     let (mut actions, mut counts) = (FxHashMap::default(), FxHashMap::default());
-    let shown: Vec<_> =
-        planner.plan.changes.iter().filter(|change| planpad_planner::render::is_shown(change)).collect();
+    let changes = planner.plan.changes.iter().filter(|change| planpad_planner::render::is_shown(change));
+    let shown: Vec<_> = changes.chain(planner.plan.invocations.iter().map(|invocation| &invocation.change)).collect();
     for run in shown.chunk_by(|a, b| super::is_same_resource(a, b)) {
         if let Some(id) = graph.find_resource(config, &run[0].address.config_resource()) {
             let most = actions.entry(id).or_insert(Action::NoOp);

@@ -218,7 +218,7 @@ fn cloud_view(planner: &Planner, Remote { cloud, .. }: Remote) -> CloudView {
 
 /// The operations of an apply, in the form that the page steps through.
 pub fn steps(operations: Vec<Operation>) -> Vec<ApplyStep> {
-    let view = |Operation { address, action, outcome, waits_for }| ApplyStep {
+    let view = |Operation { address, action, outcome, waits_for, .. }| ApplyStep {
         address: address.to_string(),
         action,
         outcome,

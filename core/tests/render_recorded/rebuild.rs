@@ -106,6 +106,7 @@ fn change(schemas: &Json, entry: &Json, marks: Option<&Json>) -> Change {
         after: value(&recorded["after"], &recorded["after_unknown"], marks.unwrap_or(&recorded["after_sensitive"])),
         replace_paths: items(&recorded["replace_paths"]).map(path).collect(),
         importing: recorded["importing"]["id"].as_str().map(Into::into),
+        import_identity: None,
         generated_config: recorded["generated_config"].as_str().map(Into::into),
     }
 }

@@ -51,6 +51,21 @@ pub fn hooks(name: &str) -> Option<LocalHooks> {
                 Ok(config.with_texts([("stdout", ""), ("stderr", "")]).with([("exit_code", Value::number(0_i64))]))
             })
         },
+        "action" => LocalHooks {
+            remarks: |config| {
+                Vec::from_iter(
+                    (config.get("command").and_then(Value::as_str) != Some("true"))
+                        .then(|| super::not_run("local_command")),
+                )
+            },
+            ..LocalHooks::creating(|_, config| match config.get("command").and_then(Value::as_str) {
+                // Of all commands, only these two end the same way on every machine.
+                Some("false") => {
+                    Err(Problem::error(Code::ErrorWhenInvokingAction, "The command `false` always fails."))
+                }
+                _ => Ok(config.clone()),
+            })
+        },
         "file" => LocalHooks { create: |world, planned| write(world, planned, Code::CreateLocalFileError), ..file },
         "sensitive_file" => {
             LocalHooks { create: |world, planned| write(world, planned, Code::CreateLocalSensitiveFileError), ..file }

@@ -79,3 +79,9 @@ fn no_result(refusal: &str, meanwhile: &str, names: &str) -> Problem {
         format!("Planpad {refusal}, so for now {meanwhile}. Set {names} in the Cloud tab, under Data sources.");
     Problem::advice(Code::NoResultIsSet, detail)
 }
+
+/// The advice on an action, which Planpad never carries out.
+pub fn not_run(type_name: &str) -> Problem {
+    let detail = format!("Planpad does not carry out `{type_name}`. It takes it to succeed and to change nothing.");
+    Problem::advice(Code::ActionIsNotRun, detail)
+}

@@ -3,6 +3,7 @@
 //!
 //! Invariant: members are in the order of the attributes of the object that they describe.
 
+mod deprecated;
 pub mod facts;
 pub mod meaning;
 pub mod shape;

@@ -78,13 +78,17 @@ impl Section {
     /// A data source or an ephemeral resource also takes the rules of the resource type of its name, unless those
     /// are marked `resource.`.
     pub fn is_about(&self, mode: Mode, type_name: &str) -> bool {
-        self.names(mode, type_name) || self.types.iter().any(|pattern| matches(pattern, type_name))
+        // An action or a list shares nothing but its name with a resource type.
+        let is_like_resource = !matches!(mode, Mode::Action | Mode::List);
+        self.names(mode, type_name) || is_like_resource && self.types.iter().any(|pattern| matches(pattern, type_name))
     }
 
     /// Whether it is meant for this very type. Trust is never taken over from another.
     pub fn names(&self, mode: Mode, type_name: &str) -> bool {
         self.types.iter().any(|pattern| match mode {
             Mode::Managed => matches(pattern.strip_prefix("resource.").unwrap_or(pattern), type_name),
+            Mode::Action => pattern.strip_prefix("action.").is_some_and(|pattern| matches(pattern, type_name)),
+            Mode::List => pattern.strip_prefix("list.").is_some_and(|pattern| matches(pattern, type_name)),
             _ => pattern.strip_prefix("data.").is_some_and(|pattern| matches(pattern, type_name)),
         })
     }

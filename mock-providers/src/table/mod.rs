@@ -86,6 +86,11 @@ impl Table {
         self.line(&format!("{} {type_name}", mode.keyword()))?.map(|line| decode(self, &line)).transpose()
     }
 
+    /// The identity of a resource type. `None` if it has none.
+    pub fn identity_entry(&self, type_name: &str) -> Result<Option<Entry>> {
+        self.line(&format!("identity {type_name}"))?.map(|line| decode(self, &line)).transpose()
+    }
+
     /// Decodes the entry for the `provider` block.
     pub fn config_entry(&self) -> Result<Entry> {
         decode(self, &self.line("provider")?.ok_or("it has no `provider` line")?)

@@ -1,7 +1,7 @@
 // Generated from the serde types in core/ by `npm run generate`. Do not edit.
 
 export type Action =
-  "no-op" | "read" | "create" | "update" | "forget" | "create-then-delete" | "delete-then-create" | "delete";
+  "no-op" | "read" | "invoke" | "create" | "update" | "forget" | "create-then-delete" | "delete-then-create" | "delete";
 
 /** A plan made as far as the text allows. */
 export type Analysis = {
@@ -243,7 +243,7 @@ export type Enter = "always" | "unless-listed" | "if-prefix" | "never";
 /** `blocked` is never a change: an error here or upstream keeps it from being planned. `no-op` is only moved or imported. */
 export type EntryAction = "blocked" | Action;
 
-export type EntryKind = "resource" | "output" | "drift";
+export type EntryKind = "resource" | "action" | "output" | "drift";
 
 /** What a line of the console gives. */
 export type Evaluation = {
@@ -470,7 +470,17 @@ export type NewName = {
  * the outputs of a module for all that refer to it as a whole.
  */
 export type NodeKind =
-  "variable" | "local" | "resource" | "data" | "ephemeral" | "output" | "provider" | "check" | "module" | "junction";
+  | "variable"
+  | "local"
+  | "resource"
+  | "data"
+  | "ephemeral"
+  | "action"
+  | "output"
+  | "provider"
+  | "check"
+  | "module"
+  | "junction";
 
 export type NodeStatus = "ok" | "error" | "blocked" | "skipped";
 
@@ -884,7 +894,17 @@ export type StepKind = "write" | "remove" | "run" | "clock" | "mark" | "env" | "
 export type TestResult = { file: string; run: string; status: string };
 
 /** As in a plan's last line, where a replacement is one add and one destroy. */
-export type Totals = { import: number; add: number; change: number; destroy: number; forget: number };
+export type Totals = {
+  import: number;
+  add: number;
+  change: number;
+  destroy: number;
+  forget: number;
+  /**
+   * Runs of Terraform's actions.
+   */
+  invoke: number;
+};
 
 /** How far a mock's plans for a resource type can be trusted. */
 export type Trust = "checked" | "measured" | "inherited" | "documented" | "declared" | "schema-only" | "no-schema";

@@ -11,18 +11,21 @@ pub use pattern::Address;
 pub use reference::{Reference, Subject};
 
 use crate::diagnostic::Diagnostic;
-use crate::dialect::Dialect;
+use crate::dialect::{Dialect, Switch};
 use crate::limits::NAME_BYTES;
 use crate::source::Span;
 use crate::syntax::source_string;
 use crate::value::Value;
 
-/// Which kind of block declares a resource: `data`, `ephemeral` or `resource`.
+/// Which kind of block declares a resource: `data`, `ephemeral` or `resource`. Terraform's `action` and `list` blocks
+/// also have a provider, a schema and instances, so they count too, although no state holds them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Mode {
     Data,
     Ephemeral,
     Managed,
+    Action,
+    List,
 }
 
 /// What tells instances apart: nothing, an index from `count`, or a key from `for_each`.
@@ -83,12 +86,26 @@ pub struct ProviderInstance {
 }
 
 impl Mode {
+    /// Every mode, in the order of the variants.
+    pub const ALL: [Mode; 5] = [Mode::Data, Mode::Ephemeral, Mode::Managed, Mode::Action, Mode::List];
+
+    /// Whether `dialect` has blocks of this mode.
+    pub fn exists_in(self, dialect: Dialect) -> bool {
+        match self {
+            Mode::Action => dialect.has(Switch::Actions),
+            Mode::List => dialect.has(Switch::QueryFiles),
+            Mode::Data | Mode::Ephemeral | Mode::Managed => true,
+        }
+    }
+
     /// The mode's name in state files and plans.
     pub fn name(self) -> &'static str {
         match self {
             Mode::Data => "data",
             Mode::Ephemeral => "ephemeral",
             Mode::Managed => "managed",
+            Mode::Action => "action",
+            Mode::List => "list",
         }
     }
 

@@ -39,16 +39,28 @@ impl Address {
 
     /// Reads the whole of `source`, such as the value of a flag.
     pub fn parse(source: &Source) -> Result<Address, Diagnostic> {
-        let (expr, mut errors) = syntax::parse_expression(source);
-        match expr.as_traversal() {
-            _ if !errors.is_empty() => Err(errors.swap_remove(0)),
-            Some(traversal) => Address::from_traversal(&traversal),
-            None => Err(invalid(expr.span, "An address is made of names, dots and constant keys.")),
-        }
+        Address::from_traversal(&parse_traversal(source)?)
+    }
+
+    /// Reads the whole of `source` as the address of an action, or of one of its instances.
+    pub fn parse_action(source: &Source) -> Result<Address, Diagnostic> {
+        let traversal = parse_traversal(source)?;
+        Address::read(&traversal, &[Mode::Action]).ok().filter(Address::is_action).ok_or_else(|| {
+            invalid(traversal.span(), "An action's address is `action.TYPE.NAME`, after any modules that it is in.")
+        })
+    }
+
+    fn is_action(&self) -> bool {
+        self.resource.as_ref().is_some_and(|(resource, _)| resource.mode == Mode::Action)
     }
 
     /// Reads a traversal as the address of a module or a resource, with or without keys.
     pub fn from_traversal(traversal: &Traversal) -> Result<Address, Diagnostic> {
+        Address::read(traversal, &[Mode::Data, Mode::Ephemeral])
+    }
+
+    /// `modes` are those whose keyword may come before a type.
+    fn read(traversal: &Traversal, modes: &[Mode]) -> Result<Address, Diagnostic> {
         check_length(&traversal.root.name, traversal.root.span)?;
         for step in &traversal.steps {
             match &step.kind {
@@ -70,11 +82,8 @@ impl Address {
         if reader.is_done() {
             return Ok(Address { module, resource: None });
         }
-        let mode = match reader.peek_name().as_deref() {
-            Some("data") => Mode::Data,
-            Some("ephemeral") => Mode::Ephemeral,
-            _ => Mode::Managed,
-        };
+        let word = reader.peek_name();
+        let mode = modes.iter().copied().find(|mode| word.as_deref() == Some(mode.keyword())).unwrap_or(Mode::Managed);
         reader.at += usize::from(mode != Mode::Managed);
         let (Some(type_name), Some(name)) = (reader.name(), reader.name()) else {
             return Err(invalid(
@@ -108,7 +117,7 @@ impl Address {
     }
 
     /// Whether this names `module` or a module above it.
-    fn contains_module(&self, module: &ModuleInstance) -> bool {
+    pub fn contains_module(&self, module: &ModuleInstance) -> bool {
         let last = self.module.0.len().saturating_sub(1);
         let fits = |at: usize| {
             let ((name, key), (other_name, other_key)) = (&self.module.0[at], &module.0[at]);
@@ -184,6 +193,14 @@ impl Reader<'_> {
         self.at += 1;
         Ok(key)
     }
+}
+
+fn parse_traversal(source: &Source) -> Result<Traversal, Diagnostic> {
+    let (expr, mut errors) = syntax::parse_expression(source);
+    if !errors.is_empty() {
+        return Err(errors.swap_remove(0));
+    }
+    expr.as_traversal().ok_or_else(|| invalid(expr.span, "An address is made of names, dots and constant keys."))
 }
 
 fn invalid(span: Span, detail: &str) -> Diagnostic {

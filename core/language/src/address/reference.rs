@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::{InstanceKey, Mode, Resource};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::dialect::Dialect;
 use crate::source::Span;
 use crate::syntax::{Step, StepKind, Traversal};
 
@@ -75,6 +76,35 @@ impl<'a> Reference<'a> {
                 .detail("An instance key is a whole number or a string."));
         }
         Ok(reference)
+    }
+
+    /// As [`Reference::parse`], with the words that only `dialect` gives a meaning. Elsewhere they are resource types.
+    pub fn parse_in(traversal: &'a Traversal, dialect: Dialect) -> Result<Reference<'a>, Diagnostic> {
+        match &*traversal.root.name {
+            "action" if Mode::Action.exists_in(dialect) => {
+                let action = Reference::parse_as(Mode::Action, traversal)?;
+                Err(Diagnostic::error(action.span, Code::InvalidReference)
+                    .detail("An action has no value. Only the `actions` of an `action_trigger` block can name one."))
+            }
+            "list" if Mode::List.exists_in(dialect) => Reference::parse_as(Mode::List, traversal),
+            _ => Reference::parse(traversal),
+        }
+    }
+
+    /// Reads `WORD.TYPE.NAME` as a resource of `mode`.
+    pub fn parse_as(mode: Mode, traversal: &'a Traversal) -> Result<Reference<'a>, Diagnostic> {
+        let [
+            Step { kind: StepKind::Attribute(type_name), .. },
+            Step { kind: StepKind::Attribute(name), span },
+            rest @ ..,
+        ] = &traversal.steps[..]
+        else {
+            let word = mode.keyword();
+            return Err(Diagnostic::error(traversal.span(), Code::InvalidReference)
+                .detail(format!("`{word}` must go on with a type and a name, as in `{word}.TYPE.NAME`.")));
+        };
+        let subject = Subject::Resource(Resource { mode, type_name: type_name.clone(), name: name.clone() });
+        Ok(Reference { subject, span: traversal.root.span.to(*span), rest })
     }
 
     /// The constant instance key of a resource or module, and the steps after it.

@@ -4,6 +4,7 @@
 //! state file can be dropped in, and shows no drift.
 
 mod attributes;
+mod identity;
 mod keys;
 mod remote;
 

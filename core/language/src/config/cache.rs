@@ -50,12 +50,23 @@ impl Cache {
 
     /// `None` if the workspace has no such folder. Its diagnostics are given the first time in each run.
     pub(super) fn folder(&mut self, cx: &Context, path: &str, diagnostics: &mut Vec<Diagnostic>) -> Option<Rc<Folder>> {
+        self.folder_with(cx, path, Vec::new(), diagnostics)
+    }
+
+    /// As [`Cache::folder`], with the declarations of the files `more` too.
+    pub(super) fn folder_with(
+        &mut self,
+        cx: &Context,
+        path: &str,
+        more: Vec<Rc<Source>>,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<Rc<Folder>> {
         if let Some(folder) = self.visited.get(path) {
             return folder.clone();
         }
         let path: Rc<str> = path.into();
         let folder = files::configuration(&cx.sources, &path, diagnostics)
-            .map(|sources| self.merged(cx, &path, &sources, diagnostics));
+            .map(|sources| self.merged(cx, &path, &[sources, more].concat(), diagnostics));
         self.visited.insert(path, folder.clone());
         folder
     }

@@ -11,6 +11,7 @@ use super::{Config, Module, ModuleId, Variable, is_brief};
 use crate::address::{Reference, Subject};
 use crate::cause::Origin;
 use crate::diagnostic::{Code, Diagnostic, has_errors};
+use crate::dialect::Switch;
 use crate::eval::{self, Context, Name, Phase, Scope};
 use crate::functions::WORKING_DIRECTORY;
 use crate::source::Span;
@@ -133,6 +134,11 @@ impl<'a> Early<'a> {
         if variable.broken {
             return Err(Slot::Broken);
         }
+        let has_constants = self.cx.dialect.has(Switch::ConstVariables);
+        if has_constants && !variable.constant {
+            let cause = self.cx.causes.origin(Origin::Declared(format!("var.{name}").into()), variable.header);
+            return Err(Slot::Known(Value::unknown_because(Type::Dynamic, cause)));
+        }
         let missing = match (self.config.modules[id].parent, self.values.given.get(name)) {
             (Some((parent, at)), _) => {
                 let call = &self.module(parent).calls[at];
@@ -148,6 +154,8 @@ impl<'a> Early<'a> {
                 diagnostics.extend_from_slice(errors);
                 return Err(Slot::Failed);
             }
+            // Validation reports a `const` variable that has no value, whether or not anything needs it.
+            (None, None) if has_constants && variable.default.is_none() => return Err(Slot::Broken),
             (None, None) => Diagnostic::error(variable.header, Code::FailedToRequestInput.with(&[&name])),
         };
         Err(variable.default.clone().map_or_else(
@@ -174,6 +182,7 @@ impl<'a> Early<'a> {
             Frame { named, module: id, expr: expr.clone(), place, needs: Vec::new(), next: 0, has_failed: false };
         eval::each_name(expr, &mut |name| {
             let need = match name {
+                Name::Reference(traversal) if eval::is_type_keyword(traversal, self.cx.dialect) => Ok(None),
                 Name::Reference(traversal) => Reference::parse(traversal).and_then(|reference| {
                     self.need(id, &reference, purpose).map_err(|error| match reference.subject {
                         Subject::Local(name) if is_brief(diagnostics) => {
@@ -195,6 +204,8 @@ impl<'a> Early<'a> {
             };
             match need {
                 Ok(need) => frame.needs.extend(need),
+                // It then reads as unknown.
+                Err(error) if error.from_unknown && self.cx.dialect.has(Switch::ConstVariables) => {}
                 Err(error) => {
                     frame.has_failed = true;
                     let may_be_hidden = self.module(id).incomplete
@@ -375,4 +386,5 @@ fn too_early(span: Span, code: Code, purpose: &str, when: &str) -> Diagnostic {
             "{purpose} is worked out while the configuration is loading, {when}, so it cannot depend on this."
         ))
         .hint("It can use variables, local values, `path`, `terraform.workspace` and built-in functions.")
+        .about_unknown()
 }

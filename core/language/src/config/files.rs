@@ -37,6 +37,16 @@ pub fn configuration(sources: &Sources, folder: &str, advice: &mut Vec<Diagnosti
     Some(files)
 }
 
+/// The query files directly in `folder`, by name.
+pub fn queries(sources: &Sources, folder: &str) -> Vec<Rc<Source>> {
+    let is_query = |source: &Rc<Source>| FileKind::Query.matches(&source.path) && !name(source).starts_with('.');
+    directly_in(sources, folder)
+        .iter()
+        .filter(|source| is_query(source))
+        .filter_map(|source| sources.find(&source.path))
+        .collect()
+}
+
 /// The variables files that are read without being asked for, the one that wins last.
 pub fn variables(sources: &Sources, asked_for: &[String], advice: &mut Vec<Diagnostic>) -> Vec<Rc<Source>> {
     let mut files: Vec<_> =

@@ -21,6 +21,8 @@ pub struct Inputs {
     pub env: Vec<(String, String)>,
     /// In the order given: the later one wins.
     pub flags: Vec<InputFlag>,
+    /// The root module's query files are loaded too, as `validate -query` asks.
+    pub reads_queries: bool,
 }
 
 pub enum InputFlag {
@@ -30,6 +32,7 @@ pub enum InputFlag {
     File(String),
 }
 
+#[derive(Clone)]
 pub struct Given {
     /// As parsed, and not yet converted to the variable's type.
     pub value: Value,
@@ -109,6 +112,22 @@ pub fn offered(cx: &Context, inputs: &Inputs, diagnostics: &mut Vec<Diagnostic>)
         Offer::File(assignment) => (name, eval::constant(cx, &assignment.value, offers.diagnostics)),
     };
     offers.latest.into_iter().map(value).collect()
+}
+
+/// What `inputs` give each of `variables` that they give anything, or else why that cannot be read.
+pub fn offered_to(
+    cx: &Context,
+    inputs: &Inputs,
+    variables: Table<Rc<str>, Variable>,
+) -> Table<Rc<str>, Result<Given, Vec<Diagnostic>>> {
+    let module = Module { variables, ..Module::default() };
+    let Values { given, mut errors } =
+        read(cx, &mut Cache::default(), inputs, &module, &mut Vec::new(), &mut Vec::new());
+    let outcome = |(name, given): (Rc<str>, Given)| match given.failed {
+        true => (name.clone(), Err(errors.remove(&name).unwrap_or_default())),
+        false => (name, Ok(given)),
+    };
+    given.into_iter().map(outcome).collect()
 }
 
 impl ValuesFile {

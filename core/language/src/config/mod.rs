@@ -8,6 +8,7 @@
 mod backend;
 mod cache;
 mod calls;
+mod constants;
 mod constraint;
 mod decode;
 mod early;
@@ -36,10 +37,9 @@ use std::rc::Rc;
 pub use backend::LocalBackend;
 pub use backend::{BACKENDS, CLOUD, arguments_in, backends_in};
 pub use cache::Cache;
-pub use constraint::Constraint;
 pub use decode::Decoder;
 pub use decode::{declarations, references};
-pub use inputs::{Given, InputFlag, Inputs, offered};
+pub use inputs::{Given, InputFlag, Inputs, offered, offered_to};
 pub use lock_file::{LOCK_FILE, LockFile, LockedVersion};
 pub use manifest::PINS_FILE;
 pub use model::*;
@@ -53,6 +53,7 @@ pub use state_location::{local_state_location, state_locations};
 pub use version::{Requirement, major, newest_allowed};
 
 use crate::diagnostic::Diagnostic;
+pub use crate::eval::Constraint;
 use crate::eval::Context;
 use crate::provider::Registry;
 
@@ -94,7 +95,8 @@ pub fn load_folder(
     let mut found = Vec::new();
     let mut input_diagnostics = Vec::new();
     cache.start_run(cx.dialect);
-    let root = cache.folder(cx, folder, &mut found).unwrap_or_default();
+    let queries = if inputs.reads_queries { files::queries(&cx.sources, folder) } else { Vec::new() };
+    let root = cache.folder_with(cx, folder, queries, &mut found).unwrap_or_default();
     let mut stand_ins = if folder == "." { StandIns::read(cx, &mut found) } else { StandIns::default() };
     let module = stand_ins.declare_in(cx, &root.module);
     let mut values = inputs::read(cx, cache, inputs, &module, &mut found, &mut input_diagnostics);

@@ -13,7 +13,7 @@ use crate::address::{Address, ConfigResource, InstanceKey, ModulePath, ProviderS
 use crate::ids::IdVec;
 use crate::source::Span;
 use crate::syntax::{Attribute, Body, Expr, Ident, Traversal};
-use crate::value::{Path, Value};
+use crate::value::{Path, Type, Value};
 
 /// Declarations by name, in source order. Other stages refer to them by position.
 pub type Table<K, V> = IndexMap<K, V, FxBuildHasher>;
@@ -103,11 +103,37 @@ pub struct Variable {
     pub nullable: bool,
     pub sensitive: bool,
     pub ephemeral: bool,
+    /// Its value must be known while the configuration is loading.
+    pub constant: bool,
     pub deprecated: Option<Rc<str>>,
+    /// Where `deprecated` is set, or else the header.
+    pub deprecated_span: Span,
     pub validations: Vec<Condition>,
     /// A `-var` or `TF_VAR_` value is taken as a string, and not read as an expression.
     pub takes_plain_text: bool,
     pub broken: bool,
+}
+
+impl Variable {
+    /// One that sets nothing.
+    pub fn new(name: Ident, header: Span) -> Variable {
+        Variable {
+            name,
+            header,
+            constraint: Type::Dynamic.into(),
+            default: None,
+            description: None,
+            nullable: true,
+            sensitive: false,
+            ephemeral: false,
+            constant: false,
+            deprecated: None,
+            deprecated_span: header,
+            validations: Vec::new(),
+            takes_plain_text: true,
+            broken: false,
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -121,10 +147,14 @@ pub struct Output {
     pub name: Ident,
     pub header: Span,
     pub value: Rc<Expr>,
+    /// Its `type`.
+    pub constraint: Option<Constraint>,
     pub description: Option<Rc<str>>,
     pub sensitive: bool,
     pub ephemeral: bool,
     pub deprecated: Option<Rc<str>>,
+    /// Where `deprecated` is set, or else the header.
+    pub deprecated_span: Span,
     pub depends_on: Vec<Traversal>,
     pub preconditions: Vec<Condition>,
     pub broken: bool,
@@ -137,10 +167,12 @@ impl Output {
             name,
             header,
             value,
+            constraint: None,
             description: None,
             sensitive: false,
             ephemeral: false,
             deprecated: None,
+            deprecated_span: header,
             depends_on: Vec::new(),
             preconditions: Vec::new(),
             broken: false,
@@ -185,11 +217,72 @@ pub struct ResourceBlock {
     pub ignore_changes: IgnoreChanges,
     /// Each is a reference to a resource whose index may be `count.index` or `each.key`. JSON is already native.
     pub replace_triggered_by: Vec<Rc<Expr>>,
+    pub action_triggers: Vec<ActionTrigger>,
+    /// An `action` or `list` block has a `config` block, which is then its `body`.
+    pub has_config: bool,
+    /// The `limit` and `include_resource` of a `list` block.
+    pub list_options: Vec<Attribute>,
     pub connection: Option<Connection>,
     pub provisioners: Vec<Provisioner>,
     /// The position in `checks` of the block that this data source stands in.
     pub check: Option<usize>,
     pub broken: bool,
+}
+
+/// An `action_trigger` block in a resource's `lifecycle`.
+#[derive(Clone)]
+pub struct ActionTrigger {
+    pub header: Span,
+    pub events: Vec<ActionEvent>,
+    pub condition: Option<Rc<Expr>>,
+    /// Each action, and the expression that names it. That may go on with a key. JSON is already native.
+    pub actions: Vec<(Resource, Rc<Expr>)>,
+}
+
+/// When a trigger fires. A replacement counts as a create.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ActionEvent {
+    BeforeCreate,
+    BeforeUpdate,
+    AfterCreate,
+    AfterUpdate,
+}
+
+impl ActionEvent {
+    /// Every event, in the order of the variants, with its keyword and its name in JSON.
+    pub const ALL: [(ActionEvent, &str, &str); 4] = [
+        (ActionEvent::BeforeCreate, "before_create", "BeforeCreate"),
+        (ActionEvent::BeforeUpdate, "before_update", "BeforeUpdate"),
+        (ActionEvent::AfterCreate, "after_create", "AfterCreate"),
+        (ActionEvent::AfterUpdate, "after_update", "AfterUpdate"),
+    ];
+
+    /// As `events` has it.
+    pub fn keyword(self) -> &'static str {
+        ActionEvent::ALL[self as usize].1
+    }
+
+    /// As a plan's JSON has it.
+    pub fn json_name(self) -> &'static str {
+        ActionEvent::ALL[self as usize].2
+    }
+
+    /// Whether the change waits for the action, and not the action for the change.
+    pub fn is_before(self) -> bool {
+        matches!(self, ActionEvent::BeforeCreate | ActionEvent::BeforeUpdate)
+    }
+
+    /// Whether a create meets it, and not an update.
+    pub fn is_create(self) -> bool {
+        matches!(self, ActionEvent::BeforeCreate | ActionEvent::AfterCreate)
+    }
+}
+
+impl ActionTrigger {
+    /// Whether any of its events comes before the change.
+    pub fn can_fire_before(&self) -> bool {
+        self.events.iter().any(|event| event.is_before())
+    }
 }
 
 #[derive(Clone)]
@@ -227,6 +320,8 @@ pub struct ModuleCall {
     pub(super) positions: Rc<FxHashMap<Rc<str>, usize>>,
     pub repetition: Repetition,
     pub depends_on: Vec<Traversal>,
+    /// No use of a deprecated value warns in the called module, or in those below it.
+    pub ignores_deprecations: bool,
     /// The name in the called module, and what the caller passes for it.
     pub providers: Vec<(ProviderName, ProviderReference)>,
     /// Where the name of each of `providers` is written.
@@ -305,7 +400,9 @@ pub struct Removed {
 #[derive(Clone)]
 pub struct Import {
     pub header: Span,
+    /// The expression of its `id`, or of its `identity`.
     pub id: Rc<Expr>,
+    pub is_by_identity: bool,
     pub to: ImportTarget,
     pub for_each: Option<Rc<Expr>>,
     /// The `provider` argument, or else the first word of the type.

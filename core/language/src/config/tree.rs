@@ -144,6 +144,7 @@ impl<'a> Tree<'a> {
         let restriction = call.repetition.expression().map(|expr| expr.span).or(first_dependency).or(restriction);
         let start = diagnostics.len();
         calls::check_arguments(self.cx, call, &folder.module, diagnostics);
+        self.early.check_constants((id, at), folder.module.variables.values(), diagnostics);
         Boundary { caller: &self.node(id).module, call, called: &folder.module, restriction }.check(diagnostics);
         let is_broken = has_errors(&diagnostics[start..]);
         let is_declared = |argument: &syntax::Attribute| folder.module.variables.contains_key(&argument.name.name);
@@ -180,12 +181,12 @@ impl<'a> Tree<'a> {
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<Wanted> {
         let version = call.version_argument.as_ref().map_or(Some(None), |argument| {
-            let value = self.early.evaluate(id, &argument.value, argument.span, "A module's `version`", diagnostics)?;
+            let value = self.early.call_argument(id, argument, argument.span, diagnostics)?;
             Requirement::from_value(argument, &value).map_err(|error| diagnostics.push(error)).ok()
         });
         let argument = call.source_argument.as_ref()?;
         let span = argument.value.span;
-        let value = self.early.evaluate(id, &argument.value, span, "A module's `source`", diagnostics)?;
+        let value = self.early.call_argument(id, argument, span, diagnostics)?;
         let marks = value.deep_marks();
         let text = match marks.is_sensitive() || marks.is_ephemeral() {
             false => suitable(argument, &value, &Type::String),

@@ -2,7 +2,7 @@
 
 use super::recent::is_big;
 use super::shared::Reads;
-use super::{Context, Evaluator, Job, Phase};
+use super::{Constraint, Context, Evaluator, Job, Phase};
 use crate::cause::Origin;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::dialect::Switch;
@@ -10,7 +10,7 @@ use crate::functions::{self, CallError, Function, Host, RECENT_PATTERNS, Searche
 use crate::limits::cost;
 use crate::source::{Sources, Span};
 use crate::syntax::{Access, Call, Expr, ExprKind, Ident};
-use crate::value::{CauseId, Marks, Type, Value};
+use crate::value::{CauseId, Marks, Type, Value, conversion_cost};
 
 impl Evaluator<'_> {
     /// Calls a built-in function or a provider's. `type` is neither: the console handles it before evaluating.
@@ -66,6 +66,9 @@ impl Evaluator<'_> {
         }
         if let Some(refusal) = self.refused_template(function, call) {
             return self.fail(refusal);
+        }
+        if let ("convert", [value, ty]) = (function.name, written) {
+            return self.convert(function, call, value, ty);
         }
         let mut arguments: Vec<_> = written.iter().map(|argument| self.value(argument)).collect();
         arguments.extend(spread);
@@ -159,6 +162,26 @@ impl Evaluator<'_> {
                 Ok(converted) => *argument = converted,
                 Err(problem) => self.diagnostics.push(bad_argument(function, call, at, &problem.to_string())),
             }
+        }
+    }
+
+    /// `convert`, whose second argument is read as a type. A mark anywhere in the value goes onto the whole result.
+    #[inline(never)]
+    fn convert(&mut self, function: &Function, call: &Call, value: &Expr, ty: &Expr) -> Value {
+        let start = self.mark();
+        let value = self.value(value);
+        let constraint = Constraint::read(self.cx, ty, self.diagnostics);
+        let Some(constraint) = constraint.filter(|_| !self.stopped && !self.failed_since(start)) else {
+            return self.failed(Type::Dynamic, call.name.span);
+        };
+        self.charge(conversion_cost(&value, &constraint.ty), call.name.span);
+        match constraint.apply(&value.unmarked_deep()) {
+            Ok(converted) => {
+                let added = converted.summary().nodes.saturating_sub(value.summary().nodes) as usize;
+                self.charge(added.saturating_mul(cost::CONVERTING), call.name.span);
+                converted.marked(&value.deep_marks())
+            }
+            Err(mismatch) => self.fail(bad_argument(function, call, 0, &mismatch.to_string())),
         }
     }
 

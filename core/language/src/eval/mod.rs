@@ -9,6 +9,7 @@ mod call;
 mod collection;
 mod comparisons;
 mod conditional;
+mod constraint;
 mod context;
 mod filter;
 mod names;
@@ -20,11 +21,13 @@ mod repetition;
 mod shared;
 mod step;
 mod template;
+mod type_expression;
 
 use std::rc::Rc;
 
 pub use body::{Decoder, iterator_of};
 pub use comparisons::{Comparisons, Mismatched};
+pub use constraint::Constraint;
 pub use context::Context;
 pub use names::{Name, each_name, each_name_in_body};
 pub use phase::Phase;
@@ -34,6 +37,7 @@ pub use repetition::{count_of, for_each_entries, is_enabled, with_cause};
 
 pub use shared::{Share, Shared};
 pub use step::take_step;
+pub use type_expression::{KEYWORDS as TYPE_KEYWORDS, is_type_keyword};
 
 use self::shared::{Loops, Reads};
 use crate::cause::Origin;

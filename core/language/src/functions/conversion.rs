@@ -176,6 +176,26 @@ crate::functions! {
         left_to_evaluator()
     }
 
+    /// Converts a value to a type, as a variable of that `type` would. Only Terraform has it.
+    ///
+    /// The type is written out, and can have `optional` attributes with defaults.
+    ///
+    /// ```tofu
+    /// > convert({ port = "80" }, object({ port = number, open = optional(bool, true) }))
+    /// {
+    ///   "open" = true
+    ///   "port" = 80
+    /// }
+    /// ```
+    fn convert(
+        /// The value to convert.
+        value: &Value [null, unknown, untyped, marked],
+        /// A type, such as `list(string)`.
+        constraint: &Value [null, unknown, untyped, marked],
+    ) -> Value {
+        Err(super::CallError::Argument(1, "the type must be written out in the call".to_owned()))
+    }
+
     /// Shows the type of a value. It exists only in the console.
     ///
     /// ```tofu

@@ -92,7 +92,19 @@ pub trait Provider {
     fn read(&self, at: Target, world: &World, prior: &Value) -> Reply<Value>;
     /// Enough of the object with this id for [`Provider::read`] to find it.
     fn import(&self, at: Target, world: &World, id: &str) -> Reply<Value>;
-    /// Reads a data source or opens an ephemeral resource. Some data sources write files.
+    /// The attributes that tell the objects of a resource type apart, if the type has an identity.
+    fn identity_schema(&self, _type_name: &str) -> Option<Rc<Schema>> {
+        None
+    }
+    /// The identity of `object`, if its type has one and every part of it can be told.
+    fn identity(&self, _at: Target, _object: &Value) -> Option<Value> {
+        None
+    }
+    /// The paths of the deprecated parts of `object`. An empty path says that the whole type is deprecated.
+    fn deprecated_parts(&self, _mode: Mode, _type_name: &str, _object: &Value) -> Vec<Path> {
+        Vec::new()
+    }
+    /// Reads a data source, opens an ephemeral resource or invokes an action. Some data sources write files.
     fn query(&self, at: Target, mode: Mode, world: &mut World, config: &Value) -> Reply<Value>;
     /// Creates, updates or, where `planned` is null, deletes. A failure can leave an object as well as errors.
     fn apply(&self, at: Target, world: &mut World, request: ApplyRequest) -> Reply<Value>;

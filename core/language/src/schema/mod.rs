@@ -133,6 +133,15 @@ impl Block {
         })
     }
 
+    /// The type that an object written for its attributes is converted to. Those that are not required are optional.
+    pub fn constraint(&self) -> Type {
+        let members = self
+            .attributes
+            .iter()
+            .map(|attribute| (attribute.name.clone(), (attribute.ty.clone(), !attribute.required)));
+        Type::object_with_optional(members.collect())
+    }
+
     /// What an empty body decodes to: every attribute null, and no blocks.
     pub fn empty_value(&self) -> Value {
         let build = || {
@@ -230,11 +239,7 @@ impl Attribute {
 
     /// An attribute that holds objects of `block`, with no flag set.
     pub fn nesting(name: &str, nesting: Nesting, block: Block) -> Attribute {
-        let members = block
-            .attributes
-            .iter()
-            .map(|attribute| (attribute.name.clone(), (attribute.ty.clone(), !attribute.required)));
-        let ty = nesting.around(Type::object_with_optional(members.collect()).shared());
+        let ty = nesting.around(block.constraint().shared());
         Attribute { nested: Some((nesting, block)), ..Attribute::new(name, ty) }
     }
 }

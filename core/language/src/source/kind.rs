@@ -6,6 +6,10 @@ pub enum FileKind {
     Configuration,
     Variables,
     Test,
+    /// Terraform's `list` blocks.
+    Query,
+    /// What the `source` of a test's mock provider holds.
+    MockData,
     /// Declares a provider of the user's own.
     Mock,
     State,
@@ -13,7 +17,7 @@ pub enum FileKind {
 
 impl FileKind {
     /// No ending is the end of another, so a name has at most one.
-    pub const ENDINGS: [(&str, FileKind); 12] = [
+    pub const ENDINGS: [(&str, FileKind); 16] = [
         (".tf", FileKind::Configuration),
         (".tofu", FileKind::Configuration),
         (".tf.json", FileKind::Configuration),
@@ -24,6 +28,10 @@ impl FileKind {
         (".tofutest.hcl", FileKind::Test),
         (".tftest.json", FileKind::Test),
         (".tofutest.json", FileKind::Test),
+        (".tfquery.hcl", FileKind::Query),
+        (".tfquery.json", FileKind::Query),
+        (".tfmock.hcl", FileKind::MockData),
+        (".tfmock.json", FileKind::MockData),
         (".mock.hcl", FileKind::Mock),
         (".tfstate", FileKind::State),
     ];

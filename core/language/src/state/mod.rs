@@ -21,7 +21,7 @@ pub use write::write;
 use crate::address::{ConfigResource, ProviderInstance, ResourceInstance};
 use crate::schema::Schema;
 use crate::value::Value;
-use crate::value::json::Json;
+use crate::value::json::{self, Json};
 
 /// Fields of a state file that we do not use, kept so that writing it back loses nothing.
 pub type Extra = serde_json::Map<String, Json>;
@@ -85,6 +85,19 @@ impl Object {
             create_before_destroy: false,
             extra: Rc::default(),
         }
+    }
+
+    /// What Terraform keeps to tell the object apart, whatever its `id` is.
+    pub fn identity(&self) -> Option<&Json> {
+        self.extra.get("identity").filter(|identity| !identity.is_null())
+    }
+
+    /// The same object with `identity`, whose schema has this `version`.
+    pub fn with_identity(mut self, version: u64, identity: &Value) -> Object {
+        let extra = Rc::make_mut(&mut self.extra);
+        extra.insert("identity_schema_version".to_owned(), version.into());
+        extra.insert("identity".to_owned(), serde_json::from_str(&json::to_text(identity)).unwrap_or_default());
+        self
     }
 }
 

@@ -2,6 +2,7 @@
 //!
 //! Invariant: whatever fails, the state tracks every object that exists. A failure stops only what waits for it.
 
+mod invocations;
 mod needed;
 mod operations;
 mod schedule;
@@ -21,7 +22,7 @@ pub use schedule::Schedule;
 use schedule::Task;
 
 use crate::graph::{Kind, NodeId, PerNode};
-use crate::plan::{Action, Instance, PlanMode, Planner, read_now};
+use crate::plan::{Action, Firing, Instance, PlanMode, Planner, read_now};
 use crate::walk::{Each, FrameId, Stage, Status, Walk, gather};
 
 /// An operation waits for at most this many others in [`Operation::waits_for`].
@@ -40,11 +41,13 @@ pub struct Applied {
 /// One thing that an apply did, or meant to do, to one object. A replacement is two of these.
 pub struct Operation {
     pub address: ResourceInstance,
-    /// `Create`, `Update`, `Delete`, `Read` or `Forget`.
+    /// `Create`, `Update`, `Delete`, `Read`, `Forget` or `Invoke`.
     pub action: Action,
     pub outcome: Outcome,
     /// The positions of the nearest earlier operations that it had to wait for.
     pub waits_for: Vec<usize>,
+    /// For an action, the change that has triggered it.
+    pub trigger: Option<Firing>,
 }
 
 /// How an operation ended.
@@ -101,7 +104,8 @@ pub fn apply(planner: &Planner, schedule: &Schedule) -> Applied {
     if planner.is_targeted() {
         applier.read_untargeted();
     }
-    let operations = if planner.plan.mode == PlanMode::RefreshOnly { Vec::new() } else { applier.run(schedule) };
+    let only_refreshes = planner.plan.mode == PlanMode::RefreshOnly;
+    let operations = if only_refreshes { applier.invoke_requested() } else { applier.run(schedule) };
     applier.finish(operations)
 }
 
@@ -172,6 +176,19 @@ impl Applier<'_> {
             nearest[at].order();
             nearest[at].dedup();
             nearest[at].truncate(WAITS_SHOWN);
+            if let Task::Invoke(invocation) = task {
+                let outcome = match (self.started.take(), halted[at]) {
+                    (None, _) => Outcome::Skipped,
+                    (Some(_), true) => Outcome::Failed,
+                    (Some(_), false) => Outcome::Done,
+                };
+                let waits_for = std::mem::replace(&mut nearest[at], vec![operations.len()]);
+                operations.push(Operation::of_invocation(
+                    &self.planner.plan.invocations[invocation],
+                    outcome,
+                    waits_for,
+                ));
+            }
             let (Task::Make(change) | Task::Remove(change)) = task else { continue };
             let change = &self.planner.plan.changes[change];
             // A replacement is listed as its two halves.
@@ -191,7 +208,13 @@ impl Applier<'_> {
             };
             // Later tasks then name this operation, and not the ones behind it.
             let waits_for = std::mem::replace(&mut nearest[at], vec![operations.len()]);
-            operations.push(Operation { address: change.address.clone(), action: planned, outcome, waits_for });
+            operations.push(Operation {
+                address: change.address.clone(),
+                action: planned,
+                outcome,
+                waits_for,
+                trigger: None,
+            });
         }
         operations
     }
@@ -213,6 +236,7 @@ impl Applier<'_> {
             }
             Task::Make(at) => _ = self.make(at, &mut found),
             Task::Remove(at) => _ = self.remove(at, &mut found),
+            Task::Invoke(at) => _ = self.invoke(at, &mut found),
         }
         // The instances of a block share its place, so only the address tells which of them a diagnostic is about.
         if let Task::Make(at) | Task::Remove(at) = task {
@@ -239,7 +263,9 @@ impl Applier<'_> {
                 };
                 let stored = self.planner.plan.prior.instances.get(&address).and_then(|stored| stored.current.as_ref());
                 let mut value = stored.map(|object| self.walk.stored_value(id, object));
-                if block.address.mode != Mode::Managed && program.graph.binding(id).provider.is_none() {
+                if matches!(block.address.mode, Mode::Data | Mode::Ephemeral)
+                    && program.graph.binding(id).provider.is_none()
+                {
                     // With no mock, nothing was read or stored, and the arguments are all there is.
                     let config = self.walk.arguments(id, frame, &each, diagnostics);
                     let instance = Instance { id, frame, each: &each, address: &address };
@@ -292,7 +318,7 @@ impl Applier<'_> {
                 }
             }
         }
-        if is_targeted {
+        if is_targeted && !self.planner.options.invokes {
             self.walk.diagnostics.push(
                 Diagnostic::warning(None, Code::AppliedChangesMayBeIncomplete)
                     .detail(

@@ -64,7 +64,8 @@ pub fn kept(planner: &Planner) -> PerNode<bool> {
     }
     let mut kept: PerNode<_> = graph.nodes.iter().map(|node| is_always_kept(planner, node)).collect();
     let makes = planner.plan.changes.iter().filter(|change| !matches!(change.action, Action::Delete | Action::Forget));
-    for change in makes.filter(|change| has_work(planner, change)) {
+    let invoked = planner.plan.invocations.iter().map(|invocation| &invocation.change);
+    for change in makes.filter(|change| has_work(planner, change)).chain(invoked) {
         graph.find_resource(config, &change.address.config_resource()).into_iter().for_each(|id| kept[id] = true);
     }
     for &id in graph.order.iter().rev() {

@@ -168,6 +168,7 @@ impl Applier<'_> {
             create_before_destroy: unchanged.map_or(self.creates_first[id], |object| object.create_before_destroy),
             extra: prior.map(|object| object.extra.clone()).unwrap_or_default(),
         };
+        let object = self.walk.identified(handle, object);
         // The old object steps aside only now, so a create that leaves nothing behind leaves it current.
         if let Some(old) = current.filter(|_| change.action == Action::CreateThenDelete) {
             let key: Rc<str> = format!("{:08x}", self.remote.world.random() as u32).into();

@@ -9,6 +9,7 @@ use planpad_language::address::{ConfigResource, InstanceKey, Mode, ModuleInstanc
 use planpad_language::diagnostic::{Code, Diagnostic};
 use planpad_language::ids::Id;
 use planpad_language::order::Order;
+use planpad_language::source::Span;
 
 use super::needed;
 use crate::graph::{Kind, NodeId, components};
@@ -26,6 +27,8 @@ pub enum Task {
     Make(usize),
     /// Destroys or forgets.
     Remove(usize),
+    /// Runs the invocation at this position of the plan.
+    Invoke(usize),
     /// Stands for many tasks, so that two blocks of `n` instances need `2n` edges and not `n²`.
     Join,
 }
@@ -89,6 +92,9 @@ impl Schedule {
             Task::Node(id) if graph.nodes[id].kind == Kind::Resource => {
                 targets.iter().any(|target| target.covers(&graph.config_resource(config, id)))
             }
+            Task::Invoke(at) => planner.plan.invocations[at].trigger.as_ref().is_some_and(|firing| {
+                targets.is_empty() || targets.iter().any(|target| target.contains(&firing.resource))
+            }),
             _ => change(task).is_some_and(is_target),
         };
         let mut kept: Vec<_> = self.tasks.iter().map(is_wanted).collect();
@@ -147,11 +153,12 @@ impl Schedule {
                 }
             }
         }
+        schedule.add_invocations(planner, &done);
         schedule.order_removals(planner, &operations, across_providers)?;
         schedule.sort(planner)
     }
 
-    fn add(&mut self, task: Task, needs: Vec<usize>) -> usize {
+    pub(super) fn add(&mut self, task: Task, needs: Vec<usize>) -> usize {
         self.tasks.push(task);
         self.needs.push(needs);
         self.tasks.len() - 1
@@ -228,6 +235,14 @@ impl Schedule {
         Ok(())
     }
 
+    /// A resource of `cycle` with a trigger that closes it, and the reference that does. Tasks count from 1 there.
+    fn trigger_in(&self, planner: &Planner, cycle: &[usize]) -> Option<(NodeId, Option<Span>)> {
+        let is_member = |id: NodeId| cycle.contains(&(id.index() + 1));
+        let triggers = planner.walk.program.graph.triggers.iter().filter(|(id, _)| is_member(**id));
+        let mut edges = triggers.flat_map(|(id, needs)| needs.before.iter().map(move |edge| (*id, edge)));
+        edges.find(|(_, edge)| is_member(edge.to)).map(|(id, edge)| (id, edge.span))
+    }
+
     /// Fills in [`Schedule::order`], or reports a cycle.
     fn sort(mut self, planner: &Planner) -> Result<Schedule, Diagnostic> {
         let changes = &planner.plan.changes;
@@ -256,6 +271,14 @@ impl Schedule {
                 _ => None,
             };
             let names: Vec<_> = cycle.iter().filter_map(name).take(CYCLE_SHOWN).collect();
+            if let Some((id, span)) = self.trigger_in(planner, cycle) {
+                let resource = planner.walk.program.graph.name(&planner.walk.program.config, id);
+                return Err(Diagnostic::error(span, Code::Cycle.with(&[&names.join(", ")]))
+                    .detail(format!(
+                        "`{resource}` waits for this trigger, which in turn needs `{resource}` to be applied."
+                    ))
+                    .hint("Only a trigger with `after_` events can use its own resource, or what depends on that."));
+            }
             return Err(Diagnostic::error(None, Code::Cycle.with(&[&names.join(", ")]))
                 .detail("These operations wait for each other. Destroys are ordered by the dependencies in the state, and those clash with the new ones.")
                 .hint("Apply the change in two steps, or set `create_before_destroy` alike on all of them."));

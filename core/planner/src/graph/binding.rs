@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use planpad_language::address::{Mode, ProviderSource};
+use planpad_language::address::{Address, Mode, ProviderSource, ResourceInstance};
 use planpad_language::config::{Config, ResourceBlock};
 use planpad_language::diagnostic::{Code, Diagnostic};
 use planpad_language::eval::Decoder;
@@ -23,6 +23,16 @@ pub struct Binding {
     pub config: Option<ProviderConfig>,
     /// The positions of the root's `import` blocks that aim at it.
     pub imports: Vec<usize>,
+    /// What a test has put in place of `provider` for some instances. The first that fits counts.
+    pub stand_ins: Vec<(Address, Rc<dyn Provider>)>,
+}
+
+impl Binding {
+    /// What serves the instance at `address`.
+    pub fn provider_at(&self, address: &ResourceInstance) -> Option<&Rc<dyn Provider>> {
+        let stand_in = self.stand_ins.iter().find(|(target, _)| target.contains(address));
+        stand_in.map(|(_, provider)| provider).or(self.provider.as_ref())
+    }
 }
 
 /// Binds every resource. One whose provider has no such type is reported and counts as broken.
@@ -54,7 +64,10 @@ pub(super) fn bind_all(graph: &mut Graph, config: &Config, registry: &dyn Regist
                 (decoder, Rc::new(Schema { version: 0, block, trust: Trust::NoSchema }))
             }
         };
-        graph.bindings.insert(id, Binding { provider, schema, decoder, config: provider_config, imports: Vec::new() });
+        graph.bindings.insert(
+            id,
+            Binding { provider, schema, decoder, config: provider_config, imports: Vec::new(), stand_ins: Vec::new() },
+        );
     }
     for (at, import) in config.root().imports.iter().enumerate() {
         if let Some(id) = graph.import_target(config, import) {
@@ -69,14 +82,16 @@ pub(super) fn bind_all(graph: &mut Graph, config: &Config, registry: &dyn Regist
 fn unknown_type(provider: &dyn Provider, block: &ResourceBlock, suggests: bool) -> Diagnostic {
     let (mode, name) = (block.address.mode, &*block.address.type_name);
     let (code, noun) = match mode {
-        Mode::Managed => (Code::InvalidResourceType, "resource type"),
-        Mode::Data => (Code::InvalidDataSource, "data source"),
-        Mode::Ephemeral => (Code::InvalidEphemeralResource, "ephemeral resource"),
+        Mode::Managed => (Code::InvalidResourceType.into(), "resource type"),
+        Mode::Data => (Code::InvalidDataSource.into(), "data source"),
+        Mode::Ephemeral => (Code::InvalidEphemeralResource.into(), "ephemeral resource"),
+        Mode::Action => (Code::NoActionSchema.with(&[&block.address, &block.source.short()]), "action"),
+        Mode::List => (Code::InvalidListResource.into(), "list resource"),
     };
     let error = Diagnostic::error(block.type_span, code)
         .detail(format!("The provider `{}` has no {noun} called `{name}`.", block.source.short()));
-    match [Mode::Managed, Mode::Data, Mode::Ephemeral].into_iter().find(|other| provider.schema(*other, name).is_some())
-    {
+    let others = if mode == Mode::List { &[][..] } else { &[Mode::Managed, Mode::Data, Mode::Ephemeral] };
+    match others.iter().find(|other| provider.schema(**other, name).is_some()) {
         Some(other) => error.hint(format!("Declare it with `{}` in place of `{}`.", other.keyword(), mode.keyword())),
         None if !suggests => error,
         None => {

@@ -7,7 +7,7 @@ use planpad_language::order::Order;
 use planpad_language::source::Span;
 use planpad_language::syntax::{Expr, Traversal};
 
-use super::{Edge, Graph, Kind, Link, NodeId, find_provider};
+use super::{Edge, Graph, Kind, Link, NodeId, TriggerNeeds, find_provider};
 
 /// Each variable with the position of its argument in the call, and each check with that of its data source. Sorted.
 pub(super) fn parts_elsewhere(graph: &Graph, config: &Config) -> Vec<(NodeId, usize)> {
@@ -30,6 +30,8 @@ pub(super) fn parts_elsewhere(graph: &Graph, config: &Config) -> Vec<(NodeId, us
 /// What one declaration needs.
 pub(super) struct Needs {
     pub edges: Vec<Edge>,
+    /// `None` unless it is a resource with an `action_trigger`.
+    pub triggers: Option<TriggerNeeds>,
     /// The provider of each function that it calls, and the call.
     pub function_providers: Vec<(ProviderSource, Span)>,
 }
@@ -44,7 +46,9 @@ pub(super) fn of(graph: &Graph, config: &Config, parts: &[(NodeId, usize)], id: 
     finder.edges.extend(graph.call_of(config, node.module).map(|to| Edge::new(to, Link::Containment, None)));
     // A block that refers to itself gets an error of its own, where it is one at all.
     finder.edges.retain(|edge| edge.to != id);
-    Needs { edges: finder.edges, function_providers: finder.function_providers }
+    let edges = std::mem::take(&mut finder.edges);
+    let triggers = if node.kind == Kind::Resource { finder.triggers(id) } else { None };
+    Needs { edges, triggers, function_providers: finder.function_providers }
 }
 
 impl Graph {
@@ -152,6 +156,7 @@ impl Finder<'_> {
         let others =
             block.repetition.expression().into_iter().chain(&block.provider.key).chain(&block.replace_triggered_by);
         others.for_each(|expr| self.expression(expr));
+        block.list_options.iter().for_each(|option| self.expression(&option.value));
         binding.decoder.each_name(&mut |name| self.name(name));
         self.depends_on(&block.depends_on);
         self.conditions(&block.preconditions);
@@ -172,6 +177,27 @@ impl Finder<'_> {
             let keys = import.to.module.iter().filter_map(|(_, key)| key.as_ref()).chain(&import.to.key);
             keys.chain(&import.for_each).chain([&import.id]).for_each(|expr| self.expression(expr));
         }
+    }
+
+    fn triggers(&mut self, id: NodeId) -> Option<TriggerNeeds> {
+        self.module = self.graph.nodes[id].module;
+        let (resources, mut needs) = (&self.config.modules[self.module].module.resources, None);
+        for trigger in &self.graph.block(self.config, id).action_triggers {
+            trigger.condition.iter().for_each(|condition| self.expression(condition));
+            for (action, expr) in &trigger.actions {
+                let node = resources.get_index_of(action).map(|at| self.graph.node(self.module, Kind::Resource, at));
+                self.edges.extend(node.map(|to| Edge::new(to, Link::Reference, Some(expr.span))));
+            }
+            let needs: &mut TriggerNeeds = needs.get_or_insert_default();
+            if trigger.can_fire_before() {
+                needs.before.extend_from_slice(&self.edges);
+            }
+            if trigger.events.iter().any(|event| !event.is_before()) {
+                needs.after.extend_from_slice(&self.edges);
+            }
+            self.edges.clear();
+        }
+        needs
     }
 
     fn conditions(&mut self, conditions: &[Condition]) {
@@ -206,7 +232,7 @@ impl Finder<'_> {
     }
 
     fn reference(&mut self, traversal: &Traversal, link: Link) {
-        if let Ok(reference) = Reference::parse(traversal)
+        if let Ok(reference) = Reference::parse_in(traversal, self.config.dialect)
             && let Some(to) = self.graph.target(self.config, self.module, &reference)
         {
             // The outputs of a loaded module are nodes of their own.

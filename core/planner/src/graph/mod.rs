@@ -10,6 +10,7 @@ mod guess;
 mod order;
 mod providers;
 mod provisioners;
+mod triggers;
 mod upstream;
 
 use std::cell::OnceCell;
@@ -18,7 +19,7 @@ use std::collections::BTreeMap;
 pub use binding::{Binding, no_schema_advice};
 pub use guess::guessed;
 pub use order::components;
-use planpad_language::address::{ConfigResource, InstanceKey, Mode, ProviderSource};
+use planpad_language::address::{Address, ConfigResource, InstanceKey, Mode, ModuleInstance, ProviderSource};
 use planpad_language::config::{Child, Config, Import, Module, ModuleId, ResourceBlock};
 use planpad_language::diagnostic::Diagnostic;
 use planpad_language::ids::IdVec;
@@ -27,6 +28,7 @@ use planpad_language::source::{Sources, Span};
 pub use providers::{ProviderConfig, find_provider, split_function};
 pub use provisioners::{connection_schema, provisioner_schema};
 use rustc_hash::FxHashMap;
+pub use triggers::TriggerNeeds;
 
 planpad_language::id! {
     /// A position in [`Graph::nodes`].
@@ -44,13 +46,19 @@ pub struct Graph {
     pub order: Vec<NodeId>,
     /// The values that a test gives provider blocks, in place of what their bodies would.
     pub preset_providers: FxHashMap<NodeId, planpad_language::value::Value>,
+    /// The module instances that a test overrides, each with the outputs that it gives them, as an object.
+    pub preset_modules: Vec<(ModuleInstance, planpad_language::value::Value)>,
     /// The advice on each provider in use that Planpad has no schema of.
     pub unmocked: BTreeMap<ProviderSource, Diagnostic>,
+    /// For each resource with an `action_trigger`, what its triggers need. These are not among its own needs, because
+    /// an action may well read the resource that triggers it.
+    pub triggers: BTreeMap<NodeId, TriggerNeeds>,
     /// Where each kind of node starts, for each module.
     starts: IdVec<ModuleId, [usize; KINDS.len() + 1]>,
     bindings: FxHashMap<NodeId, Binding>,
     provider_names: providers::ProviderNames,
     upstream: OnceCell<upstream::Upstream>,
+    upstream_in_apply: OnceCell<upstream::Upstream>,
 }
 
 /// One declaration, for all instances of its module.
@@ -119,11 +127,14 @@ impl Graph {
             nodes: IdVec::default(),
             order: Vec::new(),
             preset_providers: FxHashMap::default(),
+            preset_modules: Vec::new(),
             unmocked: BTreeMap::new(),
             starts: IdVec::default(),
             bindings: FxHashMap::default(),
             provider_names: providers::ProviderNames::of(config),
             upstream: OnceCell::new(),
+            upstream_in_apply: OnceCell::new(),
+            triggers: BTreeMap::new(),
         };
         for id in config.modules.ids() {
             graph.add_module(config, id);
@@ -135,6 +146,7 @@ impl Graph {
         for id in graph.nodes.ids() {
             let found = edges::of(&graph, config, &parts, id);
             graph.nodes[id].needs = found.edges;
+            graph.triggers.extend(found.triggers.map(|needs| (id, needs)));
             for (source, span) in found.function_providers {
                 if registry.find(&source).is_none() {
                     graph.note_unmocked(&source, span);
@@ -161,7 +173,7 @@ impl Graph {
         id.0 - self.starts[module][0]
     }
 
-    /// The nodes of all resources, data sources and ephemeral resources.
+    /// The nodes of the resources of all modes, actions included.
     pub fn resources(&self) -> impl Iterator<Item = NodeId> {
         self.nodes.ids().filter(|&id| self.nodes[id].kind == Kind::Resource)
     }
@@ -174,6 +186,16 @@ impl Graph {
     /// Has `provider` serve a resource node, as a test's mocks and overrides do.
     pub fn rebind(&mut self, id: NodeId, provider: std::rc::Rc<dyn planpad_language::provider::Provider>) {
         self.bindings.entry(id).and_modify(|binding| binding.provider = Some(provider));
+    }
+
+    /// As [`Graph::rebind`], for the instances within `target` that no earlier call has taken.
+    pub fn rebind_at(
+        &mut self,
+        id: NodeId,
+        target: Address,
+        provider: std::rc::Rc<dyn planpad_language::provider::Provider>,
+    ) {
+        self.bindings.entry(id).and_modify(|binding| binding.stand_ins.push((target, provider)));
     }
 
     /// For a resource node.

@@ -4,7 +4,7 @@ use planpad_language::address::Mode;
 use planpad_language::config::Config;
 use planpad_language::dialect::Switch;
 
-use super::{Edge, Graph, Kind, Link, NodeId, PerNode};
+use super::{Edge, Graph, Kind, Link, NodeId, PerNode, components};
 
 /// For each node, a bit for each resource that it waits for.
 pub(super) struct Upstream {
@@ -16,13 +16,20 @@ pub(super) struct Upstream {
 impl Graph {
     /// Every resource that `id` waits for. These are the dependencies that the state records.
     pub fn upstream_resources(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
-        let upstream = self.upstream.get_or_init(|| Upstream::new(self));
-        let row = &upstream.bits[id.0 * upstream.words..][..upstream.words];
-        let words = row.iter().enumerate().filter(|(_, word)| **word != 0);
-        words.flat_map(move |(at, word)| {
-            let set_bits = (0..64).filter(move |bit| word >> bit & 1 == 1);
-            set_bits.map(move |bit| upstream.resources[at * 64 + bit])
-        })
+        self.upstream.get_or_init(|| Upstream::new(self, &self.order, |_| &[])).of(id)
+    }
+
+    /// As [`Graph::upstream_resources`], with all that the actions before each change need. Those actions are among them.
+    pub fn upstream_in_apply(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        let find = || {
+            let need = |node: usize, n: usize| {
+                let (own, more) = (&self.nodes[NodeId(node)].needs, self.before_triggers(NodeId(node)));
+                own.get(n).or_else(|| more.get(n - own.len())).map(|edge| edge.to.0)
+            };
+            let order: Vec<_> = components(self.nodes.len(), need).into_iter().flatten().map(NodeId).collect();
+            Upstream::new(self, &order, |id| self.before_triggers(id))
+        };
+        self.upstream_in_apply.get_or_init(find).of(id)
     }
 
     /// The resources whose changes put off reading the data source or ephemeral resource `id` until apply: those
@@ -73,12 +80,13 @@ impl Graph {
 }
 
 impl Upstream {
-    fn new(graph: &Graph) -> Upstream {
+    /// `more` gives further needs of a node, and `order` has each node after all of its needs.
+    fn new<'g>(graph: &'g Graph, order: &[NodeId], more: impl Fn(NodeId) -> &'g [Edge]) -> Upstream {
         let resources: Vec<_> = graph.resources().collect();
         let words = resources.len().div_ceil(64);
         let mut bits = vec![0; words * graph.nodes.len()];
-        for &id in &graph.order {
-            for edge in &graph.nodes[id].needs {
+        for &id in order {
+            for edge in graph.nodes[id].needs.iter().chain(more(id)) {
                 for word in 0..words {
                     bits[id.0 * words + word] |= bits[edge.to.0 * words + word];
                 }
@@ -88,5 +96,14 @@ impl Upstream {
             }
         }
         Upstream { resources, words, bits }
+    }
+
+    fn of(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        let row = &self.bits[id.0 * self.words..][..self.words];
+        let words = row.iter().enumerate().filter(|(_, word)| **word != 0);
+        words.flat_map(move |(at, word)| {
+            let set_bits = (0..64).filter(move |bit| word >> bit & 1 == 1);
+            set_bits.map(move |bit| self.resources[at * 64 + bit])
+        })
     }
 }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use planpad_language::address::{ConfigResource, Mode, ResourceInstance};
 use planpad_language::cloud::Remote;
 use planpad_language::config::ModuleId;
-use planpad_language::diagnostic::{Severity, has_errors};
+use planpad_language::diagnostic::{Code, Severity, has_errors};
 use planpad_language::state::State;
 use planpad_language::value::{Type, Value};
 
@@ -27,7 +27,9 @@ pub(super) fn plan(validation: &Walk, state: State, remote: Remote, options: Opt
         planner.triggers.clear();
         planner.moves.origins.clear();
         if !has_errors(&planner.walk.diagnostics) {
-            planner.walk.diagnostics.retain(|diagnostic| diagnostic.severity == Severity::Advice);
+            planner.walk.diagnostics.retain(|diagnostic| {
+                diagnostic.severity == Severity::Advice || diagnostic.code == Code::DeprecatedVariableGotValue
+            });
         }
     } else {
         planner.configure_providers();
@@ -74,7 +76,7 @@ impl Planner {
             for (deposed, object) in stored.objects() {
                 let change =
                     Change { deposed: deposed.map(Rc::from), ..self.removal(id, &address, &stored.provider, object) };
-                match block.filter(|block| block.prevent_destroy && deposed.is_none()) {
+                match block.filter(|block| block.prevent_destroy && deposed.is_none() && !self.options.forces_destroy) {
                     Some(block) => {
                         let error = self.refuse(change, block.header);
                         self.walk.diagnostics.push(error);

@@ -43,6 +43,7 @@ impl Planner {
         let has_drift_to_save = plan.mode == PlanMode::RefreshOnly && !plan.drift.is_empty();
         changes.all(|change| change.action == Action::NoOp && change.moved_from.is_none() && change.importing.is_none())
             && plan.outputs.iter().all(|output| output.action == Action::NoOp)
+            && plan.invocations.is_empty()
             && !has_drift_to_save
     }
 }

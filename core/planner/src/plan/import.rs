@@ -39,7 +39,38 @@ impl Walk {
         }
         let (schema, value) = fitted(schema, value);
         let value = self.with_schema_marks(None, &schema, &value);
-        Some(Object::new(value, schema))
+        Some(self.identified(handle, Object::new(value, schema)))
+    }
+
+    /// As [`Walk::imported`], for an `import` block, which may name its object by identity.
+    fn requested(
+        &self,
+        remote: &Remote,
+        (handle, schema): (Handle, &Rc<Schema>),
+        request: &ImportRequest,
+        config: Option<&Value>,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<Object> {
+        let Some(identity) = &request.identity else {
+            return self.imported(remote, handle, schema, &request.id, config, diagnostics);
+        };
+        let (address, type_name) = (handle.address, handle.target().type_name);
+        let error = match remote.cloud.keys_with_identity(type_name, identity)[..] {
+            _ if handle.provider.is_some_and(|provider| !provider.is_remote()) => {
+                Diagnostic::error(request.header, Code::ImportReturnedNoIdentity.with(&[address]))
+                    .detail(format!("`{type_name}` has an identity in its schema, but cannot be imported by it."))
+                    .hint("Import it by `id`.")
+            }
+            [key] => return self.imported(remote, handle, schema, key, config, diagnostics),
+            [] => Diagnostic::error(request.header, Code::CannotImportNonExistentRemoteObject)
+                .detail(format!("There is no `{type_name}` with the identity `{}` to import as `{address}`.", request.id))
+                .hint("Check the identity, or add the object to the pretend cloud."),
+            [first, second, ..] => Diagnostic::error(request.header, Code::AmbiguousImportId).detail(format!(
+                "Several `{type_name}` objects of the pretend cloud fit this identity, such as `{first}` and `{second}`."
+            )),
+        };
+        diagnostics.push(error);
+        None
     }
 }
 
@@ -65,8 +96,9 @@ impl Planner {
         // The arguments are evaluated again when the instance is planned, which reports their errors.
         let config = self.walk.arguments(instance.id, instance.frame, instance.each, &mut Vec::new());
         let handle = self.walk.handle(instance, provider_config);
-        let object = self.walk.imported(&self.remote, handle, schema, id, config.as_ref(), diagnostics);
-        let header = self.imports.get(instance.address).map(|request| request.header);
+        let request = self.imports.get(instance.address).filter(|request| *request.id == *id)?;
+        let object = self.walk.requested(&self.remote, (handle, schema), request, config.as_ref(), diagnostics);
+        let header = Some(request.header);
         diagnostics[start..].iter_mut().for_each(|diagnostic| diagnostic.span = diagnostic.span.or(header));
         // What the configuration calls sensitive is hidden on the imported side too.
         let marks = config.map(|config| config.marked_paths());
@@ -174,7 +206,7 @@ impl Planner {
         self.remote.assume(&self.previous, &*program.registry);
         let handle =
             Handle { address, provider: provider.as_ref(), provider_config: &provider_config, schema: &schema };
-        let object = self.walk.imported(&self.remote, handle, &schema, &request.id, None, diagnostics)?;
+        let object = self.walk.requested(&self.remote, (handle, &schema), &request, None, diagnostics)?;
         // The block needs a `provider` argument only if the start of its type's name would choose another provider.
         let is_implied =
             name.alias.is_none() && address.resource.type_name.split('_').next() == Some(&*name.local_name);

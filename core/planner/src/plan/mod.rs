@@ -12,6 +12,7 @@ mod generate;
 mod guessed;
 mod ignore;
 mod import;
+mod invocations;
 mod managed;
 mod model;
 mod orphans;
@@ -53,11 +54,15 @@ pub struct Options {
     pub skip_refresh: bool,
     pub targets: Vec<Address>,
     pub excludes: Vec<Address>,
+    /// The one target is an action, which the plan invokes. The mode is then refresh-only.
+    pub invokes: bool,
     pub replace: Vec<ResourceInstance>,
     /// Write a block for each imported resource that has none.
     pub generate_config: bool,
     /// Print sensitive values in the plan's text.
     pub shows_sensitive: bool,
+    /// A destroy goes ahead whatever `prevent_destroy` says, as when Terraform cleans up after a test.
+    pub forces_destroy: bool,
     /// What a test's assertions read. An apply works these out even if nothing else needs them.
     pub watched: Vec<NodeId>,
 }
@@ -101,8 +106,8 @@ pub fn plan(validation: &Walk, state: State, remote: Remote, options: Options) -
         PlanMode::Destroy => destroy::plan(validation, state, remote, options),
         _ => Planner::new(validation, state, remote, options).run(),
     };
-    planner.plan.is_targeted = planner.is_targeted();
-    if planner.is_targeted() {
+    planner.plan.is_targeted = planner.is_targeted() && !planner.options.invokes;
+    if planner.plan.is_targeted {
         planner.walk.diagnostics.push(Diagnostic::warning(None, Code::ResourceTargetingIsInEffect).detail(
             "Targeting leaves parts of the configuration out, so this plan may not hold every change that is needed.",
         ));
@@ -181,6 +186,7 @@ impl Planner {
         // Only now is it known which objects of the state no block has claimed, and which addresses are still declared.
         self.leftovers();
         self.check_moves();
+        self.plan_invocations();
         self.root_outputs();
         self.plan.checks = self.walk.check_results();
         self
@@ -242,6 +248,8 @@ impl Planner {
                 let instance = Instance { id, frame, each, address: &address };
                 let mut found = Vec::new();
                 let value = match block.address.mode {
+                    // An action changes nothing by itself. Its value is its arguments, for the triggers to take.
+                    Mode::Action | Mode::List => self.walk.arguments(id, frame, each, &mut found),
                     _ if !self.is_selected(Some(id), &address) => self.untargeted(instance),
                     Mode::Managed => self.managed(instance, &facts, &mut found),
                     Mode::Data | Mode::Ephemeral => self.data(instance, &facts, &mut found),
@@ -274,6 +282,8 @@ impl Planner {
         let is_ephemeral = change.address.resource.mode == Mode::Ephemeral;
         let is_change = !is_ephemeral || self.plan.dialect.has(Switch::EphemeralChanges);
         change.moved_from = self.moves.origins.get(&change.address).cloned();
+        let request = change.importing.as_ref().and_then(|_| self.imports.get(&change.address));
+        change.import_identity = request.and_then(|request| request.identity.clone());
         if let Some(id) = id.filter(|_| change.action != Action::NoOp && change.deposed.is_none() && is_change) {
             self.pending.entry(id).or_default().insert(change.address.module.clone());
         }

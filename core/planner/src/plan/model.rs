@@ -1,10 +1,13 @@
 //! What a plan holds.
 
+use std::cmp::Ordering;
 use std::rc::Rc;
 
 use planpad_language::address::{Mode, ModulePath, ProviderInstance, ProviderSource, ResourceInstance};
+use planpad_language::config::ActionEvent;
 use planpad_language::dialect::Dialect;
 use planpad_language::schema::Schema;
+use planpad_language::source::Span;
 use planpad_language::state::{Check, State};
 use planpad_language::value::{Path, Value};
 
@@ -17,6 +20,8 @@ pub struct Plan {
     pub changes: Vec<Change>,
     /// What refreshing found: an update or a delete. In refresh-only mode, also a `NoOp` for each move.
     pub drift: Vec<Change>,
+    /// Sorted by the resource that triggers them, and then in the order in which they run.
+    pub invocations: Vec<Invocation>,
     /// Of the root module, by name.
     pub outputs: Vec<OutputChange>,
     pub checks: Vec<Check>,
@@ -72,10 +77,52 @@ pub struct Change {
     pub replace_paths: Vec<Path>,
     /// The id that it is imported by.
     pub importing: Option<Rc<str>>,
+    /// The identity that it is imported by. `importing` then only stands for it in messages.
+    pub import_identity: Option<Value>,
     /// From `-generate-config-out`: its whole block.
     pub generated_config: Option<String>,
     /// Why the real provider may plan it otherwise, in whole sentences.
     pub doubt: Option<String>,
+}
+
+/// One run of one instance of an action.
+#[derive(Clone, Debug)]
+pub struct Invocation {
+    /// Its action is `Invoke`, and `after` holds the action's arguments.
+    pub change: Change,
+    /// `None` for one that `-invoke` asks for.
+    pub trigger: Option<Firing>,
+    pub provider_config: Value,
+}
+
+/// Why an action runs: the change, and the item of a trigger's `actions`.
+#[derive(Clone, Debug)]
+pub struct Firing {
+    pub resource: ResourceInstance,
+    pub event: ActionEvent,
+    /// The position of the `action_trigger` block in its resource.
+    pub block: usize,
+    /// The position in its `actions`.
+    pub item: usize,
+    /// Of that item.
+    pub span: Span,
+}
+
+impl Firing {
+    /// Orders the invocations for one resource. Those with the same turn can run side by side.
+    pub fn turn(&self) -> (bool, usize, usize) {
+        (!self.event.is_before(), self.block, self.item)
+    }
+}
+
+impl Plan {
+    /// The invocations that the change at `resource` triggers, in order.
+    pub fn triggered_by(&self, resource: &ResourceInstance) -> &[Invocation] {
+        let order = |invocation: &Invocation| invocation.trigger.as_ref().map(|firing| firing.resource.cmp(resource));
+        let start = self.invocations.partition_point(|invocation| order(invocation).is_none_or(Ordering::is_lt));
+        let length = self.invocations[start..].partition_point(|invocation| order(invocation) == Some(Ordering::Equal));
+        &self.invocations[start..start + length]
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -95,6 +142,8 @@ pub struct OutputChange {
 pub enum Action {
     NoOp,
     Read,
+    /// Runs one of Terraform's actions.
+    Invoke,
     Create,
     Update,
     Forget,
@@ -130,7 +179,7 @@ impl Plan {
             let is_saved = |output: &OutputChange| {
                 matches!(output.action, Action::Create | Action::Update) && output.after.is_wholly_known()
             };
-            return !self.drift.is_empty() || self.outputs.iter().any(is_saved);
+            return !self.drift.is_empty() || !self.invocations.is_empty() || self.outputs.iter().any(is_saved);
         }
         let does_something = |change: &Change| {
             let acts = change.action != Action::NoOp && change.address.resource.mode != Mode::Ephemeral;
@@ -168,6 +217,7 @@ impl Change {
             after,
             replace_paths: Vec::new(),
             importing: None,
+            import_identity: None,
             generated_config: None,
             doubt: None,
         }

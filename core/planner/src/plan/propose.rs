@@ -49,7 +49,7 @@ impl Walk {
         let binding = self.program.graph.binding(instance.id);
         Handle {
             address: instance.address,
-            provider: binding.provider.as_ref(),
+            provider: binding.provider_at(instance.address),
             provider_config,
             schema: &binding.schema,
         }

@@ -4,7 +4,7 @@ use planpad_language::address::{Address, ResourceInstance};
 use planpad_language::config::ModuleId;
 use planpad_language::diagnostic::{Code, Diagnostic};
 
-use super::Planner;
+use super::{PlanMode, Planner};
 use crate::graph::{Kind, NodeId, PerNode};
 use crate::walk::Status;
 
@@ -52,7 +52,10 @@ impl Planner {
                 selected[node] = true;
             }
         }
-        graph.add_needed(&mut selected);
+        match self.options.mode {
+            PlanMode::Normal => graph.add_triggered(&mut selected),
+            _ => graph.add_needed(&mut selected),
+        }
 
         let root = config.root();
         // A root output is planned only if it reads some resource, and all that it reads are planned.

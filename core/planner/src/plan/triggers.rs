@@ -106,7 +106,7 @@ impl Planner {
             changes.filter(|change| change.action == Action::Update || change.action.is_replace()).peekable();
         if let Some(change) = changes.peek().filter(|change| change.schema.trust != Trust::NoSchema) {
             let mut problems = Vec::new();
-            check_steps(&change.schema.block, steps, &mut problems);
+            check_steps(&self.walk.program.cx, &change.schema.block, steps, &mut problems);
             if let Some(error) = problems.into_iter().find(Diagnostic::is_error)
                 && program.cx.meets(Switch::CheckedTriggerAttributes, error.span)
             {

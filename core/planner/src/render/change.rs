@@ -22,9 +22,16 @@ pub struct Totals {
     pub change: usize,
     pub destroy: usize,
     pub forget: usize,
+    /// Runs of Terraform's actions.
+    pub invoke: usize,
 }
 
 impl Totals {
+    /// What a summary line ends with if actions run. `verb` is `to invoke` or `invoked`.
+    pub fn actions_text(&self, verb: &str) -> String {
+        if self.invoke == 0 { String::new() } else { format!(" Actions: {} {verb}.", self.invoke) }
+    }
+
     /// As the summary line of `dialect` has them, which may not count what is forgotten.
     pub fn counted_in(self, dialect: Dialect) -> Totals {
         Totals { forget: if dialect.has(Switch::ForgettingIsCounted) { self.forget } else { 0 }, ..self }
@@ -39,7 +46,7 @@ pub(super) const FORGET_REMARK: &str = "destroy = false is set in the configurat
 
 /// The counts in a plan's summary line. A replacement counts as both an add and a destroy.
 pub fn totals(plan: &Plan) -> Totals {
-    let mut totals = Totals::default();
+    let mut totals = Totals { invoke: plan.invocations.len(), ..Totals::default() };
     for change in plan.changes.iter().filter(|change| is_shown(change)) {
         totals.import += usize::from(change.importing.is_some());
         totals.add += usize::from(change.action == Action::Create || change.action.is_replace());
@@ -128,7 +135,11 @@ impl<'a> Body<'a> {
 
     /// From its opening brace to its closing one.
     pub fn write(&self, out: &mut String) {
-        self.print(Printer::to_text(out, !self.is_bare(), self.switches));
+        self.print(Printer::to_text(out, self.has_symbols(), self.switches));
+    }
+
+    fn has_symbols(&self) -> bool {
+        !self.is_bare() && self.change.action != Action::Invoke
     }
 
     fn of_drift(plan: &Plan, change: &'a Change, relevant: Vec<&'a [PathStep]>) -> Body<'a> {
@@ -143,7 +154,7 @@ impl<'a> Body<'a> {
 
     fn lines(&self) -> Vec<DiffLine> {
         let mut out = Lines::default();
-        self.print(Printer::to_lines(&mut out, !self.is_bare(), self.switches));
+        self.print(Printer::to_lines(&mut out, self.has_symbols(), self.switches));
         let mut lines = out.lines;
         lines.pop();
         lines.iter_mut().for_each(|line| line.depth = line.depth.saturating_sub(1));
@@ -195,6 +206,7 @@ pub(super) fn fate(change: &Change, is_drift: bool, dialect: Dialect) -> &'stati
         (Action::NoOp, _) if change.importing.is_some() => "will be imported",
         (Action::NoOp, _) => "will not change",
         (Action::Create, _) => "will be created",
+        (Action::Invoke, _) => "will be invoked",
         (Action::Read, _) => "will be read during apply",
         (Action::Update, _) if is_drift => "has changed",
         (Action::Update, _) => "will be updated in-place",
@@ -229,7 +241,10 @@ pub(super) fn remarks(change: &Change, dialect: Dialect) -> Vec<String> {
     }
     remarks.extend(from.filter(|_| change.action != Action::NoOp).map(|from| format!("moved from {from}")));
     if let Some(id) = &change.importing {
-        remarks.push(format!("imported from \"{id}\""));
+        remarks.push(match change.import_identity {
+            Some(_) => "will be imported first".to_owned(),
+            None => format!("imported from \"{id}\""),
+        });
         remarks.extend(change.action.is_replace().then(|| IMPORT_WARNING.to_owned()));
     }
     remarks

@@ -7,6 +7,7 @@ mod change;
 mod configuration;
 mod console;
 mod diff;
+mod invocations;
 mod json;
 mod marks;
 mod plan_json;

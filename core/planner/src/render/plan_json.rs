@@ -46,6 +46,9 @@ pub fn plan_json(plan: &Plan, configuration: Option<&str>) -> String {
         let outputs = plan.outputs.iter().map(|output| (&output.name, output));
         write_object(outputs, fields.key("output_changes"), write_output_change);
     }
+    if !plan.invocations.is_empty() {
+        super::invocations::write_json(plan, fields.key("action_invocations"));
+    }
     if !plan.prior.is_empty() {
         // The results of the last run's conditions are stale once a plan has begun.
         write_state(&plan.prior, &[], fields.key("prior_state"));
@@ -140,7 +143,9 @@ fn write_resource_change(Named { change, address, provider }: &Named, out: &mut 
     if !change.replace_paths.is_empty() {
         write_array(&change.replace_paths, inner.key("replace_paths"), |path, out| json::write_path(path, out));
     }
-    if let Some(id) = &change.importing {
+    if let Some(identity) = &change.import_identity {
+        write_object([("identity", identity)], inner.key("importing"), write_known);
+    } else if let Some(id) = &change.importing {
         write_object([("id", &**id)], inner.key("importing"), write_string);
     }
     inner.text_if_any("generated_config", change.generated_config.as_deref().unwrap_or_default());
@@ -169,6 +174,7 @@ fn actions(action: Action) -> &'static str {
     match action {
         Action::NoOp => r#"["no-op"]"#,
         Action::Read => r#"["read"]"#,
+        Action::Invoke => r#"["invoke"]"#,
         Action::Create => r#"["create"]"#,
         Action::Update => r#"["update"]"#,
         Action::Forget => r#"["forget"]"#,

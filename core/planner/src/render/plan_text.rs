@@ -3,10 +3,10 @@
 use planpad_language::dialect::Switch;
 use std::fmt::Write;
 
-use super::attribute_name;
 use super::change::{self, Body, FORGET_REMARK, IMPORT_WARNING, Totals, is_shown};
 use super::diff::Edit;
 use super::print::{Printer, Style};
+use super::{attribute_name, invocations};
 use crate::plan::{Action, Change, Gap, OutputChange, Plan, PlanMode};
 
 /// In the order of the legend.
@@ -29,7 +29,7 @@ fn changes_text(plan: &Plan) -> String {
     let mut out = String::new();
     let changes: Vec<&Change> = plan.changes.iter().filter(|change| is_shown(change)).collect();
     let outputs = outputs_text(plan);
-    let is_empty = changes.is_empty() && outputs.is_empty();
+    let is_empty = changes.is_empty() && outputs.is_empty() && plan.invocations.is_empty();
     if write_drift(plan, &mut out) {
         if is_empty && plan.mode == PlanMode::RefreshOnly {
             return out;
@@ -53,10 +53,11 @@ fn changes_text(plan: &Plan) -> String {
             out.extend([symbol, " ", meaning, "\n"]);
         }
     }
-    if !changes.is_empty() {
+    if !changes.is_empty() || !plan.invocations.is_empty() {
         out.extend(["\n", plan.dialect.product(), " will perform the following actions:\n"]);
         changes.iter().for_each(|change| write_change(Body::of(change, plan.dialect.into()), plan, false, &mut out));
         out.push_str(&summary(change::totals(plan).counted_in(plan.dialect)));
+        out.push_str(&invocations::requested_text(plan));
     }
     if !outputs.is_empty() {
         out.extend(["\nChanges to Outputs:", &outputs, "\n"]);
@@ -162,6 +163,9 @@ fn write_change(body: Body, plan: &Plan, is_drift: bool, out: &mut String) {
     ]);
     body.write(out);
     out.push('\n');
+    if !is_drift {
+        invocations::write_triggered(plan, change, out);
+    }
 }
 
 /// Each line follows a newline. Outputs that do not change are left out, yet count towards the alignment.
@@ -182,10 +186,14 @@ fn outputs_text(plan: &Plan) -> String {
     out
 }
 
-fn summary(Totals { import, add, change, destroy, forget }: Totals) -> String {
+fn summary(totals: Totals) -> String {
+    let Totals { import, add, change, destroy, forget, .. } = totals;
     let import = if import > 0 { format!("{import} to import, ") } else { String::new() };
     let forget = if forget > 0 { format!(", {forget} to forget") } else { String::new() };
-    format!("\nPlan: {import}{add} to add, {change} to change, {destroy} to destroy{forget}.\n")
+    format!(
+        "\nPlan: {import}{add} to add, {change} to change, {destroy} to destroy{forget}.{}\n",
+        totals.actions_text("to invoke")
+    )
 }
 
 fn no_changes(mode: PlanMode) -> &'static str {

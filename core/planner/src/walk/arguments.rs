@@ -35,7 +35,7 @@ impl Walk {
         }
         let value = value.narrowed();
         // Without a schema we cannot tell which arguments are write-only, so none is refused.
-        if block.address.mode != Mode::Ephemeral && binding.schema.trust != Trust::NoSchema {
+        if !matches!(block.address.mode, Mode::Ephemeral | Mode::List) && binding.schema.trust != Trust::NoSchema {
             self.refuse_ephemeral(&value, &binding.schema.block, &binding.decoder, diagnostics);
         }
         if let Some(provider) = binding.provider.as_ref().filter(|_| !has_errors(&diagnostics[start..])) {

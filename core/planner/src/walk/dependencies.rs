@@ -5,13 +5,13 @@
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
-use planpad_language::address::ConfigResource;
+use planpad_language::address::{ConfigResource, Mode};
 use planpad_language::diagnostic::Diagnostic;
 use planpad_language::limits::cost;
 use planpad_language::order::Order;
 use rustc_hash::FxHashMap;
 
-use super::Walk;
+use super::{Stage, Walk};
 use crate::graph::NodeId;
 
 #[derive(Default)]
@@ -29,7 +29,12 @@ impl Walk {
         // The cost is known only after the search, so a run that is out of fuel must not start one.
         cx.check_fuel(header)?;
         let find = || {
-            let mut found: Vec<_> = graph.upstream_resources(id).map(|other| &self.ranked()[&other]).collect();
+            let upstream: Vec<_> = match self.stage == Stage::Apply && graph.has_before_triggers() {
+                true => graph.upstream_in_apply(id).collect(),
+                false => graph.upstream_resources(id).collect(),
+            };
+            let mut found: Vec<_> = upstream.iter().map(|other| &self.ranked()[other]).collect();
+            found.retain(|(_, address)| address.resource.mode != Mode::Action);
             found.order_by_key(|(rank, _)| *rank);
             found.into_iter().map(|(_, address)| address.clone()).collect()
         };

@@ -12,6 +12,8 @@ use planpad_language::source::Span;
 use planpad_language::syntax::Expr;
 use planpad_language::value::{Type, Value, convert};
 
+use super::deprecation::hush;
+use super::identity::identity_text;
 use super::{At, Each, FrameId, Stage, Walk};
 use crate::graph::{NodeId, find_module};
 
@@ -19,7 +21,9 @@ use crate::graph::{NodeId, find_module};
 #[derive(Clone)]
 pub struct ImportRequest {
     pub address: ResourceInstance,
+    /// For an import by identity, a text that stands for the identity in messages.
     pub id: Rc<str>,
+    pub identity: Option<Value>,
     pub header: Span,
 }
 
@@ -54,8 +58,16 @@ impl Walk {
         };
         let request = |each: &Each| {
             let at = root.with_each(each);
-            let (id, address) = (at.import_id(&import.id, diagnostics), at.import_address(import, diagnostics));
-            Some(ImportRequest { address: address?, id: id?, header: import.header })
+            let named = match import.is_by_identity {
+                true => {
+                    at.import_identity(import, diagnostics).map(|identity| (identity_text(&identity), Some(identity)))
+                }
+                false => at.import_id(&import.id, diagnostics).map(|id| (id, None)),
+            };
+            let address = at.import_address(import, diagnostics);
+            hush(diagnostics, start);
+            let (id, identity) = named?;
+            Some(ImportRequest { address: address?, id, identity, header: import.header })
         };
         if instances.len() > limits::INSTANCES {
             diagnostics.push(Diagnostic::limit(import.header, &format!("{} imports", limits::INSTANCES)));

@@ -9,9 +9,12 @@ mod arguments;
 mod checks;
 mod conditions;
 mod dependencies;
+mod deprecation;
 mod expansion;
 mod fuel;
+mod identity;
 mod imports;
+mod lists;
 mod module;
 mod output;
 mod providers;
@@ -206,6 +209,9 @@ impl Walk {
                 Kind::Check => self.check_block(id, frame, &mut diagnostics),
                 Kind::Provider | Kind::Resource => None,
             };
+            if node.kind == Kind::Check && self.stage == Stage::Validate {
+                deprecation::hush(&mut diagnostics, 0);
+            }
             if let (true, Some(value)) = (self.report(id, diagnostics), value) {
                 self.set(frame, id, value);
             }
@@ -259,6 +265,8 @@ impl Walk {
 
     /// Gives the node `id` the value that references to it will read.
     pub fn set(&mut self, frame: FrameId, id: NodeId, value: Value) {
+        let is_resource = self.program.graph.nodes[id].kind == Kind::Resource;
+        let value = if is_resource { self.with_deprecated_parts(id, value) } else { value };
         let frame = &mut self.frames[frame];
         frame.slots[self.program.graph.position_in(frame.module, id)] = Some(value);
     }
@@ -284,6 +292,7 @@ impl Walk {
     fn local(&self, id: NodeId, frame: FrameId, diagnostics: &mut Vec<Diagnostic>) -> Option<Value> {
         let node = &self.program.graph.nodes[id];
         let local = &self.program.config.modules[node.module].module.locals[node.index].attribute;
-        Some(At { local: Some(&local.name.name), ..self.at(frame) }.value(&local.value, diagnostics))
+        let at = At { local: Some(&local.name.name), ..self.at(frame) };
+        Some(at.handed_on(deprecation::Conduit::Local, &local.value, diagnostics))
     }
 }

@@ -1,11 +1,11 @@
 //! Module calls: their instances, and their value as a whole.
 
 use planpad_language::cause::Origin;
-use planpad_language::config::{Child, Repetition};
+use planpad_language::config::{Child, Output, Repetition};
 use planpad_language::diagnostic::Diagnostic;
 use planpad_language::dialect::Switch;
 use planpad_language::limits::cost;
-use planpad_language::value::{Type, Value};
+use planpad_language::value::{Deprecation, Marks, Type, Value};
 
 use super::{FrameId, Stage, Walk, gather};
 use crate::graph::{Kind, NodeId};
@@ -34,10 +34,25 @@ impl Walk {
                 let address = self.frames[frame].address.child(&call.name.name, each.key.clone());
                 let child = self.add_frame(address, module, Some(frame), each);
                 self.frames[frame].children[node.index].push(child);
+                self.preset_outputs(child);
             }
         }
         // Validation's stand-in for the module is the same for every reference, so it is made once.
         (self.stage == Stage::Validate).then(|| self.module_value(frame, node.index))
+    }
+
+    /// If a test overrides the newest module instance, gives it its outputs and takes it out of the walk.
+    fn preset_outputs(&mut self, frame: FrameId) {
+        let program = self.program.clone();
+        let (address, module) = (&self.frames[frame].address, self.frames[frame].module);
+        let Some((_, outputs)) = program.graph.preset_modules.iter().find(|(target, _)| target == address) else {
+            return;
+        };
+        self.frames_of[module].pop();
+        for (at, name) in program.config.modules[module].module.outputs.keys().enumerate() {
+            let value = outputs.get(name).cloned().unwrap_or(Value::null(Type::Dynamic));
+            self.set(frame, program.graph.node(module, Kind::Output, at), value);
+        }
     }
 
     /// The value of the module call `id` as a whole, once everything in it has been visited.
@@ -53,6 +68,14 @@ impl Walk {
             }
         }
         Some(self.module_value(frame, node.index))
+    }
+
+    /// What validation sees of an output of the module that is called as `call`.
+    fn unknown_output(&self, call: &str, output: &Output) -> Value {
+        let unknown = self.no_value.unknown_as(type_of(output));
+        let Some(message) = output.deprecated.clone() else { return unknown };
+        let address = format!("module.{call}.{}", output.name.name);
+        unknown.marked(&Marks::deprecated(Deprecation { address, message, declared: output.header }))
     }
 
     /// An output that has not been reached is unknown.
@@ -72,7 +95,15 @@ impl Walk {
             return self.no_value.clone();
         }
         if self.stage == Stage::Validate {
-            let object = Type::object(called.outputs.keys().map(|name| (name.clone(), Type::Dynamic)));
+            let is_deprecated = |output: &Output| output.deprecated.is_some();
+            if !call.repetition.is_keyed()
+                && program.cx.dialect.has(Switch::DeprecatedValuesInValidate)
+                && called.outputs.values().any(is_deprecated)
+            {
+                let stand_in = |output| self.unknown_output(&call.name.name, output);
+                return Value::object(called.outputs.iter().map(|(name, output)| (name.clone(), stand_in(output))));
+            }
+            let object = Type::object(called.outputs.iter().map(|(name, output)| (name.clone(), type_of(output))));
             return self.no_value.unknown_as(match call.repetition {
                 Repetition::Count(_) => Type::list(object),
                 Repetition::ForEach(_) => Type::map(object),
@@ -95,4 +126,8 @@ impl Walk {
         let instances = children.iter().map(|&child| (self.frames[child].each.key.clone(), object(child)));
         gather(&call.repetition, instances.collect(), || self.no_value.clone())
     }
+}
+
+fn type_of(output: &Output) -> Type {
+    output.constraint.as_ref().map_or(Type::Dynamic, |constraint| constraint.ty.without_optional())
 }

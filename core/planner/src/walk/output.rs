@@ -4,9 +4,10 @@ use planpad_language::diagnostic::{Code, Diagnostic, has_errors};
 use planpad_language::dialect::Switch;
 use planpad_language::eval::with_cause;
 use planpad_language::limits::cost;
-use planpad_language::value::{Deprecation, Marks, Value};
+use planpad_language::value::{Deprecation, Marks, Value, conversion_cost};
 
 use super::arguments::INFINITY;
+use super::deprecation::hush;
 use super::{Each, FrameId, Rule, Stage, Walk, cost_of_keeping};
 use crate::graph::NodeId;
 
@@ -25,10 +26,29 @@ impl Walk {
             None,
             diagnostics,
         );
+        if self.stage == Stage::Validate {
+            hush(diagnostics, 0);
+        }
         if has_errors(diagnostics) {
             return None;
         }
-        let value = self.at(frame).value(&output.value, diagnostics);
+        let mut value = self.at(frame).value(&output.value, diagnostics);
+        if output.deprecated.is_some() {
+            // Its own message takes the place of those that it passes on.
+            hush(diagnostics, 0);
+            if frame == FrameId::ROOT && program.cx.meets(Switch::DeprecatedValuesInValidate, output.deprecated_span) {
+                let error = Diagnostic::error(output.deprecated_span, Code::RootModuleOutputDeprecated);
+                diagnostics.push(error.detail("`deprecated` warns a module's caller, and the root module has none."));
+            }
+        }
+        if let Some(constraint) = output.constraint.as_ref().filter(|_| !has_errors(diagnostics)) {
+            self.charge(conversion_cost(&value, &constraint.ty), output.value.span, diagnostics)?;
+            let misfit = |problem| {
+                Diagnostic::error(output.value.span, Code::InvalidOutputValue)
+                    .detail(format!("The value does not fit the `type` of the output `{name}`: {problem}."))
+            };
+            value = constraint.apply(&value).map_err(|problem| diagnostics.push(misfit(problem))).ok()?;
+        }
         if self.stage == Stage::Validate {
             self.at(frame).check_depends_on(&output.depends_on, diagnostics);
         }
@@ -74,7 +94,7 @@ impl Walk {
         }
         let address = format!("module.{call}{key}.{name}");
         // Until apply, OpenTofu lets each of these three take the place of the ones before it.
-        let keeps_all = self.stage == Stage::Apply;
+        let keeps_all = self.stage == Stage::Apply || program.cx.dialect.has(Switch::DeprecatedValuesInValidate);
         let ephemeral = output.ephemeral && (keeps_all || output.deprecated.is_none());
         let sensitive = output.sensitive && (keeps_all || !output.ephemeral && output.deprecated.is_none());
         let mut marks = self.declared_marks(&address, output.header, sensitive, ephemeral);

@@ -3,7 +3,8 @@
 use planpad_language::address::{Mode, Reference, Resource, Subject};
 use planpad_language::config::Repetition;
 use planpad_language::diagnostic::{Code, Diagnostic, has_errors};
-use planpad_language::eval::{Name, each_name, take_step};
+use planpad_language::dialect::Switch;
+use planpad_language::eval::{Context, Name, each_name, is_type_keyword, take_step};
 use planpad_language::schema::{Block, Nesting, Trust};
 use planpad_language::source::Span;
 use planpad_language::syntax::{Expr, Step, StepKind, Traversal, is_identifier};
@@ -15,8 +16,10 @@ use crate::graph::NodeId;
 impl At<'_> {
     /// Reports a reference to something that is not declared, or that its schema does not have.
     pub(super) fn check_reference(&self, traversal: &Traversal, diagnostics: &mut Vec<Diagnostic>) {
-        let reference = match Reference::parse(traversal) {
+        let dialect = self.walk.program.cx.dialect;
+        let reference = match Reference::parse_in(traversal, dialect) {
             Ok(reference) => reference,
+            Err(_) if is_type_keyword(traversal, dialect) => return,
             Err(error) => return diagnostics.push(self.with_missing_prefix(error, traversal)),
         };
         let program = &self.walk.program;
@@ -192,6 +195,7 @@ impl At<'_> {
                     .detail("A resource has no `count` attribute.")
                     .hint(format!("Count its instances with `length({address})`.")),
             ),
+            _ if address.mode == Mode::List => diagnostics.extend(super::lists::misfit(reference.span, steps)),
             _ => self.check_attributes(id, steps, diagnostics),
         }
     }
@@ -199,13 +203,13 @@ impl At<'_> {
     fn check_attributes(&self, id: NodeId, steps: &[Step], diagnostics: &mut Vec<Diagnostic>) {
         let schema = &self.walk.program.graph.binding(id).schema;
         if schema.trust != Trust::NoSchema {
-            check_steps(&schema.block, steps, diagnostics);
+            check_steps(&self.walk.program.cx, &schema.block, steps, diagnostics);
         }
     }
 }
 
 /// Holds steps into a resource's object against its schema.
-pub fn check_steps(mut block: &Block, mut steps: &[Step], diagnostics: &mut Vec<Diagnostic>) {
+pub fn check_steps(cx: &Context, mut block: &Block, mut steps: &[Step], diagnostics: &mut Vec<Diagnostic>) {
     while let [step, rest @ ..] = steps {
         let name = match &step.kind {
             StepKind::Attribute(name) => name,
@@ -219,7 +223,7 @@ pub fn check_steps(mut block: &Block, mut steps: &[Step], diagnostics: &mut Vec<
             }
         };
         if let Some(attribute) = block.attribute(name) {
-            if attribute.deprecated {
+            if attribute.deprecated && !cx.meets(Switch::DeprecatedAttributeValues, step.span) {
                 let warning = Diagnostic::warning(step.span, Code::DeprecatedAttribute);
                 diagnostics.push(warning.detail(format!(
                     "The provider means to drop `{name}`. Its documentation says what to use instead."

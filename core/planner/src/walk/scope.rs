@@ -9,10 +9,9 @@ use planpad_language::diagnostic::{Code, Diagnostic, has_errors};
 use planpad_language::dialect::Switch;
 use planpad_language::eval::{self, Decoder, Name, Phase, Scope, Share};
 use planpad_language::functions::{self, Function};
-use planpad_language::limits::cost;
 use planpad_language::source::Span;
 use planpad_language::syntax::{Expr, Ident, Step, StepKind, Traversal};
-use planpad_language::value::{Marks, PathStep, Type, Value};
+use planpad_language::value::{Marks, Type, Value};
 
 use super::{Each, FrameId, Stage, Walk};
 use crate::graph::{Kind, NodeId, split_function};
@@ -126,29 +125,6 @@ impl<'w> At<'w> {
                     .ok_or_else(|| (!self.module().incomplete).then(|| self.undeclared(reference)))?,
             };
         Ok((value, reference.rest))
-    }
-
-    fn warn_of_deprecation(
-        &self,
-        value: Value,
-        place: impl Fn(&[PathStep]) -> Span,
-        diagnostics: &mut Vec<Diagnostic>,
-    ) -> Value {
-        if !value.summary().has_marks {
-            return value;
-        }
-        self.walk.program.cx.spend(cost::of_searching(value.summary().nodes));
-        if value.deep_marks().deprecations().is_empty() {
-            return value;
-        }
-        for (path, marks) in value.marked_paths() {
-            diagnostics.extend(marks.deprecations().iter().map(|deprecation| {
-                Diagnostic::warning(place(&path), Code::ValueDerivedFromDeprecatedSource)
-                    .detail(format!("This uses `{}`, whose author says: {}", deprecation.address, deprecation.message))
-                    .label(deprecation.declared, "deprecated here")
-            }));
-        }
-        value.map_marks(&Marks::without_deprecated)
     }
 
     /// The value that `stub` has written for a resource or a module that the root does not declare.
@@ -265,7 +241,15 @@ impl Scope for At<'_> {
     }
 
     fn resolve<'t>(&self, traversal: &'t Traversal, diagnostics: &mut Vec<Diagnostic>) -> (Value, &'t [Step]) {
-        let found = Reference::parse(traversal).map_err(Some).and_then(|reference| self.lookup(&reference));
+        let dialect = self.walk.program.cx.dialect;
+        let found = match Reference::parse_in(traversal, dialect) {
+            Ok(reference) => self.lookup(&reference),
+            Err(mut error) if eval::is_type_keyword(traversal, dialect) => {
+                error.retitle(Code::UnknownVariable);
+                Err(Some(error))
+            }
+            Err(error) => Err(Some(error)),
+        };
         found.unwrap_or_else(|error| {
             // OpenTofu resolves references before it evaluates, so nothing catches these.
             let mut error = error.unwrap_or_else(|| Diagnostic::follow_on(traversal.span()));

@@ -8,9 +8,11 @@ use planpad_language::address::Mode;
 use planpad_language::config::{IgnoreChanges, ResourceBlock};
 use planpad_language::diagnostic::{Code, Diagnostic, has_errors};
 use planpad_language::dialect::Switch;
+use planpad_language::eval::Context;
 use planpad_language::schema::{Block, Trust};
 use planpad_language::syntax::{Step, StepKind};
 
+use super::deprecation::hush;
 use super::fuel::cost_of_graph;
 use super::references::check_steps;
 use super::{At, Program, Stage, Status, Walk};
@@ -53,10 +55,15 @@ impl Walk {
             if binding.config.is_none() && !self.expects_provider(id) {
                 found.push(self.no_such_provider(id));
             }
-            self.arguments(id, frame, &each, &mut found);
-            if binding.schema.trust != Trust::NoSchema {
-                check_ignored(block, &binding.schema.block, &mut found);
+            let is_list = block.address.mode == Mode::List;
+            if !is_list || self.at(frame).with_each(&each).check_list(block, &binding.schema, &mut found) {
+                self.arguments(id, frame, &each, &mut found);
             }
+            self.check_triggered_actions(id, &mut found);
+            if binding.schema.trust != Trust::NoSchema {
+                check_ignored(&program.cx, block, &binding.schema.block, &mut found);
+            }
+            let before_conditions = found.len();
             // A precondition has no `self`. Postconditions and provisioners do.
             let before = self.at(frame).with_each(&each);
             let after = At { self_object: Some((id, &self.no_value)), ..before };
@@ -66,14 +73,32 @@ impl Walk {
                     at.value(expr, &mut found);
                 }
             }
+            hush(&mut found, before_conditions);
             block.provisioners.iter().for_each(|provisioner| after.provisioner(provisioner, Some(block), &mut found));
             self.report(id, found);
             let is_typed = block.address.mode != Mode::Ephemeral && binding.schema.trust != Trust::NoSchema;
             if is_typed && !block.repetition.is_keyed() && program.cx.dialect.has(Switch::TypedResourcesInValidate) {
                 self.set(frame, id, self.no_value.unknown_as(binding.schema.block.ty().clone()));
             }
+            self.expose_deprecated_parts(id, frame);
         }
         self.finish(id);
+    }
+
+    /// Reports each action that a trigger of the resource `id` names and its module lacks.
+    fn check_triggered_actions(&self, id: NodeId, diagnostics: &mut Vec<Diagnostic>) {
+        let (graph, config) = (&self.program.graph, &self.program.config);
+        let module = &config.modules[graph.nodes[id].module].module;
+        let named = graph.block(config, id).action_triggers.iter().flat_map(|trigger| &trigger.actions);
+        for (action, expr) in named.filter(|(action, _)| !module.resources.contains_key(action)) {
+            let declared = self.program.cx.rationed(module.resources.keys()).filter(|other| other.mode == Mode::Action);
+            diagnostics.push(match module.incomplete {
+                true => Diagnostic::follow_on(expr.span),
+                false => Diagnostic::error(expr.span, Code::ActionTriggerReferencesNonExistentAction)
+                    .detail(format!("This module declares no `{action}`."))
+                    .suggest(&action.to_string(), expr.span, declared.map(ToString::to_string)),
+            });
+        }
     }
 
     /// A module validated by itself may list aliases that only a caller would pass.
@@ -84,11 +109,11 @@ impl Walk {
     }
 }
 
-fn check_ignored(block: &ResourceBlock, schema: &Block, diagnostics: &mut Vec<Diagnostic>) {
+fn check_ignored(cx: &Context, block: &ResourceBlock, schema: &Block, diagnostics: &mut Vec<Diagnostic>) {
     let IgnoreChanges::Paths(paths) = &block.ignore_changes else { return };
     for (traversal, path) in paths {
         let root = Step { kind: StepKind::Attribute(traversal.root.name.clone()), span: traversal.root.span };
-        check_steps(schema, &[std::slice::from_ref(&root), &traversal.steps].concat(), diagnostics);
+        check_steps(cx, schema, &[std::slice::from_ref(&root), &traversal.steps].concat(), diagnostics);
         if !has_errors(diagnostics)
             && schema.attribute_at(path).is_some_and(|attribute| attribute.computed && !attribute.optional)
         {

@@ -10,6 +10,7 @@ use planpad_language::source::Span;
 use planpad_language::syntax::Expr;
 use planpad_language::value::{Marks, Type, Value, conversion_cost};
 
+use super::deprecation::{Conduit, hush};
 use super::{FrameId, Stage, Walk};
 use crate::graph::NodeId;
 
@@ -20,7 +21,9 @@ impl Walk {
         let node = &program.graph.nodes[id];
         let variable = &program.config.modules[node.module].module.variables[node.index];
         let (value, span, marks) = self.unvalidated(id, frame, diagnostics)?;
+        let start = diagnostics.len();
         self.validate_variable(id, frame, (variable, &value), span, diagnostics);
+        hush(diagnostics, start);
         // Validation must hold whatever the variables are, so references see only the type, even of a constant.
         Some(if self.stage == Stage::Validate {
             self.no_value.unknown_as(variable.constraint.ty.clone()).marked(&marks)
@@ -91,14 +94,19 @@ impl Walk {
             let unknown = |ty| Some(self.no_value.unknown_as(ty));
             (each.index, each.name, each.value) =
                 (unknown(Type::Number), unknown(Type::String), unknown(Type::Dynamic));
-        } else if let Some(message) = &variable.deprecated {
-            diagnostics.push(
-                Diagnostic::warning(expr.span, Code::VariableMarkedAsDeprecatedByModuleAuthor)
-                    .detail(format!("Of `{}`, the module's author says: {message}", variable.name.name))
-                    .label(variable.header, "deprecated here"),
-            );
         }
-        let value = self.at(parent).for_instance(&each).value(expr, diagnostics);
+        let value = self.at(parent).for_instance(&each).handed_on(Conduit::ModuleArgument, expr, diagnostics);
+        if let Some(message) = &variable.deprecated {
+            let (code, is_due) = match self.program.cx.meets(Switch::DeprecatedVariablesInValidate, expr.span) {
+                true => (Code::DeprecatedVariableGotValue, self.stage == Stage::Validate && !value.is_null()),
+                false => (Code::VariableMarkedAsDeprecatedByModuleAuthor, self.stage != Stage::Validate),
+            };
+            diagnostics.extend(is_due.then(|| {
+                Diagnostic::warning(expr.span, code)
+                    .detail(format!("Of `{}`, the module's author says: {message}", variable.name.name))
+                    .label(variable.header, "deprecated here")
+            }));
+        }
         (!has_errors(diagnostics)).then_some(value)
     }
 
@@ -110,16 +118,24 @@ impl Walk {
     ) -> Option<(Option<Value>, Option<Span>)> {
         let name = &variable.name.name;
         let error = match self.program.given.get(name) {
-            _ if self.stage == Stage::Validate => return Some((Some(self.no_value.clone()), None)),
+            // A `const` variable has its value from the start, so validation holds that value to its rules.
+            _ if self.stage == Stage::Validate && !variable.constant => {
+                return Some((Some(self.no_value.clone()), None));
+            }
             Some(given) if given.failed && variable.default.is_none() => {
                 Diagnostic::echo(variable.header, Code::NoValueForRequiredVariable)
             }
             Some(given) if given.failed => Diagnostic::follow_on(variable.header),
             Some(given) => {
                 if let Some(message) = variable.deprecated.as_ref().filter(|_| self.stage == Stage::Plan) {
-                    let warning = Diagnostic::warning(variable.header, Code::DeprecatedVariableUsedFromRootModule);
-                    diagnostics
-                        .push(warning.detail(format!("`{name}` is given a value, and its author says: {message}")));
+                    let span = variable.deprecated_span;
+                    let warning = match self.program.cx.meets(Switch::DeprecatedVariablesInValidate, span) {
+                        true if given.value.is_null() => None,
+                        true => Some(Diagnostic::warning(span, Code::DeprecatedVariableGotValue)),
+                        false => Some(Diagnostic::warning(variable.header, Code::DeprecatedVariableUsedFromRootModule)),
+                    };
+                    let detail = format!("`{name}` is given a value, and its author says: {message}");
+                    diagnostics.extend(warning.map(|warning| warning.detail(detail)));
                 }
                 return Some((Some(given.value.clone()), given.span.filter(|_| given.from_file)));
             }

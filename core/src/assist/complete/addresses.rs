@@ -27,12 +27,15 @@ impl<'s> Offer<'s> {
         let (module, block) = (self.scope.module.clone(), self.scope.place.blocks().pop());
         let modes: &[Mode] = match block.map_or("", |block| block.name()) {
             _ if matches!(role, Role::Dependencies | Role::Failures) => &[Mode::Managed, Mode::Data, Mode::Ephemeral],
+            _ if role == Role::Actions => &[Mode::Action],
             "override_module" => &[],
             "override_data" => &[Mode::Data],
             _ => &[Mode::Managed],
         };
-        let takes_calls =
-            !matches!(block.map(|block| block.name()), Some("import" | "override_resource" | "override_data"));
+        let takes_calls = !matches!(
+            block.map(|block| block.name()),
+            Some("import" | "override_resource" | "override_data" | "action_trigger")
+        );
         let enclosing = self.own_address();
         let mut modules = vec![(ModulePath::default(), module.clone())];
         while let Some((path, inner)) = modules.pop().filter(|_| self.items.len() < ADDRESSES) {

@@ -145,7 +145,8 @@ impl Offer<'_> {
         let resources = module
             .resources
             .keys()
-            .filter(|resource| scope.sees_module() && (!only_managed || resource.mode == Mode::Managed));
+            .filter(|resource| scope.sees_module() && (!only_managed || resource.mode == Mode::Managed))
+            .filter(|resource| resource.mode != Mode::Action);
         let mut symbols: Vec<Symbol> = resources.map(|resource| Symbol::of_resource(module, resource)).collect();
         let mut roots = vec!["var"];
         roots.extend(["local", "module"].into_iter().filter(|_| scope.sees_module()));

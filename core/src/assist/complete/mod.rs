@@ -168,7 +168,9 @@ impl Offer<'_> {
             Role::Type => self.types(),
             Role::Keywords(words) => words.split(',').for_each(|word| _ = self.add(word, ItemKind::Keyword, LIKELY)),
             Role::Attributes => self.attributes(expected),
-            Role::Dependencies | Role::Failures | Role::Addresses | Role::Former => self.addresses(expected.role),
+            Role::Dependencies | Role::Failures | Role::Actions | Role::Addresses | Role::Former => {
+                self.addresses(expected.role)
+            }
             _ => self.expression(expected),
         }
         if place.levels.len() == place.bodies && expected.entry().is_some_and(|entry| entry.is_list()) {

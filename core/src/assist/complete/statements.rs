@@ -61,7 +61,9 @@ impl Offer<'_> {
         let mut members = holder.members(None);
         members.retain(|member| match &member.about {
             _ if has(&member.name) && !member.repeats => false,
+            About::Language(entry) if !entry.exists_in(self.scope.project.cx.dialect) => false,
             About::Language(entry) => match entry.name {
+                "id" | "identity" if holder.section == "import" => !has("id") && !has("identity"),
                 "count" => !has("for_each"),
                 "for_each" => !has("count"),
                 "dynamic" => holder.typed.is_none() || holder.members(None).iter().any(is_nested_block),

@@ -34,6 +34,7 @@ pub const PLAN_MODES: &[Flag] = &[
     switch("refresh-only", "Plan only to record what changed outside"),
     switch("refresh", "Do not check what exists first").on_by_default(),
     option("replace", "ADDRESS", "Replace this instance. Can be repeated"),
+    option("invoke", "ADDRESS", "Run only this action").only_with(Switch::Actions),
 ];
 
 pub const TARGETS: &[Flag] = &[

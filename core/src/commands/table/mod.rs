@@ -8,6 +8,8 @@ mod row;
 pub use flags::{EVERY_COMMAND, GLOBAL, VARIABLES};
 pub use row::{Command, Flag, Handler, Operands, Support};
 
+use planpad_language::dialect::Switch;
+
 use self::flags::*;
 use self::row::{command, command_line_only, missing, option, output, path, switch};
 use super::{
@@ -24,6 +26,7 @@ pub static COMMANDS: &[Command] = &[
     command("validate", "Check the configuration and its test files", validate::validate).reports().flags(&[
         VARIABLES,
         &[switch("json", "Print the result as JSON"), switch("no-tests", "Skip the test files"), TEST_DIRECTORY, DEPRECATION],
+        &[switch("query", "Check the query files too").only_with(Switch::QueryFiles)],
     ]),
     PLAN,
     command("apply", "Make those changes", apply::apply).reports().operands(Operands::Paths("[PLAN-FILE]"))

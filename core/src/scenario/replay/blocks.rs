@@ -34,10 +34,12 @@ const SETTINGS: Shape = Shape { attributes: &["required_version"], blocks: &[("r
 const CHECK: Shape = Shape { blocks: &[("data", &["type", "name"]), ("assert", &[])], ..NOTHING };
 /// Without `provisioner`.
 const REMOVED: Shape = Shape { attributes: &["from"], blocks: &[("lifecycle", &[])], ..NOTHING };
-const IMPORT: Shape = Shape { attributes: &["to", "id", "for_each", "provider"], ..NOTHING };
+const IMPORT: Shape = Shape { attributes: &["to", "id", "identity", "for_each", "provider"], ..NOTHING };
 const TEST: Shape = Shape {
     blocks: &[
         ("run", &["name"]),
+        ("test", &[]),
+        ("variable", &["name"]),
         ("variables", &[]),
         ("provider", &["name"]),
         ("mock_provider", &["name"]),
@@ -48,7 +50,7 @@ const TEST: Shape = Shape {
     ..NOTHING
 };
 const RUN: Shape = Shape {
-    attributes: &["command", "providers", "expect_failures"],
+    attributes: &["command", "providers", "expect_failures", "state_key", "parallel"],
     blocks: &[
         ("assert", &[]),
         ("variables", &[]),

@@ -85,6 +85,9 @@ fn role(path: &str) -> Role {
         Role::Installed
     } else if kind == Some(FileKind::Configuration) {
         Role::Configuration
+    } else if kind == Some(FileKind::Query) {
+        // Its `list` blocks are unknown to the judge of configurations, and so are a reason to ask.
+        Role::Configuration
     } else if kind == Some(FileKind::Test) {
         Role::Test
     } else if path.contains(".tfstate") {

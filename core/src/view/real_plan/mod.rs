@@ -177,6 +177,7 @@ impl Reader<'_> {
             after,
             replace_paths: items(&change["replace_paths"]).iter().map(values::path).collect(),
             importing: importing.map(|importing| importing["id"].as_str().unwrap_or("its identity").into()),
+            import_identity: None,
             generated_config: change["generated_config"].as_str().map(str::to_owned),
             doubt: None,
         }))

@@ -18,6 +18,11 @@ fn hover_and_signature_help() {
 }
 
 #[test]
+fn terraforms_own_blocks() {
+    story::check("assist-terraform.txt", probe);
+}
+
+#[test]
 fn navigation() {
     story::check("assist-navigate.txt", probe);
 }

@@ -13,6 +13,11 @@ fn wording_and_ranges() {
 }
 
 #[test]
+fn actions() {
+    story::check("actions.txt", probe);
+}
+
+#[test]
 fn stages_unseen_differences_and_blocks() {
     story::check("explain.txt", probe);
 }
@@ -20,6 +25,11 @@ fn stages_unseen_differences_and_blocks() {
 fn probe(name: &str, argument: &str, folder: &mut Folder) -> Option<Vec<String>> {
     Some(or_nothing(match name {
         "unseen" => unseen(folder),
+        // The kind, action and address of each entry of the page's plan.
+        "entries" => {
+            let line = |entry: &Value| ["kind", "action", "address"].map(|field| text(&entry[field])).join(" ");
+            items(&folder.analyze(&[])["entries"]).iter().map(line).collect()
+        }
         // For each pass over this instance: its prior state, configuration, proposal, plan and note.
         "stages" => stages(folder, argument),
         // The graph's nodes whose block has the cursor.

@@ -15,12 +15,15 @@ pub(super) const CALL: Shape = Shape {
 
 const LIFECYCLE: Shape = Shape { attributes: &["enabled"], required: &[], blocks: &[] };
 
+pub(super) const SILENCING: Shape = Shape { attributes: &["ignore_nested_deprecations"], required: &[], blocks: &[] };
+
 impl Decoder<'_> {
     /// Reads a `module` block. In an override file, `base` is the call that it changes.
     pub fn call(&mut self, block: &Block, base: Option<ModuleCall>) -> ModuleCall {
         let start = self.mark();
         let shape = if self.is_override { Shape { required: &[], ..CALL } } else { CALL };
-        let (content, rest) = block.body.partial_content(shape, &mut self.diagnostics);
+        let (silencing, body) = self.switched(&block.body, Switch::IgnoreNestedDeprecations, SILENCING);
+        let (content, rest) = body.partial_content(shape, &mut self.diagnostics);
         self.check_name(&block.labels[0], Code::InvalidModuleInstanceName);
         self.refuse_reserved(&content, "module", &["locals", "provider"]);
         let body = self.with_escaped(&content, rest);
@@ -35,6 +38,7 @@ impl Decoder<'_> {
                 positions: Default::default(),
                 repetition: Repetition::Single,
                 depends_on: Vec::new(),
+                ignores_deprecations: false,
                 providers: Vec::new(),
                 provider_spans: Vec::new(),
                 source_argument: None,
@@ -50,6 +54,8 @@ impl Decoder<'_> {
         call.source = call.source_argument.as_ref().and_then(plain_text).unwrap_or_default();
         call.version = call.version_argument.as_ref().and_then(plain_text);
         call.depends_on.extend(self.depends_on(&content));
+        call.ignores_deprecations =
+            self.flag(&silencing, "ignore_nested_deprecations").unwrap_or(call.ignores_deprecations);
         let mut lifecycle = self.single(&content, "lifecycle");
         if lifecycle.take_if(|block| !self.cx.meets(Switch::EnabledArgument, block.header)).is_some() {
             self.refuse_reserved(&content, "module", &["lifecycle"]);

@@ -44,6 +44,7 @@ const MISPLACED: &[(&str, &[&str], &str)] = &[
         "An output is never repeated. Give it a list or a map, with a `for` expression.",
     ),
     ("output", &["type"], "In OpenTofu 1.11 an output takes its type from its value."),
+    ("action", &["command", "arguments", "stdin"], "The provider's arguments belong inside a `config` block."),
     ("check", &["condition", "error_message"], "This belongs inside an `assert` block."),
     ("removed", &["destroy"], "This belongs inside a `lifecycle` block."),
 ];
@@ -266,7 +267,8 @@ impl Decoder<'_> {
     pub fn depends_on(&mut self, content: &Content) -> Vec<Traversal> {
         let Some(argument) = content.attribute("depends_on") else { return Vec::new() };
         let items = self.list(&argument.value);
-        let traversals: Vec<_> = items.iter().filter_map(|item| self.legacy_traversal(item, "reference")).collect();
+        let mut traversals: Vec<_> = items.iter().filter_map(|item| self.legacy_traversal(item, "reference")).collect();
+        self.refuse_actions(&mut traversals);
         if let Some(first) = traversals.first().filter(|_| self.is_override) {
             self.report(
                 Diagnostic::error(first.span(), Code::UnsupportedOverride)

@@ -5,6 +5,7 @@
 //!
 //! Invariant: nothing here holds a `CauseId`, because the result outlives the run.
 
+mod actions;
 mod calls;
 mod conditions;
 mod decoder;
@@ -21,12 +22,14 @@ pub use decoder::{Decoder, references, suitable};
 pub use resources::resource_address;
 pub use settings::Settings;
 
+use self::actions::{ACTIONS, QUERY_FILE};
 use super::files;
 use super::model::*;
 use crate::diagnostic::{Code, Diagnostic, has_errors};
+use crate::dialect::Switch;
 use crate::eval::Context;
 use crate::limits::cost;
-use crate::source::Source;
+use crate::source::{FileKind, Source};
 use crate::syntax::{Block, Body, Shape, Tree};
 
 #[derive(Default)]
@@ -79,10 +82,15 @@ pub fn file(cx: &Context, source: &Source, is_override: bool) -> File {
     let Tree { body, diagnostics, fuel } = files::parse(cx, source, false);
     let mut decoder = Decoder { cx, is_override, diagnostics };
     let start = decoder.mark();
-    let content = decoder.content("", &body, FILE);
+    let blocks = if FileKind::Query.matches(&source.path) {
+        decoder.content("query", &body, QUERY_FILE).blocks
+    } else {
+        let (actions, rest) = decoder.switched(&body, Switch::Actions, ACTIONS);
+        [decoder.content("", &rest, FILE).blocks, actions.blocks].concat()
+    };
     let incomplete = body.lost_items() || has_errors(&decoder.diagnostics[start..]);
     let mut file = File { is_override, incomplete, fuel, ..File::default() };
-    for block in content.blocks {
+    for block in blocks {
         if decoder.take(cx.charge(cost::DECODING, block.header)).is_none() {
             file.incomplete = true;
             break;
@@ -94,7 +102,8 @@ pub fn file(cx: &Context, source: &Source, is_override: bool) -> File {
 
 /// The top-level blocks of a configuration file, for whoever reads its text again. Mistakes are passed over.
 pub fn declarations(body: &Body) -> Vec<Block> {
-    body.partial_content(FILE, &mut Vec::new()).0.blocks
+    let kinds = [FILE.blocks, ACTIONS.blocks].concat();
+    body.partial_content(Shape { blocks: &kinds, ..FILE }, &mut Vec::new()).0.blocks
 }
 
 impl File {

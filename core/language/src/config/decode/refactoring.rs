@@ -15,6 +15,8 @@ const MOVED: Shape = Shape { attributes: &["from", "to"], required: &["from", "t
 
 const IMPORT: Shape = Shape { attributes: &["id", "to", "provider", "for_each"], required: &["id", "to"], blocks: &[] };
 
+const BY_IDENTITY: Shape = Shape { attributes: &["identity"], required: &[], blocks: &[] };
+
 impl Decoder<'_> {
     pub(super) fn moved(&mut self, block: &Block) -> Option<Moved> {
         let start = self.mark();
@@ -33,7 +35,15 @@ impl Decoder<'_> {
 
     pub(super) fn import(&mut self, block: &Block) -> Option<Import> {
         let start = self.mark();
-        let content = self.content("import", &block.body, IMPORT);
+        let (by_identity, body) = self.switched(&block.body, Switch::ResourceIdentity, BY_IDENTITY);
+        let has_identities = self.cx.dialect.has(Switch::ResourceIdentity);
+        let content =
+            self.content("import", &body, if has_identities { Shape { required: &["to"], ..IMPORT } } else { IMPORT });
+        let identity = by_identity.attribute("identity");
+        if has_identities && identity.is_some() == content.attribute("id").is_some() && !block.body.is_damaged() {
+            let error = Diagnostic::error(block.header, Code::InvalidImportBlock);
+            self.report(error.detail("An `import` block names its object by exactly one of `id` and `identity`."));
+        }
         let to =
             self.checked_import_target(&content.attribute("to")?.value, content.attribute("for_each").is_some())?;
         let provider = content.attribute("provider").and_then(|argument| {
@@ -48,7 +58,8 @@ impl Decoder<'_> {
         });
         Some(Import {
             header: block.header,
-            id: required(&content, "id", block),
+            id: identity.map_or_else(|| required(&content, "id", block), |identity| identity.value.clone()),
+            is_by_identity: identity.is_some(),
             for_each: content.attribute("for_each").map(|argument| argument.value.clone()),
             provider: provider.unwrap_or_else(|| implied_provider(&to.resource)),
             to,

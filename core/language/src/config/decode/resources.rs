@@ -2,13 +2,14 @@
 
 use std::rc::Rc;
 
+use super::actions::TRIGGERS;
 use super::decoder::{Decoder, quoted_text, references};
 use crate::address::{InstanceKey, Mode, ProviderSource, Reference, Resource, Subject};
 use crate::config::provider_source::implied_name;
 use crate::config::{IgnoreChanges, ProviderName, ProviderReference, Repetition, ResourceBlock};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::dialect::Switch;
-use crate::syntax::{Block, Content, Expr, ExprKind, Shape, StepKind, Traversal};
+use crate::syntax::{Block, Body, Content, Expr, ExprKind, Shape, StepKind, Traversal};
 use crate::value::{Path, PathStep};
 
 const RESOURCE: Shape = Shape {
@@ -29,19 +30,42 @@ const LIFECYCLE: Shape = Shape {
 const LIFECYCLE_WITHOUT_ENABLED: Shape =
     Shape { attributes: LIFECYCLE.attributes.split_last().unwrap().1, ..LIFECYCLE };
 
-/// The address that a `resource`, `data` or `ephemeral` block declares.
+/// The address that a `resource` block declares, or one of another mode.
 pub fn resource_address(block: &Block) -> Resource {
-    let mode = match &*block.kind.name {
-        "data" => Mode::Data,
-        "ephemeral" => Mode::Ephemeral,
-        _ => Mode::Managed,
-    };
+    let mode = Mode::ALL.into_iter().find(|mode| *mode.keyword() == *block.kind.name).unwrap_or(Mode::Managed);
     Resource { mode, type_name: block.labels[0].name.clone(), name: block.labels[1].name.clone() }
 }
 
 pub(super) fn implied_provider(resource: &Resource) -> ProviderReference {
     let name = ProviderName { local_name: implied_name(resource).into(), alias: None };
     ProviderReference { name, key: None, span: None }
+}
+
+/// A declaration that sets nothing but the provider's arguments.
+pub(super) fn blank_resource(block: &Block, address: Resource, body: Body) -> ResourceBlock {
+    ResourceBlock {
+        header: block.header,
+        type_span: block.labels[0].span,
+        body,
+        repetition: Repetition::Single,
+        provider: implied_provider(&address),
+        source: ProviderSource::implied(implied_name(&address)),
+        depends_on: Vec::new(),
+        preconditions: Vec::new(),
+        postconditions: Vec::new(),
+        create_before_destroy: None,
+        prevent_destroy: false,
+        ignore_changes: IgnoreChanges::Paths(Vec::new()),
+        replace_triggered_by: Vec::new(),
+        action_triggers: Vec::new(),
+        has_config: false,
+        list_options: Vec::new(),
+        connection: None,
+        provisioners: Vec::new(),
+        check: None,
+        broken: false,
+        address,
+    }
 }
 
 impl Decoder<'_> {
@@ -53,6 +77,7 @@ impl Decoder<'_> {
             Mode::Managed => (RESOURCE, Code::InvalidResourceTypeName, Code::InvalidResourceName),
             Mode::Data => (DATA, Code::InvalidDataSourceName, Code::InvalidDataResourceName),
             Mode::Ephemeral => (RESOURCE, Code::InvalidEphemeralResourceTypeName, Code::InvalidEphemeralResourceName),
+            Mode::Action | Mode::List => return self.configured_block(block, address, base),
         };
         let (content, rest) = block.body.partial_content(shape, &mut self.diagnostics);
         self.check_name(&block.labels[0], bad_type);
@@ -61,26 +86,7 @@ impl Decoder<'_> {
         let body = self.with_escaped(&content, rest);
         let mut resource = match base {
             Some(base) => ResourceBlock { body: base.body.overridden_by(&body), ..base },
-            None => ResourceBlock {
-                header: block.header,
-                type_span: block.labels[0].span,
-                body,
-                repetition: Repetition::Single,
-                provider: implied_provider(&address),
-                source: ProviderSource::implied(implied_name(&address)),
-                depends_on: Vec::new(),
-                preconditions: Vec::new(),
-                postconditions: Vec::new(),
-                create_before_destroy: None,
-                prevent_destroy: false,
-                ignore_changes: IgnoreChanges::Paths(Vec::new()),
-                replace_triggered_by: Vec::new(),
-                connection: None,
-                provisioners: Vec::new(),
-                check: None,
-                broken: false,
-                address,
-            },
+            None => blank_resource(block, address, body),
         };
         if let Some(provider) =
             content.attribute("provider").and_then(|argument| self.provider_reference(&argument.value))
@@ -91,7 +97,10 @@ impl Decoder<'_> {
 
         let lifecycle_block = self.single(&content, "lifecycle");
         let shape = if self.cx.dialect.has(Switch::EnabledArgument) { LIFECYCLE } else { LIFECYCLE_WITHOUT_ENABLED };
-        let lifecycle = lifecycle_block.map(|block| self.content("lifecycle", &block.body, shape)).unwrap_or_default();
+        let (triggers, rest) =
+            lifecycle_block.map(|block| self.switched(&block.body, Switch::Actions, TRIGGERS)).unzip();
+        self.action_triggers(&triggers.unwrap_or_default(), &mut resource);
+        let lifecycle = rest.map(|body| self.content("lifecycle", &body, shape)).unwrap_or_default();
         resource.repetition = self.repetition(&content, &lifecycle, std::mem::take(&mut resource.repetition));
         self.advise_unmerged(&lifecycle, "enabled");
         resource.preconditions.extend(self.resource_conditions(&lifecycle, "precondition", &resource.address));

@@ -2,11 +2,12 @@
 
 use std::rc::Rc;
 
-use super::calls::CALL;
+use super::calls::{CALL, SILENCING};
 use super::decoder::{Decoder, references, required};
 use crate::address::{Reference, Subject};
-use crate::config::{Local, Output, Variable};
+use crate::config::{Constraint, Local, Output, Variable};
 use crate::diagnostic::{Code, Diagnostic, has_errors};
+use crate::dialect::Switch;
 use crate::source::Span;
 use crate::syntax::{Attribute, Block, Content, ExprKind, Shape};
 use crate::value::{Mismatch, Type, Value, convert};
@@ -23,14 +24,23 @@ const OUTPUT: Shape = Shape {
     blocks: &[("precondition", &[]), ("postcondition", &[])],
 };
 
+const CONSTNESS: Shape = Shape { attributes: &["const"], required: &[], blocks: &[] };
+const TYPING: Shape = Shape { attributes: &["type"], required: &[], blocks: &[] };
+
 impl Decoder<'_> {
     /// Reads a `variable` block. In an override file, `base` is the variable that it changes.
     pub fn variable(&mut self, block: &Block, base: Option<Variable>) -> Variable {
         let start = self.mark();
         let name = &block.labels[0];
-        let content = self.content("variable", &block.body, VARIABLE);
+        let (constness, body) = self.switched(&block.body, Switch::ConstVariables, CONSTNESS);
+        let content = self.content("variable", &body, VARIABLE);
         self.check_name(name, Code::InvalidVariableName);
-        if CALL.attributes.contains(&&*name.name) || CALL.blocks.iter().any(|(kind, _)| **kind == *name.name) {
+        let is_silencing =
+            SILENCING.attributes.contains(&&*name.name) && self.cx.meets(Switch::IgnoreNestedDeprecations, name.span);
+        if is_silencing
+            || CALL.attributes.contains(&&*name.name)
+            || CALL.blocks.iter().any(|(kind, _)| **kind == *name.name)
+        {
             self.report(
                 Diagnostic::error(name.span, Code::InvalidVariableName)
                     .detail(format!(
@@ -40,26 +50,24 @@ impl Decoder<'_> {
                     .hint("Choose another name."),
             );
         }
-        let mut variable = base.unwrap_or_else(|| Variable {
-            name: name.clone(),
-            header: block.header,
-            constraint: Type::Dynamic.into(),
-            default: None,
-            description: None,
-            nullable: true,
-            sensitive: false,
-            ephemeral: false,
-            deprecated: None,
-            validations: Vec::new(),
-            takes_plain_text: true,
-            broken: false,
-        });
+        let mut variable = base.unwrap_or_else(|| Variable::new(name.clone(), block.header));
         variable.description = self.text(&content, "description").or(variable.description);
         variable.nullable = self.flag(&content, "nullable").unwrap_or(variable.nullable);
         variable.sensitive = self.flag(&content, "sensitive").unwrap_or(variable.sensitive);
         variable.ephemeral = self.flag(&content, "ephemeral").unwrap_or(variable.ephemeral);
-        variable.deprecated =
-            self.deprecation(&content, name.span, Code::InvalidDeprecatedValue).or(variable.deprecated);
+        variable.constant = self.flag(&constness, "const").unwrap_or(variable.constant);
+        for (mark, is_set) in [("sensitive", variable.sensitive), ("ephemeral", variable.ephemeral)] {
+            if is_set && variable.constant {
+                self.report(Diagnostic::error(block.header, Code::ConstVariableCannotBe.with(&[&mark])).detail(format!(
+                    "A `const` variable can choose a module's source, which is printed and saved, so it cannot be {mark}."
+                )));
+            }
+        }
+        if let Some(argument) = content.attribute("deprecated") {
+            let switch = Switch::DeprecatedVariablesInValidate;
+            variable.deprecated = self.deprecation(&content, switch, name.span, Code::InvalidDeprecatedValue);
+            variable.deprecated_span = argument.span;
+        }
         self.type_and_default(block, &content, &mut variable);
         for validation in content.blocks_of("validation") {
             let Some(rule) = self.condition(validation) else { continue };
@@ -98,18 +106,25 @@ impl Decoder<'_> {
     pub fn output(&mut self, block: &Block, base: Option<Output>) -> Output {
         let start = self.mark();
         let shape = if self.is_override { Shape { required: &[], ..OUTPUT } } else { OUTPUT };
-        let content = self.content("output", &block.body, shape);
+        let (typing, body) = self.switched(&block.body, Switch::TypedOutputs, TYPING);
+        let content = self.content("output", &body, shape);
         self.check_name(&block.labels[0], Code::InvalidOutputName);
         let mut output = base
             .unwrap_or_else(|| Output::new(block.labels[0].clone(), block.header, required(&content, "value", block)));
         if let Some(argument) = content.attribute("value") {
             output.value = argument.value.clone();
         }
+        if let Some(argument) = typing.attribute("type") {
+            output.constraint = Constraint::read(self.cx, &argument.value, &mut self.diagnostics);
+        }
         output.description = self.text(&content, "description").filter(|text| !text.is_empty()).or(output.description);
         output.sensitive = self.flag(&content, "sensitive").unwrap_or(output.sensitive);
         output.ephemeral = self.flag(&content, "ephemeral").unwrap_or(output.ephemeral);
         if let Some(argument) = content.attribute("deprecated") {
-            output.deprecated = self.deprecation(&content, argument.value.span, Code::InvalidDeprecatedAttribute);
+            let switch = Switch::DeprecatedValuesInValidate;
+            output.deprecated =
+                self.deprecation(&content, switch, argument.value.span, Code::InvalidDeprecatedAttribute);
+            output.deprecated_span = argument.span;
         }
         output.depends_on.extend(self.depends_on(&content));
         output.preconditions.extend(content.blocks_of("precondition").filter_map(|block| self.condition(block)));
@@ -124,9 +139,10 @@ impl Decoder<'_> {
         output
     }
 
-    fn deprecation(&mut self, content: &Content, span: Span, code: Code) -> Option<Rc<str>> {
+    /// A blank message is refused at `span`, unless the dialect has `switch`.
+    fn deprecation(&mut self, content: &Content, switch: Switch, span: Span, code: Code) -> Option<Rc<str>> {
         let message = self.text(content, "deprecated")?;
-        if message.trim().is_empty() {
+        if message.trim().is_empty() && !self.cx.meets(switch, span) {
             self.report(
                 Diagnostic::error(span, code)
                     .detail("`deprecated` is the message that callers see, so it cannot be blank.")

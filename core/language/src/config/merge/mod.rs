@@ -176,6 +176,10 @@ impl Merger<'_> {
             diagnostics.extend(declare(&mut module.calls, &call.name.name, call, Code::DuplicateModuleCall));
         }
         for resource in &file.resources {
+            let first = module.resources.get(&resource.address).filter(|first| first.address.mode == Mode::List);
+            if first.is_some_and(|first| first.header.file == resource.header.file) {
+                diagnostics.push(Diagnostic::echo(resource.header, Code::DuplicateBlockNames.with(&[&"list"])));
+            }
             diagnostics.extend(declare_resource(module, resource));
         }
         for (check, data) in &file.checks {

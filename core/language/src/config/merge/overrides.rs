@@ -83,7 +83,7 @@ impl Merger<'_> {
             _ => {
                 let address = resource_address(block);
                 let code = match address.mode {
-                    Mode::Managed => Code::MissingResourceToOverride,
+                    Mode::Managed | Mode::Action | Mode::List => Code::MissingResourceToOverride,
                     Mode::Data => Code::MissingDataResourceToOverride,
                     Mode::Ephemeral => Code::MissingEphemeralResourceToOverride,
                 };

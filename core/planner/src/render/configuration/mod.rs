@@ -44,7 +44,8 @@ impl Writer<'_> {
         let module = &node.module;
         let mut fields = Fields::open(out);
         write_table("outputs", &module.outputs, &mut fields, &|_, output, out| self.output(output, out));
-        let mut resources: Vec<_> = module.resources.values().collect();
+        let (mut actions, mut resources): (Vec<_>, Vec<_>) =
+            module.resources.values().partition(|block| block.address.mode == Mode::Action);
         resources.sort_by_cached_key(|resource| (resource.address.mode != Mode::Managed, resource.address.to_string()));
         if !resources.is_empty() {
             write_array(resources, fields.key("resources"), |resource, out| self.resource(id, resource, out));
@@ -53,6 +54,10 @@ impl Writer<'_> {
             self.call(call, node.children[at], out)
         });
         write_table("variables", &module.variables, &mut fields, &|_, variable, out| write_variable(variable, out));
+        actions.sort_by_cached_key(|action| action.address.to_string());
+        if !actions.is_empty() {
+            write_array(actions, fields.key("actions"), |action, out| self.action(id, action, out));
+        }
         fields.close();
     }
 
@@ -94,6 +99,17 @@ impl Writer<'_> {
         fields.number("schema_version", schema.map_or(0, |schema| schema.version));
         self.repetition(&resource.repetition, &mut fields);
         fields.texts_if_any("depends_on", &expressions::subjects(&resource.depends_on));
+        fields.close();
+    }
+
+    fn action(&self, id: ModuleId, action: &ResourceBlock, out: &mut String) {
+        let mut fields = Fields::open(out);
+        fields.text("address", &action.address.to_string());
+        fields.text("type", &action.address.type_name);
+        fields.text("name", &action.address.name);
+        let key = self.providers.key_for(&self.config.modules[id].path, &action.provider.name);
+        fields.text("provider_config_key", &key);
+        self.repetition(&action.repetition, &mut fields);
         fields.close();
     }
 

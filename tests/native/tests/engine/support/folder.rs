@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
+use planpad_core::dialect::Dialect;
 use planpad_core::workspace::{Request, Workspace};
 use planpad_native::Engine;
 use serde_json::{Value, json};
@@ -21,6 +22,7 @@ thread_local! {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Folder {
     pub files: BTreeMap<String, String>,
+    pub dialect: Dialect,
 }
 
 impl Folder {
@@ -101,7 +103,8 @@ impl Folder {
 
     /// The files after the edits of a fix or a rename, without marks.
     pub fn with_edits(&self, edits: &Value) -> Folder {
-        let mut edited = Folder { files: self.files.keys().map(|path| (path.clone(), self.read(path))).collect() };
+        let files = self.files.keys().map(|path| (path.clone(), self.read(path))).collect();
+        let mut edited = Folder { files, dialect: self.dialect };
         let mut edits: Vec<&Value> = items(edits).iter().collect();
         edits.sort_by_key(|edit| number(&edit["range"]["start"]["utf16"]));
         // From the end, so that the offsets of the remaining edits stay true.
@@ -124,7 +127,8 @@ impl Folder {
 
     fn request(&self, args: &[&str]) -> Request {
         let files = self.files.keys().map(|path| (path.clone(), self.read(path).into_bytes().into())).collect();
-        Request { files, args: args.iter().map(|&word| word.to_owned()).collect(), ..Request::default() }
+        let args = args.iter().map(|&word| word.to_owned()).collect();
+        Request { files, args, dialect: self.dialect, ..Request::default() }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use planpad_core::dialect::Dialect;
 use serde_json::Value;
 
 use super::{Folder, ask, errors, items, text};
@@ -124,6 +125,10 @@ fn run(command: &str, folder: &mut Folder) -> Vec<String> {
 fn common_probe(name: &str, argument: &str, folder: &mut Folder) -> Option<Vec<String>> {
     match name {
         "show" => Some(vec![folder.read(argument).trim_end_matches('\n').to_owned()]),
+        "dialect" => {
+            folder.dialect = Dialect::named(argument)?;
+            Some(Vec::new())
+        }
         "remove" => {
             assert!(folder.files.remove(argument).is_some(), "there is no file {argument}");
             Some(Vec::new())
