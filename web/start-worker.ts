@@ -8,8 +8,8 @@ interface Policy {
 let policy: Policy | null | undefined;
 
 /** A browser starts no worker from another origin, but lets one of this origin import it. */
-export function startWorker(script: URL): Worker {
-  if (script.origin === origin) return workerAt(script.href);
+export function startWorker(script: URL, name?: string): Worker {
+  if (script.origin === origin) return workerAt(script.href, name);
   return workerWith(`import ${JSON.stringify(script.href)};`);
 }
 
@@ -22,8 +22,8 @@ function workerWith(source: string): Worker {
   return workerAt(URL.createObjectURL(new Blob([source], { type: "text/javascript" })));
 }
 
-function workerAt(address: string): Worker {
-  return new Worker(ownPolicy()?.createScriptURL(address) ?? address, { type: "module" });
+function workerAt(address: string, name?: string): Worker {
+  return new Worker(ownPolicy()?.createScriptURL(address) ?? address, { type: "module", name });
 }
 
 /** It never leaves this file, so it vouches only for the addresses above. */

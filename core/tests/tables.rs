@@ -1,4 +1,4 @@
-//! Keeps what is made from the tables of commands and of file kinds current: the reference, and TypeScript's names.
+//! Keeps what is made from the tables of commands, switches and file kinds current: the references, and TypeScript's names.
 //!
 //! With `UPDATE_EXPECT=1`, the tests write those files instead. `npm run generate` runs them so.
 #![expect(clippy::disallowed_methods, clippy::unwrap_used, reason = "these tests read and write the repository")]
@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 
 use planpad_core::commands::table::{COMMANDS, Command, EVERY_COMMAND, Flag, GLOBAL, Handler, Support};
-use planpad_core::dialect::Dialect;
+use planpad_core::dialect::{Dialect, Switch};
 use planpad_core::source::FileKind;
 
 const START: &str = "<!-- Generated from core/src/commands/table/. Do not edit from here on. -->\n";
@@ -16,6 +16,26 @@ fn the_reference_is_current() {
     let path = "docs/commands.md";
     let written_by_hand = read(path).split(START).next().unwrap().to_owned();
     expect_current(path, &(written_by_hand + START + &reference()));
+}
+
+#[test]
+fn the_list_of_differences_is_current() {
+    let path = "docs/terraform.md";
+    let start = "<!-- Generated from core/language/src/dialect/switches.rs. Do not edit from here on. -->\n";
+    let mut text = read(path).split(start).next().unwrap().to_owned() + start;
+    let groups = [
+        ("Only in Terraform", Some(Dialect::Terraform)),
+        ("Only in OpenTofu", Some(Dialect::OpenTofu)),
+        ("In both, with different results", None),
+    ];
+    for (heading, only_in) in groups {
+        text += &format!("\n### {heading}\n\n| Subject | OpenTofu | Terraform |\n| --- | --- | --- |\n");
+        let rules = Switch::TABLE.iter().filter(|rule| rule.is_exclusive.then_some(rule.owner) == only_in);
+        text.extend(
+            rules.map(|rule| format!("| {} | {}. | {}. |\n", rule.subject, rule.in_opentofu, rule.in_terraform)),
+        );
+    }
+    expect_current(path, &text);
 }
 
 #[test]
@@ -59,7 +79,7 @@ fn reference() -> String {
     let mut text = format!("\n## Reference\n\nEvery command takes these flags:\n{}", flag_tables(EVERY_COMMAND.iter()));
     text += &format!("\nThese go before the command:\n{}", flag_tables(GLOBAL.iter()));
     text.extend(present.into_iter().map(section));
-    text += "\n### Commands that only OpenTofu has\n\n| Command | Why not, or what to do instead |\n| --- | --- |\n";
+    text += "\n### Commands that Planpad lacks\n\n| Command | Why not, or what to do instead |\n| --- | --- |\n";
     text.extend(missing.iter().map(|command| format!("| `{}` | {} |\n", command.name, command.purpose)));
     text
 }
@@ -78,7 +98,8 @@ fn flag_tables<'f>(flags: impl Iterator<Item = &'f Flag>) -> String {
             Support::CommandLineOnly | Support::CommandLineFirst => format!("{}. Command line only.", flag.purpose),
             _ => format!("{}.", flag.purpose),
         };
-        format!("| `{}` | {effect} |\n", flag.usage())
+        let only = flag.needs.map(|switch| format!(" {} only.", switch.rule().owner)).unwrap_or_default();
+        format!("| `{}` | {effect}{only} |\n", flag.usage())
     };
     let mut text = String::new();
     if !others.is_empty() {

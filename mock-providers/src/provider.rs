@@ -9,6 +9,7 @@ use std::rc::Rc;
 
 use planpad_language::address::{Mode, ProviderSource};
 use planpad_language::diagnostic::Code;
+use planpad_language::dialect::Dialect;
 use planpad_language::functions::Function;
 use planpad_language::provider::{
     ApplyRequest, Converted, PlanRequest, Planned, Problem, Provider, Remarks, Reply, Sparse, Target, World,
@@ -278,18 +279,10 @@ impl Provider for Mock {
         self.manifest.assumed.iter().map(|(setting, value)| (setting.as_str(), value.as_str())).collect()
     }
 
-    fn docs_url(&self, mode: Mode, type_name: &str) -> Option<String> {
+    fn docs_url(&self, dialect: Dialect, mode: Mode, type_name: &str) -> Option<String> {
         let kind = self.kind(mode, type_name).filter(|_| self.manifest.is_public())?;
-        let section = match mode {
-            Mode::Managed => "resources",
-            Mode::Data => "data-sources",
-            Mode::Ephemeral => "ephemeral-resources",
-            Mode::Action => "actions",
-            Mode::List => "list-resources",
-        };
         let page = (kind.cloud.docs_page)(mode, type_name.split_once('_').map_or(type_name, |(_, rest)| rest));
-        let (ProviderSource { namespace, name, .. }, version) = (&self.manifest.source, self.version());
-        Some(format!("https://registry.terraform.io/providers/{namespace}/{name}/{version}/docs/{section}/{page}"))
+        Some(dialect.provider_docs(&self.manifest.source, self.version(), mode, &page))
     }
 
     fn functions(&self) -> &[Function] {

@@ -54,6 +54,11 @@ const editor: Walk = async (ui, look) => {
   await ui.page.getByRole("listbox").waitFor();
   await look("completion");
 
+  await ui.write('resource "terraform_data" "a" {\n  lifecycle { enabled = false }\n}');
+  await ui.button(/Compare$/).waitFor();
+  await look("the mark of Compare");
+  await inDialog(ui, /Compare$/, look);
+
   await ui.write('locals {\n  a = [for n in range(7) : n + 10]\n}\noutput "b" {\n  value = local.a\n}');
   await shows(ui.problems, "No problems");
   await ui.press("ArrowUp", "End", "ControlOrMeta+e");

@@ -12,8 +12,9 @@ async function plant(ui: Playground, fault: string): Promise<void> {
   await ui.create("other.tf", 'output "other" { value = yamldecode("kept") }');
   await shows(ui.plan, '"kept"');
   await ui.button("main.tf").click();
-  const worker = ui.page.workers().findLast((worker) => worker.url().includes("engine")) ?? assert.fail("no worker");
-  await worker.evaluate(fault);
+  const engines = ui.page.workers().filter((worker) => worker.url().includes("engine"));
+  assert.ok(engines.length);
+  for (const worker of engines) await worker.evaluate(`if (self.name !== "compare") { ${fault} }`);
 }
 
 pageTest("after a crash the text is intact, no old plan shows, and the next edit plans every file", async (ui) => {

@@ -5,7 +5,8 @@ import { dirname, relative, sep } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { findCases } from "./lib/case.mjs";
-import { check, packagedEngine } from "./lib/check.mjs";
+import { check, checkTwin, packagedEngine } from "./lib/check.mjs";
+import { hasTwin } from "./lib/twin.mjs";
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const engine = await packagedEngine(here("../.."));
@@ -16,18 +17,22 @@ const pending = lists.flatMap((list) => {
 });
 const cases = new Map(findCases([here("cases")]).map((path) => [relative(here("cases"), path).replaceAll(sep, "/"), path]));
 
+/** A line of pending.txt is `CASE STEP`, or `CASE terraform STEP` for Terraform's record of a case. */
+async function hold(label, steps) {
+  const listed = new Set(pending.filter((line) => line.replace(/ \d+$/, "") === label));
+  const faults = [];
+  for await (const { step, number, problems } of steps) {
+    const isListed = listed.delete(`${label} ${number}`);
+    if (isListed && !problems.length) faults.push(`step ${number} passes now: take it out of pending.txt`);
+    if (!isListed) faults.push(...problems.map((problem) => `step ${number}, ${step.line}: ${problem}`));
+  }
+  assert.deepEqual([...faults, ...[...listed].map((line) => `no such step: ${line}`)], []);
+}
+
 for (const [name, path] of cases) {
   const skip = name.startsWith("real/") && !process.env.PLANPAD_MODULES && "PLANPAD_MODULES is not set";
-  test(name, { skip }, async () => {
-    const listed = new Set(pending.filter((line) => line.startsWith(`${name} `)));
-    const faults = [];
-    for await (const { step, number, problems } of check(path, engine)) {
-      const isListed = listed.delete(`${name} ${number}`);
-      if (isListed && !problems.length) faults.push(`step ${number} passes now: take it out of pending.txt`);
-      if (!isListed) faults.push(...problems.map((problem) => `step ${number}, ${step.line}: ${problem}`));
-    }
-    assert.deepEqual([...faults, ...[...listed].map((line) => `no such step: ${line}`)], []);
-  });
+  test(name, { skip }, () => hold(name, check(path, engine)));
+  if (hasTwin(path)) test(`${name} in Terraform`, () => hold(`${name} terraform`, checkTwin(path, engine)));
 }
 
 test("pending.txt names only cases that exist", () => {

@@ -1,4 +1,4 @@
-// Compares Planpad with the real OpenTofu on generated input. docs/internals/testing.md says how to use it.
+// Compares Planpad with the real OpenTofu or Terraform on generated input. docs/internals/testing.md says how to use it.
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -17,6 +17,7 @@ import { story } from "./story-grammar.mjs";
 const project = fileURLToPath(new URL("../..", import.meta.url));
 const { values: options } = parseArgs({
   options: {
+    dialect: { type: "string", default: "opentofu" },
     seed: { type: "string", default: "1" },
     expressions: { type: "string", default: "1000" },
     stories: { type: "string", default: "10" },
@@ -26,11 +27,16 @@ const { values: options } = parseArgs({
   },
 });
 
-async function compareExpressions(engine) {
+const product = { opentofu: "OpenTofu", terraform: "Terraform" }[options.dialect];
+if (!product) throw new Error("--dialect is opentofu or terraform");
+const inDialect = (engine) => ({ ...engine, run: (request) => engine.run({ ...request, dialect: options.dialect }) });
+
+async function compareExpressions(anyEngine) {
+  const [tool, engine] = [oracle, anyEngine].map(inDialect);
   const generated = expressions.generate(seeded(Number(options.seed)), Number(options.expressions));
-  const found = await expressions.disagreements(oracle, engine, generated);
-  for (const { text, expected, got } of await expressions.shrink(oracle, engine, found))
-    console.log(`${text}\n  OpenTofu: ${JSON.stringify(expected)}\n  Planpad:  ${JSON.stringify(got)}`);
+  const found = await expressions.disagreements(tool, engine, generated);
+  for (const { text, expected, got } of await expressions.shrink(tool, engine, found))
+    console.log(`${text}\n  ${product}: ${JSON.stringify(expected)}\n  Planpad:  ${JSON.stringify(got)}`);
   return found.length;
 }
 
@@ -42,7 +48,7 @@ async function compareStories(engine) {
   for (let number = 0; number < Number(options.stories); number++) {
     const path = join(folder, `${number}.case`);
     const problemsOf = (text) => stories.record(oracle, path, text).then(() => stories.problemsOf(engine, path));
-    const text = story(random);
+    const text = story(random, options.dialect);
     let problems = await problemsOf(text);
     if (!problems.length) {
       for (const file of [path, recordOf(path)]) rmSync(file);
@@ -64,7 +70,7 @@ if (options.record) {
   const failed = [await compareExpressions(engine), await compareStories(engine)];
   engine.close?.();
   console.log(
-    `seed ${options.seed}: ${failed[0]} of ${options.expressions} expressions and ${failed[1]} of ${options.stories} stories disagree`,
+    `${product}, seed ${options.seed}: ${failed[0]} of ${options.expressions} expressions and ${failed[1]} of ${options.stories} stories disagree`,
   );
   process.exitCode = Number(failed.some(Boolean));
 }

@@ -6,7 +6,7 @@ import { observe } from "../conformance/lib/observe.mjs";
 
 const ID = /"([0-9a-f-]{36}|\d{12,})"/g;
 
-/** Writes the story to `path`, and OpenTofu's answers beside it. */
+/** Writes the story to `path`, and the real tool's answers beside it. */
 export async function record(oracle, path, text) {
   writeFileSync(path, text);
   const steps = [];
@@ -44,7 +44,7 @@ export async function shrink(text, disagrees) {
 }
 
 function withoutSteps(text) {
-  const steps = [...text.matchAll(/^\$ .*\n/gm)].reverse();
+  const steps = [...text.matchAll(/^\$ (?!dialect).*\n/gm)].reverse();
   return steps.map(({ 0: line, index }, i) =>
     i === 0 && steps[1]
       ? text.slice(0, steps[1].index + steps[1][0].length)

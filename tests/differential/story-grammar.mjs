@@ -165,13 +165,20 @@ function edit(random, blocks, serial) {
   return "";
 }
 
-export function story(random) {
+/** Terraform would refuse most stories at once, so it is given no choice that only OpenTofu has. */
+export function story(random, dialect = "opentofu") {
+  if (dialect === "opentofu") return storyText(random, "");
+  const pick = (items) => random.pick(items.filter((item) => !/^enabled|^ -exclude/.test(item)));
+  return storyText({ ...random, pick }, `$ dialect ${dialect}\n`);
+}
+
+function storyText(random, opening) {
   const blocks = [];
   let serial = 0;
   for (let left = 2 + random.below(3); left > 0; left--) blocks.push(newBlock(random, blocks, serial++));
   const main = (extra) =>
     `-- main.tf --\n${blocks.map((block) => blockText(block, blocks)).join("")}${extra}output "last" { value = length(${idsOf(blocks.at(-1))}) }\noutput "ends" { value = [${[blocks[0], blocks.at(-1)].map((block) => `length(${read(block)})`).join(", ")}, ${serial}] }\n`;
-  let text = `A generated story.\n-- m/n/main.tf --\n${INNER_MODULE}-- m/main.tf --\n${moduleText(random)}${main("")}$ apply\n`;
+  let text = `A generated story.\n${opening}-- m/n/main.tf --\n${INNER_MODULE}-- m/main.tf --\n${moduleText(random)}${main("")}$ apply\n`;
   for (let round = 0; round < 2; round++) {
     const extra = Array.from({ length: 1 + random.below(3) }, () => edit(random, blocks, serial++)).join("");
     const chosen = random.pick(blocks);

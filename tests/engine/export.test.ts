@@ -110,6 +110,23 @@ $ plan`);
   assert.deepEqual(outline(real.stdout.split("== tofu plan")[1]), ours);
 });
 
+test("the script runs each step with the tool of its dialect", withOracle, async (t) => {
+  const scenario = parseScenario(`-- main.tf --
+resource "terraform_data" "old" {}
+$ apply
+$ dialect terraform
+-- main.tf --
+removed { from = terraform_data.old }
+`);
+  const env = { PATH: process.env.PATH, TOFU: REAL_TOFU, TERRAFORM: join(ORACLE, "terraform/bin/terraform") };
+  const real = spawnSync("unshare", ["-n", "sh", (await unpacked(t, scenario)).script], {
+    env: { ...env, TF_CLI_ARGS: "-no-color", CHECKPOINT_DISABLE: "1" },
+    encoding: "utf8",
+  });
+  assert.equal(real.status, 0, real.stdout + real.stderr);
+  assert.match(real.stdout, /== tofu apply.*OpenTofu will.*== terraform plan.*Terraform will.*1 to destroy\./s);
+});
+
 test("names, text and arguments stay data in the script", async (t) => {
   const names = [
     "$(touch pwned)",

@@ -1,7 +1,7 @@
 // The package's public types. Programs rely on them, so they only ever grow.
 import type { Dialect, Response } from "./generated/types.js";
 
-export type { Cause, Diagnostic, Dialect, Edit, Fix, Position, Range } from "./generated/types.js";
+export type { Cause, Comparison, Diagnostic, Dialect, Edit, Fix, Position, Range } from "./generated/types.js";
 
 /** Bytes only for what is not UTF-8 text. */
 export type Content = string | Uint8Array;
@@ -49,7 +49,7 @@ export interface Request {
 
 /** The engine's answer has more, which is for the page and the command line alone. */
 type PublicField =
-  "ok" | "diagnostics" | "text" | "conclusion" | "advice" | "incomplete" | "events" | "tests" | "causes";
+  "ok" | "diagnostics" | "text" | "conclusion" | "advice" | "incomplete" | "events" | "tests" | "causes" | "comparison";
 
 /** What a command printed and wrote. To go on from it, merge `wrote` into the next request's files. */
 export interface Result extends Pick<Response, PublicField> {

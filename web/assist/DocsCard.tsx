@@ -27,7 +27,7 @@ export function DocsCard({ docs, children }: { docs: Docs; children?: ComponentC
       ))}
       {docs.link && (
         <a class="link" href={docs.link} target="_blank" rel="noreferrer">
-          Provider documentation
+          Documentation
         </a>
       )}
       {children}

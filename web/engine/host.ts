@@ -36,6 +36,13 @@ export class EngineHost {
   #queue: Promise<unknown> = Promise.resolve();
   #whole: WebAssembly.Module | undefined;
   #hasAskedForRest = false;
+  readonly #name: string | undefined;
+
+  /** A host for work on the side names its worker, and skips the first part. */
+  constructor(aside?: { name: string; whole: WebAssembly.Module }) {
+    this.#name = aside?.name;
+    this.#whole = aside?.whole;
+  }
 
   /** Runs `work` after all earlier work. Only code that runs inside it may call the worker. */
   inTurn<T>(work: () => Promise<T>): Promise<T> {
@@ -108,7 +115,7 @@ export class EngineHost {
   async #start(): Promise<TaskWorker> {
     this.#sent = new Map();
     this.#held = undefined;
-    const worker = new TaskWorker(startWorker(new URL("./engine-worker.js", import.meta.url)));
+    const worker = new TaskWorker(startWorker(new URL("./engine-worker.js", import.meta.url), this.#name));
     try {
       // Compiled here, so that a restart neither downloads nor compiles the engine again.
       await worker.ask({ module: this.#whole ?? (await firstPart()).module } satisfies Message, START_SECONDS);

@@ -1,10 +1,14 @@
 // The function reference. Its text comes from the engine's own declarations, and so does every result.
+
 import { signal, useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { DIALECTS, releaseOf } from "../../wasm/js/dialect.js";
 import type { FunctionDocs } from "../../wasm/js/generated/types.js";
 import { parseScenario } from "../../wasm/js/scenario/parse.js";
 import { asWritten } from "../../wasm/js/scenario/play.js";
+import type { Dialect } from "../../wasm/js/types.js";
+import { chooseDialect, preferredDialect } from "../dialect/preference.js";
 import { EngineClient } from "../engine/client.js";
 import { afterPause } from "../pause.js";
 import { Icon } from "../ui/Icon.js";
@@ -20,7 +24,6 @@ import { Finder } from "./Finder.js";
 import { Heading } from "./Heading.js";
 import samplesText from "./samples.scenario";
 
-const LEDE = "Every function of OpenTofu 1.11, and those of the mock providers, each with examples that you can edit.";
 const PAUSE_MS = 60;
 
 const samples = Object.fromEntries(asWritten(parseScenario(samplesText)).files);
@@ -28,25 +31,27 @@ const functions = signal<FunctionDocs[] | undefined>(undefined);
 const failure = signal<string | undefined>(undefined);
 const query = signal("");
 
-/** The index for an empty or unknown name. The first call asks the engine for the list. */
+/** The index for an empty or unknown name. */
 export function pageOf(name: string): Page {
-  if (!functions.value) load();
   return { title: name || "Functions", view: <Reference name={name.replace(/^core::/, "")} /> };
 }
 
-async function load(): Promise<void> {
+async function load(dialect = preferredDialect.peek()): Promise<void> {
   failure.value = undefined;
   try {
-    functions.value = await functionDocs();
+    functions.value = await functionDocs(dialect);
   } catch (error) {
     failure.value = messageOf(error);
   }
 }
 
 function Reference({ name }: { name: string }) {
-  const all = functions.value;
-  if (!all) return <Waiting />;
-  const current = all.find((entry) => entry.name === name);
+  const dialect = preferredDialect.value;
+  useEffect(() => void load(dialect), [dialect]);
+  if (!functions.value) return <Waiting />;
+  const current = functions.value.find((entry) => entry.name === name);
+  const all = functions.value.filter((entry) => entry === current || (entry.onlyIn ?? dialect) === dialect);
+  const lede = `Every function of ${releaseOf(dialect)}, and those of the mock providers, each with examples that you can edit.`;
   const finder = (
     <Finder
       noun="function"
@@ -74,7 +79,7 @@ function Reference({ name }: { name: string }) {
       <div class="sheet rows">
         <Heading>Functions</Heading>
         <p class="lede">
-          <Prose text={name ? `There is no function \`${name}\`. These are all that there are.` : LEDE} />
+          <Prose text={name ? `There is no function \`${name}\`. These are all that there are.` : lede} />
         </p>
         {finder}
       </div>
@@ -94,7 +99,7 @@ function Waiting() {
     <main class="empty">
       <strong>The engine could not be started</strong>
       <p>{failure.value}</p>
-      <button type="button" class="button" onClick={load}>
+      <button type="button" class="button" onClick={() => load()}>
         Try again
       </button>
     </main>
@@ -102,7 +107,7 @@ function Waiting() {
 }
 
 function Entry({ current, children }: { current: FunctionDocs; children: ComponentChildren }) {
-  const { name, group, signature, docs, parameters, examples } = current;
+  const { name, group, signature, docs, parameters, examples, onlyIn, link } = current;
   const list = useRef<HTMLElement>(null);
   useLayoutEffect(() => {
     if (name) list.current?.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
@@ -120,6 +125,7 @@ function Entry({ current, children }: { current: FunctionDocs; children: Compone
           </p>
           <Heading>{name}</Heading>
           <pre>{signature}</pre>
+          {onlyIn && <OnlyIn dialect={onlyIn} />}
           {docs.split("\n\n").map((paragraph) => (
             <p key={paragraph}>
               <Prose text={paragraph} />
@@ -134,9 +140,30 @@ function Entry({ current, children }: { current: FunctionDocs; children: Compone
             Edit an example, and its result follows.{" "}
             {readsFiles && <Prose text={`Files to read: \`${Object.keys(samples).join("`, `")}\`.`} />}
           </p>
+          {link && (
+            <p>
+              <a class="link" href={link} target="_blank" rel="noreferrer">
+                {DIALECTS[onlyIn ?? preferredDialect.value].product}'s documentation
+              </a>
+            </p>
+          )}
         </div>
       </main>
     </div>
+  );
+}
+
+function OnlyIn({ dialect }: { dialect: Dialect }) {
+  const { product } = DIALECTS[dialect];
+  return (
+    <p>
+      <strong>Only {product} has this function.</strong>{" "}
+      {dialect !== preferredDialect.value && (
+        <button type="button" class="link" onClick={() => chooseDialect(dialect, undefined)}>
+          Switch to {product}
+        </button>
+      )}
+    </p>
   );
 }
 
@@ -165,14 +192,15 @@ function Trial({ label, start }: { label: string; start: string }) {
   const expression = useSignal(start);
   const answer = useSignal<Answer | undefined>(undefined);
   const text = expression.value;
+  const dialect = preferredDialect.value;
   useEffect(() => {
     // Typing on builds no queue behind a slow expression.
     return afterPause(PAUSE_MS, async (isWanted) => {
       const stopped = (error: unknown) => ({ ok: false, text: `The engine stopped: ${messageOf(error)}.` });
-      const found = text.trim() ? await compute(text).catch(stopped) : undefined;
+      const found = text.trim() ? await compute(text, dialect).catch(stopped) : undefined;
       if (isWanted()) answer.value = found;
     });
-  }, [text, answer]);
+  }, [text, dialect, answer]);
   return (
     <div class="trial">
       <textarea
@@ -196,15 +224,16 @@ function Trial({ label, start }: { label: string; start: string }) {
 }
 
 /** A client keeps its own analysis, so examples that are computed at once do not mix. */
-function compute(expression: string): Promise<Answer> {
+function compute(expression: string, dialect: Dialect): Promise<Answer> {
   const client = new EngineClient();
   return calculate(
     {
-      analyze: ({ files, args }) => client.call("analyze", { args }, new Map(Object.entries(files))),
+      analyze: ({ files, ...command }) => client.call("analyze", command, new Map(Object.entries(files))),
       ...client.asker,
     },
     samples,
     expression,
+    dialect,
   );
 }
 

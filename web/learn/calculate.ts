@@ -2,7 +2,7 @@
 
 import { firstError } from "../../wasm/js/diagnostics.js";
 import type { Session } from "../../wasm/js/session-types.js";
-import type { Content, Request } from "../../wasm/js/types.js";
+import type { Content, Dialect, Request } from "../../wasm/js/types.js";
 
 /** The result that is shown under an example. */
 export interface Answer {
@@ -20,10 +20,11 @@ export async function calculate(
   engine: Evaluator,
   samples: Record<string, Content>,
   expression: string,
+  dialect?: Dialect,
 ): Promise<Answer> {
   // A provider's functions can be called only where it is required. Naming no others keeps their tables unloaded.
   const requirements = await engine.ask(["snippet.requirements", expression]);
-  await engine.analyze({ files: { ...samples, "main.tf": requirements }, args: ["plan"] });
+  await engine.analyze({ files: { ...samples, "main.tf": requirements }, args: ["plan"], dialect });
   // A heredoc needs the line break after it, which the console would trim.
   const whole = expression.includes("<<") ? `(${expression}\n)` : expression;
   const answer = await engine.ask(["inspect.evaluate", ["", whole]]);

@@ -31,7 +31,7 @@ const SWITCHES = [
 
 const LISTS = [
   ["-target", "Only these, and what they need"],
-  ["-exclude", "Not these, nor what needs them"],
+  ["-exclude", "Skip these (OpenTofu only)"],
   ["-replace", "Replace these instances"],
 ] as const;
 

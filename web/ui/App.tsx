@@ -18,6 +18,7 @@ import { Splitter } from "./Splitter.js";
 import { Strip } from "./Strip.js";
 
 const RealPlanPage = onDemand(async () => (await import("../real-plan/RealPlanPage.js")).RealPlanPage, "empty");
+const CompareMark = onDemand(async () => (await import("../dialect/CompareMark.js")).CompareMark, "unseen");
 
 /** Shows the visitor's store, unless the page on screen is a lesson or an example, which brings its own. */
 export function App({ visitorStore, shown }: { visitorStore: Store; shown: ReadonlySignal<Shown> }) {
@@ -67,7 +68,9 @@ function Playground() {
             <ActiveOptions />
           </Output>
           <Splitter label="Height of the code" orientation="horizontal" percent={down} />
-          <Problems />
+          <Problems>
+            <Compare />
+          </Problems>
           <TimelineBar />
         </>
       ) : (
@@ -84,4 +87,10 @@ function shownCourse(paths: readonly string[], open = ""): string | undefined {
   return (open.startsWith(folder) && /\.(md|scenario)$/.test(open)) || !paths.some(isConfiguration)
     ? folder
     : undefined;
+}
+
+/** Its code waits for the first plan. */
+function Compare() {
+  const { planner } = useStore();
+  return useComputed(() => planner.planned.value !== undefined).value ? <CompareMark /> : null;
 }

@@ -17,8 +17,8 @@ import { Icon } from "./Icon.js";
 
 const PAGE = 50;
 
-/** Lists the diagnostics of the live plan, and those of the step that led to it. */
-export function Problems() {
+/** Lists the diagnostics of the live plan, and those of the step that led to it. `children` end its header. */
+export function Problems({ children }: { children?: ComponentChildren }) {
   const { planner, workspace, timeline, unplayed } = useStore();
   const product = useProduct();
   const planned = planner.planned.value;
@@ -62,6 +62,7 @@ export function Problems() {
               </span>
             ),
         )}
+        {children}
       </header>
       <div class="scroller">
         {planner.failure.value && (

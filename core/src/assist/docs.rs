@@ -2,6 +2,7 @@
 
 use planpad_language::address::Mode;
 use planpad_language::config::{Module, Repetition};
+use planpad_language::dialect::Dialect;
 use planpad_language::provider::Replaces;
 use planpad_language::schema::Trust;
 use planpad_language::source::Range;
@@ -47,7 +48,7 @@ pub struct Docs {
     /// Code stands between backticks.
     pub paragraphs: Vec<String>,
     pub examples: Vec<Example>,
-    /// The provider's own documentation.
+    /// The documentation of the provider, or of the tool that the dialect follows.
     pub link: Option<String>,
 }
 
@@ -56,7 +57,7 @@ pub struct Docs {
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct DocsFlag {
     /// Such as `required` and `forces replacement`.
-    label: &'static str,
+    label: String,
     /// It tells of a risk in using what is documented.
     is_warning: bool,
 }
@@ -88,11 +89,12 @@ pub fn hover(project: &Project, place: &Place) -> Option<Hover> {
 
 /// The docs for `name`, which stands for `about`. `module` decides which provider a function belongs to.
 pub fn docs(project: &Project, module: &Module, name: &str, about: &About) -> Option<Docs> {
+    let dialect = project.cx.dialect;
     Some(match about {
         About::Symbol(symbol) => of_symbol(project, symbol)?,
-        About::Schema(typed) if typed.path.is_empty() => of_type(typed)?,
-        About::Schema(typed) => of_member(typed),
-        About::Function(name) => of_function(library::find(project.registry, module, name)?),
+        About::Schema(typed) if typed.path.is_empty() => of_type(typed, dialect)?,
+        About::Schema(typed) => of_member(typed, dialect),
+        About::Function(name) => of_function(library::find(project, module, name)?, dialect),
         About::Value(ty) => titled(with_type(name, ty)),
         About::File(path) => titled(path.to_string()),
         About::Language(entry) => {
@@ -100,7 +102,10 @@ pub fn docs(project: &Project, module: &Module, name: &str, about: &About) -> Op
             let is_block = entry.has("block");
             Docs {
                 title: if is_block { format!("{name}{labels} {{ … }}") } else { with_type(name, &entry.ty()) },
-                flags: flags(&[(entry.has("required"), "required")]),
+                flags: flags(&[(entry.has("required"), "required")])
+                    .into_iter()
+                    .chain(refused_by(dialect, entry.exists_in(dialect)))
+                    .collect(),
                 paragraphs: vec![entry.docs.to_owned()],
                 ..Docs::default()
             }
@@ -142,8 +147,14 @@ pub fn literal(value: &Value) -> String {
     }
 }
 
-fn of_function(FunctionDocs { signature, docs, examples, .. }: FunctionDocs) -> Docs {
-    Docs { title: signature, paragraphs: docs.split("\n\n").map(str::to_owned).collect(), examples, ..Docs::default() }
+fn of_function(FunctionDocs { signature, docs, examples, only_in, link, .. }: FunctionDocs, dialect: Dialect) -> Docs {
+    let flags = refused_by(dialect, only_in.is_none_or(|only| only == dialect)).into_iter().collect();
+    Docs { title: signature, flags, paragraphs: docs.split("\n\n").map(str::to_owned).collect(), examples, link }
+}
+
+/// The flag for what only the other tool has.
+fn refused_by(dialect: Dialect, exists: bool) -> Option<DocsFlag> {
+    (!exists).then(|| DocsFlag { label: format!("not in {dialect}"), is_warning: true })
 }
 
 fn of_symbol(project: &Project, symbol: &Symbol) -> Option<Docs> {
@@ -206,7 +217,7 @@ fn type_of(project: &Project, symbol: &Symbol) -> Option<Type> {
     project.planned(&module, kind, index).as_ref().map(open_type)
 }
 
-fn of_type(typed: &Typed) -> Option<Docs> {
+fn of_type(typed: &Typed, dialect: Dialect) -> Option<Docs> {
     let Owner { provider, source, resource: Some((mode, name)) } = typed.owner.as_deref()? else { return None };
     let noun = match mode {
         Mode::Managed => "A resource type",
@@ -229,12 +240,12 @@ fn of_type(typed: &Typed) -> Option<Docs> {
         typed.members(None).into_iter().filter(Typed::is_required).map(|member| format!("`{}`", member.name()));
     let required: Vec<String> = required.collect();
     paragraphs.extend((!required.is_empty()).then(|| format!("It needs {}.", listed(required))));
-    Some(Docs { title: name.to_string(), paragraphs, link: page(typed), ..Docs::default() })
+    Some(Docs { title: name.to_string(), paragraphs, link: page(typed, dialect), ..Docs::default() })
 }
 
-fn of_member(typed: &Typed) -> Docs {
+fn of_member(typed: &Typed, dialect: Dialect) -> Docs {
     let (remarks, name) = (typed.remarks(), typed.name());
-    let mut docs = Docs { link: page(typed), ..titled(with_type(name, &typed.ty())) };
+    let mut docs = Docs { link: page(typed, dialect), ..titled(with_type(name, &typed.ty())) };
     if let Some(attribute) = typed.attribute() {
         docs.flags = flags(&[
             (attribute.required, "required"),
@@ -266,9 +277,9 @@ fn of_member(typed: &Typed) -> Docs {
     docs
 }
 
-fn page(typed: &Typed) -> Option<String> {
+fn page(typed: &Typed, dialect: Dialect) -> Option<String> {
     let Owner { provider, resource: Some((mode, name)), .. } = typed.owner.as_deref()? else { return None };
-    provider.docs_url(*mode, name)
+    provider.docs_url(dialect, *mode, name)
 }
 
 fn repetition(repetition: &Repetition) -> Option<String> {
@@ -327,7 +338,10 @@ fn brief(text: String) -> String {
 }
 
 fn flags(all: &[(bool, &'static str)]) -> Vec<DocsFlag> {
-    all.iter().filter(|(holds, _)| *holds).map(|&(_, label)| DocsFlag { label, is_warning: false }).collect()
+    all.iter()
+        .filter(|(holds, _)| *holds)
+        .map(|&(_, label)| DocsFlag { label: label.to_owned(), is_warning: false })
+        .collect()
 }
 
 fn warnings(all: &[(bool, &'static str)]) -> impl Iterator<Item = DocsFlag> {

@@ -2,11 +2,15 @@
 
 use planpad_language::address::ProviderSource;
 use planpad_language::config::Module;
+use planpad_language::dialect::Dialect;
 use planpad_language::functions::{self, Function};
 use planpad_language::provider::Registry;
 use serde::Serialize;
 
+use super::project::Project;
+
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct FunctionDocs {
     /// As it is called: `join` or `provider::NAME::FUNCTION`.
@@ -19,6 +23,10 @@ pub struct FunctionDocs {
     /// Paragraphs with a blank line between them, the first a summary. Code stands between backticks.
     pub docs: String,
     pub examples: Vec<Example>,
+    /// The dialect that has it, unless both do.
+    pub only_in: Option<Dialect>,
+    /// For a built-in function, its page in the manual of a tool that has it.
+    pub link: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -39,11 +47,17 @@ pub struct Example {
     pub result: &'static str,
 }
 
-/// The built-in functions by group, and then those of each provider.
-pub fn list(registry: &dyn Registry) -> Vec<FunctionDocs> {
+/// The built-in functions by group, and then those of each provider. `dialect` chooses only the links.
+pub fn list(registry: &dyn Registry, dialect: Dialect) -> Vec<FunctionDocs> {
     let mut list = Vec::new();
     for (group, parts) in functions::GROUPS {
-        list.extend(parts.iter().copied().flatten().map(|function| FunctionDocs::new("", group, function)));
+        list.extend(
+            parts
+                .iter()
+                .copied()
+                .flatten()
+                .map(|function| FunctionDocs::new("", group, function).built_in(function, dialect)),
+        );
     }
     for (source, functions) in registry.sources() {
         let (namespace, group) = (format!("provider::{}::", source.name), format!("Provider {}", source.name));
@@ -53,16 +67,16 @@ pub fn list(registry: &dyn Registry) -> Vec<FunctionDocs> {
 }
 
 /// The function that a name calls in a module.
-pub fn find(registry: &dyn Registry, module: &Module, name: &str) -> Option<FunctionDocs> {
+pub fn find(project: &Project, module: &Module, name: &str) -> Option<FunctionDocs> {
     let (namespace, bare) = name.split_at(name.rfind("::").map_or(0, |at| at + 2));
-    let function = match namespace.split("::").collect::<Vec<_>>()[..] {
-        [""] | ["core", ""] => functions::find(bare),
+    let described = |function| FunctionDocs::new(namespace, "", function);
+    match namespace.split("::").collect::<Vec<_>>()[..] {
+        [""] | ["core", ""] => functions::find(bare).map(|found| described(found).built_in(found, project.cx.dialect)),
         ["provider", provider, _, ..] => {
-            provided(registry, module, provider).iter().find(|function| function.name == bare)
+            provided(project.registry, module, provider).iter().find(|function| function.name == bare).map(described)
         }
         _ => None,
-    };
-    Some(FunctionDocs::new(namespace, "", function?))
+    }
 }
 
 /// The functions of the provider that has this local name.
@@ -73,6 +87,11 @@ pub fn provided(registry: &dyn Registry, module: &Module, local_name: &str) -> &
 }
 
 impl FunctionDocs {
+    fn built_in(self, function: &Function, dialect: Dialect) -> FunctionDocs {
+        let only_in = functions::switch_of(function.name).map(|switch| switch.rule().owner);
+        FunctionDocs { only_in, link: Some(only_in.unwrap_or(dialect).function_docs(function.name)), ..self }
+    }
+
     /// Splits the function's doc comment into prose and examples. `namespace` is empty or ends in `::`.
     pub fn new(namespace: &str, group: &str, function: &'static Function) -> FunctionDocs {
         let (mut prose, mut examples) = (String::new(), Vec::new());
@@ -102,6 +121,8 @@ impl FunctionDocs {
             parameters: parameters.collect(),
             docs: unwrapped(&prose),
             examples,
+            only_in: None,
+            link: None,
         }
     }
 }

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use planpad_language::address::Mode;
 use planpad_language::config::{self, Module, Variable};
+use planpad_language::dialect::Dialect;
 use planpad_language::schema::{Attribute, Block, NestedBlock, Nesting};
 use planpad_language::source::FileKind;
 use planpad_language::syntax::ExprKind;
@@ -210,7 +211,9 @@ impl Member {
             "provider" => body.typed = Typed::provider(project.registry, &module(), label),
             "provisioner" => body.typed = provisioner_schema(label).map(Typed::built_in),
             "connection" => body.typed = Some(Typed::built_in(connection_schema())),
-            "backend" => body.typed = backend_schema(block.label(0).unwrap_or("cloud")).map(Typed::built_in),
+            "backend" => {
+                body.typed = backend_schema(block.label(0).unwrap_or("cloud"), project.cx.dialect).map(Typed::built_in)
+            }
             "dynamic" => body.typed = self.member(label).and_then(|made| made.typed),
             "module" => body.module = callee_of(project, place, block),
             "variables" => body.module = Some(module()),
@@ -309,9 +312,11 @@ fn identity_of(project: &Project, symbol: &Symbol) -> Option<Type> {
     Some(project.provider(&module, name)?.identity_schema(&resource.type_name)?.block.constraint())
 }
 
-fn backend_schema(kind: &str) -> Option<Block> {
-    let (_, names, nested) = config::BACKENDS.iter().chain([&config::CLOUD]).find(|backend| backend.0 == kind)?;
-    let attributes = names.split(' ').map(|name| Attribute { optional: true, ..Attribute::new(name, Type::Dynamic) });
+fn backend_schema(kind: &str, dialect: Dialect) -> Option<Block> {
+    let backend @ (_, _, nested) =
+        config::backends_in(dialect).chain([&config::CLOUD]).find(|backend| backend.0 == kind)?;
+    let names = config::arguments_in(backend, dialect);
+    let attributes = names.into_iter().map(|name| Attribute { optional: true, ..Attribute::new(name, Type::Dynamic) });
     let block = |name: &str| NestedBlock {
         name: name.into(),
         nesting: Nesting::Single,

@@ -193,8 +193,9 @@ impl List<'_> {
             let id = graph.find_resource(config, &first.address.config_resource());
             let asks_to_create_first = id.is_some_and(|id| graph.block(config, id).create_before_destroy == Some(true));
             let provider = self.planner.walk.provider_of(id, &first.provider, &first.address.resource);
-            let docs =
-                provider.and_then(|provider| provider.docs_url(resource.mode, &resource.type_name)).map(Rc::from);
+            let docs = provider
+                .and_then(|provider| provider.docs_url(plan.dialect, resource.mode, &resource.type_name))
+                .map(Rc::from);
             let (range, node) = self.declaration(id);
             for &(subject, change) in run {
                 let entry = PlanEntry {
@@ -246,7 +247,9 @@ impl List<'_> {
             let id = graph.find_resource(config, &change.address.config_resource());
             let (action, (range, node)) = (&change.address.resource, self.declaration(id));
             let provider = self.planner.walk.provider_of(id, &change.provider, action);
-            let docs = provider.and_then(|provider| provider.docs_url(action.mode, &action.type_name)).map(Rc::from);
+            let docs = provider
+                .and_then(|provider| provider.docs_url(self.planner.plan.dialect, action.mode, &action.type_name))
+                .map(Rc::from);
             let entry = PlanEntry {
                 kind: EntryKind::Action,
                 address,

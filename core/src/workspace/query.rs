@@ -8,6 +8,7 @@
 use std::rc::Rc;
 
 use planpad_language::config;
+use planpad_language::dialect::Dialect;
 use planpad_language::provider::Registry;
 use planpad_language::syntax::sketch;
 use planpad_planner::plan::Planner;
@@ -49,8 +50,8 @@ macro_rules! queries {
 
 queries! {
     /// Every function, those of providers included, with each group's together. It needs no analysis.
-    "assist.functions" Functions(()) -> Vec<assist::FunctionDocs> =
-        |workspace, ()| assist::functions(&**workspace.latest_registry());
+    "assist.functions" Functions(Option<Dialect>) -> Vec<assist::FunctionDocs> =
+        |workspace, dialect| assist::functions(&**workspace.latest_registry(), dialect.unwrap_or_default());
     /// What can be written at the cursor.
     "assist.complete" Complete(assist::Typing) -> Option<assist::Completions> =
         |workspace, typing| assist::complete(workspace.latest.as_ref()?, typing);

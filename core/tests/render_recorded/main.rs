@@ -64,7 +64,13 @@ fn plan_json_matches() {
 fn generated_configuration_matches() {
     check(|record| {
         let both = plan_of(record).changes.into_iter().filter_map(|change| {
-            let ours = planpad_core::plan::generated_config(&change.address, None, &change.schema, &change.before);
+            let ours = planpad_core::plan::generated_config(
+                &change.address,
+                None,
+                &change.schema,
+                &change.before,
+                dialect_of(record),
+            );
             Some((ours, change.generated_config?))
         });
         both.unzip()

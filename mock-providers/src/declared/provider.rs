@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use planpad_language::address::{Mode, ProviderSource};
 use planpad_language::diagnostic::Code;
+use planpad_language::dialect::Dialect;
 use planpad_language::eval;
 use planpad_language::eval::Phase;
 use planpad_language::functions::Function;
@@ -235,8 +236,8 @@ impl Provider for Declared {
         self.base.as_ref().map(|base| base.assumptions()).unwrap_or_default()
     }
 
-    fn docs_url(&self, mode: Mode, type_name: &str) -> Option<String> {
-        self.base.as_ref()?.docs_url(mode, type_name)
+    fn docs_url(&self, dialect: Dialect, mode: Mode, type_name: &str) -> Option<String> {
+        self.base.as_ref()?.docs_url(dialect, mode, type_name)
     }
 
     fn remarks(&self, mode: Mode, type_name: &str, path: &[&str]) -> Remarks {

@@ -89,7 +89,7 @@ fn validate_remote_state(_: &Kind, config: &Value) -> Vec<Problem> {
     let mut problems = Vec::new();
     match config.optional_text("backend") {
         Some(backend) if !is_local(backend) && !BACKENDS.contains(&backend) => {
-            let detail = format!("There is no such backend. OpenTofu has `{}`.", BACKENDS.join("`, `"));
+            let detail = format!("There is no such backend. There are `{}`.", BACKENDS.join("`, `"));
             problems.push(invalid_backend("backend", detail));
         }
         _ if !is_keyed("config") => problems.push(invalid_backend("config", "`config` must be an object.".into())),

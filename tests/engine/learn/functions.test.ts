@@ -1,7 +1,9 @@
 // The function reference computes, for each example, the result that its declaration states.
+
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
+import { DIALECT_IDS } from "../../../wasm/js/dialect.js";
 import { asWritten, parseScenario } from "../../../wasm/js/scenario/index.js";
 import { calculate } from "../../../web/learn/calculate.js";
 import { session } from "../engine.js";
@@ -9,11 +11,14 @@ import { session } from "../engine.js";
 const text = readFileSync(new URL("../../../web/learn/samples.scenario", import.meta.url), "utf8");
 const samples = Object.fromEntries(asWritten(parseScenario(text)).files);
 
-for (const { name, examples } of await session.ask(["assist.functions", null])) {
+for (const { name, examples, onlyIn } of await session.ask(["assist.functions", null])) {
   test(name, async () => {
     assert.ok(examples.length);
     for (const { expression, result } of examples) {
-      assert.deepEqual(await calculate(session, samples, expression), { ok: true, text: result }, expression);
+      for (const dialect of onlyIn ? [onlyIn] : DIALECT_IDS) {
+        const answer = await calculate(session, samples, expression, dialect);
+        assert.deepEqual(answer, { ok: true, text: result }, `${dialect}: ${expression}`);
+      }
     }
   });
 }

@@ -5,14 +5,14 @@ import { type Piece, scenarioAfter, sectionOf } from "../../../wasm/js/course/pi
 import { faultsOf, unmetBy } from "../../../wasm/js/course/prove.js";
 import { parseScenario, type Scenario } from "../../../wasm/js/scenario/index.js";
 import { session } from "../engine.js";
-import { lessons } from "./pieces.js";
+import { enginesFor, lessons } from "./pieces.js";
 
 const PARTS = /^Task,Hint,Solution,Goals(,Accepts [^,]+)*(,Refuses [^,]+)+$/;
 
 for (const lesson of lessons) {
   test(`${lesson.slug}: has its parts, and its start, solution and other answers do as it says`, async () => {
     assert.match(lesson.sections.map(({ heading }) => heading).join(), PARTS);
-    assert.deepEqual(await faultsOf(session, lesson), []);
+    for (const [dialect, engine] of enginesFor(lesson)) assert.deepEqual(await faultsOf(engine, lesson), [], dialect);
   });
 
   test(`${lesson.slug}: is not solved by deleting the configuration`, async () => {

@@ -55,7 +55,7 @@ fn advice_on_a_constraint_names_the_locked_version() {
 #[test]
 fn a_locked_version_that_the_configuration_refuses_is_pointed_out() {
     let detail = "`.terraform.lock.hcl` selects `hashicorp/random` 3.1.0, which does not meet `>= 3.5`, \
-                  so a plain `tofu init` fails.";
+                  so a plain `init` fails.";
     let expected = (Code::LockedProviderVersionIsNotAllowed, "main.tf:3".to_owned(), detail.to_owned());
     assert_eq!(advice(&mut Cache::default(), ">= 3.5", OPENTOFU, "3.1.0"), [expected]);
 }

@@ -1,6 +1,7 @@
 //! A provider that only its folder knows of, in a namespace of its own and with two versions.
 #![expect(clippy::unwrap_used, reason = "a test stops at what it does not expect")]
 
+use planpad_language::dialect::Dialect;
 use std::path::Path;
 
 use planpad_core::address::{Mode, ProviderSource};
@@ -72,7 +73,7 @@ fn each_version_has_its_own_table_and_rules() {
         assert_eq!(default.as_str(), Some(colour));
         assert_eq!(provider.schema(Mode::Managed, "toybox_ball").unwrap().block.attribute("size").is_some(), has_size);
         let page = format!("https://registry.terraform.io/providers/acme/toybox/{version}/docs/resources/ball");
-        assert_eq!(provider.docs_url(Mode::Managed, "toybox_ball"), Some(page));
+        assert_eq!(provider.docs_url(Dialect::Terraform, Mode::Managed, "toybox_ball"), Some(page));
     }
 }
 

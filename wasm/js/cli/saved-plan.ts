@@ -21,6 +21,8 @@ export interface SavedPlan extends Pick<Request, "env" | "dialect" | "seed" | "n
   plan: object;
 }
 
+/** A dialect that refuses this flag gives no text for it, so nothing sensitive is saved for `show` to reveal. */
+const REVEAL = "-show-sensitive";
 const START = '{"planpad_plan":';
 
 /** The file for the `result` of `command`, which is a plan that succeeded. */
@@ -35,7 +37,7 @@ export async function planFile(
   const flags = command.flagsWhere((name) => name !== "show-sensitive" && name !== "json");
   const textWith = async (isRevealed: boolean) => {
     const isAtHand = !command.traits.isStream && isRevealed === (command.switch("show-sensitive") ?? false);
-    return isAtHand ? result.text : (await folder.ask(["plan", ...flags, `-show-sensitive=${isRevealed}`])).text;
+    return isAtHand ? result.text : (await folder.ask(["plan", ...flags, ...(isRevealed ? [REVEAL] : [])])).text;
   };
   const [text, revealedText] = [await textWith(false), await textWith(true)];
   // A shell may hold other projects' values too.
@@ -48,7 +50,7 @@ export async function planFile(
     seed,
     now,
     text,
-    revealedText: revealedText === text ? undefined : revealedText,
+    revealedText: revealedText && revealedText !== text ? revealedText : undefined,
     plan: result.plan ?? {},
   };
   // A slip such as `-out=main.tf` must not cost the user their text.

@@ -10,7 +10,10 @@ import { type Piece, PieceError, type Section, scenarioAfter, sectionOf } from "
 import { destroyedBy, judge, type Unmet } from "./verdict.js";
 
 /** What is wrong with the lesson. A page with no task, no solution and no goals is only for reading. */
-export async function faultsOf(engine: Engine, lesson: Piece): Promise<PieceError[]> {
+export async function faultsOf(given: Engine, lesson: Piece): Promise<PieceError[]> {
+  // A lesson that names its dialect is judged in it, whichever the engine would choose.
+  const dialect = lesson.start.steps.findLast((step) => step.kind === "dialect")?.dialect;
+  const engine: Engine = dialect ? { run: (request) => given.run({ dialect, ...request }) } : given;
   const fault = ({ line }: Section, reason: string) => new PieceError(lesson.file, line, reason);
   const failed = (await play(engine, lesson.start)).turns.find(({ result }) => result?.ok === false);
   if (failed?.result) {

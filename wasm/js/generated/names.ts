@@ -4,6 +4,7 @@
 export const COMMAND_WORDS = [
   "0.12upgrade",
   "apply",
+  "compare",
   "console",
   "destroy",
   "fmt",

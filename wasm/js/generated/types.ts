@@ -48,6 +48,9 @@ export type BlockNodes = {
   outputs: Array<string>;
 };
 
+/** A text for each dialect. */
+export type BothTexts = { opentofu: string; terraform: string };
+
 /** One link of an explanation. */
 export type Cause = {
   /** One sentence, with code between backticks. */
@@ -65,6 +68,16 @@ export type Chain = {
 /** The kind of origin that a chain ends at. */
 export type ChainEnd =
   "lost" | "written" | "function" | "schema" | "creation" | "state" | "drift" | "option" | "limit" | "error";
+
+/** A row of the table of differences, and where the configuration meets it. */
+export type CitedRule = {
+  /** The name of its switch, such as `RemovedDestroys`. */
+  name: string;
+  /** Code stands between backticks here and in `says`. */
+  subject: string;
+  says: BothTexts;
+  ranges: Array<Range>;
+};
 
 /** What `.planpad/cloud.json` holds. Attributes are JSON text, since JavaScript would round their numbers. */
 export type Cloud = { objects: Array<CloudObject>; data: Array<InventedData>; failures: Array<CloudFailure> };
@@ -113,6 +126,24 @@ export type CommandLine = {
   /** Its purpose is to rewrite the user's files. */
   editsFiles: boolean;
 };
+
+/** Both tools' answers to one plan. */
+export type Comparison = {
+  verdict: ComparisonVerdict;
+  /** The dialect that accepts the configuration, where the other one has errors of its own. */
+  meantFor: Dialect | null;
+  /** The rules that the configuration meets. Empty if the answers are the same. */
+  rules: Array<CitedRule>;
+  /** The first of the differences, those in diagnostics first. */
+  differences: Array<DialectDifference>;
+  /** How many more there are. */
+  omitted: number;
+  /** Each whole answer: the plan's text if there is a plan, and then the diagnostics. */
+  answers: BothTexts;
+};
+
+/** How far the two answers agree. `incomplete` means that they agree, but that part of the plan had to be left out. */
+export type ComparisonVerdict = "same" | "incomplete" | "printed-differently" | "different";
 
 export type Completion = {
   label: string;
@@ -180,6 +211,15 @@ export type Diagnostic = {
 /** The tool to answer as. It prints as the product's name. */
 export type Dialect = "opentofu" | "terraform";
 
+/** One diagnostic or one change that the answers do not share. */
+export type DialectDifference = {
+  /** An address, or the file and line of a diagnostic. */
+  subject: string;
+  range: Range | null;
+  /** Empty for a dialect that says nothing there. */
+  says: BothTexts;
+};
+
 /** One line of a diff's body. A line followed by deeper ones can fold them. */
 export type DiffLine = {
   depth: number;
@@ -220,7 +260,7 @@ export type Docs = {
   /** Code stands between backticks. */
   paragraphs: Array<string>;
   examples: Array<Example>;
-  /** The provider's own documentation. */
+  /** The documentation of the provider, or of the tool that the dialect follows. */
   link: string | null;
 };
 
@@ -271,6 +311,10 @@ export type FunctionDocs = {
   /** Paragraphs with a blank line between them, the first a summary. Code stands between backticks. */
   docs: string;
   examples: Array<Example>;
+  /** The dialect that has it, unless both do. */
+  onlyIn: Dialect | null;
+  /** For a built-in function, its page in the manual of a tool that has it. */
+  link: string | null;
 };
 
 export type GivenFlag = {
@@ -555,7 +599,7 @@ export type Project = {
 /** The types of each query's argument and answer, by its name. */
 export type Queries = {
   /** Every function, those of providers included, with each group's together. It needs no analysis. */
-  "assist.functions": [null, Array<FunctionDocs>];
+  "assist.functions": [Dialect | null, Array<FunctionDocs>];
   /** What can be written at the cursor. */
   "assist.complete": [Typing, Completions | null];
   /** The function whose arguments the cursor is among. */
@@ -728,6 +772,8 @@ export type Response = {
   tests?: Array<TestResult>;
   /** From `why`: from the effect back to its origin. Where there are several reasons, their chains follow in turn. */
   causes?: Array<Cause>;
+  /** From `compare`. */
+  comparison?: Comparison;
   /** The remote modules that the configuration lacks, from a command that loads it. */
   missingModules?: Array<MissingModule>;
   /** Only for the page. */

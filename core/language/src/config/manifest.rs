@@ -42,7 +42,7 @@ impl Manifest {
         let json = serde_json::from_slice::<Json>(&source.bytes).unwrap_or_else(|problem| {
             let error = Diagnostic::error(start, Code::FailedToReadModulesManifestFile)
                 .detail(format!("`{PATH}` is not valid JSON: {problem}."))
-                .hint("Copy it again from a folder where `tofu init` has run, or delete it.");
+                .hint("Copy it again from a folder where `init` has run, or delete it.");
             diagnostics.push(crate::syntax::blame_encoding(error, &source));
             Json::Null
         });

@@ -155,11 +155,11 @@ fn unmet_by_mock(
 fn stale_lock(source: &ProviderSource, required: &Requirement, locked: &LockedVersion) -> Diagnostic {
     Diagnostic::advice(required.span, Code::LockedProviderVersionIsNotAllowed)
         .detail(format!(
-            "`{LOCK_FILE}` selects `{}` {}, which does not meet `{}`, so a plain `tofu init` fails.",
+            "`{LOCK_FILE}` selects `{}` {}, which does not meet `{}`, so a plain `init` fails.",
             source.short(),
             locked.version,
             required.text
         ))
         .label(locked.span, "locked here")
-        .hint("Run `tofu init -upgrade` to select another version.")
+        .hint("Run `init -upgrade` to select another version.")
 }

@@ -27,6 +27,7 @@ const REWORDED: &[(Code, &str, &str)] = &[
     (Code::InvalidFunctionFormat, "Invalid function format", "Unknown provider function"),
     (Code::InvalidRemovedProvisionerBlock, "\"removed.provisioner\"", "provisioner"),
     (Code::JsonFlagIsRequired, "tofu", "terraform"),
+    (Code::LegacyModuleCannotRepeat, "enabled ", ""),
     (Code::ModuleInstanceAddressWithKeysIsNotAllowed, "address with keys is", "keys"),
     (Code::NoTofuConfigurationFiles, "OpenTofu", "Terraform"),
     (Code::OutputDoesNotAllowEphemeralValue, "Output does not allow ephemeral value", "Ephemeral value not allowed"),

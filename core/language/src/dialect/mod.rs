@@ -10,6 +10,8 @@ use std::fmt::{self, Display};
 use serde::{Deserialize, Serialize};
 pub use switches::Switch;
 
+use crate::address::{Mode, ProviderSource};
+
 /// The tool to answer as. It prints as the product's name.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -86,12 +88,29 @@ impl Dialect {
         self.pick("registry.opentofu.org", "registry.terraform.io")
     }
 
-    /// Where its manual describes the built-in functions, each under its own name.
-    pub fn function_docs(self) -> &'static str {
-        self.pick(
-            "https://opentofu.org/docs/language/functions",
-            "https://developer.hashicorp.com/terraform/language/functions",
-        )
+    /// The page of its manual on a built-in function.
+    pub fn function_docs(self, name: &str) -> String {
+        let site = self.pick("opentofu.org/docs", "developer.hashicorp.com/terraform");
+        // Both sites keep the name `index` for a folder's front page.
+        format!("https://{site}/language/functions/{}", if name == "index" { "index_function" } else { name })
+    }
+
+    /// Where its registry shows a provider's documentation of a type. `page` is that type's file name.
+    pub fn provider_docs(self, source: &ProviderSource, version: &str, mode: Mode, page: &str) -> String {
+        let ProviderSource { namespace, name, .. } = source;
+        let release = self.pick(
+            format!("https://search.opentofu.org/provider/{namespace}/{name}/v{version}"),
+            format!("https://registry.terraform.io/providers/{namespace}/{name}/{version}"),
+        );
+        let section = match mode {
+            Mode::Managed => Some("resources"),
+            Mode::Data => self.pick(Some("datasources"), Some("data-sources")),
+            // OpenTofu's registry has no pages for these.
+            Mode::Ephemeral => self.pick(None, Some("ephemeral-resources")),
+            Mode::Action => self.pick(None, Some("actions")),
+            Mode::List => self.pick(None, Some("list-resources")),
+        };
+        section.map_or(release.clone(), |section| format!("{release}/docs/{section}/{page}"))
     }
 
     fn pick<T>(self, opentofu: T, terraform: T) -> T {

@@ -164,6 +164,9 @@ switches! {
     ImportKeepsMarks in OpenTofu "A sensitive argument of an imported resource"
         "Hidden in the imported object too, so it is no change"
         "Becomes sensitive in an update"
+    TerseGeneratedConfig in Terraform "Configuration from `-generate-config-out`"
+        "Keeps empty strings, and has a comment on each write-only argument"
+        "Has `null` for an optional argument that is an empty string, and no such comments"
 
     // Ephemeral values
     EphemeralCount in OpenTofu "An ephemeral value in `count`"
@@ -216,7 +219,17 @@ switches! {
         "Applied"
         "Refused by `apply`. A plan's JSON has `applyable` and `complete`"
 
-    // Functions
+    IndentedState in Terraform "The layout of a state file"
+        "One line"
+        "Indented"
+
+    // Expressions and functions
+    KeysOfUnknownObjects in Terraform "A key in brackets, into an object that is not known yet"
+        "Not checked, and gives a value of any type"
+        "Checked against the object's type, as an attribute is"
+    MarksOnUnknowns in Terraform "A sensitive value that is not known yet, in `issensitive`, `lookup` and `tostring` and its kin"
+        "The result is unknown, and not sensitive until the apply"
+        "`issensitive` is already `true`, and the other results are already sensitive"
     TemplateMustBeNamed in Terraform "The arguments of `templatestring`"
         "Any string as the template. The variables cannot be sensitive as a whole"
         "Only a reference to a string as the template. The variables can be sensitive as a whole"
@@ -236,13 +249,16 @@ switches! {
     // Printing
     ListsByIndex in Terraform "A diff of lists, or of the lines of strings"
         "Lined up as sequences. An object put in front shows as an edit of each one after it"
-        "Compared index by index if the lengths are equal. An object put in front shows as added"
+        "Compared index by index if the lengths are equal, unless they are only reordered. An object put in front shows as added"
     MultilineElementsPaired in OpenTofu "A changed multi-line string in a list that changes length"
         "Compared line by line"
         "Removed and added whole"
     EmptyStringsAsNull in Terraform "An empty string in a resource's diff"
         "Left out as an attribute, and printed as `\"\"` in a collection"
-        "Counted as an unchanged attribute, and printed as `null` in a collection"
+        "Printed as `null`, and counted as an unchanged attribute, unless the block's schema is beyond the legacy SDK"
+    WriteOnlyStaysUnchanged in Terraform "A write-only argument in the diff of an update"
+        "Shown as changed, whenever anything beside it changes"
+        "Counted as unchanged"
     TextAfterJson in OpenTofu "A string that starts with JSON and goes on"
         "Printed as that JSON"
         "Printed as a string"

@@ -65,7 +65,10 @@ impl Evaluator<'_> {
                 Access::Index(key, brackets) => {
                     let key = self.value(key);
                     self.cx.spend(key.as_str().map_or(0, |text| text.len() / cost::BYTES_PER_FUEL));
-                    (index(&value, &key, *brackets).unwrap_or_else(|error| self.miss(error)), *brackets)
+                    (
+                        index(&value, &key, *brackets, Some(&self.cx.sources)).unwrap_or_else(|error| self.miss(error)),
+                        *brackets,
+                    )
                 }
                 Access::Splat(_, marker) if self.failed_since(start) => (self.failed(Type::Dynamic, span), *marker),
                 Access::Splat(each, marker) => (self.splat(&value, span, each, *marker), *marker),
@@ -76,7 +79,7 @@ impl Evaluator<'_> {
     }
 
     fn step(&mut self, value: &Value, step: &Step) -> Value {
-        step_into(value, step).unwrap_or_else(|error| self.miss(error))
+        step_into(value, step, Some(&self.cx.sources)).unwrap_or_else(|error| self.miss(error))
     }
 
     #[cold]

@@ -4,6 +4,8 @@ use std::rc::Rc;
 
 use super::mention;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::dialect::Switch;
+use crate::source::Sources;
 use crate::source::Span;
 use crate::syntax::{Step, StepKind};
 use crate::value::{Data, Type, Value, convert};
@@ -25,14 +27,14 @@ pub(super) struct Near {
 
 /// The attribute or element that `step` names. An error suggests a near name if there is one.
 pub fn take_step(value: &Value, step: &Step) -> Result<Value, Diagnostic> {
-    step_into(value, step).map_err(Miss::with_suggestion)
+    step_into(value, step, None).map_err(Miss::with_suggestion)
 }
 
 /// As [`take_step`], but the costly search for a near name is left to the caller.
-pub(super) fn step_into(value: &Value, step: &Step) -> Result<Value, Miss> {
+pub(super) fn step_into(value: &Value, step: &Step, sources: Option<&Sources>) -> Result<Value, Miss> {
     match &step.kind {
         StepKind::Attribute(name) => attribute(value, name, step.span),
-        StepKind::Index(key) => index(value, key, step.span),
+        StepKind::Index(key) => index(value, key, step.span, sources),
     }
 }
 
@@ -115,8 +117,8 @@ fn with_keys(error: Diagnostic, value: &Value, given: Option<&Rc<str>>, span: Op
     Miss { error: error.detail(format!("{problem} {listed}")), near }
 }
 
-/// `value[key]`, where `span` covers the brackets.
-pub(super) fn index(value: &Value, key: &Value, span: Span) -> Result<Value, Miss> {
+/// `value[key]`, where `span` covers the brackets. Without `sources`, it checks only what both dialects check.
+pub(super) fn index(value: &Value, key: &Value, span: Span, sources: Option<&Sources>) -> Result<Value, Miss> {
     let invalid = |detail: String| Diagnostic::error(span, Code::InvalidIndex).detail(detail);
     if value.is_null() {
         return Err(Diagnostic::error(span, Code::AttemptToIndexNullValue)
@@ -148,8 +150,9 @@ pub(super) fn index(value: &Value, key: &Value, span: Span) -> Result<Value, Mis
     };
     let key = convert(key, if is_named { &Type::String } else { &Type::Number })
         .map_err(|problem| invalid(format!("This cannot be an index into {}: {problem}.", value.describe())))?;
-    // HCL does not look into an unknown object by key, as it does by attribute.
-    if !value.is_known() && matches!(value.ty(), Type::Object(_)) {
+    let looks_inside =
+        || key.is_known() && sources.is_some_and(|sources| sources.meets(Switch::KeysOfUnknownObjects, span));
+    if !value.is_known() && matches!(value.ty(), Type::Object(_)) && !looks_inside() {
         return Ok(value.unknown_as(Type::Dynamic).marked(value.marks()));
     }
     if !key.is_known() {

@@ -5,6 +5,7 @@
 use super::declare::Accepts;
 use super::support::needs;
 use super::{CallError, Function, Host, Result};
+use crate::dialect::Switch;
 use crate::limits::cost;
 use crate::value::{Marks, Number, Type, Value};
 
@@ -12,7 +13,7 @@ impl Function {
     /// The caller has checked the count and converted each argument to its parameter's type.
     pub fn call(&self, mut arguments: Vec<Value>, host: &mut dyn Host) -> Result<Value> {
         let (mut untyped, mut unknown, mut secret) = (false, false, false);
-        let mut marks = Marks::default();
+        let (mut marks, mut overlooked) = (Marks::default(), Marks::default());
         let mut fuel = if self.traits.instant { cost::EXPRESSION } else { cost::CALL };
         for (position, argument) in arguments.iter_mut().enumerate() {
             let parameter = self.declared.get(position).or(self.declared.last());
@@ -42,6 +43,9 @@ impl Function {
             } else if is_rebuilt || !(self.traits.shallow || self.traits.instant) {
                 fuel = fuel.saturating_add(cost_of(argument));
             }
+            if summary.has_marks && self.traits.keeps_marks && !accepts.unknown {
+                overlooked.add(argument.marks());
+            }
             secret |= summary.has_marks;
         }
         host.charge(fuel)?;
@@ -49,6 +53,9 @@ impl Function {
         let result = if untyped {
             Ok(Value::unknown(Type::Dynamic))
         } else if unknown || (self.traits.impure && host.is_pure()) {
+            if !overlooked.is_empty() && host.meets(Switch::MarksOnUnknowns) {
+                marks.add(&overlooked);
+            }
             (self.result_type)(&arguments).map(Value::unknown)
         } else {
             (self.body)(&arguments, host)

@@ -2,6 +2,7 @@
 
 use super::Result;
 use super::support::{converted, failure, first_type, invalid};
+use crate::dialect::Switch;
 use crate::value::{Data, Marks, Type, Value, is_convertible};
 
 crate::functions! {
@@ -14,7 +15,7 @@ crate::functions! {
     fn tobool(
         /// A bool or a string.
         value: &Value [null, untyped, marked],
-    ) -> Value [nullable] as bool_target {
+    ) -> Value [nullable, keeps_marks] as bool_target {
         converted(value, &Type::Bool, 0)
     }
 
@@ -27,7 +28,7 @@ crate::functions! {
     fn tonumber(
         /// A number or a string.
         value: &Value [null, untyped, marked],
-    ) -> Value [nullable] as number_target {
+    ) -> Value [nullable, keeps_marks] as number_target {
         converted(value, &Type::Number, 0)
     }
 
@@ -40,7 +41,7 @@ crate::functions! {
     fn tostring(
         /// A string, number or bool.
         value: &Value [null, untyped, marked],
-    ) -> Value [nullable] as string_target {
+    ) -> Value [nullable, keeps_marks] as string_target {
         converted(value, &Type::String, 0)
     }
 
@@ -56,7 +57,7 @@ crate::functions! {
     fn tolist(
         /// A list, set or tuple.
         value: &Value [null, untyped, marked],
-    ) -> Value [nullable] as list_target {
+    ) -> Value [nullable, keeps_marks] as list_target {
         converted(value, &Type::list(Type::Dynamic), 0)
     }
 
@@ -72,7 +73,7 @@ crate::functions! {
     fn toset(
         /// A list, set or tuple.
         value: &Value [null, untyped, marked],
-    ) -> Value [thorough, nullable] as set_target {
+    ) -> Value [thorough, nullable, keeps_marks] as set_target {
         converted(value, &Type::set(Type::Dynamic), 0)
     }
 
@@ -88,7 +89,7 @@ crate::functions! {
     fn tomap(
         /// A map or object.
         value: &Value [null, untyped, marked],
-    ) -> Value [nullable] as map_target {
+    ) -> Value [nullable, keeps_marks] as map_target {
         converted(value, &Type::map(Type::Dynamic), 0)
     }
 
@@ -118,7 +119,8 @@ crate::functions! {
         Ok(value.unmarked().marked(&value.marks().without_sensitive()))
     }
 
-    /// Says whether the value itself is sensitive, whatever its elements are. It is unknown while the value is.
+    /// Says whether the value itself is sensitive, whatever its elements are. It is unknown while the value is,
+    /// except that Terraform already says `true` for a sensitive one.
     ///
     /// ```tofu
     /// > issensitive(sensitive("a"))
@@ -126,11 +128,12 @@ crate::functions! {
     /// > issensitive([sensitive("a")])
     /// false
     /// ```
-    fn issensitive(
+    fn issensitive[host](
         /// The value to ask about.
         value: &Value [null, unknown, untyped, marked],
     ) -> Option<bool> [instant] {
-        Ok(value.is_known().then(|| value.marks().is_sensitive()))
+        let is_sensitive = value.marks().is_sensitive();
+        Ok((value.is_known() || is_sensitive && host.meets(Switch::MarksOnUnknowns)).then_some(is_sensitive))
     }
 
     /// Puts null in place of each ephemeral part of a value, so that the rest can be stored.

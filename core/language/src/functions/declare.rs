@@ -103,6 +103,8 @@ pub struct Traits {
     pub instant: bool,
     /// Every node of the arguments is hashed, sorted or written out, which costs several times as much as passing it.
     pub thorough: bool,
+    /// With [`Switch::MarksOnUnknowns`](crate::dialect::Switch), an unknown result has the marks of the arguments that must be known.
+    pub keeps_marks: bool,
 }
 
 impl Accepts {
@@ -110,7 +112,8 @@ impl Accepts {
 }
 
 impl Traits {
-    pub const NONE: Traits = Traits { nullable: false, impure: false, shallow: false, instant: false, thorough: false };
+    pub const NONE: Traits =
+        Traits { nullable: false, impure: false, shallow: false, instant: false, thorough: false, keeps_marks: false };
 }
 
 /// `&str`, `&Number`, `i64`, `bool`, `&Value`, or `&[Value]` for all remaining arguments.

@@ -70,7 +70,7 @@ crate::functions! {
         key: &Value [marked] as Type::String,
         /// At most one value. For a map it must suit the type of the elements.
         default: &[Value] [null, unknown, untyped, marked],
-    ) -> Value [nullable, instant] as lookup_type {
+    ) -> Value [nullable, instant, keeps_marks] as lookup_type {
         let is_map = map.as_mapping().map(Mapping::is_map);
         let default = checked_default(is_map, map, default)?;
         let found = map.get(text(key)).cloned().or(default).ok_or_else(|| missing_key(is_map == Some(true), key))?;

@@ -13,6 +13,7 @@ pub use world::World;
 
 use crate::address::{Mode, ProviderSource};
 use crate::diagnostic::{Diagnostic, Headline, Severity};
+use crate::dialect::Dialect;
 use crate::functions::Function;
 use crate::schema::Schema;
 use crate::source::{FileKind, Files, Sources};
@@ -142,7 +143,7 @@ pub trait Provider {
         Vec::new()
     }
     /// The real provider's page on this type.
-    fn docs_url(&self, _mode: Mode, _type_name: &str) -> Option<String> {
+    fn docs_url(&self, _dialect: Dialect, _mode: Mode, _type_name: &str) -> Option<String> {
         None
     }
     /// Takes over an object of another resource type, for a `moved` block.

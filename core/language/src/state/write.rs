@@ -3,6 +3,7 @@
 use super::fields::{Fields, write_key};
 use super::{Check, CheckSubject, Instance, Object, State};
 use crate::address::{InstanceKey, Mode, ResourceInstance};
+use crate::dialect::Switch;
 use crate::order::Order;
 use crate::schema::Trust;
 use crate::value::PathStep;
@@ -44,8 +45,10 @@ pub fn write(state: &State) -> String {
     }
     fields.extra(Some(&state.extra), &["outputs", "resources", "check_results"]);
     fields.close();
-    out.push('\n');
-    out
+    if state.dialect.has(Switch::IndentedState) {
+        out = crate::value::json::indented(&out);
+    }
+    out + "\n"
 }
 
 fn write_resource(state: &State, module: &str, entries: &[Entry], out: &mut String) {

@@ -199,3 +199,26 @@ fn write(value: &Value, constraint: Option<&Type>, out: &mut String) {
         Data::Null(_) | Data::Unknown(_) | Data::Number(_) => out.push_str("null"),
     }
 }
+
+/// Compact JSON spread over lines, two spaces to a level. Unlike parsing and printing, this keeps the fields' order.
+pub fn indented(compact: &str) -> String {
+    let mut out = String::with_capacity(2 * compact.len());
+    let (mut depth, mut is_in_string, mut is_escaped, mut previous) = (0usize, false, false, ' ');
+    for c in compact.chars() {
+        if !is_in_string {
+            let (follows_opening, closes) = (matches!(previous, '[' | '{'), matches!(c, ']' | '}'));
+            depth = (depth + usize::from(follows_opening)).saturating_sub(usize::from(closes));
+            if previous == ',' || follows_opening != closes {
+                out.push('\n');
+                out.extend(std::iter::repeat_n(' ', 2 * depth));
+            } else if previous == ':' {
+                out.push(' ');
+            }
+            previous = c;
+        }
+        out.push(c);
+        is_in_string ^= c == '"' && !is_escaped;
+        is_escaped = c == '\\' && !is_escaped;
+    }
+    out
+}

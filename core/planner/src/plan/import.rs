@@ -213,7 +213,13 @@ impl Planner {
         let argument = (!is_implied).then(|| name.to_string());
         self.generated.push((
             address.clone(),
-            super::generated_config(address, argument.as_deref(), &object.schema, &object.value),
+            super::generated_config(
+                address,
+                argument.as_deref(),
+                &object.schema,
+                &object.value,
+                self.walk.program.cx.dialect,
+            ),
         ));
         Some(())
     }

@@ -179,7 +179,8 @@ impl Plan {
             let is_saved = |output: &OutputChange| {
                 matches!(output.action, Action::Create | Action::Update) && output.after.is_wholly_known()
             };
-            return !self.drift.is_empty() || !self.invocations.is_empty() || self.outputs.iter().any(is_saved);
+            let has_drifted = self.drift.iter().any(|drift| drift.action != Action::NoOp);
+            return has_drifted || !self.invocations.is_empty() || self.outputs.iter().any(is_saved);
         }
         let does_something = |change: &Change| {
             let acts = change.action != Action::NoOp && change.address.resource.mode != Mode::Ephemeral;

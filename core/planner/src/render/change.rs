@@ -177,7 +177,8 @@ impl<'a> Body<'a> {
 }
 
 pub(super) fn output_diff(change: &OutputChange, is_hidden: bool, switches: Switches) -> Diff<'_> {
-    diff::of_type(&Pair::of_values(&change.before, &change.after, switches).sensitive_if(is_hidden), &Type::Dynamic)
+    let pair = Pair::of_values(&change.before, &change.after, switches).sensitive_if(is_hidden);
+    diff::of_type(&pair.keeping_empty_strings(true), &Type::Dynamic)
 }
 
 /// A refresh-only plan shows all drift. Any other shows what its changes may follow from, and none if it is empty.

@@ -31,9 +31,10 @@ pub use console::{console, console_type};
 pub use marks::for_print;
 pub use plan_json::{plan_json, reason_name};
 pub use plan_text::{change_text, output_text, plan_text};
+pub use planpad_language::value::json::indented;
 pub use print::{DiffLine, PartKind};
 pub use schema_json::{write_provider, write_signature};
-pub use state_json::{indented, outputs_json, state_json};
+pub use state_json::{outputs_json, state_json};
 pub use state_text::{Secrets, instance_text, object_text, outputs_text, state_text};
 pub use unseen::{unseen_in_change, unseen_in_output};
 

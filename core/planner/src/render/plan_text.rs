@@ -12,7 +12,7 @@ use crate::plan::{Action, Change, Gap, OutputChange, Plan, PlanMode};
 /// In the order of the legend.
 const SYMBOLS: [(Action, &str, &str); 7] = [
     (Action::Create, "  +", "create"),
-    (Action::Update, "  ~", "update in-place (current -> planned)"),
+    (Action::Update, "  ~", "update in-place"),
     (Action::Delete, "  -", "destroy"),
     (Action::DeleteThenCreate, "-/+", "destroy and then create replacement"),
     (Action::CreateThenDelete, "+/-", "create replacement and then destroy"),
@@ -48,9 +48,11 @@ fn changes_text(plan: &Plan) -> String {
     if acts {
         out.push_str("\nThe symbols in this plan:\n");
         let is_used = |action: Action| changes.iter().any(|change| change.action == action);
-        for (_, symbol, meaning) in SYMBOLS.iter().filter(|(action, ..)| is_used(*action) && !stands_out(*action, plan))
+        for (action, symbol, meaning) in
+            SYMBOLS.iter().filter(|(action, ..)| is_used(*action) && !stands_out(*action, plan))
         {
-            out.extend([symbol, " ", meaning, "\n"]);
+            let says_order = *action == Action::Update && !plan.dialect.has(Switch::TerraformSummaries);
+            out.extend([*symbol, " ", meaning, if says_order { " (current -> planned)\n" } else { "\n" }]);
         }
     }
     if !changes.is_empty() || !plan.invocations.is_empty() {

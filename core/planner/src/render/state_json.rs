@@ -4,11 +4,11 @@ use planpad_language::address::{Mode, ResourceInstance};
 use planpad_language::dialect::Dialect;
 use planpad_language::state::fields::Fields;
 use planpad_language::state::{Check, Instance, Object, Output, State};
+use planpad_language::value::json::indented;
 use planpad_language::value::json::{write_object, write_type, write_value};
 
 use super::json::{self, ModuleTree};
 use super::marks::for_print;
-use super::spaces;
 
 /// One object of a state.
 #[derive(Clone, Copy)]
@@ -35,29 +35,6 @@ pub fn outputs_json(state: &State) -> String {
         write_value(&output.value, fields.key("value"));
     });
     indented(&out) + "\n"
-}
-
-/// Compact JSON spread over lines, two spaces to a level. Unlike parsing and printing, this keeps the fields' order.
-pub fn indented(compact: &str) -> String {
-    let mut out = String::with_capacity(2 * compact.len());
-    let (mut depth, mut is_in_string, mut is_escaped, mut previous) = (0usize, false, false, ' ');
-    for c in compact.chars() {
-        if !is_in_string {
-            let (follows_opening, closes) = (matches!(previous, '[' | '{'), matches!(c, ']' | '}'));
-            depth = (depth + usize::from(follows_opening)).saturating_sub(usize::from(closes));
-            if previous == ',' || follows_opening != closes {
-                out.push('\n');
-                spaces(2 * depth, &mut out);
-            } else if previous == ':' {
-                out.push(' ');
-            }
-            previous = c;
-        }
-        out.push(c);
-        is_in_string ^= c == '"' && !is_escaped;
-        is_escaped = c == '\\' && !is_escaped;
-    }
-    out
 }
 
 pub(super) fn write_state(state: &State, checks: &[Check], out: &mut String) {

@@ -41,7 +41,10 @@ impl Walk {
         if let Some((_, (header, _))) =
             meta.filter(|_| graph.binding(id).provider.as_ref().is_some_and(|provider| !provider.is_remote()))
         {
-            let error = Diagnostic::error(*header, Code::ProviderDoesNotSupportProviderMeta.with(&[&block.source]));
+            let error = Diagnostic::error(
+                *header,
+                Code::ProviderDoesNotSupportProviderMeta.with(&[&block.source.spelled_in(self.program.cx.dialect)]),
+            );
             diagnostics.push(error.detail("This provider takes no `provider_meta` block, so remove it."));
             return None;
         }

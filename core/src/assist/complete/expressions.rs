@@ -191,7 +191,8 @@ impl Offer<'_> {
 
     /// `type` exists only at the console, and a provider's functions only in a module that requires it.
     fn functions(&mut self) {
-        for function in functions::all().filter(|function| function.name != "type") {
+        for function in functions::in_dialect(self.scope.project.cx.dialect).filter(|function| function.name != "type")
+        {
             self.function(function.name, function.name);
         }
         let (registry, module) = (self.scope.project.registry, &self.scope.module);
@@ -213,7 +214,7 @@ impl Offer<'_> {
         names.reverse();
         self.is_prompted = true;
         let functions = match names[..] {
-            ["core"] => functions::all().collect(),
+            ["core"] => functions::in_dialect(self.scope.project.cx.dialect).collect(),
             ["provider", provider, ..] => library::provided(registry, module, provider).iter().collect(),
             ["provider"] => {
                 for (name, rank) in self.providers() {

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use planpad_language::address::Mode;
-use planpad_language::config::BACKENDS;
+use planpad_language::config::backends_in;
 use planpad_language::order::Order;
 
 use super::statements::is_nested_block;
@@ -30,7 +30,9 @@ impl Offer<'_> {
                     }
                 }
             }
-            "backend" => BACKENDS.iter().for_each(|backend| _ = self.add(backend.0, ItemKind::Type, USUAL)),
+            "backend" => {
+                backends_in(project.cx.dialect).for_each(|backend| _ = self.add(backend.0, ItemKind::Type, USUAL))
+            }
             "provisioner" => {
                 ["local-exec", "remote-exec", "file"].iter().for_each(|name| _ = self.add(name, ItemKind::Type, USUAL));
             }

@@ -17,10 +17,11 @@ use crate::commands::{Request, Run, plan_without_advice};
 use crate::view::{self, Shown};
 
 /// The switches that change only how a diff is printed.
-const LAYOUT: [Switch; 5] = [
+const LAYOUT: [Switch; 6] = [
     Switch::ListsByIndex,
     Switch::MultilineElementsPaired,
     Switch::EmptyStringsAsNull,
+    Switch::WriteOnlyStaysUnchanged,
     Switch::TextAfterJson,
     Switch::UnknownBlocksApart,
 ];

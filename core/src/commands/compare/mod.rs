@@ -72,7 +72,7 @@ pub struct CitedRule {
 
 /// One diagnostic or one change that the answers do not share.
 #[derive(Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "DialectDifference"))]
 pub struct Difference {
     /// An address, or the file and line of a diagnostic.
     pub subject: String,

@@ -291,7 +291,11 @@ impl Decoder<'_> {
                 [first, second] => format!("\"{}\" and \"{}\"", first.name, second.name),
                 _ => r#""count", "enabled", and "for_each""#.to_owned(),
             };
-            set.order_by_key(|name| name.span.start);
+            // Terraform has only these two, and always blames `for_each`.
+            match self.cx.dialect.has(Switch::EnabledArgument) {
+                true => set.order_by_key(|name| name.span.start),
+                false => set.reverse(),
+            }
             let error = Diagnostic::error(set[0].span, Code::InvalidMetaArgumentCombination.with(&[&names]))
                 .detail("Each of these decides how many instances there are, so a block can have only one of them.");
             self.report(set[1..].iter().fold(error, |error, name| error.label(name.span, "also set here")));

@@ -89,7 +89,11 @@ impl Decoder<'_> {
 
     /// `aws`, `aws.west` or `aws.by_region[KEY]`.
     pub(super) fn provider_reference(&mut self, written: &Expr) -> Option<ProviderReference> {
-        let mut expr = self.native(written)?;
+        // Only an instance key needs a JSON value to be read as a whole expression.
+        let mut expr = match self.cx.dialect.has(Switch::ProviderForEach) {
+            true => self.native(written)?,
+            false => written.as_native().unwrap_or_else(|| written.clone()),
+        };
         let mut key = None;
         if let ExprKind::Access(_, accesses) = &mut expr.kind
             && let Some(Access::Index(index, _)) = accesses.last()

@@ -4,14 +4,15 @@
 //! table. Past a bound on work, only a common start and end count as kept: a longer diff, but still a true one.
 
 use planpad_language::dialect::{Switch, Switches};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Bounds on time and on memory. Only thousands of repeats of a few elements reach them.
 const MOVES: usize = 16_000_000;
 const RECORDS: usize = 2_000_000;
 
 /// Positions in the old and the new sequence, in the order to show them. Elements that differ are paired only if
-/// they are `alike`, or if the dialect compares sequences of equal length index by index.
+/// they are `alike`, or if the dialect compares sequences of equal length index by index, which it does
+/// unless every old element is still there.
 pub fn align(
     old: &[u32],
     new: &[u32],
@@ -19,7 +20,11 @@ pub fn align(
     alike: &dyn Fn(usize, usize) -> bool,
 ) -> Vec<(Option<usize>, Option<usize>)> {
     let by_index = switches.has(Switch::ListsByIndex);
-    if by_index && old.len() == new.len() {
+    let is_reordered = || {
+        let kept: FxHashSet<_> = new.iter().collect();
+        old.iter().all(|class| kept.contains(class))
+    };
+    if by_index && old.len() == new.len() && !is_reordered() {
         return (0..old.len()).map(|at| (Some(at), Some(at))).collect();
     }
     let mut pairs = Vec::with_capacity(old.len().max(new.len()));

@@ -21,6 +21,8 @@ pub struct Pair<'a> {
     /// A whole object becomes unknown, so each attribute of this schema does.
     pub unknown_attributes: Option<&'a Block>,
     pub position: Option<usize>,
+    /// Whether an empty string stays one even in a dialect that takes it for null. Keys pass this on, and indexes do not.
+    pub keeps_empty_strings: bool,
     /// Inside a sensitive value, where further marks say nothing.
     ignores_marks: bool,
     /// What is left of each path that forces replacement.
@@ -81,6 +83,11 @@ impl<'a> Pair<'a> {
         self.before.is_sensitive = is_sensitive;
         self.after.is_sensitive = is_sensitive;
         self
+    }
+
+    /// From here on, if `keeps`.
+    pub fn keeping_empty_strings(self, keeps: bool) -> Pair<'a> {
+        Pair { keeps_empty_strings: self.keeps_empty_strings || keeps, ..self }
     }
 
     /// Treats null as absent, as is right for an attribute.
@@ -153,7 +160,8 @@ impl<'a> Pair<'a> {
         if !was_sensitive && !is_sensitive {
             return None;
         }
-        let content = compare(&Pair { ignores_marks: true, ..self.clone() }.sensitive_if(false)).edit;
+        let content =
+            compare(&Pair { ignores_marks: true, keeps_empty_strings: false, ..self.clone() }.sensitive_if(false)).edit;
         let secret = Secret { was_sensitive, is_sensitive, content };
         Some((if self.before.exists() || self.after.exists() { secret.edit() } else { content }, secret))
     }
@@ -170,7 +178,7 @@ impl<'a> Pair<'a> {
 
     pub(super) fn entry(&self, key: &str) -> Pair<'a> {
         let [before, after] = [self.before, self.after].map(|side| side.node?.get(key));
-        let mut pair = self.inner(before, after);
+        let mut pair = Pair { keeps_empty_strings: self.keeps_empty_strings, ..self.inner(before, after) };
         pair.is_unknown |= self.unknown_attributes.is_some_and(|block| block.attribute(key).is_some());
         self.follow(pair, &|step| matches!(step, PathStep::Attribute(name) | PathStep::Key(name) if **name == *key))
             .unchanged_unless_relevant()

@@ -15,6 +15,7 @@ pub fn block<'a>(pair: &Pair<'a>, schema: &'a Block) -> Diff<'a> {
     if pair.is_unknown {
         return unknown(pair, Some(schema), &again);
     }
+    let pair = &pair.clone().keeping_empty_strings(is_beyond_legacy_sdk(schema));
     let (mut edit, attributes) = attributes(pair, schema, true);
     let mut blocks = Vec::new();
     for nested in &schema.blocks {
@@ -40,11 +41,11 @@ pub fn of_type<'a>(pair: &Pair<'a>, ty: &'a Type) -> Diff<'a> {
     if let Some(diff) = unseen(pair, None, &|pair| of_type(pair, ty)) {
         return diff;
     }
+    let drops_empty = !pair.keeps_empty_strings && pair.switches.has(Switch::EmptyStringsAsNull);
     match ty {
+        Type::Dynamic if drops_empty => untyped(&pair.clone().without_empty_strings()),
+        Type::String if drops_empty => pair.clone().without_empty_strings().primitive(true),
         Type::Dynamic => untyped(pair),
-        Type::String if pair.switches.has(Switch::EmptyStringsAsNull) => {
-            pair.clone().without_empty_strings().primitive(true)
-        }
         Type::Bool | Type::Number | Type::String => pair.primitive(*ty == Type::String),
         Type::List(element) => {
             let pairs = pair.by_order(|_, _| matches!(**element, Type::Object(_)));
@@ -73,6 +74,15 @@ pub fn of_type<'a>(pair: &Pair<'a>, ty: &'a Type) -> Diff<'a> {
     }
 }
 
+/// Whether the block itself has a part that the legacy SDK cannot declare, so that `""` and null do differ in it.
+fn is_beyond_legacy_sdk(schema: &Block) -> bool {
+    let is_new = |attribute: &Attribute| {
+        attribute.nested.is_some() || matches!(attribute.ty, Type::Dynamic | Type::Object(_) | Type::Tuple(_))
+    };
+    schema.attributes.iter().any(is_new)
+        || schema.blocks.iter().any(|nested| matches!(nested.nesting, Nesting::Map | Nesting::Group))
+}
+
 /// The attributes of a block or of a nested attribute's object, without those that stay null.
 fn attributes<'a>(pair: &Pair<'a>, schema: &'a Block, in_block: bool) -> (Edit, Vec<Entry<'a>>) {
     let mut entries = Vec::new();
@@ -90,12 +100,14 @@ fn attributes<'a>(pair: &Pair<'a>, schema: &'a Block, in_block: bool) -> (Edit, 
     // A write-only attribute is always null, so it shows whatever happens to the attributes beside it.
     for attribute in schema.attributes.iter().filter(|attribute| attribute.write_only) {
         let inner = pair.entry(&attribute.name);
-        if edit == Edit::Keep && inner.forces_replacement() {
+        let stays = pair.switches.has(Switch::WriteOnlyStaysUnchanged);
+        if edit == Edit::Keep && inner.forces_replacement() && !stays {
             edit = Edit::Change;
         }
-        if in_block || edit != Edit::Keep {
+        let own_edit = if stays { pair.outer_edit() } else { edit };
+        if in_block || own_edit != Edit::Keep {
             let at = entries.partition_point(|(name, _)| **name < *attribute.name);
-            entries.insert(at, (&attribute.name, inner.diff(edit, Shape::WriteOnly)));
+            entries.insert(at, (&attribute.name, inner.diff(own_edit, Shape::WriteOnly)));
         }
     }
     (edit, entries)
@@ -169,7 +181,7 @@ fn unknown<'a>(pair: &Pair<'a>, schema: Option<&'a Block>, compare: &dyn Fn(&Pai
         return pair.diff(if pair.before.is_listed { Edit::Keep } else { Edit::Add }, Shape::Unknown(None));
     }
     let mut removal = pair.removal();
-    removal.unknown_attributes = schema;
+    (removal.unknown_attributes, removal.keeps_empty_strings) = (schema, false);
     if pair.switches.has(Switch::UnknownBlocksApart) {
         removal = removal.unforced();
     }
