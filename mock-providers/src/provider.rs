@@ -3,7 +3,7 @@
 //! Invariant: a type is decoded on first use and kept. Its objects are made by its hook if that is a local one, and
 //! are otherwise invented.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -60,6 +60,7 @@ pub struct Mock {
     table: Table,
     rules: Rules,
     config_schema: Rc<Schema>,
+    functions: OnceCell<Vec<Function>>,
     /// One map for each mode.
     kinds: [RefCell<BTreeMap<Rc<str>, Rc<Kind>>>; Mode::ALL.len()],
 }
@@ -72,7 +73,7 @@ impl Mock {
             // The recorded cases behind a rule's trust level are of the newest release.
             rules.0.iter_mut().for_each(|section| section.trust = None);
         }
-        Ok(Mock { manifest, table, rules, config_schema, kinds: Default::default() })
+        Ok(Mock { manifest, table, rules, config_schema, functions: OnceCell::new(), kinds: Default::default() })
     }
 
     fn kind(&self, mode: Mode, type_name: &str) -> Option<Rc<Kind>> {
@@ -286,7 +287,15 @@ impl Provider for Mock {
     }
 
     fn functions(&self) -> &[Function] {
-        self.manifest.functions
+        self.functions.get_or_init(|| {
+            let reference = validate::measured::reference(&self.rules);
+            let supplied = |function: &Function| {
+                let mut function = function.clone();
+                function.reference = reference.clone();
+                function
+            };
+            self.manifest.functions.iter().map(supplied).collect()
+        })
     }
 
     fn knows_its_functions(&self) -> bool {

@@ -54,7 +54,8 @@ fn rules_name_only_what_exists() {
             continue;
         }
         let rules = Rules::parse(&table.rules().unwrap()).unwrap();
-        for section in rules.0.iter().filter(|section| !section.types.iter().any(|name| name.contains('*'))) {
+        let names_no_type = |name: &String| name.contains('*') || name == crate::validate::measured::SECTION;
+        for section in rules.0.iter().filter(|section| !section.types.iter().any(names_no_type)) {
             let mut kinds = Vec::new();
             for name in
                 section.types.iter().map(|name| name.trim_start_matches("data.").trim_start_matches("resource."))

@@ -81,7 +81,8 @@ function object(block, value) {
   const { attributes = {}, block_types: blocks = {} } = block;
   /** @type {Record<string, unknown>} */
   const members = {};
-  for (const [name, { type, nested_type: inner }] of Object.entries(attributes)) {
+  for (const name in attributes) {
+    const { type, nested_type: inner } = attributes[name] ?? {};
     members[name] = inner ? nested(inner.nesting_mode, inner, value[name]) : typed(type ?? "dynamic", value[name]);
   }
   for (const [name, { nesting_mode: nesting, block: inner }] of Object.entries(blocks)) {

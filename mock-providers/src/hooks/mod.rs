@@ -6,12 +6,14 @@
 mod archive;
 pub mod aws;
 mod azurerm;
+mod azurerm_functions;
 mod cloudinit;
 mod external;
 mod google;
 mod helm;
 mod http;
 mod kubernetes;
+mod kubernetes_functions;
 mod local;
 mod null;
 mod points;
@@ -58,8 +60,9 @@ pub fn named(name: &str) -> Option<Hook> {
 pub fn functions(name: &str) -> Option<&'static [Function]> {
     Some(match name {
         "aws" => aws::functions::FUNCTIONS,
-        "azurerm" => azurerm::FUNCTIONS,
+        "azurerm" => azurerm_functions::FUNCTIONS,
         "google" => google::functions::FUNCTIONS,
+        "kubernetes" => kubernetes_functions::FUNCTIONS,
         "local" => local::FUNCTIONS,
         "terraform" => terraform_provider_functions(),
         "time" => time::functions::FUNCTIONS,

@@ -113,6 +113,7 @@ impl Kind {
                 TypeWord::Cloud(word) => word.apply(&mut kind.cloud_rules),
             }
         }
+        crate::validate::measured::attach(&mut kind, rules);
         kind
     }
 

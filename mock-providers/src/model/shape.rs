@@ -9,26 +9,33 @@ use planpad_language::functions::go::pattern;
 
 /// A regular expression that a string must satisfy. It is compiled when first used.
 pub struct Shape {
-    /// The whole text must match it, or with a leading `!` must not.
     pattern: String,
+    /// The text must not match it.
+    is_refusal: bool,
     /// What it asks for, to follow "must".
     pub wanted: String,
     matcher: OnceCell<Option<Matcher>>,
 }
 
 impl Shape {
-    /// From a pattern, a space and what it asks for.
+    /// From a pattern, a space and what it asks for. The whole text must match, or after a leading `!` must not.
     pub fn new(rule: &str) -> Shape {
         let (pattern, wanted) = rule.split_once(' ').unwrap_or((rule, ""));
-        Shape { pattern: pattern.to_owned(), wanted: wanted.to_owned(), matcher: OnceCell::new() }
+        let refused = pattern.strip_prefix('!');
+        Shape::anywhere(&format!("^(?:{})$", refused.unwrap_or(pattern)), refused.is_some(), Some(wanted))
+    }
+
+    /// A pattern that is searched for anywhere in the text. With no words for what it asks for, it is quoted.
+    pub fn anywhere(pattern: &str, is_refusal: bool, wanted: Option<&str>) -> Shape {
+        let quoted = || format!("{}match the pattern `{pattern}`", if is_refusal { "not " } else { "" });
+        let wanted = wanted.map_or_else(quoted, str::to_owned);
+        Shape { pattern: pattern.to_owned(), is_refusal, wanted, matcher: OnceCell::new() }
     }
 
     /// `None` if the pattern is faulty, or the text too long to search.
     pub fn fits(&self, text: &str) -> Option<bool> {
-        let refused = self.pattern.strip_prefix('!');
-        let compile =
-            || Matcher::new(&pattern::parse(&format!("^(?:{})$", refused.unwrap_or(&self.pattern))).ok()?.tree).ok();
+        let compile = || Matcher::new(&pattern::parse(&self.pattern).ok()?.tree).ok();
         let is_match = self.matcher.get_or_init(compile).as_ref()?.search(text).ok()?.advance().ok()?;
-        Some(is_match != refused.is_some())
+        Some(is_match != self.is_refusal)
     }
 }

@@ -6,12 +6,15 @@ use super::{Names, names};
 use crate::model::meaning::Format;
 use crate::model::shape::Shape;
 use crate::validate::Check;
+use crate::validate::measured::{Combination, Entry, Measured};
 
 /// What the checking words add up to for one type.
 #[derive(Default)]
 pub struct TypeRules {
     /// At least one of these must be set, unless there are none.
     pub any_of: Names,
+    /// Measured.
+    pub combinations: Vec<Combination>,
 }
 
 /// What they add up to for one member.
@@ -20,11 +23,14 @@ pub struct MemberRules {
     pub format: Option<Format>,
     pub shapes: Vec<Shape>,
     pub checks: Vec<Check>,
+    pub measured: Measured,
 }
 
 /// A check on a type as a whole.
 pub enum TypeWord {
     AnyOf(Names),
+    /// A line of measured checks. It is found by its key, and not by its section.
+    Entry(Entry),
 }
 
 /// A check on a member.
@@ -38,13 +44,18 @@ pub enum Word {
 impl TypeWord {
     /// From a line `key`, `key=argument` or `key: argument`.
     pub fn named(key: &str, argument: &str) -> Option<TypeWord> {
-        (key == "any-of").then(|| TypeWord::AnyOf(names(argument)))
+        match key {
+            "any-of" => Some(TypeWord::AnyOf(names(argument))),
+            "entry" => Entry::read(argument).map(TypeWord::Entry),
+            _ => None,
+        }
     }
 
     /// Adds this word to those before it.
     pub fn apply(&self, rules: &mut TypeRules) {
         match self {
             TypeWord::AnyOf(names) => rules.any_of = names.clone(),
+            TypeWord::Entry(_) => {}
         }
     }
 }

@@ -202,7 +202,7 @@ fn is_set(members: &[Member], object: &Value, name: &str) -> bool {
 }
 
 /// "`a`, `b` or `c`"
-fn listed(names: &[Rc<str>], word: &str) -> String {
+pub fn listed(names: &[Rc<str>], word: &str) -> String {
     match names {
         [first @ .., last] if !first.is_empty() => format!("`{}` {word} `{last}`", first.join("`, `")),
         _ => format!("`{}`", names.concat()),

@@ -3,6 +3,9 @@
 //! Invariant: what is unknown passes, and a sensitive attribute's value is never quoted.
 
 mod checks;
+pub mod measured;
+
+use std::borrow::Cow;
 
 use planpad_language::address::Mode;
 use planpad_language::diagnostic::{Code, Headline};
@@ -10,6 +13,7 @@ use planpad_language::provider::Problem;
 use planpad_language::value::{Path, PathStep, Value, json, quote};
 
 pub use self::checks::Check;
+use self::measured::{Said, Scope, ValueCheck};
 use crate::model::meaning::Format;
 use crate::model::{Kind, Member, find};
 use crate::plan::is_written;
@@ -17,7 +21,7 @@ use crate::table::{Relation, RelationKind, Wording};
 
 /// The errors and warnings for `config`.
 pub fn problems(kind: &Kind, config: &Value) -> Vec<Problem> {
-    let mut check = Validator { sdk: kind.sdk, trail: Vec::new(), found: Vec::new() };
+    let mut check = Validator { sdk: kind.sdk, trail: Vec::new(), scopes: Vec::new(), found: Vec::new() };
     if kind.deprecated {
         let headline = if kind.sdk { Code::DeprecatedResource } else { Code::Deprecated };
         check.found.push(Problem::warning(headline, format!("The provider means to remove `{}`.", kind.name)));
@@ -28,25 +32,42 @@ pub fn problems(kind: &Kind, config: &Value) -> Vec<Problem> {
         check.found.push(problem.at_attribute("id"));
     }
     check.found.extend(checks::lacks_all(&kind.check_rules.any_of, &kind.members, config));
+    check.found.extend(kind.check_rules.combinations.iter().filter_map(|rule| rule.of_type((&kind.members, config))));
     check.object(&kind.members, config);
     kind.relations.iter().for_each(|relation| check.relation(&kind.members, relation, config));
     check.found
+}
+
+/// Whether the provider would let `member` have this string or number, or each of these elements.
+pub fn accepts(member: &Member, value: &Value) -> bool {
+    let mut check = Validator { sdk: true, trail: Vec::new(), scopes: Vec::new(), found: Vec::new() };
+    check.value(member, value);
+    !check.found.iter().any(Problem::is_error)
+}
+
+/// A string that the real provider was seen to accept for `member`, where a plain word would not do.
+pub fn example(member: &Member) -> Option<&str> {
+    member.check_rules.measured.value.as_ref()?.example.as_deref()
 }
 
 struct Validator<'a> {
     sdk: bool,
     /// Each value on the way down, and the position of the next in it.
     trail: Vec<(&'a Value, usize)>,
+    /// The objects among them.
+    scopes: Vec<Scope<'a>>,
     found: Vec<Problem>,
 }
 
 impl<'a> Validator<'a> {
-    fn object(&mut self, members: &[Member], object: &'a Value) {
+    fn object(&mut self, members: &'a [Member], object: &'a Value) {
+        self.scopes.push((members, object));
         for (at, (member, value)) in members.iter().zip(object.children()).enumerate() {
             self.trail.push((object, at));
-            if is_written(member, value) {
+            let is_done = self.combinations(member, value);
+            if is_written(member, value) && !is_done {
                 self.member(member, value);
-            } else if member.required {
+            } else if member.required && !is_done {
                 let headline = if self.sdk {
                     Code::MissingRequiredArgument
                 } else {
@@ -59,9 +80,29 @@ impl<'a> Validator<'a> {
             }
             self.trail.pop();
         }
+        self.scopes.pop();
     }
 
-    fn member(&mut self, member: &Member, value: &'a Value) {
+    /// Whether the provider stops there: the SDK says nothing more of a member once one of these rules fails.
+    fn combinations(&mut self, member: &Member, value: &Value) -> bool {
+        for combination in &member.check_rules.measured.combinations {
+            let own_state = match value {
+                _ if !value.is_known() || self.sdk && !value.is_wholly_known() => State::Unknown,
+                _ if is_written(member, value) => State::Set,
+                _ => State::Unset,
+            };
+            let Some(scope) = self.scopes.iter().rev().nth(combination.depth) else { continue };
+            let Some(problem) = combination.of_member(self.sdk, value, own_state, *scope) else { continue };
+            let is_last = self.sdk && problem.is_error();
+            self.found.push(problem.at(self.path()));
+            if is_last {
+                return true;
+            }
+        }
+        false
+    }
+
+    fn member(&mut self, member: &'a Member, value: &'a Value) {
         if !member.configurable {
             let headline = if self.sdk {
                 Code::ValueForUnconfigurableAttribute
@@ -84,6 +125,10 @@ impl<'a> Validator<'a> {
                 format!("The provider means to remove `{}`. Its documentation names what to use.", member.name);
             self.found.push(Problem::warning(headline, detail).at(self.path()));
         }
+        self.value(member, value);
+    }
+
+    fn value(&mut self, member: &'a Member, value: &'a Value) {
         match member.nesting {
             Some(nesting) if nesting.is_single() => self.object(&member.inner, value),
             None if !member.ty.is_collection() => self.plain(member, value),
@@ -92,10 +137,7 @@ impl<'a> Validator<'a> {
                     self.trail.push((value, at));
                     match nesting {
                         Some(_) => self.object(&member.inner, element),
-                        // What was measured as allowed for a map is its keys.
-                        None if member.facts.allowed.is_some() && value.as_mapping().is_some() => {
-                            self.plain(member, &value.key_at(at));
-                        }
+                        None if value.as_mapping().is_some() => self.entry(member, &value.key_at(at), element),
                         None => self.plain(member, element),
                     }
                     self.trail.pop();
@@ -104,9 +146,52 @@ impl<'a> Validator<'a> {
         }
     }
 
+    fn entry(&mut self, member: &Member, key: &Value, element: &Value) {
+        let measured = &member.check_rules.measured;
+        // What a table lists for a map is its keys.
+        self.declared(member, if member.facts.allowed.is_some() { key } else { element });
+        // The SDK checks a map as a whole, and so blames no entry.
+        let entry = if self.sdk { self.trail.pop() } else { None };
+        for (check, value, is_key) in [(&measured.key, key, true), (&measured.value, element, false)] {
+            let Some((check, text)) = check.as_ref().and_then(|check| Some((check, text_of(value)?))) else { continue };
+            if !check.is_content_with(&text) {
+                self.complain(member, check, &text, key.as_str().unwrap_or_default(), is_key);
+            }
+        }
+        self.trail.extend(entry);
+    }
+
     fn plain(&mut self, member: &Member, value: &Value) {
+        let Some(check) = &member.check_rules.measured.value else { return self.declared(member, value) };
+        let Some(text) = text_of(value) else { return };
+        if check.is_content_with(&text) {
+            return;
+        }
+        // A table's lists and ranges come first, since their errors have codes of their own.
+        let before = self.found.len();
+        self.tabled(member, value);
+        if self.found.len() == before {
+            self.complain(member, check, &text, "", false);
+        }
+    }
+
+    fn complain(&mut self, member: &Member, check: &ValueCheck, text: &str, key: &str, is_key: bool) {
+        let is_secret = member.sensitive || member.write_only;
+        let said = Said { name: &member.name, path: self.flat_path(), key, is_key, is_secret };
+        let path = self.path();
+        self.found.extend(check.problems(text, &said).into_iter().map(|problem| problem.at(path.clone())));
+    }
+
+    /// The checks of the table and of the written rules, for a member with no measured one.
+    fn declared(&mut self, member: &Member, value: &Value) {
+        self.tabled(member, value);
+        self.written(member, value);
+    }
+
+    fn tabled(&mut self, member: &Member, value: &Value) {
         // Many checks let `""` through, and the tables do not say which.
-        if value.is_null() || !value.is_known() || value.as_str() == Some("") || member.sensitive {
+        let is_let_through = value.as_str() == Some("") && !member.check_rules.measured.is_listed;
+        if value.is_null() || !value.is_known() || is_let_through || member.sensitive {
             return;
         }
         if let Some(allowed) = member.facts.allowed.as_ref().filter(|allowed| !allowed.permits(value)) {
@@ -123,6 +208,12 @@ impl<'a> Validator<'a> {
         }
         if let Some(number) = value.as_number() {
             self.range(member, value, |bound| bound.as_number().map(|bound| number.compare(bound)));
+        }
+    }
+
+    fn written(&mut self, member: &Member, value: &Value) {
+        if value.as_str().is_none_or(str::is_empty) || member.sensitive {
+            return;
         }
         if let Some(shape) = member
             .check_rules
@@ -210,8 +301,9 @@ impl<'a> Validator<'a> {
     }
 }
 
+/// Whether a member is given a value.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum State {
+pub enum State {
     Set,
     Unset,
     Unknown,
@@ -246,6 +338,11 @@ fn through_first_blocks(config: &Value, names: &str) -> Path {
         path.push(PathStep::Attribute(name.into()));
     }
     path
+}
+
+/// A known string, or a number as it is printed.
+fn text_of(value: &Value) -> Option<Cow<'_, str>> {
+    value.as_str().map(Cow::Borrowed).or_else(|| value.as_number().map(|_| json::to_text(value).into()))
 }
 
 /// On one line, as it goes into a summary.

@@ -123,7 +123,7 @@ impl Evaluator<'_> {
 
     fn invoke(&mut self, function: &Function, call: &Call, arguments: Vec<Value>) -> Result<Value, CallError> {
         let cx = self.cx;
-        let mut host = CallHost { evaluator: self, call };
+        let mut host = CallHost { evaluator: self, call, function };
         // Templates, which may use chance, are among the functions that count as instant.
         if function.is_instant() || !arguments.iter().any(is_big) {
             return function.call(arguments, &mut host);
@@ -245,9 +245,14 @@ impl Evaluator<'_> {
 struct CallHost<'e, 'a> {
     evaluator: &'e mut Evaluator<'a>,
     call: &'e Call,
+    function: &'e Function,
 }
 
 impl Host for CallHost<'_, '_> {
+    fn reference(&self) -> &str {
+        self.function.reference.as_deref().unwrap_or_default()
+    }
+
     fn sources(&self) -> &Sources {
         &self.evaluator.cx.sources
     }

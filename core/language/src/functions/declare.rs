@@ -200,7 +200,7 @@ pub const fn function(
 ) -> Function {
     // `try` is a keyword of Rust, so it is declared as `r#try`.
     let name = if let [b'r', b'#', ..] = name.as_bytes() { name.split_at(2).1 } else { name };
-    Function { name, docs, declared, traits, result_type, body }
+    Function { name, docs, reference: None, declared, traits, result_type, body }
 }
 
 /// Builds a parameter's entry for the `functions!` macro.

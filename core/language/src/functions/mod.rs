@@ -26,10 +26,10 @@ mod strings;
 mod support;
 mod terraform;
 mod time;
-mod yaml;
+pub mod yaml;
 
 use std::rc::Rc;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use rustc_hash::FxHashMap;
 
@@ -95,10 +95,13 @@ pub fn terraform_provider_functions() -> &'static [Function] {
 }
 
 /// Made by [`functions!`](crate::functions!).
+#[derive(Clone)]
 pub struct Function {
     pub name: &'static str,
     /// Markdown. A `tofu` code block holds examples: a line that starts with `> `, then what `console` prints.
     pub docs: &'static str,
+    /// What a provider gives its function to look things up in: data that is too large to compile in.
+    pub reference: Option<Arc<str>>,
     declared: &'static [Parameter],
     traits: Traits,
     result_type: fn(&[Value]) -> Result<Type>,
@@ -138,6 +141,8 @@ pub enum Template {
 /// What a function may ask of the evaluator that calls it.
 pub trait Host {
     fn sources(&self) -> &Sources;
+    /// The [`Function::reference`] of the function that is called, or else nothing.
+    fn reference(&self) -> &str;
     /// [`Sources::meets`], at this call.
     fn meets(&self, switch: Switch) -> bool;
     /// `variables` is a known map or object whose keys are identifiers.

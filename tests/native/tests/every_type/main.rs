@@ -53,7 +53,7 @@ fn every_utility_type_settles() {
 /// Each type is created once, and imported once from an object that holds no more than its block does.
 fn cloud_settles(table_name: &str) {
     let (mocks, text) = (Rc::new(repository()), Folders::of_repository().packed(table_name).unwrap());
-    mocks.load(table_name, &text).unwrap();
+    mocks.load(table_name, &without_measured_checks(&text)).unwrap();
     let table = Table::open(text.into()).unwrap();
     let name = table.name();
     let (source, _) = mocks.sources().into_iter().find(|(source, _)| &*source.name == name).unwrap();
@@ -82,6 +82,14 @@ fn cloud_settles(table_name: &str) {
         found.extend(faults(&mut workspace, &files.map(|(path, json)| (path, json.to_string()))));
     }
     assert!(found.is_empty(), "{} faults:\n{}", found.len(), found.join("\n"));
+}
+
+/// For some arguments no valid value is known, and the blocks here are only meant to reach the plan and the apply.
+fn without_measured_checks(packed: &str) -> String {
+    let (table, rest) = packed.split_once("\n\"rules\":").unwrap();
+    let rules: String = serde_json::from_str(rest.trim_end().strip_suffix('}').unwrap()).unwrap();
+    let kept: Vec<&str> = rules.lines().filter(|line| !line.starts_with("  entry: ")).collect();
+    format!("{table}\n\"rules\":{}\n}}\n", json!(kept.join("\n")))
 }
 
 /// What goes wrong in an apply of `files`, and what a plan then still finds.

@@ -1,6 +1,7 @@
 //! YAML in and out, as go-cty-yaml does it: libyaml's syntax with its own rules for scalars.
 
 mod cursor;
+pub mod kubernetes;
 mod read;
 mod scalar;
 mod write;
@@ -10,6 +11,14 @@ use crate::value::Value;
 
 /// How much YAML one unit of fuel scans.
 const BYTES_PER_FUEL: usize = 2;
+
+/// Whose rules for scalars apply.
+#[derive(Clone, Copy, PartialEq)]
+enum Flavour {
+    /// Those of `yamldecode` and `yamlencode`.
+    Language,
+    Kubernetes,
+}
 
 crate::functions! {
     /// Reads one YAML document. Sequences become tuples and mappings become objects.
@@ -29,7 +38,7 @@ crate::functions! {
     ) -> Value [nullable]
     where cost = text.len() / BYTES_PER_FUEL,
     {
-        read::document(text, host)
+        read::document(text, Flavour::Language, host)
     }
 
     /// Writes a value as YAML in block style, with keys sorted and every string quoted.
@@ -47,6 +56,6 @@ crate::functions! {
         value: &Value [null, untyped],
     ) -> Option<String> [thorough, nullable] {
         check_printable(value)?;
-        value.is_wholly_known().then(|| write::document(value)).transpose()
+        value.is_wholly_known().then(|| write::document(value, Flavour::Language)).transpose()
     }
 }

@@ -8,13 +8,14 @@ use rustc_hash::FxHashMap;
 
 use super::cursor::{Cursor, Problem, TAB, is_break};
 use super::scalar::{STANDARD_TAGS, resolve};
+use super::{Flavour, kubernetes};
 use crate::functions::support::{check_depth, check_nodes, failure, shown};
 use crate::functions::{CallError, Host, Result};
 use crate::limits::cost;
 use crate::value::{Type, Value, convert};
 
-/// Decodes `text`, as `yamldecode` does.
-pub fn document(text: &str, host: &mut dyn Host) -> Result<Value> {
+/// Decodes one document.
+pub(super) fn document(text: &str, flavour: Flavour, host: &mut dyn Host) -> Result<Value> {
     let text = text.strip_prefix('\u{feff}').unwrap_or(text).replace("\r\n", "\n").replace(['\r', '\u{85}'], "\n");
     let is_forbidden = |character: char| {
         (character.is_control() && character != '\t' && character != '\n') || "\u{fffe}\u{ffff}".contains(character)
@@ -23,7 +24,7 @@ pub fn document(text: &str, host: &mut dyn Host) -> Result<Value> {
         return Err(failure(format!("on line {}, there is a control character", text[..at].split('\n').count())));
     }
     let (anchors, handles) = Default::default();
-    Reader { cursor: Cursor::new(&text), host, anchors, handles, depth: 0, nodes: 0 }.document()
+    Reader { cursor: Cursor::new(&text), flavour, host, anchors, handles, depth: 0, nodes: 0 }.document()
 }
 
 /// The most characters from the start of a key to its colon, unless `?` introduces it.
@@ -54,6 +55,7 @@ type Entries = Vec<(Rc<str>, Value)>;
 
 struct Reader<'a> {
     cursor: Cursor<'a>,
+    flavour: Flavour,
     host: &'a mut dyn Host,
     /// `None` while the anchor's own value is being read.
     anchors: FxHashMap<&'a str, Option<Value>>,
@@ -68,12 +70,18 @@ impl<'a> Reader<'a> {
         let has_directives = self.directives()?;
         if self.cursor.at_document_edge() && self.cursor.eat("---") {
             self.cursor.fresh = false;
+        } else if self.flavour == Flavour::Kubernetes && self.cursor.at_document_edge() {
+            return Ok(Value::null(Type::Dynamic));
         } else if has_directives || self.cursor.at_document_edge() {
             return Err(failure("the text holds no YAML document"));
         }
         let root = self.block_node(-1, false)?;
         let value = self.value(root)?;
         self.cursor.skip();
+        // Kubernetes reads no further than the first document.
+        if self.flavour == Flavour::Kubernetes && self.cursor.at_document_edge() {
+            return Ok(value);
+        }
         while self.cursor.at_document_edge() && self.cursor.eat("...") {
             self.cursor.fresh = false;
             self.cursor.skip();
@@ -300,9 +308,13 @@ impl<'a> Reader<'a> {
         let value = self.value(value)?;
         let name = match key {
             Node::Scalar { properties: Properties { tag: None, .. }, text, .. } if text == "<<" => {
-                let merged = value.as_mapping().ok_or_else(|| self.problem("`<<` can merge only one mapping"))?;
-                self.host.charge(merged.keys().len() * cost::ELEMENT)?;
-                entries.extend(merged.iter().map(|(key, value)| (key.clone(), value.clone())));
+                let list = value.as_sequence().filter(|_| self.flavour == Flavour::Kubernetes);
+                // Of several mappings, the first wins.
+                for merged in list.map_or(std::slice::from_ref(&value), |list| list.items()).iter().rev() {
+                    let merged = merged.as_mapping().ok_or_else(|| self.problem("`<<` can merge only one mapping"))?;
+                    self.host.charge(merged.keys().len() * cost::ELEMENT)?;
+                    entries.extend(merged.iter().map(|(key, value)| (key.clone(), value.clone())));
+                }
                 return Ok(());
             }
             // An anchor on a key is forgotten.
@@ -333,13 +345,15 @@ impl<'a> Reader<'a> {
 
     fn resolved(&mut self, tag: Option<&str>, text: &str, style: Style) -> Result<Value> {
         self.host.charge(SCALAR_FUEL)?;
-        let value =
-            resolve(tag.map(|tag| self.full_tag(tag)).as_deref(), text, style == Style::Quoted)?.ok_or_else(|| {
-                match tag {
-                    Some(tag) => self.problem(&format!("{} cannot be read with the tag {}", shown(text), shown(tag))),
-                    None => self.problem(&format!("{} is not a number that the language can hold", shown(text))),
-                }
-            })?;
+        let full_tag = tag.map(|tag| self.full_tag(tag));
+        let value = match self.flavour {
+            Flavour::Language => resolve(full_tag.as_deref(), text, style == Style::Quoted)?,
+            Flavour::Kubernetes => kubernetes::resolve(full_tag.as_deref(), text, style == Style::Plain),
+        };
+        let value = value.ok_or_else(|| match tag {
+            Some(tag) => self.problem(&format!("{} cannot be read with the tag {}", shown(text), shown(tag))),
+            None => self.problem(&format!("{} is not a number that the language can hold", shown(text))),
+        })?;
         value.exceeded_limit().map_or(Ok(value), |limit| Err(CallError::Limit(limit)))
     }
 

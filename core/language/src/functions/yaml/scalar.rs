@@ -47,7 +47,8 @@ pub fn resolve(tag: Option<&str>, text: &str, quoted: bool) -> Result<Option<Val
     }
 }
 
-fn keyword(text: &str) -> Option<Value> {
+/// The bool, null or infinity that a bare word stands for.
+pub fn keyword(text: &str) -> Option<Value> {
     Some(match text {
         "y" | "Y" | "yes" | "Yes" | "YES" | "true" | "True" | "TRUE" | "on" | "On" | "ON" => Value::bool(true),
         "n" | "N" | "no" | "No" | "NO" | "false" | "False" | "FALSE" | "off" | "Off" | "OFF" => Value::bool(false),

@@ -1,17 +1,19 @@
-//! Writes YAML in the one style of `yamlencode`: blocks, double quotes, and lines folded after column 80.
+//! Writes YAML in blocks, with lines folded after column 80. `yamlencode` puts every string in double quotes, and
+//! Kubernetes only those that need them.
 
 use std::fmt::Write;
 
 use super::cursor::is_break;
+use super::{Flavour, kubernetes};
 use crate::functions::Result;
 use crate::functions::support::check_bytes;
 use crate::value::{Data, Value};
 
-/// Encodes `value`, as `yamlencode` does.
-pub fn document(value: &Value) -> Result<String> {
+/// Encodes `value` as one document.
+pub(super) fn document(value: &Value, flavour: Flavour) -> Result<String> {
     // Nothing else would show where a document of one bare word ends.
     let is_plain = matches!(value.data(), Data::Null(_) | Data::Bool(_) | Data::Number(_));
-    let mut writer = Writer { out: String::new(), column: 0 };
+    let mut writer = Writer { out: String::new(), column: 0, flavour };
     writer.node(value, Place::Root, 0)?;
     writer.new_line(0)?;
     Ok(writer.out + if is_plain { "...\n" } else { "" })
@@ -32,6 +34,7 @@ enum Place {
 struct Writer {
     out: String,
     column: usize,
+    flavour: Flavour,
 }
 
 impl Writer {
@@ -46,9 +49,10 @@ impl Writer {
         match value.data() {
             Data::Null(_) | Data::Unknown(_) => self.put("null"),
             Data::Bool(flag) => self.put(if *flag { "true" } else { "false" }),
+            Data::Number(number) if self.flavour == Flavour::Kubernetes => self.put(&kubernetes::number_text(number)),
             Data::Number(number) => self.put(&number.to_string()),
             Data::String(text) if suits_literal(text) => self.literal(text, indent + 2)?,
-            Data::String(text) => self.quoted(text, Some(indent + 2))?,
+            Data::String(text) => self.string(text, Some(indent + 2))?,
             Data::Sequence(_) if !is_block => self.put("[]"),
             Data::Mapping(_) if !is_block => self.put("{}"),
             Data::Sequence(sequence) => {
@@ -62,7 +66,11 @@ impl Writer {
                 }
             }
             Data::Mapping(mapping) => {
-                for (position, (key, item)) in mapping.iter().enumerate() {
+                let mut entries: Vec<_> = mapping.iter().collect();
+                if self.flavour == Flavour::Kubernetes {
+                    kubernetes::put_in_order(&mut entries);
+                }
+                for (position, (key, item)) in entries.into_iter().enumerate() {
                     if on_its_line(position) {
                         self.new_line(inner)?;
                     }
@@ -77,7 +85,7 @@ impl Writer {
     fn key(&mut self, key: &str, indent: usize) -> Result<Place> {
         let is_simple = key.len() <= LONGEST_SIMPLE_KEY && !key.contains(is_break);
         if is_simple {
-            self.quoted(key, None)?;
+            self.string(key, None)?;
         } else {
             self.put("?");
             self.node(&Value::string(key), Place::Indicator, indent)?;
@@ -110,6 +118,27 @@ impl Writer {
     }
 
     /// With `fold_to`, a space past the width becomes a line break with that indent.
+    fn string(&mut self, text: &str, fold_to: Option<usize>) -> Result<()> {
+        let needs_escapes = text.contains(|character| !is_printable(character) || is_break(character));
+        if self.flavour == Flavour::Language || needs_escapes || kubernetes::is_ambiguous(text) {
+            return self.quoted(text, fold_to);
+        }
+        let quote = if kubernetes::can_be_plain(text) { "" } else { "'" };
+        self.put(quote);
+        for (at, character) in text.char_indices() {
+            let is_inside = at > 0 && at + 1 < text.len();
+            let may_fold =
+                character == ' ' && is_inside && !text[..at].ends_with(' ') && !text[at + 1..].starts_with(' ');
+            match fold_to.filter(|_| may_fold && self.column > WIDTH) {
+                Some(indent) => self.new_line(indent)?,
+                None if character == '\'' && !quote.is_empty() => self.put("''"),
+                None => self.put(character.encode_utf8(&mut [0; 4])),
+            }
+        }
+        self.put(quote);
+        Ok(())
+    }
+
     fn quoted(&mut self, text: &str, fold_to: Option<usize>) -> Result<()> {
         const ESCAPED: &str = "\0\x07\x08\t\n\x0b\x0c\r\x1b\"\\\u{85}\u{2028}\u{2029}";
         self.put("\"");
