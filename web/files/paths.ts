@@ -19,6 +19,12 @@ export function nameOf(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1);
 }
 
+/** The last two names of a deep folder, for where there is little room. */
+export function shortened(folder: string): string {
+  const names = folder.split("/");
+  return names.length > 2 ? `…/${names.slice(-2).join("/")}` : folder;
+}
+
 /** Whether `path` is `target` or lies under it. */
 export function isWithin(path: string, target: string): boolean {
   return path.startsWith(target) && (path.length === target.length || path[target.length] === "/");

@@ -7,8 +7,9 @@ import type { Store } from "../store/index.js";
 import { messageOf } from "../words.js";
 import { type PrintedKind, printedKind, textOf } from "./recognise.js";
 
-/** About 20,000 changes of a cloud's resources. */
 const MAX_PLAN_BYTES = 64 << 20;
+/** A larger plan takes long enough to need a word. */
+const SLOW_BYTES = 2 << 20;
 
 /** What each of the other kinds is, and why it will not do. */
 export const NOT_JSON: Record<Exclude<PrintedKind, "json">, string> = {
@@ -33,6 +34,7 @@ export async function showPickedPlan(store: Store, { path, blob }: Picked): Prom
 export async function showRealPlan({ engine, notices, realPlan }: Store, name: string, content: Content) {
   try {
     if (content.length > MAX_PLAN_BYTES) throw new Error(`it has more than ${MAX_PLAN_BYTES >> 20} MB`);
+    if (content.length > SLOW_BYTES) notices.tell("Reading the plan…");
     const text = typeof content === "string" ? content : textOf(content, "utf-8");
     const reading = await engine.ask("plan.read", text);
     if ("refusal" in reading) throw new Error(reading.refusal);

@@ -13,7 +13,7 @@ import type { Content } from "../../wasm/js/types.js";
 import type { Editor } from "../editor/editor.js";
 import type { EngineClient } from "../engine/client.js";
 import type { Answer } from "../engine/protocol.js";
-import { isBookkeeping, isDownloaded } from "../files/paths.js";
+import { isBookkeeping, isDownloaded, shortened } from "../files/paths.js";
 import type { Transfer } from "../open/transfer.js";
 import { count, messageOf } from "../words.js";
 import { afterChdir, type Flags, GENERATE, inRoot, rootOf, valueOfFlag, without } from "./flags.js";
@@ -233,5 +233,5 @@ function labelOf(args: string[]): string {
   const [command = "", second] = afterChdir(args);
   const name = command === "state" || command === "workspace" ? `${command} ${second}` : command;
   const root = rootOf(args.slice(0, 1));
-  return root === "." ? name : `${name} in ${root}`;
+  return root === "." ? name : `${name} in ${shortened(root)}`;
 }

@@ -37,7 +37,7 @@ export function App({ visitorStore, shown }: { visitorStore: Store; shown: Reado
       <Header area={page?.area} hasStore={!store.realPlan.value} />
       {/* The key gives each store components of its own, which hold on to their first store's signals. */}
       <div key={store} class={page ? "stage guided" : "stage"}>
-        {page ? page.view : <Strip />}
+        {page ? page.view : !store.realPlan.value && <Strip />}
         {store.realPlan.value ? <RealPlanPage key={store.realPlan.value} /> : <Playground />}
         <NoticeList />
         <DropZone />

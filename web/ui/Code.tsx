@@ -5,7 +5,7 @@ import { useCallback, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { isLesson } from "../../wasm/js/course/find.js";
 import { STAND_INS_FILE } from "../../wasm/js/scenario/scenario.js";
 import { usesCrlf } from "../editor/document.js";
-import { folderOf, isAside, isDownloaded, isMarkdown, nameOf } from "../files/paths.js";
+import { folderOf, isAside, isDownloaded, isMarkdown, nameOf, shortened } from "../files/paths.js";
 import { pathInRoot, rootOf } from "../store/flags.js";
 import { useStore } from "../store/index.js";
 import { firstToShow } from "../store/workspace.js";
@@ -114,7 +114,11 @@ function FileTabs({ active, onRename }: { active: string; onRename(path: string)
       {rootFile && (
         <IconButton icon="back" label="Back to your code" onClick={() => (workspace.active.value = rootFile)} />
       )}
-      {!few && folder && <span class="folder">{folder.replace(/^.*?\.terraform\/modules\//, "")}/</span>}
+      {!few && folder && (
+        <span class="folder" title={folder}>
+          {shortened(folder)}/
+        </span>
+      )}
       {paths
         .filter((path) => few || path === active || path === standIns || folderOf(path) === folder)
         .map((path) => (
