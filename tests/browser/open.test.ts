@@ -251,13 +251,15 @@ outsideTest("a big repository opens with one root, and the others on request", R
   await ui.agree();
   await shows(ui.plan, '"this is day 77"');
 
-  const notes = Object.fromEntries(Array.from({ length: 900 }, (_, i) => [`notes/${i}.txt`, ""]));
+  const notes = Object.fromEntries(Array.from({ length: 900 }, (_, i) => [`notes/${i}.txt`, "a note"]));
   await ui.open({ "course.zip": await zipOf({ ...COURSE, ...notes }) });
   await shows(ui.notices, "Opened 1 file");
   await ui.rootPicker.selectOption("day9");
   await shows(ui.plan, '"this is day 9"');
   await ui.write('output "note" { value = file("../notes/5.txt") }');
   await shows(ui.problems, "A file that is needed was left out");
+  await ui.button("Get the files").click();
+  await shows(ui.plan, 'note = "a note"');
 });
 
 outsideTest("a next version is planned on the state that the old one leaves", {}, async ({ visit }) => {

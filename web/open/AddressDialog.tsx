@@ -54,7 +54,7 @@ export function RootDialog(props: { name: string; tag: string; root: string; onC
   return (
     <Consent title={`Open ${root}`} hosts={hostsFor(undefined)} work={open} onClose={onClose}>
       <p>
-        The files of this root module are still in <code>github.com/{name}</code>.
+        Files that this root module needs are still in <code>github.com/{name}</code>.
       </p>
     </Consent>
   );

@@ -2,16 +2,19 @@
 import { useSignal } from "@preact/signals";
 import { moduleHosts } from "../../wasm/js/download/hosts.js";
 import type { MissingModule } from "../../wasm/js/generated/types.js";
+import { lacksLeftOut } from "../plan/needs.js";
 import { press } from "../store/commands.js";
-import { VAR_FILE, valueOfFlag, variableFlags, withFlag } from "../store/flags.js";
+import { rootOf, VAR_FILE, valueOfFlag, variableFlags, withFlag } from "../store/flags.js";
 import { useStore } from "../store/index.js";
 import type { Planned } from "../store/planner.js";
 import { once } from "../ui/once.js";
 import { Prose } from "../ui/Prose.js";
 import { count } from "../words.js";
 import { DownloadButton, Failure, WHAT_LEAVES } from "./Downloading.js";
+import { ORIGIN_FILE, readOrigin } from "./origin.js";
 import { varFilesOf } from "./roots.js";
 import { mirror } from "./transfer.js";
+import { useRootFiles } from "./useRootFiles.js";
 
 const NAMED = 4;
 
@@ -27,6 +30,7 @@ export function Needs({ planned }: { planned: Planned }) {
       {(reachable.length > 0 || runner.transfer.value) && (
         <Modules modules={reachable} failure={failure.value} onEnd={(text) => (failure.value = text)} />
       )}
+      <LeftOut planned={planned} />
       {offersStub && <FillIn planned={planned} />}
       {planned.standIns.length > 0 && <StandIns planned={planned} />}
     </div>
@@ -64,6 +68,23 @@ function Modules({ modules, failure, onEnd }: ModulesProps) {
       </p>
       <Failure text={failure} />
       <DownloadButton hosts={moduleHosts(mirror)} transfer={runner.transfer.value} onStart={download} />
+    </section>
+  );
+}
+
+/** For when an edit has made the code need more of a project that was opened in part. */
+function LeftOut({ planned }: { planned: Planned }) {
+  const { planner } = useStore();
+  const { shown, get } = useRootFiles();
+  const origin = lacksLeftOut(planned) && readOrigin(planned.files.get(ORIGIN_FILE));
+  if (!origin) return null;
+  return (
+    <section class="offer" aria-label="Files that were left out">
+      <p>This project was opened in part, and the code now needs more of it.</p>
+      <button type="button" class="button primary" onClick={() => get(origin, rootOf(planner.flags.value))}>
+        Get the files
+      </button>
+      {shown}
     </section>
   );
 }

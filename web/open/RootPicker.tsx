@@ -1,37 +1,25 @@
 // The list of a workspace's root modules, beside the active options. Loaded on demand.
 import { isConfiguration } from "../files/paths.js";
-import { useLazyDialog } from "../share/useLazyDialog.js";
 import { rootOf } from "../store/flags.js";
 import { useStore } from "../store/index.js";
-import { count, messageOf } from "../words.js";
+import { count } from "../words.js";
 import { ORIGIN_FILE, readOrigin } from "./origin.js";
-import { heldSources } from "./project.js";
-import { addRoot, enterRoot, pathsOfRoot } from "./roots.js";
+import { enterRoot, pathsOfRoot } from "./roots.js";
+import { useRootFiles } from "./useRootFiles.js";
 
 const collator = new Intl.Collator("en", { numeric: true });
 
 /** A root whose files have not been opened yet gets them first, after asking if they come from another host. */
 export function RootPicker() {
   const store = useStore();
-  const { workspace, planner, notices } = store;
-  const { shown, open } = useLazyDialog();
+  const { workspace, planner } = store;
+  const { shown, get } = useRootFiles();
   const current = rootOf(planner.flags.value);
   const folders = [...new Set([current, ...store.roots.value.map(({ folder }) => folder)])].sort(collator.compare);
   const choose = (root: string) => {
     const origin = readOrigin(workspace.contents.value.get(ORIGIN_FILE));
-    if (!origin || pathsOfRoot(workspace.paths.value, root).some(isConfiguration)) return enterRoot(store, root);
-    const { name, ref } = origin;
-    const source = heldSources.get(name);
-    if (source) {
-      addRoot(store, source, root).catch((error) => notices.fail(`\`${root}\` was not opened: ${messageOf(error)}`));
-    } else if (ref === undefined) {
-      notices.fail(`The files of \`${root}\` were not opened. Open the folder or the zip again to get them.`);
-    } else {
-      open(async (close) => {
-        const { RootDialog } = await import("./AddressDialog.js");
-        return <RootDialog name={name} tag={ref} root={root} onClose={close} />;
-      });
-    }
+    if (!origin || pathsOfRoot(workspace.paths.value, root).some(isConfiguration)) enterRoot(store, root);
+    else get(origin, root);
   };
   return (
     <>

@@ -66,7 +66,7 @@ export async function takeProject(ask: Ask, source: Source, folder: string, want
   ]);
 
   for (const [path, content] of recordsOf(source, files)) files.set(path, content);
-  if (roots.some((each) => !wanted.has(each.folder))) {
+  if (files.has(LEFT_OUT_FILE)) {
     files.set(
       ORIGIN_FILE,
       printOrigin({ name: source.name, ref: source.ref, roots: roots.map((each) => each.folder) }),

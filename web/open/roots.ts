@@ -69,8 +69,12 @@ export async function addRoot(store: Store, source: Source, root: string): Promi
   if (readOrigin(workspace.contents.value.get(ORIGIN_FILE))?.name !== source.name) {
     throw new Error("Other work was opened meanwhile.");
   }
+  const isCurrent = root === rootOf(store.planner.flags.value);
+  // The record of what is left out always comes, so one file is none.
+  if (isCurrent && added.size <= 1)
+    store.notices.fail("The code does not spell out that path. Add the file with Open files.");
   batch(() => {
     workspace.change(new Map([...added].map(([path, content]) => [path, { content }])));
-    enterRoot(store, root);
+    if (!isCurrent) enterRoot(store, root);
   });
 }

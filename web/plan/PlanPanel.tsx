@@ -13,6 +13,7 @@ import { usePlanned } from "../ui/usePlanned.js";
 import { useNodesAtCursor } from "./cursor.js";
 import { EntryList } from "./EntryList.js";
 import { Inputs } from "./Inputs.js";
+import { hasNeeds } from "./needs.js";
 import { Printed } from "./Printed.js";
 import { Totals } from "./Totals.js";
 import { type PlanView, type StagesChoice, useListView } from "./view.js";
@@ -49,8 +50,6 @@ export function PlanPanel({ visible }: PanelProps) {
   });
   const printed = usePrintedKind();
   if (!planned) return <NoPlan preview={layout.preview.value} />;
-  const hasNeeds =
-    planned.canStub || planned.missingModules.length + planned.standIns.length > 0 || runner.transfer.value;
   return (
     <>
       <div class="toolbar">
@@ -70,7 +69,7 @@ export function PlanPanel({ visible }: PanelProps) {
       {(view.value === "Text" || view.value === "JSON") && (
         <Printed key={view.value} planned={planned} query={view.value === "Text" ? "planText" : "planJson"} />
       )}
-      {hasNeeds && <Needs planned={planned} />}
+      {(hasNeeds(planned) || runner.transfer.value) && <Needs planned={planned} />}
       {planned.inputs.length > 0 && <Inputs inputs={planned.inputs} />}
     </>
   );
