@@ -8,7 +8,7 @@ import { DRIFT, groupOf, NO_FILTER, OUTPUTS, ROOT, wordOf } from "./filter.js";
 import type { PlanView } from "./view.js";
 
 /** What can lose data comes first. */
-const ORDER = ["destroy", "replace", "forget", "update", "create", "read", "move or import", "blocked"];
+const ORDER = ["destroy", "replace", "forget", "update", "create", "read", "invoke", "move or import", "blocked"];
 
 /** The empty name stands for every module. */
 const GROUPS = [DRIFT, ROOT, "", OUTPUTS];
