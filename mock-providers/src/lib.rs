@@ -8,6 +8,7 @@
 
 mod catalog;
 mod chosen;
+mod cloud;
 mod declared;
 mod disk;
 mod encoding;

@@ -18,6 +18,7 @@ use planpad_language::schema::Schema;
 use planpad_language::value::json::Json;
 use planpad_language::value::{Path, Value};
 
+use crate::cloud::{self, Account, Verdict};
 use crate::declared::Formulas;
 use crate::hooks::LocalHooks;
 use crate::manifest::Manifest;
@@ -92,6 +93,22 @@ impl Mock {
 
     fn context<'a>(&'a self, kind: &'a Kind, at: Target<'a>) -> Context<'a> {
         Context { kind, settings: at.provider_config, manifest: Some(&self.manifest), formulas: None }
+    }
+
+    /// Puts a request to the cloud, and makes the changes that it has for other objects.
+    fn ask_cloud(
+        &self,
+        cx: Context,
+        world: &mut World,
+        arguments: &Value,
+        ask: impl FnOnce(&Account, &mut World) -> Verdict,
+    ) -> Reply<Value> {
+        let kinds = |name: &str| self.kind(Mode::Managed, name);
+        let Verdict { reply, effects } = ask(&Account::new(cx, &kinds, world.cloud.clone(), arguments), world);
+        if !effects.is_empty() {
+            Rc::make_mut(&mut world.cloud).carry_out(effects);
+        }
+        reply
     }
 
     fn serve<T>(&self, at: Target, mode: Mode, answer: impl FnOnce(Context) -> Reply<T>) -> Reply<T> {
@@ -185,7 +202,7 @@ impl Provider for Mock {
             (Some(hooks), _) => hooks.make(world, &cx.kind.with_defaults(config)),
             (None, _) if mode == Mode::Action => Reply::ok(config.clone()).with([crate::hooks::not_run(at.type_name)]),
             (None, Some(compute)) => compute(cx, config).into(),
-            (None, None) => Reply::ok(invent::answer(cx, world, config)).with([invent::remark(mode, at.type_name)]),
+            (None, None) => self.ask_cloud(cx, world, config, |account, world| cloud::read(account, world, config)),
         })
     }
 
@@ -217,21 +234,52 @@ impl Provider for Mock {
     }
 
     fn apply(&self, at: Target, world: &mut World, request: ApplyRequest) -> Reply<Value> {
-        let ApplyRequest { prior, planned, .. } = request;
-        if planned.is_null() {
-            if let Some(hooks) = self.local_hooks(Mode::Managed, at.type_name) {
-                (hooks.delete)(world, prior);
-            }
+        let ApplyRequest { prior, config, planned } = request;
+        if planned.is_null() && self.kind(Mode::Managed, at.type_name).is_none() {
             return Reply::ok(planned.clone());
         }
         self.serve(at, Mode::Managed, |cx| match cx.kind.local {
-            None => Reply::ok(invent::object(cx, world, prior, planned)),
+            None if planned.is_null() => {
+                self.ask_cloud(cx, world, prior, |account, _| cloud::request(account, prior, config, planned.clone()))
+            }
+            None => self.ask_cloud(cx, world, planned, |account, world| {
+                cloud::request(account, prior, planned, invent::applied(account, world, request))
+            }),
+            Some(hooks) if planned.is_null() => {
+                (hooks.delete)(world, prior);
+                Reply::ok(planned.clone())
+            }
             Some(hooks) if prior.is_null() => hooks.make(world, planned),
             Some(hooks) => match (hooks.update)(world, request) {
                 Ok(updated) => Reply::ok(updated),
                 Err(problem) => Reply::ok(prior.clone()).with([problem]),
             },
         })
+    }
+
+    fn foresee(&self, at: Target, world: &mut World, request: ApplyRequest) -> Reply<Value> {
+        let arguments = if request.planned.is_null() { request.prior } else { request.planned };
+        match self.kind(Mode::Managed, at.type_name) {
+            Some(kind) => {
+                self.ask_cloud(self.context(&kind, at), world, arguments, |account, _| cloud::foresee(account, request))
+            }
+            None => Reply::ok(request.planned.clone()),
+        }
+    }
+
+    fn import_ids(&self, at: Target, object: &Value) -> Vec<String> {
+        let (Some(kind), kinds) = (self.kind(Mode::Managed, at.type_name), |name: &str| self.kind(Mode::Managed, name))
+        else {
+            return Vec::new();
+        };
+        cloud::import_ids(&Account::new(self.context(&kind, at), &kinds, Rc::default(), object), object)
+    }
+
+    fn reconcile(&self, at: Target, _prior: &Value, found: Value) -> Reply<Value> {
+        match self.kind(Mode::Managed, at.type_name) {
+            Some(kind) => Reply::ok(sparse::with_empty_collections(&kind, &found)),
+            None => Reply::ok(found),
+        }
     }
 
     fn fuel(&self, at: Target, mode: Mode, world: &World, object: &Value) -> usize {

@@ -6,7 +6,8 @@ use planpad_language::provider::Sparse;
 use planpad_language::schema::{Nesting, edit_attributes};
 use planpad_language::value::{PathStep, Type, Value};
 
-use crate::model::{Member, find};
+use crate::invent::is_read_back;
+use crate::model::{Kind, Member, find};
 use crate::object::{is_zero, present};
 use crate::plan::sdk::with_zeros;
 use crate::plan::{is_written, plan};
@@ -46,6 +47,14 @@ pub fn refreshed(cx: Context, prior: &Value, found: &Value) -> Value {
     }
     let object = refilled(&cx.kind.members, Some(prior), found);
     if cx.kind.sdk { with_zeros(&cx.kind.members, &object, false) } else { object }
+}
+
+/// A create leaves a collection null that the configuration left out, and the legacy SDK then reads it as empty.
+pub fn with_empty_collections(kind: &Kind, object: &Value) -> Value {
+    edit_attributes(object, |name, value| {
+        let member = Some(name).filter(|_| kind.sdk && value.is_null()).and_then(|name| find(&kind.members, name))?;
+        (member.ty.is_collection() && is_read_back(member)).then(|| member.zero())
+    })
 }
 
 /// For a block that is to be generated: made-up arguments would only clutter it, and many conflict with each other.
@@ -96,6 +105,8 @@ fn left_out(member: &Member, before: Option<&Value>) -> Value {
 /// Reads the template of the attribute `name` backwards: a queue's id ends in its name, for example.
 fn with_parts_of(cx: Context, name: &str, mut object: Value) -> Value {
     let template = find(&cx.kind.members, name).and_then(|member| member.cloud_rules.template.as_deref());
+    // The last of several forms is the usual one.
+    let template = template.and_then(|template| template.rsplit("<else>").next());
     let text = object.get(name).and_then(Value::as_shared_str).cloned();
     let parts = template.zip(text.as_deref()).and_then(|(template, text)| parts(template, text));
     for (words, part) in parts.unwrap_or_default() {

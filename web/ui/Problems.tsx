@@ -115,6 +115,7 @@ function isRoutine(diagnostic: Diagnostic): boolean {
     Code.AssumedProviderSetting(""),
     Code.InventedData,
     Code.StandInsAreInUse,
+    Code.TakenToExist,
     Code.BackendConfigurationIgnored,
     Code.StateStaysInWorkspace,
     Code.ProvisionersAreNotRun,

@@ -48,6 +48,24 @@ export function EditObject({ object: { type, key, attributes }, onClose }: { obj
   );
 }
 
+/** States more about an object that is only taken to exist. */
+export function EditInvented({ object: { type, key, attributes }, onClose }: { object: CloudObject } & Closable) {
+  const edit = useCloudEdit();
+  const submit = (field: (name: string) => string) =>
+    edit("cloud edit", { changeInvented: { type, key, attributes: field("Attributes") } });
+  return (
+    <FormDialog
+      title={`${type} ${key}`}
+      help="Data sources that find it give what you write here, and make up the rest."
+      verb="Save"
+      onSubmit={submit}
+      onClose={onClose}
+    >
+      <AttributesField initial={attributes} />
+    </FormDialog>
+  );
+}
+
 /** Adds an object that the state does not know, so that it can be imported. */
 export function AddObject({ world, onClose }: { world: World } & Closable) {
   const edit = useCloudEdit();

@@ -7,7 +7,7 @@ import { useStore } from "../store/index.js";
 import { NoPlan } from "../ui/NoPlan.js";
 import type { PanelProps } from "../ui/panels.js";
 import { usePlanned } from "../ui/usePlanned.js";
-import { AddFailure, AddObject, EditData, EditObject, ImportObject, SetClock } from "./CloudDialogs.js";
+import { AddFailure, AddObject, EditData, EditInvented, EditObject, ImportObject, SetClock } from "./CloudDialogs.js";
 import { Change, FileLink, Paged, Row, Unreadable } from "./parts.js";
 import { useWorld } from "./useWorld.js";
 
@@ -58,6 +58,7 @@ export function CloudPanel({ visible }: PanelProps) {
       {section ? (
         <div class="scroller world">
           <Objects {...section} />
+          <Invented {...section} />
           <DataSources {...section} />
           <Failures {...section} />
           <Elsewhere {...section} />
@@ -76,7 +77,7 @@ export function CloudPanel({ visible }: PanelProps) {
 }
 
 function Objects({ world, cloud, open, close }: SectionProps) {
-  const { runner } = useStore();
+  const { runner, roots } = useStore();
   const managed = world.objects.filter(({ cloudKey }) => cloudKey !== undefined);
   const owners = new Map(managed.map(({ type, cloudKey, address }) => [`${type} ${cloudKey}`, address]));
   // Ids are arbitrary, so the order is the state's, after the objects that it does not know.
@@ -115,7 +116,9 @@ function Objects({ world, cloud, open, close }: SectionProps) {
           const marks = owner ? (
             <span class="place">{owner}</span>
           ) : (
-            <span class="badge tone-read">not in the state</span>
+            <span class="badge tone-read">
+              {roots.value.length > 1 ? "not in this root's state" : "not in the state"}
+            </span>
           );
           return <Row key={name} name={name} marks={marks} actions={actions} details={attributes} />;
         }}
@@ -138,6 +141,34 @@ function Objects({ world, cloud, open, close }: SectionProps) {
   );
 }
 
+function Invented({ cloud: { invented }, open, close }: SectionProps) {
+  const { runner } = useStore();
+  if (!invented.length) return null;
+  return (
+    <>
+      <Heading title="Taken to exist" />
+      <p class="aside">The configuration names these or looks them up, and nothing here made them.</p>
+      <Paged items={invented}>
+        {(object) => {
+          const { type, key, attributes } = object;
+          const name = `${type} ${key}`;
+          const actions = (
+            <>
+              <Change name="Edit" onClick={() => open(<EditInvented object={object} onClose={close} />)} />
+              <Change
+                name="Forget"
+                onClick={() => runner.editCloud("cloud delete", { forgetInvented: { type, key } })}
+              />
+            </>
+          );
+          const marks = <span class="badge">invented</span>;
+          return <Row key={name} name={name} marks={marks} actions={actions} details={attributes} />;
+        }}
+      </Paged>
+    </>
+  );
+}
+
 function DataSources({ cloud: { data }, open, close }: SectionProps) {
   const { runner } = useStore();
   if (!data.length) return null;
@@ -145,7 +176,7 @@ function DataSources({ cloud: { data }, open, close }: SectionProps) {
     <>
       <Heading title="Data sources" />
       <Paged items={data}>
-        {({ address, attributes: shown, edited }) => {
+        {({ address, attributes: shown, edited, found }) => {
           const actions = (
             <>
               {edited && (
@@ -154,7 +185,7 @@ function DataSources({ cloud: { data }, open, close }: SectionProps) {
               <Change name="Edit" onClick={() => open(<EditData address={address} shown={shown} onClose={close} />)} />
             </>
           );
-          const marks = <span class="badge">{edited ? "edited" : "invented"}</span>;
+          const marks = <span class="badge">{edited ? "edited" : found ? "read from the cloud" : "invented"}</span>;
           return <Row key={address} name={address} marks={marks} actions={actions} details={shown} />;
         }}
       </Paged>

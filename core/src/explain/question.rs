@@ -61,6 +61,7 @@ impl<'p> Tracer<'p> {
             chains.push(self.chain("", &mut |_| Step::Action(change)));
         }
         chains.extend(self.about_inheritance(change));
+        chains.extend(self.about_refusal(change));
         chains
     }
 
@@ -83,6 +84,16 @@ impl<'p> Tracer<'p> {
             );
             Step::Action(cause)
         })
+    }
+
+    /// Why the cloud will refuse `change`, ending at the other object.
+    fn about_refusal(&self, change: &Change) -> Option<Chain> {
+        let foreseen = (change.action != Action::NoOp).then(|| planpad_planner::apply::foresee(self.planner))?;
+        let (address, error) = foreseen.into_iter().find(|(address, _)| **address == change.address)?;
+        let place = error.span.or_else(|| self.place_of(address, &[]));
+        let mut chain = self.single(place, End::Error, error.detail.trim_end_matches('.').to_owned());
+        error.labels.iter().for_each(|label| chain.say(Some(label.span), label.message.clone()));
+        Some(chain)
     }
 
     fn about_inheritance(&self, change: &Change) -> Option<Chain> {

@@ -177,12 +177,14 @@ impl Walker<'_, '_> {
     }
 
     fn cloud(&mut self, file: &mut Json) {
-        for (type_name, objects) in entries(file.get_mut("objects")) {
-            let schema = implied_schema(self.registry, Mode::Managed, type_name);
-            self.at = Place { holder: type_name.clone(), type_name: type_name.clone(), ..Place::default() };
-            entries(Some(objects)).for_each(|(_, object)| self.object(object, &[], schema.as_deref()));
-            self.at.attribute = "id".to_owned();
-            self.keys(objects, Role::Value);
+        for section in ["objects", "invented"] {
+            for (type_name, objects) in entries(file.get_mut(section)) {
+                let schema = implied_schema(self.registry, Mode::Managed, type_name);
+                self.at = Place { holder: type_name.clone(), type_name: type_name.clone(), ..Place::default() };
+                entries(Some(objects)).for_each(|(_, object)| self.object(object, &[], schema.as_deref()));
+                self.at.attribute = "id".to_owned();
+                self.keys(objects, Role::Value);
+            }
         }
         for (address, object) in entries(file.get_mut("data")) {
             let type_name = address.split('.').skip_while(|word| *word != "data").nth(1).unwrap_or_default();

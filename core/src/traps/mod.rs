@@ -12,6 +12,7 @@ mod empty_state;
 mod keyed;
 mod likeness;
 mod moving;
+mod refusals;
 mod rekey;
 mod rename;
 mod rewriter;
@@ -40,6 +41,7 @@ const TRAPS: &[Trap] = &[
         find: |trials, advice| advice.extend(rename::find(trials, &trials.explained.clone())),
     },
     Trap { needs: Needs::NormalAndWhole, find: empty_state::find },
+    Trap { needs: Needs::NoErrors, find: |trials, advice| advice.extend(refusals::find(trials.planner)) },
 ];
 
 struct Trap {

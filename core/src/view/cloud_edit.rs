@@ -29,6 +29,12 @@ pub enum CloudEdit {
         type_name: String,
         key: String,
     },
+    ChangeInvented(CloudObject),
+    ForgetInvented {
+        #[serde(rename = "type")]
+        type_name: String,
+        key: String,
+    },
     ChangeData {
         address: String,
         attributes: String,
@@ -82,6 +88,17 @@ fn edited(planned: Option<&Planned>, edit: CloudEdit) -> Result<Cloud, String> {
             cloud.of_type_mut(&object.type_name).insert(object.key, Rc::new(attributes));
         }
         CloudEdit::DeleteObject { type_name, key } => cloud.remove(&type_name, &key),
+        CloudEdit::ChangeInvented(object) => {
+            let attributes = parse(&object.attributes)?;
+            if let Some(schema) = schema_of(planner, &object.type_name)? {
+                // A lookup may have stated what only data sources have, such as `default`.
+                let old = planner.remote.cloud.invented.get(&object.type_name).and_then(|all| all.get(&object.key));
+                let is_new = |(name, json): &(String, Json)| old.is_none_or(|old| old.get(name) != Some(json));
+                check(&attributes.clone().into_iter().filter(is_new).collect(), &object.type_name, &schema)?;
+            }
+            cloud.invented.entry(object.type_name).or_default().insert(object.key, Rc::new(attributes));
+        }
+        CloudEdit::ForgetInvented { type_name, key } => _ = cloud.forget(&type_name, &key),
         CloudEdit::ChangeData { address, attributes } => {
             change_data(planner, &mut cloud, address, parse(&attributes)?)?
         }

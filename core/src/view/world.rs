@@ -44,6 +44,8 @@ struct Creation {
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "Cloud"))]
 struct CloudView {
     objects: Vec<CloudObject>,
+    /// What is only taken to exist, because something named it or looked it up.
+    invented: Vec<CloudObject>,
     data: Vec<InventedData>,
     failures: Vec<Failure>,
 }
@@ -65,6 +67,8 @@ struct InventedData {
     address: String,
     attributes: String,
     edited: bool,
+    /// It was answered by objects of the cloud, with nothing made up.
+    found: bool,
 }
 
 #[derive(Serialize)]
@@ -196,12 +200,16 @@ pub(super) fn invented_data(planner: &Planner) -> impl Iterator<Item = (&Resourc
 
 fn cloud_view(planner: &Planner, Remote { cloud, .. }: Remote) -> CloudView {
     let text = |attributes: &Attributes| serde_json::to_string_pretty(attributes).unwrap_or_default();
-    let mut objects = Vec::new();
-    for (type_name, of_type) in cloud.objects.unwrap_or_default() {
-        for (key, attributes) in of_type {
-            objects.push(CloudObject { type_name: type_name.clone(), key, attributes: text(&attributes) });
+    let listed = |types: BTreeMap<String, cloud::OfType>| {
+        let mut objects = Vec::new();
+        for (type_name, of_type) in types {
+            for (key, attributes) in of_type {
+                objects.push(CloudObject { type_name: type_name.clone(), key, attributes: text(&attributes) });
+            }
         }
-    }
+        objects
+    };
+    let (objects, invented) = (listed(cloud.objects.unwrap_or_default()), listed(cloud.invented));
     let mut answers: BTreeMap<String, Attributes> = invented_data(planner)
         .map(|(address, object)| (address.to_string(), cloud::attributes_of(&object.value)))
         .collect();
@@ -210,10 +218,11 @@ fn cloud_view(planner: &Planner, Remote { cloud, .. }: Remote) -> CloudView {
     }
     let data = answers.into_iter().map(|(address, attributes)| InventedData {
         edited: cloud.data.contains_key(&address),
+        found: planner.remote.has_found(&address),
         attributes: text(&attributes),
         address,
     });
-    CloudView { objects, data: data.collect(), failures: cloud.failures }
+    CloudView { objects, invented, data: data.collect(), failures: cloud.failures }
 }
 
 /// The operations of an apply, in the form that the page steps through.

@@ -174,6 +174,15 @@ impl Provider for Declared {
         }
     }
 
+    fn foresee(&self, at: Target, world: &mut World, request: ApplyRequest) -> Reply<Value> {
+        let base = self.base.as_ref().filter(|_| self.declared(Mode::Managed, at.type_name).is_none());
+        base.map_or_else(|| Reply::ok(request.planned.clone()), |base| base.foresee(at, world, request))
+    }
+
+    fn import_ids(&self, at: Target, object: &Value) -> Vec<String> {
+        self.base.as_ref().map(|base| base.import_ids(at, object)).unwrap_or_default()
+    }
+
     fn fuel(&self, at: Target, mode: Mode, world: &World, object: &Value) -> usize {
         let base = self.base.as_ref().filter(|_| self.declared(mode, at.type_name).is_none());
         base.map_or(0, |base| base.fuel(at, mode, world, object))

@@ -4,9 +4,10 @@ use super::CloudHooks;
 use crate::object::Object;
 
 pub const HOOKS: CloudHooks = CloudHooks {
-    word: |_, object, name| {
-        let metadata = object.items("metadata").first().filter(|_| name == "namespace")?;
-        Some(format!("{}/", metadata.optional_text("namespace")?))
+    word: |cx, object, name| match name {
+        "namespace" => Some(format!("{}/", object.items("metadata").first()?.optional_text("namespace")?)),
+        "cluster" => Some(["host", "config_path", "config_context"].map(|name| cx.settings.text(name)).join(" ")),
+        _ => None,
     },
     ..CloudHooks::PLAIN
 };

@@ -83,6 +83,7 @@ export const StateCannotBeFound = { code: "StateCannotBeFound", summary: "The st
 export const StateHasChanged = { code: "StateHasChanged", summary: "The state has changed" };
 export const StateIsPretend = { code: "StateIsPretend", summary: "The state is pretend" };
 export const StateStaysInWorkspace = { code: "StateStaysInWorkspace", summary: "The state stays in the workspace" };
+export const TakenToExist = { code: "TakenToExist", summary: "Taken to exist" };
 export const ThisExampleIsReadOnly = { code: "ThisExampleIsReadOnly", summary: "This example is read-only" };
 export const ThisLooksLikeTerraform011 = {
   code: "ThisLooksLikeTerraform011",

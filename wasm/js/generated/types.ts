@@ -80,13 +80,21 @@ export type CitedRule = {
 };
 
 /** What `.planpad/cloud.json` holds. Attributes are JSON text, since JavaScript would round their numbers. */
-export type Cloud = { objects: Array<CloudObject>; data: Array<InventedData>; failures: Array<CloudFailure> };
+export type Cloud = {
+  objects: Array<CloudObject>;
+  /** What is only taken to exist, because something named it or looked it up. */
+  invented: Array<CloudObject>;
+  data: Array<InventedData>;
+  failures: Array<CloudFailure>;
+};
 
 /** Of the attributes in `changeData`, those that differ from the data source's answer replace it from now on. */
 export type CloudEdit =
   | { addObject: CloudObject }
   | { changeObject: CloudObject }
   | { deleteObject: { type: string; key: string } }
+  | { changeInvented: CloudObject }
+  | { forgetInvented: { type: string; key: string } }
   | { changeData: { address: string; attributes: string } }
   | { resetData: { address: string } }
   | { addFailure: CloudFailure }
@@ -426,7 +434,13 @@ export type Instance = {
 };
 
 /** A data source whose answer is invented, with the user's edits in it. */
-export type InventedData = { address: string; attributes: string; edited: boolean };
+export type InventedData = {
+  address: string;
+  attributes: string;
+  edited: boolean;
+  /** It was answered by objects of the cloud, with nothing made up. */
+  found: boolean;
+};
 
 /** Something that is replaced or left out, unless the user puts it back. */
 export type Item = {

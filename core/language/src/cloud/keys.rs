@@ -240,7 +240,8 @@ fn closest_keys(cloud: &Cloud, type_name: &str, namesakes: &Namesakes) -> Vec<Op
     found
 }
 
-fn numbered_keys<'c>(objects: &'c OfType, id: &str) -> impl Iterator<Item = &'c String> + use<'c> {
+/// The keys `ID#1`, `ID#2` and so on that `objects` has.
+pub fn numbered_keys<'c>(objects: &'c OfType, id: &str) -> impl Iterator<Item = &'c String> + use<'c> {
     let prefix = format!("{id}#");
     let length = prefix.len();
     let following = objects.range(prefix.clone()..).map(|(key, _)| key);

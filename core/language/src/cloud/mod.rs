@@ -4,11 +4,12 @@
 //! state file can be dropped in, and shows no drift.
 
 mod attributes;
+mod effects;
 mod identity;
 mod keys;
 mod remote;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 pub use attributes::{Stray, place_in_file, read_sparse, strays};
@@ -16,6 +17,7 @@ pub use remote::{Handle, Remote};
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::{Code, Diagnostic};
+use crate::provider::{IDENTITIES, named_identity};
 use crate::source::{Source, Span};
 use crate::value::Value;
 use crate::value::json::{self, Json};
@@ -26,7 +28,6 @@ pub const CLOUD_FILE: &str = ".planpad/cloud.json";
 /// The summary of an error in an object's attributes.
 pub const INVALID_OBJECT: Code = Code::InvalidObjectInCloud;
 const VERSION: u64 = 1;
-const IDENTITIES: [&str; 3] = ["id", "arn", "name"];
 
 /// One object's attributes, as the cloud file holds them.
 pub type Attributes = serde_json::Map<String, Json>;
@@ -41,6 +42,12 @@ pub struct Cloud {
     /// By type, then by key.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub objects: Option<BTreeMap<String, OfType>>,
+    /// What is only taken to exist, because something named it or looked it up. By type, then by key.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub invented: BTreeMap<String, OfType>,
+    /// The types that had objects here and have none left. Nothing of such a type is taken to exist.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub emptied: BTreeSet<String>,
     /// What to answer in place of invented values, by the data source's address.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub data: BTreeMap<String, Rc<Attributes>>,
@@ -74,7 +81,15 @@ pub enum Operation {
 
 impl Default for Cloud {
     fn default() -> Cloud {
-        Cloud { version: VERSION, objects: None, data: BTreeMap::new(), failures: Vec::new(), states: BTreeMap::new() }
+        Cloud {
+            version: VERSION,
+            objects: None,
+            invented: BTreeMap::new(),
+            emptied: BTreeSet::new(),
+            data: BTreeMap::new(),
+            failures: Vec::new(),
+            states: BTreeMap::new(),
+        }
     }
 }
 
@@ -114,25 +129,32 @@ impl Cloud {
 
     /// The objects of a type, to add one to.
     pub fn of_type_mut(&mut self, type_name: &str) -> &mut OfType {
+        self.emptied.remove(type_name);
         self.objects.get_or_insert_default().entry(type_name.to_owned()).or_default()
     }
 
     /// Deletes an object. `objects` stays even when empty, or the cloud would follow the state again.
     pub fn remove(&mut self, type_name: &str, key: &str) {
         let objects = self.objects.get_or_insert_default();
-        objects.get_mut(type_name).map(|of_type| of_type.remove(key));
-        objects.retain(|_, of_type| !of_type.is_empty());
+        let Some(of_type) = objects.get_mut(type_name) else { return };
+        of_type.remove(key);
+        if of_type.is_empty() {
+            objects.remove(type_name);
+            self.emptied.insert(type_name.to_owned());
+        }
+    }
+
+    /// Drops an invented object, and says whether there was one.
+    pub fn forget(&mut self, type_name: &str, key: &str) -> bool {
+        let was_there = self.invented.get_mut(type_name).and_then(|of_type| of_type.remove(key)).is_some();
+        self.invented.retain(|_, of_type| !of_type.is_empty());
+        was_there
     }
 }
 
 /// What the cloud knows an object by. One with none of these attributes cannot be told from its state.
 pub fn identity(object: &Value) -> Option<&str> {
     named_identity(object).map(|(_, id)| id)
-}
-
-/// The same, after the name of the attribute that holds it.
-fn named_identity(object: &Value) -> Option<(&'static str, &str)> {
-    IDENTITIES.into_iter().find_map(|name| Some((name, object.get(name)?.as_str()?)))
 }
 
 /// An object as the cloud's file holds it.

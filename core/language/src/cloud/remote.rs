@@ -1,16 +1,16 @@
 //! Stands between the engine and providers: keeps remote objects in the cloud, and plays its failures.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::keys::{Keys, stored_objects};
 use super::{
     Attributes, CLOUD_FILE, Cloud, IDENTITIES, INVALID_OBJECT, Operation, attributes_of, identity, read_sparse, strays,
 };
-use crate::address::ResourceInstance;
+use crate::address::{ConfigResource, Mode, ResourceInstance};
 use crate::diagnostic::{Code, Severity};
-use crate::provider::{ApplyRequest, Problem, Provider, Registry, Reply, Sparse, Target, World};
+use crate::provider::{ApplyRequest, Culprit, Problem, Provider, Registry, Reply, Sparse, Target, World, plain_object};
 use crate::schema::{Schema, edit_attributes};
 use crate::source::Files;
 use crate::state::State;
@@ -21,10 +21,16 @@ use crate::value::{Mismatch, PathStep, Type, Value, json};
 pub struct Remote {
     pub world: World,
     pub cloud: Cloud,
+    /// What each refusal of this command was about, by the address of the instance that met it.
+    pub missing: BTreeMap<String, Rc<Culprit>>,
     seed: u64,
     /// The cloud as it was given or first assumed, to tell whether it must be written.
     original: Cloud,
+    /// The cloud's objects were only taken to be those of the state.
+    is_assumed: bool,
     keys: Keys,
+    /// The addresses of the data sources that have found what they asked for.
+    found: BTreeSet<String>,
     /// What providers have made of objects that were written by hand, by type and key. It is stored with the state.
     completed: RefCell<BTreeMap<(Rc<str>, String), Value>>,
 }
@@ -52,8 +58,21 @@ impl<'a> Handle<'a> {
 
 impl Remote {
     /// Keeps a copy of `cloud` as it was at the start, to compare with later.
-    pub fn new(world: World, cloud: Cloud, seed: u64) -> Remote {
-        Remote { world, original: cloud.clone(), cloud, seed, keys: Keys::default(), completed: RefCell::default() }
+    pub fn new(mut world: World, cloud: Cloud, seed: u64) -> Remote {
+        world.cloud = Rc::new(cloud.inventory());
+        let (missing, keys, found, completed) = Default::default();
+        Remote { world, original: cloud.clone(), cloud, missing, seed, is_assumed: false, keys, found, completed }
+    }
+
+    /// Whether the data source at `address` was answered by objects of the cloud, with nothing made up.
+    pub fn has_found(&self, address: &str) -> bool {
+        self.found.contains(address)
+    }
+
+    /// Says which resources the next requests have waited for. Only their types count as made by this apply.
+    pub fn wait_for(&mut self, resources: &[ConfigResource]) {
+        let managed = resources.iter().map(|other| &other.resource).filter(|other| other.mode == Mode::Managed);
+        Rc::make_mut(&mut self.world.cloud).await_types(managed.map(|other| &other.type_name));
     }
 
     /// Spells out a cloud that was only taken to match `state`, before anything looks in it or changes it.
@@ -61,12 +80,14 @@ impl Remote {
         if self.cloud.objects.is_some() {
             return;
         }
+        self.pair_with(state, registry);
         self.cloud.objects = Some(Default::default());
         let mut keys = Keys::default();
         for object in stored_objects(state, registry) {
             keys.add(&mut self.cloud, &object.address.resource.type_name, object.value);
         }
-        self.original = self.cloud.clone();
+        (self.original.objects, self.is_assumed) = (self.cloud.objects.clone(), true);
+        self.original.emptied.clone_from(&self.cloud.emptied);
         self.pair_with(state, registry);
     }
 
@@ -74,6 +95,13 @@ impl Remote {
     pub fn pair_with(&mut self, state: &State, registry: &dyn Registry) {
         if self.cloud.objects.is_some() {
             self.keys = Keys::pair(&mut self.cloud, stored_objects(state, registry));
+            return;
+        }
+        // These can be found, but none was made here, so they say nothing about what else exists.
+        let inventory = Rc::make_mut(&mut self.world.cloud);
+        inventory.clear_objects();
+        for object in stored_objects(state, registry) {
+            inventory.insert(&object.address.resource.type_name, object.value.unmarked_deep());
         }
     }
 
@@ -85,7 +113,13 @@ impl Remote {
     /// Puts into the cloud what reads and imports have added to objects that were written by hand.
     pub fn store_completed(&mut self) {
         for ((type_name, key), object) in self.completed.take() {
-            self.cloud.of_type_mut(&type_name).insert(key, Rc::new(attributes_of(&object)));
+            let inventory = Rc::make_mut(&mut self.world.cloud);
+            inventory.remove(&type_name, &object);
+            inventory.insert(&type_name, object.clone());
+            inventory.forget(&type_name, &key);
+            // An invented object that is imported may have been known by something other than its id.
+            let id = identity(&object).filter(|_| self.cloud.forget(&type_name, &key)).map(str::to_owned);
+            self.cloud.of_type_mut(&type_name).insert(id.unwrap_or(key), Rc::new(attributes_of(&object)));
         }
     }
 
@@ -93,8 +127,13 @@ impl Remote {
     pub fn save(&mut self) {
         self.store_completed();
         self.keys.drop_needless_numbers(&mut self.cloud);
+        Rc::make_mut(&mut self.world.cloud).finish_command();
         if self.cloud != self.original {
-            self.world.files.insert(CLOUD_FILE.to_owned(), self.cloud.write().as_bytes().into());
+            // A cloud that follows the state goes on doing so until its objects change.
+            let follows_state = self.is_assumed && self.cloud.objects == self.original.objects;
+            let text =
+                if follows_state { Cloud { objects: None, ..self.cloud.clone() }.write() } else { self.cloud.write() };
+            self.world.files.insert(CLOUD_FILE.to_owned(), text.as_bytes().into());
         }
     }
 
@@ -137,9 +176,20 @@ impl Remote {
         self.world.reseed(self.seed, &address);
         let mode = at.address.resource.mode;
         let mut reply = provider.query(at.target(), mode, &mut self.world, config);
+        self.cloud.follow(Rc::make_mut(&mut self.world.cloud));
         let edits =
             self.cloud.data.get(&address).or_else(|| self.cloud.data.get(&at.address.config_resource().to_string()));
         let edits = edits.filter(|_| provider.invents(mode, &at.address.resource.type_name));
+        if edits.is_some() && reply.has_errors() {
+            // The user has said what the answer is, so the objects cannot refute it.
+            let objects = std::mem::take(&mut self.world.cloud);
+            reply = provider.query(at.target(), mode, &mut self.world, config);
+            self.world.cloud = objects;
+        } else if provider.is_remote()
+            && !reply.problems.iter().any(|problem| problem.headline.code == Code::InventedData)
+        {
+            self.found.insert(address.clone());
+        }
         let Some((invented, edits)) = reply.value.as_ref().zip(edits) else { return reply };
         if let Some(stray) = strays(edits, at.schema.block.ty()).first() {
             let detail = format!("In the cloud's data for `{address}`, {}", stray.complaint(at.target().type_name));
@@ -180,6 +230,7 @@ impl Remote {
             }
             None => Reply::ok(request.planned.unknown_as_null()),
         };
+        self.cloud.follow(Rc::make_mut(&mut self.world.cloud));
         if let Some(value) =
             reply.value.as_ref().filter(|value| at.is_remote() && !(value.is_null() && reply.has_errors()))
         {
@@ -190,7 +241,17 @@ impl Remote {
 
     /// Puts `object` in place of `prior`. Either can be null.
     fn store(&mut self, at: Handle, prior: &Value, object: &Value) {
-        let type_name = at.target().type_name;
+        let type_name = &at.address.resource.type_name;
+        let inventory = Rc::make_mut(&mut self.world.cloud);
+        inventory.remove(type_name, prior);
+        if let Some(id) = identity(object) {
+            inventory.insert(type_name, object.clone());
+            inventory.note_made(type_name);
+            // Something named it before it was made.
+            if self.cloud.forget(type_name, id) {
+                inventory.forget(type_name, id);
+            }
+        }
         if let Some((key, id)) = self.keys.of(at.address, prior).zip(identity(prior)) {
             if identity(object) == Some(id) {
                 self.cloud.of_type_mut(type_name).insert(key, Rc::new(attributes_of(object)));
@@ -202,7 +263,7 @@ impl Remote {
     }
 
     fn import_from_cloud(&self, at: Handle, id: &str, config: Option<&Value>) -> Result<Reply<Value>, Problem> {
-        let Some((key, attributes)) = self.find(at.target().type_name, id)? else {
+        let Some((key, attributes)) = self.find(at, id)? else {
             return Ok(Reply::ok(Value::null(Type::Dynamic)));
         };
         let Some(provider) = at.provider else {
@@ -223,10 +284,18 @@ impl Remote {
     }
 
     /// The key and the attributes of the object that an import of `id` means.
-    fn find(&self, type_name: &str, id: &str) -> Result<Option<(&String, &Attributes)>, Problem> {
-        let Some(objects) = self.cloud.objects.as_ref().and_then(|all| all.get(type_name)) else { return Ok(None) };
-        let keys = self.keys.for_import(objects, type_name, id);
-        let Some(&first) = keys.first() else { return Ok(None) };
+    fn find(&self, at: Handle, id: &str) -> Result<Option<(&String, &Attributes)>, Problem> {
+        let type_name = at.target().type_name;
+        let invented = self.cloud.invented.get(type_name).and_then(|objects| objects.get_key_value(id));
+        let invented = invented.map(|(key, attributes)| (key, &**attributes));
+        let Some(objects) = self.cloud.objects.as_ref().and_then(|all| all.get(type_name)) else { return Ok(invented) };
+        let mut keys = self.keys.for_import(objects, type_name, id);
+        if let Some(provider) = at.provider.filter(|_| keys.is_empty()) {
+            let is_meant =
+                |attributes| provider.import_ids(at.target(), &plain_object(attributes)).iter().any(|own| own == id);
+            keys.extend(objects.iter().filter(|(_, attributes)| is_meant(attributes)).map(|(key, _)| key));
+        }
+        let Some(&first) = keys.first() else { return Ok(invented) };
         if let Some(other) = keys.iter().find(|key| objects.get(**key) != objects.get(first)) {
             let detail = format!(
                 "The pretend cloud has {} `{type_name}` objects with the id `{id}`. Import one by its key, such as `{first}` or `{other}`.",

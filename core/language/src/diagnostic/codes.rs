@@ -485,7 +485,9 @@ super::code::codes! {
 
     // The state and the pretend cloud
     AmbiguousImportId "Ambiguous import id"
+    ApplyWillFail "The apply will fail. {}"
     DuplicateResourceInstanceInState "Duplicate resource instance in state"
+    InvalidAddressRange "Invalid address range: {}"
     InvalidCloudFile "Invalid cloud file"
     InvalidObjectInCloud "Invalid object in the cloud"
     InvalidOutputValueSavedInState "Invalid output value saved in state"
@@ -493,11 +495,21 @@ super::code::codes! {
     InvalidResourceInstanceMetadataInState "Invalid resource instance metadata in state"
     InvalidResourceModeInState "Invalid resource mode in state"
     InvalidStateFileFormat "Invalid state file format"
+    InvalidZone "Invalid zone: {}"
+    NameIsTaken "Name is taken: {}"
+    NoMatchingObject "no matching {} found"
+    ObjectIsInUse "Object is in use: {}"
+    ObjectIsProtected "Object is protected: {}"
+    ObjectNotFound "Object not found: {}"
     ProviderFieldMissingState "Provider field missing state"
+    RequestRefused "Request refused: {}"
+    SeveralMatchingObjects "multiple {}s matched"
     SimulatedFailure "Simulated failure"
     StateFromAnotherProviderVersion "State from another provider version"
+    TakenToExist "Taken to exist"
     UnsupportedPathStep "Unsupported path step"
     UnsupportedStateFileFormat "Unsupported state file format"
+    WrongKindOfReference "Wrong kind of reference: {}"
 
     // Test files
     DuplicatedOverrideBlock "Duplicated `{}` block"

@@ -3,11 +3,15 @@
 //! Invariants: a provider keeps no state between calls, and is given values without marks. The engine owns the
 //! proposed state, `ignore_changes`, marks, causes and the choice of action.
 
+mod inventory;
 mod releases;
 mod world;
 
 use std::rc::Rc;
 
+pub use inventory::{
+    Culprit, Effect, IDENTITIES, Inventory, PLACEHOLDER, differing_texts, merged, named_identity, plain_object, texts,
+};
 pub use releases::{Converted, Leniency, Misfit, Offer, Release, Usage};
 pub use world::World;
 
@@ -109,6 +113,14 @@ pub trait Provider {
     fn query(&self, at: Target, mode: Mode, world: &mut World, config: &Value) -> Reply<Value>;
     /// Creates, updates or, where `planned` is null, deletes. A failure can leave an object as well as errors.
     fn apply(&self, at: Target, world: &mut World, request: ApplyRequest) -> Reply<Value>;
+    /// What the cloud would say to a planned change, and the object as far as it is known. See `apply::foresight`.
+    fn foresee(&self, _at: Target, _world: &mut World, request: ApplyRequest) -> Reply<Value> {
+        Reply::ok(request.planned.clone())
+    }
+    /// The ids other than its own by which an import can name an object of the cloud.
+    fn import_ids(&self, _at: Target, _object: &Value) -> Vec<String> {
+        Vec::new()
+    }
     /// The fuel that it takes to apply, query or refresh `object`, where that is more than its size shows.
     fn fuel(&self, _at: Target, _mode: Mode, _world: &World, _object: &Value) -> usize {
         0
@@ -240,6 +252,8 @@ pub struct Problem {
     pub detail: String,
     /// `None` for a problem that OpenTofu reports with no attribute.
     pub path: Option<Path>,
+    /// The other object of the cloud that it is about.
+    pub culprit: Option<Rc<Culprit>>,
 }
 
 impl<T> Reply<T> {
@@ -274,7 +288,13 @@ impl<T> From<Result<T, Problem>> for Reply<T> {
 impl Problem {
     /// An error about the block as a whole. `at` narrows it to an attribute.
     pub fn error(headline: impl Into<Headline>, detail: impl Into<String>) -> Problem {
-        Problem { severity: Severity::Error, headline: headline.into(), detail: detail.into(), path: None }
+        Problem {
+            severity: Severity::Error,
+            headline: headline.into(),
+            detail: detail.into(),
+            path: None,
+            culprit: None,
+        }
     }
 
     /// A warning about the block as a whole. `at` narrows it to an attribute.
@@ -290,6 +310,11 @@ impl Problem {
     /// Blames the attribute at `path`.
     pub fn at(self, path: Path) -> Problem {
         Problem { path: Some(path), ..self }
+    }
+
+    /// Blames another object of the cloud.
+    pub fn about(self, culprit: Culprit) -> Problem {
+        Problem { culprit: Some(Rc::new(culprit)), ..self }
     }
 
     /// At a top-level attribute.

@@ -1,5 +1,8 @@
 //! Everything outside the engine that a provider can see or change.
 
+use std::rc::Rc;
+
+use super::Inventory;
 use crate::source::Files;
 
 /// The files, the clock and the source of randomness. Providers have no others, so equal inputs give equal results.
@@ -9,13 +12,15 @@ pub struct World {
     pub files: Files,
     /// RFC 3339.
     pub now: String,
+    /// The objects of the pretend cloud.
+    pub cloud: Rc<Inventory>,
     random: u64,
 }
 
 impl World {
     /// A world whose random values all follow from `seed`.
     pub fn new(files: Files, seed: u64, now: String) -> World {
-        World { files, now, random: seed }
+        World { files, now, cloud: Rc::default(), random: seed }
     }
 
     /// Makes what follows depend on `salt` too, so that each object gets its own ids whatever came before it.

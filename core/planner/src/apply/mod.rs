@@ -2,6 +2,7 @@
 //!
 //! Invariant: whatever fails, the state tracks every object that exists. A failure stops only what waits for it.
 
+mod foresight;
 mod invocations;
 mod needed;
 mod operations;
@@ -10,8 +11,9 @@ mod schedule;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
+pub use foresight::foresee;
 use planpad_language::address::{InstanceKey, Mode, ResourceInstance};
-use planpad_language::cloud::Remote;
+use planpad_language::cloud::{CLOUD_FILE, Remote};
 use planpad_language::config::ModuleId;
 use planpad_language::diagnostic::{Code, Diagnostic, has_errors};
 use planpad_language::dialect::Switch;
@@ -22,7 +24,7 @@ pub use schedule::Schedule;
 use schedule::Task;
 
 use crate::graph::{Kind, NodeId, PerNode};
-use crate::plan::{Action, Firing, Instance, PlanMode, Planner, read_now};
+use crate::plan::{Action, Firing, Instance, PlanMode, Planner, offer_missing, read_now};
 use crate::walk::{Each, FrameId, Stage, Status, Walk, gather};
 
 /// An operation waits for at most this many others in [`Operation::waits_for`].
@@ -240,8 +242,13 @@ impl Applier<'_> {
         }
         // The instances of a block share its place, so only the address tells which of them a diagnostic is about.
         if let Task::Make(at) | Task::Remove(at) = task {
+            // A provider's error in a delete comes with no address.
+            let is_delete = matches!(task, Task::Remove(_));
             found
                 .iter_mut()
+                .filter(|diagnostic| {
+                    !is_delete || !matches!(diagnostic.code, Code::ObjectIsInUse | Code::ObjectIsProtected)
+                })
                 .for_each(|diagnostic| diagnostic.address = Some(self.planner.plan.changes[at].address.to_string()));
         }
         let succeeded = !has_errors(&found);
@@ -270,7 +277,13 @@ impl Applier<'_> {
                     let config = self.walk.arguments(id, frame, &each, diagnostics);
                     let instance = Instance { id, frame, each: &each, address: &address };
                     value = config.and_then(|config| {
-                        read_now(&mut self.walk, &mut self.remote, instance, (&config, &config), diagnostics)
+                        read_now(
+                            &mut self.walk,
+                            (&mut self.remote, &self.state),
+                            instance,
+                            (&config, &config),
+                            diagnostics,
+                        )
                     });
                     value = value.map(|value| self.walk.read_value(id, &value));
                 }
@@ -298,6 +311,18 @@ impl Applier<'_> {
         let instances = self.instances.get_mut(&(id, frame))?;
         let at = instances.binary_search_by(|(each, _)| each.key.cmp(key)).ok()?;
         Some(&mut instances[at])
+    }
+
+    /// A fix edits the cloud's file as the apply leaves it.
+    fn offer_missing_objects(&mut self) {
+        let missing = std::mem::take(&mut self.remote.missing);
+        let Some(bytes) = self.remote.world.files.get(CLOUD_FILE).filter(|_| !missing.is_empty()) else { return };
+        let file = self.walk.program.cx.sources.add(CLOUD_FILE, bytes.clone());
+        let errors = self.walk.diagnostics.iter_mut().filter(|diagnostic| diagnostic.is_error());
+        for error in errors.take(planpad_language::limits::DIAGNOSTICS) {
+            let culprit = error.address.as_ref().and_then(|address| missing.get(address));
+            *error = offer_missing(error.clone(), culprit.map(Rc::as_ref), Some(&file));
+        }
     }
 
     fn finish(mut self, operations: Vec<Operation>) -> Applied {
@@ -328,6 +353,7 @@ impl Applier<'_> {
             );
         }
         self.remote.save();
+        self.offer_missing_objects();
         Applied { state: self.state, remote: self.remote, walk: self.walk, operations }
     }
 }

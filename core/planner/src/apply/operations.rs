@@ -3,18 +3,18 @@
 use std::rc::Rc;
 
 use planpad_language::address::Mode;
-use planpad_language::cloud::{Handle, Operation};
+use planpad_language::cloud::{Handle, Operation, Remote};
 use planpad_language::diagnostic::{Code, Diagnostic, has_errors};
 use planpad_language::eval::with_cause;
 use planpad_language::limits::cost;
-use planpad_language::provider::ApplyRequest;
+use planpad_language::provider::{ApplyRequest, Reply};
 use planpad_language::schema::{Block, Schema, Trust};
-use planpad_language::state::Object;
+use planpad_language::state::{Object, State};
 use planpad_language::value::{Mismatch, Value};
 
 use super::Applier;
-use crate::plan::{Action, Change, Instance, Proposal, read_now};
-use crate::walk::Rule;
+use crate::plan::{Action, Change, Instance, Proposal, Refused, is_refusal, owner_in, read_now};
+use crate::walk::{Rule, Walk};
 
 impl Applier<'_> {
     /// Creates, updates or reads for the change at position `at` of the plan, between its conditions.
@@ -92,7 +92,12 @@ impl Applier<'_> {
                 self.state.serial,
             );
             left = reply.has_errors().then(|| object.clone());
-            self.walk.accept(None, reply, diagnostics);
+            accept(
+                (&self.walk, &self.state, &mut self.remote),
+                Refused { address, id: None, config: &null },
+                reply,
+                diagnostics,
+            );
         }
         self.state.set_object(address, key.as_deref(), &stored_provider, left);
         Some(())
@@ -104,7 +109,14 @@ impl Applier<'_> {
         let config = self.walk.arguments(id, frame, each, diagnostics)?;
         self.require_known(instance, &config, diagnostics)?;
         self.started = (address.resource.mode == Mode::Data).then_some(Action::Read);
-        let value = read_now(&mut self.walk, &mut self.remote, instance, (&provider_config, &config), diagnostics)?;
+        self.remote.wait_for(&self.walk.dependencies(id).map_err(|error| diagnostics.push(error)).ok()?);
+        let value = read_now(
+            &mut self.walk,
+            (&mut self.remote, &self.state),
+            instance,
+            (&provider_config, &config),
+            diagnostics,
+        )?;
         if address.resource.mode == Mode::Data && self.walk.program.graph.binding(id).provider.is_some() {
             self.state.set_object(address, None, &provider, Some(self.walk.data_object(id, value.clone())));
         }
@@ -139,9 +151,15 @@ impl Applier<'_> {
         let unchanged = prior.filter(|_| before.is_equal(&planned) == Some(true));
         if unchanged.is_none() {
             let request = ApplyRequest { prior: &before, config: &proposal.config.unmarked_deep(), planned: &planned };
+            self.remote.wait_for(&dependencies);
             let mut reply = self.remote.apply(handle, operation, request, self.state.serial);
             result = reply.value.take().filter(|value| !value.is_null());
-            self.walk.accept(Some(id), reply, diagnostics);
+            accept(
+                (&self.walk, &self.state, &mut self.remote),
+                Refused { address, id: Some(id), config: &proposal.config },
+                reply,
+                diagnostics,
+            );
         }
         // Even beside an error, an object that the provider returns exists, and the state must track it.
         let result = result?.unknown_as_null();
@@ -226,4 +244,19 @@ impl Applier<'_> {
         };
         problems.into_iter().map(report).collect()
     }
+}
+
+/// Reports the problems of an operation. A refusal of the cloud leads to the other object that it is about.
+fn accept(
+    (walk, state, remote): (&Walk, &State, &mut Remote),
+    request: Refused,
+    mut reply: Reply<Value>,
+    diagnostics: &mut Vec<Diagnostic>,
+) {
+    walk.program.cx.spend(remote.world.cloud.take_work());
+    for problem in reply.problems.extract_if(.., |problem| is_refusal(problem)) {
+        diagnostics.push(walk.refusal(&request, &problem, owner_in(state, &problem)));
+        remote.missing.extend(problem.culprit.map(|culprit| (request.address.to_string(), culprit)));
+    }
+    walk.accept(request.id, reply, diagnostics);
 }

@@ -2,21 +2,21 @@
 
 use planpad_language::address::{Mode, ResourceInstance};
 use planpad_language::cause::Origin;
-use planpad_language::cloud::Remote;
+use planpad_language::cloud::{CLOUD_FILE, Remote};
 use planpad_language::diagnostic::{Code, Diagnostic, Severity, has_errors};
 use planpad_language::dialect::Switch;
-use planpad_language::state::{CheckStatus, Object};
+use planpad_language::state::{CheckStatus, Object, State};
 use planpad_language::value::{Type, Value};
 
 use super::managed::BlockFacts;
-use super::{Action, Change, Instance, Planner, Reason};
+use super::{Action, Change, Instance, Planner, Reason, Refused, is_refusal, offer_missing, owner_in};
 use crate::graph::{Kind, NodeId};
-use crate::walk::{Rule, Walk};
+use crate::walk::{Rule, Stage, Walk};
 
 /// Reads an instance whose arguments are known. Inside a `check` block, a failure is a warning that fails the check.
 pub fn read_now(
     walk: &mut Walk,
-    remote: &mut Remote,
+    (remote, state): (&mut Remote, &State),
     instance: Instance,
     (provider_config, config): (&Value, &Value),
     diagnostics: &mut Vec<Diagnostic>,
@@ -28,11 +28,20 @@ pub fn read_now(
     let bare = config.unmarked_deep();
     walk.charge_for_provider(Some(instance.id), handle, &remote.world, &bare, diagnostics)?;
     let start = diagnostics.len();
-    let value = walk.accept(
-        Some(instance.id),
-        super::supplied::query(walk, remote, walk.program.graph.nodes[instance.id].module, handle, &bare),
-        diagnostics,
-    );
+    let reply = super::supplied::query(walk, remote, walk.program.graph.nodes[instance.id].module, handle, &bare);
+    walk.program.cx.spend(remote.world.cloud.take_work());
+    let value = match reply.problems.iter().find(|problem| is_refusal(problem)) {
+        Some(problem) => {
+            let request = Refused { address: instance.address, id: Some(instance.id), config };
+            let error = walk.refusal(&request, problem, owner_in(state, problem));
+            // An apply is about to write the cloud's file anew, and so makes its own offer.
+            let file = walk.program.cx.sources.find(CLOUD_FILE).filter(|_| walk.stage != Stage::Apply);
+            diagnostics.push(offer_missing(error, problem.culprit.as_deref(), file.as_deref()));
+            remote.missing.extend(problem.culprit.clone().map(|culprit| (instance.address.to_string(), culprit)));
+            None
+        }
+        None => walk.accept(Some(instance.id), reply, diagnostics),
+    };
     value.iter().for_each(|value| walk.charge_for_growth(config, value));
     let value = value.map(|value| value.narrowed().marked_at(&config.marked_paths()));
 
@@ -100,7 +109,15 @@ impl Planner {
         };
         let read = reason
             .is_none()
-            .then(|| read_now(&mut self.walk, &mut self.remote, instance, (&provider_config, &config), diagnostics))
+            .then(|| {
+                read_now(
+                    &mut self.walk,
+                    (&mut self.remote, &self.previous),
+                    instance,
+                    (&provider_config, &config),
+                    diagnostics,
+                )
+            })
             .flatten();
         if has_errors(diagnostics) {
             return None;

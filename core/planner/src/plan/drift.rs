@@ -2,7 +2,7 @@
 
 use planpad_language::address::Mode;
 use planpad_language::schema::Trust;
-use planpad_language::state::Object;
+use planpad_language::state::{Instance, Object};
 use planpad_language::value::Value;
 
 use super::{Action, Change, Planner, guessed};
@@ -11,6 +11,8 @@ impl Planner {
     /// A change for each managed object that refreshing found altered or gone.
     pub(super) fn drift(&self) -> Vec<Change> {
         let managed = self.previous.instances.iter().filter(|(address, _)| address.resource.mode == Mode::Managed);
+        let registry = &self.walk.program.registry;
+        let is_remote = |stored: &Instance| registry.find(&stored.provider.source).is_some_and(|mock| mock.is_remote());
         let drift = managed.filter_map(|(address, stored)| {
             let (old, origin) = (stored.current.as_ref()?, self.moves.origins.get(address));
             let new = self.plan.prior.instances.get(address).and_then(|now| now.current.as_ref());
@@ -20,6 +22,9 @@ impl Planner {
                     return None;
                 }
                 None => Action::Delete,
+                Some(new) if is_remote(stored) && only_fills_collections(&old.value, &new.value) => {
+                    origin.filter(|_| self.only_refreshes()).map(|_| Action::NoOp)?
+                }
                 Some(new) if !new.value.same(&old.value) => Action::Update,
                 Some(_) => origin.filter(|_| self.only_refreshes()).map(|_| Action::NoOp)?,
             };
@@ -36,4 +41,12 @@ impl Planner {
         });
         drift.collect()
     }
+}
+
+/// The first refresh turns `tags = null` and the like into empty collections. Nobody has changed the object.
+fn only_fills_collections(old: &Value, new: &Value) -> bool {
+    let is_filled = |(old, new): (&Value, &Value)| {
+        old.same(new) || old.is_null() && new.ty().is_collection() && new.children().is_empty()
+    };
+    old.children().len() == new.children().len() && old.children().iter().zip(new.children()).all(is_filled)
 }

@@ -3,10 +3,11 @@
 use std::rc::Rc;
 
 use planpad_language::address::{InstanceKey, Mode, ProviderInstance};
-use planpad_language::cloud::{Handle, Remote};
+use planpad_language::cloud::{CLOUD_FILE, Handle, Remote};
 use planpad_language::config::{Import, ModuleId};
 use planpad_language::diagnostic::{Code, Diagnostic};
 use planpad_language::dialect::Switch;
+use planpad_language::provider::Culprit;
 use planpad_language::schema::{Block, Schema, Trust};
 use planpad_language::state::Object;
 use planpad_language::value::Value;
@@ -34,7 +35,12 @@ impl Walk {
                 "There is no `{}` with the id `{id}` to import as `{}`.",
                 handle.address.resource.type_name, handle.address
             ));
-            diagnostics.push(error.hint("Check the id, or add the object to the pretend cloud."));
+            let error = error.hint("Check the id, or add the object to the pretend cloud.");
+            let (type_name, facts) = (handle.address.resource.type_name.clone(), Value::tuple(Vec::new()));
+            let missing = Culprit::Missing { type_name, key: id.to_owned(), facts };
+            let is_remote = handle.provider.is_none_or(|provider| provider.is_remote());
+            let file = self.program.cx.sources.find(CLOUD_FILE).filter(|_| is_remote);
+            diagnostics.push(super::offer_missing(error, Some(&missing), file.as_deref()));
             return None;
         }
         let (schema, value) = fitted(schema, value);

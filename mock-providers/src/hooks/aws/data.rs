@@ -70,10 +70,7 @@ pub fn suggest(cx: Context, draft: Value) -> Value {
         "aws_availability_zones" => {
             let region = region(cx, &draft);
             let lists = |name: &str, text: &str| draft.items(name).iter().any(|item| item.as_str() == Some(text));
-            let count = if region == "us-east-1" { 6 } else { 3 };
-            let zones = ('a'..)
-                .zip(1..=count)
-                .map(|(letter, at)| (format!("{region}{letter}"), format!("{}-az{at}", short(&region))));
+            let zones = super::words::zones(&region).into_iter();
             let (names, ids) =
                 zones.filter(|(name, id)| !lists("exclude_names", name) && !lists("exclude_zone_ids", id)).unzip();
             let groups = set(vec![&format!("{region}-zg-1")]);
@@ -84,6 +81,11 @@ pub fn suggest(cx: Context, draft: Value) -> Value {
                 ("group_names", groups),
             ])
         }
+        "aws_kms_secrets" => {
+            let names = draft.items("secret").iter().filter_map(|secret| secret.optional_text("name"));
+            let secrets: Vec<_> = names.map(|name| (name, Value::string(FAKE_SECRET))).collect();
+            draft.with([("plaintext", Value::map(Type::String, secrets))])
+        }
         "aws_regions" => draft.with([(
             "names",
             set(regions().map(|(name, _)| name).filter(|name| partition(name).0 == "aws").collect()),
@@ -91,6 +93,9 @@ pub fn suggest(cx: Context, draft: Value) -> Value {
         _ => draft,
     }
 }
+
+/// Many secrets are decoded as JSON or YAML, and then have these two keys.
+const FAKE_SECRET: &str = r#"{"password":"fake-password","username":"example"}"#;
 
 /// What the real provider knows about each region. The first line names the columns.
 const REGIONS: &str = include_str!("regions.csv");
@@ -101,9 +106,7 @@ fn regions<'a>() -> impl Iterator<Item = (&'a str, &'a str)> {
 
 /// The entry of `region` in a column, as the data source's `id`. `noun` is the provider's name for it.
 fn of_region(config: &Value, region: &str, column: &str, noun: &str) -> Result<Value, Problem> {
-    let row = |name: &str| REGIONS.lines().map(|line| line.split(',')).find(|row| row.clone().next() == Some(name));
-    let entry = || row("region")?.zip(row(region)?).find(|(name, cell)| *name == column && !cell.is_empty());
-    let (_, id) = entry().ok_or_else(|| {
+    let id = of_column(region, column).ok_or_else(|| {
         Problem::error(
             Code::UnsupportedRegion.with(&[&noun, &region]),
             "The provider has no such value for this region.",
@@ -113,10 +116,11 @@ fn of_region(config: &Value, region: &str, column: &str, noun: &str) -> Result<V
     Ok(config.with_texts([("id", id), ("region", region), ("arn", &arn)]))
 }
 
-/// `ap-southeast-2` gives `apse2`.
-fn short(region: &str) -> String {
-    let words = [("north", "n"), ("south", "s"), ("east", "e"), ("west", "w"), ("central", "c"), ("-", "")];
-    words.into_iter().fold(region.to_owned(), |text, (long, short)| text.replace(long, short))
+/// The entry of `region` in a column of [`REGIONS`].
+pub fn of_column(region: &str, column: &str) -> Option<&'static str> {
+    let row = |name: &str| REGIONS.lines().map(|line| line.split(',')).find(|row| row.clone().next() == Some(name));
+    let (_, cell) = row("region")?.zip(row(region)?).find(|(name, cell)| *name == column && !cell.is_empty())?;
+    Some(cell)
 }
 
 fn describe_region(config: &Value, current: &str) -> Result<Value, Problem> {

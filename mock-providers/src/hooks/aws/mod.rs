@@ -4,6 +4,7 @@ mod data;
 pub mod functions;
 pub mod policy;
 mod types;
+mod words;
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -31,14 +32,7 @@ const AWS: CloudHooks = CloudHooks {
         None => object,
     },
     suggest: data::suggest,
-    word: |cx, object, name| match name {
-        "partition" => Some(partition(&region(cx, object)).0.to_owned()),
-        "suffix" => Some(partition(&region(cx, object)).1.to_owned()),
-        "region" => Some(region(cx, object)),
-        "unpublished" => (!object.flag("publish")).then(|| "$LATEST".to_owned()),
-        "port_of_engine" => Some(if object.text("engine").contains("postgres") { "5432" } else { "3306" }.to_owned()),
-        _ => None,
-    },
+    word: words::word,
     ..CloudHooks::PLAIN
 };
 

@@ -5,6 +5,7 @@
 
 mod assist;
 mod assist_properties;
+mod cloud;
 mod explain;
 mod explain_corpus;
 mod inspect;

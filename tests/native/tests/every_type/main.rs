@@ -1,6 +1,7 @@
 //! Every resource type of every table settles: after an apply, a plan finds no drift and nothing to do.
 #![expect(clippy::unwrap_used, reason = "a test stops at what it does not expect")]
 
+mod data;
 mod minimal;
 
 use std::rc::Rc;
@@ -70,14 +71,15 @@ fn cloud_settles(table_name: &str) {
         let (mut resources, mut objects, mut imports) = (Map::new(), Map::new(), Vec::new());
         for &type_name in batch {
             let entry = table.entry(Mode::Managed, type_name).unwrap().unwrap();
-            let body = minimal::body(&*provider, type_name, &entry);
-            resources.insert(type_name.to_owned(), json!({ "created": body, "imported": body }));
+            let body = minimal::body(&*provider, Mode::Managed, type_name, &entry);
+            resources.insert(type_name.to_owned(), json!({ "main": body }));
             objects.insert(type_name.to_owned(), json!({ "example": body }));
-            imports.push(json!({ "to": format!("{type_name}.imported"), "id": "example" }));
+            imports.push(json!({ "to": format!("{type_name}.main"), "id": "example" }));
         }
         let settings = if name == "azurerm" { json!({ "features": {} }) } else { json!({}) };
-        let main =
-            json!({ "terraform": required, "provider": { name: settings }, "resource": resources, "import": imports });
+        let mut main = json!({ "terraform": required, "provider": { name: settings }, "resource": resources });
+        found.extend(faults(&mut workspace, &[("main.tf.json", main.to_string())]));
+        main["import"] = json!(imports);
         let files = [("main.tf.json", main), (".planpad/cloud.json", json!({ "version": 1, "objects": objects }))];
         found.extend(faults(&mut workspace, &files.map(|(path, json)| (path, json.to_string()))));
     }

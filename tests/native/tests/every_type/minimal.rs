@@ -33,6 +33,9 @@ const STRINGS: &[&str] = &[
 /// What the provider's own code asks for, which no table records.
 fn extras(type_name: &str) -> Json {
     match type_name {
+        "aws_ebs_volume" => json!({ "availability_zone": "us-east-1a" }),
+        // With the key of the `aws_s3_object` beside it, the two would be one object.
+        "aws_s3_bucket_object" => json!({ "key": "other" }),
         "aws_lambda_function" => json!({ "handler": "main.run", "runtime": "python3.12" }),
         "google_compute_firewall" => json!({ "source_tags": ["web"] }),
         _ => json!({}),
@@ -40,10 +43,12 @@ fn extras(type_name: &str) -> Json {
 }
 
 /// The arguments and blocks of `type_name`. A nested block is a list of objects, unless there can be only one.
-pub fn body(provider: &dyn Provider, type_name: &str, entry: &Entry) -> Json {
+pub fn body(provider: &dyn Provider, mode: Mode, type_name: &str, entry: &Entry) -> Json {
     let block = &entry.schema.block;
     let mut body = required(block, &entry.facts);
-    if let (Json::Object(body), Json::Object(extras)) = (&mut body, extras(type_name)) {
+    if let (Json::Object(body), Json::Object(extras)) = (&mut body, extras(type_name))
+        && mode == Mode::Managed
+    {
         body.extend(extras);
     }
     // Setting one member can bring in another relation.
@@ -53,7 +58,7 @@ pub fn body(provider: &dyn Provider, type_name: &str, entry: &Entry) -> Json {
 
     let errors = |body: &Json| {
         let value = read_typed(body, block.ty()).unwrap_or_else(|problem| panic!("{type_name}: {problem}"));
-        let problems = provider.validate(Mode::Managed, type_name, &block.with_absent_blocks(&value));
+        let problems = provider.validate(mode, type_name, &block.with_absent_blocks(&value));
         problems.iter().filter(|problem| problem.is_error()).count()
     };
     let mut fewest = errors(&body);

@@ -1,0 +1,60 @@
+//! Keeps the cloud's file and the inventory that providers see in step.
+
+use std::rc::Rc;
+
+use super::{Cloud, attributes_of, identity};
+use crate::provider::{Effect, Inventory, differing_texts, plain_object};
+use crate::value::Value;
+
+impl Cloud {
+    /// The objects as providers see them.
+    pub(super) fn inventory(&self) -> Inventory {
+        let mut inventory = Inventory::default();
+        for (type_name, objects) in self.objects.iter().flatten().filter(|(_, objects)| !objects.is_empty()) {
+            inventory.settle(type_name);
+            objects.iter().for_each(|(key, attributes)| inventory.load(type_name, key, attributes.clone()));
+        }
+        self.emptied.iter().for_each(|type_name| inventory.settle(type_name));
+        for (type_name, objects) in &self.invented {
+            for (key, attributes) in objects {
+                let facts = match attributes.is_empty() {
+                    true => Value::object([("id", Value::string(key))]),
+                    false => plain_object(attributes),
+                };
+                inventory.invent(&type_name.as_str().into(), key, facts);
+            }
+        }
+        inventory
+    }
+
+    /// Writes down what a provider has done to `inventory`.
+    pub(super) fn follow(&mut self, inventory: &mut Inventory) {
+        for effect in inventory.take_effects() {
+            match effect {
+                Effect::Invent { type_name, key, .. } => {
+                    let facts = inventory.invented_at(&type_name, &key).map(attributes_of).unwrap_or_default();
+                    self.invented.entry(type_name.to_string()).or_default().insert(key, Rc::new(facts));
+                }
+                Effect::Answer(_) => {}
+                Effect::Remove { type_name, object } => {
+                    self.key_of(&type_name, &object).into_iter().for_each(|key| self.remove(&type_name, &key));
+                }
+                Effect::Set { type_name, object, name, value } => {
+                    let Some(key) = self.key_of(&type_name, &object) else { continue };
+                    let Some(attributes) = self.of_type_mut(&type_name).get_mut(&key) else { continue };
+                    Rc::make_mut(attributes).extend(attributes_of(&Value::object([(name, value)])));
+                }
+            }
+        }
+    }
+
+    /// The key of the object that is most like `object` among those with its id.
+    fn key_of(&self, type_name: &str, object: &Value) -> Option<String> {
+        let (objects, id) = (self.objects.as_ref()?.get(type_name)?, identity(object)?);
+        if objects.contains_key(id) {
+            return Some(id.to_owned());
+        }
+        let namesakes = super::keys::numbered_keys(objects, id);
+        namesakes.min_by_key(|key| differing_texts(object, &plain_object(&objects[*key]))).cloned()
+    }
+}
