@@ -191,6 +191,13 @@ test("a module that cannot be had gets outputs, and the plan stays incomplete", 
   }
 });
 
+test("thousands of missing names are no reason to hang", async () => {
+  const lines = (count, line) => Array.from({ length: count }, (_, at) => line(at)).join("\n");
+  const declared = lines(3000, (at) => `resource "terraform_data" "declared_${at}" { input = var.shared }`);
+  const main = `${declared}\nlocals {\n${lines(3000, (at) => `l${at} = null_resource.other${at}.id`)}\n}`;
+  assert.equal((await analyze(main)).canStub, true);
+});
+
 test("a secret that was typed over a stand-in stays out of a link", async () => {
   const files = {
     "main.tf": 'variable "p" { sensitive = true }',

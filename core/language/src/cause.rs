@@ -124,7 +124,7 @@ impl Origin {
             Origin::DeferredRead(address) => format!("`{address}` is not read until apply"),
             Origin::NoSchema(address) => format!("Planpad has no schema for `{address}`, so it cannot know this value"),
             Origin::RemoteModule(address) => {
-                format!("Planpad cannot download `{address}`, so it cannot know its outputs")
+                format!("`{address}` is not in the workspace, so Planpad cannot know its outputs")
             }
             Origin::Function(name) if &**name == "sensitive" => "`sensitive` marks the value here".to_owned(),
             Origin::Function(name) => format!("`{name}` gives its result only during apply"),

@@ -325,7 +325,7 @@ impl<'p> Tracer<'p> {
                 (format!("calls `{function}`, whose provider Planpad has no mock of"), End::Limit)
             }
             Origin::RemoteModule(source) => {
-                (format!("comes from `{source}`, which Planpad cannot download"), End::Limit)
+                (format!("comes from `{source}`, which is not in the workspace"), End::Limit)
             }
             Origin::Declared(declared) if &**declared == "terraform.applying" => {
                 ("uses `terraform.applying`, which is always ephemeral".to_owned(), End::Written)

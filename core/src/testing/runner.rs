@@ -281,7 +281,7 @@ impl<'s> Runner<'s> {
             None => self.main,
             Some(module) => self.suite.module(module).or_else(|| {
                 let error = Diagnostic::error(module.span, Code::RemoteModuleIsNotAvailable)
-                    .detail("Planpad cannot download this module, and OpenTofu itself may accept this.");
+                    .detail("Planpad does not download the modules of test runs, and OpenTofu itself may accept this.");
                 found.push(error.hint("Copy its files in, and use a local `source`."));
                 None
             })?,

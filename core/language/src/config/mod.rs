@@ -100,7 +100,7 @@ pub fn load_folder(
     let mut stand_ins = if folder == "." { StandIns::read(cx, &mut found) } else { StandIns::default() };
     let module = stand_ins.declare_in(cx, &root.module);
     let mut values = inputs::read(cx, cache, inputs, &module, &mut found, &mut input_diagnostics);
-    stand_ins.give(&mut values.given);
+    stand_ins.give(&module, &mut values.given);
 
     let mut tree = tree::Tree::new(cx, cache, &values, &root);
     if root.has_files {

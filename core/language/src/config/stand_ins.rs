@@ -10,6 +10,7 @@ use super::{Decoder, Given, Local, Module, ProviderBlock, ProviderName, Table, f
 use crate::address::{Mode, Reference, Resource, Subject};
 use crate::diagnostic::{Code, Diagnostic, closest, has_errors};
 use crate::eval::Context;
+use crate::limits::cost;
 use crate::source::Span;
 use crate::syntax::{self, Attribute, Block, Body, ExprKind, Ident, Shape};
 use crate::value::Value;
@@ -87,6 +88,10 @@ impl StandIns {
             Rc::make_mut(&mut module).providers.insert(name.clone(), block.clone());
         }
         self.values.retain(|address, stand_in| {
+            // Each is held against every declared name. The next step that has a place reports it if fuel runs out.
+            if cx.charge(cost::DECLARATION + root.name_count(), stand_in.header).is_err() {
+                return false;
+            }
             let source = cx.sources.add("<address>", address.as_bytes().into());
             let ExprKind::Reference(traversal) = syntax::parse_expression(&source).0.kind else { return false };
             let Ok(Reference { subject, .. }) = Reference::parse(&traversal) else { return false };
@@ -115,11 +120,12 @@ impl StandIns {
         module
     }
 
-    /// Gives each variable that has no value its stand-in. Drops the stand-ins of those that have one.
-    pub(super) fn give(&mut self, given: &mut Table<Rc<str>, Given>) {
-        self.values.retain(|address, StandIn { argument, value, .. }| {
+    /// Gives each variable that has no value its stand-in. Drops one that neither declares its variable nor sets it.
+    pub(super) fn give(&mut self, module: &Module, given: &mut Table<Rc<str>, Given>) {
+        self.values.retain(|address, StandIn { header, argument, value }| {
             let Some(name) = address.strip_prefix("var.") else { return true };
-            let is_needed = !given.contains_key(name);
+            let is_needed =
+                !given.contains_key(name) || module.variables.get(name).is_some_and(|own| own.header == *header);
             let span = Some(argument.value.span);
             given.entry(name.into()).or_insert(Given { value: value.clone(), span, from_file: true, failed: false });
             is_needed
@@ -179,6 +185,11 @@ impl Module {
             Subject::Resource(resource) => self.resources.contains_key(resource),
             _ => true,
         }
+    }
+
+    /// How many names [`Module::is_near_miss`] may have to look at.
+    pub fn name_count(&self) -> usize {
+        self.variables.len() + self.locals.len() + self.calls.len() + self.resources.len()
     }
 
     /// Whether the undeclared `subject` looks like a slip for something that is declared. Declarations at the places

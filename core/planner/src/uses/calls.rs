@@ -5,7 +5,7 @@ use planpad_language::syntax::{Call, Expr, ExprKind, TemplatePart};
 use planpad_language::value::Value;
 
 use super::flow::Flow;
-use super::want::{Bounds, Encoding, Form, Want};
+use super::want::{Bounds, Encoding, Form, HINTS, Want};
 
 impl Flow<'_> {
     pub(super) fn call(&mut self, call: &Call, result: &Want) {
@@ -79,7 +79,9 @@ impl Flow<'_> {
             ("contains" | "index", 0) | ("setproduct", _) | ("chunklist", 0) => result.other(Form::List),
             ("contains" | "index", 1) => {
                 let listed = constant(self, 0).filter(|_| result.must_hold || name == "index");
-                let choices = listed.map(|list| list.children().to_vec()).unwrap_or_default();
+                let choices = listed
+                    .map(|list| list.children().iter().take(HINTS).cloned().collect::<Vec<_>>())
+                    .unwrap_or_default();
                 let ty = choices.first().map(Value::ty);
                 let want = Want { choices, ..text() };
                 ty.iter().fold(want, Want::typed)

@@ -11,7 +11,7 @@ use planpad_language::syntax::{
 use planpad_language::value::Value;
 
 use super::Uses;
-use super::want::{Bounds, Form, Want};
+use super::want::{Bounds, Form, HINTS, Want};
 use crate::program::Program;
 
 /// How many local values a constant is followed through.
@@ -45,7 +45,7 @@ impl<'f> Flow<'f> {
         if matches!(expr.kind, ExprKind::Literal(_)) {
             return;
         }
-        *self.room = self.room.saturating_sub(want.size());
+        *self.room = self.room.saturating_sub(want.size() * (1 + want.places.len() / 8));
         let nothing = Want::default();
         let want = if *self.room == 0 { &nothing } else { want };
         match &expr.kind {
@@ -269,5 +269,5 @@ fn address_of(subject: &Subject) -> Option<Rc<str>> {
 }
 
 fn keys_of(map: &Value) -> Vec<Value> {
-    map.as_mapping().into_iter().flat_map(|map| map.keys().iter()).map(Value::string).collect()
+    map.as_mapping().into_iter().flat_map(|map| map.keys().iter()).take(HINTS).map(Value::string).collect()
 }

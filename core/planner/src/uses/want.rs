@@ -9,7 +9,7 @@ use planpad_language::value::{Type, Value};
 /// Levels of a want. Anything deeper is left open.
 const DEPTH: usize = 8;
 /// Entries in each of a want's lists of hints.
-const HINTS: usize = 12;
+pub(super) const HINTS: usize = 12;
 
 /// The kind of value that is wanted. Where uses differ, the later kind wins, as it asks for more.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

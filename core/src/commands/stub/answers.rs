@@ -15,6 +15,10 @@ use crate::analysis::Planned;
 pub fn find(planned: &Planned, module: ModuleId, errors: &[&Diagnostic], finder: &mut Finder, needs: &mut Vec<Need>) {
     let program = &planned.program;
     let node = &program.config.modules[module];
+    // Finding the uses in a large downloaded module takes time, which an error in the user's own text should not cost.
+    let is_in_module = |error: &&Diagnostic| {
+        error.span.is_some_and(|span| program.cx.sources.get(span.file).path.starts_with(&*node.module.folder))
+    };
     for (at, block) in node.module.resources.values().enumerate().filter(|(_, block)| block.address.mode == Mode::Data)
     {
         let id = program.graph.node(module, Kind::Resource, at);
@@ -27,7 +31,7 @@ pub fn find(planned: &Planned, module: ModuleId, errors: &[&Diagnostic], finder:
                 Some((Type::Dynamic, want().of_member("outputs").member_of(Form::Object, "outputs")))
             }
             REMOTE_STATE => None,
-            _ if errors.is_empty() => None,
+            _ if errors.is_empty() || (node.is_remote && !errors.iter().any(is_in_module)) => None,
             _ => invented_answer(planned, id).and_then(|answer| lacking(&answer, want(), written, errors)),
         };
         needs.extend(found.map(|(ty, mut want)| {
@@ -97,7 +101,9 @@ fn falls_short(value: &Value, want: &Want) -> bool {
     if !value.is_known() || value.is_null() {
         return value.is_null();
     }
-    let is_short = value.as_sequence().is_some_and(|list| want.length.least > Some(list.items().len() as i64));
+    // An empty list is often filtered out, or makes no instances, and the error comes a step later.
+    let least = want.length.least.unwrap_or(i64::from(want.form >= Form::Collection));
+    let is_short = value.as_sequence().is_some_and(|list| least > list.items().len() as i64);
     let lacks_member = |(name, want): (&std::rc::Rc<str>, &Want)| match value.get(name) {
         Some(member) => falls_short(member, want),
         None => value.as_mapping().is_some_and(|mapping| mapping.is_map()),

@@ -20,6 +20,7 @@ use planpad_language::limits;
 use planpad_language::source::{Files, Span};
 use planpad_language::value::Value;
 use planpad_planner::uses::Finder;
+use rustc_hash::FxHashSet;
 
 use self::draft::{Draft, Written};
 use self::needs::Need;
@@ -59,7 +60,8 @@ pub fn stub(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
         trial.planned.program.cx.renew_work();
         let (walk, known) = (trial.planned.walk(), found.needs.len());
         found.add(run, &trial)?;
-        let mut errors = trial.diagnostics.clone();
+        let mut errors: Vec<_> =
+            trial.diagnostics.iter().filter(|found| found.is_error()).take(needs::ERRORS).cloned().collect();
         errors.iter_mut().for_each(|error| error.span = error.span.and_then(|span| trial.place_in(run, span)));
         found.needs[known..].iter().for_each(|need| tuning.validate(walk, need));
         let is_last = round == TRIALS || fuel > limits::WORK;
@@ -127,8 +129,9 @@ impl Found {
     fn add(&mut self, run: &Run, trial: &Trial) -> Result<(), Diagnostic> {
         let Trial { planned, diagnostics, files } = trial;
         let known = self.needs.len();
+        let mut names: FxHashSet<String> = self.needs.iter().map(Need::name).collect();
         for mut need in needs::find(planned, diagnostics, files, &mut Finder::new(&planned.program, true)) {
-            if !self.needs.iter().any(|known| known.name() == need.name()) {
+            if names.insert(need.name()) {
                 need.want_mut().into_iter().for_each(|want| want.move_places(&|span| trial.place_in(run, span)));
                 self.needs.push(need);
             }

@@ -14,8 +14,14 @@ use planpad_language::source::{Files, clean_path};
 use planpad_language::value::{Type, Value};
 use planpad_planner::uses::{Finder, Form, Want};
 use planpad_planner::walk::Program;
+use rustc_hash::FxHashSet;
 
 use crate::analysis::Planned;
+
+/// Errors that are held against each module call, data source and file.
+pub const ERRORS: usize = 200;
+/// Pairs of names that one search for near misses compares. What is left over waits for the next `stub`.
+const COMPARISONS: usize = 500_000;
 
 /// Something that a stand-in can supply.
 pub enum Need {
@@ -72,14 +78,16 @@ pub fn find(planned: &Planned, diagnostics: &[Diagnostic], files: &Files, finder
     let program = &*planned.program;
     let errors: Vec<&Diagnostic> = diagnostics.iter().filter(|found| found.is_error()).collect();
     let mut needs = Vec::new();
+    // The rest are found once these are mended.
+    let some_errors = &errors[..errors.len().min(ERRORS)];
     variables(program, finder, &mut needs);
     undeclared(program, finder, &mut needs);
     providers(program, &errors, &mut needs);
     for (id, _) in program.config.modules.entries() {
-        modules(program, id, &errors, finder, &mut needs);
-        super::answers::find(planned, id, &errors, finder, &mut needs);
+        modules(program, id, some_errors, finder, &mut needs);
+        super::answers::find(planned, id, some_errors, finder, &mut needs);
     }
-    missing_files(planned, &errors, files, finder, &mut needs);
+    missing_files(planned, some_errors, files, finder, &mut needs);
     objects(planned, &errors, &mut needs);
     needs
 }
@@ -102,6 +110,7 @@ fn undeclared(program: &Program, finder: &mut Finder, needs: &mut Vec<Need>) {
         return;
     }
     let is_made_up = |span: planpad_language::source::Span| &*sources.get(span.file).path == STAND_INS_FILE;
+    let mut searches = 0..COMPARISONS / (1 + root.name_count());
     for (address, (want, traversal)) in &finder.uses(ModuleId::ROOT).names {
         let Ok(Reference { subject, .. }) = Reference::parse(traversal) else { continue };
         let has_stand_in = match subject {
@@ -109,7 +118,9 @@ fn undeclared(program: &Program, finder: &mut Finder, needs: &mut Vec<Need>) {
             Subject::Local(name) => root.locals.get(name).is_some_and(|own| is_made_up(own.attribute.span)),
             _ => false,
         };
-        if !has_stand_in && (root.declares(&subject) || root.is_near_miss(&subject, &is_made_up)) {
+        if !has_stand_in
+            && (root.declares(&subject) || searches.next().is_none() || root.is_near_miss(&subject, &is_made_up))
+        {
             continue;
         }
         let want = want.clone();
@@ -226,16 +237,18 @@ fn missing_files(planned: &Planned, errors: &[&Diagnostic], files: &Files, finde
 
 fn objects(planned: &Planned, errors: &[&Diagnostic], needs: &mut Vec<Need>) {
     let Some(planner) = &planned.planner else { return };
-    for request in planner.imports.values() {
-        let is_lacking = |error: &&Diagnostic| {
-            error.code == Code::CannotImportNonExistentRemoteObject && error.span == Some(request.header)
-        };
+    let lacking = errors.iter().filter(|error| error.code == Code::CannotImportNonExistentRemoteObject);
+    let blocks: FxHashSet<_> = lacking.filter_map(|error| error.span).collect();
+    let mut room = COMPARISONS;
+    for request in planner.imports.values().filter(|request| blocks.contains(&request.header)) {
         let type_name = request.address.resource.type_name.clone();
         let present = planner.remote.cloud.objects.as_ref().and_then(|all| all.get(&*type_name));
         let ids = || present.into_iter().flat_map(|objects| objects.iter());
+        let Some(left) = room.checked_sub(present.map_or(0, |objects| objects.len())) else { return };
+        room = left;
         // Objects with no attributes were put there for other imports, whose ids are often alike.
         let is_slip = closest(&request.id, ids().filter(|(_, object)| !object.is_empty()).map(|(id, _)| id)).is_some();
-        if errors.iter().any(is_lacking) && !is_slip && !ids().any(|(id, _)| **id == *request.id) {
+        if !is_slip && !ids().any(|(id, _)| **id == *request.id) {
             needs.push(Need::Object { type_name, id: request.id.clone() });
         }
     }

@@ -159,7 +159,7 @@ impl Asker<'_, '_> {
                 Child::Absent => tracer.single(
                     Some(call.header),
                     End::Limit,
-                    format!("`{}` comes from `{}`, which Planpad cannot download", self.text, call.source),
+                    format!("`{}` comes from `{}`, which is not in the workspace", self.text, call.source),
                 ),
                 _ => tracer.chain("", &mut |_| Step::Failure(id)),
             });
