@@ -71,7 +71,7 @@ pub fn schema(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     fields.text("format_version", "1.0");
     if !providers.is_empty() {
         write_object(providers, fields.key("provider_schemas"), |provider, out| {
-            render::write_provider(&*provider, out)
+            render::write_provider(&*provider, state.dialect, out)
         });
     }
     fields.close();

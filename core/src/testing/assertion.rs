@@ -8,7 +8,7 @@ use planpad_language::eval::{self, Name, Phase, Scope, mention, with_cause};
 use planpad_language::functions::Function;
 use planpad_language::syntax::{Ident, Step, Traversal};
 use planpad_language::value::{Marks, Type, Value, convert};
-use planpad_planner::graph::Kind;
+use planpad_planner::graph::{Kind, NodeId};
 use planpad_planner::walk::{FrameId, Walk, with_operands};
 
 use super::Status;
@@ -21,6 +21,8 @@ use super::variables::failed;
 pub struct Results<'w> {
     pub walk: &'w Walk,
     pub variables: &'w Values,
+    /// What the run did not plan, where the dialect keeps assertions from reading that in the state.
+    pub left_out: &'w [NodeId],
     /// The test file's variables and runs, where the dialect lets assertions read them.
     pub file: Option<&'w FileScope>,
 }
@@ -115,7 +117,7 @@ impl Results<'_> {
     fn unplanned(&self, traversal: &Traversal) -> Option<Diagnostic> {
         let (program, reference) = (&self.walk.program, Reference::parse(traversal).ok()?);
         let id = program.graph.target(&program.config, ModuleId::ROOT, &reference)?;
-        let is_missing = program.graph.nodes[id].kind == Kind::Resource && self.walk.get(FrameId::ROOT, id).is_none();
+        let is_missing = program.graph.nodes[id].kind == Kind::Resource && self.left_out.contains(&id);
         (is_missing && program.cx.meets(Switch::TestAssertionsNeedPlannedValues, reference.span)).then(|| {
             Diagnostic::error(reference.span, Code::ReferenceToUninitializedResource)
                 .detail("The run did not get to this resource, because of a `target` or of an expected failure.")

@@ -32,6 +32,7 @@ pub use runner::{Outcome, Runner, Status};
 
 use planpad_language::config::{self, Cache, Config, Inputs, Loaded, Table, files};
 use planpad_language::diagnostic::{Code, Diagnostic};
+use planpad_language::dialect::Switch;
 use planpad_language::eval::Context;
 use planpad_language::provider::Registry;
 use planpad_language::source::{FileKind, Source, Sources};
@@ -182,7 +183,8 @@ fn discover(sources: &Sources, folder: &str, diagnostics: &mut Vec<Diagnostic>) 
     for source in [".", folder].into_iter().flat_map(|folder| files::directly_in(sources, folder)) {
         let extension = FileKind::Test.ending_of(&source.path).filter(|_| files::is_read(sources, &source));
         let is_read = extension.is_some_and(|extension| files::replacement(sources, &source.path, extension).is_none());
-        if is_read && !files::name(&source).starts_with('.') {
+        let is_hidden = files::name(&source).starts_with('.') && !sources.dialect.has(Switch::TestFilesMayBeHidden);
+        if is_read && !is_hidden {
             by_path.insert(source.path.clone(), source.id);
         }
     }

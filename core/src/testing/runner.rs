@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use planpad_language::address::{Address, Mode, ModuleInstance, Reference};
+use planpad_language::cause::Origin;
 use planpad_language::cloud::Remote;
 use planpad_language::config::{Inputs, Loaded, ModuleId, Table};
 use planpad_language::diagnostic::{Code, Diagnostic, has_errors};
@@ -14,7 +15,7 @@ use planpad_language::provider::Registry;
 use planpad_language::state::State;
 use planpad_language::value::{Type, Value};
 use planpad_planner::apply::{self, Applied, Schedule};
-use planpad_planner::graph::Kind;
+use planpad_planner::graph::{Kind, NodeId};
 use planpad_planner::plan::{self, Options, Plan, PlanMode, Planner};
 use planpad_planner::render;
 use planpad_planner::walk::{self, FrameId, Program, Walk};
@@ -206,7 +207,7 @@ impl<'s> Runner<'s> {
         overrides: &mut InForce,
         found: &mut Vec<Diagnostic>,
     ) -> Option<(Status, String)> {
-        let (mut validation, variables) = self.prepare(file, run, overrides, found)?;
+        let (mut validation, mut variables) = self.prepare(file, run, overrides, found)?;
         found.append(&mut validation.diagnostics);
         stop_on_error(found)?;
         let options = options(run, &validation.program, found);
@@ -226,6 +227,10 @@ impl<'s> Runner<'s> {
         if self.scope.is_none() {
             found.extend(marked_variables(&planner.plan));
         }
+        let is_strict = self.cx.dialect.has(Switch::TestAssertionsNeedPlannedValues);
+        let root_nodes = planner.walk.program.graph.nodes_of(ModuleId::ROOT);
+        let left_out: Vec<_> =
+            root_nodes.filter(|&id| is_strict && planner.walk.get(FrameId::ROOT, id).is_none()).collect();
         let (mut walk, state, shown);
         if run.applies {
             found.extend(expected::before_apply(&expected, &planner.walk, planned));
@@ -254,7 +259,11 @@ impl<'s> Runner<'s> {
         errors.all(only_fails).then_some(())?;
 
         fill_from_state(&mut walk, &state);
-        let results = Results { walk: &walk, variables: &variables, file: self.scope.as_ref() };
+        blank_outputs(&mut walk, &left_out);
+        if self.scope.is_some() {
+            variables.extend(refused_variables(&walk));
+        }
+        let results = Results { walk: &walk, variables: &variables, left_out: &left_out, file: self.scope.as_ref() };
         let status = run.asserts.iter().map(|assert| results.judge(assert, found)).fold(least, Status::max);
         if let (Some(outputs), Some(scope)) = (self.scope.is_some().then(|| results.outputs()), &mut self.scope) {
             scope.runs.insert(run.name.clone(), outputs);
@@ -423,7 +432,7 @@ fn fill_from_state(walk: &mut Walk, state: &State) {
     for id in without_value {
         let node = &program.graph.nodes[id];
         let value = match node.kind {
-            Kind::Resource if !program.cx.dialect.has(Switch::TestAssertionsNeedPlannedValues) => {
+            Kind::Resource => {
                 let block = &root.resources[node.index];
                 let stored =
                     state.instances.iter().filter(|(at, _)| at.module.is_root() && at.resource == block.address);
@@ -440,6 +449,25 @@ fn fill_from_state(walk: &mut Walk, state: &State) {
         };
         walk.set(FrameId::ROOT, id, value);
     }
+}
+
+/// Makes the outputs among `nodes` unknown.
+fn blank_outputs(walk: &mut Walk, nodes: &[NodeId]) {
+    let program = walk.program.clone();
+    for &id in nodes.iter().filter(|&&id| program.graph.nodes[id].kind == Kind::Output) {
+        let cause = program.cx.causes.origin(Origin::NotPlanned, None);
+        walk.set(FrameId::ROOT, id, Value::unknown_because(Type::Dynamic, cause));
+    }
+}
+
+/// The values of the variables that failed their validation, which the walk does not keep.
+fn refused_variables(walk: &Walk) -> impl Iterator<Item = (Rc<str>, Value)> {
+    let Program { config, graph, given, .. } = &*walk.program;
+    config.root().variables.iter().enumerate().filter_map(move |(at, (name, variable))| {
+        let kept = walk.get(FrameId::ROOT, graph.node(ModuleId::ROOT, Kind::Variable, at));
+        let given = given.get(name).filter(|_| kept.is_none_or(|value| !value.is_known()))?;
+        Some((name.clone(), variable.constraint.apply(&given.value).ok()?))
+    })
 }
 
 /// A plan holds the values of the variables, and OpenTofu cannot store one that has marks.

@@ -69,8 +69,12 @@ pub fn turns<'f>(file: &'f TestFile, module_of: impl Fn(&RunBlock) -> &'f Module
         let node = members[0];
         if members.len() > 1 || needs[node].contains(&node) {
             let names: Vec<_> = members.iter().take(12).map(|&member| describe(member).0).collect();
-            let code = if members.len() > 1 { Code::Cycle } else { Code::SelfReferenceInTest };
-            return Err(Diagnostic::error(describe(node).1, code.with(&[&names.join(", ")])).detail(
+            let (code, subject) = match &names[..] {
+                [name] if node >= variables.len() => (Code::SelfReferenceInTest, format!("{}.{name}", file.path)),
+                [name] => (Code::SelfReferenceInTest, name.clone()),
+                _ => (Code::Cycle, names.join(", ")),
+            };
+            return Err(Diagnostic::error(describe(node).1, code.with(&[&subject])).detail(
                 "This needs its own result, so the file cannot start. A run can use only the runs before it.",
             ));
         }

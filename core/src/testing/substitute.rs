@@ -10,7 +10,7 @@ use planpad_language::diagnostic::Code;
 use planpad_language::provider::{ApplyRequest, PlanRequest, Planned, Problem, Provider, Reply, Target, World};
 use planpad_language::schema::{Block, Schema, Trust, edit_attributes};
 use planpad_language::source::Files;
-use planpad_language::value::{Type, Value, convert};
+use planpad_language::value::{Type, Value, convert, json};
 
 use super::mock::{Dice, invented};
 
@@ -78,10 +78,17 @@ impl Provider for Substitute {
     }
 
     fn apply(&self, _: Target, world: &mut World, request: ApplyRequest) -> Reply<Value> {
-        match request.planned.is_null() || !request.prior.is_null() {
-            true => Reply::ok(request.planned.clone()),
-            false => self.filled(request.planned, world).into(),
+        if request.planned.is_null() || !request.prior.is_null() {
+            return Reply::ok(request.planned.clone());
         }
+        // Terraform makes up its strings anew for the apply, and then holds them against those of the plan.
+        let mut text = || self.filled(request.config, world).ok().map(|object| json::to_text(&object));
+        if self.is_early && self.schema.trust != Trust::NoSchema && text() != text() {
+            let detail = "With `override_during = plan`, the plan and the apply make up different strings. Give every \
+                          computed string a value, or use `override_during = apply` for runs that apply.";
+            return Reply::failed(Problem::error(Code::ProviderProducedInconsistentFinalPlan, detail));
+        }
+        self.filled(request.planned, world).into()
     }
 
     fn adopt(&self, at: Target, from: &ProviderSource, from_type: &str, object: &Value) -> Reply<Value> {

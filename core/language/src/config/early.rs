@@ -362,7 +362,8 @@ struct EarlyScope<'a> {
 
 impl Scope for EarlyScope<'_> {
     fn phase(&self) -> Phase {
-        Phase::Static
+        // A constant cannot rest on the time or on chance.
+        if self.early.cx.dialect.has(Switch::ConstVariables) { Phase::Validate } else { Phase::Static }
     }
 
     fn resolve<'t>(&self, traversal: &'t Traversal, _: &mut Vec<Diagnostic>) -> (Value, &'t [Step]) {

@@ -189,7 +189,12 @@ impl<'a> Tree<'a> {
         let value = self.early.call_argument(id, argument, span, diagnostics)?;
         let marks = value.deep_marks();
         let text = match marks.is_sensitive() || marks.is_ephemeral() {
-            false => suitable(argument, &value, &Type::String),
+            false => suitable(argument, &value, &Type::String).map_err(|error| {
+                match self.cx.dialect.has(Switch::ConstVariables) && !value.is_null() {
+                    true => Diagnostic::error(span, Code::IncorrectValueType).detail(error.detail.clone()),
+                    false => error,
+                }
+            }),
             true => Err(Diagnostic::error(
                 span,
                 if marks.is_sensitive() { Code::SensitiveValueNotAllowed } else { Code::EphemeralValueNotAllowed },

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use planpad_language::address::{InstanceKey, ModuleInstance, ResourceInstance};
 use planpad_language::order::Order;
+use planpad_language::state::Object;
 use planpad_language::state::fields::Fields;
 use planpad_language::state::{Check, CheckSubject};
 use planpad_language::value::json::{write_array, write_object, write_string, write_value};
@@ -53,6 +54,15 @@ impl<T> ModuleTree<T> {
 /// As a plan holds it, which can be with fewer digits than the configuration gave.
 pub fn number_text(number: &Number) -> String {
     number.narrowed().to_string()
+}
+
+/// Writes the identity that `object` has in the state, if any, with the version of its schema.
+pub fn write_stored_identity(object: Option<&Object>, fields: &mut Fields) {
+    if let Some((object, identity)) = object.and_then(|object| Some((object, object.identity()?))) {
+        let version = object.extra.get("identity_schema_version").and_then(|version| version.as_u64());
+        fields.number("identity_schema_version", version.unwrap_or(0));
+        fields.key("identity").push_str(&identity.to_string());
+    }
 }
 
 /// Writes the fields that say which instance this is: mode, type, name, index and provider.

@@ -1,8 +1,9 @@
 //! A whole plan as `tofu show -json` prints it.
 
 use planpad_language::address::Mode;
-use planpad_language::dialect::{Dialect, Switch};
+use planpad_language::dialect::Switch;
 use planpad_language::order::Order;
+use planpad_language::state::Object;
 use planpad_language::state::fields::Fields;
 use planpad_language::value::json::{write_array, write_object, write_string, write_type};
 use planpad_language::value::{Type, Value};
@@ -20,7 +21,7 @@ pub fn plan_json(plan: &Plan, configuration: Option<&str>) -> String {
         Mode::Ephemeral => plan.dialect.has(Switch::EphemeralChanges),
         _ => true,
     };
-    let named = |change| Named::new(change, plan.dialect);
+    let named = |change| Named::new(change, plan);
     let changes: Vec<Named> = plan.changes.iter().filter(is_listed).map(named).collect();
     let is_drift = |change: &&Change| change.action != Action::NoOp || plan.mode == PlanMode::RefreshOnly;
     let drift: Vec<Named> = plan.drift.iter().filter(is_drift).map(named).collect();
@@ -77,15 +78,26 @@ struct Named<'a> {
     change: &'a Change,
     address: String,
     provider: String,
+    /// The object before the change, if it has an identity that the dialect shows.
+    identified: Option<&'a Object>,
 }
 
-impl Named<'_> {
-    fn new(change: &Change, dialect: Dialect) -> Named<'_> {
+impl<'a> Named<'a> {
+    fn new(change: &'a Change, plan: &'a Plan) -> Named<'a> {
+        let dialect = plan.dialect;
+        let shows_identity = change.deposed.is_none() && dialect.has(Switch::ResourceIdentity);
+        let stored = shows_identity.then(|| plan.prior.instances.get(&change.address)?.current.as_ref()).flatten();
         Named {
             change,
+            identified: stored.filter(|object| object.identity().is_some()),
             address: change.address.to_string(),
             provider: change.provider.source.spelled_in(dialect).to_string(),
         }
+    }
+
+    /// The same, if the change keeps that object.
+    fn kept(&self) -> Option<&'a Object> {
+        self.identified.filter(|_| matches!(self.change.action, Action::NoOp | Action::Update))
     }
 }
 
@@ -108,7 +120,8 @@ fn write_planned_values(plan: &Plan, changes: &[Named], out: &mut String) {
     staying.order_by_key(|named| &named.address);
     let mut tree = ModuleTree::new();
     staying.into_iter().for_each(|named| tree.add(&named.change.address.module, named));
-    tree.write("", fields.key("root_module"), &|Named { change, address, provider }, out| {
+    tree.write("", fields.key("root_module"), &|named: &&Named, out| {
+        let Named { change, address, provider, .. } = named;
         let mut fields = Fields::open(out);
         fields.text("address", address);
         json::write_identity(&change.address, provider, &mut fields);
@@ -118,12 +131,14 @@ fn write_planned_values(plan: &Plan, changes: &[Named], out: &mut String) {
             write_known(&after, fields.key("values"));
         }
         json::write_sensitivity(&after, fields.key("sensitive_values"));
+        json::write_stored_identity(named.kept(), &mut fields);
         fields.close();
     });
     fields.close();
 }
 
-fn write_resource_change(Named { change, address, provider }: &Named, out: &mut String) {
+fn write_resource_change(named: &Named, out: &mut String) {
+    let Named { change, address, provider, identified } = named;
     let mut fields = Fields::open(out);
     fields.text("address", address);
     if let Some(from) = moved_from(change) {
@@ -144,11 +159,22 @@ fn write_resource_change(Named { change, address, provider }: &Named, out: &mut 
         write_array(&change.replace_paths, inner.key("replace_paths"), |path, out| json::write_path(path, out));
     }
     if let Some(identity) = &change.import_identity {
-        write_object([("identity", identity)], inner.key("importing"), write_known);
+        // What the block gives may be only a part of the identity.
+        write_object([("identity", identity)], inner.key("importing"), |given, out| {
+            match identified.and_then(Object::identity) {
+                Some(whole) => out.push_str(&whole.to_string()),
+                None => write_known(given, out),
+            }
+        });
     } else if let Some(id) = &change.importing {
         write_object([("id", &**id)], inner.key("importing"), write_string);
     }
     inner.text_if_any("generated_config", change.generated_config.as_deref().unwrap_or_default());
+    for (key, object) in [("before_identity", *identified), ("after_identity", named.kept())] {
+        if let Some(identity) = object.and_then(Object::identity) {
+            inner.key(key).push_str(&identity.to_string());
+        }
+    }
     inner.close();
 
     fields.text_if_any("action_reason", change.reason.map_or("", reason_name));

@@ -1,6 +1,7 @@
 //! Schemas and signatures, as `providers schema -json` and `metadata functions -json` print them.
 
 use planpad_language::address::Mode;
+use planpad_language::dialect::{Dialect, Switch};
 use planpad_language::functions::{Function, Parameter};
 use planpad_language::order::Order;
 use planpad_language::provider::Provider;
@@ -10,15 +11,22 @@ use planpad_language::value::Type;
 use planpad_language::value::json::{write_array, write_object, write_type};
 
 /// One entry of `provider_schemas`. Planpad keeps no descriptions of attributes, so it has none.
-pub fn write_provider(provider: &dyn Provider, out: &mut String) {
+pub fn write_provider(provider: &dyn Provider, dialect: Dialect, out: &mut String) {
     let mut fields = Fields::open(out);
     write_schema(&provider.config_schema(), fields.key("provider"));
     let sections = [
         ("resource_schemas", Mode::Managed),
         ("data_source_schemas", Mode::Data),
         ("ephemeral_resource_schemas", Mode::Ephemeral),
+        ("list_resource_schemas", Mode::List),
+        ("action_schemas", Mode::Action),
     ];
-    for (key, mode) in sections {
+    let is_shown = |mode| match mode {
+        Mode::Action => dialect.has(Switch::Actions),
+        Mode::List => dialect.has(Switch::QueryFiles),
+        _ => true,
+    };
+    for (key, mode) in sections.into_iter().filter(|&(_, mode)| is_shown(mode)) {
         let mut names = provider.type_names(mode);
         names.order();
         let mut schemas = names.into_iter().filter_map(|name| Some((name, provider.schema(mode, name)?))).peekable();
@@ -30,6 +38,26 @@ pub fn write_provider(provider: &dyn Provider, out: &mut String) {
         let by_name = provider.functions().iter().map(|function| (function.name, function));
         write_object(by_name, fields.key("functions"), write_signature);
     }
+    let mut names = provider.type_names(Mode::Managed);
+    names.retain(|_| dialect.has(Switch::ResourceIdentity));
+    names.order();
+    let mut identities = names.into_iter().filter_map(|name| Some((name, provider.identity_schema(name)?))).peekable();
+    if identities.peek().is_some() {
+        write_object(identities, fields.key("resource_identity_schemas"), |schema, out| write_identity(&schema, out));
+    }
+    fields.close();
+}
+
+fn write_identity(schema: &Schema, out: &mut String) {
+    let mut fields = Fields::open(out);
+    fields.number("version", schema.version);
+    let by_name = schema.block.attributes.iter().map(|attribute| (&attribute.name, attribute));
+    write_object(by_name, fields.key("attributes"), |attribute, out| {
+        let mut fields = Fields::open(out);
+        write_type(&attribute.ty, fields.key("type"));
+        fields.flag(if attribute.required { "required_for_import" } else { "optional_for_import" }, true);
+        fields.close();
+    });
     fields.close();
 }
 

@@ -1,7 +1,7 @@
 //! A state as `tofu show -json` and `tofu output -json` print it.
 
 use planpad_language::address::{Mode, ResourceInstance};
-use planpad_language::dialect::Dialect;
+use planpad_language::dialect::{Dialect, Switch};
 use planpad_language::state::fields::Fields;
 use planpad_language::state::{Check, Instance, Object, Output, State};
 use planpad_language::value::json::indented;
@@ -91,5 +91,6 @@ fn write_stored(Stored { address, instance, deposed, object, dialect }: &Stored,
     fields.texts_if_any("depends_on", &object.dependencies);
     fields.flag_if_set("tainted", object.tainted);
     fields.text_if_any("deposed_key", deposed.unwrap_or_default());
+    json::write_stored_identity(Some(*object).filter(|_| dialect.has(Switch::ResourceIdentity)), &mut fields);
     fields.close();
 }
