@@ -51,7 +51,7 @@ export class Callbacks {
   constructor(binary, types) {
     this.#binary = binary;
     const prefix = [...types][0]?.split("_")[0];
-    for (const func of binary.functions.filter(({ name }) => isOwn(name))) {
+    for (const func of binary.functions.filter(({ name }) => isOwn(name) || name.startsWith("main."))) {
       add(this.#byFile, binary.files(func)[0] ?? "", func);
       if (!/Resources?(Type|Map)?$|\.init(\.\d+)?$|\.Provider$|\.New\.func\d+$|\.Metadata$/.test(func.name)) continue;
       for (const text of new Set(binary.mentions(func).flatMap(({ texts }) => texts ?? []))) {

@@ -88,9 +88,11 @@ fn with_grown_disk(prior: &Value, planned: Value) -> Value {
     planned.with(planned.get("settings").map(|settings| ("settings", settings.map_children(keep))))
 }
 
-fn without_source(config: &Value, _: &Value) -> Option<Problem> {
+/// A rule that exists gets past this check, since its state counts as having the arguments.
+fn without_source(config: &Value, planned: &Value) -> Option<Problem> {
     let is_null = |name: &str| config.get(name).is_some_and(Value::is_null);
-    let is_sourceless = (is_null("direction") || config.text("direction") == "INGRESS")
+    let is_sourceless = planned.optional_text("id").is_none()
+        && (is_null("direction") || config.text("direction") == "INGRESS")
         && ["source_ranges", "source_service_accounts", "source_tags"].into_iter().all(is_null);
     let code = Code::FirewallNeedsSource;
     is_sourceless.then(|| Problem::error(code, "A rule for incoming traffic must say where that comes from."))

@@ -5,8 +5,8 @@ use planpad_language::functions::go::time::parse_duration;
 use planpad_language::value::json::Json;
 use planpad_language::value::{Number, Value};
 
-use super::columns;
-use crate::model::meaning;
+use super::{columns, containers};
+use crate::model::meaning::{self, Meaning};
 use crate::object::is_zero;
 
 // One that gives `None` makes the formula's value unknown, so that it decides nothing.
@@ -69,6 +69,18 @@ planpad_language::functions! {
         written: &str,
     ) -> Option<bool> {
         Ok(parsed(stored).zip(parsed(written)).map(|(stored, written)| only_adds_keys(&stored, &written)))
+    }
+
+    /// The same text for equal definitions.
+    fn containers(
+        /// JSON.
+        text: &str,
+        /// Whether the network mode is `awsvpc`.
+        is_awsvpc: bool,
+    ) -> Option<String> {
+        let mut all = Meaning::Containers.rewrite(&Value::string(text)).as_str().and_then(parsed);
+        all.iter_mut().for_each(|all| containers::drop_defaults(all, is_awsvpc));
+        Ok(all.map(|all| all.to_string()))
     }
 
     /// Whether both mean the same table.

@@ -5,6 +5,7 @@
 //! Invariant: a formula that fails, as one does that names what its version of the provider lacks, decides nothing.
 
 mod columns;
+mod containers;
 mod functions;
 mod scope;
 
