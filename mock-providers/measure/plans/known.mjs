@@ -26,6 +26,9 @@ const SCOPES = `{ ${Object.entries({
   .map(([short, long]) => `${short} = "${long}"`)
   .join(", ")} }`;
 
+/** What a Google policy grants, whatever the order of its bindings and members. */
+const GRANTS = 'toset(flatten([for binding in lookup(jsondecode(X), "bindings", []) : [for member in binding.members : jsonencode([binding.role, lower(member), lookup(binding, "condition", null)])]]))';
+
 const WITHOUT_AUDIT_KEYS = (/** @type {string} */ side) =>
   `{ for key, value in jsondecode(coalesce(${side}, "{}")) : key => value if !can(regex("^(assignedBy|(created|updated)(By|On))$", key)) }`;
 
@@ -40,6 +43,7 @@ const alike = (normal) => `same-if: ${normal.replaceAll("X", "old")} == ${normal
  * @type {[RegExp, string][]}
  */
 export const COMPARISONS = [
+  [/jsonPolicyDiffSuppress$/, alike(`[${GRANTS}, try(toset(jsondecode(X).auditConfigs), [])]`)],
   [/SuppressMissingOptionalConfigurationBlock$/, "stays-if: true"],
   [/EmptyOrUnsetBlockDiffSuppress$/, "same-if: length(old) != length(new) && @blank(old) && @blank(new)"],
   [
@@ -47,7 +51,7 @@ export const COMPARISONS = [
     "any-case",
   ],
   [
-    /(SuppressJsonDiff|SuppressEquivalentJSON(Diffs|Documents)|suppressJsonOrderingDifference|jsonPolicyDiffSuppress)$/,
+    /(SuppressJsonDiff|SuppressEquivalentJSON(Diffs|Documents)|suppressJsonOrderingDifference)$/,
     "any-json",
   ],
   [/SuppressEquivalent(PolicyDiffs|IAMPolicyDocuments)$/, "any-policy"],

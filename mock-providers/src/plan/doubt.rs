@@ -61,8 +61,8 @@ impl<'a> Search<'a> {
             let is_involved = match self.is_create {
                 true => sides.config.is_some_and(|value| is_written(member, value)),
                 false if is_new_zero && sides.planned.is_some_and(is_zero) => false,
-                // What only the provider has made unknown is no change of the user's.
-                false if sides.config.is_none() && sides.planned.is_some_and(|value| !value.is_known()) => false,
+                // What the provider works out, such as `tags_all`, is no change of the user's.
+                false if member.computed && !sides.config.is_some_and(|value| is_written(member, value)) => false,
                 false => differs(self.legacy, sides.prior, sides.planned),
             };
             if is_involved {

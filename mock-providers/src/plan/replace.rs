@@ -192,7 +192,7 @@ impl Search<'_> {
         let [old_text, new_text] = [before, after].map(|value| value.and_then(Value::as_str));
         let is_known = after.is_none_or(Value::is_known);
         let is_list = member.nesting == Some(Nesting::List) && member.is_block;
-        let is_resized = elements(before).len() != elements(after).len();
+        let is_resized = elements(before).len() != elements(after).len() || legacy && !is_known;
         match &member.replace {
             Replace::Always => true,
             Replace::Never => false,
