@@ -1,6 +1,7 @@
 //! Holds every rule against the tables, and takes every type through its life.
 
 use planpad_language::address::{Mode, ProviderSource};
+use planpad_language::diagnostic::Code;
 use planpad_language::provider::{ApplyRequest, PlanRequest, Registry, Target, World};
 use planpad_language::schema::{Block, edit_attributes};
 use planpad_language::value::{Type, Value};
@@ -102,10 +103,14 @@ fn every_type_applies_and_then_plans_no_change() {
             }
             let plan = |world: &World, prior| {
                 let proposed = &schema.block.proposed(prior, config);
-                provider.plan(at, PlanRequest { world, prior, config, proposed }).value
+                provider.plan(at, PlanRequest { world, prior, config, proposed })
             };
-            let Some(first) = plan(&world, null) else {
-                refused.push(type_name.to_owned());
+            let reply = plan(&world, null);
+            let Some(first) = reply.value else {
+                // What the rules refuse is held against recordings of the real providers.
+                let by_rule = [Code::ProviderRefusesThePlan, Code::ProviderMessage];
+                let is_by_rule = reply.problems.iter().all(|problem| by_rule.contains(&problem.headline.code));
+                refused.extend((!is_by_rule).then(|| type_name.to_owned()));
                 continue;
             };
             let request = ApplyRequest { prior: null, config, planned: &first.value };
@@ -113,7 +118,7 @@ fn every_type_applies_and_then_plans_no_change() {
             let is_honest = first.legacy
                 || schema.block.plan_problems(null, config, &first.value).is_empty()
                     && schema.block.result_problems(&first.value, &applied).is_empty();
-            if !is_honest || !is_whole(&applied) || !plan(&world, &applied).unwrap().value.same(&applied) {
+            if !is_honest || !is_whole(&applied) || !plan(&world, &applied).value.unwrap().value.same(&applied) {
                 faults.push(type_name.to_owned());
             }
         }

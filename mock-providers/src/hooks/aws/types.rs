@@ -56,8 +56,11 @@ fn is_unset(config: &Value, name: &str) -> bool {
     config.get(name).is_some_and(|value| value.is_null() || is_empty(value))
 }
 
-/// The name of a FIFO queue or topic ends in `.fifo`, and no other has a dot.
+/// The name of a FIFO queue or topic ends in `.fifo`, and no other has a dot. Only a create checks that.
 fn misnamed(planned: &Value, noun: &str, longest: usize) -> Option<Problem> {
+    if planned.optional_text("id").is_some() {
+        return None;
+    }
     let (name, is_fifo) = (planned.optional_text("name")?, planned.get(&format!("fifo_{noun}"))?.as_bool()?);
     let stem = if is_fifo { name.strip_suffix(".fifo") } else { Some(name) };
     let is_plain = |stem: &str| stem.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));

@@ -87,10 +87,12 @@ fn cloud_settles(table_name: &str) {
 }
 
 /// For some arguments no valid value is known, and the blocks here are only meant to reach the plan and the apply.
+/// So the errors of the plan step are left out too, which `provider_plans` tests.
 fn without_measured_checks(packed: &str) -> String {
     let (table, rest) = packed.split_once("\n\"rules\":").unwrap();
     let rules: String = serde_json::from_str(rest.trim_end().strip_suffix('}').unwrap()).unwrap();
-    let kept: Vec<&str> = rules.lines().filter(|line| !line.starts_with("  entry: ")).collect();
+    let kept: Vec<&str> =
+        rules.lines().filter(|line| !line.starts_with("  entry: ") && !line.contains(" refuse: ")).collect();
     format!("{table}\n\"rules\":{}\n}}\n", json!(kept.join("\n")))
 }
 
