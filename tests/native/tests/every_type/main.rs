@@ -90,10 +90,12 @@ fn cloud_settles(table_name: &str) {
 /// So the errors of the plan step are left out too, which `provider_plans` tests.
 fn without_measured_checks(packed: &str) -> String {
     let (table, rest) = packed.split_once("\n\"rules\":").unwrap();
-    let rules: String = serde_json::from_str(rest.trim_end().strip_suffix('}').unwrap()).unwrap();
+    let (line, later) = rest.split_once('\n').unwrap();
+    let rules: String = serde_json::from_str(line.trim_end_matches(',')).unwrap();
+    let comma = if line.ends_with(',') { "," } else { "" };
     let kept: Vec<&str> =
         rules.lines().filter(|line| !line.starts_with("  entry: ") && !line.contains(" refuse: ")).collect();
-    format!("{table}\n\"rules\":{}\n}}\n", json!(kept.join("\n")))
+    format!("{table}\n\"rules\":{}{comma}\n{later}", json!(kept.join("\n")))
 }
 
 /// What goes wrong in an apply of `files`, and what a plan then still finds.
