@@ -24,6 +24,8 @@ const FIREFOX = {
   debian: ["firefox-esr"],
 };
 
+const WEBKIT_DRIVER = "/usr/bin/WebKitWebDriver";
+
 /** The browser's full path. */
 export async function needChromium() {
   const present = process.env.PLANPAD_CHROMIUM ?? findInstalled(CHROMIUM);
@@ -51,6 +53,19 @@ export async function needChromium() {
 /** The browser's full path, if there is one to be had. */
 export function findFirefox() {
   return process.env.PLANPAD_FIREFOX ?? findInstalled(FIREFOX) ?? installDebianPackage(FIREFOX);
+}
+
+/** The full path of WebKitGTK's WebDriver, if there is one to be had. It needs `xvfb-run` too. */
+export function findWebKitDriver() {
+  const found = () => (fs.existsSync(WEBKIT_DRIVER) && fs.existsSync("/usr/bin/xvfb-run") ? WEBKIT_DRIVER : undefined);
+  if (found()) return found();
+  installDebianPackage({
+    name: "WebKitGTK",
+    commands: [],
+    applications: [],
+    debian: ["webkit2gtk-driver", "xvfb", "xauth"],
+  });
+  return found();
 }
 
 /** @param {Browser} browser */

@@ -1,6 +1,6 @@
 // Builds the package into `wasm/lib`. The tools must be installed already.
 import fs from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { bundle, PKG, readEngine, writeAll } from "./bundle.mjs";
 import { packProviders } from "./providers.mjs";
 import { announce, packaged, ROOT, run } from "./shell.mjs";
@@ -35,6 +35,10 @@ export async function bundlePackage() {
   const exported = [
     `export function createGlue() {\n${glue}\nreturn wasm_bindgen;\n}\n`,
     `export const CATALOG = ${JSON.stringify(providers.catalog)};\n`,
+    // A bundler finds a file, and serves or copies it, only if its address is written out like this.
+    "export const TABLES = {\n",
+    ...providers.files.map(([path]) => `"${basename(path, ".json")}": () => new URL("./${path}", import.meta.url),\n`),
+    "};\n",
   ];
   fs.writeFileSync(join(PKG, "glue.js"), exported.join(""));
 

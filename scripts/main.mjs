@@ -1,7 +1,7 @@
 // The commands behind `npm run`. Each installs what it needs first.
 import fs from "node:fs";
 import { join } from "node:path";
-import { findFirefox, needChromium } from "./browsers.mjs";
+import { findFirefox, findWebKitDriver, needChromium } from "./browsers.mjs";
 import { buildPackage, bundlePage } from "./build.mjs";
 import { checkGenerated, generate } from "./generate.mjs";
 import { announce, Failure, node, packaged, ROOT, run, supervise } from "./shell.mjs";
@@ -35,13 +35,13 @@ const COMMANDS = {
     announce("Conformance tests");
     node(["--test", "tests/conformance/conformance.test.mjs"]);
     await testPage([]);
-    testInstall();
+    await testInstall();
   },
 
   async "test-install"() {
     await needBuildTools();
     await buildPackage();
-    testInstall();
+    await testInstall();
   },
 
   // npm runs this before it packs the package or installs it from Git, and also after it installs a checkout's own
@@ -124,16 +124,18 @@ async function testPage(files) {
   needPackages();
   const PLANPAD_CHROMIUM = await needChromium();
   const PLANPAD_FIREFOX = findFirefox();
+  const PLANPAD_WEBKIT_DRIVER = findWebKitDriver();
   announce("Page tests");
   runTests(files.length ? files : testsIn(".").filter((path) => !path.startsWith(INSTALL_TESTS)), {
     PLANPAD_CHROMIUM,
     PLANPAD_FIREFOX,
+    PLANPAD_WEBKIT_DRIVER,
   });
 }
 
-function testInstall() {
+async function testInstall() {
   announce("Install tests");
-  runTests(testsIn(INSTALL_TESTS));
+  runTests(testsIn(INSTALL_TESTS), { PLANPAD_CHROMIUM: await needChromium() });
 }
 
 /**

@@ -5,9 +5,14 @@ export const compileEngine = once(() => compileFrom(new URL("./engine.wasm", imp
 
 /** Reads the file in Node, and fetches it elsewhere. */
 export async function compileFrom(url: URL): Promise<WebAssembly.Module> {
-  if (url.protocol !== "file:") return compileResponse(await fetchFound(url));
-  const { readFile } = await import(/* webpackIgnore: true */ /* @vite-ignore */ "node:fs/promises");
-  return WebAssembly.compile(new Uint8Array(await readFile(url)));
+  return url.protocol === "file:" ? WebAssembly.compile(await readLocal(url)) : compileResponse(await fetchFound(url));
+}
+
+/** Only in Node. The module's name is computed, so that a bundler for browsers does not look for it. */
+export async function readLocal(url: URL): Promise<Uint8Array<ArrayBuffer>> {
+  const name = ["node", "fs/promises"].join(":");
+  const fs: typeof import("node:fs/promises") = await import(/* webpackIgnore: true */ /* @vite-ignore */ name);
+  return new Uint8Array(await fs.readFile(url));
 }
 
 /** Shares one result among all calls. A failure is not remembered, so a later call tries again. */

@@ -29,3 +29,6 @@ export function createGlue(): {
   initSync(options: { module: WebAssembly.Module }): unknown;
   Workspace: new (catalog: string) => Workspace;
 };
+
+/** Where each table that is not in the catalog lies, by its name. */
+export const TABLES: Record<string, () => URL>;

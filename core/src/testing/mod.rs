@@ -172,6 +172,16 @@ pub fn variables_files(sources: &Sources, folder: &str) -> Vec<Rc<str>> {
     found.map(|source| source.path.clone()).collect()
 }
 
+/// The mistakes that the test files show by themselves. It loads no module, so it is quick enough for each keystroke.
+pub fn mistakes(cx: &Context) -> Vec<Diagnostic> {
+    let mut diagnostics = Vec::new();
+    for source in discover(&cx.sources, DEFAULT_FOLDER, &mut diagnostics) {
+        let file = TestFile::read(cx, &source, &mut diagnostics);
+        file.runs.iter().for_each(|run| run.validate(&mut diagnostics));
+    }
+    diagnostics
+}
+
 fn discover(sources: &Sources, folder: &str, diagnostics: &mut Vec<Diagnostic>) -> Vec<Rc<Source>> {
     if folder != DEFAULT_FOLDER && folder != "." && sources.under(folder).is_empty() {
         diagnostics.push(

@@ -9,7 +9,7 @@ use planpad_language::address::{InstanceKey, Mode, Reference, ResourceInstance, 
 use planpad_language::config::{Module, ModuleId, Repetition, references};
 use planpad_language::source::Sources;
 use planpad_language::syntax::{Access, Expr, ExprKind, Traversal, is_identifier};
-use planpad_language::value::{Type, Value, convert};
+use planpad_language::value::{Type, Value, convert, quote};
 use planpad_planner::plan::Planner;
 use planpad_planner::walk::FrameId;
 
@@ -40,6 +40,9 @@ pub fn rewrite<'c>(trials: &mut Trials<'c, '_>, shift: &Shift, all: &[Shift]) ->
     let Fates { moves, kept, dropped } = Fates::of(planner, &family, all, &keying, &values)?;
 
     let mut rewriter = Rewriter::new(sources, &family, &list, &keying);
+    if let [(_, only)] = &values[..] {
+        rewriter.numbers = keying.keys(only).map(|keys| numbers(shift, &keys));
+    }
     for body in draft::bodies(sources, &module.folder) {
         body.each_expression(&mut |attribute, blocks| rewriter.attribute(attribute, blocks));
     }
@@ -52,6 +55,19 @@ pub fn rewrite<'c>(trials: &mut Trials<'c, '_>, shift: &Shift, all: &[Shift]) ->
         .iter()
         .all(|change| dropped.holds(&change.address) || destroys(change) && !kept.holds(&change.address));
     is_fair.then(|| (family, draft::tidied(sources, &edits)))
+}
+
+/// The text of a map from each key to the index that its item had. A new item gets an index that none has had.
+fn numbers(shift: &Shift, keys: &[Rc<str>]) -> String {
+    let old_of: BTreeMap<_, _> = shift.places.iter().map(|(old, new)| (*new, *old)).collect();
+    let mut unused = shift.places.keys().last().map_or(0, |last| last + 1).max(keys.len());
+    let mut entries = Vec::new();
+    for (index, key) in keys.iter().enumerate() {
+        let number = old_of.get(&index).copied().unwrap_or(unused);
+        unused += usize::from(number == unused);
+        entries.push(format!("{} = {number}", quote(key)));
+    }
+    format!("{{ {} }}", entries.join(", "))
 }
 
 /// What becomes of the stored instances of the blocks that change.

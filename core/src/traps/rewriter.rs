@@ -1,6 +1,6 @@
 //! Edits a module's expressions for blocks that go from `count` to `for_each`.
 //!
-//! Invariant: every reference keeps its value, order included.
+//! Invariant: every reference keeps its value, order included. An address range keeps the one that it had before the shift.
 
 use planpad_language::address::{Reference, Subject};
 use planpad_language::source::{Sources, Span};
@@ -25,6 +25,10 @@ pub struct Rewriter<'a> {
     picks: Vec<(String, &'static str)>,
     /// The expression at hand is inside a block that changes.
     is_inside: bool,
+    /// A map from each key to the number that its address range was computed from, if that is to stay.
+    pub numbers: Option<String>,
+    /// The expression at hand is an argument of a function that computes an address range.
+    is_in_range: bool,
     pub edits: Vec<Edit>,
 }
 
@@ -50,7 +54,19 @@ impl<'a> Rewriter<'a> {
             _ => list.guard(sources, &format!("{{ for item in {items} : item{to_key} => item }}"), "{}"),
         };
         let present = if list.condition.is_some() { format!("({present})") } else { present };
-        Rewriter { sources, family, items, present, to_key, for_each, picks, is_inside: false, edits: Vec::new() }
+        Rewriter {
+            sources,
+            family,
+            items,
+            present,
+            to_key,
+            for_each,
+            picks,
+            is_inside: false,
+            numbers: None,
+            is_in_range: false,
+            edits: Vec::new(),
+        }
     }
 
     /// Adds the edits for one argument. `blocks` are those around it, outermost first.
@@ -90,7 +106,11 @@ impl<'a> Rewriter<'a> {
     fn whole(&mut self, expr: &Expr) -> Option<()> {
         match &expr.kind {
             ExprKind::Reference(_) if self.is_index(expr) => {
-                self.edits.push((expr.span, format!("index({}, {})", self.items, self.picks[0].1)));
+                let text = match self.numbers.as_ref().filter(|_| self.is_in_range) {
+                    Some(numbers) => format!("{numbers}[each.key]"),
+                    None => format!("index({}, {})", self.items, self.picks[0].1),
+                };
+                self.edits.push((expr.span, text));
             }
             ExprKind::Reference(_) => {
                 let reference = self.member(expr)?;
@@ -108,6 +128,11 @@ impl<'a> Rewriter<'a> {
             }
             ExprKind::Call(call) => match (&*call.name.name, &call.arguments[..]) {
                 ("length", [whole]) => _ = self.member(whole).filter(|reference| reference.rest.is_empty())?,
+                ("cidrsubnet" | "cidrhost", arguments) => {
+                    let outer = std::mem::replace(&mut self.is_in_range, true);
+                    arguments.iter().for_each(|argument| self.expression(argument));
+                    self.is_in_range = outer;
+                }
                 ("element", [list, index]) if self.is_index(index) => {
                     let text = self.picked(list).or_else(|| self.own_instance(list))?;
                     self.edits.push((expr.span, text));

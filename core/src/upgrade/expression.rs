@@ -87,7 +87,7 @@ impl Writer<'_> {
             Expr::Call(name, arguments) => self.call(name, arguments),
             Expr::Negate(inner) => return Printed::new(format!("-{}", self.number(inner).within(UNARY)), UNARY),
             Expr::Not(inner) => {
-                let (operand, is_bool) = (self.printed(inner), self.facts.type_of(inner) == Type::Bool);
+                let (operand, is_bool) = (self.truth(inner), self.facts.type_of(inner) == Type::Bool);
                 // The original's spelling is right only for a bool: `!` converts a string, and `==` does not.
                 return match is_bool && operand.level == TERM && !self.is_lenient {
                     true => Printed::new(format!("false == {}", operand.text), level_of("==")),
@@ -96,34 +96,43 @@ impl Writer<'_> {
             }
             Expr::Binary(operator, sides) => return self.binary(operator, sides, true),
             Expr::Conditional(parts) => {
-                let [condition, if_true, if_false] = parts.each_ref().map(|part| self.printed(part));
-                let condition = condition.within(CONDITIONAL + 1);
+                let condition = self.truth(&parts[0]).within(CONDITIONAL + 1);
+                let [if_true, if_false] = [&parts[1], &parts[2]].map(|part| self.printed(part));
                 return Printed::new(format!("{condition} ? {} : {}", if_true.text, if_false.text), CONDITIONAL);
             }
         };
         Printed::new(text, TERM)
     }
 
-    /// In `count`, a bool variable was the number 1 or 0.
     pub(super) fn count(&mut self, expr: &Expr) -> String {
-        self.is_in_count = true;
-        let text = self.number(expr).text;
-        self.is_in_count = false;
-        text
+        self.number(expr).text
     }
 
+    /// Where a number was wanted, a bool variable was 1 or 0.
     fn number(&mut self, expr: &Expr) -> Printed {
         let printed = self.printed(expr);
-        match self.is_in_count && self.facts.type_of(expr) == Type::Bool {
+        match self.facts.type_of(expr) == Type::Bool {
             true => Printed::new(format!("{} ? 1 : 0", printed.within(CONDITIONAL + 1)), CONDITIONAL),
+            false => printed,
+        }
+    }
+
+    /// Where a bool was wanted, a variable of 1 was true and one of 0 was false.
+    fn truth(&mut self, expr: &Expr) -> Printed {
+        let (printed, level) = (self.printed(expr), level_of("!="));
+        match self.facts.type_of(expr) == Type::Number {
+            true => Printed::new(format!("{} != 0", printed.within(level + 1)), level),
             false => printed,
         }
     }
 
     fn binary(&mut self, operator: &str, [left, right]: &[Expr; 2], may_round: bool) -> Printed {
         let level = level_of(operator);
-        let [a, b] =
-            [left, right].map(|side| if level >= level_of("+") { self.number(side) } else { self.printed(side) });
+        let [a, b] = [left, right].map(|side| match operator {
+            "&&" | "||" => self.truth(side),
+            _ if level >= level_of("+") => self.number(side),
+            _ => self.printed(side),
+        });
         if operator == "-" && a.text == "0" {
             return Printed::new(format!("-{}", b.within(UNARY)), UNARY);
         }

@@ -121,7 +121,6 @@ impl Upgrader<'_> {
             age: Age::Timeless,
             changes_meaning: false,
             is_among_modern: false,
-            is_in_count: false,
             at: 0,
             todos: Vec::new(),
         };

@@ -50,7 +50,6 @@ pub struct Writer<'a> {
     pub changes_meaning: bool,
     /// It has arguments in today's syntax, so its arithmetic and its brackets are taken to be today's too.
     pub is_among_modern: bool,
-    pub is_in_count: bool,
     /// Where the value at hand starts.
     pub at: usize,
     /// Notes for the argument at hand.
@@ -254,6 +253,14 @@ impl Writer<'_> {
         // Notes on the whole argument must not land above the first item of the map.
         let outer = std::mem::take(&mut self.todos);
         let mut out = String::new();
+        // Items on one line now need commas between them. A heredoc's own text may hold the line break.
+        let is_run_on = |first: &Item, next: &Item| {
+            !matches!(first.value.kind, Kind::Heredoc(..) | Kind::Modern(_))
+                && !self.text[first.value.end..next.start()].contains([',', '\n'])
+        };
+        if items.windows(2).any(|pair| is_run_on(&pair[0], &pair[1])) {
+            self.date(Age::Obsolete);
+        }
         for item in items {
             self.at = item.start();
             if item.keys.len() > 1 {

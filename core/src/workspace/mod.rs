@@ -167,6 +167,10 @@ impl Workspace {
         let ok = !run.has_errors();
         let can_stub = planned.as_ref().is_some_and(|planned| commands::can_stub(&run, planned));
         run.explain_versions();
+        // They do not stop a plan, but whoever edits a test file wants to see them.
+        if planned.is_some() {
+            run.diagnostics.extend(crate::testing::mistakes(&run.cx));
+        }
         run.diagnostics.retain(|diagnostic| !diagnostic.is_echo);
         let incomplete = view::gaps(&run.cx.sources, &run.diagnostics);
         let (diagnostics, advice) = view::show(&run.cx.sources, run.diagnostics);

@@ -118,7 +118,9 @@ class Script {
     const { files } = turn.before;
     const cloudIsEdited =
       files.has(CLOUD) && !this.turns.some(({ result }) => result?.wrote[CLOUD] === files.get(CLOUD));
-    const pretends = cloudIsEdited || [...files.keys()].some((path) => path.endsWith(".mock.hcl"));
+    const pretends =
+      cloudIsEdited ||
+      [...files.keys()].some((path) => path.endsWith(".mock.hcl") || path.startsWith(".terraform/modules/"));
     const maker = this.#makerOf(turn);
     return (
       !pretends && (this.inCloud ? command === "plan" : RECORDED.has(command)) && (!maker || this.#runsOffline(maker))
