@@ -37,21 +37,23 @@ for (const width of [1280, 390]) {
       const link = (name: string) => ui.page.getByRole("link", { name, exact: true });
       await activate(ui, link("Learn"));
       await activate(ui, link("Start the tour"));
+      await focused(ui.page.getByRole("heading", { name: "What Terraform does" }));
+      await activate(ui, link("Next lesson"), "Shift+Tab");
       await focused(ui.page.getByRole("heading", { name: "Blocks and values" }));
       await activate(ui, ui.page.getByText("Hint", { exact: true }));
-      await shows(ui.page.getByRole("complementary"), "multiplies");
+      await shows(ui.page.getByRole("complementary"), "60 minutes");
       if (width < 760) await activate(ui, ui.button("Go to the code"));
       else await reach(ui, ui.editor);
       await focused(ui.editor);
       await press(ui, "ControlOrMeta+End", "ArrowUp", "ArrowUp", "End", "Backspace");
       await ui.page.keyboard.type("var.hours * 60");
-      await activate(ui, link("Next: Types"), "Shift+Tab");
-      await focused(ui.page.getByRole("heading", { name: "Types" }));
+      await activate(ui, link("Next: True or false"), "Shift+Tab");
+      await focused(ui.page.getByRole("heading", { name: "True or false" }));
 
       await activate(ui, ui.page.getByText("Solution", { exact: true }));
       await activate(ui, ui.button("Use this solution"));
-      await activate(ui, link("Next: Lists and maps"), "Shift+Tab");
-      await focused(ui.page.getByRole("heading", { name: "Lists and maps" }));
+      await activate(ui, link("Next: Types"), "Shift+Tab");
+      await focused(ui.page.getByRole("heading", { name: "Types" }));
     },
     { viewport: { width, height: 800 } },
   );

@@ -100,12 +100,22 @@ pageTest("broken text keeps the rest of the plan, and what waits for it is no ch
   assert.doesNotMatch(await ui.plan.innerText(), /destroy/);
 });
 
-pageTest("no region moves when an error comes", async (ui) => {
-  const regions = () => Promise.all([ui.plan, ui.problems, ui.button("Diff")].map((part) => part.boundingBox()));
-  const before = await regions();
+pageTest("nothing above Problems moves when an error comes", async (ui) => {
+  const corners = async () => {
+    const boxes = await Promise.all([ui.plan, ui.editor, ui.button("Diff")].map((part) => part.boundingBox()));
+    return boxes.map(({ x, y }) => [x, y]);
+  };
+  const before = await corners();
   await ui.write('variable "v" {}\nresource "terraform_data" {');
   await shows(ui.problems, "error");
-  assert.deepEqual(await regions(), before);
+  assert.deepEqual(await corners(), before);
+});
+
+pageTest("a mistake in a test file is underlined while typing, and the plan goes on", async (ui) => {
+  await ui.create("main.tftest.hcl", 'run "a" {\n  comand = plan\n}');
+  await shows(ui.problems, "Unsupported argument", "main.tftest.hcl:2");
+  await shows(ui.editor.locator(".cm-lintRange-error"), "comand");
+  await shows(ui.plan, "3 to add");
 });
 
 pageTest("a plan of 2,000 entries renders only those in view, down to the last", async (ui) => {

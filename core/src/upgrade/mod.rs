@@ -46,6 +46,8 @@ pub struct Upgraded {
     pub text: Result<String, Vec<Diagnostic>>,
     /// The line that shows best that the file is Terraform 0.11, if any does.
     pub evidence: Option<Span>,
+    /// Today's parser refuses the old text, so even a new line break may be what mends it.
+    is_refused: bool,
 }
 
 /// Why a file cannot be upgraded, at a place in its text.
@@ -94,6 +96,7 @@ impl Upgrader<'_> {
             Upgraded {
                 source: file.source.clone(),
                 evidence,
+                is_refused: !file.errors.is_empty(),
                 text: pieces.map(|pieces| self.joined(file, pieces, is_old)),
             }
         };
@@ -194,10 +197,14 @@ impl Upgrader<'_> {
 }
 
 impl Upgraded {
-    /// The new text, unless it differs from the old in white space alone.
+    /// The new text, unless it differs from a sound old one in white space alone.
     pub fn rewritten(&self) -> Option<&str> {
         let old = String::from_utf8_lossy(&self.source.bytes);
-        self.text.as_deref().ok().filter(|text| !text.split_whitespace().eq(old.split_whitespace()))
+        let differs = |text: &&str| match self.is_refused {
+            true => **text != *old,
+            false => !text.split_whitespace().eq(old.split_whitespace()),
+        };
+        self.text.as_deref().ok().filter(differs)
     }
 }
 

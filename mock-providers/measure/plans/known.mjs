@@ -27,7 +27,8 @@ const SCOPES = `{ ${Object.entries({
   .join(", ")} }`;
 
 /** What a Google policy grants, whatever the order of its bindings and members. */
-const GRANTS = 'toset(flatten([for binding in lookup(jsondecode(X), "bindings", []) : [for member in binding.members : jsonencode([binding.role, lower(member), lookup(binding, "condition", null)])]]))';
+const GRANTS =
+  'toset(flatten([for binding in lookup(jsondecode(X), "bindings", []) : [for member in binding.members : jsonencode([binding.role, lower(member), lookup(binding, "condition", null)])]]))';
 
 const WITHOUT_AUDIT_KEYS = (/** @type {string} */ side) =>
   `{ for key, value in jsondecode(coalesce(${side}, "{}")) : key => value if !can(regex("^(assignedBy|(created|updated)(By|On))$", key)) }`;
@@ -50,10 +51,7 @@ export const COMPARISONS = [
     /(CaseDifference|\.CaseDiffSuppress|StringCaseInsensitive|strings\.EqualFold|\.iamMemberCaseDiffSuppress)$/,
     "any-case",
   ],
-  [
-    /(SuppressJsonDiff|SuppressEquivalentJSON(Diffs|Documents)|suppressJsonOrderingDifference)$/,
-    "any-json",
-  ],
+  [/(SuppressJsonDiff|SuppressEquivalentJSON(Diffs|Documents)|suppressJsonOrderingDifference)$/, "any-json"],
   [/SuppressEquivalent(PolicyDiffs|IAMPolicyDocuments)$/, "any-policy"],
   [/SuppressEquivalentJSONOrYAMLDiffs$/, alike("try(jsondecode(X), X)")],
   [/(location|edgezones)\.DiffSuppressFunc$/, alike('lower(replace(X, " ", ""))')],

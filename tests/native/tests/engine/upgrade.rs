@@ -72,6 +72,13 @@ fn blocks_and_arguments_are_fixed_by_schema_by_the_command_and_by_the_offer() {
 }
 
 #[test]
+fn the_offer_mends_an_object_without_commas() {
+    let old = Folder::main("output \"o\" {\n  value = { team = \"web\" size = 2 }\n}\n");
+    let plan = clean_plan(&with_offer_taken(&old));
+    assert_eq!(plan["output_changes"]["o"]["after"], json!({ "team": "web", "size": 2 }));
+}
+
+#[test]
 fn the_offer_upgrades_a_snippet_pasted_into_modern_code_and_leaves_that_as_it_is() {
     let modern = r#"locals {
   half   =   "${local.n / 2}$$"
