@@ -64,7 +64,13 @@ export async function bundlePage(outdir, forRelease, salt = "") {
       .replace(/<meta [^>]*"POLICY"[^>]*>/, (tag) => (forRelease ? tag.replace("POLICY", contentPolicy) : ""))
       .replace("</head>", `${preloads(code.outputs, entry)}</head>`)
       .replaceAll("v/RELEASE/", `v/${release}/`);
-  const define = { RELEASE: `"${release}"`, RELEASE_FILES: JSON.stringify(files.map(([path]) => path)) };
+  const [paths, forLessons] = [files.map(([path]) => path), tablesOfLessons()];
+  const optional = paths.filter((path) => path.startsWith("tables/") && !forLessons.has(path));
+  const define = {
+    RELEASE: `"${release}"`,
+    RELEASE_FILES: JSON.stringify(paths.filter((path) => !optional.includes(path))),
+    OPTIONAL_FILES: JSON.stringify(optional),
+  };
   const entryPoints = { embed: "web/embed/loader.ts", sw: "web/offline/service-worker.ts" };
   const scripts = await bundle({ entryPoints, format: "iife", minify: forRelease, define });
 
@@ -76,6 +82,13 @@ export async function bundlePage(outdir, forRelease, salt = "") {
     ["embed.html", page(frame, "embed-frame.js")],
     ["index.html", page(index, "main.js")],
   ]);
+}
+
+/** The newest table of each provider that the tour has a resource of. No lesson pins a version. */
+function tablesOfLessons() {
+  const folder = join(ROOT, "web", "learn", "lessons");
+  const texts = fs.readdirSync(folder).map((name) => fs.readFileSync(join(folder, name), "utf8"));
+  return new Set([...texts.join("\n").matchAll(/(?:resource|data) "([a-z]+)_/g)].map(([, name]) => `tables/${name}.json`));
 }
 
 /**

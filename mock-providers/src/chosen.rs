@@ -3,7 +3,7 @@
 //! Invariant: the first choice for a provider stands, so all parts of a run see the same schemas.
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use planpad_language::address::{Mode, ProviderSource};
@@ -12,7 +12,7 @@ use planpad_language::provider::{Leniency, Misfit, Offer, Provider, Registry};
 
 use crate::Mocks;
 
-/// See the module's description.
+/// It gives each provider in the release that was chosen for it.
 pub struct Chosen {
     mocks: Rc<Mocks>,
     picks: RefCell<BTreeMap<ProviderSource, Pick>>,
@@ -77,7 +77,7 @@ impl Registry for Chosen {
 
     fn widen(&self, source: &ProviderSource, misfits: Vec<Misfit>) {
         if let Some(pick) = self.picks.borrow_mut().get_mut(source) {
-            let all: std::collections::BTreeSet<Misfit> = pick.misfits.iter().cloned().chain(misfits).collect();
+            let all: BTreeSet<Misfit> = pick.misfits.iter().cloned().chain(misfits).collect();
             pick.misfits = all.into_iter().collect();
         }
     }

@@ -1,6 +1,7 @@
 // Runs the engine off the page's thread. It holds nothing that the page cannot send again.
 import { openSession, type Session } from "../../wasm/js/session.js";
 import type { Content } from "../../wasm/js/types.js";
+import { announceTables } from "../offline/tables.js";
 import { serve } from "../task-worker.js";
 import type { Calls, Message } from "./protocol.js";
 
@@ -8,6 +9,7 @@ const files = new Map<string, Content>();
 let calls: Calls | undefined;
 
 serve(answer);
+announceTables();
 
 async function answer(message: Message): Promise<unknown> {
   if ("module" in message) {

@@ -1,7 +1,8 @@
 // Keeps each release whole in a cache of its own, for use offline and for tabs that outlive the release.
 //
-// Invariants: a cache that has the page has all the rest. No cache goes while a tab may still load from it: a new
-// worker never skips waiting, so it takes over only once every tab of the old one has closed.
+// Invariants: a cache that has the page has all the rest, but for the tables of providers that were never used. No cache
+// goes while a tab may still load from it: a new worker never skips waiting, so it takes over only once every tab of the
+// old one has closed.
 
 interface Lasting extends Event {
   waitUntil(work: Promise<unknown>): void;
@@ -33,13 +34,13 @@ self.onfetch = (event) => {
   const { request } = event;
   if (request.method !== "GET" || !request.url.startsWith(scope)) return;
   const path = request.url.slice(scope.length).replace(/[?#].*/s, "") || PAGE;
-  if (path.startsWith("v/")) event.respondWith(caches.match(scope + path).then((kept) => kept ?? fetch(request)));
+  if (path.startsWith("v/")) event.respondWith(caches.match(scope + path).then((kept) => kept ?? fetchAndKeep(request, path)));
   else if (LASTING.includes(path)) event.respondWith(newest(request, path));
 };
 
 async function keepRelease(): Promise<void> {
   const cache = await caches.open(PREFIX + RELEASE);
-  await cache.addAll(RELEASE_FILES.map((path) => `v/${RELEASE}/${path}`));
+  await cache.addAll([...RELEASE_FILES, ...(await usedBefore())].map((path) => `v/${RELEASE}/${path}`));
   for (const path of LASTING) {
     const response = await fetch(path, { cache: "no-cache" });
     const isOurs = response.ok && (path.endsWith(".svg") || (await response.clone().text()).includes(RELEASE));
@@ -47,6 +48,25 @@ async function keepRelease(): Promise<void> {
     // A copy, because a host may have redirected the request, and a navigation refuses such a response.
     await cache.put(path, new Response(response.body, response));
   }
+}
+
+/** A table goes into the cache of its own release, which may be a newer one than this worker's. */
+async function fetchAndKeep(request: Request, path: string): Promise<Response> {
+  const response = await fetch(request);
+  const [, release] = /^v\/(\w+)\/tables\//.exec(path) ?? [];
+  // Some hosts answer for a missing file with a page, and with success.
+  if (!release || !response.ok || response.headers.get("content-type")?.includes("html")) return response;
+  const cache = await caches.open(PREFIX + release);
+  // A full disk costs only the offline copy.
+  await cache.put(scope + path, response.clone()).catch(() => undefined);
+  return response;
+}
+
+/** The optional files that an earlier release has stored, so that an update leaves saved work usable offline. */
+async function usedBefore(): Promise<string[]> {
+  const stored: string[] = [];
+  for (const name of await releases()) stored.push(...(await (await caches.open(name)).keys()).map(({ url }) => url));
+  return OPTIONAL_FILES.filter((path) => stored.some((url) => url.endsWith(`/${path}`)));
 }
 
 async function dropOtherReleases(): Promise<void> {

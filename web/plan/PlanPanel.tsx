@@ -20,6 +20,7 @@ import { type PlanView, type StagesChoice, useListView } from "./view.js";
 
 const StagesView = onDemand(async () => (await import("../explain/StagesView.js")).StagesView);
 const Needs = onDemand(async () => (await import("../open/Needs.js")).Needs);
+const Versions = onDemand(async () => (await import("./Versions.js")).Versions);
 const WhatToBring = onDemand(async () => (await import("../real-plan/WhatToBring.js")).WhatToBring);
 
 const SLOW_MS = 100;
@@ -70,6 +71,7 @@ export function PlanPanel({ visible }: PanelProps) {
         <Printed key={view.value} planned={planned} query={view.value === "Text" ? "planText" : "planJson"} />
       )}
       {(hasNeeds(planned) || runner.transfer.value) && <Needs planned={planned} />}
+      {planned.providers.length > 0 && <Versions planned={planned} />}
       {planned.inputs.length > 0 && <Inputs inputs={planned.inputs} />}
     </>
   );

@@ -4,6 +4,7 @@ mod cloud_edit;
 mod diagnostics;
 mod entries;
 mod graph;
+mod providers;
 mod real_plan;
 mod world;
 
@@ -17,6 +18,7 @@ use planpad_language::source::Range;
 use planpad_planner::plan::Change;
 use planpad_planner::render::Totals;
 use planpad_planner::walk::Program;
+pub use providers::{ProviderInUse, providers};
 pub use real_plan::{RealPlanReading, read_real_plan};
 use serde::Serialize;
 pub use world::{ApplyStep, World, steps, world};
@@ -39,6 +41,7 @@ pub struct Analysis {
     /// The address of each `resource` block, with no instance keys.
     pub resources: Vec<String>,
     pub inputs: Vec<Input>,
+    pub providers: Vec<ProviderInUse>,
     /// The file that the state was read from, which need not exist. Null if the request was refused before that.
     pub state_path: Option<String>,
     /// The remote modules that `init` would download next.

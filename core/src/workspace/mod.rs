@@ -185,6 +185,7 @@ impl Workspace {
             totals: planner.map(|planner| render::totals(&planner.plan)).unwrap_or_default(),
             resources: planned.as_ref().map(|planned| view::resources(&planned.program)).unwrap_or_default(),
             inputs: planned.as_ref().map(|planned| view::inputs(&planned.program)).unwrap_or_default(),
+            providers: planned.as_ref().map(|planned| view::providers(&planned.program)).unwrap_or_default(),
             state_path: planned.as_ref().map(|planned| request.files.root.outward(&planned.state_path)),
             can_stub,
             stand_ins: planned.as_ref().map(|planned| view::stand_ins(&planned.program)).unwrap_or_default(),

@@ -33,6 +33,20 @@ export const AZURERM = {
   azurerm_eventhub_authorization_rule: LISTENS,
   azurerm_eventhub_namespace: TLS,
   azurerm_eventhub_namespace_authorization_rule: LISTENS,
+  azurerm_frontdoor: {
+    set: {
+      "routing_rule.name": "rule",
+      "routing_rule.frontend_endpoints": ["front"],
+      "frontend_endpoint.name": "front",
+      "backend_pool.name": "pool",
+      "backend_pool.load_balancing_name": "balance",
+      "backend_pool.health_probe_name": "probe",
+      "backend_pool_load_balancing.name": "balance",
+      "backend_pool_health_probe.name": "probe",
+      "routing_rule.forwarding_configuration.backend_pool_name": "pool",
+    },
+    omit: ["routing_rule.redirect_configuration"],
+  },
   azurerm_iothub_shared_access_policy: { set: { registry_read: true } },
   azurerm_kubernetes_cluster_node_pool: {
     together: [["upgrade_settings", "upgrade_settings.max_surge"]],
@@ -41,9 +55,32 @@ export const AZURERM = {
   },
   azurerm_machine_learning_datastore_blobstorage: { set: { account_key: "new" } },
   azurerm_managed_redis: { blocks: ["default_database"] },
+  azurerm_mongo_cluster: {
+    set: {
+      administrator_username: "new",
+      administrator_password: "New-password-1",
+      compute_tier: "M30",
+      high_availability_mode: "Disabled",
+      shard_count: 2,
+      storage_size_in_gb: 64,
+      version: "7.0",
+    },
+  },
   azurerm_monitor_activity_log_alert: { set: { location: "global" } },
   azurerm_monitor_alert_prometheus_rule_group: { set: { "rule.alert": "new" } },
   azurerm_mssql_database: { fill: { transparent_data_encryption_enabled: true } },
+  azurerm_mssql_elasticpool: {
+    set: {
+      "sku.name": "GP_Gen5",
+      "sku.tier": "GeneralPurpose",
+      "sku.family": "Gen5",
+      "sku.capacity": 4,
+      "per_database_settings.min_capacity": 0,
+      "per_database_settings.max_capacity": 2,
+      max_size_gb: 10,
+    },
+    omit: ["max_size_bytes"],
+  },
   azurerm_network_manager_ipam_pool_static_cidr: {
     set: { address_prefixes: ["10.0.0.0/24"] },
     omit: ["number_of_ip_addresses_to_allocate"],
@@ -62,6 +99,7 @@ export const AZURERM = {
   azurerm_servicebus_namespace_authorization_rule: LISTENS,
   azurerm_servicebus_queue_authorization_rule: LISTENS,
   azurerm_servicebus_topic_authorization_rule: LISTENS,
+  azurerm_voice_services_communications_gateway: { set: { e911_type: "Standard" }, omit: ["service_location.esrp_addresses"] },
   azurerm_windows_web_app: WEB_APP,
   azurerm_windows_web_app_slot: WEB_APP,
 };

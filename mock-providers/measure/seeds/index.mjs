@@ -5,6 +5,7 @@ import { AZURERM } from "./azurerm.mjs";
 import { GOOGLE } from "./google.mjs";
 import { HELM } from "./helm.mjs";
 import { KUBERNETES } from "./kubernetes.mjs";
+import { VAULT } from "./vault.mjs";
 
 /**
  * @typedef {object} Seed Keys and entries are paths.
@@ -18,7 +19,7 @@ import { KUBERNETES } from "./kubernetes.mjs";
  */
 
 /** @type {Record<string, Seed>} */
-export const SEEDS = { ...AWS, ...AZURERM, ...GOOGLE, ...HELM, ...KUBERNETES };
+export const SEEDS = { ...AWS, ...AZURERM, ...GOOGLE, ...HELM, ...KUBERNETES, ...VAULT };
 
 /**
  * A seed is written for the newest release. This is the part of it that an older schema has members for.

@@ -5,19 +5,23 @@
 
 mod archive;
 pub mod aws;
+mod azapi;
 mod azurerm;
 mod azurerm_functions;
 mod cloudinit;
+mod evaluate;
 mod external;
 mod google;
 mod helm;
 mod http;
+mod kubectl;
 mod kubernetes;
 mod kubernetes_functions;
 mod local;
 mod null;
 mod points;
 mod random;
+mod template;
 mod terraform;
 mod time;
 mod tls;
@@ -40,6 +44,8 @@ pub fn named(name: &str) -> Option<Hook> {
         ("aws", name) => Hook::Cloud(aws::hooks(name)?),
         ("azurerm", "") => Hook::Cloud(azurerm::HOOKS),
         ("google", name) => Hook::Cloud(google::hooks(name)?),
+        ("azapi", "") => Hook::Cloud(azapi::HOOKS),
+        ("kubectl", name) => kubectl::hook(name)?,
         ("helm", "") => Hook::Cloud(helm::HOOKS),
         ("kubernetes", "") => Hook::Cloud(kubernetes::HOOKS),
         ("archive", "") => Hook::Local(archive::hooks()),
@@ -49,6 +55,7 @@ pub fn named(name: &str) -> Option<Hook> {
         ("local", name) => Hook::Local(local::hooks(name)?),
         ("null", name) => Hook::Local(null::hooks(name)?),
         ("random", name) => Hook::Local(random::hooks(name)?),
+        ("template", name) => Hook::Local(template::hooks(name)?),
         ("terraform", name) => Hook::Local(terraform::hooks(name)?),
         ("time", name) => Hook::Local(time::hooks(name)?),
         ("tls", name) => Hook::Local(tls::hooks(name)?),

@@ -18,6 +18,7 @@ export type Analysis = {
   /** The address of each `resource` block, with no instance keys. */
   resources: Array<string>;
   inputs: Array<Input>;
+  providers: Array<ProviderInUse>;
   /** The file that the state was read from, which need not exist. Null if the request was refused before that. */
   statePath: string | null;
   /** The remote modules that `init` would download next. */
@@ -964,6 +965,25 @@ export type Totals = {
    * Runs of Terraform's actions.
    */
   invoke: number;
+};
+
+/** A provider that the configuration uses. */
+export type ProviderInUse = {
+  /** Such as `aws`. */
+  name: string;
+  /** The version that the plan follows. */
+  version: string;
+  /** The constraint or the line of the lock file that selects it. Null if it is simply the newest. */
+  selectedAt: Range | null;
+  /** One for each major version that Planpad has, newest first. */
+  versions: Array<ProviderVersion>;
+};
+
+/** A version that could be used. */
+export type ProviderVersion = {
+  version: string;
+  /** Null for the one in use, and for one that a remote module rules out or that no edit can select. */
+  switch: Fix | null;
 };
 
 /** How far a mock's plans for a resource type can be trusted. */

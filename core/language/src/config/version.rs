@@ -15,6 +15,8 @@ pub struct Requirement {
     pub text: Rc<str>,
     /// The whole argument that holds it.
     pub span: Span,
+    /// Where the text is written, with its quotes.
+    pub value: Span,
     clauses: Vec<Clause>,
 }
 
@@ -37,7 +39,7 @@ impl Requirement {
     /// `value` is where the text is written, within `argument`.
     pub(super) fn parse(text: &Rc<str>, argument: Span, value: Span) -> Result<Requirement, Diagnostic> {
         let clauses = text.split(',').map(|part| clause(part).ok_or_else(|| malformed(part.trim(), value)));
-        Ok(Requirement { text: text.clone(), span: argument, clauses: clauses.collect::<Result<_, _>>()? })
+        Ok(Requirement { text: text.clone(), span: argument, value, clauses: clauses.collect::<Result<_, _>>()? })
     }
 
     /// A version that cannot be read meets nothing.

@@ -78,11 +78,20 @@ impl Walk {
     /// Without a schema, an attribute that is not written is unknown, not missing.
     pub fn exposed(&self, id: NodeId, value: Value) -> Value {
         let (graph, config) = (&self.program.graph, &self.program.config);
-        if graph.binding(id).schema.trust != Trust::NoSchema {
-            return value;
+        let (schema, block) = (&graph.binding(id).schema, graph.block(config, id));
+        let cause = || self.program.cx.causes.origin(Origin::NoSchema(block.address.type_name.clone()), block.header);
+        match schema.trust {
+            Trust::NoSchema => value.opened(cause()),
+            // A result of any type, such as an API's whole response, has no shape to invent.
+            _ if schema.trust == Trust::Documented || config.takes_as_written(&block.source) => {
+                planpad_language::schema::edit_attributes(&value, |name, member| {
+                    let attribute = schema.block.attribute(name).filter(|attribute| attribute.computed)?;
+                    let is_shapeless = member.is_null() && attribute.ty == Type::Dynamic && !attribute.optional;
+                    is_shapeless.then(|| Value::unknown_because(Type::Dynamic, cause()).marked(member.marks()))
+                })
+            }
+            _ => value,
         }
-        let block = graph.block(config, id);
-        value.opened(self.program.cx.causes.origin(Origin::NoSchema(block.address.type_name.clone()), block.header))
     }
 
     /// Marks the parts of `value` that `schema` calls sensitive. The block `id`, if there is one, is their cause.

@@ -1,10 +1,13 @@
 //! A provider that only its folder knows of, in a namespace of its own and with two versions.
 #![expect(clippy::unwrap_used, reason = "a test stops at what it does not expect")]
 
-use planpad_language::dialect::Dialect;
+
+mod versions;
+
 use std::path::Path;
 
 use planpad_core::address::{Mode, ProviderSource};
+use planpad_core::dialect::Dialect;
 use planpad_core::provider::Registry;
 use planpad_core::source::Files;
 use planpad_core::workspace::{Request, Response};
