@@ -32,13 +32,13 @@ async function visitOnce(page: Page, url: string): Promise<void> {
 
 /** Needs the graph's chunk, its worker and a cloud's table, none of which a first plan loads. */
 async function useWhatLoadsLater(page: Page): Promise<void> {
-  await retype(page, 'resource "google_compute_network" "a" { name = "a" }');
+  await retype(page, 'resource "aws_vpc" "a" {}');
   await page.getByRole("tab", { name: "Plan" }).click();
-  await plans(page, "gateway_ipv4");
+  await plans(page, "main_route_table_id");
   await page.getByRole("tab", { name: "Graph" }).click();
   await page
     .getByRole("tabpanel", { name: "Graph" })
-    .getByRole("button", { name: /google_compute_network/ })
+    .getByRole("button", { name: /aws_vpc/ })
     .waitFor();
 }
 
@@ -67,7 +67,7 @@ hostTest(
     await useWhatLoadsLater(page);
     const paths = fs
       .readdirSync(join(DIST, "v"), { recursive: true, encoding: "utf8" })
-      .filter((path) => /\.\w+$/.test(path));
+      .filter((path) => /\.\w+$/.test(path) && !path.includes("tables"));
     const statuses = await page.evaluate(
       (all) => Promise.all(all.map(async (path) => (await fetch(`v/${path}`)).status)),
       paths,
@@ -77,6 +77,39 @@ hostTest(
       `${site.url}index.html?from=chat${encodeLink(scenarioOfFiles({ "main.tf": 'output "o" { value = 42 }' }))}`,
     );
     await plans(page, "o = 42");
+  },
+  WITH_WORKERS,
+);
+
+hostTest(
+  "only the tables that were used and those of the lessons are fetched, and they stay usable offline through an update",
+  async ({ page, site, t }) => {
+    const main = `terraform {\n  required_providers {\n    helm = { version = "~> 2.0" }\n  }\n}
+      resource "helm_release" "a" {\n  name = "a"\n  chart = "a/b"\n}`;
+    const stored = async (release: string) => {
+      for (;;) {
+        const kept = (name: string) => page.evaluate((url) => caches.match(url).then(Boolean), `v/${release}/tables/${name}`);
+        if ((await kept("helm-2.json")) && (await kept("helm.json"))) return;
+        await sleep(100);
+      }
+    };
+    // This table is fetched before there is a service worker, and the next one through it.
+    await visitOnce(page, site.url + encodeLink(scenarioOfFiles({ "main.tf": main })));
+    await page.getByRole("combobox", { name: "Version of helm" }).selectOption("3.1.2");
+    await plans(page, "take_ownership");
+    assert.match(await page.getByRole("textbox", { name: "Editor" }).innerText(), /"~> 3.0"/);
+    await stored(OLD);
+    const tables = site.asked.filter((path) => path.includes("/tables/")).map((path) => path.split("/").at(-1));
+    assert.deepEqual(new Set(tables), new Set(["aws.json", "helm.json", "helm-2.json"]));
+
+    site.isDown = true;
+    await page.reload();
+    await page.getByRole("combobox", { name: "Version of helm" }).waitFor();
+
+    site.isDown = false;
+    site.folder = await nextRelease(t);
+    await page.evaluate(async () => void (await (await navigator.serviceWorker.ready).update()));
+    await stored(releaseIn(site.folder));
   },
   WITH_WORKERS,
 );

@@ -43,6 +43,18 @@ pub struct State {
     pub dropped: Rc<BTreeMap<Rc<str>, attributes::Dropped>>,
     /// The types with objects of an earlier schema that could not be upgraded.
     pub not_upgraded: Rc<[Rc<str>]>,
+    /// The objects that reading the file rewrote for the current schema. Their copies in the cloud must follow.
+    pub rewritten: Rc<[Rewritten]>,
+}
+
+/// What converting one stored object changed.
+#[derive(Clone, Debug)]
+pub struct Rewritten {
+    pub type_name: Rc<str>,
+    /// The `id` that it was stored with.
+    pub id: String,
+    /// The new value of each top-level attribute that changed.
+    pub changes: Extra,
 }
 
 /// The stored value of an output of the root module.

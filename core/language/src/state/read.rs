@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::attributes::{self, Dropped};
 use super::place::{self, INVALID, Place, UNSUPPORTED};
-use super::{Check, CheckInstance, CheckStatus, Extra, Instance, Object, Output, State, addresses};
+use super::{Check, CheckInstance, CheckStatus, Extra, Instance, Object, Output, Rewritten, State, addresses};
 use crate::address::{
     ConfigResource, InstanceKey, Mode, ProviderInstance, ProviderSource, Resource, ResourceInstance, too_long,
 };
@@ -21,7 +21,7 @@ use crate::schema::{Block, Schema, Trust};
 use crate::source::Source;
 use crate::syntax::blame_encoding;
 use crate::value::json::{Json, read_type, read_typed};
-use crate::value::{Marks, Mismatch, Path, PathStep, Value, normalize};
+use crate::value::{Marks, Mismatch, Path, PathStep, Type, Value, normalize};
 
 /// Finds the schema of a resource type.
 pub type Schemas<'a> = dyn Fn(&ProviderSource, Mode, &str) -> Option<Rc<Schema>> + 'a;
@@ -47,11 +47,13 @@ pub fn read(
         drifts: BTreeMap::new(),
         seen: FxHashMap::default(),
         module_bytes: 0,
+        rewritten: Vec::new(),
     };
     match place::parse(source).and_then(|json| reader.file(&Place::root(&json, source))) {
         Ok(()) => {
             let dropped = reader.drifts.iter().map(|(name, drift)| (name.clone(), drift.dropped.clone()));
             reader.state.dropped = Rc::new(dropped.collect());
+            reader.state.rewritten = reader.rewritten.into();
             let not_upgraded = reader.drifts.iter().filter(|(_, drift)| drift.is_not_upgraded());
             reader.state.not_upgraded = not_upgraded.map(|(name, _)| name.clone()).collect();
             diagnostics.extend(reader.drifts.into_iter().filter_map(|(name, drift)| drift.advice(&name)));
@@ -88,6 +90,7 @@ struct Reader<'a> {
     /// Dependencies repeat from instance to instance.
     seen: FxHashMap<String, ConfigResource>,
     module_bytes: usize,
+    rewritten: Vec<Rewritten>,
 }
 
 /// How the stored objects of one type differ from its schema.
@@ -230,6 +233,14 @@ impl Reader<'_> {
                 drift.versions = Some((version, schema.version));
             }
             let is_lenient = converted.is_some() || version != schema.version;
+            if let (Some(converted), Some(id)) = (&converted, json["id"].as_str()) {
+                // The cloud stores a value of any type without its type, so there it needs no change.
+                let is_typed = |name: &str| { let Type::Object(object) = schema.block.ty() else { return false }; object.get(name).is_some_and(Type::has_dynamic) };
+                let all = converted.attributes.as_object().into_iter().flatten();
+                let changes = all.filter(|(name, new)| json[name.as_str()] != **new && !is_typed(name));
+                let changes = changes.map(|(name, new)| (name.clone(), new.clone())).collect();
+                self.rewritten.push(Rewritten { type_name: address.resource.type_name.clone(), id: id.into(), changes });
+            }
             let json = converted.as_ref().map_or(json, |converted| &converted.attributes);
             let value = attributes::read(json, &schema.block, is_lenient, &mut drift.dropped);
             return Ok((value.map_err(misfit)?, schema.clone()));
