@@ -88,7 +88,9 @@ export async function bundlePage(outdir, forRelease, salt = "") {
 function tablesOfLessons() {
   const folder = join(ROOT, "web", "learn", "lessons");
   const texts = fs.readdirSync(folder).map((name) => fs.readFileSync(join(folder, name), "utf8"));
-  return new Set([...texts.join("\n").matchAll(/(?:resource|data) "([a-z]+)_/g)].map(([, name]) => `tables/${name}.json`));
+  return new Set(
+    [...texts.join("\n").matchAll(/(?:resource|data) "([a-z]+)_/g)].map(([, name]) => `tables/${name}.json`),
+  );
 }
 
 /**

@@ -88,7 +88,8 @@ hostTest(
       resource "helm_release" "a" {\n  name = "a"\n  chart = "a/b"\n}`;
     const stored = async (release: string) => {
       for (;;) {
-        const kept = (name: string) => page.evaluate((url) => caches.match(url).then(Boolean), `v/${release}/tables/${name}`);
+        const kept = (name: string) =>
+          page.evaluate((url) => caches.match(url).then(Boolean), `v/${release}/tables/${name}`);
         if ((await kept("helm-2.json")) && (await kept("helm.json"))) return;
         await sleep(100);
       }

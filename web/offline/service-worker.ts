@@ -34,7 +34,8 @@ self.onfetch = (event) => {
   const { request } = event;
   if (request.method !== "GET" || !request.url.startsWith(scope)) return;
   const path = request.url.slice(scope.length).replace(/[?#].*/s, "") || PAGE;
-  if (path.startsWith("v/")) event.respondWith(caches.match(scope + path).then((kept) => kept ?? fetchAndKeep(request, path)));
+  if (path.startsWith("v/"))
+    event.respondWith(caches.match(scope + path).then((kept) => kept ?? fetchAndKeep(request, path)));
   else if (LASTING.includes(path)) event.respondWith(newest(request, path));
 };
 

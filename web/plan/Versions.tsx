@@ -19,7 +19,12 @@ export function Versions({ planned }: { planned: Planned }) {
         return (
           <li key={name}>
             {selectedAt ? (
-              <button type="button" class="link" title="Go to what selects this version" onClick={() => reveal(selectedAt)}>
+              <button
+                type="button"
+                class="link"
+                title="Go to what selects this version"
+                onClick={() => reveal(selectedAt)}
+              >
                 {name}
               </button>
             ) : (

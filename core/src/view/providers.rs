@@ -96,7 +96,12 @@ fn switch(
 }
 
 /// Adds a constraint to the provider's entry, or an entry to `required_providers`, or that block to the module.
-fn new_constraint(root: &Module, sources: &Sources, source: &ProviderSource, constraint: &str) -> Option<(Span, String)> {
+fn new_constraint(
+    root: &Module,
+    sources: &Sources,
+    source: &ProviderSource,
+    constraint: &str,
+) -> Option<(Span, String)> {
     let at = |span: Span, offset: u32| Span { start: offset, end: offset, ..span };
     let rest_of_line = |place: Span| {
         let file = sources.get(place.file);
@@ -116,7 +121,8 @@ fn new_constraint(root: &Module, sources: &Sources, source: &ProviderSource, con
     if root.required_providers.contains_key(&source.name) {
         return None;
     }
-    let entry = format!("{} = {{\n      source  = \"{}\"\n      version = {constraint}\n    }}", source.name, source.short());
+    let entry =
+        format!("{} = {{\n      source  = \"{}\"\n      version = {constraint}\n    }}", source.name, source.short());
     if let Some(last) = root.required_providers.values().last() {
         let after = at(last.span, last.span.end);
         return ends_line(after)?.then(|| (after, format!("\n    {entry}")));

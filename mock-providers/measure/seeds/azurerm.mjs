@@ -99,7 +99,10 @@ export const AZURERM = {
   azurerm_servicebus_namespace_authorization_rule: LISTENS,
   azurerm_servicebus_queue_authorization_rule: LISTENS,
   azurerm_servicebus_topic_authorization_rule: LISTENS,
-  azurerm_voice_services_communications_gateway: { set: { e911_type: "Standard" }, omit: ["service_location.esrp_addresses"] },
+  azurerm_voice_services_communications_gateway: {
+    set: { e911_type: "Standard" },
+    omit: ["service_location.esrp_addresses"],
+  },
   azurerm_windows_web_app: WEB_APP,
   azurerm_windows_web_app_slot: WEB_APP,
 };

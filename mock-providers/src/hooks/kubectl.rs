@@ -98,6 +98,7 @@ fn documents(evaluator: &Evaluator, config: &Value) -> Outcome {
 
 /// The documents of a YAML stream that hold more than comments.
 fn split(stream: &str) -> impl Iterator<Item = &str> {
-    let has_content = |document: &&str| document.lines().any(|line| !matches!(line.trim().chars().next(), None | Some('#')));
+    let has_content =
+        |document: &&str| document.lines().any(|line| !matches!(line.trim().chars().next(), None | Some('#')));
     stream.strip_prefix("---").unwrap_or(stream).split("\n---").map(str::trim).filter(has_content)
 }

@@ -68,8 +68,9 @@ fn render_folder(world: &mut World, config: &Value) -> Outcome {
     let mut all = String::new();
     for (path, text) in rendered_folder(&Evaluator::new(world), world, config)? {
         let path = format!("{}/{path}", config.text("destination_dir"));
-        disk::write(&mut world.files, &path, text.as_bytes())
-            .map_err(|obstacle| Problem::error(Code::ProviderMessage.with(&[&"cannot write"]), obstacle.explain(&path)))?;
+        disk::write(&mut world.files, &path, text.as_bytes()).map_err(|obstacle| {
+            Problem::error(Code::ProviderMessage.with(&[&"cannot write"]), obstacle.explain(&path))
+        })?;
         all += &text;
     }
     Ok(config.with_texts([("id", hex(&sha1(all.as_bytes())))]))
@@ -91,13 +92,23 @@ fn delete_folder(world: &mut World, prior: &Value) {
 /// The document is that of the provider `cloudinit`, which has more arguments and stores their defaults.
 fn render_cloudinit(world: &mut World, config: &Value) -> Outcome {
     let parts = config.get("part").cloned().unwrap_or_else(|| Value::tuple(Vec::new()));
-    let or = |part: &Value, name, default: &str| Value::string(part.optional_text(name).filter(|text| !text.is_empty()).unwrap_or(default));
+    let or = |part: &Value, name, default: &str| {
+        Value::string(part.optional_text(name).filter(|text| !text.is_empty()).unwrap_or(default))
+    };
     let typed = parts.map_children(|part| part.with([("content_type", or(part, "content_type", "text/plain"))]));
     let flag = |name| (name, Value::bool(config.flag(name)));
     let (unset, boundary) = (Value::string(""), Value::string("MIMEBOUNDARY"));
-    let full = [flag("gzip"), flag("base64_encode"), ("part", typed), ("boundary", boundary), ("id", unset.clone()), ("rendered", unset)];
+    let full = [
+        flag("gzip"),
+        flag("base64_encode"),
+        ("part", typed),
+        ("boundary", boundary),
+        ("id", unset.clone()),
+        ("rendered", unset),
+    ];
     let made = (cloudinit::hooks().create)(world, &Value::object(full))?;
-    let stored = |part: &Value| part.with(["content_type", "filename", "merge_type"].map(|name| (name, or(part, name, ""))));
+    let stored =
+        |part: &Value| part.with(["content_type", "filename", "merge_type"].map(|name| (name, or(part, name, ""))));
     let config = config.with([("part", parts.map_children(stored))]);
     Ok(config.with_texts([("id", made.text("id")), ("rendered", made.text("rendered"))]))
 }

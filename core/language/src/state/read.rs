@@ -235,11 +235,18 @@ impl Reader<'_> {
             let is_lenient = converted.is_some() || version != schema.version;
             if let (Some(converted), Some(id)) = (&converted, json["id"].as_str()) {
                 // The cloud stores a value of any type without its type, so there it needs no change.
-                let is_typed = |name: &str| { let Type::Object(object) = schema.block.ty() else { return false }; object.get(name).is_some_and(Type::has_dynamic) };
+                let is_typed = |name: &str| {
+                    let Type::Object(object) = schema.block.ty() else { return false };
+                    object.get(name).is_some_and(Type::has_dynamic)
+                };
                 let all = converted.attributes.as_object().into_iter().flatten();
                 let changes = all.filter(|(name, new)| json[name.as_str()] != **new && !is_typed(name));
                 let changes = changes.map(|(name, new)| (name.clone(), new.clone())).collect();
-                self.rewritten.push(Rewritten { type_name: address.resource.type_name.clone(), id: id.into(), changes });
+                self.rewritten.push(Rewritten {
+                    type_name: address.resource.type_name.clone(),
+                    id: id.into(),
+                    changes,
+                });
             }
             let json = converted.as_ref().map_or(json, |converted| &converted.attributes);
             let value = attributes::read(json, &schema.block, is_lenient, &mut drift.dropped);

@@ -77,7 +77,8 @@ fn the_lock_file_decides_and_then_the_constraints_of_all_modules() {
         let mut files = files(&[("main.tf", &main), ("m/main.tf", &module)]);
         files.extend(locked.map(|version| (LOCK.to_owned(), lock("aws", version).as_bytes().into())));
         assert_eq!(in_use(&files)["version"], expected, "{root} and {child}");
-        let has_conflict = run(&mut files, "plan").advice.iter().any(|it| it.code == Code::ProviderVersionConstraintsConflict);
+        let has_conflict =
+            run(&mut files, "plan").advice.iter().any(|it| it.code == Code::ProviderVersionConstraintsConflict);
         assert_eq!(has_conflict, (root, child) == ("~> 4.0", "~> 5.0"));
     }
 }
@@ -97,7 +98,8 @@ fn a_switch_selects_its_version_however_the_provider_is_required() {
     ];
     for before in workspaces {
         let provider = in_use(&before);
-        for offered in provider["versions"].as_array().unwrap().iter().filter(|it| it["version"] != provider["version"]) {
+        for offered in provider["versions"].as_array().unwrap().iter().filter(|it| it["version"] != provider["version"])
+        {
             let mut edits = offered["switch"]["edits"].as_array().unwrap().clone();
             let offset = |edit: &Json, end: &str| edit["range"][end]["byte"].as_u64().unwrap() as usize;
             edits.sort_by_key(|edit| std::cmp::Reverse(offset(edit, "start")));
@@ -122,7 +124,12 @@ fn an_error_names_the_versions_that_would_accept_the_text() {
         ("aws", "~> 5.0", eip(r#"region = "eu-west-1""#), "`region` was added in aws 6; this is 5."),
         ("aws", "~> 4.0", eip(r#"domain = "vpc""#), "`domain` can be set as an argument in aws 5 and later"),
         ("aws", "~> 6.0", eip("count = 1") + "\nlocals {\nv = aws_eip.a[0].vpc\n}", "`vpc` was removed in aws 6"),
-        ("aws", "~> 6.0", r#"data "aws_subnet_ids" "a" {}"#.into(), "was removed in aws 5; it exists in 4 and earlier."),
+        (
+            "aws",
+            "~> 6.0",
+            r#"data "aws_subnet_ids" "a" {}"#.into(),
+            "was removed in aws 5; it exists in 4 and earlier.",
+        ),
         ("helm", "~> 3.0", "provider \"helm\" {\nkubernetes {}\n}".into(), "can be written as a block in helm 2"),
     ];
     for (name, constraint, body, sentence) in cases {
