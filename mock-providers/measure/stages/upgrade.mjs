@@ -18,7 +18,8 @@ const MOST_LEVELS = 5;
  * @param {import("../schema.mjs").Schema[]} earlier The type's schemas in older releases, newest first.
  */
 export async function measureUpgrades({ lab, type, version, root, findings }, earlier) {
-  findings.upgrades = undefined;
+  /** @type {Record<string, Upgrade>} */
+  const upgrades = {};
   for (let from = 0; from < version; from++) {
     const exact = earlier.find((schema) => schema.version === from);
     const { block } = exact ?? earlier.at(-1) ?? { block: root };
@@ -28,8 +29,9 @@ export async function measureUpgrades({ lab, type, version, root, findings }, ea
     if (!upgrade) continue;
     // With no release of that very version, the probe lacks the attributes that only it had.
     if (!exact) upgrade.ifFitting = true;
-    findings.upgrades = { ...findings.upgrades, [from]: upgrade };
+    upgrades[from] = upgrade;
   }
+  findings.upgrades = Object.keys(upgrades).length > 0 ? upgrades : undefined;
 }
 
 /**
