@@ -116,7 +116,7 @@ impl Requirement {
 pub fn newest_allowed<'v>(constraint: Option<&str>, versions: &'v [String]) -> Option<&'v String> {
     let clauses: Option<Vec<Clause>> = constraint.into_iter().flat_map(|text| text.split(',')).map(clause).collect();
     let nowhere = Span::new(crate::source::FileId(0), 0, 0);
-    let wanted = Requirement { text: "".into(), span: nowhere, clauses: clauses? };
+    let wanted = Requirement { text: "".into(), span: nowhere, value: nowhere, clauses: clauses? };
     let is_named = |version: &Version| {
         wanted.clauses.iter().any(|(operator, bound)| *operator == Operator::Equal && bound.tail == version.tail)
     };
