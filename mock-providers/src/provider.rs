@@ -301,6 +301,16 @@ impl Provider for Mock {
 
     fn complete_refreshed(&self, at: Target, prior: &Value, found: &Value) -> Value {
         let Some(kind) = self.kind(Mode::Managed, at.type_name) else { return found.unknown_as_null() };
+        if found
+            .get("id")
+            .and_then(Value::as_str)
+            .is_some_and(|id| id.starts_with(planpad_language::cloud::INVENTED_ID))
+        {
+            // It was applied while its type had no schema, so it holds only the arguments that were written.
+            let config = kind.schema.block.with_absent_blocks(&found.unknown_as_null());
+            let world = World::new(Default::default(), 0, "2026-01-01T00:00:00Z".to_owned());
+            return self.complete_imported(at, &world, Sparse { found, config: Some(&config) });
+        }
         let cx = self.context(&kind, at);
         let found = sparse::refreshed(cx, prior, found);
         let is_relabelled = ["tags", "labels"].iter().any(|name| match (prior.get(name), found.get(name)) {

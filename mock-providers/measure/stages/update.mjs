@@ -90,7 +90,11 @@ async function unknownAfter(subject, before, changed) {
   const outcome = errors.length > 0 ? { errors, change: undefined } : await inventor.plan(shape, build, ignored);
 
   if (outcome.change?.action !== "update") {
-    const instead = { summary: `planned ${outcome.change?.action}`, detail: `${outcome.change?.replacePaths}`, path: "" };
+    const instead = {
+      summary: `planned ${outcome.change?.action}`,
+      detail: `${outcome.change?.replacePaths}`,
+      path: "",
+    };
     if (changed.length === 1) subject.fail(`update ${changed}`, outcome.change ? [instead] : outcome.errors);
     return undefined;
   }

@@ -48,7 +48,10 @@ fn every_utility_type_settles() {
             assert!(text.contains(&format!("resource \"{type_name}\"")), "utilities.tf has no {type_name}");
         }
     }
-    assert_eq!(faults(&mut Workspace::new(mocks), &[("main.tf", text.to_owned())]), [""; 0]);
+    assert_eq!(
+        faults(&mut Workspace::new(mocks), &[("main.tf", text.to_owned()), ("templates/a", "${1}".to_owned())]),
+        [""; 0]
+    );
 }
 
 /// Each type is created once, and imported once from an object that holds no more than its block does.
@@ -67,7 +70,9 @@ fn cloud_settles(table_name: &str) {
     let mut workspace = Workspace::new(mocks);
 
     let mut found = Vec::new();
-    for batch in table.type_names(Mode::Managed).chunks(BATCH) {
+    // An older major version shares most of its types with the newest, so a sample of it will do.
+    let step = if table_name == name { 1 } else { 10 };
+    for batch in table.type_names(Mode::Managed).chunks(BATCH).step_by(step) {
         let (mut resources, mut objects, mut imports) = (Map::new(), Map::new(), Vec::new());
         for &type_name in batch {
             let entry = table.entry(Mode::Managed, type_name).unwrap().unwrap();

@@ -50,3 +50,19 @@ resource "tls_locally_signed_cert" "a" {
   allowed_uses          = ["server_auth"]
   validity_period_hours = 1
 }
+
+resource "template_file" "a" {
+  template = "$${a}"
+  vars     = { a = "b" }
+}
+
+resource "template_cloudinit_config" "a" {
+  part {
+    content = "a"
+  }
+}
+
+resource "template_dir" "a" {
+  source_dir      = "templates"
+  destination_dir = "rendered"
+}

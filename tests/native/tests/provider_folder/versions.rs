@@ -130,7 +130,12 @@ fn an_error_names_the_versions_that_would_accept_the_text() {
             r#"data "aws_subnet_ids" "a" {}"#.into(),
             "was removed in aws 5; it exists in 4 and earlier.",
         ),
-        ("helm", "~> 3.0", "provider \"helm\" {\nkubernetes {}\n}".into(), "can be written as a block in helm 2"),
+        (
+            "helm",
+            "~> 3.0",
+            "resource \"helm_release\" \"a\" {\nset {}\n}".into(),
+            "can be written as a block in helm 2",
+        ),
     ];
     for (name, constraint, body, sentence) in cases {
         assert_says(&plan(&pinned(name, constraint, &body)), false, &[sentence]);
