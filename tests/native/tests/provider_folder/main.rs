@@ -1,7 +1,6 @@
 //! A provider that only its folder knows of, in a namespace of its own and with two versions.
 #![expect(clippy::unwrap_used, reason = "a test stops at what it does not expect")]
 
-
 mod versions;
 
 use std::path::Path;
