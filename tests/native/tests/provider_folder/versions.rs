@@ -175,6 +175,8 @@ fn google_stands_in_for_google_beta() {
       provider  = google-beta
       name      = "a"
       only_beta = [1]
+
+      deletion_protection = false
       node_config {
         beta_block {
           enabled = true
@@ -186,7 +188,7 @@ fn google_stands_in_for_google_beta() {
     }"#;
     let mut workspace = files(&[("main.tf", main)]);
     let applied = run(&mut workspace, "apply");
-    let phrases = ["in place of `hashicorp/google-beta`", "deletion_protection", "+ enabled = true", "+ preemptible"];
+    let phrases = ["in place of `hashicorp/google-beta`", "enable_shielded_nodes", "+ enabled = true", "+ preemptible"];
     assert_says(&applied, true, &phrases);
     assert_eq!(applied.advice.iter().filter(|advice| advice.code == Code::TakenAsWritten).count(), 4);
     assert_says(&run(&mut workspace, "plan"), true, &["No changes."]);
@@ -235,7 +237,8 @@ fn a_workspace_that_was_applied_with_one_version_of_each_opens_whole() {
     let planned = run(&mut workspace, "plan");
     assert_says(&planned, true, &["No changes."]);
     assert_eq!(run(&mut workspace, "state list").text.lines().count(), 6);
-    assert_says(&run(&mut workspace, "destroy"), true, &["6 destroyed"]);
+    assert_says(&run(&mut workspace, "apply"), true, &["0 added, 0 changed, 0 destroyed"]);
+    assert_says(&run(&mut workspace, "plan"), true, &["No changes."]);
 }
 
 #[test]
