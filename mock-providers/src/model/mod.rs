@@ -130,8 +130,9 @@ impl Kind {
     /// What the editor can say about a member. `path` is names from the top of the type, with no indexes.
     pub fn remarks(&self, path: &[&str]) -> Option<Remarks> {
         let top = find(&self.members, path.first()?)?;
-        let Member { facts, replace, ty, check_rules, .. } =
-            path[1..].iter().try_fold(top, |outer, name| find(&outer.inner, name))?;
+        let member = path[1..].iter().try_fold(top, |outer, name| find(&outer.inner, name))?;
+        let Member { facts, replace, ty, check_rules, .. } = member;
+        let example = crate::validate::example(member).map(Into::into);
         let default = if let Unset::Default(value) = &facts.unset { Some(value.clone()) } else { None };
         // What is allowed for a map is its keys.
         let measured = facts.allowed.iter().filter(|_| !matches!(ty, Type::Map(_)));
@@ -142,7 +143,7 @@ impl Kind {
             }
         }
         let is_required = check_rules.checks.iter().any(|check| matches!(check, Check::Present));
-        Some(Remarks { default, allowed, replaces: replace.summary(facts), is_required })
+        Some(Remarks { default, allowed, example, replaces: replace.summary(facts), is_required })
     }
 }
 

@@ -219,7 +219,8 @@ impl Evaluator<'_> {
     ) -> Option<Value> {
         let iterator = |key, value| (dynamic.iterator.clone(), Value::object([("key", key), ("value", value)]));
         if self.failed_since(start) || !collection.is_known() {
-            // The content is still checked for its shape and its references, but it is not evaluated.
+            // The content is still checked for its shape. The real tools look at none of its arguments' references, and
+            // widely used modules have mistakes there that show only once the collection has an element.
             let unknown = collection.unknown_as(Type::Dynamic);
             self.start_round_with(iterator(unknown.clone(), unknown.clone()));
             let was_paused = self.pause(true);
@@ -249,8 +250,7 @@ impl Evaluator<'_> {
         self.diagnostics.extend(decoder.errors.iter().cloned());
         for field in &decoder.fields {
             match field {
-                Field::Absent(_) => {}
-                Field::Attribute(attribute, ..) => _ = self.check_names(&attribute.value),
+                Field::Absent(_) | Field::Attribute(..) => {}
                 Field::Blocks(blocks) => {
                     for item in &blocks.items {
                         match &item.dynamic {

@@ -180,6 +180,8 @@ pub struct Remarks {
     pub default: Option<Value>,
     /// Empty where any value will do. For a list or a set, they are for each element.
     pub allowed: Vec<Value>,
+    /// A string that it accepts, where a plain word would not do.
+    pub example: Option<Rc<str>>,
     pub replaces: Replaces,
     /// The provider wants such a block, whatever its schema says.
     pub is_required: bool,

@@ -204,7 +204,8 @@ impl Flow<'_> {
             want.places.push(argument.span);
             if let Some(attribute) = inner.and_then(|block| block.attribute(&argument.name.name)) {
                 path.push(&argument.name.name);
-                want = Want { choices: remarks(&path).allowed, ..want }.typed(&attribute.ty);
+                let Remarks { allowed: choices, example, .. } = remarks(&path);
+                want = Want { choices, examples: example.into_iter().collect(), ..want }.typed(&attribute.ty);
             }
             self.push_under(&iterators, &argument.value, &want, &mut asked);
         });

@@ -247,6 +247,7 @@ impl<'s> Sampler<'s> {
                 names::ends_in(&name, "arn").then(|| format!("arn:aws:iam::123456789012:role/example-{serial}")),
             );
         }
+        texts.extend(want.examples.iter().map(ToString::to_string));
         let suffix = if spot.position == 0 { String::new() } else { (spot.position + 1).to_string() };
         let words: String = own.trim_matches('_').replace('_', "-").chars().take(16).collect();
         let letters: String = words.chars().filter(char::is_ascii_alphanumeric).take(8).collect();

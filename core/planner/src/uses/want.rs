@@ -61,6 +61,8 @@ pub struct Want {
     pub length: Bounds,
     /// Values that a condition or a provider accepts.
     pub choices: Vec<Value>,
+    /// Strings that a provider accepts, where it wants a certain format.
+    pub examples: Vec<Rc<str>>,
     /// Regular expressions that it must match.
     pub patterns: Vec<Rc<str>>,
     /// The addresses of the values that serve as its keys.
@@ -153,7 +155,8 @@ impl Want {
     }
 
     fn handed_down(&self, mut part: Want) -> Want {
-        part.add(&Want { names: self.names.clone(), choices: self.choices.clone(), ..self.other(Form::Any) });
+        let (names, choices, examples) = (self.names.clone(), self.choices.clone(), self.examples.clone());
+        part.add(&Want { names, choices, examples, ..self.other(Form::Any) });
         part
     }
 
@@ -184,6 +187,7 @@ impl Want {
         self.length.narrow(other.length);
         self.provider = self.provider.take().or(other.provider.clone());
         extend(&mut self.choices, &other.choices, |a, b| a.same(b));
+        extend(&mut self.examples, &other.examples, PartialEq::eq);
         extend(&mut self.patterns, &other.patterns, PartialEq::eq);
         extend(&mut self.keys_from, &other.keys_from, PartialEq::eq);
         extend(&mut self.names, &other.names, PartialEq::eq);

@@ -81,7 +81,10 @@ pub fn find(planned: &Planned, diagnostics: &[Diagnostic], files: &Files, finder
     // The rest are found once these are mended.
     let some_errors = &errors[..errors.len().min(ERRORS)];
     variables(program, finder, &mut needs);
-    undeclared(program, finder, &mut needs);
+    // A name in a `dynamic` block with no elements stops nothing.
+    if !errors.is_empty() {
+        undeclared(program, finder, &mut needs);
+    }
     providers(program, &errors, &mut needs);
     for (id, _) in program.config.modules.entries() {
         modules(program, id, some_errors, finder, &mut needs);
