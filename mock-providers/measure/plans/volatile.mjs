@@ -10,7 +10,8 @@ import { CLOUDS, flatten, typesOf } from "./members.mjs";
 
 /** @import { Type } from "./members.mjs" */
 
-const HEADER = "# Written by `mock-providers/measure/plans/volatile.mjs` from the provider's plans. Do not edit it.\n\n";
+const HEADER =
+  "# Written by `mock-providers/measure/plans/volatile.mjs` from the provider's plans. Do not edit it.\n\n";
 /** Larger types take most of a second for each plan. */
 const MOST_MEMBERS = 400;
 /** The chance that a drawn configuration has each optional block. */
@@ -37,7 +38,9 @@ async function volatile(judge, type) {
   // An unknown in a member that can force replacement would do so, which these updates have not.
   const forces = (/** @type {string} */ path) =>
     members.some((member) => /[RA]/.test(member.flags) && `${path}.`.startsWith(`${member.path}.`));
-  const candidates = members.filter(({ flags, path }) => flags.includes("c") && !flags.includes("U") && !forces(path) && path !== "tags_all");
+  const candidates = members.filter(
+    ({ flags, path }) => flags.includes("c") && !flags.includes("U") && !forces(path) && path !== "tags_all",
+  );
   const editable = members.filter((member) => isSettable(member) && !member.inner && !forces(member.path));
   if (members.length > MOST_MEMBERS || candidates.length === 0 || editable.length === 0) return [];
   const draw = new Draw(type.name);
@@ -45,7 +48,11 @@ async function volatile(judge, type) {
   const found = new Set();
   const kept = new Set();
   for (const chance of members.some((member) => member.inner && member.name !== "timeouts") ? BLOCKS : [0]) {
-    const first = mended(draw, type, draw.object(type.members, ({ inner, flags }) => (inner && !flags.includes("c") ? chance : 0)));
+    const first = mended(
+      draw,
+      type,
+      draw.object(type.members, ({ inner, flags }) => (inner && !flags.includes("c") ? chance : 0)),
+    );
     const created = await judge.real(type, null, first);
     if (!created || !("planned" in created)) continue;
     const prior = applied(type.members, created.planned, false);
