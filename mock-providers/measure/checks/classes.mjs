@@ -14,21 +14,21 @@ const SAMPLE = 30;
  * @param {import("./survey.mjs").Survey} survey
  * @param {Place[]} places
  * @param {import("./binary.mjs").Suggestions} suggestions
- * @param {Map<string, Lesson>} lessons By print. Those of another version are tried first, and new ones are added.
  */
-export async function checksOf(survey, places, suggestions, lessons) {
+export async function checksOf(survey, places, suggestions) {
   /** @type {Map<Place, Lesson>} */
   const found = new Map();
   for (let open = places; open.length > 0; ) {
     const classes = [];
-    for (const [print, members] of grouped(open, (place) => place.print)) {
+    for (const members of grouped(open, (place) => place.print).values()) {
       survey.saveNowAndThen();
       // A small type is quicker to ask.
       const [teacher] = members.toSorted((a, b) => a.subject.members.length - b.subject.members.length);
-      const lesson = lessons.get(print) ?? (await learn(/** @type {Place} */ (teacher), suggestions));
-      lessons.set(print, lesson);
+      const lesson = await learn(/** @type {Place} */ (teacher), suggestions);
       const step = Math.ceil(members.length / SAMPLE);
-      classes.push({ lesson, members, asked: members.filter((_, at) => at % step === 0) });
+      found.set(/** @type {Place} */ (teacher), lesson);
+      const others = members.filter((place) => place !== teacher);
+      classes.push({ lesson, members: others, asked: others.filter((_, at) => at % step === 0) });
     }
     await askWitnesses(classes);
     for (const entry of classes)

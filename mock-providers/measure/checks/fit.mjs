@@ -35,6 +35,12 @@ export function fit(trial) {
   // A rule that nothing was seen to pass may be about something else altogether.
   const isSound = (/** @type {Candidate} */ { test, rank }) => {
     const passing = usual.length > 0 || rank !== RANK.stated ? usual : trial.accepted.filter((value) => value !== "");
+    // A list with only spaces between its values shows a value that has a space as words, which are refused.
+    if (
+      test[0].startsWith("among") &&
+      test[1].some((/** @type {string} */ value) => value && trial.verdict(value) === false)
+    )
+      return false;
     return passing.length > 0 && passing.every((value) => passes(test, value));
   };
   const all = [...trial.candidates.values()];

@@ -19,7 +19,8 @@ import { isNumeric, Survey } from "./survey.mjs";
  */
 
 const PROVIDERS = ["aws", "azurerm", "google", "kubernetes"];
-const NATIVE = fileURLToPath(new URL("../../../target/debug/planpad-native", import.meta.url));
+const NATIVE =
+  process.env.PLANPAD_NATIVE ?? fileURLToPath(new URL("../../../target/debug/planpad-native", import.meta.url));
 
 const { values: options } = parseArgs({ options: { seed: { type: "string" }, bad: { type: "string" } } });
 const random = seeded(Number(options.seed ?? 1));

@@ -46,6 +46,9 @@ const MOST_CRASHES = 1;
 /** The SDK's paths share memory, so that a longer one often ends in the name of a neighbour. */
 const RELIABLE_NAMES = 3;
 
+/** Refusals that depend on other arguments, which a probe leaves out. */
+const OF_CONTEXT = /\b(set|specified|required) when\b|must have a duration between|<unexpected index/;
+
 /** Stands for a fraction. Each member of a batch gets another, because the refusal of one names no member. */
 export const FRACTION = 7.5;
 
@@ -104,7 +107,8 @@ export class Subject {
    */
   known(slot, value) {
     const positions = this.saved.answers[slot.path]?.[`=${keyOf(value)}`];
-    return positions === null ? null : positions?.map((at) => this.templates.all[at] ?? "");
+    if (!positions) return positions;
+    return positions.map((at) => this.templates.all[at] ?? "").filter((template) => !OF_CONTEXT.test(template));
   }
 
   /**

@@ -35,7 +35,7 @@ export class Survey {
 
   /**
    * @param {Plugin} plugin
-   * @param {RegExp} only
+   * @param {(type: string) => boolean} only
    */
   constructor(plugin, only) {
     this.plugin = plugin;
@@ -45,7 +45,7 @@ export class Survey {
       : { templates: [], types: {} };
     const templates = new Templates(this.saved.templates);
     for (const mode of /** @type {const} */ (["resource", "data", "ephemeral"])) {
-      for (const type of Object.keys(plugin.schemas[mode]).filter((name) => only.test(name))) {
+      for (const type of Object.keys(plugin.schemas[mode]).filter(only)) {
         this.saved.types[`${mode}.${type}`] ??= { answers: {} };
         this.subjects.push(new Subject(plugin, mode, type, this.saved.types[`${mode}.${type}`], templates));
       }
@@ -55,9 +55,9 @@ export class Survey {
   /**
    * @param {string} name
    * @param {string} version
-   * @param {RegExp} [only] The types to measure.
+   * @param {(type: string) => boolean} [only] The types to measure.
    */
-  static async open(name, version, only = /./) {
+  static async open(name, version, only = () => true) {
     return new Survey(await Plugin.start(name, version), only);
   }
 
@@ -74,13 +74,13 @@ export class Survey {
 
   /**
    * Forgets each rule on combinations that `other` lacks. The saved answers keep it.
-   * @param {Survey | undefined} other
+   * @param {Survey} other
    */
   keepRelationsOf(other) {
     const gist = (/** @type {import("./relations.mjs").Relation} */ { kind, paths, operand }) =>
       `${kind} ${paths} ${operand}`;
     const theirs = new Map(
-      other?.subjects.map(({ mode, type, saved }) => [`${mode} ${type}`, saved.relations?.map(gist)]),
+      other.subjects.map(({ mode, type, saved }) => [`${mode} ${type}`, saved.relations?.map(gist)]),
     );
     for (const subject of this.subjects) {
       const shared = theirs.get(`${subject.mode} ${subject.type}`);

@@ -12,9 +12,6 @@ import { isNumeric } from "./survey.mjs";
 /** Where a guess comes from. `firm` is a format of the library that no valid value of such a check can lack. */
 export const RANK = { stated: 0, firm: 1, library: 2, binary: 3, probed: 4, union: 5 };
 
-/** Refusals that depend on other arguments, which a probe leaves out. */
-const OF_CONTEXT = /\b(set|specified|required) when\b|must have a duration between|<unexpected index/;
-
 export class Trial {
   /** @type {Probe[]} */
   accepted = [];
@@ -41,7 +38,7 @@ export class Trial {
     const fresh = [...new Set(fitting)].filter((value) => !this.#verdicts.has(value));
     await this.subject.ask(new Map([[this.slot, fresh]]));
     for (const value of fresh) {
-      const said = this.subject.known(this.slot, value)?.filter((template) => !OF_CONTEXT.test(template));
+      const said = this.subject.known(this.slot, value);
       // Where the framework cannot convert a fraction it may blame no member, which looks as if it were accepted.
       const isDoubtful =
         typeof value === "number" && !Number.isInteger(value) && said?.length === 0 && this.#isFramework();

@@ -1,6 +1,7 @@
 // Writes what was measured as a rules file. `docs/internals/measured-checks.md` describes the format.
 import { isWithin, parent } from "../schema.mjs";
 import { grouped } from "./classes.mjs";
+import { passes } from "./tests.mjs";
 
 /**
  * @typedef {import("./fit.mjs").Check} Check
@@ -17,14 +18,17 @@ const NOTHING = "{}";
  * @param {import("./survey.mjs").Survey} survey
  * @param {Map<Place, { check: Check }>} lessons
  * @param {Record<string, any>} table Of the same version.
- * @param {Map<string, string>} names Of the checks so far, by their JSON. All versions of a provider share them.
+ * @param {Entries} earlier Those of the newer versions, whose checks keep their names.
  * @returns {Entries}
  */
-export function entriesOf(survey, lessons, table, names) {
+export function entriesOf(survey, lessons, table, earlier) {
   /** @type {Entries} */
   const entries = new Map();
+  const known = [...earlier].filter(([key]) => key.startsWith("check."));
+  const names = new Map(known.map(([key, text]) => [text, key.slice("check.".length)]));
+  let count = Math.max(-1, ...[...names.values()].map((name) => Number.parseInt(name, 36))) + 1;
   const nameOf = (/** @type {string} */ text) => {
-    if (!names.has(text)) names.set(text, names.size.toString(36));
+    if (!names.has(text)) names.set(text, (count++).toString(36));
     return names.get(text);
   };
   // The most used checks get the shortest names.
@@ -40,8 +44,11 @@ export function entriesOf(survey, lessons, table, names) {
       // The keys of a map seem to be refused where it is the value beside them that is.
       if (check.rules.length === 0 && (slot.isKey || !check.unsure)) continue;
       const text = JSON.stringify(check);
-      const isListed = isSameList(check, listedIn(table, `${subject.mode} ${subject.type}`, slot.member.path));
-      if (isListed && check.except) continue;
+      const listed = listedIn(table, `${subject.mode} ${subject.type}`, slot.member.path);
+      // A table keeps the words of values that have spaces, where no rule can be read.
+      if (listed && check.rules.length === 0) continue;
+      const isListed = isSameList(check, listed);
+      if (isListed && (check.except || check.rules.every(([test]) => passes(test, "")))) continue;
       const id = isListed ? LISTED : nameOf(text);
       if (!isListed) entries.set(`check.${id}`, text);
       const steps = slot.path.split(".");
@@ -61,10 +68,18 @@ export function entriesOf(survey, lessons, table, names) {
 }
 
 /**
+ * @param {string} text Of a file that `rulesText` wrote.
+ * @returns {[string, string][]}
+ */
+export function readEntries(text) {
+  return [...text.matchAll(/^ {2}entry: (\S+) ([^\n]*)/gm)].map(([, key = "", json = ""]) => [key, json]);
+}
+
+/**
  * The file for one version. It has only the entries that differ from those of the files before it.
  * @param {string} title
  * @param {Entries} entries
- * @param {Entries} earlier Gets this version's entries.
+ * @param {Entries} earlier
  * @param {(key: string) => boolean} hasType Whether this version has the type of that key.
  */
 export function rulesText(title, entries, earlier, hasType) {
@@ -73,7 +88,6 @@ export function rulesText(title, entries, earlier, hasType) {
   const changed = /** @type {[string, string][]} */ ([...entries, ...cleared])
     .filter(([key, text]) => text !== (earlier.get(key) ?? NOTHING))
     .sort(([a], [b]) => (a < b ? -1 : 1));
-  for (const [key, text] of changed) earlier.set(key, text);
   const lines = changed.map(([key, text]) => `  entry: ${key} ${text}\n`);
   return `# What ${title} checks. Written by mock-providers/measure/checks/main.mjs: do not edit.\nmeasured-checks\n${lines.join("")}`;
 }
@@ -96,7 +110,7 @@ function listedIn(table, key, path) {
 function isSameList({ rules, except = [] }, listed) {
   const [kind, values] = rules[0]?.[0] ?? [];
   if (!listed || rules.length > 1 || !kind?.startsWith("among") || except.some((value) => value !== "")) return false;
-  return values.toSorted().join("\n") === listed.toSorted().join("\n");
+  return values.filter(Boolean).sort().join("\n") === listed.filter(Boolean).sort().join("\n");
 }
 
 /** @param {Relation[]} relations */

@@ -11,7 +11,7 @@ use planpad_language::functions::go::pattern;
 pub struct Shape {
     pattern: String,
     /// The text must not match it.
-    is_refusal: bool,
+    pub is_refusal: bool,
     /// What it asks for, to follow "must".
     pub wanted: String,
     matcher: OnceCell<Option<Matcher>>,

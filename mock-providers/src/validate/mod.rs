@@ -165,11 +165,11 @@ impl<'a> Validator<'a> {
         let Some(check) = &member.check_rules.measured.value else { return self.declared(member, value) };
         let Some(text) = text_of(value) else { return };
         if check.is_content_with(&text) {
-            return;
+            return self.written(member, value);
         }
         // A table's lists and ranges come first, since their errors have codes of their own.
         let before = self.found.len();
-        self.tabled(member, value);
+        self.declared(member, value);
         if self.found.len() == before {
             self.complain(member, check, &text, "", false);
         }
@@ -182,7 +182,7 @@ impl<'a> Validator<'a> {
         self.found.extend(check.problems(text, &said).into_iter().map(|problem| problem.at(path.clone())));
     }
 
-    /// The checks of the table and of the written rules, for a member with no measured one.
+    /// The checks of the table and of the written rules.
     fn declared(&mut self, member: &Member, value: &Value) {
         self.tabled(member, value);
         self.written(member, value);
@@ -215,19 +215,17 @@ impl<'a> Validator<'a> {
         if value.as_str().is_none_or(str::is_empty) || member.sensitive {
             return;
         }
-        if let Some(shape) = member
-            .check_rules
-            .shapes
-            .iter()
-            .find(|shape| value.as_str().and_then(|text| shape.fits(text)) == Some(false))
-        {
+        // A measured check knows the form better, but probes rarely hit on a name that is reserved.
+        let is_measured = member.check_rules.measured.value.as_ref().is_some_and(|check| check.is_sure());
+        let mut shapes = member.check_rules.shapes.iter().filter(|shape| !is_measured || shape.is_refusal);
+        if let Some(shape) = shapes.find(|shape| value.as_str().and_then(|text| shape.fits(text)) == Some(false)) {
             let headline = match self.sdk {
                 true => Code::ValueOfWrongShape.with(&[&self.flat_path()]),
                 false => Code::InvalidAttributeValue.into(),
             };
             self.refuse(headline, format!("`{}` must {}.", member.name, shape.wanted));
         }
-        if let Some((format, text)) = member.check_rules.format.zip(value.as_str())
+        if let Some((format, text)) = member.check_rules.format.filter(|_| !is_measured).zip(value.as_str())
             && format.complaint("", text).is_some()
             && let Some((headline, detail)) = format.complaint(&self.flat_path(), text)
         {

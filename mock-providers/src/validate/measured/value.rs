@@ -74,6 +74,11 @@ impl ValueCheck {
             || self.rules.iter().all(|rule| rule.test.passes(text))
     }
 
+    /// Whether its rules are all that the provider was seen to ask.
+    pub fn is_sure(&self) -> bool {
+        self.usual.is_none()
+    }
+
     /// Whether there is nothing to say about `text`, as is nearly always so.
     pub fn is_content_with(&self, text: &str) -> bool {
         self.accepts(text) && self.usual.as_ref().is_none_or(|usual| usual.fits(text) == Some(true))
