@@ -1,4 +1,5 @@
 // Compares Planpad with the real OpenTofu or Terraform on generated input. docs/internals/testing.md says how to use it.
+import { textOf } from "./expression-grammar.mjs";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -35,7 +36,10 @@ async function compareExpressions(anyEngine) {
   const [tool, engine] = [oracle, anyEngine].map(inDialect);
   const generated = expressions.generate(seeded(Number(options.seed)), Number(options.expressions));
   const found = await expressions.disagreements(tool, engine, generated);
-  for (const { text, expected, got } of await expressions.shrink(tool, engine, found))
+  const shown = options["no-shrink"]
+    ? found.map((one) => ({ ...one, text: textOf(one.marked) }))
+    : await expressions.shrink(tool, engine, found);
+  for (const { text, expected, got } of shown)
     console.log(`${text}\n  ${product}: ${JSON.stringify(expected)}\n  Planpad:  ${JSON.stringify(got)}`);
   return found.length;
 }

@@ -107,6 +107,7 @@ fn change(schemas: &Json, entry: &Json, marks: Option<&Json>) -> Change {
         replace_paths: items(&recorded["replace_paths"]).map(path).collect(),
         importing: recorded["importing"]["id"].as_str().map(Into::into),
         import_identity: None,
+        doubt: None,
         generated_config: recorded["generated_config"].as_str().map(Into::into),
     }
 }
