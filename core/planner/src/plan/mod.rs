@@ -270,8 +270,29 @@ impl Planner {
             self.walk.set(frame, id, gather(&block.repetition, values, absent));
             self.expansions.insert((id, frame), instances);
         }
+        let sees_state = self.only_refreshes() && block.address.mode == Mode::Managed && block.repetition.is_keyed();
+        let resource = sees_state.then(|| program.graph.config_resource(&program.config, id));
+        let stored = resource.and_then(|resource| self.stored.get(&resource).cloned()).unwrap_or_default();
         self.surplus(id);
+        if stored.iter().any(|address| !self.has_instance(address)) {
+            self.gather_refreshed(id, &stored);
+        }
         self.walk.finish(id);
+    }
+
+    /// A refresh destroys nothing, so references still see the instances that the block no longer asks for.
+    fn gather_refreshed(&mut self, id: NodeId, stored: &[ResourceInstance]) {
+        let program = self.walk.program.clone();
+        let repetition = &program.graph.block(&program.config, id).repetition;
+        for frame in self.walk.frames_for(id) {
+            let here = stored.iter().filter(|address| address.module == self.walk.frames[frame].address);
+            let values = here.filter_map(|address| {
+                let object = self.plan.prior.instances.get(address)?.current.as_ref()?;
+                Some((address.key.clone(), self.walk.stored_value(id, object)))
+            });
+            let whole = gather(repetition, values.collect(), || self.walk.unplanned(id));
+            self.walk.set(frame, id, whole);
+        }
     }
 
     /// An instance that targeting leaves out keeps its value from the state, and its conditions stay open.

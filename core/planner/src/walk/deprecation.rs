@@ -3,13 +3,14 @@
 //! Such a value has a mark, which a warning usually takes off, so that one use warns once.
 
 use planpad_language::address::Mode;
+use planpad_language::config::Repetition;
 use planpad_language::diagnostic::{Code, Diagnostic};
 use planpad_language::dialect::Switch;
 use planpad_language::eval;
 use planpad_language::limits::cost;
 use planpad_language::source::Span;
 use planpad_language::syntax::Expr;
-use planpad_language::value::{Deprecation, Marks, PathStep, Value};
+use planpad_language::value::{Deprecation, Marks, PathStep, Type, Value};
 
 use super::{At, FrameId, Walk};
 use crate::graph::NodeId;
@@ -105,19 +106,28 @@ impl Walk {
             let marks: Vec<_> = marks.collect();
             if marks.is_empty() { object.clone() } else { object.marked_at(&marks) }
         };
-        if block.repetition.is_keyed() && whole.is_known() { whole.map_children(mark) } else { mark(&whole) }
+        let marked = if block.repetition.is_keyed() && whole.is_known() { whole.map_children(mark) } else { mark(&whole) };
+        match block.repetition {
+            // A deprecated type marks the list of instances too, though not the map that `for_each` makes.
+            Repetition::Count(_) => marked.marked(mark(&graph.binding(id).schema.block.empty_value()).marks()),
+            _ => marked,
+        }
     }
 
     /// In validation a resource is unknown as a whole, unless it has one instance with deprecated parts to show.
     pub(super) fn expose_deprecated_parts(&mut self, id: NodeId, frame: FrameId) {
         let (graph, config) = (&self.program.graph, &self.program.config);
         let block = graph.block(config, id);
-        let is_readable = matches!(block.address.mode, Mode::Managed | Mode::Data) && !block.repetition.is_keyed();
+        let is_readable = matches!(block.address.mode, Mode::Managed | Mode::Data);
         if !is_readable || !config.dialect.has(Switch::DeprecatedAttributeValues) {
             return;
         }
-        let object =
-            graph.binding(id).schema.block.empty_value().map_children(|member| self.no_value.unknown_as(member.ty()));
+        let unknown_like = |member: &Value| self.no_value.unknown_as(member.ty());
+        let object = match block.repetition {
+            Repetition::ForEach(_) => return,
+            Repetition::Count(_) => self.no_value.unknown_as(Type::Dynamic),
+            _ => graph.binding(id).schema.block.empty_value().map_children(unknown_like),
+        };
         if self.with_deprecated_parts(id, object.clone()).summary().has_marks {
             self.set(frame, id, object);
         }
