@@ -4,7 +4,7 @@ import { plain } from "../conformance/lib/check.mjs";
 import { expression, PRELUDE, smaller, textOf } from "./expression-grammar.mjs";
 
 /** OpenTofu's time goes to resources, so many expressions share one. Planpad shows only so many errors in one result. */
-const SHAPES = { oracle: { perPlan: 2000, perResource: 50 }, engine: { perPlan: 10, perResource: 10 } };
+const SHAPES = { oracle: { perPlan: 500, perResource: 50 }, engine: { perPlan: 10, perResource: 10 } };
 const CUTS_TRIED = 40;
 
 export const generate = (random, count) => Array.from({ length: count }, () => expression(random, 1 + random.below(3)));

@@ -6,7 +6,7 @@ import { problemOf, unpack } from "../../web/share/saved/format.js";
 import { session } from "../engine/engine.js";
 import { frozen } from "./samples.js";
 
-const links = frozen("links-1.json");
+const links = { ...frozen("links-1.json"), ...frozen("links-2.json") };
 const saved = frozen("saved-1.json");
 
 for (const [name, { link, scenario, ids, actions }] of Object.entries(links)) {
@@ -57,6 +57,16 @@ test("saved work opens with its files, settings and branches", () => {
   assert.equal(files.get("notes.txt").content, 'password = "hunter22"\r\n');
   assert.match(files.get("main.tf").content, /# branch\n$/);
   assert.match(files.get("terraform.tfstate").content, /kind-falcon/);
+});
+
+test("saved work keeps its dialect and that of each step, and version 1 opens as OpenTofu", () => {
+  const dialects = ({ summary, parts }) => {
+    assert.equal(problemOf(summary), undefined);
+    const { dialect, history } = unpack(new Map(parts));
+    return [dialect, ...history.branches[0].steps.flatMap(({ command }) => command?.dialect ?? [])];
+  };
+  assert.deepEqual(dialects(frozen("saved-2.json").switched), ["terraform", "opentofu", "terraform"]);
+  assert.deepEqual(dialects(saved.branched), ["opentofu", "opentofu", "opentofu"]);
 });
 
 test("diagnostics that were saved with no code keep their words, and get one", () => {

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { scenarioAfter } from "../../../wasm/js/course/piece.js";
+import { DEFAULT_DIALECT } from "../../../wasm/js/dialect.js";
 import { play } from "../../../wasm/js/scenario/index.js";
 import { quotes } from "../../../web/learn/search.js";
 import { enginesFor, errors } from "./pieces.js";
@@ -15,7 +16,8 @@ for (const page of errors) {
       const { diagnostics } = await planAfter(engine, page.start);
       const found = diagnostics.find(({ code }) => code === page.slug);
       assert.ok(found, diagnostics.map(({ code }) => code).join());
-      assert.ok(quotes(found.summary, page.title), found.summary);
+      // A title is the default dialect's summary.
+      assert.ok(dialect !== DEFAULT_DIALECT || quotes(found.summary, page.title), found.summary);
       assert.ok(page.sections.length);
       for (const fix of page.sections) {
         const after = await planAfter(engine, scenarioAfter(page, fix));
