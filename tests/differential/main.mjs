@@ -1,5 +1,5 @@
 // Compares Planpad with the real OpenTofu or Terraform on generated input. docs/internals/testing.md says how to use it.
-import { textOf } from "./expression-grammar.mjs";
+
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -9,6 +9,7 @@ import { recordOf } from "../conformance/lib/case.mjs";
 import { packagedEngine } from "../conformance/lib/check.mjs";
 import { nativeEngine } from "../conformance/lib/native.mjs";
 import { oracle } from "../conformance/lib/oracle.mjs";
+import { textOf } from "./expression-grammar.mjs";
 import * as expressions from "./expressions.mjs";
 import { seeded } from "./random.mjs";
 import { recordShortForm } from "./short-form.mjs";

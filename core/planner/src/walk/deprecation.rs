@@ -106,7 +106,8 @@ impl Walk {
             let marks: Vec<_> = marks.collect();
             if marks.is_empty() { object.clone() } else { object.marked_at(&marks) }
         };
-        let marked = if block.repetition.is_keyed() && whole.is_known() { whole.map_children(mark) } else { mark(&whole) };
+        let marked =
+            if block.repetition.is_keyed() && whole.is_known() { whole.map_children(mark) } else { mark(&whole) };
         match block.repetition {
             // A deprecated type marks the list of instances too, though not the map that `for_each` makes.
             Repetition::Count(_) => marked.marked(mark(&graph.binding(id).schema.block.empty_value()).marks()),
