@@ -189,3 +189,16 @@ pageTest("the console shows the first 5 MB of an answer, and says what it cut", 
   await panel.getByRole("textbox").press("Enter");
   await shows(panel.locator(".answer strong"), "Planpad shows the first 5 MB. 1,001,009 more characters are cut.");
 });
+
+pageTest("an entry says when the real provider may plan it otherwise", async (ui) => {
+  await ui.write(`resource "aws_sfn_state_machine" "flow" {
+  role_arn   = "arn:aws:iam::123456789012:role/flow"
+  definition = "{}"
+}
+
+resource "aws_vpc" "main" {}
+`);
+  await shows(ui.entry("aws_sfn_state_machine.flow"), "Not sure:", "code of its own for definition");
+  await shows(ui.entry("aws_vpc.main"), "will be created");
+  assert.doesNotMatch(await ui.entry("aws_vpc.main").innerText(), /Not sure/);
+});
