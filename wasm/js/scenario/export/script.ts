@@ -116,7 +116,8 @@ function written(scenario: Scenario, replacesBackend: boolean): Writer {
 
 /** The folders that commands may run in. The top is always among them, as the empty name. */
 function rootsOf({ steps }: Scenario): Set<string> {
-  return new Set(["", ...steps.flatMap(wordsOf).filter(isChdir).map(rootIn)]);
+  const named = steps.flatMap(wordsOf).filter(isChdir).map(rootIn);
+  return new Set(["", ...named.filter((root) => new PathSet().add(`${root}/${OVERRIDE}`))]);
 }
 
 function rootIn(word: string | undefined): string {
