@@ -108,7 +108,14 @@ impl Trial<'_> {
         let mut ranges = Vec::new();
         for source in sources {
             let (holders, path) = match source.split_once(':') {
-                Some((type_name, path)) => (account.inventory.candidates(type_name, parent, &name), path),
+                Some((type_name, path)) => {
+                    // A real apply makes siblings side by side, so one that is still to come may well be in time.
+                    let made = account.inventory.all(type_name);
+                    let is_made = |text: &Cow<str>| made.iter().any(|other| texts(other, path).contains(text));
+                    let expected = account.inventory.expected(type_name).iter();
+                    let coming = expected.filter(|planned| !texts(planned, path).iter().any(is_made));
+                    (account.inventory.candidates(type_name, parent, &name).into_iter().chain(coming).collect(), path)
+                }
                 None => (vec![&found.object], &**source),
             };
             for holder in holders {

@@ -22,6 +22,7 @@ use crate::plan::is_written;
 use crate::plan::sdk::with_zeros;
 use crate::provider::Context;
 use crate::table::Unset;
+use crate::validate;
 
 /// When whatever a data source finds was made. An answer is the same on every run, so the clock has no part in it.
 const LONG_AGO: &str = "2025-06-01T12:00:00Z";
@@ -106,13 +107,14 @@ pub fn foretold(cx: Context, object: &Value, name: &str) -> Option<Value> {
 
 /// Whether the provider takes `value` for the argument `member`.
 pub fn accepts(member: &Member, value: &Value) -> bool {
-    value.as_str() == Some("") || member.facts.allowed.as_ref().is_none_or(|allowed| allowed.permits(value))
+    value.as_str() == Some("") || validate::accepts(member, value)
 }
 
 /// What stands in for a made-up string that `member` does not accept: nothing, unless every object has one.
 pub fn acceptable(member: &Member) -> Value {
-    let first = member.facts.allowed.as_ref().and_then(|allowed| allowed.values.first());
-    first.filter(|_| member.required).cloned().unwrap_or_else(|| member.zero())
+    let first = member.facts.allowed.as_ref().and_then(|allowed| allowed.values.first()).cloned();
+    let usable = first.or_else(|| validate::example(member).map(Value::string));
+    usable.filter(|_| member.required).unwrap_or_else(|| member.zero())
 }
 
 /// Goes with every answer that is made up.

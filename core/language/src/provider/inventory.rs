@@ -30,6 +30,8 @@ pub struct Inventory {
     awaited: BTreeSet<Rc<str>>,
     /// What data sources have made up. The ids in it must be accepted wherever they are used.
     answers: Vec<Value>,
+    /// The objects that the plan in hand creates, as far as it knows them, by type.
+    expected: BTreeMap<Rc<str>, Vec<Value>>,
     effects: Vec<Effect>,
     visited: Cell<usize>,
 }
@@ -110,6 +112,16 @@ impl Inventory {
     pub fn answers(&self) -> &[Value] {
         self.visited.set(self.visited.get() + self.answers.len());
         &self.answers
+    }
+
+    /// The objects of a type that the plan in hand creates, whether or not they have been made yet.
+    pub fn expected(&self, type_name: &str) -> &[Value] {
+        self.expected.get(type_name).map_or(&[], Vec::as_slice)
+    }
+
+    /// Notes an object that the plan in hand creates.
+    pub fn expect(&mut self, type_name: &Rc<str>, planned: Value) {
+        self.expected.entry(type_name.clone()).or_default().push(planned);
     }
 
     /// Makes these changes, and keeps them for [`Inventory::take_effects`].
@@ -204,6 +216,7 @@ impl Inventory {
     pub fn finish_command(&mut self) {
         self.settled.append(&mut self.fresh);
         self.awaited.clear();
+        self.expected.clear();
     }
 
     fn counted<'a>(&self, objects: Vec<&'a Value>) -> Vec<&'a Value> {

@@ -34,6 +34,7 @@ pub fn foresee(planner: &Planner) -> Vec<(&ResourceInstance, Diagnostic)> {
     let Ok(schedule) = Schedule::new(planner) else { return Vec::new() };
     let mut world = World::new(Default::default(), 0, String::new());
     world.cloud = planner.remote.world.cloud.clone();
+    expect_creations(planner, &mut world);
     let mut rehearsal = Rehearsal { planner, world, ids: FxHashMap::default(), made: Vec::new() };
     let (mut halted, mut found, mut work) = (vec![false; schedule.tasks.len()], Vec::new(), 0);
     for &at in &schedule.order {
@@ -52,6 +53,16 @@ pub fn foresee(planner: &Planner) -> Vec<(&ResourceInstance, Diagnostic)> {
         }
     }
     found
+}
+
+/// Tells the cloud of `world` what the plan is going to create.
+pub(super) fn expect_creations(planner: &Planner, world: &mut World) {
+    let cloud = Rc::make_mut(&mut world.cloud);
+    for change in &planner.plan.changes {
+        if change.action == Action::Create || change.action.is_replace() {
+            cloud.expect(&change.address.resource.type_name, change.after.clone());
+        }
+    }
 }
 
 fn is_request(change: &Change) -> bool {

@@ -99,6 +99,7 @@ pub fn apply(planner: &Planner, schedule: &Schedule) -> Applied {
     };
     applier.remote.assume(&planner.previous, &*program.registry);
     applier.remote.store_completed();
+    foresight::expect_creations(planner, &mut applier.remote.world);
     applier.remote.pair_with(&planner.plan.prior, &*program.registry);
     for (status, _) in applier.walk.status.iter_mut().zip(needed::evaluated(planner)).filter(|(_, needed)| !needed) {
         *status = Status::Skipped;
