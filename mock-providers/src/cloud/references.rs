@@ -36,7 +36,15 @@ pub fn connect(
             if let Some(problem) = request.mix_up(&kinds) {
                 return Err(refused(problem));
             }
-            if text.starts_with(PLACEHOLDER) || account.always_has(kind, request.attribute(), text) {
+            // A real apply may well make the object first, although nothing says that it must.
+            let is_coming = |kind: &Rc<Kind>| {
+                let mut expected = account.inventory.expected(&kind.name).iter();
+                expected.any(|planned| is_named(kind, reference, text, object, planned))
+            };
+            if kinds.iter().any(is_coming)
+                || text.starts_with(PLACEHOLDER)
+                || account.always_has(kind, request.attribute(), text)
+            {
                 continue;
             }
             if !kinds.iter().any(|kind| account.is_truth(kind)) {
