@@ -22,11 +22,24 @@ const FOREIGN = /^(action|identity|list) /;
  * @returns {Map<string, import("../schema.mjs").Schema>}
  */
 export function keyed(schemas) {
-  const all = new Map([["provider", schemas.provider]]);
+  const all = new Map([["provider", withEnvironment(schemas.provider)]]);
   for (const mode of /** @type {const} */ (["resource", "data", "ephemeral"])) {
     for (const [name, schema] of Object.entries(schemas[mode])) all.set(`${mode} ${name}`, schema);
   }
   return all;
+}
+
+/**
+ * The legacy SDK calls a setting required only while its environment variable is unset, as all are here. Someone who
+ * leaves one out has set that variable.
+ * @param {import("../schema.mjs").Schema} provider
+ */
+function withEnvironment(provider) {
+  const attributes = Object.entries(provider.block.attributes ?? {}).map(([name, { required, ...rest }]) => [
+    name,
+    required ? { ...rest, optional: true } : rest,
+  ]);
+  return { ...provider, block: { ...provider.block, attributes: Object.fromEntries(attributes) } };
 }
 
 /** @param {Release[]} releases Newest first. */
