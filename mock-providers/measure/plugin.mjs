@@ -58,6 +58,9 @@ const ABILITIES = { writeOnly: true };
 /** How much of the provider's output is kept, to explain a crash. */
 const LOG_BYTES = 20_000;
 
+// A signal would end this process without its `exit` event, and leave the providers running.
+for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => process.exit(1));
+
 /** The provider ended or did not answer in time. After a crash, the next call starts it again. */
 export class NoAnswer extends Error {}
 
