@@ -43,6 +43,10 @@ export const FILE_ENDINGS = {
   ".tofutest.hcl": "test",
   ".tftest.json": "test",
   ".tofutest.json": "test",
+  ".tfquery.hcl": "query",
+  ".tfquery.json": "query",
+  ".tfmock.hcl": "mockdata",
+  ".tfmock.json": "mockdata",
   ".mock.hcl": "mock",
   ".tfstate": "state",
 } as const;
