@@ -10,6 +10,7 @@ use planpad_language::address::{Mode, ProviderSource};
 use planpad_language::functions::go::example;
 use planpad_language::functions::{public_key_example, to_base64};
 use planpad_language::provider::{ApplyRequest, Provider, Target, World};
+use planpad_language::schema::Attribute;
 use planpad_language::source::{Files, Span};
 use planpad_language::value::{Type, Value, convert, json};
 
@@ -299,7 +300,7 @@ impl<'s> Sampler<'s> {
         Some(self.invent(&*provider, (Mode::Managed, type_name), salt)?.get(attribute)?.as_str()?.to_owned())
     }
 
-    /// An object that is given no arguments, as the pretend cloud would have it.
+    /// An object that is given nothing but names, as the pretend cloud would have it.
     fn invent(&self, provider: &dyn Provider, (mode, type_name): (Mode, &str), salt: &str) -> Option<Value> {
         let (cx, schema) = (&self.program.cx, provider.schema(mode, type_name).filter(|_| provider.is_remote())?);
         let mut world = World::new(Files::new(), cx.seed, cx.now.clone());
@@ -308,7 +309,14 @@ impl<'s> Sampler<'s> {
         if mode != Mode::Managed {
             return provider.query(at, mode, &mut world, &schema.block.empty_value()).value;
         }
-        let config = &schema.block.empty_value();
+        // Many ids are made of the object's name and its parents' names.
+        let name = Value::string(format!("example{:x}", world.random() % 0x1000));
+        let is_name = |attribute: &&Attribute| {
+            attribute.required && attribute.ty == Type::String && names::ends_in(&attribute.name, "name")
+        };
+        let named = schema.block.attributes.iter().filter(is_name);
+        let config =
+            &named.fold(schema.block.empty_value(), |config, own| config.with_attribute(&own.name, name.clone()));
         let (prior, planned) = (&Value::null(config.ty()), &schema.block.deferred_read(config));
         provider.apply(at, &mut world, ApplyRequest { prior, config, planned }).value
     }
