@@ -611,6 +611,25 @@ export type Project = {
   variables: { [key in string]: RootVariable };
 };
 
+/** A provider that the configuration uses. */
+export type ProviderInUse = {
+  /** Such as `aws`. */
+  name: string;
+  /** The version that the plan follows. */
+  version: string;
+  /** The constraint or the line of the lock file that selects it. Null if it is simply the newest. */
+  selectedAt: Range | null;
+  /** One for each major version that Planpad has, newest first. */
+  versions: Array<ProviderVersion>;
+};
+
+/** A version that could be used. */
+export type ProviderVersion = {
+  version: string;
+  /** Null for the one in use, and for one that a remote module rules out or that no edit can select. */
+  switch: Fix | null;
+};
+
 /** The types of each query's argument and answer, by its name. */
 export type Queries = {
   /** Every function, those of providers included, with each group's together. It needs no analysis. */
@@ -787,10 +806,10 @@ export type Response = {
   tests?: Array<TestResult>;
   /** From `why`: from the effect back to its origin. Where there are several reasons, their chains follow in turn. */
   causes?: Array<Cause>;
-  /** From `compare`. */
-  comparison?: Comparison;
   /** The remote modules that the configuration lacks, from a command that loads it. */
   missingModules?: Array<MissingModule>;
+  /** From `compare`. */
+  comparison?: Comparison;
   /** Only for the page. */
   steps?: Array<ApplyStep>;
   /** Only for the command line: the files and folders to read before asking again. With any, the answer is void. */
@@ -961,29 +980,8 @@ export type Totals = {
   change: number;
   destroy: number;
   forget: number;
-  /**
-   * Runs of Terraform's actions.
-   */
+  /** Runs of Terraform's actions. */
   invoke: number;
-};
-
-/** A provider that the configuration uses. */
-export type ProviderInUse = {
-  /** Such as `aws`. */
-  name: string;
-  /** The version that the plan follows. */
-  version: string;
-  /** The constraint or the line of the lock file that selects it. Null if it is simply the newest. */
-  selectedAt: Range | null;
-  /** One for each major version that Planpad has, newest first. */
-  versions: Array<ProviderVersion>;
-};
-
-/** A version that could be used. */
-export type ProviderVersion = {
-  version: string;
-  /** Null for the one in use, and for one that a remote module rules out or that no edit can select. */
-  switch: Fix | null;
 };
 
 /** How far a mock's plans for a resource type can be trusted. */

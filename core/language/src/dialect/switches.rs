@@ -230,7 +230,7 @@ switches! {
     KeysOfUnknownObjects in Terraform "A key in brackets, into an object that is not known yet"
         "Not checked, and gives a value of any type"
         "Checked against the object's type, as an attribute is"
-    MarksOnUnknowns in Terraform "A sensitive value that is not known yet, in `issensitive`, `lookup` and `tostring` and its kin"
+    MarksOnUnknowns in Terraform "A sensitive value that is not known yet, in `issensitive`, `lookup`, `base64decode`, conversions and file functions"
         "The result is unknown, and not sensitive until the apply"
         "`issensitive` is already `true`, and the other results are already sensitive"
     TemplateMustBeNamed in Terraform "The arguments of `templatestring`"

@@ -39,7 +39,7 @@ crate::functions! {
     fn base64decode(
         /// Standard Base64, with its `=` padding.
         encoded: &Value [marked] as Type::String,
-    ) -> Value as string_type {
+    ) -> Value [keeps_marks] as string_type {
         let bytes = from_base64(text(encoded)).map_err(failure)?;
         let decoded = str::from_utf8(&bytes).map_err(|_| failure("the bytes are not UTF-8 text"))?;
         Ok(Value::string(decoded).marked(encoded.marks()))

@@ -76,7 +76,7 @@ crate::functions! {
     fn file[host](
         /// The file's path. A relative one starts at the root module, so use `path.module` in others.
         path: &Value [marked] as Type::String,
-    ) -> Value as string_type {
+    ) -> Value [keeps_marks] as string_type {
         let source = read(text(path), host, blame_path)?;
         Ok(Value::string(utf8(&source)?).marked(path.marks()))
     }
@@ -90,7 +90,7 @@ crate::functions! {
     fn filebase64[host](
         /// The file's path.
         path: &Value [marked] as Type::String,
-    ) -> Value as string_type {
+    ) -> Value [keeps_marks] as string_type {
         Ok(Value::string(to_base64(&read(text(path), host, blame_path)?.bytes)).marked(path.marks()))
     }
 
@@ -103,7 +103,7 @@ crate::functions! {
     fn fileexists[host](
         /// The file's path.
         path: &Value [marked] as Type::String,
-    ) -> Value as bool_type {
+    ) -> Value [keeps_marks] as bool_type {
         let found = locate(text(path), host).map_err(failure)?;
         found.iter().for_each(|source| host.sources().usage.note_named(&source.path));
         Ok(Value::bool(found.is_some()).marked(path.marks()))
@@ -126,7 +126,7 @@ crate::functions! {
         folder: &Value [marked] as Type::String,
         /// The pattern.
         pattern: &Value [marked] as Type::String,
-    ) -> Value as paths_type {
+    ) -> Value [keeps_marks] as paths_type {
         note_search(text(folder), text(pattern), host);
         let paths = matching_paths(&absolute(text(folder)), text(pattern), host)?;
         Ok(Value::set(Type::String, paths).marked(folder.marks()).marked(pattern.marks()))
@@ -145,7 +145,7 @@ crate::functions! {
         path: &Value [marked] as Type::String,
         /// An object or map with a value for each name that the template uses.
         variables: &Value,
-    ) -> Value [nullable, instant] {
+    ) -> Value [nullable, instant, keeps_marks] {
         let source = read(text(path), host, blame_path)?;
         utf8(&source)?;
         Ok(render(Template::File(source), variables, host)?.marked(path.marks()))
