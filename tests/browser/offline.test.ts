@@ -87,12 +87,13 @@ hostTest(
     const main = `terraform {\n  required_providers {\n    helm = { version = "~> 2.0" }\n  }\n}
       resource "helm_release" "a" {\n  name = "a"\n  chart = "a/b"\n}`;
     const stored = async (release: string) => {
-      for (;;) {
+      for (let tries = 0; tries < 900; tries++) {
         const kept = (name: string) =>
           page.evaluate((url) => caches.match(url).then(Boolean), `v/${release}/tables/${name}`);
         if ((await kept("helm-2.json")) && (await kept("helm.json"))) return;
         await sleep(100);
       }
+      assert.fail(`release ${release} did not store both tables`);
     };
     // This table is fetched before there is a service worker, and the next one through it.
     await visitOnce(page, site.url + encodeLink(scenarioOfFiles({ "main.tf": main })));
