@@ -53,7 +53,8 @@ pub fn refreshed(cx: Context, prior: &Value, found: &Value) -> Value {
 pub fn with_empty_collections(kind: &Kind, object: &Value) -> Value {
     edit_attributes(object, |name, value| {
         let member = Some(name).filter(|_| kind.sdk && value.is_null()).and_then(|name| find(&kind.members, name))?;
-        (member.ty.is_collection() && is_read_back(member)).then(|| member.zero())
+        // A computed one is null only in an import that has declined to make it up.
+        (member.ty.is_collection() && !member.computed && is_read_back(member)).then(|| member.zero())
     })
 }
 

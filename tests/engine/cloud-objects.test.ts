@@ -86,9 +86,10 @@ test("a state with a shared id needs no cloud file, and an import takes the obje
   assert.deepEqual(await findings(await after(forgotten, "import", y, "AllowS3#2")), [`create ${x}`]);
 });
 
-test("two workspaces can each have an object of one name", async () => {
+test("two workspaces can each have an object of one name, in two regions", async () => {
   const main = `${AWS}resource "aws_cloudwatch_log_group" "a" {
   name = "app"
+  region = terraform.workspace == "dev" ? "eu-west-1" : "us-east-1"
   tags = { stage = terraform.workspace }
 }`;
   const both = await after(await after(await after(main, "apply"), "workspace", "new", "dev"), "apply");
