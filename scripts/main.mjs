@@ -1,5 +1,6 @@
 // The commands behind `npm run`. Each installs what it needs first.
 import fs from "node:fs";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { findFirefox, findWebKitDriver, needChromium } from "./browsers.mjs";
 import { buildPackage, bundlePage } from "./build.mjs";
@@ -143,7 +144,10 @@ async function testInstall() {
  * @param {NodeJS.ProcessEnv} [env]
  */
 function runTests(files, env) {
-  node(["--import", "tsx", "--test", "--test-reporter=spec", ...files], env);
+  node(
+    ["--import", "tsx", "--test", `--test-concurrency=${availableParallelism()}`, "--test-reporter=spec", ...files],
+    env,
+  );
 }
 
 /**

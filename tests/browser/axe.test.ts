@@ -88,8 +88,8 @@ const learning: Walk = async (ui, look, narrow) => {
   for (const part of ["Hint", "Solution"]) await ui.page.getByText(part, { exact: true }).click();
   await look("a lesson");
   await ui.button("Use this solution").click();
-  await shows(ui.page.getByRole("complementary"), "Solved.");
-  await look("a solved lesson");
+  await shows(ui.page.getByRole("complementary"), "This is the given solution.");
+  await look("a lesson with its solution");
 
   await ui.visit("#/examples");
   await shows(ui.page.getByRole("main"), "The index shift");
@@ -108,6 +108,14 @@ const learning: Walk = async (ui, look, narrow) => {
   await ui.page.getByRole("textbox", { name: "Example 1" }).fill("join()");
   await shows(ui.page.getByRole("main"), "Not enough function arguments");
   await look("a function");
+
+  await ui.visit("#/errors");
+  await ui.page.getByRole("searchbox").fill("index");
+  await shows(ui.page.getByRole("main"), "Invalid index", "Example");
+  await look("a search of the errors");
+  await ui.visit("#/manual/courses");
+  await shows(ui.page.getByRole("main"), "Writing a check");
+  await look("a page of the manual");
 };
 
 for (const colorScheme of ["light", "dark"] as const) {

@@ -33,6 +33,7 @@ export function keyed(schemas) {
  * The legacy SDK calls a setting required only while its environment variable is unset, as all are here. Someone who
  * leaves one out has set that variable.
  * @param {import("../schema.mjs").Schema} provider
+ * @returns {import("../schema.mjs").Schema}
  */
 function withEnvironment(provider) {
   const attributes = Object.entries(provider.block.attributes ?? {}).map(([name, { required, ...rest }]) => [
