@@ -94,7 +94,7 @@ pub fn docs(project: &Project, module: &Module, name: &str, about: &About) -> Op
         About::Symbol(symbol) => of_symbol(project, symbol)?,
         About::Schema(typed) if typed.path.is_empty() => of_type(typed, dialect)?,
         About::Schema(typed) => of_member(typed, dialect),
-        About::Function(name) => of_function(library::find(project, module, name)?, dialect),
+        About::Function(name) => of_function(library::find(project.registry, dialect, module, name)?, dialect),
         About::Value(ty) => titled(with_type(name, ty)),
         About::File(path) => titled(path.to_string()),
         About::Language(entry) => {

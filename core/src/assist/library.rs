@@ -7,8 +7,6 @@ use planpad_language::functions::{self, Function};
 use planpad_language::provider::Registry;
 use serde::Serialize;
 
-use super::project::Project;
-
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -67,13 +65,13 @@ pub fn list(registry: &dyn Registry, dialect: Dialect) -> Vec<FunctionDocs> {
 }
 
 /// The function that a name calls in a module.
-pub fn find(project: &Project, module: &Module, name: &str) -> Option<FunctionDocs> {
+pub fn find(registry: &dyn Registry, dialect: Dialect, module: &Module, name: &str) -> Option<FunctionDocs> {
     let (namespace, bare) = name.split_at(name.rfind("::").map_or(0, |at| at + 2));
     let described = |function| FunctionDocs::new(namespace, "", function);
     match namespace.split("::").collect::<Vec<_>>()[..] {
-        [""] | ["core", ""] => functions::find(bare).map(|found| described(found).built_in(found, project.cx.dialect)),
+        [""] | ["core", ""] => functions::find(bare).map(|found| described(found).built_in(found, dialect)),
         ["provider", provider, _, ..] => {
-            provided(project.registry, module, provider).iter().find(|function| function.name == bare).map(described)
+            provided(registry, module, provider).iter().find(|function| function.name == bare).map(described)
         }
         _ => None,
     }

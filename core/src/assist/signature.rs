@@ -36,7 +36,7 @@ pub fn signature(project: &Project, place: &Place, explicit: bool) -> Option<Sig
         if Member::value_at(project, place).role == Role::Type {
             return None;
         }
-        let function = library::find(project, &module_at(project, place), &name)?;
+        let function = library::find(project.registry, project.cx.dialect, &module_at(project, place), &name)?;
         let last = function.parameters.len().checked_sub(1).filter(|&last| function.parameters[last].variadic);
         let active = if level.part < function.parameters.len() { Some(level.part) } else { last };
         return Some(Signature { start: place.file.source.position(nodes[0].start as u32).utf16, function, active });

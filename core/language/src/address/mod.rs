@@ -1,5 +1,6 @@
 //! Names for modules, resources and providers. They print, and sort, as in OpenTofu's plans.
 
+mod docs;
 mod pattern;
 mod reference;
 

@@ -10,8 +10,6 @@ use std::fmt::{self, Display};
 use serde::{Deserialize, Serialize};
 pub use switches::Switch;
 
-use crate::address::{Mode, ProviderSource};
-
 /// The tool to answer as. It prints as the product's name.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -95,25 +93,8 @@ impl Dialect {
         format!("https://{site}/language/functions/{}", if name == "index" { "index_function" } else { name })
     }
 
-    /// Where its registry shows a provider's documentation of a type. `page` is that type's file name.
-    pub fn provider_docs(self, source: &ProviderSource, version: &str, mode: Mode, page: &str) -> String {
-        let ProviderSource { namespace, name, .. } = source;
-        let release = self.pick(
-            format!("https://search.opentofu.org/provider/{namespace}/{name}/v{version}"),
-            format!("https://registry.terraform.io/providers/{namespace}/{name}/{version}"),
-        );
-        let section = match mode {
-            Mode::Managed => Some("resources"),
-            Mode::Data => self.pick(Some("datasources"), Some("data-sources")),
-            // OpenTofu's registry has no pages for these.
-            Mode::Ephemeral => self.pick(None, Some("ephemeral-resources")),
-            Mode::Action => self.pick(None, Some("actions")),
-            Mode::List => self.pick(None, Some("list-resources")),
-        };
-        section.map_or(release.clone(), |section| format!("{release}/docs/{section}/{page}"))
-    }
-
-    fn pick<T>(self, opentofu: T, terraform: T) -> T {
+    /// For the names that belong to a product, such as the address of its registry. Behaviour asks for a switch.
+    pub(crate) fn pick<T>(self, opentofu: T, terraform: T) -> T {
         match self {
             Dialect::OpenTofu => opentofu,
             Dialect::Terraform => terraform,
