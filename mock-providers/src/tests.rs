@@ -23,7 +23,7 @@ fn minimal(block: &Block) -> Value {
         _ => block
             .attribute(name)
             .filter(|attribute| attribute.required && attribute.ty == Type::String)
-            .map(|_| Value::string("example")),
+            .map(|_| Value::string(if &**name == "availability_zone" { "us-east-1a" } else { "example" })),
     })
 }
 
@@ -58,12 +58,10 @@ fn rules_name_only_what_exists() {
         let names_no_type = |name: &String| name.contains('*') || name == crate::validate::measured::SECTION;
         for section in rules.0.iter().filter(|section| !section.types.iter().any(names_no_type)) {
             let mut kinds = Vec::new();
-            for name in
-                section.types.iter().map(|name| name.trim_start_matches("data.").trim_start_matches("resource."))
-            {
+            for name in section.types.iter().map(|name| name.rsplit('.').next().unwrap()) {
                 let entry = |mode| Some(Kind::new(mode, name, table.entry(mode, name).unwrap()?, &rules));
                 let found: Vec<_> =
-                    [Mode::Managed, Mode::Data, Mode::Ephemeral].into_iter().filter_map(entry).collect();
+                    [Mode::Managed, Mode::Data, Mode::Ephemeral, Mode::Action].into_iter().filter_map(entry).collect();
                 strays.extend(found.is_empty().then(|| name.to_owned()));
                 kinds.extend(found);
             }

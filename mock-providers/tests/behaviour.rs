@@ -139,9 +139,9 @@ fn a_file_outside_the_workspace_is_kept_apart_with_advice() {
 }
 
 #[test]
-fn what_cannot_be_simulated_says_so() {
+fn a_remote_state_that_is_not_here_says_that_it_is_invented() {
     let reply = attempt(&mut world(), Mode::Data, "terraform_remote_state", json!({"backend": "s3"}));
-    assert_eq!((reply.value.is_none(), &*reply.problems[0].headline.summary), (true, "Not simulated"));
+    assert_eq!((reply.value.is_none(), &*reply.problems[0].headline.summary), (false, "Invented data"));
 }
 
 #[test]
