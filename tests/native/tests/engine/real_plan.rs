@@ -37,7 +37,7 @@ fn every_diff_is_the_one_that_the_real_tool_printed() {
     let printed = TEXT.lines().filter(|line| !line.is_empty() && !is_heading(line) && !is_summary(line));
     let drawn: Vec<String> = items(&plan["entries"]).iter().flat_map(lines_of).collect();
     assert_eq!(drawn, printed.map(words).collect::<Vec<_>>());
-    assert_eq!(plan["totals"], json!({ "import": 1, "add": 5, "change": 1, "destroy": 4, "forget": 0 }));
+    assert_eq!(plan["totals"], json!({ "import": 1, "add": 5, "change": 1, "destroy": 4, "forget": 0, "invoke": 0 }));
 
     let entry = |address: &str| items(&plan["entries"]).iter().find(|entry| entry["address"] == address).unwrap();
     assert_eq!(entry("terraform_data.gone[1]")["notes"], json!(["because index [1] is out of range for count"]));
