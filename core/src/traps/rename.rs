@@ -129,7 +129,9 @@ fn best_match(
     let (written, attributes) = (body.attribute_names(), new.after.as_mapping()?);
     let tally = |before: &Value| {
         let (mut same, mut different) = (0, 0);
-        for (name, value) in attributes.iter() {
+        // A cloud can fill in a block that is left out, so that says nothing either way.
+        let is_left_out = |name: &str, value: &Value| new.schema.block.block(name).is_some() && is_blank(value);
+        for (name, value) in attributes.iter().filter(|(name, value)| !is_left_out(name, value)) {
             if !before.get(name).map_or(is_blank(value), |before| agrees(before, value)) {
                 different += 1;
             } else if value.is_wholly_known()
