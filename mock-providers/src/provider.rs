@@ -341,7 +341,7 @@ impl Provider for Mock {
     fn docs_url(&self, dialect: Dialect, mode: Mode, type_name: &str) -> Option<String> {
         let kind = self.kind(mode, type_name).filter(|_| self.manifest.is_public())?;
         let page = (kind.cloud.docs_page)(mode, type_name.split_once('_').map_or(type_name, |(_, rest)| rest));
-        Some(self.manifest.source.docs_in(dialect, self.version(), mode, &page))
+        Some(self.manifest.source.docs_in(dialect, self.version(), mode, page))
     }
 
     fn functions(&self) -> &[Function] {

@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { realState, Scratch, stored } from "./program.js";
 
 /** Their purpose is to edit the configuration. */
-const MEANT_TO_WRITE = ["fmt", "0.12upgrade"];
+const MEANT_TO_WRITE = ["fmt", "0.12upgrade", "render"];
 /** In an order in which each has something to do. Any other command that `help` lists runs with no arguments. */
 const USES = [
   "plan",
@@ -37,6 +37,7 @@ const USES = [
   "apply -state=../beside/terraform.tfstate",
   "destroy",
   "check README.md",
+  "diff . .",
 ];
 
 const MAIN = `resource "tls_private_key" "k" { algorithm = "ED25519" }

@@ -267,7 +267,10 @@ pub fn completed(written: &Value, sample: &Value) -> Option<Value> {
                 Some(at) => completed(&members[at].1, value).map(|grown| members[at].1 = grown),
                 // The sample's key was only made up, and the user has chosen others.
                 None if name.starts_with("example") && !members.is_empty() => None,
-                None => Some(members.push((name.clone(), value.clone()))),
+                None => {
+                    members.push((name.clone(), value.clone()));
+                    Some(())
+                }
             };
             has_grown |= grown.is_some();
         }

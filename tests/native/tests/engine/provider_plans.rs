@@ -50,7 +50,7 @@ fn rules_decide_as_the_real_providers_did() {
 fn doubt(type_name: &str, prior: Json, config: Json) -> Option<String> {
     let provider = type_name.split('_').next();
     let probe = json!({ "provider": provider, "settings": {}, "type": type_name, "prior": prior, "config": config });
-    Engine::default().probe(&probe).unwrap()["doubt"].as_str().map(str::to_owned)
+    Engine::default().probe(&probe).expect("the probe is answered")["doubt"].as_str().map(str::to_owned)
 }
 
 #[test]
