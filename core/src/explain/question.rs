@@ -91,8 +91,11 @@ impl<'p> Tracer<'p> {
         let foreseen = (change.action != Action::NoOp).then(|| planpad_planner::apply::foresee(self.planner))?;
         let (address, error) = foreseen.into_iter().find(|(address, _)| **address == change.address)?;
         let place = error.span.or_else(|| self.place_of(address, &[]));
-        let mut chain = self.single(place, End::Error, error.detail.trim_end_matches('.').to_owned());
-        error.labels.iter().for_each(|label| chain.say(Some(label.span), label.message.clone()));
+        let mut chain = self.single(place, End::Refusal, error.detail.trim_end_matches('.').to_owned());
+        // The last label is on the other object. A delete has one before it, on its own block.
+        if let Some(other) = error.labels.last().filter(|label| error.span.is_some() || Some(label.span) != place) {
+            chain.say(Some(other.span), format!("the cloud refuses `{address}` because {}", other.message));
+        }
         Some(chain)
     }
 

@@ -58,6 +58,8 @@ pub(super) enum End {
     Option,
     /// Planpad cannot know what OpenTofu would.
     Limit,
+    /// The cloud will refuse the change.
+    Refusal,
     Error,
 }
 

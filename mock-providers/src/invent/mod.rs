@@ -38,15 +38,10 @@ pub fn object(cx: Context, world: &mut World, prior: &Value, planned: &Value) ->
 /// The same in a cloud, where it can take after the objects that it names.
 pub fn applied(account: &Account, world: &mut World, request: ApplyRequest) -> Value {
     let (kind, ApplyRequest { prior, config, planned }) = (account.cx.kind, request);
-    let planned = edit_attributes(planned, |name, value| {
-        let member = find(&kind.members, name).filter(|member| kind.sdk && member.cloud_rules.template.is_some())?;
-        let is_due = match prior.is_null() {
-            // The service fills in some arguments that are not computed. The provider hides that from later plans.
-            true => member.kept && !is_written(member, value),
-            // A digest follows the content, although the plan kept the old one.
-            false => member.computed && is_digest(member) && config.get(name).is_some_and(Value::is_null),
-        };
-        is_due.then(|| member.unknown())
+    // A digest follows the content, although the plan of an update kept the old one.
+    let planned = edit_attributes(planned, |name, _| {
+        let member = find(&kind.members, name).filter(|member| kind.sdk && member.computed && is_digest(member))?;
+        config.get(name).is_some_and(Value::is_null).then(|| member.unknown())
     });
     // The legacy SDK reads a zero for whatever the service leaves out. It keeps a null collection until a refresh.
     edit_attributes(&made(account.cx, Some(account), world, prior, &planned), |name, value| {

@@ -68,7 +68,17 @@ export type Chain = {
 
 /** The kind of origin that a chain ends at. */
 export type ChainEnd =
-  "lost" | "written" | "function" | "schema" | "creation" | "state" | "drift" | "option" | "limit" | "error";
+  | "lost"
+  | "written"
+  | "function"
+  | "schema"
+  | "creation"
+  | "state"
+  | "drift"
+  | "option"
+  | "limit"
+  | "refusal"
+  | "error";
 
 /** A row of the table of differences, and where the configuration meets it. */
 export type CitedRule = {

@@ -151,6 +151,7 @@ impl Situation<'_> {
             }
             "drift" => pattern!("[Rr]efreshing|outside the configuration|is read by the provider").is_match(message),
             "limit" => !items(&self.analysis["advice"]).is_empty(),
+            "refusal" => message.starts_with("The cloud refuses"),
             "error" => self.analysis["ok"] == false,
             "written" => {
                 let blames_setting =
