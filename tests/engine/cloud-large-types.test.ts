@@ -84,7 +84,9 @@ for (const [name, text] of Object.entries({
 })) {
   test(`${name} can be applied and destroyed`, async () => {
     const files = await after(text, "apply");
-    assert.match((await run(files, "plan")).text, /No changes/);
+    // The output shows a whole object, whose null collections become empty in the first refresh.
+    const { resource_changes } = (await run(files, "plan")).plan;
+    assert.deepEqual([...new Set(resource_changes.map(({ change }) => change.actions[0]))], ["no-op"]);
     await after(files, "destroy");
   });
 }
