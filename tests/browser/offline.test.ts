@@ -34,7 +34,7 @@ async function visitOnce(page: Page, url: string): Promise<void> {
 async function useWhatLoadsLater(page: Page): Promise<void> {
   await retype(page, 'resource "aws_vpc" "a" {}');
   await page.getByRole("tab", { name: "Plan" }).click();
-  await plans(page, "main_route_table_id");
+  await plans(page, "instance_tenancy");
   await page.getByRole("tab", { name: "Graph" }).click();
   await page
     .getByRole("tabpanel", { name: "Graph" })
