@@ -1,5 +1,6 @@
 // What a visitor does first. The functions that this runs make up the first part of the engine.
 import { CATALOG, createGlue } from "#glue";
+import { DEFAULT_DIALECT } from "../wasm/js/dialect.js";
 import { recoveringSession } from "../wasm/js/recover.js";
 import type { Content } from "../wasm/js/types.js";
 import { EXAMPLE } from "../web/example.js";
@@ -12,7 +13,7 @@ export async function firstVisit(module: WebAssembly.Module): Promise<WebAssembl
     throw new Error("the first visit must neither crash nor need a table");
   };
   const session = recoveringSession(new glue.Workspace(CATALOG), unexpected, unexpected);
-  const command = { env: {}, now: "2026-01-01T00:00:00Z", seed: 0 };
+  const command = { env: {}, now: "2026-01-01T00:00:00Z", seed: 0, dialect: DEFAULT_DIALECT };
 
   async function show(files: Record<string, Content>): Promise<void> {
     const { entries } = await session.analyze({ ...command, files, args: ["plan"] });

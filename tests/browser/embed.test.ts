@@ -224,10 +224,7 @@ hostTest("the element works under the policy that the manual gives", async (host
   const from = new URL(hosts.site.url).origin;
   hosts.other.headers["content-security-policy"] =
     `default-src 'self'; script-src ${from} 'wasm-unsafe-eval'; connect-src ${from}; worker-src blob: ${from}`;
-  await plans(
-    await visit(hosts, '<plan-pad><pre>resource "aws_vpc" "a" {}</pre></plan-pad>'),
-    "default_route_table_id",
-  );
+  await plans(await visit(hosts, '<plan-pad><pre>resource "aws_vpc" "a" {}</pre></plan-pad>'), "enable_dns_support");
 });
 
 hostTest("both snippets play a story as it was shared", async ({ page, site, other }) => {

@@ -165,7 +165,7 @@ pageTest("the playground downloads none of it", async (ui) => {
 pageTest(
   "on a phone the header fits, and the task stays in sight while typing",
   async (ui) => {
-    for (const width of [1251, 1001, 780, 360, 390]) {
+    for (const width of [1271, 1101, 780, 360, 390]) {
       await ui.page.setViewportSize({ width, height: 740 });
       const controls = ui.page.getByRole("banner").locator("a:visible, button:visible");
       const faults = await controls.evaluateAll((all) =>

@@ -64,6 +64,6 @@ pageTest("a slow download of a cloud's table outlasts both an edit and the limit
   // Long enough for an edit to abandon an analysis that was computing.
   await sleep(3000);
   await ui.write(vpc("10.2.0.0/16"));
-  await shows(ui.entry("aws_vpc.a"), '"10.2.0.0/16"', "default_route_table_id");
+  await shows(ui.entry("aws_vpc.a"), '"10.2.0.0/16"', "enable_dns_support");
   assert.equal(downloads, 1);
 });

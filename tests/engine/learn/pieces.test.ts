@@ -36,7 +36,8 @@ test("every link leads to a page of the site", async () => {
 
 test("Format leaves every start, solution and variation as it is", async () => {
   for (const piece of PIECES.values()) {
-    for (const section of [piece.lead, ...piece.sections].filter(
+    // The mistake that an error's page starts with may be one that Format mends.
+    for (const section of [...(errors.includes(piece) ? [] : [piece.lead]), ...piece.sections].filter(
       ({ heading }) => !/^(Accepts|Refuses)/.test(heading),
     )) {
       const files = Object.fromEntries(asWritten(scenarioAfter(piece, section)).files);
