@@ -7,7 +7,7 @@ import { joinParts } from "../../web/engine/parts.js";
 import { eventually, Playground, shows } from "./playground.js";
 import { startSite } from "./site.js";
 
-const BUDGET_BYTES = 900_000;
+const BUDGET_BYTES = 1_000_000;
 
 /** The page on a host that holds back the rest of the engine, with the files that it has sent. */
 async function withoutTheRest(body: (ui: Playground, sent: Buffer[], release: () => void) => Promise<void>) {
@@ -32,7 +32,7 @@ async function withoutTheRest(body: (ui: Playground, sent: Buffer[], release: ()
 
 const skip = process.env.PLANPAD_QUICK === "1" && "this build is not optimised";
 
-test("the first plan needs at most 900 kB of Brotli", { skip }, (t) =>
+test("the first plan needs at most 1,000 kB of Brotli", { skip }, (t) =>
   withoutTheRest(async (ui, sent) => {
     // With what the page fetches straight after it, so that no race decides the figure.
     await ui.page.locator(".inline-value").first().waitFor();

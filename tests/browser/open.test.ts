@@ -31,7 +31,9 @@ function assertAsksOnly({ asked }: Visitor, button: string): void {
 outsideTest("a repository with two stacks and remote state is applied and shared", REPOSITORIES, async ({ visit }) => {
   const ui = await visit("#open=https://github.com/acme/stacks");
   assertAsksOnly(ui, await ui.agree().finally(() => shows(ui.plan, "aws_vpc.main will be created")));
-  assert.deepEqual(await ui.rootPicker.locator("option").allTextContents(), ["network", "service"]);
+  await eventually(async () =>
+    assert.deepEqual(await ui.rootPicker.locator("option").allTextContents(), ["network", "service"]),
+  );
   assert.ok(!ui.asked.some((address) => address.endsWith(".png")));
   await ui.apply("1 apply in network");
 
@@ -253,6 +255,7 @@ outsideTest("a big repository opens with one root, and the others on request", R
 
   const notes = Object.fromEntries(Array.from({ length: 900 }, (_, i) => [`notes/${i}.txt`, "a note"]));
   await ui.open({ "course.zip": await zipOf({ ...COURSE, ...notes }) });
+  await shows(ui.plan, '"this is day 1"');
   await shows(ui.notices, "Opened 1 file");
   await ui.rootPicker.selectOption("day9");
   await shows(ui.plan, '"this is day 9"');

@@ -110,7 +110,12 @@ pageTest("without the engine, values are shared only on request", async (ui) => 
   await ui.write(main("\n"));
   await ui.button("Share").click();
   await shows(dialogOf(ui), "could not be checked for secrets");
-  assert.equal(await dialogOf(ui).getByRole("textbox").count(), 0);
+  assert.equal(
+    await dialogOf(ui)
+      .getByRole("textbox", { name: /^(?!Note)/ })
+      .count(),
+    0,
+  );
   assert.doesNotMatch(ui.page.url(), /#s1/);
   await ui.button("Share it unchecked").click();
   assert.match(notationOf(await field(ui, "Link")), /hidden-second/);

@@ -19,7 +19,7 @@ document.body.textContent = diagnostics[0]?.detail ?? text;
 
 const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^npm_(?!config_registry)/.test(name)));
 const npm = (cwd: string, ...args: string[]) =>
-  execFileSync("npm", [...args, "--ignore-scripts"], {
+  execFileSync("npm", [...args, "--ignore-scripts", "--loglevel=error"], {
     cwd,
     env,
     encoding: "utf8",
