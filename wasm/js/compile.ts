@@ -8,11 +8,16 @@ export async function compileFrom(url: URL): Promise<WebAssembly.Module> {
   return url.protocol === "file:" ? WebAssembly.compile(await readLocal(url)) : compileResponse(await fetchFound(url));
 }
 
-/** Only in Node. The module's name is computed, so that a bundler for browsers does not look for it. */
+/** Only in Node. */
 export async function readLocal(url: URL): Promise<Uint8Array<ArrayBuffer>> {
-  const name = ["node", "fs/promises"].join(":");
-  const fs: typeof import("node:fs/promises") = await import(/* webpackIgnore: true */ /* @vite-ignore */ name);
-  return new Uint8Array(await fs.readFile(url));
+  const { readFile } = await fromNode<typeof import("node:fs/promises")>("fs/promises");
+  return new Uint8Array(await readFile(url));
+}
+
+/** One of Node's own modules. Its name is computed, so that a bundler for browsers does not look for it. */
+export function fromNode<T>(name: string): Promise<T> {
+  const specifier = ["node", name].join(":");
+  return import(/* webpackIgnore: true */ /* @vite-ignore */ specifier);
 }
 
 /** Shares one result among all calls. A failure is not remembered, so a later call tries again. */

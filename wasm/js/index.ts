@@ -1,4 +1,5 @@
 // The package's public entry.
+import { fromNode } from "./compile.js";
 import { downloadModules } from "./download/modules.js";
 import { openSession } from "./session.js";
 import type { Engine, Options } from "./types.js";
@@ -17,7 +18,7 @@ export async function load({ assets, fetch, mirror, onProgress }: Options = {}):
 async function folderAt(assets: string | URL): Promise<URL> {
   const text = String(assets);
   const isPath = !globalThis.location && !/^[a-z][\w+.-]+:/i.test(text);
-  const node = isPath ? await import(/* webpackIgnore: true */ /* @vite-ignore */ "node:url") : undefined;
+  const node = isPath ? await fromNode<typeof import("node:url")>("url") : undefined;
   const url = node ? node.pathToFileURL(text) : new URL(text, globalThis.location?.href);
   url.pathname = url.pathname.replace(/\/?$/, "/");
   return url;
