@@ -52,10 +52,14 @@ pageTest("a failed download of the engine is reported, and can be tried again", 
 });
 
 pageTest("a slow download of a cloud's table outlasts both an edit and the limit on a call", async (ui) => {
-  let downloads = 0;
+  let [downloads, hasArrived] = [0, false];
   await ui.page.context().route("**/tables/aws.json", async (route) => {
-    downloads += 1;
-    await sleep(11_000);
+    // Compare's worker asks for it too, but only after the plan.
+    if (!hasArrived) {
+      downloads += 1;
+      await sleep(11_000);
+    }
+    hasArrived = true;
     await route.continue();
   });
   const vpc = (block: string) => `resource "aws_vpc" "a" { cidr_block = "${block}" }`;

@@ -305,6 +305,15 @@ fn cost_of_rsa(key_bits: usize) -> usize {
     (key_bits / u64::BITS as usize).saturating_pow(3)
 }
 
+/// An OpenSSH public key that has the form of a 2048-bit RSA key. Its modulus is only a run of hashes.
+pub fn public_key_example() -> String {
+    let mut key = b"\0\0\0\x07ssh-rsa\0\0\0\x03\x01\0\x01\0\0\x01\x01\0".to_vec();
+    let mut modulus: Vec<u8> = (0..8_u8).flat_map(|part| Sha256::digest([part])).collect();
+    (modulus[0], modulus[255]) = (modulus[0] | 0x80, modulus[255] | 1);
+    key.append(&mut modulus);
+    format!("ssh-rsa {} stand-in", super::encoding::to_base64(&key))
+}
+
 #[cfg(test)]
 mod tests {
     /// The salt is random, so no recorded case can check the hash. This one is from the system's `crypt`.
@@ -315,13 +324,4 @@ mod tests {
             "$2a$04$......................kqsx/caaQ2ooGaGUPBIUMKYjFvRA7Wi"
         );
     }
-}
-
-/// An OpenSSH public key that has the form of a 2048-bit RSA key. Its modulus is only a run of hashes.
-pub fn public_key_example() -> String {
-    let mut key = b"\0\0\0\x07ssh-rsa\0\0\0\x03\x01\0\x01\0\0\x01\x01\0".to_vec();
-    let mut modulus: Vec<u8> = (0..8_u8).flat_map(|part| Sha256::digest([part])).collect();
-    (modulus[0], modulus[255]) = (modulus[0] | 0x80, modulus[255] | 1);
-    key.append(&mut modulus);
-    format!("ssh-rsa {} stand-in", super::encoding::to_base64(&key))
 }
