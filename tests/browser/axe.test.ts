@@ -110,7 +110,7 @@ const learning: Walk = async (ui, look, narrow) => {
   await look("a function");
 
   await ui.visit("#/errors");
-  await ui.page.getByRole("searchbox").fill("index");
+  await ui.page.getByRole("searchbox", { name: "Search the errors" }).fill("index");
   await shows(ui.page.getByRole("main"), "Invalid index", "Example");
   await look("a search of the errors");
   await ui.visit("#/manual/courses");

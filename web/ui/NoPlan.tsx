@@ -11,10 +11,11 @@ export function NoPlan({ preview }: { preview?: string | undefined }) {
   if (unplayed.value && awaitsModules(unplayed.value)) return <AwaitedModules scenario={unplayed.value} />;
   if (failure === undefined && preview) {
     return (
-      <div class="scroller preview">
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: it can scroll, which a keyboard must be able to do.
+      <section class="scroller preview" aria-label="The plan as text" tabIndex={0}>
         <p class="remark">This is the plan. It will follow your edits as soon as the engine has loaded.</p>
         <pre>{preview}</pre>
-      </div>
+      </section>
     );
   }
   if (failure === undefined) return <p class="empty patient">Starting the engine…</p>;
