@@ -13,6 +13,7 @@ const PACKING = ["pack", "publish", "link", "run", "run-script"];
 const GENERATED = /^(\..*|node_modules|target|dist)$/;
 /** These build the engine again, so they run by themselves. */
 const INSTALL_TESTS = join("tests", "install");
+const BROWSER_TESTS = join("tests", "browser");
 
 /** @type {Record<string, (args: string[]) => void | Promise<void>>} */
 const COMMANDS = {
@@ -127,27 +128,31 @@ async function testPage(files) {
   const PLANPAD_FIREFOX = findFirefox();
   const PLANPAD_WEBKIT_DRIVER = findWebKitDriver();
   announce("Page tests");
-  runTests(files.length ? files : testsIn(".").filter((path) => !path.startsWith(INSTALL_TESTS)), {
-    PLANPAD_CHROMIUM,
-    PLANPAD_FIREFOX,
-    PLANPAD_WEBKIT_DRIVER,
-  });
+  const all = files.length ? files : testsIn(".").filter((path) => !path.startsWith(INSTALL_TESTS));
+  const env = { PLANPAD_CHROMIUM, PLANPAD_FIREFOX, PLANPAD_WEBKIT_DRIVER };
+  const usesBrowser = (/** @type {string} */ path) => path.includes(BROWSER_TESTS);
+  runTests(
+    all.filter((path) => !usesBrowser(path)),
+    env,
+    availableParallelism(),
+  );
+  // A browser keeps a second core busy by itself.
+  runTests(all.filter(usesBrowser), env, Math.ceil(availableParallelism() / 2));
 }
 
 async function testInstall() {
   announce("Install tests");
-  runTests(testsIn(INSTALL_TESTS), { PLANPAD_CHROMIUM: await needChromium() });
+  runTests(testsIn(INSTALL_TESTS), { PLANPAD_CHROMIUM: await needChromium() }, 1);
 }
 
 /**
  * @param {string[]} files
- * @param {NodeJS.ProcessEnv} [env]
+ * @param {NodeJS.ProcessEnv} env
+ * @param {number} atOnce How many files run side by side.
  */
-function runTests(files, env) {
-  node(
-    ["--import", "tsx", "--test", `--test-concurrency=${availableParallelism()}`, "--test-reporter=spec", ...files],
-    env,
-  );
+function runTests(files, env, atOnce) {
+  if (!files.length) return;
+  node(["--import", "tsx", "--test", `--test-concurrency=${atOnce}`, "--test-reporter=spec", ...files], env);
 }
 
 /**

@@ -145,6 +145,7 @@ outsideTest("no other origin is asked before consent", REPOSITORIES, async ({ vi
   await ui.holds(KEY);
   // The replay of a link runs its commands, and `init` among them must not download.
   await ui.open({ "a.scenario": `-- main.tf --\n${KEY}$ init\n$ apply\n` });
+  await shows(ui.notices, "Opened the scenario");
   await shows(await ui.tab("Console"), "init");
   await ui.page.reload();
   await shows(await ui.tab("Plan"), "The plan lacks 1 module");
