@@ -27,7 +27,7 @@ output "o" { value = 1 }
 -- m/main.tf --
 resource "random_pet" "inner" {}`;
   await ui.page.goto(siteOf(ui) + encodeLink(parseScenario(text)));
-  await shows(ui.plan, "3 to add");
+  await shows(ui.plan, "3 to add", "random_pet.inner");
   await ui.press("ControlOrMeta+Home", "ArrowDown");
   const current = ui.plan.locator("article[aria-current]");
   await eventually(async () => assert.equal(await current.count(), 2));
