@@ -11,6 +11,7 @@ export interface Workspace {
   world(): World | null;
   graph(): Graph;
   analyze(request: Request): Analysis;
+  analyzeWithin(request: Request, fuel: number): Analysis | null;
   missingTables(): string[];
   loadTable(name: string, text: string): void;
   diffs(entries: Uint32Array): DiffLine[][];

@@ -76,6 +76,12 @@ impl Workspace {
         to_js(&self.engine.analyze(read_request(request)?))
     }
 
+    /// As `analyze`, or null if that would take more than `fuel`.
+    #[wasm_bindgen(js_name = analyzeWithin)]
+    pub fn analyze_within(&mut self, request: JsValue, fuel: u32) -> Result<JsValue, JsValue> {
+        to_js(&self.engine.analyze_within(read_request(request)?, fuel.into()))
+    }
+
     /// The diff lines of the entries at these positions in the latest analysis.
     pub fn diffs(&self, entries: &[u32]) -> Result<JsValue, JsValue> {
         to_js(&entries.iter().map(|&entry| self.engine.diff(entry as usize)).collect::<Vec<_>>())

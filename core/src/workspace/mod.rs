@@ -14,6 +14,7 @@ use planpad_language::cloud::CLOUD_FILE;
 use planpad_language::config::{Cache, MissingModule};
 use planpad_language::diagnostic::{Code, Diagnostic};
 use planpad_language::functions::go::time::{Syntax, Timestamp};
+use planpad_language::limits::allowance;
 use planpad_language::provider::Registry;
 use planpad_language::source::{Bytes, clean_path};
 use planpad_planner::plan::Planner;
@@ -192,6 +193,16 @@ impl Workspace {
             missing_modules: run.missing_modules,
         };
         self.latest = planned.map(|planned| Latest { planned, ok, subjects });
+        analysis
+    }
+
+    /// As [`Workspace::analyze`], but gives up as soon as that takes more than `fuel`. There is then no latest analysis.
+    pub fn analyze_within(&mut self, request: Request, fuel: u64) -> Option<Analysis> {
+        let analysis = allowance::within(fuel, || self.analyze(request));
+        if analysis.is_none() {
+            // What was cut short holds errors that the files do not have.
+            *self = Workspace::new(self.registry.clone());
+        }
         analysis
     }
 

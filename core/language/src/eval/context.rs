@@ -98,7 +98,7 @@ impl Context {
 
     /// Fails if the run has used up its fuel, and charges nothing.
     pub fn check_fuel(&self, span: impl Into<Option<Span>>) -> Result<(), Diagnostic> {
-        if self.work.get() <= limits::WORK {
+        if limits::allowance::covers(self.work.get()) {
             return Ok(());
         }
         Err(self.exhausted(span.into()))

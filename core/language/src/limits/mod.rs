@@ -2,6 +2,7 @@
 //!
 //! Invariant: input past a bound gets a diagnostic that names it, which `try` and `can` do not catch.
 
+pub mod allowance;
 pub mod cost;
 
 /// Bytes in one configuration, variables or template file.

@@ -134,7 +134,8 @@ impl Search<'_> {
         let (program, bytes) = (&self.matcher.program, self.text.as_bytes());
         loop {
             self.moves += 1;
-            if self.moves > MOST_MOVES || self.pending.len() > MEMORY_BYTES / size_of::<Task>() {
+            let fuel = self.moves.div_ceil(MOVES_FOR_ONE_FUEL) as u64;
+            if !crate::limits::allowance::covers(fuel) || self.pending.len() > MEMORY_BYTES / size_of::<Task>() {
                 return Err(TooCostly);
             }
             let (next, consumed) = match program.state(id) {
@@ -168,7 +169,7 @@ impl Search<'_> {
 }
 
 const UNSET: u32 = u32::MAX;
-const MOST_MOVES: usize = 4 * crate::limits::WORK as usize;
+const MOVES_FOR_ONE_FUEL: usize = 4;
 
 enum Task {
     Try(StateID, u32),
