@@ -5,7 +5,7 @@ use planpad_language::diagnostic::{Code, Diagnostic, has_errors};
 use planpad_language::eval::{Name, each_name};
 use planpad_language::syntax::{self, Expr, ExprKind};
 use planpad_planner::render;
-use planpad_planner::walk::{FrameId, Walk, cost_of_keeping};
+use planpad_planner::walk::{FrameId, Kept, Walk};
 
 /// The address of each module instance but the root.
 pub fn module_instances(walk: &Walk) -> Vec<String> {
@@ -52,7 +52,7 @@ pub fn evaluate_in(walk: &Walk, frame: FrameId, line: &str, diagnostics: &mut Ve
     cx.renew_work();
     let value =
         (!has_errors(&found)).then(|| walk.at(frame).for_console_line().value(typed.unwrap_or(&expr), &mut found));
-    found.extend(value.as_ref().and_then(|value| cx.charge(cost_of_keeping(value), expr.span).err()));
+    let value = value.filter(|value| walk.keep(Kept::Value(value), expr.span, &mut found).is_some());
     let value = value.filter(|_| !has_errors(&found));
     // OpenTofu's console shows warnings only beside an error.
     if value.is_none() {

@@ -339,16 +339,14 @@ impl<'s> Runner<'s> {
         self.serial += 1;
         state.serial = self.serial;
         let planner = plan::plan(validation, state, self.remote.clone(), options);
-        self.cx.spend(planner.plan.changes.len().max(planner.previous.instances.len()) * INSTANCE);
-        self.follow(&planner.remote);
+        self.follow(&planner.remote, planner.plan.changes.len().max(planner.previous.instances.len()));
         self.has_missed_module |= planner.plan.gaps.iter().any(|gap| matches!(gap, plan::Gap::MissingModule(_)));
         planner
     }
 
     fn apply(&mut self, planner: &Planner, found: &mut Vec<Diagnostic>) -> Option<Applied> {
         let applied = apply::apply(planner, &Schedule::new(planner).map_err(|error| found.push(error)).ok()?);
-        self.cx.spend(planner.plan.changes.len() * INSTANCE);
-        self.follow(&applied.remote);
+        self.follow(&applied.remote, planner.plan.changes.len());
         Some(applied)
     }
 
@@ -380,7 +378,8 @@ impl<'s> Runner<'s> {
     }
 
     /// Functions such as `file` see from here on what providers have written.
-    fn follow(&mut self, remote: &Remote) {
+    fn follow(&mut self, remote: &Remote, instances: usize) {
+        self.cx.spend(instances * INSTANCE);
         self.cx.sources.update(&self.remote.world.files, &remote.world.files);
         self.remote = remote.clone();
     }

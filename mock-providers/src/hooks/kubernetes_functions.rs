@@ -1,5 +1,6 @@
 //! The functions under `provider::kubernetes::`.
 
+use planpad_language::functions::yaml::cost_of_decoding;
 use planpad_language::functions::yaml::kubernetes::{decode, encode};
 use planpad_language::functions::{CallError, Host, Result};
 use planpad_language::value::Value;
@@ -14,7 +15,9 @@ planpad_language::functions! {
     fn manifest_decode[host](
         /// One document, with `apiVersion`, `kind` and `metadata`.
         manifest: &str,
-    ) -> Value [nullable] {
+    ) -> Value [nullable]
+    where cost = cost_of_decoding(manifest),
+    {
         match <[Value; 1]>::try_from(manifests(manifest, host)?) {
             Ok([only]) => Ok(only),
             Err(all) if all.is_empty() => Err(invalid("the YAML is empty")),
@@ -31,7 +34,9 @@ planpad_language::functions! {
     fn manifest_decode_multi[host](
         /// Documents, with a line `---` between them.
         manifest: &str,
-    ) -> Value [nullable] {
+    ) -> Value [nullable]
+    where cost = cost_of_decoding(manifest),
+    {
         manifests(manifest, host).map(Value::tuple)
     }
 

@@ -13,7 +13,6 @@ use crate::address::ProviderSource;
 use crate::diagnostic::{Code, Diagnostic, has_errors};
 use crate::dialect::Dialect;
 use crate::eval::Context;
-use crate::limits::cost;
 use crate::source::{Source, Span};
 use crate::syntax::{self, Attribute, Block, Body, Ident, Shape};
 use crate::value::{Type, convert};
@@ -77,7 +76,6 @@ impl LockFile {
 impl Decoder<'_> {
     fn lock_body(&mut self, source: &Source) -> Body {
         if let Some(body) = syntax::parse_plain_data(source) {
-            self.take(self.cx.charge(cost::of_parsing(source.bytes.len()), body.missing_item_span()));
             return body;
         }
         // It is damaged, or someone has put expressions in it, which OpenTofu allows.

@@ -63,8 +63,7 @@ impl Evaluator<'_> {
             let (next, end) = match access {
                 Access::Step(step) => (self.step(&value, step), step.span),
                 Access::Index(key, brackets) => {
-                    let key = self.value(key);
-                    self.cx.spend(key.as_str().map_or(0, |text| text.len() / cost::BYTES_PER_FUEL));
+                    let key = self.value_to_read(key);
                     (
                         index(&value, &key, *brackets, Some(&self.cx.sources)).unwrap_or_else(|error| self.miss(error)),
                         *brackets,
@@ -134,13 +133,12 @@ impl Evaluator<'_> {
         let mut items = Vec::with_capacity(source.children().len());
         for item in source.children() {
             let of_item = self.mark();
-            items.push(self.follow(item.clone(), marker, each, of_item));
+            items.push(self.follow_element(item.clone(), each, marker));
             // Each way of failing is told once, however many elements fail in it.
             let (earlier, fresh) = self.diagnostics[start..].split_at(of_item - start);
             if fresh.iter().all(|error| earlier.iter().any(|told| told.code == error.code)) {
                 self.discard(of_item..self.mark());
             }
-            self.charge(cost::ELEMENT + cost::EXPRESSION * each.len(), marker);
             if self.stopped {
                 break;
             }
@@ -160,6 +158,13 @@ impl Evaluator<'_> {
         }
     }
 
+    /// One round of a splat: takes the steps `each` into `element`.
+    fn follow_element(&mut self, element: Value, each: &[Access], marker: Span) -> Value {
+        let making = if element.is_known() { cost::ELEMENT } else { cost::ALLOCATION };
+        self.charge(making + cost::EXPRESSION * each.len(), marker);
+        if self.stopped { element.unknown_as(Type::Dynamic) } else { self.follow(element, marker, each, self.mark()) }
+    }
+
     /// It has the type that it would have had, which can make an error of what is round it too.
     fn failed_splat(&mut self, source: &Value, each: &[Access], marker: Span) -> Value {
         let after = self.mark();
@@ -171,13 +176,7 @@ impl Evaluator<'_> {
     /// The type that a splat gives, from the source's type alone.
     fn splat_type(&mut self, source: &Value, each: &[Access], marker: Span) -> Type {
         let ty = source.ty();
-        let through = |member: &Type| {
-            self.charge(cost::ALLOCATION + each.len(), marker);
-            if self.stopped {
-                return Type::Dynamic;
-            }
-            self.follow(source.unknown_as(member.clone()), marker, each, self.mark()).ty()
-        };
+        let through = |member: &Type| self.follow_element(source.unknown_as(member.clone()), each, marker).ty();
         let mut members: Vec<_> = ty.members().iter().map(through).collect();
         if let Type::Tuple(_) = ty { Type::tuple(members) } else { Type::list(members.swap_remove(0)) }
     }

@@ -222,7 +222,7 @@ impl Evaluator<'_> {
             // The content is still checked for its shape. The real tools look at none of its arguments' references, and
             // widely used modules have mistakes there that show only once the collection has an element.
             let unknown = collection.unknown_as(Type::Dynamic);
-            self.start_round_with(iterator(unknown.clone(), unknown.clone()));
+            self.start_round_with(iterator(unknown.clone(), unknown.clone()), cost::ITERATION);
             let was_paused = self.pause(true);
             self.check_only(&item.body);
             self.pause(was_paused);
@@ -230,8 +230,7 @@ impl Evaluator<'_> {
             return Some(unknown);
         }
         for (at, element) in collection.children().iter().enumerate() {
-            self.cx.spend(cost::DYNAMIC_BLOCK);
-            self.start_round_with(iterator(collection.key_at(at), element.clone()));
+            self.start_round_with(iterator(collection.key_at(at), element.clone()), cost::DYNAMIC_BLOCK);
             let seen = self.seen();
             let label = dynamic.label.as_ref().and_then(|label| self.label(label));
             found.push(Nested { label, value: self.body(&item.body, collection.marks()), header: item.header });
@@ -265,7 +264,7 @@ impl Evaluator<'_> {
 
     fn expand_unevaluated(&mut self, item: &Item, dynamic: &Dynamic) {
         self.whole(&dynamic.for_each);
-        self.start_round_with((dynamic.iterator.clone(), Value::unknown(Type::Dynamic)));
+        self.start_round_with((dynamic.iterator.clone(), Value::unknown(Type::Dynamic)), cost::ITERATION);
         self.check_only(&item.body);
         self.end_round();
     }

@@ -7,10 +7,9 @@ use crate::cause::Origin;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::dialect::Switch;
 use crate::functions::{self, CallError, Function, Host, RECENT_PATTERNS, Searched, Template};
-use crate::limits::cost;
 use crate::source::{Sources, Span};
 use crate::syntax::{Access, Call, Expr, ExprKind, Ident};
-use crate::value::{CauseId, Marks, Type, Value, conversion_cost};
+use crate::value::{CauseId, Marks, Type, Value};
 
 impl Evaluator<'_> {
     /// Calls a built-in function or a provider's. `type` is neither: the console handles it before evaluating.
@@ -135,12 +134,11 @@ impl Evaluator<'_> {
     #[inline(never)]
     fn spread(&mut self, expr: &Expr) -> Result<Vec<Value>, Value> {
         let start = self.mark();
-        let value = self.value(expr);
+        let value = self.value_to_read(expr);
         if self.failed_since(start) {
             return Err(self.failed(Type::Dynamic, expr.span));
         }
         if value.as_sequence().is_some() {
-            self.cx.spend(cost::SPREAD_ARGUMENT * value.children().len());
             return Ok(value.children().iter().map(|item| item.clone().marked(value.marks())).collect());
         }
         if !value.is_known() && matches!(value.ty(), Type::Dynamic | Type::List(_) | Type::Set(_) | Type::Tuple(_)) {
@@ -174,20 +172,14 @@ impl Evaluator<'_> {
         let Some(constraint) = constraint.filter(|_| !self.stopped && !self.failed_since(start)) else {
             return self.failed(Type::Dynamic, call.name.span);
         };
-        self.charge(conversion_cost(&value, &constraint.ty), call.name.span);
-        match constraint.apply(&value.unmarked_deep()) {
-            Ok(converted) => {
-                let added = converted.summary().nodes.saturating_sub(value.summary().nodes) as usize;
-                self.charge(added.saturating_mul(cost::CONVERTING), call.name.span);
-                converted.marked(&value.deep_marks())
-            }
+        match self.cx.fit(&value.unmarked_deep(), &constraint) {
+            Ok(converted) => converted.marked(&value.deep_marks()),
             Err(mismatch) => self.fail(bad_argument(function, call, 0, &mismatch.to_string())),
         }
     }
 
     /// `try` and `can`. A result that holds any unknown might yet fail, so nothing is known of it.
     fn attempt(&mut self, is_can: bool, call: &Call, written: &[Expr], spread: Vec<Value>) -> Value {
-        self.cx.spend(cost::ALLOCATION);
         let mut failures = Vec::new();
         let mut success = None;
         for argument in written {
@@ -262,12 +254,7 @@ impl Host for CallHost<'_, '_> {
     }
 
     fn render_template(&mut self, template: Template, variables: &Value) -> Result<Value, CallError> {
-        let unparsed = match &template {
-            Template::File(source) if self.evaluator.cx.templates.borrow().contains_key(&source.id) => 0,
-            Template::File(source) => source.bytes.len(),
-            Template::Text(text) => text.len(),
-        };
-        self.charge(cost::TEMPLATE + cost::of_parsing(unparsed))?;
+        self.charge(self.evaluator.cost_of_rendering(&template, variables))?;
         self.evaluator.render(template, variables)
     }
 

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use super::fuel::cost_of_round;
 use super::{Evaluator, mention};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits::cost;
 use crate::source::Span;
 use crate::syntax::{Expr, ExprKind, For, ObjectItem};
-use crate::value::{Marks, Mismatch, Type, Value, convert};
+use crate::value::{Marks, Type, Value, convert};
 
 /// What a constructor has learnt from its keys and conditions.
 #[derive(Default)]
@@ -54,7 +55,7 @@ impl Evaluator<'_> {
         let (outer, first) = (self.bindings.len(), self.seen());
         let chosen = if early.is_none() { self.worth_trying(each, &collection) } else { Some(Vec::new()) };
         let rounds = chosen.as_ref().map_or(collection.children().len(), Vec::len);
-        let fuel = if each.key.is_some() { cost::KEYED_ITERATION } else { cost::ITERATION };
+        let fuel = cost_of_round(each);
         for round in 0..rounds {
             let position = chosen.as_ref().map_or(round, |positions| positions[round]);
             self.start_iteration(each, &collection, position, fuel);
@@ -77,8 +78,7 @@ impl Evaluator<'_> {
     /// Starts the round for the element at `position`, which costs `fuel` besides its expressions.
     #[inline(never)]
     pub(super) fn start_iteration(&mut self, each: &For, collection: &Value, position: usize, fuel: usize) {
-        self.cx.spend(fuel);
-        self.start_round();
+        self.start_round(fuel);
         self.bindings.extend(each.key_name.iter().map(|name| (name.name.clone(), collection.key_at(position))));
         self.bindings.push((each.value_name.name.clone(), collection.children()[position].clone()));
     }
@@ -99,9 +99,9 @@ impl Evaluator<'_> {
                         )),
                 )
             }
-            _ => self.value(&item.key),
+            _ => self.value_to_read(&item.key),
         };
-        let key = match self.key_text(&key) {
+        let key = match self.cx.convert(&key, &Type::String) {
             _ if self.failed_since(start) => self.failed(Type::String, span),
             _ if key.is_null() => self.fail(
                 Diagnostic::error(if is_json { span } else { item.value.span }, code(Code::NullValueAsKey))
@@ -113,12 +113,6 @@ impl Evaluator<'_> {
                 .fail(Diagnostic::error(span, code(Code::IncorrectKeyType)).detail(format!("For a key, {problem}."))),
         };
         outline.known(&key)?.as_shared_str().cloned()
-    }
-
-    /// Even a key that is a string already costs its length, since it is compared with the other keys.
-    fn key_text(&self, key: &Value) -> Result<Value, Mismatch> {
-        self.cx.spend(key.as_str().map_or(0, cost::of_text));
-        self.cx.convert(key, &Type::String)
     }
 
     #[inline(never)]
@@ -166,7 +160,8 @@ impl Evaluator<'_> {
         // The condition is tried once on unknowns, so that a bad one fails even where there are no elements.
         if let Some(condition) = &each.condition {
             let start = self.mark();
-            self.start_round();
+            // This also pays for taking the condition apart in `worth_trying`.
+            self.start_round((condition.span.end - condition.span.start) as usize / cost::FILTER_BYTES_PER_FUEL);
             let names = each.key_name.iter().chain([&each.value_name]);
             self.bindings.extend(names.map(|name| (name.name.clone(), Value::unknown(Type::Dynamic))));
             let was_paused = self.pause(true);
@@ -200,7 +195,7 @@ impl Evaluator<'_> {
             collected.items.push(self.result_of_round(&each.value));
             return None;
         };
-        let key = self.value(key_expr);
+        let key = self.value_to_read(key_expr);
         let key = self.unless_unknown(collected, |evaluator| evaluator.as_key(key, key_expr.span));
         let Some(name) = collected.outline.known(&key).and_then(Value::as_shared_str) else { return Some(key) };
         let value = self.result_of_round(&each.value);
@@ -239,7 +234,7 @@ impl Evaluator<'_> {
 
     #[inline(never)]
     fn as_key(&mut self, key: Value, span: Span) -> Value {
-        let problem = match self.key_text(&key) {
+        let problem = match self.cx.convert(&key, &Type::String) {
             _ if !key.is_known() => return key,
             _ if key.is_null() => "a string is needed, not null".to_owned(),
             Ok(key) => return key,

@@ -1,8 +1,8 @@
 //! `condition ? a : b`. Both arms decide the type and the marks, but only the chosen arm's errors count.
 
+use super::fuel::cost_of_unifying;
 use super::{Evaluator, Job};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::limits::cost;
 use crate::syntax::Conditional;
 use crate::value::{Mismatch, Number, Type, Value, convert, misses_a_step, unify};
 
@@ -75,14 +75,11 @@ impl Evaluator<'_> {
         result.marked(condition.marks()).marked(arms[0].marks()).marked(arms[1].marks())
     }
 
-    fn common_type(&mut self, choice: &Conditional, [a, b]: [&Value; 2]) -> Option<Type> {
+    fn common_type(&self, choice: &Conditional, [a, b]: [&Value; 2]) -> Option<Type> {
         let (cx, span) = (self.cx, choice.condition.span);
         // What is remembered is a value, so a null stands for its type.
         let typed_null = cx.once(Job::new(span, choice), &[a.clone(), b.clone()], || {
-            let nodes = a.summary().nodes as usize + b.summary().nodes as usize;
-            let must_unify = !a.is_dynamic() && !b.is_dynamic() && a.ty() != b.ty();
-            let fuel = if must_unify { nodes * cost::CONVERTING } else { nodes / cost::SAME_TYPE_NODES_PER_FUEL };
-            self.charge(fuel, span);
+            cx.spend(cost_of_unifying(a, b));
             result_type(a, b).map(Value::null).ok_or(())
         });
         typed_null.ok().map(|null| null.ty())

@@ -15,7 +15,6 @@ use crate::limits;
 use crate::provider::World;
 use crate::source::{FileId, Files, Sources, Span};
 use crate::syntax::Expr;
-use crate::value::{Mismatch, Type, Value, conversion_cost, convert};
 
 /// Enough for each diagnostic that is shown to search 5,000 names.
 const SUGGESTIONS: usize = limits::DIAGNOSTICS * 5_000;
@@ -116,12 +115,6 @@ impl Context {
     /// The fuel that has been used so far.
     pub fn spent(&self) -> u64 {
         self.work.get()
-    }
-
-    /// Converts, and counts the work.
-    pub fn convert(&self, value: &Value, to: &Type) -> Result<Value, Mismatch> {
-        self.spend(conversion_cost(value, to));
-        convert(value, to)
     }
 
     /// The names to search for a "did you mean": all of them, or none once many errors have had their turn.

@@ -105,7 +105,6 @@ impl Evaluator<'_> {
             return None;
         }
         let mut sides = Sides::default();
-        self.cx.spend((condition.span.end - condition.span.start) as usize / cost::FILTER_BYTES_PER_FUEL);
         sides.add(each, condition)?;
         let wanted = self.key_of(&sides.of_outside)?;
         let groups = groups.unwrap_or_else(|| Rc::new(self.group(each, collection, &sides.of_element)));
@@ -143,7 +142,7 @@ impl Evaluator<'_> {
     /// `None` unless every operand of `side` is plain. It reports nothing but a limit: the loop does that.
     fn key_of(&mut self, side: &Side) -> Option<Key> {
         let (outer_reads, start) = (std::mem::take(&mut self.reads), self.mark());
-        let key = side.key.map(|key| self.value(key));
+        let key = side.key.map(|key| self.value_to_read(key));
         let is_plain = |value: &Value| value.is_wholly_known() && !value.summary().has_marks;
         let is_test = |value: Value| is_plain(&value) && value.as_bool().is_some();
         let is_sound = side.compared.iter().all(|operand| is_plain(&self.value(operand)))
@@ -160,10 +159,7 @@ impl Evaluator<'_> {
             Data::Null(_) => Some(Key::Null),
             Data::Bool(flag) => Some(Key::Bool(*flag)),
             Data::Number(number) => number.as_i64().map(Key::Whole),
-            Data::String(text) => {
-                self.cx.spend(cost::of_text(text));
-                Some(Key::Text(text.clone()))
-            }
+            Data::String(text) => Some(Key::Text(text.clone())),
             _ => None,
         }
     }

@@ -12,6 +12,7 @@ mod conditional;
 mod constraint;
 mod context;
 mod filter;
+mod fuel;
 mod names;
 mod operator;
 mod phase;
@@ -43,7 +44,7 @@ use self::shared::{Loops, Reads};
 use crate::cause::Origin;
 use crate::diagnostic::{Code, Diagnostic, has_errors};
 use crate::functions::Function;
-use crate::limits::{self, cost};
+use crate::limits::cost;
 use crate::source::Span;
 use crate::syntax::{Expr, ExprKind, Ident, Step, Traversal};
 use crate::value::{Type, Value};
@@ -179,21 +180,6 @@ impl<'a> Evaluator<'a> {
         self.leave(value, expr.span)
     }
 
-    /// Every expression comes through here, and pays for what its text alone decides. False if it must not go on.
-    ///
-    /// Like much in this module, it is kept out of line so that the frames of the recursion stay small: the browser's
-    /// call stack cannot be raised.
-    #[inline(never)]
-    fn enter(&mut self, expr: &Expr) -> bool {
-        let span = expr.span;
-        if self.cx.depth.get() >= limits::EVALUATION_DEPTH {
-            self.stop(span, &format!("{} levels of evaluation", limits::EVALUATION_DEPTH));
-        }
-        self.charge(cost_of_expression(expr), span);
-        self.cx.depth.set(self.cx.depth.get() + usize::from(!self.stopped));
-        !self.stopped
-    }
-
     #[inline(never)]
     fn leave(&mut self, value: Value, span: Span) -> Value {
         self.cx.depth.set(self.cx.depth.get() - 1);
@@ -204,25 +190,6 @@ impl<'a> Evaluator<'a> {
                 self.failed(Type::Dynamic, span)
             }
         }
-    }
-
-    /// Stops the evaluation if the run has no fuel left.
-    fn charge(&mut self, fuel: usize, span: Span) {
-        if self.paid != self.diagnostics.len() {
-            self.pay_for_diagnostics();
-        }
-        if let Err(error) = self.cx.charge(fuel, span)
-            && !std::mem::replace(&mut self.stopped, true)
-        {
-            self.diagnostics.push(error);
-        }
-    }
-
-    /// An error takes time to word even if `try` or an unused arm then drops it.
-    #[cold]
-    fn pay_for_diagnostics(&mut self) {
-        let fresh = self.diagnostics.iter().skip(std::mem::replace(&mut self.paid, self.diagnostics.len()));
-        self.cx.spend(fresh.map(|diagnostic| cost::ERROR + diagnostic.detail.len() / cost::ERROR_BYTES_PER_FUEL).sum());
     }
 
     fn stop(&mut self, span: Span, limit: &str) {
@@ -271,18 +238,6 @@ impl<'a> Evaluator<'a> {
         self.paid = self.diagnostics.len();
         discarded
     }
-}
-
-/// The fuel for `expr` itself, without its parts and without what grows with their values.
-fn cost_of_expression(expr: &Expr) -> usize {
-    let building = match &expr.kind {
-        ExprKind::Binary(_, operations) => cost::EXPRESSION * operations.len(),
-        ExprKind::Tuple(_) => cost::ALLOCATION,
-        ExprKind::Object(items) => cost::ALLOCATION * (1 + items.len()),
-        ExprKind::Template(parts) => cost::ALLOCATION * parts.len(),
-        _ => 0,
-    };
-    cost::EXPRESSION + building
 }
 
 /// A value as a diagnostic may show it: short, and never if it is secret.

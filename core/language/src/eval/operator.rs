@@ -3,8 +3,9 @@
 use std::cmp::Ordering;
 
 use super::Evaluator;
+use super::fuel::cost_of_operation;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::limits::{self, cost};
+use crate::limits;
 use crate::number::{Number, NumberError};
 use crate::source::Span;
 use crate::syntax::{BinaryOperator, Expr, UnaryOperator};
@@ -95,12 +96,6 @@ impl Evaluator<'_> {
             (Some(result), _) => result,
             _ if self.failed_since(left.start) => self.failed(gives, span),
             (_, Equal | NotEqual) => {
-                let (left_size, right_size) = (a.summary(), b.summary());
-                // Marks and unknowns are looked for in the whole of each side.
-                let is_plain = [left_size, right_size].iter().all(|side| !side.has_marks && !side.has_unknown);
-                let nodes = left_size.nodes.min(right_size.nodes);
-                let searched = if is_plain { 0 } else { cost::of_searching(left_size.nodes.max(right_size.nodes)) };
-                self.charge(cost::of_comparing(nodes) + searched, span);
                 if self.probe.is_none() {
                     self.cx.comparisons.note([left.span, right.span], [&a, &b], !self.phase().has_plan());
                 }
@@ -120,10 +115,7 @@ impl Evaluator<'_> {
             }
             _ => match a.as_number().zip(b.as_number()).map(|(a, b)| calculate(operator, a, b)) {
                 None => unknown_from(&a, &b, gives),
-                Some(Ok(number)) => {
-                    self.cx.spend(number.cost());
-                    Value::number(number)
-                }
+                Some(Ok(number)) => Value::number(number),
                 Some(Err(NumberError::TooLarge)) => {
                     self.stop(span, &format!("numbers of {} digits", limits::NUMBER_DIGITS));
                     self.failed(gives, span)
@@ -137,6 +129,7 @@ impl Evaluator<'_> {
                 }
             },
         };
+        self.cx.spend(cost_of_operation(operator, [&a, &b], &result));
         result.marked(a.marks()).marked(b.marks())
     }
 

@@ -101,15 +101,16 @@ impl Loops {
 }
 
 impl Evaluator<'_> {
-    /// Starts a round of a loop. The names that it binds are pushed next.
-    pub(super) fn start_round(&mut self) {
+    /// Starts a round of a loop, which costs `fuel` besides its expressions. The names that it binds are pushed next.
+    pub(super) fn start_round(&mut self, fuel: usize) {
+        self.cx.spend(fuel);
         self.loops.started += 1;
         self.loops.rounds.push(Round { first_binding: self.bindings.len(), serial: self.loops.started });
     }
 
     /// Starts a round that binds one name.
-    pub(super) fn start_round_with(&mut self, binding: (Rc<str>, Value)) {
-        self.start_round();
+    pub(super) fn start_round_with(&mut self, binding: (Rc<str>, Value), fuel: usize) {
+        self.start_round(fuel);
         self.bindings.push(binding);
     }
 

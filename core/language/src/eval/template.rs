@@ -69,14 +69,23 @@ impl Evaluator<'_> {
         }
     }
 
+    /// The fuel that [`Evaluator::render`] takes before it evaluates anything.
+    pub(super) fn cost_of_rendering(&self, template: &Template, variables: &Value) -> usize {
+        let (bytes, is_parsed) = match template {
+            Template::File(source) => (source.bytes.len(), self.cx.templates.borrow().contains_key(&source.id)),
+            Template::Text(text) => (text.len(), false),
+        };
+        let of_parsing = if is_parsed { 0 } else { cost::of_parsing(bytes) };
+        // Looking for names goes through arms and loops that evaluation may not.
+        let of_names = bytes / cost::TEMPLATE_BYTES_PER_FUEL + cost::ELEMENT * variables.children().len();
+        cost::TEMPLATE + of_parsing + of_names
+    }
+
     /// The template sees `variables` and functions, and nothing else of the scope.
     pub(super) fn render(&mut self, template: Template, variables: &Value) -> Result<Value, CallError> {
         let parsed = self.sound_template(template)?;
         let (expr, _) = &*parsed;
         let mut missing = None;
-        // Looking for names goes through arms and loops that evaluation may not.
-        let bytes = (expr.span.end - expr.span.start) as usize;
-        self.cx.spend(bytes / cost::TEMPLATE_BYTES_PER_FUEL + cost::ELEMENT * variables.children().len());
         each_name(expr, &mut |name| match name {
             Name::Reference(traversal) if variables.get(&traversal.root.name).is_none() => {
                 _ = missing.get_or_insert(&traversal.root)

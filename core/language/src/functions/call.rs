@@ -2,11 +2,11 @@
 //!
 //! Invariant: a body sees only the kinds of argument that its parameters accept.
 
-use super::declare::Accepts;
+use super::declare::{Accepts, Traits};
 use super::support::needs;
 use super::{CallError, Function, Host, Result};
 use crate::dialect::Switch;
-use crate::limits::cost;
+use crate::limits::{self, cost};
 use crate::value::{Marks, Number, Type, Value};
 
 impl Function {
@@ -38,10 +38,10 @@ impl Function {
                 marks.add(&argument.deep_marks());
                 *argument = argument.unmarked_deep();
             }
-            if self.traits.thorough {
-                host.charge(cost_of_visiting(argument))?;
-            } else if is_rebuilt || !(self.traits.shallow || self.traits.instant) {
-                fuel = fuel.saturating_add(cost_of(argument));
+            fuel = fuel.saturating_add(self.cost_of_argument(argument, is_rebuilt));
+            // Each argument takes time even to measure, so a hopeless call ends here.
+            if fuel as u64 > limits::WORK {
+                break;
             }
             if summary.has_marks && self.traits.keeps_marks && !accepts.unknown {
                 overlooked.add(argument.marks());
@@ -71,7 +71,7 @@ impl Function {
             return Err(CallError::Limit(limit));
         }
         if !self.traits.instant {
-            host.charge(if self.traits.shallow { result.children().len() } else { cost_of(&result) })?;
+            host.charge(self.cost_of_result(&result))?;
         }
         if result.lacks_cause() {
             // An argument that is itself unknown is a likelier reason than one that only holds an unknown.
@@ -79,6 +79,23 @@ impl Function {
             result = result.blame(suspects.find_map(Value::unknown_cause).unwrap_or_else(|| host.origin()));
         }
         Ok(result.marked(&marks))
+    }
+
+    /// `is_rebuilt` says that taking the marks off has copied all of `argument`.
+    fn cost_of_argument(&self, argument: &Value, is_rebuilt: bool) -> usize {
+        match self.traits {
+            Traits { thorough: true, .. } => cost_of_visiting(argument),
+            Traits { shallow: true, .. } | Traits { instant: true, .. } if !is_rebuilt => 0,
+            _ => cost_of(argument),
+        }
+    }
+
+    fn cost_of_result(&self, result: &Value) -> usize {
+        match self.traits {
+            Traits { shallow: true, .. } => result.children().len(),
+            Traits { builds: true, .. } => cost_of(result) * (1 + cost::CONVERTING),
+            _ => cost_of(result),
+        }
     }
 }
 

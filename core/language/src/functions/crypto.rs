@@ -235,16 +235,17 @@ crate::functions! {
     /// > rsadecrypt(filebase64("secret.bin"), file("key.pem"))
     /// "open sesame"
     /// ```
-    fn rsadecrypt[host](
+    fn rsadecrypt(
         /// The encrypted bytes in Base64.
         ciphertext: &str,
         /// An RSA private key in PEM form, with no passphrase.
         key: &str,
-    ) -> String {
+    ) -> String
+    where cost = PrivateKey::parse(key).map_or(0, |key| cost_of_rsa(key.bits())),
+    {
         let bytes = from_base64(ciphertext).map_err(|why| invalid(0, why))?;
         let key = PrivateKey::parse(key)
             .ok_or_else(|| invalid(1, "it is not an unencrypted RSA private key in PEM form"))?;
-        host.charge(cost_of_rsa(key.bits()))?;
         let plain = key.decrypt(&bytes).ok_or_else(|| failure("this key cannot decrypt the text"))?;
         into_text(plain)
     }

@@ -1,7 +1,7 @@
 //! `csvdecode`, with the strictness of Go's reader: quotes must enclose a whole field.
 
 use super::Result;
-use super::support::{check_nodes, failure, shown, whole};
+use super::support::{check_nodes, count_bytes, failure, shown, whole};
 use crate::limits::cost;
 use crate::order::Order;
 use crate::value::{Type, Value};
@@ -20,10 +20,12 @@ crate::functions! {
     ///   },
     /// ])
     /// ```
-    fn csvdecode[host](
+    fn csvdecode(
         /// A header line, then rows with as many fields.
         text: &str,
-    ) -> Value {
+    ) -> Value
+    where cost = count_bytes(text, b",\n") * cost::CONVERTING,
+    {
         let text = text.strip_suffix('\r').unwrap_or(text).replace("\r\n", "\n");
         let mut reader = Reader { text: &text, rest: &text };
         let header = reader.record()?.ok_or_else(|| failure("the text has no header line"))?;
@@ -43,7 +45,6 @@ crate::functions! {
             }
             rows.push(Value::object_of(keys.clone(), order.iter().map(|&at| Value::string(&fields[at])).collect()));
             check_nodes(rows.len() * (1 + header.len()))?;
-            host.charge((1 + header.len()) * cost::CONVERTING)?;
         }
         Ok(Value::list(Type::object_of(keys, vec![Type::String; order.len()]), rows))
     }

@@ -25,7 +25,7 @@ use crate::value::{Number, Type, Value};
 ///   arguments to the result's type. That is called in place of the body when the result has to be unknown.
 /// - Every call is charged for reading its arguments and making its result. A function that does more ends its
 ///   signature with `where cost = FUEL,`, an expression over its parameters that is charged before the body runs. Only
-///   work that cannot be foreseen, such as a search that may end early, is charged from inside the body.
+///   work that the arguments do not foretell, such as matching a pattern, is charged from inside the body.
 /// - `fn name[host](…)` gives the body its [`Host`](crate::functions::Host).
 #[macro_export]
 macro_rules! functions {
@@ -103,6 +103,8 @@ pub struct Traits {
     pub instant: bool,
     /// Every node of the arguments is hashed, sorted or written out, which costs several times as much as passing it.
     pub thorough: bool,
+    /// Every node of the result is newly made, and none is shared with an argument.
+    pub builds: bool,
     /// With [`Switch::MarksOnUnknowns`](crate::dialect::Switch), an unknown result has the marks of the arguments that must be known.
     pub keeps_marks: bool,
 }
@@ -113,7 +115,7 @@ impl Accepts {
 
 impl Traits {
     pub const NONE: Traits =
-        Traits { nullable: false, impure: false, shallow: false, instant: false, thorough: false, keeps_marks: false };
+        Traits { nullable: false, impure: false, shallow: false, instant: false, thorough: false, builds: false, keeps_marks: false };
 }
 
 /// `&str`, `&Number`, `i64`, `bool`, `&Value`, or `&[Value]` for all remaining arguments.

@@ -6,7 +6,7 @@
 use std::borrow::Cow;
 use std::rc::Rc;
 
-use super::support::{check_depth, check_nodes, check_printable, failure, invalid, shown, string_type};
+use super::support::{check_depth, check_nodes, check_printable, count_bytes, failure, invalid, shown, string_type};
 use super::{CallError, Result};
 use crate::limits::cost;
 use crate::order::Order;
@@ -42,14 +42,14 @@ crate::functions! {
     /// > jsondecode("{\"ports\": [80, 443]}").ports[1]
     /// 443
     /// ```
-    fn jsondecode[host](
+    fn jsondecode(
         /// One JSON value.
         text: &str,
-    ) -> Value [nullable] as decoded_type {
-        let mut reader = Reader { text, rest: text, nodes: 0, keys: 0 };
-        let value = reader.value(0);
-        host.charge(reader.nodes * cost::CONVERTING + reader.keys * cost::SORTING)?;
-        let value = value?;
+    ) -> Value [nullable] as decoded_type
+    where cost = cost_of_decoding(text),
+    {
+        let mut reader = Reader { text, rest: text, nodes: 0 };
+        let value = reader.value(0)?;
         // Go's decoder takes a closing bracket for the end of its input.
         if reader.peek().is_some_and(|next| next != b']' && next != b'}') {
             return Err(reader.expected("nothing more"));
@@ -70,6 +70,13 @@ pub fn encode(value: &Value) -> Result<String> {
     Ok(json::to_text(value))
 }
 
+/// It is charged in advance, because text that goes wrong at its very end leaves no result to measure.
+fn cost_of_decoding(text: &str) -> usize {
+    // Only a colon after a quote or a blank can end a key. That leaves out the many in ARNs and URLs.
+    let keys = text.as_bytes().windows(2).filter(|pair| pair[1] == b':' && pair[0] <= b'"').count();
+    count_bytes(text, b",[{") * cost::CONVERTING + keys * cost::SORTING
+}
+
 /// The known start of an unknown text can already tell its type.
 fn decoded_type(arguments: &[Value]) -> Result<Type> {
     match arguments[0].bounds().prefix.unwrap_or_default().trim().chars().next() {
@@ -85,7 +92,6 @@ struct Reader<'a> {
     text: &'a str,
     rest: &'a str,
     nodes: usize,
-    keys: usize,
 }
 
 impl<'a> Reader<'a> {
@@ -110,7 +116,6 @@ impl<'a> Reader<'a> {
         let mut entries: Vec<(Rc<str>, Value)> = Vec::new();
         while self.has_more("}", entries.is_empty())? {
             let key = normalize(&self.string()?).as_ref().into();
-            self.keys += 1;
             if !self.eat(":") {
                 return Err(self.expected("`:`"));
             }

@@ -43,12 +43,16 @@ struct Hashed {
 pub(super) fn search(list: &Value, value: &Value, host: &mut dyn Host) -> Result<Found> {
     let is_worthwhile = list.summary().nodes >= LEAST_NODES && value.is_wholly_known();
     let entry = is_worthwhile.then(|| host.searched().visit(list));
-    let Some(entry) = entry.filter(|entry| entry.searches.get() > PLAIN_SEARCHES) else {
-        host.charge(cost::of_searching(list.summary().nodes))?;
-        return Ok(one_by_one(list.children(), value));
+    let (found, fuel) = match entry.filter(|entry| entry.searches.get() > PLAIN_SEARCHES) {
+        Some(entry) => by_hash(&entry, list, value),
+        None => (one_by_one(list.children(), value), cost::of_searching(list.summary().nodes)),
     };
+    host.charge(fuel).map(|()| found)
+}
+
+/// Also gives the fuel that it took.
+fn by_hash(entry: &Entry, list: &Value, value: &Value) -> (Found, usize) {
     let of_list = if entry.hashed.get().is_none() { cost_of_visiting(list) } else { 0 };
-    host.charge(of_list + cost_of_visiting(value))?;
     let hashed = entry.hashed.get_or_init(|| Hashed::of(list.children()));
     let wanted = fingerprint(value);
     let alike = hashed.known[hashed.known.partition_point(|&(hash, _)| hash < wanted)..].iter();
@@ -61,8 +65,7 @@ pub(super) fn search(list: &Value, value: &Value, host: &mut dyn Host) -> Result
     };
     let equal = alike.find(|&position| verdict(position) == Some(true));
     let undecided = hashed.others.iter().copied().find(|&position| verdict(position).is_none());
-    host.charge(cost::of_searching(nodes_compared))?;
-    Ok(Found { equal, undecided })
+    (Found { equal, undecided }, of_list + cost_of_visiting(value) + cost::of_searching(nodes_compared))
 }
 
 fn one_by_one(items: &[Value], value: &Value) -> Found {

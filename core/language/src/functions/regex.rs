@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::go::matcher::{MEMORY_BYTES, Matcher, Search, TooCostly};
 use super::go::pattern::{self, GROUP_DEPTH, PatternError};
-use super::support::{any_list, check_bytes, check_nodes, failure, invalid, shown};
+use super::support::{any_list, check_bytes, check_nodes, count_bytes, failure, invalid, shown};
 use super::{CallError, Host, Result};
 use crate::limits::cost;
 use crate::value::{Type, Value};
@@ -56,14 +56,13 @@ crate::functions! {
         pattern: &str,
         /// The string to search.
         text: &Value [unknown] as Type::String,
-    ) -> Value as matches_type {
+    ) -> Value [builds] as matches_type {
         let (regex, ty) = typed(Regex::get(pattern, host)?)?;
         let Some(text) = text.as_str() else { return Ok(Value::unknown(Type::list(ty))) };
         let (mut search, mut matches) = (regex.matcher.search(text)?, Vec::new());
         while advance(&mut search, host)? {
             matches.push(regex.value(&search, text));
             check_nodes(matches.len() * (1 + regex.names.len()))?;
-            host.charge(cost::CONVERTING * (1 + regex.names.len()))?;
         }
         Ok(Value::list(ty, matches))
     }
@@ -72,7 +71,6 @@ crate::functions! {
 /// Replaces every match of `pattern`. `replacement` may refer to capture groups, as in `$1`.
 pub fn replace_matches(text: &str, pattern: &str, replacement: &str, host: &mut dyn Host) -> Result<String> {
     let regex = Regex::get(pattern, host)?.map_err(failure)?;
-    host.charge(replacement.matches('$').count().saturating_mul(regex.names.len()) / MOVES_PER_FUEL)?;
     let parts = replacement_parts(replacement, &regex.names);
     let (mut search, mut out, mut copied) = (regex.matcher.search(text)?, String::new(), 0);
     while advance(&mut search, host)? {
@@ -86,6 +84,11 @@ pub fn replace_matches(text: &str, pattern: &str, replacement: &str, host: &mut 
         }
     }
     Ok(out + &text[copied..])
+}
+
+/// Each `$name` in `replacement` is held against the name of each group of `pattern`.
+pub fn cost_of_references(pattern: &str, replacement: &str) -> usize {
+    count_bytes(replacement, b"$").saturating_mul(count_bytes(pattern, b"(")) / MOVES_PER_FUEL
 }
 
 /// A compiled regular expression with the names of its groups.

@@ -1,7 +1,7 @@
 //! Functions that pick from, count or test the elements of a list.
 
 use super::Result;
-use super::positions::search;
+use super::positions::{Found, search};
 use super::strings::count_characters;
 use super::support::{Members, any_list, converted, element_type, failure, invalid, needs, number_type, whole};
 use crate::limits::cost;
@@ -201,11 +201,10 @@ crate::functions! {
         for (value, key) in values.children().iter().zip(keys.children()) {
             let verdict = match wanted.is_wholly_known() {
                 true => Some(members.contains(key)),
-                false => {
-                    host.charge(cost::of_searching(wanted.summary().nodes))?;
-                    let mut verdicts = wanted.children().iter().map(|other| key.is_equal(other));
-                    verdicts.find(|&equal| equal != Some(false)).unwrap_or(Some(false))
-                }
+                false => match search(&wanted, key, host)? {
+                    Found { equal, undecided: Some(undecided) } if equal.is_none_or(|equal| undecided < equal) => None,
+                    Found { equal, .. } => Some(equal.is_some()),
+                },
             };
             // Where it cannot tell, OpenTofu gives an empty list and not an unknown one.
             let Some(is_wanted) = verdict else { return Ok(Value::list(element_type(values), Vec::new())) };

@@ -4,7 +4,7 @@ use super::call::cost_of_visiting;
 use super::positions::search;
 use super::support::{Members, check_nodes, check_total, converted, element_type, failure, invalid, list_of, needs};
 use super::{CallError, Host, Result};
-use crate::limits::cost;
+use crate::limits::{VALUE_NODES, WORK, cost};
 use crate::value::{Marks, Type, Value, conversion_cost, convert, unify};
 
 crate::functions! {
@@ -14,14 +14,15 @@ crate::functions! {
     /// > join(" ", setunion(["b", "a"], ["c", "b"]))
     /// "a b c"
     /// ```
-    fn setunion[host](
+    fn setunion(
         /// A set, or a list to use as one.
         first: &Value as any_set(),
         /// More sets, with elements of a like type.
         others: &[Value] as any_set(),
-    ) -> Value [thorough] as common_type {
-        let (ty, sets) = unified(first, others, host)?;
-        sets.iter().try_for_each(|set| charge_for_sorting(set, host))?;
+    ) -> Value [thorough] as common_type
+    where cost = cost_of_union(first, others),
+    {
+        let (ty, sets) = unified(first, others)?;
         check_total(&sets)?;
         if !sets.iter().all(Value::is_known) {
             return Ok(Value::unknown(ty));
@@ -43,7 +44,9 @@ crate::functions! {
         first: &Value as any_set(),
         /// More sets, with elements of a like type.
         others: &[Value] as any_set(),
-    ) -> Value [shallow] as common_type {
+    ) -> Value [shallow] as common_type
+    where cost = cost_of_sifting(first, others, true),
+    {
         sift(first, others, true, host)
     }
 
@@ -60,7 +63,9 @@ crate::functions! {
         first: &Value as any_set(),
         /// The elements to leave out.
         second: &Value as any_set(),
-    ) -> Value [shallow] as common_type {
+    ) -> Value [shallow] as common_type
+    where cost = cost_of_sifting(first, std::slice::from_ref(second), false),
+    {
         sift(first, std::slice::from_ref(second), false, host)
     }
 
@@ -70,15 +75,17 @@ crate::functions! {
     /// > join(" ", [for pair in setproduct(["dev", "prod"], [1, 2]) : join("-", pair)])
     /// "dev-1 dev-2 prod-1 prod-2"
     /// ```
-    fn setproduct[host](
+    fn setproduct(
         /// Two or more lists or sets.
         sets: &[Value] [unknown, marked],
-    ) -> Value as product_type {
+    ) -> Value as product_type
+    where cost = cost_of_product(sets),
+    {
         let ty = product_type(sets)?;
         let mut marks = Marks::default();
         sets.iter().for_each(|set| marks.add(set.marks()));
         let known = sets.iter().all(Value::has_known_length);
-        Ok(if known { product(sets, &ty, host)? } else { unknown_product(sets, ty) }.marked(&marks))
+        Ok(if known { product(sets, &ty)? } else { unknown_product(sets, ty) }.marked(&marks))
     }
 }
 
@@ -94,17 +101,11 @@ fn common_type(sets: &[Value]) -> Result<Type> {
     element.map(Type::set).ok_or_else(mixed_types)
 }
 
-fn unified(first: &Value, others: &[Value], host: &mut dyn Host) -> Result<(Type, Vec<Value>)> {
+fn unified(first: &Value, others: &[Value]) -> Result<(Type, Vec<Value>)> {
     let sets = [std::slice::from_ref(first), others].concat();
     let ty = common_type(&sets)?;
-    sets.iter().try_for_each(|set| host.charge(conversion_cost(set, &ty)))?;
     let sets = sets.iter().enumerate().map(|(position, set)| converted(set, &ty, position)).collect::<Result<_>>()?;
     Ok((ty, sets))
-}
-
-/// Elements that are collections are sorted by their text.
-fn charge_for_sorting(set: &Value, host: &mut dyn Host) -> Result<()> {
-    host.charge(if element_type(set).is_primitive() { 0 } else { set.summary().nodes as usize * cost::VISITING })
 }
 
 /// Converting to a type with `any` in it leaves each set with a type of its own.
@@ -123,7 +124,7 @@ fn set_of(ty: &Type, items: Vec<Value>) -> Value {
 
 /// Keeps the elements of `first` whose presence in each other set is as `present` says.
 fn sift(first: &Value, others: &[Value], present: bool, host: &mut dyn Host) -> Result<Value> {
-    let (ty, sets) = unified(first, others, host)?;
+    let (ty, sets) = unified(first, others)?;
     if !sets.iter().all(Value::is_wholly_known) {
         return Ok(Value::unknown(ty));
     }
@@ -131,31 +132,30 @@ fn sift(first: &Value, others: &[Value], present: bool, host: &mut dyn Host) -> 
     let mut kept = sets[0].clone();
     for other in &sets[1..] {
         kept = set_of(&sets[0].ty(), sifted(&kept, other, present, host)?);
-        charge_for_sorting(&kept, host)?;
     }
     Ok(kept)
 }
 
 /// A few elements are looked up in a big set, and not the big one gone through, since a loop may do this many times.
 fn sifted(set: &Value, other: &Value, present: bool, host: &mut dyn Host) -> Result<Vec<Value>> {
-    let is_dwarfed = |few: &Value, many: &Value| few.children().len() * 16 < many.children().len();
     let mut kept = Vec::new();
     if is_dwarfed(set, other) {
-        host.charge(cost_of_visiting(set))?;
         for item in set.children() {
             kept.extend((search(other, item, host)?.equal.is_some() == present).then(|| item.clone()));
         }
     } else if present && is_dwarfed(other, set) {
-        host.charge(cost_of_visiting(other))?;
         for item in other.children() {
             kept.extend(search(set, item, host)?.equal.map(|position| set.children()[position].clone()));
         }
     } else {
-        host.charge(cost_of_visiting(set) + cost_of_visiting(other))?;
         let members = Members::of(other.children());
         kept.extend(set.children().iter().filter(|item| members.contains(item) == present).cloned());
     }
     Ok(kept)
+}
+
+fn is_dwarfed(few: &Value, many: &Value) -> bool {
+    few.children().len() * 16 < many.children().len()
 }
 
 fn product_type(sets: &[Value]) -> Result<Type> {
@@ -174,7 +174,7 @@ fn product_type(sets: &[Value]) -> Result<Type> {
     Ok(if sets.iter().any(|set| matches!(set.ty(), Type::Set(_))) { Type::set(row) } else { Type::list(row) })
 }
 
-fn product(sets: &[Value], ty: &Type, host: &mut dyn Host) -> Result<Value> {
+fn product(sets: &[Value], ty: &Type) -> Result<Value> {
     let row_type = &ty.members()[0];
     let total = sets.iter().fold(1usize, |total, set| total.saturating_mul(set.children().len()));
     check_nodes(total.saturating_mul(1 + sets.len()))?;
@@ -192,10 +192,8 @@ fn product(sets: &[Value], ty: &Type, host: &mut dyn Host) -> Result<Value> {
         Value::tuple(columns.iter().map(cell).collect())
     };
     let rows: Vec<Value> = (0..total).map(row).collect();
-    // Sorting a set walks every row, shared parts included.
     let nodes = rows.iter().fold(0, |nodes: usize, row| nodes.saturating_add(row.summary().nodes as usize));
     check_nodes(nodes)?;
-    host.charge(if let Type::Set(_) = ty { nodes * cost::VISITING } else { total * cost::CONVERTING })?;
     if row_type.has_dynamic() && Value::common_type(&rows).is_none() {
         return Err(failure("the elements of each argument must have one type"));
     }
@@ -210,4 +208,58 @@ fn unknown_product(sets: &[Value], ty: Type) -> Value {
     });
     let shortest = longest.map_or(0, |longest| longest.min(1));
     Value::unknown(ty).refine(|bounds| (bounds.shortest, bounds.longest) = (shortest, longest))
+}
+
+/// Converting every set to the type that they all fit.
+fn cost_of_unifying(first: &Value, others: &[Value]) -> usize {
+    let sets = [std::slice::from_ref(first), others].concat();
+    let Ok(ty) = common_type(&sets) else { return 0 };
+    sets.iter().map(|set| conversion_cost(set, &ty)).fold(0, usize::saturating_add)
+}
+
+/// Elements that are collections are sorted by their text, which has to be written first.
+fn cost_of_sorting(set: &Value) -> usize {
+    if element_type(set).is_primitive() { 0 } else { set.summary().nodes as usize * cost::VISITING }
+}
+
+fn cost_of_union(first: &Value, others: &[Value]) -> usize {
+    others.iter().chain([first]).map(cost_of_sorting).fold(cost_of_unifying(first, others), usize::saturating_add)
+}
+
+/// Follows [`sifted`], which goes through only the smaller set where the other dwarfs it.
+fn cost_of_sifting(first: &Value, others: &[Value], present: bool) -> usize {
+    let mut fuel = cost_of_unifying(first, others);
+    // What is kept of `first` is no longer than this set.
+    let mut kept = first;
+    for other in others {
+        if fuel as u64 > WORK {
+            break;
+        }
+        let of_visiting = if is_dwarfed(kept, other) {
+            cost_of_visiting(kept)
+        } else if present && is_dwarfed(other, kept) {
+            cost_of_visiting(other)
+        } else {
+            cost_of_visiting(kept) + cost_of_visiting(other)
+        };
+        if present && other.children().len() < kept.children().len() {
+            kept = other;
+        }
+        fuel = fuel.saturating_add(of_visiting).saturating_add(cost_of_sorting(kept));
+    }
+    fuel
+}
+
+/// A list only makes its rows. A set also sorts them, which walks every row, shared parts included.
+fn cost_of_product(sets: &[Value]) -> usize {
+    let rows = sets.iter().fold(1, |rows: usize, set| rows.saturating_mul(set.children().len()));
+    // Too many rows are refused before any is made, with the name of that limit.
+    if rows == 0 || rows > VALUE_NODES {
+        return 0;
+    }
+    if !sets.iter().any(|set| matches!(set.ty(), Type::Set(_))) {
+        return rows * cost::CONVERTING;
+    }
+    let of_column = |set: &Value| (set.summary().nodes as usize - 1).saturating_mul(rows / set.children().len());
+    sets.iter().map(of_column).fold(rows, usize::saturating_add).min(VALUE_NODES) * cost::VISITING
 }

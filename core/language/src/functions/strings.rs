@@ -2,9 +2,8 @@
 
 use super::Result;
 use super::go::unicode;
-use super::regex::replace_matches;
+use super::regex::{cost_of_references, replace_matches};
 use super::support::{check_bytes, check_nodes, failure, invalid, string_list};
-use crate::limits::cost;
 use crate::order::Order;
 use crate::value::{Type, Value};
 
@@ -132,16 +131,14 @@ crate::functions! {
     ///   "16",
     /// ])
     /// ```
-    fn split[host](
+    fn split(
         /// Where to cut. If it is empty, each code point becomes an element.
         separator: &str,
         /// The string to cut.
         text: &str,
-    ) -> Vec<String> {
+    ) -> Vec<String> [builds] {
         let parts = || text.split(separator).filter(|part| !(separator.is_empty() && part.is_empty()));
-        let count = parts().count();
-        check_nodes(count)?;
-        host.charge(count * cost::CONVERTING)?;
+        check_nodes(parts().count())?;
         Ok(parts().map(str::to_owned).collect())
     }
 
@@ -204,7 +201,9 @@ crate::functions! {
         search: &str,
         /// What to put in place of each match.
         replacement: &str,
-    ) -> String {
+    ) -> String
+    where cost = if search.starts_with('/') { cost_of_references(search, replacement) } else { 0 },
+    {
         match search.strip_prefix('/').and_then(|rest| rest.strip_suffix('/')) {
             Some(pattern) => replace_matches(text, pattern, replacement, host),
             None => replace_text(text, search, replacement),

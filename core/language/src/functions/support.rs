@@ -26,6 +26,11 @@ pub fn shown(text: &str) -> String {
     }
 }
 
+/// How many bytes of `text` are among `wanted`. A decoder's separators tell how many values it will build.
+pub fn count_bytes(text: &str, wanted: &[u8]) -> usize {
+    wanted.iter().map(|wanted| text.bytes().filter(|byte| byte == wanted).count()).sum()
+}
+
 /// "a list is needed, not a string"
 pub fn needs(wanted: &str, given: &Value) -> String {
     format!("{wanted} is needed, not {}", given.ty().describe())

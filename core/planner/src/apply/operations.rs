@@ -6,7 +6,6 @@ use planpad_language::address::Mode;
 use planpad_language::cloud::{Handle, Operation, Remote};
 use planpad_language::diagnostic::{Code, Diagnostic, has_errors};
 use planpad_language::eval::with_cause;
-use planpad_language::limits::cost;
 use planpad_language::provider::{ApplyRequest, Reply};
 use planpad_language::schema::{Block, Schema, Trust};
 use planpad_language::state::{Object, State};
@@ -84,13 +83,11 @@ impl Applier<'_> {
                 schema: &object.schema,
             };
             let (prior, null) = (object.value.unmarked_deep(), Value::null(object.value.ty()));
-            self.started = Some(Action::Delete);
-            let reply = self.remote.apply(
-                handle,
-                Operation::Delete,
-                ApplyRequest { prior: &prior, config: &null, planned: &null },
-                self.state.serial,
-            );
+            let reply = self.walk.ask_provider((id, handle), &mut self.remote, &null, diagnostics, |remote| {
+                self.started = Some(Action::Delete);
+                let request = ApplyRequest { prior: &prior, config: &null, planned: &null };
+                remote.apply(handle, Operation::Delete, request, self.state.serial)
+            })?;
             left = reply.has_errors().then(|| object.clone());
             accept(
                 (&self.walk, &self.state, &mut self.remote),
@@ -140,30 +137,25 @@ impl Applier<'_> {
         }
 
         let dependencies = self.walk.dependencies(id).map_err(|error| diagnostics.push(error)).ok()?;
-        self.walk.program.cx.spend(dependencies.len() * cost::SAVING_DEPENDENCY);
         let (before, planned) = (proposal.before.unmarked_deep(), proposal.after.unmarked_deep());
         let operation = if prior.is_some() { Operation::Update } else { Operation::Create };
-        self.walk.charge_for_provider(Some(id), handle, &self.remote.world, &planned, diagnostics)?;
-        // From here on, an error means that the operation failed. Before, it means that it was skipped.
-        self.started = Some(proposal.action);
-        let mut result = Some(planned.clone());
         // A change of sensitivity alone is nothing to the provider, and the object keeps its `create_before_destroy`.
         let unchanged = prior.filter(|_| before.is_equal(&planned) == Some(true));
-        if unchanged.is_none() {
+        let mut reply = self.walk.ask_provider((Some(id), handle), &mut self.remote, &planned, diagnostics, |remote| {
+            // From here on, an error means that the operation failed. Before, it means that it was skipped.
+            self.started = Some(proposal.action);
+            if unchanged.is_some() {
+                return Reply::ok(planned.clone());
+            }
+            remote.wait_for(&dependencies);
             let request = ApplyRequest { prior: &before, config: &proposal.config.unmarked_deep(), planned: &planned };
-            self.remote.wait_for(&dependencies);
-            let mut reply = self.remote.apply(handle, operation, request, self.state.serial);
-            result = reply.value.take().filter(|value| !value.is_null());
-            accept(
-                (&self.walk, &self.state, &mut self.remote),
-                Refused { address, id: Some(id), config: &proposal.config },
-                reply,
-                diagnostics,
-            );
-        }
+            remote.apply(handle, operation, request, self.state.serial)
+        })?;
+        let result = reply.value.take().filter(|value| !value.is_null());
+        let request = Refused { address, id: Some(id), config: &proposal.config };
+        accept((&self.walk, &self.state, &mut self.remote), request, reply, diagnostics);
         // Even beside an error, an object that the provider returns exists, and the state must track it.
         let result = result?.unknown_as_null();
-        self.walk.charge_for_growth(&planned, &result);
         if !has_errors(diagnostics) && !proposal.legacy {
             let problems = proposal.schema.block.result_problems(&planned, &result);
             diagnostics.extend(self.inconsistencies(
@@ -253,7 +245,6 @@ fn accept(
     mut reply: Reply<Value>,
     diagnostics: &mut Vec<Diagnostic>,
 ) {
-    walk.program.cx.spend(remote.world.cloud.take_work());
     for problem in reply.problems.extract_if(.., |problem| is_refusal(problem)) {
         diagnostics.push(walk.refusal(&request, &problem, owner_in(state, &problem)));
         remote.missing.extend(problem.culprit.map(|culprit| (request.address.to_string(), culprit)));

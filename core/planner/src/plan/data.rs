@@ -26,10 +26,10 @@ pub fn read_now(
         return Some(config.clone());
     }
     let bare = config.unmarked_deep();
-    walk.charge_for_provider(Some(instance.id), handle, &remote.world, &bare, diagnostics)?;
-    let start = diagnostics.len();
-    let reply = super::supplied::query(walk, remote, walk.program.graph.nodes[instance.id].module, handle, &bare);
-    walk.program.cx.spend(remote.world.cloud.take_work());
+    let (start, module) = (diagnostics.len(), walk.program.graph.nodes[instance.id].module);
+    let reply = walk.ask_provider((Some(instance.id), handle), &mut *remote, &bare, diagnostics, |remote| {
+        super::supplied::query(walk, remote, module, handle, &bare)
+    })?;
     let value = match reply.problems.iter().find(|problem| is_refusal(problem)) {
         Some(problem) => {
             let request = Refused { address: instance.address, id: Some(instance.id), config };
@@ -42,7 +42,6 @@ pub fn read_now(
         }
         None => walk.accept(Some(instance.id), reply, diagnostics),
     };
-    value.iter().for_each(|value| walk.charge_for_growth(config, value));
     let value = value.map(|value| value.narrowed().marked_at(&config.marked_paths()));
 
     let (graph, found) = (&walk.program.graph, &mut diagnostics[start..]);

@@ -12,7 +12,7 @@ use planpad_language::value::{Type, Value, convert};
 
 use super::{Action, Change, Firing, Instance, Invocation, PlanMode, Planner};
 use crate::graph::{Kind, NodeId, TriggerNeeds};
-use crate::walk::{Each, FrameId, Status, cost_of_keeping};
+use crate::walk::{Each, FrameId, Kept, Status};
 
 impl Planner {
     /// Fills in [`super::Plan::invocations`].
@@ -203,7 +203,7 @@ impl Planner {
             InstanceKey::Name(name) => whole.get(name)?,
         };
         let header = program.graph.header(&program.config, id);
-        program.cx.charge(cost_of_keeping(config), header).map_err(|error| diagnostics.push(error)).ok()?;
+        self.walk.keep(Kept::Value(config), header, diagnostics)?;
         let schema = program.graph.binding(id).schema.clone();
         let config = self.walk.with_schema_marks(Some(id), &schema, config);
         let (address, none) = (self.address_of(id, frame, each), Value::null(config.ty()));

@@ -3,12 +3,11 @@
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
-use planpad_language::address::{ConfigResource, InstanceKey, ProviderInstance, Reference, ResourceInstance, Subject};
-use planpad_language::cloud::Handle;
+use planpad_language::address::{InstanceKey, ProviderInstance, Reference, ResourceInstance, Subject};
+use planpad_language::cloud::{Handle, Remote};
 use planpad_language::diagnostic::{Code, Diagnostic, has_errors};
 use planpad_language::dialect::Switch;
 use planpad_language::eval::{Name, each_name};
-use planpad_language::limits::cost;
 use planpad_language::schema::{Block, Schema, Trust};
 use planpad_language::source::Span;
 use planpad_language::state::{self, Object};
@@ -61,11 +60,7 @@ impl Planner {
             object.create_before_destroy = self.creates_first[id];
             // Until the object is changed, it may still rely on what it depended on before.
             if !self.options.skip_refresh && import.is_none() && object.dependencies != *declared {
-                let mut merged = [&*object.dependencies, &**declared].concat();
-                program.cx.spend(merged.len() * cost::SORTING);
-                merged.sort_by_cached_key(ConfigResource::to_string);
-                merged.dedup();
-                object.dependencies = merged.into();
+                object.dependencies = self.walk.merge_dependencies(&object.dependencies, declared);
             }
         }
         // This comes before the conditions, so the state keeps what refreshing found even if planning fails.
@@ -133,8 +128,9 @@ impl Planner {
             return Some(Some(object.clone()));
         }
         let prior = object.value.unmarked_deep();
-        self.walk.charge_for_provider(id, handle, &self.remote.world, &prior, diagnostics)?;
-        let value = self.walk.accept(id, self.remote.read(handle, &prior), diagnostics)?;
+        let read = |remote: &mut &Remote| remote.read(handle, &prior);
+        let reply = self.walk.ask_provider((id, handle), &self.remote, &prior, diagnostics, read)?;
+        let value = self.walk.accept(id, reply, diagnostics)?;
         Some(match value {
             _ if value.is_null() => None,
             _ if value.same(&prior) => {

@@ -138,7 +138,8 @@ impl Walk {
         let is_tainted = stored.is_some_and(|object| object.tainted);
         let prior = if is_tainted { &null } else { &before };
         let of_ignoring = if prior.is_null() { 0 } else { ignore::cost(&block.ignore_changes, &config) };
-        self.charge(of_ignoring.saturating_add(cost::PROVIDER_CALL), block.header, diagnostics)?;
+        let fuel = of_ignoring.saturating_add(cost::PROVIDER_CALL);
+        self.program.cx.charge(fuel, block.header).map_err(|error| diagnostics.push(error)).ok()?;
         let wanted = match schema.trust {
             Trust::NoSchema => guessed::ignoring(&block.ignore_changes, prior, &config),
             _ => ignore::apply(&block.ignore_changes, &schema.block, prior, &config),

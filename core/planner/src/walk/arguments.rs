@@ -7,8 +7,7 @@ use planpad_language::eval::{Decoder, with_cause};
 use planpad_language::schema::{Block, Trust};
 use planpad_language::value::{Marks, PathStep, Value, show_path};
 
-use super::fuel::cost_of_arguments;
-use super::{Each, FrameId, Stage, Walk, problem_in};
+use super::{Each, FrameId, Kept, Stage, Walk, problem_in};
 use crate::graph::NodeId;
 
 pub(super) const INFINITY: &str = "This holds an infinite number, as `1 / 0` gives, and a state file cannot.";
@@ -26,7 +25,7 @@ impl Walk {
         let (block, binding) = (graph.block(config, id), graph.binding(id));
         let start = diagnostics.len();
         let value = self.at(frame).for_instance(each).body(&binding.decoder, diagnostics)?;
-        self.charge(cost_of_arguments(&value, binding.schema.block.ty()), block.header, diagnostics)?;
+        self.keep(Kept::Arguments(&value, binding.schema.block.ty()), block.header, diagnostics)?;
         if value.summary().has_infinity && block.address.mode == Mode::Managed && self.stage != Stage::Validate {
             let address = self.frames[frame].address.qualify(format_args!("{}{}", block.address, each.key));
             let headline = Code::InfinityInState.with(&[&address]);

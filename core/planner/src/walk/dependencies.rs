@@ -39,7 +39,18 @@ impl Walk {
             found.into_iter().map(|(_, address)| address.clone()).collect()
         };
         let found = self.dependencies.of_node.borrow_mut().entry(id).or_insert_with(find).clone();
-        cx.charge(found.len() * cost::DEPENDENCY, header).map(|()| found)
+        let is_saved = self.stage == Stage::Apply && graph.block(&self.program.config, id).address.mode == Mode::Managed;
+        let rate = cost::DEPENDENCY + if is_saved { cost::SAVING_DEPENDENCY } else { 0 };
+        cx.charge(found.len() * rate, header).map(|()| found)
+    }
+
+    /// Both lists as one, in order of name.
+    pub fn merge_dependencies(&self, stored: &[ConfigResource], declared: &[ConfigResource]) -> Rc<[ConfigResource]> {
+        let mut merged = [stored, declared].concat();
+        self.program.cx.spend(merged.len() * cost::SORTING);
+        merged.sort_by_cached_key(ConfigResource::to_string);
+        merged.dedup();
+        merged.into()
     }
 
     /// Names are sorted once here, so that each list of dependencies is sorted by number and not by text.

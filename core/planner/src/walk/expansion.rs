@@ -10,7 +10,7 @@ use planpad_language::source::Span;
 use planpad_language::syntax::Expr;
 use planpad_language::value::{Type, Value};
 
-use super::fuel::cost_of_addresses;
+use super::fuel::Kept;
 use super::{FrameId, Stage, Walk};
 
 /// One instance of a block: its key, and what `count.index`, `each.key` and `each.value` are in it.
@@ -81,7 +81,7 @@ impl Walk {
         };
         let span = repetition.expression().map_or(header, |expr| expr.span);
         self.has_room(instances.len(), span).map_err(|error| diagnostics.push(error)).ok()?;
-        self.charge(cost_of_addresses(&self.frames[frame], header, &instances), header, diagnostics)?;
+        self.keep(Kept::Instances(&self.frames[frame], header, &instances), header, diagnostics)?;
         self.instance_count += instances.len();
         Some(instances)
     }

@@ -3,11 +3,13 @@
 //! A value in a plan is walked in full several times over, however much of it is shared, and each of its lines is
 //! indented by its depth. So keeping it costs its nodes times its depth.
 
+use std::ops::Deref;
+
 use planpad_language::address::InstanceKey;
-use planpad_language::cloud::Handle;
+use planpad_language::cloud::{Handle, Remote};
 use planpad_language::diagnostic::Diagnostic;
 use planpad_language::limits::{self, cost};
-use planpad_language::provider::World;
+use planpad_language::provider::Reply;
 use planpad_language::source::Span;
 use planpad_language::value::{Type, Value};
 
@@ -27,39 +29,66 @@ const EDGES_PER_KEPT_WORD: usize = 16;
 /// How many such merges one unit of fuel pays for.
 const MERGES_PER_FUEL: usize = 32;
 
+/// Something that stays in memory until the run ends.
+#[derive(Clone, Copy)]
+pub enum Kept<'a> {
+    /// The instances of the block with this header, in this module instance.
+    Instances(&'a Frame, Span, &'a [Each]),
+    /// Places for the values of declarations, in new instances of a module.
+    Slots(usize),
+    /// The arguments of a resource instance, and the type that its schema gives them.
+    Arguments(&'a Value, &'a Type),
+    /// A value that is written out with its type, as a root module's output is.
+    Value(&'a Value),
+    /// A copy of a value.
+    Copy(&'a Value),
+    /// Requests to import an object.
+    Imports(usize),
+}
+
 impl Walk {
-    /// Uses `fuel` for work at `span`. `None`, with the error in `diagnostics`, if the run has none left.
-    pub(crate) fn charge(
-        &self,
-        fuel: usize,
-        span: impl Into<Option<Span>>,
-        diagnostics: &mut Vec<Diagnostic>,
-    ) -> Option<()> {
+    /// Pays for the memory of `kept`. `None`, with an error at `span`, if the run has no fuel left.
+    pub fn keep(&self, kept: Kept, span: Span, diagnostics: &mut Vec<Diagnostic>) -> Option<()> {
+        let fuel = match kept {
+            Kept::Instances(frame, header, instances) => cost_of_addresses(frame, header, instances),
+            Kept::Slots(slots) => slots.saturating_mul(cost::SLOT),
+            Kept::Arguments(arguments, ty) => cost_of_arguments(arguments, ty),
+            Kept::Value(value) => cost_of_keeping(value),
+            Kept::Copy(value) => value.summary().nodes as usize * cost::CONVERTING,
+            Kept::Imports(imports) => imports * cost::IMPORT,
+        };
         self.program.cx.charge(fuel, span).map_err(|error| diagnostics.push(error)).ok()
     }
 
-    /// Charges for the provider's work on `object`, before it is asked to refresh, read or change it.
-    pub fn charge_for_provider(
+    /// Runs `ask`, which has a provider refresh, read or change `object`, and pays for that. `None` if the run has no
+    /// fuel left, and the provider is then not asked. `object` is null for a destroy.
+    pub fn ask_provider<R: Deref<Target = Remote>>(
         &self,
-        id: Option<NodeId>,
-        handle: Handle,
-        world: &World,
+        (id, handle): (Option<NodeId>, Handle),
+        mut remote: R,
         object: &Value,
         diagnostics: &mut Vec<Diagnostic>,
-    ) -> Option<()> {
-        let mode = handle.address.resource.mode;
-        let of_provider = handle.provider.map_or(0, |provider| provider.fuel(handle.target(), mode, world, object));
+        ask: impl FnOnce(&mut R) -> Reply<Value>,
+    ) -> Option<Reply<Value>> {
+        let (cx, mode) = (&self.program.cx, handle.address.resource.mode);
+        let provider = handle.provider.filter(|_| !object.is_null());
+        let of_provider = provider.map_or(0, |provider| provider.fuel(handle.target(), mode, &remote.world, object));
         let of_call = cost::PROVIDER_CALL + cost::ELEMENT * object.children().len();
         let header = id.map(|id| self.program.graph.header(&self.program.config, id));
-        self.charge(of_provider.saturating_add(of_call), header, diagnostics)
-    }
+        cx.charge(of_provider.saturating_add(of_call), header).map_err(|error| diagnostics.push(error)).ok()?;
 
-    /// Charges for keeping what a provider has added to `given`. It never fails, because the provider has acted by now
-    /// and the state must record that. The next charge reports an excess.
-    pub fn charge_for_growth(&self, given: &Value, result: &Value) {
-        let added = result.summary().nodes.saturating_sub(given.summary().nodes) as usize;
-        self.program.cx.spend(added.saturating_mul(ADDED_NODE + INDENT * result.summary().depth as usize));
+        let reply = ask(&mut remote);
+        // The provider has acted by now, and the state must record that. So it is the next charge that reports an excess.
+        let of_growth = reply.value.as_ref().map_or(0, |result| cost_of_growth(object, result));
+        cx.spend(of_growth.saturating_add(remote.world.cloud.take_work()));
+        Some(reply)
     }
+}
+
+/// Keeping what a provider has added to `given`.
+fn cost_of_growth(given: &Value, result: &Value) -> usize {
+    let added = result.summary().nodes.saturating_sub(given.summary().nodes) as usize;
+    added.saturating_mul(ADDED_NODE + INDENT * result.summary().depth as usize)
 }
 
 /// [`Graph::upstream_resources`] keeps a bit for each pair of a node and a resource, which is quadratic.
@@ -71,7 +100,7 @@ pub(super) fn cost_of_graph(graph: &Graph) -> usize {
 
 /// One unit for each byte in the addresses of `instances`. An address is written out several times over, and a key or a
 /// name in it can be very long.
-pub(super) fn cost_of_addresses(frame: &Frame, header: Span, instances: &[Each]) -> usize {
+fn cost_of_addresses(frame: &Frame, header: Span, instances: &[Each]) -> usize {
     let length = |key: &InstanceKey| if let InstanceKey::Name(name) = key { name.len() } else { 0 };
     let of_module: usize = frame.address.0.iter().map(|(name, key)| name.len() + length(key)).sum();
     let shared = of_module + (header.end - header.start) as usize;
@@ -79,7 +108,7 @@ pub(super) fn cost_of_addresses(frame: &Frame, header: Span, instances: &[Each])
 }
 
 /// For a value whose type is written out with it, as that of an output is.
-pub fn cost_of_keeping(value: &Value) -> usize {
+fn cost_of_keeping(value: &Value) -> usize {
     // A type that is no bigger than its value is paid for with it.
     let of_type = value.ty().nodes().saturating_sub(value.summary().nodes as usize);
     cost_of_content(value).saturating_add(of_type.saturating_mul(cost::VISITING))
@@ -93,7 +122,7 @@ fn cost_of_content(value: &Value) -> usize {
 }
 
 /// `ty` is the schema's type for the object `arguments`.
-pub(super) fn cost_of_arguments(arguments: &Value, ty: &Type) -> usize {
+fn cost_of_arguments(arguments: &Value, ty: &Type) -> usize {
     let of_one = |(value, ty): (&Value, &Type)| match ty.has_dynamic() {
         true => cost_of_keeping(value),
         // One that is left out costs little however big its type is, so long as the schema fixes that type.

@@ -14,7 +14,7 @@ use planpad_language::value::{Type, Value, convert};
 
 use super::deprecation::hush;
 use super::identity::identity_text;
-use super::{At, Each, FrameId, Stage, Walk};
+use super::{Kept, At, Each, FrameId, Stage, Walk};
 use crate::graph::{NodeId, find_module};
 
 /// One object to import.
@@ -56,6 +56,13 @@ impl Walk {
                 }
             },
         };
+        if instances.len() > limits::INSTANCES {
+            diagnostics.push(Diagnostic::limit(import.header, &format!("{} imports", limits::INSTANCES)));
+            return Vec::new();
+        }
+        if self.keep(Kept::Imports(instances.len()), import.header, diagnostics).is_none() {
+            return Vec::new();
+        }
         let request = |each: &Each| {
             let at = root.with_each(each);
             let named = match import.is_by_identity {
@@ -69,11 +76,6 @@ impl Walk {
             let (id, identity) = named?;
             Some(ImportRequest { address: address?, id, identity, header: import.header })
         };
-        if instances.len() > limits::INSTANCES {
-            diagnostics.push(Diagnostic::limit(import.header, &format!("{} imports", limits::INSTANCES)));
-            return Vec::new();
-        }
-        self.program.cx.spend(instances.len() * limits::cost::IMPORT);
         instances.iter().filter_map(request).collect()
     }
 

@@ -32,7 +32,7 @@ use std::rc::Rc;
 pub use checks::Checks;
 pub use conditions::{Rule, with_operands};
 pub use expansion::{Each, gather};
-pub use fuel::cost_of_keeping;
+pub use fuel::Kept;
 pub use imports::ImportRequest;
 use planpad_language::address::{InstanceKey, ModuleInstance};
 use planpad_language::cause::Origin;

@@ -7,7 +7,7 @@ use planpad_language::dialect::Switch;
 use planpad_language::limits::cost;
 use planpad_language::value::{Deprecation, Marks, Type, Value};
 
-use super::{FrameId, Stage, Walk, gather};
+use super::{FrameId, Kept, Stage, Walk, gather};
 use crate::graph::{Kind, NodeId};
 
 impl Walk {
@@ -29,7 +29,7 @@ impl Walk {
         if let Child::Loaded(module) = caller.children[node.index] {
             // Instances that hold only defaults still take room and time.
             let slots = instances.len().saturating_mul(program.graph.nodes_of(module).len());
-            self.charge(slots.saturating_mul(cost::SLOT), call.header, diagnostics)?;
+            self.keep(Kept::Slots(slots), call.header, diagnostics)?;
             for each in instances {
                 let address = self.frames[frame].address.child(&call.name.name, each.key.clone());
                 let child = self.add_frame(address, module, Some(frame), each);

@@ -3,12 +3,11 @@
 use planpad_language::diagnostic::{Code, Diagnostic, has_errors};
 use planpad_language::dialect::Switch;
 use planpad_language::eval::with_cause;
-use planpad_language::limits::cost;
-use planpad_language::value::{Deprecation, Marks, Value, conversion_cost};
+use planpad_language::value::{Deprecation, Marks, Value};
 
 use super::arguments::INFINITY;
 use super::deprecation::hush;
-use super::{Each, FrameId, Rule, Stage, Walk, cost_of_keeping};
+use super::{Each, FrameId, Kept, Rule, Stage, Walk};
 use crate::graph::NodeId;
 
 impl Walk {
@@ -42,12 +41,11 @@ impl Walk {
             }
         }
         if let Some(constraint) = output.constraint.as_ref().filter(|_| !has_errors(diagnostics)) {
-            self.charge(conversion_cost(&value, &constraint.ty), output.value.span, diagnostics)?;
             let misfit = |problem| {
                 Diagnostic::error(output.value.span, Code::InvalidOutputValue)
                     .detail(format!("The value does not fit the `type` of the output `{name}`: {problem}."))
             };
-            value = constraint.apply(&value).map_err(|problem| diagnostics.push(misfit(problem))).ok()?;
+            value = program.cx.fit(&value, constraint).map_err(|problem| diagnostics.push(misfit(problem))).ok()?;
         }
         if self.stage == Stage::Validate {
             self.at(frame).check_depends_on(&output.depends_on, diagnostics);
@@ -56,9 +54,7 @@ impl Walk {
         let is_root = frame == FrameId::ROOT;
         if is_root || value.summary().has_wide_number {
             // Only the root's outputs go into the plan. Those of other modules are just narrowed.
-            let fuel =
-                if is_root { cost_of_keeping(&value) } else { value.summary().nodes as usize * cost::CONVERTING };
-            self.charge(fuel, output.header, diagnostics)?;
+            self.keep(if is_root { Kept::Value(&value) } else { Kept::Copy(&value) }, output.header, diagnostics)?;
         }
         if is_root && self.stage == Stage::Apply && value.summary().has_infinity {
             diagnostics.push(Diagnostic::error(output.header, Code::FailedToSaveState).detail(INFINITY));

@@ -5,10 +5,9 @@ use planpad_language::config::Variable;
 use planpad_language::diagnostic::{Code, Diagnostic, has_errors};
 use planpad_language::dialect::Switch;
 use planpad_language::eval::{Job, with_cause};
-use planpad_language::limits::cost;
 use planpad_language::source::Span;
 use planpad_language::syntax::Expr;
-use planpad_language::value::{Marks, Type, Value, conversion_cost};
+use planpad_language::value::{Marks, Type, Value};
 
 use super::deprecation::{Conduit, hush};
 use super::{FrameId, Stage, Walk};
@@ -152,8 +151,9 @@ impl Walk {
     /// `given` in the type of `variable`. `span` is where it is written.
     fn fitted(&self, variable: &Variable, given: &Value, span: Option<Span>) -> Result<Value, Diagnostic> {
         let cx = &self.program.cx;
-        cx.charge(conversion_cost(given, &variable.constraint.ty), span.unwrap_or(variable.header))?;
-        let value = variable.constraint.apply(given).map_err(|problem| {
+        let fitted = cx.fit(given, &variable.constraint);
+        cx.check_fuel(span.unwrap_or(variable.header))?;
+        fitted.map_err(|problem| {
             let at_value = span.filter(|span| cx.meets(Switch::ValueErrorsAtValue, *span));
             let error = Diagnostic::error(at_value.unwrap_or(variable.header), Code::InvalidValueForInputVariable)
                 .detail(format!("The value does not fit the type of `{}`: {problem}.", variable.name.name));
@@ -162,11 +162,7 @@ impl Walk {
                 (None, Some(span)) => error.label(span, "the value is given here"),
                 (None, None) => error,
             }
-        })?;
-        // The defaults of optional attributes can make it much bigger.
-        let added = value.summary().nodes.saturating_sub(given.summary().nodes) as usize;
-        cx.spend(added.saturating_mul(cost::CONVERTING));
-        Ok(value)
+        })
     }
 
     /// Fills in defaults and converts. `span` is where `given` is written.

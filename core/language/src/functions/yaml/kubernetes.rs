@@ -11,9 +11,8 @@ use crate::functions::support::check_printable;
 use crate::functions::{Host, Result};
 use crate::value::{Number, Value};
 
-/// Decodes one document, which is null if it holds nothing.
+/// Decodes one document, which is null if it holds nothing. The caller declares [`super::cost_of_decoding`].
 pub fn decode(text: &str, host: &mut dyn Host) -> Result<Value> {
-    host.charge(text.len() / super::BYTES_PER_FUEL)?;
     read::document(text, Flavour::Kubernetes, host)
 }
 

@@ -6,11 +6,18 @@ mod read;
 mod scalar;
 mod write;
 
-use super::support::check_printable;
+use super::support::{check_printable, count_bytes};
 use crate::value::Value;
 
 /// How much YAML one unit of fuel scans.
 const BYTES_PER_FUEL: usize = 2;
+/// A scalar is tried as a key, a keyword, a date and a number.
+const SCALAR_FUEL: usize = 12;
+
+/// The fuel to decode `text`, in which one of a few separators follows each scalar.
+pub fn cost_of_decoding(text: &str) -> usize {
+    text.len() / BYTES_PER_FUEL + count_bytes(text, b"\n\r,:") * SCALAR_FUEL
+}
 
 /// Whose rules for scalars apply.
 #[derive(Clone, Copy, PartialEq)]
@@ -36,7 +43,7 @@ crate::functions! {
         /// The document. It may use anchors and `<<`, but no custom tags.
         text: &str,
     ) -> Value [nullable]
-    where cost = text.len() / BYTES_PER_FUEL,
+    where cost = cost_of_decoding(text),
     {
         read::document(text, Flavour::Language, host)
     }

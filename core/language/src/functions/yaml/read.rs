@@ -29,8 +29,6 @@ pub(super) fn document(text: &str, flavour: Flavour, host: &mut dyn Host) -> Res
 
 /// The most characters from the start of a key to its colon, unless `?` introduces it.
 const LONGEST_KEY: usize = 1024;
-/// Besides that for its text. A scalar is tried as a key, a keyword, a date and a number.
-const SCALAR_FUEL: usize = 12;
 
 #[derive(Clone, Copy, Default)]
 struct Properties<'a> {
@@ -312,6 +310,7 @@ impl<'a> Reader<'a> {
                 // Of several mappings, the first wins.
                 for merged in list.map_or(std::slice::from_ref(&value), |list| list.items()).iter().rev() {
                     let merged = merged.as_mapping().ok_or_else(|| self.problem("`<<` can merge only one mapping"))?;
+                    // A short alias can stand for a big mapping, so the length of the text does not pay for this.
                     self.host.charge(merged.keys().len() * cost::ELEMENT)?;
                     entries.extend(merged.iter().map(|(key, value)| (key.clone(), value.clone())));
                 }
@@ -344,7 +343,6 @@ impl<'a> Reader<'a> {
     }
 
     fn resolved(&mut self, tag: Option<&str>, text: &str, style: Style) -> Result<Value> {
-        self.host.charge(SCALAR_FUEL)?;
         let full_tag = tag.map(|tag| self.full_tag(tag));
         let value = match self.flavour {
             Flavour::Language => resolve(full_tag.as_deref(), text, style == Style::Quoted)?,
