@@ -41,16 +41,18 @@ pub fn find(files: &Files, path: &str) -> String {
 /// The error is a sentence.
 pub fn read<'a>(files: &'a Files, path: &str) -> Result<&'a Bytes, String> {
     let key = find(files, path);
-    files.read(&key).ok_or_else(|| {
-        let error = match () {
-            _ if is_folder(files, &key) => return format!("`{path}` is a folder, not a file."),
-            _ if key.starts_with(OUTSIDE) => {
-                format!("`{path}` is outside the workspace, and Planpad sees no other files.")
-            }
-            _ => format!("There is no file `{path}`."),
-        };
-        files.misses.note(path, &error);
-        error
+    files.read(&key).ok_or_else(|| match () {
+        _ if is_folder(files, &key) => format!("`{path}` is a folder, not a file."),
+        _ if key.starts_with(OUTSIDE) => format!("`{path}` is outside the workspace, and Planpad sees no other files."),
+        _ => format!("There is no file `{path}`."),
+    })
+}
+
+/// As [`read`], for a file that the user has to supply. `failed` makes a problem of the sentence.
+pub fn read_input<'a>(files: &'a Files, path: &str, failed: impl Fn(String) -> Problem) -> Result<&'a Bytes, Problem> {
+    read(files, path).map_err(|detail| {
+        let is_missing = !is_folder(files, &find(files, path));
+        Problem { missing_file: is_missing.then(|| path.into()), ..failed(detail) }
     })
 }
 

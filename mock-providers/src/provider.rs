@@ -154,7 +154,7 @@ impl Provider for Mock {
             None => validate::problems(&kind, config),
         };
         if self.manifest.releases.iter().any(|release| release.names_no_paths && release.version == self.version()) {
-            problems.iter_mut().for_each(|problem| problem.path = None);
+            problems.iter_mut().for_each(|problem| _ = problem.take_path());
         }
         problems
     }

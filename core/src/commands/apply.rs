@@ -5,7 +5,7 @@ use planpad_language::dialect::Switch;
 use planpad_language::state::State;
 use planpad_planner::apply::{self, Outcome, Schedule};
 use planpad_planner::plan::{Action, PlanMode, Planner};
-use planpad_planner::render::{self, Secrets};
+use planpad_planner::render::{self, Secrets, Styled, Tone};
 
 use super::flags::Flags;
 use super::plan::make_plan;
@@ -42,9 +42,14 @@ fn plan_and_apply(run: &mut Run, flags: &Flags, is_destroy: bool) -> Result<(), 
     if flags.starts_stream() {
         send(run, &planner, &applied.operations, &applied.state);
     } else {
-        run.text = render::plan_text(&planner.plan) + &progress(&applied.operations);
-        if let Some(conclusion) = &run.conclusion {
-            run.text += &format!("\n{conclusion}\n{}", outputs_text(&planner, &applied.state));
+        run.print(|out| {
+            *out = render::styled_plan(&planner.plan);
+            applied.operations.iter().for_each(|operation| write_progress(operation, out));
+        });
+        if let Some(conclusion) = run.conclusion.take() {
+            run.text.push('\n');
+            run.conclude(Tone::Good, conclusion);
+            run.text += &outputs_text(&planner, &applied.state);
         }
     }
     run.write_state(flags, applied.state);
@@ -57,24 +62,22 @@ fn plan_and_apply(run: &mut Run, flags: &Flags, is_destroy: bool) -> Result<(), 
     Ok(())
 }
 
-fn progress(operations: &[apply::Operation]) -> String {
-    let line = |operation: &apply::Operation| {
-        let (starting, finished) = match operation.action {
-            Action::Invoke => return invocation_progress(operation),
-            Action::Create => ("Creating", "Creation"),
-            Action::Update => ("Modifying", "Modifications"),
-            Action::Read => ("Reading", "Read"),
-            Action::Delete => ("Destroying", "Destruction"),
-            _ => return String::new(),
-        };
-        let address = &operation.address;
-        match operation.outcome {
-            Outcome::Done => format!("{address}: {starting}...\n{address}: {finished} complete\n"),
-            Outcome::Failed => format!("{address}: {starting}...\n"),
-            Outcome::Skipped => String::new(),
-        }
+fn write_progress(operation: &apply::Operation, out: &mut Styled) {
+    let (starting, finished) = match operation.action {
+        _ if operation.outcome == Outcome::Skipped => return,
+        Action::Invoke => return out.push_str(&invocation_progress(operation)),
+        Action::Create => ("Creating", "Creation"),
+        Action::Update => ("Modifying", "Modifications"),
+        Action::Read => ("Reading", "Read"),
+        Action::Delete => ("Destroying", "Destruction"),
+        _ => return,
     };
-    operations.iter().map(line).collect()
+    let address = &operation.address;
+    out.toned(Tone::Heading, &format!("{address}: {starting}..."));
+    out.push('\n');
+    if operation.outcome == Outcome::Done {
+        out.push_str(&format!("{address}: {finished} complete\n"));
+    }
 }
 
 fn invocation_progress(operation: &apply::Operation) -> String {

@@ -62,6 +62,7 @@ pub fn execute(run: &mut Run) {
 pub fn present(run: &mut Run) {
     let line = Line::read(&run.request.args);
     if line.flags.starts_stream() && !line.wants_help {
+        run.tones.clear();
         run.text = run.stream.finish(&run.cx.sources, &run.diagnostics, &run.request.now);
     }
 }

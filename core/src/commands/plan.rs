@@ -23,7 +23,7 @@ pub fn plan(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
         if flags.starts_stream() {
             run.stream.plan(&planner.plan);
         } else {
-            run.text = render::plan_text(&planner.plan);
+            run.print(|out| *out = render::styled_plan(&planner.plan));
         }
         run.plan_json = Some(plan_json(&planner));
     }

@@ -25,8 +25,6 @@ pub struct CommandLine {
     operands_are_paths: bool,
     /// It prints a stream of JSON messages, which holds its diagnostics.
     is_stream: bool,
-    /// Its text is for people, so a terminal may colour it.
-    is_report: bool,
     /// Advice about the configuration is worth printing beside its answer.
     gives_advice: bool,
     /// Its purpose is to rewrite the user's files.
@@ -91,7 +89,6 @@ pub fn read_line(arguments: &[String]) -> LineReading {
             operands: flags.rest.clone(),
             operands_are_paths: matches!(command.operands, Operands::Paths(_)),
             is_stream,
-            is_report: command.is_report,
             gives_advice: command.gives_advice,
             edits_files: command.edits_files,
         }),

@@ -14,6 +14,7 @@ use planpad_language::source::{Bytes, Disk, Files};
 use planpad_planner::apply::Operation;
 use planpad_planner::graph::Graph;
 use planpad_planner::plan::Action;
+use planpad_planner::render::{Styled, Tone};
 use planpad_planner::walk::Program;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
@@ -54,6 +55,8 @@ pub struct Run<'r> {
     /// Set where success is not simply the absence of errors.
     pub verdict: Option<bool>,
     pub text: String,
+    /// The parts of `text` that a terminal colours. [`Run::print`] adds them.
+    pub tones: Vec<(usize, usize, Tone)>,
     /// The line of `text` that sums up an apply, a test or a validation.
     pub conclusion: Option<String>,
     /// What `-json` prints in place of `text`.
@@ -131,6 +134,7 @@ impl<'r> Run<'r> {
             diagnostics: Vec::new(),
             verdict: None,
             text: String::new(),
+            tones: Vec::new(),
             conclusion: None,
             stream: Stream::default(),
             remote_folders: FxHashSet::default(),
@@ -153,6 +157,7 @@ impl<'r> Run<'r> {
     pub fn discard(&mut self) {
         self.verdict = None;
         self.text.clear();
+        self.tones.clear();
         self.conclusion = None;
         self.stream = Stream::default();
         self.wrote.clear();
@@ -164,9 +169,17 @@ impl<'r> Run<'r> {
         self.tests.iter_mut().for_each(Vec::clear);
     }
 
-    /// Ends the text with the line that sums the command up.
-    pub(super) fn conclude(&mut self, line: String) {
-        self.text += &format!("{line}\n");
+    /// Appends to the text, for a report that has colours.
+    pub(super) fn print(&mut self, write: impl FnOnce(&mut Styled)) {
+        let mut all = Styled { text: std::mem::take(&mut self.text), tones: std::mem::take(&mut self.tones) };
+        write(&mut all);
+        Styled { text: self.text, tones: self.tones } = all;
+    }
+
+    /// Adds the line that sums the command up.
+    pub(super) fn conclude(&mut self, tone: Tone, line: String) {
+        self.print(|out| out.toned(tone, &line));
+        self.text.push('\n');
         self.conclusion = Some(line);
     }
 

@@ -9,6 +9,8 @@ use planpad_language::dialect::Switch;
 use planpad_language::source::clean_path;
 use planpad_language::value::quote;
 
+use planpad_planner::render::{Styled, Tone};
+
 use super::flags::Flags;
 use super::{Run, TestResult, test_stream};
 use crate::testing::{self, Runner, Status, Suite};
@@ -66,10 +68,11 @@ pub fn test(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
         if flags.starts_stream() {
             test_stream::send_file(run, file, status, &outcomes);
         }
-        run.text += &format!("{}... {}\n", file.path, status.word());
+        run.print(|out| write_status(&file.path, status, out));
         for outcome in outcomes {
             let block = &file.runs[outcome.at];
-            run.text += &format!("  run {}... {}\n{}", quote(&block.name), outcome.status.word(), outcome.shown);
+            run.print(|out| write_status(&format!("  run {}", quote(&block.name)), outcome.status, out));
+            run.print(|out| out.append(outcome.shown));
             let (file, name) = (file.path.to_string(), block.name.to_string());
             results.push(TestResult { file, run: name, status: outcome.status.name() });
             statuses.push(outcome.status);
@@ -81,11 +84,12 @@ pub fn test(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     run.keep_files(&runner.remote);
     run.wrote.remove(CLOUD_FILE);
     run.text.push('\n');
-    run.conclude(conclusion(&statuses, has_failed_file));
+    let has_passed = !has_failed_file && statuses.iter().all(|status| *status <= Status::Pass);
+    run.conclude(if has_passed { Tone::Good } else { Tone::Bad }, conclusion(&statuses, has_failed_file));
     if flags.starts_stream() {
         test_stream::send_summary(run, &statuses);
     }
-    run.verdict = Some(!has_failed_file && statuses.iter().all(|status| *status <= Status::Pass));
+    run.verdict = Some(has_passed);
     run.tests = Some(results);
     Ok(())
 }
@@ -105,6 +109,16 @@ pub fn validate(run: &mut Run, flags: &Flags) {
 /// The test files, and the modules that they name.
 pub fn suite(run: &mut Run, flags: &Flags) -> Suite {
     Suite::load(&run.cx, &**run.registry, &run.inputs(flags), &folder(flags), &mut run.diagnostics)
+}
+
+fn write_status(subject: &str, status: Status, out: &mut Styled) {
+    out.extend([subject, "... "]);
+    match status {
+        Status::Pass => out.toned(Tone::Good, status.word()),
+        Status::Fail | Status::Error => out.toned(Tone::Bad, status.word()),
+        _ => out.push_str(status.word()),
+    }
+    out.push('\n');
 }
 
 fn folder(flags: &Flags) -> String {

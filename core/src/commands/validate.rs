@@ -25,7 +25,7 @@ pub fn validate(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     } else if !run.has_errors() {
         let reservation =
             if shown.is_empty() { "" } else { ", but there were some validation warnings as shown above" };
-        run.conclude(format!("Success! The configuration is valid{reservation}."));
+        run.conclude(planpad_planner::render::Tone::Good, format!("Success! The configuration is valid{reservation}."));
     }
     Ok(())
 }

@@ -7,6 +7,7 @@ use planpad_planner::render::for_print;
 
 use super::changed::first_difference;
 use super::trace::{Chain, End, Quality, Step, Tracer};
+use super::words::Difference;
 use super::words::{self, part};
 
 impl<'p> Tracer<'p> {
@@ -77,25 +78,25 @@ impl<'p> Tracer<'p> {
         let compared = Change { after: first.unwrap_or_else(|| change.after.clone()), ..change.clone() };
         let (path, mut words) = self.difference(chain, &compared, path);
         let config = || self.written_value(&self.spot_of(&change.address, Path::new())?);
-        if words == words::BECOMES_UNKNOWN && config().is_some_and(|config| part(&config, &path).is_wholly_known()) {
-            words = words::CHANGES.to_owned();
+        if matches!(words, Difference::BecomesUnknown)
+            && config().is_some_and(|config| part(&config, &path).is_wholly_known())
+        {
+            words = Difference::Other(words::CHANGES.to_owned());
         }
         let (address, name) = (&change.address, words::argument(&path));
         let message = match change.action.is_replace() {
-            true => format!(
-                "`{address}` must be replaced because {name}, which the provider cannot change in place, {words}"
-            ),
-            false => format!("`{address}` is updated because {name} {words}"),
+            true => format!("`{address}` must be replaced because {name}, which the provider cannot change in place,"),
+            false => format!("`{address}` is updated because {name}"),
         };
-        chain.say(self.place_of(address, &path), message);
+        chain.say_change(self.place_of(address, &path), message, words);
         self.new_value(change, path)
     }
 
     /// The innermost path that differs, and words for how.
-    pub(super) fn difference(&self, chain: &mut Chain, change: &Change, path: &[PathStep]) -> (Path, String) {
+    pub(super) fn difference(&self, chain: &mut Chain, change: &Change, path: &[PathStep]) -> (Path, Difference) {
         if change.schema.block.is_write_only(path) {
             chain.is_secret = true;
-            return (path.to_vec(), "is given a write-only value".to_owned());
+            return (path.to_vec(), Difference::Other("is given a write-only value".to_owned()));
         }
         let (before, after) = sides(change);
         let path = [path, &first_difference(&part(&before, path), &part(&after, path))].concat();
@@ -133,13 +134,13 @@ impl<'p> Tracer<'p> {
         };
         let words = match target.action {
             _ if !trigger.path.is_empty() => self.difference(chain, target, &trigger.path).1,
-            Action::Update => "is updated".to_owned(),
-            _ => "is replaced".to_owned(),
+            Action::Update => Difference::Other("is updated".to_owned()),
+            _ => Difference::Other("is replaced".to_owned()),
         };
         let name = words::attribute(&trigger.target, &trigger.path);
         let message =
-            format!("`{}` is replaced because its `replace_triggered_by` names {name}, which {words}", change.address);
-        chain.say(Some(trigger.span), message);
+            format!("`{}` is replaced because its `replace_triggered_by` names {name}, which", change.address);
+        chain.say_change(Some(trigger.span), message, words);
         let unknown = Quality::Unknown.parts(&target.after, &trigger.path, 1).pop();
         match unknown.and_then(|(path, cause)| Some((self.spot_of(&target.address, path)?, cause))) {
             _ if trigger.path.is_empty() => Step::Action(target),

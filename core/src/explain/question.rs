@@ -163,7 +163,7 @@ impl<'p> Tracer<'p> {
         {
             chains.push(self.chain("", &mut |chain| {
                 let (path, words) = self.difference(chain, change, path);
-                chain.say(self.place_of(address, &path), format!("{} {words}", words::attribute(address, &path)));
+                chain.say_change(self.place_of(address, &path), words::attribute(address, &path), words);
                 self.new_value(change, path)
             }));
         }
@@ -221,7 +221,7 @@ impl<'p> Tracer<'p> {
                 (part(&change.before, &path), part(&change.after, &path), Spot { path, ..spot });
             self.chain("", &mut |chain| {
                 let words = chain.show_change(&before, &after);
-                chain.say(Some(output.header), format!("{} {words}", self.name(&spot)));
+                chain.say_change(Some(output.header), self.name(&spot), words);
                 Step::Changed(spot.clone(), Some(before.clone()))
             })
         }));

@@ -36,6 +36,8 @@ pub struct Chain {
 pub(super) struct Link {
     pub message: String,
     pub span: Option<Span>,
+    /// Where in `message` the words start that say only that a value becomes unknown.
+    pub unknown_from: Option<usize>,
 }
 
 /// The kind of origin that a chain ends at.
@@ -134,7 +136,7 @@ impl<'p> Tracer<'p> {
             let skipped = MOST_LINKS / 2..chain.links.len() - MOST_LINKS / 2 + 1;
             let span = chain.links[skipped.start].span;
             let message = format!("From here it passes through {} more steps.", skipped.len());
-            chain.links.splice(skipped, [Link { message, span }]);
+            chain.links.splice(skipped, [Link { message, span, unknown_from: None }]);
         }
         chain
     }
@@ -186,7 +188,7 @@ impl Chain {
     /// Adds a sentence, which is given without its capital and its full stop.
     pub(super) fn say(&mut self, span: Option<Span>, mut message: String) {
         message.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
-        self.links.push(Link { message: message + ".", span });
+        self.links.push(Link { message: message + ".", span, unknown_from: None });
         self.opening = "";
     }
 

@@ -14,7 +14,6 @@ use planpad_planner::plan::{Action, PlanMode};
 
 use super::site::{Mention, Site};
 use super::trace::{Chain, End, Quality, Spot, Step, Tracer};
-use super::words::BECOMES_UNKNOWN;
 
 /// More than the references that one expression can pass a value through.
 const NEAR_CAUSES: usize = 256;
@@ -92,9 +91,9 @@ impl<'p> Tracer<'p> {
     /// Says that `from` gets its value from `to`. If the last link only said that it is unknown, that one is reworded.
     pub(super) fn link(&self, chain: &mut Chain, from: &Spot, span: Span, is_whole: bool, to: &Spot) {
         let verb = if is_whole { "comes from" } else { "is worked out from" };
-        let (predicate, ending) = (format!("{verb} {}", self.name(to)), format!("{BECOMES_UNKNOWN}."));
+        let predicate = format!("{verb} {}", self.name(to));
         let last = chain.links.last_mut().filter(|last| last.span.is_some_and(|last_span| last_span.contains(span)));
-        match last.and_then(|last| Some((last.message.strip_suffix(&ending)?.len(), last))) {
+        match last.and_then(|last| Some((last.unknown_from.take()?, last))) {
             Some((length, last)) => {
                 last.message.replace_range(length.., &format!("{predicate}, which is not known until apply."))
             }

@@ -29,10 +29,8 @@ impl<'p> Tracer<'p> {
         }
         let unknown = self.written_value(&spot).and_then(|config| Quality::Unknown.parts(&config, &[], 1).pop());
         if let Some((path, cause)) = unknown.filter(|_| change.reason != Some(Reason::ReadBecauseDependencyPending)) {
-            chain.say(
-                self.place_of(address, &path),
-                format!("{start} {} {}", words::argument(&path), words::BECOMES_UNKNOWN),
-            );
+            let subject = format!("{start} {}", words::argument(&path));
+            chain.say_change(self.place_of(address, &path), subject, words::Difference::BecomesUnknown);
             spot.path = path;
             return Step::Has(spot, Quality::Unknown, cause);
         }

@@ -2,6 +2,7 @@
 
 use planpad_language::address::ResourceInstance;
 use planpad_language::config::Repetition;
+use planpad_language::source::Span;
 use planpad_language::syntax::source_string;
 use planpad_language::value::{Data, PathStep, Type, Value, quote};
 use planpad_planner::graph::Kind;
@@ -9,8 +10,12 @@ use planpad_planner::render::path_text;
 
 use super::trace::{Chain, Spot, Tracer};
 
-/// Where a link ends with this, the next is written into it.
-pub(super) const BECOMES_UNKNOWN: &str = "gets a value that is not known until apply";
+/// Words for how a value changes.
+pub(super) enum Difference {
+    /// It is kept apart because the next link may say more exactly where the unknown value comes from.
+    BecomesUnknown,
+    Other(String),
+}
 /// For a change that cannot be shown.
 pub(super) const CHANGES: &str = "gets a new value";
 /// Characters of a value in a sentence.
@@ -41,17 +46,29 @@ impl Chain {
     }
 
     /// Words for after the name of what changes.
-    pub(super) fn show_change(&mut self, before: &Value, after: &Value) -> String {
+    pub(super) fn show_change(&mut self, before: &Value, after: &Value) -> Difference {
         self.is_secret |= is_hidden(before) || is_hidden(after);
         let is_short = |value| inline(value, ROOM).is_some_and(|text| !text.contains('`'));
-        match (self.show_value(before), self.show_value(after)) {
-            _ if !after.is_wholly_known() => BECOMES_UNKNOWN.to_owned(),
+        Difference::Other(match (self.show_value(before), self.show_value(after)) {
+            _ if !after.is_wholly_known() => return Difference::BecomesUnknown,
             _ if before.same(after) => "changes in sensitivity alone".to_owned(),
             (Some(old), Some(new)) if is_short(before) && is_short(after) && old == new => {
                 format!("changes type from `{}` to `{}`", before.ty(), after.ty())
             }
             (Some(old), Some(new)) if is_short(before) && is_short(after) => format!("changes from {old} to {new}"),
             _ => CHANGES.to_owned(),
+        })
+    }
+
+    /// Adds a sentence that starts with `start` and ends with how something changes.
+    pub(super) fn say_change(&mut self, span: Option<Span>, start: String, difference: Difference) {
+        let (words, unknown_from) = match &difference {
+            Difference::BecomesUnknown => ("gets a value that is not known until apply", Some(start.len() + 1)),
+            Difference::Other(words) => (words.as_str(), None),
+        };
+        self.say(span, format!("{start} {words}"));
+        if let Some(link) = self.links.last_mut() {
+            link.unknown_from = unknown_from;
         }
     }
 }

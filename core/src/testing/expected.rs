@@ -5,7 +5,7 @@ use planpad_language::config::{Condition, Variable};
 use planpad_language::diagnostic::{Code, Diagnostic, Severity};
 use planpad_language::dialect::Switch;
 use planpad_language::source::Span;
-use planpad_language::state::{Check, CheckSubject};
+use planpad_language::state::CheckSubject;
 use planpad_language::syntax::{StepKind, Traversal};
 use planpad_planner::walk::Walk;
 
@@ -50,11 +50,10 @@ pub fn named<'t>(root: &str, traversal: &'t Traversal) -> Option<&'t str> {
 
 /// For the diagnostics of `walk`, which is the plan of a `plan` run or the apply of an `apply` run.
 pub fn sift(expected: &[Expected], walk: &Walk, mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
-    let results = walk.check_results();
     let mut has_failed = vec![false; expected.len()];
     diagnostics.retain_mut(|diagnostic| {
         // A `check` block only warns elsewhere, but it fails a test, even if its result is merely not known yet.
-        if is_from_check(diagnostic, &results) {
+        if is_from_check(diagnostic) {
             diagnostic.severity = Severity::Error;
         }
         let Some(subject) = subject_of(diagnostic, walk).filter(|_| diagnostic.is_error()) else { return true };
@@ -81,8 +80,7 @@ pub fn sift(expected: &[Expected], walk: &Walk, mut diagnostics: Vec<Diagnostic>
 /// For the diagnostics of `walk`, which is the plan of an `apply` run. Nothing is expected to fail yet.
 pub fn before_apply(expected: &[Expected], walk: &Walk, mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
     if !planpad_language::diagnostic::has_errors(&diagnostics) {
-        let results = walk.check_results();
-        diagnostics.retain(|diagnostic| !is_from_check(diagnostic, &results));
+        diagnostics.retain(|diagnostic| !is_from_check(diagnostic));
         return diagnostics;
     }
     let mut warnings = Vec::new();
@@ -107,11 +105,8 @@ pub fn before_apply(expected: &[Expected], walk: &Walk, mut diagnostics: Vec<Dia
 }
 
 /// Whether it is about an assertion or the data source of a `check` block, in any module.
-fn is_from_check(diagnostic: &Diagnostic, results: &[Check]) -> bool {
-    let checks = results.iter().filter(|result| matches!(result.subject, CheckSubject::Check(_)));
-    let mut messages = checks.flat_map(|result| &result.instances).flat_map(|instance| &instance.messages);
-    let as_recorded = format!("{}: {}", diagnostic.summary, diagnostic.detail);
-    diagnostic.code.is_about_assertion() || messages.any(|message| *message == as_recorded)
+fn is_from_check(diagnostic: &Diagnostic) -> bool {
+    diagnostic.code.is_about_assertion() || diagnostic.from_check
 }
 
 /// What in the root module has a condition that `diagnostic` reports as failed.

@@ -52,7 +52,7 @@ pub struct Outcome {
     pub at: usize,
     pub status: Status,
     /// The plan or the state as text, if that is asked for.
-    pub shown: String,
+    pub shown: render::Styled,
     /// The length that the list of diagnostics had when the run ended.
     pub diagnostics_end: usize,
 }
@@ -160,7 +160,7 @@ impl<'s> Runner<'s> {
                 sequence::variables_of(file, run, module_of(run)).iter().any(|name| scope.has_failed(name))
             });
             let (status, shown) = match round > last_round || lacks_variable {
-                true => (Status::Skip, String::new()),
+                true => (Status::Skip, render::Styled::default()),
                 false => self.play(file, run, diagnostics),
             };
             if matches!(status, Status::Error | Status::Skip) {
@@ -175,7 +175,7 @@ impl<'s> Runner<'s> {
         outcomes
     }
 
-    fn play(&mut self, file: &TestFile, run: &RunBlock, diagnostics: &mut Vec<Diagnostic>) -> (Status, String) {
+    fn play(&mut self, file: &TestFile, run: &RunBlock, diagnostics: &mut Vec<Diagnostic>) -> (Status, render::Styled) {
         let mut found = Vec::new();
         let mut overrides = if run.module.is_none() { std::mem::take(&mut self.overrides) } else { InForce::default() };
         let outcome = self.run(file, run, &mut overrides, &mut found);
@@ -196,7 +196,7 @@ impl<'s> Runner<'s> {
             }
         }
         diagnostics.append(&mut found);
-        outcome.unwrap_or((failure, String::new()))
+        outcome.unwrap_or((failure, render::Styled::default()))
     }
 
     /// Its status and what `-verbose` shows. `None` after an error that keeps it from getting to its assertions.
@@ -206,7 +206,7 @@ impl<'s> Runner<'s> {
         run: &RunBlock,
         overrides: &mut InForce,
         found: &mut Vec<Diagnostic>,
-    ) -> Option<(Status, String)> {
+    ) -> Option<(Status, render::Styled)> {
         let (mut validation, mut variables) = self.prepare(file, run, overrides, found)?;
         found.append(&mut validation.diagnostics);
         stop_on_error(found)?;
@@ -241,12 +241,12 @@ impl<'s> Runner<'s> {
             // Inserting alone would keep the old position, and cleanup destroys the last applied state first.
             self.states.shift_remove(&key);
             self.states.insert(key, Kept { run: run.name.clone(), state: applied.state.clone(), validation });
-            shown = self.is_verbose.then(|| render::state_text(&applied.state, render::Secrets::Hidden));
+            shown = self.is_verbose.then(|| render::state_text(&applied.state, render::Secrets::Hidden).into());
             walk = if run.options.mode == PlanMode::RefreshOnly { planner.walk } else { applied.walk };
             state = applied.state;
         } else {
             found.extend(expected::sift(&expected, &planner.walk, planned));
-            shown = self.is_verbose.then(|| render::plan_text(&planner.plan));
+            shown = self.is_verbose.then(|| render::styled_plan(&planner.plan));
             (walk, state) = (planner.walk, planner.plan.prior);
         }
         let mut errors = found.iter().filter(|diagnostic| diagnostic.is_error()).peekable();

@@ -28,6 +28,10 @@ pub struct Shown {
     /// The instance concerned, such as `aws_subnet.a[1]`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub address: Option<String>,
+    /// The arguments, parameters or variables that it is about, where its range may not tell.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<_>", optional))]
+    pub names: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub range: Option<Range>,
     /// Other places that explain this one.
@@ -105,6 +109,7 @@ fn shown(sources: &Sources, diagnostic: &Diagnostic) -> Shown {
         summary: diagnostic.summary_in(sources),
         detail: diagnostic.detail.clone(),
         address: diagnostic.address.clone(),
+        names: diagnostic.names.iter().map(|name| name.to_string()).collect(),
         range: diagnostic.span.map(|span| sources.range(span)),
         labels: diagnostic
             .labels

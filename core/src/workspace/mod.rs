@@ -53,6 +53,10 @@ pub struct Response {
     pub incomplete: Vec<Shown>,
     /// What a terminal would show, without colour or diagnostics.
     pub text: String,
+    /// Only for the command line, when it asks: the byte ranges of `text` to colour, in order.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<_>", optional))]
+    pub tones: Vec<(usize, usize, render::Tone)>,
     /// The line that sums up an `apply`, a `destroy`, a `test` or a `validate`, such as `Apply complete! …`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub conclusion: Option<String>,
@@ -136,6 +140,7 @@ impl Workspace {
             advice,
             incomplete,
             text: render::cut(run.text),
+            tones: if request.disk.as_ref().is_some_and(|disk| disk.colour) { run.tones } else { Vec::new() },
             conclusion: run.conclusion,
             wrote,
             missing_modules: run.missing_modules,

@@ -119,8 +119,8 @@ queries! {
     "scenario.cut" Cut(cuts::Cut) -> String =
         |_, cut| cuts::cut(&cut);
     /// For each diagnostic, what the minimiser knows it by after a cut.
-    "scenario.identities" Identities(Vec<identity::Sighting>) -> Vec<identity::Identity> =
-        |_, sightings| sightings.iter().map(identity::identity).collect();
+    "scenario.openings" Openings(Vec<String>) -> Vec<String> =
+        |_, places| places.iter().map(|place| identity::opening(place)).collect();
     /// Whether `replay.sh` must ask before it runs anything.
     "scenario.replay" CheckReplay(replay::Replay) -> replay::ReplayVerdict =
         |_, script| replay::check(&script);

@@ -86,7 +86,7 @@ fn write(world: &mut World, planned: &Value, code: Code) -> Outcome {
     let failed = |detail: String| Problem::error(code, detail);
     let content = match (planned.optional_text("content_base64"), planned.optional_text("source")) {
         (Some(encoded), _) => BASE64.decode(encoded).ok_or_else(|| failed("`content_base64` is not Base64.".into()))?,
-        (_, Some(source)) => disk::read(&world.files, source).map_err(failed)?.to_vec(),
+        (_, Some(source)) => disk::read_input(&world.files, source, failed)?.to_vec(),
         _ => planned.optional_text("sensitive_content").unwrap_or(planned.text("content")).into(),
     };
     let path = planned.text("filename");
@@ -107,8 +107,8 @@ fn refresh(world: &World, prior: &Value) -> Outcome<Option<Value>> {
 }
 
 fn read(world: &mut World, config: &Value) -> Outcome {
-    let content = disk::read(&world.files, config.text("filename"))
-        .map_err(|detail| Problem::error(Code::ReadLocalFileDataSourceError, detail))?;
+    let failed = |detail| Problem::error(Code::ReadLocalFileDataSourceError, detail);
+    let content = disk::read_input(&world.files, config.text("filename"), failed)?;
     let texts = [("content", String::from_utf8_lossy(content)), ("content_base64", BASE64.encode(content).into())];
     Ok(with_checksums(config, content).with_texts(texts))
 }

@@ -56,10 +56,11 @@ fn first_refusal(frame: &Frame) -> Option<Problem> {
             return blocks(member.nesting?, sides).find_map(|block| first_refusal(&frame.inner(member, block)));
         };
         let summary = refusal.summary.as_ref().and_then(|summary| summary.answer(frame.about(&old, &new)));
-        Some(match summary.as_ref().and_then(|summary| summary.value.as_str()) {
+        let problem = match summary.as_ref().and_then(|summary| summary.value.as_str()) {
             Some(summary) => Problem::error(Code::ProviderMessage.with(&[&summary]), &*refusal.reason),
             None => Problem::error(Code::ProviderRefusesThePlan, &*refusal.reason),
-        })
+        };
+        Some(Problem { names: vec![member.name.clone()], ..problem })
     })
 }
 

@@ -61,7 +61,7 @@ export async function check(
   }
   const files = `${paths.length} file${paths.length === 1 ? "" : "s"}`;
   const conclusion = `${failures ? "Failure" : "Success"}! ${examples - failures} passed, ${failures} failed, in ${files}.`;
-  terminal.text(`${conclusion}\n`, { isReport: true, conclusion, ok: !failures });
+  terminal.text(`${conclusion}\n`, [[0, conclusion.length, failures ? "bad" : "good"]]);
   return failures ? 1 : 0;
 }
 

@@ -59,7 +59,7 @@ export async function diff(setting: Setting, command: Command): Promise<number> 
   const revealing = command.flagsWhere((name) => name === "show-sensitive");
   const planned = await run(next, command, "plan", flagsOf(next, old), revealing);
   if (command.switch("json") && planned.plan) setting.terminal.text(`${printJson(planned.plan)}\n`);
-  else setting.terminal.text(planned.text, { isReport: true, ok: planned.ok });
+  else setting.terminal.text(planned.text, planned.tones);
   await report(next, [...planned.diagnostics, ...planned.advice]);
   if (!planned.ok || planned.incomplete?.length) return 1;
   const changes = (planned.plan as PlanJson).resource_changes ?? [];

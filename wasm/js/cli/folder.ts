@@ -43,13 +43,15 @@ export interface Workspace {
 }
 
 /** A result, with the files that it lacked if they could not be read. */
-export type Answer = Result & Pick<Response, "needed" | "missingModules">;
+export type Answer = Result & Pick<Response, "needed" | "missingModules" | "tones">;
 
 /** The flags that name a state to write besides the one in use. */
 const STATE_OUTPUTS = ["state-out", "backup", "backup-out"];
 
 /** A real folder as one command sees it, through the pretend layer. `ask` runs the engine, and `keep` writes. */
 export class Folder {
+  /** Whether answers need tones even if this terminal shows none, as a plan that is saved for later does. */
+  wantsTones = false;
   readonly workspace: Workspace;
   readonly #setting: Setting;
   readonly #command: Command;
@@ -147,7 +149,8 @@ export class Folder {
   async ask(args: string[], changes: Partial<Request> = {}): Promise<Answer> {
     const { engine, env, dialect, seed, now } = this.#setting;
     if (changes.files) return engine.run({ args, env, dialect, seed, now, ...changes, files: changes.files });
-    const result = await this.#askUntilAnswered({ args, ...changes }, { unseenState: this.#unseenState });
+    const colour = this.wantsTones || this.#setting.terminal.coloursText;
+    const result = await this.#askUntilAnswered({ args, ...changes }, { unseenState: this.#unseenState, colour });
     const ranges = [...result.diagnostics, ...result.advice].flatMap(rangesOf);
     for (const range of ranges) range.filename = this.#places.realPath(range.filename);
     return result;

@@ -25,9 +25,9 @@ async function run(setting: Setting, given: Command): Promise<number> {
   const shownPlan = given.name === "show" ? planToShow(given, folder) : undefined;
   if (shownPlan !== undefined) {
     const saved = readSavedPlan(shownPlan, folder.files[shownPlan]);
-    const text = (given.switch("show-sensitive") && saved.revealedText) || saved.text;
+    const revealed = given.switch("show-sensitive") && saved.revealedText;
     if (given.switch("json")) setting.terminal.text(`${printJson(saved.plan)}\n`);
-    else setting.terminal.text(text, { isReport: true });
+    else setting.terminal.text(revealed || saved.text, revealed ? saved.revealedTones : saved.tones);
     return 0;
   }
   if (given.name === "apply" && given.operands.length === 1) return applySaved(setting, folder, given);
@@ -45,6 +45,7 @@ function planToShow(show: Command, folder: Folder): string | undefined {
 
 async function runIn(folder: Folder, setting: Setting, given: Command): Promise<number> {
   const out = given.name === "plan" ? given.takeValue("out") : undefined;
+  folder.wantsTones = Boolean(out);
   const isInstall = given.name === "init" || given.name === "get";
   const result = await (isInstall ? install(setting, folder, given.args) : folder.ask(given.args));
   const saved = out && result.plan ? await planFile(out, folder, setting, given, result) : undefined;
@@ -98,8 +99,7 @@ async function applySaved(setting: Setting, opened: Folder, given: Command): Pro
 
 async function print(setting: Setting, command: Command, result: Answer, files: Request["files"]): Promise<void> {
   const { terminal } = setting;
-  const { ok, text, conclusion, diagnostics } = result;
-  const tone = { isReport: command.traits.isReport, conclusion, ok };
+  const { text, tones, diagnostics } = result;
   if (command.traits.isStream) {
     // Only this program knows why a file could not be read, and after a crash the engine prints nothing.
     if (result.needed || !text) await streamErrors(setting, diagnostics);
@@ -108,9 +108,9 @@ async function print(setting: Setting, command: Command, result: Answer, files: 
     terminal.text(text);
   } else if (command.name === "validate") {
     await terminal.diagnostics(diagnostics, files);
-    terminal.text(text, tone);
+    terminal.text(text, tones);
   } else {
-    terminal.text(text, tone);
+    terminal.text(text, tones);
     await terminal.diagnostics(diagnostics, files);
   }
 }

@@ -7,7 +7,8 @@ import * as Code from "../generated/codes.js";
 import { parseJson, printJson } from "../json.js";
 import type { Content, Request, Result } from "../types.js";
 import { type Command, Refusal } from "./command.js";
-import type { Folder, Setting } from "./folder.js";
+import type { Answer, Folder, Setting } from "./folder.js";
+import type { Tones } from "./terminal.js";
 import type { RealWrite } from "./write.js";
 
 /** The content of a plan file. `planpad_plan` is its version, and must be the first key. */
@@ -18,6 +19,9 @@ export interface SavedPlan extends Pick<Request, "env" | "dialect" | "seed" | "n
   text: string;
   /** For `show -show-sensitive`, if it differs. */
   revealedText?: string;
+  /** The parts of each text to colour. Without them, it is shown plain. */
+  tones?: Tones;
+  revealedTones?: Tones;
   plan: object;
 }
 
@@ -31,15 +35,16 @@ export async function planFile(
   folder: Folder,
   { env, dialect, seed, now }: Setting,
   command: Command,
-  result: Result,
+  result: Answer,
 ): Promise<RealWrite> {
   const kindOf = await variableKinds(folder);
   const flags = command.flagsWhere((name) => name !== "show-sensitive" && name !== "json");
-  const textWith = async (isRevealed: boolean) => {
+  const answerWith = async (isRevealed: boolean) => {
     const isAtHand = !command.traits.isStream && isRevealed === (command.switch("show-sensitive") ?? false);
-    return isAtHand ? result.text : (await folder.ask(["plan", ...flags, ...(isRevealed ? [REVEAL] : [])])).text;
+    return isAtHand ? result : folder.ask(["plan", ...flags, ...(isRevealed ? [REVEAL] : [])]);
   };
-  const [text, revealedText] = [await textWith(false), await textWith(true)];
+  const [{ text, tones }, revealed] = [await answerWith(false), await answerWith(true)];
+  const reveals = revealed.text && revealed.text !== text;
   // A shell may hold other projects' values too.
   const isKept = ([name]: [string, string]) => name === "TF_WORKSPACE" || kindOf(variableInEnv(name)) === "lasting";
   const saved: SavedPlan = {
@@ -50,7 +55,8 @@ export async function planFile(
     seed,
     now,
     text,
-    revealedText: revealedText && revealedText !== text ? revealedText : undefined,
+    tones,
+    ...(reveals && { revealedText: revealed.text, revealedTones: revealed.tones }),
     plan: result.plan ?? {},
   };
   // A slip such as `-out=main.tf` must not cost the user their text.

@@ -1,5 +1,5 @@
 // Prints results for people, in OpenTofu's layout: errors and advice on stderr, the rest on stdout.
-import type { Snippet } from "../generated/types.js";
+import type { Response, Snippet, Tone } from "../generated/types.js";
 import type { Session } from "../session.js";
 import type { Content, Diagnostic, Range } from "../types.js";
 
@@ -16,18 +16,22 @@ const SEVERITIES = {
   warning: ["Warning", "yellow"],
   advice: ["Advice", "cyan"],
 } as const;
-const SYMBOLS: Record<string, Style> = { "+": "green", "-": "red", "~": "yellow", "<=": "cyan" };
+const TONES: Record<Tone, Style> = {
+  add: "green",
+  remove: "red",
+  change: "yellow",
+  read: "cyan",
+  heading: "bold",
+  aside: "faint",
+  good: "green",
+  bad: "red",
+};
 const WIDTH = 78;
 const SNIPPET_LINES = 8;
 const SNIPPET_COLUMNS = 200;
 
-/** How a text may be coloured. */
-export interface Tone {
-  isReport?: boolean;
-  /** The line that sums it up, which is green or red. */
-  conclusion?: string;
-  ok?: boolean;
-}
+/** The byte ranges of a text to colour, as the engine gives them. */
+export type Tones = NonNullable<Response["tones"]>;
 
 /** Standard output and standard error, each coloured only where that is wanted. */
 export class Terminal {
@@ -35,9 +39,14 @@ export class Terminal {
   /** It cuts the snippets. Before it is set, no diagnostic has a place. */
   engine: Session | undefined;
 
-  /** What the engine printed. Only a report is coloured: values and files must stay as they are. */
-  text(text: string, tone: Tone = {}): void {
-    process.stdout.write(tone.isReport && this.#hasColour(process.stdout) ? coloured(text, tone) : text);
+  /** Whether `text` would use tones, and so they are worth asking for. */
+  get coloursText(): boolean {
+    return this.#hasColour(process.stdout);
+  }
+
+  /** What the engine printed. Text without tones, such as a value or a file, stays exactly as it is. */
+  text(text: string, tones: Tones = []): void {
+    process.stdout.write(tones.length && this.coloursText ? coloured(text, tones) : text);
   }
 
   async diagnostics(diagnostics: readonly Diagnostic[], files: Files = {}): Promise<void> {
@@ -139,32 +148,17 @@ function wrapped(text: string, indent = ""): string[] {
   return lines.flatMap((line) => (/^\S/.test(line) && line.match(piece)) || [line]).map((line) => indent + line);
 }
 
-function coloured(text: string, { conclusion, ok }: Tone): string {
-  const symbol = (sign: string) => ansi(SYMBOLS[sign] ?? "bold", sign);
-  // Inside a heredoc, only the column of its symbols holds any: further in, a dash is the string's own.
-  let heredoc: number | undefined;
-  const lines = harmless(text).split("\n");
-  const painted = lines.map((line) => {
-    if (line === conclusion) return ansi(ok ? "green" : "red", line);
-    const [start = "", indent = "", symbols = ""] = /^( *)(-\/\+|\+\/-|<=|[-+~])(?= )/.exec(line) ?? [];
-    const isMarked = start && (heredoc === undefined || indent.length <= heredoc);
-    const lead = isMarked ? indent + symbols.split("/").map(symbol).join("/") : "";
-    const rest = isMarked ? line.slice(start.length) : line;
-    if (heredoc !== undefined && !/^ *EOT\b/.test(line)) return lead + rest;
-    heredoc = /<<-?EOT( #.*)?$/.test(line) ? line.search(/[^ +~-]/) + 2 : undefined;
-    return lead + WORDS.reduce((done, [pattern, style]) => done.replace(pattern, (found) => ansi(style, found)), rest);
+function coloured(text: string, tones: Tones): string {
+  const bytes = Buffer.from(text);
+  const part = (start: number, end?: number) => harmless(bytes.subarray(start, end).toString());
+  let done = 0;
+  const pieces = tones.map(([start, end, tone]) => {
+    const piece = part(done, start) + ansi(TONES[tone], part(start, end));
+    done = end;
+    return piece;
   });
-  return painted.join("\n");
+  return pieces.join("") + part(done);
 }
-
-/** Highlighting only: a line that none of these matches is printed plain. */
-const WORDS: [RegExp, Style][] = [
-  [/# forces replacement$/, "red"],
-  [/# \(\d+ unchanged .* hidden\)$/, "faint"],
-  [/^ {2}# [^(].*? (?=will|must|has|is )|^Plan:|^\S.*: (Creating|Modifying|Destroying|Reading)\.\.\.$/, "bold"],
-  [/^No changes\.|(?<=\.\.\. )pass$/, "green"],
-  [/(?<=\.\.\. )fail$/, "red"],
-];
 
 function ansi(style: Style, text: string): string {
   return text && `\u001b[${STYLES[style]}m${text}\u001b[0m`;

@@ -59,6 +59,7 @@ pub fn check_arguments(cx: &Context, call: &ModuleCall, called: &Module, diagnos
         Diagnostic::error(call.body.missing_item_span(), Code::MissingRequiredArgument)
             .detail(format!("The module's variable `{}` has no default, so this call must set it.", variable.name.name))
             .label(variable.header, "declared here")
+            .naming(variable.name.name.clone())
     }));
 }
 

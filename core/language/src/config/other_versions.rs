@@ -13,7 +13,7 @@ pub fn explain_versions(config: &Config, registry: &dyn Registry, diagnostics: &
     if !diagnostics.iter().any(|diagnostic| diagnostic.is_error() && diagnostic.span.is_some()) {
         return;
     }
-    let modules = config.distinct_modules();
+    let (modules, mut told) = (config.distinct_modules(), std::collections::BTreeSet::new());
     for (source, choice) in config.provider_choices.iter().filter(|(_, choice)| choice.offer.releases.len() > 1) {
         let is_used = modules.iter().any(|module| {
             module.resources.values().any(|block| block.source == *source)
@@ -21,13 +21,14 @@ pub fn explain_versions(config: &Config, registry: &dyn Registry, diagnostics: &
         });
         let Some(provider) = is_used.then(|| registry.find(source)).flatten() else { continue };
         for found in misfits::find(&modules, source, &*provider, true) {
-            let mut errors = diagnostics.iter_mut().filter(|diagnostic| is_caused_by(diagnostic, &found)).peekable();
+            let mut errors =
+                diagnostics.iter_mut().enumerate().filter(|(_, error)| is_caused_by(error, &found)).peekable();
             let Some(sentence) = errors.peek().and_then(|_| sentence(registry, source, choice, &found.misfit)) else {
                 continue;
             };
             // Every argument that a block lacks is reported at the same place.
             let most = if found.misfit.usage == Usage::Omitted { 1 } else { usize::MAX };
-            for error in errors.take(most).filter(|error| !error.detail.contains(&sentence)) {
+            for (_, error) in errors.take(most).filter(|(at, _)| told.insert((*at, sentence.clone()))) {
                 error.detail = format!("{} {sentence}", error.detail).trim_start().to_owned();
                 if let Reason::Locked(span) | Reason::Constrained(span) = choice.reason {
                     let message = format!("this selects {} {}", source.name, choice.release().major());

@@ -7,6 +7,7 @@ mod reworded;
 
 use std::borrow::Cow;
 use std::ops::{Deref, DerefMut};
+use std::rc::Rc;
 
 pub use closest::closest;
 pub use code::Headline;
@@ -47,6 +48,10 @@ pub struct Report {
     pub fix: Option<Fix>,
     /// The instance being worked on, such as `aws_subnet.a[1]`.
     pub address: Option<String>,
+    /// The arguments, parameters or variables that it is about, where its place may not tell.
+    pub names: Vec<Rc<str>>,
+    /// The file whose absence caused it, as the configuration names it. That may be sensitive, so it is never shown.
+    pub missing_file: Option<Rc<str>>,
     /// A refusal of ours and no verdict of OpenTofu's, so `try`, `can` and unused arms must not hide it.
     pub fatal: bool,
     /// It objects only to a value being unknown, which validation lets pass.
@@ -55,6 +60,8 @@ pub struct Report {
     pub from_mark: bool,
     /// See [`Diagnostic::echo`].
     pub is_echo: bool,
+    /// An error of the data source in a `check` block, which has been made a warning.
+    pub from_check: bool,
     /// Advice on something that the answer had to leave out or cannot tell. It makes the answer incomplete.
     pub is_gap: bool,
 }
@@ -139,6 +146,12 @@ impl Diagnostic {
         self
     }
 
+    /// Adds to [`Report::names`].
+    pub fn naming(mut self, name: impl Into<Rc<str>>) -> Diagnostic {
+        self.names.push(name.into());
+        self
+    }
+
     /// Marks it as a reason why the answer is incomplete.
     pub fn gap(mut self) -> Diagnostic {
         self.is_gap = true;
@@ -201,10 +214,13 @@ impl Diagnostic {
             hints: Vec::new(),
             fix: None,
             address: None,
+            names: Vec::new(),
+            missing_file: None,
             fatal: false,
             from_unknown: false,
             from_mark: false,
             is_echo: false,
+            from_check: false,
             is_gap: false,
         }))
     }

@@ -205,26 +205,32 @@ impl Evaluator<'_> {
 
     #[inline(never)]
     fn report_call(&mut self, function: &Function, call: &Call, error: CallError) -> Value {
-        let name = function.name;
-        match error {
-            CallError::Limit(limit) => self.stop(call.name.span, &limit),
-            _ if self.stopped => {}
-            CallError::Argument(at, problem) => self.diagnostics.push(bad_argument(function, call, at, &problem)),
-            CallError::Call(problem) => {
-                self.diagnostics.push(call_failed(call).detail(format!("`{name}` failed: {problem}.")))
+        let missing_file = self.missing_file.take();
+        let mut error = match error {
+            CallError::Limit(limit) => {
+                self.stop(call.name.span, &limit);
+                return self.failed(Type::Dynamic, call.name.span);
             }
+            _ if self.stopped => return self.failed(Type::Dynamic, call.name.span),
+            CallError::Argument(at, problem) => bad_argument(function, call, at, &problem),
+            CallError::Call(problem) => call_failed(call).detail(format!("`{}` failed: {problem}.", function.name)),
             CallError::Nested(errors) => return self.report_nested(call, "The template has an error.", errors),
-        }
+        };
+        error.missing_file = missing_file;
+        self.diagnostics.push(error);
         self.failed(Type::Dynamic, call.name.span)
     }
 
     #[inline(never)]
     fn report_nested(&mut self, call: &Call, detail: &str, errors: Vec<Diagnostic>) -> Value {
-        let mut error = call_failed(call).detail(detail);
+        let mut error = call_failed(call).detail(detail).naming(call.name.name.clone());
+        error.missing_file = errors.iter().find_map(|inner| inner.missing_file.clone());
         for mut inner in errors.into_iter().take(8) {
             match inner.span {
                 // A template that only passes on a failure from further in adds nothing to it.
-                Some(_) if inner.detail == detail => error.labels.append(&mut inner.labels),
+                Some(_) if inner.code == error.code && inner.names == error.names => {
+                    error.labels.append(&mut inner.labels)
+                }
                 Some(span) => error = error.label(span, format!("{}: {}", inner.summary, inner.detail)),
                 None => {}
             }
@@ -293,6 +299,10 @@ impl Host for CallHost<'_, '_> {
         self.evaluator.cx.random.borrow_mut().random_bytes(into);
     }
 
+    fn note_missing_file(&mut self, path: &str) {
+        self.evaluator.missing_file = Some(path.into());
+    }
+
     fn origin(&mut self) -> CauseId {
         let call = self.call;
         self.evaluator.cx.causes.origin(Origin::Function(call.name.name.clone()), call.name.span.to(call.parentheses))
@@ -337,6 +347,7 @@ fn bad_argument(function: &Function, call: &Call, at: usize, problem: &str) -> D
     let parameter = function.parameters().get(at).or(function.variadic()).map_or("", |parameter| parameter.name);
     Diagnostic::error(argument_span(call, at), Code::InvalidFunctionArgument)
         .detail(format!("For the `{parameter}` argument of `{}`, {problem}.", function.name))
+        .naming(parameter)
 }
 
 #[inline(never)]

@@ -99,6 +99,8 @@ struct Evaluator<'a> {
     paid: usize,
     /// How many calls of `try` and `can` this is inside.
     attempts: usize,
+    /// What the call that is failing did not find, on its way to that call's error.
+    missing_file: Option<Rc<str>>,
     share: Option<Share<'a>>,
     loops: Loops,
     /// What the expression in progress has read that differs between rounds or instances.
@@ -117,6 +119,7 @@ impl<'a> Evaluator<'a> {
             stopped: false,
             paid,
             attempts: 0,
+            missing_file: None,
             share,
             loops: Loops::default(),
             reads: Reads::default(),

@@ -114,8 +114,15 @@ impl Accepts {
 }
 
 impl Traits {
-    pub const NONE: Traits =
-        Traits { nullable: false, impure: false, shallow: false, instant: false, thorough: false, builds: false, keeps_marks: false };
+    pub const NONE: Traits = Traits {
+        nullable: false,
+        impure: false,
+        shallow: false,
+        instant: false,
+        thorough: false,
+        builds: false,
+        keeps_marks: false,
+    };
 }
 
 /// `&str`, `&Number`, `i64`, `bool`, `&Value`, or `&[Value]` for all remaining arguments.

@@ -183,7 +183,7 @@ const WILDCARDS: [char; 5] = ['*', '?', '[', '{', '\\'];
 pub fn read(path: &str, host: &mut dyn Host, blame: fn(String) -> CallError) -> Result<Rc<Source>> {
     let Some(source) = locate(path, host).map_err(blame)? else {
         let missing = format!("there is no file {}; only files of the workspace can be read", shown(path));
-        host.sources().misses.note(path, &missing);
+        host.note_missing_file(path);
         return Err(blame(missing));
     };
     host.sources().note_reading(&source);

@@ -158,6 +158,8 @@ pub trait Host {
     /// `None` in validate.
     fn plan_time(&self) -> Option<&str>;
     fn random_bytes(&mut self, into: &mut [u8]);
+    /// Says that the call is about to fail for lack of the file at `path`.
+    fn note_missing_file(&mut self, path: &str);
     /// A fresh cause that points at this call.
     fn origin(&mut self) -> CauseId;
     /// Fails if the run has no fuel left, and the function must then give up.

@@ -254,6 +254,10 @@ pub struct Problem {
     pub detail: String,
     /// `None` for a problem that OpenTofu reports with no attribute.
     pub path: Option<Path>,
+    /// The arguments that it is about, besides any that `path` names.
+    pub names: Vec<Rc<str>>,
+    /// See [`Report::missing_file`](crate::diagnostic::Report::missing_file).
+    pub missing_file: Option<Rc<str>>,
     /// The other object of the cloud that it is about.
     pub culprit: Option<Rc<Culprit>>,
 }
@@ -295,6 +299,8 @@ impl Problem {
             headline: headline.into(),
             detail: detail.into(),
             path: None,
+            names: Vec::new(),
+            missing_file: None,
             culprit: None,
         }
     }
@@ -312,6 +318,14 @@ impl Problem {
     /// Blames the attribute at `path`.
     pub fn at(self, path: Path) -> Problem {
         Problem { path: Some(path), ..self }
+    }
+
+    /// Takes `path` away, and keeps the arguments along it in `names`.
+    pub fn take_path(&mut self) -> Option<Path> {
+        let path = self.path.take()?;
+        let name = |step: &PathStep| if let PathStep::Attribute(name) = step { Some(name.clone()) } else { None };
+        self.names.extend(path.iter().filter_map(name));
+        Some(path)
     }
 
     /// Blames another object of the cloud.

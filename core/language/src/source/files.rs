@@ -10,7 +10,7 @@ use std::rc::Rc;
 
 use serde::Deserialize;
 
-use super::{Bytes, Misses, RootFolder, Usage};
+use super::{Bytes, RootFolder, Usage};
 
 /// A workspace: paths with `/` between folders and no leading `./`, and their content.
 #[derive(Clone, Debug, Default)]
@@ -20,8 +20,6 @@ pub struct Files {
     pub gaps: Gaps,
     /// Shared in the same way.
     pub usage: Usage,
-    /// Shared in the same way.
-    pub misses: Misses,
     /// The folder of the workspace that the paths start from.
     pub root: RootFolder,
 }
@@ -42,6 +40,9 @@ pub struct Disk {
     /// Asks for a description of the project, in place of a command. The arguments are then `-var` and `-var-file` flags.
     #[cfg_attr(feature = "typescript", ts(as = "Option<_>", optional))]
     pub describe: bool,
+    /// Asks for the parts of the text that a terminal colours.
+    #[cfg_attr(feature = "typescript", ts(as = "Option<_>", optional))]
+    pub colour: bool,
 }
 
 /// What a workspace lacks of the folder that it was read from. By default it lacks nothing.

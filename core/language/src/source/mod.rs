@@ -5,7 +5,6 @@
 mod encounters;
 mod files;
 mod kind;
-mod misses;
 mod root;
 mod usage;
 
@@ -16,7 +15,6 @@ use std::rc::Rc;
 pub use encounters::Encounters;
 pub use files::{Disk, Files, Gaps, is_beside};
 pub use kind::FileKind;
-pub use misses::Misses;
 pub use root::{OUTSIDE, RootFolder};
 use serde::Serialize;
 use unicode_segmentation::UnicodeSegmentation;
@@ -84,7 +82,6 @@ pub struct Sources {
     files: RefCell<Vec<Rc<Source>>>,
     pub gaps: Gaps,
     pub usage: Usage,
-    pub misses: Misses,
     /// The folder that the paths start from.
     pub root: RootFolder,
     /// The dialect in which they are read, and in which diagnostics about them are worded.
@@ -109,7 +106,6 @@ impl Sources {
             files: RefCell::default(),
             gaps: files.gaps.clone(),
             usage: files.usage.clone(),
-            misses: files.misses.clone(),
             root: files.root.clone(),
             dialect: Dialect::default(),
             encounters: Encounters::default(),

@@ -112,7 +112,9 @@ impl Body {
                 Some(_) => continue,
                 None => self.lost_items(),
             };
-            let missing = || Diagnostic::error(place, MISSING).detail(format!("`{name}` must be set here."));
+            let missing = || {
+                Diagnostic::error(place, MISSING).detail(format!("`{name}` must be set here.")).naming(name.to_string())
+            };
             diagnostics.push(if is_echo { Diagnostic::echo(self.missing_item_span(), MISSING) } else { missing() });
         }
         (content, rest)

@@ -141,16 +141,18 @@ impl Applier<'_> {
         let operation = if prior.is_some() { Operation::Update } else { Operation::Create };
         // A change of sensitivity alone is nothing to the provider, and the object keeps its `create_before_destroy`.
         let unchanged = prior.filter(|_| before.is_equal(&planned) == Some(true));
-        let mut reply = self.walk.ask_provider((Some(id), handle), &mut self.remote, &planned, diagnostics, |remote| {
-            // From here on, an error means that the operation failed. Before, it means that it was skipped.
-            self.started = Some(proposal.action);
-            if unchanged.is_some() {
-                return Reply::ok(planned.clone());
-            }
-            remote.wait_for(&dependencies);
-            let request = ApplyRequest { prior: &before, config: &proposal.config.unmarked_deep(), planned: &planned };
-            remote.apply(handle, operation, request, self.state.serial)
-        })?;
+        let mut reply =
+            self.walk.ask_provider((Some(id), handle), &mut self.remote, &planned, diagnostics, |remote| {
+                // From here on, an error means that the operation failed. Before, it means that it was skipped.
+                self.started = Some(proposal.action);
+                if unchanged.is_some() {
+                    return Reply::ok(planned.clone());
+                }
+                remote.wait_for(&dependencies);
+                let request =
+                    ApplyRequest { prior: &before, config: &proposal.config.unmarked_deep(), planned: &planned };
+                remote.apply(handle, operation, request, self.state.serial)
+            })?;
         let result = reply.value.take().filter(|value| !value.is_null());
         let request = Refused { address, id: Some(id), config: &proposal.config };
         accept((&self.walk, &self.state, &mut self.remote), request, reply, diagnostics);

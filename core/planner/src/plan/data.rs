@@ -48,7 +48,7 @@ pub fn read_now(
     if let Some(check) = graph.block(&walk.program.config, instance.id).check {
         let check = graph.node(graph.nodes[instance.id].module, Kind::Check, check);
         for error in found.iter_mut().filter(|diagnostic| diagnostic.is_error()) {
-            error.severity = Severity::Warning;
+            (error.severity, error.from_check) = (Severity::Warning, true);
             walk.checks.record(
                 check,
                 instance.frame,

@@ -38,11 +38,14 @@ impl Totals {
     }
 }
 
-/// The one remark under a heading that has no parentheses.
-pub(super) const IMPORT_WARNING: &str = "Warning: this will destroy the imported resource";
-
-/// The remark under the heading of a forgotten object, where the dialect has one.
-pub(super) const FORGET_REMARK: &str = "destroy = false is set in the configuration";
+/// How a remark under a heading is printed.
+#[derive(Clone, Copy)]
+pub(super) enum Layout {
+    Parenthesised,
+    /// In parentheses, and one column to the left, like the forgotten object that it is about.
+    Outdented,
+    Bare,
+}
 
 /// The counts in a plan's summary line. A replacement counts as both an add and a destroy.
 pub fn totals(plan: &Plan) -> Totals {
@@ -86,7 +89,7 @@ pub fn headline(change: &Change, is_drift: bool, dialect: Dialect) -> (String, V
         Some(key) => format!("(deposed object {key}) {words}"),
         None => words,
     };
-    (words, remarks(change, dialect))
+    (words, remarks(change, dialect).into_iter().map(|(_, text)| text).collect())
 }
 
 /// The body of a resource's diff.
@@ -134,7 +137,7 @@ impl<'a> Body<'a> {
     }
 
     /// From its opening brace to its closing one.
-    pub fn write(&self, out: &mut String) {
+    pub fn write(&self, out: &mut super::Styled) {
         self.print(Printer::to_text(out, self.has_symbols(), self.switches));
     }
 
@@ -227,26 +230,29 @@ pub(super) fn fate(change: &Change, is_drift: bool, dialect: Dialect) -> &'stati
     }
 }
 
-pub(super) fn remarks(change: &Change, dialect: Dialect) -> Vec<String> {
-    let mut remarks = Vec::from_iter(reason_remark(change));
+pub(super) fn remarks(change: &Change, dialect: Dialect) -> Vec<(Layout, String)> {
+    let usual = |text: String| (Layout::Parenthesised, text);
+    let mut remarks = Vec::from_iter(reason_remark(change).map(usual));
     if change.action == Action::Forget && !dialect.has(Switch::ForgettingIsCounted) {
-        remarks.push(FORGET_REMARK.to_owned());
+        remarks.push((Layout::Outdented, "destroy = false is set in the configuration".to_owned()));
     }
     if change.deposed.is_some() && matches!(change.action, Action::Delete | Action::Forget) {
-        remarks.push("left over from a partially-failed replacement of this instance".to_owned());
+        remarks.push(usual("left over from a partially-failed replacement of this instance".to_owned()));
     }
     let from = moved_from(change);
     if change.action == Action::NoOp && from.is_none() {
-        remarks.extend(change.generated_config.as_ref().map(|_| "config will be generated".to_owned()));
+        remarks.extend(change.generated_config.as_ref().map(|_| usual("config will be generated".to_owned())));
         return remarks;
     }
-    remarks.extend(from.filter(|_| change.action != Action::NoOp).map(|from| format!("moved from {from}")));
+    remarks.extend(from.filter(|_| change.action != Action::NoOp).map(|from| usual(format!("moved from {from}"))));
     if let Some(id) = &change.importing {
-        remarks.push(match change.import_identity {
+        remarks.push(usual(match change.import_identity {
             Some(_) => "will be imported first".to_owned(),
             None => format!("imported from \"{id}\""),
-        });
-        remarks.extend(change.action.is_replace().then(|| IMPORT_WARNING.to_owned()));
+        }));
+        if change.action.is_replace() {
+            remarks.push((Layout::Bare, "Warning: this will destroy the imported resource".to_owned()));
+        }
     }
     remarks
 }

@@ -37,7 +37,7 @@ pub(super) fn requested_text(plan: &Plan) -> String {
 fn write_block(plan: &Plan, change: &Change, out: &mut String) {
     let action = &change.address.resource;
     out.extend(["    action \"", &action.type_name, "\" \"", &action.name, "\" {\n"]);
-    let mut config = String::from("config ");
+    let mut config = super::Styled::from("config ".to_owned());
     Body::of(change, plan.dialect.into()).write(&mut config);
     config.lines().for_each(|line| out.extend([if line.is_empty() { "" } else { "        " }, line, "\n"]));
     out.push_str("    }\n");

@@ -16,6 +16,7 @@ mod print;
 mod schema_json;
 mod state_json;
 mod state_text;
+mod styled;
 mod unseen;
 
 use std::borrow::Cow;
@@ -30,12 +31,13 @@ pub use configuration::configuration_json;
 pub use console::{console, console_type};
 pub use marks::for_print;
 pub use plan_json::{plan_json, reason_name};
-pub use plan_text::{change_text, output_text, plan_text};
+pub use plan_text::{change_text, output_text, plan_text, styled_plan};
 pub use planpad_language::value::json::indented;
 pub use print::{DiffLine, PartKind};
 pub use schema_json::{write_provider, write_signature};
 pub use state_json::{outputs_json, state_json};
 pub use state_text::{Secrets, instance_text, object_text, outputs_text, state_text};
+pub use styled::{Styled, Tone};
 pub use unseen::{unseen_in_change, unseen_in_output};
 
 /// As it would follow a name in an expression, and reads back the same: `.rules[0].tags["a b"]`.

@@ -1,12 +1,11 @@
 //! A whole plan as `tofu plan -no-color` prints it.
 
 use planpad_language::dialect::Switch;
-use std::fmt::Write;
 
-use super::change::{self, Body, FORGET_REMARK, IMPORT_WARNING, Totals, is_shown};
+use super::change::{self, Body, Layout, Totals, is_shown};
 use super::diff::Edit;
 use super::print::{Printer, Style};
-use super::{attribute_name, invocations};
+use super::{Styled, Tone, attribute_name, invocations};
 use crate::plan::{Action, Change, Gap, OutputChange, Plan, PlanMode};
 
 /// In the order of the legend.
@@ -22,11 +21,18 @@ const SYMBOLS: [(Action, &str, &str); 7] = [
 
 /// The text of an incomplete plan ends with its gaps, and never says that there are no changes.
 pub fn plan_text(plan: &Plan) -> String {
-    changes_text(plan) + &gaps_text(plan)
+    styled_plan(plan).text
 }
 
-fn changes_text(plan: &Plan) -> String {
-    let mut out = String::new();
+/// [`plan_text`], with the parts that a terminal colours.
+pub fn styled_plan(plan: &Plan) -> Styled {
+    let mut out = changes_text(plan);
+    out.push_str(&gaps_text(plan));
+    out
+}
+
+fn changes_text(plan: &Plan) -> Styled {
+    let mut out = Styled::default();
     let changes: Vec<&Change> = plan.changes.iter().filter(|change| is_shown(change)).collect();
     let outputs = outputs_text(plan);
     let is_empty = changes.is_empty() && outputs.is_empty() && plan.invocations.is_empty();
@@ -40,7 +46,9 @@ fn changes_text(plan: &Plan) -> String {
     }
     if is_empty {
         if plan.gaps.is_empty() {
-            out.push_str(no_changes(plan.mode));
+            out.push('\n');
+            out.toned(Tone::Good, "No changes.");
+            out.push_str(why_no_changes(plan.mode));
         }
         return out;
     }
@@ -52,17 +60,22 @@ fn changes_text(plan: &Plan) -> String {
             SYMBOLS.iter().filter(|(action, ..)| is_used(*action) && !stands_out(*action, plan))
         {
             let says_order = *action == Action::Update && !plan.dialect.has(Switch::TerraformSummaries);
-            out.extend([*symbol, " ", meaning, if says_order { " (current -> planned)\n" } else { "\n" }]);
+            out.symbol(symbol);
+            out.extend([" ", meaning, if says_order { " (current -> planned)\n" } else { "\n" }]);
         }
     }
     if !changes.is_empty() || !plan.invocations.is_empty() {
         out.extend(["\n", plan.dialect.product(), " will perform the following actions:\n"]);
         changes.iter().for_each(|change| write_change(Body::of(change, plan.dialect.into()), plan, false, &mut out));
+        out.push('\n');
+        out.toned(Tone::Heading, "Plan:");
         out.push_str(&summary(change::totals(plan).counted_in(plan.dialect)));
         out.push_str(&invocations::requested_text(plan));
     }
     if !outputs.is_empty() {
-        out.extend(["\nChanges to Outputs:", &outputs, "\n"]);
+        out.push_str("\nChanges to Outputs:");
+        out.append(outputs);
+        out.push('\n');
         if !acts {
             out.push_str("\nApplying this plan saves these outputs in the state. It changes no object.\n");
         }
@@ -72,21 +85,21 @@ fn changes_text(plan: &Plan) -> String {
 
 /// One change as the plan's text has it, from its heading to its closing brace.
 pub fn change_text(plan: &Plan, change: &Change) -> String {
-    let mut out = String::new();
+    let mut out = Styled::default();
     write_change(Body::of(change, plan.dialect.into()), plan, false, &mut out);
-    out
+    out.text
 }
 
 /// One output's change as the plan's text has it, without alignment.
 pub fn output_text(plan: &Plan, output: &OutputChange) -> String {
-    let (mut out, switches) = (String::new(), plan.dialect.into());
+    let (mut out, switches) = (Styled::default(), plan.dialect.into());
     let diff = change::output_diff(output, output.sensitive, switches);
     Printer::to_text(&mut out, true, switches).assignment(&attribute_name(&output.name), 0, &diff, Style::default());
-    out
+    out.text
 }
 
 /// Says whether there was any to show.
-fn write_drift(plan: &Plan, out: &mut String) -> bool {
+fn write_drift(plan: &Plan, out: &mut Styled) -> bool {
     let drift = change::drift_bodies(plan);
     if drift.is_empty() {
         return false;
@@ -129,40 +142,35 @@ fn stands_out(action: Action, plan: &Plan) -> bool {
     action == Action::Forget && !plan.dialect.has(Switch::ForgettingIsCounted)
 }
 
-fn write_change(body: Body, plan: &Plan, is_drift: bool, out: &mut String) {
+fn write_change(body: Body, plan: &Plan, is_drift: bool, out: &mut Styled) {
     let body = if plan.shows_sensitive { body.revealed() } else { body };
     let change = body.change;
     let moved_from = change::moved_from(change).filter(|_| change.action == Action::NoOp);
     let indent = if stands_out(change.action, plan) { " " } else { "  " };
-    // Writing to a string cannot fail.
-    let _ = match moved_from {
-        Some(from) => write!(out, "\n  # {from} has moved to {}", change.address),
-        None => write!(out, "\n{indent}# {}", change.address),
-    };
+    out.extend(["\n", indent]);
+    out.toned(Tone::Heading, &format!("# {}", moved_from.unwrap_or(&change.address)));
+    if moved_from.is_some() {
+        out.extend([" has moved to ", &change.address.to_string()]);
+    }
     if let Some(key) = &change.deposed {
         out.extend([" (deposed object ", key, ")"]);
     }
     if moved_from.is_none() {
         out.extend([" ", change::fate(change, is_drift, plan.dialect)]);
     }
-    for remark in change::remarks(change, plan.dialect) {
-        let (open, close) = if remark == IMPORT_WARNING { ("", "") } else { ("(", ")") };
-        out.extend([if remark == FORGET_REMARK { "\n # " } else { "\n  # " }, open, &remark, close]);
+    for (layout, remark) in change::remarks(change, plan.dialect) {
+        out.extend(match layout {
+            Layout::Parenthesised => ["\n  # (", &remark, ")"],
+            Layout::Outdented => ["\n # (", &remark, ")"],
+            Layout::Bare => ["\n  # ", &remark, ""],
+        });
     }
     let symbol = SYMBOLS.iter().find(|(action, ..)| *action == change.action).map_or("   ", |(_, symbol, _)| symbol);
     let symbol = if stands_out(change.action, plan) { &symbol[1..] } else { symbol };
     let resource = &change.address.resource;
-    out.extend([
-        "\n",
-        symbol,
-        " ",
-        resource.mode.keyword(),
-        " \"",
-        &resource.type_name,
-        "\" \"",
-        &resource.name,
-        "\" ",
-    ]);
+    out.push('\n');
+    out.symbol(symbol);
+    out.extend([" ", resource.mode.keyword(), " \"", &resource.type_name, "\" \"", &resource.name, "\" "]);
     body.write(out);
     out.push('\n');
     if !is_drift {
@@ -171,8 +179,8 @@ fn write_change(body: Body, plan: &Plan, is_drift: bool, out: &mut String) {
 }
 
 /// Each line follows a newline. Outputs that do not change are left out, yet count towards the alignment.
-fn outputs_text(plan: &Plan) -> String {
-    let mut out = String::new();
+fn outputs_text(plan: &Plan) -> Styled {
+    let mut out = Styled::default();
     let width = plan.outputs.iter().map(|output| attribute_name(&output.name).len()).max().unwrap_or(0);
     for output in &plan.outputs {
         let diff = change::output_diff(output, output.sensitive && !plan.shows_sensitive, plan.dialect.into());
@@ -193,23 +201,23 @@ fn summary(totals: Totals) -> String {
     let import = if import > 0 { format!("{import} to import, ") } else { String::new() };
     let forget = if forget > 0 { format!(", {forget} to forget") } else { String::new() };
     format!(
-        "\nPlan: {import}{add} to add, {change} to change, {destroy} to destroy{forget}.{}\n",
+        " {import}{add} to add, {change} to change, {destroy} to destroy{forget}.{}\n",
         totals.actions_text("to invoke")
     )
 }
 
-fn no_changes(mode: PlanMode) -> &'static str {
+fn why_no_changes(mode: PlanMode) -> &'static str {
     match mode {
         PlanMode::Normal => {
-            "\nNo changes. Your infrastructure matches the configuration.\n\n\
+            " Your infrastructure matches the configuration.\n\n\
              Every object is already as the configuration asks, so there is nothing to apply.\n"
         }
         PlanMode::Destroy => {
-            "\nNo changes. No objects need to be destroyed.\n\n\
+            " No objects need to be destroyed.\n\n\
              Nothing has been created yet, or all of it is already gone.\n"
         }
         PlanMode::RefreshOnly => {
-            "\nNo changes. Your infrastructure still matches the configuration.\n\n\
+            " Your infrastructure still matches the configuration.\n\n\
              Every object is still as the state records it.\n"
         }
     }

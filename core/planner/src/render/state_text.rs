@@ -106,6 +106,8 @@ fn write_object(address: &ResourceInstance, object: &Object, secrets: Secrets, d
 }
 
 fn write_whole(diff: &Diff, dialect: Dialect, out: &mut String) {
-    Printer::to_text(out, false, dialect.into()).diff(diff, Style::default().showing_unchanged(true));
+    let mut styled = super::Styled::from(std::mem::take(out));
+    Printer::to_text(&mut styled, false, dialect.into()).diff(diff, Style::default().showing_unchanged(true));
+    *out = styled.text;
     out.push('\n');
 }

@@ -39,7 +39,8 @@ impl Walk {
             found.into_iter().map(|(_, address)| address.clone()).collect()
         };
         let found = self.dependencies.of_node.borrow_mut().entry(id).or_insert_with(find).clone();
-        let is_saved = self.stage == Stage::Apply && graph.block(&self.program.config, id).address.mode == Mode::Managed;
+        let is_saved =
+            self.stage == Stage::Apply && graph.block(&self.program.config, id).address.mode == Mode::Managed;
         let rate = cost::DEPENDENCY + if is_saved { cost::SAVING_DEPENDENCY } else { 0 };
         cx.charge(found.len() * rate, header).map(|()| found)
     }

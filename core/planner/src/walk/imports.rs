@@ -14,7 +14,7 @@ use planpad_language::value::{Type, Value, convert};
 
 use super::deprecation::hush;
 use super::identity::identity_text;
-use super::{Kept, At, Each, FrameId, Stage, Walk};
+use super::{At, Each, FrameId, Kept, Stage, Walk};
 use crate::graph::{NodeId, find_module};
 
 /// One object to import.

@@ -13,10 +13,13 @@ use super::{At, Each, FrameId, Stage, Walk};
 use crate::graph::{Link, NodeId, ProviderConfig, find_module, find_provider, guessed};
 
 /// A provider's problem as a diagnostic in the body that `decoder` reads, or else at `header`.
-pub fn problem_in(problem: Problem, decoder: Option<&Decoder>, header: Option<Span>) -> Diagnostic {
-    let span = decoder.map(|decoder| decoder.place_of(problem.path.as_deref().unwrap_or_default()));
+pub fn problem_in(mut problem: Problem, decoder: Option<&Decoder>, header: Option<Span>) -> Diagnostic {
+    let path = problem.take_path().unwrap_or_default();
+    let span = decoder.map(|decoder| decoder.place_of(&path));
     let mut diagnostic = Diagnostic::error(span.or(header), problem.headline).detail(problem.detail);
     diagnostic.severity = problem.severity;
+    diagnostic.names = problem.names;
+    diagnostic.missing_file = problem.missing_file;
     diagnostic
 }
 

@@ -156,7 +156,8 @@ impl Walk {
         fitted.map_err(|problem| {
             let at_value = span.filter(|span| cx.meets(Switch::ValueErrorsAtValue, *span));
             let error = Diagnostic::error(at_value.unwrap_or(variable.header), Code::InvalidValueForInputVariable)
-                .detail(format!("The value does not fit the type of `{}`: {problem}.", variable.name.name));
+                .detail(format!("The value does not fit the type of `{}`: {problem}.", variable.name.name))
+                .naming(variable.name.name.clone());
             match (at_value, span) {
                 (Some(_), _) => error.label(variable.header, "declared here"),
                 (None, Some(span)) => error.label(span, "the value is given here"),

@@ -193,13 +193,13 @@ impl Offer<'_> {
     fn functions(&mut self) {
         for function in functions::in_dialect(self.scope.project.cx.dialect).filter(|function| function.name != "type")
         {
-            self.function(function.name, function.name);
+            self.function(function, function.name, function.name);
         }
         let (registry, module) = (self.scope.project.registry, &self.scope.module);
         for provider in module.required_providers.keys() {
             for function in library::provided(registry, module, provider) {
                 let name = format!("provider::{provider}::{}", function.name);
-                self.function(&name, &name);
+                self.function(function, &name, &name);
             }
         }
     }
@@ -231,14 +231,14 @@ impl Offer<'_> {
             _ => Vec::new(),
         };
         for function in functions {
-            self.function(function.name, &format!("{}::{}", names.join("::"), function.name));
+            self.function(function, function.name, &format!("{}::{}", names.join("::"), function.name));
         }
     }
 
-    fn function(&mut self, label: &str, name: &str) {
+    fn function(&mut self, function: &functions::Function, label: &str, name: &str) {
         let is_new = !self.scope.place.last().is_followed_by(Kind::OpenParenthesis);
         let item = self.add_about(label, &About::Function(name.into()), RARE);
-        let is_bare = item.docs.as_ref().is_some_and(|docs| docs.title.contains("()"));
+        let is_bare = function.parameters().is_empty() && function.variadic().is_none();
         item.docs.iter_mut().for_each(|docs| docs.paragraphs.truncate(1));
         item.snippet = is_new.then(|| format!("{label}({})", if is_bare { "" } else { "${}" }));
     }

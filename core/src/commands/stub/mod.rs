@@ -167,7 +167,6 @@ fn read_written(run: &mut Run) -> Option<Written> {
 fn attempt(run: &mut Run, flags: &Flags, text: Option<&str>, cloud: Option<&str>) -> Result<Trial, Diagnostic> {
     // A `required_version` that is not met is no reason to leave the rest unfilled.
     let mut request = Request { for_page: true, ..run.request.clone() };
-    request.files.misses = Default::default();
     for (path, content) in [(STAND_INS_FILE, text), (CLOUD_FILE, cloud)] {
         request.files.extend(content.map(|content| (path.to_owned(), content.as_bytes().into())));
     }

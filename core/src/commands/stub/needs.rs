@@ -9,6 +9,7 @@ use planpad_language::address::{Mode, Reference, Resource, Subject};
 use planpad_language::config::{Child, ModuleId, ProviderName, STAND_INS_FILE};
 use planpad_language::diagnostic::{Code, Diagnostic, closest};
 use planpad_language::functions::file_key;
+use planpad_language::limits::DIAGNOSTICS;
 use planpad_language::provider::Provider;
 use planpad_language::source::{Files, clean_path};
 use planpad_language::value::{Type, Value};
@@ -209,15 +210,10 @@ fn missing_files(planned: &Planned, errors: &[&Diagnostic], files: &Files, finde
         .filter_map(|change| Some(file_key(&files.root, change.after.get("filename")?.as_str()?)))
         .collect();
     let modules = &planned.program.config.modules;
-    for (path, mention) in files.misses.list() {
-        // `try` and `can` may have been ready for its absence.
-        let is_fatal = errors.iter().any(|error| {
-            // A message leaves the path out if any argument of the call is sensitive.
-            let written = error.span.map(|span| planned.program.cx.sources.text(span)).unwrap_or_default();
-            let is_named = path.rsplit('/').next().is_some_and(|name| written.contains(name));
-            (error.code == Code::InvalidFunctionArgument && is_named)
-                || (error.code != Code::UnableToFindRemoteState && error.detail.contains(&mention))
-        });
+    // Where `try` or `can` was ready for a file's absence, no error is left to name it.
+    let missing: std::collections::BTreeSet<_> =
+        errors.iter().filter_map(|error| error.missing_file.as_deref()).collect();
+    for path in missing.into_iter().filter(|path| !path.is_empty()).take(DIAGNOSTICS).map(str::to_owned) {
         let key = file_key(&files.root, &path);
         let (folder, name) = key.rsplit_once('/').unwrap_or((".", &key));
         let beside = files
@@ -226,7 +222,7 @@ fn missing_files(planned: &Planned, errors: &[&Diagnostic], files: &Files, finde
         // Forgetting `path.module` is a mistake too.
         let is_slip = closest(name, beside.map(|(_, name)| name)).is_some()
             || modules.iter().any(|node| files.contains_key(&clean_path(&format!("{}/{path}", node.module.folder))));
-        if !is_fatal || is_slip || written.contains(&key) {
+        if is_slip || written.contains(&key) {
             continue;
         }
         let mut want = Want::default();

@@ -73,9 +73,7 @@ impl Tuning {
             let is_of_length = error.code == Code::InvalidIndex;
             suspects.retain(|knob| !self.spent.contains(&knob.name));
             // Many of a provider's errors point at the whole block, and name the argument.
-            let is_named = |knob: &Knob| {
-                knob.arguments.iter().any(|name| error.summary.contains(&**name) || error.detail.contains(&**name))
-            };
+            let is_named = |knob: &Knob| knob.arguments.iter().any(|name| error.names.contains(name));
             let rank = |knob: &&&Knob| (knob.is_length != is_of_length, !is_named(knob));
             let Some(first) = suspects.iter().min_by_key(rank) else { continue };
             // The elements of a list go to the same argument, so they are refused together.

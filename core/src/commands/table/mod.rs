@@ -23,17 +23,17 @@ const NO_HOSTS: &str = "Planpad downloads only what is public, so it keeps no cr
 /// In the order of `help`.
 #[rustfmt::skip]
 pub static COMMANDS: &[Command] = &[
-    command("validate", "Check the configuration and its test files", validate::validate).reports().flags(&[
+    command("validate", "Check the configuration and its test files", validate::validate).advises().flags(&[
         VARIABLES,
         &[switch("json", "Print the result as JSON"), switch("no-tests", "Skip the test files"), TEST_DIRECTORY, DEPRECATION],
         &[switch("query", "Check the query files too").only_with(Switch::QueryFiles)],
     ]),
     PLAN,
-    command("apply", "Make those changes", apply::apply).reports().operands(Operands::Paths("[PLAN-FILE]"))
+    command("apply", "Make those changes", apply::apply).advises().operands(Operands::Paths("[PLAN-FILE]"))
         .flags(&[PLAN_MODES, TARGETS, VARIABLES, STATE_WRITING, &[SHOW_SENSITIVE, DEPRECATION, STREAM], APPLY_IGNORED]),
-    command("destroy", "Destroy everything in the state", apply::destroy).reports()
+    command("destroy", "Destroy everything in the state", apply::destroy).advises()
         .flags(&[PLAN_MODES, TARGETS, VARIABLES, STATE_WRITING, &[SHOW_SENSITIVE, DEPRECATION, STREAM], APPLY_IGNORED]),
-    command("test", "Run the test files", test::test).reports().flags(&[
+    command("test", "Run the test files", test::test).advises().flags(&[
         VARIABLES,
         &[
             option("filter", "FILE", "Run only this test file. Can be repeated"),
@@ -45,7 +45,7 @@ pub static COMMANDS: &[Command] = &[
         VARIABLES,
         &[STATE, option("module", "ADDRESS", "Evaluate in this module instance")],
     ]),
-    command("why", "Trace an unknown value, a sensitive one or a change back to its origin", why::why).reports()
+    command("why", "Trace an unknown value, a sensitive one or a change back to its origin", why::why).advises()
         .operands(Operands::Subject("ADDRESS[.ATTRIBUTE]")).flags(&[PLAN_MODES, TARGETS, VARIABLES, PLANNING]),
     command("compare", "Plan as OpenTofu and as Terraform, and show where the answers differ", compare::compare)
         .flags(&[PLAN_MODES, TARGETS, VARIABLES, PLANNING, &[JSON]]),
@@ -83,7 +83,7 @@ pub static COMMANDS: &[Command] = &[
             option("module", "FOLDER", "The JSON of a plan describes each module under `configuration`.").missing(),
         ],
     ]),
-    command("refresh", "Update the state to match what exists", import::refresh).reports()
+    command("refresh", "Update the state to match what exists", import::refresh).advises()
         .flags(&[TARGETS, VARIABLES, STATE_WRITING, &[DEPRECATION, STREAM]]),
     command("import", "Add an existing object to the state", import::import).advises().operands(Operands::Words("ADDRESS ID"))
         .flags(&[VARIABLES, STATE_WRITING, &[path("config", "FOLDER", "Read the configuration from this folder"), REMOTE_VERSION]]),
@@ -155,7 +155,7 @@ pub static COMMANDS: &[Command] = &[
 ];
 
 /// It has a name because the page's live plan takes the same flags.
-pub const PLAN: Command = command("plan", "Show what must change", plan::plan).reports().flags(&[
+pub const PLAN: Command = command("plan", "Show what must change", plan::plan).advises().flags(&[
     PLAN_MODES,
     TARGETS,
     VARIABLES,

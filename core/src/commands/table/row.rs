@@ -19,8 +19,6 @@ pub struct Command {
     pub handler: Handler,
     pub operands: Operands,
     flag_groups: &'static [&'static [Flag]],
-    /// Its text is for people, so a terminal may colour it.
-    pub is_report: bool,
     /// Advice about the configuration is worth printing beside its answer.
     pub gives_advice: bool,
     /// Its purpose is to rewrite the user's files, so the command line lets it past the pretend layer.
@@ -100,7 +98,6 @@ pub const fn missing(name: &'static str, reason: &'static str) -> Command {
         handler: Handler::Missing,
         operands: Operands::Words(""),
         flag_groups: &[],
-        is_report: false,
         gives_advice: false,
         edits_files: false,
     }
@@ -159,11 +156,6 @@ impl Command {
     /// Sets what follows the flags.
     pub(super) const fn operands(self, operands: Operands) -> Command {
         Command { operands, ..self }
-    }
-
-    /// Marks its text as a report for people, which also gets advice.
-    pub(super) const fn reports(self) -> Command {
-        Command { is_report: true, ..self.advises() }
     }
 
     /// Has advice printed beside its answer.

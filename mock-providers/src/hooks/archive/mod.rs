@@ -74,7 +74,7 @@ fn members<'a>(files: &'a Files, object: &'a Value) -> Outcome<Vec<Member<'a>>> 
         return in_folder(files, folder, object.items("excludes"));
     }
     if let Some(path) = object.optional_text("source_file") {
-        let content = disk::read(files, path).map_err(failed)?;
+        let content = disk::read_input(files, path, failed)?;
         return Ok(vec![Member { name: path.rsplit('/').next().unwrap_or(path), content, mode: Some(0o644) }]);
     }
     if let Some(name) = object.optional_text("source_content_filename") {
@@ -93,8 +93,8 @@ fn in_folder<'a>(files: &'a Files, folder: &str, excludes: &[Value]) -> Outcome<
     if !disk::is_folder(files, &key) {
         let error = format!("There is no folder `{folder}`.");
         // A folder exists only through its files.
-        files.misses.note(&format!("{}/stand-in.txt", folder.trim_end_matches('/')), &error);
-        return Err(failed(error));
+        let stand_in = format!("{}/stand-in.txt", folder.trim_end_matches('/'));
+        return Err(Problem { missing_file: Some(stand_in.into()), ..failed(error) });
     }
     let patterns = excludes.iter().filter_map(Value::as_str).filter(|pattern| !pattern.is_empty());
     let matchers: Option<Vec<_>> = patterns.map(glob::matcher).collect();

@@ -63,19 +63,9 @@ fn an_analysis_names_the_state_file_that_it_read() {
 }
 
 #[test]
-fn an_identity_survives_cuts_but_not_another_cause() {
-    let sightings = json!([
-        { "source": "merge(a, b)", "detail": "See `main.tf:12`, which has 3 keys." },
-        { "source": "merge(a)", "detail": "See `main.tf:4`, which has 1 key." },
-        { "source": "merge(a)", "detail": "See `other.tf:4`, which has 1 key." },
-        { "source": "local.é", "detail": "" },
-        { "source": "local.ü", "detail": "" },
-    ]);
-    let answer = ask("scenario.identities", sightings);
-    let identities = items(&answer);
-    assert_eq!(identities[0], identities[1]);
-    assert_ne!(identities[1], identities[2]);
-    assert_ne!(identities[3], identities[4]);
+fn the_opening_of_a_place_survives_cuts_inside_its_brackets() {
+    let answer = ask("scenario.openings", json!(["merge(a, b)", "merge(a)", "local.é[0]", "local.ü"]));
+    assert_eq!(answer, json!(["merge", "merge", "local.é", "local.ü"]));
 }
 
 #[test]

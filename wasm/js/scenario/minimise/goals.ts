@@ -48,17 +48,17 @@ export function keeps(goal: Goal, found: Goal[], original: Goal[]): boolean {
 async function diagnosticGoals(engine: Asker, result: Result, { files }: Situation, command: string): Promise<Goal[]> {
   const diagnostics = [...result.diagnostics, ...result.advice];
   if (!diagnostics.length) return [];
-  const sightings = diagnostics.map(({ detail, range }) => {
+  const places = diagnostics.map(({ range }) => {
     const content = range && files.get(range.filename);
     const source = typeof content === "string" ? content.slice(range?.start.utf16, range?.end.utf16) : "";
-    return { source: wellFormed(source), detail };
+    return wellFormed(source);
   });
   // Lines move as text is cut, so a range cannot tell which diagnostic is which.
-  const identities = await engine.ask(["scenario.identities", sightings]);
-  return diagnostics.map(({ code, severity, summary, range }, at) => {
+  const openings = await engine.ask(["scenario.openings", places]);
+  return diagnostics.map(({ code, severity, summary, names, range }, at) => {
     const place = range ? ` at \`${range.filename}:${range.start.line}\`` : "";
     // One code can cover several mistakes, as when its summary names a block. The summary only tells those apart.
-    const subject = JSON.stringify([code, severity, summary, range?.filename, identities[at]]);
+    const subject = JSON.stringify([code, severity, summary, names, range?.filename, openings[at]]);
     return {
       id: command + subject,
       subject,

@@ -57,8 +57,8 @@ impl Style {
 }
 
 impl<'a> Printer<'a> {
-    /// A printer that appends plain text to `out`.
-    pub fn to_text(out: &'a mut String, has_symbols: bool, switches: Switches) -> Printer<'a> {
+    /// A printer that appends text to `out`.
+    pub fn to_text(out: &'a mut super::Styled, has_symbols: bool, switches: Switches) -> Printer<'a> {
         Printer { sink: out, has_symbols, switches }
     }
 

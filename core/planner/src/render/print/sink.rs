@@ -6,7 +6,7 @@ use planpad_language::syntax::source_string;
 use serde::Serialize;
 
 use crate::render::diff::Edit;
-use crate::render::spaces;
+use crate::render::{Styled, Tone, spaces};
 
 /// One line of a diff's body. A line followed by deeper ones can fold them.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -82,7 +82,7 @@ pub trait Sink {
 }
 
 /// It takes nothing more once it is past the limit, which [`crate::render::cut`] then says.
-impl Sink for String {
+impl Sink for Styled {
     fn start_line(&mut self, depth: usize, margin: Margin) {
         if self.len() > TEXT_BYTES {
             return;
@@ -92,7 +92,7 @@ impl Sink for String {
             Margin::Symbol(Edit::Keep) => spaces(4 * depth + 4, self),
             Margin::Symbol(edit) => {
                 spaces(4 * depth + 2, self);
-                self.push_str(symbol(edit));
+                self.symbol(symbol(edit));
                 self.push(' ');
             }
             Margin::Remark => spaces(4 * depth + 2, self),
@@ -101,9 +101,12 @@ impl Sink for String {
         }
     }
 
-    fn part(&mut self, _: PartKind, text: &str) {
-        if self.len() <= TEXT_BYTES {
-            self.push_str(text);
+    fn part(&mut self, kind: PartKind, text: &str) {
+        match kind {
+            _ if self.len() > TEXT_BYTES => {}
+            PartKind::ForcesReplacement => self.toned(Tone::Bad, text),
+            PartKind::Comment => self.toned(Tone::Aside, text),
+            _ => self.push_str(text),
         }
     }
 }
