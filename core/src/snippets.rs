@@ -1,9 +1,13 @@
 //! Small pieces of configuration that the page has the engine write for it.
 //!
 //! Invariant: what the user typed is parsed or quoted, and never becomes further blocks or a template.
+//!
+//! hcl-rs writes the blocks that hold only names. It is not given users' strings, because it leaves the `${` of `%${`
+//! unescaped.
 
 use std::collections::BTreeSet;
 
+use hcl::{Block, Expression};
 use planpad_language::address::{Address, Mode, ProviderSource, ResourceInstance};
 use planpad_language::source::{Files, Sources};
 use planpad_language::syntax::sketch::{Kind, Node, Sketch};
@@ -48,8 +52,25 @@ pub fn requirements_of(expression: &str) -> String {
     let sketch = Sketch::new(expression.into());
     let mut names = BTreeSet::new();
     add_providers(&sketch, &sketch.root, &mut names);
-    let entry = |name: &str| format!("    {name} = {{ source = \"{}\" }}\n", ProviderSource::implied(name).short());
-    format!("terraform {{\n  required_providers {{\n{}  }}\n}}\n", names.into_iter().map(entry).collect::<String>())
+    let source = |name| Expression::from_iter([(identifier("source"), ProviderSource::implied(name).short().to_string())]);
+    let entries = names.into_iter().map(|name| (name, source(name)));
+    let required = Block::builder("required_providers").add_attributes(entries).build();
+    written(&Block::builder("terraform").add_block(required).build())
+}
+
+/// A `provider` block with nothing but its alias, and an empty block for each of `required_blocks`.
+pub fn provider_block<'a>(name: &str, alias: Option<&str>, required_blocks: impl Iterator<Item = &'a str>) -> String {
+    let provider = Block::builder("provider").add_label(name).add_attributes(alias.map(|alias| ("alias", alias)));
+    written(&provider.add_blocks(required_blocks.map(Block::new)).build())
+}
+
+fn identifier(name: &str) -> hcl::Identifier {
+    hcl::Identifier::sanitized(name)
+}
+
+fn written(block: &Block) -> String {
+    // Writing to a string cannot fail.
+    hcl::format::to_string(block).unwrap_or_default()
 }
 
 /// Adds the `NAME` of each `provider::NAME::`.

@@ -40,16 +40,7 @@ pub struct MockData {
     pub replacements: Vec<Replacement>,
 }
 
-const DATA: Shape = Shape {
-    attributes: &[],
-    required: &[],
-    blocks: &[
-        ("mock_resource", &["type"]),
-        ("mock_data", &["type"]),
-        ("override_resource", &[]),
-        ("override_data", &[]),
-    ],
-};
+const DATA: Shape = Shape { attributes: &[], ..super::overrides::MOCK };
 const MOCK: Shape = Shape { attributes: &["alias", "source", "override_during"], ..DATA };
 const DEFAULTS: Shape = Shape { attributes: &["defaults", "override_during"], required: &[], blocks: &[] };
 

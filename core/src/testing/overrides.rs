@@ -45,7 +45,7 @@ pub struct Mock {
     pub data: Option<MockData>,
 }
 
-const MOCK: Shape = Shape {
+pub(super) const MOCK: Shape = Shape {
     attributes: &["alias", "for_each"],
     required: &[],
     blocks: &[

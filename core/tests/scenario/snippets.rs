@@ -1,6 +1,6 @@
 //! The configuration that the page has the engine write.
 
-use planpad_core::snippets::{ImportBlock, ImportWish, import_block, requirements_of};
+use planpad_core::snippets::{ImportBlock, ImportWish, import_block, provider_block, requirements_of};
 
 fn import(address: &str, id: &str) -> Option<ImportBlock> {
     import_block(&ImportWish { address: address.into(), id: id.into() })
@@ -24,9 +24,13 @@ fn an_import_has_the_address_of_one_managed_instance() {
 #[test]
 fn only_providers_that_are_called_are_required() {
     let text = requirements_of("[\"provider::aws::x\", \"${provider::time::f(provider :: terraform :: g(\"");
-    let entries: Vec<_> = text.lines().filter(|line| line.contains("source")).map(str::trim).collect();
-    assert_eq!(
-        entries,
-        ["terraform = { source = \"terraform.io/builtin/terraform\" }", "time = { source = \"hashicorp/time\" }"]
-    );
+    let words = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let entries = r#"terraform = { source = "terraform.io/builtin/terraform" } time = { source = "hashicorp/time" }"#;
+    assert_eq!(words, format!("terraform {{ required_providers {{ {entries} }} }}"));
+}
+
+#[test]
+fn a_provider_block_has_its_alias_and_its_required_blocks() {
+    let text = provider_block("azurerm", Some("west"), ["features"].into_iter());
+    assert_eq!(text, "provider \"azurerm\" {\n  alias = \"west\"\n\n  features {}\n}\n");
 }

@@ -67,12 +67,14 @@ fn hcl_edit_loses_text_in_an_indented_heredoc() {
     assert_eq!(theirs, ["x = <${b}c>"]);
 }
 
-/// This is why we write HCL ourselves.
+/// This is why hcl-rs writes no value that comes from a user.
 #[test]
 fn hcl_rs_writes_other_bytes_than_opentofu() {
     let written = |value: hcl::Value| hcl::format::to_string(&value).unwrap();
     // It leaves an invisible character as it is.
     assert_eq!((source_string("\u{200b}"), written("\u{200b}".into())), (r#""\u200b""#.into(), "\"\u{200b}\"".into()));
+    // It leaves an interpolation alive after `%`.
+    assert_eq!((source_string("%${a}"), written("%${a}".into())), (r#""%$${a}""#.into(), r#""%${a}""#.into()));
     // Its numbers have 64 bits, where OpenTofu's have 512.
     let digits = "0.12345678901234567890123";
     assert_eq!(outline::expr(&parse_expression(&source("", digits)).0), digits);

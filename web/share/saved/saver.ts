@@ -10,6 +10,7 @@ import { firstToShow } from "../../store/workspace.js";
 import { Packer, type Summary, VERSION } from "./format.js";
 import type { Shelf } from "./shelf.js";
 import { hold, isOpenElsewhere, newId } from "./tabs.js";
+import { titleOf } from "./title.js";
 
 /** The saved record that the work was opened from, as it was then. */
 export interface Origin {
@@ -146,15 +147,4 @@ export class Saver {
       fromLink: this.fromLink,
     };
   }
-}
-
-/**
- * The first few names in a file, by which its owner may recognise it. Saving must work without the engine, so this only
- * looks at how lines start. Nothing but the list of saved work depends on it.
- */
-function titleOf(text: string): string {
-  const start = text.slice(0, 20_000);
-  const headers = [...start.matchAll(/^(?:resource "([\w-]+)"|(module)) "([\w-]+)"/gm)].slice(0, 3);
-  const names = headers.map(([, type, call, name]) => `${type ?? call}.${name}`);
-  return (names.join(", ") || (/\S.*/.exec(start)?.[0] ?? "")).slice(0, 120);
 }

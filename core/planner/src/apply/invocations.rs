@@ -62,7 +62,7 @@ impl Applier<'_> {
         let invocations = &self.planner.plan.invocations;
         let run = |(at, invocation)| {
             let outcome = if self.perform(Task::Invoke(at)) { Outcome::Done } else { Outcome::Failed };
-            Operation::of_invocation(invocation, outcome, Vec::new())
+            Operation::of_invocation(invocation, outcome)
         };
         invocations.iter().enumerate().map(run).collect()
     }
@@ -91,8 +91,8 @@ impl Applier<'_> {
 
 impl Operation {
     /// The operation that runs `invocation`.
-    pub(super) fn of_invocation(invocation: &Invocation, outcome: Outcome, waits_for: Vec<usize>) -> Operation {
+    pub(super) fn of_invocation(invocation: &Invocation, outcome: Outcome) -> Operation {
         let (address, trigger) = (invocation.change.address.clone(), invocation.trigger.clone());
-        Operation { address, action: Action::Invoke, outcome, waits_for, trigger }
+        Operation { address, action: Action::Invoke, outcome, waits_for: Vec::new(), trigger }
     }
 }

@@ -179,47 +179,42 @@ impl Applier<'_> {
             nearest[at].order();
             nearest[at].dedup();
             nearest[at].truncate(WAITS_SHOWN);
-            if let Task::Invoke(invocation) = task {
-                let outcome = match (self.started.take(), halted[at]) {
-                    (None, _) => Outcome::Skipped,
-                    (Some(_), true) => Outcome::Failed,
-                    (Some(_), false) => Outcome::Done,
-                };
-                let waits_for = std::mem::replace(&mut nearest[at], vec![operations.len()]);
-                operations.push(Operation::of_invocation(
-                    &self.planner.plan.invocations[invocation],
-                    outcome,
-                    waits_for,
-                ));
+            if let Some(mut operation) = self.operation_of(task, halted[at]) {
+                // Later tasks then name this operation, and not the ones behind it.
+                operation.waits_for = std::mem::replace(&mut nearest[at], vec![operations.len()]);
+                operations.push(operation);
             }
-            let (Task::Make(change) | Task::Remove(change)) = task else { continue };
-            let change = &self.planner.plan.changes[change];
-            // A replacement is listed as its two halves.
-            let planned = match (task, change.action) {
-                (Task::Make(_), action) if action.is_replace() => Action::Create,
-                (_, action) if action.is_replace() => Action::Delete,
-                (_, action) => action,
-            };
-            let outcome = match (self.started.take(), halted[at]) {
-                (Some(_), false) => Outcome::Done,
-                (Some(_), true) => Outcome::Failed,
-                (None, true) if planned != Action::NoOp && change.address.resource.mode != Mode::Ephemeral => {
-                    Outcome::Skipped
-                }
-                // Nothing was due, or planning again with more known found nothing to change.
-                (None, _) => continue,
-            };
-            // Later tasks then name this operation, and not the ones behind it.
-            let waits_for = std::mem::replace(&mut nearest[at], vec![operations.len()]);
-            operations.push(Operation {
-                address: change.address.clone(),
-                action: planned,
-                outcome,
-                waits_for,
-                trigger: None,
-            });
         }
         operations
+    }
+
+    /// What to report of `task`, which has just had its turn. `None` if it is no operation, or had nothing to do.
+    fn operation_of(&mut self, task: Task, is_halted: bool) -> Option<Operation> {
+        let outcome = match (self.started.take(), is_halted) {
+            (Some(_), false) => Outcome::Done,
+            (Some(_), true) => Outcome::Failed,
+            (None, _) => Outcome::Skipped,
+        };
+        let change = match task {
+            Task::Make(at) | Task::Remove(at) => &self.planner.plan.changes[at],
+            Task::Invoke(at) => return Some(Operation::of_invocation(&self.planner.plan.invocations[at], outcome)),
+            Task::Node(_) | Task::Join => return None,
+        };
+        // A replacement is listed as its two halves.
+        let action = match (task, change.action) {
+            (Task::Make(_), action) if action.is_replace() => Action::Create,
+            (_, action) if action.is_replace() => Action::Delete,
+            (_, action) => action,
+        };
+        // One that was neither started nor halted was planned again with more known, and found nothing to change.
+        let was_due = is_halted && action != Action::NoOp && change.address.resource.mode != Mode::Ephemeral;
+        (outcome != Outcome::Skipped || was_due).then(|| Operation {
+            address: change.address.clone(),
+            action,
+            outcome,
+            waits_for: Vec::new(),
+            trigger: None,
+        })
     }
 
     /// False if it fails.

@@ -80,9 +80,8 @@ impl Written {
             let own = self.stand_ins.values.get(&*name).or(self.stand_ins.files.get(&*name));
             match (need, values.get(&name), own) {
                 (Need::Provider { name, blocks }, ..) => {
-                    let alias = name.alias.iter().map(|alias| format!("alias = {}\n", source_string(alias)));
-                    let body: String = alias.chain(blocks.iter().map(|block| format!("{block} {{}}\n"))).collect();
-                    added += &block("provider", &name.local_name, &body);
+                    let blocks = blocks.iter().map(|block| &**block);
+                    added.extend(["\n", &crate::snippets::provider_block(&name.local_name, name.alias.as_deref(), blocks)]);
                 }
                 (_, Some(value), Some(StandIn { argument, value: old, .. })) => {
                     let Some(grown) = completed(old, value) else { continue };
