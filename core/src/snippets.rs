@@ -52,7 +52,8 @@ pub fn requirements_of(expression: &str) -> String {
     let sketch = Sketch::new(expression.into());
     let mut names = BTreeSet::new();
     add_providers(&sketch, &sketch.root, &mut names);
-    let source = |name| Expression::from_iter([(identifier("source"), ProviderSource::implied(name).short().to_string())]);
+    let source =
+        |name| Expression::from_iter([(identifier("source"), ProviderSource::implied(name).short().to_string())]);
     let entries = names.into_iter().map(|name| (name, source(name)));
     let required = Block::builder("required_providers").add_attributes(entries).build();
     written(&Block::builder("terraform").add_block(required).build())

@@ -50,6 +50,7 @@ fn left_out(cx: Context, pass: Pass, member: &Member, prior: Option<&Value>, nul
     match (&member.facts.unset, prior) {
         _ if !member.computed || member.is_block => null.clone(),
         (Unset::Setting(_), _) => inherited(cx, member, prior.and_then(present)).unwrap_or_else(|| member.unknown()),
+        // Unlike in the SDK, a default wins over the prior value, so taking an argument away resets it.
         (Unset::Default(default), _) if is_reset => default.clone(),
         _ if member.is_volatile && pass == Pass::Update => member.unknown(),
         (_, Some(prior)) => prior.clone(),

@@ -126,6 +126,7 @@ impl Search<'_> {
 
     fn member(&mut self, member: &Member, difference: Difference) {
         let is_set = member.nesting == Some(Nesting::Set);
+        // The two sets may differ only in nulls that the SDK reads as zeros.
         if is_set && self.cx.kind.sdk && !differs(true, as_read(member, difference.before).as_ref(), difference.after) {
             return;
         }
@@ -140,6 +141,7 @@ impl Search<'_> {
             self.found.truncate(start);
         }
         if is_set && is_forced_inside || self.is_forced(member, difference, is_forced_inside) {
+            // Before the paths that were found inside it.
             self.found.insert(start, self.path.clone());
         }
     }

@@ -21,6 +21,7 @@ pub fn draft(cx: Context, prior: Option<&Value>, config: &Value) -> (Value, bool
     let mut diff = Diff { cx, is_create: prior.is_none(), is_changed: false };
     let members = &cx.kind.members;
     let value = diff.object(&Frame::top(members, sides(prior, config)), Place::Plain);
+    // Only a first pass can tell that something changes, and only then do the volatile members become unknown.
     if diff.is_changed && prior.is_some() && cx.kind.has_volatile {
         let config = with_volatile_unknown(members, config);
         return (diff.object(&Frame::top(members, sides(prior, &config)), Place::Plain), true);
@@ -92,6 +93,7 @@ impl Diff<'_> {
     fn object(&mut self, frame: &Frame, place: Place) -> Value {
         let (members, Sides { prior, config, .. }) = (frame.members, frame.sides);
         let Some(written) = config.and_then(Value::as_mapping) else {
+            // The block is unknown as a whole, so there are no members to compare.
             return self.change(config.map_or_else(|| Value::null(Type::Dynamic), unrefined));
         };
         let values = members.iter().zip(written.values()).enumerate().map(|(at, (member, given))| {
@@ -102,6 +104,7 @@ impl Diff<'_> {
             if let Some(((name, values), config)) = member.only_with.as_ref().zip(config)
                 && rules_out(members, config, name, values)
             {
+                // The member counts only for some values of a sibling. For any other, the provider pays it no heed.
                 return before.cloned().unwrap_or_else(|| ignored(member));
             }
             let respelled = spelling::as_stored(frame, member, before, given);
@@ -122,6 +125,7 @@ impl Diff<'_> {
         if member.plan_rules.same_if.is_empty() || !config.is_wholly_known() {
             return self.member(frame, member, prior, config, place);
         }
+        // Plan it on the side first: a change that the provider suppresses must not mark the whole object as changed.
         let mut trial = Diff { is_changed: false, ..*self };
         let planned = trial.member(frame, member, prior, config, place);
         if !trial.is_changed {
@@ -157,6 +161,7 @@ impl Diff<'_> {
     }
 
     fn list(&mut self, frame: &Frame, member: &Member, prior: Option<&Value>, blocks: &[Value], place: Place) -> Value {
+        // Blocks are paired by position, so one that is inserted changes all those after it.
         let before = prior.map_or(&[][..], Value::children);
         self.is_changed |= before.len() != blocks.len();
         let planned = |(at, block)| self.object(&frame.inner(member, sides(before.get(at), block)), place);
@@ -174,6 +179,7 @@ impl Diff<'_> {
         if prior.is_none() && config.as_str().is_some_and(|text| member.meaning.is_blank(text)) {
             return ignored(member);
         }
+        // What the configuration asks for, if anything. For a computed member, the SDK reads `""` as left out.
         let wanted = match (present(config).filter(|value| !(member.computed && is_empty(value))), &member.facts.unset)
         {
             (Some(written), _) => Some(member.meaning.rewrite(written)),
@@ -183,11 +189,13 @@ impl Diff<'_> {
         };
         match (prior, wanted) {
             (Some(prior), Some(wanted)) if member.meaning.same(prior, &wanted) => prior.clone(),
+            // From null to `""` is no change in flat strings, so this is planned without being counted.
             (None, Some(wanted)) if is_empty(&wanted) => wanted,
             (_, Some(wanted)) => self.change(wanted),
             (Some(prior), None) if member.computed && place == Place::KeptElement && is_empty(prior) => {
                 member.unknown()
             }
+            // Leaving out an optional and computed argument keeps its value, and does not reset it.
             (Some(prior), None) if member.computed || member.kept => prior.clone(),
             (Some(prior), None) if is_zero(prior) && place == Place::KeptElement => member.null(),
             (Some(prior), None) if is_zero(prior) => prior.clone(),
@@ -227,6 +235,7 @@ impl Diff<'_> {
             return self.change(config.unknown_as(member.ty.clone()));
         }
         let wanted = match (config.as_mapping(), member.ty.element()) {
+            // A flat map has no way to hold a null, so such an entry is as good as left out.
             (Some(map), Some(element)) if map.values().iter().any(Value::is_null) => {
                 let entries = map.iter().filter(|(_, value)| !value.is_null());
                 Value::map(element.clone(), entries.map(|(key, value)| (key.clone(), value.clone())))
@@ -252,6 +261,7 @@ impl Diff<'_> {
             |element: &Value| if before.len() > FEW_ELEMENTS { key_of(&member.inner, element) } else { String::new() };
         let mut candidates: BTreeMap<String, Vec<usize>> = BTreeMap::new();
         before.iter().enumerate().for_each(|(at, element)| candidates.entry(key(element)).or_default().push(at));
+        // The SDK knows an element by a hash of its content, so it has a partner only if planning it finds no change.
         let partner = |element: &Value| {
             candidates.get(&key(element))?.iter().copied().find(|&at| {
                 let mut trial = Diff { cx: self.cx, is_create: false, is_changed: false };
@@ -267,6 +277,7 @@ impl Diff<'_> {
             return prior.map_children(|element| with_zeros(&member.inner, element, true));
         }
         self.is_changed = true;
+        // A trial wants only to know that something changes, so nested sets are not planned.
         if place == Place::Trial {
             return member.null();
         }

@@ -13,12 +13,14 @@ impl Evaluator<'_> {
     /// The value that a reference leads to. A name bound by a loop or a template hides that of the scope.
     #[inline(never)]
     pub(super) fn reference(&mut self, traversal: &Traversal, span: Span) -> Value {
+        // A scope may take several steps at once, as for `var.name`, and hands back those that are left.
         let (value, steps) = match (self.binding(&traversal.root.name), self.scope) {
             (Some(position), _) => {
                 self.reads.add(self.loops.reading(position));
                 (self.bindings[position].1.clone(), traversal.steps.as_slice())
             }
             (None, Some(scope)) => {
+                // These differ between the instances of a block, so nothing that reads them can be shared.
                 if matches!(&*traversal.root.name, "count" | "each" | "self") {
                     self.reads.add(Reads::INSTANCE);
                 }
@@ -100,6 +102,7 @@ impl Evaluator<'_> {
         };
         let start = self.mark();
         let result = match kind {
+            // This is what makes `var.maybe[*]` a list of none or one. A null list is an error all the same.
             None if source.is_null() => Value::tuple(Vec::new()),
             Some(_) if source.is_null() => {
                 return self.fail(Diagnostic::error(span, Code::SplatOfNullValue).detail(format!(
@@ -117,6 +120,7 @@ impl Evaluator<'_> {
                 item => Value::tuple(vec![item]),
             },
             Some(_) if !source.is_known() => {
+                // A splat keeps the length, so whatever is known of that carries over.
                 let bounds = source.bounds();
                 source.unknown_as(self.splat_type(source, each, marker)).refine(|refinements| {
                     (refinements.not_null, refinements.shortest) = (true, bounds.shortest);
@@ -146,6 +150,7 @@ impl Evaluator<'_> {
         if self.stopped || self.failed_since(start) {
             return self.failed_splat(source, each, marker);
         }
+        // A tuple stays one. A list or a set gives a list, whose elements must share a type.
         match (kind, Value::common_type(if kind == SequenceKind::Tuple { &[] } else { &items })) {
             (SequenceKind::Tuple, _) => Value::tuple(items),
             _ if items.is_empty() => Value::list(self.splat_type(source, each, marker).members()[0].clone(), items),

@@ -165,6 +165,7 @@ impl Evaluator<'_> {
         let mut unknown = None;
         for item in &blocks.items {
             match &item.dynamic {
+                // One `dynamic` block over an unknown collection leaves all the blocks of that name unknown.
                 Some(dynamic) => unknown = unknown.or(self.expand(item, dynamic, &mut found)),
                 None => found.push(Nested {
                     label: item.label.clone(),
@@ -179,6 +180,7 @@ impl Evaluator<'_> {
                 blocks.empty.map_children(|child| unknown.unknown_as(child.ty()))
             }
             Some(unknown) => unknown.unknown_as(blocks.ty.clone()),
+            // An attribute that may be written as blocks is null when there are none, and not an empty list.
             None if blocks.is_attribute && found.is_empty() => Value::null(blocks.ty.clone()),
             None => {
                 if !self.failed_since(start) {
@@ -245,6 +247,7 @@ impl Evaluator<'_> {
         None
     }
 
+    /// Reports what is wrong with the shape of a body, and evaluates only the `for_each` of its `dynamic` blocks.
     fn check_only(&mut self, decoder: &Decoder) {
         self.diagnostics.extend(decoder.errors.iter().cloned());
         for field in &decoder.fields {
@@ -325,6 +328,7 @@ impl Blocks {
             Nesting::Single if values.is_empty() => Value::null(element),
             Nesting::Group if values.is_empty() => self.empty.clone(),
             Nesting::Single | Nesting::Group => values.swap_remove(0),
+            // Blocks with an attribute of any type may differ in type, which only a tuple or an object can hold.
             Nesting::List if self.ty.is_dynamic() => Value::tuple(values),
             Nesting::Map if self.ty.is_dynamic() => Value::object(labels.into_iter().zip(values)),
             Nesting::List => Value::list(element, values),

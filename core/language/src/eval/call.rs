@@ -60,6 +60,7 @@ impl Evaluator<'_> {
         if let Err(error) = check_count(function, call, written.len() + spread.len()) {
             return self.fail(error);
         }
+        // These need their arguments as expressions, so they cannot go through the call wrapper. So does `convert`.
         if matches!(function.name, "try" | "can") {
             return self.attempt(function.name == "can", call, written, spread);
         }
@@ -74,6 +75,7 @@ impl Evaluator<'_> {
         if function.name == "templatestring" {
             self.check_named_template(function, call, &arguments[0], start);
         }
+        // Every argument is evaluated and converted before any error counts, so that all are reported at once.
         self.fit_arguments(function, call, &mut arguments);
         if self.stopped || self.failed_since(start) {
             return self.failed(Type::Dynamic, call.name.span);
@@ -187,6 +189,7 @@ impl Evaluator<'_> {
             self.attempts += 1;
             let value = self.value(argument);
             self.attempts -= 1;
+            // A limit of ours is no failure of the argument, so the next one must not be tried.
             if !self.failed_since(start) || self.stopped {
                 success = Some(value);
                 break;
@@ -311,6 +314,8 @@ impl Host for CallHost<'_, '_> {
     fn has_used(&mut self, pattern: &str) -> bool {
         let mut used = self.evaluator.cx.patterns.borrow_mut();
         if used.len() == RECENT_PATTERNS {
+            // The set is kept as small as the cache of compiled patterns, so that one which has left the cache is paid
+            // for again.
             used.clear();
         }
         used.contains(pattern) || !used.insert(pattern.into())

@@ -40,6 +40,7 @@ impl Evaluator<'_> {
         let mut entries = Vec::with_capacity(items.len());
         for item in items {
             let key = self.object_key(item, &mut outline);
+            // It is evaluated even if the key is unknown or wrong, so that its own errors are found.
             let value = self.value(&item.value);
             entries.extend(key.map(|key| (key, value)));
         }
@@ -53,6 +54,7 @@ impl Evaluator<'_> {
         let mut collected = Collected::default();
         let early = self.before_loop(each, &collection);
         let (outer, first) = (self.bindings.len(), self.seen());
+        // `None` means every element. A result that is settled already needs no round at all.
         let chosen = if early.is_none() { self.worth_trying(each, &collection) } else { Some(Vec::new()) };
         let rounds = chosen.as_ref().map_or(collection.children().len(), Vec::len);
         let fuel = cost_of_round(each);
@@ -147,6 +149,7 @@ impl Evaluator<'_> {
                 ),
             );
         }
+        // Not even its type is known, so neither is the type of any element.
         if collection.is_dynamic() {
             return Some(collection.unmarked());
         }
@@ -187,6 +190,7 @@ impl Evaluator<'_> {
             } else {
                 value
             };
+            // An unknown condition skips the element too, after `known` has noted that the whole result is unknown.
             if collected.outline.known(&value).and_then(Value::as_bool) != Some(true) {
                 return Some(value);
             }
@@ -247,6 +251,7 @@ impl Evaluator<'_> {
 
     #[inline(never)]
     fn report_duplicate(&mut self, key: &Value, span: Span) {
+        // One error is enough for a loop, however many of its elements clash.
         if self.diagnostics.last().is_none_or(|last| last.span != Some(span)) {
             self.diagnostics.push(
                 Diagnostic::error(span, Code::DuplicateObjectKey)

@@ -26,7 +26,9 @@ impl Evaluator<'_> {
         let end = self.mark();
         let ty = self.common_type(choice, arms);
         let truth = convert(condition, &Type::Bool);
+        // If the arms have no common type, neither counts as chosen.
         let chosen = truth.as_ref().ok().and_then(Value::as_bool).filter(|_| ty.is_some());
+        // The errors of the arm that is not chosen are dropped. While the condition is unknown, those of both are.
         self.discard(match chosen {
             Some(true) => starts[1]..end,
             Some(false) => starts[0]..starts[1],
@@ -72,6 +74,7 @@ impl Evaluator<'_> {
                 })
             }
         };
+        // The marks of the other arm count too, so a result can be sensitive although the chosen value is not.
         result.marked(condition.marks()).marked(arms[0].marks()).marked(arms[1].marks())
     }
 
@@ -87,6 +90,7 @@ impl Evaluator<'_> {
 }
 
 fn result_type(a: &Value, b: &Value) -> Option<Type> {
+    // A literal `null` takes the type of the other arm. Any other value of no type leaves the result's type open.
     let is_plain_null = |value: &Value| value.is_null() && value.is_dynamic() && value.marks().is_empty();
     match (a, b) {
         (null, other) | (other, null) if is_plain_null(null) => Some(other.ty()),

@@ -113,6 +113,7 @@ impl Evaluator<'_> {
         {
             visited.groups = Some(groups.clone());
         }
+        // The loop still evaluates the whole condition for these, in their original order.
         let mut positions = groups.always_tried.clone();
         positions.extend(groups.by_key.get(&wanted).into_iter().flatten());
         positions.order();

@@ -137,6 +137,7 @@ impl<'a> Evaluator<'a> {
         if self.check_names(expr) { self.value(expr) } else { self.failed(Type::Dynamic, expr.span) }
     }
 
+    /// False if a name is wrong, and then the expression is not evaluated.
     fn check_names(&mut self, expr: &Expr) -> bool {
         let start = self.mark();
         if let Some(scope) = self.scope.filter(|scope| scope.wants_check()) {
@@ -155,6 +156,7 @@ impl<'a> Evaluator<'a> {
     fn value(&mut self, expr: &Expr) -> Value {
         match &self.probe {
             Some(_) => self.watched(expr),
+            // Only inside a loop or a repeated block can the same expression come again.
             None if self.share.is_some() || self.loops.is_running() => self.shared(expr),
             None => self.compute(expr),
         }
@@ -183,6 +185,8 @@ impl<'a> Evaluator<'a> {
         self.leave(value, expr.span)
     }
 
+    /// Ends an expression that [`Evaluator::enter`] let in. Every value passes here, so this is where its size is held
+    /// to the limits.
     #[inline(never)]
     fn leave(&mut self, value: Value, span: Span) -> Value {
         self.cx.depth.set(self.cx.depth.get() - 1);
@@ -195,6 +199,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    /// Ends the evaluation at a limit. Only the first one is reported.
     fn stop(&mut self, span: Span, limit: &str) {
         if !std::mem::replace(&mut self.stopped, true) {
             self.diagnostics.push(Diagnostic::limit(span, limit));

@@ -90,6 +90,7 @@ impl Evaluator<'_> {
         let (Some(a), Some(b)) = (self.converted(left, &takes), self.converted(right, &takes)) else {
             return self.failed(gives, span);
         };
+        // Both sides have been evaluated by now. Short-circuiting only decides whose errors count.
         let settled = matches!(operator, And | Or)
             .then(|| self.short_circuit(operator == Or, (&a, left.start), (&b, right.start)));
         let result = match (settled.flatten(), operator) {
@@ -97,6 +98,7 @@ impl Evaluator<'_> {
             _ if self.failed_since(left.start) => self.failed(gives, span),
             (_, Equal | NotEqual) => {
                 if self.probe.is_none() {
+                    // `==` never converts, so a trap looks at these afterwards for sides that can never be equal.
                     self.cx.comparisons.note([left.span, right.span], [&a, &b], !self.phase().has_plan());
                 }
                 let equal = a.equals(&b);
@@ -107,6 +109,7 @@ impl Evaluator<'_> {
             _ if a.is_null() || b.is_null() => {
                 return self.fail_as(gives, null_operand(span, if a.is_null() { left.span } else { right.span }));
             }
+            // Neither side settled it, so both are true for `&&`, or both false for `||`.
             (_, And | Or) => Value::bool(operator == And),
             (_, Less | LessOrEqual | Greater | GreaterOrEqual) => {
                 let (low, high) = if matches!(operator, Less | LessOrEqual) { (&a, &b) } else { (&b, &a) };

@@ -68,6 +68,7 @@ impl Context {
 
     fn last_result(&self, job: Job, inputs: &[Value]) -> Option<Value> {
         let recent = self.recent.0.borrow();
+        // By identity and not by content, since comparing big values would cost what this is meant to save.
         let is_repeat = |done: &&Done| {
             done.inputs.len() == inputs.len() && done.inputs.iter().zip(inputs).all(|(a, b)| a.is_copy_of(b))
         };

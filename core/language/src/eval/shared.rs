@@ -134,6 +134,7 @@ impl Evaluator<'_> {
         if let Some(value) = self.recall(expr) {
             return value;
         }
+        // Start from nothing to learn what this expression alone reads. The outer one has then read that too.
         let (outer_reads, start, spent) = (std::mem::take(&mut self.reads), self.mark(), self.cx.spent());
         let value = self.compute(expr);
         let fuel = self.cx.spent().saturating_sub(spent);
@@ -170,9 +171,11 @@ impl Evaluator<'_> {
     fn keep(&mut self, expr: &Expr, value: &Value, fuel: u64) {
         let (address, reads) = (std::ptr::from_ref(expr), self.reads);
         match self.share_among_instances() {
+            // It read nothing that varies, so every instance of the block can use it.
             Some(share) if reads == Reads::default() => {
                 share.values.0.borrow_mut().insert((share.frame, address), value.clone());
             }
+            // It did not read the innermost loop, so that loop's later rounds can use it.
             _ if !reads.has_chance() && reads.depth() < self.loops.rounds.len() && is_worth_keeping(expr, value) => {
                 let kept = Kept { value: value.clone(), reads, fuel, serial: self.loops.serial_for(reads) };
                 self.loops.kept.insert(address, kept);

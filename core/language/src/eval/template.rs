@@ -107,6 +107,7 @@ impl Evaluator<'_> {
                 "templates call each other {depth} levels deep, which is where Planpad stops"
             )));
         }
+        // The caller's loop variables must not show through, so they are put aside while the template runs.
         let given = variables.as_mapping().into_iter().flat_map(|mapping| mapping.iter());
         let outer =
             std::mem::replace(&mut self.bindings, given.map(|(name, value)| (name.clone(), value.clone())).collect());

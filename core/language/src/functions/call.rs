@@ -16,6 +16,7 @@ impl Function {
         let (mut marks, mut overlooked) = (Marks::default(), Marks::default());
         let mut fuel = if self.traits.instant { cost::EXPRESSION } else { cost::CALL };
         for (position, argument) in arguments.iter_mut().enumerate() {
+            // Further arguments belong to the last parameter, which is then variadic.
             let parameter = self.declared.get(position).or(self.declared.last());
             let accepts = parameter.map_or(Accepts::NONE, |parameter| parameter.accepts);
             // An untyped argument ends the checking, so a null after it goes unnoticed. cty: cty/function/function.go
@@ -50,6 +51,7 @@ impl Function {
         }
         host.charge(fuel)?;
 
+        // The body runs only if it can give an answer. Otherwise the result is an unknown of the best type to be had.
         let result = if untyped {
             Ok(Value::unknown(Type::Dynamic))
         } else if unknown || (self.traits.impure && host.is_pure()) {
@@ -62,6 +64,7 @@ impl Function {
         };
         let mut result = match result {
             Ok(result) if self.traits.nullable => result,
+            // So `f(unknown) != null` is known to be true in a plan.
             Ok(result) => result.not_null(),
             Err(error) if secret => return Err(redacted(error)),
             Err(error) => return Err(error),

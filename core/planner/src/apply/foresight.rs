@@ -31,13 +31,16 @@ pub fn foresee(planner: &Planner) -> Vec<(&ResourceInstance, Diagnostic)> {
     if planner.plan.mode == PlanMode::RefreshOnly || !planner.plan.changes.iter().any(goes_to_cloud) {
         return Vec::new();
     }
+    // A cycle is the apply's error to report.
     let Ok(schedule) = Schedule::new(planner) else { return Vec::new() };
+    // The rehearsal changes a copy of the cloud, so the plan's own stays as it is.
     let mut world = World::new(Default::default(), 0, String::new());
     world.cloud = planner.remote.world.cloud.clone();
     expect_creations(planner, &mut world);
     let mut rehearsal = Rehearsal { planner, world, ids: FxHashMap::default(), made: Vec::new() };
     let (mut halted, mut found, mut work) = (vec![false; schedule.tasks.len()], Vec::new(), 0);
     for &at in &schedule.order {
+        // An apply never reaches what waits for a refused change, so that gets no advice of its own.
         halted[at] = schedule.needs[at].iter().any(|&other| halted[other]);
         let (Task::Make(position) | Task::Remove(position)) = schedule.tasks[at] else { continue };
         let change = &planner.plan.changes[position];
@@ -91,6 +94,7 @@ impl<'p> Rehearsal<'p> {
         let prior =
             if is_delete || change.action == Action::Update { change.before.unmarked_deep() } else { null.clone() };
         let planned = if is_delete { null } else { with_placeholders(address, &change.after.unmarked_deep()) };
+        // An unknown that comes from the id of an object made earlier in the rehearsal gets that object's placeholder.
         let config = edit_attributes(&planned, |_, value| self.ids.get(&self.origin(value)?.0).cloned());
         let request = ApplyRequest { prior: &prior, config: &config, planned: &planned };
         let reply = provider.foresee(Target { type_name, provider_config: &provider_config }, &mut self.world, request);
@@ -103,6 +107,7 @@ impl<'p> Rehearsal<'p> {
             let file = walk.program.cx.sources.find(CLOUD_FILE);
             return Some(offer_missing(error, problem.culprit.as_deref(), file.as_deref()));
         }
+        // The change goes through, and later ones must meet the cloud as it leaves it.
         let cloud = Rc::make_mut(&mut self.world.cloud);
         cloud.remove(type_name, &prior);
         let object = reply.value.unwrap_or(planned);
@@ -142,6 +147,7 @@ impl<'p> Rehearsal<'p> {
         matches!(&program.cx.causes.chain(cause)[..], [Cause::Hop { span, .. }, Cause::Origin { .. }] if is_whole(span))
     }
 
+    /// The instance whose object stands in the way: one that this plan makes, or else one of the state.
     fn owner(&self, problem: &Problem) -> Option<&'p ResourceInstance> {
         let Culprit::Present { type_name, object, .. } = problem.culprit.as_deref()? else { return None };
         let is_it = |(own, address): &&(Value, &ResourceInstance)| {
@@ -155,6 +161,7 @@ impl<'p> Rehearsal<'p> {
     }
 }
 
+/// `planned` with a text in place of its unknown `id` and `arn`, which differs from that of every other instance.
 fn with_placeholders(address: &ResourceInstance, planned: &Value) -> Value {
     edit_attributes(planned, |name, value| {
         let is_own = !value.is_known() && (&**name == "id" || &**name == "arn");

@@ -43,6 +43,8 @@ impl Schedule {
         }
         for (id, needs) in &graph.triggers {
             let Some(operations) = operations.get(id) else { continue };
+            // Two chains of joins, which grow by a link for each turn: the resource's operations wait for the end of
+            // the first, and the second starts when they are done.
             let mut before = self.add(Task::Join, awaited(&needs.before));
             self.needs[id.index()].push(before);
             let mut after = self.add(Task::Join, [awaited(&needs.after), vec![done[id]]].concat());
@@ -73,6 +75,7 @@ impl Applier<'_> {
         let (program, address) = (self.walk.program.clone(), &change.address);
         let id = program.graph.find_resource(&program.config, &address.config_resource())?;
         let mut config = change.after.clone();
+        // The plan lacked some values, so the arguments are evaluated again now that earlier changes have given them.
         if !config.is_wholly_known() {
             self.publish();
             let frame = self.walk.find_frame(&address.module)?;

@@ -97,21 +97,26 @@ pub fn apply(planner: &Planner, schedule: &Schedule) -> Applied {
         started: None,
         creates_first: spread_create_before_destroy(planner),
     };
+    // A workspace with no cloud file is taken to have just the objects of its state. The cloud must know of them, and
+    // of what is about to be created, before it judges the first request.
     applier.remote.assume(&planner.previous, &*program.registry);
     applier.remote.store_completed();
     foresight::expect_creations(planner, &mut applier.remote.world);
     applier.remote.pair_with(&planner.plan.prior, &*program.registry);
+    // A node that OpenTofu prunes from the apply is never evaluated, so an error in it cannot fail the apply.
     for (status, _) in applier.walk.status.iter_mut().zip(needed::evaluated(planner)).filter(|(_, needed)| !needed) {
         *status = Status::Skipped;
     }
     if planner.is_targeted() {
         applier.read_untargeted();
     }
+    // A refresh has done its work in the plan, whose state only needs saving. `-invoke` makes such a plan too.
     let only_refreshes = planner.plan.mode == PlanMode::RefreshOnly;
     let operations = if only_refreshes { applier.invoke_requested() } else { applier.run(schedule) };
     applier.finish(operations)
 }
 
+/// For each node, whether the objects that this apply writes for it are recorded as `create_before_destroy`.
 fn spread_create_before_destroy(planner: &Planner) -> PerNode<bool> {
     if planner.plan.dialect.has(Switch::CreateFirstAsPlanned) {
         return planner.creates_first.clone();
@@ -163,6 +168,7 @@ impl Applier<'_> {
         let left_out = schedule.left_out(self.planner);
         for &at in &schedule.order {
             let (task, needs) = (schedule.tasks[at], &schedule.needs[at]);
+            // The plan has this change, but `-target` drops it from the apply. Whatever waits for it is dropped too.
             if let (true, Task::Make(change) | Task::Remove(change)) = (left_out[at], task) {
                 halted[at] = true;
                 let address = &self.planner.plan.changes[change].address;
@@ -174,6 +180,7 @@ impl Applier<'_> {
                     .push(Diagnostic::advice(None, Code::TargetingLeavesPlannedChangeUndone).detail(detail));
                 continue;
             }
+            // A failure stops only what waits for it, so independent branches of the graph are still applied.
             halted[at] = needs.iter().any(|&other| halted[other]) || !self.perform(task);
             nearest[at] = needs.iter().flat_map(|&other| &nearest[other]).copied().collect();
             nearest[at].order();
@@ -228,6 +235,7 @@ impl Applier<'_> {
                 if self.walk.program.graph.nodes[id].kind == Kind::Resource {
                     self.expand(id, &mut found);
                 } else {
+                    // The walk keeps the diagnostics of such a node itself.
                     self.walk.visit(id);
                     return self.walk.status[id] != Status::Failed;
                 }
@@ -305,6 +313,7 @@ impl Applier<'_> {
 
     fn find(&mut self, id: NodeId, frame: FrameId, key: &InstanceKey) -> Option<&mut (Each, Option<Value>)> {
         let instances = self.instances.get_mut(&(id, frame))?;
+        // An expansion lists its instances in order of key.
         let at = instances.binary_search_by(|(each, _)| each.key.cmp(key)).ok()?;
         Some(&mut instances[at])
     }
@@ -315,6 +324,7 @@ impl Applier<'_> {
         let Some(bytes) = self.remote.world.files.get(CLOUD_FILE).filter(|_| !missing.is_empty()) else { return };
         let file = self.walk.program.cx.sources.add(CLOUD_FILE, bytes.clone());
         let errors = self.walk.diagnostics.iter_mut().filter(|diagnostic| diagnostic.is_error());
+        // Each offer writes out the whole file, so only as many errors as can be shown get one.
         for error in errors.take(planpad_language::limits::DIAGNOSTICS) {
             let culprit = error.address.as_ref().and_then(|address| missing.get(address));
             *error = offer_missing(error.clone(), culprit.map(Rc::as_ref), Some(&file));
@@ -324,8 +334,10 @@ impl Applier<'_> {
     fn finish(mut self, operations: Vec<Operation>) -> Applied {
         self.publish();
         let (plan, is_targeted) = (&self.planner.plan, self.planner.is_targeted());
+        // Start from the plan's results, since an apply does not visit every block.
         self.state.checks = plan.checks.clone();
         match plan.mode {
+            // A whole destroy leaves no outputs, and a targeted one leaves them all.
             PlanMode::Destroy => self.state.outputs.retain(|_, _| is_targeted),
             PlanMode::RefreshOnly => self.planner.walk.save_outputs_as(&mut self.state, is_targeted, true),
             PlanMode::Normal => {

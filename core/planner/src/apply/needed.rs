@@ -45,6 +45,7 @@ pub fn evaluated(planner: &Planner) -> PerNode<bool> {
         kind if planner.plan.mode == PlanMode::Destroy => kind == Kind::Provider,
         kind => kind == Kind::Resource || is_always_kept(planner, node),
     };
+    // Then all that those nodes read. The order has each node after its needs, so one pass from the end is enough.
     let mut needed: PerNode<_> = graph.nodes.entries().map(is_wanted).collect();
     for &id in graph.order.iter().rev() {
         if needed[id] {
@@ -81,6 +82,7 @@ pub fn kept(planner: &Planner) -> PerNode<bool> {
     kept
 }
 
+/// Whether a node has an effect of its own, and so stays even if nothing reads it.
 fn is_always_kept(planner: &Planner, node: &Node) -> bool {
     let module = &planner.walk.program.config.modules[node.module].module;
     match node.kind {

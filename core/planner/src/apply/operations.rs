@@ -35,11 +35,13 @@ impl Applier<'_> {
             return None;
         }
         let value = match change.action {
+            // It is here only for its conditions, which may read values that this apply has just made known.
             Action::NoOp => stored?,
             Action::Read => self.read(instance, diagnostics)?,
             _ => self.write(at, instance, diagnostics)?,
         };
         self.find(id, frame, &address.key)?.1 = Some(value.clone());
+        // References read the block as a whole. That value is rebuilt only when something is about to read it.
         self.stale.insert((id, frame));
         // The operation has succeeded, even if a postcondition now stops what waits for it.
         self.walk.check_conditions(
@@ -63,6 +65,7 @@ impl Applier<'_> {
         } else {
             change.deposed.clone()
         };
+        // Nothing is evaluated from here on: the block may be gone, so the state has all that a destroy needs.
         let stored = self.state.instances.get(address)?;
         let (_, object) = stored.objects().find(|(deposed, _)| *deposed == key.as_deref())?;
         let (stored_provider, mut left) = (stored.provider.clone(), None);
@@ -88,6 +91,7 @@ impl Applier<'_> {
                 let request = ApplyRequest { prior: &prior, config: &null, planned: &null };
                 remote.apply(handle, Operation::Delete, request, self.state.serial)
             })?;
+            // An object that could not be destroyed stays in the state, so that the next plan tries again.
             left = reply.has_errors().then(|| object.clone());
             accept(
                 (&self.walk, &self.state, &mut self.remote),
@@ -130,6 +134,7 @@ impl Applier<'_> {
         let handle = self.walk.handle(instance, &provider_config);
         let proposal = self.walk.propose(handle, instance, &self.remote.world, prior, false, diagnostics)?;
         self.require_known(instance, &proposal.config, diagnostics)?;
+        // The user approved the plan, so nothing may be sent to the provider that contradicts it.
         self.hold_to_plan(instance, change, &proposal, diagnostics)?;
         // An update that rested on an unknown value can turn out to change nothing.
         if proposal.action == Action::NoOp {
@@ -158,6 +163,7 @@ impl Applier<'_> {
         accept((&self.walk, &self.state, &mut self.remote), request, reply, diagnostics);
         // Even beside an error, an object that the provider returns exists, and the state must track it.
         let result = result?.unknown_as_null();
+        // The legacy SDK often returns something other than it planned, and OpenTofu lets that pass.
         if !has_errors(diagnostics) && !proposal.legacy {
             let problems = proposal.schema.block.result_problems(&planned, &result);
             diagnostics.extend(self.inconsistencies(
@@ -167,6 +173,7 @@ impl Applier<'_> {
             ));
         }
 
+        // Without a real schema, the state needs one that fits what has come back.
         let schema = match proposal.schema.trust {
             Trust::NoSchema => Rc::new(Schema { version: 0, block: Block::guess(&result), trust: Trust::NoSchema }),
             _ => proposal.schema,

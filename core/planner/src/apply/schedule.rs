@@ -67,6 +67,7 @@ impl Schedule {
         // A provider configured from another provider's resource can close a circle, which OpenTofu breaks by not
         // ordering destroys across providers. It looks for that circle before `create_before_destroy` turns edges round.
         Schedule::build(planner, removal_role, true).or_else(|cycle| {
+            // Without `create_before_destroy` there is no circle, so the edges between providers are not to blame.
             match Schedule::build(planner, |_, _| Role::RemoveFirst, true) {
                 Ok(_) => Err(cycle),
                 Err(_) => Schedule::build(planner, removal_role, false),
@@ -129,11 +130,13 @@ impl Schedule {
             let id = graph.find_resource(config, &change.address.config_resource());
             if matches!(change.action, Action::Delete | Action::Forget) || change.action.is_replace() {
                 let provider = planner.walk.stored_provider_node(&change.provider);
+                // A destroy evaluates nothing of its block, so here it waits only for its provider's configuration.
                 let task = schedule.add(Task::Remove(at), provider.into_iter().map(NodeId::index).collect());
                 // Forgetting touches no real object, so it needs no place among the destroys.
                 operations.extend((change.action != Action::Forget).then(|| (task, role_of(planner, change), change)));
             }
             if let Some(id) = id.filter(|_| !matches!(change.action, Action::Delete | Action::Forget)) {
+                // The block's node has waited for all that the block refers to, and has worked out its instances.
                 let task = schedule.add(Task::Make(at), vec![id.index()]);
                 schedule.needs[done[&id]].push(task);
                 if change.action != Action::NoOp {
@@ -179,6 +182,7 @@ impl Schedule {
         for &(task, role, change) in operations {
             for within in [Some(&change.address.module), None] {
                 let of_block = groups.entry((change.address.config_resource(), within)).or_default();
+                // With joins on both sides, ordering two blocks takes an edge for each instance, and not for each pair.
                 let known = of_block.iter().find(|group| group.role == role).map(|group| (group.begin, group.end));
                 let (begin, end) = known.unwrap_or_else(|| {
                     let (begin, end) = (self.add(Task::Join, Vec::new()), self.add(Task::Join, Vec::new()));
@@ -203,6 +207,8 @@ impl Schedule {
         }
         for &(task, role, change) in operations {
             let instance = planner.plan.prior.instances.get(&change.address);
+            // The stored dependencies count, because a destroy must undo what was built, whatever the configuration
+            // says now.
             let stored = instance.and_then(|stored| stored.current.as_ref().or(stored.deposed.values().next()));
             let program = &planner.walk.program;
             let id = program.graph.find_resource(&program.config, &change.address.config_resource());
@@ -221,10 +227,13 @@ impl Schedule {
                     match (role, group.role) {
                         // The configuration's own edges order these.
                         (Role::Make, Role::Make) => {}
+                        // A dependency that is being replaced is destroyed before anything is built on its successor.
                         (Role::Make, Role::RemoveFirst) => self.needs[task].push(group.end),
                         // The old dependency stays until this object has let go of it.
                         (Role::Make, Role::RemoveLast) => self.needs[group.begin].push(task),
                         _ if !across_providers && *group.provider != change.provider => {}
+                        // `create_before_destroy` turns this edge round: the old object outlives the change of its
+                        // dependency.
                         (Role::RemoveLast, Role::Make) => self.needs[task].push(group.end),
                         // An object is destroyed before what it depends on is destroyed or changed.
                         _ => self.needs[group.begin].push(task),
@@ -260,6 +269,8 @@ impl Schedule {
         let needs = |task: usize, n: usize| {
             if task == 0 { ranked.get(n) } else { self.needs[task - 1].get(n) }.map(|other| other + 1)
         };
+        // Strongly connected components come out with each after those that it needs, so one search gives both the
+        // order and any cycle.
         let found = components(root + 1, needs);
         if let Some(cycle) = found.iter().find(|members| members.len() > 1) {
             let name = |task: &usize| match self.tasks[task - 1] {
@@ -288,6 +299,7 @@ impl Schedule {
     }
 }
 
+/// An object whose block is gone has only the state to say whether it was `create_before_destroy`.
 fn removal_role(planner: &Planner, change: &Change) -> Role {
     let stored = planner.plan.prior.instances.get(&change.address).and_then(|stored| stored.current.as_ref());
     let creates_first = match change.action {

@@ -23,6 +23,7 @@ pub fn read_now(
 ) -> Option<Value> {
     let handle = walk.handle(instance, provider_config);
     if handle.provider.is_none() {
+        // With no mock there is nothing to ask, and the arguments are all that is known of it.
         return Some(config.clone());
     }
     let bare = config.unmarked_deep();
@@ -102,6 +103,8 @@ impl Planner {
         let origin = config.unknown_cause().and_then(|cause| program.cx.causes.root(cause));
         let only_to_us = binding.provider.is_none() && matches!(origin, Some((Origin::NoSchema(_), _)));
         let is_unknown = !config.is_wholly_known() && !only_to_us;
+        // A read is put off if its arguments are not known yet, or if a change that it depends on could alter the
+        // answer.
         let mut reason = match is_unknown {
             true => Some(Reason::ReadBecauseConfigUnknown),
             false => self.waits_for_changes(instance, facts).then_some(Reason::ReadBecauseDependencyPending),
@@ -131,6 +134,7 @@ impl Planner {
             let kept = reason.is_none().then(|| after.unknown_as_null()).filter(|_| binding.provider.is_some());
             let object = kept.map(|value| self.walk.data_object(id, value));
             self.keep_current(address, &provider, object);
+            // A `check` block's data source is read now and again during apply, when its assertions are checked anew.
             reason = reason.or(block.check.map(|_| Reason::ReadBecauseCheckNested));
         }
         if block.address.mode == Mode::Ephemeral
@@ -170,6 +174,8 @@ impl Planner {
         let (graph, config) = (&self.walk.program.graph, &self.walk.program.config);
         // Another instance of this same module is nothing to wait for.
         let is_here = graph.nodes[other].module == graph.nodes[id].module;
+        // One data source does not put off another by itself. It does so only through the values that it leaves
+        // unknown.
         graph.block(config, other).address.mode != address.resource.mode
             && self.pending.get(&other).is_some_and(|modules| !is_here || modules.contains(&address.module))
     }

@@ -35,6 +35,7 @@ pub(super) fn plan(validation: &Walk, state: State, remote: Remote, options: Opt
         planner.configure_providers();
     }
     (planner.options.mode, planner.plan.mode) = (PlanMode::Destroy, PlanMode::Destroy);
+    // Whatever the refresh has found of conditions and outputs is not part of a plan to destroy.
     planner.walk.checks = Checks::default();
     planner.plan.checks = planner.walk.check_results();
     planner.plan.outputs.clear();
@@ -70,6 +71,7 @@ impl Planner {
             let stored = self.plan.prior.instances[&address].clone();
             let id = program.graph.find_resource(&program.config, &address.config_resource());
             let block = id.map(|id| program.graph.block(&program.config, id));
+            // Only to report a provider configuration that is gone, which the apply would otherwise meet half-way.
             if address.resource.mode == Mode::Managed {
                 self.walk.diagnostics.extend(self.walk.stored_provider(id, &stored.provider, &address).err());
             }
@@ -121,6 +123,7 @@ impl Planner {
         while let Some(address) = queue.pop() {
             if chosen.insert(address) {
                 let reached = if is_targeting { its_block(address) } else { its_dependencies(address) };
+                // Each block is taken out as it is reached, so its instances join the queue only once.
                 queue.extend(reached.iter().filter_map(|block| following.remove(block)).flatten());
             }
         }

@@ -26,6 +26,7 @@ impl Planner {
                     origin.filter(|_| self.only_refreshes()).map(|_| Action::NoOp)?
                 }
                 Some(new) if !new.value.same(&old.value) => Action::Update,
+                // A refresh-only plan has no changes to show a move in, so it lists the move among the drift.
                 Some(_) => origin.filter(|_| self.only_refreshes()).map(|_| Action::NoOp)?,
             };
             let marked = |object: &Object| self.walk.with_schema_marks(None, &object.schema, &object.value);

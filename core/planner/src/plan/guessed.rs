@@ -49,6 +49,7 @@ pub fn finish(written: &Rc<Schema>, before: Value, after: Value) -> (Rc<Schema>,
         }
         return (schema(Block::new(block.attributes, block.blocks)), before, after);
     }
+    // A diff walks one schema over both sides, so each gets a null for whatever only the other has.
     let padded = |side: &Value, other: &Value| {
         let nulls = entries(other).map(|(name, _)| (name, Value::null(Type::Dynamic)));
         Value::object(nulls.chain(entries(side)))
@@ -122,7 +123,9 @@ fn overlay(cx: &Context, prior: &Value, config: &Value, part: Part) -> Value {
             let items = old.items().iter().zip(new.items());
             Value::tuple(items.map(|(prior, value)| overlay(cx, prior, value, part.element())).collect())
         }
+        // The real schema would have converted it, so `"80"` is no change from a stored `80`.
         _ if prior.ty().is_primitive() && config.is_known() => convert(config, &prior.ty()).unwrap_or(config.clone()),
+        // A state holds JSON, which does not tell a list from a tuple, or a map from an object.
         _ if config.is_wholly_known() && json::to_text(config) == json::to_text(prior) => prior.clone(),
         _ => config.clone(),
     }

@@ -52,6 +52,7 @@ fn keep(path: &[PathStep], prior: &Value, config: &Value) -> Value {
     match (prior.position_of(step), config.position_of(step)) {
         (Some(old), Some(new)) if is_reachable(prior) && is_reachable(config) => {
             let mut children = config.children().to_vec();
+            // A mark on the whole prior collection must go with the part that is taken out of it.
             children[new] = keep(rest, &prior.children()[old].clone().marked(prior.marks()), &children[new]);
             // A collection's elements must share a type, so a prior value of another type cannot be put in.
             if config.ty().is_collection() && Value::common_type(&children).is_none() {
@@ -64,6 +65,7 @@ fn keep(path: &[PathStep], prior: &Value, config: &Value) -> Value {
     }
 }
 
+/// The map `config` with `key` as `prior` has it. So if `prior` lacks the key, the result does too.
 fn keep_key(key: &str, prior: &Value, config: &Value) -> Value {
     let Type::Map(element) = config.ty() else {
         // On anything but a map, OpenTofu drops the key and ignores the whole value.

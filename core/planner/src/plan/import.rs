@@ -30,6 +30,7 @@ impl Walk {
     ) -> Option<Object> {
         let config = config.map(Value::unmarked_deep);
         let value = self.accept(None, remote.import(handle, id, config.as_ref()), diagnostics)?;
+        // A provider says that there is no such object by answering null, with no error.
         if value.is_null() {
             let error = Diagnostic::error(None, Code::CannotImportNonExistentRemoteObject).detail(format!(
                 "There is no `{}` with the id `{id}` to import as `{}`.",
@@ -105,6 +106,7 @@ impl Planner {
         let request = self.imports.get(instance.address).filter(|request| *request.id == *id)?;
         let object = self.walk.requested(&self.remote, (handle, schema), request, config.as_ref(), diagnostics);
         let header = Some(request.header);
+        // The provider's errors have no place, and the `import` block is the likeliest thing to fix.
         diagnostics[start..].iter_mut().for_each(|diagnostic| diagnostic.span = diagnostic.span.or(header));
         // What the configuration calls sensitive is hidden on the imported side too.
         let marks = config.map(|config| config.marked_paths());
@@ -163,6 +165,7 @@ impl Planner {
     }
 
     fn collect(&mut self, import: &Import, diagnostics: &mut Vec<Diagnostic>) {
+        // Only a normal plan imports, and the one that refreshes for a destroy just looks like one.
         if self.options.mode != PlanMode::Normal || self.before_destroy {
             return;
         }

@@ -73,6 +73,7 @@ impl Planner {
         // A key that names no instance is an error even where the trigger does not fire.
         let named = trigger.actions.iter().map(|(action, expr)| self.named_instance(instance, action, expr));
         let named = named.collect::<Result<Vec<_>, _>>().map_err(|error| diagnostics.push(error)).ok()?;
+        // A replacement fires the events of a create.
         let creates = action == Action::Create || action.is_replace();
         let is_met = |is_create: bool| if is_create { creates } else { action == Action::Update };
         let events: Vec<_> = trigger.events.iter().copied().filter(|event| is_met(event.is_create())).collect();
@@ -197,6 +198,7 @@ impl Planner {
     ) -> Option<Invocation> {
         let (program, whole) = (&self.walk.program, self.walk.get(frame, id)?);
         let (provider, provider_config) = self.walk.provider_for(id, frame, each, diagnostics)?;
+        // The walk has stored the arguments of all the action's instances as the block's value.
         let config = match &each.key {
             InstanceKey::None => whole,
             InstanceKey::Index(at) => whole.children().get(*at)?,

@@ -57,6 +57,7 @@ impl Planner {
         let declared = object.as_ref().map(|_| self.walk.dependencies(id));
         let declared = declared.transpose().map_err(|error| diagnostics.push(error)).ok()?;
         if let Some((object, declared)) = object.as_mut().zip(declared.as_ref()) {
+            // The state records this even if nothing changes, since the block may be gone when the object is destroyed.
             object.create_before_destroy = self.creates_first[id];
             // Until the object is changed, it may still rely on what it depended on before.
             if !self.options.skip_refresh && import.is_none() && object.dependencies != *declared {
@@ -72,6 +73,7 @@ impl Planner {
         if has_errors(diagnostics) {
             return None;
         }
+        // A refresh proposes no change, so the postconditions judge the object as it was found.
         if self.only_refreshes() {
             let value = object.map(|object| self.walk.stored_value(id, &object));
             self.walk.check_conditions(
@@ -89,6 +91,7 @@ impl Planner {
         let proposal =
             self.walk.propose(handle, instance, &self.remote.world, object.as_ref(), force_replace, diagnostics)?;
         let doubt = doubt_of(handle, &proposal);
+        // One piece of advice for the block. Each instance still carries its own doubt in the plan.
         if let Some(doubt) = doubt.as_ref().filter(|_| !facts.has_doubt.replace(true)) {
             let advice = Diagnostic::advice(block.header, Code::RealPlanMayDiffer);
             diagnostics.push(advice.detail(format!("Planpad is not sure of its plan for `{address}`. {doubt}")));
@@ -107,6 +110,7 @@ impl Planner {
         let reason = if triggered { Some(Reason::ReplaceByTriggers) } else { proposal.reason };
         let change = Change::new(address, provider, proposal.schema, action, proposal.before, proposal.after);
         let change = Change { reason, replace_paths: proposal.replace_paths, importing: import, doubt, ..change };
+        // A replacement destroys too, whichever half comes first.
         if action.is_replace() && block.prevent_destroy {
             diagnostics.push(self.refuse(change, block.header));
             return None;
@@ -133,6 +137,7 @@ impl Planner {
         let value = self.walk.accept(id, reply, diagnostics)?;
         Some(match value {
             _ if value.is_null() => None,
+            // Nothing has drifted. Keeping the stored value lets later comparisons see at once that it is the same.
             _ if value.same(&prior) => {
                 Some(Object { value: self.walk.with_schema_marks(id, &object.schema, &object.value), ..object.clone() })
             }
@@ -162,6 +167,7 @@ impl Planner {
         facts: &BlockFacts,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<()> {
+        // The graph has no edge from a block to itself, so this is not found as a cycle.
         let references = facts.self_references.get_or_init(|| {
             let mut found = Vec::new();
             self.walk.program.graph.binding(instance.id).decoder.each_name(&mut |name| {

@@ -114,6 +114,7 @@ pub fn plan(validation: &Walk, state: State, remote: Remote, options: Options) -
             "Targeting leaves parts of the configuration out, so this plan may not hold every change that is needed.",
         ));
     }
+    // Everything below reads the finished list, which the map has put in order of address.
     planner.plan.changes = std::mem::take(&mut planner.changes).into_values().collect();
     planner.warn_of_forgetting();
     if planner.plan.mode != PlanMode::Destroy {
@@ -129,6 +130,7 @@ impl Planner {
     fn new(validation: &Walk, mut state: State, remote: Remote, options: Options) -> Planner {
         let program = validation.program.clone();
         let mut walk = Walk::new(program.clone(), Stage::Plan);
+        // The page plans even beside errors, and shows whatever they leave untouched.
         walk.inherit_failures(validation);
         if options.mode != PlanMode::Normal {
             walk.condition_severity = Severity::Warning;
@@ -179,6 +181,7 @@ impl Planner {
         self.check_removed_blocks();
         for &id in &program.graph.order {
             match program.graph.nodes[id].kind {
+                // It has failed, is left out by targeting, or needs a node that has failed.
                 _ if !self.walk.is_ready(id) => {}
                 Kind::Resource => self.resource(id),
                 _ => self.walk.visit(id),
@@ -238,6 +241,7 @@ impl Planner {
         self.walk.checks.reach(id);
         let facts = managed::BlockFacts::default();
         for frame in self.walk.frames_for(id) {
+            // Taken out while planning borrows `self`, and put back below.
             let instances = self.expansions.remove(&(id, frame)).unwrap_or_default();
             self.warn_of_keyless_replace(id, &instances);
             let mut values = Vec::with_capacity(instances.len());
@@ -256,6 +260,7 @@ impl Planner {
                     Mode::Managed => self.managed(instance, &facts, &mut found),
                     Mode::Data | Mode::Ephemeral => self.data(instance, &facts, &mut found),
                 };
+                // An instance that fails leaves a gap, and its siblings are still planned.
                 values.extend(value.map(|value| (each.key.clone(), value)));
                 found.iter_mut().for_each(|diagnostic| diagnostic.address = Some(address.to_string()));
                 self.walk.report(id, found);
@@ -270,6 +275,7 @@ impl Planner {
             self.walk.set(frame, id, gather(&block.repetition, values, absent));
             self.expansions.insert((id, frame), instances);
         }
+        // `surplus` takes the block's entry out of `stored`, so a refresh copies it first.
         let sees_state = self.only_refreshes() && block.address.mode == Mode::Managed && block.repetition.is_keyed();
         let resource = sees_state.then(|| program.graph.config_resource(&program.config, id));
         let stored = resource.and_then(|resource| self.stored.get(&resource).cloned()).unwrap_or_default();
@@ -307,12 +313,15 @@ impl Planner {
         change.moved_from = self.moves.origins.get(&change.address).cloned();
         let request = change.importing.as_ref().and_then(|_| self.imports.get(&change.address));
         change.import_identity = request.and_then(|request| request.identity.clone());
+        // A data source that depends on this resource will look here, to see whether its read must wait for the apply.
         if let Some(id) = id.filter(|_| change.action != Action::NoOp && change.deposed.is_none() && is_change) {
             self.pending.entry(id).or_default().insert(change.address.module.clone());
         }
         self.changes.insert((change.address.clone(), change.deposed.clone()), change);
     }
 
+    /// The values that the plan's JSON lists: as they were given, before any conversion. Ephemeral ones are never
+    /// saved.
     fn root_variables(&self) -> Vec<(Rc<str>, Value)> {
         let program = &self.walk.program;
         let variables = program.config.root().variables.iter().filter(|(_, variable)| !variable.ephemeral);

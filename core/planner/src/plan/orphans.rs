@@ -66,6 +66,7 @@ impl Planner {
         let module = |length: usize| ModuleInstance(calls[..length].into());
         let exact =
             Address { module: module(calls.len()), resource: Some((block.resource.clone(), InstanceKey::None)) };
+        // A `removed` block may name the resource itself, or any module call above it.
         let covering =
             (1..=calls.len()).map(|length| Address { module: module(length), resource: None }).chain([exact]);
         let config = &self.walk.program.config;
@@ -77,6 +78,7 @@ impl Planner {
     /// Reports each `removed` block that names something still declared.
     pub(super) fn check_removed_blocks(&mut self) {
         let program = self.walk.program.clone();
+        // OpenTofu makes this check only in a normal plan.
         for (from, removed) in all_removed(&program.config).filter(|_| self.options.mode == super::PlanMode::Normal) {
             let module = from.module.path();
             let (graph, config) = (&program.graph, &program.config);
@@ -161,6 +163,7 @@ impl Planner {
         let (config, path) = (&self.walk.program.config, address.module.path());
         (0..=path.0.len()).any(|depth| match find_module(config, &path.0[..depth]) {
             Ok(module) => config.modules[module].module.incomplete,
+            // A call that is declared but could not be loaded may hold anything. One that is not declared is gone.
             Err((_, call)) => call.is_some(),
         })
     }
@@ -238,9 +241,11 @@ impl Planner {
     fn decide_removal(&mut self, id: Option<NodeId>, mut change: Change, diagnostics: &mut Vec<Diagnostic>) {
         let (program, address) = (self.walk.program.clone(), &change.address);
         let block = id.map(|id| program.graph.block(&program.config, id));
+        // `removed` is about whole blocks, so it has no say over an instance that `count` or `for_each` has dropped.
         if block.is_none() && self.removed_block(&address.config_resource()).is_some_and(|removed| !removed.destroy) {
             change.action = Action::Forget;
         }
+        // A deposed object has been replaced already. It needs no reason, and `prevent_destroy` does not protect it.
         if change.deposed.is_none() {
             change.reason = Some(match (block.map(|block| &block.repetition), &address.key) {
                 (None, _) if self.moves.origins.contains_key(address) => Reason::DeleteBecauseNoMoveTarget,

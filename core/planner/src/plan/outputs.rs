@@ -53,6 +53,7 @@ impl Planner {
             let (before, was_sensitive) =
                 stored.map_or((null.clone(), false), |stored| (stored.value.clone(), stored.sensitive));
             let same_notice = output.deprecated.as_deref() == self.previous.deprecation(name);
+            // A null output is not stored, so null and absent are the same here.
             let action = match stored {
                 _ if after.is_null() && before.is_null() && same_notice => Action::NoOp,
                 None => Action::Create,
@@ -70,6 +71,7 @@ impl Planner {
                 action,
                 before,
                 after,
+                // The diff shows the old value too, so it stays hidden when `sensitive` has just been taken away.
                 sensitive: output.sensitive || was_sensitive,
             });
         }

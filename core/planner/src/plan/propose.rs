@@ -140,10 +140,12 @@ impl Walk {
         let of_ignoring = if prior.is_null() { 0 } else { ignore::cost(&block.ignore_changes, &config) };
         let fuel = of_ignoring.saturating_add(cost::PROVIDER_CALL);
         self.program.cx.charge(fuel, block.header).map_err(|error| diagnostics.push(error)).ok()?;
+        // `ignore_changes` is the engine's business: the provider is shown the prior values as if they were written.
         let wanted = match schema.trust {
             Trust::NoSchema => guessed::ignoring(&block.ignore_changes, prior, &config),
             _ => ignore::apply(&block.ignore_changes, &schema.block, prior, &config),
         };
+        // Providers never see marks. They come off here, and go back on by path once the plan is made.
         let bare_prior = prior.unmarked_deep();
         let mut plan = |prior: &Value, config: &Value| match handle.provider {
             Some(provider) => self.ask(
@@ -171,6 +173,8 @@ impl Walk {
         replace_paths.retain(|path| {
             !bare_prior.is_null() && (schema.block.is_write_only(path) || differs_at(path, &bare_prior, &planned.value))
         });
+        // The first arm that fits gives the reason that the plan prints. A comparison with an unknown in it is
+        // undecided, and counts as an update.
         let (mut action, reason) = match bare_prior.is_equal(&planned.value) {
             _ if is_tainted => (Action::DeleteThenCreate, Some(Reason::ReplaceBecauseTainted)),
             _ if bare_prior.is_null() => (Action::Create, None),
@@ -190,6 +194,7 @@ impl Walk {
         if !action.is_replace() || is_tainted {
             after = self.with_schema_marks(Some(id), &schema, &after);
         }
+        // A write-only value reaches the provider, but never a plan or a state.
         if schema.block.has_write_only() {
             after = schema.block.without_write_only(&after);
         }

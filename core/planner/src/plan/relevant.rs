@@ -108,6 +108,7 @@ impl Planner {
         match &reference.subject {
             Subject::Resource(resource) => {
                 let path: Path = steps.iter().map_while(path_step).collect();
+                // If the attribute is also an argument, whatever that argument is made from is relevant too.
                 queue.push((frame, id, path.first().cloned()));
                 found.insert((
                     ResourceInstance { module: instance.address.clone(), resource: resource.clone(), key },
@@ -117,6 +118,7 @@ impl Planner {
             Subject::Module(name) => {
                 let Some(call) = config.modules[instance.module].module.calls.get_index_of(*name) else { return };
                 let named = self.walk.child_frame(frame, call, &key);
+                // With no constant key, the reference may mean any instance of the module.
                 let children = if key == InstanceKey::None { &instance.children[call] } else { named.as_slice() };
                 match graph.nodes[id].kind {
                     Kind::Output => queue.extend(children.iter().map(|&child| (child, id, None))),

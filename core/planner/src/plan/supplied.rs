@@ -25,6 +25,7 @@ pub fn query(walk: &Walk, remote: &mut Remote, module: ModuleId, at: Handle, con
         return remote_state(walk, remote, module, at, provider, config);
     }
     let mut reply = remote.query(at, provider, config);
+    // An answer that the user has edited in the pretend cloud wins over a stand-in.
     let is_edited = |address: String| remote.cloud.data.contains_key(&address);
     let stand_in = stand_in.filter(|_| !is_edited(at.address.to_string()) && !is_edited(block.to_string()));
     if let Some((answer, given)) = reply.value.as_ref().zip(stand_in.and_then(Value::as_mapping)) {
@@ -68,6 +69,7 @@ fn remote_state(
         true => provider.query(at.target(), mode, &mut remote.world, config),
         false => remote.query(at, provider, config),
     };
+    // A local state is a real file, so its answer stands. Only a stand-in can make up for one that cannot be read.
     if is_local && !(reply.has_errors() && stand_in.is_some()) {
         return reply;
     }

@@ -29,6 +29,8 @@ impl Planner {
         }
         let program = self.walk.program.clone();
         let (graph, config) = (&program.graph, &program.config);
+        // The graph has a node for each block, so this selects whole blocks. `is_selected` later picks among their
+        // instances.
         let covered = |addresses: &[Address], only_whole: bool| -> PerNode<bool> {
             let covers = |id| {
                 addresses.iter().any(|address| {
@@ -76,6 +78,7 @@ impl Planner {
         graph.add_needed(&mut selected);
 
         for (status, is_selected) in self.walk.status.iter_mut().zip(selected) {
+            // A node that has failed in validation stays failed, so its error still counts.
             if !is_selected && *status == Status::Waiting {
                 *status = Status::Skipped;
             }

@@ -45,6 +45,7 @@ impl Planner {
             }
             if let Some((target, path)) = fired {
                 self.triggers.insert(instance.address.clone(), Trigger { span: expr.span, target, path });
+                // The first element that fires is the reason, and the rest are not looked at.
                 return Some(true);
             }
         }

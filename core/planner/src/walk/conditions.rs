@@ -69,6 +69,7 @@ impl Walk {
                         &[&assert.error_message],
                         diagnostics,
                     );
+                    // The condition is not evaluated here. Only its references are checked.
                     each_name(&assert.condition, &mut |name| at.check(name, diagnostics));
                     at.error_message(&assert.error_message, Severity::Warning, diagnostics);
                 }
@@ -97,6 +98,7 @@ impl Walk {
                 .unwrap_or(variable.header)
         };
         for validation in &variable.validations {
+            // The variable has no slot value until it has passed, so its conditions get the value from here.
             let at = At { variable: Some((id, value)), ..self.at(frame) };
             let message = at.validation_message(&validation.error_message, diagnostics);
             let status = at.verdict(&validation.condition, Code::InvalidVariableValidationResult, diagnostics).0;
@@ -160,7 +162,9 @@ impl At<'_> {
         };
         let span = condition.condition.span;
         match status {
+            // A faulty message makes the whole check an error, even if its condition holds.
             _ if message_failed => return (CheckStatus::Error, None),
+            // Only a `check` block says that it is undecided. Other conditions wait silently for the apply.
             CheckStatus::Unknown if rule == Rule::Assertion => {
                 let warning = Diagnostic::warning(span, Code::CheckBlockAssertionKnownAfterApply)
                     .detail("This will be checked during apply.");
@@ -244,6 +248,7 @@ impl At<'_> {
             return Some(value);
         }
         let mut objections = Vec::new();
+        // With no scope, a JSON string is only text. Native syntax fails again, and keeps its first errors.
         let plain = eval::constant(&self.walk.program.cx, expr, &mut objections);
         if has_errors(&objections)
             || plain.as_str().is_none()

@@ -81,6 +81,7 @@ impl At<'_> {
         }
     }
 
+    /// Whether a module call anywhere above this place has turned these warnings off.
     fn ignores_deprecations(&self) -> bool {
         let modules = &self.walk.program.config.modules;
         let first = modules[self.walk.frames[self.frame].module].parent;

@@ -212,6 +212,7 @@ impl Walk {
             if node.kind == Kind::Check && self.stage == Stage::Validate {
                 deprecation::hush(&mut diagnostics, 0);
             }
+            // A value that comes with an error is dropped, so that nothing is worked out from it.
             if let (true, Some(value)) = (self.report(id, diagnostics), value) {
                 self.set(frame, id, value);
             }
@@ -271,6 +272,7 @@ impl Walk {
         frame.slots[self.program.graph.position_in(frame.module, id)] = Some(value);
     }
 
+    /// As [`Walk::get`], with an unknown value for a node that has none. That is how validation goes on past a failure.
     fn read(&self, frame: FrameId, id: NodeId) -> Value {
         self.get(frame, id).unwrap_or(&self.no_value).clone()
     }

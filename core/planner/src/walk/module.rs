@@ -48,6 +48,7 @@ impl Walk {
         let Some((_, outputs)) = program.graph.preset_modules.iter().find(|(target, _)| target == address) else {
             return;
         };
+        // The frame stays for references to read, but no node of the module is visited in it.
         self.frames_of[module].pop();
         for (at, name) in program.config.modules[module].module.outputs.keys().enumerate() {
             let value = outputs.get(name).cloned().unwrap_or(Value::null(Type::Dynamic));
@@ -83,6 +84,7 @@ impl Walk {
         let (program, caller) = (&self.program, &self.program.config.modules[self.frames[frame].module]);
         let call = &caller.module.calls[index];
         let Child::Loaded(module) = caller.children[index] else {
+            // The module is missing. Its outputs are those of a stand-in, or else unknown for a reason that says so.
             if let Some(outputs) = program.config.stand_ins.value_of(&caller.path.child(&call.name.name)) {
                 return outputs.clone();
             }
@@ -103,6 +105,7 @@ impl Walk {
                 let stand_in = |output| self.unknown_output(&call.name.name, output);
                 return Value::object(called.outputs.iter().map(|(name, output)| (name.clone(), stand_in(output))));
             }
+            // The type alone is enough to find a reference to an output that does not exist.
             let object = Type::object(called.outputs.iter().map(|(name, output)| (name.clone(), type_of(output))));
             return self.no_value.unknown_as(match call.repetition {
                 Repetition::Count(_) => Type::list(object),

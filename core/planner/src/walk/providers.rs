@@ -140,6 +140,7 @@ impl Walk {
         let program = self.program.clone();
         let node = &program.graph.nodes[id];
         let module = &program.config.modules[node.module].module;
+        // A module with a provider block cannot repeat, so its first instance is its only one.
         let (Some((name, block)), Some(&frame)) =
             (module.providers.get_index(node.index), self.frames_of[node.module].first())
         else {
@@ -184,6 +185,7 @@ impl Walk {
         };
         let value = match node {
             Some(node) => self.provider_values.get(&(node, address.key.clone())).cloned(),
+            // A provider with no block behaves as if it had an empty one, which has no keyed instances.
             None => (address.key == InstanceKey::None).then(empty),
         };
         value.ok_or_else(|| {

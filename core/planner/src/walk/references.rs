@@ -69,6 +69,7 @@ impl At<'_> {
     /// Checks that each entry of a `depends_on` names something declared, and names it as a whole.
     pub(super) fn check_depends_on(&self, traversals: &[Traversal], diagnostics: &mut Vec<Diagnostic>) {
         for traversal in traversals {
+            // The steps that go past a whole object. An instance key, or one output of a module, still names a whole.
             let surplus = Reference::parse(traversal).ok().and_then(|reference| match reference.subject {
                 Subject::Module(_) if reference.output().is_some() => reference.split_key().1.get(1..),
                 Subject::Module(_) | Subject::Resource(_) => Some(reference.split_key().1),
@@ -91,6 +92,7 @@ impl At<'_> {
     /// The error for a name that this module does not declare, with the likeliest fix.
     pub(super) fn undeclared(&self, reference: &Reference) -> Diagnostic {
         let (module, cx) = (self.module(), &self.walk.program.cx);
+        // A fix replaces only the name, which is the end of the reference.
         let name_span =
             |name: &str| Span { start: reference.span.end.saturating_sub(name.len() as u32), ..reference.span };
         let error = |code: Code, what: &str, name: &str| {
@@ -161,6 +163,7 @@ impl At<'_> {
         let (address, steps) = (&block.address, reference.split_key().1);
         let has_key = steps.len() < reference.rest.len();
         match &block.repetition {
+            // Its own error is reported, and what could be read of it may lack its `count` or `for_each`.
             _ if block.broken => return,
             Repetition::Count(expr) | Repetition::ForEach(expr) if !has_key && !steps.is_empty() => {
                 let (one, all) = match block.repetition {
@@ -190,6 +193,7 @@ impl At<'_> {
             );
         }
         match steps.first() {
+            // Terraform 0.11 had this attribute, so it gets an error of its own.
             Some(Step { kind: StepKind::Attribute(name), .. }) if &**name == "count" => diagnostics.push(
                 Diagnostic::error(reference.span, Code::InvalidResourceCountAttribute)
                     .detail("A resource has no `count` attribute.")

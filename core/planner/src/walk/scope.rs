@@ -74,6 +74,7 @@ impl<'w> At<'w> {
 
     /// For a line that is typed into a console. It is evaluated only once, so `timestamp` and `uuid` have values.
     pub fn for_console_line(self) -> At<'w> {
+        // A line about a plan is evaluated as in an apply, where impure functions are not left unknown.
         let phase = match self.walk.stage {
             Stage::Console => Phase::Console,
             Stage::Validate => Phase::Static,
@@ -155,6 +156,7 @@ impl<'w> At<'w> {
     /// One named output is read from its own slot, because the rest of the module may not have been reached yet.
     fn module_reference<'t>(&self, id: NodeId, reference: &Reference<'t>) -> (Value, &'t [Step]) {
         let (walk, node) = (self.walk, &self.walk.program.graph.nodes[id]);
+        // `id` is one output inside the called module, or else the end of the call in this one.
         let call = match (node.kind, walk.program.config.modules[node.module].parent) {
             (Kind::Output, Some((_, call))) => call,
             _ => node.index,
@@ -164,6 +166,7 @@ impl<'w> At<'w> {
             && caller.module.calls[call].repetition.is_keyed()
             && walk.program.config.modules[called].module.outputs.is_empty()
         {
+            // The answer is not needed here. Asking records this line as one where the dialects differ.
             walk.program.cx.meets(Switch::InstancesWithoutOutputs, reference.span);
         }
         let (key, steps) = reference.split_key();
@@ -172,6 +175,7 @@ impl<'w> At<'w> {
                 if walk.stage != Stage::Validate
                     && !matches!(reference.rest, [Step { kind: StepKind::Index(_), .. }, ..] if key == InstanceKey::None) =>
             {
+                // The first step was the output's name, and has been taken.
                 return (walk.read(child, id), &steps[1..]);
             }
             (Kind::CallEnd, _) => walk.get(self.frame, id).cloned(),
@@ -179,6 +183,7 @@ impl<'w> At<'w> {
                 walk.get(self.frame, walk.program.graph.node(walk.frames[self.frame].module, Kind::Call, call)).cloned()
             }
         };
+        // Whatever is not stored yet is put together from the outputs that have been reached.
         (value.unwrap_or_else(|| walk.module_value(self.frame, call)), reference.rest)
     }
 
@@ -214,6 +219,7 @@ impl<'w> At<'w> {
 
     fn terraform(&self, name: &str, span: Span) -> Result<Value, Diagnostic> {
         let cx = &self.walk.program.cx;
+        // A parsed reference does not keep which of the two names was written.
         let root = if cx.sources.text(span).starts_with("tofu") { "tofu" } else { "terraform" };
         if root == "tofu" && !cx.meets(Switch::TofuObject, span) {
             let meant = format!("terraform.{name}");
@@ -288,6 +294,7 @@ impl Scope for At<'_> {
                 "To call functions of `{local_name}`, this module must list it under `required_providers`."
             ))
         })?;
+        // With no mock of the provider, any function may exist, and its result is unknown.
         let Some(provider) = self.walk.program.registry.find(&required.source) else { return Ok(()) };
         match provider.functions().iter().find(|offered| offered.name == function) {
             Some(function) => call(function),

@@ -21,6 +21,7 @@ use crate::graph::{Kind, NodeId};
 /// Validates the whole configuration. The result holds the diagnostics, and tells a plan which nodes to leave out.
 pub fn validate(program: &Rc<Program>) -> Walk {
     let mut walk = Walk::new(program.clone(), Stage::Validate);
+    // Every command validates first, so this is where a graph that is too big to work with is refused.
     if let Some(last) = program.graph.resources().last()
         && let Err(refusal) =
             program.cx.charge(cost_of_graph(&program.graph), program.graph.header(&program.config, last))
@@ -50,6 +51,7 @@ impl Walk {
         for frame in self.frames_for(id) {
             let mut found = Vec::new();
             self.expand(frame, &block.repetition, block.header, &mut found);
+            // One instance with unknown keys stands for all, so a block with `count = 0` is checked too.
             let each = self.stand_in(&block.repetition);
             self.at(frame).check_depends_on(&block.depends_on, &mut found);
             if binding.config.is_none() && !self.expects_provider(id) {

@@ -46,6 +46,7 @@ impl Walk {
         let argument = call.and_then(|call| call.argument(&variable.name.name));
         let argument = argument.map(|given| &*given.value);
 
+        // A module's variable is set by its call, and the root's by files, flags and the environment.
         let (given, span) = match (argument, self.frames[frame].parent) {
             (Some(argument), Some(parent)) => {
                 (Some(self.argument(variable, argument, frame, parent, diagnostics)?), Some(argument.span))
@@ -186,6 +187,7 @@ impl Walk {
         let job = Job::new(place, variable);
         let value = self.program.cx.once(job, std::slice::from_ref(&given), || self.fitted(variable, &given, span))?;
         match &variable.default {
+            // An explicit null normally wins over the default. Only `nullable = false` makes it fall back.
             _ if !value.is_null() || variable.nullable => Ok(value),
             Some(default) => Ok(default.clone()),
             None => Err(with_declaration(

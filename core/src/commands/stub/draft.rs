@@ -81,7 +81,10 @@ impl Written {
             match (need, values.get(&name), own) {
                 (Need::Provider { name, blocks }, ..) => {
                     let blocks = blocks.iter().map(|block| &**block);
-                    added.extend(["\n", &crate::snippets::provider_block(&name.local_name, name.alias.as_deref(), blocks)]);
+                    added.extend([
+                        "\n",
+                        &crate::snippets::provider_block(&name.local_name, name.alias.as_deref(), blocks),
+                    ]);
                 }
                 (_, Some(value), Some(StandIn { argument, value: old, .. })) => {
                     let Some(grown) = completed(old, value) else { continue };
