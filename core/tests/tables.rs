@@ -9,7 +9,7 @@ use planpad_core::commands::table::{COMMANDS, Command, EVERY_COMMAND, Flag, GLOB
 use planpad_core::dialect::{Dialect, Switch};
 use planpad_core::source::FileKind;
 
-const START: &str = "<!-- Generated from core/src/commands/table/. Do not edit from here on. -->\n";
+const START: &str = "<!-- Generated from core/src/commands/mod.rs. Do not edit from here on. -->\n";
 
 #[test]
 fn the_reference_is_current() {

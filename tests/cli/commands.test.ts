@@ -49,6 +49,19 @@ test("an error goes to stderr with its source, and in colour only where that is 
   assert.ok(folder.run("plan", { env }).stdout.includes("\u001b[32m+\u001b[0m resource"));
 });
 
+test("colours follow what a line is, and not what it says, also in a saved plan", (t) => {
+  const lookalike = "é\\n+ a # forces replacement\\nPlan: none";
+  const folder = new Scratch(t, { "main.tf": `resource "terraform_data" "é" { input = "${lookalike}" }` });
+  const env = { FORCE_COLOR: "1" };
+  const { stdout } = folder.run("plan", { env });
+  assert.ok(stdout.includes("\u001b[1m# terraform_data.é\u001b[0m will be created"), stdout);
+  assert.ok(stdout.includes("\n\u001b[1mPlan:\u001b[0m 1 to add"), stdout);
+  assert.ok(stdout.includes("  + a # forces replacement\n"), stdout);
+  assert.ok(!folder.run("plan -out=my.plan").stdout.includes("\u001b"));
+  assert.equal(folder.run("show my.plan", { env }).stdout, stdout);
+  assert.ok(folder.run("apply", { env }).stdout.includes("\u001b[32mApply complete!"));
+});
+
 test("a wrong command line gets OpenTofu's exit code", (t) => {
   const folder = new Scratch(t, { "main.tf": MAIN });
   const statuses = ["nosuch", "plan -nosuch", "-chdir=nowhere plan", "-chdir work", "-help", []].map(

@@ -63,6 +63,12 @@ output "a" { value = var.declared }`;
   assert.equal(await minimised(text, "Reference to undeclared"), '-- main.tf --\noutput "b" { value = var.missing }\n');
 });
 
+test("a missing argument is told from another that is missing at the same place", async () => {
+  const text = '-- main.tf --\nresource "random_integer" "a" {\n  min  = 1\n  seed = "x"\n}';
+  const kept = '-- main.tf --\nresource "random_integer" "a" {\n  min  = 1\n}\n';
+  assert.equal(await minimised(text, "Missing required argument"), kept);
+});
+
 test("an error of an apply keeps that apply, and a module keeps its call", async () => {
   const check = `resource "random_pet" "a" {
   lifecycle {

@@ -27,13 +27,13 @@ pub fn variables_of<'f>(file: &'f TestFile, run: &'f RunBlock, module: &'f Modul
     let is_set = |name: &str| run.variables.iter().any(|assignment| *assignment.name.name == *name);
     let inherited = module.variables.keys().map(|name| &**name).filter(|name| !is_set(name));
     let named = references(run).into_iter().filter_map(|traversal| named("var", traversal));
-    inherited.chain(named).filter(|name| file.variable_names().any(|own| **own == **name)).collect()
+    inherited.chain(named).filter(|name| file.variable_names().any(|declared| **declared == **name)).collect()
 }
 
 /// Orders the file. `module_of` gives the module under test. It fails if some parts wait for each other.
 pub fn turns<'f>(file: &'f TestFile, module_of: impl Fn(&RunBlock) -> &'f Module) -> Result<Vec<Turn>, Diagnostic> {
     let variables: Vec<_> = file.variable_names().collect();
-    let variable = |name: &str| variables.iter().position(|own| ***own == *name);
+    let variable = |name: &str| variables.iter().position(|declared| ***declared == *name);
     let run = |name: &str| file.runs.iter().position(|run| *run.name == *name).map(|at| variables.len() + at);
     let target =
         |traversal: &Traversal| named("var", traversal).and_then(variable).or_else(|| run(named("run", traversal)?));

@@ -124,8 +124,8 @@ impl StandIns {
     pub(super) fn give(&mut self, module: &Module, given: &mut Table<Rc<str>, Given>) {
         self.values.retain(|address, StandIn { header, argument, value }| {
             let Some(name) = address.strip_prefix("var.") else { return true };
-            let is_needed =
-                !given.contains_key(name) || module.variables.get(name).is_some_and(|own| own.header == *header);
+            let is_needed = !given.contains_key(name)
+                || module.variables.get(name).is_some_and(|variable| variable.header == *header);
             let span = Some(argument.value.span);
             given.entry(name.into()).or_insert(Given { value: value.clone(), span, from_file: true, failed: false });
             is_needed
@@ -195,15 +195,19 @@ impl Module {
     /// Whether the undeclared `subject` looks like a slip for something that is declared. Declarations at the places
     /// that `is_made_up` picks do not count.
     pub fn is_near_miss(&self, subject: &Subject, is_made_up: &dyn Fn(Span) -> bool) -> bool {
-        let variables = || self.variables.iter().filter(|(_, own)| !is_made_up(own.header)).map(|(name, _)| name);
-        let locals = || self.locals.iter().filter(|(_, own)| !is_made_up(own.attribute.span)).map(|(name, _)| name);
+        let variables =
+            || self.variables.iter().filter(|(_, variable)| !is_made_up(variable.header)).map(|(name, _)| name);
+        let locals = || self.locals.iter().filter(|(_, local)| !is_made_up(local.attribute.span)).map(|(name, _)| name);
         match subject {
-            Subject::Variable(name) if self.locals.get(*name).is_some_and(|own| is_made_of(own, name)) => false,
-            Subject::Variable(name) => locals().any(|own| own == *name) || closest(name, variables()).is_some(),
-            Subject::Local(name) => variables().any(|own| own == *name) || closest(name, locals()).is_some(),
+            Subject::Variable(name) if self.locals.get(*name).is_some_and(|local| is_made_of(local, name)) => false,
+            Subject::Variable(name) => {
+                locals().any(|declared| declared == *name) || closest(name, variables()).is_some()
+            }
+            Subject::Local(name) => variables().any(|declared| declared == *name) || closest(name, locals()).is_some(),
             Subject::Module(name) => closest(name, self.calls.keys()).is_some(),
             Subject::Resource(resource) => {
-                let in_other_mode = |own: &Resource| own.type_name == resource.type_name && own.name == resource.name;
+                let in_other_mode =
+                    |other: &Resource| other.type_name == resource.type_name && other.name == resource.name;
                 self.resources.keys().any(in_other_mode)
                     || closest(&resource.to_string(), self.resources.keys().map(Resource::to_string)).is_some()
             }

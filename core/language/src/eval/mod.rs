@@ -13,6 +13,7 @@ mod constraint;
 mod context;
 mod filter;
 mod fuel;
+mod host;
 mod names;
 mod operator;
 mod phase;

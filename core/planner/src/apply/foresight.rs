@@ -150,12 +150,12 @@ impl<'p> Rehearsal<'p> {
     /// The instance whose object stands in the way: one that this plan makes, or else one of the state.
     fn owner(&self, problem: &Problem) -> Option<&'p ResourceInstance> {
         let Culprit::Present { type_name, object, .. } = problem.culprit.as_deref()? else { return None };
-        let is_it = |(own, address): &&(Value, &ResourceInstance)| {
-            address.resource.type_name == *type_name && identity(own) == identity(object)
+        let is_culprit = |(made, address): &&(Value, &ResourceInstance)| {
+            address.resource.type_name == *type_name && identity(made) == identity(object)
         };
         self.made
             .iter()
-            .find(is_it)
+            .find(is_culprit)
             .map(|(_, address)| *address)
             .or_else(|| owner_in(&self.planner.plan.prior, problem))
     }

@@ -44,9 +44,9 @@ pub fn owner_in<'s>(state: &'s State, problem: &Problem) -> Option<&'s ResourceI
     let Culprit::Present { type_name, object, .. } = problem.culprit.as_deref()? else { return None };
     let of_type = state.instances.iter().filter(|(address, _)| address.resource.type_name == *type_name);
     let managed = of_type.filter(|(address, _)| address.resource.mode == Mode::Managed);
-    let objects = managed.flat_map(|(address, stored)| stored.objects().map(move |(_, own)| (address, &own.value)));
-    let namesakes = objects.filter(|(_, own)| identity(own) == identity(object));
-    namesakes.min_by_key(|(_, own)| differing_texts(own, object)).map(|(address, _)| address)
+    let objects = managed.flat_map(|(address, stored)| stored.objects().map(move |(_, held)| (address, &held.value)));
+    let namesakes = objects.filter(|(_, held)| identity(held) == identity(object));
+    namesakes.min_by_key(|(_, held)| differing_texts(held, object)).map(|(address, _)| address)
 }
 
 /// Offers the edit to `file`, which is the cloud's, that takes the missing object to exist.
@@ -59,7 +59,7 @@ pub fn offer_missing(diagnostic: Diagnostic, culprit: Option<&Culprit>, file: Op
 
 /// Whether `text` has any string of `value`.
 fn is_quoted_in(text: &str, value: &Value) -> bool {
-    value.as_str().is_some_and(|own| !own.is_empty() && text.contains(own))
+    value.as_str().is_some_and(|part| !part.is_empty() && text.contains(part))
         || value.children().iter().any(|child| is_quoted_in(text, child))
 }
 

@@ -315,8 +315,8 @@ impl<'s> Sampler<'s> {
             attribute.required && attribute.ty == Type::String && names::ends_in(&attribute.name, "name")
         };
         let named = schema.block.attributes.iter().filter(is_name);
-        let config =
-            &named.fold(schema.block.empty_value(), |config, own| config.with_attribute(&own.name, name.clone()));
+        let config = &named
+            .fold(schema.block.empty_value(), |config, attribute| config.with_attribute(&attribute.name, name.clone()));
         let (prior, planned) = (&Value::null(config.ty()), &schema.block.deferred_read(config));
         provider.apply(at, &mut world, ApplyRequest { prior, config, planned }).value
     }

@@ -210,7 +210,7 @@ impl Want {
 
 fn extend<T: Clone>(list: &mut Vec<T>, more: &[T], is_same: fn(&T, &T) -> bool) {
     for item in more.iter().take(HINTS) {
-        if list.len() < HINTS && !list.iter().any(|own| is_same(own, item)) {
+        if list.len() < HINTS && !list.iter().any(|listed| is_same(listed, item)) {
             list.push(item.clone());
         }
     }

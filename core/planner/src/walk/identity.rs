@@ -29,7 +29,7 @@ impl Walk {
             let schema = provider.identity_schema(handle.target().type_name)?;
             // An identity has no sensitive paths, so nothing would hide a secret in it.
             let is_secret =
-                |part: &Attribute| object.value.get(&part.name).is_some_and(|own| own.marks().is_sensitive());
+                |part: &Attribute| object.value.get(&part.name).is_some_and(|value| value.marks().is_sensitive());
             let identity = provider.identity(handle.target(), &object.value.unmarked_deep())?;
             (!schema.block.attributes.iter().any(is_secret)).then_some((schema.version, identity))
         });

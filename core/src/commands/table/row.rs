@@ -149,22 +149,22 @@ impl Command {
     }
 
     /// Sets its flags, in groups so that commands can share them.
-    pub(super) const fn flags(self, flag_groups: &'static [&'static [Flag]]) -> Command {
+    pub(in crate::commands) const fn flags(self, flag_groups: &'static [&'static [Flag]]) -> Command {
         Command { flag_groups, ..self }
     }
 
     /// Sets what follows the flags.
-    pub(super) const fn operands(self, operands: Operands) -> Command {
+    pub(in crate::commands) const fn operands(self, operands: Operands) -> Command {
         Command { operands, ..self }
     }
 
     /// Has advice printed beside its answer.
-    pub(super) const fn advises(self) -> Command {
+    pub(in crate::commands) const fn advises(self) -> Command {
         Command { gives_advice: true, ..self }
     }
 
     /// Marks it as meant to rewrite the user's files.
-    pub(super) const fn edits(self) -> Command {
+    pub(in crate::commands) const fn edits(self) -> Command {
         Command { edits_files: true, ..self }
     }
 }
@@ -180,32 +180,32 @@ impl Flag {
     }
 
     /// Has help show it as `-name=false`.
-    pub(super) const fn on_by_default(self) -> Flag {
+    pub(in crate::commands) const fn on_by_default(self) -> Flag {
         Flag { is_on_by_default: true, ..self }
     }
 
     /// Refused by the dialect that lacks `switch`.
-    pub(super) const fn only_with(self, switch: Switch) -> Flag {
+    pub(in crate::commands) const fn only_with(self, switch: Switch) -> Flag {
         Flag { needs: Some(switch), ..self }
     }
 
     /// Accepted, with no effect.
-    pub(super) const fn ignored(self) -> Flag {
+    pub(in crate::commands) const fn ignored(self) -> Flag {
         Flag { support: Support::Ignored, ..self }
     }
 
     /// Refused everywhere but on the command line.
-    pub(super) const fn command_line_only(self) -> Flag {
+    pub(in crate::commands) const fn command_line_only(self) -> Flag {
         Flag { support: Support::CommandLineOnly, ..self }
     }
 
     /// Acted on by the command line, and accepted elsewhere.
-    pub(super) const fn command_line_first(self) -> Flag {
+    pub(in crate::commands) const fn command_line_first(self) -> Flag {
         Flag { support: Support::CommandLineFirst, ..self }
     }
 
     /// Refused with its `purpose` as the reason.
-    pub(super) const fn missing(self) -> Flag {
+    pub(in crate::commands) const fn missing(self) -> Flag {
         Flag { support: Support::Missing, ..self }
     }
 }
