@@ -219,6 +219,7 @@ export type Diagnostic = {
   detail: string;
   /** The instance concerned, such as `aws_subnet.a[1]`. */
   address?: string;
+  names?: Array<string>;
   range?: Range;
   /** Other places that explain this one. */
   labels: Array<Label>;
@@ -270,6 +271,7 @@ export type Disk = {
   unseenState?: string;
   /** Asks for a description of the project, in place of a command. The arguments are then `-var` and `-var-file` flags. */
   describe?: boolean;
+  colour?: boolean;
 };
 
 export type Docs = {
@@ -688,7 +690,7 @@ export type Queries = {
   /** The text of a file without some of its pieces. */
   "scenario.cut": [Cut, string];
   /** For each diagnostic, what the minimiser knows it by after a cut. */
-  "scenario.identities": [Array<Sighting>, Array<Identity>];
+  "scenario.openings": [Array<string>, Array<string>];
   /** Whether `replay.sh` must ask before it runs anything. */
   "scenario.replay": [Replay, ReplayVerdict];
   /** For each file, the strings that its variables have as defaults. */
@@ -810,6 +812,7 @@ export type Response = {
   text: string;
   /** The line that sums up an `apply`, a `destroy`, a `test` or a `validate`, such as `Apply complete! …`. */
   conclusion?: string;
+  tones?: Array<[number, number, Tone]>;
   /** From `apply` and `destroy`: operations in order, a failed one included. */
   events?: Array<ApplyEvent>;
   /** From `test`. */
@@ -1049,3 +1052,5 @@ export type World = {
   /** Spelled out even where no file holds it. Null if its file is damaged, or there is no configuration. */
   cloud: Cloud | null;
 };
+
+export type Tone = "add" | "remove" | "change" | "read" | "heading" | "aside" | "good" | "bad";
