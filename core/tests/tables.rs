@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use planpad_core::commands::table::{COMMANDS, Command, EVERY_COMMAND, Flag, GLOBAL, Handler, Support};
+use planpad_core::commands::table::{COMMANDS, Command, EVERY_COMMAND, Flag, GLOBAL, Handler, PLAN, Support};
 use planpad_core::dialect::{Dialect, Switch};
 use planpad_core::source::FileKind;
 
@@ -52,13 +52,17 @@ fn the_names_for_typescript_are_current() {
         format!("  {id}: {{ product: \"{dialect}\", program: \"{program}\", version: \"{version}\" }},\n")
     };
     let dialects = Dialect::ALL.map(dialect_row).concat();
+    let flag_row = |flag: &Flag| Some(format!("  \"-{}\": \"{}\",\n", flag.name, flag.needs?.rule().owner.id()));
+    let flags: String = PLAN.own_flags().filter_map(flag_row).collect();
     let module = format!(
         "// Generated from the engine's tables by `npm run generate`. Do not edit.\n\n\
          /** The first word of each command that the engine runs. */\nexport const COMMAND_WORDS = [\n{words}];\n\n\
          /** The kind of file that each ending of a name stands for. */\n\
          export const FILE_ENDINGS = {{\n{endings}}} as const;\n\n\
          /** The product, the program and the release that each dialect follows. */\n\
-         export const DIALECTS = {{\n{dialects}}} as const;\n"
+         export const DIALECTS = {{\n{dialects}}} as const;\n\n\
+         /** The flags of `plan` that only one dialect has, with that dialect. */\n\
+         export const FLAG_DIALECTS: Partial<Record<string, keyof typeof DIALECTS>> = {{\n{flags}}};\n"
     );
     expect_current("wasm/js/generated/names.ts", &module);
 }

@@ -88,3 +88,44 @@ hostTest("each embed follows its own dialect", async ({ page, site, other }) => 
   await page.locator("plan-pad").last().scrollIntoViewIfNeeded();
   await plans(page.locator("plan-pad").last(), "1 to destroy");
 });
+
+const NOTIFY = `resource "random_pet" "name" {}
+action "local_command" "notify" {
+  config {
+    command   = "echo"
+    arguments = [random_pet.name.id]
+  }
+}
+resource "terraform_data" "app" {
+  lifecycle {
+    action_trigger {
+      events  = [after_create]
+      actions = [action.local_command.notify]
+    }
+  }
+}`;
+
+pageTest("an action has an entry with Why? and a box in the graph, and Options invokes it alone", async (ui) => {
+  await menu(ui).selectOption("terraform");
+  await ui.write(NOTIFY);
+  const run = ui.entry("action.local_command.notify (after_create of terraform_data.app)");
+  await shows(ui.plan, "1 to invoke");
+  await ui.button("Why?", run.locator("header")).click();
+  await shows(run, "has a trigger for after_create", "terraform_data.app is created because");
+  await ui.button("Why?", run.locator(".line", { hasText: "(known after apply)" })).click();
+  await shows(run, "random_pet.name.id is decided by the provider");
+
+  const graph = await ui.tab("Graph");
+  await ui.button(/^action.local_command.notify needs terraform_data.app/, graph).waitFor({ state: "attached" });
+  await ui.button("action.local_command.notify, invoke", graph).click();
+  await ui.selects('action "local_command" "notify"');
+
+  await ui.tab("Plan");
+  await ui.apply("1 apply");
+  await ui.button("Options").click();
+  await ui.page.getByRole("dialog").getByLabel("-invoke").waitFor();
+  assert.equal(await ui.page.getByRole("dialog").getByLabel("-exclude").count(), 0);
+  await ui.answer({ "-invoke": "action.local_command.notify" }, "Set");
+  await shows(ui.entry("action.local_command.notify"), "will be invoked");
+  await ui.apply("2 apply");
+});

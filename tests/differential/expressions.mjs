@@ -61,7 +61,10 @@ async function outcomes(engine, texts, perResource) {
       atLine.set(lines.push(found[i] ? "[]," : `[${text}],`), i);
       if ((i + 1) % perResource === 0 || i + 1 === texts.length) lines.push("]", "}");
     }
-    const result = await engine.run({ files: { "main.tf": `${lines.join("\n")}\n` }, args: ["plan"] });
+    const result = await engine.run(
+      { files: { "main.tf": `${lines.join("\n")}\n` }, args: ["plan"] },
+      { withText: false },
+    );
     if (result.ok) {
       for (const { name, change } of plain(result.plan.resource_changes).filter(({ name }) => name !== "u")) {
         for (const [i, value] of change.after.input.entries()) {

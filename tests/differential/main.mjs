@@ -31,7 +31,10 @@ const { values: options } = parseArgs({
 
 const product = { opentofu: "OpenTofu", terraform: "Terraform" }[options.dialect];
 if (!product) throw new Error("--dialect is opentofu or terraform");
-const inDialect = (engine) => ({ ...engine, run: (request) => engine.run({ ...request, dialect: options.dialect }) });
+const inDialect = (engine) => ({
+  ...engine,
+  run: (request, extras) => engine.run({ ...request, dialect: options.dialect }, extras),
+});
 
 async function compareExpressions(anyEngine) {
   const [tool, engine] = [oracle, anyEngine].map(inDialect);

@@ -54,7 +54,7 @@ export function enterRoot(store: Store, root: string): void {
   const flags = planner.flags.value;
   const chosen = chosenVariables.get(store) ?? new Map<string, Flags>();
   chosenVariables.set(store, chosen.set(rootOf(flags), variableFlags(flags)));
-  const staying = without(flags, CHDIR, VAR_FILE, GENERATE, "-var", "-target", "-exclude", "-replace");
+  const staying = without(flags, CHDIR, VAR_FILE, GENERATE, "-var", "-target", "-exclude", "-replace", "-invoke");
   batch(() => {
     planner.flags.value = [...(root === "." ? [] : [`${CHDIR}=${root}`]), ...(chosen.get(root) ?? []), ...staying];
     store.console.module.value = "";

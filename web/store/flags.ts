@@ -9,13 +9,14 @@ export type Flags = readonly string[];
 export const GENERATE = "-generate-config-out";
 export const VAR_FILE = "-var-file";
 
-/** OpenTofu refuses each of these together with any of its list. */
+/** The tools refuse each of these together with any of its list. */
 const CLASHES: Record<string, string[]> = {
-  "-destroy": ["-refresh-only", "-replace"],
+  "-destroy": ["-refresh-only", "-replace", "-invoke"],
   "-refresh-only": ["-destroy", "-replace", "-refresh"],
   "-refresh": ["-refresh-only"],
-  "-replace": ["-destroy", "-refresh-only"],
-  "-target": ["-exclude"],
+  "-replace": ["-destroy", "-refresh-only", "-invoke"],
+  "-target": ["-exclude", "-invoke"],
+  "-invoke": ["-invoke", "-destroy", "-replace", "-target"],
   "-exclude": ["-target"],
   [GENERATE]: [GENERATE],
 };
@@ -42,7 +43,7 @@ export function applyArguments(flags: Flags): string[] {
 
 /** Leaves out the options that cannot go with `destroy`. */
 export function destroyArguments(flags: Flags): string[] {
-  return ["destroy", ...without(flags, CHDIR, GENERATE, "-destroy", "-refresh-only", "-replace")];
+  return ["destroy", ...without(flags, CHDIR, GENERATE, "-destroy", "-refresh-only", "-replace", "-invoke")];
 }
 
 /** Those that give values to variables, which every command that loads a configuration takes. */

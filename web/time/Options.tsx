@@ -1,5 +1,6 @@
 // Plan options: the dialog that sets them, and the strip that shows them while any is on.
 
+import { FLAG_DIALECTS } from "../../wasm/js/generated/names.js";
 import { isChdir } from "../../wasm/js/scenario/chdir.js";
 import { isConfiguration, pathProblem } from "../files/paths.js";
 import { generate } from "../store/commands.js";
@@ -31,8 +32,9 @@ const SWITCHES = [
 
 const LISTS = [
   ["-target", "Only these, and what they need"],
-  ["-exclude", "Skip these (OpenTofu only)"],
+  ["-exclude", "Skip these"],
   ["-replace", "Replace these instances"],
+  ["-invoke", "Run only this action"],
 ] as const;
 
 /** The root module if there is a choice, and a removable chip for each flag and environment variable. */
@@ -84,6 +86,11 @@ export function OptionsDialog({ onClose }: { onClose(): void }) {
   const chosen = flags.flatMap((flag) => valueOfFlag([flag], VAR_FILE) ?? []);
   const offered = roots.value.find(({ folder }) => folder === root)?.varFiles ?? [];
   const varFlags = [...new Set([...chosen, ...offered])].map((path) => `${VAR_FILE}=${path}`);
+  const dialect = planner.dialect.peek();
+  // One that was set before a switch of dialect stays, so that it can be taken out.
+  const lists = LISTS.filter(
+    ([name]) => (FLAG_DIALECTS[name] ?? dialect) === dialect || valueOfFlag(flags, name) !== undefined,
+  );
   const submit = (field: (name: string) => string) => {
     const path = field(GENERATE).trim();
     const problem = path && (pathProblem(path) ?? pathProblem(pathInRoot(root, path), workspace.paths.value));
@@ -98,7 +105,7 @@ export function OptionsDialog({ onClose }: { onClose(): void }) {
       ...varFlags.filter(field),
       ...flags.filter((flag) => flag.startsWith("-var=")),
       ...SWITCHES.map(([flag]) => flag).filter(field),
-      ...LISTS.flatMap(([name]) =>
+      ...lists.flatMap(([name]) =>
         lines(name)
           .filter(Boolean)
           .map((address) => `${name}=${address}`),
@@ -133,7 +140,7 @@ export function OptionsDialog({ onClose }: { onClose(): void }) {
           {meaning}
         </label>
       ))}
-      {LISTS.map(([name, meaning]) => (
+      {lists.map(([name, meaning]) => (
         <label key={name} class="labelled flag">
           <span class="mono">{name}</span>
           <textarea

@@ -26,7 +26,10 @@ pub fn test(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     let main = config::load(&cx, run.cache, &**registry, &inputs, &mut run.diagnostics);
     let suite = Suite::load(&cx, &**registry, &inputs, &folder, &mut run.diagnostics);
     suite.check_provider_types(&main.config, &mut run.diagnostics);
-    suite.check_targets(&main.config, &mut run.diagnostics);
+    let is_filtered = flags.last("filter").is_some();
+    let files = suite.files.iter().filter(|file| !is_filtered || flags.all("filter").any(|path| *path == *file.path));
+    let files: Vec<_> = files.collect();
+    suite.check_targets(&files, &main.config, &mut run.diagnostics);
     let offered = config::offered(&cx, &inputs, &mut run.diagnostics);
     run.note_remote_folders(&main.config);
     run.refuse_unmet_versions();
@@ -34,9 +37,6 @@ pub fn test(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
         return Ok(());
     }
 
-    let is_filtered = flags.last("filter").is_some();
-    let files = suite.files.iter().filter(|file| !is_filtered || flags.all("filter").any(|path| *path == *file.path));
-    let files: Vec<_> = files.collect();
     if let Some(path) = flags.last("filter").filter(|_| files.is_empty()) {
         let report = if cx.dialect.has(Switch::TestRunSettings) { Diagnostic::advice } else { Diagnostic::warning };
         run.diagnostics.push(
@@ -101,7 +101,7 @@ pub fn validate(run: &mut Run, flags: &Flags) {
     if suite.has_providers() || suite.has_replacements() {
         let main = config::load(&cx, &mut Cache::default(), registry, &inputs, &mut Vec::new());
         suite.check_provider_types(&main.config, &mut run.diagnostics);
-        suite.check_targets(&main.config, &mut run.diagnostics);
+        suite.check_targets(&Vec::from_iter(&suite.files), &main.config, &mut run.diagnostics);
     }
     suite.validate(&cx, run.registry, &mut run.diagnostics);
 }

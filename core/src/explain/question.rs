@@ -66,7 +66,7 @@ impl<'p> Tracer<'p> {
     }
 
     /// Leads from an action to the change that triggers it, and on to the reason for that.
-    fn about_invocation(&self, Invocation { change, trigger, .. }: &Invocation) -> Chain {
+    pub(super) fn about_invocation(&self, Invocation { change, trigger, .. }: &Invocation) -> Chain {
         let action = &change.address;
         let changes = &self.planner.plan.changes;
         let cause = trigger

@@ -93,9 +93,9 @@ impl Suite {
         self.files.iter().any(|file| in_file(file) || file.runs.iter().any(|run| !run.replacements.is_empty()))
     }
 
-    /// Warns of each such override whose target no module that it holds for has.
-    pub fn check_targets(&self, main: &Config, diagnostics: &mut Vec<Diagnostic>) {
-        for file in &self.files {
+    /// Warns of each such override in `files` whose target no module that it holds for has.
+    pub fn check_targets(&self, files: &[&TestFile], main: &Config, diagnostics: &mut Vec<Diagnostic>) {
+        for file in files {
             let config_of = |run| self.config_of(run).unwrap_or(main);
             let of_mocks = file.mocks.values().flat_map(|mock| &mock.data).flat_map(|data| &data.replacements);
             for entry in file.replacements.iter().chain(of_mocks) {

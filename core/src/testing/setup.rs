@@ -275,6 +275,7 @@ fn hollow(node: &mut ModuleNode, values: &Values) {
     }
     for (name, output) in &mut module.outputs {
         output.value = literal(values.get(name).cloned().unwrap_or(Value::null(Type::Dynamic)), output.value.span);
+        output.constraint = None;
         output.depends_on.clear();
         output.preconditions.clear();
     }

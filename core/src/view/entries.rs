@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use planpad_language::address::ModulePath;
-use planpad_language::config::ModuleId;
+use planpad_language::address::{ModulePath, ResourceInstance};
+use planpad_language::config::{ActionEvent, ModuleId};
 use planpad_language::dialect::Dialect;
 use planpad_language::schema::Trust;
 use planpad_language::source::Range;
@@ -135,6 +135,29 @@ impl PlanEntry {
     }
 }
 
+/// Makes the entries of actions. One action can run many times, even for one event of one resource.
+#[derive(Default)]
+pub(super) struct Runs(FxHashMap<String, usize>);
+
+impl Runs {
+    /// The entry of the next run, which `cause` triggers unless `-invoke` asks for it.
+    pub(super) fn entry(
+        &mut self,
+        change: &Change,
+        cause: Option<(ActionEvent, &ResourceInstance)>,
+        dialect: Dialect,
+    ) -> PlanEntry {
+        let mut address = change.address.to_string();
+        if let Some((event, resource)) = cause {
+            address += &format!(" ({} of {resource}", event.keyword());
+            let times = self.0.entry(address.clone()).or_default();
+            *times += 1;
+            address += &if *times > 1 { format!(", run {times})") } else { ")".to_owned() };
+        }
+        PlanEntry { kind: EntryKind::Action, address, ..PlanEntry::of_change(change, false, dialect) }
+    }
+}
+
 fn module_name(path: &ModulePath) -> Option<String> {
     (!path.is_root()).then(|| path.to_string())
 }
@@ -233,32 +256,17 @@ impl List<'_> {
     }
 
     fn add_invocations(&mut self) {
-        let (Program { graph, config, .. }, mut seen) = (self.program, FxHashMap::default());
+        let (Program { graph, config, .. }, mut runs) = (self.program, Runs::default());
         for (at, Invocation { change, trigger, .. }) in self.planner.plan.invocations.iter().enumerate() {
-            let mut address = change.address.to_string();
-            if let Some(firing) = trigger {
-                // One action can run many times, even for one event of one resource.
-                let times: &mut usize =
-                    seen.entry((&change.address, &firing.resource, firing.event.keyword())).or_default();
-                *times += 1;
-                let again = if *times > 1 { format!(", run {times}") } else { String::new() };
-                address += &format!(" ({} of {}{again})", firing.event.keyword(), firing.resource);
-            }
+            let cause = trigger.as_ref().map(|firing| (firing.event, &firing.resource));
+            let entry = runs.entry(change, cause, self.planner.plan.dialect);
             let id = graph.find_resource(config, &change.address.config_resource());
             let (action, (range, node)) = (&change.address.resource, self.declaration(id));
             let provider = self.planner.walk.provider_of(id, &change.provider, action);
             let docs = provider
                 .and_then(|provider| provider.docs_url(self.planner.plan.dialect, action.mode, &action.type_name))
                 .map(Rc::from);
-            let entry = PlanEntry {
-                kind: EntryKind::Action,
-                address,
-                range,
-                node,
-                docs,
-                ..PlanEntry::of_change(change, false, self.planner.plan.dialect)
-            };
-            self.found.push((entry, Subject::Invocation(at)));
+            self.found.push((PlanEntry { range, node, docs, ..entry }, Subject::Invocation(at)));
         }
     }
 

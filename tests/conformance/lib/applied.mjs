@@ -17,7 +17,7 @@ async function* play(path, engine) {
   let files = {};
   for (const step of readCase(path)) {
     files = withEdits(files, step.edits);
-    const { ok, diagnostics, plan, wrote } = await engine.run({ files, args: step.args });
+    const { ok, diagnostics, plan, wrote } = await engine.run({ files, args: step.args, dialect: step.dialect });
     files = withEdits(files, wrote);
     const errors = diagnostics.filter(({ severity }) => severity === "error");
     const said = errors.map(({ summary, detail }) => `${summary} ${detail}`).join(" ");
@@ -27,12 +27,23 @@ async function* play(path, engine) {
       facts.actions = changes.map(({ address, change }) => `${change.actions} ${address}`).sort();
     }
     if (ok && step.args[0] === "apply") {
-      const { outputs = {} } = JSON.parse(files["terraform.tfstate"] ?? "{}");
+      const { outputs = {}, resources = [] } = JSON.parse(files["terraform.tfstate"] ?? "{}");
       facts.outputs = Object.fromEntries(Object.entries(outputs).map(([name, { value }]) => [name, value]));
+      facts.identities = identitiesOf(resources);
       facts.replan = await replan(engine, files, step);
     }
     yield { step, facts, said, unmet: step.says.filter((text) => !said.includes(text)).map((text) => `no error says: ${text}`) };
   }
+}
+
+/** Only Terraform stores identities. A part that repeats an attribute, which may be an id, is given as that attribute. */
+function identitiesOf(resources) {
+  const identified = resources.filter(({ instances }) => instances[0]?.identity);
+  const entries = identified.map(({ type, name, instances: [{ identity, attributes }] }) => {
+    const part = ([key, value]) => [key, value && value === attributes[key] ? `its ${key}` : value];
+    return [`${type}.${name}`, Object.fromEntries(Object.entries(identity).map(part))];
+  });
+  return entries.length ? Object.fromEntries(entries) : undefined;
 }
 
 export async function recordStory(path) {

@@ -56,3 +56,13 @@ export const DIALECTS = {
   opentofu: { product: "OpenTofu", program: "tofu", version: "1.11.5" },
   terraform: { product: "Terraform", program: "terraform", version: "1.15.5" },
 } as const;
+
+/** The flags of `plan` that only one dialect has, with that dialect. */
+export const FLAG_DIALECTS: Partial<Record<string, keyof typeof DIALECTS>> = {
+  "-invoke": "terraform",
+  "-target-file": "opentofu",
+  "-exclude": "opentofu",
+  "-exclude-file": "opentofu",
+  "-show-sensitive": "opentofu",
+  "-deprecation": "opentofu",
+};

@@ -423,6 +423,7 @@ super::code::codes! {
     ReferenceToUndeclaredResource "Reference to undeclared resource"
     RemovedModuleBlockStillExists "Removed module block still exists"
     RemovedResourceBlockStillExists "Removed resource block still exists"
+    MissingResourceSchemaFromProvider "Missing resource schema from provider"
     ResourceGoingToBeRemovedFromState "Resource going to be removed from the state"
     ResourcePostconditionFailed "Resource postcondition failed"
     ResourcePreconditionFailed "Resource precondition failed"

@@ -112,7 +112,8 @@ impl Evaluator<'_> {
             }
             _ if source.is_dynamic() => source.unmarked(),
             // A single value stands for a tuple of one, unless it turns out null and stands for an empty one.
-            None => match self.follow(source.unmarked(), marker, each, start) {
+            // Its marks go on both the element and the tuple.
+            None => match self.follow(source.clone(), marker, each, start) {
                 _ if source.could_be_null() => source.unknown_as(Type::Dynamic),
                 _ if self.failed_since(start) => {
                     self.failed_splat(&Value::tuple(vec![source.unmarked()]), each, marker)

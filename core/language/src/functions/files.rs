@@ -11,7 +11,7 @@ use crate::dialect::Switch;
 use crate::limits::cost;
 use crate::source::{OUTSIDE, RootFolder, Source, clean_path};
 use crate::syntax::is_identifier;
-use crate::value::{Type, Value};
+use crate::value::{Type, Value, convert};
 
 crate::functions! {
     /// Makes a path absolute, by text alone. In Planpad the working directory is `/workspace`.
@@ -170,7 +170,12 @@ crate::functions! {
         if variables.as_mapping().is_some() && !variables.marks().is_empty() && !host.meets(Switch::TemplateMustBeNamed) {
             return Err(failure("OpenTofu cannot take variables that are marked as a whole; mark each value instead"));
         }
-        Ok(render(Template::Text(text(template).into()), variables, host)?.marked(template.marks()).marked(variables.marks()))
+        let mut result = render(Template::Text(text(template).into()), variables, host)?;
+        if result.ty() != Type::String && host.meets(Switch::TemplateResultsChecked) {
+            result = convert(&result, &Type::String)
+                .map_err(|problem| failure(format!("Terraform needs a string as the template's result: {problem}")))?;
+        }
+        Ok(result.marked(template.marks()).marked(variables.marks()))
     }
 }
 
@@ -309,7 +314,13 @@ fn relative(from: &str, to: &str) -> String {
 
 fn render(template: Template, variables: &Value, host: &mut dyn Host) -> Result<Value> {
     let problem = match variables.as_mapping().map(|mapping| mapping.keys().iter().find(|name| !is_identifier(name))) {
-        Some(None) => return host.render_template(template, variables),
+        Some(None) => {
+            let result = host.render_template(template, variables)?;
+            if result.is_null() && host.meets(Switch::TemplateResultsChecked) {
+                return Err(failure("the template's result is null, which Terraform does not allow"));
+            }
+            return Ok(result);
+        }
         Some(Some(name)) => format!("a template could not refer to {}, which is not a valid name", shown(name)),
         None => needs("an object or map", variables),
     };

@@ -118,11 +118,14 @@ pub fn apply(planner: &Planner, schedule: &Schedule) -> Applied {
 
 /// For each node, whether the objects that this apply writes for it are recorded as `create_before_destroy`.
 fn spread_create_before_destroy(planner: &Planner) -> PerNode<bool> {
-    if planner.plan.dialect.has(Switch::CreateFirstAsPlanned) {
-        return planner.creates_first.clone();
-    }
     let (graph, config) = (&planner.walk.program.graph, &planner.walk.program.config);
     let mut flags = graph.nodes.same_ids(false);
+    if planner.plan.dialect.has(Switch::CreateFirstFromConfiguration) {
+        // Unlike in the plan, a resource that targeting leaves out counts too.
+        graph.resources().for_each(|id| flags[id] = graph.block(config, id).create_before_destroy == Some(true));
+        graph.add_needed(&mut flags);
+        return flags;
+    }
     for change in planner.plan.changes.iter().filter(|change| !matches!(change.action, Action::Delete | Action::Forget))
     {
         if let Some(id) = graph.find_resource(config, &change.address.config_resource()) {

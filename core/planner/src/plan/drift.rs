@@ -1,6 +1,10 @@
 //! Drift: how the objects that refreshing found differ from those in the state.
 
-use planpad_language::address::Mode;
+use std::collections::BTreeSet;
+
+use planpad_language::address::{Mode, ProviderSource};
+use planpad_language::config::Module;
+use planpad_language::diagnostic::{Code, Diagnostic};
 use planpad_language::schema::Trust;
 use planpad_language::state::{Instance, Object};
 use planpad_language::value::Value;
@@ -8,8 +12,38 @@ use planpad_language::value::Value;
 use super::{Action, Change, Planner, guessed};
 
 impl Planner {
+    /// Fills in [`super::Plan::drift`].
+    ///
+    /// The real tools have schemas only for the providers that the configuration or the refreshed state names. They
+    /// list no drift for another provider, whose last objects refreshing has found gone, and warn instead.
+    pub(super) fn find_drift(&mut self) {
+        let mut drift = self.drift();
+        let gone = drift.iter().filter(|change| change.action == Action::Delete);
+        let mut unloaded: BTreeSet<_> = gone.map(|change| change.provider.source.clone()).collect();
+        unloaded.retain(|source| !self.still_uses(source));
+        for change in drift.extract_if(.., |change| unloaded.contains(&change.provider.source)) {
+            let warning = Diagnostic::warning(None, Code::MissingResourceSchemaFromProvider).detail(format!(
+                "`{}` no longer exists. Nothing else uses its provider, so the plan does not list that as drift.",
+                change.address
+            ));
+            self.walk.diagnostics.push(warning);
+        }
+        (self.plan.drift, self.plan.has_unlisted_drift) = (drift, !unloaded.is_empty());
+    }
+
+    /// Whether the configuration or the refreshed state names the provider `source`.
+    fn still_uses(&self, source: &ProviderSource) -> bool {
+        let is_named_in = |module: &Module| {
+            module.required_providers.values().any(|required| required.source == *source)
+                || module.resources.values().any(|resource| resource.source == *source)
+                || module.providers.keys().any(|name| module.provider_source(&name.local_name) == *source)
+        };
+        self.plan.prior.instances.values().any(|stored| stored.provider.source == *source)
+            || self.walk.program.config.modules.iter().any(|node| is_named_in(&node.module))
+    }
+
     /// A change for each managed object that refreshing found altered or gone.
-    pub(super) fn drift(&self) -> Vec<Change> {
+    fn drift(&self) -> Vec<Change> {
         let managed = self.previous.instances.iter().filter(|(address, _)| address.resource.mode == Mode::Managed);
         let registry = &self.walk.program.registry;
         let is_remote = |stored: &Instance| registry.find(&stored.provider.source).is_some_and(|mock| mock.is_remote());

@@ -40,7 +40,8 @@ impl Planner {
     fn seems_unchanged(&self) -> bool {
         let plan = &self.plan;
         let mut changes = plan.changes.iter().filter(|change| change.address.resource.mode != Mode::Ephemeral);
-        let has_drift_to_save = plan.mode == PlanMode::RefreshOnly && !plan.drift.is_empty();
+        let has_drift_to_save =
+            plan.mode == PlanMode::RefreshOnly && (!plan.drift.is_empty() || plan.has_unlisted_drift);
         changes.all(|change| change.action == Action::NoOp && change.moved_from.is_none() && change.importing.is_none())
             && plan.outputs.iter().all(|output| output.action == Action::NoOp)
             && plan.invocations.is_empty()

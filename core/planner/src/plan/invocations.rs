@@ -3,7 +3,7 @@
 //! This comes after the walk, because an action and a trigger's condition may read the resource that triggers them.
 
 use planpad_language::address::{InstanceKey, Reference, Resource, ResourceInstance, Subject};
-use planpad_language::config::{ActionTrigger, references};
+use planpad_language::config::{ActionEvent, ActionTrigger, references};
 use planpad_language::diagnostic::{Code, Diagnostic, has_errors};
 use planpad_language::eval::with_cause;
 use planpad_language::order::Order;
@@ -13,6 +13,13 @@ use planpad_language::value::{Type, Value, convert};
 use super::{Action, Change, Firing, Instance, Invocation, PlanMode, Planner};
 use crate::graph::{Kind, NodeId, TriggerNeeds};
 use crate::walk::{Each, FrameId, Kept, Status};
+
+impl Action {
+    /// Whether a change with this action fires a trigger for `event`. A replacement counts as a create.
+    pub fn meets(self, event: ActionEvent) -> bool {
+        if event.is_create() { self == Action::Create || self.is_replace() } else { self == Action::Update }
+    }
+}
 
 impl Planner {
     /// Fills in [`super::Plan::invocations`].
@@ -73,10 +80,7 @@ impl Planner {
         // A key that names no instance is an error even where the trigger does not fire.
         let named = trigger.actions.iter().map(|(action, expr)| self.named_instance(instance, action, expr));
         let named = named.collect::<Result<Vec<_>, _>>().map_err(|error| diagnostics.push(error)).ok()?;
-        // A replacement fires the events of a create.
-        let creates = action == Action::Create || action.is_replace();
-        let is_met = |is_create: bool| if is_create { creates } else { action == Action::Update };
-        let events: Vec<_> = trigger.events.iter().copied().filter(|event| is_met(event.is_create())).collect();
+        let events: Vec<_> = trigger.events.iter().copied().filter(|&event| action.meets(event)).collect();
         if events.is_empty() || !self.holds(instance, trigger, diagnostics)? {
             return Some(Vec::new());
         }

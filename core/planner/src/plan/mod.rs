@@ -118,7 +118,7 @@ pub fn plan(validation: &Walk, state: State, remote: Remote, options: Options) -
     planner.plan.changes = std::mem::take(&mut planner.changes).into_values().collect();
     planner.warn_of_forgetting();
     if planner.plan.mode != PlanMode::Destroy {
-        planner.plan.drift = planner.drift();
+        planner.find_drift();
     }
     planner.plan.relevant = planner.relevant_attributes();
     planner.plan.variables = planner.root_variables();
@@ -324,9 +324,11 @@ impl Planner {
     /// saved.
     fn root_variables(&self) -> Vec<(Rc<str>, Value)> {
         let program = &self.walk.program;
-        let variables = program.config.root().variables.iter().filter(|(_, variable)| !variable.ephemeral);
+        let lists_ephemeral = program.config.dialect.has(Switch::EphemeralVariablesInJson);
+        let variables = program.config.root().variables.iter();
+        let variables = variables.filter(|(_, variable)| !variable.ephemeral || lists_ephemeral);
         let with_value = variables.filter_map(|(name, variable)| {
-            let given = program.given.get(name).map(|given| &given.value);
+            let given = program.given.get(name).filter(|_| !variable.ephemeral).map(|given| &given.value);
             let value = given.or(variable.default.as_ref())?;
             Some((name.clone(), value.clone()))
         });

@@ -20,6 +20,8 @@ pub struct Plan {
     pub changes: Vec<Change>,
     /// What refreshing found: an update or a delete. In refresh-only mode, also a `NoOp` for each move.
     pub drift: Vec<Change>,
+    /// Refreshing also found objects gone that `drift` leaves out.
+    pub has_unlisted_drift: bool,
     /// Sorted by the resource that triggers them, and then in the order in which they run.
     pub invocations: Vec<Invocation>,
     /// Of the root module, by name.
@@ -179,7 +181,7 @@ impl Plan {
             let is_saved = |output: &OutputChange| {
                 matches!(output.action, Action::Create | Action::Update) && output.after.is_wholly_known()
             };
-            let has_drifted = self.drift.iter().any(|drift| drift.action != Action::NoOp);
+            let has_drifted = self.has_unlisted_drift || self.drift.iter().any(|drift| drift.action != Action::NoOp);
             return has_drifted || !self.invocations.is_empty() || self.outputs.iter().any(is_saved);
         }
         let does_something = |change: &Change| {
@@ -197,7 +199,7 @@ impl Plan {
 
 impl Change {
     /// A change with no reason, move, import or deposed key.
-    pub(super) fn new(
+    pub fn new(
         address: &ResourceInstance,
         provider: ProviderInstance,
         schema: Rc<Schema>,

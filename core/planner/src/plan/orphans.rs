@@ -201,6 +201,9 @@ impl Planner {
             return self.held.push(address.clone());
         };
         let provider = self.walk.provider_of(id, &stored.provider, &address.resource);
+        let forgetting = self.forgetting(id, address).filter(|_| !self.only_refreshes());
+        let is_left_unread = forgetting
+            .is_some_and(|removed| self.walk.program.cx.meets(Switch::ForgettingSkipsRefresh, removed.header));
         for (deposed, object) in stored.objects().filter(|(deposed, _)| deposed.is_some() || !is_wanted) {
             let handle = Handle {
                 address,
@@ -208,7 +211,12 @@ impl Planner {
                 provider_config: &provider_config,
                 schema: &object.schema,
             };
-            let Some(refreshed) = self.refreshed(handle, id, object, diagnostics) else { continue };
+            let refreshed = if is_left_unread {
+                Some(Some(object.clone()))
+            } else {
+                self.refreshed(handle, id, object, diagnostics)
+            };
+            let Some(refreshed) = refreshed else { continue };
             self.plan.prior.set_object(address, deposed, &stored.provider, refreshed.clone());
             // An object that refreshing found gone needs no delete.
             if let Some(object) = refreshed.filter(|_| !self.only_refreshes()) {
@@ -216,6 +224,11 @@ impl Planner {
                 self.decide_removal(id, Change { deposed: deposed.map(Rc::from), ..change }, diagnostics);
             }
         }
+    }
+
+    /// The `removed` block that has the objects at `address` forgotten. `id` is their block, if it is still declared.
+    fn forgetting(&self, id: Option<NodeId>, address: &ResourceInstance) -> Option<&Removed> {
+        if id.is_some() { None } else { self.removed_block(&address.config_resource()).filter(|block| !block.destroy) }
     }
 
     /// The change that deletes `object`, with no reason yet.
@@ -242,7 +255,7 @@ impl Planner {
         let (program, address) = (self.walk.program.clone(), &change.address);
         let block = id.map(|id| program.graph.block(&program.config, id));
         // `removed` is about whole blocks, so it has no say over an instance that `count` or `for_each` has dropped.
-        if block.is_none() && self.removed_block(&address.config_resource()).is_some_and(|removed| !removed.destroy) {
+        if self.forgetting(id, address).is_some() {
             change.action = Action::Forget;
         }
         // A deposed object has been replaced already. It needs no reason, and `prevent_destroy` does not protect it.

@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::attribute_name;
 use super::diff::{self, Diff, Edit, Pair};
 use super::json::write_key;
-use super::marks::for_print;
+use super::marks::for_plan;
 use super::print::{DiffLine, Lines, Printer, Style};
 use crate::plan::{Action, Change, OutputChange, Plan, PlanMode, Reason};
 
@@ -127,7 +127,7 @@ impl<'a> Body<'a> {
         // Where forgetting is no kind of removal, the object is shown as it stays.
         let stays = change.action == Action::Forget && !switches.has(Switch::ForgettingIsCounted);
         let after = if stays { &change.before } else { &change.after };
-        let [before, after] = [&change.before, after].map(|side| for_print(&change.schema.block, side));
+        let [before, after] = [&change.before, after].map(|side| for_plan(&change.schema.block, side, switches));
         Body { change, switches, before, after, relevant: vec![&[]] }
     }
 

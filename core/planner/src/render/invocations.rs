@@ -1,5 +1,6 @@
 //! The actions that a plan invokes, in its text and in its JSON.
 
+use planpad_language::order::Order;
 use planpad_language::state::fields::Fields;
 use planpad_language::value::json::write_array;
 
@@ -45,7 +46,9 @@ fn write_block(plan: &Plan, change: &Change, out: &mut String) {
 
 /// The value of `action_invocations`.
 pub(super) fn write_json(plan: &Plan, out: &mut String) {
-    write_array(&plan.invocations, out, |Invocation { change, trigger, .. }, out| {
+    let mut by_action: Vec<_> = plan.invocations.iter().collect();
+    by_action.order_by_key(|invocation| &invocation.change.address);
+    write_array(by_action, out, |Invocation { change, trigger, .. }, out| {
         let mut fields = Fields::open(out);
         fields.text("address", &change.address.to_string());
         fields.text("type", &change.address.resource.type_name);

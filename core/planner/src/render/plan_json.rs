@@ -1,7 +1,7 @@
 //! A whole plan as `tofu show -json` prints it.
 
 use planpad_language::address::Mode;
-use planpad_language::dialect::Switch;
+use planpad_language::dialect::{Switch, Switches};
 use planpad_language::order::Order;
 use planpad_language::state::Object;
 use planpad_language::state::fields::Fields;
@@ -10,7 +10,7 @@ use planpad_language::value::{Type, Value};
 
 use super::change::moved_from;
 use super::json::{self, ModuleTree, write_known};
-use super::marks::for_print;
+use super::marks::for_plan;
 use super::state_json::write_state;
 use crate::plan::{Action, Change, OutputChange, Plan, PlanMode, Reason};
 
@@ -80,6 +80,7 @@ struct Named<'a> {
     provider: String,
     /// The object before the change, if it has an identity that the dialect shows.
     identified: Option<&'a Object>,
+    switches: Switches,
 }
 
 impl<'a> Named<'a> {
@@ -89,6 +90,7 @@ impl<'a> Named<'a> {
         let stored = shows_identity.then(|| plan.prior.instances.get(&change.address)?.current.as_ref()).flatten();
         Named {
             change,
+            switches: dialect.into(),
             identified: stored.filter(|object| object.identity().is_some()),
             address: change.address.to_string(),
             provider: change.provider.source.spelled_in(dialect).to_string(),
@@ -138,7 +140,7 @@ fn write_planned_values(plan: &Plan, changes: &[Named], out: &mut String) {
 }
 
 fn write_resource_change(named: &Named, out: &mut String) {
-    let Named { change, address, provider, identified } = named;
+    let Named { change, address, provider, identified, switches } = named;
     let mut fields = Fields::open(out);
     fields.text("address", address);
     if let Some(from) = moved_from(change) {
@@ -151,7 +153,7 @@ fn write_resource_change(named: &Named, out: &mut String) {
     let mut inner = Fields::open(fields.key("change"));
     let is_ephemeral = change.address.resource.mode == Mode::Ephemeral;
     inner.key("actions").push_str(if is_ephemeral { r#"["open"]"# } else { actions(change.action) });
-    let [before, after] = sides(change).map(|side| for_print(&change.schema.block, &side));
+    let [before, after] = sides(change).map(|side| for_plan(&change.schema.block, &side, *switches));
     write_sides(&before, &after, "{}", &mut inner);
     json::write_sensitivity(&before, inner.key("before_sensitive"));
     json::write_sensitivity(&after, inner.key("after_sensitive"));

@@ -12,14 +12,14 @@ use planpad_language::source::Span;
 use planpad_language::syntax::Expr;
 use planpad_language::value::{Deprecation, Marks, PathStep, Type, Value};
 
-use super::{At, FrameId, Walk};
+use super::{At, FrameId, Stage, Walk};
 use crate::graph::NodeId;
 
 /// A place that only hands a value on. Terraform looks at such a value as a whole, and not at its parts.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Conduit {
     Local,
-    /// The value stays deprecated, and so warns in the called module too.
+    /// Except in validation, the value stays deprecated, and so warns in the called module too.
     ModuleArgument,
 }
 
@@ -35,6 +35,9 @@ impl At<'_> {
         match conduit {
             Conduit::Local if !value.marks().deprecations().is_empty() => {
                 value.unmarked().marked(&value.marks().without_deprecated())
+            }
+            Conduit::ModuleArgument if self.walk.stage == Stage::Validate && value.summary().has_marks => {
+                value.map_marks(&Marks::without_deprecated)
             }
             _ => value,
         }
@@ -107,13 +110,8 @@ impl Walk {
             let marks: Vec<_> = marks.collect();
             if marks.is_empty() { object.clone() } else { object.marked_at(&marks) }
         };
-        let marked =
-            if block.repetition.is_keyed() && whole.is_known() { whole.map_children(mark) } else { mark(&whole) };
-        match block.repetition {
-            // A deprecated type marks the list of instances too, though not the map that `for_each` makes.
-            Repetition::Count(_) => marked.marked(mark(&graph.binding(id).schema.block.empty_value()).marks()),
-            _ => marked,
-        }
+        // A deprecated type marks each instance. Only in validation, where they are unknown, does it mark them as a whole.
+        if block.repetition.is_keyed() && whole.is_known() { whole.map_children(mark) } else { mark(&whole) }
     }
 
     /// In validation a resource is unknown as a whole, unless it has one instance with deprecated parts to show.
@@ -126,8 +124,7 @@ impl Walk {
         }
         let unknown_like = |member: &Value| self.no_value.unknown_as(member.ty());
         let object = match block.repetition {
-            Repetition::ForEach(_) => return,
-            Repetition::Count(_) => self.no_value.unknown_as(Type::Dynamic),
+            Repetition::Count(_) | Repetition::ForEach(_) => self.no_value.unknown_as(Type::Dynamic),
             _ => graph.binding(id).schema.block.empty_value().map_children(unknown_like),
         };
         if self.with_deprecated_parts(id, object.clone()).summary().has_marks {

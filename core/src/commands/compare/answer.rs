@@ -17,11 +17,12 @@ use crate::commands::{Request, Run, plan_without_advice};
 use crate::view::{self, Shown};
 
 /// The switches that change only how a diff is printed.
-const LAYOUT: [Switch; 6] = [
+const LAYOUT: [Switch; 7] = [
     Switch::ListsByIndex,
     Switch::MultilineElementsPaired,
     Switch::EmptyStringsAsNull,
     Switch::WriteOnlyStaysUnchanged,
+    Switch::SecretsHideTheirSet,
     Switch::TextAfterJson,
     Switch::UnknownBlocksApart,
 ];

@@ -88,6 +88,8 @@ impl Asker<'_, '_> {
         let (change, spot) = (tracer.change(address), tracer.spot_of(address, path.to_vec()));
         if tracer.planner.held.contains(address) {
             self.answer.chains.push(tracer.about_held(address));
+        } else if address.resource.mode == Mode::Action && path.is_empty() {
+            self.about_action(address);
         } else if path.is_empty() {
             let is_deposed = |candidate: &&Change| candidate.address == *address && candidate.deposed.is_some();
             let changes = change.into_iter().chain(plan.changes.iter().filter(is_deposed));

@@ -1,5 +1,6 @@
 //! Finds what the address that `why` is given names in the plan, and answers for values and modules.
 
+mod actions;
 mod address;
 mod instances;
 
@@ -82,6 +83,7 @@ impl Asker<'_, '_> {
         let resource = match word(0).as_deref() {
             Some("data") => resource(Mode::Data, 1),
             Some("ephemeral") => resource(Mode::Ephemeral, 1),
+            Some("action") if Mode::Action.exists_in(config.dialect) => resource(Mode::Action, 1),
             Some("resource") => resource(Mode::Managed, 1),
             _ => resource(Mode::Managed, 0),
         };
@@ -177,7 +179,8 @@ impl Asker<'_, '_> {
             return Ok(());
         }
         let names = tracer.graph.nodes.ids().map(|id| tracer.graph.name(config, id));
-        let length = if matches!(steps.first().and_then(name_of), Some("data" | "ephemeral")) { 3 } else { 2 };
+        let length =
+            if matches!(steps.first().and_then(name_of), Some("data" | "ephemeral" | "action")) { 3 } else { 2 };
         let given = format!("{}{}", self.module.path(), path_text(&steps[..steps.len().min(length)]));
         let error = self.absent().suggest(given.trim_start_matches('.'), None, names);
         Err(if error.hints.is_empty() { error.hint(EXAMPLES) } else { error })

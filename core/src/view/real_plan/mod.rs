@@ -3,6 +3,7 @@
 //! Invariants: nothing that the plan marks as sensitive is in the answer. No change is dropped in silence: what cannot
 //! be drawn is listed or counted.
 
+mod invocations;
 mod shape;
 mod values;
 
@@ -14,6 +15,7 @@ use planpad_language::dialect::Dialect;
 use planpad_language::provider::Registry;
 use planpad_language::schema::{Schema, Trust};
 use planpad_language::source::{Files, Sources};
+use planpad_language::value::Value;
 use planpad_language::value::json::Json;
 use planpad_planner::plan::{Action, Change, OutputChange, Plan, PlanMode, Reason};
 use planpad_planner::render::{self, Totals};
@@ -59,10 +61,6 @@ const REASONS: [Reason; 14] = [
     Reason::ReadBecauseCheckNested,
 ];
 
-/// Lists of the format that have no entries here, and what each holds.
-const NOT_DRAWN: [(&str, &str); 2] =
-    [("deferred_changes", "changes that are put off to a later plan"), ("action_invocations", "actions to invoke")];
-
 /// The providers of `registry` only say which lists are sets or blocks. Every value comes from `text`.
 pub fn read_real_plan(text: &str, registry: &dyn Registry) -> RealPlanReading {
     read(text, registry).map_or_else(RealPlanReading::Refusal, RealPlanReading::Plan)
@@ -101,10 +99,11 @@ fn read(text: &str, registry: &dyn Registry) -> Result<RealPlan, String> {
         .outputs
         .iter()
         .filter_map(|change| Some(PlanEntry::of_output(change)?.with_lines(render::output_lines(change, dialect))));
+    let invocations = reader.invocations(&json["action_invocations"], dialect)?;
     Ok(RealPlan {
         version: json["terraform_version"].as_str().unwrap_or_default().to_owned(),
-        entries: drift.chain(changes).chain(outputs).collect(),
-        totals: render::totals(&plan),
+        totals: Totals { invoke: invocations.len(), ..render::totals(&plan) },
+        entries: drift.chain(changes).chain(invocations).chain(outputs).collect(),
         gaps: reader.gaps,
     })
 }
@@ -126,8 +125,11 @@ fn gaps(json: &Json) -> Vec<String> {
     if json["errored"] == true {
         gaps.push("Planning stopped at an error, so this is only a part of the plan.".to_owned());
     }
-    for (key, what) in NOT_DRAWN.into_iter().filter(|(key, _)| !items(&json[key]).is_empty()) {
-        gaps.push(format!("It also has {what} ({}), which are not shown here.", items(&json[key]).len()));
+    let deferred = items(&json["deferred_changes"]).len();
+    if deferred > 0 {
+        gaps.push(format!(
+            "It also has changes that are put off to a later plan ({deferred}), which are not shown here."
+        ));
     }
     gaps
 }
@@ -160,27 +162,34 @@ impl Reader<'_> {
         let moved_from = item.get("previous_address").map(|from| self.address(from)).transpose()?;
         let importing = change.get("importing").filter(|importing| !importing.is_null());
         let [before, after] = values::sides(change).map_err(|problem| format!("`{address}` {problem}"))?;
-        let source = provider_source(item["provider_name"].as_str().unwrap_or_default());
         let is_drawn = action != Action::NoOp || moved_from.is_some() || importing.is_some();
+        Ok(Some(Change {
+            moved_from,
+            deposed: item["deposed"].as_str().map(Rc::from),
+            reason: REASONS.into_iter().find(|&reason| item["action_reason"] == render::reason_name(reason)),
+            replace_paths: items(&change["replace_paths"]).iter().map(values::path).collect(),
+            importing: importing.map(|importing| importing["id"].as_str().unwrap_or("its identity").into()),
+            generated_config: change["generated_config"].as_str().map(str::to_owned),
+            ..self.plain_change(item, &address, action, [before, after], is_drawn)
+        }))
+    }
+
+    /// A change with a schema that fits its values. Only one that `is_drawn` is worth loading its provider for.
+    fn plain_change(
+        &self,
+        item: &Json,
+        address: &ResourceInstance,
+        action: Action,
+        [before, after]: [Value; 2],
+        is_drawn: bool,
+    ) -> Change {
+        let source = provider_source(item["provider_name"].as_str().unwrap_or_default());
         let provider = is_drawn.then(|| self.registry.find(&source)).flatten();
         let known = provider.and_then(|provider| provider.schema(address.resource.mode, &address.resource.type_name));
         let block = shape::block(&[&before, &after], known.as_ref().map(|schema| &schema.block));
-        Ok(Some(Change {
-            address,
-            moved_from,
-            deposed: item["deposed"].as_str().map(Rc::from),
-            provider: ProviderInstance { module: ModulePath::default(), source, alias: None, key: InstanceKey::None },
-            schema: Rc::new(Schema { version: 0, block, trust: Trust::NoSchema }),
-            action,
-            reason: REASONS.into_iter().find(|&reason| item["action_reason"] == render::reason_name(reason)),
-            before,
-            after,
-            replace_paths: items(&change["replace_paths"]).iter().map(values::path).collect(),
-            importing: importing.map(|importing| importing["id"].as_str().unwrap_or("its identity").into()),
-            import_identity: None,
-            generated_config: change["generated_config"].as_str().map(str::to_owned),
-            doubt: None,
-        }))
+        let provider = ProviderInstance { module: ModulePath::default(), source, alias: None, key: InstanceKey::None };
+        let schema = Rc::new(Schema { version: 0, block, trust: Trust::NoSchema });
+        Change::new(address, provider, schema, action, before, after)
     }
 
     fn address(&self, text: &Json) -> Result<ResourceInstance, String> {

@@ -16,6 +16,15 @@ pub fn sides(change: &Json) -> Result<[Value; 2], String> {
     Ok([before, join(&change["after"], &change["after_unknown"], &change["after_sensitive"])?])
 }
 
+/// The arguments of one of `action_invocations`. An error is a sentence without its subject.
+pub fn arguments(invocation: &Json) -> Result<Value, String> {
+    let known = &invocation["config_values"];
+    if invocation.get("config_sensitive").is_none() && !known.is_null() {
+        return Err("does not say which of its values are sensitive".to_owned());
+    }
+    join(known, &invocation["config_unknown"], &invocation["config_sensitive"])
+}
+
 /// A path as `replace_paths` writes it.
 pub fn path(steps: &Json) -> Path {
     let step = |step: &Json| match step.as_u64().and_then(|index| usize::try_from(index).ok()) {

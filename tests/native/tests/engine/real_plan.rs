@@ -1,8 +1,9 @@
-//! Reading a real plan. `real-plans/` has one plan as OpenTofu 1.11.5 printed it, with `show -json` and with `show`.
+//! Reading a real plan. `real-plans/` has plans as OpenTofu 1.11.5 and Terraform 1.15.5 printed them.
 
+use planpad_core::dialect::Dialect;
 use serde_json::{Value, json};
 
-use crate::support::{ask, items, parse, text};
+use crate::support::{Folder, ask, items, parse, text};
 
 const JSON: &str = include_str!("real-plans/opentofu.json");
 const TEXT: &str = include_str!("real-plans/opentofu.txt");
@@ -110,4 +111,33 @@ fn other_text_is_refused() {
     for other in texts.into_iter().chain([JSON[..900].to_owned(), "[".repeat(100_000)]) {
         assert!(ask("plan.read", json!(other))["refusal"].is_string());
     }
+}
+
+#[test]
+fn the_actions_of_a_terraform_plan_are_entries_in_the_order_in_which_they_run() {
+    let plan = &ask("plan.read", json!(include_str!("real-plans/terraform-actions.json")))["plan"];
+    let actions: Vec<_> = items(&plan["entries"]).iter().filter(|entry| entry["kind"] == "action").collect();
+    let addresses: Vec<_> = actions.iter().map(|entry| text(&entry["address"])).collect();
+    assert_eq!(
+        addresses,
+        [
+            "action.local_command.n[0] (before_create of terraform_data.b)",
+            "action.local_command.n[1] (before_create of terraform_data.b)",
+            "action.local_command.n[0] (after_create of terraform_data.b)",
+            "action.local_command.n[1] (after_create of terraform_data.b)",
+        ]
+    );
+    let printed = ["arguments = [", "(known after apply),", "\"x\",", "(sensitive value),", "]", "command = \"echo\""];
+    assert_eq!(lines_of(actions[0]), printed);
+    assert_eq!((&plan["totals"]["invoke"], &plan["gaps"]), (&json!(4), &json!([])));
+}
+
+#[test]
+fn a_terraform_plan_describes_its_configuration_as_terraform_does() {
+    let folder = Folder::main(include_str!("real-plans/described/main.tf"))
+        .with("m/main.tf", include_str!("real-plans/described/m/main.tf"))
+        .with("terraform.tfvars", "r = {}\ne = \"given\"");
+    let plan = &Folder { dialect: Dialect::Terraform, ..folder }.run(&["plan"])["plan"];
+    let described = json!({ "variables": plan["variables"], "configuration": plan["configuration"] });
+    assert_eq!(described, parse(include_str!("real-plans/described/terraform.json")));
 }

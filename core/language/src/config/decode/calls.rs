@@ -54,8 +54,9 @@ impl Decoder<'_> {
         call.source = call.source_argument.as_ref().and_then(plain_text).unwrap_or_default();
         call.version = call.version_argument.as_ref().and_then(plain_text);
         call.depends_on.extend(self.depends_on(&content));
-        call.ignores_deprecations =
-            self.flag(&silencing, "ignore_nested_deprecations").unwrap_or(call.ignores_deprecations);
+        if silencing.attribute("ignore_nested_deprecations").is_some_and(|argument| !self.passes_over(argument)) {
+            call.ignores_deprecations = self.flag(&silencing, "ignore_nested_deprecations").unwrap_or_default();
+        }
         let mut lifecycle = self.single(&content, "lifecycle");
         if lifecycle.take_if(|block| !self.cx.meets(Switch::EnabledArgument, block.header)).is_some() {
             self.refuse_reserved(&content, "module", &["lifecycle"]);

@@ -63,7 +63,7 @@ impl Decoder<'_> {
                 )));
             }
         }
-        if let Some(argument) = content.attribute("deprecated") {
+        if let Some(argument) = content.attribute("deprecated").filter(|argument| !self.passes_over(argument)) {
             let switch = Switch::DeprecatedVariablesInValidate;
             variable.deprecated = self.deprecation(&content, switch, name.span, Code::InvalidDeprecatedValue);
             variable.deprecated_span = argument.span;
@@ -120,7 +120,7 @@ impl Decoder<'_> {
         output.description = self.text(&content, "description").filter(|text| !text.is_empty()).or(output.description);
         output.sensitive = self.flag(&content, "sensitive").unwrap_or(output.sensitive);
         output.ephemeral = self.flag(&content, "ephemeral").unwrap_or(output.ephemeral);
-        if let Some(argument) = content.attribute("deprecated") {
+        if let Some(argument) = content.attribute("deprecated").filter(|argument| !self.passes_over(argument)) {
             let switch = Switch::DeprecatedValuesInValidate;
             output.deprecated =
                 self.deprecation(&content, switch, argument.value.span, Code::InvalidDeprecatedAttribute);
@@ -137,6 +137,11 @@ impl Decoder<'_> {
         }
         output.broken |= self.is_broken(block, start);
         output
+    }
+
+    /// Whether `argument`, which concerns deprecation, is in an override file where it has no effect.
+    pub(super) fn passes_over(&self, argument: &Attribute) -> bool {
+        self.is_override && self.cx.meets(Switch::DeprecationNotOverridden, argument.span)
     }
 
     /// A blank message is refused at `span`, unless the dialect has `switch`.

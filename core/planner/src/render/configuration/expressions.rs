@@ -2,6 +2,7 @@
 
 use planpad_language::address::{InstanceKey, Reference, Subject};
 use planpad_language::diagnostic::has_errors;
+use planpad_language::dialect::Switch;
 use planpad_language::eval::{self, Context, Name};
 use planpad_language::order::Order;
 use planpad_language::schema::{Block, Nesting};
@@ -25,7 +26,7 @@ enum Member<'c> {
 impl Expressions<'_> {
     /// Appends the JSON object that describes `expr`.
     pub fn write(self, expr: &Expr, out: &mut String) {
-        write_description(self.constant(expr), &|visit| eval::each_name(expr, visit), out);
+        self.describe(self.constant(expr), &|visit| eval::each_name(expr, visit), out);
     }
 
     /// Adds the field `expressions`, unless it would be empty.
@@ -72,7 +73,7 @@ impl Expressions<'_> {
         };
         match (schema.and_then(|schema| schema.attribute(kind)), nested.map(|nested| nested.nesting)) {
             // The legacy SDK lets a list or set of objects be written as blocks, which together count as one expression.
-            (Some(attribute), _) => write_description(
+            (Some(attribute), _) => self.describe(
                 self.constant_blocks(blocks, &attribute.ty),
                 &|visit| blocks.iter().for_each(|block| eval::each_name_in_body(&block.body, visit)),
                 out,
@@ -84,6 +85,32 @@ impl Expressions<'_> {
             }
             _ => write_array(blocks.iter().copied(), out, write_block),
         }
+    }
+
+    /// The values that it refers to come before the providers' functions.
+    fn describe(self, constant: Option<Value>, each_name: &dyn Fn(Visitor), out: &mut String) {
+        out.push('{');
+        if let Some(value) = &constant {
+            out.push_str("\"constant_value\":");
+            write_value(value, out);
+        }
+        let mut separator = if constant.is_some() { ",\"references\":[" } else { "\"references\":[" };
+        let mut add = |text: &str| {
+            out.push_str(std::mem::replace(&mut separator, ","));
+            write_string(text, out);
+        };
+        let (mut prefixes, mut functions) = (Prefixes::default(), Vec::new());
+        each_name(&mut |name| match name {
+            Name::Reference(traversal) => {
+                prefixes.read(traversal);
+                prefixes.iter().for_each(&mut add);
+            }
+            Name::Function(name) => functions.extend(name.name.starts_with("provider::").then(|| name.name.clone())),
+        });
+        if self.0.dialect.has(Switch::DetailedConfigurationJson) {
+            functions.iter().for_each(|name| add(name));
+        }
+        out.push_str(if separator == "," { "]}" } else { "}" });
     }
 
     fn constant_blocks(self, blocks: &[&syntax::Block], ty: &Type) -> Option<Value> {
@@ -152,30 +179,6 @@ fn needs_scope(expr: &Expr) -> bool {
 }
 
 type Visitor<'v> = &'v mut dyn FnMut(Name);
-
-/// The values that it refers to come before the providers' functions.
-fn write_description(constant: Option<Value>, each_name: &dyn Fn(Visitor), out: &mut String) {
-    out.push('{');
-    if let Some(value) = &constant {
-        out.push_str("\"constant_value\":");
-        write_value(value, out);
-    }
-    let mut separator = if constant.is_some() { ",\"references\":[" } else { "\"references\":[" };
-    let mut add = |text: &str| {
-        out.push_str(std::mem::replace(&mut separator, ","));
-        write_string(text, out);
-    };
-    let (mut prefixes, mut functions) = (Prefixes::default(), Vec::new());
-    each_name(&mut |name| match name {
-        Name::Reference(traversal) => {
-            prefixes.read(traversal);
-            prefixes.iter().for_each(&mut add);
-        }
-        Name::Function(name) => functions.extend(name.name.starts_with("provider::").then(|| name.name.clone())),
-    });
-    functions.iter().for_each(|name| add(name));
-    out.push_str(if separator == "," { "]}" } else { "}" });
-}
 
 /// The text of one reference, and where each of its prefixes ends.
 #[derive(Default)]

@@ -9,6 +9,7 @@ use planpad_language::address::Mode;
 use planpad_language::config::{
     Child, Config, ModuleCall, ModuleId, Output, Repetition, ResourceBlock, Table, Variable,
 };
+use planpad_language::dialect::Switch;
 use planpad_language::eval::Context;
 use planpad_language::order::Order;
 use planpad_language::provider::Registry;
@@ -39,6 +40,10 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
+    fn is_detailed(&self) -> bool {
+        self.config.dialect.has(Switch::DetailedConfigurationJson)
+    }
+
     fn module(&self, id: ModuleId, out: &mut String) {
         let node = &self.config.modules[id];
         let module = &node.module;
@@ -46,6 +51,7 @@ impl Writer<'_> {
         write_table("outputs", &module.outputs, &mut fields, &|_, output, out| self.output(output, out));
         let (mut actions, mut resources): (Vec<_>, Vec<_>) =
             module.resources.values().partition(|block| block.address.mode == Mode::Action);
+        resources.retain(|resource| resource.address.mode != Mode::Ephemeral || self.is_detailed());
         resources.sort_by_cached_key(|resource| (resource.address.mode != Mode::Managed, resource.address.to_string()));
         if !resources.is_empty() {
             write_array(resources, fields.key("resources"), |resource, out| self.resource(id, resource, out));
@@ -53,7 +59,7 @@ impl Writer<'_> {
         write_table("module_calls", &module.calls, &mut fields, &|at, call, out| {
             self.call(call, node.children[at], out)
         });
-        write_table("variables", &module.variables, &mut fields, &|_, variable, out| write_variable(variable, out));
+        write_table("variables", &module.variables, &mut fields, &|_, variable, out| self.variable(variable, out));
         actions.sort_by_cached_key(|action| action.address.to_string());
         if !actions.is_empty() {
             write_array(actions, fields.key("actions"), |action, out| self.action(id, action, out));
@@ -64,11 +70,31 @@ impl Writer<'_> {
     fn output(&self, output: &Output, out: &mut String) {
         let mut fields = Fields::open(out);
         fields.flag_if_set("sensitive", output.sensitive);
-        fields.flag_if_set("ephemeral", output.ephemeral);
-        fields.text_if_any("deprecated", output.deprecated.as_deref().unwrap_or_default());
+        if self.is_detailed() {
+            fields.flag_if_set("ephemeral", output.ephemeral);
+            fields.text_if_any("deprecated", output.deprecated.as_deref().unwrap_or_default());
+        }
         self.expressions.write(&output.value, fields.key("expression"));
         fields.texts_if_any("depends_on", &expressions::subjects(&output.depends_on));
         fields.text_if_any("description", output.description.as_deref().unwrap_or_default());
+        fields.close();
+    }
+
+    fn variable(&self, variable: &Variable, out: &mut String) {
+        let mut fields = Fields::open(out);
+        if !variable.constraint.ty.is_dynamic() && self.is_detailed() {
+            write_constraint(&variable.constraint.ty, fields.key("type"));
+        }
+        if let Some(default) = &variable.default {
+            write_known(default, fields.key("default"));
+        }
+        fields.text_if_any("description", variable.description.as_deref().unwrap_or_default());
+        fields.flag_if_set("required", variable.default.is_none() && self.is_detailed());
+        fields.flag_if_set("sensitive", variable.sensitive);
+        if self.is_detailed() {
+            fields.flag_if_set("ephemeral", variable.ephemeral);
+            fields.text_if_any("deprecated", variable.deprecated.as_deref().unwrap_or_default());
+        }
         fields.close();
     }
 
@@ -150,22 +176,6 @@ fn write_table<T>(
     if !entries.is_empty() {
         write_object(entries, fields.key(key), |at, out| write(at, &table[at], out));
     }
-}
-
-fn write_variable(variable: &Variable, out: &mut String) {
-    let mut fields = Fields::open(out);
-    if !variable.constraint.ty.is_dynamic() {
-        write_constraint(&variable.constraint.ty, fields.key("type"));
-    }
-    if let Some(default) = &variable.default {
-        write_known(default, fields.key("default"));
-    }
-    fields.text_if_any("description", variable.description.as_deref().unwrap_or_default());
-    fields.flag_if_set("required", variable.default.is_none());
-    fields.flag_if_set("sensitive", variable.sensitive);
-    fields.flag_if_set("ephemeral", variable.ephemeral);
-    fields.text_if_any("deprecated", variable.deprecated.as_deref().unwrap_or_default());
-    fields.close();
 }
 
 /// As a type, but an object ends with the names of its optional attributes.

@@ -76,8 +76,12 @@ pub fn of_type<'a>(pair: &Pair<'a>, ty: &'a Type) -> Diff<'a> {
 
 /// Whether the block itself has a part that the legacy SDK cannot declare, so that `""` and null do differ in it.
 fn is_beyond_legacy_sdk(schema: &Block) -> bool {
-    let is_new = |attribute: &Attribute| {
-        attribute.nested.is_some() || matches!(attribute.ty, Type::Dynamic | Type::Object(_) | Type::Tuple(_))
+    let is_primitive = |ty: &Type| matches!(ty, Type::Bool | Type::Number | Type::String);
+    let is_new = |attribute: &Attribute| match attribute.ty.element() {
+        _ if attribute.nested.is_some() => true,
+        // A collection of collections counts as old only if those hold primitives.
+        Some(element) => element.is_dynamic() || element.element().is_some_and(|inner| !is_primitive(inner)),
+        None => !is_primitive(&attribute.ty),
     };
     schema.attributes.iter().any(is_new)
         || schema.blocks.iter().any(|nested| matches!(nested.nesting, Nesting::Map | Nesting::Group))
