@@ -12,7 +12,7 @@ import { fuzzScript } from "./js/run.mjs";
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const LONGEST = 4096;
 /** The targets that are TypeScript. */
-const SCRIPTS = ["scenario", "link"];
+const SCRIPTS = ["scenario", "link", "course", "host"];
 
 const cases = findCases([join(ROOT, "tests/conformance/cases")]).filter((path) => !/[\\/]real[\\/]/.test(path));
 const steps = cases.flatMap(readCase);
@@ -38,7 +38,32 @@ const SEEDS = {
   ],
   state: filesNamed(/\.tfstate$|cloud\.json$/),
   plan: filesNamed(/^main\.tf$/),
+  records: [
+    ...filesNamed(/\.lock\.hcl$|modules\.json$/),
+    'provider "registry.opentofu.org/hashicorp/random" {\n  version = "3.9.0"\n  constraints = ">= 3"\n  hashes = ["h1:a"]\n}\n',
+    '{"Modules":[{"Key":"m","Source":"registry.opentofu.org/a/b/c","Version":"1.2.0","Dir":".terraform/modules/m"}]}',
+    'stand_in "var.name" {\n  value = "a"\n}\nstand_in "module.m" {\n  value = { id = 1 }\n}\nfile "a" {\n  content = "b"\n}\n',
+  ],
+  real_plan: await plansOf(filesNamed(/^main\.tf$/)),
 };
+
+/** The JSON of creating each configuration, and of destroying it. It needs the package to be built. */
+async function plansOf(configurations) {
+  const { load, printJson } = await import("../../wasm/lib/index.js");
+  const [engine, plans] = [await load(), []];
+  for (const text of configurations.filter((text) => text.length < 600)) {
+    const files = { "main.tf": text };
+    const { wrote } = await engine.run({ files, args: ["apply"] });
+    for (const request of [
+      { files, args: ["plan"] },
+      { files: { ...files, ...wrote }, args: ["plan", "-destroy"] },
+    ]) {
+      const { plan } = await engine.run(request);
+      if (plan) plans.push(printJson({ ...plan, configuration: undefined, planned_values: {} }));
+    }
+  }
+  return plans;
+}
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

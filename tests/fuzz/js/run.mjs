@@ -21,7 +21,7 @@ const require = createRequire(import.meta.url);
 
 /**
  * Gives whether the target ran for that long and found nothing. A failing input is kept as `target/fuzz/TARGET-crash-…`.
- * @param {"scenario" | "link"} target
+ * @param {"scenario" | "link" | "course" | "host"} target
  * @param {number | string} seconds
  */
 export function fuzzScript(target, seconds) {
@@ -38,7 +38,8 @@ export function fuzzScript(target, seconds) {
     const entryPoints = [join(ROOT, "tests/fuzz/js/targets.ts")];
     require("esbuild").buildSync({ entryPoints, outfile, bundle: true, platform: "node", packages: "external" });
 
-    const options = ["--fuzzEntryPoint", target, "--sync", `--timeout=${HANG_MS}`, "--disableBugDetectors=.*"];
+    const options = ["--fuzzEntryPoint", target, `--timeout=${HANG_MS}`, "--disableBugDetectors=.*"];
+    if (target !== "host") options.push("--sync");
     const limits = [`-max_total_time=${seconds}`, `-max_len=${LONGEST}`, "-rss_limit_mb=2048"];
     node([jazzer, outfile, corpus, ...options, "--", ...limits, `-artifact_prefix=${corpus}-`, "-print_final_stats=1"]);
     return true;
@@ -60,7 +61,7 @@ function needJazzer() {
   return command;
 }
 
-/** @param {"scenario" | "link"} target */
+/** @param {"scenario" | "link" | "course" | "host"} target */
 function seedsOf(target) {
   const read = (/** @type {string} */ path) => fs.readFileSync(join(ROOT, path));
   const pieces = ["web/learn/lessons", "web/learn/examples"].flatMap((folder) =>
@@ -72,9 +73,50 @@ function seedsOf(target) {
   const kinds = {
     scenario: [notations, [Buffer.from(EVERY_LINE)], [Buffer.from(EVERY_LINE, "utf16le")]],
     link: [links.map((link) => Buffer.from(link)), notations.map((notation) => deflateRawSync(notation)), notations],
+    course: [[Buffer.from(LESSON)], [Buffer.from("# Course\n\nHello.\n\n1. [One](1-a.md)\n")]],
+    host: ANSWERS.map((answer) => [Buffer.from(JSON.stringify(answer))]),
   };
   return kinds[target].flatMap((seeds, first) => seeds.map((seed) => Buffer.concat([Uint8Array.of(first), seed])));
 }
+
+const LESSON = `---
+group: Start
+keywords: a, b
+---
+# Title
+Text with \`code\` and [a link](https://example.com).
+## Goal
+\`\`\`check
+It creates one
+$ plan
+? create terraform_data.a
+\`\`\`
+## Solution
+\`\`\`diff main.tf
+-locals {}
++resource "terraform_data" "a" {}
+@@
++# more
+\`\`\`
+\`\`\`scenario
+$ apply
+\`\`\`
+`;
+
+/** In the order of the questions in `targets.ts`. */
+const ANSWERS = [
+  { versions: [{ id: "v1.2.3" }], is_blocked: false },
+  { versions: [{ version: "1.2.3" }] },
+  { sha: "0123456789abcdef0123456789abcdef01234567" },
+  { files: [{ name: "/main.tf", size: 1, hash: "a" }] },
+  { tree: [{ type: "blob", mode: "100644", path: "m/main.tf", size: 1, sha: "a" }], truncated: false },
+  {
+    version: 1,
+    packages: [
+      { repository: "a/b", ref: "1.2.3", folder: "m", calls: ["m"], entries: ["."], files: ["main.tf"], hash: "a" },
+    ],
+  },
+];
 
 /** The lessons use only some of the notation. */
 const EVERY_LINE = String.raw`A description.

@@ -2,6 +2,12 @@
 import assert from "node:assert/strict";
 import { deflateRawSync } from "node:zlib";
 import { exampleOf, tidied } from "../../../wasm/js/blocks.js";
+import { readCourse } from "../../../wasm/js/course/course.js";
+import { PieceError } from "../../../wasm/js/course/piece.js";
+import { Client, DownloadError } from "../../../wasm/js/download/client.js";
+import { PINS_FILE, pinnedFiles } from "../../../wasm/js/download/pins.js";
+import { openRepository } from "../../../wasm/js/download/repository.js";
+import { versionsOf } from "../../../wasm/js/download/versions.js";
 import { scanSteps } from "../../../wasm/js/scenario/credentials.js";
 import { markdownReport } from "../../../wasm/js/scenario/export/markdown.js";
 import { replayScript } from "../../../wasm/js/scenario/export/script.js";
@@ -39,6 +45,47 @@ export function link(data: Buffer): void {
   const fragment = layers[(data[0] ?? 0) % layers.length]?.() ?? "";
   const decoded = unlessRefused(LinkError, () => decodeLink(fragment));
   if (decoded) assertSame(decodeLink(encodeLink(decoded)), decoded);
+}
+
+/** The first byte says whether the rest is a lesson or the course's front page. */
+export function course(data: Buffer): void {
+  const name = (data[0] ?? 0) % 2 ? "course.md" : "1-a.md";
+  const files = {
+    "1-a.md": "# A\n",
+    "1-a.scenario": "-- main.tf --\nlocals {}\n",
+    [name]: data.subarray(1).toString(),
+  };
+  try {
+    assert.ok(readCourse(files).lessons.length);
+  } catch (error) {
+    if (!(error instanceof PieceError && error.file in { ...files, "course.md": "" } && error.line >= 1)) throw error;
+  }
+}
+
+/** A part of the address that gets the answer, and the question that leads there. Every other address is not found. */
+const QUESTIONS: [string, (client: Client) => Promise<Iterable<string>>][] = [
+  ["registry/docs", (client) => versionsOf(client, "a/b/c", "a/b")],
+  ["v1/packages", (client) => versionsOf(client, "a/b/c", "a/b")],
+  ["/commits/", (client) => pathsAt(client, "main")],
+  ["structure=flat", (client) => pathsAt(client, "1.2.3")],
+  ["/git/trees/", (client) => pathsAt(client, "1.2.3")],
+];
+
+/** The first byte says which host's answer the rest is, or that it is the file of pins. Nothing is really fetched. */
+export async function host(data: Buffer): Promise<void> {
+  const [question, answer] = [QUESTIONS[(data[0] ?? 0) % (QUESTIONS.length + 1)], data.subarray(1).toString()];
+  const fetch = async (address: unknown) =>
+    new Response(answer, { status: question && String(address).includes(question[0]) ? 200 : 404 });
+  try {
+    const names = question ? await question[1](new Client({ fetch })) : pinnedFiles({ [PINS_FILE]: answer });
+    for (const name of names) assert.doesNotMatch(name, /^\/|(^|[/\\])\.\.([/\\]|$)/, "a name leads out of its folder");
+  } catch (error) {
+    if (!(error instanceof DownloadError)) throw error;
+  }
+}
+
+async function pathsAt(client: Client, ref: string): Promise<Iterable<string>> {
+  return (await openRepository(client, "a/b", ref)).files.keys();
 }
 
 function unlessRefused<T>(refusal: typeof NotationError | typeof LinkError, read: () => T): T | undefined {

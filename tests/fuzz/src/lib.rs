@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use planpad_core::source::{Files, Sources};
 use planpad_core::syntax;
-use planpad_core::workspace::{Request, Workspace};
+use planpad_core::workspace::{Query, Request, Workspace};
 use planpad_mock_providers::Mocks;
 
 /// Reads the bytes as a configuration file in both syntaxes, and as a lone expression.
@@ -60,12 +60,37 @@ pub fn plan(bytes: &[u8]) {
     run(&[("main.tf", bytes)], &["apply"]);
 }
 
-fn run(files: &[(&str, &[u8])], args: &[&str]) {
+/// Plans with the bytes as the lock file, as the manifest of installed modules, and as the stand-ins.
+pub fn records(bytes: &[u8]) {
+    let main = br#"resource "random_pet" "a" {
+  prefix = var.name
+}
+module "m" {
+  source  = "a/b/c"
+  version = "~> 1.0"
+}
+"#;
+    for path in [".terraform.lock.hcl", ".terraform/modules/modules.json", ".planpad/stand-ins.hcl"] {
+        run(&[("main.tf", main), (".terraform/modules/m/main.tf", b""), (path, bytes)], &["plan"]);
+    }
+}
+
+/// Reads the bytes as what `show -json` prints for a plan.
+pub fn real_plan(bytes: &[u8]) {
+    let answer = workspace().ask(Query::ReadRealPlan(String::from_utf8_lossy(bytes).into_owned()));
+    assert!(answer.is_ok(), "neither a plan nor a refusal");
+}
+
+fn workspace() -> Workspace {
     thread_local!(static MOCKS: Rc<Mocks> = Rc::new(planpad_mock_providers::folders::repository()));
+    Workspace::new(MOCKS.with(Rc::clone))
+}
+
+fn run(files: &[(&str, &[u8])], args: &[&str]) {
     let files: Files = files.iter().map(|&(path, bytes)| (path.to_owned(), bytes.into())).collect();
     let args = args.iter().map(|&word| word.to_owned()).collect();
     let request = Request { files: files.clone(), args, ..Request::default() };
-    let response = Workspace::new(MOCKS.with(Rc::clone)).run(request);
+    let response = workspace().run(request);
     assert!(response.ok || !response.diagnostics.is_empty(), "a failure has no diagnostic");
     for range in response.diagnostics.iter().filter_map(|diagnostic| diagnostic.range.as_ref()) {
         let is_inside = files.get(&*range.filename).is_none_or(|file| range.end.byte as usize <= file.len());
