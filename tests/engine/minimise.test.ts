@@ -106,3 +106,11 @@ test("the blocks after one that is never closed are cut too", async () => {
   const text = '-- main.tf --\nlocals {\n  a = 1\n\noutput "b" {\n  value = 2\n}\n';
   assert.doesNotMatch(await minimised(text, "Unclosed"), /output|a = 1/);
 });
+
+test("the first try leaves only the blocks that the goal leads to", async () => {
+  const others = Array.from({ length: 50 }, (_, i) => `resource "terraform_data" "other${i}" {}\n`).join("");
+  const sizes = [];
+  const onProgress = ({ best }) => sizes.push(printScenario(best).length);
+  await minimised(STORY.replaceAll("# The name.\n", others), "replace `random_pet.name`", { onProgress });
+  assert.ok(sizes[0] < STORY.length, `${sizes[0]} bytes are left`);
+});

@@ -37,7 +37,12 @@ pub struct Cut {
 
 /// The key of each piece, in order. A piece has the same key in every version of its file.
 pub fn pieces(layer: &Layer) -> Vec<String> {
-    groups(layer).into_iter().flatten().map(|piece| piece.key).collect()
+    ranges(layer).into_iter().map(|(key, _)| key).collect()
+}
+
+/// The same keys, each with the place of its piece.
+pub(super) fn ranges(layer: &Layer) -> Vec<(String, Range<usize>)> {
+    groups(layer).into_iter().flatten().map(|piece| (piece.key, piece.range)).collect()
 }
 
 /// The text without these pieces. JSON stays JSON.

@@ -5,6 +5,7 @@
 pub mod cuts;
 pub mod defaults;
 pub mod identity;
+pub mod related;
 pub mod replay;
 
 use std::rc::Rc;

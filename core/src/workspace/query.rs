@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 use super::Workspace;
 use crate::analysis::Planned;
 use crate::commands::queries as commands;
-use crate::scenario::{FileVersion, cuts, defaults, identity, replay};
+use crate::scenario::{FileVersion, cuts, defaults, identity, related, replay};
 use crate::{assist, explain, inspect, share, snippets, view};
 
 /// Declares [`Query`], [`Workspace::ask`] and the types for TypeScript from one table, so that they cannot disagree.
@@ -118,6 +118,8 @@ queries! {
     /// The text of a file without some of its pieces.
     "scenario.cut" Cut(cuts::Cut) -> String =
         |_, cut| cuts::cut(&cut);
+    /// The text of each file without the blocks that the minimiser's goal does not lead to.
+    "scenario.related" Related(related::Focus) -> Vec<String> = |_, focus| related::only_related(focus);
     /// For each diagnostic, what the minimiser knows it by after a cut.
     "scenario.openings" Openings(Vec<String>) -> Vec<String> =
         |_, places| places.iter().map(|place| identity::opening(place)).collect();

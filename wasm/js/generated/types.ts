@@ -321,6 +321,15 @@ export type FileVersion = { path: string; text: string };
 
 export type Fix = { title: string; edits: Array<Edit> };
 
+/** Every version of a scenario's files, and where its goal is. */
+export type Focus = {
+  files: Array<FileVersion>;
+  /** Of the change to keep. Empty for a diagnostic. */
+  address: string;
+  /** The path and the line of the diagnostic to keep. */
+  place: [string, number] | null;
+};
+
 export type FunctionDocs = {
   /** As it is called: `join` or `provider::NAME::FUNCTION`. */
   name: string;
@@ -689,6 +698,8 @@ export type Queries = {
   "scenario.pieces": [Array<Layer>, Array<Array<string>>];
   /** The text of a file without some of its pieces. */
   "scenario.cut": [Cut, string];
+  /** The text of each file without the blocks that the minimiser's goal does not lead to. */
+  "scenario.related": [Focus, Array<string>];
   /** For each diagnostic, what the minimiser knows it by after a cut. */
   "scenario.openings": [Array<string>, Array<string>];
   /** Whether `replay.sh` must ask before it runs anything. */

@@ -3,6 +3,7 @@
 // Invariant: a goal is met only by the same thing for the same reason. Cutting text easily causes another error with
 // the same code, or another update of the same object, and a scenario that showed that instead would mislead.
 
+import type { Focus } from "../../generated/types.js";
 import type { Change, PlanJson, ResourceChange } from "../../plan-json.js";
 import type { Diagnostic, Engine, Result } from "../../types.js";
 import { type Asker, wellFormed } from "../ask.js";
@@ -20,6 +21,8 @@ export interface Goal {
   title: string;
   /** For an update, the attributes that change. For a replacement, those that force it. */
   reasons: string[];
+  /** Where the search starts. */
+  focus: Omit<Focus, "files">;
 }
 
 /** Plays the scenario and plans at its end. Diagnostics come first, and the final plan's before those of steps. */
@@ -65,6 +68,7 @@ async function diagnosticGoals(engine: Asker, result: Result, { files }: Situati
       kind: severity,
       title: `${summary}${place}${command === "plan" ? "" : `, in \`${command}\``}`,
       reasons: [],
+      focus: { address: "", place: range ? [wellFormed(range.filename), range.start.line] : null },
     };
   });
 }
@@ -72,7 +76,9 @@ async function diagnosticGoals(engine: Asker, result: Result, { files }: Situati
 function actionGoals(plan: PlanJson): Goal[] {
   const goal = (verb: string, address: string, why: unknown, reasons: string[]): Goal[] => {
     const id = JSON.stringify([verb, address, why]);
-    return verb === "no-op" ? [] : [{ id, subject: id, kind: "action", title: `${verb} \`${address}\``, reasons }];
+    if (verb === "no-op") return [];
+    const focus = { address, place: null };
+    return [{ id, subject: id, kind: "action", title: `${verb} \`${address}\``, reasons, focus }];
   };
   const resource = (prefix: string) => (planned: ResourceChange) => {
     const { actions } = planned.change;

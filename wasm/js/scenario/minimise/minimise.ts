@@ -1,5 +1,5 @@
-// Shrinks a scenario while it still shows a goal: first whole steps and files, then the pieces of each file from the
-// outside in, and round again until nothing more can go.
+// Shrinks a scenario while it still shows a goal. It first tries only the blocks that the goal leads to. Then it drops
+// whole steps and files, then the pieces of each file from the outside in, and round again until nothing more can go.
 //
 // Invariants: the scenario that is given is never changed. Every scenario that is reported has been played, and keeps
 // the goal, so stopping at any time leaves a true result.
@@ -21,6 +21,8 @@ export interface Options {
   /** Ends the search early, with the best so far. */
   signal?: { readonly aborted: boolean };
   onProgress?(progress: Progress): void;
+  /** What `goalsOf` gave for the scenario, which saves playing it again. */
+  goals?: Goal[];
 }
 
 /** The measures by which the dialog says how much was cut. */
@@ -41,13 +43,14 @@ export async function minimise(
   // A digest is of what the command wrote before anything was cut.
   const steps = scenario.steps.map((step): Step => (step.kind === "run" ? { kind: "run", args: step.args } : step));
   const start: Scenario = { steps, ...(scenario.seed !== undefined && { seed: scenario.seed }) };
-  const original = await goalsOf(engine, start);
+  const original = options.goals ?? (await goalsOf(engine, start));
   if (!keeps(goal, original, original)) throw new Error("the scenario does not show that");
 
   const search = new Search(start, options, async (candidate) => {
     const found = await goalsOf(engine, candidate).catch(() => []);
     return keeps(goal, found, original);
   });
+  await dropUnrelated(engine, search, goal);
   for (let earlier: Scenario | undefined; earlier !== search.best; ) {
     earlier = search.best;
     await dropFiles(search);
@@ -127,6 +130,20 @@ function fingerprintOf(steps: Step[]): string {
     "content" in step && typeof step.content !== "string" ? [step.path, step.content.length] : step;
   const text = JSON.stringify(steps.map(brief));
   return `${text.length} ${crc32(new TextEncoder().encode(text))}`;
+}
+
+/** One try, which leaves a large scenario small for all the others. */
+async function dropUnrelated(engine: Asker, search: Search, { focus }: Goal): Promise<void> {
+  const { steps } = search.best;
+  const writes = steps.filter((step) => step.kind === "write").filter(({ content }) => typeof content === "string");
+  const files = writes.map(({ path, content }) => fileVersion(path, content));
+  const texts = await engine.ask(["scenario.related", { files, ...focus }]);
+  const smaller = new Map<Step, Step>();
+  for (const [at, step] of writes.entries()) {
+    const content = texts[at];
+    if (content !== undefined && content !== files[at]?.text) smaller.set(step, { ...step, content });
+  }
+  if (smaller.size) await search.drop([smaller], () => steps.map((step) => smaller.get(step) ?? step));
 }
 
 function dropFiles(search: Search): Promise<void> {
