@@ -3,9 +3,8 @@ import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { load } from "../../wasm/lib/index.js";
 import { RUNAWAY } from "../engine/extremes/index.mjs";
+import { LINEAR, median } from "./clock.mjs";
 
-/** Ten times the instances may cost this many times as much. A sort is a little more than linear. */
-const LINEAR = 14;
 const REFUSAL_MB = 512;
 /** The slowest refusal, against the plainest way to use up the budget: a step must cost about the same however it is spent. */
 const REFUSAL_SPREAD = 2;
@@ -42,7 +41,7 @@ async function timeBySize(engine, make) {
       if (round >= 0) times[size].push(performance.now() - start);
     }
   }
-  return Object.values(times).map((samples) => samples.toSorted((a, b) => a - b)[samples.length >> 1]);
+  return Object.values(times).map(median);
 }
 
 export async function growth() {

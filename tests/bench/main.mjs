@@ -1,9 +1,12 @@
 // The benchmarks. Each gives the rows of a table, and a row that has a target says whether it is met.
+import { coldStart, commands } from "./commands.mjs";
 import { edits, growth, refusals } from "./growth.mjs";
 import { firstPlan, scrolling, typing } from "./page.mjs";
+import { queries } from "./queries.mjs";
+import { large, minimiser } from "./released.mjs";
 import { replan } from "./replan.mjs";
 
-const BENCHMARKS = { replan, growth, edits, refusals, typing, scrolling, "first-plan": firstPlan };
+const BENCHMARKS = { replan, large, minimiser, commands, queries, "cold-start": coldStart, growth, edits, refusals, typing, scrolling, "first-plan": firstPlan };
 
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
 for (const name of wanted) {

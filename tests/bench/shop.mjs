@@ -107,13 +107,12 @@ output "queues" {
 
 /** This many separate blocks, in pairs, of providers that the real tool runs with no network. */
 export const pairs = (blocks) =>
-  Array.from(
-    { length: blocks / 2 },
-    (_, i) => `resource "random_pet" "name${i}" {
+  [...Array.from({ length: blocks / 2 }, (_, i) => pair(i)), 'variable "stage" {\n  default = "dev"\n}\n'].join("");
+
+const pair = (i) => `resource "random_pet" "name${i}" {
   length = 2
 }
 resource "terraform_data" "server${i}" {
   input = { name = upper(random_pet.name${i}.id), index = ${i}, stage = var.stage }
 }
-`,
-  ).join("") + 'variable "stage" {\n  default = "dev"\n}\n';
+`;

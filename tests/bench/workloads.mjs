@@ -1,5 +1,5 @@
 // What the benchmark plans. `target` is how many times faster than OpenTofu a re-plan must be.
-// With `isApplied`, the files are applied first. With that or `asksAws`, the real provider needs the emulator.
+// With `isApplied`, Planpad has a state, while OpenTofu plans with none. With `asksAws`, its provider needs the emulator.
 import { fileURLToPath } from "node:url";
 import { readCase, vendored } from "../conformance/lib/case.mjs";
 import { oracle } from "../conformance/lib/oracle.mjs";
