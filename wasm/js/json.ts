@@ -6,7 +6,10 @@
  * Most text has no 16 digits in a row, and looking for them is much quicker than telling numbers from strings. Written
  * without `{16}`, the pattern lets V8 skip ahead, which is several times faster.
  */
-const MAY_HOLD_LARGE_INTEGER = new RegExp("\\d".repeat(16));
+const MANY_DIGITS = new RegExp(`${"\\d".repeat(16)}+`, "g");
+/** What can stand around an integer. Digits beside anything else are in a string, as those of an id are. */
+const BEFORE_NUMBER = /^-?$|[\s:,[]-?$/;
+const AFTER_NUMBER = /^[\s,\]}]?$/;
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 const INTEGER = /^-?[1-9]\d*$/;
 
@@ -14,7 +17,7 @@ const INTEGER = /^-?[1-9]\d*$/;
 export function parseJson(text: string): unknown {
   // Also with large integers, so that an error has its true position.
   const rounded: unknown = JSON.parse(text);
-  if (!MAY_HOLD_LARGE_INTEGER.test(text)) return rounded;
+  if (!mayHoldLargeInteger(text)) return rounded;
   const tag = freshTag();
   const isLarge = (token: string) => INTEGER.test(token) && !Number.isSafeInteger(Number(token));
   const tagged = text.replace(STRING_OR_NUMBER, (token) => (isLarge(token) ? `"${tag}${token}"` : token));
@@ -24,6 +27,14 @@ export function parseJson(text: string): unknown {
     if (!Object.hasOwn(this, "toJSON")) Object.defineProperty(this, "toJSON", { value: withDigits });
     return BigInt(value.slice(tag.length));
   });
+}
+
+function mayHoldLargeInteger(text: string): boolean {
+  for (const { 0: digits, index } of text.matchAll(MANY_DIGITS)) {
+    const [before, after] = [text.slice(Math.max(0, index - 2), index), text.charAt(index + digits.length)];
+    if (BEFORE_NUMBER.test(before) && AFTER_NUMBER.test(after)) return true;
+  }
+  return false;
 }
 
 /** `JSON.stringify` throws on a BigInt, so whatever holds one offers it a copy with the digits as a string. */

@@ -81,8 +81,20 @@ export function recoveringSession(
   };
 }
 
-function withParsedPlan({ plan, ...result }: ReturnType<Workspace["run"]>): Result {
-  return plan === undefined ? result : { ...result, plan: parseJson(plan) as object };
+/** The plan is parsed when it is first read. That can take as long as making it, and many callers want only the text. */
+function withParsedPlan({ plan: text, ...result }: ReturnType<Workspace["run"]>): Result {
+  if (text === undefined) return result;
+  let parsed: object | undefined;
+  return {
+    ...result,
+    get plan() {
+      parsed ??= parseJson(text) as object;
+      return parsed;
+    },
+    set plan(value: object) {
+      parsed = value;
+    },
+  };
 }
 
 function isCrash(error: unknown): error is Error {

@@ -1,7 +1,7 @@
 //! The allocator: talc, with memory that grows by an eighth at a time.
 //!
 //! V8 may collect all of its garbage each time that wasm memory grows. Page by page, as both talc and the default
-//! allocator would grow it, that takes longer than a big plan does. This is the only unsafe code in Planpad.
+//! allocator would grow it, that takes longer than a big plan does.
 
 use std::alloc::Layout;
 use std::arch::wasm32::memory_grow;

@@ -3,12 +3,16 @@
 #[cfg(target_arch = "wasm32")]
 #[expect(unsafe_code, reason = "an allocator cannot be given memory without it")]
 mod allocator;
+#[cfg(target_arch = "wasm32")]
+#[expect(unsafe_code, reason = "`memcmp` takes pointers")]
+mod compare;
+mod files;
 
 use std::rc::Rc;
 
-use js_sys::{Array, JSON, Object, Reflect, TypeError, Uint8Array};
+use js_sys::{Array, JSON, Object, Reflect, TypeError};
 use planpad_core::dialect::Dialect;
-use planpad_core::source::{Bytes, Disk, Files};
+use planpad_core::source::Disk;
 use planpad_core::workspace::{self, Request};
 use planpad_mock_providers::Mocks;
 use serde::{Deserialize, Serialize};
@@ -19,6 +23,7 @@ use wasm_bindgen::prelude::*;
 pub struct Workspace {
     engine: workspace::Workspace,
     mocks: Rc<Mocks>,
+    texts: files::Texts,
 }
 
 /// A request without its files, which are read by hand because they may be text or bytes.
@@ -40,7 +45,7 @@ impl Workspace {
     pub fn new(catalog: &str) -> Result<Workspace, JsError> {
         console_error_panic_hook::set_once();
         let mocks = Rc::new(Mocks::new(catalog).map_err(|problem| JsError::new(&problem))?);
-        Ok(Workspace { engine: workspace::Workspace::new(mocks.clone()), mocks })
+        Ok(Workspace { engine: workspace::Workspace::new(mocks.clone()), mocks, texts: files::Texts::default() })
     }
 
     /// The tables that the last call lacked. If there are any, its answer must be thrown away.
@@ -57,12 +62,14 @@ impl Workspace {
 
     /// Runs one command. Throws only for a malformed request: mistakes in the files are diagnostics.
     pub fn run(&mut self, request: JsValue) -> Result<JsValue, JsValue> {
-        let response = self.engine.run(read_request(request)?);
+        let mut response = self.engine.run(read_request(request, &mut self.texts)?);
+        // It can have megabytes, which need no escaping and parsing on the way.
+        let text = std::mem::take(&mut response.text);
         let result = to_js(&response)?;
-        let wrote = response
-            .wrote
-            .iter()
-            .map(|(path, bytes)| Array::of2(&path.into(), &bytes.as_ref().map_or(JsValue::NULL, content)));
+        Reflect::set(&result, &"text".into(), &text.into())?;
+        let wrote = response.wrote.iter().map(|(path, bytes)| {
+            Array::of2(&path.into(), &bytes.as_ref().map_or(JsValue::NULL, |bytes| self.texts.written(path, bytes)))
+        });
         Reflect::set(&result, &"wrote".into(), &Object::from_entries(&wrote.collect::<Array>())?.into())?;
         // As text, because the host's parser would round large integers.
         if let Some(plan) = &response.plan {
@@ -73,13 +80,13 @@ impl Workspace {
 
     /// Plans as far as the text allows, and keeps the result for the queries below.
     pub fn analyze(&mut self, request: JsValue) -> Result<JsValue, JsValue> {
-        to_js(&self.engine.analyze(read_request(request)?))
+        to_js(&self.engine.analyze(read_request(request, &mut self.texts)?))
     }
 
     /// As `analyze`, or null if that would take more than `fuel`.
     #[wasm_bindgen(js_name = analyzeWithin)]
     pub fn analyze_within(&mut self, request: JsValue, fuel: u32) -> Result<JsValue, JsValue> {
-        to_js(&self.engine.analyze_within(read_request(request)?, fuel.into()))
+        to_js(&self.engine.analyze_within(read_request(request, &mut self.texts)?, fuel.into()))
     }
 
     /// The diff lines of the entries at these positions in the latest analysis.
@@ -115,25 +122,14 @@ impl Workspace {
     }
 }
 
-fn read_request(request: JsValue) -> Result<Request, JsValue> {
+fn read_request(request: JsValue, texts: &mut files::Texts) -> Result<Request, JsValue> {
     let malformed = |problem: &str| JsValue::from(TypeError::new(&format!("Malformed request: {problem}")));
     let command: Command =
         serde_wasm_bindgen::from_value(request.clone()).map_err(|problem| malformed(&problem.to_string()))?;
     let given = Reflect::get(&request, &"files".into())?
         .dyn_into::<Object>()
         .map_err(|_| malformed("`files` must be an object"))?;
-    let mut files = Files::new();
-    for entry in Object::entries(&given).iter().map(Array::unchecked_from_js) {
-        let (path, content): (JsValue, JsValue) = (entry.get(0), entry.get(1));
-        let bytes = content
-            .as_string()
-            .map(String::into_bytes)
-            .or_else(|| content.dyn_ref::<Uint8Array>().map(Uint8Array::to_vec));
-        files.insert(
-            path.as_string().unwrap_or_default(),
-            bytes.ok_or_else(|| malformed("a file must be a string or a Uint8Array"))?.into(),
-        );
-    }
+    let files = texts.read(&given).ok_or_else(|| malformed("a file must be a string or a Uint8Array"))?;
     let defaults = Request::default();
     Ok(Request {
         files,
@@ -145,10 +141,6 @@ fn read_request(request: JsValue) -> Result<Request, JsValue> {
         for_page: command.page.unwrap_or_default(),
         disk: command.disk,
     })
-}
-
-fn content(bytes: &Bytes) -> JsValue {
-    str::from_utf8(bytes).map_or_else(|_| Uint8Array::from(&**bytes).into(), JsValue::from)
 }
 
 /// One string and the host's own parser are several times quicker than building each object across the boundary.

@@ -1,6 +1,6 @@
 //! Why values are unknown or marked.
 //!
-//! Values carry only an index into this arena, which belongs to one run: state and caches hold no index.
+//! Values carry only an index into this arena, which belongs to one run: no index is written out, or followed in a later run.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -66,6 +66,11 @@ impl Causes {
 
     pub fn hop(&self, from: CauseId, span: Span) -> CauseId {
         self.add(Cause::Hop { from, span })
+    }
+
+    /// How many ids have been given out.
+    pub fn count(&self) -> u32 {
+        self.next.get()
     }
 
     /// A further id for the cause that was added last. It takes no room, and tells one attribute from the next.

@@ -13,6 +13,7 @@ pub mod eval;
 pub mod functions;
 pub mod ids;
 pub mod limits;
+pub mod names;
 pub mod number;
 pub mod order;
 pub mod provider;

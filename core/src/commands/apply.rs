@@ -37,7 +37,11 @@ fn plan_and_apply(run: &mut Run, flags: &Flags, is_destroy: bool) -> Result<(), 
         .retain(|diagnostic| !diagnostic.code.is_about_assertion() || planner.plan.mode == PlanMode::RefreshOnly);
     let applied = apply::apply(&planner, &Schedule::new(&planner)?);
     run.diagnostics.extend(applied.walk.diagnostics);
+    if run.is_rehearsal {
+        return Ok(());
+    }
     run.keep_files(&applied.remote);
+    run.has_applied_all = !run.has_errors() && !plan.is_targeted && plan.mode == PlanMode::Normal;
     run.conclusion = (!run.has_errors()).then(|| conclusion(&planner, &applied.operations));
     if flags.starts_stream() {
         send(run, &planner, &applied.operations, &applied.state);

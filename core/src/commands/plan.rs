@@ -19,6 +19,9 @@ use crate::upgrade;
 /// Prints the plan, and keeps its JSON for the caller. With errors there is neither.
 pub fn plan(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     flags.expect_no_more()?;
+    if run.is_rehearsal {
+        return make_plan(run, flags, false).map(drop);
+    }
     if let Some(planner) = plan_and_advise(run, flags)?.planner.filter(|_| !run.has_errors()) {
         if flags.starts_stream() {
             run.stream.plan(&planner.plan);

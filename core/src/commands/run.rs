@@ -10,7 +10,7 @@ use planpad_language::diagnostic::{Code, Diagnostic, Severity, has_errors};
 use planpad_language::dialect::Dialect;
 use planpad_language::eval::Context;
 use planpad_language::provider::{Registry, World};
-use planpad_language::source::{Bytes, Disk, Files};
+use planpad_language::source::{Bytes, Disk, Files, Sources};
 use planpad_planner::apply::Operation;
 use planpad_planner::graph::Graph;
 use planpad_planner::plan::Action;
@@ -73,6 +73,10 @@ pub struct Run<'r> {
     pub wrote: BTreeMap<String, Option<Bytes>>,
     /// The paths in `wrote` that are states.
     pub written_states: Vec<String>,
+    /// This command has planned and applied every object of the states that it wrote, and paid for that.
+    pub has_applied_all: bool,
+    /// Only the diagnostics are wanted, so no plan is printed and no advice is looked for.
+    pub is_rehearsal: bool,
     /// The flags that a later command would need too, to work on the state that this one wrote.
     pub lasting_flags: Vec<String>,
     pub plan_json: Option<String>,
@@ -125,7 +129,8 @@ impl Default for Request {
 impl<'r> Run<'r> {
     /// Starts with an empty answer, in the workspace that the request selects.
     pub fn new(request: &'r Request, registry: &'r Rc<dyn Registry>, cache: &'r mut Cache) -> Run<'r> {
-        let cx = Context::new(&request.files, &workspace::in_use(request), request.seed, &request.now);
+        let sources = Sources::numbered(&request.files, &mut cache.ids);
+        let cx = Context::over(sources, &workspace::in_use(request), request.seed, &request.now);
         Run {
             request,
             cx: Rc::new(cx.in_dialect(request.dialect)),
@@ -143,6 +148,8 @@ impl<'r> Run<'r> {
             config: None,
             wrote: BTreeMap::new(),
             written_states: Vec::new(),
+            has_applied_all: false,
+            is_rehearsal: false,
             lasting_flags: Vec::new(),
             plan_json: None,
             events: None,
@@ -249,7 +256,8 @@ impl<'r> Run<'r> {
 
     /// The cloud and the files that providers work on. It is an error if the cloud's file is damaged.
     pub fn read_remote(&self) -> Result<Remote, Diagnostic> {
-        let cloud = self.cx.sources.find(CLOUD_FILE).map_or(Ok(Cloud::default()), |source| Cloud::read(&source))?;
+        let cloud =
+            self.cx.sources.find(CLOUD_FILE).map_or(Ok(Cloud::default()), |source| self.cache.cloud(&source))?;
         Ok(Remote::new(self.world(), cloud, self.request.seed))
     }
 

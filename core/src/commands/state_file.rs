@@ -42,8 +42,8 @@ impl Run<'_> {
             self.registry.find(provider)?.convert(type_name, version, stored)
         };
         let schemas = |provider: &_, mode, type_name: &str| self.registry.find(provider)?.schema(mode, type_name);
-        state::read(&source, (&schemas, &convert), &self.cx.causes, &mut self.diagnostics)
-            .map(|state| State { dialect, ..state })
+        let state = self.cache.state.read(&source, (&schemas, &convert), &self.cx.causes, &mut self.diagnostics)?;
+        Some(State { dialect, ..state })
     }
 
     /// As [`Run::read_state`], for a command that has no use for an absent one.
@@ -78,9 +78,12 @@ impl Run<'_> {
         let location = self.state_location.clone().filter(|location| !is_at_its_place(location))?;
         let path = self.request.files.root.outward(path);
         let text = self.wrote.get(CLOUD_FILE).cloned().unwrap_or_else(|| self.request.files.read(CLOUD_FILE).cloned());
-        let read = text.map(|text| Cloud::read(&self.cx.sources.add(CLOUD_FILE, text)));
+        if location == local_state_location(&path) {
+            return None;
+        }
+        let read = text.map(|text| self.cache.cloud(&self.cx.sources.add(CLOUD_FILE, text)));
         let mut cloud = read.unwrap_or_else(|| Ok(Cloud::default())).ok()?;
-        if cloud.states.get(&location) != Some(&path) && location != local_state_location(&path) {
+        if cloud.states.get(&location) != Some(&path) {
             cloud.states.retain(|_, other| *other != path);
             cloud.states.insert(location, path);
             self.write(CLOUD_FILE, cloud.write());

@@ -18,6 +18,8 @@ use crate::commands::{self, Request, Run};
 const LIGHT_WORK: u64 = limits::WORK / 8;
 const LIGHT_BYTES: usize = 1 << 20;
 const LIGHT_FILES: usize = 500;
+/// An apply of everything has paid for each byte that it wrote, and for more than a later plan of those objects does.
+const LIGHT_WHOLE_APPLY: u64 = limits::WORK / 4;
 
 /// Turns the command into a refusal that writes nothing, if what it wrote would lock the workspace.
 pub fn check(run: &mut Run) {
@@ -61,7 +63,9 @@ fn find_obstacle(run: &mut Run, is_growing: bool) -> Option<Diagnostic> {
         return Some(explained(refusal, "The state or the cloud could not be read again."));
     }
     let written_bytes: usize = run.wrote.values().flatten().map(|bytes| bytes.len()).sum();
-    let is_light = run.cx.spent() < LIGHT_WORK && written_bytes < LIGHT_BYTES && run.wrote.len() < LIGHT_FILES;
+    let is_small = run.cx.spent() < LIGHT_WORK && written_bytes < LIGHT_BYTES;
+    let is_paid_for = run.has_applied_all && run.cx.spent() < LIGHT_WHOLE_APPLY;
+    let is_light = (is_small || is_paid_for) && run.wrote.len() < LIGHT_FILES;
     if is_light || !is_growing {
         return None;
     }
@@ -102,6 +106,7 @@ fn unreadable(run: &mut Run, after: &Request) -> Option<Diagnostic> {
 fn rehearse(request: &Request, args: &[String], registry: &Rc<dyn Registry>, cache: &mut Cache) -> Option<Diagnostic> {
     let request = Request { args: args.to_vec(), ..request.clone() };
     let mut rehearsal = Run::new(&request, registry, cache);
+    rehearsal.is_rehearsal = true;
     commands::execute(&mut rehearsal);
     rehearsal.diagnostics.into_iter().find(|diagnostic| diagnostic.fatal)
 }

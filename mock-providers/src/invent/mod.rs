@@ -188,7 +188,7 @@ impl<'a> Inventor<'a> {
     }
 
     fn finish(mut self) -> Value {
-        edit_attributes(self.draft, |name, _| self.top(name))
+        edit_attributes(self.draft, |name, value| if value.is_wholly_known() { None } else { self.top(name) })
     }
 
     fn top(&mut self, name: &str) -> Option<Value> {

@@ -11,6 +11,7 @@ pub mod shape;
 use std::rc::Rc;
 
 use planpad_language::address::Mode;
+use planpad_language::names;
 use planpad_language::provider::Remarks;
 use planpad_language::schema::{Block, Nesting, Schema, edit_attributes};
 use planpad_language::value::{Type, Value, json};
@@ -207,7 +208,7 @@ impl Member {
 
 /// The member of this name.
 pub fn find<'a>(members: &'a [Member], name: &str) -> Option<&'a Member> {
-    members.binary_search_by(|member| (*member.name).cmp(name)).ok().map(|at| &members[at])
+    names::position(&names::MEMBERS, members, |member| &member.name, name).map(|at| &members[at])
 }
 
 struct Builder<'a> {

@@ -6,6 +6,7 @@ use serde_json::value::RawValue;
 
 use super::Attributes;
 use crate::diagnostic::closest;
+use crate::names;
 use crate::source::{Source, Span};
 use crate::value::json::{self, Json};
 use crate::value::{Mismatch, Path, PathStep, Type, Value, convert};
@@ -21,20 +22,25 @@ pub struct Stray {
 /// An object of the type `ty`, with an unknown for each attribute that is left out, at any depth.
 pub fn read_sparse(attributes: &Attributes, ty: &Type) -> Result<Value, Mismatch> {
     let Type::Object(object) = ty else { return Ok(Value::null(ty.clone())) };
-    let members = object.iter().map(|(name, ty)| match attributes.get(&**name) {
-        Some(json) => read_member(json, ty).map_err(|error| error.inside(PathStep::Attribute(name.clone()))),
-        None => Ok(Value::unknown(ty.clone())),
-    });
-    Ok(Value::object_of(object.names.clone(), members.collect::<Result<_, _>>()?))
+    let mut members = Vec::with_capacity(object.types.len());
+    for ((name, json), ty) in names::with_entries(&object.names, attributes).zip(&object.types) {
+        members.push(match json {
+            Some(json) => read_member(json, ty).map_err(|error| error.inside(PathStep::Attribute(name.clone())))?,
+            None => Value::unknown(ty.clone()),
+        });
+    }
+    Ok(Value::object_of(object.names.clone(), members))
 }
 
 /// The attributes that `ty` lacks, at any depth. One that is null says nothing, and is passed over.
 pub fn strays(attributes: &Attributes, ty: &Type) -> Vec<Stray> {
     let Type::Object(object) = ty else { return Vec::new() };
     let mut found = Vec::new();
-    for (name, json) in attributes.iter().filter(|(_, json)| !json.is_null()) {
+    for (name, json) in attributes {
         let inner = match object.get(name) {
-            Some(ty) => strays_inside(json, ty),
+            Some(ty) if json.is_object() || json.is_array() => strays_inside(json, ty),
+            Some(_) => continue,
+            None if json.is_null() => continue,
             None => {
                 let nearest = closest(name, object.names.iter()).map(ToString::to_string);
                 vec![Stray { path: Vec::new(), nearest }]
@@ -108,6 +114,7 @@ pub fn place_in_file(source: &Source, type_name: &str, key: &str, path: &[PathSt
 fn read_member(json: &Json, ty: &Type) -> Result<Value, Mismatch> {
     match (json, ty) {
         (Json::Object(attributes), Type::Object(_)) => read_sparse(attributes, ty),
+        (Json::String(_), Type::String) | (Json::Bool(_), Type::Bool) => json::read_typed(json, ty),
         _ if ty.has_dynamic() => convert(&json::read_untyped(json)?, ty),
         (Json::Array(items), Type::List(element) | Type::Set(element)) => {
             let read = |(at, item)| read_member(item, element).map_err(|error| error.inside(PathStep::Index(at)));

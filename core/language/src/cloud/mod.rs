@@ -159,5 +159,5 @@ pub fn identity(object: &Value) -> Option<&str> {
 
 /// An object as the cloud's file holds it.
 pub fn attributes_of(object: &Value) -> Attributes {
-    serde_json::from_str(&json::to_text(object)).unwrap_or_default()
+    if let Json::Object(attributes) = json::to_tree(object) { attributes } else { Attributes::new() }
 }

@@ -1,8 +1,9 @@
-//! Keeps decoded files and merged folders from one run to the next.
+//! Keeps decoded files, merged folders, the state and the cloud from one run to the next.
 //!
 //! Invariants: it changes only speed, so what is kept costs a run the fuel that making it did. It holds only
-//! what the latest run used, and no `CauseId`.
+//! what the latest run used.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -12,16 +13,21 @@ use super::files;
 use super::inputs::ValuesFile;
 use super::lock_file::{LOCK_FILE, LockFile};
 use super::merge::{self, Folder};
+use crate::cloud::Cloud;
 use crate::diagnostic::Diagnostic;
 use crate::dialect::Dialect;
 use crate::eval::Context;
 use crate::limits::WORK;
-use crate::source::{Bytes, FileId, Source};
+use crate::source::{Bytes, FileId, FileIds, Source};
+use crate::state::LastState;
 
 #[derive(Default)]
 pub struct Cache {
     /// The dialect in which all of this was read.
     dialect: Dialect,
+    pub ids: FileIds,
+    pub state: LastState,
+    cloud: RefCell<Option<(Bytes, Cloud)>>,
     files: FileCache<File>,
     values: FileCache<ValuesFile>,
     lock_files: FileCache<LockFile>,
@@ -36,7 +42,7 @@ type Merged = (Vec<Rc<File>>, Made<Folder>);
 impl Cache {
     pub(super) fn start_run(&mut self, dialect: Dialect) {
         if dialect != self.dialect {
-            *self = Cache { dialect, ..Cache::default() };
+            *self = Cache { dialect, ids: std::mem::take(&mut self.ids), ..Cache::default() };
         }
         self.visited.clear();
     }
@@ -46,6 +52,14 @@ impl Cache {
         self.values.sweep();
         self.lock_files.sweep();
         self.folders.retain(|path, _| self.visited.get(path).is_some_and(Option::is_some));
+    }
+
+    /// As [`Cloud::read`].
+    pub fn cloud(&self, source: &Source) -> Result<Cloud, Diagnostic> {
+        let kept = self.cloud.take().filter(|(bytes, _)| Rc::ptr_eq(bytes, &source.bytes) || *bytes == source.bytes);
+        let cloud = kept.map_or_else(|| Cloud::read(source), |(_, cloud)| Ok(cloud))?;
+        self.cloud.replace(Some((source.bytes.clone(), cloud.clone())));
+        Ok(cloud)
     }
 
     /// `None` if the workspace has no such folder. Its diagnostics are given the first time in each run.
@@ -130,7 +144,7 @@ impl<T> Made<T> {
 struct FileCache<T>(FxHashMap<Rc<str>, Entry<T>>);
 
 struct Entry<T> {
-    /// Spans hold it, so a file that has moved in the list is read again.
+    /// Spans hold it, so a file that has been given another is read again.
     id: FileId,
     bytes: Bytes,
     made: Made<T>,

@@ -90,6 +90,7 @@ pub struct Module {
     pub provider_meta: Table<Rc<str>, (Span, Body)>,
     /// An error may hide a declaration: a file, a block's header, or a `moved` or `removed` block is unreadable.
     pub incomplete: bool,
+    pub memo: super::Memo,
 }
 
 #[derive(Clone)]

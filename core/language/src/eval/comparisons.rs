@@ -30,11 +30,11 @@ struct Met {
 
 impl Comparisons {
     /// Records one evaluation of a comparison. With `is_declared` there is no plan yet, so the types come from
-    /// declarations.
-    pub(super) fn note(&self, spans: [Span; 2], [a, b]: [&Value; 2], is_declared: bool) {
+    /// declarations. True if the types have ever clashed here.
+    pub(super) fn note(&self, spans: [Span; 2], [a, b]: [&Value; 2], is_declared: bool) -> bool {
         let is_untyped = |value: &Value| value.as_unknown().is_some_and(|unknown| unknown.ty.is_dynamic());
         if is_untyped(a) || is_untyped(b) {
-            return;
+            return false;
         }
         let mut all = self.0.borrow_mut();
         let met = all.entry(spans).or_default();
@@ -46,6 +46,7 @@ impl Comparisons {
         } else if met.mismatch.is_none() {
             met.mismatch = Some(([a.clone(), b.clone()], is_declared));
         }
+        met.mismatch.is_some()
     }
 
     /// In source order.

@@ -40,6 +40,8 @@ pub struct Context {
     pub(super) depth: Cell<usize>,
     /// How many more names may be tried for a "did you mean".
     suggestions: Cell<usize>,
+    /// See [`Context::contacts`].
+    contacts: Cell<usize>,
     /// The fuel used so far.
     work: Cell<u64>,
     exhausted_at: Cell<Option<Span>>,
@@ -50,8 +52,13 @@ pub(super) type ParsedTemplate = (Expr, Vec<Diagnostic>);
 impl Context {
     /// A context for one run over `files`, with all of its fuel. `seed` and `now` stand in for chance and the clock.
     pub fn new(files: &Files, workspace: &str, seed: u64, now: &str) -> Context {
+        Context::over(Sources::new(files), workspace, seed, now)
+    }
+
+    /// The same, for files that have their ids.
+    pub fn over(sources: Sources, workspace: &str, seed: u64, now: &str) -> Context {
         Context {
-            sources: Sources::new(files),
+            sources,
             dialect: Dialect::default(),
             causes: Causes::default(),
             comparisons: super::Comparisons::default(),
@@ -67,6 +74,7 @@ impl Context {
             template_depth: Cell::new(0),
             depth: Cell::new(0),
             suggestions: Cell::new(SUGGESTIONS),
+            contacts: Cell::new(0),
             work: Cell::new(0),
             exhausted_at: Cell::new(None),
         }
@@ -81,6 +89,17 @@ impl Context {
     /// Short for [`Sources::meets`].
     pub fn meets(&self, switch: Switch, span: impl Into<Option<Span>>) -> bool {
         self.sources.meets(switch, span)
+    }
+
+    /// How often evaluation has read or changed something of the run besides its scope: a file, a provider, a record
+    /// for advice, or a result kept to save fuel. Work that leaves this as it was can be skipped when it comes again.
+    pub fn contacts(&self) -> usize {
+        self.contacts.get() + self.sources.encounters.times()
+    }
+
+    /// Adds one to [`Context::contacts`].
+    pub fn note_contact(&self) {
+        self.contacts.set(self.contacts.get() + 1);
     }
 
     /// Counts work that has no place of its own. The next [`Context::charge`] reports it if it was too much.

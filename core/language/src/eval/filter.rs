@@ -100,6 +100,7 @@ impl Evaluator<'_> {
             return None;
         }
         let job = Job::new(condition.span, each);
+        self.cx.note_contact();
         let (runs, groups) = self.cx.filters.visit(job, collection.unmarked());
         if runs <= PLAIN_RUNS {
             return None;

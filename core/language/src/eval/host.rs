@@ -21,6 +21,7 @@ impl Host for CallHost<'_, '_> {
     }
 
     fn sources(&self) -> &Sources {
+        self.evaluator.cx.note_contact();
         &self.evaluator.cx.sources
     }
 
@@ -78,6 +79,7 @@ impl Host for CallHost<'_, '_> {
     }
 
     fn has_used(&mut self, pattern: &str) -> bool {
+        self.evaluator.cx.note_contact();
         let mut used = self.evaluator.cx.patterns.borrow_mut();
         if used.len() == RECENT_PATTERNS {
             // The set is kept as small as the cache of compiled patterns, so that one which has left the cache is paid
@@ -88,6 +90,7 @@ impl Host for CallHost<'_, '_> {
     }
 
     fn searched(&self) -> &Searched {
+        self.evaluator.cx.note_contact();
         &self.evaluator.cx.searched
     }
 

@@ -97,9 +97,10 @@ impl Evaluator<'_> {
             (Some(result), _) => result,
             _ if self.failed_since(left.start) => self.failed(gives, span),
             (_, Equal | NotEqual) => {
-                if self.probe.is_none() {
-                    // `==` never converts, so a trap looks at these afterwards for sides that can never be equal.
-                    self.cx.comparisons.note([left.span, right.span], [&a, &b], !self.phase().has_plan());
+                // `==` never converts, so a trap looks at these afterwards for sides that can never be equal.
+                let spans = [left.span, right.span];
+                if self.probe.is_none() && self.cx.comparisons.note(spans, [&a, &b], !self.phase().has_plan()) {
+                    self.cx.note_contact();
                 }
                 let equal = a.equals(&b);
                 equal

@@ -52,12 +52,14 @@ impl Context {
             return work();
         }
         if let Some(result) = self.last_result(job, inputs) {
+            self.note_contact();
             return Ok(result);
         }
         let spent = self.spent();
         let result = work()?;
         let fuel = self.spent().saturating_sub(spent);
         if fuel >= LEAST_FUEL {
+            self.note_contact();
             let mut recent = self.recent.0.borrow_mut();
             let results = recent.entry(job).or_default();
             results.truncate(RESULTS_KEPT - 1);

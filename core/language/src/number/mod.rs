@@ -204,7 +204,10 @@ impl Number {
 
     /// The nearest `f64`, which may be infinite.
     pub fn to_f64(&self) -> f64 {
-        self.float().to_f64()
+        match self.0 {
+            Repr::Small { value, .. } => value as f64,
+            Repr::Big(_) => self.float().to_f64(),
+        }
     }
 
     /// Every digit of a finite, printable number.

@@ -130,10 +130,10 @@ impl Inventory {
             match effect {
                 Effect::Invent { type_name, key, facts } => self.invent(type_name, key, facts.clone()),
                 Effect::Answer(answer) => self.answers.push(answer.clone()),
-                Effect::Remove { type_name, object } => _ = self.remove(type_name, object),
+                Effect::Remove { type_name, object } => self.remove(type_name, object),
                 Effect::Set { type_name, object, name, value } => {
-                    let Some(old) = self.remove(type_name, object) else { continue };
-                    self.insert(type_name, merged(&old, &Value::object([(name.clone(), value.clone())])));
+                    let Some(old) = self.take(type_name, object) else { continue };
+                    self.insert(type_name, merged(old.value(), &Value::object([(name.clone(), value.clone())])));
                 }
             }
         }
@@ -162,17 +162,20 @@ impl Inventory {
     }
 
     /// Takes out the object that is most like `object` among those with its id.
-    pub fn remove(&mut self, type_name: &str, object: &Value) -> Option<Value> {
+    pub fn remove(&mut self, type_name: &str, object: &Value) {
+        self.take(type_name, object);
+    }
+
+    fn take(&mut self, type_name: &str, object: &Value) -> Option<Entry> {
         let shelf = self.shelves.get_mut(type_name)?;
         let (attribute, id) = named_identity(object)?;
-        let unlikeness = |at: usize| {
-            let other = shelf.entries[at].as_ref()?.value();
-            (other.get(attribute)?.as_str()? == id).then(|| (differing_texts(object, other), at))
-        };
-        let positions = shelf.positions(attribute, id);
+        let mut positions = shelf.positions(attribute, id);
         self.visited.set(self.visited.get() + positions.len());
-        let (_, at) = positions.into_iter().filter_map(unlikeness).min()?;
-        shelf.entries[at].take().map(|entry| entry.value().clone())
+        let entry = |at: usize| shelf.entries[at].as_ref();
+        positions.retain(|&at| entry(at).and_then(|entry| entry.text(attribute)) == Some(id));
+        let unlikeness = |at: &usize| entry(*at).map(|entry| differing_texts(object, entry.value()));
+        let at = if let [only] = positions[..] { only } else { positions.into_iter().min_by_key(unlikeness)? };
+        shelf.entries[at].take()
     }
 
     /// Forgets every object that is not invented.
@@ -251,12 +254,26 @@ impl Entry {
         self.value.get_or_init(|| {
             let Some((key, attributes)) = &self.stored else { return Value::null(Type::Dynamic) };
             // One that was written by hand may have its id only as its key.
-            merged(&Value::object([("id", Value::string(key))]), &plain_object(attributes))
+            let object = plain_object(attributes);
+            if object.get("id").is_some() {
+                object
+            } else {
+                merged(&Value::object([("id", Value::string(key))]), &object)
+            }
         })
     }
 
+    /// The string under `name` in the cloud's file, if it needs no normalising. Finding it builds no value.
+    fn stored_text(&self, name: &str) -> Option<&str> {
+        self.stored.as_ref()?.1.get(name)?.as_str().filter(|text| text.is_ascii() && !text.is_empty())
+    }
+
+    fn text(&self, name: &str) -> Option<&str> {
+        self.stored_text(name).or_else(|| self.value().get(name)?.as_str())
+    }
+
     fn add_to(&self, index: &mut Index, path: &str, at: usize) {
-        for text in texts(self.value(), path) {
+        for text in self.stored_text(path).map_or_else(|| texts(self.value(), path), |text| vec![text.into()]) {
             let positions = index.entry(tail(&text)).or_default();
             if positions.last() != Some(&at) {
                 positions.push(at);

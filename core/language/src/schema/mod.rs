@@ -8,6 +8,7 @@ mod secrets;
 use std::cell::OnceCell;
 use std::rc::Rc;
 
+use crate::names;
 use crate::order::Order;
 use crate::value::{PathStep, Type, Value};
 
@@ -116,7 +117,7 @@ impl Block {
 
     /// Finds an attribute of this block itself. Nested blocks are not attributes.
     pub fn attribute(&self, name: &str) -> Option<&Attribute> {
-        self.attributes.binary_search_by(|attribute| (*attribute.name).cmp(name)).ok().map(|at| &self.attributes[at])
+        names::position(&names::ATTRIBUTES, &self.attributes, |own| &own.name, name).map(|at| &self.attributes[at])
     }
 
     /// Finds a kind of block directly inside this one.

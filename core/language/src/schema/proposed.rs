@@ -46,7 +46,7 @@ impl Block {
         edit_attributes(config, |name, written| {
             let before = |ty: &Type| part(prior, &PathStep::Attribute(name.clone()), ty);
             let Some(attribute) = self.attribute(name) else {
-                let nested = self.block(name)?;
+                let nested = self.block(name).filter(|_| !written.children().is_empty())?;
                 return nested.block.merge_nested(nested.nesting, &before(&nested.ty()), written, Block::proposed);
             };
             if attribute.computed && written.is_null() {

@@ -4,6 +4,7 @@
 
 mod encounters;
 mod files;
+mod ids;
 mod kind;
 mod root;
 mod usage;
@@ -14,6 +15,7 @@ use std::rc::Rc;
 
 pub use encounters::Encounters;
 pub use files::{Disk, Files, Gaps, is_beside};
+pub use ids::FileIds;
 pub use kind::FileKind;
 pub use root::{OUTSIDE, RootFolder};
 use serde::Serialize;
@@ -25,7 +27,7 @@ use crate::dialect::{Dialect, Switch};
 /// A file's bytes, which need not be UTF-8.
 pub type Bytes = Rc<[u8]>;
 
-/// The position of a file in [`Sources`].
+/// Tells a file from the others in [`Sources`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct FileId(pub u32);
 
@@ -79,6 +81,7 @@ pub struct Position {
 /// The workspace's files, and texts met during the run such as a console line or a `-var` value.
 pub struct Sources {
     by_path: RefCell<BTreeMap<Rc<str>, FileId>>,
+    /// In the order of their ids.
     files: RefCell<Vec<Rc<Source>>>,
     pub gaps: Gaps,
     pub usage: Usage,
@@ -101,17 +104,22 @@ pub struct Source {
 impl Sources {
     /// Gives each of `files` an id.
     pub fn new(files: &Files) -> Sources {
-        let sources = Sources {
-            by_path: RefCell::default(),
-            files: RefCell::default(),
+        Sources::numbered(files, &mut FileIds::default())
+    }
+
+    /// The same, with the ids that the paths had in earlier runs.
+    pub fn numbered(files: &Files, ids: &mut FileIds) -> Sources {
+        let source = |((path, bytes), id): ((&String, &Bytes), FileId)| Source::new(id, path, bytes.clone());
+        let sources: Vec<_> = files.iter().zip(ids.of(files)).map(source).collect();
+        Sources {
+            by_path: RefCell::new(sources.iter().map(|source| (source.path.clone(), source.id)).collect()),
+            files: RefCell::new(sources),
             gaps: files.gaps.clone(),
             usage: files.usage.clone(),
             root: files.root.clone(),
             dialect: Dialect::default(),
             encounters: Encounters::default(),
-        };
-        sources.update(&Files::new(), files);
-        sources
+        }
     }
 
     /// Whether the dialect has `switch`, asked at a place where the other dialect would answer differently. Compare
@@ -135,15 +143,18 @@ impl Sources {
     /// Registers a text that is no file of the workspace, so that spans can point into it.
     pub fn add(&self, name: &str, bytes: Bytes) -> Rc<Source> {
         let mut files = self.files.borrow_mut();
-        let id = FileId(files.len() as u32);
-        let source = Rc::new(Source { id, path: name.into(), bytes, landmarks: OnceCell::new() });
+        let id = FileId(files.last().map_or(0, |last| last.id.0 + 1).max(ids::FIRST_ADDED));
+        let source = Source::new(id, name, bytes);
         files.push(source.clone());
         source
     }
 
     /// The file with this id, which must come from these sources.
     pub fn get(&self, id: FileId) -> Rc<Source> {
-        self.files.borrow()[id.0 as usize].clone()
+        let files = self.files.borrow();
+        let source = &files[files.partition_point(|source| source.id < id)];
+        debug_assert_eq!(source.id, id, "a span has come from another run");
+        source.clone()
     }
 
     /// The workspace file at a clean path.
@@ -205,6 +216,10 @@ impl Sources {
 }
 
 impl Source {
+    fn new(id: FileId, path: &str, bytes: Bytes) -> Rc<Source> {
+        Rc::new(Source { id, path: path.into(), bytes, landmarks: OnceCell::new() })
+    }
+
     /// Whether its name says that it is in the JSON syntax. A file of any kind, or of none, can be.
     pub fn is_json(&self) -> bool {
         self.path.ends_with(".json")
@@ -303,14 +318,14 @@ mod tests {
 
     #[test]
     fn a_position_counts_graphemes_bytes_and_utf16_units() {
-        let position = sources(&[("a", "é\r\n😀e\u{301}x")]).get(FileId(0)).position(11);
+        let position = sources(&[("a", "é\r\n😀e\u{301}x")]).find("a").unwrap().position(11);
         assert_eq!((position.line, position.column, position.byte, position.utf16), (2, 3, 11, 7));
     }
 
     /// Counting each from the start of the line would go over 50 GB.
     #[test]
     fn positions_along_one_long_line_are_exact() {
-        let source = sources(&[("a", &format!("\n{}\nz", "ab😀e\u{301}c".repeat(100_000)))]).get(FileId(0));
+        let source = sources(&[("a", &format!("\n{}\nz", "ab😀e\u{301}c".repeat(100_000)))]).find("a").unwrap();
         for n in 0..=100_000 {
             let position = source.position(1 + 10 * n);
             assert_eq!((position.line, position.column, position.utf16), (2, 1 + 5 * n, 1 + 7 * n));

@@ -57,10 +57,11 @@ fn fitted(json: &Json, ty: &Type, prefix: &str, dropped: &mut Dropped) -> Json {
 fn note_surplus<'a>(json: &'a Json, ty: &Type, names: &mut Vec<&'a str>, dropped: &mut Dropped) {
     match (json, ty) {
         (Json::Object(entries), Type::Object(object)) => {
-            for (name, inner) in entries.iter().filter(|(_, inner)| !inner.is_null()) {
+            for (name, inner) in entries {
                 names.push(name);
                 match object.get(name) {
                     Some(ty) => note_surplus(inner, ty, names, dropped),
+                    None if inner.is_null() => {}
                     None => dropped.extend([names.join(".")]),
                 }
                 names.pop();

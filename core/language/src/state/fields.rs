@@ -22,7 +22,9 @@ impl<'a> Fields<'a> {
     /// Starts a field, and gives the text to write its value into. `name` must need no escapes.
     pub fn key(&mut self, name: &'static str) -> &mut String {
         self.separate();
-        self.out.extend(["\"", name, "\":"]);
+        self.out.push('"');
+        self.out.push_str(name);
+        self.out.push_str("\":");
         self.out
     }
 
@@ -101,7 +103,7 @@ impl<'a> Fields<'a> {
 pub fn write_key(key: &InstanceKey, out: &mut String) {
     match key {
         InstanceKey::None => out.push_str("null"),
-        InstanceKey::Index(index) => out.push_str(&index.to_string()),
+        InstanceKey::Index(index) => _ = write!(out, "{index}"),
         InstanceKey::Name(name) => write_string(name, out),
     }
 }

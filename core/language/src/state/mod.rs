@@ -5,6 +5,7 @@
 mod addresses;
 mod attributes;
 pub mod fields;
+mod last;
 mod place;
 mod read;
 mod size;
@@ -14,6 +15,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 pub use addresses::provider as provider_address;
+pub use last::LastState;
 pub use read::{Schemas, read};
 pub use size::check_size;
 pub use write::write;

@@ -11,21 +11,22 @@ const OBJECT: usize = 8;
 
 /// Scans the bytes once, without building anything, and fails where they pass a limit.
 pub fn check_size(source: &Source) -> Result<(), Diagnostic> {
-    let (mut depth, mut values, mut is_in_string, mut is_escaped) = (0usize, 0, false, false);
-    let past = source.bytes.iter().position(|byte| {
+    let (bytes, mut depth, mut values, mut at) = (&*source.bytes, 0usize, 0, 0);
+    loop {
+        let Some(byte) = bytes.get(at) else { return Ok(()) };
         match byte {
-            _ if is_escaped => is_escaped = false,
-            b'"' => is_in_string = !is_in_string,
-            _ if is_in_string => is_escaped = *byte == b'\\',
+            b'"' => at = end_of_string(bytes, at + 1),
             b'[' => (depth, values) = (depth + 1, values + 1),
             b'{' => (depth, values) = (depth + 1, values + OBJECT),
             b',' => values += 1,
             b']' | b'}' => depth = depth.saturating_sub(1),
             _ => {}
         }
-        depth > DEPTH || values > JSON_VALUES
-    });
-    let Some(at) = past else { return Ok(()) };
+        if depth > DEPTH || values > JSON_VALUES {
+            break;
+        }
+        at += 1;
+    }
     let what = match depth > DEPTH {
         true => format!("values nested {VALUE_DEPTH} levels deep"),
         false => {
@@ -33,4 +34,12 @@ pub fn check_size(source: &Source) -> Result<(), Diagnostic> {
         }
     };
     Err(Diagnostic::limit(Span::new(source.id, at, at + 1), &what))
+}
+
+/// The position of the closing quote, or one past the end.
+fn end_of_string(bytes: &[u8], mut at: usize) -> usize {
+    while let Some(&byte) = bytes.get(at).filter(|byte| **byte != b'"') {
+        at += 1 + usize::from(byte == b'\\');
+    }
+    at
 }

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::{CauseId, Data, Marks, Type, Value, normalize, set};
-use crate::limits;
+use crate::{limits, names};
 
 /// The items of a list, set or tuple.
 #[derive(Debug)]
@@ -251,10 +251,10 @@ impl Mapping {
 
     /// The index of `key` in `keys` and `values`.
     pub fn position(&self, key: &str) -> Option<usize> {
-        self.keys.binary_search_by(|candidate| (**candidate).cmp(key)).ok()
+        names::position(&names::MEMBERS, &self.keys, |own| own, key)
     }
 
-    /// The value under `key`, found by binary search.
+    /// The value under `key`.
     pub fn get(&self, key: &str) -> Option<&Value> {
         self.position(key).map(|at| &self.values[at])
     }
@@ -271,7 +271,9 @@ impl Mapping {
 
     fn build(map_type: Option<Type>, keys: Rc<[Rc<str>]>, values: Vec<Value>, open: Option<CauseId>) -> Value {
         let mut summary = Summary::around(&values, map_type.as_ref());
-        summary.nodes = keys.iter().fold(summary.nodes, |nodes, key| nodes.saturating_add((key.len() / 32) as u32));
+        for key in keys.iter() {
+            summary.nodes = summary.nodes.saturating_add((key.len() / 32) as u32);
+        }
         let is_map = map_type.is_some();
         let ty = map_type.map(OnceCell::from).unwrap_or_default();
         Data::Mapping(Rc::new(Mapping { is_map, ty, keys, values, summary, open })).into()
@@ -294,18 +296,35 @@ impl Summary {
         if let Some(ty) = ty.filter(|_| children.is_empty()) {
             return Summary::of_type(ty);
         }
-        let start = Summary { depth: 1, nodes: 1, ..Summary::default() };
-        children.iter().map(Value::summary).fold(start, |whole, child| Summary {
-            has_unknown: whole.has_unknown || child.has_unknown,
-            has_marks: whole.has_marks || child.has_marks,
-            has_uncaused: whole.has_uncaused || child.has_uncaused,
-            has_wide_number: whole.has_wide_number || child.has_wide_number,
-            cause: if whole.has_unknown { whole.cause } else { child.cause },
-            has_infinity: whole.has_infinity || child.has_infinity,
-            depth: whole.depth.max(child.depth + 1),
-            nodes: whole.nodes.saturating_add(child.nodes),
-            type_nodes: whole.type_nodes.saturating_add(child.type_nodes),
-        })
+        let mut whole = Summary { depth: 1, nodes: 1, ..Summary::default() };
+        for child in children {
+            // Most attributes are such leaves, which add nothing but their size.
+            let leaf_nodes = match &child.data {
+                Data::Bool(_) | Data::Null(Type::Bool | Type::Number | Type::String) => 1,
+                Data::String(text) => 1 + (text.len() / 32) as u32,
+                _ => {
+                    whole.add(child.summary());
+                    continue;
+                }
+            };
+            whole.has_marks |= !child.marks.is_empty();
+            whole.nodes = whole.nodes.saturating_add(leaf_nodes);
+        }
+        whole
+    }
+
+    fn add(&mut self, child: Summary) {
+        if !self.has_unknown {
+            self.cause = child.cause;
+        }
+        self.has_unknown |= child.has_unknown;
+        self.has_marks |= child.has_marks;
+        self.has_uncaused |= child.has_uncaused;
+        self.has_wide_number |= child.has_wide_number;
+        self.has_infinity |= child.has_infinity;
+        self.depth = self.depth.max(child.depth + 1);
+        self.nodes = self.nodes.saturating_add(child.nodes);
+        self.type_nodes = self.type_nodes.saturating_add(child.type_nodes);
     }
 }
 

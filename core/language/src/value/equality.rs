@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Data, Type, Unknown, Value};
+use super::{Data, Mapping, Type, Unknown, Value};
 
 impl Value {
     /// The language's `==`, which converts nothing. The result has the marks of both sides, at any depth.
@@ -44,7 +44,7 @@ impl Value {
             (Data::String(a), Data::String(b)) => a == b,
             (Data::Sequence(a), Data::Sequence(b)) => Rc::ptr_eq(a, b) || a.kind() == b.kind() && same_children(),
             (Data::Mapping(a), Data::Mapping(b)) => {
-                Rc::ptr_eq(a, b) || a.is_map() == b.is_map() && a.keys() == b.keys() && same_children()
+                Rc::ptr_eq(a, b) || a.is_map() == b.is_map() && has_same_keys(a, b) && same_children()
             }
             _ => false,
         }
@@ -91,6 +91,11 @@ impl Value {
             None => self.is_wholly_known() || self.children().iter().all(Value::has_settled_type),
         }
     }
+}
+
+/// Objects of one schema share their list of names.
+fn has_same_keys(one: &Mapping, other: &Mapping) -> bool {
+    Rc::ptr_eq(one.keys(), other.keys()) || one.keys() == other.keys()
 }
 
 impl Unknown {

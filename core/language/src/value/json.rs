@@ -7,6 +7,7 @@ use std::fmt::Write;
 pub use serde_json::Value as Json;
 
 use super::{Data, Mismatch, Number, PathStep, Type, Value, convert, unify_values};
+use crate::names;
 
 /// The value as compact JSON.
 pub fn to_text(value: &Value) -> String {
@@ -28,8 +29,7 @@ pub fn write_typed(value: &Value, constraint: &Type, out: &mut String) {
 /// Escapes as Go does, `<`, `>` and `&` included.
 pub fn write_string(text: &str, out: &mut String) {
     out.push('"');
-    // Most text needs no escape. U+2028 and U+2029 start with 0xe2.
-    if !text.bytes().any(|byte| matches!(byte, ..0x20 | b'"' | b'\\' | b'<' | b'>' | b'&' | 0xe2)) {
+    if !may_need_escapes(text.as_bytes()) {
         out.push_str(text);
         return out.push('"');
     }
@@ -50,10 +50,30 @@ pub fn write_string(text: &str, out: &mut String) {
     out.push('"');
 }
 
+/// Looks at eight bytes at once, since a large plan writes millions of them. U+2028 and U+2029 are beyond ASCII.
+fn may_need_escapes(text: &[u8]) -> bool {
+    const ONES: u64 = u64::MAX / 0xff;
+    let is_special = |word: u64| {
+        // Each of these sets the top bit of some byte, if any byte is below `limit`.
+        let below = |word: u64, limit: u8| word.wrapping_sub(ONES * u64::from(limit));
+        let equal = |byte: u8| below(word ^ (ONES * u64::from(byte)), 1);
+        let found = word | below(word, b' ') | equal(b'"') | equal(b'\\') | equal(b'<') | equal(b'>') | equal(b'&');
+        found & (ONES * 0x80) != 0
+    };
+    let (words, rest) = text.as_chunks::<8>();
+    for word in words {
+        if is_special(u64::from_le_bytes(*word)) {
+            return true;
+        }
+    }
+    // The last word may overlap the one before it.
+    let short = || rest.iter().fold(ONES * u64::from(b' '), |word, byte| word << 8 | u64::from(*byte));
+    is_special(text.last_chunk().map_or_else(short, |word| u64::from_le_bytes(*word)))
+}
+
 /// Appends a type as JSON, such as `"string"` or `["list","string"]`.
 pub fn write_type(ty: &Type, out: &mut String) {
-    let name = ty.name();
-    let kind = name.split(' ').next().unwrap_or_default();
+    let kind = ty.kind_name();
     if ty.is_primitive() || ty.is_dynamic() {
         return write_string(kind, out);
     }
@@ -72,7 +92,9 @@ pub fn write_type(ty: &Type, out: &mut String) {
 pub fn write_array<T>(items: impl IntoIterator<Item = T>, out: &mut String, mut write: impl FnMut(T, &mut String)) {
     out.push('[');
     for (at, item) in items.into_iter().enumerate() {
-        out.push_str(if at > 0 { "," } else { "" });
+        if at > 0 {
+            out.push(',');
+        }
         write(item, out);
     }
     out.push(']');
@@ -86,12 +108,26 @@ pub fn write_object<K: AsRef<str>, T>(
 ) {
     out.push('{');
     for (at, (key, item)) in entries.into_iter().enumerate() {
-        out.push_str(if at > 0 { "," } else { "" });
+        if at > 0 {
+            out.push(',');
+        }
         write_string(key.as_ref(), out);
         out.push(':');
         write(item, out);
     }
     out.push('}');
+}
+
+/// The tree of what [`to_text`] writes.
+pub fn to_tree(value: &Value) -> Json {
+    match value.data() {
+        Data::Bool(flag) => Json::Bool(*flag),
+        Data::Number(number) => number.to_string().parse().map_or(Json::Null, Json::Number),
+        Data::String(text) => Json::String(String::from(&**text)),
+        Data::Sequence(sequence) => sequence.items().iter().map(to_tree).collect(),
+        Data::Mapping(mapping) => mapping.iter().map(|(name, item)| (String::from(&**name), to_tree(item))).collect(),
+        Data::Null(_) | Data::Unknown(_) => Json::Null,
+    }
 }
 
 /// Arrays become tuples and objects stay objects, as for `jsondecode`.
@@ -116,15 +152,19 @@ pub fn read_typed(json: &Json, ty: &Type) -> Result<Value, Mismatch> {
         |json: &Json, ty: &Type, step: PathStep| read_typed(json, ty).map_err(|mismatch| mismatch.inside(step));
     match (json, ty) {
         (Json::Null, _) => Ok(Value::null(ty.clone())),
+        (Json::String(text), Type::String) => Ok(Value::string(text)),
+        (Json::Bool(flag), Type::Bool) => Ok(Value::bool(*flag)),
         (_, Type::Dynamic) => match (json.get("value"), json.get("type").and_then(read_type)) {
             (Some(value), Some(ty)) => read_typed(value, &ty),
             _ => Err(Mismatch::new("an object with a `value` and its `type` is needed")),
         },
         (Json::Object(entries), Type::Object(object)) => {
-            let values = object.iter().map(|(name, ty)| {
-                member(entries.get(&**name).unwrap_or(&Json::Null), ty, PathStep::Attribute(name.clone()))
-            });
-            Ok(Value::object_of(object.names.clone(), values.collect::<Result<_, _>>()?))
+            let mut values = Vec::with_capacity(object.types.len());
+            for ((name, json), ty) in names::with_entries(&object.names, entries).zip(&object.types) {
+                let value = read_typed(json.unwrap_or(&Json::Null), ty);
+                values.push(value.map_err(|mismatch| mismatch.inside(PathStep::Attribute(name.clone())))?);
+            }
+            Ok(Value::object_of(object.names.clone(), values))
         }
         (Json::Object(entries), Type::Map(element)) => {
             let values = entries.iter().map(|(key, item)| member(item, element, PathStep::Key(key.as_str().into())));
@@ -147,7 +187,7 @@ pub fn read_typed(json: &Json, ty: &Type) -> Result<Value, Mismatch> {
 /// Reads a type in the form that `write_type` writes, with optional attributes too. `None` if it is malformed.
 pub fn read_type(json: &Json) -> Option<Type> {
     if let Some(name) = json.as_str() {
-        return [Type::Dynamic, Type::Bool, Type::Number, Type::String].into_iter().find(|ty| ty.name() == name);
+        return [Type::Dynamic, Type::Bool, Type::Number, Type::String].into_iter().find(|ty| ty.kind_name() == name);
     }
     let inner = json.get(1)?;
     Some(match json.get(0)?.as_str()? {
@@ -190,7 +230,7 @@ fn write(value: &Value, constraint: Option<&Type>, out: &mut String) {
     };
     match value.data() {
         Data::Bool(flag) => out.push_str(if *flag { "true" } else { "false" }),
-        Data::Number(number) if !number.is_infinite() => out.push_str(&number.to_string()),
+        Data::Number(number) if !number.is_infinite() => _ = write!(out, "{number}"),
         Data::String(text) => write_string(text, out),
         Data::Sequence(sequence) => write_array(sequence.items().iter().enumerate(), out, write_child),
         Data::Mapping(mapping) => {
@@ -221,4 +261,23 @@ pub fn indented(compact: &str) -> String {
         is_escaped = c == '\\' && !is_escaped;
     }
     out
+}
+
+#[cfg(test)]
+mod tests {
+    use super::may_need_escapes;
+
+    #[test]
+    fn every_special_byte_is_seen_at_every_place_and_no_other_is() {
+        for length in 1..=17 {
+            for at in 0..length {
+                for byte in 0..=u8::MAX {
+                    let mut text = vec![b'a'; length];
+                    text[at] = byte;
+                    let is_special = matches!(byte, ..0x20 | b'"' | b'\\' | b'<' | b'>' | b'&' | 0x80..);
+                    assert_eq!(may_need_escapes(&text), is_special, "{text:?}");
+                }
+            }
+        }
+    }
 }

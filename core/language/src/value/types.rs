@@ -4,6 +4,7 @@ use std::fmt;
 use std::rc::Rc;
 
 use super::collection::sorted_by_key;
+use crate::names;
 
 /// The type of a value, or a constraint on one.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -163,7 +164,7 @@ impl Type {
 
     /// The type of the values that this constraint gives.
     pub fn without_optional(&self) -> Type {
-        if !self.measure().has_optional {
+        if self.is_primitive() || !self.measure().has_optional {
             return self.clone();
         }
         self.with_members(self.members().iter().map(Type::without_optional).collect())
@@ -185,16 +186,26 @@ impl Type {
         }
     }
 
+    /// The first word of [`Type::name`].
+    pub fn kind_name(&self) -> &'static str {
+        match self {
+            Type::Dynamic => "dynamic",
+            Type::Bool => "bool",
+            Type::Number => "number",
+            Type::String => "string",
+            Type::List(_) => "list",
+            Type::Set(_) => "set",
+            Type::Map(_) => "map",
+            Type::Tuple(_) => "tuple",
+            Type::Object(_) => "object",
+        }
+    }
+
     /// The short name that OpenTofu uses: `string`, `list of tuple`, `object`.
     pub fn name(&self) -> String {
-        match self {
-            Type::Dynamic => "dynamic".to_owned(),
-            Type::Bool | Type::Number | Type::String => self.to_string(),
-            Type::List(element) => format!("list of {}", element.name()),
-            Type::Set(element) => format!("set of {}", element.name()),
-            Type::Map(element) => format!("map of {}", element.name()),
-            Type::Tuple(_) => "tuple".to_owned(),
-            Type::Object(_) => "object".to_owned(),
+        match self.element() {
+            Some(element) => format!("{} of {}", self.kind_name(), element.name()),
+            None => self.kind_name().to_owned(),
         }
     }
 
@@ -213,8 +224,16 @@ impl Type {
             Type::Object(object) => object.measure,
             Type::Dynamic => Measure { nodes: 1, weight: 1, has_dynamic: true, ..Measure::default() },
             Type::Bool | Type::Number | Type::String => Measure { nodes: 1, weight: 1, ..Measure::default() },
-            Type::Set(_) => Measure { has_set: true, ..Measure::around(self.members()) },
-            _ => Measure::around(self.members()),
+            Type::List(element) | Type::Set(element) | Type::Map(element) => {
+                let inner = element.measure();
+                Measure {
+                    nodes: inner.nodes.saturating_add(1),
+                    weight: inner.weight.saturating_add(1),
+                    depth: inner.depth + 1,
+                    has_set: inner.has_set || matches!(self, Type::Set(_)),
+                    ..inner
+                }
+            }
         }
     }
 }
@@ -222,7 +241,7 @@ impl Type {
 impl ObjectType {
     /// The index of `name` in `names` and `types`.
     pub fn position(&self, name: &str) -> Option<usize> {
-        self.names.binary_search_by(|candidate| (**candidate).cmp(name)).ok()
+        names::position(&names::MEMBERS, &self.names, |own| own, name)
     }
 
     /// The type of the attribute `name`.

@@ -165,6 +165,6 @@ impl<'p> Rehearsal<'p> {
 fn with_placeholders(address: &ResourceInstance, planned: &Value) -> Value {
     edit_attributes(planned, |name, value| {
         let is_own = !value.is_known() && (&**name == "id" || &**name == "arn");
-        is_own.then(|| Value::string(format!("{PLACEHOLDER}{}", format!("{address} {name}").replace(['/', ':'], " "))))
+        is_own.then(|| Value::string(format!("{PLACEHOLDER}{address} {name}").replace(['/', ':'], " ")))
     })
 }

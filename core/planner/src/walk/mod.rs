@@ -20,6 +20,7 @@ mod output;
 mod providers;
 mod provisioners;
 mod references;
+mod repeats;
 mod scope;
 mod stored;
 mod validate;
@@ -73,6 +74,8 @@ pub struct Walk {
     provider_values: BTreeMap<(NodeId, InstanceKey), Value>,
     instance_count: usize,
     shared: Shared,
+    /// What validation has found to be the same in every stage.
+    constants: Rc<repeats::Constants>,
     dependencies: dependencies::Dependencies,
     /// The provider blocks that something uses.
     used_providers: OnceCell<FxHashSet<NodeId>>,
@@ -154,6 +157,7 @@ impl Walk {
             provider_values: BTreeMap::new(),
             instance_count: 0,
             shared: Shared::default(),
+            constants: Rc::default(),
             dependencies: Default::default(),
             used_providers: OnceCell::new(),
             no_value: Value::unknown_because(Type::Dynamic, cx.causes.origin(Origin::NotPlanned, None)),
@@ -163,8 +167,9 @@ impl Walk {
         walk
     }
 
-    /// Leaves out what failed in an earlier walk, whose errors are already reported.
+    /// Leaves out what failed in an earlier walk, whose errors are already reported, and takes over its constants.
     pub fn inherit_failures(&mut self, earlier: &Walk) {
+        self.constants = earlier.constants.clone();
         self.failures = earlier.failures.clone();
         for (status, earlier_status) in self.status.iter_mut().zip(&earlier.status) {
             if *earlier_status == Status::Failed {
@@ -292,6 +297,9 @@ impl Walk {
     }
 
     fn local(&self, id: NodeId, frame: FrameId, diagnostics: &mut Vec<Diagnostic>) -> Option<Value> {
+        if let Some(constant) = self.constants.get(&id) {
+            return Some(constant.clone());
+        }
         let node = &self.program.graph.nodes[id];
         let local = &self.program.config.modules[node.module].module.locals[node.index].attribute;
         let at = At { local: Some(&local.name.name), ..self.at(frame) };

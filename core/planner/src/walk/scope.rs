@@ -294,6 +294,7 @@ impl Scope for At<'_> {
                 "To call functions of `{local_name}`, this module must list it under `required_providers`."
             ))
         })?;
+        self.walk.program.cx.note_contact();
         // With no mock of the provider, any function may exist, and its result is unknown.
         let Some(provider) = self.walk.program.registry.find(&required.source) else { return Ok(()) };
         match provider.functions().iter().find(|offered| offered.name == function) {

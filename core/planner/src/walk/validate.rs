@@ -15,7 +15,8 @@ use planpad_language::syntax::{Step, StepKind};
 use super::deprecation::hush;
 use super::fuel::cost_of_graph;
 use super::references::check_steps;
-use super::{At, Program, Stage, Status, Walk};
+use super::repeats::{Readings, Repeats};
+use super::{At, FrameId, Program, Stage, Status, Walk};
 use crate::graph::{Kind, NodeId};
 
 /// Validates the whole configuration. The result holds the diagnostics, and tells a plan which nodes to leave out.
@@ -30,54 +31,36 @@ pub fn validate(program: &Rc<Program>) -> Walk {
         walk.diagnostics.push(refusal);
         return walk;
     }
+    let mut repeats = Repeats::new(program);
     for &id in &program.graph.order {
-        let node = &program.graph.nodes[id];
+        let (node, before) = (&program.graph.nodes[id], Readings::of(&walk));
         match node.kind {
             // Even a broken call has contents to check.
             Kind::Call => walk.visit(id),
-            _ if node.broken => {}
-            Kind::Resource => walk.validate_resource(id),
+            _ if node.broken => continue,
+            Kind::Resource => walk.validate_resource(id, &repeats),
             _ => walk.visit(id),
         }
+        repeats.note(&walk, id, before);
     }
+    walk.constants = Rc::new(repeats.constants);
     walk.validate_imports();
     walk
 }
 
 impl Walk {
-    fn validate_resource(&mut self, id: NodeId) {
+    fn validate_resource(&mut self, id: NodeId, repeats: &Repeats) {
         let program = self.program.clone();
         let (block, binding) = (program.graph.block(&program.config, id), program.graph.binding(id));
+        // That is for the caller to settle, and so can change while the module stays the same.
+        let lacks_provider = binding.config.is_none() && !self.expects_provider(id);
         for frame in self.frames_for(id) {
-            let mut found = Vec::new();
-            self.expand(frame, &block.repetition, block.header, &mut found);
-            // One instance with unknown keys stands for all, so a block with `count = 0` is checked too.
-            let each = self.stand_in(&block.repetition);
-            self.at(frame).check_depends_on(&block.depends_on, &mut found);
-            if binding.config.is_none() && !self.expects_provider(id) {
-                found.push(self.no_such_provider(id));
+            if lacks_provider || !repeats.skips(&program, id) {
+                let before = Readings::of(self);
+                let found = self.faults_of_resource(id, frame, lacks_provider);
+                self.report(id, found);
+                repeats.note_resource(self, id, before);
             }
-            let is_list = block.address.mode == Mode::List;
-            if !is_list || self.at(frame).with_each(&each).check_list(block, &binding.schema, &mut found) {
-                self.arguments(id, frame, &each, &mut found);
-            }
-            self.check_triggered_actions(id, &mut found);
-            if binding.schema.trust != Trust::NoSchema {
-                check_ignored(&program.cx, block, &binding.schema.block, &mut found);
-            }
-            let before_conditions = found.len();
-            // A precondition has no `self`. Postconditions and provisioners do.
-            let before = self.at(frame).with_each(&each);
-            let after = At { self_object: Some((id, &self.no_value)), ..before };
-            for (at, conditions) in [(before, &block.preconditions), (after, &block.postconditions)] {
-                for expr in conditions.iter().flat_map(|rule| [&rule.condition, &rule.error_message]) {
-                    at.echo_bad_references(&[expr], &[expr], &mut found);
-                    at.value(expr, &mut found);
-                }
-            }
-            hush(&mut found, before_conditions);
-            block.provisioners.iter().for_each(|provisioner| after.provisioner(provisioner, Some(block), &mut found));
-            self.report(id, found);
             let is_typed = block.address.mode != Mode::Ephemeral && binding.schema.trust != Trust::NoSchema;
             if is_typed && !block.repetition.is_keyed() && program.cx.dialect.has(Switch::TypedResourcesInValidate) {
                 self.set(frame, id, self.no_value.unknown_as(binding.schema.block.ty().clone()));
@@ -85,6 +68,40 @@ impl Walk {
             self.expose_deprecated_parts(id, frame);
         }
         self.finish(id);
+    }
+
+    fn faults_of_resource(&mut self, id: NodeId, frame: FrameId, lacks_provider: bool) -> Vec<Diagnostic> {
+        let program = self.program.clone();
+        let (block, binding) = (program.graph.block(&program.config, id), program.graph.binding(id));
+        let mut found = Vec::new();
+        self.expand(frame, &block.repetition, block.header, &mut found);
+        // One instance with unknown keys stands for all, so a block with `count = 0` is checked too.
+        let each = self.stand_in(&block.repetition);
+        self.at(frame).check_depends_on(&block.depends_on, &mut found);
+        if lacks_provider {
+            found.push(self.no_such_provider(id));
+        }
+        let is_list = block.address.mode == Mode::List;
+        if !is_list || self.at(frame).with_each(&each).check_list(block, &binding.schema, &mut found) {
+            self.arguments(id, frame, &each, &mut found);
+        }
+        self.check_triggered_actions(id, &mut found);
+        if binding.schema.trust != Trust::NoSchema {
+            check_ignored(&program.cx, block, &binding.schema.block, &mut found);
+        }
+        let before_conditions = found.len();
+        // A precondition has no `self`. Postconditions and provisioners do.
+        let before = self.at(frame).with_each(&each);
+        let after = At { self_object: Some((id, &self.no_value)), ..before };
+        for (at, conditions) in [(before, &block.preconditions), (after, &block.postconditions)] {
+            for expr in conditions.iter().flat_map(|rule| [&rule.condition, &rule.error_message]) {
+                at.echo_bad_references(&[expr], &[expr], &mut found);
+                at.value(expr, &mut found);
+            }
+        }
+        hush(&mut found, before_conditions);
+        block.provisioners.iter().for_each(|provisioner| after.provisioner(provisioner, Some(block), &mut found));
+        found
     }
 
     /// Reports each action that a trigger of the resource `id` names and its module lacks.

@@ -44,14 +44,18 @@ pub fn word(cx: Context, object: &Value, name: &str) -> Option<String> {
             let usual = ["a", "b", "c", "-*"].map(|end| format!("{region}{end}"));
             zones(&region).into_iter().map(|(name, _)| name).chain(usual).collect::<Vec<_>>().join(" ")
         }
-        _ => zones(&region()).into_iter().nth(name.strip_prefix("zone_")?.parse::<usize>().ok()?.checked_sub(1)?)?.0,
+        _ => {
+            let position = name.strip_prefix("zone_")?.parse::<usize>().ok()?.checked_sub(1)?;
+            zones(&region()).into_iter().nth(position)?.0
+        }
     })
 }
 
 /// The name and the id of each zone of a region.
 pub fn zones(region: &str) -> Vec<(String, String)> {
     let letters = ZONE_LETTERS.iter().find(|(name, _)| *name == region).map_or("abc", |(_, letters)| letters);
-    let zone = |(letter, number)| (format!("{region}{letter}"), format!("{}-az{number}", short(region)));
+    let short = short(region);
+    let zone = |(letter, number)| (format!("{region}{letter}"), format!("{short}-az{number}"));
     letters.chars().zip(1..).map(zone).collect()
 }
 

@@ -2,9 +2,11 @@
 //! without evaluating any reference.
 
 mod expressions;
+mod kept;
 mod providers;
 
 use expressions::Expressions;
+use kept::{Setting, write_once};
 use planpad_language::address::Mode;
 use planpad_language::config::{
     Child, Config, ModuleCall, ModuleId, Output, Repetition, ResourceBlock, Table, Variable,
@@ -48,7 +50,10 @@ impl Writer<'_> {
         let node = &self.config.modules[id];
         let module = &node.module;
         let mut fields = Fields::open(out);
-        write_table("outputs", &module.outputs, &mut fields, &|_, output, out| self.output(output, out));
+        write_table("outputs", &module.outputs, &mut fields, &|_, output, out| {
+            let place = (self.expressions.0, &**module, output);
+            write_once(place, Setting::default(), out, &|_, out| self.output(output, out));
+        });
         let (mut actions, mut resources): (Vec<_>, Vec<_>) =
             module.resources.values().partition(|block| block.address.mode == Mode::Action);
         resources.retain(|resource| resource.address.mode != Mode::Ephemeral || self.is_detailed());
@@ -102,16 +107,20 @@ impl Writer<'_> {
         let address = &resource.address;
         let schema =
             self.registry.find(&resource.source).and_then(|provider| provider.schema(address.mode, &address.type_name));
-        let schema = schema.filter(|schema| schema.trust != Trust::NoSchema);
+        let (node, schema) = (&self.config.modules[id], schema.filter(|schema| schema.trust != Trust::NoSchema));
+        let setting = Setting { schema, provider_key: self.providers.key_for(&node.path, &resource.provider.name) };
+        let place = (self.expressions.0, &*node.module, resource);
+        write_once(place, setting, out, &|setting, out| self.resource_in(setting, resource, out));
+    }
+
+    fn resource_in(&self, Setting { schema, provider_key }: &Setting, resource: &ResourceBlock, out: &mut String) {
+        let address = &resource.address;
         let mut fields = Fields::open(out);
         fields.text("address", &address.to_string());
         fields.text("mode", address.mode.name());
         fields.text("type", &address.type_name);
         fields.text("name", &address.name);
-        fields.text(
-            "provider_config_key",
-            &self.providers.key_for(&self.config.modules[id].path, &resource.provider.name),
-        );
+        fields.text("provider_config_key", provider_key);
         if !resource.provisioners.is_empty() {
             write_array(&resource.provisioners, fields.key("provisioners"), |provisioner, out| {
                 let mut fields = Fields::open(out);
@@ -122,7 +131,7 @@ impl Writer<'_> {
         }
         let block = schema.as_ref().map(|schema| &schema.block);
         self.expressions.add_body(&resource.body, block, &mut fields);
-        fields.number("schema_version", schema.map_or(0, |schema| schema.version));
+        fields.number("schema_version", schema.as_ref().map_or(0, |schema| schema.version));
         self.repetition(&resource.repetition, &mut fields);
         fields.texts_if_any("depends_on", &expressions::subjects(&resource.depends_on));
         fields.close();
