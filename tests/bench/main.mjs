@@ -6,7 +6,20 @@ import { queries } from "./queries.mjs";
 import { large, minimiser } from "./released.mjs";
 import { replan } from "./replan.mjs";
 
-const BENCHMARKS = { replan, large, minimiser, commands, queries, "cold-start": coldStart, growth, edits, refusals, typing, scrolling, "first-plan": firstPlan };
+const BENCHMARKS = {
+  replan,
+  large,
+  minimiser,
+  commands,
+  queries,
+  "cold-start": coldStart,
+  growth,
+  edits,
+  refusals,
+  typing,
+  scrolling,
+  "first-plan": firstPlan,
+};
 
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
 for (const name of wanted) {

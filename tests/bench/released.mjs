@@ -61,9 +61,13 @@ export async function large() {
   const states = await Promise.all(builds.map(({ engine }) => applied(engine, files)));
   for (const [name, { args, hasState, reads = "text" }] of Object.entries(COMMANDS)) {
     const works = builds.map(({ engine }, at) => async (edit) => {
-      return succeeded(await engine.run({ files: withEdit(hasState ? states[at] : files, "main.tf", edit), args, seed: hasState ? 0 : edit }))[
-        reads
-      ];
+      return succeeded(
+        await engine.run({
+          files: withEdit(hasState ? states[at] : files, "main.tf", edit),
+          args,
+          seed: hasState ? 0 : edit,
+        }),
+      )[reads];
     });
     rows[name] = row(await inTurns(works, { warmUp: 3, rounds: 7 }), 2);
   }

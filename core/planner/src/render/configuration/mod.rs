@@ -64,7 +64,10 @@ impl Writer<'_> {
         write_table("module_calls", &module.calls, &mut fields, &|at, call, out| {
             self.call(call, node.children[at], out)
         });
-        write_table("variables", &module.variables, &mut fields, &|_, variable, out| self.variable(variable, out));
+        write_table("variables", &module.variables, &mut fields, &|_, variable, out| {
+            let place = (self.expressions.0, &**module, variable);
+            write_once(place, Setting::default(), out, &|_, out| self.variable(variable, out));
+        });
         actions.sort_by_cached_key(|action| action.address.to_string());
         if !actions.is_empty() {
             write_array(actions, fields.key("actions"), |action, out| self.action(id, action, out));
