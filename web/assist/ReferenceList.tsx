@@ -1,11 +1,13 @@
 // Every place that names one symbol, under the editor. Arrows move through it, Enter goes there and Escape closes it.
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Range } from "../../wasm/js/types.js";
+import { Gradually } from "../ui/Gradually.js";
 import { IconButton } from "../ui/Icon.js";
 import { count } from "../words.js";
 import type { Navigation } from "./navigation.js";
 
 const SHOWN = 500;
+const IN_A_FRAME = 100;
 /** Characters of a line before the name. */
 const LEAD = 40;
 
@@ -39,17 +41,19 @@ export function ReferenceList({ navigation }: { navigation: Navigation }) {
         <IconButton icon="close" label="Close references" onClick={close} />
       </header>
       <ul ref={list}>
-        {found.places.slice(0, SHOWN).map(({ range, declares }) => (
-          <li key={`${range.filename}:${range.start.utf16}`}>
-            <button type="button" onClick={() => navigation.visit(range)}>
-              <span class="place">
-                {range.filename}:{range.start.line}
-              </span>
-              <Line text={String(found.files.get(range.filename))} range={range} />
-              {declares && <span class="badge">declaration</span>}
-            </button>
-          </li>
-        ))}
+        <Gradually items={found.places.slice(0, SHOWN)} size={IN_A_FRAME}>
+          {({ range, declares }) => (
+            <li key={`${range.filename}:${range.start.utf16}`}>
+              <button type="button" onClick={() => navigation.visit(range)}>
+                <span class="place">
+                  {range.filename}:{range.start.line}
+                </span>
+                <Line text={String(found.files.get(range.filename))} range={range} />
+                {declares && <span class="badge">declaration</span>}
+              </button>
+            </li>
+          )}
+        </Gradually>
       </ul>
     </section>
   );

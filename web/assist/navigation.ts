@@ -4,7 +4,7 @@ import { closeHoverTooltips } from "@codemirror/view";
 import { signal } from "@preact/signals";
 import type { References, Renaming } from "../../wasm/js/generated/types.js";
 import type { Range } from "../../wasm/js/types.js";
-import { changesFrom } from "../editor/document.js";
+import { changesFrom } from "../editor/changes.js";
 import type { Files } from "../files/contents.js";
 import { count } from "../words.js";
 import type { Asker } from "./asker.js";
@@ -71,7 +71,11 @@ export class Navigation {
     const { workspace, reveal } = this.asker.store;
     const [then, now] = [this.found.peek()?.files.get(range.filename), workspace.contents.peek().get(range.filename)];
     if (typeof then !== "string" || typeof now !== "string") return;
-    const changes = ChangeSet.of(changesFrom(then, now), then.length, "\n");
+    const changes = ChangeSet.of(
+      changesFrom(then, now, [{ from: range.start.utf16, to: range.end.utf16 }]),
+      then.length,
+      "\n",
+    );
     const start = { ...range.start, utf16: changes.mapPos(range.start.utf16, 1) };
     reveal({ ...range, start, end: { ...range.end, utf16: Math.max(start.utf16, changes.mapPos(range.end.utf16)) } });
   }

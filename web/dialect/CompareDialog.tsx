@@ -4,6 +4,7 @@ import { DIALECT_IDS, DIALECTS, otherDialect, releaseOf } from "../../wasm/js/di
 import type { BothTexts, Comparison } from "../../wasm/js/generated/types.js";
 import type { Range } from "../../wasm/js/types.js";
 import { useStore } from "../store/index.js";
+import { LongText } from "../ui/LongText.js";
 import { useModal } from "../ui/ModalForm.js";
 import { Place } from "../ui/Place.js";
 import { Prose } from "../ui/Prose.js";
@@ -72,7 +73,13 @@ function Pair({ texts, isProse, children }: { texts: BothTexts; isProse?: boolea
           <div key={id}>
             <dt>{releaseOf(id)}</dt>
             <dd class={isProse || !texts[id] ? undefined : "mono"}>
-              {isProse ? <Prose text={`${texts[id]}.`} /> : texts[id] || <em>Nothing</em>}
+              {isProse ? (
+                <Prose text={`${texts[id]}.`} />
+              ) : texts[id] ? (
+                <LongText text={texts[id]} />
+              ) : (
+                <em>Nothing</em>
+              )}
             </dd>
           </div>
         ))}

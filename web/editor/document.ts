@@ -4,15 +4,9 @@
 // A file whose lines all end in CRLF is edited without the CRs. In any other file a CR is an ordinary, visible character.
 
 import { invertedEffects, isolateHistory } from "@codemirror/commands";
-import { diff } from "@codemirror/merge";
-import {
-  type ChangeSpec,
-  EditorState,
-  type Extension,
-  StateEffect,
-  StateField,
-  type TransactionSpec,
-} from "@codemirror/state";
+import { foldedRanges } from "@codemirror/language";
+import { EditorState, type Extension, StateEffect, StateField, type TransactionSpec } from "@codemirror/state";
+import { changesFrom, type Span } from "./changes.js";
 
 const setCrlf = StateEffect.define<boolean>();
 
@@ -63,18 +57,14 @@ export function offsetOf(state: EditorState, position: number): number {
   return position + (usesCrlf(state) ? state.doc.lineAt(position).number - 1 : 0);
 }
 
-/** One undo step that gives the file this text. It touches only what differs, so the cursor and folds stay. */
-export function rewriting(state: EditorState, text: string): TransactionSpec {
+/** One undo step that gives the file this text. The cursor, the folds and the lines `inView` stay where they are. */
+export function rewriting(state: EditorState, text: string, inView: readonly Span[] = []): TransactionSpec {
   const { doc, isCrlf } = split(text);
-  const changes = changesFrom(state.doc.toString(), doc);
+  const ends = state.selection.ranges.flatMap(({ from, to }) => [from, to]);
+  foldedRanges(state).between(0, state.doc.length, (from, to) => void ends.push(from, to));
+  const changes = changesFrom(state.doc.toString(), doc, [...inView, ...ends.map((at) => ({ from: at, to: at }))]);
   const effects = isCrlf === usesCrlf(state) ? [] : [setCrlf.of(isCrlf)];
   return { changes, effects, annotations: isolateHistory.of("full") };
-}
-
-/** Few and small changes that make `after` of `before`. */
-export function changesFrom(before: string, after: string): ChangeSpec {
-  const changes = diff(before, after, { timeout: 200 });
-  return changes.map(({ fromA, toA, fromB, toB }) => ({ from: fromA, to: toA, insert: after.slice(fromB, toB) }));
 }
 
 function split(text: string): { doc: string; isCrlf: boolean } {

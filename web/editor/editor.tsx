@@ -197,8 +197,9 @@ export class Editor {
     const file = this.#workspace.files.peek().get(path);
     if (typeof file?.content !== "string") return;
     const state = file.editor ?? stateFor(path, file.content);
-    const transaction = state.update(rewriting(state, text), { effects });
-    if (state === this.view.state && path === this.#shown) this.view.dispatch(transaction);
+    const isShown = state === this.view.state && path === this.#shown;
+    const transaction = state.update(rewriting(state, text, isShown ? this.view.visibleRanges : []), { effects });
+    if (isShown) this.view.dispatch(transaction);
     else this.#save(path, transaction.state);
   }
 

@@ -1,13 +1,15 @@
 // Shows what a fix would change, and makes it only when asked to.
-import { render } from "preact";
+import { render, type VNode } from "preact";
 import type { Fix } from "../../wasm/js/types.js";
 import type { Files } from "../files/contents.js";
+import { Gradually } from "../ui/Gradually.js";
 import { useModal } from "../ui/ModalForm.js";
 import { Prose } from "../ui/Prose.js";
 import { count } from "../words.js";
-import { previewOf, type Row } from "./rows.js";
+import { type FileRows, previewOf } from "./rows.js";
 
 const ROWS_SHOWN = 3000;
+const ROWS_IN_A_FRAME = 100;
 const SIGNS = { same: " ", removed: "-", added: "+", gap: "⋯" };
 const TAGS = { same: "span", removed: "del", added: "ins", gap: "span" } as const;
 
@@ -24,7 +26,7 @@ export function openPreview(parent: Node, fix: Fix, files: Files, onAccept: () =
 
 function Preview({ fix, files, onClose }: { fix: Fix; files: Files; onClose(isAccepted: boolean): void }) {
   const dialog = useModal();
-  const changed = previewOf(fix, files);
+  const changed = previewOf(fix, files, ROWS_SHOWN);
   return (
     <dialog
       ref={dialog}
@@ -37,9 +39,9 @@ function Preview({ fix, files, onClose }: { fix: Fix; files: Files; onClose(isAc
       </h2>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
       <section class="fix-files" aria-label="Changes" tabIndex={0}>
-        {changed.map(({ path, rows }) => (
-          <FileChanges key={path} path={path} rows={rows} />
-        ))}
+        <Gradually items={changed.flatMap(linesOf)} size={ROWS_IN_A_FRAME}>
+          {(line) => line}
+        </Gradually>
       </section>
       <footer>
         <p>{count(changed.length, "file")}. One undo in the editor takes it all back.</p>
@@ -54,21 +56,18 @@ function Preview({ fix, files, onClose }: { fix: Fix; files: Files; onClose(isAc
   );
 }
 
-function FileChanges({ path, rows }: { path: string; rows: Row[] }) {
-  return (
-    <>
-      <h3>{path}</h3>
-      {rows.slice(0, ROWS_SHOWN).map(({ kind, text, line }, i) => {
-        const Tag = TAGS[kind];
-        return (
-          <div key={i} class={`fix-row fix-${kind}`}>
-            <span aria-hidden="true">{line}</span>
-            <span>{SIGNS[kind]}</span>
-            <Tag>{text}</Tag>
-          </div>
-        );
-      })}
-      {rows.length > ROWS_SHOWN && <p>{count(rows.length - ROWS_SHOWN, "more line")} not shown.</p>}
-    </>
-  );
+/** A file's heading and rows. */
+function linesOf({ path, rows, left }: FileRows): VNode[] {
+  const lines = rows.map(({ kind, text, line }, i) => {
+    const Tag = TAGS[kind];
+    return (
+      <div key={`${i} ${path}`} class={`fix-row fix-${kind}`}>
+        <span aria-hidden="true">{line}</span>
+        <span>{SIGNS[kind]}</span>
+        <Tag>{text}</Tag>
+      </div>
+    );
+  });
+  const rest = left > 0 ? [<p key={`rest ${path}`}>{count(left, "more line")} not shown.</p>] : [];
+  return [<h3 key={`name ${path}`}>{path}</h3>, ...lines, ...rest];
 }

@@ -1,6 +1,6 @@
 // What a fix does to each file, as the rows of a unified diff.
-import { diff } from "@codemirror/merge";
 import type { Fix } from "../../wasm/js/types.js";
+import { changedLines } from "../editor/line-diff.js";
 import { type Files, withEdits } from "../files/contents.js";
 
 /** One line of a fix's preview. */
@@ -12,41 +12,50 @@ export interface Row {
   line?: number;
 }
 
+/** What a fix does to one file. */
+export interface FileRows {
+  path: string;
+  rows: Row[];
+  left: number;
+}
+
+/** Adds a row for each of `lines` from `from` up to `to`. */
+type Add = (kind: Row["kind"], lines: string[], from: number, to: number) => void;
+
 const CONTEXT = 2;
 
-/** The changed lines of each file, with two lines of context. */
-export function previewOf({ edits }: Fix, files: Files): { path: string; rows: Row[] }[] {
-  return withEdits(files, edits).map(({ path, before, after }) => ({
-    path,
-    rows: withGaps(rowsBetween(before, after)),
-  }));
+/** The changed lines of each file, with two lines of context. At most `most` rows of each, and how many are `left`. */
+export function previewOf({ edits }: Fix, files: Files, most: number): FileRows[] {
+  return withEdits(files, edits).map(({ path, before, after }) => {
+    const rows: Row[] = [];
+    let left = 0;
+    const add: Add = (kind, lines, from, to) => {
+      const room = Math.min(to, from + most - rows.length);
+      for (let at = from; at < room; at++)
+        rows.push({ kind, text: lines[at] ?? "", ...(kind !== "gap" && { line: at + 1 }) });
+      left += to - room;
+    };
+    addRows(before, after, add);
+    return { path, rows, left };
+  });
 }
 
-function rowsBetween(before: string, after: string): Row[] {
+function addRows(before: string, after: string, add: Add): void {
   const linesOf = (text: string) => text.replace(/\r?\n$/, "").split(/\r?\n/);
   const [old, now] = [linesOf(before), linesOf(after)];
-  // The library compares characters, so each distinct line becomes one. Codes wrap around before the surrogates.
-  const codes = new Map<string, number>();
-  const encode = (line: string) => {
-    if (!codes.has(line)) codes.set(line, codes.size % 0xd800);
-    return String.fromCharCode(codes.get(line) ?? 0);
+  /** Of unchanged lines, only the first `head` and the last `tail` are shown. */
+  const addSame = (from: number, to: number, head: number, tail: number) => {
+    if (to - from <= head + tail) return add("same", now, from, to);
+    add("same", now, from, from + head);
+    add("gap", [], 0, 1);
+    add("same", now, to - tail, to);
   };
-  const changes = diff(old.map(encode).join(""), now.map(encode).join(""), { timeout: 500 });
-  const rowsOf = (kind: Row["kind"], lines: string[], from: number, to?: number) =>
-    lines.slice(from, to).map((text, i): Row => ({ kind, text, line: from + i + 1 }));
-  const changed = changes.flatMap(({ fromA, toA, fromB, toB }, i) => [
-    ...rowsOf("same", now, changes[i - 1]?.toB ?? 0, fromB),
-    ...rowsOf("removed", old, fromA, toA),
-    ...rowsOf("added", now, fromB, toB),
-  ]);
-  return [...changed, ...rowsOf("same", now, changes.at(-1)?.toB ?? 0)];
-}
-
-function withGaps(rows: Row[]): Row[] {
-  const isShown = (at: number) =>
-    rows.slice(Math.max(0, at - CONTEXT), at + CONTEXT + 1).some(({ kind }) => kind !== "same");
-  return rows.flatMap((row, at): Row[] => {
-    if (isShown(at)) return [row];
-    return at === 0 || isShown(at - 1) ? [{ kind: "gap", text: "" }] : [];
-  });
+  let end: number | undefined;
+  for (const { fromA, toA, fromB, toB } of changedLines(old, now)) {
+    addSame(end ?? 0, fromB, end === undefined ? 0 : CONTEXT, CONTEXT);
+    add("removed", old, fromA, toA);
+    add("added", now, fromB, toB);
+    end = toB;
+  }
+  addSame(end ?? 0, now.length, end === undefined ? 0 : CONTEXT, 0);
 }

@@ -9,6 +9,8 @@ import { type ComponentChildren, createContext, createElement } from "preact";
 import { useContext, useMemo } from "preact/hooks";
 import { highlighter } from "../editor/extensions.js";
 import { anchorOf } from "./anchor.js";
+import { Gradually } from "./Gradually.js";
+import { LongText } from "./LongText.js";
 
 /** The address that a link leads to, given its address as written. Undefined leaves it to the default. */
 export type Resolve = (href: string) => string | undefined;
@@ -24,12 +26,22 @@ const SAFE_LINK = /^(https?:\/\/|mailto:|#\/)/i;
 const UNSEEN_HTML = /<!--.*?(-->|$)|<a (name|id)=[^<>]*>|<\/a>/gs;
 /** A longer text is shown unformatted, because the time that parsing takes can grow faster than the text. */
 const MAX_LENGTH = 400_000;
+/** A generated README lists hundreds of inputs. */
+const ROWS_IN_A_FRAME = 40;
 
 /** A whole text. Its headings start at level 2, below the page's own. */
 export function Document({ text, resolve }: { text: string; resolve?: Resolve }) {
   const tokens = useMemo(() => tokensOf(text), [text]);
   return (
-    <Resolver.Provider value={resolve}>{tokens ? <Markdown tokens={tokens} /> : <pre>{text}</pre>}</Resolver.Provider>
+    <Resolver.Provider value={resolve}>
+      {tokens ? (
+        <Markdown tokens={tokens} />
+      ) : (
+        <pre>
+          <LongText text={text} />
+        </pre>
+      )}
+    </Resolver.Provider>
   );
 }
 
@@ -123,9 +135,9 @@ function Table({ token: { header, rows } }: { token: Tokens.Table }) {
           <tr>{cells(header, "th")}</tr>
         </thead>
         <tbody>
-          {rows.map((row, i) => (
-            <tr key={i}>{cells(row, "td")}</tr>
-          ))}
+          <Gradually items={rows} size={ROWS_IN_A_FRAME}>
+            {(row, i) => <tr key={i}>{cells(row, "td")}</tr>}
+          </Gradually>
         </tbody>
       </table>
     </div>
