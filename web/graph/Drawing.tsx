@@ -5,6 +5,7 @@ import type { Range } from "../../wasm/js/types.js";
 import { ACTIONS } from "../plan/actions.js";
 import { useStore } from "../store/index.js";
 import { count } from "../words.js";
+import type { Drawn } from "./in-sight.js";
 import { type Box, edgeKey, groupKey, isUnused, type Listing, moduleOfGroup, type Outline } from "./outline.js";
 import {
   BOX_HEIGHT,
@@ -128,6 +129,28 @@ export function Drawing({ outline, placement, onFold, onList, onPress, current, 
           )
         );
       })}
+    </>
+  );
+}
+
+/** The shapes alone, without labels, in a few elements however many there are. */
+export function Sketch({ outline, placement: { rectangles, routes } }: Drawn) {
+  const paths = new Map<string, string>();
+  const add = (classes: string, path: string) => paths.set(classes, (paths.get(classes) ?? "") + path);
+  for (const edge of outline.edges) {
+    const route = routes.get(edgeKey(edge));
+    const corners = route?.map(({ x, y }) => `${Math.round(x)} ${Math.round(y)}`);
+    if (corners) add(edge.cycle ? "edge cycle" : "edge", `M${corners.join("L")}`);
+  }
+  for (const box of outline.boxes) {
+    const { x, y, width, height } = rectangles.get(box.id) ?? { x: 0, y: 0, width: 0, height: 0 };
+    add(`sketched tone-${lookOf(box).tone}`, `M${Math.round(x)} ${Math.round(y)}h${width}v${height}h${-width}z`);
+  }
+  return (
+    <>
+      {[...paths].map(([classes, path]) => (
+        <path key={classes} class={classes} d={path} />
+      ))}
     </>
   );
 }

@@ -137,12 +137,11 @@ function Declarations({ visible, choices, children }: DeclarationsProps) {
       </div>
       {drawn?.outline.boxes.length ? (
         <Viewport
-          width={drawn.placement.width}
-          height={drawn.placement.height}
+          drawn={drawn}
           subject={`${chosen.values} ${chosen.unused} ${around}`}
           spot={spot && { ...spot, reason: latest ?? atCursor }}
         >
-          <Drawing {...drawn} linked={linked} onFold={fold} onList={list} />
+          {(part) => <Drawing {...drawn} outline={part} linked={linked} onFold={fold} onList={list} />}
         </Viewport>
       ) : (
         <Blank failure={layouter.failure.value} ready={drawn !== undefined} isNear={chosen.near} />

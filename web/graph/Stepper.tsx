@@ -103,8 +103,16 @@ function Operations({ operations, planned }: { operations: ApplyStep[]; planned:
   return (
     <>
       {drawn ? (
-        <Viewport width={drawn.placement.width} height={drawn.placement.height} subject={page}>
-          <Drawing {...drawn} current={String(at)} classOf={classOf} onPress={({ id }) => go(Number(id))} />
+        <Viewport drawn={drawn} subject={page}>
+          {(part) => (
+            <Drawing
+              {...drawn}
+              outline={part}
+              current={String(at)}
+              classOf={classOf}
+              onPress={({ id }) => go(Number(id))}
+            />
+          )}
         </Viewport>
       ) : (
         <p class="empty patient">{layouter.failure.value ?? "Laying out…"}</p>

@@ -1,6 +1,7 @@
 // Which part of a drawing is in view. It keeps the drawing fitted until the user moves it.
 import { select } from "d3-selection";
 import { type D3ZoomEvent, zoom, zoomIdentity, zoomTransform } from "d3-zoom";
+import type { Region } from "./in-sight.js";
 import type { Rectangle } from "./shape.js";
 
 const MARGIN = 24;
@@ -8,11 +9,18 @@ const ROOM_FOR_BUTTONS = 22;
 /** Labels are hard to read at any smaller scale, so only Fit to view goes below it. */
 const LEGIBLE = 0.5;
 const CLOSE_UP = 0.8;
+/** The share of the view that a region adds on each side, and the zoom after which there is a new one. */
+const [AROUND_VIEW, SCALE_CHANGE] = [0.3, 1.3];
 
 export type Camera = ReturnType<typeof createCamera>;
 
-/** Moves `content` within `svg` directly, so that panning renders no component. Call `dispose` when done. */
-export function createCamera(svg: SVGSVGElement, content: SVGGElement) {
+/**
+ * Moves `content` within `svg` directly, so that panning renders no component. Call `dispose` when done. `onRegion` is
+ * given a region somewhat larger than the view, whenever the view has left the last one or its scale has changed much.
+ */
+export function createCamera(svg: SVGSVGElement, content: SVGGElement, onRegion: (region: Region) => void) {
+  let region: Region | undefined;
+  let view = { width: 1, height: 1 };
   let size = { width: 1, height: 1 };
   /** Whether the view follows the content, and whether it then shows all of it however small that makes it. */
   let mode: "free" | "legible" | "whole" = "legible";
@@ -28,10 +36,24 @@ export function createCamera(svg: SVGSVGElement, content: SVGGElement) {
     .on("zoom", ({ transform, sourceEvent }: D3ZoomEvent<SVGSVGElement, unknown>) => {
       content.setAttribute("transform", transform.toString());
       if (sourceEvent) mode = "free";
+      noteRegion();
     });
   selection.call(behaviour).on("dblclick.zoom", null);
 
+  function noteRegion(): void {
+    const { k, x: left, y: top } = zoomTransform(svg);
+    const [x, y, width, height] = [-left / k, -top / k, view.width / k, view.height / k];
+    const isAcross = region && x >= region.x && x + width <= region.x + region.width;
+    const isInside = region && isAcross && y >= region.y && y + height <= region.y + region.height;
+    if (region && isInside && k < region.scale * SCALE_CHANGE) return;
+    const [across, down] = [AROUND_VIEW * width, AROUND_VIEW * height];
+    region = { x: x - across, y: y - down, width: width + 2 * across, height: height + 2 * down, scale: k };
+    onRegion(region);
+  }
+
   function follow(): void {
+    // A hidden panel has no size, and should come back as it was.
+    if (svg.clientWidth) view = { width: svg.clientWidth, height: svg.clientHeight };
     const [across, down] = [svg.clientWidth, svg.clientHeight - ROOM_FOR_BUTTONS];
     if (mode === "free" || across <= 2 * MARGIN || down <= 2 * MARGIN) return;
     const whole = Math.min(1.15, (across - 2 * MARGIN) / size.width, (down - 2 * MARGIN) / size.height);
@@ -71,11 +93,15 @@ export function createCamera(svg: SVGSVGElement, content: SVGGElement) {
   // Tabbing to a box that is out of sight brings it to the middle.
   svg.addEventListener("focusin", ({ target }) => {
     if (!(target instanceof SVGGElement) || !target.matches(":focus-visible")) return;
-    const [box, view] = [target.getBoundingClientRect(), svg.getBoundingClientRect()];
-    if (box.left >= view.left && box.right <= view.right && box.top >= view.top && box.bottom <= view.bottom) return;
-    pan((view.left + view.right - box.left - box.right) / 2, (view.top + view.bottom - box.top - box.bottom) / 2);
+    const [box, frame] = [target.getBoundingClientRect(), svg.getBoundingClientRect()];
+    if (box.left >= frame.left && box.right <= frame.right && box.top >= frame.top && box.bottom <= frame.bottom)
+      return;
+    pan((frame.left + frame.right - box.left - box.right) / 2, (frame.top + frame.bottom - box.top - box.bottom) / 2);
   });
-  const resizes = new ResizeObserver(follow);
+  const resizes = new ResizeObserver(() => {
+    follow();
+    noteRegion();
+  });
   resizes.observe(svg);
 
   return {

@@ -8,9 +8,13 @@ export interface Notice {
   text: string;
   action?: { title: string; run(): void };
   failed?: boolean;
+  /** It is about work that is still going on. */
+  busy?: boolean;
 }
 
 const SECONDS_SHOWN = 4;
+/** Work that is quicker than this needs no word. */
+const SLOW_MS = 400;
 
 /** A repeated message replaces the earlier one, unless that one has an action. */
 export class Notices {
@@ -31,6 +35,23 @@ export class Notices {
   /** Stays until dismissed, since its action may be the only way back to some text. */
   offer(text: string, action: Notice["action"]): void {
     this.#add({ text, action });
+  }
+
+  /** Says what is going on if `work` takes a while, and offers to stop it. Undefined, at once, if the user does. */
+  async during<T>(text: string, work: (signal: AbortSignal) => Promise<T>): Promise<T | undefined> {
+    const controller = new AbortController();
+    const stopped = new Promise<undefined>((resolve) => {
+      controller.signal.addEventListener("abort", () => resolve(undefined));
+    });
+    const action = { title: "Stop", run: () => controller.abort() };
+    let id: number | undefined;
+    const timer = setTimeout(() => (id = this.#add({ text, action, busy: true })), SLOW_MS);
+    try {
+      return await Promise.race([stopped, work(controller.signal)]);
+    } finally {
+      clearTimeout(timer);
+      if (id !== undefined) this.dismiss(id);
+    }
   }
 
   dismiss(id: number): void {

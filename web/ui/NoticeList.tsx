@@ -11,9 +11,10 @@ export function NoticeList() {
   const { notices } = useStore();
   return (
     <div class="notices" aria-live="polite">
-      {notices.shown.value.slice(-NOTICES_SHOWN).map(({ id, text, action, failed }) => (
+      {notices.shown.value.slice(-NOTICES_SHOWN).map(({ id, text, action, failed, busy }) => (
         <div key={id} class="notice">
           {failed && <Icon name="error" />}
+          {busy && <span class="busy" />}
           <p>
             <Prose text={text} />
           </p>
