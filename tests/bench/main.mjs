@@ -1,4 +1,5 @@
 // The benchmarks. Each gives the rows of a table, and a row that has a target says whether it is met.
+import { actions } from "./actions/main.mjs";
 import { coldStart, commands } from "./commands.mjs";
 import { edits, growth, refusals } from "./growth.mjs";
 import { firstPlan, scrolling, typing } from "./page.mjs";
@@ -18,6 +19,7 @@ const BENCHMARKS = {
   refusals,
   typing,
   scrolling,
+  actions,
   "first-plan": firstPlan,
 };
 
