@@ -15,6 +15,7 @@ const ENTRIES = {
   style: "web/styles/index.css",
   "engine-worker": "web/engine/worker.ts",
   "layout-worker": "web/graph/worker.ts",
+  "chores-worker": "web/share/chores-worker.ts",
   "embed-app": "web/embed/app.tsx",
   "embed-style": "web/embed/embed.css",
   "embed-frame": "web/embed/frame.ts",

@@ -1,7 +1,8 @@
 // A worker that answers one message at a time and can be stopped in the middle.
 
-/** An answer, a failure, or a sign that the worker is only waiting for a download. */
-export type WorkerReply = { value: unknown } | { error: string; crashed: boolean } | { waiting: true };
+/** An answer, a failure, a sign that the worker is only waiting for a download, or how far it has come. */
+export type WorkerReply =
+  { value: unknown } | { error: string; crashed: boolean } | { waiting: true } | { progress: unknown };
 
 const PULSE_MS = 500;
 /** Pulses stop after two minutes, so that a download that has stalled still times out. */
@@ -15,6 +16,8 @@ export class Crashed extends Error {}
 
 /** The page's side. A task that computes for too long ends the worker. */
 export class TaskWorker {
+  /** Hears what the task passes to `report`. */
+  onProgress: ((progress: unknown) => void) | undefined;
   readonly #worker: Worker;
   #task: { resolve(value: unknown): void; reject(error: Error): void } | undefined;
   #stopped: Error | undefined;
@@ -26,6 +29,7 @@ export class TaskWorker {
     worker.onmessage = ({ data }: MessageEvent<WorkerReply>) => {
       if ("error" in data) this.stop(data.crashed ? new Crashed(data.error) : new Error(data.error));
       else if ("waiting" in data) this.#restartTimer?.();
+      else if ("progress" in data) this.#advance(data.progress);
       else this.#task?.resolve(data.value);
     };
     worker.onerror = (event) => this.stop(new Error(event.message || "its script could not be loaded"));
@@ -68,6 +72,16 @@ export class TaskWorker {
     this.#worker.terminate();
     this.#task?.reject(reason);
   }
+
+  #advance(progress: unknown): void {
+    this.#restartTimer?.();
+    if (progress !== undefined && this.alive) this.onProgress?.(progress);
+  }
+}
+
+/** For a long task in the worker: tells the page how far it has come, and so starts its limit on time afresh. */
+export function report(progress: unknown): void {
+  self.postMessage({ progress } satisfies WorkerReply);
 }
 
 /** The worker's side: replies to each message with what `answer` gives or throws. */

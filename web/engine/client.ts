@@ -4,6 +4,7 @@
 import type { QueryAnswer, QueryArgument, QueryName, Session } from "../../wasm/js/session-types.js";
 import type { Request } from "../../wasm/js/types.js";
 import type { Files } from "../files/contents.js";
+import { Abandoned } from "../task-worker.js";
 import { type Analysed, EngineHost } from "./host.js";
 import type { Answer, Calls, Method } from "./protocol.js";
 
@@ -12,11 +13,17 @@ const sharedHost = new EngineHost();
 /** Remembers its latest analysis, so that the shared worker can compute it again when another client has used it. */
 export class EngineClient {
   readonly #host: EngineHost;
+  readonly #readsAnalysis: boolean;
   #latest: Analysed | undefined;
   #analyzing = false;
+  /** Whether the worker is busy with a call of this client's. */
+  #hasTurn = false;
+  #isClosed = false;
 
-  constructor(host = sharedHost) {
+  /** Without `readsAnalysis`, the questions before its first analysis need none, so the worker keeps the one it holds. */
+  constructor(host = sharedHost, { readsAnalysis = true } = {}) {
     this.#host = host;
+    this.#readsAnalysis = readsAnalysis;
   }
 
   /** False before the first analysis, and after one that failed. */
@@ -24,19 +31,23 @@ export class EngineClient {
     return this.#latest !== undefined;
   }
 
-  /** `run` and `analyze` need `files`. */
+  /** `run`, `step` and `analyze` need `files`. */
   call<M extends Method>(method: M, argument: Parameters<Calls[M]>[0], files?: Files): Promise<Answer<M>> {
-    return this.#host.inTurn(async () => {
-      if (method === "run") return this.#host.send(method, argument, files);
-      if (method === "analyze") return this.#analyze({ command: argument, files });
-      await this.#host.restore(this.#latest);
-      return this.#host.send(method, argument);
+    return this.#host.inTurn(() => {
+      if (this.#isClosed) throw new Abandoned();
+      this.#hasTurn = true;
+      return this.#send(method, argument, files).finally(() => (this.#hasTurn = false));
     }) as Promise<Answer<M>>;
   }
 
   /** Runs a command as the page does, which is whatever `required_version` asks for. */
   run({ files, ...command }: Request): Promise<Answer<"run">> {
     return this.call("run", { ...command, page: true }, new Map(Object.entries(files)));
+  }
+
+  /** As `run`, for a caller that does not read the plan's JSON. */
+  step({ files, ...command }: Request): Promise<Answer<"step">> {
+    return this.call("step", command, new Map(Object.entries(files)));
   }
 
   /** Asks about the latest analysis, after the calls that are already waiting. */
@@ -52,6 +63,24 @@ export class EngineClient {
   /** Stops this client's analysis if it has computed for this long. Its call rejects with `Abandoned`. */
   abandonAnalysisAfter(milliseconds: number): void {
     if (this.#analyzing) this.#host.abandonAfter(milliseconds);
+  }
+
+  /** Ends the call that the worker is computing, if it is this client's. It rejects with `Abandoned`. */
+  interrupt(): void {
+    if (this.#hasTurn) this.#host.abandonAfter(0);
+  }
+
+  /** As `interrupt`, and every later call rejects too. */
+  close(): void {
+    this.#isClosed = true;
+    this.interrupt();
+  }
+
+  async #send(method: Method, argument: unknown, files: Files | undefined): Promise<unknown> {
+    if (method === "run" || method === "step") return this.#host.send(method, argument, files);
+    if (method === "analyze") return this.#analyze({ command: argument, files });
+    if (this.#readsAnalysis || this.#latest) await this.#host.restore(this.#latest);
+    return this.#host.send(method, argument);
   }
 
   async #analyze(analysed: Analysed): Promise<unknown> {

@@ -28,6 +28,9 @@ const NOTHING: Analysed = { command: { args: ["plan"] }, files: new Map() };
 
 /** Owns the worker, and tracks its files so that each call sends only those that changed. */
 export class EngineHost {
+  /** Hears the progress of a long call. */
+  onProgress: ((progress: unknown) => void) | undefined;
+  #isClosed = false;
   #worker: TaskWorker | undefined;
   /** The files that the worker holds. */
   #sent: Files = new Map();
@@ -58,7 +61,8 @@ export class EngineHost {
     try {
       const answer = await this.#ask(method, argument, files);
       // `run` reports a crash as a diagnostic. The other calls throw.
-      const hasCrashed = method === "run" && isKind((answer as Result).diagnostics[0], Code.InternalError);
+      const hasCrashed =
+        (method === "run" || method === "step") && isKind((answer as Result).diagnostics[0], Code.InternalError);
       if (!hasCrashed) {
         this.#fetchRestSoon();
         return answer;
@@ -81,12 +85,20 @@ export class EngineHost {
     if (this.#held !== analysed || !this.#worker?.alive) await this.analyze(analysed);
   }
 
+  /** Ends the worker for good. Every call, under way or later, rejects with `Abandoned`. */
+  close(): void {
+    this.#isClosed = true;
+    this.#worker?.stop(new Abandoned());
+  }
+
   abandonAfter(milliseconds: number): void {
     if (this.#worker?.alive && this.#worker.busyMilliseconds > milliseconds) this.#worker.stop(new Abandoned());
   }
 
   async #ask(method: Method, argument: unknown, files: Files | undefined): Promise<unknown> {
     const worker = this.#worker?.alive ? this.#worker : await this.#start();
+    if (this.#isClosed) this.close();
+    worker.onProgress = this.onProgress;
     const changes = files ? changesBetween(this.#sent, files) : [];
     if (files) this.#sent = files;
     return worker.ask({ method, argument, changes } satisfies Message, CALL_SECONDS);

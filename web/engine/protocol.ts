@@ -7,9 +7,15 @@ import type { FileChanges } from "../files/contents.js";
 /** A request without its files: the worker holds those, so that a keystroke copies only the file that changed. */
 export type Command = Omit<Request, "files">;
 
+type Minimising = typeof import("../share/minimising.js");
+
 /** The methods of a session as the worker offers them. */
 export interface Calls extends Omit<Session, "run" | "analyze"> {
   run(command: Command & { page?: boolean }): ReturnType<Session["run"]>;
+  /** As `run`, for a step of a timeline. It has the digest, and not the plan's JSON, which is slow to copy to the page. */
+  step(command: Command): Promise<Awaited<ReturnType<Session["run"]>> & { digest?: string }>;
+  survey(scenario: Parameters<Minimising["survey"]>[1]): ReturnType<Minimising["survey"]>;
+  shrink(task: Parameters<Minimising["shrink"]>[1]): ReturnType<Minimising["shrink"]>;
   analyze(command: Command): ReturnType<Session["analyze"]>;
 }
 

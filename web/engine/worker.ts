@@ -1,4 +1,5 @@
 // Runs the engine off the page's thread. It holds nothing that the page cannot send again.
+import { digestOf } from "../../wasm/js/scenario/checksum.js";
 import { openSession, type Session } from "../../wasm/js/session.js";
 import type { Content } from "../../wasm/js/types.js";
 import { announceTables } from "../offline/tables.js";
@@ -28,6 +29,13 @@ function withFiles(session: Session): Calls {
   return {
     ...session,
     run: (command) => session.run({ ...command, files: Object.fromEntries(files) }),
+    async step(command) {
+      const result = await session.run({ ...command, page: true, files: Object.fromEntries(files) });
+      delete result.plan;
+      return { ...result, digest: digestOf(result) };
+    },
+    survey: async (scenario) => (await import("../share/minimising.js")).survey(session, scenario),
+    shrink: async (task) => (await import("../share/minimising.js")).shrink(session, task),
     analyze: (command) => session.analyze({ ...command, files: Object.fromEntries(files) }),
   };
 }

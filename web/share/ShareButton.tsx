@@ -12,12 +12,12 @@ export function ShareButton() {
     // Safari allows the clipboard only during the click itself.
     const clearLink = async () => {
       const [{ isClear }, shared] = await Promise.all([loading, sharing]);
-      return isClear(shared) ? shared.link : undefined;
+      return shared && isClear(shared) ? shared.link : undefined;
     };
     const copied = copy(clearLink());
     return open(async (close) => {
       const [{ ShareDialog }, shared] = await Promise.all([loading, sharing]);
-      return <ShareDialog key={shared} first={shared} copied={copied} onClose={close} />;
+      return shared && <ShareDialog key={shared} first={shared} copied={copied} onClose={close} />;
     });
   };
   return (

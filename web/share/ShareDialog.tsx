@@ -4,15 +4,15 @@
 // being worked out, there are none.
 import { useSignal } from "@preact/signals";
 import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { markdownReport } from "../../wasm/js/scenario/export/markdown.js";
 import { pathsIn } from "../../wasm/js/scenario/review.js";
-import { embedSnippets, type Snippets } from "../embed/snippets.js";
+import type { Snippets } from "../embed/snippets.js";
 import { useStore } from "../store/index.js";
 import { IconButton } from "../ui/Icon.js";
 import { count, messageOf } from "../words.js";
 import { siteUrl } from "./address.js";
 import { Credentials, HeldBack, Included, Warning } from "./Contents.js";
 import { whenEdited } from "./changes.js";
+import { chore } from "./chores.js";
 import { copy } from "./clipboard.js";
 import {
   downloadZip,
@@ -33,8 +33,10 @@ export { isClear, share } from "./share.js";
 const CHAT_LENGTH = 2000;
 /** A longer list of what goes in starts folded, so that the link stays in view. */
 const PATHS_UNFOLDED = 12;
-/** A field with megabytes of text takes seconds to lay out. Copy takes the whole text all the same. */
-const SHOWN_LENGTH = 200_000;
+/** A long text is slow to lay out in a field, above all one of many lines. Copy takes the whole text all the same. */
+const SHOWN_LENGTH = 20_000;
+const SHOWN_LINK_LENGTH = 200_000;
+const FORMS: (keyof Snippets)[] = ["element", "iframe"];
 const NOTE_LENGTH = 1000;
 const NOTE_PAUSE_MS = 300;
 
@@ -152,18 +154,13 @@ interface ExportsProps {
 function Exports({ shared, onStatus, onMinimise }: ExportsProps) {
   const { scenario, link, refusal } = shared;
   const store = useStore();
-  const exported = useSignal(useMemo(() => exportNow(store, shared), []));
-  const whole = useMemo(() => exportOf(store, shared), []);
-  const snippets = useSignal<Snippets | undefined>(undefined);
-  const markdown = useMemo(() => markdownReport(exported.value.report), [exported.value]);
-  useEffect(() => {
-    whole.then((made) => (exported.value = made));
-    if (!link) return;
-    embedSnippets(scenario, siteUrl()).then(
-      (made) => (snippets.value = made),
-      () => undefined,
-    );
-  }, []);
+  const first = useMemo(() => exportNow(store, shared), []);
+  const exported = useSignal(first);
+  const whole = useMemo(() => exportOf(store, shared, first), []);
+  const snippets = useMemo(() => (link ? chore("embedSnippets", scenario, siteUrl()) : undefined), []);
+  const [element, iframe] = useMemo(() => FORMS.map(async (form) => (await snippets)?.[form] ?? ""), []);
+  const markdown = useMemo(() => chore("markdownReport", exported.value.report), [exported.value]);
+  useEffect(() => void whole.then((made) => (exported.value = made)), []);
 
   const onLinkCopy = (status: string) => {
     showLink(store, link);
@@ -212,8 +209,8 @@ function Exports({ shared, onStatus, onMinimise }: ExportsProps) {
       {link && (
         <>
           <h3>Embed in a page</h3>
-          <Copyable label="Element" text={snippets.value?.element ?? ""} rows={3} onCopy={onStatus} />
-          <Copyable label="Iframe" text={snippets.value?.iframe ?? ""} onCopy={onStatus} />
+          <Copyable label="Element" text={element ?? ""} rows={3} onCopy={onStatus} />
+          <Copyable label="Iframe" text={iframe ?? ""} onCopy={onStatus} />
         </>
       )}
     </>
@@ -222,19 +219,29 @@ function Exports({ shared, onStatus, onMinimise }: ExportsProps) {
 
 interface CopyableProps {
   label: string;
-  text: string;
+  /** While a new one is being made, the field keeps the old one, and Copy waits. */
+  text: string | Promise<string>;
   rows?: number;
   /** It takes the focus when the dialog opens. */
   first?: boolean;
   onCopy(status: string): void;
 }
 
-function Copyable({ label, text, rows = 1, first, onCopy }: CopyableProps) {
+function Copyable({ label, text: coming, rows = 1, first, onCopy }: CopyableProps) {
   const field = useRef<HTMLTextAreaElement>(null);
-  const isWhole = useSignal(Boolean(first));
-  const isCut = !isWhole.value && text.length > SHOWN_LENGTH;
+  const arrived = useSignal("");
+  useEffect(() => {
+    // The worker answers in order, so an older text cannot arrive after a newer one.
+    Promise.resolve(coming).then(
+      (made) => (arrived.value = made),
+      (error) => onCopy(`No ${label}: ${messageOf(error)}`),
+    );
+  }, [coming]);
+  const text = typeof coming === "string" ? coming : arrived.value;
+  const isWhole = useSignal(false);
+  const isCut = !isWhole.value && text.length > (first ? SHOWN_LINK_LENGTH : SHOWN_LENGTH);
   const press = async () => {
-    if (await copy(Promise.resolve(text))) return onCopy(`${label} copied.`);
+    if (await copy(Promise.resolve(coming))) return onCopy(`${label} copied.`);
     isWhole.value = true;
     if (field.current) field.current.value = text;
     field.current?.select();

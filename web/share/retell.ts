@@ -1,14 +1,14 @@
 // Plays a scenario that has stand-ins, to get the results and files that its receiver will have.
 //
 // Invariant: nothing here comes from the sender's store, whose results and files hold the real secrets.
-import { digestOf } from "../../wasm/js/scenario/checksum.js";
 import type { Outcome } from "../../wasm/js/scenario/export/markdown.js";
 import { play, requestOf, type Situation, type Turn } from "../../wasm/js/scenario/play.js";
 import type { Scenario, Step } from "../../wasm/js/scenario/scenario.js";
 import type { Result } from "../../wasm/js/types.js";
-import { EngineClient } from "../engine/client.js";
+import type { EngineClient } from "../engine/client.js";
 import type { Files } from "../files/contents.js";
 import { afterChdir } from "../store/flags.js";
+import { digestOfStep } from "../store/runner.js";
 
 /** A reviewed scenario, with the results that it gives when it is played. */
 export interface Retold {
@@ -22,14 +22,13 @@ export interface Retold {
   plan(): Promise<Outcome | undefined>;
 }
 
-/** Throws what the engine throws. */
-export async function retell(given: Scenario): Promise<Retold> {
-  const engine = new EngineClient();
-  const { turns, end } = await play(engine, given);
+/** `engine` must be no store's, since its analysis is replaced. Throws what it throws. */
+export async function retell(engine: EngineClient, given: Scenario): Promise<Retold> {
+  const { turns, end } = await play({ run: (request) => engine.step(request) }, given);
   const results = new Map<Step, Result | undefined>(turns.map(({ step, result }) => [step, result]));
   const withDigest = (step: Step): Step => {
     const result = results.get(step);
-    return result && step.kind === "run" ? { ...step, digest: digestOf(result) } : step;
+    return result && step.kind === "run" ? { ...step, digest: digestOfStep(result) } : step;
   };
 
   const { visit, ...settings } = given;

@@ -4,11 +4,11 @@
 // file or result of the store is used.
 import { version } from "../../package.json";
 import { withoutPinned } from "../../wasm/js/download/pins.js";
-import { type Finding, findCredentials } from "../../wasm/js/scenario/credentials.js";
+import { type Finding, findCredentials, type Scanner } from "../../wasm/js/scenario/credentials.js";
 import type { Outcome, Report } from "../../wasm/js/scenario/export/markdown.js";
-import { encodeLink } from "../../wasm/js/scenario/link.js";
 import { type Review, review } from "../../wasm/js/scenario/review.js";
 import { type Scenario, type Step, scenarioOfFiles, wordsOf } from "../../wasm/js/scenario/scenario.js";
+import { EngineClient } from "../engine/client.js";
 import type { Files } from "../files/contents.js";
 import { download } from "../files/download.js";
 import { isConfiguration } from "../files/paths.js";
@@ -19,6 +19,7 @@ import { confirmSteps, scenarioOf } from "../store/scenario-of.js";
 import { messageOf } from "../words.js";
 import { endStandIn, siteUrl, standInForRoute } from "./address.js";
 import { whenEdited } from "./changes.js";
+import { chore, readyForChores } from "./chores.js";
 import { playground } from "./playground.js";
 import { pointOf } from "./point.js";
 import { type Retold, retell } from "./retell.js";
@@ -47,16 +48,27 @@ export interface Exported {
 /** After this long the link holds what restored commands wrote. It is then longer, and no less true. */
 const PATIENCE_MS = 3000;
 
-/** Makes the link. With nothing to decide, also puts it in the address. */
-export async function share(store: Store): Promise<Shared> {
+const IN_THE_WORKER: Scanner = {
+  withoutStandIns: (...given) => chore("withoutStandIns", ...given),
+  scanSteps: (...given) => chore("scanSteps", ...given),
+};
+
+/** Makes the link. With nothing to decide, also puts it in the address. Undefined if the user stops it. */
+export function share(store: Store): Promise<Shared | undefined> {
+  readyForChores();
+  return store.notices.during("Checking for secrets and making the link…", (signal) => linkToLatest(store, signal));
+}
+
+async function linkToLatest(store: Store, signal: AbortSignal): Promise<Shared> {
   if (store.runner.busy.value || store.timeline.steps.value.some(({ command }) => command?.restored)) {
     await forAWhile(store.runner.idle().then(() => confirmSteps(store)));
   }
   let isStale = false;
   const stopWatching = whenEdited(store, () => (isStale = true));
-  const shared = await prepare(store, withoutOrigin(scenarioOf(store)), []).finally(stopWatching);
+  const shared = await prepare(store, withoutOrigin(scenarioOf(store)), [], signal).finally(stopWatching);
+  signal.throwIfAborted();
   // The work was edited during the review, so the link would describe older text.
-  if (isStale) return share(store);
+  if (isStale) return linkToLatest(store, signal);
   if (!shared.items.length && !needsConsent(shared)) showLink(store, shared.link);
   return shared;
 }
@@ -67,14 +79,18 @@ function withoutOrigin(scenario: Scenario): Scenario {
 }
 
 /** Reviews `original` with the items in `keep` put back. It touches neither the address nor the clipboard. */
-export async function prepare(store: Store, original: Scenario, keep: string[]): Promise<Shared> {
+export async function prepare(store: Store, original: Scenario, keep: string[], signal?: AbortSignal): Promise<Shared> {
+  const engine = new EngineClient(undefined, { readsAnalysis: false });
+  signal?.addEventListener("abort", () => engine.close());
+  signal?.throwIfAborted();
   let reviewed: Review;
   let retold: Retold | undefined;
   let unchecked: string | undefined;
   try {
-    reviewed = await review((question) => store.engine.ask("share.review", question), original, { keep });
-    if (reviewed.scenario !== original) retold = await retell(reviewed.scenario);
+    reviewed = await review((question) => engine.ask("share.review", question), original, { keep });
+    if (reviewed.scenario !== original) retold = await retell(engine, reviewed.scenario);
   } catch (error) {
+    signal?.throwIfAborted();
     reviewed = { scenario: original, items: [], differences: [], standIns: new Set() };
     unchecked = messageOf(error);
   }
@@ -87,13 +103,15 @@ export async function prepare(store: Store, original: Scenario, keep: string[]):
     "the console": point.typed?.map(({ expression }) => expression).join("\n") ?? "",
   };
   const credentials = await findCredentials(
-    unchecked === undefined ? store.engine.asker : undefined,
+    unchecked === undefined ? engine.asker : undefined,
     { steps: [...scenario.steps, ...scenarioOfFiles(extras).steps] },
     reviewed.standIns,
+    IN_THE_WORKER,
   );
   const shared = { ...reviewed, scenario, original, credentials, unchecked, retold };
   try {
-    return { ...shared, link: siteUrl() + encodeLink({ ...scenario, ...point, ...(note && { description: note }) }) };
+    const fragment = await chore("encodeLink", { ...scenario, ...point, ...(note && { description: note }) });
+    return { ...shared, link: siteUrl() + fragment };
   } catch (error) {
     return { ...shared, refusal: messageOf(error) };
   }
@@ -124,9 +142,8 @@ export function showLink(store: Store, link: string | undefined): void {
   }
 }
 
-/** With the live plan, once there is one. */
-export async function exportOf(store: Store, shared: Shared): Promise<Exported> {
-  const now = exportNow(store, shared);
+/** Adds the live plan to what `exportNow` gave, once there is one. */
+export async function exportOf(store: Store, shared: Shared, now: Exported): Promise<Exported> {
   if (!shared.retold) await store.planner.settled();
   return { ...now, report: { ...now.report, plan: await (shared.retold?.plan() ?? livePlan(store)) } };
 }
@@ -138,7 +155,11 @@ export function exportNow(store: Store, { link, retold }: Shared): Exported {
     results: store.timeline.steps.value.flatMap(({ command }) => command?.result ?? []),
     files: store.workspace.contents.value,
   };
-  const report = { scenario: withoutPinned(story.scenario), results: story.results, link, version, plan: undefined };
+  // The rest of a result can be large, and each export copies the report to the worker.
+  const results = story.results.map(({ ok, diagnostics, conclusion, events, wrote }) => {
+    return { ok, text: "", diagnostics, conclusion, events: events && [], wrote };
+  });
+  const report = { scenario: withoutPinned(story.scenario), results, link, version, plan: undefined };
   return { report, files: story.files };
 }
 
@@ -149,13 +170,11 @@ export function toMinimise(store: Store, { retold }: Shared): Scenario {
 
 /** Saves the zip as a download. */
 export async function downloadZip({ engine }: Store, { report, files }: Exported): Promise<void> {
-  const [{ exportZip }, { checkReplay }] = await Promise.all([
-    import("../../wasm/js/scenario/export/zip.js"),
-    import("../../wasm/js/scenario/export/script.js"),
-  ]);
+  const { checkReplay } = await import("../../wasm/js/scenario/export/script.js");
   // A zip is most wanted when the engine is stuck. Its script then asks, whatever the steps are.
   const verdict = await forAWhile(checkReplay(engine.asker, report.scenario));
-  download("planpad-scenario.zip", "application/zip", exportZip(report, files, verdict) as Uint8Array<ArrayBuffer>);
+  const zip = await chore("exportZip", report, files, verdict);
+  download("planpad-scenario.zip", "application/zip", zip as Uint8Array<ArrayBuffer>);
 }
 
 async function livePlan({ planner }: Store): Promise<Outcome | undefined> {

@@ -10,7 +10,7 @@ import { EngineClient } from "../engine/client.js";
 import { Console } from "./console.js";
 import { Notices } from "./notices.js";
 import { Planner } from "./planner.js";
-import { replay } from "./replay.js";
+import { type Replaying, replay } from "./replay.js";
 import { Runner } from "./runner.js";
 import { Timeline } from "./timeline.js";
 import { Workspace } from "./workspace.js";
@@ -33,10 +33,11 @@ export function createStore(files: Record<string, Content>, engine = new EngineC
   const workspace = new Workspace(files, notices);
   /** A scenario whose files are on screen, and whose commands wait for the engine. There is no plan meanwhile. */
   const unplayed = signal<Scenario | undefined>(undefined);
+  const replaying = signal<Replaying | undefined>(undefined);
   const planner: Planner = new Planner(engine, workspace.contents, async () => {
     // The first call comes before the other parts exist.
     await undefined;
-    if (unplayed.peek()) await replay({ engine, workspace, timeline, console, notices, unplayed });
+    if (unplayed.peek()) await replay({ engine, workspace, timeline, console, notices, unplayed, replaying });
   });
   const layout = {
     /** The output panel that is open. */
@@ -85,6 +86,8 @@ export function createStore(files: Record<string, Content>, engine = new EngineC
     console,
     layout,
     unplayed,
+    /** How far the replay of `unplayed` has come, while it runs. */
+    replaying,
     /** The root modules on offer, the likeliest first. Empty until they are known, and where there is no choice. */
     roots: signal<readonly Root[]>([]),
     /** A plan of the real tool's, which covers the work while it is shown. It may hold secrets, so it is never saved. */

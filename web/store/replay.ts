@@ -7,9 +7,8 @@ import { batch, type Signal } from "@preact/signals";
 import { isKind, refusal } from "../../wasm/js/diagnostics.js";
 import { pinnedIn } from "../../wasm/js/download/pins.js";
 import * as Code from "../../wasm/js/generated/codes.js";
-import { digestOf } from "../../wasm/js/scenario/checksum.js";
 import { asWritten, environmentOf, type Played, play, type Situation, type Turn } from "../../wasm/js/scenario/play.js";
-import type { Scenario } from "../../wasm/js/scenario/scenario.js";
+import { isTurn, type Scenario } from "../../wasm/js/scenario/scenario.js";
 import type { Request } from "../../wasm/js/types.js";
 import type { EngineClient } from "../engine/client.js";
 import { changesBetween, editsBetween } from "../files/contents.js";
@@ -17,7 +16,7 @@ import { messageOf } from "../words.js";
 import { typedAs } from "./command-line.js";
 import type { Console } from "./console.js";
 import type { Notices } from "./notices.js";
-import { isStep, type Ran, stepOf } from "./runner.js";
+import { digestOfStep, isStep, type Ran, stepOf } from "./runner.js";
 import { contentsOf, type Moment, type Step, type Timeline, withWritten } from "./timeline.js";
 import type { Workspace } from "./workspace.js";
 
@@ -28,10 +27,34 @@ interface Parts {
   console: Console;
   notices: Notices;
   unplayed: Signal<Scenario | undefined>;
+  replaying: Signal<Replaying | undefined>;
 }
+
+/** How many of a scenario's commands have been played. */
+export interface Replaying {
+  done: number;
+  total: number;
+  /** Keeps nothing of what has been played. The scenario then waits until it is asked for again. */
+  stop(): void;
+}
+
+const HALTED = "its earlier steps have not been replayed";
 
 /** Those whose receiver has chosen not to download their modules. */
 const declined = new WeakSet<Scenario>();
+
+/** Those whose replay the receiver has stopped. A copy is played afresh. */
+const halted = new WeakSet<Scenario>();
+
+/** Whether its replay was stopped, so that no edit starts it again. */
+export function isHalted(scenario: Scenario | undefined): boolean {
+  return scenario !== undefined && halted.has(scenario);
+}
+
+/** A copy with only the files and settings that it ends with, whose replay runs nothing. */
+export function withoutCommands(scenario: Scenario): Scenario {
+  return playWithoutModules({ ...scenario, steps: scenario.steps.filter((step) => !isTurn(step)), visit: undefined });
+}
 
 /** Whether it pins modules that it does not hold. Its steps are not played until the receiver has been asked. */
 export function awaitsModules(scenario: Scenario | undefined): boolean {
@@ -47,26 +70,26 @@ export function playWithoutModules(scenario: Scenario): Scenario {
   return copy;
 }
 
-/** Does nothing if no scenario waits. Throws if the engine or a provider's table cannot be loaded, or modules are awaited. */
+/** Does nothing if no scenario waits. Throws if the engine or a table cannot be loaded, or the receiver must decide. */
 export async function replay(parts: Parts): Promise<void> {
   const { engine, unplayed, notices } = parts;
   const scenario = unplayed.peek();
   if (!scenario) return;
   if (awaitsModules(scenario)) throw new Error("its modules have not been downloaded");
+  if (isHalted(scenario)) throw new Error(HALTED);
   // Once the engine has answered anything, a failure is a step's own, and trying again would not help.
   await engine.run({ files: {}, args: ["version"] });
   let stopped: string | undefined;
-  const run = async (request: Request): Promise<Ran> => {
+  const played = await withProgress(parts, scenario, async (request) => {
     if (stopped !== undefined || unplayed.peek() !== scenario) return refusal(Code.NotRun, "An earlier step stopped.");
-    const result = await engine.run(request).catch((error) => {
+    const result = await engine.step(request).catch((error) => {
       stopped = messageOf(error);
       return refusal(Code.EngineStopped, `${stopped}.`);
     });
     if (isKind(result.diagnostics[0], Code.ProviderTableNotLoaded))
       throw new Error("a provider's table could not be downloaded");
     return result;
-  };
-  const played = await play({ run }, scenario);
+  });
   if (unplayed.peek() !== scenario) return;
 
   // A command with a digest was on the sender's timeline. Keeping it keeps the numbers of the steps.
@@ -84,6 +107,29 @@ export async function replay(parts: Parts): Promise<void> {
       `Step ${differing} comes out differently in this release of Planpad than when it was shared, so the state and the plan may differ from the sender's.`,
     );
   }
+}
+
+/** Plays the scenario, and throws as soon as the receiver stops that. */
+function withProgress(
+  { engine, replaying }: Parts,
+  scenario: Scenario,
+  runOne: (request: Request) => Promise<Ran>,
+): Promise<Played<Ran>> {
+  const total = scenario.steps.filter(({ kind }) => kind === "run").length;
+  return new Promise<Played<Ran>>((resolve, reject) => {
+    const stop = () => {
+      halted.add(scenario);
+      engine.interrupt();
+      reject(new Error(HALTED));
+    };
+    let done = 0;
+    const run = (request: Request) => {
+      if (isHalted(scenario)) throw new Error(HALTED);
+      replaying.value = { done: done++, total, stop };
+      return runOne(request);
+    };
+    play({ run }, scenario).then(resolve, reject);
+  }).finally(() => (replaying.value = undefined));
 }
 
 /** A scenario's situation in the form that the timeline keeps. */
@@ -116,5 +162,7 @@ function timelineStep({ step, before, after, result }: Turn<Ran>): Step {
 }
 
 function differs({ step, result }: Turn<Ran>): boolean {
-  return step.kind === "run" && step.digest !== undefined && result !== undefined && step.digest !== digestOf(result);
+  return (
+    step.kind === "run" && step.digest !== undefined && result !== undefined && step.digest !== digestOfStep(result)
+  );
 }

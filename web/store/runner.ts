@@ -8,6 +8,7 @@ import { isPinsFile } from "../../wasm/js/download/pins.js";
 import { fileKind, isHcl } from "../../wasm/js/file-kind.js";
 import * as Code from "../../wasm/js/generated/codes.js";
 import type { CloudEdit } from "../../wasm/js/generated/types.js";
+import { digestOf } from "../../wasm/js/scenario/checksum.js";
 import { CLOUD_FILE } from "../../wasm/js/scenario/scenario.js";
 import type { Content } from "../../wasm/js/types.js";
 import type { Editor } from "../editor/editor.js";
@@ -23,7 +24,7 @@ import { type Command, contentsOf, type Moment, type Step, type Timeline, withWr
 import type { Workspace, WorkspaceFile } from "./workspace.js";
 
 /** The result of a command, with the fields that only the page gets. */
-export type Ran = Answer<"run">;
+export type Ran = Answer<"step">;
 
 interface Parts {
   engine: EngineClient;
@@ -161,10 +162,9 @@ export class Runner {
         now: moment.now,
         seed: planner.seed.peek(),
         dialect: planner.dialect.peek(),
-        page: true,
       };
       if (!["init", "get"].includes(afterChdir(args)[0] ?? ""))
-        return await engine.call("run", command, contentsOf(moment));
+        return await engine.call("step", command, contentsOf(moment));
       const { install } = await import("../open/install.js");
       return await install(engine, { ...command, files: Object.fromEntries(contentsOf(moment)) }, this.transfer);
     } catch (error) {
@@ -198,6 +198,11 @@ function fileOf(content: Content | null): WorkspaceFile | undefined {
 
 function isDownload({ wrote }: Ran): boolean {
   return Object.keys(wrote).some((path) => isPinsFile(path) || isDownloaded(path));
+}
+
+/** The worker gives it with most results, since it takes a while for a large state. */
+export function digestOfStep(result: Pick<Ran, "ok" | "wrote" | "digest">): string {
+  return result.digest ?? digestOf(result);
 }
 
 /** Whether a command belongs on the timeline: it applied a plan, or wrote a file. */

@@ -3,18 +3,18 @@
 // Invariant: playing it with this engine gives the store's files. What a command wrote is left to the replay, unless
 // an earlier release may have written it.
 
-import { digestOf } from "../../wasm/js/scenario/checksum.js";
 import { asWritten, type Situation } from "../../wasm/js/scenario/play.js";
 import type { Scenario, Step as ScenarioStep } from "../../wasm/js/scenario/scenario.js";
 import type { Dialect } from "../../wasm/js/types.js";
-import { changesBetween, editsBetween, type FileChanges } from "../files/contents.js";
+import { changesBetween, editsBetween, type FileChanges, type Files } from "../files/contents.js";
 import type { Store } from "./index.js";
 import { typed, type Values } from "./planner.js";
+import { digestOfStep } from "./runner.js";
 import { type Command, contentsOf, isSame, type Moment, type Step } from "./timeline.js";
 import { firstToShow } from "./workspace.js";
 
-/** Restored commands that this engine has been seen to answer in the same way. */
-const confirmed = new WeakSet<Command>();
+/** Restored commands that this engine has been seen to answer in the same way, each with its digest. */
+const confirmed = new WeakMap<Command, string>();
 
 interface Options {
   /** Leaves out the steps after the one on screen. */
@@ -58,10 +58,17 @@ export async function confirmSteps({ timeline, planner, engine }: Store): Promis
     if (!command?.restored || confirmed.has(command)) continue;
     const { args, dialect, env, result } = command;
     const request = { files: Object.fromEntries(contentsOf(before)), args, dialect, env, now: before.now };
-    const again = await engine.run({ ...request, seed: planner.seed.value }).catch(() => undefined);
+    const again = await engine.step({ ...request, seed: planner.seed.value }).catch(() => undefined);
     if (!again) return;
-    if (digestOf(again) === digestOf(result)) confirmed.add(command);
+    if (again.ok === result.ok && !editsBetween(writtenBy(result), writtenBy(again)).length) {
+      confirmed.set(command, digestOfStep(again));
+    }
   }
+}
+
+/** A file that was removed counts as one with a content that no command writes. */
+function writtenBy({ wrote }: Command["result"]): Files {
+  return new Map(Object.entries(wrote).map(([path, content]) => [path, content ?? "\0"]));
 }
 
 /** Steps, and the situation that they lead to. */
@@ -84,8 +91,9 @@ class Script {
     const given = [...values].filter(([name, text]) => !command || command.env[`TF_VAR_${name}`] === text);
     this.reach(before, new Map(given), command?.dialect ?? this.#at.dialect);
     if (command) {
-      const trusted = !command.restored || confirmed.has(command);
-      this.steps.push({ kind: "run", args: command.args, ...(trusted && { digest: digestOf(command.result) }) });
+      const digest = command.restored ? confirmed.get(command) : digestOfStep(command.result);
+      const trusted = digest !== undefined;
+      this.steps.push({ kind: "run", args: command.args, ...(trusted && { digest }) });
       if (!trusted || this.#spellOut?.(command.args)) this.#edit(changesBetween(contentsOf(before), contentsOf(after)));
     } else if (before.now !== after.now) {
       this.steps.push({ kind: "clock", now: after.now });

@@ -36,7 +36,7 @@ export interface Command {
   args: string[];
   dialect: Dialect;
   env: Record<string, string>;
-  result: Answer<"run">;
+  result: Answer<"step">;
   /** Read back from saved work, so the engine that gave the result may not be this one. */
   restored?: boolean;
 }

@@ -1,12 +1,13 @@
 import { useStore } from "../store/index.js";
-import { awaitsModules } from "../store/replay.js";
+import { awaitsModules, isHalted } from "../store/replay.js";
 import { onDemand } from "./onDemand.js";
+import { Replaying } from "./Replaying.js";
 
 const AwaitedModules = onDemand(async () => (await import("../open/AwaitedModules.js")).AwaitedModules, "empty");
 
 /** Stands in for a panel's content while there is no analysis. */
 export function NoPlan({ preview }: { preview?: string | undefined }) {
-  const { planner, unplayed } = useStore();
+  const { planner, unplayed, replaying } = useStore();
   const failure = planner.failure.value;
   if (unplayed.value && awaitsModules(unplayed.value)) return <AwaitedModules scenario={unplayed.value} />;
   if (failure === undefined && preview) {
@@ -18,6 +19,7 @@ export function NoPlan({ preview }: { preview?: string | undefined }) {
       </section>
     );
   }
+  if (unplayed.value && (replaying.value || isHalted(unplayed.value))) return <Replaying scenario={unplayed.value} />;
   if (failure === undefined) return <p class="empty patient">Starting the engine…</p>;
   return (
     <div class="empty" role="alert">

@@ -4,11 +4,12 @@ import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { diagnosticOf, isKind, startOf } from "../../wasm/js/diagnostics.js";
 import * as Code from "../../wasm/js/generated/codes.js";
+import type { Scenario } from "../../wasm/js/scenario/scenario.js";
 import type { Diagnostic, Fix } from "../../wasm/js/types.js";
 import { useProduct } from "../dialect/useProduct.js";
 import type { Files } from "../files/contents.js";
 import { useStore } from "../store/index.js";
-import { awaitsModules } from "../store/replay.js";
+import { awaitsModules, isHalted } from "../store/replay.js";
 import { contentsOf, type Step } from "../store/timeline.js";
 import { count } from "../words.js";
 import { ErrorLink } from "./ErrorLink.js";
@@ -66,10 +67,7 @@ export function Problems({ children }: { children?: ComponentChildren }) {
       </header>
       <div class="scroller">
         {planner.failure.value && (
-          <p class="all-clear">
-            {awaitsModules(unplayed.value) ? "Modules are missing" : "The engine stopped"}, so this text has not been
-            checked.
-          </p>
+          <p class="all-clear">{whyUnchecked(unplayed.value)}, so this text has not been checked.</p>
         )}
         <List diagnostics={advice.filter(isUpgradeOffer)} />
         <List diagnostics={diagnostics} />
@@ -101,6 +99,11 @@ export function Problems({ children }: { children?: ComponentChildren }) {
       </div>
     </section>
   );
+}
+
+function whyUnchecked(unplayed: Scenario | undefined): string {
+  if (awaitsModules(unplayed)) return "Modules are missing";
+  return isHalted(unplayed) ? "The replay was stopped" : "The engine stopped";
 }
 
 /** The offer to upgrade goes first, because it fixes many of the errors below it at once. */

@@ -17,6 +17,12 @@ export interface Finding {
 
 type Defaults = ReadonlyMap<Step, VariableDefault[] | undefined>;
 
+/** The two passes over all the text, for a caller that has them done on another thread. */
+export interface Scanner {
+  withoutStandIns(steps: Step[], standIns: ReadonlySet<string>): Step[] | Promise<Step[]>;
+  scanSteps(steps: Step[], defaults: Defaults): Finding[] | Promise<Finding[]>;
+}
+
 const FINDINGS_GIVEN = 20;
 
 const SHAPES: [what: string, pattern: RegExp][] = [
@@ -52,9 +58,10 @@ export async function findCredentials(
   engine: Asker | undefined,
   scenario: Scenario,
   standIns: ReadonlySet<string> = new Set(),
+  scanner: Scanner = { withoutStandIns, scanSteps },
 ): Promise<Finding[]> {
-  const steps = standIns.size ? withoutStandIns(scenario.steps, standIns) : scenario.steps;
-  return scanSteps(steps, await defaultsIn(engine, steps));
+  const steps = standIns.size ? await scanner.withoutStandIns(scenario.steps, standIns) : scenario.steps;
+  return scanner.scanSteps(steps, await defaultsIn(engine, steps));
 }
 
 /** The scan itself. `defaults` are those in the file that each step writes. */
@@ -85,7 +92,8 @@ export function scanSteps(steps: Step[], defaults: Defaults = new Map()): Findin
   return [...findings.values()];
 }
 
-function withoutStandIns(steps: Step[], standIns: ReadonlySet<string>): Step[] {
+/** The steps with every stand-in blanked out. */
+export function withoutStandIns(steps: Step[], standIns: ReadonlySet<string>): Step[] {
   // The keys of a stand-in that is JSON are real names. Its values are stand-ins of their own.
   const runs = new Set(
     [...standIns].filter((text) => !/^[[{]/.test(text)).flatMap((text) => text.match(STAND_IN) ?? []),
