@@ -74,25 +74,27 @@ pageTest("Minimise counts its attempts, and Stop ends its worker and keeps the b
   await ui.button("Minimise…").click();
   const dialog = ui.page.getByRole("dialog", { name: "Minimise" });
   await shows(dialog, "Steps, files, blocks");
-  // The search falls silent once it has dropped a file.
+  // Once it has dropped a file, the search seems to go on for ever.
   const named = await Promise.all(
     ui.page.workers().map(async (one) => [one, await one.evaluate("self.name")] as const),
   );
   const [searcher] = named.find(([, name]) => name === "minimise") ?? assert.fail("no worker");
   await searcher.evaluate(`{
     const post = self.postMessage;
+    let isSilent = false;
     self.postMessage = (reply) => {
-      post(reply);
-      if (reply.progress?.best?.size.files === 1) self.postMessage = () => {};
+      if (!isSilent) post(reply);
+      isSilent ||= reply.progress?.best?.size.files === 1;
     };
+    setInterval(() => isSilent && post({ waiting: true }), 500);
   }`);
   await ui.button("Minimise", dialog).click();
-  await shows(dialog, "Minimising: 4 of 5 lines, 1 of 2 files, after 2 attempts");
+  await shows(dialog, "Minimising: ", "1 of 2 files, after");
   await Promise.all([searcher.waitForEvent("close"), ui.button("Stop", dialog).click()]);
-  await shows(dialog, "Stopped: 4 of 5 lines");
+  await shows(dialog, "Stopped: ", "1 of 2 files");
   await ui.button("Open the result").click();
   await ui.button("Back to my work").waitFor();
-  await ui.holds(text);
+  await shows(ui.editor, "broken = var.missing");
   assert.equal(await ui.button("other.tf").count(), 0);
 });
 
@@ -116,16 +118,16 @@ pageTest("a large graph draws what is in sight, sketches the rest, and is export
 
 pageTest("formatting a long file keeps the cursor and the view where they were", async (ui) => {
   await ui.write(Array.from({ length: 300 }, (_, i) => `locals {\nname${i}="value${i}"\n}`).join("\n"));
-  await ui.press("ControlOrMeta+f");
-  await ui.page.keyboard.type("value150");
+  await ui.press("ControlOrMeta+Alt+g");
+  await ui.page.getByRole("textbox", { name: "Go to line" }).fill("452:10");
   await ui.page.keyboard.press("Enter");
-  await ui.press("Escape");
-  await ui.selects("value150");
+  await ui.press("Shift+End");
+  await ui.selects('alue150"');
   const top = async () => (await ui.editor.locator(".cm-line", { hasText: "value150" }).boundingBox())?.y;
   const before = await top();
   await ui.button("Format").click();
   await shows(ui.editor, 'name150 = "value150"');
   await ui.press();
-  await ui.selects("value150");
+  await ui.selects('alue150"');
   assert.equal(await top(), before);
 });

@@ -31,9 +31,10 @@ export async function survey(session: Session, scenario: Scenario): Promise<{ go
 }
 
 /** Reports an `Attempt` after each try. The page stops it by ending the worker, and keeps the best that it has heard of. */
-export async function shrink(session: Session, [scenario, goal]: [Scenario, Goal]): Promise<Described> {
+export async function shrink(session: Session, [scenario, goal, goals]: [Scenario, Goal, Goal[]]): Promise<Described> {
   let reported: Scenario | undefined;
   const smallest = await minimise(asOnThePage(session), scenario, goal, {
+    goals,
     onProgress({ best, tries }) {
       report({ tries, ...(best !== reported && { best: describe(best) }) } satisfies Attempt);
       reported = best;

@@ -33,11 +33,11 @@ class Minimiser {
   }
 
   async start(goal: Goal): Promise<void> {
-    const best = this.survey.peek()?.original;
+    const { original: best, goals } = this.survey.peek() ?? {};
     if (!best) return;
     this.refusal.value = undefined;
     this.progress.value = { stage: "Minimising", best, tries: 0 };
-    const smallest = await this.#call("shrink", [this.#scenario, goal]);
+    const smallest = await this.#call("shrink", [this.#scenario, goal, goals]);
     if (smallest) this.#update({ stage: "Done", best: smallest });
   }
 
