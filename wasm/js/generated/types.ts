@@ -138,8 +138,6 @@ export type CommandLine = {
   operandsArePaths: boolean;
   /** It prints a stream of JSON messages, which holds its diagnostics. */
   isStream: boolean;
-  /** Its text is for people, so a terminal may colour it. */
-  isReport: boolean;
   /** Advice about the configuration is worth printing beside its answer. */
   givesAdvice: boolean;
   /** Its purpose is to rewrite the user's files. */
@@ -219,6 +217,7 @@ export type Diagnostic = {
   detail: string;
   /** The instance concerned, such as `aws_subnet.a[1]`. */
   address?: string;
+  /** The arguments, parameters or variables that it is about, where its range may not tell. */
   names?: Array<string>;
   range?: Range;
   /** Other places that explain this one. */
@@ -271,6 +270,7 @@ export type Disk = {
   unseenState?: string;
   /** Asks for a description of the project, in place of a command. The arguments are then `-var` and `-var-file` flags. */
   describe?: boolean;
+  /** Asks for the parts of the text that a terminal colours. */
   colour?: boolean;
 };
 
@@ -408,14 +408,6 @@ export type Hint = {
 export type Hover = { range: Range; docs: Docs; actions: Array<HoverAction> };
 
 export type HoverAction = "definition" | "references" | "rename";
-
-/** What stays the same for as long as a diagnostic has the same cause. */
-export type Identity = {
-  /** The reference, block header or function name that its place starts with. Lines move, and brackets lose content. */
-  opening: string;
-  /** The first code in its detail. The rest may count or list things that can be cut. */
-  name: string | null;
-};
 
 export type ImportBlock = {
   text: string;
@@ -821,9 +813,10 @@ export type Response = {
   incomplete?: Array<Diagnostic>;
   /** What a terminal would show, without colour or diagnostics. */
   text: string;
+  /** Only for the command line, when it asks: the byte ranges of `text` to colour, in order. */
+  tones?: Array<[number, number, Tone]>;
   /** The line that sums up an `apply`, a `destroy`, a `test` or a `validate`, such as `Apply complete! …`. */
   conclusion?: string;
-  tones?: Array<[number, number, Tone]>;
   /** From `apply` and `destroy`: operations in order, a failed one included. */
   events?: Array<ApplyEvent>;
   /** From `test`. */
@@ -897,13 +890,6 @@ export type Row = {
 
 /** The text from `start` to `end`, or the character at `start`. Both count UTF-16 units of the file's exact text. */
 export type Selection = { path: string; start?: number; end?: number };
-
-/** The parts of a diagnostic that cutting can change without making it another diagnostic. */
-export type Sighting = {
-  /** The text that it points at. Empty if it has no place. */
-  source: string;
-  detail: string;
-};
 
 export type Signature = {
   /** Of the function's name, in UTF-16 units. */
@@ -997,6 +983,9 @@ export type StepKind = "write" | "remove" | "run" | "clock" | "mark" | "env" | "
 
 export type TestResult = { file: string; run: string; status: string };
 
+/** What a part of a report means. The terminal picks a colour for each. */
+export type Tone = "add" | "remove" | "change" | "read" | "heading" | "aside" | "good" | "bad";
+
 /** As in a plan's last line, where a replacement is one add and one destroy. */
 export type Totals = {
   import: number;
@@ -1063,5 +1052,3 @@ export type World = {
   /** Spelled out even where no file holds it. Null if its file is damaged, or there is no configuration. */
   cloud: Cloud | null;
 };
-
-export type Tone = "add" | "remove" | "change" | "read" | "heading" | "aside" | "good" | "bad";
