@@ -55,9 +55,6 @@ async function answersOf(files) {
   return answers.answersOf(await load(), files);
 }
 
-/** The whole engine, as wasm-pack last built it. */
-export const readEngine = () => fs.readFileSync(join(PKG, "engine_bg.wasm"));
-
 /**
  * @param {string} folder
  * @param {Built} files

@@ -5,10 +5,11 @@
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { join } from "node:path";
-import { bundle, readEngine, writeAll } from "./bundle.mjs";
+import { bundle, writeAll } from "./bundle.mjs";
+import { engineForSite } from "./engine/files.mjs";
 import { packProviders } from "./providers.mjs";
 import { Failure, ROOT } from "./shell.mjs";
-import { splitEngine } from "./split-engine.mjs";
+import { tablePieces } from "./table-pieces.mjs";
 
 const ENTRIES = {
   main: "web/main.tsx",
@@ -45,9 +46,14 @@ const policy = (origins) =>
 export async function bundlePage(outdir, forRelease, salt = "") {
   const mirror = process.env.PLANPAD_MIRROR ?? "";
   const contentPolicy = policy(await originsFor(mirror));
-  const style = { minify: forRelease, define: { FOR_RELEASE: String(forRelease), MIRROR: JSON.stringify(mirror) } };
+  const engine = await engineForSite(forRelease);
+  const engineFile = engine[0]?.[0] ?? "";
+  const ENGINE_FILE = JSON.stringify(engineFile);
+  const constants = { FOR_RELEASE: String(forRelease), MIRROR: JSON.stringify(mirror), ENGINE_FILE };
+  const style = { minify: forRelease, define: constants };
   const code = await bundle({ ...style, entryPoints: ENTRIES, splitting: true, sourcemap: !forRelease });
-  const files = [...code.files, ...(await splitEngine(readEngine())), ...packProviders().files];
+  const tables = packProviders().files.flatMap(([path, text]) => tablePieces(path, String(text)));
+  const files = [...code.files, ...engine, ...tables];
   const index = fs.readFileSync(join(outdir, "index.html"), "utf8");
   const frame = fs.readFileSync(join(ROOT, "web", "embed", "embed.html"), "utf8");
 
@@ -63,12 +69,13 @@ export async function bundlePage(outdir, forRelease, salt = "") {
     html
       .replace(/<!-- The build fills.*\s*/, "")
       .replace(/<meta [^>]*"POLICY"[^>]*>/, (tag) => (forRelease ? tag.replace("POLICY", contentPolicy) : ""))
-      .replace("</head>", `${preloads(code.outputs, entry)}</head>`)
+      .replace("</head>", `${preloads(code.outputs, entry, engineFile)}</head>`)
       .replaceAll("v/RELEASE/", `v/${release}/`);
   const [paths, forLessons] = [files.map(([path]) => path), tablesOfLessons()];
-  const optional = paths.filter((path) => path.startsWith("tables/") && !forLessons.has(path));
+  const optional = paths.filter((path) => path.startsWith("tables/") && !forLessons.has(path.split(/[/.]/)[1]));
   const define = {
     RELEASE: `"${release}"`,
+    ENGINE_FILE,
     RELEASE_FILES: JSON.stringify(paths.filter((path) => !optional.includes(path))),
     OPTIONAL_FILES: JSON.stringify(optional),
   };
@@ -89,9 +96,7 @@ export async function bundlePage(outdir, forRelease, salt = "") {
 function tablesOfLessons() {
   const folder = join(ROOT, "web", "learn", "lessons");
   const texts = fs.readdirSync(folder).map((name) => fs.readFileSync(join(folder, name), "utf8"));
-  return new Set(
-    [...texts.join("\n").matchAll(/(?:resource|data) "([a-z]+)_/g)].map(([, name]) => `tables/${name}.json`),
-  );
+  return new Set([...texts.join("\n").matchAll(/(?:resource|data) "([a-z]+)_/g)].map(([, name]) => name));
 }
 
 /**
@@ -110,11 +115,17 @@ async function originsFor(mirror) {
 }
 
 /**
- * Tags for the chunks that `entry` cannot start without, so that they do not wait for it to arrive.
+ * Tags for the chunks that `entry` cannot start without, and for the engine, so that they do not wait for it to arrive.
  * @param {import("esbuild").Metafile["outputs"]} outputs
  * @param {string} entry
+ * @param {string} engineFile
  */
-function preloads(outputs, entry) {
+function preloads(outputs, entry, engineFile) {
   const chunks = outputs[entry]?.imports.filter(({ kind }) => kind === "import-statement") ?? [];
-  return chunks.map(({ path }) => `  <link rel="modulepreload" href="./v/RELEASE/${path}">\n  `).join("");
+  const tags = [
+    ...chunks.map(({ path }) => `<link rel="modulepreload" href="./v/RELEASE/${path}">`),
+    // The editor can show without the engine, so the scripts go first.
+    `<link rel="preload" as="fetch" crossorigin fetchpriority="low" href="./v/RELEASE/${engineFile}">`,
+  ];
+  return tags.map((tag) => `  ${tag}\n  `).join("");
 }

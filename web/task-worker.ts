@@ -2,7 +2,7 @@
 
 /** An answer, a failure, a sign that the worker is only waiting for a download, or how far it has come. */
 export type WorkerReply =
-  { value: unknown } | { error: string; crashed: boolean } | { waiting: true } | { progress: unknown };
+  { value: unknown } | { error: string } | { waiting: true } | { blocked: true } | { progress: unknown };
 
 const PULSE_MS = 500;
 /** Pulses stop after two minutes, so that a download that has stalled still times out. */
@@ -10,9 +10,6 @@ const PULSES = 240;
 
 /** Why a task was stopped from outside, rather than failing by itself. */
 export class Abandoned extends Error {}
-
-/** The worker's WebAssembly stopped with a `RuntimeError`. */
-export class Crashed extends Error {}
 
 /** The page's side. A task that computes for too long ends the worker. */
 export class TaskWorker {
@@ -22,13 +19,15 @@ export class TaskWorker {
   #task: { resolve(value: unknown): void; reject(error: Error): void } | undefined;
   #stopped: Error | undefined;
   #heardAt = 0;
-  #restartTimer: (() => void) | undefined;
+  /** The task is given this much more time, which does not count as computing. */
+  #restartTimer: ((graceMilliseconds?: number) => void) | undefined;
 
   constructor(worker: Worker) {
     this.#worker = worker;
     worker.onmessage = ({ data }: MessageEvent<WorkerReply>) => {
-      if ("error" in data) this.stop(data.crashed ? new Crashed(data.error) : new Error(data.error));
+      if ("error" in data) this.stop(new Error(data.error));
       else if ("waiting" in data) this.#restartTimer?.();
+      else if ("blocked" in data) this.#restartTimer?.(PULSES * PULSE_MS);
       else if ("progress" in data) this.#advance(data.progress);
       else this.#task?.resolve(data.value);
     };
@@ -49,10 +48,10 @@ export class TaskWorker {
   async ask(message: unknown, seconds: number): Promise<unknown> {
     if (this.#stopped) throw this.#stopped;
     let timer: ReturnType<typeof setTimeout> | undefined;
-    this.#restartTimer = () => {
-      this.#heardAt = performance.now();
+    this.#restartTimer = (grace = 0) => {
+      this.#heardAt = performance.now() + grace;
       clearTimeout(timer);
-      timer = setTimeout(() => this.stop(new Error(`it took more than ${seconds} seconds`)), seconds * 1000);
+      timer = setTimeout(() => this.stop(new Error(`it took more than ${seconds} seconds`)), grace + seconds * 1000);
     };
     this.#restartTimer();
     try {
@@ -84,6 +83,13 @@ export function report(progress: unknown): void {
   self.postMessage({ progress } satisfies WorkerReply);
 }
 
+/** For a download that blocks the worker, so that no pulse can tell the page of it. */
+export function whileWaiting(download: () => void): void {
+  self.postMessage({ blocked: true } satisfies WorkerReply);
+  download();
+  self.postMessage({ waiting: true } satisfies WorkerReply);
+}
+
 /** The worker's side: replies to each message with what `answer` gives or throws. */
 export function serve<Message>(answer: (message: Message) => unknown): void {
   self.onmessage = async ({ data }: MessageEvent<Message>) => {
@@ -93,8 +99,7 @@ export function serve<Message>(answer: (message: Message) => unknown): void {
     try {
       self.postMessage({ value: await answer(data) } satisfies WorkerReply);
     } catch (error) {
-      const crashed = error instanceof WebAssembly.RuntimeError;
-      self.postMessage({ error: String(error), crashed } satisfies WorkerReply);
+      self.postMessage({ error: String(error) } satisfies WorkerReply);
     } finally {
       clearInterval(pulse);
     }

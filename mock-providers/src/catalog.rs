@@ -62,15 +62,31 @@ impl Mocks {
     }
 
     /// The tables that were looked for since the last call, and are not loaded. If there are any, the result of that
-    /// run is void: load them and run again.
+    /// run is void: load them and run again. A piece of a table is named `TABLE/POSITION`.
     pub fn take_missing(&self) -> Vec<String> {
-        let missed = self.slots.iter().filter(|slot| slot.is_missed.take());
-        missed.map(|slot| slot.release().table.clone()).collect()
+        let mut missing = Vec::new();
+        for slot in &self.slots {
+            let name = &slot.release().table;
+            if slot.is_missed.take() {
+                missing.push(name.clone());
+            }
+            if let Some((table, _)) = slot.loaded.get() {
+                missing.extend(table.take_missing_pieces().iter().map(|position| format!("{name}/{position}")));
+            }
+        }
+        missing
     }
 
     /// `text` is that of the table `NAME.json`, with its rules as one more line. The error says what is wrong with it.
     pub fn load(&self, name: &str, text: &str) -> Result<(), String> {
-        self.slot_of_table(name).ok_or_else(|| format!("no manifest names the table `{name}`"))?.load(text)
+        let unnamed = || format!("no manifest names the table `{name}`");
+        let Some((whole, position)) = name.split_once('/') else {
+            return self.slot_of_table(name).ok_or_else(unnamed)?.load(text);
+        };
+        let (index, _) = self.slot_of_table(whole).and_then(|slot| slot.loaded.get()).ok_or_else(unnamed)?;
+        // These may have been made without the piece, also in an older release that borrows from this one.
+        self.slots.iter().for_each(|slot| slot.widened.borrow_mut().clear());
+        index.add_piece(position.parse().map_err(|_| unnamed())?, Table::open(text.into())?)
     }
 
     /// The versions that there are of a provider, newest first. Listing them loads no table.

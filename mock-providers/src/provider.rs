@@ -60,6 +60,8 @@ pub struct Mock {
     manifest: Rc<Manifest>,
     table: Table,
     rules: Rules,
+    /// Those of each piece, if the table comes in pieces.
+    piece_rules: Vec<OnceCell<Option<Rules>>>,
     config_schema: Rc<Schema>,
     functions: OnceCell<Vec<Function>>,
     /// One map for each mode.
@@ -69,12 +71,26 @@ pub struct Mock {
 impl Mock {
     /// The error says what is wrong with the table or its rules.
     pub fn new(manifest: Rc<Manifest>, table: Table) -> Result<Mock, String> {
-        let (mut rules, config_schema) = (Rules::parse(&table.rules()?)?, table.config_entry()?.schema);
+        let (rules, config_schema) = (Mock::rules_in(&table, &manifest)?, table.config_entry()?.schema);
+        let piece_rules = (0..table.piece_count()).map(|_| OnceCell::new()).collect();
+        let (functions, kinds) = Default::default();
+        Ok(Mock { manifest, table, rules, piece_rules, config_schema, functions, kinds })
+    }
+
+    fn rules_in(table: &Table, manifest: &Manifest) -> Result<Rules, String> {
+        let mut rules = Rules::parse(&table.rules()?)?;
         if table.version() != manifest.releases[0].version {
             // The recorded cases behind a rule's trust level are of the newest release.
             rules.0.iter_mut().for_each(|section| section.trust = None);
         }
-        Ok(Mock { manifest, table, rules, config_schema, functions: OnceCell::new(), kinds: Default::default() })
+        Ok(rules)
+    }
+
+    /// `None` while the piece that has them is missing.
+    fn rules_for(&self, type_name: &str) -> Option<&Rules> {
+        let Some(position) = self.table.piece_of(type_name) else { return Some(&self.rules) };
+        let piece = self.table.piece(position)?;
+        self.piece_rules[position].get_or_init(|| Mock::rules_in(piece, &self.manifest).ok()).as_ref()
     }
 
     fn kind(&self, mode: Mode, type_name: &str) -> Option<Rc<Kind>> {
@@ -82,7 +98,8 @@ impl Mock {
         if let Some(known) = kinds.borrow().get(type_name) {
             return Some(known.clone());
         }
-        let kind = Rc::new(Kind::new(mode, type_name, self.table.entry(mode, type_name).ok()??, &self.rules));
+        let entry = self.table.entry(mode, type_name).ok()??;
+        let kind = Rc::new(Kind::new(mode, type_name, entry, self.rules_for(type_name)?));
         kinds.borrow_mut().insert(kind.name.clone(), kind.clone());
         Some(kind)
     }

@@ -1,8 +1,9 @@
 // The benchmarks. Each gives the rows of a table, and a row that has a target says whether it is met.
 import { actions } from "./actions/main.mjs";
 import { coldStart, commands } from "./commands.mjs";
+import { firstPlan } from "./first-plan.mjs";
 import { edits, growth, refusals } from "./growth.mjs";
-import { firstPlan, scrolling, typing } from "./page.mjs";
+import { scrolling, typing } from "./page.mjs";
 import { queries } from "./queries.mjs";
 import { large, minimiser } from "./released.mjs";
 import { replan } from "./replan.mjs";

@@ -1,6 +1,5 @@
-// The page in Chromium: from a key to the painted plan, scrolling a long plan, and a cold start on a slow line.
+// The page in Chromium: from a key to the painted plan, and scrolling a long plan.
 import { setTimeout as sleep } from "node:timers/promises";
-import { brotliCompressSync } from "node:zlib";
 import { encodeLink, scenarioOfFiles } from "../../wasm/js/scenario/index.ts";
 import { EXAMPLE } from "../../web/example.ts";
 import { startSite } from "../browser/site.ts";
@@ -8,8 +7,6 @@ import { WORKLOADS } from "./workloads.mjs";
 
 const [WARM_UP, KEYS] = [40, 200];
 const FRAME_MS = 1000 / 60;
-/** Lighthouse's slow 4G, and an ordinary one. */
-const LINES = { "1.6 Mbit/s, 150 ms": [1.6e6, 150], "9 Mbit/s, 60 ms": [9e6, 60] };
 
 const percentile = (times, share) =>
   Number(times.toSorted((a, b) => a - b)[Math.floor(times.length * share)].toFixed(1));
@@ -103,30 +100,4 @@ export async function scrolling() {
   await site.stop();
   const late = frames.filter((ms) => ms > 1.5 * FRAME_MS).length;
   return { "2,000 entries, 100 px a frame": { frames: frames.length, late, "95th, ms": percentile(frames, 0.95) } };
-}
-
-export async function firstPlan() {
-  const compressed = new Map();
-  let [line, busyUntil, bytes] = [undefined, 0, 0];
-  const site = await startSite(async (name, file) => {
-    if (!compressed.has(name)) compressed.set(name, brotliCompressSync(file));
-    const body = compressed.get(name);
-    bytes += body.length;
-    if (line) {
-      // One line for all requests, on which each waits its turn.
-      busyUntil = Math.max(busyUntil, performance.now() + line[1]) + (8000 * body.length) / line[0];
-      await sleep(busyUntil - performance.now());
-    }
-    return { body, encoding: "br" };
-  });
-  const rows = {};
-  for (const [name, connection] of [["to fill the server's cache"], ...Object.entries(LINES)]) {
-    [line, busyUntil, bytes] = [connection, 0, 0];
-    const page = await open(site);
-    const seconds = Number(((await page.evaluate(() => performance.now())) / 1000).toFixed(1));
-    if (line) rows[name] = { seconds, kB: Math.round(bytes / 1000) };
-    await page.context().close();
-  }
-  await site.stop();
-  return rows;
 }

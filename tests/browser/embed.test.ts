@@ -23,7 +23,7 @@ hostTest(
       await pads.nth(at).scrollIntoViewIfNeeded();
       await plans(pads.nth(at), `number ${at}.`);
     }
-    assert.equal(hosts.site.asked.filter((name) => name.endsWith("/engine.wasm")).length, 1);
+    assert.equal(hosts.site.asked.filter((name) => name.includes("/engine.wasm")).length, 1);
     assert.equal(hosts.page.workers().length, 1);
 
     await retype(pads.nth(7), output("edited"));
@@ -206,7 +206,7 @@ hostTest("an example that cannot be read says why, and one that cannot load stay
     .getByRole("alert")
     .filter({ hasText: /Line 2.*aply/ })
     .waitFor();
-  await hosts.page.route("**/engine.wasm", (route) => route.fulfill({ status: 503 }));
+  await hosts.page.route("**/engine.wasm*", (route) => route.fulfill({ status: 503 }));
   hosts.site.pages["docs.html"] = `<script src="embed.js"></script><plan-pad><pre>${output("a")}</pre></plan-pad>`;
   await hosts.page.goto(`${hosts.site.url}docs.html`);
   await pad.getByText("could not be loaded").waitFor();

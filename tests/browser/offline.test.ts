@@ -59,8 +59,8 @@ hostTest(
   "after one visit everything works offline, and none of it was fetched before the engine",
   async ({ page, site }) => {
     await visitOnce(page, site.url);
-    const first = (ending: string) => site.asked.findIndex((name) => name.endsWith(ending));
-    assert.ok(first("engine.wasm") < first("sw.js") && first("sw.js") < first(".json"));
+    const first = (ending: string) => site.asked.findIndex((name) => name.replace(".xz", "").endsWith(ending));
+    assert.ok(first("engine.wasm") >= 0 && first("engine.wasm") < first("sw.js") && first("sw.js") < first(".json"));
 
     site.isDown = true;
     await page.reload();
@@ -101,8 +101,8 @@ hostTest(
     await plans(page, "take_ownership");
     assert.match(await page.getByRole("textbox", { name: "Editor" }).innerText(), /"~> 3.0"/);
     await stored(OLD);
-    const tables = site.asked.filter((path) => path.includes("/tables/")).map((path) => path.split("/").at(-1));
-    assert.deepEqual(new Set(tables), new Set(["aws.json", "helm.json", "helm-2.json"]));
+    const tables = site.asked.flatMap((path) => /\/tables\/([\w-]+)/.exec(path)?.[1] ?? []);
+    assert.deepEqual(new Set(tables), new Set(["aws", "helm", "helm-2"]));
 
     site.isDown = true;
     await page.reload();

@@ -74,7 +74,7 @@ pageTest(
 );
 
 pageTest("a lesson shows its plan before the engine has arrived", async (ui) => {
-  await ui.page.route("**/engine.wasm", () => {});
+  await ui.page.route("**/engine.wasm*", () => {});
   await ui.visit("#/learn/resources");
   await ui.page.reload();
   await shows(ui.plan, "random_pet.server will be created", "Plan: 1 to add");

@@ -1,4 +1,5 @@
 // Serves `dist/` under a sub-path, as a plain file host would, and starts the browser.
+import { existsSync, readdirSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
@@ -14,6 +15,16 @@ export const TYPES: Record<string, string> = {
   ".svg": "image/svg+xml",
   ".wasm": "application/wasm",
 };
+
+/** Where the code and the data of the site that was last built lie. */
+export function releaseFolder(): URL {
+  return new URL(`v/${readdirSync(new URL("v/", DIST))[0]}/`, DIST);
+}
+
+/** Whether that site has its engine in parts, as it has unless the build was a quick one. */
+export function isSplit(): boolean {
+  return existsSync(new URL("parts/", releaseFolder()));
+}
 
 export type Site = Awaited<ReturnType<typeof startSite>>;
 

@@ -44,7 +44,7 @@ pageTest("an engine that never answers is ended, and can be tried again", async 
 });
 
 pageTest("a failed download of the engine is reported, and can be tried again", async (ui) => {
-  await ui.page.route("**/engine.wasm", (route) => route.fulfill({ status: 503 }), { times: 1 });
+  await ui.page.route("**/engine.wasm*", (route) => route.fulfill({ status: 503 }), { times: 1 });
   await ui.page.reload();
   await shows(ui.plan, "503");
   await ui.button("Try again").click();

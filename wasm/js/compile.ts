@@ -32,8 +32,12 @@ export function once<T>(make: () => Promise<T>): () => Promise<T> {
 
 /** As `fetch`, but a status such as 404 throws. */
 export async function fetchFound(url: URL): Promise<Response> {
-  const response = await fetch(url);
-  if (!response.ok) throw new Error(`${url} answered with status ${response.status}`);
+  return found(await fetch(url));
+}
+
+/** Throws for a status such as 404. */
+export function found(response: Response): Response {
+  if (!response.ok) throw new Error(`${response.url} answered with status ${response.status}`);
   return response;
 }
 

@@ -24,10 +24,10 @@ export interface Workspace {
 /** Every provider's manifest and the small tables, as JSON. `scripts/providers.mjs` packs it. */
 export const CATALOG: string;
 
-/** Each glue can be initialised once, and then serves that one instance. */
-export function createGlue(): {
-  (options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
-  initSync(options: { module: WebAssembly.Module }): unknown;
+/** Each glue can be initialised once, and then serves that one instance. Only the site's engine calls `host`. */
+export function createGlue(host?: { load(part: number): void }): {
+  (options: { module_or_path: WebAssembly.Module }): Promise<WebAssembly.Exports>;
+  initSync(options: { module: WebAssembly.Module }): WebAssembly.Exports;
   Workspace: new (catalog: string) => Workspace;
 };
 

@@ -1,12 +1,13 @@
 // Keeps a session usable across crashes, and loads the cloud tables that its calls turn out to need.
 //
 // Invariants: an answer that was worked out without a table that it needed is never given.
-// An instance that crashed is never called again. Nothing in it was unwound, so its answers could be wrong.
+// An instance that crashed, or that could not load one of its parts, is never called again. Nothing in it was unwound, so its answers could be wrong.
 
 import type { Workspace } from "#glue";
 import { diagnosticOf, refusal } from "./diagnostics.js";
 import * as Code from "./generated/codes.js";
 import { parseJson } from "./json.js";
+import { PartNotLoaded } from "./parts.js";
 import type { Session } from "./session-types.js";
 import type { Result } from "./types.js";
 
@@ -23,7 +24,7 @@ export function recoveringSession(
     try {
       return query(workspace);
     } catch (error) {
-      if (isCrash(error)) workspace = undefined;
+      if (isBrokenOff(error)) workspace = undefined;
       throw error;
     }
   }
@@ -34,13 +35,17 @@ export function recoveringSession(
       const answer = call(query);
       const missing = call((workspace) => workspace.missingTables());
       if (missing.length === 0) return answer;
-      for (const name of missing) {
+      // All at once. A failure is handled in its turn below.
+      const downloads = missing.map((name) => ({ name, download: fetchTable(name) }));
+      for (const { download } of downloads) download.catch(() => undefined);
+      for (const { name, download } of downloads) {
         try {
-          const text = await fetchTable(name);
+          const text = await download;
           call((workspace) => workspace.loadTable(name, text));
         } catch (error) {
-          if (isCrash(error)) throw error;
-          const detail = `Planpad could not load what it knows about the provider \`${name}\`: ${error}. The next run tries again.`;
+          if (isBrokenOff(error)) throw error;
+          const [table] = name.split("/");
+          const detail = `Planpad could not load what it knows about the provider \`${table}\`: ${error}. The next run tries again.`;
           return failed(detail);
         }
       }
@@ -67,14 +72,9 @@ export function recoveringSession(
     },
     analyze: (request) => withTables((workspace) => workspace.analyze(request), noAnalysis),
     ask: ([name, argument]) =>
-      withTables(
-        (workspace) => JSON.parse(workspace.ask(JSON.stringify({ [name]: argument ?? null }))),
-        (detail) => {
-          throw new Error(detail);
-        },
-      ),
+      withTables((workspace) => JSON.parse(workspace.ask(JSON.stringify({ [name]: argument ?? null }))), fail),
     diffs: (entries) => call((workspace) => workspace.diffs(Uint32Array.from(entries))),
-    world: () => call((workspace) => workspace.world()),
+    world: () => withTables((workspace) => workspace.world(), fail),
     graph: () => call((workspace) => workspace.graph()),
     planText: () => call((workspace) => workspace.planText()) ?? null,
     planJson: () => call((workspace) => workspace.planJson()) ?? null,
@@ -95,6 +95,14 @@ function withParsedPlan({ plan: text, ...result }: ReturnType<Workspace["run"]>)
       parsed = value;
     },
   };
+}
+
+function fail(detail: string): never {
+  throw new Error(detail);
+}
+
+function isBrokenOff(error: unknown): boolean {
+  return isCrash(error) || error instanceof PartNotLoaded;
 }
 
 function isCrash(error: unknown): error is Error {

@@ -14,7 +14,7 @@ export interface Session extends Engine {
   /** With `page`, a command goes on whatever `required_version` asks for, as `analyze` does, and lists its operations. */
   run(request: Request & { page?: boolean; disk?: Disk }): Promise<Result & Omit<Response, keyof Result>>;
   /** The state and the cloud of the latest analysis, or null if the state is damaged. */
-  world(): World | null;
+  world(): Promise<World | null>;
   /** The graph of the latest analysis. */
   graph(): Graph;
   /** Plans as far as the text allows, however broken it is. `args` starts with `plan`. */

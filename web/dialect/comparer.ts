@@ -3,9 +3,9 @@
 // Invariant: typing never waits for it. It has a worker of its own, starts only in a pause, and gives way to an edit.
 import { effect, signal } from "@preact/signals";
 import type { Comparison } from "../../wasm/js/generated/types.js";
-import { wholeEngine } from "../engine/download.js";
 import { EngineHost } from "../engine/host.js";
 import type { Answer } from "../engine/protocol.js";
+import { firstQuiet } from "../engine/quiet.js";
 import { afterPause } from "../pause.js";
 import { CHDIR, inRoot, without } from "../store/flags.js";
 import type { Planned, Planner } from "../store/planner.js";
@@ -34,8 +34,9 @@ export function startComparing(planner: Planner) {
 }
 
 async function compare(planner: Planner, { files }: Planned, isWanted: () => boolean) {
-  const whole = await wholeEngine();
-  host ??= new EngineHost({ name: "compare", whole });
+  // Nobody waits for this, so its downloads come after those of the live plan.
+  await firstQuiet;
+  host ??= new EngineHost({ name: "compare" });
   const flags = planner.flags.peek();
   const command = {
     args: inRoot(flags, ["compare", ...without(flags, CHDIR)]),

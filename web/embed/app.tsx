@@ -2,7 +2,7 @@
 import { render } from "preact";
 import { fetchFound } from "../../wasm/js/compile.js";
 import type { Base } from "../../wasm/js/example-files.js";
-import { firstPart } from "../engine/download.js";
+import { adoptDownload, firstPart } from "../engine/download.js";
 import { checkWorkersMayStart } from "../start-worker.js";
 import { messageOf } from "../words.js";
 import { Embed } from "./Embed.js";
@@ -17,8 +17,9 @@ const bases = new Map<string, { done: Promise<void>; base?: Base | string }>();
 /** What each container was last asked to show. */
 const wanted = new WeakMap<HTMLElement, Spec | undefined>();
 
-export const prepare: App["prepare"] = async () => {
+export const prepare: App["prepare"] = async (engine) => {
   checkWorkersMayStart();
+  adoptDownload(engine);
   const [response] = await Promise.all([fetchFound(new URL("./embed-style.css", import.meta.url)), firstPart()]);
   await sheet.replace(await response.text());
 };

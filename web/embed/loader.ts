@@ -149,12 +149,16 @@ class PlanPad extends HTMLElement {
 
 /** This script may be older than the host's release. Then nothing of its own release is used. */
 async function loadApp(): Promise<App | undefined> {
+  // Asked for at once, so that it does not wait for the scripts. A module does not know where it came from.
+  let engine = script ? fetch(new URL(`./v/${RELEASE}/${ENGINE_FILE}`, script), { priority: "low" }) : undefined;
+  engine?.catch(() => undefined);
   for (const path of [`./v/${RELEASE}/embed-app.js`, `./latest.js?${Date.now()}`]) {
     try {
       const app: App = await import(script ? new URL(path, script).href : path);
-      await app.prepare();
+      await app.prepare(engine);
       return app;
     } catch (error) {
+      engine = undefined;
       console.warn(`Planpad could not load ${path}`, error);
     }
   }

@@ -24,8 +24,8 @@ export interface Spec extends Sources {
 
 /** What `embed-app.js` exports to the loader. */
 export interface App {
-  /** Resolves once all that an embed needs has arrived. */
-  prepare(): Promise<void>;
+  /** Resolves once all that an embed needs has arrived. `engine` is the loader's request for this release's engine. */
+  prepare(engine?: Promise<Response>): Promise<void>;
   /** Resolves once the files that the example names have arrived, or have failed to. Older releases lack it. */
   fetchSources?(spec: Spec): Promise<void>;
   /** Fills a container in a shadow root. Again with the same container, it updates it; without a spec, it empties it. */

@@ -1,19 +1,34 @@
-// Fetches the engine, which the site serves in two parts: what a first plan runs, and the rest.
+// Fetches the engine, which the site serves as a first part and others that are needed less often.
 //
 // Each is fetched once. A failure is not remembered, so a later call tries again.
-import { compileResponse, fetchFound, once } from "../../wasm/js/compile.js";
-import { joinParts } from "./parts.js";
+import { XzReadableStream } from "xz-decompress";
+import { compileFrom, compileResponse, fetchFound, found, once } from "../../wasm/js/compile.js";
+import { type CompiledEngine, partNames } from "../../wasm/js/parts.js";
+import { partAddress } from "./part-address.js";
+import { interleave } from "./streams.js";
 
-/** The first part, compiled. Calling a function that belongs to the rest crashes it. */
-export const firstPart = once(async () => {
-  const response = await fetchFound(new URL("./engine.wasm", import.meta.url));
-  const [bytes, module] = await Promise.all([response.clone().arrayBuffer(), compileResponse(response)]);
-  return { bytes: new Uint8Array(bytes), module };
+let started: Promise<Response> | undefined;
+
+/** Has `firstPart` use a request that is under way already. */
+export function adoptDownload(response: Promise<Response> | undefined): void {
+  started = response;
+}
+
+/** Enough to start a worker with. That fetches any other part when it is first called. */
+export const firstPart = once(async (): Promise<CompiledEngine> => {
+  const request = started?.then(found) ?? fetchFound(new URL(ENGINE_FILE, import.meta.url));
+  started = undefined;
+  const response = await request;
+  return { first: await (ENGINE_FILE.endsWith(".xz") ? compilePacked : compileResponse)(response), parts: [] };
 });
 
-/** Both parts, joined and compiled. */
-export const wholeEngine = once(async () => {
-  const [first, response] = await Promise.all([firstPart(), fetchFound(new URL("./engine-rest.bin", import.meta.url))]);
-  const rest = await new Response(response.body?.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
-  return WebAssembly.compile(joinParts(first.bytes, new Uint8Array(rest)));
+/** With every part, so it needs no network and runs on any thread. */
+export const wholeEngine = once(async (): Promise<CompiledEngine> => {
+  const { first } = await firstPart();
+  return { first, parts: await Promise.all(partNames(first).map((name) => compileFrom(partAddress(name)))) };
 });
+
+async function compilePacked({ body }: Response): Promise<WebAssembly.Module> {
+  const separated = await new Response(body && new XzReadableStream(body)).arrayBuffer();
+  return WebAssembly.compile(interleave(new Uint8Array(separated)));
+}

@@ -1,15 +1,14 @@
 // The page's side of the engine: a queue of calls to a worker that is replaced whenever one fails.
 //
-// The worker starts on the first part of the engine. A call that crashes there is made again on the whole.
+// The worker starts on the first part of the engine, and is sent the others once the page has had a quiet moment.
 
-import { isKind } from "../../wasm/js/diagnostics.js";
-import * as Code from "../../wasm/js/generated/codes.js";
-import type { Result } from "../../wasm/js/types.js";
+import type { CompiledEngine } from "../../wasm/js/parts.js";
 import { changesBetween, type Files } from "../files/contents.js";
 import { startWorker } from "../start-worker.js";
-import { Abandoned, Crashed, TaskWorker } from "../task-worker.js";
+import { Abandoned, TaskWorker } from "../task-worker.js";
 import { firstPart, wholeEngine } from "./download.js";
 import type { Message, Method } from "./protocol.js";
+import { asWork, firstQuiet } from "./quiet.js";
 
 /** All that an analysis depends on. The engine is a pure function, so this is enough to have it again. */
 export interface Analysed {
@@ -20,9 +19,6 @@ export interface Analysed {
 const CALL_SECONDS = 10;
 /** Starting includes a download. */
 const START_SECONDS = 120;
-
-/** The download of the rest waits, so that it does not slow what the first plan still needs, such as a table. */
-const REST_AFTER_MS = 1000;
 
 const NOTHING: Analysed = { command: { args: ["plan"] }, files: new Map() };
 
@@ -37,14 +33,15 @@ export class EngineHost {
   /** The analysis that the worker holds. */
   #held: Analysed | undefined;
   #queue: Promise<unknown> = Promise.resolve();
-  #whole: WebAssembly.Module | undefined;
-  #hasAskedForRest = false;
+  /** Once every part has arrived. */
+  #whole: CompiledEngine | undefined;
   readonly #name: string | undefined;
 
-  /** A host for work on the side names its worker, and skips the first part. */
-  constructor(aside?: { name: string; whole: WebAssembly.Module }) {
+  /** A host for work on the side names its worker. */
+  constructor(aside?: { name: string }) {
     this.#name = aside?.name;
-    this.#whole = aside?.whole;
+    // If this fails, a call that needs a part fetches it, and reports what goes wrong.
+    firstQuiet.then(() => this.#sendParts()).catch(() => undefined);
   }
 
   /** Runs `work` after all earlier work. Only code that runs inside it may call the worker. */
@@ -54,24 +51,8 @@ export class EngineHost {
     return done;
   }
 
-  async send(method: Method, argument: unknown, files?: Files): Promise<unknown> {
-    if (this.#whole) return this.#ask(method, argument, files);
-    // A query has no files: it reads the analysis, which the new worker must then compute again.
-    const held = files ? undefined : this.#held;
-    try {
-      const answer = await this.#ask(method, argument, files);
-      // `run` reports a crash as a diagnostic. The other calls throw.
-      const hasCrashed =
-        (method === "run" || method === "step") && isKind((answer as Result).diagnostics[0], Code.InternalError);
-      if (!hasCrashed) {
-        this.#fetchRestSoon();
-        return answer;
-      }
-    } catch (error) {
-      if (!(error instanceof Crashed)) throw error;
-    }
-    await this.#goWhole(held);
-    return this.#ask(method, argument, files);
+  send(method: Method, argument: unknown, files?: Files): Promise<unknown> {
+    return asWork(this.#ask(method, argument, files));
   }
 
   async analyze(analysed: Analysed): Promise<unknown> {
@@ -104,24 +85,10 @@ export class EngineHost {
     return worker.ask({ method, argument, changes } satisfies Message, CALL_SECONDS);
   }
 
-  /** If this fails, the first call that needs the rest fetches it, and reports what goes wrong. */
-  #fetchRestSoon(): void {
-    if (this.#hasAskedForRest) return;
-    this.#hasAskedForRest = true;
-    const change = () => this.inTurn(async () => this.#whole ?? this.#goWhole(this.#held));
-    setTimeout(
-      () =>
-        wholeEngine()
-          .then(change)
-          .catch(() => undefined),
-      REST_AFTER_MS,
-    );
-  }
-
-  async #goWhole(held: Analysed | undefined): Promise<void> {
-    this.#worker?.stop(new Abandoned());
+  async #sendParts(): Promise<void> {
     this.#whole = await wholeEngine();
-    if (held) await this.analyze(held);
+    const message: Message = { parts: this.#whole.parts };
+    await this.inTurn(async () => this.#worker?.alive && this.#worker.ask(message, CALL_SECONDS));
   }
 
   async #start(): Promise<TaskWorker> {
@@ -130,7 +97,7 @@ export class EngineHost {
     const worker = new TaskWorker(startWorker(new URL("./engine-worker.js", import.meta.url), this.#name));
     try {
       // Compiled here, so that a restart neither downloads nor compiles the engine again.
-      await worker.ask({ module: this.#whole ?? (await firstPart()).module } satisfies Message, START_SECONDS);
+      await worker.ask({ engine: this.#whole ?? (await firstPart()) } satisfies Message, START_SECONDS);
     } catch (error) {
       worker.stop(new Abandoned());
       throw error;

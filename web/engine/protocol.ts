@@ -1,5 +1,6 @@
 // The messages between the page and the engine's worker. Each call gets exactly one reply, in order.
 
+import type { CompiledEngine } from "../../wasm/js/parts.js";
 import type { Session } from "../../wasm/js/session-types.js";
 import type { Request } from "../../wasm/js/types.js";
 import type { FileChanges } from "../files/contents.js";
@@ -23,5 +24,8 @@ export type Method = keyof Calls;
 /** What a call resolves to. */
 export type Answer<M extends Method> = Awaited<ReturnType<Calls[M]>>;
 
-/** The first message starts the engine. Each later one is a call, with the files that changed since the last. */
-export type Message = { module: WebAssembly.Module } | { method: Method; argument: unknown; changes: FileChanges };
+/** The first message starts the engine, and one may add its other parts. A call has the files that changed since the last. */
+export type Message =
+  | { engine: CompiledEngine }
+  | Pick<CompiledEngine, "parts">
+  | { method: Method; argument: unknown; changes: FileChanges };

@@ -1,23 +1,31 @@
 // Runs the engine off the page's thread. It holds nothing that the page cannot send again.
+import type { CompiledEngine } from "../../wasm/js/parts.js";
 import { digestOf } from "../../wasm/js/scenario/checksum.js";
 import { openSession, type Session } from "../../wasm/js/session.js";
 import type { Content } from "../../wasm/js/types.js";
 import { announceTables } from "../offline/tables.js";
 import { serve } from "../task-worker.js";
+import { fetchPart } from "./fetch-part.js";
 import type { Calls, Message } from "./protocol.js";
 
 const files = new Map<string, Content>();
+let engine: CompiledEngine | undefined;
 let calls: Calls | undefined;
 
 serve(answer);
 announceTables();
 
 async function answer(message: Message): Promise<unknown> {
-  if ("module" in message) {
-    calls = withFiles(await openSession(message.module));
+  if ("engine" in message) {
+    engine = message.engine;
+    calls = withFiles(await openSession(engine, undefined, fetchPart));
     return undefined;
   }
-  if (!calls) throw new Error("the engine has not been started");
+  if (!engine || !calls) throw new Error("the engine has not been started");
+  if ("parts" in message) {
+    engine.parts = message.parts;
+    return undefined;
+  }
   for (const [path, content] of message.changes) {
     if (content === null) files.delete(path);
     else files.set(path, content);

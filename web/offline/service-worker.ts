@@ -14,7 +14,7 @@ declare const self: {
   clients: { claim(): Promise<void> };
   oninstall(event: Lasting): void;
   onactivate(event: Lasting): void;
-  onfetch(event: { request: Request; respondWith(response: Promise<Response>): void }): void;
+  onfetch(event: Lasting & { request: Request; respondWith(response: Promise<Response>): void }): void;
 };
 
 const { scope } = self.registration;
@@ -35,7 +35,7 @@ self.onfetch = (event) => {
   if (request.method !== "GET" || !request.url.startsWith(scope)) return;
   const path = request.url.slice(scope.length).replace(/[?#].*/s, "") || PAGE;
   if (path.startsWith("v/"))
-    event.respondWith(caches.match(scope + path).then((kept) => kept ?? fetchAndKeep(request, path)));
+    event.respondWith(caches.match(scope + path).then((kept) => kept ?? fetchAndKeep(event, path)));
   else if (LASTING.includes(path)) event.respondWith(newest(request, path));
 };
 
@@ -52,22 +52,36 @@ async function keepRelease(): Promise<void> {
 }
 
 /** A table goes into the cache of its own release, which may be a newer one than this worker's. */
-async function fetchAndKeep(request: Request, path: string): Promise<Response> {
-  const response = await fetch(request);
+async function fetchAndKeep(event: Lasting & { request: Request }, path: string): Promise<Response> {
+  const response = await fetch(event.request);
   const [, release] = /^v\/(\w+)\/tables\//.exec(path) ?? [];
   // Some hosts answer for a missing file with a page, and with success.
   if (!release || !response.ok || response.headers.get("content-type")?.includes("html")) return response;
   const cache = await caches.open(PREFIX + release);
   // A full disk costs only the offline copy.
   await cache.put(scope + path, response.clone()).catch(() => undefined);
+  if (release === RELEASE)
+    event.waitUntil(keepPieces(cache, path.slice(`v/${RELEASE}/`.length)).catch(() => undefined));
   return response;
+}
+
+/** A provider that was used must work offline with all its types. One at a time, so as not to slow the plan's own pieces. */
+async function keepPieces(cache: Cache, index: string): Promise<void> {
+  for (const piece of OPTIONAL_FILES.filter((path) => path !== index && indexOf(path) === index)) {
+    if (!(await cache.match(`v/${RELEASE}/${piece}`))) await cache.add(`v/${RELEASE}/${piece}`);
+  }
+}
+
+/** The file that lists a piece of a table. Any other path stays as it is. */
+function indexOf(path: string): string {
+  return path.replace(/\/\d+\.json$/, ".json");
 }
 
 /** The optional files that an earlier release has stored, so that an update leaves saved work usable offline. */
 async function usedBefore(): Promise<string[]> {
   const stored: string[] = [];
   for (const name of await releases()) stored.push(...(await (await caches.open(name)).keys()).map(({ url }) => url));
-  return OPTIONAL_FILES.filter((path) => stored.some((url) => url.endsWith(`/${path}`)));
+  return OPTIONAL_FILES.filter((path) => stored.some((url) => url.endsWith(`/${indexOf(path)}`)));
 }
 
 async function dropOtherReleases(): Promise<void> {

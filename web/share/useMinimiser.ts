@@ -3,7 +3,6 @@ import { signal } from "@preact/signals";
 import { useEffect, useMemo } from "preact/hooks";
 import type { Goal } from "../../wasm/js/scenario/minimise/goals.js";
 import type { Scenario } from "../../wasm/js/scenario/scenario.js";
-import { wholeEngine } from "../engine/download.js";
 import { EngineHost } from "../engine/host.js";
 import type { Answer } from "../engine/protocol.js";
 import { Abandoned } from "../task-worker.js";
@@ -25,7 +24,7 @@ class Minimiser {
   );
   readonly refusal = signal<string | undefined>(undefined);
   readonly #scenario: Scenario;
-  #host: Promise<EngineHost> | undefined;
+  #host: EngineHost | undefined;
 
   constructor(scenario: Scenario) {
     this.#scenario = scenario;
@@ -43,7 +42,7 @@ class Minimiser {
 
   stop(): void {
     this.#update({ stage: "Stopped" });
-    this.#host?.then((host) => host.close()).catch(() => undefined);
+    this.#host?.close();
     this.#host = undefined;
   }
 
@@ -55,8 +54,8 @@ class Minimiser {
   /** Undefined if it is stopped or fails. */
   async #call<M extends "survey" | "shrink">(method: M, argument: unknown): Promise<Answer<M> | undefined> {
     try {
-      this.#host ??= wholeEngine().then((whole) => new EngineHost({ name: "minimise", whole }));
-      const host = await this.#host;
+      this.#host ??= new EngineHost({ name: "minimise" });
+      const host = this.#host;
       host.onProgress = (attempt) => this.#update(attempt as Attempt);
       return (await host.inTurn(() => host.send(method, argument))) as Answer<M>;
     } catch (error) {

@@ -20,6 +20,7 @@ use super::shift::{Counted, Shift, counted_in, group_of, indexes, picks_by_index
 use super::{Trials, destroys};
 
 /// The blocks that change, and the edits. `None` unless a plan shows that the shifted objects stay.
+#[inline(never)]
 pub fn rewrite<'c>(trials: &mut Trials<'c, '_>, shift: &Shift, all: &[Shift]) -> Option<(Vec<Counted<'c>>, Vec<Edit>)> {
     trials.start_rewrite()?;
     let (planner, sources) = (trials.planner, trials.sources());

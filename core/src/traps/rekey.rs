@@ -15,6 +15,7 @@ use super::moving::{self, MOVED_BLOCKS, Move};
 use super::{Trials, destroys};
 
 /// `None` unless plans show that every object stays, and that an empty state no longer fails here.
+#[inline(never)]
 pub fn rewrite(trials: &mut Trials, id: NodeId) -> Option<Vec<Edit>> {
     trials.start_rewrite()?;
     let (walk, sources) = (&trials.planner.walk, trials.sources());

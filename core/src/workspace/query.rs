@@ -12,7 +12,8 @@ use planpad_language::dialect::Dialect;
 use planpad_language::provider::Registry;
 use planpad_language::syntax::sketch;
 use planpad_planner::plan::Planner;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
+use serde_json::value::RawValue;
 
 use super::Workspace;
 use crate::analysis::Planned;
@@ -26,16 +27,29 @@ macro_rules! queries {
         /// A question with its argument. In JSON it is tagged by its name: `{"explain.stages": "random_pet.a"}`.
         #[derive(Deserialize)]
         pub enum Query {
-            $($(#[doc = $doc])* #[serde(rename = $name)] $variant($argument),)*
+            $($(#[doc = $doc])* #[serde(rename = $name)] $variant(Box<RawValue>),)*
         }
 
         impl Workspace {
-            /// The answer to a query, as JSON.
+            /// The answer to a query, as JSON. It fails if the argument is not of the query's type.
             pub fn ask(&self, query: Query) -> serde_json::Result<String> {
                 match query {
-                    $(Query::$variant(argument) => reply::<$argument, $answer>(self, argument, $work),)*
+                    $(Query::$variant(argument) => Answer::$variant(self, &argument),)*
                 }
             }
+        }
+
+        /// Gives each query a function of its own name, by which the site can leave it for later, with the code that reads
+        /// its argument.
+        struct Answer;
+
+        #[allow(non_snake_case, reason = "each function stands for a row of the table")]
+        impl Answer {
+            $(#[inline(never)]
+            fn $variant(workspace: &Workspace, argument: &RawValue) -> serde_json::Result<String> {
+                let work: fn(&Workspace, $argument) -> $answer = $work;
+                serde_json::to_string(&work(workspace, serde_json::from_str(argument.get())?))
+            })*
         }
 
         /// The types of each query's argument and answer, by its name.
@@ -163,16 +177,6 @@ queries! {
     /// Finds what should stay out of a shared scenario. It does not use the latest analysis.
     "share.review" Review(share::ReviewQuestion) -> share::Review =
         |workspace, question| share::review(&question, &workspace.registry);
-}
-
-// The site's first download holds only the functions that a first visit enters. Inlined, every query would be in it.
-#[inline(never)]
-fn reply<Argument, Answer: Serialize>(
-    workspace: &Workspace,
-    argument: Argument,
-    work: impl FnOnce(&Workspace, Argument) -> Answer,
-) -> serde_json::Result<String> {
-    serde_json::to_string(&work(workspace, argument))
 }
 
 impl Workspace {

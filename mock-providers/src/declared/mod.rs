@@ -55,6 +55,7 @@ struct Reading {
 }
 
 impl Reading {
+    #[inline(never)]
     fn of(files: Files, cx: &Context, base: &dyn Registry) -> Reading {
         let (mut providers, mut diagnostics) = (Vec::new(), Vec::new());
         let (written, printed): (Vec<_>, Vec<_>) =

@@ -12,6 +12,7 @@ use crate::object::Object;
 use crate::validate;
 
 /// The hook `cloudinit`.
+#[inline(never)]
 pub fn hooks() -> LocalHooks {
     LocalHooks { validate, create_fuel, ..LocalHooks::creating(render).without_update() }
 }

@@ -9,6 +9,7 @@ use crate::hooks::{LocalHooks, Outcome};
 use crate::object::Object;
 
 /// The hook `external`.
+#[inline(never)]
 pub fn hooks() -> LocalHooks {
     LocalHooks {
         remarks: |_| vec![no_result("runs no programs", "`result` is empty", "`result`, a map of strings,")],

@@ -10,6 +10,7 @@ use crate::hooks::{LocalHooks, Outcome};
 use crate::object::Object;
 
 /// The hook `http`.
+#[inline(never)]
 pub fn hooks() -> LocalHooks {
     LocalHooks { remarks, amend: Some(amend), ..LocalHooks::creating(respond) }
 }

@@ -12,6 +12,7 @@ use crate::object::Object;
 use crate::provider::Context;
 
 /// The hook `kubectl.NAME`.
+#[inline(never)]
 pub fn hook(name: &str) -> Option<Hook> {
     Some(match name {
         "manifest" => Hook::Cloud(CloudHooks {

@@ -34,6 +34,7 @@ planpad_language::functions! {
 }
 
 /// The hook `local.NAME`.
+#[inline(never)]
 pub fn hooks(name: &str) -> Option<LocalHooks> {
     let file = LocalHooks {
         remarks: |given| disk::note_on_writing(given.text("filename"), "filename").into_iter().collect(),

@@ -12,6 +12,7 @@ use crate::encoding::{hex, sha1, sha256};
 use crate::object::Object;
 
 /// The hook `template.NAME`.
+#[inline(never)]
 pub fn hooks(name: &str) -> Option<LocalHooks> {
     Some(match name {
         "file" => LocalHooks {

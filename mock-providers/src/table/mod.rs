@@ -6,6 +6,7 @@
 //! those of the pooled blocks that it names. Nothing is cached, so a caller keeps the entries that it uses.
 
 mod decode;
+mod pieces;
 mod stored;
 #[cfg(test)]
 mod tests;
@@ -20,6 +21,7 @@ use planpad_language::value::json::Json;
 
 use self::decode::decode;
 pub(crate) use self::decode::nesting;
+use self::pieces::Piece;
 pub use crate::model::facts::{Allowed, Entry, Facts, Measured, Relation, RelationKind, Unset, Wording};
 
 /// A table's text, with an index of its lines so that only the types in use are decoded.
@@ -30,6 +32,8 @@ pub struct Table {
     lines: Rc<[Line]>,
     name: String,
     version: String,
+    /// Empty unless this is the index of a table that comes in pieces.
+    pieces: Rc<[Piece]>,
     /// Lines that take the place of the text's, by key.
     changed: Rc<BTreeMap<String, Json>>,
     /// The table whose pooled blocks those lines may name too.
@@ -50,6 +54,7 @@ impl Table {
             lines: lines.into(),
             name: String::new(),
             version: String::new(),
+            pieces: Rc::default(),
             changed: Rc::default(),
             next: None,
             allows_later: false,
@@ -61,6 +66,7 @@ impl Table {
         let about = about.ok_or_else(|| format!("it is not in format {FORMAT}"))?;
         let field = |name: &str| about[name].as_str().map(str::to_owned).ok_or_else(|| format!("it has no `{name}`"));
         (table.name, table.version) = (field("name")?, field("version")?);
+        table.pieces = Piece::listed(table.line("pieces")?).into();
         Ok(table)
     }
 
@@ -114,10 +120,14 @@ impl Table {
         if let Some(changed) = self.changed.get(key) {
             return Ok(Some(changed.clone()));
         }
-        let Ok(at) = self.lines.binary_search_by(|line| self.key(line).cmp(key)) else {
+        let Some((holder, at)) = self.holder_of(key).and_then(|holder| Some((holder, holder.position_of(key)?))) else {
             return self.next.as_ref().filter(|_| key.starts_with("pooled ")).map_or(Ok(None), |next| next.line(key));
         };
-        serde_json::from_str(&self.text[self.lines[at].value.clone()]).map_err(|error| format!("`{key}`: {error}"))
+        serde_json::from_str(&holder.text[holder.lines[at].value.clone()]).map_err(|error| format!("`{key}`: {error}"))
+    }
+
+    fn position_of(&self, key: &str) -> Option<usize> {
+        self.lines.binary_search_by(|line| self.key(line).cmp(key)).ok()
     }
 
     fn key(&self, line: &Line) -> &str {

@@ -1,24 +1,21 @@
 #!/usr/bin/env node
+// The `planpad` program: OpenTofu's command line over the engine, and `reset`, `share`, `diff` and `check`.
 import fs from "node:fs";
 import { DEFAULT_DIALECT, dialectNamed } from "../dialect.js";
-// The `planpad` program: OpenTofu's command line over the engine, and `reset`, `share`, `diff` and `check`.
 import * as Code from "../generated/codes.js";
-import { openSession } from "../session.js";
 import { shellWords } from "../shell.js";
 import type { Dialect } from "../types.js";
 import { Command, messageOf, Refusal } from "./command.js";
-import { openConsole } from "./console.js";
-import { format } from "./fmt.js";
 import type { Setting } from "./folder.js";
-import { reset } from "./layer/reset.js";
 import { runCommand } from "./run.js";
+import { startEngine } from "./start.js";
 import { Terminal } from "./terminal.js";
 
-/** The commands that take more than `runCommand`. */
+/** The commands that take more than `runCommand`. Each is loaded only when it is run. */
 const RUNNERS = new Map<string, (setting: Setting, command: Command) => Promise<number>>([
-  ["console", openConsole],
-  ["fmt", format],
-  ["reset", reset],
+  ["console", async (...given) => (await import("./console.js")).openConsole(...given)],
+  ["fmt", async (...given) => (await import("./fmt.js")).format(...given)],
+  ["reset", async (...given) => (await import("./layer/reset.js")).reset(...given)],
   ["share", async (...given) => (await import("./share.js")).share(...given)],
   ["render", async (...given) => (await import("./render.js")).render(...given)],
   ["diff", async (...given) => (await import("./diff.js")).diff(...given)],
@@ -28,7 +25,7 @@ const RUNNERS = new Map<string, (setting: Setting, command: Command) => Promise<
 const EMPTY_DISK = { unread: [], schemas: [], listed: {} };
 
 async function main(args: string[], terminal: Terminal): Promise<number> {
-  const engine = await openSession();
+  const engine = await startEngine();
   terminal.engine = engine;
   const typed = await engine.ask(["commands.read", args]);
   const globals = useGlobals(typed.globals);

@@ -6,7 +6,6 @@ import { hasChanges } from "../plan-json.js";
 import type { Diagnostic, Request, Result } from "../types.js";
 import { Command, Refusal } from "./command.js";
 import { type Answer, Folder, type Setting } from "./folder.js";
-import { install } from "./install.js";
 import { checkFresh, inputsOf, isSavedPlan, planFile, readSavedPlan } from "./saved-plan.js";
 
 /** Gives the exit code. Where `-json` prints a stream, a refusal is printed as a message of that stream. */
@@ -47,7 +46,9 @@ async function runIn(folder: Folder, setting: Setting, given: Command): Promise<
   const out = given.name === "plan" ? given.takeValue("out") : undefined;
   folder.wantsTones = Boolean(out);
   const isInstall = given.name === "init" || given.name === "get";
-  const result = await (isInstall ? install(setting, folder, given.args) : folder.ask(given.args));
+  const result = isInstall
+    ? await (await import("./install.js")).install(setting, folder, given.args)
+    : await folder.ask(given.args);
   const saved = out && result.plan ? await planFile(out, folder, setting, given, result) : undefined;
   // These two are no files of the user's, so the rule against writing outside the folder is not about them.
   const device = saved && ["/dev/stdout", "/dev/null"].find((path) => path === resolve(setting.root, saved.path));

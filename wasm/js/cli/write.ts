@@ -2,7 +2,6 @@
 //
 // Invariants: nothing outside the folder changes, whatever links lead there. If one write is refused, none is made.
 
-import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import * as Code from "../generated/codes.js";
@@ -60,7 +59,7 @@ function commit(root: string, writes: (RealWrite & { real: string })[]): void {
   try {
     for (const { content, real, mode: wanted } of writes) {
       if (content === null) continue;
-      const temporary = join(dirname(real), `.planpad-${randomUUID()}`);
+      const temporary = join(dirname(real), `.planpad-${crypto.randomUUID()}`);
       const mode = wanted ?? fs.statSync(real, { throwIfNoEntry: false })?.mode;
       fs.mkdirSync(dirname(real), { recursive: true });
       staged.set(temporary, real);
@@ -77,7 +76,7 @@ function commit(root: string, writes: (RealWrite & { real: string })[]): void {
 
 /** Removes a symbolic link itself, never its target. So only the folder around it is resolved. */
 function remove(root: string, path: string): void {
-  const folder = dirname(placeOf(root, `${dirname(path)}/.planpad-${randomUUID()}`));
+  const folder = dirname(placeOf(root, `${dirname(path)}/.planpad-${crypto.randomUUID()}`));
   fs.rmSync(join(folder, basename(path)), { force: true });
 }
 

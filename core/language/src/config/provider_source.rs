@@ -2,8 +2,6 @@
 
 use std::borrow::Cow;
 
-use unicode_normalization::UnicodeNormalization;
-
 use crate::address::{ProviderSource, Resource};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::dialect::Dialect;
@@ -94,11 +92,12 @@ pub fn normal_host(text: &str) -> Option<String> {
 }
 
 fn normal_label(label: &str) -> Option<Cow<'_, str>> {
-    if !label.nfc().all(|c| c.is_ascii_alphanumeric() || c == '-' || is_plain_letter(c)) {
+    let composed = crate::value::standard_form(label);
+    if !composed.chars().all(|c| c.is_ascii_alphanumeric() || c == '-' || is_plain_letter(c)) {
         return None;
     }
     let label: Cow<str> = match label.bytes().any(|byte| byte.is_ascii_uppercase() || !byte.is_ascii()) {
-        true => label.nfc().flat_map(char::to_lowercase).collect::<String>().into(),
+        true => composed.chars().flat_map(char::to_lowercase).collect::<String>().into(),
         false => label.into(),
     };
     (!label.is_empty() && !label.starts_with('-') && !label.ends_with('-')).then_some(label)

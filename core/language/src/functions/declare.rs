@@ -51,7 +51,7 @@ macro_rules! functions {
                 )),*],
                 Traits { $($($traits: true,)+)? ..Traits::NONE },
                 $crate::functions!(@first $(($result_type))? (declare::result_type::<$outcome>)),
-                |arguments, host| {
+                {
                     fn body(
                         arguments: &[$crate::value::Value],
                         host: &mut dyn $crate::functions::Host,
@@ -62,7 +62,20 @@ macro_rules! functions {
                         $(let $host = host;)?
                         $body
                     }
-                    body(arguments, host).map(Outcome::into_value)
+                    {
+                        // Unlike a closure, a method has a name in the wasm, by which the site can leave it for later.
+                        #[allow(non_camel_case_types)]
+                        struct $name {}
+                        impl $name {
+                            fn call(
+                                arguments: &[$crate::value::Value],
+                                host: &mut dyn $crate::functions::Host,
+                            ) -> $crate::functions::Result<$crate::value::Value> {
+                                body(arguments, host).map(Outcome::into_value)
+                            }
+                        }
+                        $name::call
+                    }
                 },
             )),*]
         };

@@ -68,6 +68,7 @@ fn with_western_fix(error: Diagnostic, source: &Source) -> Diagnostic {
 }
 
 /// There is no fix if the bytes are not valid in that encoding either.
+#[inline(never)]
 fn with_conversion(error: Diagnostic, source: &Source, encoding: &str) -> Diagnostic {
     let Some(text) = Charset::find(encoding).and_then(|charset| charset.decode(&source.bytes).ok()) else {
         return error;

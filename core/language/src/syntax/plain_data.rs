@@ -20,6 +20,7 @@ use crate::value::Value;
 
 /// The body of a file of plain data. `None` if the file holds anything else or has a mistake, which
 /// [`parse_tree`](super::parse_tree) can then put in OpenTofu's words.
+#[inline(never)]
 pub fn parse_plain_data(source: &Source) -> Option<Body> {
     let text = std::str::from_utf8(&source.bytes).ok().filter(|text| is_plain(text))?;
     let document = hcl::edit::parser::parse_body(text).ok()?;

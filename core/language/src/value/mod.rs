@@ -23,7 +23,7 @@ pub use collection::{Mapping, Sequence, SequenceKind, Summary};
 pub use convert::{Mismatch, conversion_cost, convert, is_convertible};
 pub use marks::{Deprecation, Marks};
 pub use path::{Path, PathStep, show_path};
-pub use text::{normalize, quote};
+pub use text::{normalize, quote, standard_form};
 pub use types::{ObjectType, TupleType, Type};
 pub use unassigned::{is_unassigned, unassigned_ranges};
 pub use unify::{misses_a_step, unify, unify_values};

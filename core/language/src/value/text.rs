@@ -10,7 +10,22 @@ use super::is_unassigned;
 
 /// Unicode normal form C as Go computes it, which every string and key is held in.
 pub fn normalize(text: &str) -> Cow<'_, str> {
-    if text.is_ascii() || (is_nfc_stream_safe(text) && !text.contains(is_beyond_16_bits)) {
+    if text.is_ascii() { Cow::Borrowed(text) } else { normalize_beyond_ascii(text) }
+}
+
+/// Normal form C as the standard has it today.
+pub fn standard_form(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() { Cow::Borrowed(text) } else { Cow::Owned(compose_beyond_ascii(text)) }
+}
+
+#[inline(never)]
+fn compose_beyond_ascii(text: &str) -> String {
+    text.nfc().collect()
+}
+
+#[inline(never)]
+fn normalize_beyond_ascii(text: &str) -> Cow<'_, str> {
+    if is_nfc_stream_safe(text) && !text.contains(is_beyond_16_bits) {
         return Cow::Borrowed(text);
     }
     // Nothing combines with, or moves past, a character that OpenTofu does not know.

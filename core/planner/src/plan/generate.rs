@@ -14,6 +14,7 @@ use planpad_language::value::json::{Json, read_untyped};
 use planpad_language::value::{Data, Value};
 
 /// Formatted, without a final newline. `provider` is the `provider` argument, if one is needed.
+#[inline(never)]
 pub fn generated_config(
     address: &ResourceInstance,
     provider: Option<&str>,

@@ -90,7 +90,12 @@ pub fn can_stub(run: &Run, planned: &Planned) -> bool {
     if !run.has_errors() && !config.modules.iter().any(|node| node.children.contains(&Child::Absent)) {
         return false;
     }
-    let program = &*planned.program;
+    lacks_stand_ins(run, planned)
+}
+
+#[inline(never)]
+fn lacks_stand_ins(run: &Run, planned: &Planned) -> bool {
+    let (program, config) = (&*planned.program, &planned.program.config);
     let needs = needs::find(planned, &run.diagnostics, &run.request.files, &mut Finder::new(program, false));
     let (old, new): (Vec<_>, Vec<_>) =
         needs.into_iter().partition(|need| config.stand_ins.value_of(&need.name()).is_some());

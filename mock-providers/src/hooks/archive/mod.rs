@@ -17,6 +17,7 @@ use crate::hooks::{LocalHooks, Outcome};
 use crate::object::Object;
 
 /// The hook `archive`.
+#[inline(never)]
 pub fn hooks() -> LocalHooks {
     LocalHooks {
         remarks: |given| disk::note_on_writing(given.text("output_path"), "output_path").into_iter().collect(),

@@ -17,6 +17,7 @@ use crate::object::{Object, is_empty};
 use crate::provider::Context;
 
 /// The hook `aws`, or `aws.NAME`, which adds to it.
+#[inline(never)]
 pub fn hooks(name: &str) -> Option<CloudHooks> {
     match name {
         "" => Some(AWS),

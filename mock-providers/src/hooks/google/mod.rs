@@ -18,6 +18,7 @@ use crate::provider::Context;
 use crate::table::Unset;
 
 /// The hook `google`, or `google.NAME`, which adds to it.
+#[inline(never)]
 pub fn hooks(name: &str) -> Option<CloudHooks> {
     Some(match name {
         "" => GOOGLE,

@@ -22,6 +22,7 @@ const ROTATIONS: [&str; 5] =
     ["rotation_years", "rotation_months", "rotation_days", "rotation_hours", "rotation_minutes"];
 
 /// The hook `time.NAME`.
+#[inline(never)]
 pub fn hooks(name: &str) -> Option<LocalHooks> {
     Some(match name {
         "offset" => LocalHooks {

@@ -22,6 +22,7 @@ const KEY_FORMS: &str = "an RSA, ECDSA or Ed25519 private key in PEM form, with 
 const LARGEST_RSA_KEY: i64 = 16_384;
 
 /// The hook `tls.NAME`.
+#[inline(never)]
 pub fn hooks(name: &str) -> Option<LocalHooks> {
     let hooks = match name {
         "cert_request" => signing::REQUEST,

@@ -1,7 +1,7 @@
 // `.planpad/layer.json`, which lists what the layer holds, and where in `.planpad/` each file is kept.
 
-import { createHash } from "node:crypto";
 import fs from "node:fs";
+import { createRequire } from "node:module";
 import { join, posix } from "node:path";
 import * as Code from "../../generated/codes.js";
 import type { Content } from "../../types.js";
@@ -99,7 +99,7 @@ export function isPrivate(path: string): boolean {
 
 /** The SHA-256, in hexadecimal. */
 export function digest(content: Content): string {
-  return createHash("sha256").update(content).digest("hex");
+  return nodeCrypto().createHash("sha256").update(content).digest("hex");
 }
 
 /** What `Entry.real` holds for the real file at `place`. */
@@ -109,4 +109,9 @@ export function fingerprint(place: string): string | null {
   } catch (error) {
     return ["ENOENT", "ENOTDIR", "ENAMETOOLONG", "ELOOP"].includes(codeOf(error) ?? "") ? null : "unreadable";
   }
+}
+
+/** Loaded on first use, since that takes a few milliseconds and many commands hash nothing. */
+function nodeCrypto(): typeof import("node:crypto") {
+  return createRequire(import.meta.url)("node:crypto");
 }

@@ -96,6 +96,7 @@ fn known_clusters(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// A general category such as `Lu`, or a script such as `Greek`.
+#[inline(never)]
 pub fn named_class(name: &str) -> Option<ClassUnicode> {
     let name = name.to_ascii_lowercase();
     if name.starts_with("is")
@@ -122,6 +123,7 @@ pub fn named_class(name: &str) -> Option<ClassUnicode> {
 }
 
 /// Adds the other cases of each letter in `class`.
+#[inline(never)]
 pub fn fold_case(class: &mut ClassUnicode) {
     let mut folded = assigned_part(class);
     folded.case_fold_simple();

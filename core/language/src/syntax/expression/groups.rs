@@ -1,7 +1,5 @@
 //! Reads what stands between brackets: parentheses, calls, tuples, objects and `for` expressions.
 
-use unicode_normalization::is_nfc;
-
 use crate::diagnostic::{Code, Diagnostic};
 use crate::syntax::ast::*;
 use crate::syntax::parser::{Parsed, Parser};
@@ -203,7 +201,7 @@ impl Parser<'_> {
         if is_bare {
             let name = self.slice(first.start, first.end);
             // `Expr::as_keyword` knows a bare key by a text as long as its span, which normalising would change.
-            key.kind = match is_nfc(&name) {
+            key.kind = match *crate::value::standard_form(&name) == *name {
                 true => ExprKind::Literal(Value::string(&name)),
                 false => ExprKind::Template(vec![TemplatePart::Text(name.into())]),
             };
