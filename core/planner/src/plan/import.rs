@@ -68,7 +68,14 @@ impl Walk {
                     .detail(format!("`{type_name}` has an identity in its schema, but cannot be imported by it."))
                     .hint("Import it by `id`.")
             }
-            [key] => return self.imported(remote, handle, schema, key, config, diagnostics),
+            [key] => {
+                let object = self.imported(remote, handle, schema, key, config, diagnostics)?;
+                // A part such as the account is no attribute, so the search has passed over it.
+                let Some((part, found)) = differing_part(&object, identity) else { return Some(object) };
+                Diagnostic::error(request.header, Code::CannotImportNonExistentRemoteObject).detail(format!(
+                    "The `{part}` of this identity is not that of the provider or the object, which is `{found}`."
+                ))
+            }
             [] => Diagnostic::error(request.header, Code::CannotImportNonExistentRemoteObject)
                 .detail(format!("There is no `{type_name}` with the identity `{}` to import as `{address}`.", request.id))
                 .hint("Check the identity, or add the object to the pretend cloud."),
@@ -79,6 +86,14 @@ impl Walk {
         diagnostics.push(error);
         None
     }
+}
+
+/// The name and the value of a part in which the identity of `object` differs from `wanted`.
+fn differing_part<'o>(object: &'o Object, wanted: &Value) -> Option<(&'o str, &'o str)> {
+    object.identity()?.as_object()?.iter().find_map(|(name, found)| {
+        let (found, given) = (found.as_str()?, wanted.get(name)?.as_str()?);
+        (found != given).then_some((name.as_str(), found))
+    })
 }
 
 impl Planner {

@@ -262,7 +262,9 @@ impl Planner {
                 };
                 // An instance that fails leaves a gap, and its siblings are still planned.
                 values.extend(value.map(|value| (each.key.clone(), value)));
-                found.iter_mut().for_each(|diagnostic| diagnostic.address = Some(address.to_string()));
+                // The real tools give no address for an import that finds nothing.
+                let own = found.iter_mut().filter(|error| error.code != Code::CannotImportNonExistentRemoteObject);
+                own.for_each(|diagnostic| diagnostic.address = Some(address.to_string()));
                 self.walk.report(id, found);
             }
             let absent = || match self.walk.unplanned(id) {
