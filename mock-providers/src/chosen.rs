@@ -71,6 +71,11 @@ impl Registry for Chosen {
         }
     }
 
+    fn forget_choices(&self) {
+        self.has_chosen.set(false);
+        self.picks.borrow_mut().clear();
+    }
+
     fn has_chosen(&self) -> bool {
         self.has_chosen.get()
     }

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { strToU8, zipSync } from "fflate";
 import { hostTest } from "./hosts.js";
+import { outsideTest } from "./outside.js";
 import { Playground, pageTest, shows } from "./playground.js";
 
 const FOLDER = new URL("course/", import.meta.url);
@@ -63,6 +64,30 @@ hostTest("an address that is not a course says why, and no other site is asked",
     await shows(page.getByRole("main"), words);
   }
   assert.deepEqual(other.asked, []);
+});
+
+const inFolder = (folder: string) => Object.entries(COURSE).map(([name, text]) => [`${folder}${name}`, text]);
+const ON_GITHUB = {
+  "acme/lessons": { HEAD: Object.fromEntries(inFolder("")) },
+  "acme/all": { main: { ...Object.fromEntries(inFolder("teaching/names/")), "live/main.tf": "" } },
+};
+
+outsideTest("a course on GitHub opens after consent, from the top or from a folder", ON_GITHUB, async ({ visit }) => {
+  for (const address of ["github.com/acme/lessons", "https://github.com/acme/all/tree/main/teaching/names"]) {
+    const ui = await visit("#/learn");
+    await ui.page.getByRole("region", { name: "Other courses" }).getByRole("textbox").fill(address);
+    await ui.page.keyboard.press("Enter");
+    await shows(ui.dialog, "Download from");
+    assert.deepEqual(ui.asked, []);
+    await ui.agree();
+    await ui.button("Start the course").click();
+    await shows(main(ui), "Why names matter", "0 of 3 solved");
+    await link(ui, "lower case").click();
+    await shows(task(ui), "Give the name in lower case.");
+    await ui.write(named("lower(var.name)"));
+    await link(ui, "Next: A prefix").waitFor();
+    assert.ok(!ui.asked.some((asked) => asked.endsWith("live/main.tf")));
+  }
 });
 
 pageTest("a zip of a course opens, and so does a link to it in another profile", async (ui) => {

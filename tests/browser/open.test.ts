@@ -149,9 +149,19 @@ outsideTest("no other origin is asked before consent", REPOSITORIES, async ({ vi
   await shows(await ui.tab("Console"), "init");
   await ui.page.reload();
   await shows(await ui.tab("Plan"), "The plan lacks 1 module");
+  await shows(await ui.type("get"), "This command needs to download modules", "Download from api.opentofu.org");
+  await ui.button("Clear").click();
+  await shows(await ui.type("init -upgrade"), "This command needs to download modules");
+  await ui.isAccessible();
   assert.deepEqual(ui.asked, []);
 
-  await shows(await ui.type("init"), "Downloading acme/key/aws 1.0.0");
+  const console = await ui.tab("Console");
+  await ui.button(/^Download from/, console).click();
+  await shows(console, "Downloading acme/key/aws 1.0.0");
+  const asked = ui.asked.length;
+  await shows(await ui.type("init"), "The workspace has every module");
+  assert.equal(await ui.button(/^Download from/, console).count(), 0);
+  assert.equal(ui.asked.length, asked);
   await shows(await ui.tab("Plan"), "module.key.aws_kms_key.this will be created");
 });
 

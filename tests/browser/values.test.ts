@@ -30,6 +30,17 @@ async function hover(ui: Playground, text: string, ...expected: string[]): Promi
 const hints = (ui: Playground, ...expected: string[]) =>
   eventually(async () => assert.deepEqual(await ui.page.locator(".inline-value").allTextContents(), expected));
 
+pageTest("a test file has the values of its runs, and a wrong name in it is underlined", async (ui) => {
+  const asserting = (name: string) =>
+    `run "a" {\n  variables { n = 21 }\n  assert {\n    condition = ${name} > 1\n    error_message = "No."\n  }\n}`;
+  await ui.write('variable "n" { default = 1 }\nlocals { twice = var.n * 2 }\n');
+  await ui.create("main.tftest.hcl", asserting("local.twise"));
+  await shows(ui.editor.locator(".cm-lintRange-error").first(), "local");
+  await shows(ui.problems, "Reference to undeclared local value", "main.tftest.hcl:4");
+  await ui.write(asserting("local.twice"));
+  await hover(ui, "twice", "run.a", "42");
+});
+
 pageTest("hovering shows a value in each instance, a page at a time, beside an error", async (ui) => {
   await ui.write(
     'resource "terraform_data" "a" {\n  count = 12\n  input = count.index * 100\n}\nlocals { b = nope }\n',

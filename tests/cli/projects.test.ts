@@ -108,3 +108,49 @@ test("diff shows what a module's upgrade does, and downloads only with -init", a
   assert.equal(status, 2);
   assert.match(stdout, /Plan: 1 to add, 0 to change, 2 to destroy/);
 });
+
+test("the roots of a repository share one cloud, and each layer keeps its own objects", (t) => {
+  const queue = (label, more = "") => `resource "aws_sqs_queue" "${label}" {\n name = "jobs"\n${more}}\n`;
+  const folder = new Scratch(t, {
+    ".git/HEAD": "",
+    "net/main.tf": `resource "aws_vpc" "a" {\n cidr_block = "10.7.0.0/16"\n tags = { Name = "shared" }\n}\n${queue("a")}`,
+    "app/main.tf": `data "aws_vpc" "a" { tags = { Name = "shared" } }
+      resource "aws_vpc" "a" { cidr_block = "10.8.0.0/16" }
+      output "found" { value = data.aws_vpc.a.cidr_block }`,
+  });
+  const objects = (root) => JSON.parse(folder.read(`${root}/.planpad/cloud.json`)).objects;
+  folder.ok("-chdir=net apply");
+  const made = objects("net");
+  assert.match(folder.ok("-chdir=app apply"), /found = "10\.7\.0\.0\/16"/);
+  assert.deepEqual(objects("net"), made);
+  assert.deepEqual(
+    Object.values(objects("app").aws_vpc).map(({ cidr_block }) => cidr_block),
+    ["10.8.0.0/16"],
+  );
+  assert.match(folder.ok("-chdir=net plan"), /No changes/);
+
+  // What one root does to an object that it has imported is drift to the other.
+  const [id] = Object.keys(made.aws_sqs_queue);
+  folder.write({
+    "app/queue.tf": `${queue("b", "delay_seconds = 9\n")}import {\n to = aws_sqs_queue.b\n id = "${id}"\n}`,
+  });
+  folder.ok("-chdir=app apply");
+  assert.match(folder.ok("-chdir=net plan"), /delay_seconds += 9 -> 0/);
+  folder.ok("-chdir=app destroy");
+  assert.match(folder.ok("-chdir=net plan"), /Plan: 1 to add, 0 to change, 0 to destroy/);
+});
+
+test("init -backend-config changes between states in the layer", (t) => {
+  const folder = new Scratch(t, {
+    "main.tf": `terraform {\n backend "s3" {}\n}\n${pet("a")}`,
+    "../prod.hcl": 'key = "prod"',
+  });
+  const before = folder.snapshot();
+  folder.ok("init -backend-config=key=dev");
+  folder.ok("apply");
+  folder.ok("init -reconfigure -backend-config=../prod.hcl");
+  assert.match(folder.ok("plan"), /Plan: 1 to add/);
+  folder.ok("init -reconfigure -backend-config=key=dev");
+  assert.match(folder.ok("plan"), /No changes/);
+  assert.deepEqual(folder.snapshot(), before);
+});

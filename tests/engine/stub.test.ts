@@ -136,6 +136,19 @@ test("an invented answer gains what its uses need", async () => {
     }`);
 });
 
+test("an invented answer meets its own postconditions, and can be decoded", async () => {
+  await filled(`data "aws_vpc" "a" {
+    lifecycle {
+      postcondition {
+        condition     = self.tags["Stage"] == "live" && self.instance_tenancy == "dedicated"
+        error_message = "No."
+      }
+    }
+  }
+  data "aws_ssm_parameter" "key" { name = "key" }
+  output "o" { value = nonsensitive(base64decode(data.aws_ssm_parameter.key.value)) }`);
+});
+
 test("with nothing missing, nothing is written", async () => {
   const whole = `variable "a" { default = 1 }
     data "http" "h" { url = "https://example.com" }

@@ -50,7 +50,7 @@ function Modules({ modules, failure, onEnd }: ModulesProps) {
   const download = async () => {
     if (runner.busy.value) return;
     onEnd(undefined);
-    const { ok, diagnostics } = await console.run(["init", ...variableFlags(planner.flags.value)]);
+    const { ok, diagnostics } = await console.download(["init", ...variableFlags(planner.flags.value)]);
     const error = diagnostics.find(({ severity }) => severity === "error");
     if (ok) notices.tell("Downloaded. The modules are saved with your work.");
     else onEnd(error && [`${error.summary}.`, error.detail, ...(error.hints ?? [])].join(" "));

@@ -24,6 +24,8 @@ export interface Exchange {
   conclusion?: string;
   /** The paths that a command changed. */
   wrote?: string[];
+  /** The arguments of an `init` or a `get` that waits for consent to download. */
+  awaiting?: string[];
 }
 
 const EXCHANGES_KEPT = 200;
@@ -101,9 +103,18 @@ export class Console {
     return result;
   }
 
+  /** Runs an `init` or a `get` to which the user has agreed. If it succeeds, none is left waiting for consent. */
+  async download(args: string[], input?: string): Promise<Ran> {
+    const placed = inRoot(this.#planner.flags.peek(), args);
+    const result = await this.#runner.run(placed, true);
+    if (result.ok) this.transcript.value = this.transcript.value.filter(({ awaiting }) => !awaiting);
+    this.show(placed, result, input);
+    return result;
+  }
+
   /** Adds a command that has run already. */
   show(args: string[], result: Ran, input = typedAs(this.#planner.dialect.peek(), args)): void {
-    this.#add(input, answerOf(result));
+    this.#add(input, { ...answerOf(result), awaiting: result.needsConsent && args });
   }
 
   clear(): void {

@@ -4,7 +4,6 @@
 
 import { batch, computed, type ReadonlySignal, signal } from "@preact/signals";
 import { refusal } from "../../wasm/js/diagnostics.js";
-import { isPinsFile } from "../../wasm/js/download/pins.js";
 import { fileKind, isHcl } from "../../wasm/js/file-kind.js";
 import * as Code from "../../wasm/js/generated/codes.js";
 import type { CloudEdit } from "../../wasm/js/generated/types.js";
@@ -14,7 +13,7 @@ import type { Content } from "../../wasm/js/types.js";
 import type { Editor } from "../editor/editor.js";
 import type { EngineClient } from "../engine/client.js";
 import type { Answer } from "../engine/protocol.js";
-import { isBookkeeping, isDownloaded, shortened } from "../files/paths.js";
+import { isBookkeeping, shortened } from "../files/paths.js";
 import type { Transfer } from "../open/transfer.js";
 import { count, messageOf } from "../words.js";
 import { afterChdir, type Flags, GENERATE, inRoot, rootOf, valueOfFlag, without } from "./flags.js";
@@ -24,7 +23,10 @@ import { type Command, contentsOf, type Moment, type Step, type Timeline, withWr
 import type { Workspace, WorkspaceFile } from "./workspace.js";
 
 /** The result of a command, with the fields that only the page gets. */
-export type Ran = Answer<"step">;
+export type Ran = Answer<"step"> & {
+  /** An `init` or a `get` has done nothing, because it would have to ask other hosts. */
+  needsConsent?: true;
+};
 
 interface Parts {
   engine: EngineClient;
@@ -54,17 +56,21 @@ export class Runner {
     this.#parts = parts;
   }
 
-  /** Runs a command with the page's inputs and clock, and keeps what it wrote, also if it failed. */
-  run(args: string[]): Promise<Ran> {
+  /**
+   * Runs a command with the page's inputs and clock, and keeps what it wrote, also if it failed. Only a button that
+   * names the hosts may pass `mayDownload`.
+   */
+  run(args: string[], mayDownload = false): Promise<Ran> {
     const { planner, timeline, workspace } = this.#parts;
     return this.#inTurn(async (era) => {
       if (!this.#ready(era)) return refusal(Code.EngineStopped, NOT_REPLAYED);
       const [before, env] = [timeline.capture(), planner.environment];
       const dialect = planner.dialect.peek();
-      const result = await this.#ask(args, env, before);
+      const result = await this.#ask(args, env, before, mayDownload);
       if (!isStep(result) || era !== this.#era) return result;
-      if (isDownload(result)) {
-        // Not a step, because a replay never downloads. A link holds the pins, and its receiver is asked.
+      if (isInstall(args)) {
+        // Not a step, because a replay never downloads, and `-backend-config` may hold credentials. A link holds the
+        // files that it wrote, without the modules, and its receiver is asked.
         workspace.change(new Map(Object.entries(result.wrote).map(([path, content]) => [path, fileOf(content)])));
         return result;
       }
@@ -153,7 +159,7 @@ export class Runner {
     return done;
   }
 
-  async #ask(args: string[], env: Record<string, string>, moment: Moment): Promise<Ran> {
+  async #ask(args: string[], env: Record<string, string>, moment: Moment, mayDownload = false): Promise<Ran> {
     const { engine, planner } = this.#parts;
     try {
       const command = {
@@ -163,10 +169,10 @@ export class Runner {
         seed: planner.seed.peek(),
         dialect: planner.dialect.peek(),
       };
-      if (!["init", "get"].includes(afterChdir(args)[0] ?? ""))
-        return await engine.call("step", command, contentsOf(moment));
+      if (!isInstall(args)) return await engine.call("step", command, contentsOf(moment));
       const { install } = await import("../open/install.js");
-      return await install(engine, { ...command, files: Object.fromEntries(contentsOf(moment)) }, this.transfer);
+      const files = Object.fromEntries(contentsOf(moment));
+      return await install(engine, { ...command, files }, this.transfer, mayDownload);
     } catch (error) {
       return refusal(Code.EngineStopped, `${messageOf(error)}. Your files are unchanged.`);
     }
@@ -196,8 +202,8 @@ function fileOf(content: Content | null): WorkspaceFile | undefined {
   return content === null ? undefined : { content };
 }
 
-function isDownload({ wrote }: Ran): boolean {
-  return Object.keys(wrote).some((path) => isPinsFile(path) || isDownloaded(path));
+function isInstall(args: string[]): boolean {
+  return ["init", "get"].includes(afterChdir(args)[0] ?? "");
 }
 
 /** The worker gives it with most results, since it takes a while for a large state. */

@@ -7,10 +7,13 @@ import { useStore } from "../store/index.js";
 import { LongText } from "./LongText.js";
 import { VERBATIM } from "./ModalForm.js";
 import { once } from "./once.js";
+import { onDemand } from "./onDemand.js";
 import { Problem } from "./Problems.js";
 import type { PanelProps } from "./panels.js";
 import { TestResults } from "./TestResults.js";
 import { usePlanned } from "./usePlanned.js";
+
+const Consent = onDemand(async () => (await import("../open/Consent.js")).Consent);
 
 const PATHS_SHOWN = 8;
 const SUGGESTIONS = [
@@ -42,7 +45,7 @@ export function ConsolePanel({ visible }: PanelProps) {
             ))}
           </div>
         )}
-        {transcript.map(({ id, input, module, text, diagnostics, tests, conclusion, wrote }) => (
+        {transcript.map(({ id, input, module, text, diagnostics, tests, conclusion, wrote, awaiting }) => (
           <div key={id} class="exchange">
             {module && <span class="badge asked-in">in {module}</span>}
             <pre class="asked">{input}</pre>
@@ -58,6 +61,7 @@ export function ConsolePanel({ visible }: PanelProps) {
             {diagnostics.map((diagnostic, i) => (
               <Problem key={i} diagnostic={diagnostic} />
             ))}
+            {awaiting && <Consent args={awaiting} input={input} />}
             {wrote?.length ? <Wrote paths={wrote} /> : null}
           </div>
         ))}

@@ -9,14 +9,18 @@ use super::{Run, test};
 
 const NOTHING_TO_INSTALL: &str = "The workspace has every module that is called, and Planpad's providers are built in.";
 
-/// Succeeds whatever the configuration is.
+/// Succeeds whatever the configuration is, unless its flags for the backend are wrong.
 pub fn init(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
+    let (inputs, mut found) = (run.inputs(flags), Vec::new());
+    let loaded = config::load(&run.cx, run.cache, &**run.registry, &inputs, &mut found);
+    super::backend::configure(run, flags, loaded.backend_type.as_deref())?;
+    if run.has_errors() {
+        return Ok(());
+    }
     if flags.is_off("get") {
         say(run, "No modules were looked for, and Planpad's providers are built in.");
         return Ok(());
     }
-    let (inputs, mut found) = (run.inputs(flags), Vec::new());
-    let loaded = config::load(&run.cx, run.cache, &**run.registry, &inputs, &mut found);
     run.diagnostics.extend(found.into_iter().filter(|diagnostic| diagnostic.code == Code::RemoteModuleIsNotAvailable));
     for missing in &loaded.config.missing_modules {
         say(run, &format!("- {} is not installed", missing.key));

@@ -6,6 +6,7 @@
 
 mod action_stream;
 mod apply;
+mod backend;
 pub(crate) mod chdir;
 mod compare;
 mod console;
@@ -51,6 +52,7 @@ use planpad_language::dialect::Switch;
 pub(crate) use run::LEFT_OUT_FILE;
 pub use run::{Event, Request, Run, TestResult};
 pub use stub::can_stub;
+pub use test::values_in_test;
 pub(crate) use workspace::CHOICE_FILE;
 
 use self::table::flags::*;

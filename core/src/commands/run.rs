@@ -241,7 +241,7 @@ impl<'r> Run<'r> {
     /// Says in each error whether another version of its provider would accept the text.
     pub fn explain_versions(&mut self) {
         if let Some(config) = &self.config {
-            config::explain_versions(config, &**self.registry, &mut self.diagnostics);
+            config::explain_versions(config, &**self.registry, &self.cx.sources, &mut self.diagnostics);
         }
     }
 

@@ -8,11 +8,15 @@ use planpad_language::diagnostic::{Code, Diagnostic, has_errors};
 use planpad_language::dialect::Switch;
 use planpad_language::source::clean_path;
 use planpad_language::value::quote;
+use planpad_planner::graph::Graph;
+use planpad_planner::walk::{self, Program};
 
 use planpad_planner::render::{Styled, Tone};
 
 use super::flags::Flags;
 use super::{Run, TestResult, test_stream};
+use crate::analysis::Planned;
+use crate::inspect::{Inspection, ValueQuestion, Watch};
 use crate::testing::{self, Runner, Status, Suite};
 
 /// Plays each test file that `-filter` allows, and fails unless every run passes or is skipped.
@@ -92,6 +96,33 @@ pub fn test(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     run.verdict = Some(has_passed);
     run.tests = Some(results);
     Ok(())
+}
+
+/// Plays the test file that `question` is about, for the values of one expression. Nothing is kept.
+///
+/// The request's arguments are those of a plan, whose variables count here too.
+pub fn values_in_test(run: &mut Run, question: ValueQuestion) -> Option<Inspection> {
+    let (cx, registry, unheard) = (run.cx.clone(), run.registry, &mut Vec::new());
+    let path = cx.sources.find_from_top(&question.path)?.path.clone();
+    let watch = Watch::new(&cx, question)?;
+    let plan_inputs = || run.inputs_among(run.request.args.get(1..).unwrap_or_default());
+    let (in_root, mut inputs) = (plan_inputs(), plan_inputs());
+    let own_files = testing::variables_files(&cx.sources, testing::DEFAULT_FOLDER);
+    inputs.flags.extend(own_files.iter().map(|path| InputFlag::File(path.to_string())));
+    let main = config::load(&cx, run.cache, &**registry, &inputs, unheard);
+    let suite = Suite::load(&cx, &**registry, &inputs, testing::DEFAULT_FOLDER, unheard);
+    let file = suite.files.iter().find(|file| file.path == path).filter(|_| !has_errors(unheard))?;
+    let mut remote = run.read_remote().ok()?;
+    remote.cloud.failures.clear();
+    let mut runner = Runner::new((&cx, registry), &suite, &main, config::offered(&cx, &inputs, unheard), remote);
+    runner.watch = Some(watch);
+    runner.file(file, &Rc::new(if path.contains('/') { inputs } else { in_root }), unheard);
+    let watch = runner.watch?;
+
+    let graph = Graph::new(&cx.sources, &main.config, &**registry, unheard);
+    let program = Rc::new(Program { cx, config: main.config, graph, given: main.given, registry: registry.clone() });
+    let validation = walk::validate(&program);
+    watch.finish(&Planned { program, validation, state_path: String::new(), state: None, planner: None })
 }
 
 /// What `validate` checks of test files.

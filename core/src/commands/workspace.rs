@@ -9,7 +9,8 @@ use planpad_language::value::quote;
 use super::flags::Flags;
 use super::{Request, Run};
 
-const FOLDER: &str = "terraform.tfstate.d";
+/// Holds a folder for each workspace but the default one.
+pub const FOLDER: &str = "terraform.tfstate.d";
 /// Where `workspace select` keeps its choice.
 pub const CHOICE_FILE: &str = ".terraform/environment";
 const DEFAULT: &str = "default";

@@ -14,20 +14,23 @@ mod print;
 mod replay;
 mod rows;
 mod sites;
+mod watch;
 
 pub use console::{evaluate_in, find_scope, module_instances};
 pub use inline::Hint;
 pub use nodes::{Instance, instances};
 use planpad_language::eval::Target;
-use planpad_language::source::{Range, Span};
+use planpad_language::source::{Range, Sources, Span};
 use planpad_planner::graph::NodeId;
 use planpad_planner::walk::Status;
 pub use print::joined;
 pub use rows::Row;
 use serde::{Deserialize, Serialize};
+pub use watch::Watch;
 
 use self::locate::{Focus, Reading, Written};
 use self::print::Printer;
+use self::replay::Seen;
 use self::rows::Writer;
 use self::sites::Site;
 use crate::analysis::Planned;
@@ -90,7 +93,7 @@ pub struct Selection {
 #[derive(Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
 pub struct ValueQuestion {
-    path: String,
+    pub path: String,
     start: u32,
     end: Option<u32>,
     #[serde(default)]
@@ -107,8 +110,8 @@ pub struct Evaluation {
 }
 
 impl Selection {
-    fn span(&self, planned: &Planned) -> Option<Span> {
-        let source = planned.program.cx.sources.find_from_top(&self.path)?;
+    fn span(&self, sources: &Sources) -> Option<Span> {
+        let source = sources.find_from_top(&self.path)?;
         let [start, end] = [self.start, self.end].map(|offset| source.byte_at(offset.unwrap_or_default()));
         Some(Span::new(source.id, start, end.max(start + 1)))
     }
@@ -116,17 +119,17 @@ impl Selection {
 
 /// As [`inspect`], for a place as the editor counts.
 pub fn values_at(planned: &Planned, ValueQuestion { path, start, end, wish }: ValueQuestion) -> Option<Inspection> {
-    inspect(planned, Selection { path, start: Some(start), end }.span(planned)?, &wish)
+    inspect(planned, Selection { path, start: Some(start), end }.span(&planned.program.cx.sources)?, &wish)
 }
 
 /// The values to show beside the locals and outputs of the selection's file.
 pub fn inline_hints(planned: &Planned, selection: &Selection) -> Vec<Hint> {
-    selection.span(planned).map_or(Vec::new(), |span| inline::hints(planned, span.file))
+    selection.span(&planned.program.cx.sources).map_or(Vec::new(), |span| inline::hints(planned, span.file))
 }
 
 /// The ids of the graph's nodes and modules whose declaration holds the selection.
 pub fn nodes_at(planned: &Planned, selection: &Selection) -> Vec<String> {
-    selection.span(planned).map_or(Vec::new(), |span| nodes::at(planned, span))
+    selection.span(&planned.program.cx.sources).map_or(Vec::new(), |span| nodes::at(planned, span))
 }
 
 /// The values of the smallest expression that holds `at`. `None` if nothing there has a value.
@@ -136,11 +139,23 @@ pub fn inspect(planned: &Planned, at: Span, wish: &Wish) -> Option<Inspection> {
     let is_given = program.given.values().any(|given| given.span.is_some_and(|span| span.file == at.file));
     let kind = if is_given { Reading::Variables } else { Reading::of(&source.path) };
     let (sites, foci) = sites_and_foci(planned, locate::written_at(&source, kind, at), at)?;
-    let focus = foci.get(wish.level).or(foci.last())?;
+    let level = wish.level.min(foci.len().checked_sub(1)?);
 
     planned.program.cx.renew_work();
     let mut found = Vec::new();
-    sites.iter().for_each(|site| replay::replay(planned, site, &focus.target, &mut found));
+    sites.iter().for_each(|site| replay::replay(planned, site, &foci[level].target, &mut found));
+    inspection(planned, (&foci, level), found, &sites, wish)
+}
+
+/// Words what was `found` for the focus at `level`.
+fn inspection(
+    planned: &Planned,
+    (foci, level): (&[Focus], usize),
+    mut found: Vec<Seen>,
+    sites: &[Site],
+    wish: &Wish,
+) -> Option<Inspection> {
+    let (program, focus) = (&planned.program, &foci[level]);
     let printer = Printer { causes: &program.cx.causes, reveals: wish.reveal };
     let writer = Writer { planned, printer };
     found.dedup_by(|later, earlier| writer.repeats(earlier, later));
@@ -153,7 +168,7 @@ pub fn inspect(planned: &Planned, at: Span, wish: &Wish) -> Option<Inspection> {
     }
 
     let mut notes: Vec<Note> = Vec::new();
-    for site in &sites {
+    for site in sites {
         let is_left_out = |node: &NodeId| !matches!(planned.walk().status[*node], Status::Failed);
         let status = site.node.filter(is_left_out).and_then(|node| writer.status(node));
         for note in site.remark.map(|remark| writer.note(remark, None)).into_iter().chain(status) {

@@ -9,7 +9,7 @@ use planpad_language::functions::Function;
 use planpad_language::syntax::{Ident, Step, Traversal};
 use planpad_language::value::{Marks, Type, Value, convert};
 use planpad_planner::graph::{Kind, NodeId};
-use planpad_planner::walk::{FrameId, Walk, with_operands};
+use planpad_planner::walk::{FrameId, Stage, Walk, with_operands};
 
 use super::Status;
 use super::expected::named;
@@ -83,7 +83,7 @@ impl Results<'_> {
     }
 
     /// False after an error. OpenTofu then evaluates with no names at all, and so objects to each once more.
-    fn check_resources(&self, assert: &Condition, diagnostics: &mut Vec<Diagnostic>) -> bool {
+    pub fn check_resources(&self, assert: &Condition, diagnostics: &mut Vec<Diagnostic>) -> bool {
         let (start, traversals) = (diagnostics.len(), references(assert));
         for traversal in traversals.iter().filter(|traversal| &*traversal.root.name != "output") {
             let subject = Reference::parse(traversal).map(|reference| reference.subject);
@@ -148,7 +148,10 @@ impl Results<'_> {
     /// `None` for a name that means what it does in the module.
     fn own_name(&self, traversal: &Traversal) -> Option<Result<Value, Diagnostic>> {
         if let Some(name) = named("output", traversal) {
-            return Some(self.output(name).ok_or_else(|| {
+            // Validation gives no value to an output that has an error, which is reported where it is.
+            let is_unchecked = self.walk.stage == Stage::Validate && self.root().outputs.contains_key(name);
+            let value = self.output(name).or_else(|| is_unchecked.then(|| Value::unknown(Type::Dynamic)));
+            return Some(value.ok_or_else(|| {
                 Diagnostic::error(traversal.span(), Code::ReferenceToUndeclaredOutputValue)
                     .detail(format!("The module under test has no output called `{name}`."))
                     .suggest(name, None, self.root().outputs.keys())

@@ -7,7 +7,7 @@ use planpad_language::config::{self, Given, Inputs, Module, Table, Variable};
 use planpad_language::diagnostic::{Code, Diagnostic, has_errors};
 use planpad_language::eval::{self, Context, Phase, Scope};
 use planpad_language::syntax::{Ident, Step, Traversal};
-use planpad_language::value::Value;
+use planpad_language::value::{Type, Value};
 
 use super::assertion::references;
 use super::expected::named;
@@ -32,6 +32,18 @@ impl FileScope {
     pub fn new(cx: &Rc<Context>, inputs: Rc<Inputs>, file: &TestFile) -> FileScope {
         let run_names = file.runs.iter().map(|run| run.name.clone()).collect();
         FileScope { cx: cx.clone(), inputs, variables: BTreeMap::new(), run_names, runs: Values::new() }
+    }
+
+    /// As if every variable and run of `file` had been worked out, and gave an unknown value.
+    pub fn with_unknowns(cx: &Rc<Context>, inputs: Rc<Inputs>, file: &TestFile) -> FileScope {
+        let unknown = || Value::unknown(Type::Dynamic);
+        let given = || Some(Given { value: unknown(), span: None, from_file: true, failed: false });
+        let names = file.variables.iter().map(|assignment| &assignment.name.name).chain(file.declared.keys());
+        FileScope {
+            variables: names.map(|name| (name.clone(), given())).collect(),
+            runs: file.runs.iter().map(|run| (run.name.clone(), unknown())).collect(),
+            ..FileScope::new(cx, inputs, file)
+        }
     }
 
     /// Works out the variable `name` of `file`.

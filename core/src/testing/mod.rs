@@ -14,6 +14,7 @@ mod assertion;
 mod expected;
 mod file;
 mod file_scope;
+mod mistakes;
 mod mock;
 mod mock_data;
 mod overrides;
@@ -28,6 +29,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 pub use file::TestFile;
+pub use mistakes::mistakes;
 pub use runner::{Outcome, Runner, Status};
 
 use planpad_language::config::{self, Cache, Config, Inputs, Loaded, Table, files};
@@ -170,16 +172,6 @@ pub fn variables_files(sources: &Sources, folder: &str) -> Vec<Rc<str>> {
     };
     let found = named(|name| name == "terraform.tfvars").chain(named(|name| name.ends_with(".auto.tfvars")));
     found.map(|source| source.path.clone()).collect()
-}
-
-/// The mistakes that the test files show by themselves. It loads no module, so it is quick enough for each keystroke.
-pub fn mistakes(cx: &Context) -> Vec<Diagnostic> {
-    let mut diagnostics = Vec::new();
-    for source in discover(&cx.sources, DEFAULT_FOLDER, &mut diagnostics) {
-        let file = TestFile::read(cx, &source, &mut diagnostics);
-        file.runs.iter().for_each(|run| run.validate(&mut diagnostics));
-    }
-    diagnostics
 }
 
 fn discover(sources: &Sources, folder: &str, diagnostics: &mut Vec<Diagnostic>) -> Vec<Rc<Source>> {

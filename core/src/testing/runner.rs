@@ -27,8 +27,9 @@ use super::file_scope::FileScope;
 use super::overrides::Values;
 use super::sequence::{self, Turn};
 use super::setup::{InForce, Setup};
-use super::variables::Names;
+use super::variables::{Names, watch_variables};
 use super::{Suite, substitution};
+use crate::inspect::Watch;
 
 /// The fuel that a run costs by itself. A single plan is not charged this, but all runs share one command's fuel.
 const RUN: usize = 1_500;
@@ -64,6 +65,8 @@ pub struct Runner<'s> {
     pub is_verbose: bool,
     /// Some run went without a remote module that the workspace lacks, and no override stood in for it.
     pub has_missed_module: bool,
+    /// An expression of the test file whose values the editor asks for.
+    pub watch: Option<Watch>,
     cx: Rc<Context>,
     registry: Rc<dyn Registry>,
     suite: &'s Suite,
@@ -122,6 +125,7 @@ impl<'s> Runner<'s> {
             remote,
             is_verbose: false,
             has_missed_module: false,
+            watch: None,
             cx: cx.clone(),
             registry: registry.clone(),
             suite,
@@ -264,6 +268,10 @@ impl<'s> Runner<'s> {
             variables.extend(refused_variables(&walk));
         }
         let results = Results { walk: &walk, variables: &variables, left_out: &left_out, file: self.scope.as_ref() };
+        if let Some(watch) = &mut self.watch {
+            let parts = run.asserts.iter().flat_map(|assert| [&assert.condition, &assert.error_message]);
+            parts.for_each(|expr| watch.look(&self.cx, &run.name, &results, expr, false));
+        }
         let status = run.asserts.iter().map(|assert| results.judge(assert, found)).fold(least, Status::max);
         if let (Some(outputs), Some(scope)) = (self.scope.is_some().then(|| results.outputs()), &mut self.scope) {
             scope.runs.insert(run.name.clone(), outputs);
@@ -300,6 +308,7 @@ impl<'s> Runner<'s> {
         let (setup_names, given, variables);
         let (names, provider_names): (&dyn Scope, Option<&dyn Scope>) = match &self.scope {
             Some(scope) => {
+                watch_variables(&mut self.watch, cx, (file, run), root, scope);
                 (given, variables) = scope.inputs(root, run, found);
                 (scope, Some(scope))
             }
@@ -309,6 +318,7 @@ impl<'s> Runner<'s> {
                 };
                 let runs = self.states.values().map(|kept| (kept.run.clone(), outputs(kept))).collect();
                 let mut names = Names::new(cx, root, &self.offered, runs);
+                watch_variables(&mut self.watch, cx, (file, run), root, &names);
                 (given, variables) = (names.inputs(subject, (file, run), found), names.for_assertions(root, file, run));
                 stop_on_error(found)?;
                 let set = given.iter().filter(|(_, given)| !given.value.is_null());

@@ -298,6 +298,7 @@ fn add_absent(config: &mut Config, (parent, call): (ModuleId, usize), entry: &Ov
     };
     config.modules[parent].children[call] = Child::Loaded(config.modules.next_id());
     config.modules.push(ModuleNode {
+        version: None,
         path: entry.target.clone(),
         parent: Some((parent, call)),
         module: Rc::new(Module { outputs: entry.values.iter().map(output).collect(), ..Module::default() }),

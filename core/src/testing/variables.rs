@@ -3,14 +3,15 @@
 use std::rc::Rc;
 
 use planpad_language::cause::Origin;
-use planpad_language::config::{Given, Loaded, Module, Table};
+use planpad_language::config::{Given, Loaded, Module, Table, references};
 use planpad_language::diagnostic::{Code, Diagnostic, has_errors};
 use planpad_language::eval::{self, Context, Phase, Scope};
-use planpad_language::syntax::{Attribute, Step, Traversal};
+use planpad_language::syntax::{Attribute, Step, StepKind, Traversal};
 use planpad_language::value::{Type, Value};
 
 use super::file::{RunBlock, TestFile};
 use super::overrides::Values;
+use crate::inspect::Watch;
 
 /// What `var` and `run` mean in `variables` and `provider` blocks.
 #[derive(Clone)]
@@ -111,12 +112,38 @@ impl Scope for Names {
     }
 }
 
+/// Shows `watch` the assignments that count for a run, as `scope` evaluates them.
+pub fn watch_variables(
+    watch: &mut Option<Watch>,
+    cx: &Context,
+    (file, run): (&TestFile, &RunBlock),
+    root: &Module,
+    scope: &dyn Scope,
+) {
+    let Some(watch) = watch else { return };
+    // These scopes hold plain values, since only the module's declarations mark them.
+    let is_secret = |name: &str| root.variables.get(name).is_some_and(|own| own.sensitive || own.ephemeral);
+    let reads_secret = |used: &Traversal| match used.steps.get(1).map(|step| &step.kind) {
+        Some(StepKind::Attribute(output)) if &*used.root.name == "run" => {
+            root.outputs.get(output).is_some_and(|own| own.sensitive)
+        }
+        _ if &*used.root.name == "run" => root.outputs.values().any(|own| own.sensitive),
+        _ => super::expected::named("var", used)
+            .map_or_else(|| root.variables.keys().any(|own| is_secret(own)), is_secret),
+    };
+    for (name, assignment) in assignments(file, run) {
+        let hides = is_secret(name) || references(&assignment.value).into_iter().any(reads_secret);
+        watch.look(cx, &run.name, scope, &assignment.value, hides);
+    }
+}
+
 /// What a reference that has an error reads as.
 pub fn failed(cx: &Context, traversal: &Traversal) -> Value {
     Value::unknown_because(Type::Dynamic, cx.causes.origin(Origin::Error, traversal.span()))
 }
 
-fn assignments<'f>(file: &'f TestFile, run: &'f RunBlock) -> Table<&'f Rc<str>, &'f Attribute> {
+/// The assignment that counts for each name: the run's, or else the file's.
+pub fn assignments<'f>(file: &'f TestFile, run: &'f RunBlock) -> Table<&'f Rc<str>, &'f Attribute> {
     file.variables.iter().chain(&run.variables).map(|assignment| (&assignment.name.name, assignment)).collect()
 }
 

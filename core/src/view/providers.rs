@@ -1,6 +1,6 @@
 //! The version of each cloud provider that a plan uses, and the edits that select another.
 //!
-//! Invariant: a switch only edits the configuration and its lock file, so the real tool would then choose alike.
+//! Invariant: a switch only edits the configuration, its lock file and its stand-in, so the real tool would then choose alike.
 
 use planpad_language::address::ProviderSource;
 use planpad_language::config::{Choice, Config, Module, Reason, Requirement, major};
@@ -52,7 +52,9 @@ pub fn providers(program: &Program) -> Vec<ProviderInUse> {
             version: choice.release().version.to_string(),
             selected_at: match choice.reason {
                 Reason::Newest => None,
-                Reason::Locked(span) | Reason::Constrained(span) | Reason::Conflict(span) => Some(sources.range(span)),
+                Reason::Locked(span) | Reason::Constrained(span) | Reason::Assumed(span) | Reason::Conflict(span) => {
+                    Some(sources.range(span))
+                }
             },
             versions: offered.collect(),
         }
@@ -85,6 +87,9 @@ fn switch(
                 false => replace(required),
             }
         }
+    }
+    if let Some((_, assumed)) = config.stand_ins.versions.get(&*source.short()) {
+        replace(assumed);
     }
     // Only a constraint can rule out the newest.
     match config.root().provider_requirements().find(of_source) {

@@ -16,7 +16,7 @@ use planpad_language::diagnostic::{Code, Diagnostic};
 use planpad_language::functions::go::time::{Syntax, Timestamp};
 use planpad_language::limits::allowance;
 use planpad_language::provider::Registry;
-use planpad_language::source::{Bytes, clean_path};
+use planpad_language::source::{Bytes, FileKind, clean_path};
 use planpad_planner::plan::Planner;
 use planpad_planner::render::{self, DiffLine};
 use serde::Serialize;
@@ -29,6 +29,7 @@ use crate::analysis::Latest;
 pub use crate::commands::Request;
 use crate::commands::{self, Event, Run, TestResult};
 use crate::explain::ShownLink;
+use crate::inspect;
 use crate::view::{self, Analysis, Shown};
 
 /// One engine session. Files come with each request, so it keeps only a cache and the latest analysis.
@@ -36,6 +37,8 @@ pub struct Workspace {
     registry: Rc<dyn Registry>,
     cache: Cache,
     latest: Option<Latest>,
+    /// What the latest analysis was made from.
+    analysed: Request,
 }
 
 /// What a command gives.
@@ -97,7 +100,7 @@ pub struct Response {
 impl Workspace {
     /// `registry` holds the built-in providers. Those that a request's files declare are added for that request.
     pub fn new(registry: Rc<dyn Registry>) -> Workspace {
-        Workspace { registry, cache: Cache::default(), latest: None }
+        Workspace { registry, cache: Cache::default(), latest: None, analysed: Request::default() }
     }
 
     /// Runs a command. The latest analysis stays as it is.
@@ -174,8 +177,9 @@ impl Workspace {
         let can_stub = planned.as_ref().is_some_and(|planned| commands::can_stub(&run, planned));
         run.explain_versions();
         // They do not stop a plan, but whoever edits a test file wants to see them.
-        if planned.is_some() {
-            run.diagnostics.extend(crate::testing::mistakes(&run.cx));
+        if let Some(planned) = &planned {
+            let inputs = run.inputs_among(request.args.get(1..).unwrap_or_default());
+            run.diagnostics.extend(crate::testing::mistakes(&planned.validation, inputs));
         }
         run.diagnostics.retain(|diagnostic| !diagnostic.is_echo);
         let incomplete = view::gaps(&run.cx.sources, &run.diagnostics);
@@ -198,6 +202,7 @@ impl Workspace {
             missing_modules: run.missing_modules,
         };
         self.latest = planned.map(|planned| Latest { planned, ok, subjects });
+        self.analysed = request;
         analysis
     }
 
@@ -238,6 +243,16 @@ impl Workspace {
     pub fn world(&self) -> Option<view::World> {
         let planned = &self.latest.as_ref()?.planned;
         Some(view::world(&planned.program, planned.state.as_ref()?, planned.planner.as_ref()))
+    }
+
+    /// The values of an expression. One in a test file has them only while that file is played.
+    fn values_at(&self, question: inspect::ValueQuestion) -> Option<inspect::Inspection> {
+        let planned = &self.latest.as_ref()?.planned;
+        if !FileKind::Test.matches(&question.path) {
+            return inspect::values_at(planned, question);
+        }
+        let registry = self.registry_for(&self.analysed, false);
+        commands::values_in_test(&mut Run::new(&self.analysed, &registry, &mut Cache::default()), question)
     }
 
     /// One that can choose providers' versions, and has the providers that the request's own files declare.

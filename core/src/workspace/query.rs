@@ -109,7 +109,7 @@ queries! {
 
     /// The values of the smallest expression that holds a selection.
     "inspect.at" Values(inspect::ValueQuestion) -> Option<inspect::Inspection> =
-        |workspace, question| inspect::values_at(workspace.planned()?, question);
+        |workspace, question| workspace.values_at(question);
     /// The values of a file's locals and outputs. Secrets are hidden.
     "inspect.inline" InlineHints(inspect::Selection) -> Vec<inspect::Hint> =
         |workspace, file| workspace.list(|planned| inspect::inline_hints(planned, &file));

@@ -119,6 +119,10 @@ impl Registry for Workspace {
         self.base.choose(choices);
     }
 
+    fn forget_choices(&self) {
+        self.base.forget_choices();
+    }
+
     fn has_chosen(&self) -> bool {
         self.base.has_chosen()
     }

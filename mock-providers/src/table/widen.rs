@@ -79,6 +79,10 @@ impl Table {
                     Usage::Omitted | Usage::Value(_) => {}
                 }
             }
+            // A release that has other arguments need not ask for one of these.
+            if let Some(fields) = line.as_object_mut().filter(|_| misfit.usage != Usage::Read) {
+                fields.remove("atLeastOne");
+            }
             changed.insert(key, line);
         }
         Table { changed: Rc::new(changed), ..self.clone() }

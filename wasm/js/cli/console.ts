@@ -11,7 +11,7 @@ const INPUT = "<console-input>";
 /** Gives the exit code. The first error ends piped input, but not a session at a terminal. */
 export async function openConsole(setting: Setting, command: Command): Promise<number> {
   const { engine, terminal } = setting;
-  const folder = await Folder.open(setting, command);
+  const folder = await Folder.inProject(setting, command);
   const evaluate = async (...operands: string[]) => folder.ask(["console", ...command.flags, "--", ...operands]);
   if (command.operands.length) {
     const { ok, text, diagnostics } = await evaluate(...command.operands);

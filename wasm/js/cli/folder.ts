@@ -15,9 +15,10 @@ import { adoptStates } from "./layer/adopt.js";
 import { Layer, type PretendWrite } from "./layer/layer.js";
 import { digest, fingerprint } from "./layer/record.js";
 import { HOME } from "./layer/transaction.js";
-import { statesNear } from "./neighbours.js";
+import { layersNear, statesNear } from "./neighbours.js";
 import { CHOICE, DEFAULT_STATE, Places, stateName, WORKSPACES, workspacePath } from "./places.js";
 import { Reader } from "./read.js";
+import { SharedCloud } from "./shared-cloud.js";
 import { uninterrupted } from "./signals.js";
 import { rangesOf, type Terminal } from "./terminal.js";
 import { type View, viewOf } from "./view.js";
@@ -61,6 +62,8 @@ export class Folder {
   readonly #wanted: Set<string>;
   /** The pretend states of other folders, for `terraform_remote_state`. */
   #otherStates = new Map<string, Content | null>();
+  /** Set where other roots of the project have objects. */
+  #sharedCloud: SharedCloud | undefined;
   /** What the engine sees as written, though it is not. See `assume`. */
   #assumed: Result["wrote"] = {};
   #layer: Layer | undefined;
@@ -79,6 +82,13 @@ export class Folder {
     const reader = await Reader.open(setting, places, named, layer);
     const folder = new Folder(setting, command, layer, { named, places, reader });
     if (layer) await folder.#findStates(layer);
+    return folder;
+  }
+
+  /** As `open`, with the objects of the project's other roots in the cloud. */
+  static async inProject(setting: Setting, command: Command): Promise<Folder> {
+    const folder = await Folder.open(setting, command);
+    if (folder.#layer) await folder.#shareCloud(folder.#layer);
     return folder;
   }
 
@@ -170,7 +180,9 @@ export class Folder {
     const real = [...asked];
     const pretend: PretendWrite[] = [];
     const exported = new Map<string, string>();
-    for (const [name, content] of Object.entries(wrote)) {
+    const cloud = wrote[CLOUD_FILE];
+    const divided = cloud ? this.#sharedCloud?.divide(cloud) : undefined;
+    for (const [name, content] of Object.entries(divided ? { ...wrote, [CLOUD_FILE]: divided.own } : wrote)) {
       const path = this.#places.realPath(name);
       if (!layer) {
         real.push({ path: name, content });
@@ -195,6 +207,7 @@ export class Folder {
     const write = prepareWrites(this.#setting.root, real);
     if (layer && (pretend.length || exported.size)) await layer.write(pretend, { exported, write });
     else if (real.length) await uninterrupted(write);
+    await divided?.returnLent();
     const isFirstState = layer?.states.length === 0 && pretend.some(({ isState }) => isState);
     return isFirstState ? [FIRST_STATE] : [];
   }
@@ -226,6 +239,14 @@ export class Folder {
     if (layer.hasChangedBeneath(path)) this.workspace.advice.push(changedAdvice(path));
     const isReal = () => name in this.files && fingerprint(join(root, path)) !== layer.exported.get(path);
     if (layer.isCloudDerived && !layer.coversState(path) && isReal()) this.#unseenState = name;
+  }
+
+  async #shareCloud(layer: Layer): Promise<void> {
+    const others = await layersNear(this.#setting.root, this.#setting.start);
+    this.#sharedCloud = SharedCloud.of(layer.contents.get(CLOUD_FILE), others);
+    if (!this.#sharedCloud) return;
+    this.#view = this.#look();
+    if (this.#sharedCloud.followsState && this.stateInUse in this.files) this.#unseenState = this.stateInUse;
   }
 
   /** A state that is typed is that very file, even if it has the name that a backend's state is given. */
@@ -275,6 +296,7 @@ export class Folder {
 
   #look(): View {
     const covering = [...this.#otherStates, ...(this.#layer?.contents ?? [])];
+    if (this.#sharedCloud) covering.push([CLOUD_FILE, this.#sharedCloud.text]);
     const { files, disk } = viewOf(this.#reader, covering, this.#places, this.#wanted);
     const unread = disk.unread?.filter((path) => !Object.hasOwn(this.#assumed, path));
     return { files: withWritten(files, this.#assumed), disk: { ...disk, unread } };

@@ -1,4 +1,5 @@
-// Finds what has been applied in the other root modules of a project, for `terraform_remote_state`.
+// Finds what has been applied in the other root modules of a project: their objects, and their states for
+// `terraform_remote_state`.
 //
 // Invariant: only pretend layers are read.
 
@@ -20,11 +21,8 @@ const FOLDERS = 5000;
  */
 export async function statesNear(root: string, start: string, known: string[]): Promise<Map<string, Content | null>> {
   const found = new Map<string, Content | null>();
-  for (const folder of new Set([...known, ...layeredFolders(root, topOf(root, start))])) {
-    const layer = await Layer.open(join(root, folder)).catch((error: unknown) => {
-      // That folder's own commands report a damaged layer.
-      if (!(error instanceof Refusal)) throw error;
-    });
+  for (const folder of new Set([...known, ...layeredFolders(root, topOf(root, start) ?? dirname(root))])) {
+    const layer = await soundLayer(join(root, folder));
     for (const path of layer?.states ?? []) found.set(posix.join(folder, path), layer?.contents.get(path) ?? null);
     const listed = storedStates(layer?.contents.get(CLOUD_FILE));
     if (listed) found.set(posix.join(folder, CLOUD_FILE), listed);
@@ -32,12 +30,28 @@ export async function statesNear(root: string, start: string, known: string[]): 
   return found;
 }
 
-/** The top of the Git repository, or else where `-chdir` started from, or else the folder above. */
-function topOf(root: string, start: string): string {
+/** The layers of the project's other roots. Folders that merely lie side by side are no project. */
+export async function layersNear(root: string, start: string): Promise<Layer[]> {
+  const top = topOf(root, start);
+  const layers = [];
+  for (const folder of top ? layeredFolders(root, top) : []) layers.push(await soundLayer(join(root, folder)));
+  return layers.filter((layer) => layer !== undefined);
+}
+
+/** That folder's own commands report a damaged layer. */
+function soundLayer(folder: string): Promise<Layer | undefined> {
+  return Layer.open(folder).catch((error: unknown) => {
+    if (!(error instanceof Refusal)) throw error;
+    return undefined;
+  });
+}
+
+/** The top of the Git repository, or else where `-chdir` started from. */
+function topOf(root: string, start: string): string | undefined {
   for (let folder = root; folder !== dirname(folder); folder = dirname(folder)) {
     if (fs.existsSync(join(folder, ".git"))) return folder;
   }
-  return start !== root && !workspacePath(start, root).startsWith("..") ? start : dirname(root);
+  return start !== root && !workspacePath(start, root).startsWith("..") ? start : undefined;
 }
 
 function layeredFolders(root: string, top: string): string[] {

@@ -20,7 +20,7 @@ export async function runCommand(setting: Setting, command: Command): Promise<nu
 }
 
 async function run(setting: Setting, given: Command): Promise<number> {
-  const folder = await Folder.open(setting, given);
+  const folder = await Folder.inProject(setting, given);
   const shownPlan = given.name === "show" ? planToShow(given, folder) : undefined;
   if (shownPlan !== undefined) {
     const saved = readSavedPlan(shownPlan, folder.files[shownPlan]);
@@ -86,7 +86,7 @@ async function applySaved(setting: Setting, opened: Folder, given: Command): Pro
   // These say how to apply, and not what.
   const how = given.flagsWhere((name) => ["json", "show-sensitive", "state-out", "backup"].includes(name));
   const apply = await Command.ofSavedPlan(setting.engine, "apply", [...plan.flags, ...how]);
-  const folder = await Folder.open(asSaved, apply);
+  const folder = await Folder.inProject(asSaved, apply);
   const planned = await folder.ask(plan.args);
   if (!planned.ok) {
     // Such as an ephemeral variable that has not been set again.

@@ -43,11 +43,12 @@ export async function downloadModules(engine: Installer, request: Request, netwo
     const installed = new Installed(request.files, root);
     if (isUpgrade) installed.release(() => true);
     const last = await download.all(request, installed, isUpgrade ? undefined : first);
-    const result = { ...last, wrote: installed.wrote, text: isStream ? last.text : download.log + last.text };
+    const wrote = { ...last.wrote, ...installed.wrote };
+    const result = { ...last, wrote, text: isStream ? last.text : download.log + last.text };
     return download.absent.length ? await failed(result, download.absent) : result;
   } catch (error) {
     if (!(error instanceof DownloadError)) throw error;
-    return failed({ ...first, text: "" }, [{ ...error.diagnostic, hints: ["Nothing was changed."] }]);
+    return failed({ ...first, text: "", wrote: {} }, [{ ...error.diagnostic, hints: ["Nothing was changed."] }]);
   }
 }
 

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::early::Early;
 use super::merge::Folder;
-use super::{ModuleId, local_state_location, state_locations};
+use super::{BackendRecord, ModuleId, local_state_location, state_locations};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::dialect::{Dialect, Switch};
 use crate::eval::{self, Context};
@@ -49,7 +49,15 @@ pub fn check(
     };
     let on_wrong_type = if cx.dialect.has(Switch::TerraformBackends) { advice } else { &mut *on_init };
     let backend = backend.map_err(|error| on_wrong_type.push(error)).ok()?;
-    let arguments = check_arguments(cx, block, backend, early, on_init);
+    let mut arguments = check_arguments(cx, block, backend, early, on_init);
+    let record = BackendRecord::read(cx, backend.0).unwrap_or_else(|error| {
+        on_init.push(error);
+        None
+    });
+    for (name, text) in record.iter().flat_map(|record| &record.settings) {
+        arguments.retain(|(own, _)| *own.name != **name);
+        arguments.push((Ident { name: name.as_str().into(), span: block.header }, Some(Value::string(text))));
+    }
     let text_of = |wanted: &str| {
         let (_, value) = arguments.iter().find(|(name, _)| *name.name == *wanted)?;
         Some(convert(value.as_ref()?, &Type::String).ok()?.as_str()?.to_owned())

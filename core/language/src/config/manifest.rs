@@ -89,6 +89,11 @@ impl Manifest {
         Ok(Some(record.folder.clone()))
     }
 
+    /// The version that is installed for the call at `path`, if that is a registry's module.
+    pub fn version_at(&self, path: &ModulePath) -> Option<&str> {
+        self.0.get(&path.0.join("."))?.version.as_deref()
+    }
+
     /// A record with no version meets any constraint. `//FOLDER` after a package's address is a folder inside it.
     fn for_any_call(&self, source: &str, version: Option<&Requirement>) -> Option<Rc<str>> {
         let with_inner = source.rsplit_once("//").into_iter();

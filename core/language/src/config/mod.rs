@@ -6,6 +6,7 @@
 //! Invariant: every independent problem is reported once, and none that an earlier error may have caused.
 
 mod backend;
+mod backend_record;
 mod cache;
 mod calls;
 mod constants;
@@ -22,6 +23,7 @@ mod merge;
 mod misfits;
 mod model;
 mod module_source;
+mod module_versions;
 mod other_versions;
 mod provider_advice;
 mod provider_choice;
@@ -30,6 +32,7 @@ mod provider_source;
 mod remote_call;
 mod stand_ins;
 mod state_location;
+mod tool_version;
 mod tree;
 mod version;
 
@@ -37,6 +40,7 @@ use std::rc::Rc;
 
 pub use backend::LocalBackend;
 pub use backend::{BACKENDS, CLOUD, arguments_in, backends_in};
+pub use backend_record::{BACKEND_FILE, BackendRecord, BackendSettings, read_backend_settings};
 pub use cache::Cache;
 pub use decode::Decoder;
 pub use decode::{declarations, references};
@@ -46,12 +50,13 @@ pub use manifest::PINS_FILE;
 pub use memo::Memo;
 pub use model::*;
 pub use module_source::{ModuleSource, parse as parse_module_source};
-pub use other_versions::explain_versions;
+pub use other_versions::{Fit, explain_versions, provider_fits};
 pub use provider_choice::{Choice, Reason};
 pub use remote_call::{MissingModule, ModuleOrigin};
 use rustc_hash::FxHashSet;
-pub use stand_ins::{STAND_INS_FILE, StandIn, StandIns};
+pub use stand_ins::{STAND_INS_FILE, StandIn, StandIns, TOOL, WORKSPACE};
 pub use state_location::{local_state_location, state_locations};
+pub use tool_version::tool_version_to_assume;
 pub use version::{Requirement, major, newest_allowed};
 
 use crate::diagnostic::Diagnostic;
@@ -68,6 +73,8 @@ pub struct Loaded {
     /// The root folder has a configuration file.
     pub has_files: bool,
     pub local_backend: Option<LocalBackend>,
+    /// The label of the root's `backend` block, or `cloud`.
+    pub backend_type: Option<Rc<str>>,
 }
 
 /// Always gives at least an empty root module.
@@ -110,12 +117,14 @@ pub fn load_folder(
     }
     tree.early.config.stand_ins = stand_ins;
     tree.grow(&mut found);
-    found.extend(tree.early.config.stand_ins.finish(cx));
     let local_backend = backend::check(cx, &root, &mut tree.early, &mut found, &mut input_diagnostics);
     encryption::check(&root, &mut tree.early, &mut found, &mut input_diagnostics);
     let mut config = tree.early.config;
     config.lock_file = cache.lock_file(cx);
     config.provider_choices = Rc::new(provider_choice::choose(&config, registry));
+    provider_choice::drop_unused_stand_ins(&mut config);
+    tool_version::assume(cx, &mut config, &mut found);
+    found.extend(config.stand_ins.finish(cx));
     provider_advice::on_versions(&config, registry, &mut found);
     cache.end_run();
 
@@ -124,7 +133,8 @@ pub fn load_folder(
     let mut is_new = |found: &Diagnostic| seen.insert((found.span, found.summary.clone(), found.detail.clone()));
     diagnostics.extend(found.into_iter().filter(&mut is_new));
     input_diagnostics.retain(is_new);
-    Loaded { config, given: values.given, input_diagnostics, has_files: root.has_files, local_backend }
+    let backend_type = root.backend.as_ref().map(|block| block.labels.first().unwrap_or(&block.kind).name.clone());
+    Loaded { config, given: values.given, input_diagnostics, has_files: root.has_files, local_backend, backend_type }
 }
 
 /// Looking for a near name costs a pass over all names, so it is done only while there are few diagnostics.

@@ -55,6 +55,8 @@ pub struct ModuleNode {
     pub children: Vec<Child>,
     /// It, or a module above it, has a source that is not a local path.
     pub is_remote: bool,
+    /// The version that is installed, where its own source is a registry's.
+    pub version: Option<Rc<str>>,
     /// The `for_each` of each of the module's `providers`, where it has one that could be evaluated.
     pub provider_instances: Vec<Option<Vec<(InstanceKey, Value)>>>,
 }
@@ -88,6 +90,8 @@ pub struct Module {
     pub imports: Vec<Import>,
     /// By the provider's local name.
     pub provider_meta: Table<Rc<str>, (Span, Body)>,
+    /// Each `required_version`.
+    pub required_versions: Vec<super::Requirement>,
     /// An error may hide a declaration: a file, a block's header, or a `moved` or `removed` block is unreadable.
     pub incomplete: bool,
     pub memo: super::Memo,

@@ -1,11 +1,12 @@
-//! Chooses the release of each provider: by the lock file, or else by the constraints of all modules, or else the newest.
+//! Chooses the release of each provider: by the lock file, or else by the constraints of all modules and a stand-in,
+//! or else the newest.
 //!
 //! Invariant: choosing loads no table but that of the chosen release, and the next one's if something is borrowed.
 
 use rustc_hash::FxHashSet;
 
 use super::misfits::{self, Found};
-use super::{Config, LockedVersion, Module, Requirement, Table, version};
+use super::{Config, LockedVersion, Module, Requirement, TOOL, Table, version};
 use crate::address::ProviderSource;
 use crate::provider::{Leniency, Offer, Registry, Release, Usage};
 use crate::source::Span;
@@ -33,6 +34,8 @@ pub enum Reason {
     Locked(Span),
     /// The constraint at this place, with the others.
     Constrained(Span),
+    /// The stand-in at this place, within what the constraints allow.
+    Assumed(Span),
     /// No version meets all constraints. The one at this place was the first to be left out.
     Conflict(Span),
 }
@@ -92,7 +95,15 @@ pub(super) fn choose(config: &Config, registry: &dyn Registry) -> Table<Provider
     let mut choices = Table::default();
     for (source, requirements) in named {
         let Some(offer) = registry.offer(&source) else { continue };
-        let choice = decide(offer, config.lock_file.get(&source), &requirements);
+        let locked = config.lock_file.get(&source);
+        let mut choice = decide(offer, locked, &requirements);
+        let is_open = matches!(choice.reason, Reason::Newest | Reason::Constrained(_));
+        if let Some((_, assumed)) = config.stand_ins.versions.get(&*source.short()).filter(|_| is_open) {
+            let narrowed = decide(choice.offer.clone(), None, &[&requirements[..], &[assumed]].concat());
+            if narrowed.position != choice.position && matches!(narrowed.reason, Reason::Constrained(_)) {
+                choice = Choice { reason: Reason::Assumed(assumed.span), ..narrowed };
+            }
+        }
         choices.insert(source, choice);
     }
     let locked_only = config.lock_file.entries().filter(|(source, _)| !choices.contains_key(*source));
@@ -107,6 +118,12 @@ pub(super) fn choose(config: &Config, registry: &dyn Registry) -> Table<Provider
         choice.added = widen(&modules, registry, source, choice);
     }
     choices
+}
+
+/// Keeps only those stand-ins for providers' versions that decided a choice.
+pub(super) fn drop_unused_stand_ins(config: &mut Config) {
+    let has_decided = |span| config.provider_choices.values().any(|choice| choice.reason == Reason::Assumed(span));
+    config.stand_ins.versions.retain(|name, (_, assumed)| **name == *TOOL || has_decided(assumed.span));
 }
 
 /// Has the registry add what the configuration needs, and gives what it did add.

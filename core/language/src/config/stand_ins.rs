@@ -6,7 +6,9 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::{Decoder, Given, Local, Module, ProviderBlock, ProviderName, Table, files, references};
+use super::{
+    Config, Decoder, Given, Local, Module, ProviderBlock, ProviderName, Requirement, Table, files, references, version,
+};
 use crate::address::{Mode, Reference, Resource, Subject};
 use crate::diagnostic::{Code, Diagnostic, closest, has_errors};
 use crate::eval::Context;
@@ -18,10 +20,15 @@ use crate::value::Value;
 /// A path from the root module.
 pub const STAND_INS_FILE: &str = ".planpad/stand-ins.hcl";
 
+/// The label of the `version` block for OpenTofu or Terraform itself. Any other names a provider.
+pub const TOOL: &str = "tool";
+/// The address of the stand-in that names the default workspace otherwise.
+pub const WORKSPACE: &str = "terraform.workspace";
+
 const FILE: Shape = Shape {
     attributes: &[],
     required: &[],
-    blocks: &[("stand_in", &["address"]), ("file", &["path"]), ("provider", &["name"])],
+    blocks: &[("stand_in", &["address"]), ("file", &["path"]), ("provider", &["name"]), ("version", &["name"])],
 };
 
 /// What the file holds. Once a configuration is loaded, that is without what the configuration has itself.
@@ -32,6 +39,8 @@ pub struct StandIns {
     /// By the path that the configuration gives. Each value is a string.
     pub files: BTreeMap<Rc<str>, StandIn>,
     pub providers: Vec<(ProviderName, ProviderBlock)>,
+    /// By [`TOOL`], or by a provider's short source address. Each has its header, and its value as a constraint.
+    pub versions: BTreeMap<Rc<str>, (Span, Requirement)>,
 }
 
 /// One `stand_in` or `file` block.
@@ -49,11 +58,12 @@ impl StandIns {
         let Some(source) = cx.sources.find(STAND_INS_FILE) else { return StandIns::default() };
         let tree = files::parse(cx, &source, false);
         let mut decoder = Decoder { cx, is_override: false, diagnostics: tree.diagnostics };
-        let mut read = StandIns::default();
+        let (mut read, mut versions) = (StandIns::default(), BTreeMap::new());
         for block in &tree.body.content(FILE, &mut decoder.diagnostics).blocks {
             let (table, argument) = match &*block.kind.name {
                 "stand_in" => (&mut read.values, "value"),
                 "file" => (&mut read.files, "content"),
+                "version" => (&mut versions, "value"),
                 _ => {
                     read.providers.extend(decoder.provider(block));
                     continue;
@@ -66,6 +76,12 @@ impl StandIns {
             }
         }
         diagnostics.append(&mut decoder.diagnostics);
+        for (name, stand_in) in versions {
+            match stand_in.as_version(&name) {
+                Ok(required) => drop(read.versions.insert(name, (stand_in.header, required))),
+                Err(error) => diagnostics.push(error),
+            }
+        }
         read
     }
 
@@ -77,7 +93,9 @@ impl StandIns {
     /// The name and the header of each.
     pub fn list(&self) -> Vec<(String, Span)> {
         let named = self.values.iter().chain(&self.files).map(|(name, stand_in)| (name.to_string(), stand_in.header));
-        named.chain(self.providers.iter().map(|(name, block)| (format!("provider.{name}"), block.header))).collect()
+        let providers = self.providers.iter().map(|(name, block)| (format!("provider.{name}"), block.header));
+        let versions = self.versions.iter().map(|(name, (header, _))| (format!("version.{name}"), *header));
+        versions.chain(named).chain(providers).collect()
     }
 
     /// `root` with the variables, local values and providers that only stand-ins declare. Drops those that it has itself.
@@ -99,6 +117,9 @@ impl StandIns {
             match (&subject, root.declares(&subject)) {
                 (Subject::Variable(name), true) => return root.variables[*name].default.is_none(),
                 (Subject::Resource(resource), true) => return resource.mode == Mode::Data,
+                (Subject::Terraform(_), _) => {
+                    return **address == *WORKSPACE && &*cx.workspace == "default" && stand_in.value.as_str().is_some();
+                }
                 // Whether its module is missing is known only once the calls are loaded.
                 (_, true) => return matches!(subject, Subject::Module(_)),
                 _ if root.incomplete || root.is_near_miss(&subject, &|_| false) => return false,
@@ -161,6 +182,23 @@ impl StandIn {
         }
         let is_sound = !has_errors(&decoder.diagnostics[start..]) && value.is_wholly_known();
         is_sound.then_some(StandIn { header: block.header, argument, value })
+    }
+
+    /// Reads the value of the `version` block that is called `name`.
+    fn as_version(&self, name: &str) -> Result<Requirement, Diagnostic> {
+        let span = self.argument.value.span;
+        let text = self.value.as_shared_str().ok_or_else(|| invalid(span, "A version must be a string."))?;
+        if name == TOOL && version::numbers(text).is_none() {
+            return Err(invalid(span, "The tool's version must be an exact one, such as `\"1.5.7\"`."));
+        }
+        Requirement::parse(text, self.argument.span, span)
+    }
+}
+
+impl Config {
+    /// The value of `terraform.workspace` in a plan.
+    pub fn workspace_name(&self, cx: &Context) -> Value {
+        self.stand_ins.value_of(&WORKSPACE).cloned().unwrap_or_else(|| Value::string(&cx.workspace))
     }
 }
 

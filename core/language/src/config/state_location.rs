@@ -27,8 +27,7 @@ pub fn state_locations(backend: &str, argument: &dyn Fn(&str) -> Option<String>,
     let is_default = matches!(workspace, "" | "default");
     let state = match backend {
         _ if container.is_empty() && state.is_empty() => return Vec::new(),
-        // An address can hold a password or a token, and the cloud's file may be shared.
-        "http" => state.split('?').next().and_then(|url| url.rsplit(['@', ':']).next()).unwrap_or_default().to_owned(),
+        "http" => without_credentials(&state).to_owned(),
         "remote" if argument("name").is_some() => state,
         _ if is_default => state,
         "remote" => state + workspace,
@@ -38,6 +37,19 @@ pub fn state_locations(backend: &str, argument: &dyn Fn(&str) -> Option<String>,
     };
     let containers = [&*container, "*"].into_iter().filter(|name| !name.is_empty());
     containers.map(|container| format!("{backend}://{container}/{}", state.trim_start_matches('/'))).collect()
+}
+
+/// What of an argument's `text` says where a state is. `None` for an argument that has no part in that.
+pub(super) fn naming_text(backend: &str, name: &str, text: &str) -> Option<String> {
+    let listed = ARGUMENTS.iter().filter(|(listed, ..)| *listed == backend);
+    let is_naming = listed.flat_map(|(_, container, state)| container.iter().chain(*state)).any(|own| *own == name)
+        || matches!((backend, name), ("local", "path" | "workspace_dir") | ("s3", "workspace_key_prefix"));
+    is_naming.then(|| if backend == "http" { without_credentials(text) } else { text }.to_owned())
+}
+
+/// An address can hold a password or a token, and the files that record it may be shared.
+fn without_credentials(address: &str) -> &str {
+    address.split('?').next().and_then(|url| url.rsplit(['@', ':']).next()).unwrap_or_default()
 }
 
 /// The location of a state that the local backend keeps at a workspace path.

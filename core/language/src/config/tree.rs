@@ -159,7 +159,10 @@ impl<'a> Tree<'a> {
         refuse_root_only(self.cx, &folder, diagnostics);
 
         let is_remote = self.node(id).is_remote || matches!(wanted.source, ModuleSource::Remote(_));
-        let child = self.early.config.modules.push(node(path, Some((id, at)), folder.module.clone(), is_remote));
+        let manifest = self.manifest.as_ref().filter(|_| matches!(wanted.source, ModuleSource::Remote(_)));
+        let version = manifest.and_then(|manifest| manifest.version_at(&path)).map(Rc::from);
+        let loaded = ModuleNode { version, ..node(path, Some((id, at)), folder.module.clone(), is_remote) };
+        let child = self.early.config.modules.push(loaded);
         self.visit(child, restriction, diagnostics);
         Some(Child::Loaded(child))
     }
@@ -333,7 +336,7 @@ impl<'a> Tree<'a> {
 }
 
 fn node(path: ModulePath, parent: Option<(ModuleId, usize)>, module: Rc<Module>, is_remote: bool) -> ModuleNode {
-    ModuleNode { path, parent, module, children: Vec::new(), is_remote, provider_instances: Vec::new() }
+    ModuleNode { path, parent, module, children: Vec::new(), is_remote, version: None, provider_instances: Vec::new() }
 }
 
 /// The folder under `.terraform/modules` that `path` is in.

@@ -98,6 +98,11 @@ impl Requirement {
         requirements.first().map(|&first| Requirement { clauses, ..first.clone() }.normal_form()).unwrap_or_default()
     }
 
+    /// The first three numbers of each version that it names.
+    pub(super) fn bounds(&self) -> impl Iterator<Item = [i64; 3]> {
+        self.clauses.iter().map(|(_, bound)| [0, 1, 2].map(|at| bound.number(at)))
+    }
+
     pub(super) fn names_prerelease(&self) -> bool {
         self.clauses.iter().any(|(_, version)| version.is_prerelease)
     }
@@ -136,6 +141,11 @@ pub(super) const MOST_BOUNDS: usize = 64;
 /// The first number of a version.
 pub fn major(version: &str) -> i64 {
     Version::parse(version).map_or(0, |version| version.number(0))
+}
+
+/// The first three numbers of a version.
+pub(super) fn numbers(version: &str) -> Option<[i64; 3]> {
+    Version::parse(version).map(|version| [0, 1, 2].map(|at| version.number(at)))
 }
 
 /// Whether `version` comes after `other`.

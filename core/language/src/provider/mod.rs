@@ -41,6 +41,8 @@ pub trait Registry {
     }
     /// From now on, [`Registry::find`] gives the release at this position of each provider's offer.
     fn choose(&self, _choices: &[(&ProviderSource, usize, Leniency)]) {}
+    /// Undoes [`Registry::choose`] and [`Registry::widen`], for a command that goes on to load another configuration.
+    fn forget_choices(&self) {}
     /// False while the registry of a run waits for [`Registry::choose`], which loading a configuration calls.
     fn has_chosen(&self) -> bool {
         true

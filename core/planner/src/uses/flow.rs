@@ -140,7 +140,9 @@ impl<'f> Flow<'f> {
                         given.filter(|_| is_own).map(|given| given.value.clone()).or_else(default)?
                     }
                     Subject::Local(name) => inner(&self.module.locals.get(name)?.attribute.value)?,
-                    Subject::Terraform(name) if &**name == "workspace" => Value::string(&self.program.cx.workspace),
+                    Subject::Terraform(name) if &**name == "workspace" => {
+                        self.program.config.workspace_name(&self.program.cx)
+                    }
                     _ => return None,
                 };
                 reference.rest.iter().try_fold(whole, |value, step| eval::take_step(&value, step).ok())
@@ -264,6 +266,7 @@ fn address_of(subject: &Subject) -> Option<Rc<str>> {
         Subject::Local(name) => format!("local.{name}").into(),
         Subject::Module(name) => format!("module.{name}").into(),
         Subject::Resource(resource) => resource.to_string().into(),
+        Subject::Terraform(name) => format!("terraform.{name}").into(),
         _ => return None,
     })
 }

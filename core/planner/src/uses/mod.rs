@@ -14,11 +14,12 @@ mod want;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use planpad_language::address::Mode;
 use planpad_language::config::{Child, Condition, ModuleCall, ModuleId, Repetition, ResourceBlock};
 use planpad_language::eval::iterator_of;
 use planpad_language::provider::Remarks;
 use planpad_language::schema::Block;
-use planpad_language::syntax::{self, Body, Expr, Traversal};
+use planpad_language::syntax::{self, Body, Expr, Ident, Traversal};
 use rustc_hash::FxHashMap;
 pub use sample::{Knob, Sampler, Settings};
 pub use want::{Encoding, Form, Want};
@@ -160,13 +161,24 @@ impl Flow<'_> {
         self.instances(&block.repetition, |flow| {
             flow.body(&block.body, Some(&binding.schema.block), &base, &remarks);
             flow.conditions(&block.preconditions);
-            flow.conditions(&block.postconditions);
+            let own = flow.with_names(&["self".into()], |flow| flow.conditions(&block.postconditions)).remove(0);
+            flow.of_itself(block, own);
             let steps = block.provisioners.iter();
             let connections = steps.clone().flat_map(|step| &step.connection).chain(&block.connection);
             for body in steps.map(|step| &step.body).chain(connections.map(|connection| &connection.body)) {
                 flow.body(body, None, &base, &|_| Remarks::default());
             }
         });
+    }
+
+    /// What a data source's postconditions ask of `self` is asked of its answer.
+    fn of_itself(&mut self, block: &ResourceBlock, own: Want) {
+        if block.address.mode != Mode::Data || own.members.is_empty() {
+            return;
+        }
+        let written = Traversal { root: Ident { name: "self".into(), span: block.header }, steps: Vec::new() };
+        let (asked, _) = self.uses.names.entry(block.address.to_string().into()).or_insert((Want::default(), written));
+        asked.add(&if block.repetition.is_keyed() { own.each_in(Form::Collection) } else { own });
     }
 
     fn module_call(&mut self, call: &ModuleCall, called: Option<(ModuleId, Option<Rc<Uses>>)>) {

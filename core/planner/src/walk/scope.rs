@@ -228,7 +228,7 @@ impl<'w> At<'w> {
                 .fix(format!("Change to `{meant}`"), vec![(span, meant)]));
         }
         match name {
-            "workspace" => Ok(Value::string(&cx.workspace)),
+            "workspace" => Ok(self.walk.program.config.workspace_name(cx)),
             "applying" => {
                 let cause = cx.causes.origin(Origin::Declared("terraform.applying".into()), span);
                 Ok(Value::bool(self.walk.stage == Stage::Apply).marked(&Marks::ephemeral(cause)))

@@ -109,13 +109,17 @@ fn falls_short(value: &Value, want: &Want) -> bool {
         None => value.as_mapping().is_some_and(|mapping| mapping.is_map()),
     };
     let lacks_in_element = |want: &Want| value.children().iter().any(|element| falls_short(element, want));
+    let is_not_among =
+        |choices: &[Value]| !choices.is_empty() && !choices.iter().any(|choice| choice.same(&value.unmarked_deep()));
     is_short
         || (want.must_hold && value.as_bool() == Some(false))
-        || (want.decoded.as_ref().is_some_and(|(_, inner)| inner.size() > 1) && value.as_str().is_some())
+        || (want.decoded.is_some() && value.as_str().is_some())
+        || (value.ty().is_primitive() && is_not_among(&want.choices))
         || want.members.iter().any(lacks_member)
         || want.element.as_deref().is_some_and(lacks_in_element)
 }
 
-fn is_at(error: &Diagnostic, want: &Want) -> bool {
+/// Whether `error` is at a place that the value of `want` goes to.
+pub fn is_at(error: &Diagnostic, want: &Want) -> bool {
     error.span.is_some_and(|span| want.places.iter().any(|place| place.contains(span) || span.contains(*place)))
 }

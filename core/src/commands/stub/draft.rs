@@ -15,6 +15,7 @@ use planpad_planner::uses::{Form, Knob, Sampler, Settings, Want};
 use planpad_planner::walk::Program;
 
 use super::needs::{Need, completed};
+use super::versions::Assumption;
 
 const HEADING: &str = "# Stand-ins: made-up values for what this configuration lacks, written by Planpad's `stub`.\n\
                        # Edit or delete any of them. Whatever you declare or set yourself wins.\n\
@@ -71,10 +72,14 @@ pub fn sample(
 }
 
 impl Written {
-    /// With a stand-in for each of `needs`.
-    pub fn draft(&self, program: &Program, needs: &[Need], settings: &Settings) -> Draft {
+    /// With a stand-in for each of `versions` and `needs`.
+    pub fn draft(&self, program: &Program, versions: &[Assumption], needs: &[Need], settings: &Settings) -> Draft {
         let (values, knobs) = sample(program, needs, settings, &self.stand_ins);
         let (mut names, mut added, mut edits) = (Vec::new(), String::new(), Vec::new());
+        for Assumption { name, value, reason } in versions {
+            added += &format!("\n# {reason}{}", block("version", name, &format!("value = {}\n", source_string(value))));
+            names.push(format!("version.{name}"));
+        }
         for need in needs {
             let name = need.name();
             let own = self.stand_ins.values.get(&*name).or(self.stand_ins.files.get(&*name));

@@ -8,6 +8,7 @@ mod answers;
 mod draft;
 mod needs;
 mod tune;
+mod versions;
 
 use std::rc::Rc;
 
@@ -25,6 +26,7 @@ use rustc_hash::FxHashSet;
 use self::draft::{Draft, Written};
 use self::needs::Need;
 use self::tune::Tuning;
+use self::versions::Versions;
 use super::flags::Flags;
 use super::plan::make_plan;
 use super::{Request, Run};
@@ -54,23 +56,30 @@ pub fn stub(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     let mut trial = attempt(run, flags, None, None)?;
     let (mut found, mut tuning) = (Found::default(), Tuning::default());
     let mut draft = Draft { text: written.text.clone(), names: Vec::new(), knobs: Vec::new() };
-    let mut fuel = 0;
+    let (mut versions, mut fuel) = (Versions::default(), 0);
     for round in 1..=TRIALS {
         fuel += trial.planned.program.cx.spent();
         trial.planned.program.cx.renew_work();
+        let is_last = round == TRIALS || fuel > limits::WORK;
+        if !is_last && versions.learn(&trial.planned.program, &trial.diagnostics, &written.stand_ins) {
+            // What else is missing depends on the providers' schemas, so the search starts again.
+            (found, tuning) = Default::default();
+            draft = written.draft(&trial.planned.program, &versions.assumed, &[], &tuning.settings);
+            trial = attempt(run, flags, Some(&draft.text), None)?;
+            continue;
+        }
         let (walk, known) = (trial.planned.walk(), found.needs.len());
         found.add(run, &trial)?;
         let mut errors: Vec<_> =
             trial.diagnostics.iter().filter(|found| found.is_error()).take(needs::ERRORS).cloned().collect();
         errors.iter_mut().for_each(|error| error.span = error.span.and_then(|span| trial.place_in(run, span)));
         found.needs[known..].iter().for_each(|need| tuning.validate(walk, need));
-        let is_last = round == TRIALS || fuel > limits::WORK;
         if is_last {
             tuning.give_up(&draft.knobs, &errors);
         } else if known == found.needs.len() && !tuning.blame(walk, &found.needs, &draft.knobs, &errors) {
             break;
         }
-        draft = written.draft(&trial.planned.program, &found.needs, &tuning.settings);
+        draft = written.draft(&trial.planned.program, &versions.assumed, &found.needs, &tuning.settings);
         if is_last || (draft.names.is_empty() && found.cloud.is_none()) {
             break;
         }
@@ -96,6 +105,9 @@ pub fn can_stub(run: &Run, planned: &Planned) -> bool {
 #[inline(never)]
 fn lacks_stand_ins(run: &Run, planned: &Planned) -> bool {
     let (program, config) = (&*planned.program, &planned.program.config);
+    if Versions::default().learn(program, &run.diagnostics, &config.stand_ins) {
+        return true;
+    }
     let needs = needs::find(planned, &run.diagnostics, &run.request.files, &mut Finder::new(program, false));
     let (old, new): (Vec<_>, Vec<_>) =
         needs.into_iter().partition(|need| config.stand_ins.value_of(&need.name()).is_some());
@@ -176,6 +188,7 @@ fn attempt(run: &mut Run, flags: &Flags, text: Option<&str>, cloud: Option<&str>
         request.files.extend(content.map(|content| (path.to_owned(), content.as_bytes().into())));
     }
     request.add_stand_in_files();
+    run.registry.forget_choices();
     let mut trial = Run::new(&request, run.registry, run.cache);
     let planned = make_plan(&mut trial, flags, false)?;
     let diagnostics = trial.diagnostics;

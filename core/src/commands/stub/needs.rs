@@ -6,7 +6,7 @@
 use std::rc::Rc;
 
 use planpad_language::address::{Mode, Reference, Resource, Subject};
-use planpad_language::config::{Child, ModuleId, ProviderName, STAND_INS_FILE};
+use planpad_language::config::{Child, ModuleId, ProviderName, STAND_INS_FILE, WORKSPACE};
 use planpad_language::diagnostic::{Code, Diagnostic, closest};
 use planpad_language::functions::file_key;
 use planpad_language::limits::DIAGNOSTICS;
@@ -87,6 +87,7 @@ pub fn find(planned: &Planned, diagnostics: &[Diagnostic], files: &Files, finder
         undeclared(program, finder, &mut needs);
     }
     providers(program, &errors, &mut needs);
+    needs.extend(workspace(program, some_errors, finder));
     for (id, _) in program.config.modules.entries() {
         modules(program, id, some_errors, finder, &mut needs);
         super::answers::find(planned, id, some_errors, finder, &mut needs);
@@ -105,6 +106,17 @@ fn variables(program: &Program, finder: &mut Finder, needs: &mut Vec<Need>) {
             needs.push(Need::Value { address, ty: variable.constraint.ty.clone(), want });
         }
     }
+}
+
+/// Code that looks `terraform.workspace` up in a map of environments expects one of those to have been selected.
+fn workspace(program: &Program, errors: &[&Diagnostic], finder: &mut Finder) -> Option<Need> {
+    let is_of_key = |error: &&&Diagnostic| matches!(error.code, Code::InvalidIndex | Code::InvalidFunctionArgument);
+    let default = Some("default");
+    errors.iter().find(is_of_key).filter(|_| program.config.workspace_name(&program.cx).as_str() == default)?;
+    let want = finder.uses(ModuleId::ROOT).of(WORKSPACE)?.clone();
+    let lacks_default = !want.choices.is_empty() && want.choices.iter().all(|key| key.as_str() != default);
+    let is_needed = lacks_default && errors.iter().filter(is_of_key).any(|error| super::answers::is_at(error, &want));
+    is_needed.then(|| Need::Value { address: WORKSPACE.to_owned(), ty: Type::String, want })
 }
 
 fn undeclared(program: &Program, finder: &mut Finder, needs: &mut Vec<Need>) {

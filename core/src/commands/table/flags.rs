@@ -64,17 +64,17 @@ pub const STATE_WRITING: &[Flag] = &[STATE, STATE_OUT, BACKUP];
 pub const INIT: &[Flag] = &[
     switch("upgrade", "Download the newest allowed versions, whatever is pinned"),
     switch("get", "Download nothing").on_by_default(),
+    switch("backend", "Leave the backend's settings as they are").on_by_default(),
+    option("backend-config", "SETTING", "Complete the backend block with NAME=VALUE, or from a file. Can be repeated"),
+    switch("reconfigure", "Use the state that the new settings name, and put the present one aside"),
+    switch("migrate-state", "Take the present state along to the new settings"),
+    switch("force-copy", "As -migrate-state, and overwrite a state that is there"),
 ];
 
 pub const INIT_UNUSED: &[Flag] = &[
-    switch("backend", "").ignored(),
-    option("backend-config", "SETTING", "").ignored(),
     switch("cloud", "").ignored(),
-    switch("force-copy", "").ignored(),
     option("lockfile", "MODE", "").ignored(),
-    switch("migrate-state", "").ignored(),
     option("plugin-dir", "FOLDER", "").ignored(),
-    switch("reconfigure", "").ignored(),
     REMOTE_VERSION,
     TEST_DIRECTORY.ignored(),
     option("from-module", "SOURCE", "Copy the module's files into the folder instead.").missing(),

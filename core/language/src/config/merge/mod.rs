@@ -59,6 +59,7 @@ pub fn folder(cx: &Context, path: &Rc<str>, files: &[Rc<File>]) -> Folder {
 
     let Merger { mut module, decoder: Decoder { mut diagnostics, .. }, versions, backend, encryption, .. } = merger;
     diagnostics.extend(versions.iter().filter_map(|required| version_problem(cx, required)));
+    module.required_versions = versions;
     provider_rules::resolve(&mut module, &mut diagnostics);
     let fuel = files.iter().map(|file| file.fuel).sum();
     Folder { module: Rc::new(module), has_files: !files.is_empty(), fuel, backend, encryption, diagnostics }
