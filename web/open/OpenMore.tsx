@@ -25,7 +25,9 @@ export function OpenMore() {
     });
   const wanted = wantedAddress.value;
   useEffect(() => {
-    if (wanted !== undefined) askForAddress(wanted);
+    // An address may have been set since this render, as when a link leads here from another page.
+    if (wanted === undefined) return;
+    askForAddress(wanted);
     wantedAddress.value = undefined;
   }, [wanted]);
   const place = ({ currentTarget }: { currentTarget: HTMLElement }) => {

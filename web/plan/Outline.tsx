@@ -13,6 +13,9 @@ const ORDER = ["destroy", "replace", "forget", "update", "create", "read", "invo
 /** The empty name stands for every module. */
 const GROUPS = [DRIFT, ROOT, "", OUTPUTS];
 
+/** Here an open outline would be all that shows of the plan. */
+const SHORT_SCREEN = "(max-height: 480px)";
+
 interface Tally {
   action: PlanEntry["action"];
   total: number;
@@ -21,7 +24,7 @@ interface Tally {
 /** `listed` is how many of the entries pass the filter. */
 export function Outline({ entries, listed, view }: { entries: readonly PlanEntry[]; listed: number; view: PlanView }) {
   const { filter, allFolded, folds } = view;
-  const isOpen = useSignal(true);
+  const isOpen = useSignal(!matchMedia(SHORT_SCREEN).matches);
   const foldAll = () => {
     folds.value = new Set();
     allFolded.value = !allFolded.value;
