@@ -143,7 +143,7 @@ impl Setting {
         let binding = |index| program.graph.binding(program.graph.node(module, Kind::Resource, index));
         let bindings = (0..program.config.modules[module].module.resources.len()).map(binding);
         Setting {
-            workspace: program.cx.workspace.clone(),
+            workspace: program.config.workspace_name(&program.cx).as_shared_str().cloned().unwrap_or_default(),
             root_folder: program.config.root().folder.clone(),
             bindings: bindings.map(|binding| (binding.provider.clone(), binding.schema.clone())).collect(),
         }
