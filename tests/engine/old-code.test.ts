@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
-import { after, analyze, patched, run } from "./engine.js";
+import { after, analyze, patched, run, session } from "./engine.js";
 
 const FILE = ".planpad/stand-ins.hcl";
 const codes = ({ diagnostics }) => diagnostics.filter(({ severity }) => severity === "error").map(({ code }) => code);
@@ -115,6 +115,8 @@ test("code that needs a selected workspace gets a name for the default one", asy
   const output = async (files) => (await run(files, "plan")).plan.output_changes.o.after;
   const files = await after(text, "stub");
   assert.equal(await output(files), "dev 1");
+  const inTerraform = await session.run({ files: { "main.tf": text }, args: ["stub"], dialect: "terraform" });
+  assert.equal(inTerraform.wrote[FILE], files[FILE]);
   assert.equal(await output(await after(files, "workspace", "new", "prod")), "prod 3");
   assert.deepEqual((await run(await after(text, "workspace", "new", "prd"), "stub")).wrote, {});
 });

@@ -149,6 +149,16 @@ test("an invented answer meets its own postconditions, and can be decoded", asyn
   output "o" { value = nonsensitive(base64decode(data.aws_ssm_parameter.key.value)) }`);
 });
 
+test("what one key of a map must be is not asked of the others", async () => {
+  const files = await filled(`resource "aws_vpc" "a" {
+    cidr_block       = "10.0.0.0/16"
+    instance_tenancy = lookup(var.network, "tenancy", "default")
+  }
+  variable "network" { type = object({ title = string }) }
+  output "o" { value = var.network.title }`);
+  assert.match(await outputOf(files), /title/);
+});
+
 test("with nothing missing, nothing is written", async () => {
   const whole = `variable "a" { default = 1 }
     data "http" "h" { url = "https://example.com" }

@@ -82,6 +82,7 @@ impl Table {
             // A release that has other arguments need not ask for one of these.
             if let Some(fields) = line.as_object_mut().filter(|_| misfit.usage != Usage::Read) {
                 fields.remove("atLeastOne");
+                fields.remove("exactlyOne");
             }
             changed.insert(key, line);
         }

@@ -68,7 +68,10 @@ impl Flow<'_> {
                 Want { members: names.map(|name| (name.clone(), Want::default())).collect(), ..result.other(Form::Map) }
             }
             ("templatefile" | "templatestring", 1) => result.other(Form::Object),
-            // With a default, the key need not be there.
+            // With a default, the key need not be there. What is asked of one key says nothing about the others.
+            ("lookup", 0) if arguments.len() > 2 && constant(self, 1).is_some() => {
+                result.other(Form::Any).each_in(Form::Map)
+            }
             ("lookup", 0) if arguments.len() > 2 => result.clone().each_in(Form::Map),
             ("lookup", 0) => self.keyed(Some(&arguments[0]), arguments.get(1)?, result.clone()),
             ("lookup", 2) => result.clone(),

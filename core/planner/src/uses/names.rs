@@ -27,6 +27,7 @@ const TEXTS: &[(&str, &str, &str)] = &[
     ("account_id account", "aws", "123456789012"),
     ("instance_type", "", "t3.micro"),
     ("instance_class", "", "db.t3.micro"),
+    ("storage_account storage_account_name", "azure", "examplestore#"),
     ("vm_size", "", "Standard_B2s"),
     ("ami ami_id image_id", "aws", "ami-0123456789abcdef#"),
     ("vpc_id", "", "vpc-0123456789abcdef#"),

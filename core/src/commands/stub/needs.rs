@@ -110,7 +110,9 @@ fn variables(program: &Program, finder: &mut Finder, needs: &mut Vec<Need>) {
 
 /// Code that looks `terraform.workspace` up in a map of environments expects one of those to have been selected.
 fn workspace(program: &Program, errors: &[&Diagnostic], finder: &mut Finder) -> Option<Need> {
-    let is_of_key = |error: &&&Diagnostic| matches!(error.code, Code::InvalidIndex | Code::InvalidFunctionArgument);
+    let is_of_key = |error: &&&Diagnostic| {
+        matches!(error.code, Code::InvalidIndex | Code::InvalidFunctionArgument | Code::ErrorInFunctionCall)
+    };
     let default = Some("default");
     errors.iter().find(is_of_key).filter(|_| program.config.workspace_name(&program.cx).as_str() == default)?;
     let want = finder.uses(ModuleId::ROOT).of(WORKSPACE)?.clone();
