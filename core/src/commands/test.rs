@@ -101,6 +101,7 @@ pub fn test(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
 /// Plays the test file that `question` is about, for the values of one expression. Nothing is kept.
 ///
 /// The request's arguments are those of a plan, whose variables count here too.
+#[inline(never)]
 pub fn values_in_test(run: &mut Run, question: ValueQuestion) -> Option<Inspection> {
     let (cx, registry, unheard) = (run.cx.clone(), run.registry, &mut Vec::new());
     let path = cx.sources.find_from_top(&question.path)?.path.clone();

@@ -61,6 +61,7 @@ pub fn mistakes(validation: &Walk, mut inputs: Inputs) -> Vec<Diagnostic> {
     diagnostics
 }
 
+#[inline(never)]
 fn wrong_names(walk: &Walk, file: &TestFile, offered: &Values, inputs: &Rc<Inputs>) -> Vec<Diagnostic> {
     let (cx, root) = (&walk.program.cx, walk.program.config.root());
     let has_scope = cx.dialect.has(Switch::TestVariableScope);
