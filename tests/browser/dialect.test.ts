@@ -116,9 +116,9 @@ pageTest("an action has an entry with Why? and a box in the graph, and Options i
   await shows(run, "random_pet.name.id is decided by the provider");
 
   const graph = await ui.tab("Graph");
-  await ui.button(/^action.local_command.notify needs terraform_data.app/, graph).waitFor({ state: "attached" });
   await ui.button("action.local_command.notify, invoke", graph).click();
   await ui.selects('action "local_command" "notify"');
+  assert.equal(await graph.locator(".edge").count(), 2);
 
   await ui.tab("Plan");
   await ui.apply("1 apply");

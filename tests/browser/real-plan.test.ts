@@ -76,3 +76,11 @@ outsideTest("Why? shows on hover or focus, and is about the right entry under a 
   await why.press("Enter");
   await shows(entry.getByRole("region"), "terraform_data.many[33]");
 });
+
+outsideTest("a real plan's actions are entries, which the outline counts with their module", {}, async ({ visit }) => {
+  const ui = await visit();
+  await ui.open({ "plan.json": recorded("terraform-actions.json") });
+  await shows(ui.entry("action.local_command.n[1] (after_create of terraform_data.b)"), "(sensitive value)");
+  await shows(ui.plan, "4 to invoke", "root module");
+  assert.doesNotMatch(await ui.plan.innerText(), /changed outside/);
+});

@@ -20,7 +20,7 @@ export const [DRIFT, ROOT, OUTPUTS] = ["changed outside", "root module", "output
 
 /** The row of the outline that counts it: its module, or the root, or the outputs, or the drift. */
 export function groupOf({ kind, module }: PlanEntry): string {
-  return kind === "resource" ? (module ?? ROOT) : kind === "output" ? OUTPUTS : DRIFT;
+  return kind === "drift" ? DRIFT : kind === "output" ? OUTPUTS : (module ?? ROOT);
 }
 
 /** The column of the outline that counts it. Both orders of a replacement are one. */
