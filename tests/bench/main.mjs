@@ -3,10 +3,11 @@ import { actions } from "./actions/main.mjs";
 import { coldStart, commands } from "./commands.mjs";
 import { firstPlan } from "./first-plan.mjs";
 import { edits, growth, refusals } from "./growth.mjs";
-import { scrolling, typing } from "./page.mjs";
+import { scrolling } from "./page.mjs";
 import { queries } from "./queries.mjs";
 import { large, minimiser } from "./released.mjs";
 import { replan } from "./replan.mjs";
+import { typing } from "./typing.mjs";
 
 const BENCHMARKS = {
   replan,

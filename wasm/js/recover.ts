@@ -73,6 +73,17 @@ export function recoveringSession(
     analyze: (request) => withTables((workspace) => workspace.analyze(request), noAnalysis),
     ask: ([name, argument]) =>
       withTables((workspace) => JSON.parse(workspace.ask(JSON.stringify({ [name]: argument ?? null }))), fail),
+    analyzeAtOnce(request, fuel) {
+      const analysis = call((workspace) => workspace.analyzeWithin(request, fuel)) ?? undefined;
+      const lacking = call((workspace) => workspace.missingTables());
+      // What was cut short may be in any of its caches, with errors that the files do not have.
+      if (!analysis) workspace = undefined;
+      return { analysis: lacking.length ? undefined : analysis, lacking };
+    },
+    async loadTable(name) {
+      const text = await fetchTable(name);
+      call((workspace) => workspace.loadTable(name, text));
+    },
     diffs: (entries) => call((workspace) => workspace.diffs(Uint32Array.from(entries))),
     world: () => withTables((workspace) => workspace.world(), fail),
     graph: () => call((workspace) => workspace.graph()),

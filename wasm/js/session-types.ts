@@ -19,6 +19,10 @@ export interface Session extends Engine {
   graph(): Graph;
   /** Plans as far as the text allows, however broken it is. `args` starts with `plan`. */
   analyze(request: Request): Promise<Analysis>;
+  /** As `analyze`, with no wait. It gives no analysis if that would take more than `fuel`, or tables that it is `lacking`. */
+  analyzeAtOnce(request: Request, fuel: number): { analysis: Analysis | undefined; lacking: string[] };
+  /** Fetches and adds a table that `analyzeAtOnce` lacked. */
+  loadTable(name: string): Promise<void>;
   /** Asks about the latest analysis. */
   ask<N extends QueryName>(query: [name: N, argument: QueryArgument<N>]): Promise<QueryAnswer<N>>;
   /** The diffs of these positions in `entries` of the latest analysis. */

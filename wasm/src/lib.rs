@@ -83,7 +83,7 @@ impl Workspace {
         to_js(&self.engine.analyze(read_request(request, &mut self.texts)?))
     }
 
-    /// As `analyze`, or null if that would take more than `fuel`.
+    /// As `analyze`, or null if that would take more than `fuel`. It must not be called again after that.
     #[wasm_bindgen(js_name = analyzeWithin)]
     pub fn analyze_within(&mut self, request: JsValue, fuel: u32) -> Result<JsValue, JsValue> {
         to_js(&self.engine.analyze_within(read_request(request, &mut self.texts)?, fuel.into()))

@@ -5,10 +5,15 @@ import type { QueryAnswer, QueryArgument, QueryName, Session } from "../../wasm/
 import type { Request } from "../../wasm/js/types.js";
 import type { Files } from "../files/contents.js";
 import { Abandoned } from "../task-worker.js";
+import type { AtOnce } from "./at-once.js";
 import { type Analysed, EngineHost } from "./host.js";
-import type { Answer, Calls, Method } from "./protocol.js";
+import type { Answer, Calls, Command, Method } from "./protocol.js";
 
 const sharedHost = new EngineHost();
+
+let atOnce: AtOnce | undefined;
+/** It happens at the first key, and only once: without it the worker answers all the same, a frame later. */
+let startingAtOnce: Promise<unknown> | undefined;
 
 /** Remembers its latest analysis, so that the shared worker can compute it again when another client has used it. */
 export class EngineClient {
@@ -19,6 +24,7 @@ export class EngineClient {
   /** Whether the worker is busy with a call of this client's. */
   #hasTurn = false;
   #isClosed = false;
+  #isKeyDown = false;
 
   /** Without `readsAnalysis`, the questions before its first analysis need none, so the worker keeps the one it holds. */
   constructor(host = sharedHost, { readsAnalysis = true } = {}) {
@@ -33,11 +39,22 @@ export class EngineClient {
 
   /** `run`, `step` and `analyze` need `files`. */
   call<M extends Method>(method: M, argument: Parameters<Calls[M]>[0], files?: Files): Promise<Answer<M>> {
-    return this.#host.inTurn(() => {
-      if (this.#isClosed) throw new Abandoned();
-      this.#hasTurn = true;
-      return this.#send(method, argument, files).finally(() => (this.#hasTurn = false));
-    }) as Promise<Answer<M>>;
+    const isTyped = method === "analyze" && this.#isKeyDown && this.hasAnalysis;
+    const answer = isTyped && files && atOnce ? this.#analyzeTyped(atOnce, argument as Command, files) : undefined;
+    return (answer ?? this.#inTurn(method, argument, files)) as Promise<Answer<M>>;
+  }
+
+  /** While a key is down in `editor`, a small workspace is analysed on the page's thread, in time for the key's frame. */
+  followKeys(editor: HTMLElement): void {
+    const press = () => {
+      this.#isKeyDown = true;
+      startingAtOnce ??= import("./at-once.js")
+        .then(async ({ AtOnce }) => (atOnce = await AtOnce.start()))
+        .catch(() => undefined);
+    };
+    // Before the editor's own listener, which makes some edits itself.
+    editor.addEventListener("keydown", press, { capture: true });
+    for (const type of ["keyup", "focusout"]) editor.addEventListener(type, () => (this.#isKeyDown = false));
   }
 
   /** Runs a command as the page does, which is whatever `required_version` asks for. */
@@ -74,6 +91,22 @@ export class EngineClient {
   close(): void {
     this.#isClosed = true;
     this.interrupt();
+  }
+
+  #inTurn(method: Method, argument: unknown, files: Files | undefined): Promise<unknown> {
+    return this.#host.inTurn(() => {
+      if (this.#isClosed) throw new Abandoned();
+      this.#hasTurn = true;
+      return this.#send(method, argument, files).finally(() => (this.#hasTurn = false));
+    });
+  }
+
+  async #analyzeTyped(near: AtOnce, command: Command, files: Files): Promise<unknown> {
+    const analysis = near.analyze(command, files);
+    if (!analysis) return this.#inTurn("analyze", command, files).finally(() => void near.catchUp());
+    // The worker makes it too, but only when it is asked about it. Questions that wait already are about the last one.
+    void this.#host.inTurn(async () => (this.#latest = { command, files }));
+    return analysis;
   }
 
   async #send(method: Method, argument: unknown, files: Files | undefined): Promise<unknown> {

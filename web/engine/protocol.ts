@@ -11,7 +11,7 @@ export type Command = Omit<Request, "files">;
 type Minimising = typeof import("../share/minimising.js");
 
 /** The methods of a session as the worker offers them. */
-export interface Calls extends Omit<Session, "run" | "analyze"> {
+export interface Calls extends Omit<Session, "run" | "analyze" | "analyzeAtOnce" | "loadTable"> {
   run(command: Command & { page?: boolean }): ReturnType<Session["run"]>;
   /** As `run`, for a step of a timeline. It has the digest, and not the plan's JSON, which is slow to copy to the page. */
   step(command: Command): Promise<Awaited<ReturnType<Session["run"]>> & { digest?: string }>;

@@ -53,6 +53,7 @@ export function createStore(files: Record<string, Content>, engine = new EngineC
     preview: signal<string | undefined>(undefined),
   };
   const editor = new Editor(workspace, planner, notices, reveal);
+  engine.followKeys(editor.view.dom);
   const timeline = new Timeline(workspace, planner, notices);
   const runner = new Runner({ engine, workspace, planner, editor, timeline, notices, unplayed });
   const console = new Console(planner, runner, engine);

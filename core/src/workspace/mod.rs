@@ -206,14 +206,10 @@ impl Workspace {
         analysis
     }
 
-    /// As [`Workspace::analyze`], but gives up as soon as that takes more than `fuel`. There is then no latest analysis.
+    /// As [`Workspace::analyze`], but gives up as soon as that takes more than `fuel`. Neither this workspace nor its
+    /// registry may be used after that, since their caches can hold what was cut short.
     pub fn analyze_within(&mut self, request: Request, fuel: u64) -> Option<Analysis> {
-        let analysis = allowance::within(fuel, || self.analyze(request));
-        if analysis.is_none() {
-            // What was cut short holds errors that the files do not have.
-            *self = Workspace::new(self.registry.clone());
-        }
-        analysis
+        allowance::within(fuel, || self.analyze(request))
     }
 
     /// The diff of the entry at this position of the latest analysis.
