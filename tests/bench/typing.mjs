@@ -83,7 +83,7 @@ async function type(site, { make, isApplied, pace = STEADY, meetsCompare, lacksC
   // With a state, the plan shows the name only while it differs.
   await page.keyboard.press("x");
   await ui.sees("#panel-Plan article", "demox");
-  await sleep(2000);
+  await sleep(3000);
 
   const samples = [];
   for (let key = 0; key < pace.warmUp + pace.keys; key++) {

@@ -1,5 +1,6 @@
 // A small workspace is planned on the page's own thread while a key is down, and anything heavier in the worker.
 import assert from "node:assert/strict";
+import { setTimeout as sleep } from "node:timers/promises";
 import { eventually, type Playground, pageTest, shows } from "./playground.js";
 
 /** Presses the key, and gives the plan's text as it is in the frame that first shows the edit. */
@@ -17,8 +18,9 @@ pageTest("a key's plan is in the key's own frame, and the worker still answers a
   await ui.write('resource "terraform_data" "a" {\ninput = "1"\ncount = 1\n}');
   await ui.press("ControlOrMeta+Home", "ArrowDown", "End", "ArrowLeft");
   let text = "1";
-  // The first keys come before the page's own instance has started.
+  // The first keys come before the page's own instance has started, which waits for a pause.
   await eventually(async () => {
+    await sleep(1100);
     text += "1";
     assert.ok((await planInFrameOf(ui, "1")).includes(`"${text}"`));
   });

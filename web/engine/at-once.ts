@@ -4,11 +4,13 @@
 // made here can be painted in that frame.
 //
 // Invariant: it gives the worker's very answer or none, and it gives up after a few milliseconds of work.
-import { openSession, type Session } from "../../wasm/js/session.js";
+
 import type { Analysis } from "../../wasm/js/generated/types.js";
+import { openSession, type Session } from "../../wasm/js/session.js";
 import type { Files } from "../files/contents.js";
 import { wholeEngine } from "./download.js";
 import type { Command } from "./protocol.js";
+import { firstQuiet } from "./quiet.js";
 
 /** In the engine's steps of work. The limit for a run is 200 times as much. */
 const FUEL = 100_000;
@@ -28,8 +30,9 @@ export class AtOnce {
     this.#session = session;
   }
 
-  /** It shares the worker's compiled code. */
+  /** It needs every part of the engine, so it waits until the page fetches those anyway. */
   static async start(): Promise<AtOnce> {
+    await firstQuiet;
     return new AtOnce(await openSession(await wholeEngine()));
   }
 

@@ -12,8 +12,8 @@ import type { Answer, Calls, Command, Method } from "./protocol.js";
 const sharedHost = new EngineHost();
 
 let atOnce: AtOnce | undefined;
-/** It happens at the first key, and only once: without it the worker answers all the same, a frame later. */
-let startingAtOnce: Promise<unknown> | undefined;
+/** That happens at the first key, and only once: without it the worker answers all the same, a frame later. */
+let hasAskedForAtOnce = false;
 
 /** Remembers its latest analysis, so that the shared worker can compute it again when another client has used it. */
 export class EngineClient {
@@ -48,9 +48,9 @@ export class EngineClient {
   followKeys(editor: HTMLElement): void {
     const press = () => {
       this.#isKeyDown = true;
-      startingAtOnce ??= import("./at-once.js")
-        .then(async ({ AtOnce }) => (atOnce = await AtOnce.start()))
-        .catch(() => undefined);
+      if (hasAskedForAtOnce) return;
+      hasAskedForAtOnce = true;
+      import("./at-once.js").then(async ({ AtOnce }) => (atOnce = await AtOnce.start())).catch(() => undefined);
     };
     // Before the editor's own listener, which makes some edits itself.
     editor.addEventListener("keydown", press, { capture: true });
