@@ -11,6 +11,8 @@ import { readFileSync, writeFileSync } from "node:fs";
 const [name = "", clone = ""] = process.argv.slice(2);
 const folder = new URL(`../providers/${name}/`, import.meta.url);
 const table = JSON.parse(readFileSync(new URL(`${name}.json`, folder), "utf8"));
+/** The line of a resource type, be it one that only the beta provider has. @param {string} type */
+const lineOf = (type) => table[`resource ${type}`] ?? table[`twin resource ${type}`];
 const PLACES = ["project", "location", "region"];
 
 /** @param {string[]} args @param {string} [input] */
@@ -24,14 +26,14 @@ function readPages() {
   const batch = git(["cat-file", "--batch"], paths.map((path) => `HEAD:${path}\n`).join(""));
   const texts = batch.split(/^[0-9a-f]{40} blob \d+\n/m).slice(1);
   const types = paths.map((path) => `${name}_${path.replace(/^.*\/|\..*$/g, "").replace(/^google_/, "")}`);
-  return types.map((type, at) => ({ type, page: texts[at] ?? "" })).filter(({ type }) => table[`resource ${type}`]);
+  return types.map((type, at) => ({ type, page: texts[at] ?? "" })).filter(({ type }) => lineOf(type));
 }
 
 /** The top-level strings of a type. */
 class Strings {
   /** @param {string} type */
   constructor(type) {
-    const { of } = table[`resource ${type}`];
+    const { of } = lineOf(type);
     /** @type {[string, [unknown, string]][]} */
     const members = Object.entries(typeof of === "string" ? table[`pooled ${of}`] : of);
     const strings = members.filter(([, [kind]]) => kind === "string");
@@ -98,8 +100,9 @@ function shapeOf(segments) {
 /**
  * The argument that names the object at `path`, judged by the words of its type and its collection.
  * @param {string[]} path @param {"_id" | "_name"} suffix @param {Strings} strings @param {boolean} isParent
+ * @param {Set<string>} [used] Arguments to pass over.
  */
-function azureArgument(path, suffix, strings, isParent) {
+function azureArgument(path, suffix, strings, isParent, used = new Set()) {
   const collection = (path.at(-2) ?? "").replace(/([a-z])([A-Z])/g, "$1_$2").toLowerCase();
   const noun = collection.replace(/ies$/, "y").replace(/s$/, "");
   const words = new Set([
@@ -109,8 +112,12 @@ function azureArgument(path, suffix, strings, isParent) {
   ]);
   const fits = [...strings.flags.keys()].filter((member) => {
     const stem = member.split("_").slice(0, -1);
-    return strings.isArgument(member) && member.endsWith(suffix) && stem.every((word) => words.has(word));
+    const isFree = strings.isArgument(member) && !used.has(member);
+    return isFree && member.endsWith(suffix) && stem.every((word) => words.has(word));
   });
+  // `namespace_name` before `eventhub_name`, for an Event Hubs namespace.
+  const isOfNoun = (/** @type {string} */ member) => Number(member.endsWith(noun.split("_").at(-1) + suffix));
+  fits.sort((a, b) => isOfNoun(b) - isOfNoun(a));
   const canBeOptional = isParent && !strings.flags.has("resource_group_name");
   return fits.find((member) => strings.isRequired(member)) ?? (canBeOptional ? fits[0] : undefined);
 }
@@ -119,13 +126,22 @@ function azureArgument(path, suffix, strings, isParent) {
 function azure(type, page) {
   const [segments, strings] = [azureExample(page), new Strings(type)];
   let [id, isName] = ["", true];
+  /** The arguments that are names in the id so far. None names two objects. */
+  const used = new Set();
   for (let length = 2; length <= segments.length; length += 2) {
     const [path, isParent] = [segments.slice(0, length), length < segments.length];
     const [collection = "", example = ""] = path.slice(-2);
     const isOwnName = !isParent && strings.isArgument("name");
-    const canBeGiven = collection !== "providers" && length > 4 && (isParent || type.endsWith("_association"));
-    const byId = canBeGiven && azureArgument(path, "_id", strings, isParent);
-    if (byId) {
+    const canBeGiven =
+      collection !== "providers" &&
+      length > 4 &&
+      (isParent || type.endsWith("_association") || (used.size > 0 && !isOwnName));
+    const byId = canBeGiven && azureArgument(path, "_id", strings, isParent, used);
+    if (byId && used.size > 0) {
+      used.add(byId);
+      // Below an object that is given by its name, such an argument is mostly a name too.
+      id += `/${collection}/<last:${byId}>`;
+    } else if (byId) {
       [id, isName] = [`<${byId}>`, isParent];
     } else if (collection === "providers" || (/^(default|current)$/i.test(example) && !isOwnName)) {
       id += `/${collection}/${example}`;
@@ -136,7 +152,8 @@ function azure(type, page) {
     } else if (/^resourcegroups$/i.test(collection)) {
       [id, isName] = ["<group>", strings.isRequired("resource_group_name")];
     } else {
-      const byName = azureArgument(path, "_name", strings, isParent);
+      const byName = azureArgument(path, "_name", strings, isParent, used);
+      if (byName) used.add(byName);
       id += `/${collection}/${byName ? `<${byName}>` : isParent ? "example" : "<uuid>"}`;
       isName &&= byName !== undefined;
     }

@@ -1,8 +1,12 @@
-// What the objects of `main.tf` hold after a create, a refresh and an update, in a form that two clouds can share.
+// What the objects of a set hold after a create, a refresh and an update, in a form that two clouds can share.
 import { readFileSync } from "node:fs";
 
 const here = (name) => new URL(name, import.meta.url);
-export const RECORD = here("recorded.json");
+/** Each set's configuration and record. A small one can be recorded again without the large one. */
+export const SETS = {
+  main: { config: here("main.tf"), record: here("recorded.json") },
+  more: { config: here("more.tf"), record: here("more.json") },
+};
 export const STEPS = {
   created: ["apply"],
   refreshed: ["apply", "-refresh-only"],
@@ -59,8 +63,8 @@ export function changes(states) {
 }
 
 /** The state after each step, by an engine with the `run` of the conformance harness. */
-export async function play(engine) {
-  const files = { "main.tf": readFileSync(here("main.tf"), "utf8") };
+export async function play(engine, set) {
+  const files = { "main.tf": readFileSync(set.config, "utf8") };
   const states = {};
   for (const [step, args] of Object.entries(STEPS)) {
     const { ok, diagnostics, wrote } = await engine.run({ files, args });
@@ -72,8 +76,8 @@ export async function play(engine) {
 }
 
 /** Each attribute that differs from the record at some step, with the first such step and both values. */
-export function differences(states) {
-  const recorded = JSON.parse(readFileSync(RECORD, "utf8"));
+export function differences(states, set) {
+  const recorded = JSON.parse(readFileSync(set.record, "utf8"));
   const [real, found] = [{}, new Map()];
   for (const step of Object.keys(STEPS)) {
     const ours = attributes(states[step]);

@@ -28,7 +28,7 @@ const TRUST: Record<NonNullable<PlanEntry["trust"]>, [label: string, meaning: st
     "Its defaults and replacement rules come from the real provider, but it has no test of its own.",
   ],
   inherited: ["inherited", "Its defaults and replacement rules were measured on a later major version."],
-  documented: ["declared", "It is declared from the provider's documentation. No real provider was asked."],
+  documented: ["declared", "It is declared from the provider's documentation or source. No real provider was asked."],
   declared: ["declared", "This type does what your .mock.hcl file says. No real provider was asked."],
   "schema-only": ["schema only", "Only this type's schema is known. Defaults and replacements may differ for real."],
   "no-schema": ["no schema", "Planpad does not know this type. Its arguments are taken as written, unchecked."],

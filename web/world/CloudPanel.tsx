@@ -59,6 +59,7 @@ export function CloudPanel({ visible }: PanelProps) {
         <div class="scroller world">
           <Objects {...section} />
           <Invented {...section} />
+          <Deleted {...section} />
           <DataSources {...section} />
           <Failures {...section} />
           <Elsewhere {...section} />
@@ -163,6 +164,26 @@ function Invented({ cloud: { invented }, open, close }: SectionProps) {
           );
           const marks = <span class="badge">invented</span>;
           return <Row key={name} name={name} marks={marks} actions={actions} details={attributes} />;
+        }}
+      </Paged>
+    </>
+  );
+}
+
+function Deleted({ cloud: { deleted } }: SectionProps) {
+  const { runner } = useStore();
+  if (!deleted.length) return null;
+  return (
+    <>
+      <Heading title="Deleted, but remembered" />
+      <p class="aside">The service keeps their names from other objects, or counts on from their revisions.</p>
+      <Paged items={deleted}>
+        {({ type, key, attributes }) => {
+          const name = `${type} ${key}`;
+          const forget = () => runner.editCloud("cloud delete", { forgetDeleted: { type, key } });
+          return (
+            <Row key={name} name={name} actions={<Change name="Forget" onClick={forget} />} details={attributes} />
+          );
         }}
       </Paged>
     </>

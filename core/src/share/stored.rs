@@ -177,7 +177,7 @@ impl Walker<'_, '_> {
     }
 
     fn cloud(&mut self, file: &mut Json) {
-        for section in ["objects", "invented"] {
+        for section in ["objects", "invented", "deleted"] {
             for (type_name, objects) in entries(file.get_mut(section)) {
                 let schema = implied_schema(self.registry, Mode::Managed, type_name);
                 self.at = Place { holder: type_name.clone(), type_name: type_name.clone(), ..Place::default() };

@@ -2,7 +2,9 @@
 //!
 //! Invariant: it is called a rename only if a plan with the `moved` blocks keeps the object.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
 use planpad_language::address::{
     Address, ConfigResource, InstanceKey, ModuleInstance, Reference, ResourceInstance, Subject,
@@ -125,7 +127,18 @@ fn best_match(
     is_exact: bool,
 ) -> Option<(usize, bool)> {
     let (graph, config) = (&planner.walk.program.graph, &planner.walk.program.config);
-    let body = &graph.block(config, graph.find_resource(config, &new.address.config_resource())?).body;
+    let id = graph.find_resource(config, &new.address.config_resource())?;
+    let (body, resource) = (&graph.block(config, id).body, &new.address.resource);
+    // What the cloud stores in another form than it is planned in says nothing either way.
+    let rewritten = OnceCell::new();
+    let is_rewritten = |name: &Rc<str>| {
+        let find_all = || {
+            let (provider, names) = (graph.binding(id).provider.as_ref()?, new.after.as_mapping()?.keys().iter());
+            let is_so = |name: &&Rc<str>| provider.remarks(resource.mode, &resource.type_name, &[name]).is_rewritten;
+            Some(names.filter(is_so).collect::<Vec<_>>())
+        };
+        rewritten.get_or_init(|| find_all().unwrap_or_default()).contains(&name)
+    };
     let (written, attributes) = (body.attribute_names(), new.after.as_mapping()?);
     let tally = |before: &Value| {
         let (mut same, mut different) = (0, 0);
@@ -133,7 +146,7 @@ fn best_match(
         let is_left_out = |name: &str, value: &Value| new.schema.block.block(name).is_some() && is_blank(value);
         for (name, value) in attributes.iter().filter(|(name, value)| !is_left_out(name, value)) {
             if !before.get(name).map_or(is_blank(value), |before| agrees(before, value)) {
-                different += 1;
+                different += usize::from(!is_rewritten(name));
             } else if value.is_wholly_known()
                 && (written.iter().any(|argument| argument.name == *name) || body.has_block(name))
             {

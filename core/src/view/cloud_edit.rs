@@ -35,6 +35,11 @@ pub enum CloudEdit {
         type_name: String,
         key: String,
     },
+    ForgetDeleted {
+        #[serde(rename = "type")]
+        type_name: String,
+        key: String,
+    },
     ChangeData {
         address: String,
         attributes: String,
@@ -99,6 +104,7 @@ fn edited(planned: Option<&Planned>, edit: CloudEdit) -> Result<Cloud, String> {
             cloud.invented.entry(object.type_name).or_default().insert(object.key, Rc::new(attributes));
         }
         CloudEdit::ForgetInvented { type_name, key } => _ = cloud.forget(&type_name, &key),
+        CloudEdit::ForgetDeleted { type_name, key } => cloud.forget_deleted(&type_name, &key),
         CloudEdit::ChangeData { address, attributes } => {
             change_data(planner, &mut cloud, address, parse(&attributes)?)?
         }

@@ -46,6 +46,8 @@ struct CloudView {
     objects: Vec<CloudObject>,
     /// What is only taken to exist, because something named it or looked it up.
     invented: Vec<CloudObject>,
+    /// What services still know of deleted objects.
+    deleted: Vec<CloudObject>,
     data: Vec<InventedData>,
     failures: Vec<Failure>,
 }
@@ -222,7 +224,7 @@ fn cloud_view(planner: &Planner, Remote { cloud, .. }: Remote) -> CloudView {
         attributes: text(&attributes),
         address,
     });
-    CloudView { objects, invented, data: data.collect(), failures: cloud.failures }
+    CloudView { objects, invented, deleted: listed(cloud.deleted), data: data.collect(), failures: cloud.failures }
 }
 
 /// The operations of an apply, in the form that the page steps through.

@@ -70,7 +70,7 @@ export function buildTables(releases) {
 
   return releases.map(({ cloud, schemas, table }, at) => {
     const found = new Map([...(known[at] ?? [])].map(([key, { findings }]) => [key, findings]));
-    const foreign = Object.entries(table).filter(([key]) => at === 0 && FOREIGN.test(key));
+    const foreign = Object.entries(table).filter(([key]) => (at === 0 && FOREIGN.test(key)) || key.startsWith("twin "));
     return { ...tableOf(cloud, keyed(schemas), found), ...Object.fromEntries(foreign), ...histories };
   });
 }

@@ -182,7 +182,8 @@ impl<'a> Account<'a> {
             return template::reshaped(name, &mut inner).or_else(|| invent::steady_word(name, &mut inner));
         }
         let stated = texts(object, name).into_iter().next().map(|text| text.into_owned());
-        stated.or_else(|| invent::outside(self.cx, object, name))
+        let followed = || Some(self.follow(self.cx.kind, object, name).into_iter().next()?.0);
+        stated.or_else(|| name.contains('.').then(followed)?).or_else(|| invent::outside(self.cx, object, name))
     }
 }
 
@@ -251,7 +252,8 @@ fn stated_scope(part: &str, object: &Value) -> Option<String> {
     part.split('|').find_map(|source| {
         let (path, position) = source.split_once(':').map_or((source, None), |(path, at)| (path, at.parse().ok()));
         let text = texts(object, path).pop()?;
-        position.map_or(Some(&*text), |position| template::part(&text, position)).map(str::to_owned)
+        let part_at = |position| template::part(&text, position).filter(|_| is_full(&text));
+        position.map_or(Some(&*text), part_at).map(str::to_owned)
     })
 }
 

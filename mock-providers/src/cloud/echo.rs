@@ -2,6 +2,8 @@
 //!
 //! The owner's state learns of it at the next refresh, and a data source at once.
 
+use std::collections::BTreeMap;
+
 use planpad_language::provider::{Effect, texts};
 use planpad_language::value::{Type, Value, json};
 
@@ -21,8 +23,9 @@ fn effect(account: &Account, echo: &Echo, prior: &Value, object: &Value) -> Opti
     let (_, reference) = references(account.cx.kind).iter().find(|(path, _)| **path == *echo.reference)?;
     let owner = account.resolve(reference, &texts(latest, &echo.reference).pop()?, latest)?;
     let kind = (account.kinds)(&owner.type_name).filter(|_| owner.standing == Standing::Made)?;
-    // An argument that is not computed would be planned away again.
-    let member = find(&kind.members, &echo.attribute).filter(|member| member.computed)?;
+    // A block that is not computed would be planned away again. So is a tag, but that is what a real plan does too.
+    let member =
+        find(&kind.members, &echo.attribute).filter(|member| member.computed || matches!(member.ty, Type::Map(_)))?;
     let shown = |object: &Value| {
         let text =
             Some(object).filter(|object| !object.is_null()).map(|object| account.expand(&echo.template, object))?;
@@ -36,6 +39,22 @@ fn effect(account: &Account, echo: &Echo, prior: &Value, object: &Value) -> Opti
             let is_gone = |element: &Value| before.iter().flat_map(Value::children).any(|old| old.same(element));
             let kept = held.children().iter().filter(|element| !is_gone(element));
             member.collect(kept.chain(after.iter().flat_map(Value::children)).cloned().collect())
+        }
+        Type::Map(element) => {
+            let entries = |map: Option<&Value>| {
+                let all = map.and_then(Value::as_mapping).into_iter().flat_map(|map| map.iter());
+                all.map(|(key, entry)| (key.clone(), entry.clone())).collect::<BTreeMap<_, _>>()
+            };
+            let (mut held, gone) = (entries(owner.object.get(&member.name)), entries(before.as_ref()));
+            held.retain(|key, _| !gone.contains_key(key));
+            held.extend(entries(after.as_ref()));
+            Value::map((**element).clone(), held)
+        }
+        // The owner counts the objects that show in it.
+        Type::Number => {
+            let count = |value: Option<&Value>| value.and_then(|value| value.as_number()?.as_i64()).unwrap_or(0);
+            let others = count(owner.object.get(&member.name)).saturating_sub(count(before.as_ref())).max(0);
+            Value::number(others.saturating_add(count(after.as_ref())))
         }
         _ => after.unwrap_or_else(|| member.zero()),
     };

@@ -10,7 +10,9 @@ use planpad_language::value::Value;
 
 use super::account::{Account, Found, Standing, is_same_name, references};
 use super::conditions::{holds, is_like, top};
+use super::memory;
 use crate::invent;
+use crate::model::find;
 use crate::rules::cloud::{Law, Test};
 
 /// The first law that a create or an update of `object` breaks. An update answers only for what it changes.
@@ -23,7 +25,8 @@ pub fn breach(account: &Account, prior: &Value, written: &Value, object: &Value)
         Test::Apart { path, parents } => trial.apart(law, path, parents),
         Test::Zones(paths) => paths.iter().find_map(|path| trial.zones(law, path)),
         Test::Same(one, other) => trial.same(law, one, other),
-        Test::Refuses(conditions) => (prior.is_null() && conditions.iter().all(|condition| holds(condition, object)))
+        Test::Reserves { name, .. } => memory::reservation(account, law, name, object).filter(|_| prior.is_null()),
+        Test::Refuses(conditions) => (prior.is_null() && conditions.iter().all(|condition| trial.meets(condition)))
             .then(|| Problem::error(Code::RequestRefused.with(&[&law.code]), &*law.reason))
             .map(|problem| problem.at_attribute(top(&conditions[0]))),
         Test::Protected(_) => None,
@@ -68,7 +71,8 @@ impl Trial<'_> {
         let (conditions, paths): (Vec<_>, Vec<_>) = parts.iter().cloned().partition(|part| part.starts_with('!'));
         let is_by_id = &**paths.first()? == "id";
         // A name that the cloud chooses is free.
-        let is_chosen = is_by_id || !texts(self.written, &paths[0]).is_empty();
+        let is_derived = find(&kind.members, &paths[0]).is_some_and(|member| !member.configurable);
+        let is_chosen = is_by_id || is_derived || !texts(self.written, &paths[0]).is_empty();
         if !is_chosen || !conditions.iter().all(|condition| holds(condition, self.object)) {
             return None;
         }
@@ -156,7 +160,7 @@ impl Trial<'_> {
         let zones = self.new_texts(path);
         let patterns = zones.first().and_then(|_| invent::outside(self.account.cx, self.object, "zone_patterns"))?;
         let stray = zones.iter().find(|zone| !patterns.split(' ').any(|pattern| is_like(pattern, zone)))?;
-        let region = self.account.expand("<region>", self.object);
+        let region = self.account.expand("<region_of_zone|region>", self.object);
         let example = patterns.split(' ').next().unwrap_or_default();
         let detail =
             format!("`{stray}` is no zone of the region `{region}`, whose zones have names such as `{example}`.");
@@ -179,6 +183,11 @@ impl Trial<'_> {
         let detail = format!("{} One has `{text}`, and the other `{wanted}`.", law.reason);
         let problem = Problem::error(Code::RequestRefused.with(&[&law.code]), detail).at_attribute(top(one));
         Some(holder.or(anchor).map_or(problem.clone(), |found| blaming(problem, &found, "lies elsewhere")))
+    }
+
+    /// The pattern of `condition` can be a template.
+    fn meets(&self, condition: &str) -> bool {
+        holds(&self.account.expand(condition, self.object), self.object)
     }
 
     /// What the configuration has at `path` and the object did not have before.

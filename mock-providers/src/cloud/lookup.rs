@@ -16,6 +16,7 @@ use super::laws::blaming;
 use super::question::{Question, nested, singular};
 use super::references::NOT_FOUND;
 use crate::invent;
+use crate::model::meaning::Meaning;
 use crate::model::{Kind, Member, find};
 use crate::object::{Object, is_empty};
 use crate::plan::is_written;
@@ -161,6 +162,9 @@ impl Lookup<'_> {
             let is_written = is_written(member, value);
             let read = match found {
                 _ if is_list => self.listed(member, found).filter(|_| !is_written && member.computed),
+                [_] if is_written && member.computed && member.meaning == Meaning::Domain => {
+                    Some(member.meaning.rewrite(value))
+                }
                 // Tags and blocks only narrow the search, and the answer has all that the object has.
                 [_] if is_written && !(member.computed && member.ty.is_collection()) && member.inner.is_empty() => None,
                 [found] => self.read(member, found).filter(|read| !is_written || !read.children().is_empty()),
@@ -169,7 +173,7 @@ impl Lookup<'_> {
             read.or_else(|| (member.computed && !is_written).then(|| member.unknown()))
         });
         let salt = found.iter().filter_map(|found| named_identity(&found.object)).map(|(_, id)| id).collect::<String>();
-        let answer = invent::looked_up(self.account, &salt, &draft, is_invented);
+        let answer = (kind.cloud.arrange)(invent::looked_up(self.account, &salt, &draft, is_invented));
         // A data source's schema says nothing of formats, but the resource type's does.
         let mut reply = Reply::ok(edit_attributes(&answer, |name, value| {
             let is_made_up = draft.get(name).is_some_and(|drafted| !drafted.is_known()) && value.as_str().is_some();
@@ -194,7 +198,9 @@ impl Lookup<'_> {
         let paths = self.question.paths_of(&member.name);
         let value = paths.iter().filter_map(at).min_by_key(|value| value.is_null() || is_empty(value))?;
         let is_blank = value.is_null() || is_empty(value);
+        let is_gathered = self.question.target.cloud_rules.gathers.iter().any(|list| *list.attribute == *paths[0]);
         match found.standing {
+            _ if member.ty == Type::Number && is_gathered && value.as_sequence().is_some() => Some(value.length()),
             Standing::Invented if is_blank && member.computed => None,
             _ if value.is_null() && member.cloud_rules.template.is_some() && !member.cloud_rules.is_guess => None,
             Standing::Made if value.is_null() && member.ty.is_primitive() => Some(member.null()),

@@ -9,6 +9,7 @@ mod echo;
 mod fit;
 mod laws;
 mod lookup;
+mod memory;
 mod provided;
 mod question;
 mod references;
@@ -18,6 +19,7 @@ use std::rc::Rc;
 
 pub use account::Account;
 pub use fit::fit;
+pub use memory::following;
 use planpad_language::diagnostic::Code;
 use planpad_language::provider::{ApplyRequest, Effect, PLACEHOLDER, Problem, Reply, World, merged, texts};
 use planpad_language::value::Value;
@@ -52,10 +54,14 @@ pub fn read(account: &Account, world: &mut World, config: &Value) -> Verdict {
 
 /// Creates or updates `object`, which is null for a delete. `written` has the arguments that name other objects.
 pub fn request(account: &Account, prior: &Value, written: &Value, object: Value) -> Verdict {
+    if object.is_null() && memory::stays(account, prior) {
+        return Verdict { reply: Reply::ok(object), effects: vec![Effect::Holds(prior.clone())] };
+    }
     if object.is_null() {
         return match laws::protection(account, prior).map_or_else(|| references::release(account, prior), Err) {
             Ok(mut effects) => {
                 effects.extend(echo::effects(account, prior, &object));
+                effects.extend(memory::effects(account, prior));
                 Verdict { reply: Reply::ok(object), effects }
             }
             Err(problem) => Verdict::refused(problem),

@@ -25,6 +25,10 @@ pub fn connect(
     verdict: &mut Verdict,
 ) -> Result<(), (Problem, bool)> {
     for (path, reference) in references(account.cx.kind) {
+        let is_met = |condition: &Rc<str>| holds(&account.expand(condition, object), object);
+        if reference.bond == Bond::Mentions || !reference.conditions.iter().all(is_met) {
+            continue;
+        }
         let before = texts(prior, path);
         for text in texts(written, path).iter().filter(|text| !before.contains(text)) {
             let kinds: Vec<Rc<Kind>> = reference.types.iter().filter_map(|name| (account.kinds)(name)).collect();
@@ -67,7 +71,7 @@ pub fn release(account: &Account, object: &Value) -> Result<Vec<Effect>, Problem
             Some(condition) => holds(condition, account.cx.settings),
             None => holds(condition, object),
         });
-    let mut users = users_of(account, kind, object);
+    let users = users_of(account, kind, object);
     if let Some((user, path, _)) = users.iter().find(|(.., bond)| *bond == Bond::Holds && !is_forced) {
         let code = kind.cloud_rules.in_use.as_deref().unwrap_or("InUse");
         let way = kind.cloud_rules.forced_by.as_ref().map_or(String::new(), |condition| {
@@ -82,7 +86,6 @@ pub fn release(account: &Account, object: &Value) -> Result<Vec<Effect>, Problem
         );
         return Err(blaming(Problem::error(Code::ObjectIsInUse.with(&[&code]), detail), user, "still uses it"));
     }
-    users.retain(|(.., bond)| *bond != Bond::Needs);
     Ok(users.into_iter().map(|(Found { type_name, object, .. }, ..)| Effect::Remove { type_name, object }).collect())
 }
 
@@ -91,7 +94,7 @@ fn users_of(account: &Account, kind: &Kind, object: &Value) -> Vec<(Found, Strin
     let mut users: Vec<(Found, String, Bond)> = Vec::new();
     for other in account.inventory.types().filter_map(|name| (account.kinds)(name)) {
         let is_ours = |name: &Rc<str>| *name == kind.name || kind.cloud_rules.also.contains(name);
-        let bonds = references(&other).iter().filter(|(_, reference)| reference.bond != Bond::Needs);
+        let bonds = references(&other).iter().filter(|(_, link)| matches!(link.bond, Bond::Holds | Bond::Within));
         for (path, reference) in bonds.filter(|(_, reference)| reference.types.iter().any(is_ours)) {
             let mut seen = std::collections::BTreeSet::new();
             let names: Vec<_> = known_by(kind, reference).into_iter().flat_map(|by| texts(object, by)).collect();

@@ -29,6 +29,8 @@ pub struct CloudHooks {
     pub compute: Option<fn(Context, config: &Value) -> Outcome>,
     /// Sets what an invented answer must have in order to fit its question.
     pub suggest: fn(Context, Value) -> Value,
+    /// Gives the answer of a lookup its last form, where the service does more than list what matches.
+    pub arrange: fn(Value) -> Value,
     /// Further names for the templates of the rules.
     pub word: fn(Context, object: &Value, name: &str) -> Option<String>,
     /// The name of its page in the provider's documentation, given the type's name without its prefix.
@@ -45,6 +47,7 @@ impl CloudHooks {
         settle: |_, object| object,
         compute: None,
         suggest: |_, object| object,
+        arrange: |answer| answer,
         word: |_, _, _| None,
         docs_page: |_, name| name,
     };

@@ -1,6 +1,6 @@
 //! Makes up what only the cloud would know: from a rule's template if there is one, and else from the member's type.
 //!
-//! Invariant: no value that is already there changes, and nothing stays unknown.
+//! Invariant: nothing stays unknown, and a value that is already there changes only by a `stored` rule.
 
 mod words;
 
@@ -193,7 +193,10 @@ impl<'a> Inventor<'a> {
 
     fn top(&mut self, name: &str) -> Option<Value> {
         let (member, drafted) = (find(&self.cx.kind.members, name)?, self.draft.get(name)?);
-        if drafted.is_wholly_known() {
+        let is_applied = self.prior.is_some() && self.account.is_some();
+        // Blocks that are written stay as they are.
+        let is_rewritten = is_applied && member.cloud_rules.stored.is_some() && drafted.children().is_empty();
+        if drafted.is_wholly_known() && !is_rewritten {
             return Some(drafted.clone());
         }
         if self.purpose == Purpose::Foretelling {
@@ -206,7 +209,8 @@ impl<'a> Inventor<'a> {
         self.done.insert(member.name.clone(), member.null());
         let is_steady = !drafted.is_known() && member.facts.unknown_when.is_empty() && !self.follows_arguments(member);
         let kept = self.prior.and_then(|prior| prior.get(name)).and_then(present).filter(|_| is_steady).cloned();
-        let value = kept.unwrap_or_else(|| self.fill(member, drafted));
+        let stored = is_rewritten.then(|| self.stored(member)).flatten();
+        let value = stored.or(kept).unwrap_or_else(|| self.fill(member, drafted));
         let value = if self.purpose == Purpose::Answer { self.not_empty(member, value, drafted) } else { value };
         self.done.insert(member.name.clone(), value.clone());
         Some(value)
@@ -279,8 +283,20 @@ impl<'a> Inventor<'a> {
 
     /// What the member's template gives, if it has one that fits.
     fn templated(&mut self, member: &Member) -> Option<Value> {
+        self.value_of(member, member.cloud_rules.template.as_ref()?)
+    }
+
+    /// What the service stores in place of the planned value, if it is anything else.
+    fn stored(&mut self, member: &Member) -> Option<Value> {
+        let value = self.value_of(member, member.cloud_rules.stored.as_ref()?)?;
+        let value = member.nesting.map_or(value.clone(), |nesting| {
+            nesting.map_objects(&value, |element| with_zeros(&member.inner, element, true))
+        });
+        Some(value).filter(|value| value.as_str() != Some(""))
+    }
+
+    fn value_of(&mut self, member: &Member, template: &str) -> Option<Value> {
         let rules = &member.cloud_rules;
-        let template = rules.template.as_ref()?;
         let is_list_of_texts =
             matches!(&member.ty, Type::List(element) | Type::Set(element) if **element == Type::String);
         if is_list_of_texts && !template.contains('[') {

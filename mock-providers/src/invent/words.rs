@@ -7,7 +7,7 @@ use planpad_language::source::clean_path;
 use planpad_language::value::{Value, json};
 
 use super::{Inventor, steady_world};
-use crate::cloud::template;
+use crate::cloud::{following, template};
 use crate::encoding::{BASE64, hex, md5, random_uuid, sha256};
 use crate::model::Member;
 use crate::provider::Context;
@@ -93,6 +93,20 @@ impl Inventor<'_> {
                 let bits = network.first.bits + RESERVED_ADDRESSES + u128::from(self.world.random()) % room;
                 Address { bits, ..network.first }.to_string()
             }
+            ("list", path) => {
+                let mut all = self.attributes(path);
+                all.sort();
+                all.dedup();
+                serde_json::to_string(&all).ok()?
+            }
+            ("following", series) => {
+                let series = self.word(member, series)?;
+                following(self.account.filter(|_| self.prior.is_some())?, &series)?.to_string()
+            }
+            ("changed", name) => {
+                let prior = self.prior.filter(|prior| !prior.is_null())?;
+                (texts(prior, name) != texts(self.draft, name)).to_string()
+            }
             ("invented", "") => self.prior.is_none().to_string(),
             ("now", _) => self.now.to_owned(),
             ("stamp", _) => self.now.chars().filter(char::is_ascii_digit).take(14).collect(),
@@ -115,17 +129,21 @@ impl Inventor<'_> {
         self.world.files.read(&path).map(|bytes| bytes.to_vec())
     }
 
-    /// `path` goes through the first of any blocks, and on into the object that a member names.
     fn attribute(&mut self, path: &str) -> Option<String> {
-        let top = path.split('.').next()?;
+        self.attributes(path).into_iter().next()
+    }
+
+    /// `path` goes through any blocks, and on into the objects that a member names.
+    fn attributes(&mut self, path: &str) -> Vec<String> {
+        let top = path.split('.').next().unwrap_or_default();
         // A member can name its own siblings, as long as those were written.
-        let start = self.top(top).filter(|value| !value.is_null()).or_else(|| self.draft.get(top).cloned())?;
-        let object = Value::object([(top, start)]);
-        let own = texts(&object, path).into_iter().next().map(|text| text.into_owned());
-        own.or_else(|| {
-            let account = self.account.filter(|_| path != top)?;
-            account.follow(self.cx.kind, &object, path).into_iter().next().map(|(text, _)| text)
-        })
+        let start = self.top(top).filter(|value| !value.is_null()).or_else(|| self.draft.get(top).cloned());
+        let object = Value::object(start.map(|start| (top, start)));
+        let own: Vec<String> = texts(&object, path).into_iter().map(|text| text.into_owned()).collect();
+        match self.account.filter(|_| own.is_empty() && path != top) {
+            Some(account) => account.follow(self.cx.kind, &object, path).into_iter().map(|(text, _)| text).collect(),
+            None => own,
+        }
     }
 }
 

@@ -144,7 +144,8 @@ impl Kind {
             }
         }
         let is_required = check_rules.checks.iter().any(|check| matches!(check, Check::Present));
-        Some(Remarks { default, allowed, example, replaces: replace.summary(facts), is_required })
+        let is_rewritten = member.cloud_rules.stored.is_some();
+        Some(Remarks { default, allowed, example, replaces: replace.summary(facts), is_required, is_rewritten })
     }
 }
 

@@ -35,6 +35,10 @@ pub struct TypeRules {
     /// Types, or `TYPE.BLOCK`, whose every object comes with one of this type, and the template of that.
     pub implied: Vec<(Text, Text)>,
     pub laws: Vec<Law>,
+    /// While one of these conditions holds, a delete leaves the object in the cloud.
+    pub stays: Names,
+    /// An attribute that numbers the objects of a series, and the one that names the series.
+    pub counts: Option<(Text, Text)>,
     /// A create takes the place of the object that has the same values of these.
     pub overwrites: Names,
     pub echoes: Vec<Echo>,
@@ -68,6 +72,8 @@ pub struct MemberRules {
     /// The provider never reads it back, so it stays null if it is left out.
     pub is_unread: bool,
     pub reference: Option<Reference>,
+    /// What the service stores in place of the planned value, unless this template gives nothing.
+    pub stored: Option<Text>,
 }
 
 /// How a member names another object.
@@ -81,11 +87,15 @@ pub struct Reference {
     pub absent: Option<Text>,
     /// The object is made first and connected afterwards, so a refusal leaves it behind.
     pub is_late: bool,
+    /// The object need only exist while all of these hold.
+    pub conditions: Names,
 }
 
 /// What naming an object means for that object.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Bond {
+    /// Nothing: the text may as well name an object of another type.
+    Mentions,
     /// It must exist.
     Needs,
     /// It must exist, and cannot be deleted meanwhile.
@@ -122,6 +132,8 @@ pub enum Test {
     Protected(Names),
     /// It is not created while all of these conditions hold.
     Refuses(Names),
+    /// An object that is deleted while the conditions hold keeps its `name` from any other.
+    Reserves { name: Text, conditions: Names },
 }
 
 /// How an object shows in the one that it belongs to, as a policy does in its bucket.
@@ -139,10 +151,12 @@ pub struct TypeWord(Box<dyn Fn(&mut TypeRules)>);
 pub enum Word {
     /// What it fills in.
     Template(Text),
+    Stored(Text),
     Unread(bool),
     Reference(Option<Reference>),
     Absent(Text),
     Late,
+    When(Names),
 }
 
 impl TypeWord {
@@ -163,6 +177,11 @@ impl TypeWord {
             "implied" => {
                 let ([parent], template) = fields(argument)?;
                 sets((parent, template), |rules, implied| rules.implied.push(implied))
+            }
+            "stays" => sets(list, |rules, conditions| rules.stays = conditions),
+            "counts" => {
+                let ([attribute], series) = fields(argument)?;
+                sets((attribute, series), |rules, counts| rules.counts = Some(counts))
             }
             "overwrites" => sets(list, |rules, list| rules.overwrites = list),
             "shows-in" => {
@@ -206,6 +225,10 @@ impl Law {
             "zones" => (Test::Zones(names(&first)), rest),
             "protected" => (Test::Protected(names(&first)), rest),
             "refuses" => (Test::Refuses(names(&first)), rest),
+            "reserves" => {
+                let mut conditions = names(&first);
+                (Test::Reserves { name: conditions.remove(0), conditions }, rest)
+            }
             "inside" => {
                 let ([parent, ranges], rest) = fields(&rest)?;
                 (Test::Inside { path: first, parent, ranges: names(&ranges) }, rest)
@@ -228,6 +251,9 @@ impl Law {
 impl Word {
     /// From all that follows the paths of a line.
     pub fn whole_line(rest: &str) -> Option<Word> {
+        if let Some(template) = rest.strip_prefix("stored: ") {
+            return Some(Word::Stored(template.into()));
+        }
         rest.strip_prefix('=').map(|template| Word::Template(template.trim_start().into()))
     }
 
@@ -238,14 +264,17 @@ impl Word {
             "read-back" => return Some(Word::Unread(false)),
             "absent" => return Some(Word::Absent(argument.into())),
             "late" => return Some(Word::Late),
+            "when" => return Some(Word::When(names(argument))),
             "free" => return Some(Word::Reference(None)),
+            "mentions" => Bond::Mentions,
             "needs" => Bond::Needs,
             "holds" => Bond::Holds,
             "within" => Bond::Within,
             _ => return None,
         };
         let (types, by) = argument.split_once(':').map_or((argument, Vec::new()), |(types, by)| (types, names(by)));
-        Some(Word::Reference(Some(Reference { types: names(types), by, bond, absent: None, is_late: false })))
+        let (types, conditions) = (names(types), Vec::new());
+        Some(Word::Reference(Some(Reference { types, by, bond, absent: None, is_late: false, conditions })))
     }
 
     /// Adds this word to those before it. `pattern` is the path of the line that matched the member.
@@ -257,9 +286,11 @@ impl Word {
             Word::Template(template) => {
                 (rules.template, rules.is_guess) = (Some(template.clone()), pattern.starts_with('*'));
             }
+            Word::Stored(stored) => rules.stored = Some(stored.clone()).filter(|_| !is_data),
             Word::Unread(is_unread) => rules.is_unread = *is_unread,
             Word::Reference(reference) => rules.reference = reference.clone().filter(|_| member.configurable),
             Word::Absent(code) => rules.reference.iter_mut().for_each(|own| own.absent = Some(code.clone())),
+            Word::When(all) => rules.reference.iter_mut().for_each(|own| own.conditions.clone_from(all)),
             Word::Late => rules.reference.iter_mut().for_each(|own| own.is_late = true),
         }
     }

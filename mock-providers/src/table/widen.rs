@@ -59,12 +59,17 @@ impl Table {
     }
 
     /// With a member of any type, and with no facts, for each of `misfits`. They must be sorted.
+    ///
+    /// A whole type gets its `twin` line, if it has one.
     pub fn taking_as_written(&self, misfits: &[Misfit]) -> Table {
         let mut changed = (*self.changed).clone();
         for misfit in misfits {
             let key = key_of(misfit.owner.as_ref());
-            // The engine guesses the schema of a whole type that is lacking.
-            let Some((name, outer)) = misfit.path.split_last() else { continue };
+            let Some((name, outer)) = misfit.path.split_last() else {
+                // Without one, the engine guesses the type's schema.
+                changed.extend(self.line(&format!("twin {key}")).ok().flatten().map(|line| (key, line)));
+                continue;
+            };
             let Some(mut line) = changed.remove(&key).or_else(|| self.line(&key).ok().flatten()) else { continue };
             if let Some(members) = self.members_at(&mut line["of"], outer, misfit.usage != Usage::Omitted) {
                 let is_taken = members[&**name][2]["written"] == true;

@@ -95,6 +95,8 @@ export type Cloud = {
   objects: Array<CloudObject>;
   /** What is only taken to exist, because something named it or looked it up. */
   invented: Array<CloudObject>;
+  /** What services still know of deleted objects. */
+  deleted: Array<CloudObject>;
   data: Array<InventedData>;
   failures: Array<CloudFailure>;
 };
@@ -106,6 +108,7 @@ export type CloudEdit =
   | { deleteObject: { type: string; key: string } }
   | { changeInvented: CloudObject }
   | { forgetInvented: { type: string; key: string } }
+  | { forgetDeleted: { type: string; key: string } }
   | { changeData: { address: string; attributes: string } }
   | { resetData: { address: string } }
   | { addFailure: CloudFailure }

@@ -24,11 +24,16 @@ impl Cloud {
                 inventory.invent(&type_name.as_str().into(), key, facts);
             }
         }
+        for (type_name, objects) in &self.deleted {
+            let type_name = type_name.as_str().into();
+            objects.iter().for_each(|(key, facts)| inventory.remember(&type_name, key, plain_object(facts)));
+        }
         inventory
     }
 
-    /// Writes down what a provider has done to `inventory`.
-    pub(super) fn follow(&mut self, inventory: &mut Inventory) {
+    /// Writes down what a provider has done to `inventory`. Gives what the cloud holds in place of the result, if it does.
+    pub(super) fn follow(&mut self, inventory: &mut Inventory) -> Option<Value> {
+        let mut held = None;
         for effect in inventory.take_effects() {
             match effect {
                 Effect::Invent { type_name, key, .. } => {
@@ -36,6 +41,10 @@ impl Cloud {
                     self.invented.entry(type_name.to_string()).or_default().insert(key, Rc::new(facts));
                 }
                 Effect::Answer(_) => {}
+                Effect::Holds(object) => held = Some(object),
+                Effect::Remember { type_name, key, facts } => {
+                    self.deleted.entry(type_name.to_string()).or_default().insert(key, Rc::new(attributes_of(&facts)));
+                }
                 Effect::Remove { type_name, object } => {
                     self.key_of(&type_name, &object).into_iter().for_each(|key| self.remove(&type_name, &key));
                 }
@@ -46,6 +55,7 @@ impl Cloud {
                 }
             }
         }
+        held
     }
 
     /// The key of the object that is most like `object` among those with its id.

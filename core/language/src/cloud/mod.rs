@@ -45,6 +45,9 @@ pub struct Cloud {
     /// What is only taken to exist, because something named it or looked it up. By type, then by key.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub invented: BTreeMap<String, OfType>,
+    /// What services still know of deleted objects, such as a name or the last revision. By type, then by key.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub deleted: BTreeMap<String, OfType>,
     /// The types that had objects here and have none left. Nothing of such a type is taken to exist.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub emptied: BTreeSet<String>,
@@ -85,6 +88,7 @@ impl Default for Cloud {
             version: VERSION,
             objects: None,
             invented: BTreeMap::new(),
+            deleted: BTreeMap::new(),
             emptied: BTreeSet::new(),
             data: BTreeMap::new(),
             failures: Vec::new(),
@@ -142,6 +146,12 @@ impl Cloud {
             objects.remove(type_name);
             self.emptied.insert(type_name.to_owned());
         }
+    }
+
+    /// Drops what is remembered of a deleted object.
+    pub fn forget_deleted(&mut self, type_name: &str, key: &str) {
+        self.deleted.get_mut(type_name).and_then(|of_type| of_type.remove(key));
+        self.deleted.retain(|_, of_type| !of_type.is_empty());
     }
 
     /// Drops an invented object, and says whether there was one.

@@ -10,7 +10,9 @@ use super::{
 };
 use crate::address::{ConfigResource, Mode, ResourceInstance};
 use crate::diagnostic::{Code, Severity};
-use crate::provider::{ApplyRequest, Culprit, Problem, Provider, Registry, Reply, Sparse, Target, World, plain_object};
+use crate::provider::{
+    ApplyRequest, Culprit, Effect, Problem, Provider, Registry, Reply, Sparse, Target, World, plain_object,
+};
 use crate::schema::{Schema, edit_attributes};
 use crate::source::Files;
 use crate::state::State;
@@ -73,6 +75,13 @@ impl Remote {
     pub fn wait_for(&mut self, resources: &[ConfigResource]) {
         let managed = resources.iter().map(|other| &other.resource).filter(|other| other.mode == Mode::Managed);
         Rc::make_mut(&mut self.world.cloud).await_types(managed.map(|other| &other.type_name));
+    }
+
+    /// Has later requests accept these made-up values wherever they must name an object.
+    pub fn accept_as_ids(&mut self, values: &[Value]) {
+        if !values.is_empty() {
+            Rc::make_mut(&mut self.world.cloud).carry_out(values.iter().cloned().map(Effect::Answer).collect());
+        }
     }
 
     /// Spells out a cloud that was only taken to match `state`, before anything looks in it or changes it.
@@ -230,11 +239,11 @@ impl Remote {
             }
             None => Reply::ok(request.planned.unknown_as_null()),
         };
-        self.cloud.follow(Rc::make_mut(&mut self.world.cloud));
+        let held = self.cloud.follow(Rc::make_mut(&mut self.world.cloud));
         if let Some(value) =
             reply.value.as_ref().filter(|value| at.is_remote() && !(value.is_null() && reply.has_errors()))
         {
-            self.store(at, request.prior, value);
+            self.store(at, request.prior, held.as_ref().unwrap_or(value));
         }
         reply.with(failure.map(|_| refusal()))
     }

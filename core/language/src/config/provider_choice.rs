@@ -128,19 +128,30 @@ pub(super) fn drop_unused_stand_ins(config: &mut Config) {
 
 /// Has the registry add what the configuration needs, and gives what it did add.
 fn widen(modules: &[&Module], registry: &dyn Registry, source: &ProviderSource, choice: &Choice) -> Vec<Found> {
-    let Some(provider) = registry.find(source) else { return Vec::new() };
-    let mut found = misfits::find(modules, source, &*provider, false);
+    let search = || Some(misfits::find(modules, source, &*registry.find(source)?, false));
     // A beta provider requires what its stand-in does.
     let may_omit = choice.leniency == Leniency::Borrow || choice.lacking_major.is_some();
-    found.retain(|found| may_omit || found.misfit.usage != Usage::Omitted);
+    let can_be_added = |found: &Found| may_omit || found.misfit.usage != Usage::Omitted;
+    let mut found = search().unwrap_or_default();
+    found.retain(can_be_added);
     if found.is_empty() {
         return found;
     }
     registry.widen(source, found.iter().map(|found| found.misfit.clone()).collect());
-    let Some(widened) = registry.find(source) else { return Vec::new() };
-    let left: FxHashSet<Span> = misfits::find(modules, source, &*widened, false).iter().map(|left| left.span).collect();
-    let is_guessed_type = |found: &Found| choice.leniency == Leniency::AsWritten && found.misfit.path.is_empty();
-    found.retain(|found| is_guessed_type(found) || !left.contains(&found.span));
+    let Some(mut left) = search() else { return Vec::new() };
+    let is_as_written = choice.leniency == Leniency::AsWritten;
+    // A beta provider's own type has a schema by now, and the text may use more than that has too.
+    let seen: FxHashSet<Span> = found.iter().map(|found| found.span).collect();
+    let is_new = |left: &&Found| is_as_written && can_be_added(left) && !seen.contains(&left.span);
+    let more: Vec<Found> = left.iter().filter(is_new).cloned().collect();
+    if !more.is_empty() {
+        registry.widen(source, more.iter().map(|found| found.misfit.clone()).collect());
+        found.extend(more);
+        left = search().unwrap_or_default();
+    }
+    let left: FxHashSet<Span> = left.iter().map(|left| left.span).collect();
+    // A whole type is taken as written where it still has no schema, and a member where it now fits.
+    found.retain(|found| left.contains(&found.span) == (is_as_written && found.misfit.path.is_empty()));
     found
 }
 

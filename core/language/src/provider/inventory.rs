@@ -22,6 +22,8 @@ pub struct Inventory {
     shelves: BTreeMap<Rc<str>, Shelf>,
     /// What is only taken to exist, by type and key.
     invented: BTreeMap<Rc<str>, BTreeMap<String, Value>>,
+    /// What is still known of deleted objects, by type and key.
+    remembered: BTreeMap<Rc<str>, BTreeMap<String, Value>>,
     /// The types of which an earlier command made an object.
     settled: BTreeSet<Rc<str>>,
     /// Those of which this command has made the first.
@@ -43,6 +45,10 @@ pub enum Effect {
     Invent { type_name: Rc<str>, key: String, facts: Value },
     /// Notes the made-up answer of a data source.
     Answer(Value),
+    /// Keeps these facts of a deleted object.
+    Remember { type_name: Rc<str>, key: String, facts: Value },
+    /// The cloud keeps this, the request's own object, although the result is null.
+    Holds(Value),
     /// Deletes an object.
     Remove { type_name: Rc<str>, object: Value },
     /// Sets one attribute of an object.
@@ -103,6 +109,16 @@ impl Inventory {
         self.invented.get(type_name)?.get(key)
     }
 
+    /// What is still known of the deleted object with this key.
+    pub fn remembered(&self, type_name: &str, key: &str) -> Option<&Value> {
+        self.remembered.get(type_name)?.get(key)
+    }
+
+    /// Keeps `facts` of a deleted object, in place of any earlier ones.
+    pub fn remember(&mut self, type_name: &Rc<str>, key: &str, facts: Value) {
+        self.remembered.entry(type_name.clone()).or_default().insert(key.to_owned(), facts);
+    }
+
     /// Whether an object of this type that is not here does not exist.
     pub fn is_truth(&self, type_name: &str) -> bool {
         self.settled.contains(type_name) || self.awaited.contains(type_name)
@@ -130,6 +146,8 @@ impl Inventory {
             match effect {
                 Effect::Invent { type_name, key, facts } => self.invent(type_name, key, facts.clone()),
                 Effect::Answer(answer) => self.answers.push(answer.clone()),
+                Effect::Remember { type_name, key, facts } => self.remember(type_name, key, facts.clone()),
+                Effect::Holds(_) => {}
                 Effect::Remove { type_name, object } => self.remove(type_name, object),
                 Effect::Set { type_name, object, name, value } => {
                     let Some(old) = self.take(type_name, object) else { continue };

@@ -187,6 +187,8 @@ pub struct Remarks {
     pub replaces: Replaces,
     /// The provider wants such a block, whatever its schema says.
     pub is_required: bool,
+    /// The state can hold another value than the plan had, which is then no change.
+    pub is_rewritten: bool,
 }
 
 /// Whether a change forces replacement.

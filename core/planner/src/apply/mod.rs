@@ -97,6 +97,7 @@ pub fn apply(planner: &Planner, schedule: &Schedule) -> Applied {
         started: None,
         creates_first: spread_create_before_destroy(planner),
     };
+    applier.walk.changing.clone_from(&planner.walk.changing);
     // A workspace with no cloud file is taken to have just the objects of its state. The cloud must know of them, and
     // of what is about to be created, before it judges the first request.
     applier.remote.assume(&planner.previous, &*program.registry);
@@ -227,6 +228,25 @@ impl Applier<'_> {
         })
     }
 
+    /// If `id` is an output that the plan knew wholly, it keeps that value. This shows where the legacy SDK stores
+    /// another value than it planned, such as `""` for a null.
+    fn keep_planned_output(&mut self, id: NodeId) {
+        if self.walk.program.graph.nodes[id].kind != Kind::Output || self.planner.plan.mode != PlanMode::Normal {
+            return;
+        }
+        for frame in self.walk.frames_for(id) {
+            let plan = &self.planner.walk;
+            let planned = plan.find_frame(&self.walk.frames[frame].address).and_then(|own| plan.get(own, id));
+            let Some((planned, applied)) = planned.zip(self.walk.get(frame, id)) else { continue };
+            // An ephemeral value is in no plan.
+            let is_recorded = planned.is_wholly_known() && !applied.deep_marks().is_ephemeral();
+            if is_recorded && !planned.unmarked_deep().same(&applied.unmarked_deep()) {
+                let kept = planned.clone().marked(applied.marks());
+                self.walk.set(frame, id, kept);
+            }
+        }
+    }
+
     /// False if it fails.
     fn perform(&mut self, task: Task) -> bool {
         let mut found = Vec::new();
@@ -240,6 +260,7 @@ impl Applier<'_> {
                 } else {
                     // The walk keeps the diagnostics of such a node itself.
                     self.walk.visit(id);
+                    self.keep_planned_output(id);
                     return self.walk.status[id] != Status::Failed;
                 }
             }

@@ -108,6 +108,7 @@ impl Applier<'_> {
         let Instance { id, frame, each, address } = instance;
         let (provider, provider_config) = self.walk.provider_for(id, frame, each, diagnostics)?;
         let config = self.walk.arguments(id, frame, each, diagnostics)?;
+        let (config, _) = self.walk.make_up(instance, config, diagnostics)?;
         self.require_known(instance, &config, diagnostics)?;
         self.started = (address.resource.mode == Mode::Data).then_some(Action::Read);
         self.remote.wait_for(&self.walk.dependencies(id).map_err(|error| diagnostics.push(error)).ok()?);
@@ -136,6 +137,7 @@ impl Applier<'_> {
         self.require_known(instance, &proposal.config, diagnostics)?;
         // The user approved the plan, so nothing may be sent to the provider that contradicts it.
         self.hold_to_plan(instance, change, &proposal, diagnostics)?;
+        self.remote.accept_as_ids(&proposal.made_up);
         // An update that rested on an unknown value can turn out to change nothing.
         if proposal.action == Action::NoOp {
             return prior.map(|object| self.walk.stored_value(id, object));
@@ -199,7 +201,7 @@ impl Applier<'_> {
         (!has_errors(diagnostics)).then_some(value)
     }
 
-    /// By now, only what we cannot know is still unknown, and a real provider must not be given it.
+    /// By now, only what comes from a missing module is still unknown, and a provider must not be given it.
     fn require_known(&self, instance: Instance, config: &Value, diagnostics: &mut Vec<Diagnostic>) -> Option<()> {
         let program = &self.walk.program;
         if config.is_wholly_known() || program.graph.binding(instance.id).provider.is_none() {

@@ -97,7 +97,10 @@ impl Planner {
         if has_errors(diagnostics) {
             return None;
         }
-        let config = self.walk.arguments(id, frame, each, diagnostics)?;
+        let mut config = self.walk.arguments(id, frame, each, diagnostics)?;
+        if let Some(before) = self.previous.instances.get(address).and_then(|stored| stored.current.as_ref()) {
+            config = self.walk.assume_unchanged(instance, &before.value, config, diagnostics);
+        }
 
         // Without a mock nothing is read, so an argument that only we cannot know is no reason to say "during apply".
         let origin = config.unknown_cause().and_then(|cause| program.cx.causes.root(cause));

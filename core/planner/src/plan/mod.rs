@@ -23,6 +23,7 @@ mod relevant;
 mod supplied;
 mod targeting;
 mod triggers;
+mod unknowable;
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -318,6 +319,7 @@ impl Planner {
         // A data source that depends on this resource will look here, to see whether its read must wait for the apply.
         if let Some(id) = id.filter(|_| change.action != Action::NoOp && change.deposed.is_none() && is_change) {
             self.pending.entry(id).or_default().insert(change.address.module.clone());
+            self.walk.changing.insert(self.walk.program.graph.block(&self.walk.program.config, id).header);
         }
         self.changes.insert((change.address.clone(), change.deposed.clone()), change);
     }

@@ -14,7 +14,7 @@ use planpad_language::value::{Marks, Path, Type, Value};
 
 use super::{Action, Reason, guessed, ignore};
 use crate::graph::NodeId;
-use crate::walk::{Each, FrameId, Walk, problem_in};
+use crate::walk::{Each, FrameId, Stage, Walk, problem_in};
 
 /// One instance that the configuration declares.
 #[derive(Clone, Copy)]
@@ -41,6 +41,8 @@ pub struct Proposal {
     pub replace_paths: Vec<Path>,
     pub schema: Rc<Schema>,
     pub legacy: bool,
+    /// The values in `config` that an apply had to make up.
+    pub made_up: Vec<Value>,
 }
 
 impl Walk {
@@ -137,6 +139,13 @@ impl Walk {
         // A tainted object is planned as if it were not there, and then replaced.
         let is_tainted = stored.is_some_and(|object| object.tainted);
         let prior = if is_tainted { &null } else { &before };
+        let (config, made_up) = match self.stage {
+            Stage::Apply => {
+                let config = self.assume_unchanged(instance, prior, config, &mut Vec::new());
+                self.make_up(instance, config, diagnostics)?
+            }
+            _ => (config, Vec::new()),
+        };
         let of_ignoring = if prior.is_null() { 0 } else { ignore::cost(&block.ignore_changes, &config) };
         let fuel = of_ignoring.saturating_add(cost::PROVIDER_CALL);
         self.program.cx.charge(fuel, block.header).map_err(|error| diagnostics.push(error)).ok()?;
@@ -145,6 +154,7 @@ impl Walk {
             Trust::NoSchema => guessed::ignoring(&block.ignore_changes, prior, &config),
             _ => ignore::apply(&block.ignore_changes, &schema.block, prior, &config),
         };
+        let wanted = self.assume_unchanged(instance, prior, wanted, diagnostics);
         // Providers never see marks. They come off here, and go back on by path once the plan is made.
         let bare_prior = prior.unmarked_deep();
         let mut plan = |prior: &Value, config: &Value| match handle.provider {
@@ -207,7 +217,19 @@ impl Walk {
         }
         let after = self.blame(instance, Origin::Computed, after);
         let legacy = planned.legacy;
-        Some(Proposal { action, reason, before, after, config, wanted, first_plan, replace_paths, schema, legacy })
+        Some(Proposal {
+            action,
+            reason,
+            before,
+            after,
+            config,
+            wanted,
+            first_plan,
+            replace_paths,
+            schema,
+            legacy,
+            made_up,
+        })
     }
 
     /// Asks the provider for a plan, and holds it to the rules unless it comes from the legacy SDK.

@@ -1,6 +1,8 @@
 //! Values that suit a name, such as an address range for `vpc_cidr`.
 
 const GUID: &str = "00000000-0000-4000-8000-00000000000#";
+/// The provider takes `{}` for no policy at all.
+const POLICY: &str = r#"{"Version":"2012-10-17","Statement":[{"Effect":"Deny","Action":"*","Resource":"*"}]}"#;
 
 /// The first row that fits decides. A row has endings of the name, the start of a provider's name or nothing for any,
 /// and a text, in which `#` stands for a number that sets it apart from others and `@` for a letter that does.
@@ -41,6 +43,8 @@ const TEXTS: &[(&str, &str, &str)] = &[
     ("username user_name user login", "", "exampleuser"),
     ("environment env stage", "", "dev"),
     ("prefix suffix", "", "example"),
+    ("policy policy_document", "aws", POLICY),
+    ("storage_account storage_account_name", "azure", "examplest#"),
     ("policy json document definition", "", "{}"),
     ("timestamp date", "", "2026-01-01T00:00:00Z"),
     ("duration timeout", "", "30s"),
@@ -78,7 +82,8 @@ pub fn text_for(name: &str, provider: &str, serial: usize) -> Option<String> {
     let fits = |(endings, wanted, _): &&(&str, &str, &str)| provider.starts_with(wanted) && ends_in(name, endings);
     let text = TEXTS.iter().find(fits)?.2;
     // An id has room for one digit only.
-    let number = if text.starts_with("10.") || text.starts_with("203.") { serial % 250 } else { serial % 9 } + 1;
+    let has_room = ["10.", "203.", "example-"].iter().any(|start| text.starts_with(start));
+    let number = if has_room { serial % 250 } else { serial % 9 } + 1;
     let text = text.replace('#', &number.to_string());
     Some(
         text.strip_suffix('@')

@@ -41,6 +41,7 @@ use planpad_language::config::ModuleId;
 use planpad_language::diagnostic::{Diagnostic, Severity};
 use planpad_language::eval::{Phase, Shared};
 use planpad_language::ids::IdVec;
+use planpad_language::source::Span;
 use planpad_language::value::{Type, Value};
 pub use providers::problem_in;
 pub use references::check_steps;
@@ -70,6 +71,8 @@ pub struct Walk {
     pub condition_severity: Severity,
     /// What each module asks of its names, where a value had to be made up for one.
     pub(crate) uses: RefCell<BTreeMap<ModuleId, Rc<Uses>>>,
+    /// The headers of the resource blocks that the plan has found something to do for.
+    pub(crate) changing: FxHashSet<Span>,
     frames_of: IdVec<ModuleId, Vec<FrameId>>,
     provider_values: BTreeMap<(NodeId, InstanceKey), Value>,
     instance_count: usize,
@@ -154,6 +157,7 @@ impl Walk {
             condition_severity: Severity::Error,
             frames_of: program.config.modules.same_ids(Vec::new()),
             uses: RefCell::default(),
+            changing: FxHashSet::default(),
             provider_values: BTreeMap::new(),
             instance_count: 0,
             shared: Shared::default(),

@@ -58,7 +58,7 @@ fn is_about_state(error: &Diagnostic, block: &ResourceBlock) -> bool {
     error.code == Code::UnableToFindRemoteState && is_at(error, &Want { places, ..Want::default() })
 }
 
-/// The parts of what a program or a request gives that are taken apart. Used whole, they need no stand-in.
+/// The parts of what a program or a request gives that are taken apart. Used whole, most need no stand-in.
 fn results(mut want: Want) -> Option<(Type, Want)> {
     let is_taken_apart =
         |want: &Want| !want.members.is_empty() || want.decoded.as_ref().is_some_and(|(_, inner)| inner.size() > 1);
@@ -67,7 +67,9 @@ fn results(mut want: Want) -> Option<(Type, Want)> {
         "response_body" | "body" | "stdout" => Some(Type::String),
         _ => None,
     };
-    want.members.retain(|name, want| type_of(name).is_some() && is_taken_apart(want));
+    // The default result is `{}`, which a cloud takes for no policy at all.
+    let is_policy = |want: &Want| want.names.iter().any(|name| name.ends_with("policy"));
+    want.members.retain(|name, want| type_of(name).is_some() && (is_taken_apart(want) || is_policy(want)));
     let types: Vec<_> = want.members.keys().filter_map(|name| Some((name.clone(), type_of(name)?))).collect();
     (!types.is_empty()).then(|| (Type::object(types), want))
 }

@@ -1,5 +1,7 @@
 //! The AWS data sources that need no API, and the invented answers that a template cannot give.
 
+use std::collections::BTreeSet;
+
 use planpad_language::diagnostic::Code;
 use planpad_language::provider::Problem;
 use planpad_language::value::{Type, Value};
@@ -153,4 +155,18 @@ fn arn(config: &Value) -> Result<Value, Problem> {
         ("resource", resource),
     ];
     Ok(config.with_texts(parts).with_texts([("id", text)]))
+}
+
+/// With a `delimiter`, a listing of a bucket names each folder below its `prefix` in place of the keys inside.
+pub fn in_folders(listing: Value) -> Value {
+    let (prefix, delimiter) = (listing.text("prefix"), listing.text("delimiter"));
+    let (mut keys, mut folders) = (BTreeSet::new(), BTreeSet::new());
+    for key in listing.items("keys").iter().filter_map(Value::as_str) {
+        match key.strip_prefix(prefix).and_then(|rest| rest.find(delimiter)).filter(|_| !delimiter.is_empty()) {
+            Some(at) => folders.insert(&key[..prefix.len() + at + delimiter.len()]),
+            None => keys.insert(key),
+        };
+    }
+    let list = |texts: BTreeSet<&str>| Value::list(Type::String, texts.into_iter().map(Value::string).collect());
+    listing.with([("keys", list(keys)), ("common_prefixes", list(folders))])
 }

@@ -22,6 +22,7 @@ pub fn hooks(name: &str) -> Option<CloudHooks> {
     match name {
         "" => Some(AWS),
         "offline_data" => Some(CloudHooks { compute: Some(data::compute), ..AWS }),
+        "s3_objects" => Some(CloudHooks { arrange: data::in_folders, ..AWS }),
         _ => types::hooks(name),
     }
 }

@@ -37,6 +37,7 @@ pub fn word(cx: Context, object: &Value, name: &str) -> Option<String> {
             let id = object.optional_text("availability_zone_id").or(object.optional_text("zone_id"));
             zones(&region()).into_iter().find(|(_, own)| Some(&**own) == id)?.0
         }
+        "ignores_tags" => (!cx.settings.items("ignore_tags").is_empty()).to_string(),
         "zone_letter" => object.optional_text("name")?.chars().last()?.to_string(),
         "zone_patterns" => {
             // Older accounts have zones that new ones lack, and local zones have longer names.

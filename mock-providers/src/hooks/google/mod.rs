@@ -34,7 +34,7 @@ const GOOGLE: CloudHooks = CloudHooks {
     derive,
     settle: |cx, object| labelled(cx, &object, object.clone(), true),
     suggest,
-    word: |cx, object, name| (name == "scope").then(|| scope(cx, object)),
+    word,
     docs_page,
     ..CloudHooks::PLAIN
 };
@@ -42,6 +42,29 @@ const GOOGLE: CloudHooks = CloudHooks {
 const ATTRIBUTION: &str = "goog-terraform-provisioned";
 
 type Entries = BTreeMap<Rc<str>, Value>;
+
+/// The letters of the zones of the regions that have others than `a`, `b` and `c`.
+const ZONE_LETTERS: [(&str, &str); 3] = [("europe-west1", "bcd"), ("us-central1", "abcf"), ("us-east1", "bcd")];
+
+fn word(cx: Context, object: &Value, name: &str) -> Option<String> {
+    // A zone need not lie in the provider's region, so its own name says which region is meant.
+    let region = || {
+        let zone = object.optional_text("zone")?;
+        Some(zone.rsplit_once('-').filter(|(region, _)| region.contains('-')).map_or(zone, |(region, _)| region))
+    };
+    match name {
+        "scope" => Some(scope(cx, object)),
+        "region_of_zone" => region().map(str::to_owned),
+        "zone_patterns" => {
+            let region = region()?;
+            let letters = ZONE_LETTERS.iter().find(|(own, _)| *own == region).map_or("abc", |(_, letters)| letters);
+            // Zones for accelerators have longer names, and a zone can be given as a link.
+            let usual = letters.chars().map(|letter| format!("{region}-{letter} "));
+            Some(usual.chain([format!("{region}-ai* */*")]).collect())
+        }
+        _ => None,
+    }
+}
 
 /// The part of an id that says where the object is.
 fn scope(cx: Context, object: &Value) -> String {
