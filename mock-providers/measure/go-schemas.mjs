@@ -9,7 +9,9 @@
  */
 
 const TOKEN = /\/\/.*|\/\*[\s\S]*?\*\/|`[^`]*`|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[\w.]+|\S/g;
+/** @type {Record<string, string>} */
 const PRIMITIVES = { TypeString: "string", TypeBool: "bool", TypeInt: "number", TypeFloat: "number" };
+/** @type {Record<string, string>} */
 const COLLECTIONS = { TypeList: "list", TypeSet: "set", TypeMap: "map" };
 
 /** The part is not a plain literal. */
@@ -50,7 +52,7 @@ export class Package {
       visit(prefix + name, fields);
       return [name, this.member(fields, visit, `${prefix}${name}.`)];
     });
-    return Object.fromEntries(named.sort(([a], [b]) => (a < b ? -1 : 1)));
+    return Object.fromEntries(named.sort(([a], [b]) => (String(a) < String(b) ? -1 : 1)));
   }
 
   /**
@@ -68,7 +70,7 @@ export class Package {
         .join("");
     const kind = fields.get("Type")?.text.replace("schema.", "") ?? "";
     const inner = fields.has("Elem") ? this.fieldsOf(fields.get("Elem")) : undefined;
-    const nesting = COLLECTIONS[/** @type {keyof COLLECTIONS} */ (kind)];
+    const nesting = COLLECTIONS[kind];
     const isSettable = is("Required") || is("Optional");
     if (inner?.has("Schema") && nesting !== "map" && isSettable) {
       const bounds = { min: is("Required") ? (number("MinItems") ?? 1) : undefined, max: number("MaxItems") };
@@ -103,10 +105,10 @@ export class Package {
       return ["object", Object.fromEntries(types.sort(([a], [b]) => (String(a) < String(b) ? -1 : 1)))];
     }
     const kind = fields.get("Type")?.text.replace("schema.", "") ?? "";
-    if (kind in PRIMITIVES) return PRIMITIVES[/** @type {keyof PRIMITIVES} */ (kind)];
+    if (kind in PRIMITIVES) return PRIMITIVES[kind];
     if (!(kind in COLLECTIONS)) throw new Unreadable(kind);
     const element = fields.has("Elem") ? this.typeOf(this.fieldsOf(fields.get("Elem"))) : "string";
-    return [COLLECTIONS[/** @type {keyof COLLECTIONS} */ (kind)], element];
+    return [COLLECTIONS[kind], element];
   }
 }
 
@@ -126,9 +128,10 @@ function choices(check) {
 /** Reads tokens on demand, since a literal is a small part of its package. @param {string} text */
 function tokens(text) {
   const matches = text.matchAll(TOKEN);
+  /** @returns {string} */
   const read = () => {
     const token = matches.next().value?.[0] ?? "}";
-    return /^\/[/*]/.test(token) ? /** @type {string} */ (read()) : token;
+    return /^\/[/*]/.test(token) ? read() : token;
   };
   let next = read();
   return { peek: () => next, take: () => [next, (next = read())][0] ?? "" };
