@@ -31,6 +31,7 @@ fn adjusted_object(frame: &Frame, planned: &Value) -> Value {
             return Some(member.unknown());
         }
         if let Some(answer) = rules.becomes.iter().find_map(|formula| formula.answer(question)) {
+            // An answer that rests on a guess leaves the draft as it is.
             return convert(&answer.value, &member.ty).ok().filter(|_| !answer.is_guess);
         }
         let nesting = member.nesting?;

@@ -60,6 +60,7 @@ impl<'a> Search<'a> {
             let is_new_zero = self.legacy && !self.path.is_empty() && sides.prior.is_none();
             let is_involved = match self.is_create {
                 true => sides.config.is_some_and(|value| is_written(member, value)),
+                // The SDK fills a nested block with zeros, which the user did not write.
                 false if is_new_zero && sides.planned.is_some_and(is_zero) => false,
                 // What the provider works out, such as `tags_all`, is no change of the user's.
                 false if member.computed && !sides.config.is_some_and(|value| is_written(member, value)) => false,
@@ -81,12 +82,14 @@ impl<'a> Search<'a> {
             _ if self.is_create => None,
             Certainty::UnsureOfChange => Some(&mut self.unmodelled),
             Certainty::AsMeasured if is_as_measured && !facts.replace_measured => Some(&mut self.unmeasured),
+            // Setting it and changing it were measured to differ, so the provider decides by the values.
             Certainty::AsMeasured if is_as_measured && facts.replace_on_change != facts.replace_on_add => {
                 Some(&mut self.conditional)
             }
             Certainty::AsMeasured | Certainty::Sure => None,
         };
         if let Some(found) = found {
+            // The whole member is in doubt, so naming those inside it would add nothing.
             found.insert(self.path.join("."));
             return;
         }

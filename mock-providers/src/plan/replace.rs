@@ -213,6 +213,7 @@ impl Search<'_> {
             Replace::Formula(_) if legacy && is_list && is_known && !is_resized => false,
             Replace::When(_) if legacy && member.nesting.is_some() && is_known && !is_resized => false,
             Replace::When(formula) => formula.holds(frame.about(&readable(member, before), &readable(member, after))),
+            // The test cannot be run on an unknown value, and a plan must allow for the worse outcome.
             Replace::Formula(_) if after.is_some_and(|value| !value.is_wholly_known()) => true,
             Replace::Formula(formula) => {
                 let null = member.null();
@@ -221,6 +222,7 @@ impl Search<'_> {
             }
             // A state from before the provider had this attribute has not moved anywhere.
             Replace::AsMeasured if before.is_none() && matches!(facts.unset, Unset::Setting(_)) => false,
+            // Adding a first block and changing one were measured apart, and can differ.
             Replace::AsMeasured if is_list && is_resized => {
                 facts.replace_on_add || !elements(before).is_empty() && facts.replace_on_change
             }

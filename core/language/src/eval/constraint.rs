@@ -75,6 +75,8 @@ impl Defaults {
             Data::Sequence(sequence) if !sequence.items().is_empty() => {
                 let items = sequence.items().iter().enumerate();
                 let items: Vec<Value> = items.map(|(at, item)| fill(self.at_position(at), item)).collect();
+                // Filling can leave the elements with different types. They then become a tuple, for conversion to
+                // judge.
                 let unified = if sequence.kind() == SequenceKind::Tuple { None } else { unify_values(&items) };
                 match unified {
                     Some((ty, items)) if sequence.is_set() => Value::set(ty, items),
@@ -93,7 +95,9 @@ impl Defaults {
                     };
                     match mapping.position(name).map(|at| &mut entries[at].1) {
                         None => entries.push((name.clone(), filled())),
+                        // An explicit null takes the default too, unlike for a variable as a whole.
                         Some(given) if given.is_null() => *given = filled(),
+                        // If it is unknown, it will be either some value or the default, and so not null.
                         Some(given) if !default.is_null() => *given = given.clone().not_null(),
                         Some(_) => {}
                     }

@@ -18,6 +18,7 @@ pub fn each_name<'e>(expr: &'e Expr, visit: &mut dyn FnMut(Name<'e>)) {
 /// For a body that has no schema. The iterators of its `dynamic` blocks are left out.
 pub fn each_name_in_body(body: &Body, visit: &mut dyn FnMut(Name)) {
     body.each_expression(&mut |attribute, blocks| {
+        // `iterator = name` looks like a reference, but declares that name.
         if blocks.last().is_some_and(|block| &*block.kind.name == "dynamic") && &*attribute.name.name == "iterator" {
             return;
         }
@@ -93,6 +94,7 @@ impl<'e> Finder<'e, '_> {
 
     fn for_each(&mut self, each: &'e For) {
         self.expression(&each.collection);
+        // The loop's names hold from here on. The collection above is outside their reach.
         let outer = self.bound.len();
         self.bound.extend(each.key_name.iter().chain([&each.value_name]).map(|ident| &ident.name));
         each.key.iter().chain([&each.value]).chain(&each.condition).for_each(|part| self.expression(part));

@@ -34,6 +34,7 @@ pub fn count_of(cx: &Context, value: &Value, span: Span) -> Result<usize, Diagno
     let whole = count.as_number().and_then(|number| number.as_i64()).filter(|count| *count >= 0);
     let whole = whole
         .ok_or_else(|| invalid(format!("`count` must be a whole number from 0, and this is {}.", mention(&count))))?;
+    // A count too big for wasm's 32 bits must still be refused by the limit on instances, and not wrap round.
     Ok(usize::try_from(whole).unwrap_or(usize::MAX))
 }
 
@@ -45,6 +46,7 @@ pub fn for_each_entries(
     allow_tuple: bool,
 ) -> Result<Vec<(InstanceKey, Value)>, Diagnostic> {
     let invalid = |detail: String| Diagnostic::error(span, Code::InvalidForEachArgument).detail(detail);
+    // Any known map or object will do, so its type need not be worked out.
     let ty = if value.as_mapping().is_some() { Type::Dynamic } else { value.ty() };
     let is_lenient = || allow_tuple && cx.meets(Switch::LenientImportForEach, span);
     // Where a set's elements are judged only once they are known, this is whether they are of the wrong type.
@@ -74,6 +76,7 @@ pub fn for_each_entries(
         refuse_secret(cx, value, error)?;
     }
     let is_set = matches!(ty, Type::Set(_));
+    // A set's elements are its keys, so all must be known. A map's values may still be unknown.
     if !value.is_known() || is_set && !value.is_wholly_known() {
         let error =
             invalid("The plan must know each instance's key, and these keys are not known until apply.".to_owned());

@@ -55,9 +55,11 @@ impl From<Diagnostic> for Miss {
 /// An object's attribute or a map's element, known or not, with the marks of `value`.
 fn member(value: &Value, name: &str) -> Option<Value> {
     let found = match value.data() {
+        // An object of a provider with no schema is open: a name that it lacks is unknown, and no error.
         Data::Mapping(mapping) => mapping.get(name).cloned().or_else(|| mapping.unlisted())?,
         Data::Unknown(unknown) => match &unknown.ty {
             Type::Dynamic => value.unmarked(),
+            // An unknown map may have any key, but an unknown object has just the attributes of its type.
             Type::Map(element) => value.unknown_as(Type::clone(element)),
             ty => value.unknown_as(ty.attribute(name)?.clone()),
         },
@@ -129,6 +131,7 @@ pub(super) fn index(value: &Value, key: &Value, span: Span, sources: Option<&Sou
     if key.is_null() {
         return Err(invalid("The index is null.".to_owned()).into());
     }
+    // Nothing can be checked yet. The result takes its cause from whichever side has no type.
     if value.is_dynamic() || key.is_dynamic() {
         return Ok(if key.is_dynamic() { key } else { value }.unknown_as(Type::Dynamic).marked(value.marks()));
     }
@@ -148,6 +151,7 @@ pub(super) fn index(value: &Value, key: &Value, span: Span, sources: Option<&Sou
             ty => return Err(invalid(format!("This is {}, which has no elements.", ty.describe())).into()),
         },
     };
+    // The collection decides the key's type, so `list["0"]` and `map[1]` both work.
     let key = convert(key, if is_named { &Type::String } else { &Type::Number })
         .map_err(|problem| invalid(format!("This cannot be an index into {}: {problem}.", value.describe())))?;
     let looks_inside =
@@ -160,6 +164,7 @@ pub(super) fn index(value: &Value, key: &Value, span: Span, sources: Option<&Sou
     }
     let Some(name) = key.as_shared_str() else { return Ok(element(value, &key).map_err(invalid)?) };
     let Some(found) = member(value, name) else {
+        // A "did you mean" would tell what a secret key is close to.
         let given = key.marks().is_empty().then_some(name);
         return Err(with_keys(
             invalid(String::new()),
@@ -177,6 +182,7 @@ pub(super) fn index(value: &Value, key: &Value, span: Span, sources: Option<&Sou
 fn element(value: &Value, key: &Value) -> Result<Value, String> {
     let position = key.as_number().and_then(|number| number.as_i64()).and_then(|at| usize::try_from(at).ok());
     let (found, length) = match value.as_unknown().map(|unknown| &unknown.ty) {
+        // An unknown list may be of any length, but the type of an unknown tuple gives its length.
         Some(Type::List(element)) => return Ok(value.unknown_as(Type::clone(element)).marked(value.marks())),
         Some(ty) => {
             (position.and_then(|at| ty.members().get(at)).map(|ty| value.unknown_as(ty.clone())), ty.members().len())
@@ -187,6 +193,7 @@ fn element(value: &Value, key: &Value) -> Result<Value, String> {
         let reason = match key.as_number() {
             Some(number) if !number.is_integer() => "an index must be a whole number".to_owned(),
             Some(number) if number.is_negative() => "an index cannot be negative".to_owned(),
+            // The length of a secret list is secret too.
             _ if !value.marks().is_empty() => "there are not that many elements".to_owned(),
             _ if length == 0 => "there are no elements".to_owned(),
             _ => format!("the elements are numbered from 0 to {}", length - 1),

@@ -11,6 +11,7 @@ impl Block {
     pub fn proposed(&self, prior: &Value, config: &Value) -> Value {
         match (prior.is_null(), config.is_null()) {
             (true, true) => prior.clone(),
+            // A create has no prior values, so its computed attributes stay null, for the provider to make unknown.
             (true, false) => self.proposed_object(&self.empty_value(), config),
             (false, _) => self.proposed_object(prior, config),
         }
@@ -49,6 +50,7 @@ impl Block {
                 let nested = self.block(name).filter(|_| !written.children().is_empty())?;
                 return nested.block.merge_nested(nested.nesting, &before(&nested.ty()), written, Block::proposed);
             };
+            // Left to the provider, so it keeps what the provider gave it before.
             if attribute.computed && written.is_null() {
                 let before = before(&attribute.ty);
                 return (!before.same(written) && !attribute.was_written(&before)).then_some(before);

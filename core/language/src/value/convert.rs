@@ -86,10 +86,13 @@ impl Mismatch {
     }
 }
 
+/// Fails if no value of the type `from` could be converted.
 fn check(from: &Type, to: &Type) -> Result<(), Mismatch> {
     match (from, to) {
         (Type::Dynamic, _) | (_, Type::Dynamic) => Ok(()),
         _ if from == to => Ok(()),
+        // Whether a string holds a number or a bool is for `cast` to find. A number and a bool never convert to each
+        // other.
         (Type::Number | Type::Bool, Type::String) | (Type::String, Type::Number | Type::Bool) => Ok(()),
         (Type::List(from) | Type::Set(from), Type::List(to) | Type::Set(to)) | (Type::Map(from), Type::Map(to)) => {
             check(from, to)
@@ -122,6 +125,7 @@ fn check(from: &Type, to: &Type) -> Result<(), Mismatch> {
     }
 }
 
+/// Only the wanted attributes are looked at. Any others are dropped in converting, with no error.
 fn check_attributes(from: &Type, wanted: &ObjectType) -> Result<(), Mismatch> {
     for (at, (name, to)) in wanted.iter().enumerate() {
         let given = match from {
@@ -186,6 +190,7 @@ fn cast_to_object(value: &Value, wanted: &ObjectType) -> Result<Value, Mismatch>
     let is_map = value.as_mapping().is_some_and(|mapping| mapping.is_map());
     let attributes = wanted.iter().enumerate().map(|(at, (name, to))| {
         let converted = match value.get(name) {
+            // `check` has passed over a map's optional attributes, so their types are checked only now.
             Some(given) if is_map => convert(given, to),
             Some(given) => cast(given, to),
             None if wanted.is_optional(at) => Ok(Value::null(to.clone())),
@@ -239,6 +244,7 @@ fn cast_unknown(value: &Value, from: &Type, to: &Type) -> Value {
     value.unknown_as(filled_in(from, to)).refine(|refinements| {
         refinements.not_null = bounds.not_null;
         if to.is_collection() {
+            // Equal elements merge in a set, so several may become one.
             refinements.shortest = if let Type::Set(_) = to { shortest.min(1) } else { shortest };
             refinements.longest = longest;
         }

@@ -11,6 +11,7 @@ pub fn unify(types: &[Type]) -> Option<Type> {
     let (Some(first), true) = (first, types.len() > 1) else { return types.into_iter().next() };
     let all = |fits: fn(&Type) -> bool| types.iter().all(|ty| ty.is_dynamic() || fits(ty));
     let any = |fits: fn(&Type) -> bool| types.iter().any(fits);
+    // Structures of one kind are unified part by part.
     let kind = std::mem::discriminant(first);
 
     if !first.is_primitive() && types.iter().all(|ty| ty.is_dynamic() || std::mem::discriminant(ty) == kind) {
@@ -19,6 +20,7 @@ pub fn unify(types: &[Type]) -> Option<Type> {
     if any(|ty| matches!(ty, Type::Object(_))) && any(|ty| matches!(ty, Type::Tuple(_))) {
         return None;
     }
+    // Objects beside maps, or tuples beside lists: make one collection of the former, and unify that with the latter.
     if all(|ty| matches!(ty, Type::Map(_) | Type::Object(_))) || all(|ty| matches!(ty, Type::List(_) | Type::Tuple(_)))
     {
         let (structures, mut rest): (Vec<_>, Vec<_>) =
@@ -30,6 +32,7 @@ pub fn unify(types: &[Type]) -> Option<Type> {
             }
         }
     }
+    // What is left are primitives and other mixtures, where one of the given types must serve for all.
     most_general(types)
 }
 
@@ -129,5 +132,6 @@ fn preference(a: &Type, b: &Type) -> Ordering {
         return beats(b, a).cmp(&beats(a, b));
     }
     let members: Vec<_> = a.members().iter().zip(b.members()).map(|(a, b)| preference(a, b)).collect();
+    // One structure is better only if some member is and none is worse.
     members.contains(&Ordering::Greater).cmp(&members.contains(&Ordering::Less))
 }

@@ -43,6 +43,8 @@ pub(super) fn of(graph: &Graph, config: &Config, parts: &[(NodeId, usize)], id: 
     let first_part = parts.partition_point(|(owner, _)| *owner < id);
     let parts_of_node = parts[first_part..].iter().take_while(|(owner, _)| *owner == id);
     finder.declaration(id, parts_of_node.map(|(_, position)| *position));
+    // Everything in a module waits for its call, which makes the instances. That also passes on the call's
+    // `depends_on`.
     finder.edges.extend(graph.call_of(config, node.module).map(|to| Edge::new(to, Link::Containment, None)));
     // A block that refers to itself gets an error of its own, where it is one at all.
     finder.edges.retain(|edge| edge.to != id);
@@ -129,6 +131,7 @@ impl Finder<'_> {
                         None
                     }
                 };
+                // A reference to a module as a whole waits for everything in it, and not only for its outputs.
                 let inside = contents.into_iter().flatten().chain([graph.node(self.module, Kind::Call, index)]);
                 self.edges.extend(inside.map(|to| Edge::new(to, Link::Containment, None)));
             }
@@ -161,6 +164,7 @@ impl Finder<'_> {
         self.depends_on(&block.depends_on);
         self.conditions(&block.preconditions);
         self.conditions(&block.postconditions);
+        // A provisioner that runs on destroy can refer only to its own object, so it adds no edge.
         let on_create = block.provisioners.iter().filter(|provisioner| !provisioner.on_destroy);
         let bodies = on_create.flat_map(|provisioner| {
             [Some(&provisioner.body), provisioner.connection.as_ref().map(|connection| &connection.body)]
@@ -189,6 +193,7 @@ impl Finder<'_> {
                 self.edges.extend(node.map(|to| Edge::new(to, Link::Reference, Some(expr.span))));
             }
             let needs: &mut TriggerNeeds = needs.get_or_insert_default();
+            // These stay out of the resource's own needs, since an action after a change may read that very resource.
             if trigger.can_fire_before() {
                 needs.before.extend_from_slice(&self.edges);
             }

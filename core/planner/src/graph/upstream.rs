@@ -41,6 +41,7 @@ impl Graph {
             return self.upstream_resources(id).collect();
         }
         let is_resource = |edge: &Edge| self.nodes[edge.to].kind == Kind::Resource;
+        // A `depends_on` with no instance key.
         let is_whole = |edge: &&Edge| edge.link == Link::DependsOn && edge.key == Default::default();
         let needs = &self.nodes[id].needs;
         let named = needs.iter().filter(|edge| {
@@ -84,6 +85,7 @@ impl Upstream {
     fn new<'g>(graph: &'g Graph, order: &[NodeId], more: impl Fn(NodeId) -> &'g [Edge]) -> Upstream {
         let resources: Vec<_> = graph.resources().collect();
         let words = resources.len().div_ceil(64);
+        // A row for each node: the rows of its needs together, and a bit for each need that is itself a resource.
         let mut bits = vec![0; words * graph.nodes.len()];
         for &id in order {
             for edge in graph.nodes[id].needs.iter().chain(more(id)) {

@@ -101,6 +101,7 @@ impl Moves {
                 arrive(&mut reached, &to)?;
                 let Some(instance) = state.instances.remove(&from) else { continue };
                 state.instances.insert(to.clone(), instance);
+                // After a chain of moves, the plan still says where the object started.
                 let origin = self.origins.remove(&from).unwrap_or(from);
                 self.origins.insert(to, origin);
             }
@@ -151,6 +152,7 @@ fn implied(cx: &Context, config: &Config, state: &State, written: &Index) -> Vec
         let Ok(module) = find_module(config, &address.module.path().0) else { continue };
         let module_node = &config.modules[module];
         if let (Some((parent, call)), Some(((name, key), above))) = (module_node.parent, address.module.0.split_last())
+            // The state is in order of address, so this looks at each module instance once.
             && last_module.replace(&address.module) != Some(&address.module)
             && let call = &config.modules[parent].module.calls[call]
             && let Some(to) = other_key(key, &call.repetition).filter(|_| !call.broken)

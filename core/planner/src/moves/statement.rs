@@ -59,6 +59,7 @@ impl Statement {
         if !starts_with(&exact(&address.module), &from.calls) {
             return None;
         }
+        // The object stays in its own instance of the module that has the `moved` block.
         let mut module: Vec<_> = calls[..self.module.0.len()].iter().chain(self.to.module.0.iter()).cloned().collect();
         let (resource, key) = match (from.resource, &self.to.resource) {
             (Some((resource, key)), Some((to, to_key))) => {
@@ -69,8 +70,10 @@ impl Statement {
             }
             _ => {
                 if self.whole {
+                    // A whole module call moves, and each of its instances keeps its key.
                     module.last_mut()?.1 = calls[matched - 1].1.clone();
                 }
+                // Whatever lies below the moved module goes along unchanged.
                 module.extend(calls[matched..].iter().cloned());
                 (address.resource.clone(), address.key.clone())
             }
@@ -87,6 +90,7 @@ impl Statement {
             // It sorts before every resource.
             None => Resource { mode: Mode::Data, type_name: "".into(), name: "".into() },
         };
+        // The state is sorted, so anything at the destination is the first entry from this address on.
         let first = ResourceInstance { module: to.module.clone(), resource, key: InstanceKey::None };
         state.instances.range(first..).next().is_some_and(|(next, _)| {
             next.module == to.module && (self.from.resource.is_none() || next.resource == to.resource)

@@ -54,6 +54,7 @@ impl Planner {
             }
             Err(refusal) => vec![refusal],
         };
+        // A contradiction says more exactly what is wrong than the cycle that it may have caused.
         if found.is_empty() {
             found.extend(self.moves.error.clone());
         }

@@ -62,6 +62,7 @@ fn write_attribute(attribute: &Attribute, value: Option<&Value>, dialect: Dialec
     match (&attribute.nested, value.filter(|value| !value.is_null())) {
         (_, None) => out.push_str("null"),
         (Some((nesting, block)), Some(value)) => write_nested(*nesting, block, value, dialect, out),
+        // A string that holds JSON is written as `jsonencode(…)`, as OpenTofu does.
         (None, Some(value)) => match value.as_str().and_then(decoded) {
             Some(document) => {
                 out.push_str("jsonencode(");
@@ -98,6 +99,7 @@ fn write_nested(nesting: Nesting, block: &Block, value: &Value, dialect: Dialect
 }
 
 fn write_blocks(nested: &NestedBlock, value: &Value, dialect: Dialect, out: &mut String) {
+    // Even the number of sensitive blocks is secret, so one empty block stands for them all.
     let is_one = nested.nesting.is_single() || value.marks().is_sensitive();
     let objects = if is_one && !value.is_null() { std::slice::from_ref(value) } else { value.children() };
     let labels = value.as_mapping().filter(|_| !is_one).map(|mapping| mapping.keys());

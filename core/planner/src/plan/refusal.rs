@@ -45,6 +45,7 @@ pub fn owner_in<'s>(state: &'s State, problem: &Problem) -> Option<&'s ResourceI
     let of_type = state.instances.iter().filter(|(address, _)| address.resource.type_name == *type_name);
     let managed = of_type.filter(|(address, _)| address.resource.mode == Mode::Managed);
     let objects = managed.flat_map(|(address, stored)| stored.objects().map(move |(_, held)| (address, &held.value)));
+    // An id may be unique only within a parent, so of several objects with it, the one most alike is meant.
     let namesakes = objects.filter(|(_, held)| identity(held) == identity(object));
     namesakes.min_by_key(|(_, held)| differing_texts(held, object)).map(|(address, _)| address)
 }
@@ -68,6 +69,7 @@ impl Walk {
     pub fn refusal(&self, request: &Refused, problem: &Problem, owner: Option<&ResourceInstance>) -> Diagnostic {
         let path = problem.path.as_deref().unwrap_or_default();
         let place = request.id.map(|id| self.program.graph.binding(id).decoder.place_of(path));
+        // The cloud sees no marks, so its reason may quote a sensitive argument.
         let is_secret = request.config.at(path).is_some_and(|value| value.deep_marks().is_sensitive());
         let mentions_secret =
             |(path, _): &(Vec<_>, _)| request.config.at(path).is_some_and(|value| is_quoted_in(&problem.detail, value));
@@ -82,6 +84,7 @@ impl Walk {
             error = error.label(header, format!("`{}` is to be destroyed", request.address));
         }
         match (problem.culprit.as_deref(), owner) {
+            // The new object clashes with the very one that it replaces.
             (Some(Culprit::Present { .. }), Some(owner)) if owner == request.address && request.id.is_some() => {
                 let error = error.hint(
                     "`create_before_destroy` makes the new object while the old one still exists. Give the new one \

@@ -32,11 +32,13 @@ impl Walk {
             diagnostics.push(Diagnostic::error(block.header, headline).detail(INFINITY));
             return None;
         }
+        // Numbers lose their extra precision on the way to a real provider, so they do here.
         let value = value.narrowed();
         // Without a schema we cannot tell which arguments are write-only, so none is refused.
         if !matches!(block.address.mode, Mode::Ephemeral | Mode::List) && binding.schema.trust != Trust::NoSchema {
             self.refuse_ephemeral(&value, &binding.schema.block, &binding.decoder, diagnostics);
         }
+        // A provider validates again in the plan and in the apply, since it passes over whatever is still unknown.
         if let Some(provider) = binding.provider.as_ref().filter(|_| !has_errors(&diagnostics[start..])) {
             let problems = provider.validate(block.address.mode, &block.address.type_name, &value.unmarked_deep());
             diagnostics.extend(problems.into_iter().map(|problem| problem_in(problem, Some(&binding.decoder), None)));

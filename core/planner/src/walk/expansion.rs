@@ -48,6 +48,7 @@ pub fn gather(repetition: &Repetition, instances: Vec<(InstanceKey, Value)>, abs
                     items.push(value);
                 }
             }
+            // A tuple and not a list, since the instances can differ in type.
             Value::tuple(items)
         }
         Repetition::ForEach(_) => Value::object(instances.into_iter().filter_map(|(key, value)| match key {
@@ -56,6 +57,7 @@ pub fn gather(repetition: &Repetition, instances: Vec<(InstanceKey, Value)>, abs
         })),
         _ => match instances.into_iter().find(|(key, _)| *key == InstanceKey::None) {
             Some((_, value)) => value,
+            // A disabled block is null, so that `a.b != null` can test for it.
             None if matches!(repetition, Repetition::Enabled(_)) => Value::null(absent().ty()),
             None => absent(),
         },

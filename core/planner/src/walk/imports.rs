@@ -51,6 +51,7 @@ impl Walk {
                 _ if has_errors(&diagnostics[start..]) => Vec::new(),
                 Ok(entries) => entries.into_iter().map(Each::of_entry).collect(),
                 Err(error) => {
+                    // Validation has no values for variables, so an unknown `for_each` is for the plan to judge.
                     diagnostics.extend((self.stage != Stage::Validate || !error.from_unknown).then_some(error));
                     Vec::new()
                 }
@@ -71,6 +72,7 @@ impl Walk {
                 }
                 false => at.import_id(&import.id, diagnostics).map(|id| (id, None)),
             };
+            // Before giving up on a bad id, so that a bad address is reported in the same run.
             let address = at.import_address(import, diagnostics);
             hush(diagnostics, start);
             let (id, identity) = named?;
@@ -186,6 +188,7 @@ impl At<'_> {
             _ => (None, "has neither `count` nor `for_each`, so it takes no key"),
         };
         let given = value.as_ref().map(|(value, _)| value.ty());
+        // A key of the wrong kind names no instance. One of any other type, or of none yet, is judged below.
         if repetition.is_some() && given != wanted && matches!(given, None | Some(Type::Number | Type::String)) {
             let mut error =
                 ImportRequest::has_no_target(cx.sources.text(import.to.span), self.walk.import_place(import));

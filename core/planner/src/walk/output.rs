@@ -28,6 +28,7 @@ impl Walk {
         if self.stage == Stage::Validate {
             hush(diagnostics, 0);
         }
+        // A precondition guards the value, which may well fail with a less helpful error.
         if has_errors(diagnostics) {
             return None;
         }
@@ -60,6 +61,7 @@ impl Walk {
             diagnostics.push(Diagnostic::error(output.header, Code::FailedToSaveState).detail(INFINITY));
             return None;
         }
+        // One secret part is enough, since an output is shown and saved as a whole.
         let marks = value.deep_marks();
         let is_strict = || program.cx.meets(Switch::StrictEphemeralOutputs, output.header);
         // OpenTofu overlooks an ephemeral part for as long as another part is unknown.

@@ -29,6 +29,8 @@ impl Walk {
                 let module = self.frames[frame].address.clone();
                 let block = program.graph.config_resource(&program.config, id);
                 let Some(objects) = stored.get(&(block, &module)) else { continue };
+                // The instances are those of the state. `count` and `for_each` are not evaluated, and only decide the
+                // value's shape.
                 let values = objects.iter().map(|&(key, object)| (key.clone(), self.stored_value(id, object)));
                 let repetition = &program.graph.block(&program.config, id).repetition;
                 let whole = gather(repetition, values.collect(), || self.unplanned(id));

@@ -65,6 +65,7 @@ impl Decoder {
     /// Matches `body` against `schema` once, for all instances. What does not fit is reported by each evaluation.
     pub fn new(body: &Body, schema: &schema::Block) -> Decoder {
         let mut errors = Vec::new();
+        // An attribute that this body writes in block syntax is treated as a kind of block from here on.
         let as_blocks: Vec<_> =
             schema.attributes.iter().filter_map(|attribute| written_as_blocks(body, schema, attribute)).collect();
         let is_block = |name: &str| as_blocks.iter().any(|nested| &*nested.name == name);
@@ -93,6 +94,8 @@ impl Decoder {
         }
 
         let Type::Object(object) = schema.ty() else { unreachable!("a block's type is an object") };
+        // One field for each attribute of the block's type and in its order, so that evaluating needs no search by
+        // name.
         let fields = object.iter().map(|(name, ty)| {
             match (nested().find(|nested| nested.name == *name), content.attribute(name)) {
                 (Some(nested), _) => {
@@ -114,6 +117,8 @@ impl Decoder {
                     let declared = schema.attribute(name);
                     Field::Attribute(
                         attribute.clone(),
+                        // The schema's own type still says which nested attributes are optional, which converting
+                        // needs.
                         declared.map_or(ty, |declared| &declared.ty).clone(),
                         declared.is_some_and(is_secret),
                     )
@@ -139,6 +144,7 @@ fn is_secret(attribute: &schema::Attribute) -> bool {
     attribute.sensitive || attribute.write_only || holds_one
 }
 
+/// The kind of block that `block` is or, if it is a `dynamic` block, that it makes.
 fn generated_kind(block: &Block) -> &Rc<str> {
     &block.labels.first().filter(|_| &*block.kind.name == "dynamic").unwrap_or(&block.kind).name
 }
