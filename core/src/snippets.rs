@@ -70,8 +70,8 @@ fn identifier(name: &str) -> hcl::Identifier {
 }
 
 fn written(block: &Block) -> String {
-    // Writing to a string cannot fail.
-    hcl::format::to_string(block).unwrap_or_default()
+    // Writing to a string cannot fail. hcl-rs indents even the inside of an empty nested block.
+    hcl::format::to_string(block).unwrap_or_default().replace("{  }", "{}")
 }
 
 /// Adds the `NAME` of each `provider::NAME::`.
