@@ -82,6 +82,10 @@ test("a fragment gets its variables, locals, resources, modules and providers", 
   assert.deepEqual(Object.keys(files), ["main.tf", FILE]);
 });
 
+test("a file that a provider's template reads is supplied", async () => {
+  await filled('data "template_file" "t" {\n  template = "$${file(\\"notes.txt\\")}"\n}\n');
+});
+
 test("missing files, results and objects to import are supplied", async () => {
   await filled(`resource "aws_key_pair" "k" { public_key = file("~/.ssh/id_rsa.pub") }
     data "local_file" "f" { filename = "../notes.txt" }

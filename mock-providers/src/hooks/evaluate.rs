@@ -28,7 +28,9 @@ impl Evaluator {
         let value = eval::evaluate(&self.0, &Variables(variables), &expr, &mut diagnostics);
         match diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
             Some(error) if error.fatal => Err(Problem::error(error.headline(), &error.detail)),
-            Some(error) => Err(failure(&error.summary, &error.detail)),
+            Some(error) => {
+                Err(Problem { missing_file: error.missing_file.clone(), ..failure(&error.summary, &error.detail) })
+            }
             None => Ok(value),
         }
     }

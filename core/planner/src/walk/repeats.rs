@@ -42,9 +42,12 @@ struct Passed {
 struct Setting {
     workspace: Rc<str>,
     root_folder: Rc<str>,
-    /// For each resource. They are compared by address, which holding them keeps from being used again.
-    bindings: Vec<(Option<Rc<dyn Provider>>, Rc<Schema>)>,
+    /// For each resource.
+    bindings: Vec<Bound>,
 }
+
+/// These are compared by address, which holding them keeps from being used again.
+type Bound = (Option<Rc<dyn Provider>>, Rc<Schema>);
 
 /// The counts by which to tell what a piece of validation has done.
 #[derive(Clone, Copy)]
@@ -150,7 +153,7 @@ impl Setting {
     }
 
     fn is(&self, other: &Setting) -> bool {
-        let addresses = |(provider, schema): &(Option<Rc<dyn Provider>>, Rc<Schema>)| {
+        let addresses = |(provider, schema): &Bound| {
             (provider.as_ref().map(|provider| Rc::as_ptr(provider).cast::<()>()), Rc::as_ptr(schema))
         };
         (&self.workspace, &self.root_folder) == (&other.workspace, &other.root_folder)
