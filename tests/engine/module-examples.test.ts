@@ -74,7 +74,7 @@ for (const [module, commit] of Object.entries(COMMITS)) {
     const files = filesAt(name, commit, /^(tests|wrappers|docs|\.\w+)\/|\.(md|png|svg)$/);
     const sources = Object.keys(files).filter((path) => path.endsWith(".tf"));
     const text = sources.map((path) => Buffer.from(files[path]).toString()).join("");
-    const pinned = new Set(text.match(/(?<=version += +")\d+\.\d+\.\d+/g));
+    const pinned = new Set(text.match(/(?<=version += +"(?:~> )?)\d+\.\d+\.\d+/g));
     const repositories: Repositories = {};
     const hosts = fakeHosts(repositories);
     const fetch = (address) => {
