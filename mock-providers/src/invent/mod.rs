@@ -188,7 +188,12 @@ impl<'a> Inventor<'a> {
     }
 
     fn finish(mut self) -> Value {
-        edit_attributes(self.draft, |name, value| if value.is_wholly_known() { None } else { self.top(name) })
+        // Most types store every known value as it is, and so need not look those up.
+        let keeps_known = self.cx.kind.members.iter().all(|member| member.cloud_rules.stored.is_none());
+        edit_attributes(self.draft, |name, value| {
+            let is_final = keeps_known && value.is_wholly_known();
+            if is_final { None } else { self.top(name) }
+        })
     }
 
     fn top(&mut self, name: &str) -> Option<Value> {
