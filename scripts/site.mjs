@@ -39,6 +39,20 @@ const policy = (origins) =>
   ].join("; ");
 
 /**
+ * These take seconds to make, and the tests of an update build several sites in one process.
+ * @type {Map<boolean, Record<"engine" | "tables", import("./bundle.mjs").Built>>}
+ */
+const largeFiles = new Map();
+
+/** @param {boolean} forRelease */
+async function packLargeFiles(forRelease) {
+  const tables = packProviders().files.flatMap(([path, text]) => tablePieces(path, String(text)));
+  const packed = { engine: await engineForSite(forRelease), tables };
+  largeFiles.set(forRelease, packed);
+  return packed;
+}
+
+/**
  * @param {string} outdir
  * @param {boolean} forRelease Otherwise nothing is minified or kept for offline use, and Trunk's own script may run.
  * @param {string} [salt] Makes the same sources another release, for tests of an update.
@@ -46,13 +60,12 @@ const policy = (origins) =>
 export async function bundlePage(outdir, forRelease, salt = "") {
   const mirror = process.env.PLANPAD_MIRROR ?? "";
   const contentPolicy = policy(await originsFor(mirror));
-  const engine = await engineForSite(forRelease);
+  const { engine, tables } = largeFiles.get(forRelease) ?? (await packLargeFiles(forRelease));
   const engineFile = engine[0]?.[0] ?? "";
   const ENGINE_FILE = JSON.stringify(engineFile);
   const constants = { FOR_RELEASE: String(forRelease), MIRROR: JSON.stringify(mirror), ENGINE_FILE };
   const style = { minify: forRelease, define: constants };
   const code = await bundle({ ...style, entryPoints: ENTRIES, splitting: true, sourcemap: !forRelease });
-  const tables = packProviders().files.flatMap(([path, text]) => tablePieces(path, String(text)));
   const files = [...code.files, ...engine, ...tables];
   const index = fs.readFileSync(join(outdir, "index.html"), "utf8");
   const frame = fs.readFileSync(join(ROOT, "web", "embed", "embed.html"), "utf8");

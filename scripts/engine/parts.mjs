@@ -39,7 +39,8 @@ export const PARTS = {
   "test-files": ["core::testing::(file::TestFile::read|mistakes::wrong_names)$"],
   upgrade: ["core::commands::upgrade::upgrade$", "core::upgrade::Upgrader::folder$"],
   causes: ["core::explain::trace::Tracer::(chain|objection)$"],
-  "stand-ins": ["core::commands::stub::lacks_stand_ins$", "planner::uses::Finder::uses$"],
+  "stand-ins": ["core::commands::stub::lacks_stand_ins$"],
+  uses: ["planner::uses::Finder::uses$"],
   samples: ["planner::uses::sample::Sampler::value$"],
   fixes: ["core::traps::((keyed|rekey)::rewrite|shift::places|trials::Trials::lost_in)$"],
   import: [

@@ -175,9 +175,13 @@ hostTest("a cached embed.js whose release is gone runs the new release, whole", 
     `<script src="${site.url}embed.js"></script><plan-pad><pre>output "o" { value = 42 }</pre></plan-pad>`;
   await page.goto(other.url);
   await plans(page.locator("plan-pad"), "o = 42");
+  // The loader asks for the engine beside its script, and gets neither.
   assert.deepEqual(
-    site.asked.filter((name) => name.includes(OLD)),
-    [`v/${OLD}/embed-app.js`],
+    site.asked
+      .filter((name) => name.includes(OLD))
+      .map((name) => name.replace(".xz", ""))
+      .sort(),
+    [`v/${OLD}/embed-app.js`, `v/${OLD}/engine.wasm`],
   );
 });
 
