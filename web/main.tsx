@@ -1,6 +1,7 @@
 // The page's entry. It shows the link in the address, or else the visitor's saved work, without waiting for the engine.
 import { render } from "preact";
 import { workOffline } from "./offline/register.js";
+import { nextTask } from "./pause.js";
 import { playground } from "./share/playground.js";
 import { App } from "./ui/App.js";
 import { equip } from "./ui/equip.js";
@@ -8,6 +9,8 @@ import { followAddress } from "./ui/pages.js";
 
 const shown = followAddress();
 await playground().start();
+// Loading large work and drawing the page for the first time both take a while.
+await nextTask();
 const visitorStore = equip(playground().store);
 workOffline();
 

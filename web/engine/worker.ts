@@ -42,6 +42,13 @@ function withFiles(session: Session): Calls {
       delete result.plan;
       return { ...result, digest: digestOf(result) };
     },
+    async readPlan(text) {
+      const reading = await session.ask(["plan.read", text]);
+      const entries = "plan" in reading ? reading.plan.entries : [];
+      const diffs = entries.map(({ lines }) => JSON.stringify(lines ?? []));
+      for (const entry of entries) entry.lines = undefined;
+      return { reading, diffs };
+    },
     survey: async (scenario) => (await import("../share/minimising.js")).survey(session, scenario),
     shrink: async (task) => (await import("../share/minimising.js")).shrink(session, task),
     analyze: (command) => session.analyze({ ...command, files: Object.fromEntries(files) }),

@@ -2,6 +2,7 @@
 //
 // Invariant: the file is serialised from nodes and never put together from strings, so users' text stays text.
 import { type ComponentChild, render } from "preact";
+import { nextTask } from "../pause.js";
 import { type Drawn, IN_A_FRAME } from "./in-sight.js";
 import type { Outline } from "./outline.js";
 
@@ -43,7 +44,7 @@ export async function svgFile(
       for (const name of ONLY_ON_THE_PAGE) element.removeAttribute(name);
     }
     svg.append(copy);
-    await new Promise((resolve) => setTimeout(resolve));
+    await nextTask();
     signal.throwIfAborted();
     if (!live.isConnected) return "";
   }

@@ -12,11 +12,13 @@ import { Search } from "./search.js";
 export async function searchOfEverything(): Promise<Search> {
   const functions = await functionDocs().catch(() => []);
   const forUsers = [...MANUAL].filter(([page]) => !/^(README$|contributing$|internals\/)/.test(page));
-  return new Search([
+  const search = new Search([
     ...tour.lessons.map((piece) => entryOfPiece("learn", piece)),
     ...examples.map((piece) => entryOfPiece("examples", piece)),
     ...errors.map((piece) => entryOfPiece("errors", piece)),
     ...functions.map(entryOfFunction),
     ...forUsers.flatMap(([page, text]) => entriesOfManual(page, text)),
   ]);
+  await search.prepare();
+  return search;
 }

@@ -19,6 +19,7 @@ const FILLER = new Set("a an the to of in on from i do how what is my with error
 /** A pasted log can be any length, and its first error is near the top. */
 const MAX_QUERY_LENGTH = 4000;
 const MAX_WORDS = 12;
+const ENTRIES_IN_A_TASK = 40;
 
 /** An index of some entries, built when it is first asked. */
 export class Search {
@@ -39,24 +40,39 @@ export class Search {
     return [...new Set([...quoted, ...named, ...matches.flatMap(({ id }) => this.entries[id] ?? [])])];
   }
 
+  /** Builds the index now, a few entries in each task. */
+  async prepare(): Promise<void> {
+    const index = emptyIndex();
+    await index.addAllAsync(this.#documents, { chunkSize: ENTRIES_IN_A_TASK });
+    this.#index = index;
+  }
+
+  get #documents() {
+    return this.entries.map((entry, id) => ({ ...entry, id }));
+  }
+
   #built(): MiniSearch {
     if (this.#index) return this.#index;
-    this.#index = new MiniSearch({
-      fields: ["title", "keywords", "text"],
-      // `for_each` is found as itself, and by each of its parts.
-      tokenize: (text) => wordsOf(text).flatMap((word) => (word.includes("_") ? [word, ...word.split("_")] : word)),
-      processTerm: (word) => (FILLER.has(word) ? null : stemmer(word)),
-      searchOptions: {
-        tokenize: wordsOf,
-        combineWith: "AND",
-        boost: { title: 8, keywords: 5 },
-        prefix: (_word, at, words) => at === words.length - 1,
-        fuzzy: (word) => word.length > 5 && 1,
-      },
-    });
-    this.#index.addAll(this.entries.map((entry, id) => ({ ...entry, id })));
+    this.#index = emptyIndex();
+    this.#index.addAll(this.#documents);
     return this.#index;
   }
+}
+
+function emptyIndex(): MiniSearch {
+  return new MiniSearch({
+    fields: ["title", "keywords", "text"],
+    // `for_each` is found as itself, and by each of its parts.
+    tokenize: (text) => wordsOf(text).flatMap((word) => (word.includes("_") ? [word, ...word.split("_")] : word)),
+    processTerm: (word) => (FILLER.has(word) ? null : stemmer(word)),
+    searchOptions: {
+      tokenize: wordsOf,
+      combineWith: "AND",
+      boost: { title: 8, keywords: 5 },
+      prefix: (_word, at, words) => at === words.length - 1,
+      fuzzy: (word) => word.length > 5 && 1,
+    },
+  });
 }
 
 /** Whether the text has each fixed part of an error's summary. */

@@ -1,6 +1,7 @@
 // Shows a plan that the real tool made, over the work on screen. Loaded on demand.
 //
 // Invariant: its text goes to the engine and nowhere else. Only the engine's answer is kept, which holds no secret.
+import type { DiffLine, PlanEntry } from "../../wasm/js/generated/types.js";
 import type { Content } from "../../wasm/js/types.js";
 import type { Picked } from "../files/intake.js";
 import type { Store } from "../store/index.js";
@@ -36,10 +37,23 @@ export async function showRealPlan({ engine, notices, realPlan }: Store, name: s
     if (content.length > MAX_PLAN_BYTES) throw new Error(`it has more than ${MAX_PLAN_BYTES >> 20} MB`);
     if (content.length > SLOW_BYTES) notices.tell("Reading the plan…");
     const text = typeof content === "string" ? content : textOf(content, "utf-8");
-    const reading = await engine.ask("plan.read", text);
+    const { reading, diffs } = await engine.call("readPlan", text);
     if ("refusal" in reading) throw new Error(reading.refusal);
-    realPlan.value = { ...reading.plan, name };
+    const entries = reading.plan.entries.map((entry, at) => withLines(entry, diffs[at] ?? "[]"));
+    realPlan.value = { ...reading.plan, entries, name };
   } catch (error) {
     notices.fail(`That plan cannot be shown: ${messageOf(error)}.`);
   }
+}
+
+/** The lines are parsed when they first come into view. */
+function withLines(entry: PlanEntry, json: string): PlanEntry {
+  let lines: DiffLine[] | undefined;
+  return {
+    ...entry,
+    get lines() {
+      lines ??= JSON.parse(json);
+      return lines;
+    },
+  };
 }

@@ -15,6 +15,7 @@ import { editsBetween, type Files } from "../files/contents.js";
 import { type Intake, type Narrow, type Picked, readPicked } from "../files/intake.js";
 import { type LeftOut, printLeftOut } from "../files/left-out.js";
 import { folderOf, foldersAround, isAside, isConfiguration, isDownloaded } from "../files/paths.js";
+import { nextTask } from "../pause.js";
 import { HEAD_LENGTH, printedKind } from "../real-plan/recognise.js";
 import { CHDIR, pathInRoot, rootOf } from "../store/flags.js";
 import type { Store } from "../store/index.js";
@@ -77,6 +78,7 @@ async function startWorkspace(store: Store, intake: Intake): Promise<void> {
   const start = scenario ?? startingIn(preferredDialect.peek(), await inLikeliestRoot(store, intake));
   const record = scenarioOfFiles(Object.fromEntries(recordOf(leftOut, files)));
   const steps = [...start.steps, ...record.steps];
+  await nextTask();
   const earlier = !scenario && store === playground().store && isLaterVersion(store, files) && workOf(store);
   await playground().openScenario({ ...start, steps }, { news: `Opened ${what} as a new workspace.` });
   if (!earlier) return;

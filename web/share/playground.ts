@@ -25,6 +25,7 @@ import { isOpenElsewhere } from "./saved/tabs.js";
 /** The address of a link that has been edited. It means something only in this browser. */
 const EDITED = "#edited";
 const NOT_A_LINK = "This address is not a Planpad link, or the start of it has changed. Ask for the link again.";
+const SHORT_LINK = 20_000;
 const NEW_WORKSPACE = "This is a new workspace.";
 
 let only: Playground | undefined;
@@ -194,11 +195,13 @@ export class Playground {
     if (!isLinkFragment(link)) return NOT_A_LINK;
     const checksum = checksumOf(link);
     if (await this.#openSeen(recall().seen?.findLast((seen) => seen.link === checksum))) return undefined;
-    const reader = await import("../../wasm/js/scenario/link.js").catch(() => undefined);
-    if (!reader) return "The code that reads links could not be downloaded. Check your connection, and reload.";
+    const read = await readerFor(link).catch(() => undefined);
+    if (!read) return "The code that reads links could not be downloaded. Check your connection, and reload.";
     if (location.hash !== link) return undefined;
     try {
-      const [scenario, last] = [reader.decodeLink(link), this.saver.value];
+      const scenario = await read(link);
+      if (location.hash !== link) return undefined;
+      const last = this.saver.value;
       this.#turn += 1;
       this.#replace(new Saver(this.shelf, true), () => loadScenario(this.store, scenario), link);
       this.store.layout.note.value = scenario.description ?? "";
@@ -291,6 +294,13 @@ export class Playground {
   #showAddress(): void {
     if (!isOnRoute()) showFragment(this.#fragment, { workspace: this.#key });
   }
+}
+
+/** A long link is read in a worker. For a short one, starting that would take longer than the reading. */
+async function readerFor(link: string): Promise<(link: string) => Scenario | Promise<Scenario>> {
+  if (link.length <= SHORT_LINK) return (await import("../../wasm/js/scenario/link.js")).decodeLink;
+  const { chore } = await import("./chores.js");
+  return (link) => chore("decodeLink", link);
 }
 
 function exampleStore(): Store {

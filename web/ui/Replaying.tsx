@@ -14,7 +14,7 @@ export function Replaying({ scenario }: { scenario: Scenario }) {
   // The second click of a double click would undo the first.
   const press = ({ detail }: MouseEvent) => detail < 2 && (progress ? progress.stop() : play({ ...scenario }));
   return (
-    <section class="empty awaited patient" aria-label="Earlier steps">
+    <section class={progress ? "empty awaited patient" : "empty awaited"} aria-label="Earlier steps">
       <strong>{progress ? "Replaying the earlier steps" : "The earlier steps have not been replayed"}</strong>
       {progress ? (
         <p class="progress">

@@ -4,6 +4,7 @@
 
 import { type ReadonlySignal, signal } from "@preact/signals";
 import type { VNode } from "preact";
+import { nextTask } from "../pause.js";
 import { endStandIn } from "../share/address.js";
 import type { Store } from "../store/index.js";
 import { type Route, routeOf } from "./route.js";
@@ -64,6 +65,8 @@ function currentRoute(): Route | undefined {
 async function makerOf({ area, item }: Route): Promise<() => Page> {
   try {
     const module = await LOADERS.get(area)?.();
+    // Its code has just read all its lessons or examples.
+    await nextTask();
     return () => module?.pageOf(item) ?? message("No such page", "Check the address, or take one of the links above.");
   } catch {
     return () => message("This page could not be downloaded", "Check your connection, and reload.");
