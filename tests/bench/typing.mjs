@@ -126,7 +126,8 @@ function watchCompare(isOff) {
 /** In the page: `window.sample` gives the times from the next key until the editor and the plan are painted with it. */
 function watchKey([isAdded, frameMs]) {
   const painted = (selector) =>
-    new Promise((resolve) => {
+    new Promise((resolve, reject) => {
+      setTimeout(() => reject(new Error(`${selector} never showed the key`)), 30_000);
       const element = document.querySelector(selector);
       const observer = new MutationObserver(() => {
         const text = element.textContent;
