@@ -1,15 +1,19 @@
 // Rearranges the bytes of a wasm file so that they compress about a tenth better, and puts them back.
 //
 // The operands of the commonest instructions move to streams of their own, since code that differs only in its locals or
-// its constants then repeats. The result is four lengths of 32 bits, and the streams in the order of `Stream`.
+// its constants then repeats. The result is the length of each stream in 32 bits, and the streams in the order of `Stream`.
 //
 // Invariant: it parses nothing. A byte that only looks like an instruction is moved and put back like any other.
 
-const Stream = { Code: 0, Locals: 1, Constants: 2, Rest: 3 } as const;
-const HEADER_BYTES = 16;
+const Stream = { Code: 0, Locals: 1, Constants: 2, Branches: 3, Rest: 4 } as const;
+const STREAMS = Object.keys(Stream).length;
+const HEADER_BYTES = 4 * STREAMS;
 
 /** By opcode: the stream of the number that follows. */
-const OPERAND = new Uint8Array(256).fill(Stream.Locals, 0x20, 0x23).fill(Stream.Constants, 0x41, 0x42);
+const OPERAND = new Uint8Array(256)
+  .fill(Stream.Branches, 0x0c, 0x0e)
+  .fill(Stream.Locals, 0x20, 0x23)
+  .fill(Stream.Constants, 0x41, 0x42);
 /** Loads and stores first have an alignment, which stays with the opcode. */
 const HAS_ALIGNMENT = new Uint8Array(256);
 for (const opcode of [0x28, 0x29, 0x2d, 0x2f, 0x36, 0x37, 0x3a, 0x3b]) {
@@ -38,7 +42,7 @@ export function separate(wasm: Uint8Array, codeEnd: number): Uint8Array {
 /** Gives the exact bytes that `separate` was given. */
 export function interleave(separated: Uint8Array): Uint8Array<ArrayBuffer> {
   const header = new DataView(separated.buffer, separated.byteOffset);
-  const next = new Uint32Array(4).fill(HEADER_BYTES);
+  const next = new Uint32Array(STREAMS).fill(HEADER_BYTES);
   for (let stream = 1; stream < next.length; stream++) {
     next[stream] = (next[stream - 1] ?? 0) + header.getUint32(4 * (stream - 1), true);
   }
