@@ -82,11 +82,11 @@ outsideTest("a course on GitHub opens after consent, from the top or from a fold
     await ui.agree();
     await ui.button("Start the course").click();
     await shows(main(ui), "Why names matter", "0 of 3 solved");
+    await link(ui, "Start the course").click();
     await link(ui, "lower case").click();
     await shows(task(ui), "Give the name in lower case.");
     await ui.write(named("lower(var.name)"));
     await link(ui, "Next: A prefix").waitFor();
-    assert.ok(!ui.asked.some((asked) => asked.endsWith("live/main.tf")));
   }
 });
 

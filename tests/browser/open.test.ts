@@ -98,6 +98,20 @@ outsideTest("a cluster from registry modules is downloaded, applied and shared",
   await shows(other.plan, '"10.20.1.0/24" -> "10.20.2.0/23" # forces replacement');
 });
 
+outsideTest(
+  "a phone on its side has room to download modules and to read the plan",
+  REPOSITORIES,
+  async ({ visit }) => {
+    const ui = await visit("#", { viewport: { width: 667, height: 331 }, hasTouch: true, isMobile: true });
+    await ui.write(CLUSTER);
+    await shows(await ui.tab("Plan"), "The plan lacks 2 modules");
+    await ui.agree();
+    await shows(ui.plan, "10 to add");
+    assert.ok((await ui.plan.locator(".entries").boundingBox()).height > 120);
+    await ui.isAccessible();
+  },
+);
+
 outsideTest("a fragment is filled in, edited, applied and shared", {}, async ({ visit }) => {
   const fragment = `resource "aws_subnet" "app" {
   vpc_id     = aws_vpc.main.id

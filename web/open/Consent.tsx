@@ -1,4 +1,5 @@
 // What the console answers to an `init` or a `get` that would ask other hosts. Loaded on demand.
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { moduleHosts } from "../../wasm/js/download/hosts.js";
 import { useStore } from "../store/index.js";
 import { DownloadButton, WHAT_LEAVES } from "./Downloading.js";
@@ -7,9 +8,12 @@ import { mirror } from "./transfer.js";
 /** `input` is the command as it was typed. */
 export function Consent({ args, input }: { args: string[]; input: string }) {
   const { console, runner } = useStore();
+  const offer = useRef<HTMLDivElement>(null);
+  // The console scrolled to its end before this code had arrived.
+  useLayoutEffect(() => void offer.current?.scrollIntoView({ block: "nearest" }), []);
   const start = () => runner.busy.value || console.download(args, input);
   return (
-    <div class="offer">
+    <div ref={offer} class="offer">
       <p class="whole-line">
         <strong>This command needs to download modules.</strong> {WHAT_LEAVES}
       </p>

@@ -142,7 +142,7 @@ crate::functions! {
         Ok(parts().map(str::to_owned).collect())
     }
 
-    /// Turns every letter into a small one.
+    /// Converts a string to lowercase.
     ///
     /// ```tofu
     /// > lower("Åre-DB")
@@ -155,7 +155,7 @@ crate::functions! {
         Ok(if text.is_ascii() { text.to_ascii_lowercase() } else { text.chars().map(unicode::lower).collect() })
     }
 
-    /// Turns every letter that has a one-letter capital into it.
+    /// Converts a string to uppercase. A letter whose capital is several letters stays as it is.
     ///
     /// ```tofu
     /// > upper("größe")
