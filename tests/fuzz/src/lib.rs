@@ -77,7 +77,8 @@ module "m" {
 
 /// Reads the bytes as what `show -json` prints for a plan.
 pub fn real_plan(bytes: &[u8]) {
-    let answer = workspace().ask(Query::ReadRealPlan(String::from_utf8_lossy(bytes).into_owned()));
+    let text = serde_json::value::to_raw_value(&String::from_utf8_lossy(bytes));
+    let answer = text.and_then(|text| workspace().ask(Query::ReadRealPlan(text)));
     assert!(answer.is_ok(), "neither a plan nor a refusal");
 }
 

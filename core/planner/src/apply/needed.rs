@@ -75,7 +75,12 @@ pub fn kept(planner: &Planner) -> PerNode<bool> {
             node.kind != Kind::CallEnd && (node.kind != Kind::Output || node.module != ModuleId::ROOT);
         if kept[id] {
             for other in read_by(graph, id) {
-                kept[other] |= keeps_resources || graph.nodes[other].kind != Kind::Resource;
+                kept[other] |= match graph.nodes[other].kind {
+                    Kind::Resource => keeps_resources,
+                    // Only what is inside a module keeps its call, and with that its `depends_on`.
+                    Kind::Call => node.kind != Kind::CallEnd,
+                    _ => true,
+                };
             }
         }
     }
