@@ -48,18 +48,29 @@ fn rules_name_only_what_exists() {
     }
     let mut strays = Vec::new();
     let folders = Folders::of_repository();
-    for name in folders.table_names() {
-        let table = Table::open(folders.packed(name).unwrap().into()).unwrap();
+    let open = |name| (name, Table::open(folders.packed(name).unwrap().into()).unwrap());
+    let tables: Vec<_> = folders.table_names().map(open).collect();
+    for (name, table) in &tables {
         // An older major version shares the newest one's rules, and lacks some of what they name.
-        if name != table.name() {
+        if *name != table.name() {
             continue;
         }
+        // A rule can also be about a type that only an older major version has, or only the provider's twin.
+        let entry_of = |mode, type_name: &str| {
+            let mut versions = tables.iter().map(|(_, other)| other).filter(|other| other.name() == *name);
+            let elsewhere = || versions.find_map(|other| other.entry(mode, type_name).unwrap());
+            table
+                .entry(mode, type_name)
+                .unwrap()
+                .or_else(|| table.twin_entry(mode, type_name).unwrap())
+                .or_else(elsewhere)
+        };
         let rules = Rules::parse(&table.rules().unwrap()).unwrap();
         let names_no_type = |name: &String| name.contains('*') || name == crate::validate::measured::SECTION;
         for section in rules.0.iter().filter(|section| !section.types.iter().any(names_no_type)) {
             let mut kinds = Vec::new();
             for name in section.types.iter().map(|name| name.rsplit('.').next().unwrap()) {
-                let entry = |mode| Some(Kind::new(mode, name, table.entry(mode, name).unwrap()?, &rules));
+                let entry = |mode| Some(Kind::new(mode, name, entry_of(mode, name)?, &rules));
                 let found: Vec<_> =
                     [Mode::Managed, Mode::Data, Mode::Ephemeral, Mode::Action].into_iter().filter_map(entry).collect();
                 strays.extend(found.is_empty().then(|| name.to_owned()));

@@ -92,6 +92,12 @@ impl Table {
         self.line(&format!("{} {type_name}", mode.keyword()))?.map(|line| decode(self, &line)).transpose()
     }
 
+    /// The same for a type that only the provider's twin has, such as google-beta.
+    #[cfg(test)]
+    pub fn twin_entry(&self, mode: Mode, type_name: &str) -> Result<Option<Entry>> {
+        self.line(&format!("twin {} {type_name}", mode.keyword()))?.map(|line| decode(self, &line)).transpose()
+    }
+
     /// The identity of a resource type. `None` if it has none.
     pub fn identity_entry(&self, type_name: &str) -> Result<Option<Entry>> {
         self.line(&format!("identity {type_name}"))?.map(|line| decode(self, &line)).transpose()

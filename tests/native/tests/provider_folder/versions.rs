@@ -190,7 +190,8 @@ fn google_stands_in_for_google_beta() {
     let applied = run(&mut workspace, "apply");
     let phrases = ["in place of `hashicorp/google-beta`", "enable_shielded_nodes", "+ enabled = true", "+ preemptible"];
     assert_says(&applied, true, &phrases);
-    assert_eq!(applied.advice.iter().filter(|advice| advice.code == Code::TakenAsWritten).count(), 4);
+    // The cluster's three unknown names. The identity has a schema of google-beta's own.
+    assert_eq!(applied.advice.iter().filter(|advice| advice.code == Code::TakenAsWritten).count(), 3);
     assert_says(&run(&mut workspace, "plan"), true, &["No changes."]);
 
     workspace.insert("main.tf".to_owned(), main.replace("true", "false").as_bytes().into());
