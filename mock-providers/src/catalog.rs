@@ -181,6 +181,11 @@ impl Registry for Mocks {
         self.slots_of(source).next()?.provider()
     }
 
+    fn has_missed(&self) -> bool {
+        let lacks_piece = |slot: &Slot| slot.loaded.get().is_some_and(|(table, _)| table.has_missed_piece());
+        self.slots.iter().any(|slot| slot.is_missed.get() || lacks_piece(slot))
+    }
+
     fn would_load(&self, source: &ProviderSource) -> bool {
         self.lacks_table(source, 0)
     }

@@ -174,7 +174,9 @@ impl Workspace {
             run.diagnostics = left_out.errors(&needed);
         }
         let ok = !run.has_errors();
-        let can_stub = planned.as_ref().is_some_and(|planned| commands::can_stub(&run, planned));
+        // The site fetches this check's code when it is first run, which a void answer is not worth.
+        let can_stub =
+            !self.registry.has_missed() && planned.as_ref().is_some_and(|planned| commands::can_stub(&run, planned));
         run.explain_versions();
         // They do not stop a plan, but whoever edits a test file wants to see them.
         if let Some(planned) = &planned {

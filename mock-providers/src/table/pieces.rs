@@ -47,6 +47,11 @@ impl Table {
         piece.loaded.get()
     }
 
+    /// Whether [`Table::take_missing_pieces`] would give any.
+    pub fn has_missed_piece(&self) -> bool {
+        self.pieces.iter().any(|piece| piece.is_missed.get())
+    }
+
     /// The positions of the pieces that were looked for in vain since the last call.
     pub fn take_missing_pieces(&self) -> Vec<usize> {
         (0..self.pieces.len()).filter(|&position| self.pieces[position].is_missed.take()).collect()

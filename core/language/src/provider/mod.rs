@@ -31,6 +31,11 @@ pub trait Registry {
     fn sources(&self) -> Vec<(ProviderSource, &'static [Function])> {
         Vec::new()
     }
+    /// Whether this run has looked for a table that is not loaded. Its answer will then be thrown away.
+    fn has_missed(&self) -> bool {
+        false
+    }
+
     /// Whether finding this provider would have a table loaded first.
     fn would_load(&self, _source: &ProviderSource) -> bool {
         false
