@@ -1,17 +1,15 @@
 // The engine keeps files, verdicts of validation, the state and the cloud between calls. None may change an answer.
 import assert from "node:assert/strict";
-import fs from "node:fs";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { openSession } from "../../wasm/lib/session.js";
 import { findCases, readCase, withEdits } from "../conformance/lib/case.mjs";
 
-const compiled = new WebAssembly.Module(fs.readFileSync(new URL("../../wasm/lib/engine.wasm", import.meta.url)));
 const warm = await openSession();
 
 /** Gives the answer of an engine that has run everything before, which must be that of a new one. */
 async function alike(request) {
-  const expected = await (await openSession(compiled)).run(request);
+  const expected = await (await openSession()).run(request);
   for (const time of ["first", "second"]) assert.deepEqual(await warm.run(request), expected, `the ${time} time`);
   return expected;
 }

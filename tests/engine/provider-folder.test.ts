@@ -1,14 +1,15 @@
 // The builds ship whatever provider folders there are, and the wasm has none of its own.
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { CATALOG, createGlue } from "#glue";
-import { readEngine } from "../../scripts/bundle.mjs";
 import { packProviders } from "../../scripts/providers.mjs";
 import { ROOT } from "../../scripts/shell.mjs";
 import { recoveringSession } from "../../wasm/js/recover.js";
 
 const FOLDERS = join(ROOT, "mock-providers", "tests", "folders");
+const readEngine = () => fs.readFileSync(join(ROOT, "wasm", "lib", "engine.wasm"));
 const MAIN = `terraform {
   required_providers {
     toybox = { source = "acme/toybox" }
