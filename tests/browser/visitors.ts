@@ -35,11 +35,13 @@ export async function newTab(ui: Playground, url = siteOf(ui)): Promise<Playgrou
   return tab;
 }
 
+const ENGINE = /\.wasm(\.xz)?$/;
+
 /** Makes every later download of the engine fail, until `engine` is called. */
 export async function withoutEngine(ui: Playground) {
   const context = ui.page.context();
-  await context.route("**/*.wasm", (route) => route.abort());
-  return { site: siteOf(ui), engine: () => context.unroute("**/*.wasm") };
+  await context.route(ENGINE, (route) => route.abort());
+  return { site: siteOf(ui), engine: () => context.unroute(ENGINE) };
 }
 
 /** Every record of a table, as JSON. With `put`, it first writes those. */
