@@ -16,7 +16,9 @@ const SCRIPTS = ["scenario", "link", "course", "host"];
 
 const cases = findCases([join(ROOT, "tests/conformance/cases")]).filter((path) => !/[\\/]real[\\/]/.test(path));
 const steps = cases.flatMap(readCase);
-const written = cases.flatMap((path) => JSON.parse(readFileSync(recordOf(path), "utf8")).map(({ wrote }) => wrote ?? {}));
+const written = cases.flatMap((path) =>
+  JSON.parse(readFileSync(recordOf(path), "utf8")).map(({ wrote }) => wrote ?? {}),
+);
 const filesNamed = (pattern) =>
   [...steps.map(({ edits }) => edits), ...written]
     .flatMap(Object.entries)
