@@ -47,7 +47,7 @@ pub struct ModulePath(pub Rc<[Rc<str>]>);
 pub struct ModuleInstance(pub Rc<[(Rc<str>, InstanceKey)]>);
 
 /// A resource within its module.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Resource {
     pub mode: Mode,
     pub type_name: Rc<str>,
@@ -219,6 +219,9 @@ impl ProviderInstance {
 /// Shallower modules come first.
 impl Ord for ModuleInstance {
     fn cmp(&self, other: &Self) -> Ordering {
+        if Rc::ptr_eq(&self.0, &other.0) {
+            return Ordering::Equal;
+        }
         self.0.len().cmp(&other.0.len()).then_with(|| self.0.cmp(&other.0))
     }
 }
@@ -229,12 +232,27 @@ impl PartialOrd for ModuleInstance {
     }
 }
 
+/// By mode, type and name. The instances of a block share their texts, which are then not compared.
+impl Ord for Resource {
+    fn cmp(&self, other: &Self) -> Ordering {
+        let texts = |a: &Rc<str>, b: &Rc<str>| if Rc::ptr_eq(a, b) { Ordering::Equal } else { a.cmp(b) };
+        let by_type = self.mode.cmp(&other.mode).then_with(|| texts(&self.type_name, &other.type_name));
+        by_type.then_with(|| texts(&self.name, &other.name))
+    }
+}
+
+impl PartialOrd for Resource {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
 impl Display for InstanceKey {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
             InstanceKey::None => Ok(()),
             InstanceKey::Index(index) => write!(out, "[{index}]"),
-            InstanceKey::Name(name) => write!(out, "[{}]", source_string(name)),
+            InstanceKey::Name(name) => write_all(out, &["[", &source_string(name), "]"]),
         }
     }
 }
@@ -242,14 +260,14 @@ impl Display for InstanceKey {
 impl Display for ModulePath {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let mut steps = self.0.iter().enumerate();
-        steps.try_for_each(|(at, name)| write!(out, "{}module.{name}", if at > 0 { "." } else { "" }))
+        steps.try_for_each(|(at, name)| write_all(out, &[module_word(at), name]))
     }
 }
 
 impl Display for ModuleInstance {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let mut steps = self.0.iter().enumerate();
-        steps.try_for_each(|(at, (name, key))| write!(out, "{}module.{name}{key}", if at > 0 { "." } else { "" }))
+        steps.try_for_each(|(at, (name, key))| write_all(out, &[module_word(at), name]).and_then(|()| key.fmt(out)))
     }
 }
 
@@ -258,19 +276,24 @@ impl Display for Resource {
         if self.mode != Mode::Managed {
             write!(out, "{}.", self.mode.name())?;
         }
-        write!(out, "{}.{}", self.type_name, self.name)
+        write_all(out, &[&self.type_name, ".", &self.name])
     }
 }
 
 impl Display for ConfigResource {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(&self.module.qualify(&self.resource))
+        self.module.fmt(out)?;
+        out.write_str(if self.module.is_root() { "" } else { "." })?;
+        self.resource.fmt(out)
     }
 }
 
 impl Display for ResourceInstance {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "{}{}{}{}", self.module, if self.module.is_root() { "" } else { "." }, self.resource, self.key)
+        self.module.fmt(out)?;
+        out.write_str(if self.module.is_root() { "" } else { "." })?;
+        self.resource.fmt(out)?;
+        self.key.fmt(out)
     }
 }
 
@@ -286,6 +309,15 @@ impl Display for ProviderInstance {
         self.alias.iter().try_for_each(|alias| write!(out, ".{alias}"))?;
         self.key.fmt(out)
     }
+}
+
+/// A large plan writes each address several times, and this is quicker than `write!`.
+fn write_all(out: &mut fmt::Formatter, parts: &[&str]) -> fmt::Result {
+    parts.iter().try_for_each(|part| out.write_str(part))
+}
+
+fn module_word(position: usize) -> &'static str {
+    if position > 0 { ".module." } else { "module." }
 }
 
 /// A name or a key is copied into the address of every instance below it, so its length is bounded.

@@ -9,7 +9,8 @@ use crate::diagnostic::{Code, Diagnostic};
 
 /// `text` as a string literal that reads back as the same text.
 pub fn source_string(text: &str) -> String {
-    let mut out = String::from('"');
+    let mut out = String::with_capacity(text.len() + 2);
+    out.push('"');
     for (at, c) in text.char_indices() {
         match c {
             '$' | '%' if text[at + 1..].starts_with('{') => out.extend([c, c]),
