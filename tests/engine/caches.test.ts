@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { openSession } from "../../wasm/lib/session.js";
+import { awsShop } from "../bench/shop.mjs";
 import { findCases, readCase, withEdits } from "../conformance/lib/case.mjs";
 
 const warm = await openSession();
@@ -71,4 +72,64 @@ test("a secret of a kept state still leads back to its cause", async () => {
     });
     assert.ok(causes.length > 0);
   }
+});
+
+test("what an apply wrote reads the same in the engine that wrote it, in both dialects", async () => {
+  const { "main.tf": root, ...rest } = awsShop(10);
+  const odd = `resource "aws_sqs_queue" "odd" {
+  name          = "odd"
+  delay_seconds = length([1, 2, 3])
+  tags          = { Note = sensitive("é"), "ü" = "x" }
+}
+resource "aws_cloudwatch_metric_alarm" "odd" {
+  alarm_name          = "odd"
+  comparison_operator = "GreaterThanThreshold"
+  evaluation_periods  = 1
+  metric_name         = "m"
+  namespace           = "n"
+  period              = 60
+  statistic           = "Sum"
+  threshold           = 1 / 3
+}
+resource "random_integer" "n" {
+  min = 1
+  max = 1
+}
+resource "terraform_data" "any" {
+  input = toset([1, 2])
+}
+`;
+  // A number that was read from text has more precision than one from a provider, which a division shows.
+  const third = 'output "third" {\n  value = random_integer.n.result / 3\n}\n';
+  for (const dialect of ["opentofu", "terraform"]) {
+    let files = { ...rest, "main.tf": root + odd };
+    const { ok, wrote } = await warm.run({ files, args: ["apply"], dialect });
+    assert.ok(ok);
+    files = { ...files, ...wrote, "third.tf": third };
+    for (const args of [["plan"], ["plan", "-refresh=false"], ["apply", "-var=team=search"], ["plan"], ["destroy"]]) {
+      const result = await alike({ files, args, dialect });
+      assert.ok(result.ok, args.join(" "));
+      files = withEdits(files, result.wrote);
+    }
+  }
+});
+
+test("a plan that is first read after other runs, and after its request has changed, is still its own", async () => {
+  const text = (name) => `resource "terraform_data" "${name}" {}\n`;
+  const request = { files: { "main.tf": Buffer.from(text("a")) }, args: ["plan"] };
+  const first = await warm.run(request);
+  request.files["main.tf"].write(text("b"));
+  const second = await warm.run(request);
+  request.args.push("-destroy");
+  const names = [first, second].map(({ plan }) => plan.resource_changes.map(({ name }) => name));
+  assert.deepEqual(names, [["a"], ["b"]]);
+});
+
+test("a plan can be read after the engine has restarted, although it needs a table", async () => {
+  const session = await openSession();
+  const request = { files: awsShop(10), args: ["plan"] };
+  const result = await session.run(request);
+  // An analysis that is cut short ends its instance.
+  assert.equal(session.analyzeAtOnce(request, 1).analysis, undefined);
+  assert.deepEqual(result.plan, (await warm.run(request)).plan);
 });

@@ -6,8 +6,8 @@ import type { Request, Result } from "./types.js";
 
 /** One engine inside a wasm instance. `wasm/src/lib.rs` documents each method. */
 export interface Workspace {
-  /** The plan is JSON text. */
-  run(request: Request): Omit<Result, "plan"> & { plan?: string; steps?: ApplyStep[] };
+  run(request: Request): Omit<Result, "plan"> & { hasPlan: boolean; steps?: ApplyStep[] };
+  takePlan(): string | undefined;
   world(): World | null;
   graph(): Graph;
   analyze(request: Request): Analysis;

@@ -9,7 +9,7 @@ import * as Code from "./generated/codes.js";
 import { parseJson } from "./json.js";
 import { PartNotLoaded } from "./parts.js";
 import type { Session } from "./session-types.js";
-import type { Result } from "./types.js";
+import type { Request, Result } from "./types.js";
 
 /** After a crash `run` answers with a diagnostic, and the queries throw. Either way the latest analysis is gone. */
 export function recoveringSession(
@@ -18,14 +18,43 @@ export function recoveringSession(
   fetchTable: (name: string) => Promise<string>,
 ): Session {
   let workspace: Workspace | undefined = first;
+  /** The request whose plan that instance holds. */
+  let planned: Request | undefined;
+  /** A plan may be read after a restart, and that cannot wait for a download. */
+  const tables = new Map<string, string>();
 
   function call<T>(query: (workspace: Workspace) => T): T {
-    workspace ??= restart();
+    if (!workspace) [workspace, planned] = [restart(), undefined];
     try {
       return query(workspace);
     } catch (error) {
       if (isBrokenOff(error)) workspace = undefined;
       throw error;
+    }
+  }
+
+  function load(name: string, text: string): void {
+    call((workspace) => workspace.loadTable(name, text));
+    tables.set(name, text);
+  }
+
+  function run(workspace: Workspace, request: Request): Result {
+    planned = undefined;
+    const { hasPlan, ...result } = workspace.run(request);
+    if (!hasPlan) return result;
+    const asked = snapshot(request);
+    planned = asked;
+    return withLazyPlan(result, () => call((workspace) => planOf(workspace, asked)));
+  }
+
+  /** Plans again if another command has run since. A result depends on its request alone, so the plan is the same. */
+  function planOf(workspace: Workspace, request: Request): string {
+    for (let isHeld = planned === request; ; isHeld = false) {
+      planned = undefined;
+      if (!isHeld) workspace.run(request);
+      const [text, missing] = [workspace.takePlan(), workspace.missingTables()];
+      if (missing.length === 0) return text ?? fail("the plan could not be made again");
+      for (const name of missing) workspace.loadTable(name, tables.get(name) ?? fail(`the table ${name} is missing`));
     }
   }
 
@@ -40,8 +69,7 @@ export function recoveringSession(
       for (const { download } of downloads) download.catch(() => undefined);
       for (const { name, download } of downloads) {
         try {
-          const text = await download;
-          call((workspace) => workspace.loadTable(name, text));
+          load(name, await download);
         } catch (error) {
           if (isBrokenOff(error)) throw error;
           const [table] = name.split("/");
@@ -62,7 +90,7 @@ export function recoveringSession(
     async run(request) {
       try {
         return await withTables(
-          (workspace) => withParsedPlan(workspace.run(request)),
+          (workspace) => run(workspace, request),
           (detail) => refusal(Code.ProviderTableNotLoaded, detail),
         );
       } catch (error) {
@@ -80,10 +108,7 @@ export function recoveringSession(
       if (!analysis) workspace = undefined;
       return { analysis: lacking.length ? undefined : analysis, lacking };
     },
-    async loadTable(name) {
-      const text = await fetchTable(name);
-      call((workspace) => workspace.loadTable(name, text));
-    },
+    loadTable: async (name) => load(name, await fetchTable(name)),
     diffs: (entries) => call((workspace) => workspace.diffs(Uint32Array.from(entries))),
     world: () => withTables((workspace) => workspace.world(), fail),
     graph: () => call((workspace) => workspace.graph()),
@@ -92,14 +117,23 @@ export function recoveringSession(
   };
 }
 
-/** The plan is parsed when it is first read. That can take as long as making it, and many callers want only the text. */
-function withParsedPlan({ plan: text, ...result }: ReturnType<Workspace["run"]>): Result {
-  if (text === undefined) return result;
+/** A copy that the caller's later changes do not reach. `structuredClone` would also copy the text of each file. */
+function snapshot(request: Request): Request {
+  const { files, args, env } = request;
+  const copies = Object.entries(files).map(([path, bytes]) => [
+    path,
+    typeof bytes === "string" ? bytes : new Uint8Array(bytes),
+  ]);
+  return { ...request, args: [...args], env: { ...env }, files: Object.fromEntries(copies) };
+}
+
+/** The plan is written and parsed when it is first read. That can take as long as planning, and many callers want only the text. */
+function withLazyPlan(result: Result, text: () => string): Result {
   let parsed: object | undefined;
   return {
     ...result,
     get plan() {
-      parsed ??= parseJson(text) as object;
+      parsed ??= parseJson(text()) as object;
       return parsed;
     },
     set plan(value: object) {

@@ -24,6 +24,8 @@ pub struct Workspace {
     engine: workspace::Workspace,
     mocks: Rc<Mocks>,
     texts: files::Texts,
+    /// That of the last `run`, until the next one.
+    plan: Option<workspace::KeptPlan>,
 }
 
 /// A request without its files, which are read by hand because they may be text or bytes.
@@ -45,7 +47,12 @@ impl Workspace {
     pub fn new(catalog: &str) -> Result<Workspace, JsError> {
         console_error_panic_hook::set_once();
         let mocks = Rc::new(Mocks::new(catalog).map_err(|problem| JsError::new(&problem))?);
-        Ok(Workspace { engine: workspace::Workspace::new(mocks.clone()), mocks, texts: files::Texts::default() })
+        Ok(Workspace {
+            engine: workspace::Workspace::new(mocks.clone()),
+            mocks,
+            texts: files::Texts::default(),
+            plan: None,
+        })
     }
 
     /// The tables that the last call lacked. If there are any, its answer must be thrown away.
@@ -62,6 +69,7 @@ impl Workspace {
 
     /// Runs one command. Throws only for a malformed request: mistakes in the files are diagnostics.
     pub fn run(&mut self, request: JsValue) -> Result<JsValue, JsValue> {
+        self.plan = None;
         let mut response = self.engine.run(read_request(request, &mut self.texts)?);
         // It can have megabytes, which need no escaping and parsing on the way.
         let text = std::mem::take(&mut response.text);
@@ -71,11 +79,15 @@ impl Workspace {
             Array::of2(&path.into(), &bytes.as_ref().map_or(JsValue::NULL, |bytes| self.texts.written(path, bytes)))
         });
         Reflect::set(&result, &"wrote".into(), &Object::from_entries(&wrote.collect::<Array>())?.into())?;
-        // As text, because the host's parser would round large integers.
-        if let Some(plan) = &response.plan {
-            Reflect::set(&result, &"plan".into(), &plan.into())?;
-        }
+        Reflect::set(&result, &"hasPlan".into(), &response.plan.is_some().into())?;
+        self.plan = response.plan;
         Ok(result)
+    }
+
+    /// The plan of the last `run`, once. It is JSON text, because the host's parser would round large integers.
+    #[wasm_bindgen(js_name = takePlan)]
+    pub fn take_plan(&mut self) -> Option<String> {
+        self.plan.take().map(|plan| plan.json())
     }
 
     /// Plans as far as the text allows, and keeps the result for the queries below.

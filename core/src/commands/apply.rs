@@ -3,7 +3,7 @@
 use planpad_language::diagnostic::{Code, Diagnostic};
 use planpad_language::dialect::Switch;
 use planpad_language::state::State;
-use planpad_planner::apply::{self, Outcome, Schedule};
+use planpad_planner::apply::{self, Outcome};
 use planpad_planner::plan::{Action, PlanMode, Planner};
 use planpad_planner::render::{self, Secrets, Styled, Tone};
 
@@ -35,12 +35,12 @@ fn plan_and_apply(run: &mut Run, flags: &Flags, is_destroy: bool) -> Result<(), 
     // Checks are about to be made again with everything known, so what the plan said of them would only mislead.
     run.diagnostics
         .retain(|diagnostic| !diagnostic.code.is_about_assertion() || planner.plan.mode == PlanMode::RefreshOnly);
-    let applied = apply::apply(&planner, &Schedule::new(&planner)?);
+    let applied = apply::apply(&planner, planner.schedule()?);
     run.diagnostics.extend(applied.walk.diagnostics);
     if run.is_rehearsal {
         return Ok(());
     }
-    run.keep_files(&applied.remote);
+    run.keep_remote(&applied.remote);
     run.has_applied_all = !run.has_errors() && !plan.is_targeted && plan.mode == PlanMode::Normal;
     run.conclusion = (!run.has_errors()).then(|| conclusion(&planner, &applied.operations));
     if flags.starts_stream() {

@@ -81,7 +81,7 @@ pub fn import(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     evaluated(&state).save_outputs(&mut state, false);
     run.write_state(flags, state);
     remote.save();
-    run.keep_files(&remote);
+    run.keep_remote(&remote);
     run.text = format!(
         "{address}: Importing from ID {}...\n{address}: Import prepared!\n  Prepared {} for import\n{refreshing}\n\
              Import successful!\n",
@@ -105,7 +105,7 @@ pub fn refresh(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
         return Ok(());
     };
     planner.remote.save();
-    run.keep_files(&planner.remote);
+    run.keep_remote(&planner.remote);
     let state = planner.plan.prior;
     if flags.starts_stream() {
         run.stream.diagnostics(&run.cx.sources, &run.diagnostics);

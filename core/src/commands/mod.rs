@@ -47,7 +47,7 @@ mod workspace;
 pub use compare::Comparison;
 pub use dispatch::{execute, present};
 pub(crate) use plan::plan_without_advice;
-pub use plan::{plan_json, plan_only};
+pub use plan::{KeptPlan, plan_json, plan_only};
 use planpad_language::dialect::Switch;
 pub(crate) use run::LEFT_OUT_FILE;
 pub use run::{Event, Request, Run, TestResult};

@@ -4,7 +4,6 @@ use planpad_language::address::Mode;
 use planpad_language::diagnostic::{Code, Diagnostic};
 use planpad_language::source::clean_path;
 use planpad_language::value::quote;
-use planpad_planner::apply::Schedule;
 use planpad_planner::plan::{self, Action, Options, PlanMode, Planner};
 use planpad_planner::render;
 use planpad_planner::walk::{self, Program};
@@ -16,7 +15,7 @@ use crate::analysis::Planned;
 use crate::traps;
 use crate::upgrade;
 
-/// Prints the plan, and keeps its JSON for the caller. With errors there is neither.
+/// Prints the plan, and keeps it for the caller. With errors it does neither.
 pub fn plan(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     flags.expect_no_more()?;
     if run.is_rehearsal {
@@ -28,12 +27,23 @@ pub fn plan(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
         } else {
             run.print(|out| *out = render::styled_plan(&planner.plan));
         }
-        run.plan_json = Some(plan_json(&planner));
+        run.plan = Some(KeptPlan(Box::new(planner)));
     }
     Ok(())
 }
 
+/// A plan whose JSON is made only if it is asked for, since that takes up to a third as long as planning.
+pub struct KeptPlan(Box<Planner>);
+
+impl KeptPlan {
+    /// The text of `tofu show -json`.
+    pub fn json(&self) -> String {
+        plan_json(&self.0)
+    }
+}
+
 /// As `tofu show -json` gives a saved plan.
+#[inline(never)]
 pub fn plan_json(planner: &Planner) -> String {
     let Program { config, cx, registry, .. } = &*planner.walk.program;
     render::plan_json(&planner.plan, Some(&render::configuration_json(config, cx, &**registry)))
@@ -118,11 +128,11 @@ fn plan_with(run: &mut Run, flags: &Flags, options: Options) -> Planned {
         run.diagnostics.append(&mut planner.walk.diagnostics);
         crate::explain::annotate(planner, &mut run.diagnostics);
         if would_plan {
-            run.keep_files(&planner.remote);
+            run.keep_files(&planner.remote.world);
         }
         let destroys = planner.plan.changes.iter().any(|change| change.action > Action::Forget);
         if !run.has_errors() && (destroys || loaded.program.graph.has_before_triggers()) {
-            run.diagnostics.extend(Schedule::new(planner).err());
+            run.diagnostics.extend(planner.schedule().err());
         }
     }
     Planned { program: loaded.program, validation, state_path: run.state_path(flags), state, planner }

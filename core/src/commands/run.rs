@@ -79,7 +79,7 @@ pub struct Run<'r> {
     pub is_rehearsal: bool,
     /// The flags that a later command would need too, to work on the state that this one wrote.
     pub lasting_flags: Vec<String>,
-    pub plan_json: Option<String>,
+    pub plan: Option<super::KeptPlan>,
     pub events: Option<Vec<Event>>,
     /// Every operation of an apply, for the page.
     pub operations: Vec<Operation>,
@@ -151,7 +151,7 @@ impl<'r> Run<'r> {
             has_applied_all: false,
             is_rehearsal: false,
             lasting_flags: Vec::new(),
-            plan_json: None,
+            plan: None,
             events: None,
             operations: Vec::new(),
             tests: None,
@@ -169,7 +169,7 @@ impl<'r> Run<'r> {
         self.stream = Stream::default();
         self.wrote.clear();
         self.operations.clear();
-        self.plan_json = None;
+        self.plan = None;
         self.causes = None;
         self.comparison = None;
         self.events.iter_mut().for_each(Vec::clear);
@@ -261,9 +261,18 @@ impl<'r> Run<'r> {
         Ok(Remote::new(self.world(), cloud, self.request.seed))
     }
 
+    /// Reports the cloud, if it was saved, and the files.
+    pub fn keep_remote(&mut self, remote: &Remote) {
+        self.keep_files(&remote.world);
+        let Some(text) = remote.saved.as_ref().map(|cloud| self.cache.write_cloud(cloud)) else { return };
+        if self.request.files.get(CLOUD_FILE) != Some(&text) {
+            self.wrote.insert(CLOUD_FILE.to_owned(), Some(text));
+        }
+    }
+
     /// Reports whatever providers have done to the workspace's files.
-    pub fn keep_files(&mut self, remote: &Remote) {
-        let (old, new) = (&self.request.files, &remote.world.files);
+    pub fn keep_files(&mut self, world: &World) {
+        let (old, new) = (&self.request.files, &world.files);
         let differs = |before: &Bytes, after: &Bytes| {
             !Rc::ptr_eq(before, after) && (before != after || old.gaps.is_stand_in(before))
         };

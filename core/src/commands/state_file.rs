@@ -86,7 +86,7 @@ impl Run<'_> {
         if cloud.states.get(&location) != Some(&path) {
             cloud.states.retain(|_, other| *other != path);
             cloud.states.insert(location, path);
-            self.write(CLOUD_FILE, cloud.write());
+            self.wrote.insert(CLOUD_FILE.to_owned(), Some(self.cache.write_cloud(&cloud)));
         }
         Some(())
     }
@@ -111,16 +111,21 @@ impl Run<'_> {
     /// Writes `state` with the next serial, unless the file says the same already.
     pub(super) fn write_state_at(&mut self, path: &str, mut state: State) {
         state.dialect = self.cx.dialect;
-        if self.request.files.read(path).is_some_and(|old| **old == *state::write(&state).as_bytes()) {
-            return;
-        }
+        let (serial, lineage) = (state.serial, state.lineage.clone());
         if state.lineage.is_empty() {
             let mut world = self.world();
             world.reseed(self.request.seed, path);
             state.lineage = uuid_text(u128::from(world.random()) << 64 | u128::from(world.random()));
         }
         state.serial = state.serial.saturating_add(1);
-        self.write(path, state::write(&state));
+        let new = self.cache.state.write(&state);
+        // Past its serial and its lineage an unchanged file has the same text, which spares writing most states twice.
+        let rest = &new[new.iter().position(|byte| *byte == b'[').unwrap_or(new.len())..];
+        let old = self.request.files.read(path).filter(|old| old.ends_with(rest));
+        if old.is_some_and(|old| **old == *state::write(&State { serial, lineage, ..state }).as_bytes()) {
+            return;
+        }
+        self.wrote.insert(path.to_owned(), Some(new));
         self.written_states.push(path.to_owned());
     }
 

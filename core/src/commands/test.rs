@@ -85,7 +85,7 @@ pub fn test(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     if !runner.has_missed_module {
         run.diagnostics.iter_mut().for_each(|diagnostic| diagnostic.is_gap = false);
     }
-    run.keep_files(&runner.remote);
+    run.keep_files(&runner.remote.world);
     run.wrote.remove(CLOUD_FILE);
     run.text.push('\n');
     let has_passed = !has_failed_file && statuses.iter().all(|status| *status <= Status::Pass);

@@ -14,7 +14,7 @@ use planpad_language::limits::cost;
 use planpad_language::provider::Registry;
 use planpad_language::state::State;
 use planpad_language::value::{Type, Value};
-use planpad_planner::apply::{self, Applied, Schedule};
+use planpad_planner::apply::{self, Applied};
 use planpad_planner::graph::{Kind, NodeId};
 use planpad_planner::plan::{self, Options, Plan, PlanMode, Planner};
 use planpad_planner::render;
@@ -355,7 +355,7 @@ impl<'s> Runner<'s> {
     }
 
     fn apply(&mut self, planner: &Planner, found: &mut Vec<Diagnostic>) -> Option<Applied> {
-        let applied = apply::apply(planner, &Schedule::new(planner).map_err(|error| found.push(error)).ok()?);
+        let applied = apply::apply(planner, planner.schedule().map_err(|error| found.push(error)).ok()?);
         self.follow(&applied.remote, planner.plan.changes.len());
         Some(applied)
     }

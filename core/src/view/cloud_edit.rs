@@ -90,7 +90,7 @@ fn edited(planned: Option<&Planned>, edit: CloudEdit) -> Result<Cloud, String> {
             if let Some(schema) = schema_of(planner, &object.type_name)? {
                 check(&attributes, &object.type_name, &schema)?;
             }
-            cloud.of_type_mut(&object.type_name).insert(object.key, Rc::new(attributes));
+            cloud.of_type_mut(&object.type_name).insert(object.key, attributes.into());
         }
         CloudEdit::DeleteObject { type_name, key } => cloud.remove(&type_name, &key),
         CloudEdit::ChangeInvented(object) => {
@@ -101,7 +101,7 @@ fn edited(planned: Option<&Planned>, edit: CloudEdit) -> Result<Cloud, String> {
                 let is_new = |(name, json): &(String, Json)| old.is_none_or(|old| old.get(name) != Some(json));
                 check(&attributes.clone().into_iter().filter(is_new).collect(), &object.type_name, &schema)?;
             }
-            cloud.invented.entry(object.type_name).or_default().insert(object.key, Rc::new(attributes));
+            cloud.invented.entry(object.type_name).or_default().insert(object.key, attributes.into());
         }
         CloudEdit::ForgetInvented { type_name, key } => _ = cloud.forget(&type_name, &key),
         CloudEdit::ForgetDeleted { type_name, key } => cloud.forget_deleted(&type_name, &key),
@@ -139,7 +139,7 @@ fn change_data(
             .retain(|name, json| overridden.contains_key(name) || answered.get(name).unwrap_or(&Json::Null) != json);
     }
     if !attributes.is_empty() {
-        cloud.data.insert(address, Rc::new(attributes));
+        cloud.data.insert(address, attributes.into());
     }
     Ok(())
 }

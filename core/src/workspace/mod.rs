@@ -26,8 +26,8 @@ use self::left_out::LeftOut;
 pub use self::query::Queries;
 pub use self::query::Query;
 use crate::analysis::Latest;
-pub use crate::commands::Request;
 use crate::commands::{self, Event, Run, TestResult};
+pub use crate::commands::{KeptPlan, Request};
 use crate::explain::ShownLink;
 use crate::inspect;
 use crate::view::{self, Analysis, Shown};
@@ -66,9 +66,9 @@ pub struct Response {
     /// `None` for a file that was removed.
     #[serde(skip)]
     pub wrote: BTreeMap<String, Option<Bytes>>,
-    /// The text of `tofu show -json`.
+    /// From a `plan` that succeeded.
     #[serde(skip)]
-    pub plan: Option<String>,
+    pub plan: Option<KeptPlan>,
     /// From `apply` and `destroy`: operations in order, a failed one included.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub events: Option<Vec<Event>>,
@@ -147,7 +147,7 @@ impl Workspace {
             conclusion: run.conclusion,
             wrote,
             missing_modules: run.missing_modules,
-            plan: run.plan_json,
+            plan: run.plan,
             events: run.events,
             tests: run.tests,
             causes: run.causes,

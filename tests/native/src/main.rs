@@ -91,7 +91,7 @@ fn to_json(response: &Response) -> Outcome<Value> {
         .map(|(path, bytes)| (path.clone(), json!(bytes.as_deref().map(String::from_utf8_lossy))))
         .collect();
     // As text, for JavaScript to parse: a plan can nest deeper than this parser goes.
-    result["plan"] = json!(response.plan);
+    result["plan"] = json!(response.plan.as_ref().map(|plan| plan.json()));
     Ok(result)
 }
 

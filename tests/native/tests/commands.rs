@@ -251,7 +251,7 @@ fn an_object_stays_in_an_implied_cloud_when_the_state_forgets_it() {
     folder.text("state rm acme_thing.t");
     folder.refuses(&[("import acme_thing.t other", "Cannot import non-existent remote object")]);
     folder.text(&format!("import acme_thing.t {id}"));
-    let plan: Value = serde_json::from_str(&folder.run("plan").plan.unwrap()).unwrap();
+    let plan: Value = serde_json::from_str(&folder.run("plan").plan.unwrap().json()).unwrap();
     assert_eq!(plan["resource_changes"][0]["change"]["actions"], json!(["no-op"]));
 }
 

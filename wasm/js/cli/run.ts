@@ -67,13 +67,14 @@ async function runIn(folder: Folder, setting: Setting, given: Command): Promise<
 /** As with `-detailed-exitcode`, 1 is for an answer that a script cannot trust, and 2 for a difference. */
 const COMPARISON_CODES = { same: 0, incomplete: 1, different: 2, "printed-differently": 3 };
 
-function exitCode(command: Command, { ok, plan, incomplete, comparison }: Result): number {
+function exitCode(command: Command, result: Result): number {
+  const { ok, incomplete, comparison } = result;
   if (!ok) return 1;
   if (comparison) return COMPARISON_CODES[comparison.verdict];
-  if (!plan || !command.switch("detailed-exitcode")) return 0;
+  if (!command.switch("detailed-exitcode") || !result.plan) return 0;
   // A script would trust both 0 (no changes) and 2 (changes), and an incomplete plan can promise neither.
   if (incomplete?.length) return 1;
-  return hasChanges(plan, command.switch("refresh-only") ?? false) ? 2 : 0;
+  return hasChanges(result.plan, command.switch("refresh-only") ?? false) ? 2 : 0;
 }
 
 async function applySaved(setting: Setting, opened: Folder, given: Command): Promise<number> {

@@ -1,9 +1,7 @@
 //! Keeps the cloud's file and the inventory that providers see in step.
 
-use std::rc::Rc;
-
-use super::{Cloud, attributes_of, identity};
-use crate::provider::{Effect, Inventory, differing_texts, plain_object};
+use super::{Cloud, Object, attributes_of, identity};
+use crate::provider::{Effect, Inventory, differing_texts};
 use crate::value::Value;
 
 impl Cloud {
@@ -19,14 +17,14 @@ impl Cloud {
             for (key, attributes) in objects {
                 let facts = match attributes.is_empty() {
                     true => Value::object([("id", Value::string(key))]),
-                    false => plain_object(attributes),
+                    false => attributes.plain().clone(),
                 };
                 inventory.invent(&type_name.as_str().into(), key, facts);
             }
         }
         for (type_name, objects) in &self.deleted {
             let type_name = type_name.as_str().into();
-            objects.iter().for_each(|(key, facts)| inventory.remember(&type_name, key, plain_object(facts)));
+            objects.iter().for_each(|(key, facts)| inventory.remember(&type_name, key, facts.plain().clone()));
         }
         inventory
     }
@@ -37,13 +35,13 @@ impl Cloud {
         for effect in inventory.take_effects() {
             match effect {
                 Effect::Invent { type_name, key, .. } => {
-                    let facts = inventory.invented_at(&type_name, &key).map(attributes_of).unwrap_or_default();
-                    self.invented.entry(type_name.to_string()).or_default().insert(key, Rc::new(facts));
+                    let facts = inventory.invented_at(&type_name, &key).map(Object::of).unwrap_or_default();
+                    self.invented.entry(type_name.to_string()).or_default().insert(key, facts);
                 }
                 Effect::Answer(_) => {}
                 Effect::Holds(object) => held = Some(object),
                 Effect::Remember { type_name, key, facts } => {
-                    self.deleted.entry(type_name.to_string()).or_default().insert(key, Rc::new(attributes_of(&facts)));
+                    self.deleted.entry(type_name.to_string()).or_default().insert(key, Object::of(&facts));
                 }
                 Effect::Remove { type_name, object } => {
                     self.key_of(&type_name, &object).into_iter().for_each(|key| self.remove(&type_name, &key));
@@ -51,7 +49,7 @@ impl Cloud {
                 Effect::Set { type_name, object, name, value } => {
                     let Some(key) = self.key_of(&type_name, &object) else { continue };
                     let Some(attributes) = self.of_type_mut(&type_name).get_mut(&key) else { continue };
-                    Rc::make_mut(attributes).extend(attributes_of(&Value::object([(name, value)])));
+                    attributes.edit(|all| all.extend(attributes_of(&Value::object([(name, value)]))));
                 }
             }
         }
@@ -65,6 +63,6 @@ impl Cloud {
             return Some(id.to_owned());
         }
         let namesakes = super::keys::numbered_keys(objects, id);
-        namesakes.min_by_key(|key| differing_texts(object, &plain_object(&objects[*key]))).cloned()
+        namesakes.min_by_key(|key| differing_texts(object, objects[*key].plain())).cloned()
     }
 }

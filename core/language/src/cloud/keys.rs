@@ -8,7 +8,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::{Attributes, Cloud, IDENTITIES, OfType, attributes_of, identity, named_identity};
+use super::{Attributes, Cloud, IDENTITIES, Object, OfType, attributes_of, identity, named_identity};
 use crate::address::{Mode, ResourceInstance};
 use crate::order::Order;
 use crate::provider::{Provider, Registry, Replaces};
@@ -106,9 +106,7 @@ impl Keys {
         if let Some((key, _)) = objects.get_key_value(id) {
             return vec![key];
         }
-        let has_id = |attributes: &Attributes| {
-            IDENTITIES.into_iter().find_map(|name| attributes.get(name)?.as_str()) == Some(id)
-        };
+        let has_id = |object: &Object| IDENTITIES.into_iter().find_map(|name| object.text(name)) == Some(id);
         let all: Vec<_> = objects.iter().filter(|(_, attributes)| has_id(attributes)).map(|(key, _)| key).collect();
         let of_type = self.paired.iter().filter(|(address, _)| &*address.resource.type_name == type_name);
         let taken: std::collections::BTreeSet<_> = of_type
@@ -124,14 +122,14 @@ impl Keys {
         let objects = cloud.of_type_mut(type_name);
         if let Some(mut first) = objects.remove(id) {
             // One that was written by hand may have had its id only as its key.
-            Rc::make_mut(&mut first).entry(attribute).or_insert_with(|| id.into());
+            first.edit(|attributes| _ = attributes.entry(attribute).or_insert_with(|| id.into()));
             let key = self.next_key(objects, type_name, id);
             objects.insert(key.clone(), first);
             self.renamed.insert((type_name.to_owned(), id.to_owned()), key);
         }
         let is_alone = numbered_keys(objects, id).next().is_none();
         let key = if is_alone { id.to_owned() } else { self.next_key(objects, type_name, id) };
-        objects.insert(key.clone(), Rc::new(attributes_of(object)));
+        objects.insert(key.clone(), Object::of(object));
         Some(key)
     }
 
@@ -197,7 +195,7 @@ fn group<'s>(cloud: &Cloud, stored: Vec<Stored<'s>>) -> BTreeMap<(&'s str, &'s s
     for (type_name, objects) in cloud.objects.iter().flatten() {
         for (key, attributes) in objects {
             let position = |attribute: &str, id: &str| positions.get(&(type_name.as_str(), attribute, id)).copied();
-            let by_attribute = IDENTITIES.into_iter().find_map(|name| position(name, attributes.get(name)?.as_str()?));
+            let by_attribute = IDENTITIES.into_iter().find_map(|name| position(name, attributes.text(name)?));
             if let Some(at) = by_attribute.or_else(|| IDENTITIES.into_iter().find_map(|name| position(name, key))) {
                 groups[at].1.keys.push(key.clone());
             }
@@ -215,7 +213,7 @@ fn closest_keys(cloud: &Cloud, type_name: &str, namesakes: &Namesakes) -> Vec<Op
     let mut by_text: BTreeMap<String, Vec<&String>> = BTreeMap::new();
     // In reverse, so that `pop` hands out the keys of identical objects in their own order.
     for key in namesakes.keys.iter().rev() {
-        by_text.entry(cloud.get(type_name, key).map(text).unwrap_or_default()).or_default().push(key);
+        by_text.entry(cloud.get(type_name, key).map(|object| text(object)).unwrap_or_default()).or_default().push(key);
     }
     let mut found: Vec<_> = stored.iter().map(|object| by_text.get_mut(&text(object))?.pop().cloned()).collect();
 
@@ -230,7 +228,7 @@ fn closest_keys(cloud: &Cloud, type_name: &str, namesakes: &Namesakes) -> Vec<Op
     pairs.sort_by_cached_key(|&(at, other)| {
         let candidate = free[other].and_then(|key| cloud.get(type_name, key));
         let differs = |(name, json): &(&String, &Json)| stored[at].get(*name) != Some(json);
-        candidate.into_iter().flatten().filter(differs).count()
+        candidate.into_iter().flat_map(|object| object.iter()).filter(differs).count()
     });
     for (at, other) in pairs {
         if found[at].is_none() {

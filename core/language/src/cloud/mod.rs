@@ -7,12 +7,13 @@ mod attributes;
 mod effects;
 mod identity;
 mod keys;
+mod object;
 mod remote;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::rc::Rc;
 
 pub use attributes::{Stray, place_in_file, read_sparse, strays};
+pub use object::Object;
 pub use remote::{Handle, Remote};
 use serde::{Deserialize, Serialize};
 
@@ -28,12 +29,14 @@ pub const CLOUD_FILE: &str = ".planpad/cloud.json";
 /// The summary of an error in an object's attributes.
 pub const INVALID_OBJECT: Code = Code::InvalidObjectInCloud;
 const VERSION: u64 = 1;
+/// Safely below the 128 levels that serde_json reads.
+const PARSER_DEPTH: usize = 100;
 
 /// One object's attributes, as the cloud file holds them.
 pub type Attributes = serde_json::Map<String, Json>;
 
 /// The objects of one type, by key.
-pub type OfType = BTreeMap<String, Rc<Attributes>>;
+pub type OfType = BTreeMap<String, Object>;
 
 /// `docs/state.md` gives the format.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -53,7 +56,7 @@ pub struct Cloud {
     pub emptied: BTreeSet<String>,
     /// What to answer in place of invented values, by the data source's address.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub data: BTreeMap<String, Rc<Attributes>>,
+    pub data: BTreeMap<String, Object>,
     /// Each is used up by the operation that it fails.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub failures: Vec<Failure>,
@@ -121,14 +124,19 @@ impl Cloud {
         }
     }
 
+    /// Whether [`Cloud::read`] is sure to give back the cloud whose [`Cloud::write`] gave `source`.
+    pub fn reads_back(source: &Source) -> bool {
+        crate::state::check_size(source).is_ok_and(|depth| depth < PARSER_DEPTH)
+    }
+
     /// The text of the cloud file: indented JSON with a final newline.
     pub fn write(&self) -> String {
         serde_json::to_string_pretty(self).unwrap_or_default() + "\n"
     }
 
-    /// The attributes of one object.
-    pub fn get(&self, type_name: &str, key: &str) -> Option<&Attributes> {
-        self.objects.as_ref()?.get(type_name)?.get(key).map(Rc::as_ref)
+    /// One object.
+    pub fn get(&self, type_name: &str, key: &str) -> Option<&Object> {
+        self.objects.as_ref()?.get(type_name)?.get(key)
     }
 
     /// The objects of a type, to add one to.

@@ -5,14 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::keys::{Keys, stored_objects};
-use super::{
-    Attributes, CLOUD_FILE, Cloud, IDENTITIES, INVALID_OBJECT, Operation, attributes_of, identity, read_sparse, strays,
-};
+use super::{Attributes, Cloud, IDENTITIES, INVALID_OBJECT, Object, Operation, identity};
 use crate::address::{ConfigResource, Mode, ResourceInstance};
 use crate::diagnostic::{Code, Severity};
-use crate::provider::{
-    ApplyRequest, Culprit, Effect, Problem, Provider, Registry, Reply, Sparse, Target, World, plain_object,
-};
+use crate::provider::{ApplyRequest, Culprit, Effect, Problem, Provider, Registry, Reply, Sparse, Target, World};
 use crate::schema::{Schema, edit_attributes};
 use crate::source::Files;
 use crate::state::State;
@@ -25,6 +21,8 @@ pub struct Remote {
     pub cloud: Cloud,
     /// What each refusal of this command was about, by the address of the instance that met it.
     pub missing: BTreeMap<String, Rc<Culprit>>,
+    /// What the cloud's file must hold from now on, once [`Remote::save`] has found a change.
+    pub saved: Option<Rc<Cloud>>,
     seed: u64,
     /// The cloud as it was given or first assumed, to tell whether it must be written.
     original: Cloud,
@@ -62,8 +60,8 @@ impl Remote {
     /// Keeps a copy of `cloud` as it was at the start, to compare with later.
     pub fn new(mut world: World, cloud: Cloud, seed: u64) -> Remote {
         world.cloud = Rc::new(cloud.inventory());
-        let (missing, keys, found, completed) = Default::default();
-        Remote { world, original: cloud.clone(), cloud, missing, seed, is_assumed: false, keys, found, completed }
+        let (missing, saved, is_assumed, keys, found, completed) = Default::default();
+        Remote { world, original: cloud.clone(), cloud, missing, saved, seed, is_assumed, keys, found, completed }
     }
 
     /// Whether the data source at `address` was answered by objects of the cloud, with nothing made up.
@@ -128,11 +126,11 @@ impl Remote {
             inventory.forget(&type_name, &key);
             // An invented object that is imported may have been known by something other than its id.
             let id = identity(&object).filter(|_| self.cloud.forget(&type_name, &key)).map(str::to_owned);
-            self.cloud.of_type_mut(&type_name).insert(id.unwrap_or(key), Rc::new(attributes_of(&object)));
+            self.cloud.of_type_mut(&type_name).insert(id.unwrap_or(key), Object::of(&object));
         }
     }
 
-    /// Writes the cloud file among the world's files if the cloud has changed.
+    /// Ends a command, and sets [`Remote::saved`] if the cloud has changed.
     pub fn save(&mut self) {
         self.store_completed();
         self.keys.drop_needless_numbers(&mut self.cloud);
@@ -140,9 +138,9 @@ impl Remote {
         if self.cloud != self.original {
             // A cloud that follows the state goes on doing so until its objects change.
             let follows_state = self.is_assumed && self.cloud.objects == self.original.objects;
-            let text =
-                if follows_state { Cloud { objects: None, ..self.cloud.clone() }.write() } else { self.cloud.write() };
-            self.world.files.insert(CLOUD_FILE.to_owned(), text.as_bytes().into());
+            let mut saved = self.cloud.clone();
+            saved.objects.take_if(|_| follows_state);
+            self.saved = Some(Rc::new(saved));
         }
     }
 
@@ -159,7 +157,7 @@ impl Remote {
             return Reply::ok(Value::null(prior.ty()));
         };
         let Some(provider) = at.provider else { return without_schema(at, prior, attributes).into() };
-        let found = match read_sparse(attributes, at.schema.block.ty()) {
+        let found = match attributes.read(at.schema.block.ty()) {
             Ok(found) => found,
             Err(mismatch) => return Reply::failed(misfit(at, &mismatch)),
         };
@@ -200,11 +198,11 @@ impl Remote {
             self.found.insert(address.clone());
         }
         let Some((invented, edits)) = reply.value.as_ref().zip(edits) else { return reply };
-        if let Some(stray) = strays(edits, at.schema.block.ty()).first() {
+        if let Some(stray) = edits.strays(at.schema.block.ty()).first() {
             let detail = format!("In the cloud's data for `{address}`, {}", stray.complaint(at.target().type_name));
             return Reply::failed(Problem::error(INVALID_OBJECT, detail));
         }
-        let edited = read_sparse(edits, at.schema.block.ty()).map_err(|mismatch| misfit(at, &mismatch)).map(|given| {
+        let edited = edits.read(at.schema.block.ty()).map_err(|mismatch| misfit(at, &mismatch)).map(|given| {
             let replacement = |name: &str| given.get(name).filter(|value| value.is_known()).map(Value::unknown_as_null);
             provider.amend(at.target(), invented, edit_attributes(invented, |name, _| replacement(name)))
         });
@@ -263,7 +261,7 @@ impl Remote {
         }
         if let Some((key, id)) = self.keys.of(at.address, prior).zip(identity(prior)) {
             if identity(object) == Some(id) {
-                self.cloud.of_type_mut(type_name).insert(key, Rc::new(attributes_of(object)));
+                self.cloud.of_type_mut(type_name).insert(key, Object::of(object));
                 return;
             }
             self.keys.remove(&mut self.cloud, type_name, &key, id);
@@ -278,7 +276,7 @@ impl Remote {
         let Some(provider) = at.provider else {
             return Ok(without_schema(at, &Value::object([("id", Value::string(key))]), attributes).into());
         };
-        let found = read_sparse(attributes, at.schema.block.ty()).map_err(|mismatch| misfit(at, &mismatch))?;
+        let found = attributes.read(at.schema.block.ty()).map_err(|mismatch| misfit(at, &mismatch))?;
         let holder = IDENTITIES.into_iter().find(|name| at.schema.block.ty().attribute(name) == Some(&Type::String));
         let named = match holder.filter(|name| found.get(name).and_then(Value::as_str).is_none()) {
             Some(name) => found.with_attribute(name, Value::string(key)),
@@ -293,15 +291,14 @@ impl Remote {
     }
 
     /// The key and the attributes of the object that an import of `id` means.
-    fn find(&self, at: Handle, id: &str) -> Result<Option<(&String, &Attributes)>, Problem> {
+    fn find(&self, at: Handle, id: &str) -> Result<Option<(&String, &Object)>, Problem> {
         let type_name = at.target().type_name;
         let invented = self.cloud.invented.get(type_name).and_then(|objects| objects.get_key_value(id));
-        let invented = invented.map(|(key, attributes)| (key, &**attributes));
         let Some(objects) = self.cloud.objects.as_ref().and_then(|all| all.get(type_name)) else { return Ok(invented) };
         let mut keys = self.keys.for_import(objects, type_name, id);
         if let Some(provider) = at.provider.filter(|_| keys.is_empty()) {
             let is_meant =
-                |attributes| provider.import_ids(at.target(), &plain_object(attributes)).iter().any(|own| own == id);
+                |object: &Object| provider.import_ids(at.target(), object.plain()).iter().any(|own| own == id);
             keys.extend(objects.iter().filter(|(_, attributes)| is_meant(attributes)).map(|(key, _)| key));
         }
         let Some(&first) = keys.first() else { return Ok(invented) };
@@ -312,7 +309,7 @@ impl Remote {
             );
             return Err(Problem::error(Code::AmbiguousImportId, detail));
         }
-        Ok(objects.get(first).map(|attributes| (first, &**attributes)))
+        Ok(objects.get(first).map(|attributes| (first, attributes)))
     }
 
     /// Gives `whole`, and has it stored if it is more than the cloud was `found` to hold.

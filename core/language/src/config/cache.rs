@@ -1,7 +1,7 @@
 //! Keeps decoded files, merged folders, the state and the cloud from one run to the next.
 //!
 //! Invariants: it changes only speed, so what is kept costs a run the fuel that making it did. It holds only
-//! what the latest run used.
+//! what the latest run used, and the state and the cloud before that.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -13,12 +13,12 @@ use super::files;
 use super::inputs::ValuesFile;
 use super::lock_file::{LOCK_FILE, LockFile};
 use super::merge::{self, Folder};
-use crate::cloud::Cloud;
+use crate::cloud::{CLOUD_FILE, Cloud};
 use crate::diagnostic::Diagnostic;
 use crate::dialect::Dialect;
 use crate::eval::Context;
 use crate::limits::WORK;
-use crate::source::{Bytes, FileId, FileIds, Source};
+use crate::source::{Bytes, FileId, FileIds, Readings, Source};
 use crate::state::LastState;
 
 #[derive(Default)]
@@ -27,7 +27,7 @@ pub struct Cache {
     dialect: Dialect,
     pub ids: FileIds,
     pub state: LastState,
-    cloud: RefCell<Option<(Bytes, Cloud)>>,
+    cloud: RefCell<Readings<Cloud>>,
     files: FileCache<File>,
     values: FileCache<ValuesFile>,
     lock_files: FileCache<LockFile>,
@@ -56,10 +56,19 @@ impl Cache {
 
     /// As [`Cloud::read`].
     pub fn cloud(&self, source: &Source) -> Result<Cloud, Diagnostic> {
-        let kept = self.cloud.take().filter(|(bytes, _)| Rc::ptr_eq(bytes, &source.bytes) || *bytes == source.bytes);
-        let cloud = kept.map_or_else(|| Cloud::read(source), |(_, cloud)| Ok(cloud))?;
-        self.cloud.replace(Some((source.bytes.clone(), cloud.clone())));
+        let kept = self.cloud.borrow_mut().take(&source.bytes);
+        let cloud = kept.map_or_else(|| Cloud::read(source), Ok)?;
+        self.cloud.borrow_mut().keep(&source.bytes, cloud.clone());
         Ok(cloud)
+    }
+
+    /// The text of `cloud`, which [`Cache::cloud`] need not parse.
+    pub fn write_cloud(&self, cloud: &Cloud) -> Bytes {
+        let source = Source::new(FileId(0), CLOUD_FILE, cloud.write().as_bytes().into());
+        if Cloud::reads_back(&source) {
+            self.cloud.borrow_mut().keep(&source.bytes, cloud.clone());
+        }
+        source.bytes.clone()
     }
 
     /// `None` if the workspace has no such folder. Its diagnostics are given the first time in each run.

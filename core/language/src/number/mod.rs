@@ -234,6 +234,12 @@ impl Number {
         }
     }
 
+    /// What parsing its text would give, if it is a small whole number.
+    pub fn as_parsed(&self) -> Option<Number> {
+        let Repr::Small { value, .. } = self.0 else { return None };
+        Some(Number(Repr::Small { value, precision: PARSED_PRECISION }))
+    }
+
     /// Whether [`Number::narrowed`] is sure to change nothing.
     pub fn is_narrow(&self) -> bool {
         matches!(self.0, Repr::Small { precision: INTEGER_PRECISION, .. })

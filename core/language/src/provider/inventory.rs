@@ -8,13 +8,11 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use crate::value::json::{self, Json};
-use crate::value::{Type, Value};
+use crate::cloud::{Attributes, Object};
+use crate::value::{Type, Value, json};
 
 /// How a text starts that stands for an id which a plan does not know yet.
 pub const PLACEHOLDER: char = '\0';
-
-type Attributes = serde_json::Map<String, Json>;
 
 /// Objects are plain values with no schema. An attribute that one lacks was never stated.
 #[derive(Clone, Default)]
@@ -76,7 +74,7 @@ type Index = BTreeMap<String, Vec<usize>>;
 
 #[derive(Clone)]
 struct Entry {
-    stored: Option<(String, Rc<Attributes>)>,
+    stored: Option<(String, Object)>,
     value: OnceCell<Value>,
 }
 
@@ -169,7 +167,7 @@ impl Inventory {
     }
 
     /// Adds an object as the cloud's file has it.
-    pub fn load(&mut self, type_name: &str, key: &str, attributes: Rc<Attributes>) {
+    pub fn load(&mut self, type_name: &str, key: &str, attributes: Object) {
         let entry = Entry { stored: Some((key.to_owned(), attributes)), value: OnceCell::new() };
         self.shelves.entry(type_name.into()).or_default().push(entry);
     }
@@ -272,18 +270,18 @@ impl Entry {
         self.value.get_or_init(|| {
             let Some((key, attributes)) = &self.stored else { return Value::null(Type::Dynamic) };
             // One that was written by hand may have its id only as its key.
-            let object = plain_object(attributes);
+            let object = attributes.plain();
             if object.get("id").is_some() {
-                object
+                object.clone()
             } else {
-                merged(&Value::object([("id", Value::string(key))]), &object)
+                merged(&Value::object([("id", Value::string(key))]), object)
             }
         })
     }
 
     /// The string under `name` in the cloud's file, if it needs no normalising. Finding it builds no value.
     fn stored_text(&self, name: &str) -> Option<&str> {
-        self.stored.as_ref()?.1.get(name)?.as_str().filter(|text| text.is_ascii() && !text.is_empty())
+        self.stored.as_ref()?.1.text(name).filter(|text| text.is_ascii() && !text.is_empty())
     }
 
     fn text(&self, name: &str) -> Option<&str> {

@@ -6,6 +6,7 @@ mod encounters;
 mod files;
 mod ids;
 mod kind;
+mod readings;
 mod root;
 mod usage;
 
@@ -17,6 +18,7 @@ pub use encounters::Encounters;
 pub use files::{Disk, Files, Gaps, is_beside};
 pub use ids::FileIds;
 pub use kind::FileKind;
+pub(crate) use readings::Readings;
 pub use root::{OUTSIDE, RootFolder};
 use serde::Serialize;
 use unicode_segmentation::UnicodeSegmentation;
@@ -216,7 +218,7 @@ impl Sources {
 }
 
 impl Source {
-    fn new(id: FileId, path: &str, bytes: Bytes) -> Rc<Source> {
+    pub(crate) fn new(id: FileId, path: &str, bytes: Bytes) -> Rc<Source> {
         Rc::new(Source { id, path: path.into(), bytes, landmarks: OnceCell::new() })
     }
 

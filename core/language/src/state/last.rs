@@ -1,31 +1,44 @@
-//! Keeps the state that was read last, since it stays the same while the configuration is edited.
+//! Keeps the states that were read last, since a state stays the same while the configuration is edited.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use super::read::{Convert, Schemas};
-use super::{State, read};
+use super::outline::Outline;
+use super::read::{Convert, Schemas, read_outline};
+use super::write::write_with_outline;
+use super::{State, check_size, read};
 use crate::address::{Mode, ProviderSource};
 use crate::cause::{Causes, Origin};
 use crate::diagnostic::Diagnostic;
 use crate::schema::Schema;
-use crate::source::{Bytes, Source};
+use crate::source::{Bytes, Readings, Source};
 
 /// A resource type, and the schema that its objects were read with.
 type Asked = (ProviderSource, Mode, Rc<str>, Option<Rc<Schema>>);
 
 /// It changes only speed.
 #[derive(Default)]
-pub struct LastState(Option<Kept>);
+pub struct LastState {
+    kept: Readings<Kept>,
+    /// The file that was written last, until it is read.
+    written: Option<(Bytes, Outline)>,
+}
 
 struct Kept {
-    bytes: Bytes,
     asked: Vec<Asked>,
     state: State,
     advice: Vec<Diagnostic>,
 }
 
 impl LastState {
+    /// As [`write`](super::write). The next [`LastState::read`] is quick if it is of these bytes.
+    pub fn write(&mut self, state: &State) -> Bytes {
+        let mut outline = Outline::default();
+        let bytes: Bytes = write_with_outline(state, Some(&mut outline)).as_bytes().into();
+        self.written = Some((bytes.clone(), outline));
+        bytes
+    }
+
     /// As [`read`].
     pub fn read(
         &mut self,
@@ -34,11 +47,12 @@ impl LastState {
         causes: &Causes,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<State> {
-        if let Some(kept) = self.0.as_ref().filter(|kept| kept.holds_for(source, schemas)) {
+        if let Some(kept) = self.kept.take(&source.bytes).filter(|kept| kept.holds_for(schemas)) {
             diagnostics.extend(kept.advice.iter().cloned());
-            return Some(with_causes(kept.state.clone(), causes));
+            let state = with_causes(kept.state.clone(), causes);
+            self.kept.keep(&source.bytes, kept);
+            return Some(state);
         }
-        self.0 = None;
         let (asked, has_converted, start) = (RefCell::new(Vec::<Asked>::new()), Cell::new(false), diagnostics.len());
         let noting_schemas = |provider: &ProviderSource, mode, type_name: &str| {
             let (schema, mut asked) = (schemas(provider, mode, type_name), asked.borrow_mut());
@@ -53,22 +67,32 @@ impl LastState {
             has_converted.set(true);
             convert(provider, type_name, version, stored)
         };
-        let state = read(source, (&noting_schemas, &noting_convert), causes, diagnostics)?;
+        let providers: (&Schemas, &Convert) = (&noting_schemas, &noting_convert);
+        let written = self.written.take().filter(|(bytes, _)| Rc::ptr_eq(bytes, &source.bytes));
+        let quickly = written.filter(|_| check_size(source).is_ok()).and_then(|(_, outline)| {
+            let text = Source::new(source.id, &source.path, outline.text.as_bytes().into());
+            read_outline(&text, &outline.objects, providers, causes, diagnostics)
+        });
+        // An error must point into the file itself.
+        let state = quickly.or_else(|| {
+            diagnostics.truncate(start);
+            read(source, providers, causes, diagnostics)
+        })?;
         // A conversion depends on more of the provider than its schema.
         if !has_converted.get() {
-            let (bytes, advice) = (source.bytes.clone(), diagnostics[start..].to_vec());
-            self.0 = Some(Kept { bytes, asked: asked.take(), state: state.clone(), advice });
+            let advice = diagnostics[start..].to_vec();
+            self.kept.keep(&source.bytes, Kept { asked: asked.take(), state: state.clone(), advice });
         }
         Some(state)
     }
 }
 
 impl Kept {
-    fn holds_for(&self, source: &Source, schemas: &Schemas) -> bool {
+    fn holds_for(&self, schemas: &Schemas) -> bool {
         let is_unchanged = |(provider, mode, type_name, schema): &Asked| {
             schemas(provider, *mode, type_name).as_ref().map(Rc::as_ptr) == schema.as_ref().map(Rc::as_ptr)
         };
-        (Rc::ptr_eq(&self.bytes, &source.bytes) || self.bytes == source.bytes) && self.asked.iter().all(is_unchanged)
+        self.asked.iter().all(is_unchanged)
     }
 }
 

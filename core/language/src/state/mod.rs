@@ -6,6 +6,7 @@ mod addresses;
 mod attributes;
 pub mod fields;
 mod last;
+mod outline;
 mod place;
 mod read;
 mod size;

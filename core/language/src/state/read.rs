@@ -32,6 +32,17 @@ pub type Convert<'a> = dyn Fn(&ProviderSource, &str, u64, &Json) -> Option<Conve
 /// `None`, beside an error, for a damaged state. An empty file is an empty state.
 pub fn read(
     source: &Source,
+    providers: (&Schemas, &Convert),
+    causes: &Causes,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<State> {
+    read_outline(source, &[], providers, causes, diagnostics)
+}
+
+/// As [`read`], for the text and the objects of an [`Outline`](super::outline::Outline).
+pub(super) fn read_outline(
+    source: &Source,
+    left_out: &[(Rc<Schema>, Value)],
     (schemas, convert): (&Schemas, &Convert),
     causes: &Causes,
     diagnostics: &mut Vec<Diagnostic>,
@@ -43,6 +54,7 @@ pub fn read(
         schemas,
         convert,
         causes,
+        left_out,
         state: State::default(),
         drifts: BTreeMap::new(),
         seen: FxHashMap::default(),
@@ -84,6 +96,7 @@ struct Reader<'a> {
     schemas: &'a Schemas<'a>,
     convert: &'a Convert<'a>,
     causes: &'a Causes,
+    left_out: &'a [(Rc<Schema>, Value)],
     state: State,
     /// By resource type.
     drifts: BTreeMap<Rc<str>, SchemaDrift>,
@@ -213,6 +226,13 @@ impl Reader<'_> {
         stored: &Place,
         extra: &mut Extra,
     ) -> Result<(Value, Rc<Schema>), Diagnostic> {
+        // With another schema, the position is an error, and the whole file is read.
+        if let Some((own, value)) = index_of(stored.json).and_then(|at| self.left_out.get(at))
+            && schema.is_some_and(|schema| Rc::ptr_eq(schema, own))
+        {
+            self.drifts.entry(address.resource.type_name.clone()).or_default();
+            return Ok((own.block.with_absent_blocks(value), own.clone()));
+        }
         let none = Json::Object(Extra::new());
         let json = if stored.object()?.is_some() { stored.json } else { &none };
         let misfit = |mismatch: Mismatch| {

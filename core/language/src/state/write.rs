@@ -1,6 +1,7 @@
 //! Writes a state file: version 4, on one line and in OpenTofu's order, so that equal states are equal bytes.
 
 use super::fields::{Fields, write_key};
+use super::outline::Outline;
 use super::{Check, CheckSubject, Instance, Object, State};
 use crate::address::{InstanceKey, Mode, ResourceInstance};
 use crate::dialect::Switch;
@@ -13,6 +14,11 @@ type Entry<'a> = (&'a ResourceInstance, &'a Instance);
 
 /// The text of the state file.
 pub fn write(state: &State) -> String {
+    write_with_outline(state, None)
+}
+
+/// As [`write`], and fills in `outline`.
+pub(super) fn write_with_outline(state: &State, mut outline: Option<&mut Outline>) -> String {
     let mut out = String::new();
     let mut fields = Fields::open(&mut out);
     fields.number("version", 4);
@@ -36,7 +42,7 @@ pub fn write(state: &State) -> String {
     let mut resources: Vec<_> = resources.map(|entries| (entries[0].0.module.to_string(), entries)).collect();
     resources.order_by(|a, b| a.0.cmp(&b.0));
     write_array(resources, fields.key("resources"), |(module, entries), out| {
-        write_resource(state, &module, entries, out)
+        write_resource(state, &module, entries, out, &mut outline)
     });
 
     match state.checks.is_empty() {
@@ -45,13 +51,20 @@ pub fn write(state: &State) -> String {
     }
     fields.extra(Some(&state.extra), &["outputs", "resources", "check_results"]);
     fields.close();
+    outline.into_iter().for_each(|outline| outline.finish(&out));
     if state.dialect.has(Switch::IndentedState) {
         out = crate::value::json::indented(&out);
     }
     out + "\n"
 }
 
-fn write_resource(state: &State, module: &str, entries: &[Entry], out: &mut String) {
+fn write_resource(
+    state: &State,
+    module: &str,
+    entries: &[Entry],
+    out: &mut String,
+    outline: &mut Option<&mut Outline>,
+) {
     let (address, first) = entries[0];
     // Only a provider with `for_each` is named on each instance.
     let has_provider_keys = entries.iter().any(|(_, instance)| instance.provider.key != InstanceKey::None);
@@ -74,19 +87,22 @@ fn write_resource(state: &State, module: &str, entries: &[Entry], out: &mut Stri
         if has_provider_keys {
             fields.text("provider", &instance.provider.spelled_in(state.dialect).to_string());
         }
-        write_content(object, &mut fields);
+        write_content(object, &mut fields, outline);
         fields.close();
     });
     fields.extra(state.extra_of("resources", &address.module.qualify(&address.resource)), &[]);
     fields.close();
 }
 
-fn write_content(object: &Object, fields: &mut Fields) {
+fn write_content(object: &Object, fields: &mut Fields, outline: &mut Option<&mut Outline>) {
     if object.schema.trust == Trust::NoSchema {
         write_unchecked(object, fields);
     } else {
         fields.number("schema_version", object.schema.version);
-        write_typed(&object.value, object.schema.block.ty(), fields.key("attributes"));
+        let out = fields.key("attributes");
+        let start = out.len();
+        write_typed(&object.value, object.schema.block.ty(), out);
+        outline.iter_mut().for_each(|outline| outline.leave_out(out, start..out.len(), object));
     }
     let sensitive = object.value.marked_paths().into_iter().filter(|(_, marks)| marks.is_sensitive());
     write_array(sensitive, fields.key("sensitive_attributes"), |(path, _), out| write_array(&path, out, write_step));

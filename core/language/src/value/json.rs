@@ -4,6 +4,7 @@
 
 use std::fmt::Write;
 
+use serde::{Serialize, Serializer};
 pub use serde_json::Value as Json;
 
 use super::{Data, Mismatch, Number, PathStep, Type, Value, convert, unify_values};
@@ -127,6 +128,20 @@ pub fn to_tree(value: &Value) -> Json {
         Data::Sequence(sequence) => sequence.items().iter().map(to_tree).collect(),
         Data::Mapping(mapping) => mapping.iter().map(|(name, item)| (String::from(&**name), to_tree(item))).collect(),
         Data::Null(_) | Data::Unknown(_) => Json::Null,
+    }
+}
+
+/// Serialises as [`to_tree`] of the value does, and builds no tree.
+pub struct Tree<'v>(pub &'v Value);
+
+impl Serialize for Tree<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.0.data() {
+            Data::String(text) => serializer.serialize_str(text),
+            Data::Sequence(sequence) => serializer.collect_seq(sequence.items().iter().map(Tree)),
+            Data::Mapping(mapping) => serializer.collect_map(mapping.iter().map(|(name, item)| (&**name, Tree(item)))),
+            _ => to_tree(self.0).serialize(serializer),
+        }
     }
 }
 

@@ -4,6 +4,7 @@
 //! carries its elements' marks itself. There is no `PartialEq`: `==` in the language is [`Value::equals`], which
 //! can be unknown, and structural sameness is [`Value::same`]. Neither looks at causes.
 
+mod again;
 mod collection;
 mod convert;
 mod equality;
@@ -19,6 +20,7 @@ mod unknown;
 
 use std::rc::Rc;
 
+pub use again::read_again;
 pub use collection::{Mapping, Sequence, SequenceKind, Summary};
 pub use convert::{Mismatch, conversion_cost, convert, is_convertible};
 pub use marks::{Deprecation, Marks};

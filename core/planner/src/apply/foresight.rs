@@ -16,7 +16,7 @@ use planpad_language::schema::edit_attributes;
 use planpad_language::value::{CauseId, Value};
 use rustc_hash::FxHashMap;
 
-use super::schedule::{Schedule, Task};
+use super::schedule::Task;
 use crate::plan::{Action, Change, PlanMode, Planner, Refused, offer_missing, owner_in};
 
 /// This runs on every keystroke, so it gives up after looking at this many objects of the cloud.
@@ -32,7 +32,7 @@ pub fn foresee(planner: &Planner) -> Vec<(&ResourceInstance, Diagnostic)> {
         return Vec::new();
     }
     // A cycle is the apply's error to report.
-    let Ok(schedule) = Schedule::new(planner) else { return Vec::new() };
+    let Ok(schedule) = planner.schedule() else { return Vec::new() };
     // The rehearsal changes a copy of the cloud, so the plan's own stays as it is.
     let mut world = World::new(Default::default(), 0, String::new());
     world.cloud = planner.remote.world.cloud.clone();

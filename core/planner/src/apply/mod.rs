@@ -345,8 +345,12 @@ impl Applier<'_> {
     /// A fix edits the cloud's file as the apply leaves it.
     fn offer_missing_objects(&mut self) {
         let missing = std::mem::take(&mut self.remote.missing);
-        let Some(bytes) = self.remote.world.files.get(CLOUD_FILE).filter(|_| !missing.is_empty()) else { return };
-        let file = self.walk.program.cx.sources.add(CLOUD_FILE, bytes.clone());
+        if missing.is_empty() {
+            return;
+        }
+        let saved = self.remote.saved.as_ref().map(|cloud| cloud.write().as_bytes().into());
+        let Some(bytes) = saved.or_else(|| self.remote.world.files.get(CLOUD_FILE).cloned()) else { return };
+        let file = self.walk.program.cx.sources.add(CLOUD_FILE, bytes);
         let errors = self.walk.diagnostics.iter_mut().filter(|diagnostic| diagnostic.is_error());
         // Each offer writes out the whole file, so only as many errors as can be shown get one.
         for error in errors.take(planpad_language::limits::DIAGNOSTICS) {

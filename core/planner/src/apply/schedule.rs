@@ -61,9 +61,15 @@ struct Group<'p> {
     end: usize,
 }
 
+impl Planner {
+    /// Orders the finished plan's operations, once. It fails if they wait for each other, or if the run is out of fuel.
+    pub fn schedule(&self) -> Result<&Schedule, Diagnostic> {
+        self.schedule.get_or_init(|| Schedule::new(self)).as_ref().map_err(Clone::clone)
+    }
+}
+
 impl Schedule {
-    /// Orders the plan's operations. It fails if they wait for each other, or if the run is out of fuel.
-    pub fn new(planner: &Planner) -> Result<Schedule, Diagnostic> {
+    fn new(planner: &Planner) -> Result<Schedule, Diagnostic> {
         // A provider configured from another provider's resource can close a circle, which OpenTofu breaks by not
         // ordering destroys across providers. It looks for that circle before `create_before_destroy` turns edges round.
         Schedule::build(planner, removal_role, true).or_else(|cycle| {

@@ -1,15 +1,17 @@
 //! Ties each resource block to its provider, its schema and its provider configuration.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use planpad_language::address::{Address, Mode, ProviderSource, ResourceInstance};
-use planpad_language::config::{Config, ResourceBlock};
+use planpad_language::config::{Config, Module, ResourceBlock};
 use planpad_language::diagnostic::{Code, Diagnostic};
 use planpad_language::eval::Decoder;
 use planpad_language::limits::DIAGNOSTICS;
 use planpad_language::provider::{Provider, Registry};
 use planpad_language::schema::{Schema, Trust};
 use planpad_language::source::Span;
+use rustc_hash::FxHashMap;
 
 use super::{Graph, ProviderConfig, find_provider, guessed};
 
@@ -18,7 +20,7 @@ pub struct Binding {
     /// `None` where we have no mock of it. The schema is then a guess.
     pub provider: Option<Rc<dyn Provider>>,
     pub schema: Rc<Schema>,
-    pub decoder: Decoder,
+    pub decoder: Rc<Decoder>,
     /// `None` where the block names a configuration that does not exist.
     pub config: Option<ProviderConfig>,
     /// The positions of the root's `import` blocks that aim at it.
@@ -58,10 +60,10 @@ pub(super) fn bind_all(graph: &mut Graph, config: &Config, registry: &dyn Regist
         }
         let provider = provider.filter(|_| schema.is_some());
         let (decoder, schema) = match schema {
-            Some(schema) => (Decoder::new(&block.body, &schema.block), schema),
+            Some(schema) => (decoder_of(&config.modules[graph.nodes[id].module].module, block, &schema), schema),
             None => {
                 let (block, decoder) = guessed(&block.body);
-                (decoder, Rc::new(Schema { version: 0, block, trust: Trust::NoSchema }))
+                (Rc::new(decoder), Rc::new(Schema { version: 0, block, trust: Trust::NoSchema }))
             }
         };
         graph.bindings.insert(
@@ -76,6 +78,24 @@ pub(super) fn bind_all(graph: &mut Graph, config: &Config, registry: &dyn Regist
             graph.bindings.entry(id).and_modify(|binding| binding.imports.push(at));
         }
     }
+}
+
+/// A module's decoders by their blocks' headers, each with the schema that it was made for.
+#[derive(Default)]
+struct Decoders(RefCell<FxHashMap<Span, Matched>>);
+
+type Matched = (Rc<Schema>, Rc<Decoder>);
+
+/// The module keeps it, for its other calls and for the next run.
+fn decoder_of(module: &Module, block: &ResourceBlock, schema: &Rc<Schema>) -> Rc<Decoder> {
+    let decoders = module.memo.get(|_| true, Decoders::default);
+    let mut decoders = decoders.0.borrow_mut();
+    if let Some((_, decoder)) = decoders.get(&block.header).filter(|(own, _)| Rc::ptr_eq(own, schema)) {
+        return decoder.clone();
+    }
+    let decoder = Rc::new(Decoder::new(&block.body, &schema.block));
+    decoders.insert(block.header, (schema.clone(), decoder.clone()));
+    decoder
 }
 
 /// Finding a near name is costly, so an error that will not be shown goes without.

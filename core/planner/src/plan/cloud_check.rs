@@ -20,10 +20,10 @@ pub fn check_cloud(program: &Program, state: &State, cloud: &mut Cloud) -> Vec<D
         let provider = program.registry.find(&source);
         let Some(schema) = provider.and_then(|provider| provider.schema(Mode::Managed, type_name)) else { continue };
         for (key, attributes) in objects {
-            for stray in cloud::strays(attributes, schema.block.ty()) {
+            for stray in attributes.strays(schema.block.ty()) {
                 if state.has_dropped(type_name, &stray.name()) {
                     // The type had it at the time of the apply, and advice about the state has said so.
-                    stray.remove_from(Rc::make_mut(attributes));
+                    attributes.edit(|all| stray.remove_from(all));
                     continue;
                 }
                 // Another root module may share the cloud, and use a version of the provider that has it.
@@ -49,7 +49,7 @@ fn follow(rewritten: &Rewritten, cloud: &mut Cloud) {
     let Some(objects) = cloud.objects.as_mut().and_then(|all| all.get_mut(&*rewritten.type_name)) else { return };
     let key = rewritten.changes.get("id").and_then(|id| id.as_str()).filter(|id| !objects.contains_key(*id));
     if let Some(mut attributes) = objects.remove(&rewritten.id) {
-        Rc::make_mut(&mut attributes).extend(rewritten.changes.clone());
+        attributes.edit(|all| all.extend(rewritten.changes.clone()));
         objects.insert(key.unwrap_or(&rewritten.id).to_owned(), attributes);
     }
 }

@@ -25,6 +25,7 @@ mod targeting;
 mod triggers;
 mod unknowable;
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -46,6 +47,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use supplied::REMOTE_STATE;
 pub use triggers::{Trigger, path_step};
 
+use crate::apply::Schedule;
 use crate::graph::{Kind, NodeId, PerNode};
 use crate::moves::{self, Moves};
 use crate::walk::{Each, FrameId, ImportRequest, Stage, Status, Walk, gather};
@@ -101,6 +103,8 @@ pub struct Planner {
     pub imports: BTreeMap<ResourceInstance, ImportRequest>,
     /// This plan only refreshes the state for a destroy.
     before_destroy: bool,
+    /// See [`Planner::schedule`].
+    pub(crate) schedule: OnceCell<Result<Schedule, Diagnostic>>,
 }
 
 /// Plans whatever `validation` found no fault with. The diagnostics are in the result's `walk`.
@@ -168,6 +172,7 @@ impl Planner {
             removed: orphans::RemovedBlocks::new(&program.config),
             imports: BTreeMap::new(),
             before_destroy: false,
+            schedule: OnceCell::new(),
         };
         planner.walk.diagnostics.extend(check_cloud(&program, &planner.previous, &mut planner.remote.cloud));
         planner.remote.pair_with(&planner.previous, &*program.registry);

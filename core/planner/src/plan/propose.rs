@@ -60,7 +60,7 @@ impl Walk {
     /// Reports a provider's problems in the body of the resource `id`, and gives the value if none is an error.
     pub fn accept<T>(&self, id: Option<NodeId>, reply: Reply<T>, diagnostics: &mut Vec<Diagnostic>) -> Option<T> {
         let failed = reply.has_errors();
-        let decoder = id.map(|id| &self.program.graph.binding(id).decoder);
+        let decoder = id.map(|id| &*self.program.graph.binding(id).decoder);
         diagnostics.extend(reply.problems.into_iter().map(|problem| problem_in(problem, decoder, None)));
         reply.value.filter(|_| !failed)
     }

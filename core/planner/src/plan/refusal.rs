@@ -1,9 +1,7 @@
 //! Leads from a refusal of the cloud to the other object that it is about, and offers to add one that is missing.
 
-use std::rc::Rc;
-
 use planpad_language::address::{Mode, ResourceInstance};
-use planpad_language::cloud::{CLOUD_FILE, Cloud, attributes_of, identity, place_in_file};
+use planpad_language::cloud::{CLOUD_FILE, Cloud, Object, identity, place_in_file};
 use planpad_language::diagnostic::{Code, Diagnostic, edit_between};
 use planpad_language::provider::{Culprit, PLACEHOLDER, Problem, differing_texts};
 use planpad_language::source::{Source, Span};
@@ -54,7 +52,7 @@ pub fn owner_in<'s>(state: &'s State, problem: &Problem) -> Option<&'s ResourceI
 pub fn offer_missing(diagnostic: Diagnostic, culprit: Option<&Culprit>, file: Option<&Source>) -> Diagnostic {
     let Some((Culprit::Missing { type_name, key, facts }, file)) = culprit.zip(file) else { return diagnostic };
     let Ok(mut cloud) = Cloud::read(file) else { return diagnostic };
-    cloud.invented.entry(type_name.to_string()).or_default().insert(key.clone(), Rc::new(attributes_of(facts)));
+    cloud.invented.entry(type_name.to_string()).or_default().insert(key.clone(), Object::of(facts));
     diagnostic.fix(format!("Add this `{type_name}` to the pretend cloud"), vec![edit_between(file, &cloud.write())])
 }
 

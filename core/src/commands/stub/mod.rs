@@ -10,8 +10,6 @@ mod needs;
 mod tune;
 mod versions;
 
-use std::rc::Rc;
-
 use planpad_language::cloud::CLOUD_FILE;
 use planpad_language::config::{Child, STAND_INS_FILE, StandIns};
 use planpad_language::diagnostic::{Code, Diagnostic, has_errors};
@@ -159,7 +157,7 @@ impl Found {
             remote.assume(state, &**run.registry);
             for need in &self.needs {
                 if let Need::Object { type_name, id } = need {
-                    remote.cloud.of_type_mut(type_name).insert(id.to_string(), Rc::default());
+                    remote.cloud.of_type_mut(type_name).insert(id.to_string(), Default::default());
                 }
             }
             self.cloud = Some(remote.cloud.write());

@@ -120,7 +120,7 @@ fn faults(workspace: &mut Workspace, files: &[(&str, String)]) -> Vec<String> {
     }
     let planned = run("plan", &files);
     let Some(plan) = planned.plan.as_ref().filter(|_| planned.ok) else { return errors(&planned) };
-    let plan: Json = serde_json::from_str(plan).unwrap();
+    let plan: Json = serde_json::from_str(&plan.json()).unwrap();
     assert!(plan["resource_changes"].as_array().is_some_and(|changes| !changes.is_empty()));
     for section in ["resource_drift", "resource_changes"] {
         for entry in plan[section].as_array().into_iter().flatten() {

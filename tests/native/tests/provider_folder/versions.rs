@@ -214,7 +214,7 @@ fn a_state_is_upgraded_or_else_the_plan_is_incomplete() {
     upgraded.insert("main.tf".to_owned(), pinned("aws", "~> 5.0", body).as_bytes().into());
     let planned = run(&mut upgraded, "plan");
     assert!(planned.incomplete.is_empty() && !planned.text.contains("will be created"), "{}", said(&planned));
-    let json: Json = serde_json::from_str(planned.plan.as_ref().unwrap()).unwrap();
+    let json: Json = serde_json::from_str(&planned.plan.as_ref().unwrap().json()).unwrap();
     assert!(resource_id.is_string() && json["resource_changes"][0]["change"]["before"]["id"] == resource_id);
 
     // No release has version 0 of this schema, and the object has an attribute that only such a one had.

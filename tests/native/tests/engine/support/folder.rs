@@ -76,7 +76,7 @@ impl Folder {
         let wrote = response.wrote.iter();
         result["wrote"] = wrote.map(|(path, bytes)| (path, bytes.as_deref().map(String::from_utf8_lossy))).collect();
         if let Some(plan) = &response.plan {
-            result["plan"] = parse(plan);
+            result["plan"] = parse(&plan.json());
         }
         result
     }
