@@ -35,7 +35,7 @@ fn plan_and_apply(run: &mut Run, flags: &Flags, is_destroy: bool) -> Result<(), 
     // Checks are about to be made again with everything known, so what the plan said of them would only mislead.
     run.diagnostics
         .retain(|diagnostic| !diagnostic.code.is_about_assertion() || planner.plan.mode == PlanMode::RefreshOnly);
-    let applied = apply::apply(&planner, planner.schedule()?);
+    let applied = apply::apply(&planner, &*planner.schedule()?);
     run.diagnostics.extend(applied.walk.diagnostics);
     if run.is_rehearsal {
         return Ok(());

@@ -355,7 +355,7 @@ impl<'s> Runner<'s> {
     }
 
     fn apply(&mut self, planner: &Planner, found: &mut Vec<Diagnostic>) -> Option<Applied> {
-        let applied = apply::apply(planner, planner.schedule().map_err(|error| found.push(error)).ok()?);
+        let applied = apply::apply(planner, &*planner.schedule().map_err(|error| found.push(error)).ok()?);
         self.follow(&applied.remote, planner.plan.changes.len());
         Some(applied)
     }

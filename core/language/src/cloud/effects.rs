@@ -1,7 +1,9 @@
 //! Keeps the cloud's file and the inventory that providers see in step.
 
+use std::rc::Rc;
+
 use super::{Cloud, Object, attributes_of, identity};
-use crate::provider::{Effect, Inventory, differing_texts};
+use crate::provider::{Effect, Filed, Inventory, differing_texts};
 use crate::value::Value;
 
 impl Cloud {
@@ -10,7 +12,7 @@ impl Cloud {
         let mut inventory = Inventory::default();
         for (type_name, objects) in self.objects.iter().flatten().filter(|(_, objects)| !objects.is_empty()) {
             inventory.settle(type_name);
-            objects.iter().for_each(|(key, attributes)| inventory.load(type_name, key, attributes.clone()));
+            objects.iter().for_each(|(key, attributes)| inventory.load(type_name, key, Rc::new(attributes.clone())));
         }
         self.emptied.iter().for_each(|type_name| inventory.settle(type_name));
         for (type_name, objects) in &self.invented {

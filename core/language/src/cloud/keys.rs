@@ -11,7 +11,7 @@ use std::rc::Rc;
 use super::{Attributes, Cloud, IDENTITIES, Object, OfType, attributes_of, identity, named_identity};
 use crate::address::{Mode, ResourceInstance};
 use crate::order::Order;
-use crate::provider::{Provider, Registry, Replaces};
+use crate::provider::{Filed, Provider, Registry, Replaces};
 use crate::state::State;
 use crate::value::Value;
 use crate::value::json::Json;

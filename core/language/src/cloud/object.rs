@@ -9,8 +9,8 @@ use std::rc::Rc;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Attributes, Stray, attributes_of, read_sparse, strays};
-use crate::provider::plain_object;
-use crate::value::json::Tree;
+use crate::provider::Filed;
+use crate::value::json::{Tree, read_untyped};
 use crate::value::{Mismatch, Type, Value, read_again};
 
 /// Cheap to clone. It dereferences to its attributes.
@@ -43,19 +43,6 @@ impl Object {
         if self.fitting(ty).is_some() { Vec::new() } else { strays(self, ty) }
     }
 
-    /// As [`plain_object`].
-    pub fn plain(&self) -> &Value {
-        self.0.plain.get_or_init(|| plain_object(self))
-    }
-
-    /// The string under `name`.
-    pub fn text(&self, name: &str) -> Option<&str> {
-        match &self.0.made_of {
-            Some(value) => value.get(name)?.as_str(),
-            None => self.get(name)?.as_str(),
-        }
-    }
-
     /// Changes the attributes, and leaves any clone as it is.
     pub fn edit(&mut self, change: impl FnOnce(&mut Attributes)) {
         let mut attributes = Attributes::clone(self);
@@ -72,6 +59,20 @@ impl Object {
         let value = made.or_else(|| read_sparse(self, ty).ok().filter(|_| strays(self, ty).is_empty()))?;
         self.0.typed.replace(Some((ty.clone(), value.clone())));
         Some(value)
+    }
+}
+
+impl Filed for Object {
+    fn text(&self, name: &str) -> Option<&str> {
+        match &self.0.made_of {
+            Some(value) => value.get(name)?.as_str(),
+            None => self.get(name)?.as_str(),
+        }
+    }
+
+    fn plain(&self) -> &Value {
+        let members = || self.iter().filter_map(|(name, json)| Some((name.as_str(), read_untyped(json).ok()?)));
+        self.0.plain.get_or_init(|| Value::object(members()))
     }
 }
 

@@ -8,7 +8,9 @@ use super::keys::{Keys, stored_objects};
 use super::{Attributes, Cloud, IDENTITIES, INVALID_OBJECT, Object, Operation, identity};
 use crate::address::{ConfigResource, Mode, ResourceInstance};
 use crate::diagnostic::{Code, Severity};
-use crate::provider::{ApplyRequest, Culprit, Effect, Problem, Provider, Registry, Reply, Sparse, Target, World};
+use crate::provider::{
+    ApplyRequest, Culprit, Effect, Filed, Problem, Provider, Registry, Reply, Sparse, Target, World,
+};
 use crate::schema::{Schema, edit_attributes};
 use crate::source::Files;
 use crate::state::State;

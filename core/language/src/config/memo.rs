@@ -1,4 +1,4 @@
-//! Lets later stages keep what they have worked out about a module, for as long as the cache keeps that module.
+//! Lets later stages keep what they have worked out about a module or a plan, for as long as that is kept.
 
 use std::any::Any;
 use std::cell::RefCell;

@@ -8,11 +8,18 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use crate::cloud::{Attributes, Object};
 use crate::value::{Type, Value, json};
 
 /// How a text starts that stands for an id which a plan does not know yet.
 pub const PLACEHOLDER: char = '\0';
+
+/// An object of the cloud's file.
+pub trait Filed {
+    /// The string under `name`. Finding it builds no value.
+    fn text(&self, name: &str) -> Option<&str>;
+    /// Its attributes as a value with no schema.
+    fn plain(&self) -> &Value;
+}
 
 /// Objects are plain values with no schema. An attribute that one lacks was never stated.
 #[derive(Clone, Default)]
@@ -74,7 +81,7 @@ type Index = BTreeMap<String, Vec<usize>>;
 
 #[derive(Clone)]
 struct Entry {
-    stored: Option<(String, Object)>,
+    stored: Option<(String, Rc<dyn Filed>)>,
     value: OnceCell<Value>,
 }
 
@@ -167,7 +174,7 @@ impl Inventory {
     }
 
     /// Adds an object as the cloud's file has it.
-    pub fn load(&mut self, type_name: &str, key: &str, attributes: Object) {
+    pub fn load(&mut self, type_name: &str, key: &str, attributes: Rc<dyn Filed>) {
         let entry = Entry { stored: Some((key.to_owned(), attributes)), value: OnceCell::new() };
         self.shelves.entry(type_name.into()).or_default().push(entry);
     }
@@ -279,7 +286,7 @@ impl Entry {
         })
     }
 
-    /// The string under `name` in the cloud's file, if it needs no normalising. Finding it builds no value.
+    /// The string under `name` in the cloud's file, if it needs no normalising.
     fn stored_text(&self, name: &str) -> Option<&str> {
         self.stored.as_ref()?.1.text(name).filter(|text| text.is_ascii() && !text.is_empty())
     }
@@ -304,11 +311,6 @@ pub const IDENTITIES: [&str; 3] = ["id", "arn", "name"];
 /// What the cloud knows an object by, after the name of the attribute that holds it.
 pub fn named_identity(object: &Value) -> Option<(&'static str, &str)> {
     IDENTITIES.into_iter().find_map(|name| Some((name, object.get(name)?.as_str()?)))
-}
-
-/// Attributes as a value with no schema.
-pub fn plain_object(attributes: &Attributes) -> Value {
-    Value::object(attributes.iter().filter_map(|(name, json)| Some((name.as_str(), json::read_untyped(json).ok()?))))
 }
 
 /// The attributes of both objects. Where both have one, it is that of `over`.

@@ -10,7 +10,7 @@ mod world;
 use std::rc::Rc;
 
 pub use inventory::{
-    Culprit, Effect, IDENTITIES, Inventory, PLACEHOLDER, differing_texts, merged, named_identity, plain_object, texts,
+    Culprit, Effect, Filed, IDENTITIES, Inventory, PLACEHOLDER, differing_texts, merged, named_identity, texts,
 };
 pub use releases::{Converted, Leniency, Misfit, Offer, Release, Usage};
 pub use world::World;

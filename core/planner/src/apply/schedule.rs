@@ -4,6 +4,7 @@
 //! OpenTofu: internal/tofu/transform_destroy_edge.go, transform_destroy_cbd.go
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use planpad_language::address::{ConfigResource, InstanceKey, Mode, ModuleInstance, ProviderInstance};
 use planpad_language::diagnostic::{Code, Diagnostic};
@@ -63,8 +64,8 @@ struct Group<'p> {
 
 impl Planner {
     /// Orders the finished plan's operations, once. It fails if they wait for each other, or if the run is out of fuel.
-    pub fn schedule(&self) -> Result<&Schedule, Diagnostic> {
-        self.schedule.get_or_init(|| Schedule::new(self)).as_ref().map_err(Clone::clone)
+    pub fn schedule(&self) -> Result<Rc<Schedule>, Diagnostic> {
+        Result::clone(&self.memo.get(|_| true, || Schedule::new(self).map(Rc::new)))
     }
 }
 

@@ -25,7 +25,6 @@ mod targeting;
 mod triggers;
 mod unknowable;
 
-use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -36,6 +35,7 @@ pub use model::*;
 
 use planpad_language::address::{Address, ConfigResource, Mode, ModuleInstance, ResourceInstance};
 use planpad_language::cloud::Remote;
+use planpad_language::config::Memo;
 use planpad_language::diagnostic::{Code, Diagnostic, Severity};
 use planpad_language::dialect::Switch;
 use planpad_language::source::Span;
@@ -47,7 +47,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use supplied::REMOTE_STATE;
 pub use triggers::{Trigger, path_step};
 
-use crate::apply::Schedule;
 use crate::graph::{Kind, NodeId, PerNode};
 use crate::moves::{self, Moves};
 use crate::walk::{Each, FrameId, ImportRequest, Stage, Status, Walk, gather};
@@ -103,8 +102,8 @@ pub struct Planner {
     pub imports: BTreeMap<ResourceInstance, ImportRequest>,
     /// This plan only refreshes the state for a destroy.
     before_destroy: bool,
-    /// See [`Planner::schedule`].
-    pub(crate) schedule: OnceCell<Result<Schedule, Diagnostic>>,
+    /// What later stages have worked out from the finished plan.
+    pub(crate) memo: Memo,
 }
 
 /// Plans whatever `validation` found no fault with. The diagnostics are in the result's `walk`.
@@ -172,7 +171,7 @@ impl Planner {
             removed: orphans::RemovedBlocks::new(&program.config),
             imports: BTreeMap::new(),
             before_destroy: false,
-            schedule: OnceCell::new(),
+            memo: Memo::default(),
         };
         planner.walk.diagnostics.extend(check_cloud(&program, &planner.previous, &mut planner.remote.cloud));
         planner.remote.pair_with(&planner.previous, &*program.registry);
