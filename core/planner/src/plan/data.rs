@@ -112,6 +112,8 @@ impl Planner {
             true => Some(Reason::ReadBecauseConfigUnknown),
             false => self.waits_for_changes(instance, facts).then_some(Reason::ReadBecauseDependencyPending),
         };
+        // A refresh plans no read for later, so references find no such instance.
+        let is_absent = reason.is_some() && self.only_refreshes() && block.address.mode == Mode::Data;
         let read = reason
             .is_none()
             .then(|| {
@@ -161,7 +163,7 @@ impl Planner {
             );
             self.add_change(Some(id), Change { reason: reason.filter(|_| block.address.mode == Mode::Data), ..change });
         }
-        let value = self.walk.read_value(id, &after);
+        let value = if is_absent { self.walk.unplanned(id) } else { self.walk.read_value(id, &after) };
         self.walk.check_conditions(
             (id, frame, each),
             Rule::Postcondition,
@@ -169,7 +171,7 @@ impl Planner {
             Some(&value),
             diagnostics,
         );
-        Some(value)
+        (!is_absent).then_some(value)
     }
 
     /// Whether the changes of the resource `other` put off reading `address`, whose block `id` waits for it.

@@ -63,18 +63,23 @@ impl Planner {
             let doubtful =
                 self.changes.extract_if(.., |_, change| change.action == Action::Delete || change.moved_from.is_some());
             self.held.extend(doubtful.map(|((address, _), _)| address));
-        } else if !self.moves.blocked.is_empty() {
-            let stuck: Vec<_> =
-                self.moves.blocked.iter().map(|(from, to)| format!("`{from}` cannot move to `{to}`")).collect();
-            found.push(
-                Diagnostic::warning(None, Code::UnresolvedResourceInstanceAddressChanges)
-                    .detail(format!(
-                        "The state already has an object at the new address: {}. What stays behind is destroyed.",
-                        stuck.join("; ")
-                    ))
-                    .hint("Sort them out with `state mv` or `state rm`."),
-            );
+        } else {
+            found.extend(self.blocked_moves());
         }
         self.walk.diagnostics.extend(found);
+    }
+
+    /// The warning for moves onto addresses that are taken, if there are any.
+    pub(super) fn blocked_moves(&self) -> Option<Diagnostic> {
+        let stuck: Vec<_> =
+            self.moves.blocked.iter().map(|(from, to)| format!("`{from}` cannot move to `{to}`")).collect();
+        (!stuck.is_empty()).then(|| {
+            Diagnostic::warning(None, Code::UnresolvedResourceInstanceAddressChanges)
+                .detail(format!(
+                    "The state already has an object at the new address: {}. What stays behind is destroyed.",
+                    stuck.join("; ")
+                ))
+                .hint("Sort them out with `state mv` or `state rm`.")
+        })
     }
 }

@@ -40,6 +40,7 @@ pub(super) fn plan(validation: &Walk, state: State, remote: Remote, options: Opt
     planner.plan.checks = planner.walk.check_results();
     planner.plan.outputs.clear();
     if !has_errors(&planner.walk.diagnostics) && !validation.status.contains(&Status::Failed) {
+        planner.walk.diagnostics.extend(planner.blocked_moves());
         planner.destroy_all();
     }
     planner

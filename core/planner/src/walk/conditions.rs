@@ -38,10 +38,19 @@ impl Walk {
         self_value: Option<&Value>,
         diagnostics: &mut Vec<Diagnostic>,
     ) {
+        // An instance with no object is unknown as a whole, and has no parts to warn of.
+        let marked = |value: &Value| match value.is_known() && !conditions.is_empty() {
+            true => self.instance_with_deprecated_parts(id, value),
+            false => value.clone(),
+        };
+        let self_value = self_value.map(marked);
         for condition in conditions {
             let check = (rule == Rule::Assertion).then(|| self.program.graph.nodes[id].index);
-            let at =
-                At { self_object: self_value.map(|value| (id, value)), check, ..self.at(frame).for_instance(each) };
+            let at = At {
+                self_object: self_value.as_ref().map(|value| (id, value)),
+                check,
+                ..self.at(frame).for_instance(each)
+            };
             // A `check` block never stops a plan or an apply.
             let severity = if rule == Rule::Assertion { Severity::Warning } else { self.condition_severity };
             let (status, message) = at.condition(rule, condition, severity, diagnostics);

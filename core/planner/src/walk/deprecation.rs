@@ -97,21 +97,32 @@ impl Walk {
     /// `whole`, the value of the resource `id`, with a mark on each part that its provider has deprecated.
     pub(super) fn with_deprecated_parts(&self, id: NodeId, whole: Value) -> Value {
         let (graph, config) = (&self.program.graph, &self.program.config);
+        if !config.dialect.has(Switch::DeprecatedAttributeValues) || graph.binding(id).provider.is_none() {
+            return whole;
+        }
+        let mark = |object: &Value| self.instance_with_deprecated_parts(id, object);
+        // A deprecated type marks each instance. Only in validation, where they are unknown, does it mark them as a whole.
+        if graph.block(config, id).repetition.is_keyed() && whole.is_known() {
+            whole.map_children(mark)
+        } else {
+            mark(&whole)
+        }
+    }
+
+    /// The same for one instance.
+    pub(super) fn instance_with_deprecated_parts(&self, id: NodeId, object: &Value) -> Value {
+        let (graph, config) = (&self.program.graph, &self.program.config);
         let (block, provider) = (graph.block(config, id), &graph.binding(id).provider);
         let Some(provider) = provider.as_ref().filter(|_| config.dialect.has(Switch::DeprecatedAttributeValues)) else {
-            return whole;
+            return object.clone();
         };
-        let mark = |object: &Value| {
-            let parts = provider.deprecated_parts(block.address.mode, &block.address.type_name, object);
-            let marks = parts.into_iter().map(|path| {
-                let address = format!("{}{}", block.address, planpad_language::value::show_path(&path));
-                (path, Marks::deprecated(Deprecation { address, message: "".into(), declared: block.header }))
-            });
-            let marks: Vec<_> = marks.collect();
-            if marks.is_empty() { object.clone() } else { object.marked_at(&marks) }
-        };
-        // A deprecated type marks each instance. Only in validation, where they are unknown, does it mark them as a whole.
-        if block.repetition.is_keyed() && whole.is_known() { whole.map_children(mark) } else { mark(&whole) }
+        let parts = provider.deprecated_parts(block.address.mode, &block.address.type_name, object);
+        let marks = parts.into_iter().map(|path| {
+            let address = format!("{}{}", block.address, planpad_language::value::show_path(&path));
+            (path, Marks::deprecated(Deprecation { address, message: "".into(), declared: block.header }))
+        });
+        let marks: Vec<_> = marks.collect();
+        if marks.is_empty() { object.clone() } else { object.marked_at(&marks) }
     }
 
     /// In validation a resource is unknown as a whole, unless it has one instance with deprecated parts to show.
