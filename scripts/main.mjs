@@ -11,7 +11,7 @@ import { needLinters, needPackages, needTrunk, needWasmTools, TARGET } from "./t
 /** The npm commands for which a checkout's `prepare` builds. */
 const PACKING = ["pack", "publish", "link", "run", "run-script"];
 const GENERATED = /^(\..*|node_modules|target|dist)$/;
-/** These build the engine again, so they run by themselves. */
+/** These build the engine again, which takes minutes. */
 const INSTALL_TESTS = join("tests", "install");
 const BROWSER_TESTS = join("tests", "browser");
 
@@ -31,13 +31,12 @@ const COMMANDS = {
     await needBuildTools();
     announce("Generated files");
     checkGenerated();
-    announce("Rust tests");
-    run("cargo", ["test", "--workspace", "--locked"]);
-    await trunk(["build", "--release"]);
+    await needTrunk();
+    announce("Rust tests, and the release build");
+    await together(supervise("cargo", ["test", "--workspace", "--locked"]), trunk(["build", "--release"]));
     announce("Conformance tests");
     node(["--test", "tests/conformance/conformance.test.mjs"]);
-    await testPage([]);
-    await testInstall();
+    await testPage([], testInstall);
   },
 
   async "test-install"() {
@@ -58,7 +57,7 @@ const COMMANDS = {
     await buildPackage();
   },
 
-  "test-page": testPage,
+  "test-page": (files) => testPage(files),
 
   generate(names) {
     needPackages();
@@ -121,8 +120,9 @@ async function trunk(args) {
 /**
  * Runs unit and browser tests against what was last built.
  * @param {string[]} files All of them, if empty.
+ * @param {() => Promise<void>} [beside] Runs beside those that need no browser.
  */
-async function testPage(files) {
+async function testPage(files, beside) {
   needPackages();
   const PLANPAD_CHROMIUM = await needChromium();
   const PLANPAD_FIREFOX = findFirefox();
@@ -131,18 +131,15 @@ async function testPage(files) {
   const all = files.length ? files : testsIn(".").filter((path) => !path.startsWith(INSTALL_TESTS));
   const env = { PLANPAD_CHROMIUM, PLANPAD_FIREFOX, PLANPAD_WEBKIT_DRIVER };
   const usesBrowser = (/** @type {string} */ path) => path.includes(BROWSER_TESTS);
-  runTests(
-    all.filter((path) => !usesBrowser(path)),
-    env,
-    availableParallelism(),
-  );
+  const inNode = all.filter((path) => !usesBrowser(path));
+  await together(runTests(inNode, env, availableParallelism()), beside?.());
   // A browser keeps a second core busy by itself.
-  runTests(all.filter(usesBrowser), env, Math.ceil(availableParallelism() / 2));
+  await runTests(all.filter(usesBrowser), env, Math.ceil(availableParallelism() / 2));
 }
 
 async function testInstall() {
   announce("Install tests");
-  runTests(testsIn(INSTALL_TESTS), { PLANPAD_CHROMIUM: await needChromium() }, 1);
+  await runTests(testsIn(INSTALL_TESTS), { PLANPAD_CHROMIUM: await needChromium() }, 1);
 }
 
 /**
@@ -150,9 +147,19 @@ async function testInstall() {
  * @param {NodeJS.ProcessEnv} env
  * @param {number} atOnce How many files run side by side.
  */
-function runTests(files, env, atOnce) {
+async function runTests(files, env, atOnce) {
   if (!files.length) return;
-  node(["--import", "tsx", "--test", `--test-concurrency=${atOnce}`, "--test-reporter=spec", ...files], env);
+  const flags = ["--import", "tsx", "--test", `--test-concurrency=${atOnce}`, "--test-reporter=spec"];
+  await supervise(process.execPath, [...flags, ...files], env);
+}
+
+/**
+ * Lets each task end, and then fails if one has. A release build keeps only one core busy, so tests use the other.
+ * @param {(Promise<void> | undefined)[]} tasks
+ */
+async function together(...tasks) {
+  await Promise.allSettled(tasks);
+  await Promise.all(tasks);
 }
 
 /**
