@@ -71,6 +71,7 @@ const COMMANDS = {
   },
 };
 
+/** Times the two programs, and gives what runs the command through the package. */
 async function timeCommand(engine, name, size) {
   const { args: rest = [], files: more, isNew, after, line, only } = COMMANDS[name];
   const [text, args] = [pairs(size), [...name.split(" "), ...rest]];
@@ -81,19 +82,21 @@ async function timeCommand(engine, name, size) {
     succeeded(await engine.run(request));
   };
   return {
-    package: only === "cli" ? undefined : (await inTurns([run], { warmUp: 10, rounds: 9 }))[0],
+    run: only === "cli" ? undefined : run,
     cli: timeCli({ files: withEdit(files, "main.tf", 0), args, runs: 3, input: line }),
     tofu: only ? undefined : timeTofu({ files, args, runs: 1, input: line }),
   };
 }
 
 export async function commands() {
-  const [rows, engine] = [{}, await load()];
+  // One engine for each size, so that neither empties the caches of the other.
+  const [rows, small, big] = [{}, await load(), await load()];
   const help = execFileSync(process.execPath, [CLI, "-help"], { encoding: "utf8" });
   const untimed = [...help.matchAll(/^ {2}(\w\S*(?: \w+)?) {2}/gm)].filter(([, name]) => !COMMANDS[name]);
   if (untimed.length) throw new Error(`no benchmark for: ${untimed.map(([, name]) => name).join(", ")}`);
   for (const name of Object.keys(COMMANDS)) {
-    const [usual, large] = [await timeCommand(engine, name, SIZES[0]), await timeCommand(engine, name, SIZES[1])];
+    const [usual, large] = [await timeCommand(small, name, SIZES[0]), await timeCommand(big, name, SIZES[1])];
+    if (usual.run) [usual.package, large.package] = await inTurns([usual.run, large.run], { warmUp: 10, rounds: 9 });
     const both = (key) => (usual[key] ? `${rounded(usual[key])}, ${rounded(large[key])}` : "");
     const isLinear = ["package", "cli"].every((key) => !usual[key] || large[key] <= LINEAR * usual[key]);
     rows[name] = {
