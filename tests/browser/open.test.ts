@@ -17,7 +17,8 @@ const KEY =
 
 /** The receiver of a link must have exactly the sender's state. */
 async function stateOf(ui: Visitor): Promise<string> {
-  const text = await (await ui.type("show")).locator("pre").last().innerText();
+  // `innerText` would leave out the blocks of a long answer that the browser has not laid out.
+  const text = await (await ui.type("show")).locator(".answer").textContent();
   await ui.tab("Plan");
   assert.match(text, /resource "/);
   return text;
