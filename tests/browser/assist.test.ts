@@ -85,6 +85,36 @@ pageTest("signature help follows the arguments, and Escape closes it", async (ui
   await active.waitFor({ state: "detached" });
 });
 
+pageTest("Escape closes an open list first, and signature help next", async (ui) => {
+  await start(ui, "locals {\n  a = \n}");
+  await ui.press("ArrowUp", "End");
+  await suggests(ui, "max(lengt", "length");
+  const help = ui.page.locator(".docs-card.signature");
+  await shows(help, "max(");
+  await ui.press("Escape");
+  await list(ui).waitFor({ state: "detached" });
+  assert.ok(await help.isVisible());
+  await ui.press("Escape");
+  await help.waitFor({ state: "detached" });
+});
+
+pageTest("an Escape straight after a key closes signature help, while suggestions are still due", async (ui) => {
+  await start(ui, "locals {\n  a = \n}");
+  await ui.press("ArrowUp", "End");
+  await ui.page.keyboard.type("max(");
+  const help = ui.page.getByRole("tooltip");
+  await shows(help, "max(");
+  // Both keys come in one task, so no timer can run between them.
+  await ui.editor.evaluate(async (editor) => {
+    document.execCommand("insertText", false, "l");
+    await Promise.resolve();
+    editor.dispatchEvent(new KeyboardEvent("keydown", { key: "Escape", bubbles: true, cancelable: true }));
+  });
+  await ui.holds("locals {\n  a = max(l)\n}");
+  await help.waitFor({ state: "detached" });
+  assert.equal(await list(ui).count(), 0);
+});
+
 const FILES = {
   "main.tf": 'resource "random_pet" "cat" {\n  length = var.words\n}\n',
   "variables.tf": 'variable "words" {\n  description = "How long a name is."\n}\n',

@@ -67,7 +67,7 @@ export function completion(asker: Asker): { extension: Extension; start: Command
   };
 
   const keys = keymap.of([
-    { key: "Escape", run: closeCompletion },
+    { key: "Escape", run: dismiss },
     { key: "ArrowDown", run: move(true) },
     { key: "ArrowUp", run: move(false) },
     { key: "PageDown", run: move(true, "page") },
@@ -85,6 +85,12 @@ export function completion(asker: Asker): { extension: Extension; start: Command
     optionClass: ({ type }) => `kind-${type}`,
   });
   return { extension: [Prec.highest(keys), list], start };
+}
+
+/** Also cancels a list that is still on its way, but then leaves the key to whatever is on screen. */
+function dismiss(view: EditorView): boolean {
+  const isShown = view.contentDOM.hasAttribute("aria-controls");
+  return closeCompletion(view) && isShown;
 }
 
 function entersSelected({ state }: EditorView): boolean {
