@@ -311,7 +311,7 @@ impl Remote {
             );
             return Err(Problem::error(Code::AmbiguousImportId, detail));
         }
-        Ok(objects.get(first).map(|attributes| (first, attributes)))
+        Ok(objects.get_key_value(first))
     }
 
     /// Gives `whole`, and has it stored if it is more than the cloud was `found` to hold.
