@@ -18,6 +18,19 @@ const ZONE_LETTERS: [(&str, &str); 6] = [
     ("us-west-2", "abcd"),
 ];
 
+/// The regions whose buckets' websites are at `s3-website-REGION`. All later ones have a dot there.
+const DASHED_WEBSITES: [&str; 9] = [
+    "ap-northeast-1",
+    "ap-southeast-1",
+    "ap-southeast-2",
+    "eu-west-1",
+    "sa-east-1",
+    "us-east-1",
+    "us-gov-west-1",
+    "us-west-1",
+    "us-west-2",
+];
+
 /// The text of the word `name` for `object`, if it is one of these.
 pub fn word(cx: Context, object: &Value, name: &str) -> Option<String> {
     let region = || region(cx, object);
@@ -28,6 +41,11 @@ pub fn word(cx: Context, object: &Value, name: &str) -> Option<String> {
         "region" => region(),
         "short_region" => short(&region()),
         "elb_zone" | "nlb_zone" | "s3_zone" => of_column(&region(), name)?.to_owned(),
+        "s3_website" => {
+            let region = region();
+            let separator = if DASHED_WEBSITES.contains(&region.as_str()) { '-' } else { '.' };
+            format!("s3-website{separator}{region}.{}", partition(&region).1)
+        }
         "zone_id_of_zone" => {
             let (region, zone) = (region(), object.optional_text("availability_zone").or(object.optional_text("name")));
             let all = zones(&region);
