@@ -275,6 +275,6 @@ fn the_deepest_value_can_be_read_back() {
     let deep = (1..planpad_core::limits::VALUE_DEPTH).fold(Value::bool(true), |inner, _| Value::tuple(vec![inner]));
     let mut state = round_trip(&one_box(json!({})));
     let object = state.instances.values_mut().next().unwrap().current.as_mut().unwrap();
-    object.value = object.value.with_attribute("input", deep);
+    object.value = object.value.clone().with_attribute("input", deep);
     assert!(only_value(&read(state::write(&state)).state.unwrap()).same(only_value(&state)));
 }

@@ -1,6 +1,5 @@
 //! Reads and writes the attributes of a resource's object, and tells the kinds of nothing apart.
 
-use planpad_language::schema::edit_attributes;
 use planpad_language::value::Value;
 
 /// What is null, unknown or missing reads as nothing: `None`, false or empty.
@@ -39,7 +38,7 @@ impl Object for Value {
     }
 
     fn with<'a>(&self, changes: impl IntoIterator<Item = (&'a str, Value)>) -> Value {
-        changed(self, &changes.into_iter().collect::<Vec<_>>())
+        changed(self, changes.into_iter().collect())
     }
 }
 
@@ -70,8 +69,8 @@ pub fn unrefined(value: &Value) -> Value {
     }
 }
 
-fn changed(object: &Value, changes: &[(&str, Value)]) -> Value {
-    edit_attributes(object, |name, _| {
-        changes.iter().find(|(changed, _)| *changed == &**name).map(|(_, value)| value.clone())
-    })
+fn changed(object: &Value, changes: Vec<(&str, Value)>) -> Value {
+    // Of two changes to one attribute, the first stays.
+    let placed = changes.into_iter().rev().filter_map(|(name, new)| Some((object.as_mapping()?.position(name)?, new)));
+    object.clone().with_changes(placed.collect())
 }

@@ -60,8 +60,8 @@ impl<'p> Tracer<'p> {
                 .spot_in(&site, &suspect.mention, &[&suspect.mention.path[..], &inner].concat())
                 .unwrap_or(suspect.spot.clone());
             self.link(chain, &spot, suspect.mention.span, is_whole(suspect), &to);
-            return match part(&suspect.now, &inner).as_unknown() {
-                Some(unknown) => Step::Has(to, Quality::Unknown, unknown.cause),
+            return match part(&suspect.now, &inner).cause() {
+                Some(cause) => Step::Has(to, Quality::Unknown, cause),
                 None => Step::Changed(to, suspect.earlier.as_ref().map(|earlier| part(earlier, &inner))),
             };
         }

@@ -207,7 +207,7 @@ impl Quality {
     /// Of the value itself, not of its elements.
     pub fn of(self, value: &Value) -> Option<CauseId> {
         match self {
-            Quality::Unknown => value.as_unknown().map(|unknown| unknown.cause),
+            Quality::Unknown => value.cause(),
             Quality::Sensitive => value.marks().sensitive_cause(),
             Quality::Ephemeral => value.marks().ephemeral_cause(),
         }

@@ -135,7 +135,7 @@ pub(super) fn inline(value: &Value, room: usize) -> Option<String> {
     };
     let text = match value.data() {
         Data::Null(_) => "null".to_owned(),
-        Data::Unknown(_) => "(known after apply)".to_owned(),
+        Data::Unknown(..) => "(known after apply)".to_owned(),
         Data::Bool(flag) => flag.to_string(),
         Data::Number(number) => number.to_string(),
         Data::String(text) => quote(Some(text).filter(|text| text.len() <= room)?),

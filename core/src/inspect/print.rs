@@ -94,8 +94,8 @@ impl Output<'_> {
             _ if !self.printer.reveals && is_secret(value.marks()) => {
                 self.push(PartKind::Sensitive, &joined(&placeholder(value.marks().is_sensitive())))
             }
-            Data::Unknown(_) if self.printer.is_unplanned(value) => self.push(PartKind::Unknown, "(not planned)"),
-            Data::Unknown(_) => self.push(PartKind::Unknown, "(known after apply)"),
+            Data::Unknown(..) if self.printer.is_unplanned(value) => self.push(PartKind::Unknown, "(not planned)"),
+            Data::Unknown(..) => self.push(PartKind::Unknown, "(known after apply)"),
             Data::Null(_) => self.push(PartKind::Keyword, "null"),
             Data::Bool(flag) => self.push(PartKind::Keyword, if *flag { "true" } else { "false" }),
             Data::Number(number) => self.push(PartKind::Number, &number.to_string()),

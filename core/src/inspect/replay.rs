@@ -142,7 +142,7 @@ impl Slots<'_> {
         if let Some(call) = call.filter(|&call| walk.status[call] != Status::Done) {
             return Some(call);
         }
-        let origin = || value.as_unknown().and_then(|unknown| walk.program.cx.causes.root(unknown.cause));
+        let origin = || value.cause().and_then(|cause| walk.program.cx.causes.root(cause));
         let lacks_instances = || {
             let expected = self.planned.planner.as_ref().and_then(|planner| planner.expansions.get(&(id, frame)));
             graph.block(config, id).repetition.is_keyed() && expected.map(Vec::len) != Some(value.children().len())

@@ -72,7 +72,7 @@ fn read(member: &Member, text: &str) -> Option<Value> {
 fn settled(member: &Member, value: &Value) -> Value {
     let value = value.unknown_as_null();
     match member.nesting {
-        Some(nesting) => nesting.map_objects(&value, |element| with_zeros(&member.inner, element, true)),
+        Some(nesting) => nesting.map_objects(&value, |element| with_zeros(&member.inner, element.clone(), true)),
         None => value,
     }
 }

@@ -34,7 +34,7 @@ pub fn filled(fields: &[Field], formulas: &mut Formulas, prior: &Value, draft: &
         });
         let filled = object.get(&field.name).cloned();
         formulas.root =
-            filled.map_or(formulas.root.clone(), |filled| formulas.root.with_attribute(&field.name, filled));
+            filled.map_or(formulas.root.clone(), |filled| formulas.root.clone().with_attribute(&field.name, filled));
     }
     object
 }

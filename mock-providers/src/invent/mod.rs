@@ -4,13 +4,10 @@
 
 mod words;
 
-use std::collections::BTreeMap;
-use std::rc::Rc;
-
 use planpad_language::address::Mode;
 use planpad_language::diagnostic::Code;
 use planpad_language::provider::{ApplyRequest, Problem, World};
-use planpad_language::schema::{Nesting, edit_attributes};
+use planpad_language::schema::{Nesting, edit_attributes, edit_owned};
 use planpad_language::source::Files;
 use planpad_language::value::{Type, Value};
 pub use words::{outside, steady_hex, steady_word};
@@ -39,12 +36,12 @@ pub fn object(cx: Context, world: &mut World, prior: &Value, planned: &Value) ->
 pub fn applied(account: &Account, world: &mut World, request: ApplyRequest) -> Value {
     let (kind, ApplyRequest { prior, config, planned }) = (account.cx.kind, request);
     // A digest follows the content, although the plan of an update kept the old one.
-    let planned = edit_attributes(planned, |name, _| {
-        let member = find(&kind.members, name).filter(|member| kind.sdk && member.computed && is_digest(member))?;
-        config.get(name).is_some_and(Value::is_null).then(|| member.unknown())
-    });
+    let digests = kind.members.iter().filter(|member| kind.sdk && member.computed && is_digest(member));
+    let left_out = digests.filter(|member| config.get(&member.name).is_some_and(Value::is_null));
+    let planned =
+        left_out.fold(planned.clone(), |planned, member| planned.with_attribute(&member.name, member.unknown()));
     // The legacy SDK reads a zero for whatever the service leaves out. It keeps a null collection until a refresh.
-    edit_attributes(&made(account.cx, Some(account), world, prior, &planned), |name, value| {
+    edit_owned(made(account.cx, Some(account), world, prior, &planned), |name, value| {
         let is_left_out = kind.sdk && value.is_null() && planned.get(name)?.is_known();
         let member = find(&kind.members, name).filter(|_| is_left_out)?;
         (member.ty.is_primitive() && is_read_back(member)).then(|| member.zero())
@@ -128,7 +125,7 @@ fn made(cx: Context, account: Option<&Account>, world: &mut World, prior: &Value
     let now = world.now.clone();
     let inventor = Inventor::new(cx, account, world, &planned, Purpose::Object);
     let made = Inventor { prior: Some(prior), now: &now, ..inventor }.finish();
-    if cx.kind.sdk { with_zeros(&cx.kind.members, &made, false) } else { made }
+    if cx.kind.sdk { with_zeros(&cx.kind.members, made, false) } else { made }
 }
 
 /// Randomness that no run's seed has a part in.
@@ -162,8 +159,9 @@ struct Inventor<'a> {
     purpose: Purpose,
     /// Nothing so far was random, unknown or missing.
     is_sure: bool,
-    /// Top-level members, which templates name in any order. One that is under way is null, which ends a cycle.
-    done: BTreeMap<Rc<str>, Value>,
+    /// Top-level members by their positions in the draft, since templates name them in any order. One that is under
+    /// way is null, which ends a cycle.
+    done: Vec<Option<Value>>,
 }
 
 impl<'a> Inventor<'a> {
@@ -183,7 +181,7 @@ impl<'a> Inventor<'a> {
             now: LONG_AGO,
             purpose,
             is_sure: true,
-            done: BTreeMap::new(),
+            done: vec![None; draft.children().len()],
         }
     }
 
@@ -197,7 +195,8 @@ impl<'a> Inventor<'a> {
     }
 
     fn top(&mut self, name: &str) -> Option<Value> {
-        let (member, drafted) = (find(&self.cx.kind.members, name)?, self.draft.get(name)?);
+        let (member, at) = (find(&self.cx.kind.members, name)?, self.draft.as_mapping()?.position(name)?);
+        let drafted = &self.draft.children()[at];
         let is_applied = self.prior.is_some() && self.account.is_some();
         // Blocks that are written stay as they are.
         let is_rewritten = is_applied && member.cloud_rules.stored.is_some() && drafted.children().is_empty();
@@ -208,16 +207,17 @@ impl<'a> Inventor<'a> {
             self.is_sure &= drafted.is_known();
             return Some(drafted.clone());
         }
-        if let Some(done) = self.done.get(name) {
+        if let Some(done) = &self.done[at] {
             return Some(done.clone());
         }
-        self.done.insert(member.name.clone(), member.null());
-        let is_steady = !drafted.is_known() && member.facts.unknown_when.is_empty() && !self.follows_arguments(member);
-        let kept = self.prior.and_then(|prior| prior.get(name)).and_then(present).filter(|_| is_steady).cloned();
+        self.done[at] = Some(member.null());
+        let is_steady =
+            || !drafted.is_known() && member.facts.unknown_when.is_empty() && !self.follows_arguments(member);
+        let kept = self.prior.and_then(|prior| prior.get(name)).and_then(present).filter(|_| is_steady()).cloned();
         let stored = is_rewritten.then(|| self.stored(member)).flatten();
         let value = stored.or(kept).unwrap_or_else(|| self.fill(member, drafted));
         let value = if self.purpose == Purpose::Answer { self.not_empty(member, value, drafted) } else { value };
-        self.done.insert(member.name.clone(), value.clone());
+        self.done[at] = Some(value.clone());
         Some(value)
     }
 
@@ -295,7 +295,7 @@ impl<'a> Inventor<'a> {
     fn stored(&mut self, member: &Member) -> Option<Value> {
         let value = self.value_of(member, member.cloud_rules.stored.as_ref()?)?;
         let value = member.nesting.map_or(value.clone(), |nesting| {
-            nesting.map_objects(&value, |element| with_zeros(&member.inner, element, true))
+            nesting.map_objects(&value, |element| with_zeros(&member.inner, element.clone(), true))
         });
         Some(value).filter(|value| value.as_str() != Some(""))
     }

@@ -135,13 +135,16 @@ impl Inventor<'_> {
 
     /// `path` goes through any blocks, and on into the objects that a member names.
     fn attributes(&mut self, path: &str) -> Vec<String> {
-        let top = path.split('.').next().unwrap_or_default();
+        let (top, rest) = path.split_once('.').unwrap_or((path, ""));
         // A member can name its own siblings, as long as those were written.
         let start = self.top(top).filter(|value| !value.is_null()).or_else(|| self.draft.get(top).cloned());
-        let object = Value::object(start.map(|start| (top, start)));
-        let own: Vec<String> = texts(&object, path).into_iter().map(|text| text.into_owned()).collect();
+        let Some(start) = start else { return Vec::new() };
+        let own: Vec<String> = texts(&start, rest).into_iter().map(|text| text.into_owned()).collect();
         match self.account.filter(|_| own.is_empty() && path != top) {
-            Some(account) => account.follow(self.cx.kind, &object, path).into_iter().map(|(text, _)| text).collect(),
+            Some(account) => {
+                let followed = account.follow(self.cx.kind, &Value::object([(top, start)]), path);
+                followed.into_iter().map(|(text, _)| text).collect()
+            }
             None => own,
         }
     }

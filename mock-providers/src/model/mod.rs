@@ -8,6 +8,7 @@ pub mod facts;
 pub mod meaning;
 pub mod shape;
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use planpad_language::address::Mode;
@@ -71,6 +72,9 @@ pub struct Member {
     pub plan_rules: rules::plan::MemberRules,
     pub check_rules: rules::checks::MemberRules,
     pub cloud_rules: rules::cloud::MemberRules,
+    /// Made once, since most members of most objects are one of these.
+    unknown: OnceCell<Value>,
+    zero: OnceCell<Value>,
 }
 
 impl Kind {
@@ -173,17 +177,18 @@ impl Member {
 
     /// An unknown of its type.
     pub fn unknown(&self) -> Value {
-        Value::unknown(self.ty.clone())
+        self.unknown.get_or_init(|| Value::unknown(self.ty.clone())).clone()
     }
 
     /// `""`, `0`, `false` or no elements, and null for any other type.
     pub fn zero(&self) -> Value {
-        match &self.ty {
+        let zero = || match &self.ty {
             Type::String => Value::string(""),
             Type::Number => Value::number(0_i64),
             Type::Bool => Value::bool(false),
             _ => self.collect(Vec::new()),
-        }
+        };
+        self.zero.get_or_init(zero).clone()
     }
 
     /// A list or set of `items`. A map can only be empty.
@@ -275,6 +280,8 @@ impl Builder<'_> {
                 plan_rules: Default::default(),
                 check_rules: Default::default(),
                 cloud_rules: Default::default(),
+                unknown: OnceCell::new(),
+                zero: OnceCell::new(),
                 facts,
             };
             self.follow_rules(&mut member, &path);

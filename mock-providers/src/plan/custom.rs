@@ -10,9 +10,12 @@ use crate::model::{Kind, find};
 use crate::object::present;
 
 /// `planned` after the words `unknown-if` and `becomes`. Each of them sees the plan as it was drafted.
-pub fn adjusted(kind: &Kind, prior: &Value, config: &Value, planned: &Value) -> Value {
-    let sides = Sides { prior: present(prior), config: Some(config), planned: Some(planned) };
-    adjusted_object(&Frame::top(&kind.members, sides), planned)
+pub fn adjusted(kind: &Kind, prior: &Value, config: &Value, planned: Value) -> Value {
+    if !kind.members.iter().any(|member| member.plan_rules.acts_after_draft) {
+        return planned;
+    }
+    let sides = Sides { prior: present(prior), config: Some(config), planned: Some(&planned) };
+    adjusted_object(&Frame::top(&kind.members, sides), &planned)
 }
 
 /// The error of the first `refuse` that holds.

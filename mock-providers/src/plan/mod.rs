@@ -26,12 +26,12 @@ pub fn plan(cx: Context, prior: &Value, config: &Value) -> Planned {
     let (legacy, before) = (cx.kind.sdk, present(prior));
     let (drafted, is_changed) =
         if legacy { sdk::draft(cx, before, config) } else { framework::draft(cx, before, config) };
+    // A create needs no draft to compare with, so it is changed in place.
+    let unadjusted = before.map(|_| drafted.clone());
     // Then what the real provider adds to its library's plan: rules of one type, and values worked out from others.
-    let adjusted = (cx.kind.cloud.adjust)(cx, prior, custom::adjusted(cx.kind, prior, config, &drafted));
+    let adjusted = (cx.kind.cloud.adjust)(cx, prior, custom::adjusted(cx.kind, prior, config, drafted));
     let value = (cx.kind.cloud.derive)(cx, prior, adjusted);
-    if before.is_none() {
-        return Planned { value, replace_paths: Vec::new(), legacy };
-    }
+    let Some(drafted) = unadjusted else { return Planned { value, replace_paths: Vec::new(), legacy } };
     // No change must give the prior object exactly, or the engine would take a null that became `""` for an update.
     if !is_changed && value.same(&drafted) || legacy && sdk::is_equivalent(prior, &value) {
         return Planned { value: prior.clone(), replace_paths: Vec::new(), legacy };

@@ -158,7 +158,7 @@ impl Search<'_> {
             Nesting::Set if legacy => {
                 let [old_read, new_read] = [before, after].map(|set| as_read(member, set));
                 let lacks = |set: &Option<Value>, element: &Value| {
-                    let element = sdk::with_zeros(&member.inner, element, true);
+                    let element = sdk::with_zeros(&member.inner, element.clone(), true);
                     !elements(set.as_ref()).iter().any(|other| other.same(&element))
                 };
                 for gone in old.iter().filter(|element| lacks(&new_read, element)) {
@@ -249,7 +249,7 @@ fn elements(collection: Option<&Value>) -> &[Value] {
 
 /// A set of blocks as the SDK reads it.
 fn as_read(member: &Member, set: Option<&Value>) -> Option<Value> {
-    Some(set?.map_children(|element| sdk::with_zeros(&member.inner, element, true)))
+    Some(set?.map_children(|element| sdk::with_zeros(&member.inner, element.clone(), true)))
 }
 
 fn is_shrunk(before: &Value, after: &Value) -> bool {

@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use planpad_language::schema::{Nesting, edit_attributes};
+use planpad_language::schema::{Nesting, edit_attributes, edit_owned};
 use planpad_language::value::{Type, Value, json};
 
 use super::formula::{Frame, Sides, readable};
@@ -56,13 +56,16 @@ pub fn is_equivalent(prior: &Value, planned: &Value) -> bool {
 }
 
 /// The SDK stores a value for every member of a nested block.
-pub fn with_zeros(members: &[Member], object: &Value, is_nested: bool) -> Value {
-    edit_attributes(object, |name, value| {
+pub fn with_zeros(members: &[Member], object: Value, is_nested: bool) -> Value {
+    edit_owned(object, |name, value| {
+        if !is_nested && value.children().is_empty() {
+            return None;
+        }
         let member = find(members, name).filter(|member| !member.write_only)?;
         match member.nesting {
             _ if value.is_null() => is_nested.then(|| member.zero()),
             Some(nesting @ (Nesting::List | Nesting::Set)) => {
-                Some(nesting.map_objects(value, |element| with_zeros(&member.inner, element, true)))
+                Some(nesting.map_objects(value, |element| with_zeros(&member.inner, element.clone(), true)))
             }
             _ => None,
         }
@@ -274,7 +277,7 @@ impl Diff<'_> {
         partners.iter().flatten().for_each(|&at| is_continued[at] = true);
         let is_same = !partners.contains(&None) && !is_continued.contains(&false);
         if let Some(prior) = prior.filter(|_| is_same) {
-            return prior.map_children(|element| with_zeros(&member.inner, element, true));
+            return prior.map_children(|element| with_zeros(&member.inner, element.clone(), true));
         }
         self.is_changed = true;
         // A trial wants only to know that something changes, so nested sets are not planned.

@@ -18,6 +18,7 @@ pub use remote::{Handle, Remote};
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::{Code, Diagnostic};
+use crate::limits;
 use crate::provider::{IDENTITIES, named_identity};
 use crate::source::{Source, Span};
 use crate::value::Value;
@@ -124,9 +125,12 @@ impl Cloud {
         }
     }
 
-    /// Whether [`Cloud::read`] is sure to give back the cloud whose [`Cloud::write`] gave `source`.
-    pub fn reads_back(source: &Source) -> bool {
-        crate::state::check_size(source).is_ok_and(|depth| depth < PARSER_DEPTH)
+    /// Whether [`Cloud::read`] is sure to accept `text`, which [`Cloud::write`] gave, and to give that cloud back.
+    /// `source` has the same bytes.
+    pub fn reads_back(text: &str, source: &Source) -> bool {
+        // Indented, a value takes more bytes than it counts towards the limit, and its line starts with its depth.
+        let is_small = text.len() <= limits::JSON_VALUES || crate::state::check_size(source).is_ok();
+        is_small && !text.contains(&"  ".repeat(PARSER_DEPTH))
     }
 
     /// The text of the cloud file: indented JSON with a final newline.

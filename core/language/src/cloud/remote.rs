@@ -235,7 +235,7 @@ impl Remote {
             Some(provider) => provider.apply(at.target(), &mut self.world, request),
             None if request.planned.get("id").is_some_and(|id| !id.is_known()) => {
                 let id = Value::string(format!("{}{:08x}", super::INVENTED_ID, self.world.random() as u32));
-                Reply::ok(request.planned.with_attribute("id", id).unknown_as_null())
+                Reply::ok(request.planned.clone().with_attribute("id", id).unknown_as_null())
             }
             None => Reply::ok(request.planned.unknown_as_null()),
         };
@@ -281,7 +281,7 @@ impl Remote {
         let found = attributes.read(at.schema.block.ty()).map_err(|mismatch| misfit(at, &mismatch))?;
         let holder = IDENTITIES.into_iter().find(|name| at.schema.block.ty().attribute(name) == Some(&Type::String));
         let named = match holder.filter(|name| found.get(name).and_then(Value::as_str).is_none()) {
-            Some(name) => found.with_attribute(name, Value::string(key)),
+            Some(name) => found.clone().with_attribute(name, Value::string(key)),
             None => found.clone(),
         };
         // What is made up depends on the object alone, so that every plan makes up the same.

@@ -53,7 +53,7 @@ impl Evaluator<'_> {
         if !value.marks().is_empty() {
             value = value.unmarked().marked(&value.marks().map_causes(|cause| causes.hop(cause, span)));
         }
-        match value.as_unknown().map(|unknown| unknown.cause) {
+        match value.cause() {
             Some(cause) => value.with_cause(causes.hop(cause, span)),
             None => value,
         }
@@ -97,7 +97,7 @@ impl Evaluator<'_> {
         let kind = match source.data() {
             Data::Sequence(sequence) => Some(sequence.kind()),
             Data::Null(ty) => sequence_kind(ty),
-            Data::Unknown(unknown) => sequence_kind(&unknown.ty),
+            Data::Unknown(unknown, _) => sequence_kind(&unknown.ty),
             _ => None,
         };
         let start = self.mark();

@@ -57,7 +57,7 @@ fn member(value: &Value, name: &str) -> Option<Value> {
     let found = match value.data() {
         // An object of a provider with no schema is open: a name that it lacks is unknown, and no error.
         Data::Mapping(mapping) => mapping.get(name).cloned().or_else(|| mapping.unlisted())?,
-        Data::Unknown(unknown) => match &unknown.ty {
+        Data::Unknown(unknown, _) => match &unknown.ty {
             Type::Dynamic => value.unmarked(),
             // An unknown map may have any key, but an unknown object has just the attributes of its type.
             Type::Map(element) => value.unknown_as(Type::clone(element)),

@@ -247,7 +247,7 @@ fn without_ephemeral(value: &Value) -> Value {
     let summary = value.summary();
     let bare = match value.data() {
         _ if !summary.has_marks && !summary.has_unknown => return value.clone(),
-        Data::Unknown(unknown) => value.unknown_as(unknown.ty.clone()),
+        Data::Unknown(unknown, _) => value.unknown_as(unknown.ty.clone()),
         _ if value.marks().is_ephemeral() => Value::null(value.ty()),
         _ => value.unmarked().map_children(without_ephemeral),
     };

@@ -84,7 +84,7 @@ struct Writer {
 impl Writer {
     fn value(&mut self, value: &Value) -> Result<()> {
         match value.data() {
-            Data::Null(_) | Data::Unknown(_) => self.line.push_str("null"),
+            Data::Null(_) | Data::Unknown(..) => self.line.push_str("null"),
             Data::Bool(flag) => self.line.push_str(if *flag { "true" } else { "false" }),
             Data::Number(number) => self.line.push_str(&number.to_string()),
             Data::String(text) => self.line.push_str(&source_string(text)),

@@ -93,8 +93,8 @@ impl Number {
     pub fn modulo(&self, other: &Number) -> Result<Number, NumberError> {
         match (&self.0, other.as_i64()) {
             (_, Some(0)) => Ok(self.clone()),
-            (&Repr::Small { value, precision: precision @ INTEGER_PRECISION.. }, Some(divisor)) => {
-                Ok(Number(Repr::Small { value: value.wrapping_rem(divisor), precision }))
+            (&Repr::Small(small), Some(divisor)) if u32::from(small.precision) >= INTEGER_PRECISION => {
+                Ok(Number(Repr::Small(Small { value: small.value.wrapping_rem(divisor), ..small })))
             }
             _ if self.is_infinite() => Err(NumberError::NotANumber),
             _ => checked(remainder(&self.float(), &other.float())),
@@ -104,8 +104,8 @@ impl Number {
     /// The unary `-` operator. It turns zero into negative zero.
     pub fn negate(&self) -> Number {
         match self.0 {
-            Repr::Small { value, precision } if value != 0 && value != i64::MIN => {
-                Number(Repr::Small { value: -value, precision })
+            Repr::Small(small) if !matches!({ small.value }, 0 | i64::MIN) => {
+                Number(Repr::Small(Small { value: -small.value, ..small }))
             }
             _ => Number::from_float(self.float().negated()),
         }
@@ -129,7 +129,7 @@ impl Number {
     /// The order of `<`, which sees every bit.
     pub fn compare(&self, other: &Number) -> Ordering {
         match (&self.0, &other.0) {
-            (Repr::Small { value: a, .. }, Repr::Small { value: b, .. }) => a.cmp(b),
+            (&Repr::Small(Small { value: a, .. }), &Repr::Small(Small { value: b, .. })) => a.cmp(&b),
             _ => self.float().compare(&other.float()),
         }
     }
@@ -162,7 +162,7 @@ impl Number {
     /// Less than zero, or `-0`.
     pub fn has_minus_sign(&self) -> bool {
         match &self.0 {
-            Repr::Small { value, .. } => *value < 0,
+            Repr::Small(small) => small.value < 0,
             Repr::Big(big) => big.float.negative,
         }
     }
@@ -185,7 +185,7 @@ impl Number {
     /// The value, if it is exactly an `i64`.
     pub fn as_i64(&self) -> Option<i64> {
         match &self.0 {
-            Repr::Small { value, .. } => Some(*value),
+            Repr::Small(small) => Some(small.value),
             Repr::Big(big) => big.float.to_i64(),
         }
     }
@@ -205,7 +205,7 @@ impl Number {
     /// The nearest `f64`, which may be infinite.
     pub fn to_f64(&self) -> f64 {
         match self.0 {
-            Repr::Small { value, .. } => value as f64,
+            Repr::Small(Small { value, .. }) => value as f64,
             Repr::Big(_) => self.float().to_f64(),
         }
     }
@@ -218,14 +218,14 @@ impl Number {
     /// The fewest digits that identify a finite, printable number at its precision.
     pub fn shortest_digits(&self) -> Option<Decimal> {
         self.has_digits().then(|| match &self.0 {
-            Repr::Small { .. } => Decimal::exact(&self.float()),
+            Repr::Small(_) => Decimal::exact(&self.float()),
             Repr::Big(big) => big.shortest.get_or_init(|| Decimal::shortest(&big.float)).clone(),
         })
     }
 
     /// Ten significant digits, as Go's `%.10g`: the text by which a set orders structures that hold numbers.
     pub fn hash_text(&self) -> String {
-        if let Repr::Small { value: value @ -9_999_999_999..=9_999_999_999, .. } = self.0 {
+        if let Repr::Small(Small { value: value @ -9_999_999_999..=9_999_999_999, .. }) = self.0 {
             return value.to_string();
         }
         match self.exact_digits() {
@@ -235,14 +235,15 @@ impl Number {
     }
 
     /// What parsing its text would give, if it is a small whole number.
-    pub fn as_parsed(&self) -> Option<Number> {
-        let Repr::Small { value, .. } = self.0 else { return None };
-        Some(Number(Repr::Small { value, precision: PARSED_PRECISION }))
+    pub fn as_parsed(&self) -> Option<Cow<'_, Number>> {
+        let Repr::Small(small) = self.0 else { return None };
+        let is_parsed = u32::from(small.precision) == PARSED_PRECISION;
+        Some(if is_parsed { Cow::Borrowed(self) } else { Cow::Owned(Number::parsed(small.value)) })
     }
 
     /// Whether [`Number::narrowed`] is sure to change nothing.
     pub fn is_narrow(&self) -> bool {
-        matches!(self.0, Repr::Small { precision: INTEGER_PRECISION, .. })
+        matches!(self.0, Repr::Small(small) if u32::from(small.precision) == INTEGER_PRECISION)
     }
 
     /// The number as it comes back from a plan file or a provider, which hold it as an `i64`, an `f64` or text.
@@ -259,7 +260,7 @@ impl Number {
 
 impl From<i64> for Number {
     fn from(value: i64) -> Number {
-        Number(Repr::Small { value, precision: INTEGER_PRECISION })
+        Number(Repr::Small(Small { value, precision: INTEGER_PRECISION as u16 }))
     }
 }
 
@@ -272,7 +273,7 @@ impl From<usize> for Number {
 /// The shortest decimal that identifies the number. Only one that is not printable gets an exponent.
 impl fmt::Display for Number {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        if let Repr::Small { value, .. } = self.0 {
+        if let Repr::Small(Small { value, .. }) = self.0 {
             return write!(out, "{value}");
         }
         match self.shortest_digits() {
@@ -290,12 +291,18 @@ const PRINTABLE_BITS: u64 = NUMBER_DIGITS as u64 * 3322 / 1000;
 
 #[derive(Clone, Debug)]
 enum Repr {
-    /// An integer, other than `-0`, whose every bit lies within its precision.
-    Small {
-        value: i64,
-        precision: u32,
-    },
+    Small(Small),
     Big(Rc<Big>),
+}
+
+/// An integer, other than `-0`, whose every bit lies within its precision.
+///
+/// Packed, it lets a whole value take 16 bytes in wasm, where it would take 24. A large plan holds millions of values.
+#[derive(Clone, Copy, Debug)]
+#[repr(Rust, packed(2))]
+struct Small {
+    value: i64,
+    precision: u16,
 }
 
 #[derive(Debug)]
@@ -306,8 +313,12 @@ struct Big {
 
 impl Number {
     fn small(value: i64, precision: u32) -> Option<Number> {
-        (u64::BITS - value.unsigned_abs().leading_zeros() <= precision)
-            .then_some(Number(Repr::Small { value, precision }))
+        let fits = u64::BITS - value.unsigned_abs().leading_zeros() <= precision;
+        fits.then_some(Number(Repr::Small(Small { value, precision: precision.try_into().ok()? })))
+    }
+
+    fn parsed(value: i64) -> Number {
+        Number(Repr::Small(Small { value, precision: PARSED_PRECISION as u16 }))
     }
 
     fn from_float(float: Float) -> Number {
@@ -320,21 +331,21 @@ impl Number {
 
     fn big(&self) -> Option<&Float> {
         match &self.0 {
-            Repr::Small { .. } => None,
+            Repr::Small(_) => None,
             Repr::Big(big) => Some(&big.float),
         }
     }
 
     fn float(&self) -> Cow<'_, Float> {
         match &self.0 {
-            Repr::Small { value, precision } => Cow::Owned(Float::from_i64(*value, *precision)),
+            Repr::Small(small) => Cow::Owned(Float::from_i64(small.value, small.precision.into())),
             Repr::Big(big) => Cow::Borrowed(&big.float),
         }
     }
 
     fn shared_precision(&self, other: &Number) -> u32 {
         let precision = |number: &Number| match &number.0 {
-            Repr::Small { precision, .. } => *precision,
+            Repr::Small(small) => small.precision.into(),
             Repr::Big(big) => big.float.precision,
         };
         precision(self).max(precision(other))
@@ -342,8 +353,8 @@ impl Number {
 
     fn quickly(&self, other: &Number, operation: impl Fn(i64, i64) -> Option<i64>) -> Option<Number> {
         match (&self.0, &other.0) {
-            (Repr::Small { value: a, .. }, Repr::Small { value: b, .. }) => {
-                Number::small(operation(*a, *b)?, self.shared_precision(other))
+            (Repr::Small(a), Repr::Small(b)) => {
+                Number::small(operation(a.value, b.value)?, self.shared_precision(other))
             }
             _ => None,
         }

@@ -17,7 +17,7 @@ pub fn parse(text: &str) -> Option<Number> {
     if let Ok(value) = text.parse::<i64>()
         && !(negative && value == 0)
     {
-        return Some(Number(Repr::Small { value, precision: PARSED_PRECISION }));
+        return Some(Number::parsed(value));
     }
     if matches!(unsigned, "Inf" | "inf") {
         return Some(Number::infinity(negative));

@@ -142,7 +142,9 @@ impl Findings {
             (false, false) if planned.same(actual) => return,
             (false, false) => {}
         }
-        for attribute in &block.attributes {
+        let is_kept =
+            |name: &str| planned.get(name).zip(actual.get(name)).is_some_and(|(planned, actual)| planned.same(actual));
+        for attribute in block.attributes.iter().filter(|attribute| !is_kept(&attribute.name)) {
             let step = PathStep::Attribute(attribute.name.clone());
             let [planned, actual] = [planned, actual].map(|value| part(value, &step, &attribute.ty));
             let is_secret =
@@ -155,7 +157,7 @@ impl Findings {
                 }
             });
         }
-        for nested in &block.blocks {
+        for nested in block.blocks.iter().filter(|nested| !is_kept(&nested.name)) {
             let step = PathStep::Attribute(nested.name.clone());
             let [planned, actual] = [planned, actual].map(|value| part(value, &step, &nested.ty()));
             self.inside(step, |findings| findings.final_blocks(nested, &planned, &actual));

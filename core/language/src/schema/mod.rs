@@ -164,14 +164,16 @@ impl Block {
         if self.blocks.is_empty() {
             return object.clone();
         }
-        edit_attributes(object, |name, member| {
-            let nested = self.block(name)?;
+        let change = |nested: &NestedBlock| {
+            let at = object.as_mapping()?.position(&nested.name)?;
+            let member = &object.children()[at];
             if member.is_null() {
-                return Some(nested.absent());
+                return Some((at, nested.absent()));
             }
-            let has_blocks = !nested.block.blocks.is_empty();
-            has_blocks.then(|| nested.nesting.map_objects(member, |inner| nested.block.with_absent_blocks(inner)))
-        })
+            let has_blocks = !nested.block.blocks.is_empty() && !member.children().is_empty();
+            has_blocks.then(|| (at, nested.nesting.map_objects(member, |inner| nested.block.with_absent_blocks(inner))))
+        };
+        object.clone().with_changes(self.blocks.iter().filter_map(change).collect())
     }
 
     /// The attribute that `path` ends at. A path that goes on into an attribute's plain value finds none.
@@ -292,24 +294,19 @@ impl Nesting {
 
     /// `value` with what `change` gives for each of its objects.
     pub fn map_objects(self, value: &Value, mut change: impl FnMut(&Value) -> Value) -> Value {
-        match value.children() {
-            _ if self.is_single() => change(value),
-            [] => value.clone(),
-            _ => value.map_children(change),
-        }
+        if self.is_single() { change(value) } else { value.clone().edited(|_, object| Some(change(object))) }
     }
 }
 
 /// `object` with each attribute for which `change` gives a value replaced. If there is none, it is shared.
-pub fn edit_attributes(object: &Value, mut change: impl FnMut(&Rc<str>, &Value) -> Option<Value>) -> Value {
-    let Some(mapping) = object.as_mapping() else { return object.clone() };
-    let mut edited: Option<Vec<Value>> = None;
-    for (at, (name, value)) in mapping.iter().enumerate() {
-        if let Some(new) = change(name, value) {
-            edited.get_or_insert_with(|| mapping.values().to_vec())[at] = new;
-        }
-    }
-    edited.map_or_else(|| object.clone(), |children| object.with_children(children))
+pub fn edit_attributes(object: &Value, change: impl FnMut(&Rc<str>, &Value) -> Option<Value>) -> Value {
+    edit_owned(object.clone(), change)
+}
+
+/// As [`edit_attributes`], and with no copy if nothing else holds `object`.
+pub fn edit_owned(object: Value, mut change: impl FnMut(&Rc<str>, &Value) -> Option<Value>) -> Value {
+    let Some(names) = object.as_mapping().map(|mapping| mapping.keys().clone()) else { return object };
+    object.edited(|at, value| change(&names[at], value))
 }
 
 /// What `holder` has at `step`: an unknown of `ty` if `holder` is unknown, and a null if there is nothing there.

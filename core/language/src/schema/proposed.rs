@@ -45,6 +45,10 @@ impl Block {
             return config.clone();
         }
         edit_attributes(config, |name, written| {
+            // Nothing is written and nothing was there, as with most attributes of a create.
+            if written.is_null() && prior.get(name).is_some_and(|before| before.same(written)) {
+                return None;
+            }
             let before = |ty: &Type| part(prior, &PathStep::Attribute(name.clone()), ty);
             let Some(attribute) = self.attribute(name) else {
                 let nested = self.block(name).filter(|_| !written.children().is_empty())?;

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::outline::Outline;
 use super::read::{Convert, Schemas, read_outline};
 use super::write::write_with_outline;
-use super::{State, check_size, read};
+use super::{State, read};
 use crate::address::{Mode, ProviderSource};
 use crate::cause::{Causes, Origin};
 use crate::diagnostic::Diagnostic;
@@ -69,7 +69,7 @@ impl LastState {
         };
         let providers: (&Schemas, &Convert) = (&noting_schemas, &noting_convert);
         let written = self.written.take().filter(|(bytes, _)| Rc::ptr_eq(bytes, &source.bytes));
-        let quickly = written.filter(|_| check_size(source).is_ok()).and_then(|(_, outline)| {
+        let quickly = written.and_then(|(_, outline)| {
             let text = Source::new(source.id, &source.path, outline.text.as_bytes().into());
             read_outline(&text, &outline.objects, providers, causes, diagnostics)
         });

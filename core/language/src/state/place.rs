@@ -7,7 +7,8 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::{Extra, check_size};
+use super::Extra;
+use super::size::check_size_beside;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::source::{Source, Span};
 use crate::value::json::Json;
@@ -30,8 +31,10 @@ enum Step<'a> {
 }
 
 /// Parses `source` as JSON, after checking its size and depth. An error points into the text.
-pub fn parse(source: &Source) -> Result<Json, Diagnostic> {
-    check_size(source)?;
+///
+/// `left_out` is the number of nodes in the values that an outline holds apart.
+pub fn parse(source: &Source, left_out: usize) -> Result<Json, Diagnostic> {
+    check_size_beside(source, left_out)?;
     let mut parser = serde_json::Deserializer::from_slice(&source.bytes);
     parser.disable_recursion_limit();
     Json::deserialize(&mut parser).and_then(|json| parser.end().map(|()| json)).map_err(|error| {

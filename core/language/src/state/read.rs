@@ -11,7 +11,8 @@ use super::attributes::{self, Dropped};
 use super::place::{self, INVALID, Place, UNSUPPORTED};
 use super::{Check, CheckInstance, CheckStatus, Extra, Instance, Object, Output, Rewritten, State, addresses};
 use crate::address::{
-    ConfigResource, InstanceKey, Mode, ProviderInstance, ProviderSource, Resource, ResourceInstance, too_long,
+    ConfigResource, InstanceKey, Mode, ModuleInstance, ProviderInstance, ProviderSource, Resource, ResourceInstance,
+    too_long,
 };
 use crate::cause::{Causes, Origin};
 use crate::diagnostic::{Code, Diagnostic};
@@ -58,10 +59,13 @@ pub(super) fn read_outline(
         state: State::default(),
         drifts: BTreeMap::new(),
         seen: FxHashMap::default(),
+        last_module: None,
+        last_provider: None,
         module_bytes: 0,
         rewritten: Vec::new(),
     };
-    match place::parse(source).and_then(|json| reader.file(&Place::root(&json, source))) {
+    let nodes = left_out.iter().map(|(_, value)| value.summary().nodes as usize).fold(0, usize::saturating_add);
+    match place::parse(source, nodes).and_then(|json| reader.file(&Place::root(&json, source))) {
         Ok(()) => {
             let dropped = reader.drifts.iter().map(|(name, drift)| (name.clone(), drift.dropped.clone()));
             reader.state.dropped = Rc::new(dropped.collect());
@@ -102,6 +106,9 @@ struct Reader<'a> {
     drifts: BTreeMap<Rc<str>, SchemaDrift>,
     /// Dependencies repeat from instance to instance.
     seen: FxHashMap<String, ConfigResource>,
+    /// A file has these in order, so each is nearly always the one before it.
+    last_module: Option<(String, ModuleInstance)>,
+    last_provider: Option<(String, Option<ProviderInstance>)>,
     module_bytes: usize,
     rewritten: Vec<Rewritten>,
 }
@@ -146,7 +153,7 @@ impl Reader<'_> {
 
     fn resource(&mut self, place: &Place) -> Result<(), Diagnostic> {
         let extra = place.extra(&["module", "mode", "type", "name", "each", "provider", "instances"])?;
-        let module = place.field("module").address("a module instance", "module.net[0]", addresses::module)?;
+        let module = unless_repeated(&mut self.last_module, &place.field("module"), module_at)?;
         let mode = match place.field("mode").text()? {
             "managed" => Mode::Managed,
             "data" => Mode::Data,
@@ -157,7 +164,7 @@ impl Reader<'_> {
         };
         let resource = Resource { mode, type_name: name_at(place, "type")?, name: name_at(place, "name")? };
         self.keep("resources", || module.qualify(&resource), extra);
-        let shared = provider_at(place)?;
+        let shared = unless_repeated(&mut self.last_provider, &place.field("provider"), provider_at)?;
         let mut schema = None;
         let module_bytes = place.field("module").text()?.len();
         for stored in place.field("instances").items()? {
@@ -170,7 +177,7 @@ impl Reader<'_> {
             }
             let address =
                 ResourceInstance { module: module.clone(), resource: resource.clone(), key: key_of(&stored)? };
-            let Some(provider) = provider_at(&stored)?.or_else(|| shared.clone()) else {
+            let Some(provider) = provider_at(&stored.field("provider"))?.or_else(|| shared.clone()) else {
                 return Err(place.error(Code::ProviderFieldMissingState, format!("`{address}` names no `provider`.")));
             };
             let schema = schema.get_or_insert_with(|| (self.schemas)(&provider.source, mode, &resource.type_name));
@@ -414,8 +421,24 @@ fn name_at(resource: &Place, field: &str) -> Result<Rc<str>, Diagnostic> {
     }
 }
 
-fn provider_at(owner: &Place) -> Result<Option<ProviderInstance>, Diagnostic> {
-    let place = owner.field("provider");
+/// What `read` makes of the text at `place`, which is in `last` if that was the last text too.
+fn unless_repeated<T: Clone>(
+    last: &mut Option<(String, T)>,
+    place: &Place,
+    read: fn(&Place) -> Result<T, Diagnostic>,
+) -> Result<T, Diagnostic> {
+    let text = place.text()?;
+    match last {
+        Some((earlier, found)) if earlier == text => Ok(found.clone()),
+        _ => Ok(last.insert((text.to_owned(), read(place)?)).1.clone()),
+    }
+}
+
+fn module_at(place: &Place) -> Result<ModuleInstance, Diagnostic> {
+    place.address("a module instance", "module.net[0]", addresses::module)
+}
+
+fn provider_at(place: &Place) -> Result<Option<ProviderInstance>, Diagnostic> {
     if place.text()?.is_empty() {
         return Ok(None);
     }

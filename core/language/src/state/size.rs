@@ -9,18 +9,22 @@ const DEPTH: usize = 2 * VALUE_DEPTH + 16;
 /// How many values an object counts as, since even the smallest one takes that much memory.
 const OBJECT: usize = 8;
 
-/// Scans the bytes once, without building anything, and fails where they pass a limit. Gives the greatest depth.
-pub fn check_size(source: &Source) -> Result<usize, Diagnostic> {
-    let (bytes, mut depth, mut values, mut at) = (&*source.bytes, 0usize, 0, 0);
-    let mut deepest = 0;
+/// Scans the bytes once, without building anything, and fails where they pass a limit.
+pub fn check_size(source: &Source) -> Result<(), Diagnostic> {
+    check_size_beside(source, 0)
+}
+
+/// As [`check_size`], for a text from which values of this many nodes were left out. It counts them generously.
+pub(super) fn check_size_beside(source: &Source, nodes: usize) -> Result<(), Diagnostic> {
+    let (bytes, mut depth, mut values, mut at) = (&*source.bytes, 0usize, nodes.saturating_mul(OBJECT + 1), 0);
     loop {
-        let Some(byte) = bytes.get(at) else { return Ok(deepest) };
+        let Some(byte) = bytes.get(at) else { return Ok(()) };
         match byte {
             b'"' => at = end_of_string(bytes, at + 1),
             b'[' => (depth, values) = (depth + 1, values + 1),
             b'{' => (depth, values) = (depth + 1, values + OBJECT),
             b',' => values += 1,
-            b']' | b'}' => (deepest, depth) = (deepest.max(depth), depth.saturating_sub(1)),
+            b']' | b'}' => depth = depth.saturating_sub(1),
             _ => {}
         }
         if depth > DEPTH || values > JSON_VALUES {

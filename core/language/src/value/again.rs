@@ -21,7 +21,10 @@ fn again<'v>(value: &'v Value, ty: &Type) -> Option<Cow<'v, Value>> {
         (Data::Bool(_), Type::Bool) => true,
         (Data::String(text), Type::String) => text.is_ascii(),
         // JSON does not keep a number's precision.
-        (Data::Number(number), Type::Number) => return Some(Cow::Owned(Value::number(number.as_parsed()?))),
+        (Data::Number(number), Type::Number) => match number.as_parsed()? {
+            Cow::Owned(parsed) => return Some(Cow::Owned(Value::number(parsed))),
+            Cow::Borrowed(_) => true,
+        },
         (Data::Sequence(sequence), Type::List(_) | Type::Set(_)) => sequence.ty() == *ty,
         (Data::Mapping(map), Type::Map(_)) => map.ty() == *ty && map.keys().iter().all(|key| key.is_ascii()),
         (Data::Mapping(mapping), Type::Object(object)) => {
@@ -33,13 +36,13 @@ fn again<'v>(value: &'v Value, ty: &Type) -> Option<Cow<'v, Value>> {
     if !fits {
         return None;
     }
-    let mut changed: Option<Vec<Value>> = None;
+    let (mut changes, element, members) = (Vec::new(), ty.element(), ty.members());
     for (at, child) in value.children().iter().enumerate() {
-        if let Cow::Owned(new) = again(child, ty.element().or(ty.members().get(at))?)? {
-            changed.get_or_insert_with(|| value.children().to_vec())[at] = new;
+        if let Cow::Owned(new) = again(child, element.or(members.get(at))?)? {
+            changes.push((at, new));
         }
     }
-    Some(changed.map_or(Cow::Borrowed(value), |children| Cow::Owned(value.with_children(children))))
+    Some(if changes.is_empty() { Cow::Borrowed(value) } else { Cow::Owned(value.clone().with_changes(changes)) })
 }
 
 #[cfg(test)]

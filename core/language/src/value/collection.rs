@@ -3,8 +3,8 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use super::{CauseId, Data, Marks, Type, Value, normalize, set};
-use crate::{limits, names};
+use super::{CauseId, Data, Marks, Summary, Type, Value, normalize, set};
+use crate::names;
 
 /// The items of a list, set or tuple.
 #[derive(Debug)]
@@ -13,7 +13,7 @@ pub struct Sequence {
     /// A tuple's type is built when first asked for.
     ty: OnceCell<Type>,
     items: Vec<Value>,
-    summary: Summary,
+    pub(super) summary: Summary,
 }
 
 /// Which of the three kinds of sequence a value is.
@@ -25,36 +25,16 @@ pub enum SequenceKind {
 }
 
 /// The entries of a map or object, sorted by key.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Mapping {
     is_map: bool,
     /// An object's type is built when first asked for.
     ty: OnceCell<Type>,
     keys: Rc<[Rc<str>]>,
     values: Vec<Value>,
-    summary: Summary,
+    pub(super) summary: Summary,
     /// Set on the object of a resource that has no schema: why any other attribute is unknown.
     open: Option<CauseId>,
-}
-
-/// Facts about a value at any depth, cached so that asking costs nothing.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Summary {
-    pub has_unknown: bool,
-    /// Of the first unknown, if there is one.
-    pub(super) cause: CauseId,
-    pub has_marks: bool,
-    /// Some unknown in it has no cause yet.
-    pub(super) has_uncaused: bool,
-    /// Some number in it has more precision than a plan keeps.
-    pub has_wide_number: bool,
-    /// JSON has no infinity, so a state cannot hold such a value.
-    pub has_infinity: bool,
-    pub depth: u32,
-    /// A shared part counts each time it occurs, and a string once for every 32 bytes.
-    pub nodes: u32,
-    /// The nodes of shared types that `nodes` leaves out. Only a conversion goes through them.
-    pub(super) type_nodes: u32,
 }
 
 impl Value {
@@ -114,89 +94,6 @@ impl Value {
         let mut types = items.iter().filter(|item| !item.is_dynamic()).map(Value::ty);
         let first = types.next().unwrap_or(Type::Dynamic);
         types.all(|ty| ty == first).then_some(first)
-    }
-
-    /// The same kind of value, with the same keys and marks, around other [`Value::children`].
-    /// A list, set or map takes its element type from them, so they must agree.
-    pub fn with_children(&self, children: Vec<Value>) -> Value {
-        let element = || match children.iter().find(|child| !child.is_dynamic()) {
-            Some(child) => child.ty(),
-            None => self.ty().element().cloned().unwrap_or(Type::Dynamic),
-        };
-        let rebuilt = match &self.data {
-            Data::Sequence(sequence) => match sequence.kind {
-                SequenceKind::List => Value::list(element(), children),
-                SequenceKind::Set => Value::set(element(), children),
-                SequenceKind::Tuple => Value::tuple(children),
-            },
-            Data::Mapping(mapping) if mapping.is_map => Value::map_of(element(), mapping.keys.clone(), children),
-            Data::Mapping(mapping) => Mapping::build(None, mapping.keys.clone(), children, mapping.open),
-            _ => return self.clone(),
-        };
-        rebuilt.marked(&self.marks)
-    }
-
-    /// The same kind of collection, with each direct child replaced by what `change` returns.
-    pub fn map_children(&self, change: impl FnMut(&Value) -> Value) -> Value {
-        self.with_children(self.children().iter().map(change).collect())
-    }
-
-    /// This mapping with `value` in place of the one at `key`. Any other value comes back as it is.
-    pub fn with_attribute(&self, key: &str, value: Value) -> Value {
-        let Some(at) = self.as_mapping().and_then(|mapping| mapping.position(key)) else { return self.clone() };
-        let mut children = self.children().to_vec();
-        children[at] = value;
-        self.with_children(children)
-    }
-
-    /// As it comes back out of a plan, whose encoding keeps less of a number's precision than the language does.
-    pub fn narrowed(&self) -> Value {
-        match &self.data {
-            Data::Number(number) => Value::number(number.narrowed()).marked(&self.marks),
-            _ if self.summary().has_wide_number => self.map_children(Value::narrowed),
-            _ => self.clone(),
-        }
-    }
-
-    /// Facts about the whole value. A collection stores its summary, so this never walks the children.
-    pub fn summary(&self) -> Summary {
-        let mut summary = match &self.data {
-            Data::Sequence(sequence) => sequence.summary,
-            Data::Mapping(mapping) => mapping.summary,
-            Data::Null(ty) => Summary::of_type(ty),
-            Data::Unknown(unknown) => Summary {
-                has_unknown: true,
-                has_uncaused: unknown.cause == CauseId::NONE,
-                cause: unknown.cause,
-                ..Summary::of_type(&unknown.ty)
-            },
-            Data::String(text) => Summary { nodes: 1 + (text.len() / 32) as u32, ..Summary::default() },
-            Data::Bool(_) => Summary { nodes: 1, ..Summary::default() },
-            Data::Number(number) => Summary {
-                nodes: 1 + (number.rough_length() / 32) as u32,
-                has_wide_number: !number.is_narrow(),
-                has_infinity: number.is_infinite(),
-                ..Summary::default()
-            },
-        };
-        summary.has_marks |= !self.marks.is_empty();
-        summary
-    }
-
-    /// The bound in [`crate::limits`] that this value is past, worded for [`crate::diagnostic::Diagnostic::limit`].
-    pub fn exceeded_limit(&self) -> Option<String> {
-        let summary = self.summary();
-        if summary.depth as usize > limits::VALUE_DEPTH {
-            Some(format!("values nested {} levels deep", limits::VALUE_DEPTH))
-        } else if summary.nodes as usize > limits::VALUE_NODES {
-            Some(format!("values of {} elements", limits::VALUE_NODES))
-        } else if self.as_str().is_some_and(|text| text.len() > limits::STRING_BYTES) {
-            Some(format!("strings of {} MB", limits::STRING_BYTES >> 20))
-        } else if self.as_number().is_some_and(|number| !number.is_printable()) {
-            Some(format!("numbers of {} digits", limits::NUMBER_DIGITS))
-        } else {
-            None
-        }
     }
 }
 
@@ -269,62 +166,23 @@ impl Mapping {
         self.ty.get_or_init(|| Type::object_of(self.keys.clone(), self.values.iter().map(Value::ty).collect())).clone()
     }
 
+    /// An object with the same keys, and open if this one is.
+    pub(super) fn object_with(&self, values: Vec<Value>) -> Value {
+        Mapping::build(None, self.keys.clone(), values, self.open)
+    }
+
+    /// Replaces the attributes of an object at these positions.
+    pub(super) fn replace(&mut self, changes: Vec<(usize, Value)>) {
+        changes.into_iter().for_each(|(at, new)| self.values[at] = new);
+        self.ty.take();
+        self.summary = Summary::of_entries(&self.keys, &self.values, None);
+    }
+
     fn build(map_type: Option<Type>, keys: Rc<[Rc<str>]>, values: Vec<Value>, open: Option<CauseId>) -> Value {
-        let mut summary = Summary::around(&values, map_type.as_ref());
-        for key in keys.iter() {
-            summary.nodes = summary.nodes.saturating_add((key.len() / 32) as u32);
-        }
+        let summary = Summary::of_entries(&keys, &values, map_type.as_ref());
         let is_map = map_type.is_some();
         let ty = map_type.map(OnceCell::from).unwrap_or_default();
         Data::Mapping(Rc::new(Mapping { is_map, ty, keys, values, summary, open })).into()
-    }
-}
-
-impl Summary {
-    fn of_type(ty: &Type) -> Summary {
-        let measure = ty.measure();
-        Summary {
-            depth: measure.depth,
-            nodes: measure.weight,
-            type_nodes: measure.nodes.saturating_sub(measure.weight),
-            ..Summary::default()
-        }
-    }
-
-    /// An empty collection is as big as its type, which is all there is to walk.
-    fn around(children: &[Value], ty: Option<&Type>) -> Summary {
-        if let Some(ty) = ty.filter(|_| children.is_empty()) {
-            return Summary::of_type(ty);
-        }
-        let mut whole = Summary { depth: 1, nodes: 1, ..Summary::default() };
-        for child in children {
-            // Most attributes are such leaves, which add nothing but their size.
-            let leaf_nodes = match &child.data {
-                Data::Bool(_) | Data::Null(Type::Bool | Type::Number | Type::String) => 1,
-                Data::String(text) => 1 + (text.len() / 32) as u32,
-                _ => {
-                    whole.add(child.summary());
-                    continue;
-                }
-            };
-            whole.has_marks |= !child.marks.is_empty();
-            whole.nodes = whole.nodes.saturating_add(leaf_nodes);
-        }
-        whole
-    }
-
-    fn add(&mut self, child: Summary) {
-        if !self.has_unknown {
-            self.cause = child.cause;
-        }
-        self.has_unknown |= child.has_unknown;
-        self.has_marks |= child.has_marks;
-        self.has_uncaused |= child.has_uncaused;
-        self.has_wide_number |= child.has_wide_number;
-        self.has_infinity |= child.has_infinity;
-        self.depth = self.depth.max(child.depth + 1);
-        self.nodes = self.nodes.saturating_add(child.nodes);
-        self.type_nodes = self.type_nodes.saturating_add(child.type_nodes);
     }
 }
 

@@ -161,7 +161,7 @@ fn cast(value: &Value, to: &Type) -> Result<Value, Mismatch> {
     let converted = match (value.data(), to) {
         _ if to.is_dynamic() || from == *to => return Ok(value.clone()),
         (Data::Null(_), _) => Value::null(filled_in(&from, to)),
-        (Data::Unknown(_), _) => cast_unknown(value, &from, to),
+        (Data::Unknown(..), _) => cast_unknown(value, &from, to),
         (Data::Number(number), _) => Value::string(number.to_string()),
         (Data::Bool(flag), _) => Value::string(flag.to_string()),
         (Data::String(text), Type::Bool) => match &**text {

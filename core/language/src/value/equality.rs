@@ -17,9 +17,9 @@ impl Value {
     /// [`Value::equals`] without marks. `None` while it cannot be known.
     pub fn is_equal(&self, other: &Value) -> Option<bool> {
         match (self.data(), other.data()) {
-            (Data::Unknown(_), Data::Unknown(_)) => None,
-            (Data::Unknown(unknown), _) => unknown.rules_out(other).then_some(false),
-            (_, Data::Unknown(unknown)) => unknown.rules_out(self).then_some(false),
+            (Data::Unknown(..), Data::Unknown(..)) => None,
+            (Data::Unknown(unknown, _), _) => unknown.rules_out(other).then_some(false),
+            (_, Data::Unknown(unknown, _)) => unknown.rules_out(self).then_some(false),
             // Nulls are equal whatever their types.
             (Data::Null(_), _) | (_, Data::Null(_)) => Some(self.is_null() && other.is_null()),
             _ if self.is_wholly_known() && other.is_wholly_known() => Some(self.same(other)),
@@ -38,7 +38,7 @@ impl Value {
         };
         match (self.data(), other.data()) {
             (Data::Null(a), Data::Null(b)) => a == b,
-            (Data::Unknown(a), Data::Unknown(b)) => a.ty == b.ty,
+            (Data::Unknown(a, _), Data::Unknown(b, _)) => a.ty == b.ty,
             (Data::Bool(a), Data::Bool(b)) => a == b,
             (Data::Number(a), Data::Number(b)) => a.equals(b),
             (Data::String(a), Data::String(b)) => a == b,
@@ -57,7 +57,7 @@ impl Value {
             (Data::Mapping(a), Data::Mapping(b)) if Rc::ptr_eq(a, b) => true,
             (Data::String(a), Data::String(b)) => Rc::ptr_eq(a, b),
             // Equal numbers may differ in precision, and unknowns in their causes.
-            (Data::Number(_) | Data::Unknown(_), _) => false,
+            (Data::Number(_) | Data::Unknown(..), _) => false,
             (Data::Mapping(mapping), _) | (_, Data::Mapping(mapping)) if mapping.unlisted().is_some() => false,
             _ => self.children().is_empty() && self.summary().nodes <= 8 && self.same(other),
         };

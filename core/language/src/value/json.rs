@@ -127,7 +127,7 @@ pub fn to_tree(value: &Value) -> Json {
         Data::String(text) => Json::String(String::from(&**text)),
         Data::Sequence(sequence) => sequence.items().iter().map(to_tree).collect(),
         Data::Mapping(mapping) => mapping.iter().map(|(name, item)| (String::from(&**name), to_tree(item))).collect(),
-        Data::Null(_) | Data::Unknown(_) => Json::Null,
+        Data::Null(_) | Data::Unknown(..) => Json::Null,
     }
 }
 
@@ -140,7 +140,9 @@ impl Serialize for Tree<'_> {
             Data::String(text) => serializer.serialize_str(text),
             Data::Sequence(sequence) => serializer.collect_seq(sequence.items().iter().map(Tree)),
             Data::Mapping(mapping) => serializer.collect_map(mapping.iter().map(|(name, item)| (&**name, Tree(item)))),
-            _ => to_tree(self.0).serialize(serializer),
+            Data::Bool(flag) => serializer.serialize_bool(*flag),
+            Data::Null(_) | Data::Unknown(..) => serializer.serialize_unit(),
+            Data::Number(_) => to_tree(self.0).serialize(serializer),
         }
     }
 }
@@ -251,7 +253,7 @@ fn write(value: &Value, constraint: Option<&Type>, out: &mut String) {
         Data::Mapping(mapping) => {
             write_object(mapping.keys().iter().zip(mapping.values().iter().enumerate()), out, write_child)
         }
-        Data::Null(_) | Data::Unknown(_) | Data::Number(_) => out.push_str("null"),
+        Data::Null(_) | Data::Unknown(..) | Data::Number(_) => out.push_str("null"),
     }
 }
 

@@ -7,11 +7,13 @@
 mod again;
 mod collection;
 mod convert;
+mod edit;
 mod equality;
 pub mod json;
 mod marks;
 mod path;
 mod set;
+mod summary;
 mod text;
 mod types;
 mod unassigned;
@@ -21,10 +23,11 @@ mod unknown;
 use std::rc::Rc;
 
 pub use again::read_again;
-pub use collection::{Mapping, Sequence, SequenceKind, Summary};
+pub use collection::{Mapping, Sequence, SequenceKind};
 pub use convert::{Mismatch, conversion_cost, convert, is_convertible};
 pub use marks::{Deprecation, Marks};
 pub use path::{Path, PathStep, show_path};
+pub use summary::Summary;
 pub use text::{normalize, quote, standard_form};
 pub use types::{ObjectType, TupleType, Type};
 pub use unassigned::{is_unassigned, unassigned_ranges};
@@ -59,7 +62,8 @@ pub struct Value {
 #[derive(Clone, Debug)]
 pub enum Data {
     Null(Type),
-    Unknown(Rc<Unknown>),
+    /// The cause changes at each reference, so it is apart from the rest, which can then be shared.
+    Unknown(Rc<Unknown>, CauseId),
     Bool(bool),
     Number(Number),
     String(Rc<str>),
@@ -104,7 +108,7 @@ impl Value {
     pub fn ty(&self) -> Type {
         match &self.data {
             Data::Null(ty) => ty.clone(),
-            Data::Unknown(unknown) => unknown.ty.clone(),
+            Data::Unknown(unknown, _) => unknown.ty.clone(),
             Data::Bool(_) => Type::Bool,
             Data::Number(_) => Type::Number,
             Data::String(_) => Type::String,
@@ -117,7 +121,7 @@ impl Value {
     pub fn is_dynamic(&self) -> bool {
         match &self.data {
             Data::Null(ty) => ty.is_dynamic(),
-            Data::Unknown(unknown) => unknown.ty.is_dynamic(),
+            Data::Unknown(unknown, _) => unknown.ty.is_dynamic(),
             _ => false,
         }
     }
@@ -129,12 +133,12 @@ impl Value {
 
     /// Known at the top. Its elements may still be unknown.
     pub fn is_known(&self) -> bool {
-        !matches!(self.data, Data::Unknown(_))
+        !matches!(self.data, Data::Unknown(..))
     }
 
     /// Whether there is no unknown in it, at any depth.
     pub fn is_wholly_known(&self) -> bool {
-        !self.summary().has_unknown
+        self.is_known() && self.stored_summary().is_none_or(|summary| !summary.has_unknown)
     }
 
     /// `None` for a null, an unknown or another type. Like the other `as_` methods, it converts nothing and ignores
@@ -170,7 +174,7 @@ impl Value {
 
     /// What is known of the value, if it is unknown as a whole.
     pub fn as_unknown(&self) -> Option<&Unknown> {
-        if let Data::Unknown(value) = &self.data { Some(value) } else { None }
+        if let Data::Unknown(value, _) = &self.data { Some(value) } else { None }
     }
 
     /// The elements of a sequence or the values of a mapping, without this value's own marks. Else none.

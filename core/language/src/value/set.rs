@@ -55,7 +55,7 @@ fn outline(value: &Value) -> String {
 fn write_outline(value: &Value, out: &mut String) {
     let (open, close) = match value.data() {
         Data::Null(_) => return out.push('~'),
-        Data::Unknown(_) => return out.push('?'),
+        Data::Unknown(..) => return out.push('?'),
         Data::Bool(value) => return out.push(if *value { 'T' } else { 'F' }),
         Data::Number(number) => return out.push_str(&number.hash_text()),
         Data::String(text) => return out.push_str(&quote(text)),

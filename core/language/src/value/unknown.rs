@@ -6,12 +6,11 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::{CauseId, Data, Number, Type, Value, normalize};
 
-/// What stands in for a value until apply: its type, its bounds and why it is not known.
+/// What stands in for a value until apply: its type and its bounds.
 #[derive(Clone, Debug)]
 pub struct Unknown {
     pub ty: Type,
     pub refinements: Refinements,
-    pub cause: CauseId,
 }
 
 /// Bounds on what an unknown can turn out to be. All are inclusive.
@@ -35,12 +34,17 @@ impl Value {
 
     /// An unknown of type `ty`, with no refinements and with the cause that explains it.
     pub fn unknown_because(ty: Type, cause: CauseId) -> Value {
-        Data::Unknown(Rc::new(Unknown { ty: ty.without_optional(), refinements: Refinements::default(), cause })).into()
+        Data::Unknown(Rc::new(Unknown { ty: ty.without_optional(), refinements: Refinements::default() }), cause).into()
     }
 
     /// An unmarked unknown that has the cause of the first unknown in this value.
     pub fn unknown_as(&self, ty: Type) -> Value {
         Value::unknown_because(ty, self.unknown_cause().unwrap_or(CauseId::NONE))
+    }
+
+    /// Why the value is unknown, if it is so as a whole.
+    pub fn cause(&self) -> Option<CauseId> {
+        if let Data::Unknown(_, cause) = self.data { Some(cause) } else { None }
     }
 
     /// The cause of the first unknown at any depth.
@@ -51,22 +55,30 @@ impl Value {
 
     /// Whether [`Value::blame`] has anything to do.
     pub fn lacks_cause(&self) -> bool {
-        self.summary().has_uncaused
+        match &self.data {
+            Data::Unknown(_, cause) => *cause == CauseId::NONE,
+            _ => self.stored_summary().is_some_and(|summary| summary.has_uncaused),
+        }
     }
 
     /// Gives `cause` to each unknown, at any depth, that has none.
     pub fn blame(self, cause: CauseId) -> Value {
-        match &self.data {
-            _ if !self.lacks_cause() || cause == CauseId::NONE => self,
-            Data::Unknown(_) => self.with_cause(cause),
-            _ => self.map_children(|child| child.clone().blame(cause)),
+        if cause == CauseId::NONE { self } else { self.blame_each(&|| cause) }
+    }
+
+    /// As [`Value::blame`], and asks for a cause for each of them.
+    pub fn blame_each(self, cause: &dyn Fn() -> CauseId) -> Value {
+        match self.data {
+            Data::Unknown(_, CauseId::NONE) => self.with_cause(cause()),
+            _ if !self.lacks_cause() => self,
+            _ => self.edited(|_, child| child.lacks_cause().then(|| child.clone().blame_each(cause))),
         }
     }
 
     /// Replaces the cause of a value that is itself unknown.
     pub fn with_cause(mut self, cause: CauseId) -> Value {
-        if let Data::Unknown(unknown) = &mut self.data {
-            Rc::make_mut(unknown).cause = cause;
+        if let Data::Unknown(_, own) = &mut self.data {
+            *own = cause;
         }
         self
     }
@@ -75,7 +87,7 @@ impl Value {
     pub fn unknown_as_null(&self) -> Value {
         match &self.data {
             _ if self.is_wholly_known() => self.clone(),
-            Data::Unknown(unknown) => Value::null(unknown.ty.clone()).marked(&self.marks),
+            Data::Unknown(unknown, _) => Value::null(unknown.ty.clone()).marked(&self.marks),
             _ => self.map_children(Value::unknown_as_null),
         }
     }
@@ -83,10 +95,10 @@ impl Value {
     /// Narrows an unknown, which may make it known. Known values and unknowns of no type stay as they are.
     pub fn refine(mut self, change: impl FnOnce(&mut Refinements)) -> Value {
         match &mut self.data {
-            Data::Unknown(unknown) if !unknown.ty.is_dynamic() => {
+            Data::Unknown(unknown, cause) if !unknown.ty.is_dynamic() => {
                 let unknown = Rc::make_mut(unknown);
                 change(&mut unknown.refinements);
-                match unknown.settled() {
+                match unknown.settled(*cause) {
                     Some(known) => known.marked(&self.marks),
                     None => self,
                 }
@@ -120,7 +132,7 @@ impl Value {
         let known = Refinements { not_null: true, ..Refinements::default() };
         match &self.data {
             Data::Null(_) => Refinements::default(),
-            Data::Unknown(unknown) => unknown.refinements.clone(),
+            Data::Unknown(unknown, _) => unknown.refinements.clone(),
             Data::String(text) => Refinements { prefix: Some(text.clone()), ..known },
             Data::Number(number) => {
                 Refinements { minimum: Some(number.clone()), maximum: Some(number.clone()), ..known }
@@ -144,7 +156,7 @@ impl Value {
     pub fn length(&self) -> Value {
         let (shortest, longest) = match &self.data {
             _ if self.has_known_length() => return Value::number(self.children().len()).marked(&self.marks),
-            Data::Unknown(unknown) => match &unknown.ty {
+            Data::Unknown(unknown, _) => match &unknown.ty {
                 Type::Tuple(_) | Type::Object(_) => (unknown.ty.members().len(), Some(unknown.ty.members().len())),
                 _ => (unknown.refinements.shortest, unknown.refinements.longest),
             },
@@ -160,7 +172,7 @@ impl Value {
 
 impl Unknown {
     /// The one value, or the one shape, that the refinements leave.
-    fn settled(&self) -> Option<Value> {
+    fn settled(&self, cause: CauseId) -> Option<Value> {
         let Refinements { not_null: true, minimum, maximum, shortest, longest, .. } = &self.refinements else {
             return None;
         };
@@ -169,7 +181,7 @@ impl Unknown {
         }
         let length = longest.filter(|longest| longest == shortest)?;
         let element = self.ty.element()?.clone();
-        let items = || vec![Value::unknown_because(element.clone(), self.cause); length];
+        let items = || vec![Value::unknown_because(element.clone(), cause); length];
         match self.ty {
             Type::List(_) => Some(Value::list(element.clone(), items())),
             Type::Set(_) if length <= 1 => Some(Value::set(element.clone(), items())),

@@ -129,7 +129,7 @@ pub fn value_text(value: &Value) -> String {
 
 fn write_value(value: &Value, out: &mut String) {
     match value.data() {
-        Data::Null(_) | Data::Unknown(_) => out.push_str("null"),
+        Data::Null(_) | Data::Unknown(..) => out.push_str("null"),
         Data::Bool(flag) => out.push_str(if *flag { "true" } else { "false" }),
         Data::Number(number) => out.push_str(&number.to_string()),
         Data::String(text) => out.push_str(&source_string(text)),

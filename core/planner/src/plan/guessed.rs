@@ -107,7 +107,7 @@ fn keep(path: &[PathStep], prior: &Value, config: &Value) -> Value {
 
 /// Keeps the prior value wherever the provider could well have stored the written one in that form.
 fn overlay(cx: &Context, prior: &Value, config: &Value, part: Part) -> Value {
-    let origin = config.as_unknown().and_then(|unknown| cx.causes.root(unknown.cause));
+    let origin = config.cause().and_then(|cause| cx.causes.root(cause));
     if matches!(origin, Some((Origin::NoSchema(_) | Origin::RemoteModule(_), _))) {
         // Only Planpad cannot know this value. Calling it a change would be a guess.
         return prior.clone();

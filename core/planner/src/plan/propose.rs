@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use planpad_language::address::ResourceInstance;
-use planpad_language::cause::{Causes, Origin};
+use planpad_language::cause::Origin;
 use planpad_language::cloud::Handle;
 use planpad_language::diagnostic::{Code, Diagnostic};
 use planpad_language::limits::cost;
@@ -118,7 +118,8 @@ impl Walk {
         }
         let header = self.program.graph.block(&self.program.config, instance.id).header;
         self.program.cx.causes.origin(origin(instance.address.to_string().into()), header);
-        blame_each(value, &self.program.cx.causes)
+        // Each unknown gets an id of its own, so that an explanation can find the attribute again.
+        value.blame_each(&|| self.program.cx.causes.again())
     }
 
     /// Evaluates the arguments of `instance`, asks its provider for a plan against `stored`, and chooses the action.
@@ -253,15 +254,6 @@ impl Walk {
                 .detail(format!("The provider's plan for `{}` breaks the rules: {problem}.", handle.address))
         }));
         problems.is_empty().then_some(planned)
-    }
-}
-
-/// Each unknown gets an id of its own, so that an explanation can find the attribute again.
-fn blame_each(value: Value, causes: &Causes) -> Value {
-    match value.is_known() {
-        _ if !value.lacks_cause() => value,
-        true => value.map_children(|child| blame_each(child.clone(), causes)),
-        false => value.with_cause(causes.again()),
     }
 }
 

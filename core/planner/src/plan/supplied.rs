@@ -53,11 +53,13 @@ fn remote_state(
     let mode = at.address.resource.mode;
     // The provider knows only the local backend, so it is asked for the file that holds the state.
     let read_as = |backend: &str, settings: Value| {
-        let asked = config.with_attribute("backend", Value::string(backend)).with_attribute("config", settings);
+        let asked = config.clone().with_attribute("backend", Value::string(backend)).with_attribute("config", settings);
         asked.with_attribute("workspace", Value::null(Type::String))
     };
     let with_outputs = |reply: Reply<Value>| Reply {
-        value: reply.value.and_then(|read| Some(config.with_attribute("outputs", read.get("outputs")?.clone()))),
+        value: reply
+            .value
+            .and_then(|read| Some(config.clone().with_attribute("outputs", read.get("outputs")?.clone()))),
         problems: reply.problems,
     };
     if let Some(path) = stored_state(remote, backend, config) {
@@ -74,7 +76,7 @@ fn remote_state(
         return reply;
     }
     if is_local {
-        reply = Reply::ok(config.with_attribute("outputs", Value::object::<&str>([])));
+        reply = Reply::ok(config.clone().with_attribute("outputs", Value::object::<&str>([])));
     }
     // Later entries win: what is invented gives way to a stand-in, and that to `defaults` and to the user's edits.
     let layers = [Some(invented_outputs(walk, module, at)), stand_in.and_then(|given| given.get("outputs").cloned())];

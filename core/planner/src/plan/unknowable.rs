@@ -92,8 +92,8 @@ impl Walk {
         if config.is_wholly_known() || prior.is_null() {
             return config.clone();
         }
-        if let Some(unknown) = config.as_unknown() {
-            let is_settled = match self.program.cx.causes.root(unknown.cause) {
+        if let Some(cause) = config.cause() {
+            let is_settled = match self.program.cx.causes.root(cause) {
                 Some((Origin::NoSchema(_), place)) => place.is_none_or(|header| !self.changing.contains(&header)),
                 _ => false,
             };
@@ -125,8 +125,8 @@ impl Walk {
 
     /// The positions and the path that lead to it, and the value itself.
     fn first_unknowable(&self, value: &Value) -> Option<(Vec<usize>, Path, Value)> {
-        if let Some(unknown) = value.as_unknown() {
-            let origin = self.program.cx.causes.root(unknown.cause);
+        if let Some(cause) = value.cause() {
+            let origin = self.program.cx.causes.root(cause);
             return matches!(origin, Some((Origin::NoSchema(_), _))).then(|| (Vec::new(), Path::new(), value.clone()));
         }
         let open = value.children().iter().enumerate().filter(|(_, child)| !child.is_wholly_known());

@@ -23,7 +23,7 @@ pub fn console_type(ty: &Type) -> String {
 
 fn write_value(value: &Value, indent: usize, out: &mut String) {
     match value.data() {
-        Data::Unknown(_) => out.push_str("(known after apply)"),
+        Data::Unknown(..) => out.push_str("(known after apply)"),
         _ if value.marks().is_sensitive() => out.push_str("(sensitive value)"),
         _ if value.marks().is_ephemeral() => out.push_str("(ephemeral value)"),
         Data::Null(ty) => out.push_str(&typed_null(ty)),

@@ -278,7 +278,7 @@ fn take(free: &mut [Option<&Value>], model: &Value, exactly: bool) -> Option<Val
 fn cell(value: &Value, is_hidden: bool) -> (PartKind, String) {
     let shown = || inline(value, ROOM);
     match value.data() {
-        Data::Unknown(_) => (PartKind::Unknown, "(known after apply)".to_owned()),
+        Data::Unknown(..) => (PartKind::Unknown, "(known after apply)".to_owned()),
         Data::Null(_) => (PartKind::Keyword, "null".to_owned()),
         _ if is_hidden => (PartKind::Sensitive, "(sensitive value)".to_owned()),
         Data::String(text) => {

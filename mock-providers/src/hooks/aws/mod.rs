@@ -30,7 +30,7 @@ pub fn hooks(name: &str) -> Option<CloudHooks> {
 const AWS: CloudHooks = CloudHooks {
     derive,
     settle: |cx, object| match all_tags(cx, &object) {
-        Some(all) => object.with([("tags_all", all)]),
+        Some(all) => object.with_attribute("tags_all", all),
         None => object,
     },
     suggest: data::suggest,
@@ -95,5 +95,5 @@ fn derive(cx: Context, prior: &Value, planned: Value) -> Value {
         _ if cx.kind.sdk && all.children().iter().any(is_empty) => Value::unknown(all.ty()),
         _ => all,
     };
-    planned.with([("tags_all", all)])
+    planned.with_attribute("tags_all", all)
 }

@@ -110,9 +110,9 @@ fn faults_of_answer(
             continue;
         };
         // What is wrong with any value there, such as a missing partner, is no fault of this one.
-        let anyway = errors(&empty.with_attribute(&argument.name, Value::unknown(Type::String)));
+        let anyway = errors(&empty.clone().with_attribute(&argument.name, Value::unknown(Type::String)));
         let text = value.as_str().unwrap();
-        let own = errors(&empty.with_attribute(&argument.name, value.clone()));
+        let own = errors(&empty.clone().with_attribute(&argument.name, value.clone()));
         let about_value = own.difference(&anyway).filter(|summary| !is_about_partners(summary));
         faults.extend(about_value.map(|summary| format!("`{}` = {text:?}: {summary}", argument.name)));
     }

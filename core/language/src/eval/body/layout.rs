@@ -102,7 +102,7 @@ impl Decoder {
                     let written = content.blocks.iter().filter(|block| generated_kind(block) == name);
                     let items = written.filter_map(|block| item(block, nested, &mut errors)).collect();
                     let (nesting, min_items, max_items) = (nested.nesting, nested.min_items, nested.max_items);
-                    Field::Blocks(Blocks {
+                    let blocks = Blocks {
                         name: name.clone(),
                         nesting,
                         min_items,
@@ -111,7 +111,12 @@ impl Decoder {
                         ty: ty.clone(),
                         empty: nested.block.empty_value(),
                         items,
-                    })
+                    };
+                    // Most kinds of block are left out, and all instances then share one value.
+                    match blocks.items.is_empty() && min_items == 0 && !blocks.is_attribute {
+                        true => Field::Absent(blocks.gather(Vec::new())),
+                        false => Field::Blocks(blocks),
+                    }
                 }
                 (None, Some(attribute)) => {
                     let declared = schema.attribute(name);

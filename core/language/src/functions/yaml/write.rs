@@ -47,7 +47,7 @@ impl Writer {
         let on_its_line = |position: usize| position > 0 || place == Place::Key;
         let inner = if place == Place::Root { 0 } else { indent + 2 };
         match value.data() {
-            Data::Null(_) | Data::Unknown(_) => self.put("null"),
+            Data::Null(_) | Data::Unknown(..) => self.put("null"),
             Data::Bool(flag) => self.put(if *flag { "true" } else { "false" }),
             Data::Number(number) if self.flavour == Flavour::Kubernetes => self.put(&kubernetes::number_text(number)),
             Data::Number(number) => self.put(&number.to_string()),

@@ -81,7 +81,7 @@ impl<'a> Node<'a> {
         match self {
             Node::Document(document) => document.kind,
             Node::Value(value) => match value.data() {
-                Data::Null(_) | Data::Unknown(_) => Kind::Null,
+                Data::Null(_) | Data::Unknown(..) => Kind::Null,
                 Data::Bool(_) => Kind::Bool,
                 Data::Number(_) => Kind::Number,
                 Data::String(_) => Kind::String,
