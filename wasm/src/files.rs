@@ -18,13 +18,21 @@ extern "C" {
 
 /// By path, each string that the last request held or that its answer wrote, with its bytes. Strings cannot change,
 /// and the host tells at once that one is the very same. Arrays can change, so they are copied each time.
-#[derive(Default)]
-pub struct Texts(HashMap<String, (JsValue, Bytes)>);
+pub struct Texts {
+    known: HashMap<String, (JsValue, Bytes)>,
+    encoder: TextEncoder,
+}
+
+impl Default for Texts {
+    fn default() -> Texts {
+        Texts { known: HashMap::new(), encoder: TextEncoder::new() }
+    }
+}
 
 impl Texts {
     /// `None` if a file is neither a string nor a `Uint8Array`.
     pub fn read(&mut self, given: &Object) -> Option<Files> {
-        let (mut earlier, mut files, encoder) = (std::mem::take(&mut self.0), Files::new(), TextEncoder::new());
+        let (mut earlier, mut files) = (std::mem::take(&mut self.known), Files::new());
         for entry in Object::entries(given).iter().map(Array::<JsValue>::unchecked_from_js) {
             let (path, content) = (entry.get(0).as_string()?, entry.get(1));
             if !content.is_string() {
@@ -32,9 +40,9 @@ impl Texts {
                 continue;
             }
             let kept = earlier.remove(&path).filter(|(text, _)| *text == content).map(|(_, bytes)| bytes);
-            let bytes = kept.unwrap_or_else(|| encoder.encode(&content).to_vec().into());
+            let bytes = kept.unwrap_or_else(|| self.encoder.encode(&content).to_vec().into());
             files.insert(path.clone(), bytes.clone());
-            self.0.insert(path, (content, bytes));
+            self.known.insert(path, (content, bytes));
         }
         Some(files)
     }
@@ -43,7 +51,7 @@ impl Texts {
     pub fn written(&mut self, path: &str, bytes: &Bytes) -> JsValue {
         let Ok(text) = str::from_utf8(bytes) else { return Uint8Array::from(&**bytes).into() };
         let text = JsValue::from(text);
-        self.0.insert(path.to_owned(), (text.clone(), bytes.clone()));
+        self.known.insert(path.to_owned(), (text.clone(), bytes.clone()));
         text
     }
 }

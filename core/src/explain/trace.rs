@@ -254,7 +254,7 @@ impl Quality {
             goes_on
         };
         let may_hold =
-            |child: &Value| if self == Quality::Unknown { !child.is_wholly_known() } else { child.summary().has_marks };
+            |child: &Value| if self == Quality::Unknown { !child.is_wholly_known() } else { child.has_marks() };
         match ahead.first().map(|step| (step, value.position_of(step))) {
             Some((_, Some(at))) => enter(value.step_to(at), &value.children()[at]),
             Some((step, None)) => value

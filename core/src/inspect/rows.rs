@@ -67,7 +67,7 @@ impl Writer<'_> {
             seen.absence.is_none() && seen.secret == first.secret && seen.sighting.as_ref().filter(is_plain).is_some()
         };
         let is_settled = |candidate: &Sighting| match &candidate.outcome {
-            Outcome::Value(value) => value.is_wholly_known() && !value.summary().has_marks,
+            Outcome::Value(value) => value.is_wholly_known() && !value.has_marks(),
             _ => false,
         };
         let pair = first.sighting.as_ref().zip(other.sighting.as_ref());

@@ -481,7 +481,7 @@ fn refused_variables(walk: &Walk) -> impl Iterator<Item = (Rc<str>, Value)> {
 
 /// A plan holds the values of the variables, and OpenTofu cannot store one that has marks.
 fn marked_variables(plan: &Plan) -> impl Iterator<Item = Diagnostic> {
-    plan.variables.iter().filter(|(_, value)| value.summary().has_marks).map(|(name, _)| {
+    plan.variables.iter().filter(|(_, value)| value.has_marks()).map(|(name, _)| {
         Diagnostic::error(None, Code::FailedToPrepareVariableValueForPlan)
             .detail(format!("The test gives `{name}` a sensitive value, which OpenTofu 1.11 cannot put in a plan."))
             .hint("Give it a plain value, and set `sensitive = true` on the variable.")

@@ -65,7 +65,7 @@ pub fn turns<'f>(file: &'f TestFile, module_of: impl Fn(&RunBlock) -> &'f Module
         None => (format!("var.{}", variables[node]), file.variable_span(variables[node])),
     };
     let (mut turns, mut rounds) = (Vec::new(), vec![0; needs.len()]);
-    for members in components(needs.len(), |node, n| needs[node].get(n).copied()) {
+    for members in components(needs.len(), |node, n| needs[node].get(n).copied()).iter() {
         let node = members[0];
         if members.len() > 1 || needs[node].contains(&node) {
             let names: Vec<_> = members.iter().take(12).map(|&member| describe(member).0).collect();

@@ -54,11 +54,11 @@ pub fn offer(program: &Program, diagnostics: &[Diagnostic]) -> Option<Diagnostic
 
 fn may_be_old(text: &str, has_problems: bool) -> bool {
     let is_wrapped = |(at, _): (usize, &str)| {
-        let rest = &text[at + 3..];
+        let Some(rest) = text[at..].strip_prefix("${").filter(|_| text[..at].ends_with('"')) else { return false };
         let (inside, after) = rest.split_at(rest.find(['}', '\n']).unwrap_or(rest.len()));
         after.strip_prefix('}').is_none_or(|after| after.starts_with('"') || inside.contains("${"))
     };
-    let has_wrapping = text.match_indices("\"${").any(is_wrapped);
+    let has_wrapping = text.match_indices('$').any(is_wrapped);
     let has_quoted_type = || {
         text.lines().any(|line| {
             line.split_once('=').is_some_and(|(name, value)| {

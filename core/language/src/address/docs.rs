@@ -7,10 +7,9 @@ impl ProviderSource {
     /// Where the registry of `dialect` shows this provider's documentation of a type. `page` is that type's file name.
     pub fn docs_in(&self, dialect: Dialect, version: &str, mode: Mode, page: &str) -> String {
         let ProviderSource { namespace, name, .. } = self;
-        let release = dialect.pick(
-            format!("https://search.opentofu.org/provider/{namespace}/{name}/v{version}"),
-            format!("https://registry.terraform.io/providers/{namespace}/{name}/{version}"),
-        );
+        let (site, before_version) = dialect
+            .pick(("https://search.opentofu.org/provider/", "/v"), ("https://registry.terraform.io/providers/", "/"));
+        let release = [site, namespace, "/", name, before_version, version].concat();
         let section = match mode {
             Mode::Managed => Some("resources"),
             Mode::Data => dialect.pick(Some("datasources"), Some("data-sources")),
@@ -19,6 +18,9 @@ impl ProviderSource {
             Mode::Action => dialect.pick(None, Some("actions")),
             Mode::List => dialect.pick(None, Some("list-resources")),
         };
-        section.map_or(release.clone(), |section| format!("{release}/docs/{section}/{page}"))
+        match section {
+            Some(section) => [&release, "/docs/", section, "/", page].concat(),
+            None => release,
+        }
     }
 }

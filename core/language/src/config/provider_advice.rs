@@ -82,6 +82,9 @@ const MOST_NAMES: usize = 20;
 
 /// Says where constraints conflict, where another provider stands in, and what was added to the chosen release.
 fn on_choice(modules: &[&Module], source: &ProviderSource, choice: &Choice, diagnostics: &mut Vec<Diagnostic>) {
+    if !matches!(choice.reason, Reason::Conflict(_)) && choice.offer.stand_in.is_none() && choice.added.is_empty() {
+        return;
+    }
     let (name, version) = (source.short(), &choice.release().version);
     if let Reason::Conflict(span) = choice.reason {
         diagnostics.push(Diagnostic::advice(span, Code::ProviderVersionConstraintsConflict).detail(format!(

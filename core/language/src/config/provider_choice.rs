@@ -97,8 +97,12 @@ pub(super) fn choose(config: &Config, registry: &dyn Registry) -> Table<Provider
         let Some(offer) = registry.offer(&source) else { continue };
         let locked = config.lock_file.get(&source);
         let mut choice = decide(offer, locked, &requirements);
-        let is_open = matches!(choice.reason, Reason::Newest | Reason::Constrained(_));
-        if let Some((_, assumed)) = config.stand_ins.versions.get(&*source.short()).filter(|_| is_open) {
+        let (assumptions, is_open) =
+            (&config.stand_ins.versions, matches!(choice.reason, Reason::Newest | Reason::Constrained(_)));
+        if is_open
+            && !assumptions.is_empty()
+            && let Some((_, assumed)) = assumptions.get(&*source.short())
+        {
             let narrowed = decide(choice.offer.clone(), None, &[&requirements[..], &[assumed]].concat());
             if narrowed.position != choice.position && matches!(narrowed.reason, Reason::Constrained(_)) {
                 choice = Choice { reason: Reason::Assumed(assumed.span), ..narrowed };
@@ -156,6 +160,10 @@ fn widen(modules: &[&Module], registry: &dyn Registry, source: &ProviderSource, 
 }
 
 fn decide(offer: Offer, locked: Option<&LockedVersion>, requirements: &[&Requirement]) -> Choice {
+    if locked.is_none() && requirements.is_empty() && offer.stand_in.is_none() {
+        let (reason, leniency) = (Reason::Newest, Leniency::None);
+        return Choice { offer, position: 0, reason, lacking_major: None, leniency, added: Vec::new() };
+    }
     // `init` refuses a lock that the constraints rule out, and `init -upgrade` then goes by the constraints.
     let locked = locked.filter(|locked| requirements.iter().all(|required| required.allows(&locked.version)));
     let (heeded, conflict) = compatible(requirements);

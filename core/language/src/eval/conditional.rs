@@ -123,9 +123,5 @@ fn either(condition: &Value, [a, b]: [&Value; 2], ty: Type) -> Value {
 /// The whole type where that is short enough to read.
 fn outline(value: &Value) -> String {
     let ty = value.ty();
-    if ty.is_primitive() || value.summary().nodes > 12 || value.summary().has_marks {
-        ty.describe()
-    } else {
-        format!("`{ty}`")
-    }
+    if ty.is_primitive() || value.summary().nodes > 12 || value.has_marks() { ty.describe() } else { format!("`{ty}`") }
 }

@@ -145,7 +145,7 @@ impl Evaluator<'_> {
     fn key_of(&mut self, side: &Side) -> Option<Key> {
         let (outer_reads, start) = (std::mem::take(&mut self.reads), self.mark());
         let key = side.key.map(|key| self.value_to_read(key));
-        let is_plain = |value: &Value| value.is_wholly_known() && !value.summary().has_marks;
+        let is_plain = |value: &Value| value.is_wholly_known() && !value.has_marks();
         let is_test = |value: Value| is_plain(&value) && value.as_bool().is_some();
         let is_sound = side.compared.iter().all(|operand| is_plain(&self.value(operand)))
             && side.tests.iter().all(|test| is_test(self.value(test)))

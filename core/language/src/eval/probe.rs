@@ -259,7 +259,7 @@ impl Evaluator<'_> {
     #[inline(never)]
     fn note_enclosing(&mut self, expr: &Expr, value: &Value, seen: usize) {
         let Some(probe) = self.probe.as_deref_mut() else { return };
-        probe.marked += usize::from(value.summary().has_marks);
+        probe.marked += usize::from(value.has_marks());
         if probe.is_paused {
             return;
         }

@@ -34,7 +34,7 @@ impl Function {
             let summary = argument.summary();
             let unmark = summary.has_marks && !accepts.marked;
             // A mark on a collection as a whole comes off without going through its elements.
-            let is_rebuilt = unmark && argument.unmarked().summary().has_marks;
+            let is_rebuilt = unmark && argument.unmarked().has_marks();
             if unmark {
                 marks.add(&argument.deep_marks());
                 *argument = argument.unmarked_deep();

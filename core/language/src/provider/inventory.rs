@@ -8,6 +8,8 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
+
 use crate::value::{Type, Value, json};
 
 /// How a text starts that stands for an id which a plan does not know yet.
@@ -77,7 +79,7 @@ struct Shelf {
     indexes: RefCell<BTreeMap<String, Index>>,
 }
 
-type Index = BTreeMap<String, Vec<usize>>;
+type Index = FxHashMap<String, Vec<usize>>;
 
 #[derive(Clone)]
 struct Entry {
@@ -262,7 +264,7 @@ impl Shelf {
     fn positions(&self, path: &str, text: &str) -> Vec<usize> {
         let mut indexes = self.indexes.borrow_mut();
         if !indexes.contains_key(path) {
-            let mut index = Index::new();
+            let mut index = Index::default();
             for (at, entry) in self.entries.iter().enumerate() {
                 entry.iter().for_each(|entry| entry.add_to(&mut index, path, at));
             }
@@ -328,8 +330,9 @@ pub fn texts<'v>(value: &'v Value, path: &str) -> Vec<Cow<'v, str>> {
     }
     if !path.is_empty() {
         // The key of a map can have dots of its own.
-        let (name, rest) = path.split_once('.').filter(|_| value.get(path).is_none()).unwrap_or((path, ""));
-        return value.get(name).map_or(Vec::new(), |inner| texts(inner, rest));
+        let further = || path.split_once('.').and_then(|(name, rest)| Some((value.get(name)?, rest)));
+        let found = value.get(path).map(|inner| (inner, "")).or_else(further);
+        return found.map_or(Vec::new(), |(inner, rest)| texts(inner, rest));
     }
     match value.as_str() {
         Some("") => Vec::new(),
@@ -348,5 +351,6 @@ pub fn differing_texts(one: &Value, other: &Value) -> usize {
 
 /// The last part of a path or an ARN, in lower case. Every way to name an object ends in the same one.
 fn tail(text: &str) -> String {
-    text.trim_end_matches(['/', '.']).rsplit(['/', ':']).next().unwrap_or_default().to_lowercase()
+    let text = text.trim_end_matches(['/', '.']);
+    text[text.bytes().rposition(|byte| matches!(byte, b'/' | b':')).map_or(0, |at| at + 1)..].to_lowercase()
 }

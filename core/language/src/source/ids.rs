@@ -3,8 +3,9 @@
 //! Invariant: ids are in the order of their paths. Spans are sorted by id, so no result depends on earlier runs.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
-use super::{FileId, Files};
+use super::{Bytes, FileId, Files, Source};
 
 /// The ids of a workspace's files are below this one. Texts that are met during a run count up from it.
 pub(super) const FIRST_ADDED: u32 = 1 << 31;
@@ -12,33 +13,49 @@ pub(super) const FIRST_ADDED: u32 = 1 << 31;
 /// How many paths are remembered after their files have gone. A trial may lack a file that the next run has again.
 const ABSENT_PATHS: usize = 1_000;
 
-/// The ids given out so far. There is room between them for files that come later.
 #[derive(Default)]
-pub struct FileIds(BTreeMap<String, u32>);
+pub struct FileIds {
+    /// The ids given out so far. There is room between them for files that come later.
+    given: BTreeMap<String, u32>,
+    /// The files of the last run, which may have worked out where their lines start.
+    last: Vec<Rc<Source>>,
+}
 
 impl FileIds {
+    /// Each of `files` with its id, in order.
+    pub(super) fn sources(&mut self, files: &Files) -> Vec<Rc<Source>> {
+        let ids = self.of(files);
+        let source = |((path, bytes), id): ((&String, &Bytes), FileId)| {
+            let last = self.last.get(self.last.partition_point(|last| last.id < id));
+            let same = last.filter(|last| last.id == id && Rc::ptr_eq(&last.bytes, bytes) && *last.path == **path);
+            same.cloned().unwrap_or_else(|| Source::new(id, path, bytes.clone()))
+        };
+        self.last = files.iter().zip(ids).map(source).collect();
+        self.last.clone()
+    }
+
     /// The id of each of `files`, in order.
-    pub(super) fn of(&mut self, files: &Files) -> Vec<FileId> {
-        if self.0.len() > files.len() + ABSENT_PATHS {
-            self.0.retain(|path, _| files.contains_key(path));
+    fn of(&mut self, files: &Files) -> Vec<FileId> {
+        if self.given.len() > files.len() + ABSENT_PATHS {
+            self.given.retain(|path, _| files.contains_key(path));
         }
-        let known = self.0.len();
+        let known = self.given.len();
         for path in files.keys() {
-            if !self.0.contains_key(path) {
-                self.0.insert(path.clone(), UNNUMBERED);
+            if !self.given.contains_key(path) {
+                self.given.insert(path.clone(), UNNUMBERED);
             }
         }
-        if self.0.len() > known && self.number().is_none() {
-            self.0.values_mut().for_each(|id| *id = UNNUMBERED);
+        if self.given.len() > known && self.number().is_none() {
+            self.given.values_mut().for_each(|id| *id = UNNUMBERED);
             self.number();
         }
-        files.keys().map(|path| FileId(self.0[path])).collect()
+        files.keys().map(|path| FileId(self.given[path])).collect()
     }
 
     /// Spreads each run of new paths evenly between its neighbours. `None` if one has no room.
     fn number(&mut self) -> Option<()> {
         let (mut end, mut before, mut waiting) = (FIRST_ADDED, 0, Vec::new());
-        for id in self.0.values_mut().chain([&mut end]) {
+        for id in self.given.values_mut().chain([&mut end]) {
             if *id == UNNUMBERED {
                 waiting.push(id);
                 continue;

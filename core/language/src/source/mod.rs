@@ -111,8 +111,7 @@ impl Sources {
 
     /// The same, with the ids that the paths had in earlier runs.
     pub fn numbered(files: &Files, ids: &mut FileIds) -> Sources {
-        let source = |((path, bytes), id): ((&String, &Bytes), FileId)| Source::new(id, path, bytes.clone());
-        let sources: Vec<_> = files.iter().zip(ids.of(files)).map(source).collect();
+        let sources = ids.sources(files);
         Sources {
             by_path: RefCell::new(sources.iter().map(|source| (source.path.clone(), source.id)).collect()),
             files: RefCell::new(sources),

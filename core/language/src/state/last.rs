@@ -100,7 +100,7 @@ impl Kept {
 fn with_causes(mut state: State, causes: &Causes) -> State {
     for (address, instance) in &mut state.instances {
         let objects = instance.current.iter_mut().chain(instance.deposed.values_mut());
-        for object in objects.filter(|object| object.value.summary().has_marks) {
+        for object in objects.filter(|object| object.value.has_marks()) {
             let cause = causes.origin(Origin::State(address.to_string().into()), None);
             object.value = object.value.map_marks(&|marks| marks.map_causes(|_| cause));
         }

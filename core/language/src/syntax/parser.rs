@@ -130,6 +130,15 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn peek(&mut self) -> Token {
+        match self.peeked {
+            // Whether a line break counts may have changed since it was read.
+            Some(token) if token.kind != Kind::Newline => token,
+            _ => self.read_ahead(),
+        }
+    }
+
+    #[inline(never)]
+    fn read_ahead(&mut self) -> Token {
         loop {
             let mut token = self.peeked.take().unwrap_or_else(|| self.scanner.code());
             // The comment has taken the line break, which may end an argument.

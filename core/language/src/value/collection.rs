@@ -52,7 +52,7 @@ impl Value {
     /// As [`Value::list`]. Sorts the items, drops repeats and lifts their marks.
     pub fn set(element: Type, mut items: Vec<Value>) -> Value {
         let mut marks = Marks::default();
-        for item in items.iter_mut().filter(|item| item.summary().has_marks) {
+        for item in items.iter_mut().filter(|item| item.has_marks()) {
             marks.add(&item.deep_marks());
             *item = item.unmarked_deep();
         }

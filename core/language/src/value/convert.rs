@@ -18,7 +18,8 @@ pub struct Mismatch {
 
 /// Converts `value` to fit the constraint `to`. The types are checked first, and then the value itself.
 pub fn convert(value: &Value, to: &Type) -> Result<Value, Mismatch> {
-    if to.is_dynamic() {
+    if matches!((value.data(), to), (_, Type::Dynamic) | (Data::String(_), Type::String) | (Data::Bool(_), Type::Bool))
+    {
         return Ok(value.clone());
     }
     let from = value.ty();

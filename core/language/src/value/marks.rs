@@ -132,6 +132,11 @@ impl Value {
         &self.marks
     }
 
+    /// Whether there is a mark on it, or at any depth inside it.
+    pub fn has_marks(&self) -> bool {
+        !self.marks.is_empty() || self.holds_marks()
+    }
+
     /// Adds `marks` to the value as a whole, keeping those that it has.
     pub fn marked(mut self, marks: &Marks) -> Value {
         self.marks.add(marks);
@@ -146,7 +151,7 @@ impl Value {
     /// The marks at any depth, together.
     pub fn deep_marks(&self) -> Marks {
         let mut marks = self.marks.clone();
-        if self.summary().has_marks && (self.marks.is_empty() || self.unmarked().summary().has_marks) {
+        if self.holds_marks() {
             self.children().iter().for_each(|child| marks.add(&child.deep_marks()));
         }
         marks
@@ -154,14 +159,14 @@ impl Value {
 
     /// The value with no marks, on it or anywhere inside it.
     pub fn unmarked_deep(&self) -> Value {
-        self.map_marks(&|_| Marks::default())
+        if self.has_marks() { self.map_marks(&|_| Marks::default()) } else { self.clone() }
     }
 
     /// Replaces the marks of each marked part, at any depth.
     pub fn map_marks(&self, change: &dyn Fn(&Marks) -> Marks) -> Value {
         let mut value = self.unmarked();
-        if value.summary().has_marks {
-            value = value.map_children(|child| child.map_marks(change));
+        if self.holds_marks() {
+            value = value.edited(|_, child| child.has_marks().then(|| child.map_marks(change)));
         }
         if self.marks.is_empty() { value } else { value.marked(&change(&self.marks)) }
     }
@@ -179,14 +184,18 @@ impl Value {
         self.apply_marks(&paths)
     }
 
+    fn holds_marks(&self) -> bool {
+        self.stored_summary().is_some_and(|summary| summary.has_marks)
+    }
+
     fn collect_marks(&self, path: &mut Path, found: &mut Vec<(Path, Marks)>) {
         if !self.marks.is_empty() {
             found.push((path.clone(), self.marks.clone()));
         }
-        if !self.summary().has_marks {
+        if !self.holds_marks() {
             return;
         }
-        for (at, child) in self.children().iter().enumerate().filter(|(_, child)| child.summary().has_marks) {
+        for (at, child) in self.children().iter().enumerate().filter(|(_, child)| child.has_marks()) {
             path.push(self.step_to(at));
             child.collect_marks(path, found);
             path.pop();

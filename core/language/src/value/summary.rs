@@ -53,6 +53,18 @@ impl Value {
 
     /// The bound in [`crate::limits`] that this value is past, worded for [`crate::diagnostic::Diagnostic::limit`].
     pub fn exceeded_limit(&self) -> Option<String> {
+        // The value of every expression comes here, and nearly all are plainly small.
+        let is_small = match &self.data {
+            Data::Bool(_) | Data::Null(Type::Dynamic | Type::String) => true,
+            Data::String(text) => text.len() <= limits::STRING_BYTES.min(limits::VALUE_NODES),
+            Data::Unknown(unknown, _) => unknown.ty.members().is_empty(),
+            _ => self.stored_summary().is_some_and(|summary| {
+                summary.depth as usize <= limits::VALUE_DEPTH && summary.nodes as usize <= limits::VALUE_NODES
+            }),
+        };
+        if is_small {
+            return None;
+        }
         let summary = self.summary();
         if summary.depth as usize > limits::VALUE_DEPTH {
             Some(format!("values nested {} levels deep", limits::VALUE_DEPTH))

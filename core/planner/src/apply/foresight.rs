@@ -13,7 +13,7 @@ use planpad_language::cloud::{CLOUD_FILE, identity};
 use planpad_language::diagnostic::Diagnostic;
 use planpad_language::provider::{ApplyRequest, Culprit, PLACEHOLDER, Problem, Target, World};
 use planpad_language::schema::edit_attributes;
-use planpad_language::value::{CauseId, Value};
+use planpad_language::value::{CauseId, Type, Value};
 use rustc_hash::FxHashMap;
 
 use super::schedule::Task;
@@ -129,8 +129,7 @@ impl<'p> Rehearsal<'p> {
 
     /// Where an unknown string came from.
     fn origin(&self, value: &Value) -> Option<CauseId> {
-        let is_text = !value.is_known() && value.ty() == planpad_language::value::Type::String;
-        let cause = value.unknown_cause().filter(|_| is_text)?;
+        let cause = value.cause().filter(|_| value.ty() == Type::String)?;
         self.planner.walk.program.cx.causes.history(cause).last().map(|(origin, _)| origin)
     }
 
@@ -163,8 +162,7 @@ impl<'p> Rehearsal<'p> {
 
 /// `planned` with a text in place of its unknown `id` and `arn`, which differs from that of every other instance.
 fn with_placeholders(address: &ResourceInstance, planned: &Value) -> Value {
-    edit_attributes(planned, |name, value| {
-        let is_own = !value.is_known() && (&**name == "id" || &**name == "arn");
-        is_own.then(|| Value::string(format!("{PLACEHOLDER}{address} {name}").replace(['/', ':'], " ")))
-    })
+    let start = format!("{PLACEHOLDER}{address} ").replace('/', " ").replace(':', " ");
+    let unknown = ["id", "arn"].into_iter().filter(|name| planned.get(name).is_some_and(|value| !value.is_known()));
+    unknown.fold(planned.clone(), |object, name| object.with_attribute(name, Value::string([&start, name].concat())))
 }

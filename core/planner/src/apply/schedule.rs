@@ -279,7 +279,7 @@ impl Schedule {
         // Strongly connected components come out with each after those that it needs, so one search gives both the
         // order and any cycle.
         let found = components(root + 1, needs);
-        if let Some(cycle) = found.iter().find(|members| members.len() > 1) {
+        if let Some(cycle) = found.cycles().next() {
             let name = |task: &usize| match self.tasks[task - 1] {
                 Task::Make(at) => Some(changes[at].address.to_string()),
                 Task::Remove(at) => Some(format!("{} (destroy)", changes[at].address)),
@@ -301,7 +301,7 @@ impl Schedule {
                 .detail("These operations wait for each other. Destroys are ordered by the dependencies in the state, and those clash with the new ones.")
                 .hint("Apply the change in two steps, or set `create_before_destroy` alike on all of them."));
         }
-        self.order = found.into_iter().flatten().filter_map(|task| task.checked_sub(1)).collect();
+        self.order = found.order.into_iter().filter_map(|task| task.checked_sub(1)).collect();
         Ok(self)
     }
 }

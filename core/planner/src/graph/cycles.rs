@@ -8,7 +8,7 @@ use planpad_language::order::Order;
 use planpad_language::source::Sources;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Edge, Graph, Kind, Link, NodeId, components};
+use super::{Components, Edge, Graph, Kind, Link, NodeId, components};
 
 /// A longer cycle is told only this far.
 const SHOWN: usize = 12;
@@ -19,30 +19,32 @@ pub(super) fn sort(graph: &mut Graph, sources: &Sources, config: &Config, diagno
     if drop_assumptions(graph, &found) {
         found = components_of(graph);
     }
-    for (number, mut members) in found.into_iter().enumerate() {
-        if members.len() > 1 {
-            // By position, so that a module's call comes before its contents and they can still be validated.
-            members.order();
-            members.iter().for_each(|&id| graph.nodes[id].cycle = Some(number));
-            diagnostics.push(report(graph, sources, config, members[0]));
+    for (number, members) in found.iter().enumerate() {
+        if let &[alone] = members {
+            graph.order.push(NodeId(alone));
+            continue;
         }
+        // By position, so that a module's call comes before its contents and they can still be validated.
+        let mut members: Vec<_> = members.iter().copied().map(NodeId).collect();
+        members.order();
+        members.iter().for_each(|&id| graph.nodes[id].cycle = Some(number));
+        diagnostics.push(report(graph, sources, config, members[0]));
         graph.order.extend(members);
     }
 }
 
-fn components_of(graph: &Graph) -> Vec<Vec<NodeId>> {
+fn components_of(graph: &Graph) -> Components {
     let nth_need = |node, n: usize| graph.nodes[NodeId(node)].needs.get(n).map(|edge| edge.to.0);
-    let found = components(graph.nodes.len(), nth_need);
-    found.into_iter().map(|members| members.into_iter().map(NodeId).collect()).collect()
+    components(graph.nodes.len(), nth_need)
 }
 
 /// An output of a missing module is assumed to wait for all of the call's arguments. Where that closes a cycle, it is
 /// far likelier that the assumption is wrong, so the reference waits only for the call's instances. True if any did.
-fn drop_assumptions(graph: &mut Graph, components: &[Vec<NodeId>]) -> bool {
+fn drop_assumptions(graph: &mut Graph, components: &Components) -> bool {
     let mut has_dropped = false;
-    for cycle in components.iter().filter(|members| members.len() > 1) {
-        let members: FxHashSet<NodeId> = cycle.iter().copied().collect();
-        for &id in cycle {
+    for cycle in components.cycles() {
+        let members: FxHashSet<NodeId> = cycle.iter().copied().map(NodeId).collect();
+        for id in cycle.iter().copied().map(NodeId) {
             let mut needs = std::mem::take(&mut graph.nodes[id].needs);
             for edge in needs.iter_mut().filter(|edge| edge.is_assumed && members.contains(&edge.to)) {
                 let call = &graph.nodes[edge.to];

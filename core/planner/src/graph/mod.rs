@@ -18,7 +18,7 @@ use std::collections::BTreeMap;
 
 pub use binding::{Binding, no_schema_advice};
 pub use guess::guessed;
-pub use order::components;
+pub use order::{Components, components};
 use planpad_language::address::{Address, ConfigResource, InstanceKey, Mode, ModuleInstance, ProviderSource};
 use planpad_language::config::{Child, Config, Import, Module, ModuleId, ResourceBlock};
 use planpad_language::diagnostic::Diagnostic;

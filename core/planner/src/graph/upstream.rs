@@ -26,7 +26,7 @@ impl Graph {
                 let (own, more) = (&self.nodes[NodeId(node)].needs, self.before_triggers(NodeId(node)));
                 own.get(n).or_else(|| more.get(n - own.len())).map(|edge| edge.to.0)
             };
-            let order: Vec<_> = components(self.nodes.len(), need).into_iter().flatten().map(NodeId).collect();
+            let order: Vec<_> = components(self.nodes.len(), need).order.into_iter().map(NodeId).collect();
             Upstream::new(self, &order, |id| self.before_triggers(id))
         };
         self.upstream_in_apply.get_or_init(find).of(id)

@@ -126,8 +126,8 @@ fn order(cx: &Context, statements: &[Statement], index: &Index) -> Result<Vec<us
         }
     }
     needs.iter_mut().for_each(|earlier| earlier.order());
-    let order = components(statements.len(), |at, n| needs[at].get(n).copied());
-    let Some(cycle) = order.iter().find(|members| members.len() > 1) else { return Ok(order.concat()) };
+    let found = components(statements.len(), |at, n| needs[at].get(n).copied());
+    let Some(cycle) = found.cycles().next() else { return Ok(found.order) };
     let error = Diagnostic::error(statements[cycle[0]].header, Code::CyclicDependencyInMoveStatements)
         .detail("These moves go round in a circle, so an object would have nowhere to end up.");
     Err(cycle.iter().fold(error, |error, &at| {

@@ -45,7 +45,7 @@ struct Finder<'a> {
 impl Finder<'_> {
     fn compare(&mut self, before: &Value, after: &Value) {
         let (was, is) = (before.marks().is_sensitive(), after.marks().is_sensitive());
-        let has_marks = before.summary().has_marks || after.summary().has_marks;
+        let has_marks = before.has_marks() || after.has_marks();
         let is_same = before.same(after);
         if was != is && is_same && !after.is_null() {
             return self.say(remarked(is));
@@ -143,7 +143,7 @@ fn kind(value: &Value) -> &'static str {
 fn short_type(value: &Value) -> String {
     let text = value.ty().to_string();
     match kind(value) {
-        _ if text.len() <= 40 && !value.summary().has_marks => format!("`{text}`"),
+        _ if text.len() <= 40 && !value.has_marks() => format!("`{text}`"),
         "object" => "an object".to_owned(),
         kind => format!("a {kind}"),
     }

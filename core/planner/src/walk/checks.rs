@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use planpad_language::address::InstanceKey;
+use planpad_language::ids::Id;
 use planpad_language::state::{Check, CheckInstance, CheckStatus, CheckSubject};
 
 use super::{FrameId, Walk};
@@ -11,7 +12,8 @@ use crate::graph::{Kind, Node, NodeId};
 /// The outcome of the conditions of each instance of each block.
 #[derive(Default)]
 pub struct Checks {
-    /// A node is here once it has been reached.
+    /// By each node's position, as far as any has been reached.
+    reached: Vec<bool>,
     outcomes: BTreeMap<NodeId, BTreeMap<(FrameId, InstanceKey), Outcome>>,
 }
 
@@ -20,7 +22,8 @@ type Outcome = (CheckStatus, Vec<String>);
 impl Checks {
     /// From here on, a block with no instances passes.
     pub fn reach(&mut self, id: NodeId) {
-        self.outcomes.entry(id).or_default();
+        self.reached.resize(self.reached.len().max(id.index() + 1), false);
+        self.reached[id.index()] = true;
     }
 
     /// Adds the result of one condition. An instance gets the worst status of its conditions, and all their messages.
@@ -76,7 +79,11 @@ impl Walk {
             });
             let instances: Vec<_> = instances.collect();
             // A block with no instances passes, but nothing is known of one that the walk never reached.
-            let fallback = if outcomes.is_some() { CheckStatus::Pass } else { CheckStatus::Unknown };
+            let fallback = if self.checks.reached.get(id.index()) == Some(&true) {
+                CheckStatus::Pass
+            } else {
+                CheckStatus::Unknown
+            };
             let status = instances.iter().map(|instance| instance.status).max().unwrap_or(fallback);
             Some(Check { subject, module: module_node.path.clone(), status, instances })
         };

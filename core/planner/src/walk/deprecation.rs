@@ -36,7 +36,7 @@ impl At<'_> {
             Conduit::Local if !value.marks().deprecations().is_empty() => {
                 value.unmarked().marked(&value.marks().without_deprecated())
             }
-            Conduit::ModuleArgument if self.walk.stage == Stage::Validate && value.summary().has_marks => {
+            Conduit::ModuleArgument if self.walk.stage == Stage::Validate && value.has_marks() => {
                 value.map_marks(&Marks::without_deprecated)
             }
             _ => value,
@@ -50,7 +50,7 @@ impl At<'_> {
         place: impl Fn(&[PathStep]) -> Span,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Value {
-        if !value.summary().has_marks {
+        if !value.has_marks() {
             return value;
         }
         self.walk.program.cx.spend(cost::of_searching(value.summary().nodes));
@@ -138,7 +138,7 @@ impl Walk {
             Repetition::Count(_) | Repetition::ForEach(_) => self.no_value.unknown_as(Type::Dynamic),
             _ => graph.binding(id).schema.block.empty_value().map_children(unknown_like),
         };
-        if self.with_deprecated_parts(id, object.clone()).summary().has_marks {
+        if self.with_deprecated_parts(id, object.clone()).has_marks() {
             self.set(frame, id, object);
         }
     }

@@ -207,7 +207,8 @@ impl Walk {
         if node.kind == Kind::Provider {
             self.provider(id);
         }
-        for frame in self.frames_of[node.module].clone() {
+        for at in 0..self.frames_of[node.module].len() {
+            let frame = self.frames_of[node.module][at];
             let mut diagnostics = Vec::new();
             let value = match node.kind {
                 Kind::Variable => self.variable(id, frame, &mut diagnostics),

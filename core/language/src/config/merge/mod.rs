@@ -145,39 +145,31 @@ impl Merger<'_> {
         let Merger { module, decoder: Decoder { diagnostics, .. }, .. } = self;
         for (name, provider) in &file.providers {
             diagnostics.extend(
-                declare(&mut module.providers, name, provider, Code::DuplicateProviderConfiguration)
+                declare(&mut module.providers, name, provider, &|| Code::DuplicateProviderConfiguration.into())
                     .map(|error| error.hint("Give each further configuration of a provider an `alias` of its own.")),
             );
         }
         for variable in &file.variables {
-            diagnostics.extend(declare(
-                &mut module.variables,
-                &variable.name.name,
-                variable,
-                Code::DuplicateVariableDeclaration,
-            ));
+            diagnostics.extend(declare(&mut module.variables, &variable.name.name, variable, &|| {
+                Code::DuplicateVariableDeclaration.into()
+            }));
         }
         for local in &file.locals {
-            diagnostics.extend(declare(
-                &mut module.locals,
-                &local.attribute.name.name,
-                local,
-                Code::DuplicateLocalValueDefinition,
-            ));
+            diagnostics.extend(declare(&mut module.locals, &local.attribute.name.name, local, &|| {
+                Code::DuplicateLocalValueDefinition.into()
+            }));
         }
         for output in &file.outputs {
-            diagnostics.extend(declare(
-                &mut module.outputs,
-                &output.name.name,
-                output,
-                Code::DuplicateOutputDefinition,
-            ));
+            diagnostics.extend(declare(&mut module.outputs, &output.name.name, output, &|| {
+                Code::DuplicateOutputDefinition.into()
+            }));
         }
         for call in &file.calls {
-            diagnostics.extend(declare(&mut module.calls, &call.name.name, call, Code::DuplicateModuleCall));
+            diagnostics.extend(declare(&mut module.calls, &call.name.name, call, &|| Code::DuplicateModuleCall.into()));
         }
         for resource in &file.resources {
-            let first = module.resources.get(&resource.address).filter(|first| first.address.mode == Mode::List);
+            let first =
+                (resource.address.mode == Mode::List).then(|| module.resources.get(&resource.address)).flatten();
             if first.is_some_and(|first| first.header.file == resource.header.file) {
                 diagnostics.push(Diagnostic::echo(resource.header, Code::DuplicateBlockNames.with(&[&"list"])));
             }
@@ -185,12 +177,8 @@ impl Merger<'_> {
         }
         for (check, data) in &file.checks {
             let name = &check.name.name;
-            diagnostics.extend(declare(
-                &mut module.checks,
-                name,
-                check,
-                Code::DuplicateCheckConfiguration.with(&[&name]),
-            ));
+            diagnostics
+                .extend(declare(&mut module.checks, name, check, &|| Code::DuplicateCheckConfiguration.with(&[&name])));
             if let Some(data) = data {
                 let data = ResourceBlock { check: module.checks.get_index_of(name), ..data.clone() };
                 diagnostics.extend(declare_resource(module, &data));
@@ -227,7 +215,12 @@ declarations! {
     ResourceBlock => header, ProviderBlock => header, CheckBlock => header
 }
 
-fn declare<K, V>(table: &mut Table<K, V>, key: &K, declaration: &V, headline: impl Into<Headline>) -> Option<Diagnostic>
+fn declare<K, V>(
+    table: &mut Table<K, V>,
+    key: &K,
+    declaration: &V,
+    headline: &dyn Fn() -> Headline,
+) -> Option<Diagnostic>
 where
     K: Clone + Hash + Eq + std::fmt::Display,
     V: Declaration,
@@ -239,7 +232,7 @@ where
         }
         Entry::Occupied(mut first) => {
             first.get_mut().set_broken();
-            let error = Diagnostic::error(declaration.place(), headline).detail(format!(
+            let error = Diagnostic::error(declaration.place(), headline()).detail(format!(
                 "`{key}` is declared twice. All files in a folder make up one module, and share its names."
             ));
             Some(error.label(first.get().place(), "first declared here"))
@@ -250,8 +243,8 @@ where
 fn declare_resource(module: &mut Module, resource: &ResourceBlock) -> Option<Diagnostic> {
     let kind =
         if resource.address.mode == Mode::Ephemeral { "ephemeral resource" } else { resource.address.mode.keyword() };
-    let headline = Code::DuplicateResource.with(&[&kind, &resource.address.type_name]);
-    declare(&mut module.resources, &resource.address, resource, headline)
+    let headline = || Code::DuplicateResource.with(&[&kind, &resource.address.type_name]);
+    declare(&mut module.resources, &resource.address, resource, &headline)
 }
 
 fn version_problem(cx: &Context, required: &Requirement) -> Option<Diagnostic> {
