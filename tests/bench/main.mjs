@@ -5,12 +5,13 @@ import { firstPlan } from "./first-plan.mjs";
 import { edits, growth, refusals } from "./growth.mjs";
 import { scrolling } from "./page.mjs";
 import { queries } from "./queries.mjs";
-import { large, minimiser } from "./released.mjs";
+import { large, minimiser, replanBeside } from "./released.mjs";
 import { replan } from "./replan.mjs";
 import { typing } from "./typing.mjs";
 
 const BENCHMARKS = {
   replan,
+  "replan-beside": replanBeside,
   large,
   minimiser,
   commands,

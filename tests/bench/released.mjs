@@ -1,10 +1,11 @@
-// Times large commands and the minimiser beside the released build, in one process.
+// Times re-plans, large commands and the minimiser beside the released build, in one process.
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { applied, inTurns, rounded, succeeded, withEdit } from "./clock.mjs";
 import { awsShop, pairs } from "./shop.mjs";
+import { WORKLOADS } from "./workloads.mjs";
 
 const RELEASE = "4fa65b4";
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
@@ -38,12 +39,42 @@ function bothBuilds() {
 function row([before, now], target) {
   const ratio = before / now;
   return {
-    "released, ms": Math.round(before),
-    "now, ms": Math.round(now),
+    "released, ms": rounded(before),
+    "now, ms": rounded(now),
     "times faster": rounded(ratio),
     target,
     met: ratio >= target,
   };
+}
+
+const REPLANS = {
+  run: async (engine, request) => succeeded(await engine.run(request)),
+  "with `plan` read": async (engine, request) => succeeded(await engine.run(request)).plan,
+  analysis: async (engine, request) => succeeded(await engine.analyze(request)),
+};
+
+/** No re-plan may be slower than it was. Each has new engines, since a heap that large commands have used is slower. */
+export async function replanBeside() {
+  const rows = {};
+  for (const { name, needs, make, isApplied } of WORKLOADS) {
+    if (needs?.()) {
+      console.log(`Not measured: ${name}. ${needs()}`);
+      continue;
+    }
+    const { files, edited } = make();
+    for (const [kind, replan] of Object.entries(REPLANS)) {
+      const works = [];
+      for (const { engine } of await bothBuilds()) {
+        const start = isApplied ? await applied(engine, files) : files;
+        works.push((edit) => replan(engine, { files: withEdit(start, edited, edit), args: ["plan"] }));
+      }
+      // About two seconds of each, whatever the workload's size.
+      const [slowest] = (await inTurns(works, { warmUp: 20, rounds: 20 })).sort((a, b) => b - a);
+      const rounds = Math.ceil(2000 / slowest);
+      rows[`${name}: ${kind}`] = row(await inTurns(works, { warmUp: rounds, rounds }), 1);
+    }
+  }
+  return rows;
 }
 
 const COMMANDS = {

@@ -119,12 +119,11 @@ export function recoveringSession(
 
 /** A copy that the caller's later changes do not reach. `structuredClone` would also copy the text of each file. */
 function snapshot(request: Request): Request {
-  const { files, args, env } = request;
-  const copies = Object.entries(files).map(([path, bytes]) => [
-    path,
-    typeof bytes === "string" ? bytes : new Uint8Array(bytes),
-  ]);
-  return { ...request, args: [...args], env: { ...env }, files: Object.fromEntries(copies) };
+  const files = { ...request.files };
+  for (const [path, bytes] of Object.entries(files)) {
+    if (typeof bytes !== "string") files[path] = new Uint8Array(bytes);
+  }
+  return { ...request, args: [...request.args], env: { ...request.env }, files };
 }
 
 /** The plan is written and parsed when it is first read. That can take as long as planning, and many callers want only the text. */
