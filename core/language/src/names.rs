@@ -20,7 +20,7 @@ thread_local! {
 #[inline]
 pub fn position<T>(finger: &'static Finger, items: &[T], name_of: impl Fn(&T) -> &str, name: &str) -> Option<usize> {
     let last = finger.get();
-    let is_at = |at: usize| items.get(at).map(&name_of).is_some_and(|own| std::ptr::eq(own, name) || own == name);
+    let is_at = |at: usize| items.get(at).map(&name_of).is_some_and(|found| std::ptr::eq(found, name) || found == name);
     if is_at(last) {
         return Some(last);
     }

@@ -41,7 +41,11 @@ pub fn find(words: &[String]) -> Option<&'static Command> {
     let is_named = |command: &&Command| {
         command.name.split(' ').enumerate().all(|(at, name)| words.get(at).is_some_and(|word| meaning(word) == name))
     };
-    COMMANDS.iter().filter(|command| command.name.starts_with(first)).filter(is_named).max_by_key(|command| command.name.len())
+    COMMANDS
+        .iter()
+        .filter(|command| command.name.starts_with(first))
+        .filter(is_named)
+        .max_by_key(|command| command.name.len())
 }
 
 /// The error for words that name no command.

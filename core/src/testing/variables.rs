@@ -122,14 +122,15 @@ pub fn watch_variables(
 ) {
     let Some(watch) = watch else { return };
     // These scopes hold plain values, since only the module's declarations mark them.
-    let is_secret = |name: &str| root.variables.get(name).is_some_and(|own| own.sensitive || own.ephemeral);
+    let is_secret =
+        |name: &str| root.variables.get(name).is_some_and(|variable| variable.sensitive || variable.ephemeral);
     let reads_secret = |used: &Traversal| match used.steps.get(1).map(|step| &step.kind) {
         Some(StepKind::Attribute(output)) if &*used.root.name == "run" => {
-            root.outputs.get(output).is_some_and(|own| own.sensitive)
+            root.outputs.get(output).is_some_and(|declared| declared.sensitive)
         }
-        _ if &*used.root.name == "run" => root.outputs.values().any(|own| own.sensitive),
+        _ if &*used.root.name == "run" => root.outputs.values().any(|output| output.sensitive),
         _ => super::expected::named("var", used)
-            .map_or_else(|| root.variables.keys().any(|own| is_secret(own)), is_secret),
+            .map_or_else(|| root.variables.keys().any(|variable| is_secret(variable)), is_secret),
     };
     for (name, assignment) in assignments(file, run) {
         let hides = is_secret(name) || references(&assignment.value).into_iter().any(reads_secret);

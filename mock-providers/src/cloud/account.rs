@@ -219,7 +219,7 @@ pub fn known_by<'k>(kind: &'k Kind, reference: &'k Reference) -> Vec<&'k str> {
 
 /// Whether `text`, in a member of `referrer`, names `object` of `kind`.
 pub fn is_named(kind: &Kind, reference: &Reference, text: &str, referrer: &Value, object: &Value) -> bool {
-    let has_name = |path: &&str| texts(object, path).iter().any(|own| is_same_name(kind, path, own, text));
+    let has_name = |path: &&str| texts(object, path).iter().any(|name| is_same_name(kind, path, name, text));
     // A short name is looked for where the referrer is.
     let is_near = |part: &Rc<str>| {
         let places = stated_scope(part, referrer).zip(stated_scope(part, object));

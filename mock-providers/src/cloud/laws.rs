@@ -104,7 +104,7 @@ impl Trial<'_> {
 
     fn inside(&self, law: &Law, path: &str, parent: &str, sources: &[Rc<str>]) -> Option<Problem> {
         let account = self.account;
-        let (_, reference) = references(account.cx.kind).iter().find(|(own, _)| own == parent)?;
+        let (_, reference) = references(account.cx.kind).iter().find(|(member, _)| member == parent)?;
         let name = texts(self.object, parent).pop()?;
         // The ranges of an invented object are made up too, and pasted code cannot be held to them.
         let found =

@@ -177,7 +177,8 @@ impl Lookup<'_> {
         // A data source's schema says nothing of formats, but the resource type's does.
         let mut reply = Reply::ok(edit_attributes(&answer, |name, value| {
             let is_made_up = draft.get(name).is_some_and(|drafted| !drafted.is_known()) && value.as_str().is_some();
-            let own = find(&self.question.target.members, name).filter(|own| is_made_up && own.ty == Type::String)?;
+            let own =
+                find(&self.question.target.members, name).filter(|member| is_made_up && member.ty == Type::String)?;
             (!invent::accepts(own, value)).then(|| invent::acceptable(own))
         }));
         if is_invented {

@@ -77,7 +77,9 @@ impl<'a> Question<'a> {
         let short = name.rsplit_once('_').filter(|(start, _)| noun(start)).map(|(_, end)| end.to_owned());
         let long = || {
             let names = self.target.members.iter().map(|member| &*member.name);
-            names.into_iter().find(|own| own.rsplit_once('_').is_some_and(|(start, end)| end == name && noun(start)))
+            names
+                .into_iter()
+                .find(|member| member.rsplit_once('_').is_some_and(|(start, end)| end == name && noun(start)))
         };
         let mut guesses = [name.to_owned()].into_iter().chain(short).chain(long().map(str::to_owned));
         Vec::from_iter(guesses.find(|path| has(path)))
@@ -253,7 +255,7 @@ impl Condition {
             } else if found.is_empty() {
                 found.push("false".into());
             }
-            found.iter().any(|own| self.values.iter().any(|wanted| self.passes(target, path, own, wanted)))
+            found.iter().any(|text| self.values.iter().any(|wanted| self.passes(target, path, text, wanted)))
         })
     }
 
@@ -290,7 +292,7 @@ fn deeply_merged(one: &Value, other: &Value) -> Value {
     match (one.children(), other.children(), other.as_mapping()) {
         (.., Some(attributes)) => {
             let both = |(name, value): (&Rc<str>, &Value)| {
-                (name.clone(), one.get(name).map_or_else(|| value.clone(), |own| deeply_merged(own, value)))
+                (name.clone(), one.get(name).map_or_else(|| value.clone(), |first| deeply_merged(first, value)))
             };
             merged(one, &Value::object(attributes.iter().map(both).collect::<Vec<_>>()))
         }

@@ -174,7 +174,7 @@ impl Request<'_> {
         let others = self.account.all(self.kind);
         let known: Vec<_> = others.iter().flat_map(|found| texts(&found.object, attribute)).collect();
         let hint = match closest(self.text, &known) {
-            _ if known.iter().any(|own| own == self.text) => {
+            _ if known.iter().any(|text| text == self.text) => {
                 let scope = self.kind.cloud_rules.scope.first().map_or("place", |part| top(part));
                 format!(" There is one with another `{}`.", scope.split('|').next().unwrap_or_default())
             }

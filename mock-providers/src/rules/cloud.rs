@@ -289,9 +289,11 @@ impl Word {
             Word::Stored(stored) => rules.stored = Some(stored.clone()).filter(|_| !is_data),
             Word::Unread(is_unread) => rules.is_unread = *is_unread,
             Word::Reference(reference) => rules.reference = reference.clone().filter(|_| member.configurable),
-            Word::Absent(code) => rules.reference.iter_mut().for_each(|own| own.absent = Some(code.clone())),
-            Word::When(all) => rules.reference.iter_mut().for_each(|own| own.conditions.clone_from(all)),
-            Word::Late => rules.reference.iter_mut().for_each(|own| own.is_late = true),
+            Word::Absent(code) => {
+                rules.reference.iter_mut().for_each(|reference| reference.absent = Some(code.clone()))
+            }
+            Word::When(all) => rules.reference.iter_mut().for_each(|reference| reference.conditions.clone_from(all)),
+            Word::Late => rules.reference.iter_mut().for_each(|reference| reference.is_late = true),
         }
     }
 }

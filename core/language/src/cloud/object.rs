@@ -52,7 +52,7 @@ impl Object {
 
     /// Its value, if `ty` has every attribute of it and they all fit.
     fn fitting(&self, ty: &Type) -> Option<Value> {
-        if let Some((_, value)) = self.0.typed.borrow().as_ref().filter(|(own, _)| own == ty) {
+        if let Some((_, value)) = self.0.typed.borrow().as_ref().filter(|(read_as, _)| read_as == ty) {
             return Some(value.clone());
         }
         let made = self.0.made_of.as_ref().and_then(|value| read_again(value, ty));

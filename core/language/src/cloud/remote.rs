@@ -299,8 +299,9 @@ impl Remote {
         let Some(objects) = self.cloud.objects.as_ref().and_then(|all| all.get(type_name)) else { return Ok(invented) };
         let mut keys = self.keys.for_import(objects, type_name, id);
         if let Some(provider) = at.provider.filter(|_| keys.is_empty()) {
-            let is_meant =
-                |object: &Object| provider.import_ids(at.target(), object.plain()).iter().any(|own| own == id);
+            let is_meant = |object: &Object| {
+                provider.import_ids(at.target(), object.plain()).iter().any(|import_id| import_id == id)
+            };
             keys.extend(objects.iter().filter(|(_, attributes)| is_meant(attributes)).map(|(key, _)| key));
         }
         let Some(&first) = keys.first() else { return Ok(invented) };

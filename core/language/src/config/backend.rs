@@ -55,7 +55,7 @@ pub fn check(
         None
     });
     for (name, text) in record.iter().flat_map(|record| &record.settings) {
-        arguments.retain(|(own, _)| *own.name != **name);
+        arguments.retain(|(written, _)| *written.name != **name);
         arguments.push((Ident { name: name.as_str().into(), span: block.header }, Some(Value::string(text))));
     }
     let text_of = |wanted: &str| {

@@ -42,8 +42,9 @@ pub fn state_locations(backend: &str, argument: &dyn Fn(&str) -> Option<String>,
 /// What of an argument's `text` says where a state is. `None` for an argument that has no part in that.
 pub(super) fn naming_text(backend: &str, name: &str, text: &str) -> Option<String> {
     let listed = ARGUMENTS.iter().filter(|(listed, ..)| *listed == backend);
-    let is_naming = listed.flat_map(|(_, container, state)| container.iter().chain(*state)).any(|own| *own == name)
-        || matches!((backend, name), ("local", "path" | "workspace_dir") | ("s3", "workspace_key_prefix"));
+    let is_naming =
+        listed.flat_map(|(_, container, state)| container.iter().chain(*state)).any(|argument| *argument == name)
+            || matches!((backend, name), ("local", "path" | "workspace_dir") | ("s3", "workspace_key_prefix"));
     is_naming.then(|| if backend == "http" { without_credentials(text) } else { text }.to_owned())
 }
 

@@ -346,7 +346,7 @@ pub fn texts<'v>(value: &'v Value, path: &str) -> Vec<Cow<'v, str>> {
 pub fn differing_texts(one: &Value, other: &Value) -> usize {
     let attributes = one.as_mapping().into_iter().flat_map(|mapping| mapping.iter());
     let pairs = attributes.filter_map(|(name, value)| value.as_str().zip(other.get(name)?.as_str()));
-    pairs.filter(|(own, theirs)| own != theirs).count()
+    pairs.filter(|(ours, theirs)| ours != theirs).count()
 }
 
 /// The last part of a path or an ARN, in lower case. Every way to name an object ends in the same one.

@@ -117,7 +117,8 @@ impl Block {
 
     /// Finds an attribute of this block itself. Nested blocks are not attributes.
     pub fn attribute(&self, name: &str) -> Option<&Attribute> {
-        names::position(&names::ATTRIBUTES, &self.attributes, |own| &own.name, name).map(|at| &self.attributes[at])
+        names::position(&names::ATTRIBUTES, &self.attributes, |attribute| &attribute.name, name)
+            .map(|at| &self.attributes[at])
     }
 
     /// Finds a kind of block directly inside this one.

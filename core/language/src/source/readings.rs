@@ -19,9 +19,9 @@ impl<T> Default for Readings<T> {
 impl<T> Readings<T> {
     /// Takes out what was read from `bytes`, and makes room to [`Readings::keep`] it again.
     pub fn take(&mut self, bytes: &Bytes) -> Option<T> {
-        let at = self.0.iter().position(|(own, _)| Rc::ptr_eq(own, bytes) || own == bytes);
+        let at = self.0.iter().position(|(version, _)| Rc::ptr_eq(version, bytes) || version == bytes);
         let found = at.map(|at| self.0.remove(at).1);
-        let other = self.0.pop().filter(|(own, _)| own.len() <= EARLIER_BYTES);
+        let other = self.0.pop().filter(|(version, _)| version.len() <= EARLIER_BYTES);
         self.0 = other.into_iter().collect();
         found
     }

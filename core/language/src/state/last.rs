@@ -57,7 +57,8 @@ impl LastState {
         let noting_schemas = |provider: &ProviderSource, mode, type_name: &str| {
             let (schema, mut asked) = (schemas(provider, mode, type_name), asked.borrow_mut());
             // A file has few types, and one that comes back to a type after many others merely notes it twice.
-            let is_it = |(own, own_mode, name, _): &Asked| **name == *type_name && *own_mode == mode && own == provider;
+            let is_it =
+                |(noted, noted_mode, name, _): &Asked| **name == *type_name && *noted_mode == mode && noted == provider;
             if !asked.iter().rev().take(64).any(is_it) {
                 asked.push((provider.clone(), mode, type_name.into(), schema.clone()));
             }

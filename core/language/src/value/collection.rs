@@ -148,7 +148,7 @@ impl Mapping {
 
     /// The index of `key` in `keys` and `values`.
     pub fn position(&self, key: &str) -> Option<usize> {
-        names::position(&names::MEMBERS, &self.keys, |own| own, key)
+        names::position(&names::MEMBERS, &self.keys, |name| name, key)
     }
 
     /// The value under `key`.

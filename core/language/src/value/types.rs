@@ -241,7 +241,7 @@ impl Type {
 impl ObjectType {
     /// The index of `name` in `names` and `types`.
     pub fn position(&self, name: &str) -> Option<usize> {
-        names::position(&names::MEMBERS, &self.names, |own| own, name)
+        names::position(&names::MEMBERS, &self.names, |attribute| attribute, name)
     }
 
     /// The type of the attribute `name`.

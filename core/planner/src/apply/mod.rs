@@ -236,7 +236,7 @@ impl Applier<'_> {
         }
         for frame in self.walk.frames_for(id) {
             let plan = &self.planner.walk;
-            let planned = plan.find_frame(&self.walk.frames[frame].address).and_then(|own| plan.get(own, id));
+            let planned = plan.find_frame(&self.walk.frames[frame].address).and_then(|in_plan| plan.get(in_plan, id));
             let Some((planned, applied)) = planned.zip(self.walk.get(frame, id)) else { continue };
             // An ephemeral value is in no plan.
             let is_recorded = planned.is_wholly_known() && !applied.deep_marks().is_ephemeral();

@@ -90,7 +90,7 @@ type Matched = (Rc<Schema>, Rc<Decoder>);
 fn decoder_of(module: &Module, block: &ResourceBlock, schema: &Rc<Schema>) -> Rc<Decoder> {
     let decoders = module.memo.get(|_| true, Decoders::default);
     let mut decoders = decoders.0.borrow_mut();
-    if let Some((_, decoder)) = decoders.get(&block.header).filter(|(own, _)| Rc::ptr_eq(own, schema)) {
+    if let Some((_, decoder)) = decoders.get(&block.header).filter(|(made_for, _)| Rc::ptr_eq(made_for, schema)) {
         return decoder.clone();
     }
     let decoder = Rc::new(Decoder::new(&block.body, &schema.block));

@@ -110,7 +110,7 @@ impl<'s> Sampler<'s> {
                 let own = invented.as_ref().and_then(|object| object.get(name));
                 (
                     name.clone(),
-                    own.filter(|own| own.as_str().is_some_and(|text| !text.is_empty())).unwrap_or(sample).clone(),
+                    own.filter(|given| given.as_str().is_some_and(|text| !text.is_empty())).unwrap_or(sample).clone(),
                 )
             });
             Value::object(members.collect::<Vec<_>>())

@@ -125,14 +125,14 @@ impl Comparison {
         }
         let omitted = differences.split_off(differences.len().min(DIFFERENCES_SHOWN)).len();
         let suits =
-            |own: &Answer, other: &Answer| own.errors().is_subset(&other.errors()) && own.errors() != other.errors();
+            |side: &Answer, other: &Answer| side.errors().is_subset(&other.errors()) && side.errors() != other.errors();
         let [first, second] = answers;
         Comparison {
             verdict,
             meant_for: [(first, second), (second, first)]
                 .iter()
-                .find(|(own, other)| suits(own, other))
-                .map(|(own, _)| own.dialect),
+                .find(|(side, other)| suits(side, other))
+                .map(|(side, _)| side.dialect),
             rules: citations.into_iter().map(CitedRule::new).collect(),
             differences,
             omitted,
@@ -175,7 +175,7 @@ fn in_diagnostics(answers: &[Answer; 2], citations: &mut Citations) -> Vec<Diffe
         let range = sides.iter().flatten().find_map(|shown| shown.range.clone());
         let is_reworded = sides[0]
             .iter()
-            .any(|own| sides[1].iter().any(|other| own.code == other.code && own.summary != other.summary));
+            .any(|first| sides[1].iter().any(|other| first.code == other.code && first.summary != other.summary));
         if is_reworded && range.is_some() {
             citations.entry(Switch::TerraformSummaries).or_default().extend(range.clone());
         }

@@ -44,8 +44,10 @@ pub fn sample(
     written: &StandIns,
 ) -> (BTreeMap<String, Value>, Vec<Knob>) {
     let mut sampler = Sampler::new(program, settings);
-    let texts =
-        written.values.iter().filter_map(|(name, own)| Some((name.to_string(), own.value.as_shared_str()?.clone())));
+    let texts = written
+        .values
+        .iter()
+        .filter_map(|(name, stand_in)| Some((name.to_string(), stand_in.value.as_shared_str()?.clone())));
     sampler.texts.extend(texts);
     // A string may serve as the key of another stand-in, so strings go first.
     let mut ordered: Vec<&Need> = needs.iter().collect();
@@ -55,7 +57,7 @@ pub fn sample(
         let (name, knobs) = (need.name(), sampler.knobs.len());
         let own = written.values.get(&*name);
         let value = match need {
-            _ if own.is_some_and(|own| own.value.ty().is_primitive()) => continue,
+            _ if own.is_some_and(|stand_in| stand_in.value.ty().is_primitive()) => continue,
             Need::Value { ty, want, .. } => sampler.value(&name, ty, want),
             Need::Resource { resource, provider, want } => {
                 sampler.resource(&name, provider.as_deref(), (resource.mode, &resource.type_name), want)

@@ -110,7 +110,7 @@ fn lacks_stand_ins(run: &Run, planned: &Planned) -> bool {
     let (old, new): (Vec<_>, Vec<_>) =
         needs.into_iter().partition(|need| config.stand_ins.value_of(&need.name()).is_some());
     let lacks_member = |(name, sample): (String, Value)| {
-        config.stand_ins.value_of(&name).is_some_and(|own| needs::completed(own, &sample).is_some())
+        config.stand_ins.value_of(&name).is_some_and(|stand_in| needs::completed(stand_in, &sample).is_some())
     };
     !new.is_empty()
         || draft::sample(program, &old, &Default::default(), &config.stand_ins).0.into_iter().any(lacks_member)

@@ -132,8 +132,8 @@ fn undeclared(program: &Program, finder: &mut Finder, needs: &mut Vec<Need>) {
     for (address, (want, traversal)) in &finder.uses(ModuleId::ROOT).names {
         let Ok(Reference { subject, .. }) = Reference::parse(traversal) else { continue };
         let has_stand_in = match subject {
-            Subject::Variable(name) => root.variables.get(name).is_some_and(|own| is_made_up(own.header)),
-            Subject::Local(name) => root.locals.get(name).is_some_and(|own| is_made_up(own.attribute.span)),
+            Subject::Variable(name) => root.variables.get(name).is_some_and(|variable| is_made_up(variable.header)),
+            Subject::Local(name) => root.locals.get(name).is_some_and(|local| is_made_up(local.attribute.span)),
             _ => false,
         };
         if !has_stand_in
@@ -230,9 +230,9 @@ fn missing_files(planned: &Planned, errors: &[&Diagnostic], files: &Files, finde
     for path in missing.into_iter().filter(|path| !path.is_empty()).take(DIAGNOSTICS).map(str::to_owned) {
         let key = file_key(&files.root, &path);
         let (folder, name) = key.rsplit_once('/').unwrap_or((".", &key));
-        let beside = files
-            .keys()
-            .filter_map(|other| Some(other.rsplit_once('/').unwrap_or((".", other))).filter(|(own, _)| *own == folder));
+        let beside = files.keys().filter_map(|other| {
+            Some(other.rsplit_once('/').unwrap_or((".", other))).filter(|(parent, _)| *parent == folder)
+        });
         // Forgetting `path.module` is a mistake too.
         let is_slip = closest(name, beside.map(|(_, name)| name)).is_some()
             || modules.iter().any(|node| files.contains_key(&clean_path(&format!("{}/{path}", node.module.folder))));

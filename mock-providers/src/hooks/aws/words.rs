@@ -49,11 +49,11 @@ pub fn word(cx: Context, object: &Value, name: &str) -> Option<String> {
         "zone_id_of_zone" => {
             let (region, zone) = (region(), object.optional_text("availability_zone").or(object.optional_text("name")));
             let all = zones(&region);
-            all.iter().find(|(own, _)| Some(&**own) == zone).unwrap_or(&all[0]).1.clone()
+            all.iter().find(|(zone_name, _)| Some(&**zone_name) == zone).unwrap_or(&all[0]).1.clone()
         }
         "zone_of_zone_id" => {
             let id = object.optional_text("availability_zone_id").or(object.optional_text("zone_id"));
-            zones(&region()).into_iter().find(|(_, own)| Some(&**own) == id)?.0
+            zones(&region()).into_iter().find(|(_, zone_id)| Some(&**zone_id) == id)?.0
         }
         "ignores_tags" => (!cx.settings.items("ignore_tags").is_empty()).to_string(),
         "zone_letter" => object.optional_text("name")?.chars().last()?.to_string(),

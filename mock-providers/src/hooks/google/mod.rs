@@ -57,7 +57,7 @@ fn word(cx: Context, object: &Value, name: &str) -> Option<String> {
         "region_of_zone" => region().map(str::to_owned),
         "zone_patterns" => {
             let region = region()?;
-            let letters = ZONE_LETTERS.iter().find(|(own, _)| *own == region).map_or("abc", |(_, letters)| letters);
+            let letters = ZONE_LETTERS.iter().find(|(name, _)| *name == region).map_or("abc", |(_, letters)| letters);
             // Zones for accelerators have longer names, and a zone can be given as a link.
             let usual = letters.chars().map(|letter| format!("{region}-{letter} "));
             Some(usual.chain([format!("{region}-ai* */*")]).collect())

@@ -20,7 +20,7 @@ pub struct Combination {
     /// The members that it is about, by their paths from the block that has them all.
     names: Rc<[Rc<str>]>,
     /// The position in `names` of the member whose check it is.
-    own: usize,
+    owner: usize,
     /// How many blocks lie between that member and the block that has them all.
     pub depth: usize,
 }
@@ -70,11 +70,11 @@ impl Combination {
         let scope = json[1].as_str()?;
         let names: Rc<[Rc<str>]> = json[2].as_str()?.split(' ').chain(json[3].as_str()).map(Rc::from).collect();
         if owners == 0 {
-            return Some(vec![(String::new(), Combination { rule, names, own: 0, depth: 0 })]);
+            return Some(vec![(String::new(), Combination { rule, names, owner: 0, depth: 0 })]);
         }
-        let of_owner = |(own, name): (usize, &Rc<str>)| {
+        let of_owner = |(owner, name): (usize, &Rc<str>)| {
             let path = if scope.is_empty() { name.to_string() } else { format!("{scope}.{name}") };
-            (path, Combination { rule, names: names.clone(), own, depth: name.matches('.').count() })
+            (path, Combination { rule, names: names.clone(), owner, depth: name.matches('.').count() })
         };
         Some(names.iter().take(owners).enumerate().map(of_owner).collect())
     }
@@ -86,7 +86,7 @@ impl Combination {
 
     /// Whether this rule, of the member at `path`, says what a table's `relation` does.
     pub fn supersedes(&self, path: &str, relation: &Relation) -> bool {
-        let scope = path.strip_suffix(&*self.names[self.own]).unwrap_or_default();
+        let scope = path.strip_suffix(&*self.names[self.owner]).unwrap_or_default();
         let is_named = |path: &Rc<str>| self.names.iter().any(|name| path.strip_prefix(scope) == Some(&**name));
         let is_alike = match relation.kind {
             RelationKind::ExactlyOne => self.rule == Rule::ExactlyOne,
@@ -100,7 +100,7 @@ impl Combination {
     /// What is wrong at its member, which has `value`. `own_state` is of that very value, while the other names are
     /// looked up from `scope`.
     pub fn of_member(&self, sdk: bool, value: &Value, own_state: State, scope: Scope) -> Option<Problem> {
-        let name = &self.names[self.own];
+        let name = &self.names[self.owner];
         let others = || self.names.iter().filter(|other| !Rc::ptr_eq(other, name));
         let count = |wanted: State| others().filter(|other| state(scope.0, scope.1, other) == wanted).count();
         let with_own = |wanted: State| count(wanted) + usize::from(own_state == wanted);
