@@ -46,13 +46,14 @@ export async function imported(path) {
 
 /**
  * Needs the package to be built.
+ * @param {"answerOf" | "answersOf"} question
  * @param {Record<string, string>} files
  */
-async function answersOf(files) {
+async function planned(question, files) {
   /** @type {typeof import("./answers.js")} */
   const answers = await imported("scripts/answers.ts");
   const { load } = await import(pathToFileURL(join(ROOT, "wasm", "lib", "index.js")).href);
-  return answers.answersOf(await load(), files);
+  return answers[question](await load(), files);
 }
 
 /**
@@ -69,12 +70,18 @@ export function writeAll(folder, files) {
 /**
  * `import texts from "folder:web/learn/lessons"` gives the text of each Markdown file and scenario in that folder, by
  * name. `slugs:` in place of `folder:` gives only the slugs of its pieces, and `answers:` the plan of each.
+ * `answer:web/example.ts` gives the plan of the files that this module exports.
  * @type {import("esbuild").Plugin}
  */
 const folders = {
   name: "folders",
   setup(build) {
     build.onResolve({ filter: /^(folder|slugs|answers):/ }, ({ path }) => ({ path, namespace: "folder" }));
+    build.onResolve({ filter: /^answer:/ }, ({ path }) => ({ path, namespace: "answer" }));
+    build.onLoad({ filter: /./, namespace: "answer" }, async ({ path }) => {
+      const { EXAMPLE } = await imported(path.slice("answer:".length));
+      return { contents: JSON.stringify(await planned("answerOf", EXAMPLE)), loader: "json" };
+    });
     build.onLoad({ filter: /./, namespace: "folder" }, async ({ path }) => {
       const [kind, folder = ""] = path.split(":");
       const names = fs
@@ -85,7 +92,7 @@ const folders = {
         fs.readFileSync(join(ROOT, folder, name), "utf8").replaceAll("\r\n", "\n");
       const files = Object.fromEntries(names.map((name) => [name, textOf(name)]));
       const slugs = names.flatMap((name) => /^\d+-(.*)\.md$/.exec(name)?.[1] ?? []);
-      const value = kind === "answers" ? await answersOf(files) : kind === "slugs" ? slugs : files;
+      const value = kind === "answers" ? await planned("answersOf", files) : kind === "slugs" ? slugs : files;
       return { contents: JSON.stringify(value), loader: "json" };
     });
   },

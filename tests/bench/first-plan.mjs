@@ -15,7 +15,9 @@ export async function firstPlan() {
     const { rest, tables } = kilobytes(await site.visit(address));
     rows[name] = { kB: rest, "tables, kB": tables };
     for (const [column, line] of Object.entries(LINES)) {
-      rows[name][column] = Number((await site.visit(address, line)).seconds.toFixed(1));
+      const { seconds, secondsToText } = await site.visit(address, line);
+      rows[name][column] = Number(seconds.toFixed(1));
+      if (secondsToText) rows[name][`as text, ${column}`] = Number(secondsToText.toFixed(1));
     }
   }
   await site.stop();

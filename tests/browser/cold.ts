@@ -1,6 +1,7 @@
 // First visits with an empty cache, to a host that sends gzip as GitHub Pages does. For a test and for a benchmark.
 //
-// Invariant: the build reads none of these configurations. It reads a lesson only to write down the text of its plan.
+// Invariant: the build reads none of these configurations. It reads the opening example and a lesson only to write down
+// the text of their plans.
 import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import { encodeLink, parseScenario } from "../../wasm/js/scenario/index.js";
@@ -61,6 +62,7 @@ resource "aws_iam_policy" "read" { policy = data.aws_iam_policy_document.read.js
 
 /** Each visit's address within the site. */
 export const VISITS = {
+  "the opening example": "",
   "a link": link(SERVICES),
   "a link with an apply": link(HISTORY),
   "a link with a mistake": link(MISTAKE),
@@ -78,6 +80,8 @@ export interface Line {
 /** What a visit took up to its first live answer. */
 export interface Cost {
   seconds: number;
+  /** Until the text that the build wrote down was shown, if there is one. */
+  secondsToText?: number;
   /** The size of each response that was begun by then, by its path. */
   files: Map<string, number>;
   /** How many of the engine's workers were started. */
@@ -89,10 +93,13 @@ const PACKET_BYTES = 8000;
 
 /** Notes the moment in the page itself, since more is fetched soon after. The text that a lesson shows meanwhile has no entries. */
 const WATCH_FOR_ANSWER = `window.answered = new Promise((resolve) => {
+  let secondsToText;
   const timer = setInterval(() => {
-    if (!(document.body?.shadowRoot ?? document).querySelector("[role=tabpanel] article")) return;
+    const has = (selector) => (document.body?.shadowRoot ?? document).querySelector("[role=tabpanel] " + selector);
+    if (has(".preview")) secondsToText ??= performance.now() / 1000;
+    if (!has("article")) return;
     clearInterval(timer);
-    resolve({ time: Date.now(), seconds: performance.now() / 1000 });
+    resolve({ time: Date.now(), seconds: performance.now() / 1000, secondsToText });
   }, 10);
 });`;
 
@@ -130,10 +137,12 @@ export async function startColdSite() {
       await page.addInitScript(WATCH_FOR_ANSWER);
       await page.goto(site.url + address, { waitUntil: "commit" });
       await page.getByRole("tabpanel", { name: "Plan" }).getByRole("article").first().waitFor({ timeout: 120_000 });
-      const { time, seconds } = await page.evaluate<{ time: number; seconds: number }>("answered");
+      const { time, ...seconds } = await page.evaluate<{ time: number; seconds: number; secondsToText?: number }>(
+        "answered",
+      );
       const workers = starts.filter((start) => start <= time).length;
       const needed = [...files].filter(([, { askedAt }]) => askedAt <= time);
-      return { seconds, files: new Map(needed.map(([path, { size }]) => [path, size])), workers };
+      return { ...seconds, files: new Map(needed.map(([path, { size }]) => [path, size])), workers };
     } finally {
       await context.close();
     }

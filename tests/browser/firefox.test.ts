@@ -33,7 +33,7 @@ describe("Firefox", { skip: !executablePath && "Firefox is not installed" }, () 
 
   test("plans as one types, applies and draws the graph", async () => {
     await page.goto(site.url);
-    await shows("#panel-Plan", "random_pet.cluster");
+    await shows("#panel-Plan .entries", "random_pet.cluster");
     await page.click(".cm-content");
     await page.keyboard.down("Control");
     await page.keyboard.press("End");

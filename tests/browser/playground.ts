@@ -41,14 +41,17 @@ export function pageTest(name: string, body: (ui: Playground) => Promise<void>, 
 
 export class Playground {
   readonly editor: Locator;
+  /** The Plan panel, but not while it has only the text that the build wrote down. That is `preview`. */
   readonly plan: Locator;
+  readonly preview: Locator;
   readonly problems: Locator;
   readonly timeline: Locator;
   readonly notices: Locator;
 
   constructor(readonly page: Page) {
     this.editor = page.getByRole("textbox", { name: "Editor" });
-    this.plan = page.getByRole("tabpanel", { name: "Plan" });
+    this.preview = page.locator(".scroller.preview");
+    this.plan = page.getByRole("tabpanel", { name: "Plan" }).filter({ hasNot: this.preview });
     this.problems = page.getByRole("region", { name: "Problems" });
     this.timeline = page.getByRole("region", { name: "Timeline" });
     this.notices = page.locator(".notices");

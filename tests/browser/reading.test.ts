@@ -77,7 +77,18 @@ pageTest("a lesson shows its plan before the engine has arrived", async (ui) => 
   await ui.page.route("**/engine.wasm*", () => {});
   await ui.visit("#/learn/resources");
   await ui.page.reload();
-  await shows(ui.plan, "random_pet.server will be created", "Plan: 1 to add");
+  await shows(ui.preview, "random_pet.server will be created", "Plan: 1 to add");
+});
+
+pageTest("the opening example shows its plan before the engine has arrived, but not once it is edited", async (ui) => {
+  await ui.page.route("**/engine.wasm*", () => {});
+  await ui.page.reload();
+  await shows(ui.preview, "random_pet.cluster will be created", "as soon as the engine has loaded");
+  await ui.write('output "o" { value = 1 }');
+  await shows(ui.plan, "Starting the engine");
+  await ui.page.reload();
+  await ui.holds('output "o" { value = 1 }');
+  await shows(ui.plan, "Starting the engine");
 });
 
 pageTest("a link carries a note, the console's lines and the selection", async (ui) => {

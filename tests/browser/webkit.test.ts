@@ -52,7 +52,7 @@ test("WebKit plans, applies, draws the graph and opens a lesson", {
   const click = (selector: string) => run("document.querySelector(arguments[0]).click()", selector);
 
   await post(`/${sessionId}/url`, { url: site.url });
-  await shows("#panel-Plan", "random_pet.cluster");
+  await shows("#panel-Plan .entries", "random_pet.cluster");
   await shows(".inline-values", "10.0.");
   assert.equal(await run('return getComputedStyle(document.querySelector(".inline-value")).webkitUserSelect'), "none");
   await click(".run-actions .primary");

@@ -13,7 +13,7 @@ export function NoPlan({ preview }: { preview?: string | undefined }) {
   if (failure === undefined && preview) {
     return (
       // biome-ignore lint/a11y/noNoninteractiveTabindex: it can scroll, which a keyboard must be able to do.
-      <section class="scroller preview" aria-label="The plan as text" tabIndex={0}>
+      <section class="scroller preview patient" aria-label="The plan as text" tabIndex={0}>
         <p class="remark">This is the plan. It will follow your edits as soon as the engine has loaded.</p>
         <pre>{preview}</pre>
       </section>

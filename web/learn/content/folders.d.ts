@@ -15,6 +15,12 @@ declare module "slugs:*" {
   export default slugs;
 }
 
+// The plan of the files that a module exports as `EXAMPLE`.
+declare module "answer:*" {
+  const answer: string;
+  export default answer;
+}
+
 // The plan that each of a folder's pieces starts on, by its slug.
 declare module "answers:*" {
   const answers: Record<string, string>;
