@@ -24,9 +24,12 @@ const PLANS = {
 
 /** OpenTofu 1.11.5 with aws 6.46 reports these too, when the examples' data sources are given values. */
 const FAULTS = {
-  ipam: ["Invalid count argument", 146],
-  issues: ["Error in function call", 498],
-  outpost: ["Missing required argument", 1066],
+  ipam: [["Invalid count argument", 146]],
+  issues: [["Error in function call", 498]],
+  outpost: [
+    ['"" is not a valid CIDR block: invalid CIDR address: ', 1059],
+    ["Missing required argument", 1066],
+  ],
 };
 
 let sources: Record<string, string> | undefined;
@@ -54,10 +57,11 @@ test("flow-log plans without its registry module", { skip }, async () => {
   assert.equal((await run(example("flow-log"), "plan")).ok, true);
 });
 
-for (const [name, fault] of Object.entries(FAULTS)) {
-  test(`${name} has the error that OpenTofu finds`, { skip }, async () => {
-    const error = (await run(example(name), "plan")).diagnostics.find(({ severity }) => severity === "error");
-    assert.deepEqual([error?.summary, error?.range?.start.line], fault);
+for (const [name, faults] of Object.entries(FAULTS)) {
+  test(`${name} starts with the errors that OpenTofu finds`, { skip }, async () => {
+    const errors = (await run(example(name), "plan")).diagnostics.filter(({ severity }) => severity === "error");
+    const found = errors.map(({ summary, range }) => [summary, range?.start.line]);
+    assert.deepEqual(found.slice(0, faults.length), faults);
   });
 }
 
