@@ -241,3 +241,18 @@ test("the first release of the file's format is read", async () => {
     output "o" { value = [var.a, local.b, aws_vpc.c.id, module.d.e, file("~/f.txt")] }`;
   assert.deepEqual(await outputOf({ "main.tf": main, [FILE]: frozen }), ["a", ["b"], "vpc-c", 1, "f\n"]);
 });
+
+test("two domains differ, so that each can have its DNS record", async () => {
+  const record = (name) => `variable "${name}" {}
+resource "aws_route53_record" "${name}" {
+  zone_id = aws_route53_zone.main.zone_id
+  name    = var.${name}
+  type    = "A"
+  ttl     = 60
+  records = ["203.0.113.1"]
+}
+`;
+  await filled(
+    `resource "aws_route53_zone" "main" { name = "example.com" }\n${record("site_domain")}${record("api_host")}`,
+  );
+});

@@ -178,7 +178,7 @@ crate::functions! {
         /// The elements.
         values: &[Value] [null, unknown, untyped],
     ) -> Value {
-        Err(failure("it was removed in Terraform 0.12; write `[a, b]`, or `tolist([a, b])` if the type matters"))
+        Err(failure("it is from before Terraform 0.12, and is gone; write `[a, b]`, or `tolist([a, b])` if the type matters"))
     }
 }
 

@@ -180,7 +180,7 @@ crate::functions! {
         /// Keys and values in turn.
         values: &[Value] [null, unknown, untyped],
     ) -> Value {
-        Err(failure("it was removed in Terraform 0.12; write `{ a = b }`, or `tomap({ a = b })` if the type matters"))
+        Err(failure("it is from before Terraform 0.12, and is gone; write `{ a = b }`, or `tomap({ a = b })` if the type matters"))
     }
 }
 

@@ -1,6 +1,7 @@
 //! Values that suit a name, such as an address range for `vpc_cidr`.
 
 const GUID: &str = "00000000-0000-4000-8000-00000000000#";
+pub const DOMAIN: &str = "example.com";
 /// The provider takes `{}` for no policy at all.
 const POLICY: &str = r#"{"Version":"2012-10-17","Statement":[{"Effect":"Deny","Action":"*","Resource":"*"}]}"#;
 
@@ -38,7 +39,7 @@ const TEXTS: &[(&str, &str, &str)] = &[
     ("role_arn role", "aws", "arn:aws:iam::123456789012:role/example-#"),
     ("email email_address", "", "user#@example.com"),
     ("url uri endpoint", "", "https://example.com"),
-    ("domain domain_name hostname host fqdn dns_name", "", "example.com"),
+    ("domain domain_name hostname host fqdn dns_name", "", DOMAIN),
     ("password passwd", "", "Stand-in-Passw0rd"),
     ("username user_name user login", "", "exampleuser"),
     ("environment env stage", "", "dev"),

@@ -248,6 +248,14 @@ impl<'s> Sampler<'s> {
                 names::ends_in(&name, "arn").then(|| format!("arn:aws:iam::123456789012:role/example-{serial}")),
             );
         }
+        // Two DNS records of one name would be refused, so each later domain lies under the first.
+        if let Some(domain) = texts.first_mut().filter(|text| *text == names::DOMAIN) {
+            let count = self.serials.entry(domain.clone()).or_default();
+            *count += 1;
+            if *count > 1 {
+                *domain = format!("site{count}.{domain}");
+            }
+        }
         texts.extend(want.examples.iter().map(ToString::to_string));
         let suffix = if spot.position == 0 { String::new() } else { (spot.position + 1).to_string() };
         let words: String = own.trim_matches('_').replace('_', "-").chars().take(16).collect();
