@@ -93,6 +93,8 @@ export const RUNAWAY = {
   "spread arguments in loops": WIDE + tried("coalesce(local.list...)"),
   "a big unknown value in loops": `${WIDE}locals {\n  late = concat(local.list, [timestamp()])\n}\n${tried("try(local.late)")}`,
   "a big string as a number": longText('"x"') + tried("local.v22 + 1"),
+  "a big string of digits as a number": longText('"1"') + tried("local.v22 + 1"),
+  "a big string of digits and dots as a number": longText('"1."') + tried("local.v22 + 1"),
   "a big string as a key": longText('"é"') + tried("{ (local.v22) = 1 }"),
   "a big string as a module's key": {
     "main.tf": `${longText('"x"')}module "m" {\n  source = "./m"\n  for_each = toset([local.v20])\n}\n`,

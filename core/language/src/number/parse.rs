@@ -22,7 +22,11 @@ pub fn parse(text: &str) -> Option<Number> {
     if matches!(unsigned, "Inf" | "inf") {
         return Some(Number::infinity(negative));
     }
-    let (mantissa, suffix) = unsigned.split_at(unsigned.find(['e', 'E', 'p', 'P']).unwrap_or(unsigned.len()));
+    let length = unsigned.bytes().take_while(|byte| byte.is_ascii_digit() || *byte == b'.').count();
+    let (mantissa, suffix) = unsigned.split_at(length);
+    if !suffix.is_empty() && !suffix.starts_with(['e', 'E', 'p', 'P']) {
+        return None;
+    }
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
     let written = || whole.bytes().chain(fraction.bytes());
     if written().next().is_none() || !written().all(|byte| byte.is_ascii_digit()) {

@@ -211,3 +211,7 @@ impl From<Data> for Value {
         Value { data, marks: Marks::default() }
     }
 }
+
+// A large plan holds millions of values, and copies many of them.
+#[cfg(target_arch = "wasm32")]
+const _: () = assert!(size_of::<Value>() == 16);
