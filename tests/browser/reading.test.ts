@@ -151,3 +151,20 @@ for (const [width, height] of [
     { viewport: { width, height }, hasTouch: true, isMobile: true },
   );
 }
+
+for (const width of [1280, 900, 390]) {
+  pageTest(
+    `at ${width} px a notice covers neither Compare nor Apply`,
+    async (ui) => {
+      await ui.write('output "o" {\nvalue=urldecode("a")\n}\n');
+      await ui.page.locator(".compare-open").waitFor();
+      await ui.button("Format").click();
+      const notice = await ui.page.locator(".notice").boundingBox();
+      for (const control of [ui.page.locator(".compare-open"), ui.button("Apply")]) {
+        const { y, height } = await control.boundingBox();
+        assert.ok(y >= notice.y + notice.height || y + height <= notice.y);
+      }
+    },
+    { viewport: { width, height: 800 } },
+  );
+}
