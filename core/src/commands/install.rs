@@ -9,7 +9,7 @@ use super::{Run, test};
 
 const NOTHING_TO_INSTALL: &str = "The workspace has every module that is called, and Planpad's providers are built in.";
 
-/// Succeeds whatever the configuration is, unless its flags for the backend are wrong.
+/// Succeeds whatever the configuration is, unless its flags for the backend are wrong or its providers' constraints conflict.
 pub fn init(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     let (inputs, mut found) = (run.inputs(flags), Vec::new());
     let loaded = config::load(&run.cx, run.cache, &**run.registry, &inputs, &mut found);
@@ -21,12 +21,16 @@ pub fn init(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
         say(run, "No modules were looked for, and Planpad's providers are built in.");
         return Ok(());
     }
-    run.diagnostics.extend(found.into_iter().filter(|diagnostic| diagnostic.code == Code::RemoteModuleIsNotAvailable));
+    // Providers come after all modules, as in the real tools.
+    let has_all = loaded.config.missing_modules.is_empty();
+    let is_reported =
+        |code| code == Code::RemoteModuleIsNotAvailable || code == Code::ProviderVersionConstraintsConflict && has_all;
+    run.diagnostics.extend(found.into_iter().filter(|diagnostic| is_reported(diagnostic.code)));
     for missing in &loaded.config.missing_modules {
         say(run, &format!("- {} is not installed", missing.key));
     }
     run.missing_modules = loaded.config.missing_modules;
-    if run.missing_modules.is_empty() {
+    if run.missing_modules.is_empty() && !run.has_errors() {
         say(run, NOTHING_TO_INSTALL);
     }
     Ok(())

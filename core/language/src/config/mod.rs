@@ -121,7 +121,7 @@ pub fn load_folder(
     encryption::check(&root, &mut tree.early, &mut found, &mut input_diagnostics);
     let mut config = tree.early.config;
     config.lock_file = cache.lock_file(cx);
-    config.provider_choices = Rc::new(provider_choice::choose(&config, registry));
+    config.provider_choices = Rc::new(provider_choice::choose(&config, registry, &mut found));
     provider_choice::drop_unused_stand_ins(&mut config);
     tool_version::assume(cx, &mut config, &mut found);
     found.extend(config.stand_ins.finish(cx));

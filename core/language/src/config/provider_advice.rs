@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::misfits::Found;
-use super::{Choice, Config, LOCK_FILE, LockedVersion, Module, Reason, Requirement, version};
+use super::{Choice, Config, LOCK_FILE, LockedVersion, Module, Requirement, version};
 use crate::address::ProviderSource;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::provider::{Leniency, Misfit, Registry, Usage};
@@ -80,18 +80,12 @@ pub fn on_assumptions(config: &Config, registry: &dyn Registry, diagnostics: &mu
 /// Advice past this many names would only bury the rest.
 const MOST_NAMES: usize = 20;
 
-/// Says where constraints conflict, where another provider stands in, and what was added to the chosen release.
+/// Says where another provider stands in, and what was added to the chosen release.
 fn on_choice(modules: &[&Module], source: &ProviderSource, choice: &Choice, diagnostics: &mut Vec<Diagnostic>) {
-    if !matches!(choice.reason, Reason::Conflict(_)) && choice.offer.stand_in.is_none() && choice.added.is_empty() {
+    if choice.offer.stand_in.is_none() && choice.added.is_empty() {
         return;
     }
     let (name, version) = (source.short(), &choice.release().version);
-    if let Reason::Conflict(span) = choice.reason {
-        diagnostics.push(Diagnostic::advice(span, Code::ProviderVersionConstraintsConflict).detail(format!(
-            "No version of `{name}` meets this constraint together with those before it, so `init` would fail. \
-             Planpad leaves this one out, and follows {version}."
-        )));
-    }
     let mut resources = modules.iter().flat_map(|module| module.resources.values());
     if let Some(other) = &choice.offer.stand_in
         && let Some(first) = resources.find(|resource| resource.source == *source)

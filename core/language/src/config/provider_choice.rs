@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 use super::misfits::{self, Found};
 use super::{Config, LockedVersion, Module, Requirement, TOOL, Table, version};
 use crate::address::ProviderSource;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::provider::{Leniency, Offer, Registry, Release, Usage};
 use crate::source::Span;
 
@@ -74,7 +75,13 @@ impl Module {
 }
 
 /// Chooses for every provider that the configuration names and the registry has, and tells the registry.
-pub(super) fn choose(config: &Config, registry: &dyn Registry) -> Table<ProviderSource, Choice> {
+///
+/// Constraints that conflict are an error in `diagnostics`, also for a provider that the registry lacks.
+pub(super) fn choose(
+    config: &Config,
+    registry: &dyn Registry,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Table<ProviderSource, Choice> {
     let modules = config.distinct_modules();
     let mut named: Table<ProviderSource, Vec<&Requirement>> = Table::default();
     for module in &modules {
@@ -94,6 +101,7 @@ pub(super) fn choose(config: &Config, registry: &dyn Registry) -> Table<Provider
 
     let mut choices = Table::default();
     for (source, requirements) in named {
+        diagnostics.extend(conflict(&source, &requirements));
         let Some(offer) = registry.offer(&source) else { continue };
         let locked = config.lock_file.get(&source);
         let mut choice = decide(offer, locked, &requirements);
@@ -196,19 +204,39 @@ fn decide(offer: Offer, locked: Option<&LockedVersion>, requirements: &[&Require
     Choice { offer, position, reason, lacking_major, leniency, added: Vec::new() }
 }
 
+/// The error with which `init` would stop, whatever releases there are.
+fn conflict(source: &ProviderSource, requirements: &[&Requirement]) -> Option<Diagnostic> {
+    let (heeded, Some(span)) = compatible(requirements) else { return None };
+    let left_out = requirements.iter().find(|required| required.span == span)?;
+    // Most of the others have no part in it.
+    let involved = match heeded.iter().find(|other| !version::can_be_met(&[left_out, other])) {
+        _ if !version::can_be_met(&[left_out]) => Vec::new(),
+        Some(&rival) => vec![rival],
+        None => heeded,
+    };
+    let all = [&involved[..], &[left_out]].concat();
+    let error = Diagnostic::error(span, Code::ProviderVersionConstraintsConflict).detail(format!(
+        "No version of `{}` can meet `{}`, so `init` fails. All modules share one version of a provider.",
+        source.short(),
+        Requirement::combined_text(&all)
+    ));
+    let error =
+        involved.iter().fold(error, |error, other| error.label(other.span, format!("asks for `{}`", other.text)));
+    version::is_decidable(&all)
+        .then(|| error.hint("Loosen a constraint, or use a version of the module that accepts yours."))
+}
+
 /// Those that some version meets together with all before them, and the place of the first that none does.
 fn compatible<'r>(requirements: &[&'r Requirement]) -> (Vec<&'r Requirement>, Option<Span>) {
-    let can_be_met =
-        |all: &[&Requirement]| (0..=LAST_MAJOR).any(|major| version::highest_allowed(all, major).is_some());
     let mut texts = FxHashSet::default();
     let distinct: Vec<_> = requirements.iter().copied().filter(|required| texts.insert(&required.text)).collect();
-    if can_be_met(&distinct) {
+    if version::can_be_met(&distinct) {
         return (distinct, None);
     }
     let (mut heeded, mut conflict) = (Vec::new(), None);
     for required in distinct.into_iter().take(version::MOST_BOUNDS) {
         heeded.push(required);
-        if !can_be_met(&heeded) {
+        if !version::can_be_met(&heeded) {
             heeded.pop();
             conflict = conflict.or(Some(required.span));
         }

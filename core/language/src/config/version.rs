@@ -153,9 +153,27 @@ pub(super) fn is_later(version: &str, other: &str) -> bool {
     Version::parse(version).zip(Version::parse(other)).is_some_and(|(version, other)| version.compare(&other).is_gt())
 }
 
+/// Whether any version meets all `requirements`, whether or not it was ever released.
+pub(super) fn can_be_met(requirements: &[&Requirement]) -> bool {
+    // If one does, then so does one in or beside the major version of a bound.
+    let named = requirements.iter().flat_map(|required| required.bounds()).take(MOST_BOUNDS);
+    let mut majors = named.flat_map(|[major, ..]| [major, major.saturating_add(1), major - 1]);
+    requirements.is_empty() || majors.any(|major| major >= 0 && highest_allowed(requirements, major).is_some())
+}
+
+/// Whether a no from [`can_be_met`] is sure. It tries no pre-release, and only so many versions.
+pub(super) fn is_decidable(requirements: &[&Requirement]) -> bool {
+    let bounds: Vec<_> = requirements.iter().flat_map(|required| required.bounds()).collect();
+    bounds.len() <= MOST_BOUNDS
+        && bounds.iter().all(|&[_, minor, patch]| minor.max(patch) < HIGH)
+        && !requirements.iter().any(|required| required.names_prerelease())
+}
+
+/// Stands for the last minor version or patch.
+const HIGH: i64 = 999_999;
+
 /// The highest version with this first number that meets all `requirements`, whether or not it was ever released.
 pub(super) fn highest_allowed(requirements: &[&Requirement], major: i64) -> Option<String> {
-    const HIGH: i64 = 999_999;
     // It is the end of the major version, or a bound, or the last version below a bound or in its minor version.
     let mut candidates = vec![[HIGH, HIGH]];
     let bounds = requirements.iter().flat_map(|requirement| &requirement.clauses).map(|(_, bound)| bound);
@@ -321,6 +339,19 @@ mod tests {
         }
         for text in ["< 5", "~> 4.0", ">= 6", "> 5.2, < 5.1"] {
             assert_eq!(highest(text), None, "{text}");
+        }
+    }
+
+    #[test]
+    fn constraints_can_be_met_exactly_if_a_search_finds_a_version() {
+        let span = Span::new(FileId(0), 0, 0);
+        let bounds = ["0", "0.0.1", "1", "1.1", "1.1.0", "1.1.1", "1.2", "2.0.0"];
+        let texts = OPERATORS.iter().flat_map(|(sign, _)| bounds.map(|bound| format!("{sign}{bound}")));
+        let all: Vec<_> = texts.map(|text| Requirement::parse(&text.into(), span, span).unwrap()).collect();
+        let versions: Vec<_> = (0..64).map(|n| format!("{}.{}.{}", n / 16, n / 4 % 4, n % 4)).collect();
+        for (a, b) in all.iter().flat_map(|a| all.iter().map(move |b| (a, b))) {
+            let is_met = versions.iter().any(|version| a.allows(version) && b.allows(version));
+            assert_eq!(can_be_met(&[a, b]), is_met, "{} and {}", a.text, b.text);
         }
     }
 

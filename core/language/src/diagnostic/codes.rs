@@ -307,7 +307,7 @@ super::code::codes! {
     ProviderBlockVersionDeprecated "Version constraints inside provider configuration blocks are deprecated"
     ProviderForEachMatchesUser "Provider configuration for_each matches {}"
     ProviderTypeMismatch "Provider type mismatch"
-    ProviderVersionConstraintsConflict "Provider version constraints conflict"
+    ProviderVersionConstraintsConflict "Failed to resolve provider packages"
     TakenAsWritten "Taken as written"
     TakenFromALaterVersion "Taken from a later provider version"
     ProvisionerHasBeenRemoved "The \"{}\" provisioner has been removed"

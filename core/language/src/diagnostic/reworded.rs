@@ -31,6 +31,7 @@ const REWORDED: &[(Code, &str, &str)] = &[
     (Code::ModuleInstanceAddressWithKeysIsNotAllowed, "address with keys is", "keys"),
     (Code::NoTofuConfigurationFiles, "OpenTofu", "Terraform"),
     (Code::OutputDoesNotAllowEphemeralValue, "Output does not allow ephemeral value", "Ephemeral value not allowed"),
+    (Code::ProviderVersionConstraintsConflict, "resolve", "query available"),
     (Code::RemovedModuleBlockStillExists, "module block", "module"),
     (Code::RemovedResourceBlockStillExists, "resource block", "resource"),
     (Code::ResourceAlreadyManagedByTofu, "OpenTofu", "Terraform"),

@@ -78,8 +78,25 @@ fn the_lock_file_decides_and_then_the_constraints_of_all_modules() {
         files.extend(locked.map(|version| (LOCK.to_owned(), lock("aws", version).as_bytes().into())));
         assert_eq!(in_use(&files)["version"], expected, "{root} and {child}");
         let has_conflict =
-            run(&mut files, "plan").advice.iter().any(|it| it.code == Code::ProviderVersionConstraintsConflict);
+            run(&mut files, "plan").diagnostics.iter().any(|it| it.code == Code::ProviderVersionConstraintsConflict);
         assert_eq!(has_conflict, (root, child) == ("~> 4.0", "~> 5.0"));
+    }
+}
+
+#[test]
+fn only_constraints_that_surely_conflict_stop_init_and_plan() {
+    let cases = [
+        ("cloudflare", "~> 4.0", "~> 5.0", true),
+        ("aws", "5.1.0", "5.2.0", true),
+        ("cloudflare", "~> 2024.8", ">= 2023", false),
+        ("aws", "6.0.0-beta1", "6.0.0-beta1", false),
+    ];
+    for (provider, root, child, conflicts) in cases {
+        let main = pinned(provider, root, r#"module "m" { source = "./m" }"#);
+        let mut files = files(&[("main.tf", &main), ("m/main.tf", &pinned(provider, child, ""))]);
+        for command in ["init", "plan"] {
+            assert_eq!(run(&mut files, command).ok, !conflicts, "{command} with {root} and {child}");
+        }
     }
 }
 
