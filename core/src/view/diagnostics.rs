@@ -74,7 +74,11 @@ pub fn show(sources: &Sources, mut diagnostics: Vec<Diagnostic>) -> (Vec<Shown>,
     if diagnostics.iter().any(|diagnostic| diagnostic.is_error() && !diagnostic.is_follow_on()) {
         diagnostics.retain(|diagnostic| !diagnostic.is_follow_on());
     }
-    diagnostics.order_by_key(|diagnostic| (diagnostic.severity, diagnostic.span.is_none(), diagnostic.span));
+    // With conflicting constraints some module gets a version that it is not written for, which causes the other errors.
+    diagnostics.order_by_key(|diagnostic| {
+        let is_cause = diagnostic.code == Code::ProviderVersionConstraintsConflict;
+        (diagnostic.severity, !is_cause, diagnostic.span.is_none(), diagnostic.span)
+    });
     let mut seen: FxHashMap<_, Vec<String>> = FxHashMap::default();
     diagnostics.retain(|diagnostic| {
         let details = seen.entry((diagnostic.severity, diagnostic.span, diagnostic.summary.clone())).or_default();

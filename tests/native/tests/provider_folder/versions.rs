@@ -101,6 +101,15 @@ fn only_constraints_that_surely_conflict_stop_init_and_plan() {
 }
 
 #[test]
+fn a_conflict_comes_before_the_errors_that_it_causes() {
+    let main = pinned("aws", "~> 6.0", r#"module "m" { source = "./m" }"#);
+    let (eip, module) = ("resource \"aws_eip\" \"a\" {\n  vpc = true\n}\n", pinned("aws", "~> 4.0", ""));
+    let mut files = files(&[("main.tf", &main), ("m/eip.tf", eip), ("m/versions.tf", &module)]);
+    let codes: Vec<_> = run(&mut files, "plan").diagnostics.iter().map(|it| it.code).collect();
+    assert_eq!(codes, [Code::ProviderVersionConstraintsConflict, Code::UnsupportedArgument]);
+}
+
+#[test]
 fn a_switch_selects_its_version_however_the_provider_is_required() {
     let bucket = "resource \"aws_s3_bucket\" \"a\" {}\n";
     let required = |entries: &str| format!("terraform {{\n  required_providers {{\n{entries}\n  }}\n}}\n{bucket}");
