@@ -39,7 +39,7 @@ pub fn init(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
 /// Says where each module is, as OpenTofu does when it first finds them.
 pub fn get(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     flags.expect_no_more()?;
-    let program = run.load(flags).program;
+    let program = run.load_before_init(flags).program;
     let suite = test::suite(run, flags);
     let mut roots = vec![(Vec::new(), &program.config)];
     for file in &suite.files {

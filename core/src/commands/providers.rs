@@ -19,7 +19,7 @@ struct Branch(String, Vec<Branch>);
 /// Prints each module with its providers, and then those of the state.
 pub fn tree(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     flags.expect_no_more()?;
-    let loaded = run.load(flags);
+    let loaded = run.load_before_init(flags);
     if !loaded.has_files {
         return Err(Diagnostic::error(None, Code::NoConfigurationFiles)
             .detail("There is no `.tf` or `.tofu` file at the top of the workspace."));

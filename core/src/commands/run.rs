@@ -215,6 +215,13 @@ impl<'r> Run<'r> {
         self.load_from(None, flags)
     }
 
+    /// As [`Run::load`], for a command that works before `init` has chosen the providers' versions.
+    pub(super) fn load_before_init(&mut self, flags: &Flags) -> Loaded {
+        let loaded = self.load(flags);
+        self.diagnostics.retain(|diagnostic| diagnostic.code != Code::ProviderVersionConstraintsConflict);
+        loaded
+    }
+
     /// With the module in `folder`, if there is one, as the root.
     pub(super) fn load_from(&mut self, folder: Option<&str>, flags: &Flags) -> Loaded {
         let (inputs, registry) = (self.inputs(flags), &**self.registry);

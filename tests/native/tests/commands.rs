@@ -462,7 +462,13 @@ module "m" { source = "./m" }
         ("tests/a.tftest.hcl", "run \"two\" {\n  module { source = \"./m/n\" }\n}"),
     ]);
     assert_eq!(folder.text("get"), "- m in m\n- m.n in m/n\n- test.tests.a.two in m/n\n");
+    // No version meets that constraint, which stops only the commands that need the provider.
+    folder.refuses(&[("apply", "Failed to resolve provider packages")]);
+    let set_main = |folder: &mut Folder, text: &str| folder.files.insert("main.tf".to_owned(), text.as_bytes().into());
+    let sound = main.replace("~> 2, ~>1.2.3, ", "");
+    set_main(&mut folder, &sound);
     folder.text("apply");
+    set_main(&mut folder, main);
     let tree = "
 Providers required by configuration:
 .
@@ -479,6 +485,7 @@ Providers required by state:
 
 ";
     assert_eq!(folder.text("providers"), tree);
+    set_main(&mut folder, &sound);
     let schemas = folder.run("providers schema -json");
     assert!(schemas.incomplete.iter().any(|gap| gap.detail.contains("x/a")));
     let null = &messages(&schemas.text)[0]["provider_schemas"]["registry.opentofu.org/hashicorp/null"];
