@@ -183,7 +183,8 @@ impl Evaluator<'_> {
     fn iterate(&mut self, each: &For, collected: &mut Collected) -> Option<Value> {
         if let Some(condition) = &each.condition {
             let value = self.value(condition);
-            let value = if value.is_known() {
+            // Only a loop that makes an object looks at the type of an unknown condition.
+            let value = if value.is_known() || each.key.is_some() {
                 self.unless_unknown(collected, |evaluator| {
                     evaluator.as_condition(&value, condition.span, Code::InvalidForCondition)
                 })
