@@ -131,7 +131,7 @@ crate::functions! {
     fn issensitive[host](
         /// The value to ask about.
         value: &Value [null, unknown, untyped, marked],
-    ) -> Option<bool> [instant] {
+    ) -> Option<bool> [instant, nullable_by_dialect] {
         let is_sensitive = value.marks().is_sensitive();
         Ok((value.is_known() || is_sensitive && host.meets(Switch::MarksOnUnknowns)).then_some(is_sensitive))
     }
