@@ -16,7 +16,7 @@ const LAYERS: [Layers; 4] = [
     Layers {
         folder: "language/src",
         path: "crate::",
-        order: "ids order names limits dialect source number charset diagnostic value cause syntax address schema functions provider state \
+        order: "ids order names serialize limits dialect source number charset diagnostic value cause syntax address schema functions provider state \
                 cloud eval config",
     },
     Layers { folder: "planner/src", path: "crate::", order: "graph moves program uses walk plan render apply" },

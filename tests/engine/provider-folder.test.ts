@@ -6,6 +6,7 @@ import { test } from "node:test";
 import { CATALOG, createGlue } from "#glue";
 import { packProviders } from "../../scripts/providers.mjs";
 import { ROOT } from "../../scripts/shell.mjs";
+import { bind } from "../../wasm/js/binding.js";
 import { recoveringSession } from "../../wasm/js/recover.js";
 
 const FOLDERS = join(ROOT, "mock-providers", "tests", "folders");
@@ -33,7 +34,7 @@ async function applyWith(directory: string) {
     fetched.push(name);
     return String(new Map(files).get(`tables/${name}.json`));
   };
-  const session = recoveringSession(new glue.Workspace(catalog), () => assert.fail("it crashed"), fetchTable);
+  const session = recoveringSession(bind(new glue.Workspace(catalog)), () => assert.fail("it crashed"), fetchTable);
   const { text } = await session.run({ files: { "main.tf": MAIN }, args: ["apply"] });
   assert.match(text, /ball = "top\/bouncy red"/);
   return fetched;

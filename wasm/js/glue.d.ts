@@ -1,20 +1,23 @@
 // The types of `#glue`: what wasm-bindgen generates from `wasm/src`, wrapped by `scripts/build.mjs`.
 // Written by hand so that type checking needs no build.
 
-import type { Analysis, ApplyStep, DiffLine, Graph, World } from "./generated/types.js";
-import type { Request, Result } from "./types.js";
+import type { Content } from "./types.js";
 
-/** One engine inside a wasm instance. `wasm/src/lib.rs` documents each method. */
+/** One engine inside a wasm instance. `wasm/src/lib.rs` documents each method. Commands and answers are JSON. */
 export interface Workspace {
-  run(request: Request): Omit<Result, "plan"> & { hasPlan: boolean; steps?: ApplyStep[] };
+  putFile(path: string, bytes: Uint8Array): void;
+  removeFile(path: string): void;
+  file(path: string): Content | null;
+  run(command: string): string;
+  takeText(): string;
   takePlan(): string | undefined;
-  world(): World | null;
-  graph(): Graph;
-  analyze(request: Request): Analysis;
-  analyzeWithin(request: Request, fuel: number): Analysis | null;
-  missingTables(): string[];
+  world(): string;
+  graph(): string;
+  analyze(command: string): string;
+  analyzeWithin(command: string, fuel: number): string;
+  missingTables(): string[] | undefined;
   loadTable(name: string, text: string): void;
-  diffs(entries: Uint32Array): DiffLine[][];
+  diffs(entries: Uint32Array): string;
   /** Takes `{"NAME": ARGUMENT}` as JSON, and gives JSON. */
   ask(query: string): string;
   planText(): string | null | undefined;

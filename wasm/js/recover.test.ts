@@ -1,18 +1,18 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import type { Workspace } from "#glue";
+import type { Binding } from "./binding.js";
 import { recoveringSession } from "./recover.js";
 
 const request = { files: {}, args: ["plan"] };
 
 /** A workspace whose every call ends as `answer` does. */
-function workspace(answer: () => unknown): Workspace {
-  return new Proxy({} as Workspace, { get: (_, name) => (name === "missingTables" ? () => [] : answer) });
+function workspace(answer: () => unknown): Binding {
+  return new Proxy({} as Binding, { get: (_, name) => (name === "missingTables" ? () => [] : answer) });
 }
 
 const noTable = () => assert.fail("fetched a table");
 
-function failing(error: Error): Workspace {
+function failing(error: Error): Binding {
   return workspace(() => {
     throw error;
   });
@@ -20,7 +20,7 @@ function failing(error: Error): Workspace {
 
 for (const crash of [new WebAssembly.RuntimeError("unreachable"), new RangeError("Maximum call stack size exceeded")]) {
   test(`run answers a ${crash.name} with a diagnostic, then uses a fresh instance`, async () => {
-    const session = recoveringSession(failing(crash), () => workspace(() => ({ ok: true })), noTable);
+    const session = recoveringSession(failing(crash), () => workspace(() => ({ response: { ok: true } })), noTable);
     const result = await session.run(request);
     assert.equal(result.ok, false);
     assert.match(result.diagnostics[0]?.summary ?? "", /internal error/);
@@ -41,17 +41,17 @@ test("a malformed request is the caller's fault, and keeps the instance", async 
 });
 
 /** A workspace that is `ok` either way, and whose text is the table that it was given. */
-function needingTable(): Workspace {
+function needingTable(): Binding {
   let table: string | undefined;
   const answer = () => ({ ok: true, text: table, diagnostics: [] });
   return {
-    run: answer,
+    run: () => ({ response: answer() }),
     analyze: answer,
     missingTables: () => (table ? [] : ["aws"]),
     loadTable: (_: string, text: string) => {
       table = text;
     },
-  } as unknown as Workspace;
+  } as unknown as Binding;
 }
 
 test("a table is fetched once, and the answer is worked out again with it", async () => {

@@ -3,27 +3,28 @@
 // Invariants: an answer that was worked out without a table that it needed is never given.
 // An instance that crashed, or that could not load one of its parts, is never called again. Nothing in it was unwound, so its answers could be wrong.
 
-import type { Workspace } from "#glue";
+import type { Binding } from "./binding.js";
 import { diagnosticOf, refusal } from "./diagnostics.js";
 import * as Code from "./generated/codes.js";
 import { parseJson } from "./json.js";
 import { PartNotLoaded } from "./parts.js";
+import { type Packed, pack } from "./request.js";
 import type { Session } from "./session-types.js";
-import type { Request, Result } from "./types.js";
+import type { Result } from "./types.js";
 
 /** After a crash `run` answers with a diagnostic, and the queries throw. Either way the latest analysis is gone. */
 export function recoveringSession(
-  first: Workspace,
-  restart: () => Workspace,
+  first: Binding,
+  restart: () => Binding,
   fetchTable: (name: string) => Promise<string>,
 ): Session {
-  let workspace: Workspace | undefined = first;
+  let workspace: Binding | undefined = first;
   /** The request whose plan that instance holds. */
-  let planned: Request | undefined;
+  let planned: Packed | undefined;
   /** A plan may be read after a restart, and that cannot wait for a download. */
   const tables = new Map<string, string>();
 
-  function call<T>(query: (workspace: Workspace) => T): T {
+  function call<T>(query: (workspace: Binding) => T): T {
     if (!workspace) [workspace, planned] = [restart(), undefined];
     try {
       return query(workspace);
@@ -38,17 +39,16 @@ export function recoveringSession(
     tables.set(name, text);
   }
 
-  function run(workspace: Workspace, request: Request): Result {
+  function run(workspace: Binding, request: Packed): Result {
     planned = undefined;
-    const { hasPlan, ...result } = workspace.run(request);
-    if (!hasPlan) return result;
-    const asked = snapshot(request);
-    planned = asked;
-    return withLazyPlan(result, () => call((workspace) => planOf(workspace, asked)));
+    const { response, hasPlan } = workspace.run(request);
+    if (!hasPlan) return response;
+    planned = request;
+    return withLazyPlan(response, () => call((workspace) => planOf(workspace, request)));
   }
 
   /** Plans again if another command has run since. A result depends on its request alone, so the plan is the same. */
-  function planOf(workspace: Workspace, request: Request): string {
+  function planOf(workspace: Binding, request: Packed): string {
     for (let isHeld = planned === request; ; isHeld = false) {
       planned = undefined;
       if (!isHeld) workspace.run(request);
@@ -59,7 +59,7 @@ export function recoveringSession(
   }
 
   /** Asks again for as long as a table is missing. `failed` gives the answer if one cannot be had. */
-  async function withTables<T>(query: (workspace: Workspace) => T, failed: (detail: string) => T): Promise<T> {
+  async function withTables<T>(query: (workspace: Binding) => T, failed: (detail: string) => T): Promise<T> {
     for (;;) {
       const answer = call(query);
       const missing = call((workspace) => workspace.missingTables());
@@ -82,15 +82,16 @@ export function recoveringSession(
 
   /** The analysis that lacked a table may be wrong. Analysing no files replaces it, so that no query can read it. */
   function noAnalysis(detail: string) {
-    const empty = call((workspace) => workspace.analyze({ files: {}, args: ["plan"] }));
+    const empty = call((workspace) => workspace.analyze(pack({ files: {}, args: ["plan"] })));
     return { ...empty, ok: false, diagnostics: [diagnosticOf("error", Code.ProviderTableNotLoaded, detail)] };
   }
 
   return {
     async run(request) {
+      const packed = pack(request);
       try {
         return await withTables(
-          (workspace) => run(workspace, request),
+          (workspace) => run(workspace, packed),
           (detail) => refusal(Code.ProviderTableNotLoaded, detail),
         );
       } catch (error) {
@@ -98,32 +99,26 @@ export function recoveringSession(
         throw error;
       }
     },
-    analyze: (request) => withTables((workspace) => workspace.analyze(request), noAnalysis),
+    async analyze(request) {
+      const packed = pack(request);
+      return withTables((workspace) => workspace.analyze(packed), noAnalysis);
+    },
     ask: ([name, argument]) =>
       withTables((workspace) => JSON.parse(workspace.ask(JSON.stringify({ [name]: argument ?? null }))), fail),
     analyzeAtOnce(request, fuel) {
-      const analysis = call((workspace) => workspace.analyzeWithin(request, fuel)) ?? undefined;
+      const analysis = call((workspace) => workspace.analyzeWithin(pack(request), fuel)) ?? undefined;
       const lacking = call((workspace) => workspace.missingTables());
       // What was cut short may be in any of its caches, with errors that the files do not have.
       if (!analysis) workspace = undefined;
       return { analysis: lacking.length ? undefined : analysis, lacking };
     },
     loadTable: async (name) => load(name, await fetchTable(name)),
-    diffs: (entries) => call((workspace) => workspace.diffs(Uint32Array.from(entries))),
+    diffs: (entries) => call((workspace) => workspace.diffs(entries)),
     world: () => withTables((workspace) => workspace.world(), fail),
     graph: () => call((workspace) => workspace.graph()),
     planText: () => call((workspace) => workspace.planText()) ?? null,
     planJson: () => call((workspace) => workspace.planJson()) ?? null,
   };
-}
-
-/** A copy that the caller's later changes do not reach. `structuredClone` would also copy the text of each file. */
-function snapshot(request: Request): Request {
-  const files = { ...request.files };
-  for (const [path, bytes] of Object.entries(files)) {
-    if (typeof bytes !== "string") files[path] = new Uint8Array(bytes);
-  }
-  return { ...request, args: [...request.args], env: { ...request.env }, files };
 }
 
 /** The plan is written and parsed when it is first read. That can take as long as planning, and many callers want only the text. */

@@ -1,5 +1,6 @@
 // The internal entry: the engine with the queries that the page and the benchmarks use.
 import { CATALOG, createGlue } from "#glue";
+import { bind } from "./binding.js";
 import { compileEngine, compileFrom } from "./compile.js";
 import { type CompiledEngine, linkPart, type PartFetcher } from "./parts.js";
 import { recoveringSession } from "./recover.js";
@@ -28,7 +29,7 @@ export async function openSession(compiled?: CompiledEngine, assets?: URL, fetch
   const restart = () => {
     const fresh = createGlue(host);
     exports = fresh.initSync({ module: engine.first });
-    return new fresh.Workspace(CATALOG);
+    return bind(new fresh.Workspace(CATALOG));
   };
-  return recoveringSession(new glue.Workspace(CATALOG), restart, (name) => fetchTable(name, assets));
+  return recoveringSession(bind(new glue.Workspace(CATALOG)), restart, (name) => fetchTable(name, assets));
 }

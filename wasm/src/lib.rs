@@ -6,38 +6,53 @@ mod allocator;
 #[cfg(target_arch = "wasm32")]
 #[expect(unsafe_code, reason = "`memcmp` takes pointers")]
 mod compare;
-mod files;
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use js_sys::{Array, JSON, Object, Reflect, TypeError};
 use planpad_core::dialect::Dialect;
-use planpad_core::source::Disk;
-use planpad_core::workspace::{self, Request};
+use planpad_core::serialize::compact;
+use planpad_core::source::{Bytes, Disk};
+use planpad_core::workspace::{self, Request, Response};
 use planpad_mock_providers::Mocks;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
-/// One engine with its caches and its latest analysis. `wasm/js/glue.d.ts` has its TypeScript type.
+/// One engine with its caches and its latest analysis. `wasm/js/binding.ts` is its only caller.
+///
+/// Answers are JSON text: one string and the host's own parser are several times quicker than building each object
+/// across the boundary.
 #[wasm_bindgen]
 pub struct Workspace {
     engine: workspace::Workspace,
     mocks: Rc<Mocks>,
-    texts: files::Texts,
-    /// That of the last `run`, until the next one.
+    /// Those of the next request. They stay, so that only a file that has changed crosses the boundary.
+    files: BTreeMap<String, Bytes>,
+    /// These two are of the last `run`, until they are taken or the next one starts.
+    text: String,
     plan: Option<workspace::KeptPlan>,
 }
 
-/// A request without its files, which are read by hand because they may be text or bytes.
+/// A request without its files.
 #[derive(Deserialize)]
 struct Command {
     args: Vec<String>,
     dialect: Option<Dialect>,
-    env: Option<std::collections::BTreeMap<String, String>>,
+    env: Option<BTreeMap<String, String>>,
     seed: Option<f64>,
     now: Option<String>,
     page: Option<bool>,
     disk: Option<Disk>,
+}
+
+/// What `run` gives.
+#[derive(Serialize)]
+struct Answer<'r> {
+    response: &'r Response,
+    /// The paths of the files that were written or removed.
+    wrote: Vec<&'r String>,
+    #[serde(rename = "hasPlan")]
+    has_plan: bool,
 }
 
 #[wasm_bindgen]
@@ -50,15 +65,16 @@ impl Workspace {
         Ok(Workspace {
             engine: workspace::Workspace::new(mocks.clone()),
             mocks,
-            texts: files::Texts::default(),
+            files: BTreeMap::new(),
+            text: String::new(),
             plan: None,
         })
     }
 
     /// The tables that the last call lacked. If there are any, its answer must be thrown away.
     #[wasm_bindgen(js_name = missingTables)]
-    pub fn missing_tables(&self) -> Vec<String> {
-        self.mocks.take_missing()
+    pub fn missing_tables(&self) -> Option<Vec<String>> {
+        Some(self.mocks.take_missing()).filter(|missing| !missing.is_empty())
     }
 
     /// Adds a table that [`Self::missing_tables`] named, so that the call can be made again.
@@ -67,43 +83,68 @@ impl Workspace {
         self.mocks.load(name, text).map_err(|problem| JsError::new(&problem))
     }
 
-    /// Runs one command. Throws only for a malformed request: mistakes in the files are diagnostics.
-    pub fn run(&mut self, request: JsValue) -> Result<JsValue, JsValue> {
-        self.plan = None;
-        let mut response = self.engine.run(read_request(request, &mut self.texts)?);
-        // It can have megabytes, which need no escaping and parsing on the way.
-        let text = std::mem::take(&mut response.text);
-        let result = to_js(&response)?;
-        Reflect::set(&result, &"text".into(), &text.into())?;
-        let wrote = response.wrote.iter().map(|(path, bytes)| {
-            Array::of2(&path.into(), &bytes.as_ref().map_or(JsValue::NULL, |bytes| self.texts.written(path, bytes)))
-        });
-        Reflect::set(&result, &"wrote".into(), &Object::from_entries(&wrote.collect::<Array>())?.into())?;
-        Reflect::set(&result, &"hasPlan".into(), &response.plan.is_some().into())?;
-        self.plan = response.plan;
-        Ok(result)
+    /// Sets a file for the requests that follow.
+    #[wasm_bindgen(js_name = putFile)]
+    pub fn put_file(&mut self, path: String, bytes: &[u8]) {
+        self.files.insert(path, bytes.into());
     }
 
-    /// The plan of the last `run`, once. It is JSON text, because the host's parser would round large integers.
+    /// Takes a file out of the requests that follow.
+    #[wasm_bindgen(js_name = removeFile)]
+    pub fn remove_file(&mut self, path: &str) {
+        self.files.remove(path);
+    }
+
+    /// A string if the file is UTF-8, and else a `Uint8Array`. Null if there is none.
+    pub fn file(&self, path: &str) -> JsValue {
+        let content = |bytes: &[u8]| str::from_utf8(bytes).map_or_else(|_| bytes.to_vec().into(), JsValue::from);
+        self.files.get(path).map_or(JsValue::NULL, |bytes| content(bytes))
+    }
+
+    /// Runs one command, and keeps what it wrote among the files. Throws only for a malformed request: mistakes in the
+    /// files are diagnostics.
+    pub fn run(&mut self, command: &str) -> Result<String, JsValue> {
+        self.plan = None;
+        let mut response = self.engine.run(self.request(command)?);
+        // It can have megabytes, which need no escaping and parsing on the way.
+        self.text = std::mem::take(&mut response.text);
+        self.plan = response.plan.take();
+        for (path, content) in &response.wrote {
+            match content {
+                Some(bytes) => self.files.insert(path.clone(), bytes.clone()),
+                None => self.files.remove(path),
+            };
+        }
+        let wrote = response.wrote.keys().collect();
+        to_json(&Answer { response: &response, wrote, has_plan: self.plan.is_some() })
+    }
+
+    /// The text of the last `run`, once.
+    #[wasm_bindgen(js_name = takeText)]
+    pub fn take_text(&mut self) -> String {
+        std::mem::take(&mut self.text)
+    }
+
+    /// The plan of the last `run`, once.
     #[wasm_bindgen(js_name = takePlan)]
     pub fn take_plan(&mut self) -> Option<String> {
         self.plan.take().map(|plan| plan.json())
     }
 
     /// Plans as far as the text allows, and keeps the result for the queries below.
-    pub fn analyze(&mut self, request: JsValue) -> Result<JsValue, JsValue> {
-        to_js(&self.engine.analyze(read_request(request, &mut self.texts)?))
+    pub fn analyze(&mut self, command: &str) -> Result<String, JsValue> {
+        to_json(&self.engine.analyze(self.request(command)?))
     }
 
     /// As `analyze`, or null if that would take more than `fuel`. It must not be called again after that.
     #[wasm_bindgen(js_name = analyzeWithin)]
-    pub fn analyze_within(&mut self, request: JsValue, fuel: u32) -> Result<JsValue, JsValue> {
-        to_js(&self.engine.analyze_within(read_request(request, &mut self.texts)?, fuel.into()))
+    pub fn analyze_within(&mut self, command: &str, fuel: u32) -> Result<String, JsValue> {
+        to_json(&self.engine.analyze_within(self.request(command)?, fuel.into()))
     }
 
     /// The diff lines of the entries at these positions in the latest analysis.
-    pub fn diffs(&self, entries: &[u32]) -> Result<JsValue, JsValue> {
-        to_js(&entries.iter().map(|&entry| self.engine.diff(entry as usize)).collect::<Vec<_>>())
+    pub fn diffs(&self, entries: &[u32]) -> Result<String, JsValue> {
+        to_json(&entries.iter().map(|&entry| self.engine.diff(entry as usize)).collect::<Vec<_>>())
     }
 
     /// The latest analysis as `tofu plan` prints it, unless it has errors.
@@ -119,13 +160,13 @@ impl Workspace {
     }
 
     /// The state and the cloud of the latest analysis, or null if the state is damaged.
-    pub fn world(&self) -> Result<JsValue, JsValue> {
-        to_js(&self.engine.world())
+    pub fn world(&self) -> Result<String, JsValue> {
+        to_json(&self.engine.world())
     }
 
     /// The dependency graph of the latest analysis.
-    pub fn graph(&self) -> Result<JsValue, JsValue> {
-        to_js(&self.engine.graph())
+    pub fn graph(&self) -> Result<String, JsValue> {
+        to_json(&self.engine.graph())
     }
 
     /// Takes a `Query` as JSON. An error is a fault in the caller, never in the user's text.
@@ -134,28 +175,31 @@ impl Workspace {
     }
 }
 
-fn read_request(request: JsValue, texts: &mut files::Texts) -> Result<Request, JsValue> {
-    let malformed = |problem: &str| JsValue::from(TypeError::new(&format!("Malformed request: {problem}")));
-    let command: Command =
-        serde_wasm_bindgen::from_value(request.clone()).map_err(|problem| malformed(&problem.to_string()))?;
-    let given = Reflect::get(&request, &"files".into())?
-        .dyn_into::<Object>()
-        .map_err(|_| malformed("`files` must be an object"))?;
-    let files = texts.read(&given).ok_or_else(|| malformed("a file must be a string or a Uint8Array"))?;
-    let defaults = Request::default();
-    Ok(Request {
-        files,
-        args: command.args,
-        dialect: command.dialect.unwrap_or_default(),
-        env: command.env.into_iter().flatten().collect(),
-        seed: command.seed.map_or(defaults.seed, |seed| seed as i64 as u64),
-        now: command.now.unwrap_or(defaults.now),
-        for_page: command.page.unwrap_or_default(),
-        disk: command.disk,
-    })
+#[wasm_bindgen]
+extern "C" {
+    type TypeError;
+    #[wasm_bindgen(constructor)]
+    fn new(message: &str) -> TypeError;
 }
 
-/// One string and the host's own parser are several times quicker than building each object across the boundary.
-fn to_js(value: &impl Serialize) -> Result<JsValue, JsValue> {
-    JSON::parse(&serde_json::to_string(value).map_err(|problem| JsValue::from(problem.to_string()))?)
+impl Workspace {
+    fn request(&self, command: &str) -> Result<Request, TypeError> {
+        let command: Command =
+            serde_json::from_str(command).map_err(|problem| TypeError::new(&format!("Malformed request: {problem}")))?;
+        let defaults = Request::default();
+        Ok(Request {
+            files: self.files.clone().into(),
+            args: command.args,
+            dialect: command.dialect.unwrap_or_default(),
+            env: command.env.into_iter().flatten().collect(),
+            seed: command.seed.map_or(defaults.seed, |seed| seed as i64 as u64),
+            now: command.now.unwrap_or(defaults.now),
+            for_page: command.page.unwrap_or_default(),
+            disk: command.disk,
+        })
+    }
+}
+
+fn to_json(answer: &impl Serialize) -> Result<String, JsValue> {
+    Ok(compact(answer).map_err(JsError::from)?)
 }

@@ -18,6 +18,7 @@ pub mod number;
 pub mod order;
 pub mod provider;
 pub mod schema;
+pub mod serialize;
 pub mod source;
 pub mod state;
 pub mod syntax;

@@ -46,7 +46,8 @@ impl KeptPlan {
 #[inline(never)]
 pub fn plan_json(planner: &Planner) -> String {
     let Program { config, cx, registry, .. } = &*planner.walk.program;
-    render::plan_json(&planner.plan, Some(&render::configuration_json(config, cx, &**registry)))
+    let configuration = render::configuration_json(config, cx, &**registry);
+    render::plan_json(&planner.plan, &planner.relevant_attributes(), Some(&configuration))
 }
 
 /// Plans as `plan` does with these arguments, and prints nothing.

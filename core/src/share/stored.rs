@@ -83,7 +83,7 @@ impl Stored {
     /// The text of the file.
     pub fn print(&self) -> String {
         let (Stored::State(json) | Stored::Cloud(json)) = self;
-        serde_json::to_string_pretty(json).unwrap_or_default() + "\n"
+        planpad_language::serialize::indented(json).unwrap_or_default() + "\n"
     }
 }
 

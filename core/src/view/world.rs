@@ -201,7 +201,7 @@ pub(super) fn invented_data(planner: &Planner) -> impl Iterator<Item = (&Resourc
 }
 
 fn cloud_view(planner: &Planner, Remote { cloud, .. }: Remote) -> CloudView {
-    let text = |attributes: &Attributes| serde_json::to_string_pretty(attributes).unwrap_or_default();
+    let text = |attributes: &Attributes| planpad_language::serialize::indented(attributes).unwrap_or_default();
     let listed = |types: BTreeMap<String, cloud::OfType>| {
         let mut objects = Vec::new();
         for (type_name, of_type) in types {

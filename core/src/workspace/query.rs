@@ -48,7 +48,7 @@ macro_rules! queries {
             $(#[inline(never)]
             fn $variant(workspace: &Workspace, argument: &RawValue) -> serde_json::Result<String> {
                 let work: fn(&Workspace, $argument) -> $answer = $work;
-                serde_json::to_string(&work(workspace, serde_json::from_str(argument.get())?))
+                planpad_language::serialize::compact(&work(workspace, serde_json::from_str(argument.get())?))
             })*
         }
 

@@ -57,7 +57,10 @@ fn plan_json_matches() {
         json["relevant_attributes"].as_array_mut().into_iter().for_each(|paths| paths.sort_by_key(Json::to_string));
         format!("{json:#}")
     };
-    check(|record| (comparable(&render::plan_json(&plan_of(record), None)), comparable(text(&record["planJson"]))));
+    check(|record| {
+        let plan = plan_of(record);
+        (comparable(&render::plan_json(&plan, &plan.relevant, None)), comparable(text(&record["planJson"])))
+    });
 }
 
 #[test]

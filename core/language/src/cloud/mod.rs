@@ -135,7 +135,7 @@ impl Cloud {
 
     /// The text of the cloud file: indented JSON with a final newline.
     pub fn write(&self) -> String {
-        serde_json::to_string_pretty(self).unwrap_or_default() + "\n"
+        crate::serialize::indented(self).unwrap_or_default() + "\n"
     }
 
     /// One object.

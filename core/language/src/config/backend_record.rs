@@ -58,7 +58,7 @@ impl BackendRecord {
 
     /// The text of the file.
     pub fn write(&self) -> String {
-        serde_json::to_string_pretty(self).unwrap_or_default() + "\n"
+        crate::serialize::indented(self).unwrap_or_default() + "\n"
     }
 }
 

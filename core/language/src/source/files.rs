@@ -170,9 +170,15 @@ impl PartialEq for Files {
     }
 }
 
+impl From<BTreeMap<String, Bytes>> for Files {
+    fn from(contents: BTreeMap<String, Bytes>) -> Files {
+        Files { contents, ..Files::default() }
+    }
+}
+
 impl FromIterator<(String, Bytes)> for Files {
     fn from_iter<I: IntoIterator<Item = (String, Bytes)>>(files: I) -> Files {
-        Files { contents: files.into_iter().collect(), ..Files::default() }
+        BTreeMap::from_iter(files).into()
     }
 }
 

@@ -124,7 +124,9 @@ pub fn plan(validation: &Walk, state: State, remote: Remote, options: Options) -
     if planner.plan.mode != PlanMode::Destroy {
         planner.find_drift();
     }
-    planner.plan.relevant = planner.relevant_attributes();
+    if !planner.plan.drift.is_empty() {
+        planner.plan.relevant = planner.relevant_attributes();
+    }
     planner.plan.variables = planner.root_variables();
     planner.find_gaps();
     planner

@@ -27,7 +27,8 @@ pub struct Plan {
     /// Of the root module, by name.
     pub outputs: Vec<OutputChange>,
     pub checks: Vec<Check>,
-    /// The attributes that planned changes depend on. A normal plan prints only drift that touches these.
+    /// The attributes that planned changes depend on. A normal plan prints only drift that touches these, so a plan
+    /// with no drift may leave them out.
     pub relevant: Vec<(ResourceInstance, Path)>,
     /// The root variables as given or defaulted, before conversion, without ephemeral ones.
     pub variables: Vec<(Rc<str>, Value)>,

@@ -18,7 +18,7 @@ type Source = (FrameId, NodeId, Option<PathStep>);
 
 impl Planner {
     /// Follows references back from each changing resource and output, and collects the resource attributes on the way.
-    pub(super) fn relevant_attributes(&self) -> Vec<(ResourceInstance, Path)> {
+    pub fn relevant_attributes(&self) -> Vec<(ResourceInstance, Path)> {
         let (graph, config) = (&self.walk.program.graph, &self.walk.program.config);
         let same_block =
             |a: &Change, b: &Change| a.address.resource == b.address.resource && a.address.module == b.address.module;

@@ -1,12 +1,12 @@
 //! A whole plan as `tofu show -json` prints it.
 
-use planpad_language::address::Mode;
+use planpad_language::address::{Mode, ResourceInstance};
 use planpad_language::dialect::{Switch, Switches};
 use planpad_language::order::Order;
 use planpad_language::state::Object;
 use planpad_language::state::fields::Fields;
 use planpad_language::value::json::{write_array, write_object, write_string, write_type};
-use planpad_language::value::{Type, Value};
+use planpad_language::value::{Path, Type, Value};
 
 use super::change::moved_from;
 use super::json::{self, ModuleTree, write_known};
@@ -14,8 +14,8 @@ use super::marks::for_plan;
 use super::state_json::write_state;
 use crate::plan::{Action, Change, OutputChange, Plan, PlanMode, Reason};
 
-/// `configuration` is the text of that section.
-pub fn plan_json(plan: &Plan, configuration: Option<&str>) -> String {
+/// `relevant` is all that [`Plan::relevant`] could hold, and `configuration` is the text of that section.
+pub fn plan_json(plan: &Plan, relevant: &[(ResourceInstance, Path)], configuration: Option<&str>) -> String {
     let is_listed = |change: &&Change| match change.address.resource.mode {
         Mode::Data => change.action != Action::Delete,
         Mode::Ephemeral => plan.dialect.has(Switch::EphemeralChanges),
@@ -57,8 +57,8 @@ pub fn plan_json(plan: &Plan, configuration: Option<&str>) -> String {
     if let Some(configuration) = configuration {
         fields.key("configuration").push_str(configuration);
     }
-    if !plan.relevant.is_empty() {
-        write_relevant(plan, fields.key("relevant_attributes"));
+    if !relevant.is_empty() {
+        write_relevant(relevant, fields.key("relevant_attributes"));
     }
     if !plan.checks.is_empty() {
         json::write_checks(&plan.checks, fields.key("checks"));
@@ -223,8 +223,8 @@ fn write_sides(before: &Value, after: &Value, if_wholly_known: &str, fields: &mu
     }
 }
 
-fn write_relevant(plan: &Plan, out: &mut String) {
-    let mut relevant: Vec<_> = plan.relevant.iter().map(|(address, path)| (address.to_string(), path)).collect();
+fn write_relevant(relevant: &[(ResourceInstance, Path)], out: &mut String) {
+    let mut relevant: Vec<_> = relevant.iter().map(|(address, path)| (address.to_string(), path)).collect();
     relevant.order();
     write_array(relevant, out, |(address, path), out| {
         let mut fields = Fields::open(out);
