@@ -46,7 +46,7 @@ pub fn refreshed(cx: Context, prior: &Value, found: &Value) -> Value {
         return found.clone();
     }
     let object = refilled(&cx.kind.members, Some(prior), found);
-    if cx.kind.sdk { with_zeros(&cx.kind.members, object.clone(), false) } else { object }
+    if cx.kind.sdk { with_zeros(&cx.kind.members, object, false) } else { object }
 }
 
 /// A create leaves a collection null that the configuration left out, and the legacy SDK then reads it as empty.

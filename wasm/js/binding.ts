@@ -51,7 +51,7 @@ export function bind(workspace: Workspace): Binding {
     run(request) {
       const answer = JSON.parse(workspace.run(send(request)));
       answer.response.text = workspace.takeText();
-      answer.response.wrote = Object.fromEntries(answer.wrote.map(written));
+      answer.response.wrote = answer.wrote.length ? Object.fromEntries(answer.wrote.map(written)) : {};
       return answer;
     },
     analyze: (request) => JSON.parse(workspace.analyze(send(request))),

@@ -124,16 +124,14 @@ export function recoveringSession(
 /** The plan is written and parsed when it is first read. That can take as long as planning, and many callers want only the text. */
 function withLazyPlan(result: Result, text: () => string): Result {
   let parsed: object | undefined;
-  return {
-    ...result,
-    get plan() {
-      parsed ??= parseJson(text()) as object;
-      return parsed;
-    },
-    set plan(value: object) {
+  return Object.defineProperty(result, "plan", {
+    get: () => (parsed ??= parseJson(text()) as object),
+    set(value: object) {
       parsed = value;
     },
-  };
+    enumerable: true,
+    configurable: true,
+  });
 }
 
 function fail(detail: string): never {

@@ -8,9 +8,6 @@ export interface Packed {
   files: Map<string, Content>;
 }
 
-/** `JSON.stringify` escapes half of a surrogate pair, which no string in Rust can hold. */
-const BACKSLASH_OR_HALF = /\\(?:\\|ud[89a-f]..)/g;
-
 /** Throws a `TypeError` if its files are malformed. The engine checks the rest. */
 export function pack(request: Request & { page?: boolean; disk?: object }): Packed {
   const { files, args, dialect, env, seed, now, page, disk } = request;
@@ -18,7 +15,12 @@ export function pack(request: Request & { page?: boolean; disk?: object }): Pack
   const copies = new Map<string, Content>();
   for (const path of Object.keys(files)) copies.set(path.toWellFormed(), copyOf(files[path]));
   const json = JSON.stringify({ args, dialect, env, seed, now, page, disk });
-  return { command: json.replace(BACKSLASH_OR_HALF, (found) => (found === "\\\\" ? found : "\ufffd")), files: copies };
+  return { command: json.includes("\\ud") ? wellFormed(json) : json, files: copies };
+}
+
+/** `JSON.stringify` escapes half of a surrogate pair, which no string in Rust can hold. */
+function wellFormed(json: string): string {
+  return json.replace(/\\(?:\\|ud[89a-f]..)/g, (found) => (found === "\\\\" ? found : "\ufffd"));
 }
 
 function copyOf(content: unknown): Content {

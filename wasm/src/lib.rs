@@ -184,8 +184,8 @@ extern "C" {
 
 impl Workspace {
     fn request(&self, command: &str) -> Result<Request, TypeError> {
-        let command: Command =
-            serde_json::from_str(command).map_err(|problem| TypeError::new(&format!("Malformed request: {problem}")))?;
+        let command: Command = serde_json::from_str(command)
+            .map_err(|problem| TypeError::new(&format!("Malformed request: {problem}")))?;
         let defaults = Request::default();
         Ok(Request {
             files: self.files.clone().into(),

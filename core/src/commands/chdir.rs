@@ -13,8 +13,8 @@ pub fn folder_in(word: &str) -> Option<&str> {
 
 /// `words` with any `-chdir` among them moved to the front, where a command line has it.
 pub fn hoisted(words: &[String]) -> Vec<String> {
-    let (flags, others): (Vec<_>, Vec<_>) = words.iter().cloned().partition(|word| folder_in(word).is_some());
-    [flags, others].concat()
+    let those = |is_flag: bool| words.iter().filter(move |word| folder_in(word).is_some() == is_flag);
+    those(true).chain(those(false)).cloned().collect()
 }
 
 /// The root that the leading `-chdir` flags of `words` choose, and the words after those.
@@ -26,11 +26,10 @@ pub fn split(words: &[String]) -> (Option<&str>, &[String]) {
 impl Request {
     /// Takes `-chdir` from the arguments, and renames the files to what they are called in that folder.
     pub(crate) fn enter_root(&mut self) -> Result<(), Diagnostic> {
-        let words = std::mem::take(&mut self.args);
-        let (folder, rest) = split(&words);
+        let (Some(folder), rest) = split(&self.args) else { return Ok(()) };
+        let root = find(&self.files, folder);
         self.args = rest.to_vec();
-        let Some(folder) = folder else { return Ok(()) };
-        let root = find(&self.files, folder)?;
+        let root = root?;
         let usage = self.files.usage.seen_from(&root);
         let outside = std::mem::take(&mut self.files);
         self.files = outside.into_iter().map(|(path, content)| (root.inward(&path), content)).collect();

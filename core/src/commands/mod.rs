@@ -46,6 +46,7 @@ mod workspace;
 
 pub use compare::Comparison;
 pub use dispatch::{execute, present};
+pub use line::Line;
 pub(crate) use plan::plan_without_advice;
 pub use plan::{KeptPlan, plan_json, plan_only};
 use planpad_language::dialect::Switch;

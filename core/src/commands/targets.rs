@@ -16,7 +16,8 @@ pub fn addresses(run: &Run, flags: &Flags, flag: &str, noun: &str) -> Result<Vec
 /// Those of every `-FLAG` and `-FLAG-file`, where the flag is `target` or `exclude`.
 pub fn with_files(run: &Run, flags: &Flags, flag: &str) -> Result<Vec<Address>, Diagnostic> {
     let mut found = addresses(run, flags, flag, flag)?;
-    for path in flags.all(&format!("{flag}-file")).map(clean_path) {
+    for (_, path) in flags.iter().filter(|(name, _)| name.strip_suffix("-file") == Some(flag)) {
+        let path = clean_path(path);
         let source = run.cx.sources.find(&path).ok_or_else(|| {
             Diagnostic::error(None, Code::NoFileOrDirectory.with(&[&path]))
                 .detail(format!("`-{flag}-file` names a file of addresses, and the workspace has no such file."))

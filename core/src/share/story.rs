@@ -190,7 +190,7 @@ impl<'r> Engine<'r> {
     pub fn run(&mut self, stage: &mut Stage, step: &Step) -> (Outcome, Vec<Bytes>) {
         let (outcome, wrote) = self.with_run(stage, step.words(), |run| {
             if !run.has_errors() {
-                commands::execute(run);
+                commands::execute(run, &commands::Line::read(&run.request.args));
             }
             (Outcome::of_command(run), run.take_written())
         });

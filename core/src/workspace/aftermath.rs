@@ -12,7 +12,7 @@ use planpad_language::limits;
 use planpad_language::provider::Registry;
 use planpad_language::source::{Bytes, Files};
 
-use crate::commands::{self, Request, Run};
+use crate::commands::{self, Line, Request, Run};
 
 /// A command that stays below all of these is too far from the limit on fuel for a rehearsal to be worth its time.
 const LIGHT_WORK: u64 = limits::WORK / 8;
@@ -107,7 +107,7 @@ fn rehearse(request: &Request, args: &[String], registry: &Rc<dyn Registry>, cac
     let request = Request { args: args.to_vec(), ..request.clone() };
     let mut rehearsal = Run::new(&request, registry, cache);
     rehearsal.is_rehearsal = true;
-    commands::execute(&mut rehearsal);
+    commands::execute(&mut rehearsal, &Line::read(args));
     rehearsal.diagnostics.into_iter().find(|diagnostic| diagnostic.fatal)
 }
 

@@ -16,7 +16,7 @@ use planpad_language::diagnostic::{Code, Diagnostic};
 use planpad_language::functions::go::time::{Syntax, Timestamp};
 use planpad_language::limits::allowance;
 use planpad_language::provider::Registry;
-use planpad_language::source::{Bytes, FileKind, clean_path};
+use planpad_language::source::{Bytes, FileKind, clean_path, is_clean};
 use planpad_planner::plan::Planner;
 use planpad_planner::render::{self, DiffLine};
 use serde::Serialize;
@@ -26,7 +26,7 @@ use self::left_out::LeftOut;
 pub use self::query::Queries;
 pub use self::query::Query;
 use crate::analysis::Latest;
-use crate::commands::{self, Event, Run, TestResult};
+use crate::commands::{self, Event, Line, Run, TestResult};
 pub use crate::commands::{KeptPlan, Request};
 use crate::explain::ShownLink;
 use crate::inspect;
@@ -113,13 +113,13 @@ impl Workspace {
             .and_then(|path| project::cloud_with_objects_of(&mut Run::new(&request, &registry, &mut self.cache), path));
         request.files.extend(wider_cloud.clone().map(|cloud| (CLOUD_FILE.to_owned(), cloud)));
         let mut run = Run::new(&request, &registry, &mut self.cache);
-        let mut project = None;
+        let (line, mut project) = (Line::read(&request.args), None);
         match refusal {
             Some(refusal) => run.diagnostics.push(refusal),
             None if request.disk.as_ref().is_some_and(|disk| disk.describe) => {
                 project = Some(project::describe(&mut run));
             }
-            None => commands::execute(&mut run),
+            None => commands::execute(&mut run, &line),
         }
         if wider_cloud.is_some() && !run.written_states.is_empty() {
             run.wrote.entry(CLOUD_FILE.to_owned()).or_insert(wider_cloud);
@@ -132,7 +132,7 @@ impl Workspace {
             run.diagnostics = left_out.errors(&needed);
         }
         run.explain_versions();
-        commands::present(&mut run);
+        commands::present(&mut run, &line);
         let ok = run.verdict.unwrap_or(!run.has_errors());
         let wrote = run.take_written();
         let incomplete = view::gaps(&run.cx.sources, &run.diagnostics);
@@ -266,8 +266,11 @@ impl Workspace {
 
 /// The request with its paths cleaned, what its files lack, and the reason if it cannot be run at all.
 fn admitted(mut request: Request) -> (Request, LeftOut, Option<Diagnostic>) {
-    request.files =
-        std::mem::take(&mut request.files).into_iter().map(|(path, bytes)| (clean_path(&path), bytes)).collect();
+    let mut contents = std::mem::take(&mut *request.files);
+    if !contents.keys().all(|path| is_clean(path)) {
+        contents = contents.into_iter().map(|(path, bytes)| (clean_path(&path), bytes)).collect();
+    }
+    request.files = contents.into();
     let left_out = match request.enter_root().and_then(|()| LeftOut::declare(&mut request)) {
         Ok(left_out) => left_out,
         Err(refusal) => return (request, LeftOut::default(), Some(refusal)),

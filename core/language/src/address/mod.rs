@@ -187,15 +187,20 @@ impl ProviderSource {
 
     /// The provider that a local name means when `required_providers` does not say.
     pub fn implied(name: &str) -> ProviderSource {
-        let (host, namespace) =
-            if name == "terraform" { ("terraform.io", "builtin") } else { (Self::DEFAULT_HOST, "hashicorp") };
-        ProviderSource { host: host.into(), namespace: namespace.into(), name: name.into() }
+        thread_local! {
+            /// Every resource has a source, and texts that are shared are quick to make and to compare.
+            static OWNERS: [[Rc<str>; 2]; 2] =
+                [[ProviderSource::DEFAULT_HOST, "hashicorp"], ["terraform.io", "builtin"]].map(|owner| owner.map(Rc::from));
+        }
+        let [host, namespace] = OWNERS.with(|owners| owners[usize::from(name == "terraform")].clone());
+        ProviderSource { host, namespace, name: name.into() }
     }
 
     /// Converts between the form that the engine holds and the one that `dialect` reads and writes, in either
     /// direction. The two public registries change places where the dialect's own is not [`Self::DEFAULT_HOST`].
     pub fn spelled_in(&self, dialect: Dialect) -> ProviderSource {
         let host = match &*self.host {
+            _ if dialect.registry() == Self::DEFAULT_HOST => return self.clone(),
             Self::DEFAULT_HOST => dialect.registry(),
             host if host == dialect.registry() => Self::DEFAULT_HOST,
             _ => return self.clone(),
@@ -299,7 +304,7 @@ impl Display for ResourceInstance {
 
 impl Display for ProviderSource {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "{}/{}/{}", self.host, self.namespace, self.name)
+        write_all(out, &[&self.host, "/", &self.namespace, "/", &self.name])
     }
 }
 

@@ -125,9 +125,9 @@ impl Cloud {
         }
     }
 
-    /// Whether [`Cloud::read`] is sure to accept `text`, which [`Cloud::write`] gave, and to give that cloud back.
-    /// `source` has the same bytes.
-    pub fn reads_back(text: &str, source: &Source) -> bool {
+    /// Whether [`Cloud::read`] is sure to accept `source`, which [`Cloud::write`] gave, and to give that cloud back.
+    pub fn reads_back(source: &Source) -> bool {
+        let Ok(text) = str::from_utf8(&source.bytes) else { return false };
         // Indented, a value takes more bytes than it counts towards the limit, and its line starts with its depth.
         let is_small = text.len() <= limits::JSON_VALUES || crate::state::check_size(source).is_ok();
         is_small && !text.contains(&"  ".repeat(PARSER_DEPTH))

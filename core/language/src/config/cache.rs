@@ -64,9 +64,8 @@ impl Cache {
 
     /// The text of `cloud`, which [`Cache::cloud`] need not parse.
     pub fn write_cloud(&self, cloud: &Cloud) -> Bytes {
-        let text = cloud.write();
-        let source = Source::new(FileId(0), CLOUD_FILE, text.as_bytes().into());
-        if Cloud::reads_back(&text, &source) {
+        let source = Source::new(FileId(0), CLOUD_FILE, cloud.write().as_bytes().into());
+        if Cloud::reads_back(&source) {
             self.cloud.borrow_mut().keep(&source.bytes, cloud.clone());
         }
         source.bytes.clone()

@@ -106,7 +106,7 @@ pub fn directly_in(sources: &Sources, folder: &str) -> Vec<Rc<Source>> {
 /// The file that is read in place of the one at `path`: its namesake with `.tofu` for the `.tf` in `extension`.
 pub fn replacement(sources: &Sources, path: &str, extension: &str) -> Option<Rc<Source>> {
     sources
-        .find(&format!("{}.tofu{}", path.strip_suffix(extension)?, extension.strip_prefix(".tf")?))
+        .find(&[path.strip_suffix(extension)?, ".tofu", extension.strip_prefix(".tf")?].concat())
         .filter(|source| is_read(sources, source))
 }
 

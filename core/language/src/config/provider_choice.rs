@@ -60,7 +60,8 @@ impl Config {
 
     /// Whether a type that this provider's mock lacks may well exist in the real one.
     pub fn takes_as_written(&self, source: &ProviderSource) -> bool {
-        self.provider_choices.get(source).is_some_and(|choice| choice.leniency == Leniency::AsWritten)
+        // Few choices are lenient, so this is quicker than hashing the source.
+        self.provider_choices.iter().any(|(other, choice)| choice.leniency == Leniency::AsWritten && other == source)
     }
 }
 
@@ -101,17 +102,18 @@ pub(super) fn choose(
 
     let mut choices = Table::default();
     for (source, requirements) in named {
-        diagnostics.extend(conflict(&source, &requirements));
+        let asked = Asked::by(requirements);
+        diagnostics.extend(conflict(&source, &asked));
         let Some(offer) = registry.offer(&source) else { continue };
         let locked = config.lock_file.get(&source);
-        let mut choice = decide(offer, locked, &requirements);
+        let mut choice = decide(offer, locked, &asked);
         let (assumptions, is_open) =
             (&config.stand_ins.versions, matches!(choice.reason, Reason::Newest | Reason::Constrained(_)));
         if is_open
             && !assumptions.is_empty()
             && let Some((_, assumed)) = assumptions.get(&*source.short())
         {
-            let narrowed = decide(choice.offer.clone(), None, &[&requirements[..], &[assumed]].concat());
+            let narrowed = decide(choice.offer.clone(), None, &Asked::by([&asked.all[..], &[assumed]].concat()));
             if narrowed.position != choice.position && matches!(narrowed.reason, Reason::Constrained(_)) {
                 choice = Choice { reason: Reason::Assumed(assumed.span), ..narrowed };
             }
@@ -121,7 +123,7 @@ pub(super) fn choose(
     let locked_only = config.lock_file.entries().filter(|(source, _)| !choices.contains_key(*source));
     // The state may still hold objects of such a provider.
     let for_state: Vec<_> = locked_only
-        .filter_map(|(source, locked)| Some((source, decide(registry.offer(source)?, Some(locked), &[]))))
+        .filter_map(|(source, locked)| Some((source, decide(registry.offer(source)?, Some(locked), &Asked::default()))))
         .collect();
     let all = choices.iter().chain(for_state.iter().map(|(source, choice)| (*source, choice)));
     registry.choose(&all.map(|(source, choice)| (source, choice.position, choice.leniency)).collect::<Vec<_>>());
@@ -167,16 +169,15 @@ fn widen(modules: &[&Module], registry: &dyn Registry, source: &ProviderSource, 
     found
 }
 
-fn decide(offer: Offer, locked: Option<&LockedVersion>, requirements: &[&Requirement]) -> Choice {
-    if locked.is_none() && requirements.is_empty() && offer.stand_in.is_none() {
+fn decide(offer: Offer, locked: Option<&LockedVersion>, Asked { all, heeded, left_out }: &Asked) -> Choice {
+    if locked.is_none() && all.is_empty() && offer.stand_in.is_none() {
         let (reason, leniency) = (Reason::Newest, Leniency::None);
         return Choice { offer, position: 0, reason, lacking_major: None, leniency, added: Vec::new() };
     }
     // `init` refuses a lock that the constraints rule out, and `init -upgrade` then goes by the constraints.
-    let locked = locked.filter(|locked| requirements.iter().all(|required| required.allows(&locked.version)));
-    let (heeded, conflict) = compatible(requirements);
+    let locked = locked.filter(|locked| all.iter().all(|required| required.allows(&locked.version)));
     let majors: Vec<i64> = offer.releases.iter().map(|release| version::major(&release.version)).collect();
-    let admits = |major: &i64| version::highest_allowed(&heeded, *major).is_some();
+    let admits = |major: &i64| version::highest_allowed(heeded, *major).is_some();
     let wanted = match locked {
         Some(locked) => version::major(&locked.version),
         None => majors.iter().copied().chain((0..=LAST_MAJOR).rev()).find(admits).unwrap_or(majors[0]),
@@ -186,7 +187,7 @@ fn decide(offer: Offer, locked: Option<&LockedVersion>, requirements: &[&Require
     let release = &offer.releases[position];
     let lacking_major = Some(wanted).filter(|&wanted| wanted != majors[position]);
 
-    let highest = locked.map(|locked| locked.version.to_string()).or_else(|| version::highest_allowed(&heeded, wanted));
+    let highest = locked.map(|locked| locked.version.to_string()).or_else(|| version::highest_allowed(heeded, wanted));
     let may_be_later = highest.is_some_and(|highest| version::is_later(&highest, &release.version));
     let leniency = match () {
         _ if !offer.can_widen => Leniency::None,
@@ -195,9 +196,9 @@ fn decide(offer: Offer, locked: Option<&LockedVersion>, requirements: &[&Require
         _ => Leniency::None,
     };
     let limiting = heeded.iter().find(|required| version::highest_allowed(&[required], majors[0]).is_none());
-    let reason = match (locked, conflict, limiting) {
+    let reason = match (locked, left_out, limiting) {
         (Some(locked), ..) => Reason::Locked(locked.span),
-        (_, Some(span), _) => Reason::Conflict(span),
+        (_, Some(required), _) => Reason::Conflict(required.span),
         (_, _, Some(required)) => Reason::Constrained(required.span),
         _ => Reason::Newest,
     };
@@ -205,17 +206,16 @@ fn decide(offer: Offer, locked: Option<&LockedVersion>, requirements: &[&Require
 }
 
 /// The error with which `init` would stop, whatever releases there are.
-fn conflict(source: &ProviderSource, requirements: &[&Requirement]) -> Option<Diagnostic> {
-    let (heeded, Some(span)) = compatible(requirements) else { return None };
-    let left_out = requirements.iter().find(|required| required.span == span)?;
+fn conflict(source: &ProviderSource, asked: &Asked) -> Option<Diagnostic> {
+    let (heeded, left_out) = (&asked.heeded, asked.left_out?);
     // Most of the others have no part in it.
     let involved = match heeded.iter().find(|other| !version::can_be_met(&[left_out, other])) {
         _ if !version::can_be_met(&[left_out]) => Vec::new(),
         Some(&rival) => vec![rival],
-        None => heeded,
+        None => heeded.clone(),
     };
     let all = [&involved[..], &[left_out]].concat();
-    let error = Diagnostic::error(span, Code::ProviderVersionConstraintsConflict).detail(format!(
+    let error = Diagnostic::error(left_out.span, Code::ProviderVersionConstraintsConflict).detail(format!(
         "No version of `{}` can meet `{}`, so `init` fails. All modules share one version of a provider.",
         source.short(),
         Requirement::combined_text(&all)
@@ -226,20 +226,34 @@ fn conflict(source: &ProviderSource, requirements: &[&Requirement]) -> Option<Di
         .then(|| error.hint("Loosen a constraint, or use a version of the module that accepts yours."))
 }
 
-/// Those that some version meets together with all before them, and the place of the first that none does.
-fn compatible<'r>(requirements: &[&'r Requirement]) -> (Vec<&'r Requirement>, Option<Span>) {
-    let mut texts = FxHashSet::default();
-    let distinct: Vec<_> = requirements.iter().copied().filter(|required| texts.insert(&required.text)).collect();
-    if version::can_be_met(&distinct) {
-        return (distinct, None);
-    }
-    let (mut heeded, mut conflict) = (Vec::new(), None);
-    for required in distinct.into_iter().take(version::MOST_BOUNDS) {
-        heeded.push(required);
-        if !version::can_be_met(&heeded) {
-            heeded.pop();
-            conflict = conflict.or(Some(required.span));
+/// The constraints on one provider.
+#[derive(Default)]
+struct Asked<'r> {
+    all: Vec<&'r Requirement>,
+    /// Those that some version meets together with all before them.
+    heeded: Vec<&'r Requirement>,
+    /// The first that none does.
+    left_out: Option<&'r Requirement>,
+}
+
+impl<'r> Asked<'r> {
+    fn by(all: Vec<&'r Requirement>) -> Asked<'r> {
+        if all.is_empty() {
+            return Asked::default();
         }
+        let mut texts = FxHashSet::default();
+        let distinct: Vec<_> = all.iter().copied().filter(|required| texts.insert(&required.text)).collect();
+        if version::can_be_met(&distinct) {
+            return Asked { all, heeded: distinct, left_out: None };
+        }
+        let (mut heeded, mut left_out) = (Vec::new(), None);
+        for required in distinct.into_iter().take(version::MOST_BOUNDS) {
+            heeded.push(required);
+            if !version::can_be_met(&heeded) {
+                heeded.pop();
+                left_out = left_out.or(Some(required));
+            }
+        }
+        Asked { all, heeded, left_out }
     }
-    (heeded, conflict)
 }

@@ -67,13 +67,15 @@ pub fn check_local_name(name: &str, span: Span) -> Result<(), Diagnostic> {
 
 /// The word before the first underscore of the resource's type.
 pub fn implied_name(resource: &Resource) -> &str {
-    resource.type_name.split('_').next().unwrap_or_default()
+    let name = &resource.type_name;
+    &name[..name.bytes().position(|byte| byte == b'_').unwrap_or(name.len())]
 }
 
 /// Names follow the rules for one label of a hostname. The error goes on from the name in a sentence.
 pub fn normal_name(name: &str) -> Result<Cow<'_, str>, &'static str> {
     match name {
         "" => Err("is empty"),
+        _ if name.bytes().all(|byte| byte.is_ascii_lowercase()) => Ok(name.into()),
         _ if name.contains("--") => Err("has two dashes in a row"),
         _ => normal_label(name).ok_or("may hold only letters and digits, with dashes between them"),
     }

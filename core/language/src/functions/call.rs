@@ -64,13 +64,6 @@ impl Function {
         };
         let mut result = match result {
             Ok(result) if self.traits.nullable => result,
-            Ok(result)
-                if self.traits.nullable_by_dialect
-                    && !result.is_known()
-                    && host.meets(Switch::UnrefinedIssensitive) =>
-            {
-                result
-            }
             // So `f(unknown) != null` is known to be true in a plan.
             Ok(result) => result.not_null(),
             Err(error) if secret => return Err(redacted(error)),

@@ -1,7 +1,7 @@
 //! Functions of a value's type and marks, and those that the evaluator runs itself.
 
 use super::Result;
-use super::support::{converted, failure, first_type, invalid};
+use super::support::{bool_type, converted, failure, first_type, invalid};
 use crate::dialect::Switch;
 use crate::value::{Data, Marks, Type, Value, is_convertible};
 
@@ -131,9 +131,13 @@ crate::functions! {
     fn issensitive[host](
         /// The value to ask about.
         value: &Value [null, unknown, untyped, marked],
-    ) -> Option<bool> [instant, nullable_by_dialect] {
+    ) -> Value [instant, nullable] as bool_type {
         let is_sensitive = value.marks().is_sensitive();
-        Ok((value.is_known() || is_sensitive && host.meets(Switch::MarksOnUnknowns)).then_some(is_sensitive))
+        if value.is_known() || is_sensitive && host.meets(Switch::MarksOnUnknowns) {
+            return Ok(Value::bool(is_sensitive));
+        }
+        let unknown = Value::unknown(Type::Bool);
+        Ok(if host.meets(Switch::UnrefinedIssensitive) { unknown } else { unknown.not_null() })
     }
 
     /// Puts null in place of each ephemeral part of a value, so that the rest can be stored.

@@ -108,8 +108,6 @@ pub struct Accepts {
 pub struct Traits {
     /// An unknown result may turn out null, as that of every provider's function may.
     pub nullable: bool,
-    /// As `nullable`, in a dialect that has [`Switch::UnrefinedIssensitive`](crate::dialect::Switch).
-    pub nullable_by_dialect: bool,
     /// The result is unknown until apply.
     pub impure: bool,
     /// The work grows with the length of the result, and not with what its elements hold.
@@ -131,7 +129,6 @@ impl Accepts {
 impl Traits {
     pub const NONE: Traits = Traits {
         nullable: false,
-        nullable_by_dialect: false,
         impure: false,
         shallow: false,
         instant: false,

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::encoding::to_base64;
 use super::go::glob::{self, Syntax};
 use super::regex::Regex;
-use super::support::{failure, invalid, needs, shown, string_type, text};
+use super::support::{bool_type, failure, invalid, needs, shown, string_type, text};
 use super::{CallError, HOME, Host, Result, Template, WORKING_DIRECTORY};
 use crate::dialect::Switch;
 use crate::limits::cost;
@@ -198,10 +198,6 @@ pub fn read(path: &str, host: &mut dyn Host, blame: fn(String) -> CallError) -> 
 
 fn blame_path(message: String) -> CallError {
     invalid(0, message)
-}
-
-fn bool_type(_: &[Value]) -> Result<Type> {
-    Ok(Type::Bool)
 }
 
 fn paths_type(_: &[Value]) -> Result<Type> {

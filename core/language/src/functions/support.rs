@@ -119,6 +119,11 @@ pub fn number_type(_: &[Value]) -> Result<Type> {
     Ok(Type::Number)
 }
 
+/// The result type of a function that always returns a bool.
+pub fn bool_type(_: &[Value]) -> Result<Type> {
+    Ok(Type::Bool)
+}
+
 /// The result type of a function that always returns a string.
 pub fn string_type(_: &[Value]) -> Result<Type> {
     Ok(Type::String)

@@ -185,7 +185,7 @@ impl Sources {
 
     /// The paths of all workspace files at any depth under a clean folder path, in order. The root is `"."`.
     pub fn under(&self, folder: &str) -> Vec<Rc<str>> {
-        let prefix = if folder == "." { String::new() } else { format!("{folder}/") };
+        let prefix = if folder == "." { String::new() } else { [folder, "/"].concat() };
         let from = (std::ops::Bound::Included(prefix.as_str()), std::ops::Bound::Unbounded);
         self.by_path
             .borrow()
@@ -283,6 +283,11 @@ pub fn clean_path(path: &str) -> String {
         (false, true) => ".".to_owned(),
         (false, false) => parts.join("/"),
     }
+}
+
+/// Whether [`clean_path`] is sure to leave `path` as it is.
+pub fn is_clean(path: &str) -> bool {
+    path.as_bytes().split(|&byte| byte == b'/').all(|part| !matches!(part, b"" | b"." | b".."))
 }
 
 fn landmarks(bytes: &[u8]) -> Vec<Position> {

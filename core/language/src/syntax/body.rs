@@ -74,13 +74,7 @@ impl Content {
 impl Body {
     /// A body with no items. Whatever it lacks is reported at `span`.
     pub fn empty(span: Span) -> Body {
-        Body::native(Native {
-            items: Vec::new(),
-            start: span,
-            is_damaged: false,
-            lost_items: false,
-            hidden: Vec::new(),
-        })
+        Body::native(Native::empty(span))
     }
 
     /// The items that fit `shape`. Any other is an error.
@@ -93,6 +87,7 @@ impl Body {
     /// The items that fit `shape`, and a body of the others.
     pub fn partial_content(&self, shape: Shape, diagnostics: &mut Vec<Diagnostic>) -> (Content, Body) {
         let (content, rest) = match &self.0 {
+            Form::Native(native) if !native.has_any_of(shape) => (Content::default(), self.clone()),
             Form::Native(native) => native.split(shape, diagnostics),
             Form::Json(json) => json.split(shape, diagnostics),
             Form::Layered(layers) => return split_layers(layers, shape, diagnostics),
@@ -217,7 +212,7 @@ impl Body {
 
     /// A body of which nothing could be read.
     pub(super) fn unreadable(span: Span) -> Body {
-        Body::empty(span).with_lost_items()
+        Body::native(Native { is_damaged: true, lost_items: true, ..Native::empty(span) })
     }
 
     pub(super) fn with_lost_items(&self) -> Body {

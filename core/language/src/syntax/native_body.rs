@@ -44,6 +44,19 @@ impl Item {
 }
 
 impl Native {
+    /// With no items.
+    pub fn empty(start: Span) -> Native {
+        Native { items: Vec::new(), start, is_damaged: false, lost_items: false, hidden: Vec::new() }
+    }
+
+    /// Whether `shape` names any of the items.
+    pub fn has_any_of(&self, shape: Shape) -> bool {
+        self.items.iter().any(|item| match item {
+            Item::Attribute(attribute) => shape.attributes.contains(&&*attribute.name.name),
+            Item::Block { block, .. } => shape.labels_of(&block.kind.name).is_some(),
+        })
+    }
+
     /// The items that fit `shape`, and a body of the others.
     pub fn split(&self, shape: Shape, diagnostics: &mut Vec<Diagnostic>) -> (Content, Body) {
         let mut content = Content::default();

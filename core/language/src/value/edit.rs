@@ -46,7 +46,7 @@ impl Value {
 
     /// This collection with other children at these positions.
     pub fn with_changes(mut self, mut changes: Vec<(usize, Value)>) -> Value {
-        changes.retain(|(at, new)| !new.is_same_collection(&self.children()[*at]));
+        changes.retain(|(at, new)| !new.is_copy_of(&self.children()[*at]));
         match &mut self.data {
             _ if changes.is_empty() => self,
             Data::Mapping(object) if !object.is_map() => {
@@ -78,14 +78,5 @@ impl Value {
             Data::Number(number) => Value::number(number.narrowed()).marked(&self.marks),
             _ => self.edited(|_, child| is_wide(child).then(|| child.clone().narrowed())),
         }
-    }
-
-    fn is_same_collection(&self, other: &Value) -> bool {
-        let is_same_data = match (&self.data, &other.data) {
-            (Data::Sequence(a), Data::Sequence(b)) => Rc::ptr_eq(a, b),
-            (Data::Mapping(a), Data::Mapping(b)) => Rc::ptr_eq(a, b),
-            _ => false,
-        };
-        is_same_data && self.marks.is_empty() && other.marks.is_empty()
     }
 }

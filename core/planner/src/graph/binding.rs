@@ -40,7 +40,9 @@ impl Binding {
 /// Binds every resource. One whose provider has no such type is reported and counts as broken.
 pub(super) fn bind_all(graph: &mut Graph, config: &Config, registry: &dyn Registry, diagnostics: &mut Vec<Diagnostic>) {
     let mut unknown_types = 0;
-    for id in graph.resources().collect::<Vec<_>>() {
+    let resources: Vec<_> = graph.resources().collect();
+    graph.bindings.reserve(resources.len());
+    for id in resources {
         let block = graph.block(config, id);
         let provider = registry.find(&block.source);
         let schema =

@@ -30,6 +30,7 @@ pub(super) fn parts_elsewhere(graph: &Graph, config: &Config) -> Vec<(NodeId, us
 /// What one declaration needs.
 pub(super) struct Needs {
     pub edges: Vec<Edge>,
+    pub names_itself: bool,
     /// `None` unless it is a resource with an `action_trigger`.
     pub triggers: Option<TriggerNeeds>,
     /// The provider of each function that it calls, and the call.
@@ -47,10 +48,11 @@ pub(super) fn of(graph: &Graph, config: &Config, parts: &[(NodeId, usize)], id: 
     // `depends_on`.
     finder.edges.extend(graph.call_of(config, node.module).map(|to| Edge::new(to, Link::Containment, None)));
     // A block that refers to itself gets an error of its own, where it is one at all.
+    let names_itself = finder.edges.iter().any(|edge| edge.to == id);
     finder.edges.retain(|edge| edge.to != id);
     let edges = std::mem::take(&mut finder.edges);
     let triggers = if node.kind == Kind::Resource { finder.triggers(id) } else { None };
-    Needs { edges, triggers, function_providers: finder.function_providers }
+    Needs { edges, names_itself, triggers, function_providers: finder.function_providers }
 }
 
 impl Graph {

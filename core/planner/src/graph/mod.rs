@@ -68,6 +68,8 @@ pub struct Node {
     /// Its position among its module's declarations of that kind.
     pub index: usize,
     pub needs: Vec<Edge>,
+    /// It refers to itself, for which `needs` has no edge.
+    pub names_itself: bool,
     /// An error has been reported for its declaration, so it is never evaluated.
     pub broken: bool,
     /// The nodes of one cycle have the same number here.
@@ -145,7 +147,7 @@ impl Graph {
         let parts = edges::parts_elsewhere(&graph, config);
         for id in graph.nodes.ids() {
             let found = edges::of(&graph, config, &parts, id);
-            graph.nodes[id].needs = found.edges;
+            (graph.nodes[id].needs, graph.nodes[id].names_itself) = (found.edges, found.names_itself);
             graph.triggers.extend(found.triggers.map(|needs| (id, needs)));
             for (source, span) in found.function_providers {
                 if registry.find(&source).is_none() {
@@ -283,7 +285,15 @@ impl Graph {
             starts[kind as usize] = self.nodes.len();
             let declared = broken_flags(&config.modules[id].module, &config.modules[id].children, kind);
             for (index, broken) in declared.into_iter().enumerate() {
-                self.nodes.push(Node { module: id, kind, index, needs: Vec::new(), broken, cycle: None });
+                self.nodes.push(Node {
+                    module: id,
+                    kind,
+                    index,
+                    needs: Vec::new(),
+                    names_itself: false,
+                    broken,
+                    cycle: None,
+                });
             }
         }
         starts[KINDS.len()] = self.nodes.len();

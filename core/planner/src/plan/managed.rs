@@ -170,7 +170,11 @@ impl Planner {
         // The graph has no edge from a block to itself, so this is not found as a cycle.
         let references = facts.self_references.get_or_init(|| {
             let mut found = Vec::new();
-            self.walk.program.graph.binding(instance.id).decoder.each_name(&mut |name| {
+            let graph = &self.walk.program.graph;
+            if !graph.nodes[instance.id].names_itself {
+                return found;
+            }
+            graph.binding(instance.id).decoder.each_name(&mut |name| {
                 if let Name::Reference(traversal) = name
                     && let Ok(reference) = Reference::parse(traversal)
                     && matches!(&reference.subject, Subject::Resource(resource) if *resource == instance.address.resource)

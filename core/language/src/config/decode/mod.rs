@@ -86,7 +86,9 @@ pub fn file(cx: &Context, source: &Source, is_override: bool) -> File {
         decoder.content("query", &body, QUERY_FILE).blocks
     } else {
         let (actions, rest) = decoder.switched(&body, Switch::Actions, ACTIONS);
-        [decoder.content("", &rest, FILE).blocks, actions.blocks].concat()
+        let mut blocks = decoder.content("", &rest, FILE).blocks;
+        blocks.extend(actions.blocks);
+        blocks
     };
     let incomplete = body.lost_items() || has_errors(&decoder.diagnostics[start..]);
     let mut file = File { is_override, incomplete, fuel, ..File::default() };

@@ -143,6 +143,9 @@ impl Merger<'_> {
 
     fn add(&mut self, file: &File) {
         let Merger { module, decoder: Decoder { diagnostics, .. }, .. } = self;
+        module.variables.reserve(file.variables.len());
+        module.outputs.reserve(file.outputs.len());
+        module.resources.reserve(file.resources.len());
         for (name, provider) in &file.providers {
             diagnostics.extend(
                 declare(&mut module.providers, name, provider, &|| Code::DuplicateProviderConfiguration.into())

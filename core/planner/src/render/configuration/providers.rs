@@ -110,7 +110,12 @@ impl<'a> Providers<'a> {
         let sources = (module.required_providers.values().map(|required| required.source.clone()))
             .chain(module.resources.values().map(|resource| resource.source.clone()))
             .chain(names.map(|name| module.provider_source(&name.local_name)));
+        let mut seen = Vec::new();
         for source in sources {
+            if seen.contains(&source) {
+                continue;
+            }
+            seen.push(source.clone());
             let (name, origin) = (source.name.to_string(), origin(&source.name, &source));
             found.push((name.clone(), Entry { origin, has_constraint: false, ..entry(&name, source) }));
         }
