@@ -18,8 +18,19 @@ const QUICK = {
   CARGO_PROFILE_RELEASE_CODEGEN_UNITS: "256",
   CARGO_PROFILE_RELEASE_INCREMENTAL: "true",
 };
-// LLVM inlines a function that is marked `#[inline]` up to a cost of 325 even when it optimises for size.
-const OPTIMISED = { CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS: "-Cllvm-args=-inlinehint-threshold=90" };
+// LLVM's own limits would make the first download far larger. Code that builds a diagnostic is marked as cold.
+const LLVM_LIMITS = [
+  "inline-threshold=50",
+  "inlinehint-threshold=90",
+  "inlinecold-threshold=5",
+  "inline-cold-callsite-threshold=5",
+  "unroll-threshold=0",
+  "unroll-runtime=false",
+  "unroll-allow-peeling=false",
+];
+const OPTIMISED = {
+  CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS: LLVM_LIMITS.map((limit) => `-Cllvm-args=-${limit}`).join(" "),
+};
 const LIB = join(ROOT, "wasm", "lib");
 
 /**

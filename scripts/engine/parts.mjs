@@ -34,6 +34,7 @@ export const PARTS = {
     "core::commands::(providers::(tree|schema)|show::(show|output)|import::(import|refresh)|metadata::functions)$",
     "core::commands::(state::(taint|untaint|list|show|pull|remove)|workspace::(list|show|new|select|delete))$",
     "planner::plan::generate::generated_config$",
+    "wasm::command::read_disk$",
   ],
   test: ["core::commands::test::(test|values_in_test)$"],
   "test-files": ["core::testing::(file::TestFile::read|mistakes::wrong_names)$"],

@@ -3,7 +3,7 @@
 // Invariant: `held` is what the instance has for files, so a file that stays the same is not sent again.
 import type { Workspace } from "#glue";
 import type { Analysis, ApplyStep, DiffLine, Graph, World } from "./generated/types.js";
-import type { Packed } from "./request.js";
+import type { Command, Packed } from "./request.js";
 import type { Content, Result } from "./types.js";
 
 /** `wasm/src/lib.rs` documents each method. */
@@ -24,7 +24,7 @@ export function bind(workspace: Workspace): Binding {
   const held = new Map<string, Content>();
 
   /** Gives the instance the request's files, and returns the command to go with them. */
-  function send({ files, command }: Packed): string {
+  function send({ files, command }: Packed): Command {
     for (const [path, content] of files) {
       if (held.get(path) === content) continue;
       // wasm-bindgen would copy a string in a loop of JavaScript, which takes several times as long.

@@ -1,20 +1,21 @@
 // The types of `#glue`: what wasm-bindgen generates from `wasm/src`, wrapped by `scripts/build.mjs`.
 // Written by hand so that type checking needs no build.
 
+import type { Command } from "./request.js";
 import type { Content } from "./types.js";
 
-/** One engine inside a wasm instance. `wasm/src/lib.rs` documents each method. Commands and answers are JSON. */
+/** One engine inside a wasm instance. `wasm/src/lib.rs` documents each method. Answers are JSON. */
 export interface Workspace {
   putFile(path: string, bytes: Uint8Array): void;
   removeFile(path: string): void;
   file(path: string): Content | null;
-  run(command: string): string;
+  run(command: Command): string;
   takeText(): string;
   takePlan(): string | undefined;
   world(): string;
   graph(): string;
-  analyze(command: string): string;
-  analyzeWithin(command: string, fuel: number): string;
+  analyze(command: Command): string;
+  analyzeWithin(command: Command, fuel: number): string;
   missingTables(): string[] | undefined;
   loadTable(name: string, text: string): void;
   diffs(entries: Uint32Array): string;

@@ -30,6 +30,8 @@ export function parseJson(text: string): unknown {
 }
 
 function mayHoldLargeInteger(text: string): boolean {
+  // `matchAll` copies its pattern, which takes longer than searching a small plan.
+  if (text.search(MANY_DIGITS) < 0) return false;
   for (const { 0: digits, index } of text.matchAll(MANY_DIGITS)) {
     const [before, after] = [text.slice(Math.max(0, index - 2), index), text.charAt(index + digits.length)];
     if (BEFORE_NUMBER.test(before) && AFTER_NUMBER.test(after)) return true;

@@ -3,6 +3,7 @@
 #[cfg(target_arch = "wasm32")]
 #[expect(unsafe_code, reason = "an allocator cannot be given memory without it")]
 mod allocator;
+mod command;
 #[cfg(target_arch = "wasm32")]
 #[expect(unsafe_code, reason = "`memcmp` takes pointers")]
 mod compare;
@@ -10,13 +11,14 @@ mod compare;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use planpad_core::dialect::Dialect;
 use planpad_core::serialize::compact;
-use planpad_core::source::{Bytes, Disk};
-use planpad_core::workspace::{self, Request, Response};
+use planpad_core::source::Bytes;
+use planpad_core::workspace::{self, Response};
 use planpad_mock_providers::Mocks;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use wasm_bindgen::prelude::*;
+
+use self::command::Command;
 
 /// One engine with its caches and its latest analysis. `wasm/js/binding.ts` is its only caller.
 ///
@@ -31,18 +33,6 @@ pub struct Workspace {
     /// These two are of the last `run`, until they are taken or the next one starts.
     text: String,
     plan: Option<workspace::KeptPlan>,
-}
-
-/// A request without its files.
-#[derive(Deserialize)]
-struct Command {
-    args: Vec<String>,
-    dialect: Option<Dialect>,
-    env: Option<BTreeMap<String, String>>,
-    seed: Option<f64>,
-    now: Option<String>,
-    page: Option<bool>,
-    disk: Option<Disk>,
 }
 
 /// What `run` gives.
@@ -103,9 +93,9 @@ impl Workspace {
 
     /// Runs one command, and keeps what it wrote among the files. Throws only for a malformed request: mistakes in the
     /// files are diagnostics.
-    pub fn run(&mut self, command: &str) -> Result<String, JsValue> {
+    pub fn run(&mut self, command: &Command) -> Result<String, JsValue> {
         self.plan = None;
-        let mut response = self.engine.run(self.request(command)?);
+        let mut response = self.engine.run(command.request(self.files.clone().into())?);
         // It can have megabytes, which need no escaping and parsing on the way.
         self.text = std::mem::take(&mut response.text);
         self.plan = response.plan.take();
@@ -132,14 +122,14 @@ impl Workspace {
     }
 
     /// Plans as far as the text allows, and keeps the result for the queries below.
-    pub fn analyze(&mut self, command: &str) -> Result<String, JsValue> {
-        to_json(&self.engine.analyze(self.request(command)?))
+    pub fn analyze(&mut self, command: &Command) -> Result<String, JsValue> {
+        to_json(&self.engine.analyze(command.request(self.files.clone().into())?))
     }
 
     /// As `analyze`, or null if that would take more than `fuel`. It must not be called again after that.
     #[wasm_bindgen(js_name = analyzeWithin)]
-    pub fn analyze_within(&mut self, command: &str, fuel: u32) -> Result<String, JsValue> {
-        to_json(&self.engine.analyze_within(self.request(command)?, fuel.into()))
+    pub fn analyze_within(&mut self, command: &Command, fuel: u32) -> Result<String, JsValue> {
+        to_json(&self.engine.analyze_within(command.request(self.files.clone().into())?, fuel.into()))
     }
 
     /// The diff lines of the entries at these positions in the latest analysis.
@@ -172,31 +162,6 @@ impl Workspace {
     /// Takes a `Query` as JSON. An error is a fault in the caller, never in the user's text.
     pub fn ask(&self, query: &str) -> Result<String, JsError> {
         Ok(self.engine.ask(serde_json::from_str(query)?)?)
-    }
-}
-
-#[wasm_bindgen]
-extern "C" {
-    type TypeError;
-    #[wasm_bindgen(constructor)]
-    fn new(message: &str) -> TypeError;
-}
-
-impl Workspace {
-    fn request(&self, command: &str) -> Result<Request, TypeError> {
-        let command: Command = serde_json::from_str(command)
-            .map_err(|problem| TypeError::new(&format!("Malformed request: {problem}")))?;
-        let defaults = Request::default();
-        Ok(Request {
-            files: self.files.clone().into(),
-            args: command.args,
-            dialect: command.dialect.unwrap_or_default(),
-            env: command.env.into_iter().flatten().collect(),
-            seed: command.seed.map_or(defaults.seed, |seed| seed as i64 as u64),
-            now: command.now.unwrap_or(defaults.now),
-            for_page: command.page.unwrap_or_default(),
-            disk: command.disk,
-        })
     }
 }
 

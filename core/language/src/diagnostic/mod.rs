@@ -83,21 +83,25 @@ pub struct Fix {
 
 impl Diagnostic {
     /// A diagnostic that fails the command. `headline` is a code, with the values for its placeholders if it has any.
+    #[cold]
     pub fn error(span: impl Into<Option<Span>>, headline: impl Into<Headline>) -> Diagnostic {
         Diagnostic::new(Severity::Error, span.into(), headline.into())
     }
 
     /// A diagnostic that OpenTofu also gives, but that does not fail the command.
+    #[cold]
     pub fn warning(span: impl Into<Option<Span>>, headline: impl Into<Headline>) -> Diagnostic {
         Diagnostic::new(Severity::Warning, span.into(), headline.into())
     }
 
     /// A diagnostic that only Planpad gives. It never fails the command.
+    #[cold]
     pub fn advice(span: impl Into<Option<Span>>, headline: impl Into<Headline>) -> Diagnostic {
         Diagnostic::new(Severity::Advice, span.into(), headline.into())
     }
 
     /// Input went past a bound in [`crate::limits`]. `what` completes "Planpad stops at …".
+    #[cold]
     pub fn limit(span: impl Into<Option<Span>>, what: &str) -> Diagnostic {
         let mut diagnostic = Diagnostic::error(span, Code::LimitReached)
             .detail(format!("Planpad stops at {what}. The real tool may accept this."));
@@ -106,6 +110,7 @@ impl Diagnostic {
     }
 
     /// Fails what is being worked on because of an error that is reported elsewhere. It is not shown beside that one.
+    #[cold]
     pub fn follow_on(span: Span) -> Diagnostic {
         Diagnostic::error(span, Code::FollowOn)
             .detail("This depends on a part of the configuration that could not be read.")
@@ -113,6 +118,7 @@ impl Diagnostic {
 
     /// An error that OpenTofu reports only in the wake of another, and often first. A command gives it too, so that
     /// its answer is OpenTofu's. The page leaves it out. It never comes without the error that caused it.
+    #[cold]
     pub fn echo(span: Span, headline: impl Into<Headline>) -> Diagnostic {
         let mut echo = Diagnostic::error(span, headline).detail(ECHO);
         echo.is_echo = true;
@@ -147,6 +153,7 @@ impl Diagnostic {
     }
 
     /// Adds to [`Report::names`].
+    #[cold]
     pub fn naming(mut self, name: impl Into<Rc<str>>) -> Diagnostic {
         self.names.push(name.into());
         self
@@ -159,30 +166,35 @@ impl Diagnostic {
     }
 
     /// Sets the sentences that say what is wrong, replacing any earlier ones.
+    #[cold]
     pub fn detail(mut self, detail: impl Into<String>) -> Diagnostic {
         self.0.detail = detail.into();
         self
     }
 
     /// Adds another place that explains this one.
+    #[cold]
     pub fn label(mut self, span: Span, message: impl Into<String>) -> Diagnostic {
         self.labels.push(Label { span, message: message.into() });
         self
     }
 
     /// Adds a sentence on what to do next.
+    #[cold]
     pub fn hint(mut self, hint: impl Into<String>) -> Diagnostic {
         self.hints.push(hint.into());
         self
     }
 
     /// Offers edits that remove the cause. The spans must not overlap.
+    #[cold]
     pub fn fix(mut self, title: impl Into<String>, edits: Vec<(Span, String)>) -> Diagnostic {
         self.0.fix = Some(Fix { title: title.into(), edits });
         self
     }
 
     /// Adds "did you mean" if one of `names` is close to `given`, with a fix if `given` is written at `span`.
+    #[cold]
     pub fn suggest<S: AsRef<str>>(
         self,
         given: &str,
