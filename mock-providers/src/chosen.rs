@@ -8,6 +8,7 @@ use std::rc::Rc;
 
 use planpad_language::address::{Mode, ProviderSource};
 use planpad_language::functions::Function;
+use planpad_language::order::Inserted;
 use planpad_language::provider::{Leniency, Misfit, Offer, Provider, Registry};
 
 use crate::Mocks;
@@ -82,7 +83,7 @@ impl Registry for Chosen {
 
     fn widen(&self, source: &ProviderSource, misfits: Vec<Misfit>) {
         if let Some(pick) = self.picks.borrow_mut().get_mut(source) {
-            let all: BTreeSet<Misfit> = pick.misfits.iter().cloned().chain(misfits).collect();
+            let all: BTreeSet<Misfit> = pick.misfits.iter().cloned().chain(misfits).inserted();
             pick.misfits = all.into_iter().collect();
         }
     }

@@ -5,7 +5,7 @@
 //
 // Invariant: it parses nothing. A byte that only looks like an instruction is moved and put back like any other.
 
-const Stream = { Code: 0, Locals: 1, Constants: 2, Branches: 3, Rest: 4 } as const;
+const Stream = { Code: 0, Locals: 1, Constants: 2, Branches: 3, Offsets: 4, Rest: 5 } as const;
 const STREAMS = Object.keys(Stream).length;
 const HEADER_BYTES = 4 * STREAMS;
 
@@ -13,11 +13,11 @@ const HEADER_BYTES = 4 * STREAMS;
 const OPERAND = new Uint8Array(256)
   .fill(Stream.Branches, 0x0c, 0x0e)
   .fill(Stream.Locals, 0x20, 0x23)
-  .fill(Stream.Constants, 0x41, 0x42);
+  .fill(Stream.Constants, 0x41, 0x43);
 /** Loads and stores first have an alignment, which stays with the opcode. */
 const HAS_ALIGNMENT = new Uint8Array(256);
 for (const opcode of [0x28, 0x29, 0x2d, 0x2f, 0x36, 0x37, 0x3a, 0x3b]) {
-  OPERAND[opcode] = Stream.Constants;
+  OPERAND[opcode] = Stream.Offsets;
   HAS_ALIGNMENT[opcode] = 1;
 }
 

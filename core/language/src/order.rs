@@ -28,6 +28,18 @@ impl<T> Order<T> for [T] {
     }
 }
 
+/// Collecting into a `BTreeMap` or a `BTreeSet` sorts first, and so costs a copy of the sort too.
+pub trait Inserted: Iterator + Sized {
+    /// As `collect`, by inserting one item at a time.
+    fn inserted<C: Default + Extend<Self::Item>>(self) -> C {
+        let mut collection = C::default();
+        collection.extend(self);
+        collection
+    }
+}
+
+impl<I: Iterator> Inserted for I {}
+
 /// For each position of the sorted list, where its item is now. Empty if the list is in order already, as most are.
 #[inline(never)]
 fn sorted_positions(length: usize, compare: &mut dyn FnMut(usize, usize) -> Ordering) -> Vec<usize> {

@@ -21,6 +21,7 @@ pub fn apply(run: &mut Run, flags: &Flags) -> Result<(), Diagnostic> {
     plan_and_apply(run, flags, flags.is_on("destroy"))
 }
 
+#[inline(never)]
 fn plan_and_apply(run: &mut Run, flags: &Flags, is_destroy: bool) -> Result<(), Diagnostic> {
     flags.expect_no_more()?;
     run.events = Some(Vec::new());

@@ -9,6 +9,7 @@ use planpad_language::config::{self, Cache, InputFlag, Inputs, MissingModule};
 use planpad_language::diagnostic::{Code, Diagnostic, Severity, has_errors};
 use planpad_language::dialect::Dialect;
 use planpad_language::eval::Context;
+use planpad_language::order::Inserted;
 use planpad_language::provider::{Registry, World};
 use planpad_language::source::{Bytes, Disk, Files, Sources};
 use planpad_planner::apply::Operation;
@@ -291,7 +292,7 @@ impl<'r> Run<'r> {
     /// Takes all that the command wrote, by paths from the top of the workspace.
     pub fn take_written(&mut self) -> BTreeMap<String, Option<Bytes>> {
         let wrote = std::mem::take(&mut self.wrote).into_iter();
-        wrote.map(|(path, content)| (self.request.files.root.outward(&path), content)).collect()
+        wrote.map(|(path, content)| (self.request.files.root.outward(&path), content)).inserted()
     }
 
     /// Adds a file to the answer. The command's own reads still see the old content.

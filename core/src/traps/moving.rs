@@ -32,6 +32,7 @@ impl Move {
 }
 
 /// Writes each move below the block that it leads to. `None` if there are too many.
+#[inline(never)]
 pub fn edits(sources: &Sources, config: &Config, moves: &[Move]) -> Option<Vec<Edit>> {
     if moves.len() > MOVED_BLOCKS {
         return None;

@@ -12,6 +12,7 @@ use planpad_language::address::{
 use planpad_language::config::{Config, ModuleId};
 use planpad_language::diagnostic::{Code, Diagnostic};
 use planpad_language::eval::{Name, each_name_in_body};
+use planpad_language::order::Inserted;
 use planpad_language::syntax::Body;
 use planpad_language::value::Value;
 use planpad_planner::graph::find_module;
@@ -58,7 +59,7 @@ pub fn find(trials: &mut Trials, explained: &BTreeSet<ResourceInstance>) -> Opti
         let edits = moving::edits(trials.sources(), config, &moves)?;
         let after = trials.plan_after(&edits);
         let actions: BTreeMap<_, _> =
-            after.iter().flat_map(current_changes).map(|change| (&change.address, change.action)).collect();
+            after.iter().flat_map(current_changes).map(|change| (&change.address, change.action)).inserted();
         let is_kept = |pair: &Pair| match actions.get(&pair.new.address) {
             Some(Action::Update) => pair.has_evidence,
             action => action == Some(&Action::NoOp),
@@ -74,6 +75,7 @@ pub fn find(trials: &mut Trials, explained: &BTreeSet<ResourceInstance>) -> Opti
     None
 }
 
+#[inline(never)]
 fn pair_up<'p>(planner: &Planner, mut deleted: Vec<&'p Change>, mut created: Vec<&'p Change>) -> Vec<Pair<'p>> {
     // The less of the address that changed, the likelier the pair.
     let passes: [fn(&ResourceInstance) -> String; 4] = [
@@ -201,6 +203,7 @@ fn passes_values(config: &Config, body: &Body, old: &Change, new: &Change) -> bo
 }
 
 /// As few blocks as say it all: one for a whole module or resource where its instances keep their keys.
+#[inline(never)]
 fn statements(config: &Config, pairs: &[Pair], joins_modules: bool) -> Vec<Move> {
     // An old resource moves as a whole only if all its instances go to one new resource, under the keys that they had.
     let mut wholes = FxHashMap::default();
@@ -259,6 +262,7 @@ fn statement(config: &Config, pair: &Pair, joins_modules: bool, keeps_keys: bool
     }
 }
 
+#[inline(never)]
 fn advise(trials: &Trials, moves: &[Move], edits: &[Edit]) -> Diagnostic {
     let config = &trials.planner.walk.program.config;
     let header = |statement: &Move| statement.header(config);

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use planpad_language::address::{Address, InstanceKey, Mode, ModuleInstance, ResourceInstance};
 use planpad_language::config::{Config, ModuleCall, ModuleId, Repetition, ResourceBlock};
 use planpad_language::diagnostic::{Code, Diagnostic};
+use planpad_language::order::Inserted;
 use planpad_language::source::Span;
 use planpad_language::syntax::{Access, Body, Expr, ExprKind};
 use planpad_language::value::{Path, Value, json};
@@ -43,7 +44,7 @@ pub fn find(trials: &mut Trials, advice: &mut Vec<Diagnostic>) {
     let shifts = shifts(trials.planner);
     let mut told = BTreeSet::new();
     // Collecting keeps the last entry for a key, so reversing keeps each block's first shift.
-    let in_source_order: BTreeMap<_, _> = shifts.iter().rev().map(|shift| (shift.block.header, shift)).collect();
+    let in_source_order: BTreeMap<_, _> = shifts.iter().rev().map(|shift| (shift.block.header, shift)).inserted();
     for shift in in_source_order.into_values() {
         if !told.insert(shift.block.header) {
             continue;
@@ -219,6 +220,7 @@ fn places(changes: &[(usize, String, &Change)], without_digits: bool) -> Option<
     places.iter().any(|(old, new)| old != new).then_some(places)
 }
 
+#[inline(never)]
 fn advise(shift: &Shift) -> Diagnostic {
     let name = shift.frame.qualify(&shift.block.address);
     let (old, new) = shift.places.iter().find(|(old, new)| old != new).map_or((0, 0), |(old, new)| (*old, *new));

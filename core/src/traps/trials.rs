@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use planpad_language::address::ResourceInstance;
 use planpad_language::limits;
+use planpad_language::order::Inserted;
 use planpad_language::source::{Files, Sources};
 use planpad_planner::plan::{Change, Planner};
 
@@ -59,7 +60,7 @@ impl<'p, 'r> Trials<'p, 'r> {
     /// What the plan at hand does with each object that `other` destroys or replaces.
     pub fn lost_in(&self, other: &Planner) -> Vec<&'p Change> {
         let at_hand: BTreeMap<_, _> =
-            current_changes(self.planner).map(|change| (first_address(change), change)).collect();
+            current_changes(self.planner).map(|change| (first_address(change), change)).inserted();
         let lost = current_changes(other).filter(|change| destroys(change));
         lost.filter_map(|change| at_hand.get(first_address(change)).copied()).collect()
     }

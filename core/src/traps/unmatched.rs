@@ -10,6 +10,7 @@ use planpad_language::address::{Address, InstanceKey, ModuleInstance, ResourceIn
 use planpad_language::config::{Child, Config, ModuleId, Moved};
 use planpad_language::diagnostic::{Code, Diagnostic, closest};
 use planpad_language::limits;
+use planpad_language::order::Inserted;
 use planpad_language::source::Span;
 use planpad_planner::graph::{Kind, find_module};
 use planpad_planner::moves::{Statement, matches};
@@ -62,7 +63,7 @@ pub fn moves(trials: &mut Trials, advice: &mut Vec<Diagnostic>) -> BTreeSet<Reso
     let backs: Vec<_> = blocks.iter().map(back).collect();
     let doing = |action| current_changes(planner).filter(move |change| change.action == action);
     let [created, deleted]: [Vec<_>; 2] =
-        [Action::Create, Action::Delete].map(|action| doing(action).map(|change| &change.address).collect());
+        [Action::Create, Action::Delete].map(|action| doing(action).map(|change| &change.address).inserted());
     let lost = matches(
         &backs,
         &mut doing(Action::Delete).filter(|change| change.moved_from.is_some()).map(|change| &change.address),

@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use planpad_language::diagnostic::{Code, Diagnostic, Severity, edit_between};
 use planpad_language::limits::UPGRADE_BYTES;
+use planpad_language::order::Inserted;
 use planpad_language::source::Source;
 use planpad_planner::walk::Program;
 
@@ -19,7 +20,7 @@ pub fn offer(program: &Program, diagnostics: &[Diagnostic]) -> Option<Diagnostic
     }
     let upgrader = Upgrader { sources: &program.cx.sources, registry: &*program.registry, is_lenient: true };
     let local_modules = program.config.modules.iter().filter(|node| !node.is_remote);
-    let folders: BTreeSet<_> = local_modules.map(|node| &*node.module.folder).collect();
+    let folders: BTreeSet<_> = local_modules.map(|node| &*node.module.folder).inserted();
     let is_suspect = |source: &Source| {
         let is_here = |found: &Diagnostic| {
             found.severity < Severity::Advice && found.span.is_some_and(|span| span.file == source.id)

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 
 use planpad_language::diagnostic::{Code, Diagnostic};
 use planpad_language::limits;
+use planpad_language::order::Inserted;
 use planpad_language::provider::is_mock_file;
 use planpad_language::source::RootFolder;
 use serde::Deserialize;
@@ -72,7 +73,7 @@ impl LeftOut {
             None => (root.inward(&path), reason),
         };
         let schemas = self.schemas.iter().map(|path| root.inward(path)).collect();
-        LeftOut { files: self.files.into_iter().map(renamed).collect(), schemas, ..self }
+        LeftOut { files: self.files.into_iter().map(renamed).inserted(), schemas, ..self }
     }
 
     /// The reason for the path itself, or for the nearest folder around it.

@@ -15,6 +15,7 @@ use planpad_language::config::{Cache, MissingModule};
 use planpad_language::diagnostic::{Code, Diagnostic};
 use planpad_language::functions::go::time::{Syntax, Timestamp};
 use planpad_language::limits::allowance;
+use planpad_language::order::Inserted;
 use planpad_language::provider::Registry;
 use planpad_language::source::{Bytes, FileKind, clean_path, is_clean};
 use planpad_planner::plan::Planner;
@@ -268,7 +269,7 @@ impl Workspace {
 fn admitted(mut request: Request) -> (Request, LeftOut, Option<Diagnostic>) {
     let mut contents = std::mem::take(&mut *request.files);
     if !contents.keys().all(|path| is_clean(path)) {
-        contents = contents.into_iter().map(|(path, bytes)| (clean_path(&path), bytes)).collect();
+        contents = contents.into_iter().map(|(path, bytes)| (clean_path(&path), bytes)).inserted();
     }
     request.files = contents.into();
     let left_out = match request.enter_root().and_then(|()| LeftOut::declare(&mut request)) {

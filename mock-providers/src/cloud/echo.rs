@@ -4,6 +4,7 @@
 
 use std::collections::BTreeMap;
 
+use planpad_language::order::Inserted;
 use planpad_language::provider::{Effect, texts};
 use planpad_language::value::{Type, Value, json};
 
@@ -43,7 +44,7 @@ fn effect(account: &Account, echo: &Echo, prior: &Value, object: &Value) -> Opti
         Type::Map(element) => {
             let entries = |map: Option<&Value>| {
                 let all = map.and_then(Value::as_mapping).into_iter().flat_map(|map| map.iter());
-                all.map(|(key, entry)| (key.clone(), entry.clone())).collect::<BTreeMap<_, _>>()
+                all.map(|(key, entry)| (key.clone(), entry.clone())).inserted::<BTreeMap<_, _>>()
             };
             let (mut held, gone) = (entries(owner.object.get(&member.name)), entries(before.as_ref()));
             held.retain(|key, _| !gone.contains_key(key));

@@ -103,6 +103,7 @@ fn validate_remote_state(_: &Kind, config: &Value) -> Vec<Problem> {
     problems
 }
 
+#[inline(never)]
 fn read_remote_state(world: &mut World, config: &Value) -> Outcome {
     let backend = config.text("backend");
     if !is_local(backend) {

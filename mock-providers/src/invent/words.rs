@@ -2,6 +2,7 @@
 
 use planpad_language::functions::go::deflate::crc32;
 use planpad_language::functions::go::net::{Address, Network, ones};
+use planpad_language::order::Order;
 use planpad_language::provider::{World, texts};
 use planpad_language::source::clean_path;
 use planpad_language::value::{Value, json};
@@ -95,7 +96,7 @@ impl Inventor<'_> {
             }
             ("list", path) => {
                 let mut all = self.attributes(path);
-                all.sort();
+                all.order();
                 all.dedup();
                 serde_json::to_string(&all).ok()?
             }

@@ -175,6 +175,14 @@ impl ModuleInstance {
 }
 
 impl ResourceInstance {
+    /// As `to_string`, which would grow its text several times over.
+    pub fn text(&self) -> String {
+        let mut text = String::with_capacity(64);
+        // Writing to a string cannot fail.
+        let _ = fmt::Write::write_fmt(&mut text, format_args!("{self}"));
+        text
+    }
+
     /// The block that declares this instance: the address without any keys.
     pub fn config_resource(&self) -> ConfigResource {
         ConfigResource { module: self.module.path(), resource: self.resource.clone() }

@@ -65,6 +65,7 @@ pub fn stored_objects<'s>(state: &'s State, registry: &dyn Registry) -> Vec<Stor
 
 impl Keys {
     /// Pairs `stored` with the objects of `cloud`, which gains any that an older file had merged into one.
+    #[inline(never)]
     pub fn pair(cloud: &mut Cloud, stored: Vec<Stored>) -> Keys {
         let mut keys = Keys::default();
         for ((type_name, _, id), namesakes) in group(cloud, stored) {

@@ -103,6 +103,7 @@ impl Default for Cloud {
 
 impl Cloud {
     /// Parses the cloud file. An error points into `source`.
+    #[inline(never)]
     pub fn read(source: &Source) -> Result<Cloud, Diagnostic> {
         let error = |at: usize, detail: String| {
             Diagnostic::error(Span::new(source.id, at, at), Code::InvalidCloudFile)

@@ -9,11 +9,13 @@ use crate::limits::{NUMBER_DIGITS, STRING_BYTES, VALUE_DEPTH, VALUE_NODES};
 use crate::value::{Data, Type, Value, convert, quote};
 
 /// An error that blames the call. Which of the two OpenTofu blames decides the diagnostic's summary.
+#[cold]
 pub fn failure(message: impl Into<String>) -> CallError {
     CallError::Call(message.into())
 }
 
 /// An error that blames one argument.
+#[cold]
 pub fn invalid(position: usize, message: impl Into<String>) -> CallError {
     CallError::Argument(position, message.into())
 }

@@ -10,6 +10,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use crate::order::Inserted;
 use crate::value::{Type, Value, json};
 
 /// How a text starts that stands for an id which a plan does not know yet.
@@ -237,7 +238,7 @@ impl Inventory {
 
     /// Says which types the next requests have waited for.
     pub fn await_types<'a>(&mut self, types: impl Iterator<Item = &'a Rc<str>>) {
-        self.awaited = types.filter(|name| self.fresh.contains(*name)).cloned().collect();
+        self.awaited = types.filter(|name| self.fresh.contains(*name)).cloned().inserted();
     }
 
     /// Ends a command: what it has made was made earlier from now on.
@@ -318,7 +319,7 @@ pub fn named_identity(object: &Value) -> Option<(&'static str, &str)> {
 /// The attributes of both objects. Where both have one, it is that of `over`.
 pub fn merged(under: &Value, over: &Value) -> Value {
     let attributes = [under, over].into_iter().filter_map(Value::as_mapping).flat_map(|mapping| mapping.iter());
-    let all: BTreeMap<_, _> = attributes.map(|(name, value)| (name.clone(), value.clone())).collect();
+    let all: BTreeMap<_, _> = attributes.map(|(name, value)| (name.clone(), value.clone())).inserted();
     Value::object(all)
 }
 

@@ -302,6 +302,7 @@ impl<T> From<Result<T, Problem>> for Reply<T> {
 
 impl Problem {
     /// An error about the block as a whole. `at` narrows it to an attribute.
+    #[cold]
     pub fn error(headline: impl Into<Headline>, detail: impl Into<String>) -> Problem {
         Problem {
             severity: Severity::Error,
@@ -315,11 +316,13 @@ impl Problem {
     }
 
     /// A warning about the block as a whole. `at` narrows it to an attribute.
+    #[cold]
     pub fn warning(headline: impl Into<Headline>, detail: impl Into<String>) -> Problem {
         Problem { severity: Severity::Warning, ..Problem::error(headline, detail) }
     }
 
     /// A note that the real provider would not give.
+    #[cold]
     pub fn advice(headline: impl Into<Headline>, detail: impl Into<String>) -> Problem {
         Problem { severity: Severity::Advice, ..Problem::error(headline, detail) }
     }

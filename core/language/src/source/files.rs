@@ -11,6 +11,7 @@ use std::rc::Rc;
 use serde::Deserialize;
 
 use super::{Bytes, RootFolder, Usage};
+use crate::order::Inserted;
 
 /// A workspace: paths with `/` between folders and no leading `./`, and their content.
 #[derive(Clone, Debug, Default)]
@@ -178,7 +179,7 @@ impl From<BTreeMap<String, Bytes>> for Files {
 
 impl FromIterator<(String, Bytes)> for Files {
     fn from_iter<I: IntoIterator<Item = (String, Bytes)>>(files: I) -> Files {
-        BTreeMap::from_iter(files).into()
+        files.into_iter().inserted::<BTreeMap<_, _>>().into()
     }
 }
 

@@ -41,6 +41,7 @@ pub fn read(
 }
 
 /// As [`read`], for the text and the objects of an [`Outline`](super::outline::Outline).
+#[inline(never)]
 pub(super) fn read_outline(
     source: &Source,
     left_out: &[(Rc<Schema>, Value)],

@@ -197,6 +197,13 @@ impl Body {
         blocks.map(|block| (block.kind, block.labels.len())).collect()
     }
 
+    /// Its arguments, if it is in native syntax and has nothing else. No shape is needed to read such a body.
+    pub fn only_arguments(&self) -> Option<impl Iterator<Item = &Attribute>> {
+        let items = self.native_items();
+        let is_plain = matches!(self.0, Form::Native(_)) && items.iter().all(|item| item.block().is_none());
+        is_plain.then(|| items.iter().filter_map(Item::attribute))
+    }
+
     /// The arguments that are written. In JSON that is every property.
     pub fn attribute_names(&self) -> Vec<Ident> {
         self.written().attributes.into_iter().map(|attribute| attribute.name).collect()

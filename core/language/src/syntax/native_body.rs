@@ -37,6 +37,11 @@ impl Item {
         }
     }
 
+    /// `None` for a block.
+    pub fn attribute(&self) -> Option<&Attribute> {
+        if let Item::Attribute(attribute) = self { Some(attribute) } else { None }
+    }
+
     /// `None` for an argument.
     pub fn block(&self) -> Option<&Block> {
         if let Item::Block { block, .. } = self { Some(block) } else { None }

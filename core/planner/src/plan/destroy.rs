@@ -15,6 +15,7 @@ use crate::graph::{Kind, Node, PerNode};
 use crate::walk::{Checks, Status, Walk};
 
 /// Refreshes the state unless told not to, and then plans a delete for each selected object.
+#[inline(never)]
 pub(super) fn plan(validation: &Walk, state: State, remote: Remote, options: Options) -> Planner {
     let refreshes = !options.skip_refresh && !state.is_empty();
     let mut planner = Planner::new(validation, state, remote, Options { mode: PlanMode::Normal, ..options });

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use planpad_language::address::{Mode, ProviderSource};
 use planpad_language::config::Module;
 use planpad_language::diagnostic::{Code, Diagnostic};
+use planpad_language::order::Inserted;
 use planpad_language::schema::Trust;
 use planpad_language::state::{Instance, Object};
 use planpad_language::value::Value;
@@ -19,7 +20,7 @@ impl Planner {
     pub(super) fn find_drift(&mut self) {
         let mut drift = self.drift();
         let gone = drift.iter().filter(|change| change.action == Action::Delete);
-        let mut unloaded: BTreeSet<_> = gone.map(|change| change.provider.source.clone()).collect();
+        let mut unloaded: BTreeSet<_> = gone.map(|change| change.provider.source.clone()).inserted();
         unloaded.retain(|source| !self.still_uses(source));
         for change in drift.extract_if(.., |change| unloaded.contains(&change.provider.source)) {
             let warning = Diagnostic::warning(None, Code::MissingResourceSchemaFromProvider).detail(format!(

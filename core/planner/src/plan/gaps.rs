@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use planpad_language::address::Mode;
 use planpad_language::config::Child;
+use planpad_language::order::Inserted;
 
 use super::{Action, Gap, PlanMode, Planner};
 use crate::graph::no_schema_advice;
@@ -21,7 +22,7 @@ impl Planner {
         self.plan.gaps.extend(self.previous.not_upgraded.iter().cloned().map(Gap::NotUpgraded));
 
         // The graph knows only the providers that the configuration uses.
-        let stored: BTreeSet<_> = self.previous.instances.values().map(|instance| &instance.provider.source).collect();
+        let stored: BTreeSet<_> = self.previous.instances.values().map(|instance| &instance.provider.source).inserted();
         for source in stored {
             if !program.graph.unmocked.contains_key(source) && program.registry.find(source).is_none() {
                 self.walk.diagnostics.push(no_schema_advice(source, None));

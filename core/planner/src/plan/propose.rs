@@ -117,7 +117,7 @@ impl Walk {
             return value;
         }
         let header = self.program.graph.block(&self.program.config, instance.id).header;
-        self.program.cx.causes.origin(origin(instance.address.to_string().into()), header);
+        self.program.cx.causes.origin(origin(instance.address.text().into()), header);
         // Each unknown gets an id of its own, so that an explanation can find the attribute again.
         value.blame_each(&|| self.program.cx.causes.again())
     }

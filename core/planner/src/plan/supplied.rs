@@ -40,6 +40,7 @@ pub fn query(walk: &Walk, remote: &mut Remote, module: ModuleId, at: Handle, con
     reply
 }
 
+#[inline(never)]
 fn remote_state(
     walk: &Walk,
     remote: &mut Remote,

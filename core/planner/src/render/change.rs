@@ -76,7 +76,7 @@ pub fn shown_drift(plan: &Plan) -> Vec<usize> {
 
 /// The object's address, and its key if it is deposed.
 pub fn object_name(Change { address, deposed, .. }: &Change) -> String {
-    deposed.as_ref().map_or_else(|| address.to_string(), |key| format!("{address} (deposed object {key})"))
+    deposed.as_ref().map_or_else(|| address.text(), |key| format!("{address} (deposed object {key})"))
 }
 
 /// The words that follow the address, and the remarks under them without their parentheses.

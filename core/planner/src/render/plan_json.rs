@@ -92,7 +92,7 @@ impl<'a> Named<'a> {
             change,
             switches: dialect.into(),
             identified: stored.filter(|object| object.identity().is_some()),
-            address: change.address.to_string(),
+            address: change.address.text(),
             provider: change.provider.source.spelled_in(dialect).to_string(),
         }
     }
@@ -224,7 +224,7 @@ fn write_sides(before: &Value, after: &Value, if_wholly_known: &str, fields: &mu
 }
 
 fn write_relevant(relevant: &[(ResourceInstance, Path)], out: &mut String) {
-    let mut relevant: Vec<_> = relevant.iter().map(|(address, path)| (address.to_string(), path)).collect();
+    let mut relevant: Vec<_> = relevant.iter().map(|(address, path)| (address.text(), path)).collect();
     relevant.order();
     write_array(relevant, out, |(address, path), out| {
         let mut fields = Fields::open(out);

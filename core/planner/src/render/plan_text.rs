@@ -148,7 +148,7 @@ fn write_change(body: Body, plan: &Plan, is_drift: bool, out: &mut Styled) {
     let moved_from = change::moved_from(change).filter(|_| change.action == Action::NoOp);
     let indent = if stands_out(change.action, plan) { " " } else { "  " };
     out.extend(["\n", indent]);
-    out.toned(Tone::Heading, &format!("# {}", moved_from.unwrap_or(&change.address)));
+    out.toned(Tone::Heading, &["# ", &moved_from.unwrap_or(&change.address).text()].concat());
     if moved_from.is_some() {
         out.extend([" has moved to ", &change.address.to_string()]);
     }

@@ -230,6 +230,11 @@ fn write_step(step: &StepKind, out: &mut String) {
 }
 
 fn content_of(body: &Body, schema: Option<&Block>) -> Content {
+    if let Some(arguments) = body.only_arguments() {
+        let declared =
+            arguments.filter(|argument| schema.is_none_or(|schema| schema.attribute(&argument.name.name).is_some()));
+        return Content { attributes: declared.cloned().collect(), blocks: Vec::new() };
+    }
     let (names, kinds) = (body.attribute_names(), body.block_kinds());
     let mut attributes: Vec<&str> = names.iter().map(|name| &*name.name).collect();
     let mut blocks: Vec<(&str, &[&str])> = Vec::new();
