@@ -20,8 +20,8 @@ const QUICK = {
 };
 // LLVM's own limits would make the first download far larger. Code that builds a diagnostic is marked as cold.
 const LLVM_LIMITS = [
-  "inline-threshold=50",
-  "inlinehint-threshold=90",
+  "inline-threshold=105",
+  "inlinehint-threshold=160",
   "inlinecold-threshold=5",
   "inline-cold-callsite-threshold=5",
   "unroll-threshold=0",

@@ -30,19 +30,18 @@ export function wholeEngine() {
 export async function engineForSite(forRelease) {
   if (!forRelease || !fs.existsSync(LINKED)) return [["engine.wasm", wholeEngine()]];
   const { first, parts } = splitEngine(fs.readFileSync(BOUND), fs.readFileSync(LINKED), partOf);
-  /** @type {[string, Uint8Array][]} */
-  const others = parts.map(({ name, wasm }) => [`parts/${name}.wasm`, wasm]);
-  return [["engine.wasm.xz", await packed(first)], ...others];
-}
-
-/**
- * A third smaller than the gzip that most hosts would send. `web/engine/download.ts` unpacks it.
- * @param {Buffer} wasm
- */
-async function packed(wasm) {
   const { xz } = await import("./xz.mjs");
   /** @type {typeof import("../../web/engine/streams.js")} */
   const { separate } = await imported("web/engine/streams.ts");
+  const separated = (/** @type {Buffer} */ wasm) => separate(wasm, startOfData(wasm));
+  // xz is a third smaller than gzip, but a worker that waits for a part cannot unpack it. Hosts gzip what ends in `.wasm`.
+  /** @type {[string, Uint8Array][]} */
+  const others = parts.map(({ name, wasm }) => [`parts/${name}.wasm`, separated(wasm)]);
+  return [["engine.wasm.xz", await xz(separated(first))], ...others];
+}
+
+/** @param {Buffer} wasm */
+function startOfData(wasm) {
   const data = sectionsOf(wasm).find(({ id }) => id === Section.Data)?.content;
-  return xz(separate(wasm, data ? data.byteOffset - wasm.byteOffset : wasm.length));
+  return data ? data.byteOffset - wasm.byteOffset : wasm.length;
 }

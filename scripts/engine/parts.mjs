@@ -20,7 +20,7 @@ export const PARTS = {
   state: [
     "core::commands::apply::plan_and_apply$",
     "language::(state::read::read_outline|cloud::(keys::Keys::pair|Cloud::read))$",
-    "planner::(apply::schedule::Schedule::build|plan::destroy::plan)$",
+    "planner::plan::destroy::plan$",
     "core::traps::(rename::(pair_up|statements|advise)|moving::edits|shift::advise)$",
   ],
   "remote-state": ["planner::plan::supplied::remote_state$", "mock_providers::hooks::terraform::read_remote_state$"],
@@ -39,7 +39,7 @@ export const PARTS = {
   commands: [
     "core::commands::(compare::compare|graph::graph|state_move::state_move|fmt::fmt|validate::validate|help::(help|print))$",
     "core::commands::(stream::Stream::(shown|plan)|plan::plan_generated)$",
-    "core::commands::(providers::(tree|schema)|show::(show|output)|import::(import|refresh)|metadata::(functions|version))$",
+    "core::commands::(providers::(tree|schema)|show::(show|output)|import::(import|refresh)|metadata::functions)$",
     "core::commands::(state::(taint|untaint|list|show|pull|remove)|workspace::(list|show|new|select|delete))$",
     "planner::plan::generate::generated_config$",
     "wasm::command::read_disk$",
@@ -72,6 +72,7 @@ export const PARTS = {
     // serde_json links this, and has no use for it while it keeps numbers as text.
     "<f64 as zmij::.*>::write_to_zmij_buffer$",
   ],
+  cloud: ["mock_providers::(cloud::(request|read|foresee)|invent::applied)$"],
   aws: ["mock_providers::hooks::aws::hooks$"],
   google: ["mock_providers::hooks::google::hooks$"],
   local: ["mock_providers::hooks::local::hooks$"],

@@ -27,7 +27,7 @@ const SHAPES = {
 function measure(files, args, runs) {
   const script = fileURLToPath(new URL("measure.mjs", import.meta.url));
   const input = JSON.stringify({ files: typeof files === "string" ? { "main.tf": files } : files, args, runs });
-  return JSON.parse(execFileSync(process.execPath, [script], { input }));
+  return JSON.parse(execFileSync(process.execPath, ["--import", "tsx", script], { input }));
 }
 
 /** The two sizes take turns, so that a change in the machine's speed meets both. */

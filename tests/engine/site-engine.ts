@@ -15,7 +15,9 @@ async function compileFirst(): Promise<WebAssembly.Module> {
 }
 
 function compile(path: string): WebAssembly.Module {
-  if (!compiled.has(path)) compiled.set(path, new WebAssembly.Module(fs.readFileSync(new URL(path, releaseFolder()))));
+  if (!compiled.has(path)) {
+    compiled.set(path, new WebAssembly.Module(interleave(fs.readFileSync(new URL(path, releaseFolder())))));
+  }
   return compiled.get(path) as WebAssembly.Module;
 }
 

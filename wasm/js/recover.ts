@@ -6,7 +6,7 @@
 import type { Binding } from "./binding.js";
 import { diagnosticOf, refusal } from "./diagnostics.js";
 import * as Code from "./generated/codes.js";
-import { parseJson } from "./json.js";
+import { withLazyPlan } from "./lazy-plan.js";
 import { PartNotLoaded } from "./parts.js";
 import { type Packed, pack } from "./request.js";
 import type { Session } from "./session-types.js";
@@ -119,19 +119,6 @@ export function recoveringSession(
     planText: () => call((workspace) => workspace.planText()) ?? null,
     planJson: () => call((workspace) => workspace.planJson()) ?? null,
   };
-}
-
-/** The plan is written and parsed when it is first read. That can take as long as planning, and many callers want only the text. */
-function withLazyPlan(result: Result, text: () => string): Result {
-  let parsed: object | undefined;
-  return Object.defineProperty(result, "plan", {
-    get: () => (parsed ??= parseJson(text()) as object),
-    set(value: object) {
-      parsed = value;
-    },
-    enumerable: true,
-    configurable: true,
-  });
 }
 
 function fail(detail: string): never {

@@ -2,7 +2,7 @@
 //
 // Each is fetched once. A failure is not remembered, so a later call tries again.
 import { XzReadableStream } from "xz-decompress";
-import { compileFrom, compileResponse, fetchFound, found, once } from "../../wasm/js/compile.js";
+import { compileResponse, fetchFound, found, once } from "../../wasm/js/compile.js";
 import { type CompiledEngine, partNames } from "../../wasm/js/parts.js";
 import { partAddress } from "./part-address.js";
 import { interleave } from "./streams.js";
@@ -25,8 +25,13 @@ export const firstPart = once(async (): Promise<CompiledEngine> => {
 /** With every part, so it needs no network and runs on any thread. */
 export const wholeEngine = once(async (): Promise<CompiledEngine> => {
   const { first } = await firstPart();
-  return { first, parts: await Promise.all(partNames(first).map((name) => compileFrom(partAddress(name)))) };
+  return { first, parts: await Promise.all(partNames(first).map(compilePart)) };
 });
+
+async function compilePart(name: string): Promise<WebAssembly.Module> {
+  const response = await fetchFound(partAddress(name));
+  return WebAssembly.compile(interleave(new Uint8Array(await response.arrayBuffer())));
+}
 
 async function compilePacked({ body }: Response): Promise<WebAssembly.Module> {
   const separated = await new Response(body && new XzReadableStream(body)).arrayBuffer();

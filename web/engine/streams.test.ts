@@ -14,5 +14,5 @@ test("any bytes come back as they were, wherever the code is said to end", () =>
 test("operands are moved behind the opcodes", () => {
   const [localGet, load, constant] = [0x20, 0x28, 0x41];
   const separated = separate(Uint8Array.of(localGet, 7, load, 2, 8, constant, 0x81, 1, localGet, 9), 8);
-  assert.deepEqual([...separated.subarray(20)], [localGet, load, 2, constant, 7, 8, 0x81, 1, localGet, 9]);
+  assert.deepEqual([...separated.subarray(24)], [localGet, load, 2, constant, 7, 0x81, 1, 8, localGet, 9]);
 });

@@ -40,6 +40,7 @@ impl Verdict {
 }
 
 /// Reads a data source or opens an ephemeral resource.
+#[inline(never)]
 pub fn read(account: &Account, world: &mut World, config: &Value) -> Verdict {
     let kind = account.cx.kind;
     let config = &kind.with_defaults(config);
@@ -53,6 +54,7 @@ pub fn read(account: &Account, world: &mut World, config: &Value) -> Verdict {
 }
 
 /// Creates or updates `object`, which is null for a delete. `written` has the arguments that name other objects.
+#[inline(never)]
 pub fn request(account: &Account, prior: &Value, written: &Value, object: Value) -> Verdict {
     if object.is_null() && memory::stays(account, prior) {
         return Verdict { reply: Reply::ok(object), effects: vec![Effect::Holds(prior.clone())] };
@@ -83,6 +85,7 @@ pub fn request(account: &Account, prior: &Value, written: &Value, object: Value)
 }
 
 /// As [`request`], for a planned object. `config` has a placeholder for each unknown that may be another's id.
+#[inline(never)]
 pub fn foresee(account: &Account, ApplyRequest { prior, config, planned }: ApplyRequest) -> Verdict {
     let kind = account.cx.kind;
     // An unknown that comes from an id may be any text built from it, unless its place takes nothing but an id.

@@ -33,6 +33,7 @@ pub fn object(cx: Context, world: &mut World, prior: &Value, planned: &Value) ->
 }
 
 /// The same in a cloud, where it can take after the objects that it names.
+#[inline(never)]
 pub fn applied(account: &Account, world: &mut World, request: ApplyRequest) -> Value {
     let (kind, ApplyRequest { prior, config, planned }) = (account.cx.kind, request);
     // A digest follows the content, although the plan of an update kept the old one.

@@ -117,7 +117,6 @@ impl Schedule {
         self.tasks.iter().zip(kept).map(|(task, is_kept)| !is_kept && has_action(task)).collect()
     }
 
-    #[inline(never)]
     fn build(
         planner: &Planner,
         role_of: fn(&Planner, &Change) -> Role,
