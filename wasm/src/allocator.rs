@@ -28,7 +28,7 @@ const KEPT: usize = 32;
 
 #[global_allocator]
 static ALLOCATOR: Reusing = Reusing;
-static HEAP: TalcSyncCell<Growing, WasmBinning> = TalcSyncCell::new_wasm(Growing { end: None });
+static HEAP: TalcSyncCell<Growing, WasmBinning> = TalcSyncCell::new_wasm(Growing { end: None, pages: 0 });
 static SPARE: [Spare; SIZES] =
     [const { Spare { last: AtomicPtr::new(null_mut()), count: AtomicUsize::new(0) } }; SIZES];
 
@@ -105,6 +105,8 @@ unsafe impl GlobalAlloc for Reusing {
 struct Growing {
     /// The end of the heap. `None` before the first allocation.
     end: Option<NonNull<u8>>,
+    /// The heap's size. The rest of the memory is mostly the stack.
+    pages: usize,
 }
 
 // SAFETY: `acquire` allocates nothing, and gives `Ok` only after it has added memory.
@@ -114,7 +116,9 @@ unsafe impl Source for Growing {
         let needed = layout.size().saturating_add(layout.align()).div_ceil(PAGE) + 1;
         let present = talc.source.end.map_or(0, |end| end.addr().get() / PAGE);
         let grow = |pages| Some((memory_grow::<0>(pages), pages)).filter(|(first, _)| *first != usize::MAX);
-        let (first, pages) = grow(needed.max(present / 8)).or_else(|| grow(needed)).ok_or(())?;
+        let step = (present / 8).min(talc.source.pages);
+        let (first, pages) = grow(needed.max(step)).or_else(|| grow(needed)).ok_or(())?;
+        talc.source.pages += pages;
         let start = with_exposed_provenance_mut::<u8>(first * PAGE);
         // The last page of the address space has no end to point at.
         let bytes = (pages * PAGE).min(usize::MAX - start.addr());
