@@ -12,6 +12,7 @@ use planpad_language::provider::Registry;
 use planpad_language::state::fields::Fields;
 use planpad_language::syntax::Body;
 use planpad_language::value::json::write_object;
+use rustc_hash::FxHashSet;
 
 use super::expressions::Expressions;
 
@@ -110,12 +111,8 @@ impl<'a> Providers<'a> {
         let sources = (module.required_providers.values().map(|required| required.source.clone()))
             .chain(module.resources.values().map(|resource| resource.source.clone()))
             .chain(names.map(|name| module.provider_source(&name.local_name)));
-        let mut seen = Vec::new();
-        for source in sources {
-            if seen.contains(&source) {
-                continue;
-            }
-            seen.push(source.clone());
+        let mut seen = FxHashSet::default();
+        for source in sources.filter(|source| seen.insert(source.clone())) {
             let (name, origin) = (source.name.to_string(), origin(&source.name, &source));
             found.push((name.clone(), Entry { origin, has_constraint: false, ..entry(&name, source) }));
         }
