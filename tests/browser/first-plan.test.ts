@@ -24,9 +24,9 @@ test("a first visit gets its answer within 1,400 kB of gzip, from one worker", {
   }
 });
 
-/** The page on a host that sends the part for YAML through `send`. */
-async function withYamlThrough(send: Send, body: (ui: Playground) => Promise<void>) {
-  const site = await startSite(async (name, body) => (name.endsWith("/yaml.wasm") ? send(name, body) : { body }));
+/** The page on a host that sends one part through `send`. */
+async function withPartThrough(part: string, send: Send, body: (ui: Playground) => Promise<void>) {
+  const site = await startSite(async (name, body) => (name.endsWith(`/${part}.wasm`) ? send(name, body) : { body }));
   try {
     const ui = new Playground(await site.browser.newPage({ serviceWorkers: "block" }));
     await ui.page.goto(site.url);
@@ -40,7 +40,8 @@ async function withYamlThrough(send: Send, body: (ui: Playground) => Promise<voi
 test("a call waits for a part past the limit on its time, and goes on in the same worker", { skip }, () => {
   let release = () => {};
   const released = new Promise<void>((resolve) => (release = resolve));
-  return withYamlThrough(
+  return withPartThrough(
+    "yaml",
     (_, body) => released.then(() => ({ body })),
     async (ui) => {
       const [worker] = ui.page.workers();
@@ -59,7 +60,8 @@ test("a call waits for a part past the limit on its time, and goes on in the sam
 
 test("a part that cannot be had is reported, and can be tried again", { skip }, () => {
   let isBroken = true;
-  return withYamlThrough(
+  return withPartThrough(
+    "yaml",
     async (_, body) => ({ body: isBroken ? Buffer.from("<!doctype html>") : body }),
     async (ui) => {
       await ui.write(YAML);
@@ -67,6 +69,21 @@ test("a part that cannot be had is reported, and can be tried again", { skip }, 
       isBroken = false;
       await ui.button("Try again").click();
       await shows(ui.plan, "4242");
+    },
+  );
+});
+
+test("an apply whose part cannot be had says so, and works once it can", { skip }, () => {
+  let isBroken = true;
+  return withPartThrough(
+    "state",
+    async (_, body) => ({ body: isBroken ? Buffer.from("<!doctype html>") : body }),
+    async (ui) => {
+      await ui.button("Apply").click();
+      await shows(ui.notices, "could not be loaded", "Your files are unchanged");
+      isBroken = false;
+      await ui.button("Apply").click();
+      await shows(ui.notices, "Apply complete! Resources: 3 added");
     },
   );
 });

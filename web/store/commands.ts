@@ -1,6 +1,7 @@
 // The buttons that run a command. Each leaves the command and its answer in the console, as if it had been typed.
 
-import { firstError } from "../../wasm/js/diagnostics.js";
+import { firstError, isKind } from "../../wasm/js/diagnostics.js";
+import * as Code from "../../wasm/js/generated/codes.js";
 import { applyArguments, CHDIR, destroyArguments, GENERATE, valueOfFlag, without } from "./flags.js";
 import type { Store } from "./index.js";
 import type { Ran } from "./runner.js";
@@ -31,7 +32,9 @@ export async function generate(store: Store): Promise<Ran> {
 export async function press({ console, notices }: Store, args: string[]): Promise<Ran> {
   const result = await console.run(args);
   const error = firstError(result.diagnostics);
-  if (error) notices.tell(`\`${args[0]}\` failed: ${error.summary}.`);
+  // That summary alone would not say why.
+  const cause = isKind(error, Code.EngineStopped) ? ` ${error?.detail}` : "";
+  if (error) notices.tell(`\`${args[0]}\` failed: ${error.summary}.${cause}`);
   else if (result.events && result.conclusion) notices.tell(result.conclusion);
   return result;
 }
